@@ -1,0 +1,1 @@
+"""The window: session, playback, editors and actions."""

@@ -1,0 +1,1 @@
+"""The engine: scenarios, runs, bounds and files. Nothing here imports Qt."""

@@ -1,0 +1,83 @@
+"""The bounds. A new one is a file beside these and an entry in `BOUNDS`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bandit_explorer.core.arrays import Floats, Ints
+from bandit_explorer.core.bounds import (
+    chapter_7,
+    chapter_8,
+    general_f,
+    lai_robbins,
+    minimax,
+    slides,
+    trivial,
+    ucb1,
+)
+from bandit_explorer.core.bounds.contract import Bound, Kind
+from bandit_explorer.core.policies import Policy
+from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.setting import Setting
+
+__all__ = ["BOUNDS", "Bound", "Kind", "Verdict", "assess"]
+
+BOUNDS: tuple[Bound[Any], ...] = (
+    *slides.BOUNDS,
+    *chapter_8.BOUNDS,
+    general_f.BOUND,
+    *chapter_7.BOUNDS,
+    ucb1.BOUND,
+    lai_robbins.BOUND,
+    minimax.BOUND,
+    trivial.BOUND,
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A bound set against one policy of one scenario."""
+
+    bound: Bound[Any]
+    setting: Setting
+    tuning: Policy  # whose δ, σ and f go into the formula
+    objection: str  # why it does not apply; empty if it does
+    at_horizon: float
+    ceiling: float
+
+    @property
+    def applies(self) -> bool:
+        return not self.objection
+
+    @property
+    def vacuous(self) -> bool:
+        return self.bound.kind is not Kind.WORST_CASE and self.at_horizon > self.ceiling
+
+    def after(self, rounds: Ints) -> Floats:
+        return _evaluate(self.bound, self.tuning, self.setting, rounds)
+
+
+def assess(scenario: Scenario, policy: Policy) -> tuple[Verdict, ...]:
+    """Every bound's verdict on a policy.
+
+    Another policy's bound can still be drawn on request. It takes the tuning of the scenario's
+    first policy of the right kind, or else that kind's defaults.
+    """
+    setting, horizon = scenario.setting, np.array([scenario.horizon])
+    ceiling = float(_evaluate(trivial.BOUND, policy, setting, horizon)[0])
+    verdicts = []
+    for bound in BOUNDS:
+        if isinstance(policy, bound.policy):
+            tuning, objection = policy, bound.objection(policy, setting)
+        else:
+            owners = (other for other in scenario.policies if isinstance(other, bound.policy))
+            tuning, objection = next(owners, bound.policy()), f"is for {bound.policy.title} only"
+        value = float(_evaluate(bound, tuning, setting, horizon)[0])
+        verdicts.append(Verdict(bound, setting, tuning, objection, value, ceiling))
+    return tuple(verdicts)
+
+
+def _evaluate(bound: Bound[Any], policy: Policy, setting: Setting, rounds: Ints) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):  # 1/Δ, for a gap near the smallest float
+        return bound.value(policy, setting, rounds.astype(np.float64))

@@ -1,0 +1,13 @@
+"""The stated limits. Input past one is refused before any work starts."""
+
+MIN_ARMS = 2
+MAX_ARMS = 200
+MAX_POLICIES = 16
+MAX_HORIZON = 10**7
+MAX_RUNS = 10**6
+MAX_SEED = 2**63 - 1  # the largest integer that TOML promises to hold
+MAX_MAGNITUDE = 10**9  # of a reward or a scale; keeps every sum and square finite
+MAX_TEXT = 200  # characters of a name, a title or f(t)
+MAX_FILE_BYTES = 5 * 2**20
+MIN_FIGURE_SIDE = 100
+MAX_FIGURE_SIDE = 10_000

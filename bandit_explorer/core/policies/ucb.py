@@ -1,0 +1,59 @@
+"""What the UCB policies share: index = estimate + sqrt(level / pulls)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.parameters import Number
+from bandit_explorer.core.policies.contract import Evidence, Formula, Policy
+from bandit_explorer.core.setting import Setting
+
+SIGMA = Number(
+    "σ",
+    "The noise scale that the policy assumes: a Gaussian's sd, or half a bounded arm's range.",
+    0,
+    above_low=True,
+    step=0.1,
+)
+
+
+def delta_parameter(automatic: str = "") -> Number:
+    help = "The chance of failure that the intervals allow. Smaller means wider intervals."
+    return Number("δ", help, 0, 1, above_low=True, below_high=True, automatic=automatic)
+
+
+def index_formula(bonus: str, worked_bonus: str) -> Formula:
+    return Formula(rf"\hat{{\mu}} + {bonus}", f"<estimate> + {worked_bonus}")
+
+
+def sigma_warning(sigma: float, setting: Setting) -> str:
+    if sigma >= setting.scale * (1 - 1e-12):
+        return ""
+    return f"assumes σ = {sigma:g}, but the noisiest arm needs {setting.scale:g}"
+
+
+def range_warning(setting: Setting) -> str:
+    return "" if setting.in_unit_interval else "assumes rewards in [0, 1], which these arms leave"
+
+
+@dataclass(frozen=True)
+class Ucb(Policy):
+    """A subclass gives `level`, the square of the bonus of an arm pulled once."""
+
+    looks_ahead = True
+
+    def bonus(self, evidence: Evidence) -> Floats:
+        return np.sqrt(evidence.level / evidence.pulls)
+
+    def scores(self, evidence: Evidence) -> Floats:
+        return evidence.totals / evidence.pulls + self.bonus(evidence)
+
+    def interval(self, evidence: Evidence) -> tuple[Floats, Floats]:
+        return evidence.totals / evidence.pulls - self.bonus(evidence), self.scores(evidence)
+
+    def is_consistent(self, setting: Setting) -> bool:
+        """True when the best arm's interval fails with chance at most 1/T at the horizon."""
+        level = self.level(np.array([float(setting.horizon)]), setting)[0]
+        return bool(level >= 2 * setting.scale**2 * math.log(setting.horizon) * (1 - 1e-9))

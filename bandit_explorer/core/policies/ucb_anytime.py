@@ -1,0 +1,46 @@
+"""Algorithm 5 of chapter 8: estimate + σ sqrt(2 ln f(t) / N)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.errors import inside
+from bandit_explorer.core.exploration import DEFAULT_F, Exploration, Expression
+from bandit_explorer.core.policies.contract import Formula
+from bandit_explorer.core.policies.ucb import SIGMA, Ucb, index_formula, sigma_warning
+from bandit_explorer.core.setting import Setting
+
+_F = Expression("f(t)", "A formula in the round t, the horizon T and the number of arms K.")
+
+
+@dataclass(frozen=True)
+class UcbAnytime(Ucb):
+    kind = "ucb-anytime"
+    title = "Anytime UCB"
+    summary = "Intervals that widen with ln f(t), so that no horizon is needed."
+
+    f: str = _F.field(DEFAULT_F)
+    sigma: float = SIGMA.field(1.0)
+
+    def exploration(self, setting: Setting) -> Exploration:
+        return Exploration(self.f, setting.arm_count, setting.horizon)
+
+    def level(self, rounds: Floats, setting: Setting) -> Floats:
+        return 2 * self.sigma**2 * self.exploration(setting).log(rounds)
+
+    def formula(self, setting: Setting) -> Formula:
+        return index_formula(
+            r"\sigma \sqrt{\frac{2 \ln f(t)}{N}}", r"<sigma> \sqrt{\frac{2 \ln <f>}{<pulls>}}"
+        )
+
+    def numbers(self, round: int, setting: Setting) -> dict[str, float]:
+        f = self.exploration(setting).floored(np.array([float(round)]))
+        return {"sigma": self.sigma, "f": float(f[0])}
+
+    def check(self, setting: Setting) -> None:
+        with inside("f"):
+            self.exploration(setting).shape()
+
+    def warning(self, setting: Setting) -> str:
+        return sigma_warning(self.sigma, setting)

@@ -1,0 +1,46 @@
+"""UCB at a fixed confidence, chapter 8's "Algorithm 2": estimate + σ sqrt(2 ln(1/δ) / N)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.policies.contract import Formula
+from bandit_explorer.core.policies.ucb import (
+    SIGMA,
+    Ucb,
+    delta_parameter,
+    index_formula,
+    sigma_warning,
+)
+from bandit_explorer.core.setting import Setting
+
+
+@dataclass(frozen=True)
+class UcbDelta(Ucb):
+    kind = "ucb-delta"
+    title = "UCB(δ)"
+    summary = "Intervals at one fixed confidence; δ = 1/T² unless it is given."
+
+    delta: float | None = delta_parameter(automatic="1/T²").field(None)
+    sigma: float = SIGMA.field(1.0)
+
+    def delta_in(self, setting: Setting) -> float:
+        return 1 / setting.horizon**2 if self.delta is None else self.delta
+
+    def level(self, rounds: Floats, setting: Setting) -> Floats:
+        return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(setting))))
+
+    def formula(self, setting: Setting) -> Formula:
+        inverse = "{<T>}^2" if self.delta is None else "1/<delta>"
+        return index_formula(
+            r"\sigma \sqrt{\frac{2 \ln(1/\delta)}{N}}",
+            rf"<sigma> \sqrt{{\frac{{2 \ln({inverse})}}{{<pulls>}}}}",
+        )
+
+    def numbers(self, round: int, setting: Setting) -> dict[str, float]:
+        return {"sigma": self.sigma, "delta": self.delta_in(setting), "T": setting.horizon}
+
+    def warning(self, setting: Setting) -> str:
+        return sigma_warning(self.sigma, setting)

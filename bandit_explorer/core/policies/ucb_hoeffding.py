@@ -1,0 +1,60 @@
+"""The UCB of Janson and Kakade's slides: estimate + sqrt(ln(2KT/δ) / 2N)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.parameters import Choice
+from bandit_explorer.core.policies.contract import Formula
+from bandit_explorer.core.policies.ucb import Ucb, delta_parameter, index_formula, range_warning
+from bandit_explorer.core.setting import Setting
+
+# The symbols whose product counts the events in the union bound.
+_EVENTS = {"all": "KT", "horizon": "T", "round": "t", "none": ""}
+_UNION = Choice(
+    "Union",
+    "The events that the intervals cover at once. It sets the logarithm in the bonus.",
+    {union: f"ln(2{events}/δ)" for union, events in _EVENTS.items()},
+)
+
+
+@dataclass(frozen=True)
+class UcbHoeffding(Ucb):
+    kind = "ucb-hoeffding"
+    title = "Hoeffding UCB"
+    summary = "Hoeffding's interval with a union bound, for rewards in [0, 1]. Needs the horizon."
+
+    delta: float = delta_parameter().field(0.05)
+    union: str = _UNION.field("all")
+
+    def log_term(self, rounds: Floats, setting: Setting) -> Floats:
+        """L = ln(2 × events / δ), as a difference so that the tiniest δ stays finite."""
+        sizes: dict[str, float | Floats] = {
+            "K": setting.arm_count,
+            "T": setting.horizon,
+            "t": rounds,
+        }
+        events = math.prod(sizes[symbol] for symbol in _EVENTS[self.union])
+        return np.broadcast_to(np.log(2.0 * events) - math.log(self.delta), rounds.shape)
+
+    def level(self, rounds: Floats, setting: Setting) -> Floats:
+        return self.log_term(rounds, setting) / 2
+
+    def formula(self, setting: Setting) -> Formula:
+        events = _EVENTS[self.union]
+        product = "".join(rf" \cdot <{symbol}>" for symbol in events)
+        return index_formula(
+            rf"\sqrt{{\frac{{\ln(2{events}/\delta)}}{{2N}}}}",
+            rf"\sqrt{{\frac{{\ln(2{product}/<delta>)}}{{2 \cdot <pulls>}}}}",
+        )
+
+    def numbers(self, round: int, setting: Setting) -> dict[str, float]:
+        return {"K": setting.arm_count, "T": setting.horizon, "t": round, "delta": self.delta}
+
+    def warning(self, setting: Setting) -> str:
+        return range_warning(setting)
+
+    def is_consistent(self, setting: Setting) -> bool:
+        return self.union != "none" and super().is_consistent(setting)

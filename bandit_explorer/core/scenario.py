@@ -1,0 +1,88 @@
+"""A scenario: everything that fixes a run."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from bandit_explorer.core import limits
+from bandit_explorer.core.arms import Arm, Bernoulli
+from bandit_explorer.core.errors import BanditError, inside, quoted
+from bandit_explorer.core.parameters import Number, Record, Text
+from bandit_explorer.core.policies import Policy, UcbAnytime, UcbHoeffding
+from bandit_explorer.core.setting import Setting
+
+
+def check_count(key: str, count: int) -> None:
+    """Refuse too few or too many `arms` or `policies`."""
+    low, high = (limits.MIN_ARMS, limits.MAX_ARMS) if key == "arms" else (1, limits.MAX_POLICIES)
+    if not low <= count <= high:
+        raise BanditError(f"a scenario needs {low} to {high} {key}, not {count:,}", key)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scenario(Record):
+    """Arms, policies, a horizon and a seed. It is checked when made, and never changes.
+
+    Use `dataclasses.replace` for a changed copy.
+    """
+
+    arms: Sequence[Arm]
+    policies: Sequence[Policy]
+    title: str = Text("Title", "Shown in the window's title bar.").field("")
+    horizon: int = Number(
+        "Horizon T", "The number of rounds.", 1, limits.MAX_HORIZON, whole=True
+    ).field()
+    seed: int = Number(
+        "Seed", "Fixes every reward in the run.", 0, limits.MAX_SEED, whole=True, step=1
+    ).field(0)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for key, base in (("arms", Arm), ("policies", Policy)):
+            parts = tuple(getattr(self, key))
+            check_count(key, len(parts))
+            for number, part in enumerate(parts, 1):
+                if not isinstance(part, base):
+                    problem = f"must be an instance of {base.__name__}, not {quoted(part)}"
+                    raise BanditError(problem, f"{key}.{number}")
+            object.__setattr__(self, key, parts)
+        for number, policy in enumerate(self.policies, 1):
+            with inside(f"policies.{number}"):
+                policy.check(self.setting)
+
+    @cached_property
+    def setting(self) -> Setting:
+        return Setting(tuple(self.arms), self.horizon)
+
+    @cached_property
+    def arm_labels(self) -> tuple[str, ...]:
+        return tuple(_one_line(arm.name) or f"Arm {k}" for k, arm in enumerate(self.arms, 1))
+
+    @cached_property
+    def policy_labels(self) -> tuple[str, ...]:
+        """Names for a legend. Policies that would share one are told apart by their numbers."""
+        labels = [_one_line(policy.name) or policy.title for policy in self.policies]
+        uses = Counter(labels)
+        return tuple(f"{text} #{k}" if uses[text] > 1 else text for k, text in enumerate(labels, 1))
+
+    def with_arm(self, position: int, arm: Arm) -> Self:
+        return replace(self, arms=[*self.arms[:position], arm, *self.arms[position + 1 :]])
+
+    def with_policy(self, position: int, policy: Policy) -> Self:
+        policies = [*self.policies[:position], policy, *self.policies[position + 1 :]]
+        return replace(self, policies=policies)
+
+
+def _one_line(name: str) -> str:
+    return " ".join(name.split())
+
+
+def example() -> Scenario:
+    """What the app shows when it is given no file."""
+    return Scenario(
+        arms=[Bernoulli(0.3, name="A"), Bernoulli(0.75, name="B"), Bernoulli(0.5, name="C")],
+        policies=[UcbHoeffding(), UcbAnytime(sigma=0.5)],
+        horizon=1000,
+    )

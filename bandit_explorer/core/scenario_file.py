@@ -1,0 +1,116 @@
+"""Scenarios as TOML."""
+
+import dataclasses
+import os
+import tomllib
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
+
+import tomli_w
+
+from bandit_explorer.core.arms import ARM_KINDS
+from bandit_explorer.core.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.core.parameters import Choice, Part, Record
+from bandit_explorer.core.policies import POLICY_KINDS
+from bandit_explorer.core.scenario import Scenario, check_count
+from bandit_explorer.core.storage import PathLike, read_text, write_atomically
+
+FORMAT_VERSION = 1
+
+AnyPart = TypeVar("AnyPart", bound=Part)
+
+
+def load(path: PathLike) -> Scenario:
+    """Read a scenario file. A fault in it raises `BanditError`, naming the file and the field."""
+    with inside(file=os.fspath(path)):
+        return from_toml(read_text(path))
+
+
+def save(scenario: Scenario, path: PathLike) -> None:
+    """Write a scenario file. If that fails, a file already there stays as it was."""
+    write_atomically(path, to_toml(scenario).encode(errors="replace"))
+
+
+def from_toml(text: str) -> Scenario:
+    try:
+        document = _lowercase_keys(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise BanditError(
+            f"is not valid TOML: {error}; text needs straight quotes, and decimals a point"
+        ) from None
+    except RecursionError:
+        raise BanditError("is nested too deeply to be a scenario") from None
+    except BanditError:
+        raise
+    except ValueError:  # Python's own limit on the digits of an integer
+        raise BanditError("holds a number with thousands of digits") from None
+    _check_version(document.pop("version", None))
+    _check_keys(document, Scenario, also=["version"])
+    document["arms"] = _parts("arms", document["arms"], ARM_KINDS)
+    document["policies"] = _parts("policies", document["policies"], POLICY_KINDS)
+    return Scenario(**document)
+
+
+def to_toml(scenario: Scenario) -> str:
+    # Tables are dumped one by one: given a list of short ones, tomli-w writes them inline.
+    sections = [tomli_w.dumps({"version": FORMAT_VERSION, **_values(scenario)})]
+    for key, parts in (("arms", scenario.arms), ("policies", scenario.policies)):
+        sections += [f"[[{key}]]\n" + tomli_w.dumps({"kind": p.kind, **_values(p)}) for p in parts]
+    return "\n".join(sections)
+
+
+def _values(record: Record) -> dict[str, Any]:
+    values = {key: getattr(record, key) for key in record.parameters()}
+    return {key: value for key, value in values.items() if value not in (None, "")}
+
+
+def _check_version(version: object) -> None:
+    remedy = f"start the file with the line: version = {FORMAT_VERSION}"
+    if version is None:
+        raise BanditError(f"is missing; {remedy}", "version")
+    if type(version) is int and version > FORMAT_VERSION:
+        raise BanditError("this file was made by a newer release; update the app", "version")
+    if isinstance(version, bool) or version != FORMAT_VERSION:
+        raise BanditError(f"cannot be {quoted(version)}; {remedy}", "version")
+
+
+def _lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        if key.lower() in lowered:
+            raise BanditError(f"has {quoted(key)} twice, in different letter case; keep one")
+        lowered[key.lower()] = value
+    return lowered
+
+
+def _check_keys(table: Mapping[str, Any], record: type[Record], also: Collection[str]) -> None:
+    fields = dataclasses.fields(record)
+    known = [*also, *(field.name for field in fields)]
+    for key in table:
+        if key in known:
+            continue
+        misplaced = key in Scenario.parameters()
+        remedy = "move it above the first [[...]] line" if misplaced else suggestion(key, known)
+        raise BanditError(f"unknown key {quoted(key)}; {remedy}")
+    for field in fields:
+        if field.name not in table and field.default is dataclasses.MISSING:
+            wanted = f"the line: {field.name} = ..." if field.metadata else f"[[{field.name}]]"
+            raise BanditError(f"is missing; add {wanted}", field.name)
+
+
+def _parts(key: str, tables: object, kinds: Mapping[str, type[AnyPart]]) -> list[AnyPart]:
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise BanditError(f"must be sections that each start with the line [[{key}]]", key)
+    check_count(key, len(tables))
+    choice = Choice("Kind", "", {kind: part.title for kind, part in kinds.items()})
+    parts = []
+    for number, table in enumerate(tables, 1):
+        with inside(f"{key}.{number}"):
+            values = _lowercase_keys(table)
+            with inside("kind"):
+                if "kind" not in values:
+                    raise BanditError(f"is missing; use one of {', '.join(kinds)}")
+                part = kinds[choice.clean(values.pop("kind"))]
+            _check_keys(values, part, also=["kind"])
+            parts.append(part(**values))
+    return parts

@@ -1,0 +1,53 @@
+"""The problem that a policy faces: the arms and the horizon."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bandit_explorer.core.arms import Arm
+from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.errors import inside
+from bandit_explorer.core.parameters import Number
+
+
+@dataclass(frozen=True)
+class Setting:
+    arms: tuple[Arm, ...]
+    horizon: int
+
+    @property
+    def arm_count(self) -> int:
+        return len(self.arms)
+
+    def check_round(self, round: int) -> int:
+        with inside("round"):
+            Number("Round", "", 1, self.horizon, whole=True).clean(round)
+        return int(round)
+
+    @cached_property
+    def means(self) -> Floats:
+        return np.array([arm.mean for arm in self.arms])
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """Each arm's distance below the best mean.
+
+        A gap within rounding error is none: a two-point mean of 0.19999999999999996 ties with 0.2.
+        """
+        gaps: Floats = self.means.max() - self.means
+        noise = 4 * np.finfo(np.float64).eps * max(np.abs(self.means).max(), self.scale)
+        return np.where(gaps > noise, gaps, 0.0)
+
+    @cached_property
+    def positive_gaps(self) -> Floats:
+        return self.gaps[self.gaps > 0]
+
+    @cached_property
+    def scale(self) -> float:
+        """The smallest sigma that covers every arm."""
+        return max(arm.scale for arm in self.arms)
+
+    @cached_property
+    def in_unit_interval(self) -> bool:
+        return all(arm.support[0] >= 0 and arm.support[1] <= 1 for arm in self.arms)

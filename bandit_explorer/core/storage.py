@@ -1,0 +1,55 @@
+"""Reading and writing files so that a failure is explained and harms nothing."""
+
+import contextlib
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.limits import MAX_FILE_BYTES
+
+PathLike = str | os.PathLike[str]
+
+
+def read_text(path: PathLike) -> str:
+    name = os.fspath(path)
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BanditError(f"cannot be read: {error.strerror}", file=name) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise BanditError(f"is larger than the limit of {MAX_FILE_BYTES >> 20} MB", file=name)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BanditError("is not UTF-8 text; save it again as UTF-8", file=name) from None
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """Leave either the whole new file or the old one untouched. A link keeps pointing at it."""
+    name = os.fspath(path)
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{secrets.token_hex(8)}.part"
+    try:
+        replacing = target.exists()
+        # Renaming over a file needs no permission on it, so these would not fail by themselves.
+        if replacing and not target.is_file():
+            raise BanditError("is not an ordinary file; choose another name", file=name)
+        if replacing and not os.access(target, os.W_OK):
+            raise BanditError("is read-only; choose another name", file=name)
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if replacing:
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
+        problem = f"cannot be written: {cause or error.strerror}; choose another place"
+        raise BanditError(problem, file=name) from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

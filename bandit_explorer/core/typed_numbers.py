@@ -1,0 +1,83 @@
+"""Numbers as people type and paste them, in any locale, and as the app shows them."""
+
+import math
+import re
+import unicodedata
+
+from bandit_explorer.core.errors import BanditError, inside, quoted
+
+_PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+
+
+def parse_number(text: str, *, whole: bool = False) -> float:
+    """Read `0.8`, `0,8`, `80%`, `4/5`, `1e4` or `10^4`; and `10,000` where it must be whole."""
+    plain = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>", text)
+    plain = unicodedata.normalize("NFKC", plain).strip().lower().replace("−", "-")
+    if not plain:
+        raise BanditError("needs a number")
+    if whole and re.fullmatch(r"[1-9]\d{0,2}(?:([,. _'])\d{3})(?:\1\d{3})*", plain):
+        plain = re.sub(r"\D", "", plain)
+    elif re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+        either = f"{plain.replace(',', '')} or {plain.replace(',', '.')}"
+        raise BanditError(f"{quoted(text)} is ambiguous; type {either}")
+    if re.fullmatch(r"[-+]?\d{1,30}", plain):
+        return int(plain)  # exact, as a seed must be
+    match = re.fullmatch(rf"({_PLAIN}) *(?:(%)|([/^]) *({_PLAIN}))?", plain.replace(",", "."))
+    if not match:
+        raise BanditError(f"{quoted(text)} is not a number")
+    first, percent, operator, second = match.groups()
+    try:
+        if operator == "^":
+            return math.copysign(abs(float(first)) ** float(second), float(first))
+        return float(first) / (100 if percent else float(second or 1))
+    except ArithmeticError:
+        raise BanditError(f"{quoted(text)} is not a finite number") from None
+
+
+def parse_means(text: str) -> list[tuple[str, float]]:
+    """(name, mean) pairs from a row or column of means, or from a name column beside one."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    cells = [[cell.strip() for cell in line.split("\t")] for line in lines]
+    if cells and all(len(row) == 2 and re.search(r"^[^\d.+−-]", row[0]) for row in cells):
+        pairs = [(name, mean) for name, mean in cells]
+    elif len(cells) > 1 and any(len(row) > 1 for row in cells):
+        raise BanditError("has several columns; paste the means alone, or names and then means")
+    else:
+        pairs = [("", word) for line in lines for word in _split_row(line)]
+    means = []
+    for number, (name, word) in enumerate(pairs, 1):
+        with inside(f"value {number}"):
+            means.append((name, parse_number(word)))
+    return means
+
+
+def _split_row(line: str) -> list[str]:
+    words = re.split(r",?[\s;]+", re.sub(r"\s+%", "%", line.strip("[](),; ")))
+    # A comma separates values only where it cannot be a decimal comma.
+    split = [word.split(",") if "." in word or word.count(",") > 1 else [word] for word in words]
+    return [word for parts in split for word in parts if word]
+
+
+def as_typed(value: float) -> str:
+    """A parameter in its shortest form: 1000, 0.05, 1e-6."""
+    text = str(value) if isinstance(value, int) else f"{value:.12g}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", text)
+
+
+def fixed(value: float, decimals: int) -> str:
+    """A measurement at a steady number of decimals, with a true minus sign."""
+    if math.isnan(value):
+        return "–"
+    text = "∞" if math.isinf(value) else f"{abs(value):.{decimals}f}"
+    return f"−{text}" if value < 0 and text.strip("0.") else text
+
+
+def brief(value: float) -> str:
+    """About three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
+    size = abs(value)
+    if not math.isfinite(size):
+        return fixed(value, 0)
+    text = f"{value:,.0f}" if 100 <= size < 1e8 else as_typed(float(f"{value:.3g}") + 0.0)
+    if size >= 1e8:
+        text = re.sub(r"\.?0*e\+0*", "e", f"{value:.2e}")
+    return re.sub("^-", "−", text)
