@@ -10,6 +10,8 @@ from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.errors import inside
 from bandit_explorer.core.parameters import Number
 
+_SMALLEST_GAP = 1e-100  # keeps σ²/Δ finite in every bound
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -37,7 +39,7 @@ class Setting:
         """
         gaps: Floats = self.means.max() - self.means
         noise = 4 * np.finfo(np.float64).eps * max(np.abs(self.means).max(), self.scale)
-        return np.where(gaps > noise, gaps, 0.0)
+        return np.where(gaps > max(noise, _SMALLEST_GAP), gaps, 0.0)
 
     @cached_property
     def positive_gaps(self) -> Floats:

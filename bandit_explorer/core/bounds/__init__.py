@@ -79,5 +79,4 @@ def assess(scenario: Scenario, policy: Policy) -> tuple[Verdict, ...]:
 
 
 def _evaluate(bound: Bound[Any], policy: Policy, setting: Setting, rounds: Ints) -> Floats:
-    with np.errstate(over="ignore", invalid="ignore"):  # 1/Δ, for a gap near the smallest float
-        return bound.value(policy, setting, rounds.astype(np.float64))
+    return bound.value(policy, setting, rounds.astype(np.float64))
