@@ -7,6 +7,11 @@ import unicodedata
 from bandit_explorer.core.errors import BanditError, inside, quoted
 
 _PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+# Thousands, grouped as a spreadsheet shows them: 1,250.5, 1.250,5, or with a no-break space.
+_GROUPED = (
+    r"(?<![\d.,])[1-9]\d{0,2}"
+    r"(?:(?:,\d{3})+\.\d+|(?:\.\d{3})+,\d+|(?:[\xa0\u202f]\d{3})+(?:[.,]\d+)?)(?![\d.])"
+)
 
 
 def parse_number(text: str, *, whole: bool = False) -> float:
@@ -36,14 +41,21 @@ def parse_number(text: str, *, whole: bool = False) -> float:
 
 def parse_means(text: str) -> list[tuple[str, float]]:
     """(name, mean) pairs from a row or column of means, or from a name column beside one."""
+    if grouped := re.search(_GROUPED, text):
+        raise BanditError(
+            f"{quoted(grouped[0])} is ambiguous; leave out thousands separators, "
+            "and put a space between values"
+        )
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     cells = [[cell.strip() for cell in line.split("\t")] for line in lines]
+    rows = [_split_row(line) for line in lines]
+    is_list = text.lstrip().startswith(("[", "(")) or all(line[-1] == "," for line in lines[:-1])
     if cells and all(len(row) == 2 and re.search(r"^[^\d.+−-]", row[0]) for row in cells):
         pairs = [(name, mean) for name, mean in cells]
-    elif len(cells) > 1 and any(len(row) > 1 for row in cells):
+    elif not is_list and any(len(row) > 1 for row in rows):  # a list may wrap; a table may not
         raise BanditError("has several columns; paste the means alone, or names and then means")
     else:
-        pairs = [("", word) for line in lines for word in _split_row(line)]
+        pairs = [("", word) for row in rows for word in row]
     means = []
     for number, (name, word) in enumerate(pairs, 1):
         with inside(f"value {number}"):
@@ -52,6 +64,7 @@ def parse_means(text: str) -> list[tuple[str, float]]:
 
 
 def _split_row(line: str) -> list[str]:
+    line = re.sub(r" */ *", "/", line)
     words = re.split(r",?[\s;]+", re.sub(r"\s+%", "%", line.strip("[](),; ")))
     # A comma separates values only where it cannot be a decimal comma.
     split = [word.split(",") if "." in word or word.count(",") > 1 else [word] for word in words]
