@@ -105,6 +105,8 @@ def _export(options: argparse.Namespace) -> None:
 
 
 def _print(rows: Iterable[Sequence[object]]) -> None:
+    if sys.stdout is None:
+        raise BanditError("the output cannot be written: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

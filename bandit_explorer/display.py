@@ -66,8 +66,10 @@ def _why_no_screen(asked_for: str) -> str:
     if not screen:
         return f"there is no display (DISPLAY and WAYLAND_DISPLAY are unset); {remedy}"
     plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+    pattern = "libqxcb.so" if os.environ.get("DISPLAY") else "libqwayland*.so"
     try:
-        ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
+        for plugin in (plugins / "platforms").glob(pattern):
+            ctypes.CDLL(str(plugin))
     except OSError as error:
         return missing_library(error)
     platform = f" with QT_QPA_PLATFORM={asked_for}" if asked_for else ""
