@@ -1,0 +1,96 @@
+"""The engine again, slowly and from the definitions: plain Python, one round at a time.
+
+Nothing here calls the engine. It only reads the fields of scenarios.
+"""
+
+from math import comb, inf, log, sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+REWARDS, TIES, POLICY = 0, 1, 2
+GOLDEN = 0x9E3779B97F4A7C15
+
+EXPLORATION = {
+    "1 + t*log(t)^2": lambda t: 1 + t * log(t) ** 2,
+    "t": lambda t: t,
+    "t^2": lambda t: t * t,
+    "0.5": lambda t: 0.5,
+    "1e6/t": lambda t: 1e6 / t,
+    "2 + (t - 300)^2": lambda t: 2 + (t - 300) ** 2,
+    "2 + 1e9/(1 + (t - 300)^8)": lambda t: 2 + 1e9 / (1 + (t - 300) ** 8),
+}
+
+
+def splitmix64(state, position):
+    """The output numbered `position`, from 1, of the generator seeded with `state`."""
+    z = (state + position * GOLDEN) % 2**64
+    z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9 % 2**64
+    z = (z ^ (z >> 27)) * 0x94D049BB133111EB % 2**64
+    return z ^ (z >> 31)
+
+
+def uniform(seed, run, stream, lane, cell):
+    state = seed
+    for coordinate in (1, run, stream, lane, cell):
+        state = splitmix64(state, coordinate)
+    return ((state >> 12) + 0.5) / 2**52
+
+
+def reward(arm, u):
+    if arm.kind == "bernoulli":
+        return float(u > 1 - arm.mean)
+    if arm.kind == "two-point":
+        return arm.high if u > 1 - arm.p else arm.low
+    if arm.kind == "gaussian":
+        return arm.mean + arm.sd * NormalDist().inv_cdf(u)
+    # For whole a and b, the Beta CDF is a binomial tail.
+    a, n = round(arm.mean * arm.concentration), round(arm.concentration) - 1
+    low, high = 0.0, 1.0
+    for _ in range(55):
+        x = (low + high) / 2
+        below = sum(comb(n, j) * x**j * (1 - x) ** (n - j) for j in range(a, n + 1)) < u
+        low, high = (x, high) if below else (low, x)
+    return low
+
+
+def bonus(policy, pulls, t, arm_count, horizon):
+    if policy.kind == "ucb-hoeffding":
+        events = {"all": arm_count * horizon, "horizon": horizon, "round": t, "none": 1}
+        return sqrt(log(2 * events[policy.union] / policy.delta) / (2 * pulls))
+    if policy.kind == "ucb-anytime":
+        return policy.sigma * sqrt(2 * max(log(EXPLORATION[policy.f](t)), 0) / pulls)
+    if policy.kind == "ucb-delta":
+        return policy.sigma * sqrt(2 * log(1 / (policy.delta or horizon**-2)) / pulls)
+    assert policy.kind == "ucb1"
+    return sqrt(2 * log(t) / pulls)
+
+
+class Step(NamedTuple):
+    """A round. The lists hold the arms as they stood when the choice was made."""
+
+    arm: int  # from 1
+    reward: float
+    regret: float
+    pulls: list
+    totals: list
+    indices: list
+
+
+def play(scenario, policy, run=1):
+    arms, horizon, seed = scenario.arms, scenario.horizon, scenario.seed
+    means = [a.low + a.p * (a.high - a.low) if a.kind == "two-point" else a.mean for a in arms]
+    pulls, totals, regret, steps = [0] * len(arms), [0.0] * len(arms), 0.0, []
+    for t in range(1, horizon + 1):
+        indices = [
+            total / n + bonus(policy, n, t, len(arms), horizon) if n else inf
+            for n, total in zip(pulls, totals, strict=True)
+        ]
+        top = max(indices)
+        tied = [k for k, index in enumerate(indices) if index == top]
+        k = t - 1 if t <= len(arms) else tied[int(uniform(seed, run, TIES, 0, t) * len(tied))]
+        paid = reward(arms[k], uniform(seed, run, REWARDS, k + 1, pulls[k] + 1))
+        regret += max(means) - means[k]
+        steps.append(Step(k + 1, paid, regret, pulls.copy(), totals.copy(), indices))
+        pulls[k] += 1
+        totals[k] += paid
+    return steps
