@@ -5,6 +5,7 @@ from bandit_explorer.core import cursor
 from bandit_explorer.core.errors import inside
 from bandit_explorer.core.figures import FigureSpec, format_of
 from bandit_explorer.core.parameters import Number
+from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.scenario import Scenario, example
 from bandit_explorer.core.scenario_file import load
 from bandit_explorer.core.simulation import play
@@ -40,7 +41,7 @@ def save_figure(
     if round is not None:
         moment = cursor.Cursor(scenario.setting.check_round(round))
     display.application(needs_screen=False)
-    from bandit_explorer.views.export import Picture, encode
+    from bandit_explorer.views.export import encode
 
     picture = Picture(play(scenario), int(policy) - 1, moment)
     write_atomically(path, encode(picture, spec, format))

@@ -1,6 +1,5 @@
 """Bounds on UCB(δ) tuned to the horizon by δ = 1/T²."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -22,7 +21,7 @@ def _theorem_7_2(policy: UcbDelta, setting: Setting, t: Floats) -> Floats:
 
 
 def _objection(policy: UcbDelta, setting: Setting) -> str:
-    if not math.isclose(policy.delta_in(setting), UcbDelta().delta_in(setting)):
+    if not policy.is_tuned(setting):
         return "needs δ = 1/T²"
     return policy.warning(setting)
 

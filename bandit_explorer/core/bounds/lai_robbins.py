@@ -35,7 +35,7 @@ def _objection(policy: Policy, setting: Setting) -> str:
     if {type(arm) for arm in setting.arms} not in ({Bernoulli}, {Gaussian}):
         return "needs arms that are all Bernoulli or all Gaussian"
     if not policy.is_consistent(setting):
-        return "needs a consistent policy, and this one explores too little to be known as one"
+        return "needs a consistent policy, and this tuning is not known to give one"
     return ""
 
 

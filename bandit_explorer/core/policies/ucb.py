@@ -1,7 +1,7 @@
 """What the UCB policies share: index = estimate + sqrt(level / pulls)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.parameters import Number
 from bandit_explorer.core.policies.contract import Evidence, Formula, Policy
 from bandit_explorer.core.setting import Setting
+
+_FAR = 10**30
 
 SIGMA = Number(
     "σ",
@@ -54,6 +56,6 @@ class Ucb(Policy):
         return evidence.totals / evidence.pulls - self.bonus(evidence), self.scores(evidence)
 
     def is_consistent(self, setting: Setting) -> bool:
-        """True when the best arm's interval fails with chance at most 1/T at the horizon."""
-        level = self.level(np.array([float(setting.horizon)]), setting)[0]
-        return bool(level >= 2 * setting.scale**2 * math.log(setting.horizon) * (1 - 1e-9))
+        """Whether an interval fails with chance at most 1/T, judged at an enormous horizon T."""
+        level = self.level(np.array([float(_FAR)]), replace(setting, horizon=_FAR))[0]
+        return bool(level >= 2 * setting.scale**2 * math.log(_FAR) * (1 - 1e-9))

@@ -1,7 +1,7 @@
 """UCB at a fixed confidence, chapter 8's "Algorithm 2": estimate + σ sqrt(2 ln(1/δ) / N)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,13 @@ class UcbDelta(Ucb):
 
     def delta_in(self, setting: Setting) -> float:
         return 1 / setting.horizon**2 if self.delta is None else self.delta
+
+    def is_tuned(self, setting: Setting) -> bool:
+        """Whether δ = 1/T², left to itself or typed out."""
+        return math.isclose(self.delta_in(setting), UcbDelta().delta_in(setting))
+
+    def is_consistent(self, setting: Setting) -> bool:
+        return self.is_tuned(setting) and Ucb.is_consistent(replace(self, delta=None), setting)
 
     def level(self, rounds: Floats, setting: Setting) -> Floats:
         return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(setting))))

@@ -1,0 +1,124 @@
+"""The setup panel's arms: the table, its buttons, and the selected arm's other fields."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from bandit_explorer.app.arms_list import ArmsList
+from bandit_explorer.app.fields import Form
+from bandit_explorer.app.paste_dialog import PasteDialog
+from bandit_explorer.app.session import Session
+from bandit_explorer.app.widgets import ERROR, Note, discard, heading, tool_button
+from bandit_explorer.core.arms import ARM_KINDS, Arm
+from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.limits import MAX_ARMS, MIN_ARMS
+from bandit_explorer.core.parameters import Choice, Number
+from bandit_explorer.views.theme import Theme
+
+_KIND = Choice(
+    "Kind", "The selected arm's distribution.", {k: arm.title for k, arm in ARM_KINDS.items()}
+)
+
+
+class ArmsEditor(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._row = 0
+        self._form_kind = ""
+        self.form: Form | None = None
+        self.table = ArmsList(session)
+        self.message = Note(ERROR)
+        self.add_button = tool_button("plus", f"Add an arm (up to {MAX_ARMS})", self._add)
+        self.remove_button = tool_button("minus", "Remove the selected arm", self._remove)
+        self.paste_button = tool_button("content-paste", "Paste a list of means", self.paste)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(4)
+        self._column.addLayout(
+            heading("Arms", self.add_button, self.remove_button, self.paste_button)
+        )
+        self._column.addWidget(self.table)
+        self._column.addWidget(self.message)
+        self.table.arms.refused.connect(self.message.say)
+        self.table.selectionModel().currentRowChanged.connect(self._on_row)
+        session.edited.connect(self._refresh)
+        self._refresh()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.table.set_theme(theme)
+
+    def paste(self) -> None:
+        dialog = PasteDialog(self._session, self._arm().kind, self)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def _arm(self) -> Arm:
+        return self._session.scenario.arms[self._row]
+
+    def _refresh(self) -> None:
+        count = len(self._session.scenario.arms)
+        self._row = min(self._row, count - 1)
+        self.message.say("")
+        self.table.arms.refresh()
+        if self.table.currentIndex().row() != self._row:
+            self.table.setCurrentIndex(self.table.arms.index(self._row, 0))
+        self.add_button.setEnabled(count < MAX_ARMS)
+        self.remove_button.setEnabled(count > MIN_ARMS)
+        self._show_form()
+
+    def _on_row(self) -> None:
+        self._row = max(self.table.currentIndex().row(), 0)
+        self._show_form()
+
+    def _show_form(self) -> None:
+        arm = self._arm()
+        if self.form is None or arm.kind != self._form_kind:
+            old, self._form_kind = self.form, arm.kind
+            others = {k: p for k, p in arm.parameters().items() if k not in ("name", "mean")}
+            self.form = Form({"kind": _KIND, **others}.items(), self._apply)
+            self.form.finished.connect(self._session.end_gesture)
+            self._column.addWidget(self.form)
+            if old:
+                old.abandon()
+                discard(old)
+        self.form.display(arm)
+        for field in self.form.fields.values():
+            if isinstance(field.parameter, Number) and field.parameter.reveals_mean:
+                field.set_visible(not self._session.options.means_hidden)
+
+    def _apply(self, key: str, value: Any) -> None:
+        arm, session = self._arm(), self._session
+        if key != "kind":
+            arm = replace(arm, **{key: value})
+        elif value != arm.kind:
+            arm = ARM_KINDS[value].around(arm.mean, arm.name)
+        scenario = session.scenario.with_arm(self._row, arm)
+        session.edit(f"{key} of arm {self._row + 1}", scenario, gesture=True)
+
+    def _add(self) -> None:
+        """Another arm like the selected one, midway in the widest space between the means."""
+        scenario, like = self._session.scenario, self._arm()
+        means = sorted(arm.mean for arm in scenario.arms)
+        low, high = max(pairwise(means), key=lambda pair: pair[1] - pair[0])
+        least, most = like.mean_range
+        arm = like.with_mean(min(max(float(f"{(low + high) / 2:.3g}"), least), most))
+        last = scenario.arms[-1].name
+        lettered = len(last) == 1 and "A" <= last < "Z"
+        arms = [*scenario.arms, replace(arm, name=chr(ord(last) + 1) if lettered else "")]
+        self._resize("add arm", arms, len(arms) - 1)
+
+    def _remove(self) -> None:
+        arms = [arm for row, arm in enumerate(self._session.scenario.arms) if row != self._row]
+        self._resize("remove arm", arms, self._row)
+
+    def _resize(self, text: str, arms: list[Arm], row: int) -> None:
+        try:
+            scenario = replace(self._session.scenario, arms=arms)
+        except BanditError as error:  # f(t) may depend on K
+            self.message.say(f"With {len(arms)} arms, f(t) {error.problem}.")
+            return
+        self._row = row
+        self._session.edit(text, scenario)

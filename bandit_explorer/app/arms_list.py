@@ -1,0 +1,184 @@
+"""The arms as an editable table. A model and view, since there may be 200."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from bandit_explorer.app.fields import NumberBox, leave_field
+from bandit_explorer.app.session import Session
+from bandit_explorer.app.widgets import swatch
+from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.parameters import Number
+from bandit_explorer.core.typed_numbers import as_typed, parse_number
+from bandit_explorer.views.theme import LIGHT, Theme
+
+NAME, KIND, MEAN = range(3)
+_MOST_ROWS = 6
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+
+class ArmsModel(QAbstractTableModel):
+    refused = Signal(str)
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.scenario = session.scenario
+        self.theme = LIGHT
+
+    def refresh(self) -> None:
+        scenario = self._session.scenario
+        if len(scenario.arms) != self.rowCount():
+            self.beginResetModel()
+            self.scenario = scenario
+            self.endResetModel()
+        else:
+            self.scenario = scenario
+            self.dataChanged.emit(self.index(0, NAME), self.index(self.rowCount() - 1, MEAN))
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.scenario.arms)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return 3
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        named = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return ("Name", "Kind", "Mean")[section] if named else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        hidden = self._session.options.means_hidden
+        editable = index.column() == NAME or (index.column() == MEAN and not hidden)
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        row, column = index.row(), index.column()
+        if role == Role.DecorationRole and column == NAME:
+            return swatch(self.theme.arm(row))
+        if role not in (Role.DisplayRole, Role.EditRole):
+            return None
+        arm = self.scenario.arms[row]
+        if column == MEAN:
+            return "hidden" if self._session.options.means_hidden else as_typed(arm.mean)
+        if column == KIND:
+            return arm.title
+        return arm.name if role == Role.EditRole else self.scenario.arm_labels[row]
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        row, session = index.row(), self._session
+        if value == self.data(index, Role.EditRole):
+            return True
+        try:
+            if index.column() == MEAN:
+                session.set_mean(row, parse_number(value))
+            else:
+                renamed = replace(session.scenario.arms[row], name=value)
+                session.edit(f"name of arm {row + 1}", session.scenario.with_arm(row, renamed))
+        except BanditError as error:
+            subject = "" if error.problem[0] in "'\"" else f"the {error.field or 'mean'} "
+            self.refused.emit(f"{self.scenario.arm_labels[row]}: {subject}{error.problem}.")
+            return False
+        return True
+
+
+class _MeanDelegate(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        model = index.model()
+        assert isinstance(model, ArmsModel)
+        low, high = model.scenario.arms[index.row()].mean_range
+        box = NumberBox(Number("Mean", "", low, high, step=0.05), parent)
+        box.stepped.connect(lambda: self.commitData.emit(box))
+        return box
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        assert isinstance(editor, NumberBox)
+        editor.line.setText(index.data(Role.EditRole))
+        editor.selectAll()
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, NumberBox)
+        model.setData(index, editor.line.text())
+
+
+class ArmsList(QTableView):
+    """As tall as its rows, up to a few. One click edits a cell."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.arms = ArmsModel(session, self)
+        self.setModel(self.arms)
+        self.setItemDelegateForColumn(MEAN, _MeanDelegate(self))
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAccessibleName("Arms")
+        self.setToolTip("Click a name or a mean to change it.")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        self.clicked.connect(self._on_clicked)
+        self.arms.modelReset.connect(self.updateGeometry)
+
+    def set_theme(self, theme: Theme) -> None:
+        """A pale selection, against which each arm's colour still shows."""
+        palette = theme.palette()
+        palette.setColor(palette.ColorRole.Highlight, theme.tint(theme.accent, 0.2))
+        palette.setColor(palette.ColorRole.HighlightedText, theme.ink)
+        self.setPalette(palette)
+        self.arms.theme = theme
+        self.arms.refresh()
+
+    def sizeHint(self) -> QSize:
+        rows = min(self.arms.rowCount(), _MOST_ROWS) * self._row_height()
+        return QSize(
+            200, rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def resizeEvent(self, event: Any) -> None:
+        self.verticalHeader().setDefaultSectionSize(self._row_height())
+        for column, widest in ((KIND, "Two-point "), (MEAN, "hidden   ")):
+            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 6)
+        super().resizeEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        self._session.end_gesture()
+        if hint in (hint.SubmitModelCache, hint.RevertModelCache):  # Enter or Esc
+            leave_field(self)
+
+    def _row_height(self) -> int:
+        return self.fontMetrics().height() + 9
+
+    def _on_clicked(self, index: QModelIndex) -> None:
+        if index.flags() & Qt.ItemFlag.ItemIsEditable:
+            self.edit(index)

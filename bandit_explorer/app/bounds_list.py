@@ -1,0 +1,133 @@
+"""The bounds for the selected policy: a tick, the kind, the formula and the source of each."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from bandit_explorer.app.session import Session
+from bandit_explorer.app.widgets import CAUTION, MUTED, Note, embolden, icon, tool_button
+from bandit_explorer.core.bounds import Bound, Verdict
+from bandit_explorer.core.charts import kind_label, offered_bounds, ticked_bounds
+from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.typed_numbers import brief
+from bandit_explorer.views.formula_label import FormulaLabel
+
+
+class BoundRow(QWidget):
+    """One line, and its kind or its objection beneath. The formula and source unfold."""
+
+    def __init__(self, bound: Bound[Any], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.tick = QCheckBox(bound.title)
+        self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tick.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.tick.setToolTip(bound.kind.meaning)
+        self.value = QLabel()
+        self.value.setToolTip("Its value at the horizon")
+        self.unfold = tool_button("chevron-down", "Show its formula and source")
+        self.unfold.setCheckable(True)
+        self.kind = Note(MUTED)
+        self.remark = Note(CAUTION)
+        self.details = QWidget()
+        inner = QVBoxLayout(self.details)
+        inner.setContentsMargins(0, 2, 0, 4)
+        inner.setSpacing(1)
+        inner.addWidget(FormulaLabel(bound.latex))
+        for line in filter(None, bound.where.split(r" \\ ")):
+            inner.addWidget(FormulaLabel(line, size=1.0))
+        inner.addWidget(Note(MUTED, f"{bound.kind.meaning}\n{bound.source}."))
+        top, below, column = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
+        for widget in (self.tick, self.value, self.unfold):
+            top.addWidget(widget, widget is self.tick)
+        below.setContentsMargins(22, 0, 0, 0)
+        for part in (self.kind, self.remark, self.details):
+            below.addWidget(part)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(top)
+        column.addLayout(below)
+        self.details.hide()
+        self.unfold.toggled.connect(self._on_unfolded)
+
+    def display(self, verdict: Verdict, *, ticked: bool, means_hidden: bool) -> None:
+        self.tick.setChecked(ticked)
+        self.value.setText(f"{brief(verdict.at_horizon)} " if verdict.applies else "")
+        self.kind.say(kind_label(verdict))
+        remark = ""
+        if not verdict.applies:
+            remark = f"Does not apply: it {verdict.objection}."
+        elif verdict.vacuous and not means_hidden:
+            remark = f"Vacuous: regret cannot pass {brief(verdict.ceiling)}."
+        self.remark.say(remark)
+
+    def _on_unfolded(self, unfolded: bool) -> None:
+        self.details.setVisible(unfolded)
+        self.unfold.setIcon(icon("chevron-up" if unfolded else "chevron-down"))
+
+
+class BoundsList(QWidget):
+    """The policy's own bounds come first; those of other policies are one click away."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._picture: Picture | None = None
+        self.rows: dict[str, BoundRow] = {}
+        self.title = Note(self.foregroundRole())
+        embolden(self.title)
+        self.hidden_note = Note(MUTED)
+        tip = "They can be drawn all the same, in grey"
+        self.others_button = tool_button("chevron-down", tip, self._refresh, "Other bounds")
+        self.others_button.setCheckable(True)
+        self._own, self._others = QVBoxLayout(), QVBoxLayout()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(10, 2, 6, 6)
+        column.setSpacing(3)
+        column.addWidget(self.title)
+        column.addLayout(self._own)
+        column.addWidget(self.hidden_note)
+        column.addWidget(self.others_button)
+        column.addLayout(self._others)
+        column.addStretch()
+
+    def display(self, picture: Picture) -> None:
+        previous, self._picture = self._picture, picture
+        if not picture.shares_run_with(previous):
+            self._refresh()
+
+    def _refresh(self) -> None:
+        if (picture := self._picture) is None:
+            return
+        verdicts, hidden = offered_bounds(picture), picture.options.means_hidden
+        ticked, policy = ticked_bounds(picture, verdicts), picture.trace.policy
+        own = [v for v in verdicts if v.applies or v.bound.policy is type(policy)]
+        others = [verdict for verdict in verdicts if verdict not in own]
+        self.title.say(f"Bounds for {picture.scenario.policy_labels[picture.policy]}")
+        self.hidden_note.say("Bounds that depend on the gaps are hidden too." * hidden)
+        self.others_button.setText(f"{len(others)} more that do not apply")
+        self.others_button.setVisible(bool(others))
+        if not self.others_button.isChecked():
+            others = [verdict for verdict in others if verdict in ticked]
+        for group, column in ((own, self._own), (others, self._others)):
+            for place, verdict in enumerate(group):
+                row = self._row(verdict.bound)
+                if column.indexOf(row) != place:
+                    self._own.removeWidget(row)
+                    self._others.removeWidget(row)
+                    column.insertWidget(place, row)
+                row.display(verdict, ticked=verdict in ticked, means_hidden=hidden)
+        listed = {verdict.bound.id for verdict in own + others}
+        for key, row in self.rows.items():
+            row.setVisible(key in listed)
+
+    def _row(self, bound: Bound[Any]) -> BoundRow:
+        if bound.id not in self.rows:
+            row = self.rows[bound.id] = BoundRow(bound, self)
+            row.tick.clicked.connect(lambda ticked: self._tick(bound, ticked))
+        return self.rows[bound.id]
+
+    def _tick(self, bound: Bound[Any], ticked: bool) -> None:
+        assert self._picture is not None
+        key = (self._picture.trace.policy.kind, bound.id)
+        self._session.set_options(ticks={**self._session.options.ticks, key: ticked})

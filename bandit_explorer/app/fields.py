@@ -1,0 +1,327 @@
+"""Editors made from declared parameters. A bad value gets a message and changes nothing."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QWidget,
+)
+
+from bandit_explorer.app.widgets import ERROR, Dropdown, Note
+from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.exploration import DEFAULT_F, Expression
+from bandit_explorer.core.parameters import Choice, Number, Parameter
+from bandit_explorer.core.typed_numbers import as_typed, parse_number
+
+_TYPING_PAUSE_MS = 700
+_LADDER = [float(f"{n}e{power}") for power in range(-30, 10) for n in (1, 2, 5)]
+_F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
+_ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
+_WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
+
+Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
+
+
+def leave_field(editor: QWidget) -> None:
+    """Hand the keyboard to the window's focus proxy, where the transport keys work."""
+    if proxy := editor.window().focusProxy():
+        proxy.setFocus()
+
+
+class NumberBox(QAbstractSpinBox):
+    """Unlike Qt's spin boxes it takes any text, so that a refusal can be explained."""
+
+    stepped = Signal()
+
+    def __init__(self, parameter: Number, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._parameter = parameter
+        self.line = self.lineEdit()
+        self.line.setPlaceholderText(parameter.automatic)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def number(self) -> float | None:
+        text, automatic = self.line.text().strip(), self._parameter.automatic
+        if automatic and text.replace("^2", "²") in ("", automatic):
+            return None
+        return parse_number(text, whole=self._parameter.whole)
+
+    def set_number(self, value: float | None) -> None:
+        self.line.setText("" if value is None else as_typed(value))
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+    def stepBy(self, steps: int) -> None:
+        parameter = self._parameter
+        try:
+            value = self.number()
+        except BanditError:
+            return
+        if value is None:
+            value = 0.01
+        elif parameter.step is None:
+            rungs = [rung for rung in _LADDER if (rung - value) * steps > 0] or [value]
+            value = rungs[0 if steps > 0 else -1]
+        else:
+            value = round(value + steps * parameter.step, 12)
+        value = min(max(value, parameter.low), parameter.high)
+        if parameter.allows(value):
+            self.set_number(int(value) if parameter.whole else value)
+            self.stepped.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class Field(QObject):
+    """A label, an editor and a line for its message."""
+
+    finished = Signal()  # the user has left the value, so a further edit is another undo step
+
+    def __init__(self, parameter: Parameter, editor: QWidget, apply: Apply) -> None:
+        super().__init__(editor)
+        self.parameter = parameter
+        self.editor = editor
+        self.label = QLabel(parameter.label)
+        self.message = Note(ERROR)
+        self._apply = apply
+        self._value: Any = None
+        self._applying = False
+        editor.setAccessibleName(parameter.label)
+        for widget in (editor, self.label):
+            widget.setToolTip(parameter.help)
+
+    def read(self) -> Any:
+        raise NotImplementedError
+
+    def write(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def display(self, value: Any) -> None:
+        self._value = value
+        self.message.say("")
+        if not self._applying:  # else it would rewrite the text being typed
+            self.write(value)
+
+    def revert(self) -> None:
+        self.display(self._value)
+
+    def commit(self) -> bool:
+        self._applying = True
+        try:
+            self._apply(self.read())
+        except BanditError as error:
+            self.message.say(self._explain(error))
+            return False
+        finally:
+            self._applying = False
+        self.message.say("")
+        return True
+
+    def set_visible(self, visible: bool) -> None:
+        self.label.setVisible(visible)
+        self.editor.setVisible(visible)
+
+    def _explain(self, error: BanditError) -> str:
+        """A sentence that names the field at fault, which a longer horizon can make f(t)."""
+        key = error.field.rpartition(".")[2]
+        subject = {"f": "f(t)", "high": "High", "mean": "The mean"}.get(key, self.parameter.label)
+        return f"{error.problem}." if error.problem[0] in "'\"" else f"{subject} {error.problem}."
+
+
+class ChoiceField(Field):
+    def __init__(self, parameter: Choice, apply: Apply) -> None:
+        self.box = Dropdown()
+        super().__init__(parameter, self.box, apply)
+        for value, text in parameter.options.items():
+            self.box.addItem(text, value)
+        self.box.activated.connect(self._on_chosen)
+
+    def read(self) -> Any:
+        return self.box.currentData()
+
+    def write(self, value: Any) -> None:
+        self.box.setCurrentIndex(self.box.findData(value))
+
+    def _on_chosen(self) -> None:
+        self.commit()
+        self.write(self._value)
+        self.finished.emit()
+
+
+class TextField(Field):
+    """Applied after a pause in typing, on Enter and on leaving. Esc restores the value in force."""
+
+    def __init__(
+        self,
+        parameter: Parameter,
+        apply: Apply,
+        editor: QWidget | None = None,
+        line: QLineEdit | None = None,
+        *,
+        live: bool = True,
+    ) -> None:
+        self.line = line or QLineEdit()
+        super().__init__(parameter, editor or self.line, apply)
+        self._pending = False
+        self._live = live
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self.commit)
+        self.line.textEdited.connect(self._on_typed)
+        self.editor.installEventFilter(self)
+
+    def read(self) -> Any:
+        return self.line.text()
+
+    def write(self, value: Any) -> None:
+        self._pending = False
+        self._pause.stop()
+        self._show(value)
+        if not self.editor.hasFocus():
+            self.line.setCursorPosition(0)
+
+    def commit(self) -> bool:
+        self._pause.stop()
+        self._pending = not super().commit()
+        return not self._pending
+
+    def _show(self, value: Any) -> None:
+        self.line.setText(value)
+
+    def _on_typed(self) -> None:
+        self._pending = True
+        if self._live:
+            self._pause.start()
+
+    def _finish(self) -> bool:
+        if self._pending and not self.commit():
+            return False
+        self.write(self._value)
+        self.finished.emit()
+        return True
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self._finish()
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride and not self._pending:
+            # With nothing half-typed, undo is the scenario's and not the line's.
+            keys = QKeySequence.StandardKey
+            return event.matches(keys.Undo) or event.matches(keys.Redo)
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() == Qt.Key.Key_Escape:
+            self.revert()
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            return False
+        if not self._finish():
+            return True
+        leave_field(self.editor)
+        return self.editor.window().focusProxy() is not None  # a dialog takes these keys as well
+
+
+class NumberField(TextField):
+    def __init__(self, parameter: Number, apply: Apply, *, live: bool = True) -> None:
+        self.box = NumberBox(parameter)
+        super().__init__(parameter, apply, self.box, self.box.line, live=live)
+        self.box.stepped.connect(self.commit)
+
+    def read(self) -> Any:
+        return self.parameter.clean(self.box.number())
+
+    def _show(self, value: Any) -> None:
+        self.box.set_number(value)
+
+
+class ExpressionField(TextField):
+    """f(t), typed or from the presets. While it is t*log(t)^α, α has an editor of its own."""
+
+    def __init__(self, parameter: Expression, apply: Apply) -> None:
+        self.box = Dropdown()
+        self.box.setEditable(True)
+        self.box.setCompleter(None)  # type: ignore[arg-type]
+        self.box.setInsertPolicy(self.box.InsertPolicy.NoInsert)
+        self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.box.addItems(_F_PRESETS)
+        super().__init__(parameter, apply, self.box, self.box.lineEdit())
+        self.alpha = NumberField(_ALPHA, lambda alpha: apply(f"t*log(t)^{as_typed(alpha)}"))
+        self.box.textActivated.connect(self._on_preset)
+
+    def display(self, value: Any) -> None:
+        super().display(value)
+        match = _WITH_ALPHA.fullmatch(value)
+        self.alpha.set_visible(match is not None)
+        self.alpha.display(float(match[1]) if match else 1.0)
+
+    def _on_preset(self, preset: str) -> None:
+        self.line.setText(preset.replace("alpha", "1"))
+        self._pending = True
+        if self._finish():
+            leave_field(self.box)
+
+
+def field_for(parameter: Parameter, apply: Apply) -> Field:
+    if isinstance(parameter, Number):
+        return NumberField(parameter, apply)
+    if isinstance(parameter, Choice):
+        return ChoiceField(parameter, apply)
+    if isinstance(parameter, Expression):
+        return ExpressionField(parameter, apply)
+    return TextField(parameter, apply)
+
+
+class Form(QWidget):
+    """A row for each parameter. `apply` is given a key and its new value."""
+
+    finished = Signal()
+
+    def __init__(
+        self, parameters: Iterable[tuple[str, Parameter]], apply: Callable[[str, Any], None]
+    ) -> None:
+        super().__init__()
+        self.fields: dict[str, Field] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self._rows: dict[str, int] = {}
+        for key, parameter in parameters:
+            field = field_for(parameter, lambda value, key=key: apply(key, value))  # type: ignore[misc]
+            self.fields[key], self._rows[key] = field, self._add(field)
+            if isinstance(field, ExpressionField):
+                self._add(field.alpha)
+
+    def display(self, record: object) -> None:
+        for key, field in self.fields.items():
+            field.display(getattr(record, key))
+
+    def abandon(self) -> None:
+        """Drop half-typed text, which losing the focus would apply to a record that has gone."""
+        for field in self.findChildren(Field):
+            field.revert()
+
+    def put_beside(self, key: str, widget: QWidget) -> None:
+        self._grid.addWidget(self.fields[key].editor, self._rows[key], 1)
+        self._grid.addWidget(widget, self._rows[key], 2)
+
+    def _add(self, field: Field) -> int:
+        row = self._grid.rowCount()
+        self._grid.addWidget(field.label, row, 0)
+        self._grid.addWidget(field.editor, row, 1, 1, 2)
+        self._grid.addWidget(field.message, row + 1, 0, 1, 3)
+        field.finished.connect(self.finished)
+        return row

@@ -1,0 +1,49 @@
+"""Taking what is on screen out of the app, as a file or through the clipboard."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from bandit_explorer.app.documents import Documents
+from bandit_explorer.app.export_dialog import ExportDialog
+from bandit_explorer.core.figures import FigureSpec
+from bandit_explorer.views import export
+from bandit_explorer.views.arms_view import ArmsView
+from bandit_explorer.views.chart_view import ChartView
+
+
+class Figures(QObject):
+    said = Signal(str)
+
+    def __init__(
+        self, window: QWidget, documents: Documents, arms: ArmsView, chart: ChartView
+    ) -> None:
+        super().__init__(window)
+        self._window, self._documents, self._arms, self._chart = window, documents, arms, chart
+        self._spec = FigureSpec()
+        self._last_path: Path | None = None
+
+    def copy(self, view: str) -> None:
+        if picture := self._arms.picture:
+            spec = replace(self._spec, view=view)
+            QApplication.clipboard().setImage(export.image(picture, spec, self._frames()))
+            self.said.emit("Copied the figure")
+
+    def ask_and_export(self) -> None:
+        if (picture := self._arms.picture) is None:
+            return
+        source, last = self._documents.path, self._last_path
+        name = f"{source.stem if source else 'bandit'}-round-{picture.cursor.round}"
+        path = last.with_stem(name) if last else self._documents.folder / f"{name}.png"
+        dialog = ExportDialog(self._window, picture, self._frames(), self._spec, path)
+        if dialog.exec():
+            self._spec, self._last_path = dialog.spec, dialog.path
+            self.said.emit(dialog.outcome)
+        dialog.deleteLater()
+
+    def _frames(self) -> export.Frames:
+        assert self._chart.picture is not None
+        chart = self._chart.picture.options.chart
+        return {"arms": self._arms.settled_frame, chart: self._chart.settled_frame}

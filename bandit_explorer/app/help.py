@@ -1,0 +1,59 @@
+"""The shortcut sheet and the About box."""
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QMessageBox, QWidget
+
+from bandit_explorer._version import __version__
+from bandit_explorer.app.actions import MENUS, keys_text, plain_text
+from bandit_explorer.app.widgets import MUTED, embolden
+
+_MOUSE = (
+    ("Change a true mean", "Drag its line"),
+    ("See an arm's formula", "Hover over the arm"),
+    ("Read the chart", "Hover over it"),
+    ("Zoom", "Wheel; on an axis, that axis"),
+    ("Pan", "Drag the plot"),
+    ("Reset the zoom", "Double-click"),
+    ("Leave a field", "Enter, or Esc to discard"),
+)
+_COLUMNS = (("Run", "Mouse"), ("View", "Edit", "File"))
+
+
+class ShortcutSheet(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keyboard and mouse")
+        groups = {"Mouse": list(_MOUSE)} | {
+            title.replace("&", ""): [
+                (plain_text(command), "   ".join(keys_text(command)[:2]))
+                for command in commands
+                if command.keys
+            ]
+            for title, commands in MENUS.items()
+        }
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(24)
+        grid.setVerticalSpacing(3)
+        for column, titles in enumerate(_COLUMNS):
+            lines = [line for title in titles for line in [(title, ""), *groups[title]]]
+            for row, (what, how) in enumerate(lines):
+                name, keys = QLabel(what), QLabel(how)
+                if how:
+                    name.setForegroundRole(MUTED)
+                else:
+                    embolden(name)
+                grid.addWidget(name, row, 2 * column)
+                grid.addWidget(keys, row, 2 * column + 1)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        grid.addWidget(buttons, grid.rowCount(), 0, 1, 4)
+
+
+def about(parent: QWidget) -> None:
+    QMessageBox.about(
+        parent,
+        "About Bandit Explorer",
+        f"<h3>Bandit Explorer {__version__}</h3>"
+        "<p>For teaching the upper confidence bound algorithm.</p>"
+        "<p>It follows the CS/Stat 184 slides of Lucas Janson and Sham Kakade, and chapter 8 of "
+        "Tor Lattimore and Csaba Szepesvári's <i>Bandit Algorithms</i>.</p>",
+    )

@@ -1,0 +1,35 @@
+"""What the app remembers between launches. A damaged value counts as absent."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSettings
+
+T = TypeVar("T")
+_MOST_RECENT = 8
+
+
+class Preferences:
+    def __init__(self) -> None:
+        self._store = QSettings(
+            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "bandit-explorer", "settings"
+        )
+
+    def get(self, key: str, default: T) -> T:
+        value = self._store.value(key)
+        return value if isinstance(value, type(default)) else default
+
+    def set(self, key: str, value: object) -> None:
+        self._store.setValue(key, value)
+        self._store.sync()
+
+    @property
+    def recent_files(self) -> list[Path]:
+        names = (self.get(f"recent/{place}", "") for place in range(_MOST_RECENT))
+        return [Path(name) for name in names if name]
+
+    def note_file(self, path: Path, *, usable: bool = True) -> None:
+        others = [other for other in self.recent_files if other != path]
+        self._store.remove("recent")
+        for place, recent in enumerate(([path] * usable + others)[:_MOST_RECENT]):
+            self.set(f"recent/{place}", str(recent))

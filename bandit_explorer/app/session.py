@@ -1,0 +1,150 @@
+"""The one owner of the scenario, its run, the cursor and the undo history."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from bandit_explorer.app.simulator import Simulator
+from bandit_explorer.core.cursor import START, Cursor
+from bandit_explorer.core.picture import Options, Picture
+from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.simulation import Run
+
+_EDIT_EASE_MS = 160
+
+
+class _State(NamedTuple):
+    scenario: Scenario
+    selected: int
+
+
+class _Edit(QUndoCommand):
+    def __init__(
+        self, text: str, restore: Callable[[_State], None], before: _State, after: _State, key: int
+    ) -> None:
+        super().__init__(text)
+        self._restore, self._before, self._after, self._key = restore, before, after, key
+
+    def id(self) -> int:
+        return self._key
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        assert isinstance(other, _Edit)
+        self._after = other._after
+        self.setObsolete(self._after == self._before)
+        return True
+
+    def redo(self) -> None:
+        self._restore(self._after)
+
+    def undo(self) -> None:
+        self._restore(self._before)
+
+
+class Session(QObject):
+    edited = Signal()  # the scenario, the selected policy or the options
+    shown = Signal(object, int, bool)  # a Picture, milliseconds to ease, whether newly opened
+    busy_changed = Signal(bool)
+    failed = Signal(object)
+
+    def __init__(self, scenario: Scenario, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scenario = scenario
+        self.selected = 0
+        self.options = Options()
+        self.picture: Picture | None = None  # lags `scenario` while its run is computed
+        self.history = QUndoStack(self)
+        self.simulator = Simulator(self)
+        self.simulator.finished.connect(self._on_finished)
+        self.simulator.failed.connect(self._on_failed)
+        self._cursor = START  # as asked for: a horizon cut short and restored gives it back
+        self._requested = self._answered = self._opened = 0
+        self._gesture: tuple[str, int] = ("", 0)
+        self.open(scenario)
+
+    @property
+    def busy(self) -> bool:
+        return self._answered != self._requested
+
+    def open(self, scenario: Scenario) -> None:
+        """Start afresh on another scenario."""
+        self.history.clear()
+        self.scenario, self.selected = scenario, 0
+        self.options = replace(self.options, ticks={})
+        self._request()
+        self._opened = self._requested
+        self.edited.emit()
+
+    def edit(
+        self, text: str, scenario: Scenario, *, select: int | None = None, gesture: bool = False
+    ) -> None:
+        """Change the scenario, undoably. Like edits in one `gesture` are undone together."""
+        if scenario == self.scenario:
+            return
+        if not gesture or text != self._gesture[0]:
+            self._gesture = (text if gesture else "", self._gesture[1] + 1)
+        selected = min(self.selected if select is None else select, len(scenario.policies) - 1)
+        before, after = _State(self.scenario, self.selected), _State(scenario, selected)
+        self.history.push(_Edit(text, self._restore, before, after, self._gesture[1]))
+
+    def end_gesture(self) -> None:
+        self._gesture = ("", self._gesture[1])
+
+    def set_mean(self, arm: int, mean: float) -> None:
+        if arm < len(self.scenario.arms):  # the arms on screen may be a run behind
+            changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean(mean))
+            self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
+
+    def select(self, policy: int) -> None:
+        self.selected = policy
+        self.edited.emit()
+        self._show_again(300)
+
+    def set_options(self, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
+        self.edited.emit()
+        self._show_again(0)
+
+    def move_to(self, cursor: Cursor, ease_ms: int = 0) -> None:
+        if self.picture:
+            self._cursor = cursor.within(self.picture.scenario.horizon)
+            self._show_again(ease_ms)
+
+    def _restore(self, state: _State) -> None:
+        self.scenario, self.selected = state
+        self._request()
+        self.edited.emit()
+
+    def _request(self) -> None:
+        self._requested = self.simulator.request(self.scenario)
+        self.busy_changed.emit(True)
+
+    def _on_finished(self, number: int, run: Run) -> None:
+        if number < self._opened:
+            return
+        fresh, self._answered = self._answered < self._opened, number
+        if fresh:  # far enough in that the intervals and the regret have taken shape
+            self._cursor = Cursor(max(1, run.scenario.horizon // 2))
+        self._show(run, _EDIT_EASE_MS, fresh=fresh)
+        self.busy_changed.emit(self.busy)
+
+    def _on_failed(self, number: int, error: Exception) -> None:
+        if number == self._requested:
+            self._answered = number
+            self.busy_changed.emit(False)
+            self.failed.emit(error)
+
+    def _show_again(self, ease_ms: int) -> None:
+        if self.picture:
+            self._show(self.picture.run, ease_ms)
+
+    def _show(self, run: Run, ease_ms: int, *, fresh: bool = False) -> None:
+        policy = self.selected
+        if self.picture and len(run.traces) != len(self.scenario.policies):
+            policy = self.picture.policy  # the selection counts in a list that this run predates
+        cursor = self._cursor.within(run.scenario.horizon)
+        self.picture = Picture(run, min(policy, len(run.traces) - 1), cursor, self.options)
+        self.shown.emit(self.picture, ease_ms, fresh)

@@ -1,0 +1,53 @@
+"""The setup panel: everything that a scenario holds."""
+
+import secrets
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from bandit_explorer.app.arms_editor import ArmsEditor
+from bandit_explorer.app.fields import Form
+from bandit_explorer.app.policies_editor import PoliciesEditor
+from bandit_explorer.app.session import Session
+from bandit_explorer.app.widgets import tool_button
+from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.views.theme import Theme
+
+_SHORT_SEEDS = 10_000  # easy to write down
+
+
+class SetupPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.form = Form(Scenario.parameters().items(), self._apply)
+        self.form.finished.connect(session.end_gesture)
+        tip = "Another seed: the same arms with other rewards (L)"
+        self.luck_button = tool_button("dice-5-outline", tip, self.new_luck, "New luck")
+        self.form.put_beside("seed", self.luck_button)
+        self.arms = ArmsEditor(session)
+        self.policies = PoliciesEditor(session)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(10, 6, 6, 6)
+        column.setSpacing(10)
+        for part in (self.form, self.arms, self.policies):
+            column.addWidget(part)
+        column.addStretch()
+        session.edited.connect(self._refresh)
+        self._refresh()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.arms.set_theme(theme)
+        self.policies.set_theme(theme)
+
+    def new_luck(self) -> None:
+        scenario = self._session.scenario
+        seed = (scenario.seed + 1 + secrets.randbelow(_SHORT_SEEDS - 1)) % _SHORT_SEEDS
+        self._session.edit("new luck", replace(scenario, seed=seed))
+
+    def _refresh(self) -> None:
+        self.form.display(self._session.scenario)
+
+    def _apply(self, key: str, value: Any) -> None:
+        self._session.edit(key, replace(self._session.scenario, **{key: value}), gesture=True)

@@ -1,0 +1,40 @@
+"""Running the window until it closes."""
+
+import gc
+import signal
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop
+from PySide6.QtWidgets import QApplication
+
+from bandit_explorer.app.messages import ErrorReporter
+from bandit_explorer.app.window import Window
+from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.storage import PathLike
+
+# isort: split
+from pyqtgraph.util.garbage_collector import GarbageCollector
+
+
+def run_window(scenario: Scenario, path: PathLike | None) -> None:
+    with ExitStack() as cleanup:
+        # Python may collect garbage on any thread, but Qt objects must die on this one. The
+        # collector's timer also wakes the interpreter, so that it notices Ctrl-C.
+        if gc.isenabled():
+            cleanup.callback(gc.enable)
+        collector = GarbageCollector(interval=0.25)
+        cleanup.callback(collector.timer.stop)
+        window = Window(scenario, None if path is None else Path(path))
+        cleanup.callback(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
+        cleanup.callback(window.deleteLater)
+        cleanup.callback(window.session.simulator.close)
+        cleanup.enter_context(ErrorReporter(window))
+        if threading.current_thread() is threading.main_thread():
+            previous = signal.signal(signal.SIGINT, lambda *_: window.close())
+            cleanup.callback(signal.signal, signal.SIGINT, previous)
+        loop = QEventLoop()
+        window.closed.connect(loop.quit)
+        window.show()
+        loop.exec()

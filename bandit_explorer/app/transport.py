@@ -1,0 +1,121 @@
+"""The bar at the foot of the window: timeline, play and step buttons, speed and round."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
+
+from bandit_explorer.app.actions import button_for
+from bandit_explorer.app.fields import NumberField
+from bandit_explorer.app.playback import Playback
+from bandit_explorer.app.session import Session
+from bandit_explorer.app.widgets import icon
+from bandit_explorer.core.cursor import Cursor, Phase, end
+from bandit_explorer.core.limits import MAX_HORIZON
+from bandit_explorer.core.parameters import Number
+from bandit_explorer.core.picture import Picture
+from bandit_explorer.views.timeline import Timeline
+
+_ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
+_STEPS = ("first", "back", "play", "forward", "last", "", "phase-back", "phase", "change")
+_TOOLS = ("hide-means", "fit", "reset-zoom", "export")
+_WORDED = {"play": "Play", "phase": "Compare", "change": "Next switch", "hide-means": "Hide means"}
+
+
+class Transport(QWidget):
+    def __init__(
+        self, session: Session, playback: Playback, actions: Mapping[str, QAction]
+    ) -> None:
+        super().__init__()
+        self._session, self._playback, self._actions = session, playback, actions
+        self._playing: bool | None = None
+        self.timeline = Timeline()
+        self.timeline.scrubbed.connect(lambda round: playback.go_to(Cursor(round), ease_ms=0))
+        self.buttons: dict[str, QToolButton] = {
+            key: button_for(actions[key], _WORDED.get(key, "")) for key in (*_STEPS, *_TOOLS) if key
+        }
+        self.speed = QSlider(Qt.Orientation.Horizontal)
+        self.speed.setPageStep(1)
+        self.speed.setAccessibleName("Speed")
+        self.speed.setToolTip("Speed (+ and −). Up to one round a second, each phase is shown.")
+        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.speed.valueChanged.connect(playback.set_notch)
+        self.speed_label = QLabel()
+        self.round = NumberField(_ROUND, self._go_to, live=False)
+        self.round.message.setWordWrap(False)
+
+        row = QHBoxLayout()
+        row.setSpacing(2)
+        for key in _STEPS:
+            row.addWidget(self.buttons[key]) if key else row.addSpacing(10)
+        row.addSpacing(14)
+        row.addWidget(self.speed)
+        row.addSpacing(6)
+        row.addWidget(self.speed_label)
+        row.addWidget(self.round.label)
+        row.addSpacing(4)
+        row.addWidget(self.round.editor)
+        row.addStretch(1)
+        for key in _TOOLS:
+            row.addWidget(self.buttons[key])
+        column = QVBoxLayout(self)
+        column.setContentsMargins(2, 2, 2, 2)
+        column.setSpacing(0)
+        column.addWidget(self.timeline)
+        column.addLayout(row)
+        column.addWidget(self.round.message, alignment=Qt.AlignmentFlag.AlignHCenter)
+        playback.changed.connect(self._show_playback)
+        session.edited.connect(self._show_playback)
+        self._show_playback()
+        self._measure()
+
+    def display(self, picture: Picture) -> None:
+        self.timeline.display(picture)
+        cursor = picture.cursor
+        if not (self._playback.playing and self.round.editor.hasFocus()):
+            self.round.display(cursor.round)
+        last = cursor == end(picture.scenario.horizon)
+        self._actions["phase"].setIconText(
+            "The end" if last else cursor.moved(1).phase.name.title()
+        )
+
+    def ask_for_round(self) -> None:
+        self._playback.pause()
+        self.round.editor.setFocus()
+        self.round.box.selectAll()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._measure()
+
+    def _measure(self) -> None:
+        """Fix the widths of whatever changes its text, so that the row never shifts."""
+        metrics = self.fontMetrics()
+        side = round(1.5 * metrics.height())
+        for button in self.buttons.values():
+            button.setIconSize(QSize(side, side))
+        phases = [phase.name.title() for phase in Phase]
+        for key, words in (("play", ["Pause"]), ("phase", phases)):
+            self.buttons[key].setFixedWidth(max(map(metrics.horizontalAdvance, words)) + side + 24)
+        self.speed.setMaximumWidth(8 * metrics.height())
+        self.speed_label.setFixedWidth(metrics.horizontalAdvance("500,000 rounds/s  "))
+        self.round.editor.setFixedWidth(metrics.horizontalAdvance("10000000") + 28)
+
+    def _go_to(self, round: int) -> None:
+        if picture := self._session.picture:
+            self._playback.go_to(Cursor(picture.scenario.setting.check_round(round)))
+
+    def _show_playback(self) -> None:
+        playback = self._playback
+        if playback.playing != self._playing:
+            self._playing = playback.playing
+            self._actions["play"].setIconText("Pause" if playback.playing else "Play")
+            self._actions["play"].setIcon(icon("pause" if playback.playing else "play"))
+        self.speed.blockSignals(True)
+        self.speed.setRange(0, len(playback.speeds) - 1)
+        self.speed.setValue(playback.notch)
+        self.speed.blockSignals(False)
+        speed = playback.speed
+        text = f"{speed:,.0f} round{'s' * (speed > 1)}/s" if speed >= 1 else "2 s a round"
+        self.speed_label.setText(text)

@@ -1,0 +1,223 @@
+"""The main window. It builds the parts and wires them together; the parts do the work."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from bandit_explorer.app import actions, help, messages
+from bandit_explorer.app.arrangement import Arrangement
+from bandit_explorer.app.documents import Documents
+from bandit_explorer.app.figures import Figures
+from bandit_explorer.app.keyboard import focused_control_needs
+from bandit_explorer.app.playback import Playback
+from bandit_explorer.app.preferences import Preferences
+from bandit_explorer.app.regret_panel import RegretPanel
+from bandit_explorer.app.session import Session
+from bandit_explorer.app.setup_panel import SetupPanel
+from bandit_explorer.app.transport import Transport
+from bandit_explorer.app.widgets import Toast
+from bandit_explorer.core.cursor import START
+from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.views import typeset
+from bandit_explorer.views.arms_view import ArmsView
+from bandit_explorer.views.theme import DARK, LIGHT
+
+_PROGRESS_MS = 250  # a run that is quicker than this needs no word
+
+
+class Window(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, scenario: Scenario, path: Path | None = None) -> None:
+        super().__init__()
+        QApplication.setStyle("Fusion")  # the one style that takes a palette on every system
+        self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
+        self.setAcceptDrops(True)
+        self.preferences = Preferences()
+        self.session = session = Session(scenario, self)
+        self.playback = Playback(session)
+        self.documents = Documents(self, session, self.preferences, path)
+        self.commands = commands = actions.build_menus(self, self.documents.recent_menu)
+        self.arms = ArmsView()
+        self.setup = SetupPanel(session)
+        self.regret = RegretPanel(session, actions.button_for(commands["follow"], "Follow"))
+        self.transport = Transport(session, self.playback, commands)
+        self.figures = Figures(self, self.documents, self.arms, self.regret.chart)
+        self.toast = Toast(self.arms)
+        self.setCentralWidget(self.arms)
+        self.setFocusProxy(self.arms)
+        self.arrangement = Arrangement(
+            self, self.preferences, self.setup, self.regret, self.transport
+        )
+        self._progress = QTimer(self, interval=_PROGRESS_MS)
+        self._wire()
+        self.set_dark(self.preferences.get("theme", "") == DARK.name)
+        self._on_busy(session.busy)
+        self._show_history()
+        self.setFocus()
+
+    def _wire(self) -> None:
+        session, commands = self.session, self.commands
+        actions.connect(commands, self._handlers())
+        session.shown.connect(self._display)
+        session.busy_changed.connect(self._on_busy)
+        session.failed.connect(self._on_failed)
+        session.history.indexChanged.connect(self._show_history)
+        self.arms.mean_dragged.connect(session.set_mean)
+        self.arms.drag_finished.connect(session.end_gesture)
+        self.arms.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
+        self.documents.said.connect(self.toast.say)
+        self.figures.said.connect(self.toast.say)
+        self._progress.timeout.connect(self._show_progress)
+        commands["widen"].setChecked(session.options.widen_at_first)
+        docks = {"setup": self.arrangement.setup_dock, "regret": self.arrangement.regret_dock}
+        for key, dock in docks.items():
+            commands[key].setChecked(not dock.isHidden())
+            dock.toggleViewAction().toggled.connect(commands[key].setChecked)
+        for button in self.transport.buttons.values():
+            button.pressed.connect(self.setFocus)  # so that the keys work after a click
+
+    def _handlers(self) -> dict[str, Callable[..., object]]:
+        session, playback, documents = self.session, self.playback, self.documents
+        plots = (self.arms, self.regret.chart)
+        return {
+            "new": documents.new,
+            "open": documents.open,
+            "save": documents.save,
+            "save-as": documents.save_as,
+            "export": self._export,
+            "quit": self.close,
+            "undo": session.history.undo,
+            "redo": session.history.redo,
+            "copy": partial(self.figures.copy, "dashboard"),
+            "copy-arms": partial(self.figures.copy, "arms"),
+            "copy-chart": lambda: self.figures.copy(session.options.chart),
+            "paste": self.setup.arms.paste,
+            "luck": self.setup.new_luck,
+            "play": playback.toggle,
+            "faster": lambda: playback.set_notch(playback.notch + 1),
+            "slower": lambda: playback.set_notch(playback.notch - 1),
+            "forward": partial(playback.step_round, 1),
+            "back": partial(playback.step_round, -1),
+            "phase": partial(playback.step_phase, 1),
+            "phase-back": partial(playback.step_phase, -1),
+            "change": partial(self._jump_to_change, 1),
+            "change-back": partial(self._jump_to_change, -1),
+            "first": partial(playback.go_to, START),
+            "last": playback.go_to_end,
+            "go": self.transport.ask_for_round,
+            "hide-means": lambda on: session.set_options(means_hidden=on),
+            "policy": lambda: session.select(
+                (session.selected + 1) % len(session.scenario.policies)
+            ),
+            "fit": lambda: [plot.fit() for plot in plots],
+            "reset-zoom": lambda: [plot.reset_zoom() for plot in plots],
+            "zoom-in": lambda: plots[self.regret.chart.hasFocus()].zoom(0.8),
+            "zoom-out": lambda: plots[self.regret.chart.hasFocus()].zoom(1.25),
+            "widen": lambda on: session.set_options(widen_at_first=on),
+            "follow": self._follow,
+            "setup": self.arrangement.setup_dock.setVisible,
+            "regret": self.arrangement.regret_dock.setVisible,
+            "reset-layout": self.arrangement.reset,
+            "full-screen": lambda: self.setWindowState(
+                self.windowState() ^ Qt.WindowState.WindowFullScreen
+            ),
+            "dark": self.set_dark,
+            "keys": self._show_keys,
+            "about": partial(help.about, self),
+        }
+
+    def set_dark(self, dark: bool) -> None:
+        theme = DARK if dark else LIGHT
+        QApplication.setPalette(theme.palette())
+        for part in (self.arms, self.regret.chart, self.transport.timeline, self.setup):
+            part.set_theme(theme)
+        self.commands["dark"].setChecked(dark)
+        self.preferences.set("theme", theme.name)
+
+    def _display(self, picture: Picture, ease_ms: int, fresh: bool) -> None:
+        if fresh:
+            self.playback.pause()
+        self.arms.display(picture, ease_ms, fresh=fresh)
+        self.regret.display(picture, fresh=fresh)
+        self.transport.display(picture)
+
+    def _load_formulas(self) -> None:
+        """Only once the run is on screen, since loading takes a quarter of a second."""
+        typeset.load()
+        self.arms.repaint_soon()
+        self.regret.update()
+
+    def _export(self) -> None:
+        self.playback.pause()
+        self.figures.ask_and_export()
+
+    def _jump_to_change(self, step: int) -> None:
+        if not self.playback.jump_to_change(step):
+            self.toast.say(f"There is no {'later' if step > 0 else 'earlier'} switch of arm")
+
+    def _follow(self, on: bool) -> None:
+        self.session.set_options(follow=on)
+        self.regret.chart.reset_zoom()
+
+    def _show_keys(self) -> None:
+        sheet = help.ShortcutSheet(self)
+        sheet.exec()
+        sheet.deleteLater()
+
+    def _show_history(self) -> None:
+        history = self.session.history
+        self.commands["undo"].setEnabled(history.canUndo())
+        self.commands["undo"].setText(f"&Undo {history.undoText()}")
+        self.commands["redo"].setEnabled(history.canRedo())
+        self.commands["redo"].setText(f"&Redo {history.redoText()}")
+
+    def _on_busy(self, busy: bool) -> None:
+        self._progress.start() if busy else self._progress.stop()
+
+    def _show_progress(self) -> None:
+        text = f"Computing the run… {self.session.simulator.progress:.0%}"
+        self.toast.say(text, round(1.3 * _PROGRESS_MS))
+
+    def _on_failed(self, error: Exception) -> None:
+        if not isinstance(error, MemoryError):
+            raise error
+        advice = "The last run is still shown. Shorten the horizon, or remove a policy."
+        messages.ask(self, "There is not enough memory for this run.", advice)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            event.setAccepted(focused_control_needs(self.focusWidget(), event))
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+            self.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        # Later, or the program dragged from would hang on any question that opening asks.
+        QTimer.singleShot(0, self, partial(self.documents.open, path))
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.playback.pause()
+        if not self.documents.may_discard():
+            event.ignore()
+            return
+        self.arrangement.remember()
+        self._progress.stop()
+        self.session.history.blockSignals(True)  # it would signal once more while being destroyed
+        self.session.simulator.close()
+        self.closed.emit()

@@ -1,0 +1,185 @@
+"""The plot in the arms view: intervals, estimates, indices, true means, the choice, the reward."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+
+from bandit_explorer.core.cursor import Phase
+from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.typed_numbers import fixed
+from bandit_explorer.views.arms_layout import ArmsLayout
+from bandit_explorer.views.arms_pose import Pose
+from bandit_explorer.views.ink import Ink
+
+BONUS_TINT, LOWER_TINT = 0.46, 0.16
+
+
+def number_format(ink: Ink, layout: ArmsLayout, picture: Picture, size: float) -> tuple[int, float]:
+    """The decimals and the text size at which a column's numbers fit it."""
+    room, largest = layout.column - 0.35 * ink.em, max(map(abs, layout.axes.frame.y))
+    sign = -1 if layout.axes.frame.y.low < -0.3 * largest else 1
+    for decimals in range(picture.decimals, max(picture.decimals - 2, -1), -1):
+        fitted = size * min(1, room / ink.width(fixed(sign * largest, decimals), size, bold=True))
+        if fitted >= 0.74:
+            break
+    return decimals, fitted
+
+
+class Marks:
+    def __init__(self, ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> None:
+        self._ink, self._layout, self._picture, self._pose = ink, layout, picture, pose
+        axes = self._axes = layout.axes
+        self._estimates = axes.y(pose.estimates).tolist()
+        self._lowers = axes.y(pose.lower).tolist()
+        self._indices = axes.y(pose.indices).tolist()
+        self._means = axes.y(pose.means).tolist()
+
+    def draw(self, hovered: int | None) -> None:
+        layout, picture = self._layout, self._picture
+        if hovered is not None and hovered in layout.visible:
+            self._outline_column(hovered)
+        for arm in layout.visible:
+            self._interval(arm)
+        self._top_line()
+        if not picture.options.means_hidden:
+            for arm in layout.visible:
+                self._true_mean(arm, labelled=arm == hovered)
+        for arm in layout.visible:
+            self._estimate(arm)
+        if layout.has_numbers:
+            self._index_labels()
+        if picture.cursor.phase >= Phase.CHOOSE:
+            self._choice()
+
+    def _outline_column(self, arm: int) -> None:
+        ink, axes, layout = self._ink, self._axes, self._layout
+        for side in (-0.5, 0.5):
+            ink.block(layout.centre(arm + side) - 0.5, axes.top, 1, axes.height, ink.theme.rule)
+
+    def _interval(self, arm: int) -> None:
+        ink, axes, theme = self._ink, self._axes, self._ink.theme
+        x, half, colour = self._layout.centre(arm), self._layout.half_box, theme.arm(arm)
+        index, lower, estimate = self._indices[arm], self._lowers[arm], self._estimates[arm]
+        top, bottom = axes.clamp(index), axes.clamp(lower)
+        if math.isnan(estimate):
+            ink.block(x - half, top, 2 * half, bottom - top, theme.tint(colour, LOWER_TINT))
+            if self._layout.has_numbers and axes.height > 9 * ink.em:
+                self._untried_label(arm)
+        else:
+            middle = axes.clamp(estimate)
+            ink.block(x - half, top, 2 * half, middle - top, theme.tint(colour, BONUS_TINT))
+            ink.block(x - half, middle, 2 * half, bottom - middle, theme.tint(colour, LOWER_TINT))
+            zero, stem = axes.clamp(axes.y(0.0)), max(min(0.3 * half, 0.26 * ink.em), 0.4)
+            ink.block(x - stem, min(zero, middle), 2 * stem, abs(zero - middle), colour)
+        arrow = min(0.5 * ink.em, 1.1 * half)
+        for end, weight in ((lower, 0.12), (index, 0.28)):
+            if end < axes.top:
+                ink.marker(x, axes.top + 0.2 * arrow, "up", arrow, colour, self._edge())
+            elif end > axes.bottom:
+                ink.marker(x, axes.bottom - 0.6 * arrow, "down", arrow, colour, self._edge())
+            else:
+                ink.rule(x - half, x + half, end, colour, weight * ink.em)
+
+    def _untried_label(self, arm: int) -> None:
+        """Along the column, in the larger of the spaces that the true mean leaves."""
+        ink, axes = self._ink, self._axes
+        top, bottom = axes.top + 2 * ink.em, axes.bottom - ink.em
+        if not self._picture.options.means_hidden:
+            mean = axes.clamp(self._means[arm])
+            top, bottom = (top, mean) if mean - top > bottom - mean else (mean, bottom)
+        if ink.width("untried", 0.9) < bottom - top:
+            x = self._layout.centre(arm)
+            ink.upright_text(x, (top + bottom) / 2, "untried", ink.theme.muted, 0.9)
+
+    def _edge(self) -> str:
+        return self._ink.theme.paper if self._layout.has_numbers else ""
+
+    def _estimate(self, arm: int) -> None:
+        ink, layout, y = self._ink, self._layout, self._estimates[arm]
+        if self._axes.top <= y <= self._axes.bottom:
+            x, colour = layout.centre(arm), ink.theme.arm(arm)
+            ink.rule(x - layout.half_box, x + layout.half_box, y, colour, 0.12 * ink.em)
+            if layout.radius > 2:
+                ink.marker(x, y, "circle", 1.15 * layout.radius, colour, self._edge())
+
+    def _top_line(self) -> None:
+        ink, axes, y = self._ink, self._axes, min(self._indices)
+        if axes.top <= y <= axes.bottom:
+            ink.line(QLineF(axes.left, y, axes.right, y), ink.theme.ink, 0.1 * ink.em, (4, 3))
+
+    def _true_mean(self, arm: int, *, labelled: bool) -> None:
+        ink, axes, layout, theme = self._ink, self._axes, self._layout, self._ink.theme
+        x, y, missed = layout.centre(arm), self._means[arm], self._picture.misses[arm]
+        colour, handle = theme.alert if missed else theme.ink, x + layout.half_mean
+        radius = min(0.3 * ink.em, 0.1 * layout.column)
+        if axes.top <= y <= axes.bottom:
+            ink.rule(x - layout.half_mean, handle, y, colour, 0.14 * ink.em)
+            if radius > 2:
+                ink.marker(handle - radius / 2, y, "diamond", radius, colour)
+        elif radius > 2:
+            ink.marker(handle, axes.clamp(y), "up" if y < axes.top else "down", radius, colour)
+        y = min(max(y, axes.top + 1.6 * ink.em), axes.bottom - 1.6 * ink.em)
+        beside = layout.column / 2 - layout.half_mean > 0.9 * ink.em
+        if missed:
+            # On the side away from the interval, clear of the index's label where that is close.
+            y += (-0.85 if self._means[arm] < self._indices[arm] else 0.85) * ink.em
+            if -0.5 * ink.em < self._indices[arm] - y < 2 * ink.em:
+                y = self._indices[arm] - 2 * ink.em
+            word = "miss" if layout.has_numbers else "!"
+            ink.text(x, y, word, colour, 0.85, "centre", bold=True, backing=theme.paper)
+        elif labelled:
+            text = fixed(self._pose.means[arm], max(self._picture.decimals - 1, 0))
+            at = (handle + 0.5 * ink.em, y) if beside else (handle, y + 0.95 * ink.em)
+            left = min(at[0], layout.size.width() - ink.width(text, 0.85) - 0.2 * ink.em)
+            ink.text(left, at[1], text, colour, 0.85, backing=theme.paper)
+
+    def _index_labels(self) -> None:
+        ink, axes, layout, theme = self._ink, self._axes, self._layout, self._ink.theme
+        decimals, size = number_format(ink, layout, self._picture, 1.1)
+        indices = self._picture.state.indices
+        top, lift = np.max(indices), (0.25 + 0.6 * size) * ink.em
+        line = min(self._indices)
+        for arm in layout.visible:
+            y, backing = self._indices[arm] - lift, theme.paper
+            if abs(y - line) < lift:  # above the top line, not across it
+                y = line - lift
+            if y < axes.top + 0.3 * ink.em:
+                y = max(self._indices[arm], axes.top + 0.45 * ink.em) + lift
+                tried = self._picture.state.pulls[arm] > 0
+                backing = theme.tint(theme.arm(arm), BONUS_TINT if tried else LOWER_TINT)
+            y = min(y, axes.bottom - 1.7 * ink.em)
+            text, leads = fixed(indices[arm], decimals), indices[arm] == top
+            x = layout.centre(arm)
+            ink.text(x, y, text, theme.ink, size, "centre", bold=bool(leads), backing=backing)
+
+    def _choice(self) -> None:
+        ink, axes, layout, theme = self._ink, self._axes, self._layout, self._ink.theme
+        picture, em = self._picture, ink.em
+        drawn = picture.cursor.phase >= Phase.DRAW
+        text = f"pulled, paid {picture.reward_text}" if drawn else "chosen"
+        x = min(max(layout.centre(self._pose.pointer), axes.left), axes.right)
+        half, y = ink.width(text, 0.9, bold=True) / 2 + 0.65 * em, axes.top - 1.2 * em
+        centre = min(x, layout.size.width() - half - 0.2 * em)
+        ink.pill(QRectF(centre - half, y - 0.68 * em, 2 * half, 1.36 * em), theme.ink)
+        ink.text(centre, y, text, theme.paper, 0.9, "centre", bold=True)
+        if picture.chosen not in layout.visible:
+            return
+        ink.marker(x, y + 0.78 * em, "down", 0.32 * em, theme.ink)
+        if drawn:
+            rest = axes.y(picture.state.reward)
+            x = layout.centre(picture.chosen) - min(
+                layout.half_mean + 0.6 * em, 0.4 * layout.column
+            )
+            y = axes.top + self._pose.drop * (axes.clamp(rest) - axes.top)
+            if rest != axes.clamp(rest):  # off the axis: an arrow says which way
+                above = rest < axes.top
+                ink.marker(
+                    x,
+                    y + (0.3 if above else -0.3) * em,
+                    "up" if above else "down",
+                    0.28 * em,
+                    theme.ink,
+                )
+                y += (1.2 if above else -1.1) * em
+            ink.marker(x, y, "star", 0.5 * em, theme.arm(picture.chosen), theme.ink)

@@ -1,0 +1,56 @@
+"""The geometry of the arms at an instant, which may lie between two rounds while they ease."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.cursor import Phase
+from bandit_explorer.core.framing import Span
+from bandit_explorer.core.picture import Picture
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    estimates: Floats
+    lower: Floats
+    indices: Floats
+    means: Floats
+    pull_shares: Floats  # of the most pulled arm's count
+    pointer: float  # the position of the arm marked as chosen
+    drop: float  # how far the reward has fallen to its place, from 0 to 1
+
+    @classmethod
+    def of(cls, picture: Picture) -> "Pose":
+        state = picture.state
+        return cls(
+            state.estimates,
+            state.lower,
+            state.indices,
+            picture.scenario.setting.means,
+            state.pulls / max(state.pulls.max(), 1),
+            picture.chosen,
+            float(picture.cursor.phase >= Phase.DRAW),
+        )
+
+    def towards(self, target: "Pose", share: float, visible: Span) -> "Pose":
+        """Part of the way to the target. An unbounded end eases in from just out of sight."""
+        if share >= 1 or len(self.means) != len(target.means):
+            return target
+
+        def between(start: Floats, end: Floats) -> Floats:
+            beyond = visible.padded(0.01)
+            start = np.where(np.isnan(start), end, np.clip(start, *beyond))
+            with np.errstate(invalid="ignore"):
+                mixed = start + share * (end - start)
+            return np.where(np.isfinite(end), mixed, end)
+
+        return Pose(
+            between(self.estimates, target.estimates),
+            between(self.lower, target.lower),
+            between(self.indices, target.indices),
+            target.means,
+            self.pull_shares + share * (target.pull_shares - self.pull_shares),
+            self.pointer + share * (target.pointer - self.pointer),
+            self.drop + share * (target.drop - self.drop),
+        )

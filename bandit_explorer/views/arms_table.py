@@ -1,0 +1,76 @@
+"""The rows under the plot: each arm's name, estimate, bonus and pulls."""
+
+import math
+
+from bandit_explorer.core.framing import Span
+from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.typed_numbers import fixed
+from bandit_explorer.views.arms_layout import ArmsLayout
+from bandit_explorer.views.arms_marks import BONUS_TINT, number_format
+from bandit_explorer.views.arms_pose import Pose
+from bandit_explorer.views.axes import LABEL_SIZE, ticks
+from bandit_explorer.views.ink import Ink
+
+
+def draw_headings(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
+    theme, axes = ink.theme, layout.axes
+    if layout.has_numbers:
+        rows = {"estimate": layout.estimate_row, "+ bonus": layout.bonus_row}
+        rows["pulls N"] = layout.pulls_row
+        _names(ink, layout, picture)
+    else:
+        rows = {"arm": layout.name_row, "pulls N": layout.bonus_row}
+        numbers = Span(layout.visible.start + 0.5, layout.visible.stop + 0.5)
+        for number, label in ticks(numbers, axes.width / (3 * ink.em), whole=True).items():
+            ink.text(layout.centre(number - 1), layout.name_row, label, theme.ink, 0.9, "centre")
+    for label, y in rows.items():
+        ink.text(axes.left - 0.4 * ink.em, y, label, theme.muted, LABEL_SIZE, "right")
+
+
+def _names(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
+    scenario, room = picture.scenario, layout.column - 0.3 * ink.em
+    widest = max(
+        (ink.width(scenario.arm_labels[arm], bold=True) for arm in layout.visible), default=1
+    )
+    size = min(1.05, max(0.8, room / max(widest, 1)))
+    for arm in layout.visible:
+        name = scenario.arm_labels[arm]
+        if not scenario.arms[arm].name and widest * size > room + 1:
+            name = str(arm + 1)
+        x, y = layout.centre(arm), layout.name_row
+        ink.text(x, y, name, ink.theme.ink, size, "centre", bold=True, room=room + 2)
+
+
+def draw_numbers(ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> None:
+    if not layout.has_numbers:
+        _pull_bars(ink, layout, picture, pose)
+        return
+    theme, state, height = ink.theme, picture.state, layout.row_height
+    decimals, size = number_format(ink, layout, picture, 1.0)
+    estimates, bonuses = state.estimates.tolist(), state.bonuses.tolist()
+    half = min(0.46 * layout.column, 5 * ink.em)
+    longest = ink.width(f"{picture.cursor.round:,}")
+    pulls_size = min(size, 2 * half / longest)
+    for arm in layout.visible:
+        x, colour, top = layout.centre(arm), theme.arm(arm), layout.pulls_row - height / 2
+        ink.text(x, layout.estimate_row, fixed(estimates[arm], decimals), theme.ink, size, "centre")
+        ink.text(x, layout.bonus_row, fixed(bonuses[arm], decimals), theme.ink, size, "centre")
+        ink.block(x - half, top, 2 * half, height, theme.tint(colour, 0.1))
+        filled = 2 * half * pose.pull_shares[arm]
+        ink.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))
+        ink.text(x, layout.pulls_row, f"{state.pulls[arm]:,}", theme.ink, pulls_size, "centre")
+
+
+def _pull_bars(ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> None:
+    """Too many arms for numbers: a bar each, and the count of the tallest."""
+    axes, theme = layout.axes, ink.theme
+    top, base = layout.estimate_row + 0.3 * ink.em, layout.pulls_row + layout.row_height / 2
+    ink.rule(axes.left, axes.right, math.floor(base) + 0.5, theme.rule, 1)
+    for arm in layout.visible:
+        height, x = (base - top) * pose.pull_shares[arm], layout.centre(arm)
+        ink.block(x - layout.half_box, base - height, 2 * layout.half_box, height, theme.arm(arm))
+    most = int(picture.state.pulls.argmax())
+    if most in layout.visible:
+        text = f"{picture.state.pulls[most]:,}"
+        x = min(layout.centre(most), axes.right - ink.width(text, 0.8) / 2)
+        ink.text(x, top - 0.5 * ink.em, text, theme.ink, 0.8, "centre")

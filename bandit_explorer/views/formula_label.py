@@ -1,0 +1,36 @@
+"""A typeset formula as a widget, in the widget's own font size and colour."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bandit_explorer.views import typeset
+from bandit_explorer.views.ink import Ink, Look
+from bandit_explorer.views.theme import LIGHT
+
+
+class FormulaLabel(QWidget):
+    """Its height is reserved, in ems, so that nothing is typeset until it scrolls into view."""
+
+    def __init__(self, latex: str, size: float = 1.15) -> None:
+        super().__init__()
+        self._latex = latex
+        self._size = size
+        self._ems = 3.1 if r"\sum" in latex or r"\frac" in latex else 1.5
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName(latex)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, round(self._ems * self._size * self.fontInfo().pixelSize()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not typeset.is_loaded():
+            return
+        worked = typeset.Worked(self._latex)
+        shape = worked.set
+        wanted = self._size * self.fontInfo().pixelSize()
+        pixels = min(wanted, self.width() / shape.width(1), self.height() / shape.height(1))
+        axis = (self.height() - shape.height(pixels)) / 2 + shape.axis_depth(pixels)
+        colour = self.palette().color(self.foregroundRole()).name()
+        with QPainter(self) as painter:
+            worked.draw(Ink(painter, Look(LIGHT, pixels)), 0, axis, pixels, colour)

@@ -1,0 +1,85 @@
+"""The whole run as a strip, coloured by the arm pulled. Press or drag on it to move the cursor."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.trace import Trace
+from bandit_explorer.views.ink import Ink, Look
+from bandit_explorer.views.theme import LIGHT, Theme
+
+_MARGIN = 8
+
+
+def strip(trace: Trace, theme: Theme, width: int, height: int) -> QImage:
+    """Where a pixel's column spans several rounds, the arms share its height by their pulls."""
+    edges = np.arange(width + 1) * trace.setting.horizon // width
+    counts = trace.pulls_after(np.maximum(edges[1:], edges[:-1] + 1)) - trace.pulls_after(
+        edges[:-1]
+    )
+    ends = (counts.cumsum(axis=1) / counts.sum(axis=1, keepdims=True) * height).round().astype(int)
+    colours = np.array([QColor(theme.arm(k)).rgb() for k in range(counts.shape[1])], np.uint32)
+    columns = np.repeat(np.tile(colours, width), np.diff(ends, prepend=0).ravel())
+    pixels = columns.reshape(width, height).T.tobytes()
+    return QImage(pixels, width, height, QImage.Format.Format_RGB32).copy()
+
+
+class Timeline(QWidget):
+    scrubbed = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._picture: Picture | None = None
+        self._theme = LIGHT
+        self._key: object = None
+        self._strip = QImage()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName("Timeline")
+        self.setToolTip("The arm pulled in each round. Click or drag to move through the run.")
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, round(1.9 * self.fontMetrics().height()))
+
+    def display(self, picture: Picture) -> None:
+        self._picture = picture
+        self.update()
+
+    def set_theme(self, theme: Theme) -> None:
+        self._theme = theme
+        self.update()
+
+    @property
+    def track(self) -> QRectF:
+        return QRectF(_MARGIN, 5, max(self.width() - 2 * _MARGIN, 1), max(self.height() - 10, 1))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (picture := self._picture) is None:
+            return
+        track, theme, ratio = self.track, self._theme, self.devicePixelRatioF()
+        size = round(track.width() * ratio), round(track.height() * ratio)
+        if (key := (picture.trace, theme, size)) != self._key:
+            self._key, self._strip = key, strip(picture.trace, theme, *size)
+        share = track.width() / picture.scenario.horizon
+        x = track.left() + (picture.cursor.round - 0.5) * share
+        future = track.adjusted(picture.cursor.completed * share, 0, 0, 0)
+        # The rounds to come would give the best arm away, so they hide with the means.
+        veil = QColor(theme.rule if picture.options.means_hidden else theme.panel)
+        veil.setAlphaF(1.0 if picture.options.means_hidden else 0.68)
+        with QPainter(self) as painter:
+            painter.drawImage(track, self._strip)
+            painter.fillRect(future, veil)
+            ink = Ink(painter, Look(theme, 16))
+            ink.block(x - 4, 0, 8, self.height(), theme.panel)
+            ink.block(x - 2, 0, 4, self.height(), theme.ink)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._picture and event.buttons() & Qt.MouseButton.LeftButton:
+            horizon, track = self._picture.scenario.horizon, self.track
+            share = (event.position().x() - track.left()) / track.width()
+            self.scrubbed.emit(min(max(int(share * horizon) + 1, 1), horizon))
