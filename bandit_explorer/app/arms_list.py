@@ -149,7 +149,7 @@ class ArmsList(QTableView):
     def set_theme(self, theme: Theme) -> None:
         """A pale selection, against which each arm's colour still shows."""
         palette = theme.palette()
-        palette.setColor(palette.ColorRole.Highlight, theme.tint(theme.accent, 0.2))
+        palette.setColor(palette.ColorRole.Highlight, theme.tint(theme.accent, 0.3))
         palette.setColor(palette.ColorRole.HighlightedText, theme.ink)
         self.setPalette(palette)
         self.arms.theme = theme

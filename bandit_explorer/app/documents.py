@@ -104,7 +104,7 @@ class Documents(QObject):
         parts = (self._session.scenario.title, self.path.name if self.path else "")
         name = " – ".join(filter(None, parts)) or "Untitled"
         # Qt reads [*] as the place of the modified mark, and [*][*] as those characters.
-        self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]– Bandit Explorer")
+        self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Bandit Explorer")
         self._window.setWindowModified(self.modified)
 
     def _list_recent(self) -> None:

@@ -69,7 +69,7 @@ class PolicyCard(QFrame):
 
     def refresh(self, theme: Theme) -> None:
         scenario, policy = self._session.scenario, self._policy()
-        self.radio.setText(literal(scenario.policy_labels[self._position]))
+        self.radio.setText(literal(" ".join(policy.name.split()) or policy.title))
         self.radio.setIcon(swatch(theme.policy(self._position)))
         self.remove_button.setEnabled(len(scenario.policies) > 1)
         self.form.display(policy)

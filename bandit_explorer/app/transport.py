@@ -20,7 +20,11 @@ from bandit_explorer.views.timeline import Timeline
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
 _STEPS = ("first", "back", "play", "forward", "last", "", "phase-back", "phase", "change")
 _TOOLS = ("hide-means", "fit", "reset-zoom", "export")
-_WORDED = {"play": "Play", "phase": "Compare", "change": "Next switch", "hide-means": "Hide means"}
+_WORDED = {"play": "Play", "phase": "The end", "change": "Next change", "hide-means": "Hide means"}
+
+
+def _announce(phase: Phase) -> str:
+    return f"Next: {phase.name.lower()}"
 
 
 class Transport(QWidget):
@@ -76,9 +80,7 @@ class Transport(QWidget):
         if not (self._playback.playing and self.round.editor.hasFocus()):
             self.round.display(cursor.round)
         last = cursor == end(picture.scenario.horizon)
-        self._actions["phase"].setIconText(
-            "The end" if last else cursor.moved(1).phase.name.title()
-        )
+        self._actions["phase"].setIconText("The end" if last else _announce(cursor.moved(1).phase))
 
     def ask_for_round(self) -> None:
         self._playback.pause()
@@ -95,7 +97,7 @@ class Transport(QWidget):
         side = round(1.5 * metrics.height())
         for button in self.buttons.values():
             button.setIconSize(QSize(side, side))
-        phases = [phase.name.title() for phase in Phase]
+        phases = [_announce(phase) for phase in Phase]
         for key, words in (("play", ["Pause"]), ("phase", phases)):
             self.buttons[key].setFixedWidth(max(map(metrics.horizontalAdvance, words)) + side + 24)
         self.speed.setMaximumWidth(8 * metrics.height())

@@ -159,7 +159,7 @@ class Window(QMainWindow):
 
     def _jump_to_change(self, step: int) -> None:
         if not self.playback.jump_to_change(step):
-            self.toast.say(f"There is no {'later' if step > 0 else 'earlier'} switch of arm")
+            self.toast.say(f"There is no {'later' if step > 0 else 'earlier'} change of arm")
 
     def _follow(self, on: bool) -> None:
         self.session.set_options(follow=on)

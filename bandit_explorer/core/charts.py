@@ -17,6 +17,7 @@ from bandit_explorer.core.typed_numbers import as_typed
 
 # On a linear axis, a bound stretches the range only while the regret keeps a readable share.
 _READABLE, _BARELY_READABLE = 7, 12
+_FEW_ARMS = 12
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,18 @@ class Chart:
         self.bounds: list[Series] = []
         self.notice = ""
         if options.chart == "pulls":
-            self.quantity, self.title = "pulls", "Pulls"
+            self.quantity, self.title = (
+                f"pulls by {scenario.policy_labels[picture.policy]}",
+                "Pulls",
+            )
             counts = _PullCounts(picture.trace)
             for arm, label in enumerate(scenario.arm_labels):
                 self.curves.append(Series(label, "arm", arm, partial(counts.of, arm)))
+            if (
+                len(self.curves) > _FEW_ARMS and not options.means_hidden
+            ):  # the legend lists the first
+                end = np.array([self.horizon])
+                self.curves.sort(key=lambda series: -series.after(end)[0])
             return
         self.quantity = "regret" if options.realised else "pseudo-regret"
         self.title = "Regret"

@@ -70,14 +70,19 @@ class Stages:
     home: Span
     rounds: Ints
     tops: Floats  # the highest index from each of `rounds` onwards
+    widest: Span  # from the means up past the highest index of all
 
     @classmethod
-    def of(cls, trace: Trace, home: Span) -> "Stages":
+    def of(cls, trace: Trace, previous: "Stages | None" = None) -> "Stages":
+        home = around_means(trace.setting).or_else(previous.home if previous else None)
         rounds = np.unique(np.geomspace(1, trace.setting.horizon, 200).round().astype(np.int64))
         evidence = trace.evidence(rounds, trace.pulls_after(rounds - 1))
         _, indices = trace.estimates_and_indices(evidence)
         tops = indices.max(axis=1, where=np.isfinite(indices), initial=home.low)
-        return cls(home, rounds, np.maximum.accumulate(tops[::-1])[::-1])
+        highest = float(tops.max())
+        widest = Span(home.low, highest + 0.2 * max(highest - home.low, home.length))
+        widest = widest.or_else(previous.widest if previous else None)
+        return cls(home, rounds, np.maximum.accumulate(tops[::-1])[::-1], widest)
 
     def at(self, round: int) -> Span:
         top = self.tops[np.searchsorted(self.rounds, round, side="right") - 1]
@@ -87,6 +92,6 @@ class Stages:
         extra = 0.3 * self.home.length * _STAGE_RATIO
         while extra < excess:
             extra *= _STAGE_RATIO
-        widest = 1.25 * (self.tops[0] - self.home.high) + 0.1 * self.home.length
+        widest = max(self.widest.high - self.home.high, excess)
         extra = float(widest if widest < 2 * extra else extra)
         return Span(self.home.low - 0.9 * extra, self.home.high + extra)

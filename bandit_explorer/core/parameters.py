@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from bandit_explorer.core.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.core.limits import MAX_MAGNITUDE, MAX_TEXT
+from bandit_explorer.core.typed_numbers import as_typed
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,9 @@ class Parameter:
     def clean(self, value: object) -> object:
         """The value in its one stored form, or a `BanditError` that says what is allowed."""
         raise NotImplementedError
+
+    def describe(self, value: Any) -> str:
+        return f"{self.label} = {value}"
 
     def field(self, default: object = MISSING) -> Any:
         """A dataclass field that carries this declaration."""
@@ -45,6 +49,9 @@ class Number(Parameter):
         if not self.allows(number):
             raise BanditError(f"must be {self._range()}, not {quoted(number)}")
         return int(number) if self.whole else float(number) + 0.0  # no negative zero
+
+    def describe(self, value: float | None) -> str:
+        return super().describe(self.automatic if value is None else as_typed(value))
 
     def allows(self, number: float) -> bool:
         over = number > self.low if self.above_low else number >= self.low
@@ -79,6 +86,9 @@ class Choice(Parameter):
         if word not in self.options:
             raise BanditError(f"{quoted(value)} is unknown; {suggestion(word, self.options)}")
         return word
+
+    def describe(self, value: str) -> str:
+        return self.options[value]
 
 
 @dataclass(frozen=True)

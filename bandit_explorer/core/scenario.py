@@ -62,10 +62,19 @@ class Scenario(Record):
 
     @cached_property
     def policy_labels(self) -> tuple[str, ...]:
-        """Names for a legend. Policies that would share one are told apart by their numbers."""
-        labels = [_one_line(policy.name) or policy.title for policy in self.policies]
+        """Names for a legend. Policies that would share one are told apart by their tuning."""
+        labels = [_one_line(policy.name) or self._tuned_title(policy) for policy in self.policies]
         uses = Counter(labels)
         return tuple(f"{text} #{k}" if uses[text] > 1 else text for k, text in enumerate(labels, 1))
+
+    def _tuned_title(self, policy: Policy) -> str:
+        twins = [other for other in self.policies if other.kind == policy.kind and not other.name]
+        differences = [
+            parameter.describe(getattr(policy, key))
+            for key, parameter in policy.parameters().items()
+            if len({getattr(twin, key) for twin in twins}) > 1
+        ]
+        return ", ".join([policy.title, *differences])
 
     def with_arm(self, position: int, arm: Arm) -> Self:
         return replace(self, arms=[*self.arms[:position], arm, *self.arms[position + 1 :]])

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSizeF
 
 from bandit_explorer.core.cursor import Phase
-from bandit_explorer.core.framing import Frame, Span, Stages, around_means
+from bandit_explorer.core.framing import Frame, Span, Stages
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views import arms_table, arms_words, typeset
 from bandit_explorer.views.arms_layout import ArmsLayout
@@ -17,8 +17,7 @@ class ArmsDrawing:
 
     def __init__(self, picture: Picture, previous: "ArmsDrawing | None" = None) -> None:
         setting = picture.scenario.setting
-        home = around_means(setting).or_else(previous._stages.home if previous else None)
-        self._stages: Stages = Stages.of(picture.trace, home)
+        self._stages: Stages = Stages.of(picture.trace, previous._stages if previous else None)
         self._warns = bool(arms_words.warning(picture))
         self._arm_count = setting.arm_count
         self._backdrop = Still()

@@ -70,8 +70,9 @@ class Marks:
             middle = axes.clamp(estimate)
             ink.block(x - half, top, 2 * half, middle - top, theme.tint(colour, BONUS_TINT))
             ink.block(x - half, middle, 2 * half, bottom - middle, theme.tint(colour, LOWER_TINT))
-            zero, stem = axes.clamp(axes.y(0.0)), max(min(0.3 * half, 0.26 * ink.em), 0.4)
-            ink.block(x - stem, min(zero, middle), 2 * stem, abs(zero - middle), colour)
+            zero, stem = axes.clamp(axes.y(0.0)), min(0.3 * half, 0.26 * ink.em)
+            if stem >= 1:  # any thinner, the stems of many arms only blur the picture
+                ink.block(x - stem, min(zero, middle), 2 * stem, abs(zero - middle), colour)
         arrow = min(0.5 * ink.em, 1.1 * half)
         for end, weight in ((lower, 0.12), (index, 0.28)):
             if end < axes.top:
@@ -99,7 +100,8 @@ class Marks:
         ink, layout, y = self._ink, self._layout, self._estimates[arm]
         if self._axes.top <= y <= self._axes.bottom:
             x, colour = layout.centre(arm), ink.theme.arm(arm)
-            ink.rule(x - layout.half_box, x + layout.half_box, y, colour, 0.12 * ink.em)
+            weight = (0.12 if layout.radius > 2 else 0.4) * ink.em
+            ink.rule(x - layout.half_box, x + layout.half_box, y, colour, weight)
             if layout.radius > 2:
                 ink.marker(x, y, "circle", 1.15 * layout.radius, colour, self._edge())
 

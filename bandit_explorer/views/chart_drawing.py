@@ -69,6 +69,10 @@ class ChartDrawing:
             backdrop(ink)
             self._draw_curves(ink, axes, self.chart.horizon)
 
+        if not self.chart.curves and not self.chart.bounds:
+            ink.block(0, 0, layout.size.width(), layout.size.height(), ink.theme.paper)
+            self._draw_notice(ink, layout.size.width() / 2, layout.size.height() / 2, axes.width)
+            return
         backdrop(ink)
         if not ink.live:
             self._draw_curves(ink, axes, completed)
@@ -79,6 +83,10 @@ class ChartDrawing:
         self._draw_cursor(ink, axes, completed, ink.theme.tint(ink.theme.ink, 0.3))
         if read != completed:
             self._draw_cursor(ink, axes, read, ink.theme.accent)
+        if self.chart.notice:
+            self._draw_notice(
+                ink, axes.left + axes.width / 2, axes.bottom - 1.2 * ink.em, axes.width
+            )
         layout.legend.draw_values(ink, read)
         title = self.chart.title + " / ln t" * self.chart.scale.per_log_t
         width = ink.text(0.9 * ink.em, 1.3 * ink.em, title, ink.theme.ink, 1.1, bold=True)
@@ -127,7 +135,7 @@ class ChartDrawing:
             return
         top = self._below_labels(axes, x)
         ink.block(x - 0.04 * ink.em, top, 0.08 * ink.em, axes.bottom - top, colour)
-        for series in self.chart.curves[: 2 * _MOST_MARKED]:
+        for series in self.chart.curves if len(self.chart.curves) <= 2 * _MOST_MARKED else ():
             style = style_of(series, ink)
             if style.shape and axes.top <= (y := self._y(axes, series, now)) <= axes.bottom + 0.5:
                 ink.marker(x, y, style.shape, 0.38 * ink.em, style.colour, ink.theme.paper)
@@ -147,10 +155,11 @@ class ChartDrawing:
         self._arrows = []
         for series, end in sorted(ends, key=lambda pair: pair[1].y()):
             self._label_bound(ink, axes, series, end, taken)
-        if chart.notice:
-            x, y, theme = axes.left + axes.width / 2, axes.bottom - 1.2 * ink.em, ink.theme
-            size = min(0.9, 0.95 * axes.width / ink.width(chart.notice))
-            ink.text(x, y, chart.notice, theme.muted, size, "centre", backing=theme.paper)
+
+    def _draw_notice(self, ink: Ink, x: float, y: float, room: float) -> None:
+        notice, theme = self.chart.notice, ink.theme
+        size = min(0.95, 0.95 * room / ink.width(notice))
+        ink.text(x, y, notice, theme.muted, size, "centre", backing=theme.paper)
 
     def _draw_bound(self, ink: Ink, axes: Axes, series: Series, rounds: Ints) -> QPointF:
         """Draw it. Return the x at which it was last seen, and its y at the right-hand edge."""

@@ -32,6 +32,7 @@ class Legend:
 
         def importance(series: Series) -> tuple[bool, bool]:
             own = series.role == "policy" and series.position == selected
+            own |= series.role == "bound"
             return not own, series.role == "realised"
 
         ranked = sorted([*chart.bounds, *chart.curves], key=importance)

@@ -49,10 +49,11 @@ class Theme:
         role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.panel))
         texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
         colours = dict.fromkeys(texts, self.ink) | {
-            role.Base: self.paper,
+            # Fusion outlines boxes in a darker shade, so in the dark they must be lighter inside.
+            role.Base: _mix(self.ink, self.panel, 0.14) if self.name == "dark" else self.paper,
             role.AlternateBase: self.panel,
             role.ToolTipBase: self.paper,
-            role.Button: _mix(self.ink, self.panel, 0.1) if self.name == "dark" else self.panel,
+            role.Button: _mix(self.ink, self.panel, 0.04) if self.name == "dark" else self.panel,
             role.PlaceholderText: self.muted,
             role.Highlight: self.accent,
             role.Accent: self.accent,

@@ -37,7 +37,8 @@ def sigma_warning(sigma: float, setting: Setting) -> str:
 
 
 def range_warning(setting: Setting) -> str:
-    return "" if setting.in_unit_interval else "assumes rewards in [0, 1], which these arms leave"
+    broken = "assumes rewards in [0, 1], but an arm can pay outside that"
+    return "" if setting.in_unit_interval else broken
 
 
 @dataclass(frozen=True)

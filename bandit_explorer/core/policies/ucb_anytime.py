@@ -31,7 +31,7 @@ class UcbAnytime(Ucb):
 
     def formula(self, setting: Setting) -> Formula:
         return index_formula(
-            r"\sigma \sqrt{\frac{2 \ln f(t)}{N}}", r"<sigma> \sqrt{\frac{2 \ln <f>}{<pulls>}}"
+            r"\sigma \sqrt{\frac{2 \ln f(t)}{N}}", r"<sigma> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
         )
 
     def numbers(self, round: int, setting: Setting) -> dict[str, float]:

@@ -43,7 +43,7 @@ class UcbDelta(Ucb):
         inverse = "{<T>}^2" if self.delta is None else "1/<delta>"
         return index_formula(
             r"\sigma \sqrt{\frac{2 \ln(1/\delta)}{N}}",
-            rf"<sigma> \sqrt{{\frac{{2 \ln({inverse})}}{{<pulls>}}}}",
+            rf"<sigma> \cdot \sqrt{{\frac{{2 \ln({inverse})}}{{<pulls>}}}}",
         )
 
     def numbers(self, round: int, setting: Setting) -> dict[str, float]:

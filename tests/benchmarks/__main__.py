@@ -1,0 +1,26 @@
+"""Measure the speed goals, each as a ratio within this run: `python -m tests.benchmarks [NAME...]`.
+
+The exit status is 1 if a goal is missed. Run it on a quiet machine, with a 1920x1080 display.
+"""
+
+import importlib
+import os
+import sys
+import tempfile
+
+PARTS = ("engine", "frames", "responsiveness", "launch")
+
+
+def main():
+    missed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CONFIG_HOME"] = folder
+        for name in sys.argv[1:] or PARTS:
+            for result in importlib.import_module(f"tests.benchmarks.{name}").measure():
+                print(result, flush=True)
+                missed += not result.met
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

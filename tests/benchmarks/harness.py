@@ -1,0 +1,64 @@
+"""What the benchmarks share: the ten-arm scenario, a real window, and a result's form."""
+
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from bandit_explorer import Gaussian, Scenario, UcbAnytime, display
+from tests.benchmarks.plain_loop import MEANS
+
+
+@dataclass
+class Result:
+    name: str
+    ratio: float
+    detail: str
+    at_least: float = 0
+    at_most: float = float("inf")
+
+    @property
+    def met(self):
+        return self.at_least <= self.ratio <= self.at_most
+
+    def __str__(self):
+        goal = f">= {self.at_least}" if self.at_least else f"<= {self.at_most}"
+        verdict = "met" if self.met else "MISSED"
+        return f"{self.name:<46}{self.ratio:7.2f}x  {goal:<7}{verdict:<7}{self.detail}"
+
+
+def ten_arms(horizon, seed=0):
+    """The plain loop's problem."""
+    arms = [Gaussian(mean) for mean in MEANS]
+    return Scenario(arms=arms, policies=[UcbAnytime()], horizon=horizon, seed=seed)
+
+
+def wait_until(condition):
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    loop, timer = QEventLoop(), QTimer(interval=20)
+    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.start()
+    loop.exec()
+
+
+@contextmanager
+def full_hd_window(scenario):
+    display.application(needs_screen=False)
+    from PySide6.QtCore import QSettings, Qt
+
+    from bandit_explorer.app.window import Window
+    from bandit_explorer.views import typeset
+
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        window = Window(scenario)
+        window.setWindowFlag(Qt.WindowType.FramelessWindowHint)
+        window.setFixedSize(1920, 1080)
+        window.show()
+        wait_until(lambda: window.session.picture and typeset.is_loaded())
+        try:
+            yield window
+        finally:
+            window.session.history.setIndex(0)
+            window.close()
+            window.deleteLater()
