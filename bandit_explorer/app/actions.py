@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
-from bandit_explorer.app.widgets import icon
+from bandit_explorer.app.widgets import FlatButton, icon
 
 
 class Command(NamedTuple):
@@ -42,6 +42,9 @@ MENUS = {
         Command("copy-chart", "Copy the c&hart"),
         Command("paste", "&Paste means…", "Ctrl+V"),
         SEPARATOR,
+        Command("edit-horizon", "Change the hori&zon", "T"),
+        Command("edit-delta", "Change δ", "D"),
+        Command("edit-f", "Change &f(t)", "Shift+F"),
         Command("luck", "New &luck", "L"),
     ),
     "&Run": (
@@ -119,8 +122,7 @@ def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[...,
 
 
 def button_for(action: QAction, text: str = "") -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button = FlatButton(icon_size=1.5)
     button.setAccessibleName(action.toolTip())
     if text:
         action.setIconText(text)

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.app.fields import NumberBox, leave_field
+from bandit_explorer.app.fields import NumberBox
+from bandit_explorer.app.keyboard import leave_field
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import swatch
 from bandit_explorer.core.errors import BanditError
@@ -120,7 +121,7 @@ class _MeanDelegate(QStyledItemDelegate):
 
 
 class ArmsList(QTableView):
-    """As tall as its rows, up to a few. One click edits a cell."""
+    """As tall as its rows, up to a few. One click edits a mean."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -130,12 +131,12 @@ class ArmsList(QTableView):
         self.setItemDelegateForColumn(MEAN, _MeanDelegate(self))
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
+        self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.DoubleClicked)
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setAccessibleName("Arms")
-        self.setToolTip("Click a name or a mean to change it.")
+        self.setToolTip("Click a mean to change it. Double-click a name, or press F2, to rename.")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.verticalHeader().hide()
         header = self.horizontalHeader()
@@ -180,5 +181,9 @@ class ArmsList(QTableView):
         return self.fontMetrics().height() + 9
 
     def _on_clicked(self, index: QModelIndex) -> None:
-        if index.flags() & Qt.ItemFlag.ItemIsEditable:
+        if self.state() == self.State.EditingState:
+            return
+        if index.column() == MEAN and index.flags() & Qt.ItemFlag.ItemIsEditable:
             self.edit(index)
+        else:
+            leave_field(self)

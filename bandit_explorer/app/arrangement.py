@@ -24,7 +24,8 @@ class Arrangement(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._preferences, self._regret = window, preferences, regret
-        self.setup_dock = self._dock("Setup", Scroller(setup), _LEFT)
+        self.setup_scroller = Scroller(setup)
+        self.setup_dock = self._dock("Setup", self.setup_scroller, _LEFT)
         self.regret_dock = self._dock("Regret", regret, _RIGHT)
         self._docks = [self.setup_dock, self.regret_dock]
         bar = QToolBar("Transport", window, movable=False)
@@ -32,7 +33,7 @@ class Arrangement(QObject):
         bar.addWidget(transport)
         window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it could hide the bar
-        self._scaled = [*self._docks, transport, *window.findChildren(Toast)]
+        self._scaled = [*self._docks, transport, window.menuBar(), *window.findChildren(Toast)]
         if not window.restoreGeometry(preferences.get("geometry", QByteArray())):
             screen = window.screen().availableSize()
             window.resize(screen.boundedTo(_LARGEST_AT_FIRST))

@@ -52,13 +52,13 @@ class BoundRow(QWidget):
 
     def display(self, verdict: Verdict, *, ticked: bool, means_hidden: bool) -> None:
         self.tick.setChecked(ticked)
-        self.value.setText(f"{brief(verdict.at_horizon)} " if verdict.applies else "")
+        self.value.setText(f"{brief(verdict.at_horizon)} at T" if verdict.applies else "")
         self.kind.say(kind_label(verdict))
         remark = ""
         if not verdict.applies:
             remark = f"Does not apply: it {verdict.objection}."
         elif verdict.vacuous and not means_hidden:
-            remark = f"Vacuous: regret cannot pass {brief(verdict.ceiling)}."
+            remark = f"Vacuous: by T, regret cannot pass {brief(verdict.ceiling)}."
         self.remark.say(remark)
 
     def _on_unfolded(self, unfolded: bool) -> None:
@@ -102,6 +102,7 @@ class BoundsList(QWidget):
         verdicts, hidden = offered_bounds(picture), picture.options.means_hidden
         ticked, policy = ticked_bounds(picture, verdicts), picture.trace.policy
         own = [v for v in verdicts if v.applies or v.bound.policy is type(policy)]
+        own.sort(key=lambda verdict: not verdict.applies)
         others = [verdict for verdict in verdicts if verdict not in own]
         self.title.say(f"Bounds for {picture.scenario.policy_labels[picture.policy]}")
         self.hidden_note.say("Bounds that depend on the gaps are hidden too." * hidden)

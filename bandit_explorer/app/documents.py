@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_explorer.app import messages
+from bandit_explorer.app.keyboard import leave_field
 from bandit_explorer.app.messages import Button
 from bandit_explorer.app.preferences import Preferences
 from bandit_explorer.app.session import Session
@@ -71,7 +72,7 @@ class Documents(QObject):
 
     def may_discard(self) -> bool:
         """True once the scenario is saved, or the user has let its changes go."""
-        self._window.setFocus()  # applies anything half-typed
+        leave_field(self._window)
         if not self.modified:
             return True
         buttons = Button.Save | Button.Discard | Button.Cancel
@@ -80,7 +81,7 @@ class Documents(QObject):
         return self.save() if answer == Button.Save else answer == Button.Discard
 
     def _write(self, path: Path) -> bool:
-        self._window.setFocus()
+        leave_field(self._window)
         try:
             scenario_file.save(self._session.scenario, path)
         except BanditError as error:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bandit_explorer.app.keyboard import leave_field
 from bandit_explorer.app.widgets import ERROR, Dropdown, Note
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.exploration import DEFAULT_F, Expression
@@ -30,12 +31,6 @@ _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
 Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
 
 
-def leave_field(editor: QWidget) -> None:
-    """Hand the keyboard to the window's focus proxy, where the transport keys work."""
-    if proxy := editor.window().focusProxy():
-        proxy.setFocus()
-
-
 class NumberBox(QAbstractSpinBox):
     """Unlike Qt's spin boxes it takes any text, so that a refusal can be explained."""
 
@@ -44,10 +39,15 @@ class NumberBox(QAbstractSpinBox):
     def __init__(self, parameter: Number, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._parameter = parameter
-        self.line = self.lineEdit()
+        # Our own: PySide invalidates the wrapper of Qt's when the box is a table's editor.
+        self.line = QLineEdit(self)
+        self.setLineEdit(self.line)
         self.line.setPlaceholderText(parameter.automatic)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint() + QSize(self.fontMetrics().horizontalAdvance("000"), 0)
 
     def number(self) -> float | None:
         text, automatic = self.line.text().strip(), self._parameter.automatic
@@ -230,8 +230,7 @@ class TextField(Field):
             return False
         if not self._finish():
             return True
-        leave_field(self.editor)
-        return self.editor.window().focusProxy() is not None  # a dialog takes these keys as well
+        return leave_field(self.editor)  # a dialog takes these keys as well
 
 
 class NumberField(TextField):

@@ -1,4 +1,4 @@
-"""Which keys a focused control keeps for itself, though the transport has them as shortcuts."""
+"""Sharing the keyboard between the transport and whichever control has the focus."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -7,18 +7,26 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QComboBox,
+    QMainWindow,
     QWidget,
 )
 
 _SIDEWAYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 
 
+def leave_field(widget: QWidget) -> bool:
+    """Hand the keyboard to the main plot, which applies anything half-typed. False in a dialog."""
+    window = widget.window()
+    plot = window.centralWidget() if isinstance(window, QMainWindow) else None
+    if plot:
+        plot.setFocus()
+    return plot is not None
+
+
 def focused_control_needs(control: QWidget | None, event: QKeyEvent) -> bool:
-    """Text fields see to this themselves. These controls get the focus only by Tab or a click."""
+    """Whether a control reached by Tab keeps this key. Text fields see to that themselves."""
     if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
         return False
     if isinstance(control, QAbstractButton | QComboBox):
         return event.key() == Qt.Key.Key_Space
-    if isinstance(control, QAbstractItemView):
-        return event.key() in _SIDEWAYS or event.text().isdigit()
-    return isinstance(control, QAbstractSlider) and event.key() in _SIDEWAYS
+    return isinstance(control, QAbstractSlider | QAbstractItemView) and event.key() in _SIDEWAYS

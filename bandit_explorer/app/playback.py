@@ -8,7 +8,7 @@ from bandit_explorer.core.cursor import START, Cursor, Phase, end
 _FRAME_MS = 16
 _STEP_EASE_MS = 320
 _FASTEST_IN_PHASES = 1  # rounds a second; faster play shows whole rounds
-_FASTEST_EASED = 10
+_FASTEST_EASED = 5
 _SHORTEST_RUN_S = 3
 
 
@@ -107,6 +107,6 @@ class Playback(QObject):
         if not steps:
             return
         cursor = picture.cursor.moved(steps) if in_phases else Cursor(picture.cursor.round + steps)
-        self._session.move_to(cursor, round(850 / rate) if speed <= _FASTEST_EASED else 0)
+        self._session.move_to(cursor, round(700 / rate) if speed <= _FASTEST_EASED else 0)
         if cursor >= end(picture.scenario.horizon):
             self.pause()

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.app.arms_editor import ArmsEditor
-from bandit_explorer.app.fields import Form
+from bandit_explorer.app.fields import Field, Form
 from bandit_explorer.app.policies_editor import PoliciesEditor
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import tool_button
@@ -40,6 +40,12 @@ class SetupPanel(QWidget):
     def set_theme(self, theme: Theme) -> None:
         self.arms.set_theme(theme)
         self.policies.set_theme(theme)
+
+    def field(self, key: str) -> Field | None:
+        """The scenario's field, else the selected policy's, else the first policy's that has it."""
+        cards = self.policies.cards
+        forms = [self.form, *(card.form for card in (cards[self._session.selected], *cards))]
+        return next((form.fields[key] for form in forms if key in form.fields), None)
 
     def new_luck(self) -> None:
         scenario = self._session.scenario

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
 
@@ -94,14 +94,13 @@ class Transport(QWidget):
     def _measure(self) -> None:
         """Fix the widths of whatever changes its text, so that the row never shifts."""
         metrics = self.fontMetrics()
-        side = round(1.5 * metrics.height())
-        for button in self.buttons.values():
-            button.setIconSize(QSize(side, side))
+        side = self.buttons["play"].iconSize().width()
         phases = [_announce(phase) for phase in Phase]
         for key, words in (("play", ["Pause"]), ("phase", phases)):
             self.buttons[key].setFixedWidth(max(map(metrics.horizontalAdvance, words)) + side + 24)
+        self.speed.setMinimumWidth(round(3.5 * metrics.height()))
         self.speed.setMaximumWidth(8 * metrics.height())
-        self.speed_label.setFixedWidth(metrics.horizontalAdvance("500,000 rounds/s  "))
+        self.speed_label.setFixedWidth(metrics.horizontalAdvance("5,000 rounds/s  "))
         self.round.editor.setFixedWidth(metrics.horizontalAdvance("10000000") + 28)
 
     def _go_to(self, round: int) -> None:
@@ -119,5 +118,7 @@ class Transport(QWidget):
         self.speed.setValue(playback.notch)
         self.speed.blockSignals(False)
         speed = playback.speed
-        text = f"{speed:,.0f} round{'s' * (speed > 1)}/s" if speed >= 1 else "2 s a round"
+        count = f"{speed / 1000:,.0f}k" if speed >= 10_000 else f"{speed:,.0f}"
+        count = f"{speed / 10**6:.0f}M" if speed >= 10**6 else count
+        text = f"{count} round{'s' * (speed > 1)}/s" if speed >= 1 else "2 s a round"
         self.speed_label.setText(text)

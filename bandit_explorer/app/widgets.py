@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -145,15 +145,32 @@ class Scroller(QScrollArea):
         return QSize(self._contents.minimumSizeHint().width() + bar, 60)
 
 
+class FlatButton(QToolButton):
+    """Its icon grows with its font, and clicking it does not take the keyboard from the plot."""
+
+    def __init__(self, icon_size: float = 1.15) -> None:
+        super().__init__(autoRaise=True)
+        self._icon_size = icon_size
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._size_icon()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._size_icon()
+
+    def _size_icon(self) -> None:
+        side = round(self._icon_size * self.fontMetrics().height())
+        self.setIconSize(QSize(side, side))
+
+
 def tool_button(
     glyph: str, tip: str, on_click: Callable[[], object] | None = None, text: str = ""
 ) -> QToolButton:
-    """A flat button. Clicking it leaves the keyboard with the plot."""
-    button = QToolButton(autoRaise=True)
+    button = FlatButton()
     button.setIcon(icon(glyph))
     button.setToolTip(tip)
     button.setAccessibleName(text or tip)
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if text:
         button.setText(text)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

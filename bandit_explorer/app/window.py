@@ -50,7 +50,6 @@ class Window(QMainWindow):
         self.figures = Figures(self, self.documents, self.arms, self.regret.chart)
         self.toast = Toast(self.arms)
         self.setCentralWidget(self.arms)
-        self.setFocusProxy(self.arms)
         self.arrangement = Arrangement(
             self, self.preferences, self.setup, self.regret, self.transport
         )
@@ -59,7 +58,7 @@ class Window(QMainWindow):
         self.set_dark(self.preferences.get("theme", "") == DARK.name)
         self._on_busy(session.busy)
         self._show_history()
-        self.setFocus()
+        self.arms.setFocus()
 
     def _wire(self) -> None:
         session, commands = self.session, self.commands
@@ -80,7 +79,7 @@ class Window(QMainWindow):
             commands[key].setChecked(not dock.isHidden())
             dock.toggleViewAction().toggled.connect(commands[key].setChecked)
         for button in self.transport.buttons.values():
-            button.pressed.connect(self.setFocus)  # so that the keys work after a click
+            button.pressed.connect(self.arms.setFocus)  # so that the keys work after a click
 
     def _handlers(self) -> dict[str, Callable[..., object]]:
         session, playback, documents = self.session, self.playback, self.documents
@@ -98,6 +97,9 @@ class Window(QMainWindow):
             "copy-arms": partial(self.figures.copy, "arms"),
             "copy-chart": lambda: self.figures.copy(session.options.chart),
             "paste": self.setup.arms.paste,
+            "edit-horizon": partial(self._start_editing, "horizon"),
+            "edit-delta": partial(self._start_editing, "delta"),
+            "edit-f": partial(self._start_editing, "f"),
             "luck": self.setup.new_luck,
             "play": playback.toggle,
             "faster": lambda: playback.set_notch(playback.notch + 1),
@@ -153,6 +155,14 @@ class Window(QMainWindow):
         self.arms.repaint_soon()
         self.regret.update()
 
+    def _start_editing(self, key: str) -> None:
+        if field := self.setup.field(key):
+            self.arrangement.setup_dock.show()
+            field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
+            self.arrangement.setup_scroller.ensureWidgetVisible(field.editor)
+        else:
+            self.toast.say("No policy here has that setting")
+
     def _export(self) -> None:
         self.playback.pause()
         self.figures.ask_and_export()
@@ -199,7 +209,7 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-            self.setFocus()
+            self.arms.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -69,7 +69,7 @@ class Series:
     position: int  # among the policies, arms or bounds; it picks the colour
     after: Callable[[Ints], Floats]  # its value after so many rounds
     verdict: Verdict | None = None
-    tag: str = ""  # a bound's kind, and whether it is vacuous
+    tag: str = ""  # a bound's kind, or why it does not apply
 
     @property
     def horizon_only(self) -> bool:
@@ -86,6 +86,10 @@ class Chart:
         self.curves: list[Series] = []
         self.bounds: list[Series] = []
         self.notice = ""
+        self._means_hidden = options.means_hidden
+        # With several policies on the chart, the legend says whose the bounds are.
+        several = len(scenario.policies) > 1
+        self.bounds_heading = f"Bounds for {scenario.policy_labels[picture.policy]}" * several
         if options.chart == "pulls":
             self.quantity, self.title = (
                 f"pulls by {scenario.policy_labels[picture.policy]}",
@@ -104,7 +108,7 @@ class Chart:
         self.title = "Regret"
         verdicts = offered_bounds(picture)
         for verdict in ticked_bounds(picture, verdicts):
-            tag = _tag(verdict, options.means_hidden)
+            tag = _tag(verdict)
             position = BOUNDS.index(verdict.bound)
             self.bounds.append(
                 Series(verdict.bound.title, "bound", position, verdict.after, verdict, tag)
@@ -125,6 +129,16 @@ class Chart:
             return self.scale.reading(series.after(rounds), rounds)
         values = np.where(rounds > 0, series.after(np.maximum(rounds, 1)), np.nan)
         return self.scale.reading(values, rounds)
+
+    def can_be_vacuous(self, series: Series) -> bool:
+        verdict = series.verdict
+        guarantees = verdict is not None and verdict.applies and verdict.bound.kind.is_guarantee
+        return guarantees and not self._means_hidden
+
+    def is_vacuous(self, series: Series, rounds: int) -> bool:
+        if series.verdict is None or rounds < 1 or not self.can_be_vacuous(series):
+            return False
+        return series.verdict.is_vacuous(float(series.after(np.array([rounds]))[0]), rounds)
 
     def sample(self, x: Span, count: int, last: int) -> Ints:
         """About `count` rounds, evenly spread along the axis, up to `last`."""
@@ -208,8 +222,7 @@ def kind_label(verdict: Verdict) -> str:
     return kind.label + (", at T only" if verdict.bound.horizon_only else "")
 
 
-def _tag(verdict: Verdict, means_hidden: bool) -> str:
+def _tag(verdict: Verdict) -> str:
     if not verdict.applies:
         return f"does not apply: {verdict.objection}"
-    vacuous = verdict.vacuous and not means_hidden
-    return kind_label(verdict).replace("with probability", "prob.") + ", vacuous" * vacuous
+    return kind_label(verdict).replace("with probability", "prob.")

@@ -10,7 +10,7 @@ from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.setting import Setting
 from bandit_explorer.core.trace import Round, Trace
 
-_STAGE_RATIO = 6
+_STAGE_RATIO = 3
 
 
 class Span(NamedTuple):
@@ -89,9 +89,9 @@ class Stages:
         excess = top - self.home.high + 0.07 * self.home.length  # room for the index's label
         if excess <= 0:
             return self.home
-        extra = 0.3 * self.home.length * _STAGE_RATIO
+        extra = 0.5 * self.home.length
         while extra < excess:
             extra *= _STAGE_RATIO
         widest = max(self.widest.high - self.home.high, excess)
-        extra = float(widest if widest < 2 * extra else extra)
+        extra = float(widest if widest < 1.5 * extra else extra)
         return Span(self.home.low - 0.9 * extra, self.home.high + extra)

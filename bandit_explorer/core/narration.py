@@ -37,15 +37,20 @@ def sentence(picture: Picture) -> str:
     return (f"{reason}.", f"{reason}: it is chosen.", f"{reason}: it is pulled and {pays}.")[phase]
 
 
+def _told_apart(a: float, b: float, decimals: int) -> tuple[str, str]:
+    """Both numbers, with as many more decimals as it takes to show a real difference."""
+    while fixed(a, decimals) == fixed(b, decimals) and fixed(a, 11) != fixed(b, 11):
+        decimals += 1
+    return fixed(a, decimals), fixed(b, decimals)
+
+
 def _comparison(picture: Picture) -> str:
     indices = picture.state.indices
     second, first = np.argsort(indices)[-2:].tolist()
-    decimals = picture.decimals
-    while decimals < 12 and fixed(indices[first], decimals) == fixed(indices[second], decimals):
-        decimals += 1
+    top, next_best = _told_apart(indices[first], indices[second], picture.decimals)
     return (
-        f"{_name(picture, first)} has the highest index, {fixed(indices[first], decimals)}, "
-        f"ahead of {_name(picture, second)} at {fixed(indices[second], decimals)}."
+        f"{_name(picture, first)} has the highest index, {top}, "
+        f"ahead of {_name(picture, second)} at {next_best}."
     )
 
 
@@ -69,12 +74,14 @@ def _update(picture: Picture) -> str:
     if before.pulls[arm] == 0:
         return f"{paid}, which gives it a first estimate, {estimate}, and a bonus of {bonus}."
 
-    def change(old: str, new: str) -> str:
-        return f"stays at {new}" if old == new else f"goes from {old} to {new}"
+    def change(old: float, new: float) -> str:
+        start, end = _told_apart(old, new, picture.decimals)
+        verb = "rises" if new > old else "falls"
+        return f"stays at {end}" if start == end else f"{verb} from {start} to {end}"
 
     return (
-        f"{paid}, so its estimate {change(number(before.estimates[arm]), estimate)}; "
-        f"with one more pull its bonus {change(number(before.bonuses[arm]), bonus)}."
+        f"{paid}, so its estimate {change(before.estimates[arm], after.estimates[arm])}; "
+        f"with one more pull its bonus {change(before.bonuses[arm], after.bonuses[arm])}."
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.core.cursor import Cursor, Phase
-from bandit_explorer.core.framing import around_means
+from bandit_explorer.core.framing import Span, around_means
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.simulation import Run
 from bandit_explorer.core.trace import Round, Trace
@@ -63,10 +63,13 @@ class Picture:
         return outside & (not self.options.means_hidden)
 
     @cached_property
+    def reward_span(self) -> Span:
+        return around_means(self.scenario.setting)
+
+    @cached_property
     def decimals(self) -> int:
         """Three for rewards of order one; more or fewer as the reward axis is shorter or longer."""
-        length = around_means(self.scenario.setting).length
-        return min(max(3 - math.floor(math.log10(2 * length)), 0), 9)
+        return min(max(3 - math.trunc(math.log10(self.reward_span.length / 2)), 0), 9)
 
     def number(self, value: float) -> str:
         return fixed(value, self.decimals)

@@ -92,6 +92,6 @@ def example() -> Scenario:
     """What the app shows when it is given no file."""
     return Scenario(
         arms=[Bernoulli(0.3, name="A"), Bernoulli(0.75, name="B"), Bernoulli(0.5, name="C")],
-        policies=[UcbHoeffding(), UcbAnytime(sigma=0.5)],
+        policies=[UcbHoeffding(), UcbAnytime()],
         horizon=1000,
     )

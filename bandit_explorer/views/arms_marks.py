@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QRectF
 
 from bandit_explorer.core.cursor import Phase
 from bandit_explorer.core.picture import Picture
-from bandit_explorer.core.typed_numbers import fixed
+from bandit_explorer.core.typed_numbers import as_typed, fixed
 from bandit_explorer.views.arms_layout import ArmsLayout
 from bandit_explorer.views.arms_pose import Pose
 from bandit_explorer.views.ink import Ink
@@ -15,13 +15,18 @@ from bandit_explorer.views.ink import Ink
 BONUS_TINT, LOWER_TINT = 0.46, 0.16
 
 
-def number_format(ink: Ink, layout: ArmsLayout, picture: Picture, size: float) -> tuple[int, float]:
-    """The decimals and the text size at which a column's numbers fit it."""
-    room, largest = layout.column - 0.35 * ink.em, max(map(abs, layout.axes.frame.y))
-    sign = -1 if layout.axes.frame.y.low < -0.3 * largest else 1
-    for decimals in range(picture.decimals, max(picture.decimals - 2, -1), -1):
-        fitted = size * min(1, room / ink.width(fixed(sign * largest, decimals), size, bold=True))
-        if fitted >= 0.74:
+def number_format(
+    ink: Ink, layout: ArmsLayout, picture: Picture, size: float, spare: int = 0
+) -> tuple[int, float]:
+    """The decimals and the text size at which a column's numbers fit it, all run long.
+
+    `spare` more decimals are given where they cost no size.
+    """
+    span, room = picture.reward_span, layout.column - 0.35 * ink.em
+    largest = max(map(abs, span)) * (-1 if span.low < -0.2 * span.length else 1)
+    for decimals in range(picture.decimals + spare, max(picture.decimals - 2, -1), -1):
+        fitted = size * min(1, room / ink.width(fixed(largest, decimals), size, bold=True))
+        if fitted >= (size if decimals > picture.decimals else 0.74):
             break
     return decimals, fitted
 
@@ -42,15 +47,18 @@ class Marks:
         for arm in layout.visible:
             self._interval(arm)
         self._top_line()
-        if not picture.options.means_hidden:
-            for arm in layout.visible:
-                self._true_mean(arm, labelled=arm == hovered)
+        shown_means = () if picture.options.means_hidden else layout.visible
+        for arm in shown_means:
+            self._true_mean(arm)
         for arm in layout.visible:
             self._estimate(arm)
-        if layout.has_numbers:
-            self._index_labels()
+        for arm in shown_means:
+            if picture.misses[arm] or arm == hovered:
+                self._mean_label(arm)
         if picture.cursor.phase >= Phase.CHOOSE:
             self._choice()
+        if layout.has_numbers:
+            self._index_labels()
 
     def _outline_column(self, arm: int) -> None:
         ink, axes, layout = self._ink, self._axes, self._layout
@@ -110,7 +118,7 @@ class Marks:
         if axes.top <= y <= axes.bottom:
             ink.line(QLineF(axes.left, y, axes.right, y), ink.theme.ink, 0.1 * ink.em, (4, 3))
 
-    def _true_mean(self, arm: int, *, labelled: bool) -> None:
+    def _true_mean(self, arm: int) -> None:
         ink, axes, layout, theme = self._ink, self._axes, self._layout, self._ink.theme
         x, y, missed = layout.centre(arm), self._means[arm], self._picture.misses[arm]
         colour, handle = theme.alert if missed else theme.ink, x + layout.half_mean
@@ -121,8 +129,14 @@ class Marks:
                 ink.marker(handle - radius / 2, y, "diamond", radius, colour)
         elif radius > 2:
             ink.marker(handle, axes.clamp(y), "up" if y < axes.top else "down", radius, colour)
-        y = min(max(y, axes.top + 1.6 * ink.em), axes.bottom - 1.6 * ink.em)
-        beside = layout.column / 2 - layout.half_mean > 0.9 * ink.em
+
+    def _mean_label(self, arm: int) -> None:
+        """The flag of a miss, or else the mean's value."""
+        ink, axes, layout, theme = self._ink, self._axes, self._layout, self._ink.theme
+        x, missed = layout.centre(arm), self._picture.misses[arm]
+        colour, handle = theme.alert if missed else theme.ink, x + layout.half_mean
+        y = min(max(self._means[arm], axes.top + 1.6 * ink.em), axes.bottom - 1.6 * ink.em)
+        beside = layout.column / 2 - layout.half_mean > 2 * ink.em
         if missed:
             # On the side away from the interval, clear of the index's label where that is close.
             y += (-0.85 if self._means[arm] < self._indices[arm] else 0.85) * ink.em
@@ -130,11 +144,12 @@ class Marks:
                 y = self._indices[arm] - 2 * ink.em
             word = "miss" if layout.has_numbers else "!"
             ink.text(x, y, word, colour, 0.85, "centre", bold=True, backing=theme.paper)
-        elif labelled:
-            text = fixed(self._pose.means[arm], max(self._picture.decimals - 1, 0))
-            at = (handle + 0.5 * ink.em, y) if beside else (handle, y + 0.95 * ink.em)
-            left = min(at[0], layout.size.width() - ink.width(text, 0.85) - 0.2 * ink.em)
-            ink.text(left, at[1], text, colour, 0.85, backing=theme.paper)
+        else:
+            text = as_typed(round(self._pose.means[arm], self._picture.decimals + 1))
+            if beside:
+                ink.text(handle + 0.5 * ink.em, y, text, colour, 0.85, backing=theme.paper)
+            else:
+                ink.text(x, y + 0.95 * ink.em, text, colour, 0.85, "centre", backing=theme.paper)
 
     def _index_labels(self) -> None:
         ink, axes, layout, theme = self._ink, self._axes, self._layout, self._ink.theme
@@ -160,7 +175,7 @@ class Marks:
         picture, em = self._picture, ink.em
         drawn = picture.cursor.phase >= Phase.DRAW
         text = f"pulled, paid {picture.reward_text}" if drawn else "chosen"
-        x = min(max(layout.centre(self._pose.pointer), axes.left), axes.right)
+        x = min(max(layout.centre(picture.chosen), axes.left), axes.right)
         half, y = ink.width(text, 0.9, bold=True) / 2 + 0.65 * em, axes.top - 1.2 * em
         centre = min(x, layout.size.width() - half - 0.2 * em)
         ink.pill(QRectF(centre - half, y - 0.68 * em, 2 * half, 1.36 * em), theme.ink)
@@ -171,7 +186,7 @@ class Marks:
         if drawn:
             rest = axes.y(picture.state.reward)
             x = layout.centre(picture.chosen) - min(
-                layout.half_mean + 0.6 * em, 0.4 * layout.column
+                layout.half_mean + 0.6 * em, 0.5 * layout.column
             )
             y = axes.top + self._pose.drop * (axes.clamp(rest) - axes.top)
             if rest != axes.clamp(rest):  # off the axis: an arrow says which way
@@ -184,4 +199,11 @@ class Marks:
                     theme.ink,
                 )
                 y += (1.2 if above else -1.1) * em
-            ink.marker(x, y, "star", 0.5 * em, theme.arm(picture.chosen), theme.ink)
+            ink.marker(
+                x,
+                y,
+                "star",
+                (0.5 if layout.column > 5 * em else 0.38) * em,
+                theme.arm(picture.chosen),
+                theme.ink,
+            )

@@ -17,7 +17,6 @@ class Pose:
     indices: Floats
     means: Floats
     pull_shares: Floats  # of the most pulled arm's count
-    pointer: float  # the position of the arm marked as chosen
     drop: float  # how far the reward has fallen to its place, from 0 to 1
 
     @classmethod
@@ -29,7 +28,6 @@ class Pose:
             state.indices,
             picture.scenario.setting.means,
             state.pulls / max(state.pulls.max(), 1),
-            picture.chosen,
             float(picture.cursor.phase >= Phase.DRAW),
         )
 
@@ -51,6 +49,5 @@ class Pose:
             between(self.indices, target.indices),
             target.means,
             self.pull_shares + share * (target.pull_shares - self.pull_shares),
-            self.pointer + share * (target.pointer - self.pointer),
             self.drop + share * (target.drop - self.drop),
         )

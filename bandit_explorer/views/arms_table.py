@@ -46,7 +46,8 @@ def draw_numbers(ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> 
         _pull_bars(ink, layout, picture, pose)
         return
     theme, state, height = ink.theme, picture.state, layout.row_height
-    decimals, size = number_format(ink, layout, picture, 1.0)
+    # With a digit to spare, the two rows visibly add up to the index in spite of rounding.
+    decimals, size = number_format(ink, layout, picture, 1.0, spare=1)
     estimates, bonuses = state.estimates.tolist(), state.bonuses.tolist()
     half = min(0.46 * layout.column, 5 * ink.em)
     longest = ink.width(f"{picture.cursor.round:,}")

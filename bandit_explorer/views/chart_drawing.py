@@ -9,11 +9,11 @@ from bandit_explorer.core.framing import Frame
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.typed_numbers import brief
 from bandit_explorer.views.axes import Axes
+from bandit_explorer.views.chart_labels import BoundLabels
 from bandit_explorer.views.chart_legend import Legend
 from bandit_explorer.views.chart_style import style_of
 from bandit_explorer.views.ink import Ink, Look, Still
 
-_LABEL_SIZE = 0.8
 _MOST_MARKED = 16  # curves that get markers and full-weight lines
 
 
@@ -43,7 +43,7 @@ class ChartDrawing:
         comparable = previous is not None and previous.units == self.units
         self._earlier_frames: dict[int, Frame] = previous._frames if previous and comparable else {}
         self._backdrop, self._with_curves = Still(), Still()
-        self._arrows: list[QRectF] = []
+        self._labels: BoundLabels | None = None
 
     def frame(self, picture: Picture) -> Frame:
         chart = self.chart
@@ -102,10 +102,12 @@ class ChartDrawing:
         y = self.chart.scale.y(self.chart.readings(series, rounds))
         return float(axes.y(np.clip(y, -1e250, 1e250))[0])
 
+    def _runs(self, axes: Axes, series: Series, rounds: Ints) -> list[Floats]:
+        scale = self.chart.scale
+        return axes.visible_runs(scale.x(rounds), scale.y(self.chart.readings(series, rounds)))
+
     def _stroke(self, ink: Ink, axes: Axes, series: Series, rounds: Ints) -> list[Floats]:
-        chart, style = self.chart, style_of(series, ink)
-        y = chart.scale.y(chart.readings(series, rounds))
-        runs = axes.visible_runs(chart.scale.x(rounds), y)
+        chart, style, runs = self.chart, style_of(series, ink), self._runs(axes, series, rounds)
         weight = style.weight if len(chart.curves) <= 2 * _MOST_MARKED else 1.0
         for run in runs:
             ink.curve(
@@ -133,78 +135,47 @@ class ChartDrawing:
         x, now = self._x(axes, rounds), np.array([rounds])
         if not axes.left - 0.5 <= x <= axes.right + 0.5:
             return
-        top = self._below_labels(axes, x)
-        ink.block(x - 0.04 * ink.em, top, 0.08 * ink.em, axes.bottom - top, colour)
+        for top, bottom in self._labels.gaps_at(x) if self._labels else ():
+            ink.block(x - 0.04 * ink.em, top, 0.08 * ink.em, bottom - top, colour)
         for series in self.chart.curves if len(self.chart.curves) <= 2 * _MOST_MARKED else ():
             style = style_of(series, ink)
             if style.shape and axes.top <= (y := self._y(axes, series, now)) <= axes.bottom + 0.5:
                 ink.marker(x, y, style.shape, 0.38 * ink.em, style.colour, ink.theme.paper)
-
-    def _below_labels(self, axes: Axes, x: float) -> float:
-        """Where the cursor's line starts, so as not to strike the off-scale labels through."""
-        return max([axes.top, *(p.bottom() for p in self._arrows if p.left() <= x <= p.right())])
 
     def _draw_backdrop(self, ink: Ink, layout: ChartLayout) -> None:
         chart, axes = self.chart, layout.axes
         axes.draw_y(ink, chart.quantity + " / ln t" * chart.scale.per_log_t, log=chart.scale.log_y)
         axes.draw_rounds(ink, log=chart.scale.log_x)
         layout.legend.draw_names(ink)
+        self._labels = BoundLabels(axes)
         rounds = chart.sample(axes.frame.x, 160, chart.horizon)
-        ends = [(series, self._draw_bound(ink, axes, series, rounds)) for series in chart.bounds]
-        taken: list[QRectF] = []
-        self._arrows = []
-        for series, end in sorted(ends, key=lambda pair: pair[1].y()):
-            self._label_bound(ink, axes, series, end, taken)
+        for series in chart.curves if chart.bounds else ():
+            self._labels.keep_clear_of(self._runs(axes, series, rounds))
+        for series in chart.bounds:
+            self._draw_bound(ink, axes, series, rounds)
+        self._labels.draw(ink)
 
     def _draw_notice(self, ink: Ink, x: float, y: float, room: float) -> None:
         notice, theme = self.chart.notice, ink.theme
         size = min(0.95, 0.95 * room / ink.width(notice))
         ink.text(x, y, notice, theme.muted, size, "centre", backing=theme.paper)
 
-    def _draw_bound(self, ink: Ink, axes: Axes, series: Series, rounds: Ints) -> QPointF:
-        """Draw it. Return the x at which it was last seen, and its y at the right-hand edge."""
-        style = style_of(series, ink)
+    def _draw_bound(self, ink: Ink, axes: Axes, series: Series, rounds: Ints) -> None:
+        assert self._labels is not None
+        style, horizon = style_of(series, ink), np.array([self.chart.horizon])
         if series.horizon_only:
-            x = self._x(axes, self.chart.horizon)
-            y = self._y(axes, series, np.array([self.chart.horizon]))
-            if x > axes.right + 0.5 or np.isnan(y):
-                return QPointF(axes.right, np.inf)
-            if style.shape and axes.top <= y <= axes.bottom:
-                ink.marker(x, y, style.shape, 0.42 * ink.em, style.colour)
-            return QPointF(x - 0.5 * ink.em, y)
-        runs = self._stroke(ink, axes, series, rounds)
-        y = self._y(axes, series, rounds[-1:])
-        x = float(runs[-1][-1, 0]) if runs else axes.left
-        return QPointF(x, np.inf if np.isnan(y) else y)
-
-    def _label_bound(
-        self, ink: Ink, axes: Axes, series: Series, end: QPointF, taken: list[QRectF]
-    ) -> None:
-        """Its name beside its end; if it is off the scale, an arrow and how high it goes."""
-        if end.y() > axes.bottom + 0.5:
-            return
-        em, colour, text = ink.em, style_of(series, ink).colour, series.label
-        off_scale = end.y() < axes.top
-        if off_scale:
-            final = self.chart.readings(series, np.array([self.chart.horizon]))[0]
-            text = f"{text}: {brief(final)} at T"
-        text = ink.elided(text, axes.width - em, _LABEL_SIZE)
-        width, height = ink.width(text, _LABEL_SIZE), 1.05 * em
-        if off_scale:
-            width += 0.9 * em
-            left = max(axes.left, min(end.x() + 0.3 * em, axes.right - width))
-            tops = [axes.top + 0.1 * em + row * height for row in range(int(axes.height / 2 / em))]
-        else:
-            left = max(axes.left, end.x() - width - 0.1 * em)
-            tops = [end.y() - height - 0.15 * em, end.y() + 0.3 * em]
-        for top in tops:
-            place = QRectF(left, top, width, height - 0.1)
-            if place.bottom() < axes.bottom and not any(map(place.intersects, taken)):
-                taken.append(place)
-                y, paper = place.center().y(), ink.theme.paper
-                ink.text(place.right(), y, text, colour, _LABEL_SIZE, "right", backing=paper)
-                if off_scale:
-                    self._arrows.append(place)
-                    ink.block(left + 0.28 * em, y, 0.14 * em, 0.45 * em, colour)
-                    ink.marker(left + 0.35 * em, y - 0.18 * em, "up", 0.3 * em, colour)
+            x, y = self._x(axes, self.chart.horizon), self._y(axes, series, horizon)
+            if x > axes.right + 0.5:
                 return
+            runs = [np.array([[x - 0.5 * ink.em, y]])] if axes.top <= y <= axes.bottom else []
+            if runs and style.shape:
+                ink.marker(x, y, style.shape, 0.42 * ink.em, style.colour)
+        else:
+            runs = self._stroke(ink, axes, series, rounds)
+            x, y = runs[-1][-1, 0] if runs else axes.left, self._y(axes, series, rounds[-1:])
+            self._labels.keep_clear_of(runs)
+        if y < axes.top:
+            final = brief(self.chart.readings(series, horizon)[0])
+            self._labels.add_arrow(f"{series.label}: {final} at T", style.colour, x)
+        elif runs:
+            self._labels.add_name(series.label, style.colour, runs[-1])

@@ -11,7 +11,10 @@ from bandit_explorer.views.chart_style import style_of
 from bandit_explorer.views.ink import Ink, Look
 
 _SIZE, _TAG_SIZE = 0.9, 0.76
-_ROW, _SAMPLE, _VALUE = 1.25, 2.2, 3.6  # in ems
+_ROW, _SAMPLE, _VALUE, _GUTTER = 1.2, 2.2, 3.6, 1.2  # in ems
+_VACUOUS = ", vacuous"
+
+Entry = Series | str  # a series, or a line of plain words
 
 
 class Legend:
@@ -19,72 +22,90 @@ class Legend:
 
     def __init__(self, chart: Chart, selected: int, size: QSizeF, look: Look) -> None:
         em, self._chart, self._look = look.em, chart, look
-        self._left, self._top = 0.9 * em, 2.75 * em
-        width, everything = size.width() - 1.8 * em, [*chart.curves, *chart.bounds]
-        most_rows = max(3, int(0.36 * size.height() / (_ROW * em)))
-        natural = max((self._text_width(series) for series in everything), default=em)
-        natural += (_SAMPLE + _VALUE + 1.2) * em
-        columns = max(1, int((width + 1.2 * em) / natural))
-        if len(everything) > columns * most_rows and not chart.bounds:
-            columns = max(columns, int(width / (11 * em)))
-        self._pitch = min((width + 1.2 * em) / columns, natural + 2 * em)
-        self._room = self._pitch - (_SAMPLE + _VALUE + 1.2) * em
+        width, around = size.width() - 1.8 * em, (_SAMPLE + _VALUE + _GUTTER) * em
+        most_rows = max(4, int(0.38 * size.height() / (_ROW * em)))
+        widest = max(map(self._text_width, [*chart.curves, *chart.bounds]), default=em)
+        self._columns = max(1, int((width + _GUTTER * em) / (widest + around)))
+        if len(chart.curves) > self._columns * most_rows and not chart.bounds:
+            self._columns = max(self._columns, int(width / (11 * em)))
+        pitch = min((width + _GUTTER * em) / self._columns, widest + around + 2 * em)
+        self._room = min(pitch - around, widest) if self._columns > 1 else pitch - around
 
-        def importance(series: Series) -> tuple[bool, bool]:
-            own = series.role == "policy" and series.position == selected
-            own |= series.role == "bound"
-            return not own, series.role == "realised"
-
-        ranked = sorted([*chart.bounds, *chart.curves], key=importance)
-        count = len(ranked)
-        while sum(map(self._rows, ranked[:count])) + (count < len(ranked)) > columns * most_rows:
-            count -= 1
-        shown = [series for series in everything if series in ranked[:count]]
-        self._left_out = len(everything) - count
-        per_column = math.ceil((sum(map(self._rows, shown)) + bool(self._left_out)) / columns)
-        self._places: list[tuple[Series | None, float, float]] = []
+        entries = self._entries(selected, self._columns * most_rows)
+        per_column = math.ceil(sum(map(self._rows, entries)) / self._columns)
+        self._places: list[tuple[Entry, float, float]] = []
         column = row = deepest = 0
-        for entry in [*shown, *[None] * bool(self._left_out)]:
-            if row >= per_column and column < columns - 1:
+        for entry in entries:
+            # A heading never stays behind at the foot of a column.
+            if row + isinstance(entry, str) >= max(per_column, 1) and column < self._columns - 1:
                 column, row = column + 1, 0
-            x, y = self._left + column * self._pitch, self._top + row * _ROW * em
-            self._places.append((entry, x, y))
-            row += self._rows(entry) if entry else 1
+            self._places.append((entry, 0.9 * em + column * pitch, (2.7 + row * _ROW) * em))
+            row += self._rows(entry)
             deepest = max(deepest, row)
-        self.bottom = self._top + (deepest - 0.5) * _ROW * em
+        self.bottom = (2.7 + (deepest - 0.5) * _ROW) * em
+
+    def _entries(self, selected: int, most_rows: int) -> list[Entry]:
+        chart = self._chart
+
+        def rank(series: Series) -> int:
+            own = series.role == "policy" and series.position == selected
+            return 0 if own else {"bound": 1, "realised": 3}.get(series.role, 2)
+
+        kept = sorted([*chart.curves, *chart.bounds], key=rank)
+        total = len(kept)
+        del kept[most_rows:]
+        while True:
+            entries: list[Entry] = [series for series in chart.curves if series in kept]
+            bounds = [series for series in chart.bounds if series in kept]
+            entries += [chart.bounds_heading] * bool(bounds and chart.bounds_heading) + bounds
+            entries += [f"and {total - len(kept)} more"] * (len(kept) < total)
+            if sum(map(self._rows, entries)) <= most_rows:
+                return entries
+            kept.pop()
 
     def _text_width(self, series: Series) -> float:
-        tag = self._look.width(f"  {series.tag}", _TAG_SIZE) if series.tag else 0
-        return self._look.width(series.label, _SIZE) + tag
+        tag = series.tag + _VACUOUS * self._chart.can_be_vacuous(series)
+        width = self._look.width
+        return width(series.label, _SIZE) + (width(f"  {tag}", _TAG_SIZE) if tag else 0)
 
-    def _rows(self, series: Series) -> int:
-        return 2 if series.tag and self._text_width(series) > self._room + 1 else 1
+    def _rows(self, entry: Entry) -> int:
+        if isinstance(entry, str) or not entry.tag:
+            return 1
+        return 2 if self._text_width(entry) > self._room + 1 else 1
 
     def draw_names(self, ink: Ink) -> None:
         theme, em = ink.theme, ink.em
-        for series, x, y in self._places:
-            left = x + _SAMPLE * em
-            if series is None:
-                ink.text(left, y, f"and {self._left_out} more", theme.muted, _SIZE)
+        for entry, x, y in self._places:
+            if isinstance(entry, str):
+                room = self._room + (_SAMPLE + _VALUE) * em
+                ink.text(x, y + 0.08 * em, entry, theme.muted, _TAG_SIZE, room=room)
                 continue
-            style = style_of(series, ink)
+            style, left = style_of(entry, ink), x + _SAMPLE * em
             if style.weight:
                 ink.line(QLineF(x, y, left - 0.4 * em, y), style.colour, style.weight, style.dashes)
             if style.shape:
                 ink.marker(x + 0.9 * em, y, style.shape, 0.32 * em, style.colour)
-            width = ink.text(left, y, series.label, theme.ink, _SIZE, room=self._room + 1)
-            if self._rows(series) == 2:
-                room = self._room + _VALUE * em
-                ink.text(left, y + 1.1 * em, series.tag, theme.muted, _TAG_SIZE, room=room)
-            elif series.tag:
-                ink.text(left + width, y + 0.05 * em, f"  {series.tag}", theme.muted, _TAG_SIZE)
+            ink.text(left, y, entry.label, theme.ink, _SIZE, room=self._room + 1)
 
     def draw_values(self, ink: Ink, rounds: int) -> None:
-        now, horizon = np.array([rounds]), np.array([self._chart.horizon])
+        """Each value after so many rounds; and a bound's tag, which says if it is vacuous then."""
+        chart, theme, em = self._chart, ink.theme, ink.em
+        now, horizon = np.array([rounds]), np.array([chart.horizon])
         for series, x, y in self._places:
-            if series is not None:
-                value = self._chart.readings(series, horizon if series.horizon_only else now)[0]
-                text, bold = brief(value), series.verdict is None
-                size = _SIZE * min(1, (_VALUE - 0.2) * ink.em / ink.width(text, _SIZE, bold))
-                right = x + self._pitch - 1.2 * ink.em
-                ink.text(right, y, text, ink.theme.ink, size, "right", bold=bold)
+            if isinstance(series, str):
+                continue
+            when, left = horizon if series.horizon_only else now, x + _SAMPLE * em
+            text, bold = brief(chart.readings(series, when)[0]), series.verdict is None
+            size = _SIZE * min(1, (_VALUE - 0.2) * em / ink.width(text, _SIZE, bold))
+            if self._columns > 1:  # close to its own name, and far from the next column's
+                ink.text(left + self._room + 0.6 * em, y, text, theme.ink, size, bold=bold)
+            else:
+                right = left + self._room + _VALUE * em
+                ink.text(right, y, text, theme.ink, size, "right", bold=bold)
+            tag = series.tag + _VACUOUS * chart.is_vacuous(series, int(when[0]))
+            if self._rows(series) == 2:
+                room = self._room + _VALUE * em
+                ink.text(left, y + 1.1 * em, tag, theme.muted, _TAG_SIZE, room=room)
+            elif tag:
+                left += ink.width(series.label, _SIZE)
+                ink.text(left, y + 0.05 * em, f"  {tag}", theme.muted, _TAG_SIZE)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
 
 # isort: split
 import pyqtgraph as pg  # after PySide6, which it then takes for its binding
@@ -164,6 +165,18 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def draw_nothing(self, ink: Ink) -> None:
         ink.block(0, 0, self.width(), self.height(), ink.theme.paper)
+
+    def event(self, event: QEvent) -> bool:
+        """Keys are the window's; the scene would swallow them, Tab included."""
+        if event.type() == QEvent.Type.KeyPress:
+            return QWidget.event(self, event)
+        return bool(super().event(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return QWidget.focusNextPrevChild(self, forward)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

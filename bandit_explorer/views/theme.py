@@ -50,7 +50,7 @@ class Theme:
         texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
         colours = dict.fromkeys(texts, self.ink) | {
             # Fusion outlines boxes in a darker shade, so in the dark they must be lighter inside.
-            role.Base: _mix(self.ink, self.panel, 0.14) if self.name == "dark" else self.paper,
+            role.Base: _mix(self.ink, self.panel, 0.17) if self.name == "dark" else self.paper,
             role.AlternateBase: self.panel,
             role.ToolTipBase: self.paper,
             role.Button: _mix(self.ink, self.panel, 0.04) if self.name == "dark" else self.panel,

@@ -182,6 +182,8 @@ def test_which_bounds_apply(policy, arms, expected):
         ("theorem-7.1", UcbDelta(1e-5), coins(0, 1), "1/T²"),
         ("theorem-7.2", UcbDelta(sigma=0.5), gaussians(0, 1), "needs 1"),
         ("lai-robbins", UcbHoeffding(union="none"), coins(0, 1), "consistent"),
+        ("lai-robbins", UcbDelta(1e-200), coins(0, 1), "consistent"),
+        ("lai-robbins", UcbAnytime("1e6"), gaussians(0, 1), "consistent"),
         ("lai-robbins", UcbAnytime(), [Bernoulli(0), Gaussian(1)], "all Bernoulli or all Gaussian"),
         ("minimax", Ucb1(), coins(0, 1), "sd 1"),
     ],

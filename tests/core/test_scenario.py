@@ -12,6 +12,7 @@ from bandit_explorer import (
     Bernoulli,
     Beta,
     Gaussian,
+    Scenario,
     TwoPoint,
     Ucb1,
     UcbAnytime,
@@ -117,3 +118,14 @@ def test_labels_tell_parts_apart():
 def test_any_kind_of_arm_can_take_over_a_mean_and_a_name(kind):
     arm = kind.around(0.3, "A")
     assert (type(arm), arm.mean, arm.name) == (kind, pytest.approx(0.3), "A")
+
+
+def test_policies_of_one_kind_are_labelled_by_what_differs():
+    policies = [UcbHoeffding(), UcbHoeffding(1e-6), UcbAnytime("t"), UcbAnytime("t^2"), Ucb1()]
+    assert Scenario(arms=coins(0, 1), policies=policies, horizon=9).policy_labels == (
+        "Hoeffding UCB, δ = 0.05",
+        "Hoeffding UCB, δ = 1e-6",
+        "Anytime UCB, f(t) = t",
+        "Anytime UCB, f(t) = t^2",
+        "UCB1",
+    )

@@ -44,15 +44,25 @@ class Verdict:
     tuning: Policy  # whose δ, σ and f go into the formula
     objection: str  # why it does not apply; empty if it does
     at_horizon: float
-    ceiling: float
 
     @property
     def applies(self) -> bool:
         return not self.objection
 
     @property
+    def ceiling(self) -> float:
+        return self._ceiling_after(self.setting.horizon)
+
+    @property
     def vacuous(self) -> bool:
-        return self.bound.kind is not Kind.WORST_CASE and self.at_horizon > self.ceiling
+        return self.is_vacuous(self.at_horizon, self.setting.horizon)
+
+    def is_vacuous(self, value: float, rounds: int) -> bool:
+        """Whether its value after so many rounds is above what any policy could lose."""
+        return self.bound.kind is not Kind.WORST_CASE and value > self._ceiling_after(rounds)
+
+    def _ceiling_after(self, rounds: int) -> float:
+        return float(_evaluate(trivial.BOUND, self.tuning, self.setting, np.array([rounds]))[0])
 
     def after(self, rounds: Ints) -> Floats:
         return _evaluate(self.bound, self.tuning, self.setting, rounds)
@@ -65,7 +75,6 @@ def assess(scenario: Scenario, policy: Policy) -> tuple[Verdict, ...]:
     first policy of the right kind, or else that kind's defaults.
     """
     setting, horizon = scenario.setting, np.array([scenario.horizon])
-    ceiling = float(_evaluate(trivial.BOUND, policy, setting, horizon)[0])
     verdicts = []
     for bound in BOUNDS:
         if isinstance(policy, bound.policy):
@@ -74,7 +83,7 @@ def assess(scenario: Scenario, policy: Policy) -> tuple[Verdict, ...]:
             owners = (other for other in scenario.policies if isinstance(other, bound.policy))
             tuning, objection = next(owners, bound.policy()), f"is for {bound.policy.title} only"
         value = float(_evaluate(bound, tuning, setting, horizon)[0])
-        verdicts.append(Verdict(bound, setting, tuning, objection, value, ceiling))
+        verdicts.append(Verdict(bound, setting, tuning, objection, value))
     return tuple(verdicts)
 
 
