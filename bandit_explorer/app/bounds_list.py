@@ -36,7 +36,8 @@ class BoundRow(QWidget):
         inner.addWidget(FormulaLabel(bound.latex))
         for line in filter(None, bound.where.split(r" \\ ")):
             inner.addWidget(FormulaLabel(line, size=1.0))
-        inner.addWidget(Note(MUTED, f"{bound.kind.meaning}\n{bound.source}."))
+        sums = " Sums run over the arms with a gap Δ > 0." * (r"\sum_k" in bound.latex)
+        inner.addWidget(Note(MUTED, f"{bound.kind.meaning}{sums}\n{bound.source}."))
         top, below, column = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
         for widget in (self.tick, self.value, self.unfold):
             top.addWidget(widget, widget is self.tick)

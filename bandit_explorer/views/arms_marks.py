@@ -188,6 +188,7 @@ class Marks:
             x = layout.centre(picture.chosen) - min(
                 layout.half_mean + 0.6 * em, 0.5 * layout.column
             )
+            x = max(x, axes.left + 0.3 * em)
             y = axes.top + self._pose.drop * (axes.clamp(rest) - axes.top)
             if rest != axes.clamp(rest):  # off the axis: an arrow says which way
                 above = rest < axes.top

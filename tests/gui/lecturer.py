@@ -1,6 +1,7 @@
 """Drives the real window with clicks, keys and drags, and reads what it paints."""
 
 import math
+import time
 from contextlib import contextmanager
 from unittest.mock import patch
 
@@ -34,14 +35,16 @@ def activate(window):
     """Hand a window the keyboard, as a window manager does when a popup or dialog closes."""
     QApplication.processEvents()
     window.activateWindow()
-    assert QTest.qWaitForWindowActive(window)
+    deadline = time.monotonic() + 5
+    while QApplication.activeWindow() is not window:
+        assert time.monotonic() < deadline
+        QTest.qWait(2)
 
 
 def press(*keys):
     for combination in keys:
         key = QKeySequence(combination)[0]
         target = QApplication.activePopupWidget() or QApplication.focusWidget()
-        target = target or QApplication.activeWindow()
         assert target, "nothing has the keyboard"
         QTest.keyClick(target, key.key(), key.keyboardModifiers())
 
