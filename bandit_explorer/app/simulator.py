@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, Signal
 
 from bandit_explorer.core.bounds import assess
 from bandit_explorer.core.scenario import Scenario
-from bandit_explorer.core.simulation import play
+from bandit_explorer.core.simulation import Run, play
 
 # Small numpy calls in a tight loop hold the GIL and starve the window. So the thread works in
 # slices, and between them waits for the window's event loop to fall idle, though not for ever.
@@ -31,6 +31,7 @@ class Simulator(QObject):
         self.progress = 0.0
         self._newest = 0
         self._closed = False
+        self._last_run: Run | None = None
         self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="simulation")
         self._window_idle = threading.Event()
         dispatcher = QAbstractEventDispatcher.instance()
@@ -75,7 +76,7 @@ class Simulator(QObject):
             slice_start = time.perf_counter()
 
         try:
-            run = play(scenario, progress=cooperate)
+            run = self._last_run = play(scenario, progress=cooperate, earlier=self._last_run)
             for (
                 policy
             ) in scenario.policies:  # fills the bounds' caches here, off the window's thread

@@ -1,7 +1,8 @@
 """Playing policies against the tape."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -28,14 +29,27 @@ class Run:
     """Every policy of a scenario on one tape."""
 
     scenario: Scenario
+    tape: Tape
     traces: tuple[Trace, ...]
 
 
-def play(scenario: Scenario, run: int = 1, progress: Callable[[float], None] | None = None) -> Run:
-    """Compute a run. `progress` hears the share done, very often, and may raise to stop it."""
+def play(
+    scenario: Scenario,
+    run: int = 1,
+    progress: Callable[[float], None] | None = None,
+    earlier: Run | None = None,
+) -> Run:
+    """Compute a run. `progress` hears the share done, very often, and may raise to stop it.
+
+    Whatever an `earlier` run has in common with this one is not computed again.
+    """
     with inside("run"):
         RUN_NUMBER.clean(run)
     tape = Tape(scenario.setting, scenario.seed, int(run))
+    known: dict[Policy, Trace] = {}
+    if earlier and earlier.tape.holds_the_same_as(tape):
+        tape = earlier.tape
+        known = {replace(trace.policy, name=""): trace for trace in earlier.traces}
     all_rounds = scenario.horizon * len(scenario.policies)
     traces: list[Trace] = []
 
@@ -44,8 +58,10 @@ def play(scenario: Scenario, run: int = 1, progress: Callable[[float], None] | N
             progress((len(traces) * scenario.horizon + rounds) / all_rounds)
 
     for policy in scenario.policies:
-        traces.append(Trace(policy, tape, _Player(policy, tape).play(report)))
-    return Run(scenario, tuple(traces))
+        if trace := copy(known.get(replace(policy, name=""))):
+            trace.policy = policy
+        traces.append(trace or Trace(policy, tape, _Player(policy, tape).play(report)))
+    return Run(scenario, tape, tuple(traces))
 
 
 class _Player:
@@ -90,7 +106,7 @@ class _Player:
         rising = bool((levels[1:] >= levels[:-1]).all())
         tie_breaks = None
         now_and_peak = np.empty((2, 1))
-        look = _SHORTEST_LOOK
+        look, arm, streak = _SHORTEST_LOOK, -1, 1
         while (at := self._done - start) < length:
             end = min(at + look, length)
             now_and_peak[0, 0] = levels[at]
@@ -98,19 +114,18 @@ class _Player:
             draws = partial(self._tape.policy_draws, self._done + 1)
             level = now_and_peak if policy.looks_ahead else now_and_peak[:1]
             evidence = Evidence(self._pulls[None], self._totals[None], level, setting, _ALL, draws)
-            rows = policy.scores(evidence).tolist()  # lists beat arrays at this size
-            scores, ceilings = rows[0], rows[-1]
-            top = max(scores)
-            arm = scores.index(top)
-            if scores.count(top) > 1:
+            rows = policy.scores(evidence)
+            scores, previous, arm = rows[0], arm, int(rows[0].argmax())
+            if arm + scores[::-1].argmax() != len(scores) - 1:  # the first top is not the last
                 if tie_breaks is None:
                     tie_breaks = self._tape.tie_breaks(rounds)
-                tied = [k for k, score in enumerate(scores) if score == top]
-                arm = tied[int(tie_breaks[at] * len(tied))]
-            streak = 1
-            if policy.looks_ahead and end - at > 1:
-                del ceilings[arm]
-                streak += self._rounds_above(max(ceilings), arm, levels[at + 1 : end])
+                (tied,) = (scores == scores[arm]).nonzero()
+                arm = int(tied[int(tie_breaks[at] * len(tied))])
+            worth_a_look, streak = streak > 1 or arm == previous, 1  # not while arms take turns
+            if policy.looks_ahead and worth_a_look and end - at > 1:
+                rivals = rows[1]
+                rivals[arm] = -np.inf
+                streak += self._rounds_above(rivals[rivals.argmax()], arm, levels[at + 1 : end])
                 look = max(_SHORTEST_LOOK, 3 * streak, look // 2)
             self._pull(arm, streak)
             report(self._done)

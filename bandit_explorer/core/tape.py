@@ -5,6 +5,7 @@ used as a counter-based hash, because numpy's generators do not promise the same
 release.
 """
 
+from dataclasses import replace
 from enum import IntEnum
 
 import numpy as np
@@ -46,7 +47,10 @@ def uniforms(seed: int, run: ArrayLike, stream: Stream, lane: ArrayLike, cell: A
 
 
 class Tape:
-    """Each arm's rewards in one run. Policies share it, and it is filled as far as they read."""
+    """Each arm's rewards in one run. Policies share it, and it is filled as far as they read.
+
+    Filled cells never change, so the window may read them while the simulation thread fills more.
+    """
 
     def __init__(self, setting: Setting, seed: int, run: int) -> None:
         self.setting = setting
@@ -54,6 +58,13 @@ class Tape:
         self.run = run
         self._totals = [np.zeros(1) for _ in setting.arms]
         self._filled = [0] * setting.arm_count
+
+    def holds_the_same_as(self, other: "Tape") -> bool:
+        def luck(tape: Tape) -> object:
+            arms = [replace(arm, name="") for arm in tape.setting.arms]
+            return tape.seed, tape.run, tape.setting.horizon, arms
+
+        return luck(self) == luck(other)
 
     def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
         """What the given pulls (from 1) of the arm at position `arm` (from 0) pay."""
