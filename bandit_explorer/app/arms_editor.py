@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.app.arms_list import ArmsList
-from bandit_explorer.app.fields import Form
+from bandit_explorer.app.form import Form
 from bandit_explorer.app.paste_dialog import PasteDialog
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import ERROR, Note, discard, heading, tool_button

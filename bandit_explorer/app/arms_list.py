@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.app.fields import NumberBox
 from bandit_explorer.app.keyboard import leave_field
+from bandit_explorer.app.number_box import NumberBox
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import swatch
 from bandit_explorer.core.errors import BanditError

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.app import messages
-from bandit_explorer.app.fields import Form
+from bandit_explorer.app.form import Form
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import FORMATS, FigureSpec, format_of
 from bandit_explorer.core.limits import MIN_FIGURE_SIDE

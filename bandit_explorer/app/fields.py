@@ -1,89 +1,31 @@
 """Editors made from declared parameters. A bad value gets a message and changes nothing."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QGridLayout,
     QLabel,
     QLineEdit,
-    QSizePolicy,
     QWidget,
 )
 
 from bandit_explorer.app.keyboard import leave_field
+from bandit_explorer.app.number_box import NumberBox
 from bandit_explorer.app.widgets import ERROR, Dropdown, Note
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.exploration import DEFAULT_F, Expression
 from bandit_explorer.core.parameters import Choice, Number, Parameter
-from bandit_explorer.core.typed_numbers import as_typed, parse_number
+from bandit_explorer.core.typed_numbers import as_typed
 
 _TYPING_PAUSE_MS = 700
-_LADDER = [float(f"{n}e{power}") for power in range(-30, 10) for n in (1, 2, 5)]
 _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
 _ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
 _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
 
 Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
-
-
-class NumberBox(QAbstractSpinBox):
-    """Unlike Qt's spin boxes it takes any text, so that a refusal can be explained."""
-
-    stepped = Signal()
-
-    def __init__(self, parameter: Number, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self._parameter = parameter
-        # Our own: PySide invalidates the wrapper of Qt's when the box is a table's editor.
-        self.line = QLineEdit(self)
-        self.setLineEdit(self.line)
-        self.line.setPlaceholderText(parameter.automatic)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-
-    def minimumSizeHint(self) -> QSize:
-        return super().minimumSizeHint() + QSize(self.fontMetrics().horizontalAdvance("000"), 0)
-
-    def number(self) -> float | None:
-        text, automatic = self.line.text().strip(), self._parameter.automatic
-        if automatic and text.replace("^2", "²") in ("", automatic):
-            return None
-        return parse_number(text, whole=self._parameter.whole)
-
-    def set_number(self, value: float | None) -> None:
-        self.line.setText("" if value is None else as_typed(value))
-
-    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
-        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
-
-    def stepBy(self, steps: int) -> None:
-        parameter = self._parameter
-        try:
-            value = self.number()
-        except BanditError:
-            return
-        if value is None:
-            value = 0.01
-        elif parameter.step is None:
-            rungs = [rung for rung in _LADDER if (rung - value) * steps > 0] or [value]
-            value = rungs[0 if steps > 0 else -1]
-        else:
-            value = round(value + steps * parameter.step, 12)
-        value = min(max(value, parameter.low), parameter.high)
-        if parameter.allows(value):
-            self.set_number(int(value) if parameter.whole else value)
-            self.stepped.emit()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
 
 
 class Field(QObject):
@@ -271,56 +213,3 @@ class ExpressionField(TextField):
         self._pending = True
         if self._finish():
             leave_field(self.box)
-
-
-def field_for(parameter: Parameter, apply: Apply) -> Field:
-    if isinstance(parameter, Number):
-        return NumberField(parameter, apply)
-    if isinstance(parameter, Choice):
-        return ChoiceField(parameter, apply)
-    if isinstance(parameter, Expression):
-        return ExpressionField(parameter, apply)
-    return TextField(parameter, apply)
-
-
-class Form(QWidget):
-    """A row for each parameter. `apply` is given a key and its new value."""
-
-    finished = Signal()
-
-    def __init__(
-        self, parameters: Iterable[tuple[str, Parameter]], apply: Callable[[str, Any], None]
-    ) -> None:
-        super().__init__()
-        self.fields: dict[str, Field] = {}
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
-        self._rows: dict[str, int] = {}
-        for key, parameter in parameters:
-            field = field_for(parameter, lambda value, key=key: apply(key, value))  # type: ignore[misc]
-            self.fields[key], self._rows[key] = field, self._add(field)
-            if isinstance(field, ExpressionField):
-                self._add(field.alpha)
-
-    def display(self, record: object) -> None:
-        for key, field in self.fields.items():
-            field.display(getattr(record, key))
-
-    def abandon(self) -> None:
-        """Drop half-typed text, which losing the focus would apply to a record that has gone."""
-        for field in self.findChildren(Field):
-            field.revert()
-
-    def put_beside(self, key: str, widget: QWidget) -> None:
-        self._grid.addWidget(self.fields[key].editor, self._rows[key], 1)
-        self._grid.addWidget(widget, self._rows[key], 2)
-
-    def _add(self, field: Field) -> int:
-        row = self._grid.rowCount()
-        self._grid.addWidget(field.label, row, 0)
-        self._grid.addWidget(field.editor, row, 1, 1, 2)
-        self._grid.addWidget(field.message, row + 1, 0, 1, 3)
-        field.finished.connect(self.finished)
-        return row

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.app.fields import Form
+from bandit_explorer.app.form import Form
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import (
     CAUTION,

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.app.arms_editor import ArmsEditor
-from bandit_explorer.app.fields import Field, Form
+from bandit_explorer.app.fields import Field
+from bandit_explorer.app.form import Form
 from bandit_explorer.app.policies_editor import PoliciesEditor
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import tool_button

@@ -6,7 +6,7 @@ import threading
 from contextlib import ExitStack
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QEventLoop
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer.app.messages import ErrorReporter
@@ -32,7 +32,8 @@ def run_window(scenario: Scenario, path: PathLike | None) -> None:
         cleanup.callback(window.session.simulator.close)
         cleanup.enter_context(ErrorReporter(window))
         if threading.current_thread() is threading.main_thread():
-            previous = signal.signal(signal.SIGINT, lambda *_: window.close())
+            # A handler runs between any two lines of Python, even in a paint, so it only posts.
+            previous = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
             cleanup.callback(signal.signal, signal.SIGINT, previous)
         loop = QEventLoop()
         window.closed.connect(loop.quit)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from PySide6.QtCore import QAbstractAnimation, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QColor, QKeySequence, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
 
@@ -56,8 +56,8 @@ def type_text(text):
         if character.isascii():
             QTest.keyClicks(QApplication.focusWidget(), character)
         else:
-            action, key = QTest.KeyAction.Click, Qt.Key.Key_unknown
-            QTest.sendKeyEvent(action, QApplication.focusWidget(), key, character, PLAIN)
+            event = QKeyEvent(QKeyEvent.Type.KeyPress, Qt.Key.Key_unknown, PLAIN, character)
+            QApplication.sendEvent(QApplication.focusWidget(), event)
 
 
 def enter(editor, text):

@@ -98,11 +98,13 @@ def test_a_bad_file_is_explained_and_changes_nothing(user, file):
     assert user.scenario == before
 
 
+# Before Qt 6.12, the constructor that is now deprecated was the only one.
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 def test_a_dropped_file_opens(user, qtbot):
     data, copy = QMimeData(), Qt.DropAction.CopyAction
     data.setUrls([QUrl.fromLocalFile(str(OTHER))])
     over_the_plot, handle = user.arms.geometry().center(), user.window.windowHandle()
-    QApplication.sendEvent(handle, QDragEnterEvent(QPointF(over_the_plot), copy, data, LEFT, PLAIN))
+    QApplication.sendEvent(handle, QDragEnterEvent(over_the_plot, copy, data, LEFT, PLAIN))
     QApplication.sendEvent(handle, QDropEvent(QPointF(over_the_plot), copy, data, LEFT, PLAIN))
     qtbot.waitUntil(lambda: user.session.scenario == load(OTHER))
 

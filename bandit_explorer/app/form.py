@@ -1,0 +1,74 @@
+"""A record's fields, laid out from its declared parameters."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QWidget,
+)
+
+from bandit_explorer.app.fields import (
+    Apply,
+    ChoiceField,
+    ExpressionField,
+    Field,
+    NumberField,
+    TextField,
+)
+from bandit_explorer.core.exploration import Expression
+from bandit_explorer.core.parameters import Choice, Number, Parameter
+
+
+def _field_for(parameter: Parameter, apply: Apply) -> Field:
+    if isinstance(parameter, Number):
+        return NumberField(parameter, apply)
+    if isinstance(parameter, Choice):
+        return ChoiceField(parameter, apply)
+    if isinstance(parameter, Expression):
+        return ExpressionField(parameter, apply)
+    return TextField(parameter, apply)
+
+
+class Form(QWidget):
+    """A row for each parameter. `apply` is given a key and its new value."""
+
+    finished = Signal()
+
+    def __init__(
+        self, parameters: Iterable[tuple[str, Parameter]], apply: Callable[[str, Any], None]
+    ) -> None:
+        super().__init__()
+        self.fields: dict[str, Field] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self._rows: dict[str, int] = {}
+        for key, parameter in parameters:
+            field = _field_for(parameter, lambda value, key=key: apply(key, value))  # type: ignore[misc]
+            self.fields[key], self._rows[key] = field, self._add(field)
+            if isinstance(field, ExpressionField):
+                self._add(field.alpha)
+
+    def display(self, record: object) -> None:
+        for key, field in self.fields.items():
+            field.display(getattr(record, key))
+
+    def abandon(self) -> None:
+        """Drop half-typed text, which losing the focus would apply to a record that has gone."""
+        for field in self.findChildren(Field):
+            field.revert()
+
+    def put_beside(self, key: str, widget: QWidget) -> None:
+        self._grid.addWidget(self.fields[key].editor, self._rows[key], 1)
+        self._grid.addWidget(widget, self._rows[key], 2)
+
+    def _add(self, field: Field) -> int:
+        row = self._grid.rowCount()
+        self._grid.addWidget(field.label, row, 0)
+        self._grid.addWidget(field.editor, row, 1, 1, 2)
+        self._grid.addWidget(field.message, row + 1, 0, 1, 3)
+        field.finished.connect(self.finished)
+        return row
