@@ -78,8 +78,7 @@ class ArmsEditor(QWidget):
         if self.form is None or arm.kind != self._form_kind:
             old, self._form_kind = self.form, arm.kind
             others = {k: p for k, p in arm.parameters().items() if k not in ("name", "mean")}
-            self.form = Form({"kind": _KIND, **others}.items(), self._apply)
-            self.form.finished.connect(self._session.end_gesture)
+            self.form = Form({"kind": _KIND, **others}, self._apply, self._session)
             self._column.addWidget(self.form)
             if old:
                 old.abandon()
@@ -92,9 +91,14 @@ class ArmsEditor(QWidget):
     def _apply(self, key: str, value: Any) -> None:
         arm, session = self._arm(), self._session
         if key != "kind":
-            arm = replace(arm, **{key: value})
+            arm = arm.edited(key, value)
         elif value != arm.kind:
-            arm = ARM_KINDS[value].around(arm.mean, arm.name)
+            try:
+                arm = ARM_KINDS[value].around(arm.mean, arm.name)
+            except BanditError:
+                if session.options.means_hidden:  # the usual message quotes the mean
+                    raise BanditError("does not suit that kind", "mean") from None
+                raise
         scenario = session.scenario.with_arm(self._row, arm)
         session.edit(f"{key} of arm {self._row + 1}", scenario, gesture=True)
 

@@ -1,17 +1,22 @@
 """The arms as an editable table. A model and view, since there may be 200."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import (
     QAbstractItemModel,
     QAbstractTableModel,
+    QEvent,
     QModelIndex,
+    QObject,
     QPersistentModelIndex,
     QSize,
     Qt,
+    QTimer,
     Signal,
 )
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QSizePolicy,
@@ -21,7 +26,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.app.keyboard import leave_field
+from bandit_explorer.app.fields import TYPING_PAUSE_MS
+from bandit_explorer.app.keyboard import is_for_the_window, leave_field
 from bandit_explorer.app.number_box import NumberBox
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import swatch
@@ -102,22 +108,36 @@ class ArmsModel(QAbstractTableModel):
 
 
 class _MeanDelegate(QStyledItemDelegate):
+    """Applies a mean as the other fields do: at each step, and after a pause in typing."""
+
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         model = index.model()
         assert isinstance(model, ArmsModel)
         low, high = model.scenario.arms[index.row()].mean_range
         box = NumberBox(Number("Mean", "", low, high, step=0.05), parent)
-        box.stepped.connect(lambda: self.commitData.emit(box))
+        pause = QTimer(box, singleShot=True, interval=TYPING_PAUSE_MS)
+        box.line.textEdited.connect(lambda: pause.start())
+        for signal in (box.stepped, pause.timeout):
+            signal.connect(lambda: self.commitData.emit(box))
         return box
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         assert isinstance(editor, NumberBox)
-        editor.line.setText(index.data(Role.EditRole))
+        text = index.data(Role.EditRole)
+        with suppress(BanditError):
+            if editor.number() == parse_number(text):  # leave the text as it is being typed
+                editor.line.setModified(False)
+                return
+        editor.line.setText(text)
         editor.selectAll()
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, NumberBox)
         model.setData(index, editor.line.text())
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        half_typed = isinstance(editor, NumberBox) and editor.line.isModified()
+        return is_for_the_window(event, half_typed=half_typed) or super().eventFilter(editor, event)
 
 
 class ArmsList(QTableView):
@@ -136,7 +156,9 @@ class ArmsList(QTableView):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setAccessibleName("Arms")
-        self.setToolTip("Click a mean to change it. Double-click a name, or press F2, to rename.")
+        self.setToolTip(
+            "Click a mean to change it. Double-click a name, or press Enter on it, to rename."
+        )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.verticalHeader().hide()
         header = self.horizontalHeader()
@@ -165,7 +187,7 @@ class ArmsList(QTableView):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
-    def resizeEvent(self, event: Any) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self.verticalHeader().setDefaultSectionSize(self._row_height())
         for column, widest in ((KIND, "Two-point "), (MEAN, "hidden   ")):
             self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 6)
@@ -173,9 +195,24 @@ class ArmsList(QTableView):
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
+        if hint == hint.RevertModelCache:
+            self._session.cancel_gesture()
         self._session.end_gesture()
         if hint in (hint.SubmitModelCache, hint.RevertModelCache):  # Enter or Esc
             leave_field(self)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if enter and self.state() != self.State.EditingState:
+            self._open(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _open(self, index: QModelIndex) -> bool:
+        editable = bool(index.flags() & Qt.ItemFlag.ItemIsEditable)
+        if editable:
+            self.edit(index)
+        return editable
 
     def _row_height(self) -> int:
         return self.fontMetrics().height() + 9
@@ -183,7 +220,5 @@ class ArmsList(QTableView):
     def _on_clicked(self, index: QModelIndex) -> None:
         if self.state() == self.State.EditingState:
             return
-        if index.column() == MEAN and index.flags() & Qt.ItemFlag.ItemIsEditable:
-            self.edit(index)
-        else:
+        if not (index.column() == MEAN and self._open(index)):
             leave_field(self)

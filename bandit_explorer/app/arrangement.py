@@ -24,8 +24,7 @@ class Arrangement(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._preferences, self._regret = window, preferences, regret
-        self.setup_scroller = Scroller(setup)
-        self.setup_dock = self._dock("Setup", self.setup_scroller, _LEFT)
+        self.setup_dock = self._dock("Setup", Scroller(setup), _LEFT)
         self.regret_dock = self._dock("Regret", regret, _RIGHT)
         self._docks = [self.setup_dock, self.regret_dock]
         bar = QToolBar("Transport", window, movable=False)

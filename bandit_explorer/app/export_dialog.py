@@ -41,7 +41,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export a figure")
         self._picture, self._frames = picture, frames
         self.spec, self.path, self.outcome = spec, path, ""
-        self.form = Form({**FigureSpec.parameters(), "format": _FORMAT}.items(), self._apply)
+        self.form = Form({**FigureSpec.parameters(), "format": _FORMAT}, self._apply)
         self.form.setFixedWidth(14 * self.fontMetrics().height())
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QWidget,
 )
 
-from bandit_explorer.app.keyboard import leave_field
+from bandit_explorer.app.keyboard import is_for_the_window, leave_field
 from bandit_explorer.app.number_box import NumberBox
 from bandit_explorer.app.widgets import ERROR, Dropdown, Note
 from bandit_explorer.core.errors import BanditError
@@ -20,7 +20,7 @@ from bandit_explorer.core.exploration import DEFAULT_F, Expression
 from bandit_explorer.core.parameters import Choice, Number, Parameter
 from bandit_explorer.core.typed_numbers import as_typed
 
-_TYPING_PAUSE_MS = 700
+TYPING_PAUSE_MS = 700
 _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
 _ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
 _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
@@ -32,6 +32,7 @@ class Field(QObject):
     """A label, an editor and a line for its message."""
 
     finished = Signal()  # the user has left the value, so a further edit is another undo step
+    cancelled = Signal()  # the user wants the value back as it was before they began
 
     def __init__(self, parameter: Parameter, editor: QWidget, apply: Apply) -> None:
         super().__init__(editor)
@@ -105,7 +106,7 @@ class ChoiceField(Field):
 
 
 class TextField(Field):
-    """Applied after a pause in typing, on Enter and on leaving. Esc restores the value in force."""
+    """Applied after a pause in typing, on Enter and on leaving. Esc takes it all back."""
 
     def __init__(
         self,
@@ -120,7 +121,7 @@ class TextField(Field):
         super().__init__(parameter, editor or self.line, apply)
         self._pending = False
         self._live = live
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self.commit)
         self.line.textEdited.connect(self._on_typed)
         self.editor.installEventFilter(self)
@@ -158,16 +159,13 @@ class TextField(Field):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
             self._finish()
-        if not isinstance(event, QKeyEvent):
-            return False
-        if event.type() == QEvent.Type.ShortcutOverride and not self._pending:
-            # With nothing half-typed, undo is the scenario's and not the line's.
-            keys = QKeySequence.StandardKey
-            return event.matches(keys.Undo) or event.matches(keys.Redo)
-        if event.type() != QEvent.Type.KeyPress:
+        if is_for_the_window(event, half_typed=self._pending):
+            return True
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
             return False
         if event.key() == Qt.Key.Key_Escape:
             self.revert()
+            self.cancelled.emit()
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             return False
         if not self._finish():

@@ -1,9 +1,8 @@
 """A record's fields, laid out from its declared parameters."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QGridLayout,
     QWidget,
@@ -17,6 +16,7 @@ from bandit_explorer.app.fields import (
     NumberField,
     TextField,
 )
+from bandit_explorer.app.session import Session
 from bandit_explorer.core.exploration import Expression
 from bandit_explorer.core.parameters import Choice, Number, Parameter
 
@@ -32,21 +32,26 @@ def _field_for(parameter: Parameter, apply: Apply) -> Field:
 
 
 class Form(QWidget):
-    """A row for each parameter. `apply` is given a key and its new value."""
+    """A row for each parameter. `apply` is given a key and its new value.
 
-    finished = Signal()
+    In a `session`, each visit to a field is one gesture: one step to undo, and Esc takes it back.
+    """
 
     def __init__(
-        self, parameters: Iterable[tuple[str, Parameter]], apply: Callable[[str, Any], None]
+        self,
+        parameters: Mapping[str, Parameter],
+        apply: Callable[[str, Any], None],
+        session: Session | None = None,
     ) -> None:
         super().__init__()
+        self._session = session
         self.fields: dict[str, Field] = {}
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(4)
         self._grid.setColumnStretch(1, 1)
         self._rows: dict[str, int] = {}
-        for key, parameter in parameters:
+        for key, parameter in parameters.items():
             field = _field_for(parameter, lambda value, key=key: apply(key, value))  # type: ignore[misc]
             self.fields[key], self._rows[key] = field, self._add(field)
             if isinstance(field, ExpressionField):
@@ -70,5 +75,7 @@ class Form(QWidget):
         self._grid.addWidget(field.label, row, 0)
         self._grid.addWidget(field.editor, row, 1, 1, 2)
         self._grid.addWidget(field.message, row + 1, 0, 1, 3)
-        field.finished.connect(self.finished)
+        if self._session:
+            field.finished.connect(self._session.end_gesture)
+            field.cancelled.connect(self._session.cancel_gesture)
         return row

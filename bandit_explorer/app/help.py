@@ -13,7 +13,8 @@ _MOUSE = (
     ("Zoom", "Wheel; on an axis, that axis"),
     ("Pan", "Drag the plot"),
     ("Reset the zoom", "Double-click"),
-    ("Leave a field", "Enter, or Esc to discard"),
+    ("Rename an arm", "Double-click its name, or Enter"),
+    ("Leave a field", "Enter; Esc takes the edit back"),
 )
 _COLUMNS = (("Run", "Mouse"), ("View", "Edit", "File"))
 
@@ -24,7 +25,7 @@ class ShortcutSheet(QDialog):
         self.setWindowTitle("Keyboard and mouse")
         groups = {"Mouse": list(_MOUSE)} | {
             title.replace("&", ""): [
-                (plain_text(command), "   ".join(keys_text(command)[:2]))
+                (plain_text(command), "   ".join(keys_text(command)))
                 for command in commands
                 if command.keys
             ]

@@ -1,7 +1,7 @@
 """Sharing the keyboard between the transport and whichever control has the focus."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -21,6 +21,21 @@ def leave_field(widget: QWidget) -> bool:
     if plot:
         plot.setFocus()
     return plot is not None
+
+
+def is_for_the_window(event: QEvent, *, half_typed: bool) -> bool:
+    """Whether a text field is being offered a shortcut that it should leave alone.
+
+    With nothing half-typed, undo is the scenario's. On X11 a field takes Ctrl+E for End.
+    """
+    if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        return False
+    undoes = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+        QKeySequence.StandardKey.Redo
+    )
+    return (undoes and not half_typed) or QKeySequence(event.keyCombination()) == QKeySequence(
+        "Ctrl+E"
+    )
 
 
 def focused_control_needs(control: QWidget | None, event: QKeyEvent) -> bool:

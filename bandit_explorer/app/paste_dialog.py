@@ -78,6 +78,7 @@ class PasteDialog(QDialog):
     def _check(self) -> None:
         try:
             count = len(self._scenario().arms)
+            self.message.say("")
         except BanditError as error:
             text = str(error).removeprefix("arms: ").replace(".mean:", ":")
             self.message.say(f"{text[0].upper()}{text[1:]}." if self.text.toPlainText() else "")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
@@ -25,6 +25,7 @@ from bandit_explorer.app.widgets import (
     discard,
     heading,
     literal,
+    scroll_to,
     swatch,
     tool_button,
 )
@@ -47,8 +48,7 @@ class PolicyCard(QFrame):
         self.radio.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.rename_button = tool_button("pencil-outline", "Name this policy", self._rename)
         self.remove_button = tool_button("close", "Remove this policy", self._remove)
-        self.form = Form(policy.parameters().items(), self._apply)
-        self.form.finished.connect(session.end_gesture)
+        self.form = Form(policy.parameters(), self._apply, session)
         self.form.fields["name"].set_visible(False)
         self.match_button: QToolButton | None = None
         if "sigma" in self.form.fields:
@@ -69,7 +69,9 @@ class PolicyCard(QFrame):
 
     def refresh(self, theme: Theme) -> None:
         scenario, policy = self._session.scenario, self._policy()
-        self.radio.setText(literal(" ".join(policy.name.split()) or policy.title))
+        number = f" #{self._position + 1}"  # where the legend needs it to tell twins apart
+        number *= scenario.policy_labels[self._position].endswith(number)
+        self.radio.setText(literal(" ".join(policy.name.split()) or policy.title) + number)
         self.radio.setIcon(swatch(theme.policy(self._position)))
         self.remove_button.setEnabled(len(scenario.policies) > 1)
         self.form.display(policy)
@@ -143,7 +145,11 @@ class PoliciesEditor(QWidget):
             self._column.addWidget(card)
         for card in self.cards:
             card.refresh(self._theme)
-        self.cards[self._session.selected].radio.setChecked(True)
+        selected = self.cards[self._session.selected]
+        if not selected.radio.isChecked():
+            selected.radio.setChecked(True)
+            if self.isVisible():  # once the layout has placed a new card
+                QTimer.singleShot(30, selected, lambda: scroll_to(selected.radio))
         self.add_button.setEnabled(len(kinds) < MAX_POLICIES)
 
     def _add(self, kind: type[Policy]) -> None:

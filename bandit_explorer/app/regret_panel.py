@@ -13,7 +13,7 @@ from bandit_explorer.views.chart_view import ChartView
 # What the chart can show, as (chart, realised).
 _CONTENTS = {
     "Regret": ("regret", False),
-    "With realised regret": ("regret", True),
+    "With realised": ("regret", True),
     "Pull counts": ("pulls", False),
 }
 

@@ -1,5 +1,6 @@
 """The one owner of the scenario, its run, the cursor and the undo history."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -19,6 +20,12 @@ _EDIT_EASE_MS = 160
 class _State(NamedTuple):
     scenario: Scenario
     selected: int
+
+
+class _Gesture(NamedTuple):
+    text: str
+    key: int  # edits with one key merge
+    start: int  # the place in the history before its first edit
 
 
 class _Edit(QUndoCommand):
@@ -62,7 +69,8 @@ class Session(QObject):
         self.simulator.failed.connect(self._on_failed)
         self._cursor = START  # as asked for: a horizon cut short and restored gives it back
         self._requested = self._answered = self._opened = 0
-        self._gesture: tuple[str, int] = ("", 0)
+        self._gesture: _Gesture | None = None
+        self._keys = itertools.count()
         self.open(scenario)
 
     @property
@@ -72,6 +80,7 @@ class Session(QObject):
     def open(self, scenario: Scenario) -> None:
         """Start afresh on another scenario."""
         self.history.clear()
+        self.end_gesture()
         self.scenario, self.selected = scenario, 0
         self.options = replace(self.options, ticks={})
         self._request()
@@ -84,19 +93,34 @@ class Session(QObject):
         """Change the scenario, undoably. Like edits in one `gesture` are undone together."""
         if scenario == self.scenario:
             return
-        if not gesture or text != self._gesture[0]:
-            self._gesture = (text if gesture else "", self._gesture[1] + 1)
+        current = self._gesture
+        if not (gesture and current and current.text == text):
+            current = _Gesture(text, next(self._keys), self.history.index())
+        self._gesture = current if gesture else None
         selected = min(self.selected if select is None else select, len(scenario.policies) - 1)
         before, after = _State(self.scenario, self.selected), _State(scenario, selected)
-        self.history.push(_Edit(text, self._restore, before, after, self._gesture[1]))
+        self.history.push(_Edit(text, self._restore, before, after, current.key))
 
     def end_gesture(self) -> None:
-        self._gesture = ("", self._gesture[1])
+        self._gesture = None
+
+    def cancel_gesture(self) -> None:
+        if self._gesture:
+            self.history.setIndex(min(self._gesture.start, self.history.index()))
+        self.end_gesture()
 
     def set_mean(self, arm: int, mean: float) -> None:
-        if arm < len(self.scenario.arms):  # the arms on screen may be a run behind
-            changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean(mean))
-            self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
+        changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean(mean))
+        self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
+
+    def drag_mean(self, arm: int, mean: float) -> None:
+        """Set the mean of an arm on screen, unless the arms have changed since that run."""
+
+        def outline(scenario: Scenario) -> object:
+            return [(each.name, each.mean_range) for each in scenario.arms]
+
+        if self.picture and outline(self.picture.scenario) == outline(self.scenario):
+            self.set_mean(arm, mean)
 
     def select(self, policy: int) -> None:
         self.selected = policy

@@ -22,8 +22,7 @@ class SetupPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.form = Form(Scenario.parameters().items(), self._apply)
-        self.form.finished.connect(session.end_gesture)
+        self.form = Form(Scenario.parameters(), self._apply, session)
         tip = "Another seed: the same arms with other rewards (L)"
         self.luck_button = tool_button("dice-5-outline", tip, self.new_luck, "New luck")
         self.form.put_beside("seed", self.luck_button)

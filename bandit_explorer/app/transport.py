@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
 
 from bandit_explorer.app.actions import button_for
@@ -19,6 +19,7 @@ from bandit_explorer.views.timeline import Timeline
 
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
 _STEPS = ("first", "back", "play", "forward", "last", "", "phase-back", "phase", "change")
+_NARROWEST, _ROOMY = 62, 76  # widths in lines of text; between them, two buttons lose their words
 _TOOLS = ("hide-means", "fit", "reset-zoom", "export")
 _WORDED = {"play": "Play", "phase": "The end", "change": "Next change", "hide-means": "Hide means"}
 
@@ -86,6 +87,16 @@ class Transport(QWidget):
         self._playback.pause()
         self.round.editor.setFocus()
         self.round.box.selectAll()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_NARROWEST * self.fontMetrics().height(), super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        roomy, style = self.width() > _ROOMY * self.fontMetrics().height(), Qt.ToolButtonStyle
+        for key in ("change", "hide-means"):
+            self.buttons[key].setToolButtonStyle(
+                style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly
+            )
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:

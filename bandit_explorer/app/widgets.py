@@ -145,8 +145,14 @@ class Scroller(QScrollArea):
         return QSize(self._contents.minimumSizeHint().width() + bar, 60)
 
 
+def scroll_to(widget: QWidget) -> None:
+    for scroller in widget.window().findChildren(Scroller):
+        if scroller.isAncestorOf(widget):
+            scroller.ensureWidgetVisible(widget, 0, 5 * widget.fontMetrics().height())
+
+
 class FlatButton(QToolButton):
-    """Its icon grows with its font, and clicking it does not take the keyboard from the plot."""
+    """Its icon grows with its font, and a click does not give it the keyboard."""
 
     def __init__(self, icon_size: float = 1.15) -> None:
         super().__init__(autoRaise=True)

@@ -19,7 +19,7 @@ from bandit_explorer.app.regret_panel import RegretPanel
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.setup_panel import SetupPanel
 from bandit_explorer.app.transport import Transport
-from bandit_explorer.app.widgets import Toast
+from bandit_explorer.app.widgets import Toast, scroll_to
 from bandit_explorer.core.cursor import START
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.scenario import Scenario
@@ -38,6 +38,9 @@ class Window(QMainWindow):
         QApplication.setStyle("Fusion")  # the one style that takes a palette on every system
         self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
         self.setAcceptDrops(True)
+        # A click on a control that takes no focus leaves it here. That applies anything
+        # half-typed, before the click acts, and gives the keys back to the transport.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.preferences = Preferences()
         self.session = session = Session(scenario, self)
         self.playback = Playback(session)
@@ -67,7 +70,7 @@ class Window(QMainWindow):
         session.busy_changed.connect(self._on_busy)
         session.failed.connect(self._on_failed)
         session.history.indexChanged.connect(self._show_history)
-        self.arms.mean_dragged.connect(session.set_mean)
+        self.arms.mean_dragged.connect(session.drag_mean)
         self.arms.drag_finished.connect(session.end_gesture)
         self.arms.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
         self.documents.said.connect(self.toast.say)
@@ -78,8 +81,6 @@ class Window(QMainWindow):
         for key, dock in docks.items():
             commands[key].setChecked(not dock.isHidden())
             dock.toggleViewAction().toggled.connect(commands[key].setChecked)
-        for button in self.transport.buttons.values():
-            button.pressed.connect(self.arms.setFocus)  # so that the keys work after a click
 
     def _handlers(self) -> dict[str, Callable[..., object]]:
         session, playback, documents = self.session, self.playback, self.documents
@@ -159,11 +160,12 @@ class Window(QMainWindow):
         if field := self.setup.field(key):
             self.arrangement.setup_dock.show()
             field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
-            self.arrangement.setup_scroller.ensureWidgetVisible(field.editor)
+            scroll_to(field.editor)
         else:
             self.toast.say("No policy here has that setting")
 
     def _export(self) -> None:
+        self.arms.setFocus()
         self.playback.pause()
         self.figures.ask_and_export()
 
@@ -188,9 +190,18 @@ class Window(QMainWindow):
         self.commands["redo"].setText(f"&Redo {history.redoText()}")
 
     def _on_busy(self, busy: bool) -> None:
-        self._progress.start() if busy else self._progress.stop()
+        if busy:
+            self._progress.start()
+        else:
+            self._progress.stop()
+            self._fade_plots(False)
+
+    def _fade_plots(self, faded: bool) -> None:
+        for plot in (self.arms, self.regret.chart):
+            plot.set_stale(faded)
 
     def _show_progress(self) -> None:
+        self._fade_plots(True)
         text = f"Computing the run… {self.session.simulator.progress:.0%}"
         self.toast.say(text, round(1.3 * _PROGRESS_MS))
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -48,6 +48,10 @@ class Arm(Part):
 
     def with_mean(self, mean: float) -> Self:
         return replace(self, mean=mean)  # type: ignore[call-arg]
+
+    def edited(self, key: str, value: Any) -> Self:
+        """A copy with one field changed by hand."""
+        return replace(self, **{key: value})
 
     @classmethod
     def around(cls, mean: float, name: str = "") -> Self:
@@ -153,6 +157,15 @@ class TwoPoint(Arm):
     def with_mean(self, mean: float) -> Self:
         _mean(self.low, self.high).clean(mean)
         return replace(self, p=round((mean - self.low) / (self.high - self.low), 15))
+
+    def edited(self, key: str, value: Any) -> Self:
+        """One end pushes the other ahead of it, so that the two can be typed in either order."""
+        width = self.high - self.low
+        if key == "low" and value >= self.high:
+            return replace(self, low=value, high=value + width)
+        if key == "high" and value <= self.low:
+            return replace(self, low=value - width, high=value)
+        return super().edited(key, value)
 
     @classmethod
     def around(cls, mean: float, name: str = "") -> Self:

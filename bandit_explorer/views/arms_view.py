@@ -120,6 +120,8 @@ class ArmsView(Plot):
             self.hovered = arm
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragged and not event.buttons():  # a dialog took the release
+            self.mouseReleaseEvent(event)
         if not (self._dragged and self.places and self.picture):
             super().mouseMoveEvent(event)
             return

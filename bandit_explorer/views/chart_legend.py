@@ -17,13 +17,19 @@ _VACUOUS = ", vacuous"
 Entry = Series | str  # a series, or a line of plain words
 
 
+def _more(count: int, thing: str) -> list[str]:
+    return [f"and {count} more {thing}{'s' * (count > 1)}"] if count else []
+
+
 class Legend:
     """Entries in as many columns as fit; those that would crowd the plot out are only counted."""
 
     def __init__(self, chart: Chart, selected: int, size: QSizeF, look: Look) -> None:
         em, self._chart, self._look = look.em, chart, look
         width, around = size.width() - 1.8 * em, (_SAMPLE + _VALUE + _GUTTER) * em
-        most_rows = max(4, int(0.38 * size.height() / (_ROW * em)))
+        most_rows = max(
+            4, int(0.38 * size.height() / (_ROW * em)), int((size.height() / em - 16) / _ROW)
+        )
         widest = max(map(self._text_width, [*chart.curves, *chart.bounds]), default=em)
         self._columns = max(1, int((width + _GUTTER * em) / (widest + around)))
         if len(chart.curves) > self._columns * most_rows and not chart.bounds:
@@ -52,13 +58,13 @@ class Legend:
             return 0 if own else {"bound": 1, "realised": 3}.get(series.role, 2)
 
         kept = sorted([*chart.curves, *chart.bounds], key=rank)
-        total = len(kept)
         del kept[most_rows:]
         while True:
             entries: list[Entry] = [series for series in chart.curves if series in kept]
             bounds = [series for series in chart.bounds if series in kept]
+            entries += _more(len(chart.curves) - len(entries), "curve")
             entries += [chart.bounds_heading] * bool(bounds and chart.bounds_heading) + bounds
-            entries += [f"and {total - len(kept)} more"] * (len(kept) < total)
+            entries += _more(len(chart.bounds) - len(bounds), "bound")
             if sum(map(self._rows, entries)) <= most_rows:
                 return entries
             kept.pop()

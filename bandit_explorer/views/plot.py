@@ -62,7 +62,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=None)
         self.look = Look(LIGHT, 16)
         self.shown_frame = self._home = self._glide_start = Frame(Span(0, 1), Span(0, 1))
-        self._held = False
+        self._held = self._stale = False
         self._glide = easing(self, self._on_glide)
         self._glide.setDuration(_GLIDE_MS)
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
@@ -94,6 +94,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def set_theme(self, theme: Theme) -> None:
         self.look = Look(theme, self.look.em)
         self.refresh()
+
+    def set_stale(self, stale: bool) -> None:
+        """Fade the drawing while the run that will replace it is computed."""
+        self._stale = stale
+        self.repaint_soon()
 
     def refresh(self) -> None:
         if axes := self.lay_out():
@@ -161,7 +166,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._show(frame)
 
     def _paint(self, painter: QPainter) -> None:
-        self.draw(Ink(painter, self.look, live=True))
+        ink = Ink(painter, self.look, live=True)
+        self.draw(ink)
+        if self._stale:
+            painter.setOpacity(0.55)
+            self.draw_nothing(ink)
 
     def draw_nothing(self, ink: Ink) -> None:
         ink.block(0, 0, self.width(), self.height(), ink.theme.paper)

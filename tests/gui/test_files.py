@@ -148,7 +148,7 @@ def test_an_unexpected_error_becomes_one_dialog_and_the_app_goes_on(user, qtbot)
     assert user.cursor == (502, "draw")
 
 
-@pytest.mark.parametrize("size", [(1280, 680), (1024, 700), (1920, 1080)])
+@pytest.mark.parametrize("size", [(1280, 680), (960, 510), (1024, 700), (1100, 700), (1920, 1080)])
 def test_the_controls_fit_the_window(launch, size):
     user = launch(size=size)
     window = user.window

@@ -63,7 +63,7 @@ def test_each_scale_puts_the_curve_where_it_belongs(launch, scale, place):
 def test_realised_regret_and_pull_counts_are_options(launch):
     user = launch(alone(Ucb1(), coins(0.1, 0.9)))
     steps = plain.play(user.scenario, Ucb1())
-    choose(user.window.regret.contents, "With realised regret")
+    choose(user.window.regret.contents, "With realised")
     realised = 499 * 0.9 - sum(step.reward for step in steps[:499])
     assert {"UCB1, realised", f"{realised:.3g}"} <= set(user.texts(user.chart))
     choose(user.window.regret.contents, "Pull counts")
@@ -141,8 +141,8 @@ def test_the_axis_can_follow_the_cursor(user):
 
 
 def test_the_chart_zooms_and_pans_within_the_run(user):
-    user.wheel(user.chart, user.point(user.chart, 0, 0), 4)
-    assert user.chart.shown_frame.x.high == pytest.approx(1000 * 0.85**4, abs=5)
+    user.wheel(user.chart, user.point(user.chart, 20, 10), 4)
+    assert user.chart.shown_frame.x.high == pytest.approx(20 + 980 * 0.85**4, abs=5)
     start = user.point(user.chart, 450, 20)
     user.drag(user.chart, start, start - QPoint(100, 0))
     assert user.chart.shown_frame.x.low > 100

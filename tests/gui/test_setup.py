@@ -210,12 +210,15 @@ def test_text_typed_for_a_removed_policy_does_not_land_on_the_next(launch):
 
 def test_a_long_run_shows_progress_leaves_the_window_alive_and_yields_to_undo(launch, qtbot):
     user = launch(alone(Ucb1(), coins(0, 0)))  # ties in every other round: minutes of work
+    on_mean = user.point(user.arms, 0.15, 0)  # dark until the run is out of date
+    assert user.window.grab().toImage().pixelColor(user.arms.pos() + on_mean).lightness() < 100
     click(user.field("horizon").editor)
     type_text("1e7")
     press("Return")
     qtbot.waitUntil(lambda: "Computing" in user.window.toast.text())
     press("Right")
     assert user.session.busy
+    assert user.window.grab().toImage().pixelColor(user.arms.pos() + on_mean).lightness() > 100
     assert user.cursor == (501, "draw")
     user.press("Ctrl+Z")
     assert user.scenario.horizon == 1000
