@@ -101,8 +101,8 @@ class ArmsModel(QAbstractTableModel):
                 renamed = replace(session.scenario.arms[row], name=value)
                 session.edit(f"name of arm {row + 1}", session.scenario.with_arm(row, renamed))
         except BanditError as error:
-            subject = "" if error.problem[0] in "'\"" else f"the {error.field or 'mean'} "
-            self.refused.emit(f"{self.scenario.arm_labels[row]}: {subject}{error.problem}.")
+            sentence = error.about(f"the {error.field or 'mean'}")
+            self.refused.emit(f"{self.scenario.arm_labels[row]}: {sentence}")
             return False
         return True
 

@@ -82,7 +82,7 @@ class Field(QObject):
         """A sentence that names the field at fault, which a longer horizon can make f(t)."""
         key = error.field.rpartition(".")[2]
         subject = {"f": "f(t)", "high": "High", "mean": "The mean"}.get(key, self.parameter.label)
-        return f"{error.problem}." if error.problem[0] in "'\"" else f"{subject} {error.problem}."
+        return error.about(subject)
 
 
 class ChoiceField(Field):

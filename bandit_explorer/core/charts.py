@@ -98,9 +98,8 @@ class Chart:
             counts = _PullCounts(picture.trace)
             for arm, label in enumerate(scenario.arm_labels):
                 self.curves.append(Series(label, "arm", arm, partial(counts.of, arm)))
-            if (
-                len(self.curves) > _FEW_ARMS and not options.means_hidden
-            ):  # the legend lists the first
+            # The legend lists the first few, so those should be the most pulled.
+            if len(self.curves) > _FEW_ARMS and not options.means_hidden:
                 end = np.array([self.horizon])
                 self.curves.sort(key=lambda series: -series.after(end)[0])
             return
@@ -143,9 +142,8 @@ class Chart:
     def sample(self, x: Span, count: int, last: int) -> Ints:
         """About `count` rounds, evenly spread along the axis, up to `last`."""
         inner = self.scale.rounds(np.linspace(*x, count), self.horizon)
-        early = np.geomspace(max(inner[0], 1), max(inner[1], 1), 6).astype(
-            np.int64
-        )  # the steep part
+        # More at the start, where the curves are steepest.
+        early = np.geomspace(max(inner[0], 1), max(inner[1], 1), 6).astype(np.int64)
         rounds = np.concatenate([inner, early, [inner[0] - 1, inner[-1] + 1]])
         return np.unique(np.clip(rounds, min(self.scale.first_round, last), last))
 
@@ -154,10 +152,12 @@ class Chart:
         power = 10 ** int(math.log10(max(completed, 10)))
         return min(self.horizon, next(n * power for n in (1, 2, 5, 10) if n * power >= completed))
 
+    def x_span(self, last: int) -> Span:
+        return Span(*self.scale.x(np.array([self.scale.first_round, max(last, 2)])).tolist())
+
     def frame(self, last: int, *, every_bound: bool = False) -> Frame:
         """Rounds up to `last`, their curves, and the bounds that leave those readable."""
-        ends = self.scale.x(np.array([self.scale.first_round, max(last, 2)]))
-        x = Span(*ends.tolist())
+        x = self.x_span(last)
         rounds = self.sample(x, 120, last)
         curves = _finite([self.readings(series, rounds) for series in self.curves])
         bounds = _finite(

@@ -14,6 +14,10 @@ class BanditError(ValueError):
         self.field = field
         self.file = file
 
+    def about(self, subject: str) -> str:
+        """The problem as a sentence. One that opens by quoting the input has its subject."""
+        return f"{self.problem}." if self.problem[0] in "'\"" else f"{subject} {self.problem}."
+
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.field, self.problem) if part)
 

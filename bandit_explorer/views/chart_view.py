@@ -32,7 +32,7 @@ class ChartView(Plot):
             self.drawing = ChartDrawing(picture, earlier)
             fresh = earlier is None or earlier.units != self.drawing.units
             chart = self.drawing.chart
-            whole = chart.frame(chart.horizon).x
+            whole = chart.x_span(chart.horizon)
             reach = _MOST_DECADES if chart.scale.log_y else 1e290
             least = 1e-5 if chart.scale.log_x else 1
             self.box.setLimits(

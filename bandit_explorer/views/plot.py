@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
 
 # isort: split
 import pyqtgraph as pg  # after PySide6, which it then takes for its binding
@@ -161,7 +160,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for span, home in zip(frame, self._home, strict=True):
             # Further in, the axis runs out of digits; further out, there is nothing to see.
             least = max(1e-6 * home.length, 1e-11 * max(map(abs, span)))
-            if not least <= span.length <= max(1e4 * home.length, 2 * self.fitted().y.length):
+            too_wide = span.length > 1e4 * home.length and span.length > 2 * self.fitted().y.length
+            if too_wide or not span.length >= least:
                 frame = self.shown_frame
         self._show(frame)
 
@@ -175,17 +175,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def draw_nothing(self, ink: Ink) -> None:
         ink.block(0, 0, self.width(), self.height(), ink.theme.paper)
 
-    def event(self, event: QEvent) -> bool:
-        """Keys are the window's; the scene would swallow them, Tab included."""
-        if event.type() == QEvent.Type.KeyPress:
-            return QWidget.event(self, event)
-        return bool(super().event(event))
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.ignore()
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        return QWidget.focusNextPrevChild(self, forward)
+        event.ignore()  # keys are the window's; pyqtgraph would hand them to the scene
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
