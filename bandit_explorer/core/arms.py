@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -26,8 +27,23 @@ class Arm(Part):
         def mean(self) -> float: ...
 
     def quantile(self, uniforms: Floats) -> Floats:
-        """The inverse CDF, which turns cells of the tape into rewards."""
+        """Turns cells of the tape into rewards."""
+        return self.inverse_cdf(uniforms, *self.numbers)
+
+    @staticmethod
+    def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
+        """Of an arm with the given `numbers`, each one value or an array with one for each cell."""
         raise NotImplementedError
+
+    @cached_property
+    def numbers(self) -> tuple[float, ...]:
+        return tuple(getattr(self, key) for key in self.parameters() if key != "name")
+
+    @property
+    def deviation(self) -> float:
+        """The standard deviation of a reward; here, of one that is an end of the support."""
+        low, high = self.support
+        return math.sqrt(max((self.mean - low) * (high - self.mean), 0))
 
     @property
     def support(self) -> tuple[float, float]:
@@ -68,8 +84,10 @@ class Bernoulli(Arm):
 
     mean: float = _mean(0, 1).field()
 
-    def quantile(self, uniforms: Floats) -> Floats:
-        return (uniforms > 1 - self.mean).astype(np.float64)
+    @staticmethod
+    def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
+        (mean,) = numbers
+        return np.asarray(uniforms > 1 - mean, np.float64)
 
 
 @dataclass(frozen=True)
@@ -82,10 +100,16 @@ class Gaussian(Arm):
     mean: float = _mean().field()
     sd: float = Number("sd", "Standard deviation; 0 makes a constant arm.", 0, step=0.1).field(1.0)
 
-    def quantile(self, uniforms: Floats) -> Floats:
+    @staticmethod
+    def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
         from scipy.special import ndtri
 
-        return np.asarray(self.mean + self.sd * ndtri(uniforms))
+        mean, sd = numbers
+        return np.asarray(mean + sd * ndtri(uniforms))
+
+    @property
+    def deviation(self) -> float:
+        return self.sd
 
     @property
     def support(self) -> tuple[float, float]:
@@ -108,13 +132,18 @@ class Beta(Arm):
         "Concentration", "a + b of the Beta distribution; larger is less noisy.", 0.001, 10**6
     ).field()
 
-    def quantile(self, uniforms: Floats) -> Floats:
+    @staticmethod
+    def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
         from scipy.special import betaincinv
 
-        if min(self.mean, 1 - self.mean) < 1e-15:  # the limit, where betaincinv gives NaN
-            return np.full_like(uniforms, self.mean)
-        a, b = self.mean * self.concentration, (1 - self.mean) * self.concentration
-        return np.asarray(betaincinv(a, b, uniforms))
+        mean, concentration = numbers
+        rewards = betaincinv(mean * concentration, (1 - mean) * concentration, uniforms)
+        # In the limit the arm is a constant, and betaincinv gives NaN.
+        return np.asarray(np.where(np.minimum(mean, 1 - mean) < 1e-15, mean, rewards))
+
+    @property
+    def deviation(self) -> float:
+        return super().deviation / math.sqrt(self.concentration + 1)
 
     @classmethod
     def around(cls, mean: float, name: str = "") -> Self:
@@ -143,8 +172,10 @@ class TwoPoint(Arm):
     def mean(self) -> float:
         return (1 - self.p) * self.low + self.p * self.high
 
-    def quantile(self, uniforms: Floats) -> Floats:
-        return np.where(uniforms > 1 - self.p, self.high, self.low)
+    @staticmethod
+    def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
+        low, high, p = numbers
+        return np.asarray(np.where(uniforms > 1 - p, high, low))
 
     @property
     def support(self) -> tuple[float, float]:

@@ -40,9 +40,9 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], most: int = 30) -> str:
     """The remedy for an unknown word: the near one, else all that are allowed."""
     options = list(known)
     if near := get_close_matches(word[:60], options, n=1):
         return f"did you mean {near[0]!r}?"
-    return "use one of " + ", ".join(options)
+    return "use one of " + ", ".join(options[:most]) + ", ..." * (len(options) > most)

@@ -11,6 +11,7 @@ from bandit_explorer.core import expression
 from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.parameters import Text
+from bandit_explorer.core.setting import Setting
 
 DEFAULT_F = "1 + t*log(t)^2"
 _CHUNK = 2**15
@@ -39,6 +40,10 @@ class Exploration:
     text: str
     arm_count: int
     horizon: int
+
+    @classmethod
+    def of(cls, text: str, setting: Setting) -> "Exploration":
+        return cls(text, setting.arm_count, setting.horizon)
 
     def __call__(self, rounds: Floats) -> Floats:
         return expression.evaluate(self.text, rounds, self.arm_count, self.horizon)

@@ -1,14 +1,16 @@
 """Axis ranges that hold still: chosen from the whole run, not from the round on screen."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from bandit_explorer.core.arrays import Floats, Ints
+from bandit_explorer.core.round import Round
 from bandit_explorer.core.setting import Setting
-from bandit_explorer.core.trace import Round, Trace
+from bandit_explorer.core.trace import Trace
 
 _STAGE_RATIO = 3
 
@@ -54,7 +56,7 @@ def around_means(setting: Setting) -> Span:
 
 def around_intervals(state: Round, also: Floats) -> Span:
     """Every finite interval of one round, and some more values."""
-    values = np.concatenate([state.lower, state.indices, also])
+    values = np.concatenate([state.lower, state.upper, state.estimates, also])
     values = values[np.isfinite(values)]
     return Span(values.min(), values.max()).padded(0.1) if len(values) else Span(-1, 1)
 
@@ -73,12 +75,15 @@ class Stages:
     widest: Span  # from the means up past the highest index of all
 
     @classmethod
-    def of(cls, trace: Trace, previous: "Stages | None" = None) -> "Stages":
-        home = around_means(trace.setting).or_else(previous.home if previous else None)
-        rounds = np.unique(np.geomspace(1, trace.setting.horizon, 200).round().astype(np.int64))
-        evidence = trace.evidence(rounds, trace.pulls_after(rounds - 1))
-        _, indices = trace.estimates_and_indices(evidence)
-        tops = indices.max(axis=1, where=np.isfinite(indices), initial=home.low)
+    def of(cls, traces: Sequence[Trace], previous: "Stages | None" = None) -> "Stages":
+        setting = traces[0].setting
+        home = around_means(setting).or_else(previous.home if previous else None)
+        rounds = np.unique(np.geomspace(1, setting.horizon, 200).round().astype(np.int64))
+        tops = np.full(len(rounds), home.low)
+        for trace in (trace for trace in traces if trace.policy.portrayal.on_axis):
+            evidence = trace.evidence(rounds, trace.pulls_after(rounds - 1))
+            _, indices = trace.estimates_and_indices(evidence)
+            tops = np.maximum(tops, indices.max(1, where=np.isfinite(indices), initial=home.low))
         highest = float(tops.max())
         widest = Span(home.low, highest + 0.2 * max(highest - home.low, home.length))
         widest = widest.or_else(previous.widest if previous else None)

@@ -4,94 +4,47 @@ import numpy as np
 
 from bandit_explorer.core.cursor import Phase
 from bandit_explorer.core.picture import Picture
-from bandit_explorer.core.typed_numbers import fixed
-
-_LONGEST_NAME = 24
+from bandit_explorer.core.policies.telling import Account, Portrayal
 
 
 def sentence(picture: Picture) -> str:
-    phase = picture.cursor.phase
+    phase, policy = picture.cursor.phase, picture.trace.policy
     if phase is Phase.UPDATE:
         return _update(picture)
-    state, name = picture.state, _name(picture, picture.chosen)
-    leaders = np.flatnonzero(state.indices == state.indices.max()).tolist()
-    untried = state.pulls[picture.chosen] == 0
-    top = picture.number(state.indices.max())
+    opening = picture.cursor.round <= policy.opening(picture.scenario.setting)
+    account = _opening(picture) if opening else policy.account(picture.moment)
     pays = f"pays\N{NO-BREAK SPACE}{picture.reward_text}"
-
-    if len(leaders) > 1:
-        if untried:
-            tie = f"{_names(picture, leaders)} are untried, so their indices are unbounded"
-            pick = f"they go in order, starting with {name}"
-        else:
-            tie = f"{_names(picture, leaders)} tie for the highest index, {top}"
-            pick = f"a random draw picks {name}"
-        return (f"{tie}.", f"{tie}; {pick}.", f"{tie}; {pick}, which {pays}.")[phase]
-
-    if untried:
-        reason = f"{name} is untried, so its index is unbounded"
-    elif phase is Phase.COMPARE:
-        return _comparison(picture)
-    else:
-        reason = _reason(picture)
-    return (f"{reason}.", f"{reason}: it is chosen.", f"{reason}: it is pulled and {pays}.")[phase]
-
-
-def _told_apart(a: float, b: float, decimals: int) -> tuple[str, str]:
-    """Both numbers, with as many more decimals as it takes to show a real difference."""
-    while fixed(a, decimals) == fixed(b, decimals) and fixed(a, 11) != fixed(b, 11):
-        decimals += 1
-    return fixed(a, decimals), fixed(b, decimals)
-
-
-def _comparison(picture: Picture) -> str:
-    indices = picture.state.indices
-    second, first = np.argsort(indices)[-2:].tolist()
-    top, next_best = _told_apart(indices[first], indices[second], picture.decimals)
+    if phase is Phase.COMPARE:
+        return f"{account.before}."
+    if phase is Phase.CHOOSE:
+        return account.reason + ("." if account.ends_on_arm else ": it is chosen.")
     return (
-        f"{_name(picture, first)} has the highest index, {top}, "
-        f"ahead of {_name(picture, second)} at {next_best}."
+        account.reason + (", which " if account.ends_on_arm else ": it is pulled and ") + pays + "."
     )
 
 
-def _reason(picture: Picture) -> str:
-    state, chosen = picture.state, picture.chosen
-    name, top = _name(picture, chosen), picture.number(state.indices[chosen])
-    favourite = int(np.nanargmax(state.estimates))
-    if state.estimates[chosen] >= state.estimates[favourite]:
-        return f"{name} has the highest index, {top}, and no arm has a better estimate"
-    return (
-        f"{name} has a worse estimate than {_name(picture, favourite)}, "
-        f"but its bonus gives it the highest index, {top}"
-    )
+def _opening(picture: Picture) -> Account:
+    moment, policy = picture.moment, picture.trace.policy
+    name, untried = moment.name(), np.flatnonzero(moment.state.indices == np.inf).tolist()
+    if policy.portrayal is not Portrayal.BONUS:
+        who = "each arm" if policy.opening(moment.setting) > 1 else name
+        said = f"The policy starts by trying {who} once"
+        said += f", in order, and it is the turn of {name}" * (who != name)
+        return Account(said, said, ends_on_arm=who != name)
+    if len(untried) > 1:
+        tie = f"{moment.names(untried)} are untried, so their indices are unbounded"
+        return Account(tie, f"{tie}; they go in order, starting with {name}", ends_on_arm=True)
+    said = f"{name} is untried, so its index is unbounded"
+    return Account(said, said)
 
 
 def _update(picture: Picture) -> str:
-    arm, after, number = picture.chosen, picture.state, picture.number
-    before = picture.trace.at(picture.cursor.round)
-    paid = f"{_name(picture, arm)} paid {picture.reward_text}"
-    estimate, bonus = number(after.estimates[arm]), number(after.bonuses[arm])
-    if before.pulls[arm] == 0:
-        return f"{paid}, which gives it a first estimate, {estimate}, and a bonus of {bonus}."
-
-    def change(old: float, new: float) -> str:
-        start, end = _told_apart(old, new, picture.decimals)
-        verb = "rises" if new > old else "falls"
-        return f"stays at {end}" if start == end else f"{verb} from {start} to {end}"
-
-    return (
-        f"{paid}, so its estimate {change(before.estimates[arm], after.estimates[arm])}; "
-        f"with one more pull its bonus {change(before.bonuses[arm], after.bonuses[arm])}."
-    )
-
-
-def _name(picture: Picture, arm: int) -> str:
-    name = picture.scenario.arm_labels[arm]
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-
-
-def _names(picture: Picture, arms: list[int]) -> str:
-    if len(arms) > 3:
-        return f"{len(arms)} arms"
-    *others, last = (_name(picture, arm) for arm in arms)
-    return f"{', '.join(others)} and {last}"
+    arm, after = picture.chosen, picture.moment
+    before = picture.at(picture.cursor._replace(phase=Phase.DRAW)).moment
+    old, new = before.state.estimates[arm], after.state.estimates[arm]
+    if before.state.pulls[arm] == 0:
+        effect = f"which gives it a first estimate, {after.number(new)}"
+    else:
+        effect = f"so its estimate {after.change(old, new)}"
+    more = picture.trace.policy.consequence(before, after)
+    return f"{after.name()} paid {picture.reward_text}, {effect}{more}."

@@ -2,12 +2,13 @@
 
 import dataclasses
 import numbers
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, MISSING, dataclass
+from itertools import islice
 from typing import Any, ClassVar
 
 from bandit_explorer.core.errors import BanditError, inside, quoted, suggestion
-from bandit_explorer.core.limits import MAX_MAGNITUDE, MAX_TEXT
+from bandit_explorer.core.limits import MAX_MAGNITUDE, MAX_SWEEP_POINTS, MAX_TEXT
 from bandit_explorer.core.typed_numbers import as_typed
 
 
@@ -37,10 +38,11 @@ class Number(Parameter):
     whole: bool = False
     step: float | None = None  # of the editor's arrows; None climbs 1, 2, 5, 10
     automatic: str = ""  # what None stands for, where None is allowed
+    optional: bool = False  # None is allowed, and stands for nothing
     reveals_mean: bool = False
 
     def clean(self, value: object) -> float | None:
-        if value is None and self.automatic:
+        if value is None and (self.automatic or self.optional):
             return None
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
             hint = " without quotes" if isinstance(value, str) else ""
@@ -65,6 +67,19 @@ class Number(Parameter):
         lower = "above" if self.above_low else "at least"
         upper = "below" if self.below_high else "at most"
         return f"{lower} {low} and {upper} {high}"
+
+
+@dataclass(frozen=True)
+class Numbers(Parameter):
+    """A list of numbers, which may be empty."""
+
+    def clean(self, value: object) -> tuple[float | None, ...]:
+        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+            raise BanditError(f"must be a list such as [0.1, 0.2], not {quoted(value)}")
+        items = list(islice(value, MAX_SWEEP_POINTS + 1))
+        if len(items) > MAX_SWEEP_POINTS:
+            raise BanditError(f"has more than the limit of {MAX_SWEEP_POINTS:,} sweep points")
+        return tuple(map(Number(self.label, "").clean, items))
 
 
 @dataclass(frozen=True)

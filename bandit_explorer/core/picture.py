@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.cursor import Cursor, Phase
 from bandit_explorer.core.framing import Span, around_means
+from bandit_explorer.core.policies.telling import Moment, Portrayal
+from bandit_explorer.core.posterior import Outline
+from bandit_explorer.core.round import Round
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.simulation import Run
-from bandit_explorer.core.trace import Round, Trace
+from bandit_explorer.core.trace import Trace
 from bandit_explorer.core.typed_numbers import fixed
 
 
@@ -26,6 +30,8 @@ class Options:
     scale: str = "linear"  # a key of `charts.SCALES`
     realised: bool = False
     follow: bool = False
+    beside: int | None = None  # the position of a second policy whose arms are shown
+    enlarged: bool = False  # the chart takes the place of the arms
     # Bounds ticked or unticked by hand, by (policy kind, bound id).
     ticks: Mapping[tuple[str, str], bool] = field(default_factory=dict)
 
@@ -48,6 +54,42 @@ class Picture:
     @cached_property
     def state(self) -> Round:
         return self.trace.state(self.cursor.round, updated=self.cursor.phase is Phase.UPDATE)
+
+    @cached_property
+    def moment(self) -> Moment:
+        """The state, as the policy needs it to explain itself."""
+        state, (round, phase), trace = self.state, self.cursor, self.trace
+        evidence = trace.evidence(np.array([round]), state.pulls[None])
+        labels = self.scenario.arm_labels
+        return Moment(state, phase, evidence, labels, self.decimals, trace.queue(round))
+
+    @cached_property
+    def heights(self) -> Floats:
+        """Each arm's index, where that is a place on the reward axis; else NaN."""
+        portrayal, indices = self.trace.policy.portrayal, self.state.indices
+        spent = portrayal is Portrayal.SAMPLE and self.cursor.phase is Phase.UPDATE
+        shown = np.isfinite(indices) | (portrayal is Portrayal.BONUS)
+        return np.where(shown & portrayal.on_axis & (not spent), indices, np.nan)
+
+    @cached_property
+    def outline(self) -> Outline | None:
+        """Each arm's posterior density, for a policy that has one; NaN for an arm that has none."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            posterior = self.trace.policy.posterior(self.moment.evidence)
+            return None if posterior is None else posterior.outline()
+
+    @cached_property
+    def pair(self) -> tuple["Picture", ...]:
+        """This picture and, if policies are shown side by side, the other's, in their order."""
+        count, beside = len(self.run.traces), self.options.beside
+        if beside is None or count < 2:
+            return (self,)
+        other = beside if self.policy != beside < count else (self.policy + 1) % count
+        mirror = replace(self, policy=other, options=replace(self.options, beside=self.policy))
+        return (self, mirror) if self.policy < other else (mirror, self)
+
+    def at(self, cursor: Cursor) -> "Picture":
+        return replace(self, cursor=cursor)
 
     @property
     def chosen(self) -> int:

@@ -1,10 +1,10 @@
-"""A scenario: everything that fixes a run."""
+"""A scenario: everything that fixes a run, and the experiments saved with it."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from bandit_explorer.core import limits
 from bandit_explorer.core.arms import Arm, Bernoulli
@@ -12,6 +12,7 @@ from bandit_explorer.core.errors import BanditError, inside, quoted
 from bandit_explorer.core.parameters import Number, Record, Text
 from bandit_explorer.core.policies import Policy, UcbAnytime, UcbHoeffding
 from bandit_explorer.core.setting import Setting
+from bandit_explorer.core.sweep import Sweep
 
 
 def check_count(key: str, count: int) -> None:
@@ -37,6 +38,10 @@ class Scenario(Record):
     seed: int = Number(
         "Seed", "Fixes every reward in the run.", 0, limits.MAX_SEED, whole=True, step=1
     ).field(0)
+    runs: int = Number(
+        "Runs", "How many runs the charts average over.", 1, limits.MAX_RUNS, whole=True
+    ).field(1)
+    sweep: Sweep | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -48,6 +53,8 @@ class Scenario(Record):
                     problem = f"must be an instance of {base.__name__}, not {quoted(part)}"
                     raise BanditError(problem, f"{key}.{number}")
             object.__setattr__(self, key, parts)
+        if not isinstance(self.sweep, Sweep | None):
+            raise BanditError(f"must be an instance of Sweep, not {quoted(self.sweep)}", "sweep")
         for number, policy in enumerate(self.policies, 1):
             with inside(f"policies.{number}"):
                 policy.check(self.setting)
@@ -75,6 +82,16 @@ class Scenario(Record):
             if len({getattr(twin, key) for twin in twins}) > 1
         ]
         return ", ".join([policy.title, *differences])
+
+    def swept(self, **changes: Any) -> Self:
+        """A copy with some of its sweep's settings changed, or with a first sweep."""
+        if changes.get("values"):
+            changes = {"start": None, "stop": None} | changes
+        elif "start" in changes:
+            changes = {"values": ()} | changes
+        return replace(
+            self, sweep=replace(self.sweep, **changes) if self.sweep else Sweep(**changes)
+        )
 
     def with_arm(self, position: int, arm: Arm) -> Self:
         return replace(self, arms=[*self.arms[:position], arm, *self.arms[position + 1 :]])

@@ -14,6 +14,7 @@ from bandit_explorer.core.parameters import Choice, Part, Record
 from bandit_explorer.core.policies import POLICY_KINDS
 from bandit_explorer.core.scenario import Scenario, check_count
 from bandit_explorer.core.storage import PathLike, read_text, write_atomically
+from bandit_explorer.core.sweep import Sweep
 
 FORMAT_VERSION = 1
 
@@ -48,20 +49,28 @@ def from_toml(text: str) -> Scenario:
     _check_keys(document, Scenario, also=["version"])
     document["arms"] = _parts("arms", document["arms"], ARM_KINDS)
     document["policies"] = _parts("policies", document["policies"], POLICY_KINDS)
+    if "sweep" in document:
+        with inside("sweep"):
+            document["sweep"] = _sweep(document["sweep"])
     return Scenario(**document)
 
 
 def to_toml(scenario: Scenario) -> str:
     # Tables are dumped one by one: given a list of short ones, tomli-w writes them inline.
-    sections = [tomli_w.dumps({"version": FORMAT_VERSION, **_values(scenario)})]
+    top = {key: value for key, value in _values(scenario).items() if (key, value) != ("runs", 1)}
+    sections = [tomli_w.dumps({"version": FORMAT_VERSION, **top})]
     for key, parts in (("arms", scenario.arms), ("policies", scenario.policies)):
         sections += [f"[[{key}]]\n" + tomli_w.dumps({"kind": p.kind, **_values(p)}) for p in parts]
+    if sweep := scenario.sweep:
+        unused = ("points", "spacing") if sweep.values else ()
+        values = {key: value for key, value in _values(sweep).items() if key not in unused}
+        sections.append(tomli_w.dumps({"sweep": values}))
     return "\n".join(sections)
 
 
 def _values(record: Record) -> dict[str, Any]:
     values = {key: getattr(record, key) for key in record.parameters()}
-    return {key: value for key, value in values.items() if value not in (None, "")}
+    return {key: value for key, value in values.items() if value not in (None, "", ())}
 
 
 def _check_version(version: object) -> None:
@@ -96,6 +105,14 @@ def _check_keys(table: Mapping[str, Any], record: type[Record], also: Collection
         if field.name not in table and field.default is dataclasses.MISSING:
             wanted = f"the line: {field.name} = ..." if field.metadata else f"[[{field.name}]]"
             raise BanditError(f"is missing; add {wanted}", field.name)
+
+
+def _sweep(table: object) -> Sweep:
+    if not isinstance(table, dict):
+        raise BanditError("must be one section that starts with the line [sweep]")
+    values = _lowercase_keys(table)
+    _check_keys(values, Sweep, also=[])
+    return Sweep(**values)
 
 
 def _parts(key: str, tables: object, kinds: Mapping[str, type[AnyPart]]) -> list[AnyPart]:

@@ -1,12 +1,12 @@
 """The problem that a policy faces: the arms and the horizon."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from bandit_explorer.core.arms import Arm
-from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.errors import inside
 from bandit_explorer.core.parameters import Number
 
@@ -22,6 +22,12 @@ class Setting:
     def arm_count(self) -> int:
         return len(self.arms)
 
+    @cached_property
+    def nameless(self) -> "Setting":
+        """Names change no run, so runs are looked up by this."""
+        arms = tuple(replace(arm, name="") if arm.name else arm for arm in self.arms)
+        return Setting(arms, self.horizon)
+
     def check_round(self, round: int) -> int:
         with inside("round"):
             Number("Round", "", 1, self.horizon, whole=True).clean(round)
@@ -30,6 +36,21 @@ class Setting:
     @cached_property
     def means(self) -> Floats:
         return np.array([arm.mean for arm in self.arms])
+
+    @cached_property
+    def deviations(self) -> Floats:
+        return np.array([arm.deviation for arm in self.arms])
+
+    def all_are(self, kind: type[Arm]) -> bool:
+        return self._kinds == {kind}
+
+    @cached_property
+    def _kinds(self) -> set[type[Arm]]:
+        return {type(arm) for arm in self.arms}
+
+    def regret(self, pulls: Floats | Ints) -> Floats:
+        """The pseudo-regret of each row of pull counts, rounded alike however they are stored."""
+        return np.asarray(np.multiply(pulls, self.gaps, order="C").sum(axis=1))
 
     @cached_property
     def gaps(self) -> Floats:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TextIO
 
+from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.bounds import assess
 from bandit_explorer.core.policies import Policy
 from bandit_explorer.core.scenario import Scenario
@@ -56,9 +57,13 @@ def run_table(run: Run) -> Iterator[Sequence[object]]:
             outcome = (rounds, arms[rounds - 1], rewards[rounds - 1], trace.regret_after(rounds))
             columns = [[name] * len(rounds), *(column.tolist() for column in outcome)]
             for k in range(len(numbers)):
-                means = [None if math.isnan(mean) else mean for mean in estimates[:, k].tolist()]
-                columns += [pulls[:, k].tolist(), means, indices[:, k].tolist()]
+                columns += [pulls[:, k].tolist(), cells(estimates[:, k]), cells(indices[:, k])]
             yield from zip(*columns, strict=True)
+
+
+def cells(values: Floats) -> list[float | None]:
+    """Numbers for a table, in which NaN is an empty cell."""
+    return [None if math.isnan(value) else value for value in values.tolist()]
 
 
 def write_csv(rows: Iterable[Sequence[object]], stream: TextIO) -> None:

@@ -1,21 +1,29 @@
 """The reward tape: the luck of one run, fixed before any policy plays.
 
-Saved scenarios replay through `uniforms`, so its arithmetic must never change. It is SplitMix64
-used as a counter-based hash, because numpy's generators do not promise the same draws in every
-release.
+Saved scenarios replay through `lanes` and `cells`, so their arithmetic must never change. It is
+SplitMix64 used as a counter-based hash, because numpy's generators do not promise the same draws in
+every release.
 """
 
-from dataclasses import replace
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.setting import Setting
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_STEP = 0x9E3779B97F4A7C15
+# Arrays, since numpy would turn a scalar into one at every use.
+_GOLDEN, _FIRST_FACTOR, _SECOND_FACTOR, _ONE, _30, _27, _31, _12 = (
+    np.array(number, np.uint64)
+    for number in (_STEP, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0x3FF << 52, 30, 27, 31, 12)
+)
+_NEARLY_ONE = np.array(1 - 2.0**-53)
 _LONGEST_FILL = 16_384
+
+States = NDArray[np.uint64]
 
 
 class Stream(IntEnum):
@@ -26,24 +34,58 @@ class Stream(IntEnum):
     POLICY = 2
 
 
-def _output(state: ArrayLike, position: ArrayLike) -> NDArray[np.uint64]:
-    """The `position`-th output of SplitMix64 started at `state`."""
+def _advanced(state: States, steps: ArrayLike) -> States:
+    if isinstance(steps, int):
+        return state + np.array(steps * _STEP % 2**64, np.uint64)
     # Arrays wrap round silently; numpy's scalars would warn.
-    z = np.asarray(state, np.uint64) + np.atleast_1d(position).astype(np.uint64) * _GOLDEN
-    z ^= z >> np.uint64(30)
-    z *= np.uint64(0xBF58476D1CE4E5B9)
-    z ^= z >> np.uint64(27)
-    z *= np.uint64(0x94D049BB133111EB)
-    z ^= z >> np.uint64(31)
+    offsets = np.array(steps, np.uint64, ndmin=1)
+    offsets *= _GOLDEN
+    return state + offsets
+
+
+def _output(state: States, position: ArrayLike) -> States:
+    """The `position`-th output of SplitMix64 started at `state`."""
+    z = _advanced(state, position)
+    z ^= z >> _30
+    z *= _FIRST_FACTOR
+    z ^= z >> _27
+    z *= _SECOND_FACTOR
+    z ^= z >> _31
     return z
 
 
-def uniforms(seed: int, run: ArrayLike, stream: Stream, lane: ArrayLike, cell: ArrayLike) -> Floats:
-    """Numbers strictly inside (0, 1), each fixed by its five coordinates, which broadcast."""
-    state: ArrayLike = seed
-    for coordinate in (1, run, int(stream), lane):
+def lanes(seed: int, run: ArrayLike, stream: Stream, lane: ArrayLike) -> States:
+    """The starts of endless lists of `cells`, each fixed by four coordinates, which broadcast."""
+    state = _output(np.array([seed], np.uint64), 1)
+    for coordinate in (run, int(stream), lane):
         state = _output(state, coordinate)
-    return ((_output(state, cell) >> np.uint64(12)).astype(np.float64) + 0.5) * 2.0**-52
+    return state
+
+
+def cells(lanes: States, cell: ArrayLike) -> Floats:
+    """Numbers strictly inside (0, 1): the top 52 bits of an output, and a half."""
+    bits = _output(lanes, cell)
+    bits >>= _12
+    bits |= _ONE  # now the bits of a float between 1 and 2
+    numbers = bits.view(np.float64)
+    numbers -= _NEARLY_ONE
+    return numbers
+
+
+class Draws(NamedTuple):
+    """A randomised policy's own numbers: for each row and arm, as many in a round as it wants."""
+
+    keys: States
+
+    @classmethod
+    def of(cls, lanes: States, rounds: ArrayLike) -> "Draws":
+        return cls(_advanced(lanes, rounds))
+
+    def __call__(self, number: int | Ints = 0) -> Floats:
+        return cells(self.keys, number << 32)  # far beyond the cell of any round
+
+
+NO_DRAWS = Draws(np.empty((0, 0), np.uint64))
 
 
 class Tape:
@@ -56,28 +98,27 @@ class Tape:
         self.setting = setting
         self.seed = seed
         self.run = run
+        numbers = np.arange(1, setting.arm_count + 1)
+        self._rewards = lanes(seed, run, Stream.REWARDS, numbers)
+        self._ties = lanes(seed, run, Stream.TIES, 0)
+        self._draws = lanes(seed, run, Stream.POLICY, numbers)
         self._totals = [np.zeros(1) for _ in setting.arms]
         self._filled = [0] * setting.arm_count
 
     def holds_the_same_as(self, other: "Tape") -> bool:
-        def luck(tape: Tape) -> object:
-            arms = [replace(arm, name="") for arm in tape.setting.arms]
-            return tape.seed, tape.run, tape.setting.horizon, arms
-
-        return luck(self) == luck(other)
+        luck = [(tape.seed, tape.run, tape.setting.nameless) for tape in (self, other)]
+        return luck[0] == luck[1]
 
     def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
         """What the given pulls (from 1) of the arm at position `arm` (from 0) pay."""
-        cells = uniforms(self.seed, self.run, Stream.REWARDS, arm + 1, pulls)
-        return self.setting.arms[arm].quantile(cells)
+        return self.setting.arms[arm].quantile(cells(self._rewards[arm : arm + 1], pulls))
 
     def tie_breaks(self, rounds: ArrayLike) -> Floats:
-        return uniforms(self.seed, self.run, Stream.TIES, 0, rounds)
+        return cells(self._ties, rounds)
 
-    def policy_draws(self, rounds: ArrayLike) -> Floats:
-        """One number per arm, for a randomised policy's own use in each round."""
-        lanes = np.arange(1, self.setting.arm_count + 1)
-        return uniforms(self.seed, self.run, Stream.POLICY, lanes, rounds)
+    def policy_draws(self, rounds: Floats | Ints) -> Draws:
+        """For a column of rounds."""
+        return Draws.of(self._draws, rounds)
 
     def totals(self, arm: int, pulls: int) -> Floats:
         """An array whose entry n is the sum of the arm's first n rewards, valid up to `pulls`."""

@@ -1,37 +1,17 @@
 """One policy's run, with any round's state at hand."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.core.arrays import Floats, Ints
-from bandit_explorer.core.policies.contract import Evidence, Policy
+from bandit_explorer.core.policies.contract import Policy
+from bandit_explorer.core.policies.evidence import Evidence, leaders
+from bandit_explorer.core.round import Round
 from bandit_explorer.core.tape import Tape
 
 _BATCH = 2**18  # array elements handled at once, which bounds memory and time per numpy call
-
-
-@dataclass(frozen=True, eq=False)
-class Round:
-    """The arms as they stood in one round, one array entry each, and the choice made in it.
-
-    An unpulled arm has a NaN estimate, an infinite index and an unbounded interval.
-    """
-
-    round: int
-    arm: int  # from 1
-    reward: float
-    pulls: Ints
-    estimates: Floats
-    indices: Floats
-    lower: Floats
-    upper: Floats
-
-    @property
-    def bonuses(self) -> Floats:
-        return np.where(self.pulls > 0, self.indices - self.estimates, np.inf)
 
 
 class Trace:
@@ -41,11 +21,14 @@ class Trace:
     number of arms: two bytes a round, however many arms there are. The tape gives the rest.
     """
 
-    def __init__(self, policy: Policy, tape: Tape, choices: NDArray[np.uint8]) -> None:
+    def __init__(
+        self, policy: Policy, tape: Tape, choices: NDArray[np.uint8], queued: NDArray[np.bool_]
+    ) -> None:
         self.policy = policy
         self.setting = tape.setting
         self._tape = tape
-        self._choices = choices
+        self.choices = choices
+        self._queued = queued  # of a policy that queues: the rounds that go on with a queue
         self._stride = stride = 4 * max(self.setting.arm_count, 8)
         blocks = choices[: len(choices) // stride * stride].reshape(-1, stride)
         self._checkpoints = np.zeros((len(blocks) + 1, self.setting.arm_count), np.int32)
@@ -56,13 +39,13 @@ class Trace:
     @property
     def arms(self) -> Ints:
         """The arm pulled in each round, counted from 1."""
-        return self._choices.astype(np.int64) + 1
+        return self.choices.astype(np.int64) + 1
 
     @property
     def rewards(self) -> Floats:
         rewards = np.empty(self.setting.horizon)
         for arm in range(self.setting.arm_count):
-            pulled = self._choices == arm
+            pulled = self.choices == arm
             rewards[pulled] = self._tape.rewards(arm, np.arange(1, pulled.sum() + 1))
         return rewards
 
@@ -82,7 +65,7 @@ class Trace:
 
     def state(self, round: int, *, updated: bool) -> Round:
         """As `at`; or, if `updated`, with the round's own reward counted."""
-        arm = int(self._choices[round - 1])
+        arm = int(self.choices[round - 1])
         pulls = self.pulls_after(np.array([round - 1 + updated]))
         reward = self._tape.rewards(arm, pulls[0, arm] + 1 - updated)[0]
         evidence = self.evidence(np.array([round]), pulls)
@@ -92,8 +75,8 @@ class Trace:
         if interval is None:
             lower = upper = np.full(self.setting.arm_count, np.nan)
         else:
-            lower = np.where(pulls > 0, interval[0], -np.inf)[0]
-            upper = np.where(pulls > 0, interval[1], np.inf)[0]
+            lower = np.where(self._owed(pulls), -np.inf, interval[0])[0]
+            upper = np.where(self._owed(pulls), np.inf, interval[1])[0]
         return Round(
             round, arm + 1, float(reward), pulls[0], estimates[0], indices[0], lower, upper
         )
@@ -101,28 +84,39 @@ class Trace:
     def evidence(self, rounds: Ints, pulls: Ints) -> Evidence:
         """What the policy sees in each of `rounds`, given a row of pull counts for each."""
         level = self.policy.level(rounds.astype(np.float64), self.setting)[:, None]
-        draws = partial(self._tape.policy_draws, rounds[:, None])
-        totals = self._totals(pulls)
-        return Evidence(pulls.astype(np.float64), totals, level, self.setting, slice(None), draws)
+        draws, totals = self._tape.policy_draws(rounds[:, None]), self._totals(pulls)
+        return Evidence(pulls.astype(np.float64), totals, level, self.setting, draws=draws)
 
     def estimates_and_indices(self, evidence: Evidence) -> tuple[Floats, Floats]:
         with np.errstate(divide="ignore", invalid="ignore"):
-            estimates, indices = evidence.totals / evidence.pulls, self.policy.scores(evidence)
-        if self.policy.opens_with_each_arm:
-            indices = np.where(evidence.pulls > 0, indices, np.inf)
-        return estimates, indices
+            estimates, indices = evidence.estimates, self.policy.indices(evidence)
+        return estimates, np.where(self._owed(evidence.pulls), np.inf, indices)
+
+    def _owed(self, pulls: Floats | Ints) -> NDArray[np.bool_]:
+        """Which arms are still to have the pull that the policy opens with."""
+        opening = np.arange(self.setting.arm_count) < self.policy.opening(self.setting)
+        return np.asarray(opening & (pulls == 0))
+
+    def queue(self, round: int) -> list[int]:
+        """The positions of all arms in the queue that a round belongs to, if it belongs to one."""
+        if not self.policy.queues or round <= self.policy.opening(self.setting):
+            return []
+        while self._queued[round - 1]:
+            round -= 1
+        evidence = self.evidence(np.array([round]), self.pulls_after(np.array([round - 1])))
+        return [*map(int, np.flatnonzero(leaders(self.policy.scores(evidence))))]
 
     def pulls_after(self, rounds: Ints) -> Ints:
         """A row of pull counts for each number of completed rounds, from 0 to the horizon."""
         blocks = rounds // self._stride
         since = (blocks * self._stride)[:, None] + np.arange(self._stride)
-        played = self._choices.take(since, mode="clip")
+        played = self.choices.take(since, mode="clip")
         played[since >= rounds[:, None]] = self.setting.arm_count
         pulls: Ints = self._checkpoints[blocks] + self._count_rows(played)
         return pulls
 
     def regret_after(self, rounds: Ints) -> Floats:
-        return np.asarray((self.pulls_after(rounds) * self.setting.gaps).sum(axis=1))
+        return self.setting.regret(self.pulls_after(rounds))
 
     def realised_regret_after(self, rounds: Ints) -> Floats:
         received = self._totals(self.pulls_after(rounds)).sum(axis=1)
@@ -135,12 +129,12 @@ class Trace:
 
     def next_change(self, round: int) -> int | None:
         """The first later round that pulls another arm than `round` does."""
-        differs = self._choices[round - 1 :] != self._choices[round - 1]
+        differs = self.choices[round - 1 :] != self.choices[round - 1]
         return round + int(differs.argmax()) if differs.any() else None
 
     def previous_change(self, round: int) -> int | None:
         """The last earlier round that pulls another arm than the round before it."""
-        earlier = self._choices[: round - 1]
+        earlier = self.choices[: round - 1]
         changes = np.flatnonzero(earlier[1:] != earlier[:-1])
         return int(changes[-1]) + 2 if len(changes) else None
 

@@ -85,6 +85,14 @@ def fixed(value: float, decimals: int) -> str:
     return f"−{text}" if value < 0 and text.strip("0.") else text
 
 
+def percent(share: float) -> str:
+    """Two or three digits, and never 0% or 100% for a share that is not quite that."""
+    if not 0 < share < 1:
+        return f"{share:.0%}" if math.isfinite(share) else "–"
+    decimals = max(1, -math.floor(math.log10(min(share, 1 - share))) - 1)
+    return f"{100 * share:.{min(decimals, 8)}f}".rstrip("0").rstrip(".") + "%"
+
+
 def brief(value: float) -> str:
     """About three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
     size = abs(value)

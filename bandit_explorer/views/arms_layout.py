@@ -1,6 +1,7 @@
 """Where each part of the arms view goes. Nothing here depends on the round, so nothing jumps."""
 
 import math
+from typing import NamedTuple
 
 from PySide6.QtCore import QSizeF
 
@@ -11,29 +12,44 @@ from bandit_explorer.views.ink import Look
 SENTENCE_SIZE = 1.08
 
 
-class ArmsLayout:
-    """From the top: heading, sentence, plot, table, formula, key. Heights are rows' middles."""
+class Needs(NamedTuple):
+    """What a layout must make room for."""
 
-    def __init__(self, size: QSizeF, look: Look, frame: Frame, arm_count: int, warns: bool) -> None:
+    arm_count: int
+    warning: bool
+    gauge: bool
+    paired: bool  # it stands beside another policy's, so its heading names its own
+
+
+class ArmsLayout:
+    """From the top: heading, sentence, gauge, plot, table, formula, key.
+
+    Heights are those of the rows' middles.
+    """
+
+    def __init__(self, size: QSizeF, look: Look, frame: Frame, needs: Needs) -> None:
+        arm_count, warns, gauges, paired = needs
         em = look.em
         self.size = size
         self.left, self.right = 0.9 * em, size.width() - 0.9 * em
         self.heading = 1.3 * em
         self.sentence = 3.7 * em
         self.warning = 5.65 * em
+        self.gauge = (5.75 + 1.3 * warns) * em
+        self.paired = paired
         self.key = size.height() - 1.1 * em
         self.formula = self.key - 2.75 * em
         self.row_height = 1.32 * em
         self.pulls_row = self.formula - 3.1 * em
 
-        left = max(look.width("estimate", 0.85), look.width("+ bonus", 0.85)) + 1.2 * em
+        left = look.width("to explore", 0.85) + 0.8 * em
         right = max(self.right, left + em)
         self.column = (right - left) / frame.x.length
         self.has_numbers = self.column >= 2.3 * em
-        self.bonus_row = self.pulls_row - 1.1 * self.row_height
-        self.estimate_row = self.bonus_row - self.row_height
+        self.policy_row = self.pulls_row - 1.1 * self.row_height
+        self.estimate_row = self.policy_row - self.row_height
         self.name_row = self.estimate_row - 1.05 * self.row_height
-        top = (7.15 + 1.3 * warns) * em
+        top = (7.15 + 1.3 * warns + 1.5 * gauges) * em
         self.axes = Axes(left, top, right, max(self.name_row - em, top + em), frame)
 
         self.half_box = (

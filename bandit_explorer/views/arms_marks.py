@@ -1,4 +1,4 @@
-"""The plot in the arms view: intervals, estimates, indices, true means, the choice, the reward."""
+"""The plot in the arms view: estimates, indices, true means, the choice and the reward."""
 
 import math
 
@@ -7,12 +7,12 @@ from PySide6.QtCore import QLineF, QRectF
 
 from bandit_explorer.core.cursor import Phase
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.policies.telling import Portrayal
 from bandit_explorer.core.typed_numbers import as_typed, fixed
+from bandit_explorer.views.arms_beliefs import BONUS_TINT, LOWER_TINT, Beliefs
 from bandit_explorer.views.arms_layout import ArmsLayout
 from bandit_explorer.views.arms_pose import Pose
-from bandit_explorer.views.ink import Ink
-
-BONUS_TINT, LOWER_TINT = 0.46, 0.16
+from bandit_explorer.views.ink import Ink, Shape
 
 
 def number_format(
@@ -36,16 +36,15 @@ class Marks:
         self._ink, self._layout, self._picture, self._pose = ink, layout, picture, pose
         axes = self._axes = layout.axes
         self._estimates = axes.y(pose.estimates).tolist()
-        self._lowers = axes.y(pose.lower).tolist()
         self._indices = axes.y(pose.indices).tolist()
+        self._line = min((y for y in self._indices if not math.isnan(y)), default=math.nan)
         self._means = axes.y(pose.means).tolist()
 
     def draw(self, hovered: int | None) -> None:
         layout, picture = self._layout, self._picture
         if hovered is not None and hovered in layout.visible:
             self._outline_column(hovered)
-        for arm in layout.visible:
-            self._interval(arm)
+        Beliefs(self._ink, layout, picture, self._pose).draw()
         self._top_line()
         shown_means = () if picture.options.means_hidden else layout.visible
         for arm in shown_means:
@@ -65,42 +64,6 @@ class Marks:
         for side in (-0.5, 0.5):
             ink.block(layout.centre(arm + side) - 0.5, axes.top, 1, axes.height, ink.theme.rule)
 
-    def _interval(self, arm: int) -> None:
-        ink, axes, theme = self._ink, self._axes, self._ink.theme
-        x, half, colour = self._layout.centre(arm), self._layout.half_box, theme.arm(arm)
-        index, lower, estimate = self._indices[arm], self._lowers[arm], self._estimates[arm]
-        top, bottom = axes.clamp(index), axes.clamp(lower)
-        if math.isnan(estimate):
-            ink.block(x - half, top, 2 * half, bottom - top, theme.tint(colour, LOWER_TINT))
-            if self._layout.has_numbers and axes.height > 9 * ink.em:
-                self._untried_label(arm)
-        else:
-            middle = axes.clamp(estimate)
-            ink.block(x - half, top, 2 * half, middle - top, theme.tint(colour, BONUS_TINT))
-            ink.block(x - half, middle, 2 * half, bottom - middle, theme.tint(colour, LOWER_TINT))
-            zero, stem = axes.clamp(axes.y(0.0)), min(0.3 * half, 0.26 * ink.em)
-            if stem >= 1:  # any thinner, the stems of many arms only blur the picture
-                ink.block(x - stem, min(zero, middle), 2 * stem, abs(zero - middle), colour)
-        arrow = min(0.5 * ink.em, 1.1 * half)
-        for end, weight in ((lower, 0.12), (index, 0.28)):
-            if end < axes.top:
-                ink.marker(x, axes.top + 0.2 * arrow, "up", arrow, colour, self._edge())
-            elif end > axes.bottom:
-                ink.marker(x, axes.bottom - 0.6 * arrow, "down", arrow, colour, self._edge())
-            else:
-                ink.rule(x - half, x + half, end, colour, weight * ink.em)
-
-    def _untried_label(self, arm: int) -> None:
-        """Along the column, in the larger of the spaces that the true mean leaves."""
-        ink, axes = self._ink, self._axes
-        top, bottom = axes.top + 2 * ink.em, axes.bottom - ink.em
-        if not self._picture.options.means_hidden:
-            mean = axes.clamp(self._means[arm])
-            top, bottom = (top, mean) if mean - top > bottom - mean else (mean, bottom)
-        if ink.width("untried", 0.9) < bottom - top:
-            x = self._layout.centre(arm)
-            ink.upright_text(x, (top + bottom) / 2, "untried", ink.theme.muted, 0.9)
-
     def _edge(self) -> str:
         return self._ink.theme.paper if self._layout.has_numbers else ""
 
@@ -112,9 +75,13 @@ class Marks:
             ink.rule(x - layout.half_box, x + layout.half_box, y, colour, weight)
             if layout.radius > 2:
                 ink.marker(x, y, "circle", 1.15 * layout.radius, colour, self._edge())
+        elif not math.isnan(y) and math.isnan(self._pose.upper[arm]):
+            shape: Shape = "up" if y < self._axes.top else "down"
+            x, colour = layout.centre(arm), ink.theme.arm(arm)
+            ink.marker(x, self._axes.clamp(y), shape, 1.15 * layout.radius, colour, self._edge())
 
     def _top_line(self) -> None:
-        ink, axes, y = self._ink, self._axes, min(self._indices)
+        ink, axes, y = self._ink, self._axes, self._line
         if axes.top <= y <= axes.bottom:
             ink.line(QLineF(axes.left, y, axes.right, y), ink.theme.ink, 0.1 * ink.em, (4, 3))
 
@@ -139,7 +106,7 @@ class Marks:
         beside = layout.column / 2 - layout.half_mean > 2 * ink.em
         if missed:
             # On the side away from the interval, clear of the index's label where that is close.
-            y += (-0.85 if self._means[arm] < self._indices[arm] else 0.85) * ink.em
+            y += (-0.85 if self._pose.means[arm] > self._pose.upper[arm] else 0.85) * ink.em
             if -0.5 * ink.em < self._indices[arm] - y < 2 * ink.em:
                 y = self._indices[arm] - 2 * ink.em
             word = "miss" if layout.has_numbers else "!"
@@ -154,17 +121,24 @@ class Marks:
     def _index_labels(self) -> None:
         ink, axes, layout, theme = self._ink, self._axes, self._layout, self._ink.theme
         decimals, size = number_format(ink, layout, self._picture, 1.1)
-        indices = self._picture.state.indices
-        top, lift = np.max(indices), (0.25 + 0.6 * size) * ink.em
-        line = min(self._indices)
+        indices, portrayal = self._picture.heights, self._picture.trace.policy.portrayal
+        top, line = np.fmax.reduce(indices), self._line
+        lift = ((0.25 if portrayal is Portrayal.BONUS else 0.55) + 0.6 * size) * ink.em
+        for arm, tag in self._picture.trace.policy.tags(self._picture.moment).items():
+            if arm in layout.visible:
+                y = max(axes.clamp(self._estimates[arm]) - 1.3 * ink.em, axes.top + 0.6 * ink.em)
+                x, room = layout.centre(arm), layout.column
+                ink.text(x, y, tag, theme.ink, 0.9, "centre", room=room, backing=theme.paper)
         for arm in layout.visible:
+            if math.isnan(indices[arm]):
+                continue
             y, backing = self._indices[arm] - lift, theme.paper
             if abs(y - line) < lift:  # above the top line, not across it
                 y = line - lift
             if y < axes.top + 0.3 * ink.em:
                 y = max(self._indices[arm], axes.top + 0.45 * ink.em) + lift
-                tried = self._picture.state.pulls[arm] > 0
-                backing = theme.tint(theme.arm(arm), BONUS_TINT if tried else LOWER_TINT)
+                tint = BONUS_TINT if self._picture.state.pulls[arm] else LOWER_TINT
+                backing = theme.tint(theme.arm(arm), tint * (portrayal is Portrayal.BONUS))
             y = min(y, axes.bottom - 1.7 * ink.em)
             text, leads = fixed(indices[arm], decimals), indices[arm] == top
             x = layout.centre(arm)

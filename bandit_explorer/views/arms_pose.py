@@ -8,13 +8,16 @@ from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.cursor import Phase
 from bandit_explorer.core.framing import Span
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.posterior import Outline
 
 
 @dataclass(frozen=True, eq=False)
 class Pose:
     estimates: Floats
     lower: Floats
-    indices: Floats
+    upper: Floats
+    indices: Floats  # NaN where there is none on the reward axis
+    outline: Outline | None
     means: Floats
     pull_shares: Floats  # of the most pulled arm's count
     drop: float  # how far the reward has fallen to its place, from 0 to 1
@@ -25,7 +28,9 @@ class Pose:
         return cls(
             state.estimates,
             state.lower,
-            state.indices,
+            state.upper,
+            picture.heights,
+            picture.outline,
             picture.scenario.setting.means,
             state.pulls / max(state.pulls.max(), 1),
             float(picture.cursor.phase >= Phase.DRAW),
@@ -43,10 +48,17 @@ class Pose:
                 mixed = start + share * (end - start)
             return np.where(np.isfinite(end), mixed, end)
 
+        outline = target.outline
+        if outline and self.outline:
+            mixed = (a + share * (b - a) for a, b in zip(self.outline, outline, strict=True))
+            pairs = zip(mixed, outline, strict=True)
+            outline = Outline(*(np.where(np.isnan(part), end, part) for part, end in pairs))
         return Pose(
             between(self.estimates, target.estimates),
             between(self.lower, target.lower),
+            between(self.upper, target.upper),
             between(self.indices, target.indices),
+            outline,
             target.means,
             self.pull_shares + share * (target.pull_shares - self.pull_shares),
             self.drop + share * (target.drop - self.drop),

@@ -1,12 +1,16 @@
-"""The rows under the plot: each arm's name, estimate, bonus and pulls."""
+"""The rows under the plot: each arm's name, estimate and pulls, and the policy's own row."""
 
 import math
 
+import numpy as np
+
 from bandit_explorer.core.framing import Span
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.policies.telling import Portrayal
 from bandit_explorer.core.typed_numbers import fixed
+from bandit_explorer.views.arms_beliefs import BONUS_TINT
 from bandit_explorer.views.arms_layout import ArmsLayout
-from bandit_explorer.views.arms_marks import BONUS_TINT, number_format
+from bandit_explorer.views.arms_marks import number_format
 from bandit_explorer.views.arms_pose import Pose
 from bandit_explorer.views.axes import LABEL_SIZE, ticks
 from bandit_explorer.views.ink import Ink
@@ -15,11 +19,14 @@ from bandit_explorer.views.ink import Ink
 def draw_headings(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
     theme, axes = ink.theme, layout.axes
     if layout.has_numbers:
-        rows = {"estimate": layout.estimate_row, "+ bonus": layout.bonus_row}
+        rows = {
+            "estimate": layout.estimate_row,
+            picture.trace.policy.row_heading: layout.policy_row,
+        }
         rows["pulls N"] = layout.pulls_row
         _names(ink, layout, picture)
     else:
-        rows = {"arm": layout.name_row, "pulls N": layout.bonus_row}
+        rows = {"arm": layout.name_row, "pulls N": layout.policy_row}
         numbers = Span(layout.visible.start + 0.5, layout.visible.stop + 0.5)
         for number, label in ticks(numbers, axes.width / (3 * ink.em), whole=True).items():
             ink.text(layout.centre(number - 1), layout.name_row, label, theme.ink, 0.9, "centre")
@@ -48,14 +55,18 @@ def draw_numbers(ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> 
     theme, state, height = ink.theme, picture.state, layout.row_height
     # With a digit to spare, the two rows visibly add up to the index in spite of rounding.
     decimals, size = number_format(ink, layout, picture, 1.0, spare=1)
-    estimates, bonuses = state.estimates.tolist(), state.bonuses.tolist()
+    estimates, row = state.estimates.tolist(), picture.trace.policy.row(picture.moment)
+    if picture.trace.policy.portrayal in (Portrayal.SAMPLE, Portrayal.QUANTILE):
+        decimals = min(decimals, picture.decimals)  # nothing adds up here
+    texts = [fixed(value, decimals) for value in row] if isinstance(row, np.ndarray) else row
+    room = layout.column - 0.2 * ink.em
     half = min(0.46 * layout.column, 5 * ink.em)
     longest = ink.width(f"{picture.cursor.round:,}")
     pulls_size = min(size, 2 * half / longest)
     for arm in layout.visible:
         x, colour, top = layout.centre(arm), theme.arm(arm), layout.pulls_row - height / 2
         ink.text(x, layout.estimate_row, fixed(estimates[arm], decimals), theme.ink, size, "centre")
-        ink.text(x, layout.bonus_row, fixed(bonuses[arm], decimals), theme.ink, size, "centre")
+        ink.text(x, layout.policy_row, texts[arm], theme.ink, size, "centre", room=room)
         ink.block(x - half, top, 2 * half, height, theme.tint(colour, 0.1))
         filled = 2 * half * pose.pull_shares[arm]
         ink.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))

@@ -94,7 +94,8 @@ class ArmsView(Plot):
         assert self.picture is not None
         picture, setting = self.picture, self.picture.scenario.setting
         means = np.empty(0) if picture.options.means_hidden else setting.means
-        return Frame(Span(-0.5, setting.arm_count - 0.5), around_intervals(picture.state, means))
+        also = np.concatenate([means, picture.heights])
+        return Frame(Span(-0.5, setting.arm_count - 0.5), around_intervals(picture.state, also))
 
     def wheel_axes(self) -> tuple[bool, bool]:
         many = self.picture is not None and len(self.picture.scenario.arms) > _MANY_ARMS

@@ -26,5 +26,10 @@ def style_of(series: Series, look: Look) -> Style:
         return Style(colour, 0.14 * em, DASHES[verdict.bound.kind])
     if series.role == "realised":
         return Style(theme.tint(theme.policy(position), 0.6), 0.08 * em)
-    colour = theme.arm(position) if series.role == "arm" else theme.policy(position)
-    return Style(colour, 0.19 * em, shape=_SHAPES[position % len(_SHAPES)])
+    style = policy_style(position, look)
+    return style._replace(colour=theme.arm(position)) if series.role == "arm" else style
+
+
+def policy_style(position: int, look: Look) -> Style:
+    shape = _SHAPES[position % len(_SHAPES)]
+    return Style(look.theme.policy(position), 0.19 * look.em, shape=shape)

@@ -22,6 +22,7 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
+from bandit_explorer.core.arrays import Floats
 from bandit_explorer.views.theme import Theme
 
 Align = Literal["left", "centre", "right"]
@@ -158,6 +159,12 @@ class Ink(Look):
 
     def fill(self, path: QPainterPath, colour: str) -> None:
         self.painter.fillPath(path, _colour(colour))
+
+    def area(self, points: Floats, colour: str) -> None:
+        """Fill the polygon whose corners are the rows."""
+        self.painter.setPen(_NO_PEN)
+        self.painter.setBrush(_colour(colour))
+        self.painter.drawPolygon(QPolygonF([QPointF(*point) for point in points.tolist()]))
 
     def block(self, x: float, y: float, width: float, height: float, colour: str) -> None:
         if width > 0 and height > 0:

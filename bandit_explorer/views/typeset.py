@@ -131,6 +131,7 @@ def _typeset(latex: str) -> Typeset:
     from ziamath.zmath import Math
 
     config.svg2 = False  # plain paths, with no symbol references
+    config.math.color = ""  # else a space paints the glyph before it black, even in a slot
     mathml = tex2mml(latex).replace("&#x00302;", "&#x02C6;")  # the combining hat is too wide
     svg = Math(mathml, size=_SIZE).svgxml()
     outline = QPainterPath()

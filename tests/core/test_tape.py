@@ -8,7 +8,7 @@ from scipy import special
 
 from bandit_explorer import Bernoulli, Beta, Gaussian, TwoPoint, load, simulate
 from bandit_explorer.core.setting import Setting
-from bandit_explorer.core.tape import Stream, Tape, uniforms
+from bandit_explorer.core.tape import Stream, Tape, cells, lanes
 from tests.core import plain
 from tests.core.samples import DATA
 
@@ -35,6 +35,10 @@ GOLDEN = {
 
 SAMPLE = 40_000
 CELLS = np.arange(1, SAMPLE + 1)
+
+
+def uniforms(seed, run, stream, lane, cell):
+    return cells(lanes(seed, run, stream, lane), cell)
 
 
 def rewards_of(arm, cells=CELLS):

@@ -12,6 +12,7 @@ from bandit_explorer.core.bounds import (
     general_f,
     lai_robbins,
     minimax,
+    other_policies,
     slides,
     trivial,
     ucb1,
@@ -21,7 +22,7 @@ from bandit_explorer.core.policies import Policy
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.setting import Setting
 
-__all__ = ["BOUNDS", "Bound", "Kind", "Verdict", "assess"]
+__all__ = ["BOUNDS", "Bound", "Kind", "Verdict", "assess", "judge"]
 
 BOUNDS: tuple[Bound[Any], ...] = (
     *slides.BOUNDS,
@@ -29,6 +30,7 @@ BOUNDS: tuple[Bound[Any], ...] = (
     general_f.BOUND,
     *chapter_7.BOUNDS,
     ucb1.BOUND,
+    *other_policies.BOUNDS,
     lai_robbins.BOUND,
     minimax.BOUND,
     trivial.BOUND,
@@ -69,22 +71,24 @@ class Verdict:
 
 
 def assess(scenario: Scenario, policy: Policy) -> tuple[Verdict, ...]:
-    """Every bound's verdict on a policy.
+    """Every bound's verdict on a policy."""
+    return tuple(judge(bound, scenario, policy) for bound in BOUNDS)
+
+
+def judge(bound: Bound[Any], scenario: Scenario, policy: Policy) -> Verdict:
+    """One bound's verdict on a policy.
 
     Another policy's bound can still be drawn on request. It takes the tuning of the scenario's
     first policy of the right kind, or else that kind's defaults.
     """
-    setting, horizon = scenario.setting, np.array([scenario.horizon])
-    verdicts = []
-    for bound in BOUNDS:
-        if isinstance(policy, bound.policy):
-            tuning, objection = policy, bound.objection(policy, setting)
-        else:
-            owners = (other for other in scenario.policies if isinstance(other, bound.policy))
-            tuning, objection = next(owners, bound.policy()), f"is for {bound.policy.title} only"
-        value = float(_evaluate(bound, tuning, setting, horizon)[0])
-        verdicts.append(Verdict(bound, setting, tuning, objection, value))
-    return tuple(verdicts)
+    setting = scenario.setting
+    if isinstance(policy, bound.policy):
+        tuning, objection = policy, bound.objection(policy, setting)
+    else:
+        owners = (other for other in scenario.policies if isinstance(other, bound.policy))
+        tuning, objection = next(owners, bound.policy()), f"is for {bound.policy.title} only"
+    value = float(_evaluate(bound, tuning, setting, np.array([scenario.horizon]))[0])
+    return Verdict(bound, setting, tuning, objection, value)
 
 
 def _evaluate(bound: Bound[Any], policy: Policy, setting: Setting, rounds: Ints) -> Floats:

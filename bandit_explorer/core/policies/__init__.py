@@ -1,13 +1,49 @@
-"""The policies. A new one is a file beside these and an entry in `POLICY_KINDS`."""
+"""The policies. A new one is a file beside these and an entry in `FAMILIES`."""
 
+from bandit_explorer.core.policies.bayesian import BayesUcb, Thompson
+from bandit_explorer.core.policies.committing import ExploreThenCommit, Greedy
 from bandit_explorer.core.policies.contract import Policy
+from bandit_explorer.core.policies.dithering import EpsilonGreedy, FollowTheLeader, Uniform
+from bandit_explorer.core.policies.kl_ucb import KlUcb, KlUcbPlusPlus
+from bandit_explorer.core.policies.minimum_divergence import Dmed, Imed
+from bandit_explorer.core.policies.moss import Moss
+from bandit_explorer.core.policies.one_armed_ucb import OneArmedUcb
+from bandit_explorer.core.policies.peeker import Peeker
 from bandit_explorer.core.policies.ucb1 import Ucb1
 from bandit_explorer.core.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.core.policies.ucb_delta import UcbDelta
 from bandit_explorer.core.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.core.policies.ucb_known_variance import UcbKnownVariance
 
-POLICY_KINDS: dict[str, type[Policy]] = {
-    policy.kind: policy for policy in (UcbHoeffding, UcbAnytime, UcbDelta, Ucb1)
+FAMILIES: dict[str, tuple[type[Policy], ...]] = {
+    "UCB": (UcbHoeffding, UcbAnytime, UcbDelta, Ucb1),
+    "Without optimism": (Greedy, FollowTheLeader, Uniform, ExploreThenCommit, EpsilonGreedy),
+    "Sharper": (Thompson, BayesUcb, KlUcb, KlUcbPlusPlus, Moss, Imed, Dmed),
+    "With inside knowledge": (UcbKnownVariance, OneArmedUcb, Peeker),
 }
+POLICY_KINDS = {policy.kind: policy for family in FAMILIES.values() for policy in family}
 
-__all__ = ["POLICY_KINDS", "Policy", "Ucb1", "UcbAnytime", "UcbDelta", "UcbHoeffding"]
+__all__ = [
+    "FAMILIES",
+    "POLICY_KINDS",
+    "BayesUcb",
+    "Dmed",
+    "EpsilonGreedy",
+    "ExploreThenCommit",
+    "FollowTheLeader",
+    "Greedy",
+    "Imed",
+    "KlUcb",
+    "KlUcbPlusPlus",
+    "Moss",
+    "OneArmedUcb",
+    "Peeker",
+    "Policy",
+    "Thompson",
+    "Ucb1",
+    "UcbAnytime",
+    "UcbDelta",
+    "UcbHoeffding",
+    "UcbKnownVariance",
+    "Uniform",
+]

@@ -1,62 +1,95 @@
-"""What the UCB policies share: index = estimate + sqrt(level / pulls)."""
+"""What the optimistic policies share: an index at the top of a confidence interval."""
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from bandit_explorer.core.arrays import Floats
-from bandit_explorer.core.parameters import Number
-from bandit_explorer.core.policies.contract import Evidence, Formula, Policy
+from bandit_explorer.core.policies.contract import Policy
+from bandit_explorer.core.policies.evidence import Evidence
+from bandit_explorer.core.policies.telling import Account, Moment, Portrayal, Row, Working
+from bandit_explorer.core.policies.tuning import FAR
 from bandit_explorer.core.setting import Setting
 
-_FAR = 10**30
 
-SIGMA = Number(
-    "σ",
-    "The noise scale that the policy assumes: a Gaussian's sd, or half a bounded arm's range.",
-    0,
-    above_low=True,
-    step=0.1,
-)
+class Formula(NamedTuple):
+    """An index in LaTeX, in symbols and with the places of `Moment.numbers`."""
 
-
-def delta_parameter(automatic: str = "") -> Number:
-    help = "The chance of failure that the intervals allow. Smaller means wider intervals."
-    return Number("δ", help, 0, 1, above_low=True, below_high=True, automatic=automatic)
+    symbolic: str
+    worked: str
 
 
 def index_formula(bonus: str, worked_bonus: str) -> Formula:
     return Formula(rf"\hat{{\mu}} + {bonus}", f"<estimate> + {worked_bonus}")
 
 
-def sigma_warning(sigma: float, setting: Setting) -> str:
-    if sigma >= setting.scale * (1 - 1e-12):
-        return ""
-    return f"assumes σ = {sigma:g}, but the noisiest arm needs {setting.scale:g}"
+@dataclass(frozen=True)
+class Optimist(Policy):
+    portrayal = Portrayal.BONUS
+    row_heading = "+ bonus"
+    looks_ahead = True
 
+    def formula(self, setting: Setting) -> Formula:
+        raise NotImplementedError
 
-def range_warning(setting: Setting) -> str:
-    broken = "assumes rewards in [0, 1], but an arm can pay outside that"
-    return "" if setting.in_unit_interval else broken
+    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
+        return moment.numbers(arm)
+
+    def account(self, moment: Moment) -> Account:
+        name, top = moment.name(), moment.number(moment.state.indices[moment.chosen])
+        remark = f"{name} has the highest index, {top}, and no arm has a better estimate"
+        if (favourite := moment.outdone_by()) is not None:
+            remark = (
+                f"{name} has a worse estimate than {moment.name(favourite)}, "
+                f"but its bonus gives it the highest index, {top}"
+            )
+        return moment.contest(moment.state.indices, "index", remark)
+
+    def consequence(self, before: Moment, after: Moment) -> str:
+        old, new = (float(self._bonuses(moment)[after.chosen]) for moment in (before, after))
+        if before.state.pulls[after.chosen] == 0:
+            return f", and a bonus of {after.number(new)}"
+        return f"; with one more pull its bonus {after.change(old, new)}"
+
+    def working(self, moment: Moment, arm: int) -> Working:
+        symbolic, worked = self.formula(moment.setting)
+        if moment.state.pulls[arm] == 0:
+            return Working("index of {arm}", rf"{symbolic} = \infty \quad \text{{while }} N = 0")
+        latex = f"{symbolic} = {worked} = <index>"
+        return Working("index of {arm}", latex, self.numbers(moment, arm))
+
+    def row(self, moment: Moment) -> Row:
+        return self._bonuses(moment)
+
+    def _bonuses(self, moment: Moment) -> Floats:
+        state = moment.state
+        return np.where(state.pulls > 0, state.indices - state.estimates, np.inf)
 
 
 @dataclass(frozen=True)
-class Ucb(Policy):
-    """A subclass gives `level`, the square of the bonus of an arm pulled once."""
+class Ucb(Optimist):
+    """index = estimate + sqrt(optimism / N)."""
 
-    looks_ahead = True
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
+        raise NotImplementedError
+
+    def level(self, rounds: Floats, setting: Setting) -> Floats:
+        return np.sqrt(self.optimism(rounds, setting))
 
     def bonus(self, evidence: Evidence) -> Floats:
-        return np.sqrt(evidence.level / evidence.pulls)
+        return evidence.level / evidence.roots
 
     def scores(self, evidence: Evidence) -> Floats:
-        return evidence.totals / evidence.pulls + self.bonus(evidence)
+        scores = self.bonus(evidence)
+        scores += evidence.estimates
+        return scores
 
     def interval(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        return evidence.totals / evidence.pulls - self.bonus(evidence), self.scores(evidence)
+        return evidence.estimates - self.bonus(evidence), self.scores(evidence)
 
     def is_consistent(self, setting: Setting) -> bool:
         """Whether an interval fails with chance at most 1/T, judged at an enormous horizon T."""
-        level = self.level(np.array([float(_FAR)]), replace(setting, horizon=_FAR))[0]
-        return bool(level >= 2 * setting.scale**2 * math.log(_FAR) * (1 - 1e-9))
+        optimism = self.optimism(np.array([float(FAR)]), replace(setting, horizon=FAR))[0]
+        return bool(optimism >= 2 * setting.scale**2 * math.log(FAR) * (1 - 1e-9))

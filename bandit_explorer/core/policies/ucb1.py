@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.core.arrays import Floats
-from bandit_explorer.core.policies.contract import Formula
-from bandit_explorer.core.policies.ucb import Ucb, index_formula, range_warning
+from bandit_explorer.core.policies.tuning import range_warning
+from bandit_explorer.core.policies.ucb import Formula, Ucb, index_formula
 from bandit_explorer.core.setting import Setting
 
 
@@ -16,14 +16,11 @@ class Ucb1(Ucb):
     title = "UCB1"
     summary = "The classic rule for rewards in [0, 1], with nothing to tune."
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
         return 2 * np.log(rounds)
 
     def formula(self, setting: Setting) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln t}{N}}", r"\sqrt{\frac{2 \ln <t>}{<pulls>}}")
-
-    def numbers(self, round: int, setting: Setting) -> dict[str, float]:
-        return {"t": round}
 
     def warning(self, setting: Setting) -> str:
         return range_warning(setting)

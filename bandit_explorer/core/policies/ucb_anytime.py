@@ -6,12 +6,11 @@ import numpy as np
 
 from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.errors import inside
-from bandit_explorer.core.exploration import DEFAULT_F, Exploration, Expression
-from bandit_explorer.core.policies.contract import Formula
-from bandit_explorer.core.policies.ucb import SIGMA, Ucb, index_formula, sigma_warning
+from bandit_explorer.core.exploration import DEFAULT_F, Exploration
+from bandit_explorer.core.policies.telling import Moment, steady
+from bandit_explorer.core.policies.tuning import SIGMA, F, sigma_warning
+from bandit_explorer.core.policies.ucb import Formula, Ucb, index_formula
 from bandit_explorer.core.setting import Setting
-
-_F = Expression("f(t)", "A formula in the round t, the horizon T and the number of arms K.")
 
 
 @dataclass(frozen=True)
@@ -20,13 +19,13 @@ class UcbAnytime(Ucb):
     title = "Anytime UCB"
     summary = "Intervals that widen with ln f(t), so that no horizon is needed."
 
-    f: str = _F.field(DEFAULT_F)
+    f: str = F.field(DEFAULT_F)
     sigma: float = SIGMA.field(1.0)
 
     def exploration(self, setting: Setting) -> Exploration:
-        return Exploration(self.f, setting.arm_count, setting.horizon)
+        return Exploration.of(self.f, setting)
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
         return 2 * self.sigma**2 * self.exploration(setting).log(rounds)
 
     def formula(self, setting: Setting) -> Formula:
@@ -34,9 +33,9 @@ class UcbAnytime(Ucb):
             r"\sigma \sqrt{\frac{2 \ln f(t)}{N}}", r"<sigma> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
         )
 
-    def numbers(self, round: int, setting: Setting) -> dict[str, float]:
-        f = self.exploration(setting).floored(np.array([float(round)]))
-        return {"sigma": self.sigma, "f": float(f[0])}
+    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
+        f = self.exploration(moment.setting).floored(np.array([float(moment.state.round)]))
+        return moment.numbers(arm, sigma=self.sigma) | {"f": steady(f[0])}
 
     def check(self, setting: Setting) -> None:
         with inside("f"):

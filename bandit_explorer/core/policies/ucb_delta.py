@@ -6,14 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_explorer.core.arrays import Floats
-from bandit_explorer.core.policies.contract import Formula
-from bandit_explorer.core.policies.ucb import (
-    SIGMA,
-    Ucb,
-    delta_parameter,
-    index_formula,
-    sigma_warning,
-)
+from bandit_explorer.core.policies.telling import Moment
+from bandit_explorer.core.policies.tuning import SIGMA, delta_parameter, sigma_warning
+from bandit_explorer.core.policies.ucb import Formula, Ucb, index_formula
 from bandit_explorer.core.setting import Setting
 
 
@@ -36,7 +31,7 @@ class UcbDelta(Ucb):
     def is_consistent(self, setting: Setting) -> bool:
         return self.is_tuned(setting) and Ucb.is_consistent(replace(self, delta=None), setting)
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
         return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(setting))))
 
     def formula(self, setting: Setting) -> Formula:
@@ -46,8 +41,8 @@ class UcbDelta(Ucb):
             rf"<sigma> \cdot \sqrt{{\frac{{2 \ln({inverse})}}{{<pulls>}}}}",
         )
 
-    def numbers(self, round: int, setting: Setting) -> dict[str, float]:
-        return {"sigma": self.sigma, "delta": self.delta_in(setting), "T": setting.horizon}
+    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
+        return moment.numbers(arm, sigma=self.sigma, delta=self.delta_in(moment.setting))
 
     def warning(self, setting: Setting) -> str:
         return sigma_warning(self.sigma, setting)

@@ -7,17 +7,34 @@ import numpy as np
 
 from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.parameters import Choice
-from bandit_explorer.core.policies.contract import Formula
-from bandit_explorer.core.policies.ucb import Ucb, delta_parameter, index_formula, range_warning
+from bandit_explorer.core.policies.telling import Moment
+from bandit_explorer.core.policies.tuning import delta_parameter, range_warning
+from bandit_explorer.core.policies.ucb import Formula, Ucb, index_formula
 from bandit_explorer.core.setting import Setting
 
 # The symbols whose product counts the events in the union bound.
 _EVENTS = {"all": "KT", "horizon": "T", "round": "t", "none": ""}
-_UNION = Choice(
+UNION = Choice(
     "Union",
     "The events that the intervals cover at once. It sets the logarithm in the bonus.",
     {union: f"ln(2{events}/δ)" for union, events in _EVENTS.items()},
 )
+
+
+def log_term(delta: float, union: str, rounds: Floats, setting: Setting) -> Floats:
+    """L = ln(2 × events / δ), as a difference so that the tiniest δ stays finite."""
+    sizes: dict[str, float | Floats] = {"K": setting.arm_count, "T": setting.horizon, "t": rounds}
+    events = math.prod(sizes[symbol] for symbol in _EVENTS[union])
+    return np.broadcast_to(np.log(2.0 * events) - math.log(delta), rounds.shape)
+
+
+def bonus_latex(union: str) -> tuple[str, str]:
+    events = _EVENTS[union]
+    product = "".join(rf" \cdot <{symbol}>" for symbol in events)
+    return (
+        rf"\sqrt{{\frac{{\ln(2{events}/\delta)}}{{2N}}}}",
+        rf"\sqrt{{\frac{{\ln(2{product}/<delta>)}}{{2 \cdot <pulls>}}}}",
+    )
 
 
 @dataclass(frozen=True)
@@ -27,31 +44,19 @@ class UcbHoeffding(Ucb):
     summary = "Hoeffding's interval with a union bound, for rewards in [0, 1]. Needs the horizon."
 
     delta: float = delta_parameter().field(0.05)
-    union: str = _UNION.field("all")
+    union: str = UNION.field("all")
 
     def log_term(self, rounds: Floats, setting: Setting) -> Floats:
-        """L = ln(2 × events / δ), as a difference so that the tiniest δ stays finite."""
-        sizes: dict[str, float | Floats] = {
-            "K": setting.arm_count,
-            "T": setting.horizon,
-            "t": rounds,
-        }
-        events = math.prod(sizes[symbol] for symbol in _EVENTS[self.union])
-        return np.broadcast_to(np.log(2.0 * events) - math.log(self.delta), rounds.shape)
+        return log_term(self.delta, self.union, rounds, setting)
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
         return self.log_term(rounds, setting) / 2
 
     def formula(self, setting: Setting) -> Formula:
-        events = _EVENTS[self.union]
-        product = "".join(rf" \cdot <{symbol}>" for symbol in events)
-        return index_formula(
-            rf"\sqrt{{\frac{{\ln(2{events}/\delta)}}{{2N}}}}",
-            rf"\sqrt{{\frac{{\ln(2{product}/<delta>)}}{{2 \cdot <pulls>}}}}",
-        )
+        return index_formula(*bonus_latex(self.union))
 
-    def numbers(self, round: int, setting: Setting) -> dict[str, float]:
-        return {"K": setting.arm_count, "T": setting.horizon, "t": round, "delta": self.delta}
+    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
+        return moment.numbers(arm, delta=self.delta)
 
     def warning(self, setting: Setting) -> str:
         return range_warning(setting)

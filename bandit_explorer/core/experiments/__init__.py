@@ -1,0 +1,1 @@
+"""Many runs: comparing policies, and sweeping a parameter."""

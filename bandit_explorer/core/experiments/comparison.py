@@ -1,0 +1,22 @@
+"""Every policy of a scenario over the same runs."""
+
+from dataclasses import dataclass
+
+from bandit_explorer.core.experiments.schedule import Found
+from bandit_explorer.core.experiments.summary import Summary, Trial
+from bandit_explorer.core.scenario import Scenario
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    scenario: Scenario
+    summaries: dict[int, Summary]  # by the policy's position; while it runs, some are missing
+
+    @staticmethod
+    def trials(scenario: Scenario) -> list[Trial]:
+        return Trial.of(scenario, scenario.runs, detailed=True)
+
+    @classmethod
+    def of(cls, scenario: Scenario, found: Found) -> "Comparison":
+        results = enumerate(map(found.get, cls.trials(scenario)))
+        return cls(scenario, {k: result for k, result in results if isinstance(result, Summary)})

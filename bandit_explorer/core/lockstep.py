@@ -1,0 +1,105 @@
+"""Many runs of one policy, a round at a time. Each makes just the choices that it would alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.core import tape
+from bandit_explorer.core.arms import Arm
+from bandit_explorer.core.arrays import Floats, Ints
+from bandit_explorer.core.policies.contract import Policy
+from bandit_explorer.core.policies.evidence import Evidence, choose, leaders
+from bandit_explorer.core.setting import Setting
+from bandit_explorer.core.tape import NO_DRAWS, Draws, Stream
+
+_ALL, _ONE = slice(None), np.array(1.0)
+
+
+class Lockstep:
+    """A row for each run of each setting. The settings differ only in what the policy cannot know.
+
+    Arrays of (rows, arms) are stored arm by arm, so that numpy's inner loops run along the rows.
+    """
+
+    def __init__(self, policy: Policy, settings: Sequence[Setting], seed: int, runs: range) -> None:
+        self._policy, self._setting = policy, settings[0]
+        numbers, lanes = np.tile(runs, len(settings)), np.arange(1, settings[0].arm_count + 1)
+        self._rows = np.arange(len(numbers))
+        self._stride = np.array(len(numbers))
+        self._rewards = _Rewards(settings, len(runs))
+        self._tapes = tape.lanes(seed, numbers, Stream.REWARDS, lanes[:, None]).ravel()
+        self._ties = tape.lanes(seed, numbers, Stream.TIES, 0)
+        self._draws = tape.lanes(seed, numbers, Stream.POLICY, lanes[:, None]).T
+        self._flat = list(np.zeros((4, len(self._tapes))))
+        self.pulls, self.totals, estimates, roots = (
+            a.reshape(len(lanes), -1).T for a in self._flat
+        )
+        self._kept = estimates, roots
+        # Once it has freed a block this large, glibc keeps smaller ones for reuse. Else it can hand
+        # each round's arrays back to the system and fault them in again, which doubles the time.
+        np.empty(2**21)
+        self._queues = np.zeros_like(self.pulls, np.bool_)
+        self.done = 0
+
+    def play(self, count: int) -> NDArray[np.uint8]:
+        """Play so many more rounds, and give their choices: a row a round, a column a run."""
+        rounds = np.arange(self.done + 1, self.done + count + 1, dtype=np.float64)
+        levels = self._policy.level(rounds, self._setting).reshape(-1, 1, 1)
+        choices = np.empty((count, len(self._rows)), np.uint8)
+        opening = self._policy.opening(self._setting)
+        for arms, level in zip(choices, levels, strict=True):
+            self.done += 1
+            arms[:] = self.done - 1 if self.done <= opening else self._choose(level)
+            self._pull(arms)
+        return choices
+
+    def _choose(self, level: Floats) -> NDArray[np.uint8]:
+        policy = self._policy
+        draws = Draws.of(self._draws, self.done) if policy.is_randomised else NO_DRAWS
+        evidence = Evidence(self.pulls, self.totals, level, self._setting, _ALL, draws, self._kept)
+        top = leaders(policy.scores(evidence))
+        if not policy.queues:
+            return choose(top, lambda rows: tape.cells(self._ties[rows], self.done))
+        self._queues |= top & ~self._queues.any(axis=1, keepdims=True)
+        arms = self._queues.argmax(axis=1)
+        self._queues[self._rows, arms] = False
+        return np.asarray(arms, np.uint8)
+
+    def _pull(self, arms: NDArray[np.uint8]) -> None:
+        all_pulls, all_totals, estimates, roots = self._flat
+        places = arms.astype(np.int64)
+        places *= self._stride
+        places += self._rows
+        pulls = all_pulls.take(places)
+        pulls += _ONE
+        totals = self._rewards.at(places, tape.cells(self._tapes.take(places), pulls))
+        totals += all_totals.take(places)
+        all_pulls[places], all_totals[places] = pulls, totals
+        estimates[places], roots[places] = totals / pulls, np.sqrt(pulls)
+
+
+class _Rewards:
+    """Turns cells of the tape into rewards, when each comes from another arm."""
+
+    def __init__(self, settings: Sequence[Setting], runs: int) -> None:
+        arms = [arm for column in zip(*(s.arms for s in settings), strict=True) for arm in column]
+        self._kinds: list[tuple[type[Arm], NDArray[np.bool_], list[Floats | float]]] = []
+        for kind in dict.fromkeys(type(arm) for arm in arms):
+            model = next(arm for arm in arms if type(arm) is kind)
+            table = np.array([(arm if type(arm) is kind else model).numbers for arm in arms])
+            columns = [c[0] if (c == c[0]).all() else c.repeat(runs) for c in table.T]
+            self._kinds.append((kind, np.repeat([type(a) is kind for a in arms], runs), columns))
+
+    def at(self, places: Ints, cells: Floats) -> Floats:
+        if len(self._kinds) == 1:
+            kind, _, columns = self._kinds[0]
+            return kind.inverse_cdf(cells, *_taken(columns, places))
+        for kind, holds, columns in self._kinds:
+            (own,) = holds.take(places).nonzero()
+            cells[own] = kind.inverse_cdf(cells[own], *_taken(columns, places[own]))
+        return cells
+
+
+def _taken(columns: list[Floats | float], places: Ints) -> list[Floats | float]:
+    return [c.take(places) if isinstance(c, np.ndarray) else c for c in columns]
