@@ -1,13 +1,16 @@
-"""Bandit Explorer: simulate UCB, check it against its bounds, and draw it.
+"""Bandit Explorer: simulate bandit policies, check them against their bounds, and draw them.
 
 The names in `__all__` are the public API; the modules behind them are not. Qt is loaded only by
 `save_figure` and `show`.
 """
 
 from bandit_explorer._version import __version__
-from bandit_explorer.api import save_figure, show, simulate
+from bandit_explorer.api import compare, save_figure, show, simulate, sweep
 from bandit_explorer.core.arms import Bernoulli, Beta, Gaussian, TwoPoint
 from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.experiments.comparison import Comparison
+from bandit_explorer.core.experiments.summary import Standing, Summary
+from bandit_explorer.core.experiments.sweeping import SweepResult
 from bandit_explorer.core.policies import (
     BayesUcb,
     Dmed,
@@ -32,6 +35,7 @@ from bandit_explorer.core.policies import (
 from bandit_explorer.core.round import Round
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.scenario_file import load, save
+from bandit_explorer.core.sweep import Sweep
 from bandit_explorer.core.tables import BoundRow, bounds
 from bandit_explorer.core.trace import Trace
 
@@ -41,6 +45,7 @@ __all__ = [
     "Bernoulli",
     "Beta",
     "BoundRow",
+    "Comparison",
     "Dmed",
     "EpsilonGreedy",
     "ExploreThenCommit",
@@ -55,6 +60,10 @@ __all__ = [
     "Peeker",
     "Round",
     "Scenario",
+    "Standing",
+    "Summary",
+    "Sweep",
+    "SweepResult",
     "Thompson",
     "Trace",
     "TwoPoint",
@@ -66,9 +75,11 @@ __all__ = [
     "Uniform",
     "__version__",
     "bounds",
+    "compare",
     "load",
     "save",
     "save_figure",
     "show",
     "simulate",
+    "sweep",
 ]

@@ -61,7 +61,7 @@ def missing_library(error: Exception) -> str:
 def _why_no_screen(asked_for: str) -> str:
     from PySide6.QtCore import QLibraryInfo
 
-    remedy = "the commands run, bounds and export need none"
+    remedy = "the other commands need none"
     screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if not screen:
         return f"there is no display (DISPLAY and WAYLAND_DISPLAY are unset); {remedy}"

@@ -63,9 +63,20 @@ MENUS = {
         Command("last", "&Last round", "End", "page-last"),
         Command("go", "&Go to round…", "G Ctrl+G"),
     ),
+    "E&xperiment": (
+        Command("many", "&Many runs", "M", toggles=True),
+        Command("worst", "Open the &worst run", "W"),
+        Command("median", "Open the m&edian run", "Shift+W"),
+        Command("first-run", "Back to run &1", "Shift+M"),
+        SEPARATOR,
+        Command("sweep", "&Sweep a parameter", "S", toggles=True),
+    ),
     "&View": (
         Command("hide-means", "&Hide true means", "H", "eye-off-outline", toggles=True),
         Command("policy", "Next &policy", "P"),
+        Command("beside", "&Two policies side by side", "V", "compare", toggles=True),
+        Command("next-beside", "Next second polic&y", "Shift+P"),
+        Command("enlarge", "&Enlarge the chart", "E", "arrow-expand", toggles=True),
         SEPARATOR,
         Command("fit", "&Fit the plots", "F", "fit-to-screen-outline"),
         Command("reset-zoom", "&Reset the zoom", "0", "backup-restore"),
@@ -121,8 +132,8 @@ def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[...,
             action.triggered.connect(lambda _, handler=handlers[key]: handler())
 
 
-def button_for(action: QAction, text: str = "") -> QToolButton:
-    button = FlatButton(icon_size=1.5)
+def button_for(action: QAction, text: str = "", icon_size: float = 1.5) -> QToolButton:
+    button = FlatButton(icon_size)
     button.setAccessibleName(action.toolTip())
     if text:
         action.setIconText(text)

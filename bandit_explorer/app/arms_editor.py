@@ -121,8 +121,8 @@ class ArmsEditor(QWidget):
     def _resize(self, text: str, arms: list[Arm], row: int) -> None:
         try:
             scenario = replace(self._session.scenario, arms=arms)
-        except BanditError as error:  # f(t) may depend on K
-            self.message.say(f"With {len(arms)} arms, f(t) {error.problem}.")
+        except BanditError as error:  # f(t) may depend on K, and a policy may need two arms
+            self.message.say(error.about(f"With {len(arms)} arms, f(t)"))
             return
         self._row = row
         self._session.edit(text, scenario)

@@ -10,6 +10,7 @@ from bandit_explorer.app.widgets import Scroller, Toast
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _SHARES = (0.205, 0.29)  # of the window's width, for the setup and the regret docks
+_ROOM_FOR_TWO = 110  # lines of text across the window
 _LARGEST_AT_FIRST = QSize(1920, 1080)
 
 
@@ -26,13 +27,20 @@ class Arrangement(QObject):
         self._window, self._preferences, self._regret = window, preferences, regret
         self.setup_dock = self._dock("Setup", Scroller(setup), _LEFT)
         self.regret_dock = self._dock("Regret", regret, _RIGHT)
+        self._put_away: list[float] = []  # the docks' shares of the width, while one is away
         self._docks = [self.setup_dock, self.regret_dock]
         bar = QToolBar("Transport", window, movable=False)
         bar.setObjectName("Transport")
         bar.addWidget(transport)
         window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it could hide the bar
-        self._scaled = [*self._docks, transport, window.menuBar(), *window.findChildren(Toast)]
+        self._scaled = [
+            *self._docks,
+            regret.bar,
+            transport,
+            window.menuBar(),
+            *window.findChildren(Toast),
+        ]
         if not window.restoreGeometry(preferences.get("geometry", QByteArray())):
             screen = window.screen().availableSize()
             window.resize(screen.boundedTo(_LARGEST_AT_FIRST))
@@ -52,7 +60,19 @@ class Arrangement(QObject):
         self._resize_docks([share * self._window.width() for share in _SHARES])
         self._regret.reset_sizes()
 
+    def make_room(self, wanted: bool) -> None:
+        """Put the setup dock away while two policies' arms need its width, and bring it back."""
+        crowded = self._window.width() < _ROOM_FOR_TWO * self.setup_dock.fontMetrics().height()
+        if wanted and crowded and self.setup_dock.isVisible():
+            self._put_away = [dock.width() / self._window.width() for dock in self._docks]
+            self.setup_dock.hide()
+        elif not wanted and self._put_away:
+            self.setup_dock.show()
+            self._resize_docks([share * self._window.width() for share in self._put_away])
+            self._put_away = []
+
     def remember(self) -> None:
+        self.make_room(False)
         self._preferences.set("geometry", self._window.saveGeometry())
         self._preferences.set("docks", self._window.saveState())
         self._preferences.set("splitter", self._regret.saveState())

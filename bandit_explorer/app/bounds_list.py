@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSizePolicy, QVBox
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import CAUTION, MUTED, Note, embolden, icon, tool_button
 from bandit_explorer.core.bounds import Bound, Verdict
-from bandit_explorer.core.charts import kind_label, offered_bounds, ticked_bounds
+from bandit_explorer.core.experiments.comparison import Comparison
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.shown_bounds import kind_label, offered_bounds, ticked_bounds
 from bandit_explorer.core.typed_numbers import brief
 from bandit_explorer.views.formula_label import FormulaLabel
 
@@ -51,10 +52,10 @@ class BoundRow(QWidget):
         self.details.hide()
         self.unfold.toggled.connect(self._on_unfolded)
 
-    def display(self, verdict: Verdict, *, ticked: bool, means_hidden: bool) -> None:
+    def display(self, verdict: Verdict, *, ticked: bool, means_hidden: bool, crossed: str) -> None:
         self.tick.setChecked(ticked)
         self.value.setText(f"{brief(verdict.at_horizon)} at T" if verdict.applies else "")
-        self.kind.say(kind_label(verdict))
+        self.kind.say(kind_label(verdict) + crossed)
         remark = ""
         if not verdict.applies:
             remark = f"Does not apply: it {verdict.objection}."
@@ -65,6 +66,16 @@ class BoundRow(QWidget):
     def _on_unfolded(self, unfolded: bool) -> None:
         self.details.setVisible(unfolded)
         self.unfold.setIcon(icon("chevron-up" if unfolded else "chevron-down"))
+
+
+def _crossed(picture: Picture, verdict: Verdict) -> str:
+    results = picture.results
+    if not isinstance(results, Comparison) or results.scenario != picture.scenario:
+        return ""
+    summary = results.summaries.get(picture.policy)
+    if summary is None or (share := summary.crossed.get(verdict.bound.id)) is None:
+        return ""
+    return f"; crossed by {round(share * summary.runs):,} of {summary.runs:,} runs"
 
 
 class BoundsList(QWidget):
@@ -94,14 +105,15 @@ class BoundsList(QWidget):
 
     def display(self, picture: Picture) -> None:
         previous, self._picture = self._picture, picture
-        if not picture.shares_run_with(previous):
+        if not picture.shares_results_with(previous):
             self._refresh()
 
     def _refresh(self) -> None:
         if (picture := self._picture) is None:
             return
-        verdicts, hidden = offered_bounds(picture), picture.options.means_hidden
-        ticked, policy = ticked_bounds(picture, verdicts), picture.trace.policy
+        options, policy = picture.options, picture.trace.policy
+        verdicts = offered_bounds(picture.scenario, picture.policy, options)
+        ticked, hidden = ticked_bounds(verdicts, policy.kind, options), options.means_hidden
         own = [v for v in verdicts if v.applies or v.bound.policy is type(policy)]
         own.sort(key=lambda verdict: not verdict.applies)
         others = [verdict for verdict in verdicts if verdict not in own]
@@ -118,7 +130,12 @@ class BoundsList(QWidget):
                     self._own.removeWidget(row)
                     self._others.removeWidget(row)
                     column.insertWidget(place, row)
-                row.display(verdict, ticked=verdict in ticked, means_hidden=hidden)
+                row.display(
+                    verdict,
+                    ticked=verdict in ticked,
+                    means_hidden=hidden,
+                    crossed=_crossed(picture, verdict),
+                )
         listed = {verdict.bound.id for verdict in own + others}
         for key, row in self.rows.items():
             row.setVisible(key in listed)

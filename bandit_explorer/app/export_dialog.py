@@ -20,14 +20,18 @@ from PySide6.QtWidgets import (
 from bandit_explorer.app import messages
 from bandit_explorer.app.form import Form
 from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.figures import FORMATS, FigureSpec, format_of
+from bandit_explorer.core.figures import FORMATS, FigureSpec, csv, format_of, views_of
 from bandit_explorer.core.limits import MIN_FIGURE_SIDE
 from bandit_explorer.core.parameters import Choice
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.storage import write_atomically
 from bandit_explorer.views import export
 
-_FORMAT = Choice("Format", "SVG and PDF stay sharp at any size.", {f: f.upper() for f in FORMATS})
+_FORMAT = Choice(
+    "Format",
+    "SVG and PDF stay sharp at any size. CSV holds the numbers.",
+    {format: format.upper() + " (numbers)" * (format == "csv") for format in FORMATS},
+)
 _PREVIEW = QSize(640, 360)
 
 
@@ -41,7 +45,9 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export a figure")
         self._picture, self._frames = picture, frames
         self.spec, self.path, self.outcome = spec, path, ""
-        self.form = Form({**FigureSpec.parameters(), "format": _FORMAT}, self._apply)
+        fields = {**FigureSpec.parameters(), "format": _FORMAT}
+        fields["view"] = replace(fields["view"], options=views_of(picture))  # type: ignore[call-arg]
+        self.form = Form(fields, self._apply)
         self.form.setFixedWidth(14 * self.fontMetrics().height())
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
@@ -80,15 +86,24 @@ class ExportDialog(QDialog):
         return all(field.commit() for field in self.form.fields.values() if field.message.text())
 
     def _copy(self) -> None:
-        if self._is_valid():
-            QApplication.clipboard().setImage(export.image(self._picture, self.spec, self._frames))
-            self.outcome = "Copied the figure"
-            self.accept()
+        if not self._is_valid():
+            return
+        clipboard, self.outcome = QApplication.clipboard(), "Copied the figure"
+        try:
+            if format_of(self.path) == "csv":
+                clipboard.setText(csv(self._picture, self.spec.view).decode())
+                self.outcome = "Copied the numbers"
+            else:
+                clipboard.setImage(export.image(self._picture, self.spec, self._frames))
+        except BanditError as error:
+            messages.complain(self, "Nothing was copied.", error)
+            return
+        self.accept()
 
     def _save(self) -> None:
         if not self._is_valid():
             return
-        kind = f"{format_of(self.path).upper()} figures (*{self.path.suffix})"
+        kind = f"{format_of(self.path).upper()} files (*{self.path.suffix})"
         path = messages.choose_file(self, "Save the figure", self.path, kind, saving=True)
         if path is None:
             return

@@ -1,7 +1,7 @@
 """Editors made from declared parameters. A bad value gets a message and changes nothing."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -18,7 +18,7 @@ from bandit_explorer.app.widgets import ERROR, Dropdown, Note
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.exploration import DEFAULT_F, Expression
 from bandit_explorer.core.parameters import Choice, Number, Parameter
-from bandit_explorer.core.typed_numbers import as_typed
+from bandit_explorer.core.typed_numbers import as_typed, parse_means
 
 TYPING_PAUSE_MS = 700
 _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
@@ -89,9 +89,16 @@ class ChoiceField(Field):
     def __init__(self, parameter: Choice, apply: Apply) -> None:
         self.box = Dropdown()
         super().__init__(parameter, self.box, apply)
-        for value, text in parameter.options.items():
-            self.box.addItem(text, value)
+        self._options: Mapping[str, str] = {}
+        self.offer(parameter.options)
         self.box.activated.connect(self._on_chosen)
+
+    def offer(self, options: Mapping[str, str]) -> None:
+        if options != self._options:
+            self._options = options
+            self.box.clear()
+            for value, text in options.items():
+                self.box.addItem(text, value)
 
     def read(self) -> Any:
         return self.box.currentData()
@@ -184,6 +191,14 @@ class NumberField(TextField):
 
     def _show(self, value: Any) -> None:
         self.box.set_number(value)
+
+
+class NumbersField(TextField):
+    def read(self) -> Any:
+        return self.parameter.clean([number for _, number in parse_means(self.line.text())])
+
+    def _show(self, value: Any) -> None:
+        self.line.setText("  ".join(map(as_typed, value)))
 
 
 class ExpressionField(TextField):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_explorer.app.documents import Documents
 from bandit_explorer.app.export_dialog import ExportDialog
-from bandit_explorer.core.figures import FigureSpec
+from bandit_explorer.core.figures import FigureSpec, views_of
 from bandit_explorer.views import export
 from bandit_explorer.views.arms_view import ArmsView
 from bandit_explorer.views.chart_view import ChartView
@@ -26,18 +26,22 @@ class Figures(QObject):
         self._last_path: Path | None = None
 
     def copy(self, view: str) -> None:
-        if picture := self._arms.picture:
+        if picture := self._chart.picture:
             spec = replace(self._spec, view=view)
             QApplication.clipboard().setImage(export.image(picture, spec, self._frames()))
             self.said.emit("Copied the figure")
 
     def ask_and_export(self) -> None:
-        if (picture := self._arms.picture) is None:
+        if (picture := self._chart.picture) is None:
             return
         source, last = self._documents.path, self._last_path
-        name = f"{source.stem if source else 'bandit'}-round-{picture.cursor.round}"
+        options, spec = picture.options, self._spec
+        if options.enlarged or spec.view not in views_of(picture):
+            spec = replace(spec, view=options.chart)
+        subject = f"round-{picture.cursor.round}" if options.needs == "run" else options.chart
+        name = f"{source.stem if source else 'bandit'}-{subject}"
         path = last.with_stem(name) if last else self._documents.folder / f"{name}.png"
-        dialog = ExportDialog(self._window, picture, self._frames(), self._spec, path)
+        dialog = ExportDialog(self._window, picture, self._frames(), spec, path)
         if dialog.exec():
             self._spec, self._last_path = dialog.spec, dialog.path
             self.said.emit(dialog.outcome)

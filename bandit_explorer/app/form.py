@@ -14,16 +14,19 @@ from bandit_explorer.app.fields import (
     ExpressionField,
     Field,
     NumberField,
+    NumbersField,
     TextField,
 )
 from bandit_explorer.app.session import Session
 from bandit_explorer.core.exploration import Expression
-from bandit_explorer.core.parameters import Choice, Number, Parameter
+from bandit_explorer.core.parameters import Choice, Number, Numbers, Parameter
 
 
 def _field_for(parameter: Parameter, apply: Apply) -> Field:
     if isinstance(parameter, Number):
         return NumberField(parameter, apply)
+    if isinstance(parameter, Numbers):
+        return NumbersField(parameter, apply)
     if isinstance(parameter, Choice):
         return ChoiceField(parameter, apply)
     if isinstance(parameter, Expression):

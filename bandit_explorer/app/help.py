@@ -10,13 +10,14 @@ _MOUSE = (
     ("Change a true mean", "Drag its line"),
     ("See an arm's formula", "Hover over the arm"),
     ("Read the chart", "Hover over it"),
+    ("Open a run or a point", "Click a bar or the point"),
     ("Zoom", "Wheel; on an axis, that axis"),
     ("Pan", "Drag the plot"),
     ("Reset the zoom", "Double-click"),
     ("Rename an arm", "Double-click its name, or Enter"),
     ("Leave a field", "Enter; Esc takes the edit back"),
 )
-_COLUMNS = (("Run", "Mouse"), ("View", "Edit", "File"))
+_COLUMNS = (("Run", "Experiment", "Mouse"), ("View", "Edit", "File"))
 
 
 class ShortcutSheet(QDialog):

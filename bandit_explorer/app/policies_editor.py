@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bandit_explorer.app import messages
 from bandit_explorer.app.form import Form
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import (
@@ -29,8 +30,9 @@ from bandit_explorer.app.widgets import (
     swatch,
     tool_button,
 )
+from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.limits import MAX_POLICIES
-from bandit_explorer.core.policies import POLICY_KINDS, Policy
+from bandit_explorer.core.policies import FAMILIES, Policy
 from bandit_explorer.views.theme import LIGHT, Theme
 
 
@@ -78,6 +80,9 @@ class PolicyCard(QFrame):
         broken = policy.warning(scenario.setting)
         self.warning.say(broken and f"It {broken}.")
         if self.match_button:
+            counts = "sigma" not in policy.idle_fields(scenario.setting)
+            self.form.fields["sigma"].set_visible(counts)
+            self.match_button.setVisible(counts)
             self.match_button.setEnabled(scenario.setting.scale not in (0, vars(policy)["sigma"]))
 
     def _policy(self) -> Policy:
@@ -118,8 +123,10 @@ class PoliciesEditor(QWidget):
         self.add_button = tool_button("plus", f"Add a policy (up to {MAX_POLICIES})", text="Add")
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(self, toolTipsVisible=True)
-        for policy in POLICY_KINDS.values():
-            menu.addAction(policy.title, partial(self._add, policy)).setToolTip(policy.summary)
+        for family in FAMILIES:
+            menu.addSeparator()
+            for policy in family:
+                menu.addAction(policy.title, partial(self._add, policy)).setToolTip(policy.summary)
         self.add_button.setMenu(menu)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -154,5 +161,18 @@ class PoliciesEditor(QWidget):
 
     def _add(self, kind: type[Policy]) -> None:
         scenario = self._session.scenario
-        longer = replace(scenario, policies=[*scenario.policies, kind()])
+        policies = [*scenario.policies, kind()]
+        try:
+            longer = replace(scenario, policies=policies)
+        except BanditError as error:
+            offer, yes = "Change the arms to suit it? This can be undone.", messages.Button.Yes
+            if messages.ask(self, f"{error.problem}.", offer, yes | messages.Button.Cancel) != yes:
+                return
+            try:
+                longer = replace(
+                    scenario, policies=policies, arms=kind().suited(scenario.setting).arms
+                )
+            except BanditError as other:  # another policy's f(t) may depend on K
+                messages.complain(self, "The policy was not added.", other)
+                return
         self._session.edit("add policy", longer, select=len(scenario.policies))

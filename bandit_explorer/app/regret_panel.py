@@ -1,71 +1,65 @@
-"""The side panel: the chart, its options and the list of bounds."""
+"""The side panel: the chart, its controls, a sweep's settings and the list of bounds."""
+
+from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from bandit_explorer.app.bounds_list import BoundsList
+from bandit_explorer.app.chart_controls import ChartControls
+from bandit_explorer.app.experiment_bar import ExperimentBar
 from bandit_explorer.app.session import Session
-from bandit_explorer.app.widgets import Dropdown, Scroller
-from bandit_explorer.core.charts import SCALES
+from bandit_explorer.app.sweep_editor import SweepEditor
+from bandit_explorer.app.widgets import Scroller
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.chart_view import ChartView
 
-# What the chart can show, as (chart, realised).
-_CONTENTS = {
-    "Regret": ("regret", False),
-    "With realised": ("regret", True),
-    "Pull counts": ("pulls", False),
-}
+_UNLIMITED = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
 
 
 class RegretPanel(QSplitter):
-    def __init__(self, session: Session, follow_button: QWidget) -> None:
+    def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._session = session
         self.chart = ChartView()
+        self.chart.opened.connect(session.open_target)
+        self.bar = ExperimentBar(session.laboratory, self.chart)
+        self.controls = ChartControls(session, commands)
         self.bounds = BoundsList(session)
-        self.contents = Dropdown()
-        self.contents.addItems(list(_CONTENTS))
-        self.contents.setAccessibleName("Chart")
-        self.contents.setToolTip(
-            "Regret sums the gaps of the arms pulled.\n"
-            "Realised regret is the best mean each round, less the rewards received."
-        )
-        self.contents.textActivated.connect(self._on_contents)
-        self.scales = Dropdown()
-        for key, scale in SCALES.items():
-            self.scales.addItem(scale.title, key)
-        self.scales.setAccessibleName("Scale")
-        self.scales.setToolTip("The chart's scale")
-        self.scales.activated.connect(lambda: session.set_options(scale=self.scales.currentData()))
-        controls = QHBoxLayout()
-        controls.setContentsMargins(6, 4, 6, 0)
-        for control in (self.contents, self.scales, follow_button):
-            controls.addWidget(control)
-        upper = QWidget()
-        column = QVBoxLayout(upper)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.chart, 1)
-        column.addLayout(controls)
-        self.addWidget(upper)
-        self.addWidget(Scroller(self.bounds))
+        self._upper, lower = QWidget(), QWidget()
+        self._above, self._below = QVBoxLayout(self._upper), QVBoxLayout(lower)
+        for column in (self._above, self._below):
+            column.setContentsMargins(0, 0, 0, 0)
+            column.setSpacing(0)
+        self._above.addWidget(self.chart, 1)
+        self._above.addWidget(self.controls)
+        self._below.addWidget(self.bounds, 1)
+        self.sweep: SweepEditor | None = None  # made when first wanted, to keep the launch short
+        self._sizes: list[int] = []
+        self.addWidget(self._upper)
+        self.addWidget(Scroller(lower))
         self.reset_sizes()
-        session.edited.connect(self._show_options)
 
     def reset_sizes(self) -> None:
-        self.setSizes([6700, 3300])
+        self.setSizes([7700, 2300])
+
+    def lend_chart(self) -> ChartView:
+        self._sizes = self.sizes()
+        self._above.removeWidget(self.chart)
+        self._upper.setMaximumHeight(self.controls.sizeHint().height() + 4)
+        return self.chart
+
+    def take_chart_back(self) -> None:
+        self._upper.setMaximumHeight(_UNLIMITED)
+        self._above.insertWidget(0, self.chart, 1)
+        self.chart.show()
+        self.setSizes(self._sizes)
 
     def display(self, picture: Picture, *, fresh: bool) -> None:
+        if picture.options.needs == "sweep" and self.sweep is None:
+            self.sweep = SweepEditor(self._session, self._below.parentWidget())
+            self._below.insertWidget(0, self.sweep)
         self.chart.display(picture, fresh=fresh)
         self.bounds.display(picture)
-
-    def _on_contents(self, text: str) -> None:
-        chart, realised = _CONTENTS[text]
-        self._session.set_options(chart=chart, realised=realised)
-
-    def _show_options(self) -> None:
-        options = self._session.options
-        shown = (options.chart, options.realised)
-        self.contents.setCurrentIndex(list(_CONTENTS.values()).index(shown))
-        self.scales.setCurrentIndex(self.scales.findData(options.scale))
+        self.bar.refresh()

@@ -29,7 +29,7 @@ def run_window(scenario: Scenario, path: PathLike | None) -> None:
         window = Window(scenario, None if path is None else Path(path))
         cleanup.callback(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         cleanup.callback(window.deleteLater)
-        cleanup.callback(window.session.simulator.close)
+        cleanup.callback(window.session.close)
         cleanup.enter_context(ErrorReporter(window))
         if threading.current_thread() is threading.main_thread():
             # A handler runs between any two lines of Python, even in a paint, so it only posts.

@@ -20,7 +20,7 @@ from bandit_explorer.views.timeline import Timeline
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
 _STEPS = ("first", "back", "play", "forward", "last", "", "phase-back", "phase", "change")
 _NARROWEST, _ROOMY = 62, 76  # widths in lines of text; between them, two buttons lose their words
-_TOOLS = ("hide-means", "fit", "reset-zoom", "export")
+_TOOLS = ("beside", "hide-means", "fit", "reset-zoom", "export")
 _WORDED = {"play": "Play", "phase": "The end", "change": "Next change", "hide-means": "Hide means"}
 
 

@@ -112,6 +112,7 @@ class Toast(QLabel):
         self.adjustSize()
         self.move((parent.width() - self.width()) // 2, parent.height() - self.height() - 4)
         self.show()
+        self.raise_()
         self._timer.start(milliseconds)
 
 

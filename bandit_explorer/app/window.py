@@ -18,13 +18,14 @@ from bandit_explorer.app.preferences import Preferences
 from bandit_explorer.app.regret_panel import RegretPanel
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.setup_panel import SetupPanel
+from bandit_explorer.app.stage import Stage
 from bandit_explorer.app.transport import Transport
+from bandit_explorer.app.viewpoint import Viewpoint
 from bandit_explorer.app.widgets import Toast, scroll_to
 from bandit_explorer.core.cursor import START
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.views import typeset
-from bandit_explorer.views.arms_view import ArmsView
 from bandit_explorer.views.theme import DARK, LIGHT
 
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
@@ -46,22 +47,24 @@ class Window(QMainWindow):
         self.playback = Playback(session)
         self.documents = Documents(self, session, self.preferences, path)
         self.commands = commands = actions.build_menus(self, self.documents.recent_menu)
-        self.arms = ArmsView()
+        self.stage = Stage(session)
+        self.arms = self.stage.arms
         self.setup = SetupPanel(session)
-        self.regret = RegretPanel(session, actions.button_for(commands["follow"], "Follow"))
+        self.regret = RegretPanel(session, commands)
         self.transport = Transport(session, self.playback, commands)
         self.figures = Figures(self, self.documents, self.arms, self.regret.chart)
-        self.toast = Toast(self.arms)
-        self.setCentralWidget(self.arms)
+        self.toast = Toast(self.stage)
+        self.setCentralWidget(self.stage)
         self.arrangement = Arrangement(
             self, self.preferences, self.setup, self.regret, self.transport
         )
+        self.viewpoint = Viewpoint(session, self.stage, self.regret, self.arrangement, commands)
         self._progress = QTimer(self, interval=_PROGRESS_MS)
         self._wire()
         self.set_dark(self.preferences.get("theme", "") == DARK.name)
         self._on_busy(session.busy)
         self._show_history()
-        self.arms.setFocus()
+        self.stage.take_keys()
 
     def _wire(self) -> None:
         session, commands = self.session, self.commands
@@ -70,13 +73,11 @@ class Window(QMainWindow):
         session.busy_changed.connect(self._on_busy)
         session.failed.connect(self._on_failed)
         session.history.indexChanged.connect(self._show_history)
-        self.arms.mean_dragged.connect(session.drag_mean)
-        self.arms.drag_finished.connect(session.end_gesture)
+        self.viewpoint.said.connect(self.toast.say)
         self.arms.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
         self.documents.said.connect(self.toast.say)
         self.figures.said.connect(self.toast.say)
         self._progress.timeout.connect(self._show_progress)
-        commands["widen"].setChecked(session.options.widen_at_first)
         docks = {"setup": self.arrangement.setup_dock, "regret": self.arrangement.regret_dock}
         for key, dock in docks.items():
             commands[key].setChecked(not dock.isHidden())
@@ -84,8 +85,7 @@ class Window(QMainWindow):
 
     def _handlers(self) -> dict[str, Callable[..., object]]:
         session, playback, documents = self.session, self.playback, self.documents
-        plots = (self.arms, self.regret.chart)
-        return {
+        return self.viewpoint.handlers() | {
             "new": documents.new,
             "open": documents.open,
             "save": documents.save,
@@ -94,7 +94,9 @@ class Window(QMainWindow):
             "quit": self.close,
             "undo": session.history.undo,
             "redo": session.history.redo,
-            "copy": partial(self.figures.copy, "dashboard"),
+            "copy": lambda: self.figures.copy(
+                session.options.chart if session.options.enlarged else "dashboard"
+            ),
             "copy-arms": partial(self.figures.copy, "arms"),
             "copy-chart": lambda: self.figures.copy(session.options.chart),
             "paste": self.setup.arms.paste,
@@ -114,16 +116,6 @@ class Window(QMainWindow):
             "first": partial(playback.go_to, START),
             "last": playback.go_to_end,
             "go": self.transport.ask_for_round,
-            "hide-means": lambda on: session.set_options(means_hidden=on),
-            "policy": lambda: session.select(
-                (session.selected + 1) % len(session.scenario.policies)
-            ),
-            "fit": lambda: [plot.fit() for plot in plots],
-            "reset-zoom": lambda: [plot.reset_zoom() for plot in plots],
-            "zoom-in": lambda: plots[self.regret.chart.hasFocus()].zoom(0.8),
-            "zoom-out": lambda: plots[self.regret.chart.hasFocus()].zoom(1.25),
-            "widen": lambda on: session.set_options(widen_at_first=on),
-            "follow": self._follow,
             "setup": self.arrangement.setup_dock.setVisible,
             "regret": self.arrangement.regret_dock.setVisible,
             "reset-layout": self.arrangement.reset,
@@ -138,7 +130,7 @@ class Window(QMainWindow):
     def set_dark(self, dark: bool) -> None:
         theme = DARK if dark else LIGHT
         QApplication.setPalette(theme.palette())
-        for part in (self.arms, self.regret.chart, self.transport.timeline, self.setup):
+        for part in (*self.viewpoint.plots, self.transport.timeline, self.setup):
             part.set_theme(theme)
         self.commands["dark"].setChecked(dark)
         self.preferences.set("theme", theme.name)
@@ -146,14 +138,14 @@ class Window(QMainWindow):
     def _display(self, picture: Picture, ease_ms: int, fresh: bool) -> None:
         if fresh:
             self.playback.pause()
-        self.arms.display(picture, ease_ms, fresh=fresh)
-        self.regret.display(picture, fresh=fresh)
+        self.viewpoint.display(picture, ease_ms, fresh=fresh)
         self.transport.display(picture)
 
     def _load_formulas(self) -> None:
         """Only once the run is on screen, since loading takes a quarter of a second."""
         typeset.load()
-        self.arms.repaint_soon()
+        for plot in self.viewpoint.plots:
+            plot.repaint_soon()
         self.regret.update()
 
     def _start_editing(self, key: str) -> None:
@@ -165,17 +157,13 @@ class Window(QMainWindow):
             self.toast.say("No policy here has that setting")
 
     def _export(self) -> None:
-        self.arms.setFocus()
+        self.stage.take_keys()
         self.playback.pause()
         self.figures.ask_and_export()
 
     def _jump_to_change(self, step: int) -> None:
         if not self.playback.jump_to_change(step):
             self.toast.say(f"There is no {'later' if step > 0 else 'earlier'} change of arm")
-
-    def _follow(self, on: bool) -> None:
-        self.session.set_options(follow=on)
-        self.regret.chart.reset_zoom()
 
     def _show_keys(self) -> None:
         sheet = help.ShortcutSheet(self)
@@ -194,14 +182,10 @@ class Window(QMainWindow):
             self._progress.start()
         else:
             self._progress.stop()
-            self._fade_plots(False)
-
-    def _fade_plots(self, faded: bool) -> None:
-        for plot in (self.arms, self.regret.chart):
-            plot.set_stale(faded)
+            self.viewpoint.fade(False)
 
     def _show_progress(self) -> None:
-        self._fade_plots(True)
+        self.viewpoint.fade(True)
         text = f"Computing the run… {self.session.simulator.progress:.0%}"
         self.toast.say(text, round(1.3 * _PROGRESS_MS))
 
@@ -218,9 +202,11 @@ class Window(QMainWindow):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+        if event.key() == Qt.Key.Key_Escape and self.session.laboratory.running:
+            self.session.laboratory.stop()
+        elif event.key() == Qt.Key.Key_Escape:
             self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-            self.arms.setFocus()
+            self.stage.take_keys()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -240,5 +226,5 @@ class Window(QMainWindow):
         self.arrangement.remember()
         self._progress.stop()
         self.session.history.blockSignals(True)  # it would signal once more while being destroyed
-        self.session.simulator.close()
+        self.session.close()
         self.closed.emit()

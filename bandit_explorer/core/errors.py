@@ -15,8 +15,9 @@ class BanditError(ValueError):
         self.file = file
 
     def about(self, subject: str) -> str:
-        """The problem as a sentence. One that opens by quoting the input has its subject."""
-        return f"{self.problem}." if self.problem[0] in "'\"" else f"{subject} {self.problem}."
+        """The problem as a sentence. One that opens with a quote or a capital has its subject."""
+        whole = self.problem[0] in "'\"" or self.problem[0].isupper()
+        return f"{self.problem}." if whole else f"{subject} {self.problem}."
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.field, self.problem) if part)

@@ -1,7 +1,6 @@
 """A frozen snapshot of what is on show. Every view draws from one, so all agree."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,7 +9,10 @@ from numpy.typing import NDArray
 
 from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.cursor import Cursor, Phase
+from bandit_explorer.core.experiments.comparison import Comparison
+from bandit_explorer.core.experiments.sweeping import SweepResult
 from bandit_explorer.core.framing import Span, around_means
+from bandit_explorer.core.options import Options
 from bandit_explorer.core.policies.telling import Moment, Portrayal
 from bandit_explorer.core.posterior import Outline
 from bandit_explorer.core.round import Round
@@ -19,21 +21,8 @@ from bandit_explorer.core.simulation import Run
 from bandit_explorer.core.trace import Trace
 from bandit_explorer.core.typed_numbers import fixed
 
-
-@dataclass(frozen=True)
-class Options:
-    """What the lecturer has chosen to see. None of it changes the run."""
-
-    means_hidden: bool = False
-    widen_at_first: bool = True  # see `framing.Stages`
-    chart: str = "regret"  # or "pulls"
-    scale: str = "linear"  # a key of `charts.SCALES`
-    realised: bool = False
-    follow: bool = False
-    beside: int | None = None  # the position of a second policy whose arms are shown
-    enlarged: bool = False  # the chart takes the place of the arms
-    # Bounds ticked or unticked by hand, by (policy kind, bound id).
-    ticks: Mapping[tuple[str, str], bool] = field(default_factory=dict)
+# Of an experiment, which may lag the run; or the reason that there are none.
+Results = Comparison | SweepResult | str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +31,7 @@ class Picture:
     policy: int  # the position of the policy whose arms and bounds are shown
     cursor: Cursor
     options: Options = field(default_factory=Options)
+    results: Results = None
 
     @property
     def scenario(self) -> Scenario:
@@ -88,6 +78,9 @@ class Picture:
         mirror = replace(self, policy=other, options=replace(self.options, beside=self.policy))
         return (self, mirror) if self.policy < other else (mirror, self)
 
+    def charting(self, chart: str) -> "Picture":
+        return replace(self, options=replace(self.options, chart=chart))
+
     def at(self, cursor: Cursor) -> "Picture":
         return replace(self, cursor=cursor)
 
@@ -122,9 +115,13 @@ class Picture:
         return fixed(reward, 0 if reward.is_integer() else self.decimals)
 
     def shares_run_with(self, other: "Picture | None") -> bool:
-        """Whether the two differ in their cursors alone."""
+        """Whether the two differ only in their cursors and results."""
         return (
             other is not None
             and self.run is other.run
             and (self.policy, self.options) == (other.policy, other.options)
         )
+
+    def shares_results_with(self, other: "Picture | None") -> bool:
+        """Whether the two differ in their cursors alone."""
+        return other is not None and self.shares_run_with(other) and self.results is other.results

@@ -13,7 +13,9 @@ from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.tape import Tape
 from bandit_explorer.core.trace import Trace
 
-RUN_NUMBER = Number("Run", "Which of the seed's runs to play.", 1, MAX_RUNS, whole=True)
+RUN_NUMBER = Number(
+    "Run", "Which of the seed's runs is on screen.", 1, MAX_RUNS, whole=True, step=1
+)
 
 
 @dataclass(frozen=True)

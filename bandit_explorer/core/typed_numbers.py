@@ -93,6 +93,15 @@ def percent(share: float) -> str:
     return f"{100 * share:.{min(decimals, 8)}f}".rstrip("0").rstrip(".") + "%"
 
 
+def with_error(value: float, error: float) -> str:
+    """A mean and its standard error, to the error's second digit, or its first if that is large."""
+    if not (error > 0 and 1e-4 < abs(value) < 1e8):
+        return brief(value)
+    decimals = -math.floor(math.log10(error / 3))
+    decimals = max(min(decimals, 4 - math.floor(math.log10(abs(value)))), 0)
+    return f"{value:,.{decimals}f} ± {error:,.{decimals}f}"
+
+
 def brief(value: float) -> str:
     """About three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
     size = abs(value)

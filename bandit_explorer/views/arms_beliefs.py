@@ -59,7 +59,7 @@ class Beliefs:
             return False
         y = np.clip(axes.y(points), axes.top, axes.bottom)
         inside = np.interp(-y, -axes.y(points), heights)  # cut where it leaves the plot
-        reach = np.maximum(inside * self._layout.half_box, 0.04 * ink.em)
+        reach = inside * self._layout.half_box
         side = np.column_stack([reach, y])
         shape = np.vstack([side, side[::-1] * (-1, 1)]) + np.array([x, 0])
         ink.area(shape, ink.theme.tint(ink.theme.arm(arm), POSTERIOR_TINT))

@@ -72,7 +72,8 @@ class Marks:
         if self._axes.top <= y <= self._axes.bottom:
             x, colour = layout.centre(arm), ink.theme.arm(arm)
             weight = (0.12 if layout.radius > 2 else 0.4) * ink.em
-            ink.rule(x - layout.half_box, x + layout.half_box, y, colour, weight)
+            if self._pose.outline is None or layout.radius <= 2:  # it would pass for a sample
+                ink.rule(x - layout.half_box, x + layout.half_box, y, colour, weight)
             if layout.radius > 2:
                 ink.marker(x, y, "circle", 1.15 * layout.radius, colour, self._edge())
         elif not math.isnan(y) and math.isnan(self._pose.upper[arm]):
@@ -129,7 +130,8 @@ class Marks:
                 y = max(axes.clamp(self._estimates[arm]) - 1.3 * ink.em, axes.top + 0.6 * ink.em)
                 x, room = layout.centre(arm), layout.column
                 ink.text(x, y, tag, theme.ink, 0.9, "centre", room=room, backing=theme.paper)
-        for arm in layout.visible:
+        # A sample lies inside its posterior, where a number would hide both; the table has it.
+        for arm in layout.visible if portrayal is not Portrayal.SAMPLE else ():
             if math.isnan(indices[arm]):
                 continue
             y, backing = self._indices[arm] - lift, theme.paper

@@ -16,6 +16,7 @@ from bandit_explorer.views.axes import Axes
 from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.plot import Plot, easing
 
+ALONE_EMS, PAIRED_EMS = (40, 39), (30, 39)
 _MANY_ARMS = 12  # above this, the wheel spreads the arms out
 
 
@@ -24,7 +25,7 @@ class ArmsView(Plot):
     drag_finished = Signal()
     first_painted = Signal()  # a run has been drawn
 
-    least_ems = (40, 39)
+    least_ems = ALONE_EMS
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,7 +40,7 @@ class ArmsView(Plot):
         self._dragged: tuple[int, float] | None = None
         self._grip = 0.0  # pixels from the pointer to the mean that it holds
         self.setAccessibleName("Arms")
-        self.setMinimumSize(380, 380)
+        self.setMinimumSize(330, 380)
 
     def display(self, picture: Picture, ease_ms: int = 0, *, fresh: bool = False) -> None:
         """Show a moment. A `fresh` picture keeps neither the zoom nor the range of the last."""

@@ -20,8 +20,9 @@ def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
             policy_style(picture.policy, ink),
         )
         ink.marker(layout.left + 0.45 * em, y, style.shape or "circle", 0.42 * em, style.colour)
-        when = f"round {picture.cursor.round:,}, {picture.cursor.phase.name.lower()}"
-        taken = ink.width(f"round {horizon:,}, compare", 0.85) + 1.8 * em
+        run = f"run {picture.run.number:,}, " * (picture.run.number > 1)
+        when = f"{run}t = {picture.cursor.round:,}, {picture.cursor.phase.name.lower()}"
+        taken = ink.width(f"{run}t = {horizon:,}, compare", 0.85) + 1.8 * em
         ink.text(layout.left + 1.3 * em, y, name, theme.ink, 1.15, bold=True, room=room - taken)
         ink.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
         return
@@ -89,7 +90,7 @@ def draw_formula(ink: Ink, layout: ArmsLayout, picture: Picture, arm: int) -> No
     policy = picture.scenario.policy_labels[picture.policy]
     caption, latex, numbers, about = picture.trace.policy.working(picture.moment, arm)
     arm = arm if about is None else about
-    width = min(room, max(ink.width(policy, 0.85), 8 * em))
+    width = min(room, 5.4 * em if layout.paired else max(ink.width(policy, 0.85), 8 * em))
     colour = theme.arm(arm) if "{arm}" in caption else theme.muted
     ink.block(layout.left, y - 1.25 * em, 0.3 * em, 2.5 * em, colour)
     left = layout.left + 0.7 * em
@@ -102,6 +103,11 @@ def draw_formula(ink: Ink, layout: ArmsLayout, picture: Picture, arm: int) -> No
     ink.text(left, y - 0.62 * em, lines[0], theme.muted, 0.85, room=width)
     ink.text(left, y + 0.62 * em, lines[1], theme.ink, 0.95, bold=True, room=width)
     left += width + 0.8 * em
-    worked = Worked(latex, numbers, {"pulls": len(str(picture.cursor.round))})
-    pixels = min(1.25 * em, max(layout.right - left, 1) / worked.set.width(1))
-    worked.draw(ink, left, y + 0.1 * em, pixels, theme.ink)
+    widths = {"pulls": len(str(picture.cursor.round))}
+    rows = [Worked(row, numbers, widths) for row in latex.splitlines()]
+    widest, tallest = max(r.set.width(1) for r in rows), max(r.set.height(1) for r in rows)
+    pixels = min(1.25 * em, max(layout.right - left, 1) / widest, 3.3 * em / len(rows) / tallest)
+    for place, row in enumerate(rows):
+        row.draw(
+            ink, left, y + (0.1 + 1.55 * (place - (len(rows) - 1) / 2)) * em, pixels, theme.ink
+        )

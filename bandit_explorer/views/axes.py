@@ -1,6 +1,7 @@
 """Where data lands in pixels, and the ticks that say so."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -93,10 +94,13 @@ class Axes:
     def clamp(self, pixel: float) -> float:
         return min(max(pixel, self.top), self.bottom)
 
-    def draw_y(self, ink: Ink, title: str, *, log: bool = False) -> None:
+    def draw_y(
+        self, ink: Ink, title: str, *, log: bool = False, whole: bool = False, percent: bool = False
+    ) -> None:
         """Grid lines, their labels and the axis's title."""
         theme, em = ink.theme, ink.em
-        labels = ticks(self.frame.y, self.height / (2.1 * em), log=log)
+        labels = ticks(self.frame.y, self.height / (2.1 * em), log=log, whole=whole)
+        labels = {at: f"{100 * at:g}%" for at in labels} if percent else labels
         widest = max((ink.width(label, LABEL_SIZE) for label in labels.values()), default=1)
         size = LABEL_SIZE * min(1, (self.left - 1.9 * em) / widest)
         for value, label in labels.items():
@@ -107,10 +111,24 @@ class Axes:
         title = ink.elided(title, self.height + 2 * em, LABEL_SIZE)
         ink.upright_text(0.95 * em, self.top + self.height / 2, title, theme.muted, LABEL_SIZE)
 
-    def draw_rounds(self, ink: Ink, *, log: bool) -> None:
+    def draw_x(
+        self, ink: Ink, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()
+    ) -> None:
+        """`names` label the places 0, 1, ... in place of numbers."""
         theme, em = ink.theme, ink.em
         ink.rule(self.left, self.right, self.bottom, theme.muted, 0.08 * em)
-        labels = ticks(self.frame.x, self.width / (3.4 * em), log=log, whole=True)
+        labels = ticks(self.frame.x, self.width / (3.4 * em), log=log, whole=whole)
+        if names:
+            room, (low, high) = self.width / self.frame.x.length - 0.5 * em, self.frame.x
+            labels = {
+                k: ink.elided(name, room, LABEL_SIZE)
+                for k, name in enumerate(names)
+                if low <= k <= high
+            }
+            labels = {
+                k: text if len(text) > 2 or text == names[int(k)] else f"{k + 1}"
+                for k, text in labels.items()
+            }
         free = -math.inf
         for value, label in labels.items():
             x, half = self.x(value), ink.width(label, LABEL_SIZE) / 2
@@ -120,7 +138,15 @@ class Axes:
                 ink.text(centre, self.bottom + 0.95 * em, label, theme.muted, LABEL_SIZE, "centre")
                 free = centre + half + 0.4 * em
         middle = self.left + self.width / 2
-        ink.text(middle, self.bottom + 2.1 * em, "round t", theme.muted, LABEL_SIZE, "centre")
+        ink.text(
+            middle,
+            self.bottom + 2.1 * em,
+            title,
+            theme.muted,
+            LABEL_SIZE,
+            "centre",
+            room=self.width + 2 * em,
+        )
 
     def visible_runs(self, x: Floats, y: Floats) -> list[Floats]:
         """The parts of a curve inside the frame, as rows of pixel points.

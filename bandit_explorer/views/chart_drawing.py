@@ -5,25 +5,37 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.charts import Chart, Series
-from bandit_explorer.core.framing import Frame
+from bandit_explorer.core.framing import Frame, Span
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.typed_numbers import brief
 from bandit_explorer.views.axes import Axes
 from bandit_explorer.views.chart_labels import BoundLabels
-from bandit_explorer.views.chart_legend import Legend
-from bandit_explorer.views.chart_style import style_of
+from bandit_explorer.views.chart_legend import Legend, draw_title
+from bandit_explorer.views.chart_style import draw_markers, style_of
 from bandit_explorer.views.ink import Ink, Look, Still
 
 _MOST_MARKED = 16  # curves that get markers and full-weight lines
 
 
 class ChartLayout:
-    def __init__(self, chart: Chart, selected: int, size: QSizeF, look: Look, frame: Frame) -> None:
-        em, self.size = look.em, size
-        self.legend = Legend(chart, selected, size, look)
-        left, top = 4.2 * em, self.legend.bottom + 0.9 * em
-        right, bottom = size.width() - 1.5 * em, size.height() - 3 * em
+    """The plot takes what the legend leaves: below it, or to the left of a `side` that it fills."""
+
+    def __init__(
+        self, legend: Legend, size: QSizeF, em: float, frame: Frame, side: float = 0
+    ) -> None:
+        self.legend, self.size = legend, size
+        left, top = 4.2 * em, (2.1 * em if side else legend.bottom) + 0.9 * em
+        right, bottom = size.width() - side - 1.5 * em, size.height() - 3 * em
         self.axes = Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
+
+
+def draw_notice(ink: Ink, size: QSizeF, notice: str) -> None:
+    """In place of a chart."""
+    ink.block(0, 0, size.width(), size.height(), ink.theme.paper)
+    lines = ink.wrapped(notice, room := size.width() - 3 * ink.em, 0.95)
+    for row, line in enumerate(lines):
+        y = size.height() / 2 + (row - (len(lines) - 1) / 2) * 1.3 * ink.em
+        ink.text(size.width() / 2, y, line, ink.theme.muted, 0.95, "centre", room=room + 2)
 
 
 class ChartDrawing:
@@ -33,15 +45,16 @@ class ChartDrawing:
     frame costs the same at any horizon.
     """
 
-    def __init__(self, picture: Picture, previous: "ChartDrawing | None" = None) -> None:
+    def __init__(self, picture: Picture, previous: object = None) -> None:
         self.chart = Chart(picture)
         self._selected = picture.policy
         options = picture.options
         # Two charts' ranges mean the same only if these agree.
         self.units = options.chart, options.scale, options.means_hidden, self.chart.horizon
         self._frames: dict[int, Frame] = {}
-        comparable = previous is not None and previous.units == self.units
-        self._earlier_frames: dict[int, Frame] = previous._frames if previous and comparable else {}
+        self._earlier_frames: dict[int, Frame] = {}
+        if isinstance(previous, ChartDrawing) and previous.units == self.units:
+            self._earlier_frames = previous._frames
         self._backdrop, self._with_curves = Still(), Still()
         self._labels: BoundLabels | None = None
 
@@ -55,7 +68,19 @@ class ChartDrawing:
         return self._frames[last]
 
     def layout(self, size: QSizeF, look: Look, frame: Frame) -> ChartLayout:
-        return ChartLayout(self.chart, self._selected, size, look, frame)
+        box = Legend.box_above(size.width(), size.height(), look.em)
+        return ChartLayout(Legend(self.chart, self._selected, box, look), size, look.em, frame)
+
+    def fitted(self) -> Frame:
+        return self.chart.frame(self.chart.horizon, every_bound=True)
+
+    def reach(self) -> Span:
+        """How far along x the view may go."""
+        return self.chart.scale.round_span(self.chart.horizon)
+
+    def read_at(self, layout: ChartLayout, x: float) -> int:
+        """The round at a place in the plot."""
+        return int(self.chart.scale.rounds(np.array([layout.axes.x_at(x)]), self.chart.horizon)[0])
 
     def draw(
         self, ink: Ink, layout: ChartLayout, picture: Picture, hovered: int | None = None
@@ -70,8 +95,7 @@ class ChartDrawing:
             self._draw_curves(ink, axes, self.chart.horizon)
 
         if not self.chart.curves and not self.chart.bounds:
-            ink.block(0, 0, layout.size.width(), layout.size.height(), ink.theme.paper)
-            self._draw_notice(ink, layout.size.width() / 2, layout.size.height() / 2, axes.width)
+            draw_notice(ink, layout.size, self.chart.notice)
             return
         backdrop(ink)
         if not ink.live:
@@ -89,11 +113,8 @@ class ChartDrawing:
             )
         layout.legend.draw_values(ink, read)
         title = self.chart.title + " / ln t" * self.chart.scale.per_log_t
-        width = ink.text(0.9 * ink.em, 1.3 * ink.em, title, ink.theme.ink, 1.1, bold=True)
-        when = f" after {read:,} round{'s' * (read != 1)}"
-        colour = ink.theme.muted if read == completed else ink.theme.accent
-        room = layout.size.width() - width - 1.2 * ink.em
-        ink.text(0.9 * ink.em + width, 1.35 * ink.em, when, colour, 0.95, room=room)
+        when = f"after {read:,} round{'s' * (read != 1)}"
+        draw_title(ink, layout.size.width(), title, when, hovered=read != completed)
 
     def _x(self, axes: Axes, rounds: int) -> float:
         return float(axes.x(self.chart.scale.x(np.array([rounds])))[0])
@@ -123,13 +144,8 @@ class ChartDrawing:
         order = sorted(curves, key=lambda s: (s.role == "policy", s.position == self._selected))
         for series in order:
             runs, style = self._stroke(ink, axes, series, rounds), style_of(series, ink)
-            if style.shape and len(curves) <= _MOST_MARKED:
-                stagger = (series.position * 0.382 % 1 + 0.5) * axes.width / 4
-                for x in np.arange(axes.left + stagger, axes.right, axes.width / 4):
-                    for run in runs:
-                        if run[0, 0] <= x <= run[-1, 0]:
-                            y = float(np.interp(x, *run.T))
-                            ink.marker(x, y, style.shape, 0.27 * ink.em, style.colour)
+            if len(curves) <= _MOST_MARKED:
+                draw_markers(ink, axes, runs, style, series.position)
 
     def _draw_cursor(self, ink: Ink, axes: Axes, rounds: int, colour: str) -> None:
         x, now = self._x(axes, rounds), np.array([rounds])
@@ -145,7 +161,7 @@ class ChartDrawing:
     def _draw_backdrop(self, ink: Ink, layout: ChartLayout) -> None:
         chart, axes = self.chart, layout.axes
         axes.draw_y(ink, chart.quantity + " / ln t" * chart.scale.per_log_t, log=chart.scale.log_y)
-        axes.draw_rounds(ink, log=chart.scale.log_x)
+        axes.draw_x(ink, "round t", log=chart.scale.log_x, whole=True)
         layout.legend.draw_names(ink)
         self._labels = BoundLabels(axes)
         rounds = chart.sample(axes.frame.x, 160, chart.horizon)
@@ -163,7 +179,7 @@ class ChartDrawing:
     def _draw_bound(self, ink: Ink, axes: Axes, series: Series, rounds: Ints) -> None:
         assert self._labels is not None
         style, horizon = style_of(series, ink), np.array([self.chart.horizon])
-        if series.horizon_only:
+        if series.is_marker:
             x, y = self._x(axes, self.chart.horizon), self._y(axes, series, horizon)
             if x > axes.right + 0.5:
                 return

@@ -1,4 +1,4 @@
-"""Names beside the bounds' lines, and arrows for bounds above the scale."""
+"""Names beside the bounds' lines, arrows for bounds off the scale, and notes on points."""
 
 from collections.abc import Iterator
 
@@ -20,6 +20,8 @@ class BoundLabels:
         self._lines: list[Floats] = []
         self._arrows: list[tuple[str, str, float]] = []
         self._names: list[tuple[str, str, Floats]] = []
+        self._asides: list[tuple[str, str, bool]] = []
+        self._notes: list[tuple[str, str, float, float]] = []
         self._taken: list[QRectF] = []
 
     def keep_clear_of(self, runs: list[Floats]) -> None:
@@ -30,6 +32,12 @@ class BoundLabels:
 
     def add_name(self, text: str, colour: str, line: Floats) -> None:
         self._names.append((text, colour, line))
+
+    def add_aside(self, text: str, colour: str, *, to_right: bool) -> None:
+        self._asides.append((text, colour, to_right))
+
+    def add_note(self, text: str, colour: str, x: float, y: float) -> None:
+        self._notes.append((text, colour, x, y))
 
     def gaps_at(self, x: float) -> Iterator[tuple[float, float]]:
         """The stretches of a vertical line that strike no label through."""
@@ -42,6 +50,27 @@ class BoundLabels:
 
     def draw(self, ink: Ink) -> None:
         axes, em, height = self._axes, ink.em, _HEIGHT * ink.em
+        for text, colour, x, y in sorted(self._notes, key=lambda note: note[3]):
+            width, places = ink.width(text, _SIZE), []
+            if x + 0.8 * em + width < axes.right + 1.3 * em and not self._is_crossed(
+                QRectF(x + 0.8 * em, axes.top, width, axes.height)
+            ):  # at the end of the curves, where the notes can stack up
+                steps = (0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2)
+                places = [
+                    QRectF(x + 0.8 * em, y + (n - 0.5) * height, width, height) for n in steps
+                ]
+            for across, down in ((-0.5, -1.8), (-1.1, -1.5), (0.1, -1.5), (-1.1, 0.6), (-0.5, 0.8)):
+                left = min(max(x + across * width, axes.left), axes.right + em - width)
+                places.append(QRectF(left, y + down * em, width, height))
+            self._write(ink, text, colour, places, may_cross=True)
+        for text, colour, to_right in self._asides:
+            width = ink.width(text := ink.elided(text, axes.width - em, _SIZE), _SIZE)
+            left = axes.right - width if to_right else axes.left + em
+            tops = np.arange(axes.top + 2.2 * em, axes.bottom - 2 * em, height).tolist()
+            places = [QRectF(left, top, width, height - 0.1) for top in tops]
+            if place := self._write(ink, text, colour, places, may_cross=True):
+                x = place.right() + 0.6 * em if to_right else place.left() - 0.6 * em
+                ink.marker(x, place.center().y(), "right" if to_right else "left", 0.3 * em, colour)
         for text, colour, leaves_at in self._arrows:
             text = ink.elided(text, axes.width - em, _SIZE)
             width = ink.width(text, _SIZE) + 0.9 * em

@@ -1,9 +1,14 @@
-"""How each series of a chart looks, in the plot and in the legend."""
+"""How each entry of a chart looks, in the plot and in the legend."""
 
 from typing import NamedTuple
 
-from bandit_explorer.core.charts import Series
-from bandit_explorer.views.ink import Look, Shape
+import numpy as np
+
+from bandit_explorer.core.arrays import Floats
+from bandit_explorer.core.bounds import Kind
+from bandit_explorer.core.listing import Entry
+from bandit_explorer.views.axes import Axes
+from bandit_explorer.views.ink import Ink, Look, Shape
 from bandit_explorer.views.theme import DASHES
 
 _SHAPES: tuple[Shape, ...] = ("circle", "square", "up", "diamond", "down", "star", "circle")
@@ -16,20 +21,38 @@ class Style(NamedTuple):
     shape: Shape | None = None
 
 
-def style_of(series: Series, look: Look) -> Style:
-    theme, em, position = look.theme, look.em, series.position
-    if series.verdict is not None:
-        verdict = series.verdict
+def style_of(entry: Entry, look: Look) -> Style:
+    theme, em, position = look.theme, look.em, entry.position
+    if (verdict := entry.verdict) is not None:
         colour = theme.bound(position) if verdict.applies else theme.tint(theme.ink, 0.5)
-        if series.horizon_only:
+        if entry.is_marker:
             return Style(colour, 0.0, shape="down" if verdict.bound.kind.is_guarantee else "up")
         return Style(colour, 0.14 * em, DASHES[verdict.bound.kind])
-    if series.role == "realised":
-        return Style(theme.tint(theme.policy(position), 0.6), 0.08 * em)
-    style = policy_style(position, look)
-    return style._replace(colour=theme.arm(position)) if series.role == "arm" else style
+    own = policy_style(position, look)
+    return {
+        "policy": own,
+        "arm": own._replace(colour=theme.arm(position)),
+        "realised": Style(theme.tint(own.colour, 0.6), 0.08 * em),
+        "fit": Style(theme.tint(own.colour, 0.3), 0.55 * em),
+        "band": Style(theme.tint(own.colour, 0.15), 0.8 * em),
+        # Dashed like the bounds that it is to be set against.
+        "quantile": Style(own.colour, 0.12 * em, DASHES[Kind.HIGH_PROBABILITY]),
+        "run": Style(theme.highlight, 0.14 * em),
+        "median": Style(theme.muted, 0.08 * em, shape="diamond"),
+        "worst": Style(theme.alert, 0.08 * em, shape="down"),
+        "sum": Style(theme.ink, 0.0),
+    }[entry.role]
 
 
 def policy_style(position: int, look: Look) -> Style:
     shape = _SHAPES[position % len(_SHAPES)]
     return Style(look.theme.policy(position), 0.19 * look.em, shape=shape)
+
+
+def draw_markers(ink: Ink, axes: Axes, runs: list[Floats], style: Style, position: int) -> None:
+    """A few along a curve, staggered by its position so that those of two curves seldom meet."""
+    stagger = (position * 0.382 % 1 + 0.5) * axes.width / 4
+    for x in np.arange(axes.left + stagger, axes.right, axes.width / 4).tolist():
+        for run in runs:
+            if style.shape and run[0, 0] <= x <= run[-1, 0]:
+                ink.marker(x, float(np.interp(x, *run.T)), style.shape, 0.27 * ink.em, style.colour)

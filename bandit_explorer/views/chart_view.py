@@ -1,44 +1,50 @@
-"""The regret, or the pull counts, on screen. Hovering reads the values at any round."""
+"""The chart on screen. Hovering reads its values, and a click opens the run or scenario there."""
 
-import numpy as np
-from PySide6.QtCore import QSizeF
+from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
 
+from bandit_explorer.core.diagrams.diagram import Target
 from bandit_explorer.core.framing import Frame
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.axes import Axes
 from bandit_explorer.views.chart_drawing import ChartDrawing, ChartLayout
+from bandit_explorer.views.diagram_drawing import DiagramDrawing, chart_drawing
 from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.plot import Plot
 
 _MOST_DECADES = 250  # of a log axis, whose labels must stay finite
+SMALL_EMS, LARGE_EMS = (25, 24), (36, 31)
 
 
 class ChartView(Plot):
-    least_ems = (25, 23)
+    opened = Signal(object)  # a Target
+
+    least_ems = SMALL_EMS
 
     def __init__(self) -> None:
         super().__init__()
         self.picture: Picture | None = None
-        self.drawing: ChartDrawing | None = None
+        self.drawing: ChartDrawing | DiagramDrawing | None = None
         self.places: ChartLayout | None = None
         self.hovered: int | None = None
+        self._pressed = QPointF()
         self.setAccessibleName("Regret chart")
         self.setMinimumSize(270, 230)
 
     def display(self, picture: Picture, *, fresh: bool = False) -> None:
         previous, self.picture = self.picture, picture
-        if fresh or self.drawing is None or not picture.shares_run_with(previous):
+        if fresh or self.drawing is None or not picture.shares_results_with(previous):
             earlier = None if fresh else self.drawing
-            self.drawing = ChartDrawing(picture, earlier)
+            self.drawing = chart_drawing(picture, earlier)
             fresh = earlier is None or earlier.units != self.drawing.units
-            chart = self.drawing.chart
-            whole = chart.x_span(chart.horizon)
-            reach = _MOST_DECADES if chart.scale.log_y else 1e290
-            least = 1e-5 if chart.scale.log_x else 1
-            self.box.setLimits(
-                xMin=whole.low, xMax=whole.high, minXRange=least, yMin=-reach, yMax=reach
-            )
-            if not fresh:
+            scale, x = self.drawing.chart.scale, self.drawing.reach()
+            y = _MOST_DECADES if scale.log_y else 1e290
+            least = 1 if picture.options.needs == "run" and not scale.log_x else 1e-5 * x.length
+            self.box.setLimits(xMin=x.low, xMax=x.high, minXRange=least, yMin=-y, yMax=y)
+            if fresh:
+                self.hovered = None
+            else:
                 self.refresh()
         self.set_home(self.drawing.frame(picture), release=fresh)
         self.repaint_soon()
@@ -57,16 +63,34 @@ class ChartView(Plot):
 
     def fitted(self) -> Frame:
         assert self.drawing is not None
-        chart = self.drawing.chart
-        return chart.frame(chart.horizon, every_bound=True)
+        return self.drawing.fitted()
 
     def hover(self, x: float, y: float) -> None:
         hovered = None
         if self.drawing and self.places and self.places.axes.rect.contains(x, y):
-            chart = self.drawing.chart
-            hovered = int(
-                chart.scale.rounds(np.array([self.places.axes.x_at(x)]), chart.horizon)[0]
-            )
+            hovered = self.drawing.read_at(self.places, x)
+        shape = (
+            Qt.CursorShape.PointingHandCursor if self._target(x, y) else Qt.CursorShape.ArrowCursor
+        )
+        self.viewport().setCursor(shape)
         if hovered != self.hovered:
             self.hovered = hovered
             self.repaint_soon()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        at, pressed, self._pressed = event.position(), self._pressed, QPointF()
+        clicked = (at - pressed).manhattanLength() < QApplication.startDragDistance()
+        clicked = clicked and event.button() == Qt.MouseButton.LeftButton
+        if clicked and (target := self._target(at.x(), at.y())):
+            self.opened.emit(target)
+
+    def _target(self, x: float, y: float) -> Target | None:
+        """Nothing while the chart is out of date: it speaks of a scenario that has gone."""
+        if self.stale or not (isinstance(self.drawing, DiagramDrawing) and self.places):
+            return None
+        return self.drawing.target_at(self.places, self.look.em, x, y)

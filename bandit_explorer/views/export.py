@@ -1,26 +1,27 @@
 """Figures: the screen's own drawings, at a chosen size, as PNG, SVG or PDF."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from bandit_explorer.core import figures
 from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.figures import FigureSpec
+from bandit_explorer.core.figures import VIEWS, FigureSpec
 from bandit_explorer.core.framing import Frame
 from bandit_explorer.core.narration import sentence
+from bandit_explorer.core.options import CHARTS
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.arms_drawing import ArmsDrawing
-from bandit_explorer.views.chart_drawing import ChartDrawing
+from bandit_explorer.views.diagram_drawing import chart_drawing
 from bandit_explorer.views.ink import Ink, Look
 from bandit_explorer.views.theme import THEMES
 
 # A figure is laid out at one text size and then scaled, so that it looks the same at any size.
 _EM = 20.0
-_LEAST_EMS = {"dashboard": (70, 39), "arms": (42, 37), "regret": (30, 28), "pulls": (30, 28)}
-_ARMS_SHARE = 0.62
+_ARMS_EMS, _PAIRED_EMS, _ASIDE_EMS, _HEIGHT_EMS = 43, 34, 27, 39
+_CHART_EMS, _DIAGRAM_EMS = (30, 28), (34, 30)
 _DPI = 96
 
 Frames = Mapping[str, Frame]  # the ranges on screen, by view; any that is absent is the default
@@ -36,6 +37,8 @@ def image(picture: Picture, spec: FigureSpec, frames: Frames | None = None) -> Q
 
 def encode(picture: Picture, spec: FigureSpec, format: str, frames: Frames | None = None) -> bytes:
     """The bytes of a file. Nothing touches the disk until the whole figure exists."""
+    if format == "csv":
+        return figures.csv(picture, spec.view)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     if format == "png":
@@ -47,7 +50,9 @@ def encode(picture: Picture, spec: FigureSpec, format: str, frames: Frames | Non
         svg.setViewBox(QRectF(0, 0, spec.width, spec.height))
         svg.setResolution(_DPI)
         svg.setTitle(_printable(picture.scenario.title) or "Bandit Explorer")
-        svg.setDescription(_printable(sentence(picture)))
+        svg.setDescription(
+            VIEWS[spec.view] if spec.view in CHARTS else _printable(sentence(picture))
+        )
         _paint(svg, picture, spec, frames or {})
     else:
         pdf = QPdfWriter(buffer)
@@ -68,28 +73,31 @@ def _printable(text: str) -> str:
 
 
 def _paint(device: QPaintDevice, picture: Picture, spec: FigureSpec, frames: Frames) -> None:
-    across, down = _LEAST_EMS[spec.view]
+    panes, down = _panes(picture, spec.view)
+    across = sum(ems for _, _, ems in panes)
     scale = min(spec.width / across, spec.height / down) / _EM
     width, height = spec.width / scale, spec.height / scale
-    panes = {spec.view: width}
-    if spec.view == "dashboard":
-        panes = {"arms": _ARMS_SHARE * width, picture.options.chart: (1 - _ARMS_SHARE) * width}
     look = Look(THEMES[spec.theme], _EM)
     with QPainter(device) as painter:
         # An SVG embeds no fonts, so its text is outlined.
         ink = Ink(painter, look, outline_text=isinstance(device, QSvgGenerator))
         ink.block(0, 0, spec.width + 1, spec.height + 1, look.theme.paper)
         painter.scale(scale, scale)
-        for view, pane in panes.items():
-            _draw_pane(ink, view, QSizeF(pane, height), picture, frames.get(view))
-            painter.translate(pane, 0)
+        for view, own, ems in panes:
+            size = QSizeF(width * ems / across, height)
+            drawing = ArmsDrawing(own) if view == "arms" else chart_drawing(own)
+            frame = frames.get(view) or drawing.frame(own)
+            drawing.draw(ink, drawing.layout(size, ink, frame), own)  # type: ignore[arg-type]
+            painter.translate(size.width(), 0)
 
 
-def _draw_pane(ink: Ink, view: str, size: QSizeF, picture: Picture, frame: Frame | None) -> None:
+def _panes(picture: Picture, view: str) -> tuple[list[tuple[str, Picture, float]], float]:
+    """From the left, each pane's view, picture and least width; and the least height, in ems."""
+    if view in CHARTS:
+        across, down = _CHART_EMS if CHARTS[view].needs == "run" else _DIAGRAM_EMS
+        return [(view, picture.charting(view), across)], down
+    each = _ARMS_EMS if len(picture.pair) == 1 else _PAIRED_EMS
+    arms: list[tuple[str, Picture, float]] = [("arms", own, each) for own in picture.pair]
     if view == "arms":
-        arms = ArmsDrawing(picture)
-        arms.draw(ink, arms.layout(size, ink, frame or arms.frame(picture)), picture)
-    else:
-        picture = replace(picture, options=replace(picture.options, chart=view))
-        chart = ChartDrawing(picture)
-        chart.draw(ink, chart.layout(size, ink, frame or chart.frame(picture)), picture)
+        return arms, _HEIGHT_EMS - 2
+    return [*arms, (picture.options.chart, picture, _ASIDE_EMS)], _HEIGHT_EMS

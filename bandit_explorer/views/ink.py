@@ -26,7 +26,7 @@ from bandit_explorer.core.arrays import Floats
 from bandit_explorer.views.theme import Theme
 
 Align = Literal["left", "centre", "right"]
-Shape = Literal["circle", "square", "up", "diamond", "down", "star"]
+Shape = Literal["circle", "square", "up", "diamond", "down", "star", "left", "right"]
 
 _SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
@@ -35,6 +35,8 @@ _CORNERS = {
     "diamond": [(0, -1.2), (1.2, 0), (0, 1.2), (-1.2, 0)],
     "up": [(0, -1), (1.1, 0.8), (-1.1, 0.8)],
     "down": [(0, 1), (1.1, -0.8), (-1.1, -0.8)],
+    "left": [(-1, 0), (0.8, 1.1), (0.8, -1.1)],
+    "right": [(1, 0), (-0.8, 1.1), (-0.8, -1.1)],
     "star": [
         (radius * math.sin(i * math.pi / 5), -radius * math.cos(i * math.pi / 5))
         for i, radius in enumerate([1.3, 0.6] * 5)
@@ -174,6 +176,11 @@ class Ink(Look):
         self.painter.setPen(_NO_PEN)
         self.painter.setBrush(_colour(colour))
         self.painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
+
+    def ring(self, x: float, y: float, radius: float, colour: str) -> None:
+        self.painter.setPen(_pen(colour, 0.1 * self.em))
+        self.painter.setBrush(_NO_BRUSH)
+        self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def rule(self, left: float, right: float, y: float, colour: str, weight: float) -> None:
         """A solid horizontal line."""

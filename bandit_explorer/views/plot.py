@@ -61,7 +61,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=None)
         self.look = Look(LIGHT, 16)
         self.shown_frame = self._home = self._glide_start = Frame(Span(0, 1), Span(0, 1))
-        self._held = self._stale = False
+        self._held = self.stale = False
+        self.twin: Plot | None = None  # one that keeps the same zoom
         self._glide = easing(self, self._on_glide)
         self._glide.setDuration(_GLIDE_MS)
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
@@ -94,10 +95,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.look = Look(theme, self.look.em)
         self.refresh()
 
+    def set_least_ems(self, ems: tuple[float, float]) -> None:
+        if ems != self.least_ems:
+            self.least_ems = ems
+            self._fit_type()
+
     def set_stale(self, stale: bool) -> None:
-        """Fade the drawing while the run that will replace it is computed."""
-        self._stale = stale
-        self.repaint_soon()
+        """Fade the drawing while what will replace it is computed."""
+        if stale != self.stale:
+            self.stale = stale
+            self.repaint_soon()
 
     def refresh(self) -> None:
         if axes := self.lay_out():
@@ -115,9 +122,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._glide.stop()
             self._show(home)
         elif changed and not self._held:
-            self.reset_zoom()
+            self._glide_home()
 
     def reset_zoom(self) -> None:
+        for plot in self._both():
+            plot._glide_home()
+
+    def _glide_home(self) -> None:
         self._held = False
         self._glide_start = self.shown_frame
         self._glide.stop()
@@ -125,8 +136,17 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def fit(self) -> None:
         if self.lay_out():
-            self.hold()
-            self._show(self.fitted())
+            frames = [plot.fitted() for plot in self._both()]
+            low, high = min(frame.y.low for frame in frames), max(frame.y.high for frame in frames)
+            self._take(Frame(frames[0].x, Span(low, high)))
+
+    def _both(self) -> list["Plot"]:
+        return [self, self.twin] if self.twin else [self]
+
+    def _take(self, frame: Frame) -> None:
+        for plot in self._both():
+            plot.hold()
+            plot._show(frame)
 
     def hold(self) -> None:
         """Keep the frame as it is now."""
@@ -155,7 +175,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._show(Frame(*map(between, self._glide_start, self._home)))
 
     def _on_user_range(self) -> None:
-        self.hold()
         frame = Frame(*(Span(*ends) for ends in self.box.viewRange()))
         for span, home in zip(frame, self._home, strict=True):
             # Further in, the axis runs out of digits; further out, there is nothing to see.
@@ -163,12 +182,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             too_wide = span.length > 1e4 * home.length and span.length > 2 * self.fitted().y.length
             if too_wide or not span.length >= least:
                 frame = self.shown_frame
-        self._show(frame)
+        self._take(frame)
 
     def _paint(self, painter: QPainter) -> None:
         ink = Ink(painter, self.look, live=True)
         self.draw(ink)
-        if self._stale:
+        if self.stale:
             painter.setOpacity(0.55)
             self.draw_nothing(ink)
 
@@ -181,11 +200,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._ready:
-            across, down = self.least_ems
-            em = max(11.0, min(self.width() / across, self.height() / down))
-            self.look = Look(self.look.theme, em)
             self._canvas.cover(QRectF(self.rect()))
-            self.refresh()
+            self._fit_type()
+
+    def _fit_type(self) -> None:
+        across, down = self.least_ems
+        em = max(11.0, min(self.width() / across, self.height() / down))
+        self.look = Look(self.look.theme, em)
+        self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Zoom about the pointer; over an axis, that axis alone."""

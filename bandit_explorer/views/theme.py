@@ -26,6 +26,7 @@ class Theme:
     muted: str
     rule: str
     accent: str
+    highlight: str  # of the run on screen, among many
     alert: str
     caution: str
     arms: tuple[str, ...]
@@ -90,6 +91,7 @@ LIGHT = Theme(
     muted="#59616f",
     rule="#d9dde3",
     accent="#2457c5",
+    highlight="#e07800",
     alert="#c4161c",
     caution="#8f5400",
     arms=_colours(
@@ -106,6 +108,7 @@ DARK = Theme(
     muted="#a3acba",
     rule="#363c48",
     accent="#7fa8ff",
+    highlight="#ffc233",
     alert="#ff7b72",
     caution="#f0b849",
     arms=_colours(

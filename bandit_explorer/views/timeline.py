@@ -10,7 +10,7 @@ from bandit_explorer.core.trace import Trace
 from bandit_explorer.views.ink import Ink, Look
 from bandit_explorer.views.theme import LIGHT, Theme
 
-_MARGIN = 8
+_MARGIN, _SEAM = 8, 2
 
 
 def strip(trace: Trace, theme: Theme, width: int, height: int) -> QImage:
@@ -34,7 +34,7 @@ class Timeline(QWidget):
         self._picture: Picture | None = None
         self._theme = LIGHT
         self._key: object = None
-        self._strip = QImage()
+        self._strips: list[QImage] = []
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Timeline")
@@ -59,9 +59,11 @@ class Timeline(QWidget):
         if (picture := self._picture) is None:
             return
         track, theme, ratio = self.track, self._theme, self.devicePixelRatioF()
-        size = round(track.width() * ratio), round(track.height() * ratio)
-        if (key := (picture.trace, theme, size)) != self._key:
-            self._key, self._strip = key, strip(picture.trace, theme, *size)
+        traces = [each.trace for each in picture.pair]
+        height = (track.height() + _SEAM) / len(traces) - _SEAM
+        size = round(track.width() * ratio), round(height * ratio)
+        if (key := (traces, theme, size)) != self._key:
+            self._key, self._strips = key, [strip(trace, theme, *size) for trace in traces]
         share = track.width() / picture.scenario.horizon
         x = track.left() + (picture.cursor.round - 0.5) * share
         future = track.adjusted(picture.cursor.completed * share, 0, 0, 0)
@@ -69,7 +71,9 @@ class Timeline(QWidget):
         veil = QColor(theme.rule if picture.options.means_hidden else theme.panel)
         veil.setAlphaF(1.0 if picture.options.means_hidden else 0.68)
         with QPainter(self) as painter:
-            painter.drawImage(track, self._strip)
+            for row, image in enumerate(self._strips):
+                top = track.top() + row * (height + _SEAM)
+                painter.drawImage(QRectF(track.left(), top, track.width(), height), image)
             painter.fillRect(future, veil)
             ink = Ink(painter, Look(theme, 16))
             ink.block(x - 4, 0, 8, self.height(), theme.panel)

@@ -69,6 +69,11 @@ class Verdict:
     def after(self, rounds: Ints) -> Floats:
         return _evaluate(self.bound, self.tuning, self.setting, rounds)
 
+    def along(self, rounds: Ints) -> Floats:
+        """As `after`, but NaN in the rounds of which it says nothing."""
+        silent = (rounds < self.setting.horizon) & self.bound.horizon_only
+        return np.where(silent, np.nan, self.after(rounds))
+
 
 def assess(scenario: Scenario, policy: Policy) -> tuple[Verdict, ...]:
     """Every bound's verdict on a policy."""

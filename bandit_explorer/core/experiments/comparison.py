@@ -1,5 +1,6 @@
 """Every policy of a scenario over the same runs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bandit_explorer.core.experiments.schedule import Found
@@ -9,6 +10,8 @@ from bandit_explorer.core.scenario import Scenario
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """Like a tuple of one `Summary` for each policy, in order."""
+
     scenario: Scenario
     summaries: dict[int, Summary]  # by the policy's position; while it runs, some are missing
 
@@ -20,3 +23,12 @@ class Comparison:
     def of(cls, scenario: Scenario, found: Found) -> "Comparison":
         results = enumerate(map(found.get, cls.trials(scenario)))
         return cls(scenario, {k: result for k, result in results if isinstance(result, Summary)})
+
+    def __iter__(self) -> Iterator[Summary]:
+        return iter(self.summaries.values())
+
+    def __len__(self) -> int:
+        return len(self.summaries)
+
+    def __getitem__(self, position: int) -> Summary:
+        return tuple(self)[position]

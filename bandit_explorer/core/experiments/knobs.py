@@ -1,5 +1,6 @@
 """The numbers of a scenario that a sweep can vary, by their paths: `horizon`, `arms.1.p`, ..."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -101,7 +102,11 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
     if path == "horizon":
         return sweep(start=100, stop=10_000, points=5, spacing="log")
     if path == "gap":
-        return sweep(start=0, stop=_widest_gap(scenario), points=21)
+        widest = _widest_gap(scenario) or 1
+        power = 10.0 ** math.floor(math.log10(widest / 24))
+        step = next(n * power for n in (1, 2, 5, 10) if widest <= 24 * n * power)
+        steps = math.floor(widest / step + 1e-9)
+        return sweep(start=0, stop=float(f"{steps * step:.12g}"), points=steps + 1)
     if number.whole:
         most = max(scenario.horizon // len(scenario.arms), 2)
         return sweep(start=1, stop=most, points=15, spacing="log")
@@ -114,6 +119,11 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
         return sweep(start=0.2 * scale, stop=3 * scale, points=15)
     reach = scale if path.endswith("mean") else 0.1 * scale
     return sweep(start=(value or 0) - reach, stop=(value or 0) + reach, points=21)
+
+
+def with_some_sweep(scenario: Scenario) -> Scenario:
+    """Its own sweep; or, if it has none, one over the gap."""
+    return scenario if scenario.sweep else replace(scenario, sweep=usual_sweep(scenario, "gap"))
 
 
 def usual_gaps(scenario: Scenario) -> list[float]:

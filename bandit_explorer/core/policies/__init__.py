@@ -15,13 +15,13 @@ from bandit_explorer.core.policies.ucb_delta import UcbDelta
 from bandit_explorer.core.policies.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.core.policies.ucb_known_variance import UcbKnownVariance
 
-FAMILIES: dict[str, tuple[type[Policy], ...]] = {
-    "UCB": (UcbHoeffding, UcbAnytime, UcbDelta, Ucb1),
-    "Without optimism": (Greedy, FollowTheLeader, Uniform, ExploreThenCommit, EpsilonGreedy),
-    "Sharper": (Thompson, BayesUcb, KlUcb, KlUcbPlusPlus, Moss, Imed, Dmed),
-    "With inside knowledge": (UcbKnownVariance, OneArmedUcb, Peeker),
-}
-POLICY_KINDS = {policy.kind: policy for family in FAMILIES.values() for policy in family}
+FAMILIES: tuple[tuple[type[Policy], ...], ...] = (
+    (UcbHoeffding, UcbAnytime, UcbDelta, Ucb1),
+    (Greedy, FollowTheLeader, Uniform, ExploreThenCommit, EpsilonGreedy),
+    (Thompson, BayesUcb, KlUcb, KlUcbPlusPlus, Moss, Imed, Dmed),
+    (UcbKnownVariance, OneArmedUcb, Peeker),
+)
+POLICY_KINDS = {policy.kind: policy for family in FAMILIES for policy in family}
 
 __all__ = [
     "FAMILIES",

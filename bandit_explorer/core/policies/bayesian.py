@@ -99,7 +99,7 @@ class Thompson(_Bayesian):
     def working(self, moment: Moment, arm: int) -> Working:
         if moment.phase is Phase.UPDATE:  # the next sample belongs to the next round
             return self._working(moment, arm, "posterior of {arm}", "SYMBOLIC = WORKED")
-        latex = r"\theta \sim SYMBOLIC = WORKED: \quad \theta = <index>"
+        latex = "SYMBOLIC = WORKED\n" r"\text{a draw from it: } \theta = <index>"
         return self._working(moment, arm, "sample of {arm}", latex)
 
     def row(self, moment: Moment) -> Row:

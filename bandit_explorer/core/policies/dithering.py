@@ -139,9 +139,10 @@ class EpsilonGreedy(Policy):
         if self.epsilon is None:
             latex = (
                 r"\varepsilon = \min(1, (K \ln t / t)^{1/3})"
-                r" = \min(1, (<K> \ln <t> / <t>)^{1/3}) = <epsilon>"
+                "\n"
+                r"= \min(1, (<K> \ln <t> / <t>)^{1/3}) = <epsilon>"
             )
-        return Working("exploring", latex, numbers)
+        return Working("the odds", latex, numbers)
 
     def row(self, moment: Moment) -> Row:
         estimates, count = moment.state.estimates, moment.setting.arm_count

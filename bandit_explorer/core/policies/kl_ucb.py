@@ -51,6 +51,7 @@ def _formula(threshold: str) -> Formula:
     return Formula(
         rf"\max \{{ q : N \, \mathrm{{kl}}(\hat{{\mu}}, q) \le {threshold} \}}",
         r"\max \{ q : <pulls> \, \mathrm{kl}(<estimate>, q) \le <threshold> \}",
+        long=True,
     )
 
 

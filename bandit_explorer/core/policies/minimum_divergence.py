@@ -52,7 +52,7 @@ class _MinimumDivergence(Policy):
             "index": fixed(state.indices[arm], 2),
         }
         worked = _WORKED if state.indices[arm] < np.inf else _WORKED.replace("<index>", r"\infty")
-        return Working("index of {arm}", f"{_SYMBOLIC} = {worked}", numbers)
+        return Working("index of {arm}", f"{_SYMBOLIC}\n= {worked}", numbers)
 
     def row(self, moment: Moment) -> Row:
         state = moment.state

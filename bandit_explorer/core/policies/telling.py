@@ -40,7 +40,7 @@ class Account(NamedTuple):
 
 
 class Working(NamedTuple):
-    """LaTeX in which each `<name>` is the place of a live number."""
+    """LaTeX in which each `<name>` is the place of a live number. It may have two lines."""
 
     caption: str  # "{arm}" stands for the arm's name
     latex: str

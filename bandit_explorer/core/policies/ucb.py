@@ -19,6 +19,7 @@ class Formula(NamedTuple):
 
     symbolic: str
     worked: str
+    long: bool = False  # too long for one line
 
 
 def index_formula(bonus: str, worked_bonus: str) -> Formula:
@@ -54,10 +55,10 @@ class Optimist(Policy):
         return f"; with one more pull its bonus {after.change(old, new)}"
 
     def working(self, moment: Moment, arm: int) -> Working:
-        symbolic, worked = self.formula(moment.setting)
+        symbolic, worked, long = self.formula(moment.setting)
         if moment.state.pulls[arm] == 0:
             return Working("index of {arm}", rf"{symbolic} = \infty \quad \text{{while }} N = 0")
-        latex = f"{symbolic} = {worked} = <index>"
+        latex = symbolic + ("\n" if long else " ") + f"= {worked} = <index>"
         return Working("index of {arm}", latex, self.numbers(moment, arm))
 
     def row(self, moment: Moment) -> Row:

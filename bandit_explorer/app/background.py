@@ -1,0 +1,88 @@
+"""A thread that works on the newest request only, and yields to the window."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, Signal
+
+# Small numpy calls in a tight loop hold the GIL and starve the window. So the thread works in
+# slices, and between them waits for the window's event loop to fall idle, though not for ever.
+_SLICE_S = 0.001
+_LONGEST_WAIT_S = 0.02
+
+Cooperate = Callable[[float], None]  # takes the share done; raises once the work is unwanted
+Work = Callable[[int, Cooperate], object]  # is given its request's number
+
+
+class _Abandoned(Exception):
+    pass
+
+
+class Background(QObject):
+    finished = Signal(int, object)  # the request's number and the result
+    failed = Signal(int, object)  # the request's number and the exception
+
+    def __init__(self, parent: QObject, grace_s: float) -> None:
+        """Work that is already out of date may take `grace_s`, so that a drag shows results."""
+        super().__init__(parent)
+        self.progress = 0.0
+        self._grace_s = grace_s
+        self._newest = 0
+        self._closed = False
+        self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="simulation")
+        self._window_idle = threading.Event()
+        dispatcher = QAbstractEventDispatcher.instance()
+        dispatcher.aboutToBlock.connect(self._on_idle, Qt.ConnectionType.DirectConnection)
+        dispatcher.awake.connect(self._on_awake, Qt.ConnectionType.DirectConnection)
+        self._window_idle.set()
+
+    def start(self, work: Work) -> int:
+        self.abandon()
+        if not self._closed:
+            self._pool.submit(self._do, self._newest, work)
+        return self._newest
+
+    def abandon(self) -> None:
+        self._newest += 1
+        self.progress = 0.0
+
+    def close(self) -> None:
+        """Stop the thread and wait for it."""
+        self._closed = True
+        self._window_idle.set()
+        self._pool.shutdown(cancel_futures=True)
+
+    def _on_idle(self) -> None:
+        self._window_idle.set()
+
+    def _on_awake(self) -> None:
+        self._window_idle.clear()
+
+    def _do(self, number: int, work: Work) -> None:
+        if number != self._newest:
+            return
+        started = slice_start = time.perf_counter()
+
+        def cooperate(progress: float) -> None:
+            nonlocal slice_start
+            now = time.perf_counter()
+            if now - slice_start < _SLICE_S:
+                return
+            if self._closed or (number != self._newest and now - started > self._grace_s):
+                raise _Abandoned
+            if number == self._newest:
+                self.progress = progress
+            time.sleep(0)  # hands over the GIL, which the window needs even to say that it is busy
+            self._window_idle.wait(_LONGEST_WAIT_S)
+            slice_start = time.perf_counter()
+
+        try:
+            result = work(number, cooperate)
+        except _Abandoned:
+            return
+        except Exception as error:
+            self.failed.emit(number, error)
+        else:
+            self.finished.emit(number, result)

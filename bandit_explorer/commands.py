@@ -1,0 +1,207 @@
+"""The commands that need no window: their options, and what each does."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from bandit_explorer import api
+from bandit_explorer.core import tables
+from bandit_explorer.core.errors import BanditError, inside, quoted
+from bandit_explorer.core.experiments.staffing import conduct
+from bandit_explorer.core.experiments.summary import Trial
+from bandit_explorer.core.figures import THEMES, VIEWS, FigureSpec, format_of, views_needing
+from bandit_explorer.core.scenario_file import load
+from bandit_explorer.core.simulation import play
+from bandit_explorer.core.typed_numbers import parse_number
+
+Add = Callable[..., object]  # a parser's `add_argument`
+LIST_FLAGS = ("--values", "--range", "--worst-gaps")  # whose value may start with a minus sign
+
+
+class Command(NamedTuple):
+    summary: str
+    add_options: Callable[[Add], None]
+    act: Callable[[argparse.Namespace], None]
+
+
+def _typed(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            return read(text)
+        except BanditError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+@_typed
+def _whole(text: str) -> float:
+    return parse_number(text, whole=True)
+
+
+@_typed
+def _list(text: str) -> list[float]:
+    return [parse_number(word) for word in re.split(r"\s*,\s*|\s+", text.strip(", "))]
+
+
+@_typed
+def _range(text: str) -> dict[str, Any]:
+    words = text.split(":")
+    spacing = words.pop().strip() if len(words) == 4 else "linear"
+    if len(words) != 3:
+        raise BanditError(f"write it like 0:1:21 or 100:10000:5:log, not {quoted(text)}")
+    numbers = zip(("start", "stop", "points"), map(parse_number, words), strict=True)
+    return {"spacing": spacing, **dict(numbers)}
+
+
+@_typed
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not match:
+        raise BanditError(f"write it like 1920x1080, not {quoted(text)}")
+    return int(match[1]), int(match[2])
+
+
+def _run_options(add: Add) -> None:
+    add("--run", type=int, default=1, metavar="N", help="which of the seed's runs (default 1)")
+
+
+def _figure_options(add: Add, views: list[str], *, required: bool = False) -> None:
+    what = "a .png, .svg or .pdf figure, or its numbers as .csv"
+    add("-o", "--output", required=required, metavar="OUT", help=what)
+    add("--view", default=views[0], choices=views, help=f"default: {views[0]}")
+    add("--size", type=_size, default="1920x1080", metavar="WxH", help="default: 1920x1080")
+    add("--theme", default="light", choices=THEMES, help="default: light, on white")
+    add("--policy", type=int, default=1, metavar="N", help="whose arms and bounds (default 1)")
+
+
+def _export_options(add: Add) -> None:
+    _figure_options(add, list(VIEWS), required=True)
+    add("--round", type=int, metavar="N", help="the round to show (default: the finished run)")
+    add("--beside", type=int, metavar="N", help="a second policy, whose arms are shown too")
+    _run_options(add)
+
+
+def _experiment_options(add: Add, needs: str, runs: str) -> None:
+    add("--runs", type=_whole, metavar="R", help=f"default: the file's, else {runs}")
+    add("--workers", type=int, metavar="W", help="processes for a long one (default: one a core)")
+    _figure_options(add, views_needing(needs))
+
+
+def _sweep_options(add: Add) -> None:
+    add("--vary", metavar="PATH", help="horizon, gap, or one like arms.1.p or policies.2.delta")
+    add("--values", type=_list, metavar="A,B,...", help="the values to try")
+    add("--range", type=_range, metavar="A:B:N[:log]", help="or: N values from A to B")
+    add("--worst-gaps", type=_list, metavar="A,B,...", help="report the worst of these gaps")
+    _experiment_options(add, "sweep", "200")
+
+
+def _run(options: argparse.Namespace) -> None:
+    _print(tables.run_table(play(load(options.file), options.run)))
+
+
+def _bounds(options: argparse.Namespace) -> None:
+    _print(tables.bounds_table(load(options.file)))
+
+
+def _export(options: argparse.Namespace) -> None:
+    scenario = load(options.file)
+    with _progress_bar() as progress:
+        _save(scenario, options, "round", "beside", "run", progress=progress)
+
+
+def _compare(options: argparse.Namespace) -> None:
+    scenario = api.with_runs(load(options.file), options.runs)
+    _check_figure(options, len(scenario.policies))
+    if options.output:
+        with _progress_bar() as progress:
+            comparison = api.compare(
+                scenario, scenario.runs, workers=options.workers, progress=progress
+            )
+        _print(tables.comparison_table(scenario, comparison))
+        _save(comparison, options)
+        return
+    trials = Trial.of(scenario, scenario.runs, detailed=False)
+    with _progress_bar() as progress:
+        found = conduct(trials, options.workers, progress=progress)
+    _print(tables.comparison_table(scenario, (found[trial] for trial in trials)))
+
+
+def _sweep(options: argparse.Namespace) -> None:
+    if options.values and options.range:
+        raise BanditError("give --values or --range, not both")
+    scenario = load(options.file)
+    _check_figure(options, len(scenario.policies))
+    settings = {key: getattr(options, key) for key in ("vary", "values", "runs", "worst_gaps")}
+    with inside(file=options.file), _progress_bar() as progress:
+        scenario = api.with_sweep(scenario, **settings, **options.range or {})
+        result = api.sweep(scenario, workers=options.workers, progress=progress)
+    _print(tables.sweep_table(result))
+    if options.output:
+        _save(result, options)
+
+
+def _check_figure(options: argparse.Namespace, policies: int) -> None:
+    """Before an experiment that may be long."""
+    if options.output:
+        format_of(options.output)
+        FigureSpec(options.view, width=options.size[0], height=options.size[1])
+        if not 1 <= options.policy <= policies:
+            raise BanditError(f"must be from 1 to {policies}, not {options.policy}", "policy")
+
+
+def _save(subject: Any, options: argparse.Namespace, *more: str, **others: Any) -> None:
+    choices = {key: getattr(options, key) for key in ("view", "size", "theme", "policy", *more)}
+    api.save_figure(subject, options.output, **choices, **others)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[api.Progress | None]:
+    """On a terminal only, and only once the wait is long enough to notice."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    shape = "{percentage:3.0f}% {bar} {elapsed} gone, {remaining} to go"
+    with tqdm(total=1.0, bar_format=shape, delay=0.4, leave=False, miniters=0, smoothing=0) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(min(share, 0.9999) - bar.n)
+
+        yield advance
+
+
+def _print(rows: Iterable[tables.Row]) -> None:
+    if sys.stdout is None:
+        raise BanditError("the output cannot be written: standard output is closed")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        tables.write_csv(rows, sys.stdout)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes once more on exit, which would fail again, noisily.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
+            raise BanditError(f"the output cannot be written: {error.strerror}") from None
+
+
+COMMANDS = {
+    "run": Command("print every round of a run as CSV", _run_options, _run),
+    "bounds": Command(
+        "print each policy's regret bounds at the horizon as CSV", lambda add: None, _bounds
+    ),
+    "compare": Command(
+        "print each policy's regret over many runs as CSV",
+        lambda add: _experiment_options(add, "comparison", "1000"),
+        _compare,
+    ),
+    "sweep": Command("the same at each value of one number", _sweep_options, _sweep),
+    "export": Command("save a figure as PNG, SVG or PDF", _export_options, _export),
+}
