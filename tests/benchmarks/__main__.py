@@ -8,7 +8,7 @@ import os
 import sys
 import tempfile
 
-PARTS = ("engine", "frames", "responsiveness", "launch")
+PARTS = ("engine", "many_runs", "rival", "frames", "responsiveness", "launch")
 
 
 def main():

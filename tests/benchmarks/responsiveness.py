@@ -1,4 +1,4 @@
-"""The time between painted frames during playback, with the simulation thread idle and busy."""
+"""The time between painted frames during playback, when idle and while computing."""
 
 import time
 from dataclasses import replace
@@ -34,4 +34,10 @@ def measure():
         busy = slowest_intervals(window)
         assert session.busy, "the run must outlast the measurement"
         detail = f"{busy:.1f} against {idle:.1f} ms; {session.simulator.progress:.1%} computed"
-    yield Result("Frame interval (p99), computing / idle", busy / idle, detail, at_most=2.5)
+        yield Result("Frame interval (p99), computing / idle", busy / idle, detail, at_most=2.5)
+        session.edit("many runs", replace(ten_arms(10**5), runs=10**5))
+        wait_until(lambda: not session.busy)
+        busy = slowest_intervals(window)
+        assert session.laboratory.running, "the experiment must outlast the measurement"
+        detail = f"{busy:.1f} against {idle:.1f} ms"
+        yield Result("Frame interval (p99), many runs / idle", busy / idle, detail, at_most=2.5)

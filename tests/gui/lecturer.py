@@ -140,6 +140,7 @@ def painted_texts(paint):
 class Lecturer:
     def __init__(self, qtbot, scenario, path, size):
         self.qtbot = qtbot
+        self.patient = True  # waits for experiments too
         self.window = window = Window(scenario, path)
         self.session, self.arms, self.chart = window.session, window.arms, window.regret.chart
         window.showNormal()
@@ -156,7 +157,9 @@ class Lecturer:
     def settle(self):
         """Wait for the run, and let every easing finish."""
         self.qtbot.waitUntil(lambda: not self.session.busy, timeout=60_000)
-        for plot in (self.arms, self.chart):
+        if self.patient:
+            self.qtbot.waitUntil(lambda: not self.session.laboratory.running, timeout=60_000)
+        for plot in self.window.viewpoint.plots:
             for animation in plot.findChildren(QAbstractAnimation):
                 if animation.state() == QAbstractAnimation.State.Running:
                     animation.setCurrentTime(animation.duration())
@@ -184,6 +187,27 @@ class Lecturer:
     def field(self, key, policy=None):
         setup = self.window.setup
         return (setup.form if policy is None else setup.policies.cards[policy].form).fields[key]
+
+    def add_policy(self, title):
+        button = self.window.setup.policies.add_button
+        menu = button.menu()
+        menu.popup(button.mapToGlobal(button.rect().center()))
+        (action,) = (action for action in menu.actions() if action.text() == title)
+        click(menu, menu.actionGeometry(action).center())
+        activate(self.window)
+
+    def choose(self, control, text):
+        """In one of the dropdowns under the chart: "runs", "contents" or "scales"."""
+        choose(getattr(self.window.regret.controls, control), text)
+        self.settle()
+
+    def read(self, plot):
+        """All that it says, as one string."""
+        return " ".join(" ".join(self.texts(plot)).split())
+
+    def click_at(self, plot, x, y):
+        click(plot, self.point(plot, x, y))
+        self.settle()
 
     def go_to(self, round):
         press("G")

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from bandit_explorer import Gaussian, TwoPoint, Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
 from bandit_explorer.core.cursor import Cursor
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.views.arms_beliefs import BONUS_TINT, LOWER_TINT
 from bandit_explorer.views.arms_drawing import ArmsDrawing
-from bandit_explorer.views.arms_marks import BONUS_TINT, LOWER_TINT
 from bandit_explorer.views.theme import DARK, LIGHT
 from tests.core import plain
 from tests.core.samples import alone, coins, gaussians

@@ -63,7 +63,7 @@ def test_a_png_has_the_chosen_size_and_is_on_white_even_from_the_dark_theme(user
 
 def test_a_pdf_holds_the_screens_round_range_and_options(user, tmp_path):
     user.go_to(37)
-    choose(user.window.regret.scales, "Divided by ln t")
+    choose(user.window.regret.controls.scales, "Divided by ln t")
     user.wheel(user.arms, user.point(user.arms, 0.5, 0.8), 14)
     export(tmp_path / "figure", format="PDF")
     (page,) = PdfReader(tmp_path / "figure.pdf").pages

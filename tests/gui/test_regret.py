@@ -5,7 +5,8 @@ from PySide6.QtCore import QPoint
 
 from bandit_explorer import Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
 from bandit_explorer.core.bounds import BOUNDS
-from bandit_explorer.core.charts import SCALES
+from bandit_explorer.core.options import CHARTS
+from bandit_explorer.core.scales import SCALES
 from bandit_explorer.core.scenario import example
 from bandit_explorer.views import typeset
 from bandit_explorer.views.formula_label import FormulaLabel
@@ -55,7 +56,7 @@ def test_hovering_reads_each_curve(user):
 )
 def test_each_scale_puts_the_curve_where_it_belongs(launch, scale, place):
     user = launch(alone(Ucb1(), coins(0.1, 0.9)))
-    choose(user.window.regret.scales, scale)
+    choose(user.window.regret.controls.scales, scale)
     regret = plain.play(user.scenario, Ucb1())[498].regret
     assert user.colour(user.chart, *place(499, regret)) == LIGHT.policy(0)
 
@@ -63,10 +64,10 @@ def test_each_scale_puts_the_curve_where_it_belongs(launch, scale, place):
 def test_realised_regret_and_pull_counts_are_options(launch):
     user = launch(alone(Ucb1(), coins(0.1, 0.9)))
     steps = plain.play(user.scenario, Ucb1())
-    choose(user.window.regret.contents, "With realised")
+    choose(user.window.regret.controls.contents, "With realised")
     realised = 499 * 0.9 - sum(step.reward for step in steps[:499])
     assert {"UCB1, realised", f"{realised:.3g}"} <= set(user.texts(user.chart))
-    choose(user.window.regret.contents, "Pull counts")
+    choose(user.window.regret.controls.contents, "Pull counts")
     assert {"Arm 1", "Arm 2", *map(str, steps[499].pulls)} <= set(user.texts(user.chart))
     assert user.colour(user.chart, 499, steps[499].pulls[1]) == LIGHT.arm(1)
 
@@ -163,8 +164,8 @@ def test_the_chart_zooms_and_pans_within_the_run(user):
 )
 def test_degenerate_runs_have_finite_axes_on_every_scale(launch, arms, horizon):
     user = launch(alone(UcbAnytime(), arms, horizon))
-    for scale in SCALES.values():
-        choose(user.window.regret.scales, scale.title)
+    for scale in map(SCALES.get, CHARTS["regret"].scales):
+        choose(user.window.regret.controls.scales, scale.title)
         for key in ("Home", "End", "F", "0"):
             user.press(key)
             for plot in (user.arms, user.chart):

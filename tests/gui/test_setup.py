@@ -9,7 +9,7 @@ from bandit_explorer import Bernoulli, Gaussian, TwoPoint, Ucb1, UcbAnytime, Ucb
 from bandit_explorer.core.scenario import example
 from tests.core import plain
 from tests.core.samples import alone, coins, gaussians
-from tests.gui.lecturer import activate, choose, click, dialogs, press, type_text
+from tests.gui.lecturer import choose, click, dialogs, press, type_text
 
 
 def test_delta_horizon_and_f_are_in_sight_at_first_launch(launch):
@@ -182,10 +182,7 @@ def test_a_pasted_column_gives_an_arm_for_each_value(user):
 
 def test_policies_are_added_selected_named_and_removed(user):
     editor, first = user.window.setup.policies, user.arms.picture.run.traces[0].arms
-    menu = editor.add_button.menu()
-    menu.popup(editor.add_button.mapToGlobal(editor.add_button.rect().center()))
-    click(menu, menu.actionGeometry(menu.actions()[-1]).center())
-    activate(user.window)
+    user.add_policy("UCB1")
     assert user.scenario.policies[2] == user.arms.picture.trace.policy == Ucb1()
     assert (user.arms.picture.run.traces[0].arms == first).all()
     click(editor.cards[2].rename_button)
@@ -211,14 +208,20 @@ def test_text_typed_for_a_removed_policy_does_not_land_on_the_next(launch):
 def test_a_long_run_shows_progress_leaves_the_window_alive_and_yields_to_undo(launch, qtbot):
     user = launch(alone(Ucb1(), coins(0, 0)))  # ties in every other round: minutes of work
     on_mean = user.point(user.arms, 0.15, 0)  # dark until the run is out of date
-    assert user.window.grab().toImage().pixelColor(user.arms.pos() + on_mean).lightness() < 100
+    assert (
+        user.window.grab().toImage().pixelColor(user.arms.mapTo(user.window, on_mean)).lightness()
+        < 100
+    )
     click(user.field("horizon").editor)
     type_text("1e7")
     press("Return")
     qtbot.waitUntil(lambda: "Computing" in user.window.toast.text())
     press("Right")
     assert user.session.busy
-    assert user.window.grab().toImage().pixelColor(user.arms.pos() + on_mean).lightness() > 100
+    assert (
+        user.window.grab().toImage().pixelColor(user.arms.mapTo(user.window, on_mean)).lightness()
+        > 100
+    )
     assert user.cursor == (501, "draw")
     user.press("Ctrl+Z")
     assert user.scenario.horizon == 1000
