@@ -36,6 +36,8 @@ from bandit_explorer.cli import main
 scenario = be.load(sys.argv[1])
 be.simulate(scenario)[0].at(1), be.bounds(scenario), be.save(scenario, sys.argv[2])
 assert main(["run", sys.argv[2]]) == main(["bounds", sys.argv[2]]) == 0
+comparison = be.compare(scenario, 3)
+be.save_figure(comparison, sys.argv[2] + ".csv"), be.sweep(scenario, "horizon", [5, 10], 3)
 print([name for name in sys.modules if name.startswith(("PySide", "shiboken", "pyqtgraph"))])
 """
     command = [sys.executable, "-c", script, DATA / "every-arm-kind.toml", tmp_path / "copy.toml"]

@@ -67,7 +67,7 @@ def test_bounds_prints_a_row_for_each_policy_and_bound(table):
     assert found["ucb-anytime", "slides"] == ["1-delta", "false", "", "is for Hoeffding UCB only"]
 
 
-@pytest.mark.parametrize("command", ["run", "bounds"])
+@pytest.mark.parametrize("command", ["run", "bounds", "compare"])
 def test_names_are_text_in_a_spreadsheet(table, tmp_path, command):
     shown = {name: name for name in ["<b>A</b> & =B1", "μ₁", "红", 'a,"b"\nc']}
     shown |= {name: f"'{name}" for name in ["=B1", "+1", "-1", "@A", "\t=B1"]}
@@ -80,8 +80,10 @@ def test_names_are_text_in_a_spreadsheet(table, tmp_path, command):
     ("words", "expected"),
     [
         (["--version"], [f"bandit-explorer {__version__}\n"]),
-        (["--help"], ["[FILE]", "run", "bounds", "export"]),
+        (["--help"], ["[FILE]", "run", "bounds", "compare", "sweep", "export"]),
         (["run", "--help"], ["--run N"]),
+        (["compare", "-h"], ["--runs R", "--workers W", "-o OUT"]),
+        (["sweep", "-h"], ["--vary PATH", "--values", "--range", "--worst-gaps"]),
         (["export", "-h"], ["--view", "--round", "--size", "--theme"]),
     ],
 )
@@ -107,6 +109,22 @@ def test_help_and_version(capsys, words, expected):
         (["run", EXAMPLE, "--run", "x"], "--run"),
         (["export", EXAMPLE], "--output"),
         (["export", EXAMPLE, "-o", "a.png", "--size", "big"], "like 1920x1080"),
+        (["compare", "bad.toml"], "bad.toml: arms.2.mean"),
+        (["compare", EXAMPLE, "--runs", "0"], "runs: must be a whole number from 1 to 1,000,000"),
+        (["compare", EXAMPLE, "--runs", "many"], "--runs"),
+        (["compare", EXAMPLE, "--workers", "0"], "workers: must be"),
+        (["compare", EXAMPLE, "--runs", "1e6", "-o", "a.jpg"], "must end in .png"),
+        (["compare", EXAMPLE, "--runs", "1e6", "-o", "a.png", "--policy", "3"], "from 1 to 2"),
+        (["sweep", EXAMPLE], "vary: is missing"),
+        (["sweep", EXAMPLE, "--vary", "gap"], "values: are missing"),
+        (["sweep", EXAMPLE, "--vary", "gap", "--values"], "--values"),
+        (["sweep", EXAMPLE, "--vary", "gap", "--values", "0.1,x"], "--values"),
+        (["sweep", EXAMPLE, "--vary", "horizn", "--values", "9"], "did you mean 'horizon'?"),
+        (["sweep", EXAMPLE, "--vary", "arms.1.mean", "--values", "0.5,2"], "2 does not work"),
+        (["sweep", EXAMPLE, "--vary", "gap", "--range", "0:1"], "like 0:1:21"),
+        (["sweep", EXAMPLE, "--vary", "gap", "--range", "0:0.5:3:log"], "above 0"),
+        (["sweep", EXAMPLE, "--vary", "gap", "--range", "0:0.5:1001"], "1,000"),
+        (["sweep", EXAMPLE, "--values", "1", "--range", "0:1:2"], "not both"),
     ],
 )
 def test_a_mistake_gives_one_line_and_status_2(capsys, tmp_path, monkeypatch, words, message):

@@ -2,10 +2,34 @@
 
 from pathlib import Path
 
-from bandit_explorer import Bernoulli, Gaussian, Scenario, simulate
+import pytest
+
+from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
+from bandit_explorer.core.policies import POLICY_KINDS
 
 DATA = Path(__file__).parent.parent / "data"
 COURSE_EXAMPLE = DATA / "course-example.toml"
+
+EVERY_KIND = [kind() for kind in POLICY_KINDS.values()]
+SYMMETRIC = [policy for policy in EVERY_KIND if policy.kind not in ("one-armed-ucb", "peeker")]
+
+
+def label(policy):
+    values = (str(getattr(policy, key)) for key in policy.parameters() if key != "name")
+    return " ".join([policy.kind, *values])
+
+
+def each(policies):
+    return pytest.mark.parametrize("policy", policies, ids=label)
+
+
+def suiting(policy, arms):
+    """The arms; or, for the policy that takes no others, the first and a constant."""
+    return [arms[0], Gaussian(arms[1].mean, 0)] if policy.kind == "one-armed-ucb" else arms
+
+
+def one_armed(p):
+    return [TwoPoint(-1, 1, p), Gaussian(0, 0)]
 
 
 def coins(*means):

@@ -10,17 +10,24 @@ from scipy.optimize import minimize_scalar
 from bandit_explorer import (
     Bernoulli,
     Beta,
+    ExploreThenCommit,
     Gaussian,
+    Greedy,
+    KlUcb,
+    Moss,
+    OneArmedUcb,
     Scenario,
+    Thompson,
     Ucb1,
     UcbAnytime,
     UcbDelta,
     UcbHoeffding,
+    UcbKnownVariance,
     bounds,
 )
 from bandit_explorer.core.bounds import BOUNDS, assess
 from tests.core import plain
-from tests.core.samples import alone, coins, gaussians
+from tests.core.samples import alone, coins, gaussians, one_armed
 
 MEANS, GAPS = (0.2, 0.9, 0.6, 0.9), (0.7, 0.3)
 K, T, SIGMA, DELTA = 4, 40_000, 1.5, 0.1
@@ -56,6 +63,11 @@ def kl(p, q):
     return p * log(p / q) + (1 - p) * log((1 - p) / (1 - q))
 
 
+def etc(t, n=9):
+    """No round costs more than 1, so neither do the first t of the nK."""
+    return t if t < n * K else n * K + (t - n * K) * sqrt(2 * log(2 * K / DELTA) / n)
+
+
 HOEFFDING, ANYTIME, FIXED = UcbHoeffding(DELTA), UcbAnytime(sigma=SIGMA), UcbDelta(sigma=SIGMA)
 DEFINITIONS = {
     "slides": (HOEFFDING, "1-delta", lambda t: 2 * K * sqrt(2 * t * L)),
@@ -74,6 +86,14 @@ DEFINITIONS = {
     "theorem-7.1": (FIXED, "mean", lambda t: sum(3 * d + 16 * SIGMA**2 * log(t) / d for d in GAPS)),
     "theorem-7.2": (FIXED, "mean", lambda t: 8 * SIGMA * sqrt(t * K * log(t)) + 3 * sum(GAPS)),
     "ucb1": (Ucb1(), "mean", lambda t: sum(8 * log(t) / d + (1 + pi**2 / 3) * d for d in GAPS)),
+    "etc": (ExploreThenCommit(9, DELTA), "1-delta", etc),
+    "moss": (Moss(SIGMA), "mean", lambda t: 39 * SIGMA * sqrt(K * t) + sum(GAPS)),
+    "exercise-8.3": (OneArmedUcb(), "asymptotic", lambda t: 2 * log(t) / 0.4),
+    "exercise-8.5": (
+        UcbKnownVariance(),
+        "asymptotic",
+        lambda t: 2 * log(t) * (4 / 0.7 + 0.25 / 0.3),
+    ),
     "lai-robbins": (
         Ucb1(),
         "asymptotic",
@@ -82,12 +102,17 @@ DEFINITIONS = {
     "minimax": (Ucb1(), "worst-case", lambda t: sqrt((K - 1) * t) / 27),
     "trivial": (Ucb1(), "trivial", lambda t: t * 0.7),
 }
+OWN_ARMS = {
+    "minimax": gaussians(*MEANS),
+    "exercise-8.3": one_armed(0.3),
+    "exercise-8.5": [Gaussian(mean, sd) for mean, sd in zip(MEANS, (2, 1, 0.5, 3), strict=True)],
+}
 
 
 @pytest.mark.parametrize("bound", [bound.id for bound in BOUNDS])
 def test_a_bound_is_its_definition(bound):
     policy, kind, definition = DEFINITIONS[bound]
-    found = verdict(bound, policy, gaussians(*MEANS) if bound == "minimax" else coins(*MEANS), T)
+    found = verdict(bound, policy, OWN_ARMS.get(bound, coins(*MEANS)), T)
     rounds = [5, 36, 37, 1000, T]
     assert (found.applies, found.bound.kind.value) == (True, kind)
     assert found.after(np.array(rounds)) == pytest.approx([definition(t) for t in rounds], rel=1e-9)
@@ -121,6 +146,9 @@ def test_the_bound_for_any_f_is_a_direct_sum(text, f):
         ("lai-robbins", UcbAnytime(sigma=3), [Gaussian(1, 3), Gaussian(0, 2)], 1000, "55.262"),
         ("lai-robbins", Ucb1(), coins(0, 0.5), 1024, "5.000000"),
         ("lai-robbins", Ucb1(), coins(0.3, 1), 1000, "0.000000"),
+        ("exercise-8.3", OneArmedUcb(), one_armed(0.7), 1000, "0.000000"),
+        # 164 + 836 sqrt(2 ln 80 / 82), for the default of 82 pulls.
+        ("etc", ExploreThenCommit(), coins(0.5, 0), 1000, "437.3"),
     ],
 )
 def test_reference_values(bound, policy, arms, horizon, printed):
@@ -141,6 +169,11 @@ def test_bounds_stay_finite_as_the_gap_vanishes(arms, horizon):
     assert np.isfinite([v.at_horizon for v in assess(scenario, UcbAnytime())]).all()
 
 
+def test_bounds_stay_finite_for_a_coin_beside_a_huge_reward():
+    scenario = alone(Ucb1(), [Bernoulli(0), Gaussian(1e9)])
+    assert np.isfinite([v.at_horizon for v in assess(scenario, Ucb1())]).all()
+
+
 SLIDES = {"slides", "slides-sqrt-kt", "slides-gap"}
 CHAPTER_7 = {"theorem-7.1", "theorem-7.2"}
 CHAPTER_8 = {name for name, (policy, *_) in DEFINITIONS.items() if policy is ANYTIME}
@@ -159,6 +192,16 @@ CHAPTER_8 = {name for name, (policy, *_) in DEFINITIONS.items() if policy is ANY
         (UcbDelta(), coins(0.2, 0.8), {*CHAPTER_7, "lai-robbins"}),
         (UcbDelta(0.1), gaussians(0, 1), {"minimax"}),
         (Ucb1(), coins(0.2, 0.8), {"ucb1", "lai-robbins"}),
+        (ExploreThenCommit(), coins(0.2, 0.8), {"etc"}),
+        (ExploreThenCommit(25), gaussians(0, 1), {"minimax"}),
+        (Greedy(), coins(0.2, 0.8), set()),
+        (Moss(), gaussians(0, 1, sd=2), set()),
+        (Thompson(), coins(0.2, 0.8), {"lai-robbins"}),
+        (KlUcb(), coins(0.2, 0.8), {"lai-robbins"}),
+        (KlUcb("2"), coins(0.2, 0.8), set()),
+        (OneArmedUcb(), one_armed(0.3), {"exercise-8.3"}),
+        (UcbKnownVariance(), gaussians(0, 1, sd=2), {"exercise-8.5", "lai-robbins"}),
+        (UcbKnownVariance(), coins(0.2, 0.8), set()),
     ],
 )
 def test_which_bounds_apply(policy, arms, expected):
@@ -186,6 +229,10 @@ def test_which_bounds_apply(policy, arms, expected):
         ("lai-robbins", UcbAnytime("1e6"), gaussians(0, 1), "consistent"),
         ("lai-robbins", UcbAnytime(), [Bernoulli(0), Gaussian(1)], "all Bernoulli or all Gaussian"),
         ("minimax", Ucb1(), coins(0, 1), "sd 1"),
+        ("etc", ExploreThenCommit(25), gaussians(0, 1), "[0, 1]"),
+        ("moss", Moss(0.5), gaussians(0, 1), "needs 1"),
+        ("exercise-8.3", OneArmedUcb(), [Gaussian(0, 2), Gaussian(1, 0)], "needs 2"),
+        ("exercise-8.5", UcbKnownVariance(), coins(0, 1), "Gaussian"),
     ],
 )
 def test_a_bound_that_does_not_apply_says_why(bound, policy, arms, reason):
@@ -211,7 +258,12 @@ def test_a_lower_bound_about_other_arms_is_never_vacuous():
 
 
 def test_horizon_bounds_are_marked():
-    assert {bound.id for bound in BOUNDS if bound.horizon_only} == {*CHAPTER_7, "minimax"}
+    assert {bound.id for bound in BOUNDS if bound.horizon_only} == {
+        *CHAPTER_7,
+        "minimax",
+        "etc",
+        "moss",
+    }
 
 
 def test_a_bound_that_moves_with_the_means_is_marked_as_giving_them_away():

@@ -20,10 +20,11 @@ from bandit_explorer import (
     simulate,
 )
 from bandit_explorer.core.bounds import assess
+from bandit_explorer.core.lockstep import Lockstep
 from bandit_explorer.core.scenario_file import from_toml, to_toml
 from bandit_explorer.core.typed_numbers import as_typed, parse_means, parse_number
 from tests.core import plain
-from tests.core.samples import DATA, coins, trace_of
+from tests.core.samples import DATA, EVERY_KIND, coins, trace_of
 
 
 def seeded(examples):
@@ -98,6 +99,15 @@ def test_bounds_are_finite_and_never_fall(scenario):
         assert np.isfinite(values).all(), verdict.bound.id
         if verdict.applies:
             assert (np.diff(values, prepend=0) >= -1e-12 * values).all(), verdict.bound.id
+
+
+@seeded(100)
+@given(scenarios, st.sampled_from([p for p in EVERY_KIND if p.kind != "one-armed-ucb"]))
+def test_any_policy_plays_any_arms_alike_alone_and_in_lock_step(scenario, policy):
+    scenario = replace(scenario, policies=[policy], horizon=min(scenario.horizon, 40))
+    together = Lockstep(policy, [scenario.setting], scenario.seed, range(1, 3))
+    assert together.play(scenario.horizon)[:, 0].tolist() == simulate(scenario)[0].choices.tolist()
+    assert np.isfinite([verdict.at_horizon for verdict in assess(scenario, policy)]).all()
 
 
 @seeded(60)

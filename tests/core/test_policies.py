@@ -1,24 +1,32 @@
 """Each policy's index, warnings and regret, against values worked out elsewhere."""
 
 import math
-import re
 
 import numpy as np
 import pytest
 
-from bandit_explorer import Gaussian, TwoPoint, Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
-from bandit_explorer.core.policies import POLICY_KINDS
-from bandit_explorer.core.policies.contract import Evidence
-from bandit_explorer.core.setting import Setting
-from tests.core.samples import coins, gaussians, trace_of
-
-EVERY_KIND = pytest.mark.parametrize(
-    "policy", [kind() for kind in POLICY_KINDS.values()], ids=list(POLICY_KINDS)
+from bandit_explorer import (
+    BanditError,
+    ExploreThenCommit,
+    Gaussian,
+    Imed,
+    KlUcb,
+    Moss,
+    OneArmedUcb,
+    Thompson,
+    Ucb1,
+    UcbAnytime,
+    UcbDelta,
+    UcbHoeffding,
+    UcbKnownVariance,
 )
+from bandit_explorer.core.policies.evidence import Evidence
+from bandit_explorer.core.policies.ucb import Optimist
+from bandit_explorer.core.setting import Setting
+from tests.core.samples import SYMMETRIC, coins, each, gaussians, one_armed, trace_of
 
-
-def one_armed(p):
-    return [TwoPoint(-1, 1, p), Gaussian(0, 0)]
+OPTIMISTS = [policy for policy in SYMMETRIC if isinstance(policy, Optimist)]
+OPENING_WITH_EACH_ARM = [p for p in SYMMETRIC if p.kind not in ("uniform", "thompson", "bayes-ucb")]
 
 
 @pytest.mark.parametrize(
@@ -37,44 +45,25 @@ def test_the_index_in_round_100_of_an_arm_with_mean_one_half_from_four_pulls(pol
     assert policy.scores(evidence).item() == pytest.approx(index, abs=5e-5)
 
 
-def calculate(latex, numbers):
-    """Work a formula out as a student would, with a calculator."""
-    text = re.sub(r"<(\w+)>", lambda place: f"({float(numbers[place[1]])!r})", latex)
-    text = re.sub(r"\\frac\{(.*)\}\{(.*?)\}", r"(\1)/(\2)", text)
-    for old, new in [("\\cdot", "*"), ("{", "("), ("}", ")"), ("^", "**"), ("\\", "")]:
-        text = text.replace(old, new)
-    text = re.sub(r"([\d)]) (sqrt|ln)", r"\1 * \2", text)
-    return eval(text, {"sqrt": math.sqrt, "ln": math.log})
-
-
-@pytest.mark.parametrize(
-    "policy",
-    [
-        *(UcbHoeffding(0.1, union) for union in ("all", "horizon", "round", "none")),
-        *(UcbAnytime(sigma=0.5), UcbAnytime("0.5"), UcbDelta(), UcbDelta(0.01, 2), Ucb1()),
-    ],
-)
-def test_the_worked_formula_gives_the_index(policy):
-    trace = trace_of(policy, coins(0.3, 0.6, 0.5), 100)
-    state, worked = trace.at(37), policy.formula(trace.setting).worked
-    for estimate, pulls, index in zip(state.estimates, state.pulls, state.indices, strict=True):
-        numbers = {"estimate": estimate, "pulls": pulls, **policy.numbers(37, trace.setting)}
-        assert calculate(worked, numbers) == pytest.approx(index)
-
-
-@EVERY_KIND
+@each(OPTIMISTS)
 def test_an_unpulled_arm_is_unbounded(policy):
     state = trace_of(policy, coins(0.2, 0.8)).at(1)
     assert np.isnan(state.estimates).all()
     assert np.isposinf([state.indices, state.bonuses, state.upper, -state.lower]).all()
 
 
-@EVERY_KIND
+@each([policy for policy in SYMMETRIC if not isinstance(policy, Optimist)])
+def test_no_interval_is_invented(policy):
+    trace = trace_of(policy, coins(0.2, 0.8), 50)
+    assert np.isnan([(trace.at(t).lower, trace.at(t).upper) for t in (1, 2, 3, 50)]).all()
+
+
+@each(OPENING_WITH_EACH_ARM)
 def test_three_arms_that_pay_nothing_get_one_pull_each(policy):
     assert trace_of(policy, coins(0, 0, 0), 3).arms.tolist() == [1, 2, 3]
 
 
-@EVERY_KIND
+@each(OPTIMISTS)
 def test_the_first_arm_has_no_advantage(policy):
     first, last = (trace_of(policy, coins(*means), 200) for means in [(1, 0, 0), (0, 0, 1)])
     assert first.regret[2:].tolist() == last.regret[2:].tolist()
@@ -115,10 +104,34 @@ def test_rewards_outside_the_unit_interval_are_not_clipped():
         (UcbAnytime(sigma=0.49), coins(0.1, 0.2), True),
         (UcbAnytime(), one_armed(0.5), False),
         (UcbDelta(), [Gaussian(0), Gaussian(0, 1.1)], True),
+        (KlUcb(), coins(0, 1), False),
+        (KlUcb(), gaussians(0, 1), True),
+        (Imed(), gaussians(0, 1), True),
+        (Thompson(0.1), coins(0, 1), False),
+        (Thompson(), gaussians(0, 1, sd=2), True),
+        (Moss(0.5), coins(0, 1), False),
+        (Moss(0.5), gaussians(0, 1), True),
+        (ExploreThenCommit(), gaussians(0, 1), True),
+        (ExploreThenCommit(25), gaussians(0, 1), False),
+        (UcbKnownVariance(), gaussians(0, 1, sd=5), False),
+        (UcbKnownVariance(), coins(0.1, 0.2), True),
     ],
 )
 def test_a_broken_assumption_gets_a_warning(policy, arms, warns):
     assert bool(policy.warning(Setting(tuple(arms), 100))) == warns
+
+
+@pytest.mark.parametrize("arms", [coins(0.2, 0.8), gaussians(0, 1, 2, sd=0)])
+def test_one_armed_ucb_refuses_other_bandits(arms):
+    with pytest.raises(BanditError, match=r"^policies\.1: .* two arms, the second a constant"):
+        trace_of(OneArmedUcb(), arms)
+
+
+def test_one_armed_ucb_gives_a_tie_to_the_first_arm():
+    first_index = trace_of(OneArmedUcb(), gaussians(0, 9, sd=0), 2).at(2).indices[0]
+    for run in range(1, 9):
+        tied = trace_of(OneArmedUcb(), gaussians(0, first_index, sd=0), 2, run=run)
+        assert tied.arms.tolist() == [1, 1]
 
 
 @pytest.mark.parametrize(("horizon", "regret"), [(10**3, 17), (10**4, 25), (10**5, 32)])

@@ -8,6 +8,7 @@ from bandit_explorer import (
     BanditError,
     Bernoulli,
     Gaussian,
+    OneArmedUcb,
     Scenario,
     TwoPoint,
     UcbAnytime,
@@ -47,11 +48,10 @@ def test_the_course_example_opens():
     assert load(COURSE_EXAMPLE) == load(str(COURSE_EXAMPLE)) == THREE_COINS
 
 
-def test_the_arms_of_exercise_8_4_open(file):
-    text = (DATA / "exercise-8-4.toml").read_text(encoding="utf-8")
-    scenario = load(edited(file, '[[policies]]\nkind = "one-armed-ucb"', "", text))
+def test_exercise_8_4_opens():
+    scenario = load(DATA / "exercise-8-4.toml")
     assert scenario.arms == (TwoPoint(-1, 1, 0.4, name="Play"), Gaussian(0, 0, name="Do not play"))
-    assert scenario.policies == (UcbAnytime("1 + t*log(t)^2", 1),)
+    assert scenario.policies == (UcbAnytime("1 + t*log(t)^2", 1), OneArmedUcb())
 
 
 def test_a_file_saved_by_notepad_opens(file):

@@ -19,9 +19,10 @@ from bandit_explorer import (
     simulate,
 )
 from bandit_explorer.core.policies import Policy
+from bandit_explorer.core.policies.telling import Portrayal
 from bandit_explorer.core.simulation import play
 from tests.core import plain
-from tests.core.samples import alone, coins, gaussians, trace_of
+from tests.core.samples import alone, coins, gaussians, label, trace_of
 
 DEFAULTS = [UcbHoeffding(), UcbAnytime(), UcbDelta(), Ucb1()]
 TUNED = [
@@ -35,10 +36,6 @@ ARMS = {
     "equal constants": gaussians(0.5, 0.5, 0.5, 0.25, sd=0),
     "every kind": [Bernoulli(0.6), Gaussian(0.5, 2), Beta(0.4, 5), TwoPoint(-1, 2, 0.45)],
 }
-
-
-def label(policy):
-    return " ".join([policy.kind, *(str(getattr(policy, key)) for key in policy.parameters())])
 
 
 def assert_matches_the_plain_loop(scenario, run=1):
@@ -105,7 +102,11 @@ class Jitter(Policy):
     """Randomised, with no forced first pulls, no interval and no promise to look ahead on."""
 
     kind = title = "jitter"
-    opens_with_each_arm = False
+    is_randomised = True
+    portrayal = Portrayal.SAMPLE
+
+    def opening(self, setting):
+        return 0
 
     def scores(self, evidence):
         return evidence.totals / (evidence.pulls + 1) + evidence.draws()
