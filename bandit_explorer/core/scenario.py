@@ -85,7 +85,7 @@ class Scenario(Record):
 
     def swept(self, **changes: Any) -> Self:
         """A copy with some of its sweep's settings changed, or with a first sweep."""
-        if changes.get("values"):
+        if "values" in changes:
             changes = {"start": None, "stop": None} | changes
         elif "start" in changes:
             changes = {"values": ()} | changes

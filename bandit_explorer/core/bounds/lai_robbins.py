@@ -1,5 +1,7 @@
 """The rate that no consistent policy beats in the limit."""
 
+import math
+
 import numpy as np
 
 from bandit_explorer.core import divergence
@@ -12,7 +14,8 @@ from bandit_explorer.core.setting import Setting
 
 def _rate(arm: Arm, gap: float) -> float:
     if isinstance(arm, Bernoulli):
-        return gap / float(divergence.bernoulli(np.array(arm.mean), np.array(gap)))
+        reach = np.array(min(gap, 1 - arm.mean))  # beside other kinds of arm, a gap can be wider
+        return gap / (float(divergence.bernoulli(np.array(arm.mean), reach)) or math.inf)
     return 2 * arm.scale**2 / gap
 
 

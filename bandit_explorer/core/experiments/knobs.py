@@ -118,7 +118,8 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
     if number.low == 0:
         return sweep(start=0.2 * scale, stop=3 * scale, points=15)
     reach = scale if path.endswith("mean") else 0.1 * scale
-    return sweep(start=(value or 0) - reach, stop=(value or 0) + reach, points=21)
+    start, stop = max((value or 0) - reach, number.low), min((value or 0) + reach, number.high)
+    return sweep(start=start, stop=stop, points=21)
 
 
 def with_some_sweep(scenario: Scenario) -> Scenario:

@@ -139,6 +139,8 @@ class BayesUcb(_Bayesian):
 
     def working(self, moment: Moment, arm: int) -> Working:
         latex = r"Q(1 - 1/t, \text{posterior}) = Q(1 - 1/<t>, WORKED) = <index>"
+        if moment.state.indices[arm] == -np.inf:  # a Gaussian's, in round 1
+            latex = latex.replace("<index>", r"-\infty")
         return self._working(moment, arm, "quantile of {arm}", latex)
 
     def row(self, moment: Moment) -> Row:

@@ -95,7 +95,8 @@ class KlUcbPlusPlus(_ByDivergence):
         return while_short(*super().interval(evidence), evidence)
 
     def formula(self, setting: Setting) -> Formula:
-        return _formula(r"\ln^{+} f(T/KN)")
+        formula = _formula(r"\ln^{+} (y (1 + (\ln^{+} y)^2))")
+        return formula._replace(symbolic=formula.symbolic + r", \; y = T/KN")
 
     def is_consistent(self, setting: Setting) -> bool:
         return True
