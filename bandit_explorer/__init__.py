@@ -1,11 +1,11 @@
 """Bandit Explorer: simulate bandit policies, check them against their bounds, and draw them.
 
 The names in `__all__` are the public API; the modules behind them are not. Qt is loaded only by
-`save_figure` and `show`.
+`save_figure`, `save_deck` and `show`.
 """
 
 from bandit_explorer._version import __version__
-from bandit_explorer.api import compare, save_figure, show, simulate, sweep
+from bandit_explorer.api import compare, load, save, save_deck, save_figure, show, simulate, sweep
 from bandit_explorer.core.arms import Bernoulli, Beta, Gaussian, TwoPoint
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.experiments.comparison import Comparison
@@ -34,7 +34,6 @@ from bandit_explorer.core.policies import (
 )
 from bandit_explorer.core.round import Round
 from bandit_explorer.core.scenario import Scenario
-from bandit_explorer.core.scenario_file import load, save
 from bandit_explorer.core.sweep import Sweep
 from bandit_explorer.core.tables import BoundRow, bounds
 from bandit_explorer.core.trace import Trace
@@ -78,6 +77,7 @@ __all__ = [
     "compare",
     "load",
     "save",
+    "save_deck",
     "save_figure",
     "show",
     "simulate",

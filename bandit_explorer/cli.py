@@ -11,6 +11,7 @@ from bandit_explorer.commands import COMMANDS, LIST_FLAGS
 from bandit_explorer.core.errors import BanditError, quoted, suggestion
 
 PROGRAM = "bandit-explorer"
+_FILE = "a scenario or a lesson (TOML), or the name of a built-in one"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -46,7 +47,7 @@ def _open_window(words: list[str]) -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a scenario to open (TOML)")
+    parser.add_argument("file", nargs="?", metavar="FILE", help=_FILE)
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     if len(words) > 1 and words[0].isalpha():
         raise BanditError(f"unknown command {quoted(words[0])}; {suggestion(words[0], COMMANDS)}")
@@ -56,7 +57,9 @@ def _open_window(words: list[str]) -> None:
 def _run_command(name: str, words: list[str]) -> None:
     command = COMMANDS[name]
     parser = _Parser(prog=f"{PROGRAM} {name}", description=command.summary, allow_abbrev=False)
-    parser.add_argument("file", metavar="FILE", help="a scenario (TOML)")
+    if command.takes_file:
+        parser.add_argument("file", metavar="FILE", help=_FILE)
+        parser.add_argument("--page", type=int, metavar="N", help="the page, if FILE is a lesson")
     command.add_options(parser.add_argument)
     command.act(parser.parse_args(list(_joined(iter(words)))))
 

@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from bandit_explorer import api
-from bandit_explorer.core import tables
+from bandit_explorer.core import library, tables
 from bandit_explorer.core.errors import BanditError, inside, quoted
 from bandit_explorer.core.experiments.staffing import conduct
 from bandit_explorer.core.experiments.summary import Trial
 from bandit_explorer.core.figures import THEMES, VIEWS, FigureSpec, format_of, views_needing
-from bandit_explorer.core.scenario_file import load
+from bandit_explorer.core.notation import NOTATIONS
+from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.simulation import play
 from bandit_explorer.core.typed_numbers import parse_number
 
@@ -27,6 +28,7 @@ class Command(NamedTuple):
     summary: str
     add_options: Callable[[Add], None]
     act: Callable[[argparse.Namespace], None]
+    takes_file: bool = True
 
 
 def _typed(read: Callable[[str], Any]) -> Callable[[str], Any]:
@@ -84,6 +86,9 @@ def _export_options(add: Add) -> None:
     _figure_options(add, list(VIEWS), required=True)
     add("--round", type=int, metavar="N", help="the round to show (default: the finished run)")
     add("--beside", type=int, metavar="N", help="a second policy, whose arms are shown too")
+    add("--arm", type=int, metavar="N", help="the arm that a proof is about")
+    add("--epsilon", type=_typed(parse_number), metavar="E", help="the ε of chapter 8's proofs")
+    add("--notation", choices=NOTATIONS, help="the symbols of the formulas")
     _run_options(add)
 
 
@@ -101,22 +106,41 @@ def _sweep_options(add: Add) -> None:
     _experiment_options(add, "sweep", "200")
 
 
+def _scenario(options: argparse.Namespace) -> Scenario:
+    return api.load(options.file, page=options.page)
+
+
+def _lessons(options: argparse.Namespace) -> None:
+    lessons = ((name, library.built_in(name)) for name in library.LESSONS)
+    rows = ([name, lesson.title, len(vars(lesson)["pages"])] for name, lesson in lessons)
+    _print([["name", "title", "pages"], *rows])
+
+
 def _run(options: argparse.Namespace) -> None:
-    _print(tables.run_table(play(load(options.file), options.run)))
+    _print(tables.run_table(play(_scenario(options), options.run)))
 
 
 def _bounds(options: argparse.Namespace) -> None:
-    _print(tables.bounds_table(load(options.file)))
+    _print(tables.bounds_table(_scenario(options)))
 
 
 def _export(options: argparse.Namespace) -> None:
-    scenario = load(options.file)
+    more = ("round", "beside", "run", "arm", "epsilon")
     with _progress_bar() as progress:
-        _save(scenario, options, "round", "beside", "run", progress=progress)
+        if isinstance(library.read(options.file), Scenario):
+            notation = options.notation or "short"
+            _save(_scenario(options), options, *more, notation=notation, progress=progress)
+            return
+        usual = {"view": "dashboard", "policy": 1, "run": 1}
+        for key in (*more, "view", "policy"):
+            if getattr(options, key) != usual.get(key):
+                raise BanditError(f"--{key} is for a scenario; a lesson's pages set their own")
+        choices = {key: getattr(options, key) for key in ("page", "size", "theme", "notation")}
+        api.save_deck(options.file, options.output, progress=progress, **choices)
 
 
 def _compare(options: argparse.Namespace) -> None:
-    scenario = api.with_runs(load(options.file), options.runs)
+    scenario = api.with_runs(_scenario(options), options.runs)
     _check_figure(options, len(scenario.policies))
     if options.output:
         with _progress_bar() as progress:
@@ -135,7 +159,7 @@ def _compare(options: argparse.Namespace) -> None:
 def _sweep(options: argparse.Namespace) -> None:
     if options.values and options.range:
         raise BanditError("give --values or --range, not both")
-    scenario = load(options.file)
+    scenario = _scenario(options)
     _check_figure(options, len(scenario.policies))
     settings = {key: getattr(options, key) for key in ("vary", "values", "runs", "worst_gaps")}
     with inside(file=options.file), _progress_bar() as progress:
@@ -203,5 +227,6 @@ COMMANDS = {
         _compare,
     ),
     "sweep": Command("the same at each value of one number", _sweep_options, _sweep),
-    "export": Command("save a figure as PNG, SVG or PDF", _export_options, _export),
+    "export": Command("save a figure, or a lesson as a PDF deck", _export_options, _export),
+    "lessons": Command("list the built-in lessons as CSV", lambda add: None, _lessons, False),
 }

@@ -8,6 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
 from bandit_explorer.app.widgets import FlatButton, icon
+from bandit_explorer.core.notation import NOTATIONS
+from bandit_explorer.core.options import PROOFS
 
 
 class Command(NamedTuple):
@@ -19,12 +21,13 @@ class Command(NamedTuple):
 
 
 SEPARATOR = Command("", "")
-RECENT = Command("recent", "Open &recent")
+SUBMENUS = ("recent", "ready", "lessons", "screens")  # filled by their owners when they open
 MENUS = {
     "&File": (
         Command("new", "&New", "Ctrl+N"),
         Command("open", "&Open…", "Ctrl+O"),
-        RECENT,
+        Command("recent", "Open &recent"),
+        Command("ready", "Read&y scenarios"),
         SEPARATOR,
         Command("save", "&Save", "Ctrl+S"),
         Command("save-as", "Save &as…", "Ctrl+Shift+S"),
@@ -54,8 +57,8 @@ MENUS = {
         SEPARATOR,
         Command("forward", "&Next round", "Right", "step-forward"),
         Command("back", "Previous &round", "Left", "step-backward"),
-        Command("phase", "Next p&hase", "Shift+Right PgDown .", "chevron-right"),
-        Command("phase-back", "Previous ph&ase", "Shift+Left PgUp ,", "chevron-left"),
+        Command("phase", "Next p&hase", "Shift+Right .", "chevron-right"),
+        Command("phase-back", "Previous ph&ase", "Shift+Left ,", "chevron-left"),
         Command("change", "Next &change of arm", "N Ctrl+Right", "swap-horizontal"),
         Command("change-back", "Previous change of ar&m", "Shift+N Ctrl+Left"),
         SEPARATOR,
@@ -65,11 +68,51 @@ MENUS = {
     ),
     "E&xperiment": (
         Command("many", "&Many runs", "M", toggles=True),
+        Command("next-chart", "Next &chart", "X"),
         Command("worst", "Open the &worst run", "W"),
         Command("median", "Open the m&edian run", "Shift+W"),
         Command("first-run", "Back to run &1", "Shift+M"),
         SEPARATOR,
         Command("sweep", "&Sweep a parameter", "S", toggles=True),
+    ),
+    "&Proofs": (
+        *(Command(key, chart.title, toggles=True) for key, chart in PROOFS.items()),
+        SEPARATOR,
+        Command("next-arm", "About the next &arm", "K"),
+        Command("more-epsilon", "&Raise ε", "Up"),
+        Command("less-epsilon", "&Lower ε", "Down"),
+    ),
+    "&Class": (
+        Command("present", "&Present", "F5 Shift+F5", "presentation-play", toggles=True),
+        Command("screens", "Present &on"),
+        Command("advance", "Move o&n: a beat, a page or a phase", "PgDown"),
+        Command("retreat", "Move bac&k", "PgUp"),
+        Command("blank", "&Blank the screen", "B"),
+        Command("larger", "&Larger text", ">"),
+        Command("smaller", "&Smaller text", "<"),
+        SEPARATOR,
+        Command("predict", "Pre&dict, then reveal", "Q", toggles=True),
+        Command("game", "Beat the &algorithm", "A", toggles=True),
+        Command("new-game", "New &game", "Shift+A"),
+        Command("reveal", "&Reveal", "R"),
+    ),
+    "&Lessons": (
+        Command("lessons", "&Open a ready lesson"),
+        SEPARATOR,
+        Command("next-page", "&Next page", "Ctrl+PgDown"),
+        Command("previous-page", "&Previous page", "Ctrl+PgUp"),
+        Command("as-written", "Back to the page as &written", "Backspace"),
+        SEPARATOR,
+        Command("add-page", "&Add this moment as a page…", "Ctrl+M", "playlist-plus"),
+        Command("edit-page", "&Edit the page's words and beats…", "F2", "pencil-outline"),
+        Command("update-page", "&Make the page open on this moment", "", "camera-outline"),
+        Command("page-up", "Move the page &up", "", "arrow-up"),
+        Command("page-down", "Move the page &down", "", "arrow-down"),
+        Command("delete-page", "De&lete the page", "", "trash-can-outline"),
+        Command("undo-pages", "Undo the last change to the pa&ges"),
+        SEPARATOR,
+        Command("deck", "Print as a PD&F deck…", "Ctrl+P"),
+        Command("close-lesson", "&Close the lesson", "", "close"),
     ),
     "&View": (
         Command("hide-means", "&Hide true means", "H", "eye-off-outline", toggles=True),
@@ -77,6 +120,10 @@ MENUS = {
         Command("beside", "&Two policies side by side", "V", "compare", toggles=True),
         Command("next-beside", "Next second polic&y", "Shift+P"),
         Command("enlarge", "&Enlarge the chart", "E", "arrow-expand", toggles=True),
+        Command("arms-alone", "The &arms alone", "Shift+E", toggles=True),
+        SEPARATOR,
+        *(Command(f"notation-{key}", title, toggles=True) for key, title in NOTATIONS.items()),
+        Command("next-notation", "&Next notation", "Y"),
         SEPARATOR,
         Command("fit", "&Fit the plots", "F", "fit-to-screen-outline"),
         Command("reset-zoom", "&Reset the zoom", "0", "backup-restore"),
@@ -92,6 +139,7 @@ MENUS = {
         Command("dark", "&Dark theme", "Ctrl+D", toggles=True),
     ),
     "&Help": (
+        Command("tour", "Take the &tour"),
         Command("keys", "&Keyboard and mouse", "F1 ?"),
         Command("about", "&About"),
     ),
@@ -107,19 +155,20 @@ def plain_text(command: Command) -> str:
     return command.text.replace("&", "").removesuffix("…")
 
 
-def build_menus(window: QMainWindow, recent: QMenu) -> dict[str, QAction]:
+def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str, QAction]:
     actions = {}
     for title, commands in MENUS.items():
         menu = window.menuBar().addMenu(title)
         for command in commands:
             if command is SEPARATOR:
                 menu.addSeparator()
-            elif command is RECENT:
-                recent.setTitle(command.text)
-                menu.addMenu(recent)
+            elif command.id in SUBMENUS:
+                submenus[command.id].setTitle(command.text)
+                menu.addMenu(submenus[command.id])
             else:
                 actions[command.id] = _action(command, window)
                 menu.addAction(actions[command.id])
+    window.addActions(list(actions.values()))  # so that the keys work while the menus are hidden
     return actions
 
 

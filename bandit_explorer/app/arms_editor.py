@@ -1,6 +1,8 @@
 """The setup panel's arms: the table, its buttons, and the selected arm's other fields."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -15,6 +17,7 @@ from bandit_explorer.core.arms import ARM_KINDS, Arm
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.limits import MAX_ARMS, MIN_ARMS
 from bandit_explorer.core.parameters import Choice, Number
+from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.views.theme import Theme
 
 _KIND = Choice(
@@ -112,17 +115,18 @@ class ArmsEditor(QWidget):
         last = scenario.arms[-1].name
         lettered = len(last) == 1 and "A" <= last < "Z"
         arms = [*scenario.arms, replace(arm, name=chr(ord(last) + 1) if lettered else "")]
-        self._resize("add arm", arms, len(arms) - 1)
+        self._resize("add arm", partial(replace, scenario, arms=arms), 1, len(arms) - 1)
 
     def _remove(self) -> None:
-        arms = [arm for row, arm in enumerate(self._session.scenario.arms) if row != self._row]
-        self._resize("remove arm", arms, self._row)
+        fewer = partial(self._session.scenario.without, "arms", self._row)
+        self._resize("remove arm", fewer, -1, self._row)
 
-    def _resize(self, text: str, arms: list[Arm], row: int) -> None:
+    def _resize(self, text: str, make: Callable[[], Scenario], change: int, row: int) -> None:
         try:
-            scenario = replace(self._session.scenario, arms=arms)
+            scenario = make()
         except BanditError as error:  # f(t) may depend on K, and a policy may need two arms
-            self.message.say(error.about(f"With {len(arms)} arms, f(t)"))
+            count = len(self._session.scenario.arms) + change
+            self.message.say(error.about(f"With {count} arms, f(t)"))
             return
         self._row = row
         self._session.edit(text, scenario)

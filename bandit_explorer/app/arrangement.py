@@ -9,7 +9,7 @@ from bandit_explorer.app.regret_panel import RegretPanel
 from bandit_explorer.app.widgets import Scroller, Toast
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
-_SHARES = (0.205, 0.29)  # of the window's width, for the setup and the regret docks
+_SHARES = {"setup": 0.205, "regret": 0.29, "lesson": 0.19}  # of the window's width
 _ROOM_FOR_TWO = 110  # lines of text across the window
 _LARGEST_AT_FIRST = QSize(1920, 1080)
 
@@ -27,20 +27,15 @@ class Arrangement(QObject):
         self._window, self._preferences, self._regret = window, preferences, regret
         self.setup_dock = self._dock("Setup", Scroller(setup), _LEFT)
         self.regret_dock = self._dock("Regret", regret, _RIGHT)
-        self._put_away: list[float] = []  # the docks' shares of the width, while one is away
-        self._docks = [self.setup_dock, self.regret_dock]
+        self._docks = {"setup": self.setup_dock, "regret": self.regret_dock}
+        self._reasons: dict[str, tuple[str, ...]] = {}  # the docks that each wants out of the way
+        self._away: dict[str, float] = {}  # those put away, with their shares of the width
         bar = QToolBar("Transport", window, movable=False)
         bar.setObjectName("Transport")
         bar.addWidget(transport)
         window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it could hide the bar
-        self._scaled = [
-            *self._docks,
-            regret.bar,
-            transport,
-            window.menuBar(),
-            *window.findChildren(Toast),
-        ]
+        self._scaled = [regret.bar, transport, window.menuBar(), *window.findChildren(Toast)]
         if not window.restoreGeometry(preferences.get("geometry", QByteArray())):
             screen = window.screen().availableSize()
             window.resize(screen.boundedTo(_LARGEST_AT_FIRST))
@@ -53,35 +48,66 @@ class Arrangement(QObject):
             self.reset()
         window.installEventFilter(self)
 
+    @property
+    def is_narrow(self) -> bool:
+        """Too narrow for two policies' arms between both docks."""
+        return self._window.width() < _ROOM_FOR_TWO * self.setup_dock.fontMetrics().height()
+
     def reset(self) -> None:
-        for dock, area in zip(self._docks, (_LEFT, _RIGHT), strict=True):
-            self._window.addDockWidget(area, dock)
-            dock.show()
-        self._resize_docks([share * self._window.width() for share in _SHARES])
+        for key, area in (("setup", _LEFT), ("regret", _RIGHT)):
+            self._window.addDockWidget(area, self._docks[key])
+            self._docks[key].show()
+            self._away.pop(key, None)
+        if "lesson" in self._docks:
+            self._window.tabifyDockWidget(self.setup_dock, self._docks["lesson"])
+        self._resize_docks(_SHARES)
         self._regret.reset_sizes()
 
-    def make_room(self, wanted: bool) -> None:
-        """Put the setup dock away while two policies' arms need its width, and bring it back."""
-        crowded = self._window.width() < _ROOM_FOR_TWO * self.setup_dock.fontMetrics().height()
-        if wanted and crowded and self.setup_dock.isVisible():
-            self._put_away = [dock.width() / self._window.width() for dock in self._docks]
-            self.setup_dock.hide()
-        elif not wanted and self._put_away:
-            self.setup_dock.show()
-            self._resize_docks([share * self._window.width() for share in self._put_away])
-            self._put_away = []
+    def add_lesson_dock(self, panel: QWidget) -> None:
+        self._docks["lesson"] = dock = self._dock("Lesson", panel, _LEFT)
+        dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self._window.tabifyDockWidget(self.setup_dock, dock)
+        self._scale_type()
+
+    def show_lesson_dock(self, shown: bool) -> None:
+        """The chart is on stage meanwhile, so its panel gives way."""
+        self.put_away("lesson", ("regret",) * shown)
+        self._away.pop("lesson", None)
+        dock, presenting = self._docks["lesson"], self._reasons.get("presenting")
+        dock.setVisible(shown and not presenting)
+        dock.raise_()
+        if shown and presenting:
+            self._away["lesson"] = _SHARES["lesson"]
+
+    def put_away(self, reason: str, keys: tuple[str, ...]) -> None:
+        """Hide docks for a reason, or for none any longer. The lecturer may still call one back."""
+        if self._reasons.get(reason, ()) == keys:
+            return
+        self._reasons[reason], before = keys, self._shares()
+        unwanted = {key for keys in self._reasons.values() for key in keys}
+        for key, dock in self._docks.items():
+            if key in keys and not dock.isHidden():
+                self._away[key] = before[key] if dock.isVisible() else _SHARES[key]
+                dock.hide()
+            elif key in self._away and key not in unwanted:
+                before[key] = self._away.pop(key)
+                dock.show()
+                dock.raise_()
+        self._resize_docks(before)
 
     def remember(self) -> None:
-        self.make_room(False)
-        self._preferences.set("geometry", self._window.saveGeometry())
-        self._preferences.set("docks", self._window.saveState())
-        self._preferences.set("splitter", self._regret.saveState())
+        """Not while docks are put away, which would be remembered as the lecturer's choice."""
+        if not self._reasons.get("presenting"):
+            self._preferences.set("geometry", self._window.saveGeometry())
+        if not any(self._reasons.values()):
+            self._preferences.set("docks", self._window.saveState())
+        if not self._regret.is_lent:
+            self._preferences.set("splitter", self._regret.saveState())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent) and event.oldSize().width() > 0:
-            growth = event.size().width() / event.oldSize().width()
             self._scale_type()
-            self._resize_docks([growth * dock.width() for dock in self._docks])
+            self._resize_docks(self._shares(event.oldSize().width()))
         return False
 
     def _dock(self, title: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
@@ -93,13 +119,23 @@ class Arrangement(QObject):
         self._window.addDockWidget(area, dock)
         return dock
 
-    def _resize_docks(self, widths: list[float]) -> None:
-        self._window.resizeDocks(self._docks, list(map(round, widths)), Qt.Orientation.Horizontal)
+    def _shares(self, width: int = 0) -> dict[str, float]:
+        return {
+            key: dock.width() / (width or self._window.width()) for key, dock in self._docks.items()
+        }
+
+    def _resize_docks(self, shares: dict[str, float]) -> None:
+        keys = [key for key, dock in self._docks.items() if not dock.isHidden()]
+        widths = [round(min(shares[key], 0.45) * self._window.width()) for key in keys]
+        if keys:
+            self._window.resizeDocks(
+                [self._docks[key] for key in keys], widths, Qt.Orientation.Horizontal
+            )
 
     def _scale_type(self) -> None:
         """The controls grow with the window, since the hall sees them too."""
         font = QFont()
         room = min(self._window.width() / 108, self._window.height() / 60)
         font.setPixelSize(max(QFontInfo(QApplication.font()).pixelSize(), int(room)))
-        for widget in self._scaled:
+        for widget in (*self._scaled, *self._docks.values()):
             widget.setFont(font)

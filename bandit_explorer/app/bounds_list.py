@@ -1,5 +1,6 @@
 """The bounds for the selected policy: a tick, the kind, the formula and the source of each."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -9,6 +10,7 @@ from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import CAUTION, MUTED, Note, embolden, icon, tool_button
 from bandit_explorer.core.bounds import Bound, Verdict
 from bandit_explorer.core.experiments.comparison import Comparison
+from bandit_explorer.core.notation import said
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.shown_bounds import kind_label, offered_bounds, ticked_bounds
 from bandit_explorer.core.typed_numbers import brief
@@ -52,16 +54,21 @@ class BoundRow(QWidget):
         self.details.hide()
         self.unfold.toggled.connect(self._on_unfolded)
 
-    def display(self, verdict: Verdict, *, ticked: bool, means_hidden: bool, crossed: str) -> None:
+    def display(self, verdict: Verdict, picture: Picture, *, ticked: bool) -> None:
+        """In a sweep its value differs from point to point, so the chart alone gives it."""
+        options, say = picture.options, partial(said, notation=picture.options.notation)
+        valued = verdict.applies and options.needs != "sweep"
         self.tick.setChecked(ticked)
-        self.value.setText(f"{brief(verdict.at_horizon)} at T" if verdict.applies else "")
-        self.kind.say(kind_label(verdict) + crossed)
+        self.value.setText(say(f"{brief(verdict.at_horizon)} at T") if valued else "")
+        self.kind.say(say(kind_label(verdict)) + _crossed(picture, verdict))
         remark = ""
         if not verdict.applies:
             remark = f"Does not apply: it {verdict.objection}."
-        elif verdict.vacuous and not means_hidden:
-            remark = f"Vacuous: by T, regret cannot pass {brief(verdict.ceiling)}."
+        elif valued and verdict.vacuous and not options.means_hidden:
+            remark = say(f"Vacuous: by T, regret cannot pass {brief(verdict.ceiling)}.")
         self.remark.say(remark)
+        for formula in self.details.findChildren(FormulaLabel):
+            formula.set_notation(options.notation)
 
     def _on_unfolded(self, unfolded: bool) -> None:
         self.details.setVisible(unfolded)
@@ -105,7 +112,7 @@ class BoundsList(QWidget):
 
     def display(self, picture: Picture) -> None:
         previous, self._picture = self._picture, picture
-        if not picture.shares_results_with(previous):
+        if not (picture.play or picture.shares_results_with(previous)):
             self._refresh()
 
     def _refresh(self) -> None:
@@ -130,12 +137,7 @@ class BoundsList(QWidget):
                     self._own.removeWidget(row)
                     self._others.removeWidget(row)
                     column.insertWidget(place, row)
-                row.display(
-                    verdict,
-                    ticked=verdict in ticked,
-                    means_hidden=hidden,
-                    crossed=_crossed(picture, verdict),
-                )
+                row.display(verdict, picture, ticked=verdict in ticked)
         listed = {verdict.bound.id for verdict in own + others}
         for key, row in self.rows.items():
             row.setVisible(key in listed)

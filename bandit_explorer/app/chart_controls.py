@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QVBoxLayout, QWidget
@@ -10,21 +11,17 @@ from bandit_explorer.app.actions import button_for
 from bandit_explorer.app.fields import NumberField
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import Dropdown
+from bandit_explorer.core.charts import OVER_ONE_RUN
 from bandit_explorer.core.limits import MAX_RUNS
 from bandit_explorer.core.options import CHARTS, USUAL_RUNS
 from bandit_explorer.core.scales import SCALES
 from bandit_explorer.core.simulation import RUN_NUMBER
 
+if TYPE_CHECKING:
+    from bandit_explorer.app.proof_controls import ProofControls
+
 _RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
 _REALISED = "With realised"
-
-
-def _fill(box: Dropdown, items: Mapping[str, object], current: object) -> None:
-    if [box.itemText(place) for place in range(box.count())] != list(items):
-        box.clear()
-        for text, value in items.items():
-            box.addItem(text, value)
-    box.setCurrentIndex(box.findData(current))
 
 
 class ChartControls(QWidget):
@@ -57,23 +54,39 @@ class ChartControls(QWidget):
         column.addWidget(self.run.message)
         column.setContentsMargins(6, 4, 6, 0)
         column.setSpacing(3)
+        self._column = column
+        self.proof: ProofControls | None = None
         session.edited.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         session = self._session
         options, runs = session.options, session.scenario.runs
-        counts = {f"{n:,} runs" if n > 1 else "This run": n for n in sorted({*_RUNS, runs})}
-        _fill(self.runs, {**counts, "Another number…": 0}, runs)
-        self.runs.setVisible(options.needs != "sweep")  # a sweep has its own number
-        suiting = ("comparison" if runs > 1 else "run", "sweep")
-        charts = [(chart.title, key) for key, chart in CHARTS.items() if chart.needs in suiting]
+        studied = "runs" in options.kind.takes  # such a proof is always of many runs
+        numbers = sorted(n for n in {*_RUNS, runs} if n > 1 or not studied)
+        counts = [(f"{n:,} runs" if n > 1 else "This run", n) for n in numbers]
+        self.runs.offer(
+            [*counts, ("Another number…", 0)], USUAL_RUNS if studied and runs == 1 else runs
+        )
+        self.runs.setVisible(studied or bool(options.kind.counterpart))  # a sweep has its own
+        suiting = "comparison" if runs > 1 else "run"
+        charts = [
+            (c.title, key) for key, c in CHARTS.items() if c.needs == suiting or not c.counterpart
+        ]
         charts[1:1] = [(_REALISED, _REALISED)] * (runs == 1)
         realised = options.realised and options.chart == "regret"
-        _fill(self.contents, dict(charts), _REALISED if realised else options.chart)
-        scales = {SCALES[key].title: key for key in CHARTS[options.chart].scales}
-        _fill(self.scales, scales, options.chart_scale)
-        self.buttons["follow"].setVisible(options.needs == "run")
+        self.contents.offer(charts, _REALISED if realised else options.chart)
+        self.scales.offer(
+            [(SCALES[key].title, key) for key in options.kind.scales], options.chart_scale
+        )
+        self.scales.setVisible(len(options.kind.scales) > 1)
+        if options.kind.takes and self.proof is None:
+            from bandit_explorer.app.proof_controls import ProofControls
+
+            self.proof = ProofControls(session, self)
+            self._column.addWidget(self.proof)
+        self.setEnabled(not session.game)
+        self.buttons["follow"].setVisible(options.chart in OVER_ONE_RUN)
         for key in ("worst", "median"):
             self.buttons[key].setVisible(options.needs == "comparison")
         self.run.set_visible(

@@ -1,50 +1,66 @@
-"""The scenario's file: new, open, save, recent files, and the question before work is lost."""
+"""The document's file: new, open, save, recent files, and asking before work is lost."""
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_explorer.app import messages
+from bandit_explorer.app.course import Course
 from bandit_explorer.app.keyboard import leave_field
 from bandit_explorer.app.messages import Button
 from bandit_explorer.app.preferences import Preferences
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import literal
-from bandit_explorer.core import scenario_file
+from bandit_explorer.core import library
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.scenario import Scenario, example
 
-_FILTER = "Scenarios (*.toml);;All files (*)"
+if TYPE_CHECKING:
+    from bandit_explorer.core.lessons.lesson import Lesson
+
+_FILTER = "Scenarios and lessons (*.toml);;All files (*)"
 
 
 class Documents(QObject):
+    """While a lesson is open it is the document, and straying from a page is no change to it."""
+
     said = Signal(str)
 
     def __init__(
-        self, window: QWidget, session: Session, preferences: Preferences, path: Path | None
+        self, window: QWidget, session: Session, course: Course, preferences: Preferences
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._preferences = window, session, preferences
-        self.recent_menu = QMenu(window)
-        self.recent_menu.aboutToShow.connect(self._list_recent)
+        self._window, self._session, self._course = window, session, course
+        self._preferences = preferences
+        self.menus = {key: QMenu(window) for key in ("recent", "ready", "lessons")}
+        self.menus["recent"].aboutToShow.connect(self._list_recent)
+        for key, names in (("ready", library.SCENARIOS), ("lessons", library.LESSONS)):
+            self.menus[key].aboutToShow.connect(
+                partial(self._list_built_in, self.menus[key], names)
+            )
+        self.path: Path | None = None
+        self._saved: Scenario | Lesson = session.scenario
         session.edited.connect(self._show_title)
-        self._settle(session.scenario, path)
+        course.changed.connect(self._on_course)
+
+    @property
+    def document(self) -> "Scenario | Lesson":
+        return self._course.lesson or self._session.scenario
 
     @property
     def modified(self) -> bool:
-        return self._session.scenario != self._saved
+        return self.document is not self._saved and self.document != self._saved
 
     @property
     def folder(self) -> Path:
-        recent = self._preferences.recent_files
-        return recent[0].parent if recent else Path.cwd()
+        return self._preferences.folder
 
     def new(self) -> None:
         if self.may_discard():
-            self._session.open(example())
-            self._settle(self._session.scenario, None)
+            self.adopt(example(), None)
 
     def open(self, path: Path | None = None) -> None:
         path = path or messages.choose_file(
@@ -53,65 +69,97 @@ class Documents(QObject):
         if path is None:
             return
         try:
-            scenario_file.load(path)  # a bad file is refused before any question is asked
+            library.read(path)  # a bad file is refused before any question is asked
             if self.may_discard():
-                self._session.open(scenario_file.load(path))  # the answer may have rewritten it
-                self._settle(self._session.scenario, path)
+                self.adopt(library.read(path), path)  # the answer may have rewritten it
         except BanditError as error:
             if not path.is_file():
                 self._preferences.note_file(path, usable=False)
             messages.complain(self._window, "The file was not opened.", error)
 
+    def open_built_in(self, name: str) -> None:
+        if self.may_discard():
+            self.adopt(library.built_in(name), None)
+
+    def close_lesson(self) -> None:
+        """What is on screen stays, as an untitled scenario."""
+        if self.may_discard():
+            self._course.end()
+            self._session.set_options(arms_alone=False)
+            self.settle(None)
+
+    def adopt(self, document: "Scenario | Lesson", path: Path | None) -> None:
+        if isinstance(document, Scenario):
+            self._course.end()
+            self._session.open(document)
+        else:
+            self._course.begin(document)
+        self.settle(path)
+
     def save(self) -> bool:
         return self._write(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:
-        start = self.path or self.folder / "scenario.toml"
-        path = messages.choose_file(self._window, "Save as", start, _FILTER, saving=True)
+        start = self.path or self.folder / f"{self._kind}.toml"
+        path = messages.choose_file(
+            self._window, f"Save the {self._kind}", start, _FILTER, saving=True
+        )
         return path is not None and self._write(path)
 
     def may_discard(self) -> bool:
-        """True once the scenario is saved, or the user has let its changes go."""
+        """True once the document is saved, or the user has let its changes go."""
         leave_field(self._window)
         if not self.modified:
             return True
         buttons = Button.Save | Button.Discard | Button.Cancel
-        question = f"Save the changes to {self._name()}?"
+        question = f"Save the changes to {self.path.name if self.path else f'this {self._kind}'}?"
         answer = messages.ask(self._window, question, "Otherwise they will be lost.", buttons)
         return self.save() if answer == Button.Save else answer == Button.Discard
 
-    def _write(self, path: Path) -> bool:
-        leave_field(self._window)
-        try:
-            scenario_file.save(self._session.scenario, path)
-        except BanditError as error:
-            messages.complain(self._window, "The scenario was not saved; it is still open.", error)
-            return False
-        self._settle(self._session.scenario, path)
-        self.said.emit(f"Saved {path.name}")
-        return True
-
-    def _settle(self, scenario: Scenario, path: Path | None) -> None:
-        self._saved = scenario
-        self.path = path and path.absolute()
+    def settle(self, path: Path | None) -> None:
+        """The document is now as its file has it."""
+        self._saved, self.path = self.document, path and path.absolute()
         if self.path:
             self._preferences.note_file(self.path)
         self._show_title()
 
-    def _name(self) -> str:
-        return self.path.name if self.path else "this scenario"
+    @property
+    def _kind(self) -> str:
+        return "lesson" if self._course.lesson else "scenario"
+
+    def _write(self, path: Path) -> bool:
+        leave_field(self._window)
+        try:
+            library.write(self.document, path)
+        except BanditError as error:
+            messages.complain(
+                self._window, f"The {self._kind} was not saved; it is still open.", error
+            )
+            return False
+        self.settle(path)
+        self.said.emit(f"Saved {path.name}")
+        return True
+
+    def _on_course(self) -> None:
+        if self._course.lesson and isinstance(self._saved, Scenario):
+            self.path = None  # a new lesson must not overwrite the scenario that it began with
+        self._show_title()
 
     def _show_title(self) -> None:
-        parts = (self._session.scenario.title, self.path.name if self.path else "")
+        parts = (self.document.title, self.path.name if self.path else "")
         name = " – ".join(filter(None, parts)) or "Untitled"
         # Qt reads [*] as the place of the modified mark, and [*][*] as those characters.
         self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Bandit Explorer")
         self._window.setWindowModified(self.modified)
 
     def _list_recent(self) -> None:
-        self.recent_menu.clear()
+        menu = self.menus["recent"]
+        menu.clear()
         for path in self._preferences.recent_files:
-            text = literal(f"{path.name}  ({path.parent})")
-            self.recent_menu.addAction(text, partial(self.open, path))
-        if self.recent_menu.isEmpty():
-            self.recent_menu.addAction("No recent files").setEnabled(False)
+            menu.addAction(literal(f"{path.name}  ({path.parent})"), partial(self.open, path))
+        if menu.isEmpty():
+            menu.addAction("No recent files").setEnabled(False)
+
+    def _list_built_in(self, menu: QMenu, names: tuple[str, ...]) -> None:
+        for name in names if menu.isEmpty() else ():
+            menu.addAction(literal(library.title_of(name)), partial(self.open_built_in, name))

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from bandit_explorer.app import messages
 from bandit_explorer.app.form import Form
+from bandit_explorer.app.widgets import CAUTION, Note
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import FORMATS, FigureSpec, csv, format_of, views_of
 from bandit_explorer.core.limits import MIN_FIGURE_SIDE
@@ -61,9 +62,20 @@ class ExportDialog(QDialog):
         grid = QGridLayout(self)
         grid.addWidget(self.form, 0, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(self.preview, 0, 1)
-        grid.addWidget(buttons, 1, 0, 1, 2)
+        self.caution = Note(CAUTION)
+        grid.addWidget(self.caution, 1, 0, 1, 2)
+        grid.addWidget(buttons, 2, 0, 1, 2)
         self.save_button.setDefault(True)
         self._refresh()
+
+    @property
+    def _figure(self) -> export.Figure:
+        return export.Figure(self._picture, self.spec.view, self._frames)
+
+    def follow(self, picture: Picture, frames: export.Frames, *, unfinished: bool) -> None:
+        self._picture, self._frames = picture, frames
+        self.caution.say("The experiment is unfinished. This has its results so far." * unfinished)
+        self._preview()
 
     def _apply(self, key: str, value: Any) -> None:
         if key == "format":
@@ -73,12 +85,15 @@ class ExportDialog(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
+        self.form.display(SimpleNamespace(**vars(self.spec), format=format_of(self.path)))
+        self._preview()
+
+    def _preview(self) -> None:
         spec, ratio = self.spec, self.devicePixelRatioF()
-        self.form.display(SimpleNamespace(**vars(spec), format=format_of(self.path)))
         shape = Qt.AspectRatioMode.KeepAspectRatio
         size = QSize(spec.width, spec.height).scaled(_PREVIEW * ratio, shape)
         width, height = (max(side, MIN_FIGURE_SIDE) for side in (size.width(), size.height()))
-        small = export.image(self._picture, replace(spec, width=width, height=height), self._frames)
+        small = export.image(self._figure, replace(spec, width=width, height=height))
         small.setDevicePixelRatio(ratio)
         self.preview.setPixmap(QPixmap.fromImage(small))
 
@@ -94,7 +109,7 @@ class ExportDialog(QDialog):
                 clipboard.setText(csv(self._picture, self.spec.view).decode())
                 self.outcome = "Copied the numbers"
             else:
-                clipboard.setImage(export.image(self._picture, self.spec, self._frames))
+                clipboard.setImage(export.image(self._figure, self.spec))
         except BanditError as error:
             messages.complain(self, "Nothing was copied.", error)
             return
@@ -108,7 +123,7 @@ class ExportDialog(QDialog):
         if path is None:
             return
         try:
-            data = export.encode(self._picture, self.spec, format_of(path), self._frames)
+            data = export.encode(self._figure, self.spec, format_of(path))
             write_atomically(path, data)
         except BanditError as error:
             messages.complain(self, "The figure was not saved.", error)

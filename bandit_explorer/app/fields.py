@@ -1,7 +1,7 @@
 """Editors made from declared parameters. A bad value gets a message and changes nothing."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -89,16 +89,8 @@ class ChoiceField(Field):
     def __init__(self, parameter: Choice, apply: Apply) -> None:
         self.box = Dropdown()
         super().__init__(parameter, self.box, apply)
-        self._options: Mapping[str, str] = {}
-        self.offer(parameter.options)
+        self.box.offer([(text, value) for value, text in parameter.options.items()], None)
         self.box.activated.connect(self._on_chosen)
-
-    def offer(self, options: Mapping[str, str]) -> None:
-        if options != self._options:
-            self._options = options
-            self.box.clear()
-            for value, text in options.items():
-                self.box.addItem(text, value)
 
     def read(self) -> Any:
         return self.box.currentData()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_explorer.app.documents import Documents
 from bandit_explorer.app.export_dialog import ExportDialog
+from bandit_explorer.app.laboratory import Laboratory
 from bandit_explorer.core.figures import FigureSpec, views_of
 from bandit_explorer.views import export
 from bandit_explorer.views.arms_view import ArmsView
@@ -18,17 +19,24 @@ class Figures(QObject):
     said = Signal(str)
 
     def __init__(
-        self, window: QWidget, documents: Documents, arms: ArmsView, chart: ChartView
+        self,
+        window: QWidget,
+        documents: Documents,
+        laboratory: Laboratory,
+        arms: ArmsView,
+        chart: ChartView,
     ) -> None:
         super().__init__(window)
         self._window, self._documents, self._arms, self._chart = window, documents, arms, chart
+        self._laboratory = laboratory
         self._spec = FigureSpec()
         self._last_path: Path | None = None
 
     def copy(self, view: str) -> None:
         if picture := self._chart.picture:
-            spec = replace(self._spec, view=view)
-            QApplication.clipboard().setImage(export.image(picture, spec, self._frames()))
+            QApplication.clipboard().setImage(
+                export.image(export.Figure(picture, view, self._frames()), self._spec)
+            )
             self.said.emit("Copied the figure")
 
     def ask_and_export(self) -> None:
@@ -42,7 +50,18 @@ class Figures(QObject):
         name = f"{source.stem if source else 'bandit'}-{subject}"
         path = last.with_stem(name) if last else self._documents.folder / f"{name}.png"
         dialog = ExportDialog(self._window, picture, self._frames(), spec, path)
-        if dialog.exec():
+
+        def follow() -> None:
+            """An experiment goes on behind the dialog."""
+            assert self._chart.picture is not None
+            unfinished = self._laboratory.running or self._laboratory.stopped
+            dialog.follow(self._chart.picture, self._frames(), unfinished=unfinished)
+
+        follow()
+        self._laboratory.changed.connect(follow)
+        accepted = dialog.exec()
+        self._laboratory.changed.disconnect(follow)
+        if accepted:
             self._spec, self._last_path = dialog.spec, dialog.path
             self.said.emit(dialog.outcome)
         dialog.deleteLater()

@@ -11,13 +11,18 @@ _MOUSE = (
     ("See an arm's formula", "Hover over the arm"),
     ("Read the chart", "Hover over it"),
     ("Open a run or a point", "Click a bar or the point"),
+    ("Pick an arm for the class", "Click it, or 1 to 9"),
     ("Zoom", "Wheel; on an axis, that axis"),
     ("Pan", "Drag the plot"),
     ("Reset the zoom", "Double-click"),
     ("Rename an arm", "Double-click its name, or Enter"),
     ("Leave a field", "Enter; Esc takes the edit back"),
 )
-_COLUMNS = (("Run", "Experiment", "Mouse"), ("View", "Edit", "File"))
+_COLUMNS = (
+    ("Run", "Experiment", "Mouse"),
+    ("Class", "Lessons", "Proofs", "File"),
+    ("View", "Edit"),
+)
 
 
 class ShortcutSheet(QDialog):
@@ -33,8 +38,8 @@ class ShortcutSheet(QDialog):
             for title, commands in MENUS.items()
         }
         grid = QGridLayout(self)
-        grid.setHorizontalSpacing(24)
-        grid.setVerticalSpacing(3)
+        grid.setHorizontalSpacing(14)
+        grid.setVerticalSpacing(2)
         for column, titles in enumerate(_COLUMNS):
             lines = [line for title in titles for line in [(title, ""), *groups[title]]]
             for row, (what, how) in enumerate(lines):
@@ -47,7 +52,7 @@ class ShortcutSheet(QDialog):
                 grid.addWidget(keys, row, 2 * column + 1)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        grid.addWidget(buttons, grid.rowCount(), 0, 1, 4)
+        grid.addWidget(buttons, grid.rowCount(), 0, 1, 2 * len(_COLUMNS))
 
 
 def about(parent: QWidget) -> None:

@@ -6,12 +6,14 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QAbstractSpinBox,
     QComboBox,
     QMainWindow,
     QWidget,
 )
 
-_SIDEWAYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
+_UPRIGHT = (Qt.Key.Key_Up, Qt.Key.Key_Down)
+_ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, *_UPRIGHT)
 
 
 def leave_field(widget: QWidget) -> bool:
@@ -42,6 +44,8 @@ def focused_control_needs(control: QWidget | None, event: QKeyEvent) -> bool:
     """Whether a control reached by Tab keeps this key. Text fields see to that themselves."""
     if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
         return False
+    if event.key() in _UPRIGHT and isinstance(control, QComboBox | QAbstractSpinBox):
+        return True
     if isinstance(control, QAbstractButton | QComboBox):
         return event.key() == Qt.Key.Key_Space
-    return isinstance(control, QAbstractSlider | QAbstractItemView) and event.key() in _SIDEWAYS
+    return isinstance(control, QAbstractSlider | QAbstractItemView) and event.key() in _ARROWS

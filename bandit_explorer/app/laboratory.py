@@ -1,29 +1,24 @@
-"""Runs the experiment that the chart needs, and remembers what earlier ones found."""
+"""Runs the experiment that the chart needs, then those that will be needed, and remembers them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.background import Background, Cooperate
-from bandit_explorer.core.bounds import BOUNDS
 from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.experiments.comparison import Comparison
 from bandit_explorer.core.experiments.crews import Crew, cores
-from bandit_explorer.core.experiments.knobs import with_some_sweep
+from bandit_explorer.core.experiments.memory import Memory
 from bandit_explorer.core.experiments.schedule import Found, measure
-from bandit_explorer.core.experiments.summary import Trial
-from bandit_explorer.core.experiments.sweeping import SweepPlan
+from bandit_explorer.core.inquiry import Inquiry
 from bandit_explorer.core.picture import Results
-from bandit_explorer.core.scenario import Scenario
 
 if TYPE_CHECKING:
     from bandit_explorer.core.experiments.workers import Workers
 
 # Forecasts, in seconds, from which workers pay: to start them, and to use them once started.
 _WORTH_STARTING_S, _WORTH_USING_S = 0.6, 0.1
-_REMEMBERED_BYTES = 64 * 2**20
 
 
 class Laboratory(Background):
@@ -31,32 +26,40 @@ class Laboratory(Background):
 
     changed = Signal()
     _news = Signal(int, object)
+    _prepared = Signal(object, object)  # an inquiry that was made ahead, and its results
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, grace_s=0.15)
         self.results: Results = None
         self.stale = self.running = self.stopped = False
-        self._wanted: tuple[str, Scenario] | None = None
+        self._wanted: Inquiry | None = None
+        self._ahead: Sequence[Inquiry] = ()
+        self._ready: dict[Inquiry, Results] = {}  # of those ahead
         self._first = self._number = 0  # the requests whose results suit the present chart
         # These two belong to the thread.
-        self._known: Found = {}
+        self._memory = Memory()
         self._workers: Workers | None = None
         self._news.connect(partial(self._receive, finished=False))
+        self._prepared.connect(self._on_prepared)
         self.finished.connect(partial(self._receive, finished=True))
         self.failed.connect(self._on_failed)
 
-    def want(self, needs: str, scenario: Scenario) -> None:
-        """Start a "comparison" or a "sweep", unless it is in hand; anything else needs none."""
-        wanted = (needs, scenario) if needs in ("comparison", "sweep") else None
-        if wanted != self._wanted:
-            same_kind = bool(wanted and self._wanted and wanted[0] == self._wanted[0])
-            self._wanted = wanted
-            self._restart(keep=same_kind)
+    def want(self, inquiry: Inquiry | None, *, afresh: bool = False) -> None:
+        """`afresh`, or for another kind of chart, the last results do not linger meanwhile."""
+        if inquiry != self._wanted:
+            alike = inquiry and self._wanted and inquiry.kind == self._wanted.kind
+            self._wanted = inquiry
+            self._restart(keep=bool(alike) and not afresh)
 
-    def forget(self) -> None:
-        """Another scenario is opened: the last one's chart is not to linger."""
-        self._wanted = None
-        self._restart(keep=False)
+    def look_ahead(self, inquiries: Sequence[Inquiry]) -> None:
+        """Have these ready, in order, whenever nothing is wanted now."""
+        self._ahead = inquiries
+        self._ready = {key: results for key, results in self._ready.items() if key in inquiries}
+        if not self.running:
+            self._work_ahead()
+
+    def has_ready(self, inquiry: Inquiry) -> bool:
+        return inquiry in self._ready
 
     def stop(self) -> None:
         """Keep what has been found so far."""
@@ -80,17 +83,38 @@ class Laboratory(Background):
 
     def _restart(self, *, keep: bool) -> None:
         self.abandon()
-        if not keep or isinstance(self.results, str):
-            self.results, self._first = None, self._number + 1
-        self.running, self.stopped = self._wanted is not None, False
-        self.stale = self.results is not None
-        if self._wanted:
-            self._number = self.start(partial(self._work, *self._wanted))
+        wanted, self.stopped = self._wanted, False
+        self.running = wanted is not None and wanted not in self._ready
+        if not (keep and self.running) or isinstance(self.results, str):
+            self.results, self._first = wanted and self._ready.get(wanted), self._number + 1
+        self.stale = self.running and self.results is not None
+        if wanted and self.running:
+            self._number = self.start(partial(self._work, wanted))
+        else:
+            self._work_ahead()
+
+    def _work_ahead(self) -> None:
+        def work(missing: list[Inquiry], number: int, cooperate: Cooperate) -> None:
+            for inquiry in missing:
+                try:
+                    self._prepared.emit(inquiry, self._conduct(inquiry, cooperate))
+                except BanditError:  # it will be said when its page comes
+                    continue
+
+        if missing := [inquiry for inquiry in self._ahead if inquiry not in self._ready]:
+            self.start(partial(work, missing))
+
+    def _on_prepared(self, inquiry: Inquiry, results: Results) -> None:
+        if inquiry in self._ahead:
+            self._ready[inquiry] = results
 
     def _receive(self, number: int, results: Results, *, finished: bool) -> None:
-        if number >= self._first and self._wanted:
+        if self._first <= number <= self._number and self._wanted and results is not None:
             self.results, self.stale = results, number != self._number
             self.running = self.stale or not finished
+            if not self.running:
+                self._on_prepared(self._wanted, results)
+                self._work_ahead()
             self.changed.emit()
 
     def _on_failed(self, number: int, error: Exception) -> None:
@@ -106,39 +130,32 @@ class Laboratory(Background):
         if not isinstance(error, BanditError | MemoryError):
             raise error
 
-    def _work(self, needs: str, scenario: Scenario, number: int, cooperate: Cooperate) -> Results:
-        conclude: Callable[[Found], Results] = partial(Comparison.of, scenario)
-        trials = Comparison.trials(scenario)
-        if needs == "sweep":
-            plan = SweepPlan(with_some_sweep(scenario), partial(cooperate, 0.0))
-            trials, conclude = plan.trials, plan.result
-            for position, policy in enumerate(scenario.policies):  # off the window's thread
-                for bound in (b for b in BOUNDS if b.headline and isinstance(policy, b.policy)):
-                    plan.verdicts(bound, position)
-                    cooperate(0.0)
-        found = {trial: self._known.pop(trial) for trial in trials if trial in self._known}
-        self._remember(found)
+    def _work(self, inquiry: Inquiry, number: int, cooperate: Cooperate) -> Results:
+        return self._conduct(inquiry, cooperate, partial(self._news.emit, number))
+
+    def _conduct(
+        self,
+        inquiry: Inquiry,
+        cooperate: Cooperate,
+        tell: Callable[[Results], object] | None = None,
+    ) -> Results:
+        (trials, conclude), memory = inquiry.plan(cooperate), self._memory
+        found = memory.recall(trials)
 
         def news(more: Found) -> None:
-            self._remember(more)
-            self._news.emit(number, conclude(found | more))
+            found.update(
+                {t: got for t, got in more.items() if t not in found or got.runs > found[t].runs}
+            )
+            memory.keep(found)
+            if tell:
+                tell(conclude(found))
 
-        if missing := [trial for trial in trials if trial not in found]:
+        if missing := [t for t in trials if t not in found or found[t].runs < t.runs]:
+            if found:
+                news({})
             found |= measure(missing, self._crew_for, cooperate, news)
-            self._remember(found)
+            memory.keep(found)
         return conclude(found)
-
-    def _remember(self, found: Found) -> None:
-        """Finished trials only, and the newest of those."""
-
-        def size(trial: Trial) -> int:
-            return 2000 + trial.detailed * (20_000 + 8 * trial.runs)
-
-        self._known |= {trial: got for trial, got in found.items() if got.runs == trial.runs}
-        excess = sum(map(size, self._known)) - _REMEMBERED_BYTES
-        while excess > 0:
-            excess -= size(oldest := next(iter(self._known)))
-            del self._known[oldest]
 
     def _crew_for(self, seconds: float) -> Crew:
         if self._workers and self._workers.is_broken:
@@ -154,8 +171,6 @@ class Laboratory(Background):
 
 
 def _explained(error: BanditError) -> str:
-    subject = {"vary": "Vary: ", "values": "The value ", "worst_gaps": "Gaps: "}.get(
-        error.field, ""
-    )
-    text = f"{subject}{error.problem}."
-    return text[0].upper() + text[1:]
+    subjects = {"vary": "Vary: ", "values": "The value ", "worst_gaps": "Gaps: "}
+    text = subjects.get(error.field, "") + error.problem
+    return text[0].upper() + text[1:] + "." * (text[-1] != "?")

@@ -53,7 +53,7 @@ class Playback(QObject):
 
     def toggle(self) -> None:
         picture = self._session.picture
-        if self.playing or picture is None:
+        if self.playing or picture is None or picture.play:
             self.pause()
             return
         self._owed = 0.8  # the first step comes promptly
@@ -78,14 +78,11 @@ class Playback(QObject):
 
     def step_phase(self, step: int) -> None:
         if picture := self._session.picture:
-            self.go_to(picture.cursor.moved(step))
+            self.go_to(picture.cursor.step_phase(step, asking=picture.options.guesses is not None))
 
     def step_round(self, step: int) -> None:
-        """To the nearest whole round in that direction; from mid-round, that may be this one."""
         if picture := self._session.picture:
-            cursor = picture.cursor
-            own_is_ahead = (Phase.DRAW - cursor.phase) * step > 0
-            self.go_to(Cursor(cursor.round + (0 if own_is_ahead else step)))
+            self.go_to(picture.cursor.step_round(step, asking=picture.options.guesses is not None))
 
     def jump_to_change(self, step: int) -> bool:
         """To the next or the previous round that changes arm, if there is one."""

@@ -107,9 +107,10 @@ class PolicyCard(QFrame):
 
     def _remove(self) -> None:
         session, position = self._session, self._position
-        kept = [policy for at, policy in enumerate(session.scenario.policies) if at != position]
         selected = session.selected - (session.selected > position)
-        session.edit("remove policy", replace(session.scenario, policies=kept), select=selected)
+        session.edit(
+            "remove policy", session.scenario.without("policies", position), select=selected
+        )
 
 
 class PoliciesEditor(QWidget):

@@ -28,6 +28,12 @@ class Preferences:
         names = (self.get(f"recent/{place}", "") for place in range(_MOST_RECENT))
         return [Path(name) for name in names if name]
 
+    @property
+    def folder(self) -> Path:
+        """Where a file dialog starts."""
+        recent = self.recent_files
+        return recent[0].parent if recent else Path.cwd()
+
     def note_file(self, path: Path, *, usable: bool = True) -> None:
         others = [other for other in self.recent_files if other != path]
         self._store.remove("recent")

@@ -12,6 +12,7 @@ from bandit_explorer.app.experiment_bar import ExperimentBar
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.sweep_editor import SweepEditor
 from bandit_explorer.app.widgets import Scroller
+from bandit_explorer.core.options import PROOFS
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.chart_view import ChartView
 
@@ -23,7 +24,6 @@ class RegretPanel(QSplitter):
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._session = session
         self.chart = ChartView()
-        self.chart.opened.connect(session.open_target)
         self.bar = ExperimentBar(session.laboratory, self.chart)
         self.controls = ChartControls(session, commands)
         self.bounds = BoundsList(session)
@@ -34,7 +34,8 @@ class RegretPanel(QSplitter):
             column.setSpacing(0)
         self._above.addWidget(self.chart, 1)
         self._above.addWidget(self.controls)
-        self._below.addWidget(self.bounds, 1)
+        self._below.addWidget(self.bounds)
+        self._below.addStretch()
         self.sweep: SweepEditor | None = None  # made when first wanted, to keep the launch short
         self._sizes: list[int] = []
         self.addWidget(self._upper)
@@ -44,17 +45,22 @@ class RegretPanel(QSplitter):
     def reset_sizes(self) -> None:
         self.setSizes([7700, 2300])
 
-    def lend_chart(self) -> ChartView:
+    @property
+    def is_lent(self) -> bool:
+        return self.chart.parent() is not self._upper
+
+    def lend_chart(self, borrower: QWidget) -> None:
         self._sizes = self.sizes()
         self._above.removeWidget(self.chart)
-        self._upper.setMaximumHeight(self.controls.sizeHint().height() + 4)
-        return self.chart
+        self.chart.setParent(borrower)
+        self._above.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMaximumSize)
 
     def take_chart_back(self) -> None:
+        self._above.setSizeConstraint(QVBoxLayout.SizeConstraint.SetDefaultConstraint)
         self._upper.setMaximumHeight(_UNLIMITED)
         self._above.insertWidget(0, self.chart, 1)
         self.chart.show()
-        self.setSizes(self._sizes)
+        self.setSizes(self._sizes) if all(self._sizes) else self.reset_sizes()
 
     def display(self, picture: Picture, *, fresh: bool) -> None:
         if picture.options.needs == "sweep" and self.sweep is None:
@@ -62,4 +68,5 @@ class RegretPanel(QSplitter):
             self._below.insertWidget(0, self.sweep)
         self.chart.display(picture, fresh=fresh)
         self.bounds.display(picture)
+        self.bounds.setVisible(not picture.play and picture.options.chart not in PROOFS)
         self.bar.refresh()

@@ -1,62 +1,30 @@
-"""The one owner of the scenario, its run, the cursor and the undo history."""
+"""The one owner of the scenario, its run, the cursor, the options and the undo history."""
 
-import itertools
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from bandit_explorer.app.history import History, State
 from bandit_explorer.app.laboratory import Laboratory
 from bandit_explorer.app.simulator import Simulator
 from bandit_explorer.core.cursor import START, Cursor
-from bandit_explorer.core.diagrams.diagram import Target
-from bandit_explorer.core.experiments.comparison import Comparison
-from bandit_explorer.core.options import USUAL_RUNS, Options
+from bandit_explorer.core.inquiry import Inquiry
+from bandit_explorer.core.options import CHARTS, Options
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.proofs import subject
 from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.simulation import Run
+
+if TYPE_CHECKING:
+    from bandit_explorer.core.game import Game
 
 _EDIT_EASE_MS = 160
 
 
-class _State(NamedTuple):
-    scenario: Scenario
-    selected: int
-
-
-class _Gesture(NamedTuple):
-    text: str
-    key: int  # edits with one key merge
-    start: int  # the place in the history before its first edit
-
-
-class _Edit(QUndoCommand):
-    def __init__(
-        self, text: str, restore: Callable[[_State], None], before: _State, after: _State, key: int
-    ) -> None:
-        super().__init__(text)
-        self._restore, self._before, self._after, self._key = restore, before, after, key
-
-    def id(self) -> int:
-        return self._key
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, _Edit)
-        self._after = other._after
-        self.setObsolete(self._after == self._before)
-        return True
-
-    def redo(self) -> None:
-        self._restore(self._after)
-
-    def undo(self) -> None:
-        self._restore(self._before)
-
-
 class Session(QObject):
-    edited = Signal()  # the scenario, the selected policy, the run's number or the options
+    edited = Signal()  # the scenario, the selected policy, the run's number, the options, the game
     shown = Signal(object, int, bool)  # a Picture, milliseconds to ease, whether newly opened
     busy_changed = Signal(bool)
     failed = Signal(object)
@@ -67,33 +35,51 @@ class Session(QObject):
         self.selected = 0
         self.run_number = 1
         self.options = Options()
+        self.game: Game | None = None  # while there is one, it is shown in place of the run
         self.picture: Picture | None = None  # lags `scenario` while its run is computed
-        self.history = QUndoStack(self)
+        self.history = History(self, self._restore)
         self.simulator = Simulator(self)
         self.simulator.finished.connect(self._on_finished)
         self.simulator.failed.connect(self._on_failed)
         self.laboratory = Laboratory(self)
-        self.laboratory.changed.connect(lambda: self._show_again(0))
-        self._many_runs = USUAL_RUNS  # the last number above one
+        self.laboratory.changed.connect(lambda: self._show(0))
+        self._run: Run | None = None
         self._cursor = START  # as asked for: a horizon cut short and restored gives it back
         self._requested = self._answered = self._opened = 0
-        self._gesture: _Gesture | None = None
-        self._keys = itertools.count()
         self.open(scenario)
 
     @property
     def busy(self) -> bool:
         return self._answered != self._requested
 
+    @property
+    def scene(self) -> Scene:
+        options, cursor = self.options, self._cursor.within(self.scenario.horizon)
+        if game := self.game:
+            options = replace(options, means_hidden=not game.is_revealed)
+        return Scene(self.scenario, cursor, options, self.selected, self.run_number, bool(game))
+
     def open(self, scenario: Scenario) -> None:
-        """Start afresh on another scenario."""
+        """Start afresh, far enough in that the intervals and the regret have taken shape."""
+        old = self.options
+        options = Options(
+            old.means_hidden,
+            old.widen_at_first,
+            chart=old.chart if old.kind.counterpart else "regret",
+            scale=old.scale,
+            realised=old.realised,
+            follow=old.follow,
+        )
+        self.stage(Scene(scenario, Cursor(max(1, scenario.horizon // 2)), options))
+
+    def stage(self, scene: Scene, game: "Game | None" = None) -> None:
+        """Start afresh on a scene. What is on show stays until its run has come."""
         self.history.clear()
         self.end_gesture()
-        self.scenario, self.selected, self.run_number = scenario, 0, 1
-        chart = "regret" if self.options.needs == "sweep" else self.options.chart
-        self.options = replace(self.options, chart=chart, ticks={}, beside=None, enlarged=False)
-        self.laboratory.forget()
-        self._request()
+        self.scenario, self.selected, self.run_number = scene.scenario, scene.policy, scene.run
+        self.options = replace(scene.options, notation=self.options.notation)
+        self._cursor, self.game = scene.cursor, game
+        self._request(afresh=True)
         self._opened = self._requested
         self.edited.emit()
 
@@ -101,23 +87,16 @@ class Session(QObject):
         self, text: str, scenario: Scenario, *, select: int | None = None, gesture: bool = False
     ) -> None:
         """Change the scenario, undoably. Like edits in one `gesture` are undone together."""
-        if scenario == self.scenario:
-            return
-        current = self._gesture
-        if not (gesture and current and current.text == text):
-            current = _Gesture(text, next(self._keys), self.history.index())
-        self._gesture = current if gesture else None
-        selected = min(self.selected if select is None else select, len(scenario.policies) - 1)
-        before, after = _State(self.scenario, self.selected), _State(scenario, selected)
-        self.history.push(_Edit(text, self._restore, before, after, current.key))
+        if scenario != self.scenario:
+            selected = min(self.selected if select is None else select, len(scenario.policies) - 1)
+            before, after = State(self.scenario, self.selected), State(scenario, selected)
+            self.history.record(text, before, after, gesture=gesture)
 
     def end_gesture(self) -> None:
-        self._gesture = None
+        self.history.end_gesture()
 
     def cancel_gesture(self) -> None:
-        if self._gesture:
-            self.history.setIndex(min(self._gesture.start, self.history.index()))
-        self.end_gesture()
+        self.history.cancel_gesture()
 
     def set_mean(self, arm: int, mean: float) -> None:
         changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean(mean))
@@ -129,95 +108,86 @@ class Session(QObject):
         def outline(scenario: Scenario) -> object:
             return [(each.name, each.mean_range) for each in scenario.arms]
 
-        if self.picture and outline(self.picture.scenario) == outline(self.scenario):
+        if self._run and not self.game and outline(self._run.scenario) == outline(self.scenario):
             self.set_mean(arm, mean)
 
     def select(self, policy: int) -> None:
         if policy == self.options.beside:  # the two change roles, and both stay on show
             self.options = replace(self.options, beside=self.selected)
+        if policy != self.selected:
+            self._forget_guesses()
         self.selected = policy
-        self.edited.emit()
-        self._show_again(300)
+        self._changed(300)
 
     def set_options(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
-        self._experiment()
-        self.edited.emit()
-        self._show_again(0)
+        self._changed(0)
 
     def show_chart(self, chart: str, **changes: Any) -> None:
-        """A sweep takes the place of the arms, which have no part in it, and gives it back."""
-        if "sweep" in (chart, self.options.chart):
-            changes["enlarged"] = chart == "sweep"
-        self.set_options(chart=chart, **changes)
+        """One in which the arms have no part takes their place, and gives it back."""
+        if CHARTS[chart].alone or self.options.kind.alone:
+            changes["enlarged"] = CHARTS[chart].alone
+        if chart in subject.NEEDS:
+            changes |= {"beside": None, "enlarged": CHARTS[chart].alone}
+        if "counts" in (chart, self.options.chart):  # its ε is on another scale than the others'
+            changes["epsilon"] = None
+        self.selected = subject.policy(self.scenario, chart, self.selected)
+        self.game = None
+        self.set_options(chart=chart, arms_alone=False, **changes)
 
-    def toggle_many_runs(self) -> None:
-        runs = 1 if self.scenario.runs > 1 else self._many_runs
-        if self.options.needs == "sweep":
-            self.show_chart("regret")
-        self.edit("number of runs", replace(self.scenario, runs=runs))
+    def set_game(self, game: "Game | None") -> None:
+        dealt = (game and game.rivals) is not (self.game and self.game.rivals)
+        self.game = game
+        self._changed(320, fresh=dealt)
 
     def open_run(self, number: int) -> None:
         if number != self.run_number:
-            self.run_number = number
+            self.run_number, self.game = number, None
+            self._forget_guesses()
             self._request()
             self.edited.emit()
 
-    def open_target(self, target: Target) -> None:
-        """Bring what was clicked on in a chart to the arms view."""
-        policy, runs, scenario = target
-        if scenario:
-            scenario = replace(scenario, sweep=self.scenario.sweep or scenario.sweep)
-            self.show_chart("mean-regret")
-            self.edit("open the sweep's point", scenario, select=policy)
-        else:
-            after = runs.index(self.run_number) + 1 if self.run_number in runs else 0
-            self.open_run(runs[after % len(runs)])
-            self.set_options(enlarged=False)
-        self.select(policy)
-
-    def open_notable_run(self, which: str) -> bool:
-        """The selected policy's "worst" or "median" run, if a comparison has found one."""
-        results, laboratory = self.laboratory.results, self.laboratory
-        known = isinstance(results, Comparison) and not laboratory.stale
-        if summary := known and results.summaries.get(self.selected):  # type: ignore[union-attr]
-            self.open_target(Target(self.selected, (getattr(summary, f"{which}_run"),)))
-        return bool(summary)
+    def move_to(self, cursor: Cursor, ease_ms: int = 0) -> None:
+        if not self.game:
+            opening = self._run is None or self._answered < self._opened
+            self._cursor = cursor.within((self if opening else self._run).scenario.horizon)  # type: ignore[union-attr]
+            self._show(ease_ms)
 
     def close(self) -> None:
         self.simulator.close()
         self.laboratory.close()
 
-    def move_to(self, cursor: Cursor, ease_ms: int = 0) -> None:
-        if self.picture:
-            self._cursor = cursor.within(self.picture.scenario.horizon)
-            self._show_again(ease_ms)
+    def _forget_guesses(self) -> None:
+        if self.options.guesses:
+            self.options = replace(self.options, guesses={})
 
-    def _restore(self, state: _State) -> None:
-        self.scenario, self.selected = state
+    def _restore(self, state: State) -> None:
+        (self.scenario, self.selected), self.game = state, None
+        self._forget_guesses()
         self._request()
         self.edited.emit()
 
-    def _request(self) -> None:
+    def _changed(self, ease_ms: int, *, fresh: bool = False) -> None:
+        self._inquire()
+        self.edited.emit()
+        self._show(ease_ms, fresh=fresh)
+
+    def _request(self, *, afresh: bool = False) -> None:
         self._requested = self.simulator.request(self.scenario, self.run_number)
-        self._experiment()
+        self._inquire(afresh=afresh)
         self.busy_changed.emit(True)
 
-    def _experiment(self) -> None:
+    def _inquire(self, *, afresh: bool = False) -> None:
         """Suit the chart to the number of runs, and ask for what it needs."""
-        scenario = self.scenario
-        self.options = replace(self.options, chart=self.options.chart_for(scenario.runs))
-        self._many_runs = scenario.runs if scenario.runs > 1 else self._many_runs
-        self.laboratory.want("" if self.options.means_hidden else self.options.needs, scenario)
+        self.options = replace(self.options, chart=self.options.chart_for(self.scenario.runs))
+        inquiry = Inquiry.of(self.scenario, self.selected, self.run_number, self.options)
+        self.laboratory.want(None if self.game else inquiry, afresh=afresh)
 
     def _on_finished(self, number: int, run: Run) -> None:
-        if number < self._opened:
-            return
-        fresh, self._answered = self._answered < self._opened, number
-        if fresh:  # far enough in that the intervals and the regret have taken shape
-            self._cursor = Cursor(max(1, run.scenario.horizon // 2))
-        self._show(run, _EDIT_EASE_MS, fresh=fresh)
-        self.busy_changed.emit(self.busy)
+        if number >= self._opened:
+            fresh, self._answered, self._run = self._answered < self._opened, number, run
+            self._show(_EDIT_EASE_MS, fresh=fresh)
+            self.busy_changed.emit(self.busy)
 
     def _on_failed(self, number: int, error: Exception) -> None:
         if number == self._requested:
@@ -225,15 +195,15 @@ class Session(QObject):
             self.busy_changed.emit(False)
             self.failed.emit(error)
 
-    def _show_again(self, ease_ms: int) -> None:
-        if self.picture:
-            self._show(self.picture.run, ease_ms)
-
-    def _show(self, run: Run, ease_ms: int, *, fresh: bool = False) -> None:
+    def _show(self, ease_ms: int, *, fresh: bool = False) -> None:
+        if (run := self._run) is None or self._answered < self._opened:
+            return
         policy = self.selected
         if self.picture and len(run.traces) != len(self.scenario.policies):
             policy = self.picture.policy  # the selection counts in a list that this run predates
-        cursor = self._cursor.within(run.scenario.horizon)
-        policy = min(policy, len(run.traces) - 1)
+        cursor, policy = self._cursor.within(run.scenario.horizon), min(policy, len(run.traces) - 1)
+        fresh |= bool(self.picture and self.picture.play) != bool(self.game)
         self.picture = Picture(run, policy, cursor, self.options, self.laboratory.results)
+        if self.game:
+            self.picture = self.game.picture(self.options)
         self.shown.emit(self.picture, ease_ms, fresh)

@@ -5,6 +5,7 @@ import signal
 import threading
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
@@ -17,8 +18,11 @@ from bandit_explorer.core.storage import PathLike
 # isort: split
 from pyqtgraph.util.garbage_collector import GarbageCollector
 
+if TYPE_CHECKING:
+    from bandit_explorer.core.lessons.lesson import Lesson
 
-def run_window(scenario: Scenario, path: PathLike | None) -> None:
+
+def run_window(document: "Scenario | Lesson", path: PathLike | None) -> None:
     with ExitStack() as cleanup:
         # Python may collect garbage on any thread, but Qt objects must die on this one. The
         # collector's timer also wakes the interpreter, so that it notices Ctrl-C.
@@ -26,7 +30,7 @@ def run_window(scenario: Scenario, path: PathLike | None) -> None:
             cleanup.callback(gc.enable)
         collector = GarbageCollector(interval=0.25)
         cleanup.callback(collector.timer.stop)
-        window = Window(scenario, None if path is None else Path(path))
+        window = Window(document, None if path is None else Path(path))
         cleanup.callback(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         cleanup.callback(window.deleteLater)
         cleanup.callback(window.session.close)

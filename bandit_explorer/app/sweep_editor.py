@@ -17,6 +17,8 @@ from bandit_explorer.core.parameters import Choice, Number, Parameter
 from bandit_explorer.core.sweep import Sweep
 
 _LIST = "list"
+_HOW = "Click a point to open its scenario. S comes back here."
+_GAPS = " At each gap, all arms but the best lie that far below it."
 
 
 def _parameters() -> dict[str, Parameter]:
@@ -47,7 +49,8 @@ class SweepEditor(QWidget):
         column.addLayout(heading("Sweep"))
         for part in (self.form, self.worst, self.gaps):
             column.addWidget(part)
-        column.addWidget(Note(MUTED, "Click a point to open its scenario. S comes back here."))
+        self.note = Note(MUTED)
+        column.addWidget(self.note)
         session.edited.connect(self._refresh)
         self._refresh()
 
@@ -63,10 +66,16 @@ class SweepEditor(QWidget):
         if self.isHidden():
             return
         sweep, fields = self._sweep, self.form.fields
-        titles = {path: knob.title for path, knob in knobs.knobs(self._session.scenario).items()}
-        vary = fields["vary"]
+        known, vary = knobs.knobs(self._session.scenario), fields["vary"]
+        titles = [
+            (knob.title, path)
+            for path, knob in known.items()
+            if not knob.idle or path == sweep.vary
+        ]
         assert isinstance(vary, ChoiceField)
-        vary.offer(titles if sweep.vary in titles else {sweep.vary: sweep.vary, **titles})
+        vary.box.offer([(sweep.vary, sweep.vary)] * (sweep.vary not in known) + titles, sweep.vary)
+        several = sweep.vary == "gap" or sweep.worst_gaps
+        self.note.say(_HOW + _GAPS * bool(several and len(self._session.scenario.arms) > 2))
         shown = vars(sweep) | {"spacing": _LIST if sweep.values else sweep.spacing}
         self.form.display(SimpleNamespace(**shown))
         for key in ("start", "stop", "points", "values"):

@@ -68,7 +68,10 @@ class Transport(QWidget):
         column.setContentsMargins(2, 2, 2, 2)
         column.setSpacing(0)
         column.addWidget(self.timeline)
-        column.addLayout(row)
+        self._controls = QWidget()
+        self._controls.setLayout(row)
+        row.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._controls)
         column.addWidget(self.round.message, alignment=Qt.AlignmentFlag.AlignHCenter)
         playback.changed.connect(self._show_playback)
         session.edited.connect(self._show_playback)
@@ -83,13 +86,18 @@ class Transport(QWidget):
         last = cursor == end(picture.scenario.horizon)
         self._actions["phase"].setIconText("The end" if last else _announce(cursor.moved(1).phase))
 
+    def set_bare(self, bare: bool) -> None:
+        """Only the timeline."""
+        self._controls.setVisible(not bare)
+
     def ask_for_round(self) -> None:
         self._playback.pause()
         self.round.editor.setFocus()
         self.round.box.selectAll()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(_NARROWEST * self.fontMetrics().height(), super().minimumSizeHint().height())
+        lines = _NARROWEST * self._controls.isVisibleTo(self)
+        return QSize(lines * self.fontMetrics().height(), super().minimumSizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         roomy, style = self.width() > _ROOMY * self.fontMetrics().height(), Qt.ToolButtonStyle

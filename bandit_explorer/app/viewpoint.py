@@ -1,23 +1,31 @@
-"""The commands that choose what is looked at, and the arranging of the plots that they call for."""
+"""Where the plots stand, how large their type is, their zoom, and their fading when out of date."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.arrangement import Arrangement
 from bandit_explorer.app.regret_panel import RegretPanel
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.stage import Stage
+from bandit_explorer.core.framing import Span
 from bandit_explorer.core.picture import Picture
-from bandit_explorer.views.chart_view import LARGE_EMS, SMALL_EMS
 
 _FADE_MS = 250  # results that come sooner than this replace the old ones without a flicker
+# A plot's least size in ems, which sets its type: in the window, and for a lecture.
+_EMS = {
+    "arms": ((40, 39), (39, 33)),
+    "paired": ((30, 39), (29, 33)),
+    "chart": ((25, 24), (25, 27)),
+    "enlarged": ((36, 31), (37, 29)),
+}
 
 
 class Viewpoint(QObject):
-    said = Signal(str)
+    """For a lecture, that is in a lesson or while presenting, the chart joins the arms on stage."""
 
     def __init__(
         self,
@@ -31,45 +39,51 @@ class Viewpoint(QObject):
         self._session, self._stage, self._regret = session, stage, regret
         self._arrangement, self._commands = arrangement, commands
         self.plots = (stage.arms, stage.second, regret.chart)
-        self._enlarged = self._paired = self._run_is_late = False
+        self._lectures: set[str] = set()
+        self._zoom = 1.0
+        self._lent = self._run_is_late = False
         self._fading = QTimer(self, singleShot=True, interval=_FADE_MS)
         self._fading.timeout.connect(self._fade_chart)
-        session.edited.connect(self._show_options)
-        self._show_options()
+        session.edited.connect(self._on_edited)
 
     def handlers(self) -> dict[str, Callable[..., object]]:
-        session, shown = self._session, (self._stage.arms, self._regret.chart)
+        shown = (self._stage.arms, self._regret.chart)
 
         def zoom(factor: float) -> None:
-            shown[self._enlarged or self._regret.chart.hasFocus()].zoom(factor)
+            shown[self._stage.arms.isHidden() or self._regret.chart.hasFocus()].zoom(factor)
 
         return {
-            "many": lambda on: session.toggle_many_runs(),
-            "worst": partial(self._open, "worst"),
-            "median": partial(self._open, "median"),
-            "first-run": partial(session.open_run, 1),
-            "sweep": lambda on: session.show_chart("sweep" if on else "regret"),
-            "hide-means": lambda on: session.set_options(means_hidden=on),
-            "policy": lambda: session.select(
-                (session.selected + 1) % len(session.scenario.policies)
-            ),
-            "beside": self._pair,
-            "next-beside": self._next_beside,
-            "enlarge": lambda on: session.set_options(enlarged=on),
             "fit": lambda: [plot.fit() for plot in shown],
             "reset-zoom": lambda: [plot.reset_zoom() for plot in shown],
             "zoom-in": partial(zoom, 0.8),
             "zoom-out": partial(zoom, 1.25),
-            "widen": lambda on: session.set_options(widen_at_first=on),
             "follow": self._follow,
         }
 
+    def set_lecture(self, reason: str, on: bool) -> None:
+        self._lectures = self._lectures | {reason} if on else self._lectures - {reason}
+        self._arrange()
+
+    def set_zoom(self, zoom: float) -> None:
+        self._zoom = zoom
+        self._arrange()
+
+    @property
+    def ranges(self) -> dict[str, Span]:
+        """Those that the lecturer has zoomed or panned to."""
+        arms, _, chart = self.plots
+        ranges = {"reward": arms.shown_frame.y} if arms.held else {}
+        return ranges | (dict(zip("xy", chart.shown_frame, strict=True)) if chart.held else {})
+
+    def hold(self, ranges: Mapping[str, Span]) -> None:
+        arms, _, chart = self.plots
+        for plot in (arms, chart):
+            frame = plot.shown_frame.with_ranges(ranges, of_arms=plot is arms)
+            if frame != plot.shown_frame:
+                plot.take(frame)
+
     def display(self, picture: Picture, ease_ms: int, *, fresh: bool) -> None:
-        if picture.options.enlarged != self._enlarged:
-            self._enlarge(picture.options.enlarged)
-        if (paired := len(picture.pair) > 1 and not self._enlarged) != self._paired:
-            self._paired = paired
-            self._arrangement.make_room(paired)
+        self._arrange()
         self._stage.display(picture, ease_ms, fresh=fresh)
         self._regret.display(picture, fresh=fresh)
         self._fade_chart_soon()
@@ -80,6 +94,33 @@ class Viewpoint(QObject):
         for view in self.plots[:2]:
             view.set_stale(late)
         self._fade_chart()
+
+    def _arrange(self) -> None:
+        if (picture := self._session.picture) is None:
+            return
+        (arms, second, chart), options, lecture = self.plots, picture.options, bool(self._lectures)
+        paired = len(picture.pair) > 1 and not options.enlarged
+        front: list[QWidget] = [arms, second]
+        del front[0 if options.enlarged else 1 + paired :]
+        lent = options.enlarged or lecture or options.arms_alone
+        front += [chart] * (options.enlarged or (lecture and not options.arms_alone))
+        if lent != self._lent:
+            self._lent = lent
+            self._regret.lend_chart(self._stage) if lent else self._regret.take_chart_back()
+        self._stage.bring_forward(front, chart)
+        self._arrangement.put_away("pair", ("setup",) * (paired and self._arrangement.is_narrow))
+        self._arrangement.put_away("game", ("setup",) * bool(picture.play))
+        self._arrangement.put_away("alone", ("regret",) * options.arms_alone)
+        for plot in self.plots:
+            own = "paired" if paired else "arms"
+            own = ("enlarged" if options.enlarged else "chart") if plot is chart else own
+            across, down = _EMS[own][lecture]
+            plot.set_least_ems((across / self._zoom, down / self._zoom))
+
+    def _on_edited(self) -> None:
+        self._commands["follow"].setChecked(self._session.options.follow)
+        self._regret.bar.refresh()
+        self._fade_chart_soon()
 
     def _fade_chart_soon(self) -> None:
         if not self._session.laboratory.stale:
@@ -94,58 +135,6 @@ class Viewpoint(QObject):
         self._regret.chart.set_stale(
             self._run_is_late if session.options.needs == "run" else outdated
         )
-
-    def _enlarge(self, enlarged: bool) -> None:
-        self._enlarged = enlarged
-        self._regret.chart.set_least_ems(LARGE_EMS if enlarged else SMALL_EMS)
-        if not enlarged:
-            self._regret.take_chart_back()
-        self._stage.host(self._regret.lend_chart() if enlarged else None)
-
-    def _show_options(self) -> None:
-        session, options = self._session, self._session.options
-        for key, on in {
-            "many": session.scenario.runs > 1,
-            "sweep": options.needs == "sweep",
-            "hide-means": options.means_hidden,
-            "beside": options.beside is not None and len(session.scenario.policies) > 1,
-            "enlarge": options.enlarged,
-            "widen": options.widen_at_first,
-            "follow": options.follow,
-        }.items():
-            self._commands[key].setChecked(on)
-        self._commands["first-run"].setEnabled(session.run_number > 1)
-        self._regret.bar.refresh()
-        self._fade_chart_soon()
-
-    def _open(self, which: str) -> None:
-        session = self._session
-        if session.options.means_hidden:
-            self.said.emit("Regret is hidden with the true means")
-        elif session.open_notable_run(which):
-            name = session.scenario.policy_labels[session.selected]
-            self.said.emit(f"Run {session.run_number:,}, the {which} for {name}")
-        elif session.options.needs == "comparison":
-            self.said.emit("No results have come in yet")
-        else:
-            self.said.emit("Turn on many runs first (M)")
-
-    def _pair(self, on: bool) -> None:
-        session, count = self._session, len(self._session.scenario.policies)
-        if on and count < 2:
-            self.said.emit("Add a second policy first")
-        beside = (session.selected + 1) % count if on and count > 1 else None
-        if beside is not None and session.options.needs == "sweep":
-            session.show_chart("regret")
-        session.set_options(beside=beside, enlarged=session.options.enlarged and beside is None)
-
-    def _next_beside(self) -> None:
-        session, count = self._session, len(self._session.scenario.policies)
-        if session.options.beside is None or count < 2:
-            self._pair(True)
-            return
-        following = ((session.options.beside + step) % count for step in (1, 2))
-        session.set_options(beside=next(k for k in following if k != session.selected))
 
     def _follow(self, on: bool) -> None:
         self._session.set_options(follow=on)

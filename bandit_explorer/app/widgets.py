@@ -1,6 +1,6 @@
 """Small widgets that the panels share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -125,6 +125,14 @@ class Dropdown(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(5)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def offer(self, items: Sequence[tuple[str, object]], current: object) -> None:
+        """Texts with their values. They are put in anew only if they have changed."""
+        if [(self.itemText(at), self.itemData(at)) for at in range(self.count())] != list(items):
+            self.clear()
+            for text, value in items:
+                self.addItem(text, value)
+        self.setCurrentIndex(self.findData(current))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

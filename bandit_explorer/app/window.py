@@ -3,30 +3,40 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from bandit_explorer.app import actions, help, messages
 from bandit_explorer.app.arrangement import Arrangement
+from bandit_explorer.app.classroom import Classroom
+from bandit_explorer.app.course import Course
 from bandit_explorer.app.documents import Documents
+from bandit_explorer.app.explorer import Explorer
 from bandit_explorer.app.figures import Figures
 from bandit_explorer.app.keyboard import focused_control_needs
+from bandit_explorer.app.lectern import Lectern
 from bandit_explorer.app.playback import Playback
 from bandit_explorer.app.preferences import Preferences
+from bandit_explorer.app.presenter import Presenter
 from bandit_explorer.app.regret_panel import RegretPanel
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.setup_panel import SetupPanel
 from bandit_explorer.app.stage import Stage
 from bandit_explorer.app.transport import Transport
 from bandit_explorer.app.viewpoint import Viewpoint
+from bandit_explorer.app.welcome import Welcome
 from bandit_explorer.app.widgets import Toast, scroll_to
 from bandit_explorer.core.cursor import START
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.views import typeset
-from bandit_explorer.views.theme import DARK, LIGHT
+from bandit_explorer.views.theme import DARK, LIGHT, PROJECTOR
+
+if TYPE_CHECKING:
+    from bandit_explorer.core.lessons.lesson import Lesson
 
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
 
@@ -34,7 +44,7 @@ _PROGRESS_MS = 250  # a run that is quicker than this needs no word
 class Window(QMainWindow):
     closed = Signal()
 
-    def __init__(self, scenario: Scenario, path: Path | None = None) -> None:
+    def __init__(self, document: "Scenario | Lesson", path: Path | None = None) -> None:
         super().__init__()
         QApplication.setStyle("Fusion")  # the one style that takes a palette on every system
         self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
@@ -43,40 +53,63 @@ class Window(QMainWindow):
         # half-typed, before the click acts, and gives the keys back to the transport.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.preferences = Preferences()
+        scenario = document if isinstance(document, Scenario) else document.pages[0].scenario
         self.session = session = Session(scenario, self)
-        self.playback = Playback(session)
-        self.documents = Documents(self, session, self.preferences, path)
-        self.commands = commands = actions.build_menus(self, self.documents.recent_menu)
-        self.stage = Stage(session)
-        self.arms = self.stage.arms
+        self.playback = playback = Playback(session)
+        self.course = Course(session, playback)
+        self.documents = Documents(self, session, self.course, self.preferences)
+        screens = QMenu(self)
+        self.commands = commands = actions.build_menus(
+            self, {**self.documents.menus, "screens": screens}
+        )
+        self.stage = stage = Stage(session)
+        self.arms = stage.arms
         self.setup = SetupPanel(session)
         self.regret = RegretPanel(session, commands)
-        self.transport = Transport(session, self.playback, commands)
-        self.figures = Figures(self, self.documents, self.arms, self.regret.chart)
-        self.toast = Toast(self.stage)
-        self.setCentralWidget(self.stage)
-        self.arrangement = Arrangement(
+        self.transport = Transport(session, playback, commands)
+        self.figures = Figures(
+            self, self.documents, session.laboratory, self.arms, self.regret.chart
+        )
+        self.toast = Toast(stage)
+        self.setCentralWidget(stage)
+        self.welcome = Welcome(self, self.preferences, commands["tour"].trigger)
+        self.arrangement = docks = Arrangement(
             self, self.preferences, self.setup, self.regret, self.transport
         )
-        self.viewpoint = Viewpoint(session, self.stage, self.regret, self.arrangement, commands)
+        self.viewpoint = Viewpoint(session, stage, self.regret, docks, commands)
+        self.explorer = Explorer(session, commands)
+        self.classroom = Classroom(self, session, playback, commands)
+        self.presenter = Presenter(self, self.preferences, docks, self.transport, commands, screens)
+        self.lectern = Lectern(
+            session, playback, self.course, stage, self.viewpoint, docks, commands
+        )
         self._progress = QTimer(self, interval=_PROGRESS_MS)
         self._wire()
         self.set_dark(self.preferences.get("theme", "") == DARK.name)
+        if not isinstance(document, Scenario):
+            self.course.begin(document)
+        self.documents.settle(path)
         self._on_busy(session.busy)
         self._show_history()
-        self.stage.take_keys()
+        stage.take_keys()
 
     def _wire(self) -> None:
-        session, commands = self.session, self.commands
-        actions.connect(commands, self._handlers())
+        session, commands, handlers = self.session, self.commands, self._handlers()
+        for part in (self.viewpoint, self.explorer, self.classroom, self.presenter, self.lectern):
+            handlers |= part.handlers()
+        actions.connect(commands, handlers)
         session.shown.connect(self._display)
         session.busy_changed.connect(self._on_busy)
         session.failed.connect(self._on_failed)
         session.history.indexChanged.connect(self._show_history)
-        self.viewpoint.said.connect(self.toast.say)
-        self.arms.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
-        self.documents.said.connect(self.toast.say)
-        self.figures.said.connect(self.toast.say)
+        self.regret.chart.opened.connect(self.explorer.open_target)
+        self.presenter.changed.connect(self._restyle)
+        for view in (self.arms, self.stage.second):
+            view.arm_picked.connect(self.classroom.pick)
+        for plot in self.viewpoint.plots:
+            plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
+        for speaker in (self.documents, self.figures, self.explorer, self.presenter, self.course):
+            speaker.said.connect(self.toast.say)
         self._progress.timeout.connect(self._show_progress)
         docks = {"setup": self.arrangement.setup_dock, "regret": self.arrangement.regret_dock}
         for key, dock in docks.items():
@@ -85,11 +118,13 @@ class Window(QMainWindow):
 
     def _handlers(self) -> dict[str, Callable[..., object]]:
         session, playback, documents = self.session, self.playback, self.documents
-        return self.viewpoint.handlers() | {
+        return {
             "new": documents.new,
             "open": documents.open,
             "save": documents.save,
             "save-as": documents.save_as,
+            "close-lesson": documents.close_lesson,
+            "tour": partial(documents.open_built_in, "tour"),
             "export": self._export,
             "quit": self.close,
             "undo": session.history.undo,
@@ -128,18 +163,28 @@ class Window(QMainWindow):
         }
 
     def set_dark(self, dark: bool) -> None:
-        theme = DARK if dark else LIGHT
+        self.commands["dark"].setChecked(dark)
+        self.preferences.set("theme", (DARK if dark else LIGHT).name)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        presenter = self.presenter
+        theme = PROJECTOR if presenter.presenting else LIGHT
+        theme = DARK if self.commands["dark"].isChecked() else theme
         QApplication.setPalette(theme.palette())
         for part in (*self.viewpoint.plots, self.transport.timeline, self.setup):
             part.set_theme(theme)
-        self.commands["dark"].setChecked(dark)
-        self.preferences.set("theme", theme.name)
+        self.stage.restyle(theme, presenter.zoom)
+        self.viewpoint.set_zoom(presenter.zoom)
+        self.viewpoint.set_lecture("presenting", presenter.presenting)
+        self.stage.take_keys()
 
     def _display(self, picture: Picture, ease_ms: int, fresh: bool) -> None:
-        if fresh:
+        if fresh and self.playback.playing:
             self.playback.pause()
         self.viewpoint.display(picture, ease_ms, fresh=fresh)
         self.transport.display(picture)
+        self.lectern.display(picture, fresh=fresh)
 
     def _load_formulas(self) -> None:
         """Only once the run is on screen, since loading takes a quarter of a second."""
@@ -151,6 +196,7 @@ class Window(QMainWindow):
     def _start_editing(self, key: str) -> None:
         if field := self.setup.field(key):
             self.arrangement.setup_dock.show()
+            self.arrangement.setup_dock.raise_()
             field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
             scroll_to(field.editor)
         else:
@@ -197,16 +243,31 @@ class Window(QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            event.setAccepted(focused_control_needs(self.focusWidget(), event))
+            event.setAccepted(
+                focused_control_needs(self.focusWidget(), event) or self._blanks(event)
+            )
             return True
         return super().event(event)
 
+    def _blanks(self, event: QKeyEvent) -> bool:
+        """Many a clicker sends a full stop for its blanking button."""
+        return self.presenter.presenting and event.key() == Qt.Key.Key_Period
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.session.laboratory.running:
-            self.session.laboratory.stop()
+        if self._blanks(event):
+            self.presenter.cover()
         elif event.key() == Qt.Key.Key_Escape:
+            self._escape()
+
+    def _escape(self) -> None:
+        """One thing at a time."""
+        if self.presenter.presenting:
+            self.presenter.present(False)
+        elif self.session.laboratory.running:
+            self.session.laboratory.stop()
+        elif not self.classroom.leave():
             self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-            self.stage.take_keys()
+        self.stage.take_keys()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -224,6 +285,7 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.arrangement.remember()
+        self.course.end()
         self._progress.stop()
         self.session.history.blockSignals(True)  # it would signal once more while being destroyed
         self.session.close()

@@ -11,13 +11,16 @@ from bandit_explorer.core import shown_bounds, tables
 from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.bounds import BOUNDS
 from bandit_explorer.core.framing import Frame, Span
-from bandit_explorer.core.listing import Entry, Listing
+from bandit_explorer.core.listing import Entry, Listing, Role
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.policies import UcbHoeffding
+from bandit_explorer.core.proofs.ledger import Ledger
 from bandit_explorer.core.scales import SCALES
 from bandit_explorer.core.trace import Trace
 from bandit_explorer.core.typed_numbers import brief
 
 HIDDEN = "Regret is hidden with the true means"
+OVER_ONE_RUN = ("regret", "pulls", "ledger")  # the charts that a `Chart` holds
 _FEW_ARMS = 12
 _MOST_ROWS = 10_000
 
@@ -36,22 +39,33 @@ class Chart(Listing):
         self.scale = SCALES[options.scale]
         self.curves: list[Series] = []
         self.bounds: list[Series] = []
-        self.notice = ""
+        self.notice, self.notation = "", options.notation
         self._means_hidden = options.means_hidden
         self.bounds_heading = shown_bounds.heading(scenario, picture.policy)
-        if options.chart == "pulls":
-            self.title, self.quantity = (
-                "Pulls",
-                f"pulls by {scenario.policy_labels[picture.policy]}",
-            )
-            counts = _PullCounts(picture.trace)
-            for arm, label in enumerate(scenario.arm_labels):
-                self.curves.append(Series(label, "arm", arm, after=partial(counts.of, arm)))
-            # The legend lists the first few, so those should be the most pulled.
-            if len(self.curves) > _FEW_ARMS and not options.means_hidden:
-                end = np.array([self.horizon])
-                self.curves.sort(key=lambda series: -series.after(end)[0])
-            return
+        self.failures: Ints = np.empty(0, np.int64)  # rounds to mark along the axis
+        self._remarks: dict[Series, Callable[[int], str]] = {}
+        self._fixed: Span | None = None
+        if picture.play:
+            self._list_game(picture)
+        elif picture.study:
+            self._list_ledger(picture, picture.study.found)
+        elif options.chart == "pulls":
+            self._list_pulls(picture)
+        else:
+            self._list_regret(picture)
+
+    def _list_pulls(self, picture: Picture) -> None:
+        scenario, counts = picture.scenario, _PullCounts(picture.trace)
+        self.title, self.quantity = "Pulls", f"pulls by {scenario.policy_labels[picture.policy]}"
+        for arm, label in enumerate(scenario.arm_labels):
+            self.curves.append(Series(label, "arm", arm, after=partial(counts.of, arm)))
+        # The legend lists the first few, so those should be the most pulled.
+        if len(self.curves) > _FEW_ARMS and not picture.hides_future:
+            end = np.array([self.horizon])
+            self.curves.sort(key=lambda series: -series.after(end)[0])
+
+    def _list_regret(self, picture: Picture) -> None:
+        scenario, options = picture.scenario, picture.options
         self.title, self.quantity = "Regret", "regret" if options.realised else "pseudo-regret"
         for verdict in shown_bounds.drawn_bounds(scenario, picture.policy, options):
             title, position = verdict.bound.title, BOUNDS.index(verdict.bound)
@@ -66,6 +80,61 @@ class Chart(Listing):
                 after = trace.realised_regret_after
                 self.curves.append(Series(f"{label}, realised", "realised", position, after=after))
 
+    def _list_game(self, picture: Picture) -> None:
+        """Total reward, on a range that the class's pulls do not move; once revealed, regret."""
+        scenario, hidden, rounds = picture.scenario, self._means_hidden, np.arange(self.horizon + 1)
+        self.title, self.quantity = ("Total reward",) * 2 if hidden else ("Regret", "pseudo-regret")
+        for position, trace in enumerate(picture.run.traces):
+            role: Role = "class" if position == picture.policy else "policy"
+            after = trace.total_after if hidden else trace.regret_after
+            self.curves.append(
+                Series(scenario.policy_labels[position], role, position, after=after)
+            )
+        self.curves.insert(0, self.curves.pop())
+        ends = self.horizon * scenario.setting.means
+        if hidden:
+            luck = 2 * scenario.setting.scale * math.sqrt(self.horizon)
+            self._fixed = Span(
+                min(ends.min() - luck * (ends.min() < 0), 0), max(ends.max(), 0) + luck
+            ).padded(0)
+        else:
+            played = rounds[: picture.cursor.completed + 1]
+            self._fixed = self.scale.y_span(
+                [s.after(played) for s in self.curves], [], every_bound=False
+            )
+
+    def _list_ledger(self, picture: Picture, ledger: Ledger) -> None:
+        """Each line's remark says how much it gives away to the one below."""
+        assert picture.study is not None
+        scenario, policy = picture.study.scenario, picture.study.question.policy
+        tuning, setting = scenario.policies[policy], scenario.setting
+        assert isinstance(tuning, UcbHoeffding)
+        self.title, self.quantity, self.horizon = "Ledger", "regret", scenario.horizon
+        self.failures, count = ledger.failures, setting.arm_count
+
+        def root(rounds: Ints) -> Floats:
+            t = rounds.astype(np.float64)
+            return 2 * np.sqrt(2 * count * t * tuning.log_term(np.maximum(t, 1), setting))
+
+        self.curves += [
+            Series("2K√(2tL)", "limit", 0, after=lambda t: math.sqrt(count) * root(t)),
+            Series("2√(2KtL)", "limit", 3, after=root),
+            Series("Summed widths", "measured", 2, after=ledger.widths.take),
+            Series("Regret", "policy", policy, after=ledger.trace.regret_after),
+        ]
+        causes = ("as if each arm had every pull", "as if pulls were even", "widths exceed gaps")
+        for series, below, cause in zip(self.curves, self.curves[1:], causes, strict=False):
+            self._remarks[series] = partial(_slack, series, below, cause)
+        self._remarks[self.curves[-1]] = self._coverage
+
+    def _coverage(self, rounds: int) -> str:
+        failed = int(np.searchsorted(self.failures, rounds, side="right"))
+        return (
+            f"an interval missed in {failed:,} round{'s' * (failed > 1)}"
+            if failed
+            else "no interval has missed"
+        )
+
     def readings(self, series: Series, rounds: Ints) -> Floats:
         """A series in the axis's units; NaN before a bound has anything to say."""
         if series.role != "bound":
@@ -75,16 +144,20 @@ class Chart(Listing):
 
     def readout(self, entry: Series, at: int) -> tuple[str, str]:
         """After so many rounds. A bound's remark says if it is vacuous then."""
-        rounds = np.array([self.horizon if entry.is_marker else at])
+        rounds = np.array([self.horizon if entry.is_marker else min(at, self.horizon)])
         value = brief(self.readings(entry, rounds)[0])
         if (verdict := entry.verdict) is None:
-            return value, ""
+            return value, self._remarks[entry](
+                min(at, self.horizon)
+            ) if entry in self._remarks else ""
         vacuous = self._can_be_vacuous(entry) and rounds[0] > 0
         vacuous = vacuous and verdict.is_vacuous(float(entry.after(rounds)[0]), int(rounds[0]))
         return value, shown_bounds.tag(verdict) + ", vacuous" * bool(vacuous)
 
     def widest(self, entry: Series) -> tuple[str, str]:
         tag = shown_bounds.tag(entry.verdict) if entry.verdict else ""
+        if entry in self._remarks:
+            tag = "an interval missed in 10,000 rounds"
         return "00,000", tag + ", vacuous" * self._can_be_vacuous(entry)
 
     def _can_be_vacuous(self, series: Series) -> bool:
@@ -113,7 +186,7 @@ class Chart(Listing):
         bounds = [
             self.readings(s, end) for s in self.bounds if last == self.horizon or not s.is_marker
         ]
-        return Frame(x, self.scale.y_span(curves, bounds, every_bound=every_bound))
+        return Frame(x, self._fixed or self.scale.y_span(curves, bounds, every_bound=every_bound))
 
     def table(self) -> Iterator[tables.Row]:
         """Every round, or 10,000 evenly spread; a column for each series, whatever the scale."""
@@ -125,6 +198,11 @@ class Chart(Listing):
         for verdict in (series.verdict for series in self.bounds if series.verdict):
             columns[tables.bound_column(verdict)] = tables.cells(verdict.along(rounds))
         return tables.of_columns(columns)
+
+
+def _slack(series: Series, below: Series, cause: str, rounds: int) -> str:
+    above, under = (float(each.after(np.array([rounds]))[0]) for each in (series, below))
+    return f"× {brief(float(f'{above / under:.2g}'))}: {cause}" if above > under > 0 else ""
 
 
 class _PullCounts:

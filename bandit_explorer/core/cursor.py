@@ -29,6 +29,20 @@ class Cursor(NamedTuple):
         round, phase = divmod(self.round * len(Phase) + self.phase + phases, len(Phase))
         return Cursor(round, Phase(phase))
 
+    def step_phase(self, step: int, *, asking: bool = False) -> "Cursor":
+        """While `asking` the class, a round has two stops: the question and its answer."""
+        if not asking:
+            return self.moved(step)
+        stop = 2 * self.round + (self.phase > Phase.COMPARE) + step
+        return Cursor(stop // 2, Phase.DRAW if stop % 2 else Phase.COMPARE)
+
+    def step_round(self, step: int, *, asking: bool = False) -> "Cursor":
+        """To the nearest whole round in that direction; from mid-round, that may be this one."""
+        if asking:
+            return self.step_phase(step, asking=True)
+        own_is_ahead = (Phase.DRAW - self.phase) * step > 0
+        return Cursor(self.round + (0 if own_is_ahead else step))
+
     def within(self, horizon: int) -> "Cursor":
         return max(START, min(self, end(horizon)))
 

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bandit_explorer.core import tables
-from bandit_explorer.core.charts import Chart
-from bandit_explorer.core.diagrams import diagram_of
+from bandit_explorer.core.charts import OVER_ONE_RUN, Chart
+from bandit_explorer.core.diagrams import diagram_of, notice_for
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.limits import MAX_FIGURE_SIDE, MIN_FIGURE_SIDE
 from bandit_explorer.core.options import CHARTS
 from bandit_explorer.core.parameters import Choice, Number, Record
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.proofs.coverage import Coverage
+from bandit_explorer.core.proofs.tape_sheet import TapeSheet
 from bandit_explorer.core.storage import PathLike
 
 FORMATS = ("png", "svg", "pdf", "csv")
 VIEWS = {"dashboard": "Dashboard", "arms": "Arms"} | {key: c.title for key, c in CHARTS.items()}
-THEMES = {"light": "On white", "dark": "Dark"}
+THEMES = {"light": "On white", "dark": "Dark", "projector": "High contrast"}
 
 
 def _side(label: str) -> Number:
@@ -41,8 +43,15 @@ def format_of(path: PathLike) -> str:
 
 def views_of(picture: Picture) -> dict[str, str]:
     """Those that can be drawn without another experiment."""
-    at_hand = ("run", picture.options.needs)
-    return {k: title for k, title in VIEWS.items() if k not in CHARTS or CHARTS[k].needs in at_hand}
+    options = picture.options
+    at_hand = {"dashboard", "arms", options.chart}
+    if not picture.play:
+        at_hand |= {
+            "regret",
+            "pulls",
+            *views_needing("comparison") * (options.needs == "comparison"),
+        }
+    return {key: title for key, title in VIEWS.items() if key in at_hand}
 
 
 def views_needing(experiment: str) -> list[str]:
@@ -58,8 +67,12 @@ def numbers(picture: Picture, view: str) -> Iterator[tables.Row]:
     if view == "arms":
         return tables.arms_table(picture)
     picture = picture if view == "dashboard" else picture.charting(view)
-    if picture.options.needs == "run":
-        return Chart(picture).table()
-    if (diagram := diagram_of(picture)).notice:
-        raise BanditError(f"the chart has no numbers: {diagram.notice}")
-    return diagram.table()
+    if notice := notice_for(picture):
+        raise BanditError(f"the chart has no numbers: {notice}")
+    if picture.options.chart == "tape":
+        return TapeSheet(picture).table()
+    if picture.study and picture.options.chart == "coverage":
+        return Coverage(picture.study, picture.cursor.completed).table()
+    return (
+        Chart(picture) if picture.options.chart in OVER_ONE_RUN else diagram_of(picture)
+    ).table()

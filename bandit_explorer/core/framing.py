@@ -1,7 +1,7 @@
 """Axis ranges that hold still: chosen from the whole run, not from the round on screen."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -40,6 +40,12 @@ class Span(NamedTuple):
 class Frame(NamedTuple):
     x: Span
     y: Span
+
+    def with_ranges(self, ranges: Mapping[str, object], *, of_arms: bool) -> "Frame":
+        """With those of a scene's ranges that are about this plot."""
+        given = (None, ranges.get("reward")) if of_arms else (ranges.get("x"), ranges.get("y"))
+        pairs = zip(given, self, strict=True)
+        return Frame(*(new if isinstance(new, Span) else old for new, old in pairs))
 
 
 def around_means(setting: Setting) -> Span:

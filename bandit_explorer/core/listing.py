@@ -7,7 +7,21 @@ from typing import Any, Literal
 from bandit_explorer.core.bounds import Verdict
 
 Role = Literal[
-    "policy", "realised", "arm", "bound", "band", "quantile", "run", "median", "worst", "sum", "fit"
+    "policy",
+    "realised",
+    "arm",
+    "bound",
+    "band",
+    "quantile",
+    "run",
+    "median",
+    "worst",
+    "sum",
+    "fit",
+    "measured",
+    "limit",
+    "truth",
+    "class",
 ]
 
 
@@ -30,6 +44,7 @@ class Listing:
     curves: Sequence[Entry]
     bounds: Sequence[Entry]
     bounds_heading = ""
+    notation = "short"
 
     def readout(self, entry: Any, at: Any) -> tuple[str, str]:
         raise NotImplementedError

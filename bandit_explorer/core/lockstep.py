@@ -35,7 +35,7 @@ class Lockstep:
         self.pulls, self.totals, estimates, roots = (
             a.reshape(len(lanes), -1).T for a in self._flat
         )
-        self._kept = estimates, roots
+        self.estimates, self._kept = estimates, (estimates, roots)  # 0 until an arm is pulled
         # Once it has freed a block this large, glibc keeps smaller ones for reuse. Else it can hand
         # each round's arrays back to the system and fault them in again, which doubles the time.
         np.empty(2**21)
@@ -54,12 +54,19 @@ class Lockstep:
             self._pull(arms)
         return choices
 
-    def _choose(self, level: Floats) -> NDArray[np.uint8]:
-        policy = self._policy
-        draws = Draws.of(self._draws, self.done) if policy.is_randomised else NO_DRAWS
+    def scores(self) -> Floats:
+        """Those of the next round, once the opening is over."""
+        level = self._policy.level(np.array([self.done + 1.0]), self._setting)
+        return self._scores(level[:, None], self.done + 1)
+
+    def _scores(self, level: Floats, round: int) -> Floats:
+        draws = Draws.of(self._draws, round) if self._policy.is_randomised else NO_DRAWS
         evidence = Evidence(self.pulls, self.totals, level, self._setting, _ALL, draws, self._kept)
-        top = leaders(policy.scores(evidence))
-        if not policy.queues:
+        return self._policy.scores(evidence)
+
+    def _choose(self, level: Floats) -> NDArray[np.uint8]:
+        top = leaders(self._scores(level, self.done))
+        if not self._policy.queues:
             return choose(top, lambda rows: tape.cells(self._ties[rows], self.done))
         self._queues |= top & ~self._queues.any(axis=1, keepdims=True)
         arms = self._queues.argmax(axis=1)

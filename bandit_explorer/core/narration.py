@@ -2,12 +2,22 @@
 
 import numpy as np
 
+from bandit_explorer.core import quiz
 from bandit_explorer.core.cursor import Phase
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.policies.telling import Account, Portrayal
+from bandit_explorer.core.proofs import on_arms
 
 
 def sentence(picture: Picture) -> str:
+    if picture.play:
+        return picture.play.sentence
+    if picture.concealed:
+        return quiz.question(picture)
+    return quiz.verdict(picture) + (on_arms.sentence(picture) or _of_policy(picture))
+
+
+def _of_policy(picture: Picture) -> str:
     phase, policy = picture.cursor.phase, picture.trace.policy
     if phase is Phase.UPDATE:
         return _update(picture)

@@ -83,12 +83,24 @@ class Numbers(Parameter):
 
 
 @dataclass(frozen=True)
+class Flag(Parameter):
+    def clean(self, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise BanditError(f"must be true or false, without quotes, not {quoted(value)}")
+        return value
+
+
+@dataclass(frozen=True)
 class Text(Parameter):
+    longest: int = MAX_TEXT
+
     def clean(self, value: object) -> str:
         if not isinstance(value, str):
             raise BanditError(f"must be text in quotes, not {quoted(value)}")
-        if len(value) > MAX_TEXT:
-            raise BanditError(f"must be at most {MAX_TEXT} characters long, not {len(value):,}")
+        if len(value) > self.longest:
+            raise BanditError(
+                f"must be at most {self.longest:,} characters long, not {len(value):,}"
+            )
         return value
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from bandit_explorer.core.framing import Span, around_means
 from bandit_explorer.core.options import Options
 from bandit_explorer.core.policies.telling import Moment, Portrayal
 from bandit_explorer.core.posterior import Outline
+from bandit_explorer.core.proofs.study import Study
 from bandit_explorer.core.round import Round
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.simulation import Run
@@ -22,7 +24,15 @@ from bandit_explorer.core.trace import Trace
 from bandit_explorer.core.typed_numbers import fixed
 
 # Of an experiment, which may lag the run; or the reason that there are none.
-Results = Comparison | SweepResult | str | None
+Results = Comparison | SweepResult | Study | str | None
+
+
+class Play(NamedTuple):
+    """How the class's game stands."""
+
+    sentence: str
+    total: float
+    over: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +42,7 @@ class Picture:
     cursor: Cursor
     options: Options = field(default_factory=Options)
     results: Results = None
+    play: Play | None = None
 
     @property
     def scenario(self) -> Scenario:
@@ -59,7 +70,9 @@ class Picture:
         portrayal, indices = self.trace.policy.portrayal, self.state.indices
         spent = portrayal is Portrayal.SAMPLE and self.cursor.phase is Phase.UPDATE
         shown = np.isfinite(indices) | (portrayal is Portrayal.BONUS)
-        return np.where(shown & portrayal.on_axis & (not spent), indices, np.nan)
+        return np.where(
+            shown & portrayal.on_axis & (not (spent or self.concealed)), indices, np.nan
+        )
 
     @cached_property
     def outline(self) -> Outline | None:
@@ -92,10 +105,32 @@ class Picture:
     @cached_property
     def misses(self) -> NDArray[np.bool_]:
         """Which intervals exclude their true mean; none while the means are hidden."""
-        means, state = self.scenario.setting.means, self.state
-        rounding = 1e-9 * np.abs(means)  # a constant arm's estimate is its mean only this nearly
-        outside = (means < state.lower - rounding) | (means > state.upper + rounding)
-        return outside & (not self.options.means_hidden)
+        outside = self.scenario.setting.missed(self.state.lower, self.state.upper)
+        # In round 1, ln f(t) is 0: a width that no choice is ever made with.
+        outside &= (self.state.upper > self.state.lower) | (self.cursor.round > 1)
+        return outside & (not (self.options.means_hidden or self.concealed))
+
+    @property
+    def concealed(self) -> bool:
+        """Whether the class has yet to predict this round's choice."""
+        return self.options.guesses is not None and self.cursor.phase is Phase.COMPARE
+
+    @property
+    def asks(self) -> bool:
+        """Whether the class is to pick an arm."""
+        return not self.play.over if self.play else self.concealed
+
+    @property
+    def hides_future(self) -> bool:
+        """Whether the rounds to come would give something away."""
+        return self.options.means_hidden or self.options.guesses is not None or bool(self.play)
+
+    @property
+    def study(self) -> Study | None:
+        """The results, if they are those of the proof on show."""
+        results = self.results
+        suits = isinstance(results, Study) and results.question.chart == self.options.chart
+        return results if isinstance(results, Study) and suits else None
 
     @cached_property
     def reward_span(self) -> Span:

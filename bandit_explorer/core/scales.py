@@ -68,7 +68,7 @@ def _finite(arrays: list[Floats]) -> Floats:
 
 
 SCALES = {
-    "auto": Scale("Automatic"),
+    "auto": Scale("Automatic scale"),
     "linear": Scale("Linear"),
     "log": Scale("Log", log_y=True),
     "log-log": Scale("Log–log", log_x=True, log_y=True),

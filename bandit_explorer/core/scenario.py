@@ -1,10 +1,11 @@
 """A scenario: everything that fixes a run, and the experiments saved with it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from bandit_explorer.core import limits
 from bandit_explorer.core.arms import Arm, Bernoulli
@@ -92,6 +93,17 @@ class Scenario(Record):
         return replace(
             self, sweep=replace(self.sweep, **changes) if self.sweep else Sweep(**changes)
         )
+
+    def without(self, group: Literal["arms", "policies"], position: int) -> Self:
+        """Less one arm or policy. The sweep follows what it varies, or goes with it."""
+        parts = [part for at, part in enumerate(getattr(self, group)) if at != position]
+        sweep = self.sweep
+        if sweep and (match := re.fullmatch(rf"{group}\.(\d{{1,3}})(\..*)", sweep.vary)):
+            number = int(match[1])
+            moved = replace(sweep, vary=f"{group}.{number - (number > position + 1)}{match[2]}")
+            sweep = None if number == position + 1 else moved
+        changes: dict[str, Any] = {group: parts}
+        return replace(self, sweep=sweep, **changes)
 
     def with_arm(self, position: int, arm: Arm) -> Self:
         return replace(self, arms=[*self.arms[:position], arm, *self.arms[position + 1 :]])

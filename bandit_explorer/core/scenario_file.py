@@ -1,7 +1,6 @@
 """Scenarios as TOML."""
 
 import dataclasses
-import os
 import tomllib
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
@@ -13,7 +12,6 @@ from bandit_explorer.core.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.core.parameters import Choice, Part, Record
 from bandit_explorer.core.policies import POLICY_KINDS
 from bandit_explorer.core.scenario import Scenario, check_count
-from bandit_explorer.core.storage import PathLike, read_text, write_atomically
 from bandit_explorer.core.sweep import Sweep
 
 FORMAT_VERSION = 1
@@ -21,24 +19,19 @@ FORMAT_VERSION = 1
 AnyPart = TypeVar("AnyPart", bound=Part)
 
 
-def load(path: PathLike) -> Scenario:
-    """Read a scenario file. A fault in it raises `BanditError`, naming the file and the field."""
-    with inside(file=os.fspath(path)):
-        return from_toml(read_text(path))
-
-
-def save(scenario: Scenario, path: PathLike) -> None:
-    """Write a scenario file. If that fails, a file already there stays as it was."""
-    write_atomically(path, to_toml(scenario).encode(errors="replace"))
-
-
 def from_toml(text: str) -> Scenario:
+    return from_table(parse(text))
+
+
+def parse(text: str) -> dict[str, Any]:
+    """A file's top table, less its version."""
     try:
-        document = _lowercase_keys(tomllib.loads(text))
+        document = lowercase_keys(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise BanditError(
-            f"is not valid TOML: {error}; text needs straight quotes, and decimals a point"
-        ) from None
+        remedy = "text needs straight quotes, and decimals a point"
+        if "\\" in str(error) or "escape" in str(error).lower():
+            remedy = "put text that holds a backslash in 'single quotes'"
+        raise BanditError(f"is not valid TOML: {error}; {remedy}") from None
     except RecursionError:
         raise BanditError("is nested too deeply to be a scenario") from None
     except BanditError:
@@ -46,26 +39,40 @@ def from_toml(text: str) -> Scenario:
     except ValueError:  # Python's own limit on the digits of an integer
         raise BanditError("holds a number with thousands of digits") from None
     _check_version(document.pop("version", None))
-    _check_keys(document, Scenario, also=["version"])
-    document["arms"] = _parts("arms", document["arms"], ARM_KINDS)
-    document["policies"] = _parts("policies", document["policies"], POLICY_KINDS)
-    if "sweep" in document:
+    return document
+
+
+def from_table(table: dict[str, Any]) -> Scenario:
+    values = lowercase_keys(table)
+    check_keys(values, Scenario, also=["version"])
+    if "version" in values:
+        raise BanditError("belongs at the top of the file", "version")
+    values["arms"] = _parts("arms", values["arms"], ARM_KINDS)
+    values["policies"] = _parts("policies", values["policies"], POLICY_KINDS)
+    if "sweep" in values:
         with inside("sweep"):
-            document["sweep"] = _sweep(document["sweep"])
-    return Scenario(**document)
+            values["sweep"] = _sweep(values["sweep"])
+    return Scenario(**values)
 
 
 def to_toml(scenario: Scenario) -> str:
+    return tomli_w.dumps({"version": FORMAT_VERSION}) + sections(scenario)
+
+
+def sections(scenario: Scenario, prefix: str = "") -> str:
+    """Its keys and sections, the latter named after a prefix such as "scenarios.coins."."""
     # Tables are dumped one by one: given a list of short ones, tomli-w writes them inline.
     top = {key: value for key, value in _values(scenario).items() if (key, value) != ("runs", 1)}
-    sections = [tomli_w.dumps({"version": FORMAT_VERSION, **top})]
+    texts = [tomli_w.dumps(top)]
     for key, parts in (("arms", scenario.arms), ("policies", scenario.policies)):
-        sections += [f"[[{key}]]\n" + tomli_w.dumps({"kind": p.kind, **_values(p)}) for p in parts]
+        texts += [
+            f"[[{prefix}{key}]]\n" + tomli_w.dumps({"kind": p.kind, **_values(p)}) for p in parts
+        ]
     if sweep := scenario.sweep:
         unused = ("points", "spacing") if sweep.values else ()
         values = {key: value for key, value in _values(sweep).items() if key not in unused}
-        sections.append(tomli_w.dumps({"sweep": values}))
-    return "\n".join(sections)
+        texts.append(f"[{prefix}sweep]\n" + tomli_w.dumps(values))
+    return "\n".join(texts)
 
 
 def _values(record: Record) -> dict[str, Any]:
@@ -83,7 +90,7 @@ def _check_version(version: object) -> None:
         raise BanditError(f"cannot be {quoted(version)}; {remedy}", "version")
 
 
-def _lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:
+def lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:
     lowered: dict[str, Any] = {}
     for key, value in table.items():
         if key.lower() in lowered:
@@ -92,13 +99,13 @@ def _lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:
     return lowered
 
 
-def _check_keys(table: Mapping[str, Any], record: type[Record], also: Collection[str]) -> None:
+def check_keys(table: Mapping[str, Any], record: type[Record], also: Collection[str]) -> None:
     fields = dataclasses.fields(record)
     known = [*also, *(field.name for field in fields)]
     for key in table:
         if key in known:
             continue
-        misplaced = key in Scenario.parameters()
+        misplaced = key in Scenario.parameters() and issubclass(record, Part)
         remedy = "move it above the first [[...]] line" if misplaced else suggestion(key, known)
         raise BanditError(f"unknown key {quoted(key)}; {remedy}")
     for field in fields:
@@ -110,8 +117,8 @@ def _check_keys(table: Mapping[str, Any], record: type[Record], also: Collection
 def _sweep(table: object) -> Sweep:
     if not isinstance(table, dict):
         raise BanditError("must be one section that starts with the line [sweep]")
-    values = _lowercase_keys(table)
-    _check_keys(values, Sweep, also=[])
+    values = lowercase_keys(table)
+    check_keys(values, Sweep, also=[])
     return Sweep(**values)
 
 
@@ -123,11 +130,11 @@ def _parts(key: str, tables: object, kinds: Mapping[str, type[AnyPart]]) -> list
     parts = []
     for number, table in enumerate(tables, 1):
         with inside(f"{key}.{number}"):
-            values = _lowercase_keys(table)
+            values = lowercase_keys(table)
             with inside("kind"):
                 if "kind" not in values:
                     raise BanditError(f"is missing; use one of {', '.join(kinds)}")
                 part = kinds[choice.clean(values.pop("kind"))]
-            _check_keys(values, part, also=["kind"])
+            check_keys(values, part, also=["kind"])
             parts.append(part(**values))
     return parts

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bandit_explorer.core.arms import Arm
 from bandit_explorer.core.arrays import Floats, Ints
@@ -47,6 +48,11 @@ class Setting:
     @cached_property
     def _kinds(self) -> set[type[Arm]]:
         return {type(arm) for arm in self.arms}
+
+    def missed(self, lower: Floats, upper: Floats) -> NDArray[np.bool_]:
+        """Which intervals exclude their arm's mean."""
+        rounding = 1e-9 * np.abs(self.means)  # a constant arm's estimate is its mean only so nearly
+        return np.asarray((self.means < lower - rounding) | (self.means > upper + rounding))
 
     def regret(self, pulls: Floats | Ints) -> Floats:
         """The pseudo-regret of each row of pull counts, rounded alike however they are stored."""

@@ -118,9 +118,12 @@ class Trace:
     def regret_after(self, rounds: Ints) -> Floats:
         return self.setting.regret(self.pulls_after(rounds))
 
+    def total_after(self, rounds: Ints) -> Floats:
+        """The sum of the rewards received."""
+        return np.asarray(self._totals(self.pulls_after(rounds)).sum(axis=1))
+
     def realised_regret_after(self, rounds: Ints) -> Floats:
-        received = self._totals(self.pulls_after(rounds)).sum(axis=1)
-        return np.asarray(rounds * self.setting.means.max() - received)
+        return np.asarray(rounds * self.setting.means.max() - self.total_after(rounds))
 
     def batches(self) -> list[Ints]:
         """Rounds 1 to T in pieces of a size that suits the methods above."""

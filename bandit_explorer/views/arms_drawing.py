@@ -6,7 +6,8 @@ from PySide6.QtCore import QSizeF
 from bandit_explorer.core.cursor import Phase
 from bandit_explorer.core.framing import Frame, Span, Stages
 from bandit_explorer.core.picture import Picture
-from bandit_explorer.views import arms_key, arms_table, arms_words, typeset
+from bandit_explorer.core.proofs import on_arms
+from bandit_explorer.views import arms_key, arms_proofs, arms_table, arms_words, typeset
 from bandit_explorer.views.arms_layout import ArmsLayout, Needs
 from bandit_explorer.views.arms_marks import Marks
 from bandit_explorer.views.arms_pose import Pose
@@ -27,6 +28,7 @@ class ArmsDrawing:
             warning=any(map(arms_words.warning, pair)),
             gauge=any(each.trace.policy.gauge(each.moment) for each in pair),
             paired=len(pair) > 1,
+            margin=max(_margin(each) for each in pair),
         )
         self._backdrop = Still()
 
@@ -50,22 +52,30 @@ class ArmsDrawing:
             layout.axes.draw_y(ink, "reward")
             arms_table.draw_headings(ink, layout, picture)
             arms_words.draw_warning(ink, layout, picture)
-            arms_key.draw_key(ink, layout, picture)
+            if layout.has_key:
+                arms_key.draw_key(ink, layout, picture)
 
         pose = pose or Pose.of(picture)
         self._backdrop.draw(ink, layout.size, (layout, ink.theme), backdrop)
         Marks(ink, layout, picture, pose).draw(hovered)
+        arms_proofs.draw(ink, layout, picture)
         arms_table.draw_numbers(ink, layout, picture, pose)
         arms_words.draw_heading(ink, layout, picture)
         arms_words.draw_sentence(ink, layout, picture)
         arms_words.draw_gauge(ink, layout, picture)
-        if typeset.is_loaded() or not ink.live:
+        if layout.has_formula and (typeset.is_loaded() or not ink.live):
             arm = _explained(picture) if hovered is None else hovered
             arms_words.draw_formula(ink, layout, picture, arm)
 
 
+def _margin(picture: Picture) -> float:
+    return 7.6 * on_arms.shows(picture, "ledger") + 3.2 * on_arms.shows(picture, "counts")
+
+
 def _explained(picture: Picture) -> int:
     """The chosen arm; before the choice the first leader, so that no tie-break is given away."""
+    if picture.asks and picture.cursor.phase is Phase.COMPARE:
+        return 0
     if picture.cursor.phase is not Phase.COMPARE:
         return picture.chosen
     indices = picture.state.indices

@@ -19,6 +19,7 @@ class Needs(NamedTuple):
     warning: bool
     gauge: bool
     paired: bool  # it stands beside another policy's, so its heading names its own
+    margin: float  # in ems, to the right of the plot, for a proof's marks
 
 
 class ArmsLayout:
@@ -28,7 +29,7 @@ class ArmsLayout:
     """
 
     def __init__(self, size: QSizeF, look: Look, frame: Frame, needs: Needs) -> None:
-        arm_count, warns, gauges, paired = needs
+        arm_count, warns, gauges, paired, margin = needs
         em = look.em
         self.size = size
         self.left, self.right = 0.9 * em, size.width() - 0.9 * em
@@ -37,13 +38,16 @@ class ArmsLayout:
         self.warning = 5.65 * em
         self.gauge = (5.75 + 1.3 * warns) * em
         self.paired = paired
-        self.key = size.height() - 1.1 * em
-        self.formula = self.key - 2.75 * em
+        # Short of height, it does without the key, and then without the formula.
+        ems = size.height() / em - 1.3 * warns - 1.5 * gauges
+        self.has_key, self.has_formula = ems > 30, ems > 25
+        self.key = size.height() + (-1.1 if self.has_key else 0.7) * em
+        self.formula = self.key - (2.75 if self.has_formula else -1.1) * em
         self.row_height = 1.32 * em
         self.pulls_row = self.formula - 3.1 * em
 
         left = look.width("to explore", 0.85) + 0.8 * em
-        right = max(self.right, left + em)
+        right = max(self.right - margin * em, left + em)
         self.column = (right - left) / frame.x.length
         self.has_numbers = self.column >= 2.3 * em
         self.policy_row = self.pulls_row - 1.1 * self.row_height

@@ -125,7 +125,10 @@ class Marks:
         indices, portrayal = self._picture.heights, self._picture.trace.policy.portrayal
         top, line = np.fmax.reduce(indices), self._line
         lift = ((0.25 if portrayal is Portrayal.BONUS else 0.55) + 0.6 * size) * ink.em
-        for arm, tag in self._picture.trace.policy.tags(self._picture.moment).items():
+        tags = (
+            {} if self._picture.concealed else self._picture.trace.policy.tags(self._picture.moment)
+        )
+        for arm, tag in tags.items():
             if arm in layout.visible:
                 y = max(axes.clamp(self._estimates[arm]) - 1.3 * ink.em, axes.top + 0.6 * ink.em)
                 x, room = layout.centre(arm), layout.column

@@ -24,11 +24,11 @@ class Pose:
 
     @classmethod
     def of(cls, picture: Picture) -> "Pose":
-        state = picture.state
+        state, veil = picture.state, np.nan if picture.concealed else 0.0
         return cls(
             state.estimates,
-            state.lower,
-            state.upper,
+            state.lower + veil,
+            state.upper + veil,
             picture.heights,
             picture.outline,
             picture.scenario.setting.means,

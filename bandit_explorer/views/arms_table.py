@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bandit_explorer.core.framing import Span
+from bandit_explorer.core.notation import pulls_label
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.policies.telling import Portrayal
 from bandit_explorer.core.typed_numbers import fixed
@@ -17,16 +18,16 @@ from bandit_explorer.views.ink import Ink
 
 
 def draw_headings(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
-    theme, axes = ink.theme, layout.axes
+    theme, axes, pulls = ink.theme, layout.axes, pulls_label(picture.options.notation)
     if layout.has_numbers:
         rows = {
             "estimate": layout.estimate_row,
             picture.trace.policy.row_heading: layout.policy_row,
         }
-        rows["pulls N"] = layout.pulls_row
+        rows[pulls] = layout.pulls_row
         _names(ink, layout, picture)
     else:
-        rows = {"arm": layout.name_row, "pulls N": layout.policy_row}
+        rows = {"arm": layout.name_row, pulls: layout.policy_row}
         numbers = Span(layout.visible.start + 0.5, layout.visible.stop + 0.5)
         for number, label in ticks(numbers, axes.width / (3 * ink.em), whole=True).items():
             ink.text(layout.centre(number - 1), layout.name_row, label, theme.ink, 0.9, "centre")
@@ -59,6 +60,7 @@ def draw_numbers(ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> 
     if picture.trace.policy.portrayal in (Portrayal.SAMPLE, Portrayal.QUANTILE):
         decimals = min(decimals, picture.decimals)  # nothing adds up here
     texts = [fixed(value, decimals) for value in row] if isinstance(row, np.ndarray) else row
+    texts = ["?"] * len(texts) if picture.concealed else texts
     room = layout.column - 0.2 * ink.em
     half = min(0.46 * layout.column, 5 * ink.em)
     longest = ink.width(f"{picture.cursor.round:,}")

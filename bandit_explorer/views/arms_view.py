@@ -16,16 +16,15 @@ from bandit_explorer.views.axes import Axes
 from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.plot import Plot, easing
 
-ALONE_EMS, PAIRED_EMS = (40, 39), (30, 39)
 _MANY_ARMS = 12  # above this, the wheel spreads the arms out
 
 
 class ArmsView(Plot):
     mean_dragged = Signal(int, float)
+    arm_picked = Signal(int)  # by the class
     drag_finished = Signal()
-    first_painted = Signal()  # a run has been drawn
 
-    least_ems = ALONE_EMS
+    least_ems = (40, 39)
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,12 +34,11 @@ class ArmsView(Plot):
         self._drawing: ArmsDrawing | None = None
         self._start: Pose | None = None
         self._share = 1.0
-        self._has_painted = False
         self._ease = easing(self, self._on_ease)
         self._dragged: tuple[int, float] | None = None
         self._grip = 0.0  # pixels from the pointer to the mean that it holds
         self.setAccessibleName("Arms")
-        self.setMinimumSize(330, 380)
+        self.setMinimumSize(240, 240)
 
     def display(self, picture: Picture, ease_ms: int = 0, *, fresh: bool = False) -> None:
         """Show a moment. A `fresh` picture keeps neither the zoom nor the range of the last."""
@@ -85,9 +83,6 @@ class ArmsView(Plot):
     def draw(self, ink: Ink) -> None:
         if self._drawing and self.places and self.picture:
             self._drawing.draw(ink, self.places, self.picture, self.pose(), self.hovered)
-            if not self._has_painted:
-                self._has_painted = True
-                self.first_painted.emit()
         else:
             self.draw_nothing(ink)
 
@@ -106,6 +101,8 @@ class ArmsView(Plot):
         arm = self.places.arm_at(x, y) if self.places else None
         grabbing = self._mean_at(x, y) is not None
         shape = Qt.CursorShape.SizeVerCursor if grabbing else Qt.CursorShape.ArrowCursor
+        if arm is not None and self.picture and self.picture.asks:
+            shape = Qt.CursorShape.PointingHandCursor
         self.viewport().setCursor(shape)
         if arm != self.hovered:
             self.hovered = arm
@@ -114,12 +111,22 @@ class ArmsView(Plot):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()
         arm = self._mean_at(at.x(), at.y())
-        if arm is None or event.button() != Qt.MouseButton.LeftButton:
+        picked = self.places.arm_at(at.x(), at.y()) if self.places else None
+        if picked is not None and self.picture and self.picture.asks:
+            self.arm_picked.emit(picked)
+        elif arm is None or event.button() != Qt.MouseButton.LeftButton:
             super().mousePressEvent(event)
         elif self.places and self.picture:
             mean = self.picture.scenario.arms[arm].mean
             self._dragged, self._grip = (arm, mean), self.places.axes.y(mean) - at.y()
             self.hovered = arm
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """In a game, two quick clicks are two pulls."""
+        if self.picture and self.picture.play:
+            self.mousePressEvent(event)
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragged and not event.buttons():  # a dialog took the release
@@ -147,7 +154,7 @@ class ArmsView(Plot):
 
     def _mean_at(self, x: float, y: float) -> int | None:
         places, picture = self.places, self.picture
-        if not places or not picture or picture.options.means_hidden:
+        if not places or not picture or picture.options.means_hidden or picture.play:
             return None
         arm, reach = places.arm_at(x, y), 0.6 * self.look.em
         if arm is None or abs(x - places.centre(arm)) > places.half_mean + reach:

@@ -2,9 +2,12 @@
 
 from PySide6.QtCore import QRectF
 
+from bandit_explorer.core import notation, quiz
 from bandit_explorer.core.cursor import Phase
 from bandit_explorer.core.narration import sentence
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.proofs import on_arms
+from bandit_explorer.core.typed_numbers import brief
 from bandit_explorer.views.arms_layout import SENTENCE_SIZE, ArmsLayout
 from bandit_explorer.views.chart_style import policy_style
 from bandit_explorer.views.ink import Ink
@@ -26,9 +29,14 @@ def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
         ink.text(layout.left + 1.3 * em, y, name, theme.ink, 1.15, bold=True, room=room - taken)
         ink.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
         return
-    rest = f" of {horizon:,}" + f", run {picture.run.number:,}" * (picture.run.number > 1)
+    rest = f" of {horizon:,}" + f", run {picture.run.number:,}" * (
+        picture.run.number > 1 and not picture.play
+    )
     width = ink.text(layout.left, y, f"Round {picture.cursor.round:,}", theme.ink, 1.3, bold=True)
     ink.text(layout.left + width, y + 0.1 * em, rest, theme.muted)
+    if standing := _standing(picture):
+        ink.text(layout.right, y, standing, theme.accent, 1.15, "right", bold=True)
+        return
     # The phases stand where the longest round number would leave them.
     used = ink.width(f"Round {horizon:,}", 1.3, bold=True) + ink.width(rest)
     words = {phase: phase.name.lower() for phase in Phase}
@@ -42,6 +50,15 @@ def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
             colour = theme.paper
         ink.text(right - half, y, word, colour, 0.85, "centre")
         right -= 2 * half
+
+
+def _standing(picture: Picture) -> str:
+    """The class's, while it takes part."""
+    if picture.play:
+        return f"Total {brief(picture.play.total)}"
+    if picture.options.guesses is None:
+        return ""
+    return "Score {} of {}".format(*quiz.score(picture))
 
 
 def draw_sentence(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
@@ -88,7 +105,11 @@ def draw_formula(ink: Ink, layout: ArmsLayout, picture: Picture, arm: int) -> No
     theme, em, y = ink.theme, ink.em, layout.formula
     room = min(0.25 * (layout.right - layout.left), 10 * em)
     policy = picture.scenario.policy_labels[picture.policy]
-    caption, latex, numbers, about = picture.trace.policy.working(picture.moment, arm)
+    working = on_arms.working(picture) or picture.trace.policy.working(picture.moment, arm)
+    caption, latex, numbers, about = working
+    latex = notation.written(latex, picture.options.notation)
+    if picture.concealed and numbers:
+        numbers = {**numbers, "index": "?"}
     arm = arm if about is None else about
     width = min(room, 5.4 * em if layout.paired else max(ink.width(policy, 0.85), 8 * em))
     colour = theme.arm(arm) if "{arm}" in caption else theme.muted
@@ -103,7 +124,11 @@ def draw_formula(ink: Ink, layout: ArmsLayout, picture: Picture, arm: int) -> No
     ink.text(left, y - 0.62 * em, lines[0], theme.muted, 0.85, room=width)
     ink.text(left, y + 0.62 * em, lines[1], theme.ink, 0.95, bold=True, room=width)
     left += width + 0.8 * em
-    widths = {"pulls": len(str(picture.cursor.round))}
+    widths = (
+        {"pulls": len(str(picture.cursor.round))}
+        if "{<pulls>}" in latex or r"\cdot <pulls>" in latex
+        else {}
+    )
     rows = [Worked(row, numbers, widths) for row in latex.splitlines()]
     widest, tallest = max(r.set.width(1) for r in rows), max(r.set.height(1) for r in rows)
     pixels = min(1.25 * em, max(layout.right - left, 1) / widest, 3.3 * em / len(rows) / tallest)

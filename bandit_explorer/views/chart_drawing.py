@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
+from bandit_explorer.core import notation
 from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.charts import Chart, Series
 from bandit_explorer.core.framing import Frame, Span
@@ -49,8 +50,14 @@ class ChartDrawing:
         self.chart = Chart(picture)
         self._selected = picture.policy
         options = picture.options
-        # Two charts' ranges mean the same only if these agree.
-        self.units = options.chart, options.scale, options.means_hidden, self.chart.horizon
+        self.scale = self.chart.scale
+        self.units = (
+            options.chart,
+            options.scale,
+            options.means_hidden,
+            self.chart.horizon,
+            not picture.play,
+        )
         self._frames: dict[int, Frame] = {}
         self._earlier_frames: dict[int, Frame] = {}
         if isinstance(previous, ChartDrawing) and previous.units == self.units:
@@ -71,21 +78,23 @@ class ChartDrawing:
         box = Legend.box_above(size.width(), size.height(), look.em)
         return ChartLayout(Legend(self.chart, self._selected, box, look), size, look.em, frame)
 
+    def outdated_by(self, picture: Picture) -> bool:
+        return False
+
     def fitted(self) -> Frame:
         return self.chart.frame(self.chart.horizon, every_bound=True)
 
     def reach(self) -> Span:
-        """How far along x the view may go."""
         return self.chart.scale.round_span(self.chart.horizon)
 
     def read_at(self, layout: ChartLayout, x: float) -> int:
-        """The round at a place in the plot."""
         return int(self.chart.scale.rounds(np.array([layout.axes.x_at(x)]), self.chart.horizon)[0])
 
     def draw(
         self, ink: Ink, layout: ChartLayout, picture: Picture, hovered: int | None = None
     ) -> None:
-        axes, completed, key = layout.axes, picture.cursor.completed, (layout, ink.theme)
+        axes, key = layout.axes, (layout, ink.theme)
+        completed = min(picture.cursor.completed, self.chart.horizon)
 
         def backdrop(ink: Ink) -> None:
             self._backdrop.draw(ink, layout.size, key, lambda ink: self._draw_backdrop(ink, layout))
@@ -103,7 +112,8 @@ class ChartDrawing:
         elif (reached := self._x(axes, completed)) > axes.left:
             part = QRectF(0, 0, min(reached, layout.size.width()), layout.size.height())
             self._with_curves.draw(ink, layout.size, key, whole_run, part)
-        read = completed if hovered is None else min(hovered, self.chart.horizon)
+        last = completed if picture.hides_future else self.chart.horizon
+        read = completed if hovered is None else min(hovered, last)
         self._draw_cursor(ink, axes, completed, ink.theme.tint(ink.theme.ink, 0.3))
         if read != completed:
             self._draw_cursor(ink, axes, read, ink.theme.accent)
@@ -141,11 +151,23 @@ class ChartDrawing:
         points = int(min(axes.width, 1200) / (2 if len(curves) <= _MOST_MARKED else 8)) + 2
         rounds = self.chart.sample(axes.frame.x, points, last)
         # Realised regret lies beneath, and the selected policy on top.
-        order = sorted(curves, key=lambda s: (s.role == "policy", s.position == self._selected))
+        order = sorted(
+            curves, key=lambda s: (s.role in ("policy", "class"), s.position == self._selected)
+        )
         for series in order:
             runs, style = self._stroke(ink, axes, series, rounds), style_of(series, ink)
             if len(curves) <= _MOST_MARKED:
                 draw_markers(ink, axes, runs, style, series.position)
+        failures = self.chart.failures[self.chart.failures <= last]
+        for x in np.unique(axes.x(self.chart.scale.x(failures)).round()).tolist():
+            if axes.left <= x <= axes.right:
+                ink.block(
+                    x - 0.08 * ink.em,
+                    axes.bottom - 0.7 * ink.em,
+                    0.16 * ink.em,
+                    0.7 * ink.em,
+                    ink.theme.alert,
+                )
 
     def _draw_cursor(self, ink: Ink, axes: Axes, rounds: int, colour: str) -> None:
         x, now = self._x(axes, rounds), np.array([rounds])
@@ -192,6 +214,10 @@ class ChartDrawing:
             self._labels.keep_clear_of(runs)
         if y < axes.top:
             final = brief(self.chart.readings(series, horizon)[0])
-            self._labels.add_arrow(f"{series.label}: {final} at T", style.colour, x)
+            self._labels.add_arrow(
+                f"{series.label}: {final} {notation.said('at T', self.chart.notation)}",
+                style.colour,
+                x,
+            )
         elif runs:
             self._labels.add_name(series.label, style.colour, runs[-1])

@@ -75,7 +75,9 @@ class BoundLabels:
             text = ink.elided(text, axes.width - em, _SIZE)
             width = ink.width(text, _SIZE) + 0.9 * em
             left = max(axes.left, min(leaves_at + 0.3 * em, axes.right - width))
-            tops = np.arange(axes.top, axes.top + axes.height / 2, height).tolist()
+            tops = np.arange(axes.top, axes.top + axes.height / 2, height)[
+                : len(self._arrows) + 1
+            ].tolist()
             places = [QRectF(left, top, width, height - 0.1) for top in tops]
             if place := self._write(ink, text, colour, places, may_cross=True):
                 ink.block(left + 0.28 * em, place.center().y(), 0.14 * em, 0.45 * em, colour)

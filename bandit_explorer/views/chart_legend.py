@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QLineF, QRectF
 
+from bandit_explorer.core import notation
 from bandit_explorer.core.listing import Entry, Listing
 from bandit_explorer.views.chart_style import style_of
 from bandit_explorer.views.ink import Ink, Look
@@ -73,7 +74,9 @@ class Legend:
         chart = self._chart
 
         def rank(entry: Entry) -> int:
-            own = entry.role == "sum" or (entry.role == "policy" and entry.position == selected)
+            own = entry.role in ("sum", "class") or (
+                entry.role == "policy" and entry.position == selected
+            )
             return 0 if own else _EXPENDABLE.get(entry.role, 2)
 
         kept = sorted([*chart.curves, *chart.bounds], key=rank)
@@ -132,7 +135,8 @@ class Legend:
             if isinstance(entry, str):
                 continue
             (text, tag), left = self._chart.readout(entry, at), x + _SAMPLE * em
-            bold = entry.role in ("policy", "arm", "realised", "sum")
+            tag = notation.said(tag, self._chart.notation)
+            bold = entry.role in ("policy", "arm", "realised", "sum", "measured", "class")
             size = _SIZE * min(1, (self._value - 0.2 * em) / max(ink.width(text, _SIZE, bold), 1))
             if self._columns > 1:  # close to its own name, and far from the next column's
                 ink.text(left + self._room + 0.6 * em, y, text, theme.ink, size, bold=bold)

@@ -40,6 +40,10 @@ def style_of(entry: Entry, look: Look) -> Style:
         "run": Style(theme.highlight, 0.14 * em),
         "median": Style(theme.muted, 0.08 * em, shape="diamond"),
         "worst": Style(theme.alert, 0.08 * em, shape="down"),
+        "measured": Style(theme.bound(position), 0.19 * em),
+        "limit": Style(theme.bound(position), 0.14 * em, DASHES[Kind.MEAN]),
+        "truth": Style(theme.arm(position), 0.1 * em, DASHES[Kind.TRIVIAL]),
+        "class": Style(theme.highlight, 0.32 * em, shape="star"),
         "sum": Style(theme.ink, 0.0),
     }[entry.role]
 

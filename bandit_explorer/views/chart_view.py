@@ -1,46 +1,54 @@
 """The chart on screen. Hovering reads its values, and a click opens the run or scenario there."""
 
+from typing import Any
+
 from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from bandit_explorer.core.charts import OVER_ONE_RUN
 from bandit_explorer.core.diagrams.diagram import Target
 from bandit_explorer.core.framing import Frame
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.axes import Axes
-from bandit_explorer.views.chart_drawing import ChartDrawing, ChartLayout
-from bandit_explorer.views.diagram_drawing import DiagramDrawing, chart_drawing
+from bandit_explorer.views.drawings import Drawing, chart_drawing
 from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.plot import Plot
 
 _MOST_DECADES = 250  # of a log axis, whose labels must stay finite
-SMALL_EMS, LARGE_EMS = (25, 24), (36, 31)
 
 
 class ChartView(Plot):
     opened = Signal(object)  # a Target
 
-    least_ems = SMALL_EMS
+    least_ems = (25, 24)
 
     def __init__(self) -> None:
         super().__init__()
         self.picture: Picture | None = None
-        self.drawing: ChartDrawing | DiagramDrawing | None = None
-        self.places: ChartLayout | None = None
+        self.drawing: Drawing | None = None
+        self.places: Any = None  # the drawing's layout
         self.hovered: int | None = None
         self._pressed = QPointF()
         self.setAccessibleName("Regret chart")
-        self.setMinimumSize(270, 230)
+        self.setMinimumSize(200, 160)
 
     def display(self, picture: Picture, *, fresh: bool = False) -> None:
         previous, self.picture = self.picture, picture
-        if fresh or self.drawing is None or not picture.shares_results_with(previous):
+        if (
+            fresh
+            or self.drawing is None
+            or not picture.shares_results_with(previous)
+            or self.drawing.outdated_by(picture)
+        ):
             earlier = None if fresh else self.drawing
             self.drawing = chart_drawing(picture, earlier)
             fresh = earlier is None or earlier.units != self.drawing.units
-            scale, x = self.drawing.chart.scale, self.drawing.reach()
+            scale, x = self.drawing.scale, self.drawing.reach()
             y = _MOST_DECADES if scale.log_y else 1e290
-            least = 1 if picture.options.needs == "run" and not scale.log_x else 1e-5 * x.length
+            least = (
+                1 if picture.options.chart in OVER_ONE_RUN and not scale.log_x else 1e-5 * x.length
+            )
             self.box.setLimits(xMin=x.low, xMax=x.high, minXRange=least, yMin=-y, yMax=y)
             if fresh:
                 self.hovered = None
@@ -53,7 +61,8 @@ class ChartView(Plot):
         if self.drawing is None:
             return None
         self.places = self.drawing.layout(QSizeF(self.size()), self.look, self.shown_frame)
-        return self.places.axes
+        axes: Axes = self.places.axes
+        return axes
 
     def draw(self, ink: Ink) -> None:
         if self.drawing and self.places and self.picture:
@@ -91,6 +100,9 @@ class ChartView(Plot):
 
     def _target(self, x: float, y: float) -> Target | None:
         """Nothing while the chart is out of date: it speaks of a scenario that has gone."""
-        if self.stale or not (isinstance(self.drawing, DiagramDrawing) and self.places):
-            return None
-        return self.drawing.target_at(self.places, self.look.em, x, y)
+        find = getattr(self.drawing, "target_at", None)
+        return (
+            find(self.places, self.look.em, x, y)
+            if find and self.places and not self.stale
+            else None
+        )

@@ -5,12 +5,14 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
+from bandit_explorer.core import notation
 from bandit_explorer.core.diagrams import diagram_of
 from bandit_explorer.core.diagrams.diagram import Diagram, Mark, Stop, Target
 from bandit_explorer.core.framing import Frame, Span
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.proofs.coverage import place_of
 from bandit_explorer.views.axes import Axes
-from bandit_explorer.views.chart_drawing import ChartDrawing, ChartLayout, draw_notice
+from bandit_explorer.views.chart_drawing import ChartLayout, draw_notice
 from bandit_explorer.views.chart_labels import BoundLabels
 from bandit_explorer.views.chart_legend import Legend, draw_title
 from bandit_explorer.views.chart_style import style_of
@@ -27,7 +29,7 @@ class DiagramDrawing:
         self.chart: Diagram = diagram_of(picture)
         chart, self._selected = self.chart, picture.policy
         self._frame = chart.frame()
-        # Two charts' ranges mean the same only if these agree.
+        self.scale, self._place = chart.scale, self._place_of(picture)
         self.units = type(chart), chart.scale, chart.x_axis, chart.y_axis, chart.x_span()
         if isinstance(previous, DiagramDrawing) and previous.units == self.units:
             self._frame = Frame(*map(Span.or_else, self._frame, previous._frame))
@@ -37,11 +39,17 @@ class DiagramDrawing:
     def frame(self, picture: Picture) -> Frame:
         return self._frame
 
+    def outdated_by(self, picture: Picture) -> bool:
+        return self._place_of(picture) != self._place
+
+    def _place_of(self, picture: Picture) -> int:
+        follows = self.chart.follows_cursor
+        return place_of(picture.cursor.completed, picture.scenario.horizon) if follows else 0
+
     def fitted(self) -> Frame:
         return self.chart.frame(every_bound=True)
 
     def reach(self) -> Span:
-        """How far along x the view may go."""
         if self.chart.has_rounds:
             return self._frame.x
         whole = self.fitted().x
@@ -49,7 +57,7 @@ class DiagramDrawing:
 
     def layout(self, size: QSizeF, look: Look, frame: Frame) -> ChartLayout:
         em, width, height = look.em, size.width(), size.height()
-        box = Legend.box_above(width, height, em, plot_ems=10.5)
+        box = Legend.box_above(width, height, em, plot_ems=13)
         legend = Legend(self.chart, self._selected, box, look)
         if width < max(_WIDE_EMS * em, 1.4 * height) or legend.bottom < 0.22 * height:
             return ChartLayout(legend, size, em, frame)
@@ -102,7 +110,8 @@ class DiagramDrawing:
     def _draw_plot(self, ink: Ink, layout: ChartLayout) -> None:
         chart, axes, (title, whole, _, names) = self.chart, layout.axes, self.chart.x_axis
         y = chart.y_axis
-        axes.draw_y(ink, y.title, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
+        title, upright = (notation.said(text, chart.notation) for text in (title, y.title))
+        axes.draw_y(ink, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
         layout.legend.draw_names(ink)
         marks = DiagramMarks(ink, axes, chart, self._selected)
         marks.draw()
@@ -123,9 +132,3 @@ class DiagramDrawing:
                 y = axes.y(self.chart.scale.y(mark.y[stop : stop + 1]))[0]
                 if axes.top <= y <= axes.bottom + 0.5 and axes.left - 1 <= x <= axes.right + 1:
                     ink.marker(x, y, style.shape, 0.38 * ink.em, style.colour, ink.theme.paper)
-
-
-def chart_drawing(picture: Picture, previous: object = None) -> ChartDrawing | DiagramDrawing:
-    """The drawing of whichever chart the picture's options ask for."""
-    kind = ChartDrawing if picture.options.needs == "run" else DiagramDrawing
-    return kind(picture, previous)

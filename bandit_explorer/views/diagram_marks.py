@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
+from bandit_explorer.core import notation
 from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.diagrams.diagram import Diagram, Mark
 from bandit_explorer.core.typed_numbers import brief
@@ -87,7 +88,11 @@ class DiagramMarks:
             return
         if (y < axes.top).any() and (y[-1] < axes.top or not runs):
             leaves_at = runs[-1][-1, 0] if runs else axes.left
-            self.labels.add_arrow(f"{mark.label}: {mark.caption}", style.colour, leaves_at)
+            self.labels.add_arrow(
+                f"{mark.label}: {notation.said(mark.caption, self._diagram.notation)}",
+                style.colour,
+                leaves_at,
+            )
         elif runs:
             self.labels.add_name(mark.label, style.colour, runs[-1])
 
@@ -128,7 +133,9 @@ class DiagramMarks:
         lefts, rights = (np.clip(self._x(x), axes.left, axes.right) for x in (mark.low, mark.high))
         for left, right, top, height in zip(lefts, rights, self._y(mark.y), mark.y, strict=True):
             # However rare, a run is seen: the rare ones are the point.
-            top = min(axes.clamp(top), axes.bottom - 0.22 * ink.em * (height > 0))
+            top = min(
+                axes.clamp(top), axes.bottom - 0.22 * ink.em * (height > 0 and mark.role != "arm")
+            )
             seam = min(0.5, 0.1 * (right - left))
             ink.block(left + seam, top, right - left - 2 * seam, axes.bottom - top, colour)
             if mark.caption and ink.width(mark.caption, 0.85) < 1.35 * (right - left):

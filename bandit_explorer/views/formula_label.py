@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from bandit_explorer.core import notation
 from bandit_explorer.views import typeset
 from bandit_explorer.views.ink import Ink, Look
 from bandit_explorer.views.theme import LIGHT
@@ -16,9 +17,15 @@ class FormulaLabel(QWidget):
         super().__init__()
         self._latex = latex
         self._size = size
+        self._notation = "short"
         self._ems = 3.1 if r"\sum" in latex or r"\frac" in latex else 1.5
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(latex)
+
+    def set_notation(self, symbols: str) -> None:
+        if symbols != self._notation:
+            self._notation = symbols
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(100, round(self._ems * self._size * self.fontInfo().pixelSize()))
@@ -26,7 +33,7 @@ class FormulaLabel(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not typeset.is_loaded():
             return
-        worked = typeset.Worked(self._latex)
+        worked = typeset.Worked(notation.written(self._latex, self._notation))
         shape = worked.set
         wanted = self._size * self.fontInfo().pixelSize()
         pixels = min(wanted, self.width() / shape.width(1), self.height() / shape.height(1))

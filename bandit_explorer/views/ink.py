@@ -184,18 +184,19 @@ class Ink(Look):
 
     def rule(self, left: float, right: float, y: float, colour: str, weight: float) -> None:
         """A solid horizontal line."""
+        weight *= self.theme.boldness if weight > 1 else 1
         self.block(left, y - weight / 2, right - left, weight, colour)
 
     def line(
         self, line: QLineF, colour: str, weight: float, dashes: tuple[float, ...] = ()
     ) -> None:
-        self.painter.setPen(_pen(colour, weight, dashes))
+        self.painter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
         self.painter.drawLine(line)
 
     def curve(
         self, points: Sequence[QPointF], colour: str, weight: float, dashes: tuple[float, ...] = ()
     ) -> None:
-        self.painter.setPen(_pen(colour, weight, dashes))
+        self.painter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
         self.painter.setBrush(_NO_BRUSH)
         # Stroking costs more than linearly in the length. Pieces overlap so that no seam shows.
         step = 32 if self.live and not dashes else len(points)

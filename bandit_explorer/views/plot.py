@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEasingCurve, QEvent, QObject, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, QObject, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 # isort: split
@@ -54,6 +54,8 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
 class Plot(pg.GraphicsView):  # type: ignore[misc]
     """The frame follows the drawing's own choice until the user zooms, pans or fits it."""
 
+    first_painted = Signal()  # something of a run has been drawn
+
     least_ems: tuple[float, float]  # the size of the view in ems, which sets its text size
 
     def __init__(self) -> None:
@@ -61,7 +63,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=None)
         self.look = Look(LIGHT, 16)
         self.shown_frame = self._home = self._glide_start = Frame(Span(0, 1), Span(0, 1))
-        self._held = self.stale = False
+        self.held = self.stale = self._has_painted = False
         self.twin: Plot | None = None  # one that keeps the same zoom
         self._glide = easing(self, self._on_glide)
         self._glide.setDuration(_GLIDE_MS)
@@ -117,11 +119,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def set_home(self, home: Frame, *, release: bool = False) -> None:
         """Take the drawing's own frame. `release` drops a zoom that no longer applies."""
         changed, self._home = home != self._home, home
-        if release or (changed and not self._held and home.x != self.shown_frame.x):
-            self._held = False
+        if release or (changed and not self.held and home.x != self.shown_frame.x):
+            self.held = False
             self._glide.stop()
             self._show(home)
-        elif changed and not self._held:
+        elif changed and not self.held:
             self._glide_home()
 
     def reset_zoom(self) -> None:
@@ -129,7 +131,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             plot._glide_home()
 
     def _glide_home(self) -> None:
-        self._held = False
+        self.held = False
         self._glide_start = self.shown_frame
         self._glide.stop()
         self._glide.start()
@@ -138,12 +140,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self.lay_out():
             frames = [plot.fitted() for plot in self._both()]
             low, high = min(frame.y.low for frame in frames), max(frame.y.high for frame in frames)
-            self._take(Frame(frames[0].x, Span(low, high)))
+            self.take(Frame(frames[0].x, Span(low, high)))
 
     def _both(self) -> list["Plot"]:
         return [self, self.twin] if self.twin else [self]
 
-    def _take(self, frame: Frame) -> None:
+    def take(self, frame: Frame) -> None:
+        """Show a frame and keep it."""
         for plot in self._both():
             plot.hold()
             plot._show(frame)
@@ -151,7 +154,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def hold(self) -> None:
         """Keep the frame as it is now."""
         self._glide.stop()
-        self._held = True
+        self.held = True
 
     def zoom(self, factor: float) -> None:
         x, y = self.wheel_axes()
@@ -161,7 +164,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     @property
     def settled_frame(self) -> Frame:
         """The frame on screen, or the one that it is gliding to."""
-        return self.shown_frame if self._held else self._home
+        return self.shown_frame if self.held else self._home
 
     def _show(self, frame: Frame) -> None:
         self.shown_frame = frame
@@ -182,11 +185,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             too_wide = span.length > 1e4 * home.length and span.length > 2 * self.fitted().y.length
             if too_wide or not span.length >= least:
                 frame = self.shown_frame
-        self._take(frame)
+        self.take(frame)
 
     def _paint(self, painter: QPainter) -> None:
         ink = Ink(painter, self.look, live=True)
         self.draw(ink)
+        if not self._has_painted and self.lay_out():
+            self._has_painted = True
+            self.first_painted.emit()
         if self.stale:
             painter.setOpacity(0.55)
             self.draw_nothing(ink)

@@ -1,6 +1,6 @@
 """Colours and dashes. An arm, a policy or a bound looks the same wherever it appears."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from PySide6.QtGui import QColor, QPalette
@@ -32,6 +32,7 @@ class Theme:
     arms: tuple[str, ...]
     policies: tuple[str, ...]
     bounds: tuple[str, ...]
+    boldness: float = 1.0  # multiplies the weight of lines and the strength of tints
 
     def arm(self, position: int) -> str:
         return self.arms[position % len(self.arms)]
@@ -44,7 +45,7 @@ class Theme:
 
     def tint(self, colour: str, strength: float) -> str:
         """An opaque mix of the colour with the paper: fast to paint, and alike in every format."""
-        return _mix(colour, self.paper, strength)
+        return _mix(colour, self.paper, min(strength * self.boldness, 1))
 
     def palette(self) -> QPalette:
         role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.panel))
@@ -117,4 +118,17 @@ DARK = Theme(
     policies=_colours("#eef1f6 #b98cff #4dd0e1 #f0a35c #ff80bf #a3d45b #8ab0ff #9ca3af"),
     bounds=_colours("#ff8a80 #dccb5a #82b8f5 #ffab66 #5fd4c0 #e39ad8"),
 )
-THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+# A projector washes out greys and pale colours.
+PROJECTOR = replace(
+    LIGHT,
+    name="projector",
+    panel="#eef1f6",
+    ink="#000000",
+    muted="#2f343d",
+    rule="#b9bfc9",
+    accent="#0b3fb0",
+    alert="#b80008",
+    caution="#753f00",
+    boldness=1.25,
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK, PROJECTOR)}

@@ -67,9 +67,9 @@ class Timeline(QWidget):
         share = track.width() / picture.scenario.horizon
         x = track.left() + (picture.cursor.round - 0.5) * share
         future = track.adjusted(picture.cursor.completed * share, 0, 0, 0)
-        # The rounds to come would give the best arm away, so they hide with the means.
-        veil = QColor(theme.rule if picture.options.means_hidden else theme.panel)
-        veil.setAlphaF(1.0 if picture.options.means_hidden else 0.68)
+        # The rounds to come can give the best arm or the next choice away.
+        veil = QColor(theme.rule if picture.hides_future else theme.panel)
+        veil.setAlphaF(1.0 if picture.hides_future else 0.68)
         with QPainter(self) as painter:
             for row, image in enumerate(self._strips):
                 top = track.top() + row * (height + _SEAM)

@@ -48,6 +48,8 @@ class Worked:
         template: str,
         numbers: Mapping[str, str] | None = None,
         widths: Mapping[str, int] | None = None,
+        *,
+        inline: bool = False,
     ) -> None:
         self._numbers: list[tuple[str, bool]] = []  # each text, and whether it is centred
 
@@ -66,7 +68,7 @@ class Worked:
             power = f"10^{{{slot(name, exponent.replace('-', '−'))}}}"
             return f"({factor}{power})" if factor else power
 
-        self.set = _typeset(re.sub(r"<(\w+)>", place, template))
+        self.set = _typeset(re.sub(r"<(\w+)>", place, template) if numbers else template, inline)
 
     def draw(
         self,
@@ -93,6 +95,20 @@ class Worked:
             # A minus sign is wider than the zero that stands for it; an en dash is as wide.
             ink.glyphs(baseline, text.replace("−", "–"), font, colour)
         painter.restore()
+
+
+def written(latex: str, *, inline: bool) -> Worked | None:
+    """A lecturer's own formula, or None if it cannot be typeset."""
+    if re.search(
+        r"\\(def|let|(re)?newcommand|Declare|newenv)", latex
+    ):  # a macro can recur for ever
+        return None
+    try:
+        formula = Worked(latex, inline=inline)
+    except Exception:  # the typesetter has no one error for bad input
+        return None
+    box = formula.set.box
+    return formula if 0 < box.width() < 400 * _SIZE and 0 < box.height() < 20 * _SIZE else None
 
 
 def is_loaded() -> bool:
@@ -124,7 +140,7 @@ def _digits(pixels: int) -> tuple[QFont, QFontMetricsF]:
 
 
 @lru_cache(maxsize=512)
-def _typeset(latex: str) -> Typeset:
+def _typeset(latex: str, inline: bool = False) -> Typeset:
     # A quarter of a second, which the first paint does not wait for.
     from ziamath.config import config
     from ziamath.tex import tex2mml
@@ -132,7 +148,9 @@ def _typeset(latex: str) -> Typeset:
 
     config.svg2 = False  # plain paths, with no symbol references
     config.math.color = ""  # else a space paints the glyph before it black, even in a slot
-    mathml = tex2mml(latex).replace("&#x00302;", "&#x02C6;")  # the combining hat is too wide
+    mathml = tex2mml(latex, inline).replace(
+        "&#x00302;", "&#x02C6;"
+    )  # the combining hat is too wide
     svg = Math(mathml, size=_SIZE).svgxml()
     outline = QPainterPath()
     outline.setFillRule(Qt.FillRule.WindingFill)

@@ -18,7 +18,16 @@ def gap_sum(policy: UcbAnytime, setting: Setting, numerator: Floats) -> Floats:
 
 def at_best_epsilon(first: Floats | float, a: Floats, c: float) -> Floats:
     """Δ² × the infimum over ε of first/ε² + B/(Δ − ε)², with B = 2(a + sqrt(πa) + c)."""
-    return np.asarray((np.cbrt(first) + np.cbrt(2 * (a + np.sqrt(np.pi * a) + c))) ** 3)
+    return np.asarray((np.cbrt(first) + _root_of_b(a, c)) ** 3)
+
+
+def best_epsilon_share(a: float, c: float) -> float:
+    """The ε at which that is reached, as a share of Δ."""
+    return float(np.cbrt(5) / (np.cbrt(5) + _root_of_b(np.array(a), c)))
+
+
+def _root_of_b(a: Floats, c: float) -> Floats:
+    return np.asarray(np.cbrt(2 * (a + np.sqrt(np.pi * a) + c)))
 
 
 def _log_f(setting: Setting, t: Floats) -> Floats:

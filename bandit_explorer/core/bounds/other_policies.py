@@ -35,7 +35,7 @@ BOUNDS = (
         title="Explore-then-commit bound",
         kind=Kind.HIGH_PROBABILITY,
         source="A standard result, from Hoeffding's inequality and a union bound over the arms",
-        latex=r"nK + (T - nK)\sqrt{2l/n}",
+        latex=r"\each K + (T - \each K)\sqrt{2l/\each}",
         where=r"l = \ln(2K/\delta)",
         policy=ExploreThenCommit,
         value=_etc,

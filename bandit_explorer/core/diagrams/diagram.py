@@ -17,11 +17,12 @@ Stop = int | None  # the place in `Diagram.stops` that is being read; None while
 
 
 class Target(NamedTuple):
-    """What a click opens: one of a policy's runs, or else another scenario."""
+    """What a click opens: one of a policy's runs, another scenario, or another ε."""
 
     policy: int
     runs: tuple[int, ...] = ()  # the first, or the one after that which is open
     scenario: Scenario | None = None
+    epsilon: float | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,7 +62,8 @@ class Diagram(Listing):
     title = ""
     scale = Scale("")
     x_axis = y_axis = Axis("")
-    headroom = 4.5  # a linear axis takes in a bound up to so many times the highest curve
+    headroom = 3.0  # a linear axis takes in a bound up to so many times the highest curve
+    follows_cursor = False  # it is another diagram at each checkpoint
     has_rounds = False  # along x, so that the cursor has a place
 
     def __init__(self, notice: str = "") -> None:

@@ -34,6 +34,7 @@ class SweepDiagram(Diagram):
         self.x_axis = Axis(plan.knob.title, whole=plan.knob.number.whole)
         when = "" if self._by_horizon else f" at T = {scenario.horizon:,}"
         self.y_axis = Axis("mean regret" + ", worst gap" * bool(plan.sweep.worst_gaps) + when)
+        self._fitted = self._by_horizon and self.scale.log_x and self.scale.log_y
         self.bounds_heading = shown_bounds.heading(scenario, policy)
         for position in range(len(scenario.policies)):
             self._add_curve(position)
@@ -82,12 +83,12 @@ class SweepDiagram(Diagram):
             mark(label, "policy", form="points", x=x, y=mean, value=value, remark=remark, **bars)
         )
         if mean[worst] > 0:
-            part, text = slice(worst, worst + 1), brief(mean[worst])
+            part, text = slice(worst, worst + 1), value(None).partition(" ±")[0]
             text = f"slope {fixed(slope, 2)}" if self._by_horizon else f"worst {text}"
             self.unlisted.append(
                 mark("", "policy", form="ring", x=x[part], y=mean[part], caption=text)
             )
-        if self._by_horizon and self.scale.log_x and self.scale.log_y and math.isfinite(slope):
+        if self._fitted and math.isfinite(slope):
             ends = x[mean > 0][[0, -1]]
             fitted = np.exp(intercept + slope * np.log(ends))
             self.unlisted.append(mark("", "fit", form="line", x=ends, y=fitted))
@@ -105,15 +106,17 @@ class SweepDiagram(Diagram):
         if len({getattr(one.tuning, "delta", None) for one in each}) > 1 and shown.applies:
             tag = shown.bound.kind.label.replace("with probability", "prob.")
 
+        # At rest it is read where the policy is at its worst, beside the number that it bounds.
+        home = int(np.nan_to_num(self.curves[self._policy].y, nan=-1).argmax())
+
         def remark(stop: Stop) -> str:
-            if stop is not None and not each[stop].applies:
-                return shown_bounds.tag(each[stop])
-            points = each if stop is None else [each[stop]]
-            vacuous = shown.bound.kind.is_guarantee and all(v.applies and v.vacuous for v in points)
-            return tag + ", vacuous" * vacuous
+            one = each[home if stop is None else stop]
+            if not one.applies:
+                return shown_bounds.tag(one)
+            return tag + ", vacuous" * (one.bound.kind.is_guarantee and one.vacuous)
 
         def value(stop: Stop) -> str:
-            return brief(np.fmax.reduce(values) if stop is None else values[stop])
+            return brief(values[home if stop is None else stop])
 
         return Mark(
             verdict.bound.title,
@@ -125,7 +128,7 @@ class SweepDiagram(Diagram):
             y=values,
             value=value,
             remark=remark,
-            caption=f"up to {value(None)}",
+            caption=f"up to {brief(np.fmax.reduce(values))}",
         )
 
     def _reach(self, bound: Mark) -> Floats:
@@ -135,7 +138,11 @@ class SweepDiagram(Diagram):
         if stop is not None:
             return f"at {self.x_axis.title} = {brief(self.stops[stop])}"
         runs, done = self._result.plan.sweep.runs, np.isfinite(self._result.regret_mean).all()
-        return f"mean ± s.e. of {runs:,} runs, " + ("at its highest" if done else "unfinished")
+        if done and self._fitted:
+            return f"mean ± s.e. of {runs:,} runs; pale lines are the fits"
+        return f"mean ± s.e. of {runs:,} runs, " + (
+            "at each curve's worst" if done else "unfinished"
+        )
 
     def x_span(self) -> Span:
         span = Span(*self.scale.x(self.stops[[0, -1]]).tolist()).padded(0.035)
@@ -153,11 +160,12 @@ class SweepDiagram(Diagram):
     def table(self) -> Iterator[tables.Row]:
         rows, policies = tables.sweep_table(self._result), len(self._result.scenario.policies)
         verdicts = [mark.verdict for mark in self.bounds if mark.verdict]
-        yield [*next(rows), *map(tables.bound_column, verdicts)]
+        yield [*next(rows), *map(tables.bound_column, verdicts), *["slope"] * self._by_horizon]
         places = np.argsort(self._order)
         for number, row in enumerate(rows):
             point, policy = divmod(number, policies)
             values = [
                 mark.y[places[point]] if policy == self._policy else np.nan for mark in self.bounds
             ]
+            values += [self._result.slopes[policy]] * self._by_horizon
             yield [*row, *tables.cells(np.array(values))]

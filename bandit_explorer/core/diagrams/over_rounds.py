@@ -70,12 +70,21 @@ class _OverRounds(OfComparison):
         least = min(summary.runs for summary in self.summaries.values())
         return f"of {self.runs(least)}, at t = {self.rounds[_place(stop)]:,}"
 
+    def _count_of(self, summary: Summary) -> str:
+        """While some policies are further on than the subtitle says."""
+        ahead = summary.runs > min(other.runs for other in self.summaries.values())
+        return f"{summary.runs:,} runs" * ahead
+
     def x_span(self) -> Span:
         return self.scale.round_span(self.scenario.horizon)
 
 
 def _place(stop: Stop) -> int:
     return -1 if stop is None else stop
+
+
+def _always(text: str) -> Callable[[Stop], str]:
+    return lambda stop: text
 
 
 def _at(values: Floats, text: Callable[[float], str] = brief) -> Callable[[Stop], str]:
@@ -86,7 +95,7 @@ class MeanRegret(_OverRounds):
     def __init__(self, picture: Picture, comparison: Comparison) -> None:
         super().__init__(picture, comparison)
         per_log = " / ln t" * self.scale.per_log_t
-        self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"pseudo-regret{per_log}")
+        self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"regret{per_log}, ± s.e. shaded")
         for position, summary in self.summaries.items():
             self.curves.append(self._mean(position, summary))
             if position == self.policy:
@@ -108,12 +117,13 @@ class MeanRegret(_OverRounds):
             low=mean - error,
             high=mean + error,
             value=lambda stop: with_error(mean[_place(stop)], error[_place(stop)]),
+            remark=_always(self._count_of(summary)),
         )
 
     def _spread(self) -> Iterator[Mark]:
         own, mark = self.own, partial(Mark, position=self.policy, x=self.rounds)
         low, high, top = (self._read(own.quantile_curves[q]) for q in (0.1, 0.9, 1 - own.delta))
-        sampled = f"first {SAMPLED_RUNS:,} runs before T" * (own.runs > SAMPLED_RUNS)
+        sampled = f"drawn from {SAMPLED_RUNS:,} runs" * (own.runs > SAMPLED_RUNS)
         yield mark(
             "10% to 90% of runs",
             "band",
@@ -122,10 +132,10 @@ class MeanRegret(_OverRounds):
             low=low,
             high=high,
             value=lambda stop: f"{brief(low[_place(stop)])} – {brief(high[_place(stop)])}",
-            remark=lambda stop: sampled,
+            remark=_always(sampled),
         )
         name, remark = f"{shown_bounds.confidence(own.delta)} quantile", self.quantile_remark()
-        yield mark(name, "quantile", form="line", y=top, value=_at(top), remark=lambda _: remark)
+        yield mark(name, "quantile", form="line", y=top, value=_at(top), remark=_always(remark))
         if self._trace:
             run = self._read(self._trace.regret_after(self.rounds))
             kinds = {own.median_run: ", the median", own.worst_run: ", the worst"}
@@ -191,7 +201,9 @@ class BestArmShare(_OverRounds):
                 self.rounds >= min(len(self.scenario.arms), self.rounds[-1]), share, np.nan
             )
             mark = partial(Mark, form="line", x=self.rounds, y=drawn, value=_at(share, percent))
-            self.curves.append(mark(label, "policy", position))
+            self.curves.append(
+                mark(label, "policy", position, remark=_always(self._count_of(summary)))
+            )
 
     def frame(self, *, every_bound: bool = False) -> Frame:
         return Frame(self.x_span(), Span(0, 1.04))

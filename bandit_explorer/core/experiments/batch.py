@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.bounds import BOUNDS, Bound, Kind
+from bandit_explorer.core.experiments.probe import Probe, Reading, Steps
 from bandit_explorer.core.lockstep import Lockstep
 from bandit_explorer.core.players import play_alone
 from bandit_explorer.core.policies import Policy
@@ -23,13 +25,16 @@ _STRETCH = 2**16  # rounds of one run that are set against the bounds at once
 Progress = Callable[[float], None]  # hears the share done, very often, and may raise to stop
 
 
+@lru_cache(maxsize=64)
 def checkpoints(horizon: int) -> Ints:
     """At most 270 rounds that suit a linear and a log axis alike, ending with the horizon."""
     ladder = (n * 10**power for power in range(8) for n in (1, 2, 5))
     step = next(step for step in ladder if horizon <= 200 * step)
     early = np.outer(10 ** np.arange(7), [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9]).astype(int)
     early = early[early < min(10 * step, horizon)]
-    return np.unique(np.concatenate([early, np.arange(step, horizon, step), [horizon]]))
+    rounds: Ints = np.unique(np.concatenate([early, np.arange(step, horizon, step), [horizon]]))
+    rounds.flags.writeable = False  # every caller gets this one array
+    return rounds
 
 
 def likely_bounds(policy: Policy) -> list[Bound[Any]]:
@@ -46,6 +51,16 @@ class Outcome(NamedTuple):
     crossed: Ints  # how many runs crossed each of the `likely_bounds`
 
 
+Outcomes = Sequence[Outcome | Reading]
+
+
+def _steps(horizon: int, progress: Progress) -> Steps:
+    kept = set(checkpoints(horizon).tolist())
+    for round in range(1, horizon + 1):
+        yield round in kept
+        progress(round / horizon)
+
+
 @dataclass(frozen=True)
 class Batch:
     policy: Policy
@@ -53,6 +68,7 @@ class Batch:
     seed: int
     runs: range
     detailed: bool  # with checkpoints and crossings; else the horizon alone
+    probe: Probe | None = None  # it takes the place of all that, and there is one setting
 
     @property
     def rows(self) -> int:
@@ -61,11 +77,13 @@ class Batch:
     @property
     def seconds(self) -> float:
         """A rough forecast. It only shares the work out; no result depends on it."""
+        if self.probe:
+            return 2.5 * self._seconds_together
         return min(self._seconds_together, self._seconds_alone)
 
     @property
     def in_lockstep(self) -> bool:
-        return self._seconds_together <= self._seconds_alone
+        return self.probe is not None or self._seconds_together <= self._seconds_alone
 
     @property
     def _seconds_together(self) -> float:
@@ -82,8 +100,14 @@ class Batch:
             5e-4 + steps * 14e-6 * math.sqrt(effort) + scored * (40 + 4 * effort) * 1e-9
         )
 
-    def play(self, progress: Progress = lambda share: None) -> list[Outcome]:
+    def play(self, progress: Progress = lambda share: None) -> Outcomes:
         """An outcome for each setting."""
+        if self.probe:
+            runs, (setting,) = (
+                Lockstep(self.policy, self.settings, self.seed, self.runs),
+                self.settings,
+            )
+            return [self.probe.watch(runs, setting, _steps(setting.horizon, progress))]
         records = [_Record(self, setting) for setting in self.settings]
         (self._together if self.in_lockstep else self._alone)(records, progress)
         return [record.outcome() for record in records]

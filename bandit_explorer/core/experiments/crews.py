@@ -7,11 +7,11 @@ from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from itertools import count, islice
 
 from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.experiments.batch import Batch, Outcome, Progress
+from bandit_explorer.core.experiments.batch import Batch, Outcomes, Progress
 
 _POLL_S = 0.03
 
-Played = Generator[tuple[Batch, list[Outcome]], None, None]
+Played = Generator[tuple[Batch, Outcomes], None, None]
 Share = Callable[[Batch], float]  # of the whole experiment
 
 
@@ -47,7 +47,7 @@ class ExecutorCrew(Crew):
         return 4 * self.size
 
     def play(self, batches: Iterator[Batch], share: Share, progress: Progress) -> Played:
-        waiting: deque[tuple[Batch, float, int, Future[list[Outcome]]]] = deque()
+        waiting: deque[tuple[Batch, float, int, Future[Outcomes]]] = deque()
         numbers, done = count(), 0.0
         try:
             while True:
@@ -68,12 +68,12 @@ class ExecutorCrew(Crew):
         except BrokenExecutor:
             raise BanditError(
                 "a worker process ended unexpectedly, perhaps for want of memory; "
-                "try again, with fewer workers or a shorter horizon"
+                "try again, or with a shorter horizon"
             ) from None
         finally:
             self._abandon([future for *_, future in waiting])
 
-    def _submit(self, batch: Batch, slot: int) -> "Future[list[Outcome]]":
+    def _submit(self, batch: Batch, slot: int) -> "Future[Outcomes]":
         return self._executor.submit(Batch.play, batch)
 
     def _within(self, slot: int) -> float:
@@ -83,6 +83,6 @@ class ExecutorCrew(Crew):
     def _look_for_deaths(self) -> None:
         """Raise `BrokenExecutor` if a worker has died and the executor may not notice."""
 
-    def _abandon(self, futures: list["Future[list[Outcome]]"]) -> None:
+    def _abandon(self, futures: list["Future[Outcomes]"]) -> None:
         for future in futures:
             future.cancel()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bandit_explorer.core.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.core.parameters import Number
+from bandit_explorer.core.policies import Policy
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.sweep import Sweep
 
@@ -21,6 +22,7 @@ class Knob(NamedTuple):
     number: Number
     value: float | None  # as it stands; None if automatic, or if the arms have several gaps
     turned: Callable[[float], Scenario]
+    idle: bool = False  # it changes nothing on these arms
 
 
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
@@ -77,12 +79,13 @@ def knobs(scenario: Scenario) -> dict[str, Knob]:
             numbers = {k: p for k, p in part.parameters().items() if isinstance(p, Number)}
             if group == "arms" and "mean" not in numbers:
                 numbers["mean"] = Number("Mean", "", *scenario.arms[position].mean_range, step=0.05)
+            idle = part.idle_fields(scenario.setting) if isinstance(part, Policy) else ()
             owner = label + f" #{position + 1}" * (labels.count(label) > 1)
             for key, number in numbers.items():
                 path, word = f"{group}.{position + 1}.{key}", number.label
                 title = f"{word[0].lower()}{word[1:]} of {owner}"
                 turned = partial(turn, scenario, position, key)
-                found.append(Knob(path, title, number, getattr(part, key), turned))
+                found.append(Knob(path, title, number, getattr(part, key), turned, key in idle))
     return {knob.path: knob for knob in found}
 
 
@@ -97,7 +100,7 @@ def knob(scenario: Scenario, path: str) -> Knob:
 
 def usual_sweep(scenario: Scenario, path: str) -> Sweep:
     """A range that shows what the number does."""
-    _, _, number, value, _ = knob(scenario, path)
+    _, _, number, value, *_ = knob(scenario, path)
     sweep, scale = partial(Sweep, vary=path), scenario.setting.scale or 1
     if path == "horizon":
         return sweep(start=100, stop=10_000, points=5, spacing="log")

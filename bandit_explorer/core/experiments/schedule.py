@@ -7,16 +7,18 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain, zip_longest
+from typing import Any
 
 from bandit_explorer.core.experiments.batch import Batch, Progress
 from bandit_explorer.core.experiments.crews import Crew
-from bandit_explorer.core.experiments.summary import Standing, Tally, Trial
+from bandit_explorer.core.experiments.probe import NOTHING_PROBED, Reading
+from bandit_explorer.core.experiments.summary import Tally, Trial
 
 _MOST_ROWS, _MOST_CELLS = 3000, 40_000  # of a batch in lock step, which then stays in the cache
 _LONE_BATCH_S = 0.4
 _FIRST_NEWS_S, _NEWS_INTERVAL_S = 0.12, 0.2
 
-Found = dict[Trial, Standing]
+Found = dict[Trial, Any]  # a Standing; or, for a trial with a probe, what was Probed
 
 
 def measure(
@@ -49,15 +51,24 @@ def measure(
         for batch, outcomes in played:
             for setting, outcome in zip(batch.settings, outcomes, strict=True):
                 wanted = runs[batch.policy, setting]
-                trial = Trial(batch.policy, setting, batch.seed, wanted, batch.detailed)
+                trial = Trial(
+                    batch.policy, setting, batch.seed, wanted, batch.detailed, batch.probe
+                )
+                if isinstance(outcome, Reading):
+                    found[trial] = found.get(trial, NOTHING_PROBED).plus(batch.rows, outcome)
+                    continue
                 tallies.setdefault(trial, Tally(trial)).add(outcome)
                 if tallies[trial].runs == wanted:
                     found[trial] = tallies.pop(trial).result()
-            worth_telling = total > 2 * _FIRST_NEWS_S and len(found) < len(trials)
+            worth_telling = total > 2 * _FIRST_NEWS_S and _unfinished(trials, found)
             if news and worth_telling and time.monotonic() > told + _NEWS_INTERVAL_S:
                 news(found | {trial: tally.result() for trial, tally in tallies.items()})
                 told = time.monotonic()
     return found
+
+
+def _unfinished(trials: Sequence[Trial], found: Found) -> bool:
+    return len(found) < len(trials) or any(got.runs < trial.runs for trial, got in found.items())
 
 
 def _most_rows(job: Batch) -> int:
@@ -73,8 +84,8 @@ def _jobs(trials: Sequence[Trial]) -> list[Batch]:
         alike[trial._replace(setting=size), policy.knows(setting)].append(trial)  # type: ignore[arg-type]
     jobs = []
     for group in alike.values():
-        policy, setting, seed, runs, detailed = group[0]
-        job = Batch(policy, (setting,), seed, range(1, runs + 1), detailed)
+        policy, setting, seed, runs, detailed, probe = group[0]
+        job = Batch(policy, (setting,), seed, range(1, runs + 1), detailed, probe)
         parts = math.ceil(len(group) / max(_most_rows(job) // runs, 1))
         for part in range(parts):
             jobs.append(replace(job, settings=tuple(t.setting for t in group[part::parts])))

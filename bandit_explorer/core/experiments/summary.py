@@ -9,6 +9,7 @@ import numpy as np
 
 from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.experiments.batch import Outcome, checkpoints, likely_bounds
+from bandit_explorer.core.experiments.probe import Probe
 from bandit_explorer.core.policies import Policy
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.setting import Setting
@@ -25,6 +26,7 @@ class Trial(NamedTuple):
     seed: int
     runs: int
     detailed: bool
+    probe: Probe | None = None
 
     @classmethod
     def of(cls, scenario: Scenario, runs: int, *, detailed: bool) -> list["Trial"]:

@@ -66,7 +66,7 @@ class SweepPlan:
             self._verdicts[bound.id, policy] = [
                 max(
                     (judge(bound, case, case.policies[policy]) for case in point),
-                    key=lambda verdict: (not verdict.applies, verdict.at_horizon),
+                    key=lambda verdict: (not verdict.applies, verdict.at_horizon, verdict.ceiling),
                 )
                 for point in self.points
             ]

@@ -13,7 +13,7 @@ from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import Any
 
-from bandit_explorer.core.experiments.batch import Batch, Outcome
+from bandit_explorer.core.experiments.batch import Batch, Outcomes
 from bandit_explorer.core.experiments.crews import ExecutorCrew
 
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor's own limit there
@@ -43,7 +43,7 @@ class Workers(ExecutorCrew):
             self._bury()
         self._executor.shutdown(cancel_futures=True)
 
-    def _submit(self, batch: Batch, slot: int) -> "Future[list[Outcome]]":
+    def _submit(self, batch: Batch, slot: int) -> "Future[Outcomes]":
         self._board[slot] = 0
         return self._executor.submit(_play, batch, self._board[-1], slot)
 
@@ -54,7 +54,7 @@ class Workers(ExecutorCrew):
         if self.is_broken:
             raise BrokenExecutor
 
-    def _abandon(self, futures: list["Future[list[Outcome]]"]) -> None:
+    def _abandon(self, futures: list["Future[Outcomes]"]) -> None:
         # They are not cancelled: each ends by itself on seeing this, and a pool that breaks with
         # a cancelled future in it raises on its own thread in Python 3.11.
         self._board[-1] += 1
@@ -138,7 +138,7 @@ class _Unwanted(Exception):
     pass
 
 
-def _play(batch: Batch, experiment: float, slot: int) -> list[Outcome]:
+def _play(batch: Batch, experiment: float, slot: int) -> Outcomes:
     def progress(share: float) -> None:
         if _board[-1] != experiment:
             raise _Unwanted

@@ -122,10 +122,10 @@ class ExploreThenCommit(_Committing):
         setting = moment.setting
         each, last = self.pulls_in(setting), self._exploring(setting)
         numbers = moment.numbers(arm, n=each, last=last, delta=self.delta)
-        latex = r"nK = <n> \cdot <K> = <last> \text{ rounds of exploring}"
+        latex = r"\each K = <n> \cdot <K> = <last> \text{ rounds of exploring}"
         if self.pulls is None and each == self._balanced(setting):
             latex = (
-                r"n = \left(\frac{T}{K} \sqrt{\frac{\ln(2K/\delta)}{2}}\right)^{2/3} = \left("
+                r"\each = \left(\frac{T}{K} \sqrt{\frac{\ln(2K/\delta)}{2}}\right)^{2/3} = \left("
                 r"\frac{<T>}{<K>} \sqrt{\frac{\ln(2 \cdot <K>/<delta>)}{2}}\right)^{2/3}"
                 r" \approx <n>"
             )

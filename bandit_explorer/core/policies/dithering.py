@@ -32,6 +32,15 @@ def _any_arm(evidence: Evidence) -> Floats:
     return evidence.only(np.floor(_draw(evidence, 1) * evidence.setting.arm_count))
 
 
+def estimate_working(moment: Moment, arm: int) -> Working:
+    symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
+    if moment.state.pulls[arm] == 0:
+        return Working("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+    numbers = moment.numbers(arm, total=float(moment.evidence.totals[0, arm]))
+    numbers["index"] = moment.number(moment.state.estimates[arm])
+    return Working("estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers)
+
+
 @dataclass(frozen=True)
 class Uniform(Policy):
     kind = "uniform"
@@ -77,12 +86,7 @@ class FollowTheLeader(Policy):
         return moment.contest(moment.state.estimates, "estimate")
 
     def working(self, moment: Moment, arm: int) -> Working:
-        symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
-        if moment.state.pulls[arm] == 0:
-            return Working("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
-        numbers = moment.numbers(arm, total=float(moment.evidence.totals[0, arm]))
-        latex = symbolic + r" = \frac{<total>}{<pulls>} = <index>"
-        return Working("estimate of {arm}", latex, numbers)
+        return estimate_working(moment, arm)
 
     def row(self, moment: Moment) -> Row:
         estimates = moment.state.estimates
@@ -134,13 +138,15 @@ class EpsilonGreedy(Policy):
         return best._replace(before=odds, reason=said)
 
     def working(self, moment: Moment, arm: int) -> Working:
+        if moment.state.round <= moment.setting.arm_count:
+            return Working("the odds", r"\text{The coin is first flipped in round } K + 1")
         numbers = moment.numbers(arm) | {"epsilon": steady(moment.level)}
         latex = r"\Pr(\text{explore}) = \varepsilon = <epsilon>"
         if self.epsilon is None:
             latex = (
-                r"\varepsilon = \min(1, (K \ln t / t)^{1/3})"
+                r"\varepsilon = \min(1, (K \ln(t) / t)^{1/3})"
                 "\n"
-                r"= \min(1, (<K> \ln <t> / <t>)^{1/3}) = <epsilon>"
+                r"= \min(1, (<K> \ln(<t>) / <t>)^{1/3}) = <epsilon>"
             )
         return Working("the odds", latex, numbers)
 
@@ -154,4 +160,5 @@ class EpsilonGreedy(Policy):
     def gauge(self, moment: Moment) -> Gauge:
         flipped = moment.phase >= Phase.CHOOSE and moment.state.round > moment.setting.arm_count
         coin = _draw(moment.evidence, 0).item() if flipped else None
-        return Gauge(("coin below ε: explore", "exploit"), moment.level, coin)
+        opening = moment.state.round <= moment.setting.arm_count
+        return Gauge(("coin below ε: explore", "exploit"), 1 if opening else moment.level, coin)

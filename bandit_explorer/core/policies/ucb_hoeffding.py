@@ -28,11 +28,14 @@ def log_term(delta: float, union: str, rounds: Floats, setting: Setting) -> Floa
     return np.broadcast_to(np.log(2.0 * events) - math.log(delta), rounds.shape)
 
 
+def log_latex(union: str) -> str:
+    return rf"\ln(2{_EVENTS[union]}/\delta)"
+
+
 def bonus_latex(union: str) -> tuple[str, str]:
-    events = _EVENTS[union]
-    product = "".join(rf" \cdot <{symbol}>" for symbol in events)
+    product = "".join(rf" \cdot <{symbol}>" for symbol in _EVENTS[union])
     return (
-        rf"\sqrt{{\frac{{\ln(2{events}/\delta)}}{{2N}}}}",
+        rf"\sqrt{{\frac{{{log_latex(union)}}}{{2N}}}}",
         rf"\sqrt{{\frac{{\ln(2{product}/<delta>)}}{{2 \cdot <pulls>}}}}",
     )
 

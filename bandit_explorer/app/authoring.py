@@ -1,0 +1,94 @@
+"""Making and changing a lesson's pages, and printing them."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from bandit_explorer.app import messages
+from bandit_explorer.app.course import Course
+from bandit_explorer.app.deck_export import export_deck
+from bandit_explorer.app.page_dialog import PageDialog
+from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.lessons.lesson import WORDS, Lesson, Page
+from bandit_explorer.core.scene import Scene
+
+
+class Authoring:
+    """For one command. `scene` is what is on screen."""
+
+    def __init__(self, parent: QWidget, course: Course, scene: Scene) -> None:
+        self._parent, self._course, self._scene = parent, course, scene
+        self._pages = list(course.lesson.pages) if course.lesson else []
+
+    def add_page(self) -> None:
+        """After the present one; with no lesson open, as the first of a new one."""
+        if page := self._edited(Page.of(self._scene), "Add this moment as a page"):
+            place = self._course.place + 1 if self._pages else 0
+            self._pages.insert(place, page)
+            self._adopt(place)
+
+    def edit_page(self) -> None:
+        if page := self._edited(self._course.page, "Edit the page"):
+            self._pages[self._course.place] = page
+            self._adopt(self._course.place)
+
+    def update_page(self) -> None:
+        """Its words and beats stay."""
+        page = self._course.page
+        kept: dict[str, Any] = {key: getattr(page, key) for key in (*WORDS, "beats")}
+        try:
+            self._pages[self._course.place] = Page.of(self._scene, **kept)
+        except BanditError as error:
+            messages.complain(
+                self._parent, "The page was not changed. Edit its beats first.", error
+            )
+            return
+        self._adopt(self._course.place)
+        self._course.said.emit("The page now opens on this moment")
+
+    def page_up(self) -> None:
+        self._move(-1)
+
+    def page_down(self) -> None:
+        self._move(1)
+
+    def delete_page(self) -> None:
+        if len(self._pages) == 1:
+            self._course.said.emit("A lesson needs at least one page")
+            return
+        del self._pages[self._course.place]
+        self._adopt(min(self._course.place, len(self._pages) - 1))
+        self._course.said.emit("Page deleted. Lessons ▸ Undo brings it back")
+
+    def deck(self) -> None:
+        assert self._course.lesson is not None
+        lesson = replace(self._course.lesson, notation=self._scene.options.notation)
+        if path := export_deck(self._parent, lesson):
+            self._course.said.emit(f"Saved {path.name}")
+
+    def _move(self, step: int) -> None:
+        place = self._course.place
+        if 0 <= place + step < len(self._pages):
+            self._pages.insert(place + step, self._pages.pop(place))
+            self._adopt(place + step)
+
+    def _edited(self, page: Page, title: str) -> Page | None:
+        dialog = PageDialog(self._parent, title, page, self._scene.options.notation)
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        return dialog.page if accepted else None
+
+    def _adopt(self, place: int) -> None:
+        course, notation = self._course, self._scene.options.notation
+        try:
+            lesson = (
+                replace(course.lesson, pages=self._pages, notation=notation)
+                if course.lesson
+                else Lesson(pages=self._pages, notation=notation)
+            )
+        except BanditError as error:
+            messages.complain(self._parent, "The page was not added.", error)
+            return
+        course.rewrite(lesson, place)
+        course.turn_to(place)

@@ -1,0 +1,109 @@
+"""The commands with which the class takes part: predicting a choice, and playing a game."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from bandit_explorer.app.playback import Playback
+from bandit_explorer.app.session import Session
+from bandit_explorer.core.cursor import Cursor, Phase
+from bandit_explorer.core.limits import MAX_RUNS
+from bandit_explorer.core.scenario import Scenario
+
+if TYPE_CHECKING:
+    from bandit_explorer.core.game import Game
+
+
+def new_game(scenario: Scenario) -> "Game":
+    """With another shuffle and other luck every time."""
+    from bandit_explorer.core.game import Game
+
+    return Game.deal(scenario, 1 + secrets.randbelow(MAX_RUNS))
+
+
+class Classroom(QObject):
+    def __init__(
+        self, window: QWidget, session: Session, playback: Playback, commands: Mapping[str, QAction]
+    ) -> None:
+        super().__init__(window)
+        self._session, self._playback, self._commands = session, playback, commands
+        for arm in range(9):
+            digit = QAction(window)
+            digit.setShortcut(QKeySequence(str(arm + 1)))
+            digit.triggered.connect(lambda _, arm=arm: self.pick(arm))
+            window.addAction(digit)
+        session.edited.connect(self._show_state)
+        self._show_state()
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        return {
+            "predict": self._predict,
+            "game": self._play,
+            "new-game": partial(self._play, True),
+            "reveal": self.reveal,
+            "hide-means": self._hide_means,
+        }
+
+    def pick(self, arm: int) -> None:
+        """The class's pull, or its guess."""
+        session, picture = self._session, self._session.picture
+        if picture is None or not picture.asks or arm >= len(picture.scenario.arms):
+            return
+        if session.game:
+            session.set_game(session.game.pulled(arm))
+            return
+        round, guesses = picture.cursor.round, session.options.guesses or {}
+        self._playback.go_to(Cursor(round))
+        session.set_options(guesses={round: arm, **guesses})  # a second try does not count
+
+    def reveal(self) -> None:
+        session, picture = self._session, self._session.picture
+        if session.game:
+            session.set_game(session.game.revealed())
+        elif picture and picture.concealed:
+            self._playback.go_to(Cursor(picture.cursor.round))
+        else:
+            session.set_options(means_hidden=False)
+
+    def leave(self) -> bool:
+        """End the game or the predicting, if there is either."""
+        active = bool(self._session.game) or self._session.options.guesses is not None
+        if active:
+            self._play(False)
+            self._predict(False)
+        return active
+
+    def _hide_means(self, on: bool) -> None:
+        if self._session.game:
+            self.reveal()
+        else:
+            self._session.set_options(means_hidden=on)
+
+    def _predict(self, on: bool) -> None:
+        session, cursor = self._session, self._session.scene.cursor
+        if not on:
+            session.set_options(guesses=None)
+            return
+        self._play(False)
+        if session.options.kind.alone or session.options.needs == "study":
+            session.show_chart("regret")
+        # This round's choice may have been seen already.
+        self._playback.go_to(Cursor(cursor.round + (cursor.phase > Phase.COMPARE), Phase.COMPARE))
+        session.set_options(guesses={}, enlarged=False, beside=None)
+
+    def _play(self, on: bool) -> None:
+        self._playback.pause()
+        if on:
+            self._session.set_options(guesses=None)
+        self._session.set_game(new_game(self._session.scenario) if on else None)
+
+    def _show_state(self) -> None:
+        session, commands = self._session, self._commands
+        commands["predict"].setChecked(session.options.guesses is not None)
+        commands["game"].setChecked(bool(session.game))
+        commands["hide-means"].setChecked(session.scene.options.means_hidden)

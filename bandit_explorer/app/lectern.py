@@ -1,0 +1,119 @@
+"""Lessons in the window: the page's words on stage, the panel of pages, and their commands."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+
+from bandit_explorer.app.arrangement import Arrangement
+from bandit_explorer.app.course import Course
+from bandit_explorer.app.playback import Playback
+from bandit_explorer.app.session import Session
+from bandit_explorer.app.stage import Stage
+from bandit_explorer.app.viewpoint import Viewpoint
+from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.scene import Scene
+
+if TYPE_CHECKING:
+    from bandit_explorer.app.authoring import Authoring
+    from bandit_explorer.app.lesson_panel import LessonPanel
+
+_AUTHORING = ("add-page", "edit-page", "update-page", "page-up", "page-down", "delete-page")
+_IN_A_LESSON = (*_AUTHORING[1:], "next-page", "previous-page", "as-written", "deck", "close-lesson")
+
+
+class Lectern(QObject):
+    """Its parts are imported and made when first wanted, which keeps the launch short."""
+
+    def __init__(
+        self,
+        session: Session,
+        playback: Playback,
+        course: Course,
+        stage: Stage,
+        viewpoint: Viewpoint,
+        arrangement: Arrangement,
+        commands: Mapping[str, QAction],
+    ) -> None:
+        super().__init__(stage)
+        self._session, self._playback, self._course, self._stage = session, playback, course, stage
+        self._viewpoint, self._arrangement, self._commands = viewpoint, arrangement, commands
+        self.panel: LessonPanel | None = None
+        self._open = False
+        course.changed.connect(self._refresh)
+        self._refresh()
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        course = self._course
+
+        def author(command: str) -> None:
+            self._playback.pause()
+            getattr(self._authoring(), command.replace("-", "_"))()
+
+        return {
+            "advance": lambda: course.advance() if course.lesson else self._playback.step_phase(1),
+            "retreat": lambda: course.retreat() if course.lesson else self._playback.step_phase(-1),
+            "next-page": partial(self._turn, 1),
+            "previous-page": partial(self._turn, -1),
+            "as-written": course.return_to_page,
+            "undo-pages": course.undo,
+            **{command: partial(author, command) for command in (*_AUTHORING, "deck")},
+        }
+
+    def display(self, picture: Picture, *, fresh: bool) -> None:
+        """After the plots, so that a page's words and its picture change together."""
+        self._show_words()
+        if fresh and self._course.lesson and not self._course.has_strayed:
+            self._viewpoint.hold(self._course.page.scene().ranges)
+
+    def _authoring(self) -> "Authoring":
+        from bandit_explorer.app.authoring import Authoring
+
+        return Authoring(self._stage, self._course, self._scene())
+
+    def _scene(self) -> Scene:
+        return replace(self._session.scene, ranges=self._viewpoint.ranges)
+
+    def _turn(self, step: int) -> None:
+        course = self._course
+        if course.lesson and 0 <= course.place + step < len(course.lesson.pages):
+            course.turn_to(course.place + step)
+
+    def _refresh(self) -> None:
+        course, is_open = self._course, self._course.lesson is not None
+        for key in _IN_A_LESSON:
+            self._commands[key].setEnabled(is_open)
+        self._commands["undo-pages"].setEnabled(is_open and course.can_undo)
+        if is_open and self.panel is None:
+            from bandit_explorer.app.lesson_panel import LessonPanel
+
+            self.panel = LessonPanel(course, self._commands)
+            self._arrangement.add_lesson_dock(self.panel)
+        if is_open != self._open:
+            self._open = is_open
+            self._arrangement.show_lesson_dock(is_open)
+            self._viewpoint.set_lecture("lesson", is_open)
+        if not self._session.busy or not is_open:
+            self._show_words()
+
+    def _show_words(self) -> None:
+        course, picture = self._course, self._session.picture
+        if course.lesson is None or picture is None:
+            self._stage.say(None)
+            return
+        from bandit_explorer.views.card import Words, goes_beside
+
+        page, strayed = course.page, course.has_strayed
+        words = Words(
+            page,
+            picture.options.notation,
+            page.shows_answer(course.beats),
+            "changed; Backspace returns  ·  " * strayed
+            + f"{course.place + 1} / {len(course.lesson.pages)}",
+            (course.beats, len(page.steps) * (not strayed)),
+            course.lesson.credit,
+        )
+        self._stage.say(words, beside=goes_beside(picture.options))

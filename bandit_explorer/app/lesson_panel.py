@@ -1,0 +1,76 @@
+"""The open lesson's title and list of pages, with the buttons that change them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+
+from bandit_explorer.app.actions import button_for
+from bandit_explorer.app.course import Course
+from bandit_explorer.app.form import Form
+from bandit_explorer.app.keyboard import leave_field
+from bandit_explorer.core.lessons.lesson import Lesson
+
+_ROWS = (
+    {"present": "Present", "add-page": "Add page"},
+    dict.fromkeys(
+        ("edit-page", "update-page", "page-up", "page-down", "delete-page", "close-lesson"), ""
+    ),
+)
+
+
+class LessonPanel(QWidget):
+    def __init__(self, course: Course, commands: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._course, self._listed = course, [""]
+        declared = Lesson.parameters()
+        self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply)
+        self.pages = QListWidget()
+        self.pages.setAccessibleName("Pages")
+        self.pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.pages.setWordWrap(True)
+        self.pages.setSpacing(1)
+        self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.pages.clicked.connect(self._on_chosen)
+        self.pages.activated.connect(self._on_chosen)
+        self.pages.doubleClicked.connect(lambda: commands["edit-page"].trigger())
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 4, 4, 4)
+        column.setSpacing(3)
+        column.addWidget(self.form)
+        column.addWidget(self.pages, 1)
+        self.buttons = {}
+        for words in _ROWS:
+            column.addLayout(row := QHBoxLayout())
+            row.setSpacing(0)
+            for key, text in words.items():
+                self.buttons[key] = button_for(commands[key], text, 1.2)
+                row.addWidget(self.buttons[key])
+        course.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if (lesson := self._course.lesson) is None:
+            return
+        titles = [
+            f"{n}  {page.title.replace('$', '') or 'Untitled'}"
+            for n, page in enumerate(lesson.pages, 1)
+        ]
+        if titles != self._listed:
+            self._listed = titles
+            self.pages.clear()
+            self.pages.addItems(titles)
+        self.pages.setCurrentRow(self._course.place)
+        self.form.display(lesson)
+
+    def _on_chosen(self) -> None:
+        self._course.turn_to(self.pages.currentRow())
+        leave_field(self)
+
+    def _apply(self, key: str, value: Any) -> None:
+        course = self._course
+        if course.lesson and value != getattr(course.lesson, key):
+            course.rewrite(replace(course.lesson, **{key: value}), course.place, course.beats)

@@ -1,0 +1,1 @@
+"""Lessons: pages of moments with words and beats, and their files."""

@@ -1,0 +1,39 @@
+"""A lesson's pages as they stand after their last beats."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from bandit_explorer.core.errors import inside
+from bandit_explorer.core.experiments.batch import Progress
+from bandit_explorer.core.inquiry import Inquiry
+from bandit_explorer.core.lessons.lesson import Lesson
+from bandit_explorer.core.picture import Picture, Results
+from bandit_explorer.core.staging import picture_of
+
+
+def final_picture(
+    lesson: Lesson,
+    number: int,
+    progress: Progress | None = None,
+    known: dict[Inquiry | None, Results] | None = None,
+) -> Picture:
+    page, known = lesson.page(number), {} if known is None else known
+    scene = page.scene(len(page.steps))
+    scene = replace(scene, options=replace(scene.options, notation=lesson.notation))
+    inquiry = Inquiry.of(scene.scenario, scene.policy, scene.run, scene.options)
+    with inside(f"pages.{number}"):
+        picture = picture_of(scene, progress, known.get(inquiry))
+    known[inquiry] = picture.results
+    return picture
+
+
+def final_pictures(lesson: Lesson, progress: Progress | None = None) -> Iterator[Picture]:
+    known: dict[Inquiry | None, Results] = {}
+
+    def part(done: int, share: float) -> None:
+        if progress:
+            progress((done + share) / len(lesson.pages))
+
+    for done in range(len(lesson.pages)):
+        yield final_picture(lesson, done + 1, partial(part, done), known)

@@ -1,0 +1,66 @@
+"""Opening and saving scenarios and lessons, and those that come with the app."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandit_explorer.core import scenario_file
+from bandit_explorer.core.errors import BanditError, inside, suggestion
+from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.storage import PathLike, read_text, write_atomically
+
+if TYPE_CHECKING:
+    from bandit_explorer.core.lessons.lesson import Lesson
+
+_FOLDER = Path(__file__).parent.parent / "lessons"
+LESSONS = ("tour", "ucb-lecture", "chapter-8")
+SCENARIOS = ("easy", "close-call", "many-arms", "rare-clicks", "unequal-noise", "unlucky-start")
+
+
+def is_built_in(path: PathLike) -> bool:
+    """A file of the same name comes first."""
+    return os.fspath(path) in (*LESSONS, *SCENARIOS) and not Path(path).is_file()
+
+
+def built_in(name: str) -> "Scenario | Lesson":
+    return _read(_FOLDER / ("" if name in LESSONS else "scenarios") / f"{name}.toml")
+
+
+def title_of(name: str) -> str:
+    """Of a built-in, without the cost of checking it."""
+    path = _FOLDER / ("" if name in LESSONS else "scenarios") / f"{name}.toml"
+    return str(scenario_file.parse(read_text(path))["title"])
+
+
+def read(path: PathLike) -> "Scenario | Lesson":
+    """A file, or a built-in by its name."""
+    name = os.fspath(path)
+    if is_built_in(name):
+        return built_in(name)
+    if name.replace("-", "").isalnum() and not Path(name).exists():
+        remedy = suggestion(name, (*LESSONS, *SCENARIOS))
+        raise BanditError(
+            f"cannot be read: it is no file and no built-in name; {remedy}", file=name
+        )
+    return _read(path)
+
+
+def _read(path: PathLike) -> "Scenario | Lesson":
+    with inside(file=os.fspath(path)):
+        document = scenario_file.parse(read_text(path))
+        if not {"pages", "scenarios"} & set(document):
+            return scenario_file.from_table(document)
+        from bandit_explorer.core.lessons import lesson_file
+
+        return lesson_file.from_table(document)
+
+
+def write(document: "Scenario | Lesson", path: PathLike) -> None:
+    """If that fails, a file already there stays as it was."""
+    if isinstance(document, Scenario):
+        text = scenario_file.to_toml(document)
+    else:
+        from bandit_explorer.core.lessons import lesson_file
+
+        text = lesson_file.to_toml(document)
+    write_atomically(path, text.encode(errors="replace"))

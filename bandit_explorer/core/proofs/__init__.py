@@ -1,0 +1,1 @@
+"""The steps of the two sources' proofs, measured on a scenario."""

@@ -1,0 +1,53 @@
+"""The arm, the ε and the policy that a proof is about, when the lecturer has not said."""
+
+import numpy as np
+
+from bandit_explorer.core.options import Options
+from bandit_explorer.core.policies import Policy, UcbAnytime, UcbHoeffding
+from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.setting import Setting
+
+EPSILON_STEPS = 50  # ε is a whole number of steps, from 1 to 49, of its range
+NEEDS: dict[str, type[Policy]] = {
+    "ledger": UcbHoeffding,
+    "counts": UcbAnytime,
+    "kappa": UcbAnytime,
+    "sum-f": UcbAnytime,
+}
+
+
+def arms(setting: Setting, chart: str) -> list[int]:
+    """Those that it can be about, the usual one first."""
+    if chart != "counts" or not setting.gaps.any():
+        return list(range(setting.arm_count))
+    return [arm for arm in np.argsort(setting.gaps, kind="stable").tolist() if setting.gaps[arm]]
+
+
+def arm(setting: Setting, options: Options) -> int:
+    allowed = arms(setting, options.chart)
+    return options.arm if options.arm is not None and options.arm in allowed else allowed[0]
+
+
+def epsilon_range(setting: Setting, options: Options) -> float:
+    own = arm(setting, options)
+    reach = setting.gaps[own] if options.chart == "counts" else 2 * setting.arms[own].scale
+    return float(reach) or 1.0
+
+
+def epsilon_step(setting: Setting, options: Options) -> int:
+    if options.epsilon is None:
+        return EPSILON_STEPS // 2 if options.chart == "counts" else EPSILON_STEPS // 5
+    step = round(options.epsilon / epsilon_range(setting, options) * EPSILON_STEPS)
+    return min(max(step, 1), EPSILON_STEPS - 1)
+
+
+def epsilon(setting: Setting, options: Options, step: int | None = None) -> float:
+    step = epsilon_step(setting, options) if step is None else step
+    return float(f"{step * epsilon_range(setting, options) / EPSILON_STEPS:.12g}")
+
+
+def policy(scenario: Scenario, chart: str, selected: int) -> int:
+    """The selected policy, unless the proof is about another kind, and the scenario has one."""
+    positions = [selected, *range(len(scenario.policies))]
+    kind = NEEDS.get(chart, Policy)
+    return next((k for k in positions if isinstance(scenario.policies[k], kind)), selected)

@@ -1,0 +1,25 @@
+"""From a scene to its picture, at once and with no window."""
+
+from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.experiments.batch import Progress
+from bandit_explorer.core.experiments.staffing import conduct
+from bandit_explorer.core.game import Game
+from bandit_explorer.core.inquiry import Inquiry
+from bandit_explorer.core.picture import Picture, Results
+from bandit_explorer.core.scene import Scene
+from bandit_explorer.core.simulation import play
+
+
+def picture_of(scene: Scene, progress: Progress | None = None, results: Results = None) -> Picture:
+    """Any experiment that it needs is run, unless its `results` are given."""
+    scenario, options = scene.scenario, scene.options
+    if scene.game:
+        game = Game.deal(scenario, scene.run)
+        return (game if options.means_hidden else game.revealed()).picture(options)
+    run = play(scenario, scene.run, progress and (lambda _: progress(0.0)))
+    if results is None and (inquiry := Inquiry.of(scenario, scene.policy, scene.run, options)):
+        trials, conclude = inquiry.plan(progress or (lambda _: None))
+        results = conclude(conduct(trials, progress=progress) if trials else {})
+        if isinstance(results, str):
+            raise BanditError(results)
+    return Picture(run, scene.policy, scene.cursor, options, results)
