@@ -69,6 +69,7 @@ MENUS = {
     "E&xperiment": (
         Command("many", "&Many runs", "M", toggles=True),
         Command("next-chart", "Next &chart", "X"),
+        Command("spread", "Show the sp&read of runs", "Shift+X", toggles=True),
         Command("worst", "Open the &worst run", "W"),
         Command("median", "Open the m&edian run", "Shift+W"),
         Command("first-run", "Back to run &1", "Shift+M"),

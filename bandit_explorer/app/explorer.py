@@ -34,6 +34,7 @@ class Explorer(QObject):
 
         return {
             "many": lambda on: self._toggle_many_runs(),
+            "spread": lambda on: session.set_options(spread=on),
             "next-chart": self._next_chart,
             "worst": partial(self._open, "worst"),
             "median": partial(self._open, "median"),
@@ -74,6 +75,7 @@ class Explorer(QObject):
         self._many_runs = runs if runs > 1 else self._many_runs
         for key, on in {
             "many": runs > 1,
+            "spread": options.spread,
             **{chart: options.chart == chart for chart in ("sweep", *PROOFS)},
             **{f"notation-{key}": options.notation == key for key in NOTATIONS},
             "beside": options.beside is not None and len(session.scenario.policies) > 1,

@@ -13,6 +13,7 @@ from bandit_explorer.app.course import Course
 from bandit_explorer.app.form import Form
 from bandit_explorer.app.keyboard import leave_field
 from bandit_explorer.core.lessons.lesson import Lesson
+from bandit_explorer.views.prose import as_plain
 
 _ROWS = (
     {"present": "Present", "add-page": "Add page"},
@@ -56,7 +57,7 @@ class LessonPanel(QWidget):
         if (lesson := self._course.lesson) is None:
             return
         titles = [
-            f"{n}  {page.title.replace('$', '') or 'Untitled'}"
+            f"{n}  {as_plain(page.title, lesson.notation) or 'Untitled'}"
             for n, page in enumerate(lesson.pages, 1)
         ]
         if titles != self._listed:

@@ -22,6 +22,7 @@ Role = Literal[
     "limit",
     "truth",
     "class",
+    "total",
 ]
 
 

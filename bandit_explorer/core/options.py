@@ -55,6 +55,7 @@ class Options:
     other_scales: Mapping[str, str] = field(default_factory=dict)  # by chart
     realised: bool = False
     follow: bool = False
+    spread: bool = True  # the selected policy's quantiles and the run on screen, beside the means
     beside: int | None = None  # the position of a second policy whose arms are shown
     enlarged: bool = False  # the chart takes the place of the arms
     arms_alone: bool = False  # where the two share a stage, the arms have it to themselves

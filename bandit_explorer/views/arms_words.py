@@ -130,9 +130,13 @@ def draw_formula(ink: Ink, layout: ArmsLayout, picture: Picture, arm: int) -> No
         else {}
     )
     rows = [Worked(row, numbers, widths) for row in latex.splitlines()]
-    widest, tallest = max(r.set.width(1) for r in rows), max(r.set.height(1) for r in rows)
-    pixels = min(1.25 * em, max(layout.right - left, 1) / widest, 3.3 * em / len(rows) / tallest)
-    for place, row in enumerate(rows):
-        row.draw(
-            ink, left, y + (0.1 + 1.55 * (place - (len(rows) - 1) / 2)) * em, pixels, theme.ink
-        )
+    widest, tall = max(row.set.width(1) for row in rows), sum(row.set.height(1) for row in rows)
+    gap = 0.25 * em * (len(rows) - 1)
+    pixels = min(1.25 * em, max(layout.right - left, 1) / widest, (3.5 * em - gap) / tall)
+    if len(rows) == 1:
+        rows[0].draw(ink, left, y + 0.1 * em, pixels, theme.ink)
+        return
+    top = y - (tall * pixels + gap) / 2
+    for row in rows:
+        row.draw(ink, left, top + row.set.axis_depth(pixels), pixels, theme.ink)
+        top += row.set.height(pixels) + gap

@@ -42,7 +42,7 @@ class Card:
         width = stage.width() * (min(_SIDE_SHARE * zoom, 0.4) if beside else 1)
         room = stage.height() * (1 if beside else min(_MOST_ABOVE * zoom, 0.42))
         for shrink in range(12):  # until it fits
-            self.look = Look(theme, max(em * (1 if beside else 0.92) * 0.94**shrink, 3))
+            self.look = Look(theme, max(em * (1.04 if beside else 0.92) * 0.94**shrink, 3))
             if (height := self._lay_out(width)) <= room:
                 break
         self.size = QSizeF(width, stage.height() if beside else min(height, room))

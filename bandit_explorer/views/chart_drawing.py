@@ -107,7 +107,7 @@ class ChartDrawing:
             draw_notice(ink, layout.size, self.chart.notice)
             return
         backdrop(ink)
-        if not ink.live:
+        if not ink.live or picture.play:  # a game has no future to uncover
             self._draw_curves(ink, axes, completed)
         elif (reached := self._x(axes, completed)) > axes.left:
             part = QRectF(0, 0, min(reached, layout.size.width()), layout.size.height())

@@ -41,6 +41,7 @@ def style_of(entry: Entry, look: Look) -> Style:
         "median": Style(theme.muted, 0.08 * em, shape="diamond"),
         "worst": Style(theme.alert, 0.08 * em, shape="down"),
         "measured": Style(theme.bound(position), 0.19 * em),
+        "total": Style(theme.tint(theme.bound(position), 0.3), 0.6 * em),
         "limit": Style(theme.bound(position), 0.14 * em, DASHES[Kind.MEAN]),
         "truth": Style(theme.arm(position), 0.1 * em, DASHES[Kind.TRIVIAL]),
         "class": Style(theme.highlight, 0.32 * em, shape="star"),

@@ -23,8 +23,9 @@ class DiagramMarks:
     def draw(self) -> None:
         diagram = self._diagram
 
-        def depth(mark: Mark) -> tuple[int, bool, bool]:
-            return _LAYERS.index(mark.form), mark.role == "policy", mark.position == self._selected
+        def depth(mark: Mark) -> tuple[int, int, bool]:
+            height = {"policy": 1, "total": -1}.get(mark.role, 0)
+            return _LAYERS.index(mark.form), height, mark.position == self._selected
 
         for mark in sorted([*diagram.unlisted, *diagram.bounds, *diagram.curves], key=depth):
             getattr(self, f"_{mark.form}")(mark)

@@ -49,6 +49,21 @@ def words_of(text: str, symbols: str) -> list[list[_Piece]]:
     return [word for word in words if not word or any(p.text or p.formula for p in word)]
 
 
+def as_plain(text: str, symbols: str) -> str:
+    """On one line and with no typesetting, for a list of titles."""
+    from latex2mathml.symbols_parser import convert_symbol
+
+    def character(command: re.Match[str]) -> str:
+        code = "221A" if command[0] == r"\sqrt" else convert_symbol(command[0])
+        return chr(int(code, 16)) if code else command[0][1:]
+
+    def flattened(maths: re.Match[str]) -> str:
+        latex = re.sub(r"\\[A-Za-z]+", character, notation.written(maths[1] or maths[2], symbols))
+        return re.sub(r"[{}]", "", re.sub(r"\{([^{}]{2,})\}", r"(\1)", latex)).strip()
+
+    return " ".join(_MATHS.sub(flattened, text).replace(r"\$", "$").split())
+
+
 class Paragraph:
     """Laid out for a width. A word or a formula that is wider is shrunk to fit."""
 
@@ -57,9 +72,12 @@ class Paragraph:
     ) -> None:
         self._look, self._size, self._bold, self._width = look, size, bold, width
         self._lines: list[list[tuple[_Piece, float, float]]] = [[]]  # with its x and its scale
+        self._breaks: set[int] = set()  # the lines that end a paragraph
         used, space = 0.0, look.width(" ", size, bold)
         for word in words_of(text, symbols):
             whole = sum(self._width_of(piece) for piece in word)
+            if not word and self._lines[-1]:
+                self._breaks.add(len(self._lines) - 1)
             if self._lines[-1] and (not word or used + whole > width):
                 self._lines.append([])
                 used = 0.0
@@ -71,6 +89,8 @@ class Paragraph:
             used += space * bool(word)
         self._lines = [line for line in self._lines if line]
         self.height = sum(sum(self._extent(line)) for line in self._lines)
+        self._gap = 0.4 * size * look.em
+        self.height += self._gap * len(self._breaks - {len(self._lines) - 1})
 
     def _pixels(self, scale: float = 1) -> float:
         return _MATHS_SIZE * self._size * self._look.em * scale
@@ -86,14 +106,14 @@ class Paragraph:
         above = below = _LEADING * em / 2
         for piece, _, scale in line:
             if piece.formula:
-                pixels, margin = self._pixels(scale), (0.3 if piece.displayed else 0.0) * em
+                pixels, margin = self._pixels(scale), 0.1 * piece.displayed * em
                 depth = piece.formula.set.axis_depth(pixels)
                 above = max(above, depth + margin - 0.06 * em)
                 below = max(below, piece.formula.set.height(pixels) - depth + margin + 0.06 * em)
         return above, below
 
     def draw(self, ink: Ink, left: float, top: float, colour: str) -> None:
-        for line in self._lines:
+        for row, line in enumerate(self._lines):
             above, below = self._extent(line)
             for piece, x, scale in line:
                 if piece.formula:
@@ -108,4 +128,4 @@ class Paragraph:
                         self._size * scale,
                         bold=self._bold,
                     )
-            top += above + below
+            top += above + below + self._gap * (row in self._breaks)

@@ -139,7 +139,7 @@ class Counts(_OfStudy):
             self.line("5σ²/ε²", "limit", 0, one, remark=void),
             self.line("Count 2", "measured", 2, second[1:-1], remark="pulled, index ≥ μ* − ε"),
             self.line("Lemma 8.1", "limit", 2, two, remark="at Δ − ε"),
-            self.line("Mean pulls", "measured", 1, np.full_like(one, second[-1])),
+            self.line("Mean pulls", "total", 1, np.full_like(one, second[-1])),
             self.line(
                 "Both bounds",
                 "limit",

@@ -98,7 +98,7 @@ class MeanRegret(_OverRounds):
         self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"regret{per_log}, ± s.e. shaded")
         for position, summary in self.summaries.items():
             self.curves.append(self._mean(position, summary))
-            if position == self.policy:
+            if position == self.policy and picture.options.spread:
                 self.curves += self._spread()
         self.bounds += map(self._bound, self.verdicts())
 

@@ -77,6 +77,7 @@ class Page(Record):
     means_hidden: bool = Flag("", "").field(False)
     realised: bool = Flag("", "").field(False)
     follow: bool = Flag("", "").field(False)
+    spread: bool = Flag("", "").field(True)
     widen: bool = Flag("", "").field(True)
     scale: str = _among(SCALES, "auto")
     bounds: Sequence[str] | None = _BoundIds("", "").field(None)  # None for the usual ones
@@ -171,6 +172,7 @@ class Page(Record):
             chart=self._chart,
             realised=self.realised,
             follow=self.follow,
+            spread=self.spread,
             beside=self.beside and self.beside - 1,
             enlarged=self.view in CHARTS,
             arms_alone=self.view == "arms",
@@ -215,6 +217,7 @@ class Page(Record):
             means_hidden=options.means_hidden and not scene.game,
             realised=options.realised,
             follow=options.follow,
+            spread=options.spread,
             widen=options.widen_at_first,
             scale="auto" if options.chart_scale == options.kind.scales[0] else options.chart_scale,
             bounds=drawn if any(key[0] == kind for key in options.ticks) else None,

@@ -19,7 +19,7 @@ def final_picture(
     known: dict[Inquiry | None, Results] | None = None,
 ) -> Picture:
     page, known = lesson.page(number), {} if known is None else known
-    scene = page.scene(len(page.steps))
+    scene = page.scene(0 if page.activity == "game" else len(page.steps))  # nobody has played
     scene = replace(scene, options=replace(scene.options, notation=lesson.notation))
     inquiry = Inquiry.of(scene.scenario, scene.policy, scene.run, scene.options)
     with inside(f"pages.{number}"):
