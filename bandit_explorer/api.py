@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from bandit_explorer import display
-from bandit_explorer.core import cursor, figures, library
+from bandit_explorer.core import cursor, library
 from bandit_explorer.core.diagrams import notice_for
 from bandit_explorer.core.errors import BanditError, inside
 from bandit_explorer.core.experiments.comparison import Comparison
@@ -22,7 +22,6 @@ from bandit_explorer.core.proofs import subject
 from bandit_explorer.core.scenario import Scenario, example
 from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.simulation import play
-from bandit_explorer.core.staging import picture_of
 from bandit_explorer.core.storage import PathLike, write_atomically
 from bandit_explorer.core.trace import Trace
 
@@ -120,6 +119,9 @@ def save_figure(
     `run`, or else that run finished. `policy` (from 1) picks whose arms and bounds are drawn, and
     `beside` a second policy whose arms stand next to them. `arm` and `epsilon` are a proof's.
     """
+    from bandit_explorer.core import figure_numbers
+    from bandit_explorer.core.staging import picture_of
+
     format, spec = format_of(path), FigureSpec("dashboard", *size, theme)
     scenario, results = _subject(scenario)
     usual = {SweepResult: "sweep", Comparison: "mean-regret"}.get(type(results), "dashboard")
@@ -161,7 +163,7 @@ def save_figure(
     if spec.view in CHARTS and (notice := notice_for(picture)):
         raise BanditError(notice, "view")
     if format == "csv":
-        data = figures.csv(picture, spec.view)
+        data = figure_numbers.csv(picture, spec.view)
     else:
         from bandit_explorer.views.export import Figure, encode
 

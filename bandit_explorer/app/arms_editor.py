@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.app.arms_list import ArmsList
 from bandit_explorer.app.form import Form
-from bandit_explorer.app.paste_dialog import PasteDialog
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import ERROR, Note, discard, heading, tool_button
 from bandit_explorer.core.arms import ARM_KINDS, Arm
@@ -54,6 +53,8 @@ class ArmsEditor(QWidget):
         self.table.set_theme(theme)
 
     def paste(self) -> None:
+        from bandit_explorer.app.paste_dialog import PasteDialog
+
         dialog = PasteDialog(self._session, self._arm().kind, self)
         dialog.exec()
         dialog.deleteLater()

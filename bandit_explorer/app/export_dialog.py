@@ -21,7 +21,8 @@ from bandit_explorer.app import messages
 from bandit_explorer.app.form import Form
 from bandit_explorer.app.widgets import CAUTION, Note
 from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.figures import FORMATS, FigureSpec, csv, format_of, views_of
+from bandit_explorer.core.figure_numbers import csv
+from bandit_explorer.core.figures import FORMATS, FigureSpec, format_of, views_of
 from bandit_explorer.core.limits import MIN_FIGURE_SIDE
 from bandit_explorer.core.parameters import Choice
 from bandit_explorer.core.picture import Picture

@@ -7,15 +7,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_explorer.app.documents import Documents
-from bandit_explorer.app.export_dialog import ExportDialog
 from bandit_explorer.app.laboratory import Laboratory
 from bandit_explorer.core.figures import FigureSpec, views_of
-from bandit_explorer.views import export
+from bandit_explorer.core.framing import Frame
 from bandit_explorer.views.arms_view import ArmsView
 from bandit_explorer.views.chart_view import ChartView
 
 
 class Figures(QObject):
+    """What draws a figure is imported on use, which keeps the launch short."""
+
     said = Signal(str)
 
     def __init__(
@@ -33,6 +34,8 @@ class Figures(QObject):
         self._last_path: Path | None = None
 
     def copy(self, view: str) -> None:
+        from bandit_explorer.views import export
+
         if picture := self._chart.picture:
             QApplication.clipboard().setImage(
                 export.image(export.Figure(picture, view, self._frames()), self._spec)
@@ -40,6 +43,8 @@ class Figures(QObject):
             self.said.emit("Copied the figure")
 
     def ask_and_export(self) -> None:
+        from bandit_explorer.app.export_dialog import ExportDialog
+
         if (picture := self._chart.picture) is None:
             return
         source, last = self._documents.path, self._last_path
@@ -66,7 +71,7 @@ class Figures(QObject):
             self.said.emit(dialog.outcome)
         dialog.deleteLater()
 
-    def _frames(self) -> export.Frames:
+    def _frames(self) -> dict[str, Frame]:
         assert self._chart.picture is not None
         chart = self._chart.picture.options.chart
         return {"arms": self._arms.settled_frame, chart: self._chart.settled_frame}

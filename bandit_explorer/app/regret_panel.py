@@ -1,6 +1,7 @@
 """The side panel: the chart, its controls, a sweep's settings and the list of bounds."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -10,11 +11,13 @@ from bandit_explorer.app.bounds_list import BoundsList
 from bandit_explorer.app.chart_controls import ChartControls
 from bandit_explorer.app.experiment_bar import ExperimentBar
 from bandit_explorer.app.session import Session
-from bandit_explorer.app.sweep_editor import SweepEditor
 from bandit_explorer.app.widgets import Scroller
 from bandit_explorer.core.options import PROOFS
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.chart_view import ChartView
+
+if TYPE_CHECKING:
+    from bandit_explorer.app.sweep_editor import SweepEditor
 
 _UNLIMITED = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
 
@@ -64,6 +67,8 @@ class RegretPanel(QSplitter):
 
     def display(self, picture: Picture, *, fresh: bool) -> None:
         if picture.options.needs == "sweep" and self.sweep is None:
+            from bandit_explorer.app.sweep_editor import SweepEditor
+
             self.sweep = SweepEditor(self._session, self._below.parentWidget())
             self._below.insertWidget(0, self.sweep)
         self.chart.display(picture, fresh=fresh)

@@ -7,3 +7,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
+
+
+def distinct(numbers: Ints) -> Ints:
+    """As `np.unique`, whose first call imports numpy.ma and adds 20 ms to the launch."""
+    return np.array(sorted(set(numbers.tolist())), np.int64)

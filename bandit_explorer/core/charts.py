@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from bandit_explorer.core import shown_bounds, tables
-from bandit_explorer.core.arrays import Floats, Ints
+from bandit_explorer.core.arrays import Floats, Ints, distinct
 from bandit_explorer.core.bounds import BOUNDS
 from bandit_explorer.core.framing import Frame, Span
 from bandit_explorer.core.listing import Entry, Listing, Role
@@ -44,6 +44,7 @@ class Chart(Listing):
         self.bounds_heading = shown_bounds.heading(scenario, picture.policy)
         self.failures: Ints = np.empty(0, np.int64)  # rounds to mark along the axis
         self._remarks: dict[Series, Callable[[int], str]] = {}
+        self._played = picture.cursor.completed if picture.play else self.horizon
         self._fixed: Span | None = None
         if picture.play:
             self._list_game(picture)
@@ -171,7 +172,7 @@ class Chart(Listing):
         # More at the start, where the curves are steepest.
         early = np.geomspace(max(inner[0], 1), max(inner[1], 1), 6).astype(np.int64)
         rounds = np.concatenate([inner, early, [inner[0] - 1, inner[-1] + 1]])
-        return np.unique(np.clip(rounds, min(self.scale.first_round, last), last))
+        return distinct(np.clip(rounds, min(self.scale.first_round, last), last))
 
     def followed(self, completed: int) -> int:
         """The end of an axis that follows the cursor: it moves at 10, 20, 50, 100, ..."""
@@ -192,6 +193,7 @@ class Chart(Listing):
         """Every round, or 10,000 evenly spread; a column for each series, whatever the scale."""
         count = min(self.horizon, _MOST_ROWS)
         rounds = np.arange(1, count + 1) * self.horizon // count
+        rounds = rounds[rounds <= self._played]
         columns: dict[str, Sequence[object]] = {"round": rounds.tolist()}
         for series in self.curves:
             columns[tables.fresh(series.label, columns)] = tables.cells(series.after(rounds))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_explorer.core.arrays import Floats, Ints
+from bandit_explorer.core.arrays import Floats, Ints, distinct
 from bandit_explorer.core.round import Round
 from bandit_explorer.core.setting import Setting
 from bandit_explorer.core.trace import Trace
@@ -84,7 +84,7 @@ class Stages:
     def of(cls, traces: Sequence[Trace], previous: "Stages | None" = None) -> "Stages":
         setting = traces[0].setting
         home = around_means(setting).or_else(previous.home if previous else None)
-        rounds = np.unique(np.geomspace(1, setting.horizon, 200).round().astype(np.int64))
+        rounds = distinct(np.geomspace(1, setting.horizon, 200).round().astype(np.int64))
         tops = np.full(len(rounds), home.low)
         for trace in (trace for trace in traces if trace.policy.portrayal.on_axis):
             evidence = trace.evidence(rounds, trace.pulls_after(rounds - 1))

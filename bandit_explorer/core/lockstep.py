@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.core import tape
-from bandit_explorer.core.arms import Arm
+from bandit_explorer.core.arms import Arm, Bernoulli
 from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.policies.contract import Policy
 from bandit_explorer.core.policies.evidence import Evidence, choose, leaders
 from bandit_explorer.core.setting import Setting
-from bandit_explorer.core.tape import NO_DRAWS, Draws, Stream
+from bandit_explorer.core.tape import NO_DRAWS, Draws, States, Stream
 
 _ALL, _ONE = slice(None), np.array(1.0)
+_FEW_TIES = 6
 
 
 class Lockstep:
@@ -28,10 +29,10 @@ class Lockstep:
         self._rows = np.arange(len(numbers))
         self._stride = np.array(len(numbers))
         self._rewards = _Rewards(settings, len(runs))
-        self._tapes = tape.lanes(seed, numbers, Stream.REWARDS, lanes[:, None]).ravel()
+        self._heads = tape.lanes(seed, numbers, Stream.REWARDS, lanes[:, None]).ravel()
         self._ties = tape.lanes(seed, numbers, Stream.TIES, 0)
         self._draws = tape.lanes(seed, numbers, Stream.POLICY, lanes[:, None]).T
-        self._flat = list(np.zeros((4, len(self._tapes))))
+        self._flat = list(np.zeros((4, len(self._heads))))
         self.pulls, self.totals, estimates, roots = (
             a.reshape(len(lanes), -1).T for a in self._flat
         )
@@ -39,13 +40,14 @@ class Lockstep:
         # Once it has freed a block this large, glibc keeps smaller ones for reuse. Else it can hand
         # each round's arrays back to the system and fault them in again, which doubles the time.
         np.empty(2**21)
+        self._positions = np.asfortranarray(np.tile(lanes - 1, (len(numbers), 1)), np.uint8)
         self._queues = np.zeros_like(self.pulls, np.bool_)
         self.done = 0
 
     def play(self, count: int) -> NDArray[np.uint8]:
         """Play so many more rounds, and give their choices: a row a round, a column a run."""
         rounds = np.arange(self.done + 1, self.done + count + 1, dtype=np.float64)
-        levels = self._policy.level(rounds, self._setting).reshape(-1, 1, 1)
+        levels = self._policy.level(rounds, self._setting)
         choices = np.empty((count, len(self._rows)), np.uint8)
         opening = self._policy.opening(self._setting)
         for arms, level in zip(choices, levels, strict=True):
@@ -67,21 +69,32 @@ class Lockstep:
     def _choose(self, level: Floats) -> NDArray[np.uint8]:
         top = leaders(self._scores(level, self.done))
         if not self._policy.queues:
-            return choose(top, lambda rows: tape.cells(self._ties[rows], self.done))
+            return self._pick(top)
         self._queues |= top & ~self._queues.any(axis=1, keepdims=True)
         arms = self._queues.argmax(axis=1)
         self._queues[self._rows, arms] = False
         return np.asarray(arms, np.uint8)
+
+    def _pick(self, top: NDArray[np.bool_]) -> NDArray[np.uint8]:
+        """As `choose`, which takes longer over a few ties than over all the rest."""
+        if (tied := np.count_nonzero(top) - len(top)) > _FEW_TIES:
+            return choose(top, lambda rows: tape.cells(self._ties[rows], self.done))
+        marks = top.view(np.uint8)
+        arms: NDArray[np.uint8] = np.maximum.reduce(marks * self._positions, 1)
+        for row in (np.add.reduce(marks, 1, np.uint8) > 1).nonzero()[0].tolist() if tied else ():
+            (among,) = top[row].nonzero()
+            arms[row] = among[int(tape.one_cell(self._ties.item(row), self.done) * len(among))]
+        return arms
 
     def _pull(self, arms: NDArray[np.uint8]) -> None:
         all_pulls, all_totals, estimates, roots = self._flat
         places = arms.astype(np.int64)
         places *= self._stride
         places += self._rows
-        pulls = all_pulls.take(places)
+        pulls = all_pulls[places]
         pulls += _ONE
-        totals = self._rewards.at(places, tape.cells(self._tapes.take(places), pulls))
-        totals += all_totals.take(places)
+        totals = all_totals[places]
+        totals += self._rewards.at(places, tape.read_next(self._heads, places))
         all_pulls[places], all_totals[places] = pulls, totals
         estimates[places], roots[places] = totals / pulls, np.sqrt(pulls)
 
@@ -91,6 +104,9 @@ class _Rewards:
 
     def __init__(self, settings: Sequence[Setting], runs: int) -> None:
         arms = [arm for column in zip(*(s.arms for s in settings), strict=True) for arm in column]
+        self._coins = None  # the commonest case has a shorter way
+        if all(setting.all_are(Bernoulli) for setting in settings):
+            self._coins = tape.thresholds(1 - np.array([arm.mean for arm in arms])).repeat(runs)
         self._kinds: list[tuple[type[Arm], NDArray[np.bool_], list[Floats | float]]] = []
         for kind in dict.fromkeys(type(arm) for arm in arms):
             model = next(arm for arm in arms if type(arm) is kind)
@@ -98,7 +114,10 @@ class _Rewards:
             columns = [c[0] if (c == c[0]).all() else c.repeat(runs) for c in table.T]
             self._kinds.append((kind, np.repeat([type(a) is kind for a in arms], runs), columns))
 
-    def at(self, places: Ints, cells: Floats) -> Floats:
+    def at(self, places: Ints, outputs: States) -> Floats | NDArray[np.bool_]:
+        if self._coins is not None:
+            return tape.exceed(outputs, self._coins[places])
+        cells = tape.as_cells(outputs)
         if len(self._kinds) == 1:
             kind, _, columns = self._kinds[0]
             return kind.inverse_cdf(cells, *_taken(columns, places))
@@ -109,4 +128,4 @@ class _Rewards:
 
 
 def _taken(columns: list[Floats | float], places: Ints) -> list[Floats | float]:
-    return [c.take(places) if isinstance(c, np.ndarray) else c for c in columns]
+    return [c[places] if isinstance(c, np.ndarray) else c for c in columns]

@@ -21,7 +21,6 @@ _SYMBOLS = {
         r"\mu_{A_t}": r"\mu^{(a_t)}",
         r"\Delta_k": r"\Delta^{(k)}",
         r"\Delta_1": r"\Delta^{(1)}",
-        r"\sigma_k^2": r"(\sigma^{(k)})^2",
         r"\sigma_k": r"\sigma^{(k)}",
         r"U^*": r"U_t^{(k^\star)}",
         r"U_{A_t}": r"U_t^{(a_t)}",
@@ -42,7 +41,7 @@ _SYMBOLS = {
     },
 }
 # What is matched first here and is no symbol stays as it is: a number's place, words, a command.
-_KEPT = r"<\w+>|\\(?:text|mathrm|mathcal)\{[^}]*\}|\\[A-Za-z]+"
+_KEPT = r"<\w+>|\\(?:text[a-z]*|math[a-z]+|operatorname)\{[^}]*\}|\\[A-Za-z]+"
 _PHRASES = re.compile(r"\b(at|by|before|horizon|to) T\b")
 
 
@@ -65,6 +64,8 @@ def written(latex: str, notation: str) -> str:
 
     def replace(match: re.Match[str]) -> str:
         new = symbols.get(match[0], match[0])
+        if "^" in new and new != match[0] and latex[match.end() :].startswith("^"):
+            return f"({new})"  # or it would have two superscripts
         return new if new == match[0] or new.startswith("\\") else f" {new}"
 
     return _PATTERNS[notation].sub(replace, latex).replace("_ ", "_")

@@ -14,11 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 from bandit_explorer.core.arrays import Floats, Ints
 from bandit_explorer.core.setting import Setting
 
-_STEP = 0x9E3779B97F4A7C15
+_STEP, _FACTORS = 0x9E3779B97F4A7C15, (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 # Arrays, since numpy would turn a scalar into one at every use.
 _GOLDEN, _FIRST_FACTOR, _SECOND_FACTOR, _ONE, _30, _27, _31, _12 = (
-    np.array(number, np.uint64)
-    for number in (_STEP, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0x3FF << 52, 30, 27, 31, 12)
+    np.array(number, np.uint64) for number in (_STEP, *_FACTORS, 0x3FF << 52, 30, 27, 31, 12)
 )
 _NEARLY_ONE = np.array(1 - 2.0**-53)
 _LONGEST_FILL = 16_384
@@ -43,15 +42,19 @@ def _advanced(state: States, steps: ArrayLike) -> States:
     return state + offsets
 
 
-def _output(state: States, position: ArrayLike) -> States:
-    """The `position`-th output of SplitMix64 started at `state`."""
-    z = _advanced(state, position)
+def _mixed(z: States) -> States:
+    """SplitMix64's output for a state, in place."""
     z ^= z >> _30
     z *= _FIRST_FACTOR
     z ^= z >> _27
     z *= _SECOND_FACTOR
     z ^= z >> _31
     return z
+
+
+def _output(state: States, position: ArrayLike) -> States:
+    """The `position`-th output of SplitMix64 started at `state`."""
+    return _mixed(_advanced(state, position))
 
 
 def lanes(seed: int, run: ArrayLike, stream: Stream, lane: ArrayLike) -> States:
@@ -64,12 +67,43 @@ def lanes(seed: int, run: ArrayLike, stream: Stream, lane: ArrayLike) -> States:
 
 def cells(lanes: States, cell: ArrayLike) -> Floats:
     """Numbers strictly inside (0, 1): the top 52 bits of an output, and a half."""
-    bits = _output(lanes, cell)
-    bits >>= _12
-    bits |= _ONE  # now the bits of a float between 1 and 2
-    numbers = bits.view(np.float64)
+    return as_cells(_output(lanes, cell))
+
+
+def as_cells(outputs: States) -> Floats:
+    """In place."""
+    outputs >>= _12
+    outputs |= _ONE  # now the bits of a float between 1 and 2
+    numbers = outputs.view(np.float64)
     numbers -= _NEARLY_ONE
     return numbers
+
+
+def one_cell(lane: int, cell: int) -> float:
+    """As `cells`, in Python's integers, which are ten times as fast for a single one."""
+    z = (lane + cell * _STEP) % 2**64
+    z = (z ^ z >> 30) * _FACTORS[0] % 2**64
+    z = (z ^ z >> 27) * _FACTORS[1] % 2**64
+    return (((z ^ z >> 31) >> 12) + 0.5) / 2**52
+
+
+def read_next(heads: States, places: Ints) -> States:
+    """Move some lanes on by a cell, in place, and give those cells' outputs."""
+    states = heads[places]
+    states += _GOLDEN
+    heads[places] = states
+    return _mixed(states)
+
+
+def thresholds(levels: Floats) -> Ints:
+    """For `exceed`: the largest 52 bits whose cell is not above each level."""
+    return np.floor(levels * 2.0**52 - 0.5).astype(np.int64)
+
+
+def exceed(outputs: States, thresholds: Ints) -> NDArray[np.bool_]:
+    """Which outputs' cells are above their levels, without making those cells."""
+    outputs >>= _12
+    return outputs.view(np.int64) > thresholds
 
 
 class Draws(NamedTuple):

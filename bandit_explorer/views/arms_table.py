@@ -37,13 +37,12 @@ def draw_headings(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
 
 def _names(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
     scenario, room = picture.scenario, layout.column - 0.3 * ink.em
-    widest = max(
-        (ink.width(scenario.arm_labels[arm], bold=True) for arm in layout.visible), default=1
-    )
-    size = min(1.05, max(0.8, room / max(widest, 1)))
-    for arm in layout.visible:
-        name = scenario.arm_labels[arm]
-        if not scenario.arms[arm].name and widest * size > room + 1:
+    labels = [scenario.arm_labels[arm] for arm in layout.visible]
+    widest = max((ink.width(label, bold=True) for label in labels), default=1)
+    size = min(1.05, max(0.8, room / max(widest, 1) - 0.03))  # type comes in whole pixels
+    crowded = any(ink.width(label, size, bold=True) > room + 2 for label in labels)
+    for arm, name in zip(layout.visible, labels, strict=True):
+        if crowded and not scenario.arms[arm].name:
             name = str(arm + 1)
         x, y = layout.centre(arm), layout.name_row
         ink.text(x, y, name, ink.theme.ink, size, "centre", bold=True, room=room + 2)

@@ -159,7 +159,7 @@ class ChartDrawing:
             if len(curves) <= _MOST_MARKED:
                 draw_markers(ink, axes, runs, style, series.position)
         failures = self.chart.failures[self.chart.failures <= last]
-        for x in np.unique(axes.x(self.chart.scale.x(failures)).round()).tolist():
+        for x in np.unique(axes.x(self.chart.scale.x(failures)).round()) if len(failures) else ():
             if axes.left <= x <= axes.right:
                 ink.block(
                     x - 0.08 * ink.em,

@@ -29,7 +29,7 @@ class CoverageDrawing(Sheet):
         )
 
     def draw(self, ink: Ink, layout: SheetLayout, picture: Picture, hovered: None = None) -> None:
-        key = (layout.size, ink.theme, ink.em)
+        key = (layout, ink.theme)
         self._still.draw(ink, layout.size, key, lambda ink: self._draw(ink, layout))
 
     def _draw(self, ink: Ink, layout: SheetLayout) -> None:

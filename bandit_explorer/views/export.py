@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from bandit_explorer.core import figures
+from bandit_explorer.core import figure_numbers
 from bandit_explorer.core.charts import OVER_ONE_RUN
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import VIEWS, FigureSpec
@@ -52,7 +52,7 @@ def encode(figure: Figure, spec: FigureSpec, format: str) -> bytes:
     """The bytes of a file. Nothing touches the disk until the whole figure exists."""
     picture, title = figure.picture, figure.picture.scenario.title
     if format == "csv":
-        return figures.csv(picture, figure.view)
+        return figure_numbers.csv(picture, figure.view)
     if format == "pdf":
         return pdf([figure], spec, title)
     buffer = _open_buffer()

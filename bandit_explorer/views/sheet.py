@@ -1,6 +1,6 @@
 """What the drawings share that are no single plot, and so neither zoom nor pan."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from PySide6.QtCore import QSizeF
 
@@ -13,7 +13,8 @@ from bandit_explorer.views.ink import Look
 _WHOLE = Frame(Span(0, 1), Span(0, 1))
 
 
-class SheetLayout(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class SheetLayout:
     size: QSizeF
     axes: Axes
 

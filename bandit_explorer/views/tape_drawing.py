@@ -49,7 +49,7 @@ class TapeDrawing(Sheet):
                 self._draw_band(ink, axes, strip, picture)
             plots[-1].draw_x(ink, "draws n", log=True, whole=True)
 
-        self._still.draw(ink, size, (size, ink.theme, em), backdrop)
+        self._still.draw(ink, size, (layout, ink.theme), backdrop)
         for axes, strip in zip(plots, strips, strict=True):
             self._draw_cells(ink, axes, strip.arm, picture, left - 3.9 * em)
             self._draw_read(ink, axes, strip, picture)

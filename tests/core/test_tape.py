@@ -8,7 +8,7 @@ from scipy import special
 
 from bandit_explorer import Bernoulli, Beta, Gaussian, TwoPoint, load, simulate
 from bandit_explorer.core.setting import Setting
-from bandit_explorer.core.tape import Stream, Tape, cells, lanes
+from bandit_explorer.core.tape import Stream, Tape, cells, exceed, lanes, one_cell, thresholds
 from tests.core import plain
 from tests.core.samples import DATA
 
@@ -157,3 +157,12 @@ def test_moving_a_mean_bends_the_same_luck():
         rise = rewards_of(arm.with_mean(0.5), CELLS[:500]) - rewards_of(arm, CELLS[:500])
         assert rise.min() >= 0
         assert rise.max() > 0
+
+
+def test_the_short_ways_to_a_cell_agree_with_the_long_one():
+    lane = lanes(3, 1, Stream.TIES, 0)
+    assert [one_cell(lane.item(), n) for n in (1, 10**7)] == cells(lane, [1, 10**7]).tolist()
+    for level in (0.0, 2.0**-53, 0.3, 0.5, 1 - 0.1, 1 - 2.0**-53, 1.0):
+        near = [m for m in range(int(level * 2**52) - 2, int(level * 2**52) + 3) if 0 <= m < 2**52]
+        above = exceed(np.array(near, np.uint64) << np.uint64(12), thresholds(np.array([level])))
+        assert above.tolist() == [(m + 0.5) / 2**52 > level for m in near]

@@ -87,8 +87,11 @@ def pick(path):
 
 
 @contextmanager
-def dialogs(*handlers):
-    """Expect these dialogs within the block, and let a handler work each one."""
+def dialogs(*handlers, at_least=None):
+    """Expect these dialogs within the block, and let a handler work each one.
+
+    Those after the first `at_least` may be gone before they are seen.
+    """
     waiting, working, errors = list(handlers), [], []
 
     def poll():
@@ -119,7 +122,9 @@ def dialogs(*handlers):
         timer.stop()
     if errors:
         raise errors[0]
-    assert not waiting, "an expected dialog did not open"
+    assert len(handlers) - len(waiting) >= (at_least or len(handlers)), (
+        "an expected dialog did not open"
+    )
     if owner.isVisible():
         activate(owner)
 
@@ -187,6 +192,23 @@ class Lecturer:
     def field(self, key, policy=None):
         setup = self.window.setup
         return (setup.form if policy is None else setup.policies.cards[policy].form).fields[key]
+
+    def menu(self, *path):
+        """Click through the menu bar. Each part is the start of an item's text."""
+        menu = self.window.menuBar()
+        for text in path:
+            QApplication.processEvents()
+            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
+            QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+            if menu := action.menu():
+                self.qtbot.waitUntil(menu.isVisible)
+        activate(self.window)
+        self.settle()
+
+    def card(self):
+        """The words of the lesson's page, less its formulas."""
+        self.settle()
+        return " ".join(painted_texts(self.window.stage.card.grab))
 
     def add_policy(self, title):
         button = self.window.setup.policies.add_button

@@ -185,7 +185,7 @@ def test_the_axis_only_narrows_and_always_holds_the_top_index(user):
 def test_the_wheel_spreads_out_200_arms_until_their_numbers_show(launch):
     user = launch(alone(Ucb1(), coins(*(k / 200 for k in range(200)))))
     assert "estimate" not in user.texts(user.arms)
-    user.wheel(user.arms, user.point(user.arms, 150, 0.5), 20)
+    user.wheel(user.arms, user.point(user.arms, 150, 0.5), 22)
     assert {"estimate", "Arm 151"} <= set(user.texts(user.arms))
 
 

@@ -83,7 +83,7 @@ def test_open_and_recent_files(launch, file):
         press("Ctrl+O")
     assert user.scenario == load(OTHER)
     assert not user.window.commands["undo"].isEnabled()
-    menu = user.window.documents.recent_menu
+    menu = user.window.documents.menus["recent"]
     menu.popup(QPoint(50, 50))
     click(menu, menu.actionGeometry(menu.actions()[1]).center())
     assert user.scenario == load(file)

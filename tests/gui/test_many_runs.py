@@ -207,6 +207,22 @@ def test_results_sharpen_during_playback_and_stay_when_stopped(waiting, qtbot):
     assert bar.resume.isVisible()
     user.press("W")
     assert user.arms.picture.run.number == user.chart.picture.results[0].worst_run
+    counts = []
+    user.session.shown.connect(lambda *_: counts.append(runs_shown(user)))
+    click(bar.resume)
+    qtbot.waitUntil(lambda: len(counts) > 3, timeout=60_000)
+    assert min(counts) >= stopped
+
+
+def test_the_export_dialog_follows_a_running_experiment_and_says_so(waiting, qtbot):
+    def watch(dialog):
+        first = dialog.preview.pixmap().toImage()
+        assert "unfinished" in dialog.caution.text()
+        qtbot.waitUntil(lambda: dialog.preview.pixmap().toImage() != first, timeout=60_000)
+        dialog.reject()
+
+    with dialogs(watch):
+        press("Ctrl+E")
 
 
 def test_an_edit_drops_stale_work_and_closing_ends_the_workers(waiting):

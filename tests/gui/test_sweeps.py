@@ -61,13 +61,22 @@ def test_a_value_that_cannot_be_is_explained_and_undone(launch):
     assert "sd of Arm 2" in user.read(user.chart)
 
 
-def test_a_sweep_of_a_removed_policy_says_so_and_blocks_no_edit(launch):
-    user = launch(replace(CONSTANTS, sweep=Sweep(vary="policies.1.pulls", values=[1, 2])))
+def test_a_sweep_follows_its_policy_and_goes_with_it(launch):
+    policies = [Greedy(), *CONSTANTS.policies]
+    saved = Sweep(vary="policies.2.pulls", values=[1, 2])
+    user = launch(replace(CONSTANTS, policies=policies, sweep=saved))
     user.press("S")
-    click(user.window.setup.policies.cards[0].remove_button)
-    assert "'policies.1.pulls' is no number of this scenario" in user.read(user.chart)
+    for axis in ("pulls n of Explore-then-commit", "gap Δ"):
+        click(user.window.setup.policies.cards[0].remove_button)
+        assert axis in user.texts(user.chart)
+
+
+def test_a_sweep_of_something_absent_says_so(launch):
+    user = launch(replace(CONSTANTS, sweep=Sweep(vary="arms.3.mean", values=[1, 2])))
+    user.press("S")
+    assert "'arms.3.mean' is no number of this scenario" in user.read(user.chart)
     choose(field(user, "vary").box, "gap Δ")
-    assert "worst 1" in user.read(user.chart)
+    assert "worst 10" in user.read(user.chart)
 
 
 def test_a_horizon_sweep_retunes_takes_the_worst_gap_and_measures_slopes(launch):
@@ -118,7 +127,7 @@ def test_the_sweep_is_saved_and_its_figure_and_numbers_export(launch, tmp_path):
 def test_degenerate_sweeps_draw_on_every_scale(launch, values):
     user = launch(replace(CONSTANTS, sweep=Sweep(vary="gap", values=values, runs=1)))
     user.press("S")
-    for scale in ("Automatic", "Linear", "Log", "Log x", "Log–log"):
+    for scale in ("Automatic scale", "Linear", "Log", "Log x", "Log–log"):
         user.choose("scales", scale)
         user.hover(user.chart, user.chart.places.axes.rect.center().toPoint())
         assert all(0 < span.length < float("inf") for span in user.chart.shown_frame)

@@ -88,7 +88,7 @@ class Batch:
     @property
     def _seconds_together(self) -> float:
         setting, effort = self.settings[0], self.policy.effort
-        each = (25 + 3.5 * effort * setting.arm_count) * 1e-9
+        each = (25 + 2.5 * effort * setting.arm_count) * 1e-9
         return setting.horizon * (35e-6 * math.sqrt(effort) + self.rows * each)
 
     @property

@@ -1,5 +1,6 @@
 """A lesson and its pages. Like a scenario, each is checked when made and never changes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -32,7 +33,7 @@ class _Prose(Text):
     def clean(self, value: object) -> str:
         text = super().clean(value).replace("\r\n", "\n").strip()
         # In double quotes, TOML reads the \b of \beta and the \f of \frac as control characters.
-        inside_maths = "".join(text.split("$")[1:-1:2])
+        inside_maths = "".join(re.split(r"\$\$?", text)[1:-1:2])
         if set("\b\f\r") & set(text) or "\t" in inside_maths:
             raise BanditError("has lost a backslash; put text that holds LaTeX in 'single quotes'")
         return text
