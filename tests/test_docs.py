@@ -21,6 +21,12 @@ def test_the_example_file_opens(tmp_path):
     assert [arm.mean for arm in bandit_explorer.load(tmp_path / "a.toml").arms] == [0.5, 0.7]
 
 
+def test_the_example_lesson_opens(tmp_path):
+    _, lesson = re.findall(r"```toml\n(.*?)```", REFERENCE, re.DOTALL)
+    (tmp_path / "a.toml").write_text(lesson, encoding="utf-8")
+    assert bandit_explorer.load(tmp_path / "a.toml", page=1).horizon == 200
+
+
 def test_the_python_example_runs(tmp_path):
     subprocess.run([sys.executable, "-c", example("python")], cwd=tmp_path, check=True, timeout=120)
     assert (tmp_path / "round-37.pdf").read_bytes().startswith(b"%PDF")

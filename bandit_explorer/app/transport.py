@@ -13,6 +13,7 @@ from bandit_explorer.app.session import Session
 from bandit_explorer.app.widgets import icon
 from bandit_explorer.core.cursor import Cursor, Phase, end
 from bandit_explorer.core.limits import MAX_HORIZON
+from bandit_explorer.core.options import Options
 from bandit_explorer.core.parameters import Number
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.timeline import Timeline
@@ -80,6 +81,7 @@ class Transport(QWidget):
 
     def display(self, picture: Picture) -> None:
         self.timeline.display(picture)
+        self._show_timeline()
         cursor = picture.cursor
         if not (self._playback.playing and self.round.editor.hasFocus()):
             self.round.display(cursor.round)
@@ -87,8 +89,15 @@ class Transport(QWidget):
         self._actions["phase"].setIconText("The end" if last else _announce(cursor.moved(1).phase))
 
     def set_bare(self, bare: bool) -> None:
-        """Only the timeline."""
+        """Only the timeline, and that only beside something that plays."""
         self._controls.setVisible(not bare)
+        self._show_timeline()
+
+    def _show_timeline(self) -> None:
+        options = self._session.picture.options if self._session.picture else Options()
+        still = options.enlarged and options.needs != "run" and options.chart != "ledger"
+        if bar := self.parentWidget():
+            bar.setVisible(not (still and self._controls.isHidden()))
 
     def ask_for_round(self) -> None:
         self._playback.pause()
