@@ -136,7 +136,7 @@ def save_figure(
     if beside == policy:
         raise BanditError("must be another policy than the one drawn", "beside")
     with inside("epsilon"):
-        Number("", "", 0, above_low=True, optional=True).clean(epsilon)
+        subject.EPSILON.clean(epsilon)
     with inside("notation"):
         notation = Choice("", "", NOTATIONS).clean(notation)
     chart = Options().chart_for(scenario.runs if spec.view == "dashboard" else 1)
@@ -147,6 +147,10 @@ def save_figure(
         arm=arm and int(arm) - 1,
         epsilon=epsilon,
     )
+    if options.chart == "counts" and epsilon is not None:
+        with inside("epsilon"):
+            gap = subject.epsilon_range(scenario.setting, options)
+            Number("", "", 0, gap, above_low=True, below_high=True).clean(epsilon)
     if options.needs != {SweepResult: "sweep", Comparison: "comparison"}.get(type(results)):
         results = None
     if options.needs == "comparison" and results is None:

@@ -149,8 +149,8 @@ class Session(QObject):
 
     def move_to(self, cursor: Cursor, ease_ms: int = 0) -> None:
         if not self.game:
-            opening = self._run is None or self._answered < self._opened
-            self._cursor = cursor.within((self if opening else self._run).scenario.horizon)  # type: ignore[union-attr]
+            shown = self._run and self._answered >= self._opened and self._run.scenario
+            self._cursor = cursor.within((shown or self.scenario).horizon)
             self._show(ease_ms)
 
     def close(self) -> None:

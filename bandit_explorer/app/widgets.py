@@ -43,7 +43,7 @@ class _GlyphIcon(QIconEngine):
         disabled = mode == QIcon.Mode.Disabled
         group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
         colour = QApplication.palette().color(group, Role.ButtonText).name()
-        pixmap = QPixmap(size)
+        pixmap = QPixmap(size.expandedTo(QSize(2, 2)))  # a squeezed button asks for none at all
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             qtawesome.icon(f"mdi6.{self._name}", color=colour).paint(painter, pixmap.rect())

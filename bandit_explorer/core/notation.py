@@ -64,6 +64,8 @@ def written(latex: str, notation: str) -> str:
 
     def replace(match: re.Match[str]) -> str:
         new = symbols.get(match[0], match[0])
+        if new != match[0] and latex[: match.start()].endswith(("_", "^")) and len(new) > 1:
+            return f"{{{new}}}"
         if "^" in new and new != match[0] and latex[match.end() :].startswith("^"):
             return f"({new})"  # or it would have two superscripts
         return new if new == match[0] or new.startswith("\\") else f" {new}"

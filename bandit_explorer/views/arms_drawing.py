@@ -30,6 +30,7 @@ class ArmsDrawing:
             paired=len(pair) > 1,
             margin=max(_margin(each) for each in pair),
         )
+        self._standing = arms_words.standing(picture)
         self._backdrop = Still()
 
     def frame(self, picture: Picture) -> Frame:
@@ -60,7 +61,7 @@ class ArmsDrawing:
         Marks(ink, layout, picture, pose).draw(hovered)
         arms_proofs.draw(ink, layout, picture)
         arms_table.draw_numbers(ink, layout, picture, pose)
-        arms_words.draw_heading(ink, layout, picture)
+        arms_words.draw_heading(ink, layout, picture, self._standing)
         arms_words.draw_sentence(ink, layout, picture)
         arms_words.draw_gauge(ink, layout, picture)
         if layout.has_formula and (typeset.is_loaded() or not ink.live):

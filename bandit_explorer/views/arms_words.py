@@ -14,7 +14,7 @@ from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.typeset import Worked
 
 
-def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
+def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture, standing: str) -> None:
     theme, em, y, horizon = ink.theme, ink.em, layout.heading, picture.scenario.horizon
     room = layout.right - layout.left
     if layout.paired:
@@ -34,7 +34,7 @@ def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
     )
     width = ink.text(layout.left, y, f"Round {picture.cursor.round:,}", theme.ink, 1.3, bold=True)
     ink.text(layout.left + width, y + 0.1 * em, rest, theme.muted)
-    if standing := _standing(picture):
+    if standing:
         ink.text(layout.right, y, standing, theme.accent, 1.15, "right", bold=True)
         return
     # The phases stand where the longest round number would leave them.
@@ -52,7 +52,7 @@ def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
         right -= 2 * half
 
 
-def _standing(picture: Picture) -> str:
+def standing(picture: Picture) -> str:
     """The class's, while it takes part."""
     if picture.play:
         return f"Total {brief(picture.play.total)}"

@@ -132,13 +132,14 @@ class Counts(_OfStudy):
         theorem = next(bound for bound in BOUNDS if bound.id == "theorem-8.1-published")
         objection = judge(theorem, scenario, policy).objection
         void, (one, two) = objection and f"does not apply: {objection}", bounds(epsilons)
+        unmet = (broken := policy.warning(setting)) and f"does not apply: {broken}"
         best = np.array([gap * best_epsilon_share(a, c=1)])
         least = np.add(*bounds(best))
         self.curves += [
             self.line("Count 1", "measured", 0, first[1:-1], remark="best index ≤ μ* − ε"),
             self.line("5σ²/ε²", "limit", 0, one, remark=void),
             self.line("Count 2", "measured", 2, second[1:-1], remark="pulled, index ≥ μ* − ε"),
-            self.line("Lemma 8.1", "limit", 2, two, remark="at Δ − ε"),
+            self.line("Lemma 8.1", "limit", 2, two, remark=unmet or "at Δ − ε"),
             self.line("Mean pulls", "total", 1, np.full_like(one, second[-1])),
             self.line(
                 "Both bounds",

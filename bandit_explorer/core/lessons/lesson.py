@@ -18,6 +18,7 @@ from bandit_explorer.core.limits import MAX_PAGES, MAX_PROSE
 from bandit_explorer.core.notation import NOTATIONS
 from bandit_explorer.core.options import CHARTS, Options
 from bandit_explorer.core.parameters import Choice, Flag, Number, Numbers, Parameter, Record, Text
+from bandit_explorer.core.proofs import subject
 from bandit_explorer.core.scales import SCALES
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.scene import Scene
@@ -73,7 +74,7 @@ class Page(Record):
     policy: int = _position(1)
     beside: int | None = _position(None)
     arm: int | None = _position(None)
-    epsilon: float | None = Number("", "", 0, above_low=True, optional=True).field(None)
+    epsilon: float | None = subject.EPSILON.field(None)
     activity: str = _among({"none": 0, "predict": 0, "game": 0}, "none")
     means_hidden: bool = Flag("", "").field(False)
     realised: bool = Flag("", "").field(False)

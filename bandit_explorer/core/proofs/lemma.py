@@ -29,7 +29,7 @@ class Measured(NamedTuple):
 
 def tail_bound(samples: Ints, epsilon: float, sigma: float) -> Floats:
     """Corollary 5.1."""
-    return np.asarray(np.exp(-samples * epsilon**2 / (2 * sigma**2)))
+    return np.asarray(np.exp(-samples * min(epsilon / sigma, 1e100) ** 2 / 2))
 
 
 def kappa_bound(a: float, epsilon: Floats, sigma: float) -> Floats:
@@ -50,7 +50,7 @@ def tail(scenario: Scenario, question: Question, progress: Progress) -> Measured
     sigma, epsilon = scenario.arms[question.arm].scale, question.epsilon
     if not scenario.arms[question.arm].deviation:
         return "This arm pays a constant, so it has no tail. Choose another."
-    length = min(max(math.ceil(14 * (sigma / epsilon) ** 2), 10), _LONGEST_TAIL)
+    length = min(max(math.ceil(14 * min(sigma / epsilon, 1e4) ** 2), 10), _LONGEST_TAIL)
     return _measure(
         scenario, question, length, progress, lambda errors: errors >= epsilon * (1 - 1e-12)
     )
@@ -63,7 +63,7 @@ def kappa(scenario: Scenario, question: Question, progress: Progress) -> Measure
     a, sigma = log_f(scenario, policy, scenario.horizon), policy.sigma
     # Further on, the mean would have to stray by more than five standard errors.
     reach = (sigma * math.sqrt(2 * a) + 5 * scenario.arms[question.arm].scale) / epsilon
-    length = max(min(math.ceil(reach**2), scenario.horizon), 1)
+    length = max(min(math.ceil(min(reach, 1e4) ** 2), scenario.horizon), 1)
     bonuses = sigma * np.sqrt(2 * a / np.arange(1, length + 1))
     return _measure(
         scenario, question, length, progress, lambda errors: (errors + bonuses >= epsilon).cumsum(1)

@@ -43,7 +43,7 @@ def threshold(picture: Picture) -> Threshold | None:
     best, arm = int(setting.means.argmax()), subject.arm(setting, options)
     level = setting.means[best] - (epsilon := subject.epsilon(setting, options))
     first, second = indices[best] <= level, picture.chosen == arm and indices[arm] >= level
-    now = _deciding(picture)
+    now, first = _deciding(picture), first and picture.cursor.round > setting.arm_count
     return Threshold(float(level), epsilon, best, arm, bool(now and first), bool(now and second))
 
 

@@ -3,10 +3,12 @@
 import numpy as np
 
 from bandit_explorer.core.options import Options
+from bandit_explorer.core.parameters import Number
 from bandit_explorer.core.policies import Policy, UcbAnytime, UcbHoeffding
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.setting import Setting
 
+EPSILON = Number("ε", "", 1e-110, optional=True)
 EPSILON_STEPS = 50  # ε is a whole number of steps, from 1 to 49, of its range
 NEEDS: dict[str, type[Policy]] = {
     "ledger": UcbHoeffding,
@@ -31,7 +33,7 @@ def arm(setting: Setting, options: Options) -> int:
 def epsilon_range(setting: Setting, options: Options) -> float:
     own = arm(setting, options)
     reach = setting.gaps[own] if options.chart == "counts" else 2 * setting.arms[own].scale
-    return float(reach) or 1.0
+    return float(reach) if reach > 1e-100 else 1.0
 
 
 def epsilon_step(setting: Setting, options: Options) -> int:
@@ -42,6 +44,9 @@ def epsilon_step(setting: Setting, options: Options) -> int:
 
 
 def epsilon(setting: Setting, options: Options, step: int | None = None) -> float:
+    """That of a step; else the chosen one, or for the counts the nearest that is measured."""
+    if step is None and options.epsilon is not None and options.chart != "counts":
+        return options.epsilon
     step = epsilon_step(setting, options) if step is None else step
     return float(f"{step * epsilon_range(setting, options) / EPSILON_STEPS:.12g}")
 
