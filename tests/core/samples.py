@@ -5,7 +5,12 @@ from pathlib import Path
 import pytest
 
 from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
+from bandit_explorer.core.cursor import end
+from bandit_explorer.core.options import Options
 from bandit_explorer.core.policies import POLICY_KINDS
+from bandit_explorer.core.proofs import subject
+from bandit_explorer.core.scene import Scene
+from bandit_explorer.core.staging import picture_of
 
 DATA = Path(__file__).parent.parent / "data"
 COURSE_EXAMPLE = DATA / "course-example.toml"
@@ -46,3 +51,9 @@ def alone(policy, arms, horizon=1000, seed=0):
 
 def trace_of(policy, arms, horizon=1000, seed=0, run=1):
     return simulate(alone(policy, arms, horizon, seed), run=run)[0]
+
+
+def shown(scenario, chart, run=1, **options):
+    """The finished run beside a chart, with the policy that the chart is about selected."""
+    options, policy = Options(chart=chart, **options), subject.policy(scenario, chart, 0)
+    return picture_of(Scene(scenario, end(scenario.horizon), options, policy, run))

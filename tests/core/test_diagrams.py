@@ -93,7 +93,7 @@ def test_the_median_and_worst_marks_open_those_very_runs(comparison):
     marks = {mark.role: mark for mark in diagram(comparison, "histogram", 1).curves}
     ordered = np.sort(comparison[1].final_regret)
     for role, regret in [("median", ordered[59]), ("worst", ordered[-1])]:
-        policy, (run,), _ = marks[role].opens
+        policy, (run,), *_ = marks[role].opens
         assert be.simulate(RACE, run=run)[policy].regret[-1] == marks[role].x[0] == regret
 
 
@@ -123,9 +123,11 @@ def test_the_tables_of_pulls(comparison, table):
 @pytest.mark.parametrize("view", ["dashboard", "arms", *CHARTS])
 def test_names_are_text_in_every_table(table, view):
     scenario = replace(RACE, horizon=9, runs=3, sweep=be.Sweep(vary="gap", values=[0.1], runs=2))
+    scenario = replace(scenario, policies=[*RACE.policies, be.UcbAnytime(name="=B1")])
     cells = [cell for row in table(scenario, view=view) for pair in row.items() for cell in pair]
     assert [cell for cell in cells if cell.startswith(("=", "@"))] == []
-    assert {"'@A", "'=B1"} & set(cells)
+    nameless = view in ("tape", "coverage", "ledger", "counts", "tail", "kappa")
+    assert bool({"'@A", "'=B1"} & set(cells)) != nameless
 
 
 def test_a_sweeps_table_and_clicks_follow_values_that_are_out_of_order(table):

@@ -1,0 +1,275 @@
+"""Every claim of the lesson on chapter 8, checked on the page that makes it."""
+
+from math import exp, log, pi, sqrt
+
+import numpy as np
+from pytest import approx  # noqa: PT013
+from scipy import stats
+
+from bandit_explorer import Gaussian, TwoPoint, UcbAnytime
+from bandit_explorer.core.cursor import Cursor
+from bandit_explorer.core.proofs import on_arms
+from tests.core import plain
+from tests.core.samples import DATA
+from tests.lessons.pages import Pages, about, clearly_below, mean_at
+
+on = Pages("chapter-8")
+f = plain.EXPLORATION["1 + t*log(t)^2"]
+A = log(f(1000))
+
+
+def test_every_page_has_a_test():
+    assert on.untested() == []
+
+
+@on("The price of the horizon")
+def test_the_price_of_the_horizon(page):
+    page.says(r"\delta = 1/T^2", "from the very start", "two unit Gaussians")
+    assert [(arm.kind, arm.sd) for arm in page.scenario.arms] == [("gaussian", 1)] * 2
+    assert page.first.trace.at(3).bonuses == approx([sqrt(2 * log(10_000**2))] * 2)
+    page.says("it loses about 60", "loses about 45")
+    fixed, anytime = page.results
+    assert page.scenario.policies[1] == UcbAnytime()
+    assert (about(fixed, 60, 2.5), about(anytime, 45, 2.5)) == (True, True)
+
+
+@on("And if the horizon is wrong?")
+def test_a_wrong_horizon(page):
+    page.says(r"$\delta = 1/4$, as if the game would end after 2 rounds. It goes on for 10,000")
+    assert (page.scenario.policies[0].delta, page.scenario.horizon) == (2**-2, 10_000)
+    page.says("a straight line", "a few runs drop the best arm", "they pay in every round")
+    own = page.results[0]
+    stuck = own.final_regret > 0.95 * 5000
+    assert 0 < stuck.mean() < 0.1
+    steps = np.diff(mean_at(own, 4000, 6000, 8000, 10_000))
+    assert steps == approx([2000 * 0.5 * stuck.mean()] * 3, rel=0.1)
+
+
+@on("Algorithm 5")
+def test_algorithm_5(page):
+    page.says("Pull each arm once", r"\sqrt{\frac{2 \ln f(t)}{N}}", r"f(t) = 1 + t \ln^2 t")
+    trace = page.last.trace
+    assert trace.arms[:3].tolist() == [1, 2, 3]
+    for state in map(trace.at, range(4, page.last.cursor.round + 1)):
+        indices = state.estimates + np.sqrt(2 * log(f(state.round)) / state.pulls)
+        assert (state.indices, state.arm) == (approx(indices), indices.argmax() + 1)
+
+
+@on("No arm is dropped for good")
+def test_a_resting_arm(page):
+    page.says("Watch A while it rests", "stand still", "creeps up until it is pulled again")
+    arm, rounds = page.scenario.arm_labels.index("A"), (page.first.cursor, page.last.cursor)
+    states = [page.first.trace.at(t) for t in range(rounds[0].round, rounds[1].round + 1)]
+    assert len({(state.pulls[arm], state.estimates[arm]) for state in states}) == 1
+    assert (np.diff([state.indices[arm] for state in states]) > 0).all()
+    assert page.last.chosen == arm
+
+
+@on("The choice of $f$")
+def test_the_choice_of_f(page):
+    page.says("$t^2$ costs most of the three that grow", "$f(t) = t$ does best here")
+    assert [p.f for p in page.scenario.policies] == ["1 + t*log(t)^2", "t^2", "t", "2"]
+    default, square, linear, constant = page.results
+    assert (clearly_below(linear, default), clearly_below(default, square)) == (True, True)
+    page.says("small constant $f$ is far worse, since it lets runs get stuck")
+    stuck = constant.final_regret > 0.9 * 5000
+    assert constant.regret_mean - 3 * constant.regret_se > 2 * square.regret_mean
+    assert constant.final_regret[stuck].sum() > 0.9 * constant.final_regret.sum()
+
+
+@on("Because $1/f$ must add up")
+def test_summable(page):
+    page.says("For $f(t) = t$ the sum grows without limit", "makes it converge")
+    default, linear = page.chart.curves[:2]
+    assert linear.y[-1] == approx(log(10**6) + np.euler_gamma)
+    assert default.y[-1] + 1 / log(10**6) < 2.5  # the rest is below the integral of 1 / t ln² t
+    page.says(r"$\ln f(t) / \ln t$ still tends to 1", "a chance of order at most $1/f(t)$")
+    assert log(f(1e300)) / log(1e300) == approx(1, abs=0.02)
+    pulls = np.arange(1, 10**4)
+    for t in (10, 1000):  # by a union over the pulls, with the line 1 below the mean
+        assert stats.norm.sf(sqrt(2 * log(f(t))) + np.sqrt(pulls)).sum() < 2 / f(t)
+
+
+@on("Theorem 8.1")
+def test_the_theorem(page):
+    page.says(r"1 + \frac{5}{\varepsilon^2} + \frac{2(a + \sqrt{\pi a} + 3)}{(\Delta - \vare")
+    page.says("gives 267 here", r"\Delta/2$ is (8.3), and gives 354", "The truth is about 26")
+    epsilons = np.arange(1, 5000) / 10_000
+    bound = 0.5 * (1 + 5 / epsilons**2 + 2 * (A + sqrt(pi * A) + 3) / (0.5 - epsilons) ** 2)
+    assert page.bounds == approx({"theorem-8.1": bound.min(), "equation-8.3": bound[2499]})
+    assert (round(bound.min()), round(bound[2499])) == (267, 354)
+    assert about(page.results[0], 26, 0.5)
+
+
+@on("The limit, (8.2)")
+def test_the_limit(page):
+    page.says(r"\frac{2}{\Delta_k}", "Here that is 4", "100,000 rounds the ratio is still about 5")
+    assert page.chart.bounds[0].y[-1] == approx(4)
+    ratio = page.chart.curves[0]
+    assert ratio.x[-1] == 100_000
+    assert 4.5 < ratio.low[-1] < ratio.high[-1] < 5.5
+
+
+@on("The proof's two terms")
+def test_the_two_terms(page):
+    page.says("When the worse arm is pulled", "below the line (count 1)", "above it (count 2)")
+    line = on_arms.threshold(page.first)
+    assert (line.level, page.first.chosen, line.second) == (0.5 - page.written.epsilon, 1, True)
+    for t in np.flatnonzero(page.first.trace.arms == 2) + 1:
+        line = on_arms.threshold(page.first.at(Cursor(int(t))))
+        assert line.first or line.second
+
+
+@on(r"Choosing $\varepsilon$")
+def test_choosing_epsilon(page):
+    page.says("count 1 rarer and count 2 more common", r"least near $\varepsilon = 0.17$")
+    labels = ("Count 1", "5σ²/ε²", "Count 2", "Lemma 8.1", "Both bounds")
+    (one, first, two, second, both), home = (page.curve(k).y for k in labels), page.chart.home
+    assert (one.tolist(), two.tolist()) == (sorted(one, reverse=True), sorted(two))
+    assert (one[0] > one[-1], two[0] < two[-1]) == (True, True)
+    assert page.chart.stops[home] == page.chart.stops[both.argmin()] == approx(0.17)
+    page.says("lie well below", "nearly always zero, yet its bound is a third of the total")
+    assert max((one / first).max(), (two / second).max()) < 0.5
+    assert first[home] / both[home] == approx(1 / 3, abs=0.02)
+    assert one[home] < 0.3
+    page.says("have $+1$ where the theorem prints $+3$")
+    assert second[home] == approx(1 + 2 * (A + sqrt(pi * A) + 1) / (0.5 - 0.17) ** 2)
+
+
+@on("One tool for both")
+def test_the_tail(page):
+    page.says(
+        r"\exp({-\samples} \varepsilon^2 / 2)", "On a log axis", "measured tail lies below it"
+    )
+    measured, bound = page.chart.curves
+    assert page.chart.scale.log_y
+    assert bound.y == approx([exp(-n * 0.4**2 / 2) for n in bound.x])
+    assert (measured.high < bound.y).all()
+    page.says("falls at nearly the same rate")
+    seen = (measured.x >= 20) & (measured.y > 0.001)
+    assert np.polyfit(measured.x[seen], np.log(measured.y[seen]), 1)[0] == approx(-0.08, rel=0.25)
+
+
+@on("Lemma 8.1")
+def test_the_lemma(page):
+    page.says(r"1 + \frac{2(a + \sqrt{\pi a} + 1)}{\varepsilon^2}", r"$a = 5$ and $\varepsilon = 1")
+    page.says("takes 10 samples", "Noise makes it 10.5; the lemma allows 20.9")
+    assert page.chart.subtitle(None).startswith("a = 5, ε = 1,")
+    kappa, bound, noiseless = (curve.y[-1] for curve in page.chart.curves)
+    assert (bound, noiseless) == approx((1 + 2 * (6 + sqrt(5 * pi)), 10))
+    exact = stats.norm.cdf(sqrt(10) - np.sqrt(np.arange(1, 1001))).sum()
+    assert (round(exact, 1), round(bound, 1), kappa) == (10.5, 20.9, approx(10.5, abs=0.1))
+
+
+@on("A limit is no floor")
+def test_no_floor(page):
+    page.says("a gap of 0.1", "138 at $T = 1000$", "loses 29", "every time costs only 100")
+    assert (page.means, page.scenario.horizon) == ([0.1, 0], 1000)
+    assert round(page.bounds["equation-8.2"]) == round(2 * log(1000) / 0.1) == 138
+    assert about(page.results[0], 29, 0.5)
+
+
+@on("Exercise 8.1")
+def test_exercise_8_1(page):
+    page.says(r"$2/\varepsilon^2$, from a geometric series", "tends to 2.492, just under 5/2")
+    assert all(1 / (exp(e * e / 2) - 1) < 2 / e**2 for e in (0.01, 0.3, 2))
+    sums, ceiling = page.chart.curves
+    assert round(sums.y[-1] + 1 / log(10**6), 3) == 2.492 < ceiling.y[-1] == 2.5
+    page.says("sums to 3.11")
+    t = np.arange(2, 10**5 + 1)
+    assert round(1 + (1 / (t * np.log(t) ** 2)).sum() + 1 / log(10**5), 2) == 3.11
+
+
+@on("Exercise 8.2")
+def test_exercise_8_2(page):
+    page.says("pays 1 with chance $p$, else $-1$; passing pays 0", "We infer this model")
+    assert page.scenario.arms == (TwoPoint(-1, 1, 1, name="Play"), Gaussian(0, 0, name="Pass"))
+    page.says("so it is 2", "2.46 at a thousand rounds, and 2.78 at 100,000")
+    rounds = np.array([1000, 100_000])
+    assert page.chart.readings(page.chart.bounds[0], rounds) == approx([2, 2])
+    assert page.chart.readings(page.chart.curves[0], rounds).round(2).tolist() == [2.46, 2.78]
+    page.says(r"by $2 \ln \ln t$")
+    assert log(f(1000)) - log(1000) == approx(2 * log(log(1000)), abs=1e-4)
+
+
+@on("Exercise 8.3")
+def test_exercise_8_3(page):
+    page.says("play whenever the machine’s index is at least 0")
+    for state in map(page.last.trace.at, range(2, 1001)):
+        index = state.estimates[0] + sqrt(2 * log(f(state.round)) / state.pulls[0])
+        assert (state.arm == 1) == (index >= 0)
+    page.says("$2/(1 - 2p)$ if $p < 1/2$, as here")
+    assert (p := page.scenario.arms[0].p) < 0.5
+    assert page.bounds["exercise-8.3"] == approx(2 / (1 - 2 * p) * log(1000))
+
+
+@on("Exercise 8.4")
+def test_exercise_8_4(page):
+    page.says("$T = 1000$ and 21 values of $p$", "UCB at $p = 0.6$, with about 35")
+    page.says("next to nothing above $1/2$, but about 100 at $p = 0.4$")
+    exact, result = np.loadtxt(DATA / "exercise-8-4.csv", delimiter=",", skiprows=1), page.results
+    assert result.values == approx(exact[:, 0])
+    assert (abs(result.regret_mean - exact[:, 1:]) <= 4 * result.regret_se + 0.005).all()
+    for regret in (result.regret_mean, exact[:, 1:]):
+        assert result.values[regret.argmax(axis=0)].tolist() == [0.6, 0.4]
+        assert regret.max(axis=0) == approx([35, 100], rel=0.04)
+        assert regret[11:, 1].max() < 0.1
+    assert all((curve.high > curve.low).any() for curve in page.chart.curves)
+
+
+@on("Exercise 8.5")
+def test_exercise_8_5(page):
+    page.says(r"scale its bonus by $\sigma_k$", "The three worse arms share one gap")
+    state, sds = page.last.state, np.array([arm.sd for arm in page.scenario.arms])
+    assert page.means == [1, 0.5, 0.5, 0.5]
+    assert state.bonuses == approx(sds * np.sqrt(2 * log(f(10_000)) / state.pulls))
+    page.says(r"2\sigma_k^2 \ln T / \Delta_k", "Steady needs one pull, and Wild hundreds")
+    for pulls in (state.pulls, page.results[0].mean_pulls):
+        named = dict(zip(page.scenario.arm_labels, pulls, strict=True))
+        assert (round(named["Steady"]), 200 < named["Wild"] < 1000) == (1, True)
+
+
+@on("Other optimal policies")
+def test_other_policies(page):
+    page.says("interval is lopsided, and stays within [0, 1]", "has no interval", "a posterior")
+    kl, thompson = page.after(1).pair
+    assert (kl.trace.policy.kind, thompson.trace.policy.kind) == ("kl-ucb", "thompson")
+    states = [kl.trace.at(t) for t in range(4, 501)]
+    assert all(s.lower.min() >= 0 and s.upper.max() <= 1 for s in states)
+    assert abs(kl.state.upper + kl.state.lower - 2 * kl.state.estimates).max() > 0.1
+    assert np.isnan(thompson.state.upper).all()
+    assert thompson.outline is not None
+
+
+@on("The same limit, other paths")
+def test_the_optimal_policies(page):
+    page.says("KL-UCB, DMED, Thompson sampling, Bayes-UCB and KL-UCB++", "coins of 0.9 and 0.8")
+    assert set(page.kinds[:5]) == {"kl-ucb", "dmed", "thompson", "bayes-ucb", "kl-ucb-pp"}
+    assert (page.means, page.scenario.policies[5]) == ([0.9, 0.8], UcbAnytime(sigma=0.5))
+    page.says(r"all five beat Algorithm 5, even at $\sigma = 1/2$", "about twice as much as Thom")
+    *five, anytime = page.results
+    assert [clearly_below(each, anytime) for each in five] == [True] * 5
+    regret = dict(zip(page.kinds, (each.regret_mean for each in page.results), strict=True))
+    assert regret["kl-ucb"] / regret["thompson"] == approx(2, abs=0.3)
+
+
+@on(r"When $\sigma$ is wrong")
+def test_a_wrong_sigma(page):
+    page.says("The noise is 1", "Too large, and regret grows steadily")
+    sigmas, result = page.results.values.tolist(), page.results
+    regret, error, right = result.regret_mean[:, 0], result.regret_se[:, 0], sigmas.index(1)
+    assert {arm.sd for arm in page.scenario.arms} == {1}
+    assert (np.diff(regret[right:]) > 3 * error[right + 1 :]).all()
+    page.says("A little too small even helps", "Much too small, and the mean shoots up")
+    assert regret[right - 1] + 3 * error[right - 1] < regret[right] - 3 * error[right]
+    assert regret[0] - 3 * error[0] > 2 * regret[right]
+
+
+@on("What the mean hides")
+def test_what_the_mean_hides(page):
+    page.says(r"At $\sigma = 0.2$ most runs lose almost nothing", "more than one in ten")
+    page.says("nearly the 500 that is possible")
+    regret = page.results[0].final_regret
+    assert (page.scenario.policies[0].sigma, page.scenario.horizon * 0.5) == (0.2, 500)
+    assert (regret < 5).mean() > 0.6
+    assert 0.1 < (regret > 475).mean() < 0.15

@@ -1,0 +1,294 @@
+"""Every claim of the lecture after the slides, checked on the page that makes it."""
+
+from math import log, sqrt
+
+import numpy as np
+from pytest import approx  # noqa: PT013
+from scipy import stats
+
+from bandit_explorer.core.cursor import Cursor
+from bandit_explorer.core.proofs import on_arms
+from bandit_explorer.core.proofs.tape_sheet import TapeSheet
+from tests.core import plain
+from tests.lessons.pages import Pages, mean_at
+
+on = Pages("ucb-lecture")
+L = log(2 * 3 * 1000 / 0.05)
+
+
+def test_every_page_has_a_test():
+    assert on.untested() == []
+
+
+@on("Three coins, thirty pulls")
+def test_the_game(page):
+    page.says("Each arm pays 1 with its own unknown chance")
+    dealt = page.first.scenario
+    assert ([arm.kind for arm in dealt.arms], dealt.horizon) == (["bernoulli"] * 3, 30)
+    assert len(set(page.means)) == 3
+    assert (page.first.asks, page.first.options.means_hidden) == (True, True)
+    assert not page.last.options.means_hidden
+
+
+@on("Pure greedy")
+def test_greedy(page):
+    page.says("Try each arm once", "the best arm, B, lost its only pull, and never gets another")
+    arms, rewards = page.last.trace.arms, page.last.trace.rewards
+    assert page.scenario.arm_labels[np.argmax(page.means)] == "B"
+    assert (arms[:3].tolist(), rewards[1], page.last.state.pulls[1]) == ([1, 2, 3], 0, 1)
+    assert (len(set(arms[3:])), rewards[arms[3] - 1], page.last.cursor.completed) == (1, 1, 200)
+
+
+@on("Two ways to linear regret")
+def test_linear_regret(page):
+    page.says("greedy often settles on a worse arm", "never settles", "both curves are straight")
+    greedy, uniform = page.results
+    assert page.kinds == ["greedy", "uniform"]
+    assert (greedy.final_regret > 200).mean() > 0.3
+    assert uniform.best_arm_share == approx(1 / 3, abs=0.005)
+    for summary in page.results:
+        steps = np.diff(mean_at(summary, 200, 400, 600, 800, 1000))
+        assert steps == approx([summary.regret_mean / 5] * 4, rel=0.02)
+
+
+@on("Explore, then commit")
+def test_etc(page):
+    page.says("every arm 64 times", "keep to the best estimate", "stops if it has committed")
+    state, regret = page.after(2).state, page.last.trace.regret
+    assert (state.round, state.pulls.tolist()) == (193, [64] * 3)
+    assert set(page.last.trace.arms[192:]) == {state.estimates.argmax() + 1}
+    assert regret[191] == regret[-1] == approx(64 * (0.45 + 0.25))
+
+
+@on("ε-greedy")
+def test_epsilon_greedy(page):
+    page.says("a random arm, else the best estimate", "The chance falls with time")
+    page.says("a hopeless arm is explored as often as a promising one")
+    states = [page.first.trace.at(t) for t in range(4, 1001)]
+    strays = [s for s in states if s.estimates[s.arm - 1] < s.estimates.max()]
+    for rounds in (range(4, 301), range(301, 1001)):
+        each = sum(min(1, (3 * log(t) / t) ** (1 / 3)) for t in rounds) / 3
+        for arm in (1, 3):
+            count = sum(s.arm == arm and s.round in rounds for s in strays)
+            assert count == approx(each, abs=4 * sqrt(each))
+
+
+@on("Both reach about $T^{2/3}$")
+def test_rates(page):
+    page.says("the gap that hurts each policy most", "the slope is the exponent")
+    assert (page.chart.scale.log_x, page.chart.scale.log_y) == (True, True)
+    assert np.isfinite(page.results.worst_gaps).all()
+    page.says("naive policies have slope 1", "has about 2/3, and ε-greedy a little more")
+    assert page.kinds == ["etc", "epsilon-greedy", "greedy", "uniform"]
+    etc, epsilon, *naive = page.results.slopes
+    assert naive == approx([1, 1], abs=0.03)
+    assert etc == approx(2 / 3, abs=0.03)
+    page.says("from its logarithm")  # (ln T)^(1/3) adds 1 / (3 ln T) to the slope
+    assert etc < epsilon == approx(2 / 3 + 1 / (3 * log(1000)), abs=0.03)
+
+
+@on("Hoeffding's interval")
+def test_hoeffding(page):
+    page.says(r"\sqrt{\frac{\ln(2/\delta)}{2\samples}}", "Left column: with 500 pulls fixed")
+    column, width = page.coverage.columns[0], sqrt(log(2 / 0.05) / (2 * 500))
+    assert column.widths == approx(width)
+    page.says("under 1% of the intervals miss, where 5% may")
+    exact = 2 * stats.binom.sf(500 * (0.5 + width), 500, 0.5)
+    assert max(column.share, exact) < 0.01 < page.coverage.delta == 0.05
+    assert column.share == approx(exact, abs=4 * column.error)
+
+
+@on("But a bandit chooses its samples")
+def test_bias(page):
+    page.says("Two fair coins", "always pulls the better estimate", "final estimate is 0.3")
+    assert (page.means, page.kinds) == ([0.5, 0.5], ["follow-the-leader"])
+    assert [curve.y[-1] for curve in page.chart.curves] == approx([0.3, 0.3], abs=0.01)
+    page.says("is dropped, and keeps its bad estimate", "pulled until its luck evens out")
+    state = page.first.state
+    assert state.estimates[state.pulls.argmax()] == approx(0.5, abs=0.06)
+    assert state.estimates[state.pulls.argmin()] < 0.5
+
+
+@on("A policy that peeks")
+def test_the_peeker(page):
+    page.says("pulls coin 1 until the interval misses", "stays wrong", "it gets its chance")
+    before, turned = page.after(1), page.after(2)
+    assert (before.chosen, before.misses[0]) == (0, False)
+    assert (turned.chosen, turned.misses[0], page.last.misses[0]) == (1, True, True)
+    assert page.last.state.pulls[0] == before.cursor.round
+
+
+@on("The naive interval fails")
+def test_the_naive_interval(page):
+    page.says(r"$\ln(2/\delta)$ ends up missing in about 10% of runs. It promised 5%")
+    naive, *wider = page.coverage.columns
+    assert (page.kinds, page.coverage.round, page.coverage.delta) == (["peeker"], 1000, 0.05)
+    assert naive.share == approx(0.103, abs=4 * naive.error)
+    assert round(naive.share, 2) in (0.10, 0.11)
+    page.says("The three wider ones keep their promises")
+    assert [c.share + 4 * c.error < 0.05 for c in wider] == [True] * 3
+    assert all((c.widths > naive.widths).all() for c in wider)
+
+
+@on("The reward tape")
+def test_the_tape(page):
+    page.says("written out in advance. A pull only reads the next cell")
+    early, trace = TapeSheet(page.first), page.last.trace
+    for arm, pulls in enumerate(page.last.state.pulls):
+        assert early.cells(arm, 1, pulls).tolist() == trace.rewards[trace.choices == arm].tolist()
+    page.says("obeys Hoeffding")
+    assert all((abs(s.means - page.means[s.arm]) <= s.widths).all() for s in early.strips)
+
+
+@on(r"A union bound over $\samples \le t$")
+def test_a_union_over_sample_sizes(page):
+    page.says(r"$\ln(2t/\delta)$", "lies in wait for that interval, in the second column")
+    column, policy = page.coverage.columns[1], page.scenario.policies[0]
+    assert (policy.kind, policy.union, column.union) == ("peeker", "round", "round")
+    assert column.widths.min() == approx(sqrt(log(2000 / 0.05) / 2000))
+    page.says(r"With probability $1 - \delta$ all hold at once", "gets nowhere")
+    assert column.share + 4 * column.error < 0.05 / 10
+
+
+@on("Every round, every arm")
+def test_the_uniform_intervals(page):
+    page.says("an arm for the whole run: third column", "the last column", r"L = \ln(2KT/\delta)")
+    (*_, one, every), state = page.coverage.columns, page.first.state
+    assert one.widths[0] == approx(sqrt(log(2000 / 0.05) / (2 * state.pulls[0])))
+    page.says("the interval that UCB uses")
+    assert every.widths[0] == approx(sqrt(log(4000 / 0.05) / (2 * state.pulls[0])))
+    assert every.widths[0] == approx(state.bonuses[0])
+    assert max(one.share, every.share) < 0.05
+
+
+@on("The UCB algorithm")
+def test_ucb(page):
+    page.says(r"\hat{\mu} + \sqrt{L / 2N}", "no upper limit, so each is pulled once")
+    steps, trace = plain.play(page.scenario, page.scenario.policies[0]), page.first.trace
+    assert page.first.state.indices.tolist() == [np.inf] * 3
+    assert trace.arms.tolist() == [step.arm for step in steps]
+    page.says("a pull shrinks its own arm's interval and leaves the others alone")
+    for t in range(4, page.last.cursor.round + 1):
+        now, then, own = trace.at(t), trace.at(t + 1), np.arange(3) == trace.choices[t - 1]
+        assert now.indices == approx(now.estimates + np.sqrt(L / (2 * now.pulls)))
+        assert then.bonuses[own] < now.bonuses[own]
+        assert (then.upper == now.upper)[~own].all()
+
+
+@on("Your turn")
+def test_the_quiz(page):
+    page.says(r"The bonus is about $2.4/\sqrt{N}$", "Which arm comes next?")
+    asked = [page.after(beats) for beats in range(0, len(page.written.steps), 2)]
+    for state in (picture.state for picture in asked):
+        assert (state.estimates + 2.4 / np.sqrt(state.pulls)).argmax() == state.arm - 1
+        assert state.bonuses * np.sqrt(state.pulls) == approx([2.4] * 3, abs=0.05)
+    assert [picture.concealed for picture in (*asked, page.last)] == [True] * 3 + [False]
+
+
+@on("Optimism")
+def test_optimism(page):
+    page.says("little known, as now, and we explore", "estimate is high, as in the next round")
+    now, then = page.first, page.last
+    assert now.chosen == now.state.pulls.argmin() != now.state.estimates.argmax()
+    assert then.chosen == then.state.estimates.argmax() == then.state.bonuses.argmin()
+    assert then.cursor.round == now.cursor.round + 1
+
+
+@on("Exploration that adapts")
+def test_adaptive_exploration(page):
+    page.says("26 pulls on the middling arm, and 10 on the poor one", "gives both 64")
+    poor, middling, _ = np.argsort(page.means)
+    ucb, etc = (summary.mean_pulls[[middling, poor]].round().tolist() for summary in page.results)
+    assert (ucb, etc) == ([26, 10], [64, 64])
+    assert [page.kinds[p.policy] for p in (page.first, page.last)] == ["ucb-hoeffding", "etc"]
+
+
+@on("The cost of one round")
+def test_one_round(page):
+    page.says("every interval holds its mean", "best mean is below its index")
+    page.says("below the chosen arm's", "within one width", "costs at most that width")
+    state, chosen, best = page.first.state, page.first.chosen, np.argmax(page.means)
+    width = sqrt(2 * L / state.pulls[chosen])
+    assert (page.first.misses.any(), chosen == best) == (False, False)
+    assert page.means[best] < state.upper[best] < state.upper[chosen] < page.means[chosen] + width
+    assert on_arms.chain(page.first).terms[::3] == approx((0.8 - page.means[chosen], width))
+
+
+@on("Adding up the widths")
+def test_the_ledger(page):
+    page.says(r"\text{Regret} \le 2K\sqrt{2TL}", "their sum grows like a square root")
+    lines = np.array([curve.after(np.array([1000]))[0] for curve in page.chart.curves])[::-1]
+    assert lines[3] == approx(6 * sqrt(2000 * L))
+    own = np.diff(page.results.found.widths)[page.first.trace.choices == 1]  # the best arm's
+    samples = np.arange(1, len(own))
+    assert own[1:] == approx(np.sqrt(2 * L / samples))
+    assert (abs(own[1:].cumsum() / sqrt(2 * L) - 2 * np.sqrt(samples)) < 1.5).all()
+    page.says("The largest factor", "the best arm is charged its width")
+    factors = lines[1:] / lines[:-1]
+    assert factors[0] > 10 * factors[1:].max() > 10
+    assert own.sum() > (lines[1] - lines[0]) / 2
+
+
+@on("Without coverage, no proof")
+def test_failed_coverage(page):
+    page.says(r"no union bound and $\delta = 0.9$", "interval slips below its mean. Step 1 fails")
+    policy, start, ledger = page.scenario.policies[0], page.first.cursor.round, page.results.found
+    assert (policy.union, policy.delta) == ("none", 0.9)
+    assert page.first.state.upper[1] < page.means[1] == max(page.means)
+    assert on_arms.sentence(page.first).startswith("Step 1 fails")
+    page.says("all but abandoned", "regret overtakes the summed widths", "the rounds with a miss")
+    regret = page.last.trace.regret
+    assert (page.last.trace.arms[start - 1 :] == 2).sum() <= 1
+    assert regret[start - 1] < ledger.widths[start]
+    assert regret[-1] > ledger.widths[-1]
+    missed = [t for t in range(1, 1001) if page.first.at(Cursor(t)).misses.any()]
+    assert page.chart.failures.tolist() == missed
+
+
+@on("How tight is it?")
+def test_tightness(page):
+    page.says("No run of a thousand crosses the bound", "it is 918, more than the 700")
+    assert (page.results[0].runs, page.results[0].crossed["slides"]) == (1000, 0)
+    assert (round(page.bounds["slides"]), page.bounds["trivial"]) == (918, approx(700))
+    page.says("What both get right is the worst-case rate")
+    page.says(r"turns $K$ into $\sqrt{K}$")
+    assert page.bounds["slides-sqrt-kt"] == approx(1.1 + sqrt(2 * 2 * 1000 * L))
+
+
+@on(r"$\sqrt{T}$, measured")
+def test_the_square_root(page):
+    page.says("slope is just above 1/2, the excess coming from $L$", "has beaten $T^{2/3}$")
+    (ucb, etc, _), result = page.results.slopes, page.results
+    assert page.kinds[:2] == ["ucb-hoeffding", "etc"]
+    assert 0.5 < ucb < 0.6 < etc
+    without = result.regret_mean[:, 0] / np.sqrt(np.log(4 * result.values / 0.05))
+    assert np.polyfit(np.log(result.values), np.log(without), 1)[0] == approx(0.5, abs=0.03)
+
+
+@on(r"Two arms, $1/\sqrt{T}$ apart")
+def test_two_close_arms(page):
+    page.says("Here $T = 1000$", "A, by 0.03", "overlap to the end", "over a third of the time")
+    assert page.means[0] - page.means[1] == approx(0.03) == round(page.scenario.horizon**-0.5, 2)
+    states = [page.last.trace.at(t) for t in range(1, 1001)]
+    assert all(state.lower.max() < state.upper.min() for state in states)
+    assert page.last.state.pulls[1] > 1000 / 3
+    assert (page.first.options.means_hidden, page.last.options.means_hidden) == (True, False)
+
+
+@on("The hardest gap")
+def test_the_hardest_gap(page):
+    page.says("A tiny gap costs little", r"between, at a few times $1/\sqrt{T}$")
+    gaps, regret = page.results.values, page.results.regret_mean
+    assert (regret[[1, -1]] < 0.6 * regret.max(axis=0)).all()
+    assert all(1.5 < gap * sqrt(1000) < 6 for gap in gaps[regret.argmax(axis=0)])
+    page.says(r"$\sqrt{T}/2 = 15.8$", "Thompson sampling peaks near 13")
+    assert round(sqrt(page.scenario.horizon) / 2, 1) == 15.8
+    assert regret[:, page.kinds.index("thompson")].max() == approx(13, abs=1)
+
+
+@on("What to remember")
+def test_the_summary(page):
+    page.says("explores only where it may pay", r"\tilde{O}(\sqrt{KT})")
+    trace = page.last.trace
+    assert all(trace.at(t).indices.max() >= max(page.means) for t in range(1, 1001))
+    assert trace.regret[-1] < sqrt(3 * 1000 * L)
