@@ -11,7 +11,7 @@ from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.limits import MAX_POLICIES
 from bandit_explorer.core.options import Options
 from bandit_explorer.core.picture import Picture, Play
-from bandit_explorer.core.policies import OneArmedUcb, Peeker, Policy, UcbAnytime
+from bandit_explorer.core.policies import OneArmedUcb, Peeker, Policy, UcbAnytime, UcbKnownVariance
 from bandit_explorer.core.policies.dithering import estimate_working
 from bandit_explorer.core.policies.telling import Moment, Row, Working
 from bandit_explorer.core.scenario import Scenario
@@ -20,6 +20,7 @@ from bandit_explorer.core.trace import Trace
 from bandit_explorer.core.typed_numbers import brief
 
 _LONGEST, _USUAL_LENGTH = 100, 30
+_INSIDERS = (OneArmedUcb, Peeker, UcbKnownVariance)  # they are told which arm is which
 _SHUFFLE_LANE = 1  # of the stream of ties, which itself uses lane 0
 
 
@@ -58,8 +59,8 @@ class Game:
             horizon=scenario.horizon if scenario.horizon <= _LONGEST else _USUAL_LENGTH,
             seed=scenario.seed,
         )
-        fair = []  # those that are told which arm is which cannot play
-        for policy in (p for p in scenario.policies if not isinstance(p, OneArmedUcb | Peeker)):
+        fair = []
+        for policy in (p for p in scenario.policies if not isinstance(p, _INSIDERS)):
             with contextlib.suppress(BanditError):  # an f(t) may need a longer horizon
                 policy.check(table.setting)
                 fair.append(policy)

@@ -19,17 +19,13 @@ FORMAT_VERSION = 1
 AnyPart = TypeVar("AnyPart", bound=Part)
 
 
-def from_toml(text: str) -> Scenario:
-    return from_table(parse(text))
-
-
 def parse(text: str) -> dict[str, Any]:
     """A file's top table, less its version."""
     try:
         document = lowercase_keys(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         remedy = "text needs straight quotes, and decimals a point"
-        if "\\" in str(error) or "escape" in str(error).lower():
+        if any(sign in str(error) for sign in ("Unescaped", "Invalid hex")):
             remedy = "put text that holds a backslash in 'single quotes'"
         raise BanditError(f"is not valid TOML: {error}; {remedy}") from None
     except RecursionError:

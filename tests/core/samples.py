@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
+from bandit_explorer.core import scenario_file
 from bandit_explorer.core.cursor import end
 from bandit_explorer.core.options import Options
 from bandit_explorer.core.policies import POLICY_KINDS
@@ -57,3 +58,7 @@ def shown(scenario, chart, run=1, **options):
     """The finished run beside a chart, with the policy that the chart is about selected."""
     options, policy = Options(chart=chart, **options), subject.policy(scenario, chart, 0)
     return picture_of(Scene(scenario, end(scenario.horizon), options, policy, run))
+
+
+def from_toml(text):
+    return scenario_file.from_table(scenario_file.parse(text))

@@ -14,8 +14,17 @@ from bandit_explorer.core.experiments.crews import Crew
 from bandit_explorer.core.experiments.workers import Workers
 from bandit_explorer.core.lockstep import Lockstep
 from bandit_explorer.core.policies import POLICY_KINDS
-from bandit_explorer.core.scenario_file import from_toml, to_toml
-from tests.core.samples import EVERY_KIND, SYMMETRIC, alone, coins, each, gaussians, suiting
+from bandit_explorer.core.scenario_file import to_toml
+from tests.core.samples import (
+    EVERY_KIND,
+    SYMMETRIC,
+    alone,
+    coins,
+    each,
+    from_toml,
+    gaussians,
+    suiting,
+)
 
 MIXED = [be.TwoPoint(-1, 2, 0.45), be.Bernoulli(0.6), be.Gaussian(0.5, 2), be.Beta(0.4, 5)]
 COINS = coins(0.4, 0.6, 0.6)

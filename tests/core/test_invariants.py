@@ -21,10 +21,10 @@ from bandit_explorer import (
 )
 from bandit_explorer.core.bounds import assess
 from bandit_explorer.core.lockstep import Lockstep
-from bandit_explorer.core.scenario_file import from_toml, to_toml
+from bandit_explorer.core.scenario_file import to_toml
 from bandit_explorer.core.typed_numbers import as_typed, parse_means, parse_number
 from tests.core import plain
-from tests.core.samples import DATA, EVERY_KIND, coins, trace_of
+from tests.core.samples import DATA, EVERY_KIND, coins, from_toml, trace_of
 
 
 def seeded(examples):

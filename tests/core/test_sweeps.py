@@ -8,8 +8,8 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.core.experiments.knobs import knobs, usual_gaps, usual_sweep
 from bandit_explorer.core.experiments.sweeping import SweepPlan
-from bandit_explorer.core.scenario_file import from_toml, to_toml
-from tests.core.samples import DATA, EVERY_KIND, alone, coins, gaussians, one_armed
+from bandit_explorer.core.scenario_file import to_toml
+from tests.core.samples import DATA, EVERY_KIND, alone, coins, from_toml, gaussians, one_armed
 
 BASE = be.Scenario(
     arms=[be.Bernoulli(0.25), be.Gaussian(0.75, 2), be.TwoPoint(-1, 1, 0.5)],

@@ -233,7 +233,9 @@ class Lesson(Record):
 
     pages: Sequence[Page]
     title: str = Text("Lesson", "The lesson's title.").field("")
-    credit: str = Text("Credit", "Shown at the foot of each page.").field("")
+    credit: str = Text("Credit", "Shown under a page's words, where they stand at the side.").field(
+        ""
+    )
     notation: str = _among(NOTATIONS, "short")
 
     def __post_init__(self) -> None:

@@ -49,6 +49,15 @@ class _Bayesian(Policy):
         sd = self.sigma / np.sqrt(after.state.pulls[after.chosen])
         return f"; its posterior now has an sd of {after.number(sd)}"
 
+    def _contest(self, moment: Moment, noun: str, how: str) -> Account:
+        values, remark = moment.state.indices, ""
+        if (favourite := moment.outdone_by()) is not None:
+            remark = (
+                f"{moment.name()} has a worse estimate than {moment.name(favourite)}, "
+                f"but its posterior {how} {moment.number(values[moment.chosen])}"
+            )
+        return moment.contest(values, f"posterior {noun}", remark)
+
     def _belief(self, moment: Moment, arm: int | None = None) -> tuple[str, str, dict[str, str]]:
         """An arm's posterior in LaTeX, in symbols and in numbers, and those numbers."""
         arm = moment.chosen if arm is None else arm
@@ -88,13 +97,7 @@ class Thompson(_Bayesian):
         return self.posterior(evidence).sample(evidence.draws)
 
     def account(self, moment: Moment) -> Account:
-        samples, remark = moment.state.indices, ""
-        if (favourite := moment.outdone_by()) is not None:
-            remark = (
-                f"{moment.name()} has a worse estimate than {moment.name(favourite)}, but its "
-                f"posterior gave the highest sample, {moment.number(samples[moment.chosen])}"
-            )
-        return moment.contest(samples, "posterior sample", remark)
+        return self._contest(moment, "sample", "gave the highest sample,")
 
     def working(self, moment: Moment, arm: int) -> Working:
         if moment.phase is Phase.UPDATE:  # the next sample belongs to the next round
@@ -129,13 +132,7 @@ class BayesUcb(_Bayesian):
         return super().exceeds(evidence, ceiling)
 
     def account(self, moment: Moment) -> Account:
-        quantiles, remark = moment.state.indices, ""
-        if (favourite := moment.outdone_by()) is not None:
-            remark = (
-                f"{moment.name()} has a worse estimate than {moment.name(favourite)}, but its "
-                f"posterior reaches highest, to {moment.number(quantiles[moment.chosen])}"
-            )
-        return moment.contest(quantiles, "posterior quantile", remark)
+        return self._contest(moment, "quantile", "reaches highest, to")
 
     def working(self, moment: Moment, arm: int) -> Working:
         latex = r"Q(1 - 1/t, \text{posterior}) = Q(1 - 1/<t>, WORKED) = <index>"

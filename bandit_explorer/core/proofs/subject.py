@@ -8,7 +8,7 @@ from bandit_explorer.core.policies import Policy, UcbAnytime, UcbHoeffding
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.setting import Setting
 
-EPSILON = Number("ε", "", 1e-110, optional=True)
+EPSILON = Number("ε", "", 0, above_low=True, optional=True)
 EPSILON_STEPS = 50  # ε is a whole number of steps, from 1 to 49, of its range
 NEEDS: dict[str, type[Policy]] = {
     "ledger": UcbHoeffding,
@@ -46,7 +46,7 @@ def epsilon_step(setting: Setting, options: Options) -> int:
 def epsilon(setting: Setting, options: Options, step: int | None = None) -> float:
     """That of a step; else the chosen one, or for the counts the nearest that is measured."""
     if step is None and options.epsilon is not None and options.chart != "counts":
-        return options.epsilon
+        return max(options.epsilon, 1e-110)  # its square must not vanish
     step = epsilon_step(setting, options) if step is None else step
     return float(f"{step * epsilon_range(setting, options) / EPSILON_STEPS:.12g}")
 
