@@ -42,7 +42,8 @@ class Arrangement(QObject):
             if screen.height() <= _LARGEST_AT_FIRST.height():  # its frame would not fit as well
                 window.setWindowState(Qt.WindowState.WindowMaximized)
         self._scale_type()
-        if window.restoreState(preferences.get("docks", QByteArray())):
+        same_screen = preferences.get("screen", "") == self._screen_width()  # widths are in pixels
+        if same_screen and window.restoreState(preferences.get("docks", QByteArray())):
             regret.restoreState(preferences.get("splitter", QByteArray()))
         else:
             self.reset()
@@ -92,7 +93,8 @@ class Arrangement(QObject):
             elif key in self._away and key not in unwanted:
                 before[key] = self._away.pop(key)
                 dock.show()
-                dock.raise_()
+        if (lesson := self._docks.get("lesson")) and not lesson.isHidden():
+            lesson.raise_()
         self._resize_docks(before)
 
     def remember(self) -> None:
@@ -101,6 +103,7 @@ class Arrangement(QObject):
             self._preferences.set("geometry", self._window.saveGeometry())
         if not any(self._reasons.values()):
             self._preferences.set("docks", self._window.saveState())
+            self._preferences.set("screen", self._screen_width())
         if not self._regret.is_lent:
             self._preferences.set("splitter", self._regret.saveState())
 
@@ -118,6 +121,9 @@ class Arrangement(QObject):
         dock.setAllowedAreas(_LEFT | _RIGHT)
         self._window.addDockWidget(area, dock)
         return dock
+
+    def _screen_width(self) -> str:
+        return f"{self._window.screen().size().width()} px"
 
     def _shares(self, width: int = 0) -> dict[str, float]:
         return {

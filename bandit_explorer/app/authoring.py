@@ -23,7 +23,8 @@ class Authoring:
 
     def add_page(self) -> None:
         """After the present one; with no lesson open, as the first of a new one."""
-        if page := self._edited(Page.of(self._scene), "Add this moment as a page"):
+        beats = ["round"] * 5 if self._scene.options.guesses is not None else []  # three questions
+        if page := self._edited(Page.of(self._scene, beats=beats), "Add this moment as a page"):
             place = self._course.place + 1 if self._pages else 0
             self._pages.insert(place, page)
             self._adopt(place)
@@ -59,7 +60,7 @@ class Authoring:
             return
         del self._pages[self._course.place]
         self._adopt(min(self._course.place, len(self._pages) - 1))
-        self._course.said.emit("Page deleted. Lessons ▸ Undo brings it back")
+        self._course.said.emit("Page deleted. Undo brings it back")
 
     def deck(self) -> None:
         assert self._course.lesson is not None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -13,10 +13,21 @@ from bandit_explorer.app.playback import Playback
 from bandit_explorer.app.session import Session
 from bandit_explorer.core.cursor import Cursor, Phase
 from bandit_explorer.core.limits import MAX_RUNS
+from bandit_explorer.core.options import PROOFS
 from bandit_explorer.core.scenario import Scenario
 
 if TYPE_CHECKING:
     from bandit_explorer.core.game import Game
+
+
+# The commands that would end a game, or act unseen behind it.
+_NOT_IN_A_GAME = (
+    *("many", "next-chart", "spread", "worst", "median", "first-run", "sweep", *PROOFS),
+    *("policy", "beside", "next-beside", "enlarge", "arms-alone", "predict"),
+    *("luck", "paste", "undo", "redo", "edit-horizon", "edit-delta", "edit-f"),
+)
+
+Handlers = dict[str, Callable[..., object]]
 
 
 def new_game(scenario: Scenario) -> "Game":
@@ -27,6 +38,8 @@ def new_game(scenario: Scenario) -> "Game":
 
 
 class Classroom(QObject):
+    said = Signal(str)
+
     def __init__(
         self, window: QWidget, session: Session, playback: Playback, commands: Mapping[str, QAction]
     ) -> None:
@@ -40,7 +53,7 @@ class Classroom(QObject):
         session.edited.connect(self._show_state)
         self._show_state()
 
-    def handlers(self) -> dict[str, Callable[..., object]]:
+    def handlers(self) -> Handlers:
         return {
             "predict": self._predict,
             "game": self._play,
@@ -48,6 +61,20 @@ class Classroom(QObject):
             "reveal": self.reveal,
             "hide-means": self._hide_means,
         }
+
+    def guarded(self, handlers: Handlers) -> Handlers:
+        """So that a stray key does not cost the class its game."""
+
+        def unless_playing(handler: Callable[..., object], *state: bool) -> None:
+            if self._session.game and not self._session.game.is_revealed:
+                self._session.edited.emit()  # puts the command's tick back
+                self.said.emit("A game is on: R reveals it, A ends it")
+                return
+            if self._session.game:
+                self._session.set_game(None)
+            handler(*state)
+
+        return handlers | {key: partial(unless_playing, handlers[key]) for key in _NOT_IN_A_GAME}
 
     def pick(self, arm: int) -> None:
         """The class's pull, or its guess."""

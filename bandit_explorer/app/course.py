@@ -13,6 +13,7 @@ from bandit_explorer.core.inquiry import Inquiry
 from bandit_explorer.core.scene import Scene
 
 if TYPE_CHECKING:
+    from bandit_explorer.core.game import Game
     from bandit_explorer.core.lessons.lesson import Lesson, Page
 
 _PAGES_AHEAD = 12
@@ -39,7 +40,9 @@ class Course(QObject):
         self._playing.valueChanged.connect(self._on_played)
         self._typesetting = QTimer(self, singleShot=True, interval=400)
         self._typesetting.timeout.connect(self._typeset_ahead)
+        self._games: dict[Page, Game] = {}
         playback.changed.connect(self._playing.stop)
+        session.edited.connect(self._keep_game)
 
     @property
     def page(self) -> "Page":
@@ -61,30 +64,31 @@ class Course(QObject):
         )
 
     def begin(self, lesson: "Lesson") -> None:
-        self.lesson, self._earlier = lesson, []
+        self.lesson, self._earlier, self._games = lesson, [], {}
         self.turn_to(0)
         self._session.set_options(notation=lesson.notation)
 
     def end(self) -> None:
         self._playing.stop()
         self._typesetting.stop()
-        self.lesson = None
+        self.lesson, self._earlier = None, []
         self._session.laboratory.look_ahead(())
         self.changed.emit()
 
     def turn_to(self, place: int, beats: int = 0) -> None:
         self._playback.pause()
         self.place, self.beats = place, beats
-        scene = self.page.scene(beats)
-        game = new_game(scene.scenario) if scene.game else None
-        if game:  # the game itself hides the means
-            game = game if scene.options.means_hidden else game.revealed()
+        scene, game = self.page.scene(beats), None
+        if scene.game:  # a slip of the clicker does not cost the class its game
+            game = self._games.get(self.page) or new_game(scene.scenario)
+            game = replace(game, is_revealed=not scene.options.means_hidden)
         self._session.stage(scene, game)
         self._look_ahead()
         self.changed.emit()
 
     def return_to_page(self) -> None:
         if self.lesson:
+            self._games.pop(self.page, None)
             self.turn_to(self.place, self.beats)
 
     def advance(self) -> None:
@@ -168,6 +172,10 @@ class Course(QObject):
         if self._earlier:
             self.lesson, place = self._earlier.pop()
             self.turn_to(place)
+
+    def _keep_game(self) -> None:
+        if self.lesson and self._session.game and self.page.activity == "game":
+            self._games[self.page] = self._session.game
 
     def _look_ahead(self) -> None:
         assert self.lesson is not None

@@ -28,6 +28,7 @@ class Documents(QObject):
     """While a lesson is open it is the document, and straying from a page is no change to it."""
 
     said = Signal(str)
+    page_wanted = Signal()  # the page is to open on what is on screen
 
     def __init__(
         self, window: QWidget, session: Session, course: Course, preferences: Preferences
@@ -43,6 +44,7 @@ class Documents(QObject):
             )
         self.path: Path | None = None
         self._saved: Scenario | Lesson = session.scenario
+        self._beneath: tuple[Scenario, Path | None] | None = None
         session.edited.connect(self._show_title)
         course.changed.connect(self._on_course)
 
@@ -82,17 +84,24 @@ class Documents(QObject):
             self.adopt(library.built_in(name), None)
 
     def close_lesson(self) -> None:
-        """What is on screen stays, as an untitled scenario."""
-        if self.may_discard():
-            self._course.end()
-            self._session.set_options(arms_alone=False)
-            self.settle(None)
+        """Back to the scenario that it was opened over; if none, what is on screen stays."""
+        if not self.may_discard():
+            return
+        if self._beneath:
+            self.adopt(*self._beneath)
+            return
+        self._course.end()
+        self._session.set_options(arms_alone=False)
+        self.settle(None)
 
     def adopt(self, document: "Scenario | Lesson", path: Path | None) -> None:
         if isinstance(document, Scenario):
+            self._beneath = None
             self._course.end()
             self._session.open(document)
         else:
+            if isinstance(self._saved, Scenario):
+                self._beneath = self._saved, self.path
             self._course.begin(document)
         self.settle(path)
 
@@ -129,6 +138,16 @@ class Documents(QObject):
 
     def _write(self, path: Path) -> bool:
         leave_field(self._window)
+        if self._course.lesson and self._course.page.scenario != self._session.scenario:
+            question = "Put the scenario on screen into this page?"
+            detail = "It differs from the page's, and is otherwise not saved."
+            answer = messages.ask(
+                self._window, question, detail, Button.Yes | Button.No | Button.Cancel
+            )
+            if answer == Button.Cancel:
+                return False
+            if answer == Button.Yes:
+                self.page_wanted.emit()
         try:
             library.write(self.document, path)
         except BanditError as error:

@@ -137,6 +137,8 @@ class Explorer(QObject):
         beside = (session.selected + 1) % count if on and count > 1 else None
         if beside is not None and session.options.kind.alone:
             session.show_chart("regret")
+        if beside is not None:
+            session.set_options(guesses=None)
         session.set_options(beside=beside, enlarged=session.options.enlarged and beside is None)
 
     def _next_beside(self) -> None:

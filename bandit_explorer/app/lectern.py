@@ -54,7 +54,7 @@ class Lectern(QObject):
             getattr(self._authoring(), command.replace("-", "_"))()
 
         return {
-            "advance": lambda: course.advance() if course.lesson else self._playback.step_phase(1),
+            "advance": self._advance,
             "retreat": lambda: course.retreat() if course.lesson else self._playback.step_phase(-1),
             "next-page": partial(self._turn, 1),
             "previous-page": partial(self._turn, -1),
@@ -76,6 +76,15 @@ class Lectern(QObject):
 
     def _scene(self) -> Scene:
         return replace(self._session.scene, ranges=self._viewpoint.ranges)
+
+    def _advance(self) -> None:
+        game = self._session.game
+        if self._course.lesson:
+            self._course.advance()
+        elif game and game.is_over:
+            self._session.set_game(game.revealed())
+        else:
+            self._playback.step_phase(1)
 
     def _turn(self, step: int) -> None:
         course = self._course

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bandit_explorer.app import messages
 from bandit_explorer.app.widgets import ERROR, MUTED, Note, tool_button
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.lessons.beats import BEATS, Beat
@@ -28,6 +29,7 @@ from bandit_explorer.views.card_view import CardView
 from bandit_explorer.views.theme import LIGHT
 
 _PREVIEW_STAGE = QSize(854, 480)
+_PREVIEW_THEME = replace(LIGHT, panel=LIGHT.paper)  # so that it stands out from the dialog
 _HINT = (
     r"Maths goes between dollar signs: $\hat{\mu} + \sqrt{L/2N}$. "
     "Each press of PageDown takes the next beat, and then turns the page."
@@ -40,7 +42,8 @@ class PageDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, page: Page, notation: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.page, self._notation = page, notation
+        self.page = self._first = page
+        self._notation = notation
         self._pause = QTimer(self, singleShot=True, interval=300)
         self._pause.timeout.connect(self._read)
         self.title = QLineEdit(page.title)
@@ -75,6 +78,13 @@ class PageDialog(QDialog):
         grid.setColumnMinimumWidth(0, 30 * line)
         self._read()
         self.title.setFocus()
+
+    def reject(self) -> None:
+        buttons = messages.Button.Discard | messages.Button.Cancel
+        if (self._read() and self.page == self._first) or messages.ask(
+            self, "Discard what you have written?", "The page stays as it was.", buttons
+        ) == messages.Button.Discard:
+            super().reject()
 
     def _beat_buttons(self) -> QHBoxLayout:
         self.add_button = tool_button("plus", "Add a beat", text="Add")
@@ -126,7 +136,7 @@ class PageDialog(QDialog):
             return False
         self.message.say("")
         self.preview.display(
-            Words(self.page, self._notation, True, ""), _PREVIEW_STAGE, LIGHT, beside=True
+            Words(self.page, self._notation, True, ""), _PREVIEW_STAGE, _PREVIEW_THEME, beside=True
         )
         assert self.preview.card is not None
         self.preview.setFixedSize(self.preview.card.size.toSize())

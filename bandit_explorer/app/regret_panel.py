@@ -19,8 +19,6 @@ from bandit_explorer.views.chart_view import ChartView
 if TYPE_CHECKING:
     from bandit_explorer.app.sweep_editor import SweepEditor
 
-_UNLIMITED = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
-
 
 class RegretPanel(QSplitter):
     def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
@@ -56,11 +54,8 @@ class RegretPanel(QSplitter):
         self._sizes = self.sizes()
         self._above.removeWidget(self.chart)
         self.chart.setParent(borrower)
-        self._above.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMaximumSize)
 
     def take_chart_back(self) -> None:
-        self._above.setSizeConstraint(QVBoxLayout.SizeConstraint.SetDefaultConstraint)
-        self._upper.setMaximumHeight(_UNLIMITED)
         self._above.insertWidget(0, self.chart, 1)
         self.chart.show()
         self.setSizes(self._sizes) if all(self._sizes) else self.reset_sizes()
@@ -75,3 +70,5 @@ class RegretPanel(QSplitter):
         self.bounds.display(picture)
         self.bounds.setVisible(not picture.play and picture.options.chart not in PROOFS)
         self.bar.refresh()
+        if self.is_lent:  # the controls alone, which come and go with the chart
+            self.setSizes([1, 10_000])

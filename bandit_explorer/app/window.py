@@ -97,7 +97,9 @@ class Window(QMainWindow):
         session, commands, handlers = self.session, self.commands, self._handlers()
         for part in (self.viewpoint, self.explorer, self.classroom, self.presenter, self.lectern):
             handlers |= part.handlers()
-        actions.connect(commands, handlers)
+        actions.connect(commands, self.classroom.guarded(handlers))
+        self.documents.page_wanted.connect(commands["update-page"].trigger)
+        self.course.changed.connect(self._show_history)
         session.shown.connect(self._display)
         session.busy_changed.connect(self._on_busy)
         session.failed.connect(self._on_failed)
@@ -108,7 +110,14 @@ class Window(QMainWindow):
             view.arm_picked.connect(self.classroom.pick)
         for plot in self.viewpoint.plots:
             plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
-        for speaker in (self.documents, self.figures, self.explorer, self.presenter, self.course):
+        for speaker in (
+            self.documents,
+            self.figures,
+            self.explorer,
+            self.presenter,
+            self.course,
+            self.classroom,
+        ):
             speaker.said.connect(self.toast.say)
         self._progress.timeout.connect(self._show_progress)
         docks = {"setup": self.arrangement.setup_dock, "regret": self.arrangement.regret_dock}
@@ -127,7 +136,7 @@ class Window(QMainWindow):
             "tour": partial(documents.open_built_in, "tour"),
             "export": self._export,
             "quit": self.close,
-            "undo": session.history.undo,
+            "undo": lambda: (session.history if session.history.canUndo() else self.course).undo(),
             "redo": session.history.redo,
             "copy": lambda: self.figures.copy(
                 session.options.chart if session.options.enlarged else "dashboard"
@@ -218,7 +227,7 @@ class Window(QMainWindow):
 
     def _show_history(self) -> None:
         history = self.session.history
-        self.commands["undo"].setEnabled(history.canUndo())
+        self.commands["undo"].setEnabled(history.canUndo() or self.course.can_undo)
         self.commands["undo"].setText(f"&Undo {history.undoText()}")
         self.commands["redo"].setEnabled(history.canRedo())
         self.commands["redo"].setText(f"&Redo {history.redoText()}")

@@ -25,6 +25,11 @@ class Cursor(NamedTuple):
         """How many rounds the pull counts and the regret include."""
         return self.round if self.phase is Phase.UPDATE else self.round - 1
 
+    @property
+    def played(self) -> int:
+        """How many rounds have had their pull."""
+        return self.round - (self.phase < Phase.DRAW)
+
     def moved(self, phases: int) -> "Cursor":
         round, phase = divmod(self.round * len(Phase) + self.phase + phases, len(Phase))
         return Cursor(round, Phase(phase))

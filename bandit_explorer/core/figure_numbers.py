@@ -25,7 +25,7 @@ def numbers(picture: Picture, view: str) -> Iterator[tables.Row]:
     if picture.options.chart == "tape":
         return TapeSheet(picture).table()
     if picture.study and picture.options.chart == "coverage":
-        return Coverage(picture.study, picture.cursor.completed).table()
+        return Coverage(picture.study, picture.cursor.played).table()
     return (
         Chart(picture) if picture.options.chart in OVER_ONE_RUN else diagram_of(picture)
     ).table()

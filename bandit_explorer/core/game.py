@@ -8,7 +8,7 @@ import numpy as np
 from bandit_explorer.core import tape
 from bandit_explorer.core.cursor import START, Cursor, Phase
 from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.limits import MAX_POLICIES
+from bandit_explorer.core.limits import MAX_POLICIES, MAX_TEXT
 from bandit_explorer.core.options import Options
 from bandit_explorer.core.picture import Picture, Play
 from bandit_explorer.core.policies import OneArmedUcb, Peeker, Policy, UcbAnytime, UcbKnownVariance
@@ -82,7 +82,10 @@ class Game:
         scenario, rivals, played = self.rivals.scenario, self.rivals, len(self.choices)
         arms = scenario.arms
         if self.is_revealed:
-            arms = [replace(arm, name=name) for arm, name in zip(arms, self.names, strict=True)]
+            names = (
+                f"{name} (arm {k})"[-MAX_TEXT:] * bool(name) for k, name in enumerate(self.names, 1)
+            )
+            arms = [replace(arm, name=name) for arm, name in zip(arms, names, strict=True)]
         scenario = replace(scenario, arms=arms, policies=[*scenario.policies, _Class()])
         choices = np.zeros(scenario.horizon, np.uint8)  # those to come are never shown
         choices[:played] = self.choices

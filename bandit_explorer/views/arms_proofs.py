@@ -12,6 +12,10 @@ from bandit_explorer.views.ink import Ink
 def draw(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
     if chain := on_arms.chain(picture):
         _draw_ladder(ink, layout, picture, chain)
+    elif on_arms.shows(picture, "ledger"):
+        x, y = (layout.axes.right + layout.right) / 2, layout.axes.top + layout.axes.height / 2
+        for row, words in enumerate(("The proof's", "steps come", "with a choice")):
+            ink.text(x, y + (row - 1) * 1.1 * ink.em, words, ink.theme.muted, 0.8, "centre")
     if line := on_arms.threshold(picture):
         _draw_threshold(ink, layout, line)
 

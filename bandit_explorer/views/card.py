@@ -62,11 +62,13 @@ class Card:
 
         top = add("title", left, (0.8 if beside else 0.35) * em, inner - 7 * em * (not beside), 1.3)
         split = bool(page.question and page.caption) and not beside
-        column = (inner - 1.5 * em) / 2 if split else inner
+        asked = len(page.question) + len(page.answer)
+        share = min(max(len(page.caption) / (len(page.caption) + 1.3 * asked + 1), 0.3), 0.75)
+        column = (inner - 1.5 * em) * share if split else inner
         end = add("caption", left, top, column)
         x, y = (left + column + 1.5 * em, top) if split else (left, end + 0.3 * em * beside)
         for key in ("question", "answer"):
-            y = add(key, x + 0.7 * em, y, column - 0.7 * em)
+            y = add(key, x + 0.7 * em, y, left + inner - x - 0.7 * em)
         return max(end, y) + (3.2 if beside else 0.3) * em
 
     def draw(self, ink: Ink) -> None:

@@ -26,6 +26,14 @@ def draw_title(ink: Ink, width: float, title: str, rest: str, *, hovered: bool) 
     ink.text(used, 1.38 * em, rest, theme.accent if hovered else theme.muted, size, room=room)
 
 
+def _gist(remark: str) -> str:
+    """The part to keep where there is no room for all."""
+    for warning in ("does not apply", "vacuous"):
+        if warning in remark:
+            return warning
+    return remark.partition(", ")[0]
+
+
 def _more(count: int, thing: str) -> list[str]:
     return [f"and {count} more {thing}{'s' * (count > 1)}"] if count else []
 
@@ -151,4 +159,6 @@ class Legend:
             elif tag:
                 used = ink.width(entry.label, _SIZE)
                 room = self._room + self._spare(entry) + 0.4 * em - used
+                if ink.width(f"  {tag}", _TAG_SIZE) > room:
+                    tag = _gist(tag)
                 ink.text(left + used, y + 0.05 * em, f"  {tag}", theme.muted, _TAG_SIZE, room=room)

@@ -18,14 +18,13 @@ from bandit_explorer.views.sheet import Sheet, SheetLayout
 class CoverageDrawing(Sheet):
     def __init__(self, picture: Picture) -> None:
         assert picture.study is not None
-        self.coverage = Coverage(picture.study, picture.cursor.completed)
+        self.coverage = Coverage(picture.study, picture.cursor.played)
         self._notation = picture.options.notation
         self._still = Still()
 
     def outdated_by(self, picture: Picture) -> bool:
         return (
-            place_of(picture.cursor.completed, self.coverage.scenario.horizon)
-            != self.coverage.place
+            place_of(picture.cursor.played, self.coverage.scenario.horizon) != self.coverage.place
         )
 
     def draw(self, ink: Ink, layout: SheetLayout, picture: Picture, hovered: None = None) -> None:
@@ -37,7 +36,7 @@ class CoverageDrawing(Sheet):
         scenario, done = coverage.scenario, coverage.runs
         runs = f"{done:,}" + f" of {coverage.wanted:,}" * (done < coverage.wanted)
         arm = scenario.arm_labels[coverage.arm]
-        rest = f"for {arm} after {coverage.round:,} rounds, in {runs} runs"
+        rest = f"for {arm} at t = {coverage.round:,}, in {runs} runs"
         draw_title(ink, width, "Coverage", rest, hovered=False)
         mean, pitch = scenario.arms[coverage.arm].mean, (width - 1.2 * em) / len(coverage.columns)
         ends = np.abs(coverage.estimates - mean) + coverage.columns[-1].widths

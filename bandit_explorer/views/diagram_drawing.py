@@ -44,7 +44,7 @@ class DiagramDrawing:
 
     def _place_of(self, picture: Picture) -> int:
         follows = self.chart.follows_cursor
-        return place_of(picture.cursor.completed, picture.scenario.horizon) if follows else 0
+        return place_of(picture.cursor.played, picture.scenario.horizon) if follows else 0
 
     def fitted(self) -> Frame:
         return self.chart.frame(every_bound=True)

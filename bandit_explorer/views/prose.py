@@ -35,12 +35,12 @@ def words_of(text: str, symbols: str) -> list[list[_Piece]]:
     end = 0
     for match in _MATHS.finditer(text):
         add_plain(text[end : match.start()])
-        displayed, end = match[1] is not None, match.end()
-        formula = typeset.written(
-            notation.written(match[1] or match[2], symbols), inline=not displayed
-        )
+        displayed, end, latex = match[1] is not None, match.end(), match[1] or match[2]
+        if displayed and text[end : end + 1] in (".", ",", ";"):  # it stays on the formula's line
+            end, latex = end + 1, latex + text[end]
+        formula = typeset.written(notation.written(latex, symbols), inline=not displayed)
         if formula is None:
-            add_plain(match[0])
+            add_plain(text[match.start() : end])
         elif displayed:
             words.extend([[], [_Piece("", formula, displayed=True)], [], [_Piece("")]])
         else:

@@ -71,8 +71,11 @@ def test_names_means_and_regret_wait_for_the_reveal(chart):
     assert [w for w in ("Top", "Poor", "egret", "853", "137", "419") if w in words] == []
     revealed = game.revealed().pulled(0).picture(Options())
     labels = dict(zip(revealed.scenario.arm_labels, order(game), strict=True))
-    assert (labels["Top"], labels["Poor"], revealed.cursor.completed) == (0.853, 0.137, 4)
-    assert narration.sentence(revealed).startswith("Best: Top, with a mean of 0.853. Regret: ")
+    top, poor = (order(game).index(mean) + 1 for mean in (0.853, 0.137))
+    assert (labels[f"Top (arm {top})"], labels[f"Poor (arm {poor})"]) == (0.853, 0.137)
+    assert revealed.cursor.completed == 4
+    best = f"Best: Top (arm {top}), with a mean of 0.853. Regret: "
+    assert narration.sentence(revealed).startswith(best)
 
 
 def test_the_axes_do_not_tell_a_good_choice_from_a_bad_one():

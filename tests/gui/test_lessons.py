@@ -14,7 +14,7 @@ from bandit_explorer.core.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.views import typeset
 from bandit_explorer.views.prose import as_plain, words_of
 from tests.core.samples import COURSE_EXAMPLE
-from tests.gui.lecturer import answer, click, dialogs, pick, press, type_text
+from tests.gui.lecturer import activate, answer, click, dialogs, pick, press, type_text
 
 COURSE = replace(load(COURSE_EXAMPLE), horizon=200)
 SWEPT = replace(COURSE, sweep=Sweep(vary="gap", values=[0.1, 0.2], runs=20))
@@ -202,3 +202,47 @@ def test_maths_that_cannot_be_typeset_stays_as_typed(qapp, latex):
 
 def test_a_title_is_listed_without_its_markup():
     assert as_plain(r"Over $\samples \le \sqrt{T}$, $T^{2/3}$", "short") == "Over n ≤ √T, T^(2/3)"
+
+
+def test_saving_asks_about_an_edit_that_is_only_on_screen(user, tmp_path):
+    user.press("T")
+    type_text("777")
+    user.press("Return")
+    with dialogs(pick(tmp_path / "a.toml"), answer(QMessageBox.StandardButton.Yes)):
+        press("Ctrl+S")
+    page = library.read(tmp_path / "a.toml").pages[0]
+    assert (page.scenario.horizon, page.title) == (777, "First <b>")
+
+
+def test_escape_in_the_page_editor_asks_before_typing_is_lost(user):
+    def write(dialog):
+        type_text("Precious")
+        press("Esc")
+        activate(dialog)
+        click(dialog.buttons.button(OK))
+
+    with dialogs(write, answer(QMessageBox.StandardButton.Cancel)):
+        press("F2")
+    assert user.card().startswith("Precious")
+    user.press("Ctrl+Z")
+    assert user.card().startswith("First")
+
+
+def test_a_game_survives_a_slip_of_the_clicker_and_the_list_of_pages_stays_in_front(launch):
+    game = Page(scenario=COURSE, activity="game")
+    user = launch(replace(LESSON, pages=[LESSON.pages[2], game]))
+    user.press("PgDown")
+    user.press("1", "2", "PgUp")
+    assert not user.window.lectern.panel.visibleRegion().isEmpty()
+    user.press("PgDown")
+    assert user.arms.picture.state.pulls.tolist() == [1, 1, 0]
+    assert "true mean" not in user.texts(user.arms)
+    user.press("Backspace")
+    assert user.arms.picture.state.pulls.sum() == 0
+
+
+def test_closing_a_lesson_brings_back_the_scenario_that_was_open(launch):
+    user = launch()
+    user.menu("Help", "Take the tour")
+    user.menu("Lessons", "Close the lesson")
+    assert user.scenario == load(COURSE_EXAMPLE)

@@ -135,6 +135,8 @@ def test_a_game_hides_the_means_and_the_regret_until_it_is_revealed(launch):
     assert "true mean" not in user.texts(user.arms)
     assert not {"X", "Y", "Z"} & set(user.texts(user.arms))
     user.press("1", "2")
+    user.press("X", "M", "V", "L", "Q")  # stray keys
+    assert not user.window.commands["many"].isChecked()
     user.click_at(user.arms, 2, 3)
     assert "Total 13" in user.read(user.arms)
     assert "Total reward after 3 rounds" in user.read(user.chart)
@@ -142,8 +144,9 @@ def test_a_game_hides_the_means_and_the_regret_until_it_is_revealed(launch):
     worst = user.arms.picture.state.estimates.argmin() + 1
     user.press(str(worst), str(worst), "1", "Space", "Home")  # the last three change nothing
     assert "The class has 17; UCB1 has 27. That was the last pull" in user.read(user.arms)
-    user.press("R")
-    assert "Best: X, with a mean of 7. Regret: 18 for the class, 8 for UCB1." in user.read(
+    best = user.arms.picture.state.estimates.argmax() + 1
+    user.press("PgDown")
+    assert f"X (arm {best}), with a mean of 7. Regret: 18 for the class, 8 for UCB1." in user.read(
         user.arms
     )
     assert "Regret after 5 rounds" in user.read(user.chart)

@@ -37,7 +37,7 @@ def test_the_peeker_breaks_the_naive_interval_alone(launch):
     assert (said.count("above δ = 5%"), said.count("within δ = 5%")) == (1, 3)
     assert "×" in said
     user.press("G", "3", "Return")
-    assert "after 2 rounds" in user.read(user.chart)
+    assert "at t = 3," in user.read(user.chart)
     assert "×" not in user.texts(user.chart)
 
 
@@ -79,7 +79,9 @@ def test_the_slider_moves_the_line_and_the_counts(launch):
     assert "ε = 0.48" in user.read(user.chart)
     user.click_at(user.chart, 0.1, 1)
     assert "500" in user.texts(user.chart)
-    assert "least 497" in user.texts(user.chart)  # the published bound, 248.5, over the gap
+    assert "least 497, at 0.171" in user.texts(
+        user.chart
+    )  # the published bound, 248.5, over the gap
 
 
 def test_the_arm_is_chosen_among_the_suboptimal(launch):

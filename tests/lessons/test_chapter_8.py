@@ -231,7 +231,7 @@ def test_exercise_8_5(page):
 
 @on("Other optimal policies")
 def test_other_policies(page):
-    page.says("interval is lopsided, and stays within [0, 1]", "has no interval", "a posterior")
+    page.says("interval is lopsided, and stays within $[0, 1]$", "has no interval", "a posterior")
     kl, thompson = page.after(1).pair
     assert (kl.trace.policy.kind, thompson.trace.policy.kind) == ("kl-ucb", "thompson")
     states = [kl.trace.at(t) for t in range(4, 501)]

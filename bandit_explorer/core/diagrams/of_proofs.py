@@ -60,6 +60,9 @@ class _OfStudy(Diagram):
     def at(self, stop: Stop) -> str:
         return brief(self.stops[self.home if stop is None else stop])
 
+    def samples(self, stop: Stop) -> str:
+        return f"{self.at(stop)} sample{'s' * (self.at(stop) != '1')}"
+
     def x_span(self) -> Span:
         return self.scale.round_span(int(self.stops[-1]))
 
@@ -116,7 +119,7 @@ class Counts(_OfStudy):
         scenario, policy, setting = self.scenario, self.policy, self.scenario.setting
         assert isinstance(policy, UcbAnytime)
         self._gap = gap = float(setting.gaps[self.question.arm])
-        place = place_of(picture.cursor.completed, scenario.horizon)
+        place = place_of(picture.cursor.played, scenario.horizon)
         self._round = int(checkpoints(scenario.horizon)[place])
         self.stops = epsilons = gap * np.arange(1, subject.EPSILON_STEPS) / subject.EPSILON_STEPS
         self.home = subject.epsilon_step(setting, picture.options) - 1
@@ -146,10 +149,10 @@ class Counts(_OfStudy):
                 "limit",
                 1,
                 one + two,
-                remark=void or f"least at ε = {brief(best[0])}",
+                remark=void,
             ),
         ]
-        caption = f"least {brief(least[0])}"
+        caption = f"least {brief(least[0])}, at {brief(best[0])}"
         self.unlisted += [
             Mark("", "measured", 1, form="ring", x=best, y=least, caption=caption),
             Mark(
@@ -193,7 +196,7 @@ class Tail(_OfStudy):
 
     def subtitle(self, stop: Stop) -> str:
         epsilon, runs = brief(self.question.epsilon), self.runs(self.question.runs)
-        return f"ε = {epsilon}, {runs}, {self.at(stop)} samples"
+        return f"ε = {epsilon}, {runs}, {self.samples(stop)}"
 
     def frame(self, *, every_bound: bool = False) -> Frame:
         lowest = min(float(self.curves[1].y[-1]), 3 / self.question.runs)
@@ -214,15 +217,18 @@ class Kappa(_OfStudy):
         flat, scale = partial(np.full_like, mean), self.scenario.arms[self.question.arm].scale
         bound = lemma.kappa_bound(a, flat(epsilon), policy.sigma)
         void = "does not apply: σ is below this arm's" * (policy.sigma < scale * (1 - 1e-12))
+        limit = "κ if there were no noise"
         noiseless = flat(2 * a * (policy.sigma / epsilon) ** 2)
+        if noiseless[0] > self.scenario.horizon:
+            limit = "but κ stops at the horizon"
         self.curves += [
             self.line("Mean κ", "measured", 2, mean, error, f"for {self.arm_name}"),
             self.line("The lemma's bound", "limit", 0, bound, remark=void),
-            self.line("u = 2aσ²/ε²", "truth", 1, noiseless, remark="κ if there were no noise"),
+            self.line("u = 2aσ²/ε²", "truth", 1, noiseless, remark=limit),
         ]
 
     def subtitle(self, stop: Stop) -> str:
-        where = self.runs(self.question.runs) if stop is None else f"{self.at(stop)} samples"
+        where = self.runs(self.question.runs) if stop is None else self.samples(stop)
         return f"a = {brief(self._a)}, ε = {brief(self.question.epsilon)}, {where}"
 
 

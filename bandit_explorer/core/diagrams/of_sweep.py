@@ -58,6 +58,7 @@ class SweepDiagram(Diagram):
             for table in (result.regret_mean, result.regret_se, result.worst_gaps)
         )
         worst = int(np.nan_to_num(mean, nan=-1).argmax())
+        whole = bool(np.isfinite(mean).all())  # else its worst point may be yet to come
         slope, intercept = result.fits[position]
 
         def value(stop: Stop) -> str:
@@ -68,7 +69,7 @@ class SweepDiagram(Diagram):
             at, parts = worst if stop is None else stop, []
             if self._by_horizon:
                 parts.append(f"slope {fixed(slope, 2)}")
-            elif mean[worst] > 0:
+            elif mean[worst] > 0 and whole:
                 parts.append(f"worst at {brief(x[worst])}")
             if math.isfinite(gaps[at] + mean[at]):
                 parts.append(f"gap {brief(gaps[at])}")
@@ -82,7 +83,7 @@ class SweepDiagram(Diagram):
         self.curves.append(
             mark(label, "policy", form="points", x=x, y=mean, value=value, remark=remark, **bars)
         )
-        if mean[worst] > 0:
+        if mean[worst] > 0 and whole:
             part, text = slice(worst, worst + 1), value(None).partition(" ±")[0]
             text = f"slope {fixed(slope, 2)}" if self._by_horizon else f"worst {text}"
             self.unlisted.append(

@@ -89,7 +89,7 @@ class Column(NamedTuple):
 class Coverage:
     """A study of coverage, read at the last checkpoint up to some round."""
 
-    def __init__(self, study: Study, completed: int) -> None:
+    def __init__(self, study: Study, played: int) -> None:
         self._study, probed = study, study.found
         assert isinstance(probed, Probed)
         self.scenario, self.runs, self.wanted = study.scenario, probed.runs, study.question.runs
@@ -99,7 +99,7 @@ class Coverage:
             study.scenario.setting,
         )
         self.delta = delta_of(self.scenario.policies[self.policy])
-        self.place = place_of(completed, setting.horizon)
+        self.place = place_of(played, setting.horizon)
         self.round = int(checkpoints(setting.horizon)[self.place])
         pulls, self.estimates, *missed = probed.first[:, self.place].T
         self.columns = []
@@ -123,6 +123,6 @@ class Coverage:
                 yield [round, self.runs, self.delta, union, event, count / self.runs]
 
 
-def place_of(completed: int, horizon: int) -> int:
+def place_of(played: int, horizon: int) -> int:
     """Among the checkpoints, of the last one up to a round; or of the first."""
-    return max(int(np.searchsorted(checkpoints(horizon), completed, side="right")) - 1, 0)
+    return max(int(np.searchsorted(checkpoints(horizon), played, side="right")) - 1, 0)
