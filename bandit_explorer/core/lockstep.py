@@ -50,10 +50,12 @@ class Lockstep:
         levels = self._policy.level(rounds, self._setting)
         choices = np.empty((count, len(self._rows)), np.uint8)
         opening = self._policy.opening(self._setting)
-        for arms, level in zip(choices, levels, strict=True):
-            self.done += 1
-            arms[:] = self.done - 1 if self.done <= opening else self._choose(level)
-            self._pull(arms)
+        with np.errstate():  # which also restores the buffer's size
+            np.setbufsize(512)  # numpy copies a broadcast column that is shorter than its buffer
+            for arms, level in zip(choices, levels, strict=True):
+                self.done += 1
+                arms[:] = self.done - 1 if self.done <= opening else self._choose(level)
+                self._pull(arms)
         return choices
 
     def scores(self) -> Floats:

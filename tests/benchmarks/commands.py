@@ -1,14 +1,20 @@
 """Running `compare` as a whole command, and measuring it from outside."""
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 from bandit_explorer import save
+
+# A child's peak memory starts at its parent's, so a small process stands between the two.
+WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
 
 
 class Cost(NamedTuple):
@@ -20,8 +26,5 @@ def compare(scenario, runs, *options):
     with tempfile.TemporaryDirectory() as folder:
         save(scenario, path := Path(folder) / "scenario.toml")
         command = [sys.executable, "-m", "bandit_explorer", "compare", path, "--runs", str(runs)]
-        start = time.perf_counter()
-        with subprocess.Popen([*command, *options], cwd=folder, stdout=subprocess.DEVNULL) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-            assert status == 0
-            return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+        watched = [sys.executable, "-c", WATCHER, *command, *options]
+        return Cost(*map(float, subprocess.check_output(watched, cwd=folder).split()))
