@@ -1,11 +1,11 @@
 """Bandit Explorer: simulate bandit policies, check them against their bounds, and draw them.
 
 The names in `__all__` are the public API; the modules behind them are not. Qt is loaded only by
-`save_figure`, `save_deck` and `show`.
+those that draw.
 """
 
 from bandit_explorer._version import __version__
-from bandit_explorer.api import compare, load, save, save_deck, save_figure, show, simulate, sweep
+from bandit_explorer.api import compare, load, save, show, simulate, sweep
 from bandit_explorer.core.arms import Bernoulli, Beta, Gaussian, TwoPoint
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.experiments.comparison import Comparison
@@ -37,6 +37,7 @@ from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.sweep import Sweep
 from bandit_explorer.core.tables import BoundRow, bounds
 from bandit_explorer.core.trace import Trace
+from bandit_explorer.figure_api import Figure, figure, save_deck, save_figure
 
 __all__ = [
     "BanditError",
@@ -48,6 +49,7 @@ __all__ = [
     "Dmed",
     "EpsilonGreedy",
     "ExploreThenCommit",
+    "Figure",
     "FollowTheLeader",
     "Gaussian",
     "Greedy",
@@ -75,6 +77,7 @@ __all__ = [
     "__version__",
     "bounds",
     "compare",
+    "figure",
     "load",
     "save",
     "save_deck",

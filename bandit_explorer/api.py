@@ -1,4 +1,4 @@
-"""The public functions that tie the layers together."""
+"""The public functions that simulate, read and save, and open the window."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -7,22 +7,16 @@ from dataclasses import replace
 from typing import Any
 
 from bandit_explorer import display
-from bandit_explorer.core import cursor, library
-from bandit_explorer.core.diagrams import notice_for
+from bandit_explorer.core import library
 from bandit_explorer.core.errors import BanditError, inside
 from bandit_explorer.core.experiments.comparison import Comparison
 from bandit_explorer.core.experiments.staffing import conduct
 from bandit_explorer.core.experiments.sweeping import SweepPlan, SweepResult
-from bandit_explorer.core.figures import FigureSpec, format_of
-from bandit_explorer.core.notation import NOTATIONS
-from bandit_explorer.core.options import CHARTS, USUAL_RUNS, Options
-from bandit_explorer.core.parameters import Choice, Number
-from bandit_explorer.core.picture import Results
-from bandit_explorer.core.proofs import subject
+from bandit_explorer.core.options import USUAL_RUNS
 from bandit_explorer.core.scenario import Scenario, example
 from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.simulation import play
-from bandit_explorer.core.storage import PathLike, write_atomically
+from bandit_explorer.core.storage import PathLike
 from bandit_explorer.core.trace import Trace
 
 Progress = Callable[[float], None]
@@ -95,141 +89,18 @@ def with_sweep(scenario: Scenario, **settings: Any) -> Scenario:
     return scenario.swept(**given)
 
 
-def save_figure(
-    scenario: Scenario | Comparison | SweepResult,
-    path: PathLike,
-    *,
-    view: str | None = None,
-    round: int | None = None,
-    size: tuple[int, int] = (1920, 1080),
-    theme: str = "light",
-    policy: int = 1,
-    beside: int | None = None,
-    run: int = 1,
-    arm: int | None = None,
-    epsilon: float | None = None,
-    notation: str = "short",
-    progress: Progress | None = None,
-) -> None:
-    """Write a PNG, SVG or PDF, or the figure's numbers as CSV, as the suffix says.
-
-    It needs no display. It draws a scenario, or the result of `compare` or `sweep`; an experiment
-    that the view needs and is not given is run first. `view` is one of the command line's, by
-    default the dashboard or a result's own chart. The figure shows the choice made in `round` of
-    `run`, or else that run finished. `policy` (from 1) picks whose arms and bounds are drawn, and
-    `beside` a second policy whose arms stand next to them. `arm` and `epsilon` are a proof's.
-    """
-    from bandit_explorer.core import figure_numbers
-    from bandit_explorer.core.staging import picture_of
-
-    format, spec = format_of(path), FigureSpec("dashboard", *size, theme)
-    scenario, results = _subject(scenario)
-    usual = {SweepResult: "sweep", Comparison: "mean-regret"}.get(type(results), "dashboard")
-    spec = replace(spec, view=usual if view is None else view)
-    for key, number, most in (
-        ("policy", policy, len(scenario.policies)),
-        ("beside", beside, len(scenario.policies)),
-        ("arm", arm, len(scenario.arms)),
-    ):
-        with inside(key):
-            Number("", "", 1, most, whole=True, optional=key != "policy").clean(number)
-    if beside == policy:
-        raise BanditError("must be another policy than the one drawn", "beside")
-    with inside("epsilon"):
-        subject.EPSILON.clean(epsilon)
-    with inside("notation"):
-        notation = Choice("", "", NOTATIONS).clean(notation)
-    chart = Options().chart_for(scenario.runs if spec.view == "dashboard" else 1)
-    options = Options(
-        notation=notation,
-        chart=spec.view if spec.view in CHARTS else chart,
-        beside=beside and int(beside) - 1,
-        arm=arm and int(arm) - 1,
-        epsilon=epsilon,
-    )
-    if options.chart == "counts" and epsilon is not None:
-        with inside("epsilon"):
-            gap = subject.epsilon_range(scenario.setting, options)
-            Number("", "", 0, gap, above_low=True, below_high=True).clean(epsilon)
-    if options.needs != {SweepResult: "sweep", Comparison: "comparison"}.get(type(results)):
-        results = None
-    if options.needs == "comparison" and results is None:
-        scenario = with_runs(scenario, None)
-    elif options.needs == "sweep":
-        scenario = with_sweep(scenario)
-    moment = cursor.end(scenario.horizon)
-    if round is not None:
-        moment = cursor.Cursor(scenario.setting.check_round(round))
-    selected = subject.policy(scenario, options.chart, int(policy) - 1)
-    if format != "csv":
-        display.application(needs_screen=False)
-    picture = picture_of(Scene(scenario, moment, options, selected, run), progress, results)
-    if spec.view in CHARTS and (notice := notice_for(picture)):
-        raise BanditError(notice, "view")
-    if format == "csv":
-        data = figure_numbers.csv(picture, spec.view)
-    else:
-        from bandit_explorer.views.export import Figure, encode
-
-        data = encode(Figure(picture, spec.view), spec, format)
-    write_atomically(path, data)
-
-
-def _subject(given: Scenario | Comparison | SweepResult) -> tuple[Scenario, Results]:
-    return (given, None) if isinstance(given, Scenario) else (given.scenario, given)
-
-
-def save_deck(
-    lesson: PathLike,
-    path: PathLike,
-    *,
-    page: int | None = None,
-    size: tuple[int, int] = (1920, 1080),
-    theme: str = "light",
-    notation: str | None = None,
-    progress: Progress | None = None,
-) -> None:
-    """Print a lesson, given by its file or its built-in name, as a PDF deck; or one `page` of it.
-
-    Each page stands as it does after its last beat. One page may be in any format of `save_figure`.
-    """
-    from bandit_explorer.core.lessons.printing import final_picture, final_pictures
-
-    format, spec, read = (
-        format_of(path),
-        FigureSpec("dashboard", *size, theme),
-        library.read(lesson),
-    )
-    if isinstance(read, Scenario):
-        raise BanditError("is a scenario, not a lesson", file=os.fspath(lesson))
-    if page is None and format != "pdf":
-        raise BanditError(
-            "must end in .pdf for a whole lesson; or choose a page", file=os.fspath(path)
-        )
-    read = replace(read, notation=read.notation if notation is None else notation)
-    display.application(needs_screen=False)
-    from bandit_explorer.views import deck, export
-
-    if page is None:
-        data = deck.encode_deck(read, final_pictures(read, progress), spec)
-    else:
-        figure = deck.page_figure(read, page, final_picture(read, page, progress))
-        data = export.encode(figure, spec, format)
-    write_atomically(path, data)
-
-
 def load(path: PathLike, *, page: int | None = None) -> Scenario:
-    """Read a scenario from a file, or by a built-in name; from a lesson, that of a `page`.
+    """Read a scenario from a file, a figure or a built-in name; from a lesson, that of a `page`.
 
     A fault raises `BanditError`, naming the file and the field.
     """
     read = library.read(path)
     with inside(file=os.fspath(path)):
-        if not isinstance(read, Scenario):
+        if not isinstance(read, Scenario | Scene):
             return read.page(1 if page is None else page).scenario
         if page is not None:
             raise BanditError("is a scenario, which has no pages")
-    return read
+    return read.scenario if isinstance(read, Scene) else read
 
 
 def save(scenario: Scenario, path: PathLike) -> None:

@@ -11,7 +11,7 @@ from bandit_explorer.commands import COMMANDS, LIST_FLAGS
 from bandit_explorer.core.errors import BanditError, quoted, suggestion
 
 PROGRAM = "bandit-explorer"
-_FILE = "a scenario or a lesson (TOML), or the name of a built-in one"
+_FILE = "a scenario or lesson (TOML), a figure that the app saved, or a built-in name"
 
 
 class _Parser(argparse.ArgumentParser):

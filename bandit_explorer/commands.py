@@ -7,18 +7,29 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
 
 from bandit_explorer import api
-from bandit_explorer.core import library, tables
+from bandit_explorer.core import figure_request, library, round_series, round_tables, tables
 from bandit_explorer.core.errors import BanditError, inside, quoted
 from bandit_explorer.core.experiments.staffing import conduct
 from bandit_explorer.core.experiments.summary import Trial
-from bandit_explorer.core.figures import THEMES, VIEWS, FigureSpec, format_of, views_needing
+from bandit_explorer.core.figure_request import Choices
+from bandit_explorer.core.figures import (
+    PRESETS,
+    THEMES,
+    VIEWS,
+    format_of,
+    views_needing,
+)
 from bandit_explorer.core.notation import NOTATIONS
 from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.simulation import play
 from bandit_explorer.core.typed_numbers import parse_number
+from bandit_explorer.figure_api import save_deck, save_figure
 
 Add = Callable[..., object]  # a parser's `add_argument`
 LIST_FLAGS = ("--values", "--range", "--worst-gaps")  # whose value may start with a minus sign
@@ -62,29 +73,42 @@ def _range(text: str) -> dict[str, Any]:
 
 
 @_typed
-def _size(text: str) -> tuple[int, int]:
+def _size(text: str) -> tuple[int, int] | str:
+    if text.strip().lower() in PRESETS:
+        return text.strip().lower()
     match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
     if not match:
-        raise BanditError(f"write it like 1920x1080, not {quoted(text)}")
+        raise BanditError(f"write it like 1920x1080, or {', '.join(PRESETS)}; not {quoted(text)}")
     return int(match[1]), int(match[2])
 
 
 def _run_options(add: Add) -> None:
-    add("--run", type=int, default=1, metavar="N", help="which of the seed's runs (default 1)")
+    add("--run", type=int, metavar="N", help="which of the seed's runs (default 1)")
 
 
 def _figure_options(add: Add, views: list[str], *, required: bool = False) -> None:
-    what = "a .png, .svg or .pdf figure, or its numbers as .csv"
+    """None has a default of its own, so that a figure given as FILE keeps what it had."""
+    what = "a .png, .svg or .pdf figure; a .gif or .mp4; or numbers as .csv or .tex"
     add("-o", "--output", required=required, metavar="OUT", help=what)
-    add("--view", default=views[0], choices=views, help=f"default: {views[0]}")
-    add("--size", type=_size, default="1920x1080", metavar="WxH", help="default: 1920x1080")
-    add("--theme", default="light", choices=THEMES, help="default: light, on white")
-    add("--policy", type=int, default=1, metavar="N", help="whose arms and bounds (default 1)")
+    add("--view", choices=views, help=f"default: {views[0]}")
+    add("--size", type=_size, metavar="WxH", help=f"default: 1920x1080; or {', '.join(PRESETS)}")
+    add("--dpi", type=int, metavar="N", help="pixels to the inch (default 96, or the preset's)")
+    add("--text-size", type=_typed(parse_number), metavar="X", help="from 0.5 to 1.5 (default 1)")
+    add("--theme", choices=THEMES, help="default: light, on white")
+    add("--transparent", action="store_const", const=True, help="no background")
+    for part in ("title", "legend", "metadata"):
+        add(
+            f"--no-{part}", dest=part, action="store_const", const=False, help=f"without the {part}"
+        )
+    add("--policy", type=int, metavar="N", help="whose arms and bounds (default 1)")
 
 
 def _export_options(add: Add) -> None:
     _figure_options(add, list(VIEWS), required=True)
     add("--round", type=int, metavar="N", help="the round to show (default: the finished run)")
+    add("--rounds", metavar="A:B", help="a frame a round; A:B:10 every tenth; A:B:log40 log spaced")
+    add("--fps", type=_typed(parse_number), metavar="X", help="of a GIF or MP4 (default 5)")
+    add("--means", action=argparse.BooleanOptionalAction, help="show or hide the true means")
     add("--beside", type=int, metavar="N", help="a second policy, whose arms are shown too")
     add("--arm", type=int, metavar="N", help="the arm that a proof is about")
     add("--epsilon", type=_typed(parse_number), metavar="E", help="the ε of chapter 8's proofs")
@@ -117,7 +141,11 @@ def _lessons(options: argparse.Namespace) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    _print(tables.run_table(play(_scenario(options), options.run)))
+    read = library.read(options.file)
+    usual = read.run if isinstance(read, Scene) else 1
+    _print(
+        tables.run_table(play(_scenario(options), usual if options.run is None else options.run))
+    )
 
 
 def _bounds(options: argparse.Namespace) -> None:
@@ -125,18 +153,17 @@ def _bounds(options: argparse.Namespace) -> None:
 
 
 def _export(options: argparse.Namespace) -> None:
-    more = ("round", "beside", "run", "arm", "epsilon")
+    read, choices = library.read(options.file), _choices(options)
     with _progress_bar() as progress:
-        if isinstance(library.read(options.file), Scenario):
-            notation = options.notation or "short"
-            _save(_scenario(options), options, *more, notation=notation, progress=progress)
+        if not isinstance(read, Scenario | Scene):
+            save_deck(options.file, options.output, page=options.page, progress=progress, **choices)
             return
-        usual = {"view": "dashboard", "policy": 1, "run": 1}
-        for key in (*more, "view", "policy"):
-            if getattr(options, key) != usual.get(key):
-                raise BanditError(f"--{key} is for a scenario; a lesson's pages set their own")
-        choices = {key: getattr(options, key) for key in ("page", "size", "theme", "notation")}
-        api.save_deck(options.file, options.output, progress=progress, **choices)
+        scenario = _scenario(options)
+        subject = options.file if isinstance(read, Scene) else scenario
+        save_figure(subject, options.output, progress=progress, **choices)
+    if options.rounds and format_of(options.output) == "pdf":
+        pages = len(round_series.read(options.rounds, scenario.setting))
+        _print_text(round_tables.beamer(Path(options.output).name, pages))
 
 
 def _compare(options: argparse.Namespace) -> None:
@@ -148,7 +175,7 @@ def _compare(options: argparse.Namespace) -> None:
                 scenario, scenario.runs, workers=options.workers, progress=progress
             )
         _print(tables.comparison_table(scenario, comparison))
-        _save(comparison, options)
+        save_figure(comparison, options.output, **_choices(options))
         return
     trials = Trial.of(scenario, scenario.runs, detailed=False)
     with _progress_bar() as progress:
@@ -167,21 +194,20 @@ def _sweep(options: argparse.Namespace) -> None:
         result = api.sweep(scenario, workers=options.workers, progress=progress)
     _print(tables.sweep_table(result))
     if options.output:
-        _save(result, options)
+        save_figure(result, options.output, **_choices(options))
 
 
 def _check_figure(options: argparse.Namespace, policies: int) -> None:
     """Before an experiment that may be long."""
     if options.output:
-        format_of(options.output)
-        FigureSpec(options.view, width=options.size[0], height=options.size[1])
-        if not 1 <= options.policy <= policies:
+        spec = figure_request.form_for(figure_request.given(_choices(options)), "dashboard")
+        round_series.check(format_of(options.output), spec, None, 1)
+        if options.policy is not None and not 1 <= options.policy <= policies:
             raise BanditError(f"must be from 1 to {policies}, not {options.policy}", "policy")
 
 
-def _save(subject: Any, options: argparse.Namespace, *more: str, **others: Any) -> None:
-    choices = {key: getattr(options, key) for key in ("view", "size", "theme", "policy", *more)}
-    api.save_figure(subject, options.output, **choices, **others)
+def _choices(options: argparse.Namespace) -> Any:
+    return {key: value for key, value in vars(options).items() if key in Choices.__annotations__}
 
 
 @contextmanager
@@ -202,12 +228,20 @@ def _progress_bar() -> Iterator[api.Progress | None]:
 
 
 def _print(rows: Iterable[tables.Row]) -> None:
+    _output(partial(tables.write_csv, rows))
+
+
+def _print_text(text: str) -> None:
+    _output(lambda stream: stream.write(text))
+
+
+def _output(write: Callable[[TextIO], object]) -> None:
     if sys.stdout is None:
         raise BanditError("the output cannot be written: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        tables.write_csv(rows, sys.stdout)
+        write(sys.stdout)
         sys.stdout.flush()
     except OSError as error:
         # Python flushes once more on exit, which would fail again, noisily.

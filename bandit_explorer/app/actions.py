@@ -33,6 +33,7 @@ MENUS = {
         Command("save-as", "Save &as…", "Ctrl+Shift+S"),
         SEPARATOR,
         Command("export", "&Export a figure…", "Ctrl+E", "tray-arrow-down"),
+        Command("export-again", "Export a&gain, under the next name", "Ctrl+Shift+E"),
         SEPARATOR,
         Command("quit", "&Quit", "Ctrl+Q"),
     ),

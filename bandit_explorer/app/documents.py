@@ -17,11 +17,13 @@ from bandit_explorer.app.widgets import literal
 from bandit_explorer.core import library
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.scenario import Scenario, example
+from bandit_explorer.core.scene import Scene
 
 if TYPE_CHECKING:
     from bandit_explorer.core.lessons.lesson import Lesson
 
 _FILTER = "Scenarios and lessons (*.toml);;All files (*)"
+_OPEN_FILTER = "Scenarios, lessons and figures (*.toml *.png *.svg);;All files (*)"
 
 
 class Documents(QObject):
@@ -66,7 +68,7 @@ class Documents(QObject):
 
     def open(self, path: Path | None = None) -> None:
         path = path or messages.choose_file(
-            self._window, "Open", self.folder, _FILTER, saving=False
+            self._window, "Open", self.folder, _OPEN_FILTER, saving=False
         )
         if path is None:
             return
@@ -94,8 +96,13 @@ class Documents(QObject):
         self._session.set_options(arms_alone=False)
         self.settle(None)
 
-    def adopt(self, document: "Scenario | Lesson", path: Path | None) -> None:
-        if isinstance(document, Scenario):
+    def adopt(self, document: "Scenario | Lesson | Scene", path: Path | None) -> None:
+        if isinstance(document, Scene):
+            self._beneath, path = None, None  # saving must not overwrite the picture
+            self._course.end()
+            self._session.stage(document)
+            self._session.set_options(notation=document.options.notation)
+        elif isinstance(document, Scenario):
             self._beneath = None
             self._course.end()
             self._session.open(document)

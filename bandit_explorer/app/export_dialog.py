@@ -1,133 +1,189 @@
-"""Choosing a figure, with a preview, and saving or copying it."""
+"""Choosing a figure, an animation or a table, with a preview."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from types import SimpleNamespace
+from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QBrush, QColor, QFontDatabase, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import (
-    QApplication,
     QDialog,
     QDialogButtonBox,
     QFrame,
     QGridLayout,
     QLabel,
+    QPlainTextEdit,
+    QSlider,
+    QVBoxLayout,
     QWidget,
 )
 
-from bandit_explorer.app import messages
+from bandit_explorer.app.export_settings import CUSTOM, ExportSettings, complaint
 from bandit_explorer.app.form import Form
-from bandit_explorer.app.widgets import CAUTION, Note
+from bandit_explorer.app.widgets import CAUTION, ERROR, MUTED, Note, Scroller
+from bandit_explorer.core import figure_numbers
 from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.figure_numbers import csv
-from bandit_explorer.core.figures import FORMATS, FigureSpec, format_of, views_of
+from bandit_explorer.core.figures import ANIMATIONS, TABLES, views_of
 from bandit_explorer.core.limits import MIN_FIGURE_SIDE
-from bandit_explorer.core.parameters import Choice
-from bandit_explorer.core.picture import Picture
-from bandit_explorer.core.storage import write_atomically
+from bandit_explorer.core.options import CHARTS
 from bandit_explorer.views import export
 
-_FORMAT = Choice(
-    "Format",
-    "SVG and PDF stay sharp at any size. CSV holds the numbers.",
-    {format: format.upper() + " (numbers)" * (format == "csv") for format in FORMATS},
+_PREVIEW = QSize(720, 440)
+_PREVIEW_LINES = 60
+_ORDER = (
+    *("view", "format", "spacing", "first", "last", "step", "count", "fps"),
+    *("preset", "width", "height", "dpi", "text_size", "theme"),
+    *("title", "legend", "means", "transparent", "metadata"),
 )
-_PREVIEW = QSize(640, 360)
+
+Act = Callable[["ExportDialog"], bool]  # whether it was done
 
 
 class ExportDialog(QDialog):
-    """`spec` and `path` are the choices so far; `outcome` says what was done."""
+    """`figure_for` gives what is on screen, as some settings would have it."""
 
     def __init__(
-        self, parent: QWidget, picture: Picture, frames: export.Frames, spec: FigureSpec, path: Path
+        self,
+        parent: QWidget,
+        settings: ExportSettings,
+        figure_for: Callable[[ExportSettings], export.Figure],
+        copy: Act,
+        save: Act,
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Export a figure")
-        self._picture, self._frames = picture, frames
-        self.spec, self.path, self.outcome = spec, path, ""
-        fields = {**FigureSpec.parameters(), "format": _FORMAT}
-        fields["view"] = replace(fields["view"], options=views_of(picture))  # type: ignore[call-arg]
+        self.setWindowTitle("Export")
+        self.settings, self._figure_for = settings, figure_for
+        self._picture = figure_for(settings).picture
+        self._unfinished = False
+        fields = {key: ExportSettings.parameters()[key] for key in _ORDER}
+        fields["view"] = replace(fields["view"], options=views_of(self._picture))  # type: ignore[call-arg]
         self.form = Form(fields, self._apply)
-        self.form.setFixedWidth(14 * self.fontMetrics().height())
+        holder = QWidget()
+        QVBoxLayout(holder).addWidget(self.form, alignment=Qt.AlignmentFlag.AlignTop)
+        choices = Scroller(holder)
+        choices.setFixedWidth(17 * self.fontMetrics().height())
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
-        self.preview.setFixedSize(_PREVIEW + QSize(4, 4))
+        self.table = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self.table.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.frame = QSlider(Qt.Orientation.Horizontal)
+        self.frame.setAccessibleName("The frame in the preview")
+        self.frame.valueChanged.connect(self._show)
+        self.summary, self.caution, self.refusal = Note(MUTED), Note(CAUTION), Note(ERROR)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.copy_button = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.ActionRole)
-        self.copy_button.clicked.connect(self._copy)
-        self.save_button.clicked.connect(self._save)
+        self.copy_button.clicked.connect(lambda: self._finish(copy))
+        self.save_button.clicked.connect(lambda: self._finish(save))
         buttons.rejected.connect(self.reject)
         grid = QGridLayout(self)
-        grid.addWidget(self.form, 0, 0, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(self.preview, 0, 1)
-        self.caution = Note(CAUTION)
-        grid.addWidget(self.caution, 1, 0, 1, 2)
-        grid.addWidget(buttons, 2, 0, 1, 2)
+        grid.addWidget(choices, 0, 0, 6, 1)
+        for view in (self.preview, self.table):
+            view.setFixedSize(_PREVIEW + QSize(4, 4))
+            view.setAccessibleName("Preview")
+            grid.addWidget(view, 0, 1)
+        for row, part in enumerate((self.frame, self.summary, self.caution, self.refusal), 1):
+            grid.addWidget(part, row, 1)
+        grid.setRowStretch(5, 1)
+        grid.addWidget(buttons, 6, 0, 1, 2)
+        self.setMinimumHeight(_PREVIEW.height() + 10 * self.fontMetrics().height())
         self.save_button.setDefault(True)
         self._refresh()
 
-    @property
-    def _figure(self) -> export.Figure:
-        return export.Figure(self._picture, self.spec.view, self._frames)
-
-    def follow(self, picture: Picture, frames: export.Frames, *, unfinished: bool) -> None:
-        self._picture, self._frames = picture, frames
-        self.caution.say("The experiment is unfinished. This has its results so far." * unfinished)
-        self._preview()
+    def follow(self, *, unfinished: bool) -> None:
+        """An experiment goes on behind the dialog."""
+        self._unfinished = unfinished
+        self._show()
 
     def _apply(self, key: str, value: Any) -> None:
-        if key == "format":
-            self.path = self.path.with_suffix(f".{value}")
-        else:
-            self.spec = replace(self.spec, **{key: value})
+        self.settings = self.settings.changed(key, value, self._picture)
         self._refresh()
 
     def _refresh(self) -> None:
-        self.form.display(SimpleNamespace(**vars(self.spec), format=format_of(self.path)))
-        self._preview()
+        settings, format = self.settings, self.settings.format
+        self.form.display(settings)
+        drawn, ranged = format not in TABLES, settings.spacing != "one"
+        wanted = dict.fromkeys(_ORDER[8:], drawn) | {
+            "view": drawn or (format == "csv" and not ranged),
+            "spacing": not self._picture.play,
+            "first": ranged,
+            "last": ranged,
+            "step": settings.spacing == "step",
+            "count": settings.spacing == "log",
+            "fps": format in ANIMATIONS,
+            "dpi": drawn and (format not in ANIMATIONS or settings.preset != CUSTOM),
+            "means": drawn and settings.view not in CHARTS and not self._picture.play,
+            "transparent": drawn and format not in ANIMATIONS,
+            "metadata": format in ("png", "svg") and not self._picture.play,
+        }
+        for key, visible in wanted.items():
+            self.form.fields[key].set_visible(visible)
+        self._show()
 
-    def _preview(self) -> None:
-        spec, ratio = self.spec, self.devicePixelRatioF()
-        shape = Qt.AspectRatioMode.KeepAspectRatio
-        size = QSize(spec.width, spec.height).scaled(_PREVIEW * ratio, shape)
+    def _show(self) -> None:
+        settings, figure = self.settings, self._figure_for(self.settings)
+        tabular, rounds, refusal = settings.format in TABLES, None, ""
+        try:
+            rounds = settings.rounds(figure.picture)
+            if tabular:
+                lines = figure_numbers.lines(figure.picture, figure.view, rounds, settings.format)
+                self.table.setPlainText("".join(islice(lines, _PREVIEW_LINES)))
+        except BanditError as error:
+            self.table.clear()
+            refusal = complaint(error)
+        self.frame.setVisible(bool(rounds) and not tabular)
+        if rounds and not tabular:
+            self.frame.blockSignals(True)
+            self.frame.setMaximum(len(rounds) - 1)
+            self.frame.blockSignals(False)
+            figure = figure.at(rounds[self.frame.value()])
+        if not tabular:
+            self.preview.setPixmap(self._rendered(figure))
+        self.preview.setVisible(not tabular)
+        self.table.setVisible(tabular)
+        self.summary.say(self._summary(len(rounds or ())))
+        self.caution.say(self._caution(figure))
+        self.refusal.say(refusal)
+        self.save_button.setEnabled(not refusal)
+        self.copy_button.setEnabled(not refusal and (tabular or not rounds))
+
+    def _rendered(self, figure: export.Figure) -> QPixmap:
+        """Over a pattern, which shows where it is transparent."""
+        spec, ratio = self.settings.spec, self.devicePixelRatioF()
+        size = QSize(spec.width, spec.height).scaled(
+            _PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio
+        )
         width, height = (max(side, MIN_FIGURE_SIDE) for side in (size.width(), size.height()))
-        small = export.image(self._figure, replace(spec, width=width, height=height))
-        small.setDevicePixelRatio(ratio)
-        self.preview.setPixmap(QPixmap.fromImage(small))
+        backed = QImage(width, height, QImage.Format.Format_RGB32)
+        backed.fill(QColor("#30343c" if spec.theme == "dark" else "#ffffff"))
+        with QPainter(backed) as painter:
+            painter.fillRect(backed.rect(), QBrush(QColor("#9aa0aa"), Qt.BrushStyle.Dense7Pattern))
+            painter.drawImage(0, 0, export.image(figure, replace(spec, width=width, height=height)))
+        backed.setDevicePixelRatio(ratio)
+        return QPixmap.fromImage(backed)
 
-    def _is_valid(self) -> bool:
-        return all(field.commit() for field in self.form.fields.values() if field.message.text())
+    def _summary(self, frames: int) -> str:
+        settings = self.settings
+        if settings.format in TABLES:
+            return f"{frames:,} rounds of the selected policy." * bool(frames)
+        if settings.format in ANIMATIONS:
+            return f"{frames:,} frames, {frames / settings.fps:,.0f} s." * bool(frames)
+        inches = (
+            f"{settings.width / settings.dpi:.3g} × {settings.height / settings.dpi:.3g} inches."
+        )
+        parts = (
+            "pages, with a snippet for Beamer." if settings.format == "pdf" else "numbered files."
+        )
+        return inches + f" {frames:,} {parts}" * bool(frames)
 
-    def _copy(self) -> None:
-        if not self._is_valid():
-            return
-        clipboard, self.outcome = QApplication.clipboard(), "Copied the figure"
-        try:
-            if format_of(self.path) == "csv":
-                clipboard.setText(csv(self._picture, self.spec.view).decode())
-                self.outcome = "Copied the numbers"
-            else:
-                clipboard.setImage(export.image(self._figure, self.spec))
-        except BanditError as error:
-            messages.complain(self, "Nothing was copied.", error)
-            return
-        self.accept()
+    def _caution(self, figure: export.Figure) -> str:
+        kept = self.settings.metadata and self.settings.format in ("png", "svg") and figure.origin
+        if kept and figure.picture.options.means_hidden:
+            return "Whoever opens this file in the app can see the means. Untick “Can be reopened”."
+        return "The experiment is unfinished. This has its results so far." * self._unfinished
 
-    def _save(self) -> None:
-        if not self._is_valid():
-            return
-        kind = f"{format_of(self.path).upper()} files (*{self.path.suffix})"
-        path = messages.choose_file(self, "Save the figure", self.path, kind, saving=True)
-        if path is None:
-            return
-        try:
-            data = export.encode(self._figure, self.spec, format_of(path))
-            write_atomically(path, data)
-        except BanditError as error:
-            messages.complain(self, "The figure was not saved.", error)
-            return
-        self.path, self.outcome = path, f"Saved {path.name}"
-        self.accept()
+    def _finish(self, act: Act) -> None:
+        fields = self.form.fields.values()
+        if all(field.commit() for field in fields if field.message.text()) and act(self):
+            self.accept()

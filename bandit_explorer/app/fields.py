@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QLabel,
     QLineEdit,
     QWidget,
@@ -17,7 +18,7 @@ from bandit_explorer.app.number_box import NumberBox
 from bandit_explorer.app.widgets import ERROR, Dropdown, Note
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.exploration import DEFAULT_F, Expression
-from bandit_explorer.core.parameters import Choice, Number, Parameter
+from bandit_explorer.core.parameters import Choice, Flag, Number, Parameter
 from bandit_explorer.core.typed_numbers import as_typed, parse_means
 
 TYPING_PAUSE_MS = 700
@@ -102,6 +103,22 @@ class ChoiceField(Field):
         self.commit()
         self.write(self._value)
         self.finished.emit()
+
+
+class FlagField(Field):
+    """The box carries its own label."""
+
+    def __init__(self, parameter: Flag, apply: Apply) -> None:
+        self.box = QCheckBox(parameter.label)
+        super().__init__(parameter, self.box, apply)
+        self.label.clear()
+        self.box.clicked.connect(self.commit)
+
+    def read(self) -> Any:
+        return self.box.isChecked()
+
+    def write(self, value: Any) -> None:
+        self.box.setChecked(value)
 
 
 class TextField(Field):

@@ -6,72 +6,151 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from bandit_explorer.app import exporter, messages
 from bandit_explorer.app.documents import Documents
-from bandit_explorer.app.laboratory import Laboratory
-from bandit_explorer.core.figures import FigureSpec, views_of
-from bandit_explorer.core.framing import Frame
-from bandit_explorer.views.arms_view import ArmsView
-from bandit_explorer.views.chart_view import ChartView
+from bandit_explorer.app.export_dialog import ExportDialog
+from bandit_explorer.app.export_settings import ExportSettings
+from bandit_explorer.app.preferences import Preferences
+from bandit_explorer.app.session import Session
+from bandit_explorer.app.viewpoint import Viewpoint
+from bandit_explorer.core import figure_numbers, round_series
+from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.figures import FORMATS, TABLES, format_of, views_of
+from bandit_explorer.core.options import CHARTS
+from bandit_explorer.views import export
 
 
 class Figures(QObject):
-    """What draws a figure is imported on use, which keeps the launch short."""
-
     said = Signal(str)
 
     def __init__(
         self,
         window: QWidget,
+        session: Session,
         documents: Documents,
-        laboratory: Laboratory,
-        arms: ArmsView,
-        chart: ChartView,
+        viewpoint: Viewpoint,
+        preferences: Preferences,
     ) -> None:
         super().__init__(window)
-        self._window, self._documents, self._arms, self._chart = window, documents, arms, chart
-        self._laboratory = laboratory
-        self._spec = FigureSpec()
-        self._last_path: Path | None = None
+        self._window, self._session, self._documents = window, session, documents
+        self._viewpoint, self._preferences = viewpoint, preferences
 
     def copy(self, view: str) -> None:
-        from bandit_explorer.views import export
-
-        if picture := self._chart.picture:
-            QApplication.clipboard().setImage(
-                export.image(export.Figure(picture, view, self._frames()), self._spec)
-            )
-            self.said.emit("Copied the figure")
+        if settings := self._settings():
+            self._to_clipboard(replace(settings, format="png", spacing="one"), view)
 
     def ask_and_export(self) -> None:
-        from bandit_explorer.app.export_dialog import ExportDialog
-
-        if (picture := self._chart.picture) is None:
+        if (settings := self._settings()) is None:
             return
-        source, last = self._documents.path, self._last_path
-        options, spec = picture.options, self._spec
-        if options.enlarged or spec.view not in views_of(picture):
-            spec = replace(spec, view=options.chart)
-        subject = f"round-{picture.cursor.round}" if options.needs == "run" else options.chart
-        name = f"{source.stem if source else 'bandit'}-{subject}"
-        path = last.with_stem(name) if last else self._documents.folder / f"{name}.png"
-        dialog = ExportDialog(self._window, picture, self._frames(), spec, path)
+        laboratory = self._session.laboratory
+        dialog = ExportDialog(self._window, settings, self._figure, self._on_copy, self._on_save)
 
         def follow() -> None:
-            """An experiment goes on behind the dialog."""
-            assert self._chart.picture is not None
-            unfinished = self._laboratory.running or self._laboratory.stopped
-            dialog.follow(self._chart.picture, self._frames(), unfinished=unfinished)
+            dialog.follow(unfinished=laboratory.running or laboratory.stopped)
 
         follow()
-        self._laboratory.changed.connect(follow)
-        accepted = dialog.exec()
-        self._laboratory.changed.disconnect(follow)
-        if accepted:
-            self._spec, self._last_path = dialog.spec, dialog.path
-            self.said.emit(dialog.outcome)
+        laboratory.changed.connect(follow)
+        dialog.exec()
+        laboratory.changed.disconnect(follow)
         dialog.deleteLater()
 
-    def _frames(self) -> dict[str, Frame]:
-        assert self._chart.picture is not None
-        chart = self._chart.picture.options.chart
-        return {"arms": self._arms.settled_frame, chart: self._chart.settled_frame}
+    def export_again(self) -> None:
+        """What is on screen now, as last time, under the next free name."""
+        settings, last = self._settings(), self._last_path
+        if not (settings and last and last.parent.is_dir() and self._session.picture):
+            self.ask_and_export()
+            return
+        try:
+            frames = len(settings.rounds(self._session.picture) or ()) * exporter.is_numbered(
+                settings
+            )
+        except BanditError:  # the dialog says why
+            self.ask_and_export()
+            return
+        path = round_series.next_free(last.with_suffix(f".{settings.format}"), frames)
+        self._write(self._window, settings, path)
+
+    @property
+    def _last_path(self) -> Path | None:
+        return Path(name) if (name := self._preferences.get("last export", "")) else None
+
+    def _settings(self) -> ExportSettings | None:
+        """The last ones, for what is on screen now."""
+        if (picture := self._session.picture) is None:
+            return None
+        settings, options = ExportSettings.recall(self._preferences), picture.options
+        if options.enlarged or settings.view not in views_of(picture):
+            settings = replace(settings, view=options.chart)
+        # Means that are hidden on screen are never let out because they were shown last time.
+        return replace(settings, means=settings.means and not options.means_hidden).suiting(picture)
+
+    def _figure(self, settings: ExportSettings) -> export.Figure:
+        picture, (arms, _, chart) = self._session.picture, self._viewpoint.plots
+        assert picture is not None
+        view, ranges = settings.view, self._viewpoint.ranges
+        if view in CHARTS and view != picture.options.chart:
+            ranges = {}
+        if view not in CHARTS and not picture.play:
+            picture = replace(
+                picture, options=replace(picture.options, means_hidden=not settings.means)
+            )
+        frames: export.Frames = ranges
+        if settings.spacing == "one" and picture.options == self._session.options:
+            frames = {"arms": arms.settled_frame, picture.options.chart: chart.settled_frame}
+        return export.Figure(
+            picture, view, frames, origin=None if picture.play else picture.scene(ranges)
+        )
+
+    def _on_copy(self, dialog: ExportDialog) -> bool:
+        try:
+            self._to_clipboard(dialog.settings, dialog.settings.view)
+        except BanditError as error:
+            messages.complain(dialog, "Nothing was copied.", error)
+            return False
+        self._remember(dialog.settings)
+        return True
+
+    def _to_clipboard(self, settings: ExportSettings, view: str) -> None:
+        assert self._session.picture is not None
+        settings = replace(settings, view=view).suiting(self._session.picture)
+        figure, clipboard = self._figure(settings), QApplication.clipboard()
+        if settings.format in TABLES:
+            rounds = settings.rounds(figure.picture)
+            clipboard.setText(
+                "".join(figure_numbers.lines(figure.picture, view, rounds, settings.format))
+            )
+        else:
+            clipboard.setImage(export.image(figure, settings.spec))
+        self.said.emit("Copied the numbers" if settings.format in TABLES else "Copied the figure")
+
+    def _on_save(self, dialog: ExportDialog) -> bool:
+        settings, picture, source = dialog.settings, self._session.picture, self._documents.path
+        assert picture is not None
+        subject = f"round-{picture.cursor.round}" if settings.view not in CHARTS else settings.view
+        if settings.spacing != "one":
+            subject = f"rounds-{settings.first}-{settings.last}"
+        folder = self._last_path.parent if self._last_path else self._documents.folder
+        start = folder / f"{source.stem if source else 'bandit'}-{subject}.{settings.format}"
+        kind = f"{FORMATS[settings.format].split()[0]} files (*.{settings.format})"
+        if (path := messages.choose_file(dialog, "Export", start, kind, saving=True)) is None:
+            return False
+        try:
+            settings = replace(settings, format=format_of(path))  # a typed suffix wins
+        except BanditError as error:
+            messages.complain(dialog, "Nothing was saved.", error)
+            return False
+        return self._write(dialog, settings, path)
+
+    def _write(self, parent: QWidget, settings: ExportSettings, path: Path) -> bool:
+        if not exporter.write(parent, self._figure(settings), settings, path):
+            return False
+        self._remember(settings)
+        self._preferences.set("last export", str(path.absolute()))
+        self.said.emit(f"Saved {path.name}" + ", numbered" * exporter.is_numbered(settings))
+        return True
+
+    def _remember(self, settings: ExportSettings) -> None:
+        """With means hidden on screen, leaving them out was no choice of the lecturer's."""
+        if self._session.options.means_hidden:
+            settings = replace(settings, means=ExportSettings.recall(self._preferences).means)
+        settings.remember(self._preferences)

@@ -13,13 +13,14 @@ from bandit_explorer.app.fields import (
     ChoiceField,
     ExpressionField,
     Field,
+    FlagField,
     NumberField,
     NumbersField,
     TextField,
 )
 from bandit_explorer.app.session import Session
 from bandit_explorer.core.exploration import Expression
-from bandit_explorer.core.parameters import Choice, Number, Numbers, Parameter
+from bandit_explorer.core.parameters import Choice, Flag, Number, Numbers, Parameter
 
 
 def _field_for(parameter: Parameter, apply: Apply) -> Field:
@@ -27,6 +28,8 @@ def _field_for(parameter: Parameter, apply: Apply) -> Field:
         return NumberField(parameter, apply)
     if isinstance(parameter, Numbers):
         return NumbersField(parameter, apply)
+    if isinstance(parameter, Flag):
+        return FlagField(parameter, apply)
     if isinstance(parameter, Choice):
         return ChoiceField(parameter, apply)
     if isinstance(parameter, Expression):

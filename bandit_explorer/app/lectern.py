@@ -14,7 +14,6 @@ from bandit_explorer.app.playback import Playback
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.stage import Stage
 from bandit_explorer.app.viewpoint import Viewpoint
-from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.scene import Scene
 
 if TYPE_CHECKING:
@@ -63,11 +62,9 @@ class Lectern(QObject):
             **{command: partial(author, command) for command in (*_AUTHORING, "deck")},
         }
 
-    def display(self, picture: Picture, *, fresh: bool) -> None:
+    def display(self) -> None:
         """After the plots, so that a page's words and its picture change together."""
         self._show_words()
-        if fresh and self._course.lesson and not self._course.has_strayed:
-            self._viewpoint.hold(self._course.page.scene().ranges)
 
     def _authoring(self) -> "Authoring":
         from bandit_explorer.app.authoring import Authoring

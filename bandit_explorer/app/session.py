@@ -1,5 +1,6 @@
 """The one owner of the scenario, its run, the cursor, the options and the undo history."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from bandit_explorer.app.history import History, State
 from bandit_explorer.app.laboratory import Laboratory
 from bandit_explorer.app.simulator import Simulator
 from bandit_explorer.core.cursor import START, Cursor
+from bandit_explorer.core.framing import Span
 from bandit_explorer.core.inquiry import Inquiry
 from bandit_explorer.core.options import CHARTS, Options
 from bandit_explorer.core.picture import Picture
@@ -43,6 +45,7 @@ class Session(QObject):
         self.simulator.failed.connect(self._on_failed)
         self.laboratory = Laboratory(self)
         self.laboratory.changed.connect(lambda: self._show(0))
+        self._ranges: Mapping[str, Span] = {}
         self._run: Run | None = None
         self._cursor = START  # as asked for: a horizon cut short and restored gives it back
         self._requested = self._answered = self._opened = 0
@@ -78,10 +81,15 @@ class Session(QObject):
         self.end_gesture()
         self.scenario, self.selected, self.run_number = scene.scenario, scene.policy, scene.run
         self.options = replace(scene.options, notation=self.options.notation)
-        self._cursor, self.game = scene.cursor, game
+        self._cursor, self.game, self._ranges = scene.cursor, game, scene.ranges
         self._request(afresh=True)
         self._opened = self._requested
         self.edited.emit()
+
+    def take_ranges(self) -> Mapping[str, Span]:
+        """Those of the scene that was staged last, once."""
+        ranges, self._ranges = self._ranges, {}
+        return ranges
 
     def edit(
         self, text: str, scenario: Scenario, *, select: int | None = None, gesture: bool = False

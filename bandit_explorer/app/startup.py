@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from bandit_explorer.app.messages import ErrorReporter
 from bandit_explorer.app.window import Window
 from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.storage import PathLike
 
 # isort: split
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from bandit_explorer.core.lessons.lesson import Lesson
 
 
-def run_window(document: "Scenario | Lesson", path: PathLike | None) -> None:
+def run_window(document: "Scenario | Lesson | Scene", path: PathLike | None) -> None:
     with ExitStack() as cleanup:
         # Python may collect garbage on any thread, but Qt objects must die on this one. The
         # collector's timer also wakes the interpreter, so that it notices Ctrl-C.

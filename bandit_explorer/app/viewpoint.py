@@ -11,6 +11,7 @@ from bandit_explorer.app.arrangement import Arrangement
 from bandit_explorer.app.regret_panel import RegretPanel
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.stage import Stage
+from bandit_explorer.core.diagrams import notice_for
 from bandit_explorer.core.framing import Span
 from bandit_explorer.core.picture import Picture
 
@@ -41,6 +42,7 @@ class Viewpoint(QObject):
         self.plots = (stage.arms, stage.second, regret.chart)
         self._lectures: set[str] = set()
         self._zoom = 1.0
+        self._owed: dict[str, Span] = {}
         self._lent = self._run_is_late = False
         self._fading = QTimer(self, singleShot=True, interval=_FADE_MS)
         self._fading.timeout.connect(self._fade_chart)
@@ -75,7 +77,7 @@ class Viewpoint(QObject):
         ranges = {"reward": arms.shown_frame.y} if arms.held else {}
         return ranges | (dict(zip("xy", chart.shown_frame, strict=True)) if chart.held else {})
 
-    def hold(self, ranges: Mapping[str, Span]) -> None:
+    def _hold(self, ranges: Mapping[str, Span]) -> None:
         arms, _, chart = self.plots
         for plot in (arms, chart):
             frame = plot.shown_frame.with_ranges(ranges, of_arms=plot is arms)
@@ -86,6 +88,14 @@ class Viewpoint(QObject):
         self._arrange()
         self._stage.display(picture, ease_ms, fresh=fresh)
         self._regret.display(picture, fresh=fresh)
+        if fresh:
+            self._owed = dict(self._session.take_ranges())
+        if self._owed:
+            self._hold(self._owed)
+            # A chart that is still awaited starts afresh when it comes, and needs its range then.
+            self._owed = {
+                k: span for k, span in self._owed.items() if k != "reward" and notice_for(picture)
+            }
         self._fade_chart_soon()
 
     def fade(self, late: bool) -> None:

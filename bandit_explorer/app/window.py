@@ -1,7 +1,7 @@
 """The main window. It builds the parts and wires them together; the parts do the work."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,6 @@ from bandit_explorer.app.classroom import Classroom
 from bandit_explorer.app.course import Course
 from bandit_explorer.app.documents import Documents
 from bandit_explorer.app.explorer import Explorer
-from bandit_explorer.app.figures import Figures
 from bandit_explorer.app.keyboard import focused_control_needs
 from bandit_explorer.app.lectern import Lectern
 from bandit_explorer.app.playback import Playback
@@ -31,11 +30,13 @@ from bandit_explorer.app.welcome import Welcome
 from bandit_explorer.app.widgets import Toast, scroll_to
 from bandit_explorer.core.cursor import START
 from bandit_explorer.core.picture import Picture
-from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.scenario import Scenario, example
+from bandit_explorer.core.scene import Scene
 from bandit_explorer.views import typeset
 from bandit_explorer.views.theme import DARK, LIGHT, PROJECTOR
 
 if TYPE_CHECKING:
+    from bandit_explorer.app.figures import Figures
     from bandit_explorer.core.lessons.lesson import Lesson
 
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
@@ -44,7 +45,7 @@ _PROGRESS_MS = 250  # a run that is quicker than this needs no word
 class Window(QMainWindow):
     closed = Signal()
 
-    def __init__(self, document: "Scenario | Lesson", path: Path | None = None) -> None:
+    def __init__(self, document: "Scenario | Lesson | Scene", path: Path | None = None) -> None:
         super().__init__()
         QApplication.setStyle("Fusion")  # the one style that takes a palette on every system
         self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
@@ -53,8 +54,9 @@ class Window(QMainWindow):
         # half-typed, before the click acts, and gives the keys back to the transport.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.preferences = Preferences()
-        scenario = document if isinstance(document, Scenario) else document.pages[0].scenario
-        self.session = session = Session(scenario, self)
+        self.session = session = Session(
+            document if isinstance(document, Scenario) else example(), self
+        )
         self.playback = playback = Playback(session)
         self.course = Course(session, playback)
         self.documents = Documents(self, session, self.course, self.preferences)
@@ -67,9 +69,6 @@ class Window(QMainWindow):
         self.setup = SetupPanel(session)
         self.regret = RegretPanel(session, commands)
         self.transport = Transport(session, playback, commands)
-        self.figures = Figures(
-            self, self.documents, session.laboratory, self.arms, self.regret.chart
-        )
         self.toast = Toast(stage)
         self.setCentralWidget(stage)
         self.welcome = Welcome(self, self.preferences, commands["tour"].trigger)
@@ -86,12 +85,22 @@ class Window(QMainWindow):
         self._progress = QTimer(self, interval=_PROGRESS_MS)
         self._wire()
         self.set_dark(self.preferences.get("theme", "") == DARK.name)
-        if not isinstance(document, Scenario):
-            self.course.begin(document)
-        self.documents.settle(path)
+        if isinstance(document, Scenario):
+            self.documents.settle(path)
+        else:
+            self.documents.adopt(document, path)
         self._on_busy(session.busy)
         self._show_history()
         stage.take_keys()
+
+    @cached_property
+    def figures(self) -> "Figures":
+        """Made on use, which keeps the launch short."""
+        from bandit_explorer.app.figures import Figures
+
+        figures = Figures(self, self.session, self.documents, self.viewpoint, self.preferences)
+        figures.said.connect(self.toast.say)
+        return figures
 
     def _wire(self) -> None:
         session, commands, handlers = self.session, self.commands, self._handlers()
@@ -112,7 +121,6 @@ class Window(QMainWindow):
             plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
         for speaker in (
             self.documents,
-            self.figures,
             self.explorer,
             self.presenter,
             self.course,
@@ -134,14 +142,15 @@ class Window(QMainWindow):
             "save-as": documents.save_as,
             "close-lesson": documents.close_lesson,
             "tour": partial(documents.open_built_in, "tour"),
-            "export": self._export,
+            "export": lambda: self._export(self.figures.ask_and_export),
+            "export-again": lambda: self._export(self.figures.export_again),
             "quit": self.close,
             "undo": lambda: (session.history if session.history.canUndo() else self.course).undo(),
             "redo": session.history.redo,
             "copy": lambda: self.figures.copy(
                 session.options.chart if session.options.enlarged else "dashboard"
             ),
-            "copy-arms": partial(self.figures.copy, "arms"),
+            "copy-arms": lambda: self.figures.copy("arms"),
             "copy-chart": lambda: self.figures.copy(session.options.chart),
             "paste": self.setup.arms.paste,
             "edit-horizon": partial(self._start_editing, "horizon"),
@@ -193,7 +202,7 @@ class Window(QMainWindow):
             self.playback.pause()
         self.viewpoint.display(picture, ease_ms, fresh=fresh)
         self.transport.display(picture)
-        self.lectern.display(picture, fresh=fresh)
+        self.lectern.display()
 
     def _load_formulas(self) -> None:
         """Only once the run is on screen, since loading takes a quarter of a second."""
@@ -211,10 +220,10 @@ class Window(QMainWindow):
         else:
             self.toast.say("No policy here has that setting")
 
-    def _export(self) -> None:
+    def _export(self, how: Callable[[], None]) -> None:
         self.stage.take_keys()
         self.playback.pause()
-        self.figures.ask_and_export()
+        how()
 
     def _jump_to_change(self, step: int) -> None:
         if not self.playback.jump_to_change(step):

@@ -1,18 +1,48 @@
 """What a figure shows, as a table."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from bandit_explorer.core import tables
+from bandit_explorer.core import round_tables, tables
 from bandit_explorer.core.charts import OVER_ONE_RUN, Chart
 from bandit_explorer.core.diagrams import diagram_of, notice_for
 from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.figures import format_of
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.proofs.coverage import Coverage
 from bandit_explorer.core.proofs.tape_sheet import TapeSheet
+from bandit_explorer.core.storage import PathLike, drafting
 
 
 def csv(picture: Picture, view: str) -> bytes:
     return tables.as_csv(numbers(picture, view)).encode(errors="replace")
+
+
+def lines(picture: Picture, view: str, rounds: Sequence[int] | None, format: str) -> Iterator[str]:
+    """Of a "csv" or "tex" file. For LaTeX, or for `rounds`, they are the arms' in any view."""
+    if format == "tex":
+        return (
+            f"{line}\n" for line in round_tables.tabular(picture, rounds or [picture.cursor.round])
+        )
+    rows = numbers(picture, view) if rounds is None else round_tables.rows(picture, rounds)
+    return (tables.as_csv([row]) for row in rows)
+
+
+def write(
+    picture: Picture,
+    view: str,
+    rounds: Sequence[int] | None,
+    path: PathLike,
+    progress: Callable[[float], None] | None = None,
+) -> None:
+    texts, arms = lines(picture, view, rounds, format_of(path)), len(picture.scenario.arms)
+    with (
+        drafting(path) as draft,
+        draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        for done, line in enumerate(texts):
+            file.write(line)
+            if progress and rounds and done % 200 == 0:
+                progress(min(done / (arms * len(rounds)), 1))
 
 
 def numbers(picture: Picture, view: str) -> Iterator[tables.Row]:

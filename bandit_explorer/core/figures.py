@@ -1,19 +1,45 @@
 """What can be asked of a figure, checked before Qt is loaded."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.limits import MAX_FIGURE_SIDE, MIN_FIGURE_SIDE
 from bandit_explorer.core.options import CHARTS
-from bandit_explorer.core.parameters import Choice, Number, Record
+from bandit_explorer.core.parameters import Choice, Flag, Number, Record
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.storage import PathLike
 
-FORMATS = ("png", "svg", "pdf", "csv")
+FORMATS = {
+    "png": "PNG",
+    "svg": "SVG",
+    "pdf": "PDF",
+    "gif": "GIF (animation)",
+    "mp4": "MP4 (video)",
+    "csv": "CSV (numbers)",
+    "tex": "LaTeX table",
+}
+ANIMATIONS, TABLES = ("gif", "mp4"), ("csv", "tex")
 VIEWS = {"dashboard": "Dashboard", "arms": "Arms"} | {key: c.title for key, c in CHARTS.items()}
-THEMES = {"light": "On white", "dark": "Dark", "projector": "High contrast"}
+THEMES = {"light": "On white", "dark": "Dark", "projector": "High contrast", "print": "Greyscale"}
+
+
+class Preset(NamedTuple):
+    title: str
+    width: float  # in inches
+    height: float
+    dpi: int
+    text_size: float = 1.0
+    stacks: bool = False  # the height is that of each pane
+
+
+PRESETS = {
+    "slide": Preset("Slide, 16:9", 40 / 3, 7.5, 144),
+    "slide-4:3": Preset("Slide, 4:3", 10, 7.5, 144),
+    "column": Preset("Paper column", 3.4, 3, 300, text_size=1.15, stacks=True),
+}
 
 
 def _side(label: str) -> Number:
@@ -25,13 +51,43 @@ class FigureSpec(Record):
     view: str = Choice("Show", "What the figure holds.", VIEWS).field("dashboard")
     width: int = _side("Width").field(1920)
     height: int = _side("Height").field(1080)
-    theme: str = Choice("Colours", "The figure's background.", THEMES).field("light")
+    theme: str = Choice("Colours", "Greyscale is for print.", THEMES).field("light")
+    dpi: int = Number(
+        "Resolution",
+        "Pixels to the inch, which fix its size on paper.",
+        30,
+        720,
+        whole=True,
+        step=24,
+    ).field(96)
+    text_size: float = Number("Text size", "1 is the usual.", 0.5, 1.5, step=0.05).field(1.0)
+    fps: float = Number("Frames/s", "Of a GIF or an MP4.", 0.2, 50).field(5.0)
+    title: bool = Flag("Title", "The heading, and the round's sentence.").field(True)
+    legend: bool = Flag("Legend", "The chart's legend, and the key to the arms.").field(True)
+    transparent: bool = Flag("Transparent", "No background. Not for a GIF or an MP4.").field(False)
+    metadata: bool = Flag(
+        "Can be reopened",
+        "A PNG or SVG then holds its scenario and moment, and so also any hidden means.",
+    ).field(True)
+
+    def sized(self, preset: str, panes: int, dpi: int | None = None) -> "FigureSpec":
+        """At a preset's size on paper, for a figure of so many panes."""
+        own = PRESETS[Choice("", "", dict.fromkeys(PRESETS, "")).clean(preset)]
+        dpi, height = dpi or own.dpi, own.height * (panes if own.stacks else 1)
+        return replace(self, width=round(own.width * dpi), height=round(height * dpi), dpi=dpi)
+
+
+def pane_count(view: str, paired: bool) -> int:
+    return 1 if view in CHARTS else 1 + paired + (view == "dashboard")
 
 
 def format_of(path: PathLike) -> str:
     suffix = Path(path).suffix.lower().removeprefix(".")
     if suffix not in FORMATS:
-        raise BanditError("must end in .png, .svg or .pdf, or .csv", file=os.fspath(path))
+        others = ", ".join(
+            f".{format}" for format in FORMATS if format not in ("png", "svg", "pdf")
+        )
+        raise BanditError(f"must end in .png, .svg or .pdf; or in {others}", file=os.fspath(path))
     return suffix
 
 
@@ -40,11 +96,8 @@ def views_of(picture: Picture) -> dict[str, str]:
     options = picture.options
     at_hand = {"dashboard", "arms", options.chart}
     if not picture.play:
-        at_hand |= {
-            "regret",
-            "pulls",
-            *views_needing("comparison") * (options.needs == "comparison"),
-        }
+        compared = views_needing("comparison") * (options.needs == "comparison")
+        at_hand |= {"regret", "pulls", *compared}
     return {key: title for key, title in VIEWS.items() if key in at_hand}
 
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from bandit_explorer.core import scenario_file
 from bandit_explorer.core.errors import BanditError, inside, suggestion
 from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.storage import PathLike, read_text, write_atomically
 
 if TYPE_CHECKING:
     from bandit_explorer.core.lessons.lesson import Lesson
 
 _FOLDER = Path(__file__).parent.parent / "lessons"
+_PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
 LESSONS = ("tour", "ucb-lecture", "chapter-8")
 SCENARIOS = ("easy", "close-call", "many-arms", "rare-clicks", "unequal-noise", "unlucky-start")
 
@@ -32,9 +34,13 @@ def title_of(name: str) -> str:
     return str(scenario_file.parse(read_text(path))["title"])
 
 
-def read(path: PathLike) -> "Scenario | Lesson":
-    """A file, or a built-in by its name."""
+def read(path: PathLike) -> "Scenario | Lesson | Scene":
+    """A file, or a built-in by its name. A picture gives the scene that it was drawn from."""
     name = os.fspath(path)
+    if Path(name).suffix.lower() in _PICTURES:
+        from bandit_explorer.core import origin
+
+        return origin.read(path)
     if is_built_in(name):
         return built_in(name)
     if name.replace("-", "").isalnum() and not Path(name).exists():

@@ -1,6 +1,7 @@
 """A frozen snapshot of what is on show. Every view draws from one, so all agree."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from bandit_explorer.core.posterior import Outline
 from bandit_explorer.core.proofs.study import Study
 from bandit_explorer.core.round import Round
 from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.simulation import Run
 from bandit_explorer.core.trace import Trace
 from bandit_explorer.core.typed_numbers import fixed
@@ -90,6 +92,12 @@ class Picture:
         other = beside if self.policy != beside < count else (self.policy + 1) % count
         mirror = replace(self, policy=other, options=replace(self.options, beside=self.policy))
         return (self, mirror) if self.policy < other else (mirror, self)
+
+    def scene(self, ranges: Mapping[str, Span]) -> Scene:
+        """The one that it is a picture of."""
+        return Scene(
+            self.scenario, self.cursor, self.options, self.policy, self.run.number, ranges=ranges
+        )
 
     def charting(self, chart: str) -> "Picture":
         return replace(self, options=replace(self.options, chart=chart))

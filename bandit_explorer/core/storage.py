@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from bandit_explorer.core.errors import BanditError
@@ -28,28 +29,49 @@ def read_text(path: PathLike) -> str:
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:
-    """Leave either the whole new file or the old one untouched. A link keeps pointing at it."""
-    name = os.fspath(path)
+    with drafting(path) as draft:
+        draft.write_bytes(data)
+
+
+@contextlib.contextmanager
+def drafting(path: PathLike) -> Iterator[Path]:
+    """An empty file to write in. It takes the place of `path` only if the block ends well.
+
+    So there is either the whole new file or the old one untouched. A link keeps pointing at it.
+    """
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
-        replacing = target.exists()
-        # Renaming over a file needs no permission on it, so these would not fail by themselves.
-        if replacing and not target.is_file():
-            raise BanditError("is not an ordinary file; choose another name", file=name)
-        if replacing and not os.access(target, os.W_OK):
-            raise BanditError("is read-only; choose another name", file=name)
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if replacing:
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
-        problem = f"cannot be written: {cause or error.strerror}; choose another place"
-        raise BanditError(problem, file=name) from None
+        with explaining(path):
+            check_replaceable(path)
+            draft.touch(exist_ok=False)
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def check_replaceable(path: PathLike) -> None:
+    """Renaming over a file needs no permission on it, so these would not fail by themselves."""
+    target, name = Path(path), os.fspath(path)
+    with explaining(path):
+        if target.exists() and not target.is_file():
+            raise BanditError("is not an ordinary file; choose another name", file=name)
+        if target.exists() and not os.access(target, os.W_OK):
+            raise BanditError("is read-only; choose another name", file=name)
+
+
+@contextlib.contextmanager
+def explaining(path: PathLike) -> Iterator[None]:
+    """Turn a failure to write into an error that names the file."""
+    try:
+        yield
+    except OSError as error:
+        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
+        problem = f"cannot be written: {cause or error.strerror}; choose another place"
+        raise BanditError(problem, file=os.fspath(path)) from None

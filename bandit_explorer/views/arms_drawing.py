@@ -38,6 +38,9 @@ class ArmsDrawing:
         y = stages.at(picture.cursor.round) if widen else stages.home
         return Frame(Span(-0.5, self._needs.arm_count - 0.5), y)
 
+    def outdated_by(self, picture: Picture) -> bool:
+        return False
+
     def layout(self, size: QSizeF, look: Look, frame: Frame) -> ArmsLayout:
         return ArmsLayout(size, look, frame, self._needs)
 
@@ -61,8 +64,9 @@ class ArmsDrawing:
         Marks(ink, layout, picture, pose).draw(hovered)
         arms_proofs.draw(ink, layout, picture)
         arms_table.draw_numbers(ink, layout, picture, pose)
-        arms_words.draw_heading(ink, layout, picture, self._standing)
-        arms_words.draw_sentence(ink, layout, picture)
+        if ink.parts.title:
+            arms_words.draw_heading(ink, layout, picture, self._standing)
+            arms_words.draw_sentence(ink, layout, picture)
         arms_words.draw_gauge(ink, layout, picture)
         if layout.has_formula and (typeset.is_loaded() or not ink.live):
             arm = _explained(picture) if hovered is None else hovered

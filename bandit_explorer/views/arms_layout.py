@@ -40,7 +40,7 @@ class ArmsLayout:
         self.paired = paired
         # Short of height, it does without the key, and then without the formula.
         ems = size.height() / em - 1.3 * warns - 1.5 * gauges
-        self.has_key, self.has_formula = ems > 30, ems > 25
+        self.has_key, self.has_formula = ems > 30 and look.parts.legend, ems > 25
         self.key = size.height() + (-1.1 if self.has_key else 0.7) * em
         self.formula = self.key - (2.75 if self.has_formula else -1.1) * em
         self.row_height = 1.32 * em

@@ -32,7 +32,8 @@ class ChartLayout:
 
 def draw_notice(ink: Ink, size: QSizeF, notice: str) -> None:
     """In place of a chart."""
-    ink.block(0, 0, size.width(), size.height(), ink.theme.paper)
+    if ink.live:
+        ink.block(0, 0, size.width(), size.height(), ink.theme.paper)
     lines = ink.wrapped(notice, room := size.width() - 3 * ink.em, 0.95)
     for row, line in enumerate(lines):
         y = size.height() / 2 + (row - (len(lines) - 1) / 2) * 1.3 * ink.em

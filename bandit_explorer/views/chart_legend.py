@@ -19,6 +19,8 @@ Line = Entry | str  # an entry, or a line of plain words
 
 
 def draw_title(ink: Ink, width: float, title: str, rest: str, *, hovered: bool) -> None:
+    if not ink.parts.title:
+        return
     em, theme = ink.em, ink.theme
     used = 0.9 * em + ink.text(0.9 * em, 1.3 * em, title, theme.ink, 1.1, bold=True)
     room, rest = width - used - 0.3 * em, f" {rest}"
@@ -57,7 +59,7 @@ class Legend:
 
         self._terse = False  # remarks are cut short sooner than entries are left out
         self._terse = sum(map(self._rows, self._widest)) + 1 > self._columns * most_rows
-        lines = self._lines(selected, self._columns * most_rows)
+        lines = self._lines(selected, self._columns * most_rows) if look.parts.legend else []
         per_column = math.ceil(sum(map(self._rows, lines)) / self._columns)
         self._places: list[tuple[Line, float, float]] = []
         column = row = deepest = 0

@@ -1,25 +1,28 @@
 """Figures: the screen's own drawings, at a chosen size, as PNG, SVG or PDF."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from bandit_explorer.core import figure_numbers
+from bandit_explorer.core import origin
 from bandit_explorer.core.charts import OVER_ONE_RUN
+from bandit_explorer.core.cursor import Cursor
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import VIEWS, FigureSpec
 from bandit_explorer.core.framing import Frame, Span
 from bandit_explorer.core.narration import sentence
 from bandit_explorer.core.options import CHARTS
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.scene import Scene
 from bandit_explorer.views.arms_drawing import ArmsDrawing
 from bandit_explorer.views.card import Card, Words, goes_beside
 from bandit_explorer.views.drawings import Drawing, chart_drawing
-from bandit_explorer.views.ink import Ink, Look
+from bandit_explorer.views.ink import Ink, Look, Parts
 from bandit_explorer.views.theme import THEMES, Theme
 
 # A figure is laid out at one text size and then scaled, so that it looks the same at any size.
@@ -27,7 +30,7 @@ _EM = 20.0
 _ARMS_EMS, _PAIRED_EMS, _ASIDE_EMS, _HEIGHT_EMS = 43, 34, 27, 39
 _CHART_EMS, _DIAGRAM_EMS = (30, 28), (34, 30)
 _ON_A_PAGE = 0.85  # of that height, where a lesson's words take their share
-_DPI = 96
+_TITLE_EMS = (1.8, 4.8)  # of a chart, and of the arms
 
 # Ranges other than the usual, by view: whole frames, or spans by the names of `Scene.ranges`.
 Frames = Mapping[str, Frame | Span]
@@ -38,51 +41,71 @@ class Figure(NamedTuple):
     view: str
     frames: Frames = MappingProxyType({})
     words: Words | None = None  # of a lesson's page
+    origin: Scene | None = None  # for the metadata
+    drawings: dict[int, Any] | None = None  # by pane; kept here if several rounds are to be drawn
+
+    def at(self, round: int) -> "Figure":
+        origin = self.origin and replace(self.origin, cursor=Cursor(round))
+        return self._replace(picture=self.picture.at(Cursor(round)), origin=origin)
 
 
 def image(figure: Figure, spec: FigureSpec) -> QImage:
-    pixels = QImage(spec.width, spec.height, QImage.Format.Format_RGB32)
+    kind = (
+        QImage.Format.Format_ARGB32_Premultiplied
+        if spec.transparent
+        else QImage.Format.Format_RGB32
+    )
+    pixels = QImage(spec.width, spec.height, kind)
     if pixels.isNull():
         raise BanditError("there is not enough memory for a picture this large", "size")
+    pixels.fill(0)
     _paint(pixels, [figure], spec)
     return pixels
 
 
 def encode(figure: Figure, spec: FigureSpec, format: str) -> bytes:
-    """The bytes of a file. Nothing touches the disk until the whole figure exists."""
-    picture, title = figure.picture, figure.picture.scenario.title
-    if format == "csv":
-        return figure_numbers.csv(picture, figure.view)
+    """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists."""
+    title, scene = figure.picture.scenario.title, figure.origin
     if format == "pdf":
         return pdf([figure], spec, title)
+    kept = origin.text_of(scene, figure.view) if scene and spec.metadata and not scene.game else ""
     buffer = _open_buffer()
     if format == "png":
-        image(figure, spec).save(buffer, "PNG")  # type: ignore[call-overload]
-    else:
-        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        svg.setOutputDevice(buffer)
-        svg.setSize(QSize(spec.width, spec.height))
-        svg.setViewBox(QRectF(0, 0, spec.width, spec.height))
-        svg.setResolution(_DPI)
-        svg.setTitle(_printable(title) or "Bandit Explorer")
-        svg.setDescription(
-            VIEWS[figure.view] if figure.view in CHARTS else _printable(sentence(picture))
-        )
-        _paint(svg, [figure], spec)
-    return bytes(buffer.data().data())
+        pixels = image(figure, spec)
+        pixels.setDotsPerMeterX(per_metre := round(spec.dpi / 0.0254))
+        pixels.setDotsPerMeterY(per_metre)
+        if kept:
+            pixels.setText(origin.PNG_KEY, kept)
+        pixels.save(buffer, "PNG")  # type: ignore[call-overload]
+        return bytes(buffer.data().data())
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setSize(QSize(spec.width, spec.height))
+    svg.setViewBox(QRectF(0, 0, spec.width, spec.height))
+    svg.setResolution(spec.dpi)
+    svg.setTitle(_printable(title) or "Bandit Explorer")
+    told = spec.title and figure.view not in CHARTS
+    svg.setDescription(_printable(sentence(figure.picture)) if told else VIEWS[figure.view])
+    _paint(svg, [figure], spec)
+    data = bytes(buffer.data().data())
+    return origin.into_svg(data, kept) if kept else data
 
 
 def pdf(pages: Iterable[Figure], spec: FigureSpec, title: str) -> bytes:
-    writer = QPdfWriter(buffer := _open_buffer())
-    writer.setResolution(_DPI)
-    points = QSizeF(spec.width, spec.height) * (72 / _DPI)
+    print_pages(buffer := _open_buffer(), pages, spec, title)
+    return bytes(buffer.data().data())
+
+
+def print_pages(device: QIODevice, pages: Iterable[Figure], spec: FigureSpec, title: str) -> None:
+    writer = QPdfWriter(device)
+    writer.setResolution(spec.dpi)
+    points = QSizeF(spec.width, spec.height) * (72 / spec.dpi)
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
     writer.setTitle(_printable(title))
     writer.setCreator("Bandit Explorer")
     _paint(writer, pages, spec, writer.newPage)
-    return bytes(buffer.data().data())
 
 
 def _open_buffer() -> QBuffer:
@@ -108,11 +131,12 @@ def _paint(
             if number:
                 turn()
             painter.resetTransform()
-            painter.fillRect(QRectF(0, 0, spec.width + 1, spec.height + 1), theme.paper)
+            if not spec.transparent:
+                painter.fillRect(QRectF(0, 0, spec.width + 1, spec.height + 1), theme.paper)
             size = QSizeF(spec.width, spec.height)
             if figure.words:
                 size = _draw_card(painter, figure, size, theme)
-            _draw_panes(painter, figure, size, theme)
+            _draw_panes(painter, figure, size, spec)
 
 
 def _ink(painter: QPainter, look: Look) -> Ink:
@@ -136,20 +160,32 @@ def _draw_card(painter: QPainter, figure: Figure, size: QSizeF, theme: Theme) ->
     return size - taken * scale
 
 
-def _draw_panes(painter: QPainter, figure: Figure, size: QSizeF, theme: Theme) -> None:
+def _draw_panes(painter: QPainter, figure: Figure, size: QSizeF, spec: FigureSpec) -> None:
+    """Side by side, or one above another if that makes their type larger."""
     panes, down = _panes(figure.picture, figure.view)
     across, down = sum(ems for _, _, ems in panes), down * (_ON_A_PAGE if figure.words else 1)
-    scale = min(size.width() / across, size.height() / down) / _EM
+    in_a_row = min(size.width() / across, size.height() / down)
+    stacked = min(size.width() / panes[0][2], size.height() / len(panes) / _CHART_EMS[1] / 1.25)
+    stacks = len(panes) > 1 and stacked > in_a_row
+    scale = spec.text_size * (stacked if stacks else in_a_row) / _EM
     painter.scale(scale, scale)
-    ink = _ink(painter, Look(theme, _EM))
-    for view, own, ems in panes:
-        pane = QSizeF(size.width() * ems / across, size.height()) / scale
-        drawing: ArmsDrawing | Drawing = ArmsDrawing(own) if view == "arms" else chart_drawing(own)
+    parts = Parts(spec.title, spec.legend, paper=not spec.transparent)
+    ink = _ink(painter, Look(THEMES[spec.theme], _EM, parts))
+    kept = {} if figure.drawings is None else figure.drawings
+    for place, (view, own, ems) in enumerate(panes):
+        share = (1, 1 / len(panes)) if stacks else (ems / across, 1)
+        pane = QSizeF(size.width() * share[0], size.height() * share[1]) / scale
+        if place not in kept or kept[place].outdated_by(own):
+            kept[place] = ArmsDrawing(own) if view == "arms" else chart_drawing(own)
+        drawing: ArmsDrawing | Drawing = kept[place]
         frame = figure.frames.get(view)
         if not isinstance(frame, Frame):
             frame = drawing.frame(own).with_ranges(figure.frames, of_arms=view == "arms")
-        drawing.draw(ink, drawing.layout(pane, ink, frame), own)
-        painter.translate(pane.width(), 0)
+        # With no title, the pane is laid out taller, and its empty strip lies above its place.
+        strip = _EM * _TITLE_EMS[view == "arms"] * (not spec.title)
+        painter.translate(0, -strip)
+        drawing.draw(ink, drawing.layout(pane + QSizeF(0, strip), ink, frame), own)
+        painter.translate(pane.width() * (not stacks), strip + pane.height() * stacks)
 
 
 def _panes(picture: Picture, view: str) -> tuple[list[tuple[str, Picture, float]], float]:

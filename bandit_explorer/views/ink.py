@@ -7,7 +7,7 @@ markup.
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
@@ -71,12 +71,21 @@ def _width(text: str, pixels: int, bold: bool) -> float:
     return _font(pixels, bold)[1].horizontalAdvance(text)
 
 
+class Parts(NamedTuple):
+    """What a figure may do without."""
+
+    title: bool = True
+    legend: bool = True
+    paper: bool = True
+
+
 class Look:
     """A theme and a text size. Lengths in the drawings are multiples of that size, the em."""
 
-    def __init__(self, theme: Theme, em: float) -> None:
+    def __init__(self, theme: Theme, em: float, parts: Parts | None = None) -> None:
         self.theme = theme
         self.em = em
+        self.parts = parts or Parts()
 
     def pixels(self, size: float) -> int:
         return max(1, round(self.em * size))
@@ -107,7 +116,7 @@ class Ink(Look):
     def __init__(
         self, painter: QPainter, look: Look, *, live: bool = False, outline_text: bool = False
     ) -> None:
-        super().__init__(look.theme, look.em)
+        super().__init__(look.theme, look.em, look.parts)
         self.painter = painter
         self.live = live
         self._outline_text = outline_text
@@ -169,7 +178,7 @@ class Ink(Look):
         self.painter.drawPolygon(QPolygonF([QPointF(*point) for point in points.tolist()]))
 
     def block(self, x: float, y: float, width: float, height: float, colour: str) -> None:
-        if width > 0 and height > 0:
+        if width > 0 and height > 0 and (self.parts.paper or colour != self.theme.paper):
             self.painter.fillRect(QRectF(x, y, width, height), _colour(colour))
 
     def pill(self, rect: QRectF, colour: str) -> None:

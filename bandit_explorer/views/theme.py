@@ -131,4 +131,20 @@ PROJECTOR = replace(
     caution="#753f00",
     boldness=1.25,
 )
-THEMES = {theme.name: theme for theme in (LIGHT, DARK, PROJECTOR)}
+# Curves also differ by marker and bounds by dash, and an arm has its place and its name.
+PRINT = Theme(
+    "print",
+    paper="#ffffff",
+    panel="#f0f0f0",
+    ink="#000000",
+    muted="#404040",
+    rule="#d0d0d0",
+    accent="#303030",
+    highlight="#808080",
+    alert="#000000",
+    caution="#303030",
+    arms=_colours("#303030 #808080 #555555 #999999"),
+    policies=_colours("#000000 #808080 #484848 #a0a0a0"),
+    bounds=_colours("#000000 #606060 #303030"),
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK, PROJECTOR, PRINT)}

@@ -67,7 +67,7 @@ def test_a_pdf_holds_the_screens_round_range_and_options(user, tmp_path):
     user.wheel(user.arms, user.point(user.arms, 0.5, 0.8), 14)
     export(tmp_path / "figure", format="PDF")
     (page,) = PdfReader(tmp_path / "figure.pdf").pages
-    assert (page.mediabox.width, page.mediabox.height, len(page.images)) == (1440, 810, 0)
+    assert (page.mediabox.width, page.mediabox.height, len(page.images)) == (960, 540, 0)
     text = words(tmp_path / "figure.pdf")
     top = max(plain.play(COURSE, COURSE.policies[0])[36].indices)
     for expected in ("Round 37", f"{top:.3f}", "Regret / ln t", "Gap bound", "round t", "0.80"):

@@ -9,7 +9,14 @@ from bandit_explorer.core.experiments.batch import Progress
 from bandit_explorer.core.inquiry import Inquiry
 from bandit_explorer.core.lessons.lesson import Lesson
 from bandit_explorer.core.picture import Picture, Results
+from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.staging import picture_of
+
+
+def final_scene(lesson: Lesson, number: int) -> Scene:
+    page = lesson.page(number)
+    scene = page.scene(0 if page.activity == "game" else len(page.steps))  # nobody has played
+    return replace(scene, options=replace(scene.options, notation=lesson.notation))
 
 
 def final_picture(
@@ -18,9 +25,7 @@ def final_picture(
     progress: Progress | None = None,
     known: dict[Inquiry | None, Results] | None = None,
 ) -> Picture:
-    page, known = lesson.page(number), {} if known is None else known
-    scene = page.scene(0 if page.activity == "game" else len(page.steps))  # nobody has played
-    scene = replace(scene, options=replace(scene.options, notation=lesson.notation))
+    scene, known = final_scene(lesson, number), {} if known is None else known
     inquiry = Inquiry.of(scene.scenario, scene.policy, scene.run, scene.options)
     with inside(f"pages.{number}"):
         picture = picture_of(scene, progress, known.get(inquiry))
