@@ -135,7 +135,7 @@ def save_deck(
     """
     from bandit_explorer.core import figure_numbers
     from bandit_explorer.core.lessons.lesson import Lesson
-    from bandit_explorer.core.lessons.printing import final_picture, final_pictures, final_scene
+    from bandit_explorer.core.lessons.printing import final_picture, final_scene
 
     format, given, read = format_of(path), figure_request.given(choices), library.read(lesson)
     if others := [key for key in given if key not in (*_OF_A_DECK, "metadata")]:
@@ -153,7 +153,7 @@ def save_deck(
     from bandit_explorer.views import deck, export
 
     if page is None:
-        write_atomically(path, deck.encode_deck(read, final_pictures(read, progress), spec))
+        deck.write_deck(read, spec, path, progress)
         return
     drawn = deck.page_figure(read, page, final_picture(read, page, progress))
     if format in TABLES:

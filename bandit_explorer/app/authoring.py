@@ -1,17 +1,21 @@
 """Making and changing a lesson's pages, and printing them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app import messages
 from bandit_explorer.app.course import Course
-from bandit_explorer.app.deck_export import export_deck
 from bandit_explorer.app.page_dialog import PageDialog
+from bandit_explorer.app.preferences import Preferences
+from bandit_explorer.app.progress import save_with_progress
 from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.figures import FigureSpec
 from bandit_explorer.core.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.core.scene import Scene
+from bandit_explorer.views.deck import write_deck
 
 
 class Authoring:
@@ -65,7 +69,15 @@ class Authoring:
     def deck(self) -> None:
         assert self._course.lesson is not None
         lesson = replace(self._course.lesson, notation=self._scene.options.notation)
-        if path := export_deck(self._parent, lesson):
+        parent, start = self._parent, Preferences().folder / "lesson.pdf"
+        path = messages.choose_file(
+            parent, "Print the lesson", start, "PDF files (*.pdf)", saving=True
+        )
+        if path and save_with_progress(
+            parent,
+            "Running the lesson's experiments…",
+            partial(write_deck, lesson, FigureSpec(), path),
+        ):
             self._course.said.emit(f"Saved {path.name}")
 
     def _move(self, step: int) -> None:

@@ -137,7 +137,7 @@ class ExportDialog(QDialog):
             self.frame.blockSignals(True)
             self.frame.setMaximum(len(rounds) - 1)
             self.frame.blockSignals(False)
-            figure = figure.at(rounds[self.frame.value()])
+            figure = figure.for_series(rounds).at(rounds[self.frame.value()])
         if not tabular:
             self.preview.setPixmap(self._rendered(figure))
         self.preview.setVisible(not tabular)

@@ -1,34 +1,27 @@
-"""Carrying an export out, with progress, a way to cancel, and a question before overwriting."""
+"""Carrying an export out: a question before files are replaced, and Beamer's frame after."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QDialogButtonBox,
     QPlainTextEdit,
-    QProgressDialog,
     QVBoxLayout,
     QWidget,
 )
 
 from bandit_explorer.app import messages
 from bandit_explorer.app.export_settings import ExportSettings, complaint
+from bandit_explorer.app.progress import save_with_progress
 from bandit_explorer.app.widgets import MUTED, Note
 from bandit_explorer.core import figure_numbers, round_series, round_tables
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import TABLES
 from bandit_explorer.views import export, series
-
-_STEPS = 1000
-
-
-class _Cancelled(Exception):
-    pass
 
 
 def is_numbered(settings: ExportSettings) -> bool:
@@ -39,22 +32,15 @@ def write(parent: QWidget, figure: export.Figure, settings: ExportSettings, path
     """Whether it was done. If not, the lecturer knows why."""
     try:
         rounds = settings.rounds(figure.picture)
-        if rounds and is_numbered(settings) and not _may_overwrite(parent, path, rounds):
-            return False
-        with _progress(parent, wanted=bool(rounds)) as progress:
-            if settings.format in TABLES:
-                figure_numbers.write(figure.picture, figure.view, rounds, path, progress)
-            else:
-                series.write(figure, settings.spec, rounds, path, progress)
-    except _Cancelled:
-        return False
     except BanditError as error:
-        messages.ask(parent, "Nothing was saved.", str(error) if error.file else complaint(error))
+        messages.ask(parent, "Nothing was saved.", complaint(error))
         return False
-    except MemoryError:
-        messages.ask(
-            parent, "Nothing was saved.", "There is not enough memory. Try a smaller size."
-        )
+    if rounds and is_numbered(settings) and not _may_overwrite(parent, path, rounds):
+        return False
+    writing = partial(series.write, figure, settings.spec, rounds, path)
+    if settings.format in TABLES:
+        writing = partial(figure_numbers.write, figure.picture, figure.view, rounds, path)
+    if not save_with_progress(parent, "Exporting…", writing):
         return False
     if rounds and settings.format == "pdf":
         dialog = SnippetDialog(parent, round_tables.beamer(path.name, len(rounds)))
@@ -69,30 +55,6 @@ def _may_overwrite(parent: QWidget, path: Path, rounds: Sequence[int]) -> bool:
     return taken is None or yes == messages.ask(
         parent, question, f"{taken.name} is one of them.", yes | messages.Button.Cancel
     )
-
-
-@contextmanager
-def _progress(parent: QWidget, *, wanted: bool) -> Iterator[series.Progress | None]:
-    """Frames are drawn on the window's thread, which owns the fonts; events are served between."""
-    if not wanted:
-        yield None
-        return
-    dialog = QProgressDialog("Exporting…", "Cancel", 0, _STEPS, parent)
-    dialog.setWindowTitle("Export")
-    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-    dialog.show()
-
-    def advance(share: float) -> None:
-        if dialog.wasCanceled() or not dialog.isVisible():
-            raise _Cancelled
-        dialog.setValue(min(round(share * _STEPS), _STEPS - 1))
-        QApplication.processEvents()
-
-    try:
-        yield advance
-    finally:
-        dialog.hide()
-        dialog.deleteLater()
 
 
 class SnippetDialog(QDialog):

@@ -1,5 +1,6 @@
 """Rounds as a table to work through by hand, in CSV and in LaTeX; and Beamer's overlays."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from bandit_explorer.core import notation, tables
@@ -22,15 +23,13 @@ def rows(picture: Picture, rounds: Sequence[int]) -> Iterator[tables.Row]:
 
 def tabular(picture: Picture, rounds: Sequence[int]) -> Iterator[str]:
     """Its lines. It needs no package, and a name cannot act as LaTeX."""
-    from pylatexenc.latexencode import unicode_to_latex
+    from bandit_explorer.core.latex_text import escaped
 
     def number(value: float, decimals: int = picture.decimals) -> str:
         text = fixed(value, decimals)
         return "--" if text == "–" else f"${text}$".replace("−", "-").replace("∞", r"\infty")
 
-    escape = {"unknown_char_policy": "unihex", "unknown_char_warning": False}
-    # A name that starts with [ or * would be read as an option of the \\ before it.
-    names = ["{" + unicode_to_latex(label, **escape) + "}" for label in picture.scenario.arm_labels]
+    names = list(map(escaped, picture.scenario.arm_labels))
     pulls, estimate = (notation.written(s, picture.options.notation) for s in ("N", r"\hat{\mu}"))
     yield r"\begin{tabular}{rlrrrrr}"
     yield rf"$t$ & arm & ${pulls}$ & ${estimate}$ & bonus & index & reward \\"
@@ -48,6 +47,7 @@ def tabular(picture: Picture, rounds: Sequence[int]) -> Iterator[str]:
 
 def beamer(name: str, pages: int) -> str:
     """A frame that shows a PDF's pages as its overlays."""
+    name = re.sub(r"[%#{}\\]", "?", name)  # LaTeX would act on these, so it cannot open such a name
     lines = [
         r"\begin{frame}",
         r"  \centering",

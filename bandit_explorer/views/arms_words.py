@@ -81,7 +81,7 @@ def warning(picture: Picture) -> str:
 def draw_warning(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
     if text := warning(picture):
         room = layout.right - layout.left
-        size = min(0.9, max(0.7, room / ink.width(text) - 0.04))
+        size = ink.fitting(text, room, 0.9, 0.68)
         ink.text(layout.left, layout.warning, text, ink.theme.caution, size, room=room)
 
 

@@ -196,7 +196,7 @@ class ChartDrawing:
 
     def _draw_notice(self, ink: Ink, x: float, y: float, room: float) -> None:
         notice, theme = self.chart.notice, ink.theme
-        size = min(0.95, 0.95 * room / ink.width(notice))
+        size = ink.fitting(notice, 0.95 * room, 0.95, 0.3)
         ink.text(x, y, notice, theme.muted, size, "centre", backing=theme.paper)
 
     def _draw_bound(self, ink: Ink, axes: Axes, series: Series, rounds: Ints) -> None:

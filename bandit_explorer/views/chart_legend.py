@@ -24,7 +24,7 @@ def draw_title(ink: Ink, width: float, title: str, rest: str, *, hovered: bool) 
     em, theme = ink.em, ink.theme
     used = 0.9 * em + ink.text(0.9 * em, 1.3 * em, title, theme.ink, 1.1, bold=True)
     room, rest = width - used - 0.3 * em, f" {rest}"
-    size = min(0.95, max(0.72, room / max(ink.width(rest), 1) - 0.04))
+    size = ink.fitting(rest, room, 0.95, 0.7)
     ink.text(used, 1.38 * em, rest, theme.accent if hovered else theme.muted, size, room=room)
 
 
@@ -156,7 +156,7 @@ class Legend:
                 )
             if self._rows(entry) == 2:
                 room = self._room + self._value
-                size = min(_TAG_SIZE, max(0.68, room / max(ink.width(tag), 1) - 0.03))
+                size = ink.fitting(tag, room, _TAG_SIZE, 0.66)
                 ink.text(left, y + 1.05 * em, tag, theme.muted, size, room=room)
             elif tag:
                 used = ink.width(entry.label, _SIZE)

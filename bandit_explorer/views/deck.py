@@ -1,10 +1,11 @@
 """A lesson's pages as figures, each as it stands after its last beat."""
 
-from collections.abc import Iterable
-
+from bandit_explorer.core.experiments.batch import Progress
 from bandit_explorer.core.figures import FigureSpec
 from bandit_explorer.core.lessons.lesson import Lesson
+from bandit_explorer.core.lessons.printing import final_pictures
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.storage import PathLike, drafting
 from bandit_explorer.views.card import Words
 from bandit_explorer.views.export import Figure, pdf
 
@@ -18,6 +19,8 @@ def page_figure(lesson: Lesson, number: int, picture: Picture) -> Figure:
     return Figure(picture, view, page.scene().ranges, words)
 
 
-def encode_deck(lesson: Lesson, pictures: Iterable[Picture], spec: FigureSpec) -> bytes:
-    pages = (page_figure(lesson, number, each) for number, each in enumerate(pictures, 1))
-    return pdf(pages, spec, lesson.title)
+def write_deck(lesson: Lesson, spec: FigureSpec, path: PathLike, progress: Progress | None) -> None:
+    pictures = enumerate(final_pictures(lesson, progress), 1)
+    with drafting(path) as draft:  # first, so that a bad place is refused before any experiment
+        pages = (page_figure(lesson, number, picture) for number, picture in pictures)
+        draft.write_bytes(pdf(pages, spec, lesson.title))

@@ -1,6 +1,6 @@
 """Figures: the screen's own drawings, at a chosen size, as PNG, SVG or PDF."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -10,8 +10,9 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from bandit_explorer.core import origin
-from bandit_explorer.core.charts import OVER_ONE_RUN
+from bandit_explorer.core.charts import OVER_ONE_RUN, Chart
 from bandit_explorer.core.cursor import Cursor
+from bandit_explorer.core.diagrams import notice_for
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import VIEWS, FigureSpec
 from bandit_explorer.core.framing import Frame, Span
@@ -19,6 +20,7 @@ from bandit_explorer.core.narration import sentence
 from bandit_explorer.core.options import CHARTS
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.scene import Scene
+from bandit_explorer.core.waiting import call_while
 from bandit_explorer.views.arms_drawing import ArmsDrawing
 from bandit_explorer.views.card import Card, Words, goes_beside
 from bandit_explorer.views.drawings import Drawing, chart_drawing
@@ -48,6 +50,17 @@ class Figure(NamedTuple):
         origin = self.origin and replace(self.origin, cursor=Cursor(round))
         return self._replace(picture=self.picture.at(Cursor(round)), origin=origin)
 
+    def for_series(self, rounds: Sequence[int]) -> "Figure":
+        """A chart over the rounds then ends with the last of these, unless its range was chosen."""
+        picture = self.picture.charting(self.view) if self.view in CHARTS else self.picture
+        options, own = picture.options, {}
+        is_free = not (options.follow or "x" in self.frames or notice_for(picture))
+        if options.chart in OVER_ONE_RUN and self.view != "arms" and is_free:
+            last = min(max(*rounds, 10), picture.scenario.horizon)
+            own = dict(zip("xy", Chart(picture).frame(last), strict=True))
+        origin = self.origin and replace(self.origin, ranges={**self.origin.ranges, **own})
+        return self._replace(frames={**self.frames, **own}, origin=origin, drawings={})
+
 
 def image(figure: Figure, spec: FigureSpec) -> QImage:
     kind = (
@@ -63,7 +76,9 @@ def image(figure: Figure, spec: FigureSpec) -> QImage:
     return pixels
 
 
-def encode(figure: Figure, spec: FigureSpec, format: str) -> bytes:
+def encode(
+    figure: Figure, spec: FigureSpec, format: str, waiting: Callable[[], None] = lambda: None
+) -> bytes:
     """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists."""
     title, scene = figure.picture.scenario.title, figure.origin
     if format == "pdf":
@@ -76,7 +91,7 @@ def encode(figure: Figure, spec: FigureSpec, format: str) -> bytes:
         pixels.setDotsPerMeterY(per_metre)
         if kept:
             pixels.setText(origin.PNG_KEY, kept)
-        pixels.save(buffer, "PNG")  # type: ignore[call-overload]
+        call_while(waiting, lambda: pixels.save(buffer, "PNG"))  # type: ignore[call-overload]
         return bytes(buffer.data().data())
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)

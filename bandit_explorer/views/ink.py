@@ -98,6 +98,15 @@ class Look:
             return text
         return _font(self.pixels(size), bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, room)
 
+    def fitting(
+        self, text: str, room: float, size: float, least: float, bold: bool = False
+    ) -> float:
+        """The largest size up to `size` at which the text fits, but no less than `least`."""
+        pixels = self.pixels(size)
+        while _width(text, pixels, bold) > room and pixels - 1 >= least * self.em:
+            pixels -= 1
+        return pixels / self.em
+
     def wrapped(self, text: str, room: float, size: float = 1.0) -> list[str]:
         lines, used, space = [""], 0.0, self.width(" ", size)
         for word in text.split(" "):

@@ -3,8 +3,8 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -12,6 +12,7 @@ from PySide6.QtCore import QFile, QIODevice
 from PySide6.QtGui import QImage
 
 from bandit_explorer.core import round_series
+from bandit_explorer.core.experiments.batch import Progress
 from bandit_explorer.core.figures import FigureSpec, format_of
 from bandit_explorer.core.storage import (
     PathLike,
@@ -20,11 +21,10 @@ from bandit_explorer.core.storage import (
     explaining,
     write_atomically,
 )
+from bandit_explorer.core.waiting import call_while
 from bandit_explorer.views import export
 from bandit_explorer.views.export import Figure
 from bandit_explorer.views.theme import THEMES
-
-Progress = Callable[[float], None]  # hears the share done, and may raise to stop
 
 _LAST_FRAME_MS = 2000  # a GIF rests before it starts again
 
@@ -38,9 +38,9 @@ def write(
 ) -> None:
     format, tell = format_of(path), progress or (lambda share: None)
     if rounds is None:
-        write_atomically(path, export.encode(figure, spec, format))
+        write_atomically(path, export.encode(figure, spec, format, lambda: tell(0.5)))
         return
-    figure = figure._replace(drawings={})
+    figure = figure.for_series(rounds)
 
     def frames() -> Iterator[Figure]:
         for done, round in enumerate(rounds):
@@ -139,13 +139,8 @@ def _gif(
     delay = 10 * round(100 / spec.fps)  # a GIF counts in hundredths of a second
     delays = [*[delay] * len(rest), max(delay, _LAST_FRAME_MS)]
     options = {"save_all": True, "append_images": rest, "loop": 0, "optimize": False}
-    with ThreadPoolExecutor(1) as thread:  # so that a window stays alive meanwhile
-        saving = thread.submit(
-            first.save, draft, "GIF", duration=delays if rest else delays[0], **options
-        )
-        while wait([saving], 0.05).not_done:
-            waiting()
-        saving.result()
+    duration = delays if rest else delays[0]
+    call_while(waiting, partial(first.save, draft, "GIF", duration=duration, **options))
 
 
 def _palette(samples: list[Image.Image], paper: str) -> Image.Image:

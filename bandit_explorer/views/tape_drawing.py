@@ -44,7 +44,14 @@ class TapeDrawing(Sheet):
             band = f"mean of the first n, in a band at δ = {as_typed(self._sheet.delta)}"
             for x, words in ((0.9 * em, "read cells are filled"), (left - 2 * em, band)):
                 room = (left - 3 * em if x < em else size.width()) - x
-                ink.text(x, top - 0.7 * em, words, ink.theme.muted, 0.8, room=room)
+                ink.text(
+                    x,
+                    top - 0.7 * em,
+                    words,
+                    ink.theme.muted,
+                    ink.fitting(words, room, 0.8, 0.6),
+                    room=room,
+                )
             for axes, strip in zip(plots, strips, strict=True):
                 self._draw_band(ink, axes, strip, picture)
             plots[-1].draw_x(ink, "draws n", log=True, whole=True)
@@ -72,8 +79,10 @@ class TapeDrawing(Sheet):
             read > 0
         )
         y = middle - height / 2 - 0.75 * em
-        used = ink.text(left, y, name, theme.ink, 0.95, bold=True, room=0.45 * (right - left))
-        ink.text(left + used + 0.5 * em, y, tally, theme.muted, 0.85, room=right - left - used + em)
+        size = ink.fitting(name, room := 0.45 * (right - left), 0.95, 0.7, bold=True)
+        used = ink.text(left, y, name, theme.ink, size, bold=True, room=room)
+        size = ink.fitting(tally, room := right - left - used + em, 0.85, 0.6)
+        ink.text(left + used + 0.5 * em, y, tally, theme.muted, size, room=room)
         for place, reward in enumerate(self._sheet.cells(arm, first, count).tolist()):
             x, number = left + place * width, first + place
             now = drawing and number == read + 1

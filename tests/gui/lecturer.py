@@ -2,13 +2,14 @@
 
 import math
 import time
+import warnings
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from PySide6.QtCore import QAbstractAnimation, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtCore import QAbstractAnimation, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
+from PySide6.QtWidgets import QApplication, QLineEdit, QProgressDialog, QScrollArea
 
 from bandit_explorer.app.window import Window
 from bandit_explorer.views import typeset
@@ -87,10 +88,10 @@ def pick(path):
 
 
 @contextmanager
-def dialogs(*handlers, at_least=None):
+def dialogs(*handlers, on_progress=lambda dialog: None):
     """Expect these dialogs within the block, and let a handler work each one.
 
-    Those after the first `at_least` may be gone before they are seen.
+    One of progress comes only if the work is slow, so it is not counted.
     """
     waiting, working, errors = list(handlers), [], []
 
@@ -99,6 +100,9 @@ def dialogs(*handlers, at_least=None):
         if dialog is None or dialog in working:
             return
         working.append(dialog)
+        if isinstance(dialog, QProgressDialog):
+            on_progress(dialog)
+            return
         try:
             assert waiting, f"an unexpected dialog: {dialog}"
             activate(dialog)
@@ -122,9 +126,7 @@ def dialogs(*handlers, at_least=None):
         timer.stop()
     if errors:
         raise errors[0]
-    assert len(handlers) - len(waiting) >= (at_least or len(handlers)), (
-        "an expected dialog did not open"
-    )
+    assert not waiting, "an expected dialog did not open"
     if owner.isVisible():
         activate(owner)
 
@@ -291,6 +293,17 @@ class Lecturer:
             self.qtbot.wait(15)  # pyqtgraph drops moves that come within 10 ms
             QTest.mouseMove(handle, start + (end - start) * (step / steps))
         QTest.mouseRelease(handle, LEFT, PLAIN, end)
+        self.settle()
+
+    def drop(self, path):
+        data, copy, at = QMimeData(), Qt.DropAction.CopyAction, self.arms.geometry().center()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        # Before Qt 6.12, the constructor that is now deprecated was the only one.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            entering = QDragEnterEvent(at, copy, data, LEFT, PLAIN)
+        for event in (entering, QDropEvent(QPointF(at), copy, data, LEFT, PLAIN)):
+            QApplication.sendEvent(self.window.windowHandle(), event)
+        QApplication.processEvents()
         self.settle()
 
     def wheel(self, plot, at, notches):

@@ -1,53 +1,31 @@
+import io
 import os
 import subprocess
 import sys
+from dataclasses import replace
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from bandit_explorer import BanditError, Gaussian, Scenario, Ucb1, load, save_figure
+from bandit_explorer import BanditError, Gaussian, Scenario, Ucb1, figure, load, save_figure
 from bandit_explorer.cli import main
+from bandit_explorer.core.figures import VIEWS
+from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.theme import DARK, LIGHT
 from tests.core import plain
 from tests.core.samples import COURSE_EXAMPLE
+from tests.gui.exports import export, fill, pixels, share_of, unlike, words
 from tests.gui.lecturer import choose, click, dialogs, enter, pick, press
 
 COURSE = load(COURSE_EXAMPLE)
-
-
-def pixels(path):
-    with Image.open(path) as image:
-        return np.asarray(image.convert("RGB")).astype(int)
-
-
-def share_of(image, colour):
-    return (image == list(bytes.fromhex(colour[1:]))).all(axis=-1).mean()
-
-
-def words(path):
-    return " ".join(PdfReader(path).pages[0].extract_text().split())
-
-
-def export(path, **choices):
-    def fill(dialog):
-        for key, text in choices.items():
-            field = dialog.form.fields[key]
-            if key in ("width", "height"):
-                click(field.editor)
-                field.line.clear()
-                press(*text, "Tab")
-            else:
-                choose(field.box, text)
-        click(dialog.save_button)
-
-    with dialogs(fill, pick(path)):
-        press("Ctrl+E")
 
 
 def test_a_png_has_the_chosen_size_and_is_on_white_even_from_the_dark_theme(user, tmp_path):
@@ -83,13 +61,13 @@ def test_hidden_means_stay_hidden_in_a_figure(user, tmp_path):
 
 
 def test_a_bad_size_is_refused_in_the_dialog(user):
-    def fill(dialog):
+    def refuse(dialog):
         enter(dialog.form.fields["width"].editor, "50000")
         click(dialog.copy_button)
         assert "10,000" in dialog.form.fields["width"].message.text()
         dialog.reject()
 
-    with dialogs(fill):
+    with dialogs(refuse):
         press("Ctrl+E")
     assert QApplication.clipboard().image().isNull()
 
@@ -179,3 +157,96 @@ def test_the_export_command_needs_no_display(tmp_path):
     assert "Round 7" in text
     assert "Anytime UCB" in text
     assert "Regret" not in text
+
+
+def test_the_preview_follows_each_choice_and_is_what_is_saved(user, tmp_path):
+    seen = []
+
+    def look(dialog):
+        for choice in (
+            {},
+            {"legend": False},
+            {"title": False},
+            {"means": False},
+            {"text_size": 1.3},
+        ):
+            fill(dialog, **choice)
+            dialog.preview.pixmap().save(str(tmp_path / "preview.png"))
+            seen.append(pixels(tmp_path / "preview.png"))
+        fill(dialog, width=seen[-1].shape[1], height=seen[-1].shape[0])
+        click(dialog.save_button)
+
+    with dialogs(look, pick(tmp_path / "a.png")):
+        press("Ctrl+E")
+    assert len({image.tobytes() for image in seen}) == 5
+    assert (seen[-1] == pixels(tmp_path / "a.png")).all()
+
+
+def test_the_choices_are_remembered_and_one_key_repeats_them_under_a_free_name(launch, tmp_path):
+    launch()
+    export(tmp_path / "a", format="PDF", preset="Slide, 4:3", legend=False)
+    (tmp_path / "a_2.pdf").write_text("mine")
+    later = launch()
+    for round in (7, 8):
+        later.go_to(round)
+        press("Ctrl+Shift+E")
+    assert (tmp_path / "a_2.pdf").read_text() == "mine"
+    for name, round in (("a", 500), ("a_3", 7), ("a_4", 8)):
+        assert PdfReader(path := tmp_path / f"{name}.pdf").pages[0].mediabox[2:] == [720, 540]
+        assert f"Round {round} " in words(path)
+        assert "true mean" not in words(path)
+
+
+def test_each_part_can_be_left_out(tmp_path):
+    marks = {"title": "highest index", "legend": "top index", "means": "Gap bound"}
+    save_figure(COURSE, tmp_path / "a.pdf", round=90)
+    assert all(mark in words(tmp_path / "a.pdf") for mark in marks.values())
+    for part, mark in marks.items():
+        save_figure(COURSE, tmp_path / "a.pdf", round=90, **{part: False})
+        assert mark not in words(tmp_path / "a.pdf")
+        assert "Left coin" in words(tmp_path / "a.pdf")
+
+
+def test_a_transparent_figure_laid_on_white_is_the_usual_one(tmp_path):
+    save_figure(COURSE, tmp_path / "a.png", size=(960, 540))
+    save_figure(COURSE, tmp_path / "b.png", size=(960, 540), transparent=True)
+    assert (pixels(tmp_path / "b.png", "RGBA")[..., 3] == 0).mean() > 0.6
+    with Image.open(tmp_path / "b.png") as clear:
+        laid = Image.alpha_composite(Image.new("RGBA", clear.size, "white"), clear)
+    assert unlike(pixels(tmp_path / "a.png"), pixels(laid)) < 0.01
+
+
+@pytest.mark.parametrize(("preset", "inches"), [("slide-4:3", (10, 7.5)), ("column", (3.4, 6))])
+def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, inches):
+    for dpi in (100, 200):
+        save_figure(COURSE, tmp_path / "a.png", size=preset, dpi=dpi)
+        with Image.open(tmp_path / "a.png") as image:
+            assert np.divide(image.size, image.info["dpi"]) == pytest.approx(inches, rel=1e-3)
+
+
+@pytest.mark.parametrize("view", [view for view in VIEWS if view != "sweep"])
+def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(tmp_path, view):
+    scenario, glyphs = replace(COURSE, horizon=60, runs=40), Ink.glyphs
+    for preset, least_points in (("slide", 9), ("slide-4:3", 7), ("column", 4.5)):
+        boxes = []
+
+        def record(ink, baseline, text, font, colour, boxes=boxes):
+            move = ink.painter.transform()
+            box = QFontMetricsF(font).tightBoundingRect(text).translated(baseline)
+            boxes.append((text, move.mapRect(box), font.pixelSize() * move.determinant() ** 0.5))
+            glyphs(ink, baseline, text, font, colour)
+
+        with patch.object(Ink, "glyphs", record):
+            save_figure(scenario, tmp_path / "a.png", view=view, size=preset, dpi=72, theme="print")
+        image = pixels(tmp_path / "a.png")
+        page = QRectF(0, 0, *image.shape[1::-1])
+        assert [text for text, box, _ in boxes if text.strip() and not page.contains(box)] == []
+        assert [text for text, _, _ in boxes if text.endswith("…")] == []
+        assert min(points for *_, points in boxes) >= least_points
+        assert np.ptp(image, axis=-1).max() == 0
+
+
+def test_a_notebook_is_given_the_png_that_would_be_saved(tmp_path):
+    save_figure(COURSE, tmp_path / "a.png", round=9, size=(1280, 720))
+    shown = pixels(io.BytesIO(figure(COURSE, round=9)._repr_png_()))
+    assert (shown == pixels(tmp_path / "a.png")).all()

@@ -3,9 +3,8 @@ import os
 import shutil
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel
 
 from bandit_explorer import load
 from bandit_explorer.app.actions import MENUS
@@ -13,7 +12,7 @@ from bandit_explorer.app.messages import Button, ErrorReporter
 from bandit_explorer.core.scenario import example
 from bandit_explorer.views.theme import DARK
 from tests.core.samples import COURSE_EXAMPLE, DATA
-from tests.gui.lecturer import LEFT, PLAIN, answer, click, dialogs, pick, press, type_text
+from tests.gui.lecturer import answer, click, dialogs, pick, press, type_text
 
 OTHER = DATA / "every-arm-kind.toml"
 
@@ -98,14 +97,8 @@ def test_a_bad_file_is_explained_and_changes_nothing(user, file):
     assert user.scenario == before
 
 
-# Before Qt 6.12, the constructor that is now deprecated was the only one.
-@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 def test_a_dropped_file_opens(user, qtbot):
-    data, copy = QMimeData(), Qt.DropAction.CopyAction
-    data.setUrls([QUrl.fromLocalFile(str(OTHER))])
-    over_the_plot, handle = user.arms.geometry().center(), user.window.windowHandle()
-    QApplication.sendEvent(handle, QDragEnterEvent(over_the_plot, copy, data, LEFT, PLAIN))
-    QApplication.sendEvent(handle, QDropEvent(QPointF(over_the_plot), copy, data, LEFT, PLAIN))
+    user.drop(OTHER)
     qtbot.waitUntil(lambda: user.session.scenario == load(OTHER))
 
 

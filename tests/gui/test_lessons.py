@@ -159,10 +159,7 @@ def test_a_bad_page_is_explained_and_stays_in_the_dialog(user):
 
 
 def test_a_lesson_prints_as_a_deck(user, tmp_path, qtbot):
-    def wait(dialog):
-        qtbot.waitUntil(lambda: not dialog.isVisible(), timeout=60_000)
-
-    with dialogs(pick(tmp_path / "deck.pdf"), wait, at_least=1):
+    with dialogs(pick(tmp_path / "deck.pdf")):
         press("Ctrl+P")
     pages = [
         " ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "deck.pdf").pages

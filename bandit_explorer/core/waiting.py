@@ -1,0 +1,13 @@
+"""One long call into a library, during which the caller goes on reporting progress."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+
+
+def call_while(waiting: Callable[[], None], call: Callable[[], object]) -> None:
+    """If `waiting` raises, the call still runs to its end, so that its file can be removed."""
+    with ThreadPoolExecutor(1) as thread:
+        done = thread.submit(call)
+        while wait([done], 0.05).not_done:
+            waiting()
+        done.result()
