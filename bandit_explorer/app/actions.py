@@ -27,6 +27,7 @@ MENUS = {
         Command("new", "&New", "Ctrl+N"),
         Command("open", "&Open…", "Ctrl+O"),
         Command("recent", "Open &recent"),
+        Command("recover", "Re&cover unsaved work…"),
         Command("ready", "Read&y scenarios"),
         SEPARATOR,
         Command("save", "&Save", "Ctrl+S"),
@@ -76,6 +77,10 @@ MENUS = {
         Command("first-run", "Back to run &1", "Shift+M"),
         SEPARATOR,
         Command("sweep", "&Sweep a parameter", "S", toggles=True),
+        SEPARATOR,
+        Command("read-on", "Read the &next bar or point", "J"),
+        Command("read-back", "Read the &previous one", "Shift+J"),
+        Command("open-read", "&Open the one that is read", "O"),
     ),
     "&Proofs": (
         *(Command(key, chart.title, toggles=True) for key, chart in PROOFS.items()),
@@ -138,6 +143,7 @@ MENUS = {
         Command("regret", "Re&gret panel", "Ctrl+2", toggles=True),
         Command("reset-layout", "Reset the &layout"),
         Command("full-screen", "F&ull screen", "F11"),
+        Command("ease", "Ani&mate changes", toggles=True),
         Command("dark", "&Dark theme", "Ctrl+D", toggles=True),
     ),
     "&Help": (

@@ -1,6 +1,6 @@
 """The window's docks and type size, kept in proportion as it resizes, and between launches."""
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QFont, QFontInfo, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QToolBar, QWidget
 
@@ -36,15 +36,15 @@ class Arrangement(QObject):
         window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it could hide the bar
         self._scaled = [regret.bar, transport, window.menuBar(), *window.findChildren(Toast)]
-        if not window.restoreGeometry(preferences.get("geometry", QByteArray())):
+        if not window.restoreGeometry(preferences.state("geometry")):
             screen = window.screen().availableSize()
             window.resize(screen.boundedTo(_LARGEST_AT_FIRST))
             if screen.height() <= _LARGEST_AT_FIRST.height():  # its frame would not fit as well
                 window.setWindowState(Qt.WindowState.WindowMaximized)
         self._scale_type()
         same_screen = preferences.get("screen", "") == self._screen_width()  # widths are in pixels
-        if same_screen and window.restoreState(preferences.get("docks", QByteArray())):
-            regret.restoreState(preferences.get("splitter", QByteArray()))
+        if same_screen and window.restoreState(preferences.state("docks")):
+            regret.restoreState(preferences.state("splitter"))
         else:
             self.reset()
         window.installEventFilter(self)
@@ -100,12 +100,12 @@ class Arrangement(QObject):
     def remember(self) -> None:
         """Not while docks are put away, which would be remembered as the lecturer's choice."""
         if not self._reasons.get("presenting"):
-            self._preferences.set("geometry", self._window.saveGeometry())
+            self._preferences.set_state("geometry", self._window.saveGeometry())
         if not any(self._reasons.values()):
-            self._preferences.set("docks", self._window.saveState())
+            self._preferences.set_state("docks", self._window.saveState())
             self._preferences.set("screen", self._screen_width())
         if not self._regret.is_lent:
-            self._preferences.set("splitter", self._regret.saveState())
+            self._preferences.set_state("splitter", self._regret.saveState())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent) and event.oldSize().width() > 0:

@@ -28,15 +28,12 @@ class Authoring:
     def add_page(self) -> None:
         """After the present one; with no lesson open, as the first of a new one."""
         beats = ["round"] * 5 if self._scene.options.guesses is not None else []  # three questions
-        if page := self._edited(Page.of(self._scene, beats=beats), "Add this moment as a page"):
-            place = self._course.place + 1 if self._pages else 0
-            self._pages.insert(place, page)
-            self._adopt(place)
+        place = self._course.place + 1 if self._pages else 0
+        self._pages.insert(place, Page.of(self._scene, beats=beats))
+        self._edit(place, "Add this moment as a page")
 
     def edit_page(self) -> None:
-        if page := self._edited(self._course.page, "Edit the page"):
-            self._pages[self._course.place] = page
-            self._adopt(self._course.place)
+        self._edit(self._course.place, "Edit the page")
 
     def update_page(self) -> None:
         """Its words and beats stay."""
@@ -86,22 +83,29 @@ class Authoring:
             self._pages.insert(place + step, self._pages.pop(place))
             self._adopt(place + step)
 
-    def _edited(self, page: Page, title: str) -> Page | None:
-        dialog = PageDialog(self._parent, title, page, self._scene.options.notation)
-        accepted = dialog.exec()
+    def _edit(self, place: int, title: str) -> None:
+        def draft(page: Page) -> None:
+            self._pages[place] = page
+            self._course.set_draft(self._lesson())
+
+        try:
+            self._lesson()
+        except BanditError as error:  # before any words are written
+            messages.complain(self._parent, "The page cannot be added.", error)
+            return
+        dialog = PageDialog(self._parent, title, self._pages[place], self._scene.options.notation)
+        dialog.changed.connect(draft)
+        if dialog.exec():
+            self._adopt(place)
+        self._course.set_draft(None)
         dialog.deleteLater()
-        return dialog.page if accepted else None
+
+    def _lesson(self) -> Lesson:
+        lesson, notation = self._course.lesson, self._scene.options.notation
+        if lesson is None:
+            return Lesson(pages=self._pages, notation=notation)
+        return replace(lesson, pages=self._pages, notation=notation)
 
     def _adopt(self, place: int) -> None:
-        course, notation = self._course, self._scene.options.notation
-        try:
-            lesson = (
-                replace(course.lesson, pages=self._pages, notation=notation)
-                if course.lesson
-                else Lesson(pages=self._pages, notation=notation)
-            )
-        except BanditError as error:
-            messages.complain(self._parent, "The page was not added.", error)
-            return
-        course.rewrite(lesson, place)
-        course.turn_to(place)
+        self._course.rewrite(self._lesson(), place)
+        self._course.turn_to(place)

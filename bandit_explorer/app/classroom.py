@@ -22,7 +22,17 @@ if TYPE_CHECKING:
 
 # The commands that would end a game, or act unseen behind it.
 _NOT_IN_A_GAME = (
-    *("many", "next-chart", "spread", "worst", "median", "first-run", "sweep", *PROOFS),
+    *(
+        "many",
+        "next-chart",
+        "spread",
+        "worst",
+        "median",
+        "first-run",
+        "sweep",
+        "open-read",
+        *PROOFS,
+    ),
     *("policy", "beside", "next-beside", "enlarge", "arms-alone", "predict"),
     *("luck", "paste", "undo", "redo", "edit-horizon", "edit-delta", "edit-f"),
 )

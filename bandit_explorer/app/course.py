@@ -25,12 +25,14 @@ class Course(QObject):
     """The lecturer may stray from a page. A beat then changes only what it is about."""
 
     changed = Signal()  # the lesson, or the place in it
+    drafted = Signal()
     said = Signal(str)
 
     def __init__(self, session: Session, playback: Playback) -> None:
         super().__init__(session)
         self._session, self._playback = session, playback
         self.lesson: Lesson | None = None
+        self.draft: Lesson | None = None  # as it would be with the page that is being written
         self.place = self.beats = 0
         self._earlier: list[tuple[Lesson, int]] = []  # before each change of its pages
         self._route = (Cursor(1), Cursor(1))
@@ -163,6 +165,10 @@ class Course(QObject):
         self.lesson, self.place, self.beats = lesson, place, beats
         self._look_ahead()
         self.changed.emit()
+
+    def set_draft(self, draft: "Lesson | None") -> None:
+        self.draft = draft
+        self.drafted.emit()
 
     @property
     def can_undo(self) -> bool:

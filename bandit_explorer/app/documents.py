@@ -30,6 +30,7 @@ class Documents(QObject):
     """While a lesson is open it is the document, and straying from a page is no change to it."""
 
     said = Signal(str)
+    changed = Signal()
     page_wanted = Signal()  # the page is to open on what is on screen
 
     def __init__(
@@ -46,9 +47,11 @@ class Documents(QObject):
             )
         self.path: Path | None = None
         self._saved: Scenario | Lesson = session.scenario
+        self._is_recovered = False  # and so unlike any file, whatever is undone
         self._beneath: tuple[Scenario, Path | None] | None = None
         session.edited.connect(self._show_title)
         course.changed.connect(self._on_course)
+        course.drafted.connect(self.changed)
 
     @property
     def document(self) -> "Scenario | Lesson":
@@ -56,7 +59,13 @@ class Documents(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.document is not self._saved and self.document != self._saved
+        differs = self.document is not self._saved and self.document != self._saved
+        return differs or self._is_recovered
+
+    @property
+    def unsaved(self) -> "Scenario | Lesson | None":
+        """What would be lost now, with any page that is being written."""
+        return self._course.draft or (self.document if self.modified else None)
 
     @property
     def folder(self) -> Path:
@@ -85,6 +94,15 @@ class Documents(QObject):
         if self.may_discard():
             self.adopt(library.built_in(name), None)
 
+    def restore(self, document: "Scenario | Lesson", path: Path | None) -> bool:
+        """Take up work that was never saved to its file."""
+        if not self.may_discard():
+            return False
+        self.adopt(document, path)
+        self._is_recovered = True
+        self._show_title()
+        return True
+
     def close_lesson(self) -> None:
         """Back to the scenario that it was opened over; if none, what is on screen stays."""
         if not self.may_discard():
@@ -107,7 +125,7 @@ class Documents(QObject):
             self._course.end()
             self._session.open(document)
         else:
-            if isinstance(self._saved, Scenario):
+            if isinstance(self._saved, Scenario) and not self._is_recovered:
                 self._beneath = self._saved, self.path
             self._course.begin(document)
         self.settle(path)
@@ -135,6 +153,7 @@ class Documents(QObject):
     def settle(self, path: Path | None) -> None:
         """The document is now as its file has it."""
         self._saved, self.path = self.document, path and path.absolute()
+        self._is_recovered = False
         if self.path:
             self._preferences.note_file(self.path)
         self._show_title()
@@ -177,6 +196,7 @@ class Documents(QObject):
         # Qt reads [*] as the place of the modified mark, and [*][*] as those characters.
         self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Bandit Explorer")
         self._window.setWindowModified(self.modified)
+        self.changed.emit()
 
     def _list_recent(self) -> None:
         menu = self.menus["recent"]

@@ -8,20 +8,30 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
 from bandit_explorer.app.session import Session
+from bandit_explorer.app.speech import announce
 from bandit_explorer.core.charts import HIDDEN
 from bandit_explorer.core.diagrams.diagram import Target
 from bandit_explorer.core.experiments.comparison import Comparison
 from bandit_explorer.core.notation import NOTATIONS
 from bandit_explorer.core.options import CHARTS, PROOFS, USUAL_RUNS
 from bandit_explorer.core.proofs import subject
+from bandit_explorer.views.arms_view import ArmsView
+from bandit_explorer.views.chart_view import ChartView
 
 
 class Explorer(QObject):
     said = Signal(str)
 
-    def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        commands: Mapping[str, QAction],
+        plots: tuple[ArmsView, ArmsView, ChartView],
+    ) -> None:
         super().__init__(session)
         self._session, self._commands = session, commands
+        self._arms, self._chart = plots[:2], plots[2]
+        self._chart.opened.connect(self.open_target)
         self._many_runs = USUAL_RUNS  # the last number above one
         session.edited.connect(self._show_options)
         self._show_options()
@@ -40,6 +50,9 @@ class Explorer(QObject):
             "median": partial(self._open, "median"),
             "first-run": partial(session.open_run, 1),
             **{chart: partial(toggle, chart) for chart in ("sweep", *PROOFS)},
+            "read-on": partial(self._read, 1),
+            "read-back": partial(self._read, -1),
+            "open-read": self._open_what_is_read,
             "next-arm": self._next_arm,
             "more-epsilon": partial(self._step_epsilon, 1),
             "less-epsilon": partial(self._step_epsilon, -1),
@@ -85,7 +98,8 @@ class Explorer(QObject):
         }.items():
             self._commands[key].setChecked(on)
         self._commands["first-run"].setEnabled(session.run_number > 1)
-        self._commands["next-arm"].setEnabled("arm" in options.kind.takes)
+        for key in ("read-on", "read-back", "open-read"):
+            self._commands[key].setEnabled(options.needs != "run")
         for key in ("more-epsilon", "less-epsilon"):
             self._commands[key].setEnabled("epsilon" in options.kind.takes)
 
@@ -119,8 +133,19 @@ class Explorer(QObject):
         else:
             self.said.emit("Turn on many runs first (M)")
 
+    def _read(self, step: int) -> None:
+        announce(self._chart, self._chart.read_next(step))
+
+    def _open_what_is_read(self) -> None:
+        if not self._chart.open_what_is_read():
+            self.said.emit("First go to a bar of the histogram or a point of a sweep, with J")
+
     def _next_arm(self) -> None:
         setting, options = self._session.scenario.setting, self._session.options
+        if "arm" not in options.kind.takes:
+            for view in self._arms:
+                view.explain_next()
+            return
         arms = subject.arms(setting, options.chart)
         following = arms[(arms.index(subject.arm(setting, options)) + 1) % len(arms)]
         self._session.set_options(arm=following, epsilon=None)

@@ -8,7 +8,7 @@ from bandit_explorer.app.widgets import MUTED, embolden
 
 _MOUSE = (
     ("Change a true mean", "Drag its line"),
-    ("See an arm's formula", "Hover over the arm"),
+    ("See an arm's formula", "Hover over the arm, or K"),
     ("Read the chart", "Hover over it"),
     ("Open a run or a point", "Click a bar or the point"),
     ("Pick an arm for the class", "Click it, or 1 to 9"),

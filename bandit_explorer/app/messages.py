@@ -1,20 +1,31 @@
 """Dialogs that report a failure or ask a question. Their text is never read as markup."""
 
+import platform
 import sys
 import traceback
+from collections.abc import Mapping
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Qt, Signal, qVersion
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
 
+from bandit_explorer._version import __version__
 from bandit_explorer.core.errors import BanditError
 
 Button = QMessageBox.StandardButton
 
 
-def ask(parent: QWidget, text: str, detail: str, buttons: Button = Button.Ok) -> Button:
+def ask(
+    parent: QWidget,
+    text: str,
+    detail: str,
+    buttons: Button = Button.Ok,
+    labels: Mapping[Button, str] | None = None,
+) -> Button:
     box = _box(parent, text, detail, buttons)
+    for button, label in (labels or {}).items():
+        box.button(button).setText(label)
     answer = Button(box.exec())
     box.deleteLater()
     return answer
@@ -75,8 +86,15 @@ class ErrorReporter(QObject):
             self._raised.emit("".join(traceback.format_exception(kind, error, trace)))
 
     def _show(self, details: str) -> None:
-        advice = "Your scenario is intact, and you can go on. The details will help a bug report."
+        advice = "Your work is intact, and you can go on. The details will help a bug report."
         box = _box(self._window, "Something went wrong.", advice, Button.Ok)
+        details = (
+            f"Bandit Explorer {__version__}, {platform.platform()}, Qt {qVersion()}\n{details}"
+        )
         box.setDetailedText(details)
+        copy = box.addButton("&Copy the details", QMessageBox.ButtonRole.ActionRole)
+        copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+        box.setDefaultButton(Button.Ok)
+        box.setEscapeButton(Button.Ok)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -38,6 +38,8 @@ _HINT = (
 
 class PageDialog(QDialog):
     """`page` is the last one that its fields made."""
+
+    changed = Signal(object)  # that page
 
     def __init__(self, parent: QWidget, title: str, page: Page, notation: str) -> None:
         super().__init__(parent)
@@ -135,6 +137,7 @@ class PageDialog(QDialog):
             self.message.say(error.about(f"The {error.field}"))
             return False
         self.message.say("")
+        self.changed.emit(self.page)
         self.preview.display(
             Words(self.page, self._notation, True, ""), _PREVIEW_STAGE, _PREVIEW_THEME, beside=True
         )

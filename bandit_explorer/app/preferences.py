@@ -1,9 +1,10 @@
 """What the app remembers between launches. A damaged value counts as absent."""
 
+import zlib
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QByteArray, QDir, QSettings
 
 T = TypeVar("T")
 _MOST_RECENT = 8
@@ -23,16 +24,30 @@ class Preferences:
         self._store.setValue(key, value)
         self._store.sync()
 
+    def state(self, key: str) -> QByteArray:
+        """One of Qt's own, which it does not check: so a checksum goes with it."""
+        checksum, _, digits = self.get(key, "").partition(" ")
+        is_whole = checksum == str(zlib.crc32(digits.encode(errors="replace")))
+        return QByteArray.fromHex(digits.encode()) if is_whole else QByteArray()
+
+    def set_state(self, key: str, state: QByteArray) -> None:
+        digits = state.data().hex()
+        self.set(key, f"{zlib.crc32(digits.encode())} {digits}")
+
+    @property
+    def own_folder(self) -> Path:
+        return Path(self._store.fileName()).parent
+
     @property
     def recent_files(self) -> list[Path]:
         names = (self.get(f"recent/{place}", "") for place in range(_MOST_RECENT))
-        return [Path(name) for name in names if name]
+        return [Path(name) for name in names if name and name.isprintable()]
 
     @property
     def folder(self) -> Path:
         """Where a file dialog starts."""
         recent = self.recent_files
-        return recent[0].parent if recent else Path.cwd()
+        return recent[0].parent if recent else Path(QDir.currentPath())
 
     def note_file(self, path: Path, *, usable: bool = True) -> None:
         others = [other for other in self.recent_files if other != path]

@@ -91,7 +91,8 @@ class Presenter(QObject):
         self.changed.emit()
         if not on:
             window.setWindowState(Qt.WindowState.WindowNoState)
-            window.setGeometry(self._geometry)
+            if QGuiApplication.screenAt(self._geometry.center()):  # else it has been unplugged
+                window.setGeometry(self._geometry)
             window.setWindowState(self._state)
             return
         if (screen := self._screen()) is not window.screen():

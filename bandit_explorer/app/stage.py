@@ -8,6 +8,7 @@ from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bandit_explorer.app.session import Session
+from bandit_explorer.app.speech import announce
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.arms_view import ArmsView
 from bandit_explorer.views.chart_view import ChartView
@@ -69,7 +70,10 @@ class Stage(QWidget):
     def say(self, words: "Words | None", *, beside: bool = False) -> None:
         if (words, beside) != (self._words, self._beside):
             self._words, self._beside = words, beside
+            said = self.card and self.card.accessibleDescription()
             self._place_card()
+            if words and self.card and said != self.card.accessibleDescription():
+                announce(self, self.card.accessibleDescription())
 
     def restyle(self, theme: Theme, zoom: float) -> None:
         self._theme, self._zoom = theme, zoom

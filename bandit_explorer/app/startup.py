@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from bandit_explorer.app.messages import ErrorReporter
 from bandit_explorer.app.window import Window
@@ -34,12 +34,19 @@ def run_window(document: "Scenario | Lesson | Scene", path: PathLike | None) -> 
         window = Window(document, None if path is None else Path(path))
         cleanup.callback(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         cleanup.callback(window.deleteLater)
-        cleanup.callback(window.session.close)
+        cleanup.callback(window.shut_down)
         cleanup.enter_context(ErrorReporter(window))
+
+        def terminate() -> None:
+            window.shut_down()
+            for dialog in window.findChildren(QDialog):
+                dialog.done(0)
+
         if threading.current_thread() is threading.main_thread():
             # A handler runs between any two lines of Python, even in a paint, so it only posts.
-            previous = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
-            cleanup.callback(signal.signal, signal.SIGINT, previous)
+            for number, act in ((signal.SIGINT, window.close), (signal.SIGTERM, terminate)):
+                previous = signal.signal(number, lambda *_, act=act: QTimer.singleShot(0, act))
+                cleanup.callback(signal.signal, number, previous)
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         window.show()

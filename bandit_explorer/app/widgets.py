@@ -28,6 +28,8 @@ from PySide6.QtWidgets import (
 # isort: split
 import qtawesome  # after PySide6, which it then takes for its binding
 
+from bandit_explorer.app.speech import announce
+
 Role = QPalette.ColorRole
 ERROR, CAUTION, MUTED = Role.BrightText, Role.LinkVisited, Role.PlaceholderText  # see Theme.palette
 
@@ -85,6 +87,8 @@ class Note(QLabel):
         self.say(text)
 
     def say(self, text: str) -> None:
+        if self.foregroundRole() == ERROR and text != self.text():
+            announce(self, text)
         self.setText(text)
         if not text or self.parent():  # shown with no parent, it would be a window
             self.setVisible(bool(text))
@@ -114,6 +118,7 @@ class Toast(QLabel):
         self.show()
         self.raise_()
         self._timer.start(milliseconds)
+        announce(self, text)
 
 
 class Dropdown(QComboBox):

@@ -15,14 +15,16 @@ from bandit_explorer.app.classroom import Classroom
 from bandit_explorer.app.course import Course
 from bandit_explorer.app.documents import Documents
 from bandit_explorer.app.explorer import Explorer
-from bandit_explorer.app.keyboard import focused_control_needs
+from bandit_explorer.app.keyboard import focused_control_needs, put_in_reading_order
 from bandit_explorer.app.lectern import Lectern
 from bandit_explorer.app.playback import Playback
 from bandit_explorer.app.preferences import Preferences
 from bandit_explorer.app.presenter import Presenter
+from bandit_explorer.app.recovery import Recovery
 from bandit_explorer.app.regret_panel import RegretPanel
 from bandit_explorer.app.session import Session
 from bandit_explorer.app.setup_panel import SetupPanel
+from bandit_explorer.app.speech import announce
 from bandit_explorer.app.stage import Stage
 from bandit_explorer.app.transport import Transport
 from bandit_explorer.app.viewpoint import Viewpoint
@@ -53,6 +55,7 @@ class Window(QMainWindow):
         # A click on a control that takes no focus leaves it here. That applies anything
         # half-typed, before the click acts, and gives the keys back to the transport.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._is_over = False
         self.preferences = Preferences()
         self.session = session = Session(
             document if isinstance(document, Scenario) else example(), self
@@ -60,6 +63,7 @@ class Window(QMainWindow):
         self.playback = playback = Playback(session)
         self.course = Course(session, playback)
         self.documents = Documents(self, session, self.course, self.preferences)
+        self.recovery = Recovery(self, self.documents, self.preferences.own_folder / "unsaved")
         screens = QMenu(self)
         self.commands = commands = actions.build_menus(
             self, {**self.documents.menus, "screens": screens}
@@ -76,7 +80,7 @@ class Window(QMainWindow):
             self, self.preferences, self.setup, self.regret, self.transport
         )
         self.viewpoint = Viewpoint(session, stage, self.regret, docks, commands)
-        self.explorer = Explorer(session, commands)
+        self.explorer = Explorer(session, commands, self.viewpoint.plots)
         self.classroom = Classroom(self, session, playback, commands)
         self.presenter = Presenter(self, self.preferences, docks, self.transport, commands, screens)
         self.lectern = Lectern(
@@ -85,6 +89,7 @@ class Window(QMainWindow):
         self._progress = QTimer(self, interval=_PROGRESS_MS)
         self._wire()
         self.set_dark(self.preferences.get("theme", "") == DARK.name)
+        self._set_easing(self.preferences.get("easing", "") != "off")
         if isinstance(document, Scenario):
             self.documents.settle(path)
         else:
@@ -113,7 +118,6 @@ class Window(QMainWindow):
         session.busy_changed.connect(self._on_busy)
         session.failed.connect(self._on_failed)
         session.history.indexChanged.connect(self._show_history)
-        self.regret.chart.opened.connect(self.explorer.open_target)
         self.presenter.changed.connect(self._restyle)
         for view in (self.arms, self.stage.second):
             view.arm_picked.connect(self.classroom.pick)
@@ -121,6 +125,7 @@ class Window(QMainWindow):
             plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
         for speaker in (
             self.documents,
+            self.recovery,
             self.explorer,
             self.presenter,
             self.course,
@@ -138,6 +143,7 @@ class Window(QMainWindow):
         return {
             "new": documents.new,
             "open": documents.open,
+            "recover": self.recovery.ask,
             "save": documents.save,
             "save-as": documents.save_as,
             "close-lesson": documents.close_lesson,
@@ -175,6 +181,7 @@ class Window(QMainWindow):
             "full-screen": lambda: self.setWindowState(
                 self.windowState() ^ Qt.WindowState.WindowFullScreen
             ),
+            "ease": self._set_easing,
             "dark": self.set_dark,
             "keys": self._show_keys,
             "about": partial(help.about, self),
@@ -184,6 +191,12 @@ class Window(QMainWindow):
         self.commands["dark"].setChecked(dark)
         self.preferences.set("theme", (DARK if dark else LIGHT).name)
         self._restyle()
+
+    def _set_easing(self, on: bool) -> None:
+        self.commands["ease"].setChecked(on)
+        self.preferences.set("easing", "on" if on else "off")
+        for plot in self.viewpoint.plots:
+            plot.eases = on
 
     def _restyle(self) -> None:
         presenter = self.presenter
@@ -200,7 +213,11 @@ class Window(QMainWindow):
     def _display(self, picture: Picture, ease_ms: int, fresh: bool) -> None:
         if fresh and self.playback.playing:
             self.playback.pause()
+        said = self.arms.accessibleDescription()
         self.viewpoint.display(picture, ease_ms, fresh=fresh)
+        is_playing = self.playback.playing or self.course.is_playing
+        if said != self.arms.accessibleDescription() and self.arms.isVisible() and not is_playing:
+            announce(self, self.arms.accessibleDescription())
         self.transport.display(picture)
         self.lectern.display()
 
@@ -297,11 +314,24 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, partial(self.documents.open, path))
         event.acceptProposedAction()
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        put_in_reading_order(self)
+        return super().focusNextPrevChild(next)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.playback.pause()
-        if not self.documents.may_discard():
+        if self._is_over or self.documents.may_discard():
+            self.shut_down(keep_work=False)
+        else:
             event.ignore()
+
+    def shut_down(self, *, keep_work: bool = True) -> None:
+        """Without a question. Unsaved work that is kept is offered at the next launch."""
+        if self._is_over:
             return
+        self._is_over = True
+        self.playback.pause()
+        self.recovery.close(discard=not keep_work)
         self.arrangement.remember()
         self.course.end()
         self._progress.stop()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from bandit_explorer.core import scenario_file
 from bandit_explorer.core.errors import BanditError, inside, suggestion
+from bandit_explorer.core.limits import MAX_FILE_BYTES
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.storage import PathLike, read_text, write_atomically
@@ -61,12 +62,18 @@ def _read(path: PathLike) -> "Scenario | Lesson":
         return lesson_file.from_table(document)
 
 
+def text_of(document: "Scenario | Lesson") -> str:
+    if isinstance(document, Scenario):
+        return scenario_file.to_toml(document)
+    from bandit_explorer.core.lessons import lesson_file
+
+    return lesson_file.to_toml(document)
+
+
 def write(document: "Scenario | Lesson", path: PathLike) -> None:
     """If that fails, a file already there stays as it was."""
-    if isinstance(document, Scenario):
-        text = scenario_file.to_toml(document)
-    else:
-        from bandit_explorer.core.lessons import lesson_file
-
-        text = lesson_file.to_toml(document)
-    write_atomically(path, text.encode(errors="replace"))
+    data = text_of(document).encode(errors="replace")
+    if len(data) > MAX_FILE_BYTES:  # it could not be opened again
+        problem = f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB; remove some pages"
+        raise BanditError(problem, file=os.fspath(path))
+    write_atomically(path, data)

@@ -44,7 +44,7 @@ class ArmsView(Plot):
         """Show a moment. A `fresh` picture keeps neither the zoom nor the range of the last."""
         previous, count = self.picture, len(picture.scenario.arms)
         fresh = fresh or previous is None or len(previous.scenario.arms) != count
-        start = self.pose() if ease_ms and not fresh else None
+        start = self.pose() if ease_ms and self.eases and not fresh else None
         self.picture = picture
         self._ease.stop()
         self._start, self._share = start, 0.0
@@ -60,7 +60,7 @@ class ArmsView(Plot):
             self.refresh()
         if self._dragged is None:  # the axis holds still under the hand
             self.set_home(self._drawing.frame(picture), release=fresh)
-        self.setAccessibleDescription(sentence(picture))
+        self.setAccessibleDescription(f"Round {picture.cursor.round:,}. {sentence(picture)}")
         self.repaint_soon()
 
     def pose(self) -> Pose:
@@ -107,6 +107,13 @@ class ArmsView(Plot):
         if arm != self.hovered:
             self.hovered = arm
             self.repaint_soon()
+
+    def explain_next(self) -> None:
+        """As hovering does: each arm's formula in turn, and then the chosen one's again."""
+        following = 0 if self.hovered is None else self.hovered + 1
+        count = len(self.picture.scenario.arms) if self.picture else 0
+        self.hovered = following if following < count else None
+        self.repaint_soon()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position()

@@ -11,7 +11,9 @@ from bandit_explorer.views.axes import Axes
 from bandit_explorer.views.ink import Ink, Look, Shape
 from bandit_explorer.views.theme import DASHES
 
-_SHAPES: tuple[Shape, ...] = ("circle", "square", "up", "diamond", "down", "star", "circle")
+# Filled, and then hollow: one marker for each of the most policies that there can be.
+_SHAPES = ("circle", "square", "up", "diamond", "down", "star", "left", "right")
+_MARKERS = [*_SHAPES, *(f"open {shape}" for shape in _SHAPES)]
 
 
 class Style(NamedTuple):
@@ -50,7 +52,7 @@ def style_of(entry: Entry, look: Look) -> Style:
 
 
 def policy_style(position: int, look: Look) -> Style:
-    shape = _SHAPES[position % len(_SHAPES)]
+    shape = _MARKERS[position % len(_MARKERS)]
     return Style(look.theme.policy(position), 0.19 * look.em, shape=shape)
 
 

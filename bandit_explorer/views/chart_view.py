@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer.core.charts import OVER_ONE_RUN
-from bandit_explorer.core.diagrams.diagram import Target
+from bandit_explorer.core.diagrams.diagram import Diagram, Target
 from bandit_explorer.core.framing import Frame
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.axes import Axes
@@ -85,6 +85,26 @@ class ChartView(Plot):
         if hovered != self.hovered:
             self.hovered = hovered
             self.repaint_soon()
+
+    def read_next(self, step: int) -> str:
+        """As hovering does, for a chart of bars or points. Gives what it then says."""
+        chart = getattr(self.drawing, "chart", None)
+        if not isinstance(chart, Diagram) or not (count := len(chart.stops)):
+            return ""
+        self.hovered = stop = (
+            min(step, 0) if self.hovered is None else self.hovered + step
+        ) % count
+        self.repaint_soon()
+        values = (f"{mark.label} {mark.value(stop)}" for mark in chart.curves if mark.value(stop))
+        return "; ".join([f"{chart.title} {chart.subtitle(stop)}", *values])
+
+    def open_what_is_read(self) -> bool:
+        chart, stop = getattr(self.drawing, "chart", None), self.hovered
+        if not isinstance(chart, Diagram) or stop is None or stop >= len(chart.stops) or self.stale:
+            return False
+        if target := chart.target(stop, lambda reading: 0 * reading):  # none is near to NaN
+            self.opened.emit(target)
+        return target is not None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = event.position()

@@ -26,7 +26,7 @@ from bandit_explorer.core.arrays import Floats
 from bandit_explorer.views.theme import Theme
 
 Align = Literal["left", "centre", "right"]
-Shape = Literal["circle", "square", "up", "diamond", "down", "star", "left", "right"]
+Shape = str  # "circle" or a key of _CORNERS; after "open ", it is hollow
 
 _SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
@@ -224,6 +224,8 @@ class Ink(Look):
     def marker(
         self, x: float, y: float, shape: Shape, radius: float, colour: str, edge: str = ""
     ) -> None:
+        if shape.startswith("open "):
+            shape, colour, edge = shape.removeprefix("open "), self.theme.paper, colour
         self.painter.setPen(_pen(edge, 0.1 * self.em) if edge else _NO_PEN)
         self.painter.setBrush(_colour(colour))
         if shape == "circle":

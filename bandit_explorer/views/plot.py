@@ -64,6 +64,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.look = Look(LIGHT, 16)
         self.shown_frame = self._home = self._glide_start = Frame(Span(0, 1), Span(0, 1))
         self.held = self.stale = self._has_painted = False
+        self.eases = True
         self.twin: Plot | None = None  # one that keeps the same zoom
         self._glide = easing(self, self._on_glide)
         self._glide.setDuration(_GLIDE_MS)
@@ -134,7 +135,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.held = False
         self._glide_start = self.shown_frame
         self._glide.stop()
-        self._glide.start()
+        self._glide.start() if self.eases else self._show(self._home)
 
     def fit(self) -> None:
         if self.lay_out():

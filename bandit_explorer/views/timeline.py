@@ -1,8 +1,11 @@
 """The whole run as a strip, coloured by the arm pulled. Press or drag on it to move the cursor."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, qGray
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_explorer.core.picture import Picture
@@ -13,8 +16,11 @@ from bandit_explorer.views.theme import LIGHT, Theme
 _MARGIN, _SEAM = 8, 2
 
 
-def strip(trace: Trace, theme: Theme, width: int, height: int) -> QImage:
-    """Where a pixel's column spans several rounds, the arms share its height by their pulls."""
+def strip(trace: Trace, names: Sequence[str], theme: Theme, width: int, height: int) -> QImage:
+    """Where a pixel's column spans several rounds, the arms share its height by their pulls.
+
+    A stretch that one arm leads is named if there is room, so that colour is not all there is.
+    """
     edges = np.arange(width + 1) * trace.setting.horizon // width
     counts = trace.pulls_after(np.maximum(edges[1:], edges[:-1] + 1)) - trace.pulls_after(
         edges[:-1]
@@ -23,7 +29,18 @@ def strip(trace: Trace, theme: Theme, width: int, height: int) -> QImage:
     colours = np.array([QColor(theme.arm(k)).rgb() for k in range(counts.shape[1])], np.uint32)
     columns = np.repeat(np.tile(colours, width), np.diff(ends, prepend=0).ravel())
     pixels = columns.reshape(width, height).T.tobytes()
-    return QImage(pixels, width, height, QImage.Format.Format_RGB32).copy()
+    image, left = QImage(pixels, width, height, QImage.Format.Format_RGB32).copy(), 0
+    with QPainter(image) as painter:
+        ink = Ink(painter, Look(theme, 0.75 * height))
+        for arm, stretch in groupby(counts.argmax(axis=1).tolist()):
+            room = len(list(stretch))
+            if fits := [
+                n for n in (names[arm], str(arm + 1)) if ink.width(n) + 0.3 * ink.em < room
+            ]:
+                shade = "#000000" if qGray(int(colours[arm])) > 115 else "#ffffff"
+                ink.text(left + 0.2 * ink.em, height / 2, fits[0], shade)
+            left += room
+    return image
 
 
 class Timeline(QWidget):
@@ -62,8 +79,9 @@ class Timeline(QWidget):
         traces = [each.trace for each in picture.pair]
         height = (track.height() + _SEAM) / len(traces) - _SEAM
         size = round(track.width() * ratio), round(height * ratio)
-        if (key := (traces, theme, size)) != self._key:
-            self._key, self._strips = key, [strip(trace, theme, *size) for trace in traces]
+        names = picture.scenario.arm_labels
+        if (key := (traces, names, theme, size)) != self._key:
+            self._key, self._strips = key, [strip(trace, names, theme, *size) for trace in traces]
         share = track.width() / picture.scenario.horizon
         x = track.left() + (picture.cursor.round - 0.5) * share
         future = track.adjusted(picture.cursor.completed * share, 0, 0, 0)

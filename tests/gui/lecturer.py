@@ -144,6 +144,12 @@ def painted_texts(paint):
     return found
 
 
+def finish_easing(plot):
+    for animation in plot.findChildren(QAbstractAnimation):
+        if animation.state() == QAbstractAnimation.State.Running:
+            animation.setCurrentTime(animation.duration())
+
+
 class Lecturer:
     def __init__(self, qtbot, scenario, path, size):
         self.qtbot = qtbot
@@ -167,9 +173,7 @@ class Lecturer:
         if self.patient:
             self.qtbot.waitUntil(lambda: not self.session.laboratory.running, timeout=60_000)
         for plot in self.window.viewpoint.plots:
-            for animation in plot.findChildren(QAbstractAnimation):
-                if animation.state() == QAbstractAnimation.State.Running:
-                    animation.setCurrentTime(animation.duration())
+            finish_easing(plot)
         QApplication.processEvents()
 
     @property

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 from bandit_explorer import load
 from bandit_explorer.app.actions import MENUS
@@ -132,7 +132,8 @@ def test_no_key_has_two_commands_and_the_sheet_lists_them(user):
 def test_an_unexpected_error_becomes_one_dialog_and_the_app_goes_on(user, qtbot):
     def read(box):
         assert "ZeroDivisionError" in box.detailedText()
-        click(box.button(Button.Ok))
+        click(next(button for button in box.buttons() if "Copy" in button.text()))
+        assert "ZeroDivisionError" in QApplication.clipboard().text()
 
     user.session.shown.connect(lambda *_: 1 / 0)
     with ErrorReporter(user.window), dialogs(read):
