@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TextIO
 
 from bandit_explorer import api
 from bandit_explorer.core import figure_request, library, round_series, round_tables, tables
+from bandit_explorer.core.cursor import Phase
 from bandit_explorer.core.errors import BanditError, inside, quoted
 from bandit_explorer.core.experiments.staffing import conduct
 from bandit_explorer.core.experiments.summary import Trial
@@ -97,9 +98,7 @@ def _figure_options(add: Add, views: list[str], *, required: bool = False) -> No
     add("--theme", choices=THEMES, help="default: light, on white")
     add("--transparent", action="store_const", const=True, help="no background")
     for part in ("title", "legend", "metadata"):
-        add(
-            f"--no-{part}", dest=part, action="store_const", const=False, help=f"without the {part}"
-        )
+        add(f"--{part}", action=argparse.BooleanOptionalAction, help=f"with or without the {part}")
     add("--policy", type=int, metavar="N", help="whose arms and bounds (default 1)")
 
 
@@ -107,6 +106,9 @@ def _export_options(add: Add) -> None:
     _figure_options(add, list(VIEWS), required=True)
     add("--round", type=int, metavar="N", help="the round to show (default: the finished run)")
     add("--rounds", metavar="A:B", help="a frame a round; A:B:10 every tenth; A:B:log40 log spaced")
+    add("--phase", choices=[phase.name.lower() for phase in Phase], help="default: draw")
+    add("--follow", action="store_const", const=True, help="end the chart's axis near the round")
+    add("--exercise", action="store_const", const=True, help="leave a table's last round blank")
     add("--fps", type=_typed(parse_number), metavar="X", help="of a GIF or MP4 (default 5)")
     add("--means", action=argparse.BooleanOptionalAction, help="show or hide the true means")
     add("--beside", type=int, metavar="N", help="a second policy, whose arms are shown too")

@@ -49,7 +49,7 @@ def _prepare(
     needs = {SweepResult: "sweep", Comparison: "comparison"}.get(type(results))
     usual = {"sweep": "sweep", "comparison": "mean-regret"}.get(needs or "")
     paired = choices.get("beside", base.options.beside) is not None
-    spec = figure_request.form_for(choices, usual or figure_request.view_of(base), paired)
+    spec = figure_request.form_for(choices, usual or figure_request.view_of(base.options), paired)
     scene = figure_request.scene_for(base, choices, spec.view)
     if scene.options.needs == "sweep" and isinstance(subject, Scenario):
         api.with_sweep(subject)  # refuses one that has none
@@ -92,11 +92,14 @@ def save_figure(
     prepared = _prepare(scenario, format, figure_request.given(choices), progress)
     _, picture, spec, rounds = prepared
     if format in TABLES:
-        figure_numbers.write(picture, spec.view, rounds, path, progress)
+        figure_numbers.write(picture, spec, rounds, path, progress)
         return
     from bandit_explorer.views import series
 
-    series.write(prepared.drawn(), spec, rounds, path, progress)
+    drawn = prepared.drawn()
+    if choices.get("phase"):
+        drawn = drawn._replace(phase=picture.cursor.phase)
+    series.write(drawn, spec, rounds, path, progress)
 
 
 class Figure:
@@ -157,7 +160,7 @@ def save_deck(
         return
     drawn = deck.page_figure(read, page, final_picture(read, page, progress))
     if format in TABLES:
-        figure_numbers.write(drawn.picture, drawn.view, None, path)
+        figure_numbers.write(drawn.picture, replace(spec, view=drawn.view), None, path)
     else:
         write_atomically(
             path, export.encode(drawn._replace(origin=final_scene(read, page)), spec, format)

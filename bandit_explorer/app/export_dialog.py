@@ -32,9 +32,9 @@ from bandit_explorer.views import export
 _PREVIEW = QSize(720, 440)
 _PREVIEW_LINES = 60
 _ORDER = (
-    *("view", "format", "spacing", "first", "last", "step", "count", "fps"),
+    *("format", "view", "spacing", "first", "last", "step", "count", "fps", "exercise"),
     *("preset", "width", "height", "dpi", "text_size", "theme"),
-    *("title", "legend", "means", "transparent", "metadata"),
+    *("title", "legend", "means", "words", "transparent", "metadata"),
 )
 
 Act = Callable[["ExportDialog"], bool]  # whether it was done
@@ -55,6 +55,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self.settings, self._figure_for = settings, figure_for
         self._picture = figure_for(settings).picture
+        self._has_words = figure_for(replace(settings, words=True)).words is not None
         self._unfinished = False
         fields = {key: ExportSettings.parameters()[key] for key in _ORDER}
         fields["view"] = replace(fields["view"], options=views_of(self._picture))  # type: ignore[call-arg]
@@ -104,9 +105,10 @@ class ExportDialog(QDialog):
         settings, format = self.settings, self.settings.format
         self.form.display(settings)
         drawn, ranged = format not in TABLES, settings.spacing != "one"
-        wanted = dict.fromkeys(_ORDER[8:], drawn) | {
-            "view": drawn or (format == "csv" and not ranged),
-            "spacing": not self._picture.play,
+        wanted = dict.fromkeys(_ORDER[_ORDER.index("preset") :], drawn) | {
+            "spacing": not (self._picture.play or settings.is_still),
+            "exercise": settings.is_of_rounds,
+            "words": drawn and self._has_words,
             "first": ranged,
             "last": ranged,
             "step": settings.spacing == "step",
@@ -127,7 +129,7 @@ class ExportDialog(QDialog):
         try:
             rounds = settings.rounds(figure.picture)
             if tabular:
-                lines = figure_numbers.lines(figure.picture, figure.view, rounds, settings.format)
+                lines = figure_numbers.lines(figure.picture, settings.spec, rounds, settings.format)
                 self.table.setPlainText("".join(islice(lines, _PREVIEW_LINES)))
         except BanditError as error:
             self.table.clear()

@@ -37,6 +37,7 @@ class ExportSettings(FigureSpec):
     last: int = _round("To").field(30)
     step: int = round_series.STEP.field(10)
     count: int = round_series.COUNT.field(40)
+    words: bool = Flag("The page's words", "Its title, caption and question.").field(True)
     means: bool = Flag("True means", "Without them, the regret is hidden too.").field(True)
 
     @classmethod
@@ -69,17 +70,23 @@ class ExportSettings(FigureSpec):
         return new.suiting(picture)
 
     def suiting(self, picture: Picture) -> "ExportSettings":
-        """A game has no rounds but those played, so it gives only its moment."""
+        """A game, or a chart that never moves, gives only its moment."""
         horizon = picture.scenario.horizon
         new = replace(self, first=min(self.first, horizon), last=min(self.last, horizon))
-        new = replace(new, spacing="one") if picture.play else new
+        new = replace(new, spacing="one") if picture.play or new.is_still else new
         panes = pane_count(new.view, len(picture.pair) > 1)
         return new if new.preset == CUSTOM else new.sized_as(new.preset, panes, new.dpi)
 
     @property
     def spec(self) -> FigureSpec:
         spec = FigureSpec(**{key: getattr(self, key) for key in FigureSpec.parameters()})
-        return replace(spec, transparent=spec.transparent and self.format not in ANIMATIONS)
+        transparent = spec.transparent and self.format not in ANIMATIONS
+        return replace(spec, transparent=transparent, exercise=spec.exercise and self.is_of_rounds)
+
+    @property
+    def is_of_rounds(self) -> bool:
+        """Whether it is a table of the arms, round by round."""
+        return self.format == "tex" or (self.format == "csv" and self.spacing != "one")
 
     def rounds(self, picture: Picture) -> Sequence[int] | None:
         """None for this moment. It raises `BanditError` if the format cannot take them."""

@@ -39,7 +39,7 @@ def write(parent: QWidget, figure: export.Figure, settings: ExportSettings, path
         return False
     writing = partial(series.write, figure, settings.spec, rounds, path)
     if settings.format in TABLES:
-        writing = partial(figure_numbers.write, figure.picture, figure.view, rounds, path)
+        writing = partial(figure_numbers.write, figure.picture, settings.spec, rounds, path)
     if not save_with_progress(parent, "Exporting…", writing):
         return False
     if rounds and settings.format == "pdf":

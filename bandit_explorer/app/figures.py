@@ -15,6 +15,7 @@ from bandit_explorer.app.session import Session
 from bandit_explorer.app.viewpoint import Viewpoint
 from bandit_explorer.core import figure_numbers, round_series
 from bandit_explorer.core.errors import BanditError
+from bandit_explorer.core.figure_request import view_of
 from bandit_explorer.core.figures import FORMATS, TABLES, format_of, views_of
 from bandit_explorer.core.options import CHARTS
 from bandit_explorer.views import export
@@ -79,8 +80,8 @@ class Figures(QObject):
         if (picture := self._session.picture) is None:
             return None
         settings, options = ExportSettings.recall(self._preferences), picture.options
-        if options.enlarged or settings.view not in views_of(picture):
-            settings = replace(settings, view=options.chart)
+        if view_of(options) != "dashboard" or settings.view not in views_of(picture):
+            settings = replace(settings, view=view_of(options))
         # Means that are hidden on screen are never let out because they were shown last time.
         return replace(settings, means=settings.means and not options.means_hidden).suiting(picture)
 
@@ -97,9 +98,9 @@ class Figures(QObject):
         frames: export.Frames = ranges
         if settings.spacing == "one" and picture.options == self._session.options:
             frames = {"arms": arms.settled_frame, picture.options.chart: chart.settled_frame}
-        return export.Figure(
-            picture, view, frames, origin=None if picture.play else picture.scene(ranges)
-        )
+        origin = None if picture.play else picture.scene(ranges)
+        words = self._viewpoint.words if settings.words else None
+        return export.Figure(picture, view, frames, words, origin)
 
     def _on_copy(self, dialog: ExportDialog) -> bool:
         try:
@@ -117,7 +118,9 @@ class Figures(QObject):
         if settings.format in TABLES:
             rounds = settings.rounds(figure.picture)
             clipboard.setText(
-                "".join(figure_numbers.lines(figure.picture, view, rounds, settings.format))
+                "".join(
+                    figure_numbers.lines(figure.picture, settings.spec, rounds, settings.format)
+                )
             )
         else:
             clipboard.setImage(export.image(figure, settings.spec))
@@ -150,7 +153,10 @@ class Figures(QObject):
         return True
 
     def _remember(self, settings: ExportSettings) -> None:
-        """With means hidden on screen, leaving them out was no choice of the lecturer's."""
-        if self._session.options.means_hidden:
-            settings = replace(settings, means=ExportSettings.recall(self._preferences).means)
+        """Less what the screen imposed, which was no choice of the lecturer's."""
+        options, earlier = self._session.options, ExportSettings.recall(self._preferences)
+        if options.means_hidden:
+            settings = replace(settings, means=earlier.means)
+        if view_of(options) != "dashboard":
+            settings = replace(settings, view=earlier.view)
         settings.remember(self._preferences)

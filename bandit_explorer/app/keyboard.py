@@ -45,7 +45,7 @@ def put_in_reading_order(window: QMainWindow) -> None:
     Qt's own order is that of creation, and many controls are made only when first wanted.
     """
     panels: list[QWidget] = [*window.findChildren(QDockWidget), window.centralWidget() or window]
-    panels.sort(key=lambda panel: panel.x())
+    panels = sorted((p for p in panels if not p.visibleRegion().isEmpty()), key=QWidget.x)
     order: list[QWidget] = []
     for panel in (*panels, *window.findChildren(QToolBar), window.menuBar()):
         found = (control for kind in _CONTROLS for control in panel.findChildren(kind))

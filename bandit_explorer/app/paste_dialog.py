@@ -29,6 +29,7 @@ class PasteDialog(QDialog):
         self.text = QPlainTextEdit(tabChangesFocus=True, placeholderText="0.9  0.8  0.5")
         self.text.setAccessibleName("Means")
         self.kinds = Dropdown()
+        self.kinds.setAccessibleName("Kind")
         for key, arm in ARM_KINDS.items():
             self.kinds.addItem(arm.title, key)
         self.kinds.setCurrentIndex(self.kinds.findData(kind))

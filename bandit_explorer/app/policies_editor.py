@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
-    QButtonGroup,
     QFrame,
     QHBoxLayout,
     QMenu,
@@ -45,6 +44,8 @@ class PolicyCard(QFrame):
         self.kind = policy.kind
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.radio = QRadioButton()
+        self.radio.setAutoExclusive(False)  # in a group, Tab would reach only one of them
+        self.radio.clicked.connect(lambda: session.select(position))
         self.radio.setToolTip(f"{policy.summary}\nSelect it to see its arms and its bounds.")
         self.radio.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.radio.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -74,6 +75,7 @@ class PolicyCard(QFrame):
         number = f" #{self._position + 1}"  # where the legend needs it to tell twins apart
         number *= scenario.policy_labels[self._position].endswith(number)
         self.radio.setText(literal(" ".join(policy.name.split()) or policy.title) + number)
+        self.radio.setChecked(self._position == self._session.selected)
         self.radio.setIcon(swatch(theme.policy(self._position)))
         self.remove_button.setEnabled(len(scenario.policies) > 1)
         self.form.display(policy)
@@ -119,8 +121,7 @@ class PoliciesEditor(QWidget):
         self._session = session
         self._theme = LIGHT
         self.cards: list[PolicyCard] = []
-        self._radios = QButtonGroup(self)
-        self._radios.idClicked.connect(session.select)
+        self._selected: PolicyCard | None = None
         self.add_button = tool_button("plus", f"Add a policy (up to {MAX_POLICIES})", text="Add")
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(self, toolTipsVisible=True)
@@ -144,18 +145,16 @@ class PoliciesEditor(QWidget):
         kinds = [policy.kind for policy in self._session.scenario.policies]
         while [card.kind for card in self.cards] != kinds[: len(self.cards)]:
             card = self.cards.pop()
-            self._radios.removeButton(card.radio)
             card.form.abandon()
             discard(card)
         for position in range(len(self.cards), len(kinds)):
             self.cards.append(card := PolicyCard(self._session, position))
-            self._radios.addButton(card.radio, position)
             self._column.addWidget(card)
         for card in self.cards:
             card.refresh(self._theme)
         selected = self.cards[self._session.selected]
-        if not selected.radio.isChecked():
-            selected.radio.setChecked(True)
+        if selected is not self._selected:
+            self._selected = selected
             if self.isVisible():  # once the layout has placed a new card
                 QTimer.singleShot(30, selected, lambda: scroll_to(selected.radio))
         self.add_button.setEnabled(len(kinds) < MAX_POLICIES)

@@ -23,6 +23,7 @@ def save_with_progress(parent: QWidget, text: str, write: Callable[[Progress], N
     dialog = QProgressDialog(text, "Cancel", 0, _STEPS, parent)
     dialog.setWindowTitle("Bandit Explorer")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.setMinimumWidth(24 * dialog.fontMetrics().height())
     due, shown = time.monotonic() + _PATIENCE_S, False
 
     def advance(share: float) -> None:

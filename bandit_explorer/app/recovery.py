@@ -35,9 +35,9 @@ class Recovery(QObject):
         self._has_failed = False
         self._saving = QTimer(self, singleShot=True, interval=_SAVE_MS)
         self._saving.timeout.connect(self.keep)
-        self._offering = QTimer(self, singleShot=True, interval=_OFFER_MS)
-        self._offering.timeout.connect(self.offer)
-        self._offering.start()
+        offering = QTimer(self, singleShot=True, interval=_OFFER_MS)
+        offering.timeout.connect(self.offer)
+        offering.start()
         documents.changed.connect(self._keep_soon)
 
     def keep(self) -> bool:
@@ -65,8 +65,6 @@ class Recovery(QObject):
 
     def close(self, *, discard: bool) -> None:
         self._documents.changed.disconnect(self._keep_soon)
-        self._saving.stop()
-        self._offering.stop()
         if discard:
             _remove(self._file)
         else:

@@ -37,7 +37,7 @@ class Stage(QWidget):
             view.mean_dragged.connect(session.drag_mean)
             view.drag_finished.connect(session.end_gesture)
         self._front: list[QWidget] = [self.arms]
-        self._words: Words | None = None
+        self.words: Words | None = None
         self._beside, self._theme, self._zoom = False, LIGHT, 1.0
 
     def take_keys(self) -> None:
@@ -68,8 +68,8 @@ class Stage(QWidget):
             view.display(own, ease_ms, fresh=fresh or joining)
 
     def say(self, words: "Words | None", *, beside: bool = False) -> None:
-        if (words, beside) != (self._words, self._beside):
-            self._words, self._beside = words, beside
+        if (words, beside) != (self.words, self._beside):
+            self.words, self._beside = words, beside
             said = self.card and self.card.accessibleDescription()
             self._place_card()
             if words and self.card and said != self.card.accessibleDescription():
@@ -85,18 +85,16 @@ class Stage(QWidget):
     def _place_card(self) -> None:
         """The card lies in the layout's margin, since its size depends on the stage's."""
         left = top = 0
-        if self._words:
+        if self.words:
             from bandit_explorer.views.card_view import CardView
 
             self.card = card = self.card or CardView(self)
-            card.display(
-                self._words, self.size(), self._theme, beside=self._beside, zoom=self._zoom
-            )
+            card.display(self.words, self.size(), self._theme, beside=self._beside, zoom=self._zoom)
             assert card.card is not None
             card.resize(card.card.size.toSize())
             left, top = (card.width(), 0) if self._beside else (0, card.height())
         if self.card:
-            self.card.setVisible(bool(self._words))
+            self.card.setVisible(bool(self.words))
         self._row.setContentsMargins(left, top, 0, 0)
 
     def minimumSizeHint(self) -> QSize:

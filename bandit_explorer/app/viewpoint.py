@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
@@ -14,6 +15,9 @@ from bandit_explorer.app.stage import Stage
 from bandit_explorer.core.diagrams import notice_for
 from bandit_explorer.core.framing import Span
 from bandit_explorer.core.picture import Picture
+
+if TYPE_CHECKING:
+    from bandit_explorer.views.card import Words
 
 _FADE_MS = 250  # results that come sooner than this replace the old ones without a flicker
 # A plot's least size in ems, which sets its type: in the window, and for a lecture.
@@ -76,6 +80,10 @@ class Viewpoint(QObject):
         arms, _, chart = self.plots
         ranges = {"reward": arms.shown_frame.y} if arms.held else {}
         return ranges | (dict(zip("xy", chart.shown_frame, strict=True)) if chart.held else {})
+
+    @property
+    def words(self) -> "Words | None":
+        return self._stage.words
 
     def _hold(self, ranges: Mapping[str, Span]) -> None:
         arms, _, chart = self.plots

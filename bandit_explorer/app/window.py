@@ -330,11 +330,11 @@ class Window(QMainWindow):
         if self._is_over:
             return
         self._is_over = True
-        self.playback.pause()
         self.recovery.close(discard=not keep_work)
         self.arrangement.remember()
         self.course.end()
-        self._progress.stop()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
         self.session.history.blockSignals(True)  # it would signal once more while being destroyed
         self.session.close()
         self.closed.emit()

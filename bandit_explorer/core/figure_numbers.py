@@ -6,35 +6,33 @@ from bandit_explorer.core import round_tables, tables
 from bandit_explorer.core.charts import OVER_ONE_RUN, Chart
 from bandit_explorer.core.diagrams import diagram_of, notice_for
 from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.figures import format_of
+from bandit_explorer.core.figures import FigureSpec, format_of
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.proofs.coverage import Coverage
 from bandit_explorer.core.proofs.tape_sheet import TapeSheet
 from bandit_explorer.core.storage import PathLike, drafting
 
 
-def csv(picture: Picture, view: str) -> bytes:
-    return tables.as_csv(numbers(picture, view)).encode(errors="replace")
-
-
-def lines(picture: Picture, view: str, rounds: Sequence[int] | None, format: str) -> Iterator[str]:
+def lines(
+    picture: Picture, spec: FigureSpec, rounds: Sequence[int] | None, format: str
+) -> Iterator[str]:
     """Of a "csv" or "tex" file. For LaTeX, or for `rounds`, they are the arms' in any view."""
+    if format == "csv" and rounds is None and not spec.exercise:
+        return (tables.as_csv([row]) for row in numbers(picture, spec.view))
+    rounds = rounds or [picture.cursor.round]
     if format == "tex":
-        return (
-            f"{line}\n" for line in round_tables.tabular(picture, rounds or [picture.cursor.round])
-        )
-    rows = numbers(picture, view) if rounds is None else round_tables.rows(picture, rounds)
-    return (tables.as_csv([row]) for row in rows)
+        return (f"{row}\n" for row in round_tables.tabular(picture, rounds, exercise=spec.exercise))
+    return (tables.as_csv([r]) for r in round_tables.rows(picture, rounds, exercise=spec.exercise))
 
 
 def write(
     picture: Picture,
-    view: str,
+    spec: FigureSpec,
     rounds: Sequence[int] | None,
     path: PathLike,
     progress: Callable[[float], None] | None = None,
 ) -> None:
-    texts, arms = lines(picture, view, rounds, format_of(path)), len(picture.scenario.arms)
+    texts, arms = lines(picture, spec, rounds, format_of(path)), len(picture.scenario.arms)
     with (
         drafting(path) as draft,
         draft.open("w", encoding="utf-8", errors="replace", newline="") as file,

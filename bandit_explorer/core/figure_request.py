@@ -22,6 +22,9 @@ class Choices(TypedDict, total=False):
     view: str | None
     round: int | None
     rounds: str | Iterable[int] | None
+    phase: str | None
+    follow: bool | None
+    exercise: bool | None
     run: int | None
     policy: int | None
     beside: int | None
@@ -51,14 +54,14 @@ def usual_scene(scenario: Scenario) -> Scene:
     return Scene(scenario, cursor.end(scenario.horizon), options)
 
 
-def view_of(scene: Scene) -> str:
-    options = scene.options
+def view_of(options: Options) -> str:
     return options.chart if options.enlarged else "arms" if options.arms_alone else "dashboard"
 
 
 def form_for(choices: dict[str, Any], view: str, paired: bool = False) -> FigureSpec:
     own = {key: value for key, value in choices.items() if key in FigureSpec.parameters()}
-    spec = FigureSpec(**own if "view" in own else own | {"view": view})
+    usual: dict[str, Any] = {"view": view, "metadata": choices.get("means") is not False}
+    spec = FigureSpec(**usual | own)
     size = choices.get("size", (spec.width, spec.height))
     if not isinstance(size, str):
         return replace(spec, width=size[0], height=size[1])
@@ -80,12 +83,16 @@ def scene_for(base: Scene, choices: dict[str, Any], view: str) -> Scene:
         "epsilon": subject.EPSILON,
         "notation": Choice("", "", NOTATIONS),
         "means": Flag("", ""),
+        "follow": Flag("", ""),
+        "phase": Choice("", "", {phase.name.lower(): "" for phase in cursor.Phase}),
     }
     clean: dict[str, Any] = {}
     for key in (key for key in allowed if key in choices):
         with inside(key):
             clean[key] = allowed[key].clean(choices[key])
-    changes: dict[str, Any] = {key: clean[key] for key in ("epsilon", "notation") if key in clean}
+    changes: dict[str, Any] = {
+        key: clean[key] for key in ("epsilon", "notation", "follow") if key in clean
+    }
     changes |= {key: clean[key] - 1 for key in ("beside", "arm") if key in clean}
     if "means" in clean:
         changes["means_hidden"] = not clean["means"]
@@ -108,6 +115,8 @@ def scene_for(base: Scene, choices: dict[str, Any], view: str) -> Scene:
     moment = base.cursor
     if "round" in choices:
         moment = cursor.Cursor(scenario.setting.check_round(choices["round"]))
+    if "phase" in clean:
+        moment = cursor.Cursor(moment.round, cursor.Phase[clean["phase"].upper()])
     # A chart's range is in that chart's own units.
     ranges = {
         k: span

@@ -23,7 +23,12 @@ FORMATS = {
 }
 ANIMATIONS, TABLES = ("gif", "mp4"), ("csv", "tex")
 VIEWS = {"dashboard": "Dashboard", "arms": "Arms"} | {key: c.title for key, c in CHARTS.items()}
-THEMES = {"light": "On white", "dark": "Dark", "projector": "High contrast", "print": "Greyscale"}
+THEMES = {
+    "light": "Light, on white",
+    "dark": "Dark",
+    "projector": "Projector",
+    "print": "Print, in grey",
+}
 
 
 class Preset(NamedTuple):
@@ -49,12 +54,14 @@ def _side(label: str) -> Number:
 @dataclass(frozen=True)
 class FigureSpec(Record):
     view: str = Choice("Show", "What the figure holds.", VIEWS).field("dashboard")
-    width: int = _side("Width").field(1920)
-    height: int = _side("Height").field(1080)
-    theme: str = Choice("Colours", "Greyscale is for print.", THEMES).field("light")
+    width: int = _side("Width (px)").field(1920)
+    height: int = _side("Height (px)").field(1080)
+    theme: str = Choice("Colours", "The figure's own, whatever the window's.", THEMES).field(
+        "light"
+    )
     dpi: int = Number(
-        "Resolution",
-        "Pixels to the inch, which fix its size on paper.",
+        "Pixels/inch",
+        "The resolution, which with the size in pixels fixes the size on paper.",
         30,
         720,
         whole=True,
@@ -69,6 +76,13 @@ class FigureSpec(Record):
         "Can be reopened",
         "A PNG or SVG then holds its scenario and moment, and so also any hidden means.",
     ).field(True)
+    exercise: bool = Flag(
+        "As an exercise", "A table leaves its last round's bonuses, indices and pull to work out."
+    ).field(False)
+
+    @property
+    def is_still(self) -> bool:
+        return self.view in CHARTS and CHARTS[self.view].still
 
     def sized(self, preset: str, panes: int, dpi: int | None = None) -> "FigureSpec":
         """At a preset's size on paper, for a figure of so many panes."""

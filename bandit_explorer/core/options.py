@@ -16,6 +16,7 @@ class ChartKind(NamedTuple):
     alone: bool = False  # the arms have no part in it, so it takes their place
     # What else it depends on: "arm", "epsilon", "runs".
     takes: tuple[str, ...] = ()
+    still: bool = False  # it is the same at every round
 
 
 _ON_ARM = ("arm", "runs")
@@ -28,19 +29,28 @@ PROOFS = {
     "ledger": ChartKind("The slides' proof", "study", _OVER_ROUNDS),
     "counts": ChartKind("Theorem 8.1", "study", ("log",), takes=(*_ON_ARM, "epsilon")),
     "tail": ChartKind(
-        "Subgaussian tail", "study", ("log", "linear"), alone=True, takes=(*_ON_ARM, "epsilon")
+        "Subgaussian tail",
+        "study",
+        ("log", "linear"),
+        alone=True,
+        takes=(*_ON_ARM, "epsilon"),
+        still=True,
     ),
-    "kappa": ChartKind("Lemma 8.1", "study", alone=True, takes=(*_ON_ARM, "epsilon")),
+    "kappa": ChartKind("Lemma 8.1", "study", alone=True, takes=(*_ON_ARM, "epsilon"), still=True),
     "sum-f": ChartKind("Sum of 1/f", "study", ("log-t", "linear"), alone=True),
 }
 CHARTS = {
     "regret": ChartKind("Regret", "run", _OVER_ROUNDS, "mean-regret"),
     "pulls": ChartKind("Pull counts", "run", _OVER_ROUNDS, "decomposition"),
     "mean-regret": ChartKind("Mean regret", "comparison", _OVER_ROUNDS, "regret"),
-    "histogram": ChartKind("Final regret", "comparison", ("linear", "log"), "regret"),
+    "histogram": ChartKind("Final regret", "comparison", ("linear", "log"), "regret", still=True),
     "best-arm": ChartKind("Best-arm share", "comparison", ("linear", "log-t"), "regret"),
-    "decomposition": ChartKind("Pulls per arm", "comparison", ("linear", "log"), "pulls"),
-    "sweep": ChartKind("Sweep", "sweep", ("auto", "linear", "log", "log-x", "log-log"), alone=True),
+    "decomposition": ChartKind(
+        "Pulls per arm", "comparison", ("linear", "log"), "pulls", still=True
+    ),
+    "sweep": ChartKind(
+        "Sweep", "sweep", ("auto", "linear", "log", "log-x", "log-log"), alone=True, still=True
+    ),
     **PROOFS,
 }
 

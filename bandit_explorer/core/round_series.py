@@ -39,6 +39,8 @@ def read(given: str | Iterable[int], setting: Setting) -> Sequence[int]:
     with inside("rounds"):
         if not isinstance(given, str):
             rounds = list(islice(given, limits.MAX_FRAMES + 1))
+            if len(rounds) > limits.MAX_FRAMES:
+                raise BanditError(f"are more than the limit of {limits.MAX_FRAMES:,}")
             if not rounds:
                 raise BanditError("must hold at least one round")
             return [int(one.clean(round) or 1) for round in rounds]
@@ -59,6 +61,9 @@ def check(format: str, spec: FigureSpec, frames: int | None, arms: int) -> None:
     """Refuse, before any work, what the format cannot take. None stands for a single moment."""
     if format == "mp4" and find_spec("imageio_ffmpeg") is None:
         raise BanditError(f"An MP4 {_MP4_MISSING}")
+    if spec.is_still and (frames or format in (*ANIMATIONS, "tex")):
+        problem = "is the same in every round; save it as one picture, or its numbers as one CSV"
+        raise BanditError(f"The chart {problem}")
     if format in ANIMATIONS and frames is None:
         raise BanditError("are needed for an animation; give a range such as 1:50", "rounds")
     if format in ANIMATIONS and spec.transparent:
@@ -70,13 +75,20 @@ def check(format: str, spec: FigureSpec, frames: int | None, arms: int) -> None:
     elif format == "tex":
         most = limits.MAX_TEX_ROWS // arms
     if frames is not None and frames > most:
-        raise BanditError(f"are more than the limit of {most:,} for this file; {remedy}", "rounds")
+        raise BanditError(f"That is {frames:,} rounds, and this file's limit is {most:,}; {remedy}")
 
 
 def numbered(path: Path, frames: int) -> Iterator[Path]:
     """`run.png` becomes `run-001.png`, `run-002.png` and so on, as video tools expect."""
-    digits = max(len(str(frames)), 3)
-    return (path.with_stem(f"{path.stem}-{n:0{digits}}") for n in range(1, frames + 1))
+    return (_frame(path, number, frames) for number in range(1, frames + 1))
+
+
+def following(path: Path, frames: int) -> Path:
+    return _frame(path, frames + 1, frames)
+
+
+def _frame(path: Path, number: int, frames: int) -> Path:
+    return path.with_stem(f"{path.stem}-{number:0{max(len(str(frames)), 3)}}")
 
 
 def next_free(path: Path, frames: int = 0) -> Path:

@@ -4,24 +4,26 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bandit_explorer.core import notation, tables
-from bandit_explorer.core.cursor import Cursor
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.core.policies.telling import Portrayal
+from bandit_explorer.core.policies.ucb import Optimist
 from bandit_explorer.core.typed_numbers import fixed
 
 
-def rows(picture: Picture, rounds: Sequence[int]) -> Iterator[tables.Row]:
+def rows(picture: Picture, rounds: Sequence[int], *, exercise: bool) -> Iterator[tables.Row]:
     """A row for each round and arm, as they stood when the choice was made."""
     yield ["round", "arm", "name", "pulls", "estimate", "bonus", "index", "pulled", "reward"]
     names = [tables.inert(label) for label in picture.scenario.arm_labels]
-    for round in rounds:
+    for place, round in enumerate(rounds, 1):
         state = picture.trace.at(round)
         columns = map(tables.cells, (state.estimates, state.bonuses, state.indices))
         for arm, row in enumerate(zip(names, state.pulls.tolist(), *columns, strict=True), 1):
             pulled = arm == state.arm
-            yield [round, arm, *row, str(pulled).lower(), state.reward if pulled else None]
+            cells = [round, arm, *row, str(pulled).lower(), state.reward if pulled else None]
+            yield [*cells[:5], *[None] * 4] if exercise and place == len(rounds) else cells
 
 
-def tabular(picture: Picture, rounds: Sequence[int]) -> Iterator[str]:
+def tabular(picture: Picture, rounds: Sequence[int], *, exercise: bool) -> Iterator[str]:
     """Its lines. It needs no package, and a name cannot act as LaTeX."""
     from bandit_explorer.core.latex_text import escaped
 
@@ -29,20 +31,42 @@ def tabular(picture: Picture, rounds: Sequence[int]) -> Iterator[str]:
         text = fixed(value, decimals)
         return "--" if text == "–" else f"${text}$".replace("−", "-").replace("∞", r"\infty")
 
-    names = list(map(escaped, picture.scenario.arm_labels))
+    names, portrayal = (
+        list(map(escaped, picture.scenario.arm_labels)),
+        picture.trace.policy.portrayal,
+    )
     pulls, estimate = (notation.written(s, picture.options.notation) for s in ("N", r"\hat{\mu}"))
-    yield r"\begin{tabular}{rlrrrrr}"
-    yield rf"$t$ & arm & ${pulls}$ & ${estimate}$ & bonus & index & reward \\"
-    for round in rounds:
+    scores = ["bonus"] * (portrayal is Portrayal.BONUS)
+    scores.append("sample" if portrayal is Portrayal.SAMPLE else "index")
+    yield from (f"% {' '.join(line.split())}" for line in _givens(picture))
+    yield rf"\begin{{tabular}}{{rlrr{'r' * len(scores)}r}}"
+    yield " & ".join(["$t$", "arm", f"${pulls}$", f"${estimate}$", *scores, "reward"]) + r" \\"
+    for place, round in enumerate(rounds, 1):
         yield r"\hline"
-        now = picture.at(Cursor(round))
-        state = now.state
+        state = picture.trace.at(round)
+        reward = number(state.reward, 0 if state.reward.is_integer() else picture.decimals)
         for arm, name in enumerate(names):
-            values = (state.estimates[arm], state.bonuses[arm], state.indices[arm])
-            reward = number(state.reward, 0 if state.reward.is_integer() else picture.decimals)
-            cells = [str(round) * (arm == 0), name, str(state.pulls[arm]), *map(number, values)]
-            yield " & ".join([*cells, reward * (arm == now.chosen)]) + r" \\"
+            given = [
+                str(round) * (arm == 0),
+                name,
+                str(state.pulls[arm]),
+                number(state.estimates[arm]),
+            ]
+            worked = [*map(number, (state.bonuses[arm], state.indices[arm])[-len(scores) :])]
+            worked.append(reward * (arm + 1 == state.arm))
+            asked = exercise and place == len(rounds)
+            yield " & ".join(given + [cell * (not asked) for cell in worked]) + r" \\"
     yield r"\end{tabular}"
+
+
+def _givens(picture: Picture) -> Iterator[str]:
+    """What a student needs to work the table out."""
+    policy, setting = picture.trace.policy, picture.scenario.setting
+    tuning = [p.describe(getattr(policy, k)) for k, p in policy.parameters().items() if k != "name"]
+    yield ", ".join([policy.title, *tuning, f"K = {setting.arm_count}", f"T = {setting.horizon}"])
+    if isinstance(policy, Optimist):
+        formula = notation.written(policy.formula(setting).symbolic, picture.options.notation)
+        yield f"index: ${formula}$"
 
 
 def beamer(name: str, pages: int) -> str:

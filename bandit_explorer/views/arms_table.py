@@ -38,8 +38,7 @@ def draw_headings(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
 def _names(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
     scenario, room = picture.scenario, layout.column - 0.3 * ink.em
     labels = [scenario.arm_labels[arm] for arm in layout.visible]
-    widest = max((ink.width(label, bold=True) for label in labels), default=1)
-    size = min(1.05, max(0.8, room / max(widest, 1) - 0.03))  # type comes in whole pixels
+    size = min((ink.fitting(label, room, 1.05, 0.7, bold=True) for label in labels), default=1)
     crowded = any(ink.width(label, size, bold=True) > room + 2 for label in labels)
     for arm, name in zip(layout.visible, labels, strict=True):
         if crowded and not scenario.arms[arm].name:

@@ -26,7 +26,8 @@ def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture, standing: str) 
         run = f"run {picture.run.number:,}, " * (picture.run.number > 1)
         when = f"{run}t = {picture.cursor.round:,}, {picture.cursor.phase.name.lower()}"
         taken = ink.width(f"{run}t = {horizon:,}, compare", 0.85) + 1.8 * em
-        ink.text(layout.left + 1.3 * em, y, name, theme.ink, 1.15, bold=True, room=room - taken)
+        size = ink.fitting(name, room - taken, 1.15, 0.7, bold=True)
+        ink.text(layout.left + 1.3 * em, y, name, theme.ink, size, bold=True, room=room - taken)
         ink.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
         return
     rest = f" of {horizon:,}" + f", run {picture.run.number:,}" * (
@@ -121,8 +122,23 @@ def draw_formula(ink: Ink, layout: ArmsLayout, picture: Picture, arm: int) -> No
         lines[1] = whole
     elif layout.paired:  # the heading names the policy
         lines[0] = caption.removesuffix(" {arm}")
-    ink.text(left, y - 0.62 * em, lines[0], theme.muted, 0.85, room=width)
-    ink.text(left, y + 0.62 * em, lines[1], theme.ink, 0.95, bold=True, room=width)
+    ink.text(
+        left,
+        y - 0.62 * em,
+        lines[0],
+        theme.muted,
+        ink.fitting(lines[0], width, 0.85, 0.62),
+        room=width,
+    )
+    ink.text(
+        left,
+        y + 0.62 * em,
+        lines[1],
+        theme.ink,
+        ink.fitting(lines[1], width, 0.95, 0.7, bold=True),
+        bold=True,
+        room=width,
+    )
     left += width + 0.8 * em
     widths = (
         {"pulls": len(str(picture.cursor.round))}

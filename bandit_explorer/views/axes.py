@@ -108,8 +108,9 @@ class Axes:
             colour = theme.rule if value or log else theme.tint(theme.ink, 0.4)
             ink.rule(self.left, self.right, math.floor(y) + 0.5, colour, 1)
             ink.text(self.left - 0.4 * em, y, label, theme.muted, size, "right")
-        title = ink.elided(title, self.height + 2 * em, LABEL_SIZE)
-        ink.upright_text(0.95 * em, self.top + self.height / 2, title, theme.muted, LABEL_SIZE)
+        size = ink.fitting(title, room := self.height + 2 * em, LABEL_SIZE, 0.62)
+        title = ink.elided(title, room, size)
+        ink.upright_text(0.95 * em, self.top + self.height / 2, title, theme.muted, size)
 
     def draw_x(
         self, ink: Ink, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()

@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from bandit_explorer.core import origin
 from bandit_explorer.core.charts import OVER_ONE_RUN, Chart
-from bandit_explorer.core.cursor import Cursor
+from bandit_explorer.core.cursor import Cursor, Phase
 from bandit_explorer.core.diagrams import notice_for
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import VIEWS, FigureSpec
@@ -44,20 +44,29 @@ class Figure(NamedTuple):
     frames: Frames = MappingProxyType({})
     words: Words | None = None  # of a lesson's page
     origin: Scene | None = None  # for the metadata
+    phase: Phase = Phase.DRAW  # of each of several rounds
     drawings: dict[int, Any] | None = None  # by pane; kept here if several rounds are to be drawn
 
     def at(self, round: int) -> "Figure":
-        origin = self.origin and replace(self.origin, cursor=Cursor(round))
-        return self._replace(picture=self.picture.at(Cursor(round)), origin=origin)
+        cursor = Cursor(round, self.phase)
+        origin = self.origin and replace(self.origin, cursor=cursor)
+        return self._replace(picture=self.picture.at(cursor), origin=origin)
 
     def for_series(self, rounds: Sequence[int]) -> "Figure":
-        """A chart over the rounds then ends with the last of these, unless its range was chosen."""
+        """Where no range was chosen, the chart ends with these rounds, and the arms' axis holds.
+
+        The axis does close in if the first round's range would dwarf the last round's intervals.
+        """
         picture = self.picture.charting(self.view) if self.view in CHARTS else self.picture
         options, own = picture.options, {}
         is_free = not (options.follow or "x" in self.frames or notice_for(picture))
         if options.chart in OVER_ONE_RUN and self.view != "arms" and is_free:
             last = min(max(*rounds, 10), picture.scenario.horizon)
             own = dict(zip("xy", Chart(picture).frame(last), strict=True))
+        if self.view not in CHARTS and "reward" not in self.frames:
+            arms = ArmsDrawing(picture)
+            wide, narrow = (arms.frame(picture.at(Cursor(end(rounds)))).y for end in (min, max))
+            own |= {"reward": wide} if wide.length < 3 * narrow.length else {}
         origin = self.origin and replace(self.origin, ranges={**self.origin.ranges, **own})
         return self._replace(frames={**self.frames, **own}, origin=origin, drawings={})
 

@@ -12,6 +12,7 @@ from PySide6.QtCore import QFile, QIODevice
 from PySide6.QtGui import QImage
 
 from bandit_explorer.core import round_series
+from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.experiments.batch import Progress
 from bandit_explorer.core.figures import FigureSpec, format_of
 from bandit_explorer.core.storage import (
@@ -64,6 +65,9 @@ def _numbered(frames: Iterator[Figure], count: int, spec: FigureSpec, path: Path
     """They are drawn in a folder of their own, and moved out of it once all are there."""
     for target in round_series.numbered(path, count):
         check_replaceable(target)
+    if (following := round_series.following(path, count)).exists():
+        problem = "is left from a longer series, and would join this one; choose another name"
+        raise BanditError(problem, file=os.fspath(following))
     with explaining(path), tempfile.TemporaryDirectory(".part", ".", path.parent) as folder:
         for frame, target in zip(frames, round_series.numbered(path, count), strict=True):
             Path(folder, target.name).write_bytes(export.encode(frame, spec, format_of(path)))

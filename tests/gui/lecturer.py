@@ -127,7 +127,7 @@ def dialogs(*handlers, on_progress=lambda dialog: None):
     if errors:
         raise errors[0]
     assert not waiting, "an expected dialog did not open"
-    if owner.isVisible():
+    if owner and owner.isVisible():
         activate(owner)
 
 

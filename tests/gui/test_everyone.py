@@ -37,19 +37,20 @@ KINDS += (QLineEdit, QPlainTextEdit, QSlider)
 
 
 def controls(top):
-    """Less those that a menu or an arrow key stands in for: a dock's buttons, unselected radios."""
+    """Less Qt's own parts, such as a dock's buttons, for which the menus stand in."""
     found = [each for kind in KINDS for each in top.findChildren(kind)]
     return {
         each
         for each in found
         if each.isVisible() and each.isEnabled() and not each.objectName().startswith("qt_")
         if not (each.focusProxy() or isinstance(each, QHeaderView) or each.inherits("QTabBar"))
-        if not (each.inherits("QRadioButton") and not each.isChecked())
         if not each.parent().inherits("QTabBar")
     }
 
 
 def name_of(control):
+    if control.inherits("QTabBar"):
+        return control.tabText(control.currentIndex())
     return control.accessibleName() or (isinstance(control, QAbstractButton) and control.text())
 
 
@@ -93,9 +94,8 @@ def test_tab_goes_in_reading_order_also_through_controls_made_later(launch):
         "δ",
         "f(t)",
     ]
-    wanted += ["UCB1", "Regret chart", "Runs", "Scale", "Worst-case bound", "Speed", "Round"]
-    places = [names.index(name) for name in wanted if name in names]
-    assert len(places) >= len(wanted) - 1
+    wanted += ["UCB1", "Regret chart", "Runs", "Scale", "Speed", "Round"]
+    places = [names.index(name) for name in wanted]
     assert places == sorted(places)
 
 
@@ -123,7 +123,7 @@ def test_a_screen_reader_hears_each_step_but_not_each_frame_of_play(user, qtbot)
     ):
         user.press("Right")
         (sentence,) = heard
-        assert sentence.removeprefix("Round 501. ") in user.read(user.arms)
+        assert " ".join(sentence.split()[2:]) in user.read(user.arms)
         assert sentence == user.arms.accessibleDescription()
         press("+", "+", "+", "+", "Space")
         qtbot.waitUntil(lambda: user.cursor[0] > 503)
@@ -135,9 +135,10 @@ def test_a_screen_reader_hears_each_step_but_not_each_frame_of_play(user, qtbot)
 def test_keys_do_what_hovering_and_clicking_do(launch):
     user = launch(SHORT)
     user.press("K")
-    assert "Left coin" in user.texts(user.arms)[-1]
-    user.press("S", "J", "J")
-    assert "0.3" in user.read(user.chart)
+    assert "Hoeffding UCB Left coin" in user.read(user.arms)
+    user.press("S")
+    user.press("J", "J")
+    assert "at gap Δ = 0.3" in user.read(user.chart)
     user.press("O")
     assert user.scenario.setting.gaps.max() == pytest.approx(0.3)
 

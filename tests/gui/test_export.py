@@ -17,11 +17,12 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import BanditError, Gaussian, Scenario, Ucb1, figure, load, save_figure
 from bandit_explorer.cli import main
+from bandit_explorer.core import library
 from bandit_explorer.core.figures import VIEWS
 from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.theme import DARK, LIGHT
 from tests.core import plain
-from tests.core.samples import COURSE_EXAMPLE
+from tests.core.samples import COURSE_EXAMPLE, DATA
 from tests.gui.exports import export, fill, pixels, share_of, unlike, words
 from tests.gui.lecturer import choose, click, dialogs, enter, pick, press
 
@@ -250,3 +251,19 @@ def test_a_notebook_is_given_the_png_that_would_be_saved(tmp_path):
     save_figure(COURSE, tmp_path / "a.png", round=9, size=(1280, 720))
     shown = pixels(io.BytesIO(figure(COURSE, round=9)._repr_png_()))
     assert (shown == pixels(tmp_path / "a.png")).all()
+
+
+def test_the_dialog_starts_from_what_is_on_screen_with_a_pages_words(launch, tmp_path):
+    launch().press("E")
+    export(tmp_path / "chart", format="PDF")
+    assert "Left coin" not in words(tmp_path / "chart.pdf")
+    launch(library.read(DATA / "lesson.toml"))
+    export(tmp_path / "page")
+    assert words(tmp_path / "page.pdf").startswith("First")
+    assert "pulls" in words(tmp_path / "page.pdf")
+
+
+def test_a_figure_without_the_means_does_not_hold_them_unasked(tmp_path):
+    save_figure(COURSE, tmp_path / "a.png", means=False, size=(320, 180))
+    with pytest.raises(BanditError, match="holds no scenario"):
+        load(tmp_path / "a.png")

@@ -16,7 +16,7 @@ from bandit_explorer.app.messages import Button
 from bandit_explorer.app.preferences import Preferences
 from bandit_explorer.core.scenario import example
 from tests.core.samples import COURSE_EXAMPLE
-from tests.gui.lecturer import answer, click, dialogs, pick, press
+from tests.gui.lecturer import activate, answer, click, dialogs, pick, press
 
 COURSE = load(COURSE_EXAMPLE)
 # The real program, with some keys pressed in it. A word in brackets is typed.
@@ -26,11 +26,14 @@ from PySide6.QtCore import QSettings, QTimer
 from bandit_explorer import display, show
 from tests.gui.lecturer import press, type_text
 settings, file, *keys = sys.argv[1:]
-display.application(needs_screen=False)
+app = display.application(needs_screen=False)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
 def go_on():
     if keys:
         QTimer.singleShot(100, go_on)
+        front = app.activeModalWidget() or next(w for w in app.topLevelWidgets() if w.isVisible())
+        if app.activeWindow() is not front:
+            return front.activateWindow()
         key = keys.pop(0)
         type_text(key[1:-1]) if key[0] == "[" else press(key)
 QTimer.singleShot(0, go_on)
@@ -70,6 +73,7 @@ def offered(qtbot, launch, *handlers):
     with dialogs(lambda box: (seen.append(box.text()), handlers[0](box)), *handlers[1:]):
         user = launch(example())
         qtbot.waitUntil(lambda: bool(seen))
+    activate(user.window)
     return user, seen[0]
 
 

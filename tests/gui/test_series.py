@@ -99,7 +99,7 @@ def test_the_csv_holds_what_a_plain_loop_finds(out):
 def test_the_latex_table_has_the_same_numbers(out):
     save_figure(COURSE, out / "a.tex", rounds="9:9")
     step = plain.play(COURSE, COURSE.policies[0])[8]
-    rows = [line.split(" & ") for line in (out / "a.tex").read_text().splitlines()[3:-1]]
+    rows = [line.split(" & ") for line in (out / "a.tex").read_text().splitlines()[5:-1]]
     assert [row[2] for row in rows] == list(map(str, step.pulls))
     assert [row[5] for row in rows] == [f"${index:.3f}$" for index in step.indices]
 
@@ -111,7 +111,7 @@ def test_names_stay_text_in_both_tables(out):
         save_figure(scenario, out / f"a.{format}", rounds=[1])
     rows = csv.DictReader((out / "a.csv").read_text("utf-8").splitlines())
     assert [row["name"] for row in rows] == ["'=B1+1", *names[1:]]
-    cells = [line.split(" & ") for line in (out / "a.tex").read_text("utf-8").splitlines()[3:-1]]
+    cells = [line.split(" & ") for line in (out / "a.tex").read_text("utf-8").splitlines()[5:-1]]
     assert list(map(len, cells)) == [7] * 3
     assert cells[1][1] == (
         r"{{\textbackslash}input\{x\} \& 5\% \$a\_1\$ \#{\textasciitilde}\textbar{}}"
@@ -153,8 +153,9 @@ def test_a_full_disk_is_reported_and_leaves_the_old_file(out, format):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("a.gif", ["--rounds", "1:193"], "limit of 192"),
-        ("a.gif", ["--rounds", "1:501", "--size", "200x200"], "limit of 500"),
+        ("a.gif", ["--rounds", "1:193"], "limit is 192"),
+        ("a.gif", ["--rounds", "1:501", "--size", "200x200"], "limit is 500"),
+        ("a.pdf", ["--rounds", "1:5", "--view", "histogram"], "the same in every round"),
         ("a.gif", [], "rounds: are needed"),
         ("a.gif", ["--rounds", "1:5", "--transparent"], "cannot be transparent"),
         ("a.pdf", ["--rounds", "9:3"], "must not end (3) before they start (9)"),
@@ -201,7 +202,7 @@ def test_the_window_lives_during_a_long_export_and_cancel_stops_it(user, out):
 def test_the_dialog_refuses_too_long_a_gif(user):
     def look(dialog):
         fill(dialog, format="GIF (animation)", last=1000)
-        assert "limit of 192" in dialog.refusal.text()
+        assert "limit is 192" in dialog.refusal.text()
         assert not dialog.save_button.isEnabled()
         press("Esc")
 
@@ -220,3 +221,27 @@ def test_numbered_files_are_not_replaced_unasked(user, out):
     with dialogs(begin, pick(out / "a.png"), answer(QMessageBox.StandardButton.Cancel)):
         press("Ctrl+E")
     assert [path.read_text() for path in out.iterdir()] == ["mine"]
+
+
+def test_an_exercise_gives_what_is_needed_and_leaves_the_last_round_open(out):
+    for format in ("tex", "csv"):
+        save_figure(COURSE, out / f"a.{format}", rounds="8:9", exercise=True)
+    lines = (out / "a.tex").read_text("utf-8").splitlines()
+    assert lines[0].startswith("% Hoeffding UCB, δ = 0.05")
+    assert lines[0].endswith("K = 3, T = 1000")
+    rows = [line.removesuffix(r"\\").split("&") for line in lines if "coin" in line]
+    assert [bool(row[5].strip()) for row in rows] == [True] * 3 + [False] * 3
+    assert all(row[3].strip() for row in rows)
+    rows = csv.DictReader((out / "a.csv").read_text().splitlines())
+    assert [bool(row["index"] or row["pulled"]) for row in rows] == [True] * 3 + [False] * 3
+
+
+def test_frames_can_stop_short_of_the_choice(out):
+    save_figure(COURSE, out / "a.pdf", rounds="8:9", phase="compare")
+    assert "paid" not in words(out / "a.pdf", 1)
+
+
+def test_a_shorter_series_does_not_join_the_tail_of_a_longer_one(out):
+    save_figure(COURSE, out / "a.png", rounds="1:3", size=SIZE)
+    with pytest.raises(BanditError, match=r"a-003\.png: is left from a longer series"):
+        save_figure(COURSE, out / "a.png", rounds="8:9", size=SIZE)
