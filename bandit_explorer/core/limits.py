@@ -18,6 +18,7 @@ MAX_PICTURE_BYTES = 100 * 2**20
 MAX_FRAMES = 100_000  # of a video, a series of files, a PDF or a CSV
 MAX_GIF_FRAMES = 500
 MAX_GIF_PIXELS = 400 * 10**6  # over all its frames
+MAX_FILM_FRAME = (3840, 2160)  # no frame of a GIF or an MP4 has more pixels
 MAX_TEX_ROWS = 3000
 MIN_FIGURE_SIDE = 100
 MAX_FIGURE_SIDE = 10_000

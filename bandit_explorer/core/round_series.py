@@ -68,6 +68,11 @@ def check(format: str, spec: FigureSpec, frames: int | None, arms: int) -> None:
         raise BanditError("are needed for an animation; give a range such as 1:50", "rounds")
     if format in ANIMATIONS and spec.transparent:
         raise BanditError("A GIF or an MP4 cannot be transparent")
+    width, height = limits.MAX_FILM_FRAME
+    if format in ANIMATIONS and spec.width * spec.height > width * height:
+        raise BanditError(
+            f"A frame of a GIF or an MP4 is limited to the pixels of {width}x{height}"
+        )
     most, remedy = limits.MAX_FRAMES, "take every n-th round, or space them on a log scale"
     if format == "gif":  # Pillow holds all its frames at once
         most = min(limits.MAX_GIF_FRAMES, limits.MAX_GIF_PIXELS // (spec.width * spec.height))

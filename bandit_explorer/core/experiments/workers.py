@@ -14,8 +14,9 @@ from types import ModuleType
 from typing import Any
 
 from bandit_explorer.core.experiments.batch import Batch, Outcomes
-from bandit_explorer.core.experiments.crews import ExecutorCrew
+from bandit_explorer.core.experiments.crews import ExecutorCrew, cores
 
+_MOST_BEYOND_THE_CORES = 8  # more would only take memory
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor's own limit there
 
 # In a worker: shared numbers. The last is the experiment that is wanted; the rest are progress.
@@ -27,6 +28,7 @@ class Workers(ExecutorCrew):
 
     def __init__(self, size: int, *, polite: bool = False) -> None:
         """`polite` workers give way to the window."""
+        size = min(size, max(cores(), _MOST_BEYOND_THE_CORES))
         self.size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._context = _Context()
         self._board = self._context.RawArray("d", self.slots + 1)

@@ -1,0 +1,66 @@
+"""A very long lecture, on Linux. The usual run leaves it out: `pytest -s tests/endurance/soak.py`."""
+
+import gc
+import threading
+from dataclasses import replace
+from multiprocessing import active_children
+from pathlib import Path
+from random import Random
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from bandit_explorer.core.scenario import example
+from tests.gui.conftest import _nothing_leaks, launch  # noqa: F401
+from tests.gui.lecturer import press
+
+FRAMES, EDITS, STAGES = 100_000, 1000, 10
+
+
+def megabytes():
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
+
+
+def edit(user, chance):
+    roll, scenario = chance.random(), user.scenario
+    if roll < 0.4:
+        user.edit_cell(chance.randrange(3), 2, f"{chance.random():.4f}")
+    elif roll < 0.6:
+        user.enter(user.field("delta", 0), f"{chance.uniform(0.01, 0.5):.4f}")
+    elif roll < 0.7:
+        user.enter(user.field("f", 1), f"t^{chance.uniform(1, 2):.4f}")
+    elif roll < 0.8:
+        user.enter(user.field("horizon"), str(chance.randint(200, 900)))
+    elif roll < 0.9:
+        user.press("M")
+    elif len(scenario.policies) == 2:
+        user.add_policy("UCB1")
+    else:
+        user.window.setup.policies.cards[2].remove_button.click()
+    assert user.scenario != scenario
+
+
+def test_memory_stays_flat_and_nothing_is_left(launch):  # noqa: F811
+    user, chance, sizes, objects = launch(example()), Random(0), [], []
+    for _ in range(STAGES):
+        for _ in range(EDITS // STAGES):
+            edit(user, chance)
+        user.session.edit("horizon", replace(user.scenario, horizon=10**6, runs=1))
+        user.press("Home", *["+"] * 20, *["-"] * 9, "Space")
+        for _ in range(FRAMES // STAGES):  # each a tick of the player, and a paint of what it moved
+            cursor = user.cursor
+            while user.cursor == cursor:
+                user.window.playback.findChild(QTimer).timeout.emit()
+            QApplication.processEvents()
+        press("Space")
+        user.enter(user.field("horizon"), "500")
+        sizes.append(megabytes())
+        objects.append(len(user.window.findChildren(QObject)))
+        print(f"{sizes[-1]:.0f} MB, {objects[-1]} objects", flush=True)
+    assert max(sizes[STAGES // 2 :]) < 1.05 * max(sizes[: STAGES // 2])
+    assert objects[-1] < 1.2 * objects[1]
+    user.leave()
+    assert not [timer for timer in user.window.findChildren(QTimer) if timer.isActive()]
+    assert (threading.active_count(), active_children()) == (1, [])
