@@ -1,11 +1,13 @@
 """The command line: arguments to calls. Qt is loaded only once they have been checked."""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NoReturn
 
-from bandit_explorer import api
+from bandit_explorer import api, display
 from bandit_explorer._version import __version__
 from bandit_explorer.commands import COMMANDS, LIST_FLAGS
 from bandit_explorer.core.errors import BanditError, quoted, suggestion
@@ -21,6 +23,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would else take no ε
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         if words and words[0] in COMMANDS:
             _run_command(words[0], words[1:])
@@ -34,6 +38,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    return 0
+
+
+def main_without_console() -> int:
+    """Only the window. Nobody would see standard error, so a refusal is a dialog."""
+    try:
+        _open_window(sys.argv[1:])
+    except BanditError as error:
+        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        with suppress(BanditError):
+            display.application(needs_screen=True)
+            from bandit_explorer.app import messages
+
+            messages.complain(None, "The file was not opened.", error)
+        return 2
     return 0
 
 

@@ -1,7 +1,6 @@
 """The commands that need no window: their options, and what each does."""
 
 import argparse
-import io
 import os
 import re
 import sys
@@ -240,8 +239,6 @@ def _print_text(text: str) -> None:
 def _output(write: Callable[[TextIO], object]) -> None:
     if sys.stdout is None:
         raise BanditError("the output cannot be written: standard output is closed")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
     try:
         write(sys.stdout)
         sys.stdout.flush()

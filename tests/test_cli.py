@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -168,3 +169,9 @@ def test_output_that_cannot_be_written_gives_one_line(redirection):
 def test_tables_are_utf_8_whatever_the_consoles_encoding(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     assert "UCB(δ)".encode() in subprocess.check_output([*PROGRAM, "bounds", EXAMPLE], timeout=60)
+
+
+def test_help_and_names_survive_a_pipe_in_a_windows_encoding():
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([*PROGRAM, "export", "--help"], env=env, capture_output=True, check=True)
+    assert "ε" in done.stdout.decode()

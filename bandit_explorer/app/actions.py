@@ -164,6 +164,8 @@ def plain_text(command: Command) -> str:
 
 
 def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str, QAction]:
+    # macOS's own bar has no corner for the tour, and takes "Setup…" and "About…" for its own items.
+    window.menuBar().setNativeMenuBar(False)
     actions = {}
     for title, commands in MENUS.items():
         menu = window.menuBar().addMenu(title)

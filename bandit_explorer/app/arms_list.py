@@ -34,6 +34,7 @@ from bandit_explorer.app.widgets import swatch
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.parameters import Number
 from bandit_explorer.core.typed_numbers import as_typed, parse_number
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.theme import LIGHT, Theme
 
 NAME, KIND, MEAN = range(3)
@@ -42,6 +43,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 
+@guarded
 class ArmsModel(QAbstractTableModel):
     refused = Signal(str)
 
@@ -107,6 +109,7 @@ class ArmsModel(QAbstractTableModel):
         return True
 
 
+@guarded
 class _MeanDelegate(QStyledItemDelegate):
     """Applies a mean as the other fields do: at each step, and after a pause in typing."""
 
@@ -140,6 +143,7 @@ class _MeanDelegate(QStyledItemDelegate):
         return is_for_the_window(event, half_typed=half_typed) or super().eventFilter(editor, event)
 
 
+@guarded
 class ArmsList(QTableView):
     """As tall as its rows, up to a few. One click edits a mean."""
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QToolBar, 
 from bandit_explorer.app.preferences import Preferences
 from bandit_explorer.app.regret_panel import RegretPanel
 from bandit_explorer.app.widgets import Scroller, Toast
+from bandit_explorer.views.guard import guarded
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _SHARES = {"setup": 0.205, "regret": 0.29, "lesson": 0.19}  # of the window's width
@@ -14,6 +15,7 @@ _ROOM_FOR_TWO = 110  # lines of text across the window
 _LARGEST_AT_FIRST = QSize(1920, 1080)
 
 
+@guarded
 class Arrangement(QObject):
     def __init__(
         self,

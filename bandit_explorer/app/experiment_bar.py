@@ -5,11 +5,13 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from bandit_explorer.app.laboratory import Laboratory
 from bandit_explorer.app.widgets import tool_button
+from bandit_explorer.views.guard import guarded
 
 _TICK_MS = 200  # an experiment that is quicker than this needs no bar
 _STEPS = 1000
 
 
+@guarded
 class ExperimentBar(QWidget):
     def __init__(self, laboratory: Laboratory, chart: QWidget) -> None:
         super().__init__(chart)

@@ -20,6 +20,7 @@ from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.exploration import DEFAULT_F, Expression
 from bandit_explorer.core.parameters import Choice, Flag, Number, Parameter
 from bandit_explorer.core.typed_numbers import as_typed, parse_means
+from bandit_explorer.views.guard import guarded
 
 TYPING_PAUSE_MS = 700
 _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
@@ -121,6 +122,7 @@ class FlagField(Field):
         self.box.setChecked(value)
 
 
+@guarded
 class TextField(Field):
     """Applied after a pause in typing, on Enter and on leaving. Esc takes it all back."""
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bandit_explorer.core.scenario import Scenario
+from bandit_explorer.views.guard import guarded
 
 
 class State(NamedTuple):
@@ -21,6 +22,7 @@ class _Gesture(NamedTuple):
     start: int  # the place in the history before its first edit
 
 
+@guarded
 class _Edit(QUndoCommand):
     def __init__(
         self, text: str, restore: Callable[[State], None], before: State, after: State, key: int

@@ -17,7 +17,7 @@ Button = QMessageBox.StandardButton
 
 
 def ask(
-    parent: QWidget,
+    parent: QWidget | None,
     text: str,
     detail: str,
     buttons: Button = Button.Ok,
@@ -31,7 +31,7 @@ def ask(
     return answer
 
 
-def complain(parent: QWidget, text: str, error: BanditError) -> None:
+def complain(parent: QWidget | None, text: str, error: BanditError) -> None:
     ask(parent, text, str(error))
 
 
@@ -51,7 +51,7 @@ def choose_file(
     return Path(dialog.selectedFiles()[0]) if accepted else None
 
 
-def _box(parent: QWidget, text: str, detail: str, buttons: Button) -> QMessageBox:
+def _box(parent: QWidget | None, text: str, detail: str, buttons: Button) -> QMessageBox:
     # Informative text ignores the text format on some platforms, so both go in the main text.
     box = QMessageBox(QMessageBox.Icon.Warning, "Bandit Explorer", "", buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

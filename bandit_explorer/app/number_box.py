@@ -12,10 +12,12 @@ from PySide6.QtWidgets import (
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.parameters import Number
 from bandit_explorer.core.typed_numbers import as_typed, parse_number
+from bandit_explorer.views.guard import guarded
 
 _LADDER = [float(f"{n}e{power}") for power in range(-30, 10) for n in (1, 2, 5)]
 
 
+@guarded
 class NumberBox(QAbstractSpinBox):
     """Unlike Qt's spin boxes it takes any text, so that a refusal can be explained."""
 

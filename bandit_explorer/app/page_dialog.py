@@ -26,6 +26,7 @@ from bandit_explorer.core.lessons.beats import BEATS, Beat
 from bandit_explorer.core.lessons.lesson import WORDS, Page
 from bandit_explorer.views.card import Words
 from bandit_explorer.views.card_view import CardView
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.theme import LIGHT
 
 _PREVIEW_STAGE = QSize(854, 480)
@@ -36,6 +37,7 @@ _HINT = (
 )
 
 
+@guarded
 class PageDialog(QDialog):
     """`page` is the last one that its fields made."""
 

@@ -17,10 +17,12 @@ from bandit_explorer.core.arms import ARM_KINDS
 from bandit_explorer.core.errors import BanditError, inside
 from bandit_explorer.core.scenario import Scenario, check_count
 from bandit_explorer.core.typed_numbers import parse_means
+from bandit_explorer.views.guard import guarded
 
 _LONGEST_TEXT = 50_000
 
 
+@guarded
 class PasteDialog(QDialog):
     def __init__(self, session: Session, kind: str, parent: QWidget) -> None:
         super().__init__(parent)

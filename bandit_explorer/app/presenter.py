@@ -12,10 +12,12 @@ from bandit_explorer.app.keyboard import leave_field
 from bandit_explorer.app.preferences import Preferences
 from bandit_explorer.app.transport import Transport
 from bandit_explorer.app.widgets import literal
+from bandit_explorer.views.guard import guarded
 
 _ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.35)
 
 
+@guarded
 class _Blank(QWidget):
     """Black over the whole window. Any key or click takes it away, and does nothing else."""
 
@@ -40,6 +42,7 @@ class _Blank(QWidget):
     mousePressEvent = keyPressEvent
 
 
+@guarded
 class Presenter(QObject):
     changed = Signal()  # whether it is presenting, or the size of the type
     said = Signal(str)

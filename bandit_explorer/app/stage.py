@@ -12,6 +12,7 @@ from bandit_explorer.app.speech import announce
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.arms_view import ArmsView
 from bandit_explorer.views.chart_view import ChartView
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.theme import LIGHT, Theme
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _ARMS_SHARE, _PAIRED_SHARE, _CHART_SHARE = 58, 44, 42
 
 
+@guarded
 class Stage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -16,6 +16,7 @@ from bandit_explorer.core.limits import MAX_HORIZON
 from bandit_explorer.core.options import Options
 from bandit_explorer.core.parameters import Number
 from bandit_explorer.core.picture import Picture
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.timeline import Timeline
 
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
@@ -29,6 +30,7 @@ def _announce(phase: Phase) -> str:
     return f"Next: {phase.name.lower()}"
 
 
+@guarded
 class Transport(QWidget):
     def __init__(
         self, session: Session, playback: Playback, actions: Mapping[str, QAction]

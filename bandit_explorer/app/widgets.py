@@ -29,11 +29,13 @@ from PySide6.QtWidgets import (
 import qtawesome  # after PySide6, which it then takes for its binding
 
 from bandit_explorer.app.speech import announce
+from bandit_explorer.views.guard import guarded
 
 Role = QPalette.ColorRole
 ERROR, CAUTION, MUTED = Role.BrightText, Role.LinkVisited, Role.PlaceholderText  # see Theme.palette
 
 
+@guarded
 class _GlyphIcon(QIconEngine):
     """A glyph in the text colour of the moment, so that icons follow the theme."""
 
@@ -121,6 +123,7 @@ class Toast(QLabel):
         announce(self, text)
 
 
+@guarded
 class Dropdown(QComboBox):
     """It may be narrower than its items, and scrolling past it does not change it."""
 
@@ -143,6 +146,7 @@ class Dropdown(QComboBox):
         event.ignore()
 
 
+@guarded
 class Scroller(QScrollArea):
     """Scrolls up and down only, and is never narrower than its contents."""
 
@@ -165,6 +169,7 @@ def scroll_to(widget: QWidget) -> None:
             scroller.ensureWidgetVisible(widget, 0, 5 * widget.fontMetrics().height())
 
 
+@guarded
 class FlatButton(QToolButton):
     """Its icon grows with its font, and a click does not give it the keyboard."""
 

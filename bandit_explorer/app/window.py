@@ -35,6 +35,7 @@ from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.scenario import Scenario, example
 from bandit_explorer.core.scene import Scene
 from bandit_explorer.views import typeset
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.theme import DARK, LIGHT, PROJECTOR
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
 
 
+@guarded
 class Window(QMainWindow):
     closed = Signal()
 

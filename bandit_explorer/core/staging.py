@@ -16,8 +16,12 @@ def picture_of(scene: Scene, progress: Progress | None = None, results: Results 
     if scene.game:
         game = Game.deal(scenario, scene.run)
         return (game if options.means_hidden else game.revealed()).picture(options)
-    run = play(scenario, scene.run, progress and (lambda _: progress(0.0)))
-    if results is None and (inquiry := Inquiry.of(scenario, scene.policy, scene.run, options)):
+    inquiry = (
+        None if results is not None else Inquiry.of(scenario, scene.policy, scene.run, options)
+    )
+    # Beside an experiment, the one run is no part worth counting.
+    run = play(scenario, scene.run, progress and (lambda share: progress(0 if inquiry else share)))
+    if inquiry:
         trials, conclude = inquiry.plan(progress or (lambda _: None))
         results = conclude(conduct(trials, progress=progress) if trials else {})
         if isinstance(results, str):

@@ -13,12 +13,14 @@ from bandit_explorer.views.arms_drawing import ArmsDrawing
 from bandit_explorer.views.arms_layout import ArmsLayout
 from bandit_explorer.views.arms_pose import Pose
 from bandit_explorer.views.axes import Axes
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.plot import Plot, easing
 
 _MANY_ARMS = 12  # above this, the wheel spreads the arms out
 
 
+@guarded
 class ArmsView(Plot):
     mean_dragged = Signal(int, float)
     arm_picked = Signal(int)  # by the class

@@ -5,10 +5,12 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.views.card import Card, Words
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.theme import Theme
 
 
+@guarded
 class CardView(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)

@@ -12,12 +12,14 @@ from bandit_explorer.core.framing import Frame
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.views.axes import Axes
 from bandit_explorer.views.drawings import Drawing, chart_drawing
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.ink import Ink
 from bandit_explorer.views.plot import Plot
 
 _MOST_DECADES = 250  # of a log axis, whose labels must stay finite
 
 
+@guarded
 class ChartView(Plot):
     opened = Signal(object)  # a Target
 

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_explorer.core import notation
 from bandit_explorer.views import typeset
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.ink import Ink, Look
 from bandit_explorer.views.theme import LIGHT
 
 
+@guarded
 class FormulaLabel(QWidget):
     """Its height is reserved, in ems, so that nothing is typeset until it scrolls into view."""
 

@@ -1,6 +1,5 @@
 """The on-screen home of a drawing: a pyqtgraph view that zooms, pans, fits and eases."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +11,7 @@ import pyqtgraph as pg  # after PySide6, which it then takes for its binding
 
 from bandit_explorer.core.framing import Frame, Span
 from bandit_explorer.views.axes import Axes
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.ink import Ink, Look
 from bandit_explorer.views.theme import LIGHT, Theme
 
@@ -28,6 +28,7 @@ def easing(parent: QObject, step: Callable[[float], None]) -> QVariantAnimation:
     return animation
 
 
+@guarded
 class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
     """One item for a whole drawing, which is several times cheaper than an item for each mark."""
 
@@ -45,12 +46,10 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
         return self._rect
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        try:
-            self._draw(painter)
-        except Exception:  # one that escaped into Qt from here would be a segmentation fault
-            sys.excepthook(*sys.exc_info())
+        self._draw(painter)
 
 
+@guarded
 class Plot(pg.GraphicsView):  # type: ignore[misc]
     """The frame follows the drawing's own choice until the user zooms, pans or fits it."""
 

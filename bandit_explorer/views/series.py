@@ -27,6 +27,7 @@ from bandit_explorer.views import export
 from bandit_explorer.views.export import Figure
 from bandit_explorer.views.theme import THEMES
 
+_ENCODER = ("-crf", "18", "-preset", "veryfast", "-threads", "2")  # few frames in memory
 _LAST_FRAME_MS = 2000  # a GIF rests before it starts again
 
 
@@ -110,7 +111,7 @@ def _mp4(frames: Iterator[Figure], count: int, spec: FigureSpec, draft: Path) ->
         quality=None,
         macro_block_size=2,
         ffmpeg_log_level="quiet",
-        output_params=["-crf", "18", "-tune", "animation", "-movflags", "+faststart", "-f", "mp4"],
+        output_params=[*_ENCODER, "-movflags", "+faststart", "-f", "mp4"],
     )
     try:
         try:
@@ -123,7 +124,7 @@ def _mp4(frames: Iterator[Figure], count: int, spec: FigureSpec, draft: Path) ->
     except (OSError, RuntimeError):  # their messages hold ffmpeg's whole command line
         whole = False
     if not whole:
-        raise OSError(0, "the video encoder failed, perhaps on a full disk")
+        raise OSError(0, "the video encoder failed, for want of disk or memory")
 
 
 def _gif(

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.trace import Trace
+from bandit_explorer.views.guard import guarded
 from bandit_explorer.views.ink import Ink, Look
 from bandit_explorer.views.theme import LIGHT, Theme
 
@@ -43,6 +44,7 @@ def strip(trace: Trace, names: Sequence[str], theme: Theme, width: int, height: 
     return image
 
 
+@guarded
 class Timeline(QWidget):
     scrubbed = Signal(int)
 

@@ -1,5 +1,6 @@
 """What must hold for any scenario that is allowed, and for any text at all."""
 
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,7 @@ from tests.core.samples import DATA, EVERY_KIND, coins, from_toml, trace_of
 
 def seeded(examples):
     return settings(
-        max_examples=examples,
+        max_examples=examples * int(os.environ.get("FUZZ", "1")),
         derandomize=True,
         database=None,
         deadline=None,

@@ -1,4 +1,4 @@
-"""A very long lecture, on Linux. The usual run leaves it out: `pytest -s tests/endurance/soak.py`."""
+"""A very long lecture, on Linux, run only by name: `pytest -s tests/endurance/soak.py`."""
 
 import gc
 import threading

@@ -1,6 +1,7 @@
 import errno
 import os
 import shutil
+import sys
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from bandit_explorer import load
 from bandit_explorer.app.actions import MENUS
 from bandit_explorer.app.messages import Button, ErrorReporter
+from bandit_explorer.cli import main_without_console
 from bandit_explorer.core.scenario import example
 from bandit_explorer.views.theme import DARK
 from tests.core.samples import COURSE_EXAMPLE, DATA
@@ -150,3 +152,11 @@ def test_the_controls_fit_the_window(launch, size):
     assert window.arms.width() > max(window.regret.width(), window.setup.width())
     for button in window.transport.buttons.values():
         assert button.visibleRegion().boundingRect().width() >= button.minimumSizeHint().width()
+
+
+def test_with_no_console_a_bad_file_is_explained_in_a_dialog(monkeypatch, file):
+    file.write_text("version = 2")
+    for name, value in (("argv", ["gui", str(file)]), ("stdout", None), ("stderr", None)):
+        monkeypatch.setattr(sys, name, value)
+    with dialogs(says("made by a newer release")):
+        assert main_without_console() == 2
