@@ -1,15 +1,23 @@
 """The manual's examples work, and its tables name what the code has."""
 
 import re
+import shlex
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
+import pytest
+
 import bandit_explorer
+from bandit_explorer.app.actions import MENUS, plain_text
+from bandit_explorer.cli import main
+from bandit_explorer.commands import COMMANDS
 from bandit_explorer.core.bounds import BOUNDS
 
 DOCS = Path(__file__).parent.parent / "docs"
 REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8")
+PAGES = {p: p.read_text(encoding="utf-8") for p in (DOCS.parent / "README.md", *DOCS.glob("*.md"))}
 
 
 def example(language):
@@ -42,3 +50,42 @@ def test_every_bound_is_listed_with_its_kind():
     text = (DOCS / "mathematics.md").read_text(encoding="utf-8").partition("## Bounds")[2]
     listed = re.findall(r"^\| `(\S+)` \|[^|]*\| `(\S+)`", text, re.MULTILINE)
     assert listed == [(bound.id, bound.kind.value) for bound in BOUNDS]
+
+
+def test_the_commands_run(tmp_path, monkeypatch, capsys, qapp):
+    monkeypatch.chdir(tmp_path)
+    for line in example("sh").splitlines():
+        program, *words = shlex.split(line)
+        assert (program, main(words)) == ("bandit-explorer", 0)
+        assert capsys.readouterr().out or (tmp_path / words[words.index("-o") + 1]).stat().st_size
+
+
+def test_the_flags_of_the_manual_are_those_of_the_commands(capsys):
+    for command in COMMANDS:
+        with pytest.raises(SystemExit):
+            main([command, "--help"])
+    offered, documented = (
+        {flag.removeprefix("no-") for flag in re.findall(r"(?<![-\w])--(\w[-\w]+)", text)}
+        for text in (capsys.readouterr().out, REFERENCE)
+    )
+    assert documented == offered - {"help", "output"}
+
+
+def test_the_keys_and_menu_items_of_the_manual_exist():
+    keys = {key for menu in MENUS.values() for command in menu for key in command.keys.split()}
+    items = [f"{t.replace('&', '')} ▸ {plain_text(c)}" for t, menu in MENUS.items() for c in menu]
+    for page, text in PAGES.items():
+        named = re.findall(r"\b(?:(?:Ctrl|Shift)\+)+\w+|(?<=\*\*)[A-Z]\d*(?=\*\*)", text)
+        assert {key.replace("Page", "Pg") for key in named} <= keys, page
+        assert {" ".join(i.split()) for i in re.findall(r"\*(\w+ ▸ [^*]+)\*", text)} <= set(
+            items
+        ), page
+
+
+def test_what_the_manual_links_to_or_tells_you_to_run_is_there():
+    for page, text in PAGES.items():
+        links = [page.parent / link for link in re.findall(r"\]\(([\w./-]+)", text)]
+        links += [DOCS.parent / path for path in re.findall(r"\b(?:scripts|tests)/[\w/.]*\w", text)]
+        modules = re.findall(r"-m (tests[\w.]+|bandit_explorer)", text)
+        assert [link for link in links if not link.exists()] == []
+        assert all(map(find_spec, modules))

@@ -1,8 +1,6 @@
 """Sharing the keyboard between the transport and whichever control has the focus."""
 
-from itertools import pairwise
-
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -10,23 +8,11 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
-    QDockWidget,
-    QGraphicsView,
-    QLineEdit,
-    QListWidget,
     QMainWindow,
-    QScrollArea,
-    QSlider,
-    QTableView,
-    QToolBar,
     QWidget,
 )
 
 _UPRIGHT = (Qt.Key.Key_Up, Qt.Key.Key_Down)
-_CONTROLS: tuple[type[QWidget], ...] = (
-    *(QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit),
-    *(QSlider, QListWidget, QTableView, QGraphicsView),
-)
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, *_UPRIGHT)
 
 
@@ -37,39 +23,6 @@ def leave_field(widget: QWidget) -> bool:
     if plot:
         plot.setFocus()
     return plot is not None
-
-
-def put_in_reading_order(window: QMainWindow) -> None:
-    """Tab goes through the panels from the left and then the bar, each row by row.
-
-    Qt's own order is that of creation, and many controls are made only when first wanted.
-    """
-    panels: list[QWidget] = [*window.findChildren(QDockWidget), window.centralWidget() or window]
-    panels = sorted((p for p in panels if not p.visibleRegion().isEmpty()), key=QWidget.x)
-    order: list[QWidget] = []
-    for panel in (*panels, *window.findChildren(QToolBar), window.menuBar()):
-        found = (control for kind in _CONTROLS for control in panel.findChildren(kind))
-        stops = [c for c in found if c.isVisible() and c.focusPolicy() & Qt.FocusPolicy.TabFocus]
-        rows: list[list[QWidget]] = []
-        for stop in sorted((s for s in stops if not s.focusProxy()), key=_top):
-            if not rows or _top(stop) >= _top(rows[-1][0]) + rows[-1][0].height() / 2:
-                rows.append([])
-            rows[-1].append(stop)
-        order += (stop for row in rows for stop in sorted(row, key=_left))
-    for first, second in pairwise(order):
-        QWidget.setTabOrder(first, second)
-
-
-def _top(widget: QWidget) -> int:
-    """What is in a scroller comes after all above it, however far it has been scrolled."""
-    top = widget.mapToGlobal(QPoint()).y()
-    for scroller in widget.window().findChildren(QScrollArea):
-        top += scroller.verticalScrollBar().value() * scroller.isAncestorOf(widget)
-    return top
-
-
-def _left(widget: QWidget) -> int:
-    return widget.mapToGlobal(QPoint()).x()
 
 
 def is_for_the_window(event: QEvent, *, half_typed: bool) -> bool:

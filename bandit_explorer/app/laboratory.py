@@ -34,7 +34,7 @@ class Laboratory(Background):
         self.stale = self.running = self.stopped = False
         self._wanted: Inquiry | None = None
         self._ahead: Sequence[Inquiry] = ()
-        self._ready: dict[Inquiry, Results] = {}  # of those ahead
+        self.ready: dict[Inquiry, Results] = {}  # of those ahead
         self._first = self._number = 0  # the requests whose results suit the present chart
         # These two belong to the thread.
         self._memory = Memory()
@@ -54,12 +54,9 @@ class Laboratory(Background):
     def look_ahead(self, inquiries: Sequence[Inquiry]) -> None:
         """Have these ready, in order, whenever nothing is wanted now."""
         self._ahead = inquiries
-        self._ready = {key: results for key, results in self._ready.items() if key in inquiries}
+        self.ready = {key: results for key, results in self.ready.items() if key in inquiries}
         if not self.running:
             self._work_ahead()
-
-    def has_ready(self, inquiry: Inquiry) -> bool:
-        return inquiry in self._ready
 
     def stop(self) -> None:
         """Keep what has been found so far."""
@@ -84,9 +81,9 @@ class Laboratory(Background):
     def _restart(self, *, keep: bool) -> None:
         self.abandon()
         wanted, self.stopped = self._wanted, False
-        self.running = wanted is not None and wanted not in self._ready
+        self.running = wanted is not None and wanted not in self.ready
         if not (keep and self.running) or isinstance(self.results, str):
-            self.results, self._first = wanted and self._ready.get(wanted), self._number + 1
+            self.results, self._first = wanted and self.ready.get(wanted), self._number + 1
         self.stale = self.running and self.results is not None
         if wanted and self.running:
             self._number = self.start(partial(self._work, wanted))
@@ -101,12 +98,12 @@ class Laboratory(Background):
                 except BanditError:  # it will be said when its page comes
                     continue
 
-        if missing := [inquiry for inquiry in self._ahead if inquiry not in self._ready]:
+        if missing := [inquiry for inquiry in self._ahead if inquiry not in self.ready]:
             self.start(partial(work, missing))
 
     def _on_prepared(self, inquiry: Inquiry, results: Results) -> None:
         if inquiry in self._ahead:
-            self._ready[inquiry] = results
+            self.ready[inquiry] = results
 
     def _receive(self, number: int, results: Results, *, finished: bool) -> None:
         if self._first <= number <= self._number and self._wanted and results is not None:

@@ -44,17 +44,17 @@ class _GlyphIcon(QIconEngine):
         self._name = name
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        disabled = mode == QIcon.Mode.Disabled
-        group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
-        colour = QApplication.palette().color(group, Role.ButtonText).name()
         pixmap = QPixmap(size.expandedTo(QSize(2, 2)))  # a squeezed button asks for none at all
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
-            qtawesome.icon(f"mdi6.{self._name}", color=colour).paint(painter, pixmap.rect())
+            self.paint(painter, pixmap.rect(), mode, state)
         return pixmap
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        painter.drawPixmap(rect, self.pixmap(rect.size() * 2, mode, state))
+        disabled = mode == QIcon.Mode.Disabled
+        group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
+        colour = QApplication.palette().color(group, Role.ButtonText).name()
+        qtawesome.icon(f"mdi6.{self._name}", color=colour).paint(painter, rect)
 
     def clone(self) -> QIconEngine:
         return _GlyphIcon(self._name)

@@ -15,7 +15,7 @@ from bandit_explorer.app.classroom import Classroom
 from bandit_explorer.app.course import Course
 from bandit_explorer.app.documents import Documents
 from bandit_explorer.app.explorer import Explorer
-from bandit_explorer.app.keyboard import focused_control_needs, put_in_reading_order
+from bandit_explorer.app.keyboard import focused_control_needs
 from bandit_explorer.app.lectern import Lectern
 from bandit_explorer.app.playback import Playback
 from bandit_explorer.app.preferences import Preferences
@@ -26,6 +26,7 @@ from bandit_explorer.app.session import Session
 from bandit_explorer.app.setup_panel import SetupPanel
 from bandit_explorer.app.speech import announce
 from bandit_explorer.app.stage import Stage
+from bandit_explorer.app.tab_order import put_in_reading_order
 from bandit_explorer.app.transport import Transport
 from bandit_explorer.app.viewpoint import Viewpoint
 from bandit_explorer.app.welcome import Welcome

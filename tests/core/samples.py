@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
-from bandit_explorer.core import scenario_file
+from bandit_explorer.core import figure_numbers, scenario_file
 from bandit_explorer.core.cursor import end
+from bandit_explorer.core.figures import FigureSpec
 from bandit_explorer.core.options import Options
 from bandit_explorer.core.policies import POLICY_KINDS
 from bandit_explorer.core.proofs import subject
@@ -62,3 +63,7 @@ def shown(scenario, chart, run=1, **options):
 
 def from_toml(text):
     return scenario_file.from_table(scenario_file.parse(text))
+
+
+def csv_of(picture, view):
+    return "".join(figure_numbers.lines(picture, FigureSpec(view), None, "csv")).encode()

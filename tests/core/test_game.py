@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.core import figure_numbers, narration, quiz
+from bandit_explorer.core import narration, quiz
 from bandit_explorer.core.charts import Chart
 from bandit_explorer.core.cursor import Cursor, Phase
 from bandit_explorer.core.game import Game
 from bandit_explorer.core.options import Options
 from tests.core import plain
-from tests.core.samples import SYMMETRIC, alone, coins, each, one_armed, shown
+from tests.core.samples import SYMMETRIC, alone, coins, csv_of, each, one_armed, shown
 
 ARMS = [be.Bernoulli(0.137, name="Poor"), be.Bernoulli(0.853, name="Top"), be.Bernoulli(0.419)]
 TABLE = alone(be.UcbHoeffding(), ARMS, 20, seed=5)
@@ -67,7 +67,7 @@ def test_names_means_and_regret_wait_for_the_reveal(chart):
     assert picture.scenario.arm_labels == ("Arm 1", "Arm 2", "Arm 3")
     assert (listing.title, listing.bounds, len(picture.pair)) == ("Total reward", [], 1)
     assert (picture.options.means_hidden, picture.hides_future) == (True, True)
-    words = narration.sentence(picture) + figure_numbers.csv(picture, "arms").decode()
+    words = narration.sentence(picture) + csv_of(picture, "arms").decode()
     assert [w for w in ("Top", "Poor", "egret", "853", "137", "419") if w in words] == []
     revealed = game.revealed().pulled(0).picture(Options())
     labels = dict(zip(revealed.scenario.arm_labels, order(game), strict=True))
@@ -86,7 +86,7 @@ def test_the_axes_do_not_tell_a_good_choice_from_a_bad_one():
 
 def test_a_games_table_holds_only_the_rounds_played():
     picture = played(Game.deal(TABLE, 1), [1, 2, 1]).picture(Options())
-    rows = csv.DictReader(io.StringIO(figure_numbers.csv(picture, "regret").decode()))
+    rows = csv.DictReader(io.StringIO(csv_of(picture, "regret").decode()))
     assert [row["round"] for row in rows] == ["1", "2", "3"]
 
 

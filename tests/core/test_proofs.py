@@ -13,7 +13,6 @@ from pytest import approx  # noqa: PT013
 from scipy import stats
 
 import bandit_explorer as be
-from bandit_explorer.core import figure_numbers
 from bandit_explorer.core.charts import Chart
 from bandit_explorer.core.cursor import Cursor, Phase
 from bandit_explorer.core.diagrams import diagram_of
@@ -22,14 +21,14 @@ from bandit_explorer.core.proofs import on_arms
 from bandit_explorer.core.proofs.coverage import Coverage
 from bandit_explorer.core.proofs.tape_sheet import TapeSheet
 from tests.core import plain
-from tests.core.samples import COURSE_EXAMPLE, alone, coins, gaussians, shown
+from tests.core.samples import COURSE_EXAMPLE, alone, coins, csv_of, gaussians, shown
 
 RECKLESS = replace(alone(be.UcbHoeffding(0.99, "none"), coins(0.3, 0.6, 0.5), 30, 3), runs=400)
 TIMID = replace(alone(be.UcbAnytime(sigma=0.4), gaussians(0, 0.5, 0.2), 60, 3), runs=40)
 
 
 def table(picture):
-    text = figure_numbers.csv(picture, picture.options.chart).decode()
+    text = csv_of(picture, picture.options.chart).decode()
     return list(csv.DictReader(io.StringIO(text)))
 
 

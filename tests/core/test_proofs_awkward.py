@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.core import figure_numbers, narration
+from bandit_explorer.core import narration
 from bandit_explorer.core.charts import Chart
 from bandit_explorer.core.cursor import START, Cursor
 from bandit_explorer.core.diagrams import diagram_of, notice_for
@@ -15,7 +15,7 @@ from bandit_explorer.core.options import PROOFS
 from bandit_explorer.core.proofs import on_arms
 from bandit_explorer.core.proofs.coverage import Coverage
 from bandit_explorer.core.proofs.tape_sheet import TapeSheet
-from tests.core.samples import EVERY_KIND, alone, coins, each, gaussians, shown, suiting
+from tests.core.samples import EVERY_KIND, alone, coins, csv_of, each, gaussians, shown, suiting
 
 USUAL = be.Scenario(
     arms=coins(0.3, 0.6, 0.5), policies=[be.UcbHoeffding(), be.UcbAnytime()], horizon=20, runs=5
@@ -56,7 +56,7 @@ def words_of(picture):
             words += [w for curve in listing.curves for w in listing.readout(curve, stop)]
             words.append(listing.subtitle(stop))
     assert np.isfinite(numbers).all()
-    return " ".join([*words, figure_numbers.csv(picture, chart).decode()])
+    return " ".join([*words, csv_of(picture, chart).decode()])
 
 
 @pytest.mark.parametrize("case", AWKWARD)

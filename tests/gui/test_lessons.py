@@ -71,7 +71,7 @@ def test_a_clicker_alone_takes_the_beats_and_then_turns_the_page(user, qtbot):
 def test_a_page_turn_never_shows_an_empty_chart(user, qtbot):
     scenes = [page.scene() for page in LESSON.pages[1:]]
     ahead = [Inquiry.of(s.scenario, s.policy, s.run, s.options) for s in scenes]
-    qtbot.waitUntil(lambda: all(map(user.session.laboratory.has_ready, ahead)))
+    qtbot.waitUntil(lambda: set(ahead) <= set(user.session.laboratory.ready))
     notices = []
     user.session.shown.connect(lambda picture, *_: notices.append(notice_for(picture)))
     user.press("Ctrl+PgDown")
