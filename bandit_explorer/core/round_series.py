@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from itertools import count, islice
@@ -20,7 +21,6 @@ STEP = Number("Every", "Take every n-th round.", 1, limits.MAX_HORIZON, whole=Tr
 COUNT = Number(
     "Frames", "At most; early rounds are not repeated.", 2, limits.MAX_FRAMES, whole=True
 )
-_MP4_MISSING = 'needs an optional extra; in a checkout, run: python -m pip install ".[mp4]"'
 
 
 def spaced(first: int, last: int, *, step: int = 1, log_count: int = 0) -> Sequence[int]:
@@ -60,7 +60,11 @@ def read(given: str | Iterable[int], setting: Setting) -> Sequence[int]:
 def check(format: str, spec: FigureSpec, frames: int | None, arms: int) -> None:
     """Refuse, before any work, what the format cannot take. None stands for a single moment."""
     if format == "mp4" and find_spec("imageio_ffmpeg") is None:
-        raise BanditError(f"An MP4 {_MP4_MISSING}")
+        install = f"{sys.executable} -m pip install"
+        raise BanditError(
+            f'An MP4 needs an optional extra. In a checkout, run: {install} ".[mp4]"; '
+            f"elsewhere: {install} imageio-ffmpeg"
+        )
     if spec.is_still and (frames or format in (*ANIMATIONS, "tex")):
         problem = "is the same in every round; save it as one picture, or its numbers as one CSV"
         raise BanditError(f"The chart {problem}")
