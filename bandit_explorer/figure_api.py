@@ -19,7 +19,7 @@ from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.storage import PathLike, write_atomically
 
 if TYPE_CHECKING:
-    from bandit_explorer.views.export import Figure as Drawn
+    from bandit_explorer.views.figure import Figure as Drawn
 
 Subject = Scenario | Comparison | SweepResult | PathLike
 
@@ -34,7 +34,7 @@ class _Prepared(NamedTuple):
     rounds: Sequence[int] | None
 
     def drawn(self) -> "Drawn":
-        from bandit_explorer.views.export import Figure
+        from bandit_explorer.views.figure import Figure
 
         return Figure(self.picture, self.spec.view, self.scene.ranges, origin=self.scene)
 

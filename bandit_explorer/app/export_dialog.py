@@ -28,6 +28,7 @@ from bandit_explorer.core.figures import ANIMATIONS, TABLES, views_of
 from bandit_explorer.core.limits import MIN_FIGURE_SIDE
 from bandit_explorer.core.options import CHARTS
 from bandit_explorer.views import export
+from bandit_explorer.views.figure import Figure
 
 _PREVIEW = QSize(720, 440)
 _PREVIEW_LINES = 60
@@ -47,7 +48,7 @@ class ExportDialog(QDialog):
         self,
         parent: QWidget,
         settings: ExportSettings,
-        figure_for: Callable[[ExportSettings], export.Figure],
+        figure_for: Callable[[ExportSettings], Figure],
         copy: Act,
         save: Act,
     ) -> None:
@@ -150,7 +151,7 @@ class ExportDialog(QDialog):
         self.save_button.setEnabled(not refusal)
         self.copy_button.setEnabled(not refusal and (tabular or not rounds))
 
-    def _rendered(self, figure: export.Figure) -> QPixmap:
+    def _rendered(self, figure: Figure) -> QPixmap:
         """Over a pattern, which shows where it is transparent."""
         spec, ratio = self.settings.spec, self.devicePixelRatioF()
         size = QSize(spec.width, spec.height).scaled(
@@ -179,7 +180,7 @@ class ExportDialog(QDialog):
         )
         return inches + f" {frames:,} {parts}" * bool(frames)
 
-    def _caution(self, figure: export.Figure) -> str:
+    def _caution(self, figure: Figure) -> str:
         kept = self.settings.metadata and self.settings.format in ("png", "svg") and figure.origin
         if kept and figure.picture.options.means_hidden:
             return "Whoever opens this file in the app can see the means. Untick “Can be reopened”."

@@ -21,14 +21,15 @@ from bandit_explorer.app.widgets import MUTED, Note
 from bandit_explorer.core import figure_numbers, round_series, round_tables
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import TABLES
-from bandit_explorer.views import export, series
+from bandit_explorer.views import series
+from bandit_explorer.views.figure import Figure
 
 
 def is_numbered(settings: ExportSettings) -> bool:
     return settings.format in ("png", "svg") and settings.spacing != "one"
 
 
-def write(parent: QWidget, figure: export.Figure, settings: ExportSettings, path: Path) -> bool:
+def write(parent: QWidget, figure: Figure, settings: ExportSettings, path: Path) -> bool:
     """Whether it was done. If not, the lecturer knows why."""
     try:
         rounds = settings.rounds(figure.picture)

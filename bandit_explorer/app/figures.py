@@ -19,6 +19,7 @@ from bandit_explorer.core.figure_request import view_of
 from bandit_explorer.core.figures import FORMATS, TABLES, format_of, views_of
 from bandit_explorer.core.options import CHARTS
 from bandit_explorer.views import export
+from bandit_explorer.views.figure import Figure, Frames
 
 
 class Figures(QObject):
@@ -85,7 +86,7 @@ class Figures(QObject):
         # Means that are hidden on screen are never let out because they were shown last time.
         return replace(settings, means=settings.means and not options.means_hidden).suiting(picture)
 
-    def _figure(self, settings: ExportSettings) -> export.Figure:
+    def _figure(self, settings: ExportSettings) -> Figure:
         picture, (arms, _, chart) = self._session.picture, self._viewpoint.plots
         assert picture is not None
         view, ranges = settings.view, self._viewpoint.ranges
@@ -95,12 +96,12 @@ class Figures(QObject):
             picture = replace(
                 picture, options=replace(picture.options, means_hidden=not settings.means)
             )
-        frames: export.Frames = ranges
+        frames: Frames = ranges
         if settings.spacing == "one" and picture.options == self._session.options:
             frames = {"arms": arms.settled_frame, picture.options.chart: chart.settled_frame}
         origin = None if picture.play else picture.scene(ranges)
         words = self._viewpoint.words if settings.words else None
-        return export.Figure(picture, view, frames, words, origin)
+        return Figure(picture, view, frames, words, origin)
 
     def _on_copy(self, dialog: ExportDialog) -> bool:
         try:

@@ -74,7 +74,7 @@ class PolicyCard(QFrame):
         scenario, policy = self._session.scenario, self._policy()
         number = f" #{self._position + 1}"  # where the legend needs it to tell twins apart
         number *= scenario.policy_labels[self._position].endswith(number)
-        self.radio.setText(literal(" ".join(policy.name.split()) or policy.title) + number)
+        self.radio.setText(literal(policy.one_line_name or policy.title) + number)
         self.radio.setChecked(self._position == self._session.selected)
         self.radio.setIcon(swatch(theme.policy(self._position)))
         self.remove_button.setEnabled(len(scenario.policies) > 1)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyE
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from bandit_explorer.app import actions, help, messages
+from bandit_explorer.app.appearance import Appearance
 from bandit_explorer.app.arrangement import Arrangement
 from bandit_explorer.app.classroom import Classroom
 from bandit_explorer.app.course import Course
@@ -37,7 +38,6 @@ from bandit_explorer.core.scenario import Scenario, example
 from bandit_explorer.core.scene import Scene
 from bandit_explorer.views import typeset
 from bandit_explorer.views.guard import guarded
-from bandit_explorer.views.theme import DARK, LIGHT, PROJECTOR
 
 if TYPE_CHECKING:
     from bandit_explorer.app.figures import Figures
@@ -89,10 +89,12 @@ class Window(QMainWindow):
         self.lectern = Lectern(
             session, playback, self.course, stage, self.viewpoint, docks, commands
         )
+        themed = (self.transport.timeline, self.setup)
+        self.appearance = Appearance(
+            self.preferences, commands, self.presenter, self.viewpoint, stage, themed
+        )
         self._progress = QTimer(self, interval=_PROGRESS_MS)
         self._wire()
-        self.set_dark(self.preferences.get("theme", "") == DARK.name)
-        self._set_easing(self.preferences.get("easing", "") != "off")
         if isinstance(document, Scenario):
             self.documents.settle(path)
         else:
@@ -112,7 +114,14 @@ class Window(QMainWindow):
 
     def _wire(self) -> None:
         session, commands, handlers = self.session, self.commands, self._handlers()
-        for part in (self.viewpoint, self.explorer, self.classroom, self.presenter, self.lectern):
+        for part in (
+            self.viewpoint,
+            self.explorer,
+            self.classroom,
+            self.presenter,
+            self.lectern,
+            self.appearance,
+        ):
             handlers |= part.handlers()
         actions.connect(commands, self.classroom.guarded(handlers))
         self.documents.page_wanted.connect(commands["update-page"].trigger)
@@ -121,7 +130,6 @@ class Window(QMainWindow):
         session.busy_changed.connect(self._on_busy)
         session.failed.connect(self._on_failed)
         session.history.indexChanged.connect(self._show_history)
-        self.presenter.changed.connect(self._restyle)
         for view in (self.arms, self.stage.second):
             view.arm_picked.connect(self.classroom.pick)
         for plot in self.viewpoint.plots:
@@ -184,34 +192,9 @@ class Window(QMainWindow):
             "full-screen": lambda: self.setWindowState(
                 self.windowState() ^ Qt.WindowState.WindowFullScreen
             ),
-            "ease": self._set_easing,
-            "dark": self.set_dark,
             "keys": self._show_keys,
             "about": partial(help.about, self),
         }
-
-    def set_dark(self, dark: bool) -> None:
-        self.commands["dark"].setChecked(dark)
-        self.preferences.set("theme", (DARK if dark else LIGHT).name)
-        self._restyle()
-
-    def _set_easing(self, on: bool) -> None:
-        self.commands["ease"].setChecked(on)
-        self.preferences.set("easing", "on" if on else "off")
-        for plot in self.viewpoint.plots:
-            plot.eases = on
-
-    def _restyle(self) -> None:
-        presenter = self.presenter
-        theme = PROJECTOR if presenter.presenting else LIGHT
-        theme = DARK if self.commands["dark"].isChecked() else theme
-        QApplication.setPalette(theme.palette())
-        for part in (*self.viewpoint.plots, self.transport.timeline, self.setup):
-            part.set_theme(theme)
-        self.stage.restyle(theme, presenter.zoom)
-        self.viewpoint.set_zoom(presenter.zoom)
-        self.viewpoint.set_lecture("presenting", presenter.presenting)
-        self.stage.take_keys()
 
     def _display(self, picture: Picture, ease_ms: int, fresh: bool) -> None:
         if fresh and self.playback.playing:

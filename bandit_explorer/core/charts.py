@@ -17,7 +17,7 @@ from bandit_explorer.core.policies import UcbHoeffding
 from bandit_explorer.core.proofs.ledger import Ledger
 from bandit_explorer.core.scales import SCALES
 from bandit_explorer.core.trace import Trace
-from bandit_explorer.core.typed_numbers import brief
+from bandit_explorer.core.typed_numbers import brief, rounded_up
 
 HIDDEN = "Regret is hidden with the true means"
 OVER_ONE_RUN = ("regret", "pulls", "ledger")  # the charts that a `Chart` holds
@@ -176,8 +176,7 @@ class Chart(Listing):
 
     def followed(self, completed: int) -> int:
         """The end of an axis that follows the cursor: it moves at 10, 20, 50, 100, ..."""
-        power = 10 ** int(math.log10(max(completed, 10)))
-        return min(self.horizon, next(n * power for n in (1, 2, 5, 10) if n * power >= completed))
+        return min(self.horizon, round(rounded_up(max(completed, 10))))
 
     def frame(self, last: int, *, every_bound: bool = False) -> Frame:
         """Rounds up to `last`, their curves, and the bounds that leave those readable."""

@@ -141,3 +141,7 @@ class Part(Record):
 
     _: KW_ONLY
     name: str = Text("Name", "Shown in plots and tables.").field("")
+
+    @property
+    def one_line_name(self) -> str:
+        return " ".join(self.name.split())

@@ -28,3 +28,8 @@ class Round:
     def bonuses(self) -> Floats:
         """How far each interval reaches above its estimate."""
         return np.where(self.pulls > 0, self.upper - self.estimates, self.upper)
+
+    @property
+    def optimism(self) -> Floats:
+        """How far each index lies above its estimate."""
+        return np.where(self.pulls > 0, self.indices - self.estimates, np.inf)

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from bandit_explorer.core import notation, tables
+from bandit_explorer.core.arrays import Floats
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.policies.telling import Portrayal
 from bandit_explorer.core.policies.ucb import Optimist
+from bandit_explorer.core.round import Round
 from bandit_explorer.core.typed_numbers import fixed
 
 
@@ -16,7 +20,7 @@ def rows(picture: Picture, rounds: Sequence[int], *, exercise: bool) -> Iterator
     names = [tables.inert(label) for label in picture.scenario.arm_labels]
     for place, round in enumerate(rounds, 1):
         state = picture.trace.at(round)
-        columns = map(tables.cells, (state.estimates, state.bonuses, state.indices))
+        columns = map(tables.cells, (state.estimates, _bonuses(picture, state), state.indices))
         for arm, row in enumerate(zip(names, state.pulls.tolist(), *columns, strict=True), 1):
             pulled = arm == state.arm
             cells = [round, arm, *row, str(pulled).lower(), state.reward if pulled else None]
@@ -52,11 +56,19 @@ def tabular(picture: Picture, rounds: Sequence[int], *, exercise: bool) -> Itera
                 str(state.pulls[arm]),
                 number(state.estimates[arm]),
             ]
-            worked = [*map(number, (state.bonuses[arm], state.indices[arm])[-len(scores) :])]
+            worked = [
+                *map(number, (_bonuses(picture, state)[arm], state.indices[arm])[-len(scores) :])
+            ]
             worked.append(reward * (arm + 1 == state.arm))
             asked = exercise and place == len(rounds)
             yield " & ".join(given + [cell * (not asked) for cell in worked]) + r" \\"
     yield r"\end{tabular}"
+
+
+def _bonuses(picture: Picture, state: Round) -> Floats:
+    """MOSS's is 0, not missing, once an arm has no interval any more."""
+    optimist = isinstance(picture.trace.policy, Optimist)
+    return state.optimism if optimist else np.full_like(state.indices, np.nan)
 
 
 def _givens(picture: Picture) -> Iterator[str]:

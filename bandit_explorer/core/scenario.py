@@ -66,12 +66,12 @@ class Scenario(Record):
 
     @cached_property
     def arm_labels(self) -> tuple[str, ...]:
-        return tuple(_one_line(arm.name) or f"Arm {k}" for k, arm in enumerate(self.arms, 1))
+        return tuple(arm.one_line_name or f"Arm {k}" for k, arm in enumerate(self.arms, 1))
 
     @cached_property
     def policy_labels(self) -> tuple[str, ...]:
         """Names for a legend. Policies that would share one are told apart by their tuning."""
-        labels = [_one_line(policy.name) or self._tuned_title(policy) for policy in self.policies]
+        labels = [policy.one_line_name or self._tuned_title(policy) for policy in self.policies]
         uses = Counter(labels)
         return tuple(f"{text} #{k}" if uses[text] > 1 else text for k, text in enumerate(labels, 1))
 
@@ -111,10 +111,6 @@ class Scenario(Record):
     def with_policy(self, position: int, policy: Policy) -> Self:
         policies = [*self.policies[:position], policy, *self.policies[position + 1 :]]
         return replace(self, policies=policies)
-
-
-def _one_line(name: str) -> str:
-    return " ".join(name.split())
 
 
 def example() -> Scenario:

@@ -93,6 +93,16 @@ def percent(share: float) -> str:
     return f"{100 * share:.{min(decimals, 8)}f}".rstrip("0").rstrip(".") + "%"
 
 
+def so_many_runs(done: int, wanted: int) -> str:
+    return f"{done:,} runs" if done == wanted else f"{done:,} of {wanted:,} runs"
+
+
+def rounded_up(least: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(n * power for n in (1, 2, 5, 10) if n * power >= least * (1 - 1e-12))
+
+
 def with_error(value: float, error: float) -> str:
     """A mean and its standard error, to the error's second digit, or its first if that is large."""
     if not (error > 0 and 1e-4 < abs(value) < 1e8):

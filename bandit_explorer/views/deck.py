@@ -7,7 +7,8 @@ from bandit_explorer.core.lessons.printing import final_pictures
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.storage import PathLike, drafting
 from bandit_explorer.views.card import Words
-from bandit_explorer.views.export import Figure, pdf
+from bandit_explorer.views.export import pdf
+from bandit_explorer.views.figure import Figure
 
 
 def page_figure(lesson: Lesson, number: int, picture: Picture) -> Figure:

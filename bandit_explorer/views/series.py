@@ -24,7 +24,7 @@ from bandit_explorer.core.storage import (
 )
 from bandit_explorer.core.waiting import call_while
 from bandit_explorer.views import export
-from bandit_explorer.views.export import Figure
+from bandit_explorer.views.figure import Figure
 from bandit_explorer.views.theme import THEMES
 
 _ENCODER = ("-crf", "18", "-preset", "veryfast", "-threads", "2")  # few frames in memory

@@ -55,7 +55,7 @@ class Theme:
             role.Base: _mix(self.ink, self.panel, 0.17) if self.name == "dark" else self.paper,
             role.AlternateBase: self.panel,
             role.ToolTipBase: self.paper,
-            role.Button: _mix(self.ink, self.panel, 0.04) if self.name == "dark" else self.panel,
+            role.Button: _mix(self.ink, self.panel, 0.13) if self.name == "dark" else self.panel,
             role.PlaceholderText: self.muted,
             role.Highlight: self.accent,
             role.Accent: self.accent,

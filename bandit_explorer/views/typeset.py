@@ -107,6 +107,8 @@ def written(latex: str, *, inline: bool) -> Worked | None:
         formula = Worked(latex, inline=inline)
     except Exception:  # the typesetter has no one error for bad input
         return None
+    if formula.set.slots:  # what has a colour such as #ff0000 is taken for a number's place
+        return None
     box = formula.set.box
     return formula if 0 < box.width() < 400 * _SIZE and 0 < box.height() < 20 * _SIZE else None
 

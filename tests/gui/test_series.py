@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
-from bandit_explorer import BanditError, Bernoulli, load, save_figure
+from bandit_explorer import BanditError, Bernoulli, Moss, load, save_figure
 from bandit_explorer.cli import main
 from tests.core import plain
 from tests.core.samples import COURSE_EXAMPLE
@@ -245,3 +245,10 @@ def test_a_shorter_series_does_not_join_the_tail_of_a_longer_one(out):
     save_figure(COURSE, out / "a.png", rounds="1:3", size=SIZE)
     with pytest.raises(BanditError, match=r"a-003\.png: is left from a longer series"):
         save_figure(COURSE, out / "a.png", rounds="8:9", size=SIZE)
+
+
+def test_a_bonus_that_has_run_out_is_zero(out):
+    save_figure(replace(COURSE, policies=[Moss()]), out / "a.csv", rounds=[1000])
+    _, best, _ = csv.DictReader((out / "a.csv").read_text().splitlines())
+    assert int(best["pulls"]) > 1000 / 3
+    assert float(best["bonus"]) == 0

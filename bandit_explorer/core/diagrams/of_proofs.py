@@ -20,7 +20,7 @@ from bandit_explorer.core.proofs import lemma, subject
 from bandit_explorer.core.proofs.coverage import place_of
 from bandit_explorer.core.proofs.study import Study
 from bandit_explorer.core.scales import SCALES
-from bandit_explorer.core.typed_numbers import brief, fixed, with_error
+from bandit_explorer.core.typed_numbers import brief, fixed, so_many_runs, with_error
 
 
 class _OfStudy(Diagram):
@@ -54,8 +54,7 @@ class _OfStudy(Diagram):
         return mark(label, role, position, remark=lambda stop: remark)
 
     def runs(self, done: int) -> str:
-        wanted = self.question.runs
-        return f"{done:,} runs" if done == wanted else f"{done:,} of {wanted:,} runs"
+        return so_many_runs(done, self.question.runs)
 
     def at(self, stop: Stop) -> str:
         return brief(self.stops[self.home if stop is None else stop])
@@ -246,7 +245,7 @@ class SumOfReciprocals(_OfStudy):
             policy = scenario.policies[position]
             assert isinstance(policy, UcbAnytime)
             has_default |= policy.exploration(scenario.setting).shape().is_default
-            label = " ".join(policy.name.split()) or f"f = {policy.f}"
+            label = policy.one_line_name or f"f = {policy.f}"
             self.curves.append(self.line(label, "policy", position, sums, text=text))
         if has_default:
             ceiling, remark = np.full(len(self.stops), 2.5), "for f = 1 + t ln² t only"

@@ -15,7 +15,7 @@ from bandit_explorer.core.experiments.summary import SAMPLED_RUNS, Summary
 from bandit_explorer.core.framing import Frame, Span
 from bandit_explorer.core.picture import Picture
 from bandit_explorer.core.scales import SCALES
-from bandit_explorer.core.typed_numbers import brief, percent, with_error
+from bandit_explorer.core.typed_numbers import brief, percent, so_many_runs, with_error
 
 
 class OfComparison(Diagram):
@@ -34,8 +34,7 @@ class OfComparison(Diagram):
         self._trace, self._run = picture.trace if same else None, picture.run.number
 
     def runs(self, count: int) -> str:
-        wanted = self.scenario.runs
-        return f"{count:,} runs" if count == wanted else f"{count:,} of {wanted:,} runs"
+        return so_many_runs(count, self.scenario.runs)
 
     def verdicts(self) -> list[Verdict]:
         return shown_bounds.drawn_bounds(self.scenario, self.policy, self._options)

@@ -18,6 +18,7 @@ from bandit_explorer.core.players import play_alone
 from bandit_explorer.core.policies import Policy
 from bandit_explorer.core.setting import Setting
 from bandit_explorer.core.tape import Tape
+from bandit_explorer.core.typed_numbers import rounded_up
 
 _SLICE_S = 0.004  # of work between two reports of progress
 _STRETCH = 2**16  # rounds of one run that are set against the bounds at once
@@ -28,8 +29,7 @@ Progress = Callable[[float], None]  # hears the share done, very often, and may 
 @lru_cache(maxsize=64)
 def checkpoints(horizon: int) -> Ints:
     """At most 270 rounds that suit a linear and a log axis alike, ending with the horizon."""
-    ladder = (n * 10**power for power in range(8) for n in (1, 2, 5))
-    step = next(step for step in ladder if horizon <= 200 * step)
+    step = round(rounded_up(max(horizon / 200, 1)))
     early = np.outer(10 ** np.arange(7), [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9]).astype(int)
     early = early[early < min(10 * step, horizon)]
     rounds: Ints = np.unique(np.concatenate([early, np.arange(step, horizon, step), [horizon]]))

@@ -11,6 +11,7 @@ from bandit_explorer.core.parameters import Number
 from bandit_explorer.core.policies import Policy
 from bandit_explorer.core.scenario import Scenario
 from bandit_explorer.core.sweep import Sweep
+from bandit_explorer.core.typed_numbers import rounded_up
 
 _GAP = Number("gap Δ", "", 0, step=0.05)
 _GAP_SHARES = (0.01, 0.02, 0.04, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1)  # of the widest
@@ -70,7 +71,7 @@ def knobs(scenario: Scenario) -> dict[str, Knob]:
         Knob("horizon", "horizon T", horizon, scenario.horizon, partial(_with_horizon, scenario)),
         Knob("gap", _GAP.label, _GAP, gap, partial(with_gap, scenario)),
     ]
-    titles = [" ".join(policy.name.split()) or policy.title for policy in scenario.policies]
+    titles = [policy.one_line_name or policy.title for policy in scenario.policies]
     for group, parts, labels, turn in (
         ("policies", scenario.policies, titles, _with_policy),
         ("arms", scenario.arms, scenario.arm_labels, _with_arm),
@@ -106,8 +107,7 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
         return sweep(start=100, stop=10_000, points=5, spacing="log")
     if path == "gap":
         widest = _widest_gap(scenario) or 1
-        power = 10.0 ** math.floor(math.log10(widest / 24))
-        step = next(n * power for n in (1, 2, 5, 10) if widest <= 24 * n * power)
+        step = rounded_up(widest / 24)
         steps = math.floor(widest / step + 1e-9)
         return sweep(start=0, stop=float(f"{steps * step:.12g}"), points=steps + 1)
     if number.whole:

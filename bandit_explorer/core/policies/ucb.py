@@ -49,7 +49,7 @@ class Optimist(Policy):
         return moment.contest(moment.state.indices, "index", remark)
 
     def consequence(self, before: Moment, after: Moment) -> str:
-        old, new = (float(self._bonuses(moment)[after.chosen]) for moment in (before, after))
+        old, new = (float(moment.state.optimism[after.chosen]) for moment in (before, after))
         if before.state.pulls[after.chosen] == 0:
             return f", and a bonus of {after.number(new)}"
         return f"; with one more pull its bonus {after.change(old, new)}"
@@ -62,11 +62,7 @@ class Optimist(Policy):
         return Working("index of {arm}", latex, self.numbers(moment, arm))
 
     def row(self, moment: Moment) -> Row:
-        return self._bonuses(moment)
-
-    def _bonuses(self, moment: Moment) -> Floats:
-        state = moment.state
-        return np.where(state.pulls > 0, state.indices - state.estimates, np.inf)
+        return moment.state.optimism
 
 
 @dataclass(frozen=True)
