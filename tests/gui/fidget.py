@@ -41,7 +41,8 @@ from tests.gui.lecturer import (
 COMMANDS = [c for menu in MENUS.values() for c in menu if c.id and c.id not in SUBMENUS]
 # Each is a method of the lecturer; those listed twice are done twice as often.
 ACTIONS = (
-    *["command"] * 8,
+    *["command"] * 7,
+    *["look"] * 5,
     *("advance", "advance", "type", "type", "tick", "tick", "select", "select", "cell", "undo"),
     *("drag_mean", "mouse", "scrub", "policy", "export", "resize", "key", "wait", "open", "page"),
 )
@@ -108,6 +109,9 @@ class Fidget(Lecturer):
             press(chance.choice(command.keys.split()))
         else:
             self.window.commands[command.id].trigger()
+
+    def do_look(self, chance):
+        press(chance.choice(["P", "P", "P", "V", "M", "X", "H", "E", "S", "L", "Y", "W", "F5"]))
 
     def do_advance(self, chance):
         press(chance.choice(["PgDown", "PgDown", "PgDown", "PgUp", "Space"]))

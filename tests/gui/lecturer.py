@@ -152,7 +152,7 @@ def finish_easing(plot):
 
 class Lecturer:
     def __init__(self, qtbot, scenario, path, size):
-        self.qtbot = qtbot
+        self.qtbot, self.used = qtbot, []
         self.patient = True  # waits for experiments too
         self.window = window = Window(scenario, path)
         self.session, self.arms, self.chart = window.session, window.arms, window.regret.chart
@@ -206,6 +206,7 @@ class Lecturer:
             QApplication.processEvents()
             action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
             QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+            self.used.append(action)  # PySide 6.9 drops a menu's wrapper with its action's
             if menu := action.menu():
                 self.qtbot.waitUntil(menu.isVisible)
         activate(self.window)
