@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -9,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from bandit_explorer.app import messages
 from bandit_explorer.app.course import Course
 from bandit_explorer.app.page_dialog import PageDialog
-from bandit_explorer.app.preferences import Preferences
 from bandit_explorer.app.progress import save_with_progress
 from bandit_explorer.core.errors import BanditError
 from bandit_explorer.core.figures import FigureSpec
@@ -19,9 +19,10 @@ from bandit_explorer.views.deck import write_deck
 
 
 class Authoring:
-    """For one command. `scene` is what is on screen."""
+    """For one command. `scene` is what is on screen, and `file` the lesson's, or a name for one."""
 
-    def __init__(self, parent: QWidget, course: Course, scene: Scene) -> None:
+    def __init__(self, parent: QWidget, course: Course, scene: Scene, file: Path) -> None:
+        self._file = file
         self._parent, self._course, self._scene = parent, course, scene
         self._pages = list(course.lesson.pages) if course.lesson else []
 
@@ -50,10 +51,10 @@ class Authoring:
         self._course.said.emit("The page now opens on this moment")
 
     def page_up(self) -> None:
-        self._move(-1)
+        self._course.move_page(self._course.place, self._course.place - 1)
 
     def page_down(self) -> None:
-        self._move(1)
+        self._course.move_page(self._course.place, self._course.place + 1)
 
     def delete_page(self) -> None:
         if len(self._pages) == 1:
@@ -66,7 +67,7 @@ class Authoring:
     def deck(self) -> None:
         assert self._course.lesson is not None
         lesson = replace(self._course.lesson, notation=self._scene.options.notation)
-        parent, start = self._parent, Preferences().folder / "lesson.pdf"
+        parent, start = self._parent, self._file.with_suffix(".pdf")
         path = messages.choose_file(
             parent, "Print the lesson", start, "PDF files (*.pdf)", saving=True
         )
@@ -77,16 +78,10 @@ class Authoring:
         ):
             self._course.said.emit(f"Saved {path.name}")
 
-    def _move(self, step: int) -> None:
-        place = self._course.place
-        if 0 <= place + step < len(self._pages):
-            self._pages.insert(place + step, self._pages.pop(place))
-            self._adopt(place + step)
-
     def _edit(self, place: int, title: str) -> None:
         def draft(page: Page) -> None:
             self._pages[place] = page
-            self._course.set_draft(self._lesson())
+            self._course.set_draft((self._lesson(), place))
 
         try:
             self._lesson()
@@ -98,7 +93,7 @@ class Authoring:
         if dialog.exec():
             self._adopt(place)
         self._course.set_draft(None)
-        dialog.deleteLater()
+        messages.dismiss(dialog)
 
     def _lesson(self) -> Lesson:
         lesson, notation = self._course.lesson, self._scene.options.notation
@@ -108,4 +103,3 @@ class Authoring:
 
     def _adopt(self, place: int) -> None:
         self._course.rewrite(self._lesson(), place)
-        self._course.turn_to(place)

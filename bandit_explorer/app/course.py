@@ -1,7 +1,7 @@
 """The lesson that is open, the place in it, and going through it a beat at a time."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
 
@@ -21,20 +21,33 @@ _ROUND_MS, _LONGEST_PLAY_MS = 450, 4000
 _STEP_EASE_MS = 320
 
 
+class _Step(NamedTuple):
+    """What to go back to, or on to again."""
+
+    text: str
+    lesson: "Lesson"
+    place: int
+    beats: int
+    strayed: Scene | None
+
+
 class Course(QObject):
     """The lecturer may stray from a page. A beat then changes only what it is about."""
 
     changed = Signal()  # the lesson, or the place in it
     drafted = Signal()
+    left_edits = Signal()  # of the scenario, which were no part of the page
     said = Signal(str)
 
     def __init__(self, session: Session, playback: Playback) -> None:
         super().__init__(session)
         self._session, self._playback = session, playback
         self.lesson: Lesson | None = None
-        self.draft: Lesson | None = None  # as it would be with the page that is being written
+        # The lesson as it would be with the page that is being written, and that page's place.
+        self.draft: tuple[Lesson, int] | None = None
         self.place = self.beats = 0
-        self._earlier: list[tuple[Lesson, int]] = []  # before each change of its pages
+        self._earlier: list[_Step] = []
+        self._later: list[_Step] = []
         self._route = (Cursor(1), Cursor(1))
         self._playing = QVariantAnimation(self)
         self._playing.setStartValue(0.0)
@@ -66,21 +79,27 @@ class Course(QObject):
         )
 
     def begin(self, lesson: "Lesson") -> None:
-        self.lesson, self._earlier, self._games = lesson, [], {}
-        self.turn_to(0)
+        self.lesson, self._earlier, self._later, self._games = lesson, [], [], {}
+        self._stage(0)
         self._session.set_options(notation=lesson.notation)
 
     def end(self) -> None:
         self._playing.stop()
         self._typesetting.stop()
-        self.lesson, self._earlier = None, []
+        self.lesson, self._earlier, self._later = None, [], []
         self._session.laboratory.look_ahead(())
         self.changed.emit()
 
     def turn_to(self, place: int, beats: int = 0) -> None:
+        if self.page.scenario != self._session.scenario:
+            self._note("leaving the page's edits")
+            self.left_edits.emit()
+        self._stage(place, beats)
+
+    def _stage(self, place: int, beats: int = 0, strayed: Scene | None = None) -> None:
         self._playback.pause()
         self.place, self.beats = place, beats
-        scene, game = self.page.scene(beats), None
+        scene, game = strayed or self.page.scene(beats), None
         if scene.game:  # a slip of the clicker does not cost the class its game
             game = self._games.get(self.page) or new_game(scene.scenario)
             game = replace(game, is_revealed=not scene.options.means_hidden)
@@ -158,26 +177,55 @@ class Course(QObject):
         if cursor != self._session.scene.cursor:
             self._session.move_to(cursor, _STEP_EASE_MS * few)
 
-    def rewrite(self, lesson: "Lesson", place: int, beats: int = 0) -> None:
-        """Take changed pages, undoably, and leave the screen as it is."""
+    def rewrite(self, lesson: "Lesson", place: int | None = None) -> None:
+        """Take changed pages, undoably, and turn to one; or leave the screen as it is."""
         if self.lesson:
-            self._earlier.append((self.lesson, self.place))
-        self.lesson, self.place, self.beats = lesson, place, beats
-        self._look_ahead()
-        self.changed.emit()
+            self._note("change of the lesson")
+        self.lesson = lesson
+        if place is None:
+            self.changed.emit()
+        else:
+            self._stage(place)
 
-    def set_draft(self, draft: "Lesson | None") -> None:
+    def move_page(self, origin: int, place: int) -> None:
+        if self.lesson and origin != place and 0 <= place < len(pages := list(self.lesson.pages)):
+            pages.insert(place, pages.pop(origin))
+            self.rewrite(replace(self.lesson, pages=pages), place)
+
+    def set_draft(self, draft: "tuple[Lesson, int] | None") -> None:
         self.draft = draft
         self.drafted.emit()
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._earlier)
+    def undo_text(self) -> str:
+        return self._earlier[-1].text if self._earlier else ""
+
+    @property
+    def redo_text(self) -> str:
+        return self._later[-1].text if self._later else ""
 
     def undo(self) -> None:
-        if self._earlier:
-            self.lesson, place = self._earlier.pop()
-            self.turn_to(place)
+        self._travel(self._earlier, self._later, "Undid")
+
+    def redo(self) -> None:
+        self._travel(self._later, self._earlier, "Redid")
+
+    def _now(self, text: str) -> _Step:
+        assert self.lesson is not None
+        scene = self._session.scene
+        strayed = scene if scene.scenario != self.page.scenario else None
+        return _Step(text, self.lesson, self.place, self.beats, strayed)
+
+    def _note(self, text: str) -> None:
+        self._earlier.append(self._now(text))
+        self._later.clear()
+
+    def _travel(self, source: list[_Step], other: list[_Step], verb: str) -> None:
+        if source:
+            other.append(self._now(source[-1].text))
+            text, self.lesson, place, beats, strayed = source.pop()
+            self._stage(place, beats, strayed)
+            self.said.emit(f"{verb}: {text}")
 
     def _keep_game(self) -> None:
         if self.lesson and self._session.game and self.page.activity == "game":

@@ -63,9 +63,10 @@ class Documents(QObject):
         return differs or self._is_recovered
 
     @property
-    def unsaved(self) -> "Scenario | Lesson | None":
-        """What would be lost now, with any page that is being written."""
-        return self._course.draft or (self.document if self.modified else None)
+    def unsaved(self) -> "tuple[Scenario | Lesson, int] | None":
+        """What would be lost now, with any page that is being written, and the place in it."""
+        place = self._course.place if self._course.lesson else 0
+        return self._course.draft or ((self.document, place) if self.modified else None)
 
     @property
     def folder(self) -> Path:
@@ -94,11 +95,13 @@ class Documents(QObject):
         if self.may_discard():
             self.adopt(library.built_in(name), None)
 
-    def restore(self, document: "Scenario | Lesson", path: Path | None) -> bool:
+    def restore(self, document: "Scenario | Lesson", path: Path | None, place: int) -> bool:
         """Take up work that was never saved to its file."""
         if not self.may_discard():
             return False
         self.adopt(document, path)
+        if (lesson := self._course.lesson) and 0 < place < len(lesson.pages):
+            self._course.turn_to(place)
         self._is_recovered = True
         self._show_title()
         return True
@@ -133,8 +136,11 @@ class Documents(QObject):
     def save(self) -> bool:
         return self._write(self.path) if self.path else self.save_as()
 
+    def proposed_path(self) -> Path:
+        return self.path or self.folder / f"{self._kind}.toml"
+
     def save_as(self) -> bool:
-        start = self.path or self.folder / f"{self._kind}.toml"
+        start = self.proposed_path()
         path = messages.choose_file(
             self._window, f"Save the {self._kind}", start, _FILTER, saving=True
         )

@@ -54,7 +54,7 @@ class Figures(QObject):
         laboratory.changed.connect(follow)
         dialog.exec()
         laboratory.changed.disconnect(follow)
-        dialog.deleteLater()
+        messages.dismiss(dialog)
 
     def export_again(self) -> None:
         """What is on screen now, as last time, under the next free name."""

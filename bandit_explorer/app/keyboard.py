@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QMainWindow,
+    QTabBar,
     QWidget,
 )
 
@@ -48,4 +49,7 @@ def focused_control_needs(control: QWidget | None, event: QKeyEvent) -> bool:
         return True
     if isinstance(control, QAbstractButton | QComboBox):
         return event.key() == Qt.Key.Key_Space
-    return isinstance(control, QAbstractSlider | QAbstractItemView) and event.key() in _ARROWS
+    return (
+        isinstance(control, QAbstractSlider | QAbstractItemView | QTabBar)
+        and event.key() in _ARROWS
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -36,8 +37,10 @@ class Lectern(QObject):
         viewpoint: Viewpoint,
         arrangement: Arrangement,
         commands: Mapping[str, QAction],
+        file: Callable[[], Path],
     ) -> None:
         super().__init__(stage)
+        self._file = file
         self._session, self._playback, self._course, self._stage = session, playback, course, stage
         self._viewpoint, self._arrangement, self._commands = viewpoint, arrangement, commands
         self.panel: LessonPanel | None = None
@@ -69,7 +72,7 @@ class Lectern(QObject):
     def _authoring(self) -> "Authoring":
         from bandit_explorer.app.authoring import Authoring
 
-        return Authoring(self._stage, self._course, self._scene())
+        return Authoring(self._stage, self._course, self._scene(), self._file())
 
     def _scene(self) -> Scene:
         return replace(self._session.scene, ranges=self._viewpoint.ranges)
@@ -92,7 +95,7 @@ class Lectern(QObject):
         course, is_open = self._course, self._course.lesson is not None
         for key in _IN_A_LESSON:
             self._commands[key].setEnabled(is_open)
-        self._commands["undo-pages"].setEnabled(is_open and course.can_undo)
+        self._commands["undo-pages"].setEnabled(bool(course.undo_text))
         if is_open and self.panel is None:
             from bandit_explorer.app.lesson_panel import LessonPanel
 

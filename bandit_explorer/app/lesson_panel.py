@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
@@ -26,7 +26,7 @@ _ROWS = (
 class LessonPanel(QWidget):
     def __init__(self, course: Course, commands: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._course, self._listed = course, [""]
+        self._course = course
         declared = Lesson.parameters()
         self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply)
         self.pages = QListWidget()
@@ -35,6 +35,9 @@ class LessonPanel(QWidget):
         self.pages.setWordWrap(True)
         self.pages.setSpacing(1)
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.pages.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.pages.model().rowsMoved.connect(self._on_dragged)
+        self.pages.currentRowChanged.connect(self._on_row)
         self.pages.clicked.connect(self._on_chosen)
         self.pages.activated.connect(self._on_chosen)
         self.pages.doubleClicked.connect(lambda: commands["edit-page"].trigger())
@@ -60,18 +63,26 @@ class LessonPanel(QWidget):
             f"{n}  {as_plain(page.title, lesson.notation) or 'Untitled'}"
             for n, page in enumerate(lesson.pages, 1)
         ]
-        if titles != self._listed:
-            self._listed = titles
-            self.pages.clear()
-            self.pages.addItems(titles)
-        self.pages.setCurrentRow(self._course.place)
+        with QSignalBlocker(self.pages):
+            if titles != [self.pages.item(row).text() for row in range(self.pages.count())]:
+                self.pages.clear()
+                self.pages.addItems(titles)
+            self.pages.setCurrentRow(self._course.place)
         self.form.display(lesson)
 
+    def _on_row(self, row: int) -> None:
+        """The page that is marked is always the one on show, which the buttons act on."""
+        if self._course.lesson and row not in (-1, self._course.place):
+            self._course.turn_to(row)
+
     def _on_chosen(self) -> None:
-        self._course.turn_to(self.pages.currentRow())
         leave_field(self)
+
+    def _on_dragged(self, _: object, origin: int, end: int, __: object, before: int) -> None:
+        place = before - (before > origin)
+        QTimer.singleShot(0, self, lambda: self._course.move_page(origin, place))  # after the drop
 
     def _apply(self, key: str, value: Any) -> None:
         course = self._course
         if course.lesson and value != getattr(course.lesson, key):
-            course.rewrite(replace(course.lesson, **{key: value}), course.place, course.beats)
+            course.rewrite(replace(course.lesson, **{key: value}))

@@ -31,6 +31,13 @@ def ask(
     return answer
 
 
+def dismiss(dialog: QDialog) -> None:
+    """After `exec`. If another closed with it, a window manager may leave no window active."""
+    if parent := dialog.parentWidget():
+        parent.activateWindow()
+    dialog.deleteLater()
+
+
 def complain(parent: QWidget | None, text: str, error: BanditError) -> None:
     ask(parent, text, str(error))
 
@@ -54,6 +61,8 @@ def choose_file(
 def _box(parent: QWidget | None, text: str, detail: str, buttons: Button) -> QMessageBox:
     # Informative text ignores the text format on some platforms, so both go in the main text.
     box = QMessageBox(QMessageBox.Icon.Warning, "Bandit Explorer", "", buttons, parent)
+    if buttons == Button.Discard | Button.Cancel:
+        box.setDefaultButton(Button.Cancel)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{text}\n\n{detail}")
     return box

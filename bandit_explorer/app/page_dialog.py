@@ -35,6 +35,7 @@ _HINT = (
     r"Maths goes between dollar signs: $\hat{\mu} + \sqrt{L/2N}$. "
     "Each press of PageDown takes the next beat, and then turns the page."
 )
+_PREDICTING = " While the class predicts, one step reveals the choice and the next asks again."
 
 
 @guarded
@@ -77,7 +78,14 @@ class PageDialog(QDialog):
         grid = QGridLayout(self)
         grid.addLayout(form, 0, 0)
         grid.addWidget(self.preview, 0, 1, Qt.AlignmentFlag.AlignTop)
-        for row, part in enumerate((Note(MUTED, _HINT), self.message, self.buttons), 1):
+        for row, part in enumerate(
+            (
+                Note(MUTED, _HINT + _PREDICTING * (page.activity == "predict")),
+                self.message,
+                self.buttons,
+            ),
+            1,
+        ):
             grid.addWidget(part, row, 0, 1, 2)
         grid.setColumnMinimumWidth(0, 30 * line)
         self._read()

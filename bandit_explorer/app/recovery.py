@@ -18,7 +18,7 @@ from bandit_explorer.core.scene import Scene
 from bandit_explorer.core.storage import explaining, read_text, write_atomically
 
 _SAVE_MS, _OFFER_MS = 1000, 500
-_ORIGIN = "# Unsaved changes to "  # and its file, as JSON
+_ORIGIN = "# Unsaved changes to "  # and, as JSON, its file and the place of the page that was open
 
 
 class Recovery(QObject):
@@ -53,7 +53,8 @@ class Recovery(QObject):
                     self._folder.mkdir(parents=True, exist_ok=True)
                     if not self._lock.isLocked():
                         self._lock.tryLock(0)
-                    text = f"{_ORIGIN}{json.dumps(str(path or ''))}\n{library.text_of(work)}"
+                    origin = json.dumps([str(path or ""), work[1]])
+                    text = f"{_ORIGIN}{origin}\n{library.text_of(work[0])}"
                     write_atomically(self._file, text.encode(errors="replace"))
         except BanditError:
             if not self._has_failed:
@@ -93,7 +94,7 @@ class Recovery(QObject):
         when = time.strftime("%d %B, %H:%M", time.localtime(file.stat().st_mtime))
         buttons = Button.Discard | Button.Cancel
         try:
-            work, path = library.read(file), _origin_of(file)
+            work, (path, place) = library.read(file), _origin_of(file)
             assert not isinstance(work, Scene)
         except BanditError as error:
             text = f"Unsaved work of {when} cannot be recovered."
@@ -108,7 +109,7 @@ class Recovery(QObject):
                 buttons | Button.Yes,
                 {Button.Yes: "&Recover", Button.Cancel: "&Later"},
             )
-            if answer == Button.Yes and self._documents.restore(work, path) and self.keep():
+            if answer == Button.Yes and self._documents.restore(work, path, place) and self.keep():
                 _remove(file)
         if answer == Button.Discard:
             _remove(file)
@@ -125,11 +126,11 @@ def _lock_of(file: Path) -> QLockFile:
     return lock
 
 
-def _origin_of(file: Path) -> Path | None:
+def _origin_of(file: Path) -> tuple[Path | None, int]:
     with suppress(ValueError, TypeError):
-        if name := json.loads(read_text(file).partition("\n")[0].removeprefix(_ORIGIN)):
-            return Path(name)
-    return None
+        name, place = json.loads(read_text(file).partition("\n")[0].removeprefix(_ORIGIN))
+        return Path(name) if name else None, int(place)
+    return None, 0
 
 
 def _remove(file: Path) -> None:

@@ -27,7 +27,7 @@ from bandit_explorer.app.session import Session
 from bandit_explorer.app.setup_panel import SetupPanel
 from bandit_explorer.app.speech import announce
 from bandit_explorer.app.stage import Stage
-from bandit_explorer.app.tab_order import put_in_reading_order
+from bandit_explorer.app.tab_order import move_focus
 from bandit_explorer.app.transport import Transport
 from bandit_explorer.app.viewpoint import Viewpoint
 from bandit_explorer.app.welcome import Welcome
@@ -87,7 +87,14 @@ class Window(QMainWindow):
         self.classroom = Classroom(self, session, playback, commands)
         self.presenter = Presenter(self, self.preferences, docks, self.transport, commands, screens)
         self.lectern = Lectern(
-            session, playback, self.course, stage, self.viewpoint, docks, commands
+            session,
+            playback,
+            self.course,
+            stage,
+            self.viewpoint,
+            docks,
+            commands,
+            self.documents.proposed_path,
         )
         themed = (self.transport.timeline, self.setup)
         self.appearance = Appearance(
@@ -126,6 +133,7 @@ class Window(QMainWindow):
         actions.connect(commands, self.classroom.guarded(handlers))
         self.documents.page_wanted.connect(commands["update-page"].trigger)
         self.course.changed.connect(self._show_history)
+        self.course.left_edits.connect(self._on_left_edits)
         session.shown.connect(self._display)
         session.busy_changed.connect(self._on_busy)
         session.failed.connect(self._on_failed)
@@ -163,7 +171,7 @@ class Window(QMainWindow):
             "export-again": lambda: self._export(self.figures.export_again),
             "quit": self.close,
             "undo": lambda: (session.history if session.history.canUndo() else self.course).undo(),
-            "redo": session.history.redo,
+            "redo": lambda: (session.history if session.history.canRedo() else self.course).redo(),
             "copy": lambda: self.figures.copy(
                 session.options.chart if session.options.enlarged else "dashboard"
             ),
@@ -237,12 +245,18 @@ class Window(QMainWindow):
         sheet.exec()
         sheet.deleteLater()
 
+    def _on_left_edits(self) -> None:
+        if not self.presenter.presenting:
+            self.toast.say("The edits were not put into the page. Undo brings them back", 4000)
+
     def _show_history(self) -> None:
-        history = self.session.history
-        self.commands["undo"].setEnabled(history.canUndo() or self.course.can_undo)
-        self.commands["undo"].setText(f"&Undo {history.undoText()}")
-        self.commands["redo"].setEnabled(history.canRedo())
-        self.commands["redo"].setText(f"&Redo {history.redoText()}")
+        history, course = self.session.history, self.course
+        for key, text in (
+            ("undo", history.undoText() or course.undo_text),
+            ("redo", history.redoText() or course.redo_text),
+        ):
+            self.commands[key].setEnabled(bool(text))
+            self.commands[key].setText(f"&{key.capitalize()} {text}")
 
     def _on_busy(self, busy: bool) -> None:
         if busy:
@@ -301,8 +315,8 @@ class Window(QMainWindow):
         event.acceptProposedAction()
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        put_in_reading_order(self)
-        return super().focusNextPrevChild(next)
+        move_focus(self, forwards=next)
+        return True
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.playback.pause()

@@ -57,7 +57,7 @@ def standing(picture: Picture) -> str:
     """The class's, while it takes part."""
     if picture.play:
         return f"Total {brief(picture.play.total)}"
-    if picture.options.guesses is None:
+    if not picture.options.guesses:
         return ""
     return "Score {} of {}".format(*quiz.score(picture))
 

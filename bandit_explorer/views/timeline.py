@@ -33,7 +33,7 @@ def strip(trace: Trace, names: Sequence[str], theme: Theme, width: int, height: 
     image, left = QImage(pixels, width, height, QImage.Format.Format_RGB32).copy(), 0
     with QPainter(image) as painter:
         ink = Ink(painter, Look(theme, 0.75 * height))
-        for arm, stretch in groupby(counts.argmax(axis=1).tolist()):
+        for arm, stretch in groupby(counts.argmax(axis=1).tolist() if ink.em >= 10 else ()):
             room = len(list(stretch))
             if fits := [
                 n for n in (names[arm], str(arm + 1)) if ink.width(n) + 0.3 * ink.em < room

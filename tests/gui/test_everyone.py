@@ -4,7 +4,7 @@ from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
-from PySide6.QtCore import QAbstractAnimation
+from PySide6.QtCore import QAbstractAnimation, QPoint, QRect
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -44,8 +44,13 @@ def controls(top):
         for each in found
         if each.isVisible() and each.isEnabled() and not each.objectName().startswith("qt_")
         if not (each.focusProxy() or isinstance(each, QHeaderView) or each.inherits("QTabBar"))
-        if not each.parent().inherits("QTabBar")
+        if not each.parent().inherits("QTabBar") and top.rect().intersects(_column(each, top))
     }
+
+
+def _column(control, top):
+    """A panel behind another's tab is moved out of the window; one that scrolls is not."""
+    return QRect(control.mapTo(top, QPoint()).x(), 0, control.width(), 1)
 
 
 def name_of(control):
@@ -65,6 +70,7 @@ def check_reach(top):
     stops = tab_round()
     assert [name_of(each) or each for each in controls(top) - set(stops)] == []
     assert [each for each in stops if not name_of(each)] == []
+    assert all(top.rect().intersects(_column(each, top)) for each in stops)
     return stops
 
 

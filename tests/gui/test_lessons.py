@@ -243,3 +243,23 @@ def test_closing_a_lesson_brings_back_the_scenario_that_was_open(launch):
     user.menu("Help", "Take the tour")
     user.menu("Lessons", "Close the lesson")
     assert user.scenario == load(COURSE_EXAMPLE)
+
+
+def test_edits_left_on_a_page_and_an_undone_page_both_come_back(user):
+    user.press("L")
+    edited = user.scenario
+    user.press("Ctrl+PgDown", "Ctrl+Z")
+    assert (user.scenario, user.window.course.place) == (edited, 0)
+    user.menu("Lessons", "Delete the page")
+    user.press("Ctrl+Z")
+    assert (user.window.course.lesson, user.scenario) == (LESSON, edited)
+    user.press("Ctrl+Y")
+    assert user.window.course.lesson.pages == LESSON.pages[1:]
+
+
+def test_the_marked_page_is_the_one_on_show(user):
+    pages = user.window.lectern.panel.pages
+    while not pages.hasFocus():
+        press("Tab")
+    user.press("Down")
+    assert user.card().startswith(LESSON.pages[1].title)

@@ -72,7 +72,7 @@ def test_explore_then_commit_shows_its_phase(launch):
     assert {"explore for 10 rounds", "commit"} <= set(user.texts(user.arms))
     assert "committed" not in user.texts(user.arms)
     user.go_to(20)
-    assert "Since round 11 it has been committed to Arm 2" in user.read(user.arms)
+    assert "Since round 11 the policy has been committed to Arm 2" in user.read(user.arms)
     assert "committed" in user.texts(user.arms)
 
 

@@ -94,7 +94,8 @@ class MeanRegret(_OverRounds):
     def __init__(self, picture: Picture, comparison: Comparison) -> None:
         super().__init__(picture, comparison)
         per_log = " / ln t" * self.scale.per_log_t
-        self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"regret{per_log}, ± s.e. shaded")
+        shade = ", ± s.e. shaded" * (not picture.options.spread)  # else it would pass for the band
+        self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"regret{per_log}{shade}")
         for position, summary in self.summaries.items():
             self.curves.append(self._mean(position, summary))
             if position == self.policy and picture.options.spread:

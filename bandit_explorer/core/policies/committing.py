@@ -49,7 +49,7 @@ class _Committing(Policy):
             best = moment.contest(state.estimates, "estimate")
             over = "Exploring is over, and this choice is for good."
             return best._replace(before=f"{over} {best.before}", reason=f"{over} {best.reason}")
-        said = f"Since round {last + 1:,} it has been committed to {name}"
+        said = f"Since round {last + 1:,} the policy has been committed to {name}"
         if (favourite := moment.outdone_by()) is not None:
             said = f"{moment.name(favourite)} now has a better estimate, but s{said[1:]}"
         return Account(said, said, ends_on_arm=True)
