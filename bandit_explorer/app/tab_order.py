@@ -43,6 +43,8 @@ def move_focus(window: QMainWindow, *, forwards: bool) -> None:
     stops += (stop for panel in panels for stop in _stops(panel))
     stops, focus = stops if forwards else stops[::-1], window.focusWidget()
     holders = (n for n, s in enumerate(stops, 1) if focus and (s is focus or s.isAncestorOf(focus)))
+    if not stops:
+        return
     stop = stops[next(holders, 0) % len(stops)]
     stop.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
     scroll_to(stop)

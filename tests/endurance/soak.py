@@ -3,11 +3,12 @@
 import gc
 import threading
 from dataclasses import replace
+from itertools import count
 from multiprocessing import active_children
 from pathlib import Path
 from random import Random
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer.core.scenario import example
@@ -42,18 +43,23 @@ def edit(user, chance):
     assert user.scenario != scenario
 
 
+def play(user, frames):
+    """As fast as they can be painted."""
+    loop, painted, draw = QEventLoop(), count(1), user.arms.draw
+    user.window.playback.findChild(QTimer).setInterval(1)
+    user.arms.draw = lambda ink: (draw(ink), next(painted) == frames and loop.quit())
+    loop.exec()
+    del user.arms.draw
+
+
 def test_memory_stays_flat_and_nothing_is_left(launch):  # noqa: F811
     user, chance, sizes, objects = launch(example()), Random(0), [], []
     for _ in range(STAGES):
         for _ in range(EDITS // STAGES):
             edit(user, chance)
         user.session.edit("horizon", replace(user.scenario, horizon=10**6, runs=1))
-        user.press("Home", *["+"] * 20, *["-"] * 9, "Space")
-        for _ in range(FRAMES // STAGES):  # each a tick of the player, and a paint of what it moved
-            cursor = user.cursor
-            while user.cursor == cursor:
-                user.window.playback.findChild(QTimer).timeout.emit()
-            QApplication.processEvents()
+        user.press("Home", *["+"] * 20, *["-"] * 8, "Space")
+        play(user, FRAMES // STAGES)
         press("Space")
         user.enter(user.field("horizon"), "500")
         sizes.append(megabytes())

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import threading
 import traceback
+from contextlib import contextmanager
 from multiprocessing import active_children
 from pathlib import Path
 from random import Random
@@ -35,6 +36,15 @@ def use_at_random(qtbot, folder, number, *, visits, steps):
     """Gives how many actions were taken."""
     errors, taken = [], []
 
+    @contextmanager
+    def noted():
+        """Timing plays a part, so Hypothesis may not meet a failure again, and then hides it."""
+        try:
+            yield
+        except Exception:
+            errors.append(f"after {taken[-8:]}:\n{traceback.format_exc()}")
+            raise
+
     class Machine(RuleBasedStateMachine):
         user = None
 
@@ -46,6 +56,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps):
             self.user = Fidget(qtbot, documents()[document], self.files)
 
         @rule(actions=st.lists(STEP, min_size=1, max_size=3))
+        @noted()
         def act(self, actions):
             """Several follow each other before the app has caught up."""
             for chance in (Random(f"{len(taken)} {each}") for each in actions):
@@ -56,11 +67,13 @@ def use_at_random(qtbot, folder, number, *, visits, steps):
                 self.launch(0)
 
         @invariant()
+        @noted()
         def the_screen_is_right_and_nothing_has_raised(self):
             assert not errors, errors[0]
             check_screen(self.user)
             assert not errors, errors[0]
 
+        @noted()
         def teardown(self):
             if self.user:
                 self.user.doorman.stop()
@@ -86,6 +99,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps):
         run_state_machine_as_test(seed(number)(Machine), settings=chosen)
     finally:
         sys.excepthook = hook
+        assert not errors, errors[0]
     return len(taken)
 
 

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QMessageBox
 
 from bandit_explorer import BanditError, Gaussian, Sweep, load, save_figure
 from bandit_explorer.cli import main
+from bandit_explorer.core import library
 from bandit_explorer.core.figures import VIEWS
-from tests.core.samples import COURSE_EXAMPLE
+from tests.core.samples import COURSE_EXAMPLE, DATA
 from tests.gui.exports import export, fill, pixels
 from tests.gui.lecturer import click, dialogs, pick, press
 
@@ -97,3 +98,10 @@ def test_a_picture_without_metadata_or_cut_short_gets_a_message(tmp_path, format
     path.write_bytes(path.read_bytes()[:300])
     with pytest.raises(BanditError, match=r"no whole|holds no scenario"):
         load(path)
+
+
+@pytest.mark.parametrize("name", ["figure.png", "figure.svg"])
+def test_a_figure_stored_in_format_1_opens(name):
+    scene = library.read(DATA / name)
+    assert (scene.scenario, scene.cursor.round, scene.run, scene.policy) == (COURSE, 37, 2, 1)
+    assert (scene.options.chart, scene.options.enlarged) == ("pulls", True)
