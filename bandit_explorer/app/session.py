@@ -162,6 +162,8 @@ class Session(QObject):
             self._show(ease_ms)
 
     def close(self) -> None:
+        """Results that are still on their way then reach nobody."""
+        self.blockSignals(True)
         self.simulator.close()
         self.laboratory.close()
 

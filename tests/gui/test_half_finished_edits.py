@@ -1,6 +1,9 @@
 """What is being typed or dragged is neither lost nor applied to the wrong thing."""
 
+from dataclasses import replace
+
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, Ucb1
@@ -112,3 +115,12 @@ def test_the_selected_policy_scrolls_into_view(launch, qtbot):
     press(*["P"] * 15)
     qtbot.waitUntil(lambda: not last.visibleRegion().isEmpty())
     assert last.text() == "UCB1 #16"
+
+
+def test_news_that_comes_after_closing_starts_no_timer(user):
+    user.session.set_mean(0, 0.25)
+    user.session.simulator._pool.submit(int).result()  # the run is now queued for the window
+    user.session.edit("horizon", replace(user.session.scenario, horizon=10**7))
+    user.window.shut_down()
+    QApplication.processEvents()
+    assert not [timer for timer in user.window.findChildren(QTimer) if timer.isActive()]
