@@ -216,4 +216,6 @@ class Session(QObject):
         self.picture = Picture(run, policy, cursor, self.options, self.laboratory.results)
         if self.game:
             self.picture = self.game.picture(self.options)
-        self.shown.emit(self.picture, ease_ms, fresh)
+        self.shown.emit(picture := self.picture, ease_ms, fresh)
+        if self.picture is not picture:  # showing it moved the focus, which applied what was typed
+            self._show(0)

@@ -124,3 +124,11 @@ def test_news_that_comes_after_closing_starts_no_timer(user):
     user.window.shut_down()
     QApplication.processEvents()
     assert not [timer for timer in user.window.findChildren(QTimer) if timer.isActive()]
+
+
+def test_a_round_applied_because_the_plots_took_the_focus_is_the_one_on_show(user):
+    press("G")
+    type_text("3")
+    user.window.commands["enlarge"].trigger()
+    assert user.cursor == (3, "draw")
+    assert user.chart.picture.cursor.round == 3
