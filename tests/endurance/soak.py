@@ -48,8 +48,10 @@ def play(user, frames):
     loop, painted, draw = QEventLoop(), count(1), user.arms.draw
     user.window.playback.findChild(QTimer).setInterval(1)
     user.arms.draw = lambda ink: (draw(ink), next(painted) == frames and loop.quit())
+    user.window.playback.changed.connect(loop.quit)
     loop.exec()
     del user.arms.draw
+    assert next(painted) > frames
 
 
 def test_memory_stays_flat_and_nothing_is_left(launch):  # noqa: F811
@@ -58,6 +60,7 @@ def test_memory_stays_flat_and_nothing_is_left(launch):  # noqa: F811
         for _ in range(EDITS // STAGES):
             edit(user, chance)
         user.session.edit("horizon", replace(user.scenario, horizon=10**6, runs=1))
+        user.settle()
         user.press("Home", *["+"] * 20, *["-"] * 8, "Space")
         play(user, FRAMES // STAGES)
         press("Space")

@@ -30,5 +30,5 @@ class Memory:
 
 
 def _size(trial: Trial) -> int:
-    """Roughly, in bytes."""
-    return 2**21 if trial.probe else 2000 + trial.detailed * (20_000 + 8 * trial.runs)
+    """In bytes, and generously: an hour of small edits should not fill the memory to its brim."""
+    return 2**21 if trial.probe else 2000 + trial.detailed * (2**18 + 8 * trial.runs)
