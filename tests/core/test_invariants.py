@@ -93,6 +93,7 @@ def test_a_run_is_consistent(scenario, run):
 
 @seeded(150)
 @given(scenarios)
+@example(Scenario(arms=coins(0, 1), policies=[UcbAnytime("t + 9/t")], horizon=9))
 def test_bounds_are_finite_and_never_fall(scenario):
     rounds = np.arange(1, scenario.horizon + 1)
     for verdict in assess(scenario, scenario.policies[0]):

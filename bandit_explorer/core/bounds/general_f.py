@@ -36,9 +36,15 @@ def _sum_up_to(f: Exploration, t: Floats) -> Floats:
     return np.asarray(_block_sums(f)[blocks] + _terms(f, rest).sum(1, where=rest <= t[:, None]))
 
 
+def _log(f: Exploration, t: Floats) -> Floats:
+    """Up to round K the policy never reads f, which may fall there; the least to come will do."""
+    least = np.minimum.accumulate(f.log(np.arange(f.arm_count + 1.0, -1, -1)))[::-1]
+    return np.where(t > f.arm_count, f.log(t), least[np.minimum(t, f.arm_count).astype(int)])
+
+
 def _value(policy: UcbAnytime, setting: Setting, t: Floats) -> Floats:
     f = policy.exploration(setting)
-    numerator = chapter_8.at_best_epsilon(_sum_up_to(f, t), f.log(t), c=1)
+    numerator = chapter_8.at_best_epsilon(_sum_up_to(f, t), _log(f, t), c=1)
     return chapter_8.gap_sum(policy, setting, numerator)
 
 
