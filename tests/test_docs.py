@@ -14,6 +14,7 @@ from bandit_explorer.app.actions import MENUS, plain_text
 from bandit_explorer.cli import main
 from bandit_explorer.commands import COMMANDS
 from bandit_explorer.core.bounds import BOUNDS
+from tests.core.samples import alone, coins
 
 DOCS = Path(__file__).parent.parent / "docs"
 REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8")
@@ -38,6 +39,14 @@ def test_the_example_lesson_opens(tmp_path):
 def test_the_python_example_runs(tmp_path):
     subprocess.run([sys.executable, "-c", example("python")], cwd=tmp_path, check=True, timeout=120)
     assert (tmp_path / "round-37.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_executor_example_runs(tmp_path):
+    _, script = re.findall(r"```python\n(.*?)```", REFERENCE, re.DOTALL)
+    (path := tmp_path / "cluster.py").write_text(script, encoding="utf-8")
+    printed = subprocess.check_output([sys.executable, path], text=True, timeout=120)
+    scenario = alone(bandit_explorer.Ucb1(), coins(0.5, 0.7), horizon=1000)
+    assert float(printed) == bandit_explorer.compare(scenario, 1000, workers=1)[0].regret_mean
 
 
 def test_every_public_name_is_documented():
