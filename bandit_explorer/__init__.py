@@ -5,13 +5,14 @@ those that draw.
 """
 
 from bandit_explorer._version import __version__
-from bandit_explorer.api import compare, load, save, show, simulate, sweep
-from bandit_explorer.core.arms import Bernoulli, Beta, Gaussian, TwoPoint
-from bandit_explorer.core.errors import BanditError
-from bandit_explorer.core.experiments.comparison import Comparison
-from bandit_explorer.core.experiments.summary import Standing, Summary
-from bandit_explorer.core.experiments.sweeping import SweepResult
-from bandit_explorer.core.policies import (
+from bandit_explorer.api.figures import Figure, figure, save_deck, save_figure
+from bandit_explorer.api.functions import compare, load, save, show, simulate, sweep
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.summary import Standing, Summary
+from bandit_explorer.experiments.sweeps import SweepResult
+from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
+from bandit_explorer.model.policies import (
     BayesUcb,
     Dmed,
     EpsilonGreedy,
@@ -32,12 +33,11 @@ from bandit_explorer.core.policies import (
     UcbKnownVariance,
     Uniform,
 )
-from bandit_explorer.core.round import Round
-from bandit_explorer.core.scenario import Scenario
-from bandit_explorer.core.sweep import Sweep
-from bandit_explorer.core.tables import BoundRow, bounds
-from bandit_explorer.core.trace import Trace
-from bandit_explorer.figure_api import Figure, figure, save_deck, save_figure
+from bandit_explorer.model.policy_base.round import Round
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.model.sweep import Sweep
+from bandit_explorer.presentation.view.tables import BoundRow, bounds
+from bandit_explorer.simulation.trace import Trace
 
 __all__ = [
     "BanditError",

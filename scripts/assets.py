@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import bandit_explorer as be
-from bandit_explorer import display
+from bandit_explorer.api import display
 
 ASSETS = Path(__file__).parent.parent / "assets"
 COINS = be.Scenario(
@@ -21,7 +21,7 @@ def window(path: Path) -> None:
     from PySide6.QtTest import QTest
 
     from bandit_explorer.app.window import Window
-    from bandit_explorer.views import typeset
+    from bandit_explorer.render import typeset
 
     with tempfile.TemporaryDirectory() as folder:  # not as this user last left it
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)

@@ -12,9 +12,9 @@ import pytest
 import bandit_explorer
 from bandit_explorer.app.actions import MENUS, plain_text
 from bandit_explorer.cli import main
-from bandit_explorer.commands import COMMANDS
-from bandit_explorer.core.bounds import BOUNDS
-from tests.core.samples import alone, coins
+from bandit_explorer.cli.commands import COMMANDS
+from bandit_explorer.theory.bounds import BOUNDS
+from tests.support.samples import alone, coins
 
 DOCS = Path(__file__).parent.parent / "docs"
 REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8")

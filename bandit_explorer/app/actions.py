@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from bandit_explorer.app.widgets import FlatButton, icon
-from bandit_explorer.core.notation import NOTATIONS
-from bandit_explorer.core.options import PROOFS
+from bandit_explorer.presentation.view.notation import NOTATIONS
+from bandit_explorer.presentation.view.state import PROOFS
+from bandit_explorer.widgets.controls import icon
 
 
 class Command(NamedTuple):
@@ -189,16 +188,6 @@ def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[...,
             action.triggered.connect(lambda on, handler=handlers[key]: handler(on))
         else:
             action.triggered.connect(lambda _, handler=handlers[key]: handler())
-
-
-def button_for(action: QAction, text: str = "", icon_size: float = 1.5) -> QToolButton:
-    button = FlatButton(icon_size)
-    button.setAccessibleName(action.toolTip())
-    if text:
-        action.setIconText(text)
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    button.setDefaultAction(action)
-    return button
 
 
 def _action(command: Command, window: QMainWindow) -> QAction:

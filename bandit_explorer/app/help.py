@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QM
 
 from bandit_explorer._version import __version__
 from bandit_explorer.app.actions import MENUS, keys_text, plain_text
-from bandit_explorer.app.widgets import MUTED, embolden
+from bandit_explorer.widgets.controls import MUTED, embolden
 
 _MOUSE = (
     ("Change a true mean", "Drag its line"),

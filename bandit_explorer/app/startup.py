@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
-from bandit_explorer.app.messages import ErrorReporter
 from bandit_explorer.app.window import Window
-from bandit_explorer.core.scenario import Scenario
-from bandit_explorer.core.scene import Scene
-from bandit_explorer.core.storage import PathLike
+from bandit_explorer.base.storage import PathLike
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.widgets.messages import ErrorReporter
 
 # isort: split
 from pyqtgraph.util.garbage_collector import GarbageCollector
 
 if TYPE_CHECKING:
-    from bandit_explorer.core.lessons.lesson import Lesson
+    from bandit_explorer.lessons.lesson import Lesson
 
 
 def run_window(document: "Scenario | Lesson | Scene", path: PathLike | None) -> None:

@@ -9,39 +9,40 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
-from bandit_explorer.app import actions, help, messages
-from bandit_explorer.app.appearance import Appearance
-from bandit_explorer.app.arrangement import Arrangement
-from bandit_explorer.app.classroom import Classroom
-from bandit_explorer.app.course import Course
-from bandit_explorer.app.documents import Documents
-from bandit_explorer.app.explorer import Explorer
-from bandit_explorer.app.keyboard import focused_control_needs
-from bandit_explorer.app.lectern import Lectern
-from bandit_explorer.app.playback import Playback
-from bandit_explorer.app.preferences import Preferences
-from bandit_explorer.app.presenter import Presenter
-from bandit_explorer.app.recovery import Recovery
-from bandit_explorer.app.regret_panel import RegretPanel
-from bandit_explorer.app.session import Session
-from bandit_explorer.app.setup_panel import SetupPanel
-from bandit_explorer.app.speech import announce
-from bandit_explorer.app.stage import Stage
-from bandit_explorer.app.tab_order import move_focus
-from bandit_explorer.app.transport import Transport
-from bandit_explorer.app.viewpoint import Viewpoint
-from bandit_explorer.app.welcome import Welcome
-from bandit_explorer.app.widgets import Toast, scroll_to
-from bandit_explorer.core.cursor import START
-from bandit_explorer.core.picture import Picture
-from bandit_explorer.core.scenario import Scenario, example
-from bandit_explorer.core.scene import Scene
-from bandit_explorer.views import typeset
-from bandit_explorer.views.guard import guarded
+from bandit_explorer.app import actions, help
+from bandit_explorer.app.controllers.appearance import Appearance
+from bandit_explorer.app.controllers.classroom import Classroom
+from bandit_explorer.app.controllers.dock_layout import Arrangement
+from bandit_explorer.app.controllers.lesson_commands import Lectern
+from bandit_explorer.app.controllers.plot_layout import Viewpoint
+from bandit_explorer.app.controllers.presenter import Presenter
+from bandit_explorer.app.controllers.view_commands import Explorer
+from bandit_explorer.app.panels.plot_area import Stage
+from bandit_explorer.app.panels.regret_panel import RegretPanel
+from bandit_explorer.app.panels.setup_panel import SetupPanel
+from bandit_explorer.app.panels.transport import Transport
+from bandit_explorer.app.panels.welcome import Welcome
+from bandit_explorer.app.state.documents import Documents
+from bandit_explorer.app.state.lesson_player import Course
+from bandit_explorer.app.state.playback import Playback
+from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.app.state.recovery import Recovery
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.cursor import START
+from bandit_explorer.model.scenario import Scenario, example
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.render import typeset
+from bandit_explorer.widgets import messages
+from bandit_explorer.widgets.accessibility import announce
+from bandit_explorer.widgets.controls import Toast, scroll_to
+from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.keyboard import focused_control_needs
+from bandit_explorer.widgets.tab_order import move_focus
 
 if TYPE_CHECKING:
-    from bandit_explorer.app.figures import Figures
-    from bandit_explorer.core.lessons.lesson import Lesson
+    from bandit_explorer.app.export.commands import Figures
+    from bandit_explorer.lessons.lesson import Lesson
 
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
 
@@ -113,7 +114,7 @@ class Window(QMainWindow):
     @cached_property
     def figures(self) -> "Figures":
         """Made on use, which keeps the launch short."""
-        from bandit_explorer.app.figures import Figures
+        from bandit_explorer.app.export.commands import Figures
 
         figures = Figures(self, self.session, self.documents, self.viewpoint, self.preferences)
         figures.said.connect(self.toast.say)

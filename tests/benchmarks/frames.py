@@ -5,8 +5,8 @@ import time
 
 import numpy as np
 
-from bandit_explorer.core.cursor import Cursor
-from bandit_explorer.core.picture import Picture
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.presentation.view.snapshot import Picture
 from tests.benchmarks.harness import Result, full_hd_window, ten_arms
 
 

@@ -4,7 +4,8 @@ import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from bandit_explorer import Gaussian, Scenario, UcbAnytime, display
+from bandit_explorer import Gaussian, Scenario, UcbAnytime
+from bandit_explorer.api import display
 from tests.benchmarks.plain_loop import MEANS
 
 
@@ -47,7 +48,7 @@ def full_hd_window(scenario):
     from PySide6.QtCore import QSettings, Qt
 
     from bandit_explorer.app.window import Window
-    from bandit_explorer.views import typeset
+    from bandit_explorer.render import typeset
 
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)

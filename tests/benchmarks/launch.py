@@ -28,7 +28,8 @@ app.exec()
 OURS = """
 import os, time
 from bandit_explorer import cli
-from bandit_explorer.views import arms_view, typeset
+from bandit_explorer.render import typeset
+from bandit_explorer.widgets import arms_view
 
 draw = arms_view.ArmsView.draw
 

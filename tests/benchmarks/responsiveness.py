@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_explorer import Gaussian
-from bandit_explorer.core.cursor import Cursor
+from bandit_explorer.base.cursor import Cursor
 from tests.benchmarks.harness import Result, full_hd_window, ten_arms, wait_until
 
 FRAMES = 600

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 # isort: split
 import pyqtgraph as pg
 
-from bandit_explorer.core.charts import Chart
-from bandit_explorer.core.narration import sentence
-from bandit_explorer.views.theme import LIGHT
+from bandit_explorer.presentation.charts.one_run import Chart
+from bandit_explorer.presentation.narration import sentence
+from bandit_explorer.render.theme import LIGHT
 
 
 class StockScene(QWidget):

@@ -13,8 +13,8 @@ import time
 from pathlib import Path
 
 import bandit_explorer as be
-from bandit_explorer.core import library
-from bandit_explorer.core.lessons.lesson import Lesson, Page
+from bandit_explorer.io import library
+from bandit_explorer.lessons.lesson import Lesson, Page
 
 CAP, PATIENCE_S, QUICK_S = 2 * 10**9, 40, 2
 

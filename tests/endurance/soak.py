@@ -11,9 +11,9 @@ from random import Random
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from bandit_explorer.core.scenario import example
-from tests.gui.conftest import _nothing_leaks, launch  # noqa: F401
-from tests.gui.lecturer import press
+from bandit_explorer.model.scenario import example
+from tests.support.lecturer import press
+from tests.support.window_fixtures import _nothing_leaks, launch  # noqa: F401
 
 FRAMES, EDITS, STAGES = 100_000, 1000, 10
 

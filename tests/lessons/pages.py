@@ -5,13 +5,13 @@ from functools import cache, cached_property
 import numpy as np
 import pytest
 
-from bandit_explorer.core import library
-from bandit_explorer.core.charts import OVER_ONE_RUN, Chart
-from bandit_explorer.core.diagrams import diagram_of
-from bandit_explorer.core.inquiry import Inquiry
-from bandit_explorer.core.lessons.lesson import WORDS
-from bandit_explorer.core.proofs.coverage import Coverage
-from bandit_explorer.core.staging import picture_of
+from bandit_explorer.io import library
+from bandit_explorer.lessons.lesson import WORDS
+from bandit_explorer.presentation.charts.coverage import Coverage
+from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN, Chart
+from bandit_explorer.presentation.charts.registry import diagram_of
+from bandit_explorer.presentation.charts.request import Inquiry
+from bandit_explorer.presentation.compute import picture_of
 
 lesson = cache(library.built_in)
 _RESULTS = {}

@@ -7,11 +7,11 @@ from pytest import approx  # noqa: PT013
 from scipy import stats
 
 from bandit_explorer import Gaussian, TwoPoint, UcbAnytime
-from bandit_explorer.core.cursor import Cursor
-from bandit_explorer.core.proofs import on_arms
-from tests.core import plain
-from tests.core.samples import DATA
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.presentation.charts import overlays
 from tests.lessons.pages import Pages, about, clearly_below, mean_at
+from tests.oracles import plain
+from tests.support.samples import DATA
 
 on = Pages("chapter-8")
 f = plain.EXPLORATION["1 + t*log(t)^2"]
@@ -113,10 +113,10 @@ def test_the_limit(page):
 @on("The proof's two terms")
 def test_the_two_terms(page):
     page.says("When the worse arm is pulled", "below the line (count 1)", "above it (count 2)")
-    line = on_arms.threshold(page.first)
+    line = overlays.threshold(page.first)
     assert (line.level, page.first.chosen, line.second) == (0.5 - page.written.epsilon, 1, True)
     for t in np.flatnonzero(page.first.trace.arms == 2) + 1:
-        line = on_arms.threshold(page.first.at(Cursor(int(t))))
+        line = overlays.threshold(page.first.at(Cursor(int(t))))
         assert line.first or line.second
 
 

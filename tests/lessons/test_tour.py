@@ -7,9 +7,9 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.app.actions import MENUS
-from bandit_explorer.core import library
-from bandit_explorer.core.cursor import Cursor, Phase
-from bandit_explorer.core.options import USUAL_RUNS
+from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.io import library
+from bandit_explorer.presentation.view.state import USUAL_RUNS
 from tests.lessons.pages import Pages, clearly_below, lesson
 
 on = Pages("tour")

@@ -6,11 +6,11 @@ import numpy as np
 from pytest import approx  # noqa: PT013
 from scipy import stats
 
-from bandit_explorer.core.cursor import Cursor
-from bandit_explorer.core.proofs import on_arms
-from bandit_explorer.core.proofs.tape_sheet import TapeSheet
-from tests.core import plain
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.presentation.charts import overlays
+from bandit_explorer.presentation.charts.reward_tape import TapeSheet
 from tests.lessons.pages import Pages, mean_at
+from tests.oracles import plain
 
 on = Pages("ucb-lecture")
 L = log(2 * 3 * 1000 / 0.05)
@@ -211,7 +211,7 @@ def test_one_round(page):
     width = sqrt(2 * L / state.pulls[chosen])
     assert (page.first.misses.any(), chosen == best) == (False, False)
     assert page.means[best] < state.upper[best] < state.upper[chosen] < page.means[chosen] + width
-    assert on_arms.chain(page.first).terms[::3] == approx((0.8 - page.means[chosen], width))
+    assert overlays.chain(page.first).terms[::3] == approx((0.8 - page.means[chosen], width))
 
 
 @on("Adding up the widths")
@@ -235,7 +235,7 @@ def test_failed_coverage(page):
     policy, start, ledger = page.scenario.policies[0], page.first.cursor.round, page.results.found
     assert (policy.union, policy.delta) == ("none", 0.9)
     assert page.first.state.upper[1] < page.means[1] == max(page.means)
-    assert on_arms.sentence(page.first).startswith("Step 1 fails")
+    assert overlays.sentence(page.first).startswith("Step 1 fails")
     page.says("all but abandoned", "regret overtakes the summed widths", "the rounds with a miss")
     regret = page.last.trace.regret
     assert (page.last.trace.arms[start - 1 :] == 2).sum() <= 1

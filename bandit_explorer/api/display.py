@@ -1,0 +1,76 @@
+"""Starting Qt, with a plain message wherever it would abort or fail to import."""
+
+import ctypes
+import os
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandit_explorer.base.errors import BanditError
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+# Debian's name for a library is its file name, lowercased, with the ABI number; but for these.
+_IRREGULAR_PACKAGES = {
+    "libglib-2.0": "libglib2.0-0",
+    "libgthread-2.0": "libglib2.0-0",
+}
+
+
+def application(*, needs_screen: bool) -> "QApplication":
+    """The process's one QApplication, on a screen if there is one."""
+    try:
+        from PySide6.QtCore import qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise BanditError(missing_library(error)) from None
+
+    asked_for = os.environ.get("QT_QPA_PLATFORM", "")
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        arguments = ["bandit-explorer"]
+        if sys.platform == "linux":
+            # Qt aborts when no platform starts, so the last in its list is one that always does.
+            found = (("wayland", "WAYLAND_DISPLAY"), ("xcb", "DISPLAY"))
+            screens = [asked_for] if asked_for else [p for p, key in found if os.environ.get(key)]
+            arguments += ["-platform", ";".join([*screens, "offscreen"])]
+        # Qt blames libxcb-cursor0 for every such failure; `_why_no_screen` finds the real cause.
+        handler = qInstallMessageHandler(lambda *message: None)
+        app = QApplication(arguments)
+        qInstallMessageHandler(handler)
+    if needs_screen and app.platformName() == "offscreen" and "offscreen" not in asked_for:
+        raise BanditError(_why_no_screen(asked_for))
+    return app
+
+
+def missing_library(error: Exception) -> str:
+    """A loader's complaint, with the package that mends it."""
+    match = re.search(r"(lib[\w.+-]+?)\.so\.(\d+)\S*: cannot open", str(error))
+    if not match:
+        return f"Qt cannot be loaded: {error}"
+    stem, abi = match.groups()
+    package = _IRREGULAR_PACKAGES.get(stem, f"{stem.lower()}{'-' * stem[-1].isdigit()}{abi}")
+    return (
+        f"the system library {stem}.so.{abi} is missing; "
+        f"on Debian or Ubuntu, run: sudo apt-get install {package}"
+    )
+
+
+def _why_no_screen(asked_for: str) -> str:
+    from PySide6.QtCore import QLibraryInfo
+
+    remedy = "the other commands need none"
+    screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if not screen:
+        return f"there is no display (DISPLAY and WAYLAND_DISPLAY are unset); {remedy}"
+    plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+    pattern = "libqxcb.so" if os.environ.get("DISPLAY") else "libqwayland*.so"
+    try:
+        for plugin in (plugins / "platforms").glob(pattern):
+            ctypes.CDLL(str(plugin))
+    except OSError as error:
+        return missing_library(error)
+    platform = f" with QT_QPA_PLATFORM={asked_for}" if asked_for else ""
+    return f"the display {screen} cannot be opened{platform}; {remedy}"

@@ -1,0 +1,168 @@
+"""The public functions that draw. Qt is loaded only once their arguments have been checked."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+from bandit_explorer.api import display, functions
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.storage import PathLike, write_atomically
+from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.sweeps import SweepResult
+from bandit_explorer.io import library, round_series
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import figure_request
+from bandit_explorer.presentation.figure_request import Choices
+from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_of
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.snapshot import Picture, Results
+from bandit_explorer.presentation.view.state import CHARTS
+
+if TYPE_CHECKING:
+    from bandit_explorer.render.export.figure import Figure as Drawn
+
+Subject = Scenario | Comparison | SweepResult | PathLike
+
+_NOTEBOOK_SIZE = (1280, 720)
+_OF_A_DECK = ("size", "dpi", "text_size", "theme", "notation", "transparent", "title", "legend")
+
+
+class _Prepared(NamedTuple):
+    scene: Scene
+    picture: Picture
+    spec: FigureSpec
+    rounds: Sequence[int] | None
+
+    def drawn(self) -> "Drawn":
+        from bandit_explorer.render.export.figure import Figure
+
+        return Figure(self.picture, self.spec.view, self.scene.ranges, origin=self.scene)
+
+
+def _prepare(
+    subject: Subject, format: str, choices: dict[str, Any], progress: functions.Progress | None
+) -> _Prepared:
+    from bandit_explorer.presentation.charts.registry import notice_for
+    from bandit_explorer.presentation.compute import picture_of
+
+    base, results = _base(subject)
+    needs = {SweepResult: "sweep", Comparison: "comparison"}.get(type(results))
+    usual = {"sweep": "sweep", "comparison": "mean-regret"}.get(needs or "")
+    paired = choices.get("beside", base.options.beside) is not None
+    spec = figure_request.form_for(choices, usual or figure_request.view_of(base.options), paired)
+    scene = figure_request.scene_for(base, choices, spec.view)
+    if scene.options.needs == "sweep" and isinstance(subject, Scenario):
+        functions.with_sweep(subject)  # refuses one that has none
+    setting = scene.scenario.setting
+    rounds = round_series.read(choices["rounds"], setting) if "rounds" in choices else None
+    round_series.check(format, spec, rounds and len(rounds), setting.arm_count)  # type: ignore[arg-type]
+    if format not in TABLES:
+        display.application(needs_screen=False)
+    picture = picture_of(scene, progress, results if scene.options.needs == needs else None)
+    if spec.view in CHARTS and (notice := notice_for(picture)):
+        raise BanditError(notice, "view")
+    return _Prepared(scene, picture, spec, rounds)
+
+
+def _base(subject: Subject) -> tuple[Scene, Results]:
+    if isinstance(subject, Comparison | SweepResult):
+        return figure_request.usual_scene(subject.scenario), subject
+    read = subject if isinstance(subject, Scenario) else library.read(subject)
+    if not isinstance(read, Scenario | Scene):
+        raise BanditError("is a lesson; save_deck prints it or one of its pages", file=str(subject))
+    return (read if isinstance(read, Scene) else figure_request.usual_scene(read)), None
+
+
+def save_figure(
+    scenario: Subject,
+    path: PathLike,
+    *,
+    progress: functions.Progress | None = None,
+    **choices: Unpack[Choices],
+) -> None:
+    """Write a figure, an animation or a table, as the suffix says. It needs no display.
+
+    It draws a scenario, a result of `compare` or `sweep`, or a file, even an earlier figure.
+    An experiment that the view needs and is not given is run first. The choices are the options of
+    the `export` command; `size` is a pair or a preset's name, and `rounds` text or the rounds.
+    """
+    from bandit_explorer.io import figure_numbers
+
+    format = format_of(path)
+    prepared = _prepare(scenario, format, figure_request.given(choices), progress)
+    _, picture, spec, rounds = prepared
+    if format in TABLES:
+        figure_numbers.write(picture, spec, rounds, path, progress)
+        return
+    from bandit_explorer.render.export import series
+
+    drawn = prepared.drawn()
+    if choices.get("phase"):
+        drawn = drawn._replace(phase=picture.cursor.phase)
+    series.write(drawn, spec, rounds, path, progress)
+
+
+class Figure:
+    """What `figure` gives. Public: `png`, the bytes of that file. A notebook shows it inline."""
+
+    def __init__(self, png: bytes) -> None:
+        self.png = png
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+
+def figure(scenario: Subject, **choices: Unpack[Choices]) -> Figure:
+    """As `save_figure`, of one moment, kept in memory; by default at 1280 × 720."""
+    given = {"size": _NOTEBOOK_SIZE} | figure_request.given(choices)
+    if "rounds" in given:
+        raise BanditError("are for save_figure; here, choose one round", "rounds")
+    prepared = _prepare(scenario, "png", given, None)
+    from bandit_explorer.render.export.encoding import encode
+
+    return Figure(encode(prepared.drawn(), prepared.spec, "png"))
+
+
+def save_deck(
+    lesson: PathLike,
+    path: PathLike,
+    *,
+    page: int | None = None,
+    progress: functions.Progress | None = None,
+    **choices: Unpack[Choices],
+) -> None:
+    """Print a lesson, given by its file or its built-in name, as a PDF deck; or one `page` of it.
+
+    Each page stands as it does after its last beat. One page may also be a PNG, an SVG or a CSV.
+    Of the choices of `save_figure`, it takes those of size and look.
+    """
+    from bandit_explorer.io import figure_numbers
+    from bandit_explorer.lessons.lesson import Lesson
+    from bandit_explorer.lessons.printing import final_picture, final_scene
+
+    format, given, read = format_of(path), figure_request.given(choices), library.read(lesson)
+    if others := [key for key in given if key not in (*_OF_A_DECK, "metadata")]:
+        raise BanditError(f"--{others[0]} is for a scenario; a lesson's pages set their own")
+    spec = figure_request.form_for(given, "dashboard")
+    if not isinstance(read, Lesson):
+        raise BanditError("is a scenario, not a lesson", file=os.fspath(lesson))
+    if page is None and format != "pdf":
+        raise BanditError(
+            "must end in .pdf for a whole lesson; or choose a page", file=os.fspath(path)
+        )
+    round_series.check(format, spec, None, 1)
+    read = replace(read, notation=given.get("notation", read.notation))
+    display.application(needs_screen=False)
+    from bandit_explorer.render.export import deck, encoding
+
+    if page is None:
+        deck.write_deck(read, spec, path, progress)
+        return
+    drawn = deck.page_figure(read, page, final_picture(read, page, progress))
+    if format in TABLES:
+        figure_numbers.write(drawn.picture, replace(spec, view=drawn.view), None, path)
+    else:
+        write_atomically(
+            path, encoding.encode(drawn._replace(origin=final_scene(read, page)), spec, format)
+        )

@@ -1,0 +1,120 @@
+"""The public functions that simulate, read and save, and open the window."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
+
+from bandit_explorer.api import display
+from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.storage import PathLike
+from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.execution import conduct
+from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
+from bandit_explorer.io import library
+from bandit_explorer.model.scenario import Scenario, example
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import USUAL_RUNS
+from bandit_explorer.simulation.run import play
+from bandit_explorer.simulation.trace import Trace
+
+Progress = Callable[[float], None]
+
+
+def simulate(scenario: Scenario, *, run: int = 1) -> tuple[Trace, ...]:
+    """One trace for each policy, in order, all on the tape of the given run."""
+    return play(scenario, run).traces
+
+
+def compare(
+    scenario: Scenario,
+    runs: int | None = None,
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """A `Summary` for each policy, in order, of runs 1 to `runs`.
+
+    `runs` is by default the scenario's, or 1,000 if that has one run. A long experiment goes to
+    `workers` processes, by default one a core; or to any `executor`, which `workers` then says the
+    size of. Neither changes a result. `progress` hears the share done, and may raise to stop.
+    """
+    scenario = with_runs(scenario, runs)
+    return Comparison.of(
+        scenario, conduct(Comparison.trials(scenario), workers, executor, progress)
+    )
+
+
+def with_runs(scenario: Scenario, runs: int | None) -> Scenario:
+    usual = scenario.runs if scenario.runs > 1 else USUAL_RUNS
+    return replace(scenario, runs=usual if runs is None else runs)
+
+
+def sweep(
+    scenario: Scenario,
+    vary: str | None = None,
+    values: Sequence[float] | None = None,
+    runs: int | None = None,
+    *,
+    worst_gaps: Sequence[float] | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> SweepResult:
+    """Compare the policies at each of the `values` of a number such as "horizon" or "arms.1.p".
+
+    With `worst_gaps`, each policy's result at a point is its worst over those gaps. What is not
+    given comes from the scenario's own sweep. The last three are as for `compare`.
+    """
+    plan = SweepPlan(
+        with_sweep(scenario, vary=vary, values=values, runs=runs, worst_gaps=worst_gaps)
+    )
+    return plan.result(conduct(plan.trials, workers, executor, progress))
+
+
+def with_sweep(scenario: Scenario, **settings: Any) -> Scenario:
+    """The scenario with those of the sweep's settings that are not None."""
+    given = {key: value for key, value in settings.items() if value is not None}
+    saved = scenario.sweep
+    if saved is None and "vary" not in given:
+        raise BanditError(
+            "is missing; say what to vary, such as horizon, gap or arms.1.mean", "vary"
+        )
+    if saved and str(given.get("vary", saved.vary)).strip().lower() != saved.vary:
+        scenario = replace(scenario, sweep=None)  # its values were those of another number
+    if not (scenario.sweep or "values" in given or "start" in given):
+        raise BanditError("are missing; say which values to try", "values")
+    return scenario.swept(**given)
+
+
+def load(path: PathLike, *, page: int | None = None) -> Scenario:
+    """Read a scenario from a file, a figure or a built-in name; from a lesson, that of a `page`.
+
+    A fault raises `BanditError`, naming the file and the field.
+    """
+    read = library.read(path)
+    with inside(file=os.fspath(path)):
+        if not isinstance(read, Scenario | Scene):
+            return read.page(1 if page is None else page).scenario
+        if page is not None:
+            raise BanditError("is a scenario, which has no pages")
+    return read.scenario if isinstance(read, Scene) else read
+
+
+def save(scenario: Scenario, path: PathLike) -> None:
+    """Write a scenario file. If that fails, a file already there stays as it was."""
+    library.write(scenario, path)
+
+
+def show(scenario: Scenario | PathLike | None = None) -> None:
+    """Open the window on a scenario, a file, a built-in name or the example, until it closes."""
+    given, path = example() if scenario is None else scenario, None
+    document = given if isinstance(given, Scenario) else library.read(given)
+    if not (isinstance(given, Scenario) or library.is_built_in(given)):
+        path = given
+    display.application(needs_screen=True)
+    from bandit_explorer.app.startup import run_window
+
+    run_window(document, path)

@@ -1,0 +1,1 @@
+"""The commands behind the menus, and the layout of plots and docks."""

@@ -1,0 +1,60 @@
+"""The theme and the easing, which are remembered, and the look of presenting."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
+
+from bandit_explorer.app.controllers.plot_layout import Viewpoint
+from bandit_explorer.app.controllers.presenter import Presenter
+from bandit_explorer.app.panels.plot_area import Stage
+from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.render.theme import DARK, LIGHT, PROJECTOR, Theme
+
+
+class Themed(Protocol):
+    def set_theme(self, theme: Theme) -> None: ...
+
+
+class Appearance:
+    def __init__(
+        self,
+        preferences: Preferences,
+        commands: Mapping[str, QAction],
+        presenter: Presenter,
+        viewpoint: Viewpoint,
+        stage: Stage,
+        others: Sequence[Themed],
+    ) -> None:
+        self._preferences, self._commands, self._presenter = preferences, commands, presenter
+        self._viewpoint, self._stage, self._others = viewpoint, stage, others
+        presenter.changed.connect(self._restyle)
+        self._set_dark(preferences.get("theme", "") == DARK.name)
+        self._set_easing(preferences.get("easing", "") != "off")
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        return {"dark": self._set_dark, "ease": self._set_easing}
+
+    def _set_dark(self, dark: bool) -> None:
+        self._commands["dark"].setChecked(dark)
+        self._preferences.set("theme", (DARK if dark else LIGHT).name)
+        self._restyle()
+
+    def _set_easing(self, on: bool) -> None:
+        self._commands["ease"].setChecked(on)
+        self._preferences.set("easing", "on" if on else "off")
+        for plot in self._viewpoint.plots:
+            plot.eases = on
+
+    def _restyle(self) -> None:
+        presenter, viewpoint = self._presenter, self._viewpoint
+        theme = PROJECTOR if presenter.presenting else LIGHT
+        theme = DARK if self._commands["dark"].isChecked() else theme
+        QApplication.setPalette(theme.palette())
+        for part in (*viewpoint.plots, *self._others):
+            part.set_theme(theme)
+        self._stage.restyle(theme, presenter.zoom)
+        viewpoint.set_zoom(presenter.zoom)
+        viewpoint.set_lecture("presenting", presenter.presenting)
+        self._stage.take_keys()

@@ -1,0 +1,132 @@
+"""The commands with which the class takes part: predicting a choice, and playing a game."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from bandit_explorer.app.state.playback import Playback
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.presentation.game import new_game
+from bandit_explorer.presentation.view.state import PROOFS
+
+# The commands that would end a game, or act unseen behind it.
+_NOT_IN_A_GAME = (
+    *(
+        "many",
+        "next-chart",
+        "spread",
+        "worst",
+        "median",
+        "first-run",
+        "sweep",
+        "open-read",
+        *PROOFS,
+    ),
+    *("policy", "beside", "next-beside", "enlarge", "arms-alone", "predict"),
+    *("luck", "paste", "undo", "redo", "edit-horizon", "edit-delta", "edit-f"),
+)
+
+Handlers = dict[str, Callable[..., object]]
+
+
+class Classroom(QObject):
+    said = Signal(str)
+
+    def __init__(
+        self, window: QWidget, session: Session, playback: Playback, commands: Mapping[str, QAction]
+    ) -> None:
+        super().__init__(window)
+        self._session, self._playback, self._commands = session, playback, commands
+        for arm in range(9):
+            digit = QAction(window)
+            digit.setShortcut(QKeySequence(str(arm + 1)))
+            digit.triggered.connect(lambda _, arm=arm: self.pick(arm))
+            window.addAction(digit)
+        session.edited.connect(self._show_state)
+        self._show_state()
+
+    def handlers(self) -> Handlers:
+        return {
+            "predict": self._predict,
+            "game": self._play,
+            "new-game": partial(self._play, True),
+            "reveal": self.reveal,
+            "hide-means": self._hide_means,
+        }
+
+    def guarded(self, handlers: Handlers) -> Handlers:
+        """So that a stray key does not cost the class its game."""
+
+        def unless_playing(handler: Callable[..., object], *state: bool) -> None:
+            if self._session.game and not self._session.game.is_revealed:
+                self._session.edited.emit()  # puts the command's tick back
+                self.said.emit("A game is on: R reveals it, A ends it")
+                return
+            if self._session.game:
+                self._session.set_game(None)
+            handler(*state)
+
+        return handlers | {key: partial(unless_playing, handlers[key]) for key in _NOT_IN_A_GAME}
+
+    def pick(self, arm: int) -> None:
+        """The class's pull, or its guess."""
+        session, picture = self._session, self._session.picture
+        if picture is None or not picture.asks or arm >= len(picture.scenario.arms):
+            return
+        if session.game:
+            session.set_game(session.game.pulled(arm))
+            return
+        round, guesses = picture.cursor.round, session.options.guesses or {}
+        self._playback.go_to(Cursor(round))
+        session.set_options(guesses={round: arm, **guesses})  # a second try does not count
+
+    def reveal(self) -> None:
+        session, picture = self._session, self._session.picture
+        if session.game:
+            session.set_game(session.game.revealed())
+        elif picture and picture.concealed:
+            self._playback.go_to(Cursor(picture.cursor.round))
+        else:
+            session.set_options(means_hidden=False)
+
+    def leave(self) -> bool:
+        """End the game or the predicting, if there is either."""
+        active = bool(self._session.game) or self._session.options.guesses is not None
+        if active:
+            self._play(False)
+            self._predict(False)
+        return active
+
+    def _hide_means(self, on: bool) -> None:
+        if self._session.game:
+            self.reveal()
+        else:
+            self._session.set_options(means_hidden=on)
+
+    def _predict(self, on: bool) -> None:
+        session, cursor = self._session, self._session.scene.cursor
+        if not on:
+            session.set_options(guesses=None)
+            return
+        self._play(False)
+        if session.options.kind.alone or session.options.needs == "study":
+            session.show_chart("regret")
+        # This round's choice may have been seen already.
+        self._playback.go_to(Cursor(cursor.round + (cursor.phase > Phase.COMPARE), Phase.COMPARE))
+        session.set_options(guesses={}, enlarged=False, beside=None)
+
+    def _play(self, on: bool) -> None:
+        self._playback.pause()
+        if on:
+            self._session.set_options(guesses=None)
+        self._session.set_game(new_game(self._session.scenario) if on else None)
+
+    def _show_state(self) -> None:
+        session, commands = self._session, self._commands
+        commands["predict"].setChecked(session.options.guesses is not None)
+        commands["game"].setChecked(bool(session.game))
+        commands["hide-means"].setChecked(session.scene.options.means_hidden)

@@ -1,0 +1,159 @@
+"""Where the plots stand, how large their type is, their zoom, and their fading when out of date."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from bandit_explorer.app.controllers.dock_layout import Arrangement
+from bandit_explorer.app.panels.plot_area import Stage
+from bandit_explorer.app.panels.regret_panel import RegretPanel
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.presentation.charts.registry import notice_for
+from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.snapshot import Picture
+
+if TYPE_CHECKING:
+    from bandit_explorer.render.card import Words
+
+_FADE_MS = 250  # results that come sooner than this replace the old ones without a flicker
+# A plot's least size in ems, which sets its type: in the window, and for a lecture.
+_EMS = {
+    "arms": ((40, 39), (39, 33)),
+    "paired": ((30, 39), (29, 33)),
+    "chart": ((25, 24), (25, 27)),
+    "enlarged": ((36, 31), (37, 29)),
+}
+
+
+class Viewpoint(QObject):
+    """For a lecture, that is in a lesson or while presenting, the chart joins the arms on stage."""
+
+    def __init__(
+        self,
+        session: Session,
+        stage: Stage,
+        regret: RegretPanel,
+        arrangement: Arrangement,
+        commands: Mapping[str, QAction],
+    ) -> None:
+        super().__init__(stage)
+        self._session, self._stage, self._regret = session, stage, regret
+        self._arrangement, self._commands = arrangement, commands
+        self.plots = (stage.arms, stage.second, regret.chart)
+        self._lectures: set[str] = set()
+        self._zoom = 1.0
+        self._owed: dict[str, Span] = {}
+        self._lent = self._run_is_late = False
+        self._fading = QTimer(self, singleShot=True, interval=_FADE_MS)
+        self._fading.timeout.connect(self._fade_chart)
+        session.edited.connect(self._on_edited)
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        shown = (self._stage.arms, self._regret.chart)
+
+        def zoom(factor: float) -> None:
+            shown[self._stage.arms.isHidden() or self._regret.chart.hasFocus()].zoom(factor)
+
+        return {
+            "fit": lambda: [plot.fit() for plot in shown],
+            "reset-zoom": lambda: [plot.reset_zoom() for plot in shown],
+            "zoom-in": partial(zoom, 0.8),
+            "zoom-out": partial(zoom, 1.25),
+            "follow": self._follow,
+        }
+
+    def set_lecture(self, reason: str, on: bool) -> None:
+        self._lectures = self._lectures | {reason} if on else self._lectures - {reason}
+        self._arrange()
+
+    def set_zoom(self, zoom: float) -> None:
+        self._zoom = zoom
+        self._arrange()
+
+    @property
+    def ranges(self) -> dict[str, Span]:
+        """Those that the lecturer has zoomed or panned to."""
+        arms, _, chart = self.plots
+        ranges = {"reward": arms.shown_frame.y} if arms.held else {}
+        return ranges | (dict(zip("xy", chart.shown_frame, strict=True)) if chart.held else {})
+
+    @property
+    def words(self) -> "Words | None":
+        return self._stage.words
+
+    def _hold(self, ranges: Mapping[str, Span]) -> None:
+        arms, _, chart = self.plots
+        for plot in (arms, chart):
+            frame = plot.shown_frame.with_ranges(ranges, of_arms=plot is arms)
+            if frame != plot.shown_frame:
+                plot.take(frame)
+
+    def display(self, picture: Picture, ease_ms: int, *, fresh: bool) -> None:
+        self._arrange()
+        self._stage.display(picture, ease_ms, fresh=fresh)
+        self._regret.display(picture, fresh=fresh)
+        if fresh:
+            self._owed = dict(self._session.take_ranges())
+        if self._owed:
+            self._hold(self._owed)
+            # A chart that is still awaited starts afresh when it comes, and needs its range then.
+            self._owed = {
+                k: span for k, span in self._owed.items() if k != "reward" and notice_for(picture)
+            }
+        self._fade_chart_soon()
+
+    def fade(self, late: bool) -> None:
+        """While a slow run is computed."""
+        self._run_is_late = late
+        for view in self.plots[:2]:
+            view.set_stale(late)
+        self._fade_chart()
+
+    def _arrange(self) -> None:
+        if (picture := self._session.picture) is None:
+            return
+        (arms, second, chart), options, lecture = self.plots, picture.options, bool(self._lectures)
+        paired = len(picture.pair) > 1 and not options.enlarged
+        front: list[QWidget] = [arms, second]
+        del front[0 if options.enlarged else 1 + paired :]
+        lent = options.enlarged or lecture or options.arms_alone
+        front += [chart] * (options.enlarged or (lecture and not options.arms_alone))
+        if lent != self._lent:
+            self._lent = lent
+            self._regret.lend_chart(self._stage) if lent else self._regret.take_chart_back()
+        self._stage.bring_forward(front, chart)
+        self._arrangement.put_away("pair", ("setup",) * (paired and self._arrangement.is_narrow))
+        self._arrangement.put_away("game", ("setup",) * bool(picture.play))
+        self._arrangement.put_away("alone", ("regret",) * options.arms_alone)
+        for plot in self.plots:
+            own = "paired" if paired else "arms"
+            own = ("enlarged" if options.enlarged else "chart") if plot is chart else own
+            across, down = _EMS[own][lecture]
+            plot.set_least_ems((across / self._zoom, down / self._zoom))
+
+    def _on_edited(self) -> None:
+        self._commands["follow"].setChecked(self._session.options.follow)
+        self._regret.bar.refresh()
+        self._fade_chart_soon()
+
+    def _fade_chart_soon(self) -> None:
+        if not self._session.laboratory.stale:
+            self._fading.stop()
+            self._fade_chart()
+        elif not self._fading.isActive():
+            self._fading.start()
+
+    def _fade_chart(self) -> None:
+        session = self._session
+        outdated = session.laboratory.stale and not self._fading.isActive()
+        self._regret.chart.set_stale(
+            self._run_is_late if session.options.needs == "run" else outdated
+        )
+
+    def _follow(self, on: bool) -> None:
+        self._session.set_options(follow=on)
+        self._regret.chart.reset_zoom()

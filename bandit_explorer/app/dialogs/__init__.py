@@ -1,0 +1,1 @@
+"""The dialogs for writing a page and for pasting means."""

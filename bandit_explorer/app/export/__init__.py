@@ -1,0 +1,1 @@
+"""Exporting from the window: the dialog, its settings and its commands."""

@@ -1,0 +1,164 @@
+"""Taking what is on screen out of the app, as a file or through the clipboard."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from bandit_explorer.app.controllers.plot_layout import Viewpoint
+from bandit_explorer.app.export import writing
+from bandit_explorer.app.export.dialog import ExportDialog
+from bandit_explorer.app.export.settings import ExportSettings
+from bandit_explorer.app.state.documents import Documents
+from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.io import figure_numbers, round_series
+from bandit_explorer.presentation.figure_request import view_of
+from bandit_explorer.presentation.figure_spec import FORMATS, TABLES, format_of, views_of
+from bandit_explorer.presentation.view.state import CHARTS
+from bandit_explorer.render.export import encoding
+from bandit_explorer.render.export.figure import Figure, Frames
+from bandit_explorer.widgets import messages
+
+
+class Figures(QObject):
+    said = Signal(str)
+
+    def __init__(
+        self,
+        window: QWidget,
+        session: Session,
+        documents: Documents,
+        viewpoint: Viewpoint,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._documents = window, session, documents
+        self._viewpoint, self._preferences = viewpoint, preferences
+
+    def copy(self, view: str) -> None:
+        if settings := self._settings():
+            self._to_clipboard(replace(settings, format="png", spacing="one"), view)
+
+    def ask_and_export(self) -> None:
+        if (settings := self._settings()) is None:
+            return
+        laboratory = self._session.laboratory
+        dialog = ExportDialog(self._window, settings, self._figure, self._on_copy, self._on_save)
+
+        def follow() -> None:
+            dialog.follow(unfinished=laboratory.running or laboratory.stopped)
+
+        follow()
+        laboratory.changed.connect(follow)
+        dialog.exec()
+        laboratory.changed.disconnect(follow)
+        messages.dismiss(dialog)
+
+    def export_again(self) -> None:
+        """What is on screen now, as last time, under the next free name."""
+        settings, last = self._settings(), self._last_path
+        if not (settings and last and last.parent.is_dir() and self._session.picture):
+            self.ask_and_export()
+            return
+        try:
+            frames = len(settings.rounds(self._session.picture) or ()) * writing.is_numbered(
+                settings
+            )
+        except BanditError:  # the dialog says why
+            self.ask_and_export()
+            return
+        path = round_series.next_free(last.with_suffix(f".{settings.format}"), frames)
+        self._write(self._window, settings, path)
+
+    @property
+    def _last_path(self) -> Path | None:
+        return Path(name) if (name := self._preferences.get("last export", "")) else None
+
+    def _settings(self) -> ExportSettings | None:
+        """The last ones, for what is on screen now."""
+        if (picture := self._session.picture) is None:
+            return None
+        settings, options = ExportSettings.recall(self._preferences), picture.options
+        if view_of(options) != "dashboard" or settings.view not in views_of(picture):
+            settings = replace(settings, view=view_of(options))
+        # Means that are hidden on screen are never let out because they were shown last time.
+        return replace(settings, means=settings.means and not options.means_hidden).suiting(picture)
+
+    def _figure(self, settings: ExportSettings) -> Figure:
+        picture, (arms, _, chart) = self._session.picture, self._viewpoint.plots
+        assert picture is not None
+        view, ranges = settings.view, self._viewpoint.ranges
+        if view in CHARTS and view != picture.options.chart:
+            ranges = {}
+        if view not in CHARTS and not picture.play:
+            picture = replace(
+                picture, options=replace(picture.options, means_hidden=not settings.means)
+            )
+        frames: Frames = ranges
+        if settings.spacing == "one" and picture.options == self._session.options:
+            frames = {"arms": arms.settled_frame, picture.options.chart: chart.settled_frame}
+        origin = None if picture.play else picture.scene(ranges)
+        words = self._viewpoint.words if settings.words else None
+        return Figure(picture, view, frames, words, origin)
+
+    def _on_copy(self, dialog: ExportDialog) -> bool:
+        try:
+            self._to_clipboard(dialog.settings, dialog.settings.view)
+        except BanditError as error:
+            messages.complain(dialog, "Nothing was copied.", error)
+            return False
+        self._remember(dialog.settings)
+        return True
+
+    def _to_clipboard(self, settings: ExportSettings, view: str) -> None:
+        assert self._session.picture is not None
+        settings = replace(settings, view=view).suiting(self._session.picture)
+        figure, clipboard = self._figure(settings), QApplication.clipboard()
+        if settings.format in TABLES:
+            rounds = settings.rounds(figure.picture)
+            clipboard.setText(
+                "".join(
+                    figure_numbers.lines(figure.picture, settings.spec, rounds, settings.format)
+                )
+            )
+        else:
+            clipboard.setImage(encoding.image(figure, settings.spec))
+        self.said.emit("Copied the numbers" if settings.format in TABLES else "Copied the figure")
+
+    def _on_save(self, dialog: ExportDialog) -> bool:
+        settings, picture, source = dialog.settings, self._session.picture, self._documents.path
+        assert picture is not None
+        subject = f"round-{picture.cursor.round}" if settings.view not in CHARTS else settings.view
+        if settings.spacing != "one":
+            subject = f"rounds-{settings.first}-{settings.last}"
+        folder = self._last_path.parent if self._last_path else self._documents.folder
+        start = folder / f"{source.stem if source else 'bandit'}-{subject}.{settings.format}"
+        kind = f"{FORMATS[settings.format].split()[0]} files (*.{settings.format})"
+        if (path := messages.choose_file(dialog, "Export", start, kind, saving=True)) is None:
+            return False
+        try:
+            settings = replace(settings, format=format_of(path))  # a typed suffix wins
+        except BanditError as error:
+            messages.complain(dialog, "Nothing was saved.", error)
+            return False
+        return self._write(dialog, settings, path)
+
+    def _write(self, parent: QWidget, settings: ExportSettings, path: Path) -> bool:
+        if not writing.write(parent, self._figure(settings), settings, path):
+            return False
+        self._remember(settings)
+        self._preferences.set("last export", str(path.absolute()))
+        self.said.emit(f"Saved {path.name}" + ", numbered" * writing.is_numbered(settings))
+        return True
+
+    def _remember(self, settings: ExportSettings) -> None:
+        """Less what the screen imposed, which was no choice of the lecturer's."""
+        options, earlier = self._session.options, ExportSettings.recall(self._preferences)
+        if options.means_hidden:
+            settings = replace(settings, means=earlier.means)
+        if view_of(options) != "dashboard":
+            settings = replace(settings, view=earlier.view)
+        settings.remember(self._preferences)

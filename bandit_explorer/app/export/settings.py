@@ -1,0 +1,112 @@
+"""All that the export dialog asks, which is remembered between launches."""
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_HORIZON
+from bandit_explorer.base.parameters import Choice, Flag, Number
+from bandit_explorer.io import round_series
+from bandit_explorer.presentation.figure_spec import (
+    ANIMATIONS,
+    FORMATS,
+    PRESETS,
+    FigureSpec,
+    pane_count,
+)
+from bandit_explorer.presentation.view.snapshot import Picture
+
+CUSTOM = "custom"
+_SIZES = {key: preset.title for key, preset in PRESETS.items()} | {CUSTOM: "Custom"}
+_SPACINGS = {
+    "one": "This moment",
+    "all": "Every round",
+    "step": "Every n-th round",
+    "log": "Log spaced",
+}
+
+
+def _round(label: str) -> Number:
+    return Number(label, "A round.", 1, MAX_HORIZON, whole=True, step=1)
+
+
+@dataclass(frozen=True)
+class ExportSettings(FigureSpec):
+    format: str = Choice("Format", "SVG and PDF stay sharp at any size.", FORMATS).field("png")
+    preset: str = Choice("Size", "Its size on paper.", _SIZES).field(CUSTOM)
+    spacing: str = Choice("Rounds", "One figure, or one a round.", _SPACINGS).field("one")
+    first: int = _round("From").field(1)
+    last: int = _round("To").field(30)
+    step: int = round_series.STEP.field(10)
+    count: int = round_series.COUNT.field(40)
+    words: bool = Flag("The page's words", "Its title, caption and question.").field(True)
+    means: bool = Flag("True means", "Without them, the regret is hidden too.").field(True)
+
+    @classmethod
+    def recall(cls, preferences: Preferences) -> "ExportSettings":
+        try:
+            return cls(**json.loads(preferences.get("export", "")))
+        except (ValueError, TypeError):  # none yet, or damaged
+            return cls(preset="slide").sized_as("slide", 1)
+
+    def remember(self, preferences: Preferences) -> None:
+        preferences.set("export", json.dumps(dataclasses.asdict(self)))
+
+    def sized_as(self, preset: str, panes: int, dpi: int | None = None) -> "ExportSettings":
+        sized = self.sized(preset, panes, dpi)
+        return replace(self, width=sized.width, height=sized.height, dpi=sized.dpi)
+
+    def changed(self, key: str, value: Any, picture: Picture) -> "ExportSettings":
+        """With one field changed by hand, and the others brought into line."""
+        if key in ("first", "last"):
+            picture.scenario.setting.check_round(value)
+        new = replace(self, **{key: value})
+        if key in ("width", "height") and value != getattr(self, key):
+            new = replace(new, preset=CUSTOM)
+        if key == "preset" and value != CUSTOM:
+            new = replace(new, dpi=PRESETS[value].dpi, text_size=PRESETS[value].text_size)
+        if key == "format" and value in ANIMATIONS and new.spacing == "one":
+            new = replace(new, spacing="all")
+        if key == "spacing" and value in ("step", "log") and self.spacing not in ("step", "log"):
+            new = replace(new, last=picture.scenario.horizon)
+        return new.suiting(picture)
+
+    def suiting(self, picture: Picture) -> "ExportSettings":
+        """A game, or a chart that never moves, gives only its moment."""
+        horizon = picture.scenario.horizon
+        new = replace(self, first=min(self.first, horizon), last=min(self.last, horizon))
+        new = replace(new, spacing="one") if picture.play or new.is_still else new
+        panes = pane_count(new.view, len(picture.pair) > 1)
+        return new if new.preset == CUSTOM else new.sized_as(new.preset, panes, new.dpi)
+
+    @property
+    def spec(self) -> FigureSpec:
+        spec = FigureSpec(**{key: getattr(self, key) for key in FigureSpec.parameters()})
+        transparent = spec.transparent and self.format not in ANIMATIONS
+        return replace(spec, transparent=transparent, exercise=spec.exercise and self.is_of_rounds)
+
+    @property
+    def is_of_rounds(self) -> bool:
+        """Whether it is a table of the arms, round by round."""
+        return self.format == "tex" or (self.format == "csv" and self.spacing != "one")
+
+    def rounds(self, picture: Picture) -> Sequence[int] | None:
+        """None for this moment. It raises `BanditError` if the format cannot take them."""
+        rounds = None
+        if self.spacing != "one":
+            step, count = (
+                self.step if self.spacing == "step" else 1,
+                self.count * (self.spacing == "log"),
+            )
+            rounds = round_series.spaced(self.first, self.last, step=step, log_count=count)
+        frames = None if rounds is None else len(rounds)
+        round_series.check(self.format, self.spec, frames, len(picture.scenario.arms))
+        return rounds
+
+
+def complaint(error: BanditError) -> str:
+    return error.about("The rounds")

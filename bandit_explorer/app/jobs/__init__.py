@@ -1,0 +1,1 @@
+"""The threads that compute the run and the experiments."""

@@ -1,0 +1,173 @@
+"""Runs the experiment that the chart needs, then those that will be needed, and remembers them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from bandit_explorer.app.jobs.background import Background, Cooperate
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.experiments.result_cache import Memory
+from bandit_explorer.experiments.runners import Crew, cores
+from bandit_explorer.experiments.schedule import Found, measure
+from bandit_explorer.presentation.charts.request import Inquiry
+from bandit_explorer.presentation.view.snapshot import Results
+
+if TYPE_CHECKING:
+    from bandit_explorer.experiments.workers import Workers
+
+# Forecasts, in seconds, from which workers pay: to start them, and to use them once started.
+_WORTH_STARTING_S, _WORTH_USING_S = 0.6, 0.1
+
+
+class Laboratory(Background):
+    """`results` lag an edit, and are `stale` until the first of its own have come."""
+
+    changed = Signal()
+    _news = Signal(int, object)
+    _prepared = Signal(object, object)  # an inquiry that was made ahead, and its results
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, grace_s=0.15)
+        self.results: Results = None
+        self.stale = self.running = self.stopped = False
+        self._wanted: Inquiry | None = None
+        self._ahead: Sequence[Inquiry] = ()
+        self.ready: dict[Inquiry, Results] = {}  # of those ahead
+        self._first = self._number = 0  # the requests whose results suit the present chart
+        # These two belong to the thread.
+        self._memory = Memory()
+        self._workers: Workers | None = None
+        self._news.connect(partial(self._receive, finished=False))
+        self._prepared.connect(self._on_prepared)
+        self.finished.connect(partial(self._receive, finished=True))
+        self.failed.connect(self._on_failed)
+
+    def want(self, inquiry: Inquiry | None, *, afresh: bool = False) -> None:
+        """`afresh`, or for another kind of chart, the last results do not linger meanwhile."""
+        if inquiry != self._wanted:
+            alike = inquiry and self._wanted and inquiry.kind == self._wanted.kind
+            self._wanted = inquiry
+            self._restart(keep=bool(alike) and not afresh)
+
+    def look_ahead(self, inquiries: Sequence[Inquiry]) -> None:
+        """Have these ready, in order, whenever nothing is wanted now."""
+        self._ahead = inquiries
+        self.ready = {key: results for key, results in self.ready.items() if key in inquiries}
+        if not self.running:
+            self._work_ahead()
+
+    def stop(self) -> None:
+        """Keep what has been found so far."""
+        if self.running:
+            self.abandon()
+            self._first, self.running, self.stopped = self._number + 1, False, True
+            if self.stale or self.results is None:
+                self.results, self.stale = "Stopped before the first results.", False
+            self.changed.emit()
+
+    def resume(self) -> None:
+        if self.stopped:
+            self._restart(keep=True)
+            self.stale = False
+            self.changed.emit()
+
+    def close(self) -> None:
+        super().close()
+        if self._workers:
+            self._workers.close()
+
+    def _restart(self, *, keep: bool) -> None:
+        self.abandon()
+        wanted, self.stopped = self._wanted, False
+        self.running = wanted is not None and wanted not in self.ready
+        if not (keep and self.running) or isinstance(self.results, str):
+            self.results, self._first = wanted and self.ready.get(wanted), self._number + 1
+        self.stale = self.running and self.results is not None
+        if wanted and self.running:
+            self._number = self.start(partial(self._work, wanted))
+        else:
+            self._work_ahead()
+
+    def _work_ahead(self) -> None:
+        def work(missing: list[Inquiry], number: int, cooperate: Cooperate) -> None:
+            for inquiry in missing:
+                try:
+                    self._prepared.emit(inquiry, self._conduct(inquiry, cooperate))
+                except BanditError:  # it will be said when its page comes
+                    continue
+
+        if missing := [inquiry for inquiry in self._ahead if inquiry not in self.ready]:
+            self.start(partial(work, missing))
+
+    def _on_prepared(self, inquiry: Inquiry, results: Results) -> None:
+        if inquiry in self._ahead:
+            self.ready[inquiry] = results
+
+    def _receive(self, number: int, results: Results, *, finished: bool) -> None:
+        if self._first <= number <= self._number and self._wanted and results is not None:
+            self.results, self.stale = results, number != self._number
+            self.running = self.stale or not finished
+            if not self.running:
+                self._on_prepared(self._wanted, results)
+                self._work_ahead()
+            self.changed.emit()
+
+    def _on_failed(self, number: int, error: Exception) -> None:
+        if number != self._number or not self.running:
+            return
+        self.results, self.stale, self.running = "The experiment failed.", False, False
+        if isinstance(error, BanditError):
+            self.results = _explained(error)
+        elif isinstance(error, MemoryError):
+            self.results = "There is not enough memory. Shorten the horizon, or make fewer runs."
+        self.stopped = not (isinstance(error, BanditError) and error.field)  # so it may be retried
+        self.changed.emit()
+        if not isinstance(error, BanditError | MemoryError):
+            raise error
+
+    def _work(self, inquiry: Inquiry, number: int, cooperate: Cooperate) -> Results:
+        return self._conduct(inquiry, cooperate, partial(self._news.emit, number))
+
+    def _conduct(
+        self,
+        inquiry: Inquiry,
+        cooperate: Cooperate,
+        tell: Callable[[Results], object] | None = None,
+    ) -> Results:
+        (trials, conclude), memory = inquiry.plan(cooperate), self._memory
+        found = memory.recall(trials)
+
+        def news(more: Found) -> None:
+            found.update(
+                {t: got for t, got in more.items() if t not in found or got.runs > found[t].runs}
+            )
+            memory.keep(found)
+            if tell:
+                tell(conclude(found))
+
+        if missing := [t for t in trials if t not in found or found[t].runs < t.runs]:
+            if found:
+                news({})
+            found |= measure(missing, self._crew_for, cooperate, news)
+            memory.keep(found)
+        return conclude(found)
+
+    def _crew_for(self, seconds: float) -> Crew:
+        if self._workers and self._workers.is_broken:
+            self._workers.close()
+            self._workers = None
+        if seconds < (_WORTH_USING_S if self._workers else _WORTH_STARTING_S):
+            return Crew()
+        if self._workers is None:
+            from bandit_explorer.experiments.workers import Workers
+
+            self._workers = Workers(cores(), polite=True)
+        return self._workers
+
+
+def _explained(error: BanditError) -> str:
+    subjects = {"vary": "Vary: ", "values": "The value ", "worst_gaps": "Gaps: "}
+    text = subjects.get(error.field, "") + error.problem
+    return text[0].upper() + text[1:] + "." * (text[-1] != "?")

@@ -1,0 +1,1 @@
+"""The parts of the window: editors, the chart's panel, the plots and the transport."""

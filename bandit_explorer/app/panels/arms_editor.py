@@ -1,0 +1,133 @@
+"""The setup panel's arms: the table, its buttons, and the selected arm's other fields."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from bandit_explorer.app.panels.arms_list import ArmsList
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_ARMS, MIN_ARMS
+from bandit_explorer.base.parameters import Choice, Number
+from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.render.theme import Theme
+from bandit_explorer.widgets.controls import ERROR, Note, discard, heading, tool_button
+from bandit_explorer.widgets.form import Form
+
+_KIND = Choice(
+    "Kind", "The selected arm's distribution.", {k: arm.title for k, arm in ARM_KINDS.items()}
+)
+
+
+class ArmsEditor(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._row = 0
+        self._form_kind = ""
+        self.form: Form | None = None
+        self.table = ArmsList(session)
+        self.message = Note(ERROR)
+        self.add_button = tool_button("plus", f"Add an arm (up to {MAX_ARMS})", self._add)
+        self.remove_button = tool_button("minus", "Remove the selected arm", self._remove)
+        self.paste_button = tool_button("content-paste", "Paste a list of means", self.paste)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(4)
+        self._column.addLayout(
+            heading("Arms", self.add_button, self.remove_button, self.paste_button)
+        )
+        self._column.addWidget(self.table)
+        self._column.addWidget(self.message)
+        self.table.arms.refused.connect(self.message.say)
+        self.table.selectionModel().currentRowChanged.connect(self._on_row)
+        session.edited.connect(self._refresh)
+        self._refresh()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.table.set_theme(theme)
+
+    def paste(self) -> None:
+        from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
+
+        dialog = PasteDialog(self._session, self._arm().kind, self)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def _arm(self) -> Arm:
+        return self._session.scenario.arms[self._row]
+
+    def _refresh(self) -> None:
+        count = len(self._session.scenario.arms)
+        self._row = min(self._row, count - 1)
+        self.message.say("")
+        self.table.arms.refresh()
+        if self.table.currentIndex().row() != self._row:
+            self.table.setCurrentIndex(self.table.arms.index(self._row, 0))
+        self.add_button.setEnabled(count < MAX_ARMS)
+        self.remove_button.setEnabled(count > MIN_ARMS)
+        self._show_form()
+
+    def _on_row(self) -> None:
+        self._row = max(self.table.currentIndex().row(), 0)
+        self._show_form()
+
+    def _show_form(self) -> None:
+        arm = self._arm()
+        if self.form is None or arm.kind != self._form_kind:
+            old, self._form_kind = self.form, arm.kind
+            others = {k: p for k, p in arm.parameters().items() if k not in ("name", "mean")}
+            self.form = Form({"kind": _KIND, **others}, self._apply, self._session)
+            self._column.addWidget(self.form)
+            if old:
+                old.abandon()
+                discard(old)
+        self.form.display(arm)
+        for field in self.form.fields.values():
+            if isinstance(field.parameter, Number) and field.parameter.reveals_mean:
+                field.set_visible(not self._session.options.means_hidden)
+
+    def _apply(self, key: str, value: Any) -> None:
+        arm, session = self._arm(), self._session
+        if key != "kind":
+            arm = arm.edited(key, value)
+        elif value != arm.kind:
+            try:
+                arm = ARM_KINDS[value].around(arm.mean, arm.name)
+            except BanditError:
+                if session.options.means_hidden:  # the usual message quotes the mean
+                    raise BanditError("does not suit that kind", "mean") from None
+                raise
+        scenario = session.scenario.with_arm(self._row, arm)
+        session.edit(f"{key} of arm {self._row + 1}", scenario, gesture=True)
+
+    def _add(self) -> None:
+        """Another arm like the selected one, midway in the widest space between the means."""
+        scenario, like = self._session.scenario, self._arm()
+        means = sorted(arm.mean for arm in scenario.arms)
+        low, high = max(pairwise(means), key=lambda pair: pair[1] - pair[0])
+        least, most = like.mean_range
+        arm = like.with_mean(min(max(float(f"{(low + high) / 2:.3g}"), least), most))
+        last = scenario.arms[-1].name
+        lettered = len(last) == 1 and "A" <= last < "Z"
+        arms = [*scenario.arms, replace(arm, name=chr(ord(last) + 1) if lettered else "")]
+        self._resize("add arm", partial(replace, scenario, arms=arms), 1, len(arms) - 1)
+
+    def _remove(self) -> None:
+        fewer = partial(self._session.scenario.without, "arms", self._row)
+        self._resize("remove arm", fewer, -1, self._row)
+
+    def _resize(self, text: str, make: Callable[[], Scenario], change: int, row: int) -> None:
+        try:
+            scenario = make()
+        except BanditError as error:  # f(t) may depend on K, and a policy may need two arms
+            count = len(self._session.scenario.arms) + change
+            self.message.say(error.about(f"With {count} arms, f(t)"))
+            return
+        self._row = row
+        self._session.edit(text, scenario)

@@ -1,0 +1,154 @@
+"""The bounds for the selected policy: a tick, the kind, the formula and the source of each."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.typed_numbers import brief
+from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.presentation.view.notation import said
+from bandit_explorer.presentation.view.shown_bounds import kind_label, offered_bounds, ticked_bounds
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.theory.bounds import Bound, Verdict
+from bandit_explorer.widgets.controls import CAUTION, MUTED, Note, embolden, icon, tool_button
+from bandit_explorer.widgets.formula_label import FormulaLabel
+
+
+class BoundRow(QWidget):
+    """One line, and its kind or its objection beneath. The formula and source unfold."""
+
+    def __init__(self, bound: Bound[Any], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.tick = QCheckBox(bound.title)
+        self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tick.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.tick.setToolTip(bound.kind.meaning)
+        self.value = QLabel()
+        self.value.setToolTip("Its value at the horizon")
+        self.unfold = tool_button("chevron-down", "Show its formula and source")
+        self.unfold.setCheckable(True)
+        self.kind = Note(MUTED)
+        self.remark = Note(CAUTION)
+        self.details = QWidget()
+        inner = QVBoxLayout(self.details)
+        inner.setContentsMargins(0, 2, 0, 4)
+        inner.setSpacing(1)
+        inner.addWidget(FormulaLabel(bound.latex))
+        for line in filter(None, bound.where.split(r" \\ ")):
+            inner.addWidget(FormulaLabel(line, size=1.0))
+        sums = " Sums run over the arms with a gap Δ > 0." * (r"\sum_k" in bound.latex)
+        inner.addWidget(Note(MUTED, f"{bound.kind.meaning}{sums}\n{bound.source}."))
+        top, below, column = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
+        for widget in (self.tick, self.value, self.unfold):
+            top.addWidget(widget, widget is self.tick)
+        below.setContentsMargins(22, 0, 0, 0)
+        for part in (self.kind, self.remark, self.details):
+            below.addWidget(part)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(top)
+        column.addLayout(below)
+        self.details.hide()
+        self.unfold.toggled.connect(self._on_unfolded)
+
+    def display(self, verdict: Verdict, picture: Picture, *, ticked: bool) -> None:
+        """In a sweep its value differs from point to point, so the chart alone gives it."""
+        options, say = picture.options, partial(said, notation=picture.options.notation)
+        valued = verdict.applies and options.needs != "sweep"
+        self.tick.setChecked(ticked)
+        self.value.setText(say(f"{brief(verdict.at_horizon)} at T") if valued else "")
+        self.kind.say(say(kind_label(verdict)) + _crossed(picture, verdict))
+        remark = ""
+        if not verdict.applies:
+            remark = f"Does not apply: it {verdict.objection}."
+        elif valued and verdict.vacuous and not options.means_hidden:
+            remark = say(f"Vacuous: by T, regret cannot pass {brief(verdict.ceiling)}.")
+        self.remark.say(remark)
+        for formula in self.details.findChildren(FormulaLabel):
+            formula.set_notation(options.notation)
+
+    def _on_unfolded(self, unfolded: bool) -> None:
+        self.details.setVisible(unfolded)
+        self.unfold.setIcon(icon("chevron-up" if unfolded else "chevron-down"))
+
+
+def _crossed(picture: Picture, verdict: Verdict) -> str:
+    results = picture.results
+    if not isinstance(results, Comparison) or results.scenario != picture.scenario:
+        return ""
+    summary = results.summaries.get(picture.policy)
+    if summary is None or (share := summary.crossed.get(verdict.bound.id)) is None:
+        return ""
+    return f"; crossed by {round(share * summary.runs):,} of {summary.runs:,} runs"
+
+
+class BoundsList(QWidget):
+    """The policy's own bounds come first; those of other policies are one click away."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._picture: Picture | None = None
+        self.rows: dict[str, BoundRow] = {}
+        self.title = Note(self.foregroundRole())
+        embolden(self.title)
+        self.hidden_note = Note(MUTED)
+        tip = "They can be drawn all the same, in grey"
+        self.others_button = tool_button("chevron-down", tip, self._refresh, "Other bounds")
+        self.others_button.setCheckable(True)
+        self._own, self._others = QVBoxLayout(), QVBoxLayout()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(10, 2, 6, 6)
+        column.setSpacing(3)
+        column.addWidget(self.title)
+        column.addLayout(self._own)
+        column.addWidget(self.hidden_note)
+        column.addWidget(self.others_button)
+        column.addLayout(self._others)
+        column.addStretch()
+
+    def display(self, picture: Picture) -> None:
+        previous, self._picture = self._picture, picture
+        if not (picture.play or picture.shares_results_with(previous)):
+            self._refresh()
+
+    def _refresh(self) -> None:
+        if (picture := self._picture) is None:
+            return
+        options, policy = picture.options, picture.trace.policy
+        verdicts = offered_bounds(picture.scenario, picture.policy, options)
+        ticked, hidden = ticked_bounds(verdicts, policy.kind, options), options.means_hidden
+        own = [v for v in verdicts if v.applies or v.bound.policy is type(policy)]
+        own.sort(key=lambda verdict: not verdict.applies)
+        others = [verdict for verdict in verdicts if verdict not in own]
+        self.title.say(f"Bounds for {picture.scenario.policy_labels[picture.policy]}")
+        self.hidden_note.say("Bounds that depend on the gaps are hidden too." * hidden)
+        self.others_button.setText(f"{len(others)} more that do not apply")
+        self.others_button.setVisible(bool(others))
+        if not self.others_button.isChecked():
+            others = [verdict for verdict in others if verdict in ticked]
+        for group, column in ((own, self._own), (others, self._others)):
+            for place, verdict in enumerate(group):
+                row = self._row(verdict.bound)
+                if column.indexOf(row) != place:
+                    self._own.removeWidget(row)
+                    self._others.removeWidget(row)
+                    column.insertWidget(place, row)
+                row.display(verdict, picture, ticked=verdict in ticked)
+        listed = {verdict.bound.id for verdict in own + others}
+        for key, row in self.rows.items():
+            row.setVisible(key in listed)
+
+    def _row(self, bound: Bound[Any]) -> BoundRow:
+        if bound.id not in self.rows:
+            row = self.rows[bound.id] = BoundRow(bound, self)
+            row.tick.clicked.connect(lambda ticked: self._tick(bound, ticked))
+        return self.rows[bound.id]
+
+    def _tick(self, bound: Bound[Any], ticked: bool) -> None:
+        assert self._picture is not None
+        key = (self._picture.trace.policy.kind, bound.id)
+        self._session.set_options(ticks={**self._session.options.ticks, key: ticked})

@@ -1,0 +1,114 @@
+"""The controls under the chart: how many runs, what to show, its scale, and which run to open."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QVBoxLayout, QWidget
+
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.limits import MAX_RUNS
+from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN
+from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.state import CHARTS, USUAL_RUNS
+from bandit_explorer.simulation.run import RUN_NUMBER
+from bandit_explorer.widgets.controls import Dropdown, button_for
+from bandit_explorer.widgets.fields import NumberField
+
+if TYPE_CHECKING:
+    from bandit_explorer.app.panels.proof_controls import ProofControls
+
+_RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
+_REALISED = "With realised"
+
+
+class ChartControls(QWidget):
+    def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._session = session
+        self.runs, self.contents, self.scales = Dropdown(), Dropdown(), Dropdown()
+        for box, name, tip, act in (
+            (self.runs, "Runs", "This run, or many: is it typical? (M)", self._on_runs),
+            (self.contents, "Chart", "What the chart shows", self._on_contents),
+            (self.scales, "Scale", "The chart's scale", self._on_scale),
+        ):
+            box.setAccessibleName(name)
+            box.setToolTip(tip)
+            box.activated.connect(act)
+        words = {"follow": "Follow", "worst": "Worst", "median": "Median", "enlarge": ""}
+        self.buttons = {key: button_for(commands[key], text, 1.15) for key, text in words.items()}
+        self.run = NumberField(RUN_NUMBER, session.open_run)
+        first, second, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        for widget in (self.runs, self.contents, self.buttons["enlarge"]):
+            first.addWidget(widget)
+        second.addWidget(self.scales, 3)
+        for key in ("follow", "worst", "median"):
+            second.addWidget(self.buttons[key])
+        second.addWidget(self.run.label)
+        second.addWidget(self.run.editor, 2)
+        for row in (first, second):
+            row.setSpacing(4)
+            column.addLayout(row)
+        column.addWidget(self.run.message)
+        column.setContentsMargins(6, 4, 6, 0)
+        column.setSpacing(3)
+        self._column = column
+        self.proof: ProofControls | None = None
+        session.edited.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session = self._session
+        options, runs = session.options, session.scenario.runs
+        studied = "runs" in options.kind.takes  # such a proof is always of many runs
+        numbers = sorted(n for n in {*_RUNS, runs} if n > 1 or not studied)
+        counts = [(f"{n:,} runs" if n > 1 else "This run", n) for n in numbers]
+        self.runs.offer(
+            [*counts, ("Another number…", 0)], USUAL_RUNS if studied and runs == 1 else runs
+        )
+        self.runs.setVisible(studied or bool(options.kind.counterpart))  # a sweep has its own
+        suiting = "comparison" if runs > 1 else "run"
+        charts = [
+            (c.title, key) for key, c in CHARTS.items() if c.needs == suiting or not c.counterpart
+        ]
+        charts[1:1] = [(_REALISED, _REALISED)] * (runs == 1)
+        realised = options.realised and options.chart == "regret"
+        self.contents.offer(charts, _REALISED if realised else options.chart)
+        self.scales.offer(
+            [(SCALES[key].title, key) for key in options.kind.scales], options.chart_scale
+        )
+        self.scales.setVisible(len(options.kind.scales) > 1)
+        if options.kind.takes and self.proof is None:
+            from bandit_explorer.app.panels.proof_controls import ProofControls
+
+            self.proof = ProofControls(session, self)
+            self._column.addWidget(self.proof)
+        self.setEnabled(not session.game)
+        self.buttons["follow"].setVisible(options.chart in OVER_ONE_RUN)
+        for key in ("worst", "median"):
+            self.buttons[key].setVisible(options.needs == "comparison")
+        self.run.set_visible(
+            options.needs == "comparison" or (options.needs == "run" and session.run_number > 1)
+        )
+        self.run.display(session.run_number)
+
+    def _on_runs(self) -> None:
+        runs, scenario = self.runs.currentData(), self._session.scenario
+        if not runs:
+            usual = scenario.runs if scenario.runs > 1 else USUAL_RUNS
+            runs, sure = QInputDialog.getInt(
+                self, "Many runs", "How many runs?", usual, 1, MAX_RUNS
+            )
+            runs = runs if sure else scenario.runs
+        self._session.edit("number of runs", replace(scenario, runs=runs))
+        self._refresh()
+
+    def _on_contents(self) -> None:
+        chart = self.contents.currentData()
+        self._session.show_chart(
+            "regret" if chart == _REALISED else chart, realised=chart == _REALISED
+        )
+
+    def _on_scale(self) -> None:
+        self._session.set_options(**self._session.options.rescaled(self.scales.currentData()))

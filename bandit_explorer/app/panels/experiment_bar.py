@@ -1,0 +1,63 @@
+"""An experiment's progress, and the button that stops it, floating at the foot of the chart."""
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
+
+from bandit_explorer.app.jobs.experiment_worker import Laboratory
+from bandit_explorer.widgets.controls import tool_button
+from bandit_explorer.widgets.guard import guarded
+
+_TICK_MS = 200  # an experiment that is quicker than this needs no bar
+_STEPS = 1000
+
+
+@guarded
+class ExperimentBar(QWidget):
+    def __init__(self, laboratory: Laboratory, chart: QWidget) -> None:
+        super().__init__(chart)
+        self._laboratory, self._chart = laboratory, chart
+        self.setAutoFillBackground(True)
+        self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.progress.setAccessibleName("Progress of the experiment")
+        self.stop = tool_button(
+            "stop", "Stop, and keep the results so far (Esc)", laboratory.stop, "Stop"
+        )
+        self.resume = tool_button(
+            "play", "Run the experiment to its end", laboratory.resume, "Finish"
+        )
+        row = QHBoxLayout(self)
+        row.setContentsMargins(4, 1, 1, 1)
+        row.setSpacing(2)
+        for widget in (self.progress, self.stop, self.resume):
+            row.addWidget(widget)
+        self._timer = QTimer(self, interval=_TICK_MS)
+        self._timer.timeout.connect(self._show)
+        self.hide()
+        chart.installEventFilter(self)
+
+    def refresh(self) -> None:
+        if not self._laboratory.running:
+            self._timer.stop()
+        elif not self._timer.isActive():
+            self._timer.start()
+        if self.isVisible() or not self._laboratory.running:
+            self._show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _show(self) -> None:
+        laboratory = self._laboratory
+        self.progress.setValue(round(laboratory.progress * _STEPS))
+        self.progress.setVisible(laboratory.running)
+        self.stop.setVisible(laboratory.running)
+        self.resume.setVisible(laboratory.stopped)
+        self.setVisible(laboratory.running or laboratory.stopped)
+        self._place()
+
+    def _place(self) -> None:
+        self.progress.setFixedWidth(4 * self.fontMetrics().height())
+        self.adjustSize()
+        self.move(self._chart.width() - self.width(), self._chart.height() - self.height())

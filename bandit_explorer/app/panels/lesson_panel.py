@@ -1,0 +1,88 @@
+"""The open lesson's title and list of pages, with the buttons that change them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+
+from bandit_explorer.app.state.lesson_player import Course
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.render.prose import as_plain
+from bandit_explorer.widgets.controls import button_for
+from bandit_explorer.widgets.form import Form
+from bandit_explorer.widgets.keyboard import leave_field
+
+_ROWS = (
+    {"present": "Present", "add-page": "Add page"},
+    dict.fromkeys(
+        ("edit-page", "update-page", "page-up", "page-down", "delete-page", "close-lesson"), ""
+    ),
+)
+
+
+class LessonPanel(QWidget):
+    def __init__(self, course: Course, commands: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._course = course
+        declared = Lesson.parameters()
+        self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply)
+        self.pages = QListWidget()
+        self.pages.setAccessibleName("Pages")
+        self.pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.pages.setWordWrap(True)
+        self.pages.setSpacing(1)
+        self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.pages.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.pages.model().rowsMoved.connect(self._on_dragged)
+        self.pages.currentRowChanged.connect(self._on_row)
+        self.pages.clicked.connect(self._on_chosen)
+        self.pages.activated.connect(self._on_chosen)
+        self.pages.doubleClicked.connect(lambda: commands["edit-page"].trigger())
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 4, 4, 4)
+        column.setSpacing(3)
+        column.addWidget(self.form)
+        column.addWidget(self.pages, 1)
+        self.buttons = {}
+        for words in _ROWS:
+            column.addLayout(row := QHBoxLayout())
+            row.setSpacing(0)
+            for key, text in words.items():
+                self.buttons[key] = button_for(commands[key], text, 1.2)
+                row.addWidget(self.buttons[key])
+        course.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if (lesson := self._course.lesson) is None:
+            return
+        titles = [
+            f"{n}  {as_plain(page.title, lesson.notation) or 'Untitled'}"
+            for n, page in enumerate(lesson.pages, 1)
+        ]
+        with QSignalBlocker(self.pages):
+            if titles != [self.pages.item(row).text() for row in range(self.pages.count())]:
+                self.pages.clear()
+                self.pages.addItems(titles)
+            self.pages.setCurrentRow(self._course.place)
+        self.form.display(lesson)
+
+    def _on_row(self, row: int) -> None:
+        """The page that is marked is always the one on show, which the buttons act on."""
+        if self._course.lesson and row not in (-1, self._course.place):
+            self._course.turn_to(row)
+
+    def _on_chosen(self) -> None:
+        leave_field(self)
+
+    def _on_dragged(self, _: object, origin: int, end: int, __: object, before: int) -> None:
+        place = before - (before > origin)
+        QTimer.singleShot(0, self, lambda: self._course.move_page(origin, place))  # after the drop
+
+    def _apply(self, key: str, value: Any) -> None:
+        course = self._course
+        if course.lesson and value != getattr(course.lesson, key):
+            course.rewrite(replace(course.lesson, **{key: value}))

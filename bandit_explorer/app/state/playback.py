@@ -1,0 +1,109 @@
+"""Moving the cursor, by steps or by the clock."""
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.cursor import START, Cursor, Phase, end
+
+_FRAME_MS = 16
+_STEP_EASE_MS = 320
+_FASTEST_IN_PHASES = 1  # rounds a second; faster play shows whole rounds
+_FASTEST_EASED = 5
+_SHORTEST_RUN_S = 3
+
+
+def speeds(horizon: int) -> list[float]:
+    """Rounds a second, from one in two seconds to the whole horizon in a few."""
+    ladder = [n * 10.0**power for power in range(8) for n in (1, 2, 5)]
+    fastest = max(float(f"{horizon / _SHORTEST_RUN_S:.1g}"), 2)
+    return [0.5, *(speed for speed in ladder if speed < fastest), fastest]
+
+
+class Playback(QObject):
+    changed = Signal()  # playing, or the speed
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._notch = 0
+        self._owed = 0.0  # steps due but not yet taken
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def speeds(self) -> list[float]:
+        return speeds(self._session.scenario.horizon)
+
+    @property
+    def notch(self) -> int:
+        return min(self._notch, len(self.speeds) - 1)
+
+    @property
+    def speed(self) -> float:
+        return self.speeds[self.notch]
+
+    def set_notch(self, notch: int) -> None:
+        self._notch = min(max(notch, 0), len(self.speeds) - 1)
+        self.changed.emit()
+
+    def toggle(self) -> None:
+        picture = self._session.picture
+        if self.playing or picture is None or picture.play:
+            self.pause()
+            return
+        self._owed = 0.8  # the first step comes promptly
+        if picture.cursor == end(picture.scenario.horizon):
+            self._session.move_to(START)
+            self._owed = 0.0
+        self._clock.start()
+        self._timer.start()
+        self.changed.emit()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self.changed.emit()
+
+    def go_to(self, cursor: Cursor, ease_ms: int = _STEP_EASE_MS) -> None:
+        self.pause()
+        self._session.move_to(cursor, ease_ms)
+
+    def go_to_end(self) -> None:
+        if picture := self._session.picture:
+            self.go_to(end(picture.scenario.horizon))
+
+    def step_phase(self, step: int) -> None:
+        if picture := self._session.picture:
+            self.go_to(picture.cursor.step_phase(step, asking=picture.options.guesses is not None))
+
+    def step_round(self, step: int) -> None:
+        if picture := self._session.picture:
+            self.go_to(picture.cursor.step_round(step, asking=picture.options.guesses is not None))
+
+    def jump_to_change(self, step: int) -> bool:
+        """To the next or the previous round that changes arm, if there is one."""
+        if (picture := self._session.picture) is None:
+            return False
+        find = picture.trace.next_change if step > 0 else picture.trace.previous_change
+        if round := find(picture.cursor.round):
+            self.go_to(Cursor(round))
+        return round is not None
+
+    def _tick(self) -> None:
+        picture, speed = self._session.picture, self.speed
+        assert picture is not None
+        in_phases = speed <= _FASTEST_IN_PHASES
+        rate = speed * len(Phase) if in_phases else speed
+        # After a stall the run goes on from where it was; it does not leap to catch up.
+        self._owed += rate * min(self._clock.restart(), 100) / 1000
+        steps, self._owed = int(self._owed), self._owed % 1
+        if not steps:
+            return
+        cursor = picture.cursor.moved(steps) if in_phases else Cursor(picture.cursor.round + steps)
+        self._session.move_to(cursor, round(700 / rate) if speed <= _FASTEST_EASED else 0)
+        if cursor >= end(picture.scenario.horizon):
+            self.pause()

@@ -1,0 +1,147 @@
+"""Declared fields. One declaration gives a field its checks, its editor and its help text."""
+
+import dataclasses
+import numbers
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, MISSING, dataclass
+from itertools import islice
+from typing import Any, ClassVar
+
+from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.limits import MAX_MAGNITUDE, MAX_SWEEP_POINTS, MAX_TEXT
+from bandit_explorer.base.typed_numbers import as_typed
+
+
+@dataclass(frozen=True)
+class Parameter:
+    label: str
+    help: str
+
+    def clean(self, value: object) -> object:
+        """The value in its one stored form, or a `BanditError` that says what is allowed."""
+        raise NotImplementedError
+
+    def describe(self, value: Any) -> str:
+        return f"{self.label} = {value}"
+
+    def field(self, default: object = MISSING) -> Any:
+        """A dataclass field that carries this declaration."""
+        return dataclasses.field(default=default, metadata={"parameter": self})
+
+
+@dataclass(frozen=True)
+class Number(Parameter):
+    low: float = -MAX_MAGNITUDE
+    high: float = MAX_MAGNITUDE
+    above_low: bool = False  # the end itself is excluded
+    below_high: bool = False
+    whole: bool = False
+    step: float | None = None  # of the editor's arrows; None climbs 1, 2, 5, 10
+    automatic: str = ""  # what None stands for, where None is allowed
+    optional: bool = False  # None is allowed, and stands for nothing
+    reveals_mean: bool = False
+
+    def clean(self, value: object) -> float | None:
+        if value is None and (self.automatic or self.optional):
+            return None
+        if isinstance(value, bool) or not isinstance(value, numbers.Real):
+            hint = " without quotes" if isinstance(value, str) else ""
+            raise BanditError(f"must be a number{hint}, not {quoted(value)}")
+        number: Any = int(value) if isinstance(value, numbers.Integral) else float(value)
+        if not self.allows(number):
+            raise BanditError(f"must be {self._range()}, not {quoted(number)}")
+        return int(number) if self.whole else float(number) + 0.0  # no negative zero
+
+    def describe(self, value: float | None) -> str:
+        return super().describe(self.automatic if value is None else as_typed(value))
+
+    def allows(self, number: float) -> bool:
+        over = number > self.low if self.above_low else number >= self.low
+        under = number < self.high if self.below_high else number <= self.high
+        return over and under and (not self.whole or number == int(number))
+
+    def _range(self) -> str:
+        low, high = f"{self.low:,}", f"{self.high:,}"
+        if not (self.above_low or self.below_high):
+            return f"{'a whole number ' * self.whole}from {low} to {high}"
+        lower = "above" if self.above_low else "at least"
+        upper = "below" if self.below_high else "at most"
+        return f"{lower} {low} and {upper} {high}"
+
+
+@dataclass(frozen=True)
+class Numbers(Parameter):
+    """A list of numbers, which may be empty."""
+
+    def clean(self, value: object) -> tuple[float | None, ...]:
+        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+            raise BanditError(f"must be a list such as [0.1, 0.2], not {quoted(value)}")
+        items = list(islice(value, MAX_SWEEP_POINTS + 1))
+        if len(items) > MAX_SWEEP_POINTS:
+            raise BanditError(f"has more than the limit of {MAX_SWEEP_POINTS:,} sweep points")
+        return tuple(map(Number(self.label, "").clean, items))
+
+
+@dataclass(frozen=True)
+class Flag(Parameter):
+    def clean(self, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise BanditError(f"must be true or false, without quotes, not {quoted(value)}")
+        return value
+
+
+@dataclass(frozen=True)
+class Text(Parameter):
+    longest: int = MAX_TEXT
+
+    def clean(self, value: object) -> str:
+        if not isinstance(value, str):
+            raise BanditError(f"must be text in quotes, not {quoted(value)}")
+        if len(value) > self.longest:
+            raise BanditError(
+                f"must be at most {self.longest:,} characters long, not {len(value):,}"
+            )
+        return value
+
+
+@dataclass(frozen=True)
+class Choice(Parameter):
+    options: Mapping[str, str]  # stored value -> what the editor shows
+
+    def clean(self, value: object) -> str:
+        word = value.strip().lower().replace("_", "-") if isinstance(value, str) else ""
+        if word not in self.options:
+            raise BanditError(f"{quoted(value)} is unknown; {suggestion(word, self.options)}")
+        return word
+
+    def describe(self, value: str) -> str:
+        return self.options[value]
+
+
+@dataclass(frozen=True)
+class Record:
+    """A frozen value whose declared fields are checked when it is made."""
+
+    def __post_init__(self) -> None:
+        for key, parameter in self.parameters().items():
+            with inside(key):
+                object.__setattr__(self, key, parameter.clean(getattr(self, key)))
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return {f.name: f.metadata["parameter"] for f in dataclasses.fields(cls) if f.metadata}
+
+
+@dataclass(frozen=True)
+class Part(Record):
+    """An arm or a policy: one of several kinds, with an optional name."""
+
+    kind: ClassVar[str]  # in files
+    title: ClassVar[str]  # on screen
+
+    _: KW_ONLY
+    name: str = Text("Name", "Shown in plots and tables.").field("")
+
+    @property
+    def one_line_name(self) -> str:
+        return " ".join(self.name.split())

@@ -1,0 +1,77 @@
+"""Reading and writing files so that a failure is explained and harms nothing."""
+
+import contextlib
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_FILE_BYTES
+
+PathLike = str | os.PathLike[str]
+
+
+def read_text(path: PathLike) -> str:
+    name = os.fspath(path)
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BanditError(f"cannot be read: {error.strerror}", file=name) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise BanditError(f"is larger than the limit of {MAX_FILE_BYTES >> 20} MB", file=name)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BanditError("is not UTF-8 text; save it again as UTF-8", file=name) from None
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    with drafting(path) as draft:
+        draft.write_bytes(data)
+
+
+@contextlib.contextmanager
+def drafting(path: PathLike) -> Iterator[Path]:
+    """An empty file to write in. It takes the place of `path` only if the block ends well.
+
+    So there is either the whole new file or the old one untouched. A link keeps pointing at it.
+    """
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{secrets.token_hex(8)}.part"
+    try:
+        with explaining(path):
+            check_replaceable(path)
+            draft.touch(exist_ok=False)
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def check_replaceable(path: PathLike) -> None:
+    """Renaming over a file needs no permission on it, so these would not fail by themselves."""
+    target, name = Path(path), os.fspath(path)
+    with explaining(path):
+        if target.exists() and not target.is_file():
+            raise BanditError("is not an ordinary file; choose another name", file=name)
+        if target.exists() and not os.access(target, os.W_OK):
+            raise BanditError("is read-only; choose another name", file=name)
+
+
+@contextlib.contextmanager
+def explaining(path: PathLike) -> Iterator[None]:
+    """Turn a failure to write into an error that names the file."""
+    try:
+        yield
+    except OSError as error:
+        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
+        problem = f"cannot be written: {cause or error.strerror}; choose another place"
+        raise BanditError(problem, file=os.fspath(path)) from None

@@ -1,0 +1,123 @@
+"""Numbers as people type and paste them, in any locale, and as the app shows them."""
+
+import math
+import re
+import unicodedata
+
+from bandit_explorer.base.errors import BanditError, inside, quoted
+
+_PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+# Thousands, grouped as a spreadsheet shows them: 1,250.5, 1.250,5, or with a no-break space.
+_GROUPED = (
+    r"(?<![\d.,])[1-9]\d{0,2}"
+    r"(?:(?:,\d{3})+\.\d+|(?:\.\d{3})+,\d+|(?:[\xa0\u202f]\d{3})+(?:[.,]\d+)?)(?![\d.])"
+)
+
+
+def parse_number(text: str, *, whole: bool = False) -> float:
+    """Read `0.8`, `0,8`, `80%`, `4/5`, `1e4` or `10^4`; and `10,000` where it must be whole."""
+    plain = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>", text)
+    plain = unicodedata.normalize("NFKC", plain).strip().lower().replace("−", "-")
+    if not plain:
+        raise BanditError("needs a number")
+    if whole and re.fullmatch(r"[1-9]\d{0,2}(?:([,. _'])\d{3})(?:\1\d{3})*", plain):
+        plain = re.sub(r"\D", "", plain)
+    elif re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+        either = f"{plain.replace(',', '')} or {plain.replace(',', '.')}"
+        raise BanditError(f"{quoted(text)} is ambiguous; type {either}")
+    if re.fullmatch(r"[-+]?\d{1,30}", plain):
+        return int(plain)  # exact, as a seed must be
+    match = re.fullmatch(rf"({_PLAIN}) *(?:(%)|([/^]) *({_PLAIN}))?", plain.replace(",", "."))
+    if not match:
+        raise BanditError(f"{quoted(text)} is not a number")
+    first, percent, operator, second = match.groups()
+    try:
+        if operator == "^":
+            return math.copysign(abs(float(first)) ** float(second), float(first))
+        return float(first) / (100 if percent else float(second or 1))
+    except ArithmeticError:
+        raise BanditError(f"{quoted(text)} is not a finite number") from None
+
+
+def parse_means(text: str) -> list[tuple[str, float]]:
+    """(name, mean) pairs from a row or column of means, or from a name column beside one."""
+    if grouped := re.search(_GROUPED, text):
+        raise BanditError(
+            f"{quoted(grouped[0])} is ambiguous; leave out thousands separators, "
+            "and put a space between values"
+        )
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    cells = [[cell.strip() for cell in line.split("\t")] for line in lines]
+    rows = [_split_row(line) for line in lines]
+    is_list = text.lstrip().startswith(("[", "(")) or all(line[-1] == "," for line in lines[:-1])
+    if cells and all(len(row) == 2 and re.search(r"^[^\d.+−-]", row[0]) for row in cells):
+        pairs = [(name, mean) for name, mean in cells]
+    elif not is_list and any(len(row) > 1 for row in rows):  # a list may wrap; a table may not
+        raise BanditError("has several columns; paste the means alone, or names and then means")
+    else:
+        pairs = [("", word) for row in rows for word in row]
+    means = []
+    for number, (name, word) in enumerate(pairs, 1):
+        with inside(f"value {number}"):
+            means.append((name, parse_number(word)))
+    return means
+
+
+def _split_row(line: str) -> list[str]:
+    line = re.sub(r" */ *", "/", line)
+    words = re.split(r",?[\s;]+", re.sub(r"\s+%", "%", line.strip("[](),; ")))
+    # A comma separates values only where it cannot be a decimal comma.
+    split = [word.split(",") if "." in word or word.count(",") > 1 else [word] for word in words]
+    return [word for parts in split for word in parts if word]
+
+
+def as_typed(value: float) -> str:
+    """A parameter in its shortest form: 1000, 0.05, 1e-6."""
+    text = str(value) if isinstance(value, int) else f"{value:.12g}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", text)
+
+
+def fixed(value: float, decimals: int) -> str:
+    """A measurement at a steady number of decimals, with a true minus sign."""
+    if math.isnan(value):
+        return "–"
+    text = "∞" if math.isinf(value) else f"{abs(value):.{decimals}f}"
+    return f"−{text}" if value < 0 and text.strip("0.") else text
+
+
+def percent(share: float) -> str:
+    """Two or three digits, and never 0% or 100% for a share that is not quite that."""
+    if not 0 < share < 1:
+        return f"{share:.0%}" if math.isfinite(share) else "–"
+    decimals = max(1, -math.floor(math.log10(min(share, 1 - share))) - 1)
+    return f"{100 * share:.{min(decimals, 8)}f}".rstrip("0").rstrip(".") + "%"
+
+
+def so_many_runs(done: int, wanted: int) -> str:
+    return f"{done:,} runs" if done == wanted else f"{done:,} of {wanted:,} runs"
+
+
+def rounded_up(least: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(n * power for n in (1, 2, 5, 10) if n * power >= least * (1 - 1e-12))
+
+
+def with_error(value: float, error: float) -> str:
+    """A mean and its standard error, to the error's second digit, or its first if that is large."""
+    if not (error > 0 and 1e-4 < abs(value) < 1e8):
+        return brief(value)
+    decimals = -math.floor(math.log10(error / 3))
+    decimals = max(min(decimals, 4 - math.floor(math.log10(abs(value)))), 0)
+    return f"{value:,.{decimals}f} ± {error:,.{decimals}f}"
+
+
+def brief(value: float) -> str:
+    """About three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
+    size = abs(value)
+    if not math.isfinite(size):
+        return fixed(value, 0)
+    text = f"{value:,.0f}" if 100 <= size < 1e8 else as_typed(float(f"{value:.3g}") + 0.0)
+    if size >= 1e8:
+        text = re.sub(r"\.?0*e\+0*", "e", f"{value:.2e}")
+    return re.sub("^-", "−", text)

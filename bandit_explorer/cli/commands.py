@@ -1,0 +1,267 @@
+"""The commands that need no window: their options, and what each does."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+from bandit_explorer.api import functions
+from bandit_explorer.api.figures import save_deck, save_figure
+from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.errors import BanditError, inside, quoted
+from bandit_explorer.base.typed_numbers import parse_number
+from bandit_explorer.experiments.execution import conduct
+from bandit_explorer.experiments.summary import Trial
+from bandit_explorer.io import library, round_series, round_tables
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import figure_request
+from bandit_explorer.presentation.figure_request import Choices
+from bandit_explorer.presentation.figure_spec import (
+    PRESETS,
+    THEMES,
+    VIEWS,
+    format_of,
+    views_needing,
+)
+from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.notation import NOTATIONS
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.simulation.run import play
+
+Add = Callable[..., object]  # a parser's `add_argument`
+LIST_FLAGS = ("--values", "--range", "--worst-gaps")  # whose value may start with a minus sign
+
+
+class Command(NamedTuple):
+    summary: str
+    add_options: Callable[[Add], None]
+    act: Callable[[argparse.Namespace], None]
+    takes_file: bool = True
+
+
+def _typed(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            return read(text)
+        except BanditError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+@_typed
+def _whole(text: str) -> float:
+    return parse_number(text, whole=True)
+
+
+@_typed
+def _list(text: str) -> list[float]:
+    return [parse_number(word) for word in re.split(r"\s*,\s*|\s+", text.strip(", "))]
+
+
+@_typed
+def _range(text: str) -> dict[str, Any]:
+    words = text.split(":")
+    spacing = words.pop().strip() if len(words) == 4 else "linear"
+    if len(words) != 3:
+        raise BanditError(f"write it like 0:1:21 or 100:10000:5:log, not {quoted(text)}")
+    numbers = zip(("start", "stop", "points"), map(parse_number, words), strict=True)
+    return {"spacing": spacing, **dict(numbers)}
+
+
+@_typed
+def _size(text: str) -> tuple[int, int] | str:
+    if text.strip().lower() in PRESETS:
+        return text.strip().lower()
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not match:
+        raise BanditError(f"write it like 1920x1080, or {', '.join(PRESETS)}; not {quoted(text)}")
+    return int(match[1]), int(match[2])
+
+
+def _run_options(add: Add) -> None:
+    add("--run", type=int, metavar="N", help="which of the seed's runs (default 1)")
+
+
+def _figure_options(add: Add, views: list[str], *, required: bool = False) -> None:
+    """None has a default of its own, so that a figure given as FILE keeps what it had."""
+    what = "a .png, .svg or .pdf figure; a .gif or .mp4; or numbers as .csv or .tex"
+    add("-o", "--output", required=required, metavar="OUT", help=what)
+    add("--view", choices=views, help=f"default: {views[0]}")
+    add("--size", type=_size, metavar="WxH", help=f"default: 1920x1080; or {', '.join(PRESETS)}")
+    add("--dpi", type=int, metavar="N", help="pixels to the inch (default 96, or the preset's)")
+    add("--text-size", type=_typed(parse_number), metavar="X", help="from 0.5 to 1.5 (default 1)")
+    add("--theme", choices=THEMES, help="default: light, on white")
+    add("--transparent", action="store_const", const=True, help="no background")
+    for part in ("title", "legend", "metadata"):
+        add(f"--{part}", action=argparse.BooleanOptionalAction, help=f"with or without the {part}")
+    add("--policy", type=int, metavar="N", help="whose arms and bounds (default 1)")
+
+
+def _export_options(add: Add) -> None:
+    _figure_options(add, list(VIEWS), required=True)
+    add("--round", type=int, metavar="N", help="the round to show (default: the finished run)")
+    add("--rounds", metavar="A:B", help="a frame a round; A:B:10 every tenth; A:B:log40 log spaced")
+    add("--phase", choices=[phase.name.lower() for phase in Phase], help="default: draw")
+    add("--follow", action="store_const", const=True, help="end the chart's axis near the round")
+    add("--exercise", action="store_const", const=True, help="leave a table's last round blank")
+    add("--fps", type=_typed(parse_number), metavar="X", help="of a GIF or MP4 (default 5)")
+    add("--means", action=argparse.BooleanOptionalAction, help="show or hide the true means")
+    add("--beside", type=int, metavar="N", help="a second policy, whose arms are shown too")
+    add("--arm", type=int, metavar="N", help="the arm that a proof is about")
+    add("--epsilon", type=_typed(parse_number), metavar="E", help="the ε of chapter 8's proofs")
+    add("--notation", choices=NOTATIONS, help="the symbols of the formulas")
+    _run_options(add)
+
+
+def _experiment_options(add: Add, needs: str, runs: str) -> None:
+    add("--runs", type=_whole, metavar="R", help=f"default: the file's, else {runs}")
+    add("--workers", type=int, metavar="W", help="processes for a long one (default: one a core)")
+    _figure_options(add, views_needing(needs))
+
+
+def _sweep_options(add: Add) -> None:
+    add("--vary", metavar="PATH", help="horizon, gap, or one like arms.1.p or policies.2.delta")
+    add("--values", type=_list, metavar="A,B,...", help="the values to try")
+    add("--range", type=_range, metavar="A:B:N[:log]", help="or: N values from A to B")
+    add("--worst-gaps", type=_list, metavar="A,B,...", help="report the worst of these gaps")
+    _experiment_options(add, "sweep", "200")
+
+
+def _scenario(options: argparse.Namespace) -> Scenario:
+    return functions.load(options.file, page=options.page)
+
+
+def _lessons(options: argparse.Namespace) -> None:
+    lessons = ((name, library.built_in(name)) for name in library.LESSONS)
+    rows = ([name, lesson.title, len(vars(lesson)["pages"])] for name, lesson in lessons)
+    _print([["name", "title", "pages"], *rows])
+
+
+def _run(options: argparse.Namespace) -> None:
+    read = library.read(options.file)
+    usual = read.run if isinstance(read, Scene) else 1
+    _print(
+        tables.run_table(play(_scenario(options), usual if options.run is None else options.run))
+    )
+
+
+def _bounds(options: argparse.Namespace) -> None:
+    _print(tables.bounds_table(_scenario(options)))
+
+
+def _export(options: argparse.Namespace) -> None:
+    read, choices = library.read(options.file), _choices(options)
+    with _progress_bar() as progress:
+        if not isinstance(read, Scenario | Scene):
+            save_deck(options.file, options.output, page=options.page, progress=progress, **choices)
+            return
+        scenario = _scenario(options)
+        subject = options.file if isinstance(read, Scene) else scenario
+        save_figure(subject, options.output, progress=progress, **choices)
+    if options.rounds and format_of(options.output) == "pdf":
+        pages = len(round_series.read(options.rounds, scenario.setting))
+        _print_text(round_tables.beamer(Path(options.output).name, pages))
+
+
+def _compare(options: argparse.Namespace) -> None:
+    scenario = functions.with_runs(_scenario(options), options.runs)
+    _check_figure(options, len(scenario.policies))
+    if options.output:
+        with _progress_bar() as progress:
+            comparison = functions.compare(
+                scenario, scenario.runs, workers=options.workers, progress=progress
+            )
+        _print(tables.comparison_table(scenario, comparison))
+        save_figure(comparison, options.output, **_choices(options))
+        return
+    trials = Trial.of(scenario, scenario.runs, detailed=False)
+    with _progress_bar() as progress:
+        found = conduct(trials, options.workers, progress=progress)
+    _print(tables.comparison_table(scenario, (found[trial] for trial in trials)))
+
+
+def _sweep(options: argparse.Namespace) -> None:
+    if options.values and options.range:
+        raise BanditError("give --values or --range, not both")
+    scenario = _scenario(options)
+    _check_figure(options, len(scenario.policies))
+    settings = {key: getattr(options, key) for key in ("vary", "values", "runs", "worst_gaps")}
+    with inside(file=options.file), _progress_bar() as progress:
+        scenario = functions.with_sweep(scenario, **settings, **options.range or {})
+        result = functions.sweep(scenario, workers=options.workers, progress=progress)
+    _print(tables.sweep_table(result))
+    if options.output:
+        save_figure(result, options.output, **_choices(options))
+
+
+def _check_figure(options: argparse.Namespace, policies: int) -> None:
+    """Before an experiment that may be long."""
+    if options.output:
+        spec = figure_request.form_for(figure_request.given(_choices(options)), "dashboard")
+        round_series.check(format_of(options.output), spec, None, 1)
+        if options.policy is not None and not 1 <= options.policy <= policies:
+            raise BanditError(f"must be from 1 to {policies}, not {options.policy}", "policy")
+
+
+def _choices(options: argparse.Namespace) -> Any:
+    return {key: value for key, value in vars(options).items() if key in Choices.__annotations__}
+
+
+@contextmanager
+def _progress_bar() -> Iterator[functions.Progress | None]:
+    """On a terminal only, and only once the wait is long enough to notice."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    shape = "{percentage:3.0f}% {bar} {elapsed} gone, {remaining} to go"
+    with tqdm(total=1.0, bar_format=shape, delay=0.4, leave=False, miniters=0, smoothing=0) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(min(share, 0.9999) - bar.n)
+
+        yield advance
+
+
+def _print(rows: Iterable[tables.Row]) -> None:
+    _output(partial(tables.write_csv, rows))
+
+
+def _print_text(text: str) -> None:
+    _output(lambda stream: stream.write(text))
+
+
+def _output(write: Callable[[TextIO], object]) -> None:
+    if sys.stdout is None:
+        raise BanditError("the output cannot be written: standard output is closed")
+    try:
+        write(sys.stdout)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes once more on exit, which would fail again, noisily.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
+            raise BanditError(f"the output cannot be written: {error.strerror}") from None
+
+
+COMMANDS = {
+    "run": Command("print every round of a run as CSV", _run_options, _run),
+    "bounds": Command(
+        "print each policy's regret bounds at the horizon as CSV", lambda add: None, _bounds
+    ),
+    "compare": Command(
+        "print each policy's regret over many runs as CSV",
+        lambda add: _experiment_options(add, "comparison", "1000"),
+        _compare,
+    ),
+    "sweep": Command("the same at each value of one number", _sweep_options, _sweep),
+    "export": Command("save a figure, or a lesson as a PDF deck", _export_options, _export),
+    "lessons": Command("list the built-in lessons as CSV", lambda add: None, _lessons, False),
+}

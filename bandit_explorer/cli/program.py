@@ -1,0 +1,89 @@
+"""The command line: arguments to calls. Qt is loaded only once they have been checked."""
+
+import argparse
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+from bandit_explorer._version import __version__
+from bandit_explorer.api import display, functions
+from bandit_explorer.base.errors import BanditError, quoted, suggestion
+from bandit_explorer.cli.commands import COMMANDS, LIST_FLAGS
+
+PROGRAM = "bandit-explorer"
+_FILE = "a scenario or lesson (TOML), a figure that the app saved, or a built-in name"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BanditError(f"{message}; see {self.prog} --help")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would else take no ε
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        if words and words[0] in COMMANDS:
+            _run_command(words[0], words[1:])
+        else:
+            _open_window(words)
+    except BanditError as error:
+        print(f"{PROGRAM}: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print(f"{PROGRAM}: out of memory; use a shorter horizon or figure", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def main_without_console() -> int:
+    """Only the window. Nobody would see standard error, so a refusal is a dialog."""
+    try:
+        _open_window(sys.argv[1:])
+    except BanditError as error:
+        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        with suppress(BanditError):
+            display.application(needs_screen=True)
+            from bandit_explorer.widgets import messages
+
+            messages.complain(None, "The file was not opened.", error)
+        return 2
+    return 0
+
+
+def _open_window(words: list[str]) -> None:
+    parser = _Parser(
+        prog=PROGRAM,
+        usage="%(prog)s [FILE]\n       %(prog)s COMMAND FILE [options]",
+        description="Step through the upper confidence bound algorithm in a window.",
+        epilog="commands (each has its own --help):\n"
+        + "\n".join(f"  {name:<10}  {command.summary}" for name, command in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help=_FILE)
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    if len(words) > 1 and words[0].isalpha():
+        raise BanditError(f"unknown command {quoted(words[0])}; {suggestion(words[0], COMMANDS)}")
+    functions.show(parser.parse_args(words).file)
+
+
+def _run_command(name: str, words: list[str]) -> None:
+    command = COMMANDS[name]
+    parser = _Parser(prog=f"{PROGRAM} {name}", description=command.summary, allow_abbrev=False)
+    if command.takes_file:
+        parser.add_argument("file", metavar="FILE", help=_FILE)
+        parser.add_argument("--page", type=int, metavar="N", help="the page, if FILE is a lesson")
+    command.add_options(parser.add_argument)
+    command.act(parser.parse_args(list(_joined(iter(words)))))
+
+
+def _joined(words: Iterator[str]) -> Iterator[str]:
+    """argparse would take the list in `--values -1,0,1` for a flag."""
+    for word in words:
+        yield f"{word}={next(words, '')}" if word in LIST_FLAGS else word

@@ -1,1 +1,0 @@
-"""The engine: scenarios, runs, bounds and files. Nothing here imports Qt."""

@@ -1,1 +1,0 @@
-"""Many runs: comparing policies, and sweeping a parameter."""

@@ -1,1 +1,0 @@
-"""Lessons: pages of moments with words and beats, and their files."""

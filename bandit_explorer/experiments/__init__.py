@@ -1,0 +1,1 @@
+"""Many runs: comparing policies, sweeping a parameter, and measuring proofs."""

@@ -1,0 +1,180 @@
+"""A worker's piece of an experiment: some runs of one policy, boiled down as they are played."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.typed_numbers import rounded_up
+from bandit_explorer.experiments.probe import Probe, Reading, Steps
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import Policy
+from bandit_explorer.simulation.batch_engine import Lockstep
+from bandit_explorer.simulation.lookahead import play_alone
+from bandit_explorer.simulation.tape import Tape
+from bandit_explorer.theory.bounds import BOUNDS, Bound, Kind
+
+_SLICE_S = 0.004  # of work between two reports of progress
+_STRETCH = 2**16  # rounds of one run that are set against the bounds at once
+
+Progress = Callable[[float], None]  # hears the share done, very often, and may raise to stop
+
+
+@lru_cache(maxsize=64)
+def checkpoints(horizon: int) -> Ints:
+    """At most 270 rounds that suit a linear and a log axis alike, ending with the horizon."""
+    step = round(rounded_up(max(horizon / 200, 1)))
+    early = np.outer(10 ** np.arange(7), [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9]).astype(int)
+    early = early[early < min(10 * step, horizon)]
+    rounds: Ints = np.unique(np.concatenate([early, np.arange(step, horizon, step), [horizon]]))
+    rounds.flags.writeable = False  # every caller gets this one array
+    return rounds
+
+
+def likely_bounds(policy: Policy) -> list[Bound[Any]]:
+    """The policy's own bounds of the kind that a share δ of runs may cross."""
+    return [b for b in BOUNDS if b.kind is Kind.HIGH_PROBABILITY and isinstance(policy, b.policy)]
+
+
+class Outcome(NamedTuple):
+    """Of some runs in one setting. The counts are summed over the runs, and so exact."""
+
+    regret: Floats  # a row a run, a column a checkpoint
+    best_pulls: Ints  # at each checkpoint
+    pulls: Ints  # of each arm, at the horizon
+    crossed: Ints  # how many runs crossed each of the `likely_bounds`
+
+
+Outcomes = Sequence[Outcome | Reading]
+
+
+def _steps(horizon: int, progress: Progress) -> Steps:
+    kept = set(checkpoints(horizon).tolist())
+    for round in range(1, horizon + 1):
+        yield round in kept
+        progress(round / horizon)
+
+
+@dataclass(frozen=True)
+class Batch:
+    policy: Policy
+    settings: tuple[Setting, ...]  # alike in all that the policy knows
+    seed: int
+    runs: range
+    detailed: bool  # with checkpoints and crossings; else the horizon alone
+    probe: Probe | None = None  # it takes the place of all that, and there is one setting
+
+    @property
+    def rows(self) -> int:
+        return len(self.runs) * len(self.settings)
+
+    @property
+    def seconds(self) -> float:
+        """A rough forecast. It only shares the work out; no result depends on it."""
+        if self.probe:
+            return 2.5 * self._seconds_together
+        return min(self._seconds_together, self._seconds_alone)
+
+    @property
+    def in_lockstep(self) -> bool:
+        return self.probe is not None or self._seconds_together <= self._seconds_alone
+
+    @property
+    def _seconds_together(self) -> float:
+        setting, effort = self.settings[0], self.policy.effort
+        each = (25 + 2.5 * effort * setting.arm_count) * 1e-9
+        return setting.horizon * (35e-6 * math.sqrt(effort) + self.rows * each)
+
+    @property
+    def _seconds_alone(self) -> float:
+        setting, effort = self.settings[0], self.policy.effort
+        steps = min(setting.horizon, 1.7 * setting.arm_count * math.sqrt(setting.horizon))
+        scored = setting.horizon * (1 if self.policy.looks_ahead else 2 * setting.arm_count)
+        return self.rows * (
+            5e-4 + steps * 14e-6 * math.sqrt(effort) + scored * (40 + 4 * effort) * 1e-9
+        )
+
+    def play(self, progress: Progress = lambda share: None) -> Outcomes:
+        """An outcome for each setting."""
+        if self.probe:
+            runs, (setting,) = (
+                Lockstep(self.policy, self.settings, self.seed, self.runs),
+                self.settings,
+            )
+            return [self.probe.watch(runs, setting, _steps(setting.horizon, progress))]
+        records = [_Record(self, setting) for setting in self.settings]
+        (self._together if self.in_lockstep else self._alone)(records, progress)
+        return [record.outcome() for record in records]
+
+    def _together(self, records: Sequence["_Record"], progress: Progress) -> None:
+        runs, horizon = Lockstep(self.policy, self.settings, self.seed, self.runs), records[0].end
+        most = max(1, int(horizon * _SLICE_S / self._seconds_together))
+        parts = [slice(a, b) for a, b in pairwise(range(0, self.rows + 1, len(self.runs)))]
+        for place, stop in enumerate(records[0].rounds.tolist()):
+            while (start := runs.done) < stop:
+                choices = runs.play(min(most, stop - start))
+                for record, part in zip(records, parts, strict=True):
+                    record.watch(slice(None), start, choices[:, part])
+                progress(runs.done / horizon)
+            for record, part in zip(records, parts, strict=True):
+                record.note(slice(None), slice(place, place + 1), runs.pulls[part, None])
+
+    def _alone(self, records: Sequence["_Record"], progress: Progress) -> None:
+        horizon, done = records[0].end, 0
+
+        def report(rounds: int) -> None:
+            progress((done + rounds / horizon) / self.rows)
+
+        for record in records:
+            for row, run in enumerate(self.runs):
+                trace = play_alone(self.policy, Tape(record.setting, self.seed, run), report)
+                rows = slice(row, row + 1)
+                record.note(rows, slice(None), trace.pulls_after(record.rounds)[None])
+                for start in range(0, horizon, _STRETCH):
+                    record.watch(rows, start, trace.choices[start : start + _STRETCH, None])
+                done += 1
+
+
+class _Record:
+    """An outcome in the making."""
+
+    def __init__(self, batch: Batch, setting: Setting) -> None:
+        self.setting, self.end, self._policy = setting, setting.horizon, batch.policy
+        self.rounds = checkpoints(self.end) if batch.detailed else np.array([self.end])
+        self._bounds = likely_bounds(batch.policy) if batch.detailed else []
+        runs = len(batch.runs)
+        self._regret = np.empty((runs, len(self.rounds)))
+        self._pulls = np.zeros((len(self.rounds), setting.arm_count), np.int64)
+        self._so_far = np.zeros(runs)
+        self._crossed = np.zeros((len(self._bounds), runs), np.bool_)
+
+    def note(self, runs: slice, places: slice, pulls: Floats | Ints) -> None:
+        """Take pull counts of shape (runs, checkpoints, arms)."""
+        regret = self.setting.regret(pulls.reshape(-1, self.setting.arm_count))
+        self._regret[runs, places] = regret.reshape(pulls.shape[:2])
+        self._pulls[places] += pulls.sum(axis=0).astype(np.int64)
+
+    def watch(self, runs: slice, start: int, choices: NDArray[np.uint8]) -> None:
+        """Set every round after `start`, a row each, against the bounds."""
+        if not self._bounds:
+            return
+        rounds = np.arange(start + 1.0, start + 1 + len(choices))
+        regret = self._so_far[runs] + self.setting.gaps.take(choices).cumsum(axis=0)
+        self._so_far[runs] = regret[-1]
+        for crossed, bound in zip(self._crossed, self._bounds, strict=True):
+            # The slack is for rounding: a bound may be exactly what a run has lost.
+            limits = bound.value(self._policy, self.setting, rounds) * (1 + 1e-9)
+            if bound.horizon_only:
+                limits[rounds < self.end] = np.inf
+            if regret[-1].max() > limits.min():
+                crossed[runs] |= (regret > limits[:, None]).any(axis=0)
+
+    def outcome(self) -> Outcome:
+        best = self._pulls[:, self.setting.gaps == 0].sum(axis=1)
+        return Outcome(self._regret, best, self._pulls[-1], self._crossed.sum(axis=1))

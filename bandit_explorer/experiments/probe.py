@@ -1,0 +1,45 @@
+"""A way to watch a policy's runs round by round, for what the regret does not tell."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.simulation.batch_engine import Lockstep
+
+FIRST_RUNS = 80
+
+Steps = Iterator[bool]  # one for each round: whether it is a checkpoint
+
+
+class Reading(NamedTuple):
+    """Of one batch."""
+
+    sums: Floats  # over its runs
+    first: Floats  # a row for each of its first runs, or empty
+
+
+@dataclass(frozen=True)
+class Probe:
+    def watch(self, runs: Lockstep, setting: Setting, steps: Steps) -> Reading:
+        """Play one round at each step."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Probed:
+    """The readings of so many runs, put together."""
+
+    runs: int
+    sums: Floats
+    first: Floats
+
+    def plus(self, runs: int, reading: Reading) -> "Probed":
+        first = np.concatenate([self.first, reading.first]) if self.runs else reading.first
+        return Probed(self.runs + runs, self.sums + reading.sums, first[:FIRST_RUNS])
+
+
+NOTHING_PROBED = Probed(0, np.zeros(1), np.empty(0))

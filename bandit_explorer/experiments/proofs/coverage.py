@@ -1,0 +1,77 @@
+"""How often the slides' four intervals miss, each in the event that it makes a promise about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.experiments.batch import checkpoints
+from bandit_explorer.experiments.probe import FIRST_RUNS, Probe, Reading, Steps
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import Peeker, Policy, UcbHoeffding
+from bandit_explorer.model.policies.ucb_hoeffding import log_term
+from bandit_explorer.simulation.batch_engine import Lockstep
+
+# By the union that each is built on, the event in which it is promised to hold.
+EVENTS = {
+    "none": "one arm, this round",
+    "round": "one arm, this round",
+    "horizon": "one arm, every round",
+    "all": "every arm, every round",
+}
+
+
+def delta_of(policy: Policy) -> float:
+    return policy.delta if isinstance(policy, UcbHoeffding | Peeker) else 0.05
+
+
+def half_width(log: Floats | float, pulls: Floats, setting: Setting) -> Floats:
+    """Hoeffding's sqrt(L / 2N); for rewards beyond [0, 1], the same at their subgaussian scale."""
+    sigma = 0.5 if setting.in_unit_interval else setting.scale or 0.5
+    return np.asarray(sigma * np.sqrt(2 * log / pulls))
+
+
+def log_terms(delta: float, round: int, setting: Setting) -> list[float]:
+    rounds = np.array([float(round)])
+    return [float(log_term(delta, union, rounds, setting)[0]) for union in EVENTS]
+
+
+@dataclass(frozen=True)
+class CoverageProbe(Probe):
+    arm: int
+    delta: float
+
+    def watch(self, runs: Lockstep, setting: Setting, steps: Steps) -> Reading:
+        # An interval misses when L is below this measure of its estimate's error.
+        unit = float(half_width(1.0, np.ones(1), setting)[0])
+        worst, rows = np.zeros_like(runs.pulls), []
+        for at_checkpoint in steps:
+            runs.play(1)
+            errors = runs.pulls * ((runs.estimates - setting.means) / unit) ** 2
+            np.maximum(worst, errors, out=worst)
+            if at_checkpoint:
+                measures = [errors[:, self.arm]] * 2 + [worst[:, self.arm], worst.max(axis=1)]
+                missed = np.transpose(measures) > log_terms(self.delta, runs.done, setting)
+                own = (array[:FIRST_RUNS, self.arm] for array in (runs.pulls, runs.estimates))
+                rows.append((missed.sum(axis=0), np.column_stack([*own, missed[:FIRST_RUNS]])))
+        counts, first = zip(*rows, strict=True)
+        return Reading(np.array(counts, np.float64), np.stack(first, axis=1))
+
+
+@dataclass(frozen=True)
+class BiasProbe(Probe):
+    """By checkpoint and arm: the runs that have pulled it, and their estimates' first two sums."""
+
+    def watch(self, runs: Lockstep, setting: Setting, steps: Steps) -> Reading:
+        rows = []
+        for at_checkpoint in steps:
+            runs.play(1)
+            if at_checkpoint:
+                errors = np.where(runs.pulls > 0, runs.estimates - setting.means, 0)
+                rows.append([part.sum(axis=0) for part in (runs.pulls > 0, errors, errors**2)])
+        return Reading(np.array(rows), np.empty(0))
+
+
+def place_of(played: int, horizon: int) -> int:
+    """Among the checkpoints, of the last one up to a round; or of the first."""
+    return max(int(np.searchsorted(checkpoints(horizon), played, side="right")) - 1, 0)

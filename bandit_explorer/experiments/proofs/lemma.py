@@ -1,0 +1,108 @@
+"""What chapter 8's proof rests on: a sample mean's tail, Lemma 8.1's κ, and the sum of 1/f."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base import random_streams
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.experiments.batch import Progress, checkpoints
+from bandit_explorer.experiments.proofs.result import Question
+from bandit_explorer.model.policies import UcbAnytime
+from bandit_explorer.model.policy_base.exploration import Exploration
+from bandit_explorer.model.scenario import Scenario
+
+_CELLS = 2**16  # drawn at once
+_LONGEST_TAIL = 5000
+_STRETCH = 2**16
+
+
+class Measured(NamedTuple):
+    """A mean over the runs, by the number of samples n."""
+
+    samples: Ints
+    mean: Floats
+    error: Floats
+
+
+def tail_bound(samples: Ints, epsilon: float, sigma: float) -> Floats:
+    """Corollary 5.1."""
+    return np.asarray(np.exp(-samples * min(epsilon / sigma, 1e100) ** 2 / 2))
+
+
+def kappa_bound(a: float, epsilon: Floats, sigma: float) -> Floats:
+    """Lemma 8.1, scaled by σ."""
+    return 1 + 2 * sigma**2 * (a + math.sqrt(math.pi * a) + 1) / epsilon**2
+
+
+def first_count_bound(epsilon: Floats, sigma: float) -> Floats:
+    return 5 * sigma**2 / epsilon**2
+
+
+def log_f(scenario: Scenario, policy: UcbAnytime, round: int) -> float:
+    return float(policy.exploration(scenario.setting).log(np.array([float(round)]))[0])
+
+
+def tail(scenario: Scenario, question: Question, progress: Progress) -> Measured | str:
+    """The share of runs whose first n rewards average at least ε above the arm's mean."""
+    sigma, epsilon = scenario.arms[question.arm].scale, question.epsilon
+    if not scenario.arms[question.arm].deviation:
+        return "This arm pays a constant, so it has no tail. Choose another."
+    length = min(max(math.ceil(14 * min(sigma / epsilon, 1e4) ** 2), 10), _LONGEST_TAIL)
+    return _measure(
+        scenario, question, length, progress, lambda errors: errors >= epsilon * (1 - 1e-12)
+    )
+
+
+def kappa(scenario: Scenario, question: Question, progress: Progress) -> Measured:
+    """How many of the first n sample means, with a bonus at a = ln f(T), lie ε above the mean."""
+    policy, epsilon = scenario.policies[question.policy], question.epsilon
+    assert isinstance(policy, UcbAnytime)
+    a, sigma = log_f(scenario, policy, scenario.horizon), policy.sigma
+    # Further on, the mean would have to stray by more than five standard errors.
+    reach = (sigma * math.sqrt(2 * a) + 5 * scenario.arms[question.arm].scale) / epsilon
+    length = max(min(math.ceil(min(reach, 1e4) ** 2), scenario.horizon), 1)
+    bonuses = sigma * np.sqrt(2 * a / np.arange(1, length + 1))
+    return _measure(
+        scenario, question, length, progress, lambda errors: (errors + bonuses >= epsilon).cumsum(1)
+    )
+
+
+def _measure(
+    scenario: Scenario,
+    question: Question,
+    length: int,
+    progress: Progress,
+    outcome: Callable[[Floats], np.ndarray],
+) -> Measured:
+    """`outcome` takes each run's errors of the sample mean, a row a run, by n."""
+    arm, runs, kept = scenario.arms[question.arm], question.runs, checkpoints(length)
+    samples, sums = np.arange(1, length + 1), np.zeros((2, len(kept)))
+    for start in range(1, runs + 1, step := max(_CELLS // length, 1)):
+        numbers = np.arange(start, min(start + step, runs + 1))[:, None]
+        lanes = random_streams.lanes(
+            scenario.seed, numbers, random_streams.Stream.REWARDS, question.arm + 1
+        )
+        errors = (arm.quantile(random_streams.cells(lanes, samples)) - arm.mean).cumsum(
+            axis=1
+        ) / samples
+        values = outcome(errors)[:, kept - 1].astype(np.float64)
+        sums += [values.sum(axis=0), (values**2).sum(axis=0)]
+        progress(start / runs)
+    mean, square = sums / runs
+    return Measured(kept, mean, np.sqrt(np.maximum(square - mean**2, 0) / (runs - 1)))
+
+
+def reciprocal_sums(f: Exploration, progress: Progress) -> Floats:
+    """At each checkpoint, the sum of 1/f(t) over the rounds so far in which f is positive."""
+    kept, total, sums = checkpoints(f.horizon), 0.0, []
+    for start in range(1, f.horizon + 1, _STRETCH):
+        values = f(np.arange(start, min(start + _STRETCH, f.horizon + 1), dtype=np.float64))
+        with np.errstate(divide="ignore", over="ignore"):
+            running = total + np.where(values > 0, 1 / values, 0).cumsum()
+        sums.append(running[kept[(kept >= start) & (kept < start + len(values))] - start])
+        total = running[-1]
+        progress(start / f.horizon)
+    return np.concatenate(sums)

@@ -1,0 +1,34 @@
+"""What earlier experiments found, so that an undo or an edit of one policy repeats no work."""
+
+from collections.abc import Iterable
+
+from bandit_explorer.experiments.schedule import Found
+from bandit_explorer.experiments.summary import Trial
+
+_MOST_BYTES = 64 * 2**20
+
+
+class Memory:
+    """It drops what has gone unused longest. An unfinished trial is kept too, as far as it got."""
+
+    def __init__(self) -> None:
+        self._known: Found = {}
+
+    def recall(self, trials: Iterable[Trial]) -> Found:
+        found = {
+            trial: self._known.pop(trial) for trial in dict.fromkeys(trials) if trial in self._known
+        }
+        self._known |= found
+        return found
+
+    def keep(self, found: Found) -> None:
+        self._known |= found
+        excess = sum(map(_size, self._known)) - _MOST_BYTES
+        while excess > 0:
+            excess -= _size(oldest := next(iter(self._known)))
+            del self._known[oldest]
+
+
+def _size(trial: Trial) -> int:
+    """In bytes, and generously: an hour of small edits should not fill the memory to its brim."""
+    return 2**21 if trial.probe else 2000 + trial.detailed * (2**18 + 8 * trial.runs)

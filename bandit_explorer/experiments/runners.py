@@ -1,0 +1,88 @@
+"""Who plays the batches: the calling thread, or any executor."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from itertools import count, islice
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.experiments.batch import Batch, Outcomes, Progress
+
+_POLL_S = 0.03
+
+Played = Generator[tuple[Batch, Outcomes], None, None]
+Share = Callable[[Batch], float]  # of the whole experiment
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    return len(usable) or os.cpu_count() or 1
+
+
+class Crew:
+    """The calling thread alone."""
+
+    size = 1
+
+    def play(self, batches: Iterator[Batch], share: Share, progress: Progress) -> Played:
+        """Each batch with its outcomes, in order. Closing the generator abandons the rest."""
+        done = 0.0
+        for batch in batches:
+            part = share(batch)
+            yield batch, batch.play(lambda within: progress(done + part * within))  # noqa: B023
+            done += part
+
+
+class ExecutorCrew(Crew):
+    """Any executor. It is given a few batches at a time, so that results never pile up."""
+
+    def __init__(self, executor: Executor, size: int) -> None:
+        self._executor = executor
+        self.size = size
+
+    @property
+    def slots(self) -> int:
+        return 4 * self.size
+
+    def play(self, batches: Iterator[Batch], share: Share, progress: Progress) -> Played:
+        waiting: deque[tuple[Batch, float, int, Future[Outcomes]]] = deque()
+        numbers, done = count(), 0.0
+        try:
+            while True:
+                for batch in islice(batches, self.slots - len(waiting)):
+                    slot = next(numbers) % self.slots
+                    waiting.append((batch, share(batch), slot, self._submit(batch, slot)))
+                if not waiting:
+                    return
+                batch, part, _, future = waiting[0]
+                wait([future], _POLL_S)
+                progress(done + sum(p * (f.done() or self._within(s)) for _, p, s, f in waiting))
+                if future.done():
+                    waiting.popleft()
+                    done += part
+                    yield batch, future.result()
+                else:
+                    self._look_for_deaths()
+        except BrokenExecutor:
+            raise BanditError(
+                "a worker process ended unexpectedly, perhaps for want of memory; "
+                "try again, or with a shorter horizon"
+            ) from None
+        finally:
+            self._abandon([future for *_, future in waiting])
+
+    def _submit(self, batch: Batch, slot: int) -> "Future[Outcomes]":
+        return self._executor.submit(Batch.play, batch)
+
+    def _within(self, slot: int) -> float:
+        """How far the batch in a slot has come, where that can be known."""
+        return 0.0
+
+    def _look_for_deaths(self) -> None:
+        """Raise `BrokenExecutor` if a worker has died and the executor may not notice."""
+
+    def _abandon(self, futures: list["Future[Outcomes]"]) -> None:
+        for future in futures:
+            future.cancel()

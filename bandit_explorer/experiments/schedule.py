@@ -1,0 +1,121 @@
+"""Cutting trials into batches, and putting the batches' outcomes together again."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain, zip_longest
+from typing import Any
+
+from bandit_explorer.experiments.batch import Batch, Progress
+from bandit_explorer.experiments.probe import NOTHING_PROBED, Reading
+from bandit_explorer.experiments.runners import Crew
+from bandit_explorer.experiments.summary import Tally, Trial
+
+_MOST_ROWS, _MOST_CELLS = 3000, 40_000  # of a batch in lock step, which then stays in the cache
+_LONE_BATCH_S = 0.4
+_FIRST_NEWS_S, _NEWS_INTERVAL_S = 0.12, 0.2
+
+Found = dict[Trial, Any]  # a Standing; or, for a trial with a probe, what was Probed
+
+
+def measure(
+    trials: Iterable[Trial],
+    crew_for: Callable[[float], Crew],
+    progress: Progress = lambda share: None,
+    news: Callable[[Found], None] | None = None,
+) -> Found:
+    """Run the trials. `crew_for` picks who does so, given a forecast in seconds.
+
+    `news` hears the results so far, now and then. Small batches then go first, at some cost.
+    """
+    trials = list(dict.fromkeys(trials))
+    jobs = _jobs(trials)
+    crew = crew_for(total := sum(map(_seconds, jobs)))
+    # A few curves sharpen together; a sweep's many points are finished one after another.
+    together = all(trial.detailed for trial in trials)
+    plans = [_cut(job, crew.size * _seconds(job) / total, bool(news) and together) for job in jobs]
+    rounds = chain.from_iterable(zip_longest(*plans) if together else plans)
+    found: Found = {}
+    tallies: dict[Trial, Tally] = {}
+    runs = {(job.policy, setting): len(job.runs) for job in jobs for setting in job.settings}
+    rates = {(job.policy, job.settings): _seconds(job) / job.rows / total for job in jobs}
+    told = -math.inf
+
+    def share(batch: Batch) -> float:
+        return batch.rows * rates[batch.policy, batch.settings]
+
+    with closing(crew.play(filter(None, rounds), share, progress)) as played:
+        for batch, outcomes in played:
+            for setting, outcome in zip(batch.settings, outcomes, strict=True):
+                wanted = runs[batch.policy, setting]
+                trial = Trial(
+                    batch.policy, setting, batch.seed, wanted, batch.detailed, batch.probe
+                )
+                if isinstance(outcome, Reading):
+                    found[trial] = found.get(trial, NOTHING_PROBED).plus(batch.rows, outcome)
+                    continue
+                tallies.setdefault(trial, Tally(trial)).add(outcome)
+                if tallies[trial].runs == wanted:
+                    found[trial] = tallies.pop(trial).result()
+            worth_telling = total > 2 * _FIRST_NEWS_S and _unfinished(trials, found)
+            if news and worth_telling and time.monotonic() > told + _NEWS_INTERVAL_S:
+                news(found | {trial: tally.result() for trial, tally in tallies.items()})
+                told = time.monotonic()
+    return found
+
+
+def _unfinished(trials: Sequence[Trial], found: Found) -> bool:
+    return len(found) < len(trials) or any(got.runs < trial.runs for trial, got in found.items())
+
+
+def _most_rows(job: Batch) -> int:
+    return min(_MOST_ROWS, _MOST_CELLS // job.settings[0].arm_count)
+
+
+def _jobs(trials: Sequence[Trial]) -> list[Batch]:
+    """All the runs of trials that can share a lock step, as one outsize batch; quick ones first."""
+    alike: dict[Hashable, list[Trial]] = defaultdict(list)
+    for trial in trials:
+        policy, setting = trial.policy, trial.setting
+        size = (setting.horizon, setting.arm_count)
+        alike[trial._replace(setting=size), policy.knows(setting)].append(trial)  # type: ignore[arg-type]
+    jobs = []
+    for group in alike.values():
+        policy, setting, seed, runs, detailed, probe = group[0]
+        job = Batch(policy, (setting,), seed, range(1, runs + 1), detailed, probe)
+        parts = math.ceil(len(group) / max(_most_rows(job) // runs, 1))
+        for part in range(parts):
+            jobs.append(replace(job, settings=tuple(t.setting for t in group[part::parts])))
+    return sorted(jobs, key=lambda job: job.settings[0].horizon)
+
+
+def _seconds(job: Batch) -> float:
+    parts = math.ceil(job.rows / _most_rows(job))
+    return parts * replace(job, runs=job.runs[: math.ceil(len(job.runs) / parts)]).seconds
+
+
+def _cut(job: Batch, workers: float, pilots: bool) -> Iterator[Batch]:
+    """A job's batches in the order of their runs, for the job's fair share of the workers."""
+
+    def first(count: int) -> Batch:
+        return replace(job, runs=left[:count])
+
+    left, size = job.runs, 2
+    while pilots and 2 * size < len(left) and first(2 * size).seconds < _FIRST_NEWS_S:
+        size *= 2
+    while pilots and 4 * size < len(left) and first(size).seconds < _seconds(job) / 5:
+        if first(size).rows > _most_rows(job) / 2:
+            break
+        yield first(size)
+        left, size = left[size:], 4 * size
+    parts = math.ceil(len(left) * len(job.settings) / _most_rows(job))
+    if not (whole := first(math.ceil(len(left) / parts))).in_lockstep:
+        parts = math.ceil(parts * whole.seconds / _LONE_BATCH_S)
+    elif whole.seconds > _LONE_BATCH_S and (hands := round(workers)) > 1:
+        parts = hands * math.ceil(parts / hands)
+    size = math.ceil(len(left) / parts)
+    for start in range(0, len(left), size):
+        yield replace(job, runs=left[start : start + size])

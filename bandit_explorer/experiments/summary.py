@@ -1,0 +1,154 @@
+"""What many runs of one policy in one setting come to."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.experiments.batch import Outcome, checkpoints, likely_bounds
+from bandit_explorer.experiments.probe import Probe
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.scenario import Scenario
+
+SAMPLED_RUNS = 2000  # whose regret is kept at every checkpoint, for the quantiles
+_USUAL_DELTA = 0.05
+
+
+class Trial(NamedTuple):
+    """All that a summary depends on."""
+
+    policy: Policy
+    setting: Setting
+    seed: int
+    runs: int
+    detailed: bool
+    probe: Probe | None = None
+
+    @classmethod
+    def of(cls, scenario: Scenario, runs: int, *, detailed: bool) -> list["Trial"]:
+        """One for each policy."""
+        setting, seed = scenario.setting.nameless, scenario.seed
+        return [cls(replace(p, name=""), setting, seed, runs, detailed) for p in scenario.policies]
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """A policy's regret at the horizon. The fields are the columns of `compare`, in order.
+
+    A quantile is the regret of an actual run: the least that so large a share does not exceed.
+    """
+
+    runs: int
+    regret_mean: float
+    regret_se: float  # NaN for a single run
+    regret_q10: float
+    regret_median: float
+    regret_q90: float
+    delta: float  # the policy's own if it has a bound with probability 1 − δ, else 0.05
+    regret_q_1_minus_delta: float
+    regret_max: float
+    best_arm_share: float
+    median_run: int
+    worst_run: int
+
+
+@dataclass(frozen=True, eq=False)
+class Summary(Standing):
+    """A standing, and how it came about. Each curve has an entry for each of `rounds`."""
+
+    final_regret: Floats  # of each run, from run 1
+    mean_pulls: Floats  # of each arm
+    crossed: Mapping[str, float]  # the share of runs that ever passed each of its 1 − δ bounds
+    rounds: Ints
+    mean_curve: Floats
+    se_curve: Floats
+    best_arm_curve: Floats
+    # By level: 0.1, 0.5, 0.9 and 1 − δ. Before the horizon, of the first 2,000 runs.
+    quantile_curves: Mapping[float, Floats]
+
+
+def _rank(level: float, count: int) -> int:
+    return min(max(math.ceil(level * count - 1e-9), 1), count) - 1
+
+
+class Tally:
+    """Takes outcomes in the order of their runs. How they were split up changes no result."""
+
+    def __init__(self, trial: Trial) -> None:
+        self._trial = trial
+        self.runs = 0
+        self._finals: list[Floats] = []
+        self._samples: list[Floats] = []
+        self._counts: list[Ints] = []
+        # Of each run's difference from the first, which keeps the variance from cancelling.
+        self._first = self._sums = self._squares = np.zeros(1)
+
+    def add(self, outcome: Outcome) -> None:
+        regret, *counts = outcome
+        if self._counts:
+            counts = [old + new for old, new in zip(self._counts, counts, strict=True)]
+        else:
+            self._first = regret[0].copy()
+        self._counts = counts
+        self._finals.append(regret[:, -1].copy())
+        if self.runs < SAMPLED_RUNS and self._trial.detailed:
+            self._samples.append(regret[: SAMPLED_RUNS - self.runs].copy())
+        self.runs += len(regret)
+        for start in range(0, len(regret), step := 2**15 // regret.shape[1]):
+            differences = regret[start : start + step] - self._first
+            self._squares = _added_in_order(self._squares, differences**2)
+            self._sums = _added_in_order(self._sums, differences)
+
+    def result(self) -> Standing:
+        """Of the runs so far: a `Summary` if the trial is detailed."""
+        (policy, setting, *_), runs = self._trial, self.runs
+        best, pulls, crossed = self._counts
+        rounds = checkpoints(setting.horizon)[-len(best) :]
+        finals, means = np.concatenate(self._finals), self._first + self._sums / runs
+        spread = np.maximum(self._squares - self._sums**2 / runs, 0)
+        errors = np.sqrt(spread / (runs - 1) / runs) if runs > 1 else spread * np.nan
+        bounds, shares, ordered = likely_bounds(policy), best / rounds / runs, np.sort(finals)
+        delta = vars(policy)["delta"] if bounds else _USUAL_DELTA
+        at = {level: float(ordered[_rank(level, runs)]) for level in (0.1, 0.5, 0.9, 1 - delta)}
+        standing = Standing(
+            runs=runs,
+            regret_mean=float(means[-1]),
+            regret_se=float(errors[-1]),
+            regret_q10=at[0.1],
+            regret_median=at[0.5],
+            regret_q90=at[0.9],
+            delta=delta,
+            regret_q_1_minus_delta=at[1 - delta],
+            regret_max=float(ordered[-1]),
+            best_arm_share=float(shares[-1]),
+            median_run=int((finals == at[0.5]).argmax()) + 1,
+            worst_run=int(finals.argmax()) + 1,
+        )
+        if not self._trial.detailed:
+            return standing
+        sample = np.concatenate(self._samples)
+        sample.sort(axis=0)
+        return Summary(
+            **vars(standing),
+            final_regret=finals,
+            mean_pulls=pulls / runs,
+            crossed={b.id: n / runs for b, n in zip(bounds, crossed.tolist(), strict=True)},
+            rounds=rounds,
+            mean_curve=means,
+            se_curve=errors,
+            best_arm_curve=shares,
+            quantile_curves={
+                level: np.append(sample[_rank(level, len(sample)), :-1], last)
+                for level, last in at.items()
+            },
+        )
+
+
+def _added_in_order(total: Floats, rows: Floats) -> Floats:
+    """One row after another, as a loop would; `sum` pairs them up, and rounds otherwise."""
+    rows[0] += total
+    return np.array(rows.cumsum(axis=0)[-1])

@@ -1,0 +1,135 @@
+"""The numbers of a scenario that a sweep can vary, by their paths: `horizon`, `arms.1.p`, ..."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.typed_numbers import rounded_up
+from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.model.sweep import Sweep
+
+_GAP = Number("gap Δ", "", 0, step=0.05)
+_GAP_SHARES = (0.01, 0.02, 0.04, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1)  # of the widest
+
+
+class Knob(NamedTuple):
+    path: str
+    title: str
+    number: Number
+    value: float | None  # as it stands; None if automatic, or if the arms have several gaps
+    turned: Callable[[float], Scenario]
+    idle: bool = False  # it changes nothing on these arms
+
+
+def with_gap(scenario: Scenario, gap: float) -> Scenario:
+    """The first best arm stays, and every other arm lies so far below it."""
+    _GAP.clean(gap)
+    best = int(scenario.setting.means.argmax())
+    mean, arms = float(f"{scenario.arms[best].mean - gap:.14g}"), list(scenario.arms)
+    if gap > (most := _widest_gap(scenario, bounded_only=True)):
+        raise BanditError(f"the gap can be at most {most:g}, or an arm's mean leaves its range")
+    for position, arm in enumerate(arms):
+        arms[position] = arm if position == best else arm.with_mean(max(mean, arm.mean_range[0]))
+    return replace(scenario, arms=arms)
+
+
+def _widest_gap(scenario: Scenario, *, bounded_only: bool = False) -> float:
+    means = scenario.setting.means
+    lowest = max(arm.mean_range[0] for k, arm in enumerate(scenario.arms) if k != means.argmax())
+    most = float(f"{means.max() - lowest:.14g}")
+    return most if bounded_only else min(most, 2 * scenario.setting.scale or 1)
+
+
+def _with_horizon(scenario: Scenario, horizon: float) -> Scenario:
+    return replace(scenario, horizon=horizon)  # type: ignore[arg-type]
+
+
+def _with_arm(scenario: Scenario, position: int, key: str, value: float) -> Scenario:
+    arm = scenario.arms[position]
+    with inside(f"arms.{position + 1}"):
+        arm = arm.with_mean(value) if key == "mean" else replace(arm, **{key: value})  # type: ignore[arg-type]
+    return scenario.with_arm(position, arm)
+
+
+def _with_policy(scenario: Scenario, position: int, key: str, value: float) -> Scenario:
+    with inside(f"policies.{position + 1}"):
+        policy = replace(scenario.policies[position], **{key: value})  # type: ignore[arg-type]
+    return scenario.with_policy(position, policy)
+
+
+def knobs(scenario: Scenario) -> dict[str, Knob]:
+    horizon = Scenario.parameters()["horizon"]
+    assert isinstance(horizon, Number)
+    gaps = sorted(scenario.setting.gaps.tolist())[1:]
+    gap = gaps[0] if gaps[-1] - gaps[0] < 1e-12 else None
+    found = [
+        Knob("horizon", "horizon T", horizon, scenario.horizon, partial(_with_horizon, scenario)),
+        Knob("gap", _GAP.label, _GAP, gap, partial(with_gap, scenario)),
+    ]
+    titles = [policy.one_line_name or policy.title for policy in scenario.policies]
+    for group, parts, labels, turn in (
+        ("policies", scenario.policies, titles, _with_policy),
+        ("arms", scenario.arms, scenario.arm_labels, _with_arm),
+    ):
+        for position, (part, label) in enumerate(zip(parts, labels, strict=True)):
+            numbers = {k: p for k, p in part.parameters().items() if isinstance(p, Number)}
+            if group == "arms" and "mean" not in numbers:
+                numbers["mean"] = Number("Mean", "", *scenario.arms[position].mean_range, step=0.05)
+            idle = part.idle_fields(scenario.setting) if isinstance(part, Policy) else ()
+            owner = label + f" #{position + 1}" * (labels.count(label) > 1)
+            for key, number in numbers.items():
+                path, word = f"{group}.{position + 1}.{key}", number.label
+                title = f"{word[0].lower()}{word[1:]} of {owner}"
+                turned = partial(turn, scenario, position, key)
+                found.append(Knob(path, title, number, getattr(part, key), turned, key in idle))
+    return {knob.path: knob for knob in found}
+
+
+def knob(scenario: Scenario, path: str) -> Knob:
+    known = knobs(scenario)
+    if path not in known:
+        near = [other for other in known if other.startswith(path.rpartition(".")[0] + ".")]
+        remedy = suggestion(path, near or known, most=8)
+        raise BanditError(f"{quoted(path)} is no number of this scenario; {remedy}", "vary")
+    return known[path]
+
+
+def usual_sweep(scenario: Scenario, path: str) -> Sweep:
+    """A range that shows what the number does."""
+    _, _, number, value, *_ = knob(scenario, path)
+    sweep, scale = partial(Sweep, vary=path), scenario.setting.scale or 1
+    if path == "horizon":
+        return sweep(start=100, stop=10_000, points=5, spacing="log")
+    if path == "gap":
+        widest = _widest_gap(scenario) or 1
+        step = rounded_up(widest / 24)
+        steps = math.floor(widest / step + 1e-9)
+        return sweep(start=0, stop=float(f"{steps * step:.12g}"), points=steps + 1)
+    if number.whole:
+        most = max(scenario.horizon // len(scenario.arms), 2)
+        return sweep(start=1, stop=most, points=15, spacing="log")
+    if number.step is None:
+        start, stop = (1e-6, 0.5) if number.high == 1 else (1, 100)
+        return sweep(start=start, stop=stop, points=11, spacing="log")
+    if number.high - number.low <= 4 * scale:
+        return sweep(start=number.low, stop=number.high, points=21)
+    if number.low == 0:
+        return sweep(start=0.2 * scale, stop=3 * scale, points=15)
+    reach = scale if path.endswith("mean") else 0.1 * scale
+    start, stop = max((value or 0) - reach, number.low), min((value or 0) + reach, number.high)
+    return sweep(start=start, stop=stop, points=21)
+
+
+def with_some_sweep(scenario: Scenario) -> Scenario:
+    """Its own sweep; or, if it has none, one over the gap."""
+    return scenario if scenario.sweep else replace(scenario, sweep=usual_sweep(scenario, "gap"))
+
+
+def usual_gaps(scenario: Scenario) -> list[float]:
+    widest = _widest_gap(scenario)
+    return [min(float(f"{widest * share:.2g}"), widest) for share in _GAP_SHARES]

@@ -1,0 +1,136 @@
+"""A sweep's points, and what was found at them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.experiments.schedule import Found
+from bandit_explorer.experiments.summary import Standing, Trial
+from bandit_explorer.experiments.sweep_parameters import knob, with_gap
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.theory.bounds import Bound, Verdict, judge
+
+
+class SweepPlan:
+    """The scenario at each point of its sweep: one for each of the worst gaps, if it has any."""
+
+    def __init__(self, scenario: Scenario, pause: Callable[[], None] = lambda: None) -> None:
+        """`pause` is called between points, whose checks can take a while, and may raise."""
+        assert scenario.sweep is not None
+        self.scenario, self.sweep = scenario, scenario.sweep
+        self.knob = knob(scenario, self.sweep.vary)
+        self.values = self.sweep.grid(whole=self.knob.number.whole)
+        self.points: list[list[Scenario]] = []
+        self._trials: list[list[list[Trial]]] = []  # by point, gap and policy
+        self._verdicts: dict[tuple[str, int], list[Verdict]] = {}
+        for value in self.values:
+            self.points.append(self._point(value))
+            runs = self.sweep.runs
+            self._trials.append([Trial.of(s, runs, detailed=False) for s in self.points[-1]])
+            pause()
+
+    def _point(self, value: float) -> list[Scenario]:
+        try:
+            point = self.knob.turned(value)
+        except BanditError as error:
+            raise BanditError(f"{as_typed(value)} does not work: {error}", "values") from None
+        with inside("worst_gaps"):
+            return [with_gap(point, gap) for gap in self.sweep.worst_gaps] or [point]
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for point in self._trials for case in point for trial in case]
+
+    def result(self, found: Found) -> "SweepResult":
+        """A point counts for a policy once each of its gaps has a result."""
+        standings, cases = [], np.zeros((len(self.values), len(self.scenario.policies)), np.int64)
+        for point, trials in enumerate(self._trials):
+            row: list[Standing | None] = []
+            for policy, own in enumerate(zip(*trials, strict=True)):
+                results = [result for result in map(found.get, own) if result]
+                if len(results) == len(own):
+                    cases[point, policy] = np.argmax([result.regret_mean for result in results])
+                row.append(results[cases[point, policy]] if len(results) == len(own) else None)
+            standings.append(row)
+        return SweepResult(self, standings, cases)
+
+    def verdicts(self, bound: Bound[Any], policy: int) -> list[Verdict]:
+        """At each point. Over several gaps, the worst: one that fails, else the highest."""
+        if (bound.id, policy) not in self._verdicts:
+            self._verdicts[bound.id, policy] = [
+                max(
+                    (judge(bound, case, case.policies[policy]) for case in point),
+                    key=lambda verdict: (not verdict.applies, verdict.at_horizon, verdict.ceiling),
+                )
+                for point in self.points
+            ]
+        return self._verdicts[bound.id, policy]
+
+
+@dataclass(frozen=True, eq=False)
+class SweepResult:
+    """Public: `values`, `standings`, `regret_mean`, `regret_se`, `worst_gaps` and `slopes`.
+
+    Tables have a row for each value and a column for each policy.
+    """
+
+    plan: SweepPlan
+    standings: Sequence[Sequence[Any]]  # of Standing; while the sweep runs, also of None
+    _cases: Ints  # which of the worst gaps each result is for
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.plan.scenario
+
+    @property
+    def values(self) -> Floats:
+        return np.array(self.plan.values, np.float64)
+
+    @cached_property
+    def regret_mean(self) -> Floats:
+        return self._column("regret_mean")
+
+    @cached_property
+    def regret_se(self) -> Floats:
+        return self._column("regret_se")
+
+    @property
+    def worst_gaps(self) -> Floats:
+        """The gap at which each result was found; NaN unless the sweep takes the worst of some."""
+        return np.take(self.plan.sweep.worst_gaps or [np.nan], self._cases)
+
+    @property
+    def slopes(self) -> Floats:
+        """Of each policy's ln(mean regret) against ln(value), by least squares.
+
+        Points where either is not positive are left out. NaN if fewer than two values remain.
+        """
+        return np.array([slope for slope, _ in self.fits])
+
+    @cached_property
+    def fits(self) -> list[tuple[float, float]]:
+        """Each policy's slope and intercept."""
+        fits = []
+        for means in self.regret_mean.T:
+            usable = (means > 0) & (self.values > 0)
+            x, y = np.log(self.values[usable]), np.log(means[usable])
+            if len(set(x)) < 2:
+                fits.append((np.nan, np.nan))
+                continue
+            slope = float(np.cov(x, y)[0, 1] / x.var(ddof=1))
+            fits.append((slope, float(y.mean() - slope * x.mean())))
+        return fits
+
+    def opened(self, point: int, policy: int) -> Scenario:
+        """The scenario behind one plotted point, with the runs that made it."""
+        case: Scenario = self.plan.points[point][self._cases[point, policy]]
+        return replace(case, runs=self.plan.sweep.runs)
+
+    def _column(self, name: str) -> Floats:
+        return np.array([[getattr(cell, name, np.nan) for cell in row] for row in self.standings])

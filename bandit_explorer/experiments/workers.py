@@ -1,0 +1,150 @@
+"""The app's own worker processes. They report progress, stop at once, and never outlive it."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
+from multiprocessing import connection
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
+from typing import Any
+
+from bandit_explorer.experiments.batch import Batch, Outcomes
+from bandit_explorer.experiments.runners import ExecutorCrew, cores
+
+_MOST_BEYOND_THE_CORES = 8  # more would only take memory
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor's own limit there
+
+# In a worker: shared numbers. The last is the experiment that is wanted; the rest are progress.
+_board: Any = None
+
+
+class Workers(ExecutorCrew):
+    """Started at the first batch, and kept until `close`. They take one experiment at a time."""
+
+    def __init__(self, size: int, *, polite: bool = False) -> None:
+        """`polite` workers give way to the window."""
+        size = min(size, max(cores(), _MOST_BEYOND_THE_CORES))
+        self.size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
+        self._context = _Context()
+        self._board = self._context.RawArray("d", self.slots + 1)
+        pool = ProcessPoolExecutor(self.size, self._context, _begin, (self._board, polite))
+        super().__init__(pool, self.size)
+
+    @property
+    def is_broken(self) -> bool:
+        return bool(connection.wait([worker.sentinel for worker in self._context.started], 0))
+
+    def close(self) -> None:
+        self._board[-1] += 1
+        if self.is_broken:
+            self._bury()
+        self._executor.shutdown(cancel_futures=True)
+
+    def _submit(self, batch: Batch, slot: int) -> "Future[Outcomes]":
+        self._board[slot] = 0
+        return self._executor.submit(_play, batch, self._board[-1], slot)
+
+    def _within(self, slot: int) -> float:
+        return float(self._board[slot])
+
+    def _look_for_deaths(self) -> None:
+        if self.is_broken:
+            raise BrokenExecutor
+
+    def _abandon(self, futures: list["Future[Outcomes]"]) -> None:
+        # They are not cancelled: each ends by itself on seeing this, and a pool that breaks with
+        # a cancelled future in it raises on its own thread in Python 3.11.
+        self._board[-1] += 1
+        if self.is_broken:
+            self._bury()
+            wait(futures, 1)
+
+    def _bury(self) -> None:
+        """The pool waits for ever on half a result, unless every end that could write is closed."""
+        for worker in self._context.started:
+            worker.kill()
+        for queue in self._context.result_queues:
+            queue._writer.close()
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
+        with _no_main_module(), _no_interrupts():
+            super().start()
+
+
+class _Context(SpawnContext):
+    """Spawns workers, and remembers them."""
+
+    def __init__(self) -> None:
+        self._processes: list[_Process] = []
+        self.result_queues: list[Any] = []
+
+    @property
+    def started(self) -> list[_Process]:
+        return [process for process in self._processes if process.pid]
+
+    def Process(self, *arguments: Any, **keywords: Any) -> _Process:  # type: ignore[override]
+        self._processes.append(_Process(*arguments, **keywords))
+        return self._processes[-1]
+
+    def SimpleQueue(self) -> Any:
+        self.result_queues.append(super().SimpleQueue())
+        return self.result_queues[-1]
+
+
+@contextlib.contextmanager
+def _no_main_module() -> Iterator[None]:
+    """A spawned process runs its parent's script again. Workers need nothing from it."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+@contextlib.contextmanager
+def _no_interrupts() -> Iterator[None]:
+    """A child inherits the mask, so Ctrl-C cannot reach it even while it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+def _begin(board: Any, polite: bool) -> None:
+    global _board
+    _board = board
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the experiment
+    if polite and sys.platform != "win32":
+        os.nice(10)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+class _Unwanted(Exception):
+    pass
+
+
+def _play(batch: Batch, experiment: float, slot: int) -> Outcomes:
+    def progress(share: float) -> None:
+        if _board[-1] != experiment:
+            raise _Unwanted
+        _board[slot] = share
+
+    progress(0)
+    return batch.play(progress)

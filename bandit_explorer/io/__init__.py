@@ -1,0 +1,1 @@
+"""Files: scenarios, lessons, figure metadata and tables."""

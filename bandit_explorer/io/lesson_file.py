@@ -1,0 +1,67 @@
+"""Lessons as TOML. Scenarios are named, so that pages can share one."""
+
+import dataclasses
+from typing import Any
+
+import tomli_w
+
+from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.parameters import Record
+from bandit_explorer.io import scenario_file
+from bandit_explorer.io.scenario_file import FORMAT_VERSION, check_keys, lowercase_keys
+from bandit_explorer.lessons.lesson import Lesson, Page, check_page_count
+from bandit_explorer.model.scenario import Scenario
+
+
+def from_table(document: dict[str, Any]) -> Lesson:
+    check_keys(document, Lesson, also=["version", "scenarios"])
+    tables, pages = document.pop("scenarios", {}), document["pages"]
+    if not isinstance(tables, dict) or not all(isinstance(t, dict) for t in tables.values()):
+        raise BanditError("must be sections that each start like [scenarios.coins]", "scenarios")
+    if not isinstance(pages, list) or not all(isinstance(page, dict) for page in pages):
+        raise BanditError("must be sections that each start with the line [[pages]]", "pages")
+    check_page_count(len(pages))
+    scenarios = {}
+    for name, table in lowercase_keys(tables).items():
+        with inside(f"scenarios.{name[:60]}"):
+            scenarios[name] = scenario_file.from_table(table)
+    for number, table in enumerate(pages, 1):
+        with inside(f"pages.{number}"):
+            values = lowercase_keys(table)
+            if "scenario" not in values:
+                raise BanditError('is missing; name one, as in: scenario = "coins"', "scenario")
+            check_keys(values, Page, also=[])
+            with inside("scenario"):
+                values["scenario"] = _scenario(values["scenario"], scenarios)
+            pages[number - 1] = Page(**values)
+    return Lesson(**document)
+
+
+def _scenario(value: object, named: dict[str, Scenario]) -> Scenario:
+    if isinstance(value, dict):
+        return scenario_file.from_table(value)
+    if (name := value.lower() if isinstance(value, str) else "") not in named:
+        remedy = suggestion(name, named) if named else "add a section such as [scenarios.coins]"
+        raise BanditError(f"{quoted(value)} is not among the file's scenarios; {remedy}")
+    return named[name]
+
+
+def to_toml(lesson: Lesson) -> str:
+    names = {s: f"s{n}" for n, s in enumerate(dict.fromkeys(p.scenario for p in lesson.pages), 1)}
+    texts = [tomli_w.dumps({"version": FORMAT_VERSION, **_unusual(lesson)})]
+    for page in lesson.pages:
+        values = (
+            _unusual(page) | {"beats": [*map(str, page.beats)]} if page.beats else _unusual(page)
+        )
+        texts.append("[[pages]]\n" + tomli_w.dumps({"scenario": names[page.scenario], **values}))
+    for scenario, name in names.items():
+        texts.append(
+            f"[scenarios.{name}]\n" + scenario_file.sections(scenario, f"scenarios.{name}.")
+        )
+    return "\n".join(texts)
+
+
+def _unusual(record: Record) -> dict[str, Any]:
+    """The declared fields that differ from their defaults."""
+    fields = (field for field in dataclasses.fields(record) if field.metadata)
+    return {f.name: getattr(record, f.name) for f in fields if getattr(record, f.name) != f.default}

@@ -1,0 +1,79 @@
+"""Opening and saving scenarios and lessons, and those that come with the app."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandit_explorer.base.errors import BanditError, inside, suggestion
+from bandit_explorer.base.limits import MAX_FILE_BYTES
+from bandit_explorer.base.storage import PathLike, read_text, write_atomically
+from bandit_explorer.io import scenario_file
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.scene import Scene
+
+if TYPE_CHECKING:
+    from bandit_explorer.lessons.lesson import Lesson
+
+_FOLDER = Path(__file__).parent.parent / "lessons"
+_PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
+LESSONS = ("tour", "ucb-lecture", "chapter-8")
+SCENARIOS = ("easy", "close-call", "many-arms", "rare-clicks", "unequal-noise", "unlucky-start")
+
+
+def is_built_in(path: PathLike) -> bool:
+    """A file of the same name comes first."""
+    return os.fspath(path) in (*LESSONS, *SCENARIOS) and not Path(path).is_file()
+
+
+def built_in(name: str) -> "Scenario | Lesson":
+    return _read(_FOLDER / ("" if name in LESSONS else "scenarios") / f"{name}.toml")
+
+
+def title_of(name: str) -> str:
+    """Of a built-in, without the cost of checking it."""
+    path = _FOLDER / ("" if name in LESSONS else "scenarios") / f"{name}.toml"
+    return str(scenario_file.parse(read_text(path))["title"])
+
+
+def read(path: PathLike) -> "Scenario | Lesson | Scene":
+    """A file, or a built-in by its name. A picture gives the scene that it was drawn from."""
+    name = os.fspath(path)
+    if Path(name).suffix.lower() in _PICTURES:
+        from bandit_explorer.io import figure_metadata
+
+        return figure_metadata.read(path)
+    if is_built_in(name):
+        return built_in(name)
+    if name.replace("-", "").isalnum() and not Path(name).exists():
+        remedy = suggestion(name, (*LESSONS, *SCENARIOS))
+        raise BanditError(
+            f"cannot be read: it is no file and no built-in name; {remedy}", file=name
+        )
+    return _read(path)
+
+
+def _read(path: PathLike) -> "Scenario | Lesson":
+    with inside(file=os.fspath(path)):
+        document = scenario_file.parse(read_text(path))
+        if not {"pages", "scenarios"} & set(document):
+            return scenario_file.from_table(document)
+        from bandit_explorer.io import lesson_file
+
+        return lesson_file.from_table(document)
+
+
+def text_of(document: "Scenario | Lesson") -> str:
+    if isinstance(document, Scenario):
+        return scenario_file.to_toml(document)
+    from bandit_explorer.io import lesson_file
+
+    return lesson_file.to_toml(document)
+
+
+def write(document: "Scenario | Lesson", path: PathLike) -> None:
+    """If that fails, a file already there stays as it was."""
+    data = text_of(document).encode(errors="replace")
+    if len(data) > MAX_FILE_BYTES:  # it could not be opened again
+        problem = f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB; remove some pages"
+        raise BanditError(problem, file=os.fspath(path))
+    write_atomically(path, data)

@@ -1,0 +1,1 @@
+"""The problem that a policy faces: the arms and their environment."""

@@ -1,0 +1,26 @@
+"""UCB1 of Auer, Cesa-Bianchi and Fischer: estimate + sqrt(2 ln t / N)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.tuning import range_warning
+
+
+@dataclass(frozen=True)
+class Ucb1(Ucb):
+    kind = "ucb1"
+    title = "UCB1"
+    summary = "The classic rule for rewards in [0, 1], with nothing to tune."
+
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
+        return 2 * np.log(rounds)
+
+    def formula(self, setting: Setting) -> Formula:
+        return index_formula(r"\sqrt{\frac{2 \ln t}{N}}", r"\sqrt{\frac{2 \ln <t>}{<pulls>}}")
+
+    def warning(self, setting: Setting) -> str:
+        return range_warning(setting)

@@ -1,0 +1,45 @@
+"""Algorithm 5 of chapter 8: estimate + σ sqrt(2 ln f(t) / N)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.errors import inside
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policy_base.explanation import Moment, steady
+from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
+from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.tuning import SIGMA, F, sigma_warning
+
+
+@dataclass(frozen=True)
+class UcbAnytime(Ucb):
+    kind = "ucb-anytime"
+    title = "Anytime UCB"
+    summary = "Intervals that widen with ln f(t), so that no horizon is needed."
+
+    f: str = F.field(DEFAULT_F)
+    sigma: float = SIGMA.field(1.0)
+
+    def exploration(self, setting: Setting) -> Exploration:
+        return Exploration.of(self.f, setting)
+
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
+        return 2 * self.sigma**2 * self.exploration(setting).log(rounds)
+
+    def formula(self, setting: Setting) -> Formula:
+        return index_formula(
+            r"\sigma \sqrt{\frac{2 \ln f(t)}{N}}", r"<sigma> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
+        )
+
+    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
+        f = self.exploration(moment.setting).floored(np.array([float(moment.state.round)]))
+        return moment.numbers(arm, sigma=self.sigma) | {"f": steady(f[0])}
+
+    def check(self, setting: Setting) -> None:
+        with inside("f"):
+            self.exploration(setting).shape()
+
+    def warning(self, setting: Setting) -> str:
+        return sigma_warning(self.sigma, setting)

@@ -1,0 +1,48 @@
+"""UCB at a fixed confidence, chapter 8's "Algorithm 2": estimate + σ sqrt(2 ln(1/δ) / N)."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policy_base.explanation import Moment
+from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.tuning import SIGMA, delta_parameter, sigma_warning
+
+
+@dataclass(frozen=True)
+class UcbDelta(Ucb):
+    kind = "ucb-delta"
+    title = "UCB(δ)"
+    summary = "Intervals at one fixed confidence; δ = 1/T² unless it is given."
+
+    delta: float | None = delta_parameter(automatic="1/T²").field(None)
+    sigma: float = SIGMA.field(1.0)
+
+    def delta_in(self, setting: Setting) -> float:
+        return 1 / setting.horizon**2 if self.delta is None else self.delta
+
+    def is_tuned(self, setting: Setting) -> bool:
+        """Whether δ = 1/T², left to itself or typed out."""
+        return math.isclose(self.delta_in(setting), UcbDelta().delta_in(setting))
+
+    def is_consistent(self, setting: Setting) -> bool:
+        return self.is_tuned(setting) and Ucb.is_consistent(replace(self, delta=None), setting)
+
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
+        return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(setting))))
+
+    def formula(self, setting: Setting) -> Formula:
+        inverse = "{<T>}^2" if self.delta is None else "1/<delta>"
+        return index_formula(
+            r"\sigma \sqrt{\frac{2 \ln(1/\delta)}{N}}",
+            rf"<sigma> \cdot \sqrt{{\frac{{2 \ln({inverse})}}{{<pulls>}}}}",
+        )
+
+    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
+        return moment.numbers(arm, sigma=self.sigma, delta=self.delta_in(moment.setting))
+
+    def warning(self, setting: Setting) -> str:
+        return sigma_warning(self.sigma, setting)

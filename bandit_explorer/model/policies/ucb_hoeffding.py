@@ -1,0 +1,68 @@
+"""The UCB of Janson and Kakade's slides: estimate + sqrt(ln(2KT/δ) / 2N)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.parameters import Choice
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policy_base.explanation import Moment
+from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
+
+# The symbols whose product counts the events in the union bound.
+_EVENTS = {"all": "KT", "horizon": "T", "round": "t", "none": ""}
+UNION = Choice(
+    "Union",
+    "The events that the intervals cover at once. It sets the logarithm in the bonus.",
+    {union: f"ln(2{events}/δ)" for union, events in _EVENTS.items()},
+)
+
+
+def log_term(delta: float, union: str, rounds: Floats, setting: Setting) -> Floats:
+    """L = ln(2 × events / δ), as a difference so that the tiniest δ stays finite."""
+    sizes: dict[str, float | Floats] = {"K": setting.arm_count, "T": setting.horizon, "t": rounds}
+    events = math.prod(sizes[symbol] for symbol in _EVENTS[union])
+    return np.broadcast_to(np.log(2.0 * events) - math.log(delta), rounds.shape)
+
+
+def log_latex(union: str) -> str:
+    return rf"\ln(2{_EVENTS[union]}/\delta)"
+
+
+def bonus_latex(union: str) -> tuple[str, str]:
+    product = "".join(rf" \cdot <{symbol}>" for symbol in _EVENTS[union])
+    return (
+        rf"\sqrt{{\frac{{{log_latex(union)}}}{{2N}}}}",
+        rf"\sqrt{{\frac{{\ln(2{product}/<delta>)}}{{2 \cdot <pulls>}}}}",
+    )
+
+
+@dataclass(frozen=True)
+class UcbHoeffding(Ucb):
+    kind = "ucb-hoeffding"
+    title = "Hoeffding UCB"
+    summary = "Hoeffding's interval with a union bound, for rewards in [0, 1]. Needs the horizon."
+
+    delta: float = delta_parameter().field(0.05)
+    union: str = UNION.field("all")
+
+    def log_term(self, rounds: Floats, setting: Setting) -> Floats:
+        return log_term(self.delta, self.union, rounds, setting)
+
+    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
+        return self.log_term(rounds, setting) / 2
+
+    def formula(self, setting: Setting) -> Formula:
+        return index_formula(*bonus_latex(self.union))
+
+    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
+        return moment.numbers(arm, delta=self.delta)
+
+    def warning(self, setting: Setting) -> str:
+        return range_warning(setting)
+
+    def is_consistent(self, setting: Setting) -> bool:
+        return self.union != "none" and super().is_consistent(setting)

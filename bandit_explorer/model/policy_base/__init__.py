@@ -1,0 +1,1 @@
+"""What every policy is built from: the contract, its inputs, and its explanations."""

@@ -1,0 +1,61 @@
+"""What a policy has to go on, and how its scores become a choice."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.random_streams import NO_DRAWS, Draws
+from bandit_explorer.model.bandit.environment import Setting
+
+_POSITIONS = np.arange(256, dtype=np.uint8)
+
+
+class Evidence(NamedTuple):
+    """What a policy knows when it chooses. Arrays broadcast to (rows, arms).
+
+    A row is any independent case: a run, or a round being looked ahead to.
+    """
+
+    pulls: Floats
+    totals: Floats
+    level: Floats  # the policy's own `level` of each row's round
+    setting: Setting
+    arms: slice = slice(None)  # which of the setting's arms the columns are
+    draws: Draws = NO_DRAWS
+    kept: tuple[Floats, Floats] | None = None  # the two below, if the caller keeps them up to date
+
+    @property
+    def estimates(self) -> Floats:
+        return self.kept[0] if self.kept else self.totals / self.pulls
+
+    @property
+    def roots(self) -> Floats:
+        """The square roots of the pulls."""
+        return self.kept[1] if self.kept else np.sqrt(self.pulls)
+
+    def only(self, arms: Floats) -> Floats:
+        """Scores that pick the given position in each row."""
+        scores = np.empty_like(self.pulls)
+        np.equal(arms, _POSITIONS[: self.setting.arm_count], out=scores)
+        return scores
+
+
+def leaders(scores: Floats) -> NDArray[np.bool_]:
+    top: NDArray[np.bool_] = scores == np.maximum.reduce(scores, 1, keepdims=True)
+    return top
+
+
+def choose(top: NDArray[np.bool_], tie_breaks: Callable[[Ints], Floats]) -> NDArray[np.uint8]:
+    """A leader from each row. `tie_breaks` gives a uniform number for each row that has several."""
+    marks = top.view(np.uint8)
+    # With few columns, this is several times faster than argmax.
+    arms: NDArray[np.uint8] = np.maximum.reduce(marks * _POSITIONS[: top.shape[1]], 1)
+    if np.count_nonzero(top) > len(top):
+        counts = np.add.reduce(marks, 1, np.uint8)
+        (rows,) = (counts > 1).nonzero()
+        picks = (tie_breaks(rows) * counts[rows]).astype(np.uint8)
+        arms[rows] = (marks[rows].cumsum(axis=1, dtype=np.uint8) > picks[:, None]).argmax(axis=1)
+    return arms

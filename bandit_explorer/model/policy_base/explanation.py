@@ -1,0 +1,162 @@
+"""The forms in which a policy explains one round: words, a formula, a table row and a gauge."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.typed_numbers import as_typed, fixed
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policy_base.arm_statistics import Evidence
+from bandit_explorer.model.policy_base.round import Round
+
+_LONGEST_NAME = 24
+
+
+class Portrayal(Enum):
+    """What the plot shows of each arm, besides its estimate and any interval."""
+
+    BONUS = auto()  # an index at the top of the interval
+    SAMPLE = auto()  # a posterior, and a draw from it
+    QUANTILE = auto()  # a posterior, and an index high in it
+    ESTIMATE = auto()  # the estimate is the index
+    PLAIN = auto()  # nothing: any index that it has is not a reward
+
+    @property
+    def on_axis(self) -> bool:
+        return self is not Portrayal.PLAIN
+
+
+class Account(NamedTuple):
+    """Two clauses, with no full stop."""
+
+    before: str  # how things stand; it does not give a random choice away
+    reason: str  # why the arm is chosen
+    ends_on_arm: bool = False  # the reason's last words are that arm's name
+
+
+class Working(NamedTuple):
+    """LaTeX in which each `<name>` is the place of a live number. It may have two lines."""
+
+    caption: str  # "{arm}" stands for the arm's name
+    latex: str
+    numbers: Mapping[str, str] = {}
+    about: int | None = None  # the arm, if it is not the one asked about
+
+
+class Gauge(NamedTuple):
+    """A bar from 0 to 1 in two parts, and a needle that says which holds."""
+
+    names: tuple[str, str]
+    split: float
+    needle: float | None
+
+
+Row = Floats | Sequence[str]  # numbers are in units of reward
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A round as it stands on screen, with the means of putting it into words."""
+
+    state: Round
+    phase: Phase
+    evidence: Evidence  # of one row
+    labels: Sequence[str]
+    decimals: int
+    queue: Sequence[int]  # of a policy that queues: the whole of the one being worked through
+
+    @property
+    def setting(self) -> Setting:
+        return self.evidence.setting
+
+    @property
+    def chosen(self) -> int:
+        return self.state.arm - 1
+
+    @property
+    def level(self) -> float:
+        return float(self.evidence.level.item())
+
+    def name(self, arm: int | None = None) -> str:
+        name = self.labels[self.chosen if arm is None else arm]
+        return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+    def names(self, arms: Iterable[int]) -> str:
+        *others, last = (self.name(arm) for arm in arms)
+        if len(others) > 2:
+            return f"{len(others) + 1} arms"
+        return f"{', '.join(others)} and {last}" if others else last
+
+    def number(self, value: float) -> str:
+        return fixed(value, self.decimals)
+
+    def with_decimals(self, decimals: int) -> "Moment":
+        """For numbers that are not rewards."""
+        return replace(self, decimals=decimals)
+
+    def told_apart(self, a: float, b: float) -> tuple[str, str]:
+        """Both numbers, with as many more decimals as it takes to show a real difference."""
+        decimals = self.decimals
+        while fixed(a, decimals) == fixed(b, decimals) and fixed(a, 11) != fixed(b, 11):
+            decimals += 1
+        return fixed(a, decimals), fixed(b, decimals)
+
+    def change(self, old: float, new: float) -> str:
+        start, end = self.told_apart(old, new)
+        verb = "rises" if new > old else "falls"
+        return f"stays at {end}" if start == end else f"{verb} from {start} to {end}"
+
+    def numbers(self, arm: int, **others: float) -> dict[str, str]:
+        """Texts for a formula: the arm's `estimate`, `pulls` and `index`, `K`, `T`, `t` and others.
+
+        The estimate has a digit more than the index, so that a calculator arrives at the latter.
+        """
+        state, setting = self.state, self.setting
+        others |= {"K": setting.arm_count, "T": setting.horizon, "t": state.round}
+        return {
+            "estimate": fixed(state.estimates[arm], self.decimals + 1),
+            "index": self.number(state.indices[arm]),
+            "pulls": str(state.pulls[arm]),
+            **{name: as_typed(_rounded(value)) for name, value in others.items()},
+        }
+
+    def contest(self, values: Floats, noun: str, remark: str = "", lowest: bool = False) -> Account:
+        """The account of a choice that goes to the highest, or the `lowest`, of some values."""
+        ranks = -values if lowest else values
+        title = f"the {'lowest' if lowest else 'highest'} {noun}"
+        tied = np.flatnonzero(ranks == ranks.max()).tolist()
+        if len(tied) > 1:
+            tie = f"{self.names(tied)} tie for {title}, {self.number(values[tied[0]])}"
+            return Account(tie, f"{tie}; a random draw picks {self.name()}", ends_on_arm=True)
+        second, first = np.argsort(ranks)[-2:].tolist()
+        top, next_best = self.told_apart(values[first], values[second])
+        leads = f"{self.name(first)} has {title}"
+        return Account(
+            f"{leads}, {top}, ahead of {self.name(second)} at {next_best}",
+            remark or f"{leads}, {self.number(values[first])}",
+        )
+
+    def outdone_by(self) -> int | None:
+        """The arm with the best estimate, if that is better than the chosen arm's."""
+        estimates = np.nan_to_num(self.state.estimates, nan=-np.inf)
+        favourite, own = int(estimates.argmax()), self.state.estimates[self.chosen]
+        return favourite if own < estimates[favourite] else None
+
+
+def steady(value: float) -> str:
+    """Four digits or so of a number that changes every round, in a width that seldom does."""
+    if not np.isfinite(value):
+        return fixed(value, 0)
+    if value >= 1e6 or 0 < value < 1e-4:
+        mantissa, exponent = f"{value:.3e}".split("e")
+        return f"{mantissa}e{int(exponent)}"
+    return f"{value:.0f}" if value >= 1000 else f"{value:#.4g}".rstrip(".")
+
+
+def _rounded(value: float) -> float:
+    return value if isinstance(value, int) else float(f"{value:.6g}")

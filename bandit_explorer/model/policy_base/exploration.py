@@ -1,0 +1,104 @@
+"""f(t), the function that sets how much anytime UCB explores, and what is known about it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from bandit_explorer.base import expression
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.parameters import Text
+from bandit_explorer.model.bandit.environment import Setting
+
+DEFAULT_F = "1 + t*log(t)^2"
+_CHUNK = 2**15
+
+
+@dataclass(frozen=True)
+class Expression(Text):
+    """Declares a field that holds an f(t)."""
+
+    def clean(self, value: object) -> str:
+        text = super().clean(value).strip()
+        expression.parse(text)
+        return text
+
+
+@dataclass(frozen=True)
+class Shape:
+    is_default: bool
+    never_falls: bool
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """An f(t) in a problem of a given size."""
+
+    text: str
+    arm_count: int
+    horizon: int
+
+    @classmethod
+    def of(cls, text: str, setting: Setting) -> "Exploration":
+        return cls(text, setting.arm_count, setting.horizon)
+
+    def __call__(self, rounds: Floats) -> Floats:
+        return expression.evaluate(self.text, rounds, self.arm_count, self.horizon)
+
+    def floored(self, rounds: Floats) -> Floats:
+        """f, raised to 1 so that ln f is never negative.
+
+        In the first K rounds, where it decides nothing, f may be undefined; it counts as 1 there.
+        """
+        values = self(rounds)
+        return np.where((values > 1) & (values < np.inf), values, 1.0)
+
+    def log(self, rounds: Floats) -> Floats:
+        return np.log(self.floored(rounds))
+
+    def shape(self) -> Shape:
+        """Look at f in every round K < t <= T; refuse it unless it is finite and positive there."""
+        return _shape(self)
+
+    def deciding_rounds(self) -> Iterator[Floats]:
+        """The rounds K < t <= T, a stretch at a time."""
+        for start in range(self.arm_count + 1, self.horizon + 1, _CHUNK):
+            yield np.arange(start, min(start + _CHUNK, self.horizon + 1), dtype=np.float64)
+
+
+@lru_cache(maxsize=256)
+def _shape(f: Exploration) -> Shape:
+    if f.text == DEFAULT_F:
+        return Shape(is_default=True, never_falls=True)
+    default = Exploration(DEFAULT_F, f.arm_count, f.horizon)
+
+    def agrees(values: Floats, rounds: Floats) -> bool:
+        return np.allclose(values, default(rounds), rtol=1e-12, atol=0)
+
+    far = np.geomspace(f.arm_count + 1, 1e9, 32)  # the asymptotic bound speaks of these too
+    is_default, never_falls, previous = agrees(f(far), far), True, 0.0
+    for rounds in f.deciding_rounds():
+        values = f(rounds)
+        _refuse_bad_values(values, rounds, f.arm_count)
+        is_default = is_default and agrees(values, rounds)
+        never_falls &= bool((np.diff(values, prepend=previous) >= -1e-12 * values).all())
+        previous = values[-1]
+    return Shape(is_default, never_falls)
+
+
+def _refuse_bad_values(values: Floats, rounds: Floats, arm_count: int) -> None:
+    good = np.isfinite(values) & (values > 0)
+    if good.all():
+        return
+    value, round = values[good.argmin()], rounds[good.argmin()]
+    if math.isfinite(value):
+        cause = f"is {value:g}"
+    else:
+        cause = "is undefined" if math.isnan(value) else "overflows or divides by zero"
+    raise BanditError(
+        f"{cause} at round {round:.0f}; f(t) must be finite and positive "
+        f"from round {arm_count + 1} to the horizon"
+    )

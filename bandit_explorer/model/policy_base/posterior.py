@@ -1,0 +1,100 @@
+"""What a Bayesian policy believes about each arm's mean."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.random_streams import Draws
+
+_REACH = np.linspace(-4.5, 4.5, 61)  # the part of a density that is drawn, in standard deviations
+_FEW = 2000  # array elements for which numpy's overhead outweighs the arithmetic
+
+
+class Outline(NamedTuple):
+    """Each arm's density, a row each: points along the reward axis, and heights of at most 1."""
+
+    points: Floats
+    heights: Floats
+
+
+class NormalPosterior(NamedTuple):
+    mean: Floats
+    sd: Floats
+
+    def sample(self, draws: Draws) -> Floats:
+        return self.quantile(draws())
+
+    def quantile(self, chance: Floats) -> Floats:
+        from scipy.special import ndtri
+
+        return np.asarray(self.mean + self.sd * ndtri(chance))
+
+    def outline(self) -> Outline:
+        points = self.mean.reshape(-1, 1) + self.sd.reshape(-1, 1) * _REACH
+        return Outline(points, np.broadcast_to(np.exp(-(_REACH**2) / 2), points.shape))
+
+
+class BetaPosterior(NamedTuple):
+    """Beta(a, b) with a, b >= 1."""
+
+    a: Floats
+    b: Floats
+
+    def sample(self, draws: Draws) -> Floats:
+        """Cheng's rejection method (1978), some thirty times as fast as the inverse CDF.
+
+        Attempt j reads draws 2j and 2j + 1, so a sample does not depend on those beside it.
+        """
+        a, b, keys = (part.T.ravel() for part in np.broadcast_arrays(*self, draws.keys))
+        samples, accepted = _attempt(a, b, Draws(keys), 0)
+        (left,), tried = (~accepted).nonzero(), 1
+        while len(left):
+            attempts = tried + np.arange(min(_FEW // len(left) + 1, 6))[:, None]
+            values, accepted = _attempt(a[left], b[left], Draws(keys[left]), attempts)
+            for row in reversed(range(len(attempts))):  # so that the first success stays
+                samples[left[accepted[row]]] = values[row, accepted[row]]
+            left, tried = left[~accepted.any(axis=0)], tried + len(attempts)
+        return samples.reshape(np.broadcast_shapes(self.a.shape, draws.keys.shape)[::-1]).T
+
+    def quantile(self, chance: Floats) -> Floats:
+        from scipy.special import betaincinv
+
+        if chance.size > 1 or self.a.size < 200:
+            return np.asarray(betaincinv(*self, chance))
+        # A microsecond each, and many runs of one round share their counts.
+        span = self.b.max() + 1
+        pairs, places = np.unique(self.a * span + self.b, return_inverse=True)
+        quantiles = betaincinv(*np.divmod(pairs, span), chance.item())
+        return np.asarray(quantiles[places.reshape(self.a.shape)])
+
+    def above(self, value: float) -> Floats:
+        """The chance that the mean is above the value."""
+        from scipy.special import betainc
+
+        return np.asarray(betainc(self.b, self.a, 1 - value))
+
+    def outline(self) -> Outline:
+        a, b = self.a.reshape(-1, 1), self.b.reshape(-1, 1)
+        mean = a / (a + b)
+        ends = mean + np.sqrt(mean * (1 - mean) / (a + b + 1)) * _REACH[[0, -1]]
+        low, high = np.clip(ends.T, 1e-12, 1 - 1e-12)
+        points = np.linspace(low, high, len(_REACH), axis=1)
+        logs = (a - 1) * np.log(points) + (b - 1) * np.log1p(-points)
+        return Outline(points, np.exp(logs - logs.max(axis=1, keepdims=True)))
+
+
+Posterior = NormalPosterior | BetaPosterior
+
+
+def _attempt(
+    a: Floats, b: Floats, draws: Draws, attempt: int | np.ndarray
+) -> tuple[Floats, np.ndarray]:
+    """A log-logistic proposal for each sample, and whether it is accepted."""
+    first, second, total = draws(2 * attempt), draws(2 * attempt + 1), a + b
+    spread = np.sqrt(np.maximum(total - 2, 1e-9) / np.maximum(2 * a * b - total, 1e-9))
+    logit = np.log(first / (1 - first))
+    v = spread * logit
+    w = a * np.exp(v)
+    fit = total * np.log(total / (b + w)) + a * v + logit
+    return w / (b + w), fit >= np.log(4 * first * first * second)

@@ -1,0 +1,122 @@
+"""A scenario: everything that fixes a run, and the experiments saved with it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from bandit_explorer.base import limits
+from bandit_explorer.base.errors import BanditError, inside, quoted
+from bandit_explorer.base.parameters import Number, Record, Text
+from bandit_explorer.model.bandit.arms import Arm, Bernoulli
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import Policy, UcbAnytime, UcbHoeffding
+from bandit_explorer.model.sweep import Sweep
+
+
+def check_count(key: str, count: int) -> None:
+    """Refuse too few or too many `arms` or `policies`."""
+    low, high = (limits.MIN_ARMS, limits.MAX_ARMS) if key == "arms" else (1, limits.MAX_POLICIES)
+    if not low <= count <= high:
+        raise BanditError(f"a scenario needs {low} to {high} {key}, not {count:,}", key)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scenario(Record):
+    """Arms, policies, a horizon and a seed. It is checked when made, and never changes.
+
+    Use `dataclasses.replace` for a changed copy.
+    """
+
+    arms: Sequence[Arm]
+    policies: Sequence[Policy]
+    title: str = Text("Title", "Shown in the window's title bar.").field("")
+    horizon: int = Number(
+        "Horizon T", "The number of rounds.", 1, limits.MAX_HORIZON, whole=True
+    ).field()
+    seed: int = Number(
+        "Seed", "Fixes every reward in the run.", 0, limits.MAX_SEED, whole=True, step=1
+    ).field(0)
+    runs: int = Number(
+        "Runs", "How many runs the charts average over.", 1, limits.MAX_RUNS, whole=True
+    ).field(1)
+    sweep: Sweep | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for key, base in (("arms", Arm), ("policies", Policy)):
+            parts = tuple(getattr(self, key))
+            check_count(key, len(parts))
+            for number, part in enumerate(parts, 1):
+                if not isinstance(part, base):
+                    problem = f"must be an instance of {base.__name__}, not {quoted(part)}"
+                    raise BanditError(problem, f"{key}.{number}")
+            object.__setattr__(self, key, parts)
+        if not isinstance(self.sweep, Sweep | None):
+            raise BanditError(f"must be an instance of Sweep, not {quoted(self.sweep)}", "sweep")
+        for number, policy in enumerate(self.policies, 1):
+            with inside(f"policies.{number}"):
+                policy.check(self.setting)
+
+    @cached_property
+    def setting(self) -> Setting:
+        return Setting(tuple(self.arms), self.horizon)
+
+    @cached_property
+    def arm_labels(self) -> tuple[str, ...]:
+        return tuple(arm.one_line_name or f"Arm {k}" for k, arm in enumerate(self.arms, 1))
+
+    @cached_property
+    def policy_labels(self) -> tuple[str, ...]:
+        """Names for a legend. Policies that would share one are told apart by their tuning."""
+        labels = [policy.one_line_name or self._tuned_title(policy) for policy in self.policies]
+        uses = Counter(labels)
+        return tuple(f"{text} #{k}" if uses[text] > 1 else text for k, text in enumerate(labels, 1))
+
+    def _tuned_title(self, policy: Policy) -> str:
+        twins = [other for other in self.policies if other.kind == policy.kind and not other.name]
+        differences = [
+            parameter.describe(getattr(policy, key))
+            for key, parameter in policy.parameters().items()
+            if len({getattr(twin, key) for twin in twins}) > 1
+        ]
+        return ", ".join([policy.title, *differences])
+
+    def swept(self, **changes: Any) -> Self:
+        """A copy with some of its sweep's settings changed, or with a first sweep."""
+        if "values" in changes:
+            changes = {"start": None, "stop": None} | changes
+        elif "start" in changes:
+            changes = {"values": ()} | changes
+        return replace(
+            self, sweep=replace(self.sweep, **changes) if self.sweep else Sweep(**changes)
+        )
+
+    def without(self, group: Literal["arms", "policies"], position: int) -> Self:
+        """Less one arm or policy. The sweep follows what it varies, or goes with it."""
+        parts = [part for at, part in enumerate(getattr(self, group)) if at != position]
+        sweep = self.sweep
+        if sweep and (match := re.fullmatch(rf"{group}\.(\d{{1,3}})(\..*)", sweep.vary)):
+            number = int(match[1])
+            moved = replace(sweep, vary=f"{group}.{number - (number > position + 1)}{match[2]}")
+            sweep = None if number == position + 1 else moved
+        changes: dict[str, Any] = {group: parts}
+        return replace(self, sweep=sweep, **changes)
+
+    def with_arm(self, position: int, arm: Arm) -> Self:
+        return replace(self, arms=[*self.arms[:position], arm, *self.arms[position + 1 :]])
+
+    def with_policy(self, position: int, policy: Policy) -> Self:
+        policies = [*self.policies[:position], policy, *self.policies[position + 1 :]]
+        return replace(self, policies=policies)
+
+
+def example() -> Scenario:
+    """What the app shows when it is given no file."""
+    return Scenario(
+        arms=[Bernoulli(0.3, name="A"), Bernoulli(0.75, name="B"), Bernoulli(0.5, name="C")],
+        policies=[UcbHoeffding(), UcbAnytime()],
+        horizon=1000,
+    )

@@ -1,0 +1,65 @@
+"""A sweep's settings, as they are saved with a scenario."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_RUNS, MAX_SWEEP_POINTS
+from bandit_explorer.base.parameters import Choice, Number, Numbers, Record, Text
+
+_SPACINGS = {"linear": "Evenly spaced", "log": "Log spaced"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Record):
+    """What to vary, over `values` or else over a range, and how many runs to make at each point.
+
+    Whether `vary` names something in the scenario is asked only when the sweep is run, so that a
+    sweep never stands in the way of an edit.
+    """
+
+    vary: str = Text("Vary", "The number that changes from point to point.").field()
+    values: Sequence[float] = Numbers("Values", "Numbers with spaces between them.").field(())
+    start: float | None = Number("From", "The first value.", optional=True).field(None)
+    stop: float | None = Number("To", "The last value.", optional=True).field(None)
+    points: int = Number(
+        "Points", "How many values, with both ends.", 2, MAX_SWEEP_POINTS, whole=True, step=1
+    ).field(11)
+    spacing: str = Choice("Spacing", "How the values are chosen.", _SPACINGS).field("linear")
+    worst_gaps: Sequence[float] = Numbers(
+        "Gaps", "At each point, every one of these gaps is tried, and the worst is plotted."
+    ).field(())
+    runs: int = Number("Runs", "At each point.", 1, MAX_RUNS, whole=True).field(200)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "vary", self.vary.strip().lower())
+        ends = {"start": self.start, "stop": self.stop}
+        if self.values and any(end is not None for end in ends.values()):
+            raise BanditError("cannot go with start and stop; keep one or the other", "values")
+        for key, end in ends.items() if not self.values else ():
+            if end is None:
+                raise BanditError("is missing; give values, or start and stop", key)
+            if self.spacing == "log" and end <= 0:
+                raise BanditError(f"must be above 0 for log spacing, not {end:g}", key)
+        if self.worst_gaps and self.vary == "gap":
+            raise BanditError("cannot be used while the gap itself is varied", "worst_gaps")
+        count = (len(self.values) or self.points) * max(len(self.worst_gaps), 1)
+        if count > MAX_SWEEP_POINTS:
+            limit = f"the limit is {MAX_SWEEP_POINTS:,}"
+            raise BanditError(f"would make {count:,} sweep points in all; {limit}", "worst_gaps")
+
+    def grid(self, *, whole: bool) -> list[float]:
+        """The values. Those of a range are rounded to what a person would type, without repeats."""
+        if self.start is None or self.stop is None:
+            return list(self.values)
+        if self.spacing == "log":
+            inner = [float(f"{x:.6g}") for x in np.geomspace(self.start, self.stop, self.points)]
+        else:
+            noise = 1e-13 * max(abs(self.start), abs(self.stop))
+            exact = np.linspace(self.start, self.stop, self.points)
+            inner = [float(f"{x:.12g}") if abs(x) > noise else 0.0 for x in exact]
+        grid = [self.start, *inner[1:-1], self.stop]
+        return list(dict.fromkeys(map(round, grid) if whole else grid))

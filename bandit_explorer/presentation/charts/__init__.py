@@ -1,0 +1,1 @@
+"""The charts, one class each. `registry` lists them."""

@@ -1,0 +1,216 @@
+"""Many runs over time: the mean regret among its quantiles and bounds, and the best arm's share."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.typed_numbers import brief, percent, so_many_runs, with_error
+from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.summary import SAMPLED_RUNS, Summary
+from bandit_explorer.presentation.charts.contract import Axis, Diagram, Mark, Stop
+from bandit_explorer.presentation.view import shown_bounds, tables
+from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.theory.bounds import BOUNDS, Kind, Verdict
+
+
+class OfComparison(Diagram):
+    """`own` is the summary of the selected policy, whose position is `policy`."""
+
+    def __init__(self, picture: Picture, comparison: Comparison) -> None:
+        super().__init__()
+        self.scenario, self.summaries = comparison.scenario, comparison.summaries
+        self.policy = picture.policy if picture.policy in self.summaries else min(self.summaries)
+        self.own, self.name = self.summaries[self.policy], self.scenario.policy_labels[self.policy]
+        self.scale, self._options = SCALES[picture.options.chart_scale], picture.options
+        self.bounds_heading = shown_bounds.heading(self.scenario, self.policy)
+        # While either is being computed, the run on screen may not be one of these runs.
+        same = picture.policy == self.policy
+        same &= replace(picture.scenario, runs=self.scenario.runs) == self.scenario
+        self._trace, self._run = picture.trace if same else None, picture.run.number
+
+    def runs(self, count: int) -> str:
+        return so_many_runs(count, self.scenario.runs)
+
+    def verdicts(self) -> list[Verdict]:
+        return shown_bounds.drawn_bounds(self.scenario, self.policy, self._options)
+
+    def quantile_remark(self) -> str:
+        return "too few runs: it is the worst" * (self.own.runs * self.own.delta < 1 - 1e-9)
+
+    def bound_remark(self, verdict: Verdict, rounds: int, mean: float, quantile: float) -> str:
+        """Its kind; how it compares with the measure of that kind; and how often it was crossed."""
+        own, kind, parts = self.own, verdict.bound.kind, [shown_bounds.tag(verdict)]
+        value = float(verdict.after(np.array([rounds]))[0])
+        measure, word = (quantile, "quantile") if kind is Kind.HIGH_PROBABILITY else (mean, "mean")
+        if verdict.applies and kind.is_guarantee and verdict.is_vacuous(value, rounds):
+            parts.append("vacuous")
+        elif verdict.applies and kind.is_guarantee and measure > 0:
+            parts.append(f"{brief(float(f'{value / measure:.2g}'))}× the {word}")
+        if (share := own.crossed.get(verdict.bound.id)) is not None:
+            crossed = f"{percent(share)} crossed" if share else "no run crossed"
+            parts.insert(len(parts) * verdict.applies, crossed)
+        return ", ".join(parts)
+
+
+class _OverRounds(OfComparison):
+    x_axis = Axis("round t", whole=True)
+    has_rounds = True
+
+    def __init__(self, picture: Picture, comparison: Comparison) -> None:
+        super().__init__(picture, comparison)
+        self.stops = self.rounds = self.own.rounds
+
+    def subtitle(self, stop: Stop) -> str:
+        least = min(summary.runs for summary in self.summaries.values())
+        return f"of {self.runs(least)}, at t = {self.rounds[_place(stop)]:,}"
+
+    def _count_of(self, summary: Summary) -> str:
+        """While some policies are further on than the subtitle says."""
+        ahead = summary.runs > min(other.runs for other in self.summaries.values())
+        return f"{summary.runs:,} runs" * ahead
+
+    def x_span(self) -> Span:
+        return self.scale.round_span(self.scenario.horizon)
+
+
+def _place(stop: Stop) -> int:
+    return -1 if stop is None else stop
+
+
+def _always(text: str) -> Callable[[Stop], str]:
+    return lambda stop: text
+
+
+def _at(values: Floats, text: Callable[[float], str] = brief) -> Callable[[Stop], str]:
+    return lambda stop: text(values[_place(stop)])
+
+
+class MeanRegret(_OverRounds):
+    def __init__(self, picture: Picture, comparison: Comparison) -> None:
+        super().__init__(picture, comparison)
+        per_log = " / ln t" * self.scale.per_log_t
+        shade = ", ± s.e. shaded" * (not picture.options.spread)  # else it would pass for the band
+        self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"regret{per_log}{shade}")
+        for position, summary in self.summaries.items():
+            self.curves.append(self._mean(position, summary))
+            if position == self.policy and picture.options.spread:
+                self.curves += self._spread()
+        self.bounds += map(self._bound, self.verdicts())
+
+    def _read(self, values: Floats) -> Floats:
+        return self.scale.reading(values, self.rounds)
+
+    def _mean(self, position: int, summary: Summary) -> Mark:
+        mean, error = self._read(summary.mean_curve), self._read(summary.se_curve)
+        return Mark(
+            self.scenario.policy_labels[position],
+            "policy",
+            position,
+            form="line",
+            x=self.rounds,
+            y=mean,
+            low=mean - error,
+            high=mean + error,
+            value=lambda stop: with_error(mean[_place(stop)], error[_place(stop)]),
+            remark=_always(self._count_of(summary)),
+        )
+
+    def _spread(self) -> Iterator[Mark]:
+        own, mark = self.own, partial(Mark, position=self.policy, x=self.rounds)
+        low, high, top = (self._read(own.quantile_curves[q]) for q in (0.1, 0.9, 1 - own.delta))
+        sampled = f"drawn from {SAMPLED_RUNS:,} runs" * (own.runs > SAMPLED_RUNS)
+        yield mark(
+            "10% to 90% of runs",
+            "band",
+            form="band",
+            y=high,
+            low=low,
+            high=high,
+            value=lambda stop: f"{brief(low[_place(stop)])} – {brief(high[_place(stop)])}",
+            remark=_always(sampled),
+        )
+        name, remark = f"{shown_bounds.confidence(own.delta)} quantile", self.quantile_remark()
+        yield mark(name, "quantile", form="line", y=top, value=_at(top), remark=_always(remark))
+        if self._trace:
+            run = self._read(self._trace.regret_after(self.rounds))
+            kinds = {own.median_run: ", the median", own.worst_run: ", the worst"}
+            name = f"Run {self._run:,}{kinds.get(self._run, '')}"
+            yield mark(name, "run", form="line", y=run, value=_at(run))
+
+    def _bound(self, verdict: Verdict) -> Mark:
+        own, values = self.own, self._read(verdict.after(self.rounds))
+        part = slice(-1 if verdict.bound.horizon_only else 0, None)
+
+        def place(stop: Stop) -> int:
+            return -1 if verdict.bound.horizon_only else _place(stop)
+
+        def remark(stop: Stop) -> str:
+            at, top = place(stop), own.quantile_curves[1 - own.delta]
+            return self.bound_remark(verdict, int(self.rounds[at]), own.mean_curve[at], top[at])
+
+        return Mark(
+            verdict.bound.title,
+            "bound",
+            BOUNDS.index(verdict.bound),
+            verdict,
+            form="line",
+            x=self.rounds[part],
+            y=values[part],
+            value=lambda stop: brief(values[place(stop)]),
+            remark=remark,
+            caption=f"{brief(values[-1])} at T",
+        )
+
+    def table(self) -> Iterator[tables.Row]:
+        verdicts = self.verdicts()
+        names = ["regret_mean", "regret_se", "regret_q10", "regret_median", "regret_q90"]
+        bounds = map(tables.bound_column, verdicts)
+        yield ["policy", "runs", "round", *names, "delta", "regret_q_1_minus_delta", *bounds]
+        nothing = np.full(len(self.rounds), np.nan)
+        for position, summary in self.summaries.items():
+            quantiles, delta = summary.quantile_curves, np.full_like(nothing, summary.delta)
+            columns = [
+                summary.mean_curve,
+                summary.se_curve,
+                *(quantiles[q] for q in (0.1, 0.5, 0.9)),
+            ]
+            columns += [delta, quantiles[1 - summary.delta]]
+            columns += [
+                v.along(self.rounds) if position == self.policy else nothing for v in verdicts
+            ]
+            name = tables.policy_name(self.scenario.policies[position])
+            for row in zip(self.rounds.tolist(), *map(tables.cells, columns), strict=True):
+                yield [name, summary.runs, *row]
+
+
+class BestArmShare(_OverRounds):
+    title = "Best-arm share"
+    y_axis = Axis("pulls so far on a best arm", percent=True)
+
+    def __init__(self, picture: Picture, comparison: Comparison) -> None:
+        super().__init__(picture, comparison)
+        for position, summary in self.summaries.items():
+            label, share = self.scenario.policy_labels[position], summary.best_arm_curve
+            # Before each arm can have had a turn, the share only tells which comes first.
+            drawn = np.where(
+                self.rounds >= min(len(self.scenario.arms), self.rounds[-1]), share, np.nan
+            )
+            mark = partial(Mark, form="line", x=self.rounds, y=drawn, value=_at(share, percent))
+            self.curves.append(
+                mark(label, "policy", position, remark=_always(self._count_of(summary)))
+            )
+
+    def frame(self, *, every_bound: bool = False) -> Frame:
+        return Frame(self.x_span(), Span(0, 1.04))
+
+    def table(self) -> Iterator[tables.Row]:
+        yield ["policy", "runs", "round", "best_arm_share"]
+        for position, summary in self.summaries.items():
+            name = tables.policy_name(self.scenario.policies[position])
+            for row in zip(self.rounds.tolist(), summary.best_arm_curve.tolist(), strict=True):
+                yield [name, summary.runs, *row]

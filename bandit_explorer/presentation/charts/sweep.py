@@ -1,0 +1,172 @@
+"""Mean regret against the number that a sweep varies."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.typed_numbers import brief, fixed, with_error
+from bandit_explorer.experiments.sweeps import SweepResult
+from bandit_explorer.presentation.charts.contract import Axis, Diagram, Mark, Stop, Target
+from bandit_explorer.presentation.view import shown_bounds, tables
+from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.theory.bounds import BOUNDS, Kind, Verdict
+
+_WITHIN_REACH = 1.5  # ems between a click and the point that it opens
+
+
+class SweepDiagram(Diagram):
+    title = "Sweep"
+    headroom = 2
+
+    def __init__(self, picture: Picture, result: SweepResult) -> None:
+        super().__init__()
+        self._result, plan, scenario = result, result.plan, result.scenario
+        self._policy = policy = min(picture.policy, len(scenario.policies) - 1)
+        self._by_horizon = plan.knob.path == "horizon"
+        self.scale = SCALES[self._scale(picture.options.chart_scale)]
+        self._order = np.argsort(result.values, kind="stable")
+        self.stops = result.values[self._order]
+        self.x_axis = Axis(plan.knob.title, whole=plan.knob.number.whole)
+        when = "" if self._by_horizon else f" at T = {scenario.horizon:,}"
+        self.y_axis = Axis("mean regret" + ", worst gap" * bool(plan.sweep.worst_gaps) + when)
+        self._fitted = self._by_horizon and self.scale.log_x and self.scale.log_y
+        self.bounds_heading = shown_bounds.heading(scenario, policy)
+        for position in range(len(scenario.policies)):
+            self._add_curve(position)
+        verdicts = shown_bounds.drawn_bounds(scenario, policy, picture.options)
+        # A rate for one gap, in the limit, says nothing of the worst gap at each horizon.
+        skipped = Kind.ASYMPTOTIC if plan.sweep.worst_gaps else None
+        self.bounds += [self._bound(v) for v in verdicts if v.bound.kind is not skipped]
+
+    def _scale(self, asked: str) -> str:
+        sweep, values = self._result.plan.sweep, self._result.values
+        if values.min() <= 0:
+            return "log" if asked in ("log", "log-log") else "linear"
+        spread = values.max() >= 30 * values.min() if sweep.values else sweep.spacing == "log"
+        usual = "log-log" if self._by_horizon else "log-x" if spread else "linear"
+        return usual if asked == "auto" else asked
+
+    def _add_curve(self, position: int) -> None:
+        result, x = self._result, self.stops
+        mean, error, gaps = (
+            table[self._order, position]
+            for table in (result.regret_mean, result.regret_se, result.worst_gaps)
+        )
+        worst = int(np.nan_to_num(mean, nan=-1).argmax())
+        whole = bool(np.isfinite(mean).all())  # else its worst point may be yet to come
+        slope, intercept = result.fits[position]
+
+        def value(stop: Stop) -> str:
+            at = worst if stop is None else stop
+            return with_error(mean[at], error[at])
+
+        def remark(stop: Stop) -> str:
+            at, parts = worst if stop is None else stop, []
+            if self._by_horizon:
+                parts.append(f"slope {fixed(slope, 2)}")
+            elif mean[worst] > 0 and whole:
+                parts.append(f"worst at {brief(x[worst])}")
+            if math.isfinite(gaps[at] + mean[at]):
+                parts.append(f"gap {brief(gaps[at])}")
+            return ", ".join(parts)
+
+        mark = partial(Mark, position=position)
+        label, bars = (
+            result.scenario.policy_labels[position],
+            {"low": mean - error, "high": mean + error},
+        )
+        self.curves.append(
+            mark(label, "policy", form="points", x=x, y=mean, value=value, remark=remark, **bars)
+        )
+        if mean[worst] > 0 and whole:
+            part, text = slice(worst, worst + 1), value(None).partition(" ±")[0]
+            text = f"slope {fixed(slope, 2)}" if self._by_horizon else f"worst {text}"
+            self.unlisted.append(
+                mark("", "policy", form="ring", x=x[part], y=mean[part], caption=text)
+            )
+        if self._fitted and math.isfinite(slope):
+            ends = x[mean > 0][[0, -1]]
+            fitted = np.exp(intercept + slope * np.log(ends))
+            self.unlisted.append(mark("", "fit", form="line", x=ends, y=fitted))
+
+    def _bound(self, verdict: Verdict) -> Mark:
+        """Where it applies; or, if it was asked for and applies nowhere, everywhere."""
+        each = self._result.plan.verdicts(verdict.bound, self._policy)
+        each = [each[point] for point in self._order]
+        shown = next((one for one in each if one.applies), each[0])
+        values = np.array([v.at_horizon if v.applies == shown.applies else np.nan for v in each])
+        if verdict.bound.uses_gaps and verdict.bound.kind is not Kind.TRIVIAL:
+            # Many a bound soars as the gap closes and is 0 once it has; no line joins the two.
+            values[[not one.setting.gaps.any() for one in each]] = np.nan
+        tag = shown_bounds.tag(shown).removesuffix(", at T only")
+        if len({getattr(one.tuning, "delta", None) for one in each}) > 1 and shown.applies:
+            tag = shown.bound.kind.label.replace("with probability", "prob.")
+
+        # At rest it is read where the policy is at its worst, beside the number that it bounds.
+        home = int(np.nan_to_num(self.curves[self._policy].y, nan=-1).argmax())
+
+        def remark(stop: Stop) -> str:
+            one = each[home if stop is None else stop]
+            if not one.applies:
+                return shown_bounds.tag(one)
+            return tag + ", vacuous" * (one.bound.kind.is_guarantee and one.vacuous)
+
+        def value(stop: Stop) -> str:
+            return brief(values[home if stop is None else stop])
+
+        return Mark(
+            verdict.bound.title,
+            "bound",
+            BOUNDS.index(verdict.bound),
+            shown,
+            form="line",
+            x=self.stops,
+            y=values,
+            value=value,
+            remark=remark,
+            caption=f"up to {brief(np.fmax.reduce(values))}",
+        )
+
+    def _reach(self, bound: Mark) -> Floats:
+        return bound.y
+
+    def subtitle(self, stop: Stop) -> str:
+        if stop is not None:
+            return f"at {self.x_axis.title} = {brief(self.stops[stop])}"
+        runs, done = self._result.plan.sweep.runs, np.isfinite(self._result.regret_mean).all()
+        if done and self._fitted:
+            return f"mean ± s.e. of {runs:,} runs; pale lines are the fits"
+        return f"mean ± s.e. of {runs:,} runs, " + (
+            "at each curve's worst" if done else "unfinished"
+        )
+
+    def x_span(self) -> Span:
+        span = Span(*self.scale.x(self.stops[[0, -1]]).tolist()).padded(0.035)
+        return Span(span.low, span.high + 0.17 * span.length * self._by_horizon)  # for the slopes
+
+    def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
+        point = int(self._order[stop])
+        distances = [distance(mean) for mean in self._result.regret_mean[point].tolist()]
+        near = [(d, k != self._policy, k) for k, d in enumerate(distances) if d < _WITHIN_REACH]
+        if not near:
+            return None
+        policy = min(near)[-1]
+        return Target(policy, scenario=self._result.opened(point, policy))
+
+    def table(self) -> Iterator[tables.Row]:
+        rows, policies = tables.sweep_table(self._result), len(self._result.scenario.policies)
+        verdicts = [mark.verdict for mark in self.bounds if mark.verdict]
+        yield [*next(rows), *map(tables.bound_column, verdicts), *["slope"] * self._by_horizon]
+        places = np.argsort(self._order)
+        for number, row in enumerate(rows):
+            point, policy = divmod(number, policies)
+            values = [
+                mark.y[places[point]] if policy == self._policy else np.nan for mark in self.bounds
+            ]
+            values += [self._result.slopes[policy]] * self._by_horizon
+            yield [*row, *tables.cells(np.array(values))]

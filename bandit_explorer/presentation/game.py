@@ -1,0 +1,130 @@
+"""Beat the algorithm: the class pulls shuffled arms, on the tape that the policies play too."""
+
+import contextlib
+import secrets
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandit_explorer.base import random_streams
+from bandit_explorer.base.cursor import START, Cursor, Phase
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_POLICIES, MAX_RUNS, MAX_TEXT
+from bandit_explorer.base.typed_numbers import brief
+from bandit_explorer.model.policies import OneArmedUcb, Peeker, Policy, UcbAnytime, UcbKnownVariance
+from bandit_explorer.model.policies.epsilon_greedy import estimate_working
+from bandit_explorer.model.policy_base.explanation import Moment, Row, Working
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.snapshot import Picture, Play
+from bandit_explorer.presentation.view.state import Options
+from bandit_explorer.simulation.run import Run, play
+from bandit_explorer.simulation.trace import Trace
+
+_LONGEST, _USUAL_LENGTH = 100, 30
+_INSIDERS = (OneArmedUcb, Peeker, UcbKnownVariance)  # they are told which arm is which
+_SHUFFLE_LANE = 1  # of the stream of ties, which itself uses lane 0
+
+
+@dataclass(frozen=True)
+class _Class(Policy):
+    kind = "class"
+    title = "The class"
+    row_heading = "total"
+
+    def opening(self, setting: object) -> int:
+        return 0
+
+    def working(self, moment: Moment, arm: int) -> Working:
+        return estimate_working(moment, arm)
+
+    def row(self, moment: Moment) -> Row:
+        return [brief(total) for total in moment.evidence.totals[0].tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    rivals: Run  # of the policies, on the shuffled and nameless arms
+    names: tuple[str, ...]  # of those arms, for the end
+    choices: tuple[int, ...] = ()
+    is_revealed: bool = False
+
+    @classmethod
+    def deal(cls, scenario: Scenario, run: int) -> "Game":
+        """Its length is the horizon, if a class could play that long. `run` fixes all its luck."""
+        lanes = random_streams.lanes(scenario.seed, run, random_streams.Stream.TIES, _SHUFFLE_LANE)
+        order = np.argsort(random_streams.cells(lanes, np.arange(1, len(scenario.arms) + 1)))
+        arms = [scenario.arms[position] for position in order]
+        table = Scenario(
+            arms=[replace(arm, name="") for arm in arms],
+            policies=[UcbAnytime()],
+            horizon=scenario.horizon if scenario.horizon <= _LONGEST else _USUAL_LENGTH,
+            seed=scenario.seed,
+        )
+        fair = []
+        for policy in (p for p in scenario.policies if not isinstance(p, _INSIDERS)):
+            with contextlib.suppress(BanditError):  # an f(t) may need a longer horizon
+                policy.check(table.setting)
+                fair.append(policy)
+        table = replace(table, policies=fair[: MAX_POLICIES - 1] or table.policies)
+        return cls(play(table, run), tuple(arm.name for arm in arms))
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_revealed or len(self.choices) == self.rivals.scenario.horizon
+
+    def pulled(self, arm: int) -> "Game":
+        return self if self.is_over else replace(self, choices=(*self.choices, arm))
+
+    def revealed(self) -> "Game":
+        return replace(self, is_revealed=True)
+
+    def picture(self, options: Options) -> Picture:
+        """The class is its last policy, so that the others keep their colours."""
+        scenario, rivals, played = self.rivals.scenario, self.rivals, len(self.choices)
+        arms = scenario.arms
+        if self.is_revealed:
+            names = (
+                f"{name} (arm {k})"[-MAX_TEXT:] * bool(name) for k, name in enumerate(self.names, 1)
+            )
+            arms = [replace(arm, name=name) for arm, name in zip(arms, names, strict=True)]
+        scenario = replace(scenario, arms=arms, policies=[*scenario.policies, _Class()])
+        choices = np.zeros(scenario.horizon, np.uint8)  # those to come are never shown
+        choices[:played] = self.choices
+        own = Trace(_Class(), rivals.tape, choices, np.zeros(0, np.bool_))
+        picture = Picture(
+            Run(scenario, rivals.tape, (*rivals.traces, own)),
+            len(rivals.traces),
+            Cursor(played, Phase.UPDATE) if played else START,
+            Options(means_hidden=not self.is_revealed, notation=options.notation),
+        )
+        totals = [float(t.total_after(np.array([played]))[0]) for t in picture.run.traces]
+        return replace(
+            picture, play=Play(self._sentence(picture, totals), totals[-1], self.is_over)
+        )
+
+    def _sentence(self, picture: Picture, totals: list[float]) -> str:
+        scenario, played = picture.scenario, len(self.choices)
+        leader = int(np.argmax(totals[:-1]))
+        rival = f"{scenario.policy_labels[leader]} has {brief(totals[leader])}"
+        if self.is_revealed:
+            best = picture.moment.names(np.flatnonzero(scenario.setting.gaps == 0).tolist())
+            said = f"Best: {best}, with a mean of {brief(scenario.setting.means.max())}."
+            ours, theirs = (
+                brief(picture.run.traces[k].regret_after(np.array([played]))[0])
+                for k in (-1, leader)
+            )
+            regrets = (
+                f" Regret: {ours} for the class, {theirs} for {scenario.policy_labels[leader]}."
+            )
+            return said + regrets * bool(played)
+        if not played:
+            aim = f"Collect all you can in {scenario.horizon} pulls."
+            return f"{aim} Click an arm, or press its number."
+        paid = f"{picture.moment.name()} paid {picture.reward_text}."
+        end = " That was the last pull: R reveals the means." * self.is_over
+        return f"{paid} The class has {brief(totals[-1])}; {rival}.{end}"
+
+
+def new_game(scenario: Scenario) -> Game:
+    """With another shuffle and other luck every time."""
+    return Game.deal(scenario, 1 + secrets.randbelow(MAX_RUNS))

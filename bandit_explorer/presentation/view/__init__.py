@@ -1,0 +1,1 @@
+"""The view state, and the snapshot from which every view draws."""

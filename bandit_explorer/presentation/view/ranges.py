@@ -1,0 +1,108 @@
+"""Axis ranges that hold still: chosen from the whole run, not from the round on screen."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints, distinct
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policy_base.round import Round
+from bandit_explorer.simulation.trace import Trace
+
+_STAGE_RATIO = 3
+
+
+class Span(NamedTuple):
+    low: float
+    high: float
+
+    @property
+    def length(self) -> float:
+        return self.high - self.low
+
+    def padded(self, share: float) -> "Span":
+        """Longer by a share at each end, and never of zero length."""
+        pad = max(self.length * share, 1e-9 * abs(self.high)) if self.length > 1e-12 else 0.5
+        return Span(self.low - pad, self.high + pad)
+
+    def or_else(self, previous: "Span | None") -> "Span":
+        """The previous span while it still serves, so that an edit moves the data, not the axis."""
+        if previous is None or self.length < 0.5 * previous.length:
+            return self
+        slack = 0.06 * self.length
+        fits = previous.low <= self.low + slack and self.high - slack <= previous.high
+        return previous if fits else self
+
+
+class Frame(NamedTuple):
+    x: Span
+    y: Span
+
+    def with_ranges(self, ranges: Mapping[str, object], *, of_arms: bool) -> "Frame":
+        """With those of a scene's ranges that are about this plot."""
+        given = (None, ranges.get("reward")) if of_arms else (ranges.get("x"), ranges.get("y"))
+        pairs = zip(given, self, strict=True)
+        return Frame(*(new if isinstance(new, Span) else old for new, old in pairs))
+
+
+def around_means(setting: Setting) -> Span:
+    """The means, with room for the intervals that the horizon leads to. No policy affects it."""
+    low, high = float(setting.means.min()), float(setting.means.max())
+    reach = setting.scale * min(1, 20 * math.sqrt(setting.arm_count / setting.horizon))
+    least = min(arm.support[0] for arm in setting.arms)
+    most = max(arm.support[1] for arm in setting.arms)
+    if math.isfinite(most - least) and reach > setting.scale / 2:  # show every possible reward
+        return Span(least - 0.3 * reach, most + 0.8 * reach)
+    reach = max(reach, 0.2 * (high - low))
+    return Span(low - reach, high + 1.2 * reach).padded(0.02)
+
+
+def around_intervals(state: Round, also: Floats) -> Span:
+    """Every finite interval of one round, and some more values."""
+    values = np.concatenate([state.lower, state.upper, state.estimates, also])
+    values = values[np.isfinite(values)]
+    return Span(values.min(), values.max()).padded(0.1) if len(values) else Span(-1, 1)
+
+
+@dataclass(frozen=True)
+class Stages:
+    """The reward axis through a run: wide for the first pulls, then closing in on the means.
+
+    The first intervals are some thirty times the last, so no one range shows both. The axis only
+    ever narrows, a large step at a time, once the top index will fit for the rest of the run.
+    """
+
+    home: Span
+    rounds: Ints
+    tops: Floats  # the highest index from each of `rounds` onwards
+    widest: Span  # from the means up past the highest index of all
+
+    @classmethod
+    def of(cls, traces: Sequence[Trace], previous: "Stages | None" = None) -> "Stages":
+        setting = traces[0].setting
+        home = around_means(setting).or_else(previous.home if previous else None)
+        rounds = distinct(np.geomspace(1, setting.horizon, 200).round().astype(np.int64))
+        tops = np.full(len(rounds), home.low)
+        for trace in (trace for trace in traces if trace.policy.portrayal.on_axis):
+            evidence = trace.evidence(rounds, trace.pulls_after(rounds - 1))
+            _, indices = trace.estimates_and_indices(evidence)
+            tops = np.maximum(tops, indices.max(1, where=np.isfinite(indices), initial=home.low))
+        highest = float(tops.max())
+        widest = Span(home.low, highest + 0.2 * max(highest - home.low, home.length))
+        widest = widest.or_else(previous.widest if previous else None)
+        return cls(home, rounds, np.maximum.accumulate(tops[::-1])[::-1], widest)
+
+    def at(self, round: int) -> Span:
+        top = self.tops[np.searchsorted(self.rounds, round, side="right") - 1]
+        excess = top - self.home.high + 0.07 * self.home.length  # room for the index's label
+        if excess <= 0:
+            return self.home
+        extra = 0.5 * self.home.length
+        while extra < excess:
+            extra *= _STAGE_RATIO
+        widest = max(self.widest.high - self.home.high, excess)
+        extra = float(widest if widest < 1.5 * extra else extra)
+        return Span(self.home.low - 0.9 * extra, self.home.high + extra)

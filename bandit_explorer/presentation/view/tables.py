@@ -1,0 +1,144 @@
+"""Results as rows, and rows as CSV."""
+
+import csv
+import io
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from typing import NamedTuple, TextIO
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.experiments.summary import Standing
+from bandit_explorer.experiments.sweeps import SweepResult
+from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.simulation.run import Run
+from bandit_explorer.theory.bounds import Verdict, assess
+
+Row = Sequence[object]
+
+_STANDING = [field.name for field in fields(Standing)]
+
+
+class BoundRow(NamedTuple):
+    """One bound for one policy, at the horizon."""
+
+    policy: str
+    bound: str
+    kind: str
+    applies: bool
+    value: float | None  # None where it does not apply
+    reason: str  # why it does not apply, or that it is vacuous
+
+
+def bounds(scenario: Scenario) -> list[BoundRow]:
+    """Every bound for every policy, at the horizon."""
+    rows = []
+    for policy in scenario.policies:
+        for verdict in assess(scenario, policy):
+            reason = verdict.objection
+            if verdict.applies and verdict.vacuous:
+                reason = f"vacuous: above the trivial ceiling of {verdict.ceiling:g}"
+            value = verdict.at_horizon if verdict.applies else None
+            bound = verdict.bound
+            rows.append(
+                BoundRow(_name(policy), bound.id, bound.kind.value, verdict.applies, value, reason)
+            )
+    return rows
+
+
+def bounds_table(scenario: Scenario) -> Iterator[Row]:
+    yield BoundRow._fields
+    for row in bounds(scenario):
+        yield [inert(row.policy), row.bound, row.kind, str(row.applies).lower(), *row[-2:]]
+
+
+def run_table(run: Run) -> Iterator[Row]:
+    numbers = range(1, len(run.scenario.arms) + 1)
+    per_arm = [f"{column}_{k}" for k in numbers for column in ("pulls", "mean", "index")]
+    yield ["policy", "round", "arm", "reward", "regret", *per_arm]
+    for trace in run.traces:
+        name, arms, rewards = policy_name(trace.policy), trace.arms, trace.rewards
+        for rounds in trace.batches():
+            pulls = trace.pulls_after(rounds - 1)
+            estimates, indices = trace.estimates_and_indices(trace.evidence(rounds, pulls))
+            outcome = (rounds, arms[rounds - 1], rewards[rounds - 1], trace.regret_after(rounds))
+            columns = [[name] * len(rounds), *(column.tolist() for column in outcome)]
+            for k in range(len(numbers)):
+                columns += [pulls[:, k].tolist(), cells(estimates[:, k]), cells(indices[:, k])]
+            yield from zip(*columns, strict=True)
+
+
+def arms_table(picture: Picture) -> Iterator[Row]:
+    yield ["policy", "round", "arm", "name", "pulls", "mean", "lower", "upper", "index"]
+    for each in picture.pair:
+        state, name = each.state, policy_name(each.trace.policy)
+        columns = map(cells, (state.estimates, state.lower, state.upper, state.indices))
+        labels = map(inert, each.scenario.arm_labels)
+        for arm, row in enumerate(zip(labels, state.pulls.tolist(), *columns, strict=True), 1):
+            yield [name, state.round, arm, *row]
+
+
+def comparison_table(scenario: Scenario, standings: Iterable[Standing]) -> Iterator[Row]:
+    yield ["policy", *_STANDING]
+    for policy, standing in zip(scenario.policies, standings, strict=True):
+        yield _standing_row(policy, standing)
+
+
+def sweep_table(result: SweepResult) -> Iterator[Row]:
+    worst = bool(result.plan.sweep.worst_gaps)
+    yield ["value", "policy", *_STANDING, *["worst_gap"] * worst]
+    for value, standings, gaps in zip(
+        result.plan.values, result.standings, result.worst_gaps.tolist(), strict=True
+    ):
+        value = int(value) if result.plan.knob.number.whole else value
+        for policy, standing, gap in zip(result.scenario.policies, standings, gaps, strict=True):
+            yield [value, *_standing_row(policy, standing), *[gap if standing else None] * worst]
+
+
+def _standing_row(policy: Policy, standing: Standing | None) -> Row:
+    values = (getattr(standing, name, math.nan) for name in _STANDING)
+    return [policy_name(policy), *(None if math.isnan(value) else value for value in values)]
+
+
+def of_columns(columns: Mapping[str, Sequence[object]]) -> Iterator[Row]:
+    yield [inert(name) for name in columns]
+    yield from zip(*columns.values(), strict=True)
+
+
+def fresh(name: str, taken: Collection[str]) -> str:
+    """The name, made different from those taken."""
+    return fresh(f"{name}'", taken) if name in taken else name
+
+
+def bound_column(verdict: Verdict) -> str:
+    return f"bound:{verdict.bound.id}" + " (does not apply)" * (not verdict.applies)
+
+
+def cells(values: Floats) -> list[float | None]:
+    """Numbers for a table, in which NaN is an empty cell."""
+    return [None if math.isnan(value) else value for value in values.tolist()]
+
+
+def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
+    csv.writer(stream, lineterminator="\n").writerows(rows)
+
+
+def as_csv(rows: Iterable[Row]) -> str:
+    write_csv(rows, stream := io.StringIO())
+    return stream.getvalue()
+
+
+def _name(policy: Policy) -> str:
+    return policy.name or policy.kind
+
+
+def policy_name(policy: Policy) -> str:
+    return inert(_name(policy))
+
+
+def inert(text: str) -> str:
+    """A name that a spreadsheet will show as text, not run as a formula."""
+    text = text.replace("\r", "\n")  # the writer quotes only the line ending that it uses itself
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

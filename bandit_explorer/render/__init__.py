@@ -1,0 +1,1 @@
+"""Painting with QPainter, alike on screen and in a figure. No widgets."""

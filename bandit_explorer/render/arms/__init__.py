@@ -1,0 +1,1 @@
+"""The arms view: plot, table, sentence and formula."""

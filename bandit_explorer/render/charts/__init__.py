@@ -1,0 +1,1 @@
+"""Painting a chart: its marks, labels and legend."""

@@ -1,0 +1,134 @@
+"""A chart of an experiment, drawn alike on screen and in a figure."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF
+
+from bandit_explorer.experiments.proofs.coverage import place_of
+from bandit_explorer.presentation.charts.contract import Diagram, Mark, Stop, Target
+from bandit_explorer.presentation.charts.registry import diagram_of
+from bandit_explorer.presentation.view import notation
+from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.drawing import ChartLayout, draw_notice
+from bandit_explorer.render.charts.labels import BoundLabels
+from bandit_explorer.render.charts.legend import Legend, draw_title
+from bandit_explorer.render.charts.marks import DiagramMarks
+from bandit_explorer.render.charts.style import style_of
+from bandit_explorer.render.painter import Ink, Look, Still
+
+_WIDE_EMS = 48  # from this width, a wide chart has a long legend at its side
+
+
+class DiagramDrawing:
+    """Made once for an experiment's results and the options. Only the cursor's line moves."""
+
+    def __init__(self, picture: Picture, previous: object = None) -> None:
+        self.chart: Diagram = diagram_of(picture)
+        chart, self._selected = self.chart, picture.policy
+        self._frame = chart.frame()
+        self.scale, self._place = chart.scale, self._place_of(picture)
+        self.units = type(chart), chart.scale, chart.x_axis, chart.y_axis, chart.x_span()
+        if isinstance(previous, DiagramDrawing) and previous.units == self.units:
+            self._frame = Frame(*map(Span.or_else, self._frame, previous._frame))
+        self._still = Still()
+        self._labels: BoundLabels | None = None
+
+    def frame(self, picture: Picture) -> Frame:
+        return self._frame
+
+    def outdated_by(self, picture: Picture) -> bool:
+        return self._place_of(picture) != self._place
+
+    def _place_of(self, picture: Picture) -> int:
+        follows = self.chart.follows_cursor
+        return place_of(picture.cursor.played, picture.scenario.horizon) if follows else 0
+
+    def fitted(self) -> Frame:
+        return self.chart.frame(every_bound=True)
+
+    def reach(self) -> Span:
+        if self.chart.has_rounds:
+            return self._frame.x
+        whole = self.fitted().x
+        return Span(min(whole.low, self._frame.x.low), max(whole.high, self._frame.x.high))
+
+    def layout(self, size: QSizeF, look: Look, frame: Frame) -> ChartLayout:
+        em, width, height = look.em, size.width(), size.height()
+        box = Legend.box_above(width, height, em, plot_ems=13)
+        legend = Legend(self.chart, self._selected, box, look)
+        if width < max(_WIDE_EMS * em, 1.4 * height) or legend.bottom < 0.22 * height:
+            return ChartLayout(legend, size, em, frame)
+        side = min(0.4 * width, 21 * em)
+        box = QRectF(width - side, 2.4 * em, side - 0.9 * em, height - 3 * em)
+        return ChartLayout(Legend(self.chart, self._selected, box, look), size, em, frame, side)
+
+    def read_at(self, layout: ChartLayout, x: float) -> Stop:
+        """The stop nearest to a place in the plot."""
+        if not len(self.chart.stops):
+            return None
+        return int(np.abs(layout.axes.x(self.chart.scale.x(self.chart.stops)) - x).argmin())
+
+    def target_at(self, layout: ChartLayout, em: float, x: float, y: float) -> Target | None:
+        chart, axes = self.chart, layout.axes
+        if isinstance(entry := layout.legend.entry_at(x, y), Mark):
+            return entry.opens
+        stop = self.read_at(layout, x)
+        if stop is None or not axes.rect.adjusted(-em, -em, em, em).contains(x, y):
+            return None
+        for mark in chart.curves:  # by its marker, at the top
+            if mark.opens and abs(axes.x(float(mark.x[0])) - x) < em / 2 and y < axes.top + 2 * em:
+                return mark.opens
+        along = self._x(axes, stop) - x
+
+        def distance(reading: float) -> float:
+            return math.hypot(along, axes.y(chart.scale.y(np.array([reading])))[0] - y) / em
+
+        return chart.target(stop, distance)
+
+    def draw(self, ink: Ink, layout: ChartLayout, picture: Picture, hovered: Stop = None) -> None:
+        chart, axes, size = self.chart, layout.axes, layout.size
+        if chart.notice:
+            draw_notice(ink, size, chart.notice)
+            return
+        hovered = hovered if hovered is not None and hovered < len(chart.stops) else None
+        self._still.draw(ink, size, (layout, ink.theme), lambda ink: self._draw_plot(ink, layout))
+        if chart.has_rounds and picture.cursor.completed < chart.stops[-1]:
+            x = axes.x(chart.scale.x(np.array([picture.cursor.completed])))[0]
+            self._draw_line(ink, axes, x, ink.theme.tint(ink.theme.ink, 0.3))
+        if hovered is not None:
+            self._draw_hover(ink, axes, hovered)
+        layout.legend.draw_values(ink, hovered)
+        rest = chart.subtitle(hovered)
+        draw_title(ink, size.width(), chart.title, rest, hovered=hovered is not None)
+
+    def _x(self, axes: Axes, stop: int) -> float:
+        return float(axes.x(self.chart.scale.x(self.chart.stops[stop : stop + 1]))[0])
+
+    def _draw_plot(self, ink: Ink, layout: ChartLayout) -> None:
+        chart, axes, (title, whole, _, names) = self.chart, layout.axes, self.chart.x_axis
+        y = chart.y_axis
+        title, upright = (notation.said(text, chart.notation) for text in (title, y.title))
+        axes.draw_y(ink, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
+        layout.legend.draw_names(ink)
+        marks = DiagramMarks(ink, axes, chart, self._selected)
+        marks.draw()
+        self._labels = marks.labels
+        axes.draw_x(ink, title, log=chart.scale.log_x, whole=whole, names=names)
+
+    def _draw_line(self, ink: Ink, axes: Axes, x: float, colour: str) -> None:
+        if self._labels and axes.left - 0.5 <= x <= axes.right + 0.5:
+            for top, bottom in self._labels.gaps_at(x):
+                ink.block(x - 0.04 * ink.em, top, 0.08 * ink.em, bottom - top, colour)
+
+    def _draw_hover(self, ink: Ink, axes: Axes, stop: int) -> None:
+        x = self._x(axes, stop)
+        self._draw_line(ink, axes, x, ink.theme.accent)
+        for mark in self.chart.curves:
+            style = style_of(mark, ink)
+            if mark.form in ("line", "points") and style.shape and stop < len(mark.y):
+                y = axes.y(self.chart.scale.y(mark.y[stop : stop + 1]))[0]
+                if axes.top <= y <= axes.bottom + 0.5 and axes.left - 1 <= x <= axes.right + 1:
+                    ink.marker(x, y, style.shape, 0.38 * ink.em, style.colour, ink.theme.paper)

@@ -1,0 +1,166 @@
+"""A chart's title and legend. The legend is also the readout: each entry carries its value."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QLineF, QRectF
+
+from bandit_explorer.presentation.charts.listing import Entry, Listing
+from bandit_explorer.presentation.view import notation
+from bandit_explorer.render.charts.style import style_of
+from bandit_explorer.render.painter import Ink, Look
+
+_SIZE, _TAG_SIZE = 0.9, 0.76
+_ROW, _SAMPLE, _GUTTER = 1.15, 2.2, 1.2  # in ems
+# Which entries go first when there is no room for all; the selected policy's own goes last.
+_EXPENDABLE = {"bound": 1, "realised": 4, "quantile": 1, "band": 3, "run": 3}
+
+Line = Entry | str  # an entry, or a line of plain words
+
+
+def draw_title(ink: Ink, width: float, title: str, rest: str, *, hovered: bool) -> None:
+    if not ink.parts.title:
+        return
+    em, theme = ink.em, ink.theme
+    used = 0.9 * em + ink.text(0.9 * em, 1.3 * em, title, theme.ink, 1.1, bold=True)
+    room, rest = width - used - 0.3 * em, f" {rest}"
+    size = ink.fitting(rest, room, 0.95, 0.7)
+    ink.text(used, 1.38 * em, rest, theme.accent if hovered else theme.muted, size, room=room)
+
+
+def _gist(remark: str) -> str:
+    """The part to keep where there is no room for all."""
+    for warning in ("does not apply", "vacuous"):
+        if warning in remark:
+            return warning
+    return remark.partition(", ")[0]
+
+
+def _more(count: int, thing: str) -> list[str]:
+    return [f"and {count} more {thing}{'s' * (count > 1)}"] if count else []
+
+
+class Legend:
+    """Entries in as many columns as fit; those that would overflow its box are only counted."""
+
+    def __init__(self, chart: Listing, selected: int, box: QRectF, look: Look) -> None:
+        em, self._chart, self._look = look.em, chart, look
+        self._widest = {entry: chart.widest(entry) for entry in (*chart.curves, *chart.bounds)}
+        values = (look.width(value, _SIZE, bold=True) for value, _ in self._widest.values())
+        self._value = max(values, default=0) + 0.5 * em
+        width, around = box.width(), (_SAMPLE + _GUTTER) * em + self._value
+        most_rows = max(4, int(box.height() / (_ROW * em)))
+        widest = max(map(self._text_width, self._widest), default=em)
+        self._columns = max(1, int((width + _GUTTER * em) / (widest + around)))
+        if len(chart.curves) > self._columns * most_rows and not chart.bounds:
+            self._columns = max(self._columns, int(width / (around + 4.5 * em)))
+        pitch = min((width + _GUTTER * em) / self._columns, widest + around + 2 * em)
+        self._room = min(pitch - around, widest) if self._columns > 1 else pitch - around
+
+        self._terse = False  # remarks are cut short sooner than entries are left out
+        self._terse = sum(map(self._rows, self._widest)) + 1 > self._columns * most_rows
+        lines = self._lines(selected, self._columns * most_rows) if look.parts.legend else []
+        per_column = math.ceil(sum(map(self._rows, lines)) / self._columns)
+        self._places: list[tuple[Line, float, float]] = []
+        column = row = deepest = 0
+        for line in lines:
+            # A heading never stays behind at the foot of a column.
+            if row + isinstance(line, str) >= max(per_column, 1) and column < self._columns - 1:
+                column, row = column + 1, 0
+            x, y = box.left() + column * pitch, box.top() + (row + 0.5) * _ROW * em
+            self._places.append((line, x, y))
+            row += self._rows(line)
+            deepest = max(deepest, row)
+        self.bottom = box.top() + deepest * _ROW * em
+
+    @staticmethod
+    def box_above(width: float, height: float, em: float, plot_ems: float = 14) -> QRectF:
+        """The most that a legend may take between the title and a plot of so many ems."""
+        return QRectF(
+            0.9 * em, 2.1 * em, width - 1.8 * em, max(0.38 * height, height - (plot_ems + 2) * em)
+        )
+
+    def _lines(self, selected: int, most_rows: int) -> list[Line]:
+        chart = self._chart
+
+        def rank(entry: Entry) -> int:
+            own = entry.role in ("sum", "class") or (
+                entry.role == "policy" and entry.position == selected
+            )
+            return 0 if own else _EXPENDABLE.get(entry.role, 2)
+
+        kept = sorted([*chart.curves, *chart.bounds], key=rank)
+        del kept[most_rows:]
+        headed = bool(chart.bounds_heading)
+        while True:
+            lines: list[Line] = [entry for entry in chart.curves if entry in kept]
+            bounds = [entry for entry in chart.bounds if entry in kept]
+            lines += _more(len(chart.curves) - len(lines), "curve")
+            lines += [chart.bounds_heading] * bool(bounds and headed) + bounds
+            lines += _more(len(chart.bounds) - len(bounds), "bound")
+            if sum(map(self._rows, lines)) <= most_rows:
+                return lines
+            kept.pop()
+
+    def _text_width(self, entry: Entry) -> float:
+        width, tag = self._look.width, self._widest[entry][1]
+        return width(entry.label, _SIZE) + (width(f"  {tag}", _TAG_SIZE) if tag else 0)
+
+    def _rows(self, line: Line) -> int:
+        if isinstance(line, str) or self._terse or not self._widest[line][1]:
+            return 1
+        return 2 if self._text_width(line) > self._room + self._spare(line) + 1 else 1
+
+    def _spare(self, entry: Entry) -> float:
+        """What a short value leaves of its column, when that is aligned to the right."""
+        own = self._look.width(self._widest[entry][0], _SIZE, bold=True) + 0.8 * self._look.em
+        return max(self._value - own, 0) * (self._columns == 1)
+
+    def entry_at(self, x: float, y: float) -> Entry | None:
+        em = self._look.em
+        for line, left, middle in self._places:
+            across = 0 <= x - left <= _SAMPLE * em + self._room + self._value
+            if isinstance(line, Entry) and across and abs(y - middle) <= _ROW * em / 2:
+                return line
+        return None
+
+    def draw_names(self, ink: Ink) -> None:
+        theme, em = ink.theme, ink.em
+        for line, x, y in self._places:
+            if isinstance(line, str):
+                room = self._room + _SAMPLE * em + self._value
+                ink.text(x, y + 0.08 * em, line, theme.muted, _TAG_SIZE, room=room)
+                continue
+            style, left = style_of(line, ink), x + _SAMPLE * em
+            if style.weight:
+                ink.line(QLineF(x, y, left - 0.4 * em, y), style.colour, style.weight, style.dashes)
+            if style.shape:
+                ink.marker(x + 0.9 * em, y, style.shape, 0.32 * em, style.colour)
+            room = self._room + self._spare(line) + 1
+            ink.text(left, y, line.label, theme.ink, _SIZE, room=room)
+
+    def draw_values(self, ink: Ink, at: Any) -> None:
+        theme, em = ink.theme, ink.em
+        for entry, x, y in self._places:
+            if isinstance(entry, str):
+                continue
+            (text, tag), left = self._chart.readout(entry, at), x + _SAMPLE * em
+            tag = notation.said(tag, self._chart.notation)
+            bold = entry.role in ("policy", "arm", "realised", "sum", "measured", "class")
+            size = _SIZE * min(1, (self._value - 0.2 * em) / max(ink.width(text, _SIZE, bold), 1))
+            if self._columns > 1:  # close to its own name, and far from the next column's
+                ink.text(left + self._room + 0.6 * em, y, text, theme.ink, size, bold=bold)
+            else:
+                ink.text(
+                    left + self._room + self._value, y, text, theme.ink, size, "right", bold=bold
+                )
+            if self._rows(entry) == 2:
+                room = self._room + self._value
+                size = ink.fitting(tag, room, _TAG_SIZE, 0.66)
+                ink.text(left, y + 1.05 * em, tag, theme.muted, size, room=room)
+            elif tag:
+                used = ink.width(entry.label, _SIZE)
+                room = self._room + self._spare(entry) + 0.4 * em - used
+                if ink.width(f"  {tag}", _TAG_SIZE) > room:
+                    tag = _gist(tag)
+                ink.text(left + used, y + 0.05 * em, f"  {tag}", theme.muted, _TAG_SIZE, room=room)

@@ -1,0 +1,65 @@
+"""How each entry of a chart looks, in the plot and in the legend."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.presentation.charts.listing import Entry
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.painter import Ink, Look, Shape
+from bandit_explorer.render.theme import DASHES
+from bandit_explorer.theory.bounds import Kind
+
+# Filled, and then hollow: one marker for each of the most policies that there can be.
+_SHAPES = ("circle", "square", "up", "diamond", "down", "star", "left", "right")
+_MARKERS = [*_SHAPES, *(f"open {shape}" for shape in _SHAPES)]
+
+
+class Style(NamedTuple):
+    colour: str
+    weight: float
+    dashes: tuple[float, ...] = ()
+    shape: Shape | None = None
+
+
+def style_of(entry: Entry, look: Look) -> Style:
+    theme, em, position = look.theme, look.em, entry.position
+    if (verdict := entry.verdict) is not None:
+        colour = theme.bound(position) if verdict.applies else theme.tint(theme.ink, 0.5)
+        if entry.is_marker:
+            return Style(colour, 0.0, shape="down" if verdict.bound.kind.is_guarantee else "up")
+        return Style(colour, 0.14 * em, DASHES[verdict.bound.kind])
+    own = policy_style(position, look)
+    return {
+        "policy": own,
+        "arm": own._replace(colour=theme.arm(position)),
+        "realised": Style(theme.tint(own.colour, 0.6), 0.08 * em),
+        "fit": Style(theme.tint(own.colour, 0.3), 0.55 * em),
+        "band": Style(theme.tint(own.colour, 0.15), 0.8 * em),
+        # Dashed like the bounds that it is to be set against.
+        "quantile": Style(own.colour, 0.12 * em, DASHES[Kind.HIGH_PROBABILITY]),
+        "run": Style(theme.highlight, 0.14 * em),
+        "median": Style(theme.muted, 0.08 * em, shape="diamond"),
+        "worst": Style(theme.alert, 0.08 * em, shape="down"),
+        "measured": Style(theme.bound(position), 0.19 * em),
+        "total": Style(theme.tint(theme.bound(position), 0.3), 0.6 * em),
+        "limit": Style(theme.bound(position), 0.14 * em, DASHES[Kind.MEAN]),
+        "truth": Style(theme.arm(position), 0.1 * em, DASHES[Kind.TRIVIAL]),
+        "class": Style(theme.highlight, 0.32 * em, shape="star"),
+        "sum": Style(theme.ink, 0.0),
+    }[entry.role]
+
+
+def policy_style(position: int, look: Look) -> Style:
+    shape = _MARKERS[position % len(_MARKERS)]
+    return Style(look.theme.policy(position), 0.19 * look.em, shape=shape)
+
+
+def draw_markers(ink: Ink, axes: Axes, runs: list[Floats], style: Style, position: int) -> None:
+    """A few along a curve, staggered by its position so that those of two curves seldom meet."""
+    stagger = (position * 0.382 % 1 + 0.5) * axes.width / 4
+    for x in np.arange(axes.left + stagger, axes.right, axes.width / 4).tolist():
+        for run in runs:
+            if style.shape and run[0, 0] <= x <= run[-1, 0]:
+                ink.marker(x, float(np.interp(x, *run.T)), style.shape, 0.27 * ink.em, style.colour)

@@ -1,0 +1,271 @@
+"""Drawing in pixels, the same on a screen, an image, an SVG and a PDF.
+
+Pens here are never cosmetic, so lines keep their weight at any scale, and text is never read as
+markup.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.render.theme import Theme
+
+Align = Literal["left", "centre", "right"]
+Shape = str  # "circle" or a key of _CORNERS; after "open ", it is hollow
+
+_SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
+_NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+_CORNERS = {
+    "square": [(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)],
+    "diamond": [(0, -1.2), (1.2, 0), (0, 1.2), (-1.2, 0)],
+    "up": [(0, -1), (1.1, 0.8), (-1.1, 0.8)],
+    "down": [(0, 1), (1.1, -0.8), (-1.1, -0.8)],
+    "left": [(-1, 0), (0.8, 1.1), (0.8, -1.1)],
+    "right": [(1, 0), (-0.8, 1.1), (-0.8, -1.1)],
+    "star": [
+        (radius * math.sin(i * math.pi / 5), -radius * math.cos(i * math.pi / 5))
+        for i, radius in enumerate([1.3, 0.6] * 5)
+    ],
+}
+
+
+@lru_cache(maxsize=2048)
+def _colour(name: str) -> QColor:
+    return QColor(name)
+
+
+@lru_cache(maxsize=1024)
+def _pen(colour: str, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
+    pen = QPen(_colour(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dashes:
+        pen.setDashPattern(list(dashes))
+    return pen
+
+
+@lru_cache(maxsize=256)
+def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont(QGuiApplication.font())
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # widths then scale
+    return font, QFontMetricsF(font)
+
+
+@lru_cache(maxsize=8192)
+def _width(text: str, pixels: int, bold: bool) -> float:
+    return _font(pixels, bold)[1].horizontalAdvance(text)
+
+
+class Parts(NamedTuple):
+    """What a figure may do without."""
+
+    title: bool = True
+    legend: bool = True
+    paper: bool = True
+
+
+class Look:
+    """A theme and a text size. Lengths in the drawings are multiples of that size, the em."""
+
+    def __init__(self, theme: Theme, em: float, parts: Parts | None = None) -> None:
+        self.theme = theme
+        self.em = em
+        self.parts = parts or Parts()
+
+    def pixels(self, size: float) -> int:
+        return max(1, round(self.em * size))
+
+    def width(self, text: str, size: float = 1.0, bold: bool = False) -> float:
+        return _width(text, self.pixels(size), bold)
+
+    def elided(self, text: str, room: float, size: float = 1.0, bold: bool = False) -> str:
+        if self.width(text, size, bold) <= room:
+            return text
+        return _font(self.pixels(size), bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, room)
+
+    def fitting(
+        self, text: str, room: float, size: float, least: float, bold: bool = False
+    ) -> float:
+        """The largest size up to `size` at which the text fits, but no less than `least`."""
+        pixels = self.pixels(size)
+        while _width(text, pixels, bold) > room and pixels - 1 >= least * self.em:
+            pixels -= 1
+        return pixels / self.em
+
+    def wrapped(self, text: str, room: float, size: float = 1.0) -> list[str]:
+        lines, used, space = [""], 0.0, self.width(" ", size)
+        for word in text.split(" "):
+            width = self.width(word, size)
+            if used and used + width > room:
+                lines.append("")
+                used = 0.0
+            lines[-1] += f" {word}" if used else word
+            used += width + space
+        return lines
+
+
+class Ink(Look):
+    """A painter with a look. `live` is true on screen, where speed counts and caches may serve."""
+
+    def __init__(
+        self, painter: QPainter, look: Look, *, live: bool = False, outline_text: bool = False
+    ) -> None:
+        super().__init__(look.theme, look.em, look.parts)
+        self.painter = painter
+        self.live = live
+        self._outline_text = outline_text
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
+        )
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: str,
+        size: float = 1.0,
+        align: Align = "left",
+        *,
+        bold: bool = False,
+        room: float | None = None,
+        backing: str = "",
+    ) -> float:
+        """Draw one line whose middle is at height y, and return its width."""
+        if room is not None:
+            text = self.elided(text, room, size, bold)
+        pixels = self.pixels(size)
+        width = _width(text, pixels, bold)
+        x -= _SHIFT[align] * width
+        if backing:
+            self.block(
+                x - 0.15 * pixels, y - 0.58 * pixels, width + 0.3 * pixels, 1.16 * pixels, backing
+            )
+        self.glyphs(QPointF(x, y + 0.36 * pixels), text, _font(pixels, bold)[0], colour)
+        return width
+
+    def glyphs(self, baseline: QPointF, text: str, font: QFont, colour: str) -> None:
+        if self._outline_text:
+            path = QPainterPath()
+            path.setFillRule(Qt.FillRule.WindingFill)
+            path.addText(baseline, font, text)
+            self.fill(path, colour)
+        else:
+            self.painter.setFont(font)
+            self.painter.setPen(_pen(colour))
+            self.painter.drawText(baseline, text)
+
+    def upright_text(self, x: float, y: float, text: str, colour: str, size: float) -> None:
+        self.painter.save()
+        self.painter.translate(x, y)
+        self.painter.rotate(-90)
+        self.text(0, 0, text, colour, size, "centre")
+        self.painter.restore()
+
+    def fill(self, path: QPainterPath, colour: str) -> None:
+        self.painter.fillPath(path, _colour(colour))
+
+    def area(self, points: Floats, colour: str) -> None:
+        """Fill the polygon whose corners are the rows."""
+        self.painter.setPen(_NO_PEN)
+        self.painter.setBrush(_colour(colour))
+        self.painter.drawPolygon(QPolygonF([QPointF(*point) for point in points.tolist()]))
+
+    def block(self, x: float, y: float, width: float, height: float, colour: str) -> None:
+        if width > 0 and height > 0 and (self.parts.paper or colour != self.theme.paper):
+            self.painter.fillRect(QRectF(x, y, width, height), _colour(colour))
+
+    def pill(self, rect: QRectF, colour: str) -> None:
+        self.painter.setPen(_NO_PEN)
+        self.painter.setBrush(_colour(colour))
+        self.painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
+
+    def ring(self, x: float, y: float, radius: float, colour: str) -> None:
+        self.painter.setPen(_pen(colour, 0.1 * self.em))
+        self.painter.setBrush(_NO_BRUSH)
+        self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def rule(self, left: float, right: float, y: float, colour: str, weight: float) -> None:
+        """A solid horizontal line."""
+        weight *= self.theme.boldness if weight > 1 else 1
+        self.block(left, y - weight / 2, right - left, weight, colour)
+
+    def line(
+        self, line: QLineF, colour: str, weight: float, dashes: tuple[float, ...] = ()
+    ) -> None:
+        self.painter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
+        self.painter.drawLine(line)
+
+    def curve(
+        self, points: Sequence[QPointF], colour: str, weight: float, dashes: tuple[float, ...] = ()
+    ) -> None:
+        self.painter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
+        self.painter.setBrush(_NO_BRUSH)
+        # Stroking costs more than linearly in the length. Pieces overlap so that no seam shows.
+        step = 32 if self.live and not dashes else len(points)
+        for start in range(0, len(points) - 1, max(step, 1)):
+            self.painter.drawPolyline(QPolygonF(points[start : start + step + 2]))
+
+    def marker(
+        self, x: float, y: float, shape: Shape, radius: float, colour: str, edge: str = ""
+    ) -> None:
+        if shape.startswith("open "):
+            shape, colour, edge = shape.removeprefix("open "), self.theme.paper, colour
+        self.painter.setPen(_pen(edge, 0.1 * self.em) if edge else _NO_PEN)
+        self.painter.setBrush(_colour(colour))
+        if shape == "circle":
+            self.painter.drawEllipse(QPointF(x, y), radius, radius)
+        else:
+            corners = [QPointF(x + dx * radius, y + dy * radius) for dx, dy in _CORNERS[shape]]
+            self.painter.drawPolygon(QPolygonF(corners))
+
+
+class Still:
+    """A part of a drawing that seldom changes. On screen it is painted once, then copied."""
+
+    def __init__(self) -> None:
+        self._key: Hashable = None
+        self._pixmap = QPixmap()
+
+    def draw(
+        self,
+        ink: Ink,
+        size: QSizeF,
+        key: Hashable,
+        paint: Callable[[Ink], None],
+        part: QRectF | None = None,
+    ) -> None:
+        """Show `part` of what `paint` draws over the whole `size`, repainting if `key` is new."""
+        if not ink.live:
+            paint(ink)
+            return
+        ratio = ink.painter.device().devicePixelRatioF()
+        if (key, ratio) != self._key:
+            self._pixmap = QPixmap(
+                math.ceil(size.width() * ratio), math.ceil(size.height() * ratio)
+            )
+            self._pixmap.setDevicePixelRatio(ratio)
+            self._pixmap.fill(_colour(ink.theme.paper))
+            with QPainter(self._pixmap) as painter:
+                paint(Ink(painter, ink, live=True))
+            self._key = (key, ratio)
+        ink.painter.save()
+        if part is not None:
+            ink.painter.setClipRect(part.toRect(), Qt.ClipOperation.IntersectClip)
+        ink.painter.drawPixmap(0, 0, self._pixmap)
+        ink.painter.restore()

@@ -1,0 +1,152 @@
+"""Colours and dashes. An arm, a policy or a bound looks the same wherever it appears."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from PySide6.QtGui import QColor, QPalette
+
+from bandit_explorer.theory.bounds import Kind
+
+BONUS_TINT, LOWER_TINT, POSTERIOR_TINT = 0.46, 0.16, 0.36
+
+# In line widths. Kinds of bound differ by dash, so that a greyscale print still reads.
+DASHES = {
+    Kind.MEAN: (5.0, 2.2),
+    Kind.HIGH_PROBABILITY: (2.2, 1.8),
+    Kind.ASYMPTOTIC: (6.0, 1.8, 1.0, 1.8),
+    Kind.WORST_CASE: (6.0, 1.8, 1.0, 1.8, 1.0, 1.8),
+    Kind.TRIVIAL: (1.0, 2.0),
+}
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    paper: str
+    panel: str
+    ink: str
+    muted: str
+    rule: str
+    accent: str
+    highlight: str  # of the run on screen, among many
+    alert: str
+    caution: str
+    arms: tuple[str, ...]
+    policies: tuple[str, ...]
+    bounds: tuple[str, ...]
+    boldness: float = 1.0  # multiplies the weight of lines and the strength of tints
+
+    def arm(self, position: int) -> str:
+        return self.arms[position % len(self.arms)]
+
+    def policy(self, position: int) -> str:
+        return self.policies[position % len(self.policies)]
+
+    def bound(self, position: int) -> str:
+        return self.bounds[position % len(self.bounds)]
+
+    def tint(self, colour: str, strength: float) -> str:
+        """An opaque mix of the colour with the paper: fast to paint, and alike in every format."""
+        return _mix(colour, self.paper, min(strength * self.boldness, 1))
+
+    def palette(self) -> QPalette:
+        role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.panel))
+        texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+        colours = dict.fromkeys(texts, self.ink) | {
+            # Fusion outlines boxes in a darker shade, so in the dark they must be lighter inside.
+            role.Base: _mix(self.ink, self.panel, 0.17) if self.name == "dark" else self.paper,
+            role.AlternateBase: self.panel,
+            role.ToolTipBase: self.paper,
+            role.Button: _mix(self.ink, self.panel, 0.13) if self.name == "dark" else self.panel,
+            role.PlaceholderText: self.muted,
+            role.Highlight: self.accent,
+            role.Accent: self.accent,
+            role.HighlightedText: self.paper,
+            role.Mid: self.rule,
+            # Borrowed for errors and warnings, so that labels follow the theme by themselves.
+            role.BrightText: self.alert,
+            role.LinkVisited: self.caution,
+            role.Link: self.accent,
+        }
+        for key, colour in colours.items():
+            palette.setColor(key, QColor(colour))
+        for key in texts:
+            palette.setColor(QPalette.ColorGroup.Disabled, key, QColor(self.tint(self.ink, 0.4)))
+        return palette
+
+
+@lru_cache(maxsize=1024)
+def _mix(front: str, back: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(front[1:]), bytes.fromhex(back[1:]), strict=True)
+    return "#" + bytes(round(share * a + (1 - share) * b) for a, b in pairs).hex()
+
+
+def _colours(names: str) -> tuple[str, ...]:
+    return tuple(names.split())
+
+
+# Arms take Okabe and Ito's colour-blind-safe set, without its yellow, and four of Paul Tol's.
+LIGHT = Theme(
+    "light",
+    paper="#ffffff",
+    panel="#f3f4f6",
+    ink="#171b24",
+    muted="#59616f",
+    rule="#d9dde3",
+    accent="#2457c5",
+    highlight="#e07800",
+    alert="#c4161c",
+    caution="#8f5400",
+    arms=_colours(
+        "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #332288 #999933 #882255 #777777"
+    ),
+    policies=_colours("#171b24 #7b3fc4 #00838f #a8560a #c2287e #4d7c0f #3b6fd8 #6b7280"),
+    bounds=_colours("#b3261e #6d5f00 #1f5fa8 #9c4a00 #00695c #8e3a80"),
+)
+DARK = Theme(
+    "dark",
+    paper="#14171d",
+    panel="#20242c",
+    ink="#eef1f6",
+    muted="#a3acba",
+    rule="#363c48",
+    accent="#7fa8ff",
+    highlight="#ffc233",
+    alert="#ff7b72",
+    caution="#f0b849",
+    arms=_colours(
+        "#3d9be0 #f0b020 #1fbf92 #e08fbd #93d5fa #f5782a #9488f0 #bdbd4f #d1588f #a5a5a5"
+    ),
+    policies=_colours("#eef1f6 #b98cff #4dd0e1 #f0a35c #ff80bf #a3d45b #8ab0ff #9ca3af"),
+    bounds=_colours("#ff8a80 #dccb5a #82b8f5 #ffab66 #5fd4c0 #e39ad8"),
+)
+# A projector washes out greys and pale colours.
+PROJECTOR = replace(
+    LIGHT,
+    name="projector",
+    panel="#eef1f6",
+    ink="#000000",
+    muted="#2f343d",
+    rule="#b9bfc9",
+    accent="#0b3fb0",
+    alert="#b80008",
+    caution="#753f00",
+    boldness=1.25,
+)
+# Curves also differ by marker and bounds by dash, and an arm has its place and its name.
+PRINT = Theme(
+    "print",
+    paper="#ffffff",
+    panel="#f0f0f0",
+    ink="#000000",
+    muted="#404040",
+    rule="#d0d0d0",
+    accent="#303030",
+    highlight="#808080",
+    alert="#000000",
+    caution="#303030",
+    arms=_colours("#303030 #808080 #555555 #999999"),
+    policies=_colours("#000000 #808080 #484848 #a0a0a0"),
+    bounds=_colours("#000000 #606060 #303030"),
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK, PROJECTOR, PRINT)}

@@ -1,0 +1,1 @@
+"""Playing policies: the tape, the engines, and the trace of a run."""

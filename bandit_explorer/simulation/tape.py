@@ -1,0 +1,63 @@
+"""The reward tape: the luck of one run, fixed before any policy plays."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.random_streams import Draws, Stream, cells, lanes
+from bandit_explorer.model.bandit.environment import Setting
+
+_LONGEST_FILL = 16_384
+
+
+class Tape:
+    """Each arm's rewards in one run. Policies share it, and it is filled as far as they read.
+
+    Filled cells never change, so the window may read them while the simulation thread fills more.
+    """
+
+    def __init__(self, setting: Setting, seed: int, run: int) -> None:
+        self.setting = setting
+        self.seed = seed
+        self.run = run
+        numbers = np.arange(1, setting.arm_count + 1)
+        self._rewards = lanes(seed, run, Stream.REWARDS, numbers)
+        self._ties = lanes(seed, run, Stream.TIES, 0)
+        self._draws = lanes(seed, run, Stream.POLICY, numbers)
+        self._totals = [np.zeros(1) for _ in setting.arms]
+        self._filled = [0] * setting.arm_count
+
+    def holds_the_same_as(self, other: "Tape") -> bool:
+        luck = [(tape.seed, tape.run, tape.setting.nameless) for tape in (self, other)]
+        return luck[0] == luck[1]
+
+    def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
+        """What the given pulls (from 1) of the arm at position `arm` (from 0) pay."""
+        return self.setting.arms[arm].quantile(cells(self._rewards[arm : arm + 1], pulls))
+
+    def tie_breaks(self, rounds: ArrayLike) -> Floats:
+        return cells(self._ties, rounds)
+
+    def policy_draws(self, rounds: Floats | Ints) -> Draws:
+        """For a column of rounds."""
+        return Draws.of(self._draws, rounds)
+
+    def totals(self, arm: int, pulls: int) -> Floats:
+        """An array whose entry n is the sum of the arm's first n rewards, valid up to `pulls`."""
+        filled = self._filled[arm]
+        if pulls > filled:
+            spare = min(max(filled, 512), _LONGEST_FILL)
+            self._fill(arm, max(pulls, min(filled + spare, self.setting.horizon)))
+        return self._totals[arm]
+
+    def _fill(self, arm: int, end: int) -> None:
+        start = self._filled[arm]
+        if end >= len(self._totals[arm]):
+            grown = np.empty(max(end, min(2 * end, self.setting.horizon)) + 1)
+            grown[: start + 1] = self._totals[arm][: start + 1]
+            self._totals[arm] = grown
+        # Summing on from the last total rounds exactly as a loop of `total += reward` does.
+        stretch = self._totals[arm][start : end + 1]
+        stretch[1:] = self.rewards(arm, np.arange(start + 1, end + 1))
+        np.cumsum(stretch, out=stretch)
+        self._filled[arm] = end

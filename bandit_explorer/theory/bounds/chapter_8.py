@@ -1,0 +1,121 @@
+"""Bounds on anytime UCB with f(t) = 1 + t ln² t. Their scaling by σ is derived, not printed."""
+
+from functools import partial
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import UcbAnytime
+from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
+
+
+def gap_sum(policy: UcbAnytime, setting: Setting, numerator: Floats) -> Floats:
+    """The sum over suboptimal arms of Δ + σ² × numerator / Δ."""
+    gaps = setting.positive_gaps
+    return float(gaps.sum()) + policy.sigma**2 * numerator * float((1 / gaps).sum())
+
+
+def at_best_epsilon(first: Floats | float, a: Floats, c: float) -> Floats:
+    """Δ² × the infimum over ε of first/ε² + B/(Δ − ε)², with B = 2(a + sqrt(πa) + c)."""
+    return np.asarray((np.cbrt(first) + _root_of_b(a, c)) ** 3)
+
+
+def best_epsilon_share(a: float, c: float) -> float:
+    """The ε at which that is reached, as a share of Δ."""
+    return float(np.cbrt(5) / (np.cbrt(5) + _root_of_b(np.array(a), c)))
+
+
+def _root_of_b(a: Floats, c: float) -> Floats:
+    return np.asarray(np.cbrt(2 * (a + np.sqrt(np.pi * a) + c)))
+
+
+def _log_f(setting: Setting, t: Floats) -> Floats:
+    return UcbAnytime().exploration(setting).log(t)
+
+
+def _at_half_gap(setting: Setting, t: Floats) -> Floats:
+    a = _log_f(setting, t)
+    return np.asarray(8 * a + 8 * np.sqrt(np.pi * a) + 44)
+
+
+def _theorem(policy: UcbAnytime, setting: Setting, t: Floats, c: float) -> Floats:
+    return gap_sum(policy, setting, at_best_epsilon(5, _log_f(setting, t), c))
+
+
+def _equation_8_3(policy: UcbAnytime, setting: Setting, t: Floats) -> Floats:
+    return gap_sum(policy, setting, _at_half_gap(setting, t))
+
+
+def _equation_8_2(policy: UcbAnytime, setting: Setting, t: Floats) -> Floats:
+    return 2 * policy.sigma**2 * np.log(t) * float((1 / setting.positive_gaps).sum())
+
+
+def _worst_case(policy: UcbAnytime, setting: Setting, t: Floats) -> Floats:
+    root = np.sqrt(t * setting.arm_count * _at_half_gap(setting, t))
+    return float(setting.gaps.sum()) + 2 * policy.sigma * root
+
+
+def _objection(policy: UcbAnytime, setting: Setting) -> str:
+    if not policy.exploration(setting).shape().is_default:
+        return "needs f(t) = 1 + t ln² t"
+    return policy.warning(setting)
+
+
+def theorem_latex(first: str) -> str:
+    return (
+        rf"\sum_k \left(\Delta_k + \frac{{\sigma^2}}{{\Delta_k}} ({first}^{{1/3}} + B^{{1/3}})^3"
+        r"\right)"
+    )
+
+
+def theorem_where(c: int) -> str:
+    return rf"B = 2(a + \sqrt{{\pi a}} + {c}), \; {_A}"
+
+
+_A = r"a = \ln f(t)"
+_bound = partial(Bound[UcbAnytime], kind=Kind.MEAN, policy=UcbAnytime, objection=_objection)
+BOUNDS = (
+    _bound(
+        id="theorem-8.1",
+        title="Theorem 8.1",
+        source=f"{BOOK}, (8.1) of the draft, at the best ε; scaling by σ derived here",
+        latex=theorem_latex("5"),
+        where=theorem_where(3),
+        value=partial(_theorem, c=3),
+        headline=True,
+    ),
+    _bound(
+        id="theorem-8.1-published",
+        title="Theorem 8.1, as published",
+        source=f"{BOOK}, the published book, at the best ε; scaling by σ derived here",
+        latex=theorem_latex("5"),
+        where=theorem_where(1),
+        value=partial(_theorem, c=1),
+    ),
+    _bound(
+        id="equation-8.3",
+        title="Equation (8.3)",
+        source=f"{BOOK}, Theorem 8.1 at ε = Δ/2; scaling by σ derived here",
+        latex=r"\sum_k \left(\Delta_k + \frac{\sigma^2}{\Delta_k}(8a + 8\sqrt{\pi a} + 44)\right)",
+        where=_A,
+        value=_equation_8_3,
+    ),
+    _bound(
+        id="equation-8.2",
+        title="Equation (8.2)",
+        kind=Kind.ASYMPTOTIC,
+        source=f"{BOOK}, the limit in Theorem 8.1; scaling by σ derived here",
+        latex=r"\sum_k \frac{2\sigma^2 \ln t}{\Delta_k}",
+        value=_equation_8_2,
+        headline=True,
+    ),
+    _bound(
+        id="chapter-8-worst-case",
+        title="Chapter 8, any gaps",
+        source="Derived here from (8.3); the chapter leaves the constant open",
+        latex=r"\sum_k \Delta_k + 2\sigma\sqrt{tK(8a + 8\sqrt{\pi a} + 44)}",
+        where=_A,
+        value=_worst_case,
+    ),
+)

@@ -1,0 +1,66 @@
+"""What every bound provides: a formula, its kind, its source, and when it does not apply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Generic, TypeVar
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import Policy
+
+P = TypeVar("P", bound=Policy)
+
+SLIDES = "Janson and Kakade's slides"
+BOOK = "Lattimore and Szepesvári"
+
+
+class Kind(Enum):
+    """What a bound claims. The value is its name in tables."""
+
+    MEAN = "mean"
+    HIGH_PROBABILITY = "1-delta"
+    ASYMPTOTIC = "asymptotic"
+    WORST_CASE = "worst-case"
+    TRIVIAL = "trivial"
+
+    @property
+    def label(self) -> str:
+        return _WORDS[self][0]
+
+    @property
+    def meaning(self) -> str:
+        return _WORDS[self][1]
+
+    @property
+    def is_guarantee(self) -> bool:
+        return self in (Kind.MEAN, Kind.HIGH_PROBABILITY)
+
+
+_WORDS = {
+    Kind.MEAN: ("on the mean", "Bounds the average over runs; one run may cross it."),
+    Kind.HIGH_PROBABILITY: ("with probability 1 − δ", "At most a share δ of runs cross it."),
+    Kind.ASYMPTOTIC: ("asymptotic rate", "A slope for very large t: no floor and no ceiling."),
+    Kind.WORST_CASE: ("worst-case lower bound", "Some arms force this much; these need not."),
+    Kind.TRIVIAL: ("trivial ceiling", "The regret of always pulling the worst arm."),
+}
+
+
+def broken_assumption(policy: Policy, setting: Setting) -> str:
+    return policy.warning(setting)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bound(Generic[P]):
+    id: str
+    title: str
+    kind: Kind
+    source: str
+    latex: str
+    where: str = ""  # LaTeX that defines the formula's abbreviations
+    policy: type[P]  # the policies it speaks of
+    value: Callable[[P, Setting, Floats], Floats]  # after each of the given rounds
+    objection: Callable[[P, Setting], str] = broken_assumption  # empty where it applies
+    horizon_only: bool = False  # it says nothing of earlier rounds
+    uses_gaps: bool = True  # its value would give hidden means away
+    headline: bool = False  # drawn unless the lecturer turns it off

@@ -1,0 +1,45 @@
+"""The rate that no consistent policy beats in the limit."""
+
+import math
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Gaussian
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base import divergence
+from bandit_explorer.theory.bounds.contract import Bound, Kind
+
+
+def _rate(arm: Arm, gap: float) -> float:
+    if isinstance(arm, Bernoulli):
+        reach = np.array(min(gap, 1 - arm.mean))  # beside other kinds of arm, a gap can be wider
+        return gap / (float(divergence.bernoulli(np.array(arm.mean), reach)) or math.inf)
+    return 2 * arm.scale**2 / gap
+
+
+def _value(policy: Policy, setting: Setting, t: Floats) -> Floats:
+    pairs = zip(setting.arms, setting.gaps.tolist(), strict=True)
+    return np.log(t) * sum(_rate(arm, gap) for arm, gap in pairs if gap > 0)
+
+
+def _objection(policy: Policy, setting: Setting) -> str:
+    if not (setting.all_are(Bernoulli) or setting.all_are(Gaussian)):
+        return "needs arms that are all Bernoulli or all Gaussian"
+    if not policy.is_consistent(setting):
+        return "needs a consistent policy, and this one, so tuned, is not known to be"
+    return ""
+
+
+BOUND = Bound(
+    id="lai-robbins",
+    title="Lai–Robbins rate",
+    kind=Kind.ASYMPTOTIC,
+    source="Lai and Robbins (1985)",
+    latex=r"\ln t \sum_k \frac{\Delta_k}{\mathrm{kl}(\mu_k, \mu^*)}",
+    where=r"\mathrm{kl} = \Delta_k^2 / 2\sigma_k^2 \text{ for Gaussians}",
+    policy=Policy,
+    value=_value,
+    objection=_objection,
+)

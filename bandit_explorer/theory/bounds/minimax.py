@@ -1,0 +1,33 @@
+"""The regret that some unit Gaussian arms force on any policy."""
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.arms import Gaussian
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import Policy
+from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
+
+
+def _value(policy: Policy, setting: Setting, t: Floats) -> Floats:
+    return np.sqrt((setting.arm_count - 1) * t) / 27
+
+
+def _objection(policy: Policy, setting: Setting) -> str:
+    if not all(isinstance(arm, Gaussian) and arm.sd == 1 for arm in setting.arms):
+        return "needs Gaussian arms with sd 1"
+    return "needs a horizon of at least K − 1" if setting.horizon < setting.arm_count - 1 else ""
+
+
+BOUND = Bound(
+    id="minimax",
+    title="Minimax lower bound",
+    kind=Kind.WORST_CASE,
+    source=f"{BOOK}, chapter 15",
+    latex=r"\frac{\sqrt{(K-1)T}}{27}",
+    policy=Policy,
+    value=_value,
+    objection=_objection,
+    horizon_only=True,
+    uses_gaps=False,
+)

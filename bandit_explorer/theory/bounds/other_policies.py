@@ -1,0 +1,78 @@
+"""Bounds on explore-then-commit, on MOSS, and on the policies of chapter 8's exercises."""
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import ExploreThenCommit, Moss, OneArmedUcb, UcbKnownVariance
+from bandit_explorer.model.policy_base.tuning import range_warning
+from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
+
+
+def _etc(policy: ExploreThenCommit, setting: Setting, t: Floats) -> Floats:
+    each = policy.pulls_in(setting)
+    exploring = np.minimum(each * setting.arm_count, t)
+    return np.asarray(exploring + (t - exploring) * np.sqrt(2 * policy.log_term(setting) / each))
+
+
+def _moss(policy: Moss, setting: Setting, t: Floats) -> Floats:
+    return 39 * policy.sigma * np.sqrt(setting.arm_count * t) + float(setting.gaps.sum())
+
+
+def _one_armed(policy: OneArmedUcb, setting: Setting, t: Floats) -> Floats:
+    gap = float(setting.gaps[0])
+    return np.log(t) * (2 / gap if gap else 0)
+
+
+def _known_variance(policy: UcbKnownVariance, setting: Setting, t: Floats) -> Floats:
+    variances = setting.deviations[setting.gaps > 0] ** 2
+    return np.log(t) * float((2 * variances / setting.positive_gaps).sum())
+
+
+BOUNDS = (
+    Bound(
+        id="etc",
+        title="Explore-then-commit bound",
+        kind=Kind.HIGH_PROBABILITY,
+        source="A standard result, from Hoeffding's inequality and a union bound over the arms",
+        latex=r"\each K + (T - \each K)\sqrt{2l/\each}",
+        where=r"l = \ln(2K/\delta)",
+        policy=ExploreThenCommit,
+        value=_etc,
+        objection=lambda policy, setting: range_warning(setting),
+        horizon_only=True,
+        uses_gaps=False,
+        headline=True,
+    ),
+    Bound(
+        id="moss",
+        title="MOSS's bound",
+        kind=Kind.MEAN,
+        source=f"{BOOK}, chapter 9; scaling by σ derived here",
+        latex=r"39\sigma\sqrt{KT} + \sum_k \Delta_k",
+        policy=Moss,
+        value=_moss,
+        horizon_only=True,
+        headline=True,
+    ),
+    Bound(
+        id="exercise-8.3",
+        title="Exercise 8.3",
+        kind=Kind.ASYMPTOTIC,
+        source=f"{BOOK}, Exercise 8.3",
+        latex=r"\frac{2 \ln t}{\Delta_1} \text{ if arm 1 is the worse arm, else } 0",
+        policy=OneArmedUcb,
+        value=_one_armed,
+        headline=True,
+    ),
+    Bound(
+        id="exercise-8.5",
+        title="Exercise 8.5",
+        kind=Kind.ASYMPTOTIC,
+        source=f"{BOOK}, Exercise 8.5",
+        latex=r"\sum_k \frac{2\sigma_k^2 \ln t}{\Delta_k}",
+        policy=UcbKnownVariance,
+        value=_known_variance,
+        headline=True,
+    ),
+)

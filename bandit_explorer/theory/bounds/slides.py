@@ -1,0 +1,70 @@
+"""Bounds on Hoeffding UCB, all on the event that every interval covers its mean."""
+
+from functools import partial
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policies import UcbHoeffding
+from bandit_explorer.theory.bounds.contract import SLIDES, Bound, Kind
+
+
+def _log_term(policy: UcbHoeffding, setting: Setting, t: Floats) -> Floats:
+    """L = ln(2KT/δ), also when the bound is drawn beside a policy with another logarithm."""
+    return UcbHoeffding(policy.delta).log_term(t, setting)
+
+
+def _slides(policy: UcbHoeffding, setting: Setting, t: Floats) -> Floats:
+    return 2 * setting.arm_count * np.sqrt(2 * t * _log_term(policy, setting, t))
+
+
+def _sqrt_kt(policy: UcbHoeffding, setting: Setting, t: Floats) -> Floats:
+    spread = 2 * (setting.arm_count - 1) * t * _log_term(policy, setting, t)
+    return float(setting.gaps.sum()) + np.sqrt(spread)
+
+
+def _by_gap(policy: UcbHoeffding, setting: Setting, t: Floats) -> Floats:
+    gaps = setting.positive_gaps
+    return float(gaps.sum()) + 2 * _log_term(policy, setting, t) * float((1 / gaps).sum())
+
+
+def _objection(policy: UcbHoeffding, setting: Setting) -> str:
+    if policy.union != "all":
+        return "needs the union over all arms and rounds, ln(2KT/δ)"
+    return policy.warning(setting)
+
+
+_bound = partial(
+    Bound[UcbHoeffding],
+    kind=Kind.HIGH_PROBABILITY,
+    where=r"L = \ln(2KT/\delta)",
+    policy=UcbHoeffding,
+    objection=_objection,
+)
+BOUNDS = (
+    _bound(
+        id="slides",
+        title="Slides' bound",
+        source=SLIDES,
+        latex=r"2K\sqrt{2tL}",
+        value=_slides,
+        uses_gaps=False,
+        headline=True,
+    ),
+    _bound(
+        id="slides-sqrt-kt",
+        title="Sharper √(Kt) bound",
+        source="Derived here from the slides' proof",
+        latex=r"\sum_k \Delta_k + \sqrt{2(K-1)tL}",
+        value=_sqrt_kt,
+    ),
+    _bound(
+        id="slides-gap",
+        title="Gap bound",
+        source="Derived here from the slides' proof",
+        latex=r"\sum_k \left(\Delta_k + \frac{2L}{\Delta_k}\right)",
+        value=_by_gap,
+        headline=True,
+    ),
+)

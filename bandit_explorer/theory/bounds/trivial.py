@@ -1,0 +1,15 @@
+"""The ceiling above which a bound says nothing."""
+
+from bandit_explorer.model.policies import Policy
+from bandit_explorer.theory.bounds.contract import Bound, Kind
+
+BOUND = Bound(
+    id="trivial",
+    title="Worst arm every round",
+    kind=Kind.TRIVIAL,
+    source="The definition of regret",
+    latex=r"t \, \max_k \Delta_k",
+    policy=Policy,
+    value=lambda policy, setting, t: t * float(setting.gaps.max()),
+    objection=lambda policy, setting: "",
+)

@@ -1,1 +1,0 @@
-"""Views draw what they are given and hold no truth of their own."""

@@ -1,0 +1,1 @@
+"""Reusable Qt widgets. They draw what they are given and know no session."""

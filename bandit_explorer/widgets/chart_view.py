@@ -1,0 +1,130 @@
+"""The chart on screen. Hovering reads its values, and a click opens the run or scenario there."""
+
+from typing import Any
+
+from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from bandit_explorer.presentation.charts.contract import Diagram, Target
+from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN
+from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.drawings import Drawing, chart_drawing
+from bandit_explorer.render.painter import Ink
+from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.plot import Plot
+
+_MOST_DECADES = 250  # of a log axis, whose labels must stay finite
+
+
+@guarded
+class ChartView(Plot):
+    opened = Signal(object)  # a Target
+
+    least_ems = (25, 24)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.picture: Picture | None = None
+        self.drawing: Drawing | None = None
+        self.places: Any = None  # the drawing's layout
+        self.hovered: int | None = None
+        self._pressed = QPointF()
+        self.setAccessibleName("Regret chart")
+        self.setMinimumSize(200, 160)
+
+    def display(self, picture: Picture, *, fresh: bool = False) -> None:
+        previous, self.picture = self.picture, picture
+        if (
+            fresh
+            or self.drawing is None
+            or not picture.shares_results_with(previous)
+            or self.drawing.outdated_by(picture)
+        ):
+            earlier = None if fresh else self.drawing
+            self.drawing = chart_drawing(picture, earlier)
+            fresh = earlier is None or earlier.units != self.drawing.units
+            scale, x = self.drawing.scale, self.drawing.reach()
+            y = _MOST_DECADES if scale.log_y else 1e290
+            least = (
+                1 if picture.options.chart in OVER_ONE_RUN and not scale.log_x else 1e-5 * x.length
+            )
+            self.box.setLimits(xMin=x.low, xMax=x.high, minXRange=least, yMin=-y, yMax=y)
+            if fresh:
+                self.hovered = None
+            else:
+                self.refresh()
+        self.set_home(self.drawing.frame(picture), release=fresh)
+        self.repaint_soon()
+
+    def lay_out(self) -> Axes | None:
+        if self.drawing is None:
+            return None
+        self.places = self.drawing.layout(QSizeF(self.size()), self.look, self.shown_frame)
+        axes: Axes = self.places.axes
+        return axes
+
+    def draw(self, ink: Ink) -> None:
+        if self.drawing and self.places and self.picture:
+            self.drawing.draw(ink, self.places, self.picture, self.hovered)
+        else:
+            self.draw_nothing(ink)
+
+    def fitted(self) -> Frame:
+        assert self.drawing is not None
+        return self.drawing.fitted()
+
+    def hover(self, x: float, y: float) -> None:
+        hovered = None
+        if self.drawing and self.places and self.places.axes.rect.contains(x, y):
+            hovered = self.drawing.read_at(self.places, x)
+        shape = (
+            Qt.CursorShape.PointingHandCursor if self._target(x, y) else Qt.CursorShape.ArrowCursor
+        )
+        self.viewport().setCursor(shape)
+        if hovered != self.hovered:
+            self.hovered = hovered
+            self.repaint_soon()
+
+    def read_next(self, step: int) -> str:
+        """As hovering does, for a chart of bars or points. Gives what it then says."""
+        chart = getattr(self.drawing, "chart", None)
+        if not isinstance(chart, Diagram) or not (count := len(chart.stops)):
+            return ""
+        self.hovered = stop = (
+            min(step, 0) if self.hovered is None else self.hovered + step
+        ) % count
+        self.repaint_soon()
+        values = (f"{mark.label} {mark.value(stop)}" for mark in chart.curves if mark.value(stop))
+        return "; ".join([f"{chart.title} {chart.subtitle(stop)}", *values])
+
+    def open_what_is_read(self) -> bool:
+        chart, stop = getattr(self.drawing, "chart", None), self.hovered
+        if not isinstance(chart, Diagram) or stop is None or stop >= len(chart.stops) or self.stale:
+            return False
+        if target := chart.target(stop, lambda reading: 0 * reading):  # none is near to NaN
+            self.opened.emit(target)
+        return target is not None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        at, pressed, self._pressed = event.position(), self._pressed, QPointF()
+        clicked = (at - pressed).manhattanLength() < QApplication.startDragDistance()
+        clicked = clicked and event.button() == Qt.MouseButton.LeftButton
+        if clicked and (target := self._target(at.x(), at.y())):
+            self.opened.emit(target)
+
+    def _target(self, x: float, y: float) -> Target | None:
+        """Nothing while the chart is out of date: it speaks of a scenario that has gone."""
+        find = getattr(self.drawing, "target_at", None)
+        return (
+            find(self.places, self.look.em, x, y)
+            if find and self.places and not self.stale
+            else None
+        )

@@ -1,0 +1,237 @@
+"""Small widgets that the panels share."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFont,
+    QIcon,
+    QIconEngine,
+    QPainter,
+    QPalette,
+    QPixmap,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+# isort: split
+import qtawesome  # after PySide6, which it then takes for its binding
+
+from bandit_explorer.widgets.accessibility import announce
+from bandit_explorer.widgets.guard import guarded
+
+Role = QPalette.ColorRole
+ERROR, CAUTION, MUTED = Role.BrightText, Role.LinkVisited, Role.PlaceholderText  # see Theme.palette
+
+
+@guarded
+class _GlyphIcon(QIconEngine):
+    """A glyph in the text colour of the moment, so that icons follow the theme."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        pixmap = QPixmap(size.expandedTo(QSize(2, 2)))  # a squeezed button asks for none at all
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            self.paint(painter, pixmap.rect(), mode, state)
+        return pixmap
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        disabled = mode == QIcon.Mode.Disabled
+        group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
+        colour = QApplication.palette().color(group, Role.ButtonText).name()
+        qtawesome.icon(f"mdi6.{self._name}", color=colour).paint(painter, rect)
+
+    def clone(self) -> QIconEngine:
+        return _GlyphIcon(self._name)
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(_GlyphIcon(name))
+
+
+def swatch(colour: str) -> QIcon:
+    pixmap = QPixmap(12, 12)
+    pixmap.fill(QColor(colour))
+    glyph = QIcon(pixmap)
+    glyph.addPixmap(pixmap, QIcon.Mode.Selected)
+    return glyph
+
+
+def literal(text: str) -> str:
+    """Text for a button or a menu, where a single & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+class Note(QLabel):
+    """Wrapped plain text, which takes no room while it is empty."""
+
+    def __init__(self, role: QPalette.ColorRole, text: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setForegroundRole(role)
+        self.setMinimumWidth(1)
+        self.say(text)
+
+    def say(self, text: str) -> None:
+        if self.foregroundRole() == ERROR and text != self.text():
+            announce(self, text)
+        self.setText(text)
+        if not text or self.parent():  # shown with no parent, it would be a window
+            self.setVisible(bool(text))
+
+
+class Toast(QLabel):
+    """A passing remark over the foot of a widget."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, margin=9)
+        self.setAutoFillBackground(True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setBackgroundRole(Role.Highlight)
+        self.setForegroundRole(Role.HighlightedText)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def say(self, text: str, milliseconds: int = 2500) -> None:
+        parent = self.parentWidget()
+        assert parent is not None
+        room = parent.width() - 40
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
+        self.adjustSize()
+        self.move((parent.width() - self.width()) // 2, parent.height() - self.height() - 4)
+        self.show()
+        self.raise_()
+        self._timer.start(milliseconds)
+        announce(self, text)
+
+
+@guarded
+class Dropdown(QComboBox):
+    """It may be narrower than its items, and scrolling past it does not change it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(5)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def offer(self, items: Sequence[tuple[str, object]], current: object) -> None:
+        """Texts with their values. They are put in anew only if they have changed."""
+        if [(self.itemText(at), self.itemData(at)) for at in range(self.count())] != list(items):
+            self.clear()
+            for text, value in items:
+                self.addItem(text, value)
+        self.setCurrentIndex(self.findData(current))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+@guarded
+class Scroller(QScrollArea):
+    """Scrolls up and down only, and is never narrower than its contents."""
+
+    def __init__(self, contents: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(contents)
+        self._contents = contents
+
+    def minimumSizeHint(self) -> QSize:
+        bar = self.verticalScrollBar().sizeHint().width()
+        return QSize(self._contents.minimumSizeHint().width() + bar, 60)
+
+
+def scroll_to(widget: QWidget) -> None:
+    for scroller in widget.window().findChildren(Scroller):
+        if scroller.isAncestorOf(widget):
+            scroller.ensureWidgetVisible(widget, 0, 5 * widget.fontMetrics().height())
+
+
+@guarded
+class FlatButton(QToolButton):
+    """Its icon grows with its font, and a click does not give it the keyboard."""
+
+    def __init__(self, icon_size: float = 1.15) -> None:
+        super().__init__(autoRaise=True)
+        self._icon_size = icon_size
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._size_icon()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._size_icon()
+
+    def _size_icon(self) -> None:
+        side = round(self._icon_size * self.fontMetrics().height())
+        self.setIconSize(QSize(side, side))
+
+
+def tool_button(
+    glyph: str, tip: str, on_click: Callable[[], object] | None = None, text: str = ""
+) -> QToolButton:
+    button = FlatButton()
+    button.setIcon(icon(glyph))
+    button.setToolTip(tip)
+    button.setAccessibleName(text or tip)
+    if text:
+        button.setText(text)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if on_click:
+        button.clicked.connect(lambda: on_click())
+    return button
+
+
+def embolden(widget: QWidget) -> None:
+    font = QFont()  # only the weight is set, so the size is still inherited
+    font.setBold(True)
+    widget.setFont(font)
+
+
+def heading(text: str, *buttons: QWidget) -> QHBoxLayout:
+    row, label = QHBoxLayout(), QLabel(text)
+    embolden(label)
+    row.setSpacing(0)
+    row.addWidget(label, 1)
+    for button in buttons:
+        row.addWidget(button)
+    return row
+
+
+def discard(widget: QWidget) -> None:
+    """Remove a widget, safely even from within one of its own signals."""
+    widget.hide()
+    widget.deleteLater()
+
+
+def button_for(action: QAction, text: str = "", icon_size: float = 1.5) -> QToolButton:
+    button = FlatButton(icon_size)
+    button.setAccessibleName(action.toolTip())
+    if text:
+        action.setIconText(text)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setDefaultAction(action)
+    return button

@@ -1,0 +1,239 @@
+"""Editors made from declared parameters. A bad value gets a message and changes nothing."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLabel,
+    QLineEdit,
+    QWidget,
+)
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter
+from bandit_explorer.base.typed_numbers import as_typed, parse_means
+from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Expression
+from bandit_explorer.widgets.controls import ERROR, Dropdown, Note
+from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.keyboard import is_for_the_window, leave_field
+from bandit_explorer.widgets.number_box import NumberBox
+
+TYPING_PAUSE_MS = 700
+_F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
+_ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
+_WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
+
+Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
+
+
+class Field(QObject):
+    """A label, an editor and a line for its message."""
+
+    finished = Signal()  # the user has left the value, so a further edit is another undo step
+    cancelled = Signal()  # the user wants the value back as it was before they began
+
+    def __init__(self, parameter: Parameter, editor: QWidget, apply: Apply) -> None:
+        super().__init__(editor)
+        self.parameter = parameter
+        self.editor = editor
+        self.label = QLabel(parameter.label)
+        self.message = Note(ERROR)
+        self._apply = apply
+        self._value: Any = None
+        self._applying = False
+        editor.setAccessibleName(parameter.label)
+        for widget in (editor, self.label):
+            widget.setToolTip(parameter.help)
+
+    def read(self) -> Any:
+        raise NotImplementedError
+
+    def write(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def display(self, value: Any) -> None:
+        self._value = value
+        self.message.say("")
+        if not self._applying:  # else it would rewrite the text being typed
+            self.write(value)
+
+    def revert(self) -> None:
+        self.display(self._value)
+
+    def commit(self) -> bool:
+        self._applying = True
+        try:
+            self._apply(self.read())
+        except BanditError as error:
+            self.message.say(self._explain(error))
+            return False
+        finally:
+            self._applying = False
+        self.message.say("")
+        return True
+
+    def set_visible(self, visible: bool) -> None:
+        self.label.setVisible(visible)
+        self.editor.setVisible(visible)
+
+    def _explain(self, error: BanditError) -> str:
+        """A sentence that names the field at fault, which a longer horizon can make f(t)."""
+        key = error.field.rpartition(".")[2]
+        subject = {"f": "f(t)", "high": "High", "mean": "The mean"}.get(key, self.parameter.label)
+        return error.about(subject)
+
+
+class ChoiceField(Field):
+    def __init__(self, parameter: Choice, apply: Apply) -> None:
+        self.box = Dropdown()
+        super().__init__(parameter, self.box, apply)
+        self.box.offer([(text, value) for value, text in parameter.options.items()], None)
+        self.box.activated.connect(self._on_chosen)
+
+    def read(self) -> Any:
+        return self.box.currentData()
+
+    def write(self, value: Any) -> None:
+        self.box.setCurrentIndex(self.box.findData(value))
+
+    def _on_chosen(self) -> None:
+        self.commit()
+        self.write(self._value)
+        self.finished.emit()
+
+
+class FlagField(Field):
+    """The box carries its own label."""
+
+    def __init__(self, parameter: Flag, apply: Apply) -> None:
+        self.box = QCheckBox(parameter.label)
+        super().__init__(parameter, self.box, apply)
+        self.label.clear()
+        self.box.clicked.connect(self.commit)
+
+    def read(self) -> Any:
+        return self.box.isChecked()
+
+    def write(self, value: Any) -> None:
+        self.box.setChecked(value)
+
+
+@guarded
+class TextField(Field):
+    """Applied after a pause in typing, on Enter and on leaving. Esc takes it all back."""
+
+    def __init__(
+        self,
+        parameter: Parameter,
+        apply: Apply,
+        editor: QWidget | None = None,
+        line: QLineEdit | None = None,
+        *,
+        live: bool = True,
+    ) -> None:
+        self.line = line or QLineEdit()
+        super().__init__(parameter, editor or self.line, apply)
+        self._pending = False
+        self._live = live
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self.commit)
+        self.line.textEdited.connect(self._on_typed)
+        self.editor.installEventFilter(self)
+
+    def read(self) -> Any:
+        return self.line.text()
+
+    def write(self, value: Any) -> None:
+        self._pending = False
+        self._pause.stop()
+        self._show(value)
+        if not self.editor.hasFocus():
+            self.line.setCursorPosition(0)
+
+    def commit(self) -> bool:
+        self._pause.stop()
+        self._pending = not super().commit()
+        return not self._pending
+
+    def _show(self, value: Any) -> None:
+        self.line.setText(value)
+
+    def _on_typed(self) -> None:
+        self._pending = True
+        if self._live:
+            self._pause.start()
+
+    def _finish(self) -> bool:
+        if self._pending and not self.commit():
+            return False
+        self.write(self._value)
+        self.finished.emit()
+        return True
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self._finish()
+        if is_for_the_window(event, half_typed=self._pending):
+            return True
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+            return False
+        if event.key() == Qt.Key.Key_Escape:
+            self.revert()
+            self.cancelled.emit()
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            return False
+        if not self._finish():
+            return True
+        return leave_field(self.editor)  # a dialog takes these keys as well
+
+
+class NumberField(TextField):
+    def __init__(self, parameter: Number, apply: Apply, *, live: bool = True) -> None:
+        self.box = NumberBox(parameter)
+        super().__init__(parameter, apply, self.box, self.box.line, live=live)
+        self.box.stepped.connect(self.commit)
+
+    def read(self) -> Any:
+        return self.parameter.clean(self.box.number())
+
+    def _show(self, value: Any) -> None:
+        self.box.set_number(value)
+
+
+class NumbersField(TextField):
+    def read(self) -> Any:
+        return self.parameter.clean([number for _, number in parse_means(self.line.text())])
+
+    def _show(self, value: Any) -> None:
+        self.line.setText("  ".join(map(as_typed, value)))
+
+
+class ExpressionField(TextField):
+    """f(t), typed or from the presets. While it is t*log(t)^α, α has an editor of its own."""
+
+    def __init__(self, parameter: Expression, apply: Apply) -> None:
+        self.box = Dropdown()
+        self.box.setEditable(True)
+        self.box.setCompleter(None)  # type: ignore[arg-type]
+        self.box.setInsertPolicy(self.box.InsertPolicy.NoInsert)
+        self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.box.addItems(_F_PRESETS)
+        super().__init__(parameter, apply, self.box, self.box.lineEdit())
+        self.alpha = NumberField(_ALPHA, lambda alpha: apply(f"t*log(t)^{as_typed(alpha)}"))
+        self.box.textActivated.connect(self._on_preset)
+
+    def display(self, value: Any) -> None:
+        super().display(value)
+        match = _WITH_ALPHA.fullmatch(value)
+        self.alpha.set_visible(match is not None)
+        self.alpha.display(float(match[1]) if match else 1.0)
+
+    def _on_preset(self, preset: str) -> None:
+        self.line.setText(preset.replace("alpha", "1"))
+        self._pending = True
+        if self._finish():
+            leave_field(self.box)

@@ -1,0 +1,45 @@
+"""A typeset formula as a widget, in the widget's own font size and colour."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bandit_explorer.presentation.view import notation
+from bandit_explorer.render import typeset
+from bandit_explorer.render.painter import Ink, Look
+from bandit_explorer.render.theme import LIGHT
+from bandit_explorer.widgets.guard import guarded
+
+
+@guarded
+class FormulaLabel(QWidget):
+    """Its height is reserved, in ems, so that nothing is typeset until it scrolls into view."""
+
+    def __init__(self, latex: str, size: float = 1.15) -> None:
+        super().__init__()
+        self._latex = latex
+        self._size = size
+        self._notation = "short"
+        self._ems = 3.1 if r"\sum" in latex or r"\frac" in latex else 1.5
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName(latex)
+
+    def set_notation(self, symbols: str) -> None:
+        if symbols != self._notation:
+            self._notation = symbols
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, round(self._ems * self._size * self.fontInfo().pixelSize()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not typeset.is_loaded():
+            return
+        worked = typeset.Worked(notation.written(self._latex, self._notation))
+        shape = worked.set
+        wanted = self._size * self.fontInfo().pixelSize()
+        pixels = min(wanted, self.width() / shape.width(1), self.height() / shape.height(1))
+        axis = (self.height() - shape.height(pixels)) / 2 + shape.axis_depth(pixels)
+        colour = self.palette().color(self.foregroundRole()).name()
+        with QPainter(self) as painter:
+            worked.draw(Ink(painter, Look(LIGHT, pixels)), 0, axis, pixels, colour)

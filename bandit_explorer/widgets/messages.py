@@ -1,0 +1,109 @@
+"""Dialogs that report a failure or ask a question. Their text is never read as markup."""
+
+import platform
+import sys
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QObject, Qt, Signal, qVersion
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
+
+from bandit_explorer._version import __version__
+from bandit_explorer.base.errors import BanditError
+
+Button = QMessageBox.StandardButton
+
+
+def ask(
+    parent: QWidget | None,
+    text: str,
+    detail: str,
+    buttons: Button = Button.Ok,
+    labels: Mapping[Button, str] | None = None,
+) -> Button:
+    box = _box(parent, text, detail, buttons)
+    for button, label in (labels or {}).items():
+        box.button(button).setText(label)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def dismiss(dialog: QDialog) -> None:
+    """After `exec`. If another closed with it, a window manager may leave no window active."""
+    if parent := dialog.parentWidget():
+        parent.activateWindow()
+    dialog.deleteLater()
+
+
+def complain(parent: QWidget | None, text: str, error: BanditError) -> None:
+    ask(parent, text, str(error))
+
+
+def choose_file(
+    parent: QWidget, title: str, start: Path, kind: str, *, saving: bool
+) -> Path | None:
+    """`kind` is a filter such as "Scenarios (*.toml)"; its suffix is added if none is typed."""
+    dialog = QFileDialog(parent, title, str(start if start.is_dir() else start.parent), kind)
+    if saving:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(start.suffix)
+        dialog.selectFile(start.name)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    accepted = dialog.exec() == QDialog.DialogCode.Accepted
+    dialog.deleteLater()
+    return Path(dialog.selectedFiles()[0]) if accepted else None
+
+
+def _box(parent: QWidget | None, text: str, detail: str, buttons: Button) -> QMessageBox:
+    # Informative text ignores the text format on some platforms, so both go in the main text.
+    box = QMessageBox(QMessageBox.Icon.Warning, "Bandit Explorer", "", buttons, parent)
+    if buttons == Button.Discard | Button.Cancel:
+        box.setDefaultButton(Button.Cancel)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{text}\n\n{detail}")
+    return box
+
+
+class ErrorReporter(QObject):
+    """While entered, an unexpected error becomes a dialog, once, and the app goes on."""
+
+    _raised = Signal(str)
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._seen: set[tuple[object, ...]] = set()
+        # Queued, because the error may come from inside a paint event.
+        self._raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
+
+    def __enter__(self) -> None:
+        self._previous_hook, sys.excepthook = sys.excepthook, self._hook
+
+    def __exit__(self, *_: object) -> None:
+        sys.excepthook = self._previous_hook
+
+    def _hook(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        place = (kind, *((f.filename, f.lineno) for f in traceback.extract_tb(trace)[-1:]))
+        if place not in self._seen:
+            self._seen.add(place)
+            self._raised.emit("".join(traceback.format_exception(kind, error, trace)))
+
+    def _show(self, details: str) -> None:
+        advice = "Your work is intact, and you can go on. The details will help a bug report."
+        box = _box(self._window, "Something went wrong.", advice, Button.Ok)
+        details = (
+            f"Bandit Explorer {__version__}, {platform.platform()}, Qt {qVersion()}\n{details}"
+        )
+        box.setDetailedText(details)
+        copy = box.addButton("&Copy the details", QMessageBox.ButtonRole.ActionRole)
+        copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+        box.setDefaultButton(Button.Ok)
+        box.setEscapeButton(Button.Ok)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()

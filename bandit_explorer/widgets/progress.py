@@ -1,0 +1,54 @@
+"""Keeping the window alive, and offering to cancel, while its own thread writes a file."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.widgets import messages
+
+_STEPS = 1000
+_PATIENCE_S, _BREATH_S = 0.3, 0.02
+
+
+class _Cancelled(Exception):
+    pass
+
+
+def save_with_progress(parent: QWidget, text: str, write: Callable[[Progress], None]) -> bool:
+    """Whether it was done; if not, the lecturer knows why. Quick work shows no dialog."""
+    dialog = QProgressDialog(text, "Cancel", 0, _STEPS, parent)
+    dialog.setWindowTitle("Bandit Explorer")
+    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    dialog.setMinimumWidth(24 * dialog.fontMetrics().height())
+    due, shown = time.monotonic() + _PATIENCE_S, False
+
+    def advance(share: float) -> None:
+        nonlocal due, shown
+        if time.monotonic() < due:
+            return
+        if not shown:
+            shown = True
+            dialog.show()
+        dialog.setValue(min(round(share * _STEPS), _STEPS - 1))
+        QApplication.processEvents()
+        if dialog.wasCanceled() or not dialog.isVisible():
+            raise _Cancelled
+        due = time.monotonic() + _BREATH_S
+
+    try:
+        try:
+            write(advance)
+        finally:
+            dialog.reset()
+            dialog.deleteLater()
+    except _Cancelled:
+        return False
+    except (BanditError, MemoryError) as error:
+        why = str(error) if isinstance(error, BanditError) else "There is not enough memory."
+        messages.ask(parent, "Nothing was saved.", why)
+        return False
+    return True

@@ -1,0 +1,109 @@
+"""The whole run as a strip, coloured by the arm pulled. Press or drag on it to move the cursor."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, qGray
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.render.painter import Ink, Look
+from bandit_explorer.render.theme import LIGHT, Theme
+from bandit_explorer.simulation.trace import Trace
+from bandit_explorer.widgets.guard import guarded
+
+_MARGIN, _SEAM = 8, 2
+
+
+def strip(trace: Trace, names: Sequence[str], theme: Theme, width: int, height: int) -> QImage:
+    """Where a pixel's column spans several rounds, the arms share its height by their pulls.
+
+    A stretch that one arm leads is named if there is room, so that colour is not all there is.
+    """
+    edges = np.arange(width + 1) * trace.setting.horizon // width
+    counts = trace.pulls_after(np.maximum(edges[1:], edges[:-1] + 1)) - trace.pulls_after(
+        edges[:-1]
+    )
+    ends = (counts.cumsum(axis=1) / counts.sum(axis=1, keepdims=True) * height).round().astype(int)
+    colours = np.array([QColor(theme.arm(k)).rgb() for k in range(counts.shape[1])], np.uint32)
+    columns = np.repeat(np.tile(colours, width), np.diff(ends, prepend=0).ravel())
+    pixels = columns.reshape(width, height).T.tobytes()
+    image, left = QImage(pixels, width, height, QImage.Format.Format_RGB32).copy(), 0
+    with QPainter(image) as painter:
+        ink = Ink(painter, Look(theme, 0.75 * height))
+        for arm, stretch in groupby(counts.argmax(axis=1).tolist() if ink.em >= 10 else ()):
+            room = len(list(stretch))
+            if fits := [
+                n for n in (names[arm], str(arm + 1)) if ink.width(n) + 0.3 * ink.em < room
+            ]:
+                shade = "#000000" if qGray(int(colours[arm])) > 115 else "#ffffff"
+                ink.text(left + 0.2 * ink.em, height / 2, fits[0], shade)
+            left += room
+    return image
+
+
+@guarded
+class Timeline(QWidget):
+    scrubbed = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._picture: Picture | None = None
+        self._theme = LIGHT
+        self._key: object = None
+        self._strips: list[QImage] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName("Timeline")
+        self.setToolTip("The arm pulled in each round. Click or drag to move through the run.")
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, round(1.9 * self.fontMetrics().height()))
+
+    def display(self, picture: Picture) -> None:
+        self._picture = picture
+        self.update()
+
+    def set_theme(self, theme: Theme) -> None:
+        self._theme = theme
+        self.update()
+
+    @property
+    def track(self) -> QRectF:
+        return QRectF(_MARGIN, 5, max(self.width() - 2 * _MARGIN, 1), max(self.height() - 10, 1))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (picture := self._picture) is None:
+            return
+        track, theme, ratio = self.track, self._theme, self.devicePixelRatioF()
+        traces = [each.trace for each in picture.pair]
+        height = (track.height() + _SEAM) / len(traces) - _SEAM
+        size = round(track.width() * ratio), round(height * ratio)
+        names = picture.scenario.arm_labels
+        if (key := (traces, names, theme, size)) != self._key:
+            self._key, self._strips = key, [strip(trace, names, theme, *size) for trace in traces]
+        share = track.width() / picture.scenario.horizon
+        x = track.left() + (picture.cursor.round - 0.5) * share
+        future = track.adjusted(picture.cursor.completed * share, 0, 0, 0)
+        # The rounds to come can give the best arm or the next choice away.
+        veil = QColor(theme.rule if picture.hides_future else theme.panel)
+        veil.setAlphaF(1.0 if picture.hides_future else 0.68)
+        with QPainter(self) as painter:
+            for row, image in enumerate(self._strips):
+                top = track.top() + row * (height + _SEAM)
+                painter.drawImage(QRectF(track.left(), top, track.width(), height), image)
+            painter.fillRect(future, veil)
+            ink = Ink(painter, Look(theme, 16))
+            ink.block(x - 4, 0, 8, self.height(), theme.panel)
+            ink.block(x - 2, 0, 4, self.height(), theme.ink)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._picture and event.buttons() & Qt.MouseButton.LeftButton:
+            horizon, track = self._picture.scenario.horizon, self.track
+            share = (event.position().x() - track.left()) / track.width()
+            self.scrubbed.emit(min(max(int(share * horizon) + 1, 1), horizon))

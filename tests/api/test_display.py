@@ -1,0 +1,109 @@
+"""Where Qt would abort, the user gets one line. Each case needs a process of its own."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bandit_explorer.api.display import missing_library
+
+linux_only = pytest.mark.skipif(
+    sys.platform != "linux", reason="other systems always have a screen"
+)
+
+OPEN_WINDOW = "from bandit_explorer.cli import main; raise SystemExit(main([]))"
+NOT_FOUND = "{}: cannot open shared object file: No such file or directory"
+
+
+def python(script, **variables):
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    env = {key: value for key, value in os.environ.items() if key not in screens} | variables
+    command = [sys.executable, "-c", script]
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+
+
+def refusal(prelude="", **variables):
+    result = python(f"{prelude}\n{OPEN_WINDOW}", **variables)
+    assert (result.returncode, result.stdout) == (2, ""), result.stderr
+    (line,) = result.stderr.splitlines()
+    return line
+
+
+@pytest.fixture
+def dead(tmp_path):
+    """Displays on which nothing listens. Neither name leads to a socket."""
+    return {"DISPLAY": "dead", "WAYLAND_DISPLAY": str(tmp_path / "dead")}
+
+
+@linux_only
+@pytest.mark.parametrize("variables", [{}, {"QT_QPA_PLATFORM": "xcb"}])
+def test_no_display(variables):
+    assert "there is no display" in refusal(**variables)
+
+
+@linux_only
+def test_a_dead_display(dead):
+    assert "the display dead cannot be opened" in refusal(DISPLAY=dead["DISPLAY"])
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("variable", "plugin", "library", "package"),
+    [
+        ("DISPLAY", "libqxcb", "libxcb-icccm.so.4", "libxcb-icccm4"),
+        ("WAYLAND_DISPLAY", "libqwayland", "libwayland-cursor.so.0", "libwayland-cursor0"),
+    ],
+)
+def test_a_library_that_the_screens_plugin_lacks(
+    dead, tmp_path, variable, plugin, library, package
+):
+    prelude = f"""
+import ctypes
+from bandit_explorer.api import display
+
+def load(path):
+    if {plugin!r} in path:
+        raise OSError({NOT_FOUND.format(library)!r})
+
+ctypes.CDLL = load
+"""
+    line = refusal(prelude, XDG_RUNTIME_DIR=str(tmp_path), **{variable: dead[variable]})
+    assert line.endswith(f"apt-get install {package}")
+
+
+def test_a_library_that_qt_itself_lacks(tmp_path):
+    (tmp_path / "PySide6.py").write_text(f"raise ImportError({NOT_FOUND.format('libEGL.so.1')!r})")
+    assert refusal(PYTHONPATH=str(tmp_path)).endswith("apt-get install libegl1")
+
+
+@linux_only
+def test_drawing_needs_no_screen(dead):
+    script = "from bandit_explorer.api.display import application as f; a = f(needs_screen=False)"
+    result = python(f"{script}; print(a.platformName())", DISPLAY=dead["DISPLAY"])
+    assert (result.returncode, result.stdout, result.stderr) == (0, "offscreen\n", "")
+
+
+@pytest.mark.parametrize(
+    ("library", "package"),
+    [
+        ("libGL.so.1", "libgl1"),
+        ("libX11.so.6", "libx11-6"),
+        ("libX11-xcb.so.1", "libx11-xcb1"),
+        ("libdbus-1.so.3", "libdbus-1-3"),
+        ("libfontconfig.so.1", "libfontconfig1"),
+        ("libglib-2.0.so.0", "libglib2.0-0"),
+        ("libgthread-2.0.so.0", "libglib2.0-0"),
+        ("libxcb-cursor.so.0", "libxcb-cursor0"),
+        ("libxcb-render-util.so.0", "libxcb-render-util0"),
+        ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
+    ],
+)
+def test_a_library_is_named_with_its_package(library, package):
+    message = missing_library(OSError(NOT_FOUND.format(library)))
+    assert library in message
+    assert message.endswith(f"apt-get install {package}")
+
+
+def test_any_other_loading_error_is_passed_on():
+    assert "undefined symbol: x" in missing_library(ImportError("undefined symbol: x"))

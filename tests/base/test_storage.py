@@ -1,0 +1,87 @@
+"""A write either happens whole or harms nothing."""
+
+import errno
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+from bandit_explorer import BanditError
+from bandit_explorer.base.storage import write_atomically
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "lecture.toml"
+    path.write_bytes(b"old")
+    return path
+
+
+def folder_of(file):
+    return {path.name: path.read_bytes() for path in file.parent.iterdir()}
+
+
+def failing(code):
+    def fail(*arguments, **options):
+        raise OSError(code, os.strerror(code))
+
+    return fail
+
+
+def test_a_file_is_replaced_and_nothing_else_is_left(file):
+    write_atomically(file, b"new")
+    assert folder_of(file) == {file.name: b"new"}
+
+
+@posix_only
+def test_a_link_and_the_permissions_are_kept(file):
+    file.chmod(0o640)
+    link = file.with_name("link.toml")
+    link.symlink_to(file)
+    write_atomically(link, b"new")
+    assert link.is_symlink()
+    assert (file.read_bytes(), stat.S_IMODE(file.stat().st_mode)) == (b"new", 0o640)
+
+
+def test_a_write_that_stops_halfway_keeps_the_old_file(file):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(BanditError, match="cannot be written"):
+            write_atomically(file, bytes(2000))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert folder_of(file) == {file.name: b"old"}
+
+
+# Root may write anywhere, so the system's refusals are staged.
+@pytest.mark.parametrize(
+    ("owner", "step", "code"),
+    [(Path, "open", errno.EROFS), (os, "fsync", errno.ENOSPC), (Path, "replace", errno.EACCES)],
+    ids=["read-only folder", "full disk", "locked file"],
+)
+def test_a_refusal_at_any_step_keeps_the_old_file(file, monkeypatch, owner, step, code):
+    with monkeypatch.context() as patch:
+        patch.setattr(owner, step, failing(code))
+        with pytest.raises(BanditError, match=os.strerror(code)) as refusal:
+            write_atomically(file, b"new")
+    assert refusal.value.file == str(file)
+    assert folder_of(file) == {file.name: b"old"}
+
+
+def test_a_read_only_file_is_not_replaced(file, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: False)
+    with pytest.raises(BanditError, match="is read-only"):
+        write_atomically(file, b"new")
+    assert folder_of(file) == {file.name: b"old"}
+
+
+def test_a_place_that_can_hold_no_file(tmp_path):
+    with pytest.raises(BanditError, match="its folder does not exist"):
+        write_atomically(tmp_path / "gone" / "lecture.toml", b"new")
+    with pytest.raises(BanditError, match="not an ordinary file"):
+        write_atomically(tmp_path, b"new")

@@ -1,0 +1,104 @@
+import re
+from math import inf, nan
+
+import pytest
+
+from bandit_explorer import BanditError
+from bandit_explorer.base.typed_numbers import as_typed, brief, fixed, parse_means, parse_number
+
+
+@pytest.mark.parametrize(
+    "text", ["0.8", "0,8", " .8 ", "+0.8", "80%", "80 %", "4/5", "8E-1", "0,800", "０．８"]
+)
+def test_spellings_of_a_fraction(text):
+    assert parse_number(text) == 0.8
+
+
+@pytest.mark.parametrize(
+    "text", ["10000", "1e4", "10^4", "10⁴", "10,000", "10.000", "10 000", "10\u202f000", "10'000"]
+)
+def test_spellings_of_a_whole_number(text):
+    assert parse_number(text, whole=True) == 10_000
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("−0,5", -0.5), ("10⁻³", 0.001), ("-2^2", -4), ("9223372036854775807", 2**63 - 1)],
+)
+def test_signs_and_long_integers_are_kept(text, value):
+    assert parse_number(text) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (" ", "needs a number"),
+        ("nan", "not a number"),
+        ("1.2.3", "not a number"),
+        ("1/0", "not a finite number"),
+        ("10^999", "not a finite number"),
+        ("1,250", "type 1250 or 1.250"),
+    ],
+)
+def test_a_bad_number_is_refused(text, message):
+    with pytest.raises(BanditError, match=re.escape(message)):
+        parse_number(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.1\n0.8\n0.4",
+        "0,1\r\n0,8\r\n\r\n0,4\r\n",
+        "0,1\t0,8\t0,4\r\n",
+        "0.1,0.8,0.4",
+        "0.100,0.800,0.400",
+        "0,1; 0,8; 0,4",
+        "0,1, 0,8, 0,4",
+        "[0.1, 0.8, 0.4]",
+        "[0.1 0.8\n 0.4]",
+        "0.1, 0.8,\n0.4",
+        "10 %\n80 %\n40 %",
+        "1 / 10\n4 / 5\n2/5",
+    ],
+)
+def test_pasted_means_give_one_arm_each(text):
+    assert parse_means(text) == [("", 0.1), ("", 0.8), ("", 0.4)]
+
+
+def test_names_beside_means_are_kept():
+    assert parse_means("Left coin\t0,1\n红\t-2\n") == [("Left coin", 0.1), ("红", -2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0.1\nabc", "value 2: 'abc' is not a number"),
+        ("1\t0.5\n2\t0.7", "several columns"),
+        ("1,0.5\n2,0.7", "several columns"),
+        ("1;0,5\n2;0,7", "several columns"),
+        ("1 000\n2 000", "several columns"),
+        ("1,250.5\n900.0", "thousands separators"),
+        ("900,0\t1.250,5", "thousands separators"),
+        ("1\xa0250,5\t900", "thousands separators"),
+    ],
+)
+def test_a_paste_that_could_be_misread_is_refused(text, message):
+    with pytest.raises(BanditError, match=message):
+        parse_means(text)
+
+
+def test_parameters_are_shown_in_their_shortest_form():
+    values = [1000, 1000.0, 0.1 + 0.2, 1e-6, 0.0]
+    assert [as_typed(value) for value in values] == ["1000", "1000", "0.3", "1e-6", "0"]
+
+
+def test_measurements_keep_their_decimals():
+    values = [0.5, -1.237, -0.001, inf, -inf, nan]
+    assert [fixed(value, 2) for value in values] == ["0.50", "−1.24", "0.00", "∞", "−∞", "–"]
+
+
+def test_labels_have_about_three_digits():
+    values = [0.7, 18.44, 99.99, -12345.2, 2.5e9, 1e10, -0.0, 1.234e-7, inf]
+    expected = ["0.7", "18.4", "100", "−12,345", "2.5e9", "1e10", "0", "1.23e-7", "∞"]
+    assert [brief(value) for value in values] == expected

@@ -1,0 +1,141 @@
+"""Many runs against values found independently: by other simulations, or exactly."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+import bandit_explorer as be
+from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.policy_base.arm_statistics import Evidence
+from bandit_explorer.simulation.batch_engine import Lockstep
+from tests.support.samples import DATA, alone, coins, gaussians, label, one_armed, trace_of
+
+CLOSE_COINS = coins(0.9, 0.8)
+
+
+def agrees(value, error=0.0, *, own):
+    """Within four combined standard errors, and 0.005 for regret from very rare runs."""
+    return pytest.approx(value, abs=4 * math.hypot(error, own) + 0.005)
+
+
+def summary_of(policy, arms, horizon, runs):
+    return be.compare(alone(policy, arms, horizon), runs, workers=1)[0]
+
+
+@pytest.mark.parametrize(
+    ("policy", "arms", "horizon", "runs", "mean", "error"),
+    [
+        (be.UcbAnytime(), gaussians(0.1, 0), 1000, 2000, 29.38, 0.14),
+        (be.UcbAnytime(), gaussians(0.5, 0), 1000, 2000, 25.95, 0.13),
+        (be.UcbAnytime(), gaussians(1, 0), 1000, 2000, 17.02, 0.08),
+        (be.UcbHoeffding(), coins(0.9, 0.8, 0.7, 0.6, 0.5), 1000, 1000, 52.7, 0.13),
+        (be.Ucb1(), CLOSE_COINS, 10**4, 400, 87.8, 0.4),
+        (be.UcbAnytime(sigma=0.5), CLOSE_COINS, 10**4, 400, 41.9, 0.3),
+        (be.Moss(0.5), CLOSE_COINS, 10**4, 400, 30.2, 0.2),
+        (be.KlUcb(), CLOSE_COINS, 10**4, 300, 21.5, 0.4),
+        (be.Imed(), CLOSE_COINS, 10**4, 400, 10.5, 0.2),
+        (be.Thompson(), CLOSE_COINS, 10**4, 300, 9.8, 0.2),
+    ],
+    ids=lambda value: label(value) if hasattr(value, "kind") else None,
+)
+def test_mean_regret(policy, arms, horizon, runs, mean, error):
+    summary = summary_of(policy, arms, horizon, runs)
+    assert summary.regret_mean == agrees(mean, error, own=summary.regret_se)
+
+
+def test_explore_then_commit_has_its_exact_regret():
+    def exact(n, gap=0.5, horizon=1000):
+        return n * gap + (horizon - 2 * n) * gap * NormalDist().cdf(-gap * math.sqrt(n / 2))
+
+    assert f"{exact(25):.2f}" == "30.81"
+    for n in (5, 25, 100):
+        summary = summary_of(be.ExploreThenCommit(n), gaussians(0.5, 0), 1000, 3000)
+        # From the exact chance of a wrong commitment, which may be too rare for these runs to show.
+        wrong = NormalDist().cdf(-0.5 * math.sqrt(n / 2))
+        error = (1000 - 2 * n) * 0.5 * math.sqrt(wrong * (1 - wrong) / 3000)
+        assert summary.regret_mean == agrees(exact(n), own=error)
+
+
+def test_explore_then_commit_tries_each_of_two_arms_82_times_in_1000_rounds():
+    assert trace_of(be.ExploreThenCommit(), coins(0, 1)).arms.tolist() == [1, 2] * 82 + [2] * 836
+
+
+def test_exercise_8_4():
+    chances, *columns = np.loadtxt(DATA / "exercise-8-4.csv", delimiter=",", skiprows=1).T
+    scenario = be.load(DATA / "exercise-8-4.toml")
+    result = be.sweep(scenario, "arms.1.p", chances.tolist(), 1500, workers=1)
+    found = zip(result.regret_mean.T, result.regret_se.T, columns, strict=True)
+    for means, errors, exact in found:
+        assert list(means) == [agrees(x, own=se) for x, se in zip(exact, errors, strict=True)]
+    assert chances[result.regret_mean.argmax(axis=0)].tolist() == [0.6, 0.4]
+
+
+def test_exercise_8_5():
+    arms = [be.Gaussian(1, 1), be.Gaussian(0.5, 0), be.Gaussian(0.5, 0.5), be.Gaussian(0.5, 2)]
+    summary = summary_of(be.UcbKnownVariance(), arms, 10**4, 500)
+    assert summary.regret_mean == agrees(185.6, 2.2, own=summary.regret_se)
+    assert 1 <= summary.mean_pulls[1] < 1.5
+
+
+def played(policy, arms, horizon, runs):
+    together = Lockstep(policy, [Setting(tuple(arms), horizon)], 0, range(1, runs + 1))
+    together.play(horizon)
+    return together.pulls[:, 0], together.totals[:, 0] / together.pulls[:, 0]
+
+
+def test_follow_the_leader_underestimates_a_fair_coin():
+    _, estimates = played(be.FollowTheLeader(), coins(0.5, 0.5), 1000, 4000)
+    assert estimates.mean() == agrees(0.300, 0.002, own=estimates.std() / math.sqrt(4000))
+
+
+def misses(policy, setting, pulls, wins):
+    """Whether the policy turns to arm 2, for each number of wins in so many pulls of arm 1."""
+    counts, totals = np.zeros((2, len(wins), 2))
+    counts[:, 0], totals[:, 0] = pulls, wins
+    return policy.scores(Evidence(counts, totals, np.array([[pulls + 1.0]]), setting))[:, 1] == 1
+
+
+def as_printed(share, printed):
+    return f"{100 * share:.{len(printed.partition('.')[2])}f}"
+
+
+@pytest.mark.parametrize(("horizon", "percent"), [(1000, "0.72"), (10**4, "0.67")])
+def test_the_naive_interval_holds_at_a_fixed_sample_size(horizon, percent):
+    wins, setting = np.arange(horizon + 1), Setting(tuple(coins(0.5, 0.5)), horizon)
+    missed = wins[misses(be.Peeker(), setting, horizon, wins)]
+    assert as_printed(binom.pmf(missed, horizon, 0.5).sum(), percent) == percent
+
+
+@pytest.mark.parametrize(
+    ("policy", "horizon", "percent"),
+    [
+        (be.Peeker(), 1000, "10.3"),
+        (be.Peeker(), 10**4, "15.2"),
+        (be.Peeker(0.1), 10**4, "29.0"),
+        (be.Peeker(union="round"), 1000, "0.14"),
+        (be.Peeker(union="round"), 10**4, "0.15"),
+        (be.Peeker(union="all"), 1000, "0.005"),
+        (be.Peeker(union="all"), 10**4, "0.001"),
+    ],
+)
+def test_the_peekers_exact_miss_rate(policy, horizon, percent):
+    """The chance of each number of wins is carried forward until the policy stops at it."""
+    setting, chances, fewest = Setting(tuple(coins(0.5, 0.5)), horizon), np.ones(1), 0
+    for pulls in range(1, horizon + 1):
+        chances = np.convolve(chances, [0.5, 0.5])
+        stops = misses(policy, setting, pulls, fewest + np.arange(len(chances)))
+        chances, fewest = chances[~stops], fewest + int(stops.argmin())
+    assert as_printed(1 - chances.sum(), percent) == percent
+
+
+def test_the_peekers_runs_end_with_a_miss_that_often():
+    pulls, estimates = played(be.Peeker(), coins(0.5, 0.5), 1000, 6000)
+    share = np.mean(np.abs(estimates - 0.5) > np.sqrt(np.log(2 / 0.05) / (2 * pulls)))
+    assert share == agrees(0.103, own=math.sqrt(0.103 * 0.897 / 6000))
+
+
+def test_the_modified_rule_loses_22_to_an_arm_that_always_loses():
+    assert trace_of(be.OneArmedUcb(), one_armed(0)).regret[-1] == 22

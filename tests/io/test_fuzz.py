@@ -1,0 +1,175 @@
+"""Whatever is in a file, only the app's own error comes out. FUZZ=20 tries twenty times as much."""
+
+import copy
+import json
+import os
+import tomllib
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+import tomli_w
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
+from bandit_explorer import BanditError, Scenario, Sweep, load, save_deck, save_figure
+from bandit_explorer.io import library
+from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.presentation.view.state import CHARTS
+from tests.support.samples import DATA
+
+EFFORT = int(os.environ.get("FUZZ", "1"))
+SCENARIO = replace(
+    load(DATA / "every-arm-kind.toml"), horizon=30, sweep=Sweep(vary="gap", values=[0.1], runs=2)
+)
+KEYS = [
+    *Page.parameters(),
+    *Sweep.parameters(),
+    "scenario",
+    "scenarios",
+    "pages",
+    "arms",
+    "kind",
+    "f",
+]
+KEYS += ["version", "horizon", "delta", "sigma", "sd", "mean", "name", "notation", "sweep"]
+WORDS = [
+    *CHARTS,
+    *POLICY_KINDS,
+    "game",
+    "predict",
+    "log",
+    "log-log",
+    "play to 3",
+    "policy 2",
+    "slides",
+]
+MATHS = st.lists(
+    st.sampled_from([*"${}^_&\\ \n1é红", r"\frac", r"\sqrt", r"\left(", r"\hat", r"\begin{matrix}"])
+)
+LEAVES = (
+    st.sampled_from(WORDS)
+    | st.integers(-1, 40)
+    | st.integers(-(2**63), 2**63 - 1)
+    | st.floats()
+    | st.booleans()
+    | st.dates()
+    | st.text(max_size=8)
+    | MATHS.map(lambda parts: f"${''.join(parts)}$")
+)
+VALUES = (
+    LEAVES
+    | st.lists(LEAVES, max_size=3)
+    | st.dictionaries(st.sampled_from(KEYS), LEAVES, max_size=2)
+)
+CHANGES = st.lists(
+    st.tuples(st.integers(0, 999), st.none() | st.sampled_from(KEYS), st.none() | VALUES),
+    min_size=1,
+    max_size=2,
+)
+WOUNDS = st.lists(
+    st.tuples(st.integers(0, 2500), st.integers(0, 12), st.binary(max_size=6)),
+    min_size=1,
+    max_size=3,
+)
+
+
+def fuzzed(examples):
+    unchecked = list(HealthCheck)
+    return settings(
+        max_examples=examples * EFFORT,
+        derandomize=True,
+        deadline=None,
+        suppress_health_check=unchecked,
+    )
+
+
+@pytest.fixture(scope="module")
+def clean(qapp, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fuzz")
+    for format in ("png", "svg"):
+        save_figure(SCENARIO, folder / f"figure.{format}", size=(100, 100), round=7)
+    library.write(SCENARIO, folder / "scenario.toml")
+    pages = [Page(scenario=SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
+    library.write(Lesson(pages=pages), folder / "lesson.toml")
+    return folder
+
+
+def places(node):
+    for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+        yield node, key
+        if isinstance(child, dict | list):
+            yield from places(child)
+
+
+def changed(path, changes):
+    """Values replaced, added or removed, so that it is still TOML."""
+    document = tomllib.loads(path.read_text(encoding="utf-8"))
+    for number, key, value in changes:
+        node, old = (found := list(places(document)))[number % len(found)]
+        if value is None:
+            del node[old]
+        else:
+            node[key if key and isinstance(node, dict) else old] = copy.deepcopy(value)
+    return tomli_w.dumps(document)
+
+
+def open_and_draw(path):
+    """What is accepted must also work."""
+    with suppress(BanditError):
+        read, scenario = library.read(path), load(path)
+        if scenario.horizon * scenario.runs * (scenario.sweep.runs if scenario.sweep else 1) < 2000:
+            draw = save_deck if isinstance(read, Lesson) else save_figure
+            draw(path, path.with_name("drawn.pdf"))
+        if isinstance(read, Scenario | Lesson):
+            library.write(read, again := path.with_name("again.toml"))
+            assert library.read(again) == read
+
+
+@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", "figure.png", "figure.svg"])
+@fuzzed(100)
+@given(wounds=WOUNDS)
+def test_damaged_bytes(clean, name, wounds):
+    data = bytearray((clean / name).read_bytes())
+    for at, length, patch in wounds:
+        data[at % len(data) : at % len(data) + length] = patch
+    (path := clean / f"damaged {name}").write_bytes(data)
+    open_and_draw(path)
+
+
+@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml"])
+@fuzzed(200)
+@given(changes=CHANGES)
+def test_wrong_values(clean, name, changes):
+    (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
+    open_and_draw(path)
+
+
+@fuzzed(150)
+@given(changes=CHANGES, other=st.none() | st.text(), source=st.sampled_from(["lesson", "scenario"]))
+def test_wrong_metadata(clean, changes, other, source):
+    info = PngInfo()
+    info.add_text(
+        "bandit-explorer", other or json.dumps(changed(clean / f"{source}.toml", changes))
+    )
+    Image.new("1", (1, 1)).save(clean / "wrong.png", pnginfo=info)
+    open_and_draw(clean / "wrong.png")
+
+
+@pytest.mark.parametrize(
+    "entities",
+    [
+        '<!ENTITY a9 SYSTEM "lesson.toml">',
+        '<!ENTITY a0 "ha">' + "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 20}">' for n in range(9)),
+    ],
+)
+def test_an_svgs_entities_neither_read_a_file_nor_fill_the_memory(clean, entities):
+    text = (
+        f'<!DOCTYPE svg [{entities}]><svg><origin xmlns="urn:bandit-explorer">&a9;</origin></svg>'
+    )
+    (clean / "entities.svg").write_text(text)
+    with pytest.raises(BanditError, match="no whole SVG"):
+        load(clean / "entities.svg")

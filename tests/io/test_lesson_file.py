@@ -1,0 +1,191 @@
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+import bandit_explorer as be
+from bandit_explorer.base.cursor import Cursor, Phase, end
+from bandit_explorer.io import library
+from bandit_explorer.lessons.beats import Beat
+from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.presentation.view import shown_bounds
+from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import CHARTS, Options
+from bandit_explorer.theory.bounds import BOUNDS
+from tests.support.samples import DATA, SYMMETRIC, coins, gaussians
+
+SAMPLE = DATA / "lesson.toml"
+TEXT = SAMPLE.read_text(encoding="utf-8")
+COINS = be.Scenario(
+    arms=[be.Bernoulli(0.7, name="Heads"), be.Bernoulli(0.4)],
+    policies=[be.UcbHoeffding(), be.Thompson()],
+    horizon=40,
+    seed=3,
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "mine.toml"
+
+
+def test_format_version_1():
+    lesson = library.read(SAMPLE)
+    first, second, game, tail = (page.scene() for page in lesson.pages)
+    assert (lesson.title, lesson.credit, lesson.notation) == ("Two coins", "A sample", "book")
+    assert lesson.page(1).caption == "The index is $\\hat{\\mu} + \\beta$.\nA second paragraph."
+    options = Options(means_hidden=True, widen_at_first=False, beside=0, arms_alone=True)
+    ranges = {"reward": Span(-0.5, 1.5)}
+    assert first == Scene(COINS, Cursor(3, Phase.COMPARE), options, 1, 7, False, ranges)
+    options = Options(scale="log", realised=True, follow=True, spread=False, guesses={})
+    assert replace(second.options, ticks={}) == options
+    assert drawn(second) == ["slides", "trivial"]
+    assert second.ranges == {"x": (0, 30), "y": (-1, 2)}
+    assert game == Scene(COINS, end(40), Options(means_hidden=True), game=True)
+    assert tail.options == Options(chart="tail", enlarged=True, arm=1, epsilon=0.4)
+    assert (tail.scenario.arms, tail.scenario.runs) == (tuple(gaussians(0, 1)), 50)
+
+
+def test_the_sample_uses_every_key():
+    assert [key for key in Page.parameters() if f"\n{key} = " not in TEXT] == []
+
+
+def test_beats_go_in_order_and_end_with_the_answer():
+    page = library.read(SAMPLE).page(1)
+    scenes = [page.scene(beats) for beats in range(9)]
+    cursors = [(3, 0), (3, 1), (3, 2), (4, 2), (20, 2), (20, 2), (20, 2), (40, 3), (40, 3)]
+    assert [scene.cursor for scene in scenes] == cursors
+    assert [scene.policy for scene in scenes] == [1] * 5 + [0] * 4
+    assert [scene.options.means_hidden for scene in scenes] == [True] * 6 + [False] * 3
+    assert [page.shows_answer(beats) for beats in range(9)] == [False] * 8 + [True]
+    early = replace(page, beats=["reveal answer", "round"])
+    assert (len(early.steps), early.shows_answer(1)) == (2, True)
+
+
+def test_beats_stop_at_each_question_of_a_quiz_and_at_the_horizon():
+    page = library.read(SAMPLE).page(2)
+    assert [page.scene(beats).cursor for beats in range(4)] == [(5, 0), (5, 2), (6, 0), (9, 0)]
+    assert Page(scenario=COINS, round=39, beats=["round"] * 3).scene(3).cursor == end(40)
+
+
+@pytest.mark.parametrize("text", ["play to 1000", " Play  TO 1,000 ", "play to round 1000"])
+def test_a_beat_is_read_as_a_person_writes_it(text):
+    assert str(Beat.read(text)) == "play to 1000"
+
+
+@pytest.mark.parametrize("name", [*library.LESSONS, *library.SCENARIOS, SAMPLE])
+def test_what_is_saved_reads_back_the_same(path, name):
+    library.write(document := library.read(name), path)
+    assert library.read(path) == document
+
+
+def drawn(scene):
+    options = replace(scene.options, means_hidden=False)
+    return [v.bound.id for v in shown_bounds.drawn_bounds(scene.scenario, scene.policy, options)]
+
+
+def some_scene(luck):
+    def flag():
+        return luck.random() < 0.5
+
+    policies, chart = luck.sample(SYMMETRIC, 3), luck.choice(list(CHARTS))
+    arms = luck.choice([coins, gaussians])(*(luck.random() for _ in range(3)))
+    runs = {"run": 1, "comparison": 50}.get(CHARTS[chart].needs, luck.choice([1, 50]))
+    scenario = be.Scenario(arms=arms, policies=policies, horizon=luck.randint(1, 9), runs=runs)
+    (policy, beside), enlarged, asking = luck.sample(range(3), 2), flag(), flag()
+    options = Options(
+        chart=chart,
+        beside=luck.choice([None, beside]),
+        enlarged=enlarged,
+        arms_alone=flag() and not enlarged,
+        arm=luck.choice([None, 0, 2]),
+        epsilon=luck.choice([None, luck.random()]),
+        guesses={} if asking else None,
+        ticks={(policies[policy].kind, b.id): flag() for b in luck.sample(BOUNDS, 4 * flag())},
+        **{k: flag() for k in ("means_hidden", "widen_at_first", "realised", "follow", "spread")},
+    )
+    options = replace(options, **options.rescaled(luck.choice(CHARTS[chart].scales)))
+    phase = Phase.COMPARE if asking else luck.choice(list(Phase))
+    cursor = Cursor(luck.randint(1, scenario.horizon), phase)
+    ranges = {k: Span(-luck.random(), luck.random()) for k in ("reward", "x", "y") if flag()}
+    game = options.means_hidden and not asking and flag()
+    return Scene(scenario, cursor, options, policy, luck.randint(1, 99), game, ranges)
+
+
+def test_any_moment_becomes_a_page_that_opens_on_it_again(path):
+    def seen(scene):
+        options = replace(scene.options, ticks={}, other_scales={})
+        return replace(scene, options=options), scene.options.chart_scale, drawn(scene)
+
+    luck = random.Random(0)
+    scenes = [some_scene(luck) for _ in range(200)]
+    caption = "$\\frac{\\beta}{\\theta}$ '''a''' \"b\"\n[[pages]]\n红"
+    library.write(Lesson(pages=[Page.of(scene, caption=caption) for scene in scenes]), path)
+    for scene, page in zip(scenes, library.read(path).pages, strict=True):
+        assert (seen(page.scene()), page.caption) == (seen(scene), caption)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + TEXT,
+        TEXT.replace("\n", "\r\n"),
+        re.sub(r"(?m)^\w+ =|^\[.*", lambda key: key[0].upper(), TEXT),
+        re.sub(r'"(coins|arms|compare|book|log|slides|game|round)"', lambda m: m[0].title(), TEXT),
+    ],
+    ids=["byte order mark", "Windows line ends", "capital keys", "capital values"],
+)
+def test_a_file_as_other_editors_save_it(path, text):
+    path.write_bytes(text.encode())
+    assert library.read(path) == library.read(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("version = 1", "version = 2", "version: .*newer release"),
+        ("version = 1", "", "version: is missing"),
+        ("credit =", "credits =", "unknown key 'credits'; did you mean 'credit'"),
+        ('"book"', '"books"', "notation: .*did you mean 'book'"),
+        ("question =", "qestion =", "pages.1: unknown key 'qestion'; did you mean 'question'"),
+        ('"tail"', '"tails"', "pages.4.view: .*did you mean 'tail'"),
+        ('"arms"', '"histogram"', "pages.1.view: needs many runs"),
+        ('"play to 9"', '"ply to 9"', "pages.2.beats: 'ply to 9' is no beat; .*'play to N'"),
+        ('"play to 9"', '"play to 41"', "pages.2.beats: .*from 1 to 40"),
+        ('"play to 9"', "9", "pages.2.beats: 9 is no beat"),
+        ('"policy 1"', '"policy 3"', "pages.1.beats: .*from 1 to 2"),
+        ('["round", "phase", "play to 9"]', '"round"', "pages.2.beats: must be a list"),
+        ('"play to 9"', '"round",' * 199, "pages.2.beats: must be at most 200, not 201"),
+        ('scenario = "coins"', 'scenario = "coin"', "pages.1.scenario: .*did you mean 'coins'"),
+        ('scenario = "coins"', "", "pages.1.scenario: is missing"),
+        ("round = 3", "round = 41", "pages.1.round: .*from 1 to 40, not 41"),
+        ("round = 3", "round = 0", "pages.1.round: must be a whole number"),
+        ("policy = 2", "policy = 3", "pages.1.policy: .*from 1 to 2"),
+        ("beside = 1", "beside = 2", "pages.1.beside: must be another policy"),
+        ("arm = 2", "arm = 3", "pages.4.arm: .*from 1 to 2"),
+        ("epsilon = 0.4", "epsilon = nan", "pages.4.epsilon: must be .*, not nan"),
+        ("follow = true", 'follow = "yes"', "pages.2.follow: must be true or false"),
+        ("arm = 2", 'scale = "log-t"', "pages.4.scale: must be one of auto, log, linear"),
+        ('"slides"', '"slide"', "pages.2.bounds: .*did you mean 'slides'"),
+        ("[0, 30]", "[30, 0]", "pages.2.x_range: must be two numbers, the lower first"),
+        ("[-1, 2]", "[1, 1000]", "pages.2.y_range: is in powers of ten"),
+        ('question = "Which is better?"', "", "pages.1.answer: needs a question"),
+        ('"Heads."', r'"$\mu$"', "is not valid TOML: .*line 14.*'single quotes'"),
+        ('"Heads."', r'"$\frac{1}{2}$"', "pages.1.answer: has lost a backslash"),
+        ('"Heads."', r'"$\theta$"', "pages.1.answer: has lost a backslash"),
+        ('"Heads."', r'"$$\theta$$"', "pages.1.answer: has lost a backslash"),
+        ("Heads.", "x" * 801, "pages.1.answer: must be at most 800 characters"),
+        ("mean = 0.7", "mean = 7", "scenarios.coins.arms.1.mean: must be from 0 to 1"),
+        ("horizon = 10", "horizon = 0", "pages.4.scenario.horizon: must be"),
+        ("[[pages]]", "[[pages]]\n" * 498, "pages: a lesson needs 1 to 500 pages, not 501"),
+        ("# Every", "#" * 5 * 2**20, "is larger than the limit of 5 MB"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_bad_file_gives_one_line_that_names_the_file_and_the_field(path, old, new, message):
+    path.write_text(TEXT.replace(old, new, 1), encoding="utf-8")
+    with pytest.raises(be.BanditError, match=f"^{re.escape(str(path))}: {message}") as caught:
+        library.read(path)
+    assert "\n" not in str(caught.value)

@@ -1,0 +1,191 @@
+"""Every policy from its definition, on the tape of `plain`. Nothing here calls the engine."""
+
+from functools import cache
+from itertools import count
+from math import exp, inf, log, sqrt
+from statistics import NormalDist
+
+from scipy.special import betaincinv
+
+from tests.oracles import plain
+
+PLAIN_UCB = ("ucb-hoeffding", "ucb-anytime", "ucb-delta", "ucb1")
+DEFAULT_F = plain.EXPLORATION["1 + t*log(t)^2"]
+
+
+def kl(p, q):
+    return sum((x * log(x / y) if y else inf) for x, y in ((p, q), (1 - p, 1 - q)) if x)
+
+
+@cache
+def kl_end(mean, level, towards=1.0):
+    """By bisection, the q furthest from the mean, towards 0 or 1, with kl(mean, q) <= level."""
+    near, far = mean, towards
+    for _ in range(45 if level else 0):
+        q = (near + far) / 2
+        near, far = (q, far) if kl(mean, q) <= level else (near, q)
+    return near
+
+
+def draw(seed, run, arm, round, number=0):
+    """A policy's own numbers: an arm (from 1) has a lane, and a round every 2^32nd cell of it."""
+    return plain.uniform(seed, run, plain.POLICY, arm, round + (number << 32))
+
+
+def cheng_beta(a, b, draws):
+    """Cheng's (1978) algorithm BA. Attempt j reads draws 2j and 2j + 1."""
+    alpha = a + b
+    beta = 1 / min(a, b) if min(a, b) <= 1 else sqrt((alpha - 2) / (2 * a * b - alpha))
+    attempts = count()
+    while True:
+        attempt = next(attempts)
+        first, second = draws(2 * attempt), draws(2 * attempt + 1)
+        v = beta * log(first / (1 - first))
+        w = a * exp(v)
+        if alpha * log(alpha / (b + w)) + (a + 1 / beta) * v - log(4) >= log(first**2 * second):
+            return w / (b + w)
+
+
+def mean_of(arm):
+    return arm.low + arm.p * (arm.high - arm.low) if arm.kind == "two-point" else arm.mean
+
+
+def sd_of(arm):
+    if arm.kind == "gaussian":
+        return arm.sd
+    if arm.kind == "two-point":
+        return (arm.high - arm.low) * sqrt(arm.p * (1 - arm.p))
+    return sqrt(arm.mean * (1 - arm.mean) / (arm.concentration + 1 if arm.kind == "beta" else 1))
+
+
+def gaussian_scale(arms):
+    """None if every reward is in [0, 1]; else the σ of the Gaussian divergence."""
+    ends = [
+        (arm.low, arm.high)
+        if arm.kind == "two-point"
+        else ((-inf, inf) if arm.sd else (arm.mean,) * 2)
+        if arm.kind == "gaussian"
+        else (0, 1)
+        for arm in arms
+    ]
+    if all(low >= 0 and high <= 1 for low, high in ends):
+        return None
+    pairs = zip(arms, ends, strict=True)
+    return max(arm.sd if arm.kind == "gaussian" else (high - low) / 2 for arm, (low, high) in pairs)
+
+
+def log_plus(x):
+    return max(log(x), 0)
+
+
+class Player:
+    """After `play`, `arms` (from 1) has each round's choice, and `indices` its indices, if any."""
+
+    def __init__(self, scenario, policy, run=1):
+        self.scenario, self.policy, self.run = scenario, policy, run
+        self.K, self.T = len(scenario.arms), scenario.horizon
+        self.pulls, self.totals = [0] * self.K, [0.0] * self.K
+        self.coins = all(arm.kind == "bernoulli" for arm in scenario.arms)
+        self.sigma = gaussian_scale(scenario.arms)
+        self.queue, self.committed = [], None
+        self.arms, self.indices = [], {}
+
+    def play(self):
+        for t in range(1, self.T + 1):
+            k = self.choose(t)
+            self.pulls[k] += 1
+            cell = plain.uniform(self.scenario.seed, self.run, plain.REWARDS, k + 1, self.pulls[k])
+            self.totals[k] += plain.reward(self.scenario.arms[k], cell)
+            self.arms.append(k + 1)
+        return self
+
+    def draw(self, k, t, number=0):
+        return draw(self.scenario.seed, self.run, k + 1, t, number)
+
+    def estimate(self, k):
+        return self.totals[k] / self.pulls[k]
+
+    def highest(self, values, t):
+        top = max(values)
+        tied = [k for k, value in enumerate(values) if value == top]
+        return tied[int(plain.uniform(self.scenario.seed, self.run, plain.TIES, 0, t) * len(tied))]
+
+    def choose(self, t):
+        kind, K = self.policy.kind, self.K
+        if kind == "uniform":
+            return int(self.draw(0, t, 1) * K)
+        if kind in ("greedy", "etc"):
+            return self.commit(t)
+        if kind == "peeker":
+            return self.peek(t)
+        if kind == "one-armed-ucb":
+            bonus = sqrt(2 * log(DEFAULT_F(t)) / max(self.pulls[0], 1))
+            return 0 if t == 1 or self.estimate(0) + bonus >= self.scenario.arms[1].mean else 1
+        if t <= K and not (kind in ("thompson", "bayes-ucb") and self.coins):
+            return t - 1
+        indices = self.indices[t] = [self.index(k, t) for k in range(K)]
+        if kind == "epsilon-greedy":
+            epsilon = self.policy.epsilon
+            if self.draw(0, t) < (
+                min(1, (K * log(t) / t) ** (1 / 3)) if epsilon is None else epsilon
+            ):
+                return int(self.draw(0, t, 1) * K)
+        if kind == "dmed":
+            self.queue = self.queue or [k for k in range(K) if indices[k] <= log(t)]
+            return self.queue.pop(0)
+        if kind == "imed":  # unlike counts can tie: 3 kl(1/3, 2/3) + ln 3 = ln 6
+            return self.highest([-round(index, 12) for index in indices], t)
+        return self.highest(indices, t)
+
+    def commit(self, t):
+        n = 1 if self.policy.kind == "greedy" else self.policy.pulls
+        if n is None:
+            n = (self.T * sqrt(log(2 * self.K / self.policy.delta) / 2) / self.K) ** (2 / 3)
+            n = max(1, min(round(n), self.T // self.K))
+        if t <= n * self.K:
+            return (t - 1) % self.K
+        if self.committed is None:
+            self.committed = self.highest([self.estimate(k) for k in range(self.K)], t)
+        return self.committed
+
+    def peek(self, t):
+        if t > 1 and self.committed is None:
+            n, policy = self.pulls[0], self.policy
+            events = {"all": self.K * self.T, "horizon": self.T, "round": n, "none": 1}
+            width = sqrt(log(2 * events[policy.union] / policy.delta) / (2 * n))
+            if abs(self.estimate(0) - mean_of(self.scenario.arms[0])) > width:
+                self.committed = 1
+        return self.committed or 0
+
+    def index(self, k, t):
+        policy, kind, n = self.policy, self.policy.kind, self.pulls[k]
+        if kind in ("thompson", "bayes-ucb"):
+            return self.belief(k, t)
+        m = self.estimate(k)
+        if kind in PLAIN_UCB:
+            return m + plain.bonus(policy, n, t, self.K, self.T)
+        if kind in ("follow-the-leader", "epsilon-greedy"):
+            return m
+        if kind == "ucb-known-variance":
+            return m + sd_of(self.scenario.arms[k]) * sqrt(2 * log(DEFAULT_F(t)) / n)
+        y = self.T / (self.K * n)
+        if kind == "moss":
+            return m + sqrt(4 * policy.sigma**2 / n * log_plus(y))
+        if kind in ("imed", "dmed"):
+            best = max(map(self.estimate, range(self.K)))
+            apart = kl(m, best) if self.sigma is None else (best - m) ** 2 / (2 * self.sigma**2)
+            return n * apart + log(n)
+        assert kind in ("kl-ucb", "kl-ucb-pp")
+        f = plain.EXPLORATION[policy.f](t) if kind == "kl-ucb" else y * (1 + log_plus(y) ** 2)
+        level = log_plus(f) / n
+        return kl_end(m, level) if self.sigma is None else m + self.sigma * sqrt(2 * level)
+
+    def belief(self, k, t):
+        samples = self.policy.kind == "thompson"
+        if not self.coins:
+            posterior = NormalDist(self.estimate(k), self.policy.sigma / sqrt(self.pulls[k]))
+            return posterior.inv_cdf(self.draw(k, t) if samples else 1 - 1 / t)
+        a, b = 1 + self.totals[k], 1 + self.pulls[k] - self.totals[k]
+        if samples:
+            return cheng_beta(a, b, lambda number: self.draw(k, t, number))
+        return float(betaincinv(a, b, 1 - 1 / t))

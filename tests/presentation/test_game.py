@@ -1,0 +1,137 @@
+"""Beat the algorithm, and predict then reveal."""
+
+import csv
+import io
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import bandit_explorer as be
+from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.presentation import narration, quiz
+from bandit_explorer.presentation.charts.one_run import Chart
+from bandit_explorer.presentation.game import Game
+from bandit_explorer.presentation.view.state import Options
+from tests.oracles import plain
+from tests.support.samples import SYMMETRIC, alone, coins, csv_of, each, one_armed, shown
+
+ARMS = [be.Bernoulli(0.137, name="Poor"), be.Bernoulli(0.853, name="Top"), be.Bernoulli(0.419)]
+TABLE = alone(be.UcbHoeffding(), ARMS, 20, seed=5)
+
+
+def played(game, choices):
+    for arm in choices:
+        game = game.pulled(arm)
+    return game
+
+
+def order(game):
+    return tuple(arm.mean for arm in game.rivals.scenario.arms)
+
+
+def test_a_deal_is_a_fair_shuffle_that_its_number_fixes():
+    orders = Counter(order(Game.deal(TABLE, run)) for run in range(1, 241))
+    assert {tuple(sorted(means)) for means in orders} == {(0.137, 0.419, 0.853)}
+    assert list(orders.values()) == pytest.approx([40] * 6, abs=23)  # four standard deviations
+    assert order(Game.deal(TABLE, 7)) == order(Game.deal(TABLE, 7))
+
+
+@pytest.mark.parametrize(("horizon", "length"), [(1, 1), (100, 100), (101, 30), (10**7, 30)])
+def test_a_game_ends_at_a_length_that_a_class_can_play(horizon, length):
+    game = played(Game.deal(replace(TABLE, horizon=horizon), 1), [2] * (length - 1))
+    assert not game.is_over
+    game = played(game, [0, 1])
+    assert (len(game.choices), game.picture(Options()).asks) == (length, False)
+
+
+@pytest.mark.parametrize("run", [1, 2, 3])
+def test_a_class_that_copies_the_policy_is_paid_the_same(run):
+    game = Game.deal(TABLE, run)
+    steps = plain.play(game.rivals.scenario, TABLE.policies[0], run)
+    game, total = played(game, [step.arm - 1 for step in steps]), sum(s.reward for s in steps)
+    picture, end = game.picture(Options()), np.array([20])
+    assert picture.trace.rewards.tolist() == [step.reward for step in steps]
+    assert f"The class has {total:g}; Hoeffding UCB has {total:g}." in picture.play.sentence
+    assert [curve.after(end)[0] for curve in Chart(picture).curves] == [total] * 2
+    regrets = [curve.after(end)[0] for curve in Chart(game.revealed().picture(Options())).curves]
+    assert regrets == pytest.approx([steps[-1].regret] * 2)
+
+
+@pytest.mark.parametrize("chart", ["regret", "histogram", "tape", "ledger"])
+def test_names_means_and_regret_wait_for_the_reveal(chart):
+    game = played(Game.deal(TABLE, 1), [0, 1, 2, 2])
+    picture = game.picture(Options(chart=chart, realised=True, beside=0))
+    listing = Chart(picture)
+    assert picture.scenario.arm_labels == ("Arm 1", "Arm 2", "Arm 3")
+    assert (listing.title, listing.bounds, len(picture.pair)) == ("Total reward", [], 1)
+    assert (picture.options.means_hidden, picture.hides_future) == (True, True)
+    words = narration.sentence(picture) + csv_of(picture, "arms").decode()
+    assert [w for w in ("Top", "Poor", "egret", "853", "137", "419") if w in words] == []
+    revealed = game.revealed().pulled(0).picture(Options())
+    labels = dict(zip(revealed.scenario.arm_labels, order(game), strict=True))
+    top, poor = (order(game).index(mean) + 1 for mean in (0.853, 0.137))
+    assert (labels[f"Top (arm {top})"], labels[f"Poor (arm {poor})"]) == (0.853, 0.137)
+    assert revealed.cursor.completed == 4
+    best = f"Best: Top (arm {top}), with a mean of 0.853. Regret: "
+    assert narration.sentence(revealed).startswith(best)
+
+
+def test_the_axes_do_not_tell_a_good_choice_from_a_bad_one():
+    games = [played(Game.deal(TABLE, run), [k] * 9) for run in (1, 2, 3) for k in range(3)]
+    pictures = [game.picture(Options()) for game in games]
+    assert len({(Chart(p).frame(20), p.reward_span) for p in pictures}) == 1
+
+
+def test_a_games_table_holds_only_the_rounds_played():
+    picture = played(Game.deal(TABLE, 1), [1, 2, 1]).picture(Options())
+    rows = csv.DictReader(io.StringIO(csv_of(picture, "regret").decode()))
+    assert [row["round"] for row in rows] == ["1", "2", "3"]
+
+
+def test_policies_that_know_which_arm_is_which_sit_out():
+    scenario = be.Scenario(arms=one_armed(0.4), policies=[be.Ucb1()], horizon=1000)
+    told = replace(scenario, policies=[be.OneArmedUcb(), be.Peeker()])
+    assert Game.deal(told, 1).rivals.scenario.policies == (be.UcbAnytime(),)
+    mixed = replace(scenario, policies=[be.Peeker(), be.Ucb1(), be.UcbAnytime("T - 500")])
+    assert Game.deal(mixed, 1).rivals.scenario.policies == (be.Ucb1(),)
+    full = Game.deal(replace(scenario, policies=SYMMETRIC[:16]), 1).picture(Options())
+    assert full.scenario.policy_labels[15:] == ("The class",)
+
+
+def asked(policy, arms, round, guesses, phase=Phase.DRAW):
+    return shown(alone(policy, arms, 30), "regret", guesses=guesses).at(Cursor(round, phase))
+
+
+def test_a_guess_is_right_if_its_index_is_highest():
+    scenario, ties = alone(be.UcbHoeffding(), coins(0.5, 0.5, 0.5), 30), 0
+    for t, step in enumerate(plain.play(scenario, scenario.policies[0]), 1):
+        for guess, index in enumerate(step.indices):
+            expected = f"Not Arm {guess + 1}. "
+            if index == max(step.indices):
+                expected = "Right! " if guess == step.arm - 1 else "Right, but for the tie. "
+            picture = asked(scenario.policies[0], scenario.arms, t, {t: guess})
+            assert narration.sentence(picture).startswith(expected)
+            ties += t > 3 and "tie" in expected
+    assert ties > 0
+
+
+def test_an_opening_in_fixed_order_has_one_right_answer():
+    picture = asked(be.Greedy(), ARMS, 2, {})
+    assert [quiz.is_right(picture, guess) for guess in range(3)] == [False, True, False]
+
+
+def test_the_score_leaves_out_guesses_that_an_edit_made_void():
+    # On sure coins, greedy pulls arms 1, 2, and then 2 for good.
+    picture = asked(be.Greedy(), coins(0, 1), 9, {1: 0, 3: 0, 4: 1, 5: 2, 31: 1})
+    assert quiz.score(picture) == (2, 3)
+    assert quiz.verdict(picture.at(Cursor(5))) == quiz.verdict(picture.at(Cursor(6))) == ""
+
+
+@each(SYMMETRIC)
+def test_the_question_hides_the_choice_and_the_indices(policy):
+    picture = asked(policy, ARMS, 10, {}, Phase.COMPARE)
+    assert narration.sentence(picture).startswith(f"Which arm will {policy.title} pull now?")
+    assert (np.isnan(picture.heights).all(), picture.misses.any()) == (True, False)
+    assert not picture.at(picture.cursor.step_round(1, asking=True)).concealed

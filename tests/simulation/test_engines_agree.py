@@ -1,0 +1,195 @@
+"""What holds for every kind of policy: a run is the same however it comes to be played."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import bandit_explorer as be
+from bandit_explorer.experiments import schedule
+from bandit_explorer.experiments.batch import Batch, checkpoints
+from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.runners import Crew
+from bandit_explorer.experiments.workers import Workers
+from bandit_explorer.io.scenario_file import to_toml
+from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.simulation.batch_engine import Lockstep
+from tests.support.samples import (
+    EVERY_KIND,
+    SYMMETRIC,
+    alone,
+    coins,
+    each,
+    from_toml,
+    gaussians,
+    suiting,
+)
+
+MIXED = [be.TwoPoint(-1, 2, 0.45), be.Bernoulli(0.6), be.Gaussian(0.5, 2), be.Beta(0.4, 5)]
+COINS = coins(0.4, 0.6, 0.6)
+AWKWARD = {
+    "fewer rounds than arms": (coins(0.1, 0.9, 0.5, 0.3), 2),
+    "one round": (gaussians(0, 1), 1),
+    "equal means": (coins(0.5, 0.5, 0.5), 30),
+    "a tiny gap": (coins(0.5, 0.5 + 1e-9), 30),
+    "means 0 and 1": (coins(0, 1, 0, 1), 30),
+    "nothing but 0": (coins(0, 0), 30),
+    "constants in [0, 1]": (gaussians(0.1, 1, 0, sd=0), 30),
+    "constants outside": (gaussians(-3, 7, 7, sd=0), 30),
+    "huge rewards": (gaussians(-1e9, 1e9, sd=1e9), 30),
+}
+TINY_DELTA = [replace(p, delta=1e-320) for p in EVERY_KIND if "delta" in p.parameters()]
+
+
+def assert_same(results, expected):
+    """To the last bit, in every field that the expected ones have."""
+    for result, other in zip(results, expected, strict=True):
+        np.testing.assert_equal({key: getattr(result, key) for key in vars(other)}, vars(other))
+
+
+def force(monkeypatch, *, lockstep):
+    monkeypatch.setattr(Batch, "in_lockstep", lockstep)
+
+
+def test_every_kind_is_public_and_survives_its_file():
+    assert len(POLICY_KINDS) == 19
+    for policy in EVERY_KIND:
+        scenario = alone(policy, suiting(policy, COINS))
+        assert type(policy).__name__ in be.__all__
+        assert from_toml(to_toml(scenario)) == scenario
+
+
+@pytest.mark.parametrize("arms", [COINS, MIXED], ids=["coins", "mixed"])
+@each(EVERY_KIND)
+def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
+    scenario, runs = alone(policy, suiting(policy, arms), 90, seed=11), range(4, 8)
+    traces = [be.simulate(scenario, run=run)[0] for run in runs]
+    choices = Lockstep(policy, [scenario.setting], 11, runs).play(90)
+    assert (choices.T + 1).tolist() == [trace.arms.tolist() for trace in traces]
+    outcomes = []
+    for lockstep in (True, False):
+        force(monkeypatch, lockstep=lockstep)
+        outcomes += Batch(policy, (scenario.setting,), 11, runs, detailed=True).play()
+    np.testing.assert_equal(*outcomes)
+    assert outcomes[0].regret.tolist() == [t.regret[checkpoints(90) - 1].tolist() for t in traces]
+
+
+@each([p for p in EVERY_KIND if p.effort > 1])
+def test_a_run_is_the_same_in_a_wide_batch(policy):
+    """Some arithmetic takes another path once its arrays are large."""
+    scenario = alone(policy, COINS, 40)
+    choices = Lockstep(policy, [scenario.setting], 0, range(1, 2501)).play(40)
+    for run in (1, 1234, 2500):
+        assert (choices[:, run - 1] + 1).tolist() == be.simulate(scenario, run=run)[0].arms.tolist()
+
+
+@pytest.fixture(scope="module")
+def races():
+    """Every kind, in as few scenarios as hold them, each with its comparison in this thread."""
+    scenarios = [
+        be.Scenario(arms=COINS, policies=SYMMETRIC[:9], horizon=60, seed=3, runs=50),
+        be.Scenario(arms=COINS, policies=SYMMETRIC[9:], horizon=60, seed=3, runs=50),
+        be.Scenario(
+            arms=suiting(be.OneArmedUcb(), MIXED),
+            policies=[be.OneArmedUcb(), be.Peeker(), be.Thompson()],
+            horizon=60,
+            runs=50,
+        ),
+    ]
+    assert {p.kind for s in scenarios for p in s.policies} == set(POLICY_KINDS)
+    return [(scenario, be.compare(scenario, workers=1)) for scenario in scenarios]
+
+
+def test_other_policies_change_no_result(races):
+    for scenario, expected in races:
+        singles = [be.compare(replace(scenario, policies=[p]))[0] for p in scenario.policies]
+        assert_same(singles, expected)
+
+
+@pytest.mark.parametrize("workers", [2, 5])
+def test_threads_change_no_result(races, workers, monkeypatch):
+    monkeypatch.setattr(schedule, "_LONE_BATCH_S", 1e-4)  # small jobs are shared out too
+    monkeypatch.setattr(schedule, "_MOST_ROWS", 60 // workers + 7)
+    with ThreadPoolExecutor(workers) as executor:
+        for scenario, expected in races:
+            assert_same(be.compare(scenario, workers=workers, executor=executor), expected)
+
+
+def test_worker_processes_change_no_result(races, monkeypatch):
+    monkeypatch.setattr(schedule, "_MOST_ROWS", 30)
+    crew = Workers(2)
+    try:
+        for scenario, expected in races:
+            found = schedule.measure(Comparison.trials(scenario), lambda seconds: crew)
+            assert_same(Comparison.of(scenario, found), expected)
+    finally:
+        crew.close()
+
+
+def test_early_news_is_of_the_first_runs_and_changes_no_result(races, monkeypatch):
+    # Any job is then worth pilot batches, and every batch is worth news.
+    monkeypatch.setattr(schedule, "_FIRST_NEWS_S", 0)
+    monkeypatch.setattr(schedule, "_NEWS_INTERVAL_S", -1)
+    monkeypatch.setattr(Batch, "seconds", property(lambda batch: batch.rows * 1e-3))
+    force(monkeypatch, lockstep=True)
+    for scenario, expected in races:
+        news, trials = [], Comparison.trials(scenario)
+        found = schedule.measure(trials, lambda seconds: Crew(), news=news.append)
+        assert_same(Comparison.of(scenario, found), expected)
+        for trial, whole in zip(trials, expected, strict=True):
+            early = next(told[trial] for told in news if trial in told)
+            assert early.runs < 50
+            assert early.final_regret.tolist() == whole.final_regret[: early.runs].tolist()
+
+
+@pytest.mark.parametrize(
+    ("arms", "key", "position", "values"),
+    [
+        (coins(0.5, 0.5), "mean", 0, [0.1, 0.9]),
+        (coins(0.2, 0.5), "mean", 1, [0.1, 1]),
+        ([be.Gaussian(0.4), be.Gaussian(0.6, 0)], "sd", 0, [0, 0.5, 3]),
+    ],
+)
+@each(EVERY_KIND)
+def test_a_sweeps_point_is_that_scenarios_comparison(
+    policy, arms, key, position, values, monkeypatch
+):
+    force(monkeypatch, lockstep=True)  # in which points share a batch
+    scenario = alone(policy, suiting(policy, arms), 40)
+    result = be.sweep(scenario, f"arms.{position + 1}.{key}", values, 12)
+    for value, standings in zip(values, result.standings, strict=True):
+        point = scenario.with_arm(position, replace(scenario.arms[position], **{key: value}))
+        assert_same(be.compare(point, 12), standings)
+
+
+@each(EVERY_KIND + TINY_DELTA)
+def test_awkward_input_gives_no_warning_and_no_nan(policy, monkeypatch):
+    force(monkeypatch, lockstep=True)
+    for case, (arms, horizon) in AWKWARD.items():
+        scenario = alone(policy, suiting(policy, arms), horizon)
+        (summary,), (trace,) = be.compare(scenario, 3), be.simulate(scenario)
+        curves = [summary.mean_curve, summary.se_curve, *summary.quantile_curves.values()]
+        assert np.isfinite(curves).all(), case
+        assert summary.mean_pulls.sum() == pytest.approx(horizon), case
+        assert summary.final_regret[0] == trace.regret[-1], case
+        last = trace.at(horizon)
+        has_index = policy.kind not in ("uniform", "greedy", "etc", "peeker")
+        assert not (has_index and np.isnan(last.indices).any()), case
+
+
+@each(SYMMETRIC)
+def test_the_place_of_the_best_arm_does_not_matter(policy):
+    first, last = (be.compare(alone(policy, coins(*m), 60), 400)[0] for m in [(1, 0, 0), (0, 0, 1)])
+    error = np.hypot(first.regret_se, last.regret_se)
+    assert first.regret_mean == pytest.approx(last.regret_mean, abs=4 * error)
+
+
+@pytest.mark.parametrize("mean", [0, 0.5])
+@each(SYMMETRIC)
+def test_equal_arms_get_equal_pulls(policy, mean):
+    runs = Lockstep(policy, [alone(policy, coins(*[mean] * 3), 40).setting], 0, range(1, 1001))
+    runs.play(40)
+    lead = runs.pulls[:, 0] - runs.pulls[:, 2]
+    # A queue is in order, and the horizon may cut the last one short.
+    assert abs(lead.mean()) <= 4 * lead.std() / np.sqrt(1000) + policy.queues

@@ -1,0 +1,87 @@
+"""Setting the screen against a computation and a drawing that have no past."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QPainter, QPixmap
+
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.presentation.compute import picture_of
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.state import Options
+from bandit_explorer.render.arms.drawing import ArmsDrawing
+from bandit_explorer.render.charts.drawings import chart_drawing
+from bandit_explorer.render.painter import Ink
+from bandit_explorer.simulation.run import play
+from tests.support.lecturer import Lecturer, finish_easing
+
+
+@lru_cache(maxsize=32)
+def fresh_results(scenario, policy, run, chart, arm, epsilon):
+    options = Options(chart=chart, arm=arm, epsilon=epsilon)
+    return picture_of(Scene(scenario, Cursor(1), options, policy, run)).results
+
+
+def drawn_afresh(plot, picture):
+    """With nothing kept from an earlier picture, but for the range, which is meant to linger."""
+    is_arms = hasattr(plot, "pose")
+    drawing = ArmsDrawing(picture) if is_arms else chart_drawing(picture)
+    layout = drawing.layout(QSizeF(plot.size()), plot.look, plot.shown_frame)
+    pixmap = QPixmap(plot.viewport().size())
+    pixmap.fill()
+    with QPainter(pixmap) as painter:
+        drawing.draw(Ink(painter, plot.look, live=True), layout, picture, hovered=plot.hovered)
+    return pixmap
+
+
+def differing_pixels(first, second):
+    images = [pixmap.toImage() for pixmap in (first, second)]
+    a, b = (np.frombuffer(image.constBits(), np.uint8).astype(np.int16) for image in images)
+    return int((abs(a - b) > 100).sum())
+
+
+def check_screen(user):
+    window, session, laboratory = user.window, user.session, user.session.laboratory
+    Lecturer.settle(user)
+    if session.busy:  # a pause in typing has just ended
+        return check_screen(user)
+    shown, scenario = session.picture, session.scenario
+    if session.game:
+        fresh = session.game.picture(session.options)
+    else:
+        assert (shown.scenario, shown.policy, shown.options) == (
+            scenario,
+            session.selected,
+            session.options,
+        )
+        results, options = shown.results, session.options
+        if not (laboratory.running or laboratory.stopped or isinstance(results, str | None)):
+            key = (
+                session.selected,
+                session.run_number,
+                options.chart,
+                options.arm,
+                options.epsilon,
+            )
+            results = fresh_results(scenario, *key)
+        run = play(scenario, session.run_number)
+        fresh = Picture(run, session.selected, session.scene.cursor, options, results)
+    pictures = dict(zip(window.viewpoint.plots[:2], fresh.pair, strict=False)) | {user.chart: fresh}
+    for plot, picture in pictures.items():
+        finish_easing(plot)
+        if plot.isVisible() and not plot.stale:
+            seen, expected = plot.viewport().grab(), drawn_afresh(plot, picture)
+            if differing_pixels(seen, expected):
+                seen.save(str(user.folder.parent / "seen.png"))
+                expected.save(str(user.folder.parent / "expected.png"))
+                raise AssertionError(f"{plot.accessibleName()} is stale; see {user.folder.parent}")
+    assert window.setup.arms.table.arms.scenario == scenario
+    assert [card.kind for card in window.setup.policies.cards] == [
+        p.kind for p in scenario.policies
+    ]
+    if not ((horizon := user.field("horizon")).editor.hasFocus() or horizon.message.text()):
+        assert horizon.line.text() == as_typed(scenario.horizon)
+    return None

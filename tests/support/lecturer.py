@@ -1,0 +1,318 @@
+"""Drives the real window with clicks, keys and drags, and reads what it paints."""
+
+import math
+import time
+import warnings
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from PySide6.QtCore import QAbstractAnimation, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QProgressDialog, QScrollArea
+
+from bandit_explorer.app.window import Window
+from bandit_explorer.render import typeset
+from bandit_explorer.render.painter import Ink
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def click(widget, at=None):
+    assert widget.isVisible(), "a user cannot click what is hidden"
+    ancestor = widget.parentWidget()
+    while ancestor and not isinstance(ancestor, QScrollArea):
+        ancestor = ancestor.parentWidget()
+    if ancestor:
+        QApplication.processEvents()
+        ancestor.ensureWidgetVisible(widget)
+    # Through the window, as a real click comes: it lands on whatever is on top at that place.
+    QApplication.processEvents()
+    top, at = widget.window(), at or QPoint(8, widget.height() // 2)
+    QTest.mouseClick(top.windowHandle(), LEFT, PLAIN, widget.mapTo(top, at))
+
+
+def activate(window):
+    """Hand a window the keyboard, as a window manager does when a popup or dialog closes."""
+    QApplication.processEvents()
+    window.activateWindow()
+    deadline = time.monotonic() + 5
+    while QApplication.activeWindow() is not window:
+        assert time.monotonic() < deadline
+        QTest.qWait(2)
+
+
+def press(*keys):
+    for combination in keys:
+        key = QKeySequence(combination)[0]
+        target = QApplication.activePopupWidget() or QApplication.focusWidget()
+        assert target, "nothing has the keyboard"
+        QTest.keyClick(target, key.key(), key.keyboardModifiers())
+
+
+def type_text(text):
+    """Replace the text of the focused field."""
+    press("Ctrl+A", "Del")
+    for character in text:
+        if character.isascii():
+            QTest.keyClicks(QApplication.focusWidget(), character)
+        else:
+            event = QKeyEvent(QKeyEvent.Type.KeyPress, Qt.Key.Key_unknown, PLAIN, character)
+            QApplication.sendEvent(QApplication.focusWidget(), event)
+
+
+def enter(editor, text):
+    click(editor)
+    type_text(text)
+    press("Return")
+
+
+def choose(box, text):
+    top = box.window()
+    box.showPopup()
+    assert box.findText(text) >= 0
+    for key in (Qt.Key.Key_Home, *[Qt.Key.Key_Down] * box.findText(text), Qt.Key.Key_Return):
+        QTest.keyClick(box.view(), key)
+    activate(top)
+
+
+def answer(button):
+    return lambda box: click(box.button(button))
+
+
+def pick(path):
+    def fill(dialog):
+        enter(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+
+    return fill
+
+
+@contextmanager
+def dialogs(*handlers, on_progress=lambda dialog: None):
+    """Expect these dialogs within the block, and let a handler work each one.
+
+    One of progress comes only if the work is slow, so it is not counted.
+    """
+    waiting, working, errors = list(handlers), [], []
+
+    def poll():
+        dialog = QApplication.activeModalWidget()
+        if dialog is None or dialog in working:
+            return
+        working.append(dialog)
+        if isinstance(dialog, QProgressDialog):
+            on_progress(dialog)
+            return
+        try:
+            assert waiting, f"an unexpected dialog: {dialog}"
+            activate(dialog)
+            waiting.pop(0)(dialog)
+            assert QApplication.activeModalWidget() is not dialog, (
+                "the handler left its dialog open"
+            )
+        except Exception as error:
+            errors.append(error)
+            dialog.reject()
+
+    # A timer does not fire inside its own slot, and a handler may open a further dialog.
+    timer = QTimer(interval=5)
+    timer.timeout.connect(lambda: QTimer.singleShot(0, poll))
+    timer.start()
+    owner = QApplication.activeWindow()
+    try:
+        yield
+        QTest.qWait(20)
+    finally:
+        timer.stop()
+    if errors:
+        raise errors[0]
+    assert not waiting, "an expected dialog did not open"
+    if owner and owner.isVisible():
+        activate(owner)
+
+
+def painted_texts(paint):
+    """Every piece of text drawn during the call."""
+    found, glyphs = [], Ink.glyphs
+
+    def record(ink, baseline, text, font, colour):
+        found.append(text.replace("\N{NO-BREAK SPACE}", " "))
+        glyphs(ink, baseline, text, font, colour)
+
+    with patch.object(Ink, "glyphs", record):
+        paint()
+    return found
+
+
+def finish_easing(plot):
+    for animation in plot.findChildren(QAbstractAnimation):
+        if animation.state() == QAbstractAnimation.State.Running:
+            animation.setCurrentTime(animation.duration())
+
+
+class Lecturer:
+    def __init__(self, qtbot, scenario, path, size):
+        self.qtbot, self.used = qtbot, []
+        self.patient = True  # waits for experiments too
+        self.window = window = Window(scenario, path)
+        self.session, self.arms, self.chart = window.session, window.arms, window.regret.chart
+        window.showNormal()
+        window.resize(*size)
+        activate(window)
+        self.settle()
+        qtbot.waitUntil(typeset.is_loaded)
+
+    def leave(self):
+        self.window.documents.may_discard = lambda: True
+        self.window.close()
+        self.window.deleteLater()
+
+    def settle(self):
+        """Wait for the run, and let every easing finish."""
+        self.qtbot.waitUntil(lambda: not self.session.busy, timeout=60_000)
+        if self.patient:
+            self.qtbot.waitUntil(lambda: not self.session.laboratory.running, timeout=60_000)
+        for plot in self.window.viewpoint.plots:
+            finish_easing(plot)
+        QApplication.processEvents()
+
+    @property
+    def scenario(self):
+        """The scenario whose run is on screen."""
+        self.settle()
+        return self.arms.picture.scenario
+
+    @property
+    def cursor(self):
+        picture = self.arms.picture
+        return picture.cursor.round, picture.cursor.phase.name.lower()
+
+    def press(self, *keys):
+        press(*keys)
+        self.settle()
+
+    def enter(self, field, text):
+        enter(field.editor, text)
+        self.settle()
+
+    def field(self, key, policy=None):
+        setup = self.window.setup
+        return (setup.form if policy is None else setup.policies.cards[policy].form).fields[key]
+
+    def menu(self, *path):
+        """Click through the menu bar. Each part is the start of an item's text."""
+        menu = self.window.menuBar()
+        for text in path:
+            QApplication.processEvents()
+            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
+            QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+            self.used.append(action)  # PySide 6.9 drops a menu's wrapper with its action's
+            if menu := action.menu():
+                self.qtbot.waitUntil(menu.isVisible)
+        activate(self.window)
+        self.settle()
+
+    def card(self):
+        """The words of the lesson's page, less its formulas."""
+        self.settle()
+        return " ".join(painted_texts(self.window.stage.card.grab))
+
+    def add_policy(self, title):
+        button = self.window.setup.policies.add_button
+        menu = button.menu()
+        menu.popup(button.mapToGlobal(button.rect().center()))
+        (action,) = (action for action in menu.actions() if action.text() == title)
+        click(menu, menu.actionGeometry(action).center())
+        activate(self.window)
+
+    def choose(self, control, text):
+        """In one of the dropdowns under the chart: "runs", "contents" or "scales"."""
+        choose(getattr(self.window.regret.controls, control), text)
+        self.settle()
+
+    def read(self, plot):
+        """All that it says, as one string."""
+        return " ".join(" ".join(self.texts(plot)).split())
+
+    def click_at(self, plot, x, y):
+        click(plot, self.point(plot, x, y))
+        self.settle()
+
+    def go_to(self, round):
+        press("G")
+        type_text(str(round))
+        self.press("Return")
+
+    def click_cell(self, row, column):
+        click(self.window.setup.arms.table, self.cell(row, column))
+
+    def cell(self, row, column):
+        table = self.window.setup.arms.table
+        # Asking for table.viewport() would keep a wrapper alive that no user's click does.
+        inside = table.visualRect(table.arms.index(row, column)).center()
+        return inside + QPoint(0, table.horizontalHeader().height())
+
+    def edit_cell(self, row, column, text):
+        self.click_cell(row, column)
+        if column == 0:
+            table = self.window.setup.arms.table
+            at = table.mapTo(self.window, self.cell(row, column))
+            QTest.mouseDClick(self.window.windowHandle(), LEFT, PLAIN, at)
+        type_text(text)
+        press("Return")
+        QApplication.processEvents()  # the table commits one turn later
+        self.settle()
+
+    def texts(self, plot):
+        self.settle()
+        plot.refresh()
+        return painted_texts(plot.grab)
+
+    def point(self, plot, x, y):
+        axes = plot.places.axes
+        return QPoint(round(axes.x(float(x))), round(axes.y(float(y))))
+
+    def colour(self, plot, x, y, shift=0):
+        self.settle()
+        return plot.grab().toImage().pixelColor(self.point(plot, x, y) + QPoint(shift, 0)).name()
+
+    def has_colour_near(self, plot, x, y, colour, shift=0):
+        """For thin lines and small markers, whose edges are blended."""
+        self.settle()
+        image, at = plot.grab().toImage(), self.point(plot, x, y) + QPoint(shift, 0)
+        around = (at + QPoint(dx, dy) for dx in range(-2, 3) for dy in range(-2, 3))
+        wanted = QColor(colour).getRgb()
+        return any(math.dist(image.pixelColor(p).getRgb(), wanted) < 8 for p in around)
+
+    def hover(self, plot, at):
+        handle = self.window.windowHandle()
+        for nudge in (QPoint(1, 1), QPoint()):
+            QTest.mouseMove(handle, plot.mapTo(self.window, at + nudge))
+
+    def drag(self, widget, start, end):
+        handle, steps = self.window.windowHandle(), 5
+        start, end = widget.mapTo(self.window, start), widget.mapTo(self.window, end)
+        QTest.mouseMove(handle, start)
+        QTest.mousePress(handle, LEFT, PLAIN, start)
+        for step in range(1, steps + 1):
+            self.qtbot.wait(15)  # pyqtgraph drops moves that come within 10 ms
+            QTest.mouseMove(handle, start + (end - start) * (step / steps))
+        QTest.mouseRelease(handle, LEFT, PLAIN, end)
+        self.settle()
+
+    def drop(self, path):
+        data, copy, at = QMimeData(), Qt.DropAction.CopyAction, self.arms.geometry().center()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        # Before Qt 6.12, the constructor that is now deprecated was the only one.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            entering = QDragEnterEvent(at, copy, data, LEFT, PLAIN)
+        for event in (entering, QDropEvent(QPointF(at), copy, data, LEFT, PLAIN)):
+            QApplication.sendEvent(self.window.windowHandle(), event)
+        QApplication.processEvents()
+        self.settle()
+
+    def wheel(self, plot, at, notches):
+        where, turn = QPointF(at), QPoint(0, 120 * notches)
+        phase, buttons = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
+        event = QWheelEvent(where, where, QPoint(), turn, buttons, PLAIN, phase, False)
+        QApplication.sendEvent(plot.viewport(), event)

@@ -1,0 +1,244 @@
+"""A lecturer who does anything at any moment."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QProgressDialog,
+)
+
+from bandit_explorer import load
+from bandit_explorer.app.actions import MENUS, SUBMENUS
+from bandit_explorer.app.dialogs.page_dialog import PageDialog
+from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
+from bandit_explorer.app.export.dialog import ExportDialog
+from bandit_explorer.io import library
+from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.model.scenario import example
+from bandit_explorer.widgets.fields import ChoiceField, Field, FlagField, TextField
+from tests.support.lecturer import (
+    LEFT,
+    PLAIN,
+    Lecturer,
+    activate,
+    choose,
+    click,
+    pick,
+    press,
+    type_text,
+)
+from tests.support.samples import DATA
+
+COMMANDS = [c for menu in MENUS.values() for c in menu if c.id and c.id not in SUBMENUS]
+# Each is a method of the lecturer; those listed twice are done twice as often.
+ACTIONS = (
+    *["command"] * 7,
+    *["look"] * 5,
+    *("advance", "advance", "type", "type", "tick", "tick", "select", "select", "cell", "undo"),
+    *("drag_mean", "mouse", "scrub", "policy", "export", "resize", "key", "wait", "open", "page"),
+)
+TYPED = (
+    "0",
+    "1",
+    "2",
+    "7",
+    "60",
+    "200",
+    "0.3",
+    "0,8",
+    "-1",
+    "1e-9",
+    "nan",
+    "",
+    "t^2",
+    "9^9^9",
+    "<b>红&",
+)
+SIZES = ((1280, 720), (1920, 1080), (960, 520), (700, 900), (2400, 600))
+
+
+def documents():
+    short = replace(example(), horizon=80)
+    mixed = replace(load(DATA / "every-arm-kind.toml"), horizon=50)
+    return short, replace(short, runs=30), mixed, library.read(DATA / "lesson.toml")
+
+
+class Fidget(Lecturer):
+    """Each action takes a source of chance, and does nothing if it finds nothing to act on."""
+
+    def __init__(self, qtbot, document, folder):
+        super().__init__(qtbot, document, None, SIZES[0])
+        super().settle()
+        self.patient, self.folder, self.chance, self.working = False, folder, None, []
+        self.doorman = QTimer(interval=5)
+        self.doorman.timeout.connect(lambda: QTimer.singleShot(0, self.answer_dialog))
+        self.doorman.start()
+
+    def settle(self):
+        """Never within an action, so that the next may come at any moment."""
+
+    def do(self, action, chance):
+        self.chance = chance
+        if self.window.isVisible():
+            activate(self.window)
+            if QApplication.focusWidget() is None:
+                click(self.window.stage, QPoint(1, 1))
+            getattr(self, f"do_{action}")(chance)
+
+    def some(self, kind, within=None):
+        found = (within or self.window).findChildren(kind)
+        widgets = [(each, getattr(each, "editor", each)) for each in found]
+        usable = [each for each, widget in widgets if widget.isVisible() and widget.isEnabled()]
+        return self.chance.choice(usable) if usable else None
+
+    def anywhere(self, widget):
+        return QPoint(*(self.chance.randrange(side) for side in (widget.width(), widget.height())))
+
+    def do_command(self, chance):
+        command = chance.choice(COMMANDS)
+        if command.keys:
+            press(chance.choice(command.keys.split()))
+        else:
+            self.window.commands[command.id].trigger()
+
+    def do_look(self, chance):
+        press(chance.choice(["P", "P", "P", "V", "M", "X", "H", "E", "S", "L", "Y", "W", "F5"]))
+
+    def do_advance(self, chance):
+        press(chance.choice(["PgDown", "PgDown", "PgDown", "PgUp", "Space"]))
+
+    def do_undo(self, chance):
+        press(chance.choice(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]))
+
+    def do_key(self, chance):
+        press(chance.choice(["Esc", "Esc", "Tab", "Shift+Tab", "Return", "1", "2", "3", "Down"]))
+
+    def do_type(self, chance):
+        if field := self.some(TextField):
+            click(field.editor)
+            self.finish_typing(chance)
+
+    def do_cell(self, chance):
+        if (table := self.window.setup.arms.table).isVisible():
+            self.click_cell(chance.randrange(min(table.arms.rowCount(), 6)), 2)
+            self.finish_typing(chance)
+
+    def finish_typing(self, chance):
+        focus = QApplication.focusWidget()
+        if isinstance(focus, QLineEdit) or (
+            focus and focus.findChild(QLineEdit, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        ):
+            type_text(chance.choice(TYPED))
+            press(*chance.choice([["Return"], ["Return"], ["Tab"], ["Esc"], []]))
+
+    def do_tick(self, chance):
+        button = self.some(QAbstractButton)
+        if button and not (hasattr(button, "menu") and button.menu()):
+            click(button)
+
+    def do_select(self, chance, within=None):
+        if (box := self.some(QComboBox, within)) and box.count():
+            text = box.itemText(chance.randrange(box.count()))
+            if text not in ("10,000 runs", "100,000 runs"):  # they only take longer
+                choose(box, text)
+
+    def do_policy(self, chance):
+        if self.window.setup.policies.add_button.isEnabled() and self.window.setup.isVisible():
+            self.add_policy(chance.choice(list(POLICY_KINDS.values())).title)
+
+    def do_drag_mean(self, chance):
+        if self.arms.isVisible() and self.arms.places:
+            arms = self.arms.picture.scenario.arms
+            arm = chance.randrange(len(arms))
+            axes = self.arms.places.axes
+            start = QPoint(round(axes.x(float(arm))), round(axes.clamp(axes.y(arms[arm].mean))))
+            self.drag(self.arms, start, start + QPoint(0, chance.randint(-90, 90)))
+
+    def do_mouse(self, chance):
+        plot = chance.choice([plot for plot in self.window.viewpoint.plots if plot.isVisible()])
+        at = self.anywhere(plot)
+        self.hover(plot, at)
+        chance.choice(
+            [
+                lambda: click(plot, at),
+                lambda: self.wheel(plot, at, chance.randint(-30, 30)),
+                lambda: self.drag(plot, at, self.anywhere(plot)),
+                lambda: QTest.mouseDClick(
+                    self.window.windowHandle(), LEFT, PLAIN, plot.mapTo(self.window, at)
+                ),
+            ]
+        )()
+
+    def do_scrub(self, chance):
+        if (timeline := self.window.transport.timeline).isVisible():
+            self.drag(timeline, self.anywhere(timeline), self.anywhere(timeline))
+
+    def do_resize(self, chance):
+        self.window.resize(*chance.choice(SIZES))
+
+    def do_wait(self, chance):
+        QTest.qWait(chance.choice([20, 100, 300]))
+
+    def do_export(self, chance):
+        press("Ctrl+E")
+
+    def do_page(self, chance):
+        press("Ctrl+M")
+
+    def do_open(self, chance):
+        if files := sorted(path for path in self.folder.iterdir() if path.is_file()):
+            self.drop(chance.choice(files))
+
+    def answer_dialog(self):
+        dialog, chance = QApplication.activeModalWidget(), self.chance
+        if dialog is None or dialog in self.working or not dialog.isVisible():
+            return
+        self.working.append(dialog)
+        try:
+            activate(dialog)
+            if chance.random() < 0.8:
+                self.fill_in(dialog, chance)
+        finally:
+            QDialog.reject(dialog) if dialog.isVisible() else None
+            self.working.remove(dialog)
+
+    def fill_in(self, dialog, chance):
+        if isinstance(dialog, QMessageBox):
+            click(chance.choice(dialog.buttons()))
+        elif isinstance(dialog, QFileDialog):
+            files = sorted(path for path in self.folder.iterdir() if path.is_file())
+            if dialog.acceptMode() == dialog.AcceptMode.AcceptSave:
+                pick(self.folder / f"{chance.getrandbits(40)}")(dialog)
+            elif files:
+                pick(chance.choice(files))(dialog)
+        elif isinstance(dialog, ExportDialog):
+            for _ in range(3):
+                field = self.some(Field, dialog)
+                if isinstance(field, ChoiceField):
+                    choose(field.box, field.box.itemText(chance.randrange(field.box.count())))
+                else:
+                    click(field.editor)
+                if not isinstance(field, ChoiceField | FlagField):
+                    type_text(chance.choice(("1", "3", "0.7", "150", "x")))
+                    press("Tab")
+            if chance.random() < 0.7:
+                click(chance.choice([dialog.save_button, dialog.save_button, dialog.copy_button]))
+        elif isinstance(dialog, PageDialog | PasteDialog | QInputDialog):
+            type_text(
+                chance.choice(("3", "0.2 0.9", "0.5 0.5 1 0", r"$\hat{\mu}$ & <b>", r"$\frac{$"))
+            )
+            if not isinstance(dialog, PasteDialog):
+                press("Return")
+            elif dialog.ok.isEnabled():
+                click(dialog.ok)
+        elif isinstance(dialog, QProgressDialog):
+            dialog.cancel()

@@ -1,0 +1,69 @@
+"""Scenarios that several test files use."""
+
+from pathlib import Path
+
+import pytest
+
+from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
+from bandit_explorer.base.cursor import end
+from bandit_explorer.io import figure_numbers, scenario_file
+from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.presentation.compute import picture_of
+from bandit_explorer.presentation.figure_spec import FigureSpec
+from bandit_explorer.presentation.view import proof_subject
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import Options
+
+DATA = Path(__file__).parent.parent / "data"
+COURSE_EXAMPLE = DATA / "course-example.toml"
+
+EVERY_KIND = [kind() for kind in POLICY_KINDS.values()]
+SYMMETRIC = [policy for policy in EVERY_KIND if policy.kind not in ("one-armed-ucb", "peeker")]
+
+
+def label(policy):
+    values = (str(getattr(policy, key)) for key in policy.parameters() if key != "name")
+    return " ".join([policy.kind, *values])
+
+
+def each(policies):
+    return pytest.mark.parametrize("policy", policies, ids=label)
+
+
+def suiting(policy, arms):
+    """The arms; or, for the policy that takes no others, the first and a constant."""
+    return [arms[0], Gaussian(arms[1].mean, 0)] if policy.kind == "one-armed-ucb" else arms
+
+
+def one_armed(p):
+    return [TwoPoint(-1, 1, p), Gaussian(0, 0)]
+
+
+def coins(*means):
+    return [Bernoulli(mean) for mean in means]
+
+
+def gaussians(*means, sd=1):
+    return [Gaussian(mean, sd) for mean in means]
+
+
+def alone(policy, arms, horizon=1000, seed=0):
+    return Scenario(arms=arms, policies=[policy], horizon=horizon, seed=seed)
+
+
+def trace_of(policy, arms, horizon=1000, seed=0, run=1):
+    return simulate(alone(policy, arms, horizon, seed), run=run)[0]
+
+
+def shown(scenario, chart, run=1, **options):
+    """The finished run beside a chart, with the policy that the chart is about selected."""
+    options, policy = Options(chart=chart, **options), proof_subject.policy(scenario, chart, 0)
+    return picture_of(Scene(scenario, end(scenario.horizon), options, policy, run))
+
+
+def from_toml(text):
+    return scenario_file.from_table(scenario_file.parse(text))
+
+
+def csv_of(picture, view):
+    return "".join(figure_numbers.lines(picture, FigureSpec(view), None, "csv")).encode()

@@ -1,0 +1,3 @@
+from tests.support.window_fixtures import _nothing_leaks, launch, user
+
+__all__ = ["_nothing_leaks", "launch", "user"]
