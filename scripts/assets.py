@@ -28,7 +28,7 @@ def window(path: Path) -> None:
         shown = Window(COINS)
         shown.showNormal()
         shown.resize(1600, 900)
-        while not (shown.session.picture and typeset.is_loaded()):
+        while not (shown.session.snapshot and typeset.is_loaded()):
             QTest.qWait(20)
         QTest.qWait(600)
         shown.grab().save(str(path))

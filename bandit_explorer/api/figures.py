@@ -16,7 +16,7 @@ from bandit_explorer.presentation import figure_request
 from bandit_explorer.presentation.figure_request import Choices
 from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_of
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Picture, Results
+from bandit_explorer.presentation.view.snapshot import Results, Snapshot
 from bandit_explorer.presentation.view.state import CHARTS
 
 if TYPE_CHECKING:
@@ -30,21 +30,21 @@ _OF_A_DECK = ("size", "dpi", "text_size", "theme", "notation", "transparent", "t
 
 class _Prepared(NamedTuple):
     scene: Scene
-    picture: Picture
+    snapshot: Snapshot
     spec: FigureSpec
     rounds: Sequence[int] | None
 
     def drawn(self) -> "Drawn":
         from bandit_explorer.render.export.figure import Figure
 
-        return Figure(self.picture, self.spec.view, self.scene.ranges, origin=self.scene)
+        return Figure(self.snapshot, self.spec.view, self.scene.ranges, origin=self.scene)
 
 
 def _prepare(
     subject: Subject, format: str, choices: dict[str, Any], progress: functions.Progress | None
 ) -> _Prepared:
     from bandit_explorer.presentation.charts.registry import notice_for
-    from bandit_explorer.presentation.compute import picture_of
+    from bandit_explorer.presentation.compute import snapshot_of
 
     base, results = _base(subject)
     needs = {SweepResult: "sweep", Comparison: "comparison"}.get(type(results))
@@ -54,15 +54,15 @@ def _prepare(
     scene = figure_request.scene_for(base, choices, spec.view)
     if scene.options.needs == "sweep" and isinstance(subject, Scenario):
         functions.with_sweep(subject)  # refuses one that has none
-    setting = scene.scenario.setting
-    rounds = round_series.read(choices["rounds"], setting) if "rounds" in choices else None
-    round_series.check(format, spec, rounds and len(rounds), setting.arm_count)  # type: ignore[arg-type]
+    environment = scene.scenario.environment
+    rounds = round_series.read(choices["rounds"], environment) if "rounds" in choices else None
+    round_series.check(format, spec, rounds and len(rounds), environment.arm_count)  # type: ignore[arg-type]
     if format not in TABLES:
         display.application(needs_screen=False)
-    picture = picture_of(scene, progress, results if scene.options.needs == needs else None)
-    if spec.view in CHARTS and (notice := notice_for(picture)):
+    snapshot = snapshot_of(scene, progress, results if scene.options.needs == needs else None)
+    if spec.view in CHARTS and (notice := notice_for(snapshot)):
         raise BanditError(notice, "view")
-    return _Prepared(scene, picture, spec, rounds)
+    return _Prepared(scene, snapshot, spec, rounds)
 
 
 def _base(subject: Subject) -> tuple[Scene, Results]:
@@ -91,15 +91,15 @@ def save_figure(
 
     format = format_of(path)
     prepared = _prepare(scenario, format, figure_request.given(choices), progress)
-    _, picture, spec, rounds = prepared
+    _, snapshot, spec, rounds = prepared
     if format in TABLES:
-        figure_numbers.write(picture, spec, rounds, path, progress)
+        figure_numbers.write(snapshot, spec, rounds, path, progress)
         return
     from bandit_explorer.render.export import series
 
     drawn = prepared.drawn()
     if choices.get("phase"):
-        drawn = drawn._replace(phase=picture.cursor.phase)
+        drawn = drawn._replace(phase=snapshot.cursor.phase)
     series.write(drawn, spec, rounds, path, progress)
 
 
@@ -139,7 +139,7 @@ def save_deck(
     """
     from bandit_explorer.io import figure_numbers
     from bandit_explorer.lessons.lesson import Lesson
-    from bandit_explorer.lessons.printing import final_picture, final_scene
+    from bandit_explorer.lessons.printing import final_scene, final_snapshot
 
     format, given, read = format_of(path), figure_request.given(choices), library.read(lesson)
     if others := [key for key in given if key not in (*_OF_A_DECK, "metadata")]:
@@ -159,9 +159,9 @@ def save_deck(
     if page is None:
         deck.write_deck(read, spec, path, progress)
         return
-    drawn = deck.page_figure(read, page, final_picture(read, page, progress))
+    drawn = deck.page_figure(read, page, final_snapshot(read, page, progress))
     if format in TABLES:
-        figure_numbers.write(drawn.picture, replace(spec, view=drawn.view), None, path)
+        figure_numbers.write(drawn.snapshot, replace(spec, view=drawn.view), None, path)
     else:
         write_atomically(
             path, encoding.encode(drawn._replace(origin=final_scene(read, page)), spec, format)

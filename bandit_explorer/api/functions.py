@@ -10,7 +10,7 @@ from bandit_explorer.api import display
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.comparison import Comparison
-from bandit_explorer.experiments.execution import conduct
+from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import Scenario, example
@@ -43,7 +43,7 @@ def compare(
     """
     scenario = with_runs(scenario, runs)
     return Comparison.of(
-        scenario, conduct(Comparison.trials(scenario), workers, executor, progress)
+        scenario, run_experiment(Comparison.specs(scenario), workers, executor, progress)
     )
 
 
@@ -71,7 +71,7 @@ def sweep(
     plan = SweepPlan(
         with_sweep(scenario, vary=vary, values=values, runs=runs, worst_gaps=worst_gaps)
     )
-    return plan.result(conduct(plan.trials, workers, executor, progress))
+    return plan.result(run_experiment(plan.specs, workers, executor, progress))
 
 
 def with_sweep(scenario: Scenario, **settings: Any) -> Scenario:

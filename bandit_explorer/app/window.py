@@ -12,18 +12,18 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 from bandit_explorer.app import actions, help
 from bandit_explorer.app.controllers.appearance import Appearance
 from bandit_explorer.app.controllers.classroom import Classroom
-from bandit_explorer.app.controllers.dock_layout import Arrangement
-from bandit_explorer.app.controllers.lesson_commands import Lectern
-from bandit_explorer.app.controllers.plot_layout import Viewpoint
+from bandit_explorer.app.controllers.dock_layout import DockLayout
+from bandit_explorer.app.controllers.lesson_commands import LessonCommands
+from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.controllers.presenter import Presenter
-from bandit_explorer.app.controllers.view_commands import Explorer
-from bandit_explorer.app.panels.plot_area import Stage
+from bandit_explorer.app.controllers.view_commands import ViewCommands
+from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.panels.setup_panel import SetupPanel
 from bandit_explorer.app.panels.transport import Transport
 from bandit_explorer.app.panels.welcome import Welcome
 from bandit_explorer.app.state.documents import Documents
-from bandit_explorer.app.state.lesson_player import Course
+from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.recovery import Recovery
@@ -31,7 +31,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import START
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
@@ -41,7 +41,7 @@ from bandit_explorer.widgets.keyboard import focused_control_needs
 from bandit_explorer.widgets.tab_order import move_focus
 
 if TYPE_CHECKING:
-    from bandit_explorer.app.export.commands import Figures
+    from bandit_explorer.app.export.commands import ExportCommands
     from bandit_explorer.lessons.lesson import Lesson
 
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
@@ -65,41 +65,41 @@ class Window(QMainWindow):
             document if isinstance(document, Scenario) else example(), self
         )
         self.playback = playback = Playback(session)
-        self.course = Course(session, playback)
-        self.documents = Documents(self, session, self.course, self.preferences)
+        self.lesson_player = LessonPlayer(session, playback)
+        self.documents = Documents(self, session, self.lesson_player, self.preferences)
         self.recovery = Recovery(self, self.documents, self.preferences.own_folder / "unsaved")
         screens = QMenu(self)
         self.commands = commands = actions.build_menus(
             self, {**self.documents.menus, "screens": screens}
         )
-        self.stage = stage = Stage(session)
-        self.arms = stage.arms
+        self.plot_area = plot_area = PlotArea(session)
+        self.arms = plot_area.arms
         self.setup = SetupPanel(session)
         self.regret = RegretPanel(session, commands)
         self.transport = Transport(session, playback, commands)
-        self.toast = Toast(stage)
-        self.setCentralWidget(stage)
+        self.toast = Toast(plot_area)
+        self.setCentralWidget(plot_area)
         self.welcome = Welcome(self, self.preferences, commands["tour"].trigger)
-        self.arrangement = docks = Arrangement(
+        self.dock_layout = docks = DockLayout(
             self, self.preferences, self.setup, self.regret, self.transport
         )
-        self.viewpoint = Viewpoint(session, stage, self.regret, docks, commands)
-        self.explorer = Explorer(session, commands, self.viewpoint.plots)
+        self.plot_layout = PlotLayout(session, plot_area, self.regret, docks, commands)
+        self.view_commands = ViewCommands(session, commands, self.plot_layout.plots)
         self.classroom = Classroom(self, session, playback, commands)
         self.presenter = Presenter(self, self.preferences, docks, self.transport, commands, screens)
-        self.lectern = Lectern(
+        self.lesson_commands = LessonCommands(
             session,
             playback,
-            self.course,
-            stage,
-            self.viewpoint,
+            self.lesson_player,
+            plot_area,
+            self.plot_layout,
             docks,
             commands,
             self.documents.proposed_path,
         )
         themed = (self.transport.timeline, self.setup)
         self.appearance = Appearance(
-            self.preferences, commands, self.presenter, self.viewpoint, stage, themed
+            self.preferences, commands, self.presenter, self.plot_layout, plot_area, themed
         )
         self._progress = QTimer(self, interval=_PROGRESS_MS)
         self._wire()
@@ -109,51 +109,53 @@ class Window(QMainWindow):
             self.documents.adopt(document, path)
         self._on_busy(session.busy)
         self._show_history()
-        stage.take_keys()
+        plot_area.take_keys()
 
     @cached_property
-    def figures(self) -> "Figures":
+    def figures(self) -> "ExportCommands":
         """Made on use, which keeps the launch short."""
-        from bandit_explorer.app.export.commands import Figures
+        from bandit_explorer.app.export.commands import ExportCommands
 
-        figures = Figures(self, self.session, self.documents, self.viewpoint, self.preferences)
+        figures = ExportCommands(
+            self, self.session, self.documents, self.plot_layout, self.preferences
+        )
         figures.said.connect(self.toast.say)
         return figures
 
     def _wire(self) -> None:
         session, commands, handlers = self.session, self.commands, self._handlers()
         for part in (
-            self.viewpoint,
-            self.explorer,
+            self.plot_layout,
+            self.view_commands,
             self.classroom,
             self.presenter,
-            self.lectern,
+            self.lesson_commands,
             self.appearance,
         ):
             handlers |= part.handlers()
         actions.connect(commands, self.classroom.guarded(handlers))
         self.documents.page_wanted.connect(commands["update-page"].trigger)
-        self.course.changed.connect(self._show_history)
-        self.course.left_edits.connect(self._on_left_edits)
+        self.lesson_player.changed.connect(self._show_history)
+        self.lesson_player.left_edits.connect(self._on_left_edits)
         session.shown.connect(self._display)
         session.busy_changed.connect(self._on_busy)
         session.failed.connect(self._on_failed)
         session.history.indexChanged.connect(self._show_history)
-        for view in (self.arms, self.stage.second):
+        for view in (self.arms, self.plot_area.second):
             view.arm_picked.connect(self.classroom.pick)
-        for plot in self.viewpoint.plots:
+        for plot in self.plot_layout.plots:
             plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
         for speaker in (
             self.documents,
             self.recovery,
-            self.explorer,
+            self.view_commands,
             self.presenter,
-            self.course,
+            self.lesson_player,
             self.classroom,
         ):
             speaker.said.connect(self.toast.say)
         self._progress.timeout.connect(self._show_progress)
-        docks = {"setup": self.arrangement.setup_dock, "regret": self.arrangement.regret_dock}
+        docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
         for key, dock in docks.items():
             commands[key].setChecked(not dock.isHidden())
             dock.toggleViewAction().toggled.connect(commands[key].setChecked)
@@ -171,8 +173,12 @@ class Window(QMainWindow):
             "export": lambda: self._export(self.figures.ask_and_export),
             "export-again": lambda: self._export(self.figures.export_again),
             "quit": self.close,
-            "undo": lambda: (session.history if session.history.canUndo() else self.course).undo(),
-            "redo": lambda: (session.history if session.history.canRedo() else self.course).redo(),
+            "undo": lambda: (
+                session.history if session.history.canUndo() else self.lesson_player
+            ).undo(),
+            "redo": lambda: (
+                session.history if session.history.canRedo() else self.lesson_player
+            ).redo(),
             "copy": lambda: self.figures.copy(
                 session.options.chart if session.options.enlarged else "dashboard"
             ),
@@ -195,9 +201,9 @@ class Window(QMainWindow):
             "first": partial(playback.go_to, START),
             "last": playback.go_to_end,
             "go": self.transport.ask_for_round,
-            "setup": self.arrangement.setup_dock.setVisible,
-            "regret": self.arrangement.regret_dock.setVisible,
-            "reset-layout": self.arrangement.reset,
+            "setup": self.dock_layout.setup_dock.setVisible,
+            "regret": self.dock_layout.regret_dock.setVisible,
+            "reset-layout": self.dock_layout.reset,
             "full-screen": lambda: self.setWindowState(
                 self.windowState() ^ Qt.WindowState.WindowFullScreen
             ),
@@ -205,35 +211,35 @@ class Window(QMainWindow):
             "about": partial(help.about, self),
         }
 
-    def _display(self, picture: Picture, ease_ms: int, fresh: bool) -> None:
+    def _display(self, snapshot: Snapshot, ease_ms: int, fresh: bool) -> None:
         if fresh and self.playback.playing:
             self.playback.pause()
         said = self.arms.accessibleDescription()
-        self.viewpoint.display(picture, ease_ms, fresh=fresh)
-        is_playing = self.playback.playing or self.course.is_playing
+        self.plot_layout.display(snapshot, ease_ms, fresh=fresh)
+        is_playing = self.playback.playing or self.lesson_player.is_playing
         if said != self.arms.accessibleDescription() and self.arms.isVisible() and not is_playing:
             announce(self, self.arms.accessibleDescription())
-        self.transport.display(picture)
-        self.lectern.display()
+        self.transport.display(snapshot)
+        self.lesson_commands.display()
 
     def _load_formulas(self) -> None:
         """Only once the run is on screen, since loading takes a quarter of a second."""
         typeset.load()
-        for plot in self.viewpoint.plots:
+        for plot in self.plot_layout.plots:
             plot.repaint_soon()
         self.regret.update()
 
     def _start_editing(self, key: str) -> None:
         if field := self.setup.field(key):
-            self.arrangement.setup_dock.show()
-            self.arrangement.setup_dock.raise_()
+            self.dock_layout.setup_dock.show()
+            self.dock_layout.setup_dock.raise_()
             field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
             scroll_to(field.editor)
         else:
             self.toast.say("No policy here has that setting")
 
     def _export(self, how: Callable[[], None]) -> None:
-        self.stage.take_keys()
+        self.plot_area.take_keys()
         self.playback.pause()
         how()
 
@@ -251,10 +257,10 @@ class Window(QMainWindow):
             self.toast.say("The edits were not put into the page. Undo brings them back", 4000)
 
     def _show_history(self) -> None:
-        history, course = self.session.history, self.course
+        history, player = self.session.history, self.lesson_player
         for key, text in (
-            ("undo", history.undoText() or course.undo_text),
-            ("redo", history.redoText() or course.redo_text),
+            ("undo", history.undoText() or player.undo_text),
+            ("redo", history.redoText() or player.redo_text),
         ):
             self.commands[key].setEnabled(bool(text))
             self.commands[key].setText(f"&{key.capitalize()} {text}")
@@ -264,11 +270,11 @@ class Window(QMainWindow):
             self._progress.start()
         else:
             self._progress.stop()
-            self.viewpoint.fade(False)
+            self.plot_layout.fade(False)
 
     def _show_progress(self) -> None:
-        self.viewpoint.fade(True)
-        text = f"Computing the run… {self.session.simulator.progress:.0%}"
+        self.plot_layout.fade(True)
+        text = f"Computing the run… {self.session.run_worker.progress:.0%}"
         self.toast.say(text, round(1.3 * _PROGRESS_MS))
 
     def _on_failed(self, error: Exception) -> None:
@@ -299,11 +305,11 @@ class Window(QMainWindow):
         """One thing at a time."""
         if self.presenter.presenting:
             self.presenter.present(False)
-        elif self.session.laboratory.running:
-            self.session.laboratory.stop()
+        elif self.session.experiment_worker.running:
+            self.session.experiment_worker.stop()
         elif not self.classroom.leave():
             self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-        self.stage.take_keys()
+        self.plot_area.take_keys()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -332,8 +338,8 @@ class Window(QMainWindow):
             return
         self._is_over = True
         self.recovery.close(discard=not keep_work)
-        self.arrangement.remember()
-        self.course.end()
+        self.dock_layout.remember()
+        self.lesson_player.end()
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.session.history.blockSignals(True)  # it would signal once more while being destroyed

@@ -15,8 +15,8 @@ from bandit_explorer.api.figures import save_deck, save_figure
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.typed_numbers import parse_number
-from bandit_explorer.experiments.execution import conduct
-from bandit_explorer.experiments.summary import Trial
+from bandit_explorer.experiments.execution import run_experiment
+from bandit_explorer.experiments.summary import ExperimentSpec
 from bandit_explorer.io import library, round_series, round_tables
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import figure_request
@@ -165,7 +165,7 @@ def _export(options: argparse.Namespace) -> None:
         subject = options.file if isinstance(read, Scene) else scenario
         save_figure(subject, options.output, progress=progress, **choices)
     if options.rounds and format_of(options.output) == "pdf":
-        pages = len(round_series.read(options.rounds, scenario.setting))
+        pages = len(round_series.read(options.rounds, scenario.environment))
         _print_text(round_tables.beamer(Path(options.output).name, pages))
 
 
@@ -180,10 +180,10 @@ def _compare(options: argparse.Namespace) -> None:
         _print(tables.comparison_table(scenario, comparison))
         save_figure(comparison, options.output, **_choices(options))
         return
-    trials = Trial.of(scenario, scenario.runs, detailed=False)
+    specs = ExperimentSpec.of(scenario, scenario.runs, detailed=False)
     with _progress_bar() as progress:
-        found = conduct(trials, options.workers, progress=progress)
-    _print(tables.comparison_table(scenario, (found[trial] for trial in trials)))
+        found = run_experiment(specs, options.workers, progress=progress)
+    _print(tables.comparison_table(scenario, (found[spec] for spec in specs)))
 
 
 def _sweep(options: argparse.Namespace) -> None:

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.experiments.probe import Probe, Reading, Steps
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import Policy
-from bandit_explorer.simulation.batch_engine import Lockstep
+from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.simulation.lookahead import play_alone
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.theory.bounds import BOUNDS, Bound, Kind
@@ -64,7 +64,7 @@ def _steps(horizon: int, progress: Progress) -> Steps:
 @dataclass(frozen=True)
 class Batch:
     policy: Policy
-    settings: tuple[Setting, ...]  # alike in all that the policy knows
+    environments: tuple[Environment, ...]  # alike in all that the policy knows
     seed: int
     runs: range
     detailed: bool  # with checkpoints and crossings; else the horizon alone
@@ -72,7 +72,7 @@ class Batch:
 
     @property
     def rows(self) -> int:
-        return len(self.runs) * len(self.settings)
+        return len(self.runs) * len(self.environments)
 
     @property
     def seconds(self) -> float:
@@ -82,38 +82,45 @@ class Batch:
         return min(self._seconds_together, self._seconds_alone)
 
     @property
-    def in_lockstep(self) -> bool:
+    def uses_batch_engine(self) -> bool:
         return self.probe is not None or self._seconds_together <= self._seconds_alone
 
     @property
     def _seconds_together(self) -> float:
-        setting, effort = self.settings[0], self.policy.effort
-        each = (25 + 2.5 * effort * setting.arm_count) * 1e-9
-        return setting.horizon * (35e-6 * math.sqrt(effort) + self.rows * each)
+        environment, relative_cost = self.environments[0], self.policy.relative_cost
+        each = (25 + 2.5 * relative_cost * environment.arm_count) * 1e-9
+        return environment.horizon * (35e-6 * math.sqrt(relative_cost) + self.rows * each)
 
     @property
     def _seconds_alone(self) -> float:
-        setting, effort = self.settings[0], self.policy.effort
-        steps = min(setting.horizon, 1.7 * setting.arm_count * math.sqrt(setting.horizon))
-        scored = setting.horizon * (1 if self.policy.looks_ahead else 2 * setting.arm_count)
+        environment, relative_cost = self.environments[0], self.policy.relative_cost
+        steps = min(
+            environment.horizon, 1.7 * environment.arm_count * math.sqrt(environment.horizon)
+        )
+        scored = environment.horizon * (1 if self.policy.looks_ahead else 2 * environment.arm_count)
         return self.rows * (
-            5e-4 + steps * 14e-6 * math.sqrt(effort) + scored * (40 + 4 * effort) * 1e-9
+            5e-4
+            + steps * 14e-6 * math.sqrt(relative_cost)
+            + scored * (40 + 4 * relative_cost) * 1e-9
         )
 
     def play(self, progress: Progress = lambda share: None) -> Outcomes:
         """An outcome for each setting."""
         if self.probe:
-            runs, (setting,) = (
-                Lockstep(self.policy, self.settings, self.seed, self.runs),
-                self.settings,
+            runs, (environment,) = (
+                BatchEngine(self.policy, self.environments, self.seed, self.runs),
+                self.environments,
             )
-            return [self.probe.watch(runs, setting, _steps(setting.horizon, progress))]
-        records = [_Record(self, setting) for setting in self.settings]
-        (self._together if self.in_lockstep else self._alone)(records, progress)
+            return [self.probe.watch(runs, environment, _steps(environment.horizon, progress))]
+        records = [_Record(self, environment) for environment in self.environments]
+        (self._together if self.uses_batch_engine else self._alone)(records, progress)
         return [record.outcome() for record in records]
 
     def _together(self, records: Sequence["_Record"], progress: Progress) -> None:
-        runs, horizon = Lockstep(self.policy, self.settings, self.seed, self.runs), records[0].end
+        runs, horizon = (
+            BatchEngine(self.policy, self.environments, self.seed, self.runs),
+            records[0].end,
+        )
         most = max(1, int(horizon * _SLICE_S / self._seconds_together))
         parts = [slice(a, b) for a, b in pairwise(range(0, self.rows + 1, len(self.runs)))]
         for place, stop in enumerate(records[0].rounds.tolist()):
@@ -133,7 +140,7 @@ class Batch:
 
         for record in records:
             for row, run in enumerate(self.runs):
-                trace = play_alone(self.policy, Tape(record.setting, self.seed, run), report)
+                trace = play_alone(self.policy, Tape(record.environment, self.seed, run), report)
                 rows = slice(row, row + 1)
                 record.note(rows, slice(None), trace.pulls_after(record.rounds)[None])
                 for start in range(0, horizon, _STRETCH):
@@ -144,19 +151,19 @@ class Batch:
 class _Record:
     """An outcome in the making."""
 
-    def __init__(self, batch: Batch, setting: Setting) -> None:
-        self.setting, self.end, self._policy = setting, setting.horizon, batch.policy
+    def __init__(self, batch: Batch, environment: Environment) -> None:
+        self.environment, self.end, self._policy = environment, environment.horizon, batch.policy
         self.rounds = checkpoints(self.end) if batch.detailed else np.array([self.end])
         self._bounds = likely_bounds(batch.policy) if batch.detailed else []
         runs = len(batch.runs)
         self._regret = np.empty((runs, len(self.rounds)))
-        self._pulls = np.zeros((len(self.rounds), setting.arm_count), np.int64)
+        self._pulls = np.zeros((len(self.rounds), environment.arm_count), np.int64)
         self._so_far = np.zeros(runs)
         self._crossed = np.zeros((len(self._bounds), runs), np.bool_)
 
     def note(self, runs: slice, places: slice, pulls: Floats | Ints) -> None:
         """Take pull counts of shape (runs, checkpoints, arms)."""
-        regret = self.setting.regret(pulls.reshape(-1, self.setting.arm_count))
+        regret = self.environment.regret(pulls.reshape(-1, self.environment.arm_count))
         self._regret[runs, places] = regret.reshape(pulls.shape[:2])
         self._pulls[places] += pulls.sum(axis=0).astype(np.int64)
 
@@ -165,16 +172,16 @@ class _Record:
         if not self._bounds:
             return
         rounds = np.arange(start + 1.0, start + 1 + len(choices))
-        regret = self._so_far[runs] + self.setting.gaps.take(choices).cumsum(axis=0)
+        regret = self._so_far[runs] + self.environment.gaps.take(choices).cumsum(axis=0)
         self._so_far[runs] = regret[-1]
         for crossed, bound in zip(self._crossed, self._bounds, strict=True):
             # The slack is for rounding: a bound may be exactly what a run has lost.
-            limits = bound.value(self._policy, self.setting, rounds) * (1 + 1e-9)
+            limits = bound.value(self._policy, self.environment, rounds) * (1 + 1e-9)
             if bound.horizon_only:
                 limits[rounds < self.end] = np.inf
             if regret[-1].max() > limits.min():
                 crossed[runs] |= (regret > limits[:, None]).any(axis=0)
 
     def outcome(self) -> Outcome:
-        best = self._pulls[:, self.setting.gaps == 0].sum(axis=1)
+        best = self._pulls[:, self.environment.gaps == 0].sum(axis=1)
         return Outcome(self._regret, best, self._pulls[-1], self._crossed.sum(axis=1))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bandit_explorer.experiments.schedule import Found
-from bandit_explorer.experiments.summary import Summary, Trial
+from bandit_explorer.experiments.summary import ExperimentSpec, Summary
 from bandit_explorer.model.scenario import Scenario
 
 
@@ -16,12 +16,12 @@ class Comparison:
     summaries: dict[int, Summary]  # by the policy's position; while it runs, some are missing
 
     @staticmethod
-    def trials(scenario: Scenario) -> list[Trial]:
-        return Trial.of(scenario, scenario.runs, detailed=True)
+    def specs(scenario: Scenario) -> list[ExperimentSpec]:
+        return ExperimentSpec.of(scenario, scenario.runs, detailed=True)
 
     @classmethod
     def of(cls, scenario: Scenario, found: Found) -> "Comparison":
-        results = enumerate(map(found.get, cls.trials(scenario)))
+        results = enumerate(map(found.get, cls.specs(scenario)))
         return cls(scenario, {k: result for k, result in results if isinstance(result, Summary)})
 
     def __iter__(self) -> Iterator[Summary]:

@@ -8,16 +8,16 @@ from bandit_explorer.base.errors import inside
 from bandit_explorer.base.limits import MAX_WORKERS
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.experiments.runners import Crew, ExecutorCrew, cores
+from bandit_explorer.experiments.runners import ExecutorRunner, Runner, cores
 from bandit_explorer.experiments.schedule import Found, measure
-from bandit_explorer.experiments.summary import Trial
+from bandit_explorer.experiments.summary import ExperimentSpec
 
 _WORKERS = Number("Workers", "", 1, MAX_WORKERS, whole=True)
 _WORTH_WORKERS_S = 1.0  # starting them takes about half of this
 
 
-def conduct(
-    trials: Iterable[Trial],
+def run_experiment(
+    specs: Iterable[ExperimentSpec],
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -26,15 +26,15 @@ def conduct(
         size = int(_WORKERS.clean(cores() if workers is None else workers) or 1)
     with ExitStack() as cleanup:
 
-        def crew_for(seconds: float) -> Crew:
+        def runner_for(seconds: float) -> Runner:
             if executor is not None:
-                return ExecutorCrew(executor, size)
+                return ExecutorRunner(executor, size)
             if size == 1 or seconds < _WORTH_WORKERS_S:
-                return Crew()
+                return Runner()
             from bandit_explorer.experiments.workers import Workers
 
-            crew = Workers(size)
-            cleanup.callback(crew.close)
-            return crew
+            runner = Workers(size)
+            cleanup.callback(runner.close)
+            return runner
 
-        return measure(trials, crew_for, progress or (lambda share: None))
+        return measure(specs, runner_for, progress or (lambda share: None))

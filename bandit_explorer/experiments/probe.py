@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.simulation.batch_engine import Lockstep
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.simulation.batch_engine import BatchEngine
 
 FIRST_RUNS = 80
 
@@ -24,7 +24,7 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Probe:
-    def watch(self, runs: Lockstep, setting: Setting, steps: Steps) -> Reading:
+    def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
         """Play one round at each step."""
         raise NotImplementedError
 

@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 
 from bandit_explorer.experiments.schedule import Found
-from bandit_explorer.experiments.summary import Trial
+from bandit_explorer.experiments.summary import ExperimentSpec
 
 _MOST_BYTES = 64 * 2**20
 
 
-class Memory:
+class ResultCache:
     """It drops what has gone unused longest. An unfinished trial is kept too, as far as it got."""
 
     def __init__(self) -> None:
         self._known: Found = {}
 
-    def recall(self, trials: Iterable[Trial]) -> Found:
+    def recall(self, specs: Iterable[ExperimentSpec]) -> Found:
         found = {
-            trial: self._known.pop(trial) for trial in dict.fromkeys(trials) if trial in self._known
+            spec: self._known.pop(spec) for spec in dict.fromkeys(specs) if spec in self._known
         }
         self._known |= found
         return found
@@ -29,6 +29,6 @@ class Memory:
             del self._known[oldest]
 
 
-def _size(trial: Trial) -> int:
+def _size(spec: ExperimentSpec) -> int:
     """In bytes, and generously: an hour of small edits should not fill the memory to its brim."""
-    return 2**21 if trial.probe else 2000 + trial.detailed * (2**18 + 8 * trial.runs)
+    return 2**21 if spec.probe else 2000 + spec.detailed * (2**18 + 8 * spec.runs)

@@ -21,7 +21,7 @@ def cores() -> int:
     return len(usable) or os.cpu_count() or 1
 
 
-class Crew:
+class Runner:
     """The calling thread alone."""
 
     size = 1
@@ -35,7 +35,7 @@ class Crew:
             done += part
 
 
-class ExecutorCrew(Crew):
+class ExecutorRunner(Runner):
     """Any executor. It is given a few batches at a time, so that results never pile up."""
 
     def __init__(self, executor: Executor, size: int) -> None:

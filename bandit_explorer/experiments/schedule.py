@@ -11,85 +11,92 @@ from typing import Any
 
 from bandit_explorer.experiments.batch import Batch, Progress
 from bandit_explorer.experiments.probe import NOTHING_PROBED, Reading
-from bandit_explorer.experiments.runners import Crew
-from bandit_explorer.experiments.summary import Tally, Trial
+from bandit_explorer.experiments.runners import Runner
+from bandit_explorer.experiments.summary import Accumulator, ExperimentSpec
 
 _MOST_ROWS, _MOST_CELLS = 3000, 40_000  # of a batch in lock step, which then stays in the cache
 _LONE_BATCH_S = 0.4
 _FIRST_NEWS_S, _NEWS_INTERVAL_S = 0.12, 0.2
 
-Found = dict[Trial, Any]  # a Standing; or, for a trial with a probe, what was Probed
+Found = dict[ExperimentSpec, Any]  # a Standing; or, for a trial with a probe, what was Probed
 
 
 def measure(
-    trials: Iterable[Trial],
-    crew_for: Callable[[float], Crew],
+    specs: Iterable[ExperimentSpec],
+    runner_for: Callable[[float], Runner],
     progress: Progress = lambda share: None,
     news: Callable[[Found], None] | None = None,
 ) -> Found:
-    """Run the trials. `crew_for` picks who does so, given a forecast in seconds.
+    """Run the trials. `runner_for` picks who does so, given a forecast in seconds.
 
     `news` hears the results so far, now and then. Small batches then go first, at some cost.
     """
-    trials = list(dict.fromkeys(trials))
-    jobs = _jobs(trials)
-    crew = crew_for(total := sum(map(_seconds, jobs)))
+    specs = list(dict.fromkeys(specs))
+    jobs = _jobs(specs)
+    runner = runner_for(total := sum(map(_seconds, jobs)))
     # A few curves sharpen together; a sweep's many points are finished one after another.
-    together = all(trial.detailed for trial in trials)
-    plans = [_cut(job, crew.size * _seconds(job) / total, bool(news) and together) for job in jobs]
+    together = all(spec.detailed for spec in specs)
+    plans = [
+        _cut(job, runner.size * _seconds(job) / total, bool(news) and together) for job in jobs
+    ]
     rounds = chain.from_iterable(zip_longest(*plans) if together else plans)
     found: Found = {}
-    tallies: dict[Trial, Tally] = {}
-    runs = {(job.policy, setting): len(job.runs) for job in jobs for setting in job.settings}
-    rates = {(job.policy, job.settings): _seconds(job) / job.rows / total for job in jobs}
+    accumulators: dict[ExperimentSpec, Accumulator] = {}
+    runs = {
+        (job.policy, environment): len(job.runs) for job in jobs for environment in job.environments
+    }
+    rates = {(job.policy, job.environments): _seconds(job) / job.rows / total for job in jobs}
     told = -math.inf
 
     def share(batch: Batch) -> float:
-        return batch.rows * rates[batch.policy, batch.settings]
+        return batch.rows * rates[batch.policy, batch.environments]
 
-    with closing(crew.play(filter(None, rounds), share, progress)) as played:
+    with closing(runner.play(filter(None, rounds), share, progress)) as played:
         for batch, outcomes in played:
-            for setting, outcome in zip(batch.settings, outcomes, strict=True):
-                wanted = runs[batch.policy, setting]
-                trial = Trial(
-                    batch.policy, setting, batch.seed, wanted, batch.detailed, batch.probe
+            for environment, outcome in zip(batch.environments, outcomes, strict=True):
+                wanted = runs[batch.policy, environment]
+                spec = ExperimentSpec(
+                    batch.policy, environment, batch.seed, wanted, batch.detailed, batch.probe
                 )
                 if isinstance(outcome, Reading):
-                    found[trial] = found.get(trial, NOTHING_PROBED).plus(batch.rows, outcome)
+                    found[spec] = found.get(spec, NOTHING_PROBED).plus(batch.rows, outcome)
                     continue
-                tallies.setdefault(trial, Tally(trial)).add(outcome)
-                if tallies[trial].runs == wanted:
-                    found[trial] = tallies.pop(trial).result()
-            worth_telling = total > 2 * _FIRST_NEWS_S and _unfinished(trials, found)
+                accumulators.setdefault(spec, Accumulator(spec)).add(outcome)
+                if accumulators[spec].runs == wanted:
+                    found[spec] = accumulators.pop(spec).result()
+            worth_telling = total > 2 * _FIRST_NEWS_S and _unfinished(specs, found)
             if news and worth_telling and time.monotonic() > told + _NEWS_INTERVAL_S:
-                news(found | {trial: tally.result() for trial, tally in tallies.items()})
+                news(
+                    found
+                    | {spec: accumulator.result() for spec, accumulator in accumulators.items()}
+                )
                 told = time.monotonic()
     return found
 
 
-def _unfinished(trials: Sequence[Trial], found: Found) -> bool:
-    return len(found) < len(trials) or any(got.runs < trial.runs for trial, got in found.items())
+def _unfinished(specs: Sequence[ExperimentSpec], found: Found) -> bool:
+    return len(found) < len(specs) or any(got.runs < spec.runs for spec, got in found.items())
 
 
 def _most_rows(job: Batch) -> int:
-    return min(_MOST_ROWS, _MOST_CELLS // job.settings[0].arm_count)
+    return min(_MOST_ROWS, _MOST_CELLS // job.environments[0].arm_count)
 
 
-def _jobs(trials: Sequence[Trial]) -> list[Batch]:
+def _jobs(specs: Sequence[ExperimentSpec]) -> list[Batch]:
     """All the runs of trials that can share a lock step, as one outsize batch; quick ones first."""
-    alike: dict[Hashable, list[Trial]] = defaultdict(list)
-    for trial in trials:
-        policy, setting = trial.policy, trial.setting
-        size = (setting.horizon, setting.arm_count)
-        alike[trial._replace(setting=size), policy.knows(setting)].append(trial)  # type: ignore[arg-type]
+    alike: dict[Hashable, list[ExperimentSpec]] = defaultdict(list)
+    for spec in specs:
+        policy, environment = spec.policy, spec.environment
+        size = (environment.horizon, environment.arm_count)
+        alike[spec._replace(environment=size), policy.known_parameters(environment)].append(spec)  # type: ignore[arg-type]
     jobs = []
     for group in alike.values():
-        policy, setting, seed, runs, detailed, probe = group[0]
-        job = Batch(policy, (setting,), seed, range(1, runs + 1), detailed, probe)
+        policy, environment, seed, runs, detailed, probe = group[0]
+        job = Batch(policy, (environment,), seed, range(1, runs + 1), detailed, probe)
         parts = math.ceil(len(group) / max(_most_rows(job) // runs, 1))
         for part in range(parts):
-            jobs.append(replace(job, settings=tuple(t.setting for t in group[part::parts])))
-    return sorted(jobs, key=lambda job: job.settings[0].horizon)
+            jobs.append(replace(job, environments=tuple(t.environment for t in group[part::parts])))
+    return sorted(jobs, key=lambda job: job.environments[0].horizon)
 
 
 def _seconds(job: Batch) -> float:
@@ -111,8 +118,8 @@ def _cut(job: Batch, workers: float, pilots: bool) -> Iterator[Batch]:
             break
         yield first(size)
         left, size = left[size:], 4 * size
-    parts = math.ceil(len(left) * len(job.settings) / _most_rows(job))
-    if not (whole := first(math.ceil(len(left) / parts))).in_lockstep:
+    parts = math.ceil(len(left) * len(job.environments) / _most_rows(job))
+    if not (whole := first(math.ceil(len(left) / parts))).uses_batch_engine:
         parts = math.ceil(parts * whole.seconds / _LONE_BATCH_S)
     elif whole.seconds > _LONE_BATCH_S and (hands := round(workers)) > 1:
         parts = hands * math.ceil(parts / hands)

@@ -10,7 +10,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Outcome, checkpoints, likely_bounds
 from bandit_explorer.experiments.probe import Probe
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import Policy
 from bandit_explorer.model.scenario import Scenario
 
@@ -18,21 +18,23 @@ SAMPLED_RUNS = 2000  # whose regret is kept at every checkpoint, for the quantil
 _USUAL_DELTA = 0.05
 
 
-class Trial(NamedTuple):
+class ExperimentSpec(NamedTuple):
     """All that a summary depends on."""
 
     policy: Policy
-    setting: Setting
+    environment: Environment
     seed: int
     runs: int
     detailed: bool
     probe: Probe | None = None
 
     @classmethod
-    def of(cls, scenario: Scenario, runs: int, *, detailed: bool) -> list["Trial"]:
+    def of(cls, scenario: Scenario, runs: int, *, detailed: bool) -> list["ExperimentSpec"]:
         """One for each policy."""
-        setting, seed = scenario.setting.nameless, scenario.seed
-        return [cls(replace(p, name=""), setting, seed, runs, detailed) for p in scenario.policies]
+        environment, seed = scenario.environment.nameless, scenario.seed
+        return [
+            cls(replace(p, name=""), environment, seed, runs, detailed) for p in scenario.policies
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +77,11 @@ def _rank(level: float, count: int) -> int:
     return min(max(math.ceil(level * count - 1e-9), 1), count) - 1
 
 
-class Tally:
+class Accumulator:
     """Takes outcomes in the order of their runs. How they were split up changes no result."""
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+    def __init__(self, spec: ExperimentSpec) -> None:
+        self._spec = spec
         self.runs = 0
         self._finals: list[Floats] = []
         self._samples: list[Floats] = []
@@ -95,7 +97,7 @@ class Tally:
             self._first = regret[0].copy()
         self._counts = counts
         self._finals.append(regret[:, -1].copy())
-        if self.runs < SAMPLED_RUNS and self._trial.detailed:
+        if self.runs < SAMPLED_RUNS and self._spec.detailed:
             self._samples.append(regret[: SAMPLED_RUNS - self.runs].copy())
         self.runs += len(regret)
         for start in range(0, len(regret), step := 2**15 // regret.shape[1]):
@@ -105,9 +107,9 @@ class Tally:
 
     def result(self) -> Standing:
         """Of the runs so far: a `Summary` if the trial is detailed."""
-        (policy, setting, *_), runs = self._trial, self.runs
+        (policy, environment, *_), runs = self._spec, self.runs
         best, pulls, crossed = self._counts
-        rounds = checkpoints(setting.horizon)[-len(best) :]
+        rounds = checkpoints(environment.horizon)[-len(best) :]
         finals, means = np.concatenate(self._finals), self._first + self._sums / runs
         spread = np.maximum(self._squares - self._sums**2 / runs, 0)
         errors = np.sqrt(spread / (runs - 1) / runs) if runs > 1 else spread * np.nan
@@ -128,7 +130,7 @@ class Tally:
             median_run=int((finals == at[0.5]).argmax()) + 1,
             worst_run=int(finals.argmax()) + 1,
         )
-        if not self._trial.detailed:
+        if not self._spec.detailed:
             return standing
         sample = np.concatenate(self._samples)
         sample.sort(axis=0)

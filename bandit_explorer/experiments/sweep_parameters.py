@@ -17,7 +17,7 @@ _GAP = Number("gap Δ", "", 0, step=0.05)
 _GAP_SHARES = (0.01, 0.02, 0.04, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1)  # of the widest
 
 
-class Knob(NamedTuple):
+class SweepParameter(NamedTuple):
     path: str
     title: str
     number: Number
@@ -29,7 +29,7 @@ class Knob(NamedTuple):
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
     """The first best arm stays, and every other arm lies so far below it."""
     _GAP.clean(gap)
-    best = int(scenario.setting.means.argmax())
+    best = int(scenario.environment.means.argmax())
     mean, arms = float(f"{scenario.arms[best].mean - gap:.14g}"), list(scenario.arms)
     if gap > (most := _widest_gap(scenario, bounded_only=True)):
         raise BanditError(f"the gap can be at most {most:g}, or an arm's mean leaves its range")
@@ -39,10 +39,10 @@ def with_gap(scenario: Scenario, gap: float) -> Scenario:
 
 
 def _widest_gap(scenario: Scenario, *, bounded_only: bool = False) -> float:
-    means = scenario.setting.means
+    means = scenario.environment.means
     lowest = max(arm.mean_range[0] for k, arm in enumerate(scenario.arms) if k != means.argmax())
     most = float(f"{means.max() - lowest:.14g}")
-    return most if bounded_only else min(most, 2 * scenario.setting.scale or 1)
+    return most if bounded_only else min(most, 2 * scenario.environment.scale or 1)
 
 
 def _with_horizon(scenario: Scenario, horizon: float) -> Scenario:
@@ -62,14 +62,16 @@ def _with_policy(scenario: Scenario, position: int, key: str, value: float) -> S
     return scenario.with_policy(position, policy)
 
 
-def knobs(scenario: Scenario) -> dict[str, Knob]:
+def sweep_parameters(scenario: Scenario) -> dict[str, SweepParameter]:
     horizon = Scenario.parameters()["horizon"]
     assert isinstance(horizon, Number)
-    gaps = sorted(scenario.setting.gaps.tolist())[1:]
+    gaps = sorted(scenario.environment.gaps.tolist())[1:]
     gap = gaps[0] if gaps[-1] - gaps[0] < 1e-12 else None
     found = [
-        Knob("horizon", "horizon T", horizon, scenario.horizon, partial(_with_horizon, scenario)),
-        Knob("gap", _GAP.label, _GAP, gap, partial(with_gap, scenario)),
+        SweepParameter(
+            "horizon", "horizon T", horizon, scenario.horizon, partial(_with_horizon, scenario)
+        ),
+        SweepParameter("gap", _GAP.label, _GAP, gap, partial(with_gap, scenario)),
     ]
     titles = [policy.one_line_name or policy.title for policy in scenario.policies]
     for group, parts, labels, turn in (
@@ -80,18 +82,20 @@ def knobs(scenario: Scenario) -> dict[str, Knob]:
             numbers = {k: p for k, p in part.parameters().items() if isinstance(p, Number)}
             if group == "arms" and "mean" not in numbers:
                 numbers["mean"] = Number("Mean", "", *scenario.arms[position].mean_range, step=0.05)
-            idle = part.idle_fields(scenario.setting) if isinstance(part, Policy) else ()
+            idle = part.idle_fields(scenario.environment) if isinstance(part, Policy) else ()
             owner = label + f" #{position + 1}" * (labels.count(label) > 1)
             for key, number in numbers.items():
                 path, word = f"{group}.{position + 1}.{key}", number.label
                 title = f"{word[0].lower()}{word[1:]} of {owner}"
                 turned = partial(turn, scenario, position, key)
-                found.append(Knob(path, title, number, getattr(part, key), turned, key in idle))
-    return {knob.path: knob for knob in found}
+                found.append(
+                    SweepParameter(path, title, number, getattr(part, key), turned, key in idle)
+                )
+    return {parameter.path: parameter for parameter in found}
 
 
-def knob(scenario: Scenario, path: str) -> Knob:
-    known = knobs(scenario)
+def sweep_parameter(scenario: Scenario, path: str) -> SweepParameter:
+    known = sweep_parameters(scenario)
     if path not in known:
         near = [other for other in known if other.startswith(path.rpartition(".")[0] + ".")]
         remedy = suggestion(path, near or known, most=8)
@@ -101,8 +105,8 @@ def knob(scenario: Scenario, path: str) -> Knob:
 
 def usual_sweep(scenario: Scenario, path: str) -> Sweep:
     """A range that shows what the number does."""
-    _, _, number, value, *_ = knob(scenario, path)
-    sweep, scale = partial(Sweep, vary=path), scenario.setting.scale or 1
+    _, _, number, value, *_ = sweep_parameter(scenario, path)
+    sweep, scale = partial(Sweep, vary=path), scenario.environment.scale or 1
     if path == "horizon":
         return sweep(start=100, stop=10_000, points=5, spacing="log")
     if path == "gap":

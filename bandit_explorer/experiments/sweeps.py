@@ -11,10 +11,10 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.experiments.schedule import Found
-from bandit_explorer.experiments.summary import Standing, Trial
-from bandit_explorer.experiments.sweep_parameters import knob, with_gap
+from bandit_explorer.experiments.summary import ExperimentSpec, Standing
+from bandit_explorer.experiments.sweep_parameters import sweep_parameter, with_gap
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.theory.bounds import Bound, Verdict, judge
+from bandit_explorer.theory.bounds import Bound, BoundEvaluation, evaluate_bound
 
 
 class SweepPlan:
@@ -24,35 +24,37 @@ class SweepPlan:
         """`pause` is called between points, whose checks can take a while, and may raise."""
         assert scenario.sweep is not None
         self.scenario, self.sweep = scenario, scenario.sweep
-        self.knob = knob(scenario, self.sweep.vary)
-        self.values = self.sweep.grid(whole=self.knob.number.whole)
+        self.parameter = sweep_parameter(scenario, self.sweep.vary)
+        self.values = self.sweep.grid(whole=self.parameter.number.whole)
         self.points: list[list[Scenario]] = []
-        self._trials: list[list[list[Trial]]] = []  # by point, gap and policy
-        self._verdicts: dict[tuple[str, int], list[Verdict]] = {}
+        self._specs: list[list[list[ExperimentSpec]]] = []  # by point, gap and policy
+        self._evaluations: dict[tuple[str, int], list[BoundEvaluation]] = {}
         for value in self.values:
             self.points.append(self._point(value))
             runs = self.sweep.runs
-            self._trials.append([Trial.of(s, runs, detailed=False) for s in self.points[-1]])
+            self._specs.append(
+                [ExperimentSpec.of(s, runs, detailed=False) for s in self.points[-1]]
+            )
             pause()
 
     def _point(self, value: float) -> list[Scenario]:
         try:
-            point = self.knob.turned(value)
+            point = self.parameter.turned(value)
         except BanditError as error:
             raise BanditError(f"{as_typed(value)} does not work: {error}", "values") from None
         with inside("worst_gaps"):
             return [with_gap(point, gap) for gap in self.sweep.worst_gaps] or [point]
 
     @property
-    def trials(self) -> list[Trial]:
-        return [trial for point in self._trials for case in point for trial in case]
+    def specs(self) -> list[ExperimentSpec]:
+        return [spec for point in self._specs for case in point for spec in case]
 
     def result(self, found: Found) -> "SweepResult":
         """A point counts for a policy once each of its gaps has a result."""
         standings, cases = [], np.zeros((len(self.values), len(self.scenario.policies)), np.int64)
-        for point, trials in enumerate(self._trials):
+        for point, specs in enumerate(self._specs):
             row: list[Standing | None] = []
-            for policy, own in enumerate(zip(*trials, strict=True)):
+            for policy, own in enumerate(zip(*specs, strict=True)):
                 results = [result for result in map(found.get, own) if result]
                 if len(results) == len(own):
                     cases[point, policy] = np.argmax([result.regret_mean for result in results])
@@ -60,17 +62,21 @@ class SweepPlan:
             standings.append(row)
         return SweepResult(self, standings, cases)
 
-    def verdicts(self, bound: Bound[Any], policy: int) -> list[Verdict]:
+    def evaluations(self, bound: Bound[Any], policy: int) -> list[BoundEvaluation]:
         """At each point. Over several gaps, the worst: one that fails, else the highest."""
-        if (bound.id, policy) not in self._verdicts:
-            self._verdicts[bound.id, policy] = [
+        if (bound.id, policy) not in self._evaluations:
+            self._evaluations[bound.id, policy] = [
                 max(
-                    (judge(bound, case, case.policies[policy]) for case in point),
-                    key=lambda verdict: (not verdict.applies, verdict.at_horizon, verdict.ceiling),
+                    (evaluate_bound(bound, case, case.policies[policy]) for case in point),
+                    key=lambda evaluation: (
+                        not evaluation.applies,
+                        evaluation.at_horizon,
+                        evaluation.ceiling,
+                    ),
                 )
                 for point in self.points
             ]
-        return self._verdicts[bound.id, policy]
+        return self._evaluations[bound.id, policy]
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from bandit_explorer.experiments.batch import Batch, Outcomes
-from bandit_explorer.experiments.runners import ExecutorCrew, cores
+from bandit_explorer.experiments.runners import ExecutorRunner, cores
 
 _MOST_BEYOND_THE_CORES = 8  # more would only take memory
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor's own limit there
@@ -23,7 +23,7 @@ _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor's own limit there
 _board: Any = None
 
 
-class Workers(ExecutorCrew):
+class Workers(ExecutorRunner):
     """Started at the first batch, and kept until `close`. They take one experiment at a time."""
 
     def __init__(self, size: int, *, polite: bool = False) -> None:

@@ -11,29 +11,31 @@ from bandit_explorer.presentation.charts.registry import diagram_of, notice_for
 from bandit_explorer.presentation.charts.reward_tape import TapeSheet
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
 def lines(
-    picture: Picture, spec: FigureSpec, rounds: Sequence[int] | None, format: str
+    snapshot: Snapshot, spec: FigureSpec, rounds: Sequence[int] | None, format: str
 ) -> Iterator[str]:
     """Of a "csv" or "tex" file. For LaTeX, or for `rounds`, they are the arms' in any view."""
     if format == "csv" and rounds is None and not spec.exercise:
-        return (tables.as_csv([row]) for row in numbers(picture, spec.view))
-    rounds = rounds or [picture.cursor.round]
+        return (tables.as_csv([row]) for row in numbers(snapshot, spec.view))
+    rounds = rounds or [snapshot.cursor.round]
     if format == "tex":
-        return (f"{row}\n" for row in round_tables.tabular(picture, rounds, exercise=spec.exercise))
-    return (tables.as_csv([r]) for r in round_tables.rows(picture, rounds, exercise=spec.exercise))
+        return (
+            f"{row}\n" for row in round_tables.tabular(snapshot, rounds, exercise=spec.exercise)
+        )
+    return (tables.as_csv([r]) for r in round_tables.rows(snapshot, rounds, exercise=spec.exercise))
 
 
 def write(
-    picture: Picture,
+    snapshot: Snapshot,
     spec: FigureSpec,
     rounds: Sequence[int] | None,
     path: PathLike,
     progress: Callable[[float], None] | None = None,
 ) -> None:
-    texts, arms = lines(picture, spec, rounds, format_of(path)), len(picture.scenario.arms)
+    texts, arms = lines(snapshot, spec, rounds, format_of(path)), len(snapshot.scenario.arms)
     with (
         drafting(path) as draft,
         draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
@@ -44,17 +46,17 @@ def write(
                 progress(min(done / (arms * len(rounds)), 1))
 
 
-def numbers(picture: Picture, view: str) -> Iterator[tables.Row]:
+def numbers(snapshot: Snapshot, view: str) -> Iterator[tables.Row]:
     """What a view shows, as a table. The dashboard's is that of its chart."""
     if view == "arms":
-        return tables.arms_table(picture)
-    picture = picture if view == "dashboard" else picture.charting(view)
-    if notice := notice_for(picture):
+        return tables.arms_table(snapshot)
+    snapshot = snapshot if view == "dashboard" else snapshot.charting(view)
+    if notice := notice_for(snapshot):
         raise BanditError(f"the chart has no numbers: {notice}")
-    if picture.options.chart == "tape":
-        return TapeSheet(picture).table()
-    if picture.study and picture.options.chart == "coverage":
-        return Coverage(picture.study, picture.cursor.played).table()
+    if snapshot.options.chart == "tape":
+        return TapeSheet(snapshot).table()
+    if snapshot.proof and snapshot.options.chart == "coverage":
+        return Coverage(snapshot.proof, snapshot.cursor.played).table()
     return (
-        Chart(picture) if picture.options.chart in OVER_ONE_RUN else diagram_of(picture)
+        Chart(snapshot) if snapshot.options.chart in OVER_ONE_RUN else diagram_of(snapshot)
     ).table()

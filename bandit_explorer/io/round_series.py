@@ -14,7 +14,7 @@ from bandit_explorer.base import limits
 from bandit_explorer.base.arrays import distinct
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.presentation.figure_spec import ANIMATIONS, FigureSpec
 
 STEP = Number("Every", "Take every n-th round.", 1, limits.MAX_HORIZON, whole=True)
@@ -33,9 +33,9 @@ def spaced(first: int, last: int, *, step: int = 1, log_count: int = 0) -> Seque
     return rounds
 
 
-def read(given: str | Iterable[int], setting: Setting) -> Sequence[int]:
+def read(given: str | Iterable[int], environment: Environment) -> Sequence[int]:
     """Text such as `1:50`, `1:1000:10` or `1:1000:log40`; or the rounds themselves."""
-    one = Number("", "", 1, setting.horizon, whole=True)
+    one = Number("", "", 1, environment.horizon, whole=True)
     with inside("rounds"):
         if not isinstance(given, str):
             rounds = list(islice(given, limits.MAX_FRAMES + 1))

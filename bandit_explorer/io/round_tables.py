@@ -7,48 +7,48 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import fixed
-from bandit_explorer.model.policy_base.explanation import Portrayal
-from bandit_explorer.model.policy_base.optimism import Optimist
+from bandit_explorer.model.policy_base.explanation import IndexStyle
+from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.presentation.view import notation, tables
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
-def rows(picture: Picture, rounds: Sequence[int], *, exercise: bool) -> Iterator[tables.Row]:
+def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterator[tables.Row]:
     """A row for each round and arm, as they stood when the choice was made."""
     yield ["round", "arm", "name", "pulls", "estimate", "bonus", "index", "pulled", "reward"]
-    names = [tables.inert(label) for label in picture.scenario.arm_labels]
+    names = [tables.inert(label) for label in snapshot.scenario.arm_labels]
     for place, round in enumerate(rounds, 1):
-        state = picture.trace.at(round)
-        columns = map(tables.cells, (state.estimates, _bonuses(picture, state), state.indices))
+        state = snapshot.trace.at(round)
+        columns = map(tables.cells, (state.estimates, _bonuses(snapshot, state), state.indices))
         for arm, row in enumerate(zip(names, state.pulls.tolist(), *columns, strict=True), 1):
             pulled = arm == state.arm
             cells = [round, arm, *row, str(pulled).lower(), state.reward if pulled else None]
             yield [*cells[:5], *[None] * 4] if exercise and place == len(rounds) else cells
 
 
-def tabular(picture: Picture, rounds: Sequence[int], *, exercise: bool) -> Iterator[str]:
+def tabular(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterator[str]:
     """Its lines. It needs no package, and a name cannot act as LaTeX."""
     from bandit_explorer.io.latex_text import escaped
 
-    def number(value: float, decimals: int = picture.decimals) -> str:
+    def number(value: float, decimals: int = snapshot.decimals) -> str:
         text = fixed(value, decimals)
         return "--" if text == "–" else f"${text}$".replace("−", "-").replace("∞", r"\infty")
 
-    names, portrayal = (
-        list(map(escaped, picture.scenario.arm_labels)),
-        picture.trace.policy.portrayal,
+    names, index_style = (
+        list(map(escaped, snapshot.scenario.arm_labels)),
+        snapshot.trace.policy.index_style,
     )
-    pulls, estimate = (notation.written(s, picture.options.notation) for s in ("N", r"\hat{\mu}"))
-    scores = ["bonus"] * (portrayal is Portrayal.BONUS)
-    scores.append("sample" if portrayal is Portrayal.SAMPLE else "index")
-    yield from (f"% {' '.join(line.split())}" for line in _givens(picture))
+    pulls, estimate = (notation.written(s, snapshot.options.notation) for s in ("N", r"\hat{\mu}"))
+    scores = ["bonus"] * (index_style is IndexStyle.BONUS)
+    scores.append("sample" if index_style is IndexStyle.SAMPLE else "index")
+    yield from (f"% {' '.join(line.split())}" for line in _givens(snapshot))
     yield rf"\begin{{tabular}}{{rlrr{'r' * len(scores)}r}}"
     yield " & ".join(["$t$", "arm", f"${pulls}$", f"${estimate}$", *scores, "reward"]) + r" \\"
     for place, round in enumerate(rounds, 1):
         yield r"\hline"
-        state = picture.trace.at(round)
-        reward = number(state.reward, 0 if state.reward.is_integer() else picture.decimals)
+        state = snapshot.trace.at(round)
+        reward = number(state.reward, 0 if state.reward.is_integer() else snapshot.decimals)
         for arm, name in enumerate(names):
             given = [
                 str(round) * (arm == 0),
@@ -57,7 +57,7 @@ def tabular(picture: Picture, rounds: Sequence[int], *, exercise: bool) -> Itera
                 number(state.estimates[arm]),
             ]
             worked = [
-                *map(number, (_bonuses(picture, state)[arm], state.indices[arm])[-len(scores) :])
+                *map(number, (_bonuses(snapshot, state)[arm], state.indices[arm])[-len(scores) :])
             ]
             worked.append(reward * (arm + 1 == state.arm))
             asked = exercise and place == len(rounds)
@@ -65,19 +65,21 @@ def tabular(picture: Picture, rounds: Sequence[int], *, exercise: bool) -> Itera
     yield r"\end{tabular}"
 
 
-def _bonuses(picture: Picture, state: Round) -> Floats:
+def _bonuses(snapshot: Snapshot, state: Round) -> Floats:
     """MOSS's is 0, not missing, once an arm has no interval any more."""
-    optimist = isinstance(picture.trace.policy, Optimist)
+    optimist = isinstance(snapshot.trace.policy, OptimisticPolicy)
     return state.optimism if optimist else np.full_like(state.indices, np.nan)
 
 
-def _givens(picture: Picture) -> Iterator[str]:
+def _givens(snapshot: Snapshot) -> Iterator[str]:
     """What a student needs to work the table out."""
-    policy, setting = picture.trace.policy, picture.scenario.setting
+    policy, environment = snapshot.trace.policy, snapshot.scenario.environment
     tuning = [p.describe(getattr(policy, k)) for k, p in policy.parameters().items() if k != "name"]
-    yield ", ".join([policy.title, *tuning, f"K = {setting.arm_count}", f"T = {setting.horizon}"])
-    if isinstance(policy, Optimist):
-        formula = notation.written(policy.formula(setting).symbolic, picture.options.notation)
+    yield ", ".join(
+        [policy.title, *tuning, f"K = {environment.arm_count}", f"T = {environment.horizon}"]
+    )
+    if isinstance(policy, OptimisticPolicy):
+        formula = notation.written(policy.formula(environment).symbolic, snapshot.options.notation)
         yield f"index: ${formula}$"
 
 

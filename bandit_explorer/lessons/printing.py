@@ -7,10 +7,10 @@ from functools import partial
 from bandit_explorer.base.errors import inside
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.presentation.charts.request import Inquiry
-from bandit_explorer.presentation.compute import picture_of
+from bandit_explorer.presentation.charts.request import ChartRequest
+from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Picture, Results
+from bandit_explorer.presentation.view.snapshot import Results, Snapshot
 
 
 def final_scene(lesson: Lesson, number: int) -> Scene:
@@ -19,26 +19,26 @@ def final_scene(lesson: Lesson, number: int) -> Scene:
     return replace(scene, options=replace(scene.options, notation=lesson.notation))
 
 
-def final_picture(
+def final_snapshot(
     lesson: Lesson,
     number: int,
     progress: Progress | None = None,
-    known: dict[Inquiry | None, Results] | None = None,
-) -> Picture:
+    known: dict[ChartRequest | None, Results] | None = None,
+) -> Snapshot:
     scene, known = final_scene(lesson, number), {} if known is None else known
-    inquiry = Inquiry.of(scene.scenario, scene.policy, scene.run, scene.options)
+    request = ChartRequest.of(scene.scenario, scene.policy, scene.run, scene.options)
     with inside(f"pages.{number}"):
-        picture = picture_of(scene, progress, known.get(inquiry))
-    known[inquiry] = picture.results
-    return picture
+        snapshot = snapshot_of(scene, progress, known.get(request))
+    known[request] = snapshot.results
+    return snapshot
 
 
-def final_pictures(lesson: Lesson, progress: Progress | None = None) -> Iterator[Picture]:
-    known: dict[Inquiry | None, Results] = {}
+def final_snapshots(lesson: Lesson, progress: Progress | None = None) -> Iterator[Snapshot]:
+    known: dict[ChartRequest | None, Results] = {}
 
     def part(done: int, share: float) -> None:
         if progress:
             progress((done + share) / len(lesson.pages))
 
     for done in range(len(lesson.pages)):
-        yield final_picture(lesson, done + 1, partial(part, done), known)
+        yield final_snapshot(lesson, done + 1, partial(part, done), known)

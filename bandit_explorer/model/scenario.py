@@ -11,7 +11,7 @@ from bandit_explorer.base import limits
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Number, Record, Text
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import Policy, UcbAnytime, UcbHoeffding
 from bandit_explorer.model.sweep import Sweep
 
@@ -58,11 +58,11 @@ class Scenario(Record):
             raise BanditError(f"must be an instance of Sweep, not {quoted(self.sweep)}", "sweep")
         for number, policy in enumerate(self.policies, 1):
             with inside(f"policies.{number}"):
-                policy.check(self.setting)
+                policy.check(self.environment)
 
     @cached_property
-    def setting(self) -> Setting:
-        return Setting(tuple(self.arms), self.horizon)
+    def environment(self) -> Environment:
+        return Environment(tuple(self.arms), self.horizon)
 
     @cached_property
     def arm_labels(self) -> tuple[str, ...]:

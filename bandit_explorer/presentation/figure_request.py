@@ -106,7 +106,7 @@ def scene_for(base: Scene, choices: dict[str, Any], view: str) -> Scene:
         raise BanditError("must be another policy than the one drawn", "beside")
     if options.chart == "counts" and "epsilon" in clean:
         with inside("epsilon"):
-            gap = proof_subject.epsilon_range(scenario.setting, options)
+            gap = proof_subject.epsilon_range(scenario.environment, options)
             Number("", "", 0, gap, above_low=True, below_high=True).clean(clean["epsilon"])
     if options.needs == "comparison" and scenario.runs == 1:
         scenario = replace(scenario, runs=USUAL_RUNS)
@@ -114,7 +114,7 @@ def scene_for(base: Scene, choices: dict[str, Any], view: str) -> Scene:
         raise BanditError("cannot go with a single round", "rounds")
     moment = base.cursor
     if "round" in choices:
-        moment = cursor.Cursor(scenario.setting.check_round(choices["round"]))
+        moment = cursor.Cursor(scenario.environment.check_round(choices["round"]))
     if "phase" in clean:
         moment = cursor.Cursor(moment.round, cursor.Phase[clean["phase"].upper()])
     # A chart's range is in that chart's own units.

@@ -9,7 +9,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FIGURE_SIDE, MIN_FIGURE_SIDE
 from bandit_explorer.base.parameters import Choice, Flag, Number, Record
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import CHARTS
 
 FORMATS = {
@@ -105,11 +105,11 @@ def format_of(path: PathLike) -> str:
     return suffix
 
 
-def views_of(picture: Picture) -> dict[str, str]:
+def views_of(snapshot: Snapshot) -> dict[str, str]:
     """Those that can be drawn without another experiment."""
-    options = picture.options
+    options = snapshot.options
     at_hand = {"dashboard", "arms", options.chart}
-    if not picture.play:
+    if not snapshot.play:
         compared = views_needing("comparison") * (options.needs == "comparison")
         at_hand |= {"regret", "pulls", *compared}
     return {key: title for key, title in VIEWS.items() if key in at_hand}

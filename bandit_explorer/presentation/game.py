@@ -12,10 +12,10 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_POLICIES, MAX_RUNS, MAX_TEXT
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.model.policies import OneArmedUcb, Peeker, Policy, UcbAnytime, UcbKnownVariance
-from bandit_explorer.model.policies.epsilon_greedy import estimate_working
-from bandit_explorer.model.policy_base.explanation import Moment, Row, Working
+from bandit_explorer.model.policies.epsilon_greedy import estimate_formula
+from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.snapshot import Picture, Play
+from bandit_explorer.presentation.view.snapshot import GameStatus, Snapshot
 from bandit_explorer.presentation.view.state import Options
 from bandit_explorer.simulation.run import Run, play
 from bandit_explorer.simulation.trace import Trace
@@ -31,14 +31,14 @@ class _Class(Policy):
     title = "The class"
     row_heading = "total"
 
-    def opening(self, setting: object) -> int:
+    def initial_pulls(self, environment: object) -> int:
         return 0
 
-    def working(self, moment: Moment, arm: int) -> Working:
-        return estimate_working(moment, arm)
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        return estimate_formula(context, arm)
 
-    def row(self, moment: Moment) -> Row:
-        return [brief(total) for total in moment.evidence.totals[0].tolist()]
+    def row(self, context: ExplainContext) -> Row:
+        return [brief(total) for total in context.stats.totals[0].tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ class Game:
         fair = []
         for policy in (p for p in scenario.policies if not isinstance(p, _INSIDERS)):
             with contextlib.suppress(BanditError):  # an f(t) may need a longer horizon
-                policy.check(table.setting)
+                policy.check(table.environment)
                 fair.append(policy)
         table = replace(table, policies=fair[: MAX_POLICIES - 1] or table.policies)
         return cls(play(table, run), tuple(arm.name for arm in arms))
@@ -78,7 +78,7 @@ class Game:
     def revealed(self) -> "Game":
         return replace(self, is_revealed=True)
 
-    def picture(self, options: Options) -> Picture:
+    def snapshot(self, options: Options) -> Snapshot:
         """The class is its last policy, so that the others keep their colours."""
         scenario, rivals, played = self.rivals.scenario, self.rivals, len(self.choices)
         arms = scenario.arms
@@ -91,26 +91,26 @@ class Game:
         choices = np.zeros(scenario.horizon, np.uint8)  # those to come are never shown
         choices[:played] = self.choices
         own = Trace(_Class(), rivals.tape, choices, np.zeros(0, np.bool_))
-        picture = Picture(
+        snapshot = Snapshot(
             Run(scenario, rivals.tape, (*rivals.traces, own)),
             len(rivals.traces),
             Cursor(played, Phase.UPDATE) if played else START,
             Options(means_hidden=not self.is_revealed, notation=options.notation),
         )
-        totals = [float(t.total_after(np.array([played]))[0]) for t in picture.run.traces]
+        totals = [float(t.total_after(np.array([played]))[0]) for t in snapshot.run.traces]
         return replace(
-            picture, play=Play(self._sentence(picture, totals), totals[-1], self.is_over)
+            snapshot, play=GameStatus(self._sentence(snapshot, totals), totals[-1], self.is_over)
         )
 
-    def _sentence(self, picture: Picture, totals: list[float]) -> str:
-        scenario, played = picture.scenario, len(self.choices)
+    def _sentence(self, snapshot: Snapshot, totals: list[float]) -> str:
+        scenario, played = snapshot.scenario, len(self.choices)
         leader = int(np.argmax(totals[:-1]))
         rival = f"{scenario.policy_labels[leader]} has {brief(totals[leader])}"
         if self.is_revealed:
-            best = picture.moment.names(np.flatnonzero(scenario.setting.gaps == 0).tolist())
-            said = f"Best: {best}, with a mean of {brief(scenario.setting.means.max())}."
+            best = snapshot.context.names(np.flatnonzero(scenario.environment.gaps == 0).tolist())
+            said = f"Best: {best}, with a mean of {brief(scenario.environment.means.max())}."
             ours, theirs = (
-                brief(picture.run.traces[k].regret_after(np.array([played]))[0])
+                brief(snapshot.run.traces[k].regret_after(np.array([played]))[0])
                 for k in (-1, leader)
             )
             regrets = (
@@ -120,7 +120,7 @@ class Game:
         if not played:
             aim = f"Collect all you can in {scenario.horizon} pulls."
             return f"{aim} Click an arm, or press its number."
-        paid = f"{picture.moment.name()} paid {picture.reward_text}."
+        paid = f"{snapshot.context.name()} paid {snapshot.reward_text}."
         end = " That was the last pull: R reveals the means." * self.is_over
         return f"{paid} The class has {brief(totals[-1])}; {rival}.{end}"
 

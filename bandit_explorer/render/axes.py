@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 
 Values = TypeVar("Values", float, Floats)
 LABEL_SIZE = 0.85
@@ -95,34 +95,40 @@ class Axes:
         return min(max(pixel, self.top), self.bottom)
 
     def draw_y(
-        self, ink: Ink, title: str, *, log: bool = False, whole: bool = False, percent: bool = False
+        self,
+        painter: Painter,
+        title: str,
+        *,
+        log: bool = False,
+        whole: bool = False,
+        percent: bool = False,
     ) -> None:
         """Grid lines, their labels and the axis's title."""
-        theme, em = ink.theme, ink.em
+        theme, em = painter.theme, painter.em
         labels = ticks(self.frame.y, self.height / (2.1 * em), log=log, whole=whole)
         labels = {at: f"{100 * at:g}%" for at in labels} if percent else labels
-        widest = max((ink.width(label, LABEL_SIZE) for label in labels.values()), default=1)
+        widest = max((painter.width(label, LABEL_SIZE) for label in labels.values()), default=1)
         size = LABEL_SIZE * min(1, (self.left - 1.9 * em) / widest)
         for value, label in labels.items():
             y = self.y(value)
             colour = theme.rule if value or log else theme.tint(theme.ink, 0.4)
-            ink.rule(self.left, self.right, math.floor(y) + 0.5, colour, 1)
-            ink.text(self.left - 0.4 * em, y, label, theme.muted, size, "right")
-        size = ink.fitting(title, room := self.height + 2 * em, LABEL_SIZE, 0.62)
-        title = ink.elided(title, room, size)
-        ink.upright_text(0.95 * em, self.top + self.height / 2, title, theme.muted, size)
+            painter.rule(self.left, self.right, math.floor(y) + 0.5, colour, 1)
+            painter.text(self.left - 0.4 * em, y, label, theme.muted, size, "right")
+        size = painter.fitting(title, room := self.height + 2 * em, LABEL_SIZE, 0.62)
+        title = painter.elided(title, room, size)
+        painter.upright_text(0.95 * em, self.top + self.height / 2, title, theme.muted, size)
 
     def draw_x(
-        self, ink: Ink, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()
+        self, painter: Painter, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()
     ) -> None:
         """`names` label the places 0, 1, ... in place of numbers."""
-        theme, em = ink.theme, ink.em
-        ink.rule(self.left, self.right, self.bottom, theme.muted, 0.08 * em)
+        theme, em = painter.theme, painter.em
+        painter.rule(self.left, self.right, self.bottom, theme.muted, 0.08 * em)
         labels = ticks(self.frame.x, self.width / (3.4 * em), log=log, whole=whole)
         if names:
             room, (low, high) = self.width / self.frame.x.length - 0.5 * em, self.frame.x
             labels = {
-                k: ink.elided(name, room, LABEL_SIZE)
+                k: painter.elided(name, room, LABEL_SIZE)
                 for k, name in enumerate(names)
                 if low <= k <= high
             }
@@ -132,14 +138,16 @@ class Axes:
             }
         free = -math.inf
         for value, label in labels.items():
-            x, half = self.x(value), ink.width(label, LABEL_SIZE) / 2
-            ink.block(x - 0.04 * em, self.bottom, 0.08 * em, 0.3 * em, theme.muted)
+            x, half = self.x(value), painter.width(label, LABEL_SIZE) / 2
+            painter.block(x - 0.04 * em, self.bottom, 0.08 * em, 0.3 * em, theme.muted)
             centre = min(x, self.right + 1.3 * em - half)
             if centre - half > free:
-                ink.text(centre, self.bottom + 0.95 * em, label, theme.muted, LABEL_SIZE, "centre")
+                painter.text(
+                    centre, self.bottom + 0.95 * em, label, theme.muted, LABEL_SIZE, "centre"
+                )
                 free = centre + half + 0.4 * em
         middle = self.left + self.width / 2
-        ink.text(
+        painter.text(
             middle,
             self.bottom + 2.1 * em,
             title,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.presentation.view.state import Options
-from bandit_explorer.render.painter import Ink, Look
+from bandit_explorer.render.painter import Painter, TextMetrics
 from bandit_explorer.render.prose import Paragraph
 from bandit_explorer.render.theme import Theme
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bandit_explorer.lessons.lesson import Page
 
 _SIDE_SHARE, _MOST_ABOVE = 0.29, 0.3
-_STAGE_EMS = (58, 32.6)
+_AREA_EMS = (58, 32.6)
 _MARGIN, _GAP = 1.0, 0.6  # in ems
 
 
@@ -35,20 +35,22 @@ class Card:
     """The answer's room is kept while it is hidden, so that revealing it moves nothing."""
 
     def __init__(
-        self, words: Words, stage: QSizeF, theme: Theme, *, beside: bool, zoom: float = 1
+        self, words: Words, area: QSizeF, theme: Theme, *, beside: bool, zoom: float = 1
     ) -> None:
         self._words, self._beside = words, beside
-        em = zoom * min(stage.width() / _STAGE_EMS[0], stage.height() / _STAGE_EMS[1])
-        width = stage.width() * (min(_SIDE_SHARE * zoom, 0.4) if beside else 1)
-        room = stage.height() * (1 if beside else min(_MOST_ABOVE * zoom, 0.42))
+        em = zoom * min(area.width() / _AREA_EMS[0], area.height() / _AREA_EMS[1])
+        width = area.width() * (min(_SIDE_SHARE * zoom, 0.4) if beside else 1)
+        room = area.height() * (1 if beside else min(_MOST_ABOVE * zoom, 0.42))
         for shrink in range(12):  # until it fits
-            self.look = Look(theme, max(em * (1.04 if beside else 0.92) * 0.94**shrink, 3))
+            self.metrics = TextMetrics(
+                theme, max(em * (1.04 if beside else 0.92) * 0.94**shrink, 3)
+            )
             if (height := self._lay_out(width)) <= room:
                 break
-        self.size = QSizeF(width, stage.height() if beside else min(height, room))
+        self.size = QSizeF(width, area.height() if beside else min(height, room))
 
     def _lay_out(self, width: float) -> float:
-        page, em, beside = self._words.page, self.look.em, self._beside
+        page, em, beside = self._words.page, self.metrics.em, self._beside
         inner, left = width - 2 * _MARGIN * em, _MARGIN * em
         self._blocks: list[tuple[str, Paragraph, float, float]] = []
 
@@ -56,7 +58,7 @@ class Card:
             if not (text := getattr(page, key)):
                 return y
             bold = key == "title"
-            paragraph = Paragraph(text, self._words.notation, self.look, room, size, bold=bold)
+            paragraph = Paragraph(text, self._words.notation, self.metrics, room, size, bold=bold)
             self._blocks.append((key, paragraph, x, y))
             return y + paragraph.height + _GAP * em * (1 if beside else 0.3)
 
@@ -71,31 +73,31 @@ class Card:
             y = add(key, x + 0.7 * em, y, left + inner - x - 0.7 * em)
         return max(end, y) + (3.2 if beside else 0.3) * em
 
-    def draw(self, ink: Ink) -> None:
-        theme, em, words = ink.theme, ink.em, self._words
+    def draw(self, painter: Painter) -> None:
+        theme, em, words = painter.theme, painter.em, self._words
         width, height = self.size.width(), self.size.height()
-        ink.block(0, 0, width, height, theme.panel)
+        painter.block(0, 0, width, height, theme.panel)
         for key, paragraph, x, y in self._blocks:
             if key == "answer" and not words.answered:
                 continue
             if key in ("question", "answer"):
                 colour = theme.accent if key == "question" else theme.bound(4)
-                ink.block(
+                painter.block(
                     x - 0.7 * em, y + 0.1 * em, 0.22 * em, paragraph.height - 0.2 * em, colour
                 )
-            paragraph.draw(ink, x, y, theme.accent if key == "question" else theme.ink)
+            paragraph.draw(painter, x, y, theme.accent if key == "question" else theme.ink)
         y = height - 0.9 * em if self._beside else 1.2 * em
         right = width - _MARGIN * em
-        right -= ink.text(right, y, words.place, theme.muted, 0.7, "right") + 0.6 * em
+        right -= painter.text(right, y, words.place, theme.muted, 0.7, "right") + 0.6 * em
         taken, count = words.beats
         pitch = min(0.55 * em, 4 * em / max(count, 1))
         for beat in range(count):
             dot = QRectF(right - (count - beat) * pitch, y - 0.17 * em, 0.62 * pitch, 0.34 * em)
-            ink.pill(dot, theme.accent if beat < taken else theme.tint(theme.ink, 0.25))
+            painter.pill(dot, theme.accent if beat < taken else theme.tint(theme.ink, 0.25))
         if self._beside:
             room = width - 2 * _MARGIN * em
-            for row, line in enumerate(reversed(ink.wrapped(words.foot, room, 0.62)[:2])):
-                ink.text(
+            for row, line in enumerate(reversed(painter.wrapped(words.foot, room, 0.62)[:2])):
+                painter.text(
                     _MARGIN * em,
                     y - (0.95 + 0.78 * row) * em,
                     line,

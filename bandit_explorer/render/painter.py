@@ -79,7 +79,7 @@ class Parts(NamedTuple):
     paper: bool = True
 
 
-class Look:
+class TextMetrics:
     """A theme and a text size. Lengths in the drawings are multiples of that size, the em."""
 
     def __init__(self, theme: Theme, em: float, parts: Parts | None = None) -> None:
@@ -119,17 +119,22 @@ class Look:
         return lines
 
 
-class Ink(Look):
+class Painter(TextMetrics):
     """A painter with a look. `live` is true on screen, where speed counts and caches may serve."""
 
     def __init__(
-        self, painter: QPainter, look: Look, *, live: bool = False, outline_text: bool = False
+        self,
+        qpainter: QPainter,
+        metrics: TextMetrics,
+        *,
+        live: bool = False,
+        outline_text: bool = False,
     ) -> None:
-        super().__init__(look.theme, look.em, look.parts)
-        self.painter = painter
+        super().__init__(metrics.theme, metrics.em, metrics.parts)
+        self.qpainter = qpainter
         self.live = live
         self._outline_text = outline_text
-        painter.setRenderHints(
+        qpainter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
         )
 
@@ -166,39 +171,39 @@ class Ink(Look):
             path.addText(baseline, font, text)
             self.fill(path, colour)
         else:
-            self.painter.setFont(font)
-            self.painter.setPen(_pen(colour))
-            self.painter.drawText(baseline, text)
+            self.qpainter.setFont(font)
+            self.qpainter.setPen(_pen(colour))
+            self.qpainter.drawText(baseline, text)
 
     def upright_text(self, x: float, y: float, text: str, colour: str, size: float) -> None:
-        self.painter.save()
-        self.painter.translate(x, y)
-        self.painter.rotate(-90)
+        self.qpainter.save()
+        self.qpainter.translate(x, y)
+        self.qpainter.rotate(-90)
         self.text(0, 0, text, colour, size, "centre")
-        self.painter.restore()
+        self.qpainter.restore()
 
     def fill(self, path: QPainterPath, colour: str) -> None:
-        self.painter.fillPath(path, _colour(colour))
+        self.qpainter.fillPath(path, _colour(colour))
 
     def area(self, points: Floats, colour: str) -> None:
         """Fill the polygon whose corners are the rows."""
-        self.painter.setPen(_NO_PEN)
-        self.painter.setBrush(_colour(colour))
-        self.painter.drawPolygon(QPolygonF([QPointF(*point) for point in points.tolist()]))
+        self.qpainter.setPen(_NO_PEN)
+        self.qpainter.setBrush(_colour(colour))
+        self.qpainter.drawPolygon(QPolygonF([QPointF(*point) for point in points.tolist()]))
 
     def block(self, x: float, y: float, width: float, height: float, colour: str) -> None:
         if width > 0 and height > 0 and (self.parts.paper or colour != self.theme.paper):
-            self.painter.fillRect(QRectF(x, y, width, height), _colour(colour))
+            self.qpainter.fillRect(QRectF(x, y, width, height), _colour(colour))
 
     def pill(self, rect: QRectF, colour: str) -> None:
-        self.painter.setPen(_NO_PEN)
-        self.painter.setBrush(_colour(colour))
-        self.painter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
+        self.qpainter.setPen(_NO_PEN)
+        self.qpainter.setBrush(_colour(colour))
+        self.qpainter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
 
     def ring(self, x: float, y: float, radius: float, colour: str) -> None:
-        self.painter.setPen(_pen(colour, 0.1 * self.em))
-        self.painter.setBrush(_NO_BRUSH)
-        self.painter.drawEllipse(QPointF(x, y), radius, radius)
+        self.qpainter.setPen(_pen(colour, 0.1 * self.em))
+        self.qpainter.setBrush(_NO_BRUSH)
+        self.qpainter.drawEllipse(QPointF(x, y), radius, radius)
 
     def rule(self, left: float, right: float, y: float, colour: str, weight: float) -> None:
         """A solid horizontal line."""
@@ -208,34 +213,34 @@ class Ink(Look):
     def line(
         self, line: QLineF, colour: str, weight: float, dashes: tuple[float, ...] = ()
     ) -> None:
-        self.painter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
-        self.painter.drawLine(line)
+        self.qpainter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
+        self.qpainter.drawLine(line)
 
     def curve(
         self, points: Sequence[QPointF], colour: str, weight: float, dashes: tuple[float, ...] = ()
     ) -> None:
-        self.painter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
-        self.painter.setBrush(_NO_BRUSH)
+        self.qpainter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
+        self.qpainter.setBrush(_NO_BRUSH)
         # Stroking costs more than linearly in the length. Pieces overlap so that no seam shows.
         step = 32 if self.live and not dashes else len(points)
         for start in range(0, len(points) - 1, max(step, 1)):
-            self.painter.drawPolyline(QPolygonF(points[start : start + step + 2]))
+            self.qpainter.drawPolyline(QPolygonF(points[start : start + step + 2]))
 
     def marker(
         self, x: float, y: float, shape: Shape, radius: float, colour: str, edge: str = ""
     ) -> None:
         if shape.startswith("open "):
             shape, colour, edge = shape.removeprefix("open "), self.theme.paper, colour
-        self.painter.setPen(_pen(edge, 0.1 * self.em) if edge else _NO_PEN)
-        self.painter.setBrush(_colour(colour))
+        self.qpainter.setPen(_pen(edge, 0.1 * self.em) if edge else _NO_PEN)
+        self.qpainter.setBrush(_colour(colour))
         if shape == "circle":
-            self.painter.drawEllipse(QPointF(x, y), radius, radius)
+            self.qpainter.drawEllipse(QPointF(x, y), radius, radius)
         else:
             corners = [QPointF(x + dx * radius, y + dy * radius) for dx, dy in _CORNERS[shape]]
-            self.painter.drawPolygon(QPolygonF(corners))
+            self.qpainter.drawPolygon(QPolygonF(corners))
 
 
-class Still:
+class CachedLayer:
     """A part of a drawing that seldom changes. On screen it is painted once, then copied."""
 
     def __init__(self) -> None:
@@ -244,28 +249,28 @@ class Still:
 
     def draw(
         self,
-        ink: Ink,
+        painter: Painter,
         size: QSizeF,
         key: Hashable,
-        paint: Callable[[Ink], None],
+        paint: Callable[[Painter], None],
         part: QRectF | None = None,
     ) -> None:
         """Show `part` of what `paint` draws over the whole `size`, repainting if `key` is new."""
-        if not ink.live:
-            paint(ink)
+        if not painter.live:
+            paint(painter)
             return
-        ratio = ink.painter.device().devicePixelRatioF()
+        ratio = painter.qpainter.device().devicePixelRatioF()
         if (key, ratio) != self._key:
             self._pixmap = QPixmap(
                 math.ceil(size.width() * ratio), math.ceil(size.height() * ratio)
             )
             self._pixmap.setDevicePixelRatio(ratio)
-            self._pixmap.fill(_colour(ink.theme.paper))
-            with QPainter(self._pixmap) as painter:
-                paint(Ink(painter, ink, live=True))
+            self._pixmap.fill(_colour(painter.theme.paper))
+            with QPainter(self._pixmap) as qpainter:
+                paint(Painter(qpainter, painter, live=True))
             self._key = (key, ratio)
-        ink.painter.save()
+        painter.qpainter.save()
         if part is not None:
-            ink.painter.setClipRect(part.toRect(), Qt.ClipOperation.IntersectClip)
-        ink.painter.drawPixmap(0, 0, self._pixmap)
-        ink.painter.restore()
+            painter.qpainter.setClipRect(part.toRect(), Qt.ClipOperation.IntersectClip)
+        painter.qpainter.drawPixmap(0, 0, self._pixmap)
+        painter.qpainter.restore()

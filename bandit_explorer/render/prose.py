@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render import typeset
-from bandit_explorer.render.painter import Ink, Look
+from bandit_explorer.render.painter import Painter, TextMetrics
 
 # As in Pandoc, so that "$5 or $6" stays as it is.
 _MATHS = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$(?=\S)([^$]*?[^\s\\$])\$(?!\d)", re.DOTALL)
@@ -68,12 +68,19 @@ class Paragraph:
     """Laid out for a width. A word or a formula that is wider is shrunk to fit."""
 
     def __init__(
-        self, text: str, symbols: str, look: Look, width: float, size: float, *, bold: bool = False
+        self,
+        text: str,
+        symbols: str,
+        metrics: TextMetrics,
+        width: float,
+        size: float,
+        *,
+        bold: bool = False,
     ) -> None:
-        self._look, self._size, self._bold, self._width = look, size, bold, width
+        self._metrics, self._size, self._bold, self._width = metrics, size, bold, width
         self._lines: list[list[tuple[_Piece, float, float]]] = [[]]  # with its x and its scale
         self._breaks: set[int] = set()  # the lines that end a paragraph
-        used, space = 0.0, look.width(" ", size, bold)
+        used, space = 0.0, metrics.width(" ", size, bold)
         for word in words_of(text, symbols):
             whole = sum(self._width_of(piece) for piece in word)
             if not word and self._lines[-1]:
@@ -89,20 +96,20 @@ class Paragraph:
             used += space * bool(word)
         self._lines = [line for line in self._lines if line]
         self.height = sum(sum(self._extent(line)) for line in self._lines)
-        self._gap = 0.4 * size * look.em
+        self._gap = 0.4 * size * metrics.em
         self.height += self._gap * len(self._breaks - {len(self._lines) - 1})
 
     def _pixels(self, scale: float = 1) -> float:
-        return _MATHS_SIZE * self._size * self._look.em * scale
+        return _MATHS_SIZE * self._size * self._metrics.em * scale
 
     def _width_of(self, piece: _Piece) -> float:
         if piece.formula:
             return piece.formula.set.width(self._pixels())
-        return self._look.width(piece.text, self._size, self._bold)
+        return self._metrics.width(piece.text, self._size, self._bold)
 
     def _extent(self, line: list[tuple[_Piece, float, float]]) -> tuple[float, float]:
         """Above and below its middle."""
-        em = self._size * self._look.em
+        em = self._size * self._metrics.em
         above = below = _LEADING * em / 2
         for piece, _, scale in line:
             if piece.formula:
@@ -112,15 +119,15 @@ class Paragraph:
                 below = max(below, piece.formula.set.height(pixels) - depth + margin + 0.06 * em)
         return above, below
 
-    def draw(self, ink: Ink, left: float, top: float, colour: str) -> None:
+    def draw(self, painter: Painter, left: float, top: float, colour: str) -> None:
         for row, line in enumerate(self._lines):
             above, below = self._extent(line)
             for piece, x, scale in line:
                 if piece.formula:
-                    axis = top + above + 0.066 * self._size * ink.em
-                    piece.formula.draw(ink, left + x, axis, self._pixels(scale), colour)
+                    axis = top + above + 0.066 * self._size * painter.em
+                    piece.formula.draw(painter, left + x, axis, self._pixels(scale), colour)
                 elif piece.text:
-                    ink.text(
+                    painter.text(
                         left + x,
                         top + above,
                         piece.text,

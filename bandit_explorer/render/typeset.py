@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath
 
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 
 _SIZE = 100  # of the outlines' em
 _AXIS = 0.26 * _SIZE  # the height of a minus sign, on which a formula is centred
@@ -72,18 +72,18 @@ class Worked:
 
     def draw(
         self,
-        ink: Ink,
+        painter: Painter,
         left: float,
         axis: float,
         pixels: float,
         colour: str,
     ) -> None:
-        painter = ink.painter
-        painter.save()
-        painter.translate(left, axis)
-        painter.scale(pixels / _SIZE, pixels / _SIZE)
-        painter.translate(-self.set.box.left(), _AXIS)
-        ink.fill(self.set.outline, colour)
+        qpainter = painter.qpainter
+        qpainter.save()
+        qpainter.translate(left, axis)
+        qpainter.scale(pixels / _SIZE, pixels / _SIZE)
+        qpainter.translate(-self.set.box.left(), _AXIS)
+        painter.fill(self.set.outline, colour)
         for number, (text, centred) in enumerate(self._numbers, 1):
             slot, zero = self.set.slots[number], _zero()
             scale = slot.height() / zero.height()  # below 1 in an exponent
@@ -93,8 +93,8 @@ class Worked:
                 x = slot.center().x() - metrics.horizontalAdvance(text) / 2
             baseline = QPointF(x, slot.bottom() - scale * zero.bottom())
             # A minus sign is wider than the zero that stands for it; an en dash is as wide.
-            ink.glyphs(baseline, text.replace("−", "–"), font, colour)
-        painter.restore()
+            painter.glyphs(baseline, text.replace("−", "–"), font, colour)
+        qpainter.restore()
 
 
 def written(latex: str, *, inline: bool) -> Worked | None:

@@ -9,26 +9,31 @@ from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import NO_DRAWS, Draws, States, Stream
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.arm_statistics import Evidence, choose, leaders
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, choose, leaders
 from bandit_explorer.model.policy_base.policy import Policy
 
 _ALL, _ONE = slice(None), np.array(1.0)
 _FEW_TIES = 6
 
 
-class Lockstep:
+class BatchEngine:
     """A row for each run of each setting. The settings differ only in what the policy cannot know.
 
     Arrays of (rows, arms) are stored arm by arm, so that numpy's inner loops run along the rows.
     """
 
-    def __init__(self, policy: Policy, settings: Sequence[Setting], seed: int, runs: range) -> None:
-        self._policy, self._setting = policy, settings[0]
-        numbers, lanes = np.tile(runs, len(settings)), np.arange(1, settings[0].arm_count + 1)
+    def __init__(
+        self, policy: Policy, environments: Sequence[Environment], seed: int, runs: range
+    ) -> None:
+        self._policy, self._environment = policy, environments[0]
+        numbers, lanes = (
+            np.tile(runs, len(environments)),
+            np.arange(1, environments[0].arm_count + 1),
+        )
         self._rows = np.arange(len(numbers))
         self._stride = np.array(len(numbers))
-        self._rewards = _Rewards(settings, len(runs))
+        self._rewards = _Rewards(environments, len(runs))
         self._heads = random_streams.lanes(seed, numbers, Stream.REWARDS, lanes[:, None]).ravel()
         self._ties = random_streams.lanes(seed, numbers, Stream.TIES, 0)
         self._draws = random_streams.lanes(seed, numbers, Stream.POLICY, lanes[:, None]).T
@@ -47,29 +52,31 @@ class Lockstep:
     def play(self, count: int) -> NDArray[np.uint8]:
         """Play so many more rounds, and give their choices: a row a round, a column a run."""
         rounds = np.arange(self.done + 1, self.done + count + 1, dtype=np.float64)
-        levels = self._policy.level(rounds, self._setting)
+        time_terms = self._policy.time_term(rounds, self._environment)
         choices = np.empty((count, len(self._rows)), np.uint8)
-        opening = self._policy.opening(self._setting)
+        opening = self._policy.initial_pulls(self._environment)
         with np.errstate():  # which also restores the buffer's size
             np.setbufsize(512)  # numpy copies a broadcast column that is shorter than its buffer
-            for arms, level in zip(choices, levels, strict=True):
+            for arms, time_term in zip(choices, time_terms, strict=True):
                 self.done += 1
-                arms[:] = self.done - 1 if self.done <= opening else self._choose(level)
+                arms[:] = self.done - 1 if self.done <= opening else self._choose(time_term)
                 self._pull(arms)
         return choices
 
     def scores(self) -> Floats:
         """Those of the next round, once the opening is over."""
-        level = self._policy.level(np.array([self.done + 1.0]), self._setting)
-        return self._scores(level[:, None], self.done + 1)
+        time_term = self._policy.time_term(np.array([self.done + 1.0]), self._environment)
+        return self._scores(time_term[:, None], self.done + 1)
 
-    def _scores(self, level: Floats, round: int) -> Floats:
+    def _scores(self, time_term: Floats, round: int) -> Floats:
         draws = Draws.of(self._draws, round) if self._policy.is_randomised else NO_DRAWS
-        evidence = Evidence(self.pulls, self.totals, level, self._setting, _ALL, draws, self._kept)
-        return self._policy.scores(evidence)
+        stats = ArmStatistics(
+            self.pulls, self.totals, time_term, self._environment, _ALL, draws, self._kept
+        )
+        return self._policy.scores(stats)
 
-    def _choose(self, level: Floats) -> NDArray[np.uint8]:
-        top = leaders(self._scores(level, self.done))
+    def _choose(self, time_term: Floats) -> NDArray[np.uint8]:
+        top = leaders(self._scores(time_term, self.done))
         if not self._policy.queues:
             return self._pick(top)
         self._queues |= top & ~self._queues.any(axis=1, keepdims=True)
@@ -106,10 +113,12 @@ class Lockstep:
 class _Rewards:
     """Turns cells of the tape into rewards, when each comes from another arm."""
 
-    def __init__(self, settings: Sequence[Setting], runs: int) -> None:
-        arms = [arm for column in zip(*(s.arms for s in settings), strict=True) for arm in column]
+    def __init__(self, environments: Sequence[Environment], runs: int) -> None:
+        arms = [
+            arm for column in zip(*(s.arms for s in environments), strict=True) for arm in column
+        ]
         self._coins = None  # the commonest case has a shorter way
-        if all(setting.all_are(Bernoulli) for setting in settings):
+        if all(environment.all_are(Bernoulli) for environment in environments):
             self._coins = random_streams.thresholds(
                 1 - np.array([arm.mean for arm in arms])
             ).repeat(runs)

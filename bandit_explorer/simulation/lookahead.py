@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.policy_base.arm_statistics import Evidence, choose, leaders
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, choose, leaders
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
@@ -27,19 +27,19 @@ class _Player:
     def __init__(self, policy: Policy, tape: Tape) -> None:
         self._policy = policy
         self._tape = tape
-        self._setting = setting = tape.setting
-        self._choices = np.empty(setting.horizon, np.uint8)
-        self._queued = np.zeros(setting.horizon * policy.queues, np.bool_)
-        self._pulls = np.zeros(setting.arm_count)
-        self._totals = np.zeros(setting.arm_count)
+        self._environment = environment = tape.environment
+        self._choices = np.empty(environment.horizon, np.uint8)
+        self._queued = np.zeros(environment.horizon * policy.queues, np.bool_)
+        self._pulls = np.zeros(environment.arm_count)
+        self._totals = np.zeros(environment.arm_count)
         self._done = 0
 
     def play(self, report: Report) -> Trace:
-        setting = self._setting
-        for arm in range(min(self._policy.opening(setting), setting.horizon)):
+        environment = self._environment
+        for arm in range(min(self._policy.initial_pulls(environment), environment.horizon)):
             self._pull(arm, 1)
             report(self._done)
-        while self._done < setting.horizon:
+        while self._done < environment.horizon:
             self._play_stretch(report)
         return Trace(self._policy, self._tape, self._choices, self._queued)
 
@@ -48,8 +48,8 @@ class _Player:
 
     def _coming(self) -> tuple[Floats, Floats]:
         """The rounds of the next stretch, and their levels."""
-        rounds = _STEPS[: self._setting.horizon - self._done] + (self._done + 1)
-        return rounds, self._policy.level(rounds, self._setting)
+        rounds = _STEPS[: self._environment.horizon - self._done] + (self._done + 1)
+        return rounds, self._policy.time_term(rounds, self._environment)
 
     def _pull(self, arm: int, times: int) -> None:
         pulls = int(self._pulls[arm]) + times
@@ -68,17 +68,19 @@ class _Streaks(_Player):
     """
 
     def _play_stretch(self, report: Report) -> None:
-        policy, start, (rounds, levels) = self._policy, self._done, self._coming()
-        rising, length = bool((levels[1:] >= levels[:-1]).all()), len(rounds)
+        policy, start, (rounds, time_terms) = self._policy, self._done, self._coming()
+        rising, length = bool((time_terms[1:] >= time_terms[:-1]).all()), len(rounds)
         tie_breaks = None
         now_and_peak = np.empty((2, 1))
-        evidence = Evidence(self._pulls[None], self._totals[None], now_and_peak, self._setting)
+        stats = ArmStatistics(
+            self._pulls[None], self._totals[None], now_and_peak, self._environment
+        )
         look, arm, streak = _SHORTEST_LOOK, -1, 1
         while (at := self._done - start) < length:
             end = min(at + look, length)
-            now_and_peak[0, 0] = levels[at]
-            now_and_peak[1, 0] = levels[end - 1] if rising else levels[at:end].max()
-            rows = policy.scores(evidence)
+            now_and_peak[0, 0] = time_terms[at]
+            now_and_peak[1, 0] = time_terms[end - 1] if rising else time_terms[at:end].max()
+            rows = policy.scores(stats)
             scores, previous, arm = rows[0], arm, int(rows[0].argmax())
             if arm + scores[::-1].argmax() != len(scores) - 1:  # the first top is not the last
                 if tie_breaks is None:
@@ -89,18 +91,20 @@ class _Streaks(_Player):
             if worth_a_look and end - at > 1:
                 rivals = rows[1]
                 rivals[arm] = -np.inf
-                streak += self._rounds_above(rivals[rivals.argmax()], arm, levels[at + 1 : end])
+                streak += self._rounds_above(rivals[rivals.argmax()], arm, time_terms[at + 1 : end])
                 look = max(_SHORTEST_LOOK, 3 * streak, look // 2)
             self._pull(arm, streak)
             report(self._done)
 
-    def _rounds_above(self, ceiling: float, arm: int, levels: Floats) -> int:
+    def _rounds_above(self, ceiling: float, arm: int, time_terms: Floats) -> int:
         """For how many further rounds the arm, pulled in each, scores above the ceiling."""
-        first, count = int(self._pulls[arm]) + 1, len(levels)
+        first, count = int(self._pulls[arm]) + 1, len(time_terms)
         totals = self._tape.totals(arm, first + count - 1)[first : first + count, None]
         pulls = _STEPS[:count, None] + first
-        evidence = Evidence(pulls, totals, levels[:, None], self._setting, slice(arm, arm + 1))
-        above = self._policy.exceeds(evidence, ceiling)
+        stats = ArmStatistics(
+            pulls, totals, time_terms[:, None], self._environment, slice(arm, arm + 1)
+        )
+        above = self._policy.exceeds(stats, ceiling)
         first_below = int(above.argmin())
         return count if above[first_below, 0] else first_below
 
@@ -115,15 +119,15 @@ class _Guesses(_Player):
     """
 
     def _play_stretch(self, report: Report) -> None:
-        policy, start, (rounds, levels) = self._policy, self._done, self._coming()
-        longest = max(_MOST_GUESSED // self._setting.arm_count, _SHORTEST_LOOK)
+        policy, start, (rounds, time_terms) = self._policy, self._done, self._coming()
+        longest = max(_MOST_GUESSED // self._environment.arm_count, _SHORTEST_LOOK)
         look, choices, arm, usual, stuck = _SHORTEST_LOOK, self._choices[:0], 0, 0, False
         while (at := self._done - start) < len(rounds):
             coming = rounds[at : at + look]
             guess = np.full(len(coming), usual, np.uint8)
             guess[: len(choices)] = choices[:look][: len(guess)]
-            evidence = self._evidence(guess, coming, levels[at : at + look])
-            top = leaders(policy.scores(evidence))
+            stats = self._stats(guess, coming, time_terms[at : at + look])
+            top = leaders(policy.scores(stats))
             choices = choose(top, lambda rows: self._tape.tie_breaks(coming[rows]))  # noqa: B023
             wrong = choices != guess
             if policy.queues:
@@ -131,10 +135,10 @@ class _Guesses(_Player):
             wrong[-1] = True
             last = int(wrong.argmax())
             self._choices[self._done : self._done + last] = choices[:last]
-            self._pulls, self._totals = evidence.pulls[last].copy(), evidence.totals[last].copy()
+            self._pulls, self._totals = stats.pulls[last].copy(), stats.totals[last].copy()
             self._done += last
             arms = top[last].nonzero()[0] if policy.queues else choices[last : last + 1]
-            arms = arms[: self._setting.horizon - self._done]
+            arms = arms[: self._environment.horizon - self._done]
             self._queued[self._done + 1 : self._done + len(arms)] = True
             previous = arm
             for arm in arms.tolist():
@@ -148,14 +152,14 @@ class _Guesses(_Player):
             look = min(max(_SHORTEST_LOOK, 3 * last, 3 * look // 4), longest)
             report(self._done)
 
-    def _evidence(self, guess: NDArray[np.uint8], rounds: Floats, levels: Floats) -> Evidence:
+    def _stats(self, guess: NDArray[np.uint8], rounds: Floats, time_terms: Floats) -> ArmStatistics:
         """A row for each round, had the guesses before it been pulled."""
-        pulls, totals = np.empty((2, self._setting.arm_count, len(guess)))
+        pulls, totals = np.empty((2, self._environment.arm_count, len(guess)))
         pulls[:], totals[:] = self._pulls[:, None], self._totals[:, None]
         for arm in np.bincount(guess[:-1]).nonzero()[0].tolist():
             counts = int(self._pulls[arm]) + (guess[:-1] == arm).cumsum()
             pulls[arm, 1:], totals[arm, 1:] = counts, self._tape.totals(arm, counts[-1])[counts]
-        evidence = Evidence(pulls.T, totals.T, levels[:, None], self._setting)
+        stats = ArmStatistics(pulls.T, totals.T, time_terms[:, None], self._environment)
         if self._policy.is_randomised:
-            return evidence._replace(draws=self._tape.policy_draws(rounds[:, None]))
-        return evidence
+            return stats._replace(draws=self._tape.policy_draws(rounds[:, None]))
+        return stats

@@ -43,7 +43,7 @@ def play(
     """
     with inside("run"):
         RUN_NUMBER.clean(run)
-    tape = Tape(scenario.setting, scenario.seed, int(run))
+    tape = Tape(scenario.environment, scenario.seed, int(run))
     known: dict[Policy, Trace] = {}
     if earlier and earlier.tape.holds_the_same_as(tape):
         tape = earlier.tape

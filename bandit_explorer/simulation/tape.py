@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import Draws, Stream, cells, lanes
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 
 _LONGEST_FILL = 16_384
 
@@ -16,24 +16,24 @@ class Tape:
     Filled cells never change, so the window may read them while the simulation thread fills more.
     """
 
-    def __init__(self, setting: Setting, seed: int, run: int) -> None:
-        self.setting = setting
+    def __init__(self, environment: Environment, seed: int, run: int) -> None:
+        self.environment = environment
         self.seed = seed
         self.run = run
-        numbers = np.arange(1, setting.arm_count + 1)
+        numbers = np.arange(1, environment.arm_count + 1)
         self._rewards = lanes(seed, run, Stream.REWARDS, numbers)
         self._ties = lanes(seed, run, Stream.TIES, 0)
         self._draws = lanes(seed, run, Stream.POLICY, numbers)
-        self._totals = [np.zeros(1) for _ in setting.arms]
-        self._filled = [0] * setting.arm_count
+        self._totals = [np.zeros(1) for _ in environment.arms]
+        self._filled = [0] * environment.arm_count
 
     def holds_the_same_as(self, other: "Tape") -> bool:
-        luck = [(tape.seed, tape.run, tape.setting.nameless) for tape in (self, other)]
+        luck = [(tape.seed, tape.run, tape.environment.nameless) for tape in (self, other)]
         return luck[0] == luck[1]
 
     def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
         """What the given pulls (from 1) of the arm at position `arm` (from 0) pay."""
-        return self.setting.arms[arm].quantile(cells(self._rewards[arm : arm + 1], pulls))
+        return self.environment.arms[arm].quantile(cells(self._rewards[arm : arm + 1], pulls))
 
     def tie_breaks(self, rounds: ArrayLike) -> Floats:
         return cells(self._ties, rounds)
@@ -47,13 +47,13 @@ class Tape:
         filled = self._filled[arm]
         if pulls > filled:
             spare = min(max(filled, 512), _LONGEST_FILL)
-            self._fill(arm, max(pulls, min(filled + spare, self.setting.horizon)))
+            self._fill(arm, max(pulls, min(filled + spare, self.environment.horizon)))
         return self._totals[arm]
 
     def _fill(self, arm: int, end: int) -> None:
         start = self._filled[arm]
         if end >= len(self._totals[arm]):
-            grown = np.empty(max(end, min(2 * end, self.setting.horizon)) + 1)
+            grown = np.empty(max(end, min(2 * end, self.environment.horizon)) + 1)
             grown[: start + 1] = self._totals[arm][: start + 1]
             self._totals[arm] = grown
         # Summing on from the last total rounds exactly as a loop of `total += reward` does.

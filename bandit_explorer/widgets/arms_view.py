@@ -8,12 +8,12 @@ from PySide6.QtGui import QMouseEvent
 
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.ranges import Frame, Span, around_intervals
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot, easing
 
@@ -30,7 +30,7 @@ class ArmsView(Plot):
 
     def __init__(self) -> None:
         super().__init__()
-        self.picture: Picture | None = None
+        self.snapshot: Snapshot | None = None
         self.places: ArmsLayout | None = None
         self.hovered: int | None = None
         self._drawing: ArmsDrawing | None = None
@@ -42,12 +42,12 @@ class ArmsView(Plot):
         self.setAccessibleName("Arms")
         self.setMinimumSize(240, 240)
 
-    def display(self, picture: Picture, ease_ms: int = 0, *, fresh: bool = False) -> None:
+    def display(self, snapshot: Snapshot, ease_ms: int = 0, *, fresh: bool = False) -> None:
         """Show a moment. A `fresh` picture keeps neither the zoom nor the range of the last."""
-        previous, count = self.picture, len(picture.scenario.arms)
+        previous, count = self.snapshot, len(snapshot.scenario.arms)
         fresh = fresh or previous is None or len(previous.scenario.arms) != count
         start = self.pose() if ease_ms and self.eases and not fresh else None
-        self.picture = picture
+        self.snapshot = snapshot
         self._ease.stop()
         self._start, self._share = start, 0.0
         if start:
@@ -57,17 +57,17 @@ class ArmsView(Plot):
             self.hovered = self._dragged = None
             least = count if count <= _MANY_ARMS else 3
             self.box.setLimits(xMin=-0.5, xMax=count - 0.5, minXRange=least)
-        if fresh or self._drawing is None or not picture.shares_run_with(previous):
-            self._drawing = ArmsDrawing(picture, None if fresh else self._drawing)
+        if fresh or self._drawing is None or not snapshot.shares_run_with(previous):
+            self._drawing = ArmsDrawing(snapshot, None if fresh else self._drawing)
             self.refresh()
         if self._dragged is None:  # the axis holds still under the hand
-            self.set_home(self._drawing.frame(picture), release=fresh)
-        self.setAccessibleDescription(f"Round {picture.cursor.round:,}. {sentence(picture)}")
+            self.set_home(self._drawing.frame(snapshot), release=fresh)
+        self.setAccessibleDescription(f"Round {snapshot.cursor.round:,}. {sentence(snapshot)}")
         self.repaint_soon()
 
     def pose(self) -> Pose:
-        assert self.picture is not None
-        pose = Pose.of(self.picture)
+        assert self.snapshot is not None
+        pose = Pose.of(self.snapshot)
         if self._start:
             pose = self._start.towards(pose, self._share, self.shown_frame.y)
         if self._dragged:  # at once, without waiting for its run
@@ -79,31 +79,33 @@ class ArmsView(Plot):
     def lay_out(self) -> Axes | None:
         if self._drawing is None:
             return None
-        self.places = self._drawing.layout(QSizeF(self.size()), self.look, self.shown_frame)
+        self.places = self._drawing.layout(QSizeF(self.size()), self.metrics, self.shown_frame)
         return self.places.axes
 
-    def draw(self, ink: Ink) -> None:
-        if self._drawing and self.places and self.picture:
-            self._drawing.draw(ink, self.places, self.picture, self.pose(), self.hovered)
+    def draw(self, painter: Painter) -> None:
+        if self._drawing and self.places and self.snapshot:
+            self._drawing.draw(painter, self.places, self.snapshot, self.pose(), self.hovered)
         else:
-            self.draw_nothing(ink)
+            self.draw_nothing(painter)
 
     def fitted(self) -> Frame:
-        assert self.picture is not None
-        picture, setting = self.picture, self.picture.scenario.setting
-        means = np.empty(0) if picture.options.means_hidden else setting.means
-        also = np.concatenate([means, picture.heights])
-        return Frame(Span(-0.5, setting.arm_count - 0.5), around_intervals(picture.state, also))
+        assert self.snapshot is not None
+        snapshot, environment = self.snapshot, self.snapshot.scenario.environment
+        means = np.empty(0) if snapshot.options.means_hidden else environment.means
+        also = np.concatenate([means, snapshot.heights])
+        return Frame(
+            Span(-0.5, environment.arm_count - 0.5), around_intervals(snapshot.state, also)
+        )
 
     def wheel_axes(self) -> tuple[bool, bool]:
-        many = self.picture is not None and len(self.picture.scenario.arms) > _MANY_ARMS
+        many = self.snapshot is not None and len(self.snapshot.scenario.arms) > _MANY_ARMS
         return many, not many
 
     def hover(self, x: float, y: float) -> None:
         arm = self.places.arm_at(x, y) if self.places else None
         grabbing = self._mean_at(x, y) is not None
         shape = Qt.CursorShape.SizeVerCursor if grabbing else Qt.CursorShape.ArrowCursor
-        if arm is not None and self.picture and self.picture.asks:
+        if arm is not None and self.snapshot and self.snapshot.asks:
             shape = Qt.CursorShape.PointingHandCursor
         self.viewport().setCursor(shape)
         if arm != self.hovered:
@@ -113,7 +115,7 @@ class ArmsView(Plot):
     def explain_next(self) -> None:
         """As hovering does: each arm's formula in turn, and then the chosen one's again."""
         following = 0 if self.hovered is None else self.hovered + 1
-        count = len(self.picture.scenario.arms) if self.picture else 0
+        count = len(self.snapshot.scenario.arms) if self.snapshot else 0
         self.hovered = following if following < count else None
         self.repaint_soon()
 
@@ -121,18 +123,18 @@ class ArmsView(Plot):
         at = event.position()
         arm = self._mean_at(at.x(), at.y())
         picked = self.places.arm_at(at.x(), at.y()) if self.places else None
-        if picked is not None and self.picture and self.picture.asks:
+        if picked is not None and self.snapshot and self.snapshot.asks:
             self.arm_picked.emit(picked)
         elif arm is None or event.button() != Qt.MouseButton.LeftButton:
             super().mousePressEvent(event)
-        elif self.places and self.picture:
-            mean = self.picture.scenario.arms[arm].mean
+        elif self.places and self.snapshot:
+            mean = self.snapshot.scenario.arms[arm].mean
             self._dragged, self._grip = (arm, mean), self.places.axes.y(mean) - at.y()
             self.hovered = arm
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """In a game, two quick clicks are two pulls."""
-        if self.picture and self.picture.play:
+        if self.snapshot and self.snapshot.play:
             self.mousePressEvent(event)
         else:
             super().mouseDoubleClickEvent(event)
@@ -140,35 +142,35 @@ class ArmsView(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragged and not event.buttons():  # a dialog took the release
             self.mouseReleaseEvent(event)
-        if not (self._dragged and self.places and self.picture):
+        if not (self._dragged and self.places and self.snapshot):
             super().mouseMoveEvent(event)
             return
         arm, axes = self._dragged[0], self.places.axes
-        low, high = self.picture.scenario.arms[arm].mean_range
+        low, high = self.snapshot.scenario.arms[arm].mean_range
         value = axes.y_at(axes.clamp(event.position().y() + self._grip))
         decimals = 2 - int(np.floor(np.log10(2 * axes.frame.y.length)))  # about a pixel or two
-        mean = min(max(round(value, max(decimals, self.picture.decimals - 1)), low), high)
+        mean = min(max(round(value, max(decimals, self.snapshot.decimals - 1)), low), high)
         if mean != self._dragged[1]:
             self._dragged = (arm, mean)
             self.mean_dragged.emit(arm, mean)
             self.repaint_soon()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._dragged and self.picture:
+        if self._dragged and self.snapshot:
             self._dragged = None
             self.drag_finished.emit()
-            self.display(self.picture)
+            self.display(self.snapshot)
         else:
             super().mouseReleaseEvent(event)
 
     def _mean_at(self, x: float, y: float) -> int | None:
-        places, picture = self.places, self.picture
-        if not places or not picture or picture.options.means_hidden or picture.play:
+        places, snapshot = self.places, self.snapshot
+        if not places or not snapshot or snapshot.options.means_hidden or snapshot.play:
             return None
-        arm, reach = places.arm_at(x, y), 0.6 * self.look.em
+        arm, reach = places.arm_at(x, y), 0.6 * self.metrics.em
         if arm is None or abs(x - places.centre(arm)) > places.half_mean + reach:
             return None
-        level = places.axes.y(picture.scenario.arms[arm].mean)
+        level = places.axes.y(snapshot.scenario.arms[arm].mean)
         return arm if abs(y - level) <= reach and level == places.axes.clamp(level) else None
 
     def _on_ease(self, share: float) -> None:

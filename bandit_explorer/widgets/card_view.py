@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.render.card import Card, Words
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.guard import guarded
 
@@ -18,9 +18,9 @@ class CardView(QWidget):
         self.setAccessibleName("Lesson page")
 
     def display(
-        self, words: Words, stage: QSize, theme: Theme, *, beside: bool, zoom: float = 1
+        self, words: Words, area: QSize, theme: Theme, *, beside: bool, zoom: float = 1
     ) -> None:
-        self.card = Card(words, QSizeF(stage), theme, beside=beside, zoom=zoom)
+        self.card = Card(words, QSizeF(area), theme, beside=beside, zoom=zoom)
         page = words.page
         said = (page.title, page.caption, page.question, page.answer * words.answered)
         self.setAccessibleDescription(" ".join(filter(None, said)))
@@ -28,5 +28,5 @@ class CardView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.card:
-            with QPainter(self) as painter:
-                self.card.draw(Ink(painter, self.card.look))
+            with QPainter(self) as qpainter:
+                self.card.draw(Painter(qpainter, self.card.metrics))

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication
 from bandit_explorer.presentation.charts.contract import Diagram, Target
 from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN
 from bandit_explorer.presentation.view.ranges import Frame
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawings import Drawing, chart_drawing
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot
 
@@ -27,7 +27,7 @@ class ChartView(Plot):
 
     def __init__(self) -> None:
         super().__init__()
-        self.picture: Picture | None = None
+        self.snapshot: Snapshot | None = None
         self.drawing: Drawing | None = None
         self.places: Any = None  # the drawing's layout
         self.hovered: int | None = None
@@ -35,42 +35,42 @@ class ChartView(Plot):
         self.setAccessibleName("Regret chart")
         self.setMinimumSize(200, 160)
 
-    def display(self, picture: Picture, *, fresh: bool = False) -> None:
-        previous, self.picture = self.picture, picture
+    def display(self, snapshot: Snapshot, *, fresh: bool = False) -> None:
+        previous, self.snapshot = self.snapshot, snapshot
         if (
             fresh
             or self.drawing is None
-            or not picture.shares_results_with(previous)
-            or self.drawing.outdated_by(picture)
+            or not snapshot.shares_results_with(previous)
+            or self.drawing.outdated_by(snapshot)
         ):
             earlier = None if fresh else self.drawing
-            self.drawing = chart_drawing(picture, earlier)
+            self.drawing = chart_drawing(snapshot, earlier)
             fresh = earlier is None or earlier.units != self.drawing.units
             scale, x = self.drawing.scale, self.drawing.reach()
             y = _MOST_DECADES if scale.log_y else 1e290
             least = (
-                1 if picture.options.chart in OVER_ONE_RUN and not scale.log_x else 1e-5 * x.length
+                1 if snapshot.options.chart in OVER_ONE_RUN and not scale.log_x else 1e-5 * x.length
             )
             self.box.setLimits(xMin=x.low, xMax=x.high, minXRange=least, yMin=-y, yMax=y)
             if fresh:
                 self.hovered = None
             else:
                 self.refresh()
-        self.set_home(self.drawing.frame(picture), release=fresh)
+        self.set_home(self.drawing.frame(snapshot), release=fresh)
         self.repaint_soon()
 
     def lay_out(self) -> Axes | None:
         if self.drawing is None:
             return None
-        self.places = self.drawing.layout(QSizeF(self.size()), self.look, self.shown_frame)
+        self.places = self.drawing.layout(QSizeF(self.size()), self.metrics, self.shown_frame)
         axes: Axes = self.places.axes
         return axes
 
-    def draw(self, ink: Ink) -> None:
-        if self.drawing and self.places and self.picture:
-            self.drawing.draw(ink, self.places, self.picture, self.hovered)
+    def draw(self, painter: Painter) -> None:
+        if self.drawing and self.places and self.snapshot:
+            self.drawing.draw(painter, self.places, self.snapshot, self.hovered)
         else:
-            self.draw_nothing(ink)
+            self.draw_nothing(painter)
 
     def fitted(self) -> Frame:
         assert self.drawing is not None
@@ -124,7 +124,7 @@ class ChartView(Plot):
         """Nothing while the chart is out of date: it speaks of a scenario that has gone."""
         find = getattr(self.drawing, "target_at", None)
         return (
-            find(self.places, self.look.em, x, y)
+            find(self.places, self.metrics.em, x, y)
             if find and self.places and not self.stale
             else None
         )

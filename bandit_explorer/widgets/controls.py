@@ -47,15 +47,15 @@ class _GlyphIcon(QIconEngine):
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size.expandedTo(QSize(2, 2)))  # a squeezed button asks for none at all
         pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, pixmap.rect(), mode, state)
+        with QPainter(pixmap) as qpainter:
+            self.paint(qpainter, pixmap.rect(), mode, state)
         return pixmap
 
-    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+    def paint(self, qpainter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         disabled = mode == QIcon.Mode.Disabled
         group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
         colour = QApplication.palette().color(group, Role.ButtonText).name()
-        qtawesome.icon(f"mdi6.{self._name}", color=colour).paint(painter, rect)
+        qtawesome.icon(f"mdi6.{self._name}", color=colour).paint(qpainter, rect)
 
     def clone(self) -> QIconEngine:
         return _GlyphIcon(self._name)

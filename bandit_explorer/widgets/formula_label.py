@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render import typeset
-from bandit_explorer.render.painter import Ink, Look
+from bandit_explorer.render.painter import Painter, TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from bandit_explorer.widgets.guard import guarded
 
@@ -41,5 +41,5 @@ class FormulaLabel(QWidget):
         pixels = min(wanted, self.width() / shape.width(1), self.height() / shape.height(1))
         axis = (self.height() - shape.height(pixels)) / 2 + shape.axis_depth(pixels)
         colour = self.palette().color(self.foregroundRole()).name()
-        with QPainter(self) as painter:
-            worked.draw(Ink(painter, Look(LIGHT, pixels)), 0, axis, pixels, colour)
+        with QPainter(self) as qpainter:
+            worked.draw(Painter(qpainter, TextMetrics(LIGHT, pixels)), 0, axis, pixels, colour)

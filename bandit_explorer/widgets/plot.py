@@ -11,7 +11,7 @@ import pyqtgraph as pg  # after PySide6, which it then takes for its binding
 
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import Ink, Look
+from bandit_explorer.render.painter import Painter, TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.guard import guarded
 
@@ -45,8 +45,8 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         return self._rect
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        self._draw(painter)
+    def paint(self, qpainter: QPainter, *_: Any) -> None:
+        self._draw(qpainter)
 
 
 @guarded
@@ -60,7 +60,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self) -> None:
         self._ready = False  # pyqtgraph's constructor sends a resize event
         super().__init__(background=None)
-        self.look = Look(LIGHT, 16)
+        self.metrics = TextMetrics(LIGHT, 16)
         self.shown_frame = self._home = self._glide_start = Frame(Span(0, 1), Span(0, 1))
         self.held = self.stale = self._has_painted = False
         self.eases = True
@@ -82,7 +82,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """Place the drawing for the present size, look and frame, if there is one yet."""
         raise NotImplementedError
 
-    def draw(self, ink: Ink) -> None:
+    def draw(self, painter: Painter) -> None:
         raise NotImplementedError
 
     def fitted(self) -> Frame:
@@ -94,7 +94,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return True, True
 
     def set_theme(self, theme: Theme) -> None:
-        self.look = Look(theme, self.look.em)
+        self.metrics = TextMetrics(theme, self.metrics.em)
         self.refresh()
 
     def set_least_ems(self, ems: tuple[float, float]) -> None:
@@ -187,18 +187,18 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 frame = self.shown_frame
         self.take(frame)
 
-    def _paint(self, painter: QPainter) -> None:
-        ink = Ink(painter, self.look, live=True)
-        self.draw(ink)
+    def _paint(self, qpainter: QPainter) -> None:
+        painter = Painter(qpainter, self.metrics, live=True)
+        self.draw(painter)
         if not self._has_painted and self.lay_out():
             self._has_painted = True
             self.first_painted.emit()
         if self.stale:
-            painter.setOpacity(0.55)
-            self.draw_nothing(ink)
+            qpainter.setOpacity(0.55)
+            self.draw_nothing(painter)
 
-    def draw_nothing(self, ink: Ink) -> None:
-        ink.block(0, 0, self.width(), self.height(), ink.theme.paper)
+    def draw_nothing(self, painter: Painter) -> None:
+        painter.block(0, 0, self.width(), self.height(), painter.theme.paper)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()  # keys are the window's; pyqtgraph would hand them to the scene
@@ -212,7 +212,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _fit_type(self) -> None:
         across, down = self.least_ems
         em = max(11.0, min(self.width() / across, self.height() / down))
-        self.look = Look(self.look.theme, em)
+        self.metrics = TextMetrics(self.metrics.theme, em)
         self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -24,7 +24,7 @@ from bandit_explorer.app.actions import MENUS
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.listing import Entry
 from bandit_explorer.render.charts.style import style_of
-from bandit_explorer.render.painter import Look
+from bandit_explorer.render.painter import TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from tests.support.lecturer import dialogs, painted_texts, press
 from tests.support.samples import COURSE_EXAMPLE, DATA
@@ -107,11 +107,11 @@ def test_tab_goes_in_reading_order_also_through_controls_made_later(launch):
 
 @pytest.mark.parametrize("key", ["Ctrl+E", "Ctrl+V", "Ctrl+M", "F1"])
 def test_so_it_does_in_each_dialog(user, key):
-    def look(dialog):
+    def metrics(dialog):
         assert check_reach(dialog)
         press("Esc")
 
-    with dialogs(look):
+    with dialogs(metrics):
         press(key)
 
 
@@ -146,7 +146,7 @@ def test_keys_do_what_hovering_and_clicking_do(launch):
     user.press("J", "J")
     assert "at gap Δ = 0.3" in user.read(user.chart)
     user.press("O")
-    assert user.scenario.setting.gaps.max() == pytest.approx(0.3)
+    assert user.scenario.environment.gaps.max() == pytest.approx(0.3)
 
 
 def test_easing_can_be_turned_off_for_good(launch):
@@ -169,5 +169,5 @@ def test_the_timeline_names_the_arm_of_a_long_streak(user):
 
 
 def test_each_of_sixteen_policies_has_its_own_marker():
-    shapes = [style_of(Entry("", "policy", k), Look(LIGHT, 16)).shape for k in range(16)]
+    shapes = [style_of(Entry("", "policy", k), TextMetrics(LIGHT, 16)).shape for k in range(16)]
     assert len(set(shapes)) == 16

@@ -19,7 +19,7 @@ def test_a_mean_edited_at_round_50_of_100_replays_the_run_and_regret_never_falls
     user = launch(alone(be.Ucb1(), coins(0.3, 0.7), 100))
     user.edit_cell(0, 2, "0,9")
     expected = plain.play(alone(be.Ucb1(), coins(0.9, 0.7), 100), be.Ucb1())
-    regret = user.chart.picture.trace.regret
+    regret = user.chart.snapshot.trace.regret
     assert user.cursor == (50, "draw")
     assert regret == pytest.approx([step.regret for step in expected])
     assert (np.diff(regret) >= 0).all()
@@ -72,8 +72,8 @@ def test_ten_arms_exported_from_the_dark_theme_read_on_white_and_in_grey(launch,
     for colour in map(LIGHT.arm, range(10)):
         assert share_of(image, colour) > 0
         assert 1.05 / (luminance(colour) + 0.05) > 2  # its contrast with white, in grey as well
-    with Image.open(tmp_path / "a.png") as picture:
-        assert (np.asarray(picture.convert("L")) < 60).mean() > 0.005  # the text is dark
+    with Image.open(tmp_path / "a.png") as snapshot:
+        assert (np.asarray(snapshot.convert("L")) < 60).mean() > 0.005  # the text is dark
 
 
 @pytest.mark.parametrize("name", ["lesson.toml", "every-arm-kind.toml"])

@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from tests.benchmarks.harness import Result, full_hd_window, ten_arms
 
 
@@ -29,12 +29,12 @@ def measure():
     with full_hd_window(ten_arms(10**3)) as window, full_hd_window(ten_arms(10**6)) as longer:
         from tests.benchmarks.stock_scene import StockScene
 
-        scene, run = StockScene(window), window.session.picture.run
+        scene, run = StockScene(window), window.session.snapshot.run
         scene.show()
         cases = [
             (window, window.session.move_to, 10**3),
             (longer, longer.session.move_to, 10**6),
-            (scene, lambda cursor: scene.display(Picture(run, 0, cursor)), 10**3),
+            (scene, lambda cursor: scene.display(Snapshot(run, 0, cursor)), 10**3),
         ]
         # In turns, so that a machine whose speed drifts treats all three alike.
         sweeps = [[frame_cost(*case) for case in cases] for _ in range(9)]

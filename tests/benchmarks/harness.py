@@ -56,7 +56,7 @@ def full_hd_window(scenario):
         window.setWindowFlag(Qt.WindowType.FramelessWindowHint)
         window.setFixedSize(1920, 1080)
         window.show()
-        wait_until(lambda: window.session.picture and typeset.is_loaded())
+        wait_until(lambda: window.session.snapshot and typeset.is_loaded())
         try:
             yield window
         finally:

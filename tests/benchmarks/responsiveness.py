@@ -15,7 +15,7 @@ FRAMES = 600
 def slowest_intervals(window):
     """The 99th percentile, in milliseconds."""
     stamps, draw = [], window.arms.draw
-    window.arms.draw = lambda ink: (draw(ink), stamps.append(time.perf_counter()))
+    window.arms.draw = lambda painter: (draw(painter), stamps.append(time.perf_counter()))
     window.session.move_to(Cursor(20_000))
     window.playback.set_notch(window.playback.speeds.index(1000))
     window.playback.toggle()
@@ -33,11 +33,11 @@ def measure():
         session.edit("ties", ties)
         busy = slowest_intervals(window)
         assert session.busy, "the run must outlast the measurement"
-        detail = f"{busy:.1f} against {idle:.1f} ms; {session.simulator.progress:.1%} computed"
+        detail = f"{busy:.1f} against {idle:.1f} ms; {session.run_worker.progress:.1%} computed"
         yield Result("Frame interval (p99), computing / idle", busy / idle, detail, at_most=2.5)
         session.edit("many runs", replace(ten_arms(10**5), runs=10**5))
         wait_until(lambda: not session.busy)
         busy = slowest_intervals(window)
-        assert session.laboratory.running, "the experiment must outlast the measurement"
+        assert session.experiment_worker.running, "the experiment must outlast the measurement"
         detail = f"{busy:.1f} against {idle:.1f} ms"
         yield Result("Frame interval (p99), many runs / idle", busy / idle, detail, at_most=2.5)

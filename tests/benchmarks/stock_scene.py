@@ -19,13 +19,13 @@ from bandit_explorer.render.theme import LIGHT
 class StockScene(QWidget):
     def __init__(self, window):
         super().__init__()
-        picture, self.em = window.session.picture, window.arms.look.em
+        snapshot, self.em = window.session.snapshot, window.arms.metrics.em
         self.type = QFont()
         self.type.setPixelSize(round(self.em))
         self.sentence = QLabel(wordWrap=True)
         self.sentence.setFont(self.type)
         self.sentence.setFixedHeight(round(5 * self.em))
-        left, right = self._arms(picture, window.arms), self._chart(picture, window.regret.chart)
+        left, right = self._arms(snapshot, window.arms), self._chart(snapshot, window.regret.chart)
         left.setFixedSize(window.arms.width(), window.arms.height() - self.sentence.height())
         right.setFixedSize(window.regret.chart.size())
         column, row = QVBoxLayout(), QHBoxLayout(self)
@@ -50,8 +50,8 @@ class StockScene(QWidget):
         plot.addItem(item)
         return item
 
-    def _arms(self, picture, view):
-        plot, means = self._plot(view.shown_frame), picture.scenario.setting.means
+    def _arms(self, snapshot, view):
+        plot, means = self._plot(view.shown_frame), snapshot.scenario.environment.means
         self.x, self.floor = np.arange(len(means)), view.shown_frame.y.low
         colours = [LIGHT.arm(k) for k in self.x]
 
@@ -75,10 +75,10 @@ class StockScene(QWidget):
         self.chosen = self._text(plot)
         return plot
 
-    def _chart(self, picture, view):
-        plot, chart = self._plot(view.shown_frame), Chart(picture)
+    def _chart(self, snapshot, view):
+        plot, chart = self._plot(view.shown_frame), Chart(snapshot)
         plot.addLegend()
-        self.rounds, self.regret = np.arange(1, chart.horizon + 1), picture.trace.regret
+        self.rounds, self.regret = np.arange(1, chart.horizon + 1), snapshot.trace.regret
         sample = np.linspace(1, chart.horizon, 160).astype(int)
         for bound in chart.bounds:
             pen = pg.mkPen("r", width=3, dash=[5, 2])
@@ -89,26 +89,26 @@ class StockScene(QWidget):
         self.readout = self._text(plot)
         return plot
 
-    def display(self, picture):
-        state, done = picture.state, picture.cursor.completed
+    def display(self, snapshot):
+        state, done = snapshot.state, snapshot.cursor.completed
         estimates, bonuses = state.estimates, state.bonuses
-        self.sentence.setText(f"Round {state.round}. {sentence(picture)}")
+        self.sentence.setText(f"Round {state.round}. {sentence(snapshot)}")
         self.bonus.setOpts(y0=estimates, y1=state.indices)
         self.lower.setOpts(y0=state.lower, y1=estimates)
         self.stems.setOpts(y0=0, y1=estimates)
         self.pulls.setOpts(y0=self.floor, y1=self.floor + 0.1 * state.pulls / state.pulls.max())
         self.caps.setData(y=estimates, top=bonuses, bottom=bonuses)
         self.dots.setData(self.x, estimates, brush=self.brushes)
-        self.star.setData([picture.chosen - 0.4], [state.reward])
+        self.star.setData([snapshot.chosen - 0.4], [state.reward])
         self.top.setValue(state.indices.max())
         for k, labels in enumerate(self.labels):
-            texts = [*map(picture.number, (state.indices[k], estimates[k], bonuses[k]))]
+            texts = [*map(snapshot.number, (state.indices[k], estimates[k], bonuses[k]))]
             heights = [state.indices[k], self.floor + 0.24, self.floor + 0.12, self.floor]
             for label, text, y in zip(labels, [*texts, str(state.pulls[k])], heights, strict=True):
                 label.setText(text)
                 label.setPos(k, y)
-        self.chosen.setText(f"pulled, paid {picture.reward_text}")
-        self.chosen.setPos(picture.chosen, 1.5)
+        self.chosen.setText(f"pulled, paid {snapshot.reward_text}")
+        self.chosen.setPos(snapshot.chosen, 1.5)
         self.curve.setData(self.rounds[:done], self.regret[:done])
         self.marker.setValue(done)
         self.readout.setText(f"{self.regret[done - 1]:.1f}")

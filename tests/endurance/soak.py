@@ -47,7 +47,7 @@ def play(user, frames):
     """As fast as they can be painted."""
     loop, painted, draw = QEventLoop(), count(1), user.arms.draw
     user.window.playback.findChild(QTimer).setInterval(1)
-    user.arms.draw = lambda ink: (draw(ink), next(painted) == frames and loop.quit())
+    user.arms.draw = lambda painter: (draw(painter), next(painted) == frames and loop.quit())
     user.window.playback.changed.connect(loop.quit)
     loop.exec()
     del user.arms.draw

@@ -27,8 +27,8 @@ RECKLESS = replace(alone(be.UcbHoeffding(0.99, "none"), coins(0.3, 0.6, 0.5), 30
 TIMID = replace(alone(be.UcbAnytime(sigma=0.4), gaussians(0, 0.5, 0.2), 60, 3), runs=40)
 
 
-def table(picture):
-    text = csv_of(picture, picture.options.chart).decode()
+def table(snapshot):
+    text = csv_of(snapshot, snapshot.options.chart).decode()
     return list(csv.DictReader(io.StringIO(text)))
 
 
@@ -59,8 +59,8 @@ def test_each_interval_is_measured_in_its_own_event():
         return any(n and abs(e) > sqrt(log(2 * events / 0.99) / (2 * n)) for n, e in arms)
 
     runs = [list(after_each_round(RECKLESS, run)) for run in range(1, 401)]
-    picture = shown(RECKLESS, "coverage", arm=1)
-    rows = table(picture)
+    snapshot = shown(RECKLESS, "coverage", arm=1)
+    rows = table(snapshot)
     for t in (1, 7, 30):
         events = [
             [missed([run[t - 1][1]], 1) for run in runs],
@@ -68,7 +68,7 @@ def test_each_interval_is_measured_in_its_own_event():
             [missed([arms[1] for arms in run[:t]], 30) for run in runs],
             [any(missed(arms, 90) for arms in run[:t]) for run in runs],
         ]
-        coverage, (pulls, errors) = Coverage(picture.study, t), np.array(runs)[:80, t - 1, 1].T
+        coverage, (pulls, errors) = Coverage(snapshot.proof, t), np.array(runs)[:80, t - 1, 1].T
         assert coverage.estimates[pulls > 0] == approx(0.6 + errors[pulls > 0])
         for own, flags, size in zip(coverage.columns, events, (1, t, 30, 90), strict=True):
             assert (own.share, own.missed.tolist()) == (mean(flags), flags[:80])
@@ -93,10 +93,10 @@ def test_bias_is_the_mean_estimate_of_the_runs_that_have_one():
 @pytest.mark.parametrize("run", [1, 2, 3, 4])
 def test_the_ledger_and_each_rounds_inequalities(run):
     level, means = log(2 / 0.99), [0.3, 0.6, 0.5]
-    picture = shown(RECKLESS, "ledger", run=run)
+    snapshot = shown(RECKLESS, "ledger", run=run)
     widths, failures = [], []
     for t, step in enumerate(plain.play(RECKLESS, RECKLESS.policies[0], run), 1):
-        k, now = step.arm - 1, picture.at(Cursor(t))
+        k, now = step.arm - 1, snapshot.at(Cursor(t))
         widths.append(sqrt(2 * level / step.pulls[k]) if step.pulls[k] else 1)
         arms = zip(step.pulls, step.totals, means, strict=True)
         failures += [t] * any(n and abs(s / n - m) > sqrt(level / 2 / n) for n, s, m in arms)
@@ -110,10 +110,10 @@ def test_the_ledger_and_each_rounds_inequalities(run):
             holds,
         )
         assert ("fails" in overlays.sentence(now)) == (not all(holds))
-        assert overlays.working(now).latex.count(r"\gt") == holds.count(False)
-        assert overlays.chain(picture.at(Cursor(t, Phase.COMPARE))) is None
-    assert column(table(picture), "Summed widths") == approx(list(accumulate(widths)))
-    assert Chart(picture).failures.tolist() == failures
+        assert overlays.worked_formula(now).latex.count(r"\gt") == holds.count(False)
+        assert overlays.chain(snapshot.at(Cursor(t, Phase.COMPARE))) is None
+    assert column(table(snapshot), "Summed widths") == approx(list(accumulate(widths)))
+    assert Chart(snapshot).failures.tolist() == failures
 
 
 def test_the_course_examples_ledger_is_a_chain_in_every_round():
@@ -130,9 +130,9 @@ def test_the_course_examples_ledger_is_a_chain_in_every_round():
 @pytest.mark.parametrize(("arm", "gap"), [(0, 0.5), (2, 0.3)])
 def test_the_two_counts(arm, gap):
     runs = [plain.play(TIMID, TIMID.policies[0], run) for run in range(1, 41)]
-    picture = shown(TIMID, "counts", arm=arm)
+    snapshot = shown(TIMID, "counts", arm=arm)
     for t in (2, 10, 60):
-        rows = table(picture.at(Cursor(t, Phase.UPDATE)))
+        rows = table(snapshot.at(Cursor(t, Phase.UPDATE)))
         epsilons, one, two = (np.array(column(rows, k)) for k in ("ε", "Count 1", "Count 2"))
         assert epsilons == approx(gap * np.arange(1, 50) / 50)
         best = [step.indices[1] for run in runs for step in run[3:t]]  # once indices decide
@@ -150,9 +150,9 @@ def test_the_two_counts(arm, gap):
 
 def test_the_line_on_the_arms_counts_what_the_chart_counts():
     scenario = replace(TIMID, arms=gaussians(0.5, 0, 0.2), runs=8)
-    pictures = [shown(scenario, "counts", run=run, epsilon=0.06) for run in range(1, 9)]
-    lines = [overlays.threshold(p.at(Cursor(t))) for p in pictures for t in range(1, 61)]
-    row = table(pictures[0])[9]
+    snapshots = [shown(scenario, "counts", run=run, epsilon=0.06) for run in range(1, 9)]
+    lines = [overlays.threshold(p.at(Cursor(t))) for p in snapshots for t in range(1, 61)]
+    row = table(snapshots[0])[9]
     assert {(line.level, line.arm) for line in lines} == {(0.44, 2)}
     assert sum(line.second for line in lines) / 8 == float(row["Count 2"])
     assert sum(line.first for line in lines) / 8 == float(row["Count 1"])
@@ -212,10 +212,10 @@ def test_the_sum_of_reciprocals_starts_where_f_is_positive(text, f, start):
 
 
 def test_the_tape_sheet():
-    picture = shown(RECKLESS, "tape", run=2).at(Cursor(12))
-    rows, pulls = table(picture), plain.play(RECKLESS, RECKLESS.policies[0], 2)[11].pulls
+    snapshot = shown(RECKLESS, "tape", run=2).at(Cursor(12))
+    rows, pulls = table(snapshot), plain.play(RECKLESS, RECKLESS.policies[0], 2)[11].pulls
     widths = np.sqrt(log(60 / 0.99) / (2 * np.arange(1, 31)))
-    for k, strip in enumerate(TapeSheet(picture).strips):
+    for k, strip in enumerate(TapeSheet(snapshot).strips):
         own, rewards = [row for row in rows if row["arm"] == str(k + 1)], cells(RECKLESS, 2, k, 30)
         assert column(own, "reward") == rewards
         assert column(own, "running_mean") == strip.means.tolist() == running_means(rewards)
@@ -228,9 +228,9 @@ def test_the_tape_sheet():
 @pytest.mark.parametrize("chart", ["coverage", "bias", "counts"])
 def test_how_runs_are_cut_into_batches_changes_nothing(monkeypatch, chart):
     scenario = replace(TIMID, runs=100)
-    whole = shown(scenario, chart).study.found
+    whole = shown(scenario, chart).proof.found
     monkeypatch.setattr(schedule, "_MOST_ROWS", 7)
-    cut = shown(scenario, chart).study.found
+    cut = shown(scenario, chart).proof.found
     assert cut.runs == whole.runs == 100
     np.testing.assert_allclose(cut.sums, whole.sums, rtol=1e-12 * (chart == "bias"))
     np.testing.assert_array_equal(cut.first, whole.first)

@@ -37,26 +37,26 @@ AWKWARD = {
 UNSUITED = {("counts", "equal means"), ("tail", "no noise"), ("tail", "sure coins")}
 
 
-def words_of(picture):
+def words_of(snapshot):
     """All that is written beside the view, once its ranges have been found to be finite."""
-    chart, words = picture.options.chart, [narration.sentence(picture)]
+    chart, words = snapshot.options.chart, [narration.sentence(snapshot)]
     if chart == "tape":
-        numbers = [[strip.means, strip.widths] for strip in TapeSheet(picture).strips]
+        numbers = [[strip.means, strip.widths] for strip in TapeSheet(snapshot).strips]
     elif chart == "coverage":
-        numbers = [c[1:3] for c in Coverage(picture.study, picture.cursor.completed).columns]
+        numbers = [c[1:3] for c in Coverage(snapshot.proof, snapshot.cursor.completed).columns]
     elif chart == "ledger":
-        listing, working = Chart(picture), overlays.working(picture)
+        listing, working = Chart(snapshot), overlays.worked_formula(snapshot)
         numbers = listing.frame(listing.horizon)
-        words += [w for c in listing.curves for w in listing.readout(c, picture.cursor.completed)]
+        words += [w for c in listing.curves for w in listing.readout(c, snapshot.cursor.completed)]
         words += working.numbers.values() if working else []
     else:
-        listing = diagram_of(picture)
+        listing = diagram_of(snapshot)
         numbers = listing.frame()
         for stop in (None, 0):
             words += [w for curve in listing.curves for w in listing.readout(curve, stop)]
             words.append(listing.subtitle(stop))
     assert np.isfinite(numbers).all()
-    return " ".join([*words, csv_of(picture, chart).decode()])
+    return " ".join([*words, csv_of(snapshot, chart).decode()])
 
 
 @pytest.mark.parametrize("case", AWKWARD)
@@ -67,17 +67,17 @@ def test_an_awkward_scenario_gives_numbers_or_a_reason(chart, case):
         with pytest.raises(be.BanditError, match=r"every arm is best|pays a constant"):
             be.save_figure(scenario, "never-written.csv", view=chart)
         return
-    picture = shown(scenario, chart)
-    for cursor in (START, Cursor(scenario.horizon), picture.cursor):
-        assert not re.search(r"\bnan\b", words_of(picture.at(cursor)), re.IGNORECASE)
+    snapshot = shown(scenario, chart)
+    for cursor in (START, Cursor(scenario.horizon), snapshot.cursor):
+        assert not re.search(r"\bnan\b", words_of(snapshot.at(cursor)), re.IGNORECASE)
 
 
 @pytest.mark.parametrize("epsilon", [1e-110, 1e9])
 @pytest.mark.parametrize("sd", [1e-200, 1, 1e9])
 @pytest.mark.parametrize("chart", ["tail", "kappa"])
 def test_epsilon_may_be_at_either_of_its_limits(chart, sd, epsilon):
-    picture = shown(replace(USUAL, arms=gaussians(1, 0, sd=sd)), chart, epsilon=epsilon)
-    assert "nan" not in words_of(picture)
+    snapshot = shown(replace(USUAL, arms=gaussians(1, 0, sd=sd)), chart, epsilon=epsilon)
+    assert "nan" not in words_of(snapshot)
 
 
 @each(EVERY_KIND)
@@ -85,15 +85,15 @@ def test_a_proof_takes_any_policy_or_names_the_one_that_it_is_about(policy):
     scenario = replace(alone(policy, suiting(policy, coins(0.4, 0.6)), 12), runs=4)
     own = {"ledger": be.UcbHoeffding} | dict.fromkeys(["counts", "kappa", "sum-f"], be.UcbAnytime)
     for chart in PROOFS:
-        picture = shown(scenario, chart)
+        snapshot = shown(scenario, chart)
         if isinstance(policy, kind := own.get(chart, object)):
-            assert (notice_for(picture), "nan" in words_of(picture)) == ("", False)
+            assert (notice_for(snapshot), "nan" in words_of(snapshot)) == ("", False)
         else:
-            assert notice_for(picture).startswith(f"This proof is about {kind.title}.")
+            assert notice_for(snapshot).startswith(f"This proof is about {kind.title}.")
 
 
 @pytest.mark.parametrize("chart", PROOFS)
 def test_no_proof_gives_hidden_means_away(chart):
-    picture = shown(USUAL, chart, means_hidden=True).at(Cursor(10))
-    assert "give the true means away" in notice_for(picture)
-    assert (overlays.chain(picture), overlays.threshold(picture)) == (None, None)
+    snapshot = shown(USUAL, chart, means_hidden=True).at(Cursor(10))
+    assert "give the true means away" in notice_for(snapshot)
+    assert (overlays.chain(snapshot), overlays.threshold(snapshot)) == (None, None)

@@ -8,9 +8,9 @@ import pytest
 from scipy.stats import binom
 
 import bandit_explorer as be
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
-from bandit_explorer.simulation.batch_engine import Lockstep
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.support.samples import DATA, alone, coins, gaussians, label, one_armed, trace_of
 
 CLOSE_COINS = coins(0.9, 0.8)
@@ -81,7 +81,7 @@ def test_exercise_8_5():
 
 
 def played(policy, arms, horizon, runs):
-    together = Lockstep(policy, [Setting(tuple(arms), horizon)], 0, range(1, runs + 1))
+    together = BatchEngine(policy, [Environment(tuple(arms), horizon)], 0, range(1, runs + 1))
     together.play(horizon)
     return together.pulls[:, 0], together.totals[:, 0] / together.pulls[:, 0]
 
@@ -91,11 +91,14 @@ def test_follow_the_leader_underestimates_a_fair_coin():
     assert estimates.mean() == agrees(0.300, 0.002, own=estimates.std() / math.sqrt(4000))
 
 
-def misses(policy, setting, pulls, wins):
+def misses(policy, environment, pulls, wins):
     """Whether the policy turns to arm 2, for each number of wins in so many pulls of arm 1."""
     counts, totals = np.zeros((2, len(wins), 2))
     counts[:, 0], totals[:, 0] = pulls, wins
-    return policy.scores(Evidence(counts, totals, np.array([[pulls + 1.0]]), setting))[:, 1] == 1
+    return (
+        policy.scores(ArmStatistics(counts, totals, np.array([[pulls + 1.0]]), environment))[:, 1]
+        == 1
+    )
 
 
 def as_printed(share, printed):
@@ -104,8 +107,8 @@ def as_printed(share, printed):
 
 @pytest.mark.parametrize(("horizon", "percent"), [(1000, "0.72"), (10**4, "0.67")])
 def test_the_naive_interval_holds_at_a_fixed_sample_size(horizon, percent):
-    wins, setting = np.arange(horizon + 1), Setting(tuple(coins(0.5, 0.5)), horizon)
-    missed = wins[misses(be.Peeker(), setting, horizon, wins)]
+    wins, environment = np.arange(horizon + 1), Environment(tuple(coins(0.5, 0.5)), horizon)
+    missed = wins[misses(be.Peeker(), environment, horizon, wins)]
     assert as_printed(binom.pmf(missed, horizon, 0.5).sum(), percent) == percent
 
 
@@ -123,10 +126,10 @@ def test_the_naive_interval_holds_at_a_fixed_sample_size(horizon, percent):
 )
 def test_the_peekers_exact_miss_rate(policy, horizon, percent):
     """The chance of each number of wins is carried forward until the policy stops at it."""
-    setting, chances, fewest = Setting(tuple(coins(0.5, 0.5)), horizon), np.ones(1), 0
+    environment, chances, fewest = Environment(tuple(coins(0.5, 0.5)), horizon), np.ones(1), 0
     for pulls in range(1, horizon + 1):
         chances = np.convolve(chances, [0.5, 0.5])
-        stops = misses(policy, setting, pulls, fewest + np.arange(len(chances)))
+        stops = misses(policy, environment, pulls, fewest + np.arange(len(chances)))
         chances, fewest = chances[~stops], fewest + int(stops.argmin())
     assert as_printed(1 - chances.sum(), percent) == percent
 

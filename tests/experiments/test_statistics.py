@@ -8,7 +8,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.experiments.batch import Batch, checkpoints
-from bandit_explorer.simulation.batch_engine import Lockstep
+from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.support.samples import alone, coins, gaussians
 
 RUNS, T, DELTA = 80, 450, 0.2
@@ -30,7 +30,7 @@ def arms():
 @pytest.fixture(scope="module", params=[True, False], ids=["in lock step", "one by one"])
 def summary(request):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Batch, "in_lockstep", request.param)
+        patch.setattr(Batch, "uses_batch_engine", request.param)
         return be.compare(NOISY, RUNS, workers=1)[0]
 
 
@@ -87,8 +87,8 @@ def test_a_bound_for_the_horizon_is_crossed_only_there():
 
 def test_beyond_2000_runs_only_the_earlier_quantiles_are_of_a_sample():
     scenario, runs = alone(be.Uniform(), gaussians(0, 2**0.5, np.pi), 30), 6500
-    choices = Lockstep(be.Uniform(), [scenario.setting], 0, range(1, runs + 1)).play(30)
-    regret = scenario.setting.gaps[choices.T].cumsum(axis=1)
+    choices = BatchEngine(be.Uniform(), [scenario.environment], 0, range(1, runs + 1)).play(30)
+    regret = scenario.environment.gaps[choices.T].cumsum(axis=1)
     (summary,) = be.compare(scenario, runs, workers=1)
     np.testing.assert_allclose(summary.final_regret, regret[:, -1])
     np.testing.assert_allclose(summary.mean_curve, regret.mean(axis=0))
@@ -129,7 +129,7 @@ def test_checkpoints_are_few_and_span_the_run(horizon):
 
 @pytest.mark.parametrize("lockstep", [True, False])
 def test_progress_rises_to_one(lockstep, monkeypatch):
-    monkeypatch.setattr(Batch, "in_lockstep", lockstep)
+    monkeypatch.setattr(Batch, "uses_batch_engine", lockstep)
     shares = []
     be.compare(replace(NOISY, policies=[be.Ucb1(), be.Dmed()]), 3, progress=shares.append)
     assert np.diff(shares).min() > -1e-12

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.experiments.sweep_parameters import knobs, usual_gaps, usual_sweep
+from bandit_explorer.experiments.sweep_parameters import sweep_parameters, usual_gaps, usual_sweep
 from bandit_explorer.experiments.sweeps import SweepPlan
 from bandit_explorer.io.scenario_file import to_toml
 from tests.support.samples import DATA, EVERY_KIND, alone, coins, from_toml, gaussians, one_armed
@@ -79,7 +79,7 @@ def test_each_policy_gets_its_own_worst_gap_at_each_horizon():
         means = np.array([[s.regret_mean for s in be.compare(case, 40)] for case in cases])
         assert result.regret_mean[point].tolist() == means.max(axis=0).tolist()
         assert result.worst_gaps[point].tolist() == [gaps[k] for k in means.argmax(axis=0)]
-        assert result.opened(point, 1).setting == cases[means[:, 1].argmax()].setting
+        assert result.opened(point, 1).environment == cases[means[:, 1].argmax()].environment
     assert result.worst_gaps[1].tolist() == [2, 0.3]
 
 
@@ -160,7 +160,7 @@ def test_what_is_not_given_comes_from_the_saved_sweep():
 )
 def test_the_range_offered_for_a_number_can_be_run(scenario):
     refused = {}
-    for path in knobs(scenario):
+    for path in sweep_parameters(scenario):
         try:
             SweepPlan(replace(scenario, sweep=usual_sweep(scenario, path)))
         except be.BanditError as error:
@@ -168,7 +168,7 @@ def test_the_range_offered_for_a_number_can_be_run(scenario):
     assert refused == {}
     assert SweepPlan(
         scenario.swept(vary="horizon", values=[9], worst_gaps=usual_gaps(scenario))
-    ).trials
+    ).specs
 
 
 @pytest.mark.parametrize(

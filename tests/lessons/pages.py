@@ -10,8 +10,8 @@ from bandit_explorer.lessons.lesson import WORDS
 from bandit_explorer.presentation.charts.coverage import Coverage
 from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN, Chart
 from bandit_explorer.presentation.charts.registry import diagram_of
-from bandit_explorer.presentation.charts.request import Inquiry
-from bandit_explorer.presentation.compute import picture_of
+from bandit_explorer.presentation.charts.request import ChartRequest
+from bandit_explorer.presentation.compute import snapshot_of
 
 lesson = cache(library.built_in)
 _RESULTS = {}
@@ -47,10 +47,10 @@ class Shown:
 
     def after(self, beats):
         scene = self.written.scene(beats)
-        inquiry = Inquiry.of(scene.scenario, scene.policy, scene.run, scene.options)
-        picture = picture_of(scene, results=_RESULTS.get(inquiry))
-        _RESULTS[inquiry] = picture.results
-        return picture
+        request = ChartRequest.of(scene.scenario, scene.policy, scene.run, scene.options)
+        snapshot = snapshot_of(scene, results=_RESULTS.get(request))
+        _RESULTS[request] = snapshot.results
+        return snapshot
 
     @cached_property
     def first(self):
@@ -75,13 +75,13 @@ class Shown:
     @property
     def bounds(self):
         """Those drawn, by id, at the horizon. Each must apply."""
-        verdicts = [entry.verdict for entry in self.chart.bounds]
-        assert all(verdict.applies for verdict in verdicts)
-        return {verdict.bound.id: verdict.at_horizon for verdict in verdicts}
+        evaluations = [entry.evaluation for entry in self.chart.bounds]
+        assert all(evaluation.applies for evaluation in evaluations)
+        return {evaluation.bound.id: evaluation.at_horizon for evaluation in evaluations}
 
     @cached_property
     def coverage(self):
-        return Coverage(self.first.study, self.first.cursor.completed)
+        return Coverage(self.first.proof, self.first.cursor.completed)
 
 
 class Pages:

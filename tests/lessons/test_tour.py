@@ -59,7 +59,7 @@ def test_editing(page):
 @on("Two policies, one tape")
 def test_side_by_side(page):
     page.says("V shows two policies side by side", "n-th pulls of an arm pay the same")
-    one, other = (picture.trace for picture in page.first.pair)
+    one, other = (snapshot.trace for snapshot in page.first.pair)
     assert (commands("V"), one.policy == other.policy) == ("beside", False)
     for arm in (1, 2, 3):
         assert {a - b for a, b in zip(paid(one, arm), paid(other, arm), strict=False)} == {0}
@@ -106,7 +106,7 @@ def test_the_menu_has_six_ready_scenarios_and_each_plays():
     assert len(library.SCENARIOS) == 6
     for scenario in map(be.load, library.SCENARIOS):
         for trace in be.simulate(replace(scenario, horizon=100)):
-            assert (len(trace.arms), trace.policy.warning(scenario.setting)) == (100, "")
+            assert (len(trace.arms), trace.policy.warning(scenario.environment)) == (100, "")
 
 
 def test_the_ready_scenarios_have_the_arms_that_their_titles_promise():

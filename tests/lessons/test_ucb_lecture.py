@@ -179,10 +179,10 @@ def test_ucb(page):
 def test_the_quiz(page):
     page.says(r"The bonus is about $2.4/\sqrt{N}$", "Which arm comes next?")
     asked = [page.after(beats) for beats in range(0, len(page.written.steps), 2)]
-    for state in (picture.state for picture in asked):
+    for state in (snapshot.state for snapshot in asked):
         assert (state.estimates + 2.4 / np.sqrt(state.pulls)).argmax() == state.arm - 1
         assert state.bonuses * np.sqrt(state.pulls) == approx([2.4] * 3, abs=0.05)
-    assert [picture.concealed for picture in (*asked, page.last)] == [True] * 3 + [False]
+    assert [snapshot.concealed for snapshot in (*asked, page.last)] == [True] * 3 + [False]
 
 
 @on("Optimism")

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from bandit_explorer import KlUcb
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base import divergence
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from tests.oracles.plain_policies import kl, kl_end
 from tests.support.samples import coins, gaussians
 
@@ -16,9 +16,11 @@ MEANS = [0, 1e-7, 1e-3, 0.02, 0.3, 0.5, 0.77, 0.98, 0.999, 1 - 1e-7, 1]
 
 
 def interval(mean, pulls, level, arms=None):
-    setting = Setting(tuple(arms or coins(0.1, 0.9)), 1000)
+    environment = Environment(tuple(arms or coins(0.1, 0.9)), 1000)
     columns = (np.array([[float(value)]]) for value in (pulls, mean * pulls, level))
-    return [end.item() for end in KlUcb().interval(Evidence(*columns, setting, slice(0, 1)))]
+    return [
+        end.item() for end in KlUcb().interval(ArmStatistics(*columns, environment, slice(0, 1)))
+    ]
 
 
 def test_the_interval_is_symmetric_at_one_half_alone():

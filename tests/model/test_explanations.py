@@ -8,7 +8,7 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.presentation.narration import sentence
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import play
 from tests.oracles.calculator import calculate, shown
 from tests.oracles.plain_policies import Player, draw
@@ -28,9 +28,9 @@ UCBS = [
 ]
 
 
-def pictures(policy, arms, rounds, phases=Phase, horizon=100):
+def snapshots(policy, arms, rounds, phases=Phase, horizon=100):
     run = play(alone(policy, suiting(policy, arms), horizon))
-    return [Picture(run, 0, Cursor(round, phase)) for round in rounds for phase in phases]
+    return [Snapshot(run, 0, Cursor(round, phase)) for round in rounds for phase in phases]
 
 
 def sides(working):
@@ -46,20 +46,20 @@ def assert_gives(worked, result, numbers, sigma=None):
 @pytest.mark.parametrize("arms", ARMS)
 @each(EVERY_KIND)
 def test_every_phase_is_explained(policy, arms):
-    for picture in pictures(policy, ARMS[arms], [1, 2, 3, 4, 5, 37, 100]):
-        moment, text, count = picture.moment, sentence(picture), len(picture.scenario.arms)
+    for snapshot in snapshots(policy, ARMS[arms], [1, 2, 3, 4, 5, 37, 100]):
+        moment, text, count = snapshot.context, sentence(snapshot), len(snapshot.scenario.arms)
         assert re.fullmatch(r"[A-Z\d].*[^.]\.", text)
         assert not re.search(r"\bnan\b|\binf\b|None|–|  ", text), text
-        if picture.cursor.phase is not Phase.COMPARE:
-            assert f"Arm {picture.state.arm}" in text
-        if picture.cursor.phase >= Phase.DRAW:
-            assert picture.reward_text in text
+        if snapshot.cursor.phase is not Phase.COMPARE:
+            assert f"Arm {snapshot.state.arm}" in text
+        if snapshot.cursor.phase >= Phase.DRAW:
+            assert snapshot.reward_text in text
         for arm in range(count):
-            working = policy.working(moment, arm)
+            working = policy.worked_formula(moment, arm)
             assert working.latex.count("{") == working.latex.count("}")
             for place in re.findall(r"<(\w+)>", working.latex):
                 number = shown(working.numbers[place])
-                at_zero = (policy.kind, place, picture.cursor.round) == ("bayes-ucb", "index", 1)
+                at_zero = (policy.kind, place, snapshot.cursor.round) == ("bayes-ucb", "index", 1)
                 assert np.isfinite(number) or (at_zero and number == -np.inf), working
         assert len(policy.row(moment)) == count
         assert set(policy.tags(moment)) <= set(range(count))
@@ -70,10 +70,10 @@ def test_every_phase_is_explained(policy, arms):
 
 @each(UCBS)
 def test_the_worked_formula_is_the_index(policy):
-    (picture,) = pictures(policy, ARMS["coins"], [37], [Phase.DRAW])
-    for arm in range(len(picture.scenario.arms)):
-        working = policy.working(picture.moment.with_decimals(12), arm)
-        index = picture.state.indices[arm if working.about is None else working.about]
+    (snapshot,) = snapshots(policy, ARMS["coins"], [37], [Phase.DRAW])
+    for arm in range(len(snapshot.scenario.arms)):
+        working = policy.worked_formula(snapshot.context.with_decimals(12), arm)
+        index = snapshot.state.indices[arm if working.about is None else working.about]
         tolerance = 1e-4 if "<f>" in working.latex else 1e-9  # f(t) is shown to four digits
         assert calculate(sides(working)[-2], working.numbers) == pytest.approx(index, tolerance)
 
@@ -81,41 +81,41 @@ def test_the_worked_formula_is_the_index(policy):
 @pytest.mark.parametrize(("arms", "sigma"), [("coins", None), ("gaussians", 2)])
 @each([*UCBS, be.KlUcb(), be.KlUcbPlusPlus(), be.BayesUcb(0.5), be.FollowTheLeader(), be.Imed()])
 def test_the_numbers_on_screen_give_the_index_on_screen(policy, arms, sigma):
-    for picture in pictures(policy, ARMS[arms], [9, 37, 900], [Phase.DRAW, Phase.UPDATE], 1000):
-        for arm in range(len(picture.scenario.arms)):
-            working = policy.working(picture.moment, arm)
+    for snapshot in snapshots(policy, ARMS[arms], [9, 37, 900], [Phase.DRAW, Phase.UPDATE], 1000):
+        for arm in range(len(snapshot.scenario.arms)):
+            working = policy.worked_formula(snapshot.context, arm)
             if working.numbers and sides(working)[-1] != r"\infty":
                 assert sides(working)[-1] == "<index>"
                 assert_gives(sides(working)[-2], "index", working.numbers, sigma)
             else:
-                assert picture.state.indices[arm] == np.inf
+                assert snapshot.state.indices[arm] == np.inf
 
 
 def test_kl_ucb_plus_plus_does_not_call_its_threshold_f():
     """f is 1 + y ln² y in every other formula, which is not this policy's y (1 + ln² y)."""
-    (picture,) = pictures(be.KlUcbPlusPlus(), ARMS["coins"], [4], [Phase.DRAW], horizon=30)
-    working = be.KlUcbPlusPlus().working(picture.moment, 0)
+    (snapshot,) = snapshots(be.KlUcbPlusPlus(), ARMS["coins"], [4], [Phase.DRAW], horizon=30)
+    working = be.KlUcbPlusPlus().worked_formula(snapshot.context, 0)
     assert working.numbers["threshold"] == "4.143"  # ln(10 (1 + ln² 10))
     assert not re.search(r"\bf\(", working.latex)
 
 
 def test_dmeds_formula_sets_its_index_against_ln_t():
     signs = set()
-    for picture in pictures(be.Dmed(), coins(0.1, 0.7), [20, 60, 100], [Phase.DRAW]):
+    for snapshot in snapshots(be.Dmed(), coins(0.1, 0.7), [20, 60, 100], [Phase.DRAW]):
         for arm in range(2):
-            working = be.Dmed().working(picture.moment, arm)
-            _, worked, verdict, _ = sides(working)
+            working = be.Dmed().worked_formula(snapshot.context, arm)
+            _, worked, evaluation, _ = sides(working)
             assert_gives(worked, "index", working.numbers)
             assert_gives(r"\ln <t>", "level", working.numbers)
-            below = calculate(worked, working.numbers) <= np.log(picture.cursor.round)
-            assert (r"\le " in verdict) == below
+            below = calculate(worked, working.numbers) <= np.log(snapshot.cursor.round)
+            assert (r"\le " in evaluation) == below
             signs.add(below)
     assert signs == {True, False}
 
 
 def test_dmed_tags_the_arms_that_are_still_queued():
-    found = pictures(be.Dmed(), coins(1, 1, 1), [4, 5, 6], [Phase.DRAW, Phase.UPDATE])
-    assert [list(be.Dmed().tags(p.moment)) for p in found] == [
+    found = snapshots(be.Dmed(), coins(1, 1, 1), [4, 5, 6], [Phase.DRAW, Phase.UPDATE])
+    assert [list(be.Dmed().tags(p.context)) for p in found] == [
         [0, 1, 2],
         [1, 2],
         [1, 2],
@@ -128,43 +128,43 @@ def test_dmed_tags_the_arms_that_are_still_queued():
 
 def test_explore_then_commit_works_out_its_pulls_and_shows_its_phase():
     policy = be.ExploreThenCommit()
-    exploring, committed = pictures(policy, coins(0, 1), [164, 165], [Phase.DRAW], 1000)
-    working = policy.working(exploring.moment, 0)
+    exploring, committed = snapshots(policy, coins(0, 1), [164, 165], [Phase.DRAW], 1000)
+    working = policy.worked_formula(exploring.context, 0)
     assert working.numbers["n"] == "82"
     assert round(calculate(sides(working)[-1].partition(r"\approx")[0], working.numbers)) == 82
     assert "pull 82 of 82 goes to Arm 2" in sentence(exploring)
-    assert [policy.tags(p.moment) for p in (exploring, committed)] == [{}, {1: "committed"}]
-    assert policy.row(exploring.moment) == ["0", "1"]
-    before, after = (policy.gauge(p.moment) for p in (exploring, committed))
+    assert [policy.tags(p.context) for p in (exploring, committed)] == [{}, {1: "committed"}]
+    assert policy.row(exploring.context) == ["0", "1"]
+    before, after = (policy.gauge(p.context) for p in (exploring, committed))
     assert before.needle < before.split == 0.164 == after.split < after.needle
 
 
 def test_epsilon_greedy_shows_its_coin_only_once_it_is_flipped():
     policy, modes = be.EpsilonGreedy(), set()
     for round in range(30, 50):
-        before, after = pictures(policy, ARMS["coins"], [round], [Phase.COMPARE, Phase.CHOOSE])
+        before, after = snapshots(policy, ARMS["coins"], [round], [Phase.COMPARE, Phase.CHOOSE])
         coin, epsilon = draw(0, 1, 1, round), (3 * np.log(round) / round) ** (1 / 3)
-        assert policy.gauge(before.moment).needle is None
-        assert policy.gauge(after.moment)[1:] == pytest.approx((epsilon, coin))
+        assert policy.gauge(before.context).needle is None
+        assert policy.gauge(after.context)[1:] == pytest.approx((epsilon, coin))
         modes.add(mode := "so it explores" if coin < epsilon else "so it exploits")
         assert mode in sentence(after)
-        working = policy.working(after.moment, 0)
+        working = policy.worked_formula(after.context, 0)
         assert_gives(sides(working)[-2], "epsilon", working.numbers)
     assert len(modes) == 2
 
 
 @each([be.Peeker(0.1, union) for union in UNIONS])
 def test_the_peekers_formula_gives_its_width(policy):
-    for picture in pictures(policy, coins(0.5, 0.5), [2, 37], [Phase.DRAW, Phase.UPDATE]):
-        working = policy.working(picture.moment, 1)
+    for snapshot in snapshots(policy, coins(0.5, 0.5), [2, 37], [Phase.DRAW, Phase.UPDATE]):
+        working = policy.worked_formula(snapshot.context, 1)
         assert_gives(sides(working)[-2].partition(r"\pm ")[2], "width", working.numbers)
 
 
 def test_thompson_shows_the_posterior_and_the_sample_that_it_chose_by():
     policy = be.Thompson()
-    (picture,) = pictures(policy, ARMS["coins"], [37], [Phase.DRAW])
+    (snapshot,) = snapshots(policy, ARMS["coins"], [37], [Phase.DRAW])
     earlier = Player(alone(policy, ARMS["coins"], 36), policy).play()
     for arm, (pulls, wins) in enumerate(zip(earlier.pulls, earlier.totals, strict=True)):
-        numbers = policy.working(picture.moment, arm).numbers
+        numbers = policy.worked_formula(snapshot.context, arm).numbers
         assert (int(numbers["a"]), int(numbers["b"])) == (1 + wins, 1 + pulls - wins)
         assert numbers["index"] == f"{earlier.belief(arm, 37):.3f}"

@@ -20,12 +20,12 @@ from bandit_explorer import (
     UcbHoeffding,
     UcbKnownVariance,
 )
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
-from bandit_explorer.model.policy_base.optimism import Optimist
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from tests.support.samples import SYMMETRIC, coins, each, gaussians, one_armed, trace_of
 
-OPTIMISTS = [policy for policy in SYMMETRIC if isinstance(policy, Optimist)]
+OPTIMISTS = [policy for policy in SYMMETRIC if isinstance(policy, OptimisticPolicy)]
 OPENING_WITH_EACH_ARM = [p for p in SYMMETRIC if p.kind not in ("uniform", "thompson", "bayes-ucb")]
 
 
@@ -39,10 +39,12 @@ OPENING_WITH_EACH_ARM = [p for p in SYMMETRIC if p.kind not in ("uniform", "thom
     ],
 )
 def test_the_index_in_round_100_of_an_arm_with_mean_one_half_from_four_pulls(policy, index):
-    setting = Setting(tuple(coins(0.5, 0.5)), 1000)
-    level = policy.level(np.array([100.0]), setting)
-    evidence = Evidence(np.array([[4.0]]), np.array([[2.0]]), level[:, None], setting, slice(0, 1))
-    assert policy.scores(evidence).item() == pytest.approx(index, abs=5e-5)
+    environment = Environment(tuple(coins(0.5, 0.5)), 1000)
+    time_term = policy.time_term(np.array([100.0]), environment)
+    stats = ArmStatistics(
+        np.array([[4.0]]), np.array([[2.0]]), time_term[:, None], environment, slice(0, 1)
+    )
+    assert policy.scores(stats).item() == pytest.approx(index, abs=5e-5)
 
 
 @each(OPTIMISTS)
@@ -52,7 +54,7 @@ def test_an_unpulled_arm_is_unbounded(policy):
     assert np.isposinf([state.indices, state.bonuses, state.upper, -state.lower]).all()
 
 
-@each([policy for policy in SYMMETRIC if not isinstance(policy, Optimist)])
+@each([policy for policy in SYMMETRIC if not isinstance(policy, OptimisticPolicy)])
 def test_no_interval_is_invented(policy):
     trace = trace_of(policy, coins(0.2, 0.8), 50)
     assert np.isnan([(trace.at(t).lower, trace.at(t).upper) for t in (1, 2, 3, 50)]).all()
@@ -90,7 +92,7 @@ def test_the_tiniest_delta_gives_finite_indices(policy):
 def test_rewards_outside_the_unit_interval_are_not_clipped():
     trace = trace_of(UcbHoeffding(), gaussians(5, 6))
     assert trace.rewards.mean() > 4.5
-    assert "[0, 1]" in trace.policy.warning(trace.setting)
+    assert "[0, 1]" in trace.policy.warning(trace.environment)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +120,7 @@ def test_rewards_outside_the_unit_interval_are_not_clipped():
     ],
 )
 def test_a_broken_assumption_gets_a_warning(policy, arms, warns):
-    assert bool(policy.warning(Setting(tuple(arms), 100))) == warns
+    assert bool(policy.warning(Environment(tuple(arms), 100))) == warns
 
 
 @pytest.mark.parametrize("arms", [coins(0.2, 0.8), gaussians(0, 1, 2, sd=0)])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.posterior import BetaPosterior, NormalPosterior
 from bandit_explorer.simulation.tape import Tape
 from tests.oracles.plain_policies import cheng_beta, draw
@@ -14,7 +14,7 @@ from tests.support.samples import coins
 
 SHAPES = [(1, 1), (1, 2), (2, 1), (2, 2), (1, 500), (7, 3), (9000, 1), (900_000, 100_000)]
 ROUNDS = 20_000
-DRAWS = Tape(Setting(tuple(coins(0, 1)), ROUNDS), 0, 1).policy_draws(
+DRAWS = Tape(Environment(tuple(coins(0, 1)), ROUNDS), 0, 1).policy_draws(
     np.arange(1, ROUNDS + 1)[:, None]
 )
 

@@ -11,7 +11,7 @@ import bandit_explorer as be
 from bandit_explorer.base.cursor import end
 from bandit_explorer.presentation.charts.at_horizon import bin_edges
 from bandit_explorer.presentation.charts.registry import diagram_of
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import CHARTS, Options
 from bandit_explorer.simulation.run import play
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
@@ -33,7 +33,7 @@ def comparison():
 
 def diagram(results, chart, policy=0, **options):
     run, cursor = play(results.scenario), end(results.scenario.horizon)
-    return diagram_of(Picture(run, policy, cursor, Options(chart=chart, **options), results))
+    return diagram_of(Snapshot(run, policy, cursor, Options(chart=chart, **options), results))
 
 
 @pytest.fixture

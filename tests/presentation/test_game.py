@@ -43,7 +43,7 @@ def test_a_game_ends_at_a_length_that_a_class_can_play(horizon, length):
     game = played(Game.deal(replace(TABLE, horizon=horizon), 1), [2] * (length - 1))
     assert not game.is_over
     game = played(game, [0, 1])
-    assert (len(game.choices), game.picture(Options()).asks) == (length, False)
+    assert (len(game.choices), game.snapshot(Options()).asks) == (length, False)
 
 
 @pytest.mark.parametrize("run", [1, 2, 3])
@@ -51,25 +51,25 @@ def test_a_class_that_copies_the_policy_is_paid_the_same(run):
     game = Game.deal(TABLE, run)
     steps = plain.play(game.rivals.scenario, TABLE.policies[0], run)
     game, total = played(game, [step.arm - 1 for step in steps]), sum(s.reward for s in steps)
-    picture, end = game.picture(Options()), np.array([20])
-    assert picture.trace.rewards.tolist() == [step.reward for step in steps]
-    assert f"The class has {total:g}; Hoeffding UCB has {total:g}." in picture.play.sentence
-    assert [curve.after(end)[0] for curve in Chart(picture).curves] == [total] * 2
-    regrets = [curve.after(end)[0] for curve in Chart(game.revealed().picture(Options())).curves]
+    snapshot, end = game.snapshot(Options()), np.array([20])
+    assert snapshot.trace.rewards.tolist() == [step.reward for step in steps]
+    assert f"The class has {total:g}; Hoeffding UCB has {total:g}." in snapshot.play.sentence
+    assert [curve.after(end)[0] for curve in Chart(snapshot).curves] == [total] * 2
+    regrets = [curve.after(end)[0] for curve in Chart(game.revealed().snapshot(Options())).curves]
     assert regrets == pytest.approx([steps[-1].regret] * 2)
 
 
 @pytest.mark.parametrize("chart", ["regret", "histogram", "tape", "ledger"])
 def test_names_means_and_regret_wait_for_the_reveal(chart):
     game = played(Game.deal(TABLE, 1), [0, 1, 2, 2])
-    picture = game.picture(Options(chart=chart, realised=True, beside=0))
-    listing = Chart(picture)
-    assert picture.scenario.arm_labels == ("Arm 1", "Arm 2", "Arm 3")
-    assert (listing.title, listing.bounds, len(picture.pair)) == ("Total reward", [], 1)
-    assert (picture.options.means_hidden, picture.hides_future) == (True, True)
-    words = narration.sentence(picture) + csv_of(picture, "arms").decode()
+    snapshot = game.snapshot(Options(chart=chart, realised=True, beside=0))
+    listing = Chart(snapshot)
+    assert snapshot.scenario.arm_labels == ("Arm 1", "Arm 2", "Arm 3")
+    assert (listing.title, listing.bounds, len(snapshot.pair)) == ("Total reward", [], 1)
+    assert (snapshot.options.means_hidden, snapshot.hides_future) == (True, True)
+    words = narration.sentence(snapshot) + csv_of(snapshot, "arms").decode()
     assert [w for w in ("Top", "Poor", "egret", "853", "137", "419") if w in words] == []
-    revealed = game.revealed().pulled(0).picture(Options())
+    revealed = game.revealed().pulled(0).snapshot(Options())
     labels = dict(zip(revealed.scenario.arm_labels, order(game), strict=True))
     top, poor = (order(game).index(mean) + 1 for mean in (0.853, 0.137))
     assert (labels[f"Top (arm {top})"], labels[f"Poor (arm {poor})"]) == (0.853, 0.137)
@@ -80,13 +80,13 @@ def test_names_means_and_regret_wait_for_the_reveal(chart):
 
 def test_the_axes_do_not_tell_a_good_choice_from_a_bad_one():
     games = [played(Game.deal(TABLE, run), [k] * 9) for run in (1, 2, 3) for k in range(3)]
-    pictures = [game.picture(Options()) for game in games]
-    assert len({(Chart(p).frame(20), p.reward_span) for p in pictures}) == 1
+    snapshots = [game.snapshot(Options()) for game in games]
+    assert len({(Chart(p).frame(20), p.reward_span) for p in snapshots}) == 1
 
 
 def test_a_games_table_holds_only_the_rounds_played():
-    picture = played(Game.deal(TABLE, 1), [1, 2, 1]).picture(Options())
-    rows = csv.DictReader(io.StringIO(csv_of(picture, "regret").decode()))
+    snapshot = played(Game.deal(TABLE, 1), [1, 2, 1]).snapshot(Options())
+    rows = csv.DictReader(io.StringIO(csv_of(snapshot, "regret").decode()))
     assert [row["round"] for row in rows] == ["1", "2", "3"]
 
 
@@ -96,7 +96,7 @@ def test_policies_that_know_which_arm_is_which_sit_out():
     assert Game.deal(told, 1).rivals.scenario.policies == (be.UcbAnytime(),)
     mixed = replace(scenario, policies=[be.Peeker(), be.Ucb1(), be.UcbAnytime("T - 500")])
     assert Game.deal(mixed, 1).rivals.scenario.policies == (be.Ucb1(),)
-    full = Game.deal(replace(scenario, policies=SYMMETRIC[:16]), 1).picture(Options())
+    full = Game.deal(replace(scenario, policies=SYMMETRIC[:16]), 1).snapshot(Options())
     assert full.scenario.policy_labels[15:] == ("The class",)
 
 
@@ -111,27 +111,27 @@ def test_a_guess_is_right_if_its_index_is_highest():
             expected = f"Not Arm {guess + 1}. "
             if index == max(step.indices):
                 expected = "Right! " if guess == step.arm - 1 else "Right, but for the tie. "
-            picture = asked(scenario.policies[0], scenario.arms, t, {t: guess})
-            assert narration.sentence(picture).startswith(expected)
+            snapshot = asked(scenario.policies[0], scenario.arms, t, {t: guess})
+            assert narration.sentence(snapshot).startswith(expected)
             ties += t > 3 and "tie" in expected
     assert ties > 0
 
 
 def test_an_opening_in_fixed_order_has_one_right_answer():
-    picture = asked(be.Greedy(), ARMS, 2, {})
-    assert [quiz.is_right(picture, guess) for guess in range(3)] == [False, True, False]
+    snapshot = asked(be.Greedy(), ARMS, 2, {})
+    assert [quiz.is_right(snapshot, guess) for guess in range(3)] == [False, True, False]
 
 
 def test_the_score_leaves_out_guesses_that_an_edit_made_void():
     # On sure coins, greedy pulls arms 1, 2, and then 2 for good.
-    picture = asked(be.Greedy(), coins(0, 1), 9, {1: 0, 3: 0, 4: 1, 5: 2, 31: 1})
-    assert quiz.score(picture) == (2, 3)
-    assert quiz.verdict(picture.at(Cursor(5))) == quiz.verdict(picture.at(Cursor(6))) == ""
+    snapshot = asked(be.Greedy(), coins(0, 1), 9, {1: 0, 3: 0, 4: 1, 5: 2, 31: 1})
+    assert quiz.score(snapshot) == (2, 3)
+    assert quiz.verdict(snapshot.at(Cursor(5))) == quiz.verdict(snapshot.at(Cursor(6))) == ""
 
 
 @each(SYMMETRIC)
 def test_the_question_hides_the_choice_and_the_indices(policy):
-    picture = asked(policy, ARMS, 10, {}, Phase.COMPARE)
-    assert narration.sentence(picture).startswith(f"Which arm will {policy.title} pull now?")
-    assert (np.isnan(picture.heights).all(), picture.misses.any()) == (True, False)
-    assert not picture.at(picture.cursor.step_round(1, asking=True)).concealed
+    snapshot = asked(policy, ARMS, 10, {}, Phase.COMPARE)
+    assert narration.sentence(snapshot).startswith(f"Which arm will {policy.title} pull now?")
+    assert (np.isnan(snapshot.heights).all(), snapshot.misses.any()) == (True, False)
+    assert not snapshot.at(snapshot.cursor.step_round(1, asking=True)).concealed

@@ -10,11 +10,11 @@ import bandit_explorer as be
 from bandit_explorer.experiments import schedule
 from bandit_explorer.experiments.batch import Batch, checkpoints
 from bandit_explorer.experiments.comparison import Comparison
-from bandit_explorer.experiments.runners import Crew
+from bandit_explorer.experiments.runners import Runner
 from bandit_explorer.experiments.workers import Workers
 from bandit_explorer.io.scenario_file import to_toml
 from bandit_explorer.model.policies import POLICY_KINDS
-from bandit_explorer.simulation.batch_engine import Lockstep
+from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.support.samples import (
     EVERY_KIND,
     SYMMETRIC,
@@ -49,7 +49,7 @@ def assert_same(results, expected):
 
 
 def force(monkeypatch, *, lockstep):
-    monkeypatch.setattr(Batch, "in_lockstep", lockstep)
+    monkeypatch.setattr(Batch, "uses_batch_engine", lockstep)
 
 
 def test_every_kind_is_public_and_survives_its_file():
@@ -65,21 +65,21 @@ def test_every_kind_is_public_and_survives_its_file():
 def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
     scenario, runs = alone(policy, suiting(policy, arms), 90, seed=11), range(4, 8)
     traces = [be.simulate(scenario, run=run)[0] for run in runs]
-    choices = Lockstep(policy, [scenario.setting], 11, runs).play(90)
+    choices = BatchEngine(policy, [scenario.environment], 11, runs).play(90)
     assert (choices.T + 1).tolist() == [trace.arms.tolist() for trace in traces]
     outcomes = []
     for lockstep in (True, False):
         force(monkeypatch, lockstep=lockstep)
-        outcomes += Batch(policy, (scenario.setting,), 11, runs, detailed=True).play()
+        outcomes += Batch(policy, (scenario.environment,), 11, runs, detailed=True).play()
     np.testing.assert_equal(*outcomes)
     assert outcomes[0].regret.tolist() == [t.regret[checkpoints(90) - 1].tolist() for t in traces]
 
 
-@each([p for p in EVERY_KIND if p.effort > 1])
+@each([p for p in EVERY_KIND if p.relative_cost > 1])
 def test_a_run_is_the_same_in_a_wide_batch(policy):
     """Some arithmetic takes another path once its arrays are large."""
     scenario = alone(policy, COINS, 40)
-    choices = Lockstep(policy, [scenario.setting], 0, range(1, 2501)).play(40)
+    choices = BatchEngine(policy, [scenario.environment], 0, range(1, 2501)).play(40)
     for run in (1, 1234, 2500):
         assert (choices[:, run - 1] + 1).tolist() == be.simulate(scenario, run=run)[0].arms.tolist()
 
@@ -118,13 +118,13 @@ def test_threads_change_no_result(races, workers, monkeypatch):
 
 def test_worker_processes_change_no_result(races, monkeypatch):
     monkeypatch.setattr(schedule, "_MOST_ROWS", 30)
-    crew = Workers(2)
+    runner = Workers(2)
     try:
         for scenario, expected in races:
-            found = schedule.measure(Comparison.trials(scenario), lambda seconds: crew)
+            found = schedule.measure(Comparison.specs(scenario), lambda seconds: runner)
             assert_same(Comparison.of(scenario, found), expected)
     finally:
-        crew.close()
+        runner.close()
 
 
 def test_early_news_is_of_the_first_runs_and_changes_no_result(races, monkeypatch):
@@ -134,11 +134,11 @@ def test_early_news_is_of_the_first_runs_and_changes_no_result(races, monkeypatc
     monkeypatch.setattr(Batch, "seconds", property(lambda batch: batch.rows * 1e-3))
     force(monkeypatch, lockstep=True)
     for scenario, expected in races:
-        news, trials = [], Comparison.trials(scenario)
-        found = schedule.measure(trials, lambda seconds: Crew(), news=news.append)
+        news, specs = [], Comparison.specs(scenario)
+        found = schedule.measure(specs, lambda seconds: Runner(), news=news.append)
         assert_same(Comparison.of(scenario, found), expected)
-        for trial, whole in zip(trials, expected, strict=True):
-            early = next(told[trial] for told in news if trial in told)
+        for spec, whole in zip(specs, expected, strict=True):
+            early = next(told[spec] for told in news if spec in told)
             assert early.runs < 50
             assert early.final_regret.tolist() == whole.final_regret[: early.runs].tolist()
 
@@ -188,7 +188,9 @@ def test_the_place_of_the_best_arm_does_not_matter(policy):
 @pytest.mark.parametrize("mean", [0, 0.5])
 @each(SYMMETRIC)
 def test_equal_arms_get_equal_pulls(policy, mean):
-    runs = Lockstep(policy, [alone(policy, coins(*[mean] * 3), 40).setting], 0, range(1, 1001))
+    runs = BatchEngine(
+        policy, [alone(policy, coins(*[mean] * 3), 40).environment], 0, range(1, 1001)
+    )
     runs.play(40)
     lead = runs.pulls[:, 0] - runs.pulls[:, 2]
     # A queue is in order, and the horizon may cut the last one short.

@@ -22,8 +22,8 @@ from bandit_explorer import (
 )
 from bandit_explorer.base.typed_numbers import as_typed, parse_means, parse_number
 from bandit_explorer.io.scenario_file import to_toml
-from bandit_explorer.simulation.batch_engine import Lockstep
-from bandit_explorer.theory.bounds import assess
+from bandit_explorer.simulation.batch_engine import BatchEngine
+from bandit_explorer.theory.bounds import evaluate_bounds
 from tests.oracles import plain
 from tests.support.samples import DATA, EVERY_KIND, coins, from_toml, trace_of
 
@@ -77,10 +77,10 @@ scenarios = st.builds(
 @seeded(150)
 @given(scenarios, st.integers(1, 10**6))
 def test_a_run_is_consistent(scenario, run):
-    rounds, gaps = np.arange(1, scenario.horizon + 1), scenario.setting.gaps
+    rounds, gaps = np.arange(1, scenario.horizon + 1), scenario.environment.gaps
     for trace in simulate(scenario, run=run):
         pulls = trace.pulls_after(rounds - 1)
-        _, indices = trace.estimates_and_indices(trace.evidence(rounds, pulls))
+        _, indices = trace.estimates_and_indices(trace.stats(rounds, pulls))
         assert (pulls.sum(axis=1) == rounds - 1).all()
         assert (np.isfinite(indices) == (pulls > 0)).all()
         assert (indices[rounds - 1, trace.arms - 1] == indices.max(axis=1)).all()
@@ -96,20 +96,22 @@ def test_a_run_is_consistent(scenario, run):
 @example(Scenario(arms=coins(0, 1), policies=[UcbAnytime("t + 9/t")], horizon=9))
 def test_bounds_are_finite_and_never_fall(scenario):
     rounds = np.arange(1, scenario.horizon + 1)
-    for verdict in assess(scenario, scenario.policies[0]):
-        values = verdict.after(rounds)
-        assert np.isfinite(values).all(), verdict.bound.id
-        if verdict.applies:
-            assert (np.diff(values, prepend=0) >= -1e-12 * values).all(), verdict.bound.id
+    for evaluation in evaluate_bounds(scenario, scenario.policies[0]):
+        values = evaluation.after(rounds)
+        assert np.isfinite(values).all(), evaluation.bound.id
+        if evaluation.applies:
+            assert (np.diff(values, prepend=0) >= -1e-12 * values).all(), evaluation.bound.id
 
 
 @seeded(100)
 @given(scenarios, st.sampled_from([p for p in EVERY_KIND if p.kind != "one-armed-ucb"]))
 def test_any_policy_plays_any_arms_alike_alone_and_in_lock_step(scenario, policy):
     scenario = replace(scenario, policies=[policy], horizon=min(scenario.horizon, 40))
-    together = Lockstep(policy, [scenario.setting], scenario.seed, range(1, 3))
+    together = BatchEngine(policy, [scenario.environment], scenario.seed, range(1, 3))
     assert together.play(scenario.horizon)[:, 0].tolist() == simulate(scenario)[0].choices.tolist()
-    assert np.isfinite([verdict.at_horizon for verdict in assess(scenario, policy)]).all()
+    assert np.isfinite(
+        [evaluation.at_horizon for evaluation in evaluate_bounds(scenario, policy)]
+    ).all()
 
 
 @seeded(60)

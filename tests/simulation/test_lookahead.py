@@ -19,7 +19,7 @@ from bandit_explorer import (
     simulate,
 )
 from bandit_explorer.model.policies import Policy
-from bandit_explorer.model.policy_base.explanation import Portrayal
+from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.simulation.run import play
 from tests.oracles import plain
 from tests.support.samples import alone, coins, gaussians, label, trace_of
@@ -103,13 +103,13 @@ class Jitter(Policy):
 
     kind = title = "jitter"
     is_randomised = True
-    portrayal = Portrayal.SAMPLE
+    index_style = IndexStyle.SAMPLE
 
-    def opening(self, setting):
+    def initial_pulls(self, environment):
         return 0
 
-    def scores(self, evidence):
-        return evidence.totals / (evidence.pulls + 1) + evidence.draws()
+    def scores(self, stats):
+        return stats.totals / (stats.pulls + 1) + stats.draws()
 
 
 def test_a_randomised_policy_fits_the_contract():

@@ -8,7 +8,7 @@ from scipy import special
 
 from bandit_explorer import Bernoulli, Beta, Gaussian, TwoPoint, load, simulate
 from bandit_explorer.base.random_streams import Stream, cells, exceed, lanes, one_cell, thresholds
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.simulation.tape import Tape
 from tests.oracles import plain
 from tests.support.samples import DATA
@@ -43,7 +43,7 @@ def uniforms(seed, run, stream, lane, cell):
 
 
 def rewards_of(arm, cells=CELLS):
-    return Tape(Setting((arm, arm), SAMPLE), seed=0, run=1).rewards(0, cells)
+    return Tape(Environment((arm, arm), SAMPLE), seed=0, run=1).rewards(0, cells)
 
 
 def is_uniform(values):
@@ -144,7 +144,7 @@ def test_neighbouring_seeds_runs_streams_arms_and_cells_are_independent():
 
 
 def test_totals_round_as_a_loop_does_however_the_tape_is_filled():
-    tape = Tape(Setting((Gaussian(0.1), Gaussian(0.2)), SAMPLE), seed=0, run=1)
+    tape = Tape(Environment((Gaussian(0.1), Gaussian(0.2)), SAMPLE), seed=0, run=1)
     expected = [0.0]
     for reward in tape.rewards(1, CELLS).tolist():
         expected.append(expected[-1] + reward)

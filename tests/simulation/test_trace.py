@@ -5,7 +5,7 @@ import pytest
 
 from bandit_explorer import BanditError, Gaussian, TwoPoint, Ucb1, simulate
 from bandit_explorer.base.cursor import START, Cursor, Phase, end
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 from tests.oracles import plain
@@ -16,7 +16,7 @@ STEPS = plain.play(SCENARIO, Ucb1())
 
 
 def pulling(*arms):
-    tape = Tape(Setting(tuple(coins(0.1, 0.2, 0.3)), len(arms)), seed=0, run=1)
+    tape = Tape(Environment(tuple(coins(0.1, 0.2, 0.3)), len(arms)), seed=0, run=1)
     return Trace(Ucb1(), tape, np.array(arms, np.uint8) - 1, queued=np.zeros(0, np.bool_))
 
 

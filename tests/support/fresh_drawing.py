@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.presentation.compute import picture_of
+from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import Options
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.charts.drawings import chart_drawing
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.simulation.run import play
 from tests.support.lecturer import Lecturer, finish_easing
 
@@ -22,18 +22,20 @@ from tests.support.lecturer import Lecturer, finish_easing
 @lru_cache(maxsize=32)
 def fresh_results(scenario, policy, run, chart, arm, epsilon):
     options = Options(chart=chart, arm=arm, epsilon=epsilon)
-    return picture_of(Scene(scenario, Cursor(1), options, policy, run)).results
+    return snapshot_of(Scene(scenario, Cursor(1), options, policy, run)).results
 
 
-def drawn_afresh(plot, picture):
+def drawn_afresh(plot, snapshot):
     """With nothing kept from an earlier picture, but for the range, which is meant to linger."""
     is_arms = hasattr(plot, "pose")
-    drawing = ArmsDrawing(picture) if is_arms else chart_drawing(picture)
-    layout = drawing.layout(QSizeF(plot.size()), plot.look, plot.shown_frame)
+    drawing = ArmsDrawing(snapshot) if is_arms else chart_drawing(snapshot)
+    layout = drawing.layout(QSizeF(plot.size()), plot.metrics, plot.shown_frame)
     pixmap = QPixmap(plot.viewport().size())
     pixmap.fill()
-    with QPainter(pixmap) as painter:
-        drawing.draw(Ink(painter, plot.look, live=True), layout, picture, hovered=plot.hovered)
+    with QPainter(pixmap) as qpainter:
+        drawing.draw(
+            Painter(qpainter, plot.metrics, live=True), layout, snapshot, hovered=plot.hovered
+        )
     return pixmap
 
 
@@ -44,13 +46,13 @@ def differing_pixels(first, second):
 
 
 def check_screen(user):
-    window, session, laboratory = user.window, user.session, user.session.laboratory
+    window, session, worker = user.window, user.session, user.session.experiment_worker
     Lecturer.settle(user)
     if session.busy:  # a pause in typing has just ended
         return check_screen(user)
-    shown, scenario = session.picture, session.scenario
+    shown, scenario = session.snapshot, session.scenario
     if session.game:
-        fresh = session.game.picture(session.options)
+        fresh = session.game.snapshot(session.options)
     else:
         assert (shown.scenario, shown.policy, shown.options) == (
             scenario,
@@ -58,7 +60,7 @@ def check_screen(user):
             session.options,
         )
         results, options = shown.results, session.options
-        if not (laboratory.running or laboratory.stopped or isinstance(results, str | None)):
+        if not (worker.running or worker.stopped or isinstance(results, str | None)):
             key = (
                 session.selected,
                 session.run_number,
@@ -68,12 +70,14 @@ def check_screen(user):
             )
             results = fresh_results(scenario, *key)
         run = play(scenario, session.run_number)
-        fresh = Picture(run, session.selected, session.scene.cursor, options, results)
-    pictures = dict(zip(window.viewpoint.plots[:2], fresh.pair, strict=False)) | {user.chart: fresh}
-    for plot, picture in pictures.items():
+        fresh = Snapshot(run, session.selected, session.scene.cursor, options, results)
+    snapshots = dict(zip(window.plot_layout.plots[:2], fresh.pair, strict=False)) | {
+        user.chart: fresh
+    }
+    for plot, snapshot in snapshots.items():
         finish_easing(plot)
         if plot.isVisible() and not plot.stale:
-            seen, expected = plot.viewport().grab(), drawn_afresh(plot, picture)
+            seen, expected = plot.viewport().grab(), drawn_afresh(plot, snapshot)
             if differing_pixels(seen, expected):
                 seen.save(str(user.folder.parent / "seen.png"))
                 expected.save(str(user.folder.parent / "expected.png"))

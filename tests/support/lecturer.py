@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QProgressDialog, QScrollA
 
 from bandit_explorer.app.window import Window
 from bandit_explorer.render import typeset
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -133,13 +133,13 @@ def dialogs(*handlers, on_progress=lambda dialog: None):
 
 def painted_texts(paint):
     """Every piece of text drawn during the call."""
-    found, glyphs = [], Ink.glyphs
+    found, glyphs = [], Painter.glyphs
 
-    def record(ink, baseline, text, font, colour):
+    def record(painter, baseline, text, font, colour):
         found.append(text.replace("\N{NO-BREAK SPACE}", " "))
-        glyphs(ink, baseline, text, font, colour)
+        glyphs(painter, baseline, text, font, colour)
 
-    with patch.object(Ink, "glyphs", record):
+    with patch.object(Painter, "glyphs", record):
         paint()
     return found
 
@@ -171,8 +171,8 @@ class Lecturer:
         """Wait for the run, and let every easing finish."""
         self.qtbot.waitUntil(lambda: not self.session.busy, timeout=60_000)
         if self.patient:
-            self.qtbot.waitUntil(lambda: not self.session.laboratory.running, timeout=60_000)
-        for plot in self.window.viewpoint.plots:
+            self.qtbot.waitUntil(lambda: not self.session.experiment_worker.running, timeout=60_000)
+        for plot in self.window.plot_layout.plots:
             finish_easing(plot)
         QApplication.processEvents()
 
@@ -180,12 +180,12 @@ class Lecturer:
     def scenario(self):
         """The scenario whose run is on screen."""
         self.settle()
-        return self.arms.picture.scenario
+        return self.arms.snapshot.scenario
 
     @property
     def cursor(self):
-        picture = self.arms.picture
-        return picture.cursor.round, picture.cursor.phase.name.lower()
+        snapshot = self.arms.snapshot
+        return snapshot.cursor.round, snapshot.cursor.phase.name.lower()
 
     def press(self, *keys):
         press(*keys)
@@ -215,7 +215,7 @@ class Lecturer:
     def card(self):
         """The words of the lesson's page, less its formulas."""
         self.settle()
-        return " ".join(painted_texts(self.window.stage.card.grab))
+        return " ".join(painted_texts(self.window.plot_area.card.grab))
 
     def add_policy(self, title):
         button = self.window.setup.policies.add_button

@@ -72,7 +72,7 @@ def documents():
     return short, replace(short, runs=30), mixed, library.read(DATA / "lesson.toml")
 
 
-class Fidget(Lecturer):
+class RandomUser(Lecturer):
     """Each action takes a source of chance, and does nothing if it finds nothing to act on."""
 
     def __init__(self, qtbot, document, folder):
@@ -91,7 +91,7 @@ class Fidget(Lecturer):
         if self.window.isVisible():
             activate(self.window)
             if QApplication.focusWidget() is None:
-                click(self.window.stage, QPoint(1, 1))
+                click(self.window.plot_area, QPoint(1, 1))
             getattr(self, f"do_{action}")(chance)
 
     def some(self, kind, within=None):
@@ -157,14 +157,14 @@ class Fidget(Lecturer):
 
     def do_drag_mean(self, chance):
         if self.arms.isVisible() and self.arms.places:
-            arms = self.arms.picture.scenario.arms
+            arms = self.arms.snapshot.scenario.arms
             arm = chance.randrange(len(arms))
             axes = self.arms.places.axes
             start = QPoint(round(axes.x(float(arm))), round(axes.clamp(axes.y(arms[arm].mean))))
             self.drag(self.arms, start, start + QPoint(0, chance.randint(-90, 90)))
 
     def do_mouse(self, chance):
-        plot = chance.choice([plot for plot in self.window.viewpoint.plots if plot.isVisible()])
+        plot = chance.choice([plot for plot in self.window.plot_layout.plots if plot.isVisible()])
         at = self.anywhere(plot)
         self.hover(plot, at)
         chance.choice(

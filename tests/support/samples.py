@@ -8,7 +8,7 @@ from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
 from bandit_explorer.base.cursor import end
 from bandit_explorer.io import figure_numbers, scenario_file
 from bandit_explorer.model.policies import POLICY_KINDS
-from bandit_explorer.presentation.compute import picture_of
+from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view import proof_subject
 from bandit_explorer.presentation.view.scene import Scene
@@ -58,12 +58,12 @@ def trace_of(policy, arms, horizon=1000, seed=0, run=1):
 def shown(scenario, chart, run=1, **options):
     """The finished run beside a chart, with the policy that the chart is about selected."""
     options, policy = Options(chart=chart, **options), proof_subject.policy(scenario, chart, 0)
-    return picture_of(Scene(scenario, end(scenario.horizon), options, policy, run))
+    return snapshot_of(Scene(scenario, end(scenario.horizon), options, policy, run))
 
 
 def from_toml(text):
     return scenario_file.from_table(scenario_file.parse(text))
 
 
-def csv_of(picture, view):
-    return "".join(figure_numbers.lines(picture, FigureSpec(view), None, "csv")).encode()
+def csv_of(snapshot, view):
+    return "".join(figure_numbers.lines(snapshot, FigureSpec(view), None, "csv")).encode()

@@ -25,7 +25,7 @@ from bandit_explorer import (
     UcbKnownVariance,
     bounds,
 )
-from bandit_explorer.theory.bounds import BOUNDS, assess
+from bandit_explorer.theory.bounds import BOUNDS, evaluate_bounds
 from tests.oracles import plain
 from tests.support.samples import alone, coins, gaussians, one_armed
 
@@ -35,8 +35,10 @@ DEFAULT_F = plain.EXPLORATION["1 + t*log(t)^2"]
 L = log(2 * K * T / DELTA)
 
 
-def verdict(bound, policy, arms, horizon=1000):
-    return next(v for v in assess(alone(policy, arms, horizon), policy) if v.bound.id == bound)
+def evaluation(bound, policy, arms, horizon=1000):
+    return next(
+        v for v in evaluate_bounds(alone(policy, arms, horizon), policy) if v.bound.id == bound
+    )
 
 
 def theorem_8_1(first, a, c):
@@ -112,7 +114,7 @@ OWN_ARMS = {
 @pytest.mark.parametrize("bound", [bound.id for bound in BOUNDS])
 def test_a_bound_is_its_definition(bound):
     policy, kind, definition = DEFINITIONS[bound]
-    found = verdict(bound, policy, OWN_ARMS.get(bound, coins(*MEANS)), T)
+    found = evaluation(bound, policy, OWN_ARMS.get(bound, coins(*MEANS)), T)
     rounds = [5, 36, 37, 1000, T]
     assert (found.applies, found.bound.kind.value) == (True, kind)
     assert found.after(np.array(rounds)) == pytest.approx([definition(t) for t in rounds], rel=1e-9)
@@ -124,7 +126,7 @@ def test_a_bound_is_its_definition(bound):
     [("t", lambda t: t), ("1 + t/100", lambda t: 1 + t / 100), ("T*K", lambda t: T * K)],
 )
 def test_the_bound_for_any_f_is_a_direct_sum(text, f):
-    found = verdict("general-f", UcbAnytime(text, SIGMA), coins(*MEANS), T)
+    found = evaluation("general-f", UcbAnytime(text, SIGMA), coins(*MEANS), T)
     rounds = [5, 35, 36, 37, 2**15 + K, 2**15 + K + 1, T]
     assert found.applies
     assert found.after(np.array(rounds)) == pytest.approx([general_f(f, t) for t in rounds], 1e-9)
@@ -152,13 +154,13 @@ def test_the_bound_for_any_f_is_a_direct_sum(text, f):
     ],
 )
 def test_reference_values(bound, policy, arms, horizon, printed):
-    found = verdict(bound, policy, arms, horizon)
+    found = evaluation(bound, policy, arms, horizon)
     assert found.applies
     assert f"{found.at_horizon:.{len(printed.partition('.')[2])}f}" == printed
 
 
 def test_the_lower_bound_survives_a_tiny_gap():
-    found = verdict("lai-robbins", Ucb1(), coins(0.3, 0.3 + 1e-9))
+    found = evaluation("lai-robbins", Ucb1(), coins(0.3, 0.3 + 1e-9))
     assert found.at_horizon == pytest.approx(log(1000) * 2 * 0.3 * 0.7 / 1e-9, rel=1e-5)
 
 
@@ -166,12 +168,12 @@ def test_the_lower_bound_survives_a_tiny_gap():
 @pytest.mark.parametrize("arms", [coins(0.5, 0.5), coins(0, 1e-9), gaussians(0, 5e-324, sd=0)])
 def test_bounds_stay_finite_as_the_gap_vanishes(arms, horizon):
     scenario = alone(UcbAnytime(), arms, horizon)
-    assert np.isfinite([v.at_horizon for v in assess(scenario, UcbAnytime())]).all()
+    assert np.isfinite([v.at_horizon for v in evaluate_bounds(scenario, UcbAnytime())]).all()
 
 
 def test_bounds_stay_finite_for_a_coin_beside_a_huge_reward():
     scenario = alone(Ucb1(), [Bernoulli(0), Gaussian(1e9)])
-    assert np.isfinite([v.at_horizon for v in assess(scenario, Ucb1())]).all()
+    assert np.isfinite([v.at_horizon for v in evaluate_bounds(scenario, Ucb1())]).all()
 
 
 SLIDES = {"slides", "slides-sqrt-kt", "slides-gap"}
@@ -236,12 +238,12 @@ def test_which_bounds_apply(policy, arms, expected):
     ],
 )
 def test_a_bound_that_does_not_apply_says_why(bound, policy, arms, reason):
-    assert reason in verdict(bound, policy, arms).objection
+    assert reason in evaluation(bound, policy, arms).why_not
 
 
 def test_a_typed_delta_counts_as_tuned_only_at_its_own_horizon():
-    assert verdict("theorem-7.1", UcbDelta(1e-6), coins(0, 1), 1000).applies
-    assert not verdict("theorem-7.1", UcbDelta(1e-6), coins(0, 1), 1001).applies
+    assert evaluation("theorem-7.1", UcbDelta(1e-6), coins(0, 1), 1000).applies
+    assert not evaluation("theorem-7.1", UcbDelta(1e-6), coins(0, 1), 1001).applies
 
 
 @pytest.mark.parametrize(("arm_count", "horizon"), [(2, 326), (5, 2635), (10, 12_329)])
@@ -254,7 +256,7 @@ def test_the_horizon_at_which_the_slides_bound_stops_being_vacuous(arm_count, ho
 
 
 def test_a_lower_bound_about_other_arms_is_never_vacuous():
-    assert not verdict("minimax", Ucb1(), gaussians(0, 0)).vacuous
+    assert not evaluation("minimax", Ucb1(), gaussians(0, 0)).vacuous
 
 
 def test_horizon_bounds_are_marked():
@@ -267,13 +269,13 @@ def test_horizon_bounds_are_marked():
 
 
 def test_a_bound_that_moves_with_the_means_is_marked_as_giving_them_away():
-    near, far = (assess(alone(Ucb1(), coins(0.4, best)), Ucb1()) for best in (0.5, 0.9))
+    near, far = (evaluate_bounds(alone(Ucb1(), coins(0.4, best)), Ucb1()) for best in (0.5, 0.9))
     for one, other in zip(near, far, strict=True):
         assert one.bound.uses_gaps == (one.at_horizon != other.at_horizon), one.bound.id
 
 
 def test_another_policys_bound_takes_that_policys_tuning():
     scenario = Scenario(arms=coins(*MEANS), policies=[Ucb1(), HOEFFDING], horizon=T)
-    found = next(v for v in assess(scenario, Ucb1()) if v.bound.id == "slides")
+    found = next(v for v in evaluate_bounds(scenario, Ucb1()) if v.bound.id == "slides")
     assert not found.applies
     assert found.at_horizon == pytest.approx(2 * K * sqrt(2 * T * L))

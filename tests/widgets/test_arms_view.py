@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from bandit_explorer import Gaussian, TwoPoint, Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.theme import BONUS_TINT, DARK, LIGHT, LOWER_TINT
 from tests.oracles import plain
@@ -90,12 +90,12 @@ def test_the_choice_and_the_reward_wait_for_their_phases(user):
 
 def test_an_update_eases_from_the_old_interval_to_the_new(user):
     user.go_to(5)
-    arm, before = user.arms.picture.chosen, user.arms.pose().indices
+    arm, before = user.arms.snapshot.chosen, user.arms.pose().indices
     press("PgDown")
     running = QAbstractAnimation.State.Running
     (ease,) = (a for a in user.arms.findChildren(QAbstractAnimation) if a.state() == running)
     ease.setCurrentTime(ease.duration() // 2)
-    after = user.arms.picture.state.indices
+    after = user.arms.snapshot.state.indices
     assert before[arm] != after[arm]
     assert user.arms.pose().indices[arm] == pytest.approx((before[arm] + after[arm]) / 2)
 
@@ -153,7 +153,7 @@ def test_the_plot_zooms_pans_fits_and_resets(user):
     assert arms.shown_frame == held
     user.go_to(500)
     user.press("F")
-    state = arms.picture.state
+    state = arms.snapshot.state
     assert arms.shown_frame.y.low < state.lower.min() < home.y.low
     assert arms.shown_frame.y.high > state.indices.max()
     QTest.mouseDClick(arms.viewport(), LEFT, pos=at)
@@ -171,10 +171,10 @@ def test_endless_zooming_stops_while_the_axis_still_works(user):
 
 
 def test_the_axis_only_narrows_and_always_holds_the_top_index(user):
-    picture = user.arms.picture
-    drawing, spans = ArmsDrawing(picture), []
+    snapshot = user.arms.snapshot
+    drawing, spans = ArmsDrawing(snapshot), []
     for round in range(4, 1001):
-        moment = Picture(picture.run, 0, Cursor(round))
+        moment = Snapshot(snapshot.run, 0, Cursor(round))
         spans.append(drawing.frame(moment).y)
         assert moment.state.indices.max() < spans[-1].high
     assert [span.length for span in spans] == sorted((span.length for span in spans), reverse=True)

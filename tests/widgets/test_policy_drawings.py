@@ -30,7 +30,7 @@ def test_every_policy_draws_every_phase_and_invents_no_interval(launch, kind, ar
         assert not re.search(r"\b(nan|inf|None)\b", user.read(user.arms))
         user.press("PgDown")
     user.press("F", "End")
-    assert f"paid {user.arms.picture.reward_text}" in user.read(user.arms)
+    assert f"paid {user.arms.snapshot.reward_text}" in user.read(user.arms)
 
 
 def test_a_space_after_a_number_does_not_steal_its_place():
@@ -40,7 +40,7 @@ def test_a_space_after_a_number_does_not_steal_its_place():
 
 def test_thompson_sampling_shows_its_posterior_and_its_sample(launch):
     user = launch(alone(be.Thompson(), coins(0.2, 0.9), 60))
-    state, tint = user.arms.picture.state, LIGHT.tint(LIGHT.arm(0), POSTERIOR_TINT)
+    state, tint = user.arms.snapshot.state, LIGHT.tint(LIGHT.arm(0), POSTERIOR_TINT)
     wins = round(state.estimates[0] * state.pulls[0])
     posterior = stats.beta(1 + wins, 1 + state.pulls[0] - wins)
     grid = [k / 50 for k in range(1, 50)]
@@ -58,7 +58,7 @@ def test_thompson_sampling_shows_its_posterior_and_its_sample(launch):
 def test_a_kl_interval_is_lopsided_and_stays_in_the_unit_interval(launch):
     user = launch(alone(be.KlUcb("100"), [be.Gaussian(0, 0), be.Gaussian(0.4, 0)], 2000))
     user.press("End")
-    assert user.arms.picture.state.pulls[0] == 9  # 1 − 100^(−1/N) falls below 0.44 there
+    assert user.arms.snapshot.state.pulls[0] == 9  # 1 − 100^(−1/N) falls below 0.44 there
     assert "0.401" in user.texts(user.arms)
     assert user.colour(user.arms, 0, 0.2, shift=15) == LIGHT.tint(LIGHT.arm(0), BONUS_TINT)
     assert user.colour(user.arms, 0, -0.03, shift=15) != LIGHT.tint(LIGHT.arm(0), LOWER_TINT)
@@ -97,11 +97,11 @@ def test_a_policy_that_needs_other_arms_offers_to_change_them(launch):
 
 def test_two_policies_share_a_cursor_an_axis_and_a_tape(launch):
     user = launch(replace(example(), policies=[be.Ucb1(), be.Thompson(), be.Greedy()]))
-    second = user.window.stage.second
+    second = user.window.plot_area.second
     user.press("V", "Right")
     assert user.read(user.arms).count("UCB1")
     assert "Thompson sampling t = 501, draw" in user.read(second)
-    assert user.arms.picture.run is second.picture.run
+    assert user.arms.snapshot.run is second.snapshot.run
     user.wheel(second, user.point(second, 1, 0.7), 3)
     assert user.arms.shown_frame == second.shown_frame
     assert user.arms.places.axes.top == second.places.axes.top

@@ -6,9 +6,9 @@ from typing import Protocol
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
-from bandit_explorer.app.controllers.plot_layout import Viewpoint
+from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.controllers.presenter import Presenter
-from bandit_explorer.app.panels.plot_area import Stage
+from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.render.theme import DARK, LIGHT, PROJECTOR, Theme
 
@@ -23,12 +23,12 @@ class Appearance:
         preferences: Preferences,
         commands: Mapping[str, QAction],
         presenter: Presenter,
-        viewpoint: Viewpoint,
-        stage: Stage,
+        plot_layout: PlotLayout,
+        plot_area: PlotArea,
         others: Sequence[Themed],
     ) -> None:
         self._preferences, self._commands, self._presenter = preferences, commands, presenter
-        self._viewpoint, self._stage, self._others = viewpoint, stage, others
+        self._plot_layout, self._plot_area, self._others = plot_layout, plot_area, others
         presenter.changed.connect(self._restyle)
         self._set_dark(preferences.get("theme", "") == DARK.name)
         self._set_easing(preferences.get("easing", "") != "off")
@@ -44,17 +44,17 @@ class Appearance:
     def _set_easing(self, on: bool) -> None:
         self._commands["ease"].setChecked(on)
         self._preferences.set("easing", "on" if on else "off")
-        for plot in self._viewpoint.plots:
+        for plot in self._plot_layout.plots:
             plot.eases = on
 
     def _restyle(self) -> None:
-        presenter, viewpoint = self._presenter, self._viewpoint
+        presenter, plot_layout = self._presenter, self._plot_layout
         theme = PROJECTOR if presenter.presenting else LIGHT
         theme = DARK if self._commands["dark"].isChecked() else theme
         QApplication.setPalette(theme.palette())
-        for part in (*viewpoint.plots, *self._others):
+        for part in (*plot_layout.plots, *self._others):
             part.set_theme(theme)
-        self._stage.restyle(theme, presenter.zoom)
-        viewpoint.set_zoom(presenter.zoom)
-        viewpoint.set_lecture("presenting", presenter.presenting)
-        self._stage.take_keys()
+        self._plot_area.restyle(theme, presenter.zoom)
+        plot_layout.set_zoom(presenter.zoom)
+        plot_layout.set_lecture("presenting", presenter.presenting)
+        self._plot_area.take_keys()

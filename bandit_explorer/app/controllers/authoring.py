@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.dialogs.page_dialog import PageDialog
-from bandit_explorer.app.state.lesson_player import Course
+from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.presentation.figure_spec import FigureSpec
@@ -21,52 +21,52 @@ from bandit_explorer.widgets.progress import save_with_progress
 class Authoring:
     """For one command. `scene` is what is on screen, and `file` the lesson's, or a name for one."""
 
-    def __init__(self, parent: QWidget, course: Course, scene: Scene, file: Path) -> None:
+    def __init__(self, parent: QWidget, player: LessonPlayer, scene: Scene, file: Path) -> None:
         self._file = file
-        self._parent, self._course, self._scene = parent, course, scene
-        self._pages = list(course.lesson.pages) if course.lesson else []
+        self._parent, self._player, self._scene = parent, player, scene
+        self._pages = list(player.lesson.pages) if player.lesson else []
 
     def add_page(self) -> None:
         """After the present one; with no lesson open, as the first of a new one."""
         beats = ["round"] * 5 if self._scene.options.guesses is not None else []  # three questions
-        place = self._course.place + 1 if self._pages else 0
+        place = self._player.place + 1 if self._pages else 0
         self._pages.insert(place, Page.of(self._scene, beats=beats))
         self._edit(place, "Add this moment as a page")
 
     def edit_page(self) -> None:
-        self._edit(self._course.place, "Edit the page")
+        self._edit(self._player.place, "Edit the page")
 
     def update_page(self) -> None:
         """Its words and beats stay."""
-        page = self._course.page
+        page = self._player.page
         kept: dict[str, Any] = {key: getattr(page, key) for key in (*WORDS, "beats")}
         try:
-            self._pages[self._course.place] = Page.of(self._scene, **kept)
+            self._pages[self._player.place] = Page.of(self._scene, **kept)
         except BanditError as error:
             messages.complain(
                 self._parent, "The page was not changed. Edit its beats first.", error
             )
             return
-        self._adopt(self._course.place)
-        self._course.said.emit("The page now opens on this moment")
+        self._adopt(self._player.place)
+        self._player.said.emit("The page now opens on this moment")
 
     def page_up(self) -> None:
-        self._course.move_page(self._course.place, self._course.place - 1)
+        self._player.move_page(self._player.place, self._player.place - 1)
 
     def page_down(self) -> None:
-        self._course.move_page(self._course.place, self._course.place + 1)
+        self._player.move_page(self._player.place, self._player.place + 1)
 
     def delete_page(self) -> None:
         if len(self._pages) == 1:
-            self._course.said.emit("A lesson needs at least one page")
+            self._player.said.emit("A lesson needs at least one page")
             return
-        del self._pages[self._course.place]
-        self._adopt(min(self._course.place, len(self._pages) - 1))
-        self._course.said.emit("Page deleted. Undo brings it back")
+        del self._pages[self._player.place]
+        self._adopt(min(self._player.place, len(self._pages) - 1))
+        self._player.said.emit("Page deleted. Undo brings it back")
 
     def deck(self) -> None:
-        assert self._course.lesson is not None
-        lesson = replace(self._course.lesson, notation=self._scene.options.notation)
+        assert self._player.lesson is not None
+        lesson = replace(self._player.lesson, notation=self._scene.options.notation)
         parent, start = self._parent, self._file.with_suffix(".pdf")
         path = messages.choose_file(
             parent, "Print the lesson", start, "PDF files (*.pdf)", saving=True
@@ -76,12 +76,12 @@ class Authoring:
             "Running the lesson's experiments…",
             partial(write_deck, lesson, FigureSpec(), path),
         ):
-            self._course.said.emit(f"Saved {path.name}")
+            self._player.said.emit(f"Saved {path.name}")
 
     def _edit(self, place: int, title: str) -> None:
         def draft(page: Page) -> None:
             self._pages[place] = page
-            self._course.set_draft((self._lesson(), place))
+            self._player.set_draft((self._lesson(), place))
 
         try:
             self._lesson()
@@ -92,14 +92,14 @@ class Authoring:
         dialog.changed.connect(draft)
         if dialog.exec():
             self._adopt(place)
-        self._course.set_draft(None)
+        self._player.set_draft(None)
         messages.dismiss(dialog)
 
     def _lesson(self) -> Lesson:
-        lesson, notation = self._course.lesson, self._scene.options.notation
+        lesson, notation = self._player.lesson, self._scene.options.notation
         if lesson is None:
             return Lesson(pages=self._pages, notation=notation)
         return replace(lesson, pages=self._pages, notation=notation)
 
     def _adopt(self, place: int) -> None:
-        self._course.rewrite(self._lesson(), place)
+        self._player.rewrite(self._lesson(), place)

@@ -74,22 +74,22 @@ class Classroom(QObject):
 
     def pick(self, arm: int) -> None:
         """The class's pull, or its guess."""
-        session, picture = self._session, self._session.picture
-        if picture is None or not picture.asks or arm >= len(picture.scenario.arms):
+        session, snapshot = self._session, self._session.snapshot
+        if snapshot is None or not snapshot.asks or arm >= len(snapshot.scenario.arms):
             return
         if session.game:
             session.set_game(session.game.pulled(arm))
             return
-        round, guesses = picture.cursor.round, session.options.guesses or {}
+        round, guesses = snapshot.cursor.round, session.options.guesses or {}
         self._playback.go_to(Cursor(round))
         session.set_options(guesses={round: arm, **guesses})  # a second try does not count
 
     def reveal(self) -> None:
-        session, picture = self._session, self._session.picture
+        session, snapshot = self._session, self._session.snapshot
         if session.game:
             session.set_game(session.game.revealed())
-        elif picture and picture.concealed:
-            self._playback.go_to(Cursor(picture.cursor.round))
+        elif snapshot and snapshot.concealed:
+            self._playback.go_to(Cursor(snapshot.cursor.round))
         else:
             session.set_options(means_hidden=False)
 

@@ -16,7 +16,7 @@ _LARGEST_AT_FIRST = QSize(1920, 1080)
 
 
 @guarded
-class Arrangement(QObject):
+class DockLayout(QObject):
     def __init__(
         self,
         window: QMainWindow,

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from bandit_explorer.app.controllers.dock_layout import Arrangement
-from bandit_explorer.app.controllers.plot_layout import Viewpoint
-from bandit_explorer.app.panels.plot_area import Stage
-from bandit_explorer.app.state.lesson_player import Course
+from bandit_explorer.app.controllers.dock_layout import DockLayout
+from bandit_explorer.app.controllers.plot_layout import PlotLayout
+from bandit_explorer.app.panels.plot_area import PlotArea
+from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.view.scene import Scene
@@ -25,31 +25,36 @@ _AUTHORING = ("add-page", "edit-page", "update-page", "page-up", "page-down", "d
 _IN_A_LESSON = (*_AUTHORING[1:], "next-page", "previous-page", "as-written", "deck", "close-lesson")
 
 
-class Lectern(QObject):
+class LessonCommands(QObject):
     """Its parts are imported and made when first wanted, which keeps the launch short."""
 
     def __init__(
         self,
         session: Session,
         playback: Playback,
-        course: Course,
-        stage: Stage,
-        viewpoint: Viewpoint,
-        arrangement: Arrangement,
+        player: LessonPlayer,
+        plot_area: PlotArea,
+        plot_layout: PlotLayout,
+        dock_layout: DockLayout,
         commands: Mapping[str, QAction],
         file: Callable[[], Path],
     ) -> None:
-        super().__init__(stage)
+        super().__init__(plot_area)
         self._file = file
-        self._session, self._playback, self._course, self._stage = session, playback, course, stage
-        self._viewpoint, self._arrangement, self._commands = viewpoint, arrangement, commands
+        self._session, self._playback, self._player, self._plot_area = (
+            session,
+            playback,
+            player,
+            plot_area,
+        )
+        self._plot_layout, self._dock_layout, self._commands = plot_layout, dock_layout, commands
         self.panel: LessonPanel | None = None
         self._open = False
-        course.changed.connect(self._refresh)
+        player.changed.connect(self._refresh)
         self._refresh()
 
     def handlers(self) -> dict[str, Callable[..., object]]:
-        course = self._course
+        player = self._player
 
         def author(command: str) -> None:
             self._playback.pause()
@@ -57,11 +62,11 @@ class Lectern(QObject):
 
         return {
             "advance": self._advance,
-            "retreat": lambda: course.retreat() if course.lesson else self._playback.step_phase(-1),
+            "retreat": lambda: player.retreat() if player.lesson else self._playback.step_phase(-1),
             "next-page": partial(self._turn, 1),
             "previous-page": partial(self._turn, -1),
-            "as-written": course.return_to_page,
-            "undo-pages": course.undo,
+            "as-written": player.return_to_page,
+            "undo-pages": player.undo,
             **{command: partial(author, command) for command in (*_AUTHORING, "deck")},
         }
 
@@ -72,57 +77,57 @@ class Lectern(QObject):
     def _authoring(self) -> "Authoring":
         from bandit_explorer.app.controllers.authoring import Authoring
 
-        return Authoring(self._stage, self._course, self._scene(), self._file())
+        return Authoring(self._plot_area, self._player, self._scene(), self._file())
 
     def _scene(self) -> Scene:
-        return replace(self._session.scene, ranges=self._viewpoint.ranges)
+        return replace(self._session.scene, ranges=self._plot_layout.ranges)
 
     def _advance(self) -> None:
         game = self._session.game
-        if self._course.lesson:
-            self._course.advance()
+        if self._player.lesson:
+            self._player.advance()
         elif game and game.is_over:
             self._session.set_game(game.revealed())
         else:
             self._playback.step_phase(1)
 
     def _turn(self, step: int) -> None:
-        course = self._course
-        if course.lesson and 0 <= course.place + step < len(course.lesson.pages):
-            course.turn_to(course.place + step)
+        player = self._player
+        if player.lesson and 0 <= player.place + step < len(player.lesson.pages):
+            player.turn_to(player.place + step)
 
     def _refresh(self) -> None:
-        course, is_open = self._course, self._course.lesson is not None
+        player, is_open = self._player, self._player.lesson is not None
         for key in _IN_A_LESSON:
             self._commands[key].setEnabled(is_open)
-        self._commands["undo-pages"].setEnabled(bool(course.undo_text))
+        self._commands["undo-pages"].setEnabled(bool(player.undo_text))
         if is_open and self.panel is None:
             from bandit_explorer.app.panels.lesson_panel import LessonPanel
 
-            self.panel = LessonPanel(course, self._commands)
-            self._arrangement.add_lesson_dock(self.panel)
+            self.panel = LessonPanel(player, self._commands)
+            self._dock_layout.add_lesson_dock(self.panel)
         if is_open != self._open:
             self._open = is_open
-            self._arrangement.show_lesson_dock(is_open)
-            self._viewpoint.set_lecture("lesson", is_open)
+            self._dock_layout.show_lesson_dock(is_open)
+            self._plot_layout.set_lecture("lesson", is_open)
         if not self._session.busy or not is_open:
             self._show_words()
 
     def _show_words(self) -> None:
-        course, picture = self._course, self._session.picture
-        if course.lesson is None or picture is None:
-            self._stage.say(None)
+        player, snapshot = self._player, self._session.snapshot
+        if player.lesson is None or snapshot is None:
+            self._plot_area.say(None)
             return
         from bandit_explorer.render.card import Words, goes_beside
 
-        page, strayed = course.page, course.has_strayed
+        page, strayed = player.page, player.has_strayed
         words = Words(
             page,
-            picture.options.notation,
-            page.shows_answer(course.beats),
+            snapshot.options.notation,
+            page.shows_answer(player.beats),
             "changed; Backspace returns  ·  " * strayed
-            + f"{course.place + 1} / {len(course.lesson.pages)}",
-            (course.beats, len(page.steps) * (not strayed)),
-            course.lesson.credit,
+            + f"{player.place + 1} / {len(player.lesson.pages)}",
+            (player.beats, len(page.steps) * (not strayed)),
+            player.lesson.credit,
         )
-        self._stage.say(words, beside=goes_beside(picture.options))
+        self._plot_area.say(words, beside=goes_beside(snapshot.options))

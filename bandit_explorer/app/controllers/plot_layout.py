@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from bandit_explorer.app.controllers.dock_layout import Arrangement
-from bandit_explorer.app.panels.plot_area import Stage
+from bandit_explorer.app.controllers.dock_layout import DockLayout
+from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.charts.registry import notice_for
 from bandit_explorer.presentation.view.ranges import Span
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from bandit_explorer.render.card import Words
@@ -29,21 +29,21 @@ _EMS = {
 }
 
 
-class Viewpoint(QObject):
+class PlotLayout(QObject):
     """For a lecture, that is in a lesson or while presenting, the chart joins the arms on stage."""
 
     def __init__(
         self,
         session: Session,
-        stage: Stage,
+        plot_area: PlotArea,
         regret: RegretPanel,
-        arrangement: Arrangement,
+        dock_layout: DockLayout,
         commands: Mapping[str, QAction],
     ) -> None:
-        super().__init__(stage)
-        self._session, self._stage, self._regret = session, stage, regret
-        self._arrangement, self._commands = arrangement, commands
-        self.plots = (stage.arms, stage.second, regret.chart)
+        super().__init__(plot_area)
+        self._session, self._plot_area, self._regret = session, plot_area, regret
+        self._dock_layout, self._commands = dock_layout, commands
+        self.plots = (plot_area.arms, plot_area.second, regret.chart)
         self._lectures: set[str] = set()
         self._zoom = 1.0
         self._owed: dict[str, Span] = {}
@@ -53,10 +53,10 @@ class Viewpoint(QObject):
         session.edited.connect(self._on_edited)
 
     def handlers(self) -> dict[str, Callable[..., object]]:
-        shown = (self._stage.arms, self._regret.chart)
+        shown = (self._plot_area.arms, self._regret.chart)
 
         def zoom(factor: float) -> None:
-            shown[self._stage.arms.isHidden() or self._regret.chart.hasFocus()].zoom(factor)
+            shown[self._plot_area.arms.isHidden() or self._regret.chart.hasFocus()].zoom(factor)
 
         return {
             "fit": lambda: [plot.fit() for plot in shown],
@@ -83,7 +83,7 @@ class Viewpoint(QObject):
 
     @property
     def words(self) -> "Words | None":
-        return self._stage.words
+        return self._plot_area.words
 
     def _hold(self, ranges: Mapping[str, Span]) -> None:
         arms, _, chart = self.plots
@@ -92,17 +92,17 @@ class Viewpoint(QObject):
             if frame != plot.shown_frame:
                 plot.take(frame)
 
-    def display(self, picture: Picture, ease_ms: int, *, fresh: bool) -> None:
+    def display(self, snapshot: Snapshot, ease_ms: int, *, fresh: bool) -> None:
         self._arrange()
-        self._stage.display(picture, ease_ms, fresh=fresh)
-        self._regret.display(picture, fresh=fresh)
+        self._plot_area.display(snapshot, ease_ms, fresh=fresh)
+        self._regret.display(snapshot, fresh=fresh)
         if fresh:
             self._owed = dict(self._session.take_ranges())
         if self._owed:
             self._hold(self._owed)
             # A chart that is still awaited starts afresh when it comes, and needs its range then.
             self._owed = {
-                k: span for k, span in self._owed.items() if k != "reward" and notice_for(picture)
+                k: span for k, span in self._owed.items() if k != "reward" and notice_for(snapshot)
             }
         self._fade_chart_soon()
 
@@ -114,21 +114,21 @@ class Viewpoint(QObject):
         self._fade_chart()
 
     def _arrange(self) -> None:
-        if (picture := self._session.picture) is None:
+        if (snapshot := self._session.snapshot) is None:
             return
-        (arms, second, chart), options, lecture = self.plots, picture.options, bool(self._lectures)
-        paired = len(picture.pair) > 1 and not options.enlarged
+        (arms, second, chart), options, lecture = self.plots, snapshot.options, bool(self._lectures)
+        paired = len(snapshot.pair) > 1 and not options.enlarged
         front: list[QWidget] = [arms, second]
         del front[0 if options.enlarged else 1 + paired :]
         lent = options.enlarged or lecture or options.arms_alone
         front += [chart] * (options.enlarged or (lecture and not options.arms_alone))
         if lent != self._lent:
             self._lent = lent
-            self._regret.lend_chart(self._stage) if lent else self._regret.take_chart_back()
-        self._stage.bring_forward(front, chart)
-        self._arrangement.put_away("pair", ("setup",) * (paired and self._arrangement.is_narrow))
-        self._arrangement.put_away("game", ("setup",) * bool(picture.play))
-        self._arrangement.put_away("alone", ("regret",) * options.arms_alone)
+            self._regret.lend_chart(self._plot_area) if lent else self._regret.take_chart_back()
+        self._plot_area.bring_forward(front, chart)
+        self._dock_layout.put_away("pair", ("setup",) * (paired and self._dock_layout.is_narrow))
+        self._dock_layout.put_away("game", ("setup",) * bool(snapshot.play))
+        self._dock_layout.put_away("alone", ("regret",) * options.arms_alone)
         for plot in self.plots:
             own = "paired" if paired else "arms"
             own = ("enlarged" if options.enlarged else "chart") if plot is chart else own
@@ -141,7 +141,7 @@ class Viewpoint(QObject):
         self._fade_chart_soon()
 
     def _fade_chart_soon(self) -> None:
-        if not self._session.laboratory.stale:
+        if not self._session.experiment_worker.stale:
             self._fading.stop()
             self._fade_chart()
         elif not self._fading.isActive():
@@ -149,7 +149,7 @@ class Viewpoint(QObject):
 
     def _fade_chart(self) -> None:
         session = self._session
-        outdated = session.laboratory.stale and not self._fading.isActive()
+        outdated = session.experiment_worker.stale and not self._fading.isActive()
         self._regret.chart.set_stale(
             self._run_is_late if session.options.needs == "run" else outdated
         )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QMouseEvent, QPalette, QScreen
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from bandit_explorer.app.controllers.dock_layout import Arrangement
+from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.panels.transport import Transport
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.widgets.controls import literal
@@ -51,13 +51,13 @@ class Presenter(QObject):
         self,
         window: QMainWindow,
         preferences: Preferences,
-        arrangement: Arrangement,
+        dock_layout: DockLayout,
         transport: Transport,
         commands: Mapping[str, QAction],
         screens: QMenu,
     ) -> None:
         super().__init__(window)
-        self._window, self._preferences, self._arrangement = window, preferences, arrangement
+        self._window, self._preferences, self._dock_layout = window, preferences, dock_layout
         self._transport, self._commands, self._screens = transport, commands, screens
         self.presenting = False
         self.blank = _Blank(window)
@@ -86,9 +86,9 @@ class Presenter(QObject):
             return
         self.presenting = on
         if on:
-            self._arrangement.remember()
+            self._dock_layout.remember()
             self._geometry, self._state = window.normalGeometry(), window.windowState()
-        self._arrangement.put_away("presenting", ("setup", "regret", "lesson") * on)
+        self._dock_layout.put_away("presenting", ("setup", "regret", "lesson") * on)
         window.menuBar().setVisible(not on)
         self._transport.set_bare(on)
         self.changed.emit()

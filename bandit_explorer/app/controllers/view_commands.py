@@ -20,7 +20,7 @@ from bandit_explorer.widgets.arms_view import ArmsView
 from bandit_explorer.widgets.chart_view import ChartView
 
 
-class Explorer(QObject):
+class ViewCommands(QObject):
     said = Signal(str)
 
     def __init__(
@@ -121,8 +121,8 @@ class Explorer(QObject):
         session.show_chart(charts[after % len(charts)])
 
     def _open(self, which: str) -> None:
-        session, laboratory = self._session, self._session.laboratory
-        results = None if laboratory.stale else laboratory.results
+        session, worker = self._session, self._session.experiment_worker
+        results = None if worker.stale else worker.results
         if session.options.means_hidden:
             self.said.emit(HIDDEN)
         elif isinstance(results, Comparison) and (own := results.summaries.get(session.selected)):
@@ -142,19 +142,21 @@ class Explorer(QObject):
             self.said.emit("First go to a bar of the histogram or a point of a sweep, with J")
 
     def _next_arm(self) -> None:
-        setting, options = self._session.scenario.setting, self._session.options
+        environment, options = self._session.scenario.environment, self._session.options
         if "arm" not in options.kind.takes:
             for view in self._arms:
                 view.explain_next()
             return
-        arms = proof_subject.arms(setting, options.chart)
-        following = arms[(arms.index(proof_subject.arm(setting, options)) + 1) % len(arms)]
+        arms = proof_subject.arms(environment, options.chart)
+        following = arms[(arms.index(proof_subject.arm(environment, options)) + 1) % len(arms)]
         self._session.set_options(arm=following, epsilon=None)
 
     def _step_epsilon(self, step: int) -> None:
-        setting, options = self._session.scenario.setting, self._session.options
-        step = min(max(proof_subject.epsilon_step(setting, options) + step, 1), EPSILON_STEPS - 1)
-        self._session.set_options(epsilon=proof_subject.epsilon(setting, options, step))
+        environment, options = self._session.scenario.environment, self._session.options
+        step = min(
+            max(proof_subject.epsilon_step(environment, options) + step, 1), EPSILON_STEPS - 1
+        )
+        self._session.set_options(epsilon=proof_subject.epsilon(environment, options, step))
 
     def _pair(self, on: bool) -> None:
         session, count = self._session, len(self._session.scenario.policies)

@@ -29,7 +29,7 @@ from bandit_explorer.widgets.card_view import CardView
 from bandit_explorer.widgets.controls import ERROR, MUTED, Note, tool_button
 from bandit_explorer.widgets.guard import guarded
 
-_PREVIEW_STAGE = QSize(854, 480)
+_PREVIEW_AREA = QSize(854, 480)
 _PREVIEW_THEME = replace(LIGHT, panel=LIGHT.paper)  # so that it stands out from the dialog
 _HINT = (
     r"Maths goes between dollar signs: $\hat{\mu} + \sqrt{L/2N}$. "
@@ -149,7 +149,7 @@ class PageDialog(QDialog):
         self.message.say("")
         self.changed.emit(self.page)
         self.preview.display(
-            Words(self.page, self._notation, True, ""), _PREVIEW_STAGE, _PREVIEW_THEME, beside=True
+            Words(self.page, self._notation, True, ""), _PREVIEW_AREA, _PREVIEW_THEME, beside=True
         )
         assert self.preview.card is not None
         self.preview.setFixedSize(self.preview.card.size.toSize())

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from bandit_explorer.app.controllers.plot_layout import Viewpoint
+from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.export import writing
 from bandit_explorer.app.export.dialog import ExportDialog
 from bandit_explorer.app.export.settings import ExportSettings
@@ -23,7 +23,7 @@ from bandit_explorer.render.export.figure import Figure, Frames
 from bandit_explorer.widgets import messages
 
 
-class Figures(QObject):
+class ExportCommands(QObject):
     said = Signal(str)
 
     def __init__(
@@ -31,12 +31,12 @@ class Figures(QObject):
         window: QWidget,
         session: Session,
         documents: Documents,
-        viewpoint: Viewpoint,
+        plot_layout: PlotLayout,
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
         self._window, self._session, self._documents = window, session, documents
-        self._viewpoint, self._preferences = viewpoint, preferences
+        self._plot_layout, self._preferences = plot_layout, preferences
 
     def copy(self, view: str) -> None:
         if settings := self._settings():
@@ -45,26 +45,26 @@ class Figures(QObject):
     def ask_and_export(self) -> None:
         if (settings := self._settings()) is None:
             return
-        laboratory = self._session.laboratory
+        worker = self._session.experiment_worker
         dialog = ExportDialog(self._window, settings, self._figure, self._on_copy, self._on_save)
 
         def follow() -> None:
-            dialog.follow(unfinished=laboratory.running or laboratory.stopped)
+            dialog.follow(unfinished=worker.running or worker.stopped)
 
         follow()
-        laboratory.changed.connect(follow)
+        worker.changed.connect(follow)
         dialog.exec()
-        laboratory.changed.disconnect(follow)
+        worker.changed.disconnect(follow)
         messages.dismiss(dialog)
 
     def export_again(self) -> None:
         """What is on screen now, as last time, under the next free name."""
         settings, last = self._settings(), self._last_path
-        if not (settings and last and last.parent.is_dir() and self._session.picture):
+        if not (settings and last and last.parent.is_dir() and self._session.snapshot):
             self.ask_and_export()
             return
         try:
-            frames = len(settings.rounds(self._session.picture) or ()) * writing.is_numbered(
+            frames = len(settings.rounds(self._session.snapshot) or ()) * writing.is_numbered(
                 settings
             )
         except BanditError:  # the dialog says why
@@ -79,30 +79,32 @@ class Figures(QObject):
 
     def _settings(self) -> ExportSettings | None:
         """The last ones, for what is on screen now."""
-        if (picture := self._session.picture) is None:
+        if (snapshot := self._session.snapshot) is None:
             return None
-        settings, options = ExportSettings.recall(self._preferences), picture.options
-        if view_of(options) != "dashboard" or settings.view not in views_of(picture):
+        settings, options = ExportSettings.recall(self._preferences), snapshot.options
+        if view_of(options) != "dashboard" or settings.view not in views_of(snapshot):
             settings = replace(settings, view=view_of(options))
         # Means that are hidden on screen are never let out because they were shown last time.
-        return replace(settings, means=settings.means and not options.means_hidden).suiting(picture)
+        return replace(settings, means=settings.means and not options.means_hidden).suiting(
+            snapshot
+        )
 
     def _figure(self, settings: ExportSettings) -> Figure:
-        picture, (arms, _, chart) = self._session.picture, self._viewpoint.plots
-        assert picture is not None
-        view, ranges = settings.view, self._viewpoint.ranges
-        if view in CHARTS and view != picture.options.chart:
+        snapshot, (arms, _, chart) = self._session.snapshot, self._plot_layout.plots
+        assert snapshot is not None
+        view, ranges = settings.view, self._plot_layout.ranges
+        if view in CHARTS and view != snapshot.options.chart:
             ranges = {}
-        if view not in CHARTS and not picture.play:
-            picture = replace(
-                picture, options=replace(picture.options, means_hidden=not settings.means)
+        if view not in CHARTS and not snapshot.play:
+            snapshot = replace(
+                snapshot, options=replace(snapshot.options, means_hidden=not settings.means)
             )
         frames: Frames = ranges
-        if settings.spacing == "one" and picture.options == self._session.options:
-            frames = {"arms": arms.settled_frame, picture.options.chart: chart.settled_frame}
-        origin = None if picture.play else picture.scene(ranges)
-        words = self._viewpoint.words if settings.words else None
-        return Figure(picture, view, frames, words, origin)
+        if settings.spacing == "one" and snapshot.options == self._session.options:
+            frames = {"arms": arms.settled_frame, snapshot.options.chart: chart.settled_frame}
+        origin = None if snapshot.play else snapshot.scene(ranges)
+        words = self._plot_layout.words if settings.words else None
+        return Figure(snapshot, view, frames, words, origin)
 
     def _on_copy(self, dialog: ExportDialog) -> bool:
         try:
@@ -114,14 +116,14 @@ class Figures(QObject):
         return True
 
     def _to_clipboard(self, settings: ExportSettings, view: str) -> None:
-        assert self._session.picture is not None
-        settings = replace(settings, view=view).suiting(self._session.picture)
+        assert self._session.snapshot is not None
+        settings = replace(settings, view=view).suiting(self._session.snapshot)
         figure, clipboard = self._figure(settings), QApplication.clipboard()
         if settings.format in TABLES:
-            rounds = settings.rounds(figure.picture)
+            rounds = settings.rounds(figure.snapshot)
             clipboard.setText(
                 "".join(
-                    figure_numbers.lines(figure.picture, settings.spec, rounds, settings.format)
+                    figure_numbers.lines(figure.snapshot, settings.spec, rounds, settings.format)
                 )
             )
         else:
@@ -129,9 +131,9 @@ class Figures(QObject):
         self.said.emit("Copied the numbers" if settings.format in TABLES else "Copied the figure")
 
     def _on_save(self, dialog: ExportDialog) -> bool:
-        settings, picture, source = dialog.settings, self._session.picture, self._documents.path
-        assert picture is not None
-        subject = f"round-{picture.cursor.round}" if settings.view not in CHARTS else settings.view
+        settings, snapshot, source = dialog.settings, self._session.snapshot, self._documents.path
+        assert snapshot is not None
+        subject = f"round-{snapshot.cursor.round}" if settings.view not in CHARTS else settings.view
         if settings.spacing != "one":
             subject = f"rounds-{settings.first}-{settings.last}"
         folder = self._last_path.parent if self._last_path else self._documents.folder

@@ -55,11 +55,11 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.settings, self._figure_for = settings, figure_for
-        self._picture = figure_for(settings).picture
+        self._snapshot = figure_for(settings).snapshot
         self._has_words = figure_for(replace(settings, words=True)).words is not None
         self._unfinished = False
         fields = {key: ExportSettings.parameters()[key] for key in _ORDER}
-        fields["view"] = replace(fields["view"], options=views_of(self._picture))  # type: ignore[call-arg]
+        fields["view"] = replace(fields["view"], options=views_of(self._snapshot))  # type: ignore[call-arg]
         self.form = Form(fields, self._apply)
         holder = QWidget()
         QVBoxLayout(holder).addWidget(self.form, alignment=Qt.AlignmentFlag.AlignTop)
@@ -99,7 +99,7 @@ class ExportDialog(QDialog):
         self._show()
 
     def _apply(self, key: str, value: Any) -> None:
-        self.settings = self.settings.changed(key, value, self._picture)
+        self.settings = self.settings.changed(key, value, self._snapshot)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -107,7 +107,7 @@ class ExportDialog(QDialog):
         self.form.display(settings)
         drawn, ranged = format not in TABLES, settings.spacing != "one"
         wanted = dict.fromkeys(_ORDER[_ORDER.index("preset") :], drawn) | {
-            "spacing": not (self._picture.play or settings.is_still),
+            "spacing": not (self._snapshot.play or settings.is_still),
             "exercise": settings.is_of_rounds,
             "words": drawn and self._has_words,
             "first": ranged,
@@ -116,9 +116,9 @@ class ExportDialog(QDialog):
             "count": settings.spacing == "log",
             "fps": format in ANIMATIONS,
             "dpi": drawn and (format not in ANIMATIONS or settings.preset != CUSTOM),
-            "means": drawn and settings.view not in CHARTS and not self._picture.play,
+            "means": drawn and settings.view not in CHARTS and not self._snapshot.play,
             "transparent": drawn and format not in ANIMATIONS,
-            "metadata": format in ("png", "svg") and not self._picture.play,
+            "metadata": format in ("png", "svg") and not self._snapshot.play,
         }
         for key, visible in wanted.items():
             self.form.fields[key].set_visible(visible)
@@ -128,9 +128,11 @@ class ExportDialog(QDialog):
         settings, figure = self.settings, self._figure_for(self.settings)
         tabular, rounds, refusal = settings.format in TABLES, None, ""
         try:
-            rounds = settings.rounds(figure.picture)
+            rounds = settings.rounds(figure.snapshot)
             if tabular:
-                lines = figure_numbers.lines(figure.picture, settings.spec, rounds, settings.format)
+                lines = figure_numbers.lines(
+                    figure.snapshot, settings.spec, rounds, settings.format
+                )
                 self.table.setPlainText("".join(islice(lines, _PREVIEW_LINES)))
         except BanditError as error:
             self.table.clear()
@@ -160,9 +162,9 @@ class ExportDialog(QDialog):
         width, height = (max(side, MIN_FIGURE_SIDE) for side in (size.width(), size.height()))
         backed = QImage(width, height, QImage.Format.Format_RGB32)
         backed.fill(QColor("#30343c" if spec.theme == "dark" else "#ffffff"))
-        with QPainter(backed) as painter:
-            painter.fillRect(backed.rect(), QBrush(QColor("#9aa0aa"), Qt.BrushStyle.Dense7Pattern))
-            painter.drawImage(
+        with QPainter(backed) as qpainter:
+            qpainter.fillRect(backed.rect(), QBrush(QColor("#9aa0aa"), Qt.BrushStyle.Dense7Pattern))
+            qpainter.drawImage(
                 0, 0, encoding.image(figure, replace(spec, width=width, height=height))
             )
         backed.setDevicePixelRatio(ratio)
@@ -184,7 +186,7 @@ class ExportDialog(QDialog):
 
     def _caution(self, figure: Figure) -> str:
         kept = self.settings.metadata and self.settings.format in ("png", "svg") and figure.origin
-        if kept and figure.picture.options.means_hidden:
+        if kept and figure.snapshot.options.means_hidden:
             return "Whoever opens this file in the app can see the means. Untick “Can be reopened”."
         return "The experiment is unfinished. This has its results so far." * self._unfinished
 

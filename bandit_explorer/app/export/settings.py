@@ -18,7 +18,7 @@ from bandit_explorer.presentation.figure_spec import (
     FigureSpec,
     pane_count,
 )
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 CUSTOM = "custom"
 _SIZES = {key: preset.title for key, preset in PRESETS.items()} | {CUSTOM: "Custom"}
@@ -60,10 +60,10 @@ class ExportSettings(FigureSpec):
         sized = self.sized(preset, panes, dpi)
         return replace(self, width=sized.width, height=sized.height, dpi=sized.dpi)
 
-    def changed(self, key: str, value: Any, picture: Picture) -> "ExportSettings":
+    def changed(self, key: str, value: Any, snapshot: Snapshot) -> "ExportSettings":
         """With one field changed by hand, and the others brought into line."""
         if key in ("first", "last"):
-            picture.scenario.setting.check_round(value)
+            snapshot.scenario.environment.check_round(value)
         new = replace(self, **{key: value})
         if key in ("width", "height") and value != getattr(self, key):
             new = replace(new, preset=CUSTOM)
@@ -72,15 +72,15 @@ class ExportSettings(FigureSpec):
         if key == "format" and value in ANIMATIONS and new.spacing == "one":
             new = replace(new, spacing="all")
         if key == "spacing" and value in ("step", "log") and self.spacing not in ("step", "log"):
-            new = replace(new, last=picture.scenario.horizon)
-        return new.suiting(picture)
+            new = replace(new, last=snapshot.scenario.horizon)
+        return new.suiting(snapshot)
 
-    def suiting(self, picture: Picture) -> "ExportSettings":
+    def suiting(self, snapshot: Snapshot) -> "ExportSettings":
         """A game, or a chart that never moves, gives only its moment."""
-        horizon = picture.scenario.horizon
+        horizon = snapshot.scenario.horizon
         new = replace(self, first=min(self.first, horizon), last=min(self.last, horizon))
-        new = replace(new, spacing="one") if picture.play or new.is_still else new
-        panes = pane_count(new.view, len(picture.pair) > 1)
+        new = replace(new, spacing="one") if snapshot.play or new.is_still else new
+        panes = pane_count(new.view, len(snapshot.pair) > 1)
         return new if new.preset == CUSTOM else new.sized_as(new.preset, panes, new.dpi)
 
     @property
@@ -94,7 +94,7 @@ class ExportSettings(FigureSpec):
         """Whether it is a table of the arms, round by round."""
         return self.format == "tex" or (self.format == "csv" and self.spacing != "one")
 
-    def rounds(self, picture: Picture) -> Sequence[int] | None:
+    def rounds(self, snapshot: Snapshot) -> Sequence[int] | None:
         """None for this moment. It raises `BanditError` if the format cannot take them."""
         rounds = None
         if self.spacing != "one":
@@ -104,7 +104,7 @@ class ExportSettings(FigureSpec):
             )
             rounds = round_series.spaced(self.first, self.last, step=step, log_count=count)
         frames = None if rounds is None else len(rounds)
-        round_series.check(self.format, self.spec, frames, len(picture.scenario.arms))
+        round_series.check(self.format, self.spec, frames, len(snapshot.scenario.arms))
         return rounds
 
 

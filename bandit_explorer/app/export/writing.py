@@ -32,7 +32,7 @@ def is_numbered(settings: ExportSettings) -> bool:
 def write(parent: QWidget, figure: Figure, settings: ExportSettings, path: Path) -> bool:
     """Whether it was done. If not, the lecturer knows why."""
     try:
-        rounds = settings.rounds(figure.picture)
+        rounds = settings.rounds(figure.snapshot)
     except BanditError as error:
         messages.ask(parent, "Nothing was saved.", complaint(error))
         return False
@@ -40,7 +40,7 @@ def write(parent: QWidget, figure: Figure, settings: ExportSettings, path: Path)
         return False
     writing = partial(series.write, figure, settings.spec, rounds, path)
     if settings.format in TABLES:
-        writing = partial(figure_numbers.write, figure.picture, settings.spec, rounds, path)
+        writing = partial(figure_numbers.write, figure.snapshot, settings.spec, rounds, path)
     if not save_with_progress(parent, "Exporting…", writing):
         return False
     if rounds and settings.format == "pdf":

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.jobs.background import Background, Cooperate
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.experiments.result_cache import Memory
-from bandit_explorer.experiments.runners import Crew, cores
+from bandit_explorer.experiments.result_cache import ResultCache
+from bandit_explorer.experiments.runners import Runner, cores
 from bandit_explorer.experiments.schedule import Found, measure
-from bandit_explorer.presentation.charts.request import Inquiry
+from bandit_explorer.presentation.charts.request import ChartRequest
 from bandit_explorer.presentation.view.snapshot import Results
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _WORTH_STARTING_S, _WORTH_USING_S = 0.6, 0.1
 
 
-class Laboratory(Background):
+class ExperimentWorker(Background):
     """`results` lag an edit, and are `stale` until the first of its own have come."""
 
     changed = Signal()
@@ -32,29 +32,29 @@ class Laboratory(Background):
         super().__init__(parent, grace_s=0.15)
         self.results: Results = None
         self.stale = self.running = self.stopped = False
-        self._wanted: Inquiry | None = None
-        self._ahead: Sequence[Inquiry] = ()
-        self.ready: dict[Inquiry, Results] = {}  # of those ahead
+        self._wanted: ChartRequest | None = None
+        self._ahead: Sequence[ChartRequest] = ()
+        self.ready: dict[ChartRequest, Results] = {}  # of those ahead
         self._first = self._number = 0  # the requests whose results suit the present chart
         # These two belong to the thread.
-        self._memory = Memory()
+        self._cache = ResultCache()
         self._workers: Workers | None = None
         self._news.connect(partial(self._receive, finished=False))
         self._prepared.connect(self._on_prepared)
         self.finished.connect(partial(self._receive, finished=True))
         self.failed.connect(self._on_failed)
 
-    def want(self, inquiry: Inquiry | None, *, afresh: bool = False) -> None:
+    def want(self, request: ChartRequest | None, *, afresh: bool = False) -> None:
         """`afresh`, or for another kind of chart, the last results do not linger meanwhile."""
-        if inquiry != self._wanted:
-            alike = inquiry and self._wanted and inquiry.kind == self._wanted.kind
-            self._wanted = inquiry
+        if request != self._wanted:
+            alike = request and self._wanted and request.kind == self._wanted.kind
+            self._wanted = request
             self._restart(keep=bool(alike) and not afresh)
 
-    def look_ahead(self, inquiries: Sequence[Inquiry]) -> None:
+    def look_ahead(self, requests: Sequence[ChartRequest]) -> None:
         """Have these ready, in order, whenever nothing is wanted now."""
-        self._ahead = inquiries
-        self.ready = {key: results for key, results in self.ready.items() if key in inquiries}
+        self._ahead = requests
+        self.ready = {key: results for key, results in self.ready.items() if key in requests}
         if not self.running:
             self._work_ahead()
 
@@ -91,19 +91,19 @@ class Laboratory(Background):
             self._work_ahead()
 
     def _work_ahead(self) -> None:
-        def work(missing: list[Inquiry], number: int, cooperate: Cooperate) -> None:
-            for inquiry in missing:
+        def work(missing: list[ChartRequest], number: int, cooperate: Cooperate) -> None:
+            for request in missing:
                 try:
-                    self._prepared.emit(inquiry, self._conduct(inquiry, cooperate))
+                    self._prepared.emit(request, self._run(request, cooperate))
                 except BanditError:  # it will be said when its page comes
                     continue
 
-        if missing := [inquiry for inquiry in self._ahead if inquiry not in self.ready]:
+        if missing := [request for request in self._ahead if request not in self.ready]:
             self.start(partial(work, missing))
 
-    def _on_prepared(self, inquiry: Inquiry, results: Results) -> None:
-        if inquiry in self._ahead:
-            self.ready[inquiry] = results
+    def _on_prepared(self, request: ChartRequest, results: Results) -> None:
+        if request in self._ahead:
+            self.ready[request] = results
 
     def _receive(self, number: int, results: Results, *, finished: bool) -> None:
         if self._first <= number <= self._number and self._wanted and results is not None:
@@ -127,39 +127,39 @@ class Laboratory(Background):
         if not isinstance(error, BanditError | MemoryError):
             raise error
 
-    def _work(self, inquiry: Inquiry, number: int, cooperate: Cooperate) -> Results:
-        return self._conduct(inquiry, cooperate, partial(self._news.emit, number))
+    def _work(self, request: ChartRequest, number: int, cooperate: Cooperate) -> Results:
+        return self._run(request, cooperate, partial(self._news.emit, number))
 
-    def _conduct(
+    def _run(
         self,
-        inquiry: Inquiry,
+        request: ChartRequest,
         cooperate: Cooperate,
         tell: Callable[[Results], object] | None = None,
     ) -> Results:
-        (trials, conclude), memory = inquiry.plan(cooperate), self._memory
-        found = memory.recall(trials)
+        (specs, conclude), cache = request.plan(cooperate), self._cache
+        found = cache.recall(specs)
 
         def news(more: Found) -> None:
             found.update(
                 {t: got for t, got in more.items() if t not in found or got.runs > found[t].runs}
             )
-            memory.keep(found)
+            cache.keep(found)
             if tell:
                 tell(conclude(found))
 
-        if missing := [t for t in trials if t not in found or found[t].runs < t.runs]:
+        if missing := [t for t in specs if t not in found or found[t].runs < t.runs]:
             if found:
                 news({})
-            found |= measure(missing, self._crew_for, cooperate, news)
-            memory.keep(found)
+            found |= measure(missing, self._runner_for, cooperate, news)
+            cache.keep(found)
         return conclude(found)
 
-    def _crew_for(self, seconds: float) -> Crew:
+    def _runner_for(self, seconds: float) -> Runner:
         if self._workers and self._workers.is_broken:
             self._workers.close()
             self._workers = None
         if seconds < (_WORTH_USING_S if self._workers else _WORTH_STARTING_S):
-            return Crew()
+            return Runner()
         if self._workers is None:
             from bandit_explorer.experiments.workers import Workers
 

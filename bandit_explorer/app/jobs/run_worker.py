@@ -5,10 +5,10 @@ from PySide6.QtCore import QObject
 from bandit_explorer.app.jobs.background import Background, Cooperate
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.simulation.run import Run, play
-from bandit_explorer.theory.bounds import assess
+from bandit_explorer.theory.bounds import evaluate_bounds
 
 
-class Simulator(Background):
+class RunWorker(Background):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, grace_s=0.1)
         self._last_run: Run | None = None
@@ -18,7 +18,7 @@ class Simulator(Background):
             run = self._last_run = play(scenario, run_number, cooperate, self._last_run)
             # This fills the bounds' caches here, off the window's thread.
             for policy in scenario.policies:
-                assess(scenario, policy)
+                evaluate_bounds(scenario, policy)
                 cooperate(1.0)
             return run
 

@@ -11,8 +11,8 @@ from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.presentation.view.notation import said
 from bandit_explorer.presentation.view.shown_bounds import kind_label, offered_bounds, ticked_bounds
-from bandit_explorer.presentation.view.snapshot import Picture
-from bandit_explorer.theory.bounds import Bound, Verdict
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.theory.bounds import Bound, BoundEvaluation
 from bandit_explorer.widgets.controls import CAUTION, MUTED, Note, embolden, icon, tool_button
 from bandit_explorer.widgets.formula_label import FormulaLabel
 
@@ -54,18 +54,18 @@ class BoundRow(QWidget):
         self.details.hide()
         self.unfold.toggled.connect(self._on_unfolded)
 
-    def display(self, verdict: Verdict, picture: Picture, *, ticked: bool) -> None:
+    def display(self, evaluation: BoundEvaluation, snapshot: Snapshot, *, ticked: bool) -> None:
         """In a sweep its value differs from point to point, so the chart alone gives it."""
-        options, say = picture.options, partial(said, notation=picture.options.notation)
-        valued = verdict.applies and options.needs != "sweep"
+        options, say = snapshot.options, partial(said, notation=snapshot.options.notation)
+        valued = evaluation.applies and options.needs != "sweep"
         self.tick.setChecked(ticked)
-        self.value.setText(say(f"{brief(verdict.at_horizon)} at T") if valued else "")
-        self.kind.say(say(kind_label(verdict)) + _crossed(picture, verdict))
+        self.value.setText(say(f"{brief(evaluation.at_horizon)} at T") if valued else "")
+        self.kind.say(say(kind_label(evaluation)) + _crossed(snapshot, evaluation))
         remark = ""
-        if not verdict.applies:
-            remark = f"Does not apply: it {verdict.objection}."
-        elif valued and verdict.vacuous and not options.means_hidden:
-            remark = say(f"Vacuous: by T, regret cannot pass {brief(verdict.ceiling)}.")
+        if not evaluation.applies:
+            remark = f"Does not apply: it {evaluation.why_not}."
+        elif valued and evaluation.vacuous and not options.means_hidden:
+            remark = say(f"Vacuous: by T, regret cannot pass {brief(evaluation.ceiling)}.")
         self.remark.say(remark)
         for formula in self.details.findChildren(FormulaLabel):
             formula.set_notation(options.notation)
@@ -75,12 +75,12 @@ class BoundRow(QWidget):
         self.unfold.setIcon(icon("chevron-up" if unfolded else "chevron-down"))
 
 
-def _crossed(picture: Picture, verdict: Verdict) -> str:
-    results = picture.results
-    if not isinstance(results, Comparison) or results.scenario != picture.scenario:
+def _crossed(snapshot: Snapshot, evaluation: BoundEvaluation) -> str:
+    results = snapshot.results
+    if not isinstance(results, Comparison) or results.scenario != snapshot.scenario:
         return ""
-    summary = results.summaries.get(picture.policy)
-    if summary is None or (share := summary.crossed.get(verdict.bound.id)) is None:
+    summary = results.summaries.get(snapshot.policy)
+    if summary is None or (share := summary.crossed.get(evaluation.bound.id)) is None:
         return ""
     return f"; crossed by {round(share * summary.runs):,} of {summary.runs:,} runs"
 
@@ -91,7 +91,7 @@ class BoundsList(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._picture: Picture | None = None
+        self._snapshot: Snapshot | None = None
         self.rows: dict[str, BoundRow] = {}
         self.title = Note(self.foregroundRole())
         embolden(self.title)
@@ -110,35 +110,35 @@ class BoundsList(QWidget):
         column.addLayout(self._others)
         column.addStretch()
 
-    def display(self, picture: Picture) -> None:
-        previous, self._picture = self._picture, picture
-        if not (picture.play or picture.shares_results_with(previous)):
+    def display(self, snapshot: Snapshot) -> None:
+        previous, self._snapshot = self._snapshot, snapshot
+        if not (snapshot.play or snapshot.shares_results_with(previous)):
             self._refresh()
 
     def _refresh(self) -> None:
-        if (picture := self._picture) is None:
+        if (snapshot := self._snapshot) is None:
             return
-        options, policy = picture.options, picture.trace.policy
-        verdicts = offered_bounds(picture.scenario, picture.policy, options)
-        ticked, hidden = ticked_bounds(verdicts, policy.kind, options), options.means_hidden
-        own = [v for v in verdicts if v.applies or v.bound.policy is type(policy)]
-        own.sort(key=lambda verdict: not verdict.applies)
-        others = [verdict for verdict in verdicts if verdict not in own]
-        self.title.say(f"Bounds for {picture.scenario.policy_labels[picture.policy]}")
+        options, policy = snapshot.options, snapshot.trace.policy
+        evaluations = offered_bounds(snapshot.scenario, snapshot.policy, options)
+        ticked, hidden = ticked_bounds(evaluations, policy.kind, options), options.means_hidden
+        own = [v for v in evaluations if v.applies or v.bound.policy is type(policy)]
+        own.sort(key=lambda evaluation: not evaluation.applies)
+        others = [evaluation for evaluation in evaluations if evaluation not in own]
+        self.title.say(f"Bounds for {snapshot.scenario.policy_labels[snapshot.policy]}")
         self.hidden_note.say("Bounds that depend on the gaps are hidden too." * hidden)
         self.others_button.setText(f"{len(others)} more that do not apply")
         self.others_button.setVisible(bool(others))
         if not self.others_button.isChecked():
-            others = [verdict for verdict in others if verdict in ticked]
+            others = [evaluation for evaluation in others if evaluation in ticked]
         for group, column in ((own, self._own), (others, self._others)):
-            for place, verdict in enumerate(group):
-                row = self._row(verdict.bound)
+            for place, evaluation in enumerate(group):
+                row = self._row(evaluation.bound)
                 if column.indexOf(row) != place:
                     self._own.removeWidget(row)
                     self._others.removeWidget(row)
                     column.insertWidget(place, row)
-                row.display(verdict, picture, ticked=verdict in ticked)
-        listed = {verdict.bound.id for verdict in own + others}
+                row.display(evaluation, snapshot, ticked=evaluation in ticked)
+        listed = {evaluation.bound.id for evaluation in own + others}
         for key, row in self.rows.items():
             row.setVisible(key in listed)
 
@@ -149,6 +149,6 @@ class BoundsList(QWidget):
         return self.rows[bound.id]
 
     def _tick(self, bound: Bound[Any], ticked: bool) -> None:
-        assert self._picture is not None
-        key = (self._picture.trace.policy.kind, bound.id)
+        assert self._snapshot is not None
+        key = (self._snapshot.trace.policy.kind, bound.id)
         self._session.set_options(ticks={**self._session.options.ticks, key: ticked})

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
-from bandit_explorer.app.jobs.experiment_worker import Laboratory
+from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
 from bandit_explorer.widgets.controls import tool_button
 from bandit_explorer.widgets.guard import guarded
 
@@ -13,18 +13,16 @@ _STEPS = 1000
 
 @guarded
 class ExperimentBar(QWidget):
-    def __init__(self, laboratory: Laboratory, chart: QWidget) -> None:
+    def __init__(self, worker: ExperimentWorker, chart: QWidget) -> None:
         super().__init__(chart)
-        self._laboratory, self._chart = laboratory, chart
+        self._worker, self._chart = worker, chart
         self.setAutoFillBackground(True)
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress of the experiment")
         self.stop = tool_button(
-            "stop", "Stop, and keep the results so far (Esc)", laboratory.stop, "Stop"
+            "stop", "Stop, and keep the results so far (Esc)", worker.stop, "Stop"
         )
-        self.resume = tool_button(
-            "play", "Run the experiment to its end", laboratory.resume, "Finish"
-        )
+        self.resume = tool_button("play", "Run the experiment to its end", worker.resume, "Finish")
         row = QHBoxLayout(self)
         row.setContentsMargins(4, 1, 1, 1)
         row.setSpacing(2)
@@ -36,11 +34,11 @@ class ExperimentBar(QWidget):
         chart.installEventFilter(self)
 
     def refresh(self) -> None:
-        if not self._laboratory.running:
+        if not self._worker.running:
             self._timer.stop()
         elif not self._timer.isActive():
             self._timer.start()
-        if self.isVisible() or not self._laboratory.running:
+        if self.isVisible() or not self._worker.running:
             self._show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -49,12 +47,12 @@ class ExperimentBar(QWidget):
         return False
 
     def _show(self) -> None:
-        laboratory = self._laboratory
-        self.progress.setValue(round(laboratory.progress * _STEPS))
-        self.progress.setVisible(laboratory.running)
-        self.stop.setVisible(laboratory.running)
-        self.resume.setVisible(laboratory.stopped)
-        self.setVisible(laboratory.running or laboratory.stopped)
+        worker = self._worker
+        self.progress.setValue(round(worker.progress * _STEPS))
+        self.progress.setVisible(worker.running)
+        self.stop.setVisible(worker.running)
+        self.resume.setVisible(worker.stopped)
+        self.setVisible(worker.running or worker.stopped)
         self._place()
 
     def _place(self) -> None:

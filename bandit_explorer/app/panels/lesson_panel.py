@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
-from bandit_explorer.app.state.lesson_player import Course
+from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.render.prose import as_plain
 from bandit_explorer.widgets.controls import button_for
@@ -24,9 +24,9 @@ _ROWS = (
 
 
 class LessonPanel(QWidget):
-    def __init__(self, course: Course, commands: Mapping[str, QAction]) -> None:
+    def __init__(self, player: LessonPlayer, commands: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._course = course
+        self._player = player
         declared = Lesson.parameters()
         self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply)
         self.pages = QListWidget()
@@ -53,11 +53,11 @@ class LessonPanel(QWidget):
             for key, text in words.items():
                 self.buttons[key] = button_for(commands[key], text, 1.2)
                 row.addWidget(self.buttons[key])
-        course.changed.connect(self._refresh)
+        player.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        if (lesson := self._course.lesson) is None:
+        if (lesson := self._player.lesson) is None:
             return
         titles = [
             f"{n}  {as_plain(page.title, lesson.notation) or 'Untitled'}"
@@ -67,22 +67,22 @@ class LessonPanel(QWidget):
             if titles != [self.pages.item(row).text() for row in range(self.pages.count())]:
                 self.pages.clear()
                 self.pages.addItems(titles)
-            self.pages.setCurrentRow(self._course.place)
+            self.pages.setCurrentRow(self._player.place)
         self.form.display(lesson)
 
     def _on_row(self, row: int) -> None:
         """The page that is marked is always the one on show, which the buttons act on."""
-        if self._course.lesson and row not in (-1, self._course.place):
-            self._course.turn_to(row)
+        if self._player.lesson and row not in (-1, self._player.place):
+            self._player.turn_to(row)
 
     def _on_chosen(self) -> None:
         leave_field(self)
 
     def _on_dragged(self, _: object, origin: int, end: int, __: object, before: int) -> None:
         place = before - (before > origin)
-        QTimer.singleShot(0, self, lambda: self._course.move_page(origin, place))  # after the drop
+        QTimer.singleShot(0, self, lambda: self._player.move_page(origin, place))  # after the drop
 
     def _apply(self, key: str, value: Any) -> None:
-        course = self._course
-        if course.lesson and value != getattr(course.lesson, key):
-            course.rewrite(replace(course.lesson, **{key: value}))
+        player = self._player
+        if player.lesson and value != getattr(player.lesson, key):
+            player.rewrite(replace(player.lesson, **{key: value}))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.arms_view import ArmsView
@@ -23,7 +23,7 @@ _ARMS_SHARE, _PAIRED_SHARE, _CHART_SHARE = 58, 44, 42
 
 
 @guarded
-class Stage(QWidget):
+class PlotArea(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.arms, self.second = ArmsView(), ArmsView()
@@ -62,11 +62,11 @@ class Stage(QWidget):
                 self._row.setStretchFactor(plot, _CHART_SHARE if plot is chart else arms)
         self.take_keys()
 
-    def display(self, picture: Picture, ease_ms: int, *, fresh: bool) -> None:
-        paired = len(picture.pair) > 1
+    def display(self, snapshot: Snapshot, ease_ms: int, *, fresh: bool) -> None:
+        paired = len(snapshot.pair) > 1
         joining = paired and self.arms.twin is None
         self.arms.twin, self.second.twin = (self.second, self.arms) if paired else (None, None)
-        for view, own in zip((self.arms, self.second), picture.pair, strict=False):
+        for view, own in zip((self.arms, self.second), snapshot.pair, strict=False):
             view.display(own, ease_ms, fresh=fresh or joining)
 
     def say(self, words: "Words | None", *, beside: bool = False) -> None:

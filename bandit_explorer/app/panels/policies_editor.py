@@ -79,13 +79,15 @@ class PolicyCard(QFrame):
         self.radio.setIcon(swatch(theme.policy(self._position)))
         self.remove_button.setEnabled(len(scenario.policies) > 1)
         self.form.display(policy)
-        broken = policy.warning(scenario.setting)
+        broken = policy.warning(scenario.environment)
         self.warning.say(broken and f"It {broken}.")
         if self.match_button:
-            counts = "sigma" not in policy.idle_fields(scenario.setting)
+            counts = "sigma" not in policy.idle_fields(scenario.environment)
             self.form.fields["sigma"].set_visible(counts)
             self.match_button.setVisible(counts)
-            self.match_button.setEnabled(scenario.setting.scale not in (0, vars(policy)["sigma"]))
+            self.match_button.setEnabled(
+                scenario.environment.scale not in (0, vars(policy)["sigma"])
+            )
 
     def _policy(self) -> Policy:
         return self._session.scenario.policies[self._position]
@@ -98,7 +100,7 @@ class PolicyCard(QFrame):
         session.edit(text, scenario, select=position, gesture=True)
 
     def _match(self) -> None:
-        self._apply("sigma", self._session.scenario.setting.scale)
+        self._apply("sigma", self._session.scenario.environment.scale)
         self._session.end_gesture()
 
     def _rename(self) -> None:
@@ -170,7 +172,9 @@ class PoliciesEditor(QWidget):
                 return
             try:
                 longer = replace(
-                    scenario, policies=policies, arms=kind().suited(scenario.setting).arms
+                    scenario,
+                    policies=policies,
+                    arms=kind().nearest_supported(scenario.environment).arms,
                 )
             except BanditError as other:  # another policy's f(t) may depend on K
                 messages.complain(self, "The policy was not added.", other)

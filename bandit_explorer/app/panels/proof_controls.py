@@ -35,24 +35,25 @@ class ProofControls(QWidget):
 
     def _refresh(self) -> None:
         scenario, options = self._session.scenario, self._session.options
-        setting, takes = scenario.setting, options.kind.takes
+        environment, takes = scenario.environment, options.kind.takes
         self.setVisible("arm" in takes)
         if "arm" not in takes:
             return
-        arms = sorted(proof_subject.arms(setting, options.chart))
+        arms = sorted(proof_subject.arms(environment, options.chart))
         self.arms.offer(
-            [(scenario.arm_labels[arm], arm) for arm in arms], proof_subject.arm(setting, options)
+            [(scenario.arm_labels[arm], arm) for arm in arms],
+            proof_subject.arm(environment, options),
         )
         for widget in (self.label, self.epsilon):
             widget.setVisible("epsilon" in takes)
-        self.label.setText(f"ε = {brief(proof_subject.epsilon(setting, options))}")
+        self.label.setText(f"ε = {brief(proof_subject.epsilon(environment, options))}")
         self.label.setMinimumWidth(self.fontMetrics().horizontalAdvance("ε = 0.0000"))
         self.epsilon.blockSignals(True)
-        self.epsilon.setValue(proof_subject.epsilon_step(setting, options))
+        self.epsilon.setValue(proof_subject.epsilon_step(environment, options))
         self.epsilon.blockSignals(False)
 
     def _on_slid(self, step: int) -> None:
         session = self._session
         session.set_options(
-            epsilon=proof_subject.epsilon(session.scenario.setting, session.options, step)
+            epsilon=proof_subject.epsilon(session.scenario.environment, session.options, step)
         )

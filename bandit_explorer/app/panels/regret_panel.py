@@ -11,7 +11,7 @@ from bandit_explorer.app.panels.bounds_list import BoundsList
 from bandit_explorer.app.panels.chart_controls import ChartControls
 from bandit_explorer.app.panels.experiment_bar import ExperimentBar
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import PROOFS
 from bandit_explorer.widgets.chart_view import ChartView
 from bandit_explorer.widgets.controls import Scroller
@@ -25,7 +25,7 @@ class RegretPanel(QSplitter):
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._session = session
         self.chart = ChartView()
-        self.bar = ExperimentBar(session.laboratory, self.chart)
+        self.bar = ExperimentBar(session.experiment_worker, self.chart)
         self.controls = ChartControls(session, commands)
         self.bounds = BoundsList(session)
         self._upper, lower = QWidget(), QWidget()
@@ -60,15 +60,15 @@ class RegretPanel(QSplitter):
         self.chart.show()
         self.setSizes(self._sizes) if all(self._sizes) else self.reset_sizes()
 
-    def display(self, picture: Picture, *, fresh: bool) -> None:
-        if picture.options.needs == "sweep" and self.sweep is None:
+    def display(self, snapshot: Snapshot, *, fresh: bool) -> None:
+        if snapshot.options.needs == "sweep" and self.sweep is None:
             from bandit_explorer.app.panels.sweep_editor import SweepEditor
 
             self.sweep = SweepEditor(self._session, self._below.parentWidget())
             self._below.insertWidget(0, self.sweep)
-        self.chart.display(picture, fresh=fresh)
-        self.bounds.display(picture)
-        self.bounds.setVisible(not picture.play and picture.options.chart not in PROOFS)
+        self.chart.display(snapshot, fresh=fresh)
+        self.bounds.display(snapshot)
+        self.bounds.setVisible(not snapshot.play and snapshot.options.chart not in PROOFS)
         self.bar.refresh()
         if self.is_lent:  # the controls alone, which come and go with the chart
             self.setSizes([1, 10_000])

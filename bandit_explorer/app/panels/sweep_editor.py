@@ -66,11 +66,11 @@ class SweepEditor(QWidget):
         if self.isHidden():
             return
         sweep, fields = self._sweep, self.form.fields
-        known, vary = sweep_parameters.knobs(self._session.scenario), fields["vary"]
+        known, vary = sweep_parameters.sweep_parameters(self._session.scenario), fields["vary"]
         titles = [
-            (knob.title, path)
-            for path, knob in known.items()
-            if not knob.idle or path == sweep.vary
+            (parameter.title, path)
+            for path, parameter in known.items()
+            if not parameter.idle or path == sweep.vary
         ]
         assert isinstance(vary, ChoiceField)
         vary.box.offer([(sweep.vary, sweep.vary)] * (sweep.vary not in known) + titles, sweep.vary)
@@ -99,7 +99,7 @@ class SweepEditor(QWidget):
         self._session.edit(f"sweep's {key}", replace(scenario, sweep=sweep), gesture=True)
 
     def _respaced(self, sweep: Sweep, spacing: str) -> Sweep:
-        known = sweep_parameters.knobs(self._session.scenario).get(sweep.vary)
+        known = sweep_parameters.sweep_parameters(self._session.scenario).get(sweep.vary)
         values = sweep.grid(whole=bool(known and known.number.whole))
         if spacing == _LIST:
             return replace(sweep, values=values, start=None, stop=None)

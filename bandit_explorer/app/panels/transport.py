@@ -11,7 +11,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, Phase, end
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import Options
 from bandit_explorer.widgets.controls import button_for, icon
 from bandit_explorer.widgets.fields import NumberField
@@ -80,13 +80,13 @@ class Transport(QWidget):
         self._show_playback()
         self._measure()
 
-    def display(self, picture: Picture) -> None:
-        self.timeline.display(picture)
+    def display(self, snapshot: Snapshot) -> None:
+        self.timeline.display(snapshot)
         self._show_timeline()
-        cursor = picture.cursor
+        cursor = snapshot.cursor
         if not (self._playback.playing and self.round.editor.hasFocus()):
             self.round.display(cursor.round)
-        last = cursor == end(picture.scenario.horizon)
+        last = cursor == end(snapshot.scenario.horizon)
         self._actions["phase"].setIconText("The end" if last else _announce(cursor.moved(1).phase))
 
     def set_bare(self, bare: bool) -> None:
@@ -95,7 +95,7 @@ class Transport(QWidget):
         self._show_timeline()
 
     def _show_timeline(self) -> None:
-        options = self._session.picture.options if self._session.picture else Options()
+        options = self._session.snapshot.options if self._session.snapshot else Options()
         still = options.enlarged and options.needs != "run" and options.chart != "ledger"
         if bar := self.parentWidget():
             bar.setVisible(not (still and self._controls.isHidden()))
@@ -133,8 +133,8 @@ class Transport(QWidget):
         self.round.editor.setFixedWidth(metrics.horizontalAdvance("10000000") + 28)
 
     def _go_to(self, round: int) -> None:
-        if picture := self._session.picture:
-            self._playback.go_to(Cursor(picture.scenario.setting.check_round(round)))
+        if snapshot := self._session.snapshot:
+            self._playback.go_to(Cursor(snapshot.scenario.environment.check_round(round)))
 
     def _show_playback(self) -> None:
         playback = self._playback

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from bandit_explorer.app.state.lesson_player import Course
+from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
@@ -34,10 +34,10 @@ class Documents(QObject):
     page_wanted = Signal()  # the page is to open on what is on screen
 
     def __init__(
-        self, window: QWidget, session: Session, course: Course, preferences: Preferences
+        self, window: QWidget, session: Session, player: LessonPlayer, preferences: Preferences
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._course = window, session, course
+        self._window, self._session, self._player = window, session, player
         self._preferences = preferences
         self.menus = {key: QMenu(window) for key in ("recent", "ready", "lessons")}
         self.menus["recent"].aboutToShow.connect(self._list_recent)
@@ -50,12 +50,12 @@ class Documents(QObject):
         self._is_recovered = False  # and so unlike any file, whatever is undone
         self._beneath: tuple[Scenario, Path | None] | None = None
         session.edited.connect(self._show_title)
-        course.changed.connect(self._on_course)
-        course.drafted.connect(self.changed)
+        player.changed.connect(self._on_lesson)
+        player.drafted.connect(self.changed)
 
     @property
     def document(self) -> "Scenario | Lesson":
-        return self._course.lesson or self._session.scenario
+        return self._player.lesson or self._session.scenario
 
     @property
     def modified(self) -> bool:
@@ -65,8 +65,8 @@ class Documents(QObject):
     @property
     def unsaved(self) -> "tuple[Scenario | Lesson, int] | None":
         """What would be lost now, with any page that is being written, and the place in it."""
-        place = self._course.place if self._course.lesson else 0
-        return self._course.draft or ((self.document, place) if self.modified else None)
+        place = self._player.place if self._player.lesson else 0
+        return self._player.draft or ((self.document, place) if self.modified else None)
 
     @property
     def folder(self) -> Path:
@@ -100,8 +100,8 @@ class Documents(QObject):
         if not self.may_discard():
             return False
         self.adopt(document, path)
-        if (lesson := self._course.lesson) and 0 < place < len(lesson.pages):
-            self._course.turn_to(place)
+        if (lesson := self._player.lesson) and 0 < place < len(lesson.pages):
+            self._player.turn_to(place)
         self._is_recovered = True
         self._show_title()
         return True
@@ -113,24 +113,24 @@ class Documents(QObject):
         if self._beneath:
             self.adopt(*self._beneath)
             return
-        self._course.end()
+        self._player.end()
         self._session.set_options(arms_alone=False)
         self.settle(None)
 
     def adopt(self, document: "Scenario | Lesson | Scene", path: Path | None) -> None:
         if isinstance(document, Scene):
             self._beneath, path = None, None  # saving must not overwrite the picture
-            self._course.end()
-            self._session.stage(document)
+            self._player.end()
+            self._session.load_scene(document)
             self._session.set_options(notation=document.options.notation)
         elif isinstance(document, Scenario):
             self._beneath = None
-            self._course.end()
+            self._player.end()
             self._session.open(document)
         else:
             if isinstance(self._saved, Scenario) and not self._is_recovered:
                 self._beneath = self._saved, self.path
-            self._course.begin(document)
+            self._player.begin(document)
         self.settle(path)
 
     def save(self) -> bool:
@@ -166,11 +166,11 @@ class Documents(QObject):
 
     @property
     def _kind(self) -> str:
-        return "lesson" if self._course.lesson else "scenario"
+        return "lesson" if self._player.lesson else "scenario"
 
     def _write(self, path: Path) -> bool:
         leave_field(self._window)
-        if self._course.lesson and self._course.page.scenario != self._session.scenario:
+        if self._player.lesson and self._player.page.scenario != self._session.scenario:
             question = "Put the scenario on screen into this page?"
             detail = "It differs from the page's, and is otherwise not saved."
             answer = messages.ask(
@@ -191,8 +191,8 @@ class Documents(QObject):
         self.said.emit(f"Saved {path.name}")
         return True
 
-    def _on_course(self) -> None:
-        if self._course.lesson and isinstance(self._saved, Scenario):
+    def _on_lesson(self) -> None:
+        if self._player.lesson and isinstance(self._saved, Scenario):
             self.path = None  # a new lesson must not overwrite the scenario that it began with
         self._show_title()
 

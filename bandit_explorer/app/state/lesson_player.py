@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.charts.request import Inquiry
+from bandit_explorer.presentation.charts.request import ChartRequest
 from bandit_explorer.presentation.game import new_game
 from bandit_explorer.presentation.view.scene import Scene
 
@@ -31,7 +31,7 @@ class _Step(NamedTuple):
     strayed: Scene | None
 
 
-class Course(QObject):
+class LessonPlayer(QObject):
     """The lecturer may stray from a page. A beat then changes only what it is about."""
 
     changed = Signal()  # the lesson, or the place in it
@@ -80,30 +80,30 @@ class Course(QObject):
 
     def begin(self, lesson: "Lesson") -> None:
         self.lesson, self._earlier, self._later, self._games = lesson, [], [], {}
-        self._stage(0)
+        self._show_page(0)
         self._session.set_options(notation=lesson.notation)
 
     def end(self) -> None:
         self._playing.stop()
         self._typesetting.stop()
         self.lesson, self._earlier, self._later = None, [], []
-        self._session.laboratory.look_ahead(())
+        self._session.experiment_worker.look_ahead(())
         self.changed.emit()
 
     def turn_to(self, place: int, beats: int = 0) -> None:
         if self.page.scenario != self._session.scenario:
             self._note("leaving the page's edits")
             self.left_edits.emit()
-        self._stage(place, beats)
+        self._show_page(place, beats)
 
-    def _stage(self, place: int, beats: int = 0, strayed: Scene | None = None) -> None:
+    def _show_page(self, place: int, beats: int = 0, strayed: Scene | None = None) -> None:
         self._playback.pause()
         self.place, self.beats = place, beats
         scene, game = strayed or self.page.scene(beats), None
         if scene.game:  # a slip of the clicker does not cost the class its game
             game = self._games.get(self.page) or new_game(scene.scenario)
             game = replace(game, is_revealed=not scene.options.means_hidden)
-        self._session.stage(scene, game)
+        self._session.load_scene(scene, game)
         self._look_ahead()
         self.changed.emit()
 
@@ -185,7 +185,7 @@ class Course(QObject):
         if place is None:
             self.changed.emit()
         else:
-            self._stage(place)
+            self._show_page(place)
 
     def move_page(self, origin: int, place: int) -> None:
         if self.lesson and origin != place and 0 <= place < len(pages := list(self.lesson.pages)):
@@ -224,7 +224,7 @@ class Course(QObject):
         if source:
             other.append(self._now(source[-1].text))
             text, self.lesson, place, beats, strayed = source.pop()
-            self._stage(place, beats, strayed)
+            self._show_page(place, beats, strayed)
             self.said.emit(f"{verb}: {text}")
 
     def _keep_game(self) -> None:
@@ -239,8 +239,8 @@ class Course(QObject):
             *pages[max(self.place - 3, 0) : self.place],
         ]
         scenes = (page.scene(beats) for page in near for beats in range(len(page.steps) + 1))
-        self._session.laboratory.look_ahead(
-            list(filter(None, dict.fromkeys(map(_inquiry, scenes))))
+        self._session.experiment_worker.look_ahead(
+            list(filter(None, dict.fromkeys(map(_request, scenes))))
         )
         self._typesetting.start()
 
@@ -257,7 +257,9 @@ class Course(QObject):
                     words_of(getattr(page, key), self._session.options.notation)
 
 
-def _inquiry(scene: Scene) -> Inquiry | None:
+def _request(scene: Scene) -> ChartRequest | None:
     return (
-        None if scene.game else Inquiry.of(scene.scenario, scene.policy, scene.run, scene.options)
+        None
+        if scene.game
+        else ChartRequest.of(scene.scenario, scene.policy, scene.run, scene.options)
     )

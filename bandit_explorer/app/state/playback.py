@@ -52,12 +52,12 @@ class Playback(QObject):
         self.changed.emit()
 
     def toggle(self) -> None:
-        picture = self._session.picture
-        if self.playing or picture is None or picture.play:
+        snapshot = self._session.snapshot
+        if self.playing or snapshot is None or snapshot.play:
             self.pause()
             return
         self._owed = 0.8  # the first step comes promptly
-        if picture.cursor == end(picture.scenario.horizon):
+        if snapshot.cursor == end(snapshot.scenario.horizon):
             self._session.move_to(START)
             self._owed = 0.0
         self._clock.start()
@@ -73,29 +73,33 @@ class Playback(QObject):
         self._session.move_to(cursor, ease_ms)
 
     def go_to_end(self) -> None:
-        if picture := self._session.picture:
-            self.go_to(end(picture.scenario.horizon))
+        if snapshot := self._session.snapshot:
+            self.go_to(end(snapshot.scenario.horizon))
 
     def step_phase(self, step: int) -> None:
-        if picture := self._session.picture:
-            self.go_to(picture.cursor.step_phase(step, asking=picture.options.guesses is not None))
+        if snapshot := self._session.snapshot:
+            self.go_to(
+                snapshot.cursor.step_phase(step, asking=snapshot.options.guesses is not None)
+            )
 
     def step_round(self, step: int) -> None:
-        if picture := self._session.picture:
-            self.go_to(picture.cursor.step_round(step, asking=picture.options.guesses is not None))
+        if snapshot := self._session.snapshot:
+            self.go_to(
+                snapshot.cursor.step_round(step, asking=snapshot.options.guesses is not None)
+            )
 
     def jump_to_change(self, step: int) -> bool:
         """To the next or the previous round that changes arm, if there is one."""
-        if (picture := self._session.picture) is None:
+        if (snapshot := self._session.snapshot) is None:
             return False
-        find = picture.trace.next_change if step > 0 else picture.trace.previous_change
-        if round := find(picture.cursor.round):
+        find = snapshot.trace.next_change if step > 0 else snapshot.trace.previous_change
+        if round := find(snapshot.cursor.round):
             self.go_to(Cursor(round))
         return round is not None
 
     def _tick(self) -> None:
-        picture, speed = self._session.picture, self.speed
-        assert picture is not None
+        snapshot, speed = self._session.snapshot, self.speed
+        assert snapshot is not None
         in_phases = speed <= _FASTEST_IN_PHASES
         rate = speed * len(Phase) if in_phases else speed
         # After a stall the run goes on from where it was; it does not leap to catch up.
@@ -103,7 +107,9 @@ class Playback(QObject):
         steps, self._owed = int(self._owed), self._owed % 1
         if not steps:
             return
-        cursor = picture.cursor.moved(steps) if in_phases else Cursor(picture.cursor.round + steps)
+        cursor = (
+            snapshot.cursor.moved(steps) if in_phases else Cursor(snapshot.cursor.round + steps)
+        )
         self._session.move_to(cursor, round(700 / rate) if speed <= _FASTEST_EASED else 0)
-        if cursor >= end(picture.scenario.horizon):
+        if cursor >= end(snapshot.scenario.horizon):
             self.pause()

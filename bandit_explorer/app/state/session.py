@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from bandit_explorer.app.jobs.experiment_worker import Laboratory
-from bandit_explorer.app.jobs.run_worker import Simulator
-from bandit_explorer.app.state.undo import History, State
+from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
+from bandit_explorer.app.jobs.run_worker import RunWorker
+from bandit_explorer.app.state.undo import State, UndoStack
 from bandit_explorer.base.cursor import START, Cursor
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.request import Inquiry
+from bandit_explorer.presentation.charts.request import ChartRequest
 from bandit_explorer.presentation.view import proof_subject
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import CHARTS, Options
 from bandit_explorer.simulation.run import Run
 
@@ -38,13 +38,13 @@ class Session(QObject):
         self.run_number = 1
         self.options = Options()
         self.game: Game | None = None  # while there is one, it is shown in place of the run
-        self.picture: Picture | None = None  # lags `scenario` while its run is computed
-        self.history = History(self, self._restore)
-        self.simulator = Simulator(self)
-        self.simulator.finished.connect(self._on_finished)
-        self.simulator.failed.connect(self._on_failed)
-        self.laboratory = Laboratory(self)
-        self.laboratory.changed.connect(lambda: self._show(0))
+        self.snapshot: Snapshot | None = None  # lags `scenario` while its run is computed
+        self.history = UndoStack(self, self._restore)
+        self.run_worker = RunWorker(self)
+        self.run_worker.finished.connect(self._on_finished)
+        self.run_worker.failed.connect(self._on_failed)
+        self.experiment_worker = ExperimentWorker(self)
+        self.experiment_worker.changed.connect(lambda: self._show(0))
         self._ranges: Mapping[str, Span] = {}
         self._run: Run | None = None
         self._cursor = START  # as asked for: a horizon cut short and restored gives it back
@@ -73,9 +73,9 @@ class Session(QObject):
             realised=old.realised,
             follow=old.follow,
         )
-        self.stage(Scene(scenario, Cursor(max(1, scenario.horizon // 2)), options))
+        self.load_scene(Scene(scenario, Cursor(max(1, scenario.horizon // 2)), options))
 
-    def stage(self, scene: Scene, game: "Game | None" = None) -> None:
+    def load_scene(self, scene: Scene, game: "Game | None" = None) -> None:
         """Start afresh on a scene. What is on show stays until its run has come."""
         self.history.clear()
         self.end_gesture()
@@ -164,8 +164,8 @@ class Session(QObject):
     def close(self) -> None:
         """Results that are still on their way then reach nobody."""
         self.blockSignals(True)
-        self.simulator.close()
-        self.laboratory.close()
+        self.run_worker.close()
+        self.experiment_worker.close()
 
     def _forget_guesses(self) -> None:
         if self.options.guesses:
@@ -178,20 +178,20 @@ class Session(QObject):
         self.edited.emit()
 
     def _changed(self, ease_ms: int, *, fresh: bool = False) -> None:
-        self._inquire()
+        self._request_results()
         self.edited.emit()
         self._show(ease_ms, fresh=fresh)
 
     def _request(self, *, afresh: bool = False) -> None:
-        self._requested = self.simulator.request(self.scenario, self.run_number)
-        self._inquire(afresh=afresh)
+        self._requested = self.run_worker.request(self.scenario, self.run_number)
+        self._request_results(afresh=afresh)
         self.busy_changed.emit(True)
 
-    def _inquire(self, *, afresh: bool = False) -> None:
+    def _request_results(self, *, afresh: bool = False) -> None:
         """Suit the chart to the number of runs, and ask for what it needs."""
         self.options = replace(self.options, chart=self.options.chart_for(self.scenario.runs))
-        inquiry = Inquiry.of(self.scenario, self.selected, self.run_number, self.options)
-        self.laboratory.want(None if self.game else inquiry, afresh=afresh)
+        request = ChartRequest.of(self.scenario, self.selected, self.run_number, self.options)
+        self.experiment_worker.want(None if self.game else request, afresh=afresh)
 
     def _on_finished(self, number: int, run: Run) -> None:
         if number >= self._opened:
@@ -209,13 +209,15 @@ class Session(QObject):
         if (run := self._run) is None or self._answered < self._opened:
             return
         policy = self.selected
-        if self.picture and len(run.traces) != len(self.scenario.policies):
-            policy = self.picture.policy  # the selection counts in a list that this run predates
+        if self.snapshot and len(run.traces) != len(self.scenario.policies):
+            policy = self.snapshot.policy  # the selection counts in a list that this run predates
         cursor, policy = self._cursor.within(run.scenario.horizon), min(policy, len(run.traces) - 1)
-        fresh |= bool(self.picture and self.picture.play) != bool(self.game)
-        self.picture = Picture(run, policy, cursor, self.options, self.laboratory.results)
+        fresh |= bool(self.snapshot and self.snapshot.play) != bool(self.game)
+        self.snapshot = Snapshot(run, policy, cursor, self.options, self.experiment_worker.results)
         if self.game:
-            self.picture = self.game.picture(self.options)
-        self.shown.emit(picture := self.picture, ease_ms, fresh)
-        if self.picture is not picture:  # showing it moved the focus, which applied what was typed
+            self.snapshot = self.game.snapshot(self.options)
+        self.shown.emit(snapshot := self.snapshot, ease_ms, fresh)
+        if (
+            self.snapshot is not snapshot
+        ):  # showing it moved the focus, which applied what was typed
             self._show(0)

@@ -46,7 +46,7 @@ class _Edit(QUndoCommand):
         self._restore(self._before)
 
 
-class History(QUndoStack):
+class UndoStack(QUndoStack):
     def __init__(self, parent: QObject, restore: Callable[[State], None]) -> None:
         super().__init__(parent)
         self._restore = restore

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.experiments.probe import Probe, Reading, Steps
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.simulation.batch_engine import Lockstep
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.simulation.batch_engine import BatchEngine
 
 EPSILON_STEPS = 50  # ε is a whole number of steps, from 1 to 49, of its range
 _BINS = EPSILON_STEPS + 1
@@ -22,13 +22,13 @@ class CountsProbe(Probe):
 
     arm: int
 
-    def watch(self, runs: Lockstep, setting: Setting, steps: Steps) -> Reading:
-        best, step = int(setting.means.argmax()), setting.gaps[self.arm] / EPSILON_STEPS
+    def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
+        best, step = int(environment.means.argmax()), environment.gaps[self.arm] / EPSILON_STEPS
         bins, rows = np.zeros((2, _BINS)), []
         for at_checkpoint in steps:
             below = np.zeros((len(runs.pulls), 2)) - 1  # in steps under μ*
-            if runs.done >= setting.arm_count:
-                below = (setting.means[best] - runs.scores()[:, [best, self.arm]]) / step
+            if runs.done >= environment.arm_count:
+                below = (environment.means[best] - runs.scores()[:, [best, self.arm]]) / step
             pulled = runs.play(1)[0] == self.arm
             for count, places in zip(
                 bins, (np.floor(below[:, 0]), np.ceil(below[pulled, 1])), strict=True

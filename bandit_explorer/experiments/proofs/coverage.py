@@ -7,10 +7,10 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.experiments.batch import checkpoints
 from bandit_explorer.experiments.probe import FIRST_RUNS, Probe, Reading, Steps
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import Peeker, Policy, UcbHoeffding
 from bandit_explorer.model.policies.ucb_hoeffding import log_term
-from bandit_explorer.simulation.batch_engine import Lockstep
+from bandit_explorer.simulation.batch_engine import BatchEngine
 
 # By the union that each is built on, the event in which it is promised to hold.
 EVENTS = {
@@ -25,15 +25,15 @@ def delta_of(policy: Policy) -> float:
     return policy.delta if isinstance(policy, UcbHoeffding | Peeker) else 0.05
 
 
-def half_width(log: Floats | float, pulls: Floats, setting: Setting) -> Floats:
+def half_width(log: Floats | float, pulls: Floats, environment: Environment) -> Floats:
     """Hoeffding's sqrt(L / 2N); for rewards beyond [0, 1], the same at their subgaussian scale."""
-    sigma = 0.5 if setting.in_unit_interval else setting.scale or 0.5
+    sigma = 0.5 if environment.in_unit_interval else environment.scale or 0.5
     return np.asarray(sigma * np.sqrt(2 * log / pulls))
 
 
-def log_terms(delta: float, round: int, setting: Setting) -> list[float]:
+def log_terms(delta: float, round: int, environment: Environment) -> list[float]:
     rounds = np.array([float(round)])
-    return [float(log_term(delta, union, rounds, setting)[0]) for union in EVENTS]
+    return [float(log_term(delta, union, rounds, environment)[0]) for union in EVENTS]
 
 
 @dataclass(frozen=True)
@@ -41,17 +41,17 @@ class CoverageProbe(Probe):
     arm: int
     delta: float
 
-    def watch(self, runs: Lockstep, setting: Setting, steps: Steps) -> Reading:
+    def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
         # An interval misses when L is below this measure of its estimate's error.
-        unit = float(half_width(1.0, np.ones(1), setting)[0])
+        unit = float(half_width(1.0, np.ones(1), environment)[0])
         worst, rows = np.zeros_like(runs.pulls), []
         for at_checkpoint in steps:
             runs.play(1)
-            errors = runs.pulls * ((runs.estimates - setting.means) / unit) ** 2
+            errors = runs.pulls * ((runs.estimates - environment.means) / unit) ** 2
             np.maximum(worst, errors, out=worst)
             if at_checkpoint:
                 measures = [errors[:, self.arm]] * 2 + [worst[:, self.arm], worst.max(axis=1)]
-                missed = np.transpose(measures) > log_terms(self.delta, runs.done, setting)
+                missed = np.transpose(measures) > log_terms(self.delta, runs.done, environment)
                 own = (array[:FIRST_RUNS, self.arm] for array in (runs.pulls, runs.estimates))
                 rows.append((missed.sum(axis=0), np.column_stack([*own, missed[:FIRST_RUNS]])))
         counts, first = zip(*rows, strict=True)
@@ -62,12 +62,12 @@ class CoverageProbe(Probe):
 class BiasProbe(Probe):
     """By checkpoint and arm: the runs that have pulled it, and their estimates' first two sums."""
 
-    def watch(self, runs: Lockstep, setting: Setting, steps: Steps) -> Reading:
+    def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
         rows = []
         for at_checkpoint in steps:
             runs.play(1)
             if at_checkpoint:
-                errors = np.where(runs.pulls > 0, runs.estimates - setting.means, 0)
+                errors = np.where(runs.pulls > 0, runs.estimates - environment.means, 0)
                 rows.append([part.sum(axis=0) for part in (runs.pulls > 0, errors, errors**2)])
         return Reading(np.array(rows), np.empty(0))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import UcbHoeffding
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
@@ -21,17 +21,17 @@ class Ledger:
 
     @classmethod
     def of(cls, trace: Trace, progress: Progress) -> "Ledger":
-        policy, setting, failures = trace.policy, trace.setting, []
+        policy, environment, failures = trace.policy, trace.environment, []
         assert isinstance(policy, UcbHoeffding)
-        widths = np.zeros(setting.horizon + 1)
+        widths = np.zeros(environment.horizon + 1)
         for rounds in trace.batches():
-            evidence = trace.evidence(rounds, trace.pulls_after(rounds - 1))
+            stats = trace.stats(rounds, trace.pulls_after(rounds - 1))
             with np.errstate(divide="ignore", invalid="ignore"):
-                lower, upper = policy.interval(evidence)
+                lower, upper = policy.interval(stats)
             own = (upper - lower)[np.arange(len(rounds)), trace.choices[rounds - 1]]
             widths[rounds] = np.where(np.isfinite(own), own, 1)  # a first pull is charged 1
-            failures.append(rounds[setting.missed(lower, upper).any(axis=1)])
-            progress(rounds[-1] / setting.horizon)
+            failures.append(rounds[environment.missed(lower, upper).any(axis=1)])
+            progress(rounds[-1] / environment.horizon)
         return cls(trace, widths.cumsum(), np.concatenate(failures))
 
 
@@ -43,11 +43,11 @@ class Chain(NamedTuple):
     terms: tuple[float, float, float, float]
 
     @classmethod
-    def of(cls, state: Round, setting: Setting) -> "Chain | None":
+    def of(cls, state: Round, environment: Environment) -> "Chain | None":
         chosen = state.arm - 1
-        best = chosen if setting.gaps[chosen] == 0 else int(setting.means.argmax())
-        mean, upper = setting.means[chosen], state.upper
-        terms = np.array([setting.gaps[chosen], upper[best] - mean, upper[chosen] - mean, 0])
+        best = chosen if environment.gaps[chosen] == 0 else int(environment.means.argmax())
+        mean, upper = environment.means[chosen], state.upper
+        terms = np.array([environment.gaps[chosen], upper[best] - mean, upper[chosen] - mean, 0])
         terms[3] = upper[chosen] - state.lower[chosen]
         return cls(best, chosen, tuple(terms.tolist())) if np.isfinite(terms).all() else None
 

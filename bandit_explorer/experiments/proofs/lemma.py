@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Progress, checkpoints
-from bandit_explorer.experiments.proofs.result import Question
+from bandit_explorer.experiments.proofs.result import ProofQuestion
 from bandit_explorer.model.policies import UcbAnytime
 from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.model.scenario import Scenario
@@ -42,10 +42,10 @@ def first_count_bound(epsilon: Floats, sigma: float) -> Floats:
 
 
 def log_f(scenario: Scenario, policy: UcbAnytime, round: int) -> float:
-    return float(policy.exploration(scenario.setting).log(np.array([float(round)]))[0])
+    return float(policy.exploration(scenario.environment).log(np.array([float(round)]))[0])
 
 
-def tail(scenario: Scenario, question: Question, progress: Progress) -> Measured | str:
+def tail(scenario: Scenario, question: ProofQuestion, progress: Progress) -> Measured | str:
     """The share of runs whose first n rewards average at least ε above the arm's mean."""
     sigma, epsilon = scenario.arms[question.arm].scale, question.epsilon
     if not scenario.arms[question.arm].deviation:
@@ -56,7 +56,7 @@ def tail(scenario: Scenario, question: Question, progress: Progress) -> Measured
     )
 
 
-def kappa(scenario: Scenario, question: Question, progress: Progress) -> Measured:
+def kappa(scenario: Scenario, question: ProofQuestion, progress: Progress) -> Measured:
     """How many of the first n sample means, with a bonus at a = ln f(T), lie ε above the mean."""
     policy, epsilon = scenario.policies[question.policy], question.epsilon
     assert isinstance(policy, UcbAnytime)
@@ -72,7 +72,7 @@ def kappa(scenario: Scenario, question: Question, progress: Progress) -> Measure
 
 def _measure(
     scenario: Scenario,
-    question: Question,
+    question: ProofQuestion,
     length: int,
     progress: Progress,
     outcome: Callable[[Floats], np.ndarray],

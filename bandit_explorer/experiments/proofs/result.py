@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bandit_explorer.model.scenario import Scenario
 
 
-class Question(NamedTuple):
+class ProofQuestion(NamedTuple):
     chart: str  # a key of `options.PROOFS`
     policy: int
     run: int
@@ -16,7 +16,7 @@ class Question(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class ProofResult:
     scenario: Scenario
-    question: Question
+    question: ProofQuestion
     found: Any  # in the chart's own form; or text that says why the scenario does not suit it

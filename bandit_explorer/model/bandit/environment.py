@@ -15,7 +15,7 @@ _SMALLEST_GAP = 1e-100  # keeps σ²/Δ finite in every bound
 
 
 @dataclass(frozen=True)
-class Setting:
+class Environment:
     arms: tuple[Arm, ...]
     horizon: int
 
@@ -24,10 +24,10 @@ class Setting:
         return len(self.arms)
 
     @cached_property
-    def nameless(self) -> "Setting":
+    def nameless(self) -> "Environment":
         """Names change no run, so runs are looked up by this."""
         arms = tuple(replace(arm, name="") if arm.name else arm for arm in self.arms)
-        return Setting(arms, self.horizon)
+        return Environment(arms, self.horizon)
 
     def check_round(self, round: int) -> int:
         with inside("round"):

@@ -9,36 +9,38 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.random_streams import Draws
 from bandit_explorer.base.typed_numbers import percent
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
-    Account,
+    ExplainContext,
+    Explanation,
     Gauge,
-    Moment,
-    Portrayal,
+    IndexStyle,
     Row,
-    Working,
+    WorkedFormula,
     steady,
 )
 from bandit_explorer.model.policy_base.policy import Policy
 
 
-def _draw(evidence: Evidence, number: int) -> Floats:
+def _draw(stats: ArmStatistics, number: int) -> Floats:
     """One of the round's own random numbers, for each row."""
-    return Draws(evidence.draws.keys[:, :1])(number)
+    return Draws(stats.draws.keys[:, :1])(number)
 
 
-def _any_arm(evidence: Evidence) -> Floats:
-    return evidence.only(np.floor(_draw(evidence, 1) * evidence.setting.arm_count))
+def _any_arm(stats: ArmStatistics) -> Floats:
+    return stats.only(np.floor(_draw(stats, 1) * stats.environment.arm_count))
 
 
-def estimate_working(moment: Moment, arm: int) -> Working:
+def estimate_formula(context: ExplainContext, arm: int) -> WorkedFormula:
     symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
-    if moment.state.pulls[arm] == 0:
-        return Working("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
-    numbers = moment.numbers(arm, total=float(moment.evidence.totals[0, arm]))
-    numbers["index"] = moment.number(moment.state.estimates[arm])
-    return Working("estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers)
+    if context.state.pulls[arm] == 0:
+        return WorkedFormula("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+    numbers = context.numbers(arm, total=float(context.stats.totals[0, arm]))
+    numbers["index"] = context.number(context.state.estimates[arm])
+    return WorkedFormula(
+        "estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers
+    )
 
 
 @dataclass(frozen=True)
@@ -49,22 +51,22 @@ class Uniform(Policy):
     row_heading = "chance"
     is_randomised = True
 
-    def opening(self, setting: Setting) -> int:
+    def initial_pulls(self, environment: Environment) -> int:
         return 0
 
-    def scores(self, evidence: Evidence) -> Floats:
-        return _any_arm(evidence)
+    def scores(self, stats: ArmStatistics) -> Floats:
+        return _any_arm(stats)
 
-    def account(self, moment: Moment) -> Account:
+    def explain(self, context: ExplainContext) -> Explanation:
         said = "Every arm is equally likely, whatever its estimate"
-        return Account(said, f"{said}; a random draw picks {moment.name()}", ends_on_arm=True)
+        return Explanation(said, f"{said}; a random draw picks {context.name()}", ends_on_arm=True)
 
-    def working(self, moment: Moment, arm: int) -> Working:
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         latex = r"\Pr(A_t = k) = \frac{1}{K} = \frac{1}{<K>}"
-        return Working("chance of {arm}", latex, moment.numbers(arm))
+        return WorkedFormula("chance of {arm}", latex, context.numbers(arm))
 
-    def row(self, moment: Moment) -> Row:
-        return [percent(1 / moment.setting.arm_count)] * moment.setting.arm_count
+    def row(self, context: ExplainContext) -> Row:
+        return [percent(1 / context.environment.arm_count)] * context.environment.arm_count
 
 
 @dataclass(frozen=True)
@@ -72,24 +74,24 @@ class FollowTheLeader(Policy):
     kind = "follow-the-leader"
     title = "Follow the leader"
     summary = "The highest estimate in every round: UCB with no bonus."
-    portrayal = Portrayal.ESTIMATE
+    index_style = IndexStyle.ESTIMATE
     row_heading = "behind by"
     looks_ahead = True
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
+    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
         return np.zeros_like(rounds)
 
-    def scores(self, evidence: Evidence) -> Floats:
-        return evidence.estimates + evidence.level
+    def scores(self, stats: ArmStatistics) -> Floats:
+        return stats.estimates + stats.time_term
 
-    def account(self, moment: Moment) -> Account:
-        return moment.contest(moment.state.estimates, "estimate")
+    def explain(self, context: ExplainContext) -> Explanation:
+        return context.contest(context.state.estimates, "estimate")
 
-    def working(self, moment: Moment, arm: int) -> Working:
-        return estimate_working(moment, arm)
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        return estimate_formula(context, arm)
 
-    def row(self, moment: Moment) -> Row:
-        estimates = moment.state.estimates
+    def row(self, context: ExplainContext) -> Row:
+        estimates = context.state.estimates
         return np.asarray(np.fmax.reduce(estimates) - estimates)
 
 
@@ -108,39 +110,39 @@ class EpsilonGreedy(Policy):
     kind = "epsilon-greedy"
     title = "ε-greedy"
     summary = "With chance ε a random arm, else the highest estimate."
-    portrayal = Portrayal.ESTIMATE
+    index_style = IndexStyle.ESTIMATE
     row_heading = "chance"
     is_randomised = True
 
     epsilon: float | None = _EPSILON.field(None)
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
+    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
         if self.epsilon is not None:
             return np.full_like(rounds, self.epsilon)
-        return np.asarray(np.minimum(np.cbrt(setting.arm_count * np.log(rounds) / rounds), 1))
+        return np.asarray(np.minimum(np.cbrt(environment.arm_count * np.log(rounds) / rounds), 1))
 
-    def scores(self, evidence: Evidence) -> Floats:
-        explores = _draw(evidence, 0) < evidence.level
-        return np.where(explores, _any_arm(evidence), evidence.estimates)
+    def scores(self, stats: ArmStatistics) -> Floats:
+        explores = _draw(stats, 0) < stats.time_term
+        return np.where(explores, _any_arm(stats), stats.estimates)
 
-    def indices(self, evidence: Evidence) -> Floats:
-        return evidence.estimates
+    def indices(self, stats: ArmStatistics) -> Floats:
+        return stats.estimates
 
-    def account(self, moment: Moment) -> Account:
-        coin, epsilon = _draw(moment.evidence, 0).item(), moment.level
+    def explain(self, context: ExplainContext) -> Explanation:
+        coin, epsilon = _draw(context.stats, 0).item(), context.time_term
         odds = f"A coin will decide: explore with chance ε = {epsilon:.3g}, else exploit"
-        shown, limit = moment.with_decimals(3).told_apart(coin, epsilon)
+        shown, limit = context.with_decimals(3).told_apart(coin, epsilon)
         if coin < epsilon:
             said = f"The coin shows {shown}, below ε = {limit}, so it explores; a random draw picks"
-            return Account(odds, f"{said} {moment.name()}", ends_on_arm=True)
-        best = moment.contest(moment.state.estimates, "estimate")
+            return Explanation(odds, f"{said} {context.name()}", ends_on_arm=True)
+        best = context.contest(context.state.estimates, "estimate")
         said = f"The coin shows {shown}, above ε = {limit}, so it exploits. {best.reason}"
         return best._replace(before=odds, reason=said)
 
-    def working(self, moment: Moment, arm: int) -> Working:
-        if moment.state.round <= moment.setting.arm_count:
-            return Working("the odds", r"\text{The coin is first flipped in round } K + 1")
-        numbers = moment.numbers(arm) | {"epsilon": steady(moment.level)}
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        if context.state.round <= context.environment.arm_count:
+            return WorkedFormula("the odds", r"\text{The coin is first flipped in round } K + 1")
+        numbers = context.numbers(arm) | {"epsilon": steady(context.time_term)}
         latex = r"\Pr(\text{explore}) = \varepsilon = <epsilon>"
         if self.epsilon is None:
             latex = (
@@ -148,17 +150,24 @@ class EpsilonGreedy(Policy):
                 "\n"
                 r"= \min(1, (<K> \ln(<t>) / <t>)^{1/3}) = <epsilon>"
             )
-        return Working("the odds", latex, numbers)
+        return WorkedFormula("the odds", latex, numbers)
 
-    def row(self, moment: Moment) -> Row:
-        estimates, count = moment.state.estimates, moment.setting.arm_count
-        if moment.state.round <= count or moment.phase is Phase.UPDATE:
+    def row(self, context: ExplainContext) -> Row:
+        estimates, count = context.state.estimates, context.environment.arm_count
+        if context.state.round <= count or context.phase is Phase.UPDATE:
             return np.full(count, np.nan)
         best = estimates == estimates.max()
-        return [percent(p) for p in moment.level / count + (1 - moment.level) * best / best.sum()]
+        return [
+            percent(p)
+            for p in context.time_term / count + (1 - context.time_term) * best / best.sum()
+        ]
 
-    def gauge(self, moment: Moment) -> Gauge:
-        flipped = moment.phase >= Phase.CHOOSE and moment.state.round > moment.setting.arm_count
-        coin = _draw(moment.evidence, 0).item() if flipped else None
-        opening = moment.state.round <= moment.setting.arm_count
-        return Gauge(("coin below ε: explore", "exploit"), 1 if opening else moment.level, coin)
+    def gauge(self, context: ExplainContext) -> Gauge:
+        flipped = (
+            context.phase >= Phase.CHOOSE and context.state.round > context.environment.arm_count
+        )
+        coin = _draw(context.stats, 0).item() if flipped else None
+        opening = context.state.round <= context.environment.arm_count
+        return Gauge(
+            ("coin below ε: explore", "exploit"), 1 if opening else context.time_term, coin
+        )

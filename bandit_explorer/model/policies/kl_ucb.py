@@ -8,43 +8,43 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import inside
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.moss import shortfall, while_short
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.divergence import Divergence
-from bandit_explorer.model.policy_base.explanation import Moment, steady
+from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
-from bandit_explorer.model.policy_base.optimism import Formula, Optimist
+from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.tuning import FAR, F
 
 
 @dataclass(frozen=True)
-class _ByDivergence(Optimist):
-    effort = 15
+class _ByDivergence(OptimisticPolicy):
+    relative_cost = 15
 
-    def threshold(self, evidence: Evidence) -> Floats:
+    def threshold(self, stats: ArmStatistics) -> Floats:
         """The most that N kl may be."""
-        return evidence.level
+        return stats.time_term
 
-    def scores(self, evidence: Evidence) -> Floats:
-        allowed = self.threshold(evidence) / evidence.pulls
-        return Divergence.of(evidence.setting).upper(evidence.estimates, allowed)
+    def scores(self, stats: ArmStatistics) -> Floats:
+        allowed = self.threshold(stats) / stats.pulls
+        return Divergence.of(stats.environment).upper(stats.estimates, allowed)
 
-    def interval(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        allowed = self.threshold(evidence) / evidence.pulls
-        lower = Divergence.of(evidence.setting).lower(evidence.estimates, allowed)
-        return lower, self.scores(evidence)
+    def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
+        allowed = self.threshold(stats) / stats.pulls
+        lower = Divergence.of(stats.environment).lower(stats.estimates, allowed)
+        return lower, self.scores(stats)
 
-    def knows(self, setting: Setting) -> Hashable:
-        return Divergence.of(setting)
+    def known_parameters(self, environment: Environment) -> Hashable:
+        return Divergence.of(environment)
 
-    def warning(self, setting: Setting) -> str:
-        return Divergence.of(setting).warning
+    def warning(self, environment: Environment) -> str:
+        return Divergence.of(environment).warning
 
-    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         with np.errstate(divide="ignore"):
-            thresholds = self.threshold(moment.evidence) + np.zeros(moment.setting.arm_count)
-        return moment.numbers(arm) | {"threshold": steady(thresholds[0, arm])}
+            thresholds = self.threshold(context.stats) + np.zeros(context.environment.arm_count)
+        return context.numbers(arm) | {"threshold": steady(thresholds[0, arm])}
 
 
 def _formula(threshold: str) -> Formula:
@@ -63,19 +63,19 @@ class KlUcb(_ByDivergence):
 
     f: str = F.field(DEFAULT_F)
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
-        return Exploration.of(self.f, setting).log(rounds)
+    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
+        return Exploration.of(self.f, environment).log(rounds)
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         return _formula(r"\ln f(t)")
 
-    def check(self, setting: Setting) -> None:
+    def check(self, environment: Environment) -> None:
         with inside("f"):
-            Exploration.of(self.f, setting).shape()
+            Exploration.of(self.f, environment).shape()
 
-    def is_consistent(self, setting: Setting) -> bool:
-        level = self.level(np.array([float(FAR)]), replace(setting, horizon=FAR))[0]
-        return bool(level >= math.log(FAR) * (1 - 1e-9))
+    def is_consistent(self, environment: Environment) -> bool:
+        time_term = self.time_term(np.array([float(FAR)]), replace(environment, horizon=FAR))[0]
+        return bool(time_term >= math.log(FAR) * (1 - 1e-9))
 
 
 @dataclass(frozen=True)
@@ -84,19 +84,19 @@ class KlUcbPlusPlus(_ByDivergence):
     title = "KL-UCB++"
     summary = "KL-UCB with MOSS's kind of threshold: optimal both in the limit and at worst."
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
+    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
         return np.zeros_like(rounds)
 
-    def threshold(self, evidence: Evidence) -> Floats:
-        log_y = np.log(shortfall(evidence))
-        return np.asarray(evidence.level + log_y + np.log1p(log_y**2))
+    def threshold(self, stats: ArmStatistics) -> Floats:
+        log_y = np.log(shortfall(stats))
+        return np.asarray(stats.time_term + log_y + np.log1p(log_y**2))
 
-    def interval(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        return while_short(*super().interval(evidence), evidence)
+    def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
+        return while_short(*super().interval(stats), stats)
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         formula = _formula(r"\ln^{+} (y (1 + (\ln^{+} y)^2))")
         return formula._replace(symbolic=formula.symbolic + r", \; y = T/KN")
 
-    def is_consistent(self, setting: Setting) -> bool:
+    def is_consistent(self, environment: Environment) -> bool:
         return True

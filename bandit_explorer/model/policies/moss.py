@@ -5,22 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
-from bandit_explorer.model.policy_base.explanation import Moment
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.tuning import SIGMA, sigma_warning
 
 
-def shortfall(evidence: Evidence) -> Floats:
+def shortfall(stats: ArmStatistics) -> Floats:
     """T/KN, floored at 1: how many times an arm's pulls go into its even share of the horizon."""
-    setting = evidence.setting
-    return np.maximum(setting.horizon / setting.arm_count / evidence.pulls, 1)
+    environment = stats.environment
+    return np.maximum(environment.horizon / environment.arm_count / stats.pulls, 1)
 
 
-def while_short(lower: Floats, upper: Floats, evidence: Evidence) -> tuple[Floats, Floats]:
+def while_short(lower: Floats, upper: Floats, stats: ArmStatistics) -> tuple[Floats, Floats]:
     """An arm that has had its share is judged by its estimate, and has no interval any more."""
-    done = shortfall(evidence) == 1
+    done = shortfall(stats) == 1
     return np.where(done, np.nan, lower), np.where(done, np.nan, upper)
 
 
@@ -32,26 +32,26 @@ class Moss(Ucb):
 
     sigma: float = SIGMA.field(1.0)
 
-    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
+    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
         return np.full_like(rounds, 4 * self.sigma**2)
 
-    def bonus(self, evidence: Evidence) -> Floats:
-        return np.asarray(super().bonus(evidence) * np.sqrt(np.log(shortfall(evidence))))
+    def bonus(self, stats: ArmStatistics) -> Floats:
+        return np.asarray(super().bonus(stats) * np.sqrt(np.log(shortfall(stats))))
 
-    def interval(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        return while_short(*super().interval(evidence), evidence)
+    def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
+        return while_short(*super().interval(stats), stats)
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         return index_formula(
             r"\sigma \sqrt{\frac{4}{N} \ln^{+} \frac{T}{KN}}",
             r"<sigma> \cdot \sqrt{\frac{4}{<pulls>} \ln^{+} \frac{<T>}{<K> \cdot <pulls>}}",
         )
 
-    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
-        return moment.numbers(arm, sigma=self.sigma)
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        return context.numbers(arm, sigma=self.sigma)
 
-    def warning(self, setting: Setting) -> str:
-        return sigma_warning(self.sigma, setting)
+    def warning(self, environment: Environment) -> str:
+        return sigma_warning(self.sigma, environment)
 
-    def is_consistent(self, setting: Setting) -> bool:
-        return not self.warning(setting)
+    def is_consistent(self, environment: Environment) -> bool:
+        return not self.warning(environment)

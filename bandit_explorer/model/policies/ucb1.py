@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.tuning import range_warning
 
@@ -16,11 +16,11 @@ class Ucb1(Ucb):
     title = "UCB1"
     summary = "The classic rule for rewards in [0, 1], with nothing to tune."
 
-    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
+    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
         return 2 * np.log(rounds)
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln t}{N}}", r"\sqrt{\frac{2 \ln <t>}{<pulls>}}")
 
-    def warning(self, setting: Setting) -> str:
-        return range_warning(setting)
+    def warning(self, environment: Environment) -> str:
+        return range_warning(environment)

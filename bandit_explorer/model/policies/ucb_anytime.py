@@ -6,8 +6,8 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import inside
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.explanation import Moment, steady
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.tuning import SIGMA, F, sigma_warning
@@ -22,24 +22,24 @@ class UcbAnytime(Ucb):
     f: str = F.field(DEFAULT_F)
     sigma: float = SIGMA.field(1.0)
 
-    def exploration(self, setting: Setting) -> Exploration:
-        return Exploration.of(self.f, setting)
+    def exploration(self, environment: Environment) -> Exploration:
+        return Exploration.of(self.f, environment)
 
-    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
-        return 2 * self.sigma**2 * self.exploration(setting).log(rounds)
+    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
+        return 2 * self.sigma**2 * self.exploration(environment).log(rounds)
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         return index_formula(
             r"\sigma \sqrt{\frac{2 \ln f(t)}{N}}", r"<sigma> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
         )
 
-    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
-        f = self.exploration(moment.setting).floored(np.array([float(moment.state.round)]))
-        return moment.numbers(arm, sigma=self.sigma) | {"f": steady(f[0])}
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        f = self.exploration(context.environment).floored(np.array([float(context.state.round)]))
+        return context.numbers(arm, sigma=self.sigma) | {"f": steady(f[0])}
 
-    def check(self, setting: Setting) -> None:
+    def check(self, environment: Environment) -> None:
         with inside("f"):
-            self.exploration(setting).shape()
+            self.exploration(environment).shape()
 
-    def warning(self, setting: Setting) -> str:
-        return sigma_warning(self.sigma, setting)
+    def warning(self, environment: Environment) -> str:
+        return sigma_warning(self.sigma, environment)

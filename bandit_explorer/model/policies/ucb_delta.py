@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.explanation import Moment
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.tuning import SIGMA, delta_parameter, sigma_warning
 
@@ -21,28 +21,30 @@ class UcbDelta(Ucb):
     delta: float | None = delta_parameter(automatic="1/T²").field(None)
     sigma: float = SIGMA.field(1.0)
 
-    def delta_in(self, setting: Setting) -> float:
-        return 1 / setting.horizon**2 if self.delta is None else self.delta
+    def delta_in(self, environment: Environment) -> float:
+        return 1 / environment.horizon**2 if self.delta is None else self.delta
 
-    def is_tuned(self, setting: Setting) -> bool:
+    def is_tuned(self, environment: Environment) -> bool:
         """Whether δ = 1/T², left to itself or typed out."""
-        return math.isclose(self.delta_in(setting), UcbDelta().delta_in(setting))
+        return math.isclose(self.delta_in(environment), UcbDelta().delta_in(environment))
 
-    def is_consistent(self, setting: Setting) -> bool:
-        return self.is_tuned(setting) and Ucb.is_consistent(replace(self, delta=None), setting)
+    def is_consistent(self, environment: Environment) -> bool:
+        return self.is_tuned(environment) and Ucb.is_consistent(
+            replace(self, delta=None), environment
+        )
 
-    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
-        return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(setting))))
+    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
+        return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(environment))))
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         inverse = "{<T>}^2" if self.delta is None else "1/<delta>"
         return index_formula(
             r"\sigma \sqrt{\frac{2 \ln(1/\delta)}{N}}",
             rf"<sigma> \cdot \sqrt{{\frac{{2 \ln({inverse})}}{{<pulls>}}}}",
         )
 
-    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
-        return moment.numbers(arm, sigma=self.sigma, delta=self.delta_in(moment.setting))
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        return context.numbers(arm, sigma=self.sigma, delta=self.delta_in(context.environment))
 
-    def warning(self, setting: Setting) -> str:
-        return sigma_warning(self.sigma, setting)
+    def warning(self, environment: Environment) -> str:
+        return sigma_warning(self.sigma, environment)

@@ -7,8 +7,8 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.parameters import Choice
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.explanation import Moment
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
 
@@ -21,9 +21,13 @@ UNION = Choice(
 )
 
 
-def log_term(delta: float, union: str, rounds: Floats, setting: Setting) -> Floats:
+def log_term(delta: float, union: str, rounds: Floats, environment: Environment) -> Floats:
     """L = ln(2 × events / δ), as a difference so that the tiniest δ stays finite."""
-    sizes: dict[str, float | Floats] = {"K": setting.arm_count, "T": setting.horizon, "t": rounds}
+    sizes: dict[str, float | Floats] = {
+        "K": environment.arm_count,
+        "T": environment.horizon,
+        "t": rounds,
+    }
     events = math.prod(sizes[symbol] for symbol in _EVENTS[union])
     return np.broadcast_to(np.log(2.0 * events) - math.log(delta), rounds.shape)
 
@@ -49,20 +53,20 @@ class UcbHoeffding(Ucb):
     delta: float = delta_parameter().field(0.05)
     union: str = UNION.field("all")
 
-    def log_term(self, rounds: Floats, setting: Setting) -> Floats:
-        return log_term(self.delta, self.union, rounds, setting)
+    def log_term(self, rounds: Floats, environment: Environment) -> Floats:
+        return log_term(self.delta, self.union, rounds, environment)
 
-    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
-        return self.log_term(rounds, setting) / 2
+    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
+        return self.log_term(rounds, environment) / 2
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         return index_formula(*bonus_latex(self.union))
 
-    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
-        return moment.numbers(arm, delta=self.delta)
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        return context.numbers(arm, delta=self.delta)
 
-    def warning(self, setting: Setting) -> str:
-        return range_warning(setting)
+    def warning(self, environment: Environment) -> str:
+        return range_warning(environment)
 
-    def is_consistent(self, setting: Setting) -> bool:
-        return self.union != "none" and super().is_consistent(setting)
+    def is_consistent(self, environment: Environment) -> bool:
+        return self.union != "none" and super().is_consistent(environment)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arms import Gaussian
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
-from bandit_explorer.model.policy_base.explanation import Moment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
 
 
@@ -18,27 +18,27 @@ class UcbKnownVariance(Ucb):
     title = "Known-variance UCB"
     summary = "Anytime UCB with each arm's own sd in its bonus (Exercise 8.5)."
 
-    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
-        return UcbAnytime().optimism(rounds, setting)
+    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
+        return UcbAnytime().optimism(rounds, environment)
 
-    def bonus(self, evidence: Evidence) -> Floats:
-        return super().bonus(evidence) * evidence.setting.deviations[evidence.arms]
+    def bonus(self, stats: ArmStatistics) -> Floats:
+        return super().bonus(stats) * stats.environment.deviations[stats.arms]
 
-    def knows(self, setting: Setting) -> Hashable:
-        return tuple(setting.deviations)
+    def known_parameters(self, environment: Environment) -> Hashable:
+        return tuple(environment.deviations)
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         return index_formula(
             r"\sigma_k \sqrt{\frac{2 \ln f(t)}{N}}", r"<sd> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
         )
 
-    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
-        sd = float(moment.setting.deviations[arm])
-        return UcbAnytime().numbers(moment, arm) | moment.numbers(arm, sd=sd)
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        sd = float(context.environment.deviations[arm])
+        return UcbAnytime().numbers(context, arm) | context.numbers(arm, sd=sd)
 
-    def warning(self, setting: Setting) -> str:
+    def warning(self, environment: Environment) -> str:
         broken = "assumes Gaussian rewards; other arms can stray further than their sd suggests"
-        return "" if setting.all_are(Gaussian) else broken
+        return "" if environment.all_are(Gaussian) else broken
 
-    def is_consistent(self, setting: Setting) -> bool:
-        return setting.all_are(Gaussian)
+    def is_consistent(self, environment: Environment) -> bool:
+        return environment.all_are(Gaussian)

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import NO_DRAWS, Draws
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 
 _POSITIONS = np.arange(256, dtype=np.uint8)
 
 
-class Evidence(NamedTuple):
+class ArmStatistics(NamedTuple):
     """What a policy knows when it chooses. Arrays broadcast to (rows, arms).
 
     A row is any independent case: a run, or a round being looked ahead to.
@@ -21,8 +21,8 @@ class Evidence(NamedTuple):
 
     pulls: Floats
     totals: Floats
-    level: Floats  # the policy's own `level` of each row's round
-    setting: Setting
+    time_term: Floats  # the policy's own `time_term` of each row's round
+    environment: Environment
     arms: slice = slice(None)  # which of the setting's arms the columns are
     draws: Draws = NO_DRAWS
     kept: tuple[Floats, Floats] | None = None  # the two below, if the caller keeps them up to date
@@ -39,7 +39,7 @@ class Evidence(NamedTuple):
     def only(self, arms: Floats) -> Floats:
         """Scores that pick the given position in each row."""
         scores = np.empty_like(self.pulls)
-        np.equal(arms, _POSITIONS[: self.setting.arm_count], out=scores)
+        np.equal(arms, _POSITIONS[: self.environment.arm_count], out=scores)
         return scores
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 
 _TINY = 1e-300
 _NEWTON_STEPS = 4  # good to 1e-9; a fixed number, so that no result depends on those beside it
@@ -48,8 +48,8 @@ class Divergence:
     sigma: float | None
 
     @classmethod
-    def of(cls, setting: Setting) -> "Divergence":
-        return cls(None if setting.in_unit_interval else max(setting.scale, 1e-100))
+    def of(cls, environment: Environment) -> "Divergence":
+        return cls(None if environment.in_unit_interval else max(environment.scale, 1e-100))
 
     @property
     def warning(self) -> str:

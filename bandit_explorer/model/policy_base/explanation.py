@@ -10,14 +10,14 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import as_typed, fixed
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.round import Round
 
 _LONGEST_NAME = 24
 
 
-class Portrayal(Enum):
+class IndexStyle(Enum):
     """What the plot shows of each arm, besides its estimate and any interval."""
 
     BONUS = auto()  # an index at the top of the interval
@@ -28,10 +28,10 @@ class Portrayal(Enum):
 
     @property
     def on_axis(self) -> bool:
-        return self is not Portrayal.PLAIN
+        return self is not IndexStyle.PLAIN
 
 
-class Account(NamedTuple):
+class Explanation(NamedTuple):
     """Two clauses, with no full stop."""
 
     before: str  # how things stand; it does not give a random choice away
@@ -39,7 +39,7 @@ class Account(NamedTuple):
     ends_on_arm: bool = False  # the reason's last words are that arm's name
 
 
-class Working(NamedTuple):
+class WorkedFormula(NamedTuple):
     """LaTeX in which each `<name>` is the place of a live number. It may have two lines."""
 
     caption: str  # "{arm}" stands for the arm's name
@@ -60,27 +60,27 @@ Row = Floats | Sequence[str]  # numbers are in units of reward
 
 
 @dataclass(frozen=True)
-class Moment:
+class ExplainContext:
     """A round as it stands on screen, with the means of putting it into words."""
 
     state: Round
     phase: Phase
-    evidence: Evidence  # of one row
+    stats: ArmStatistics  # of one row
     labels: Sequence[str]
     decimals: int
     queue: Sequence[int]  # of a policy that queues: the whole of the one being worked through
 
     @property
-    def setting(self) -> Setting:
-        return self.evidence.setting
+    def environment(self) -> Environment:
+        return self.stats.environment
 
     @property
     def chosen(self) -> int:
         return self.state.arm - 1
 
     @property
-    def level(self) -> float:
-        return float(self.evidence.level.item())
+    def time_term(self) -> float:
+        return float(self.stats.time_term.item())
 
     def name(self, arm: int | None = None) -> str:
         name = self.labels[self.chosen if arm is None else arm]
@@ -95,7 +95,7 @@ class Moment:
     def number(self, value: float) -> str:
         return fixed(value, self.decimals)
 
-    def with_decimals(self, decimals: int) -> "Moment":
+    def with_decimals(self, decimals: int) -> "ExplainContext":
         """For numbers that are not rewards."""
         return replace(self, decimals=decimals)
 
@@ -116,8 +116,8 @@ class Moment:
 
         The estimate has a digit more than the index, so that a calculator arrives at the latter.
         """
-        state, setting = self.state, self.setting
-        others |= {"K": setting.arm_count, "T": setting.horizon, "t": state.round}
+        state, environment = self.state, self.environment
+        others |= {"K": environment.arm_count, "T": environment.horizon, "t": state.round}
         return {
             "estimate": fixed(state.estimates[arm], self.decimals + 1),
             "index": self.number(state.indices[arm]),
@@ -125,18 +125,20 @@ class Moment:
             **{name: as_typed(_rounded(value)) for name, value in others.items()},
         }
 
-    def contest(self, values: Floats, noun: str, remark: str = "", lowest: bool = False) -> Account:
+    def contest(
+        self, values: Floats, noun: str, remark: str = "", lowest: bool = False
+    ) -> Explanation:
         """The account of a choice that goes to the highest, or the `lowest`, of some values."""
         ranks = -values if lowest else values
         title = f"the {'lowest' if lowest else 'highest'} {noun}"
         tied = np.flatnonzero(ranks == ranks.max()).tolist()
         if len(tied) > 1:
             tie = f"{self.names(tied)} tie for {title}, {self.number(values[tied[0]])}"
-            return Account(tie, f"{tie}; a random draw picks {self.name()}", ends_on_arm=True)
+            return Explanation(tie, f"{tie}; a random draw picks {self.name()}", ends_on_arm=True)
         second, first = np.argsort(ranks)[-2:].tolist()
         top, next_best = self.told_apart(values[first], values[second])
         leads = f"{self.name(first)} has {title}"
-        return Account(
+        return Explanation(
             f"{leads}, {top}, ahead of {self.name(second)} at {next_best}",
             remark or f"{leads}, {self.number(values[first])}",
         )

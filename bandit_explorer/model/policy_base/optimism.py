@@ -7,15 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
-from bandit_explorer.model.policy_base.arm_statistics import Evidence
-from bandit_explorer.model.policy_base.explanation import Account, Moment, Portrayal, Row, Working
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.explanation import (
+    ExplainContext,
+    Explanation,
+    IndexStyle,
+    Row,
+    WorkedFormula,
+)
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.tuning import FAR
 
 
 class Formula(NamedTuple):
-    """An index in LaTeX, in symbols and with the places of `Moment.numbers`."""
+    """An index in LaTeX, in symbols and with the places of `ExplainContext.numbers`."""
 
     symbolic: str
     worked: str
@@ -27,66 +33,68 @@ def index_formula(bonus: str, worked_bonus: str) -> Formula:
 
 
 @dataclass(frozen=True)
-class Optimist(Policy):
-    portrayal = Portrayal.BONUS
+class OptimisticPolicy(Policy):
+    index_style = IndexStyle.BONUS
     row_heading = "+ bonus"
     looks_ahead = True
 
-    def formula(self, setting: Setting) -> Formula:
+    def formula(self, environment: Environment) -> Formula:
         raise NotImplementedError
 
-    def numbers(self, moment: Moment, arm: int) -> dict[str, str]:
-        return moment.numbers(arm)
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        return context.numbers(arm)
 
-    def account(self, moment: Moment) -> Account:
-        name, top = moment.name(), moment.number(moment.state.indices[moment.chosen])
+    def explain(self, context: ExplainContext) -> Explanation:
+        name, top = context.name(), context.number(context.state.indices[context.chosen])
         remark = f"{name} has the highest index, {top}, and no arm has a better estimate"
-        if (favourite := moment.outdone_by()) is not None:
+        if (favourite := context.outdone_by()) is not None:
             remark = (
-                f"{name} has a worse estimate than {moment.name(favourite)}, "
+                f"{name} has a worse estimate than {context.name(favourite)}, "
                 f"but its bonus gives it the highest index, {top}"
             )
-        return moment.contest(moment.state.indices, "index", remark)
+        return context.contest(context.state.indices, "index", remark)
 
-    def consequence(self, before: Moment, after: Moment) -> str:
-        old, new = (float(moment.state.optimism[after.chosen]) for moment in (before, after))
+    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+        old, new = (float(context.state.optimism[after.chosen]) for context in (before, after))
         if before.state.pulls[after.chosen] == 0:
             return f", and a bonus of {after.number(new)}"
         return f"; with one more pull its bonus {after.change(old, new)}"
 
-    def working(self, moment: Moment, arm: int) -> Working:
-        symbolic, worked, long = self.formula(moment.setting)
-        if moment.state.pulls[arm] == 0:
-            return Working("index of {arm}", rf"{symbolic} = \infty \quad \text{{while }} N = 0")
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        symbolic, worked, long = self.formula(context.environment)
+        if context.state.pulls[arm] == 0:
+            return WorkedFormula(
+                "index of {arm}", rf"{symbolic} = \infty \quad \text{{while }} N = 0"
+            )
         latex = symbolic + ("\n" if long else " ") + f"= {worked} = <index>"
-        return Working("index of {arm}", latex, self.numbers(moment, arm))
+        return WorkedFormula("index of {arm}", latex, self.numbers(context, arm))
 
-    def row(self, moment: Moment) -> Row:
-        return moment.state.optimism
+    def row(self, context: ExplainContext) -> Row:
+        return context.state.optimism
 
 
 @dataclass(frozen=True)
-class Ucb(Optimist):
+class Ucb(OptimisticPolicy):
     """index = estimate + sqrt(optimism / N)."""
 
-    def optimism(self, rounds: Floats, setting: Setting) -> Floats:
+    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
         raise NotImplementedError
 
-    def level(self, rounds: Floats, setting: Setting) -> Floats:
-        return np.sqrt(self.optimism(rounds, setting))
+    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
+        return np.sqrt(self.optimism(rounds, environment))
 
-    def bonus(self, evidence: Evidence) -> Floats:
-        return evidence.level / evidence.roots
+    def bonus(self, stats: ArmStatistics) -> Floats:
+        return stats.time_term / stats.roots
 
-    def scores(self, evidence: Evidence) -> Floats:
-        scores = self.bonus(evidence)
-        scores += evidence.estimates
+    def scores(self, stats: ArmStatistics) -> Floats:
+        scores = self.bonus(stats)
+        scores += stats.estimates
         return scores
 
-    def interval(self, evidence: Evidence) -> tuple[Floats, Floats]:
-        return evidence.estimates - self.bonus(evidence), self.scores(evidence)
+    def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
+        return stats.estimates - self.bonus(stats), self.scores(stats)
 
-    def is_consistent(self, setting: Setting) -> bool:
+    def is_consistent(self, environment: Environment) -> bool:
         """Whether an interval fails with chance at most 1/T, judged at an enormous horizon T."""
-        optimism = self.optimism(np.array([float(FAR)]), replace(setting, horizon=FAR))[0]
-        return bool(optimism >= 2 * setting.scale**2 * math.log(FAR) * (1 - 1e-9))
+        optimism = self.optimism(np.array([float(FAR)]), replace(environment, horizon=FAR))[0]
+        return bool(optimism >= 2 * environment.scale**2 * math.log(FAR) * (1 - 1e-9))

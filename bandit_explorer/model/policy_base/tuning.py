@@ -1,7 +1,7 @@
 """Parameters that several policies have, and the assumptions that go with them."""
 
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.exploration import Expression
 
 SIGMA = Number(
@@ -21,12 +21,12 @@ def delta_parameter(automatic: str = "") -> Number:
     return Number("δ", help, 0, 1, above_low=True, below_high=True, automatic=automatic)
 
 
-def sigma_warning(sigma: float, setting: Setting) -> str:
-    if sigma >= setting.scale * (1 - 1e-12):
+def sigma_warning(sigma: float, environment: Environment) -> str:
+    if sigma >= environment.scale * (1 - 1e-12):
         return ""
-    return f"assumes σ = {sigma:g}, but the noisiest arm needs {setting.scale:g}"
+    return f"assumes σ = {sigma:g}, but the noisiest arm needs {environment.scale:g}"
 
 
-def range_warning(setting: Setting) -> str:
+def range_warning(environment: Environment) -> str:
     broken = "assumes rewards in [0, 1], but an arm can pay outside that"
-    return "" if setting.in_unit_interval else broken
+    return "" if environment.in_unit_interval else broken

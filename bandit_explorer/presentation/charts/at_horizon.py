@@ -15,8 +15,8 @@ from bandit_explorer.presentation.charts.listing import Role
 from bandit_explorer.presentation.charts.many_runs import OfComparison
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.snapshot import Picture
-from bandit_explorer.theory.bounds import BOUNDS, Verdict
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation
 
 _MOST_BARS = 36
 _FEW_ARMS = 12
@@ -55,8 +55,8 @@ class Histogram(_Bars):
     title = "Final regret"
     y_axis = Axis("runs", whole=True)
 
-    def __init__(self, picture: Picture, comparison: Comparison) -> None:
-        super().__init__(picture, comparison)
+    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
+        super().__init__(snapshot, comparison)
         own, horizon = self.own, self.scenario.horizon
         self.x_axis = Axis(f"pseudo-regret after {horizon:,} rounds")
         self._edges = edges = bin_edges(own.final_regret)
@@ -79,7 +79,7 @@ class Histogram(_Bars):
             self.curves.append(
                 self._upright(f"Run {self._run:,}", "run", regret, f"{beats} did better")
             )
-        self.bounds += map(self._bound, self.verdicts())
+        self.bounds += map(self._bound, self.evaluations())
 
     def _upright(self, label: str, role: Role, x: float, remark: str, text: str = "") -> Mark:
         return Mark(
@@ -97,12 +97,12 @@ class Histogram(_Bars):
         mark = self._upright(label, role, self.own.final_regret[run - 1], f"run {run:,}")
         return replace(mark, opens=Target(self.policy, (run,)))
 
-    def _bound(self, verdict: Verdict) -> Mark:
-        own, bound = self.own, verdict.bound
+    def _bound(self, evaluation: BoundEvaluation) -> Mark:
+        own, bound = self.own, evaluation.bound
         measures = own.regret_mean, own.regret_q_1_minus_delta
-        remark = self.bound_remark(verdict, self.scenario.horizon, *measures)
-        mark = self._upright(bound.title, "bound", verdict.at_horizon, remark)
-        return replace(mark, position=BOUNDS.index(bound), verdict=verdict)
+        remark = self.bound_remark(evaluation, self.scenario.horizon, *measures)
+        mark = self._upright(bound.title, "bound", evaluation.at_horizon, remark)
+        return replace(mark, position=BOUNDS.index(bound), evaluation=evaluation)
 
     def subtitle(self, stop: Stop) -> str:
         if stop is None:
@@ -138,10 +138,14 @@ class Decomposition(_Bars):
 
     title = "Pulls per arm"
 
-    def __init__(self, picture: Picture, comparison: Comparison) -> None:
-        super().__init__(picture, comparison)
+    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
+        super().__init__(snapshot, comparison)
         scenario, own = self.scenario, self.own
-        gaps, pulls, few = scenario.setting.gaps, own.mean_pulls, len(scenario.arms) <= _FEW_ARMS
+        gaps, pulls, few = (
+            scenario.environment.gaps,
+            own.mean_pulls,
+            len(scenario.arms) <= _FEW_ARMS,
+        )
         self.x_axis = Axis("", names=scenario.arm_labels) if few else Axis("arm", whole=True)
         self.y_axis = Axis(f"mean pulls by {self.name}")
         self.stops = np.arange(len(gaps)) + (not few)
@@ -184,7 +188,9 @@ class Decomposition(_Bars):
         scenario = self.scenario
         for position, summary in self.summaries.items():
             name = tables.policy_name(scenario.policies[position])
-            pairs = zip(scenario.setting.gaps.tolist(), summary.mean_pulls.tolist(), strict=True)
+            pairs = zip(
+                scenario.environment.gaps.tolist(), summary.mean_pulls.tolist(), strict=True
+            )
             for arm, (gap, pulls) in enumerate(pairs):
                 label = tables.inert(scenario.arm_labels[arm])
                 yield [name, summary.runs, arm + 1, label, gap, pulls, gap * pulls]

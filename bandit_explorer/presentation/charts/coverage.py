@@ -15,7 +15,7 @@ from bandit_explorer.experiments.proofs.coverage import (
     log_terms,
     place_of,
 )
-from bandit_explorer.experiments.proofs.result import Study
+from bandit_explorer.experiments.proofs.result import ProofResult
 from bandit_explorer.presentation.view import tables
 
 
@@ -32,35 +32,35 @@ class Column(NamedTuple):
 class Coverage:
     """A study of coverage, read at the last checkpoint up to some round."""
 
-    def __init__(self, study: Study, played: int) -> None:
-        self._study, probed = study, study.found
+    def __init__(self, proof: ProofResult, played: int) -> None:
+        self._proof, probed = proof, proof.found
         assert isinstance(probed, Probed)
-        self.scenario, self.runs, self.wanted = study.scenario, probed.runs, study.question.runs
-        self.policy, self.arm, setting = (
-            study.question.policy,
-            study.question.arm,
-            study.scenario.setting,
+        self.scenario, self.runs, self.wanted = proof.scenario, probed.runs, proof.question.runs
+        self.policy, self.arm, environment = (
+            proof.question.policy,
+            proof.question.arm,
+            proof.scenario.environment,
         )
         self.delta = delta_of(self.scenario.policies[self.policy])
-        self.place = place_of(played, setting.horizon)
-        self.round = int(checkpoints(setting.horizon)[self.place])
+        self.place = place_of(played, environment.horizon)
+        self.round = int(checkpoints(environment.horizon)[self.place])
         pulls, self.estimates, *missed = probed.first[:, self.place].T
         self.columns = []
         for union, log, count, flags in zip(
             EVENTS,
-            log_terms(self.delta, self.round, setting),
+            log_terms(self.delta, self.round, environment),
             probed.sums[self.place],
             missed,
             strict=True,
         ):
             with np.errstate(divide="ignore"):
-                widths, share = half_width(log, pulls, setting), count / probed.runs
+                widths, share = half_width(log, pulls, environment), count / probed.runs
             error = (share * (1 - share) / probed.runs) ** 0.5
             self.columns.append(Column(union, share, error, widths, flags))
 
     def table(self) -> Iterator[tables.Row]:
         yield ["round", "runs", "delta", "union", "event", "miss_rate"]
         rounds = checkpoints(self.scenario.horizon).tolist()
-        for round, counts in zip(rounds, self._study.found.sums.tolist(), strict=True):
+        for round, counts in zip(rounds, self._proof.found.sums.tolist(), strict=True):
             for (union, event), count in zip(EVENTS.items(), counts, strict=True):
                 yield [round, self.runs, self.delta, union, event, count / self.runs]

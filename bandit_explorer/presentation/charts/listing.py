@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bandit_explorer.theory.bounds import Verdict
+from bandit_explorer.theory.bounds import BoundEvaluation
 
 Role = Literal[
     "policy",
@@ -31,12 +31,12 @@ class Entry:
     label: str
     role: Role
     position: int  # among the policies, arms or bounds; it picks the colour
-    verdict: Verdict | None = None
+    evaluation: BoundEvaluation | None = None
 
     @property
     def is_marker(self) -> bool:
         """A bound that has a value at the horizon only, and so no line."""
-        return self.verdict is not None and self.verdict.bound.horizon_only
+        return self.evaluation is not None and self.evaluation.bound.horizon_only
 
 
 class Listing:

@@ -14,46 +14,48 @@ from bandit_explorer.presentation.charts.contract import Axis, Diagram, Mark, St
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scales import SCALES
-from bandit_explorer.presentation.view.snapshot import Picture
-from bandit_explorer.theory.bounds import BOUNDS, Kind, Verdict
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind
 
 
 class OfComparison(Diagram):
     """`own` is the summary of the selected policy, whose position is `policy`."""
 
-    def __init__(self, picture: Picture, comparison: Comparison) -> None:
+    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
         super().__init__()
         self.scenario, self.summaries = comparison.scenario, comparison.summaries
-        self.policy = picture.policy if picture.policy in self.summaries else min(self.summaries)
+        self.policy = snapshot.policy if snapshot.policy in self.summaries else min(self.summaries)
         self.own, self.name = self.summaries[self.policy], self.scenario.policy_labels[self.policy]
-        self.scale, self._options = SCALES[picture.options.chart_scale], picture.options
+        self.scale, self._options = SCALES[snapshot.options.chart_scale], snapshot.options
         self.bounds_heading = shown_bounds.heading(self.scenario, self.policy)
         # While either is being computed, the run on screen may not be one of these runs.
-        same = picture.policy == self.policy
-        same &= replace(picture.scenario, runs=self.scenario.runs) == self.scenario
-        self._trace, self._run = picture.trace if same else None, picture.run.number
+        same = snapshot.policy == self.policy
+        same &= replace(snapshot.scenario, runs=self.scenario.runs) == self.scenario
+        self._trace, self._run = snapshot.trace if same else None, snapshot.run.number
 
     def runs(self, count: int) -> str:
         return so_many_runs(count, self.scenario.runs)
 
-    def verdicts(self) -> list[Verdict]:
+    def evaluations(self) -> list[BoundEvaluation]:
         return shown_bounds.drawn_bounds(self.scenario, self.policy, self._options)
 
     def quantile_remark(self) -> str:
         return "too few runs: it is the worst" * (self.own.runs * self.own.delta < 1 - 1e-9)
 
-    def bound_remark(self, verdict: Verdict, rounds: int, mean: float, quantile: float) -> str:
+    def bound_remark(
+        self, evaluation: BoundEvaluation, rounds: int, mean: float, quantile: float
+    ) -> str:
         """Its kind; how it compares with the measure of that kind; and how often it was crossed."""
-        own, kind, parts = self.own, verdict.bound.kind, [shown_bounds.tag(verdict)]
-        value = float(verdict.after(np.array([rounds]))[0])
+        own, kind, parts = self.own, evaluation.bound.kind, [shown_bounds.tag(evaluation)]
+        value = float(evaluation.after(np.array([rounds]))[0])
         measure, word = (quantile, "quantile") if kind is Kind.HIGH_PROBABILITY else (mean, "mean")
-        if verdict.applies and kind.is_guarantee and verdict.is_vacuous(value, rounds):
+        if evaluation.applies and kind.is_guarantee and evaluation.is_vacuous(value, rounds):
             parts.append("vacuous")
-        elif verdict.applies and kind.is_guarantee and measure > 0:
+        elif evaluation.applies and kind.is_guarantee and measure > 0:
             parts.append(f"{brief(float(f'{value / measure:.2g}'))}× the {word}")
-        if (share := own.crossed.get(verdict.bound.id)) is not None:
+        if (share := own.crossed.get(evaluation.bound.id)) is not None:
             crossed = f"{percent(share)} crossed" if share else "no run crossed"
-            parts.insert(len(parts) * verdict.applies, crossed)
+            parts.insert(len(parts) * evaluation.applies, crossed)
         return ", ".join(parts)
 
 
@@ -61,8 +63,8 @@ class _OverRounds(OfComparison):
     x_axis = Axis("round t", whole=True)
     has_rounds = True
 
-    def __init__(self, picture: Picture, comparison: Comparison) -> None:
-        super().__init__(picture, comparison)
+    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
+        super().__init__(snapshot, comparison)
         self.stops = self.rounds = self.own.rounds
 
     def subtitle(self, stop: Stop) -> str:
@@ -91,16 +93,16 @@ def _at(values: Floats, text: Callable[[float], str] = brief) -> Callable[[Stop]
 
 
 class MeanRegret(_OverRounds):
-    def __init__(self, picture: Picture, comparison: Comparison) -> None:
-        super().__init__(picture, comparison)
+    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
+        super().__init__(snapshot, comparison)
         per_log = " / ln t" * self.scale.per_log_t
-        shade = ", ± s.e. shaded" * (not picture.options.spread)  # else it would pass for the band
+        shade = ", ± s.e. shaded" * (not snapshot.options.spread)  # else it would pass for the band
         self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"regret{per_log}{shade}")
         for position, summary in self.summaries.items():
             self.curves.append(self._mean(position, summary))
-            if position == self.policy and picture.options.spread:
+            if position == self.policy and snapshot.options.spread:
                 self.curves += self._spread()
-        self.bounds += map(self._bound, self.verdicts())
+        self.bounds += map(self._bound, self.evaluations())
 
     def _read(self, values: Floats) -> Floats:
         return self.scale.reading(values, self.rounds)
@@ -142,22 +144,22 @@ class MeanRegret(_OverRounds):
             name = f"Run {self._run:,}{kinds.get(self._run, '')}"
             yield mark(name, "run", form="line", y=run, value=_at(run))
 
-    def _bound(self, verdict: Verdict) -> Mark:
-        own, values = self.own, self._read(verdict.after(self.rounds))
-        part = slice(-1 if verdict.bound.horizon_only else 0, None)
+    def _bound(self, evaluation: BoundEvaluation) -> Mark:
+        own, values = self.own, self._read(evaluation.after(self.rounds))
+        part = slice(-1 if evaluation.bound.horizon_only else 0, None)
 
         def place(stop: Stop) -> int:
-            return -1 if verdict.bound.horizon_only else _place(stop)
+            return -1 if evaluation.bound.horizon_only else _place(stop)
 
         def remark(stop: Stop) -> str:
             at, top = place(stop), own.quantile_curves[1 - own.delta]
-            return self.bound_remark(verdict, int(self.rounds[at]), own.mean_curve[at], top[at])
+            return self.bound_remark(evaluation, int(self.rounds[at]), own.mean_curve[at], top[at])
 
         return Mark(
-            verdict.bound.title,
+            evaluation.bound.title,
             "bound",
-            BOUNDS.index(verdict.bound),
-            verdict,
+            BOUNDS.index(evaluation.bound),
+            evaluation,
             form="line",
             x=self.rounds[part],
             y=values[part],
@@ -167,9 +169,9 @@ class MeanRegret(_OverRounds):
         )
 
     def table(self) -> Iterator[tables.Row]:
-        verdicts = self.verdicts()
+        evaluations = self.evaluations()
         names = ["regret_mean", "regret_se", "regret_q10", "regret_median", "regret_q90"]
-        bounds = map(tables.bound_column, verdicts)
+        bounds = map(tables.bound_column, evaluations)
         yield ["policy", "runs", "round", *names, "delta", "regret_q_1_minus_delta", *bounds]
         nothing = np.full(len(self.rounds), np.nan)
         for position, summary in self.summaries.items():
@@ -181,7 +183,7 @@ class MeanRegret(_OverRounds):
             ]
             columns += [delta, quantiles[1 - summary.delta]]
             columns += [
-                v.along(self.rounds) if position == self.policy else nothing for v in verdicts
+                v.along(self.rounds) if position == self.policy else nothing for v in evaluations
             ]
             name = tables.policy_name(self.scenario.policies[position])
             for row in zip(self.rounds.tolist(), *map(tables.cells, columns), strict=True):
@@ -192,8 +194,8 @@ class BestArmShare(_OverRounds):
     title = "Best-arm share"
     y_axis = Axis("pulls so far on a best arm", percent=True)
 
-    def __init__(self, picture: Picture, comparison: Comparison) -> None:
-        super().__init__(picture, comparison)
+    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
+        super().__init__(snapshot, comparison)
         for position, summary in self.summaries.items():
             label, share = self.scenario.policy_labels[position], summary.best_arm_curve
             # Before each arm can have had a turn, the share only tells which comes first.

@@ -15,7 +15,7 @@ from bandit_explorer.presentation.charts.listing import Entry, Listing, Role
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scales import SCALES
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BOUNDS
 
@@ -33,89 +33,93 @@ class Series(Entry):
 class Chart(Listing):
     """What the chart of one run holds, whatever the cursor."""
 
-    def __init__(self, picture: Picture) -> None:
-        scenario, options = picture.scenario, picture.options
+    def __init__(self, snapshot: Snapshot) -> None:
+        scenario, options = snapshot.scenario, snapshot.options
         self.horizon = scenario.horizon
         self.scale = SCALES[options.scale]
         self.curves: list[Series] = []
         self.bounds: list[Series] = []
         self.notice, self.notation = "", options.notation
         self._means_hidden = options.means_hidden
-        self.bounds_heading = shown_bounds.heading(scenario, picture.policy)
+        self.bounds_heading = shown_bounds.heading(scenario, snapshot.policy)
         self.failures: Ints = np.empty(0, np.int64)  # rounds to mark along the axis
         self._remarks: dict[Series, Callable[[int], str]] = {}
-        self._played = picture.cursor.completed if picture.play else self.horizon
+        self._played = snapshot.cursor.completed if snapshot.play else self.horizon
         self._fixed: Span | None = None
-        if picture.play:
-            self._list_game(picture)
-        elif picture.study:
-            self._list_ledger(picture, picture.study.found)
+        if snapshot.play:
+            self._list_game(snapshot)
+        elif snapshot.proof:
+            self._list_ledger(snapshot, snapshot.proof.found)
         elif options.chart == "pulls":
-            self._list_pulls(picture)
+            self._list_pulls(snapshot)
         else:
-            self._list_regret(picture)
+            self._list_regret(snapshot)
 
-    def _list_pulls(self, picture: Picture) -> None:
-        scenario, counts = picture.scenario, _PullCounts(picture.trace)
-        self.title, self.quantity = "Pulls", f"pulls by {scenario.policy_labels[picture.policy]}"
+    def _list_pulls(self, snapshot: Snapshot) -> None:
+        scenario, counts = snapshot.scenario, _PullCounts(snapshot.trace)
+        self.title, self.quantity = "Pulls", f"pulls by {scenario.policy_labels[snapshot.policy]}"
         for arm, label in enumerate(scenario.arm_labels):
             self.curves.append(Series(label, "arm", arm, after=partial(counts.of, arm)))
         # The legend lists the first few, so those should be the most pulled.
-        if len(self.curves) > _FEW_ARMS and not picture.hides_future:
+        if len(self.curves) > _FEW_ARMS and not snapshot.hides_future:
             end = np.array([self.horizon])
             self.curves.sort(key=lambda series: -series.after(end)[0])
 
-    def _list_regret(self, picture: Picture) -> None:
-        scenario, options = picture.scenario, picture.options
+    def _list_regret(self, snapshot: Snapshot) -> None:
+        scenario, options = snapshot.scenario, snapshot.options
         self.title, self.quantity = "Regret", "regret" if options.realised else "pseudo-regret"
-        for verdict in shown_bounds.drawn_bounds(scenario, picture.policy, options):
-            title, position = verdict.bound.title, BOUNDS.index(verdict.bound)
-            self.bounds.append(Series(title, "bound", position, verdict, after=verdict.after))
+        for evaluation in shown_bounds.drawn_bounds(scenario, snapshot.policy, options):
+            title, position = evaluation.bound.title, BOUNDS.index(evaluation.bound)
+            self.bounds.append(Series(title, "bound", position, evaluation, after=evaluation.after))
         if options.means_hidden:
             self.notice = HIDDEN
             return
-        for position, trace in enumerate(picture.run.traces):
+        for position, trace in enumerate(snapshot.run.traces):
             label = scenario.policy_labels[position]
             self.curves.append(Series(label, "policy", position, after=trace.regret_after))
             if options.realised:
                 after = trace.realised_regret_after
                 self.curves.append(Series(f"{label}, realised", "realised", position, after=after))
 
-    def _list_game(self, picture: Picture) -> None:
+    def _list_game(self, snapshot: Snapshot) -> None:
         """Total reward, on a range that the class's pulls do not move; once revealed, regret."""
-        scenario, hidden, rounds = picture.scenario, self._means_hidden, np.arange(self.horizon + 1)
+        scenario, hidden, rounds = (
+            snapshot.scenario,
+            self._means_hidden,
+            np.arange(self.horizon + 1),
+        )
         self.title, self.quantity = ("Total reward",) * 2 if hidden else ("Regret", "pseudo-regret")
-        for position, trace in enumerate(picture.run.traces):
-            role: Role = "class" if position == picture.policy else "policy"
+        for position, trace in enumerate(snapshot.run.traces):
+            role: Role = "class" if position == snapshot.policy else "policy"
             after = trace.total_after if hidden else trace.regret_after
             self.curves.append(
                 Series(scenario.policy_labels[position], role, position, after=after)
             )
         self.curves.insert(0, self.curves.pop())
-        ends = self.horizon * scenario.setting.means
+        ends = self.horizon * scenario.environment.means
         if hidden:
-            luck = 2 * scenario.setting.scale * math.sqrt(self.horizon)
+            luck = 2 * scenario.environment.scale * math.sqrt(self.horizon)
             self._fixed = Span(
                 min(ends.min() - luck * (ends.min() < 0), 0), max(ends.max(), 0) + luck
             ).padded(0)
         else:
-            played = rounds[: picture.cursor.completed + 1]
+            played = rounds[: snapshot.cursor.completed + 1]
             self._fixed = self.scale.y_span(
                 [s.after(played) for s in self.curves], [], every_bound=False
             )
 
-    def _list_ledger(self, picture: Picture, ledger: Ledger) -> None:
+    def _list_ledger(self, snapshot: Snapshot, ledger: Ledger) -> None:
         """Each line's remark says how much it gives away to the one below."""
-        assert picture.study is not None
-        scenario, policy = picture.study.scenario, picture.study.question.policy
-        tuning, setting = scenario.policies[policy], scenario.setting
+        assert snapshot.proof is not None
+        scenario, policy = snapshot.proof.scenario, snapshot.proof.question.policy
+        tuning, environment = scenario.policies[policy], scenario.environment
         assert isinstance(tuning, UcbHoeffding)
         self.title, self.quantity, self.horizon = "Ledger", "regret", scenario.horizon
-        self.failures, count = ledger.failures, setting.arm_count
+        self.failures, count = ledger.failures, environment.arm_count
 
         def root(rounds: Ints) -> Floats:
             t = rounds.astype(np.float64)
-            return 2 * np.sqrt(2 * count * t * tuning.log_term(np.maximum(t, 1), setting))
+            return 2 * np.sqrt(2 * count * t * tuning.log_term(np.maximum(t, 1), environment))
 
         self.curves += [
             Series("2K√(2tL)", "limit", 0, after=lambda t: math.sqrt(count) * root(t)),
@@ -147,23 +151,25 @@ class Chart(Listing):
         """After so many rounds. A bound's remark says if it is vacuous then."""
         rounds = np.array([self.horizon if entry.is_marker else min(at, self.horizon)])
         value = brief(self.readings(entry, rounds)[0])
-        if (verdict := entry.verdict) is None:
+        if (evaluation := entry.evaluation) is None:
             return value, self._remarks[entry](
                 min(at, self.horizon)
             ) if entry in self._remarks else ""
         vacuous = self._can_be_vacuous(entry) and rounds[0] > 0
-        vacuous = vacuous and verdict.is_vacuous(float(entry.after(rounds)[0]), int(rounds[0]))
-        return value, shown_bounds.tag(verdict) + ", vacuous" * bool(vacuous)
+        vacuous = vacuous and evaluation.is_vacuous(float(entry.after(rounds)[0]), int(rounds[0]))
+        return value, shown_bounds.tag(evaluation) + ", vacuous" * bool(vacuous)
 
     def widest(self, entry: Series) -> tuple[str, str]:
-        tag = shown_bounds.tag(entry.verdict) if entry.verdict else ""
+        tag = shown_bounds.tag(entry.evaluation) if entry.evaluation else ""
         if entry in self._remarks:
             tag = "an interval missed in 10,000 rounds"
         return "00,000", tag + ", vacuous" * self._can_be_vacuous(entry)
 
     def _can_be_vacuous(self, series: Series) -> bool:
-        verdict = series.verdict
-        guarantees = verdict is not None and verdict.applies and verdict.bound.kind.is_guarantee
+        evaluation = series.evaluation
+        guarantees = (
+            evaluation is not None and evaluation.applies and evaluation.bound.kind.is_guarantee
+        )
         return guarantees and not self._means_hidden
 
     def sample(self, x: Span, count: int, last: int) -> Ints:
@@ -196,8 +202,8 @@ class Chart(Listing):
         columns: dict[str, Sequence[object]] = {"round": rounds.tolist()}
         for series in self.curves:
             columns[tables.fresh(series.label, columns)] = tables.cells(series.after(rounds))
-        for verdict in (series.verdict for series in self.bounds if series.verdict):
-            columns[tables.bound_column(verdict)] = tables.cells(verdict.along(rounds))
+        for evaluation in (series.evaluation for series in self.bounds if series.evaluation):
+            columns[tables.bound_column(evaluation)] = tables.cells(evaluation.along(rounds))
         return tables.of_columns(columns)
 
 

@@ -4,25 +4,25 @@ from typing import NamedTuple
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.experiments.proofs.ledger import Chain
-from bandit_explorer.model.policy_base.explanation import Working
+from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.presentation.view import proof_subject
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
-def shows(picture: Picture, chart: str) -> bool:
-    options = picture.options
-    suits = isinstance(picture.trace.policy, proof_subject.NEEDS[chart])
+def shows(snapshot: Snapshot, chart: str) -> bool:
+    options = snapshot.options
+    suits = isinstance(snapshot.trace.policy, proof_subject.NEEDS[chart])
     return options.chart == chart and suits and not options.means_hidden
 
 
-def _deciding(picture: Picture) -> bool:
+def _deciding(snapshot: Snapshot) -> bool:
     """Whether the choice is known, and the numbers on show are those that it was made on."""
-    return picture.cursor.phase in (Phase.CHOOSE, Phase.DRAW)
+    return snapshot.cursor.phase in (Phase.CHOOSE, Phase.DRAW)
 
 
-def chain(picture: Picture) -> Chain | None:
-    shown = shows(picture, "ledger") and _deciding(picture)
-    return Chain.of(picture.state, picture.scenario.setting) if shown else None
+def chain(snapshot: Snapshot) -> Chain | None:
+    shown = shows(snapshot, "ledger") and _deciding(snapshot)
+    return Chain.of(snapshot.state, snapshot.scenario.environment) if shown else None
 
 
 class Threshold(NamedTuple):
@@ -36,21 +36,25 @@ class Threshold(NamedTuple):
     second: bool
 
 
-def threshold(picture: Picture) -> Threshold | None:
-    setting, options, indices = picture.scenario.setting, picture.options, picture.state.indices
-    if not shows(picture, "counts") or not setting.gaps.any():
+def threshold(snapshot: Snapshot) -> Threshold | None:
+    environment, options, indices = (
+        snapshot.scenario.environment,
+        snapshot.options,
+        snapshot.state.indices,
+    )
+    if not shows(snapshot, "counts") or not environment.gaps.any():
         return None
-    best, arm = int(setting.means.argmax()), proof_subject.arm(setting, options)
-    level = setting.means[best] - (epsilon := proof_subject.epsilon(setting, options))
-    first, second = indices[best] <= level, picture.chosen == arm and indices[arm] >= level
-    now, first = _deciding(picture), first and picture.cursor.round > setting.arm_count
+    best, arm = int(environment.means.argmax()), proof_subject.arm(environment, options)
+    level = environment.means[best] - (epsilon := proof_subject.epsilon(environment, options))
+    first, second = indices[best] <= level, snapshot.chosen == arm and indices[arm] >= level
+    now, first = _deciding(snapshot), first and snapshot.cursor.round > environment.arm_count
     return Threshold(float(level), epsilon, best, arm, bool(now and first), bool(now and second))
 
 
-def sentence(picture: Picture) -> str:
+def sentence(snapshot: Snapshot) -> str:
     """Empty where the policy's own will do."""
-    name = picture.moment.name
-    if links := chain(picture):
+    name = snapshot.context.name
+    if links := chain(snapshot):
         best, chosen = name(links.best), name(links.chosen)
         if not links.holds[0]:
             return f"Step 1 fails: the interval of the best arm, {best}, lies below its mean."
@@ -62,7 +66,7 @@ def sentence(picture: Picture) -> str:
             f"1: the index of {best} is above its mean. 2: that of {chosen} is higher still. "
             f"3: the mean of {chosen} is inside its interval."
         )
-    if (line := threshold(picture)) and line.second:
+    if (line := threshold(snapshot)) and line.second:
         return f"{name(line.arm)} is pulled with its index above μ* − ε, which adds to count 2."
     if line and line.first:
         return (
@@ -71,10 +75,12 @@ def sentence(picture: Picture) -> str:
     return ""
 
 
-def working(picture: Picture) -> Working | None:
-    if (links := chain(picture)) is None:
+def worked_formula(snapshot: Snapshot) -> WorkedFormula | None:
+    if (links := chain(snapshot)) is None:
         return None
     signs = [r"\le" if holds else r"\gt" for holds in links.holds]
     symbols = r"\mu^* - \mu_{A_t} \le U^* - \mu_{A_t} \le U_{A_t} - \mu_{A_t} \le \sqrt{2L/N_{A_t}}"
-    numbers = dict(zip("abcd", map(picture.number, links.terms), strict=True))
-    return Working("this round", symbols + "\n<a> {} <b> {} <c> {} <d>".format(*signs), numbers)
+    numbers = dict(zip("abcd", map(snapshot.number, links.terms), strict=True))
+    return WorkedFormula(
+        "this round", symbols + "\n<a> {} <b> {} <c> {} <d>".format(*signs), numbers
+    )

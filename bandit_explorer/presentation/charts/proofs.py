@@ -12,29 +12,29 @@ from bandit_explorer.experiments.batch import checkpoints
 from bandit_explorer.experiments.proofs import lemma
 from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS
 from bandit_explorer.experiments.proofs.coverage import place_of
-from bandit_explorer.experiments.proofs.result import Study
+from bandit_explorer.experiments.proofs.result import ProofResult
 from bandit_explorer.model.policies import UcbAnytime
 from bandit_explorer.presentation.charts.contract import Axis, Diagram, Mark, Stop, Target
 from bandit_explorer.presentation.charts.listing import Role
 from bandit_explorer.presentation.view import proof_subject, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scales import SCALES
-from bandit_explorer.presentation.view.snapshot import Picture
-from bandit_explorer.theory.bounds import BOUNDS, judge
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.theory.bounds import BOUNDS, evaluate_bound
 from bandit_explorer.theory.bounds.chapter_8 import best_epsilon_share
 
 
-class _OfStudy(Diagram):
+class _OfProof(Diagram):
     """Lines over one set of stops. The legend reads them at `home` unless one is hovered."""
 
     home = -1
 
-    def __init__(self, picture: Picture, study: Study) -> None:
+    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
         super().__init__()
-        self.scenario, self.question, self.found = study.scenario, study.question, study.found
+        self.scenario, self.question, self.found = proof.scenario, proof.question, proof.found
         self.policy = self.scenario.policies[self.question.policy]
         self.arm_name = self.scenario.arm_labels[self.question.arm]
-        self.scale = SCALES[picture.options.chart_scale]
+        self.scale = SCALES[snapshot.options.chart_scale]
 
     def line(
         self,
@@ -77,13 +77,13 @@ class _OfStudy(Diagram):
         return tables.of_columns(columns)
 
 
-class Bias(_OfStudy):
+class Bias(_OfProof):
     title = "Mean estimate"
     x_axis = Axis("round t", whole=True)
     has_rounds = True
 
-    def __init__(self, picture: Picture, study: Study) -> None:
-        super().__init__(picture, study)
+    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
+        super().__init__(snapshot, proof)
         scenario, self.stops = self.scenario, checkpoints(self.scenario.horizon)
         self.y_axis = Axis(f"estimate under {scenario.policy_labels[self.question.policy]}")
         count, total, square = self.found.sums.transpose(1, 2, 0)
@@ -91,7 +91,7 @@ class Bias(_OfStudy):
             bias = total / count
             error = np.sqrt(np.maximum(square / count - bias**2, 0) / (count - 1))
         for arm, (label, mean) in enumerate(
-            zip(scenario.arm_labels, scenario.setting.means, strict=True)
+            zip(scenario.arm_labels, scenario.environment.means, strict=True)
         ):
             remark = f"true mean {brief(mean)}"
             self.curves.append(self.line(label, "arm", arm, mean + bias[arm], error[arm], remark))
@@ -103,26 +103,26 @@ class Bias(_OfStudy):
     def frame(self, *, every_bound: bool = False) -> Frame:
         values = np.concatenate([mark.y for mark in self.curves + self.unlisted])
         span = Span(float(np.nanmin(values)), float(np.nanmax(values)))
-        least = 0.2 * self.scenario.setting.scale  # so that noise does not pass for bias
+        least = 0.2 * self.scenario.environment.scale  # so that noise does not pass for bias
         return Frame(self.x_span(), Span(span.low - least, span.high + least).padded(0.05))
 
 
-class Counts(_OfStudy):
+class Counts(_OfProof):
     """Against ε, up to the cursor's round."""
 
     title = "Theorem 8.1"
     x_axis = Axis("ε")
     follows_cursor = True
 
-    def __init__(self, picture: Picture, study: Study) -> None:
-        super().__init__(picture, study)
-        scenario, policy, setting = self.scenario, self.policy, self.scenario.setting
+    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
+        super().__init__(snapshot, proof)
+        scenario, policy, environment = self.scenario, self.policy, self.scenario.environment
         assert isinstance(policy, UcbAnytime)
-        self._gap = gap = float(setting.gaps[self.question.arm])
-        place = place_of(picture.cursor.played, scenario.horizon)
+        self._gap = gap = float(environment.gaps[self.question.arm])
+        place = place_of(snapshot.cursor.played, scenario.horizon)
         self._round = int(checkpoints(scenario.horizon)[place])
         self.stops = epsilons = gap * np.arange(1, EPSILON_STEPS) / EPSILON_STEPS
-        self.home = proof_subject.epsilon_step(setting, picture.options) - 1
+        self.home = proof_subject.epsilon_step(environment, snapshot.options) - 1
         self.y_axis = Axis(f"rounds, for {self.arm_name}")
         first, second = self.found.sums[place] / self.found.runs
         a, sigma = lemma.log_f(scenario, policy, self._round), policy.sigma
@@ -133,9 +133,9 @@ class Counts(_OfStudy):
             )
 
         theorem = next(bound for bound in BOUNDS if bound.id == "theorem-8.1-published")
-        objection = judge(theorem, scenario, policy).objection
-        void, (one, two) = objection and f"does not apply: {objection}", bounds(epsilons)
-        unmet = (broken := policy.warning(setting)) and f"does not apply: {broken}"
+        why_not = evaluate_bound(theorem, scenario, policy).why_not
+        void, (one, two) = why_not and f"does not apply: {why_not}", bounds(epsilons)
+        unmet = (broken := policy.warning(environment)) and f"does not apply: {broken}"
         best = np.array([gap * best_epsilon_share(a, c=1)])
         least = np.add(*bounds(best))
         self.curves += [
@@ -178,12 +178,12 @@ class Counts(_OfStudy):
         return Target(self.question.policy, epsilon=float(self.stops[stop]))
 
 
-class Tail(_OfStudy):
+class Tail(_OfProof):
     title = "Tail"
     x_axis = Axis("samples", whole=True)
 
-    def __init__(self, picture: Picture, study: Study) -> None:
-        super().__init__(picture, study)
+    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
+        super().__init__(snapshot, proof)
         (self.stops, share, error), epsilon = self.found, self.question.epsilon
         self.y_axis = Axis(f"chance of a mean {brief(epsilon)} too high")
         sigma = self.scenario.arms[self.question.arm].scale
@@ -204,13 +204,13 @@ class Tail(_OfStudy):
         return Frame(self.x_span(), y)
 
 
-class Kappa(_OfStudy):
+class Kappa(_OfProof):
     title = "Lemma 8.1"
     x_axis = Axis("samples", whole=True)
     y_axis = Axis("indices at least ε above the mean")
 
-    def __init__(self, picture: Picture, study: Study) -> None:
-        super().__init__(picture, study)
+    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
+        super().__init__(snapshot, proof)
         (self.stops, mean, error), policy, epsilon = self.found, self.policy, self.question.epsilon
         assert isinstance(policy, UcbAnytime)
         self._a = a = lemma.log_f(self.scenario, policy, self.scenario.horizon)
@@ -232,20 +232,20 @@ class Kappa(_OfStudy):
         return f"a = {brief(self._a)}, ε = {brief(self.question.epsilon)}, {where}"
 
 
-class SumOfReciprocals(_OfStudy):
+class SumOfReciprocals(_OfProof):
     title = "Sum of 1/f"
     x_axis = Axis("round t", whole=True)
     y_axis = Axis("1/f(1) + … + 1/f(t)")
     has_rounds = True
 
-    def __init__(self, picture: Picture, study: Study) -> None:
-        super().__init__(picture, study)
+    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
+        super().__init__(snapshot, proof)
         scenario, self.stops = self.scenario, checkpoints(self.scenario.horizon)
         has_default, text = False, partial(fixed, decimals=3)
         for position, sums in self.found.items():
             policy = scenario.policies[position]
             assert isinstance(policy, UcbAnytime)
-            has_default |= policy.exploration(scenario.setting).shape().is_default
+            has_default |= policy.exploration(scenario.environment).shape().is_default
             label = policy.one_line_name or f"f = {policy.f}"
             self.curves.append(self.line(label, "policy", position, sums, text=text))
         if has_default:

@@ -4,22 +4,22 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.presentation.charts.contract import Diagram
 from bandit_explorer.presentation.charts.one_run import HIDDEN
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
-def notice_for(picture: Picture) -> str:
+def notice_for(snapshot: Snapshot) -> str:
     """Why the chart cannot be drawn, if it cannot."""
-    results, needs = picture.results, picture.options.needs
-    if picture.options.means_hidden and needs in ("comparison", "sweep"):
+    results, needs = snapshot.results, snapshot.options.needs
+    if snapshot.options.means_hidden and needs in ("comparison", "sweep"):
         return HIDDEN
-    if picture.options.means_hidden and (needs == "study" or picture.options.chart == "tape"):
+    if snapshot.options.means_hidden and (needs == "study" or snapshot.options.chart == "tape"):
         return "This would give the true means away"
-    if (study := picture.study) is not None:
-        return study.found if isinstance(study.found, str) else ""
+    if (proof := snapshot.proof) is not None:
+        return proof.found if isinstance(proof.found, str) else ""
     compared = needs == "comparison" and isinstance(results, Comparison)
     # An outdated one may have fewer policies; a current one must have the selected.
-    if isinstance(results, Comparison) and results.scenario.policies == picture.scenario.policies:
-        compared &= picture.policy in results.summaries
+    if isinstance(results, Comparison) and results.scenario.policies == snapshot.scenario.policies:
+        compared &= snapshot.policy in results.summaries
     elif isinstance(results, Comparison):
         compared &= len(results) > 0
     if needs == "run" or compared or (needs == "sweep" and isinstance(results, SweepResult)):
@@ -27,9 +27,9 @@ def notice_for(picture: Picture) -> str:
     return results if isinstance(results, str) else "Running…"
 
 
-def diagram_of(picture: Picture) -> Diagram:
-    chart, results = picture.options.chart, picture.results
-    if notice := notice_for(picture):
+def diagram_of(snapshot: Snapshot) -> Diagram:
+    chart, results = snapshot.options.chart, snapshot.results
+    if notice := notice_for(snapshot):
         return Diagram(notice)
     from bandit_explorer.presentation.charts import at_horizon, many_runs, proofs, sweep
 
@@ -45,6 +45,6 @@ def diagram_of(picture: Picture) -> Diagram:
         "kappa": proofs.Kappa,
         "sum-f": proofs.SumOfReciprocals,
     }[chart]
-    diagram: Diagram = kind(picture, results)
-    diagram.notation = picture.options.notation
+    diagram: Diagram = kind(snapshot, results)
+    diagram.notation = snapshot.options.notation
     return diagram

@@ -9,7 +9,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.proofs.coverage import delta_of, half_width
 from bandit_explorer.model.policies.ucb_hoeffding import log_term
 from bandit_explorer.presentation.view import proof_subject, tables
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.tape import Tape
 
 MOST_ARMS = 4
@@ -26,43 +26,44 @@ class Strip(NamedTuple):
 class TapeSheet:
     """Of the chosen arm and the few after it."""
 
-    def __init__(self, picture: Picture) -> None:
-        setting, run = picture.scenario.setting, picture.run
+    def __init__(self, snapshot: Snapshot) -> None:
+        environment, run = snapshot.scenario.environment, snapshot.run
         first = min(
-            proof_subject.arm(setting, picture.options), max(setting.arm_count - MOST_ARMS, 0)
+            proof_subject.arm(environment, snapshot.options),
+            max(environment.arm_count - MOST_ARMS, 0),
         )
-        self.delta, self._setting = delta_of(picture.trace.policy), setting
-        self._log = float(log_term(self.delta, "horizon", np.ones(1), setting)[0])
-        self._picture = picture
+        self.delta, self._environment = delta_of(snapshot.trace.policy), environment
+        self._log = float(log_term(self.delta, "horizon", np.ones(1), environment)[0])
+        self._snapshot = snapshot
         # The run's own tape is the simulation thread's to fill.
         spare, least = (
-            Tape(setting, run.tape.seed, run.number),
-            min(setting.horizon, _FURTHEST_UNREAD),
+            Tape(environment, run.tape.seed, run.number),
+            min(environment.horizon, _FURTHEST_UNREAD),
         )
-        read = picture.trace.pulls_after(np.array([setting.horizon]))[0].tolist()
+        read = snapshot.trace.pulls_after(np.array([environment.horizon]))[0].tolist()
         self._totals = {
             arm: (run.tape if read[arm] > least else spare).totals(arm, end)[: end + 1]
-            for arm in range(first, min(first + MOST_ARMS, setting.arm_count))
+            for arm in range(first, min(first + MOST_ARMS, environment.arm_count))
             for end in [max(read[arm], least)]
         }
         self.strips = [self._strip(arm, 400) for arm in self._totals]
 
     def _strip(self, arm: int, count: int) -> Strip:
         samples = np.unique(np.geomspace(1, len(self._totals[arm]) - 1, count).round().astype(int))
-        widths = half_width(self._log, samples.astype(np.float64), self._setting)
+        widths = half_width(self._log, samples.astype(np.float64), self._environment)
         return Strip(arm, samples, self._totals[arm][samples] / samples, widths)
 
     def cells(self, arm: int, first: int, count: int) -> Floats:
         """The rewards from pull `first` on, as far as a run could read."""
-        last = min(first + count, self._setting.horizon + 1)
-        return self._picture.run.tape.rewards(arm, np.arange(first, last))
+        last = min(first + count, self._environment.horizon + 1)
+        return self._snapshot.run.tape.rewards(arm, np.arange(first, last))
 
     def table(self) -> Iterator[tables.Row]:
         yield ["arm", "n", "reward", "read", "running_mean", "band_lower", "band_upper"]
         for arm, totals in self._totals.items():
-            mean, read = self._setting.arms[arm].mean, int(self._picture.state.pulls[arm])
+            mean, read = self._environment.arms[arm].mean, int(self._snapshot.state.pulls[arm])
             samples = np.arange(1, min(len(totals), _FURTHEST_UNREAD + 1))
-            widths = half_width(self._log, samples.astype(np.float64), self._setting)
+            widths = half_width(self._log, samples.astype(np.float64), self._environment)
             columns = self.cells(arm, 1, len(samples)), totals[samples] / samples, widths
             for n, (reward, running, width) in enumerate(np.transpose(columns).tolist(), 1):
                 yield [

@@ -13,8 +13,8 @@ from bandit_explorer.presentation.charts.contract import Axis, Diagram, Mark, St
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scales import SCALES
-from bandit_explorer.presentation.view.snapshot import Picture
-from bandit_explorer.theory.bounds import BOUNDS, Kind, Verdict
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind
 
 _WITHIN_REACH = 1.5  # ems between a click and the point that it opens
 
@@ -23,25 +23,25 @@ class SweepDiagram(Diagram):
     title = "Sweep"
     headroom = 2
 
-    def __init__(self, picture: Picture, result: SweepResult) -> None:
+    def __init__(self, snapshot: Snapshot, result: SweepResult) -> None:
         super().__init__()
         self._result, plan, scenario = result, result.plan, result.scenario
-        self._policy = policy = min(picture.policy, len(scenario.policies) - 1)
-        self._by_horizon = plan.knob.path == "horizon"
-        self.scale = SCALES[self._scale(picture.options.chart_scale)]
+        self._policy = policy = min(snapshot.policy, len(scenario.policies) - 1)
+        self._by_horizon = plan.parameter.path == "horizon"
+        self.scale = SCALES[self._scale(snapshot.options.chart_scale)]
         self._order = np.argsort(result.values, kind="stable")
         self.stops = result.values[self._order]
-        self.x_axis = Axis(plan.knob.title, whole=plan.knob.number.whole)
+        self.x_axis = Axis(plan.parameter.title, whole=plan.parameter.number.whole)
         when = "" if self._by_horizon else f" at T = {scenario.horizon:,}"
         self.y_axis = Axis("mean regret" + ", worst gap" * bool(plan.sweep.worst_gaps) + when)
         self._fitted = self._by_horizon and self.scale.log_x and self.scale.log_y
         self.bounds_heading = shown_bounds.heading(scenario, policy)
         for position in range(len(scenario.policies)):
             self._add_curve(position)
-        verdicts = shown_bounds.drawn_bounds(scenario, policy, picture.options)
+        evaluations = shown_bounds.drawn_bounds(scenario, policy, snapshot.options)
         # A rate for one gap, in the limit, says nothing of the worst gap at each horizon.
         skipped = Kind.ASYMPTOTIC if plan.sweep.worst_gaps else None
-        self.bounds += [self._bound(v) for v in verdicts if v.bound.kind is not skipped]
+        self.bounds += [self._bound(v) for v in evaluations if v.bound.kind is not skipped]
 
     def _scale(self, asked: str) -> str:
         sweep, values = self._result.plan.sweep, self._result.values
@@ -94,15 +94,15 @@ class SweepDiagram(Diagram):
             fitted = np.exp(intercept + slope * np.log(ends))
             self.unlisted.append(mark("", "fit", form="line", x=ends, y=fitted))
 
-    def _bound(self, verdict: Verdict) -> Mark:
+    def _bound(self, evaluation: BoundEvaluation) -> Mark:
         """Where it applies; or, if it was asked for and applies nowhere, everywhere."""
-        each = self._result.plan.verdicts(verdict.bound, self._policy)
+        each = self._result.plan.evaluations(evaluation.bound, self._policy)
         each = [each[point] for point in self._order]
         shown = next((one for one in each if one.applies), each[0])
         values = np.array([v.at_horizon if v.applies == shown.applies else np.nan for v in each])
-        if verdict.bound.uses_gaps and verdict.bound.kind is not Kind.TRIVIAL:
+        if evaluation.bound.uses_gaps and evaluation.bound.kind is not Kind.TRIVIAL:
             # Many a bound soars as the gap closes and is 0 once it has; no line joins the two.
-            values[[not one.setting.gaps.any() for one in each]] = np.nan
+            values[[not one.environment.gaps.any() for one in each]] = np.nan
         tag = shown_bounds.tag(shown).removesuffix(", at T only")
         if len({getattr(one.tuning, "delta", None) for one in each}) > 1 and shown.applies:
             tag = shown.bound.kind.label.replace("with probability", "prob.")
@@ -120,9 +120,9 @@ class SweepDiagram(Diagram):
             return brief(values[home if stop is None else stop])
 
         return Mark(
-            verdict.bound.title,
+            evaluation.bound.title,
             "bound",
-            BOUNDS.index(verdict.bound),
+            BOUNDS.index(evaluation.bound),
             shown,
             form="line",
             x=self.stops,
@@ -160,8 +160,8 @@ class SweepDiagram(Diagram):
 
     def table(self) -> Iterator[tables.Row]:
         rows, policies = tables.sweep_table(self._result), len(self._result.scenario.policies)
-        verdicts = [mark.verdict for mark in self.bounds if mark.verdict]
-        yield [*next(rows), *map(tables.bound_column, verdicts), *["slope"] * self._by_horizon]
+        evaluations = [mark.evaluation for mark in self.bounds if mark.evaluation]
+        yield [*next(rows), *map(tables.bound_column, evaluations), *["slope"] * self._by_horizon]
         places = np.argsort(self._order)
         for number, row in enumerate(rows):
             point, policy = divmod(number, policies)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, distinct
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 
-_STAGE_RATIO = 3
+_NARROWING_RATIO = 3
 
 
 class Span(NamedTuple):
@@ -48,13 +48,13 @@ class Frame(NamedTuple):
         return Frame(*(new if isinstance(new, Span) else old for new, old in pairs))
 
 
-def around_means(setting: Setting) -> Span:
+def around_means(environment: Environment) -> Span:
     """The means, with room for the intervals that the horizon leads to. No policy affects it."""
-    low, high = float(setting.means.min()), float(setting.means.max())
-    reach = setting.scale * min(1, 20 * math.sqrt(setting.arm_count / setting.horizon))
-    least = min(arm.support[0] for arm in setting.arms)
-    most = max(arm.support[1] for arm in setting.arms)
-    if math.isfinite(most - least) and reach > setting.scale / 2:  # show every possible reward
+    low, high = float(environment.means.min()), float(environment.means.max())
+    reach = environment.scale * min(1, 20 * math.sqrt(environment.arm_count / environment.horizon))
+    least = min(arm.support[0] for arm in environment.arms)
+    most = max(arm.support[1] for arm in environment.arms)
+    if math.isfinite(most - least) and reach > environment.scale / 2:  # show every possible reward
         return Span(least - 0.3 * reach, most + 0.8 * reach)
     reach = max(reach, 0.2 * (high - low))
     return Span(low - reach, high + 1.2 * reach).padded(0.02)
@@ -68,7 +68,7 @@ def around_intervals(state: Round, also: Floats) -> Span:
 
 
 @dataclass(frozen=True)
-class Stages:
+class RewardAxis:
     """The reward axis through a run: wide for the first pulls, then closing in on the means.
 
     The first intervals are some thirty times the last, so no one range shows both. The axis only
@@ -81,14 +81,14 @@ class Stages:
     widest: Span  # from the means up past the highest index of all
 
     @classmethod
-    def of(cls, traces: Sequence[Trace], previous: "Stages | None" = None) -> "Stages":
-        setting = traces[0].setting
-        home = around_means(setting).or_else(previous.home if previous else None)
-        rounds = distinct(np.geomspace(1, setting.horizon, 200).round().astype(np.int64))
+    def of(cls, traces: Sequence[Trace], previous: "RewardAxis | None" = None) -> "RewardAxis":
+        environment = traces[0].environment
+        home = around_means(environment).or_else(previous.home if previous else None)
+        rounds = distinct(np.geomspace(1, environment.horizon, 200).round().astype(np.int64))
         tops = np.full(len(rounds), home.low)
-        for trace in (trace for trace in traces if trace.policy.portrayal.on_axis):
-            evidence = trace.evidence(rounds, trace.pulls_after(rounds - 1))
-            _, indices = trace.estimates_and_indices(evidence)
+        for trace in (trace for trace in traces if trace.policy.index_style.on_axis):
+            stats = trace.stats(rounds, trace.pulls_after(rounds - 1))
+            _, indices = trace.estimates_and_indices(stats)
             tops = np.maximum(tops, indices.max(1, where=np.isfinite(indices), initial=home.low))
         highest = float(tops.max())
         widest = Span(home.low, highest + 0.2 * max(highest - home.low, home.length))
@@ -102,7 +102,7 @@ class Stages:
             return self.home
         extra = 0.5 * self.home.length
         while extra < excess:
-            extra *= _STAGE_RATIO
+            extra *= _NARROWING_RATIO
         widest = max(self.widest.high - self.home.high, excess)
         extra = float(widest if widest < 1.5 * extra else extra)
         return Span(self.home.low - 0.9 * extra, self.home.high + extra)

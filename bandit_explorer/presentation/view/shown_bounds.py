@@ -5,25 +5,27 @@ from collections.abc import Sequence
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.state import Options
-from bandit_explorer.theory.bounds import Kind, Verdict, assess
+from bandit_explorer.theory.bounds import BoundEvaluation, Kind, evaluate_bounds
 
 
-def offered_bounds(scenario: Scenario, policy: int, options: Options) -> list[Verdict]:
+def offered_bounds(scenario: Scenario, policy: int, options: Options) -> list[BoundEvaluation]:
     """The verdicts on a policy, less those that would give hidden means away."""
-    verdicts = assess(scenario, scenario.policies[policy])
-    return [v for v in verdicts if not (options.means_hidden and v.bound.uses_gaps)]
+    evaluations = evaluate_bounds(scenario, scenario.policies[policy])
+    return [v for v in evaluations if not (options.means_hidden and v.bound.uses_gaps)]
 
 
-def ticked_bounds(verdicts: Sequence[Verdict], kind: str, options: Options) -> list[Verdict]:
+def ticked_bounds(
+    evaluations: Sequence[BoundEvaluation], kind: str, options: Options
+) -> list[BoundEvaluation]:
     """A policy's main bounds, or the best that is left when those fail, as amended by hand."""
-    applying = [verdict.bound for verdict in verdicts if verdict.applies]
+    applying = [evaluation.bound for evaluation in evaluations if evaluation.applies]
     usual = [bound for bound in applying if bound.headline]
     usual = usual or [bound for bound in applying if bound.kind.is_guarantee][:1]
     usual = usual or [bound for bound in applying if bound.kind is Kind.ASYMPTOTIC] or applying[-1:]
-    return [v for v in verdicts if options.ticks.get((kind, v.bound.id), v.bound in usual)]
+    return [v for v in evaluations if options.ticks.get((kind, v.bound.id), v.bound in usual)]
 
 
-def drawn_bounds(scenario: Scenario, policy: int, options: Options) -> list[Verdict]:
+def drawn_bounds(scenario: Scenario, policy: int, options: Options) -> list[BoundEvaluation]:
     offered = offered_bounds(scenario, policy, options)
     return ticked_bounds(offered, scenario.policies[policy].kind, options)
 
@@ -37,15 +39,15 @@ def confidence(delta: float) -> str:
     return f"{100 * (1 - delta):.10g}%" if delta >= 1e-5 else f"1 − {as_typed(delta)}"
 
 
-def kind_label(verdict: Verdict) -> str:
+def kind_label(evaluation: BoundEvaluation) -> str:
     """The bound's kind in words, with the actual probability where it has one."""
-    label, delta = verdict.bound.kind.label, getattr(verdict.tuning, "delta", None)
-    if verdict.bound.kind is Kind.HIGH_PROBABILITY and delta is not None:
+    label, delta = evaluation.bound.kind.label, getattr(evaluation.tuning, "delta", None)
+    if evaluation.bound.kind is Kind.HIGH_PROBABILITY and delta is not None:
         label = label.replace("1 − δ", confidence(delta))
-    return label + ", at T only" * verdict.bound.horizon_only
+    return label + ", at T only" * evaluation.bound.horizon_only
 
 
-def tag(verdict: Verdict) -> str:
-    if not verdict.applies:
-        return f"does not apply: {verdict.objection}"
-    return kind_label(verdict).replace("with probability", "prob.")
+def tag(evaluation: BoundEvaluation) -> str:
+    if not evaluation.applies:
+        return f"does not apply: {evaluation.why_not}"
+    return kind_label(evaluation).replace("with probability", "prob.")

@@ -13,9 +13,9 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.experiments.comparison import Comparison
-from bandit_explorer.experiments.proofs.result import Study
+from bandit_explorer.experiments.proofs.result import ProofResult
 from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.model.policy_base.explanation import Moment, Portrayal
+from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
@@ -26,10 +26,10 @@ from bandit_explorer.simulation.run import Run
 from bandit_explorer.simulation.trace import Trace
 
 # Of an experiment, which may lag the run; or the reason that there are none.
-Results = Comparison | SweepResult | Study | str | None
+Results = Comparison | SweepResult | ProofResult | str | None
 
 
-class Play(NamedTuple):
+class GameStatus(NamedTuple):
     """How the class's game stands."""
 
     sentence: str
@@ -38,13 +38,13 @@ class Play(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Snapshot:
     run: Run
     policy: int  # the position of the policy whose arms and bounds are shown
     cursor: Cursor
     options: Options = field(default_factory=Options)
     results: Results = None
-    play: Play | None = None
+    play: GameStatus | None = None
 
     @property
     def scenario(self) -> Scenario:
@@ -59,32 +59,32 @@ class Picture:
         return self.trace.state(self.cursor.round, updated=self.cursor.phase is Phase.UPDATE)
 
     @cached_property
-    def moment(self) -> Moment:
+    def context(self) -> ExplainContext:
         """The state, as the policy needs it to explain itself."""
         state, (round, phase), trace = self.state, self.cursor, self.trace
-        evidence = trace.evidence(np.array([round]), state.pulls[None])
+        stats = trace.stats(np.array([round]), state.pulls[None])
         labels = self.scenario.arm_labels
-        return Moment(state, phase, evidence, labels, self.decimals, trace.queue(round))
+        return ExplainContext(state, phase, stats, labels, self.decimals, trace.queue(round))
 
     @cached_property
     def heights(self) -> Floats:
         """Each arm's index, where that is a place on the reward axis; else NaN."""
-        portrayal, indices = self.trace.policy.portrayal, self.state.indices
-        spent = portrayal is Portrayal.SAMPLE and self.cursor.phase is Phase.UPDATE
-        shown = np.isfinite(indices) | (portrayal is Portrayal.BONUS)
+        index_style, indices = self.trace.policy.index_style, self.state.indices
+        spent = index_style is IndexStyle.SAMPLE and self.cursor.phase is Phase.UPDATE
+        shown = np.isfinite(indices) | (index_style is IndexStyle.BONUS)
         return np.where(
-            shown & portrayal.on_axis & (not (spent or self.concealed)), indices, np.nan
+            shown & index_style.on_axis & (not (spent or self.concealed)), indices, np.nan
         )
 
     @cached_property
     def outline(self) -> Outline | None:
         """Each arm's posterior density, for a policy that has one; NaN for an arm that has none."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            posterior = self.trace.policy.posterior(self.moment.evidence)
+            posterior = self.trace.policy.posterior(self.context.stats)
             return None if posterior is None else posterior.outline()
 
     @cached_property
-    def pair(self) -> tuple["Picture", ...]:
+    def pair(self) -> tuple["Snapshot", ...]:
         """This picture and, if policies are shown side by side, the other's, in their order."""
         count, beside = len(self.run.traces), self.options.beside
         if beside is None or count < 2:
@@ -99,10 +99,10 @@ class Picture:
             self.scenario, self.cursor, self.options, self.policy, self.run.number, ranges=ranges
         )
 
-    def charting(self, chart: str) -> "Picture":
+    def charting(self, chart: str) -> "Snapshot":
         return replace(self, options=replace(self.options, chart=chart))
 
-    def at(self, cursor: Cursor) -> "Picture":
+    def at(self, cursor: Cursor) -> "Snapshot":
         return replace(self, cursor=cursor)
 
     @property
@@ -113,7 +113,7 @@ class Picture:
     @cached_property
     def misses(self) -> NDArray[np.bool_]:
         """Which intervals exclude their true mean; none while the means are hidden."""
-        outside = self.scenario.setting.missed(self.state.lower, self.state.upper)
+        outside = self.scenario.environment.missed(self.state.lower, self.state.upper)
         # In round 1, ln f(t) is 0: a width that no choice is ever made with.
         outside &= (self.state.upper > self.state.lower) | (self.cursor.round > 1)
         return outside & (not (self.options.means_hidden or self.concealed))
@@ -134,15 +134,15 @@ class Picture:
         return self.options.means_hidden or self.options.guesses is not None or bool(self.play)
 
     @property
-    def study(self) -> Study | None:
+    def proof(self) -> ProofResult | None:
         """The results, if they are those of the proof on show."""
         results = self.results
-        suits = isinstance(results, Study) and results.question.chart == self.options.chart
-        return results if isinstance(results, Study) and suits else None
+        suits = isinstance(results, ProofResult) and results.question.chart == self.options.chart
+        return results if isinstance(results, ProofResult) and suits else None
 
     @cached_property
     def reward_span(self) -> Span:
-        return around_means(self.scenario.setting)
+        return around_means(self.scenario.environment)
 
     @cached_property
     def decimals(self) -> int:
@@ -157,7 +157,7 @@ class Picture:
         reward = self.state.reward
         return fixed(reward, 0 if reward.is_integer() else self.decimals)
 
-    def shares_run_with(self, other: "Picture | None") -> bool:
+    def shares_run_with(self, other: "Snapshot | None") -> bool:
         """Whether the two differ only in their cursors and results."""
         return (
             other is not None
@@ -165,6 +165,6 @@ class Picture:
             and (self.policy, self.options) == (other.policy, other.options)
         )
 
-    def shares_results_with(self, other: "Picture | None") -> bool:
+    def shares_results_with(self, other: "Snapshot | None") -> bool:
         """Whether the two differ in their cursors alone."""
         return other is not None and self.shares_run_with(other) and self.results is other.results

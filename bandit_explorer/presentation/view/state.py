@@ -58,7 +58,7 @@ CHARTS = {
 @dataclass(frozen=True)
 class Options:
     means_hidden: bool = False
-    widen_at_first: bool = True  # see `framing.Stages`
+    widen_at_first: bool = True  # see `framing.RewardAxis`
     notation: str = "short"  # a key of `notation.NOTATIONS`
     chart: str = "regret"  # a key of CHARTS
     scale: str = "linear"  # of the charts of regret or pulls over the rounds

@@ -12,9 +12,9 @@ from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.model.policies import Policy
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import Run
-from bandit_explorer.theory.bounds import Verdict, assess
+from bandit_explorer.theory.bounds import BoundEvaluation, evaluate_bounds
 
 Row = Sequence[object]
 
@@ -36,14 +36,16 @@ def bounds(scenario: Scenario) -> list[BoundRow]:
     """Every bound for every policy, at the horizon."""
     rows = []
     for policy in scenario.policies:
-        for verdict in assess(scenario, policy):
-            reason = verdict.objection
-            if verdict.applies and verdict.vacuous:
-                reason = f"vacuous: above the trivial ceiling of {verdict.ceiling:g}"
-            value = verdict.at_horizon if verdict.applies else None
-            bound = verdict.bound
+        for evaluation in evaluate_bounds(scenario, policy):
+            reason = evaluation.why_not
+            if evaluation.applies and evaluation.vacuous:
+                reason = f"vacuous: above the trivial ceiling of {evaluation.ceiling:g}"
+            value = evaluation.at_horizon if evaluation.applies else None
+            bound = evaluation.bound
             rows.append(
-                BoundRow(_name(policy), bound.id, bound.kind.value, verdict.applies, value, reason)
+                BoundRow(
+                    _name(policy), bound.id, bound.kind.value, evaluation.applies, value, reason
+                )
             )
     return rows
 
@@ -62,7 +64,7 @@ def run_table(run: Run) -> Iterator[Row]:
         name, arms, rewards = policy_name(trace.policy), trace.arms, trace.rewards
         for rounds in trace.batches():
             pulls = trace.pulls_after(rounds - 1)
-            estimates, indices = trace.estimates_and_indices(trace.evidence(rounds, pulls))
+            estimates, indices = trace.estimates_and_indices(trace.stats(rounds, pulls))
             outcome = (rounds, arms[rounds - 1], rewards[rounds - 1], trace.regret_after(rounds))
             columns = [[name] * len(rounds), *(column.tolist() for column in outcome)]
             for k in range(len(numbers)):
@@ -70,9 +72,9 @@ def run_table(run: Run) -> Iterator[Row]:
             yield from zip(*columns, strict=True)
 
 
-def arms_table(picture: Picture) -> Iterator[Row]:
+def arms_table(snapshot: Snapshot) -> Iterator[Row]:
     yield ["policy", "round", "arm", "name", "pulls", "mean", "lower", "upper", "index"]
-    for each in picture.pair:
+    for each in snapshot.pair:
         state, name = each.state, policy_name(each.trace.policy)
         columns = map(cells, (state.estimates, state.lower, state.upper, state.indices))
         labels = map(inert, each.scenario.arm_labels)
@@ -92,7 +94,7 @@ def sweep_table(result: SweepResult) -> Iterator[Row]:
     for value, standings, gaps in zip(
         result.plan.values, result.standings, result.worst_gaps.tolist(), strict=True
     ):
-        value = int(value) if result.plan.knob.number.whole else value
+        value = int(value) if result.plan.parameter.number.whole else value
         for policy, standing, gap in zip(result.scenario.policies, standings, gaps, strict=True):
             yield [value, *_standing_row(policy, standing), *[gap if standing else None] * worst]
 
@@ -112,8 +114,8 @@ def fresh(name: str, taken: Collection[str]) -> str:
     return fresh(f"{name}'", taken) if name in taken else name
 
 
-def bound_column(verdict: Verdict) -> str:
-    return f"bound:{verdict.bound.id}" + " (does not apply)" * (not verdict.applies)
+def bound_column(evaluation: BoundEvaluation) -> str:
+    return f"bound:{evaluation.bound.id}" + " (does not apply)" * (not evaluation.applies)
 
 
 def cells(values: Floats) -> list[float | None]:

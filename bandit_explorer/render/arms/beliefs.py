@@ -4,20 +4,22 @@ import math
 
 import numpy as np
 
-from bandit_explorer.model.policy_base.explanation import Portrayal
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.model.policy_base.explanation import IndexStyle
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.pose import Pose
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT, POSTERIOR_TINT
 
 
 class Beliefs:
-    def __init__(self, ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> None:
-        self._ink, self._layout, self._picture, self._pose = ink, layout, picture, pose
+    def __init__(
+        self, painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose
+    ) -> None:
+        self._painter, self._layout, self._snapshot, self._pose = painter, layout, snapshot, pose
         self._axes = layout.axes
-        self._portrayal = picture.trace.policy.portrayal
-        self._edge = ink.theme.paper if layout.has_numbers else ""
+        self._index_style = snapshot.trace.policy.index_style
+        self._edge = painter.theme.paper if layout.has_numbers else ""
 
     def draw(self) -> None:
         pose, layout = self._pose, self._layout
@@ -34,25 +36,25 @@ class Beliefs:
             elif not has_posterior:
                 self._stem(arm, estimate)
             self._end(arm, lower, 0.12)
-            if self._portrayal is Portrayal.SAMPLE:
+            if self._index_style is IndexStyle.SAMPLE:
                 self._sample(arm, index)
-            elif self._portrayal in (Portrayal.BONUS, Portrayal.QUANTILE):
+            elif self._index_style in (IndexStyle.BONUS, IndexStyle.QUANTILE):
                 self._end(arm, index, 0.28)
             else:
                 self._end(arm, upper, 0.12)
 
     def _interval(self, arm: int, lower: float, estimate: float, upper: float) -> None:
-        ink, theme, clamp = self._ink, self._ink.theme, self._axes.clamp
+        painter, theme, clamp = self._painter, self._painter.theme, self._axes.clamp
         left, width = self._layout.centre(arm) - self._layout.half_box, 2 * self._layout.half_box
         top, bottom, colour = clamp(upper), clamp(lower), theme.arm(arm)
-        ink.block(left, top, width, bottom - top, theme.tint(colour, LOWER_TINT))
-        if self._portrayal is Portrayal.BONUS and not math.isnan(estimate):
-            ink.block(left, top, width, clamp(estimate) - top, theme.tint(colour, BONUS_TINT))
+        painter.block(left, top, width, bottom - top, theme.tint(colour, LOWER_TINT))
+        if self._index_style is IndexStyle.BONUS and not math.isnan(estimate):
+            painter.block(left, top, width, clamp(estimate) - top, theme.tint(colour, BONUS_TINT))
 
     def _posterior(self, arm: int) -> bool:
         """The density, mirrored, at a width that is the same for every arm's peak."""
         assert self._pose.outline is not None
-        ink, axes, x = self._ink, self._axes, self._layout.centre(arm)
+        painter, axes, x = self._painter, self._axes, self._layout.centre(arm)
         points, heights = (part[arm] for part in self._pose.outline)
         if not np.isfinite(points).all():
             return False
@@ -61,42 +63,46 @@ class Beliefs:
         reach = inside * self._layout.half_box
         side = np.column_stack([reach, y])
         shape = np.vstack([side, side[::-1] * (-1, 1)]) + np.array([x, 0])
-        ink.area(shape, ink.theme.tint(ink.theme.arm(arm), POSTERIOR_TINT))
+        painter.area(shape, painter.theme.tint(painter.theme.arm(arm), POSTERIOR_TINT))
         return True
 
     def _stem(self, arm: int, estimate: float) -> None:
-        ink, axes = self._ink, self._axes
+        painter, axes = self._painter, self._axes
         zero, top = axes.clamp(axes.y(0.0)), axes.clamp(estimate)
-        half = min(0.3 * self._layout.half_box, 0.26 * ink.em)
+        half = min(0.3 * self._layout.half_box, 0.26 * painter.em)
         if half >= 1:  # any thinner, the stems of many arms only blur the picture
-            x, colour = self._layout.centre(arm), ink.theme.arm(arm)
-            ink.block(x - half, min(zero, top), 2 * half, abs(zero - top), colour)
+            x, colour = self._layout.centre(arm), painter.theme.arm(arm)
+            painter.block(x - half, min(zero, top), 2 * half, abs(zero - top), colour)
 
     def _end(self, arm: int, y: float, weight: float) -> None:
         """A cap, or an arrow if it lies beyond the axis."""
-        ink, axes, half = self._ink, self._axes, self._layout.half_box
-        x, colour, arrow = self._layout.centre(arm), ink.theme.arm(arm), min(ink.em / 2, 1.1 * half)
+        painter, axes, half = self._painter, self._axes, self._layout.half_box
+        x, colour, arrow = (
+            self._layout.centre(arm),
+            painter.theme.arm(arm),
+            min(painter.em / 2, 1.1 * half),
+        )
         if y < axes.top:
-            ink.marker(x, axes.top + 0.2 * arrow, "up", arrow, colour, self._edge)
+            painter.marker(x, axes.top + 0.2 * arrow, "up", arrow, colour, self._edge)
         elif y > axes.bottom:
-            ink.marker(x, axes.bottom - 0.6 * arrow, "down", arrow, colour, self._edge)
+            painter.marker(x, axes.bottom - 0.6 * arrow, "down", arrow, colour, self._edge)
         elif not math.isnan(y):
-            ink.rule(x - half, x + half, y, colour, weight * ink.em)
+            painter.rule(x - half, x + half, y, colour, weight * painter.em)
 
     def _sample(self, arm: int, y: float) -> None:
-        ink, layout = self._ink, self._layout
+        painter, layout = self._painter, self._layout
         self._end(arm, y, 0.2)
         if y == self._axes.clamp(y) and layout.has_numbers:
-            x, colour = layout.centre(arm) - layout.half_box, ink.theme.arm(arm)
-            ink.marker(x, y, "square", 0.9 * layout.radius, colour, ink.theme.ink)
+            x, colour = layout.centre(arm) - layout.half_box, painter.theme.arm(arm)
+            painter.marker(x, y, "square", 0.9 * layout.radius, colour, painter.theme.ink)
 
     def _untried_label(self, arm: int) -> None:
         """Along the column, in the larger of the spaces that the true mean leaves."""
-        ink, axes = self._ink, self._axes
-        top, bottom = axes.top + 2 * ink.em, axes.bottom - ink.em
-        if not self._picture.options.means_hidden:
+        painter, axes = self._painter, self._axes
+        top, bottom = axes.top + 2 * painter.em, axes.bottom - painter.em
+        if not self._snapshot.options.means_hidden:
             mean = axes.clamp(axes.y(float(self._pose.means[arm])))
             top, bottom = (top, mean) if mean - top > bottom - mean else (mean, bottom)
-        if self._layout.has_numbers and ink.width("untried", 0.9) < bottom - top:
+        if self._layout.has_numbers and painter.width("untried", 0.9) < bottom - top:
             x = self._layout.centre(arm)
-            ink.upright_text(x, (top + bottom) / 2, "untried", ink.theme.muted, 0.9)
+            painter.upright_text(x, (top + bottom) / 2, "untried", painter.theme.muted, 0.9)

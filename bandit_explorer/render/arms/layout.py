@@ -7,7 +7,7 @@ from PySide6.QtCore import QSizeF
 
 from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import Look
+from bandit_explorer.render.painter import TextMetrics
 
 SENTENCE_SIZE = 1.08
 
@@ -28,9 +28,9 @@ class ArmsLayout:
     Heights are those of the rows' middles.
     """
 
-    def __init__(self, size: QSizeF, look: Look, frame: Frame, needs: Needs) -> None:
+    def __init__(self, size: QSizeF, metrics: TextMetrics, frame: Frame, needs: Needs) -> None:
         arm_count, warns, gauges, paired, margin = needs
-        em = look.em
+        em = metrics.em
         self.size = size
         self.left, self.right = 0.9 * em, size.width() - 0.9 * em
         self.heading = 1.3 * em
@@ -40,13 +40,13 @@ class ArmsLayout:
         self.paired = paired
         # Short of height, it does without the key, and then without the formula.
         ems = size.height() / em - 1.3 * warns - 1.5 * gauges
-        self.has_key, self.has_formula = ems > 30 and look.parts.legend, ems > 25
+        self.has_key, self.has_formula = ems > 30 and metrics.parts.legend, ems > 25
         self.key = size.height() + (-1.1 if self.has_key else 0.7) * em
         self.formula = self.key - (2.75 if self.has_formula else -1.1) * em
         self.row_height = 1.32 * em
         self.pulls_row = self.formula - 3.1 * em
 
-        left = look.width("to explore", 0.85) + 0.8 * em
+        left = metrics.width("to explore", 0.85) + 0.8 * em
         right = max(self.right - margin * em, left + em)
         self.column = (right - left) / frame.x.length
         self.has_numbers = self.column >= 2.3 * em

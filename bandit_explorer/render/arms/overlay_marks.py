@@ -4,29 +4,31 @@ from PySide6.QtCore import QLineF
 
 from bandit_explorer.experiments.proofs.ledger import Chain
 from bandit_explorer.presentation.charts import overlays
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 
 
-def draw(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
-    if chain := overlays.chain(picture):
-        _draw_ladder(ink, layout, picture, chain)
-    elif overlays.shows(picture, "ledger"):
+def draw(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    if chain := overlays.chain(snapshot):
+        _draw_ladder(painter, layout, snapshot, chain)
+    elif overlays.shows(snapshot, "ledger"):
         x, y = (layout.axes.right + layout.right) / 2, layout.axes.top + layout.axes.height / 2
         for row, words in enumerate(("The proof's", "steps come", "with a choice")):
-            ink.text(x, y + (row - 1) * 1.1 * ink.em, words, ink.theme.muted, 0.8, "centre")
-    if line := overlays.threshold(picture):
-        _draw_threshold(ink, layout, line)
+            painter.text(
+                x, y + (row - 1) * 1.1 * painter.em, words, painter.theme.muted, 0.8, "centre"
+            )
+    if line := overlays.threshold(snapshot):
+        _draw_threshold(painter, layout, line)
 
 
-def _draw_ladder(ink: Ink, layout: ArmsLayout, picture: Picture, chain: Chain) -> None:
+def _draw_ladder(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, chain: Chain) -> None:
     """Four bars from the chosen arm's mean. Each of the steps makes the bar no shorter."""
-    theme, em, axes = ink.theme, ink.em, layout.axes
-    pitch, mean = (layout.right - axes.right) / 4, picture.scenario.arms[chain.chosen].mean
+    theme, em, axes = painter.theme, painter.em, layout.axes
+    pitch, mean = (layout.right - axes.right) / 4, snapshot.scenario.arms[chain.chosen].mean
     base, sources = axes.clamp(axes.y(mean)), (chain.best, chain.best, chain.chosen, None)
     start = max(layout.centre(chain.chosen), axes.left)
-    ink.line(
+    painter.line(
         QLineF(min(start, axes.right), base, layout.right, base), theme.muted, 0.07 * em, (1, 2)
     )
     names = ("gap", "1", "2", "3")
@@ -37,31 +39,33 @@ def _draw_ladder(ink: Ink, layout: ArmsLayout, picture: Picture, chain: Chain) -
         own = theme.ink if place == 0 else theme.arm(chain.chosen if source is None else source)
         colour = own if holds else theme.alert
         if source is not None and source in layout.visible:
-            ink.line(QLineF(layout.centre(source), top, x, top), colour, 0.07 * em, (1, 2))
-        ink.block(
+            painter.line(QLineF(layout.centre(source), top, x, top), colour, 0.07 * em, (1, 2))
+        painter.block(
             x - 0.27 * pitch, min(top, base), 0.54 * pitch, max(abs(base - top), 0.1 * em), colour
         )
         if top == axes.top:
-            ink.marker(x, top - 0.2 * em, "up", 0.45 * em, colour)
+            painter.marker(x, top - 0.2 * em, "up", 0.45 * em, colour)
         y = min(max(base, top) + 1.0 * em, axes.bottom + 1.0 * em)
         if place:
-            ink.marker(x, y, "circle", 0.62 * em, theme.ink if holds else theme.alert)
-        ink.text(x, y, names[place], theme.paper if place else theme.ink, 0.85, "centre", bold=True)
+            painter.marker(x, y, "circle", 0.62 * em, theme.ink if holds else theme.alert)
+        painter.text(
+            x, y, names[place], theme.paper if place else theme.ink, 0.85, "centre", bold=True
+        )
 
 
-def _draw_threshold(ink: Ink, layout: ArmsLayout, line: overlays.Threshold) -> None:
-    theme, em, axes = ink.theme, ink.em, layout.axes
+def _draw_threshold(painter: Painter, layout: ArmsLayout, line: overlays.Threshold) -> None:
+    theme, em, axes = painter.theme, painter.em, layout.axes
     if (y := axes.y(line.level)) != axes.clamp(y):
         return
-    ink.rule(axes.left, axes.right + 0.3 * em, y, theme.highlight, 0.16 * em)
-    ink.text(axes.right + 0.5 * em, y, "μ* − ε", theme.ink, 0.9, bold=True)
+    painter.rule(axes.left, axes.right + 0.3 * em, y, theme.highlight, 0.16 * em)
+    painter.text(axes.right + 0.5 * em, y, "μ* − ε", theme.ink, 0.9, bold=True)
     for arm, name, counts in (
         (line.best, "count 1", line.first),
         (line.arm, "count 2", line.second),
     ):
         if arm in layout.visible and layout.has_numbers:
             x, text = layout.centre(arm), name + " + 1" * counts
-            ink.text(
+            painter.text(
                 x,
                 axes.bottom - 1.6 * em,
                 text,

@@ -8,7 +8,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.presentation.view.ranges import Span
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,17 +23,17 @@ class Pose:
     drop: float  # how far the reward has fallen to its place, from 0 to 1
 
     @classmethod
-    def of(cls, picture: Picture) -> "Pose":
-        state, veil = picture.state, np.nan if picture.concealed else 0.0
+    def of(cls, snapshot: Snapshot) -> "Pose":
+        state, veil = snapshot.state, np.nan if snapshot.concealed else 0.0
         return cls(
             state.estimates,
             state.lower + veil,
             state.upper + veil,
-            picture.heights,
-            picture.outline,
-            picture.scenario.setting.means,
+            snapshot.heights,
+            snapshot.outline,
+            snapshot.scenario.environment.means,
             state.pulls / max(state.pulls.max(), 1),
-            float(picture.cursor.phase >= Phase.DRAW),
+            float(snapshot.cursor.phase >= Phase.DRAW),
         )
 
     def towards(self, target: "Pose", share: float, visible: Span) -> "Pose":

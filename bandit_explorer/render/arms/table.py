@@ -5,84 +5,90 @@ import math
 import numpy as np
 
 from bandit_explorer.base.typed_numbers import fixed
-from bandit_explorer.model.policy_base.explanation import Portrayal
+from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.view.notation import pulls_label
 from bandit_explorer.presentation.view.ranges import Span
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.marks import number_format
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.axes import LABEL_SIZE, ticks
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import BONUS_TINT
 
 
-def draw_headings(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
-    theme, axes, pulls = ink.theme, layout.axes, pulls_label(picture.options.notation)
+def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    theme, axes, pulls = painter.theme, layout.axes, pulls_label(snapshot.options.notation)
     if layout.has_numbers:
         rows = {
             "estimate": layout.estimate_row,
-            picture.trace.policy.row_heading: layout.policy_row,
+            snapshot.trace.policy.row_heading: layout.policy_row,
         }
         rows[pulls] = layout.pulls_row
-        _names(ink, layout, picture)
+        _names(painter, layout, snapshot)
     else:
         rows = {"arm": layout.name_row, pulls: layout.policy_row}
         numbers = Span(layout.visible.start + 0.5, layout.visible.stop + 0.5)
-        for number, label in ticks(numbers, axes.width / (3 * ink.em), whole=True).items():
-            ink.text(layout.centre(number - 1), layout.name_row, label, theme.ink, 0.9, "centre")
+        for number, label in ticks(numbers, axes.width / (3 * painter.em), whole=True).items():
+            painter.text(
+                layout.centre(number - 1), layout.name_row, label, theme.ink, 0.9, "centre"
+            )
     for label, y in rows.items():
-        ink.text(axes.left - 0.4 * ink.em, y, label, theme.muted, LABEL_SIZE, "right")
+        painter.text(axes.left - 0.4 * painter.em, y, label, theme.muted, LABEL_SIZE, "right")
 
 
-def _names(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
-    scenario, room = picture.scenario, layout.column - 0.3 * ink.em
+def _names(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    scenario, room = snapshot.scenario, layout.column - 0.3 * painter.em
     labels = [scenario.arm_labels[arm] for arm in layout.visible]
-    size = min((ink.fitting(label, room, 1.05, 0.7, bold=True) for label in labels), default=1)
-    crowded = any(ink.width(label, size, bold=True) > room + 2 for label in labels)
+    size = min((painter.fitting(label, room, 1.05, 0.7, bold=True) for label in labels), default=1)
+    crowded = any(painter.width(label, size, bold=True) > room + 2 for label in labels)
     for arm, name in zip(layout.visible, labels, strict=True):
         if crowded and not scenario.arms[arm].name:
             name = str(arm + 1)
         x, y = layout.centre(arm), layout.name_row
-        ink.text(x, y, name, ink.theme.ink, size, "centre", bold=True, room=room + 2)
+        painter.text(x, y, name, painter.theme.ink, size, "centre", bold=True, room=room + 2)
 
 
-def draw_numbers(ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> None:
+def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:
     if not layout.has_numbers:
-        _pull_bars(ink, layout, picture, pose)
+        _pull_bars(painter, layout, snapshot, pose)
         return
-    theme, state, height = ink.theme, picture.state, layout.row_height
+    theme, state, height = painter.theme, snapshot.state, layout.row_height
     # With a digit to spare, the two rows visibly add up to the index in spite of rounding.
-    decimals, size = number_format(ink, layout, picture, 1.0, spare=1)
-    estimates, row = state.estimates.tolist(), picture.trace.policy.row(picture.moment)
-    if picture.trace.policy.portrayal in (Portrayal.SAMPLE, Portrayal.QUANTILE):
-        decimals = min(decimals, picture.decimals)  # nothing adds up here
+    decimals, size = number_format(painter, layout, snapshot, 1.0, spare=1)
+    estimates, row = state.estimates.tolist(), snapshot.trace.policy.row(snapshot.context)
+    if snapshot.trace.policy.index_style in (IndexStyle.SAMPLE, IndexStyle.QUANTILE):
+        decimals = min(decimals, snapshot.decimals)  # nothing adds up here
     texts = [fixed(value, decimals) for value in row] if isinstance(row, np.ndarray) else row
-    texts = ["?"] * len(texts) if picture.concealed else texts
-    room = layout.column - 0.2 * ink.em
-    half = min(0.46 * layout.column, 5 * ink.em)
-    longest = ink.width(f"{picture.cursor.round:,}")
+    texts = ["?"] * len(texts) if snapshot.concealed else texts
+    room = layout.column - 0.2 * painter.em
+    half = min(0.46 * layout.column, 5 * painter.em)
+    longest = painter.width(f"{snapshot.cursor.round:,}")
     pulls_size = min(size, 2 * half / longest)
     for arm in layout.visible:
         x, colour, top = layout.centre(arm), theme.arm(arm), layout.pulls_row - height / 2
-        ink.text(x, layout.estimate_row, fixed(estimates[arm], decimals), theme.ink, size, "centre")
-        ink.text(x, layout.policy_row, texts[arm], theme.ink, size, "centre", room=room)
-        ink.block(x - half, top, 2 * half, height, theme.tint(colour, 0.1))
+        painter.text(
+            x, layout.estimate_row, fixed(estimates[arm], decimals), theme.ink, size, "centre"
+        )
+        painter.text(x, layout.policy_row, texts[arm], theme.ink, size, "centre", room=room)
+        painter.block(x - half, top, 2 * half, height, theme.tint(colour, 0.1))
         filled = 2 * half * pose.pull_shares[arm]
-        ink.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))
-        ink.text(x, layout.pulls_row, f"{state.pulls[arm]:,}", theme.ink, pulls_size, "centre")
+        painter.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))
+        painter.text(x, layout.pulls_row, f"{state.pulls[arm]:,}", theme.ink, pulls_size, "centre")
 
 
-def _pull_bars(ink: Ink, layout: ArmsLayout, picture: Picture, pose: Pose) -> None:
+def _pull_bars(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:
     """Too many arms for numbers: a bar each, and the count of the tallest."""
-    axes, theme = layout.axes, ink.theme
-    top, base = layout.estimate_row + 0.3 * ink.em, layout.pulls_row + layout.row_height / 2
-    ink.rule(axes.left, axes.right, math.floor(base) + 0.5, theme.rule, 1)
+    axes, theme = layout.axes, painter.theme
+    top, base = layout.estimate_row + 0.3 * painter.em, layout.pulls_row + layout.row_height / 2
+    painter.rule(axes.left, axes.right, math.floor(base) + 0.5, theme.rule, 1)
     for arm in layout.visible:
         height, x = (base - top) * pose.pull_shares[arm], layout.centre(arm)
-        ink.block(x - layout.half_box, base - height, 2 * layout.half_box, height, theme.arm(arm))
-    most = int(picture.state.pulls.argmax())
+        painter.block(
+            x - layout.half_box, base - height, 2 * layout.half_box, height, theme.arm(arm)
+        )
+    most = int(snapshot.state.pulls.argmax())
     if most in layout.visible:
-        text = f"{picture.state.pulls[most]:,}"
-        x = min(layout.centre(most), axes.right - ink.width(text, 0.8) / 2)
-        ink.text(x, top - 0.5 * ink.em, text, theme.ink, 0.8, "centre")
+        text = f"{snapshot.state.pulls[most]:,}"
+        x = min(layout.centre(most), axes.right - painter.width(text, 0.8) / 2)
+        painter.text(x, top - 0.5 * painter.em, text, theme.ink, 0.8, "centre")

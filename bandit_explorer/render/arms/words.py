@@ -8,141 +8,145 @@ from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.charts import overlays
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view import notation
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import SENTENCE_SIZE, ArmsLayout
 from bandit_explorer.render.charts.style import policy_style
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.typeset import Worked
 
 
-def draw_heading(ink: Ink, layout: ArmsLayout, picture: Picture, standing: str) -> None:
-    theme, em, y, horizon = ink.theme, ink.em, layout.heading, picture.scenario.horizon
+def draw_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, standing: str) -> None:
+    theme, em, y, horizon = painter.theme, painter.em, layout.heading, snapshot.scenario.horizon
     room = layout.right - layout.left
     if layout.paired:
         name, style = (
-            picture.scenario.policy_labels[picture.policy],
-            policy_style(picture.policy, ink),
+            snapshot.scenario.policy_labels[snapshot.policy],
+            policy_style(snapshot.policy, painter),
         )
-        ink.marker(layout.left + 0.45 * em, y, style.shape or "circle", 0.42 * em, style.colour)
-        run = f"run {picture.run.number:,}, " * (picture.run.number > 1)
-        when = f"{run}t = {picture.cursor.round:,}, {picture.cursor.phase.name.lower()}"
-        taken = ink.width(f"{run}t = {horizon:,}, compare", 0.85) + 1.8 * em
-        size = ink.fitting(name, room - taken, 1.15, 0.7, bold=True)
-        ink.text(layout.left + 1.3 * em, y, name, theme.ink, size, bold=True, room=room - taken)
-        ink.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
+        painter.marker(layout.left + 0.45 * em, y, style.shape or "circle", 0.42 * em, style.colour)
+        run = f"run {snapshot.run.number:,}, " * (snapshot.run.number > 1)
+        when = f"{run}t = {snapshot.cursor.round:,}, {snapshot.cursor.phase.name.lower()}"
+        taken = painter.width(f"{run}t = {horizon:,}, compare", 0.85) + 1.8 * em
+        size = painter.fitting(name, room - taken, 1.15, 0.7, bold=True)
+        painter.text(layout.left + 1.3 * em, y, name, theme.ink, size, bold=True, room=room - taken)
+        painter.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
         return
-    rest = f" of {horizon:,}" + f", run {picture.run.number:,}" * (
-        picture.run.number > 1 and not picture.play
+    rest = f" of {horizon:,}" + f", run {snapshot.run.number:,}" * (
+        snapshot.run.number > 1 and not snapshot.play
     )
-    width = ink.text(layout.left, y, f"Round {picture.cursor.round:,}", theme.ink, 1.3, bold=True)
-    ink.text(layout.left + width, y + 0.1 * em, rest, theme.muted)
+    width = painter.text(
+        layout.left, y, f"Round {snapshot.cursor.round:,}", theme.ink, 1.3, bold=True
+    )
+    painter.text(layout.left + width, y + 0.1 * em, rest, theme.muted)
     if standing:
-        ink.text(layout.right, y, standing, theme.accent, 1.15, "right", bold=True)
+        painter.text(layout.right, y, standing, theme.accent, 1.15, "right", bold=True)
         return
     # The phases stand where the longest round number would leave them.
-    used = ink.width(f"Round {horizon:,}", 1.3, bold=True) + ink.width(rest)
+    used = painter.width(f"Round {horizon:,}", 1.3, bold=True) + painter.width(rest)
     words = {phase: phase.name.lower() for phase in Phase}
-    if sum(ink.width(w, 0.85) + em for w in words.values()) > room - used:
-        words = {picture.cursor.phase: words[picture.cursor.phase]}
+    if sum(painter.width(w, 0.85) + em for w in words.values()) > room - used:
+        words = {snapshot.cursor.phase: words[snapshot.cursor.phase]}
     right = layout.right
     for phase, word in reversed(words.items()):
-        half, colour = ink.width(word, 0.85) / 2 + 0.5 * em, theme.muted
-        if phase is picture.cursor.phase:
-            ink.pill(QRectF(right - 2 * half, y - 0.68 * em, 2 * half, 1.36 * em), theme.accent)
+        half, colour = painter.width(word, 0.85) / 2 + 0.5 * em, theme.muted
+        if phase is snapshot.cursor.phase:
+            painter.pill(QRectF(right - 2 * half, y - 0.68 * em, 2 * half, 1.36 * em), theme.accent)
             colour = theme.paper
-        ink.text(right - half, y, word, colour, 0.85, "centre")
+        painter.text(right - half, y, word, colour, 0.85, "centre")
         right -= 2 * half
 
 
-def standing(picture: Picture) -> str:
+def standing(snapshot: Snapshot) -> str:
     """The class's, while it takes part."""
-    if picture.play:
-        return f"Total {brief(picture.play.total)}"
-    if not picture.options.guesses:
+    if snapshot.play:
+        return f"Total {brief(snapshot.play.total)}"
+    if not snapshot.options.guesses:
         return ""
-    return "Score {} of {}".format(*quiz.score(picture))
+    return "Score {} of {}".format(*quiz.score(snapshot))
 
 
-def draw_sentence(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
-    text, room = sentence(picture), layout.right - layout.left
+def draw_sentence(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    text, room = sentence(snapshot), layout.right - layout.left
     for size, most in ((SENTENCE_SIZE, 2), (0.95, 2), (0.85, 2), (0.75, 3)):
-        lines = ink.wrapped(text, room, size)
+        lines = painter.wrapped(text, room, size)
         if len(lines) <= most:
             break
     lines[most - 1 :] = [" ".join(lines[most - 1 :])]
     for row, line in enumerate(lines):
-        y = layout.sentence + (row - (most - 1) / 2) * 1.25 * size * ink.em
-        ink.text(layout.left, y, line, ink.theme.ink, size, room=room + 2)
+        y = layout.sentence + (row - (most - 1) / 2) * 1.25 * size * painter.em
+        painter.text(layout.left, y, line, painter.theme.ink, size, room=room + 2)
 
 
-def warning(picture: Picture) -> str:
-    broken = picture.trace.policy.warning(picture.scenario.setting)
+def warning(snapshot: Snapshot) -> str:
+    broken = snapshot.trace.policy.warning(snapshot.scenario.environment)
     return f"Warning: this policy {broken}." if broken else ""
 
 
-def draw_warning(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
-    if text := warning(picture):
+def draw_warning(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    if text := warning(snapshot):
         room = layout.right - layout.left
-        size = ink.fitting(text, room, 0.9, 0.68)
-        ink.text(layout.left, layout.warning, text, ink.theme.caution, size, room=room)
+        size = painter.fitting(text, room, 0.9, 0.68)
+        painter.text(layout.left, layout.warning, text, painter.theme.caution, size, room=room)
 
 
-def draw_gauge(ink: Ink, layout: ArmsLayout, picture: Picture) -> None:
-    if (gauge := picture.trace.policy.gauge(picture.moment)) is None:
+def draw_gauge(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    if (gauge := snapshot.trace.policy.gauge(snapshot.context)) is None:
         return
-    theme, em, y = ink.theme, ink.em, layout.gauge
+    theme, em, y = painter.theme, painter.em, layout.gauge
     first, second = gauge.names
     side = None if gauge.needle is None else gauge.needle >= gauge.split
-    left = layout.left + ink.width(first, 0.85, bold=True) + 0.6 * em
-    width = max(layout.right - ink.width(second, 0.85, bold=True) - 0.6 * em - left, em)
-    ink.text(layout.left, y, first, theme.accent, 0.85, bold=side is False)
-    ink.text(layout.right, y, second, theme.muted, 0.85, "right", bold=bool(side))
-    ink.block(left, y - 0.25 * em, width, 0.5 * em, theme.rule)
-    ink.block(left, y - 0.25 * em, width * gauge.split, 0.5 * em, theme.accent)
+    left = layout.left + painter.width(first, 0.85, bold=True) + 0.6 * em
+    width = max(layout.right - painter.width(second, 0.85, bold=True) - 0.6 * em - left, em)
+    painter.text(layout.left, y, first, theme.accent, 0.85, bold=side is False)
+    painter.text(layout.right, y, second, theme.muted, 0.85, "right", bold=bool(side))
+    painter.block(left, y - 0.25 * em, width, 0.5 * em, theme.rule)
+    painter.block(left, y - 0.25 * em, width * gauge.split, 0.5 * em, theme.accent)
     if gauge.needle is not None:
-        ink.marker(left + width * gauge.needle, y, "circle", 0.45 * em, theme.ink, theme.paper)
+        painter.marker(left + width * gauge.needle, y, "circle", 0.45 * em, theme.ink, theme.paper)
 
 
-def draw_formula(ink: Ink, layout: ArmsLayout, picture: Picture, arm: int) -> None:
-    theme, em, y = ink.theme, ink.em, layout.formula
+def draw_formula(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, arm: int) -> None:
+    theme, em, y = painter.theme, painter.em, layout.formula
     room = min(0.25 * (layout.right - layout.left), 10 * em)
-    policy = picture.scenario.policy_labels[picture.policy]
-    working = overlays.working(picture) or picture.trace.policy.working(picture.moment, arm)
+    policy = snapshot.scenario.policy_labels[snapshot.policy]
+    working = overlays.worked_formula(snapshot) or snapshot.trace.policy.worked_formula(
+        snapshot.context, arm
+    )
     caption, latex, numbers, about = working
-    latex = notation.written(latex, picture.options.notation)
-    if picture.concealed and numbers:
+    latex = notation.written(latex, snapshot.options.notation)
+    if snapshot.concealed and numbers:
         numbers = {**numbers, "index": "?"}
     arm = arm if about is None else about
-    width = min(room, 5.4 * em if layout.paired else max(ink.width(policy, 0.85), 8 * em))
+    width = min(room, 5.4 * em if layout.paired else max(painter.width(policy, 0.85), 8 * em))
     colour = theme.arm(arm) if "{arm}" in caption else theme.muted
-    ink.block(layout.left, y - 1.25 * em, 0.3 * em, 2.5 * em, colour)
+    painter.block(layout.left, y - 1.25 * em, 0.3 * em, 2.5 * em, colour)
     left = layout.left + 0.7 * em
-    name = picture.scenario.arm_labels[arm]
+    name = snapshot.scenario.arm_labels[arm]
     whole, lines = caption.replace("{arm}", name), [policy, name]
-    if ink.width(whole, 0.95, bold=True) <= width or "{arm}" not in caption:
+    if painter.width(whole, 0.95, bold=True) <= width or "{arm}" not in caption:
         lines[1] = whole
     elif layout.paired:  # the heading names the policy
         lines[0] = caption.removesuffix(" {arm}")
-    ink.text(
+    painter.text(
         left,
         y - 0.62 * em,
         lines[0],
         theme.muted,
-        ink.fitting(lines[0], width, 0.85, 0.62),
+        painter.fitting(lines[0], width, 0.85, 0.62),
         room=width,
     )
-    ink.text(
+    painter.text(
         left,
         y + 0.62 * em,
         lines[1],
         theme.ink,
-        ink.fitting(lines[1], width, 0.95, 0.7, bold=True),
+        painter.fitting(lines[1], width, 0.95, 0.7, bold=True),
         bold=True,
         room=width,
     )
     left += width + 0.8 * em
     widths = (
-        {"pulls": len(str(picture.cursor.round))}
+        {"pulls": len(str(snapshot.cursor.round))}
         if "{<pulls>}" in latex or r"\cdot <pulls>" in latex
         else {}
     )
@@ -151,9 +155,9 @@ def draw_formula(ink: Ink, layout: ArmsLayout, picture: Picture, arm: int) -> No
     gap = 0.25 * em * (len(rows) - 1)
     pixels = min(1.25 * em, max(layout.right - left, 1) / widest, (3.5 * em - gap) / tall)
     if len(rows) == 1:
-        rows[0].draw(ink, left, y + 0.1 * em, pixels, theme.ink)
+        rows[0].draw(painter, left, y + 0.1 * em, pixels, theme.ink)
         return
     top = y - (tall * pixels + gap) / 2
     for row in rows:
-        row.draw(ink, left, top + row.set.axis_depth(pixels), pixels, theme.ink)
+        row.draw(painter, left, top + row.set.axis_depth(pixels), pixels, theme.ink)
         top += row.set.height(pixels) + gap

@@ -8,37 +8,39 @@ from bandit_explorer.model.policies.ucb_hoeffding import log_latex
 from bandit_explorer.presentation.charts.coverage import Column, Coverage
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.legend import draw_title
 from bandit_explorer.render.charts.sheet import Sheet, SheetLayout
-from bandit_explorer.render.painter import Ink, Still
+from bandit_explorer.render.painter import CachedLayer, Painter
 
 
 class CoverageDrawing(Sheet):
-    def __init__(self, picture: Picture) -> None:
-        assert picture.study is not None
-        self.coverage = Coverage(picture.study, picture.cursor.played)
-        self._notation = picture.options.notation
-        self._still = Still()
+    def __init__(self, snapshot: Snapshot) -> None:
+        assert snapshot.proof is not None
+        self.coverage = Coverage(snapshot.proof, snapshot.cursor.played)
+        self._notation = snapshot.options.notation
+        self._layer = CachedLayer()
 
-    def outdated_by(self, picture: Picture) -> bool:
+    def outdated_by(self, snapshot: Snapshot) -> bool:
         return (
-            place_of(picture.cursor.played, self.coverage.scenario.horizon) != self.coverage.place
+            place_of(snapshot.cursor.played, self.coverage.scenario.horizon) != self.coverage.place
         )
 
-    def draw(self, ink: Ink, layout: SheetLayout, picture: Picture, hovered: None = None) -> None:
-        key = (layout, ink.theme)
-        self._still.draw(ink, layout.size, key, lambda ink: self._draw(ink, layout))
+    def draw(
+        self, painter: Painter, layout: SheetLayout, snapshot: Snapshot, hovered: None = None
+    ) -> None:
+        key = (layout, painter.theme)
+        self._layer.draw(painter, layout.size, key, lambda painter: self._draw(painter, layout))
 
-    def _draw(self, ink: Ink, layout: SheetLayout) -> None:
-        coverage, em, width = self.coverage, ink.em, layout.size.width()
+    def _draw(self, painter: Painter, layout: SheetLayout) -> None:
+        coverage, em, width = self.coverage, painter.em, layout.size.width()
         scenario, done = coverage.scenario, coverage.runs
         runs = f"{done:,}" + f" of {coverage.wanted:,}" * (done < coverage.wanted)
         arm = scenario.arm_labels[coverage.arm]
         rest = f"for {arm} at t = {coverage.round:,}, in {runs} runs"
-        draw_title(ink, width, "Coverage", rest, hovered=False)
+        draw_title(painter, width, "Coverage", rest, hovered=False)
         mean, pitch = scenario.arms[coverage.arm].mean, (width - 1.2 * em) / len(coverage.columns)
         ends = np.abs(coverage.estimates - mean) + coverage.columns[-1].widths
         ends = ends[np.isfinite(ends)]
@@ -49,39 +51,43 @@ class CoverageDrawing(Sheet):
             left = 0.6 * em + place * pitch
             bottom = max(layout.size.height() - 6.6 * em, 7.5 * em)
             axes = Axes(left + 0.35 * em, 6.5 * em, left + pitch - 0.35 * em, bottom, frame)
-            self._draw_heading(ink, axes, column)
-            self._draw_stack(ink, axes, column, mean)
-            self._draw_rate(ink, axes, column)
+            self._draw_heading(painter, axes, column)
+            self._draw_stack(painter, axes, column, mean)
+            self._draw_rate(painter, axes, column)
         policy, shown = scenario.policy_labels[coverage.policy], len(coverage.estimates)
         foot = f"The first {shown} runs of {policy}. Bold, with a cross: the promise failed."
-        size = min(0.8, max(0.62, (width - 1.8 * em) / ink.width(foot) - 0.03))
-        ink.text(
+        size = min(0.8, max(0.62, (width - 1.8 * em) / painter.width(foot) - 0.03))
+        painter.text(
             0.9 * em,
             layout.size.height() - 0.9 * em,
             foot,
-            ink.theme.muted,
+            painter.theme.muted,
             size,
             room=width - 1.4 * em,
         )
 
-    def _draw_heading(self, ink: Ink, axes: Axes, column: Column) -> None:
-        em, middle = ink.em, axes.left + axes.width / 2
+    def _draw_heading(self, painter: Painter, axes: Axes, column: Column) -> None:
+        em, middle = painter.em, axes.left + axes.width / 2
         formula = typeset.Worked(notation.written(log_latex(column.union), self._notation))
         pixels = min(1.25 * em, axes.width / typeset.Worked(log_latex("all")).set.width(1))
-        formula.draw(ink, middle - formula.set.width(pixels) / 2, 3.2 * em, pixels, ink.theme.ink)
+        formula.draw(
+            painter, middle - formula.set.width(pixels) / 2, 3.2 * em, pixels, painter.theme.ink
+        )
         for row, words in enumerate(EVENTS[column.union].split(", ")):
             y = (4.55 + row) * em
-            ink.text(middle, y, words, ink.theme.muted, 0.8, "centre", room=axes.width + 0.6 * em)
+            painter.text(
+                middle, y, words, painter.theme.muted, 0.8, "centre", room=axes.width + 0.6 * em
+            )
 
-    def _draw_stack(self, ink: Ink, axes: Axes, column: Column, mean: float) -> None:
-        theme, estimates = ink.theme, self.coverage.estimates
+    def _draw_stack(self, painter: Painter, axes: Axes, column: Column, mean: float) -> None:
+        theme, estimates = painter.theme, self.coverage.estimates
         pitch, colour = axes.height / len(estimates), theme.tint(theme.arm(self.coverage.arm), 0.55)
         sides = (axes.x(estimates + side * column.widths) for side in (-1, 1))
         lefts, rights = (np.clip(x, axes.left, axes.right).tolist() for x in sides)
         for row in np.argsort(column.missed, kind="stable").tolist():
             y, missed = axes.top + (row + 0.5) * pitch, column.missed[row]
-            weight = min(pitch * (1.0 if missed else 0.55), 0.5 * ink.em)
-            ink.block(
+            weight = min(pitch * (1.0 if missed else 0.55), 0.5 * painter.em)
+            painter.block(
                 lefts[row],
                 y - weight / 2,
                 rights[row] - lefts[row],
@@ -91,28 +97,30 @@ class CoverageDrawing(Sheet):
             if missed:  # across the true mean from its interval
                 side = 1 if estimates[row] < mean else -1
                 x = axes.left + axes.width * (0.5 + 0.46 * side)
-                ink.text(x, y, "×", theme.alert, 1.0, "centre", bold=True)
-        ink.block(
-            axes.x(mean) - 0.05 * ink.em,
-            axes.top - 0.2 * ink.em,
-            0.1 * ink.em,
-            axes.height + 0.4 * ink.em,
+                painter.text(x, y, "×", theme.alert, 1.0, "centre", bold=True)
+        painter.block(
+            axes.x(mean) - 0.05 * painter.em,
+            axes.top - 0.2 * painter.em,
+            0.1 * painter.em,
+            axes.height + 0.4 * painter.em,
             theme.ink,
         )
         label = f"μ = {brief(mean)}"
-        ink.text(axes.x(mean), axes.bottom + 0.8 * ink.em, label, theme.muted, 0.75, "centre")
+        painter.text(
+            axes.x(mean), axes.bottom + 0.8 * painter.em, label, theme.muted, 0.75, "centre"
+        )
 
-    def _draw_rate(self, ink: Ink, axes: Axes, column: Column) -> None:
-        theme, em, delta = ink.theme, ink.em, self.coverage.delta
+    def _draw_rate(self, painter: Painter, axes: Axes, column: Column) -> None:
+        theme, em, delta = painter.theme, painter.em, self.coverage.delta
         middle, over = axes.left + axes.width / 2, column.share > delta
         rate = percent(column.share)
-        size = min(1.5, 1.5 * axes.width / ink.width(rate, 1.5, bold=True))
+        size = min(1.5, 1.5 * axes.width / painter.width(rate, 1.5, bold=True))
         colour = theme.alert if over else theme.ink
-        ink.text(middle, axes.bottom + 2.3 * em, rate, colour, size, "centre", bold=True)
+        painter.text(middle, axes.bottom + 2.3 * em, rate, colour, size, "centre", bold=True)
         lines = (
             f"± {percent(column.error)} missed" if column.share else "none missed",
             f"{'above' if over else 'within'} δ = {percent(delta)}",
         )
         for row, (words, shade) in enumerate(zip(lines, (theme.muted, colour), strict=True)):
-            size = min(0.8, max(0.6, (axes.width + 0.4 * em) / ink.width(words) - 0.03))
-            ink.text(middle, axes.bottom + (3.55 + row) * em, words, shade, size, "centre")
+            size = min(0.8, max(0.6, (axes.width + 0.4 * em) / painter.width(words) - 0.03))
+            painter.text(middle, axes.bottom + (3.55 + row) * em, words, shade, size, "centre")

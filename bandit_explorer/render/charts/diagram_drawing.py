@@ -10,14 +10,14 @@ from bandit_explorer.presentation.charts.contract import Diagram, Mark, Stop, Ta
 from bandit_explorer.presentation.charts.registry import diagram_of
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartLayout, draw_notice
 from bandit_explorer.render.charts.labels import BoundLabels
 from bandit_explorer.render.charts.legend import Legend, draw_title
 from bandit_explorer.render.charts.marks import DiagramMarks
 from bandit_explorer.render.charts.style import style_of
-from bandit_explorer.render.painter import Ink, Look, Still
+from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
 
 _WIDE_EMS = 48  # from this width, a wide chart has a long legend at its side
 
@@ -25,26 +25,26 @@ _WIDE_EMS = 48  # from this width, a wide chart has a long legend at its side
 class DiagramDrawing:
     """Made once for an experiment's results and the options. Only the cursor's line moves."""
 
-    def __init__(self, picture: Picture, previous: object = None) -> None:
-        self.chart: Diagram = diagram_of(picture)
-        chart, self._selected = self.chart, picture.policy
+    def __init__(self, snapshot: Snapshot, previous: object = None) -> None:
+        self.chart: Diagram = diagram_of(snapshot)
+        chart, self._selected = self.chart, snapshot.policy
         self._frame = chart.frame()
-        self.scale, self._place = chart.scale, self._place_of(picture)
+        self.scale, self._place = chart.scale, self._place_of(snapshot)
         self.units = type(chart), chart.scale, chart.x_axis, chart.y_axis, chart.x_span()
         if isinstance(previous, DiagramDrawing) and previous.units == self.units:
             self._frame = Frame(*map(Span.or_else, self._frame, previous._frame))
-        self._still = Still()
+        self._layer = CachedLayer()
         self._labels: BoundLabels | None = None
 
-    def frame(self, picture: Picture) -> Frame:
+    def frame(self, snapshot: Snapshot) -> Frame:
         return self._frame
 
-    def outdated_by(self, picture: Picture) -> bool:
-        return self._place_of(picture) != self._place
+    def outdated_by(self, snapshot: Snapshot) -> bool:
+        return self._place_of(snapshot) != self._place
 
-    def _place_of(self, picture: Picture) -> int:
+    def _place_of(self, snapshot: Snapshot) -> int:
         follows = self.chart.follows_cursor
-        return place_of(picture.cursor.played, picture.scenario.horizon) if follows else 0
+        return place_of(snapshot.cursor.played, snapshot.scenario.horizon) if follows else 0
 
     def fitted(self) -> Frame:
         return self.chart.frame(every_bound=True)
@@ -55,15 +55,15 @@ class DiagramDrawing:
         whole = self.fitted().x
         return Span(min(whole.low, self._frame.x.low), max(whole.high, self._frame.x.high))
 
-    def layout(self, size: QSizeF, look: Look, frame: Frame) -> ChartLayout:
-        em, width, height = look.em, size.width(), size.height()
+    def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
+        em, width, height = metrics.em, size.width(), size.height()
         box = Legend.box_above(width, height, em, plot_ems=13)
-        legend = Legend(self.chart, self._selected, box, look)
+        legend = Legend(self.chart, self._selected, box, metrics)
         if width < max(_WIDE_EMS * em, 1.4 * height) or legend.bottom < 0.22 * height:
             return ChartLayout(legend, size, em, frame)
         side = min(0.4 * width, 21 * em)
         box = QRectF(width - side, 2.4 * em, side - 0.9 * em, height - 3 * em)
-        return ChartLayout(Legend(self.chart, self._selected, box, look), size, em, frame, side)
+        return ChartLayout(Legend(self.chart, self._selected, box, metrics), size, em, frame, side)
 
     def read_at(self, layout: ChartLayout, x: float) -> Stop:
         """The stop nearest to a place in the plot."""
@@ -88,47 +88,53 @@ class DiagramDrawing:
 
         return chart.target(stop, distance)
 
-    def draw(self, ink: Ink, layout: ChartLayout, picture: Picture, hovered: Stop = None) -> None:
+    def draw(
+        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
+    ) -> None:
         chart, axes, size = self.chart, layout.axes, layout.size
         if chart.notice:
-            draw_notice(ink, size, chart.notice)
+            draw_notice(painter, size, chart.notice)
             return
         hovered = hovered if hovered is not None and hovered < len(chart.stops) else None
-        self._still.draw(ink, size, (layout, ink.theme), lambda ink: self._draw_plot(ink, layout))
-        if chart.has_rounds and picture.cursor.completed < chart.stops[-1]:
-            x = axes.x(chart.scale.x(np.array([picture.cursor.completed])))[0]
-            self._draw_line(ink, axes, x, ink.theme.tint(ink.theme.ink, 0.3))
+        self._layer.draw(
+            painter, size, (layout, painter.theme), lambda painter: self._draw_plot(painter, layout)
+        )
+        if chart.has_rounds and snapshot.cursor.completed < chart.stops[-1]:
+            x = axes.x(chart.scale.x(np.array([snapshot.cursor.completed])))[0]
+            self._draw_line(painter, axes, x, painter.theme.tint(painter.theme.ink, 0.3))
         if hovered is not None:
-            self._draw_hover(ink, axes, hovered)
-        layout.legend.draw_values(ink, hovered)
+            self._draw_hover(painter, axes, hovered)
+        layout.legend.draw_values(painter, hovered)
         rest = chart.subtitle(hovered)
-        draw_title(ink, size.width(), chart.title, rest, hovered=hovered is not None)
+        draw_title(painter, size.width(), chart.title, rest, hovered=hovered is not None)
 
     def _x(self, axes: Axes, stop: int) -> float:
         return float(axes.x(self.chart.scale.x(self.chart.stops[stop : stop + 1]))[0])
 
-    def _draw_plot(self, ink: Ink, layout: ChartLayout) -> None:
+    def _draw_plot(self, painter: Painter, layout: ChartLayout) -> None:
         chart, axes, (title, whole, _, names) = self.chart, layout.axes, self.chart.x_axis
         y = chart.y_axis
         title, upright = (notation.said(text, chart.notation) for text in (title, y.title))
-        axes.draw_y(ink, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
-        layout.legend.draw_names(ink)
-        marks = DiagramMarks(ink, axes, chart, self._selected)
+        axes.draw_y(painter, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
+        layout.legend.draw_names(painter)
+        marks = DiagramMarks(painter, axes, chart, self._selected)
         marks.draw()
         self._labels = marks.labels
-        axes.draw_x(ink, title, log=chart.scale.log_x, whole=whole, names=names)
+        axes.draw_x(painter, title, log=chart.scale.log_x, whole=whole, names=names)
 
-    def _draw_line(self, ink: Ink, axes: Axes, x: float, colour: str) -> None:
+    def _draw_line(self, painter: Painter, axes: Axes, x: float, colour: str) -> None:
         if self._labels and axes.left - 0.5 <= x <= axes.right + 0.5:
             for top, bottom in self._labels.gaps_at(x):
-                ink.block(x - 0.04 * ink.em, top, 0.08 * ink.em, bottom - top, colour)
+                painter.block(x - 0.04 * painter.em, top, 0.08 * painter.em, bottom - top, colour)
 
-    def _draw_hover(self, ink: Ink, axes: Axes, stop: int) -> None:
+    def _draw_hover(self, painter: Painter, axes: Axes, stop: int) -> None:
         x = self._x(axes, stop)
-        self._draw_line(ink, axes, x, ink.theme.accent)
+        self._draw_line(painter, axes, x, painter.theme.accent)
         for mark in self.chart.curves:
-            style = style_of(mark, ink)
+            style = style_of(mark, painter)
             if mark.form in ("line", "points") and style.shape and stop < len(mark.y):
                 y = axes.y(self.chart.scale.y(mark.y[stop : stop + 1]))[0]
                 if axes.top <= y <= axes.bottom + 0.5 and axes.left - 1 <= x <= axes.right + 1:
-                    ink.marker(x, y, style.shape, 0.38 * ink.em, style.colour, ink.theme.paper)
+                    painter.marker(
+                        x, y, style.shape, 0.38 * painter.em, style.colour, painter.theme.paper
+                    )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 
 _SIZE, _HEIGHT = 0.8, 1.05
 
@@ -48,10 +48,10 @@ class BoundLabels:
                 top = place.bottom()
         yield top, self._axes.bottom
 
-    def draw(self, ink: Ink) -> None:
-        axes, em, height = self._axes, ink.em, _HEIGHT * ink.em
+    def draw(self, painter: Painter) -> None:
+        axes, em, height = self._axes, painter.em, _HEIGHT * painter.em
         for text, colour, x, y in sorted(self._notes, key=lambda note: note[3]):
-            width, places = ink.width(text, _SIZE), []
+            width, places = painter.width(text, _SIZE), []
             if x + 0.8 * em + width < axes.right + 1.3 * em and not self._is_crossed(
                 QRectF(x + 0.8 * em, axes.top, width, axes.height)
             ):  # at the end of the curves, where the notes can stack up
@@ -62,38 +62,48 @@ class BoundLabels:
             for across, down in ((-0.5, -1.8), (-1.1, -1.5), (0.1, -1.5), (-1.1, 0.6), (-0.5, 0.8)):
                 left = min(max(x + across * width, axes.left), axes.right + em - width)
                 places.append(QRectF(left, y + down * em, width, height))
-            self._write(ink, text, colour, places, may_cross=True)
+            self._write(painter, text, colour, places, may_cross=True)
         for text, colour, to_right in self._asides:
-            width = ink.width(text := ink.elided(text, axes.width - em, _SIZE), _SIZE)
+            width = painter.width(text := painter.elided(text, axes.width - em, _SIZE), _SIZE)
             left = axes.right - width if to_right else axes.left + em
             tops = np.arange(axes.top + 2.2 * em, axes.bottom - 2 * em, height).tolist()
             places = [QRectF(left, top, width, height - 0.1) for top in tops]
-            if place := self._write(ink, text, colour, places, may_cross=True):
+            if place := self._write(painter, text, colour, places, may_cross=True):
                 x = place.right() + 0.6 * em if to_right else place.left() - 0.6 * em
-                ink.marker(x, place.center().y(), "right" if to_right else "left", 0.3 * em, colour)
+                painter.marker(
+                    x, place.center().y(), "right" if to_right else "left", 0.3 * em, colour
+                )
         for text, colour, leaves_at in self._arrows:
-            text = ink.elided(text, axes.width - em, _SIZE)
-            width = ink.width(text, _SIZE) + 0.9 * em
+            text = painter.elided(text, axes.width - em, _SIZE)
+            width = painter.width(text, _SIZE) + 0.9 * em
             left = max(axes.left, min(leaves_at + 0.3 * em, axes.right - width))
             tops = np.arange(axes.top, axes.top + axes.height / 2, height)[
                 : len(self._arrows) + 1
             ].tolist()
             places = [QRectF(left, top, width, height - 0.1) for top in tops]
-            if place := self._write(ink, text, colour, places, may_cross=True):
-                ink.block(left + 0.28 * em, place.center().y(), 0.14 * em, 0.45 * em, colour)
-                ink.marker(left + 0.35 * em, place.center().y() - 0.18 * em, "up", 0.3 * em, colour)
+            if place := self._write(painter, text, colour, places, may_cross=True):
+                painter.block(left + 0.28 * em, place.center().y(), 0.14 * em, 0.45 * em, colour)
+                painter.marker(
+                    left + 0.35 * em, place.center().y() - 0.18 * em, "up", 0.3 * em, colour
+                )
         for text, colour, line in self._names:
-            width, places = ink.width(text, _SIZE), []
+            width, places = painter.width(text, _SIZE), []
             for right in np.arange(line[-1, 0], axes.left + width, -2 * em).tolist():
                 low, high = _heights(line, right - width, right)
                 for top in (low - height - 0.2 * em, high + 0.2 * em):
                     places.append(QRectF(right - width, top, width, height))
-            self._write(ink, text, colour, places[: 2 if len(line) == 1 else None])
+            self._write(painter, text, colour, places[: 2 if len(line) == 1 else None])
 
     def _write(
-        self, ink: Ink, text: str, colour: str, places: list[QRectF], *, may_cross: bool = False
+        self,
+        painter: Painter,
+        text: str,
+        colour: str,
+        places: list[QRectF],
+        *,
+        may_cross: bool = False,
     ) -> QRectF | None:
-        top, bottom = self._axes.top - 0.6 * ink.em, self._axes.bottom
+        top, bottom = self._axes.top - 0.6 * painter.em, self._axes.bottom
         free = [
             place
             for place in places
@@ -105,7 +115,9 @@ class BoundLabels:
         if place:
             self._taken.append(place)
             y = place.center().y()
-            ink.text(place.right(), y, text, colour, _SIZE, "right", backing=ink.theme.paper)
+            painter.text(
+                place.right(), y, text, colour, _SIZE, "right", backing=painter.theme.paper
+            )
         return place
 
     def _is_crossed(self, place: QRectF) -> bool:

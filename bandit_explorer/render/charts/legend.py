@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QRectF
 from bandit_explorer.presentation.charts.listing import Entry, Listing
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.charts.style import style_of
-from bandit_explorer.render.painter import Ink, Look
+from bandit_explorer.render.painter import Painter, TextMetrics
 
 _SIZE, _TAG_SIZE = 0.9, 0.76
 _ROW, _SAMPLE, _GUTTER = 1.15, 2.2, 1.2  # in ems
@@ -18,14 +18,14 @@ _EXPENDABLE = {"bound": 1, "realised": 4, "quantile": 1, "band": 3, "run": 3}
 Line = Entry | str  # an entry, or a line of plain words
 
 
-def draw_title(ink: Ink, width: float, title: str, rest: str, *, hovered: bool) -> None:
-    if not ink.parts.title:
+def draw_title(painter: Painter, width: float, title: str, rest: str, *, hovered: bool) -> None:
+    if not painter.parts.title:
         return
-    em, theme = ink.em, ink.theme
-    used = 0.9 * em + ink.text(0.9 * em, 1.3 * em, title, theme.ink, 1.1, bold=True)
+    em, theme = painter.em, painter.theme
+    used = 0.9 * em + painter.text(0.9 * em, 1.3 * em, title, theme.ink, 1.1, bold=True)
     room, rest = width - used - 0.3 * em, f" {rest}"
-    size = ink.fitting(rest, room, 0.95, 0.7)
-    ink.text(used, 1.38 * em, rest, theme.accent if hovered else theme.muted, size, room=room)
+    size = painter.fitting(rest, room, 0.95, 0.7)
+    painter.text(used, 1.38 * em, rest, theme.accent if hovered else theme.muted, size, room=room)
 
 
 def _gist(remark: str) -> str:
@@ -43,10 +43,10 @@ def _more(count: int, thing: str) -> list[str]:
 class Legend:
     """Entries in as many columns as fit; those that would overflow its box are only counted."""
 
-    def __init__(self, chart: Listing, selected: int, box: QRectF, look: Look) -> None:
-        em, self._chart, self._look = look.em, chart, look
+    def __init__(self, chart: Listing, selected: int, box: QRectF, metrics: TextMetrics) -> None:
+        em, self._chart, self._metrics = metrics.em, chart, metrics
         self._widest = {entry: chart.widest(entry) for entry in (*chart.curves, *chart.bounds)}
-        values = (look.width(value, _SIZE, bold=True) for value, _ in self._widest.values())
+        values = (metrics.width(value, _SIZE, bold=True) for value, _ in self._widest.values())
         self._value = max(values, default=0) + 0.5 * em
         width, around = box.width(), (_SAMPLE + _GUTTER) * em + self._value
         most_rows = max(4, int(box.height() / (_ROW * em)))
@@ -59,7 +59,7 @@ class Legend:
 
         self._terse = False  # remarks are cut short sooner than entries are left out
         self._terse = sum(map(self._rows, self._widest)) + 1 > self._columns * most_rows
-        lines = self._lines(selected, self._columns * most_rows) if look.parts.legend else []
+        lines = self._lines(selected, self._columns * most_rows) if metrics.parts.legend else []
         per_column = math.ceil(sum(map(self._rows, lines)) / self._columns)
         self._places: list[tuple[Line, float, float]] = []
         column = row = deepest = 0
@@ -103,7 +103,7 @@ class Legend:
             kept.pop()
 
     def _text_width(self, entry: Entry) -> float:
-        width, tag = self._look.width, self._widest[entry][1]
+        width, tag = self._metrics.width, self._widest[entry][1]
         return width(entry.label, _SIZE) + (width(f"  {tag}", _TAG_SIZE) if tag else 0)
 
     def _rows(self, line: Line) -> int:
@@ -113,54 +113,60 @@ class Legend:
 
     def _spare(self, entry: Entry) -> float:
         """What a short value leaves of its column, when that is aligned to the right."""
-        own = self._look.width(self._widest[entry][0], _SIZE, bold=True) + 0.8 * self._look.em
+        own = self._metrics.width(self._widest[entry][0], _SIZE, bold=True) + 0.8 * self._metrics.em
         return max(self._value - own, 0) * (self._columns == 1)
 
     def entry_at(self, x: float, y: float) -> Entry | None:
-        em = self._look.em
+        em = self._metrics.em
         for line, left, middle in self._places:
             across = 0 <= x - left <= _SAMPLE * em + self._room + self._value
             if isinstance(line, Entry) and across and abs(y - middle) <= _ROW * em / 2:
                 return line
         return None
 
-    def draw_names(self, ink: Ink) -> None:
-        theme, em = ink.theme, ink.em
+    def draw_names(self, painter: Painter) -> None:
+        theme, em = painter.theme, painter.em
         for line, x, y in self._places:
             if isinstance(line, str):
                 room = self._room + _SAMPLE * em + self._value
-                ink.text(x, y + 0.08 * em, line, theme.muted, _TAG_SIZE, room=room)
+                painter.text(x, y + 0.08 * em, line, theme.muted, _TAG_SIZE, room=room)
                 continue
-            style, left = style_of(line, ink), x + _SAMPLE * em
+            style, left = style_of(line, painter), x + _SAMPLE * em
             if style.weight:
-                ink.line(QLineF(x, y, left - 0.4 * em, y), style.colour, style.weight, style.dashes)
+                painter.line(
+                    QLineF(x, y, left - 0.4 * em, y), style.colour, style.weight, style.dashes
+                )
             if style.shape:
-                ink.marker(x + 0.9 * em, y, style.shape, 0.32 * em, style.colour)
+                painter.marker(x + 0.9 * em, y, style.shape, 0.32 * em, style.colour)
             room = self._room + self._spare(line) + 1
-            ink.text(left, y, line.label, theme.ink, _SIZE, room=room)
+            painter.text(left, y, line.label, theme.ink, _SIZE, room=room)
 
-    def draw_values(self, ink: Ink, at: Any) -> None:
-        theme, em = ink.theme, ink.em
+    def draw_values(self, painter: Painter, at: Any) -> None:
+        theme, em = painter.theme, painter.em
         for entry, x, y in self._places:
             if isinstance(entry, str):
                 continue
             (text, tag), left = self._chart.readout(entry, at), x + _SAMPLE * em
             tag = notation.said(tag, self._chart.notation)
             bold = entry.role in ("policy", "arm", "realised", "sum", "measured", "class")
-            size = _SIZE * min(1, (self._value - 0.2 * em) / max(ink.width(text, _SIZE, bold), 1))
+            size = _SIZE * min(
+                1, (self._value - 0.2 * em) / max(painter.width(text, _SIZE, bold), 1)
+            )
             if self._columns > 1:  # close to its own name, and far from the next column's
-                ink.text(left + self._room + 0.6 * em, y, text, theme.ink, size, bold=bold)
+                painter.text(left + self._room + 0.6 * em, y, text, theme.ink, size, bold=bold)
             else:
-                ink.text(
+                painter.text(
                     left + self._room + self._value, y, text, theme.ink, size, "right", bold=bold
                 )
             if self._rows(entry) == 2:
                 room = self._room + self._value
-                size = ink.fitting(tag, room, _TAG_SIZE, 0.66)
-                ink.text(left, y + 1.05 * em, tag, theme.muted, size, room=room)
+                size = painter.fitting(tag, room, _TAG_SIZE, 0.66)
+                painter.text(left, y + 1.05 * em, tag, theme.muted, size, room=room)
             elif tag:
-                used = ink.width(entry.label, _SIZE)
+                used = painter.width(entry.label, _SIZE)
                 room = self._room + self._spare(entry) + 0.4 * em - used
-                if ink.width(f"  {tag}", _TAG_SIZE) > room:
+                if painter.width(f"  {tag}", _TAG_SIZE) > room:
                     tag = _gist(tag)
-                ink.text(left + used, y + 0.05 * em, f"  {tag}", theme.muted, _TAG_SIZE, room=room)
+                painter.text(
+                    left + used, y + 0.05 * em, f"  {tag}", theme.muted, _TAG_SIZE, room=room
+                )

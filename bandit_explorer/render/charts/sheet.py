@@ -6,9 +6,9 @@ from PySide6.QtCore import QSizeF
 
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scales import Scale
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import Look
+from bandit_explorer.render.painter import TextMetrics
 
 _WHOLE = Frame(Span(0, 1), Span(0, 1))
 
@@ -26,7 +26,7 @@ class Sheet:
     def units(self) -> object:
         return type(self)
 
-    def frame(self, picture: Picture) -> Frame:
+    def frame(self, snapshot: Snapshot) -> Frame:
         return _WHOLE
 
     def fitted(self) -> Frame:
@@ -35,11 +35,11 @@ class Sheet:
     def reach(self) -> Span:
         return _WHOLE.x
 
-    def layout(self, size: QSizeF, look: Look, frame: Frame) -> SheetLayout:
+    def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> SheetLayout:
         return SheetLayout(size, Axes(0, 0, size.width(), size.height(), _WHOLE))
 
     def read_at(self, layout: object, x: float) -> None:
         return None
 
-    def outdated_by(self, picture: Picture) -> bool:
+    def outdated_by(self, snapshot: Snapshot) -> bool:
         return False

@@ -7,7 +7,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.charts.listing import Entry
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import Ink, Look, Shape
+from bandit_explorer.render.painter import Painter, Shape, TextMetrics
 from bandit_explorer.render.theme import DASHES
 from bandit_explorer.theory.bounds import Kind
 
@@ -23,14 +23,14 @@ class Style(NamedTuple):
     shape: Shape | None = None
 
 
-def style_of(entry: Entry, look: Look) -> Style:
-    theme, em, position = look.theme, look.em, entry.position
-    if (verdict := entry.verdict) is not None:
-        colour = theme.bound(position) if verdict.applies else theme.tint(theme.ink, 0.5)
+def style_of(entry: Entry, metrics: TextMetrics) -> Style:
+    theme, em, position = metrics.theme, metrics.em, entry.position
+    if (evaluation := entry.evaluation) is not None:
+        colour = theme.bound(position) if evaluation.applies else theme.tint(theme.ink, 0.5)
         if entry.is_marker:
-            return Style(colour, 0.0, shape="down" if verdict.bound.kind.is_guarantee else "up")
-        return Style(colour, 0.14 * em, DASHES[verdict.bound.kind])
-    own = policy_style(position, look)
+            return Style(colour, 0.0, shape="down" if evaluation.bound.kind.is_guarantee else "up")
+        return Style(colour, 0.14 * em, DASHES[evaluation.bound.kind])
+    own = policy_style(position, metrics)
     return {
         "policy": own,
         "arm": own._replace(colour=theme.arm(position)),
@@ -51,15 +51,19 @@ def style_of(entry: Entry, look: Look) -> Style:
     }[entry.role]
 
 
-def policy_style(position: int, look: Look) -> Style:
+def policy_style(position: int, metrics: TextMetrics) -> Style:
     shape = _MARKERS[position % len(_MARKERS)]
-    return Style(look.theme.policy(position), 0.19 * look.em, shape=shape)
+    return Style(metrics.theme.policy(position), 0.19 * metrics.em, shape=shape)
 
 
-def draw_markers(ink: Ink, axes: Axes, runs: list[Floats], style: Style, position: int) -> None:
+def draw_markers(
+    painter: Painter, axes: Axes, runs: list[Floats], style: Style, position: int
+) -> None:
     """A few along a curve, staggered by its position so that those of two curves seldom meet."""
     stagger = (position * 0.382 % 1 + 0.5) * axes.width / 4
     for x in np.arange(axes.left + stagger, axes.right, axes.width / 4).tolist():
         for run in runs:
             if style.shape and run[0, 0] <= x <= run[-1, 0]:
-                ink.marker(x, float(np.interp(x, *run.T)), style.shape, 0.27 * ink.em, style.colour)
+                painter.marker(
+                    x, float(np.interp(x, *run.T)), style.shape, 0.27 * painter.em, style.colour
+                )

@@ -3,25 +3,25 @@
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.lessons.printing import final_pictures
+from bandit_explorer.lessons.printing import final_snapshots
 from bandit_explorer.presentation.figure_spec import FigureSpec
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.card import Words
 from bandit_explorer.render.export.encoding import pdf
 from bandit_explorer.render.export.figure import Figure
 
 
-def page_figure(lesson: Lesson, number: int, picture: Picture) -> Figure:
+def page_figure(lesson: Lesson, number: int, snapshot: Snapshot) -> Figure:
     page = lesson.page(number)
     words = Words(
-        page, picture.options.notation, True, f"{number} / {len(lesson.pages)}", foot=lesson.credit
+        page, snapshot.options.notation, True, f"{number} / {len(lesson.pages)}", foot=lesson.credit
     )
-    view = picture.options.chart if picture.options.enlarged else page.view
-    return Figure(picture, view, page.scene().ranges, words)
+    view = snapshot.options.chart if snapshot.options.enlarged else page.view
+    return Figure(snapshot, view, page.scene().ranges, words)
 
 
 def write_deck(lesson: Lesson, spec: FigureSpec, path: PathLike, progress: Progress | None) -> None:
-    pictures = enumerate(final_pictures(lesson, progress), 1)
+    snapshots = enumerate(final_snapshots(lesson, progress), 1)
     with drafting(path) as draft:  # first, so that a bad place is refused before any experiment
-        pages = (page_figure(lesson, number, picture) for number, picture in pictures)
+        pages = (page_figure(lesson, number, snapshot) for number, snapshot in snapshots)
         draft.write_bytes(pdf(pages, spec, lesson.title))

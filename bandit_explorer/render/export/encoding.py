@@ -33,7 +33,7 @@ def encode(
     figure: Figure, spec: FigureSpec, format: str, waiting: Callable[[], None] = lambda: None
 ) -> bytes:
     """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists."""
-    title, scene = figure.picture.scenario.title, figure.origin
+    title, scene = figure.snapshot.scenario.title, figure.origin
     if format == "pdf":
         return pdf([figure], spec, title)
     kept = (
@@ -57,7 +57,7 @@ def encode(
     svg.setResolution(spec.dpi)
     svg.setTitle(_printable(title) or "Bandit Explorer")
     told = spec.title and figure.view not in CHARTS
-    svg.setDescription(_printable(sentence(figure.picture)) if told else VIEWS[figure.view])
+    svg.setDescription(_printable(sentence(figure.snapshot)) if told else VIEWS[figure.view])
     paint(svg, [figure], spec)
     data = bytes(buffer.data().data())
     return figure_metadata.into_svg(data, kept) if kept else data

@@ -14,12 +14,12 @@ from bandit_explorer.presentation.charts.registry import notice_for
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Picture
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import CHARTS
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.card import Card, Words, goes_beside
 from bandit_explorer.render.charts.drawings import Drawing, chart_drawing
-from bandit_explorer.render.painter import Ink, Look, Parts
+from bandit_explorer.render.painter import Painter, Parts, TextMetrics
 from bandit_explorer.render.theme import THEMES, Theme
 
 # A figure is laid out at one text size and then scaled, so that it looks the same at any size.
@@ -34,7 +34,7 @@ Frames = Mapping[str, Frame | Span]
 
 
 class Figure(NamedTuple):
-    picture: Picture
+    snapshot: Snapshot
     view: str
     frames: Frames = MappingProxyType({})
     words: Words | None = None  # of a lesson's page
@@ -45,22 +45,22 @@ class Figure(NamedTuple):
     def at(self, round: int) -> "Figure":
         cursor = Cursor(round, self.phase)
         origin = self.origin and replace(self.origin, cursor=cursor)
-        return self._replace(picture=self.picture.at(cursor), origin=origin)
+        return self._replace(snapshot=self.snapshot.at(cursor), origin=origin)
 
     def for_series(self, rounds: Sequence[int]) -> "Figure":
         """Where no range was chosen, the chart ends with these rounds, and the arms' axis holds.
 
         The axis does close in if the first round's range would dwarf the last round's intervals.
         """
-        picture = self.picture.charting(self.view) if self.view in CHARTS else self.picture
-        options, own = picture.options, {}
-        is_free = not (options.follow or "x" in self.frames or notice_for(picture))
+        snapshot = self.snapshot.charting(self.view) if self.view in CHARTS else self.snapshot
+        options, own = snapshot.options, {}
+        is_free = not (options.follow or "x" in self.frames or notice_for(snapshot))
         if options.chart in OVER_ONE_RUN and self.view != "arms" and is_free:
-            last = min(max(*rounds, 10), picture.scenario.horizon)
-            own = dict(zip("xy", Chart(picture).frame(last), strict=True))
+            last = min(max(*rounds, 10), snapshot.scenario.horizon)
+            own = dict(zip("xy", Chart(snapshot).frame(last), strict=True))
         if self.view not in CHARTS and "reward" not in self.frames:
-            arms = ArmsDrawing(picture)
-            wide, narrow = (arms.frame(picture.at(Cursor(end(rounds)))).y for end in (min, max))
+            arms = ArmsDrawing(snapshot)
+            wide, narrow = (arms.frame(snapshot.at(Cursor(end(rounds)))).y for end in (min, max))
             own |= {"reward": wide} if wide.length < 3 * narrow.length else {}
         origin = self.origin and replace(self.origin, ranges={**self.origin.ranges, **own})
         return self._replace(frames={**self.frames, **own}, origin=origin, drawings={})
@@ -73,51 +73,53 @@ def paint(
     turn: Callable[[], object] = lambda: None,
 ) -> None:
     theme = THEMES[spec.theme]
-    with QPainter(device) as painter:
+    with QPainter(device) as qpainter:
         for number, figure in enumerate(pages):
             if number:
                 turn()
-            painter.resetTransform()
+            qpainter.resetTransform()
             if not spec.transparent:
-                painter.fillRect(QRectF(0, 0, spec.width + 1, spec.height + 1), theme.paper)
+                qpainter.fillRect(QRectF(0, 0, spec.width + 1, spec.height + 1), theme.paper)
             size = QSizeF(spec.width, spec.height)
             if figure.words:
-                size = _draw_card(painter, figure, size, theme)
-            _draw_panes(painter, figure, size, spec)
+                size = _draw_card(qpainter, figure, size, theme)
+            _draw_panes(qpainter, figure, size, spec)
 
 
-def _ink(painter: QPainter, look: Look) -> Ink:
+def _painter(qpainter: QPainter, metrics: TextMetrics) -> Painter:
     """An SVG embeds no fonts, so its text is outlined."""
-    return Ink(
-        painter, look, outline_text=painter.paintEngine().type() == painter.paintEngine().Type.SVG
+    return Painter(
+        qpainter,
+        metrics,
+        outline_text=qpainter.paintEngine().type() == qpainter.paintEngine().Type.SVG,
     )
 
 
-def _draw_card(painter: QPainter, figure: Figure, size: QSizeF, theme: Theme) -> QSizeF:
+def _draw_card(qpainter: QPainter, figure: Figure, size: QSizeF, theme: Theme) -> QSizeF:
     """Leaves the painter at the corner of what remains, and gives its size."""
     assert figure.words is not None
-    beside, scale = goes_beside(figure.picture.options), size.height() / 720
+    beside, scale = goes_beside(figure.snapshot.options), size.height() / 720
     card = Card(figure.words, size / scale, theme, beside=beside)
-    painter.save()
-    painter.scale(scale, scale)
-    card.draw(_ink(painter, card.look))
-    painter.restore()
+    qpainter.save()
+    qpainter.scale(scale, scale)
+    card.draw(_painter(qpainter, card.metrics))
+    qpainter.restore()
     taken = QSizeF(card.size.width(), 0) if beside else QSizeF(0, card.size.height())
-    painter.translate(taken.width() * scale, taken.height() * scale)
+    qpainter.translate(taken.width() * scale, taken.height() * scale)
     return size - taken * scale
 
 
-def _draw_panes(painter: QPainter, figure: Figure, size: QSizeF, spec: FigureSpec) -> None:
+def _draw_panes(qpainter: QPainter, figure: Figure, size: QSizeF, spec: FigureSpec) -> None:
     """Side by side, or one above another if that makes their type larger."""
-    panes, down = _panes(figure.picture, figure.view)
+    panes, down = _panes(figure.snapshot, figure.view)
     across, down = sum(ems for _, _, ems in panes), down * (_ON_A_PAGE if figure.words else 1)
     in_a_row = min(size.width() / across, size.height() / down)
     stacked = min(size.width() / panes[0][2], size.height() / len(panes) / _CHART_EMS[1] / 1.25)
     stacks = len(panes) > 1 and stacked > in_a_row
     scale = spec.text_size * (stacked if stacks else in_a_row) / _EM
-    painter.scale(scale, scale)
+    qpainter.scale(scale, scale)
     parts = Parts(spec.title, spec.legend, paper=not spec.transparent)
-    ink = _ink(painter, Look(THEMES[spec.theme], _EM, parts))
+    painter = _painter(qpainter, TextMetrics(THEMES[spec.theme], _EM, parts))
     kept = {} if figure.drawings is None else figure.drawings
     for place, (view, own, ems) in enumerate(panes):
         share = (1, 1 / len(panes)) if stacks else (ems / across, 1)
@@ -130,18 +132,18 @@ def _draw_panes(painter: QPainter, figure: Figure, size: QSizeF, spec: FigureSpe
             frame = drawing.frame(own).with_ranges(figure.frames, of_arms=view == "arms")
         # With no title, the pane is laid out taller, and its empty strip lies above its place.
         strip = _EM * _TITLE_EMS[view == "arms"] * (not spec.title)
-        painter.translate(0, -strip)
-        drawing.draw(ink, drawing.layout(pane + QSizeF(0, strip), ink, frame), own)
-        painter.translate(pane.width() * (not stacks), strip + pane.height() * stacks)
+        qpainter.translate(0, -strip)
+        drawing.draw(painter, drawing.layout(pane + QSizeF(0, strip), painter, frame), own)
+        qpainter.translate(pane.width() * (not stacks), strip + pane.height() * stacks)
 
 
-def _panes(picture: Picture, view: str) -> tuple[list[tuple[str, Picture, float]], float]:
+def _panes(snapshot: Snapshot, view: str) -> tuple[list[tuple[str, Snapshot, float]], float]:
     """From the left, each pane's view, picture and least width; and the least height, in ems."""
     if view in CHARTS:
         across, down = _CHART_EMS if view in OVER_ONE_RUN else _DIAGRAM_EMS
-        return [(view, picture.charting(view), across)], down
-    each = _ARMS_EMS if len(picture.pair) == 1 else _PAIRED_EMS
-    arms: list[tuple[str, Picture, float]] = [("arms", own, each) for own in picture.pair]
+        return [(view, snapshot.charting(view), across)], down
+    each = _ARMS_EMS if len(snapshot.pair) == 1 else _PAIRED_EMS
+    arms: list[tuple[str, Snapshot, float]] = [("arms", own, each) for own in snapshot.pair]
     if view == "arms":
         return arms, _HEIGHT_EMS - 2
-    return [*arms, (picture.options.chart, picture, _ASIDE_EMS)], _HEIGHT_EMS
+    return [*arms, (snapshot.options.chart, snapshot, _ASIDE_EMS)], _HEIGHT_EMS

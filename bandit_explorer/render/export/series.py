@@ -54,7 +54,7 @@ def write(
         return
     with drafting(path) as draft:
         if format == "pdf":
-            _pdf(frames(), spec, figure.picture.scenario.title, draft)
+            _pdf(frames(), spec, figure.snapshot.scenario.title, draft)
         elif format == "mp4":
             _mp4(frames(), len(rounds), spec, draft)
         else:

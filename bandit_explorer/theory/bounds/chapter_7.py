@@ -5,25 +5,25 @@ from functools import partial
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import UcbDelta
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 
 
-def _theorem_7_1(policy: UcbDelta, setting: Setting, t: Floats) -> Floats:
-    gaps = setting.positive_gaps
+def _theorem_7_1(policy: UcbDelta, environment: Environment, t: Floats) -> Floats:
+    gaps = environment.positive_gaps
     return 3 * float(gaps.sum()) + 16 * policy.sigma**2 * np.log(t) * float((1 / gaps).sum())
 
 
-def _theorem_7_2(policy: UcbDelta, setting: Setting, t: Floats) -> Floats:
-    root = np.sqrt(t * setting.arm_count * np.log(t))
-    return 8 * policy.sigma * root + 3 * float(setting.gaps.sum())
+def _theorem_7_2(policy: UcbDelta, environment: Environment, t: Floats) -> Floats:
+    root = np.sqrt(t * environment.arm_count * np.log(t))
+    return 8 * policy.sigma * root + 3 * float(environment.gaps.sum())
 
 
-def _objection(policy: UcbDelta, setting: Setting) -> str:
-    if not policy.is_tuned(setting):
+def _why_not(policy: UcbDelta, environment: Environment) -> str:
+    if not policy.is_tuned(environment):
         return "needs δ = 1/T²"
-    return policy.warning(setting)
+    return policy.warning(environment)
 
 
 _bound = partial(
@@ -31,7 +31,7 @@ _bound = partial(
     kind=Kind.MEAN,
     source=f"{BOOK}, chapter 7; scaling by σ derived here",
     policy=UcbDelta,
-    objection=_objection,
+    why_not=_why_not,
     horizon_only=True,
     headline=True,
 )

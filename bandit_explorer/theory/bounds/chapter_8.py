@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import UcbAnytime
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 
 
-def gap_sum(policy: UcbAnytime, setting: Setting, numerator: Floats) -> Floats:
+def gap_sum(policy: UcbAnytime, environment: Environment, numerator: Floats) -> Floats:
     """The sum over suboptimal arms of Δ + σ² × numerator / Δ."""
-    gaps = setting.positive_gaps
+    gaps = environment.positive_gaps
     return float(gaps.sum()) + policy.sigma**2 * numerator * float((1 / gaps).sum())
 
 
@@ -30,36 +30,36 @@ def _root_of_b(a: Floats, c: float) -> Floats:
     return np.asarray(np.cbrt(2 * (a + np.sqrt(np.pi * a) + c)))
 
 
-def _log_f(setting: Setting, t: Floats) -> Floats:
-    return UcbAnytime().exploration(setting).log(t)
+def _log_f(environment: Environment, t: Floats) -> Floats:
+    return UcbAnytime().exploration(environment).log(t)
 
 
-def _at_half_gap(setting: Setting, t: Floats) -> Floats:
-    a = _log_f(setting, t)
+def _at_half_gap(environment: Environment, t: Floats) -> Floats:
+    a = _log_f(environment, t)
     return np.asarray(8 * a + 8 * np.sqrt(np.pi * a) + 44)
 
 
-def _theorem(policy: UcbAnytime, setting: Setting, t: Floats, c: float) -> Floats:
-    return gap_sum(policy, setting, at_best_epsilon(5, _log_f(setting, t), c))
+def _theorem(policy: UcbAnytime, environment: Environment, t: Floats, c: float) -> Floats:
+    return gap_sum(policy, environment, at_best_epsilon(5, _log_f(environment, t), c))
 
 
-def _equation_8_3(policy: UcbAnytime, setting: Setting, t: Floats) -> Floats:
-    return gap_sum(policy, setting, _at_half_gap(setting, t))
+def _equation_8_3(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
+    return gap_sum(policy, environment, _at_half_gap(environment, t))
 
 
-def _equation_8_2(policy: UcbAnytime, setting: Setting, t: Floats) -> Floats:
-    return 2 * policy.sigma**2 * np.log(t) * float((1 / setting.positive_gaps).sum())
+def _equation_8_2(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
+    return 2 * policy.sigma**2 * np.log(t) * float((1 / environment.positive_gaps).sum())
 
 
-def _worst_case(policy: UcbAnytime, setting: Setting, t: Floats) -> Floats:
-    root = np.sqrt(t * setting.arm_count * _at_half_gap(setting, t))
-    return float(setting.gaps.sum()) + 2 * policy.sigma * root
+def _worst_case(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
+    root = np.sqrt(t * environment.arm_count * _at_half_gap(environment, t))
+    return float(environment.gaps.sum()) + 2 * policy.sigma * root
 
 
-def _objection(policy: UcbAnytime, setting: Setting) -> str:
-    if not policy.exploration(setting).shape().is_default:
+def _why_not(policy: UcbAnytime, environment: Environment) -> str:
+    if not policy.exploration(environment).shape().is_default:
         return "needs f(t) = 1 + t ln² t"
-    return policy.warning(setting)
+    return policy.warning(environment)
 
 
 def theorem_latex(first: str) -> str:
@@ -74,7 +74,7 @@ def theorem_where(c: int) -> str:
 
 
 _A = r"a = \ln f(t)"
-_bound = partial(Bound[UcbAnytime], kind=Kind.MEAN, policy=UcbAnytime, objection=_objection)
+_bound = partial(Bound[UcbAnytime], kind=Kind.MEAN, policy=UcbAnytime, why_not=_why_not)
 BOUNDS = (
     _bound(
         id="theorem-8.1",

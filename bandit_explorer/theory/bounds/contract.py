@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Generic, TypeVar
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import Policy
 
 P = TypeVar("P", bound=Policy)
@@ -46,8 +46,8 @@ _WORDS = {
 }
 
 
-def broken_assumption(policy: Policy, setting: Setting) -> str:
-    return policy.warning(setting)
+def broken_assumption(policy: Policy, environment: Environment) -> str:
+    return policy.warning(environment)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,8 +59,8 @@ class Bound(Generic[P]):
     latex: str
     where: str = ""  # LaTeX that defines the formula's abbreviations
     policy: type[P]  # the policies it speaks of
-    value: Callable[[P, Setting, Floats], Floats]  # after each of the given rounds
-    objection: Callable[[P, Setting], str] = broken_assumption  # empty where it applies
+    value: Callable[[P, Environment, Floats], Floats]  # after each of the given rounds
+    why_not: Callable[[P, Environment], str] = broken_assumption  # empty where it applies
     horizon_only: bool = False  # it says nothing of earlier rounds
     uses_gaps: bool = True  # its value would give hidden means away
     headline: bool = False  # drawn unless the lecturer turns it off

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import UcbAnytime
 from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.theory.bounds import chapter_8
@@ -42,19 +42,19 @@ def _log(f: Exploration, t: Floats) -> Floats:
     return np.where(t > f.arm_count, f.log(t), least[np.minimum(t, f.arm_count).astype(int)])
 
 
-def _value(policy: UcbAnytime, setting: Setting, t: Floats) -> Floats:
-    f = policy.exploration(setting)
+def _value(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
+    f = policy.exploration(environment)
     numerator = chapter_8.at_best_epsilon(_sum_up_to(f, t), _log(f, t), c=1)
-    return chapter_8.gap_sum(policy, setting, numerator)
+    return chapter_8.gap_sum(policy, environment, numerator)
 
 
-def _objection(policy: UcbAnytime, setting: Setting) -> str:
-    f = policy.exploration(setting)
+def _why_not(policy: UcbAnytime, environment: Environment) -> str:
+    f = policy.exploration(environment)
     if not f.shape().never_falls:
         return "needs an f(t) that never falls"
-    if not f(np.array([setting.arm_count + 1.0]))[0] > 1:
-        return f"needs f(t) above 1 from round {setting.arm_count + 1}"
-    return policy.warning(setting)
+    if not f(np.array([environment.arm_count + 1.0]))[0] > 1:
+        return f"needs f(t) above 1 from round {environment.arm_count + 1}"
+    return policy.warning(environment)
 
 
 BOUND = Bound(
@@ -66,5 +66,5 @@ BOUND = Bound(
     where=r"S = \sum_{s=K+1}^t \frac{\min(2, 1/\ln f(s))}{f(s)} \\ " + chapter_8.theorem_where(1),
     policy=UcbAnytime,
     value=_value,
-    objection=_objection,
+    why_not=_why_not,
 )

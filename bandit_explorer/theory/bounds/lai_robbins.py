@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Gaussian
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import Policy
 from bandit_explorer.model.policy_base import divergence
 from bandit_explorer.theory.bounds.contract import Bound, Kind
@@ -19,15 +19,15 @@ def _rate(arm: Arm, gap: float) -> float:
     return 2 * arm.scale**2 / gap
 
 
-def _value(policy: Policy, setting: Setting, t: Floats) -> Floats:
-    pairs = zip(setting.arms, setting.gaps.tolist(), strict=True)
+def _value(policy: Policy, environment: Environment, t: Floats) -> Floats:
+    pairs = zip(environment.arms, environment.gaps.tolist(), strict=True)
     return np.log(t) * sum(_rate(arm, gap) for arm, gap in pairs if gap > 0)
 
 
-def _objection(policy: Policy, setting: Setting) -> str:
-    if not (setting.all_are(Bernoulli) or setting.all_are(Gaussian)):
+def _why_not(policy: Policy, environment: Environment) -> str:
+    if not (environment.all_are(Bernoulli) or environment.all_are(Gaussian)):
         return "needs arms that are all Bernoulli or all Gaussian"
-    if not policy.is_consistent(setting):
+    if not policy.is_consistent(environment):
         return "needs a consistent policy, and this one, so tuned, is not known to be"
     return ""
 
@@ -41,5 +41,5 @@ BOUND = Bound(
     where=r"\mathrm{kl} = \Delta_k^2 / 2\sigma_k^2 \text{ for Gaussians}",
     policy=Policy,
     value=_value,
-    objection=_objection,
+    why_not=_why_not,
 )

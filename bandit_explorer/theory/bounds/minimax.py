@@ -4,19 +4,23 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arms import Gaussian
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import Policy
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 
 
-def _value(policy: Policy, setting: Setting, t: Floats) -> Floats:
-    return np.sqrt((setting.arm_count - 1) * t) / 27
+def _value(policy: Policy, environment: Environment, t: Floats) -> Floats:
+    return np.sqrt((environment.arm_count - 1) * t) / 27
 
 
-def _objection(policy: Policy, setting: Setting) -> str:
-    if not all(isinstance(arm, Gaussian) and arm.sd == 1 for arm in setting.arms):
+def _why_not(policy: Policy, environment: Environment) -> str:
+    if not all(isinstance(arm, Gaussian) and arm.sd == 1 for arm in environment.arms):
         return "needs Gaussian arms with sd 1"
-    return "needs a horizon of at least K − 1" if setting.horizon < setting.arm_count - 1 else ""
+    return (
+        "needs a horizon of at least K − 1"
+        if environment.horizon < environment.arm_count - 1
+        else ""
+    )
 
 
 BOUND = Bound(
@@ -27,7 +31,7 @@ BOUND = Bound(
     latex=r"\frac{\sqrt{(K-1)T}}{27}",
     policy=Policy,
     value=_value,
-    objection=_objection,
+    why_not=_why_not,
     horizon_only=True,
     uses_gaps=False,
 )

@@ -3,30 +3,32 @@
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import ExploreThenCommit, Moss, OneArmedUcb, UcbKnownVariance
 from bandit_explorer.model.policy_base.tuning import range_warning
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 
 
-def _etc(policy: ExploreThenCommit, setting: Setting, t: Floats) -> Floats:
-    each = policy.pulls_in(setting)
-    exploring = np.minimum(each * setting.arm_count, t)
-    return np.asarray(exploring + (t - exploring) * np.sqrt(2 * policy.log_term(setting) / each))
+def _etc(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Floats:
+    each = policy.pulls_in(environment)
+    exploring = np.minimum(each * environment.arm_count, t)
+    return np.asarray(
+        exploring + (t - exploring) * np.sqrt(2 * policy.log_term(environment) / each)
+    )
 
 
-def _moss(policy: Moss, setting: Setting, t: Floats) -> Floats:
-    return 39 * policy.sigma * np.sqrt(setting.arm_count * t) + float(setting.gaps.sum())
+def _moss(policy: Moss, environment: Environment, t: Floats) -> Floats:
+    return 39 * policy.sigma * np.sqrt(environment.arm_count * t) + float(environment.gaps.sum())
 
 
-def _one_armed(policy: OneArmedUcb, setting: Setting, t: Floats) -> Floats:
-    gap = float(setting.gaps[0])
+def _one_armed(policy: OneArmedUcb, environment: Environment, t: Floats) -> Floats:
+    gap = float(environment.gaps[0])
     return np.log(t) * (2 / gap if gap else 0)
 
 
-def _known_variance(policy: UcbKnownVariance, setting: Setting, t: Floats) -> Floats:
-    variances = setting.deviations[setting.gaps > 0] ** 2
-    return np.log(t) * float((2 * variances / setting.positive_gaps).sum())
+def _known_variance(policy: UcbKnownVariance, environment: Environment, t: Floats) -> Floats:
+    variances = environment.deviations[environment.gaps > 0] ** 2
+    return np.log(t) * float((2 * variances / environment.positive_gaps).sum())
 
 
 BOUNDS = (
@@ -39,7 +41,7 @@ BOUNDS = (
         where=r"l = \ln(2K/\delta)",
         policy=ExploreThenCommit,
         value=_etc,
-        objection=lambda policy, setting: range_warning(setting),
+        why_not=lambda policy, environment: range_warning(environment),
         horizon_only=True,
         uses_gaps=False,
         headline=True,

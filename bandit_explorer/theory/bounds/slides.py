@@ -5,34 +5,34 @@ from functools import partial
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import UcbHoeffding
 from bandit_explorer.theory.bounds.contract import SLIDES, Bound, Kind
 
 
-def _log_term(policy: UcbHoeffding, setting: Setting, t: Floats) -> Floats:
+def _log_term(policy: UcbHoeffding, environment: Environment, t: Floats) -> Floats:
     """L = ln(2KT/δ), also when the bound is drawn beside a policy with another logarithm."""
-    return UcbHoeffding(policy.delta).log_term(t, setting)
+    return UcbHoeffding(policy.delta).log_term(t, environment)
 
 
-def _slides(policy: UcbHoeffding, setting: Setting, t: Floats) -> Floats:
-    return 2 * setting.arm_count * np.sqrt(2 * t * _log_term(policy, setting, t))
+def _slides(policy: UcbHoeffding, environment: Environment, t: Floats) -> Floats:
+    return 2 * environment.arm_count * np.sqrt(2 * t * _log_term(policy, environment, t))
 
 
-def _sqrt_kt(policy: UcbHoeffding, setting: Setting, t: Floats) -> Floats:
-    spread = 2 * (setting.arm_count - 1) * t * _log_term(policy, setting, t)
-    return float(setting.gaps.sum()) + np.sqrt(spread)
+def _sqrt_kt(policy: UcbHoeffding, environment: Environment, t: Floats) -> Floats:
+    spread = 2 * (environment.arm_count - 1) * t * _log_term(policy, environment, t)
+    return float(environment.gaps.sum()) + np.sqrt(spread)
 
 
-def _by_gap(policy: UcbHoeffding, setting: Setting, t: Floats) -> Floats:
-    gaps = setting.positive_gaps
-    return float(gaps.sum()) + 2 * _log_term(policy, setting, t) * float((1 / gaps).sum())
+def _by_gap(policy: UcbHoeffding, environment: Environment, t: Floats) -> Floats:
+    gaps = environment.positive_gaps
+    return float(gaps.sum()) + 2 * _log_term(policy, environment, t) * float((1 / gaps).sum())
 
 
-def _objection(policy: UcbHoeffding, setting: Setting) -> str:
+def _why_not(policy: UcbHoeffding, environment: Environment) -> str:
     if policy.union != "all":
         return "needs the union over all arms and rounds, ln(2KT/δ)"
-    return policy.warning(setting)
+    return policy.warning(environment)
 
 
 _bound = partial(
@@ -40,7 +40,7 @@ _bound = partial(
     kind=Kind.HIGH_PROBABILITY,
     where=r"L = \ln(2KT/\delta)",
     policy=UcbHoeffding,
-    objection=_objection,
+    why_not=_why_not,
 )
 BOUNDS = (
     _bound(

@@ -10,6 +10,6 @@ BOUND = Bound(
     source="The definition of regret",
     latex=r"t \, \max_k \Delta_k",
     policy=Policy,
-    value=lambda policy, setting, t: t * float(setting.gaps.max()),
-    objection=lambda policy, setting: "",
+    value=lambda policy, environment, t: t * float(environment.gaps.max()),
+    why_not=lambda policy, environment: "",
 )

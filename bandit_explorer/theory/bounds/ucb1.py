@@ -3,13 +3,13 @@
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.environment import Setting
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies import Ucb1
 from bandit_explorer.theory.bounds.contract import Bound, Kind
 
 
-def _value(policy: Ucb1, setting: Setting, t: Floats) -> Floats:
-    gaps = setting.positive_gaps
+def _value(policy: Ucb1, environment: Environment, t: Floats) -> Floats:
+    gaps = environment.positive_gaps
     return np.asarray(8 * np.log(t) * (1 / gaps).sum() + (1 + np.pi**2 / 3) * gaps.sum())
 
 

@@ -22,13 +22,13 @@ def present(user):
 
 
 def test_one_key_presents_and_escape_puts_everything_back(user):
-    window, before = user.window, user.arms.look.em
+    window, before = user.window, user.arms.metrics.em
     editors = (window.setup, window.regret.controls, window.menuBar(), window.transport.speed)
     present(user)
     assert window.isFullScreen()
     assert not any(editor.isVisible() for editor in editors)
     assert all(
-        plot.isVisible() and plot.look.theme is PROJECTOR for plot in (user.arms, user.chart)
+        plot.isVisible() and plot.metrics.theme is PROJECTOR for plot in (user.arms, user.chart)
     )
     user.press("PgDown")
     assert user.cursor == (500, "update")
@@ -38,18 +38,18 @@ def test_one_key_presents_and_escape_puts_everything_back(user):
     assert not window.isFullScreen()
     assert all(editor.isVisible() for editor in editors)
     assert window.regret.isAncestorOf(user.chart)
-    assert user.arms.look.em == pytest.approx(before, rel=0.03)
+    assert user.arms.metrics.em == pytest.approx(before, rel=0.03)
 
 
 def test_the_text_size_is_adjustable_and_remembered(launch):
     user = launch()
     present(user)
-    usual = user.arms.look.em
+    usual = user.arms.metrics.em
     user.press(">", ">")
-    assert user.arms.look.em == pytest.approx(1.2 * usual)
+    assert user.arms.metrics.em == pytest.approx(1.2 * usual)
     user.press("Esc")
     present(again := launch())
-    assert again.arms.look.em == pytest.approx(1.2 * usual)
+    assert again.arms.metrics.em == pytest.approx(1.2 * usual)
 
 
 @pytest.mark.parametrize("key", ["B", "."])
@@ -141,10 +141,10 @@ def test_a_game_hides_the_means_and_the_regret_until_it_is_revealed(launch):
     assert "Total 13" in user.read(user.arms)
     assert "Total reward after 3 rounds" in user.read(user.chart)
     assert "egret" not in user.read(user.chart) + user.read(user.arms)
-    worst = user.arms.picture.state.estimates.argmin() + 1
+    worst = user.arms.snapshot.state.estimates.argmin() + 1
     user.press(str(worst), str(worst), "1", "Space", "Home")  # the last three change nothing
     assert "The class has 17; UCB1 has 27. That was the last pull" in user.read(user.arms)
-    best = user.arms.picture.state.estimates.argmax() + 1
+    best = user.arms.snapshot.state.estimates.argmax() + 1
     user.press("PgDown")
     assert f"X (arm {best}), with a mean of 7. Regret: 18 for the class, 8 for UCB1." in user.read(
         user.arms
@@ -152,14 +152,14 @@ def test_a_game_hides_the_means_and_the_regret_until_it_is_revealed(launch):
     assert "Regret after 5 rounds" in user.read(user.chart)
     user.press("Esc")
     assert user.window.setup.isVisible()
-    assert user.arms.picture.scenario.arms == tuple(arms)
+    assert user.arms.snapshot.scenario.arms == tuple(arms)
 
 
 def test_each_game_has_its_own_shuffle(launch):
     user, orders = launch(alone(UcbHoeffding(), gaussians(*range(9)))), set()
     for _ in range(3):
         user.press("Shift+A")
-        orders.add(tuple(user.arms.picture.scenario.setting.means))
+        orders.add(tuple(user.arms.snapshot.scenario.environment.means))
     assert len(orders) > 1  # three alike would be a chance in 10^11
 
 

@@ -19,7 +19,7 @@ from bandit_explorer import BanditError, Gaussian, Scenario, Ucb1, figure, load,
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
 from bandit_explorer.presentation.figure_spec import VIEWS
-from bandit_explorer.render.painter import Ink
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import DARK, LIGHT
 from tests.oracles import plain
 from tests.support.exports import export, fill, pixels, share_of, unlike, words
@@ -87,8 +87,8 @@ def test_an_svg_is_vectors_that_render_like_the_png(tmp_path, view):
     tags = {element.tag.split("}")[1] for element in ElementTree.parse(tmp_path / "a.svg").iter()}
     assert not tags & {"image", "text"}
     rendered = QImage(1280, 720, QImage.Format.Format_RGB32)
-    with QPainter(rendered) as painter:
-        QSvgRenderer(str(tmp_path / "a.svg")).render(painter)
+    with QPainter(rendered) as qpainter:
+        QSvgRenderer(str(tmp_path / "a.svg")).render(qpainter)
     rendered.save(str(tmp_path / "svg.png"))
     svg, png = pixels(tmp_path / "svg.png"), pixels(tmp_path / "a.png")
     inked = (png < 200).any(axis=-1).mean()
@@ -163,7 +163,7 @@ def test_the_export_command_needs_no_display(tmp_path):
 def test_the_preview_follows_each_choice_and_is_what_is_saved(user, tmp_path):
     seen = []
 
-    def look(dialog):
+    def metrics(dialog):
         for choice in (
             {},
             {"legend": False},
@@ -177,7 +177,7 @@ def test_the_preview_follows_each_choice_and_is_what_is_saved(user, tmp_path):
         fill(dialog, width=seen[-1].shape[1], height=seen[-1].shape[0])
         click(dialog.save_button)
 
-    with dialogs(look, pick(tmp_path / "a.png")):
+    with dialogs(metrics, pick(tmp_path / "a.png")):
         press("Ctrl+E")
     assert len({image.tobytes() for image in seen}) == 5
     assert (seen[-1] == pixels(tmp_path / "a.png")).all()
@@ -227,17 +227,17 @@ def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, in
 
 @pytest.mark.parametrize("view", [view for view in VIEWS if view != "sweep"])
 def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(tmp_path, view):
-    scenario, glyphs = replace(COURSE, horizon=60, runs=40), Ink.glyphs
+    scenario, glyphs = replace(COURSE, horizon=60, runs=40), Painter.glyphs
     for preset, least_points in (("slide", 9), ("slide-4:3", 7), ("column", 4.5)):
         boxes = []
 
-        def record(ink, baseline, text, font, colour, boxes=boxes):
-            move = ink.painter.transform()
+        def record(painter, baseline, text, font, colour, boxes=boxes):
+            move = painter.qpainter.transform()
             box = QFontMetricsF(font).tightBoundingRect(text).translated(baseline)
             boxes.append((text, move.mapRect(box), font.pixelSize() * move.determinant() ** 0.5))
-            glyphs(ink, baseline, text, font, colour)
+            glyphs(painter, baseline, text, font, colour)
 
-        with patch.object(Ink, "glyphs", record):
+        with patch.object(Painter, "glyphs", record):
             save_figure(scenario, tmp_path / "a.png", view=view, size=preset, dpi=72, theme="print")
         image = pixels(tmp_path / "a.png")
         page = QRectF(0, 0, *image.shape[1::-1])

@@ -119,7 +119,7 @@ def test_the_selected_policy_scrolls_into_view(launch, qtbot):
 
 def test_news_that_comes_after_closing_starts_no_timer(user):
     user.session.set_mean(0, 0.25)
-    user.session.simulator._pool.submit(int).result()  # the run is now queued for the window
+    user.session.run_worker._pool.submit(int).result()  # the run is now queued for the window
     user.session.edit("horizon", replace(user.session.scenario, horizon=10**7))
     user.window.shut_down()
     QApplication.processEvents()
@@ -131,4 +131,4 @@ def test_a_round_applied_because_the_plots_took_the_focus_is_the_one_on_show(use
     type_text("3")
     user.window.commands["enlarge"].trigger()
     assert user.cursor == (3, "draw")
-    assert user.chart.picture.cursor.round == 3
+    assert user.chart.snapshot.cursor.round == 3

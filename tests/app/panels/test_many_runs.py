@@ -99,15 +99,15 @@ def test_the_worst_and_the_median_run_open_in_the_arms_view(launch):
     for key, wanted in (("worst", max(finals)), ("median", sorted(finals)[49])):
         click(user.window.regret.controls.buttons[key])
         user.settle()
-        run = user.arms.picture.run.number
+        run = user.arms.snapshot.run.number
         assert finals[run - 1] == pytest.approx(wanted)
-        assert user.arms.picture.trace.arms.tolist() == [s.arm for s in plain_runs()[run - 1]]
+        assert user.arms.snapshot.trace.arms.tolist() == [s.arm for s in plain_runs()[run - 1]]
         assert f"of 200, run {run}" in user.read(user.arms)
         assert f"Run {run}, the {key}" in user.read(user.chart)
     user.enter(user.window.regret.controls.run, "12")
-    assert user.arms.picture.run.number == 12
+    assert user.arms.snapshot.run.number == 12
     user.press("Shift+M")
-    assert user.arms.picture.run.number == 1
+    assert user.arms.snapshot.run.number == 1
 
 
 def test_a_click_on_a_bar_opens_its_runs_one_after_another(launch):
@@ -123,7 +123,7 @@ def test_a_click_on_a_bar_opens_its_runs_one_after_another(launch):
     for _ in range(3):
         user.click_at(user.chart, (low + high) / 2, count / 3)
         assert user.arms.isVisible()
-        opened.add(user.arms.picture.run.number)
+        opened.add(user.arms.snapshot.run.number)
     assert len(opened) == 3
     assert all(low <= finals[run - 1] < high for run in opened)
 
@@ -133,7 +133,7 @@ def test_a_drag_on_the_histogram_opens_nothing(launch):
     user.choose("contents", "Final regret")
     middle = statistics.median(regrets())
     user.drag(user.chart, user.point(user.chart, middle, 2), user.point(user.chart, middle, 9))
-    assert user.arms.picture.run.number == 1
+    assert user.arms.snapshot.run.number == 1
 
 
 def test_the_best_arms_share_and_the_decomposition(launch):
@@ -155,7 +155,7 @@ def test_hidden_means_hide_the_experiment_too(launch):
     user = launch(SMALL)
     user.press("H", "W")
     assert user.read(user.chart) == "Regret is hidden with the true means"
-    assert user.arms.picture.run.number == 1
+    assert user.arms.snapshot.run.number == 1
 
 
 @pytest.mark.parametrize(
@@ -192,7 +192,7 @@ def waiting(launch, qtbot):
 
 
 def runs_shown(user):
-    return min(summary.runs for summary in user.chart.picture.results)
+    return min(summary.runs for summary in user.chart.snapshot.results)
 
 
 def test_results_sharpen_during_playback_and_stay_when_stopped(waiting, qtbot):
@@ -206,7 +206,7 @@ def test_results_sharpen_during_playback_and_stay_when_stopped(waiting, qtbot):
     assert f"of {stopped:,} of 1,000,000 runs" in user.read(user.chart)
     assert bar.resume.isVisible()
     user.press("W")
-    assert user.arms.picture.run.number == user.chart.picture.results[0].worst_run
+    assert user.arms.snapshot.run.number == user.chart.snapshot.results[0].worst_run
     counts = []
     user.session.shown.connect(lambda *_: counts.append(runs_shown(user)))
     click(bar.resume)

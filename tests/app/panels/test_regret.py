@@ -20,7 +20,7 @@ from tests.support.samples import alone, coins, gaussians
 def test_at_first_the_regret_and_a_bound_are_both_readable(launch, scenario):
     user = launch(scenario)
     top = user.chart.shown_frame.y.high
-    assert user.arms.picture.trace.regret[498] > 0.15 * top
+    assert user.arms.snapshot.trace.regret[498] > 0.15 * top
     texts = user.texts(user.chart)
     assert texts.count("Gap bound") == 2  # in the legend, and beside its line
     assert "Slides' bound: 918 at T" in texts  # off the scale

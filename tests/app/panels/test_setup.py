@@ -35,10 +35,10 @@ def test_an_edit_recomputes_keeps_the_round_and_can_be_undone(user, key, policy,
     after = user.scenario
     assert getattr(after if policy is None else after.policies[policy], key) == value
     assert user.cursor == (500, "draw")
-    assert user.arms.picture.policy == (policy or 0)
+    assert user.arms.snapshot.policy == (policy or 0)
     if value != 1e-320:  # where the plain loop's own division overflows
         expected = plain.play(after, after.policies[policy or 0])[499].indices
-        assert user.arms.picture.state.indices == pytest.approx(expected)
+        assert user.arms.snapshot.state.indices == pytest.approx(expected)
     user.press("Ctrl+Z")
     assert user.scenario == before
     user.press("Ctrl+Shift+Z")
@@ -59,12 +59,12 @@ def test_an_edit_recomputes_keeps_the_round_and_can_be_undone(user, key, policy,
     ],
 )
 def test_a_bad_value_gets_a_message_and_the_run_stays(user, key, policy, text, message):
-    run, field = user.arms.picture.run, user.field(key, policy)
+    run, field = user.arms.snapshot.run, user.field(key, policy)
     good = field.line.text()
     user.enter(field, text)
     assert field.message.isVisible()
     assert message in field.message.text()
-    assert user.arms.picture.run is run
+    assert user.arms.snapshot.run is run
     assert field.line.text() == text
     press("Esc")
     assert field.line.text() == good
@@ -181,10 +181,10 @@ def test_a_pasted_column_gives_an_arm_for_each_value(user):
 
 
 def test_policies_are_added_selected_named_and_removed(user):
-    editor, first = user.window.setup.policies, user.arms.picture.run.traces[0].arms
+    editor, first = user.window.setup.policies, user.arms.snapshot.run.traces[0].arms
     user.add_policy("UCB1")
-    assert user.scenario.policies[2] == user.arms.picture.trace.policy == Ucb1()
-    assert (user.arms.picture.run.traces[0].arms == first).all()
+    assert user.scenario.policies[2] == user.arms.snapshot.trace.policy == Ucb1()
+    assert (user.arms.snapshot.run.traces[0].arms == first).all()
     click(editor.cards[2].rename_button)
     type_text("Classic")
     user.press("Return")
@@ -192,7 +192,7 @@ def test_policies_are_added_selected_named_and_removed(user):
     click(editor.cards[1].radio)
     click(editor.cards[0].remove_button)
     assert [policy.kind for policy in user.scenario.policies] == ["ucb-anytime", "ucb1"]
-    assert user.arms.picture.trace.policy.kind == "ucb-anytime"
+    assert user.arms.snapshot.trace.policy.kind == "ucb-anytime"
     user.press("P")
     assert editor.cards[1].radio.isChecked()
 
@@ -231,7 +231,7 @@ def test_selecting_an_arm_leaves_the_keys_to_the_transport(user):
     user.click_cell(1, 0)
     user.press("Right", "H")
     assert user.cursor == (501, "draw")
-    assert user.arms.picture.options.means_hidden
+    assert user.arms.snapshot.options.means_hidden
     assert user.scenario.arms[1].name == "Middle coin"
 
 

@@ -43,7 +43,7 @@ def test_any_field_can_be_swept_over_a_range_or_a_list(launch):
     choose(field(user, "spacing").box, "Evenly spaced")
     for key, text in (("start", "2"), ("stop", "8"), ("points", "4")):
         user.enter(field(user, key), text)
-    assert user.chart.picture.results.regret_mean.T.tolist() == [[1, 2, 3, 4], [0.5] * 4]
+    assert user.chart.snapshot.results.regret_mean.T.tolist() == [[1, 2, 3, 4], [0.5] * 4]
     choose(field(user, "spacing").box, "A list")
     assert field(user, "values").line.text() == "2  4  6  8"
     user.enter(field(user, "values"), "30, 6")
@@ -98,7 +98,7 @@ def test_a_click_on_a_point_opens_its_scenario_and_the_sweep_is_kept(launch):
     user.click_at(user.chart, 0.8, 0.8)
     assert user.arms.isVisible()
     assert [arm.mean for arm in user.scenario.arms] == [1, 0.2]
-    assert (user.scenario.runs, user.arms.picture.trace.policy) == (200, Greedy())
+    assert (user.scenario.runs, user.arms.snapshot.trace.policy) == (200, Greedy())
     assert "Mean regret of 200 runs" in user.read(user.chart)
     user.press("S")
     assert "worst 10" in user.read(user.chart)

@@ -10,7 +10,7 @@ from bandit_explorer import Sweep, load
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.presentation.charts.registry import notice_for
-from bandit_explorer.presentation.charts.request import Inquiry
+from bandit_explorer.presentation.charts.request import ChartRequest
 from bandit_explorer.render import typeset
 from bandit_explorer.render.prose import as_plain, words_of
 from tests.support.lecturer import activate, answer, click, dialogs, pick, press, type_text
@@ -70,10 +70,10 @@ def test_a_clicker_alone_takes_the_beats_and_then_turns_the_page(user, qtbot):
 
 def test_a_page_turn_never_shows_an_empty_chart(user, qtbot):
     scenes = [page.scene() for page in LESSON.pages[1:]]
-    ahead = [Inquiry.of(s.scenario, s.policy, s.run, s.options) for s in scenes]
-    qtbot.waitUntil(lambda: set(ahead) <= set(user.session.laboratory.ready))
+    ahead = [ChartRequest.of(s.scenario, s.policy, s.run, s.options) for s in scenes]
+    qtbot.waitUntil(lambda: set(ahead) <= set(user.session.experiment_worker.ready))
     notices = []
-    user.session.shown.connect(lambda picture, *_: notices.append(notice_for(picture)))
+    user.session.shown.connect(lambda snapshot, *_: notices.append(notice_for(snapshot)))
     user.press("Ctrl+PgDown")
     user.press("PgDown")
     assert "Final regret of 30 runs" in user.read(user.chart)
@@ -118,7 +118,7 @@ def test_a_lesson_is_written_reordered_saved_and_reopened_without_an_editor(laun
     add_page("Two")
     user.press("M")
     add_page("Three")
-    buttons = user.window.lectern.panel.buttons
+    buttons = user.window.lesson_commands.panel.buttons
     click(buttons["delete-page"])
     user.menu("Lessons", "Undo the last change to the pages")
     click(buttons["page-up"])
@@ -155,7 +155,7 @@ def test_a_bad_page_is_explained_and_stays_in_the_dialog(user):
     with dialogs(answer(QMessageBox.StandardButton.Discard)):
         user.menu("Lessons", "Close the lesson")
     assert user.window.regret.isVisible()
-    assert not user.window.stage.card.isVisible()
+    assert not user.window.plot_area.card.isVisible()
 
 
 def test_a_lesson_prints_as_a_deck(user, tmp_path, qtbot):
@@ -178,7 +178,7 @@ def test_ready_scenarios_and_lessons_are_in_the_menus(launch):
     for number, page in enumerate(library.built_in("tour").pages, 1):
         assert f"{number} / 7" in user.card()
         assert user.card().startswith(page.title)
-        while user.window.course.place == number - 1 and number < 7:
+        while user.window.lesson_player.place == number - 1 and number < 7:
             user.press("PgDown")
 
 
@@ -230,12 +230,12 @@ def test_a_game_survives_a_slip_of_the_clicker_and_the_list_of_pages_stays_in_fr
     user = launch(replace(LESSON, pages=[LESSON.pages[2], game]))
     user.press("PgDown")
     user.press("1", "2", "PgUp")
-    assert not user.window.lectern.panel.visibleRegion().isEmpty()
+    assert not user.window.lesson_commands.panel.visibleRegion().isEmpty()
     user.press("PgDown")
-    assert user.arms.picture.state.pulls.tolist() == [1, 1, 0]
+    assert user.arms.snapshot.state.pulls.tolist() == [1, 1, 0]
     assert "true mean" not in user.texts(user.arms)
     user.press("Backspace")
-    assert user.arms.picture.state.pulls.sum() == 0
+    assert user.arms.snapshot.state.pulls.sum() == 0
 
 
 def test_closing_a_lesson_brings_back_the_scenario_that_was_open(launch):
@@ -249,16 +249,16 @@ def test_edits_left_on_a_page_and_an_undone_page_both_come_back(user):
     user.press("L")
     edited = user.scenario
     user.press("Ctrl+PgDown", "Ctrl+Z")
-    assert (user.scenario, user.window.course.place) == (edited, 0)
+    assert (user.scenario, user.window.lesson_player.place) == (edited, 0)
     user.menu("Lessons", "Delete the page")
     user.press("Ctrl+Z")
-    assert (user.window.course.lesson, user.scenario) == (LESSON, edited)
+    assert (user.window.lesson_player.lesson, user.scenario) == (LESSON, edited)
     user.press("Ctrl+Y")
-    assert user.window.course.lesson.pages == LESSON.pages[1:]
+    assert user.window.lesson_player.lesson.pages == LESSON.pages[1:]
 
 
 def test_the_marked_page_is_the_one_on_show(user):
-    pages = user.window.lectern.panel.pages
+    pages = user.window.lesson_commands.panel.pages
     while not pages.hasFocus():
         press("Tab")
     user.press("Down")

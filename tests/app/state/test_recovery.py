@@ -94,7 +94,10 @@ def test_a_page_that_is_still_being_written_comes_back(qtbot, launch, die, file,
     keys = ("Ctrl+M", "[First]", "Return", "Ctrl+M", "[Half a thou]")
     assert die(*keys, once_kept="Half a thou", by=signal.SIGTERM) == 0
     user, _ = offered(qtbot, launch, answer(Button.Yes))
-    assert [page.title for page in user.window.course.lesson.pages] == ["First", "Half a thou"]
+    assert [page.title for page in user.window.lesson_player.lesson.pages] == [
+        "First",
+        "Half a thou",
+    ]
     assert user.card().startswith("Half a thou")
     with dialogs(pick(tmp_path / "lesson.toml")):
         press("Ctrl+S")
