@@ -3,24 +3,24 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import Any
 
 from bandit_explorer.api import display, functions
+from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, write_atomically
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.io import library, round_series
+from bandit_explorer.io import figure_numbers, library, round_series
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.lessons.printing import final_snapshot
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import figure_request
-from bandit_explorer.presentation.figure_request import Choices
+from bandit_explorer.presentation.charts.registry import CHARTS, notice_for, request_for
+from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_of
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Results, Snapshot
-from bandit_explorer.presentation.view.state import CHARTS
-
-if TYPE_CHECKING:
-    from bandit_explorer.render.export.figure import Figure as Drawn
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 Subject = Scenario | Comparison | SweepResult | PathLike
 
@@ -28,44 +28,31 @@ _NOTEBOOK_SIZE = (1280, 720)
 _OF_A_DECK = ("size", "dpi", "text_size", "theme", "notation", "transparent", "title", "legend")
 
 
-class _Prepared(NamedTuple):
-    scene: Scene
-    snapshot: Snapshot
-    spec: FigureSpec
-    rounds: Sequence[int] | None
-
-    def drawn(self) -> "Drawn":
-        from bandit_explorer.render.export.figure import Figure
-
-        return Figure(self.snapshot, self.spec.view, self.scene.ranges, origin=self.scene)
-
-
 def _prepare(
     subject: Subject, format: str, choices: dict[str, Any], progress: functions.Progress | None
-) -> _Prepared:
-    from bandit_explorer.presentation.charts.registry import notice_for
-    from bandit_explorer.presentation.compute import snapshot_of
-
+) -> tuple[Snapshot, FigureSpec, Sequence[int] | None]:
     base, results = _base(subject)
     needs = {SweepResult: "sweep", Comparison: "comparison"}.get(type(results))
     usual = {"sweep": "sweep", "comparison": "mean-regret"}.get(needs or "")
-    paired = choices.get("beside", base.options.beside) is not None
-    spec = figure_request.form_for(choices, usual or figure_request.view_of(base.options), paired)
+    paired = choices.get("beside", base.view.beside) is not None
+    spec = figure_request.form_for(choices, usual or base.view.layout, paired)
     scene = figure_request.scene_for(base, choices, spec.view)
-    if scene.options.needs == "sweep" and isinstance(subject, Scenario):
+    if CHARTS[scene.view.chart].needs == "sweep" and isinstance(subject, Scenario):
         functions.with_sweep(subject)  # refuses one that has none
     environment = scene.scenario.environment
     rounds = round_series.read(choices["rounds"], environment) if "rounds" in choices else None
     round_series.check(format, spec, rounds and len(rounds), environment.arm_count)  # type: ignore[arg-type]
     if format not in TABLES:
         display.application(needs_screen=False)
-    snapshot = snapshot_of(scene, progress, results if scene.options.needs == needs else None)
+    request = request_for(scene.scenario, scene.view)
+    is_given = CHARTS[scene.view.chart].needs == needs
+    snapshot = snapshot_of(scene, progress, {request: results} if request and is_given else None)
     if spec.view in CHARTS and (notice := notice_for(snapshot)):
         raise BanditError(notice, "view")
-    return _Prepared(scene, snapshot, spec, rounds)
+    return snapshot, spec, rounds
 
 
-def _base(subject: Subject) -> tuple[Scene, Results]:
+def _base(subject: Subject) -> tuple[Scene, object]:
     if isinstance(subject, Comparison | SweepResult):
         return figure_request.usual_scene(subject.scenario), subject
     read = subject if isinstance(subject, Scenario) else library.read(subject)
@@ -79,7 +66,7 @@ def save_figure(
     path: PathLike,
     *,
     progress: functions.Progress | None = None,
-    **choices: Unpack[Choices],
+    **choices: Any,
 ) -> None:
     """Write a figure, an animation or a table, as the suffix says. It needs no display.
 
@@ -87,20 +74,16 @@ def save_figure(
     An experiment that the view needs and is not given is run first. The choices are the options of
     the `export` command; `size` is a pair or a preset's name, and `rounds` text or the rounds.
     """
-    from bandit_explorer.io import figure_numbers
 
     format = format_of(path)
-    prepared = _prepare(scenario, format, figure_request.given(choices), progress)
-    _, snapshot, spec, rounds = prepared
+    snapshot, spec, rounds = _prepare(scenario, format, figure_request.given(choices), progress)
     if format in TABLES:
         figure_numbers.write(snapshot, spec, rounds, path, progress)
         return
-    from bandit_explorer.render.export import series
+    from bandit_explorer.render.export import figure, series
 
-    drawn = prepared.drawn()
-    if choices.get("phase"):
-        drawn = drawn._replace(phase=snapshot.cursor.phase)
-    series.write(drawn, spec, rounds, path, progress)
+    phase = snapshot.cursor.phase if choices.get("phase") else Phase.DRAW
+    series.write(figure.Figure(snapshot, spec.view, phase=phase), spec, rounds, path, progress)
 
 
 class Figure:
@@ -113,15 +96,15 @@ class Figure:
         return self.png
 
 
-def figure(scenario: Subject, **choices: Unpack[Choices]) -> Figure:
+def figure(scenario: Subject, **choices: Any) -> Figure:
     """As `save_figure`, of one moment, kept in memory; by default at 1280 × 720."""
     given = {"size": _NOTEBOOK_SIZE} | figure_request.given(choices)
     if "rounds" in given:
         raise BanditError("are for save_figure; here, choose one round", "rounds")
-    prepared = _prepare(scenario, "png", given, None)
-    from bandit_explorer.render.export.encoding import encode
+    snapshot, spec, _ = _prepare(scenario, "png", given, None)
+    from bandit_explorer.render.export import encoding, figure
 
-    return Figure(encode(prepared.drawn(), prepared.spec, "png"))
+    return Figure(encoding.encode(figure.Figure(snapshot, spec.view), spec, "png"))
 
 
 def save_deck(
@@ -130,16 +113,13 @@ def save_deck(
     *,
     page: int | None = None,
     progress: functions.Progress | None = None,
-    **choices: Unpack[Choices],
+    **choices: Any,
 ) -> None:
     """Print a lesson, given by its file or its built-in name, as a PDF deck; or one `page` of it.
 
     Each page stands as it does after its last beat. One page may also be a PNG, an SVG or a CSV.
     Of the choices of `save_figure`, it takes those of size and look.
     """
-    from bandit_explorer.io import figure_numbers
-    from bandit_explorer.lessons.lesson import Lesson
-    from bandit_explorer.lessons.printing import final_scene, final_snapshot
 
     format, given, read = format_of(path), figure_request.given(choices), library.read(lesson)
     if others := [key for key in given if key not in (*_OF_A_DECK, "metadata")]:
@@ -163,6 +143,4 @@ def save_deck(
     if format in TABLES:
         figure_numbers.write(drawn.snapshot, replace(spec, view=drawn.view), None, path)
     else:
-        write_atomically(
-            path, encoding.encode(drawn._replace(origin=final_scene(read, page)), spec, format)
-        )
+        write_atomically(path, encoding.encode(drawn, spec, format))

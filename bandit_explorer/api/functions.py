@@ -11,11 +11,11 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.execution import run_experiment
+from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.state import USUAL_RUNS
 from bandit_explorer.simulation.run import play
 from bandit_explorer.simulation.trace import Trace
 
@@ -48,8 +48,7 @@ def compare(
 
 
 def with_runs(scenario: Scenario, runs: int | None) -> Scenario:
-    usual = scenario.runs if scenario.runs > 1 else USUAL_RUNS
-    return replace(scenario, runs=usual if runs is None else runs)
+    return replace(scenario, runs=usual_runs(scenario) if runs is None else runs)
 
 
 def sweep(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from bandit_explorer.presentation.charts.registry import PROOFS
 from bandit_explorer.presentation.view.notation import NOTATIONS
-from bandit_explorer.presentation.view.state import PROOFS
+from bandit_explorer.presentation.view.state import OPTIONS, TICKS
 from bandit_explorer.widgets.controls import icon
 
 
@@ -17,6 +18,14 @@ class Command(NamedTuple):
     keys: str = ""  # separated by spaces
     glyph: str = ""
     toggles: bool = False
+
+
+def _tick(name: str) -> Command:
+    """The command for an option of the view state."""
+    option = OPTIONS[name]
+    return Command(
+        name.replace("_", "-"), option.parameter.label, option.shortcut or "", option.glyph, True
+    )
 
 
 SEPARATOR = Command("", "")
@@ -70,7 +79,7 @@ MENUS = {
     "E&xperiment": (
         Command("many", "&Many runs", "M", toggles=True),
         Command("next-chart", "Next &chart", "X"),
-        Command("spread", "Show the sp&read of runs", "Shift+X", toggles=True),
+        _tick("spread"),
         Command("worst", "Open the &worst run", "W"),
         Command("median", "Open the m&edian run", "Shift+W"),
         Command("first-run", "Back to run &1", "Shift+M"),
@@ -82,7 +91,7 @@ MENUS = {
         Command("open-read", "&Open the one that is read", "O"),
     ),
     "&Proofs": (
-        *(Command(key, chart.title, toggles=True) for key, chart in PROOFS.items()),
+        *(Command(key, chart.name, toggles=True) for key, chart in PROOFS.items()),
         SEPARATOR,
         Command("next-arm", "About the next &arm", "K"),
         Command("more-epsilon", "&Raise ε", "Up"),
@@ -115,13 +124,12 @@ MENUS = {
         Command("page-up", "Move the page &up", "", "arrow-up"),
         Command("page-down", "Move the page &down", "", "arrow-down"),
         Command("delete-page", "De&lete the page", "", "trash-can-outline"),
-        Command("undo-pages", "Undo the last change to the pa&ges"),
         SEPARATOR,
         Command("deck", "Print as a PD&F deck…", "Ctrl+P"),
         Command("close-lesson", "&Close the lesson", "", "close"),
     ),
     "&View": (
-        Command("hide-means", "&Hide true means", "H", "eye-off-outline", toggles=True),
+        _tick("means_hidden"),
         Command("policy", "Next &policy", "P"),
         Command("beside", "&Two policies side by side", "V", "compare", toggles=True),
         Command("next-beside", "Next second polic&y", "Shift+P"),
@@ -135,8 +143,7 @@ MENUS = {
         Command("reset-zoom", "&Reset the zoom", "0", "backup-restore"),
         Command("zoom-in", "Zoom &in", "Ctrl++ Ctrl+="),
         Command("zoom-out", "Zoom &out", "Ctrl+-"),
-        Command("widen", "&Widen the axis for early rounds", toggles=True),
-        Command("follow", "&Chart follows the cursor", "C", "ray-start-arrow", toggles=True),
+        *(_tick(name) for name in TICKS.values() if name not in ("means_hidden", "spread")),
         SEPARATOR,
         Command("setup", "&Setup panel", "Ctrl+1", toggles=True),
         Command("regret", "Re&gret panel", "Ctrl+2", toggles=True),

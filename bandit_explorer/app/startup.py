@@ -5,13 +5,13 @@ import signal
 import threading
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from bandit_explorer.app.window import Window
 from bandit_explorer.base.storage import PathLike
+from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.messages import ErrorReporter
@@ -19,11 +19,8 @@ from bandit_explorer.widgets.messages import ErrorReporter
 # isort: split
 from pyqtgraph.util.garbage_collector import GarbageCollector
 
-if TYPE_CHECKING:
-    from bandit_explorer.lessons.lesson import Lesson
 
-
-def run_window(document: "Scenario | Lesson | Scene", path: PathLike | None) -> None:
+def run_window(document: Scenario | Lesson | Scene, path: PathLike | None) -> None:
     with ExitStack() as cleanup:
         # Python may collect garbage on any thread, but Qt objects must die on this one. The
         # collector's timer also wakes the interpreter, so that it notices Ctrl-C.

@@ -29,6 +29,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.recovery import Recovery
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import START
+from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -42,7 +43,6 @@ from bandit_explorer.widgets.tab_order import move_focus
 
 if TYPE_CHECKING:
     from bandit_explorer.app.export.commands import ExportCommands
-    from bandit_explorer.lessons.lesson import Lesson
 
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
 
@@ -51,7 +51,7 @@ _PROGRESS_MS = 250  # a run that is quicker than this needs no word
 class Window(QMainWindow):
     closed = Signal()
 
-    def __init__(self, document: "Scenario | Lesson | Scene", path: Path | None = None) -> None:
+    def __init__(self, document: Scenario | Lesson | Scene, path: Path | None = None) -> None:
         super().__init__()
         QApplication.setStyle("Fusion")  # the one style that takes a palette on every system
         self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
@@ -83,19 +83,13 @@ class Window(QMainWindow):
         self.dock_layout = docks = DockLayout(
             self, self.preferences, self.setup, self.regret, self.transport
         )
-        self.plot_layout = PlotLayout(session, plot_area, self.regret, docks, commands)
+        self.plot_layout = PlotLayout(session, plot_area, self.regret, docks)
         self.view_commands = ViewCommands(session, commands, self.plot_layout.plots)
         self.classroom = Classroom(self, session, playback, commands)
         self.presenter = Presenter(self, self.preferences, docks, self.transport, commands, screens)
+        player, file = self.lesson_player, self.documents.proposed_path
         self.lesson_commands = LessonCommands(
-            session,
-            playback,
-            self.lesson_player,
-            plot_area,
-            self.plot_layout,
-            docks,
-            commands,
-            self.documents.proposed_path,
+            session, playback, player, plot_area, self.plot_layout, docks, commands, file
         )
         themed = (self.transport.timeline, self.setup)
         self.appearance = Appearance(
@@ -124,18 +118,11 @@ class Window(QMainWindow):
 
     def _wire(self) -> None:
         session, commands, handlers = self.session, self.commands, self._handlers()
-        for part in (
-            self.plot_layout,
-            self.view_commands,
-            self.classroom,
-            self.presenter,
-            self.lesson_commands,
-            self.appearance,
-        ):
+        talking = (self.view_commands, self.classroom, self.presenter)
+        for part in (*talking, self.plot_layout, self.lesson_commands, self.appearance):
             handlers |= part.handlers()
         actions.connect(commands, self.classroom.guarded(handlers))
         self.documents.page_wanted.connect(commands["update-page"].trigger)
-        self.lesson_player.changed.connect(self._show_history)
         self.lesson_player.left_edits.connect(self._on_left_edits)
         session.shown.connect(self._display)
         session.busy_changed.connect(self._on_busy)
@@ -145,14 +132,7 @@ class Window(QMainWindow):
             view.arm_picked.connect(self.classroom.pick)
         for plot in self.plot_layout.plots:
             plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
-        for speaker in (
-            self.documents,
-            self.recovery,
-            self.view_commands,
-            self.presenter,
-            self.lesson_player,
-            self.classroom,
-        ):
+        for speaker in (*talking, self.documents, self.recovery, self.lesson_player):
             speaker.said.connect(self.toast.say)
         self._progress.timeout.connect(self._show_progress)
         docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
@@ -173,17 +153,13 @@ class Window(QMainWindow):
             "export": lambda: self._export(self.figures.ask_and_export),
             "export-again": lambda: self._export(self.figures.export_again),
             "quit": self.close,
-            "undo": lambda: (
-                session.history if session.history.canUndo() else self.lesson_player
-            ).undo(),
-            "redo": lambda: (
-                session.history if session.history.canRedo() else self.lesson_player
-            ).redo(),
+            "undo": partial(self._travel, "Undid", -1),
+            "redo": partial(self._travel, "Redid", 1),
             "copy": lambda: self.figures.copy(
-                session.options.chart if session.options.enlarged else "dashboard"
+                session.view.chart if session.view.enlarged else "dashboard"
             ),
             "copy-arms": lambda: self.figures.copy("arms"),
-            "copy-chart": lambda: self.figures.copy(session.options.chart),
+            "copy-chart": lambda: self.figures.copy(session.view.chart),
             "paste": self.setup.arms.paste,
             "edit-horizon": partial(self._start_editing, "horizon"),
             "edit-delta": partial(self._start_editing, "delta"),
@@ -256,12 +232,17 @@ class Window(QMainWindow):
         if not self.presenter.presenting:
             self.toast.say("The edits were not put into the page. Undo brings them back", 4000)
 
+    def _travel(self, verb: str, step: int) -> None:
+        """Undo or redo. A step that changes the page or the lesson is named, as it may not show."""
+        history, before = self.session.history, self.session.bookmark
+        text = history.undoText() if step < 0 else history.redoText()
+        history.setIndex(history.index() + step)
+        if self.session.bookmark != before:
+            self.toast.say(f"{verb}: {text}")
+
     def _show_history(self) -> None:
-        history, player = self.session.history, self.lesson_player
-        for key, text in (
-            ("undo", history.undoText() or player.undo_text),
-            ("redo", history.redoText() or player.redo_text),
-        ):
+        history = self.session.history
+        for key, text in (("undo", history.undoText()), ("redo", history.redoText())):
             self.commands[key].setEnabled(bool(text))
             self.commands[key].setText(f"&{key.capitalize()} {text}")
 
@@ -339,7 +320,7 @@ class Window(QMainWindow):
         self._is_over = True
         self.recovery.close(discard=not keep_work)
         self.dock_layout.remember()
-        self.lesson_player.end()
+        self.playback.pause()
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.session.history.blockSignals(True)  # it would signal once more while being destroyed

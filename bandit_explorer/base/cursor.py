@@ -3,12 +3,17 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from bandit_explorer.base.parameters import Choice
+
 
 class Phase(IntEnum):
     COMPARE = 0
     CHOOSE = 1
     DRAW = 2
     UPDATE = 3
+
+
+PHASE = Choice("Phase", "The part of the round.", {phase.name.lower(): "" for phase in Phase})
 
 
 class Cursor(NamedTuple):
@@ -29,6 +34,11 @@ class Cursor(NamedTuple):
     def played(self) -> int:
         """How many rounds have had their pull."""
         return self.round - (self.phase < Phase.DRAW)
+
+    @property
+    def is_deciding(self) -> bool:
+        """Whether the choice is known, and the numbers on show are those that it was made on."""
+        return self.phase in (Phase.CHOOSE, Phase.DRAW)
 
     def moved(self, phases: int) -> "Cursor":
         round, phase = divmod(self.round * len(Phase) + self.phase + phases, len(Phase))

@@ -12,25 +12,20 @@ from typing import Any, NamedTuple, TextIO
 
 from bandit_explorer.api import functions
 from bandit_explorer.api.figures import save_deck, save_figure
-from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.cursor import PHASE
 from bandit_explorer.base.errors import BanditError, inside, quoted
+from bandit_explorer.base.parameters import Choice, Flag, Number
 from bandit_explorer.base.typed_numbers import parse_number
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.summary import ExperimentSpec
 from bandit_explorer.io import library, round_series, round_tables
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import figure_request
-from bandit_explorer.presentation.figure_request import Choices
-from bandit_explorer.presentation.figure_spec import (
-    PRESETS,
-    THEMES,
-    VIEWS,
-    format_of,
-    views_needing,
-)
+from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
+from bandit_explorer.presentation.figure_spec import PRESETS, THEMES, format_of
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import OPTIONS, Option
 from bandit_explorer.simulation.run import play
 
 Add = Callable[..., object]  # a parser's `add_argument`
@@ -84,8 +79,17 @@ def _size(text: str) -> tuple[int, int] | str:
     return int(match[1]), int(match[2])
 
 
-def _run_options(add: Add) -> None:
-    add("--run", type=int, metavar="N", help="which of the seed's runs (default 1)")
+def _view_option(add: Add, option: Option) -> None:
+    declared = option.parameter
+    how: dict[str, Any] = {"type": int, "metavar": "N"}
+    if isinstance(declared, Flag):
+        how = {"action": argparse.BooleanOptionalAction}
+    elif isinstance(declared, Choice):
+        how = {"choices": declared.options}
+    elif isinstance(declared, Number) and not declared.whole:
+        how = {"type": _typed(parse_number), "metavar": "X"}
+    words = declared.help[:1].lower() + declared.help[1:].rstrip(".")
+    add(f"--{option.flag.replace('_', '-')}", help=words, **how)
 
 
 def _figure_options(add: Add, views: list[str], *, required: bool = False) -> None:
@@ -100,29 +104,25 @@ def _figure_options(add: Add, views: list[str], *, required: bool = False) -> No
     add("--transparent", action="store_const", const=True, help="no background")
     for part in ("title", "legend", "metadata"):
         add(f"--{part}", action=argparse.BooleanOptionalAction, help=f"with or without the {part}")
-    add("--policy", type=int, metavar="N", help="whose arms and bounds (default 1)")
+    _view_option(add, OPTIONS["policy"])
 
 
 def _export_options(add: Add) -> None:
     _figure_options(add, list(VIEWS), required=True)
     add("--round", type=int, metavar="N", help="the round to show (default: the finished run)")
     add("--rounds", metavar="A:B", help="a frame a round; A:B:10 every tenth; A:B:log40 log spaced")
-    add("--phase", choices=[phase.name.lower() for phase in Phase], help="default: draw")
-    add("--follow", action="store_const", const=True, help="end the chart's axis near the round")
+    add("--phase", choices=PHASE.options, help="default: draw")
     add("--exercise", action="store_const", const=True, help="leave a table's last round blank")
     add("--fps", type=_typed(parse_number), metavar="X", help="of a GIF or MP4 (default 5)")
-    add("--means", action=argparse.BooleanOptionalAction, help="show or hide the true means")
-    add("--beside", type=int, metavar="N", help="a second policy, whose arms are shown too")
-    add("--arm", type=int, metavar="N", help="the arm that a proof is about")
-    add("--epsilon", type=_typed(parse_number), metavar="E", help="the ε of chapter 8's proofs")
-    add("--notation", choices=NOTATIONS, help="the symbols of the formulas")
-    _run_options(add)
+    for name, option in OPTIONS.items():
+        if option.flag and name != "policy":  # which every command that draws has
+            _view_option(add, option)
 
 
 def _experiment_options(add: Add, needs: str, runs: str) -> None:
     add("--runs", type=_whole, metavar="R", help=f"default: the file's, else {runs}")
     add("--workers", type=int, metavar="W", help="processes for a long one (default: one a core)")
-    _figure_options(add, views_needing(needs))
+    _figure_options(add, charts_needing(needs))
 
 
 def _sweep_options(add: Add) -> None:
@@ -145,7 +145,7 @@ def _lessons(options: argparse.Namespace) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     read = library.read(options.file)
-    usual = read.run if isinstance(read, Scene) else 1
+    usual = read.view.run if isinstance(read, Scene) else 1
     _print(
         tables.run_table(play(_scenario(options), usual if options.run is None else options.run))
     )
@@ -210,7 +210,7 @@ def _check_figure(options: argparse.Namespace, policies: int) -> None:
 
 
 def _choices(options: argparse.Namespace) -> Any:
-    return {key: value for key, value in vars(options).items() if key in Choices.__annotations__}
+    return {key: value for key, value in vars(options).items() if key in figure_request.CHOICES}
 
 
 @contextmanager
@@ -252,7 +252,9 @@ def _output(write: Callable[[TextIO], object]) -> None:
 
 
 COMMANDS = {
-    "run": Command("print every round of a run as CSV", _run_options, _run),
+    "run": Command(
+        "print every round of a run as CSV", partial(_view_option, option=OPTIONS["run"]), _run
+    ),
     "bounds": Command(
         "print each policy's regret bounds at the horizon as CSV", lambda add: None, _bounds
     ),

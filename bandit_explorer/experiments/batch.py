@@ -107,20 +107,16 @@ class Batch:
     def play(self, progress: Progress = lambda share: None) -> Outcomes:
         """An outcome for each setting."""
         if self.probe:
-            runs, (environment,) = (
-                BatchEngine(self.policy, self.environments, self.seed, self.runs),
-                self.environments,
-            )
+            runs = BatchEngine(self.policy, self.environments, self.seed, self.runs)
+            (environment,) = self.environments
             return [self.probe.watch(runs, environment, _steps(environment.horizon, progress))]
         records = [_Record(self, environment) for environment in self.environments]
         (self._together if self.uses_batch_engine else self._alone)(records, progress)
         return [record.outcome() for record in records]
 
     def _together(self, records: Sequence["_Record"], progress: Progress) -> None:
-        runs, horizon = (
-            BatchEngine(self.policy, self.environments, self.seed, self.runs),
-            records[0].end,
-        )
+        runs = BatchEngine(self.policy, self.environments, self.seed, self.runs)
+        horizon = records[0].end
         most = max(1, int(horizon * _SLICE_S / self._seconds_together))
         parts = [slice(a, b) for a, b in pairwise(range(0, self.rows + 1, len(self.runs)))]
         for place, stop in enumerate(records[0].rounds.tolist()):

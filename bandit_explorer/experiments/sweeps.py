@@ -65,18 +65,13 @@ class SweepPlan:
     def evaluations(self, bound: Bound[Any], policy: int) -> list[BoundEvaluation]:
         """At each point. Over several gaps, the worst: one that fails, else the highest."""
         if (bound.id, policy) not in self._evaluations:
-            self._evaluations[bound.id, policy] = [
-                max(
-                    (evaluate_bound(bound, case, case.policies[policy]) for case in point),
-                    key=lambda evaluation: (
-                        not evaluation.applies,
-                        evaluation.at_horizon,
-                        evaluation.ceiling,
-                    ),
-                )
-                for point in self.points
-            ]
+            cases = ((evaluate_bound(bound, s, s.policies[policy]) for s in p) for p in self.points)
+            self._evaluations[bound.id, policy] = [max(each, key=_severity) for each in cases]
         return self._evaluations[bound.id, policy]
+
+
+def _severity(evaluation: BoundEvaluation) -> tuple[bool, float, float]:
+    return not evaluation.applies, evaluation.at_horizon, evaluation.ceiling
 
 
 @dataclass(frozen=True, eq=False)

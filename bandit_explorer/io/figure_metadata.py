@@ -12,26 +12,20 @@ from bandit_explorer.base.limits import MAX_PICTURE_BYTES
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.io import lesson_file, scenario_file
 from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.presentation.charts.registry import CHARTS, for_runs
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.state import CHARTS
 
 PNG_KEY = "bandit-explorer"
 _NAMESPACE = "urn:bandit-explorer"
 
 
-def text_of(scene: Scene, view: str) -> str:
+def text_of(scene: Scene, layout: str) -> str:
     """A JSON string, so that it is one line of ASCII, which no tool will reflow or re-encode."""
-    options = replace(
-        scene.options,
-        chart=view if view in CHARTS else scene.options.chart,
-        enlarged=view in CHARTS,
-        arms_alone=view == "arms",
-    )
-    scenario = scene.scenario
-    if options.chart_for(scenario.runs) != options.chart and options.needs == "run":
+    scenario, view = scene.scenario, scene.view.laid_out(layout)
+    if for_runs(view, scenario.runs) != view and CHARTS[view.chart].needs == "run":
         scenario = replace(scenario, runs=1)  # else its chart would open as that of many runs
-    page = Page.of(replace(scene, scenario=scenario, options=options))
-    return json.dumps(lesson_file.to_toml(Lesson(pages=[page], notation=options.notation)))
+    page = Page.of(Scene(scenario, scene.cursor, view))
+    return json.dumps(lesson_file.to_toml(Lesson(pages=[page], notation=view.notation)))
 
 
 def into_svg(svg: bytes, text: str) -> bytes:
@@ -60,8 +54,7 @@ def read(path: PathLike) -> Scene:
                 "and many tools strip that; open the scenario's own file"
             )
         lesson = lesson_file.from_table(scenario_file.parse(document))
-    scene = lesson.pages[0].scene()
-    return replace(scene, options=replace(scene.options, notation=lesson.notation))
+    return lesson.pages[0].opening.viewed(notation=lesson.notation)
 
 
 def _from_png(path: PathLike) -> str | None:

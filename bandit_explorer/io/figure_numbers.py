@@ -5,10 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.io import round_tables
-from bandit_explorer.presentation.charts.coverage import Coverage
-from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN, Chart
-from bandit_explorer.presentation.charts.registry import diagram_of, notice_for
-from bandit_explorer.presentation.charts.reward_tape import TapeSheet
+from bandit_explorer.presentation.charts.registry import chart_of, notice_for
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -50,13 +47,7 @@ def numbers(snapshot: Snapshot, view: str) -> Iterator[tables.Row]:
     """What a view shows, as a table. The dashboard's is that of its chart."""
     if view == "arms":
         return tables.arms_table(snapshot)
-    snapshot = snapshot if view == "dashboard" else snapshot.charting(view)
+    snapshot = snapshot if view == "dashboard" else snapshot.viewed(chart=view)
     if notice := notice_for(snapshot):
         raise BanditError(f"the chart has no numbers: {notice}")
-    if snapshot.options.chart == "tape":
-        return TapeSheet(snapshot).table()
-    if snapshot.proof and snapshot.options.chart == "coverage":
-        return Coverage(snapshot.proof, snapshot.cursor.played).table()
-    return (
-        Chart(snapshot) if snapshot.options.chart in OVER_ONE_RUN else diagram_of(snapshot)
-    ).table()
+    return chart_of(snapshot).table()

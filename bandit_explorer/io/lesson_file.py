@@ -8,8 +8,9 @@ import tomli_w
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Record
 from bandit_explorer.io import scenario_file
-from bandit_explorer.io.scenario_file import FORMAT_VERSION, check_keys, lowercase_keys
+from bandit_explorer.io.scenario_file import FORMAT_VERSION, check_keys, check_known, lowercase_keys
 from bandit_explorer.lessons.lesson import Lesson, Page, check_page_count
+from bandit_explorer.lessons.page_keys import SCENE_KEYS, scene_table
 from bandit_explorer.model.scenario import Scenario
 
 
@@ -30,10 +31,10 @@ def from_table(document: dict[str, Any]) -> Lesson:
             values = lowercase_keys(table)
             if "scenario" not in values:
                 raise BanditError('is missing; name one, as in: scenario = "coins"', "scenario")
-            check_keys(values, Page, also=[])
+            check_known(values, ["scenario", *Page.parameters(), *SCENE_KEYS])
             with inside("scenario"):
                 values["scenario"] = _scenario(values["scenario"], scenarios)
-            pages[number - 1] = Page(**values)
+            pages[number - 1] = Page.read(**values)
     return Lesson(**document)
 
 
@@ -50,9 +51,8 @@ def to_toml(lesson: Lesson) -> str:
     names = {s: f"s{n}" for n, s in enumerate(dict.fromkeys(p.scenario for p in lesson.pages), 1)}
     texts = [tomli_w.dumps({"version": FORMAT_VERSION, **_unusual(lesson)})]
     for page in lesson.pages:
-        values = (
-            _unusual(page) | {"beats": [*map(str, page.beats)]} if page.beats else _unusual(page)
-        )
+        values = _unusual(page) | scene_table(page.opening)
+        values |= {"beats": [*map(str, page.beats)]} if page.beats else {}
         texts.append("[[pages]]\n" + tomli_w.dumps({"scenario": names[page.scenario], **values}))
     for scenario, name in names.items():
         texts.append(

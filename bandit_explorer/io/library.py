@@ -2,17 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bandit_explorer.base.errors import BanditError, inside, suggestion
 from bandit_explorer.base.limits import MAX_FILE_BYTES
 from bandit_explorer.base.storage import PathLike, read_text, write_atomically
-from bandit_explorer.io import scenario_file
+from bandit_explorer.io import lesson_file, scenario_file
+from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
-
-if TYPE_CHECKING:
-    from bandit_explorer.lessons.lesson import Lesson
 
 _FOLDER = Path(__file__).parent.parent / "lessons"
 _PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
@@ -25,7 +22,7 @@ def is_built_in(path: PathLike) -> bool:
     return os.fspath(path) in (*LESSONS, *SCENARIOS) and not Path(path).is_file()
 
 
-def built_in(name: str) -> "Scenario | Lesson":
+def built_in(name: str) -> Scenario | Lesson:
     return _read(_FOLDER / ("" if name in LESSONS else "scenarios") / f"{name}.toml")
 
 
@@ -35,7 +32,7 @@ def title_of(name: str) -> str:
     return str(scenario_file.parse(read_text(path))["title"])
 
 
-def read(path: PathLike) -> "Scenario | Lesson | Scene":
+def read(path: PathLike) -> Scenario | Lesson | Scene:
     """A file, or a built-in by its name. A picture gives the scene that it was drawn from."""
     name = os.fspath(path)
     if Path(name).suffix.lower() in _PICTURES:
@@ -52,25 +49,21 @@ def read(path: PathLike) -> "Scenario | Lesson | Scene":
     return _read(path)
 
 
-def _read(path: PathLike) -> "Scenario | Lesson":
+def _read(path: PathLike) -> Scenario | Lesson:
     with inside(file=os.fspath(path)):
         document = scenario_file.parse(read_text(path))
         if not {"pages", "scenarios"} & set(document):
             return scenario_file.from_table(document)
-        from bandit_explorer.io import lesson_file
-
         return lesson_file.from_table(document)
 
 
-def text_of(document: "Scenario | Lesson") -> str:
+def text_of(document: Scenario | Lesson) -> str:
     if isinstance(document, Scenario):
         return scenario_file.to_toml(document)
-    from bandit_explorer.io import lesson_file
-
     return lesson_file.to_toml(document)
 
 
-def write(document: "Scenario | Lesson", path: PathLike) -> None:
+def write(document: Scenario | Lesson, path: PathLike) -> None:
     """If that fails, a file already there stays as it was."""
     data = text_of(document).encode(errors="replace")
     if len(data) > MAX_FILE_BYTES:  # it could not be opened again

@@ -35,11 +35,9 @@ def tabular(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Ite
         text = fixed(value, decimals)
         return "--" if text == "–" else f"${text}$".replace("−", "-").replace("∞", r"\infty")
 
-    names, index_style = (
-        list(map(escaped, snapshot.scenario.arm_labels)),
-        snapshot.trace.policy.index_style,
-    )
-    pulls, estimate = (notation.written(s, snapshot.options.notation) for s in ("N", r"\hat{\mu}"))
+    names = list(map(escaped, snapshot.scenario.arm_labels))
+    index_style = snapshot.trace.policy.index_style
+    pulls, estimate = (notation.written(s, snapshot.view.notation) for s in ("N", r"\hat{\mu}"))
     scores = ["bonus"] * (index_style is IndexStyle.BONUS)
     scores.append("sample" if index_style is IndexStyle.SAMPLE else "index")
     yield from (f"% {' '.join(line.split())}" for line in _givens(snapshot))
@@ -50,12 +48,8 @@ def tabular(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Ite
         state = snapshot.trace.at(round)
         reward = number(state.reward, 0 if state.reward.is_integer() else snapshot.decimals)
         for arm, name in enumerate(names):
-            given = [
-                str(round) * (arm == 0),
-                name,
-                str(state.pulls[arm]),
-                number(state.estimates[arm]),
-            ]
+            pulled, mean = str(state.pulls[arm]), number(state.estimates[arm])
+            given = [str(round) * (arm == 0), name, pulled, mean]
             worked = [
                 *map(number, (_bonuses(snapshot, state)[arm], state.indices[arm])[-len(scores) :])
             ]
@@ -79,7 +73,7 @@ def _givens(snapshot: Snapshot) -> Iterator[str]:
         [policy.title, *tuning, f"K = {environment.arm_count}", f"T = {environment.horizon}"]
     )
     if isinstance(policy, OptimisticPolicy):
-        formula = notation.written(policy.formula(environment).symbolic, snapshot.options.notation)
+        formula = notation.written(policy.formula(environment).symbolic, snapshot.view.notation)
         yield f"index: ${formula}$"
 
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 import tomli_w
@@ -95,15 +95,18 @@ def lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:
     return lowered
 
 
+def check_known(keys: Iterable[str], known: list[str], misplaced: Collection[str] = ()) -> None:
+    for key in (key for key in keys if key not in known):
+        remedy = (
+            "move it above the first [[...]] line" if key in misplaced else suggestion(key, known)
+        )
+        raise BanditError(f"unknown key {quoted(key)}; {remedy}")
+
+
 def check_keys(table: Mapping[str, Any], record: type[Record], also: Collection[str]) -> None:
     fields = dataclasses.fields(record)
-    known = [*also, *(field.name for field in fields)]
-    for key in table:
-        if key in known:
-            continue
-        misplaced = key in Scenario.parameters() and issubclass(record, Part)
-        remedy = "move it above the first [[...]] line" if misplaced else suggestion(key, known)
-        raise BanditError(f"unknown key {quoted(key)}; {remedy}")
+    misplaced = Scenario.parameters() if issubclass(record, Part) else ()
+    check_known(table, [*also, *(field.name for field in fields)], misplaced)
     for field in fields:
         if field.name not in table and field.default is dataclasses.MISSING:
             wanted = f"the line: {field.name} = ..." if field.metadata else f"[[{field.name}]]"

@@ -48,16 +48,16 @@ class Beat(NamedTuple):
         cursor, horizon = scene.cursor, scene.scenario.horizon
         match self.kind:
             case "phase":
-                cursor = cursor.step_phase(1, asking=scene.options.guesses is not None)
+                cursor = cursor.step_phase(1, asking=scene.view.guesses is not None)
             case "round":
-                cursor = cursor.step_round(1, asking=scene.options.guesses is not None)
+                cursor = cursor.step_round(1, asking=scene.view.guesses is not None)
             case "play to N":
-                phase = Phase.DRAW if scene.options.guesses is None else Phase.COMPARE
+                phase = Phase.DRAW if scene.view.guesses is None else Phase.COMPARE
                 cursor = end(horizon) if self.number == horizon else Cursor(self.number, phase)
             case "policy N":
-                return replace(scene, policy=self.number - 1)
+                return replace(scene, view=scene.view.selecting(self.number - 1))
             case "reveal means":
-                return replace(scene, options=replace(scene.options, means_hidden=False))
+                return scene.viewed(means_hidden=False)
         return replace(scene, cursor=cursor.within(horizon))
 
 

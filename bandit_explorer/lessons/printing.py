@@ -1,40 +1,27 @@
 """A lesson's pages as they stand after their last beats."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from bandit_explorer.base.errors import inside
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.presentation.charts.request import ChartRequest
-from bandit_explorer.presentation.compute import snapshot_of
-from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Results, Snapshot
-
-
-def final_scene(lesson: Lesson, number: int) -> Scene:
-    page = lesson.page(number)
-    scene = page.scene(0 if page.activity == "game" else len(page.steps))  # nobody has played
-    return replace(scene, options=replace(scene.options, notation=lesson.notation))
+from bandit_explorer.presentation.compute import Known, snapshot_of
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
 def final_snapshot(
-    lesson: Lesson,
-    number: int,
-    progress: Progress | None = None,
-    known: dict[ChartRequest | None, Results] | None = None,
+    lesson: Lesson, number: int, progress: Progress | None = None, known: Known | None = None
 ) -> Snapshot:
-    scene, known = final_scene(lesson, number), {} if known is None else known
-    request = ChartRequest.of(scene.scenario, scene.policy, scene.run, scene.options)
+    page = lesson.page(number)
+    beats = 0 if page.opening.view.game else len(page.steps)  # nobody has played
+    scene = page.scene(beats).viewed(notation=lesson.notation)
     with inside(f"pages.{number}"):
-        snapshot = snapshot_of(scene, progress, known.get(request))
-    known[request] = snapshot.results
-    return snapshot
+        return snapshot_of(scene, progress, known)
 
 
 def final_snapshots(lesson: Lesson, progress: Progress | None = None) -> Iterator[Snapshot]:
-    known: dict[ChartRequest | None, Results] = {}
+    known: Known = {}
 
     def part(done: int, share: float) -> None:
         if progress:

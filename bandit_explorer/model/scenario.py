@@ -65,6 +65,11 @@ class Scenario(Record):
         return Environment(tuple(self.arms), self.horizon)
 
     @cached_property
+    def untitled(self) -> "Scenario":
+        """A title changes no result, so experiments are looked up by this."""
+        return replace(self, title="") if self.title else self
+
+    @cached_property
     def arm_labels(self) -> tuple[str, ...]:
         return tuple(arm.one_line_name or f"Arm {k}" for k, arm in enumerate(self.arms, 1))
 

@@ -1,61 +1,32 @@
 """From a script's or a command's choices to a figure's scene and form."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypedDict
+from typing import Any
 
-from bandit_explorer.base import cursor
+from bandit_explorer.base.cursor import PHASE, Cursor, Phase, end
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.parameters import Choice, Flag, Number
+from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy, subject_of
 from bandit_explorer.presentation.figure_spec import PRESETS, FigureSpec, pane_count
-from bandit_explorer.presentation.view import proof_subject
-from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.state import CHARTS, USUAL_RUNS, Options
-from bandit_explorer.simulation.run import RUN_NUMBER
+from bandit_explorer.presentation.view.state import OPTIONS, ViewState
+
+# The options of `export`, which are also the keywords of `save_figure`.
+CHOICES = {"round", "rounds", "phase", "size", *FigureSpec.parameters()} - {"width", "height"}
+CHOICES |= {option.flag for option in OPTIONS.values() if option.flag}
 
 
-class Choices(TypedDict, total=False):
-    """The options of `export`. One that is absent or None is the figure's own, or the usual."""
-
-    view: str | None
-    round: int | None
-    rounds: str | Iterable[int] | None
-    phase: str | None
-    follow: bool | None
-    exercise: bool | None
-    run: int | None
-    policy: int | None
-    beside: int | None
-    arm: int | None
-    epsilon: float | None
-    notation: str | None
-    means: bool | None
-    size: tuple[int, int] | str | None  # or a preset's name
-    dpi: int | None
-    text_size: float | None
-    theme: str | None
-    fps: float | None
-    title: bool | None
-    legend: bool | None
-    transparent: bool | None
-    metadata: bool | None
-
-
-def given(choices: Choices) -> dict[str, Any]:
-    if unknown := set(choices) - set(Choices.__annotations__):
+def given(choices: Mapping[str, Any]) -> dict[str, Any]:
+    """A choice that is absent or None is the figure's own, or the usual."""
+    if unknown := set(choices) - CHOICES:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     return {key: value for key, value in choices.items() if value is not None}
 
 
 def usual_scene(scenario: Scenario) -> Scene:
-    options = Options(chart=Options().chart_for(scenario.runs))
-    return Scene(scenario, cursor.end(scenario.horizon), options)
-
-
-def view_of(options: Options) -> str:
-    return options.chart if options.enlarged else "arms" if options.arms_alone else "dashboard"
+    return Scene(scenario, end(scenario.horizon), for_runs(ViewState(), scenario.runs))
 
 
 def form_for(choices: dict[str, Any], view: str, paired: bool = False) -> FigureSpec:
@@ -72,56 +43,35 @@ def form_for(choices: dict[str, Any], view: str, paired: bool = False) -> Figure
     )
 
 
-def scene_for(base: Scene, choices: dict[str, Any], view: str) -> Scene:
-    scenario, options = base.scenario, base.options
-    policies = Number("", "", 1, len(scenario.policies), whole=True)
-    allowed = {
-        "run": RUN_NUMBER,
-        "policy": policies,
-        "beside": policies,
-        "arm": Number("", "", 1, len(scenario.arms), whole=True),
-        "epsilon": proof_subject.EPSILON,
-        "notation": Choice("", "", NOTATIONS),
-        "means": Flag("", ""),
-        "follow": Flag("", ""),
-        "phase": Choice("", "", {phase.name.lower(): "" for phase in cursor.Phase}),
-    }
-    clean: dict[str, Any] = {}
-    for key in (key for key in allowed if key in choices):
-        with inside(key):
-            clean[key] = allowed[key].clean(choices[key])
-    changes: dict[str, Any] = {
-        key: clean[key] for key in ("epsilon", "notation", "follow") if key in clean
-    }
-    changes |= {key: clean[key] - 1 for key in ("beside", "arm") if key in clean}
-    if "means" in clean:
-        changes["means_hidden"] = not clean["means"]
-    if view == "arms" and options.chart not in ("ledger", "counts"):
-        changes["chart"] = "regret"  # so that no experiment is run for nothing
-    if view in CHARTS:
-        changes["chart"] = view
-    options = replace(options, **changes)
-    policy = clean.get("policy", base.policy + 1) - 1
-    if clean.get("beside") == policy + 1:
-        raise BanditError("must be another policy than the one drawn", "beside")
-    if options.chart == "counts" and "epsilon" in clean:
-        with inside("epsilon"):
-            gap = proof_subject.epsilon_range(scenario.environment, options)
-            Number("", "", 0, gap, above_low=True, below_high=True).clean(clean["epsilon"])
-    if options.needs == "comparison" and scenario.runs == 1:
-        scenario = replace(scenario, runs=USUAL_RUNS)
+def scene_for(base: Scene, choices: dict[str, Any], layout: str) -> Scene:
+    scenario, cursor, view = base.scenario, base.cursor, _view_for(base, choices, layout)
+    if CHARTS[view.chart].needs == "comparison":
+        scenario = replace(scenario, runs=usual_runs(scenario))
     if "round" in choices and "rounds" in choices:
         raise BanditError("cannot go with a single round", "rounds")
-    moment = base.cursor
     if "round" in choices:
-        moment = cursor.Cursor(scenario.environment.check_round(choices["round"]))
-    if "phase" in clean:
-        moment = cursor.Cursor(moment.round, cursor.Phase[clean["phase"].upper()])
-    # A chart's range is in that chart's own units.
-    ranges = {
-        k: span
-        for k, span in base.ranges.items()
-        if k == "reward" or options.chart == base.options.chart
-    }
-    policy = proof_subject.policy(scenario, options.chart, policy)
-    return Scene(scenario, moment, options, policy, clean.get("run", base.run), ranges=ranges)
+        cursor = Cursor(scenario.environment.check_round(choices["round"]))
+    if "phase" in choices:
+        with inside("phase"):
+            cursor = Cursor(cursor.round, Phase[PHASE.clean(choices["phase"]).upper()])
+    return Scene(scenario, cursor, view)
+
+
+def _view_for(base: Scene, choices: dict[str, Any], layout: str) -> ViewState:
+    scenario, changes = base.scenario, dict[str, Any]()
+    for name, option in OPTIONS.items():
+        if option.flag in choices:
+            with inside(option.flag):
+                value = option.read(choices[option.flag], scenario)
+            changes[name] = not value if option.negated else value
+    view = replace(base.view.selecting(changes.get("policy", base.view.policy)), **changes)
+    view.check_beside()
+    if layout in CHARTS:
+        view = replace(view, chart=layout)
+    elif layout == "arms" and not CHARTS[view.chart].overlay_margin:
+        view = replace(view, chart="regret")  # so that no experiment is run for nothing
+    if "epsilon" in choices:
+        subject_of(scenario, view).check_epsilon()
+    if view.chart != base.view.chart:  # a chart's range is in that chart's own units
+        view = replace(view, ranges={k: span for k, span in view.ranges.items() if k == "reward"})
+    return on_its_policy(scenario, view)

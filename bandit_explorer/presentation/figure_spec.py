@@ -9,8 +9,8 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FIGURE_SIDE, MIN_FIGURE_SIDE
 from bandit_explorer.base.parameters import Choice, Flag, Number, Record
 from bandit_explorer.base.storage import PathLike
+from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, charts_needing
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.presentation.view.state import CHARTS
 
 FORMATS = {
     "png": "PNG",
@@ -22,7 +22,6 @@ FORMATS = {
     "tex": "LaTeX table",
 }
 ANIMATIONS, TABLES = ("gif", "mp4"), ("csv", "tex")
-VIEWS = {"dashboard": "Dashboard", "arms": "Arms"} | {key: c.title for key, c in CHARTS.items()}
 THEMES = {
     "light": "Light, on white",
     "dark": "Dark",
@@ -106,14 +105,10 @@ def format_of(path: PathLike) -> str:
 
 
 def views_of(snapshot: Snapshot) -> dict[str, str]:
-    """Those that can be drawn without another experiment."""
-    options = snapshot.options
-    at_hand = {"dashboard", "arms", options.chart}
+    """The views that can be drawn without another experiment."""
+    chart = CHARTS[snapshot.view.chart]
+    at_hand = {"dashboard", "arms", chart.key}
     if not snapshot.play:
-        compared = views_needing("comparison") * (options.needs == "comparison")
-        at_hand |= {"regret", "pulls", *compared}
+        at_hand |= {key for key in charts_needing("run") if CHARTS[key].counterpart}
+        at_hand |= set(charts_needing("comparison") if chart.needs == "comparison" else ())
     return {key: title for key, title in VIEWS.items() if key in at_hand}
-
-
-def views_needing(experiment: str) -> list[str]:
-    return [key for key, chart in CHARTS.items() if chart.needs == experiment]

@@ -16,7 +16,7 @@ from bandit_explorer.model.policies.epsilon_greedy import estimate_formula
 from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import GameStatus, Snapshot
-from bandit_explorer.presentation.view.state import Options
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run, play
 from bandit_explorer.simulation.trace import Trace
 
@@ -78,7 +78,7 @@ class Game:
     def revealed(self) -> "Game":
         return replace(self, is_revealed=True)
 
-    def snapshot(self, options: Options) -> Snapshot:
+    def snapshot(self, view: ViewState) -> Snapshot:
         """The class is its last policy, so that the others keep their colours."""
         scenario, rivals, played = self.rivals.scenario, self.rivals, len(self.choices)
         arms = scenario.arms
@@ -91,12 +91,11 @@ class Game:
         choices = np.zeros(scenario.horizon, np.uint8)  # those to come are never shown
         choices[:played] = self.choices
         own = Trace(_Class(), rivals.tape, choices, np.zeros(0, np.bool_))
-        snapshot = Snapshot(
-            Run(scenario, rivals.tape, (*rivals.traces, own)),
-            len(rivals.traces),
-            Cursor(played, Phase.UPDATE) if played else START,
-            Options(means_hidden=not self.is_revealed, notation=options.notation),
-        )
+        hidden, notation = not self.is_revealed, view.notation
+        view = ViewState(game=True, means_hidden=hidden, notation=notation, ranges=view.ranges)
+        run = Run(scenario, rivals.tape, (*rivals.traces, own))
+        cursor = Cursor(played, Phase.UPDATE) if played else START
+        snapshot = Snapshot(run, cursor, view.selecting(len(rivals.traces)))
         totals = [float(t.total_after(np.array([played]))[0]) for t in snapshot.run.traces]
         return replace(
             snapshot, play=GameStatus(self._sentence(snapshot, totals), totals[-1], self.is_over)

@@ -5,7 +5,7 @@ import numpy as np
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.explanation import Explanation, IndexStyle
 from bandit_explorer.presentation import quiz
-from bandit_explorer.presentation.charts import overlays
+from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
@@ -14,7 +14,7 @@ def sentence(snapshot: Snapshot) -> str:
         return snapshot.play.sentence
     if snapshot.concealed:
         return quiz.question(snapshot)
-    return quiz.verdict(snapshot) + (overlays.sentence(snapshot) or _of_policy(snapshot))
+    return quiz.verdict(snapshot) + (overlay_of(snapshot).sentence or _of_policy(snapshot))
 
 
 def _of_policy(snapshot: Snapshot) -> str:
@@ -28,12 +28,8 @@ def _of_policy(snapshot: Snapshot) -> str:
         return f"{explanation.before}."
     if phase is Phase.CHOOSE:
         return explanation.reason + ("." if explanation.ends_on_arm else ": it is chosen.")
-    return (
-        explanation.reason
-        + (", which " if explanation.ends_on_arm else ": it is pulled and ")
-        + pays
-        + "."
-    )
+    link = ", which" if explanation.ends_on_arm else ": it is pulled and"
+    return f"{explanation.reason}{link} {pays}."
 
 
 def _opening(snapshot: Snapshot) -> Explanation:

@@ -18,7 +18,7 @@ def is_right(snapshot: Snapshot, guess: int) -> bool:
 
 def score(snapshot: Snapshot) -> tuple[int, int]:
     """How many guesses were right, and how many were made."""
-    horizon, guesses = snapshot.scenario.horizon, snapshot.options.guesses or {}
+    horizon, guesses = snapshot.scenario.horizon, snapshot.view.guesses or {}
     made = [
         (t, arm) for t, arm in guesses.items() if t <= horizon and arm < len(snapshot.state.pulls)
     ]
@@ -32,7 +32,7 @@ def question(snapshot: Snapshot) -> str:
 
 def verdict(snapshot: Snapshot) -> str:
     """The words that go before the explanation, if the class guessed this round."""
-    guess = (snapshot.options.guesses or {}).get(snapshot.cursor.round)
+    guess = (snapshot.view.guesses or {}).get(snapshot.cursor.round)
     if guess is None or guess >= len(snapshot.state.pulls) or snapshot.cursor.phase is Phase.UPDATE:
         return ""
     if not is_right(snapshot, guess):

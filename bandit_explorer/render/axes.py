@@ -147,15 +147,8 @@ class Axes:
                 )
                 free = centre + half + 0.4 * em
         middle = self.left + self.width / 2
-        painter.text(
-            middle,
-            self.bottom + 2.1 * em,
-            title,
-            theme.muted,
-            LABEL_SIZE,
-            "centre",
-            room=self.width + 2 * em,
-        )
+        y, room = self.bottom + 2.1 * em, self.width + 2 * em
+        painter.text(middle, y, title, theme.muted, LABEL_SIZE, "centre", room=room)
 
     def visible_runs(self, x: Floats, y: Floats) -> list[Floats]:
         """The parts of a curve inside the frame, as rows of pixel points.

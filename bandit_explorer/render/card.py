@@ -1,16 +1,14 @@
 """A lesson page's words, laid out beside or above what the page shows."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSizeF
 
-from bandit_explorer.presentation.view.state import Options
+from bandit_explorer.lessons.lesson import Page
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.painter import Painter, TextMetrics
 from bandit_explorer.render.prose import Paragraph
 from bandit_explorer.render.theme import Theme
-
-if TYPE_CHECKING:
-    from bandit_explorer.lessons.lesson import Page
 
 _SIDE_SHARE, _MOST_ABOVE = 0.29, 0.3
 _AREA_EMS = (58, 32.6)
@@ -18,7 +16,7 @@ _MARGIN, _GAP = 1.0, 0.6  # in ems
 
 
 class Words(NamedTuple):
-    page: "Page"
+    page: Page
     notation: str
     answered: bool
     place: str  # such as "3 / 20"
@@ -26,9 +24,9 @@ class Words(NamedTuple):
     foot: str = ""
 
 
-def goes_beside(options: Options) -> bool:
+def goes_beside(view: ViewState) -> bool:
     """One view leaves room at its side; two need the whole width."""
-    return options.enlarged or (options.arms_alone and options.beside is None)
+    return view.enlarged or (view.arms_alone and view.beside is None)
 
 
 class Card:
@@ -97,11 +95,5 @@ class Card:
         if self._beside:
             room = width - 2 * _MARGIN * em
             for row, line in enumerate(reversed(painter.wrapped(words.foot, room, 0.62)[:2])):
-                painter.text(
-                    _MARGIN * em,
-                    y - (0.95 + 0.78 * row) * em,
-                    line,
-                    theme.muted,
-                    0.62,
-                    room=room + 2,
-                )
+                height = y - (0.95 + 0.78 * row) * em
+                painter.text(_MARGIN * em, height, line, theme.muted, 0.62, room=room + 2)

@@ -149,10 +149,15 @@ class Painter(TextMetrics):
         *,
         bold: bool = False,
         room: float | None = None,
+        least: float = 0,
         backing: str = "",
     ) -> float:
-        """Draw one line whose middle is at height y, and return its width."""
+        """Draw one line whose middle is at height y, and return its width.
+
+        Text wider than its `room` shrinks, if there is a `least` size, and is then cut short.
+        """
         if room is not None:
+            size = self.fitting(text, room, size, least, bold) if least else size
             text = self.elided(text, room, size, bold)
         pixels = self.pixels(size)
         width = _width(text, pixels, bold)

@@ -127,12 +127,6 @@ class Paragraph:
                     axis = top + above + 0.066 * self._size * painter.em
                     piece.formula.draw(painter, left + x, axis, self._pixels(scale), colour)
                 elif piece.text:
-                    painter.text(
-                        left + x,
-                        top + above,
-                        piece.text,
-                        colour,
-                        self._size * scale,
-                        bold=self._bold,
-                    )
+                    size = self._size * scale
+                    painter.text(left + x, top + above, piece.text, colour, size, bold=self._bold)
             top += above + below + self._gap * (row in self._breaks)

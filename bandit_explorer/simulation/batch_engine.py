@@ -27,10 +27,8 @@ class BatchEngine:
         self, policy: Policy, environments: Sequence[Environment], seed: int, runs: range
     ) -> None:
         self._policy, self._environment = policy, environments[0]
-        numbers, lanes = (
-            np.tile(runs, len(environments)),
-            np.arange(1, environments[0].arm_count + 1),
-        )
+        numbers = np.tile(runs, len(environments))
+        lanes = np.arange(1, environments[0].arm_count + 1)
         self._rows = np.arange(len(numbers))
         self._stride = np.array(len(numbers))
         self._rewards = _Rewards(environments, len(runs))

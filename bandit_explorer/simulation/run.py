@@ -13,9 +13,7 @@ from bandit_explorer.simulation.lookahead import play_alone
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 
-RUN_NUMBER = Number(
-    "Run", "Which of the seed's runs is on screen.", 1, MAX_RUNS, whole=True, step=1
-)
+RUN_NUMBER = Number("Run", "Which of the seed's runs is shown.", 1, MAX_RUNS, whole=True, step=1)
 
 
 @dataclass(frozen=True)

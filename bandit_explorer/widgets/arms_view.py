@@ -91,7 +91,7 @@ class ArmsView(Plot):
     def fitted(self) -> Frame:
         assert self.snapshot is not None
         snapshot, environment = self.snapshot, self.snapshot.scenario.environment
-        means = np.empty(0) if snapshot.options.means_hidden else environment.means
+        means = np.empty(0) if snapshot.view.means_hidden else environment.means
         also = np.concatenate([means, snapshot.heights])
         return Frame(
             Span(-0.5, environment.arm_count - 0.5), around_intervals(snapshot.state, also)
@@ -165,7 +165,7 @@ class ArmsView(Plot):
 
     def _mean_at(self, x: float, y: float) -> int | None:
         places, snapshot = self.places, self.snapshot
-        if not places or not snapshot or snapshot.options.means_hidden or snapshot.play:
+        if not places or not snapshot or snapshot.view.means_hidden or snapshot.play:
             return None
         arm, reach = places.arm_at(x, y), 0.6 * self.metrics.em
         if arm is None or abs(x - places.centre(arm)) > places.half_mean + reach:

@@ -1,17 +1,15 @@
 """The chart on screen. Hovering reads its values, and a click opens the run or scenario there."""
 
-from typing import Any
-
 from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from bandit_explorer.presentation.charts.contract import Diagram, Target
-from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN
+from bandit_explorer.presentation.charts.contract import Target
 from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.drawings import Drawing, chart_drawing
+from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout
+from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot
@@ -28,8 +26,8 @@ class ChartView(Plot):
     def __init__(self) -> None:
         super().__init__()
         self.snapshot: Snapshot | None = None
-        self.drawing: Drawing | None = None
-        self.places: Any = None  # the drawing's layout
+        self.drawing: ChartDrawing | None = None
+        self.places: ChartLayout | None = None
         self.hovered: int | None = None
         self._pressed = QPointF()
         self.setAccessibleName("Regret chart")
@@ -37,20 +35,15 @@ class ChartView(Plot):
 
     def display(self, snapshot: Snapshot, *, fresh: bool = False) -> None:
         previous, self.snapshot = self.snapshot, snapshot
-        if (
-            fresh
-            or self.drawing is None
-            or not snapshot.shares_results_with(previous)
-            or self.drawing.outdated_by(snapshot)
-        ):
+        is_new = fresh or not snapshot.shares_results_with(previous)
+        if is_new or self.drawing is None or self.drawing.outdated_by(snapshot):
             earlier = None if fresh else self.drawing
             self.drawing = chart_drawing(snapshot, earlier)
-            fresh = earlier is None or earlier.units != self.drawing.units
-            scale, x = self.drawing.scale, self.drawing.reach()
+            chart = self.drawing.chart
+            fresh = earlier is None or earlier.chart.units != chart.units
+            scale, x = chart.scale, self.drawing.reach()
             y = _MOST_DECADES if scale.log_y else 1e290
-            least = (
-                1 if snapshot.options.chart in OVER_ONE_RUN and not scale.log_x else 1e-5 * x.length
-            )
+            least = 1 if chart.unfolds and not scale.log_x else 1e-5 * x.length
             self.box.setLimits(xMin=x.low, xMax=x.high, minXRange=least, yMin=-y, yMax=y)
             if fresh:
                 self.hovered = None
@@ -63,8 +56,7 @@ class ChartView(Plot):
         if self.drawing is None:
             return None
         self.places = self.drawing.layout(QSizeF(self.size()), self.metrics, self.shown_frame)
-        axes: Axes = self.places.axes
-        return axes
+        return self.places.axes
 
     def draw(self, painter: Painter) -> None:
         if self.drawing and self.places and self.snapshot:
@@ -74,12 +66,12 @@ class ChartView(Plot):
 
     def fitted(self) -> Frame:
         assert self.drawing is not None
-        return self.drawing.fitted()
+        return self.drawing.chart.frame(every_bound=True)
 
     def hover(self, x: float, y: float) -> None:
         hovered = None
         if self.drawing and self.places and self.places.axes.rect.contains(x, y):
-            hovered = self.drawing.read_at(self.places, x)
+            hovered = self.drawing.chart.stop_near(self.places.axes.x_at(x))
         shape = (
             Qt.CursorShape.PointingHandCursor if self._target(x, y) else Qt.CursorShape.ArrowCursor
         )
@@ -90,8 +82,8 @@ class ChartView(Plot):
 
     def read_next(self, step: int) -> str:
         """As hovering does, for a chart of bars or points. Gives what it then says."""
-        chart = getattr(self.drawing, "chart", None)
-        if not isinstance(chart, Diagram) or not (count := len(chart.stops)):
+        chart = self.drawing.chart if self.drawing else None
+        if chart is None or not (count := len(chart.stops)):
             return ""
         self.hovered = stop = (
             min(step, 0) if self.hovered is None else self.hovered + step
@@ -101,8 +93,8 @@ class ChartView(Plot):
         return "; ".join([f"{chart.title} {chart.subtitle(stop)}", *values])
 
     def open_what_is_read(self) -> bool:
-        chart, stop = getattr(self.drawing, "chart", None), self.hovered
-        if not isinstance(chart, Diagram) or stop is None or stop >= len(chart.stops) or self.stale:
+        chart, stop = self.drawing.chart if self.drawing else None, self.hovered
+        if chart is None or stop is None or stop >= len(chart.stops) or self.stale:
             return False
         if target := chart.target(stop, lambda reading: 0 * reading):  # none is near to NaN
             self.opened.emit(target)
@@ -122,9 +114,6 @@ class ChartView(Plot):
 
     def _target(self, x: float, y: float) -> Target | None:
         """Nothing while the chart is out of date: it speaks of a scenario that has gone."""
-        find = getattr(self.drawing, "target_at", None)
-        return (
-            find(self.places, self.metrics.em, x, y)
-            if find and self.places and not self.stale
-            else None
-        )
+        if self.stale or not (self.drawing and self.places):
+            return None
+        return self.drawing.target_at(self.places, self.metrics.em, x, y)

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from bandit_explorer import Sweep, load
 from bandit_explorer.app.actions import MENUS
 from bandit_explorer.io import library
-from bandit_explorer.presentation.charts.listing import Entry
+from bandit_explorer.presentation.charts.contract import Mark
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.painter import TextMetrics
 from bandit_explorer.render.theme import LIGHT
@@ -169,5 +169,5 @@ def test_the_timeline_names_the_arm_of_a_long_streak(user):
 
 
 def test_each_of_sixteen_policies_has_its_own_marker():
-    shapes = [style_of(Entry("", "policy", k), TextMetrics(LIGHT, 16)).shape for k in range(16)]
+    shapes = [style_of(Mark("", "policy", k), TextMetrics(LIGHT, 16)).shape for k in range(16)]
     assert len(set(shapes)) == 16

@@ -34,7 +34,7 @@ def measure():
         cases = [
             (window, window.session.move_to, 10**3),
             (longer, longer.session.move_to, 10**6),
-            (scene, lambda cursor: scene.display(Snapshot(run, 0, cursor)), 10**3),
+            (scene, lambda cursor: scene.display(Snapshot(run, cursor)), 10**3),
         ]
         # In turns, so that a machine whose speed drifts treats all three alike.
         sweeps = [[frame_cost(*case) for case in cases] for _ in range(9)]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 # isort: split
 import pyqtgraph as pg
 
-from bandit_explorer.presentation.charts.one_run import Chart
+from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.render.theme import LIGHT
 
@@ -76,7 +76,7 @@ class StockScene(QWidget):
         return plot
 
     def _chart(self, snapshot, view):
-        plot, chart = self._plot(view.shown_frame), Chart(snapshot)
+        plot, chart = self._plot(view.shown_frame), chart_of(snapshot)
         plot.addLegend()
         self.rounds, self.regret = np.arange(1, chart.horizon + 1), snapshot.trace.regret
         sample = np.linspace(1, chart.horizon, 160).astype(int)

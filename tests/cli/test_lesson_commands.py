@@ -14,7 +14,7 @@ from pypdf import PdfReader
 import bandit_explorer as be
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
-from bandit_explorer.presentation.view.state import PROOFS
+from bandit_explorer.presentation.charts.registry import PROOFS
 from tests.support.samples import DATA, coins
 
 SAMPLE = str(DATA / "lesson.toml")

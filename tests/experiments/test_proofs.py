@@ -15,11 +15,9 @@ from scipy import stats
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.experiments import schedule
-from bandit_explorer.presentation.charts import overlays
 from bandit_explorer.presentation.charts.coverage import Coverage
-from bandit_explorer.presentation.charts.one_run import Chart
-from bandit_explorer.presentation.charts.registry import diagram_of
-from bandit_explorer.presentation.charts.reward_tape import TapeSheet
+from bandit_explorer.presentation.charts.registry import chart_of, overlay_of
+from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from tests.oracles import plain
 from tests.support.samples import COURSE_EXAMPLE, alone, coins, csv_of, gaussians, shown
 
@@ -28,7 +26,7 @@ TIMID = replace(alone(be.UcbAnytime(sigma=0.4), gaussians(0, 0.5, 0.2), 60, 3), 
 
 
 def table(snapshot):
-    text = csv_of(snapshot, snapshot.options.chart).decode()
+    text = csv_of(snapshot, snapshot.view.chart).decode()
     return list(csv.DictReader(io.StringIO(text)))
 
 
@@ -68,7 +66,10 @@ def test_each_interval_is_measured_in_its_own_event():
             [missed([arms[1] for arms in run[:t]], 30) for run in runs],
             [any(missed(arms, 90) for arms in run[:t]) for run in runs],
         ]
-        coverage, (pulls, errors) = Coverage(snapshot.proof, t), np.array(runs)[:80, t - 1, 1].T
+        coverage, (pulls, errors) = (
+            Coverage(snapshot.at(Cursor(t))),
+            np.array(runs)[:80, t - 1, 1].T,
+        )
         assert coverage.estimates[pulls > 0] == approx(0.6 + errors[pulls > 0])
         for own, flags, size in zip(coverage.columns, events, (1, t, 30, 90), strict=True):
             assert (own.share, own.missed.tolist()) == (mean(flags), flags[:80])
@@ -101,19 +102,19 @@ def test_the_ledger_and_each_rounds_inequalities(run):
         arms = zip(step.pulls, step.totals, means, strict=True)
         failures += [t] * any(n and abs(s / n - m) > sqrt(level / 2 / n) for n, s, m in arms)
         if t <= 3:
-            assert overlays.chain(now) is None
+            assert overlay_of(now).chain is None
             continue
         terms = [top - means[k] for top in (0.6, step.indices[1], step.indices[k])] + widths[-1:]
         holds = [step.indices[1] >= 0.6, True, terms[2] <= terms[3]]
-        assert (list(overlays.chain(now).terms), overlays.chain(now).holds) == (
+        assert (list(overlay_of(now).chain.terms), overlay_of(now).chain.holds) == (
             approx(terms),
             holds,
         )
-        assert ("fails" in overlays.sentence(now)) == (not all(holds))
-        assert overlays.worked_formula(now).latex.count(r"\gt") == holds.count(False)
-        assert overlays.chain(snapshot.at(Cursor(t, Phase.COMPARE))) is None
+        assert ("fails" in overlay_of(now).sentence) == (not all(holds))
+        assert overlay_of(now).formula.latex.count(r"\gt") == holds.count(False)
+        assert overlay_of(snapshot.at(Cursor(t, Phase.COMPARE))).chain is None
     assert column(table(snapshot), "Summed widths") == approx(list(accumulate(widths)))
-    assert Chart(snapshot).failures.tolist() == failures
+    assert chart_of(snapshot).failures.tolist() == failures
 
 
 def test_the_course_examples_ledger_is_a_chain_in_every_round():
@@ -151,7 +152,7 @@ def test_the_two_counts(arm, gap):
 def test_the_line_on_the_arms_counts_what_the_chart_counts():
     scenario = replace(TIMID, arms=gaussians(0.5, 0, 0.2), runs=8)
     snapshots = [shown(scenario, "counts", run=run, epsilon=0.06) for run in range(1, 9)]
-    lines = [overlays.threshold(p.at(Cursor(t))) for p in snapshots for t in range(1, 61)]
+    lines = [overlay_of(p.at(Cursor(t))) for p in snapshots for t in range(1, 61)]
     row = table(snapshots[0])[9]
     assert {(line.level, line.arm) for line in lines} == {(0.44, 2)}
     assert sum(line.second for line in lines) / 8 == float(row["Count 2"])
@@ -160,7 +161,7 @@ def test_the_line_on_the_arms_counts_what_the_chart_counts():
 
 def test_the_least_bound_is_the_published_theorems():
     scenario = replace(alone(be.UcbAnytime(), gaussians(0.5, 0)), runs=2)
-    ring = diagram_of(shown(scenario, "counts")).unlisted[0]
+    ring = chart_of(shown(scenario, "counts")).unlisted[0]
     a, epsilons = log(1 + 1000 * log(1000) ** 2), np.arange(1, 50_000) / 10**5
     bound = 1 + 5 / epsilons**2 + 2 * (a + sqrt(pi * a) + 1) / (0.5 - epsilons) ** 2
     assert ring.x[0] == approx(epsilons[bound.argmin()], abs=1e-5)
@@ -170,7 +171,7 @@ def test_the_least_bound_is_the_published_theorems():
 @pytest.mark.parametrize("chart", ["counts", "kappa"])
 def test_bounds_are_disowned_when_sigma_is_too_small(chart):
     for sigma in (0.4, 1):
-        diagram = diagram_of(shown(TIMID.with_policy(0, be.UcbAnytime(sigma=sigma)), chart))
+        diagram = chart_of(shown(TIMID.with_policy(0, be.UcbAnytime(sigma=sigma)), chart))
         limits = [curve for curve in diagram.curves if curve.role == "limit"]
         assert {"does not apply" in curve.remark(None) for curve in limits} == {sigma < 1}
 
@@ -215,7 +216,7 @@ def test_the_tape_sheet():
     snapshot = shown(RECKLESS, "tape", run=2).at(Cursor(12))
     rows, pulls = table(snapshot), plain.play(RECKLESS, RECKLESS.policies[0], 2)[11].pulls
     widths = np.sqrt(log(60 / 0.99) / (2 * np.arange(1, 31)))
-    for k, strip in enumerate(TapeSheet(snapshot).strips):
+    for k, strip in enumerate(RewardTape(snapshot).strips):
         own, rewards = [row for row in rows if row["arm"] == str(k + 1)], cells(RECKLESS, 2, k, 30)
         assert column(own, "reward") == rewards
         assert column(own, "running_mean") == strip.means.tolist() == running_means(rewards)
@@ -228,9 +229,9 @@ def test_the_tape_sheet():
 @pytest.mark.parametrize("chart", ["coverage", "bias", "counts"])
 def test_how_runs_are_cut_into_batches_changes_nothing(monkeypatch, chart):
     scenario = replace(TIMID, runs=100)
-    whole = shown(scenario, chart).proof.found
+    whole = shown(scenario, chart).result.value
     monkeypatch.setattr(schedule, "_MOST_ROWS", 7)
-    cut = shown(scenario, chart).proof.found
+    cut = shown(scenario, chart).result.value
     assert cut.runs == whole.runs == 100
     np.testing.assert_allclose(cut.sums, whole.sums, rtol=1e-12 * (chart == "bias"))
     np.testing.assert_array_equal(cut.first, whole.first)

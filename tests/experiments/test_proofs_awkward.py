@@ -9,12 +9,10 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import START, Cursor
 from bandit_explorer.presentation import narration
-from bandit_explorer.presentation.charts import overlays
+from bandit_explorer.presentation.charts.contract import Overlay
 from bandit_explorer.presentation.charts.coverage import Coverage
-from bandit_explorer.presentation.charts.one_run import Chart
-from bandit_explorer.presentation.charts.registry import diagram_of, notice_for
-from bandit_explorer.presentation.charts.reward_tape import TapeSheet
-from bandit_explorer.presentation.view.state import PROOFS
+from bandit_explorer.presentation.charts.registry import PROOFS, chart_of, notice_for, overlay_of
+from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, gaussians, shown, suiting
 
 USUAL = be.Scenario(
@@ -39,18 +37,18 @@ UNSUITED = {("counts", "equal means"), ("tail", "no noise"), ("tail", "sure coin
 
 def words_of(snapshot):
     """All that is written beside the view, once its ranges have been found to be finite."""
-    chart, words = snapshot.options.chart, [narration.sentence(snapshot)]
+    chart, words = snapshot.view.chart, [narration.sentence(snapshot)]
     if chart == "tape":
-        numbers = [[strip.means, strip.widths] for strip in TapeSheet(snapshot).strips]
+        numbers = [[strip.means, strip.widths] for strip in RewardTape(snapshot).strips]
     elif chart == "coverage":
-        numbers = [c[1:3] for c in Coverage(snapshot.proof, snapshot.cursor.completed).columns]
+        numbers = [c[1:3] for c in Coverage(snapshot).columns]
     elif chart == "ledger":
-        listing, working = Chart(snapshot), overlays.worked_formula(snapshot)
-        numbers = listing.frame(listing.horizon)
+        listing, working = chart_of(snapshot), overlay_of(snapshot).formula
+        numbers = listing.frame()
         words += [w for c in listing.curves for w in listing.readout(c, snapshot.cursor.completed)]
         words += working.numbers.values() if working else []
     else:
-        listing = diagram_of(snapshot)
+        listing = chart_of(snapshot)
         numbers = listing.frame()
         for stop in (None, 0):
             words += [w for curve in listing.curves for w in listing.readout(curve, stop)]
@@ -96,4 +94,4 @@ def test_a_proof_takes_any_policy_or_names_the_one_that_it_is_about(policy):
 def test_no_proof_gives_hidden_means_away(chart):
     snapshot = shown(USUAL, chart, means_hidden=True).at(Cursor(10))
     assert "give the true means away" in notice_for(snapshot)
-    assert (overlays.chain(snapshot), overlays.threshold(snapshot)) == (None, None)
+    assert type(overlay_of(snapshot)) is Overlay

@@ -4,7 +4,6 @@ import copy
 import json
 import os
 import tomllib
-from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -18,7 +17,7 @@ from bandit_explorer import BanditError, Scenario, Sweep, load, save_deck, save_
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.policies import POLICY_KINDS
-from bandit_explorer.presentation.view.state import CHARTS
+from bandit_explorer.presentation.charts.registry import CHARTS
 from tests.support.samples import DATA
 
 EFFORT = int(os.environ.get("FUZZ", "1"))
@@ -93,7 +92,7 @@ def clean(qapp, tmp_path_factory):
     for format in ("png", "svg"):
         save_figure(SCENARIO, folder / f"figure.{format}", size=(100, 100), round=7)
     library.write(SCENARIO, folder / "scenario.toml")
-    pages = [Page(scenario=SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
+    pages = [Page.read(SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
     library.write(Lesson(pages=pages), folder / "lesson.toml")
     return folder
 
@@ -119,14 +118,35 @@ def changed(path, changes):
 
 def open_and_draw(path):
     """What is accepted must also work."""
-    with suppress(BanditError):
+    try:
         read, scenario = library.read(path), load(path)
-        if scenario.horizon * scenario.runs * (scenario.sweep.runs if scenario.sweep else 1) < 2000:
-            draw = save_deck if isinstance(read, Lesson) else save_figure
-            draw(path, path.with_name("drawn.pdf"))
-        if isinstance(read, Scenario | Lesson):
-            library.write(read, again := path.with_name("again.toml"))
-            assert library.read(again) == read
+    except BanditError:
+        return
+    if scenario.horizon * scenario.runs * (scenario.sweep.runs if scenario.sweep else 1) < 2000:
+        draw, drawn = save_deck if isinstance(read, Lesson) else save_figure, path.parent / "a.pdf"
+        drawn.unlink(missing_ok=True)
+        try:
+            draw(path, drawn)
+        except BanditError as error:
+            # A sweep's points are checked only when it is run.
+            if error.field.rpartition(".")[2] not in ("vary", "values", "worst_gaps"):
+                raise
+        else:
+            assert drawn.read_bytes().startswith(b"%PDF")
+    if isinstance(read, Scenario | Lesson):
+        library.write(read, again := path.with_name("again.toml"))
+        assert library.read(again) == read
+
+
+@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml"])
+@pytest.mark.parametrize("part", ["render.export.encoding.paint", "io.library.write_atomically"])
+def test_a_broken_drawing_or_save_would_be_noticed(clean, monkeypatch, name, part):
+    def refuse(*arguments):
+        raise BanditError("is broken")
+
+    monkeypatch.setattr(f"bandit_explorer.{part}", refuse)
+    with pytest.raises(BanditError, match="is broken"):
+        open_and_draw(clean / name)
 
 
 @pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", "figure.png", "figure.svg"])

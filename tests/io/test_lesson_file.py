@@ -9,10 +9,12 @@ from bandit_explorer.base.cursor import Cursor, Phase, end
 from bandit_explorer.io import library
 from bandit_explorer.lessons.beats import Beat
 from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.lessons.page_keys import SCENE_KEYS
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view import shown_bounds
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.state import CHARTS, Options
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS
 from tests.support.samples import DATA, SYMMETRIC, coins, gaussians
 
@@ -36,20 +38,22 @@ def test_format_version_1():
     first, second, game, tail = (page.scene() for page in lesson.pages)
     assert (lesson.title, lesson.credit, lesson.notation) == ("Two coins", "A sample", "book")
     assert lesson.page(1).caption == "The index is $\\hat{\\mu} + \\beta$.\nA second paragraph."
-    options = Options(means_hidden=True, widen_at_first=False, beside=0, arms_alone=True)
-    ranges = {"reward": Span(-0.5, 1.5)}
-    assert first == Scene(COINS, Cursor(3, Phase.COMPARE), options, 1, 7, False, ranges)
-    options = Options(scale="log", realised=True, follow=True, spread=False, guesses={})
-    assert replace(second.options, ticks={}) == options
+    view = ViewState(run=7, policy=1, beside=0, means_hidden=True, widen=False, arms_alone=True)
+    view = replace(view, ranges={"reward": Span(-0.5, 1.5)})
+    assert first == Scene(COINS, Cursor(3, Phase.COMPARE), view)
+    options = ViewState(
+        scales={"rounds": "log"}, realised=True, follow=True, spread=False, guesses={}
+    )
+    assert replace(second.view, ticks={}, ranges={}) == options
     assert drawn(second) == ["slides", "trivial"]
-    assert second.ranges == {"x": (0, 30), "y": (-1, 2)}
-    assert game == Scene(COINS, end(40), Options(means_hidden=True), game=True)
-    assert tail.options == Options(chart="tail", enlarged=True, arm=1, epsilon=0.4)
+    assert second.view.ranges == {"x": (0, 30), "y": (-1, 2)}
+    assert game == Scene(COINS, end(40), ViewState(means_hidden=True, game=True))
+    assert tail.view == ViewState(chart="tail", enlarged=True, arm=1, epsilon=0.4)
     assert (tail.scenario.arms, tail.scenario.runs) == (tuple(gaussians(0, 1)), 50)
 
 
 def test_the_sample_uses_every_key():
-    assert [key for key in Page.parameters() if f"\n{key} = " not in TEXT] == []
+    assert [key for key in (*Page.parameters(), *SCENE_KEYS) if f"\n{key} = " not in TEXT] == []
 
 
 def test_beats_go_in_order_and_end_with_the_answer():
@@ -57,8 +61,8 @@ def test_beats_go_in_order_and_end_with_the_answer():
     scenes = [page.scene(beats) for beats in range(9)]
     cursors = [(3, 0), (3, 1), (3, 2), (4, 2), (20, 2), (20, 2), (20, 2), (40, 3), (40, 3)]
     assert [scene.cursor for scene in scenes] == cursors
-    assert [scene.policy for scene in scenes] == [1] * 5 + [0] * 4
-    assert [scene.options.means_hidden for scene in scenes] == [True] * 6 + [False] * 3
+    assert [scene.view.policy for scene in scenes] == [1] * 5 + [0] * 4
+    assert [scene.view.means_hidden for scene in scenes] == [True] * 6 + [False] * 3
     assert [page.shows_answer(beats) for beats in range(9)] == [False] * 8 + [True]
     early = replace(page, beats=["reveal answer", "round"])
     assert (len(early.steps), early.shows_answer(1)) == (2, True)
@@ -67,7 +71,7 @@ def test_beats_go_in_order_and_end_with_the_answer():
 def test_beats_stop_at_each_question_of_a_quiz_and_at_the_horizon():
     page = library.read(SAMPLE).page(2)
     assert [page.scene(beats).cursor for beats in range(4)] == [(5, 0), (5, 2), (6, 0), (9, 0)]
-    assert Page(scenario=COINS, round=39, beats=["round"] * 3).scene(3).cursor == end(40)
+    assert Page.read(COINS, round=39, beats=["round"] * 3).scene(3).cursor == end(40)
 
 
 @pytest.mark.parametrize("text", ["play to 1000", " Play  TO 1,000 ", "play to round 1000"])
@@ -82,8 +86,8 @@ def test_what_is_saved_reads_back_the_same(path, name):
 
 
 def drawn(scene):
-    options = replace(scene.options, means_hidden=False)
-    return [v.bound.id for v in shown_bounds.drawn_bounds(scene.scenario, scene.policy, options)]
+    options = replace(scene.view, means_hidden=False)
+    return [v.bound.id for v in shown_bounds.drawn_bounds(scene.scenario, options)]
 
 
 def some_scene(luck):
@@ -95,7 +99,7 @@ def some_scene(luck):
     runs = {"run": 1, "comparison": 50}.get(CHARTS[chart].needs, luck.choice([1, 50]))
     scenario = be.Scenario(arms=arms, policies=policies, horizon=luck.randint(1, 9), runs=runs)
     (policy, beside), enlarged, asking = luck.sample(range(3), 2), flag(), flag()
-    options = Options(
+    options = ViewState(
         chart=chart,
         beside=luck.choice([None, beside]),
         enlarged=enlarged,
@@ -104,20 +108,30 @@ def some_scene(luck):
         epsilon=luck.choice([None, luck.random()]),
         guesses={} if asking else None,
         ticks={(policies[policy].kind, b.id): flag() for b in luck.sample(BOUNDS, 4 * flag())},
-        **{k: flag() for k in ("means_hidden", "widen_at_first", "realised", "follow", "spread")},
+        **{k: flag() for k in ("means_hidden", "widen", "realised", "follow", "spread")},
     )
-    options = replace(options, **options.rescaled(luck.choice(CHARTS[chart].scales)))
+    options = replace(
+        options, scales={CHARTS[chart].scale_group(): luck.choice(CHARTS[chart].scales)}
+    )
     phase = Phase.COMPARE if asking else luck.choice(list(Phase))
     cursor = Cursor(luck.randint(1, scenario.horizon), phase)
     ranges = {k: Span(-luck.random(), luck.random()) for k in ("reward", "x", "y") if flag()}
     game = options.means_hidden and not asking and flag()
-    return Scene(scenario, cursor, options, policy, luck.randint(1, 99), game, ranges)
+    return Scene(
+        scenario,
+        cursor,
+        replace(options, policy=policy, run=luck.randint(1, 99), game=game, ranges=ranges),
+    )
 
 
 def test_any_moment_becomes_a_page_that_opens_on_it_again(path):
     def seen(scene):
-        options = replace(scene.options, ticks={}, other_scales={})
-        return replace(scene, options=options), scene.options.chart_scale, drawn(scene)
+        options = replace(scene.view, ticks={}, scales={})
+        return (
+            replace(scene, view=options),
+            CHARTS[options.chart].scale_in(scene.view),
+            drawn(scene),
+        )
 
     luck = random.Random(0)
     scenes = [some_scene(luck) for _ in range(200)]

@@ -8,9 +8,7 @@ import pytest
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS
 from bandit_explorer.presentation.charts.coverage import Coverage
-from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN, Chart
-from bandit_explorer.presentation.charts.registry import diagram_of
-from bandit_explorer.presentation.charts.request import ChartRequest
+from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.compute import snapshot_of
 
 lesson = cache(library.built_in)
@@ -46,11 +44,7 @@ class Shown:
         assert [phrase for phrase in phrases if phrase not in words] == []
 
     def after(self, beats):
-        scene = self.written.scene(beats)
-        request = ChartRequest.of(scene.scenario, scene.policy, scene.run, scene.options)
-        snapshot = snapshot_of(scene, results=_RESULTS.get(request))
-        _RESULTS[request] = snapshot.results
-        return snapshot
+        return snapshot_of(self.written.scene(beats), known=_RESULTS)
 
     @cached_property
     def first(self):
@@ -62,11 +56,11 @@ class Shown:
 
     @property
     def results(self):
-        return self.first.results
+        return self.first.result.value
 
     @cached_property
     def chart(self):
-        return (Chart if self.first.options.chart in OVER_ONE_RUN else diagram_of)(self.first)
+        return chart_of(self.first)
 
     def curve(self, label):
         (curve,) = (curve for curve in self.chart.curves if curve.label == label)
@@ -81,7 +75,7 @@ class Shown:
 
     @cached_property
     def coverage(self):
-        return Coverage(self.first.proof, self.first.cursor.completed)
+        return Coverage(self.first)
 
 
 class Pages:

@@ -8,7 +8,7 @@ from scipy import stats
 
 from bandit_explorer import Gaussian, TwoPoint, UcbAnytime
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.charts import overlays
+from bandit_explorer.presentation.charts.registry import overlay_of
 from tests.lessons.pages import Pages, about, clearly_below, mean_at
 from tests.oracles import plain
 from tests.support.samples import DATA
@@ -113,10 +113,10 @@ def test_the_limit(page):
 @on("The proof's two terms")
 def test_the_two_terms(page):
     page.says("When the worse arm is pulled", "below the line (count 1)", "above it (count 2)")
-    line = overlays.threshold(page.first)
-    assert (line.level, page.first.chosen, line.second) == (0.5 - page.written.epsilon, 1, True)
+    line = overlay_of(page.first)
+    assert (line.level, page.first.chosen, line.second) == (0.5 - page.first.view.epsilon, 1, True)
     for t in np.flatnonzero(page.first.trace.arms == 2) + 1:
-        line = overlays.threshold(page.first.at(Cursor(int(t))))
+        line = overlay_of(page.first.at(Cursor(int(t))))
         assert line.first or line.second
 
 

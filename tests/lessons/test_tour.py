@@ -8,8 +8,8 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.app.actions import MENUS
 from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.experiments.request import USUAL_RUNS
 from bandit_explorer.io import library
-from bandit_explorer.presentation.view.state import USUAL_RUNS
 from tests.lessons.pages import Pages, clearly_below, lesson
 
 on = Pages("tour")
@@ -50,7 +50,7 @@ def test_playing(page):
 @on("Change anything")
 def test_editing(page):
     page.says("Drag a true mean", "on the same luck", "Backspace puts the page back")
-    assert (page.first.options.means_hidden, commands("Backspace")) == (False, "as-written")
+    assert (page.first.view.means_hidden, commands("Backspace")) == (False, "as-written")
     old = paid(page.first.trace, 3)
     new = paid(be.simulate(page.scenario.with_arm(2, be.Bernoulli(0.6)))[0], 3)[: len(old)]
     assert set(new - old) == {0, 1}  # a raised mean only turns losses into wins

@@ -7,8 +7,8 @@ from pytest import approx  # noqa: PT013
 from scipy import stats
 
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.charts import overlays
-from bandit_explorer.presentation.charts.reward_tape import TapeSheet
+from bandit_explorer.presentation.charts.registry import overlay_of
+from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from tests.lessons.pages import Pages, mean_at
 from tests.oracles import plain
 
@@ -26,8 +26,8 @@ def test_the_game(page):
     dealt = page.first.scenario
     assert ([arm.kind for arm in dealt.arms], dealt.horizon) == (["bernoulli"] * 3, 30)
     assert len(set(page.means)) == 3
-    assert (page.first.asks, page.first.options.means_hidden) == (True, True)
-    assert not page.last.options.means_hidden
+    assert (page.first.asks, page.first.view.means_hidden) == (True, True)
+    assert not page.last.view.means_hidden
 
 
 @on("Pure greedy")
@@ -133,7 +133,7 @@ def test_the_naive_interval(page):
 @on("The reward tape")
 def test_the_tape(page):
     page.says("written out in advance. A pull only reads the next cell")
-    early, trace = TapeSheet(page.first), page.last.trace
+    early, trace = RewardTape(page.first), page.last.trace
     for arm, pulls in enumerate(page.last.state.pulls):
         assert early.cells(arm, 1, pulls).tolist() == trace.rewards[trace.choices == arm].tolist()
     page.says("obeys Hoeffding")
@@ -211,7 +211,7 @@ def test_one_round(page):
     width = sqrt(2 * L / state.pulls[chosen])
     assert (page.first.misses.any(), chosen == best) == (False, False)
     assert page.means[best] < state.upper[best] < state.upper[chosen] < page.means[chosen] + width
-    assert overlays.chain(page.first).terms[::3] == approx((0.8 - page.means[chosen], width))
+    assert overlay_of(page.first).chain.terms[::3] == approx((0.8 - page.means[chosen], width))
 
 
 @on("Adding up the widths")
@@ -219,7 +219,7 @@ def test_the_ledger(page):
     page.says(r"\text{Regret} \le 2K\sqrt{2TL}", "their sum grows like a square root")
     lines = np.array([curve.after(np.array([1000]))[0] for curve in page.chart.curves])[::-1]
     assert lines[3] == approx(6 * sqrt(2000 * L))
-    own = np.diff(page.results.found.widths)[page.first.trace.choices == 1]  # the best arm's
+    own = np.diff(page.results.widths)[page.first.trace.choices == 1]  # the best arm's
     samples = np.arange(1, len(own))
     assert own[1:] == approx(np.sqrt(2 * L / samples))
     assert (abs(own[1:].cumsum() / sqrt(2 * L) - 2 * np.sqrt(samples)) < 1.5).all()
@@ -232,10 +232,10 @@ def test_the_ledger(page):
 @on("Without coverage, no proof")
 def test_failed_coverage(page):
     page.says(r"no union bound and $\delta = 0.9$", "interval slips below its mean. Step 1 fails")
-    policy, start, ledger = page.scenario.policies[0], page.first.cursor.round, page.results.found
+    policy, start, ledger = page.scenario.policies[0], page.first.cursor.round, page.results
     assert (policy.union, policy.delta) == ("none", 0.9)
     assert page.first.state.upper[1] < page.means[1] == max(page.means)
-    assert overlays.sentence(page.first).startswith("Step 1 fails")
+    assert overlay_of(page.first).sentence.startswith("Step 1 fails")
     page.says("all but abandoned", "regret overtakes the summed widths", "the rounds with a miss")
     regret = page.last.trace.regret
     assert (page.last.trace.arms[start - 1 :] == 2).sum() <= 1
@@ -272,7 +272,7 @@ def test_two_close_arms(page):
     states = [page.last.trace.at(t) for t in range(1, 1001)]
     assert all(state.lower.max() < state.upper.min() for state in states)
     assert page.last.state.pulls[1] > 1000 / 3
-    assert (page.first.options.means_hidden, page.last.options.means_hidden) == (True, False)
+    assert (page.first.view.means_hidden, page.last.view.means_hidden) == (True, False)
 
 
 @on("The hardest gap")

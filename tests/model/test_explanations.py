@@ -30,7 +30,7 @@ UCBS = [
 
 def snapshots(policy, arms, rounds, phases=Phase, horizon=100):
     run = play(alone(policy, suiting(policy, arms), horizon))
-    return [Snapshot(run, 0, Cursor(round, phase)) for round in rounds for phase in phases]
+    return [Snapshot(run, Cursor(round, phase)) for round in rounds for phase in phases]
 
 
 def sides(working):

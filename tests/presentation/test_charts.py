@@ -10,10 +10,10 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import end
 from bandit_explorer.presentation.charts.at_horizon import bin_edges
-from bandit_explorer.presentation.charts.registry import diagram_of
-from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.presentation.view.state import CHARTS, Options
-from bandit_explorer.simulation.run import play
+from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, request_for
+from bandit_explorer.presentation.compute import snapshot_of
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import ViewState
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
 
 RACE = be.Scenario(
@@ -31,9 +31,10 @@ def comparison():
     return be.compare(RACE)
 
 
-def diagram(results, chart, policy=0, **options):
-    run, cursor = play(results.scenario), end(results.scenario.horizon)
-    return diagram_of(Snapshot(run, policy, cursor, Options(chart=chart, **options), results))
+def chart_with(results, chart, policy=0, **options):
+    scenario, view = results.scenario, ViewState(chart=chart, policy=policy, **options)
+    known = {request_for(scenario, view): results}
+    return chart_of(snapshot_of(Scene(scenario, end(scenario.horizon), view), known=known))
 
 
 @pytest.fixture
@@ -78,7 +79,7 @@ def test_regret_that_comes_in_steps_makes_no_comb():
 @pytest.mark.parametrize("policy", [0, 1])
 def test_a_bar_counts_its_runs_and_a_click_opens_them(comparison, table, policy):
     rows, own = table(comparison, view="histogram", policy=policy + 1), comparison[policy]
-    histogram, finals = diagram(comparison, "histogram", policy), own.final_regret
+    histogram, finals = chart_with(comparison, "histogram", policy), own.final_regret
     assert {row["policy"] for row in rows} == {NAMES[policy]}
     assert sum(column(rows, "runs")) == 120
     for stop, row in enumerate(rows):
@@ -90,7 +91,7 @@ def test_a_bar_counts_its_runs_and_a_click_opens_them(comparison, table, policy)
 
 
 def test_the_median_and_worst_marks_open_those_very_runs(comparison):
-    marks = {mark.role: mark for mark in diagram(comparison, "histogram", 1).curves}
+    marks = {mark.role: mark for mark in chart_with(comparison, "histogram", 1).curves}
     ordered = np.sort(comparison[1].final_regret)
     for role, regret in [("median", ordered[59]), ("worst", ordered[-1])]:
         policy, (run,), *_ = marks[role].opens
@@ -132,7 +133,7 @@ def test_names_are_text_in_every_table(table, view):
 
 def test_a_sweeps_table_and_clicks_follow_values_that_are_out_of_order(table):
     result = be.sweep(RACE, "horizon", [200, 50, 100], 10)
-    rows, chart = table(result), diagram(result, "sweep")
+    rows, chart = table(result), chart_with(result, "sweep")
     assert [row["value"] for row in rows] == ["200", "200", "50", "50", "100", "100"]
     assert column(rows, "regret_mean") == result.regret_mean.ravel().tolist()
     slides = [6 * sqrt(2 * t * log(120 * t)) for t in (200, 50, 100)]
@@ -149,20 +150,20 @@ def test_a_sweeps_table_and_clicks_follow_values_that_are_out_of_order(table):
 
 def test_a_sweep_rings_each_curves_worst_point():
     result = be.sweep(alone(be.UcbAnytime(), gaussians(0, 0), 300), "gap", [2, 0, 0.3, 0.01], 50)
-    (ring,) = diagram(result, "sweep").unlisted
+    (ring,) = chart_with(result, "sweep").unlisted
     assert (ring.form, ring.x[0], ring.y[0]) == ("ring", 0.3, result.regret_mean.max())
 
 
 @pytest.mark.parametrize("chart", COMPARISON_CHARTS)
 def test_hidden_means_leave_nothing_to_read(comparison, chart):
-    hidden = diagram(comparison, chart, means_hidden=True)
+    hidden = chart_with(comparison, chart, means_hidden=True)
     assert hidden.notice
     assert hidden.curves + hidden.bounds + hidden.unlisted == []
 
 
 def assert_can_be_drawn(results, chart):
     for scale in CHARTS[chart].scales:
-        found = diagram(results, chart, scale=scale, other_scales={chart: scale})
+        found = chart_with(results, chart, scales={CHARTS[chart].scale_group(): scale})
         for every_bound in (False, True):
             for low, high in found.frame(every_bound=every_bound):
                 assert -np.inf < low < high < np.inf, (chart, scale)

@@ -14,7 +14,7 @@ from tests.support.samples import alone, gaussians
 
 def told(means, round, phase):
     run = play(alone(UcbDelta(math.exp(-0.5)), gaussians(*means, sd=0), horizon=10))
-    return sentence(Snapshot(run, 0, Cursor(round, phase))).replace("\N{NO-BREAK SPACE}", " ")
+    return sentence(Snapshot(run, Cursor(round, phase))).replace("\N{NO-BREAK SPACE}", " ")
 
 
 @pytest.mark.parametrize(
@@ -54,5 +54,5 @@ def test_a_near_tie_gets_the_digits_that_decide_it():
 
 def test_a_small_change_is_not_called_none():
     run = play(alone(UcbDelta(math.exp(-0.5)), gaussians(1, -9, sd=0), horizon=1001))
-    text = sentence(Snapshot(run, 0, Cursor(1001, Phase.UPDATE)))
+    text = sentence(Snapshot(run, Cursor(1001, Phase.UPDATE)))
     assert "bonus falls from 0.03164 to 0.03162" in text  # 999 pulls, then 1000

@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.experiments.request import Ready
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.presentation.view.state import Options
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
@@ -20,9 +20,8 @@ from tests.support.lecturer import Lecturer, finish_easing
 
 
 @lru_cache(maxsize=32)
-def fresh_results(scenario, policy, run, chart, arm, epsilon):
-    options = Options(chart=chart, arm=arm, epsilon=epsilon)
-    return snapshot_of(Scene(scenario, Cursor(1), options, policy, run)).results
+def fresh_result(scenario, view):
+    return snapshot_of(Scene(scenario, Cursor(1), view)).result
 
 
 def drawn_afresh(plot, snapshot):
@@ -52,25 +51,13 @@ def check_screen(user):
         return check_screen(user)
     shown, scenario = session.snapshot, session.scenario
     if session.game:
-        fresh = session.game.snapshot(session.options)
+        fresh = session.game.snapshot(session.view)
     else:
-        assert (shown.scenario, shown.policy, shown.options) == (
-            scenario,
-            session.selected,
-            session.options,
-        )
-        results, options = shown.results, session.options
-        if not (worker.running or worker.stopped or isinstance(results, str | None)):
-            key = (
-                session.selected,
-                session.run_number,
-                options.chart,
-                options.arm,
-                options.epsilon,
-            )
-            results = fresh_results(scenario, *key)
-        run = play(scenario, session.run_number)
-        fresh = Snapshot(run, session.selected, session.scene.cursor, options, results)
+        result, view = shown.result, session.view
+        assert (shown.scenario, shown.view) == (scenario, view)
+        if isinstance(result, Ready) and not (worker.running or worker.stopped):
+            result = fresh_result(scenario, view)
+        fresh = Snapshot(play(scenario, view.run), session.scene.cursor, view, result)
     snapshots = dict(zip(window.plot_layout.plots[:2], fresh.pair, strict=False)) | {
         user.chart: fresh
     }

@@ -45,6 +45,7 @@ ACTIONS = (
     *["look"] * 5,
     *("advance", "advance", "type", "type", "tick", "tick", "select", "select", "cell", "undo"),
     *("drag_mean", "mouse", "scrub", "policy", "export", "resize", "key", "wait", "open", "page"),
+    *("remove", "remove", "retitle", "undo_all"),
 )
 TYPED = (
     "0",
@@ -82,6 +83,7 @@ class RandomUser(Lecturer):
         self.doorman = QTimer(interval=5)
         self.doorman.timeout.connect(lambda: QTimer.singleShot(0, self.answer_dialog))
         self.doorman.start()
+        self.start = document  # as it was when there was last nothing to undo
 
     def settle(self):
         """Never within an action, so that the next may come at any moment."""
@@ -92,6 +94,8 @@ class RandomUser(Lecturer):
             activate(self.window)
             if QApplication.focusWidget() is None:
                 click(self.window.plot_area, QPoint(1, 1))
+            if not self.session.history.count():
+                self.start = self.window.documents.document
             getattr(self, f"do_{action}")(chance)
 
     def some(self, kind, within=None):
@@ -118,6 +122,59 @@ class RandomUser(Lecturer):
 
     def do_undo(self, chance):
         press(chance.choice(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]))
+
+    def finish(self):
+        """Apply what is half typed, and wait for its run."""
+        self.window.plot_area.take_keys()
+        QApplication.processEvents()
+        Lecturer.settle(self)
+
+    def do_undo_all(self, chance):
+        """Undoing everything restores the start, and redoing it all comes back."""
+        self.finish()
+        documents, session = self.window.documents, self.session
+        if session.game:  # which keeps undo from ending it by mistake
+            return
+        before, history = documents.document, session.history
+        steps = history.index()
+        for _ in range(steps):
+            self.window.commands["undo"].trigger()
+            session.set_game(None)
+        assert documents.document == self.start, [history.text(k) for k in range(history.count())]
+        if steps and session.bookmark:
+            assert session.scenario == self.window.lesson_player.page.scenario
+        for _ in range(steps):
+            self.window.commands["redo"].trigger()
+            session.set_game(None)
+        assert documents.document == before
+
+    def do_remove(self, chance):
+        """What is on show survives the removal of something else."""
+
+        def on_show():
+            scenario, view = self.session.scenario, self.session.view
+            places = zip(("policies", "policies", "arms"), view.positions.values(), strict=True)
+            return [None if k is None else id(getattr(scenario, group)[k]) for group, k in places]
+
+        self.finish()
+        setup, before, scenario = self.window.setup, on_show(), self.session.scenario
+        if setup.visibleRegion().isEmpty():
+            return
+        if chance.random() < 0.5:
+            position = chance.randrange(len(scenario.policies))
+            removed, button = scenario.policies[position], setup.policies.cards[position]
+        else:
+            self.click_cell(chance.randrange(min(len(scenario.arms), 6)), 1)
+            removed, button = scenario.arms[setup.arms.table.currentIndex().row()], setup.arms
+        click(button.remove_button)
+        if id(removed) not in before:
+            assert on_show() == before
+
+    def do_retitle(self, chance):
+        panel = self.window.lesson_commands.panel
+        if panel and not panel.visibleRegion().isEmpty():
+            click(panel.form.fields["title"].editor)
+            self.finish_typing(chance)
 
     def do_key(self, chance):
         press(chance.choice(["Esc", "Esc", "Tab", "Shift+Tab", "Return", "1", "2", "3", "Down"]))

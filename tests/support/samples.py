@@ -8,11 +8,11 @@ from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
 from bandit_explorer.base.cursor import end
 from bandit_explorer.io import figure_numbers, scenario_file
 from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.presentation.charts.registry import on_its_policy
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_spec import FigureSpec
-from bandit_explorer.presentation.view import proof_subject
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.state import Options
+from bandit_explorer.presentation.view.state import ViewState
 
 DATA = Path(__file__).parent.parent / "data"
 COURSE_EXAMPLE = DATA / "course-example.toml"
@@ -57,8 +57,8 @@ def trace_of(policy, arms, horizon=1000, seed=0, run=1):
 
 def shown(scenario, chart, run=1, **options):
     """The finished run beside a chart, with the policy that the chart is about selected."""
-    options, policy = Options(chart=chart, **options), proof_subject.policy(scenario, chart, 0)
-    return snapshot_of(Scene(scenario, end(scenario.horizon), options, policy, run))
+    view = on_its_policy(scenario, ViewState(chart=chart, run=run, **options))
+    return snapshot_of(Scene(scenario, end(scenario.horizon), view))
 
 
 def from_toml(text):

@@ -115,7 +115,7 @@ def test_hiding_the_means_hides_all_that_gives_them_away(launch):
     user = launch(alone(UcbHoeffding(), [TwoPoint(0, 1, 0.37), *coins(0.81)]))
     editor, rows = user.window.setup.arms, user.window.regret.bounds.rows
     assert editor.form.fields["p"].editor.isVisible()
-    click(user.window.transport.buttons["hide-means"])
+    click(user.window.transport.buttons["means-hidden"])
     user.hover(user.arms, user.point(user.arms, 0, 0.37))
     assert [editor.table.arms.index(row, 2).data() for row in (0, 1)] == ["hidden", "hidden"]
     assert not editor.form.fields["p"].editor.isVisible()
@@ -174,7 +174,7 @@ def test_the_axis_only_narrows_and_always_holds_the_top_index(user):
     snapshot = user.arms.snapshot
     drawing, spans = ArmsDrawing(snapshot), []
     for round in range(4, 1001):
-        moment = Snapshot(snapshot.run, 0, Cursor(round))
+        moment = Snapshot(snapshot.run, Cursor(round))
         spans.append(drawing.frame(moment).y)
         assert moment.state.indices.max() < spans[-1].high
     assert [span.length for span in spans] == sorted((span.length for span in spans), reverse=True)

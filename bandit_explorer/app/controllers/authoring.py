@@ -28,7 +28,7 @@ class Authoring:
 
     def add_page(self) -> None:
         """After the present one; with no lesson open, as the first of a new one."""
-        beats = ["round"] * 5 if self._scene.options.guesses is not None else []  # three questions
+        beats = ["round"] * 5 if self._scene.view.guesses is not None else []  # three questions
         place = self._player.place + 1 if self._pages else 0
         self._pages.insert(place, Page.of(self._scene, beats=beats))
         self._edit(place, "Add this moment as a page")
@@ -66,16 +66,13 @@ class Authoring:
 
     def deck(self) -> None:
         assert self._player.lesson is not None
-        lesson = replace(self._player.lesson, notation=self._scene.options.notation)
+        lesson = replace(self._player.lesson, notation=self._scene.view.notation)
         parent, start = self._parent, self._file.with_suffix(".pdf")
         path = messages.choose_file(
             parent, "Print the lesson", start, "PDF files (*.pdf)", saving=True
         )
-        if path and save_with_progress(
-            parent,
-            "Running the lesson's experiments…",
-            partial(write_deck, lesson, FigureSpec(), path),
-        ):
+        writing = partial(write_deck, lesson, FigureSpec(), path or "")
+        if path and save_with_progress(parent, "Running the lesson's experiments…", writing):
             self._player.said.emit(f"Saved {path.name}")
 
     def _edit(self, place: int, title: str) -> None:
@@ -88,7 +85,7 @@ class Authoring:
         except BanditError as error:  # before any words are written
             messages.complain(self._parent, "The page cannot be added.", error)
             return
-        dialog = PageDialog(self._parent, title, self._pages[place], self._scene.options.notation)
+        dialog = PageDialog(self._parent, title, self._pages[place], self._scene.view.notation)
         dialog.changed.connect(draft)
         if dialog.exec():
             self._adopt(place)
@@ -96,7 +93,7 @@ class Authoring:
         messages.dismiss(dialog)
 
     def _lesson(self) -> Lesson:
-        lesson, notation = self._player.lesson, self._scene.options.notation
+        lesson, notation = self._player.lesson, self._scene.view.notation
         if lesson is None:
             return Lesson(pages=self._pages, notation=notation)
         return replace(lesson, pages=self._pages, notation=notation)

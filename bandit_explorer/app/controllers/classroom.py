@@ -10,22 +10,13 @@ from PySide6.QtWidgets import QWidget
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.presentation.charts.registry import PROOFS
 from bandit_explorer.presentation.game import new_game
-from bandit_explorer.presentation.view.state import PROOFS
 
 # The commands that would end a game, or act unseen behind it.
 _NOT_IN_A_GAME = (
-    *(
-        "many",
-        "next-chart",
-        "spread",
-        "worst",
-        "median",
-        "first-run",
-        "sweep",
-        "open-read",
-        *PROOFS,
-    ),
+    *("many", "next-chart", "spread", "worst", "median", "first-run", "sweep", "open-read"),
+    *PROOFS,
     *("policy", "beside", "next-beside", "enlarge", "arms-alone", "predict"),
     *("luck", "paste", "undo", "redo", "edit-horizon", "edit-delta", "edit-f"),
 )
@@ -55,7 +46,7 @@ class Classroom(QObject):
             "game": self._play,
             "new-game": partial(self._play, True),
             "reveal": self.reveal,
-            "hide-means": self._hide_means,
+            "means-hidden": self._hide_means,
         }
 
     def guarded(self, handlers: Handlers) -> Handlers:
@@ -80,9 +71,9 @@ class Classroom(QObject):
         if session.game:
             session.set_game(session.game.pulled(arm))
             return
-        round, guesses = snapshot.cursor.round, session.options.guesses or {}
+        round, guesses = snapshot.cursor.round, session.view.guesses or {}
         self._playback.go_to(Cursor(round))
-        session.set_options(guesses={round: arm, **guesses})  # a second try does not count
+        session.set_view(guesses={round: arm, **guesses})  # a second try does not count
 
     def reveal(self) -> None:
         session, snapshot = self._session, self._session.snapshot
@@ -91,11 +82,11 @@ class Classroom(QObject):
         elif snapshot and snapshot.concealed:
             self._playback.go_to(Cursor(snapshot.cursor.round))
         else:
-            session.set_options(means_hidden=False)
+            session.set_view(means_hidden=False)
 
     def leave(self) -> bool:
         """End the game or the predicting, if there is either."""
-        active = bool(self._session.game) or self._session.options.guesses is not None
+        active = bool(self._session.game) or self._session.view.guesses is not None
         if active:
             self._play(False)
             self._predict(False)
@@ -105,28 +96,27 @@ class Classroom(QObject):
         if self._session.game:
             self.reveal()
         else:
-            self._session.set_options(means_hidden=on)
+            self._session.set_view(means_hidden=on)
 
     def _predict(self, on: bool) -> None:
         session, cursor = self._session, self._session.scene.cursor
         if not on:
-            session.set_options(guesses=None)
+            session.set_view(guesses=None)
             return
         self._play(False)
-        if session.options.kind.alone or session.options.needs == "study":
+        if session.chart.alone or session.chart.needs == "proof":
             session.show_chart("regret")
         # This round's choice may have been seen already.
         self._playback.go_to(Cursor(cursor.round + (cursor.phase > Phase.COMPARE), Phase.COMPARE))
-        session.set_options(guesses={}, enlarged=False, beside=None)
+        session.set_view(guesses={}, enlarged=False, beside=None)
 
     def _play(self, on: bool) -> None:
         self._playback.pause()
         if on:
-            self._session.set_options(guesses=None)
+            self._session.set_view(guesses=None)
         self._session.set_game(new_game(self._session.scenario) if on else None)
 
     def _show_state(self) -> None:
         session, commands = self._session, self._commands
-        commands["predict"].setChecked(session.options.guesses is not None)
+        commands["predict"].setChecked(session.view.guesses is not None)
         commands["game"].setChecked(bool(session.game))
-        commands["hide-means"].setChecked(session.scene.options.means_hidden)

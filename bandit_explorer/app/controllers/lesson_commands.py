@@ -1,7 +1,6 @@
 """Lessons in the window: the page's words on stage, the panel of pages, and their commands."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.render.card import Words, goes_beside
 
 if TYPE_CHECKING:
     from bandit_explorer.app.controllers.authoring import Authoring
@@ -41,12 +41,8 @@ class LessonCommands(QObject):
     ) -> None:
         super().__init__(plot_area)
         self._file = file
-        self._session, self._playback, self._player, self._plot_area = (
-            session,
-            playback,
-            player,
-            plot_area,
-        )
+        self._session, self._playback = session, playback
+        self._player, self._plot_area = player, plot_area
         self._plot_layout, self._dock_layout, self._commands = plot_layout, dock_layout, commands
         self.panel: LessonPanel | None = None
         self._open = False
@@ -66,7 +62,6 @@ class LessonCommands(QObject):
             "next-page": partial(self._turn, 1),
             "previous-page": partial(self._turn, -1),
             "as-written": player.return_to_page,
-            "undo-pages": player.undo,
             **{command: partial(author, command) for command in (*_AUTHORING, "deck")},
         }
 
@@ -80,7 +75,7 @@ class LessonCommands(QObject):
         return Authoring(self._plot_area, self._player, self._scene(), self._file())
 
     def _scene(self) -> Scene:
-        return replace(self._session.scene, ranges=self._plot_layout.ranges)
+        return self._session.scene.viewed(ranges=self._plot_layout.ranges)
 
     def _advance(self) -> None:
         game = self._session.game
@@ -100,11 +95,10 @@ class LessonCommands(QObject):
         player, is_open = self._player, self._player.lesson is not None
         for key in _IN_A_LESSON:
             self._commands[key].setEnabled(is_open)
-        self._commands["undo-pages"].setEnabled(bool(player.undo_text))
         if is_open and self.panel is None:
             from bandit_explorer.app.panels.lesson_panel import LessonPanel
 
-            self.panel = LessonPanel(player, self._commands)
+            self.panel = LessonPanel(self._session, player, self._commands)
             self._dock_layout.add_lesson_dock(self.panel)
         if is_open != self._open:
             self._open = is_open
@@ -118,16 +112,10 @@ class LessonCommands(QObject):
         if player.lesson is None or snapshot is None:
             self._plot_area.say(None)
             return
-        from bandit_explorer.render.card import Words, goes_beside
-
         page, strayed = player.page, player.has_strayed
-        words = Words(
-            page,
-            snapshot.options.notation,
-            page.shows_answer(player.beats),
-            "changed; Backspace returns  ·  " * strayed
-            + f"{player.place + 1} / {len(player.lesson.pages)}",
-            (player.beats, len(page.steps) * (not strayed)),
-            player.lesson.credit,
-        )
-        self._plot_area.say(words, beside=goes_beside(snapshot.options))
+        place = f"{player.place + 1} / {len(player.lesson.pages)}"
+        place = f"changed; Backspace returns  ·  {place}" if strayed else place
+        beats = player.beats, 0 if strayed else len(page.steps)
+        answered, credit = page.shows_answer(player.beats), player.lesson.credit
+        words = Words(page, snapshot.view.notation, answered, place, beats, credit)
+        self._plot_area.say(words, beside=goes_beside(snapshot.view))

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.controllers.dock_layout import DockLayout
@@ -15,9 +13,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.charts.registry import notice_for
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from bandit_explorer.render.card import Words
+from bandit_explorer.render.card import Words
 
 _FADE_MS = 250  # results that come sooner than this replace the old ones without a flicker
 # A plot's least size in ems, which sets its type: in the window, and for a lecture.
@@ -38,11 +34,10 @@ class PlotLayout(QObject):
         plot_area: PlotArea,
         regret: RegretPanel,
         dock_layout: DockLayout,
-        commands: Mapping[str, QAction],
     ) -> None:
         super().__init__(plot_area)
         self._session, self._plot_area, self._regret = session, plot_area, regret
-        self._dock_layout, self._commands = dock_layout, commands
+        self._dock_layout = dock_layout
         self.plots = (plot_area.arms, plot_area.second, regret.chart)
         self._lectures: set[str] = set()
         self._zoom = 1.0
@@ -82,7 +77,7 @@ class PlotLayout(QObject):
         return ranges | (dict(zip("xy", chart.shown_frame, strict=True)) if chart.held else {})
 
     @property
-    def words(self) -> "Words | None":
+    def words(self) -> Words | None:
         return self._plot_area.words
 
     def _hold(self, ranges: Mapping[str, Span]) -> None:
@@ -97,7 +92,7 @@ class PlotLayout(QObject):
         self._plot_area.display(snapshot, ease_ms, fresh=fresh)
         self._regret.display(snapshot, fresh=fresh)
         if fresh:
-            self._owed = dict(self._session.take_ranges())
+            self._owed = dict(snapshot.view.ranges)
         if self._owed:
             self._hold(self._owed)
             # A chart that is still awaited starts afresh when it comes, and needs its range then.
@@ -116,27 +111,26 @@ class PlotLayout(QObject):
     def _arrange(self) -> None:
         if (snapshot := self._session.snapshot) is None:
             return
-        (arms, second, chart), options, lecture = self.plots, snapshot.options, bool(self._lectures)
-        paired = len(snapshot.pair) > 1 and not options.enlarged
+        (arms, second, chart), view, lecture = self.plots, snapshot.view, bool(self._lectures)
+        paired = len(snapshot.pair) > 1 and not view.enlarged
         front: list[QWidget] = [arms, second]
-        del front[0 if options.enlarged else 1 + paired :]
-        lent = options.enlarged or lecture or options.arms_alone
-        front += [chart] * (options.enlarged or (lecture and not options.arms_alone))
+        del front[0 if view.enlarged else 1 + paired :]
+        lent = view.enlarged or lecture or view.arms_alone
+        front += [chart] * (view.enlarged or (lecture and not view.arms_alone))
         if lent != self._lent:
             self._lent = lent
             self._regret.lend_chart(self._plot_area) if lent else self._regret.take_chart_back()
         self._plot_area.bring_forward(front, chart)
         self._dock_layout.put_away("pair", ("setup",) * (paired and self._dock_layout.is_narrow))
         self._dock_layout.put_away("game", ("setup",) * bool(snapshot.play))
-        self._dock_layout.put_away("alone", ("regret",) * options.arms_alone)
+        self._dock_layout.put_away("alone", ("regret",) * view.arms_alone)
         for plot in self.plots:
             own = "paired" if paired else "arms"
-            own = ("enlarged" if options.enlarged else "chart") if plot is chart else own
+            own = ("enlarged" if view.enlarged else "chart") if plot is chart else own
             across, down = _EMS[own][lecture]
             plot.set_least_ems((across / self._zoom, down / self._zoom))
 
     def _on_edited(self) -> None:
-        self._commands["follow"].setChecked(self._session.options.follow)
         self._regret.bar.refresh()
         self._fade_chart_soon()
 
@@ -151,9 +145,9 @@ class PlotLayout(QObject):
         session = self._session
         outdated = session.experiment_worker.stale and not self._fading.isActive()
         self._regret.chart.set_stale(
-            self._run_is_late if session.options.needs == "run" else outdated
+            self._run_is_late if session.chart.needs == "run" else outdated
         )
 
     def _follow(self, on: bool) -> None:
-        self._session.set_options(follow=on)
+        self._session.set_view(follow=on)
         self._regret.chart.reset_zoom()

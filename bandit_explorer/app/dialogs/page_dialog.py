@@ -78,14 +78,8 @@ class PageDialog(QDialog):
         grid = QGridLayout(self)
         grid.addLayout(form, 0, 0)
         grid.addWidget(self.preview, 0, 1, Qt.AlignmentFlag.AlignTop)
-        for row, part in enumerate(
-            (
-                Note(MUTED, _HINT + _PREDICTING * (page.activity == "predict")),
-                self.message,
-                self.buttons,
-            ),
-            1,
-        ):
+        hint = Note(MUTED, _HINT + _PREDICTING * (page.opening.view.guesses is not None))
+        for row, part in enumerate((hint, self.message, self.buttons), 1):
             grid.addWidget(part, row, 0, 1, 2)
         grid.setColumnMinimumWidth(0, 30 * line)
         self._read()

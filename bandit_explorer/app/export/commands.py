@@ -15,11 +15,10 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import figure_numbers, round_series
-from bandit_explorer.presentation.figure_request import view_of
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import FORMATS, TABLES, format_of, views_of
-from bandit_explorer.presentation.view.state import CHARTS
 from bandit_explorer.render.export import encoding
-from bandit_explorer.render.export.figure import Figure, Frames
+from bandit_explorer.render.export.figure import Figure
 from bandit_explorer.widgets import messages
 
 
@@ -38,9 +37,9 @@ class ExportCommands(QObject):
         self._window, self._session, self._documents = window, session, documents
         self._plot_layout, self._preferences = plot_layout, preferences
 
-    def copy(self, view: str) -> None:
+    def copy(self, name: str) -> None:
         if settings := self._settings():
-            self._to_clipboard(replace(settings, format="png", spacing="one"), view)
+            self._to_clipboard(replace(settings, format="png", spacing="one"), name)
 
     def ask_and_export(self) -> None:
         if (settings := self._settings()) is None:
@@ -64,13 +63,13 @@ class ExportCommands(QObject):
             self.ask_and_export()
             return
         try:
-            frames = len(settings.rounds(self._session.snapshot) or ()) * writing.is_numbered(
-                settings
-            )
+            frames = len(settings.rounds(self._session.snapshot) or ())
         except BanditError:  # the dialog says why
             self.ask_and_export()
             return
-        path = round_series.next_free(last.with_suffix(f".{settings.format}"), frames)
+        path = round_series.next_free(
+            last.with_suffix(f".{settings.format}"), frames if writing.is_numbered(settings) else 0
+        )
         self._write(self._window, settings, path)
 
     @property
@@ -81,30 +80,25 @@ class ExportCommands(QObject):
         """The last ones, for what is on screen now."""
         if (snapshot := self._session.snapshot) is None:
             return None
-        settings, options = ExportSettings.recall(self._preferences), snapshot.options
-        if view_of(options) != "dashboard" or settings.view not in views_of(snapshot):
-            settings = replace(settings, view=view_of(options))
+        settings, view = ExportSettings.recall(self._preferences), snapshot.view
+        if view.layout != "dashboard" or settings.view not in views_of(snapshot):
+            settings = replace(settings, view=view.layout)
         # Means that are hidden on screen are never let out because they were shown last time.
-        return replace(settings, means=settings.means and not options.means_hidden).suiting(
-            snapshot
-        )
+        return replace(settings, means=settings.means and not view.means_hidden).suiting(snapshot)
 
     def _figure(self, settings: ExportSettings) -> Figure:
         snapshot, (arms, _, chart) = self._session.snapshot, self._plot_layout.plots
         assert snapshot is not None
-        view, ranges = settings.view, self._plot_layout.ranges
-        if view in CHARTS and view != snapshot.options.chart:
+        name, ranges = settings.view, self._plot_layout.ranges
+        if name in CHARTS and name != snapshot.view.chart:
             ranges = {}
-        if view not in CHARTS and not snapshot.play:
-            snapshot = replace(
-                snapshot, options=replace(snapshot.options, means_hidden=not settings.means)
-            )
-        frames: Frames = ranges
-        if settings.spacing == "one" and snapshot.options == self._session.options:
-            frames = {"arms": arms.settled_frame, snapshot.options.chart: chart.settled_frame}
-        origin = None if snapshot.play else snapshot.scene(ranges)
+        if name not in CHARTS and not snapshot.play:
+            snapshot = snapshot.viewed(means_hidden=not settings.means)
+        frames = {}
+        if settings.spacing == "one" and snapshot.view == self._session.view:
+            frames = {"arms": arms.settled_frame, snapshot.view.chart: chart.settled_frame}
         words = self._plot_layout.words if settings.words else None
-        return Figure(snapshot, view, frames, words, origin)
+        return Figure(snapshot.viewed(ranges=ranges), name, frames, words)
 
     def _on_copy(self, dialog: ExportDialog) -> bool:
         try:
@@ -115,17 +109,14 @@ class ExportCommands(QObject):
         self._remember(dialog.settings)
         return True
 
-    def _to_clipboard(self, settings: ExportSettings, view: str) -> None:
+    def _to_clipboard(self, settings: ExportSettings, name: str) -> None:
         assert self._session.snapshot is not None
-        settings = replace(settings, view=view).suiting(self._session.snapshot)
+        settings = replace(settings, view=name).suiting(self._session.snapshot)
         figure, clipboard = self._figure(settings), QApplication.clipboard()
         if settings.format in TABLES:
             rounds = settings.rounds(figure.snapshot)
-            clipboard.setText(
-                "".join(
-                    figure_numbers.lines(figure.snapshot, settings.spec, rounds, settings.format)
-                )
-            )
+            lines = figure_numbers.lines(figure.snapshot, settings.spec, rounds, settings.format)
+            clipboard.setText("".join(lines))
         else:
             clipboard.setImage(encoding.image(figure, settings.spec))
         self.said.emit("Copied the numbers" if settings.format in TABLES else "Copied the figure")
@@ -158,9 +149,9 @@ class ExportCommands(QObject):
 
     def _remember(self, settings: ExportSettings) -> None:
         """Less what the screen imposed, which was no choice of the lecturer's."""
-        options, earlier = self._session.options, ExportSettings.recall(self._preferences)
-        if options.means_hidden:
+        view, earlier = self._session.view, ExportSettings.recall(self._preferences)
+        if view.means_hidden:
             settings = replace(settings, means=earlier.means)
-        if view_of(options) != "dashboard":
+        if view.layout != "dashboard":
             settings = replace(settings, view=earlier.view)
         settings.remember(self._preferences)

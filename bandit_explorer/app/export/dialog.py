@@ -23,8 +23,8 @@ from bandit_explorer.app.export.settings import CUSTOM, ExportSettings, complain
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MIN_FIGURE_SIDE
 from bandit_explorer.io import figure_numbers
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import ANIMATIONS, TABLES, views_of
-from bandit_explorer.presentation.view.state import CHARTS
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import Figure
 from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Note, Scroller
@@ -185,8 +185,12 @@ class ExportDialog(QDialog):
         return inches + f" {frames:,} {parts}" * bool(frames)
 
     def _caution(self, figure: Figure) -> str:
-        kept = self.settings.metadata and self.settings.format in ("png", "svg") and figure.origin
-        if kept and figure.snapshot.options.means_hidden:
+        kept = (
+            self.settings.metadata
+            and self.settings.format in ("png", "svg")
+            and not figure.snapshot.play
+        )
+        if kept and figure.snapshot.view.means_hidden:
             return "Whoever opens this file in the app can see the means. Untick “Can be reopened”."
         return "The experiment is unfinished. This has its results so far." * self._unfinished
 

@@ -98,10 +98,8 @@ class ExportSettings(FigureSpec):
         """None for this moment. It raises `BanditError` if the format cannot take them."""
         rounds = None
         if self.spacing != "one":
-            step, count = (
-                self.step if self.spacing == "step" else 1,
-                self.count * (self.spacing == "log"),
-            )
+            step = self.step if self.spacing == "step" else 1
+            count = self.count * (self.spacing == "log")
             rounds = round_series.spaced(self.first, self.last, step=step, log_count=count)
         frames = None if rounds is None else len(rounds)
         round_series.check(self.format, self.spec, frames, len(snapshot.scenario.arms))

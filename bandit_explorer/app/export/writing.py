@@ -72,9 +72,6 @@ class SnippetDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
-        for part in (
-            Note(MUTED, "The PDF is saved. This frame steps through it."),
-            self.text,
-            buttons,
-        ):
+        note = Note(MUTED, "The PDF is saved. This frame steps through it.")
+        for part in (note, self.text, buttons):
             column.addWidget(part)

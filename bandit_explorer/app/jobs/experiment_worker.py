@@ -8,11 +8,10 @@ from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.jobs.background import Background, Cooperate
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.experiments.request import PENDING, ChartRequest, Failed, Ready, Result
 from bandit_explorer.experiments.result_cache import ResultCache
 from bandit_explorer.experiments.runners import Runner, cores
 from bandit_explorer.experiments.schedule import Found, measure
-from bandit_explorer.presentation.charts.request import ChartRequest
-from bandit_explorer.presentation.view.snapshot import Results
 
 if TYPE_CHECKING:
     from bandit_explorer.experiments.workers import Workers
@@ -22,19 +21,19 @@ _WORTH_STARTING_S, _WORTH_USING_S = 0.6, 0.1
 
 
 class ExperimentWorker(Background):
-    """`results` lag an edit, and are `stale` until the first of its own have come."""
+    """The `result` lags an edit, and is `stale` until the first of the edit's own has come."""
 
     changed = Signal()
     _news = Signal(int, object)
-    _prepared = Signal(object, object)  # an inquiry that was made ahead, and its results
+    _prepared = Signal(object)  # a Ready that was made ahead
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, grace_s=0.15)
-        self.results: Results = None
+        self.result: Result = PENDING
         self.stale = self.running = self.stopped = False
         self._wanted: ChartRequest | None = None
         self._ahead: Sequence[ChartRequest] = ()
-        self.ready: dict[ChartRequest, Results] = {}  # of those ahead
+        self.ready: dict[ChartRequest, Ready] = {}  # of those ahead
         self._first = self._number = 0  # the requests whose results suit the present chart
         # These two belong to the thread.
         self._cache = ResultCache()
@@ -47,14 +46,14 @@ class ExperimentWorker(Background):
     def want(self, request: ChartRequest | None, *, afresh: bool = False) -> None:
         """`afresh`, or for another kind of chart, the last results do not linger meanwhile."""
         if request != self._wanted:
-            alike = request and self._wanted and request.kind == self._wanted.kind
+            alike = request and self._wanted and request.experiment is self._wanted.experiment
             self._wanted = request
             self._restart(keep=bool(alike) and not afresh)
 
     def look_ahead(self, requests: Sequence[ChartRequest]) -> None:
         """Have these ready, in order, whenever nothing is wanted now."""
         self._ahead = requests
-        self.ready = {key: results for key, results in self.ready.items() if key in requests}
+        self.ready = {key: ready for key, ready in self.ready.items() if key in requests}
         if not self.running:
             self._work_ahead()
 
@@ -63,8 +62,8 @@ class ExperimentWorker(Background):
         if self.running:
             self.abandon()
             self._first, self.running, self.stopped = self._number + 1, False, True
-            if self.stale or self.results is None:
-                self.results, self.stale = "Stopped before the first results.", False
+            if self.stale or self.result is PENDING:
+                self.result, self.stale = Failed("Stopped before the first results."), False
             self.changed.emit()
 
     def resume(self) -> None:
@@ -82,9 +81,10 @@ class ExperimentWorker(Background):
         self.abandon()
         wanted, self.stopped = self._wanted, False
         self.running = wanted is not None and wanted not in self.ready
-        if not (keep and self.running) or isinstance(self.results, str):
-            self.results, self._first = wanted and self.ready.get(wanted), self._number + 1
-        self.stale = self.running and self.results is not None
+        if not (keep and self.running) or isinstance(self.result, Failed):
+            self.result = self.ready.get(wanted, PENDING) if wanted else PENDING
+            self._first = self._number + 1
+        self.stale = self.running and self.result is not PENDING
         if wanted and self.running:
             self._number = self.start(partial(self._work, wanted))
         else:
@@ -94,49 +94,47 @@ class ExperimentWorker(Background):
         def work(missing: list[ChartRequest], number: int, cooperate: Cooperate) -> None:
             for request in missing:
                 try:
-                    self._prepared.emit(request, self._run(request, cooperate))
+                    self._prepared.emit(self._run(request, cooperate))
                 except BanditError:  # it will be said when its page comes
                     continue
 
         if missing := [request for request in self._ahead if request not in self.ready]:
             self.start(partial(work, missing))
 
-    def _on_prepared(self, request: ChartRequest, results: Results) -> None:
-        if request in self._ahead:
-            self.ready[request] = results
+    def _on_prepared(self, ready: Ready) -> None:
+        if ready.request in self._ahead:
+            self.ready[ready.request] = ready
 
-    def _receive(self, number: int, results: Results, *, finished: bool) -> None:
-        if self._first <= number <= self._number and self._wanted and results is not None:
-            self.results, self.stale = results, number != self._number
+    def _receive(self, number: int, ready: Ready | None, *, finished: bool) -> None:
+        if ready is None or ready.value is None:  # of work ahead, or of too few runs
+            return
+        if self._first <= number <= self._number and self._wanted:
+            self.result, self.stale = ready, number != self._number
             self.running = self.stale or not finished
             if not self.running:
-                self._on_prepared(self._wanted, results)
+                self._on_prepared(ready)
                 self._work_ahead()
             self.changed.emit()
 
     def _on_failed(self, number: int, error: Exception) -> None:
         if number != self._number or not self.running:
             return
-        self.results, self.stale, self.running = "The experiment failed.", False, False
-        if isinstance(error, BanditError):
-            self.results = _explained(error)
-        elif isinstance(error, MemoryError):
-            self.results = "There is not enough memory. Shorten the horizon, or make fewer runs."
+        self.result, self.stale, self.running = Failed(_explained(error)), False, False
         self.stopped = not (isinstance(error, BanditError) and error.field)  # so it may be retried
         self.changed.emit()
         if not isinstance(error, BanditError | MemoryError):
             raise error
 
-    def _work(self, request: ChartRequest, number: int, cooperate: Cooperate) -> Results:
+    def _work(self, request: ChartRequest, number: int, cooperate: Cooperate) -> Ready:
         return self._run(request, cooperate, partial(self._news.emit, number))
 
     def _run(
         self,
         request: ChartRequest,
         cooperate: Cooperate,
-        tell: Callable[[Results], object] | None = None,
-    ) -> Results:
-        (specs, conclude), cache = request.plan(cooperate), self._cache
+        tell: Callable[[Ready], object] | None = None,
+    ) -> Ready:
+        (specs, conclude), cache = request.experiment(request, cooperate), self._cache
         found = cache.recall(specs)
 
         def news(more: Found) -> None:
@@ -145,14 +143,14 @@ class ExperimentWorker(Background):
             )
             cache.keep(found)
             if tell:
-                tell(conclude(found))
+                tell(Ready(request, conclude(found)))
 
         if missing := [t for t in specs if t not in found or found[t].runs < t.runs]:
             if found:
                 news({})
             found |= measure(missing, self._runner_for, cooperate, news)
             cache.keep(found)
-        return conclude(found)
+        return Ready(request, conclude(found))
 
     def _runner_for(self, seconds: float) -> Runner:
         if self._workers and self._workers.is_broken:
@@ -167,7 +165,11 @@ class ExperimentWorker(Background):
         return self._workers
 
 
-def _explained(error: BanditError) -> str:
+def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Shorten the horizon, or make fewer runs."
+    if not isinstance(error, BanditError):
+        return "The experiment failed."
     subjects = {"vary": "Vary: ", "values": "The value ", "worst_gaps": "Gaps: "}
     text = subjects.get(error.field, "") + error.problem
     return text[0].upper() + text[1:] + "." * (text[-1] != "?")

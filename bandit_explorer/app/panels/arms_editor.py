@@ -90,7 +90,7 @@ class ArmsEditor(QWidget):
         self.form.display(arm)
         for field in self.form.fields.values():
             if isinstance(field.parameter, Number) and field.parameter.reveals_mean:
-                field.set_visible(not self._session.options.means_hidden)
+                field.set_visible(not self._session.view.means_hidden)
 
     def _apply(self, key: str, value: Any) -> None:
         arm, session = self._arm(), self._session
@@ -100,7 +100,7 @@ class ArmsEditor(QWidget):
             try:
                 arm = ARM_KINDS[value].around(arm.mean, arm.name)
             except BanditError:
-                if session.options.means_hidden:  # the usual message quotes the mean
+                if session.view.means_hidden:  # the usual message quotes the mean
                     raise BanditError("does not suit that kind", "mean") from None
                 raise
         scenario = session.scenario.with_arm(self._row, arm)

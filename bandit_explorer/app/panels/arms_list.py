@@ -74,7 +74,7 @@ class ArmsModel(QAbstractTableModel):
         return ("Name", "Kind", "Mean")[section] if named else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        hidden = self._session.options.means_hidden
+        hidden = self._session.view.means_hidden
         editable = index.column() == NAME or (index.column() == MEAN and not hidden)
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
@@ -87,7 +87,7 @@ class ArmsModel(QAbstractTableModel):
             return None
         arm = self.scenario.arms[row]
         if column == MEAN:
-            return "hidden" if self._session.options.means_hidden else as_typed(arm.mean)
+            return "hidden" if self._session.view.means_hidden else as_typed(arm.mean)
         if column == KIND:
             return arm.title
         return arm.name if role == Role.EditRole else self.scenario.arm_labels[row]

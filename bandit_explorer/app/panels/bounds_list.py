@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSizePolicy, QVBox
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.notation import said
 from bandit_explorer.presentation.view.shown_bounds import kind_label, offered_bounds, ticked_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -56,19 +56,19 @@ class BoundRow(QWidget):
 
     def display(self, evaluation: BoundEvaluation, snapshot: Snapshot, *, ticked: bool) -> None:
         """In a sweep its value differs from point to point, so the chart alone gives it."""
-        options, say = snapshot.options, partial(said, notation=snapshot.options.notation)
-        valued = evaluation.applies and options.needs != "sweep"
+        view, say = snapshot.view, partial(said, notation=snapshot.view.notation)
+        valued = evaluation.applies and CHARTS[view.chart].needs != "sweep"
         self.tick.setChecked(ticked)
         self.value.setText(say(f"{brief(evaluation.at_horizon)} at T") if valued else "")
         self.kind.say(say(kind_label(evaluation)) + _crossed(snapshot, evaluation))
         remark = ""
         if not evaluation.applies:
             remark = f"Does not apply: it {evaluation.why_not}."
-        elif valued and evaluation.vacuous and not options.means_hidden:
+        elif valued and evaluation.vacuous and not view.means_hidden:
             remark = say(f"Vacuous: by T, regret cannot pass {brief(evaluation.ceiling)}.")
         self.remark.say(remark)
         for formula in self.details.findChildren(FormulaLabel):
-            formula.set_notation(options.notation)
+            formula.set_notation(view.notation)
 
     def _on_unfolded(self, unfolded: bool) -> None:
         self.details.setVisible(unfolded)
@@ -76,8 +76,8 @@ class BoundRow(QWidget):
 
 
 def _crossed(snapshot: Snapshot, evaluation: BoundEvaluation) -> str:
-    results = snapshot.results
-    if not isinstance(results, Comparison) or results.scenario != snapshot.scenario:
+    results = snapshot.comparison
+    if results is None or results.scenario != snapshot.scenario.untitled:
         return ""
     summary = results.summaries.get(snapshot.policy)
     if summary is None or (share := summary.crossed.get(evaluation.bound.id)) is None:
@@ -118,9 +118,9 @@ class BoundsList(QWidget):
     def _refresh(self) -> None:
         if (snapshot := self._snapshot) is None:
             return
-        options, policy = snapshot.options, snapshot.trace.policy
-        evaluations = offered_bounds(snapshot.scenario, snapshot.policy, options)
-        ticked, hidden = ticked_bounds(evaluations, policy.kind, options), options.means_hidden
+        view, policy = snapshot.view, snapshot.trace.policy
+        evaluations = offered_bounds(snapshot.scenario, view)
+        ticked, hidden = ticked_bounds(evaluations, policy.kind, view), view.means_hidden
         own = [v for v in evaluations if v.applies or v.bound.policy is type(policy)]
         own.sort(key=lambda evaluation: not evaluation.applies)
         others = [evaluation for evaluation in evaluations if evaluation not in own]
@@ -151,4 +151,4 @@ class BoundsList(QWidget):
     def _tick(self, bound: Bound[Any], ticked: bool) -> None:
         assert self._snapshot is not None
         key = (self._snapshot.trace.policy.kind, bound.id)
-        self._session.set_options(ticks={**self._session.options.ticks, key: ticked})
+        self._session.set_view(ticks={**self._session.view.ticks, key: ticked})

@@ -2,22 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QVBoxLayout, QWidget
 
+from bandit_explorer.app.panels.proof_controls import ProofControls
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.limits import MAX_RUNS
-from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN
+from bandit_explorer.experiments.request import USUAL_RUNS, usual_runs
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.scales import SCALES
-from bandit_explorer.presentation.view.state import CHARTS, USUAL_RUNS
 from bandit_explorer.simulation.run import RUN_NUMBER
 from bandit_explorer.widgets.controls import Dropdown, button_for
 from bandit_explorer.widgets.fields import NumberField
-
-if TYPE_CHECKING:
-    from bandit_explorer.app.panels.proof_controls import ProofControls
 
 _RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
 _REALISED = "With realised"
@@ -60,43 +57,39 @@ class ChartControls(QWidget):
 
     def _refresh(self) -> None:
         session = self._session
-        options, runs = session.options, session.scenario.runs
-        studied = "runs" in options.kind.takes  # such a proof is always of many runs
+        view, chart, runs = session.view, session.chart, session.scenario.runs
+        studied = "runs" in chart.takes  # such a proof is always of many runs
         numbers = sorted(n for n in {*_RUNS, runs} if n > 1 or not studied)
         counts = [(f"{n:,} runs" if n > 1 else "This run", n) for n in numbers]
         self.runs.offer(
             [*counts, ("Another number…", 0)], USUAL_RUNS if studied and runs == 1 else runs
         )
-        self.runs.setVisible(studied or bool(options.kind.counterpart))  # a sweep has its own
+        self.runs.setVisible(studied or bool(chart.counterpart))  # a sweep has its own
         suiting = "comparison" if runs > 1 else "run"
         charts = [
-            (c.title, key) for key, c in CHARTS.items() if c.needs == suiting or not c.counterpart
+            (c.name, key) for key, c in CHARTS.items() if c.needs == suiting or not c.counterpart
         ]
         charts[1:1] = [(_REALISED, _REALISED)] * (runs == 1)
-        realised = options.realised and options.chart == "regret"
-        self.contents.offer(charts, _REALISED if realised else options.chart)
-        self.scales.offer(
-            [(SCALES[key].title, key) for key in options.kind.scales], options.chart_scale
-        )
-        self.scales.setVisible(len(options.kind.scales) > 1)
-        if options.kind.takes and self.proof is None:
-            from bandit_explorer.app.panels.proof_controls import ProofControls
-
+        realised = view.realised and view.chart == "regret"
+        self.contents.offer(charts, _REALISED if realised else view.chart)
+        self.scales.offer([(SCALES[key].title, key) for key in chart.scales], chart.scale_in(view))
+        self.scales.setVisible(len(chart.scales) > 1)
+        if chart.takes and self.proof is None:
             self.proof = ProofControls(session, self)
             self._column.addWidget(self.proof)
         self.setEnabled(not session.game)
-        self.buttons["follow"].setVisible(options.chart in OVER_ONE_RUN)
+        self.buttons["follow"].setVisible(chart.unfolds)
         for key in ("worst", "median"):
-            self.buttons[key].setVisible(options.needs == "comparison")
+            self.buttons[key].setVisible(chart.needs == "comparison")
         self.run.set_visible(
-            options.needs == "comparison" or (options.needs == "run" and session.run_number > 1)
+            chart.needs == "comparison" or (chart.needs == "run" and session.view.run > 1)
         )
-        self.run.display(session.run_number)
+        self.run.display(session.view.run)
 
     def _on_runs(self) -> None:
         runs, scenario = self.runs.currentData(), self._session.scenario
         if not runs:
-            usual = scenario.runs if scenario.runs > 1 else USUAL_RUNS
+            usual = usual_runs(scenario)
             runs, sure = QInputDialog.getInt(
                 self, "Many runs", "How many runs?", usual, 1, MAX_RUNS
             )
@@ -111,4 +104,5 @@ class ChartControls(QWidget):
         )
 
     def _on_scale(self) -> None:
-        self._session.set_options(**self._session.options.rescaled(self.scales.currentData()))
+        chosen = {self._session.chart.scale_group(): self.scales.currentData()}
+        self._session.set_view(scales={**self._session.view.scales, **chosen})

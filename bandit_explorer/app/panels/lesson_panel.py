@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.lesson_player import LessonPlayer
+from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.render.prose import as_plain
 from bandit_explorer.widgets.controls import button_for
@@ -24,11 +25,13 @@ _ROWS = (
 
 
 class LessonPanel(QWidget):
-    def __init__(self, player: LessonPlayer, commands: Mapping[str, QAction]) -> None:
+    def __init__(
+        self, session: Session, player: LessonPlayer, commands: Mapping[str, QAction]
+    ) -> None:
         super().__init__()
-        self._player = player
+        self._session, self._player = session, player
         declared = Lesson.parameters()
-        self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply)
+        self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply, session)
         self.pages = QListWidget()
         self.pages.setAccessibleName("Pages")
         self.pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -83,6 +86,5 @@ class LessonPanel(QWidget):
         QTimer.singleShot(0, self, lambda: self._player.move_page(origin, place))  # after the drop
 
     def _apply(self, key: str, value: Any) -> None:
-        player = self._player
-        if player.lesson and value != getattr(player.lesson, key):
-            player.rewrite(replace(player.lesson, **{key: value}))
+        if lesson := self._player.lesson:
+            self._session.edit_lesson(f"{key} of the lesson", replace(lesson, **{key: value}))

@@ -1,7 +1,6 @@
 """The middle of the window: a lesson page's words, and the plots that are in front."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QFocusEvent, QResizeEvent
@@ -9,15 +8,13 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.render.card import Words
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.arms_view import ArmsView
+from bandit_explorer.widgets.card_view import CardView
 from bandit_explorer.widgets.chart_view import ChartView
 from bandit_explorer.widgets.guard import guarded
-
-if TYPE_CHECKING:
-    from bandit_explorer.render.card import Words
-    from bandit_explorer.widgets.card_view import CardView
 
 _ARMS_SHARE, _PAIRED_SHARE, _CHART_SHARE = 58, 44, 42
 
@@ -69,7 +66,7 @@ class PlotArea(QWidget):
         for view, own in zip((self.arms, self.second), snapshot.pair, strict=False):
             view.display(own, ease_ms, fresh=fresh or joining)
 
-    def say(self, words: "Words | None", *, beside: bool = False) -> None:
+    def say(self, words: Words | None, *, beside: bool = False) -> None:
         if (words, beside) != (self.words, self._beside):
             self.words, self._beside = words, beside
             said = self.card and self.card.accessibleDescription()
@@ -88,8 +85,6 @@ class PlotArea(QWidget):
         """The card lies in the layout's margin, since its size depends on the stage's."""
         left = top = 0
         if self.words:
-            from bandit_explorer.widgets.card_view import CardView
-
             self.card = card = self.card or CardView(self)
             card.display(self.words, self.size(), self._theme, beside=self._beside, zoom=self._zoom)
             assert card.card is not None

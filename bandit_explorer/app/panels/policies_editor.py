@@ -75,7 +75,7 @@ class PolicyCard(QFrame):
         number = f" #{self._position + 1}"  # where the legend needs it to tell twins apart
         number *= scenario.policy_labels[self._position].endswith(number)
         self.radio.setText(literal(policy.one_line_name or policy.title) + number)
-        self.radio.setChecked(self._position == self._session.selected)
+        self.radio.setChecked(self._position == self._session.view.policy)
         self.radio.setIcon(swatch(theme.policy(self._position)))
         self.remove_button.setEnabled(len(scenario.policies) > 1)
         self.form.display(policy)
@@ -110,11 +110,8 @@ class PolicyCard(QFrame):
             name.editor.setFocus()
 
     def _remove(self) -> None:
-        session, position = self._session, self._position
-        selected = session.selected - (session.selected > position)
-        session.edit(
-            "remove policy", session.scenario.without("policies", position), select=selected
-        )
+        fewer = self._session.scenario.without("policies", self._position)
+        self._session.edit("remove policy", fewer)
 
 
 class PoliciesEditor(QWidget):
@@ -154,7 +151,7 @@ class PoliciesEditor(QWidget):
             self._column.addWidget(card)
         for card in self.cards:
             card.refresh(self._theme)
-        selected = self.cards[self._session.selected]
+        selected = self.cards[self._session.view.policy]
         if selected is not self._selected:
             self._selected = selected
             if self.isVisible():  # once the layout has placed a new card
@@ -171,11 +168,8 @@ class PoliciesEditor(QWidget):
             if messages.ask(self, f"{error.problem}.", offer, yes | messages.Button.Cancel) != yes:
                 return
             try:
-                longer = replace(
-                    scenario,
-                    policies=policies,
-                    arms=kind().nearest_supported(scenario.environment).arms,
-                )
+                arms = kind().nearest_supported(scenario.environment).arms
+                longer = replace(scenario, policies=policies, arms=arms)
             except BanditError as other:  # another policy's f(t) may depend on K
                 messages.complain(self, "The policy was not added.", other)
                 return

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS
-from bandit_explorer.presentation.view import proof_subject
+from bandit_explorer.presentation.charts.registry import subject_of
 from bandit_explorer.widgets.controls import Dropdown
 
 
@@ -18,7 +18,7 @@ class ProofControls(QWidget):
         self.arms.setAccessibleName("Arm")
         self.arms.setToolTip("The arm that this is about (K)")
         self.arms.activated.connect(
-            lambda: session.set_options(arm=self.arms.currentData(), epsilon=None)
+            lambda: session.set_view(arm=self.arms.currentData(), epsilon=None)
         )
         self.epsilon = QSlider(Qt.Orientation.Horizontal)
         self.epsilon.setRange(1, EPSILON_STEPS - 1)
@@ -34,26 +34,22 @@ class ProofControls(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        scenario, options = self._session.scenario, self._session.options
-        environment, takes = scenario.environment, options.kind.takes
+        scenario, takes = self._session.scenario, self._session.chart.takes
         self.setVisible("arm" in takes)
         if "arm" not in takes:
             return
-        arms = sorted(proof_subject.arms(environment, options.chart))
+        subject = subject_of(scenario, self._session.view)
         self.arms.offer(
-            [(scenario.arm_labels[arm], arm) for arm in arms],
-            proof_subject.arm(environment, options),
+            [(scenario.arm_labels[arm], arm) for arm in sorted(subject.arms)], subject.arm
         )
         for widget in (self.label, self.epsilon):
             widget.setVisible("epsilon" in takes)
-        self.label.setText(f"ε = {brief(proof_subject.epsilon(environment, options))}")
+        self.label.setText(f"ε = {brief(subject.epsilon)}")
         self.label.setMinimumWidth(self.fontMetrics().horizontalAdvance("ε = 0.0000"))
         self.epsilon.blockSignals(True)
-        self.epsilon.setValue(proof_subject.epsilon_step(environment, options))
+        self.epsilon.setValue(subject.epsilon_step)
         self.epsilon.blockSignals(False)
 
     def _on_slid(self, step: int) -> None:
         session = self._session
-        session.set_options(
-            epsilon=proof_subject.epsilon(session.scenario.environment, session.options, step)
-        )
+        session.set_view(epsilon=subject_of(session.scenario, session.view).epsilon_at(step))

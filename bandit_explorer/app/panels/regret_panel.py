@@ -11,8 +11,8 @@ from bandit_explorer.app.panels.bounds_list import BoundsList
 from bandit_explorer.app.panels.chart_controls import ChartControls
 from bandit_explorer.app.panels.experiment_bar import ExperimentBar
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.presentation.charts.registry import CHARTS, PROOFS
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.presentation.view.state import PROOFS
 from bandit_explorer.widgets.chart_view import ChartView
 from bandit_explorer.widgets.controls import Scroller
 
@@ -61,14 +61,14 @@ class RegretPanel(QSplitter):
         self.setSizes(self._sizes) if all(self._sizes) else self.reset_sizes()
 
     def display(self, snapshot: Snapshot, *, fresh: bool) -> None:
-        if snapshot.options.needs == "sweep" and self.sweep is None:
+        if CHARTS[snapshot.view.chart].needs == "sweep" and self.sweep is None:
             from bandit_explorer.app.panels.sweep_editor import SweepEditor
 
             self.sweep = SweepEditor(self._session, self._below.parentWidget())
             self._below.insertWidget(0, self.sweep)
         self.chart.display(snapshot, fresh=fresh)
         self.bounds.display(snapshot)
-        self.bounds.setVisible(not snapshot.play and snapshot.options.chart not in PROOFS)
+        self.bounds.setVisible(not snapshot.play and snapshot.view.chart not in PROOFS)
         self.bar.refresh()
         if self.is_lent:  # the controls alone, which come and go with the chart
             self.setSizes([1, 10_000])

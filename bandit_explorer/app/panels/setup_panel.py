@@ -45,7 +45,7 @@ class SetupPanel(QWidget):
     def field(self, key: str) -> Field | None:
         """The scenario's field, else the selected policy's, else the first policy's that has it."""
         cards = self.policies.cards
-        forms = [self.form, *(card.form for card in (cards[self._session.selected], *cards))]
+        forms = [self.form, *(card.form for card in (cards[self._session.view.policy], *cards))]
         return next((form.fields[key] for form in forms if key in form.fields), None)
 
     def new_luck(self) -> None:

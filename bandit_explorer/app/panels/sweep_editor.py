@@ -61,17 +61,13 @@ class SweepEditor(QWidget):
         return sweep
 
     def _refresh(self) -> None:
-        options = self._session.options
-        self.setVisible(options.needs == "sweep" and not options.means_hidden)
+        view = self._session.view
+        self.setVisible(self._session.chart.needs == "sweep" and not view.means_hidden)
         if self.isHidden():
             return
         sweep, fields = self._sweep, self.form.fields
         known, vary = sweep_parameters.sweep_parameters(self._session.scenario), fields["vary"]
-        titles = [
-            (parameter.title, path)
-            for path, parameter in known.items()
-            if not parameter.idle or path == sweep.vary
-        ]
+        titles = [(p.title, path) for path, p in known.items() if not p.idle or path == sweep.vary]
         assert isinstance(vary, ChoiceField)
         vary.box.offer([(sweep.vary, sweep.vary)] * (sweep.vary not in known) + titles, sweep.vary)
         several = sweep.vary == "gap" or sweep.worst_gaps

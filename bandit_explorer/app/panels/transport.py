@@ -11,8 +11,9 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, Phase, end
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Number
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.presentation.view.state import Options
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.widgets.controls import button_for, icon
 from bandit_explorer.widgets.fields import NumberField
 from bandit_explorer.widgets.guard import guarded
@@ -21,8 +22,13 @@ from bandit_explorer.widgets.timeline import Timeline
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
 _STEPS = ("first", "back", "play", "forward", "last", "", "phase-back", "phase", "change")
 _NARROWEST, _ROOMY = 62, 76  # widths in lines of text; between them, two buttons lose their words
-_TOOLS = ("beside", "hide-means", "fit", "reset-zoom", "export")
-_WORDED = {"play": "Play", "phase": "The end", "change": "Next change", "hide-means": "Hide means"}
+_TOOLS = ("beside", "means-hidden", "fit", "reset-zoom", "export")
+_WORDED = {
+    "play": "Play",
+    "phase": "The end",
+    "change": "Next change",
+    "means-hidden": "Hide means",
+}
 
 
 def _announce(phase: Phase) -> str:
@@ -95,8 +101,10 @@ class Transport(QWidget):
         self._show_timeline()
 
     def _show_timeline(self) -> None:
-        options = self._session.snapshot.options if self._session.snapshot else Options()
-        still = options.enlarged and options.needs != "run" and options.chart != "ledger"
+        view = self._session.snapshot.view if self._session.snapshot else ViewState()
+        still = (
+            view.enlarged and CHARTS[view.chart].needs != "run" and not CHARTS[view.chart].unfolds
+        )
         if bar := self.parentWidget():
             bar.setVisible(not (still and self._controls.isHidden()))
 
@@ -111,7 +119,7 @@ class Transport(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         roomy, style = self.width() > _ROOMY * self.fontMetrics().height(), Qt.ToolButtonStyle
-        for key in ("change", "hide-means"):
+        for key in ("change", "means-hidden"):
             self.buttons[key].setToolButtonStyle(
                 style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly
             )

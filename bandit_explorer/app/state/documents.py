@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
@@ -10,17 +9,16 @@ from PySide6.QtWidgets import QMenu, QWidget
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import library
+from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import literal
 from bandit_explorer.widgets.keyboard import leave_field
 from bandit_explorer.widgets.messages import Button
-
-if TYPE_CHECKING:
-    from bandit_explorer.lessons.lesson import Lesson
 
 _FILTER = "Scenarios and lessons (*.toml);;All files (*)"
 _OPEN_FILTER = "Scenarios, lessons and figures (*.toml *.png *.svg);;All files (*)"
@@ -45,17 +43,22 @@ class Documents(QObject):
             self.menus[key].aboutToShow.connect(
                 partial(self._list_built_in, self.menus[key], names)
             )
-        self.path: Path | None = None
+        self._path: Path | None = None
         self._saved: Scenario | Lesson = session.scenario
         self._is_recovered = False  # and so unlike any file, whatever is undone
         self._beneath: tuple[Scenario, Path | None] | None = None
         session.edited.connect(self._show_title)
-        player.changed.connect(self._on_lesson)
+        player.changed.connect(self._show_title)
         player.drafted.connect(self.changed)
 
     @property
-    def document(self) -> "Scenario | Lesson":
+    def document(self) -> Scenario | Lesson:
         return self._player.lesson or self._session.scenario
+
+    @property
+    def path(self) -> Path | None:
+        """The document's file. A new lesson must not overwrite the scenario that it began with."""
+        return self._path if type(self.document) is type(self._saved) else None
 
     @property
     def modified(self) -> bool:
@@ -63,10 +66,11 @@ class Documents(QObject):
         return differs or self._is_recovered
 
     @property
-    def unsaved(self) -> "tuple[Scenario | Lesson, int] | None":
+    def unsaved(self) -> tuple[Scenario | Lesson, int] | None:
         """What would be lost now, with any page that is being written, and the place in it."""
-        place = self._player.place if self._player.lesson else 0
-        return self._player.draft or ((self.document, place) if self.modified else None)
+        return self._player.draft or (
+            (self.document, self._player.place) if self.modified else None
+        )
 
     @property
     def folder(self) -> Path:
@@ -95,7 +99,7 @@ class Documents(QObject):
         if self.may_discard():
             self.adopt(library.built_in(name), None)
 
-    def restore(self, document: "Scenario | Lesson", path: Path | None, place: int) -> bool:
+    def restore(self, document: Scenario | Lesson, path: Path | None, place: int) -> bool:
         """Take up work that was never saved to its file."""
         if not self.may_discard():
             return False
@@ -114,22 +118,20 @@ class Documents(QObject):
             self.adopt(*self._beneath)
             return
         self._player.end()
-        self._session.set_options(arms_alone=False)
+        self._session.set_view(arms_alone=False)
         self.settle(None)
 
-    def adopt(self, document: "Scenario | Lesson | Scene", path: Path | None) -> None:
+    def adopt(self, document: Scenario | Lesson | Scene, path: Path | None) -> None:
         if isinstance(document, Scene):
             self._beneath, path = None, None  # saving must not overwrite the picture
-            self._player.end()
-            self._session.load_scene(document)
-            self._session.set_options(notation=document.options.notation)
+            self._session.start(Checkpoint(document))
+            self._session.set_view(notation=document.view.notation)
         elif isinstance(document, Scenario):
             self._beneath = None
-            self._player.end()
             self._session.open(document)
         else:
             if isinstance(self._saved, Scenario) and not self._is_recovered:
-                self._beneath = self._saved, self.path
+                self._beneath = self._saved, self._path
             self._player.begin(document)
         self.settle(path)
 
@@ -158,7 +160,7 @@ class Documents(QObject):
 
     def settle(self, path: Path | None) -> None:
         """The document is now as its file has it."""
-        self._saved, self.path = self.document, path and path.absolute()
+        self._saved, self._path = self.document, path and path.absolute()
         self._is_recovered = False
         if self.path:
             self._preferences.note_file(self.path)
@@ -190,11 +192,6 @@ class Documents(QObject):
         self.settle(path)
         self.said.emit(f"Saved {path.name}")
         return True
-
-    def _on_lesson(self) -> None:
-        if self._player.lesson and isinstance(self._saved, Scenario):
-            self.path = None  # a new lesson must not overwrite the scenario that it began with
-        self._show_title()
 
     def _show_title(self) -> None:
         parts = (self.document.title, self.path.name if self.path else "")

@@ -1,34 +1,21 @@
 """The lesson that is open, the place in it, and going through it a beat at a time."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
 
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.app.state.undo import Bookmark, Checkpoint
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.charts.request import ChartRequest
-from bandit_explorer.presentation.game import new_game
-from bandit_explorer.presentation.view.scene import Scene
-
-if TYPE_CHECKING:
-    from bandit_explorer.lessons.lesson import Lesson, Page
-    from bandit_explorer.presentation.game import Game
+from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
+from bandit_explorer.presentation.charts.registry import request_for
+from bandit_explorer.presentation.game import Game, new_game
+from bandit_explorer.render.prose import words_of
 
 _PAGES_AHEAD = 12
 _ROUND_MS, _LONGEST_PLAY_MS = 450, 4000
 _STEP_EASE_MS = 320
-
-
-class _Step(NamedTuple):
-    """What to go back to, or on to again."""
-
-    text: str
-    lesson: "Lesson"
-    place: int
-    beats: int
-    strayed: Scene | None
 
 
 class LessonPlayer(QObject):
@@ -42,12 +29,9 @@ class LessonPlayer(QObject):
     def __init__(self, session: Session, playback: Playback) -> None:
         super().__init__(session)
         self._session, self._playback = session, playback
-        self.lesson: Lesson | None = None
         # The lesson as it would be with the page that is being written, and that page's place.
         self.draft: tuple[Lesson, int] | None = None
-        self.place = self.beats = 0
-        self._earlier: list[_Step] = []
-        self._later: list[_Step] = []
+        self._prepared: object = None  # the lesson and place that were last looked ahead from
         self._route = (Cursor(1), Cursor(1))
         self._playing = QVariantAnimation(self)
         self._playing.setStartValue(0.0)
@@ -58,9 +42,22 @@ class LessonPlayer(QObject):
         self._games: dict[Page, Game] = {}
         playback.changed.connect(self._playing.stop)
         session.edited.connect(self._keep_game)
+        session.turned.connect(self._on_turned)
 
     @property
-    def page(self) -> "Page":
+    def lesson(self) -> Lesson | None:
+        return self._session.bookmark.lesson if self._session.bookmark else None
+
+    @property
+    def place(self) -> int:
+        return self._session.bookmark.place if self._session.bookmark else 0
+
+    @property
+    def beats(self) -> int:
+        return self._session.bookmark.beats if self._session.bookmark else 0
+
+    @property
+    def page(self) -> Page:
         assert self.lesson is not None
         return self.lesson.pages[self.place]
 
@@ -71,41 +68,37 @@ class LessonPlayer(QObject):
     @property
     def has_strayed(self) -> bool:
         """In what matters beyond the cursor, which any key moves."""
-        written, scene = self.page.scene(self.beats), self._session.scene
-        return (written.scenario, written.run, written.options.chart) != (
-            scene.scenario,
-            scene.run,
-            scene.options.chart,
-        )
+        scenes = self.page.scene(self.beats), self._session.scene
+        written, now = ((scene.scenario, scene.view.run, scene.view.chart) for scene in scenes)
+        return written != now
 
-    def begin(self, lesson: "Lesson") -> None:
-        self.lesson, self._earlier, self._later, self._games = lesson, [], [], {}
-        self._show_page(0)
-        self._session.set_options(notation=lesson.notation)
+    def begin(self, lesson: Lesson) -> None:
+        self._games = {}
+        self._session.start(self._checkpoint(Bookmark(lesson)))
+        self._session.set_view(notation=lesson.notation)
 
     def end(self) -> None:
-        self._playing.stop()
-        self._typesetting.stop()
-        self.lesson, self._earlier, self._later = None, [], []
-        self._session.experiment_worker.look_ahead(())
-        self.changed.emit()
+        """Close the lesson, and leave the screen as it is."""
+        self._session.history.clear()
+        self._session.set_bookmark(None)
 
     def turn_to(self, place: int, beats: int = 0) -> None:
-        if self.page.scenario != self._session.scenario:
-            self._note("leaving the page's edits")
+        assert self.lesson is not None
+        has_edits = self.page.scenario != self._session.scenario
+        goal = self._checkpoint(Bookmark(self.lesson, place, beats))
+        self._session.turn(goal, "leaving the page's edits" if has_edits else "")
+        if has_edits:
             self.left_edits.emit()
-        self._show_page(place, beats)
 
-    def _show_page(self, place: int, beats: int = 0, strayed: Scene | None = None) -> None:
+    def _checkpoint(self, bookmark: Bookmark) -> Checkpoint:
+        """A page as it is written."""
         self._playback.pause()
-        self.place, self.beats = place, beats
-        scene, game = strayed or self.page.scene(beats), None
-        if scene.game:  # a slip of the clicker does not cost the class its game
-            game = self._games.get(self.page) or new_game(scene.scenario)
-            game = replace(game, is_revealed=not scene.options.means_hidden)
-        self._session.load_scene(scene, game)
-        self._look_ahead()
-        self.changed.emit()
+        page, game = bookmark.lesson.pages[bookmark.place], None
+        scene = page.scene(bookmark.beats)
+        if scene.view.game:  # a slip of the clicker does not cost the class its game
+            game = self._games.get(page) or new_game(scene.scenario)
+            game = replace(game, is_revealed=not scene.view.means_hidden)
+        return Checkpoint(scene, bookmark, game)
 
     def return_to_page(self) -> None:
         if self.lesson:
@@ -119,8 +112,7 @@ class LessonPlayer(QObject):
             self._playing.setCurrentTime(self._playing.duration())
             return
         while self.beats < len(self.page.steps):
-            self.beats += 1
-            if self._take(self.page.steps[self.beats - 1].kind, forwards=True):
+            if self._take(1):
                 return
         if self.place + 1 < len(self.lesson.pages):
             self.turn_to(self.place + 1)
@@ -132,29 +124,30 @@ class LessonPlayer(QObject):
         assert self.lesson is not None
         self._playing.stop()
         if self.beats:
-            self.beats -= 1
-            self._take(self.page.steps[self.beats].kind, forwards=False)
+            self._take(-1)
         elif self.place:
             self.turn_to(self.place - 1, len(self.lesson.pages[self.place - 1].steps))
 
-    def _take(self, kind: str, *, forwards: bool) -> bool:
-        """Bring what a beat is about to how the page has it now. False if it was so already."""
-        session, written, now = self._session, self.page.scene(self.beats), self._session.scene
-        self.changed.emit()
+    def _take(self, step: int) -> bool:
+        """Take a beat, or take one back, in what it is about alone. False if it was so already."""
+        assert self.lesson is not None
+        session, kind = self._session, self.page.steps[self.beats + min(step, 0)].kind
+        session.set_bookmark(Bookmark(self.lesson, self.place, self.beats + step))
+        written, now = self.page.scene(self.beats), session.scene
         if kind == "reveal answer":
             return True
         if kind == "policy N":
-            session.select(min(written.policy, len(now.scenario.policies) - 1))
+            session.select(min(written.view.policy, len(now.scenario.policies) - 1))
             return True
         if kind == "reveal means":
-            hidden = written.options.means_hidden
+            hidden = written.view.means_hidden
             if session.game:
                 session.set_game(replace(session.game, is_revealed=not hidden))
             else:
-                session.set_options(means_hidden=hidden)
-            return hidden != now.options.means_hidden
+                session.set_view(means_hidden=hidden)
+            return hidden != now.view.means_hidden
         goal = written.cursor.within(now.scenario.horizon)
-        if kind == "play to N" and forwards and goal.round > now.cursor.round + 1:
+        if kind == "play to N" and step > 0 and goal.round > now.cursor.round + 1:
             self._playback.pause()
             self._route = (now.cursor, goal)
             self._playing.setDuration(
@@ -177,89 +170,44 @@ class LessonPlayer(QObject):
         if cursor != self._session.scene.cursor:
             self._session.move_to(cursor, _STEP_EASE_MS * few)
 
-    def rewrite(self, lesson: "Lesson", place: int | None = None) -> None:
-        """Take changed pages, undoably, and turn to one; or leave the screen as it is."""
-        if self.lesson:
-            self._note("change of the lesson")
-        self.lesson = lesson
-        if place is None:
-            self.changed.emit()
-        else:
-            self._show_page(place)
+    def rewrite(self, lesson: Lesson, place: int) -> None:
+        """Take changed pages, undoably, and turn to one."""
+        self._session.turn(self._checkpoint(Bookmark(lesson, place)), "change of the pages")
 
     def move_page(self, origin: int, place: int) -> None:
         if self.lesson and origin != place and 0 <= place < len(pages := list(self.lesson.pages)):
             pages.insert(place, pages.pop(origin))
             self.rewrite(replace(self.lesson, pages=pages), place)
 
-    def set_draft(self, draft: "tuple[Lesson, int] | None") -> None:
+    def set_draft(self, draft: tuple[Lesson, int] | None) -> None:
         self.draft = draft
         self.drafted.emit()
 
-    @property
-    def undo_text(self) -> str:
-        return self._earlier[-1].text if self._earlier else ""
-
-    @property
-    def redo_text(self) -> str:
-        return self._later[-1].text if self._later else ""
-
-    def undo(self) -> None:
-        self._travel(self._earlier, self._later, "Undid")
-
-    def redo(self) -> None:
-        self._travel(self._later, self._earlier, "Redid")
-
-    def _now(self, text: str) -> _Step:
-        assert self.lesson is not None
-        scene = self._session.scene
-        strayed = scene if scene.scenario != self.page.scenario else None
-        return _Step(text, self.lesson, self.place, self.beats, strayed)
-
-    def _note(self, text: str) -> None:
-        self._earlier.append(self._now(text))
-        self._later.clear()
-
-    def _travel(self, source: list[_Step], other: list[_Step], verb: str) -> None:
-        if source:
-            other.append(self._now(source[-1].text))
-            text, self.lesson, place, beats, strayed = source.pop()
-            self._show_page(place, beats, strayed)
-            self.said.emit(f"{verb}: {text}")
-
     def _keep_game(self) -> None:
-        if self.lesson and self._session.game and self.page.activity == "game":
+        if self.lesson and self._session.game and self.page.opening.view.game:
             self._games[self.page] = self._session.game
 
+    def _on_turned(self) -> None:
+        if (self.lesson, self.place) != self._prepared:
+            self._prepared = self.lesson, self.place
+            self._playing.stop()
+            self._look_ahead()
+        self.changed.emit()
+
     def _look_ahead(self) -> None:
-        assert self.lesson is not None
-        pages = self.lesson.pages
-        near = [
-            *pages[self.place : self.place + 1 + _PAGES_AHEAD],
-            *pages[max(self.place - 3, 0) : self.place],
-        ]
+        pages, place = self.lesson.pages if self.lesson else (), self.place
+        near = [*pages[place : place + 1 + _PAGES_AHEAD], *pages[max(place - 3, 0) : place]]
         scenes = (page.scene(beats) for page in near for beats in range(len(page.steps) + 1))
-        self._session.experiment_worker.look_ahead(
-            list(filter(None, dict.fromkeys(map(_request, scenes))))
-        )
-        self._typesetting.start()
+        requests = dict.fromkeys(request_for(scene.scenario, scene.view) for scene in scenes)
+        self._session.experiment_worker.look_ahead(list(filter(None, requests)))
+        if near:
+            self._typesetting.start()
 
     def _typeset_ahead(self) -> None:
         """A formula takes tens of milliseconds, and is then remembered."""
-        from bandit_explorer.lessons.lesson import WORDS
-        from bandit_explorer.render.prose import words_of
-
         if self.is_playing or self._playback.playing:
             self._typesetting.start()
         elif self.lesson:
             for page in self.lesson.pages[self.place + 1 : self.place + 2]:
                 for key in WORDS:
-                    words_of(getattr(page, key), self._session.options.notation)
-
-
-def _request(scene: Scene) -> ChartRequest | None:
-    return (
-        None
-        if scene.game
-        else ChartRequest.of(scene.scenario, scene.policy, scene.run, scene.options)
-    )
+                    words_of(getattr(page, key), self._session.view.notation)

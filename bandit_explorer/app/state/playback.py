@@ -78,15 +78,11 @@ class Playback(QObject):
 
     def step_phase(self, step: int) -> None:
         if snapshot := self._session.snapshot:
-            self.go_to(
-                snapshot.cursor.step_phase(step, asking=snapshot.options.guesses is not None)
-            )
+            self.go_to(snapshot.cursor.step_phase(step, asking=snapshot.view.guesses is not None))
 
     def step_round(self, step: int) -> None:
         if snapshot := self._session.snapshot:
-            self.go_to(
-                snapshot.cursor.step_round(step, asking=snapshot.options.guesses is not None)
-            )
+            self.go_to(snapshot.cursor.step_round(step, asking=snapshot.view.guesses is not None))
 
     def jump_to_change(self, step: int) -> bool:
         """To the next or the previous round that changes arm, if there is one."""

@@ -1,42 +1,45 @@
-"""The one owner of the scenario, its run, the cursor, the options and the undo history."""
+"""The one owner of the scenario, the open lesson, the view state, the run and the undo stack."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
 from bandit_explorer.app.jobs.run_worker import RunWorker
-from bandit_explorer.app.state.undo import State, UndoStack
+from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
 from bandit_explorer.base.cursor import START, Cursor
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.policies import Policy
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.request import ChartRequest
-from bandit_explorer.presentation.view import proof_subject
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.registry import (
+    CHARTS,
+    for_runs,
+    on_its_policy,
+    request_for,
+)
+from bandit_explorer.presentation.game import Game
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.presentation.view.state import CHARTS, Options
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run
 
-if TYPE_CHECKING:
-    from bandit_explorer.presentation.game import Game
-
 _EDIT_EASE_MS = 160
+_KEPT_ON_OPENING = ("means_hidden", "widen", "scales", "realised", "follow")
 
 
 class Session(QObject):
-    edited = Signal()  # the scenario, the selected policy, the run's number, the options, the game
-    shown = Signal(object, int, bool)  # a Picture, milliseconds to ease, whether newly opened
+    edited = Signal()  # the scenario, the view state or the game
+    turned = Signal()  # the bookmark
+    shown = Signal(object, int, bool)  # a Snapshot, milliseconds to ease, whether newly opened
     busy_changed = Signal(bool)
     failed = Signal(object)
 
     def __init__(self, scenario: Scenario, parent: QObject) -> None:
         super().__init__(parent)
-        self.scenario = scenario
-        self.selected = 0
-        self.run_number = 1
-        self.options = Options()
+        self.scenario, self.view = scenario, ViewState()
+        self.bookmark: Bookmark | None = None
         self.game: Game | None = None  # while there is one, it is shown in place of the run
         self.snapshot: Snapshot | None = None  # lags `scenario` while its run is computed
         self.history = UndoStack(self, self._restore)
@@ -45,7 +48,6 @@ class Session(QObject):
         self.run_worker.failed.connect(self._on_failed)
         self.experiment_worker = ExperimentWorker(self)
         self.experiment_worker.changed.connect(lambda: self._show(0))
-        self._ranges: Mapping[str, Span] = {}
         self._run: Run | None = None
         self._cursor = START  # as asked for: a horizon cut short and restored gives it back
         self._requested = self._answered = self._opened = 0
@@ -56,49 +58,66 @@ class Session(QObject):
         return self._answered != self._requested
 
     @property
+    def chart(self) -> type[Chart]:
+        return CHARTS[self.view.chart]
+
+    @property
     def scene(self) -> Scene:
-        options, cursor = self.options, self._cursor.within(self.scenario.horizon)
-        if game := self.game:
-            options = replace(options, means_hidden=not game.is_revealed)
-        return Scene(self.scenario, cursor, options, self.selected, self.run_number, bool(game))
+        scene = Scene(self.scenario, self._cursor.within(self.scenario.horizon), self.view)
+        return (
+            scene.viewed(game=True, means_hidden=not self.game.is_revealed) if self.game else scene
+        )
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.scene, self.bookmark, self.game)
 
     def open(self, scenario: Scenario) -> None:
         """Start afresh, far enough in that the intervals and the regret have taken shape."""
-        old = self.options
-        options = Options(
-            old.means_hidden,
-            old.widen_at_first,
-            chart=old.chart if old.kind.counterpart else "regret",
-            scale=old.scale,
-            realised=old.realised,
-            follow=old.follow,
-        )
-        self.load_scene(Scene(scenario, Cursor(max(1, scenario.horizon // 2)), options))
+        kept = {name: getattr(self.view, name) for name in _KEPT_ON_OPENING}
+        view = ViewState(chart=self.view.chart if self.chart.counterpart else "regret", **kept)
+        self.start(Checkpoint(Scene(scenario, Cursor(max(1, scenario.horizon // 2)), view)))
 
-    def load_scene(self, scene: Scene, game: "Game | None" = None) -> None:
-        """Start afresh on a scene. What is on show stays until its run has come."""
+    def start(self, goal: Checkpoint) -> None:
+        """Take up another document, with nothing to undo."""
         self.history.clear()
+        self.turn(goal)
+
+    def turn(self, goal: Checkpoint, text: str = "") -> None:
+        """Show another scene; as a step to undo, if it has a `text`."""
         self.end_gesture()
-        self.scenario, self.selected, self.run_number = scene.scenario, scene.policy, scene.run
-        self.options = replace(scene.options, notation=self.options.notation)
-        self._cursor, self.game, self._ranges = scene.cursor, game, scene.ranges
+        if text:
+            self.history.take(Step(text, self.checkpoint, goal, turns=True))
+            return
+        scene, self.bookmark, self.game = goal
+        self.scenario, self._cursor = scene.scenario, scene.cursor
+        self.view = replace(scene.view, notation=self.view.notation, game=False)
         self._request(afresh=True)
         self._opened = self._requested
         self.edited.emit()
+        self.turned.emit()
 
-    def take_ranges(self) -> Mapping[str, Span]:
-        """Those of the scene that was staged last, once."""
-        ranges, self._ranges = self._ranges, {}
-        return ranges
+    def set_bookmark(self, bookmark: Bookmark | None) -> None:
+        self.bookmark = bookmark
+        self.turned.emit()
 
     def edit(
         self, text: str, scenario: Scenario, *, select: int | None = None, gesture: bool = False
     ) -> None:
         """Change the scenario, undoably. Like edits in one `gesture` are undone together."""
         if scenario != self.scenario:
-            selected = min(self.selected if select is None else select, len(scenario.policies) - 1)
-            before, after = State(self.scenario, self.selected), State(scenario, selected)
-            self.history.record(text, before, after, gesture=gesture)
+            view = self.view.following(self.scenario, scenario)
+            view = view if select is None else view.selecting(select)
+            after = Checkpoint(
+                Scene(scenario, self._cursor.within(scenario.horizon), view), self.bookmark
+            )
+            self.history.take(Step(text, self.checkpoint, after, turns=False), gesture=gesture)
+
+    def edit_lesson(self, text: str, lesson: Lesson) -> None:
+        """Change the lesson's own fields as part of a gesture, and leave the screen as it is."""
+        if self.bookmark and lesson != self.bookmark.lesson:
+            after = self.checkpoint._replace(bookmark=self.bookmark._replace(lesson=lesson))
+            self.history.take(Step(text, self.checkpoint, after, turns=False), gesture=True)
 
     def end_gesture(self) -> None:
         self.history.end_gesture()
@@ -120,40 +139,34 @@ class Session(QObject):
             self.set_mean(arm, mean)
 
     def select(self, policy: int) -> None:
-        if policy == self.options.beside:  # the two change roles, and both stay on show
-            self.options = replace(self.options, beside=self.selected)
-        if policy != self.selected:
-            self._forget_guesses()
-        self.selected = policy
+        self.view = self.view.selecting(policy)
         self._changed(300)
 
-    def set_options(self, **changes: Any) -> None:
-        self.options = replace(self.options, **changes)
+    def set_view(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
         self._changed(0)
 
-    def show_chart(self, chart: str, **changes: Any) -> None:
-        """One in which the arms have no part takes their place, and gives it back."""
-        if CHARTS[chart].alone or self.options.kind.alone:
-            changes["enlarged"] = CHARTS[chart].alone
-        if chart in proof_subject.NEEDS:
-            changes |= {"beside": None, "enlarged": CHARTS[chart].alone}
-        if "counts" in (chart, self.options.chart):  # its ε is on another scale than the others'
+    def show_chart(self, key: str, **changes: Any) -> None:
+        """A chart in which the arms have no part takes their place, and gives it back."""
+        old, new = self.chart, CHARTS[key]
+        if new.alone or old.alone or new.about is not Policy:
+            changes["enlarged"] = new.alone
+        if new.about is not Policy:
+            changes["beside"] = None
+        if new.subject is not old.subject:  # their ε are on different scales
             changes["epsilon"] = None
-        self.selected = proof_subject.policy(self.scenario, chart, self.selected)
-        self.game = None
-        self.set_options(chart=chart, arms_alone=False, **changes)
+        view = replace(self.view, chart=key, arms_alone=False, ranges={}, **changes)
+        self.view, self.game = on_its_policy(self.scenario, view), None
+        self._changed(0)
 
-    def set_game(self, game: "Game | None") -> None:
+    def set_game(self, game: Game | None) -> None:
         dealt = (game and game.rivals) is not (self.game and self.game.rivals)
-        self.game = game
+        self.game, self.view = game, replace(self.view, ranges={}) if dealt else self.view
         self._changed(320, fresh=dealt)
 
     def open_run(self, number: int) -> None:
-        if number != self.run_number:
-            self.run_number, self.game = number, None
-            self._forget_guesses()
-            self._request()
-            self.edited.emit()
+        if number != self.view.run:
+            self._rerun(self.scenario, replace(self.view, run=number))
 
     def move_to(self, cursor: Cursor, ease_ms: int = 0) -> None:
         if not self.game:
@@ -167,31 +180,41 @@ class Session(QObject):
         self.run_worker.close()
         self.experiment_worker.close()
 
-    def _forget_guesses(self) -> None:
-        if self.options.guesses:
-            self.options = replace(self.options, guesses={})
+    def _restore(self, origin: Checkpoint, goal: Checkpoint, turns: bool) -> None:
+        """An edit leaves the cursor and the view alone, unless it was made on another page."""
+        here, there = self.bookmark, goal.bookmark
+        if turns or (here and there and here.place != there.place):
+            self.turn(goal)
+            return
+        if here and there and here.lesson is not there.lesson:
+            self.set_bookmark(here._replace(lesson=there.lesson))
+        if (scenario := goal.scene.scenario) != self.scenario:
+            view = self.view.following(self.scenario, scenario).selecting(goal.scene.view.policy)
+            if self.view.positions == origin.scene.view.positions:  # so a removed one comes back
+                view = replace(view, **goal.scene.view.positions)
+            self._rerun(scenario, replace(view, ranges={}))
 
-    def _restore(self, state: State) -> None:
-        (self.scenario, self.selected), self.game = state, None
-        self._forget_guesses()
+    def _rerun(self, scenario: Scenario, view: ViewState) -> None:
+        """The class's game and guesses were about another run."""
+        self.scenario, self.game = scenario, None
+        self.view = replace(view, guesses=view.guesses and {})
         self._request()
         self.edited.emit()
 
     def _changed(self, ease_ms: int, *, fresh: bool = False) -> None:
-        self._request_results()
+        self._request_result()
         self.edited.emit()
         self._show(ease_ms, fresh=fresh)
 
     def _request(self, *, afresh: bool = False) -> None:
-        self._requested = self.run_worker.request(self.scenario, self.run_number)
-        self._request_results(afresh=afresh)
+        self._requested = self.run_worker.request(self.scenario, self.view.run)
+        self._request_result(afresh=afresh)
         self.busy_changed.emit(True)
 
-    def _request_results(self, *, afresh: bool = False) -> None:
+    def _request_result(self, *, afresh: bool = False) -> None:
         """Suit the chart to the number of runs, and ask for what it needs."""
-        self.options = replace(self.options, chart=self.options.chart_for(self.scenario.runs))
-        request = ChartRequest.of(self.scenario, self.selected, self.run_number, self.options)
-        self.experiment_worker.want(None if self.game else request, afresh=afresh)
+        self.view = for_runs(self.view, self.scenario.runs)
+        self.experiment_worker.want(request_for(self.scenario, self.scene.view), afresh=afresh)
 
     def _on_finished(self, number: int, run: Run) -> None:
         if number >= self._opened:
@@ -208,14 +231,16 @@ class Session(QObject):
     def _show(self, ease_ms: int, *, fresh: bool = False) -> None:
         if (run := self._run) is None or self._answered < self._opened:
             return
-        policy = self.selected
-        if self.snapshot and len(run.traces) != len(self.scenario.policies):
-            policy = self.snapshot.policy  # the selection counts in a list that this run predates
-        cursor, policy = self._cursor.within(run.scenario.horizon), min(policy, len(run.traces) - 1)
-        fresh |= bool(self.snapshot and self.snapshot.play) != bool(self.game)
-        self.snapshot = Snapshot(run, policy, cursor, self.options, self.experiment_worker.results)
-        if self.game:
-            self.snapshot = self.game.snapshot(self.options)
+        view, last = self.view, self.snapshot
+        if run.scenario is not self.scenario:  # the run may predate an arm or a policy
+            view = view.following(self.scenario, run.scenario)
+            if last and last.run is run and len(run.traces) != len(self.scenario.policies):
+                view = view.selecting(last.policy)
+        fresh |= bool(last and last.play) != bool(self.game)
+        cursor, result = self._cursor.within(run.scenario.horizon), self.experiment_worker.result
+        self.snapshot = (
+            self.game.snapshot(view) if self.game else Snapshot(run, cursor, view, result)
+        )
         self.shown.emit(snapshot := self.snapshot, ease_ms, fresh)
         if (
             self.snapshot is not snapshot

@@ -1,4 +1,4 @@
-"""The undo history of a scenario. Like edits in one gesture are undone together."""
+"""The one undo stack, for scenario and lesson alike. Like edits in one gesture are one step."""
 
 import itertools
 from collections.abc import Callable
@@ -7,58 +7,82 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.presentation.game import Game
+from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.guard import guarded
 
 
-class State(NamedTuple):
-    scenario: Scenario
-    selected: int
+class Bookmark(NamedTuple):
+    """The open lesson, and how far it has got."""
+
+    lesson: Lesson
+    place: int = 0  # of the page
+    beats: int = 0  # those taken on that page
+
+
+class Checkpoint(NamedTuple):
+    """The session before or after a step."""
+
+    scene: Scene
+    bookmark: Bookmark | None = None
+    game: Game | None = None
+
+    @property
+    def content(self) -> object:
+        """The part that edits change."""
+        return self.scene.scenario, self.bookmark and self.bookmark[:2]
+
+
+# Takes the checkpoint to leave, the one to reach, and whether the step turns to another scene.
+Restore = Callable[[Checkpoint, Checkpoint, bool], None]
+
+
+@guarded
+class Step(QUndoCommand):
+    def __init__(self, text: str, before: Checkpoint, after: Checkpoint, *, turns: bool) -> None:
+        super().__init__(text)
+        self._before, self._after, self._turns = before, after, turns
+        self.restore: Restore
+        self.gesture = -1  # steps of one gesture merge
+
+    def id(self) -> int:
+        return self.gesture
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        assert isinstance(other, Step)
+        self._after = other._after
+        self.setObsolete(self._after.content == self._before.content)
+        return True
+
+    def redo(self) -> None:
+        self.restore(self._before, self._after, self._turns)
+
+    def undo(self) -> None:
+        self.restore(self._after, self._before, self._turns)
 
 
 class _Gesture(NamedTuple):
     text: str
-    key: int  # edits with one key merge
-    start: int  # the place in the history before its first edit
-
-
-@guarded
-class _Edit(QUndoCommand):
-    def __init__(
-        self, text: str, restore: Callable[[State], None], before: State, after: State, key: int
-    ) -> None:
-        super().__init__(text)
-        self._restore, self._before, self._after, self._key = restore, before, after, key
-
-    def id(self) -> int:
-        return self._key
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, _Edit)
-        self._after = other._after
-        self.setObsolete(self._after == self._before)
-        return True
-
-    def redo(self) -> None:
-        self._restore(self._after)
-
-    def undo(self) -> None:
-        self._restore(self._before)
+    number: int
+    start: int  # the stack's index before its first step
 
 
 class UndoStack(QUndoStack):
-    def __init__(self, parent: QObject, restore: Callable[[State], None]) -> None:
+    def __init__(self, parent: QObject, restore: Restore) -> None:
         super().__init__(parent)
         self._restore = restore
         self._gesture: _Gesture | None = None
-        self._keys = itertools.count()
+        self._numbers = itertools.count()
 
-    def record(self, text: str, before: State, after: State, *, gesture: bool) -> None:
+    def take(self, step: Step, *, gesture: bool = False) -> None:
+        """Carry a step out, and remember it."""
         current = self._gesture
-        if not (gesture and current and current.text == text):
-            current = _Gesture(text, next(self._keys), self.index())
+        if not (gesture and current and current.text == step.text()):
+            current = _Gesture(step.text(), next(self._numbers), self.index())
         self._gesture = current if gesture else None
-        self.push(_Edit(text, self._restore, before, after, current.key))
+        step.restore, step.gesture = self._restore, current.number
+        self.push(step)
 
     def end_gesture(self) -> None:
         self._gesture = None

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Progress, checkpoints
-from bandit_explorer.experiments.proofs.result import ProofQuestion
+from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies import UcbAnytime
 from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.model.scenario import Scenario
@@ -45,45 +45,39 @@ def log_f(scenario: Scenario, policy: UcbAnytime, round: int) -> float:
     return float(policy.exploration(scenario.environment).log(np.array([float(round)]))[0])
 
 
-def tail(scenario: Scenario, question: ProofQuestion, progress: Progress) -> Measured | str:
+def tail(request: ChartRequest, progress: Progress) -> Plan:
     """The share of runs whose first n rewards average at least ε above the arm's mean."""
-    sigma, epsilon = scenario.arms[question.arm].scale, question.epsilon
-    if not scenario.arms[question.arm].deviation:
-        return "This arm pays a constant, so it has no tail. Choose another."
+    sigma, epsilon = request.scenario.arms[request.arm].scale, request.epsilon
     length = min(max(math.ceil(14 * min(sigma / epsilon, 1e4) ** 2), 10), _LONGEST_TAIL)
-    return _measure(
-        scenario, question, length, progress, lambda errors: errors >= epsilon * (1 - 1e-12)
-    )
+    return _measure(request, length, progress, lambda errors: errors >= epsilon * (1 - 1e-12))
 
 
-def kappa(scenario: Scenario, question: ProofQuestion, progress: Progress) -> Measured:
+def kappa(request: ChartRequest, progress: Progress) -> Plan:
     """How many of the first n sample means, with a bonus at a = ln f(T), lie ε above the mean."""
-    policy, epsilon = scenario.policies[question.policy], question.epsilon
+    scenario = request.scenario
+    policy, epsilon = scenario.policies[request.policy], request.epsilon
     assert isinstance(policy, UcbAnytime)
     a, sigma = log_f(scenario, policy, scenario.horizon), policy.sigma
     # Further on, the mean would have to stray by more than five standard errors.
-    reach = (sigma * math.sqrt(2 * a) + 5 * scenario.arms[question.arm].scale) / epsilon
+    reach = (sigma * math.sqrt(2 * a) + 5 * scenario.arms[request.arm].scale) / epsilon
     length = max(min(math.ceil(min(reach, 1e4) ** 2), scenario.horizon), 1)
     bonuses = sigma * np.sqrt(2 * a / np.arange(1, length + 1))
     return _measure(
-        scenario, question, length, progress, lambda errors: (errors + bonuses >= epsilon).cumsum(1)
+        request, length, progress, lambda errors: (errors + bonuses >= epsilon).cumsum(1)
     )
 
 
 def _measure(
-    scenario: Scenario,
-    question: ProofQuestion,
-    length: int,
-    progress: Progress,
-    outcome: Callable[[Floats], np.ndarray],
-) -> Measured:
+    request: ChartRequest, length: int, progress: Progress, outcome: Callable[[Floats], np.ndarray]
+) -> Plan:
     """`outcome` takes each run's errors of the sample mean, a row a run, by n."""
-    arm, runs, kept = scenario.arms[question.arm], question.runs, checkpoints(length)
+    scenario = request.scenario
+    arm, runs, kept = scenario.arms[request.arm], request.runs, checkpoints(length)
     samples, sums = np.arange(1, length + 1), np.zeros((2, len(kept)))
     for start in range(1, runs + 1, step := max(_CELLS // length, 1)):
         numbers = np.arange(start, min(start + step, runs + 1))[:, None]
         lanes = random_streams.lanes(
-            scenario.seed, numbers, random_streams.Stream.REWARDS, question.arm + 1
+            scenario.seed, numbers, random_streams.Stream.REWARDS, request.arm + 1
         )
         errors = (arm.quantile(random_streams.cells(lanes, samples)) - arm.mean).cumsum(
             axis=1
@@ -92,7 +86,14 @@ def _measure(
         sums += [values.sum(axis=0), (values**2).sum(axis=0)]
         progress(start / runs)
     mean, square = sums / runs
-    return Measured(kept, mean, np.sqrt(np.maximum(square - mean**2, 0) / (runs - 1)))
+    return Plan.done(Measured(kept, mean, np.sqrt(np.maximum(square - mean**2, 0) / (runs - 1))))
+
+
+def sums_of_f(request: ChartRequest, progress: Progress) -> Plan:
+    """The `reciprocal_sums` of each anytime UCB, by its position."""
+    policies, environment = enumerate(request.scenario.policies), request.scenario.environment
+    own = {k: p.exploration(environment) for k, p in policies if isinstance(p, UcbAnytime)}
+    return Plan.done({position: reciprocal_sums(f, progress) for position, f in own.items()})
 
 
 def reciprocal_sums(f: Exploration, progress: Progress) -> Floats:

@@ -9,9 +9,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, percent, with_error
-from bandit_explorer.experiments.comparison import Comparison
-from bandit_explorer.presentation.charts.contract import Axis, Mark, Stop, Target
-from bandit_explorer.presentation.charts.listing import Role
+from bandit_explorer.presentation.charts.contract import Axis, Mark, Role, Stop, Target
 from bandit_explorer.presentation.charts.many_runs import OfComparison
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -41,6 +39,8 @@ def bin_edges(regrets: Floats) -> Floats:
 
 
 class _Bars(OfComparison):
+    scales, still = ("linear", "log"), True
+
     def _frame(self, x: Span, heights: Floats, least: float) -> Frame:
         """`least` is where a log axis starts."""
         top = float(heights.max())
@@ -52,11 +52,12 @@ class _Bars(OfComparison):
 
 
 class Histogram(_Bars):
-    title = "Final regret"
+    title = name = "Final regret"
+    key, counterpart = "histogram", "regret"
     y_axis = Axis("runs", whole=True)
 
-    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
-        super().__init__(snapshot, comparison)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
         own, horizon = self.own, self.scenario.horizon
         self.x_axis = Axis(f"pseudo-regret after {horizon:,} rounds")
         self._edges = edges = bin_edges(own.final_regret)
@@ -68,7 +69,7 @@ class Histogram(_Bars):
         mean, top = with_error(own.regret_mean, own.regret_se), own.regret_q_1_minus_delta
         quantile = f"{shown_bounds.confidence(own.delta)} quantile"
         self.curves += [
-            self._upright(self.name, "policy", own.regret_mean, "mean", text=mean),
+            self._upright(self.label, "policy", own.regret_mean, "mean", text=mean),
             self._upright(quantile, "quantile", top, self.quantile_remark()),
             self._run_mark("Median", "median", own.median_run),
             self._run_mark("Worst", "worst", own.worst_run),
@@ -82,16 +83,8 @@ class Histogram(_Bars):
         self.bounds += map(self._bound, self.evaluations())
 
     def _upright(self, label: str, role: Role, x: float, remark: str, text: str = "") -> Mark:
-        return Mark(
-            label,
-            role,
-            self.policy,
-            form="upright",
-            x=np.array([x]),
-            y=np.empty(0),
-            value=lambda stop: text or brief(x),
-            remark=lambda stop: remark,
-        )
+        mark = Mark(label, role, self.policy, form="upright", x=np.array([x]))
+        return replace(mark, value=lambda stop: text or brief(x), remark=lambda stop: remark)
 
     def _run_mark(self, label: str, role: Role, run: int) -> Mark:
         mark = self._upright(label, role, self.own.final_regret[run - 1], f"run {run:,}")
@@ -136,21 +129,19 @@ class Histogram(_Bars):
 class Decomposition(_Bars):
     """Mean regret = the sum over the arms of gap × mean pulls."""
 
-    title = "Pulls per arm"
+    title = name = "Pulls per arm"
+    key, counterpart = "decomposition", "pulls"
 
-    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
-        super().__init__(snapshot, comparison)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
         scenario, own = self.scenario, self.own
-        gaps, pulls, few = (
-            scenario.environment.gaps,
-            own.mean_pulls,
-            len(scenario.arms) <= _FEW_ARMS,
-        )
+        gaps, pulls = scenario.environment.gaps, own.mean_pulls
+        few = len(scenario.arms) <= _FEW_ARMS
         self.x_axis = Axis("", names=scenario.arm_labels) if few else Axis("arm", whole=True)
-        self.y_axis = Axis(f"mean pulls by {self.name}")
+        self.y_axis = Axis(f"mean pulls by {self.label}")
         self.stops = np.arange(len(gaps)) + (not few)
         total = with_error(own.regret_mean, own.regret_se)
-        whole = partial(Mark, form="upright", x=np.empty(0), y=np.empty(0), value=lambda _: total)
+        whole = partial(Mark, form="upright", value=lambda _: total)
         self.curves.append(
             whole("Mean regret", "sum", self.policy, remark=lambda _: "Σ gap × pulls")
         )

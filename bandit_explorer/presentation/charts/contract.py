@@ -1,19 +1,34 @@
-"""A chart of an experiment, as plain data: marks with their legend entries, axes and a table."""
+"""What every chart provides: what it needs, its marks, its table, and its overlay on the arms."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.experiments.request import ChartRequest, Failed, Plan, Ready
+from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.listing import Entry, Listing
+from bandit_explorer.presentation.charts.subject import Subject
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import Scale
+from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation
 
-Stop = int | None  # the place in `Diagram.stops` that is being read; None while none is
+HIDDEN = "Regret is hidden with the true means"
+OVER_ROUNDS = ("linear", "log", "log-log", "log-t", "per-log-t")  # charts with these share a scale
+
+Needs = Literal["run", "comparison", "sweep", "proof"]
+Stop = int | None  # the place at which a chart is being read; None while it is not
+Role = (
+    Literal["policy", "realised", "class", "arm", "bound", "band", "quantile", "run", "median"]
+    | Literal["worst", "sum", "fit", "measured", "limit", "truth", "total"]
+)
 
 
 class Target(NamedTuple):
@@ -25,27 +40,40 @@ class Target(NamedTuple):
     epsilon: float | None = None
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Mark(Entry):
-    """Values are readings, not logarithms. It is in the legend if it has a label.
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A part of a plot, listed in the legend if it has a label. Values are never logarithms.
 
     A "line" has `low` and `high` as a shade round it, "points" as error bars, and a "band" as its
-    edges. "bars" reach from `low` to `high` along x. An "upright" stands at its one x; a "ring"
-    circles its one point.
+    edges. "bars" reach from `low` to `high` along x. An "upright" stands at its one x, a "ring"
+    circles its one point, and "ticks" stand on the axis.
     """
 
-    form: Literal["line", "points", "band", "bars", "upright", "ring"]
-    x: Floats | Ints
-    y: Floats
+    label: str
+    role: Role  # with the position, it picks the style
+    position: int  # among the policies, arms or bounds
+    evaluation: BoundEvaluation | None = None
+    form: Literal["line", "points", "band", "bars", "upright", "ring", "ticks"] = "line"
+    x: Floats | Ints = field(default_factory=lambda: np.empty(0))
+    y: Floats = field(default_factory=lambda: np.empty(0))
     low: Floats | None = None
     high: Floats | None = None
+    after: Callable[[Ints], Floats] | None = None  # in place of x and y: its value by round
     value: Callable[[Stop], str] = lambda stop: ""
     remark: Callable[[Stop], str] = lambda stop: ""
     caption: str = ""  # written on the plot
     opens: Target | None = None
 
+    @staticmethod
+    def naming(evaluation: BoundEvaluation) -> tuple[str, Role, int, BoundEvaluation]:
+        """The first fields of a bound's mark."""
+        return evaluation.bound.title, "bound", BOUNDS.index(evaluation.bound), evaluation
+
     @property
     def is_marker(self) -> bool:
+        """Whether it is a line of one point, such as a bound that holds at the horizon only."""
+        if self.after:
+            return self.evaluation is not None and self.evaluation.bound.horizon_only
         return self.form == "line" and len(self.x) == 1
 
 
@@ -56,25 +84,86 @@ class Axis(NamedTuple):
     names: tuple[str, ...] = ()  # of the places 0, 1, ..., in place of numbers
 
 
-class Diagram(Listing):
-    """By itself, an empty chart that says why it is empty."""
+class Overlay:
+    """What a chart adds to the arms view in one round. Left empty, the policy's own words stay."""
+
+    sentence = ""
+    formula: WorkedFormula | None = None
+
+
+class Chart:
+    """One kind of chart. The class says what it needs; an instance holds a snapshot's marks."""
+
+    key: ClassVar[str]  # in files and on the command line
+    name: ClassVar[str]  # in menus
+    needs: ClassVar[Needs] = "run"
+    scales: ClassVar[tuple[str, ...]] = ("linear",)  # keys of `SCALES`; the first is the usual one
+    counterpart: ClassVar[str] = ""  # what it becomes on going from one run to many, or back
+    alone: ClassVar[bool] = False  # the arms have no part in it, so it takes their place
+    still: ClassVar[bool] = False  # it is the same at every round
+    unfolds: ClassVar[bool] = False  # its curves are drawn only as far as the cursor
+    has_rounds: ClassVar[bool] = False  # along x, so that the cursor has a place
+    about: ClassVar[type[Policy]] = Policy  # the policies that it speaks of
+    takes: ClassVar[tuple[str, ...]] = ()  # what else it depends on: "arm", "epsilon", "run(s)"
+    subject: ClassVar[type[Subject]] = Subject  # which arm and which ε
+    overlay_margin: ClassVar[float] = 0  # ems beside the arms, for its overlay's marks
 
     title = ""
-    scale = Scale("")
     x_axis = y_axis = Axis("")
+    notice = bounds_heading = ""
     headroom = 3.0  # a linear axis takes in a bound up to so many times the highest curve
-    follows_cursor = False  # it is another diagram at each checkpoint
-    has_rounds = False  # along x, so that the cursor has a place
 
-    def __init__(self, notice: str = "") -> None:
-        self.notice = notice
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.view, self.scale = snapshot.view, SCALES[self.scale_in(snapshot.view)]
         self.curves: list[Mark] = []
         self.bounds: list[Mark] = []
         self.unlisted: list[Mark] = []
         self.stops: Floats | Ints = np.empty(0)  # the x at which it can be read
 
-    def subtitle(self, stop: Stop) -> str:
-        return ""
+    @staticmethod
+    def experiment(request: ChartRequest, progress: Progress) -> Plan:
+        """How to compute what it needs beyond the run. Charts with the same one share results."""
+        raise NotImplementedError
+
+    @classmethod
+    def request(cls, scenario: Scenario, view: ViewState) -> ChartRequest:
+        return ChartRequest(cls.experiment, scenario.untitled)
+
+    @classmethod
+    def why_not(cls, scenario: Scenario, view: ViewState) -> str:
+        """Why it cannot be drawn for this scenario, if it cannot."""
+        return HIDDEN if view.means_hidden and cls.needs != "run" else ""
+
+    @classmethod
+    def why_empty(cls, snapshot: Snapshot) -> str:
+        """Why it cannot be drawn now, if it cannot."""
+        result = snapshot.result
+        if (reason := cls.why_not(snapshot.scenario, snapshot.view)) or cls.needs == "run":
+            return reason
+        if isinstance(result, Ready) and result.request.experiment is cls.experiment:
+            return ""
+        return result.reason if isinstance(result, Failed) else "Running…"
+
+    @classmethod
+    def overlay(cls, snapshot: Snapshot) -> Overlay:
+        return Overlay()
+
+    @classmethod
+    def scale_group(cls) -> str:
+        return "rounds" if cls.scales is OVER_ROUNDS else cls.key
+
+    @classmethod
+    def scale_in(cls, view: ViewState) -> str:
+        return view.scales.get(cls.scale_group(), cls.scales[0])
+
+    @property
+    def units(self) -> object:
+        """Two charts' ranges mean the same only if these agree."""
+        return type(self), self.scale, self.x_axis, self.y_axis, self.x_span()
+
+    def edition(self, snapshot: Snapshot) -> int:
+        """A number that changes when the cursor's move calls for the chart to be made anew."""
+        return 0
 
     def x_span(self) -> Span:
         return Span(0, 1)
@@ -94,12 +183,31 @@ class Diagram(Listing):
         """The values of a bound that the axis should take in, if it can."""
         return bound.y[-1:]
 
-    def readout(self, entry: Mark, at: Stop) -> tuple[str, str]:
-        return entry.value(at), entry.remark(at)
+    def stop_near(self, x: float) -> Stop:
+        """The stop that is read while the pointer is at a place along the axis."""
+        return int(np.abs(self.scale.x(self.stops) - x).argmin()) if len(self.stops) else None
 
-    def widest(self, entry: Mark) -> tuple[str, str]:
+    def stop_read(self, snapshot: Snapshot, hovered: Stop) -> Stop:
+        return hovered if hovered is not None and hovered < len(self.stops) else None
+
+    def x_at(self, stop: int) -> float:
+        return float(self.stops[stop])
+
+    def y_at(self, mark: Mark, stop: int) -> float:
+        has_one = mark.form in ("line", "points") and stop < len(mark.y)
+        return float(mark.y[stop]) if has_one else np.nan
+
+    def subtitle(self, stop: Stop) -> str:
+        return ""
+
+    def readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
+        """A mark's value and remark in the legend."""
+        return mark.value(stop), mark.remark(stop)
+
+    def widest(self, mark: Mark) -> tuple[str, str]:
+        """A readout that is about as wide as any, so that the legend's layout can hold still."""
         some = np.unique(np.linspace(0, len(self.stops) - 1, 7).astype(int)).tolist()
-        values, remarks = zip(*(self.readout(entry, at) for at in [None, *some]), strict=True)
+        values, remarks = zip(*(self.readout(mark, at) for at in [None, *some]), strict=True)
         return max(values, key=len), max(remarks, key=len)
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
@@ -108,3 +216,13 @@ class Diagram(Listing):
 
     def table(self) -> Iterator[tables.Row]:
         return iter(())
+
+
+class EmptyChart(Chart):
+    """Stands in for a chart that cannot be drawn, and says why."""
+
+    key = ""
+
+    def __init__(self, snapshot: Snapshot, notice: str) -> None:
+        super().__init__(snapshot)
+        self.notice = notice

@@ -6,17 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.experiments.batch import checkpoints
+from bandit_explorer.experiments.batch import Progress, checkpoints
 from bandit_explorer.experiments.probe import Probed
 from bandit_explorer.experiments.proofs.coverage import (
     EVENTS,
+    CoverageProbe,
     delta_of,
     half_width,
     log_terms,
     place_of,
 )
-from bandit_explorer.experiments.proofs.result import ProofResult
+from bandit_explorer.experiments.request import ChartRequest, Plan
+from bandit_explorer.presentation.charts.proofs import ProofChart, probing, question_of
 from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
 class Column(NamedTuple):
@@ -29,38 +32,43 @@ class Column(NamedTuple):
     missed: Floats
 
 
-class Coverage:
-    """A study of coverage, read at the last checkpoint up to some round."""
+class Coverage(ProofChart):
+    """The four intervals, read at the last checkpoint up to the cursor."""
 
-    def __init__(self, proof: ProofResult, played: int) -> None:
-        self._proof, probed = proof, proof.found
-        assert isinstance(probed, Probed)
-        self.scenario, self.runs, self.wanted = proof.scenario, probed.runs, proof.question.runs
-        self.policy, self.arm, environment = (
-            proof.question.policy,
-            proof.question.arm,
-            proof.scenario.environment,
-        )
+    key, name, alone, takes = "coverage", "Coverage", True, ("arm", "runs")
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self._probed = probed = snapshot.found(Probed)
+        question, self.runs = question_of(snapshot), probed.runs
+        self.scenario, self.wanted = question.scenario, question.runs
+        self.policy, self.arm = question.policy, question.arm
+        environment = self.scenario.environment
         self.delta = delta_of(self.scenario.policies[self.policy])
-        self.place = place_of(played, environment.horizon)
+        self.place = self.edition(snapshot)
         self.round = int(checkpoints(environment.horizon)[self.place])
         pulls, self.estimates, *missed = probed.first[:, self.place].T
         self.columns = []
+        logs = log_terms(self.delta, self.round, environment)
         for union, log, count, flags in zip(
-            EVENTS,
-            log_terms(self.delta, self.round, environment),
-            probed.sums[self.place],
-            missed,
-            strict=True,
+            EVENTS, logs, probed.sums[self.place], missed, strict=True
         ):
             with np.errstate(divide="ignore"):
                 widths, share = half_width(log, pulls, environment), count / probed.runs
             error = (share * (1 - share) / probed.runs) ** 0.5
             self.columns.append(Column(union, share, error, widths, flags))
 
+    @staticmethod
+    def experiment(request: ChartRequest, progress: Progress) -> Plan:
+        delta = delta_of(request.scenario.policies[request.policy])
+        return probing(request, CoverageProbe(request.arm, delta))
+
+    def edition(self, snapshot: Snapshot) -> int:
+        return place_of(snapshot.cursor.played, self.scenario.horizon)
+
     def table(self) -> Iterator[tables.Row]:
         yield ["round", "runs", "delta", "union", "event", "miss_rate"]
         rounds = checkpoints(self.scenario.horizon).tolist()
-        for round, counts in zip(rounds, self._proof.found.sums.tolist(), strict=True):
+        for round, counts in zip(rounds, self._probed.sums.tolist(), strict=True):
             for (union, event), count in zip(EVENTS.items(), counts, strict=True):
                 yield [round, self.runs, self.delta, union, event, count / self.runs]

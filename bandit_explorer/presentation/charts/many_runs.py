@@ -8,36 +8,53 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, percent, so_many_runs, with_error
+from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.summary import SAMPLED_RUNS, Summary
-from bandit_explorer.presentation.charts.contract import Axis, Diagram, Mark, Stop
+from bandit_explorer.presentation.charts.contract import OVER_ROUNDS, Axis, Chart, Mark, Stop
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind
+from bandit_explorer.theory.bounds import BoundEvaluation, Kind
 
 
-class OfComparison(Diagram):
+class OfComparison(Chart):
     """`own` is the summary of the selected policy, whose position is `policy`."""
 
-    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
-        super().__init__()
+    needs = "comparison"
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        comparison = snapshot.found(Comparison)
         self.scenario, self.summaries = comparison.scenario, comparison.summaries
         self.policy = snapshot.policy if snapshot.policy in self.summaries else min(self.summaries)
-        self.own, self.name = self.summaries[self.policy], self.scenario.policy_labels[self.policy]
-        self.scale, self._options = SCALES[snapshot.options.chart_scale], snapshot.options
+        self.own, self.label = self.summaries[self.policy], self.scenario.policy_labels[self.policy]
         self.bounds_heading = shown_bounds.heading(self.scenario, self.policy)
         # While either is being computed, the run on screen may not be one of these runs.
-        same = snapshot.policy == self.policy
-        same &= replace(snapshot.scenario, runs=self.scenario.runs) == self.scenario
+        on_screen = replace(snapshot.scenario, runs=self.scenario.runs, title=self.scenario.title)
+        same = snapshot.policy == self.policy and on_screen == self.scenario
         self._trace, self._run = snapshot.trace if same else None, snapshot.run.number
+
+    @staticmethod
+    def experiment(request: ChartRequest, progress: Progress) -> Plan:
+        return Plan(Comparison.specs(request.scenario), partial(Comparison.of, request.scenario))
+
+    @classmethod
+    def why_empty(cls, snapshot: Snapshot) -> str:
+        """An outdated comparison may have fewer policies; a current one must have the selected."""
+        if (reason := super().why_empty(snapshot)) or (found := snapshot.comparison) is None:
+            return reason
+        is_current = found.scenario.policies == snapshot.scenario.policies
+        return (
+            "" if (snapshot.policy in found.summaries if is_current else len(found)) else "Running…"
+        )
 
     def runs(self, count: int) -> str:
         return so_many_runs(count, self.scenario.runs)
 
     def evaluations(self) -> list[BoundEvaluation]:
-        return shown_bounds.drawn_bounds(self.scenario, self.policy, self._options)
+        return shown_bounds.drawn_bounds(self.scenario, replace(self.view, policy=self.policy))
 
     def quantile_remark(self) -> str:
         return "too few runs: it is the worst" * (self.own.runs * self.own.delta < 1 - 1e-9)
@@ -63,8 +80,8 @@ class _OverRounds(OfComparison):
     x_axis = Axis("round t", whole=True)
     has_rounds = True
 
-    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
-        super().__init__(snapshot, comparison)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
         self.stops = self.rounds = self.own.rounds
 
     def subtitle(self, stop: Stop) -> str:
@@ -93,14 +110,16 @@ def _at(values: Floats, text: Callable[[float], str] = brief) -> Callable[[Stop]
 
 
 class MeanRegret(_OverRounds):
-    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
-        super().__init__(snapshot, comparison)
+    key, name, counterpart, scales = "mean-regret", "Mean regret", "regret", OVER_ROUNDS
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
         per_log = " / ln t" * self.scale.per_log_t
-        shade = ", ± s.e. shaded" * (not snapshot.options.spread)  # else it would pass for the band
+        shade = ", ± s.e. shaded" * (not snapshot.view.spread)  # else it would pass for the band
         self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"regret{per_log}{shade}")
         for position, summary in self.summaries.items():
             self.curves.append(self._mean(position, summary))
-            if position == self.policy and snapshot.options.spread:
+            if position == self.policy and snapshot.view.spread:
                 self.curves += self._spread()
         self.bounds += map(self._bound, self.evaluations())
 
@@ -113,7 +132,6 @@ class MeanRegret(_OverRounds):
             self.scenario.policy_labels[position],
             "policy",
             position,
-            form="line",
             x=self.rounds,
             y=mean,
             low=mean - error,
@@ -137,12 +155,12 @@ class MeanRegret(_OverRounds):
             remark=_always(sampled),
         )
         name, remark = f"{shown_bounds.confidence(own.delta)} quantile", self.quantile_remark()
-        yield mark(name, "quantile", form="line", y=top, value=_at(top), remark=_always(remark))
+        yield mark(name, "quantile", y=top, value=_at(top), remark=_always(remark))
         if self._trace:
             run = self._read(self._trace.regret_after(self.rounds))
             kinds = {own.median_run: ", the median", own.worst_run: ", the worst"}
             name = f"Run {self._run:,}{kinds.get(self._run, '')}"
-            yield mark(name, "run", form="line", y=run, value=_at(run))
+            yield mark(name, "run", y=run, value=_at(run))
 
     def _bound(self, evaluation: BoundEvaluation) -> Mark:
         own, values = self.own, self._read(evaluation.after(self.rounds))
@@ -156,11 +174,7 @@ class MeanRegret(_OverRounds):
             return self.bound_remark(evaluation, int(self.rounds[at]), own.mean_curve[at], top[at])
 
         return Mark(
-            evaluation.bound.title,
-            "bound",
-            BOUNDS.index(evaluation.bound),
-            evaluation,
-            form="line",
+            *Mark.naming(evaluation),
             x=self.rounds[part],
             y=values[part],
             value=lambda stop: brief(values[place(stop)]),
@@ -176,11 +190,8 @@ class MeanRegret(_OverRounds):
         nothing = np.full(len(self.rounds), np.nan)
         for position, summary in self.summaries.items():
             quantiles, delta = summary.quantile_curves, np.full_like(nothing, summary.delta)
-            columns = [
-                summary.mean_curve,
-                summary.se_curve,
-                *(quantiles[q] for q in (0.1, 0.5, 0.9)),
-            ]
+            columns = [summary.mean_curve, summary.se_curve]
+            columns += [quantiles[level] for level in (0.1, 0.5, 0.9)]
             columns += [delta, quantiles[1 - summary.delta]]
             columns += [
                 v.along(self.rounds) if position == self.policy else nothing for v in evaluations
@@ -191,18 +202,19 @@ class MeanRegret(_OverRounds):
 
 
 class BestArmShare(_OverRounds):
-    title = "Best-arm share"
+    title = name = "Best-arm share"
+    key, counterpart, scales = "best-arm", "regret", ("linear", "log-t")
     y_axis = Axis("pulls so far on a best arm", percent=True)
 
-    def __init__(self, snapshot: Snapshot, comparison: Comparison) -> None:
-        super().__init__(snapshot, comparison)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
         for position, summary in self.summaries.items():
             label, share = self.scenario.policy_labels[position], summary.best_arm_curve
             # Before each arm can have had a turn, the share only tells which comes first.
             drawn = np.where(
                 self.rounds >= min(len(self.scenario.arms), self.rounds[-1]), share, np.nan
             )
-            mark = partial(Mark, form="line", x=self.rounds, y=drawn, value=_at(share, percent))
+            mark = partial(Mark, x=self.rounds, y=drawn, value=_at(share, percent))
             self.curves.append(
                 mark(label, "policy", position, remark=_always(self._count_of(summary)))
             )

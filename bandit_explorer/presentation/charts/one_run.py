@@ -1,176 +1,70 @@
-"""A run over time, as labelled series with a range that suits them."""
+"""The charts of one run over time: regret, pull counts, and the class's game."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, distinct
 from bandit_explorer.base.typed_numbers import brief, rounded_up
-from bandit_explorer.experiments.proofs.ledger import Ledger
-from bandit_explorer.model.policies import UcbHoeffding
-from bandit_explorer.presentation.charts.listing import Entry, Listing, Role
+from bandit_explorer.presentation.charts.contract import (
+    HIDDEN,
+    OVER_ROUNDS,
+    Axis,
+    Chart,
+    Mark,
+    Role,
+    Stop,
+)
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.trace import Trace
-from bandit_explorer.theory.bounds import BOUNDS
 
-HIDDEN = "Regret is hidden with the true means"
-OVER_ONE_RUN = ("regret", "pulls", "ledger")  # the charts that a `Chart` holds
 _FEW_ARMS = 12
 _MOST_ROWS = 10_000
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Series(Entry):
-    after: Callable[[Ints], Floats]  # its value after so many rounds
+class OneRunChart(Chart):
+    """A chart whose marks have a value `after` any round, so it is sharp at any zoom."""
 
+    scales = OVER_ROUNDS
+    unfolds = has_rounds = True
+    x_axis = Axis("round t", whole=True)
 
-class Chart(Listing):
-    """What the chart of one run holds, whatever the cursor."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        scenario, options = snapshot.scenario, snapshot.options
-        self.horizon = scenario.horizon
-        self.scale = SCALES[options.scale]
-        self.curves: list[Series] = []
-        self.bounds: list[Series] = []
-        self.notice, self.notation = "", options.notation
-        self._means_hidden = options.means_hidden
-        self.bounds_heading = shown_bounds.heading(scenario, snapshot.policy)
-        self.failures: Ints = np.empty(0, np.int64)  # rounds to mark along the axis
-        self._remarks: dict[Series, Callable[[int], str]] = {}
+    def __init__(self, snapshot: Snapshot, title: str, quantity: str, horizon: int = 0) -> None:
+        super().__init__(snapshot)
+        per_log = " / ln t" * self.scale.per_log_t
+        self.title, self.y_axis = title + per_log, Axis(quantity + per_log)
+        self.horizon = horizon or snapshot.scenario.horizon
+        self._axis_end = self.edition(snapshot)
         self._played = snapshot.cursor.completed if snapshot.play else self.horizon
-        self._fixed: Span | None = None
-        if snapshot.play:
-            self._list_game(snapshot)
-        elif snapshot.proof:
-            self._list_ledger(snapshot, snapshot.proof.found)
-        elif options.chart == "pulls":
-            self._list_pulls(snapshot)
-        else:
-            self._list_regret(snapshot)
 
-    def _list_pulls(self, snapshot: Snapshot) -> None:
-        scenario, counts = snapshot.scenario, _PullCounts(snapshot.trace)
-        self.title, self.quantity = "Pulls", f"pulls by {scenario.policy_labels[snapshot.policy]}"
-        for arm, label in enumerate(scenario.arm_labels):
-            self.curves.append(Series(label, "arm", arm, after=partial(counts.of, arm)))
-        # The legend lists the first few, so those should be the most pulled.
-        if len(self.curves) > _FEW_ARMS and not snapshot.hides_future:
-            end = np.array([self.horizon])
-            self.curves.sort(key=lambda series: -series.after(end)[0])
+    @property
+    def units(self) -> object:
+        return type(self), self.scale, self.view.means_hidden, self.horizon
 
-    def _list_regret(self, snapshot: Snapshot) -> None:
-        scenario, options = snapshot.scenario, snapshot.options
-        self.title, self.quantity = "Regret", "regret" if options.realised else "pseudo-regret"
-        for evaluation in shown_bounds.drawn_bounds(scenario, snapshot.policy, options):
-            title, position = evaluation.bound.title, BOUNDS.index(evaluation.bound)
-            self.bounds.append(Series(title, "bound", position, evaluation, after=evaluation.after))
-        if options.means_hidden:
-            self.notice = HIDDEN
-            return
-        for position, trace in enumerate(snapshot.run.traces):
-            label = scenario.policy_labels[position]
-            self.curves.append(Series(label, "policy", position, after=trace.regret_after))
-            if options.realised:
-                after = trace.realised_regret_after
-                self.curves.append(Series(f"{label}, realised", "realised", position, after=after))
+    def edition(self, snapshot: Snapshot) -> int:
+        """The end of the axis. One that follows the cursor moves at 10, 20, 50, 100, ..."""
+        followed = round(rounded_up(max(snapshot.cursor.completed, 10)))
+        return min(self.horizon, followed) if self.view.follow else self.horizon
 
-    def _list_game(self, snapshot: Snapshot) -> None:
-        """Total reward, on a range that the class's pulls do not move; once revealed, regret."""
-        scenario, hidden, rounds = (
-            snapshot.scenario,
-            self._means_hidden,
-            np.arange(self.horizon + 1),
-        )
-        self.title, self.quantity = ("Total reward",) * 2 if hidden else ("Regret", "pseudo-regret")
-        for position, trace in enumerate(snapshot.run.traces):
-            role: Role = "class" if position == snapshot.policy else "policy"
-            after = trace.total_after if hidden else trace.regret_after
-            self.curves.append(
-                Series(scenario.policy_labels[position], role, position, after=after)
-            )
-        self.curves.insert(0, self.curves.pop())
-        ends = self.horizon * scenario.environment.means
-        if hidden:
-            luck = 2 * scenario.environment.scale * math.sqrt(self.horizon)
-            self._fixed = Span(
-                min(ends.min() - luck * (ends.min() < 0), 0), max(ends.max(), 0) + luck
-            ).padded(0)
-        else:
-            played = rounds[: snapshot.cursor.completed + 1]
-            self._fixed = self.scale.y_span(
-                [s.after(played) for s in self.curves], [], every_bound=False
-            )
+    def x_span(self) -> Span:
+        return self.scale.round_span(self.horizon)
 
-    def _list_ledger(self, snapshot: Snapshot, ledger: Ledger) -> None:
-        """Each line's remark says how much it gives away to the one below."""
-        assert snapshot.proof is not None
-        scenario, policy = snapshot.proof.scenario, snapshot.proof.question.policy
-        tuning, environment = scenario.policies[policy], scenario.environment
-        assert isinstance(tuning, UcbHoeffding)
-        self.title, self.quantity, self.horizon = "Ledger", "regret", scenario.horizon
-        self.failures, count = ledger.failures, environment.arm_count
+    def frame(self, *, every_bound: bool = False) -> Frame:
+        return self.frame_until(self.horizon if every_bound else self._axis_end, every_bound)
 
-        def root(rounds: Ints) -> Floats:
-            t = rounds.astype(np.float64)
-            return 2 * np.sqrt(2 * count * t * tuning.log_term(np.maximum(t, 1), environment))
-
-        self.curves += [
-            Series("2K√(2tL)", "limit", 0, after=lambda t: math.sqrt(count) * root(t)),
-            Series("2√(2KtL)", "limit", 3, after=root),
-            Series("Summed widths", "measured", 2, after=ledger.widths.take),
-            Series("Regret", "policy", policy, after=ledger.trace.regret_after),
-        ]
-        causes = ("as if each arm had every pull", "as if pulls were even", "widths exceed gaps")
-        for series, below, cause in zip(self.curves, self.curves[1:], causes, strict=False):
-            self._remarks[series] = partial(_slack, series, below, cause)
-        self._remarks[self.curves[-1]] = self._coverage
-
-    def _coverage(self, rounds: int) -> str:
-        failed = int(np.searchsorted(self.failures, rounds, side="right"))
-        return (
-            f"an interval missed in {failed:,} round{'s' * (failed > 1)}"
-            if failed
-            else "no interval has missed"
-        )
-
-    def readings(self, series: Series, rounds: Ints) -> Floats:
-        """A series in the axis's units; NaN before a bound has anything to say."""
-        if series.role != "bound":
-            return self.scale.reading(series.after(rounds), rounds)
-        values = np.where(rounds > 0, series.after(np.maximum(rounds, 1)), np.nan)
-        return self.scale.reading(values, rounds)
-
-    def readout(self, entry: Series, at: int) -> tuple[str, str]:
-        """After so many rounds. A bound's remark says if it is vacuous then."""
-        rounds = np.array([self.horizon if entry.is_marker else min(at, self.horizon)])
-        value = brief(self.readings(entry, rounds)[0])
-        if (evaluation := entry.evaluation) is None:
-            return value, self._remarks[entry](
-                min(at, self.horizon)
-            ) if entry in self._remarks else ""
-        vacuous = self._can_be_vacuous(entry) and rounds[0] > 0
-        vacuous = vacuous and evaluation.is_vacuous(float(entry.after(rounds)[0]), int(rounds[0]))
-        return value, shown_bounds.tag(evaluation) + ", vacuous" * bool(vacuous)
-
-    def widest(self, entry: Series) -> tuple[str, str]:
-        tag = shown_bounds.tag(entry.evaluation) if entry.evaluation else ""
-        if entry in self._remarks:
-            tag = "an interval missed in 10,000 rounds"
-        return "00,000", tag + ", vacuous" * self._can_be_vacuous(entry)
-
-    def _can_be_vacuous(self, series: Series) -> bool:
-        evaluation = series.evaluation
-        guarantees = (
-            evaluation is not None and evaluation.applies and evaluation.bound.kind.is_guarantee
-        )
-        return guarantees and not self._means_hidden
+    def frame_until(self, last: int, every_bound: bool = False) -> Frame:
+        """Rounds up to `last`, their curves, and the bounds that leave those readable."""
+        x, end = self.scale.round_span(last), np.array([last])
+        rounds = self.sample(x, 120, last)
+        curves = [self.readings(mark, rounds) for mark in self.curves]
+        shown = (mark for mark in self.bounds if last == self.horizon or not mark.is_marker)
+        bounds = [self.readings(mark, end) for mark in shown]
+        return Frame(x, self.scale.y_span(curves, bounds, every_bound=every_bound))
 
     def sample(self, x: Span, count: int, last: int) -> Ints:
         """About `count` rounds, evenly spread along the axis, up to `last`."""
@@ -180,40 +74,146 @@ class Chart(Listing):
         rounds = np.concatenate([inner, early, [inner[0] - 1, inner[-1] + 1]])
         return distinct(np.clip(rounds, min(self.scale.first_round, last), last))
 
-    def followed(self, completed: int) -> int:
-        """The end of an axis that follows the cursor: it moves at 10, 20, 50, 100, ..."""
-        return min(self.horizon, round(rounded_up(max(completed, 10))))
+    def sampled(self, marks: Sequence[Mark], x: Span, count: int, last: int) -> Iterator[Mark]:
+        """The marks with their points up to round `last`, ready to be painted."""
+        rounds = self.sample(x, count, last)
+        for mark in marks:
+            if mark.after:
+                own = np.array([self.horizon]) if mark.is_marker else rounds
+                yield replace(mark, x=own, y=self.readings(mark, own))
+            else:
+                yield replace(mark, x=mark.x[mark.x <= last])
 
-    def frame(self, last: int, *, every_bound: bool = False) -> Frame:
-        """Rounds up to `last`, their curves, and the bounds that leave those readable."""
-        x, end = self.scale.round_span(last), np.array([last])
-        rounds = self.sample(x, 120, last)
-        curves = [self.readings(series, rounds) for series in self.curves]
-        bounds = [
-            self.readings(s, end) for s in self.bounds if last == self.horizon or not s.is_marker
-        ]
-        return Frame(x, self._fixed or self.scale.y_span(curves, bounds, every_bound=every_bound))
+    def readings(self, mark: Mark, rounds: Ints) -> Floats:
+        """A mark in the axis's units; NaN before a bound has anything to say."""
+        assert mark.after is not None
+        if mark.role != "bound":
+            return self.scale.reading(mark.after(rounds), rounds)
+        values = np.where(rounds > 0, mark.after(np.maximum(rounds, 1)), np.nan)
+        return self.scale.reading(values, rounds)
+
+    def stop_near(self, x: float) -> int:
+        return int(self.scale.rounds(np.array([x]), self.horizon)[0])
+
+    def stop_read(self, snapshot: Snapshot, hovered: Stop) -> int:
+        completed = min(snapshot.cursor.completed, self.horizon)
+        last = completed if snapshot.hides_future else self.horizon
+        return completed if hovered is None else min(hovered, last)
+
+    def x_at(self, stop: int) -> float:
+        return stop
+
+    def y_at(self, mark: Mark, stop: int) -> float:
+        return float(self.readings(mark, np.array([stop]))[0])
+
+    def subtitle(self, stop: Stop) -> str:
+        return f"after {stop:,} round{'s' * (stop != 1)}"
+
+    def readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
+        stop = self.horizon if stop is None or mark.is_marker else stop
+        return brief(self.y_at(mark, stop)), mark.remark(stop)
+
+    def widest(self, mark: Mark) -> tuple[str, str]:
+        return "00,000", ""
 
     def table(self) -> Iterator[tables.Row]:
-        """Every round, or 10,000 evenly spread; a column for each series, whatever the scale."""
+        """Every round, or 10,000 evenly spread; a column for each mark, whatever the scale."""
         count = min(self.horizon, _MOST_ROWS)
         rounds = np.arange(1, count + 1) * self.horizon // count
         rounds = rounds[rounds <= self._played]
         columns: dict[str, Sequence[object]] = {"round": rounds.tolist()}
-        for series in self.curves:
-            columns[tables.fresh(series.label, columns)] = tables.cells(series.after(rounds))
-        for evaluation in (series.evaluation for series in self.bounds if series.evaluation):
+        for mark in self.curves:
+            assert mark.after is not None
+            columns[tables.fresh(mark.label, columns)] = tables.cells(mark.after(rounds))
+        for evaluation in (mark.evaluation for mark in self.bounds if mark.evaluation):
             columns[tables.bound_column(evaluation)] = tables.cells(evaluation.along(rounds))
         return tables.of_columns(columns)
 
 
-def _slack(series: Series, below: Series, cause: str, rounds: int) -> str:
-    above, under = (float(each.after(np.array([rounds]))[0]) for each in (series, below))
-    return f"× {brief(float(f'{above / under:.2g}'))}: {cause}" if above > under > 0 else ""
+class Regret(OneRunChart):
+    key, name, counterpart = "regret", "Regret", "mean-regret"
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        scenario, view = snapshot.scenario, snapshot.view
+        super().__init__(snapshot, self.name, "regret" if view.realised else "pseudo-regret")
+        self.bounds_heading = shown_bounds.heading(scenario, view.policy)
+        for evaluation in shown_bounds.drawn_bounds(scenario, view):
+            mark = Mark(*Mark.naming(evaluation), after=evaluation.after)
+            self.bounds.append(
+                replace(mark, caption=f"{brief(self.y_at(mark, self.horizon))} at T")
+            )
+        if view.means_hidden:
+            self.notice = HIDDEN
+            return
+        for position, trace in enumerate(snapshot.run.traces):
+            label = scenario.policy_labels[position]
+            self.curves.append(Mark(label, "policy", position, after=trace.regret_after))
+            if view.realised:
+                after = trace.realised_regret_after
+                self.curves.append(Mark(f"{label}, realised", "realised", position, after=after))
+
+    def readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
+        """A bound's remark says if it is vacuous after so many rounds."""
+        value, remark = super().readout(mark, stop)
+        if evaluation := mark.evaluation:
+            rounds = self.horizon if stop is None or mark.is_marker else stop
+            remark = shown_bounds.tag(evaluation)
+            if rounds and self._can_be_vacuous(mark):
+                bound = float(evaluation.after(np.array([rounds]))[0])
+                remark += ", vacuous" * evaluation.is_vacuous(bound, rounds)
+        return value, remark
+
+    def widest(self, mark: Mark) -> tuple[str, str]:
+        tag = shown_bounds.tag(mark.evaluation) if mark.evaluation else ""
+        return "00,000", tag + ", vacuous" * self._can_be_vacuous(mark)
+
+    def _can_be_vacuous(self, mark: Mark) -> bool:
+        if mark.evaluation is None or self.view.means_hidden:
+            return False
+        return mark.evaluation.applies and mark.evaluation.bound.kind.is_guarantee
 
 
-class _PullCounts:
-    """Counts all arms once for a set of rounds, though each arm's series asks in turn."""
+class PullCounts(OneRunChart):
+    key, name, counterpart = "pulls", "Pull counts", "decomposition"
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        scenario, counts = snapshot.scenario, _Counter(snapshot.trace)
+        super().__init__(snapshot, "Pulls", f"pulls by {scenario.policy_labels[snapshot.policy]}")
+        for arm, label in enumerate(scenario.arm_labels):
+            self.curves.append(Mark(label, "arm", arm, after=partial(counts.of, arm)))
+        # The legend lists the first few, so those should be the most pulled.
+        if len(self.curves) > _FEW_ARMS and not snapshot.hides_future:
+            end = np.array([self.horizon])
+            self.curves.sort(key=lambda mark: -counts.of(mark.position, end)[0])
+
+
+class GameChart(OneRunChart):
+    """Total reward, on a range that the class's pulls do not move; once revealed, regret."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        scenario, hidden = snapshot.scenario, snapshot.view.means_hidden
+        title, quantity = ("Total reward",) * 2 if hidden else ("Regret", "pseudo-regret")
+        super().__init__(snapshot, title, quantity)
+        for position, trace in enumerate(snapshot.run.traces):
+            role: Role = "class" if position == snapshot.policy else "policy"
+            after = trace.total_after if hidden else trace.regret_after
+            self.curves.append(Mark(scenario.policy_labels[position], role, position, after=after))
+        self.curves.insert(0, self.curves.pop())
+        if hidden:
+            ends = self.horizon * scenario.environment.means
+            luck = 2 * scenario.environment.scale * math.sqrt(self.horizon)
+            low, high = min(ends.min() - luck * (ends.min() < 0), 0), max(ends.max(), 0) + luck
+            self._y_span = Span(low, high).padded(0)
+        else:
+            curves = [self.readings(mark, np.arange(self._played + 1)) for mark in self.curves]
+            self._y_span = self.scale.y_span(curves, [], every_bound=False)
+
+    def frame_until(self, last: int, every_bound: bool = False) -> Frame:
+        return Frame(self.scale.round_span(last), self._y_span)
+
+
+class _Counter:
+    """Counts all arms once for a set of rounds, though each arm's mark asks in turn."""
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace

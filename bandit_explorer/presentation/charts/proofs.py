@@ -1,40 +1,76 @@
-"""Charts of the proofs' measurements: bias, the counts of (8.4), the tail, κ and the sum of 1/f."""
+"""Charts of the proofs' measurements: bias, the tail, κ and the sum of 1/f."""
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed, so_many_runs, with_error
-from bandit_explorer.experiments.batch import checkpoints
+from bandit_explorer.experiments.batch import Progress, checkpoints
+from bandit_explorer.experiments.probe import Probe, Probed
 from bandit_explorer.experiments.proofs import lemma
-from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS
-from bandit_explorer.experiments.proofs.coverage import place_of
-from bandit_explorer.experiments.proofs.result import ProofResult
+from bandit_explorer.experiments.proofs.coverage import BiasProbe
+from bandit_explorer.experiments.request import ChartRequest, Plan, Ready, usual_runs
+from bandit_explorer.experiments.summary import ExperimentSpec
 from bandit_explorer.model.policies import UcbAnytime
-from bandit_explorer.presentation.charts.contract import Axis, Diagram, Mark, Stop, Target
-from bandit_explorer.presentation.charts.listing import Role
-from bandit_explorer.presentation.view import proof_subject, tables
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.contract import Axis, Chart, Mark, Needs, Role, Stop
+from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.theory.bounds import BOUNDS, evaluate_bound
-from bandit_explorer.theory.bounds.chapter_8 import best_epsilon_share
+from bandit_explorer.presentation.view.state import ViewState
 
 
-class _OfProof(Diagram):
+class ProofChart(Chart):
+    """A step of a proof, measured for the selected policy."""
+
+    needs: ClassVar[Needs] = "proof"
+
+    @classmethod
+    def why_not(cls, scenario: Scenario, view: ViewState) -> str:
+        if view.means_hidden:
+            return "This would give the true means away"
+        if not isinstance(scenario.policies[view.policy], cls.about):
+            return f"This proof is about {cls.about.title}. Add that policy, or select it."
+        return ""
+
+    @classmethod
+    def request(cls, scenario: Scenario, view: ViewState) -> ChartRequest:
+        subject = cls.subject(scenario.environment, view)
+        given = {"run": view.run, "runs": usual_runs(scenario), "arm": subject.arm}
+        taken: dict[str, Any] = given | {"epsilon": subject.epsilon}
+        bare = replace(scenario, title="", runs=1, sweep=None)
+        return ChartRequest(cls.experiment, bare, view.policy, **{k: taken[k] for k in cls.takes})
+
+
+def question_of(snapshot: Snapshot) -> ChartRequest:
+    """The request that a proof's result answers, whose scenario may predate the snapshot's."""
+    assert isinstance(snapshot.result, Ready)
+    return snapshot.result.request
+
+
+def probing(request: ChartRequest, probe: Probe) -> Plan:
+    """The plan to watch the requested policy's runs."""
+    spec = ExperimentSpec.of(request.scenario, request.runs, detailed=True)[request.policy]
+    spec = spec._replace(probe=probe)
+    return Plan([spec], lambda found: found.get(spec))
+
+
+class MeasuredLines(ProofChart):
     """Lines over one set of stops. The legend reads them at `home` unless one is hovered."""
 
     home = -1
 
-    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
-        super().__init__()
-        self.scenario, self.question, self.found = proof.scenario, proof.question, proof.found
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self.question = question_of(snapshot)
+        self.scenario = self.question.scenario
         self.policy = self.scenario.policies[self.question.policy]
         self.arm_name = self.scenario.arm_labels[self.question.arm]
-        self.scale = SCALES[snapshot.options.chart_scale]
 
     def line(
         self,
@@ -51,7 +87,7 @@ class _OfProof(Diagram):
             return text(y[at]) if error is None else with_error(y[at], error[at])
 
         low, high = (None, None) if error is None else (y - error, y + error)
-        mark = partial(Mark, form="line", x=self.stops, y=y, low=low, high=high, value=value)
+        mark = partial(Mark, x=self.stops, y=y, low=low, high=high, value=value)
         return mark(label, role, position, remark=lambda stop: remark)
 
     def runs(self, done: int) -> str:
@@ -77,15 +113,17 @@ class _OfProof(Diagram):
         return tables.of_columns(columns)
 
 
-class Bias(_OfProof):
-    title = "Mean estimate"
+class Bias(MeasuredLines):
+    key, name, title, scales = "bias", "Bias of estimates", "Mean estimate", ("linear", "log-t")
+    alone, takes = True, ("runs",)
     x_axis = Axis("round t", whole=True)
     has_rounds = True
 
-    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
-        super().__init__(snapshot, proof)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
         scenario, self.stops = self.scenario, checkpoints(self.scenario.horizon)
         self.y_axis = Axis(f"estimate under {scenario.policy_labels[self.question.policy]}")
+        self.found = snapshot.found(Probed)
         count, total, square = self.found.sums.transpose(1, 2, 0)
         with np.errstate(divide="ignore", invalid="ignore"):
             bias = total / count
@@ -97,6 +135,10 @@ class Bias(_OfProof):
             self.curves.append(self.line(label, "arm", arm, mean + bias[arm], error[arm], remark))
             self.unlisted.append(self.line("", "truth", arm, np.full(len(self.stops), mean)))
 
+    @staticmethod
+    def experiment(request: ChartRequest, progress: Progress) -> Plan:
+        return probing(request, BiasProbe())
+
     def subtitle(self, stop: Stop) -> str:
         return f"of {self.runs(self.found.runs)}, at t = {self.at(stop)}"
 
@@ -107,84 +149,15 @@ class Bias(_OfProof):
         return Frame(self.x_span(), Span(span.low - least, span.high + least).padded(0.05))
 
 
-class Counts(_OfProof):
-    """Against ε, up to the cursor's round."""
-
-    title = "Theorem 8.1"
-    x_axis = Axis("ε")
-    follows_cursor = True
-
-    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
-        super().__init__(snapshot, proof)
-        scenario, policy, environment = self.scenario, self.policy, self.scenario.environment
-        assert isinstance(policy, UcbAnytime)
-        self._gap = gap = float(environment.gaps[self.question.arm])
-        place = place_of(snapshot.cursor.played, scenario.horizon)
-        self._round = int(checkpoints(scenario.horizon)[place])
-        self.stops = epsilons = gap * np.arange(1, EPSILON_STEPS) / EPSILON_STEPS
-        self.home = proof_subject.epsilon_step(environment, snapshot.options) - 1
-        self.y_axis = Axis(f"rounds, for {self.arm_name}")
-        first, second = self.found.sums[place] / self.found.runs
-        a, sigma = lemma.log_f(scenario, policy, self._round), policy.sigma
-
-        def bounds(epsilon: Floats) -> tuple[Floats, Floats]:
-            return lemma.first_count_bound(epsilon, sigma), lemma.kappa_bound(
-                a, gap - epsilon, sigma
-            )
-
-        theorem = next(bound for bound in BOUNDS if bound.id == "theorem-8.1-published")
-        why_not = evaluate_bound(theorem, scenario, policy).why_not
-        void, (one, two) = why_not and f"does not apply: {why_not}", bounds(epsilons)
-        unmet = (broken := policy.warning(environment)) and f"does not apply: {broken}"
-        best = np.array([gap * best_epsilon_share(a, c=1)])
-        least = np.add(*bounds(best))
-        self.curves += [
-            self.line("Count 1", "measured", 0, first[1:-1], remark="best index ≤ μ* − ε"),
-            self.line("5σ²/ε²", "limit", 0, one, remark=void),
-            self.line("Count 2", "measured", 2, second[1:-1], remark="pulled, index ≥ μ* − ε"),
-            self.line("Lemma 8.1", "limit", 2, two, remark=unmet or "at Δ − ε"),
-            self.line("Mean pulls", "total", 1, np.full_like(one, second[-1])),
-            self.line(
-                "Both bounds",
-                "limit",
-                1,
-                one + two,
-                remark=void,
-            ),
-        ]
-        caption = f"least {brief(least[0])}, at {brief(best[0])}"
-        self.unlisted += [
-            Mark("", "measured", 1, form="ring", x=best, y=least, caption=caption),
-            Mark(
-                "", "run", 0, form="upright", x=epsilons[self.home : self.home + 1], y=np.empty(0)
-            ),
-        ]
-        # The range is the horizon's, so that it holds still while the run plays.
-        last = lemma.kappa_bound(
-            lemma.log_f(scenario, policy, scenario.horizon), np.array([gap]), sigma
-        )
-        self._top = math.log10(40 * (last[0] + lemma.first_count_bound(np.array([gap]), sigma)[0]))
-
-    def subtitle(self, stop: Stop) -> str:
-        return f"ε = {self.at(stop)}, t = {self._round:,}, {self.runs(self.found.runs)}"
-
-    def x_span(self) -> Span:
-        return Span(0, self._gap)
-
-    def frame(self, *, every_bound: bool = False) -> Frame:
-        return Frame(self.x_span(), Span(-2, self._top))
-
-    def target(self, stop: int, distance: Callable[[float], float]) -> Target:
-        return Target(self.question.policy, epsilon=float(self.stops[stop]))
-
-
-class Tail(_OfProof):
-    title = "Tail"
+class Tail(MeasuredLines):
+    key, name, title, scales = "tail", "Subgaussian tail", "Tail", ("log", "linear")
+    alone, still, takes = True, True, ("arm", "runs", "epsilon")
+    experiment = staticmethod(lemma.tail)
     x_axis = Axis("samples", whole=True)
 
-    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
-        super().__init__(snapshot, proof)
-        (self.stops, share, error), epsilon = self.found, self.question.epsilon
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        (self.stops, share, error), epsilon = snapshot.found(lemma.Measured), self.question.epsilon
         self.y_axis = Axis(f"chance of a mean {brief(epsilon)} too high")
         sigma = self.scenario.arms[self.question.arm].scale
         bound = lemma.tail_bound(self.stops, epsilon, sigma)
@@ -193,6 +166,12 @@ class Tail(_OfProof):
             self.line("Measured", "measured", 2, share, error, f"for {self.arm_name}"),
             self.line("Subgaussian bound", "limit", 0, bound, remark=f"σ = {brief(sigma)}"),
         ]
+
+    @classmethod
+    def why_not(cls, scenario: Scenario, view: ViewState) -> str:
+        arm = scenario.arms[cls.subject(scenario.environment, view).arm]
+        constant = "This arm pays a constant, so it has no tail. Choose another."
+        return super().why_not(scenario, view) or ("" if arm.deviation else constant)
 
     def subtitle(self, stop: Stop) -> str:
         epsilon, runs = brief(self.question.epsilon), self.runs(self.question.runs)
@@ -204,14 +183,17 @@ class Tail(_OfProof):
         return Frame(self.x_span(), y)
 
 
-class Kappa(_OfProof):
-    title = "Lemma 8.1"
+class Kappa(MeasuredLines):
+    title = name = "Lemma 8.1"
+    key, about, alone, still, takes = "kappa", UcbAnytime, True, True, ("arm", "runs", "epsilon")
+    experiment = staticmethod(lemma.kappa)
     x_axis = Axis("samples", whole=True)
     y_axis = Axis("indices at least ε above the mean")
 
-    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
-        super().__init__(snapshot, proof)
-        (self.stops, mean, error), policy, epsilon = self.found, self.policy, self.question.epsilon
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self.stops, mean, error = snapshot.found(lemma.Measured)
+        policy, epsilon = self.policy, self.question.epsilon
         assert isinstance(policy, UcbAnytime)
         self._a = a = lemma.log_f(self.scenario, policy, self.scenario.horizon)
         flat, scale = partial(np.full_like, mean), self.scenario.arms[self.question.arm].scale
@@ -232,17 +214,19 @@ class Kappa(_OfProof):
         return f"a = {brief(self._a)}, ε = {brief(self.question.epsilon)}, {where}"
 
 
-class SumOfReciprocals(_OfProof):
-    title = "Sum of 1/f"
+class SumOfF(MeasuredLines):
+    title = name = "Sum of 1/f"
+    key, about, alone, scales = "sum-f", UcbAnytime, True, ("log-t", "linear")
+    experiment = staticmethod(lemma.sums_of_f)
     x_axis = Axis("round t", whole=True)
     y_axis = Axis("1/f(1) + … + 1/f(t)")
     has_rounds = True
 
-    def __init__(self, snapshot: Snapshot, proof: ProofResult) -> None:
-        super().__init__(snapshot, proof)
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
         scenario, self.stops = self.scenario, checkpoints(self.scenario.horizon)
         has_default, text = False, partial(fixed, decimals=3)
-        for position, sums in self.found.items():
+        for position, sums in snapshot.found(dict).items():
             policy = scenario.policies[position]
             assert isinstance(policy, UcbAnytime)
             has_default |= policy.exploration(scenario.environment).shape().is_default

@@ -1,50 +1,72 @@
-"""The charts of experiments. Each is imported on use, which keeps the launch short."""
+"""The charts by key. A new one is a subclass of `Chart` and an entry in `CHARTS`."""
 
-from bandit_explorer.experiments.comparison import Comparison
-from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.presentation.charts.contract import Diagram
-from bandit_explorer.presentation.charts.one_run import HIDDEN
+from dataclasses import replace
+
+from bandit_explorer.experiments.request import ChartRequest
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.at_horizon import Decomposition, Histogram
+from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, Overlay
+from bandit_explorer.presentation.charts.counts import Counts
+from bandit_explorer.presentation.charts.coverage import Coverage
+from bandit_explorer.presentation.charts.ledger import LedgerChart
+from bandit_explorer.presentation.charts.many_runs import BestArmShare, MeanRegret
+from bandit_explorer.presentation.charts.one_run import GameChart, PullCounts, Regret
+from bandit_explorer.presentation.charts.proofs import Bias, Kappa, ProofChart, SumOfF, Tail
+from bandit_explorer.presentation.charts.reward_tape import RewardTape
+from bandit_explorer.presentation.charts.subject import Subject
+from bandit_explorer.presentation.charts.sweep import SweepChart
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
+
+_IN_ORDER: tuple[type[Chart], ...] = (
+    *(Regret, PullCounts, MeanRegret, Histogram, BestArmShare, Decomposition, SweepChart),
+    *(RewardTape, Coverage, Bias, LedgerChart, Counts, Tail, Kappa, SumOfF),
+)
+CHARTS = {chart.key: chart for chart in _IN_ORDER}
+PROOFS = {key: chart for key, chart in CHARTS.items() if issubclass(chart, ProofChart)}
+VIEWS = LAYOUTS | {key: chart.name for key, chart in CHARTS.items()}  # what a figure may hold
+
+
+def chart_of(snapshot: Snapshot) -> Chart:
+    if notice := notice_for(snapshot):
+        return EmptyChart(snapshot, notice)
+    return (GameChart if snapshot.play else CHARTS[snapshot.view.chart])(snapshot)
 
 
 def notice_for(snapshot: Snapshot) -> str:
-    """Why the chart cannot be drawn, if it cannot."""
-    results, needs = snapshot.results, snapshot.options.needs
-    if snapshot.options.means_hidden and needs in ("comparison", "sweep"):
-        return HIDDEN
-    if snapshot.options.means_hidden and (needs == "study" or snapshot.options.chart == "tape"):
-        return "This would give the true means away"
-    if (proof := snapshot.proof) is not None:
-        return proof.found if isinstance(proof.found, str) else ""
-    compared = needs == "comparison" and isinstance(results, Comparison)
-    # An outdated one may have fewer policies; a current one must have the selected.
-    if isinstance(results, Comparison) and results.scenario.policies == snapshot.scenario.policies:
-        compared &= snapshot.policy in results.summaries
-    elif isinstance(results, Comparison):
-        compared &= len(results) > 0
-    if needs == "run" or compared or (needs == "sweep" and isinstance(results, SweepResult)):
-        return ""
-    return results if isinstance(results, str) else "Running…"
+    return CHARTS[snapshot.view.chart].why_empty(snapshot)
 
 
-def diagram_of(snapshot: Snapshot) -> Diagram:
-    chart, results = snapshot.options.chart, snapshot.results
-    if notice := notice_for(snapshot):
-        return Diagram(notice)
-    from bandit_explorer.presentation.charts import at_horizon, many_runs, proofs, sweep
+def overlay_of(snapshot: Snapshot) -> Overlay:
+    chart = CHARTS[snapshot.view.chart]
+    return Overlay() if chart.why_not(snapshot.scenario, snapshot.view) else chart.overlay(snapshot)
 
-    kind = {
-        "mean-regret": many_runs.MeanRegret,
-        "histogram": at_horizon.Histogram,
-        "best-arm": many_runs.BestArmShare,
-        "decomposition": at_horizon.Decomposition,
-        "sweep": sweep.SweepDiagram,
-        "bias": proofs.Bias,
-        "counts": proofs.Counts,
-        "tail": proofs.Tail,
-        "kappa": proofs.Kappa,
-        "sum-f": proofs.SumOfReciprocals,
-    }[chart]
-    diagram: Diagram = kind(snapshot, results)
-    diagram.notation = snapshot.options.notation
-    return diagram
+
+def request_for(scenario: Scenario, view: ViewState) -> ChartRequest | None:
+    chart = CHARTS[view.chart]
+    if chart.needs == "run" or view.game or chart.why_not(scenario, view):
+        return None
+    return chart.request(scenario, view)
+
+
+def subject_of(scenario: Scenario, view: ViewState) -> Subject:
+    return CHARTS[view.chart].subject(scenario.environment, view)
+
+
+def charts_needing(needs: str) -> list[str]:
+    return [key for key, chart in CHARTS.items() if chart.needs == needs]
+
+
+def for_runs(view: ViewState, runs: int) -> ViewState:
+    """The view, with its chart's counterpart if the chart does not suit so many runs."""
+    chart = CHARTS[view.chart]
+    if not chart.counterpart or chart.needs == ("comparison" if runs > 1 else "run"):
+        return view
+    return replace(view, chart=chart.counterpart)
+
+
+def on_its_policy(scenario: Scenario, view: ViewState) -> ViewState:
+    """The view, with a policy selected that its chart is about, if the scenario has one."""
+    about, positions = CHARTS[view.chart].about, [view.policy, *range(len(scenario.policies))]
+    suited = (k for k in positions if isinstance(scenario.policies[k], about))
+    return view.selecting(next(suited, view.policy))

@@ -8,7 +8,8 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.proofs.coverage import delta_of, half_width
 from bandit_explorer.model.policies.ucb_hoeffding import log_term
-from bandit_explorer.presentation.view import proof_subject, tables
+from bandit_explorer.presentation.charts.proofs import ProofChart
+from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.tape import Tape
 
@@ -23,23 +24,24 @@ class Strip(NamedTuple):
     widths: Floats  # of the band at n, on either side of the true mean
 
 
-class TapeSheet:
+class RewardTape(ProofChart):
     """Of the chosen arm and the few after it."""
 
+    key, name, needs, alone, takes = "tape", "Reward tape", "run", True, ("arm",)
+
     def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
         environment, run = snapshot.scenario.environment, snapshot.run
         first = min(
-            proof_subject.arm(environment, snapshot.options),
+            self.subject(environment, self.view).arm,
             max(environment.arm_count - MOST_ARMS, 0),
         )
         self.delta, self._environment = delta_of(snapshot.trace.policy), environment
         self._log = float(log_term(self.delta, "horizon", np.ones(1), environment)[0])
         self._snapshot = snapshot
         # The run's own tape is the simulation thread's to fill.
-        spare, least = (
-            Tape(environment, run.tape.seed, run.number),
-            min(environment.horizon, _FURTHEST_UNREAD),
-        )
+        spare = Tape(environment, run.tape.seed, run.number)
+        least = min(environment.horizon, _FURTHEST_UNREAD)
         read = snapshot.trace.pulls_after(np.array([environment.horizon]))[0].tolist()
         self._totals = {
             arm: (run.tape if read[arm] > least else spare).totals(arm, end)[: end + 1]
@@ -66,12 +68,5 @@ class TapeSheet:
             widths = half_width(self._log, samples.astype(np.float64), self._environment)
             columns = self.cells(arm, 1, len(samples)), totals[samples] / samples, widths
             for n, (reward, running, width) in enumerate(np.transpose(columns).tolist(), 1):
-                yield [
-                    arm + 1,
-                    n,
-                    reward,
-                    str(n <= read).lower(),
-                    running,
-                    mean - width,
-                    mean + width,
-                ]
+                was_read = str(n <= read).lower()
+                yield [arm + 1, n, reward, was_read, running, mean - width, mean + width]

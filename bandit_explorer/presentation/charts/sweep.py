@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed, with_error
-from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.presentation.charts.contract import Axis, Diagram, Mark, Stop, Target
+from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.experiments.request import ChartRequest, Plan
+from bandit_explorer.experiments.sweep_parameters import with_some_sweep
+from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
+from bandit_explorer.presentation.charts.contract import Axis, Chart, Mark, Stop, Target
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scales import SCALES
@@ -19,16 +23,19 @@ from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind
 _WITHIN_REACH = 1.5  # ems between a click and the point that it opens
 
 
-class SweepDiagram(Diagram):
-    title = "Sweep"
+class SweepChart(Chart):
+    title = name = "Sweep"
+    key, needs, scales = "sweep", "sweep", ("auto", "linear", "log", "log-x", "log-log")
+    alone = still = True
     headroom = 2
 
-    def __init__(self, snapshot: Snapshot, result: SweepResult) -> None:
-        super().__init__()
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        result = snapshot.found(SweepResult)
         self._result, plan, scenario = result, result.plan, result.scenario
         self._policy = policy = min(snapshot.policy, len(scenario.policies) - 1)
         self._by_horizon = plan.parameter.path == "horizon"
-        self.scale = SCALES[self._scale(snapshot.options.chart_scale)]
+        self.scale = SCALES[self._scale(self.scale_in(self.view))]
         self._order = np.argsort(result.values, kind="stable")
         self.stops = result.values[self._order]
         self.x_axis = Axis(plan.parameter.title, whole=plan.parameter.number.whole)
@@ -38,10 +45,19 @@ class SweepDiagram(Diagram):
         self.bounds_heading = shown_bounds.heading(scenario, policy)
         for position in range(len(scenario.policies)):
             self._add_curve(position)
-        evaluations = shown_bounds.drawn_bounds(scenario, policy, snapshot.options)
+        evaluations = shown_bounds.drawn_bounds(scenario, replace(self.view, policy=policy))
         # A rate for one gap, in the limit, says nothing of the worst gap at each horizon.
         skipped = Kind.ASYMPTOTIC if plan.sweep.worst_gaps else None
         self.bounds += [self._bound(v) for v in evaluations if v.bound.kind is not skipped]
+
+    @staticmethod
+    def experiment(request: ChartRequest, progress: Progress) -> Plan:
+        sweep = SweepPlan(with_some_sweep(request.scenario), partial(progress, 0.0))
+        for position, policy in enumerate(request.scenario.policies):  # so drawing need not wait
+            for bound in (b for b in BOUNDS if b.headline and isinstance(policy, b.policy)):
+                sweep.evaluations(bound, position)
+                progress(0.0)
+        return Plan(sweep.specs, sweep.result)
 
     def _scale(self, asked: str) -> str:
         sweep, values = self._result.plan.sweep, self._result.values
@@ -76,10 +92,8 @@ class SweepDiagram(Diagram):
             return ", ".join(parts)
 
         mark = partial(Mark, position=position)
-        label, bars = (
-            result.scenario.policy_labels[position],
-            {"low": mean - error, "high": mean + error},
-        )
+        label = result.scenario.policy_labels[position]
+        bars = {"low": mean - error, "high": mean + error}
         self.curves.append(
             mark(label, "policy", form="points", x=x, y=mean, value=value, remark=remark, **bars)
         )
@@ -92,7 +106,7 @@ class SweepDiagram(Diagram):
         if self._fitted and math.isfinite(slope):
             ends = x[mean > 0][[0, -1]]
             fitted = np.exp(intercept + slope * np.log(ends))
-            self.unlisted.append(mark("", "fit", form="line", x=ends, y=fitted))
+            self.unlisted.append(mark("", "fit", x=ends, y=fitted))
 
     def _bound(self, evaluation: BoundEvaluation) -> Mark:
         """Where it applies; or, if it was asked for and applies nowhere, everywhere."""
@@ -120,11 +134,7 @@ class SweepDiagram(Diagram):
             return brief(values[home if stop is None else stop])
 
         return Mark(
-            evaluation.bound.title,
-            "bound",
-            BOUNDS.index(evaluation.bound),
-            shown,
-            form="line",
+            *Mark.naming(shown),
             x=self.stops,
             y=values,
             value=value,

@@ -41,11 +41,11 @@ class Frame(NamedTuple):
     x: Span
     y: Span
 
-    def with_ranges(self, ranges: Mapping[str, object], *, of_arms: bool) -> "Frame":
+    def with_ranges(self, ranges: Mapping[str, Span], *, of_arms: bool) -> "Frame":
         """With those of a scene's ranges that are about this plot."""
-        given = (None, ranges.get("reward")) if of_arms else (ranges.get("x"), ranges.get("y"))
-        pairs = zip(given, self, strict=True)
-        return Frame(*(new if isinstance(new, Span) else old for new, old in pairs))
+        if of_arms:
+            return Frame(self.x, ranges.get("reward", self.y))
+        return Frame(ranges.get("x", self.x), ranges.get("y", self.y))
 
 
 def around_means(environment: Environment) -> Span:

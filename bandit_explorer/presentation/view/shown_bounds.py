@@ -4,30 +4,30 @@ from collections.abc import Sequence
 
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.state import Options
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BoundEvaluation, Kind, evaluate_bounds
 
 
-def offered_bounds(scenario: Scenario, policy: int, options: Options) -> list[BoundEvaluation]:
+def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
     """The verdicts on a policy, less those that would give hidden means away."""
-    evaluations = evaluate_bounds(scenario, scenario.policies[policy])
-    return [v for v in evaluations if not (options.means_hidden and v.bound.uses_gaps)]
+    evaluations = evaluate_bounds(scenario, scenario.policies[view.policy])
+    return [v for v in evaluations if not (view.means_hidden and v.bound.uses_gaps)]
 
 
 def ticked_bounds(
-    evaluations: Sequence[BoundEvaluation], kind: str, options: Options
+    evaluations: Sequence[BoundEvaluation], kind: str, view: ViewState
 ) -> list[BoundEvaluation]:
     """A policy's main bounds, or the best that is left when those fail, as amended by hand."""
     applying = [evaluation.bound for evaluation in evaluations if evaluation.applies]
     usual = [bound for bound in applying if bound.headline]
     usual = usual or [bound for bound in applying if bound.kind.is_guarantee][:1]
     usual = usual or [bound for bound in applying if bound.kind is Kind.ASYMPTOTIC] or applying[-1:]
-    return [v for v in evaluations if options.ticks.get((kind, v.bound.id), v.bound in usual)]
+    return [v for v in evaluations if view.ticks.get((kind, v.bound.id), v.bound in usual)]
 
 
-def drawn_bounds(scenario: Scenario, policy: int, options: Options) -> list[BoundEvaluation]:
-    offered = offered_bounds(scenario, policy, options)
-    return ticked_bounds(offered, scenario.policies[policy].kind, options)
+def drawn_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
+    offered = offered_bounds(scenario, view)
+    return ticked_bounds(offered, scenario.policies[view.policy].kind, view)
 
 
 def heading(scenario: Scenario, policy: int) -> str:

@@ -1,10 +1,9 @@
 """A frozen snapshot of what is on show. Every view draws from one, so all agree."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,20 +12,18 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.experiments.comparison import Comparison
-from bandit_explorer.experiments.proofs.result import ProofResult
-from bandit_explorer.experiments.sweeps import SweepResult
+from bandit_explorer.experiments.request import PENDING, Ready, Result
 from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.ranges import Span, around_means
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.state import Options
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run
 from bandit_explorer.simulation.trace import Trace
 
-# Of an experiment, which may lag the run; or the reason that there are none.
-Results = Comparison | SweepResult | ProofResult | str | None
+T = TypeVar("T")
 
 
 class GameStatus(NamedTuple):
@@ -40,15 +37,18 @@ class GameStatus(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     run: Run
-    policy: int  # the position of the policy whose arms and bounds are shown
     cursor: Cursor
-    options: Options = field(default_factory=Options)
-    results: Results = None
+    view: ViewState = field(default_factory=ViewState)
+    result: Result = PENDING  # of the chart's experiment, which may lag the run
     play: GameStatus | None = None
 
     @property
     def scenario(self) -> Scenario:
         return self.run.scenario
+
+    @property
+    def policy(self) -> int:
+        return self.view.policy
 
     @property
     def trace(self) -> Trace:
@@ -85,22 +85,19 @@ class Snapshot:
 
     @cached_property
     def pair(self) -> tuple["Snapshot", ...]:
-        """This picture and, if policies are shown side by side, the other's, in their order."""
-        count, beside = len(self.run.traces), self.options.beside
-        if beside is None or count < 2:
+        """This snapshot and, if policies are shown side by side, the other's, in their order."""
+        if (other := self.view.beside) is None:
             return (self,)
-        other = beside if self.policy != beside < count else (self.policy + 1) % count
-        mirror = replace(self, policy=other, options=replace(self.options, beside=self.policy))
+        mirror = self.viewed(policy=other, beside=self.policy)
         return (self, mirror) if self.policy < other else (mirror, self)
 
-    def scene(self, ranges: Mapping[str, Span]) -> Scene:
-        """The one that it is a picture of."""
-        return Scene(
-            self.scenario, self.cursor, self.options, self.policy, self.run.number, ranges=ranges
-        )
+    @property
+    def scene(self) -> Scene:
+        """The scene that this snapshot shows."""
+        return Scene(self.scenario, self.cursor, replace(self.view, run=self.run.number))
 
-    def charting(self, chart: str) -> "Snapshot":
-        return replace(self, options=replace(self.options, chart=chart))
+    def viewed(self, **changes: Any) -> "Snapshot":
+        return replace(self, view=replace(self.view, **changes))
 
     def at(self, cursor: Cursor) -> "Snapshot":
         return replace(self, cursor=cursor)
@@ -116,12 +113,12 @@ class Snapshot:
         outside = self.scenario.environment.missed(self.state.lower, self.state.upper)
         # In round 1, ln f(t) is 0: a width that no choice is ever made with.
         outside &= (self.state.upper > self.state.lower) | (self.cursor.round > 1)
-        return outside & (not (self.options.means_hidden or self.concealed))
+        return outside & (not (self.view.means_hidden or self.concealed))
 
     @property
     def concealed(self) -> bool:
         """Whether the class has yet to predict this round's choice."""
-        return self.options.guesses is not None and self.cursor.phase is Phase.COMPARE
+        return self.view.guesses is not None and self.cursor.phase is Phase.COMPARE
 
     @property
     def asks(self) -> bool:
@@ -131,14 +128,18 @@ class Snapshot:
     @property
     def hides_future(self) -> bool:
         """Whether the rounds to come would give something away."""
-        return self.options.means_hidden or self.options.guesses is not None or bool(self.play)
+        return self.view.means_hidden or self.view.guesses is not None or bool(self.play)
+
+    def found(self, kind: type[T]) -> T:
+        """The experiment's value, for a chart that has been told that it is ready."""
+        assert isinstance(self.result, Ready)
+        assert isinstance(self.result.value, kind)
+        return self.result.value
 
     @property
-    def proof(self) -> ProofResult | None:
-        """The results, if they are those of the proof on show."""
-        results = self.results
-        suits = isinstance(results, ProofResult) and results.question.chart == self.options.chart
-        return results if isinstance(results, ProofResult) and suits else None
+    def comparison(self) -> Comparison | None:
+        value = self.result.value if isinstance(self.result, Ready) else None
+        return value if isinstance(value, Comparison) else None
 
     @cached_property
     def reward_span(self) -> Span:
@@ -159,12 +160,8 @@ class Snapshot:
 
     def shares_run_with(self, other: "Snapshot | None") -> bool:
         """Whether the two differ only in their cursors and results."""
-        return (
-            other is not None
-            and self.run is other.run
-            and (self.policy, self.options) == (other.policy, other.options)
-        )
+        return other is not None and self.run is other.run and self.view == other.view
 
     def shares_results_with(self, other: "Snapshot | None") -> bool:
         """Whether the two differ in their cursors alone."""
-        return other is not None and self.shares_run_with(other) and self.results is other.results
+        return other is not None and self.shares_run_with(other) and self.result is other.result

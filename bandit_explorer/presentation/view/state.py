@@ -1,103 +1,162 @@
-"""What the lecturer has chosen to see. None of it changes a run."""
+"""The view state: all that the lecturer has chosen to see. None of it changes a run.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+A field declared with an `Option` gets from it its checks, its key in a lesson's page and in a
+figure's metadata, its flag of `export` and keyword of `save_figure`, and its tick in the menus.
+"""
 
-_OVER_ROUNDS = ("linear", "log", "log-log", "log-t", "per-log-t")
-USUAL_RUNS = 1000
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
 
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.notation import NOTATIONS
+from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.simulation.run import RUN_NUMBER
 
-class ChartKind(NamedTuple):
-    title: str
-    needs: Literal["run", "comparison", "sweep", "study"]
-    scales: tuple[str, ...] = ("linear",)  # keys of `scales.SCALES`; the first is the usual one
-    counterpart: str = ""  # what it becomes on going from one run to many, or back
-    alone: bool = False  # the arms have no part in it, so it takes their place
-    # What else it depends on: "arm", "epsilon", "runs".
-    takes: tuple[str, ...] = ()
-    still: bool = False  # it is the same at every round
-
-
-_ON_ARM = ("arm", "runs")
-PROOFS = {
-    "tape": ChartKind("Reward tape", "run", alone=True, takes=("arm",)),
-    "coverage": ChartKind("Coverage", "study", alone=True, takes=_ON_ARM),
-    "bias": ChartKind(
-        "Bias of estimates", "study", ("linear", "log-t"), alone=True, takes=("runs",)
-    ),
-    "ledger": ChartKind("The slides' proof", "study", _OVER_ROUNDS),
-    "counts": ChartKind("Theorem 8.1", "study", ("log",), takes=(*_ON_ARM, "epsilon")),
-    "tail": ChartKind(
-        "Subgaussian tail",
-        "study",
-        ("log", "linear"),
-        alone=True,
-        takes=(*_ON_ARM, "epsilon"),
-        still=True,
-    ),
-    "kappa": ChartKind("Lemma 8.1", "study", alone=True, takes=(*_ON_ARM, "epsilon"), still=True),
-    "sum-f": ChartKind("Sum of 1/f", "study", ("log-t", "linear"), alone=True),
-}
-CHARTS = {
-    "regret": ChartKind("Regret", "run", _OVER_ROUNDS, "mean-regret"),
-    "pulls": ChartKind("Pull counts", "run", _OVER_ROUNDS, "decomposition"),
-    "mean-regret": ChartKind("Mean regret", "comparison", _OVER_ROUNDS, "regret"),
-    "histogram": ChartKind("Final regret", "comparison", ("linear", "log"), "regret", still=True),
-    "best-arm": ChartKind("Best-arm share", "comparison", ("linear", "log-t"), "regret"),
-    "decomposition": ChartKind(
-        "Pulls per arm", "comparison", ("linear", "log"), "pulls", still=True
-    ),
-    "sweep": ChartKind(
-        "Sweep", "sweep", ("auto", "linear", "log", "log-x", "log-log"), alone=True, still=True
-    ),
-    **PROOFS,
-}
+LAYOUTS = {"dashboard": "Dashboard", "arms": "Arms"}  # what a figure may hold besides one chart
 
 
 @dataclass(frozen=True)
-class Options:
-    means_hidden: bool = False
-    widen_at_first: bool = True  # see `framing.RewardAxis`
-    notation: str = "short"  # a key of `notation.NOTATIONS`
-    chart: str = "regret"  # a key of CHARTS
-    scale: str = "linear"  # of the charts of regret or pulls over the rounds
-    other_scales: Mapping[str, str] = field(default_factory=dict)  # by chart
-    realised: bool = False
-    follow: bool = False
-    spread: bool = True  # the selected policy's quantiles and the run on screen, beside the means
-    beside: int | None = None  # the position of a second policy whose arms are shown
+class Position(Parameter):
+    """One of a scenario's arms or policies. People count them from 1, and the state from 0."""
+
+    group: Literal["arms", "policies"]
+
+
+@dataclass(frozen=True)
+class Option:
+    parameter: Parameter
+    key: str = ""  # in a page
+    flag: str = ""  # of `export`, without its dashes
+    negated: bool = False  # the flag says the opposite of the field
+    shortcut: str | None = None  # unless None, the menus have a tick with the parameter's label
+    glyph: str = ""
+
+    def field(self, default: object) -> Any:
+        return field(default=default, metadata={"option": self})
+
+    def read(self, value: object, scenario: Scenario) -> Any:
+        """The field's value for what a person wrote, or a `BanditError`."""
+        if isinstance(self.parameter, Position):
+            count = len(getattr(scenario, self.parameter.group))
+            return int(Number("", "", 1, count, whole=True).clean(value) or 1) - 1
+        return self.parameter.clean(value)
+
+    def written(self, value: Any) -> object:
+        return value + 1 if isinstance(self.parameter, Position) else value
+
+
+@dataclass(frozen=True, kw_only=True)
+class ViewState:
+    run: int = Option(RUN_NUMBER, "run", "run").field(1)
+    policy: int = Option(
+        Position("Policy", "Whose arms and bounds are shown.", "policies"), "policy", "policy"
+    ).field(0)
+    beside: int | None = Option(
+        Position("Beside", "A second policy, whose arms are shown.", "policies"), "beside", "beside"
+    ).field(None)
+    arm: int | None = Option(
+        Position("Arm", "The arm that a proof is about.", "arms"), "arm", "arm"
+    ).field(None)
+    epsilon: float | None = Option(
+        Number("ε", "The ε of chapter 8's proofs.", 0, above_low=True), "epsilon", "epsilon"
+    ).field(None)
+    notation: str = Option(
+        Choice("Notation", "The symbols of the formulas.", NOTATIONS), flag="notation"
+    ).field("short")
+    means_hidden: bool = Option(
+        Flag("&Hide true means", "Show or hide the true means."),
+        *("means_hidden", "means"),
+        negated=True,
+        shortcut="H",
+        glyph="eye-off-outline",
+    ).field(False)
+    realised: bool = Option(Flag("With realised", ""), "realised").field(False)
+    widen: bool = Option(Flag("&Widen the axis for early rounds", ""), "widen", shortcut="").field(
+        True
+    )
+    follow: bool = Option(
+        Flag("&Chart follows the cursor", "End the chart's axis near the round."),
+        *("follow", "follow"),
+        shortcut="C",
+        glyph="ray-start-arrow",
+    ).field(False)
+    spread: bool = Option(Flag("Show the sp&read of runs", ""), "spread", shortcut="Shift+X").field(
+        True
+    )
+
+    # The keys of these depend on one another, so `lessons.page_keys` reads and writes them.
+    chart: str = "regret"  # a key of `CHARTS`
     enlarged: bool = False  # the chart takes the place of the arms
-    arms_alone: bool = False  # where the two share a stage, the arms have it to themselves
-    arm: int | None = None  # the position of the arm that a proof is about; None for its usual one
-    epsilon: float | None = None  # of chapter 8's proofs; None for the usual one
+    arms_alone: bool = False  # the arms leave no room for the chart
+    game: bool = False  # the class plays; `means_hidden` is then false once it is revealed
     # While the class predicts each choice: its guess by round, as an arm's position.
-    guesses: Mapping[int, int] | None = None
+    guesses: Mapping[int, int] | None = field(default=None, hash=False)
+    # Scales other than a chart's first, by `Chart.scale_group`.
+    scales: Mapping[str, str] = field(default_factory=dict, hash=False)
     # Bounds ticked or unticked by hand, by (policy kind, bound id).
-    ticks: Mapping[tuple[str, str], bool] = field(default_factory=dict)
+    ticks: Mapping[tuple[str, str], bool] = field(default_factory=dict, hash=False)
+    # Axis ranges other than the usual: "reward" of the arms; "x" and "y" of the chart.
+    ranges: Mapping[str, Span] = field(default_factory=dict, hash=False)
 
     @property
-    def kind(self) -> ChartKind:
-        return CHARTS[self.chart]
+    def layout(self) -> str:
+        """What is in front, as a figure names it: a key of `LAYOUTS`, or the chart's."""
+        return self.chart if self.enlarged else "arms" if self.arms_alone else "dashboard"
+
+    def laid_out(self, layout: str) -> Self:
+        if layout in LAYOUTS:
+            return replace(self, enlarged=False, arms_alone=layout == "arms")
+        return replace(self, chart=layout, enlarged=True, arms_alone=False)
+
+    def selecting(self, policy: int) -> Self:
+        """With another policy selected. If that stood beside, the two change roles."""
+        if policy == self.policy:
+            return self
+        beside = self.policy if policy == self.beside else self.beside
+        return replace(self, policy=policy, beside=beside, guesses=self.guesses and {})
+
+    def check_beside(self) -> None:
+        if self.beside == self.policy:
+            raise BanditError("must be another policy than the one selected", "beside")
 
     @property
-    def needs(self) -> str:
-        return self.kind.needs
+    def positions(self) -> dict[str, Any]:
+        """The fields that refer to an arm or a policy."""
+        return {name: getattr(self, name) for name in _GROUPS}
 
-    @property
-    def chart_scale(self) -> str:
-        scales = self.kind.scales
-        return (
-            self.scale if scales is _OVER_ROUNDS else self.other_scales.get(self.chart, scales[0])
-        )
+    def following(self, old: Scenario, new: Scenario) -> Self:
+        """About the same arms and policies, once an edit has added or removed some."""
+        moved = {
+            name: _moved(position, getattr(old, _GROUPS[name]), getattr(new, _GROUPS[name]))
+            for name, position in self.positions.items()
+        }
+        if moved == self.positions:
+            return self
+        if moved["policy"] is None:
+            moved["policy"] = min(self.policy, len(new.policies) - 1)
+        moved["beside"] = None if moved["beside"] == moved["policy"] else moved["beside"]
+        return replace(self, **moved)
 
-    def rescaled(self, scale: str) -> dict[str, object]:
-        """The changes that put the present chart on a scale."""
-        if self.kind.scales is _OVER_ROUNDS:
-            return {"scale": scale}
-        return {"other_scales": {**self.other_scales, self.chart: scale}}
 
-    def chart_for(self, runs: int) -> str:
-        """The present chart, or its counterpart if it does not suit so many runs."""
-        suits = self.needs == ("comparison" if runs > 1 else "run")
-        return self.chart if suits else self.kind.counterpart or self.chart
+OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(ViewState) if f.metadata}
+# The options that the menus offer, by the id of their command.
+TICKS = {k.replace("_", "-"): k for k, option in OPTIONS.items() if option.shortcut is not None}
+_GROUPS = {k: o.parameter.group for k, o in OPTIONS.items() if isinstance(o.parameter, Position)}
+
+
+def _moved(position: int | None, old: Sequence[object], new: Sequence[object]) -> Any:
+    """Where an arm or a policy stands in the new list; None if it has gone."""
+    if position is None or len(old) == len(new):
+        return position
+    short, long = sorted((old, new), key=len)
+    places = [k for k in range(len(long)) if (*long[:k], *long[k + 1 :]) == tuple(short)]
+    if not places:  # several came or went
+        return position if position < len(new) else None
+    # Of equal neighbours, the one that came or went is the object that the shorter list lacks.
+    place = next((k for k in places if not any(long[k] is part for part in short)), places[-1])
+    if long is new:
+        return position + (position >= place)
+    return None if position == place else position - (position > place)

@@ -42,11 +42,8 @@ def bounds(scenario: Scenario) -> list[BoundRow]:
                 reason = f"vacuous: above the trivial ceiling of {evaluation.ceiling:g}"
             value = evaluation.at_horizon if evaluation.applies else None
             bound = evaluation.bound
-            rows.append(
-                BoundRow(
-                    _name(policy), bound.id, bound.kind.value, evaluation.applies, value, reason
-                )
-            )
+            name, kind = _name(policy), bound.kind.value
+            rows.append(BoundRow(name, bound.id, kind, evaluation.applies, value, reason))
     return rows
 
 

@@ -77,11 +77,8 @@ class Beliefs:
     def _end(self, arm: int, y: float, weight: float) -> None:
         """A cap, or an arrow if it lies beyond the axis."""
         painter, axes, half = self._painter, self._axes, self._layout.half_box
-        x, colour, arrow = (
-            self._layout.centre(arm),
-            painter.theme.arm(arm),
-            min(painter.em / 2, 1.1 * half),
-        )
+        x, colour = self._layout.centre(arm), painter.theme.arm(arm)
+        arrow = min(painter.em / 2, 1.1 * half)
         if y < axes.top:
             painter.marker(x, axes.top + 0.2 * arrow, "up", arrow, colour, self._edge)
         elif y > axes.bottom:
@@ -100,7 +97,7 @@ class Beliefs:
         """Along the column, in the larger of the spaces that the true mean leaves."""
         painter, axes = self._painter, self._axes
         top, bottom = axes.top + 2 * painter.em, axes.bottom - painter.em
-        if not self._snapshot.options.means_hidden:
+        if not self._snapshot.view.means_hidden:
             mean = axes.clamp(axes.y(float(self._pose.means[arm])))
             top, bottom = (top, mean) if mean - top > bottom - mean else (mean, bottom)
         if self._layout.has_numbers and painter.width("untried", 0.9) < bottom - top:

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 
 from bandit_explorer.base.cursor import Phase
-from bandit_explorer.presentation.charts import overlays
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.ranges import Frame, RewardAxis, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
@@ -35,7 +35,7 @@ class ArmsDrawing:
         self._backdrop = CachedLayer()
 
     def frame(self, snapshot: Snapshot) -> Frame:
-        widen, reward_axis = snapshot.options.widen_at_first, self._reward_axis
+        widen, reward_axis = snapshot.view.widen, self._reward_axis
         y = reward_axis.at(snapshot.cursor.round) if widen else reward_axis.home
         return Frame(Span(-0.5, self._needs.arm_count - 0.5), y)
 
@@ -75,7 +75,8 @@ class ArmsDrawing:
 
 
 def _margin(snapshot: Snapshot) -> float:
-    return 7.6 * overlays.shows(snapshot, "ledger") + 3.2 * overlays.shows(snapshot, "counts")
+    chart = CHARTS[snapshot.view.chart]
+    return 0 if chart.why_not(snapshot.scenario, snapshot.view) else chart.overlay_margin
 
 
 def _explained(snapshot: Snapshot) -> int:

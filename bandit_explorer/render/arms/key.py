@@ -23,7 +23,7 @@ def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     labels = [*_LABELS[index_style]]
     if index_style is IndexStyle.PLAIN and not np.isnan(snapshot.state.upper).all():
         labels.append("interval")
-    labels += ["reward"] if snapshot.options.means_hidden else ["reward", "true mean"]
+    labels += ["reward"] if snapshot.view.means_hidden else ["reward", "true mean"]
     for size in (0.85, 0.8, 0.75, 0.7, 0.62, 0.55):
         em = painter.em * size / 0.85
         if size < 0.75:

@@ -49,7 +49,7 @@ class Marks:
             self._outline_column(hovered)
         Beliefs(self._painter, layout, snapshot, self._pose).draw()
         self._top_line()
-        shown_means = () if snapshot.options.means_hidden else layout.visible
+        shown_means = () if snapshot.view.means_hidden else layout.visible
         for arm in shown_means:
             self._true_mean(arm)
         for arm in layout.visible:
@@ -136,11 +136,8 @@ class Marks:
         indices, index_style = self._snapshot.heights, self._snapshot.trace.policy.index_style
         top, line = np.fmax.reduce(indices), self._line
         lift = ((0.25 if index_style is IndexStyle.BONUS else 0.55) + 0.6 * size) * painter.em
-        tags = (
-            {}
-            if self._snapshot.concealed
-            else self._snapshot.trace.policy.tags(self._snapshot.context)
-        )
+        snapshot = self._snapshot
+        tags = {} if snapshot.concealed else snapshot.trace.policy.tags(snapshot.context)
         for arm, tag in tags.items():
             if arm in layout.visible:
                 y = max(
@@ -186,19 +183,8 @@ class Marks:
             y = axes.top + self._pose.drop * (axes.clamp(rest) - axes.top)
             if rest != axes.clamp(rest):  # off the axis: an arrow says which way
                 above = rest < axes.top
-                painter.marker(
-                    x,
-                    y + (0.3 if above else -0.3) * em,
-                    "up" if above else "down",
-                    0.28 * em,
-                    theme.ink,
-                )
+                shape, inset = ("up", 0.3 * em) if above else ("down", -0.3 * em)
+                painter.marker(x, y + inset, shape, 0.28 * em, theme.ink)
                 y += (1.2 if above else -1.1) * em
-            painter.marker(
-                x,
-                y,
-                "star",
-                (0.5 if layout.column > 5 * em else 0.38) * em,
-                theme.arm(snapshot.chosen),
-                theme.ink,
-            )
+            radius = (0.5 if layout.column > 5 * em else 0.38) * em
+            painter.marker(x, y, "star", radius, theme.arm(snapshot.chosen), theme.ink)

@@ -3,23 +3,26 @@
 from PySide6.QtCore import QLineF
 
 from bandit_explorer.experiments.proofs.ledger import Chain
-from bandit_explorer.presentation.charts import overlays
+from bandit_explorer.presentation.charts.counts import Threshold
+from bandit_explorer.presentation.charts.ledger import Ladder
+from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.painter import Painter
 
 
 def draw(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    if chain := overlays.chain(snapshot):
-        _draw_ladder(painter, layout, snapshot, chain)
-    elif overlays.shows(snapshot, "ledger"):
+    overlay = overlay_of(snapshot)
+    if isinstance(overlay, Ladder) and overlay.chain:
+        _draw_ladder(painter, layout, snapshot, overlay.chain)
+    elif isinstance(overlay, Ladder):
         x, y = (layout.axes.right + layout.right) / 2, layout.axes.top + layout.axes.height / 2
         for row, words in enumerate(("The proof's", "steps come", "with a choice")):
             painter.text(
                 x, y + (row - 1) * 1.1 * painter.em, words, painter.theme.muted, 0.8, "centre"
             )
-    if line := overlays.threshold(snapshot):
-        _draw_threshold(painter, layout, line)
+    elif isinstance(overlay, Threshold):
+        _draw_threshold(painter, layout, overlay)
 
 
 def _draw_ladder(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, chain: Chain) -> None:
@@ -53,7 +56,7 @@ def _draw_ladder(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, chain
         )
 
 
-def _draw_threshold(painter: Painter, layout: ArmsLayout, line: overlays.Threshold) -> None:
+def _draw_threshold(painter: Painter, layout: ArmsLayout, line: Threshold) -> None:
     theme, em, axes = painter.theme, painter.em, layout.axes
     if (y := axes.y(line.level)) != axes.clamp(y):
         return
@@ -65,13 +68,6 @@ def _draw_threshold(painter: Painter, layout: ArmsLayout, line: overlays.Thresho
     ):
         if arm in layout.visible and layout.has_numbers:
             x, text = layout.centre(arm), name + " + 1" * counts
-            painter.text(
-                x,
-                axes.bottom - 1.6 * em,
-                text,
-                theme.paper if counts else theme.muted,
-                0.85,
-                "centre",
-                bold=counts,
-                backing=theme.ink if counts else theme.paper,
-            )
+            colour, backing = (theme.paper, theme.ink) if counts else (theme.muted, theme.paper)
+            y = axes.bottom - 1.6 * em
+            painter.text(x, y, text, colour, 0.85, "centre", bold=counts, backing=backing)

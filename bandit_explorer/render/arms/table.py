@@ -18,7 +18,7 @@ from bandit_explorer.render.theme import BONUS_TINT
 
 
 def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    theme, axes, pulls = painter.theme, layout.axes, pulls_label(snapshot.options.notation)
+    theme, axes, pulls = painter.theme, layout.axes, pulls_label(snapshot.view.notation)
     if layout.has_numbers:
         rows = {
             "estimate": layout.estimate_row,

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.presentation import quiz
-from bandit_explorer.presentation.charts import overlays
+from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -19,16 +19,22 @@ def draw_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, stand
     theme, em, y, horizon = painter.theme, painter.em, layout.heading, snapshot.scenario.horizon
     room = layout.right - layout.left
     if layout.paired:
-        name, style = (
-            snapshot.scenario.policy_labels[snapshot.policy],
-            policy_style(snapshot.policy, painter),
-        )
+        name = snapshot.scenario.policy_labels[snapshot.policy]
+        style = policy_style(snapshot.policy, painter)
         painter.marker(layout.left + 0.45 * em, y, style.shape or "circle", 0.42 * em, style.colour)
         run = f"run {snapshot.run.number:,}, " * (snapshot.run.number > 1)
         when = f"{run}t = {snapshot.cursor.round:,}, {snapshot.cursor.phase.name.lower()}"
         taken = painter.width(f"{run}t = {horizon:,}, compare", 0.85) + 1.8 * em
-        size = painter.fitting(name, room - taken, 1.15, 0.7, bold=True)
-        painter.text(layout.left + 1.3 * em, y, name, theme.ink, size, bold=True, room=room - taken)
+        painter.text(
+            layout.left + 1.3 * em,
+            y,
+            name,
+            theme.ink,
+            1.15,
+            bold=True,
+            room=room - taken,
+            least=0.7,
+        )
         painter.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
         return
     rest = f" of {horizon:,}" + f", run {snapshot.run.number:,}" * (
@@ -60,7 +66,7 @@ def standing(snapshot: Snapshot) -> str:
     """The class's, while it takes part."""
     if snapshot.play:
         return f"Total {brief(snapshot.play.total)}"
-    if not snapshot.options.guesses:
+    if not snapshot.view.guesses:
         return ""
     return "Score {} of {}".format(*quiz.score(snapshot))
 
@@ -85,8 +91,9 @@ def warning(snapshot: Snapshot) -> str:
 def draw_warning(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     if text := warning(snapshot):
         room = layout.right - layout.left
-        size = painter.fitting(text, room, 0.9, 0.68)
-        painter.text(layout.left, layout.warning, text, painter.theme.caution, size, room=room)
+        painter.text(
+            layout.left, layout.warning, text, painter.theme.caution, 0.9, room=room, least=0.68
+        )
 
 
 def draw_gauge(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
@@ -109,11 +116,11 @@ def draw_formula(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, arm: 
     theme, em, y = painter.theme, painter.em, layout.formula
     room = min(0.25 * (layout.right - layout.left), 10 * em)
     policy = snapshot.scenario.policy_labels[snapshot.policy]
-    working = overlays.worked_formula(snapshot) or snapshot.trace.policy.worked_formula(
+    working = overlay_of(snapshot).formula or snapshot.trace.policy.worked_formula(
         snapshot.context, arm
     )
     caption, latex, numbers, about = working
-    latex = notation.written(latex, snapshot.options.notation)
+    latex = notation.written(latex, snapshot.view.notation)
     if snapshot.concealed and numbers:
         numbers = {**numbers, "index": "?"}
     arm = arm if about is None else about
@@ -127,29 +134,11 @@ def draw_formula(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, arm: 
         lines[1] = whole
     elif layout.paired:  # the heading names the policy
         lines[0] = caption.removesuffix(" {arm}")
-    painter.text(
-        left,
-        y - 0.62 * em,
-        lines[0],
-        theme.muted,
-        painter.fitting(lines[0], width, 0.85, 0.62),
-        room=width,
-    )
-    painter.text(
-        left,
-        y + 0.62 * em,
-        lines[1],
-        theme.ink,
-        painter.fitting(lines[1], width, 0.95, 0.7, bold=True),
-        bold=True,
-        room=width,
-    )
+    painter.text(left, y - 0.62 * em, lines[0], theme.muted, 0.85, room=width, least=0.62)
+    painter.text(left, y + 0.62 * em, lines[1], theme.ink, 0.95, bold=True, room=width, least=0.7)
     left += width + 0.8 * em
-    widths = (
-        {"pulls": len(str(snapshot.cursor.round))}
-        if "{<pulls>}" in latex or r"\cdot <pulls>" in latex
-        else {}
-    )
+    has_pulls = "{<pulls>}" in latex or r"\cdot <pulls>" in latex
+    widths = {"pulls": len(str(snapshot.cursor.round))} if has_pulls else {}
     rows = [Worked(row, numbers, widths) for row in latex.splitlines()]
     widest, tall = max(row.set.width(1) for row in rows), sum(row.set.height(1) for row in rows)
     gap = 0.25 * em * (len(rows) - 1)

@@ -3,39 +3,31 @@
 import numpy as np
 
 from bandit_explorer.base.typed_numbers import brief, percent
-from bandit_explorer.experiments.proofs.coverage import EVENTS, place_of
+from bandit_explorer.experiments.proofs.coverage import EVENTS
 from bandit_explorer.model.policies.ucb_hoeffding import log_latex
+from bandit_explorer.presentation.charts.contract import Stop
 from bandit_explorer.presentation.charts.coverage import Column, Coverage
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.drawing import ChartLayout, SheetDrawing
 from bandit_explorer.render.charts.legend import draw_title
-from bandit_explorer.render.charts.sheet import Sheet, SheetLayout
-from bandit_explorer.render.painter import CachedLayer, Painter
+from bandit_explorer.render.painter import Painter
 
 
-class CoverageDrawing(Sheet):
-    def __init__(self, snapshot: Snapshot) -> None:
-        assert snapshot.proof is not None
-        self.coverage = Coverage(snapshot.proof, snapshot.cursor.played)
-        self._notation = snapshot.options.notation
-        self._layer = CachedLayer()
-
-    def outdated_by(self, snapshot: Snapshot) -> bool:
-        return (
-            place_of(snapshot.cursor.played, self.coverage.scenario.horizon) != self.coverage.place
-        )
+class CoverageDrawing(SheetDrawing):
+    chart: Coverage
 
     def draw(
-        self, painter: Painter, layout: SheetLayout, snapshot: Snapshot, hovered: None = None
+        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
     ) -> None:
         key = (layout, painter.theme)
-        self._layer.draw(painter, layout.size, key, lambda painter: self._draw(painter, layout))
+        self._backdrop.draw(painter, layout.size, key, lambda painter: self._draw(painter, layout))
 
-    def _draw(self, painter: Painter, layout: SheetLayout) -> None:
-        coverage, em, width = self.coverage, painter.em, layout.size.width()
+    def _draw(self, painter: Painter, layout: ChartLayout) -> None:
+        coverage, em, width = self.chart, painter.em, layout.size.width()
         scenario, done = coverage.scenario, coverage.runs
         runs = f"{done:,}" + f" of {coverage.wanted:,}" * (done < coverage.wanted)
         arm = scenario.arm_labels[coverage.arm]
@@ -57,18 +49,14 @@ class CoverageDrawing(Sheet):
         policy, shown = scenario.policy_labels[coverage.policy], len(coverage.estimates)
         foot = f"The first {shown} runs of {policy}. Bold, with a cross: the promise failed."
         size = min(0.8, max(0.62, (width - 1.8 * em) / painter.width(foot) - 0.03))
-        painter.text(
-            0.9 * em,
-            layout.size.height() - 0.9 * em,
-            foot,
-            painter.theme.muted,
-            size,
-            room=width - 1.4 * em,
-        )
+        y = layout.size.height() - 0.9 * em
+        painter.text(0.9 * em, y, foot, painter.theme.muted, size, room=width - 1.4 * em)
 
     def _draw_heading(self, painter: Painter, axes: Axes, column: Column) -> None:
         em, middle = painter.em, axes.left + axes.width / 2
-        formula = typeset.Worked(notation.written(log_latex(column.union), self._notation))
+        formula = typeset.Worked(
+            notation.written(log_latex(column.union), self.chart.view.notation)
+        )
         pixels = min(1.25 * em, axes.width / typeset.Worked(log_latex("all")).set.width(1))
         formula.draw(
             painter, middle - formula.set.width(pixels) / 2, 3.2 * em, pixels, painter.theme.ink
@@ -80,30 +68,22 @@ class CoverageDrawing(Sheet):
             )
 
     def _draw_stack(self, painter: Painter, axes: Axes, column: Column, mean: float) -> None:
-        theme, estimates = painter.theme, self.coverage.estimates
-        pitch, colour = axes.height / len(estimates), theme.tint(theme.arm(self.coverage.arm), 0.55)
+        theme, estimates = painter.theme, self.chart.estimates
+        pitch, colour = axes.height / len(estimates), theme.tint(theme.arm(self.chart.arm), 0.55)
         sides = (axes.x(estimates + side * column.widths) for side in (-1, 1))
         lefts, rights = (np.clip(x, axes.left, axes.right).tolist() for x in sides)
         for row in np.argsort(column.missed, kind="stable").tolist():
             y, missed = axes.top + (row + 0.5) * pitch, column.missed[row]
             weight = min(pitch * (1.0 if missed else 0.55), 0.5 * painter.em)
-            painter.block(
-                lefts[row],
-                y - weight / 2,
-                rights[row] - lefts[row],
-                weight,
-                theme.alert if missed else colour,
-            )
+            shade = theme.alert if missed else colour
+            painter.block(lefts[row], y - weight / 2, rights[row] - lefts[row], weight, shade)
             if missed:  # across the true mean from its interval
                 side = 1 if estimates[row] < mean else -1
                 x = axes.left + axes.width * (0.5 + 0.46 * side)
                 painter.text(x, y, "×", theme.alert, 1.0, "centre", bold=True)
+        x, em = axes.x(mean), painter.em
         painter.block(
-            axes.x(mean) - 0.05 * painter.em,
-            axes.top - 0.2 * painter.em,
-            0.1 * painter.em,
-            axes.height + 0.4 * painter.em,
-            theme.ink,
+            x - 0.05 * em, axes.top - 0.2 * em, 0.1 * em, axes.height + 0.4 * em, theme.ink
         )
         label = f"μ = {brief(mean)}"
         painter.text(
@@ -111,7 +91,7 @@ class CoverageDrawing(Sheet):
         )
 
     def _draw_rate(self, painter: Painter, axes: Axes, column: Column) -> None:
-        theme, em, delta = painter.theme, painter.em, self.coverage.delta
+        theme, em, delta = painter.theme, painter.em, self.chart.delta
         middle, over = axes.left + axes.width / 2, column.share > delta
         rate = percent(column.share)
         size = min(1.5, 1.5 * axes.width / painter.width(rate, 1.5, bold=True))

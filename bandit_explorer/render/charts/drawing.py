@@ -1,36 +1,190 @@
-"""A chart over the rounds, drawn alike on screen and in a figure."""
+"""A chart, drawn alike on screen and in a figure."""
+
+import math
+from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QRectF, QSizeF
 
-from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.presentation.charts.one_run import Chart, Series
+from bandit_explorer.presentation.charts.contract import Chart, Stop, Target
+from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.labels import BoundLabels
 from bandit_explorer.render.charts.legend import Legend, draw_title
-from bandit_explorer.render.charts.style import draw_markers, style_of
+from bandit_explorer.render.charts.marks import MOST_MARKED, MarkPainter, crowd_of
+from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
 
-_MOST_MARKED = 16  # curves that get markers and full-weight lines
+_WIDE_EMS = 48  # from this width, a wide chart has a long legend at its side
 
 
+@dataclass(frozen=True, eq=False)
 class ChartLayout:
-    """The plot takes what the legend leaves: below it, or to the left of a `side` that it fills."""
+    size: QSizeF
+    axes: Axes
+    legend: Legend
 
-    def __init__(
-        self, legend: Legend, size: QSizeF, em: float, frame: Frame, side: float = 0
+
+class ChartDrawing:
+    """Made once for a chart, it draws any cursor that does not outdate that chart.
+
+    On screen, curves that unfold are painted once and uncovered as far as the cursor, so a frame
+    costs the same at any horizon.
+    """
+
+    def __init__(self, chart: Chart, snapshot: Snapshot, previous: "ChartDrawing | None") -> None:
+        self.chart, self._frame = chart, chart.frame()
+        self._edition: int = chart.edition(snapshot)
+        if previous and (previous.chart.units, previous._edition) == (chart.units, self._edition):
+            self._frame = Frame(*map(Span.or_else, self._frame, previous._frame))
+        self._backdrop, self._with_curves = CachedLayer(), CachedLayer()
+        self._labels: BoundLabels | None = None
+
+    def frame(self, snapshot: Snapshot) -> Frame:
+        return self._frame
+
+    def outdated_by(self, snapshot: Snapshot) -> bool:
+        return self.chart.edition(snapshot) != self._edition
+
+    def reach(self) -> Span:
+        """How far along x the view may go."""
+        if self.chart.has_rounds:
+            return self.chart.x_span()
+        whole = self.chart.frame(every_bound=True).x
+        return Span(min(whole.low, self._frame.x.low), max(whole.high, self._frame.x.high))
+
+    def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
+        """The plot takes what the legend leaves: the space below it, or to its left."""
+        chart, em, width, height = self.chart, metrics.em, size.width(), size.height()
+        legend = Legend(chart, Legend.box_above(width, height, em, 13 + chart.unfolds), metrics)
+        side, top = 0.0, legend.bottom + 0.9 * em
+        is_wide = width >= max(_WIDE_EMS * em, 1.4 * height)
+        if is_wide and legend.bottom >= 0.22 * height and not chart.unfolds:
+            side, top = min(0.4 * width, 21 * em), 2.1 * em + 0.9 * em
+            box = QRectF(width - side, 2.4 * em, side - 0.9 * em, height - 3 * em)
+            legend = Legend(chart, box, metrics)
+        left, right, bottom = 4.2 * em, width - side - 1.5 * em, height - 3 * em
+        axes = Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
+        return ChartLayout(size, axes, legend)
+
+    def target_at(self, layout: ChartLayout, em: float, x: float, y: float) -> Target | None:
+        chart, axes = self.chart, layout.axes
+        if listed := layout.legend.mark_at(x, y):
+            return listed.opens
+        stop = chart.stop_near(axes.x_at(x))
+        if stop is None or not axes.rect.adjusted(-em, -em, em, em).contains(x, y):
+            return None
+        for mark in chart.curves:  # by its marker, at the top
+            if mark.opens and abs(axes.x(float(mark.x[0])) - x) < em / 2 and y < axes.top + 2 * em:
+                return mark.opens
+        along = self._x(axes, chart.x_at(stop)) - x
+        return chart.target(stop, lambda value: math.hypot(along, self._y(axes, value) - y) / em)
+
+    def draw(
+        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
     ) -> None:
-        self.legend, self.size = legend, size
-        left, top = 4.2 * em, (2.1 * em if side else legend.bottom) + 0.9 * em
-        right, bottom = size.width() - side - 1.5 * em, size.height() - 3 * em
-        self.axes = Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
+        chart, axes = self.chart, layout.axes
+        theme, completed = painter.theme, snapshot.cursor.completed
+        if chart.notice and not chart.bounds:
+            _draw_notice(painter, layout.size, chart.notice)
+            return
+        resting, read = chart.stop_read(snapshot, None), chart.stop_read(snapshot, hovered)
+        self._draw_marks(painter, layout, resting, has_future=not snapshot.play)
+        if resting is not None:
+            self._draw_stop(painter, axes, resting, theme.tint(theme.ink, 0.3))
+        elif chart.has_rounds and completed < chart.stops[-1]:
+            self._draw_line(painter, axes, self._x(axes, completed), theme.tint(theme.ink, 0.3))
+        if read is not None and read != resting:
+            self._draw_stop(painter, axes, read, theme.accent)
+        if chart.notice:
+            size = painter.fitting(chart.notice, 0.95 * axes.width, 0.95, 0.3)
+            x, y = axes.left + axes.width / 2, axes.bottom - 1.2 * painter.em
+            painter.text(x, y, chart.notice, theme.muted, size, "centre", backing=theme.paper)
+        layout.legend.draw_values(painter, read)
+        subtitle = chart.subtitle(read)
+        draw_title(painter, layout.size.width(), chart.title, subtitle, hovered=read != resting)
+
+    def _x(self, axes: Axes, value: float) -> float:
+        return float(axes.x(self.chart.scale.x(np.array([value])))[0])
+
+    def _y(self, axes: Axes, reading: float) -> float:
+        return float(axes.y(np.clip(self.chart.scale.y(np.array([reading])), -1e250, 1e250))[0])
+
+    def _draw_marks(
+        self, painter: Painter, layout: ChartLayout, played: Stop, *, has_future: bool
+    ) -> None:
+        chart, axes, size, key = self.chart, layout.axes, layout.size, (layout, painter.theme)
+
+        def backdrop(painter: Painter) -> None:
+            self._backdrop.draw(painter, size, key, lambda own: self._draw_backdrop(own, layout))
+
+        backdrop(painter)
+        if not isinstance(chart, OneRunChart) or played is None:
+            return
+
+        def curves(painter: Painter, last: int) -> None:
+            count = int(min(axes.width, 1200) / (2 if crowd_of(chart) <= MOST_MARKED else 8)) + 2
+            marks = chart.sampled(chart.curves + chart.unlisted, axes.frame.x, count, last)
+            MarkPainter(painter, axes, chart).draw_in_depth(marks)
+
+        def whole_run(painter: Painter) -> None:
+            backdrop(painter)
+            curves(painter, chart.horizon)
+
+        if not (painter.live and has_future):
+            curves(painter, played)
+        elif (reached := self._x(axes, played)) > axes.left:
+            part = QRectF(0, 0, min(reached, size.width()), size.height())
+            self._with_curves.draw(painter, size, key, whole_run, part)
+
+    def _draw_backdrop(self, painter: Painter, layout: ChartLayout) -> None:
+        """All that the cursor leaves as it is."""
+        chart, axes, x, y = self.chart, layout.axes, self.chart.x_axis, self.chart.y_axis
+        across, upright = (notation.said(axis.title, chart.view.notation) for axis in (x, y))
+        axes.draw_y(painter, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
+        layout.legend.draw_names(painter)
+        marks = MarkPainter(painter, axes, chart)
+        self._labels = marks.labels
+        if not chart.unfolds:
+            marks.draw_in_depth([*chart.unlisted, *chart.bounds, *chart.curves])
+            marks.labels.draw(painter)
+        axes.draw_x(painter, across, log=chart.scale.log_x, whole=x.whole, names=x.names)
+        if isinstance(chart, OneRunChart) and chart.bounds:
+            for curve in chart.sampled(chart.curves, axes.frame.x, 160, chart.horizon):
+                marks.labels.keep_clear_of(marks.runs_of(curve))
+            marks.draw(chart.sampled(chart.bounds, axes.frame.x, 160, chart.horizon))
+            marks.labels.draw(painter)
+
+    def _draw_line(self, painter: Painter, axes: Axes, x: float, colour: str) -> None:
+        if self._labels and axes.left - 0.5 <= x <= axes.right + 0.5:
+            for top, bottom in self._labels.gaps_at(x):
+                painter.block(x - 0.04 * painter.em, top, 0.08 * painter.em, bottom - top, colour)
+
+    def _draw_stop(self, painter: Painter, axes: Axes, stop: int, colour: str) -> None:
+        """A line at a stop, and each curve's marker on it."""
+        chart, x, radius = self.chart, self._x(axes, self.chart.x_at(stop)), 0.38 * painter.em
+        self._draw_line(painter, axes, x, colour)
+        if crowd_of(chart) > 2 * MOST_MARKED or not axes.left - 0.5 <= x <= axes.right + 0.5:
+            return
+        for mark in chart.curves:
+            if not (style := style_of(mark, painter)).shape:
+                continue
+            if axes.top <= (y := self._y(axes, chart.y_at(mark, stop))) <= axes.bottom + 0.5:
+                painter.marker(x, y, style.shape, radius, style.colour, painter.theme.paper)
 
 
-def draw_notice(painter: Painter, size: QSizeF, notice: str) -> None:
+class SheetDrawing(ChartDrawing):
+    """For a chart that is no single plot. It paints the whole area itself, and does not zoom."""
+
+    def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
+        axes = Axes(0, 0, size.width(), size.height(), self._frame)
+        return ChartLayout(size, axes, Legend(self.chart, axes.rect, metrics))
+
+
+def _draw_notice(painter: Painter, size: QSizeF, notice: str) -> None:
     """In place of a chart."""
     if painter.live:
         painter.block(0, 0, size.width(), size.height(), painter.theme.paper)
@@ -38,197 +192,3 @@ def draw_notice(painter: Painter, size: QSizeF, notice: str) -> None:
     for row, line in enumerate(lines):
         y = size.height() / 2 + (row - (len(lines) - 1) / 2) * 1.3 * painter.em
         painter.text(size.width() / 2, y, line, painter.theme.muted, 0.95, "centre", room=room + 2)
-
-
-class ChartDrawing:
-    """Made once for a run and its options; it then draws any cursor of that run.
-
-    On screen the whole run's curves are painted once and uncovered as far as the cursor, so a
-    frame costs the same at any horizon.
-    """
-
-    def __init__(self, snapshot: Snapshot, previous: object = None) -> None:
-        self.chart = Chart(snapshot)
-        self._selected = snapshot.policy
-        options = snapshot.options
-        self.scale = self.chart.scale
-        self.units = (
-            options.chart,
-            options.scale,
-            options.means_hidden,
-            self.chart.horizon,
-            not snapshot.play,
-        )
-        self._frames: dict[int, Frame] = {}
-        self._earlier_frames: dict[int, Frame] = {}
-        if isinstance(previous, ChartDrawing) and previous.units == self.units:
-            self._earlier_frames = previous._frames
-        self._backdrop, self._with_curves = CachedLayer(), CachedLayer()
-        self._labels: BoundLabels | None = None
-
-    def frame(self, snapshot: Snapshot) -> Frame:
-        chart = self.chart
-        last = (
-            chart.followed(snapshot.cursor.completed) if snapshot.options.follow else chart.horizon
-        )
-        if last not in self._frames:
-            x, y = chart.frame(last)
-            earlier = self._earlier_frames.get(last)
-            self._frames[last] = Frame(x, y.or_else(earlier.y if earlier else None))
-        return self._frames[last]
-
-    def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
-        box = Legend.box_above(size.width(), size.height(), metrics.em)
-        return ChartLayout(
-            Legend(self.chart, self._selected, box, metrics), size, metrics.em, frame
-        )
-
-    def outdated_by(self, snapshot: Snapshot) -> bool:
-        return False
-
-    def fitted(self) -> Frame:
-        return self.chart.frame(self.chart.horizon, every_bound=True)
-
-    def reach(self) -> Span:
-        return self.chart.scale.round_span(self.chart.horizon)
-
-    def read_at(self, layout: ChartLayout, x: float) -> int:
-        return int(self.chart.scale.rounds(np.array([layout.axes.x_at(x)]), self.chart.horizon)[0])
-
-    def draw(
-        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: int | None = None
-    ) -> None:
-        axes, key = layout.axes, (layout, painter.theme)
-        completed = min(snapshot.cursor.completed, self.chart.horizon)
-
-        def backdrop(painter: Painter) -> None:
-            self._backdrop.draw(
-                painter, layout.size, key, lambda painter: self._draw_backdrop(painter, layout)
-            )
-
-        def whole_run(painter: Painter) -> None:
-            backdrop(painter)
-            self._draw_curves(painter, axes, self.chart.horizon)
-
-        if not self.chart.curves and not self.chart.bounds:
-            draw_notice(painter, layout.size, self.chart.notice)
-            return
-        backdrop(painter)
-        if not painter.live or snapshot.play:  # a game has no future to uncover
-            self._draw_curves(painter, axes, completed)
-        elif (reached := self._x(axes, completed)) > axes.left:
-            part = QRectF(0, 0, min(reached, layout.size.width()), layout.size.height())
-            self._with_curves.draw(painter, layout.size, key, whole_run, part)
-        last = completed if snapshot.hides_future else self.chart.horizon
-        read = completed if hovered is None else min(hovered, last)
-        self._draw_cursor(painter, axes, completed, painter.theme.tint(painter.theme.ink, 0.3))
-        if read != completed:
-            self._draw_cursor(painter, axes, read, painter.theme.accent)
-        if self.chart.notice:
-            self._draw_notice(
-                painter, axes.left + axes.width / 2, axes.bottom - 1.2 * painter.em, axes.width
-            )
-        layout.legend.draw_values(painter, read)
-        title = self.chart.title + " / ln t" * self.chart.scale.per_log_t
-        when = f"after {read:,} round{'s' * (read != 1)}"
-        draw_title(painter, layout.size.width(), title, when, hovered=read != completed)
-
-    def _x(self, axes: Axes, rounds: int) -> float:
-        return float(axes.x(self.chart.scale.x(np.array([rounds])))[0])
-
-    def _y(self, axes: Axes, series: Series, rounds: Ints) -> float:
-        y = self.chart.scale.y(self.chart.readings(series, rounds))
-        return float(axes.y(np.clip(y, -1e250, 1e250))[0])
-
-    def _runs(self, axes: Axes, series: Series, rounds: Ints) -> list[Floats]:
-        scale = self.chart.scale
-        return axes.visible_runs(scale.x(rounds), scale.y(self.chart.readings(series, rounds)))
-
-    def _stroke(self, painter: Painter, axes: Axes, series: Series, rounds: Ints) -> list[Floats]:
-        chart, style, runs = self.chart, style_of(series, painter), self._runs(axes, series, rounds)
-        weight = style.weight if len(chart.curves) <= 2 * _MOST_MARKED else 1.0
-        for run in runs:
-            painter.curve(
-                [QPointF(*point) for point in run.tolist()], style.colour, weight, style.dashes
-            )
-        return runs
-
-    def _draw_curves(self, painter: Painter, axes: Axes, last: int) -> None:
-        curves = self.chart.curves
-        points = int(min(axes.width, 1200) / (2 if len(curves) <= _MOST_MARKED else 8)) + 2
-        rounds = self.chart.sample(axes.frame.x, points, last)
-        # Realised regret lies beneath, and the selected policy on top.
-        order = sorted(
-            curves, key=lambda s: (s.role in ("policy", "class"), s.position == self._selected)
-        )
-        for series in order:
-            runs, style = self._stroke(painter, axes, series, rounds), style_of(series, painter)
-            if len(curves) <= _MOST_MARKED:
-                draw_markers(painter, axes, runs, style, series.position)
-        failures = self.chart.failures[self.chart.failures <= last]
-        for x in np.unique(axes.x(self.chart.scale.x(failures)).round()) if len(failures) else ():
-            if axes.left <= x <= axes.right:
-                painter.block(
-                    x - 0.08 * painter.em,
-                    axes.bottom - 0.7 * painter.em,
-                    0.16 * painter.em,
-                    0.7 * painter.em,
-                    painter.theme.alert,
-                )
-
-    def _draw_cursor(self, painter: Painter, axes: Axes, rounds: int, colour: str) -> None:
-        x, now = self._x(axes, rounds), np.array([rounds])
-        if not axes.left - 0.5 <= x <= axes.right + 0.5:
-            return
-        for top, bottom in self._labels.gaps_at(x) if self._labels else ():
-            painter.block(x - 0.04 * painter.em, top, 0.08 * painter.em, bottom - top, colour)
-        for series in self.chart.curves if len(self.chart.curves) <= 2 * _MOST_MARKED else ():
-            style = style_of(series, painter)
-            if style.shape and axes.top <= (y := self._y(axes, series, now)) <= axes.bottom + 0.5:
-                painter.marker(
-                    x, y, style.shape, 0.38 * painter.em, style.colour, painter.theme.paper
-                )
-
-    def _draw_backdrop(self, painter: Painter, layout: ChartLayout) -> None:
-        chart, axes = self.chart, layout.axes
-        axes.draw_y(
-            painter, chart.quantity + " / ln t" * chart.scale.per_log_t, log=chart.scale.log_y
-        )
-        axes.draw_x(painter, "round t", log=chart.scale.log_x, whole=True)
-        layout.legend.draw_names(painter)
-        self._labels = BoundLabels(axes)
-        rounds = chart.sample(axes.frame.x, 160, chart.horizon)
-        for series in chart.curves if chart.bounds else ():
-            self._labels.keep_clear_of(self._runs(axes, series, rounds))
-        for series in chart.bounds:
-            self._draw_bound(painter, axes, series, rounds)
-        self._labels.draw(painter)
-
-    def _draw_notice(self, painter: Painter, x: float, y: float, room: float) -> None:
-        notice, theme = self.chart.notice, painter.theme
-        size = painter.fitting(notice, 0.95 * room, 0.95, 0.3)
-        painter.text(x, y, notice, theme.muted, size, "centre", backing=theme.paper)
-
-    def _draw_bound(self, painter: Painter, axes: Axes, series: Series, rounds: Ints) -> None:
-        assert self._labels is not None
-        style, horizon = style_of(series, painter), np.array([self.chart.horizon])
-        if series.is_marker:
-            x, y = self._x(axes, self.chart.horizon), self._y(axes, series, horizon)
-            if x > axes.right + 0.5:
-                return
-            runs = [np.array([[x - 0.5 * painter.em, y]])] if axes.top <= y <= axes.bottom else []
-            if runs and style.shape:
-                painter.marker(x, y, style.shape, 0.42 * painter.em, style.colour)
-        else:
-            runs = self._stroke(painter, axes, series, rounds)
-            x, y = runs[-1][-1, 0] if runs else axes.left, self._y(axes, series, rounds[-1:])
-            self._labels.keep_clear_of(runs)
-        if y < axes.top:
-            final = brief(self.chart.readings(series, horizon)[0])
-            self._labels.add_arrow(
-                f"{series.label}: {final} {notation.said('at T', self.chart.notation)}",
-                style.colour,
-                x,
-            )
-        elif runs:
-            self._labels.add_name(series.label, style.colour, runs[-1])

@@ -104,12 +104,8 @@ class BoundLabels:
         may_cross: bool = False,
     ) -> QRectF | None:
         top, bottom = self._axes.top - 0.6 * painter.em, self._axes.bottom
-        free = [
-            place
-            for place in places
-            if top <= place.top() and place.bottom() <= bottom
-            if not any(map(place.intersects, self._taken))
-        ]
+        inside = (place for place in places if top <= place.top() and place.bottom() <= bottom)
+        free = [place for place in inside if not any(map(place.intersects, self._taken))]
         clear = (place for place in free if not self._is_crossed(place))
         place = next(clear, free[0] if may_cross and free else None)
         if place:

@@ -1,11 +1,10 @@
 """A chart's title and legend. The legend is also the readout: each entry carries its value."""
 
 import math
-from typing import Any
 
 from PySide6.QtCore import QLineF, QRectF
 
-from bandit_explorer.presentation.charts.listing import Entry, Listing
+from bandit_explorer.presentation.charts.contract import Chart, Mark, Stop
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.painter import Painter, TextMetrics
@@ -15,7 +14,7 @@ _ROW, _SAMPLE, _GUTTER = 1.15, 2.2, 1.2  # in ems
 # Which entries go first when there is no room for all; the selected policy's own goes last.
 _EXPENDABLE = {"bound": 1, "realised": 4, "quantile": 1, "band": 3, "run": 3}
 
-Line = Entry | str  # an entry, or a line of plain words
+Line = Mark | str  # a mark, or a line of plain words
 
 
 def draw_title(painter: Painter, width: float, title: str, rest: str, *, hovered: bool) -> None:
@@ -24,8 +23,9 @@ def draw_title(painter: Painter, width: float, title: str, rest: str, *, hovered
     em, theme = painter.em, painter.theme
     used = 0.9 * em + painter.text(0.9 * em, 1.3 * em, title, theme.ink, 1.1, bold=True)
     room, rest = width - used - 0.3 * em, f" {rest}"
-    size = painter.fitting(rest, room, 0.95, 0.7)
-    painter.text(used, 1.38 * em, rest, theme.accent if hovered else theme.muted, size, room=room)
+    painter.text(
+        used, 1.38 * em, rest, theme.accent if hovered else theme.muted, 0.95, room=room, least=0.7
+    )
 
 
 def _gist(remark: str) -> str:
@@ -43,9 +43,9 @@ def _more(count: int, thing: str) -> list[str]:
 class Legend:
     """Entries in as many columns as fit; those that would overflow its box are only counted."""
 
-    def __init__(self, chart: Listing, selected: int, box: QRectF, metrics: TextMetrics) -> None:
+    def __init__(self, chart: Chart, box: QRectF, metrics: TextMetrics) -> None:
         em, self._chart, self._metrics = metrics.em, chart, metrics
-        self._widest = {entry: chart.widest(entry) for entry in (*chart.curves, *chart.bounds)}
+        self._widest = {mark: chart.widest(mark) for mark in (*chart.curves, *chart.bounds)}
         values = (metrics.width(value, _SIZE, bold=True) for value, _ in self._widest.values())
         self._value = max(values, default=0) + 0.5 * em
         width, around = box.width(), (_SAMPLE + _GUTTER) * em + self._value
@@ -59,7 +59,7 @@ class Legend:
 
         self._terse = False  # remarks are cut short sooner than entries are left out
         self._terse = sum(map(self._rows, self._widest)) + 1 > self._columns * most_rows
-        lines = self._lines(selected, self._columns * most_rows) if metrics.parts.legend else []
+        lines = self._lines(self._columns * most_rows) if metrics.parts.legend else []
         per_column = math.ceil(sum(map(self._rows, lines)) / self._columns)
         self._places: list[tuple[Line, float, float]] = []
         column = row = deepest = 0
@@ -74,27 +74,27 @@ class Legend:
         self.bottom = box.top() + deepest * _ROW * em
 
     @staticmethod
-    def box_above(width: float, height: float, em: float, plot_ems: float = 14) -> QRectF:
+    def box_above(width: float, height: float, em: float, plot_ems: float) -> QRectF:
         """The most that a legend may take between the title and a plot of so many ems."""
         return QRectF(
             0.9 * em, 2.1 * em, width - 1.8 * em, max(0.38 * height, height - (plot_ems + 2) * em)
         )
 
-    def _lines(self, selected: int, most_rows: int) -> list[Line]:
+    def _lines(self, most_rows: int) -> list[Line]:
         chart = self._chart
 
-        def rank(entry: Entry) -> int:
-            own = entry.role in ("sum", "class") or (
-                entry.role == "policy" and entry.position == selected
+        def rank(mark: Mark) -> int:
+            own = mark.role in ("sum", "class") or (
+                mark.role == "policy" and mark.position == chart.view.policy
             )
-            return 0 if own else _EXPENDABLE.get(entry.role, 2)
+            return 0 if own else _EXPENDABLE.get(mark.role, 2)
 
         kept = sorted([*chart.curves, *chart.bounds], key=rank)
         del kept[most_rows:]
         headed = bool(chart.bounds_heading)
         while True:
-            lines: list[Line] = [entry for entry in chart.curves if entry in kept]
-            bounds = [entry for entry in chart.bounds if entry in kept]
+            lines: list[Line] = [mark for mark in chart.curves if mark in kept]
+            bounds = [mark for mark in chart.bounds if mark in kept]
             lines += _more(len(chart.curves) - len(lines), "curve")
             lines += [chart.bounds_heading] * bool(bounds and headed) + bounds
             lines += _more(len(chart.bounds) - len(bounds), "bound")
@@ -102,25 +102,25 @@ class Legend:
                 return lines
             kept.pop()
 
-    def _text_width(self, entry: Entry) -> float:
-        width, tag = self._metrics.width, self._widest[entry][1]
-        return width(entry.label, _SIZE) + (width(f"  {tag}", _TAG_SIZE) if tag else 0)
+    def _text_width(self, mark: Mark) -> float:
+        width, tag = self._metrics.width, self._widest[mark][1]
+        return width(mark.label, _SIZE) + (width(f"  {tag}", _TAG_SIZE) if tag else 0)
 
     def _rows(self, line: Line) -> int:
         if isinstance(line, str) or self._terse or not self._widest[line][1]:
             return 1
         return 2 if self._text_width(line) > self._room + self._spare(line) + 1 else 1
 
-    def _spare(self, entry: Entry) -> float:
+    def _spare(self, mark: Mark) -> float:
         """What a short value leaves of its column, when that is aligned to the right."""
-        own = self._metrics.width(self._widest[entry][0], _SIZE, bold=True) + 0.8 * self._metrics.em
+        own = self._metrics.width(self._widest[mark][0], _SIZE, bold=True) + 0.8 * self._metrics.em
         return max(self._value - own, 0) * (self._columns == 1)
 
-    def entry_at(self, x: float, y: float) -> Entry | None:
+    def mark_at(self, x: float, y: float) -> Mark | None:
         em = self._metrics.em
         for line, left, middle in self._places:
             across = 0 <= x - left <= _SAMPLE * em + self._room + self._value
-            if isinstance(line, Entry) and across and abs(y - middle) <= _ROW * em / 2:
+            if isinstance(line, Mark) and across and abs(y - middle) <= _ROW * em / 2:
                 return line
         return None
 
@@ -141,14 +141,14 @@ class Legend:
             room = self._room + self._spare(line) + 1
             painter.text(left, y, line.label, theme.ink, _SIZE, room=room)
 
-    def draw_values(self, painter: Painter, at: Any) -> None:
+    def draw_values(self, painter: Painter, at: Stop) -> None:
         theme, em = painter.theme, painter.em
-        for entry, x, y in self._places:
-            if isinstance(entry, str):
+        for mark, x, y in self._places:
+            if isinstance(mark, str):
                 continue
-            (text, tag), left = self._chart.readout(entry, at), x + _SAMPLE * em
-            tag = notation.said(tag, self._chart.notation)
-            bold = entry.role in ("policy", "arm", "realised", "sum", "measured", "class")
+            (text, tag), left = self._chart.readout(mark, at), x + _SAMPLE * em
+            tag = notation.said(tag, self._chart.view.notation)
+            bold = mark.role in ("policy", "arm", "realised", "sum", "measured", "class")
             size = _SIZE * min(
                 1, (self._value - 0.2 * em) / max(painter.width(text, _SIZE, bold), 1)
             )
@@ -158,13 +158,14 @@ class Legend:
                 painter.text(
                     left + self._room + self._value, y, text, theme.ink, size, "right", bold=bold
                 )
-            if self._rows(entry) == 2:
+            if self._rows(mark) == 2:
                 room = self._room + self._value
-                size = painter.fitting(tag, room, _TAG_SIZE, 0.66)
-                painter.text(left, y + 1.05 * em, tag, theme.muted, size, room=room)
+                painter.text(
+                    left, y + 1.05 * em, tag, theme.muted, _TAG_SIZE, room=room, least=0.66
+                )
             elif tag:
-                used = painter.width(entry.label, _SIZE)
-                room = self._room + self._spare(entry) + 0.4 * em - used
+                used = painter.width(mark.label, _SIZE)
+                room = self._room + self._spare(mark) + 0.4 * em - used
                 if painter.width(f"  {tag}", _TAG_SIZE) > room:
                     tag = _gist(tag)
                 painter.text(

@@ -1,50 +1,61 @@
-"""The plot of a diagram: its lines, bands, bars, error bars and their labels."""
+"""A chart's marks: its lines, bands, bars, error bars and their labels."""
+
+from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.presentation.charts.contract import Diagram, Mark
+from bandit_explorer.presentation.charts.contract import Chart, Mark
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.labels import BoundLabels
 from bandit_explorer.render.charts.style import draw_markers, style_of
 from bandit_explorer.render.painter import Painter
 
-_LAYERS = ("band", "bars", "line", "upright", "points", "ring")
+_LAYERS = ("band", "bars", "line", "upright", "points", "ring", "ticks")
+MOST_MARKED = 16  # curves that get markers; twice as many get full-weight lines
 
 
-class DiagramMarks:
-    def __init__(self, painter: Painter, axes: Axes, diagram: Diagram, selected: int) -> None:
-        self._painter, self._axes, self._diagram, self._selected = painter, axes, diagram, selected
+def crowd_of(chart: Chart) -> int:
+    """How many curves of arms or policies a chart has."""
+    return sum(mark.role in ("arm", "policy", "realised") for mark in chart.curves)
+
+
+class MarkPainter:
+    def __init__(self, painter: Painter, axes: Axes, chart: Chart) -> None:
+        self._painter, self._axes, self._chart = painter, axes, chart
+        self._crowd = crowd_of(chart)
         self.labels = BoundLabels(axes)
 
-    def draw(self) -> None:
-        diagram = self._diagram
+    def draw(self, marks: Iterable[Mark]) -> None:
+        for mark in marks:
+            getattr(self, f"_{mark.form}")(mark)
+
+    def draw_in_depth(self, marks: Iterable[Mark]) -> None:
+        """Shades lie beneath lines, and the selected policy's line on top."""
 
         def depth(mark: Mark) -> tuple[int, int, bool]:
-            height = {"policy": 1, "total": -1}.get(mark.role, 0)
-            return _LAYERS.index(mark.form), height, mark.position == self._selected
+            height = {"policy": 1, "class": 1, "total": -1}.get(mark.role, 0)
+            return _LAYERS.index(mark.form), height, mark.position == self._chart.view.policy
 
-        for mark in sorted([*diagram.unlisted, *diagram.bounds, *diagram.curves], key=depth):
-            getattr(self, f"_{mark.form}")(mark)
-        self.labels.draw(self._painter)
+        self.draw(sorted(marks, key=depth))
 
-    def _x(self, values: Floats) -> Floats:
-        return self._axes.x(np.clip(self._diagram.scale.x(values), -1e250, 1e250))
+    def _x(self, values: Floats | Ints) -> Floats:
+        return self._axes.x(np.clip(self._chart.scale.x(values), -1e250, 1e250))
 
     def _y(self, readings: Floats) -> Floats:
         """On a log axis, what is not positive lies far below."""
-        y = np.where(readings <= 0, -1e250, 0) if self._diagram.scale.log_y else 0 * readings
-        y = np.where(y < 0, y, self._diagram.scale.y(readings))
+        y = np.where(readings <= 0, -1e250, 0) if self._chart.scale.log_y else 0 * readings
+        y = np.where(y < 0, y, self._chart.scale.y(readings))
         return self._axes.y(np.clip(y, -1e250, 1e250))
 
     def _shade(self, mark: Mark, colour: str) -> None:
         """Between `low` and `high`, cut to the plot by geometry."""
         assert mark.low is not None
         assert mark.high is not None
-        axes, x = self._axes, self._x(np.asarray(mark.x, np.float64))
+        axes, x = self._axes, self._x(mark.x)
         known = np.isfinite(x + mark.low + mark.high)
         if known.sum() < 2:
             return
@@ -60,26 +71,40 @@ class DiagramMarks:
     def _band(self, mark: Mark) -> None:
         self._shade(mark, style_of(mark, self._painter).colour)
 
-    def _stroke(self, mark: Mark, weight: float = 1) -> list[Floats]:
-        """A gap in its values is a gap in the line."""
-        style, scale, runs = style_of(mark, self._painter), self._diagram.scale, []
-        x, y = scale.x(mark.x), scale.y(mark.y)
-        for part in np.split(np.arange(len(x)), np.flatnonzero(np.isnan(y))):
-            runs += self._axes.visible_runs(x[part], y[part])
+    def runs_of(self, mark: Mark) -> list[Floats]:
+        """The visible parts of a line, in pixels. A gap in its values is a gap in the line."""
+        x, y = self._chart.scale.x(mark.x), self._chart.scale.y(mark.y)
+        if mark.after:  # which is sampled, so that its gaps would come and go with the zoom
+            return self._axes.visible_runs(x, y)
+        parts = np.split(np.arange(len(x)), np.flatnonzero(np.isnan(y)))
+        return [run for part in parts for run in self._axes.visible_runs(x[part], y[part])]
+
+    def _stroke(self, mark: Mark, share: float = 1) -> list[Floats]:
+        style, runs = style_of(mark, self._painter), self.runs_of(mark)
+        weight = share * style.weight if self._crowd <= 2 * MOST_MARKED else 1.0
         for run in runs:
             points = [QPointF(*point) for point in run.tolist()]
-            self._painter.curve(points, style.colour, weight * style.weight, style.dashes)
+            self._painter.curve(points, style.colour, weight, style.dashes)
         self.labels.keep_clear_of(runs)
         return runs
+
+    def _ticks(self, mark: Mark) -> None:
+        axes, em, colour = self._axes, self._painter.em, style_of(mark, self._painter).colour
+        for x in np.unique(self._x(mark.x).round()).tolist():
+            if axes.left <= x <= axes.right:
+                self._painter.block(
+                    x - 0.08 * em, axes.bottom - 0.7 * em, 0.16 * em, 0.7 * em, colour
+                )
 
     def _line(self, mark: Mark) -> None:
         painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
         if mark.low is not None:
             self._shade(mark, painter.theme.tint(style.colour, 0.45))
-        x, y = self._x(np.asarray(mark.x, np.float64)), self._y(mark.y)
+        x, y = self._x(mark.x), self._y(mark.y)
         if not mark.is_marker:
             runs = self._stroke(mark)
-            draw_markers(painter, axes, runs, style, mark.position)
+            if self._crowd <= MOST_MARKED:
+                draw_markers(painter, axes, runs, style, mark.position)
         elif style.shape and axes.rect.adjusted(-1, 0, 1, 1).contains(x[0], y[0]):
             painter.marker(x[0], y[0], style.shape, 0.42 * painter.em, style.colour)
             runs = [np.array([[x[0] - 0.5 * painter.em, y[0]]])]
@@ -87,13 +112,13 @@ class DiagramMarks:
             runs = []
         if mark.evaluation is None:
             return
+        at_horizon = mark.is_marker and self._chart.unfolds
+        if at_horizon and x[0] > axes.right + 0.5:
+            return
         if (y < axes.top).any() and (y[-1] < axes.top or not runs):
-            leaves_at = runs[-1][-1, 0] if runs else axes.left
-            self.labels.add_arrow(
-                f"{mark.label}: {notation.said(mark.caption, self._diagram.notation)}",
-                style.colour,
-                leaves_at,
-            )
+            leaves_at = runs[-1][-1, 0] if runs else x[0] if at_horizon else axes.left
+            caption = notation.said(mark.caption, self._chart.view.notation)
+            self.labels.add_arrow(f"{mark.label}: {caption}", style.colour, leaves_at)
         elif runs:
             self.labels.add_name(mark.label, style.colour, runs[-1])
 
@@ -105,7 +130,7 @@ class DiagramMarks:
         # Markers shrink as points crowd, and stay small enough to let the error bars show.
         radius = min(0.24 * painter.em, 0.3 * axes.width / len(mark.x))
         places = (
-            self._x(np.asarray(mark.x, np.float64)),
+            self._x(mark.x),
             *map(self._y, (mark.y, mark.low, mark.high)),
         )
         for x, y, low, high in np.column_stack(places).tolist():
@@ -124,7 +149,7 @@ class DiagramMarks:
 
     def _ring(self, mark: Mark) -> None:
         painter, colour = self._painter, style_of(mark, self._painter).colour
-        x, y = self._x(np.asarray(mark.x, np.float64))[0], self._y(mark.y)[0]
+        x, y = self._x(mark.x)[0], self._y(mark.y)[0]
         if self._axes.rect.adjusted(-1, 0, 1, 1).contains(x, y):
             painter.ring(x, y, 0.6 * painter.em, colour)
             self.labels.add_note(mark.caption, colour, x, y)
@@ -150,7 +175,7 @@ class DiagramMarks:
 
     def _upright(self, mark: Mark) -> None:
         painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
-        for x in self._x(np.asarray(mark.x, np.float64)).tolist():
+        for x in self._x(mark.x).tolist():
             if axes.left <= x <= axes.right:
                 top = (
                     axes.top

@@ -7,58 +7,44 @@ from PySide6.QtCore import QLineF, QPointF
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
-from bandit_explorer.presentation.charts.reward_tape import Strip, TapeSheet
+from bandit_explorer.presentation.charts.contract import Stop
+from bandit_explorer.presentation.charts.reward_tape import RewardTape, Strip
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.drawing import ChartLayout, SheetDrawing
 from bandit_explorer.render.charts.legend import draw_title
-from bandit_explorer.render.charts.sheet import Sheet, SheetLayout
-from bandit_explorer.render.painter import CachedLayer, Painter
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT
 
 _TAPE_SHARE = 0.47  # of the width
 
 
-class TapeDrawing(Sheet):
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._sheet = TapeSheet(snapshot)
-        self._layer = CachedLayer()
+class TapeDrawing(SheetDrawing):
+    chart: RewardTape
 
     def draw(
-        self, painter: Painter, layout: SheetLayout, snapshot: Snapshot, hovered: None = None
+        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
     ) -> None:
-        em, size, strips = painter.em, layout.size, self._sheet.strips
+        em, size, strips = painter.em, layout.size, self.chart.strips
         top, pitch = 3.6 * em, (size.height() - 6.2 * em) / len(strips)
         left = _TAPE_SHARE * size.width() + 3 * em
-        plots = [
-            Axes(
-                left,
-                y + 0.5 * em,
-                size.width() - 1.5 * em,
-                max(y + pitch - 0.5 * em, y + em),
-                frame,
-            )
-            for row, strip in enumerate(strips)
-            for y, frame in [(top + row * pitch, _frame(snapshot, strip))]
-        ]
+        right, plots = size.width() - 1.5 * em, []
+        for row, strip in enumerate(strips):
+            y, frame = top + row * pitch, _frame(snapshot, strip)
+            plots.append(Axes(left, y + 0.5 * em, right, max(y + pitch - 0.5 * em, y + em), frame))
 
         def backdrop(painter: Painter) -> None:
-            band = f"mean of the first n, in a band at δ = {as_typed(self._sheet.delta)}"
+            band = f"mean of the first n, in a band at δ = {as_typed(self.chart.delta)}"
             for x, words in ((0.9 * em, "read cells are filled"), (left - 2 * em, band)):
                 room = (left - 3 * em if x < em else size.width()) - x
-                painter.text(
-                    x,
-                    top - 0.7 * em,
-                    words,
-                    painter.theme.muted,
-                    painter.fitting(words, room, 0.8, 0.6),
-                    room=room,
-                )
+                y = top - 0.7 * em
+                painter.text(x, y, words, painter.theme.muted, 0.8, room=room, least=0.6)
             for axes, strip in zip(plots, strips, strict=True):
                 self._draw_band(painter, axes, strip, snapshot)
             plots[-1].draw_x(painter, "draws n", log=True, whole=True)
 
-        self._layer.draw(painter, size, (layout, painter.theme), backdrop)
+        self._backdrop.draw(painter, size, (layout, painter.theme), backdrop)
         for axes, strip in zip(plots, strips, strict=True):
             self._draw_cells(painter, axes, strip.arm, snapshot, left - 3.9 * em)
             self._draw_read(painter, axes, strip, snapshot)
@@ -71,12 +57,8 @@ class TapeDrawing(Sheet):
     def _draw_cells(
         self, painter: Painter, axes: Axes, arm: int, snapshot: Snapshot, right: float
     ) -> None:
-        em, theme, colour, left = (
-            painter.em,
-            painter.theme,
-            painter.theme.arm(arm),
-            0.9 * painter.em,
-        )
+        em, theme = painter.em, painter.theme
+        colour, left = painter.theme.arm(arm), 0.9 * painter.em
         read, middle = int(snapshot.state.pulls[arm]), axes.top + axes.height / 2
         drawing = snapshot.cursor.phase is Phase.DRAW and snapshot.chosen == arm
         whole = all(float(end).is_integer() for end in snapshot.scenario.arms[arm].support)
@@ -94,18 +76,12 @@ class TapeDrawing(Sheet):
         used = painter.text(left, y, name, theme.ink, size, bold=True, room=room)
         size = painter.fitting(tally, room := right - left - used + em, 0.85, 0.6)
         painter.text(left + used + 0.5 * em, y, tally, theme.muted, size, room=room)
-        for place, reward in enumerate(self._sheet.cells(arm, first, count).tolist()):
+        for place, reward in enumerate(self.chart.cells(arm, first, count).tolist()):
             x, number = left + place * width, first + place
             now = drawing and number == read + 1
             fill = theme.tint(colour, BONUS_TINT) if number <= read else theme.panel
             painter.block(x + 1, middle - height / 2, width - 2, height, theme.ink if now else fill)
-            text = (
-                fixed(reward, 0)
-                if whole
-                else fixed(reward, 2)
-                if abs(reward) < 10
-                else brief(reward)
-            )
+            text = fixed(reward, 0 if whole else 2) if whole or abs(reward) < 10 else brief(reward)
             shade = theme.paper if now else theme.ink if number <= read else theme.muted
             size = min(0.9, 0.9 * (width - 0.3 * em) / max(painter.width(text, 0.9, bold=True), 1))
             painter.text(
@@ -116,11 +92,8 @@ class TapeDrawing(Sheet):
                 painter.text(x + 1, middle + height / 2 + 0.55 * em, label, theme.muted, 0.7)
 
     def _draw_band(self, painter: Painter, axes: Axes, strip: Strip, snapshot: Snapshot) -> None:
-        theme, colour, mean = (
-            painter.theme,
-            painter.theme.arm(strip.arm),
-            snapshot.scenario.arms[strip.arm].mean,
-        )
+        theme, colour = painter.theme, painter.theme.arm(strip.arm)
+        mean = snapshot.scenario.arms[strip.arm].mean
         x = axes.x(np.log10(strip.samples.astype(np.float64)))
         edges = (
             np.clip(axes.y(mean + side * strip.widths), axes.top, axes.bottom) for side in (1, -1)
@@ -130,25 +103,16 @@ class TapeDrawing(Sheet):
         painter.line(
             QLineF(axes.left, axes.y(mean), axes.right, axes.y(mean)), theme.ink, 0.07 * painter.em
         )
-        painter.text(
-            axes.left - 0.3 * painter.em,
-            axes.y(mean),
-            brief(mean),
-            theme.ink,
-            0.8,
-            "right",
-            room=2.8 * painter.em,
-        )
+        left, room = axes.left - 0.3 * painter.em, 2.8 * painter.em
+        painter.text(left, axes.y(mean), brief(mean), theme.ink, 0.8, "right", room=room)
         _draw_means(painter, axes, strip.samples, strip.means, theme.tint(colour, 0.6), 0.07)
 
     def _draw_read(self, painter: Painter, axes: Axes, strip: Strip, snapshot: Snapshot) -> None:
         read, estimate = int(snapshot.state.pulls[strip.arm]), snapshot.state.estimates[strip.arm]
         if read:
             part, colour = strip.samples < read, painter.theme.arm(strip.arm)
-            samples, means = (
-                np.append(strip.samples[part], read),
-                np.append(strip.means[part], estimate),
-            )
+            samples = np.append(strip.samples[part], read)
+            means = np.append(strip.means[part], estimate)
             _draw_means(painter, axes, samples, means, colour, 0.17)
             x, y = axes.x(math.log10(read)), axes.clamp(axes.y(float(estimate)))
             painter.marker(x, y, "circle", 0.36 * painter.em, colour, painter.theme.paper)
@@ -156,10 +120,8 @@ class TapeDrawing(Sheet):
 
 def _frame(snapshot: Snapshot, strip: Strip) -> Frame:
     arm = snapshot.scenario.arms[strip.arm]
-    low, high = (
-        max(arm.support[0], arm.mean - 2.5 * arm.scale),
-        min(arm.support[1], arm.mean + 2.5 * arm.scale),
-    )
+    low = max(arm.support[0], arm.mean - 2.5 * arm.scale)
+    high = min(arm.support[1], arm.mean + 2.5 * arm.scale)
     return Frame(
         Span(0, math.log10(max(snapshot.scenario.horizon, 2))), Span(low, high).padded(0.04)
     )

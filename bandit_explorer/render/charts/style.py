@@ -1,11 +1,11 @@
-"""How each entry of a chart looks, in the plot and in the legend."""
+"""How each mark of a chart looks, in the plot and in the legend."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.presentation.charts.listing import Entry
+from bandit_explorer.presentation.charts.contract import Mark
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.painter import Painter, Shape, TextMetrics
 from bandit_explorer.render.theme import DASHES
@@ -23,11 +23,11 @@ class Style(NamedTuple):
     shape: Shape | None = None
 
 
-def style_of(entry: Entry, metrics: TextMetrics) -> Style:
-    theme, em, position = metrics.theme, metrics.em, entry.position
-    if (evaluation := entry.evaluation) is not None:
+def style_of(mark: Mark, metrics: TextMetrics) -> Style:
+    theme, em, position = metrics.theme, metrics.em, mark.position
+    if (evaluation := mark.evaluation) is not None:
         colour = theme.bound(position) if evaluation.applies else theme.tint(theme.ink, 0.5)
-        if entry.is_marker:
+        if mark.is_marker:
             return Style(colour, 0.0, shape="down" if evaluation.bound.kind.is_guarantee else "up")
         return Style(colour, 0.14 * em, DASHES[evaluation.bound.kind])
     own = policy_style(position, metrics)
@@ -48,7 +48,7 @@ def style_of(entry: Entry, metrics: TextMetrics) -> Style:
         "truth": Style(theme.arm(position), 0.1 * em, DASHES[Kind.TRIVIAL]),
         "class": Style(theme.highlight, 0.32 * em, shape="star"),
         "sum": Style(theme.ink, 0.0),
-    }[entry.role]
+    }[mark.role]
 
 
 def policy_style(position: int, metrics: TextMetrics) -> Style:

@@ -14,10 +14,9 @@ from bandit_explorer.render.export.figure import Figure
 def page_figure(lesson: Lesson, number: int, snapshot: Snapshot) -> Figure:
     page = lesson.page(number)
     words = Words(
-        page, snapshot.options.notation, True, f"{number} / {len(lesson.pages)}", foot=lesson.credit
+        page, snapshot.view.notation, True, f"{number} / {len(lesson.pages)}", foot=lesson.credit
     )
-    view = snapshot.options.chart if snapshot.options.enlarged else page.view
-    return Figure(snapshot, view, page.scene().ranges, words)
+    return Figure(snapshot, page.opening.view.layout, words=words)
 
 
 def write_deck(lesson: Lesson, spec: FigureSpec, path: PathLike, progress: Progress | None) -> None:

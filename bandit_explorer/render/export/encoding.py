@@ -9,18 +9,15 @@ from PySide6.QtSvg import QSvgGenerator
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.waiting import call_while
 from bandit_explorer.io import figure_metadata
-from bandit_explorer.presentation.figure_spec import VIEWS, FigureSpec
+from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
+from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.narration import sentence
-from bandit_explorer.presentation.view.state import CHARTS
 from bandit_explorer.render.export.figure import Figure, paint
 
 
 def image(figure: Figure, spec: FigureSpec) -> QImage:
-    kind = (
-        QImage.Format.Format_ARGB32_Premultiplied
-        if spec.transparent
-        else QImage.Format.Format_RGB32
-    )
+    formats = QImage.Format
+    kind = formats.Format_ARGB32_Premultiplied if spec.transparent else formats.Format_RGB32
     pixels = QImage(spec.width, spec.height, kind)
     if pixels.isNull():
         raise BanditError("there is not enough memory for a picture this large", "size")
@@ -33,14 +30,11 @@ def encode(
     figure: Figure, spec: FigureSpec, format: str, waiting: Callable[[], None] = lambda: None
 ) -> bytes:
     """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists."""
-    title, scene = figure.snapshot.scenario.title, figure.origin
+    title = figure.snapshot.scenario.title
     if format == "pdf":
         return pdf([figure], spec, title)
-    kept = (
-        figure_metadata.text_of(scene, figure.view)
-        if scene and spec.metadata and not scene.game
-        else ""
-    )
+    keeps = spec.metadata and not figure.snapshot.play
+    kept = figure_metadata.text_of(figure.snapshot.scene, figure.view) if keeps else ""
     buffer = _open_buffer()
     if format == "png":
         pixels = image(figure, spec)

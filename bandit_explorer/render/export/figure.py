@@ -1,7 +1,6 @@
 """A figure: the screen's own drawings, laid out for a chosen size."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -9,61 +8,54 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPaintDevice, QPainter
 
 from bandit_explorer.base.cursor import Cursor, Phase
-from bandit_explorer.presentation.charts.one_run import OVER_ONE_RUN, Chart
-from bandit_explorer.presentation.charts.registry import notice_for
+from bandit_explorer.presentation.charts.one_run import OneRunChart
+from bandit_explorer.presentation.charts.registry import CHARTS, chart_of
 from bandit_explorer.presentation.figure_spec import FigureSpec
-from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.presentation.view.state import CHARTS
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.card import Card, Words, goes_beside
-from bandit_explorer.render.charts.drawings import Drawing, chart_drawing
+from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter, Parts, TextMetrics
 from bandit_explorer.render.theme import THEMES, Theme
 
 # A figure is laid out at one text size and then scaled, so that it looks the same at any size.
 _EM = 20.0
 _ARMS_EMS, _PAIRED_EMS, _ASIDE_EMS, _HEIGHT_EMS = 43, 34, 27, 39
-_CHART_EMS, _DIAGRAM_EMS = (30, 28), (34, 30)
+_CHART_EMS, _EXPERIMENT_EMS = (30, 28), (34, 30)
 _ON_A_PAGE = 0.85  # of that height, where a lesson's words take their share
 _TITLE_EMS = (1.8, 4.8)  # of a chart, and of the arms
-
-# Ranges other than the usual, by view: whole frames, or spans by the names of `Scene.ranges`.
-Frames = Mapping[str, Frame | Span]
 
 
 class Figure(NamedTuple):
     snapshot: Snapshot
     view: str
-    frames: Frames = MappingProxyType({})
+    frames: Mapping[str, Frame] = MappingProxyType(
+        {}
+    )  # by view, in place of its own and of any ranges
     words: Words | None = None  # of a lesson's page
-    origin: Scene | None = None  # for the metadata
     phase: Phase = Phase.DRAW  # of each of several rounds
     drawings: dict[int, Any] | None = None  # by pane; kept here if several rounds are to be drawn
 
     def at(self, round: int) -> "Figure":
-        cursor = Cursor(round, self.phase)
-        origin = self.origin and replace(self.origin, cursor=cursor)
-        return self._replace(snapshot=self.snapshot.at(cursor), origin=origin)
+        return self._replace(snapshot=self.snapshot.at(Cursor(round, self.phase)))
 
     def for_series(self, rounds: Sequence[int]) -> "Figure":
         """Where no range was chosen, the chart ends with these rounds, and the arms' axis holds.
 
         The axis does close in if the first round's range would dwarf the last round's intervals.
         """
-        snapshot = self.snapshot.charting(self.view) if self.view in CHARTS else self.snapshot
-        options, own = snapshot.options, {}
-        is_free = not (options.follow or "x" in self.frames or notice_for(snapshot))
-        if options.chart in OVER_ONE_RUN and self.view != "arms" and is_free:
+        snapshot = self.snapshot.viewed(chart=self.view) if self.view in CHARTS else self.snapshot
+        ranges = dict(snapshot.view.ranges)
+        is_free = not (snapshot.view.follow or "x" in ranges or self.view == "arms")
+        if is_free and isinstance(chart := chart_of(snapshot), OneRunChart):
             last = min(max(*rounds, 10), snapshot.scenario.horizon)
-            own = dict(zip("xy", Chart(snapshot).frame(last), strict=True))
-        if self.view not in CHARTS and "reward" not in self.frames:
+            ranges |= dict(zip("xy", chart.frame_until(last), strict=True))
+        if self.view not in CHARTS and "reward" not in ranges:
             arms = ArmsDrawing(snapshot)
             wide, narrow = (arms.frame(snapshot.at(Cursor(end(rounds)))).y for end in (min, max))
-            own |= {"reward": wide} if wide.length < 3 * narrow.length else {}
-        origin = self.origin and replace(self.origin, ranges={**self.origin.ranges, **own})
-        return self._replace(frames={**self.frames, **own}, origin=origin, drawings={})
+            ranges |= {"reward": wide} if wide.length < 3 * narrow.length else {}
+        return self._replace(snapshot=self.snapshot.viewed(ranges=ranges), drawings={})
 
 
 def paint(
@@ -88,17 +80,14 @@ def paint(
 
 def _painter(qpainter: QPainter, metrics: TextMetrics) -> Painter:
     """An SVG embeds no fonts, so its text is outlined."""
-    return Painter(
-        qpainter,
-        metrics,
-        outline_text=qpainter.paintEngine().type() == qpainter.paintEngine().Type.SVG,
-    )
+    engine = qpainter.paintEngine()
+    return Painter(qpainter, metrics, outline_text=engine.type() == engine.Type.SVG)
 
 
 def _draw_card(qpainter: QPainter, figure: Figure, size: QSizeF, theme: Theme) -> QSizeF:
     """Leaves the painter at the corner of what remains, and gives its size."""
     assert figure.words is not None
-    beside, scale = goes_beside(figure.snapshot.options), size.height() / 720
+    beside, scale = goes_beside(figure.snapshot.view), size.height() / 720
     card = Card(figure.words, size / scale, theme, beside=beside)
     qpainter.save()
     qpainter.scale(scale, scale)
@@ -126,10 +115,9 @@ def _draw_panes(qpainter: QPainter, figure: Figure, size: QSizeF, spec: FigureSp
         pane = QSizeF(size.width() * share[0], size.height() * share[1]) / scale
         if place not in kept or kept[place].outdated_by(own):
             kept[place] = ArmsDrawing(own) if view == "arms" else chart_drawing(own)
-        drawing: ArmsDrawing | Drawing = kept[place]
-        frame = figure.frames.get(view)
-        if not isinstance(frame, Frame):
-            frame = drawing.frame(own).with_ranges(figure.frames, of_arms=view == "arms")
+        drawing = kept[place]
+        usual = drawing.frame(own).with_ranges(own.view.ranges, of_arms=view == "arms")
+        frame = figure.frames.get(view, usual)
         # With no title, the pane is laid out taller, and its empty strip lies above its place.
         strip = _EM * _TITLE_EMS[view == "arms"] * (not spec.title)
         qpainter.translate(0, -strip)
@@ -140,10 +128,10 @@ def _draw_panes(qpainter: QPainter, figure: Figure, size: QSizeF, spec: FigureSp
 def _panes(snapshot: Snapshot, view: str) -> tuple[list[tuple[str, Snapshot, float]], float]:
     """From the left, each pane's view, picture and least width; and the least height, in ems."""
     if view in CHARTS:
-        across, down = _CHART_EMS if view in OVER_ONE_RUN else _DIAGRAM_EMS
-        return [(view, snapshot.charting(view), across)], down
+        across, down = _CHART_EMS if CHARTS[view].unfolds else _EXPERIMENT_EMS
+        return [(view, snapshot.viewed(chart=view), across)], down
     each = _ARMS_EMS if len(snapshot.pair) == 1 else _PAIRED_EMS
     arms: list[tuple[str, Snapshot, float]] = [("arms", own, each) for own in snapshot.pair]
     if view == "arms":
         return arms, _HEIGHT_EMS - 2
-    return [*arms, (snapshot.options.chart, snapshot, _ASIDE_EMS)], _HEIGHT_EMS
+    return [*arms, (snapshot.view.chart, snapshot, _ASIDE_EMS)], _HEIGHT_EMS

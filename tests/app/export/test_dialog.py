@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 from bandit_explorer import BanditError, Gaussian, Scenario, Ucb1, figure, load, save_figure
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
-from bandit_explorer.presentation.figure_spec import VIEWS
+from bandit_explorer.presentation.charts.registry import VIEWS
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import DARK, LIGHT
 from tests.oracles import plain

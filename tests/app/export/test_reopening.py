@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from bandit_explorer import BanditError, Gaussian, Sweep, load, save_figure
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
-from bandit_explorer.presentation.figure_spec import VIEWS
+from bandit_explorer.presentation.charts.registry import VIEWS
 from tests.support.exports import export, fill, pixels
 from tests.support.lecturer import click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE, DATA
@@ -103,5 +103,10 @@ def test_a_picture_without_metadata_or_cut_short_gets_a_message(tmp_path, format
 @pytest.mark.parametrize("name", ["figure.png", "figure.svg"])
 def test_a_figure_stored_in_format_1_opens(name):
     scene = library.read(DATA / name)
-    assert (scene.scenario, scene.cursor.round, scene.run, scene.policy) == (COURSE, 37, 2, 1)
-    assert (scene.options.chart, scene.options.enlarged) == ("pulls", True)
+    assert (scene.scenario, scene.cursor.round, scene.view.run, scene.view.policy) == (
+        COURSE,
+        37,
+        2,
+        1,
+    )
+    assert (scene.view.chart, scene.view.enlarged) == ("pulls", True)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from bandit_explorer import UcbHoeffding, load
 from bandit_explorer.base.typed_numbers import brief
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.scales import SCALES
-from bandit_explorer.presentation.view.state import CHARTS
 from bandit_explorer.render.theme import LIGHT
 from tests.oracles import plain
 from tests.support.lecturer import click, dialogs, pick, press, type_text
@@ -172,7 +172,7 @@ def test_hidden_means_hide_the_experiment_too(launch):
 def test_degenerate_experiments_draw_on_every_scale(launch, arms, horizon, runs):
     user = launch(replace(alone(UcbHoeffding(), arms, horizon), runs=runs))
     for chart in (chart for chart in CHARTS.values() if chart.needs == "comparison"):
-        user.choose("contents", chart.title)
+        user.choose("contents", chart.name)
         for scale in chart.scales:
             user.choose("scales", SCALES[scale].title)
             user.hover(user.chart, user.chart.places.axes.rect.center().toPoint())
@@ -192,7 +192,7 @@ def waiting(launch, qtbot):
 
 
 def runs_shown(user):
-    return min(summary.runs for summary in user.chart.snapshot.results)
+    return min(summary.runs for summary in user.chart.snapshot.result.value)
 
 
 def test_results_sharpen_during_playback_and_stay_when_stopped(waiting, qtbot):
@@ -206,7 +206,7 @@ def test_results_sharpen_during_playback_and_stay_when_stopped(waiting, qtbot):
     assert f"of {stopped:,} of 1,000,000 runs" in user.read(user.chart)
     assert bar.resume.isVisible()
     user.press("W")
-    assert user.arms.snapshot.run.number == user.chart.snapshot.results[0].worst_run
+    assert user.arms.snapshot.run.number == user.chart.snapshot.result.value[0].worst_run
     counts = []
     user.session.shown.connect(lambda *_: counts.append(runs_shown(user)))
     click(bar.resume)

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from bandit_explorer import Peeker, UcbAnytime, UcbHoeffding, load
-from bandit_explorer.presentation.view.state import PROOFS
+from bandit_explorer.presentation.charts.registry import PROOFS
 from bandit_explorer.render.theme import LIGHT
 from tests.app.export.test_dialog import export, words
 from tests.oracles import plain
@@ -14,7 +14,7 @@ from tests.support.lecturer import choose
 from tests.support.samples import COURSE_EXAMPLE, alone, coins, gaussians
 
 COURSE = load(COURSE_EXAMPLE)
-TITLES = {chart.title for chart in PROOFS.values()} | {"Mean estimate", "Ledger", "Tail"}
+TITLES = {chart.name for chart in PROOFS.values()} | {"Mean estimate", "Ledger", "Tail"}
 HALF = replace(alone(UcbAnytime(), gaussians(0.5, 0)), runs=100)
 
 
@@ -103,9 +103,9 @@ def test_a_proof_about_another_policy_says_so(launch):
 @pytest.mark.parametrize("chart", PROOFS.values(), ids=PROOFS)
 def test_every_proof_exports_survives_edits_and_keeps_hidden_means(launch, chart, tmp_path):
     user = launch(replace(COURSE, horizon=60, runs=50))
-    user.menu("Proofs", chart.title)
+    user.menu("Proofs", chart.name)
     title = next(text for text in user.texts(user.chart) if text in TITLES)
-    export(tmp_path / "figure", view=chart.title, format="PDF")
+    export(tmp_path / "figure", view=chart.name, format="PDF")
     assert title in words(tmp_path / "figure.pdf")
     export(tmp_path / "numbers", format="CSV (numbers)")
     assert len((tmp_path / "numbers.csv").read_text(encoding="utf-8").splitlines()) > 5

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint
 
 from bandit_explorer import Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
 from bandit_explorer.model.scenario import example
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.scales import SCALES
-from bandit_explorer.presentation.view.state import CHARTS
 from bandit_explorer.render import typeset
 from bandit_explorer.render.theme import LIGHT
 from bandit_explorer.theory.bounds import BOUNDS

@@ -231,7 +231,7 @@ def test_selecting_an_arm_leaves_the_keys_to_the_transport(user):
     user.click_cell(1, 0)
     user.press("Right", "H")
     assert user.cursor == (501, "draw")
-    assert user.arms.snapshot.options.means_hidden
+    assert user.arms.snapshot.view.means_hidden
     assert user.scenario.arms[1].name == "Middle coin"
 
 

@@ -43,7 +43,7 @@ def test_any_field_can_be_swept_over_a_range_or_a_list(launch):
     choose(field(user, "spacing").box, "Evenly spaced")
     for key, text in (("start", "2"), ("stop", "8"), ("points", "4")):
         user.enter(field(user, key), text)
-    assert user.chart.snapshot.results.regret_mean.T.tolist() == [[1, 2, 3, 4], [0.5] * 4]
+    assert user.chart.snapshot.result.value.regret_mean.T.tolist() == [[1, 2, 3, 4], [0.5] * 4]
     choose(field(user, "spacing").box, "A list")
     assert field(user, "values").line.text() == "2  4  6  8"
     user.enter(field(user, "values"), "30, 6")

@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QMessageBox
 from bandit_explorer import Sweep, load
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
-from bandit_explorer.presentation.charts.registry import notice_for
-from bandit_explorer.presentation.charts.request import ChartRequest
+from bandit_explorer.presentation.charts.registry import notice_for, request_for
 from bandit_explorer.render import typeset
 from bandit_explorer.render.prose import as_plain, words_of
 from tests.support.lecturer import activate, answer, click, dialogs, pick, press, type_text
@@ -22,8 +21,8 @@ LESSON = Lesson(
     title="Short",
     notation="book",
     pages=[
-        Page(
-            scenario=COURSE,
+        Page.read(
+            COURSE,
             title="First <b>",
             caption=r"It costs $5 or $6, and $\sqrt{T}$.",
             question="Which?",
@@ -33,8 +32,8 @@ LESSON = Lesson(
             reward_range=[0, 2],
             beats=["phase", "play to 150", "reveal means"],
         ),
-        Page(scenario=SWEPT, title="Second", view="sweep"),
-        Page(scenario=replace(COURSE, runs=30), title="Third", view="histogram", policy=2),
+        Page.read(SWEPT, title="Second", view="sweep"),
+        Page.read(replace(COURSE, runs=30), title="Third", view="histogram", policy=2),
     ],
 )
 OK = QDialogButtonBox.StandardButton.Ok
@@ -70,7 +69,7 @@ def test_a_clicker_alone_takes_the_beats_and_then_turns_the_page(user, qtbot):
 
 def test_a_page_turn_never_shows_an_empty_chart(user, qtbot):
     scenes = [page.scene() for page in LESSON.pages[1:]]
-    ahead = [ChartRequest.of(s.scenario, s.policy, s.run, s.options) for s in scenes]
+    ahead = [request_for(s.scenario, s.view) for s in scenes]
     qtbot.waitUntil(lambda: set(ahead) <= set(user.session.experiment_worker.ready))
     notices = []
     user.session.shown.connect(lambda snapshot, *_: notices.append(notice_for(snapshot)))
@@ -120,7 +119,7 @@ def test_a_lesson_is_written_reordered_saved_and_reopened_without_an_editor(laun
     add_page("Three")
     buttons = user.window.lesson_commands.panel.buttons
     click(buttons["delete-page"])
-    user.menu("Lessons", "Undo the last change to the pages")
+    user.menu("Edit", "Undo change of the pages")
     click(buttons["page-up"])
     assert user.window.isWindowModified()
     with dialogs(pick(tmp_path / "mine.toml")):  # never over the scenario that it began with
@@ -226,7 +225,7 @@ def test_escape_in_the_page_editor_asks_before_typing_is_lost(user):
 
 
 def test_a_game_survives_a_slip_of_the_clicker_and_the_list_of_pages_stays_in_front(launch):
-    game = Page(scenario=COURSE, activity="game")
+    game = Page.read(COURSE, activity="game")
     user = launch(replace(LESSON, pages=[LESSON.pages[2], game]))
     user.press("PgDown")
     user.press("1", "2", "PgUp")

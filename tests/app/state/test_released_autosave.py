@@ -35,4 +35,8 @@ def test_it_is_offered_and_saves_to_its_own_file(
     assert not copy.exists()
     user.press("Ctrl+S")
     saved = (tmp_path / "mine.toml").read_text(encoding="utf-8")
-    assert tomllib.loads(saved) == tomllib.loads(autosave.read_text(encoding="utf-8"))
+    stored = tomllib.loads(autosave.read_text(encoding="utf-8"))
+    for page in stored.get("pages", ()):
+        if page.get("activity") == "predict":  # it always opens on this phase, which is written out
+            page["phase"] = "compare"
+    assert tomllib.loads(saved) == stored

@@ -1,0 +1,59 @@
+"""What a chart needs computed beyond the run on screen, and what has come of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.experiments.schedule import Found
+from bandit_explorer.experiments.summary import ExperimentSpec
+from bandit_explorer.model.scenario import Scenario
+
+USUAL_RUNS = 1000
+
+
+class Plan(NamedTuple):
+    specs: Sequence[ExperimentSpec]
+    conclude: Callable[[Found], object]  # also from the results so far; None if they are too few
+
+    @classmethod
+    def done(cls, value: object) -> "Plan":
+        """For what needs no runs of a policy, and is found while planning."""
+        return cls((), lambda found: value)
+
+
+class ChartRequest(NamedTuple):
+    """A request holds only what its result depends on, so that it serves to look that up."""
+
+    experiment: Callable[["ChartRequest", Progress], Plan]  # planning may itself take a while
+    scenario: Scenario
+    policy: int = 0
+    run: int = 1
+    runs: int = 1
+    arm: int = 0
+    epsilon: float = 0.0
+
+
+@dataclass(frozen=True)
+class Pending:
+    """No result has come yet, or none is needed."""
+
+
+@dataclass(frozen=True)
+class Failed:
+    reason: str  # a sentence for the lecturer
+
+
+@dataclass(frozen=True, eq=False)
+class Ready:
+    request: ChartRequest  # which may predate the latest edit
+    value: object  # what the request's plan concluded, perhaps from the first runs only
+
+
+Result = Pending | Failed | Ready
+PENDING = Pending()
+
+
+def usual_runs(scenario: Scenario) -> int:
+    """The scenario's number of runs, or the usual one where an experiment needs many."""
+    return scenario.runs if scenario.runs > 1 else USUAL_RUNS

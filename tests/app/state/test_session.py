@@ -1,0 +1,115 @@
+"""Undo goes back through every kind of edit in order, and an edit leaves the view alone."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtWidgets import QDialogButtonBox
+
+import bandit_explorer as be
+from bandit_explorer.io import library
+from tests.support.lecturer import click, dialogs, press, type_text
+
+FOUR = be.Scenario(
+    arms=[be.Bernoulli(m, name=n) for n, m in zip("ABCD", (0.2, 0.8, 0.5, 0.4), strict=True)],
+    policies=[be.Greedy(), be.UcbAnytime(), be.Ucb1(), be.Thompson()],
+    horizon=60,
+    runs=20,
+)
+
+
+def on_show(user):
+    return [each.trace.policy.kind for each in user.arms.snapshot.pair]
+
+
+def remove_policy(user, position):
+    user.window.dock_layout.setup_dock.show()
+    click(user.window.setup.policies.cards[position].remove_button)
+    user.settle()
+
+
+def test_a_mean_and_then_the_lessons_title_are_undone_last_first(launch):
+    user = launch(tour := library.built_in("tour"))
+    window, start = user.window, user.scenario
+    mean = start.arms[0].mean
+    user.drag(user.arms, user.point(user.arms, 0, mean), user.point(user.arms, 0, mean + 0.2))
+    edited = user.scenario
+    user.enter(window.lesson_commands.panel.form.fields["title"], "Mine")
+    assert (edited != start, window.documents.document.title) == (True, "Mine")
+    seen = []
+    for key in ("Ctrl+Z", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+Y"):
+        user.press(key)
+        seen.append((window.documents.document.title, user.scenario))
+    first, second = (tour.title, start), (tour.title, edited)
+    assert seen == [second, first, first, second, ("Mine", edited)]
+
+
+def test_undo_goes_back_through_the_edits_of_several_pages(launch):
+    user = launch(tour := library.built_in("tour"))
+    user.press("L", "Ctrl+PgDown")
+    user.press("Ctrl+PgDown", "L")
+    places = []
+    while user.window.commands["undo"].isEnabled():
+        user.press("Ctrl+Z")
+        place = user.window.lesson_player.place
+        places.append((place, user.scenario == tour.pages[place].scenario))
+    assert places == [(2, True), (0, False), (0, True)]
+
+
+def test_undoing_the_first_page_gives_back_the_scenario_and_its_file(launch, tmp_path):
+    be.save(FOUR, path := tmp_path / "four.toml")
+    user = launch(path=path)
+    user.press("L")
+    with dialogs(lambda d: click(d.buttons.button(QDialogButtonBox.StandardButton.Ok))):
+        press("Ctrl+M")
+    assert user.window.documents.path is None
+    user.press("Ctrl+Z", "Ctrl+Z")
+    documents = user.window.documents
+    assert (documents.document, documents.path, documents.modified) == (FOUR, path, False)
+    assert user.window.plot_area.words is None
+
+
+def test_policies_side_by_side_stay_when_an_earlier_one_is_removed(launch):
+    user = launch(FOUR, size=(1920, 1080))
+    user.press("P", "V")
+    flashes = set()
+    user.session.shown.connect(lambda s, *_: flashes.update(p.trace.policy.kind for p in s.pair))
+    remove_policy(user, 0)
+    assert on_show(user) == ["ucb-anytime", "ucb1"]
+    user.press("Ctrl+Z")
+    assert on_show(user) == ["ucb-anytime", "ucb1"]
+    assert flashes == {"ucb-anytime", "ucb1"}
+
+
+def test_a_policy_removed_from_beside_comes_back_there(launch):
+    user = launch(FOUR, size=(1920, 1080))
+    user.press("P", "V")
+    remove_policy(user, 2)
+    assert on_show(user) == ["ucb-anytime"]
+    user.press("Ctrl+Z")
+    assert on_show(user) == ["ucb-anytime", "ucb1"]
+
+
+def test_a_proof_stays_about_its_arm_when_an_earlier_one_is_removed(launch):
+    user = launch(FOUR)
+    user.menu("Proofs", "Coverage")
+    user.press("K", "K")
+    assert "for C at" in user.read(user.chart)
+    user.click_cell(0, 1)
+    click(user.window.setup.arms.remove_button)
+    assert (user.scenario.arm_labels, "for C at" in user.read(user.chart)) == (tuple("BCD"), True)
+    user.press("Ctrl+Z")
+    assert "for C at" in user.read(user.chart)
+
+
+@pytest.mark.parametrize("chart", ["Subgaussian tail", "Sum of 1/f", None])
+def test_a_new_title_computes_nothing(launch, chart):
+    user = launch(FOUR)
+    if chart:
+        user.menu("Proofs", chart)
+    result, traces = user.chart.snapshot.result, user.arms.snapshot.run.traces
+    click(user.field("title").editor)
+    type_text("Another")
+    user.press("Return")
+    assert user.scenario == replace(FOUR, title="Another")
+    assert user.chart.snapshot.result is result
+    assert user.arms.snapshot.trace.choices is traces[user.session.view.policy].choices
