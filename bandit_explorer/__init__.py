@@ -12,27 +12,23 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.summary import Standing, Summary
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
-from bandit_explorer.model.policies import (
-    BayesUcb,
-    Dmed,
-    EpsilonGreedy,
-    ExploreThenCommit,
-    FollowTheLeader,
-    Greedy,
-    Imed,
-    KlUcb,
-    KlUcbPlusPlus,
-    Moss,
-    OneArmedUcb,
-    Peeker,
-    Thompson,
-    Ucb1,
-    UcbAnytime,
-    UcbDelta,
-    UcbHoeffding,
-    UcbKnownVariance,
-    Uniform,
-)
+from bandit_explorer.model.policies.bayesian import BayesUcb, Thompson
+from bandit_explorer.model.policies.dmed import Dmed
+from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
+from bandit_explorer.model.policies.exp3 import Exp3
+from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit, Greedy
+from bandit_explorer.model.policies.follow_the_leader import FollowTheLeader
+from bandit_explorer.model.policies.imed import Imed
+from bandit_explorer.model.policies.kl_ucb import KlUcb, KlUcbPlusPlus
+from bandit_explorer.model.policies.moss import Moss
+from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
+from bandit_explorer.model.policies.peeker import Peeker
+from bandit_explorer.model.policies.ucb1 import Ucb1
+from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb_delta import UcbDelta
+from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
+from bandit_explorer.model.policies.uniform import Uniform
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.model.sweep import Sweep
@@ -48,6 +44,7 @@ __all__ = [
     "Comparison",
     "Dmed",
     "EpsilonGreedy",
+    "Exp3",
     "ExploreThenCommit",
     "Figure",
     "FollowTheLeader",

@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,8 +14,14 @@ import bandit_explorer
 from bandit_explorer.app.actions import MENUS, plain_text
 from bandit_explorer.cli import main
 from bandit_explorer.cli.commands import COMMANDS
+from bandit_explorer.model.policies.registry import POLICY_KINDS
+from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
+from bandit_explorer.presentation.figure_spec import FigureSpec
+from bandit_explorer.render.export.encoding import image
+from bandit_explorer.render.export.figure import Figure
 from bandit_explorer.theory.bounds import BOUNDS
-from tests.support.samples import alone, coins
+from tests.support.lecturer import painted_texts
+from tests.support.samples import alone, coins, csv_of, shown
 
 DOCS = Path(__file__).parent.parent / "docs"
 REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8")
@@ -98,3 +105,26 @@ def test_what_the_manual_links_to_or_tells_you_to_run_is_there():
         modules = re.findall(r"-m (tests[\w.]+|bandit_explorer)", text)
         assert [link for link in links if not link.exists()] == []
         assert all(map(find_spec, modules))
+
+
+def test_the_examples_of_a_new_policy_and_chart_work_once_registered(tmp_path, monkeypatch, qapp):
+    made = {}
+    for code in re.findall(r"```python\n(.*?)```", PAGES[DOCS / "architecture.md"], re.DOTALL):
+        exec(code, made)
+    for policy in (made["Curious"], made["WinStay"]):
+        monkeypatch.setitem(POLICY_KINDS, policy.kind, policy)
+    scenario = replace(
+        alone(made["Curious"](2), coins(0, 1), 20), policies=[made["Curious"](2), made["WinStay"]()]
+    )
+    bandit_explorer.save(scenario, path := tmp_path / "a.toml")
+    assert path.read_text(encoding="utf-8").startswith("version = 2")
+    # The worse arm's score, 2/1, is pulled once more; at 2/2 it stays below 1 + 2/N for good.
+    assert [
+        each.regret_mean for each in bandit_explorer.compare(bandit_explorer.load(path), 5)
+    ] == [2, 1]
+    monkeypatch.setitem(CHARTS, "total", made["TotalReward"])
+    monkeypatch.setitem(VIEWS, "total", "Total reward")
+    snapshot = shown(scenario, "total")
+    assert csv_of(snapshot, "total").splitlines()[-1] == b"20,18.0,19.0"
+    painted = painted_texts(lambda: image(Figure(snapshot, "dashboard"), FigureSpec()))
+    assert {"Total reward", "reward so far", "Win-stay, lose-shift"} <= set(painted)

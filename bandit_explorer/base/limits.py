@@ -2,6 +2,7 @@
 
 MIN_ARMS = 2
 MAX_ARMS = 200
+MAX_CHANGES = 1000  # of one arm's mean
 MAX_POLICIES = 16
 MAX_HORIZON = 10**7
 MAX_RUNS = 10**6

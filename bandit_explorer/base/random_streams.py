@@ -29,6 +29,7 @@ class Stream(IntEnum):
     REWARDS = 0
     TIES = 1
     POLICY = 2
+    MEANS = 3
 
 
 def _advanced(state: States, steps: ArrayLike) -> States:
@@ -85,11 +86,11 @@ def one_cell(lane: int, cell: int) -> float:
     return (((z ^ z >> 31) >> 12) + 0.5) / 2**52
 
 
-def read_next(heads: States, places: Ints) -> States:
-    """Move some lanes on by a cell, in place, and give those cells' outputs."""
-    states = heads[places]
-    states += _GOLDEN
-    heads[places] = states
+def outputs(lanes: States, cell: Floats) -> States:
+    """The outputs behind a cell of each lane, in as few passes as can be."""
+    states = cell.astype(np.int64).view(np.uint64)
+    states *= _GOLDEN
+    states += lanes
     return _mixed(states)
 
 

@@ -14,9 +14,9 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.experiments.probe import Probe, Reading, Steps
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.batch_engine import BatchEngine
-from bandit_explorer.simulation.lookahead import play_alone
+from bandit_explorer.simulation.single_run import play_alone
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.theory.bounds import BOUNDS, Bound, Kind
 
@@ -48,7 +48,7 @@ class Outcome(NamedTuple):
     regret: Floats  # a row a run, a column a checkpoint
     best_pulls: Ints  # at each checkpoint
     pulls: Ints  # of each arm, at the horizon
-    crossed: Ints  # how many runs crossed each of the `likely_bounds`
+    crossed: Ints  # how many runs crossed each of the `likely_bounds`, if means are fixed
 
 
 Outcomes = Sequence[Outcome | Reading]
@@ -93,6 +93,9 @@ class Batch:
 
     @property
     def _seconds_alone(self) -> float:
+        may_skip = not (self.policy.has_state and self.policy.is_randomised)
+        if not (may_skip and self.environments[0].has_fixed_means):
+            return math.inf  # alone too, it would go round by round
         environment, relative_cost = self.environments[0], self.policy.relative_cost
         steps = min(
             environment.horizon, 1.7 * environment.arm_count * math.sqrt(environment.horizon)
@@ -127,6 +130,8 @@ class Batch:
                 progress(runs.done / horizon)
             for record, part in zip(records, parts, strict=True):
                 record.note(slice(None), slice(place, place + 1), runs.pulls[part, None])
+                if runs.counts_regret:
+                    record.note_counted(place, runs.regret[part], runs.best_pulls[part])
 
     def _alone(self, records: Sequence["_Record"], progress: Progress) -> None:
         horizon, done = records[0].end, 0
@@ -150,18 +155,27 @@ class _Record:
     def __init__(self, batch: Batch, environment: Environment) -> None:
         self.environment, self.end, self._policy = environment, environment.horizon, batch.policy
         self.rounds = checkpoints(self.end) if batch.detailed else np.array([self.end])
-        self._bounds = likely_bounds(batch.policy) if batch.detailed else []
+        self._bounds = (
+            likely_bounds(batch.policy) if batch.detailed and environment.has_fixed_means else []
+        )
         runs = len(batch.runs)
         self._regret = np.empty((runs, len(self.rounds)))
         self._pulls = np.zeros((len(self.rounds), environment.arm_count), np.int64)
+        self._best = np.zeros(len(self.rounds), np.int64)
         self._so_far = np.zeros(runs)
         self._crossed = np.zeros((len(self._bounds), runs), np.bool_)
 
     def note(self, runs: slice, places: slice, pulls: Floats | Ints) -> None:
-        """Take pull counts of shape (runs, checkpoints, arms)."""
-        regret = self.environment.regret(pulls.reshape(-1, self.environment.arm_count))
-        self._regret[runs, places] = regret.reshape(pulls.shape[:2])
-        self._pulls[places] += pulls.sum(axis=0).astype(np.int64)
+        """Take pull counts of shape (runs, checkpoints, arms). On fixed means, they tell all."""
+        self._pulls[places] += (summed := pulls.sum(axis=0).astype(np.int64))
+        if self.environment.has_fixed_means:
+            regret = self.environment.regret(pulls.reshape(-1, self.environment.arm_count))
+            self._regret[runs, places] = regret.reshape(pulls.shape[:2])
+            self._best[places] += summed[:, self.environment.gaps == 0].sum(axis=1)
+
+    def note_counted(self, place: int, regret: Floats, best_pulls: Ints) -> None:
+        """Take what the engine has counted for every run, where the means vary."""
+        self._regret[:, place], self._best[place] = regret, best_pulls.sum()
 
     def watch(self, runs: slice, start: int, choices: NDArray[np.uint8]) -> None:
         """Set every round after `start`, a row each, against the bounds."""
@@ -179,5 +193,4 @@ class _Record:
                 crossed[runs] |= (regret > limits[:, None]).any(axis=0)
 
     def outcome(self) -> Outcome:
-        best = self._pulls[:, self.environment.gaps == 0].sum(axis=1)
-        return Outcome(self._regret, best, self._pulls[-1], self._crossed.sum(axis=1))
+        return Outcome(self._regret, self._best, self._pulls[-1], self._crossed.sum(axis=1))

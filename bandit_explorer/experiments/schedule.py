@@ -87,8 +87,8 @@ def _jobs(specs: Sequence[ExperimentSpec]) -> list[Batch]:
     alike: dict[Hashable, list[ExperimentSpec]] = defaultdict(list)
     for spec in specs:
         policy, environment = spec.policy, spec.environment
-        size = (environment.horizon, environment.arm_count)
-        alike[spec._replace(environment=size), policy.known_parameters(environment)].append(spec)  # type: ignore[arg-type]
+        posed = policy.problem(environment), environment.has_fixed_means
+        alike[policy, posed, spec.seed, spec.runs, spec.detailed, spec.probe].append(spec)
     jobs = []
     for group in alike.values():
         policy, environment, seed, runs, detailed, probe = group[0]

@@ -11,7 +11,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Outcome, checkpoints, likely_bounds
 from bandit_explorer.experiments.probe import Probe
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 
 SAMPLED_RUNS = 2000  # whose regret is kept at every checkpoint, for the quantiles
@@ -138,7 +138,7 @@ class Accumulator:
             **vars(standing),
             final_regret=finals,
             mean_pulls=pulls / runs,
-            crossed={b.id: n / runs for b, n in zip(bounds, crossed.tolist(), strict=True)},
+            crossed={b.id: n / runs for b, n in zip(bounds, crossed.tolist(), strict=False)},
             rounds=rounds,
             mean_curve=means,
             se_curve=errors,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import rounded_up
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.model.sweep import Sweep
 
@@ -23,12 +23,18 @@ class SweepParameter(NamedTuple):
     number: Number
     value: float | None  # as it stands; None if automatic, or if the arms have several gaps
     turned: Callable[[float], Scenario]
-    idle: bool = False  # it changes nothing on these arms
+    idle: bool = False  # it changes nothing on these arms, or does not suit them
+
+
+def _has_changes(scenario: Scenario) -> bool:
+    return any(arm.changes for arm in scenario.arms)
 
 
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
     """The first best arm stays, and every other arm lies so far below it."""
     _GAP.clean(gap)
+    if _has_changes(scenario):
+        raise BanditError("the gap can be set only for means that never change")
     best = int(scenario.environment.means.argmax())
     mean, arms = float(f"{scenario.arms[best].mean - gap:.14g}"), list(scenario.arms)
     if gap > (most := _widest_gap(scenario, bounded_only=True)):
@@ -71,7 +77,9 @@ def sweep_parameters(scenario: Scenario) -> dict[str, SweepParameter]:
         SweepParameter(
             "horizon", "horizon T", horizon, scenario.horizon, partial(_with_horizon, scenario)
         ),
-        SweepParameter("gap", _GAP.label, _GAP, gap, partial(with_gap, scenario)),
+        SweepParameter(
+            "gap", _GAP.label, _GAP, gap, partial(with_gap, scenario), _has_changes(scenario)
+        ),
     ]
     titles = [policy.one_line_name or policy.title for policy in scenario.policies]
     for group, parts, labels, turn in (
@@ -118,7 +126,9 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
         most = max(scenario.horizon // len(scenario.arms), 2)
         return sweep(start=1, stop=most, points=15, spacing="log")
     if number.step is None:
-        start, stop = (1e-6, 0.5) if number.high == 1 else (1, 100)
+        start, stop = (
+            (1e-6, 0.5) if number.high == 1 else (1e-4, 1) if number.automatic else (1, 100)
+        )
         return sweep(start=start, stop=stop, points=11, spacing="log")
     if number.high - number.low <= 4 * scale:
         return sweep(start=number.low, stop=number.high, points=21)
@@ -130,8 +140,9 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
 
 
 def with_some_sweep(scenario: Scenario) -> Scenario:
-    """Its own sweep; or, if it has none, one over the gap."""
-    return scenario if scenario.sweep else replace(scenario, sweep=usual_sweep(scenario, "gap"))
+    """Its own sweep; or, if it has none, one over the gap, or else over the horizon."""
+    path = "horizon" if _has_changes(scenario) else "gap"
+    return scenario if scenario.sweep else replace(scenario, sweep=usual_sweep(scenario, path))
 
 
 def usual_gaps(scenario: Scenario) -> list[float]:

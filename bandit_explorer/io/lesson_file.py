@@ -3,12 +3,11 @@
 import dataclasses
 from typing import Any
 
-import tomli_w
-
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Record
 from bandit_explorer.io import scenario_file
-from bandit_explorer.io.scenario_file import FORMAT_VERSION, check_keys, check_known, lowercase_keys
+from bandit_explorer.io.format_version import Section, dumps
+from bandit_explorer.io.scenario_file import check_keys, check_known, lowercase_keys
 from bandit_explorer.lessons.lesson import Lesson, Page, check_page_count
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, scene_table
 from bandit_explorer.model.scenario import Scenario
@@ -49,16 +48,14 @@ def _scenario(value: object, named: dict[str, Scenario]) -> Scenario:
 
 def to_toml(lesson: Lesson) -> str:
     names = {s: f"s{n}" for n, s in enumerate(dict.fromkeys(p.scenario for p in lesson.pages), 1)}
-    texts = [tomli_w.dumps({"version": FORMAT_VERSION, **_unusual(lesson)})]
+    sections: list[Section] = [("", _unusual(lesson))]
     for page in lesson.pages:
-        values = _unusual(page) | scene_table(page.opening)
-        values |= {"beats": [*map(str, page.beats)]} if page.beats else {}
-        texts.append("[[pages]]\n" + tomli_w.dumps({"scenario": names[page.scenario], **values}))
+        values = {"scenario": names[page.scenario]} | _unusual(page) | scene_table(page.opening)
+        beats = {"beats": [str(beat) for beat in page.beats]} if page.beats else {}
+        sections.append(("[[pages]]", values | beats))
     for scenario, name in names.items():
-        texts.append(
-            f"[scenarios.{name}]\n" + scenario_file.sections(scenario, f"scenarios.{name}.")
-        )
-    return "\n".join(texts)
+        sections += scenario_file.sections(scenario, f"scenarios.{name}")
+    return dumps(sections)
 
 
 def _unusual(record: Record) -> dict[str, Any]:

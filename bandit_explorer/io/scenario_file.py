@@ -2,19 +2,16 @@
 
 import dataclasses
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
-
-import tomli_w
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Choice, Part, Record
+from bandit_explorer.io.format_version import Section, check_version, dumps
 from bandit_explorer.model.bandit.arms import ARM_KINDS
-from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.model.scenario import Scenario, check_count
 from bandit_explorer.model.sweep import Sweep
-
-FORMAT_VERSION = 1
 
 AnyPart = TypeVar("AnyPart", bound=Part)
 
@@ -34,7 +31,7 @@ def parse(text: str) -> dict[str, Any]:
         raise
     except ValueError:  # Python's own limit on the digits of an integer
         raise BanditError("holds a number with thousands of digits") from None
-    _check_version(document.pop("version", None))
+    check_version(document.pop("version", None))
     return document
 
 
@@ -52,38 +49,29 @@ def from_table(table: dict[str, Any]) -> Scenario:
 
 
 def to_toml(scenario: Scenario) -> str:
-    return tomli_w.dumps({"version": FORMAT_VERSION}) + sections(scenario)
+    return dumps(sections(scenario))
 
 
-def sections(scenario: Scenario, prefix: str = "") -> str:
-    """Its keys and sections, the latter named after a prefix such as "scenarios.coins."."""
-    # Tables are dumped one by one: given a list of short ones, tomli-w writes them inline.
+def sections(scenario: Scenario, name: str = "") -> Iterator[Section]:
+    """A scenario at the top of its file, or under a name such as "scenarios.coins"."""
     top = {key: value for key, value in _values(scenario).items() if (key, value) != ("runs", 1)}
-    texts = [tomli_w.dumps(top)]
+    yield name and f"[{name}]", top
+    prefix = name and f"{name}."
     for key, parts in (("arms", scenario.arms), ("policies", scenario.policies)):
-        texts += [
-            f"[[{prefix}{key}]]\n" + tomli_w.dumps({"kind": p.kind, **_values(p)}) for p in parts
-        ]
+        yield from ((f"[[{prefix}{key}]]", {"kind": part.kind, **_values(part)}) for part in parts)
     if sweep := scenario.sweep:
         unused = ("points", "spacing") if sweep.values else ()
-        values = {key: value for key, value in _values(sweep).items() if key not in unused}
-        texts.append(f"[{prefix}sweep]\n" + tomli_w.dumps(values))
-    return "\n".join(texts)
+        yield (
+            f"[{prefix}sweep]",
+            {k: value for k, value in _values(sweep).items() if k not in unused},
+        )
 
 
 def _values(record: Record) -> dict[str, Any]:
     values = {key: getattr(record, key) for key in record.parameters()}
+    if changes := values.pop("changes", ()):
+        values["changes"] = [change._asdict() for change in changes]
     return {key: value for key, value in values.items() if value not in (None, "", ())}
-
-
-def _check_version(version: object) -> None:
-    remedy = f"start the file with the line: version = {FORMAT_VERSION}"
-    if version is None:
-        raise BanditError(f"is missing; {remedy}", "version")
-    if type(version) is int and version > FORMAT_VERSION:
-        raise BanditError("this file was made by a newer release; update the app", "version")
-    if isinstance(version, bool) or version != FORMAT_VERSION:
-        raise BanditError(f"cannot be {quoted(version)}; {remedy}", "version")
 
 
 def lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Number, Record, Text
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import Policy, UcbAnytime, UcbHoeffding
+from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.sweep import Sweep
 
 

@@ -11,9 +11,13 @@ from bandit_explorer.base.cursor import START, Cursor, Phase
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_POLICIES, MAX_RUNS, MAX_TEXT
 from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.model.policies import OneArmedUcb, Peeker, Policy, UcbAnytime, UcbKnownVariance
-from bandit_explorer.model.policies.epsilon_greedy import estimate_formula
-from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
+from bandit_explorer.model.bandit.instance import gaps_of
+from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
+from bandit_explorer.model.policies.peeker import Peeker
+from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
+from bandit_explorer.model.policy_base.explanation import ExplainContext, Row
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import GameStatus, Snapshot
 from bandit_explorer.presentation.view.state import ViewState
@@ -31,11 +35,8 @@ class _Class(Policy):
     title = "The class"
     row_heading = "total"
 
-    def initial_pulls(self, environment: object) -> int:
+    def initial_pulls(self, problem: object) -> int:
         return 0
-
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        return estimate_formula(context, arm)
 
     def row(self, context: ExplainContext) -> Row:
         return [brief(total) for total in context.stats.totals[0].tolist()]
@@ -90,7 +91,7 @@ class Game:
         scenario = replace(scenario, arms=arms, policies=[*scenario.policies, _Class()])
         choices = np.zeros(scenario.horizon, np.uint8)  # those to come are never shown
         choices[:played] = self.choices
-        own = Trace(_Class(), rivals.tape, choices, np.zeros(0, np.bool_))
+        own = Trace(_Class(), rivals.tape, choices)
         hidden, notation = not self.is_revealed, view.notation
         view = ViewState(game=True, means_hidden=hidden, notation=notation, ranges=view.ranges)
         run = Run(scenario, rivals.tape, (*rivals.traces, own))
@@ -105,9 +106,11 @@ class Game:
         scenario, played = snapshot.scenario, len(self.choices)
         leader = int(np.argmax(totals[:-1]))
         rival = f"{scenario.policy_labels[leader]} has {brief(totals[leader])}"
-        if self.is_revealed:
-            best = snapshot.context.names(np.flatnonzero(scenario.environment.gaps == 0).tolist())
-            said = f"Best: {best}, with a mean of {brief(scenario.environment.means.max())}."
+        if (means := snapshot.true_means) is not None:
+            gaps = gaps_of(means, scenario.environment.scale)
+            best = snapshot.context.names(np.flatnonzero(gaps == 0).tolist())
+            when = "" if scenario.environment.has_fixed_means else " by now"
+            said = f"Best{when}: {best}, with a mean of {brief(means.max())}."
             ours, theirs = (
                 brief(snapshot.run.traces[k].regret_after(np.array([played]))[0])
                 for k in (-1, leader)

@@ -21,7 +21,7 @@ def _of_policy(snapshot: Snapshot) -> str:
     phase, policy = snapshot.cursor.phase, snapshot.trace.policy
     if phase is Phase.UPDATE:
         return _update(snapshot)
-    opening = snapshot.cursor.round <= policy.initial_pulls(snapshot.scenario.environment)
+    opening = snapshot.cursor.round <= snapshot.trace.initial_pulls
     explanation = _opening(snapshot) if opening else policy.explain(snapshot.context)
     pays = f"pays\N{NO-BREAK SPACE}{snapshot.reward_text}"
     if phase is Phase.COMPARE:
@@ -36,7 +36,7 @@ def _opening(snapshot: Snapshot) -> Explanation:
     context, policy = snapshot.context, snapshot.trace.policy
     name, untried = context.name(), np.flatnonzero(context.state.indices == np.inf).tolist()
     if policy.index_style is not IndexStyle.BONUS:
-        who = "each arm" if policy.initial_pulls(context.environment) > 1 else name
+        who = "each arm" if snapshot.trace.initial_pulls > 1 else name
         said = f"The policy starts by trying {who} once"
         said += f", in order, and it is the turn of {name}" * (who != name)
         return Explanation(said, said, ends_on_arm=who != name)

@@ -11,9 +11,9 @@ def is_right(snapshot: Snapshot, guess: int) -> bool:
     policy, state = snapshot.trace.policy, snapshot.state
     if guess == snapshot.chosen:
         return True
-    if state.round <= policy.initial_pulls(snapshot.scenario.environment):
+    if state.round <= snapshot.trace.initial_pulls:
         return policy.index_style is IndexStyle.BONUS and bool(state.pulls[guess] == 0)
-    return not policy.queues and bool(leaders(policy.scores(snapshot.context.stats))[0, guess])
+    return bool(leaders(policy.scores(snapshot.context.stats))[0, guess])
 
 
 def score(snapshot: Snapshot) -> tuple[int, int]:

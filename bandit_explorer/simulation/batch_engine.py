@@ -1,86 +1,93 @@
-"""Many runs of one policy, a round at a time. Each makes just the choices that it would alone."""
+"""Many runs of any policy, a round at a time. Each makes just the choices that it would alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base import random_streams
-from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.random_streams import NO_DRAWS, Draws, States, Stream
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.random_streams import NO_DRAWS, Draws, Stream
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.bandit.instance import Instance
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, choose, leaders
-from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.rule import Rule
 
 _ALL, _ONE = slice(None), np.array(1.0)
 _FEW_TIES = 6
 
 
 class BatchEngine:
-    """A row for each run of each setting. The settings differ only in what the policy cannot know.
+    """A row for each run of each environment. All of these pose the policy the same problem.
 
-    Arrays of (rows, arms) are stored arm by arm, so that numpy's inner loops run along the rows.
+    Arrays of (rows, arms) are stored arm by arm, as an `Instance` has them.
     """
 
     def __init__(
-        self, policy: Policy, environments: Sequence[Environment], seed: int, runs: range
+        self, policy: Rule, environments: Sequence[Environment], seed: int, runs: range
     ) -> None:
-        self._policy, self._environment = policy, environments[0]
-        numbers = np.tile(runs, len(environments))
-        lanes = np.arange(1, environments[0].arm_count + 1)
-        self._rows = np.arange(len(numbers))
-        self._stride = np.array(len(numbers))
-        self._rewards = _Rewards(environments, len(runs))
-        self._heads = random_streams.lanes(seed, numbers, Stream.REWARDS, lanes[:, None]).ravel()
+        self._policy, self._problem = policy, policy.problem(environments[0])
+        self._instance = Instance([each.arms for each in environments], seed, runs)
+        numbers, lanes = self._instance.runs, np.arange(1, self._problem.arm_count + 1)
+        self._rows, self._stride = np.arange(len(numbers)), np.array(len(numbers))
         self._ties = random_streams.lanes(seed, numbers, Stream.TIES, 0)
         self._draws = random_streams.lanes(seed, numbers, Stream.POLICY, lanes[:, None]).T
-        self._flat = list(np.zeros((4, len(self._heads))))
+        self._flat = list(np.zeros((4, len(numbers) * len(lanes))))
         self.pulls, self.totals, estimates, roots = (
             a.reshape(len(lanes), -1).T for a in self._flat
         )
         self.estimates, self._kept = estimates, (estimates, roots)  # 0 until an arm is pulled
+        self.state, self._has_state = policy.init(self._problem, len(numbers)), policy.has_state
+        # Counted round by round only where the means vary; elsewhere they follow from the pulls.
+        self.counts_regret = not all(each.has_fixed_means for each in environments)
+        self.regret, self.best_pulls = np.zeros(len(numbers)), np.zeros(len(numbers), np.int64)
         # Once it has freed a block this large, glibc keeps smaller ones for reuse. Else it can hand
         # each round's arrays back to the system and fault them in again, which doubles the time.
         np.empty(2**21)
         self._positions = np.asfortranarray(np.tile(lanes - 1, (len(numbers), 1)), np.uint8)
-        self._queues = np.zeros_like(self.pulls, np.bool_)
         self.done = 0
 
-    def play(self, count: int) -> NDArray[np.uint8]:
+    def play(self, count: int, after_each: Callable[[], None] | None = None) -> NDArray[np.uint8]:
         """Play so many more rounds, and give their choices: a row a round, a column a run."""
-        rounds = np.arange(self.done + 1, self.done + count + 1, dtype=np.float64)
-        time_terms = self._policy.time_term(rounds, self._environment)
+        rounds = np.arange(self.done + 1, self.done + count + 2, dtype=np.float64)
+        time_terms = self._policy.time_term(rounds, self._problem)
         choices = np.empty((count, len(self._rows)), np.uint8)
-        opening = self._policy.initial_pulls(self._environment)
+        opening = self._policy.initial_pulls(self._problem)
         with np.errstate():  # which also restores the buffer's size
             np.setbufsize(512)  # numpy copies a broadcast column that is shorter than its buffer
-            for arms, time_term in zip(choices, time_terms, strict=True):
+            for arms, now, coming in zip(choices, time_terms, time_terms[1:], strict=False):
                 self.done += 1
-                arms[:] = self.done - 1 if self.done <= opening else self._choose(time_term)
-                self._pull(arms)
+                if self.done <= opening:
+                    arms[:] = self.done - 1
+                else:
+                    arms[:] = self._pick(leaders(self._scores(now, self.done)))
+                rewards = self._pull(arms)
+                if self._has_state:
+                    stats = self._stats(coming, NO_DRAWS)
+                    self.state = self._policy.update(stats, arms, np.asarray(rewards, np.float64))
+                if after_each:
+                    after_each()
         return choices
 
+    def skip(self, arm: int, count: int, total: float) -> None:
+        """For one run on fixed means: pulls of one arm that are known to leave the state alone."""
+        pulls, totals, estimates, roots = self._flat
+        self.done += count
+        pulls[arm] += count
+        totals[arm], estimates[arm], roots[arm] = total, total / pulls[arm], np.sqrt(pulls[arm])
+
     def scores(self) -> Floats:
-        """Those of the next round, once the opening is over."""
-        time_term = self._policy.time_term(np.array([self.done + 1.0]), self._environment)
+        """The scores of the next round, once the initial pulls are over."""
+        time_term = self._policy.time_term(np.array([self.done + 1.0]), self._problem)
         return self._scores(time_term[:, None], self.done + 1)
 
     def _scores(self, time_term: Floats, round: int) -> Floats:
         draws = Draws.of(self._draws, round) if self._policy.is_randomised else NO_DRAWS
-        stats = ArmStatistics(
-            self.pulls, self.totals, time_term, self._environment, _ALL, draws, self._kept
-        )
-        return self._policy.scores(stats)
+        return self._policy.scores(self._stats(time_term, draws))
 
-    def _choose(self, time_term: Floats) -> NDArray[np.uint8]:
-        top = leaders(self._scores(time_term, self.done))
-        if not self._policy.queues:
-            return self._pick(top)
-        self._queues |= top & ~self._queues.any(axis=1, keepdims=True)
-        arms = self._queues.argmax(axis=1)
-        self._queues[self._rows, arms] = False
-        return np.asarray(arms, np.uint8)
+    def _stats(self, time_term: Floats, draws: Draws) -> ArmStatistics:
+        pulls, totals, problem = self.pulls, self.totals, self._problem
+        return ArmStatistics(pulls, totals, time_term, problem, _ALL, draws, self._kept, self.state)
 
     def _pick(self, top: NDArray[np.bool_]) -> NDArray[np.uint8]:
         """As `choose`, which takes longer over a few ties than over all the rest."""
@@ -95,50 +102,19 @@ class BatchEngine:
             ]
         return arms
 
-    def _pull(self, arms: NDArray[np.uint8]) -> None:
+    def _pull(self, arms: NDArray[np.uint8]) -> Floats | NDArray[np.bool_]:
         all_pulls, all_totals, estimates, roots = self._flat
         places = arms.astype(np.int64)
         places *= self._stride
         places += self._rows
         pulls = all_pulls[places]
         pulls += _ONE
-        totals = all_totals[places]
-        totals += self._rewards.at(places, random_streams.read_next(self._heads, places))
+        totals, rewards = all_totals[places], self._instance.rewards(self.done, places, pulls)
+        totals += rewards
         all_pulls[places], all_totals[places] = pulls, totals
         estimates[places], roots[places] = totals / pulls, np.sqrt(pulls)
-
-
-class _Rewards:
-    """Turns cells of the tape into rewards, when each comes from another arm."""
-
-    def __init__(self, environments: Sequence[Environment], runs: int) -> None:
-        arms = [
-            arm for column in zip(*(s.arms for s in environments), strict=True) for arm in column
-        ]
-        self._coins = None  # the commonest case has a shorter way
-        if all(environment.all_are(Bernoulli) for environment in environments):
-            self._coins = random_streams.thresholds(
-                1 - np.array([arm.mean for arm in arms])
-            ).repeat(runs)
-        self._kinds: list[tuple[type[Arm], NDArray[np.bool_], list[Floats | float]]] = []
-        for kind in dict.fromkeys(type(arm) for arm in arms):
-            model = next(arm for arm in arms if type(arm) is kind)
-            table = np.array([(arm if type(arm) is kind else model).numbers for arm in arms])
-            columns = [c[0] if (c == c[0]).all() else c.repeat(runs) for c in table.T]
-            self._kinds.append((kind, np.repeat([type(a) is kind for a in arms], runs), columns))
-
-    def at(self, places: Ints, outputs: States) -> Floats | NDArray[np.bool_]:
-        if self._coins is not None:
-            return random_streams.exceed(outputs, self._coins[places])
-        cells = random_streams.as_cells(outputs)
-        if len(self._kinds) == 1:
-            kind, _, columns = self._kinds[0]
-            return kind.inverse_cdf(cells, *_taken(columns, places))
-        for kind, holds, columns in self._kinds:
-            (own,) = holds.take(places).nonzero()
-            cells[own] = kind.inverse_cdf(cells[own], *_taken(columns, places[own]))
-        return cells
-
-
-def _taken(columns: list[Floats | float], places: Ints) -> list[Floats | float]:
-    return [c[places] if isinstance(c, np.ndarray) else c for c in columns]
+        if self.counts_regret:
+            gaps = self._instance.gaps(self.done, places)
+            self.regret += gaps
+            self.best_pulls += gaps == 0
+        return rewards

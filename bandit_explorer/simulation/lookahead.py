@@ -1,4 +1,7 @@
-"""One policy's way through one run. Both players make exactly the choices of a plain loop."""
+"""Quick ways through one run, for a policy with no state on fixed means.
+
+Both make exactly the choices of a plain loop.
+"""
 
 from collections.abc import Callable
 
@@ -11,7 +14,7 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 
-_STRETCH = 16_384  # rounds whose levels are computed together
+_STRETCH = 16_384  # rounds whose time terms are computed together
 _SHORTEST_LOOK = 24
 _MOST_GUESSED = 2**14  # rounds × arms scored at once
 _STEPS = np.arange(_STRETCH, dtype=np.float64)
@@ -19,7 +22,7 @@ _STEPS = np.arange(_STRETCH, dtype=np.float64)
 Report = Callable[[int], None]  # hears the rounds done, very often, and may raise to stop
 
 
-def play_alone(policy: Policy, tape: Tape, report: Report) -> Trace:
+def play_ahead(policy: Policy, tape: Tape, report: Report) -> Trace:
     return (_Streaks if policy.looks_ahead else _Guesses)(policy, tape).play(report)
 
 
@@ -27,29 +30,28 @@ class _Player:
     def __init__(self, policy: Policy, tape: Tape) -> None:
         self._policy = policy
         self._tape = tape
-        self._environment = environment = tape.environment
-        self._choices = np.empty(environment.horizon, np.uint8)
-        self._queued = np.zeros(environment.horizon * policy.queues, np.bool_)
-        self._pulls = np.zeros(environment.arm_count)
-        self._totals = np.zeros(environment.arm_count)
+        self._problem = problem = policy.problem(tape.environment)
+        self._choices = np.empty(problem.horizon, np.uint8)
+        self._pulls = np.zeros(problem.arm_count)
+        self._totals = np.zeros(problem.arm_count)
         self._done = 0
 
     def play(self, report: Report) -> Trace:
-        environment = self._environment
-        for arm in range(min(self._policy.initial_pulls(environment), environment.horizon)):
+        problem = self._problem
+        for arm in range(min(self._policy.initial_pulls(problem), problem.horizon)):
             self._pull(arm, 1)
             report(self._done)
-        while self._done < environment.horizon:
+        while self._done < problem.horizon:
             self._play_stretch(report)
-        return Trace(self._policy, self._tape, self._choices, self._queued)
+        return Trace(self._policy, self._tape, self._choices)
 
     def _play_stretch(self, report: Report) -> None:
         raise NotImplementedError
 
     def _coming(self) -> tuple[Floats, Floats]:
-        """The rounds of the next stretch, and their levels."""
-        rounds = _STEPS[: self._environment.horizon - self._done] + (self._done + 1)
-        return rounds, self._policy.time_term(rounds, self._environment)
+        """The rounds of the next stretch, and their time terms."""
+        rounds = _STEPS[: self._problem.horizon - self._done] + (self._done + 1)
+        return rounds, self._policy.time_term(rounds, self._problem)
 
     def _pull(self, arm: int, times: int) -> None:
         pulls = int(self._pulls[arm]) + times
@@ -72,9 +74,7 @@ class _Streaks(_Player):
         rising, length = bool((time_terms[1:] >= time_terms[:-1]).all()), len(rounds)
         tie_breaks = None
         now_and_peak = np.empty((2, 1))
-        stats = ArmStatistics(
-            self._pulls[None], self._totals[None], now_and_peak, self._environment
-        )
+        stats = ArmStatistics(self._pulls[None], self._totals[None], now_and_peak, self._problem)
         look, arm, streak = _SHORTEST_LOOK, -1, 1
         while (at := self._done - start) < length:
             end = min(at + look, length)
@@ -102,7 +102,7 @@ class _Streaks(_Player):
         totals = self._tape.totals(arm, first + count - 1)[first : first + count, None]
         pulls = _STEPS[:count, None] + first
         stats = ArmStatistics(
-            pulls, totals, time_terms[:, None], self._environment, slice(arm, arm + 1)
+            pulls, totals, time_terms[:, None], self._problem, slice(arm, arm + 1)
         )
         above = self._policy.exceeds(stats, ceiling)
         first_below = int(above.argmin())
@@ -110,7 +110,7 @@ class _Streaks(_Player):
 
 
 class _Guesses(_Player):
-    """For any policy.
+    """For any other policy.
 
     Each step guesses the coming choices, and scores every one of those rounds as if the guesses
     before it were right. Its choices are certain up to and including the first that was guessed
@@ -120,7 +120,7 @@ class _Guesses(_Player):
 
     def _play_stretch(self, report: Report) -> None:
         policy, start, (rounds, time_terms) = self._policy, self._done, self._coming()
-        longest = max(_MOST_GUESSED // self._environment.arm_count, _SHORTEST_LOOK)
+        longest = max(_MOST_GUESSED // self._problem.arm_count, _SHORTEST_LOOK)
         look, choices, arm, usual, stuck = _SHORTEST_LOOK, self._choices[:0], 0, 0, False
         while (at := self._done - start) < len(rounds):
             coming = rounds[at : at + look]
@@ -130,36 +130,30 @@ class _Guesses(_Player):
             top = leaders(policy.scores(stats))
             choices = choose(top, lambda rows: self._tape.tie_breaks(coming[rows]))  # noqa: B023
             wrong = choices != guess
-            if policy.queues:
-                wrong |= top.sum(axis=1) > 1
             wrong[-1] = True
             last = int(wrong.argmax())
             self._choices[self._done : self._done + last] = choices[:last]
             self._pulls, self._totals = stats.pulls[last].copy(), stats.totals[last].copy()
             self._done += last
-            arms = top[last].nonzero()[0] if policy.queues else choices[last : last + 1]
-            arms = arms[: self._environment.horizon - self._done]
-            self._queued[self._done + 1 : self._done + len(arms)] = True
-            previous = arm
-            for arm in arms.tolist():
-                self._pull(arm, 1)
+            previous, arm = arm, int(choices[last])
+            self._pull(arm, 1)
             usual = arm if arm == previous else int(self._pulls.argmax())
             choices = choices[last + 1 :]
             # Without draws to anchor them, choices made on a wrong guess can mislead for ever.
             misled, stuck = arm in choices[:1] or (stuck and not last), not last
-            if len(arms) > 1 or (misled and not policy.is_randomised):
+            if misled and not policy.is_randomised:
                 choices = choices[:0]
             look = min(max(_SHORTEST_LOOK, 3 * last, 3 * look // 4), longest)
             report(self._done)
 
     def _stats(self, guess: NDArray[np.uint8], rounds: Floats, time_terms: Floats) -> ArmStatistics:
         """A row for each round, had the guesses before it been pulled."""
-        pulls, totals = np.empty((2, self._environment.arm_count, len(guess)))
+        pulls, totals = np.empty((2, self._problem.arm_count, len(guess)))
         pulls[:], totals[:] = self._pulls[:, None], self._totals[:, None]
         for arm in np.bincount(guess[:-1]).nonzero()[0].tolist():
             counts = int(self._pulls[arm]) + (guess[:-1] == arm).cumsum()
             pulls[arm, 1:], totals[arm, 1:] = counts, self._tape.totals(arm, counts[-1])[counts]
-        stats = ArmStatistics(pulls.T, totals.T, time_terms[:, None], self._environment)
+        stats = ArmStatistics(pulls.T, totals.T, time_terms[:, None], self._problem)
         if self._policy.is_randomised:
             return stats._replace(draws=self._tape.policy_draws(rounds[:, None]))
         return stats

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.simulation.lookahead import play_alone
+from bandit_explorer.simulation.single_run import play_alone
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 

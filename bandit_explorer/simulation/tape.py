@@ -1,11 +1,14 @@
 """The reward tape: the luck of one run, fixed before any policy plays."""
 
+from functools import cached_property
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import Draws, Stream, cells, lanes
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.bandit.instance import Instance
 
 _LONGEST_FILL = 16_384
 
@@ -27,12 +30,20 @@ class Tape:
         self._totals = [np.zeros(1) for _ in environment.arms]
         self._filled = [0] * environment.arm_count
 
+    @cached_property
+    def instance(self) -> Instance:
+        return self.environment.instance(self.seed, range(self.run, self.run + 1))
+
+    def as_played(self, choices: NDArray[np.uint8]) -> "Tape":
+        """The tape that a policy with these choices has read."""
+        return self if self.environment.has_fixed_means else _PlayedTape(self, choices)
+
     def holds_the_same_as(self, other: "Tape") -> bool:
         luck = [(tape.seed, tape.run, tape.environment.nameless) for tape in (self, other)]
         return luck[0] == luck[1]
 
     def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
-        """What the given pulls (from 1) of the arm at position `arm` (from 0) pay."""
+        """What some pulls (from 1) of an arm (from 0) pay. If means vary, ask `as_played`."""
         return self.environment.arms[arm].quantile(cells(self._rewards[arm : arm + 1], pulls))
 
     def tie_breaks(self, rounds: ArrayLike) -> Floats:
@@ -61,3 +72,22 @@ class Tape:
         stretch[1:] = self.rewards(arm, np.arange(start + 1, end + 1))
         np.cumsum(stretch, out=stretch)
         self._filled[arm] = end
+
+
+class _PlayedTape(Tape):
+    """Where means vary, pull n still reads cell n, but through the distribution of its round."""
+
+    def __init__(self, tape: Tape, choices: NDArray[np.uint8]) -> None:
+        super().__init__(tape.environment, tape.seed, tape.run)
+        counts = np.bincount(choices, minlength=self.environment.arm_count)
+        rounds = np.argsort(choices, kind="stable").astype(np.int32) + 1
+        self._rounds = np.split(rounds, counts.cumsum()[:-1])  # of each arm's pulls
+        for arm, count in enumerate(counts.tolist()):
+            while (filled := self._filled[arm]) < count:
+                self._fill(arm, min(filled + _LONGEST_FILL, count))
+
+    def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
+        means = self.instance.arm_means(arm, self._rounds[arm][np.asarray(pulls) - 1])
+        return self.environment.arms[arm].quantile(
+            cells(self._rewards[arm : arm + 1], pulls), means
+        )

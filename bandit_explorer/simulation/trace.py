@@ -1,12 +1,14 @@
 """One policy's run, with any round's state at hand."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, leaders
+from bandit_explorer.model.bandit.instance import gaps_of
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.tape import Tape
@@ -14,27 +16,42 @@ from bandit_explorer.simulation.tape import Tape
 _BATCH = 2**18  # array elements handled at once, which bounds memory and time per numpy call
 
 
+class StateCheckpoints(NamedTuple):
+    """A policy's state after 0 rounds, after `stride` rounds, after twice as many, and so on."""
+
+    stride: int
+    states: State
+
+
 class Trace:
     """What a policy did. Public: `policy`, `arms`, `rewards`, `regret`, `realised_regret`, `at`.
 
     It stores the arm of each round, and the pull counts at checkpoints spaced in proportion to the
-    number of arms: two bytes a round, however many arms there are. The tape gives the rest.
+    number of arms: two bytes a round, however many arms there are. The tape gives the rest. A
+    policy's own state is replayed from its nearest checkpoint. Varying means add running sums.
     """
 
     def __init__(
-        self, policy: Policy, tape: Tape, choices: NDArray[np.uint8], queued: NDArray[np.bool_]
+        self,
+        policy: Policy,
+        tape: Tape,
+        choices: NDArray[np.uint8],
+        states: StateCheckpoints | None = None,
     ) -> None:
         self.policy = policy
         self.environment = tape.environment
-        self._tape = tape
+        self._problem = policy.problem(tape.environment)
+        self.initial_pulls = policy.initial_pulls(self._problem)
+        self._tape = tape.as_played(choices)
         self.choices = choices
-        self._queued = queued  # of a policy that queues: the rounds that go on with a queue
+        self._states = states
         self._stride = stride = 4 * max(self.environment.arm_count, 8)
         blocks = choices[: len(choices) // stride * stride].reshape(-1, stride)
         self._checkpoints = np.zeros((len(blocks) + 1, self.environment.arm_count), np.int32)
         for start in range(0, len(blocks), step := _BATCH // stride):
             counts = self._count_rows(blocks[start : start + step]).cumsum(axis=0)
             self._checkpoints[start + 1 : start + 1 + step] = self._checkpoints[start] + counts
+        self._sums = None if self.environment.has_fixed_means else self._running_sums()
 
     @property
     def arms(self) -> Ints:
@@ -56,7 +73,7 @@ class Trace:
 
     @cached_property
     def realised_regret(self) -> Floats:
-        """t × the best mean, less the rewards received, after each round t."""
+        """The sum of each round's best mean, less the rewards received, after each round."""
         return np.concatenate([self.realised_regret_after(rounds) for rounds in self.batches()])
 
     def at(self, round: int) -> Round:
@@ -81,13 +98,39 @@ class Trace:
             round, arm + 1, float(reward), pulls[0], estimates[0], indices[0], lower, upper
         )
 
+    def means(self, round: int) -> Floats:
+        """The true means in a round of this run."""
+        if self.environment.has_fixed_means:
+            return self.environment.means
+        return np.asarray(self._tape.instance.means(round)[0])
+
     def stats(self, rounds: Ints, pulls: Ints) -> ArmStatistics:
         """What the policy sees in each of `rounds`, given a row of pull counts for each."""
-        time_term = self.policy.time_term(rounds.astype(np.float64), self.environment)[:, None]
-        draws, totals = self._tape.policy_draws(rounds[:, None]), self._totals(pulls)
-        return ArmStatistics(
-            pulls.astype(np.float64), totals, time_term, self.environment, draws=draws
+        stats = self._counted(rounds, pulls)._replace(
+            draws=self._tape.policy_draws(rounds[:, None])
         )
+        return stats._replace(state=self._state_after(pulls.sum(axis=1))) if self._states else stats
+
+    def _counted(self, rounds: Ints, pulls: Ints) -> ArmStatistics:
+        time_term = self.policy.time_term(rounds.astype(np.float64), self._problem)[:, None]
+        return ArmStatistics(
+            pulls.astype(np.float64), self._totals(pulls), time_term, self._problem
+        )
+
+    def _state_after(self, rounds: Ints) -> State:
+        """A row for each number of completed rounds. All rows replay their rounds together."""
+        assert self._states is not None
+        blocks, since = np.divmod(rounds, self._states.stride)
+        state = self._states.states[blocks]
+        for back in reversed(range(since.max(initial=0))):
+            (rows,) = (since > back).nonzero()
+            t = rounds[rows] - back
+            arms, pulls, rewards = self.choices[t - 1], self.pulls_after(t), np.empty(len(t))
+            for arm in set(arms.tolist()):
+                rewards[arms == arm] = self._tape.rewards(arm, pulls[arms == arm, arm])
+            stats = self._counted(t + 1, pulls)._replace(state=state[rows])
+            state[rows] = self.policy.update(stats, arms, rewards)
+        return state
 
     def estimates_and_indices(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -96,19 +139,8 @@ class Trace:
 
     def _owed(self, pulls: Floats | Ints) -> NDArray[np.bool_]:
         """Which arms are still to have the pull that the policy opens with."""
-        opening = np.arange(self.environment.arm_count) < self.policy.initial_pulls(
-            self.environment
-        )
+        opening = np.arange(self.environment.arm_count) < self.initial_pulls
         return np.asarray(opening & (pulls == 0))
-
-    def queue(self, round: int) -> list[int]:
-        """The positions of all arms in the queue that a round belongs to, if it belongs to one."""
-        if not self.policy.queues or round <= self.policy.initial_pulls(self.environment):
-            return []
-        while self._queued[round - 1]:
-            round -= 1
-        stats = self.stats(np.array([round]), self.pulls_after(np.array([round - 1])))
-        return [*map(int, np.flatnonzero(leaders(self.policy.scores(stats))))]
 
     def pulls_after(self, rounds: Ints) -> Ints:
         """A row of pull counts for each number of completed rounds, from 0 to the horizon."""
@@ -120,14 +152,29 @@ class Trace:
         return pulls
 
     def regret_after(self, rounds: Ints) -> Floats:
-        return self.environment.regret(self.pulls_after(rounds))
+        if self._sums is None:
+            return self.environment.regret(self.pulls_after(rounds))
+        return np.asarray(self._sums[0, rounds])
 
     def total_after(self, rounds: Ints) -> Floats:
         """The sum of the rewards received."""
         return np.asarray(self._totals(self.pulls_after(rounds)).sum(axis=1))
 
     def realised_regret_after(self, rounds: Ints) -> Floats:
-        return np.asarray(rounds * self.environment.means.max() - self.total_after(rounds))
+        best = (
+            rounds * self.environment.means.max() if self._sums is None else self._sums[1, rounds]
+        )
+        return np.asarray(best - self.total_after(rounds))
+
+    def _running_sums(self) -> Floats:
+        """After 0 to T rounds: the sum of the pulled arms' gaps, and that of the best means."""
+        sums = np.zeros((2, self.environment.horizon + 1))
+        for rounds in self.batches():
+            means = self._tape.instance.means(rounds)
+            gaps = gaps_of(means, self.environment.scale)
+            sums[0, rounds] = gaps[np.arange(len(rounds)), self.choices[rounds - 1]]
+            sums[1, rounds] = means.max(axis=1)
+        return np.cumsum(sums, axis=1, out=sums)
 
     def batches(self) -> list[Ints]:
         """Rounds 1 to T in pieces of a size that suits the methods above."""

@@ -91,7 +91,7 @@ class ArmsView(Plot):
     def fitted(self) -> Frame:
         assert self.snapshot is not None
         snapshot, environment = self.snapshot, self.snapshot.scenario.environment
-        means = np.empty(0) if snapshot.view.means_hidden else environment.means
+        means = np.empty(0) if snapshot.true_means is None else snapshot.true_means
         also = np.concatenate([means, snapshot.heights])
         return Frame(
             Span(-0.5, environment.arm_count - 0.5), around_intervals(snapshot.state, also)
@@ -128,7 +128,7 @@ class ArmsView(Plot):
         elif arm is None or event.button() != Qt.MouseButton.LeftButton:
             super().mousePressEvent(event)
         elif self.places and self.snapshot:
-            mean = self.snapshot.scenario.arms[arm].mean
+            mean = float(self.pose().means[arm])
             self._dragged, self._grip = (arm, mean), self.places.axes.y(mean) - at.y()
             self.hovered = arm
 
@@ -165,12 +165,12 @@ class ArmsView(Plot):
 
     def _mean_at(self, x: float, y: float) -> int | None:
         places, snapshot = self.places, self.snapshot
-        if not places or not snapshot or snapshot.view.means_hidden or snapshot.play:
+        if not places or not snapshot or snapshot.true_means is None or snapshot.play:
             return None
         arm, reach = places.arm_at(x, y), 0.6 * self.metrics.em
         if arm is None or abs(x - places.centre(arm)) > places.half_mean + reach:
             return None
-        level = places.axes.y(snapshot.scenario.arms[arm].mean)
+        level = places.axes.y(float(snapshot.true_means[arm]))
         return arm if abs(y - level) <= reach and level == places.axes.clamp(level) else None
 
     def _on_ease(self, share: float) -> None:

@@ -26,6 +26,7 @@ TYPING_PAUSE_MS = 700
 _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
 _ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
 _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
+_SUBJECTS = {"f": "f(t)", "high": "High", "mean": "The mean", "changes": "The arm's changes"}
 
 Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
 
@@ -83,7 +84,7 @@ class Field(QObject):
     def _explain(self, error: BanditError) -> str:
         """A sentence that names the field at fault, which a longer horizon can make f(t)."""
         key = error.field.rpartition(".")[2]
-        subject = {"f": "f(t)", "high": "High", "mean": "The mean"}.get(key, self.parameter.label)
+        subject = _SUBJECTS.get(key, self.parameter.label)
         return error.about(subject)
 
 

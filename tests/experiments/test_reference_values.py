@@ -96,7 +96,9 @@ def misses(policy, environment, pulls, wins):
     counts, totals = np.zeros((2, len(wins), 2))
     counts[:, 0], totals[:, 0] = pulls, wins
     return (
-        policy.scores(ArmStatistics(counts, totals, np.array([[pulls + 1.0]]), environment))[:, 1]
+        policy.scores(
+            ArmStatistics(counts, totals, np.array([[pulls + 1.0]]), policy.problem(environment))
+        )[:, 1]
         == 1
     )
 
@@ -142,3 +144,23 @@ def test_the_peekers_runs_end_with_a_miss_that_often():
 
 def test_the_modified_rule_loses_22_to_an_arm_that_always_loses():
     assert trace_of(be.OneArmedUcb(), one_armed(0)).regret[-1] == 22
+
+
+HALF_LOG_T = be.UcbAnytime("t", 0.5)  # mean + sqrt(0.5 ln t / N)
+FALLING = [be.Bernoulli(0.8, changes=[(1001, 0.1)]), be.Bernoulli(0.4)]
+PASSING = [*coins(0.5, 0.3), be.Bernoulli(0.4, changes=[(3000, 0.9), (5000, 0.4)])]
+
+
+@pytest.mark.parametrize(
+    ("policy", "arms", "horizon", "runs", "regret", "error"),
+    [
+        (be.Exp3(), coins(0.5, 0.55), 10_000, 1500, 96.3, 0.6),
+        (be.Thompson(), FALLING, 2000, 2000, 287.2, 0.2),
+        (HALF_LOG_T, FALLING, 2000, 3000, 251.6, 0.3),
+        (HALF_LOG_T, PASSING, 10_000, 2000, 658, 3),
+    ],
+    ids=["exp3", "thompson after a fall", "ucb after a fall", "ucb and a passing best arm"],
+)
+def test_state_and_changing_means(policy, arms, horizon, runs, regret, error):
+    summary = summary_of(policy, arms, horizon, runs)
+    assert summary.regret_mean == agrees(regret, error, own=summary.regret_se)

@@ -16,7 +16,7 @@ from PIL.PngImagePlugin import PngInfo
 from bandit_explorer import BanditError, Scenario, Sweep, load, save_deck, save_figure
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import Lesson, Page
-from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import CHARTS
 from tests.support.samples import DATA
 

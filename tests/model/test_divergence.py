@@ -19,7 +19,10 @@ def interval(mean, pulls, level, arms=None):
     environment = Environment(tuple(arms or coins(0.1, 0.9)), 1000)
     columns = (np.array([[float(value)]]) for value in (pulls, mean * pulls, level))
     return [
-        end.item() for end in KlUcb().interval(ArmStatistics(*columns, environment, slice(0, 1)))
+        end.item()
+        for end in KlUcb().interval(
+            ArmStatistics(*columns, KlUcb().problem(environment), slice(0, 1))
+        )
     ]
 
 

@@ -17,6 +17,7 @@ TUNED = [
     be.BayesUcb(2),
     *map(be.KlUcb, ("t", "0.5", "2 + (t - 300)^2")),
     be.Moss(0.25),
+    *map(be.Exp3, (0, 0.2)),
     *(be.Peeker(0.9, union) for union in ("all", "horizon", "round", "none")),
 ]
 ARMS = {

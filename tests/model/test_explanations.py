@@ -7,6 +7,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.model.policy_base.explanation import Gauge
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import play
@@ -64,7 +65,7 @@ def test_every_phase_is_explained(policy, arms):
         assert len(policy.row(moment)) == count
         assert set(policy.tags(moment)) <= set(range(count))
         if gauge := policy.gauge(moment):
-            assert 0 <= gauge.split <= 1
+            assert 0 <= (gauge.split if isinstance(gauge, Gauge) else gauge.chances.min()) <= 1
             assert gauge.needle is None or 0 <= gauge.needle <= 1
 
 

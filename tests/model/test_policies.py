@@ -26,7 +26,9 @@ from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from tests.support.samples import SYMMETRIC, coins, each, gaussians, one_armed, trace_of
 
 OPTIMISTS = [policy for policy in SYMMETRIC if isinstance(policy, OptimisticPolicy)]
-OPENING_WITH_EACH_ARM = [p for p in SYMMETRIC if p.kind not in ("uniform", "thompson", "bayes-ucb")]
+OPENING_WITH_EACH_ARM = [
+    p for p in SYMMETRIC if p.kind not in ("uniform", "exp3", "thompson", "bayes-ucb")
+]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +44,11 @@ def test_the_index_in_round_100_of_an_arm_with_mean_one_half_from_four_pulls(pol
     environment = Environment(tuple(coins(0.5, 0.5)), 1000)
     time_term = policy.time_term(np.array([100.0]), environment)
     stats = ArmStatistics(
-        np.array([[4.0]]), np.array([[2.0]]), time_term[:, None], environment, slice(0, 1)
+        np.array([[4.0]]),
+        np.array([[2.0]]),
+        time_term[:, None],
+        policy.problem(environment),
+        slice(0, 1),
     )
     assert policy.scores(stats).item() == pytest.approx(index, abs=5e-5)
 

@@ -36,15 +36,23 @@ def uniform(seed, run, stream, lane, cell):
     return ((state >> 12) + 0.5) / 2**52
 
 
-def reward(arm, u):
+def mean_at(arm, t):
+    if arm.kind == "two-point":
+        return arm.low + arm.p * (arm.high - arm.low)
+    return max([(0, arm.mean), *(change for change in arm.changes if change[0] <= t)])[1]
+
+
+def reward(arm, u, t=0):
+    """What a cell pays in round t."""
+    mean = mean_at(arm, t)
     if arm.kind == "bernoulli":
-        return float(u > 1 - arm.mean)
+        return float(u > 1 - mean)
     if arm.kind == "two-point":
         return arm.high if u > 1 - arm.p else arm.low
     if arm.kind == "gaussian":
-        return arm.mean + arm.sd * NormalDist().inv_cdf(u)
+        return mean + arm.sd * NormalDist().inv_cdf(u)
     # For whole a and b, the Beta CDF is a binomial tail.
-    a, n = round(arm.mean * arm.concentration), round(arm.concentration) - 1
+    a, n = round(mean * arm.concentration), round(arm.concentration) - 1
     low, high = 0.0, 1.0
     for _ in range(55):
         x = (low + high) / 2
@@ -78,7 +86,6 @@ class Step(NamedTuple):
 
 def play(scenario, policy, run=1):
     arms, horizon, seed = scenario.arms, scenario.horizon, scenario.seed
-    means = [a.low + a.p * (a.high - a.low) if a.kind == "two-point" else a.mean for a in arms]
     pulls, totals, regret, steps = [0] * len(arms), [0.0] * len(arms), 0.0, []
     for t in range(1, horizon + 1):
         indices = [
@@ -88,7 +95,8 @@ def play(scenario, policy, run=1):
         top = max(indices)
         tied = [k for k, index in enumerate(indices) if index == top]
         k = t - 1 if t <= len(arms) else tied[int(uniform(seed, run, TIES, 0, t) * len(tied))]
-        paid = reward(arms[k], uniform(seed, run, REWARDS, k + 1, pulls[k] + 1))
+        paid = reward(arms[k], uniform(seed, run, REWARDS, k + 1, pulls[k] + 1), t)
+        means = [mean_at(arm, t) for arm in arms]
         regret += max(means) - means[k]
         steps.append(Step(k + 1, paid, regret, pulls.copy(), totals.copy(), indices))
         pulls[k] += 1

@@ -1,7 +1,7 @@
 """Every policy from its definition, on the tape of `plain`. Nothing here calls the engine."""
 
 from functools import cache
-from itertools import count
+from itertools import accumulate, count
 from math import exp, inf, log, sqrt
 from statistics import NormalDist
 
@@ -88,14 +88,18 @@ class Player:
         self.coins = all(arm.kind == "bernoulli" for arm in scenario.arms)
         self.sigma = gaussian_scale(scenario.arms)
         self.queue, self.committed = [], None
-        self.arms, self.indices = [], {}
+        self.losses, self.chances = [0.0] * self.K, None
+        self.arms, self.rewards, self.indices = [], [], {}
 
     def play(self):
         for t in range(1, self.T + 1):
             k = self.choose(t)
             self.pulls[k] += 1
             cell = plain.uniform(self.scenario.seed, self.run, plain.REWARDS, k + 1, self.pulls[k])
-            self.totals[k] += plain.reward(self.scenario.arms[k], cell)
+            self.rewards.append(reward := plain.reward(self.scenario.arms[k], cell, t))
+            self.totals[k] += reward
+            if self.chances:
+                self.losses[k] += (1 - reward) / self.chances[k]
             self.arms.append(k + 1)
         return self
 
@@ -116,6 +120,8 @@ class Player:
             return int(self.draw(0, t, 1) * K)
         if kind in ("greedy", "etc"):
             return self.commit(t)
+        if kind == "exp3":
+            return self.exp3(t)
         if kind == "peeker":
             return self.peek(t)
         if kind == "one-armed-ucb":
@@ -136,6 +142,13 @@ class Player:
         if kind == "imed":  # unlike counts can tie: 3 kl(1/3, 2/3) + ln 3 = ln 6
             return self.highest([-round(index, 12) for index in indices], t)
         return self.highest(indices, t)
+
+    def exp3(self, t):
+        eta = self.policy.eta
+        eta = sqrt(2 * log(self.K) / (self.T * self.K)) if eta is None else eta
+        weights = [exp(-eta * (loss - min(self.losses))) for loss in self.losses]
+        self.chances = self.indices[t] = [weight / sum(weights) for weight in weights]
+        return next(k for k, end in enumerate(accumulate(self.chances)) if self.draw(0, t) < end)
 
     def commit(self, t):
         n = 1 if self.policy.kind == "greedy" else self.policy.pulls

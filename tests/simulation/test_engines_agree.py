@@ -13,7 +13,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.runners import Runner
 from bandit_explorer.experiments.workers import Workers
 from bandit_explorer.io.scenario_file import to_toml
-from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.support.samples import (
     EVERY_KIND,
@@ -53,7 +53,7 @@ def force(monkeypatch, *, lockstep):
 
 
 def test_every_kind_is_public_and_survives_its_file():
-    assert len(POLICY_KINDS) == 19
+    assert len(POLICY_KINDS) == 20
     for policy in EVERY_KIND:
         scenario = alone(policy, suiting(policy, COINS))
         assert type(policy).__name__ in be.__all__
@@ -194,4 +194,4 @@ def test_equal_arms_get_equal_pulls(policy, mean):
     runs.play(40)
     lead = runs.pulls[:, 0] - runs.pulls[:, 2]
     # A queue is in order, and the horizon may cut the last one short.
-    assert abs(lead.mean()) <= 4 * lead.std() / np.sqrt(1000) + policy.queues
+    assert abs(lead.mean()) <= 4 * lead.std() / np.sqrt(1000) + (policy.kind == "dmed")

@@ -18,8 +18,8 @@ from bandit_explorer import (
     bounds,
     simulate,
 )
-from bandit_explorer.model.policies import Policy
 from bandit_explorer.model.policy_base.explanation import IndexStyle
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.run import play
 from tests.oracles import plain
 from tests.support.samples import alone, coins, gaussians, label, trace_of

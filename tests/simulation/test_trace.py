@@ -17,7 +17,7 @@ STEPS = plain.play(SCENARIO, Ucb1())
 
 def pulling(*arms):
     tape = Tape(Environment(tuple(coins(0.1, 0.2, 0.3)), len(arms)), seed=0, run=1)
-    return Trace(Ucb1(), tape, np.array(arms, np.uint8) - 1, queued=np.zeros(0, np.bool_))
+    return Trace(Ucb1(), tape, np.array(arms, np.uint8) - 1)
 
 
 def test_every_round_is_the_same_backwards_and_forwards():

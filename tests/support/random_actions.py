@@ -22,7 +22,7 @@ from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
 from bandit_explorer.app.export.dialog import ExportDialog
 from bandit_explorer.io import library
-from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets.fields import ChoiceField, Field, FlagField, TextField
 from tests.support.lecturer import (
@@ -70,7 +70,8 @@ SIZES = ((1280, 720), (1920, 1080), (960, 520), (700, 900), (2400, 600))
 def documents():
     short = replace(example(), horizon=80)
     mixed = replace(load(DATA / "every-arm-kind.toml"), horizon=50)
-    return short, replace(short, runs=30), mixed, library.read(DATA / "lesson.toml")
+    changing = load(DATA / "changes-and-exp3.toml")
+    return short, replace(short, runs=30), mixed, changing, library.read(DATA / "lesson.toml")
 
 
 class RandomUser(Lecturer):
@@ -216,8 +217,9 @@ class RandomUser(Lecturer):
         if self.arms.isVisible() and self.arms.places:
             arms = self.arms.snapshot.scenario.arms
             arm = chance.randrange(len(arms))
-            axes = self.arms.places.axes
-            start = QPoint(round(axes.x(float(arm))), round(axes.clamp(axes.y(arms[arm].mean))))
+            axes, snapshot = self.arms.places.axes, self.arms.snapshot
+            mean = snapshot.trace.means(snapshot.cursor.round)[arm]
+            start = QPoint(round(axes.x(float(arm))), round(axes.clamp(axes.y(mean))))
             self.drag(self.arms, start, start + QPoint(0, chance.randint(-90, 90)))
 
     def do_mouse(self, chance):

@@ -7,7 +7,7 @@ import pytest
 from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, simulate
 from bandit_explorer.base.cursor import end
 from bandit_explorer.io import figure_numbers, scenario_file
-from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import on_its_policy
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_spec import FigureSpec

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from scipy import stats
 
 import bandit_explorer as be
-from bandit_explorer.model.policies import POLICY_KINDS
+from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.model.scenario import example
 from bandit_explorer.render import typeset
 from bandit_explorer.render.theme import BONUS_TINT, LIGHT, LOWER_TINT, POSTERIOR_TINT

@@ -68,7 +68,7 @@ class PasteDialog(QDialog):
         means, kind = parse_means(text), ARM_KINDS[self.kinds.currentData()]
         check_count("arms", len(means))
         same_count = len(means) == len(scenario.arms)
-        alike = next((arm for arm in scenario.arms if type(arm) is kind), None)
+        alike = next((replace(a, changes=()) for a in scenario.arms if type(a) is kind), None)
         arms = []
         for position, (name, mean) in enumerate(means):
             old = scenario.arms[position] if same_count else None

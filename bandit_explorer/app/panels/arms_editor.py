@@ -1,6 +1,6 @@
 """The setup panel's arms: the table, its buttons, and the selected arm's other fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -13,12 +13,15 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS, MIN_ARMS
 from bandit_explorer.base.parameters import Choice, Number
+from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
+from bandit_explorer.model.bandit.changes import Change
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.render.theme import Theme
-from bandit_explorer.widgets.controls import ERROR, Note, discard, heading, tool_button
+from bandit_explorer.widgets.controls import ERROR, MUTED, Note, discard, heading, tool_button
 from bandit_explorer.widgets.form import Form
 
+_MOST_TOLD = 3  # changes of the selected arm
 _KIND = Choice(
     "Kind", "The selected arm's distribution.", {k: arm.title for k, arm in ARM_KINDS.items()}
 )
@@ -32,7 +35,7 @@ class ArmsEditor(QWidget):
         self._form_kind = ""
         self.form: Form | None = None
         self.table = ArmsList(session)
-        self.message = Note(ERROR)
+        self.message, self.changes = Note(ERROR), Note(MUTED)
         self.add_button = tool_button("plus", f"Add an arm (up to {MAX_ARMS})", self._add)
         self.remove_button = tool_button("minus", "Remove the selected arm", self._remove)
         self.paste_button = tool_button("content-paste", "Paste a list of means", self.paste)
@@ -43,6 +46,7 @@ class ArmsEditor(QWidget):
             heading("Arms", self.add_button, self.remove_button, self.paste_button)
         )
         self._column.addWidget(self.table)
+        self._column.addWidget(self.changes)
         self._column.addWidget(self.message)
         self.table.arms.refused.connect(self.message.say)
         self.table.selectionModel().currentRowChanged.connect(self._on_row)
@@ -81,13 +85,16 @@ class ArmsEditor(QWidget):
         arm = self._arm()
         if self.form is None or arm.kind != self._form_kind:
             old, self._form_kind = self.form, arm.kind
-            others = {k: p for k, p in arm.parameters().items() if k not in ("name", "mean")}
+            others = {
+                k: p for k, p in arm.parameters().items() if k not in ("name", "mean", "changes")
+            }
             self.form = Form({"kind": _KIND, **others}, self._apply, self._session)
             self._column.addWidget(self.form)
             if old:
                 old.abandon()
                 discard(old)
         self.form.display(arm)
+        self.changes.say("" if self._session.view.means_hidden else _told(arm.changes))
         for field in self.form.fields.values():
             if isinstance(field.parameter, Number) and field.parameter.reveals_mean:
                 field.set_visible(not self._session.view.means_hidden)
@@ -98,7 +105,7 @@ class ArmsEditor(QWidget):
             arm = arm.edited(key, value)
         elif value != arm.kind:
             try:
-                arm = ARM_KINDS[value].around(arm.mean, arm.name)
+                arm = replace(ARM_KINDS[value].around(arm.mean, arm.name), changes=arm.changes)
             except BanditError:
                 if session.view.means_hidden:  # the usual message quotes the mean
                     raise BanditError("does not suit that kind", "mean") from None
@@ -115,7 +122,10 @@ class ArmsEditor(QWidget):
         arm = like.with_mean(min(max(float(f"{(low + high) / 2:.3g}"), least), most))
         last = scenario.arms[-1].name
         lettered = len(last) == 1 and "A" <= last < "Z"
-        arms = [*scenario.arms, replace(arm, name=chr(ord(last) + 1) if lettered else "")]
+        arms = [
+            *scenario.arms,
+            replace(arm, changes=(), name=chr(ord(last) + 1) if lettered else ""),
+        ]
         self._resize("add arm", partial(replace, scenario, arms=arms), 1, len(arms) - 1)
 
     def _remove(self) -> None:
@@ -131,3 +141,10 @@ class ArmsEditor(QWidget):
             return
         self._row = row
         self._session.edit(text, scenario)
+
+
+def _told(changes: Sequence[Change]) -> str:
+    parts = [f"{as_typed(mean)} in round {round:,}" for round, mean in changes[:_MOST_TOLD]]
+    if len(changes) > _MOST_TOLD:
+        parts.append(f"and so on: {len(changes):,} changes in all")
+    return f"Its mean changes to {', '.join(parts)}." if changes else ""

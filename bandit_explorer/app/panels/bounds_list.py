@@ -95,7 +95,7 @@ class BoundsList(QWidget):
         self.rows: dict[str, BoundRow] = {}
         self.title = Note(self.foregroundRole())
         embolden(self.title)
-        self.hidden_note = Note(MUTED)
+        self.note = Note(MUTED)
         tip = "They can be drawn all the same, in grey"
         self.others_button = tool_button("chevron-down", tip, self._refresh, "Other bounds")
         self.others_button.setCheckable(True)
@@ -105,7 +105,7 @@ class BoundsList(QWidget):
         column.setSpacing(3)
         column.addWidget(self.title)
         column.addLayout(self._own)
-        column.addWidget(self.hidden_note)
+        column.addWidget(self.note)
         column.addWidget(self.others_button)
         column.addLayout(self._others)
         column.addStretch()
@@ -125,7 +125,9 @@ class BoundsList(QWidget):
         own.sort(key=lambda evaluation: not evaluation.applies)
         others = [evaluation for evaluation in evaluations if evaluation not in own]
         self.title.say(f"Bounds for {snapshot.scenario.policy_labels[snapshot.policy]}")
-        self.hidden_note.say("Bounds that depend on the gaps are hidden too." * hidden)
+        is_fixed = snapshot.scenario.environment.has_fixed_means
+        note = "" if is_fixed else "All of them need means that never change."
+        self.note.say("Bounds that depend on the gaps are hidden too." if hidden else note)
         self.others_button.setText(f"{len(others)} more that do not apply")
         self.others_button.setVisible(bool(others))
         if not self.others_button.isChecked():

@@ -19,7 +19,8 @@ from PySide6.QtWidgets import (
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_POLICIES
-from bandit_explorer.model.policies import FAMILIES, Policy
+from bandit_explorer.model.policies.registry import FAMILIES
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import (

@@ -10,7 +10,7 @@ from bandit_explorer.app.jobs.run_worker import RunWorker
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
 from bandit_explorer.base.cursor import START, Cursor
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import (
@@ -125,8 +125,9 @@ class Session(QObject):
     def cancel_gesture(self) -> None:
         self.history.cancel_gesture()
 
-    def set_mean(self, arm: int, mean: float) -> None:
-        changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean(mean))
+    def set_mean(self, arm: int, mean: float, round: int = 0) -> None:
+        """Set the mean that holds in a round; by default, the one before any change."""
+        changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean_at(round, mean))
         self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
 
     def drag_mean(self, arm: int, mean: float) -> None:
@@ -136,7 +137,7 @@ class Session(QObject):
             return [(each.name, each.mean_range) for each in scenario.arms]
 
         if self._run and not self.game and outline(self._run.scenario) == outline(self.scenario):
-            self.set_mean(arm, mean)
+            self.set_mean(arm, mean, self.scene.cursor.round)
 
     def select(self, policy: int) -> None:
         self.view = self.view.selecting(policy)

@@ -8,8 +8,9 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.experiments.batch import checkpoints
 from bandit_explorer.experiments.probe import FIRST_RUNS, Probe, Reading, Steps
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import Peeker, Policy, UcbHoeffding
-from bandit_explorer.model.policies.ucb_hoeffding import log_term
+from bandit_explorer.model.policies.peeker import Peeker
+from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding, log_term
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.batch_engine import BatchEngine
 
 # By the union that each is built on, the event in which it is promised to hold.

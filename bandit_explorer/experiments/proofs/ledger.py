@@ -7,8 +7,8 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import UcbHoeffding
+from bandit_explorer.model.bandit.environment import Environment, missed
+from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 
@@ -30,7 +30,7 @@ class Ledger:
                 lower, upper = policy.interval(stats)
             own = (upper - lower)[np.arange(len(rounds)), trace.choices[rounds - 1]]
             widths[rounds] = np.where(np.isfinite(own), own, 1)  # a first pull is charged 1
-            failures.append(rounds[environment.missed(lower, upper).any(axis=1)])
+            failures.append(rounds[missed(environment.means, lower, upper).any(axis=1)])
             progress(rounds[-1] / environment.horizon)
         return cls(trace, widths.cumsum(), np.concatenate(failures))
 

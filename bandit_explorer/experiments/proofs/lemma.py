@@ -10,7 +10,7 @@ from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Progress, checkpoints
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.model.policies import UcbAnytime
+from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.model.scenario import Scenario
 

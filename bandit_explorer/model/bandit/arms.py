@@ -1,16 +1,18 @@
 """The reward distributions. scipy is imported on use: it would add a third to the launch time."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.parameters import Number, Part
+from bandit_explorer.model.bandit.changes import Change, Changes
 
 
 def _mean(low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE) -> Number:
@@ -19,16 +21,57 @@ def _mean(low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE) -> Number:
 
 @dataclass(frozen=True)
 class Arm(Part):
-    """A distribution of rewards. Every kind has a `mean`."""
+    """A distribution of rewards. Every kind has a `mean`, which holds until its first change."""
+
+    # The mean is its first number, and may move while the others stay.
+    can_vary: ClassVar[bool] = True
+    # Each run has its own first mean, which `first_means` gives.
+    varies_by_run: ClassVar[bool] = False
+
+    _: KW_ONLY
+    changes: Sequence[Change] = Changes("Changes", "New means, each from its round on.").field(())
 
     if TYPE_CHECKING:
 
         @property
         def mean(self) -> float: ...
 
-    def quantile(self, uniforms: Floats) -> Floats:
-        """Turns cells of the tape into rewards."""
-        return self.inverse_cdf(uniforms, *self.numbers)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.changes and not self.can_vary:
+            problem = f"are for Bernoulli, Gaussian and Beta arms, not for {self.title} ones"
+            raise BanditError(problem, "changes")
+        for round, mean in self.changes:
+            low, high = self.mean_range
+            if not low <= mean <= high:
+                problem = (
+                    f"must have means from {low:,} to {high:,}, not {mean:g} in round {round:,}"
+                )
+                raise BanditError(problem, "changes")
+
+    @property
+    def all_means(self) -> tuple[float, ...]:
+        return self.mean, *(change.mean for change in self.changes)
+
+    def first_means(self, uniforms: Floats) -> Floats:
+        """The mean with which each of some runs starts, given a random number for each."""
+        return np.full_like(uniforms, self.mean)
+
+    def means_at(self, rounds: int | Ints, first: Floats) -> Floats:
+        """The mean in some rounds, of runs that started with `first`. The two broadcast."""
+        starts, means = self._schedule
+        passed = starts.searchsorted(rounds, side="right")
+        return np.where(passed, means[passed], first)
+
+    @cached_property
+    def _schedule(self) -> tuple[Ints, Floats]:
+        return np.array([change.round for change in self.changes], int), np.array(self.all_means)
+
+    def quantile(self, uniforms: Floats, means: Floats | None = None) -> Floats:
+        """Turns cells of the tape into rewards; at other `means`, if the arm's have moved."""
+        if means is None or not self.can_vary:
+            return self.inverse_cdf(uniforms, *self.numbers)
+        return self.inverse_cdf(uniforms, means, *self.numbers[1:])
 
     @staticmethod
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
@@ -37,7 +80,9 @@ class Arm(Part):
 
     @cached_property
     def numbers(self) -> tuple[float, ...]:
-        return tuple(getattr(self, key) for key in self.parameters() if key != "name")
+        return tuple(
+            getattr(self, key) for key in self.parameters() if key not in ("name", "changes")
+        )
 
     @property
     def deviation(self) -> float:
@@ -64,6 +109,13 @@ class Arm(Part):
 
     def with_mean(self, mean: float) -> Self:
         return replace(self, mean=mean)  # type: ignore[call-arg]
+
+    def with_mean_at(self, round: int, mean: float) -> Self:
+        """A copy with another value for the mean that holds in a round."""
+        if not (passed := [change for change in self.changes if change.round <= round]):
+            return self.with_mean(mean)
+        moved = Change(passed[-1].round, mean)
+        return replace(self, changes=[*passed[:-1], moved, *self.changes[len(passed) :]])
 
     def edited(self, key: str, value: Any) -> Self:
         """A copy with one field changed by hand."""
@@ -113,7 +165,7 @@ class Gaussian(Arm):
 
     @property
     def support(self) -> tuple[float, float]:
-        return (-math.inf, math.inf) if self.sd else (self.mean, self.mean)
+        return (-math.inf, math.inf) if self.sd else (min(self.all_means), max(self.all_means))
 
     @property
     def scale(self) -> float:
@@ -156,6 +208,7 @@ class TwoPoint(Arm):
 
     kind = "two-point"
     title = "Two-point"
+    can_vary = False
 
     low: float = Number("Low", "The smaller of the two rewards.", step=0.5).field()
     high: float = Number("High", "The larger of the two rewards.", step=0.5).field()

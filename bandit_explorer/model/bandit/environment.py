@@ -10,18 +10,41 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arms import Arm
-
-_SMALLEST_GAP = 1e-100  # keeps σ²/Δ finite in every bound
+from bandit_explorer.model.bandit.instance import Instance, gaps_of
 
 
 @dataclass(frozen=True)
 class Environment:
+    """`means`, `gaps` and `regret` describe whole runs only if it `has_fixed_means`.
+
+    Otherwise they are the arms as they are declared to start, and an `instance` has the truth.
+    """
+
     arms: tuple[Arm, ...]
     horizon: int
 
     @property
     def arm_count(self) -> int:
         return len(self.arms)
+
+    @cached_property
+    def has_fixed_means(self) -> bool:
+        """Whether every round of every run has the same means, as bounds and proofs require."""
+        changes = (change for arm in self.arms for change in arm.changes)
+        is_stationary = all(change.round > self.horizon for change in changes)
+        return is_stationary and not any(arm.varies_by_run for arm in self.arms)
+
+    def instance(self, seed: int, runs: range) -> Instance:
+        return Instance([self.arms], seed, runs)
+
+    def without_changes(self) -> "Environment":
+        return Environment(tuple(replace(arm, changes=()) for arm in self.arms), self.horizon)
+
+    @cached_property
+    def mean_limits(self) -> tuple[float, float]:
+        """The lowest and the highest mean that any arm is declared to have."""
+        means = [mean for arm in self.arms for mean in arm.all_means]
+        return min(means), max(means)
 
     @cached_property
     def nameless(self) -> "Environment":
@@ -49,24 +72,13 @@ class Environment:
     def _kinds(self) -> set[type[Arm]]:
         return {type(arm) for arm in self.arms}
 
-    def missed(self, lower: Floats, upper: Floats) -> NDArray[np.bool_]:
-        """Which intervals exclude their arm's mean."""
-        rounding = 1e-9 * np.abs(self.means)  # a constant arm's estimate is its mean only so nearly
-        return np.asarray((self.means < lower - rounding) | (self.means > upper + rounding))
-
     def regret(self, pulls: Floats | Ints) -> Floats:
         """The pseudo-regret of each row of pull counts, rounded alike however they are stored."""
         return np.asarray(np.multiply(pulls, self.gaps, order="C").sum(axis=1))
 
     @cached_property
     def gaps(self) -> Floats:
-        """Each arm's distance below the best mean.
-
-        A gap within rounding error is none: a two-point mean of 0.19999999999999996 ties with 0.2.
-        """
-        gaps: Floats = self.means.max() - self.means
-        noise = 4 * np.finfo(np.float64).eps * max(np.abs(self.means).max(), self.scale)
-        return np.where(gaps > max(noise, _SMALLEST_GAP), gaps, 0.0)
+        return gaps_of(self.means, self.scale)
 
     @cached_property
     def positive_gaps(self) -> Floats:
@@ -80,3 +92,9 @@ class Environment:
     @cached_property
     def in_unit_interval(self) -> bool:
         return all(arm.support[0] >= 0 and arm.support[1] <= 1 for arm in self.arms)
+
+
+def missed(means: Floats, lower: Floats, upper: Floats) -> NDArray[np.bool_]:
+    """Which intervals exclude their arm's mean."""
+    rounding = 1e-9 * np.abs(means)  # a constant arm's estimate is its mean only so nearly
+    return np.asarray((means < lower - rounding) | (means > upper + rounding))

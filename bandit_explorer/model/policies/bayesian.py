@@ -20,6 +20,7 @@ from bandit_explorer.model.policy_base.explanation import (
 )
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.posterior import BetaPosterior, NormalPosterior, Posterior
+from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.tuning import SIGMA, sigma_warning
 
 
@@ -29,17 +30,18 @@ class _Bayesian(Policy):
 
     sigma: float = SIGMA.field(1.0)
 
-    def initial_pulls(self, environment: Environment) -> int:
-        return 0 if environment.all_are(Bernoulli) else environment.arm_count
+    def initial_pulls(self, problem: Problem) -> int:
+        return 0 if problem.known else problem.arm_count
 
     def known_parameters(self, environment: Environment) -> Hashable:
+        """Whether the rewards are wins and losses."""
         return environment.all_are(Bernoulli)
 
     def idle_fields(self, environment: Environment) -> tuple[str, ...]:
         return ("sigma",) * environment.all_are(Bernoulli)
 
     def posterior(self, stats: ArmStatistics) -> Posterior:
-        if stats.environment.all_are(Bernoulli):
+        if stats.problem.known:
             return BetaPosterior(1 + stats.totals, 1 + stats.pulls - stats.totals)
         return NormalPosterior(stats.estimates, self.sigma / stats.roots)
 
@@ -50,7 +52,7 @@ class _Bayesian(Policy):
         return not self.warning(environment)
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
-        if after.environment.all_are(Bernoulli):
+        if after.problem.known:
             return "; its posterior is now Beta({a}, {b})".format(**self._belief(after)[2])
         sd = self.sigma / np.sqrt(after.state.pulls[after.chosen])
         return f"; its posterior now has an sd of {after.number(sd)}"
@@ -69,7 +71,7 @@ class _Bayesian(Policy):
     ) -> tuple[str, str, dict[str, str]]:
         """An arm's posterior in LaTeX, in symbols and in numbers, and those numbers."""
         arm = context.chosen if arm is None else arm
-        if not context.environment.all_are(Bernoulli):
+        if not context.problem.known:
             return (
                 r"\mathcal{N}(\hat{\mu}, \sigma^2/N)",
                 r"\mathcal{N}(<estimate>, {<sigma>}^2/<pulls>)",
@@ -85,7 +87,7 @@ class _Bayesian(Policy):
     def _worked(self, context: ExplainContext, arm: int, caption: str, latex: str) -> WorkedFormula:
         """`latex` has the posterior's two forms as SYMBOLIC and WORKED."""
         symbolic, worked, numbers = self._belief(context, arm)
-        if context.state.pulls[arm] == 0 and self.initial_pulls(context.environment):
+        if context.state.pulls[arm] == 0 and self.initial_pulls(context.problem):
             return WorkedFormula("posterior of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
         latex = latex.replace("SYMBOLIC", symbolic).replace("WORKED", worked)
         return WorkedFormula(caption, latex, numbers)
@@ -119,16 +121,15 @@ class Thompson(_Bayesian):
 
 
 @dataclass(frozen=True)
-class BayesUcb(_Bayesian):
+class BayesUcb(_Bayesian, looks_ahead=True):
     kind = "bayes-ucb"
     title = "Bayes-UCB"
     summary = "The index is the posterior's quantile at 1 − 1/t."
     index_style = IndexStyle.QUANTILE
     row_heading = "quantile"
-    looks_ahead = True
     relative_cost = 30
 
-    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
+    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
         return 1 - 1 / rounds
 
     def scores(self, stats: ArmStatistics) -> Floats:

@@ -1,4 +1,4 @@
-"""Policies that trust their estimates, or a coin, or each in turn."""
+"""ε-greedy: a coin decides between a random arm and the highest estimate."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,8 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.base.random_streams import Draws
 from bandit_explorer.base.typed_numbers import percent
-from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policies.uniform import any_arm
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -21,79 +20,7 @@ from bandit_explorer.model.policy_base.explanation import (
     steady,
 )
 from bandit_explorer.model.policy_base.policy import Policy
-
-
-def _draw(stats: ArmStatistics, number: int) -> Floats:
-    """One of the round's own random numbers, for each row."""
-    return Draws(stats.draws.keys[:, :1])(number)
-
-
-def _any_arm(stats: ArmStatistics) -> Floats:
-    return stats.only(np.floor(_draw(stats, 1) * stats.environment.arm_count))
-
-
-def estimate_formula(context: ExplainContext, arm: int) -> WorkedFormula:
-    symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
-    if context.state.pulls[arm] == 0:
-        return WorkedFormula("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
-    numbers = context.numbers(arm, total=float(context.stats.totals[0, arm]))
-    numbers["index"] = context.number(context.state.estimates[arm])
-    return WorkedFormula(
-        "estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers
-    )
-
-
-@dataclass(frozen=True)
-class Uniform(Policy):
-    kind = "uniform"
-    title = "Pure exploration"
-    summary = "A random arm in every round, whatever it has learnt."
-    row_heading = "chance"
-    is_randomised = True
-
-    def initial_pulls(self, environment: Environment) -> int:
-        return 0
-
-    def scores(self, stats: ArmStatistics) -> Floats:
-        return _any_arm(stats)
-
-    def explain(self, context: ExplainContext) -> Explanation:
-        said = "Every arm is equally likely, whatever its estimate"
-        return Explanation(said, f"{said}; a random draw picks {context.name()}", ends_on_arm=True)
-
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        latex = r"\Pr(A_t = k) = \frac{1}{K} = \frac{1}{<K>}"
-        return WorkedFormula("chance of {arm}", latex, context.numbers(arm))
-
-    def row(self, context: ExplainContext) -> Row:
-        return [percent(1 / context.environment.arm_count)] * context.environment.arm_count
-
-
-@dataclass(frozen=True)
-class FollowTheLeader(Policy):
-    kind = "follow-the-leader"
-    title = "Follow the leader"
-    summary = "The highest estimate in every round: UCB with no bonus."
-    index_style = IndexStyle.ESTIMATE
-    row_heading = "behind by"
-    looks_ahead = True
-
-    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
-        return np.zeros_like(rounds)
-
-    def scores(self, stats: ArmStatistics) -> Floats:
-        return stats.estimates + stats.time_term
-
-    def explain(self, context: ExplainContext) -> Explanation:
-        return context.contest(context.state.estimates, "estimate")
-
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        return estimate_formula(context, arm)
-
-    def row(self, context: ExplainContext) -> Row:
-        estimates = context.state.estimates
-        return np.asarray(np.fmax.reduce(estimates) - estimates)
-
+from bandit_explorer.model.policy_base.problem import Problem
 
 _EPSILON = Number(
     "ε",
@@ -116,20 +43,20 @@ class EpsilonGreedy(Policy):
 
     epsilon: float | None = _EPSILON.field(None)
 
-    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
+    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
         if self.epsilon is not None:
             return np.full_like(rounds, self.epsilon)
-        return np.asarray(np.minimum(np.cbrt(environment.arm_count * np.log(rounds) / rounds), 1))
+        return np.asarray(np.minimum(np.cbrt(problem.arm_count * np.log(rounds) / rounds), 1))
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        explores = _draw(stats, 0) < stats.time_term
-        return np.where(explores, _any_arm(stats), stats.estimates)
+        explores = stats.draw(0) < stats.time_term
+        return np.where(explores, any_arm(stats), stats.estimates)
 
     def indices(self, stats: ArmStatistics) -> Floats:
         return stats.estimates
 
     def explain(self, context: ExplainContext) -> Explanation:
-        coin, epsilon = _draw(context.stats, 0).item(), context.time_term
+        coin, epsilon = context.stats.draw(0).item(), context.time_term
         odds = f"A coin will decide: explore with chance ε = {epsilon:.3g}, else exploit"
         shown, limit = context.with_decimals(3).told_apart(coin, epsilon)
         if coin < epsilon:
@@ -140,7 +67,7 @@ class EpsilonGreedy(Policy):
         return best._replace(before=odds, reason=said)
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if context.state.round <= context.environment.arm_count:
+        if context.state.round <= context.problem.arm_count:
             return WorkedFormula("the odds", r"\text{The coin is first flipped in round } K + 1")
         numbers = context.numbers(arm) | {"epsilon": steady(context.time_term)}
         latex = r"\Pr(\text{explore}) = \varepsilon = <epsilon>"
@@ -153,7 +80,7 @@ class EpsilonGreedy(Policy):
         return WorkedFormula("the odds", latex, numbers)
 
     def row(self, context: ExplainContext) -> Row:
-        estimates, count = context.state.estimates, context.environment.arm_count
+        estimates, count = context.state.estimates, context.problem.arm_count
         if context.state.round <= count or context.phase is Phase.UPDATE:
             return np.full(count, np.nan)
         best = estimates == estimates.max()
@@ -163,11 +90,9 @@ class EpsilonGreedy(Policy):
         ]
 
     def gauge(self, context: ExplainContext) -> Gauge:
-        flipped = (
-            context.phase >= Phase.CHOOSE and context.state.round > context.environment.arm_count
-        )
-        coin = _draw(context.stats, 0).item() if flipped else None
-        opening = context.state.round <= context.environment.arm_count
+        flipped = context.phase >= Phase.CHOOSE and context.state.round > context.problem.arm_count
+        coin = context.stats.draw(0).item() if flipped else None
+        opening = context.state.round <= context.problem.arm_count
         return Gauge(
             ("coin below ε: explore", "exploit"), 1 if opening else context.time_term, coin
         )

@@ -19,6 +19,7 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
 )
 from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.problem import Size
 from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
 
 
@@ -26,25 +27,25 @@ from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warn
 class _Committing(Policy):
     row_heading = "to explore"
 
-    def pulls_in(self, environment: Environment) -> int:
+    def pulls_in(self, problem: Size) -> int:
         """How often each arm is tried."""
         raise NotImplementedError
 
-    def _exploring(self, environment: Environment) -> int:
-        return self.pulls_in(environment) * environment.arm_count
+    def _exploring(self, problem: Size) -> int:
+        return self.pulls_in(problem) * problem.arm_count
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """In turn; then the best estimate, once; then the arm that has had that extra pull."""
-        rounds, last = stats.time_term, self._exploring(stats.environment)
+        rounds, last = stats.time_term, self._exploring(stats.problem)
         if rounds.min() > last + 1:
             return stats.pulls
-        in_turn = stats.only((rounds - 1) % stats.environment.arm_count)
+        in_turn = stats.only((rounds - 1) % stats.problem.arm_count)
         afterwards = np.where(rounds == last + 1, stats.estimates, stats.pulls)
         return np.where(rounds <= last, in_turn, afterwards)
 
     def explain(self, context: ExplainContext) -> Explanation:
         state, name = context.state, context.name()
-        each, last = self.pulls_in(context.environment), self._exploring(context.environment)
+        each, last = self.pulls_in(context.problem), self._exploring(context.problem)
         if state.round <= last:
             pull = state.pulls[context.chosen] + 1
             said = (
@@ -61,18 +62,16 @@ class _Committing(Policy):
         return Explanation(said, said, ends_on_arm=True)
 
     def row(self, context: ExplainContext) -> Row:
-        left = np.maximum(self.pulls_in(context.environment) - context.state.pulls, 0)
+        left = np.maximum(self.pulls_in(context.problem) - context.state.pulls, 0)
         return [f"{count:,}" for count in left]
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
         settled = context.state.round - (context.phase is Phase.COMPARE)
-        return (
-            {context.chosen: "committed"} if settled > self._exploring(context.environment) else {}
-        )
+        return {context.chosen: "committed"} if settled > self._exploring(context.problem) else {}
 
     def gauge(self, context: ExplainContext) -> Gauge:
-        horizon = context.environment.horizon
-        last = min(self._exploring(context.environment), horizon)
+        horizon = context.problem.horizon
+        last = min(self._exploring(context.problem), horizon)
         names = (f"explore for {last:,} rounds", "commit")
         return Gauge(names, last / horizon, (context.state.round - 0.5) / horizon)
 
@@ -83,7 +82,7 @@ class Greedy(_Committing):
     title = "Pure greedy"
     summary = "One pull of each arm, then the best of those for good."
 
-    def pulls_in(self, environment: Environment) -> int:
+    def pulls_in(self, problem: Size) -> int:
         return 1
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
@@ -110,30 +109,28 @@ class ExploreThenCommit(_Committing):
     pulls: int | None = _PULLS.field(None)
     delta: float = delta_parameter().field(0.05)
 
-    def log_term(self, environment: Environment) -> float:
+    def log_term(self, problem: Size) -> float:
         """l = ln(2K/δ)."""
-        return math.log(2 * environment.arm_count) - math.log(self.delta)
+        return math.log(2 * problem.arm_count) - math.log(self.delta)
 
-    def pulls_in(self, environment: Environment) -> int:
+    def pulls_in(self, problem: Size) -> int:
         if self.pulls is not None:
             return self.pulls
-        return max(
-            1, min(self._balanced(environment), environment.horizon // environment.arm_count)
-        )
+        return max(1, min(self._balanced(problem), problem.horizon // problem.arm_count))
 
-    def _balanced(self, environment: Environment) -> int:
-        share = environment.horizon / environment.arm_count
-        return round(math.cbrt(share**2 * self.log_term(environment) / 2))
+    def _balanced(self, problem: Size) -> int:
+        share = problem.horizon / problem.arm_count
+        return round(math.cbrt(share**2 * self.log_term(problem) / 2))
 
     def warning(self, environment: Environment) -> str:
         return range_warning(environment) if self.pulls is None else ""
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        environment = context.environment
-        each, last = self.pulls_in(environment), self._exploring(environment)
+        problem = context.problem
+        each, last = self.pulls_in(problem), self._exploring(problem)
         numbers = context.numbers(arm, n=each, last=last, delta=self.delta)
         latex = r"\each K = <n> \cdot <K> = <last> \text{ rounds of exploring}"
-        if self.pulls is None and each == self._balanced(environment):
+        if self.pulls is None and each == self._balanced(problem):
             latex = (
                 r"\each = \left(\frac{T}{K} \sqrt{\frac{\ln(2K/\delta)}{2}}\right)^{2/3} = \left("
                 r"\frac{<T>}{<K>} \sqrt{\frac{\ln(2 \cdot <K>/<delta>)}{2}}\right)^{2/3}"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from bandit_explorer.model.policy_base.divergence import Divergence
 from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
+from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import FAR, F
 
 
@@ -28,22 +29,22 @@ class _ByDivergence(OptimisticPolicy):
 
     def scores(self, stats: ArmStatistics) -> Floats:
         allowed = self.threshold(stats) / stats.pulls
-        return Divergence.of(stats.environment).upper(stats.estimates, allowed)
+        return Divergence(stats.problem.known).upper(stats.estimates, allowed)
 
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         allowed = self.threshold(stats) / stats.pulls
-        lower = Divergence.of(stats.environment).lower(stats.estimates, allowed)
+        lower = Divergence(stats.problem.known).lower(stats.estimates, allowed)
         return lower, self.scores(stats)
 
     def known_parameters(self, environment: Environment) -> Hashable:
-        return Divergence.of(environment)
+        return Divergence.of(environment).sigma
 
     def warning(self, environment: Environment) -> str:
         return Divergence.of(environment).warning
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         with np.errstate(divide="ignore"):
-            thresholds = self.threshold(context.stats) + np.zeros(context.environment.arm_count)
+            thresholds = self.threshold(context.stats) + np.zeros(context.problem.arm_count)
         return context.numbers(arm) | {"threshold": steady(thresholds[0, arm])}
 
 
@@ -56,17 +57,17 @@ def _formula(threshold: str) -> Formula:
 
 
 @dataclass(frozen=True)
-class KlUcb(_ByDivergence):
+class KlUcb(_ByDivergence, looks_ahead=True):
     kind = "kl-ucb"
     title = "KL-UCB"
     summary = "An interval from the KL divergence: lopsided, and tighter near 0 and 1."
 
     f: str = F.field(DEFAULT_F)
 
-    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
-        return Exploration.of(self.f, environment).log(rounds)
+    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
+        return Exploration.of(self.f, problem).log(rounds)
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         return _formula(r"\ln f(t)")
 
     def check(self, environment: Environment) -> None:
@@ -74,17 +75,17 @@ class KlUcb(_ByDivergence):
             Exploration.of(self.f, environment).shape()
 
     def is_consistent(self, environment: Environment) -> bool:
-        time_term = self.time_term(np.array([float(FAR)]), replace(environment, horizon=FAR))[0]
+        time_term = self.time_term(np.array([float(FAR)]), Problem(environment.arm_count, FAR))[0]
         return bool(time_term >= math.log(FAR) * (1 - 1e-9))
 
 
 @dataclass(frozen=True)
-class KlUcbPlusPlus(_ByDivergence):
+class KlUcbPlusPlus(_ByDivergence, looks_ahead=True):
     kind = "kl-ucb-pp"
     title = "KL-UCB++"
     summary = "KL-UCB with MOSS's kind of threshold: optimal both in the limit and at worst."
 
-    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
+    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
         return np.zeros_like(rounds)
 
     def threshold(self, stats: ArmStatistics) -> Floats:
@@ -94,7 +95,7 @@ class KlUcbPlusPlus(_ByDivergence):
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         return while_short(*super().interval(stats), stats)
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         formula = _formula(r"\ln^{+} (y (1 + (\ln^{+} y)^2))")
         return formula._replace(symbolic=formula.symbolic + r", \; y = T/KN")
 

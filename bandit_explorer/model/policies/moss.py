@@ -9,13 +9,14 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.problem import Size
 from bandit_explorer.model.policy_base.tuning import SIGMA, sigma_warning
 
 
 def shortfall(stats: ArmStatistics) -> Floats:
     """T/KN, floored at 1: how many times an arm's pulls go into its even share of the horizon."""
-    environment = stats.environment
-    return np.maximum(environment.horizon / environment.arm_count / stats.pulls, 1)
+    problem = stats.problem
+    return np.maximum(problem.horizon / problem.arm_count / stats.pulls, 1)
 
 
 def while_short(lower: Floats, upper: Floats, stats: ArmStatistics) -> tuple[Floats, Floats]:
@@ -25,14 +26,14 @@ def while_short(lower: Floats, upper: Floats, stats: ArmStatistics) -> tuple[Flo
 
 
 @dataclass(frozen=True)
-class Moss(Ucb):
+class Moss(Ucb, looks_ahead=True):
     kind = "moss"
     title = "MOSS"
     summary = "A bonus that ends once an arm has had T/K pulls: optimal in the worst case."
 
     sigma: float = SIGMA.field(1.0)
 
-    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
+    def optimism(self, rounds: Floats, problem: Size) -> Floats:
         return np.full_like(rounds, 4 * self.sigma**2)
 
     def bonus(self, stats: ArmStatistics) -> Floats:
@@ -41,7 +42,7 @@ class Moss(Ucb):
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         return while_short(*super().interval(stats), stats)
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         return index_formula(
             r"\sigma \sqrt{\frac{4}{N} \ln^{+} \frac{T}{KN}}",
             r"<sigma> \cdot \sqrt{\frac{4}{<pulls>} \ln^{+} \frac{<T>}{<K> \cdot <pulls>}}",

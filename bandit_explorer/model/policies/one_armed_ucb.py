@@ -18,29 +18,30 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
 )
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
-from bandit_explorer.model.policy_base.tuning import sigma_warning
+from bandit_explorer.model.policy_base.problem import Problem, Size
+from bandit_explorer.model.policy_base.tuning import require_fixed_means, sigma_warning
 
 _IS_FIRST = np.array([True, False])
 
 
 @dataclass(frozen=True)
-class OneArmedUcb(Ucb):
+class OneArmedUcb(Ucb, looks_ahead=True):
     kind = "one-armed-ucb"
     title = "One-armed UCB"
     summary = "For two arms, the second a known constant, which needs no exploring (Exercise 8.3)."
 
-    def initial_pulls(self, environment: Environment) -> int:
+    def initial_pulls(self, problem: Problem) -> int:
         return 1
 
-    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
-        return UcbAnytime().optimism(rounds, environment)
+    def optimism(self, rounds: Floats, problem: Size) -> Floats:
+        return UcbAnytime().optimism(rounds, problem)
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Arm 1 wins a tie, so the constant counts as the number just below it."""
-        return self._against(np.nextafter(stats.environment.means[1], -np.inf), stats)
+        return self._against(np.nextafter(stats.problem.known, -np.inf), stats)
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        return self._against(stats.environment.means[1], stats)
+        return self._against(stats.problem.known, stats)
 
     def _against(self, constant: float, stats: ArmStatistics) -> Floats:
         indices = super().scores(stats._replace(pulls=np.maximum(stats.pulls, 1), kept=None))
@@ -55,19 +56,20 @@ class OneArmedUcb(Ucb):
         return np.where(_IS_FIRST, lower, np.nan), np.where(_IS_FIRST, upper, np.nan)
 
     def check(self, environment: Environment) -> None:
+        require_fixed_means(self.title, "the second arm's mean", environment)
         if environment.arm_count != 2 or environment.deviations[1]:
             raise BanditError(
                 f"{self.title} needs two arms, the second a constant: a Gaussian with sd 0"
             )
 
     def nearest_supported(self, environment: Environment) -> Environment:
-        first, second = environment.arms[:2]
+        first, second = environment.without_changes().arms[:2]
         return replace(environment, arms=(first, Gaussian(second.mean, 0, name=second.name)))
 
     def warning(self, environment: Environment) -> str:
         return sigma_warning(1, environment)
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln f(t)}{N}}", r"\sqrt{\frac{2 \ln <f>}{<pulls>}}")
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:

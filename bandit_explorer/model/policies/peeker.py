@@ -16,7 +16,12 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
 )
 from bandit_explorer.model.policy_base.policy import Policy
-from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
+from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.tuning import (
+    delta_parameter,
+    range_warning,
+    require_fixed_means,
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Peeker(Policy):
     delta: float = delta_parameter().field(0.05)
     union: str = UNION.field("none")
 
-    def initial_pulls(self, environment: Environment) -> int:
+    def initial_pulls(self, problem: Problem) -> int:
         return 1
 
     def known_parameters(self, environment: Environment) -> Hashable:
@@ -38,16 +43,19 @@ class Peeker(Policy):
     def _width(self, stats: ArmStatistics) -> Floats:
         """Of arm 1's interval. Its t is the round of that arm's last pull, which is its N."""
         pulls = stats.pulls[:, :1]
-        return np.sqrt(log_term(self.delta, self.union, pulls, stats.environment) / 2 / pulls)
+        return np.sqrt(log_term(self.delta, self.union, pulls, stats.problem) / 2 / pulls)
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Once arm 1 is left its interval stays as it is, and so does the choice."""
-        error = stats.totals[:, :1] / stats.pulls[:, :1] - stats.environment.means[0]
+        error = stats.totals[:, :1] / stats.pulls[:, :1] - stats.problem.known
         return stats.only((np.abs(error) > self._width(stats)).astype(np.float64))
 
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
-        width = np.where(np.arange(stats.environment.arm_count), np.nan, self._width(stats))
+        width = np.where(np.arange(stats.problem.arm_count), np.nan, self._width(stats))
         return stats.estimates - width, stats.estimates + width
+
+    def check(self, environment: Environment) -> None:
+        require_fixed_means(self.title, "the first arm's mean", environment)
 
     def warning(self, environment: Environment) -> str:
         return range_warning(environment)

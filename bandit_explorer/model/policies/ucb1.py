@@ -7,19 +7,20 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.problem import Size
 from bandit_explorer.model.policy_base.tuning import range_warning
 
 
 @dataclass(frozen=True)
-class Ucb1(Ucb):
+class Ucb1(Ucb, looks_ahead=True):
     kind = "ucb1"
     title = "UCB1"
     summary = "The classic rule for rewards in [0, 1], with nothing to tune."
 
-    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
+    def optimism(self, rounds: Floats, problem: Size) -> Floats:
         return 2 * np.log(rounds)
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln t}{N}}", r"\sqrt{\frac{2 \ln <t>}{<pulls>}}")
 
     def warning(self, environment: Environment) -> str:

@@ -10,11 +10,12 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.problem import Size
 from bandit_explorer.model.policy_base.tuning import SIGMA, F, sigma_warning
 
 
 @dataclass(frozen=True)
-class UcbAnytime(Ucb):
+class UcbAnytime(Ucb, looks_ahead=True):
     kind = "ucb-anytime"
     title = "Anytime UCB"
     summary = "Intervals that widen with ln f(t), so that no horizon is needed."
@@ -22,19 +23,19 @@ class UcbAnytime(Ucb):
     f: str = F.field(DEFAULT_F)
     sigma: float = SIGMA.field(1.0)
 
-    def exploration(self, environment: Environment) -> Exploration:
-        return Exploration.of(self.f, environment)
+    def exploration(self, problem: Size) -> Exploration:
+        return Exploration.of(self.f, problem)
 
-    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
-        return 2 * self.sigma**2 * self.exploration(environment).log(rounds)
+    def optimism(self, rounds: Floats, problem: Size) -> Floats:
+        return 2 * self.sigma**2 * self.exploration(problem).log(rounds)
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         return index_formula(
             r"\sigma \sqrt{\frac{2 \ln f(t)}{N}}", r"<sigma> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
         )
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        f = self.exploration(context.environment).floored(np.array([float(context.state.round)]))
+        f = self.exploration(context.problem).floored(np.array([float(context.state.round)]))
         return context.numbers(arm, sigma=self.sigma) | {"f": steady(f[0])}
 
     def check(self, environment: Environment) -> None:

@@ -9,11 +9,12 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.problem import Size
 from bandit_explorer.model.policy_base.tuning import SIGMA, delta_parameter, sigma_warning
 
 
 @dataclass(frozen=True)
-class UcbDelta(Ucb):
+class UcbDelta(Ucb, looks_ahead=True):
     kind = "ucb-delta"
     title = "UCB(δ)"
     summary = "Intervals at one fixed confidence; δ = 1/T² unless it is given."
@@ -21,22 +22,22 @@ class UcbDelta(Ucb):
     delta: float | None = delta_parameter(automatic="1/T²").field(None)
     sigma: float = SIGMA.field(1.0)
 
-    def delta_in(self, environment: Environment) -> float:
-        return 1 / environment.horizon**2 if self.delta is None else self.delta
+    def delta_in(self, problem: Size) -> float:
+        return 1 / problem.horizon**2 if self.delta is None else self.delta
 
-    def is_tuned(self, environment: Environment) -> bool:
+    def is_tuned(self, problem: Size) -> bool:
         """Whether δ = 1/T², left to itself or typed out."""
-        return math.isclose(self.delta_in(environment), UcbDelta().delta_in(environment))
+        return math.isclose(self.delta_in(problem), UcbDelta().delta_in(problem))
 
     def is_consistent(self, environment: Environment) -> bool:
         return self.is_tuned(environment) and Ucb.is_consistent(
             replace(self, delta=None), environment
         )
 
-    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
-        return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(environment))))
+    def optimism(self, rounds: Floats, problem: Size) -> Floats:
+        return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(problem))))
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         inverse = "{<T>}^2" if self.delta is None else "1/<delta>"
         return index_formula(
             r"\sigma \sqrt{\frac{2 \ln(1/\delta)}{N}}",
@@ -44,7 +45,7 @@ class UcbDelta(Ucb):
         )
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        return context.numbers(arm, sigma=self.sigma, delta=self.delta_in(context.environment))
+        return context.numbers(arm, sigma=self.sigma, delta=self.delta_in(context.problem))
 
     def warning(self, environment: Environment) -> str:
         return sigma_warning(self.sigma, environment)

@@ -10,6 +10,7 @@ from bandit_explorer.base.parameters import Choice
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.problem import Size
 from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
 
 # The symbols whose product counts the events in the union bound.
@@ -21,11 +22,11 @@ UNION = Choice(
 )
 
 
-def log_term(delta: float, union: str, rounds: Floats, environment: Environment) -> Floats:
+def log_term(delta: float, union: str, rounds: Floats, problem: Size) -> Floats:
     """L = ln(2 × events / δ), as a difference so that the tiniest δ stays finite."""
     sizes: dict[str, float | Floats] = {
-        "K": environment.arm_count,
-        "T": environment.horizon,
+        "K": problem.arm_count,
+        "T": problem.horizon,
         "t": rounds,
     }
     events = math.prod(sizes[symbol] for symbol in _EVENTS[union])
@@ -45,7 +46,7 @@ def bonus_latex(union: str) -> tuple[str, str]:
 
 
 @dataclass(frozen=True)
-class UcbHoeffding(Ucb):
+class UcbHoeffding(Ucb, looks_ahead=True):
     kind = "ucb-hoeffding"
     title = "Hoeffding UCB"
     summary = "Hoeffding's interval with a union bound, for rewards in [0, 1]. Needs the horizon."
@@ -53,13 +54,13 @@ class UcbHoeffding(Ucb):
     delta: float = delta_parameter().field(0.05)
     union: str = UNION.field("all")
 
-    def log_term(self, rounds: Floats, environment: Environment) -> Floats:
-        return log_term(self.delta, self.union, rounds, environment)
+    def log_term(self, rounds: Floats, problem: Size) -> Floats:
+        return log_term(self.delta, self.union, rounds, problem)
 
-    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
-        return self.log_term(rounds, environment) / 2
+    def optimism(self, rounds: Floats, problem: Size) -> Floats:
+        return self.log_term(rounds, problem) / 2
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         return index_formula(*bonus_latex(self.union))
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+import numpy as np
+
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
@@ -10,31 +12,38 @@ from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
+from bandit_explorer.model.policy_base.problem import Size
+from bandit_explorer.model.policy_base.tuning import require_fixed_means
 
 
 @dataclass(frozen=True)
-class UcbKnownVariance(Ucb):
+class UcbKnownVariance(Ucb, looks_ahead=True):
     kind = "ucb-known-variance"
     title = "Known-variance UCB"
     summary = "Anytime UCB with each arm's own sd in its bonus (Exercise 8.5)."
 
-    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
-        return UcbAnytime().optimism(rounds, environment)
+    def optimism(self, rounds: Floats, problem: Size) -> Floats:
+        return UcbAnytime().optimism(rounds, problem)
 
     def bonus(self, stats: ArmStatistics) -> Floats:
-        return super().bonus(stats) * stats.environment.deviations[stats.arms]
+        return np.asarray(super().bonus(stats) * np.array(stats.problem.known)[stats.arms])
 
     def known_parameters(self, environment: Environment) -> Hashable:
         return tuple(environment.deviations)
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         return index_formula(
             r"\sigma_k \sqrt{\frac{2 \ln f(t)}{N}}", r"<sd> \cdot \sqrt{\frac{2 \ln <f>}{<pulls>}}"
         )
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        sd = float(context.environment.deviations[arm])
+        sd = float(context.problem.known[arm])
         return UcbAnytime().numbers(context, arm) | context.numbers(arm, sd=sd)
+
+    def check(self, environment: Environment) -> None:
+        """Only a Gaussian's sd stays as it is when its mean moves."""
+        if not environment.all_are(Gaussian):
+            require_fixed_means(self.title, "each arm's sd", environment)
 
     def warning(self, environment: Environment) -> str:
         broken = "assumes Gaussian rewards; other arms can stray further than their sd suggests"

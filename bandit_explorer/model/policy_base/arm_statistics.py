@@ -1,14 +1,17 @@
 """What a policy has to go on, and how its scores become a choice."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import NO_DRAWS, Draws
-from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.problem import Problem
+
+State = NDArray[Any]  # a policy's own memory: an array of any type, with a row for each run
+NO_STATE: State = np.empty((0, 0))
 
 _POSITIONS = np.arange(256, dtype=np.uint8)
 
@@ -22,10 +25,11 @@ class ArmStatistics(NamedTuple):
     pulls: Floats
     totals: Floats
     time_term: Floats  # the policy's own `time_term` of each row's round
-    environment: Environment
-    arms: slice = slice(None)  # which of the setting's arms the columns are
+    problem: Problem
+    arms: slice = slice(None)  # which of the problem's arms the columns are
     draws: Draws = NO_DRAWS
     kept: tuple[Floats, Floats] | None = None  # the two below, if the caller keeps them up to date
+    state: State = NO_STATE
 
     @property
     def estimates(self) -> Floats:
@@ -36,10 +40,14 @@ class ArmStatistics(NamedTuple):
         """The square roots of the pulls."""
         return self.kept[1] if self.kept else np.sqrt(self.pulls)
 
+    def draw(self, number: int) -> Floats:
+        """One of the round's own random numbers, as a column."""
+        return Draws(self.draws.keys[:, :1])(number)
+
     def only(self, arms: Floats) -> Floats:
         """Scores that pick the given position in each row."""
         scores = np.empty_like(self.pulls)
-        np.equal(arms, _POSITIONS[: self.environment.arm_count], out=scores)
+        np.equal(arms, _POSITIONS[: self.problem.arm_count], out=scores)
         return scores
 
 

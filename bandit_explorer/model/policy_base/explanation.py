@@ -10,8 +10,8 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import as_typed, fixed
-from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.round import Round
 
 _LONGEST_NAME = 24
@@ -56,6 +56,13 @@ class Gauge(NamedTuple):
     needle: float | None
 
 
+class Lottery(NamedTuple):
+    """A bar from 0 to 1 that the arms share by their chances, and the draw that picks one."""
+
+    chances: Floats
+    needle: float | None
+
+
 Row = Floats | Sequence[str]  # numbers are in units of reward
 
 
@@ -68,11 +75,11 @@ class ExplainContext:
     stats: ArmStatistics  # of one row
     labels: Sequence[str]
     decimals: int
-    queue: Sequence[int]  # of a policy that queues: the whole of the one being worked through
+    before: ArmStatistics  # those that the choice was made on: `stats`, until the update
 
     @property
-    def environment(self) -> Environment:
-        return self.stats.environment
+    def problem(self) -> Problem:
+        return self.stats.problem
 
     @property
     def chosen(self) -> int:
@@ -116,8 +123,8 @@ class ExplainContext:
 
         The estimate has a digit more than the index, so that a calculator arrives at the latter.
         """
-        state, environment = self.state, self.environment
-        others |= {"K": environment.arm_count, "T": environment.horizon, "t": state.round}
+        state, problem = self.state, self.problem
+        others |= {"K": problem.arm_count, "T": problem.horizon, "t": state.round}
         return {
             "estimate": fixed(state.estimates[arm], self.decimals + 1),
             "index": self.number(state.indices[arm]),

@@ -11,7 +11,7 @@ from bandit_explorer.base import expression
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Text
-from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.problem import Size
 
 DEFAULT_F = "1 + t*log(t)^2"
 _CHUNK = 2**15
@@ -42,8 +42,8 @@ class Exploration:
     horizon: int
 
     @classmethod
-    def of(cls, text: str, environment: Environment) -> "Exploration":
-        return cls(text, environment.arm_count, environment.horizon)
+    def of(cls, text: str, problem: Size) -> "Exploration":
+        return cls(text, problem.arm_count, problem.horizon)
 
     def __call__(self, rounds: Floats) -> Floats:
         return expression.evaluate(self.text, rounds, self.arm_count, self.horizon)

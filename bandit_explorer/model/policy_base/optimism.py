@@ -1,7 +1,7 @@
 """What the optimistic policies share: an index at the top of a confidence interval."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
 )
 from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import FAR
 
 
@@ -36,9 +37,8 @@ def index_formula(bonus: str, worked_bonus: str) -> Formula:
 class OptimisticPolicy(Policy):
     index_style = IndexStyle.BONUS
     row_heading = "+ bonus"
-    looks_ahead = True
 
-    def formula(self, environment: Environment) -> Formula:
+    def formula(self, problem: Size) -> Formula:
         raise NotImplementedError
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
@@ -61,7 +61,7 @@ class OptimisticPolicy(Policy):
         return f"; with one more pull its bonus {after.change(old, new)}"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        symbolic, worked, long = self.formula(context.environment)
+        symbolic, worked, long = self.formula(context.problem)
         if context.state.pulls[arm] == 0:
             return WorkedFormula(
                 "index of {arm}", rf"{symbolic} = \infty \quad \text{{while }} N = 0"
@@ -77,11 +77,11 @@ class OptimisticPolicy(Policy):
 class Ucb(OptimisticPolicy):
     """index = estimate + sqrt(optimism / N)."""
 
-    def optimism(self, rounds: Floats, environment: Environment) -> Floats:
+    def optimism(self, rounds: Floats, problem: Size) -> Floats:
         raise NotImplementedError
 
-    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
-        return np.sqrt(self.optimism(rounds, environment))
+    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
+        return np.sqrt(self.optimism(rounds, problem))
 
     def bonus(self, stats: ArmStatistics) -> Floats:
         return stats.time_term / stats.roots
@@ -96,5 +96,5 @@ class Ucb(OptimisticPolicy):
 
     def is_consistent(self, environment: Environment) -> bool:
         """Whether an interval fails with chance at most 1/T, judged at an enormous horizon T."""
-        optimism = self.optimism(np.array([float(FAR)]), replace(environment, horizon=FAR))[0]
+        optimism = self.optimism(np.array([float(FAR)]), Problem(environment.arm_count, FAR))[0]
         return bool(optimism >= 2 * environment.scale**2 * math.log(FAR) * (1 - 1e-9))

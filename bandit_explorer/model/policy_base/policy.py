@@ -1,71 +1,30 @@
-"""What every policy provides: parameters, one pure score function, and an account of itself."""
+"""A policy is a rule that can explain itself. Each part of the explanation has a plain default."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.parameters import Part
-from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
     Explanation,
     Gauge,
     IndexStyle,
+    Lottery,
     Row,
     WorkedFormula,
 )
 from bandit_explorer.model.policy_base.posterior import Posterior
+from bandit_explorer.model.policy_base.rule import Rule
 
 
 @dataclass(frozen=True)
-class Policy(Part):
-    """A rule that pulls the arm with the highest score. Ties go to a seeded random choice."""
-
-    summary: ClassVar[str]
+class Policy(Rule):
+    summary: ClassVar[str] = ""  # one sentence, for the menu
     index_style: ClassVar[IndexStyle] = IndexStyle.PLAIN
-
-    # A promise that lets a long run be computed a streak at a time: an arm's score depends on its
-    # own column and the level alone, and never falls when the level rises.
-    looks_ahead: ClassVar[bool] = False
-
-    # How long its scores take, in multiples of UCB's. It only helps to share work out.
-    relative_cost: ClassVar[float] = 1
-
-    # It reads `ArmStatistics.draws`.
-    is_randomised: ClassVar[bool] = False
-
-    # Arms that tie form a queue, and are all pulled, in order, before scores are asked for again.
-    queues: ClassVar[bool] = False
-
-    # The name of its `row` in the table under the plot.
-    row_heading: ClassVar[str]
-
-    def initial_pulls(self, environment: Environment) -> int:
-        """How many arms, from the first, are pulled once each before any score is asked for."""
-        return environment.arm_count
-
-    def time_term(self, rounds: Floats, environment: Environment) -> Floats:
-        """The part of the score that depends on the round alone, computed once for all arms."""
-        return rounds
-
-    def scores(self, stats: ArmStatistics) -> Floats:
-        raise NotImplementedError
-
-    def exceeds(self, stats: ArmStatistics, ceiling: float) -> NDArray[np.bool_]:
-        """Which scores are surely above the ceiling, where that is quicker to say than they are."""
-        return self.scores(stats) > ceiling
-
-    def known_parameters(self, environment: Environment) -> Hashable:
-        """All that its scores take from the arms' parameters.
-
-        Settings in which it knows the same are played together, so this must leave nothing out.
-        """
-        return None
+    row_heading: ClassVar[str] = "score"  # of its `row` in the table under the plot
 
     def indices(self, stats: ArmStatistics) -> Floats:
         """The number by which it ranks each arm, as tables show it; NaN if it has none."""
@@ -80,28 +39,9 @@ class Policy(Part):
     def posterior(self, stats: ArmStatistics) -> Posterior | None:
         return None
 
-    def check(self, environment: Environment) -> None:
-        """Raise `BanditError` if the policy cannot run in this setting."""
-
-    def nearest_supported(self, environment: Environment) -> Environment:
-        """The nearest setting in which it can run."""
-        return environment
-
-    def idle_fields(self, environment: Environment) -> tuple[str, ...]:
-        """The parameters that change nothing in this setting."""
-        return ()
-
-    def warning(self, environment: Environment) -> str:
-        """The assumption that this setting breaks, if any. The policy still runs."""
-        return ""
-
-    def is_consistent(self, environment: Environment) -> bool:
-        """Whether its regret is known to grow slower than any power of T on such arms."""
-        return False
-
     def explain(self, context: ExplainContext) -> Explanation:
-        """Why it chooses as it does, once the opening is over."""
-        raise NotImplementedError
+        """Why it chooses as it does, once the initial pulls are over."""
+        return context.contest(self.scores(context.stats)[0], "score")
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         """What the round's reward changes besides the estimate, as the end of a sentence."""
@@ -109,16 +49,25 @@ class Policy(Part):
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         """Its formula with this round's numbers, for one arm if it has a number for each."""
-        raise NotImplementedError
+        symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
+        if context.state.pulls[arm] == 0:
+            return WorkedFormula("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+        numbers = context.numbers(arm, total=float(context.stats.totals[0, arm]))
+        numbers["index"] = context.number(context.state.estimates[arm])
+        return WorkedFormula(
+            "estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers
+        )
 
     def row(self, context: ExplainContext) -> Row:
         """What it holds about each arm besides the estimate and the pulls."""
-        raise NotImplementedError
+        if context.state.round <= self.initial_pulls(context.problem):
+            return np.full(context.problem.arm_count, np.nan)
+        return np.asarray(self.scores(context.stats)[0], np.float64)
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
         """A word to write on some arms, by position."""
         return {}
 
-    def gauge(self, context: ExplainContext) -> Gauge | None:
-        """For a policy with two modes, in every round: which it is in, and why."""
+    def gauge(self, context: ExplainContext) -> Gauge | Lottery | None:
+        """A bar above the plot, in every round or in none: its mode, or its chances."""
         return None

@@ -1,5 +1,6 @@
 """Parameters that several policies have, and the assumptions that go with them."""
 
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.exploration import Expression
@@ -30,3 +31,9 @@ def sigma_warning(sigma: float, environment: Environment) -> str:
 def range_warning(environment: Environment) -> str:
     broken = "assumes rewards in [0, 1], but an arm can pay outside that"
     return "" if environment.in_unit_interval else broken
+
+
+def require_fixed_means(title: str, told: str, environment: Environment) -> None:
+    """For a policy that is told something which would change with the means."""
+    if not environment.has_fixed_means:
+        raise BanditError(f"{title} is told {told}, so it needs means that never change")

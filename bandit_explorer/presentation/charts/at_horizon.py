@@ -127,7 +127,7 @@ class Histogram(_Bars):
 
 
 class Decomposition(_Bars):
-    """Mean regret = the sum over the arms of gap × mean pulls."""
+    """Mean regret = the sum over the arms of gap × mean pulls, if the means are fixed."""
 
     title = name = "Pulls per arm"
     key, counterpart = "decomposition", "pulls"
@@ -135,18 +135,19 @@ class Decomposition(_Bars):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         scenario, own = self.scenario, self.own
-        gaps, pulls = scenario.environment.gaps, own.mean_pulls
+        is_fixed, pulls = scenario.environment.has_fixed_means, own.mean_pulls
+        self._gaps = gaps = np.where(is_fixed, scenario.environment.gaps, np.nan)
         few = len(scenario.arms) <= _FEW_ARMS
         self.x_axis = Axis("", names=scenario.arm_labels) if few else Axis("arm", whole=True)
         self.y_axis = Axis(f"mean pulls by {self.label}")
         self.stops = np.arange(len(gaps)) + (not few)
+        how = "Σ gap × pulls" if is_fixed else "the gaps change"
         total = with_error(own.regret_mean, own.regret_se)
         whole = partial(Mark, form="upright", value=lambda _: total)
-        self.curves.append(
-            whole("Mean regret", "sum", self.policy, remark=lambda _: "Σ gap × pulls")
-        )
+        self.curves.append(whole("Mean regret", "sum", self.policy, remark=lambda _: how))
         # The legend lists the first few, so among many those should be the costliest.
-        for arm in range(len(gaps)) if few else np.argsort(-gaps * pulls, kind="stable").tolist():
+        costs = gaps * pulls if is_fixed else pulls
+        for arm in range(len(gaps)) if few else np.argsort(-costs, kind="stable").tolist():
             self.curves.append(self._bar(arm, float(gaps[arm]), float(pulls[arm]), few))
 
     def _bar(self, arm: int, gap: float, pulls: float, captioned: bool) -> Mark:
@@ -160,8 +161,8 @@ class Decomposition(_Bars):
             y=np.array([pulls]),
             low=x - 0.36,
             high=x + 0.36,
-            value=lambda stop: brief(gap * pulls),
-            remark=lambda stop: f"{brief(gap)} × {brief(pulls)}",
+            value=lambda stop: brief(pulls if math.isnan(gap) else gap * pulls),
+            remark=lambda stop: "pulls" if math.isnan(gap) else f"{brief(gap)} × {brief(pulls)}",
             caption=brief(pulls) * captioned,
         )
 
@@ -179,9 +180,7 @@ class Decomposition(_Bars):
         scenario = self.scenario
         for position, summary in self.summaries.items():
             name = tables.policy_name(scenario.policies[position])
-            pairs = zip(
-                scenario.environment.gaps.tolist(), summary.mean_pulls.tolist(), strict=True
-            )
-            for arm, (gap, pulls) in enumerate(pairs):
-                label = tables.inert(scenario.arm_labels[arm])
-                yield [name, summary.runs, arm + 1, label, gap, pulls, gap * pulls]
+            pulls = summary.mean_pulls
+            rows = zip(*map(tables.cells, (self._gaps, pulls, self._gaps * pulls)), strict=True)
+            for arm, row in enumerate(rows):
+                yield [name, summary.runs, arm + 1, tables.inert(scenario.arm_labels[arm]), *row]

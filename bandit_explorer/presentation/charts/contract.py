@@ -9,8 +9,8 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.request import ChartRequest, Failed, Plan, Ready
-from bandit_explorer.model.policies import Policy
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.subject import Subject
 from bandit_explorer.presentation.view import tables
@@ -226,3 +226,8 @@ class EmptyChart(Chart):
     def __init__(self, snapshot: Snapshot, notice: str) -> None:
         super().__init__(snapshot)
         self.notice = notice
+
+
+def regret_title(regret: str, scenario: Scenario) -> str:
+    """An axis's title, which says what regret is measured against where the best arm can change."""
+    return regret if scenario.environment.has_fixed_means else f"{regret} to each round's best"

@@ -15,7 +15,7 @@ from bandit_explorer.experiments.proofs import lemma
 from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS, CountsProbe
 from bandit_explorer.experiments.proofs.coverage import place_of
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.model.policies import UcbAnytime
+from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Axis, Mark, Overlay, Stop, Target
 from bandit_explorer.presentation.charts.proofs import MeasuredLines, probing

@@ -11,7 +11,7 @@ from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.proofs.ledger import Chain, Ledger
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.model.policies import UcbHoeffding
+from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.presentation.charts.contract import Mark, Overlay, Stop
 from bandit_explorer.presentation.charts.one_run import OneRunChart

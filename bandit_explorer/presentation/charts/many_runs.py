@@ -12,7 +12,14 @@ from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.summary import SAMPLED_RUNS, Summary
-from bandit_explorer.presentation.charts.contract import OVER_ROUNDS, Axis, Chart, Mark, Stop
+from bandit_explorer.presentation.charts.contract import (
+    OVER_ROUNDS,
+    Axis,
+    Chart,
+    Mark,
+    Stop,
+    regret_title,
+)
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -116,7 +123,10 @@ class MeanRegret(_OverRounds):
         super().__init__(snapshot)
         per_log = " / ln t" * self.scale.per_log_t
         shade = ", ± s.e. shaded" * (not snapshot.view.spread)  # else it would pass for the band
-        self.title, self.y_axis = f"Mean regret{per_log}", Axis(f"regret{per_log}{shade}")
+        self.title, self.y_axis = (
+            f"Mean regret{per_log}",
+            Axis(regret_title("regret", self.scenario) + per_log + shade),
+        )
         for position, summary in self.summaries.items():
             self.curves.append(self._mean(position, summary))
             if position == self.policy and snapshot.view.spread:

@@ -17,6 +17,7 @@ from bandit_explorer.presentation.charts.contract import (
     Mark,
     Role,
     Stop,
+    regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -135,7 +136,8 @@ class Regret(OneRunChart):
 
     def __init__(self, snapshot: Snapshot) -> None:
         scenario, view = snapshot.scenario, snapshot.view
-        super().__init__(snapshot, self.name, "regret" if view.realised else "pseudo-regret")
+        quantity = regret_title("regret" if view.realised else "pseudo-regret", scenario)
+        super().__init__(snapshot, self.name, quantity)
         self.bounds_heading = shown_bounds.heading(scenario, view.policy)
         for evaluation in shown_bounds.drawn_bounds(scenario, view):
             mark = Mark(*Mark.naming(evaluation), after=evaluation.after)
@@ -200,7 +202,7 @@ class GameChart(OneRunChart):
             self.curves.append(Mark(scenario.policy_labels[position], role, position, after=after))
         self.curves.insert(0, self.curves.pop())
         if hidden:
-            ends = self.horizon * scenario.environment.means
+            ends = self.horizon * np.array(scenario.environment.mean_limits)
             luck = 2 * scenario.environment.scale * math.sqrt(self.horizon)
             low, high = min(ends.min() - luck * (ends.min() < 0), 0), max(ends.max(), 0) + luck
             self._y_span = Span(low, high).padded(0)

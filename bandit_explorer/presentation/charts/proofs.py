@@ -16,7 +16,7 @@ from bandit_explorer.experiments.proofs import lemma
 from bandit_explorer.experiments.proofs.coverage import BiasProbe
 from bandit_explorer.experiments.request import ChartRequest, Plan, Ready, usual_runs
 from bandit_explorer.experiments.summary import ExperimentSpec
-from bandit_explorer.model.policies import UcbAnytime
+from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Axis, Chart, Mark, Needs, Role, Stop
 from bandit_explorer.presentation.view import tables
@@ -34,6 +34,8 @@ class ProofChart(Chart):
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
         if view.means_hidden:
             return "This would give the true means away"
+        if not scenario.environment.has_fixed_means:
+            return "This proof needs means that never change."
         if not isinstance(scenario.policies[view.policy], cls.about):
             return f"This proof is about {cls.about.title}. Add that policy, or select it."
         return ""

@@ -50,7 +50,7 @@ class Frame(NamedTuple):
 
 def around_means(environment: Environment) -> Span:
     """The means, with room for the intervals that the horizon leads to. No policy affects it."""
-    low, high = float(environment.means.min()), float(environment.means.max())
+    low, high = environment.mean_limits
     reach = environment.scale * min(1, 20 * math.sqrt(environment.arm_count / environment.horizon))
     least = min(arm.support[0] for arm in environment.arms)
     most = max(arm.support[1] for arm in environment.arms)

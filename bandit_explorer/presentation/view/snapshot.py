@@ -13,6 +13,7 @@ from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import PENDING, Ready, Result
+from bandit_explorer.model.bandit.environment import missed
 from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
@@ -60,11 +61,18 @@ class Snapshot:
 
     @cached_property
     def context(self) -> ExplainContext:
-        """The state, as the policy needs it to explain itself."""
-        state, (round, phase), trace = self.state, self.cursor, self.trace
-        stats = trace.stats(np.array([round]), state.pulls[None])
+        """The round, as the policy needs it to explain itself."""
+        state, rounds, trace = self.state, np.array([self.cursor.round]), self.trace
+        stats = before = trace.stats(rounds, state.pulls[None])
+        if self.cursor.phase is Phase.UPDATE:
+            before = trace.stats(rounds, trace.pulls_after(rounds - 1))
         labels = self.scenario.arm_labels
-        return ExplainContext(state, phase, stats, labels, self.decimals, trace.queue(round))
+        return ExplainContext(state, self.cursor.phase, stats, labels, self.decimals, before)
+
+    @cached_property
+    def true_means(self) -> Floats | None:
+        """The means of this round of this run; None while they are hidden."""
+        return None if self.view.means_hidden else self.trace.means(self.cursor.round)
 
     @cached_property
     def heights(self) -> Floats:
@@ -110,10 +118,12 @@ class Snapshot:
     @cached_property
     def misses(self) -> NDArray[np.bool_]:
         """Which intervals exclude their true mean; none while the means are hidden."""
-        outside = self.scenario.environment.missed(self.state.lower, self.state.upper)
+        if self.true_means is None or self.concealed:
+            return np.zeros(len(self.scenario.arms), np.bool_)
+        outside = missed(self.true_means, self.state.lower, self.state.upper)
         # In round 1, ln f(t) is 0: a width that no choice is ever made with.
         outside &= (self.state.upper > self.state.lower) | (self.cursor.round > 1)
-        return outside & (not (self.view.means_hidden or self.concealed))
+        return outside
 
     @property
     def concealed(self) -> bool:

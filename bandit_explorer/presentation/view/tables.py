@@ -10,7 +10,7 @@ from typing import NamedTuple, TextIO
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import Run

@@ -97,7 +97,7 @@ class Beliefs:
         """Along the column, in the larger of the spaces that the true mean leaves."""
         painter, axes = self._painter, self._axes
         top, bottom = axes.top + 2 * painter.em, axes.bottom - painter.em
-        if not self._snapshot.view.means_hidden:
+        if self._snapshot.true_means is not None:
             mean = axes.clamp(axes.y(float(self._pose.means[arm])))
             top, bottom = (top, mean) if mean - top > bottom - mean else (mean, bottom)
         if self._layout.has_numbers and painter.width("untried", 0.9) < bottom - top:

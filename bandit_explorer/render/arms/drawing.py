@@ -4,11 +4,12 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 
 from bandit_explorer.base.cursor import Phase
+from bandit_explorer.model.policy_base.explanation import Lottery
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.ranges import Frame, RewardAxis, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
-from bandit_explorer.render.arms import key, overlay_marks, table, words
+from bandit_explorer.render.arms import gauge, key, overlay_marks, table, words
 from bandit_explorer.render.arms.layout import ArmsLayout, Needs
 from bandit_explorer.render.arms.marks import Marks
 from bandit_explorer.render.arms.pose import Pose
@@ -68,7 +69,7 @@ class ArmsDrawing:
         if painter.parts.title:
             words.draw_heading(painter, layout, snapshot, self._standing)
             words.draw_sentence(painter, layout, snapshot)
-        words.draw_gauge(painter, layout, snapshot)
+        gauge.draw_gauge(painter, layout, snapshot)
         if layout.has_formula and (typeset.is_loaded() or not painter.live):
             arm = _explained(snapshot) if hovered is None else hovered
             words.draw_formula(painter, layout, snapshot, arm)
@@ -80,10 +81,12 @@ def _margin(snapshot: Snapshot) -> float:
 
 
 def _explained(snapshot: Snapshot) -> int:
-    """The chosen arm; before the choice the first leader, so that no tie-break is given away."""
+    """The chosen arm; before the choice the first leader, so that no draw is given away."""
     if snapshot.asks and snapshot.cursor.phase is Phase.COMPARE:
         return 0
     if snapshot.cursor.phase is not Phase.COMPARE:
         return snapshot.chosen
     indices = snapshot.state.indices
+    if isinstance(snapshot.trace.policy.gauge(snapshot.context), Lottery):
+        return int(indices.argmax())
     return int(np.argmax(indices == indices[snapshot.chosen]))

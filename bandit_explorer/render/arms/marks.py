@@ -49,7 +49,7 @@ class Marks:
             self._outline_column(hovered)
         Beliefs(self._painter, layout, snapshot, self._pose).draw()
         self._top_line()
-        shown_means = () if snapshot.view.means_hidden else layout.visible
+        shown_means = () if snapshot.true_means is None else layout.visible
         for arm in shown_means:
             self._true_mean(arm)
         for arm in layout.visible:

@@ -18,20 +18,21 @@ class Pose:
     upper: Floats
     indices: Floats  # NaN where there is none on the reward axis
     outline: Outline | None
-    means: Floats
+    means: Floats  # NaN while they are hidden
     pull_shares: Floats  # of the most pulled arm's count
     drop: float  # how far the reward has fallen to its place, from 0 to 1
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Pose":
         state, veil = snapshot.state, np.nan if snapshot.concealed else 0.0
+        means = snapshot.true_means
         return cls(
             state.estimates,
             state.lower + veil,
             state.upper + veil,
             snapshot.heights,
             snapshot.outline,
-            snapshot.scenario.environment.means,
+            np.full(len(state.pulls), np.nan) if means is None else means,
             state.pulls / max(state.pulls.max(), 1),
             float(snapshot.cursor.phase >= Phase.DRAW),
         )

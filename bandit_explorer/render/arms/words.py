@@ -1,4 +1,4 @@
-"""The words round the arms plot: heading, sentence, warning, gauge and formula."""
+"""The words round the arms plot: heading, sentence, warning and formula."""
 
 from PySide6.QtCore import QRectF
 
@@ -94,22 +94,6 @@ def draw_warning(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> No
         painter.text(
             layout.left, layout.warning, text, painter.theme.caution, 0.9, room=room, least=0.68
         )
-
-
-def draw_gauge(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    if (gauge := snapshot.trace.policy.gauge(snapshot.context)) is None:
-        return
-    theme, em, y = painter.theme, painter.em, layout.gauge
-    first, second = gauge.names
-    side = None if gauge.needle is None else gauge.needle >= gauge.split
-    left = layout.left + painter.width(first, 0.85, bold=True) + 0.6 * em
-    width = max(layout.right - painter.width(second, 0.85, bold=True) - 0.6 * em - left, em)
-    painter.text(layout.left, y, first, theme.accent, 0.85, bold=side is False)
-    painter.text(layout.right, y, second, theme.muted, 0.85, "right", bold=bool(side))
-    painter.block(left, y - 0.25 * em, width, 0.5 * em, theme.rule)
-    painter.block(left, y - 0.25 * em, width * gauge.split, 0.5 * em, theme.accent)
-    if gauge.needle is not None:
-        painter.marker(left + width * gauge.needle, y, "circle", 0.45 * em, theme.ink, theme.paper)
 
 
 def draw_formula(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, arm: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.theory.bounds import (
     chapter_7,
@@ -89,6 +89,8 @@ def evaluate_bound(bound: Bound[Any], scenario: Scenario, policy: Policy) -> Bou
     environment = scenario.environment
     if isinstance(policy, bound.policy):
         tuning, why_not = policy, bound.why_not(policy, environment)
+        if not environment.has_fixed_means:
+            why_not = "needs means that never change"
     else:
         owners = (other for other in scenario.policies if isinstance(other, bound.policy))
         tuning, why_not = next(owners, bound.policy()), f"is for {bound.policy.title} only"

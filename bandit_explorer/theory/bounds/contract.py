@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 
 P = TypeVar("P", bound=Policy)
 

@@ -7,8 +7,8 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Gaussian
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import Policy
 from bandit_explorer.model.policy_base import divergence
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.theory.bounds.contract import Bound, Kind
 
 

@@ -4,7 +4,10 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies import ExploreThenCommit, Moss, OneArmedUcb, UcbKnownVariance
+from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit
+from bandit_explorer.model.policies.moss import Moss
+from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
+from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
 from bandit_explorer.model.policy_base.tuning import range_warning
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 

@@ -1,6 +1,6 @@
 """The ceiling above which a bound says nothing."""
 
-from bandit_explorer.model.policies import Policy
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.theory.bounds.contract import Bound, Kind
 
 BOUND = Bound(

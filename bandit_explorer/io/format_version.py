@@ -1,0 +1,50 @@
+"""The versions of the file format. The reader takes any key under any of them.
+
+The writer gives the lowest version that holds a document, so that older releases open what they
+can, and tell the user to update for the rest.
+"""
+
+from collections.abc import Iterable, Mapping
+
+import tomli_w
+
+from bandit_explorer.base.errors import BanditError, quoted
+
+NEWEST = 2
+
+# What version 1 knows. These never grow: whatever is added later needs a later version.
+_FIRST_KEYS = """
+    title horizon seed runs kind name mean sd concentration low high p delta union f sigma pulls
+    epsilon vary values start stop points spacing worst_gaps credit notation scenario caption
+    question answer view chart round phase run policy beside arm activity means_hidden realised
+    follow spread widen scale bounds reward_range x_range y_range beats
+"""
+_FIRST_KINDS_AND_VIEWS = """
+    bernoulli gaussian beta two-point ucb-hoeffding ucb-anytime ucb-delta ucb1 greedy
+    follow-the-leader uniform etc epsilon-greedy thompson bayes-ucb kl-ucb kl-ucb-pp moss imed dmed
+    ucb-known-variance one-armed-ucb peeker dashboard arms regret pulls mean-regret histogram
+    best-arm decomposition sweep tape coverage bias ledger counts tail kappa sum-f
+"""
+
+Section = tuple[str, Mapping[str, object]]  # a heading such as "[[arms]]", or none; and its keys
+
+
+def dumps(sections: Iterable[Section]) -> str:
+    """A file's text. Sections are dumped one by one, or tomli-w would write short ones inline."""
+    texts, keys, names = [], set[str](), set[object]()
+    for heading, table in sections:
+        texts.append((f"\n{heading}\n" if heading else "") + tomli_w.dumps(table))
+        keys |= table.keys()
+        names |= {table[key] for key in ("kind", "view", "chart") if key in table}
+    is_first = keys <= set(_FIRST_KEYS.split()) and names <= set(_FIRST_KINDS_AND_VIEWS.split())
+    return f"version = {1 if is_first else NEWEST}\n" + "".join(texts)
+
+
+def check_version(version: object) -> None:
+    remedy = "start the file with the line: version = 1"
+    if version is None:
+        raise BanditError(f"is missing; {remedy}", "version")
+    if type(version) is int and version > NEWEST:
+        raise BanditError("this file was made by a newer release; update the app", "version")
+    if isinstance(version, bool) or version not in range(1, NEWEST + 1):
+        raise BanditError(f"cannot be {quoted(version)}; {remedy}", "version")

@@ -1,0 +1,56 @@
+"""Changes of an arm's mean during a run, as a declared field."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.limits import MAX_CHANGES, MAX_HORIZON
+from bandit_explorer.base.parameters import Number, Parameter
+
+_FIELDS = {"round": Number("", "", 1, MAX_HORIZON, whole=True), "mean": Number("", "")}
+_EXAMPLE = "{ round = 1001, mean = 0.1 }"
+
+
+class Change(NamedTuple):
+    round: int
+    mean: float  # from that round on
+
+
+@dataclass(frozen=True)
+class Changes(Parameter):
+    """A list of tables of `round` and `mean`, or of such pairs. It is stored in order of round."""
+
+    def clean(self, value: object) -> tuple[Change, ...]:
+        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+            raise BanditError(f"must be a list such as [{_EXAMPLE}], not {quoted(value)}")
+        items = list(islice(value, MAX_CHANGES + 1))
+        if len(items) > MAX_CHANGES:
+            raise BanditError(f"are more than the limit of {MAX_CHANGES:,} for one arm")
+        changes = []
+        for number, item in enumerate(items, 1):
+            with inside(str(number)):
+                changes.append(_change(item))
+        for earlier, later in pairwise(changes := sorted(changes)):
+            if earlier.round == later.round:
+                raise BanditError(f"have round {later.round:,} twice; keep one")
+        return tuple(changes)
+
+
+def _change(item: object) -> Change:
+    if isinstance(item, Sequence) and not isinstance(item, str) and len(item) == 2:
+        item = dict(zip(_FIELDS, item, strict=True))
+    if not isinstance(item, Mapping):
+        raise BanditError(f"must be like {_EXAMPLE}, not {quoted(item)}")
+    values: dict[str, Any] = {}
+    for written, value in item.items():
+        if (key := str(written).lower()) not in _FIELDS:
+            raise BanditError(f"unknown key {quoted(written)}; {suggestion(key, _FIELDS)}")
+        if key in values:
+            raise BanditError(f"has {quoted(written)} twice, in different letter case; keep one")
+        with inside(key):
+            values[key] = _FIELDS[key].clean(value)
+    if missing := [key for key in _FIELDS if key not in values]:
+        raise BanditError(f"is missing; write a change like {_EXAMPLE}", missing[0])
+    return Change(**values)

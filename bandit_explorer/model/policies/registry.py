@@ -1,0 +1,29 @@
+"""The policies by kind. A new one is a file beside these and an entry in `FAMILIES`."""
+
+from bandit_explorer.model.policies.bayesian import BayesUcb, Thompson
+from bandit_explorer.model.policies.dmed import Dmed
+from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
+from bandit_explorer.model.policies.exp3 import Exp3
+from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit, Greedy
+from bandit_explorer.model.policies.follow_the_leader import FollowTheLeader
+from bandit_explorer.model.policies.imed import Imed
+from bandit_explorer.model.policies.kl_ucb import KlUcb, KlUcbPlusPlus
+from bandit_explorer.model.policies.moss import Moss
+from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
+from bandit_explorer.model.policies.peeker import Peeker
+from bandit_explorer.model.policies.ucb1 import Ucb1
+from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb_delta import UcbDelta
+from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
+from bandit_explorer.model.policies.uniform import Uniform
+from bandit_explorer.model.policy_base.policy import Policy
+
+FAMILIES: tuple[tuple[type[Policy], ...], ...] = (
+    (UcbHoeffding, UcbAnytime, UcbDelta, Ucb1),
+    (Greedy, FollowTheLeader, Uniform, ExploreThenCommit, EpsilonGreedy),
+    (Thompson, BayesUcb, KlUcb, KlUcbPlusPlus, Moss, Imed, Dmed),
+    (Exp3,),
+    (UcbKnownVariance, OneArmedUcb, Peeker),
+)
+POLICY_KINDS = {policy.kind: policy for family in FAMILIES for policy in family}

@@ -1,0 +1,47 @@
+"""Pure exploration: a random arm in every round."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.typed_numbers import percent
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.explanation import (
+    ExplainContext,
+    Explanation,
+    Row,
+    WorkedFormula,
+)
+from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.problem import Problem
+
+
+def any_arm(stats: ArmStatistics) -> Floats:
+    return stats.only(np.floor(stats.draw(1) * stats.problem.arm_count))
+
+
+@dataclass(frozen=True)
+class Uniform(Policy):
+    kind = "uniform"
+    title = "Pure exploration"
+    summary = "A random arm in every round, whatever it has learnt."
+    row_heading = "chance"
+    is_randomised = True
+
+    def initial_pulls(self, problem: Problem) -> int:
+        return 0
+
+    def scores(self, stats: ArmStatistics) -> Floats:
+        return any_arm(stats)
+
+    def explain(self, context: ExplainContext) -> Explanation:
+        said = "Every arm is equally likely, whatever its estimate"
+        return Explanation(said, f"{said}; a random draw picks {context.name()}", ends_on_arm=True)
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        latex = r"\Pr(A_t = k) = \frac{1}{K} = \frac{1}{<K>}"
+        return WorkedFormula("chance of {arm}", latex, context.numbers(arm))
+
+    def row(self, context: ExplainContext) -> Row:
+        return [percent(1 / context.problem.arm_count)] * context.problem.arm_count

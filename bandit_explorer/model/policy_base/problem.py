@@ -1,0 +1,21 @@
+"""What a policy is told before it plays. It never sees the environment itself."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+
+class Size(Protocol):
+    """K and T, of a problem or of an environment."""
+
+    @property
+    def arm_count(self) -> int: ...
+
+    @property
+    def horizon(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Problem:
+    arm_count: int
+    horizon: int
+    known: Any = None  # what the policy's own `known_parameters` gave

@@ -1,0 +1,96 @@
+"""How a policy chooses: its scores, any state of its own, and what it assumes of the arms."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.parameters import Part
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import NO_STATE, ArmStatistics, State
+from bandit_explorer.model.policy_base.problem import Problem
+
+
+@dataclass(frozen=True)
+class Rule(Part):
+    """Pulls the arm with the highest score. Ties go to a seeded random choice.
+
+    The engines keep each arm's pulls and total. A rule that must remember more has `init` and
+    `update`. Rows are independent cases, so no row's result may depend on another row.
+    """
+
+    # A promise that lets a long run be computed a streak at a time: an arm's score depends on its
+    # own column and the time term alone, and never falls when that rises. Each class makes it for
+    # itself, as in `class Ucb1(Ucb, looks_ahead=True)`; a subclass does not inherit it.
+    looks_ahead: ClassVar[bool] = False
+
+    # How long its scores take, in multiples of UCB's. It only helps to share work out.
+    relative_cost: ClassVar[float] = 1
+
+    # It reads `ArmStatistics.draws`.
+    is_randomised: ClassVar[bool] = False
+
+    def __init_subclass__(cls, *, looks_ahead: bool = False) -> None:
+        cls.looks_ahead = looks_ahead
+
+    def scores(self, stats: ArmStatistics) -> Floats:
+        raise NotImplementedError
+
+    def init(self, problem: Problem, rows: int) -> State:
+        """The state before round 1, which its scores find as `stats.state`."""
+        return NO_STATE
+
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+        """The state after a pull and a reward in each row. It may be `stats.state`, changed.
+
+        `stats` is as the next round will find it, but for its state, and it has no draws.
+        """
+        raise NotImplementedError
+
+    @property
+    def has_state(self) -> bool:
+        return type(self).init is not Rule.init
+
+    def initial_pulls(self, problem: Problem) -> int:
+        """How many arms, from the first, are pulled once each before any score is asked for."""
+        return problem.arm_count
+
+    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
+        """The part of the score that depends on the round alone, computed once for all arms."""
+        return rounds
+
+    def exceeds(self, stats: ArmStatistics, ceiling: float) -> NDArray[np.bool_]:
+        """Which scores are surely above the ceiling, where that is quicker to say than they are."""
+        return self.scores(stats) > ceiling
+
+    def known_parameters(self, environment: Environment) -> Hashable:
+        """All that the rule is told about the arms, which it finds as `problem.known`."""
+        return None
+
+    def problem(self, environment: Environment) -> Problem:
+        """Environments that pose the rule the same problem are played together."""
+        return Problem(
+            environment.arm_count, environment.horizon, self.known_parameters(environment)
+        )
+
+    def check(self, environment: Environment) -> None:
+        """Raise `BanditError` if the rule cannot run in this environment."""
+
+    def nearest_supported(self, environment: Environment) -> Environment:
+        """The most similar environment that `check` accepts."""
+        return environment.without_changes()
+
+    def idle_fields(self, environment: Environment) -> tuple[str, ...]:
+        """The parameters that change nothing in this environment."""
+        return ()
+
+    def warning(self, environment: Environment) -> str:
+        """The assumption that this environment breaks, if any. The rule still runs."""
+        return ""
+
+    def is_consistent(self, environment: Environment) -> bool:
+        """Whether its regret is known to grow slower than any power of T on such arms."""
+        return False

@@ -1,0 +1,97 @@
+"""Version 2 of the format, and that a file gets the lowest version that holds it."""
+
+import csv
+import re
+from dataclasses import replace
+
+import pytest
+
+import bandit_explorer as be
+from bandit_explorer.cli import main
+from bandit_explorer.io import library
+from bandit_explorer.lessons.lesson import Lesson, Page
+from tests.oracles.plain_policies import Player
+from tests.support.samples import DATA, coins, from_toml
+
+STORED = DATA / "changes-and-exp3.toml"
+TEXT = STORED.read_text(encoding="utf-8")
+ARMS = [be.Bernoulli(0.8, name="A", changes=[(101, 0.1), (251, 0.6)]), be.Bernoulli(0.4, name="B")]
+SCENARIO = be.Scenario(arms=ARMS, policies=[be.Exp3(), be.Exp3(0.2)], horizon=300, seed=5)
+CHANGES = "[{ round = 101, mean = 0.1 }, { round = 251, mean = 0.6 }]"
+
+
+def test_a_stored_file_of_version_2_opens_and_replays(capsys):
+    assert be.load(STORED) == SCENARIO
+    assert main(["run", str(STORED)]) == 0
+    rows = list(csv.DictReader(capsys.readouterr().out.splitlines()))[:300]
+    player = Player(SCENARIO, be.Exp3()).play()
+    assert [(int(r["arm"]), float(r["reward"])) for r in rows] == list(
+        zip(player.arms, player.rewards, strict=True)
+    )
+    assert [float(r["index_2"]) for r in rows] == pytest.approx(
+        [p for _, p in player.indices.values()]
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "version"),
+    [
+        ({}, 2),
+        ({"policies": [be.Ucb1()]}, 2),
+        ({"arms": coins(0.8, 0.4)}, 2),
+        ({"arms": coins(0.8, 0.4), "policies": [be.Ucb1()]}, 1),
+    ],
+)
+def test_a_file_has_the_lowest_version_that_holds_it(tmp_path, changes, version):
+    scenario, path = replace(SCENARIO, **changes), tmp_path / "a.toml"
+    for document in (scenario, Lesson(pages=[Page.read(scenario, view="pulls")])):
+        library.write(document, path)
+        assert path.read_text(encoding="utf-8").startswith(f"version = {version}\n")
+        assert library.read(path) == document
+    be.save_figure(scenario, tmp_path / "a.png", size=(200, 120))
+    assert be.load(tmp_path / "a.png") == scenario
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("version = 2", "version = 1"),
+        (CHANGES, "[{ Mean = 0.6, Round = 251.0 }, { round = 101, mean = 1e-1 }]"),
+        (CHANGES, "[[101, 0.1], [251, 0.6]]"),
+        (
+            f"changes = {CHANGES}",
+            "[[arms.changes]]\nround = 101\nmean = 0.1\n[[arms.changes]]\nround = 251\nmean = 0.6",
+        ),
+    ],
+)
+def test_other_ways_to_write_it(old, new):
+    assert old in TEXT
+    assert from_toml(TEXT.replace(old, new)) == SCENARIO
+
+
+@pytest.mark.parametrize(
+    ("new", "message"),
+    [
+        ("{ round = 5, mean = 0.1 }", "arms.1.changes: must be a list such as"),
+        ("[0.1]", "arms.1.changes.1: must be like"),
+        ("[{ round = 5 }]", "arms.1.changes.1.mean: is missing"),
+        ("[{ rnd = 5, mean = 0 }]", "arms.1.changes.1: unknown key 'rnd'; did you mean 'round'"),
+        ("[{ round = 0, mean = 0 }]", "arms.1.changes.1.round: must be a whole number from 1"),
+        ("[{ round = 5, mean = nan }]", "arms.1.changes.1.mean: must be from"),
+        (
+            "[{ round = 5, mean = 2 }]",
+            "arms.1.changes: must have means from 0 to 1, not 2 in round 5",
+        ),
+        ("[[5, 0], [5, 1]]", "arms.1.changes: have round 5 twice"),
+        (str([[t, 0] for t in range(1, 1002)]), "arms.1.changes: are more than the limit of 1,000"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_bad_change_is_named(new, message):
+    with pytest.raises(be.BanditError, match=f"^{re.escape(message)}"):
+        from_toml(TEXT.replace(CHANGES, new))
+
+
+def test_a_two_point_arm_refuses_changes():
+    with pytest.raises(be.BanditError, match="changes: are for Bernoulli, Gaussian and Beta arms"):
+        be.TwoPoint(0, 1, 0.5, changes=[(5, 0.2)])
