@@ -1,1 +1,1 @@
-"""What every layer shares: errors, limits, declared fields, typed numbers and seeded luck."""
+"""What every layer shares: errors, limits, declared fields, typed numbers and random streams."""

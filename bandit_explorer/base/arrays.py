@@ -10,5 +10,5 @@ Ints = NDArray[np.integer[Any]]
 
 
 def distinct(numbers: Ints) -> Ints:
-    """As `np.unique`, whose first call imports numpy.ma and adds 20 ms to the launch."""
+    """The distinct numbers, sorted. `np.unique` would import numpy.ma, adding 20 ms to launch."""
     return np.array(sorted(set(numbers.tolist())), np.int64)

@@ -1,4 +1,4 @@
-"""A moment in a run. Playing a run only moves this."""
+"""The cursor: a position in a run. Playing a run only moves the cursor."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -17,8 +17,9 @@ PHASE = Choice("Phase", "The part of the round.", {phase.name.lower(): "" for ph
 
 
 class Cursor(NamedTuple):
-    """Until a round's update, the arms stand as they did when its choice was made.
+    """A position in a run: a round, and a phase of it.
 
+    Until a round's update, the arms stand as they did when its choice was made.
     A whole round is shown at DRAW, which has the indices, the choice and the reward together.
     """
 
@@ -45,14 +46,14 @@ class Cursor(NamedTuple):
         return Cursor(round, Phase(phase))
 
     def step_phase(self, step: int, *, asking: bool = False) -> "Cursor":
-        """While `asking` the class, a round has two stops: the question and its answer."""
+        """The cursor `step` phases on. While `asking`, a round has two stops: question, answer."""
         if not asking:
             return self.moved(step)
         stop = 2 * self.round + (self.phase > Phase.COMPARE) + step
         return Cursor(stop // 2, Phase.DRAW if stop % 2 else Phase.COMPARE)
 
     def step_round(self, step: int, *, asking: bool = False) -> "Cursor":
-        """To the nearest whole round in that direction; from mid-round, that may be this one."""
+        """The cursor at the nearest whole round that way; from mid-round, it may be this one."""
         if asking:
             return self.step_phase(step, asking=True)
         own_is_ahead = (Phase.DRAW - self.phase) * step > 0

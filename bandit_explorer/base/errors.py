@@ -15,7 +15,7 @@ class BanditError(ValueError):
         self.file = file
 
     def about(self, subject: str) -> str:
-        """The problem as a sentence. One that opens with a quote or a capital has its subject."""
+        """The problem as a sentence, led by `subject` unless it opens with a quote or a capital."""
         whole = self.problem[0] in "'\"" or self.problem[0].isupper()
         return f"{self.problem}." if whole else f"{subject} {self.problem}."
 

@@ -57,7 +57,7 @@ def evaluate(text: str, rounds: Floats, arm_count: int, horizon: int) -> Floats:
 
 @lru_cache(maxsize=256)
 def parse(text: str) -> ast.expr:
-    """A tree of numbers, known names, arithmetic and known calls, and nothing else."""
+    """A formula's syntax tree, of numbers, known names, arithmetic and known calls only."""
     tokens = _tokens(text)
     if not tokens:
         raise BanditError(f"is empty; type a formula in t, such as {_EXAMPLE}")

@@ -71,7 +71,7 @@ class Number(Parameter):
 
 @dataclass(frozen=True)
 class Numbers(Parameter):
-    """A list of numbers, which may be empty."""
+    """A parameter that holds a list of numbers, which may be empty."""
 
     def clean(self, value: object) -> tuple[float | None, ...]:
         if isinstance(value, str | Mapping) or not isinstance(value, Iterable):

@@ -24,7 +24,7 @@ States = NDArray[np.uint64]
 
 
 class Stream(IntEnum):
-    """Independent sources of luck."""
+    """The independent streams of random numbers in a run."""
 
     REWARDS = 0
     TIES = 1
@@ -70,7 +70,7 @@ def cells(lanes: States, cell: ArrayLike) -> Floats:
 
 
 def as_cells(outputs: States) -> Floats:
-    """In place."""
+    """Turn outputs into cells, in place."""
     outputs >>= _12
     outputs |= _ONE  # now the bits of a float between 1 and 2
     numbers = outputs.view(np.float64)
@@ -79,7 +79,7 @@ def as_cells(outputs: States) -> Floats:
 
 
 def one_cell(lane: int, cell: int) -> float:
-    """As `cells`, in Python's integers, which are ten times as fast for a single one."""
+    """One of the `cells`, in Python's integers, which are ten times as fast for a single one."""
     z = (lane + cell * _STEP) % 2**64
     z = (z ^ z >> 30) * _FACTORS[0] % 2**64
     z = (z ^ z >> 27) * _FACTORS[1] % 2**64

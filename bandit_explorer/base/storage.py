@@ -35,7 +35,7 @@ def write_atomically(path: PathLike, data: bytes) -> None:
 
 @contextlib.contextmanager
 def drafting(path: PathLike) -> Iterator[Path]:
-    """An empty file to write in. It takes the place of `path` only if the block ends well.
+    """Yield an empty draft file, which replaces `path` only if the block ends well.
 
     So there is either the whole new file or the old one untouched. A link keeps pointing at it.
     """
@@ -57,7 +57,7 @@ def drafting(path: PathLike) -> Iterator[Path]:
 
 
 def check_replaceable(path: PathLike) -> None:
-    """Renaming over a file needs no permission on it, so these would not fail by themselves."""
+    """Refuse a read-only or special file, which a rename would replace without complaint."""
     target, name = Path(path), os.fspath(path)
     with explaining(path):
         if target.exists() and not target.is_file():

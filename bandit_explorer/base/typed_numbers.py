@@ -86,7 +86,7 @@ def fixed(value: float, decimals: int) -> str:
 
 
 def percent(share: float) -> str:
-    """Two or three digits, and never 0% or 100% for a share that is not quite that."""
+    """A share as a short percentage, never 0% or 100% for a share that is not quite that."""
     if not 0 < share < 1:
         return f"{share:.0%}" if math.isfinite(share) else "–"
     decimals = max(1, -math.floor(math.log10(min(share, 1 - share))) - 1)
@@ -98,7 +98,7 @@ def so_many_runs(done: int, wanted: int) -> str:
 
 
 def rounded_up(least: float) -> float:
-    """To 1, 2 or 5 times a power of ten."""
+    """`least` rounded up to 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(n * power for n in (1, 2, 5, 10) if n * power >= least * (1 - 1e-12))
 
@@ -113,7 +113,7 @@ def with_error(value: float, error: float) -> str:
 
 
 def brief(value: float) -> str:
-    """About three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
+    """A number to about three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
     size = abs(value)
     if not math.isfinite(size):
         return fixed(value, 0)

@@ -5,7 +5,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 
 def call_while(waiting: Callable[[], None], call: Callable[[], object]) -> None:
-    """If `waiting` raises, the call still runs to its end, so that its file can be removed."""
+    """Run `call` on a thread, and call `waiting` every 50 ms until it ends.
+
+    If `waiting` raises, the call still runs to its end, so that its file can be removed.
+    """
     with ThreadPoolExecutor(1) as thread:
         done = thread.submit(call)
         while wait([done], 0.05).not_done:

@@ -43,7 +43,7 @@ def likely_bounds(policy: Policy) -> list[Bound[Any]]:
 
 
 class Outcome(NamedTuple):
-    """Of some runs in one setting. The counts are summed over the runs, and so exact."""
+    """The result of some runs in one environment. Counts are summed over runs, and so exact."""
 
     regret: Floats  # a row a run, a column a checkpoint
     best_pulls: Ints  # at each checkpoint
@@ -68,7 +68,7 @@ class Batch:
     seed: int
     runs: range
     detailed: bool  # with checkpoints and crossings; else the horizon alone
-    probe: Probe | None = None  # it takes the place of all that, and there is one setting
+    probe: Probe | None = None  # it takes the place of all that, and there is one environment
 
     @property
     def rows(self) -> int:
@@ -76,7 +76,7 @@ class Batch:
 
     @property
     def seconds(self) -> float:
-        """A rough forecast. It only shares the work out; no result depends on it."""
+        """A rough forecast of playing time. It only shares work out; no result depends on it."""
         if self.probe:
             return 2.5 * self._seconds_together
         return min(self._seconds_together, self._seconds_alone)
@@ -108,7 +108,7 @@ class Batch:
         )
 
     def play(self, progress: Progress = lambda share: None) -> Outcomes:
-        """An outcome for each setting."""
+        """Play the runs, and give an outcome for each environment, or the probe's reading."""
         if self.probe:
             runs = BatchEngine(self.policy, self.environments, self.seed, self.runs)
             (environment,) = self.environments

@@ -10,7 +10,7 @@ from bandit_explorer.model.scenario import Scenario
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Like a tuple of one `Summary` for each policy, in order."""
+    """The result of comparing policies. It acts as a tuple of one `Summary` for each, in order."""
 
     scenario: Scenario
     summaries: dict[int, Summary]  # by the policy's position; while it runs, some are missing

@@ -16,7 +16,7 @@ Steps = Iterator[bool]  # one for each round: whether it is a checkpoint
 
 
 class Reading(NamedTuple):
-    """Of one batch."""
+    """What a probe measured in one batch."""
 
     sums: Floats  # over its runs
     first: Floats  # a row for each of its first runs, or empty
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
 @dataclass(frozen=True)
 class Probe:
     def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
-        """Play one round at each step."""
+        """Play one round at each step, and give what was measured."""
         raise NotImplementedError
 
 

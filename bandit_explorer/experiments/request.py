@@ -18,12 +18,12 @@ class Plan(NamedTuple):
 
     @classmethod
     def done(cls, value: object) -> "Plan":
-        """For what needs no runs of a policy, and is found while planning."""
+        """A plan for a value that needs no runs of a policy, and is found while planning."""
         return cls((), lambda found: value)
 
 
 class ChartRequest(NamedTuple):
-    """A request holds only what its result depends on, so that it serves to look that up."""
+    """What a chart asks to have computed. It holds only what the result depends on, as its key."""
 
     experiment: Callable[["ChartRequest", Progress], Plan]  # planning may itself take a while
     scenario: Scenario
@@ -36,7 +36,7 @@ class ChartRequest(NamedTuple):
 
 @dataclass(frozen=True)
 class Pending:
-    """No result has come yet, or none is needed."""
+    """The result of a request while no value has come, or where none is needed."""
 
 
 @dataclass(frozen=True)

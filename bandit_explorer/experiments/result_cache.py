@@ -9,7 +9,10 @@ _MOST_BYTES = 64 * 2**20
 
 
 class ResultCache:
-    """It drops what has gone unused longest. An unfinished trial is kept too, as far as it got."""
+    """A cache of results by spec, which drops what has gone unused longest.
+
+    An unfinished spec's result is kept too, as far as it got.
+    """
 
     def __init__(self) -> None:
         self._known: Found = {}
@@ -30,5 +33,5 @@ class ResultCache:
 
 
 def _size(spec: ExperimentSpec) -> int:
-    """In bytes, and generously: an hour of small edits should not fill the memory to its brim."""
+    """A result's size in bytes, generously: an hour of small edits should not fill the memory."""
     return 2**21 if spec.probe else 2000 + spec.detailed * (2**18 + 8 * spec.runs)

@@ -1,4 +1,4 @@
-"""Who plays the batches: the calling thread, or any executor."""
+"""The runners, which play batches on the calling thread or on any executor."""
 
 import os
 from collections import deque
@@ -16,18 +16,18 @@ Share = Callable[[Batch], float]  # of the whole experiment
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """The number of cores that this process may use."""
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
     return len(usable) or os.cpu_count() or 1
 
 
 class Runner:
-    """The calling thread alone."""
+    """A runner that plays batches on the calling thread alone."""
 
     size = 1
 
     def play(self, batches: Iterator[Batch], share: Share, progress: Progress) -> Played:
-        """Each batch with its outcomes, in order. Closing the generator abandons the rest."""
+        """Yield each batch with its outcomes, in order. Closing the generator abandons the rest."""
         done = 0.0
         for batch in batches:
             part = share(batch)
@@ -36,7 +36,7 @@ class Runner:
 
 
 class ExecutorRunner(Runner):
-    """Any executor. It is given a few batches at a time, so that results never pile up."""
+    """A runner that gives any executor a few batches at a time, so that results never pile up."""
 
     def __init__(self, executor: Executor, size: int) -> None:
         self._executor = executor

@@ -1,4 +1,4 @@
-"""Cutting trials into batches, and putting the batches' outcomes together again."""
+"""Cutting specs into batches, and putting the batches' outcomes together again."""
 
 import math
 import time
@@ -14,11 +14,11 @@ from bandit_explorer.experiments.probe import NOTHING_PROBED, Reading
 from bandit_explorer.experiments.runners import Runner
 from bandit_explorer.experiments.summary import Accumulator, ExperimentSpec
 
-_MOST_ROWS, _MOST_CELLS = 3000, 40_000  # of a batch in lock step, which then stays in the cache
+_MOST_ROWS, _MOST_CELLS = 3000, 40_000  # of a batch engine, which then stays in the cache
 _LONE_BATCH_S = 0.4
 _FIRST_NEWS_S, _NEWS_INTERVAL_S = 0.12, 0.2
 
-Found = dict[ExperimentSpec, Any]  # a Standing; or, for a trial with a probe, what was Probed
+Found = dict[ExperimentSpec, Any]  # a Standing; or, for a spec with a probe, what was Probed
 
 
 def measure(
@@ -27,7 +27,7 @@ def measure(
     progress: Progress = lambda share: None,
     news: Callable[[Found], None] | None = None,
 ) -> Found:
-    """Run the trials. `runner_for` picks who does so, given a forecast in seconds.
+    """Run the specs. `runner_for` picks the runner, given a forecast in seconds.
 
     `news` hears the results so far, now and then. Small batches then go first, at some cost.
     """
@@ -83,7 +83,7 @@ def _most_rows(job: Batch) -> int:
 
 
 def _jobs(specs: Sequence[ExperimentSpec]) -> list[Batch]:
-    """All the runs of trials that can share a lock step, as one outsize batch; quick ones first."""
+    """One outsize batch for each group of specs that can share a batch engine; quick ones first."""
     alike: dict[Hashable, list[ExperimentSpec]] = defaultdict(list)
     for spec in specs:
         policy, environment = spec.policy, spec.environment

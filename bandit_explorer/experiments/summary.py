@@ -1,4 +1,4 @@
-"""What many runs of one policy in one setting come to."""
+"""What many runs of one policy in one environment come to."""
 
 import math
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ _USUAL_DELTA = 0.05
 
 
 class ExperimentSpec(NamedTuple):
-    """All that a summary depends on."""
+    """The spec of many runs of one policy: all that their summary depends on."""
 
     policy: Policy
     environment: Environment
@@ -30,7 +30,7 @@ class ExperimentSpec(NamedTuple):
 
     @classmethod
     def of(cls, scenario: Scenario, runs: int, *, detailed: bool) -> list["ExperimentSpec"]:
-        """One for each policy."""
+        """A spec for each of the scenario's policies."""
         environment, seed = scenario.environment.nameless, scenario.seed
         return [
             cls(replace(p, name=""), environment, seed, runs, detailed) for p in scenario.policies
@@ -78,7 +78,7 @@ def _rank(level: float, count: int) -> int:
 
 
 class Accumulator:
-    """Takes outcomes in the order of their runs. How they were split up changes no result."""
+    """A running total of outcomes, added in run order. How they were split changes no result."""
 
     def __init__(self, spec: ExperimentSpec) -> None:
         self._spec = spec
@@ -106,7 +106,7 @@ class Accumulator:
             self._sums = _added_in_order(self._sums, differences)
 
     def result(self) -> Standing:
-        """Of the runs so far: a `Summary` if the trial is detailed."""
+        """The standing of the runs so far: a `Summary` if the spec is detailed."""
         (policy, environment, *_), runs = self._spec, self.runs
         best, pulls, crossed = self._counts
         rounds = checkpoints(environment.horizon)[-len(best) :]
@@ -151,6 +151,6 @@ class Accumulator:
 
 
 def _added_in_order(total: Floats, rows: Floats) -> Floats:
-    """One row after another, as a loop would; `sum` pairs them up, and rounds otherwise."""
+    """`total` plus each row in turn, as in a loop; `sum` pairs them up, and rounds otherwise."""
     rows[0] += total
     return np.array(rows.cumsum(axis=0)[-1])

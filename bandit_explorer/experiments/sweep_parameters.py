@@ -31,7 +31,7 @@ def _has_changes(scenario: Scenario) -> bool:
 
 
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
-    """The first best arm stays, and every other arm lies so far below it."""
+    """A copy in which the first best arm stays, and every other arm lies `gap` below it."""
     _GAP.clean(gap)
     if _has_changes(scenario):
         raise BanditError("the gap can be set only for means that never change")
@@ -112,7 +112,7 @@ def sweep_parameter(scenario: Scenario, path: str) -> SweepParameter:
 
 
 def usual_sweep(scenario: Scenario, path: str) -> Sweep:
-    """A range that shows what the number does."""
+    """A sweep over a range that shows what the parameter at `path` does."""
     _, _, number, value, *_ = sweep_parameter(scenario, path)
     sweep, scale = partial(Sweep, vary=path), scenario.environment.scale or 1
     if path == "horizon":
@@ -140,7 +140,7 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
 
 
 def with_some_sweep(scenario: Scenario) -> Scenario:
-    """Its own sweep; or, if it has none, one over the gap, or else over the horizon."""
+    """The scenario with its own sweep, else one over the gap (the horizon, if means change)."""
     path = "horizon" if _has_changes(scenario) else "gap"
     return scenario if scenario.sweep else replace(scenario, sweep=usual_sweep(scenario, path))
 

@@ -50,7 +50,7 @@ class SweepPlan:
         return [spec for point in self._specs for case in point for spec in case]
 
     def result(self, found: Found) -> "SweepResult":
-        """A point counts for a policy once each of its gaps has a result."""
+        """The sweep's result so far. A point counts for a policy once all its gaps have results."""
         standings, cases = [], np.zeros((len(self.values), len(self.scenario.policies)), np.int64)
         for point, specs in enumerate(self._specs):
             row: list[Standing | None] = []
@@ -63,7 +63,7 @@ class SweepPlan:
         return SweepResult(self, standings, cases)
 
     def evaluations(self, bound: Bound[Any], policy: int) -> list[BoundEvaluation]:
-        """At each point. Over several gaps, the worst: one that fails, else the highest."""
+        """A bound's evaluation at each point. Of several gaps: one that fails, else the highest."""
         if (bound.id, policy) not in self._evaluations:
             cases = ((evaluate_bound(bound, s, s.policies[policy]) for s in p) for p in self.points)
             self._evaluations[bound.id, policy] = [max(each, key=_severity) for each in cases]
@@ -76,8 +76,9 @@ def _severity(evaluation: BoundEvaluation) -> tuple[bool, float, float]:
 
 @dataclass(frozen=True, eq=False)
 class SweepResult:
-    """Public: `values`, `standings`, `regret_mean`, `regret_se`, `worst_gaps` and `slopes`.
+    """What a sweep found: each policy's standing at each value.
 
+    Public: `values`, `standings`, `regret_mean`, `regret_se`, `worst_gaps` and `slopes`.
     Tables have a row for each value and a column for each policy.
     """
 
@@ -108,7 +109,7 @@ class SweepResult:
 
     @property
     def slopes(self) -> Floats:
-        """Of each policy's ln(mean regret) against ln(value), by least squares.
+        """The slope of each policy's ln(mean regret) against ln(value), by least squares.
 
         Points where either is not positive are left out. NaN if fewer than two values remain.
         """

@@ -24,7 +24,10 @@ _board: Any = None
 
 
 class Workers(ExecutorRunner):
-    """Started at the first batch, and kept until `close`. They take one experiment at a time."""
+    """A runner with its own worker processes, which take one experiment at a time.
+
+    They are started at the first batch, and kept until `close`.
+    """
 
     def __init__(self, size: int, *, polite: bool = False) -> None:
         """`polite` workers give way to the window."""
@@ -65,7 +68,7 @@ class Workers(ExecutorRunner):
             wait(futures, 1)
 
     def _bury(self) -> None:
-        """The pool waits for ever on half a result, unless every end that could write is closed."""
+        """Kill the workers and close every writing end, or the pool may hang on half a result."""
         for worker in self._context.started:
             worker.kill()
         for queue in self._context.result_queues:
@@ -79,7 +82,7 @@ class _Process(SpawnProcess):
 
 
 class _Context(SpawnContext):
-    """Spawns workers, and remembers them."""
+    """A multiprocessing context that spawns workers, and remembers them."""
 
     def __init__(self) -> None:
         self._processes: list[_Process] = []
@@ -100,7 +103,7 @@ class _Context(SpawnContext):
 
 @contextlib.contextmanager
 def _no_main_module() -> Iterator[None]:
-    """A spawned process runs its parent's script again. Workers need nothing from it."""
+    """Hide the parent's script, which a spawned process would run again and no worker needs."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield
@@ -110,7 +113,7 @@ def _no_main_module() -> Iterator[None]:
 
 @contextlib.contextmanager
 def _no_interrupts() -> Iterator[None]:
-    """A child inherits the mask, so Ctrl-C cannot reach it even while it starts."""
+    """Block SIGINT. A child inherits the mask, so Ctrl-C cannot reach it even while it starts."""
     if sys.platform == "win32":
         yield
         return

@@ -20,7 +20,7 @@ _NAMESPACE = "urn:bandit-explorer"
 
 
 def text_of(scene: Scene, layout: str) -> str:
-    """A JSON string, so that it is one line of ASCII, which no tool will reflow or re-encode."""
+    """A scene's metadata as a JSON string: one ASCII line, which no tool reflows or re-encodes."""
     scenario, view = scene.scenario, scene.view.laid_out(layout)
     if for_runs(view, scenario.runs) != view and CHARTS[view.chart].needs == "run":
         scenario = replace(scenario, runs=1)  # else its chart would open as that of many runs
@@ -58,7 +58,7 @@ def read(path: PathLike) -> Scene:
 
 
 def _from_png(path: PathLike) -> str | None:
-    """Only its header is read."""
+    """The metadata in a PNG, if it has any. Only the file's header is read."""
     from PIL.PngImagePlugin import PngImageFile
 
     with PngImageFile(os.fspath(path)) as image:

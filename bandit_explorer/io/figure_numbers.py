@@ -14,7 +14,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 def lines(
     snapshot: Snapshot, spec: FigureSpec, rounds: Sequence[int] | None, format: str
 ) -> Iterator[str]:
-    """Of a "csv" or "tex" file. For LaTeX, or for `rounds`, they are the arms' in any view."""
+    """The lines of a "csv" or "tex" file. LaTeX, `rounds` or an exercise give the arms' table."""
     if format == "csv" and rounds is None and not spec.exercise:
         return (tables.as_csv([row]) for row in numbers(snapshot, spec.view))
     rounds = rounds or [snapshot.cursor.round]

@@ -9,7 +9,7 @@ _OTHER_SCRIPTS = re.compile("([^ -\u017fΑ-Ωα-ω\u2010-\u209c−≤≥≈∞�
 
 
 def escaped(text: str) -> str:
-    """In braces, since a leading [ or * would be read as an option of a \\\\ before it."""
+    """Text as LaTeX, in braces: a leading [ or * would be read as an option of a \\\\ before it."""
     parts = _OTHER_SCRIPTS.split("".join(filter(str.isprintable, text)))
     return "{" + "".join((_plain, _foreign)[n % 2](part) for n, part in enumerate(parts)) + "}"
 
@@ -20,7 +20,7 @@ def _plain(text: str) -> str:
 
 
 def _foreign(word: str) -> str:
-    """As typed where the engine or the preamble can set it; else its code points, not an error."""
+    """A word as typed if the engine or preamble can set it; else its code points, not an error."""
     able = rf"\ifdefined\Umathchar1\fi\ifcsname u8:\detokenize{{{word[0]}}}\endcsname1\fi"
     codes = " ".join(f"U+{ord(character):04X}" for character in word)
     return rf"\ifnum0{able}>0 {word}\else[{codes}]\fi{{}}"

@@ -18,7 +18,7 @@ SCENARIOS = ("easy", "close-call", "many-arms", "rare-clicks", "unequal-noise", 
 
 
 def is_built_in(path: PathLike) -> bool:
-    """A file of the same name comes first."""
+    """Whether the path names a built-in. A file of the same name comes first."""
     return os.fspath(path) in (*LESSONS, *SCENARIOS) and not Path(path).is_file()
 
 
@@ -27,13 +27,13 @@ def built_in(name: str) -> Scenario | Lesson:
 
 
 def title_of(name: str) -> str:
-    """Of a built-in, without the cost of checking it."""
+    """The title of a built-in, without the cost of checking it."""
     path = _FOLDER / ("" if name in LESSONS else "scenarios") / f"{name}.toml"
     return str(scenario_file.parse(read_text(path))["title"])
 
 
 def read(path: PathLike) -> Scenario | Lesson | Scene:
-    """A file, or a built-in by its name. A picture gives the scene that it was drawn from."""
+    """Read a file, or a built-in by its name. An image gives the scene that it was drawn from."""
     name = os.fspath(path)
     if Path(name).suffix.lower() in _PICTURES:
         from bandit_explorer.io import figure_metadata
@@ -64,7 +64,7 @@ def text_of(document: Scenario | Lesson) -> str:
 
 
 def write(document: Scenario | Lesson, path: PathLike) -> None:
-    """If that fails, a file already there stays as it was."""
+    """Save a scenario or a lesson. If that fails, a file already there stays as it was."""
     data = text_of(document).encode(errors="replace")
     if len(data) > MAX_FILE_BYTES:  # it could not be opened again
         problem = f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB; remove some pages"

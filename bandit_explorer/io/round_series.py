@@ -24,7 +24,7 @@ COUNT = Number(
 
 
 def spaced(first: int, last: int, *, step: int = 1, log_count: int = 0) -> Sequence[int]:
-    """From `first` to at most `last`: every so many, or about so many spread on a log scale."""
+    """Rounds from `first` to at most `last`: every `step`, or about `log_count` on a log scale."""
     if last < first:
         raise BanditError(f"must not end ({last:,}) before they start ({first:,})", "rounds")
     if not log_count:
@@ -34,7 +34,7 @@ def spaced(first: int, last: int, *, step: int = 1, log_count: int = 0) -> Seque
 
 
 def read(given: str | Iterable[int], environment: Environment) -> Sequence[int]:
-    """Text such as `1:50`, `1:1000:10` or `1:1000:log40`; or the rounds themselves."""
+    """The rounds, checked, from text such as `1:50`, `1:1000:10` or `1:1000:log40`, or a list."""
     one = Number("", "", 1, environment.horizon, whole=True)
     with inside("rounds"):
         if not isinstance(given, str):
@@ -58,7 +58,7 @@ def read(given: str | Iterable[int], environment: Environment) -> Sequence[int]:
 
 
 def check(format: str, spec: FigureSpec, frames: int | None, arms: int) -> None:
-    """Refuse, before any work, what the format cannot take. None stands for a single moment."""
+    """Refuse, before any work, what the format cannot take. `frames` is None for one still."""
     if format == "mp4" and find_spec("imageio_ffmpeg") is None:
         install = f"{sys.executable} -m pip install"
         raise BanditError(

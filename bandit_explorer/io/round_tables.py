@@ -28,7 +28,7 @@ def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterat
 
 
 def tabular(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterator[str]:
-    """Its lines. It needs no package, and a name cannot act as LaTeX."""
+    """The lines of a LaTeX table of rounds. It needs no package, and no name can act as LaTeX."""
     from bandit_explorer.io.latex_text import escaped
 
     def number(value: float, decimals: int = snapshot.decimals) -> str:
@@ -60,7 +60,7 @@ def tabular(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Ite
 
 
 def _bonuses(snapshot: Snapshot, state: Round) -> Floats:
-    """MOSS's is 0, not missing, once an arm has no interval any more."""
+    """Each arm's bonus, or NaN. MOSS's is 0, not missing, once an arm has no interval any more."""
     optimist = isinstance(snapshot.trace.policy, OptimisticPolicy)
     return state.optimism if optimist else np.full_like(state.indices, np.nan)
 

@@ -53,7 +53,7 @@ def to_toml(scenario: Scenario) -> str:
 
 
 def sections(scenario: Scenario, name: str = "") -> Iterator[Section]:
-    """A scenario at the top of its file, or under a name such as "scenarios.coins"."""
+    """A scenario's sections, at the top of its file or under a name such as "scenarios.coins"."""
     top = {key: value for key, value in _values(scenario).items() if (key, value) != ("runs", 1)}
     yield name and f"[{name}]", top
     prefix = name and f"{name}."

@@ -66,7 +66,7 @@ class Page(Record):
 
     @cached_property
     def steps(self) -> tuple[Beat, ...]:
-        """Its beats, and those that it needs to end with nothing hidden that was asked about."""
+        """The page's beats, and any that it needs to end with nothing asked about still hidden."""
         owed = {"reveal means": self.opening.view.game, "reveal answer": bool(self.answer)}
         missing = (Beat(kind) for kind, due in owed.items() if due and Beat(kind) not in self.beats)
         return (*self.beats, *missing)
@@ -81,7 +81,7 @@ class Page(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson(Record):
-    """Pages in order, with the title, credit and notation that they share."""
+    """A lesson: pages in order, with the title, credit and notation that they share."""
 
     pages: Sequence[Page]
     title: str = Text("Lesson", "The lesson's title.").field("")
@@ -96,7 +96,7 @@ class Lesson(Record):
         check_page_count(len(self.pages))
 
     def page(self, number: int) -> Page:
-        """By its number, from 1."""
+        """The page with this number, counted from 1."""
         with inside("page"):
             Number("", "", 1, len(self.pages), whole=True).clean(number)
         return self.pages[int(number) - 1]

@@ -90,7 +90,7 @@ def _with_axes(view: ViewState, keys: Mapping[str, Any]) -> ViewState:
 
 
 def scene_table(scene: Scene) -> dict[str, Any]:
-    """The keys that differ from their defaults."""
+    """A scene as a page's keys: only those that differ from their defaults."""
     scenario, view, usual = scene.scenario, scene.view, ViewState()
     chart, table = CHARTS[view.chart], dict[str, Any](view=view.layout)
     if not view.enlarged:

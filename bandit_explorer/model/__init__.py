@@ -1,1 +1,1 @@
-"""What a scenario is made of: arms, policies and a sweep's settings."""
+"""What a scenario is made of: arms, policies and a sweep."""

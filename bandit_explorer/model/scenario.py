@@ -27,7 +27,7 @@ def check_count(key: str, count: int) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Scenario(Record):
-    """Arms, policies, a horizon and a seed. It is checked when made, and never changes.
+    """A scenario: arms, policies, a horizon and a seed. It is checked when made, and frozen.
 
     Use `dataclasses.replace` for a changed copy.
     """
@@ -68,7 +68,7 @@ class Scenario(Record):
 
     @cached_property
     def untitled(self) -> "Scenario":
-        """A title changes no result, so experiments are looked up by this."""
+        """The scenario without its title, which changes no result: the key for its experiments."""
         return replace(self, title="") if self.title else self
 
     @cached_property
@@ -77,7 +77,7 @@ class Scenario(Record):
 
     @cached_property
     def policy_labels(self) -> tuple[str, ...]:
-        """Names for a legend. Policies that would share one are told apart by their tuning."""
+        """The policies' names for a legend. Any that would share one are told apart by tuning."""
         labels = [policy.one_line_name or self._tuned_title(policy) for policy in self.policies]
         uses = Counter(labels)
         return tuple(f"{text} #{k}" if uses[text] > 1 else text for k, text in enumerate(labels, 1))
@@ -92,7 +92,7 @@ class Scenario(Record):
         return ", ".join([policy.title, *differences])
 
     def swept(self, **changes: Any) -> Self:
-        """A copy with some of its sweep's settings changed, or with a first sweep."""
+        """A copy with some of its sweep's fields changed, or with a first sweep."""
         if "values" in changes:
             changes = {"start": None, "stop": None} | changes
         elif "start" in changes:
@@ -102,7 +102,7 @@ class Scenario(Record):
         )
 
     def without(self, group: Literal["arms", "policies"], position: int) -> Self:
-        """Less one arm or policy. The sweep follows what it varies, or goes with it."""
+        """A copy without one arm or policy. The sweep follows what it varies, or goes with it."""
         parts = [part for at, part in enumerate(getattr(self, group)) if at != position]
         sweep = self.sweep
         if sweep and (match := re.fullmatch(rf"{group}\.(\d{{1,3}})(\..*)", sweep.vary)):
@@ -121,7 +121,7 @@ class Scenario(Record):
 
 
 def example() -> Scenario:
-    """What the app shows when it is given no file."""
+    """The scenario that the app shows when it is given no file."""
     return Scenario(
         arms=[Bernoulli(0.3, name="A"), Bernoulli(0.75, name="B"), Bernoulli(0.5, name="C")],
         policies=[UcbHoeffding(), UcbAnytime()],

@@ -1,4 +1,4 @@
-"""A sweep's settings, as they are saved with a scenario."""
+"""The definition of a sweep, as it is saved with a scenario."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ _SPACINGS = {"linear": "Evenly spaced", "log": "Log spaced"}
 
 @dataclass(frozen=True, kw_only=True)
 class Sweep(Record):
-    """What to vary, over `values` or else over a range, and how many runs to make at each point.
+    """A sweep's definition: what to vary, over `values` or else a range, and the runs a point.
 
     Whether `vary` names something in the scenario is asked only when the sweep is run, so that a
     sweep never stands in the way of an edit.
@@ -52,7 +52,7 @@ class Sweep(Record):
             raise BanditError(f"would make {count:,} sweep points in all; {limit}", "worst_gaps")
 
     def grid(self, *, whole: bool) -> list[float]:
-        """The values. Those of a range are rounded to what a person would type, without repeats."""
+        """The values to sweep. A range's are rounded as a person would type, without repeats."""
         if self.start is None or self.stop is None:
             return list(self.values)
         if self.spacing == "log":

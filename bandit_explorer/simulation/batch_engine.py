@@ -18,8 +18,9 @@ _FEW_TIES = 6
 
 
 class BatchEngine:
-    """A row for each run of each environment. All of these pose the policy the same problem.
+    """The engine that plays many runs together, with a row for each run of each environment.
 
+    All the environments pose the policy the same problem.
     Arrays of (rows, arms) are stored arm by arm, as an `Instance` has them.
     """
 
@@ -70,7 +71,7 @@ class BatchEngine:
         return choices
 
     def skip(self, arm: int, count: int, total: float) -> None:
-        """For one run on fixed means: pulls of one arm that are known to leave the state alone."""
+        """Skip pulls of one arm that are known to leave the state alone; one run, fixed means."""
         pulls, totals, estimates, roots = self._flat
         self.done += count
         pulls[arm] += count
@@ -90,7 +91,7 @@ class BatchEngine:
         return ArmStatistics(pulls, totals, time_term, problem, _ALL, draws, self._kept, self.state)
 
     def _pick(self, top: NDArray[np.bool_]) -> NDArray[np.uint8]:
-        """As `choose`, which takes longer over a few ties than over all the rest."""
+        """A leader from each row, as `choose` gives, but quicker where there are few ties."""
         if (tied := np.count_nonzero(top) - len(top)) > _FEW_TIES:
             return choose(top, lambda rows: random_streams.cells(self._ties[rows], self.done))
         marks = top.view(np.uint8)

@@ -62,7 +62,7 @@ class _Player:
 
 
 class _Streaks(_Player):
-    """For a policy that `looks_ahead`.
+    """The engine that plays a streak at a time, for a policy that `looks_ahead`.
 
     Each step makes one choice. It then scores the chosen arm alone over the coming rounds, as if it
     were pulled in all of them, and keeps the rounds in which it beats the most that any rival could
@@ -110,7 +110,7 @@ class _Streaks(_Player):
 
 
 class _Guesses(_Player):
-    """For any other policy.
+    """The engine that plays on guessed choices, for a policy without `looks_ahead`.
 
     Each step guesses the coming choices, and scores every one of those rounds as if the guesses
     before it were right. Its choices are certain up to and including the first that was guessed
@@ -147,7 +147,7 @@ class _Guesses(_Player):
             report(self._done)
 
     def _stats(self, guess: NDArray[np.uint8], rounds: Floats, time_terms: Floats) -> ArmStatistics:
-        """A row for each round, had the guesses before it been pulled."""
+        """The statistics, a row for each round, had the guesses before it been pulled."""
         pulls, totals = np.empty((2, self._problem.arm_count, len(guess)))
         pulls[:], totals[:] = self._pulls[:, None], self._totals[:, None]
         for arm in np.bincount(guess[:-1]).nonzero()[0].tolist():

@@ -18,7 +18,7 @@ RUN_NUMBER = Number("Run", "Which of the seed's runs is shown.", 1, MAX_RUNS, wh
 
 @dataclass(frozen=True)
 class Run:
-    """Every policy of a scenario on one tape."""
+    """One run of a scenario: the trace of every policy on one tape."""
 
     scenario: Scenario
     tape: Tape

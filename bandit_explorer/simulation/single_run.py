@@ -56,7 +56,7 @@ class _RoundByRound:
         return Trace(self._policy, self._tape, self._choices, states)
 
     def _note_state(self) -> None:
-        """At every checkpoint that has been reached since the last time."""
+        """Store the policy's state at every checkpoint reached since the last call."""
         reached = self._engine.done // self._stride + 1
         self._states[self._noted : reached], self._noted = self._engine.state, reached
 

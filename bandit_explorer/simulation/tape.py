@@ -50,7 +50,7 @@ class Tape:
         return cells(self._ties, rounds)
 
     def policy_draws(self, rounds: Floats | Ints) -> Draws:
-        """For a column of rounds."""
+        """A randomised policy's own draws, for a column of rounds."""
         return Draws.of(self._draws, rounds)
 
     def totals(self, arm: int, pulls: int) -> Floats:
@@ -75,7 +75,7 @@ class Tape:
 
 
 class _PlayedTape(Tape):
-    """Where means vary, pull n still reads cell n, but through the distribution of its round."""
+    """One policy's tape where means vary: pull n reads cell n through its round's distribution."""
 
     def __init__(self, tape: Tape, choices: NDArray[np.uint8]) -> None:
         super().__init__(tape.environment, tape.seed, tape.run)

@@ -24,7 +24,9 @@ class StateCheckpoints(NamedTuple):
 
 
 class Trace:
-    """What a policy did. Public: `policy`, `arms`, `rewards`, `regret`, `realised_regret`, `at`.
+    """The record of what one policy did in one run.
+
+    Public: `policy`, `arms`, `rewards`, `regret`, `realised_regret`, `at`.
 
     It stores the arm of each round, and the pull counts at checkpoints spaced in proportion to the
     number of arms: two bytes a round, however many arms there are. The tape gives the rest. A
@@ -81,7 +83,7 @@ class Trace:
         return self.state(self.environment.check_round(round), updated=False)
 
     def state(self, round: int, *, updated: bool) -> Round:
-        """As `at`; or, if `updated`, with the round's own reward counted."""
+        """The round as `at` gives it; or, if `updated`, with its own reward counted."""
         arm = int(self.choices[round - 1])
         pulls = self.pulls_after(np.array([round - 1 + updated]))
         reward = self._tape.rewards(arm, pulls[0, arm] + 1 - updated)[0]
@@ -118,7 +120,7 @@ class Trace:
         )
 
     def _state_after(self, rounds: Ints) -> State:
-        """A row for each number of completed rounds. All rows replay their rounds together."""
+        """The policy's state, a row for each number of completed rounds. Rows replay together."""
         assert self._states is not None
         blocks, since = np.divmod(rounds, self._states.stride)
         state = self._states.states[blocks]

@@ -14,10 +14,11 @@ _BINS = EPSILON_STEPS + 1
 
 @dataclass(frozen=True)
 class CountsProbe(Probe):
-    """Sums by checkpoint, count and step of ε. The second count's last entry is the arm's pulls.
+    """A probe that sums the two counts of (8.4), by checkpoint, count and step of ε.
 
     The first counts rounds in which the best arm's index is at most μ* − ε. The second counts pulls
     of the arm with its index at least μ* − ε, which the first pull's infinite index always is.
+    The second count's last entry is the arm's pulls.
     """
 
     arm: int

@@ -61,7 +61,10 @@ class CoverageProbe(Probe):
 
 @dataclass(frozen=True)
 class BiasProbe(Probe):
-    """By checkpoint and arm: the runs that have pulled it, and their estimates' first two sums."""
+    """A probe of the estimates' bias.
+
+    By checkpoint and arm, it sums the runs that have pulled the arm, their errors, and the squares.
+    """
 
     def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
         rows = []
@@ -74,5 +77,5 @@ class BiasProbe(Probe):
 
 
 def place_of(played: int, horizon: int) -> int:
-    """Among the checkpoints, of the last one up to a round; or of the first."""
+    """The position of the last checkpoint up to a round; or 0, before the first."""
     return max(int(np.searchsorted(checkpoints(horizon), played, side="right")) - 1, 0)

@@ -36,7 +36,7 @@ class Ledger:
 
 
 class Chain(NamedTuple):
-    """μ* − μ ≤ U* − μ ≤ U − μ ≤ the width, where μ, U and the width are the chosen arm's."""
+    """One round's chain μ* − μ ≤ U* − μ ≤ U − μ ≤ width; μ, U and width are the chosen arm's."""
 
     best: int
     chosen: int

@@ -28,12 +28,12 @@ class Measured(NamedTuple):
 
 
 def tail_bound(samples: Ints, epsilon: float, sigma: float) -> Floats:
-    """Corollary 5.1."""
+    """Corollary 5.1's bound on the chance that a sample mean lies ε above the true mean."""
     return np.asarray(np.exp(-samples * min(epsilon / sigma, 1e100) ** 2 / 2))
 
 
 def kappa_bound(a: float, epsilon: Floats, sigma: float) -> Floats:
-    """Lemma 8.1, scaled by σ."""
+    """Lemma 8.1's bound on the mean of κ, scaled by σ."""
     return 1 + 2 * sigma**2 * (a + math.sqrt(math.pi * a) + 1) / epsilon**2
 
 
@@ -70,7 +70,7 @@ def kappa(request: ChartRequest, progress: Progress) -> Plan:
 def _measure(
     request: ChartRequest, length: int, progress: Progress, outcome: Callable[[Floats], np.ndarray]
 ) -> Plan:
-    """`outcome` takes each run's errors of the sample mean, a row a run, by n."""
+    """Average `outcome` over the runs. It takes the sample mean's errors, a row a run, by n."""
     scenario = request.scenario
     arm, runs, kept = scenario.arms[request.arm], request.runs, checkpoints(length)
     samples, sums = np.arange(1, length + 1), np.zeros((2, len(kept)))

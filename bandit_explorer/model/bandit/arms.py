@@ -68,14 +68,14 @@ class Arm(Part):
         return np.array([change.round for change in self.changes], int), np.array(self.all_means)
 
     def quantile(self, uniforms: Floats, means: Floats | None = None) -> Floats:
-        """Turns cells of the tape into rewards; at other `means`, if the arm's have moved."""
+        """The rewards for some cells of the tape; at other `means`, if the arm's have moved."""
         if means is None or not self.can_vary:
             return self.inverse_cdf(uniforms, *self.numbers)
         return self.inverse_cdf(uniforms, means, *self.numbers[1:])
 
     @staticmethod
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
-        """Of an arm with the given `numbers`, each one value or an array with one for each cell."""
+        """The rewards of an arm with these `numbers`, each one value or an array of one a cell."""
         raise NotImplementedError
 
     @cached_property
@@ -129,7 +129,7 @@ class Arm(Part):
 
 @dataclass(frozen=True)
 class Bernoulli(Arm):
-    """Pays 1 with chance `mean`, else 0."""
+    """An arm that pays 1 with chance `mean`, else 0."""
 
     kind = "bernoulli"
     title = "Bernoulli"
@@ -144,7 +144,7 @@ class Bernoulli(Arm):
 
 @dataclass(frozen=True)
 class Gaussian(Arm):
-    """Normal rewards; `sd = 0` makes a constant arm."""
+    """An arm with normal rewards; `sd = 0` makes a constant arm."""
 
     kind = "gaussian"
     title = "Gaussian"
@@ -174,7 +174,7 @@ class Gaussian(Arm):
 
 @dataclass(frozen=True)
 class Beta(Arm):
-    """Rewards in [0, 1] from Beta(mean × concentration, (1 − mean) × concentration)."""
+    """An arm with rewards in [0, 1] from Beta(mean × concentration, (1 − mean) × concentration)."""
 
     kind = "beta"
     title = "Beta"
@@ -204,7 +204,7 @@ class Beta(Arm):
 
 @dataclass(frozen=True)
 class TwoPoint(Arm):
-    """Pays `high` with chance `p`, else `low`."""
+    """An arm that pays `high` with chance `p`, else `low`."""
 
     kind = "two-point"
     title = "Two-point"
@@ -243,7 +243,7 @@ class TwoPoint(Arm):
         return replace(self, p=round((mean - self.low) / (self.high - self.low), 15))
 
     def edited(self, key: str, value: Any) -> Self:
-        """One end pushes the other ahead of it, so that the two can be typed in either order."""
+        """A copy with one field changed. One end pushes the other, so either can be typed first."""
         width = self.high - self.low
         if key == "low" and value >= self.high:
             return replace(self, low=value, high=value + width)

@@ -20,7 +20,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Changes(Parameter):
-    """A list of tables of `round` and `mean`, or of such pairs. It is stored in order of round."""
+    """A parameter that lists changes, as tables or pairs of `round` and `mean`; stored by round."""
 
     def clean(self, value: object) -> tuple[Change, ...]:
         if isinstance(value, str | Mapping) or not isinstance(value, Iterable):

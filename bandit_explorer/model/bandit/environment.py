@@ -15,8 +15,9 @@ from bandit_explorer.model.bandit.instance import Instance, gaps_of
 
 @dataclass(frozen=True)
 class Environment:
-    """`means`, `gaps` and `regret` describe whole runs only if it `has_fixed_means`.
+    """The arms and the horizon that a policy faces.
 
+    `means`, `gaps` and `regret` describe whole runs only if it `has_fixed_means`.
     Otherwise they are the arms as they are declared to start, and an `instance` has the truth.
     """
 
@@ -48,7 +49,7 @@ class Environment:
 
     @cached_property
     def nameless(self) -> "Environment":
-        """Names change no run, so runs are looked up by this."""
+        """The environment without its arms' names, which change no run: the key for its runs."""
         arms = tuple(replace(arm, name="") if arm.name else arm for arm in self.arms)
         return Environment(arms, self.horizon)
 

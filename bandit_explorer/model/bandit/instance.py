@@ -26,10 +26,10 @@ def gaps_of(means: Floats, scale: Floats | float) -> Floats:
 
 
 class Instance:
-    """A row for each run of each set of arms. A sweep plays several sets at once.
+    """The true means and rewards of some runs, with a row for each run of each set of arms.
 
-    A place names an arm of a row, as arm × rows + row. So arrays are stored arm by arm, and numpy's
-    inner loops run along the rows.
+    A sweep plays several sets at once. A place names an arm of a row, as arm × rows + row. So
+    arrays are stored arm by arm, and numpy's inner loops run along the rows.
     """
 
     def __init__(self, arm_sets: Sequence[Sequence[Arm]], seed: int, runs: range) -> None:
@@ -43,7 +43,7 @@ class Instance:
         self._epoch: _Epoch | None = None
 
     def means(self, t: int | Ints) -> Floats:
-        """(rows, arms) in round t. An instance of one run also takes many rounds, a row each."""
+        """The true means in round t, as (rows, arms). For one run, t may be rounds, a row each."""
         sets = zip(self._arm_sets, self._first, strict=True)
         blocks = [[a.means_at(t, m) for a, m in zip(*pair, strict=True)] for pair in sets]
         return np.concatenate(blocks, axis=1).T

@@ -26,7 +26,10 @@ from bandit_explorer.model.policy_base.tuning import SIGMA, sigma_warning
 
 @dataclass(frozen=True)
 class _Bayesian(Policy):
-    """Beta(1 + wins, 1 + losses) if every arm is Bernoulli; else Normal(estimate, σ²/N)."""
+    """A policy that keeps a posterior for each arm's mean.
+
+    That is Beta(1 + wins, 1 + losses) if every arm is Bernoulli; else Normal(estimate, σ²/N).
+    """
 
     sigma: float = SIGMA.field(1.0)
 
@@ -85,7 +88,7 @@ class _Bayesian(Policy):
         )
 
     def _worked(self, context: ExplainContext, arm: int, caption: str, latex: str) -> WorkedFormula:
-        """`latex` has the posterior's two forms as SYMBOLIC and WORKED."""
+        """A worked formula from `latex`, where SYMBOLIC and WORKED stand for the posterior."""
         symbolic, worked, numbers = self._belief(context, arm)
         if context.state.pulls[arm] == 0 and self.initial_pulls(context.problem):
             return WorkedFormula("posterior of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")

@@ -34,11 +34,11 @@ class Dmed(MinimumDivergence):
         return np.zeros((rows, problem.arm_count), np.uint8, order="F")
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        """The first arm that is waiting."""
+        """Scores that pick the first arm that is waiting."""
         return np.asarray((stats.state == _WAITING) * np.arange(stats.problem.arm_count, 0, -1.0))
 
     def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
-        """Once no arm waits, all whose index is at most ln t form the next queue."""
+        """The queue after a pull. Once no arm waits, all with an index of at most ln t queue."""
         queue = stats.state
         queue[np.arange(len(arms)), arms] = _SERVED
         with np.errstate(divide="ignore", invalid="ignore"):  # until every arm has had a pull

@@ -59,14 +59,14 @@ class Exp3(Policy):
         return np.zeros((rows, problem.arm_count), order="F")
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        """The chances, softmax(−η L)."""
+        """Each arm's chance of being pulled, softmax(−η L)."""
         losses = stats.state
         weights = np.exp(-self.rate(stats.problem) * (losses - losses.min(axis=1, keepdims=True)))
         # A running sum rounds alike however the rows are stored, as `sum` does not.
         return np.asarray(weights / weights.cumsum(axis=1)[:, -1:])
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        """The arm in whose stretch of [0, 1] the round's draw falls."""
+        """Scores that pick the arm in whose stretch of [0, 1] the round's draw falls."""
         ends = self.indices(stats).cumsum(axis=1)[:, :-1]
         return stats.only((ends <= stats.draw(0)).sum(axis=1, keepdims=True))
 

@@ -35,7 +35,7 @@ class _Committing(Policy):
         return self.pulls_in(problem) * problem.arm_count
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        """In turn; then the best estimate, once; then the arm that has had that extra pull."""
+        """Scores that pick each arm in turn, then the best estimate, then that arm for good."""
         rounds, last = stats.time_term, self._exploring(stats.problem)
         if rounds.min() > last + 1:
             return stats.pulls
@@ -110,7 +110,7 @@ class ExploreThenCommit(_Committing):
     delta: float = delta_parameter().field(0.05)
 
     def log_term(self, problem: Size) -> float:
-        """l = ln(2K/δ)."""
+        """The logarithm in the tuning and the bound, l = ln(2K/δ)."""
         return math.log(2 * problem.arm_count) - math.log(self.delta)
 
     def pulls_in(self, problem: Size) -> int:

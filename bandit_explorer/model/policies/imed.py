@@ -28,7 +28,7 @@ class MinimumDivergence(Policy):
     relative_cost = 4
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        """N kl(estimate, best estimate) + ln N. The smaller, the more an arm is worth a pull."""
+        """Each arm's N kl(estimate, best estimate) + ln N. The lower, the more worth a pull."""
         estimates = stats.estimates
         best = np.fmax.reduce(estimates, axis=1, keepdims=True)
         divergences = Divergence(stats.problem.known).between(estimates, best)

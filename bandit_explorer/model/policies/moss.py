@@ -20,7 +20,7 @@ def shortfall(stats: ArmStatistics) -> Floats:
 
 
 def while_short(lower: Floats, upper: Floats, stats: ArmStatistics) -> tuple[Floats, Floats]:
-    """An arm that has had its share is judged by its estimate, and has no interval any more."""
+    """The intervals, with NaN for an arm that has had its share and is judged by its estimate."""
     done = shortfall(stats) == 1
     return np.where(done, np.nan, lower), np.where(done, np.nan, upper)
 

@@ -37,7 +37,7 @@ class OneArmedUcb(Ucb, looks_ahead=True):
         return UcbAnytime().optimism(rounds, problem)
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        """Arm 1 wins a tie, so the constant counts as the number just below it."""
+        """The indices, with the constant lowered by the least step so that arm 1 wins a tie."""
         return self._against(np.nextafter(stats.problem.known, -np.inf), stats)
 
     def indices(self, stats: ArmStatistics) -> Floats:
@@ -88,7 +88,7 @@ class OneArmedUcb(Ucb, looks_ahead=True):
         return "; it was known all along" if after.chosen else super().consequence(before, after)
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        """Always arm 1's, since the constant has nothing to work out."""
+        """Arm 1's formula, whatever `arm` is, since the constant has nothing to work out."""
         return super().worked_formula(context, 0)._replace(about=0)
 
     def row(self, context: ExplainContext) -> Row:

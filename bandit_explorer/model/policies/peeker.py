@@ -41,12 +41,12 @@ class Peeker(Policy):
         return environment.arms[0].mean
 
     def _width(self, stats: ArmStatistics) -> Floats:
-        """Of arm 1's interval. Its t is the round of that arm's last pull, which is its N."""
+        """The half-width of arm 1's interval. Its t is the round of that arm's last pull: its N."""
         pulls = stats.pulls[:, :1]
         return np.sqrt(log_term(self.delta, self.union, pulls, stats.problem) / 2 / pulls)
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        """Once arm 1 is left its interval stays as it is, and so does the choice."""
+        """Scores that pick arm 1 until its interval misses; that then stays, as does the choice."""
         error = stats.totals[:, :1] / stats.pulls[:, :1] - stats.problem.known
         return stats.only((np.abs(error) > self._width(stats)).astype(np.float64))
 

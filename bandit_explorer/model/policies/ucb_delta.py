@@ -26,7 +26,7 @@ class UcbDelta(Ucb, looks_ahead=True):
         return 1 / problem.horizon**2 if self.delta is None else self.delta
 
     def is_tuned(self, problem: Size) -> bool:
-        """Whether δ = 1/T², left to itself or typed out."""
+        """Whether δ = 1/T², by default or typed out."""
         return math.isclose(self.delta_in(problem), UcbDelta().delta_in(problem))
 
     def is_consistent(self, environment: Environment) -> bool:

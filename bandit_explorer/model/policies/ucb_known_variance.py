@@ -41,7 +41,7 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
         return UcbAnytime().numbers(context, arm) | context.numbers(arm, sd=sd)
 
     def check(self, environment: Environment) -> None:
-        """Only a Gaussian's sd stays as it is when its mean moves."""
+        """Refuse changing means unless all arms are Gaussian, whose sd stays as a mean moves."""
         if not environment.all_are(Gaussian):
             require_fixed_means(self.title, "each arm's sd", environment)
 

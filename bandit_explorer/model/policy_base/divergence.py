@@ -43,7 +43,7 @@ def bernoulli_upper(mean: Floats, level: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Divergence:
-    """Bernoulli's for rewards in [0, 1]; else a Gaussian's, at the noisiest arm's scale."""
+    """A KL divergence: Bernoulli for rewards in [0, 1], else Gaussian at the noisiest arm's σ."""
 
     sigma: float | None
 

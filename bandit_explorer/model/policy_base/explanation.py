@@ -32,7 +32,7 @@ class IndexStyle(Enum):
 
 
 class Explanation(NamedTuple):
-    """Two clauses, with no full stop."""
+    """A round's choice in words: two clauses, with no full stop."""
 
     before: str  # how things stand; it does not give a random choice away
     reason: str  # why the arm is chosen
@@ -40,7 +40,7 @@ class Explanation(NamedTuple):
 
 
 class WorkedFormula(NamedTuple):
-    """LaTeX in which each `<name>` is the place of a live number. It may have two lines."""
+    """A formula in LaTeX, where each `<name>` is the place of a live number. One or two lines."""
 
     caption: str  # "{arm}" stands for the arm's name
     latex: str
@@ -103,11 +103,11 @@ class ExplainContext:
         return fixed(value, self.decimals)
 
     def with_decimals(self, decimals: int) -> "ExplainContext":
-        """For numbers that are not rewards."""
+        """A copy that shows so many decimals, for numbers that are not rewards."""
         return replace(self, decimals=decimals)
 
     def told_apart(self, a: float, b: float) -> tuple[str, str]:
-        """Both numbers, with as many more decimals as it takes to show a real difference."""
+        """Both numbers as text, with enough more decimals to show a real difference."""
         decimals = self.decimals
         while fixed(a, decimals) == fixed(b, decimals) and fixed(a, 11) != fixed(b, 11):
             decimals += 1
@@ -135,7 +135,7 @@ class ExplainContext:
     def contest(
         self, values: Floats, noun: str, remark: str = "", lowest: bool = False
     ) -> Explanation:
-        """The account of a choice that goes to the highest, or the `lowest`, of some values."""
+        """The explanation of a choice that goes to the highest, or the `lowest`, of some values."""
         ranks = -values if lowest else values
         title = f"the {'lowest' if lowest else 'highest'} {noun}"
         tied = np.flatnonzero(ranks == ranks.max()).tolist()

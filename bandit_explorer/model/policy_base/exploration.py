@@ -19,7 +19,7 @@ _CHUNK = 2**15
 
 @dataclass(frozen=True)
 class Expression(Text):
-    """Declares a field that holds an f(t)."""
+    """A parameter that holds the text of an f(t)."""
 
     def clean(self, value: object) -> str:
         text = super().clean(value).strip()

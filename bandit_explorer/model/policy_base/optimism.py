@@ -75,7 +75,7 @@ class OptimisticPolicy(Policy):
 
 @dataclass(frozen=True)
 class Ucb(OptimisticPolicy):
-    """index = estimate + sqrt(optimism / N)."""
+    """A policy whose index is estimate + sqrt(optimism / N)."""
 
     def optimism(self, rounds: Floats, problem: Size) -> Floats:
         raise NotImplementedError

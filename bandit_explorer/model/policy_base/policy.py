@@ -27,7 +27,7 @@ class Policy(Rule):
     row_heading: ClassVar[str] = "score"  # of its `row` in the table under the plot
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        """The number by which it ranks each arm, as tables show it; NaN if it has none."""
+        """The number by which the policy ranks each arm, as tables show it; NaN if it has none."""
         if self.index_style.on_axis:
             return self.scores(stats)
         return np.full(stats.pulls.shape, np.nan)
@@ -40,7 +40,7 @@ class Policy(Rule):
         return None
 
     def explain(self, context: ExplainContext) -> Explanation:
-        """Why it chooses as it does, once the initial pulls are over."""
+        """Why the policy chooses as it does, once the initial pulls are over."""
         return context.contest(self.scores(context.stats)[0], "score")
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
@@ -48,7 +48,7 @@ class Policy(Rule):
         return ""
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        """Its formula with this round's numbers, for one arm if it has a number for each."""
+        """The policy's formula with this round's numbers; one arm's, if each arm has its own."""
         symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
         if context.state.pulls[arm] == 0:
             return WorkedFormula("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
@@ -59,7 +59,7 @@ class Policy(Rule):
         )
 
     def row(self, context: ExplainContext) -> Row:
-        """What it holds about each arm besides the estimate and the pulls."""
+        """The policy's table row: what it holds about each arm besides the estimate and pulls."""
         if context.state.round <= self.initial_pulls(context.problem):
             return np.full(context.problem.arm_count, np.nan)
         return np.asarray(self.scores(context.stats)[0], np.float64)

@@ -36,13 +36,13 @@ class NormalPosterior(NamedTuple):
 
 
 class BetaPosterior(NamedTuple):
-    """Beta(a, b) with a, b >= 1."""
+    """Each arm's posterior as Beta(a, b), with a, b >= 1."""
 
     a: Floats
     b: Floats
 
     def sample(self, draws: Draws) -> Floats:
-        """Cheng's rejection method (1978), some thirty times as fast as the inverse CDF.
+        """Samples by Cheng's rejection method (1978), some 30 times as fast as the inverse CDF.
 
         Attempt j reads draws 2j and 2j + 1, so a sample does not depend on those beside it.
         """

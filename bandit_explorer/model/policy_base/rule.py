@@ -16,7 +16,7 @@ from bandit_explorer.model.policy_base.problem import Problem
 
 @dataclass(frozen=True)
 class Rule(Part):
-    """Pulls the arm with the highest score. Ties go to a seeded random choice.
+    """A rule that pulls the arm with the highest score. Ties go to a seeded random choice.
 
     The engines keep each arm's pulls and total. A rule that must remember more has `init` and
     `update`. Rows are independent cases, so no row's result may depend on another row.
@@ -71,7 +71,7 @@ class Rule(Part):
         return None
 
     def problem(self, environment: Environment) -> Problem:
-        """Environments that pose the rule the same problem are played together."""
+        """The problem that an environment poses the rule. Equal problems are played together."""
         return Problem(
             environment.arm_count, environment.horizon, self.known_parameters(environment)
         )

@@ -34,6 +34,6 @@ def range_warning(environment: Environment) -> str:
 
 
 def require_fixed_means(title: str, told: str, environment: Environment) -> None:
-    """For a policy that is told something which would change with the means."""
+    """Refuse changing means, for a policy that is told something which would change with them."""
     if not environment.has_fixed_means:
         raise BanditError(f"{title} is told {told}, so it needs means that never change")

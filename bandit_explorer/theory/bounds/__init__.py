@@ -60,7 +60,7 @@ class BoundEvaluation:
         return self.is_vacuous(self.at_horizon, self.environment.horizon)
 
     def is_vacuous(self, value: float, rounds: int) -> bool:
-        """Whether its value after so many rounds is above what any policy could lose."""
+        """Whether the bound's value after so many rounds is above what any policy could lose."""
         return self.bound.kind is not Kind.WORST_CASE and value > self._ceiling_after(rounds)
 
     def _ceiling_after(self, rounds: int) -> float:
@@ -70,18 +70,18 @@ class BoundEvaluation:
         return _evaluate(self.bound, self.tuning, self.environment, rounds)
 
     def along(self, rounds: Ints) -> Floats:
-        """As `after`, but NaN in the rounds of which it says nothing."""
+        """The bound's value after each round, with NaN in the rounds of which it says nothing."""
         silent = (rounds < self.environment.horizon) & self.bound.horizon_only
         return np.where(silent, np.nan, self.after(rounds))
 
 
 def evaluate_bounds(scenario: Scenario, policy: Policy) -> tuple[BoundEvaluation, ...]:
-    """Every bound's verdict on a policy."""
+    """The evaluation of every bound for a policy."""
     return tuple(evaluate_bound(bound, scenario, policy) for bound in BOUNDS)
 
 
 def evaluate_bound(bound: Bound[Any], scenario: Scenario, policy: Policy) -> BoundEvaluation:
-    """One bound's verdict on a policy.
+    """The evaluation of one bound for a policy.
 
     Another policy's bound can still be drawn on request. It takes the tuning of the scenario's
     first policy of the right kind, or else that kind's defaults.

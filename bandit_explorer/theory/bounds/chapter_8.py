@@ -22,7 +22,7 @@ def at_best_epsilon(first: Floats | float, a: Floats, c: float) -> Floats:
 
 
 def best_epsilon_share(a: float, c: float) -> float:
-    """The ε at which that is reached, as a share of Δ."""
+    """The ε at which `at_best_epsilon` with `first` = 5 is reached, as a share of Δ."""
     return float(np.cbrt(5) / (np.cbrt(5) + _root_of_b(np.array(a), c)))
 
 

@@ -15,7 +15,7 @@ _BLOCK = 32  # the running sum is kept once a block, so that any round's value i
 
 
 def _terms(f: Exploration, rounds: Floats) -> Floats:
-    """min(2, 1/ln f) / f."""
+    """The sum's term in each round, min(2, 1/ln f) / f."""
     values = f.floored(rounds)
     return 1 / np.maximum(np.log(values), 0.5) / values
 
@@ -37,7 +37,7 @@ def _sum_up_to(f: Exploration, t: Floats) -> Floats:
 
 
 def _log(f: Exploration, t: Floats) -> Floats:
-    """Up to round K the policy never reads f, which may fall there; the least to come will do."""
+    """ln f(t). Up to round K, where f is never read and may fall, the least to come will do."""
     least = np.minimum.accumulate(f.log(np.arange(f.arm_count + 1.0, -1, -1)))[::-1]
     return np.where(t > f.arm_count, f.log(t), least[np.minimum(t, f.arm_count).astype(int)])
 
