@@ -46,7 +46,7 @@ def application(*, needs_screen: bool) -> "QApplication":
 
 
 def missing_library(error: Exception) -> str:
-    """A loader's complaint, with the package that mends it."""
+    """The message for a loader's error, with the package that mends it."""
     match = re.search(r"(lib[\w.+-]+?)\.so\.(\d+)\S*: cannot open", str(error))
     if not match:
         return f"Qt cannot be loaded: {error}"

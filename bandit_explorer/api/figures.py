@@ -87,7 +87,7 @@ def save_figure(
 
 
 class Figure:
-    """What `figure` gives. Public: `png`, the bytes of that file. A notebook shows it inline."""
+    """A drawn figure, as `figure` returns it. Public: `png`, its bytes. A notebook shows it."""
 
     def __init__(self, png: bytes) -> None:
         self.png = png
@@ -97,7 +97,7 @@ class Figure:
 
 
 def figure(scenario: Subject, **choices: Any) -> Figure:
-    """As `save_figure`, of one moment, kept in memory; by default at 1280 × 720."""
+    """Draw one moment as `save_figure` does, but in memory; by default at 1280 × 720."""
     given = {"size": _NOTEBOOK_SIZE} | figure_request.given(choices)
     if "rounds" in given:
         raise BanditError("are for save_figure; here, choose one round", "rounds")
@@ -118,7 +118,7 @@ def save_deck(
     """Print a lesson, given by its file or its built-in name, as a PDF deck; or one `page` of it.
 
     Each page stands as it does after its last beat. One page may also be a PNG, an SVG or a CSV.
-    Of the choices of `save_figure`, it takes those of size and look.
+    Of the choices of `save_figure`, it takes those of size and style.
     """
 
     format, given, read = format_of(path), figure_request.given(choices), library.read(lesson)

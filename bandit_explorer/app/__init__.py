@@ -1,1 +1,1 @@
-"""The window: session, playback, editors and actions."""
+"""The window: its actions, state, jobs, panels, controllers, dialogs and export."""

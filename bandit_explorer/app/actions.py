@@ -189,7 +189,10 @@ def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str,
 
 
 def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[..., object]]) -> None:
-    """A toggle's handler is given its new state; any other is called with nothing."""
+    """Connect each action to its handler.
+
+    A toggle's handler is given its new state; any other is called with nothing.
+    """
     for key, action in actions.items():
         if action.isCheckable():
             action.triggered.connect(lambda on, handler=handlers[key]: handler(on))

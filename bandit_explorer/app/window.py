@@ -107,7 +107,7 @@ class Window(QMainWindow):
 
     @cached_property
     def figures(self) -> "ExportCommands":
-        """Made on use, which keeps the launch short."""
+        """The export commands, made on first use, which keeps the launch short."""
         from bandit_explorer.app.export.commands import ExportCommands
 
         figures = ExportCommands(
@@ -199,7 +199,7 @@ class Window(QMainWindow):
         self.lesson_commands.display()
 
     def _load_formulas(self) -> None:
-        """Only once the run is on screen, since loading takes a quarter of a second."""
+        """Load the typesetter. That takes a quarter of a second, so the run is shown first."""
         typeset.load()
         for plot in self.plot_layout.plots:
             plot.repaint_soon()
@@ -273,7 +273,7 @@ class Window(QMainWindow):
         return super().event(event)
 
     def _blanks(self, event: QKeyEvent) -> bool:
-        """Many a clicker sends a full stop for its blanking button."""
+        """Whether a key blanks the screen. Many a clicker's blanking button sends a full stop."""
         return self.presenter.presenting and event.key() == Qt.Key.Key_Period
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -283,7 +283,7 @@ class Window(QMainWindow):
             self._escape()
 
     def _escape(self) -> None:
-        """One thing at a time."""
+        """Leave one thing at a time: presenting, an experiment, a game or quiz, full screen."""
         if self.presenter.presenting:
             self.presenter.present(False)
         elif self.session.experiment_worker.running:
@@ -314,7 +314,7 @@ class Window(QMainWindow):
             event.ignore()
 
     def shut_down(self, *, keep_work: bool = True) -> None:
-        """Without a question. Unsaved work that is kept is offered at the next launch."""
+        """Shut down with no question. Unsaved work that is kept is offered at the next launch."""
         if self._is_over:
             return
         self._is_over = True

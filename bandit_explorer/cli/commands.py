@@ -93,7 +93,7 @@ def _view_option(add: Add, option: Option) -> None:
 
 
 def _figure_options(add: Add, views: list[str], *, required: bool = False) -> None:
-    """None has a default of its own, so that a figure given as FILE keeps what it had."""
+    """Add a figure's options. None has a default, so a figure given as FILE keeps what it had."""
     what = "a .png, .svg or .pdf figure; a .gif or .mp4; or numbers as .csv or .tex"
     add("-o", "--output", required=required, metavar="OUT", help=what)
     add("--view", choices=views, help=f"default: {views[0]}")
@@ -201,7 +201,7 @@ def _sweep(options: argparse.Namespace) -> None:
 
 
 def _check_figure(options: argparse.Namespace, policies: int) -> None:
-    """Before an experiment that may be long."""
+    """Check the figure's options before an experiment that may be long."""
     if options.output:
         spec = figure_request.form_for(figure_request.given(_choices(options)), "dashboard")
         round_series.check(format_of(options.output), spec, None, 1)
@@ -215,7 +215,7 @@ def _choices(options: argparse.Namespace) -> Any:
 
 @contextmanager
 def _progress_bar() -> Iterator[functions.Progress | None]:
-    """On a terminal only, and only once the wait is long enough to notice."""
+    """A progress bar, on a terminal only, and only once the wait is long enough to notice."""
     if sys.stderr is None or not sys.stderr.isatty():
         yield None
         return

@@ -1,4 +1,4 @@
-"""The command line: arguments to calls. Qt is loaded only once they have been checked."""
+"""The program's entry points: arguments to calls. Qt is loaded only once they are checked."""
 
 import argparse
 import io
@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def main_without_console() -> int:
-    """Only the window. Nobody would see standard error, so a refusal is a dialog."""
+    """Open the window only. Nobody would see standard error, so a refusal is a dialog."""
     try:
         _open_window(sys.argv[1:])
     except BanditError as error:
@@ -84,6 +84,6 @@ def _run_command(name: str, words: list[str]) -> None:
 
 
 def _joined(words: Iterator[str]) -> Iterator[str]:
-    """argparse would take the list in `--values -1,0,1` for a flag."""
+    """The words, with each list flag joined to its value: argparse takes `-1,0,1` for a flag."""
     for word in words:
         yield f"{word}={next(words, '')}" if word in LIST_FLAGS else word

@@ -15,7 +15,7 @@ Known = dict[ChartRequest, object]  # the values that requests have had
 def snapshot_of(
     scene: Scene, progress: Progress | None = None, known: Known | None = None
 ) -> Snapshot:
-    """Any experiment that the scene needs is run and added to `known`, unless it is there."""
+    """A scene's snapshot. An experiment that it needs is run and added to `known`, if absent."""
     scenario, view, known = scene.scenario, scene.view, {} if known is None else known
     if view.game:
         game = Game.deal(scenario, view.run)

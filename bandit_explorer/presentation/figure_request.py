@@ -1,4 +1,4 @@
-"""From a script's or a command's choices to a figure's scene and form."""
+"""From a script's or a command's choices to a figure's scene and `FigureSpec`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,7 +19,7 @@ CHOICES |= {option.flag for option in OPTIONS.values() if option.flag}
 
 
 def given(choices: Mapping[str, Any]) -> dict[str, Any]:
-    """A choice that is absent or None is the figure's own, or the usual."""
+    """The choices that are not None. For the others, the figure's own or the usual value holds."""
     if unknown := set(choices) - CHOICES:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     return {key: value for key, value in choices.items() if value is not None}

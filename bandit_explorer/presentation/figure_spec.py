@@ -84,7 +84,7 @@ class FigureSpec(Record):
         return self.view in CHARTS and CHARTS[self.view].still
 
     def sized(self, preset: str, panes: int, dpi: int | None = None) -> "FigureSpec":
-        """At a preset's size on paper, for a figure of so many panes."""
+        """This spec at a preset's size on paper, for a figure of so many panes."""
         own = PRESETS[Choice("", "", dict.fromkeys(PRESETS, "")).clean(preset)]
         dpi, height = dpi or own.dpi, own.height * (panes if own.stacks else 1)
         return replace(self, width=round(own.width * dpi), height=round(height * dpi), dpi=dpi)

@@ -51,7 +51,7 @@ class Game:
 
     @classmethod
     def deal(cls, scenario: Scenario, run: int) -> "Game":
-        """Its length is the horizon, if a class could play that long. `run` fixes all its luck."""
+        """A new game, as long as the horizon if a class could play that. `run` fixes its luck."""
         lanes = random_streams.lanes(scenario.seed, run, random_streams.Stream.TIES, _SHUFFLE_LANE)
         order = np.argsort(random_streams.cells(lanes, np.arange(1, len(scenario.arms) + 1)))
         arms = [scenario.arms[position] for position in order]
@@ -80,7 +80,7 @@ class Game:
         return replace(self, is_revealed=True)
 
     def snapshot(self, view: ViewState) -> Snapshot:
-        """The class is its last policy, so that the others keep their colours."""
+        """The game's snapshot. The class is its last policy, so the others keep their colours."""
         scenario, rivals, played = self.rivals.scenario, self.rivals, len(self.choices)
         arms = scenario.arms
         if self.is_revealed:
@@ -128,5 +128,5 @@ class Game:
 
 
 def new_game(scenario: Scenario) -> Game:
-    """With another shuffle and other luck every time."""
+    """A new game, with another shuffle and other luck every time."""
     return Game.deal(scenario, 1 + secrets.randbelow(MAX_RUNS))

@@ -7,7 +7,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
 def is_right(snapshot: Snapshot, guess: int) -> bool:
-    """An arm that only lost a random tie-break counts too."""
+    """Whether a guess is right. An arm that only lost a random tie-break counts too."""
     policy, state = snapshot.trace.policy, snapshot.state
     if guess == snapshot.chosen:
         return True

@@ -19,7 +19,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def ticks(span: Span, most: float, *, log: bool = False, whole: bool = False) -> dict[float, str]:
-    """Round positions with their labels. A log axis is spanned in powers of ten."""
+    """Ticks at round numbers, with their labels. A log axis is spanned in powers of ten."""
     most = max(most, 2.5)
     if log:
         return _log_ticks(span, most, whole)
@@ -103,7 +103,7 @@ class Axes:
         whole: bool = False,
         percent: bool = False,
     ) -> None:
-        """Grid lines, their labels and the axis's title."""
+        """Draw the grid lines, their labels and the y axis's title."""
         theme, em = painter.theme, painter.em
         labels = ticks(self.frame.y, self.height / (2.1 * em), log=log, whole=whole)
         labels = {at: f"{100 * at:g}%" for at in labels} if percent else labels
@@ -121,7 +121,7 @@ class Axes:
     def draw_x(
         self, painter: Painter, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()
     ) -> None:
-        """`names` label the places 0, 1, ... in place of numbers."""
+        """Draw the x axis. `names` label the places 0, 1, ... in place of numbers."""
         theme, em = painter.theme, painter.em
         painter.rule(self.left, self.right, self.bottom, theme.muted, 0.08 * em)
         labels = ticks(self.frame.x, self.width / (3.4 * em), log=log, whole=whole)

@@ -25,12 +25,15 @@ class Words(NamedTuple):
 
 
 def goes_beside(view: ViewState) -> bool:
-    """One view leaves room at its side; two need the whole width."""
+    """Whether a page's words go beside the plots. One plot leaves room; two need the width."""
     return view.enlarged or (view.arms_alone and view.beside is None)
 
 
 class Card:
-    """The answer's room is kept while it is hidden, so that revealing it moves nothing."""
+    """A page's words, laid out.
+
+    The answer's room is kept while it is hidden, so that revealing it moves nothing.
+    """
 
     def __init__(
         self, words: Words, area: QSizeF, theme: Theme, *, beside: bool, zoom: float = 1

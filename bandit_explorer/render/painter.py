@@ -120,7 +120,7 @@ class TextMetrics:
 
 
 class Painter(TextMetrics):
-    """A painter with a look. `live` is true on screen, where speed counts and caches may serve."""
+    """A painter with metrics. `live` is true on screen, where speed counts and caches may serve."""
 
     def __init__(
         self,

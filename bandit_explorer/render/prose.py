@@ -22,7 +22,7 @@ class _Piece(NamedTuple):
 
 @lru_cache(maxsize=256)
 def words_of(text: str, symbols: str) -> list[list[_Piece]]:
-    """Pieces that stay together on a line. An empty word breaks the line."""
+    """A text's words, as pieces that stay together on a line. An empty one breaks the line."""
     words: list[list[_Piece]] = [[_Piece("")]]
 
     def add_plain(plain: str) -> None:
@@ -50,7 +50,7 @@ def words_of(text: str, symbols: str) -> list[list[_Piece]]:
 
 
 def as_plain(text: str, symbols: str) -> str:
-    """On one line and with no typesetting, for a list of titles."""
+    """The text on one line and with no typesetting, for a list of titles."""
     from latex2mathml.symbols_parser import convert_symbol
 
     def character(command: re.Match[str]) -> str:
@@ -65,7 +65,7 @@ def as_plain(text: str, symbols: str) -> str:
 
 
 class Paragraph:
-    """Laid out for a width. A word or a formula that is wider is shrunk to fit."""
+    """Text laid out for a width. A word or a formula that is wider is shrunk to fit."""
 
     def __init__(
         self,
@@ -108,7 +108,7 @@ class Paragraph:
         return self._metrics.width(piece.text, self._size, self._bold)
 
     def _extent(self, line: list[tuple[_Piece, float, float]]) -> tuple[float, float]:
-        """Above and below its middle."""
+        """How far a line reaches above and below its middle."""
         em = self._size * self._metrics.em
         above = below = _LEADING * em / 2
         for piece, _, scale in line:

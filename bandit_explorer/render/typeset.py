@@ -114,7 +114,7 @@ def written(latex: str, *, inline: bool) -> Worked | None:
 
 
 def is_loaded() -> bool:
-    """False until the first formula has paid for loading the typesetter."""
+    """Whether the typesetter is loaded, which the first formula pays for."""
     return _typeset.cache_info().currsize > 0
 
 
@@ -168,7 +168,7 @@ def _typeset(latex: str, inline: bool = False) -> Typeset:
 
 
 def _shape(element: ElementTree.Element) -> QPainterPath:
-    """ziamath draws with rectangles and with paths of absolute M, L, Q and Z commands."""
+    """An SVG element as a path. ziamath draws rectangles, and paths of absolute M, L, Q and Z."""
     path = QPainterPath()
     if element.tag == "rect":
         path.addRect(QRectF(*(float(element.attrib[key]) for key in ("x", "y", "width", "height"))))

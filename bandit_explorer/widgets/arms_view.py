@@ -43,7 +43,7 @@ class ArmsView(Plot):
         self.setMinimumSize(240, 240)
 
     def display(self, snapshot: Snapshot, ease_ms: int = 0, *, fresh: bool = False) -> None:
-        """Show a moment. A `fresh` picture keeps neither the zoom nor the range of the last."""
+        """Show a snapshot. A `fresh` one keeps neither the zoom nor the range of the last."""
         previous, count = self.snapshot, len(snapshot.scenario.arms)
         fresh = fresh or previous is None or len(previous.scenario.arms) != count
         start = self.pose() if ease_ms and self.eases and not fresh else None
@@ -113,7 +113,7 @@ class ArmsView(Plot):
             self.repaint_soon()
 
     def explain_next(self) -> None:
-        """As hovering does: each arm's formula in turn, and then the chosen one's again."""
+        """Show the next arm's formula, as hovering does; after the last, the chosen one's again."""
         following = 0 if self.hovered is None else self.hovered + 1
         count = len(self.snapshot.scenario.arms) if self.snapshot else 0
         self.hovered = following if following < count else None

@@ -81,7 +81,7 @@ class ChartView(Plot):
             self.repaint_soon()
 
     def read_next(self, step: int) -> str:
-        """As hovering does, for a chart of bars or points. Gives what it then says."""
+        """Read the next bar or point, as hovering does, and give what the chart then says."""
         chart = self.drawing.chart if self.drawing else None
         if chart is None or not (count := len(chart.stops)):
             return ""
@@ -113,7 +113,7 @@ class ChartView(Plot):
             self.opened.emit(target)
 
     def _target(self, x: float, y: float) -> Target | None:
-        """Nothing while the chart is out of date: it speaks of a scenario that has gone."""
+        """What a click here opens; nothing while the chart is of a scenario that has gone."""
         if self.stale or not (self.drawing and self.places):
             return None
         return self.drawing.target_at(self.places, self.metrics.em, x, y)

@@ -126,7 +126,7 @@ class Toast(QLabel):
 
 @guarded
 class Dropdown(QComboBox):
-    """It may be narrower than its items, and scrolling past it does not change it."""
+    """A combo box that may be narrower than its items, and that scrolling past does not change."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -136,7 +136,7 @@ class Dropdown(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def offer(self, items: Sequence[tuple[str, object]], current: object) -> None:
-        """Texts with their values. They are put in anew only if they have changed."""
+        """Offer texts with their values. They are put in anew only if they have changed."""
         if [(self.itemText(at), self.itemData(at)) for at in range(self.count())] != list(items):
             self.clear()
             for text, value in items:
@@ -149,7 +149,7 @@ class Dropdown(QComboBox):
 
 @guarded
 class Scroller(QScrollArea):
-    """Scrolls up and down only, and is never narrower than its contents."""
+    """A scroll area that scrolls up and down only, and is never narrower than its contents."""
 
     def __init__(self, contents: QWidget) -> None:
         super().__init__(widgetResizable=True)
@@ -172,7 +172,7 @@ def scroll_to(widget: QWidget) -> None:
 
 @guarded
 class FlatButton(QToolButton):
-    """Its icon grows with its font, and a click does not give it the keyboard."""
+    """A tool button whose icon grows with its font. A click does not give it the keyboard."""
 
     def __init__(self, icon_size: float = 1.15) -> None:
         super().__init__(autoRaise=True)

@@ -32,7 +32,7 @@ Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
 
 
 class Field(QObject):
-    """A label, an editor and a line for its message."""
+    """The editor of one parameter, with its label and a line for its message."""
 
     finished = Signal()  # the user has left the value, so a further edit is another undo step
     cancelled = Signal()  # the user wants the value back as it was before they began
@@ -108,7 +108,7 @@ class ChoiceField(Field):
 
 
 class FlagField(Field):
-    """The box carries its own label."""
+    """A field for a flag. Its check box carries its own label."""
 
     def __init__(self, parameter: Flag, apply: Apply) -> None:
         self.box = QCheckBox(parameter.label)
@@ -125,7 +125,7 @@ class FlagField(Field):
 
 @guarded
 class TextField(Field):
-    """Applied after a pause in typing, on Enter and on leaving. Esc takes it all back."""
+    """A typed field, applied after a typing pause, on Enter and on leaving. Esc takes it back."""
 
     def __init__(
         self,
@@ -214,7 +214,7 @@ class NumbersField(TextField):
 
 
 class ExpressionField(TextField):
-    """f(t), typed or from the presets. While it is t*log(t)^α, α has an editor of its own."""
+    """The field for f(t), typed or from presets. While it is t*log(t)^α, α has its own editor."""
 
     def __init__(self, parameter: Expression, apply: Apply) -> None:
         self.box = Dropdown()

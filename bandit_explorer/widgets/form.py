@@ -45,7 +45,7 @@ def _field_for(parameter: Parameter, apply: Apply) -> Field:
 
 
 class Form(QWidget):
-    """A row for each parameter. `apply` is given a key and its new value.
+    """A form with a row for each parameter. `apply` is given a key and its new value.
 
     In a `session`, each visit to a field is one gesture: one step to undo, and Esc takes it back.
     """

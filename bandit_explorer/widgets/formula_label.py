@@ -13,7 +13,7 @@ from bandit_explorer.widgets.guard import guarded
 
 @guarded
 class FormulaLabel(QWidget):
-    """Its height is reserved, in ems, so that nothing is typeset until it scrolls into view."""
+    """A formula. Its height is reserved, in ems, so nothing is typeset until it is in view."""
 
     def __init__(self, latex: str, size: float = 1.15) -> None:
         super().__init__()

@@ -25,7 +25,7 @@ def overrides(cls: type) -> dict[str, Callable[..., Any]]:
 
 
 def guarded(cls: Class) -> Class:
-    """If a method that Qt calls raises, the error is reported and Qt's own version stands in."""
+    """Guard a class: if a method that Qt calls raises, that is reported and Qt's own stands in."""
     for name, inherited in overrides(cls).items():
         setattr(cls, name, _guard(vars(cls)[name], inherited, _STAND_INS.get(name)))
     return cls

@@ -32,7 +32,10 @@ def ask(
 
 
 def dismiss(dialog: QDialog) -> None:
-    """After `exec`. If another closed with it, a window manager may leave no window active."""
+    """Delete a dialog after `exec`, and activate its parent.
+
+    If another closed with it, a window manager may leave no window active.
+    """
     if parent := dialog.parentWidget():
         parent.activateWindow()
     dialog.deleteLater()
@@ -45,7 +48,11 @@ def complain(parent: QWidget | None, text: str, error: BanditError) -> None:
 def choose_file(
     parent: QWidget, title: str, start: Path, kind: str, *, saving: bool
 ) -> Path | None:
-    """`kind` is a filter such as "Scenarios (*.toml)"; its suffix is added if none is typed."""
+    """Ask for a file; None if cancelled.
+
+    `kind` is a filter such as "Scenarios (*.toml)". In saving, the suffix of `start` is added if
+    one is typed.
+    """
     dialog = QFileDialog(parent, title, str(start if start.is_dir() else start.parent), kind)
     if saving:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -69,7 +76,7 @@ def _box(parent: QWidget | None, text: str, detail: str, buttons: Button) -> QMe
 
 
 class ErrorReporter(QObject):
-    """While entered, an unexpected error becomes a dialog, once, and the app goes on."""
+    """A context in which an unexpected error becomes a dialog, once, and the app goes on."""
 
     _raised = Signal(str)
 

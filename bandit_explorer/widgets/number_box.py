@@ -19,7 +19,7 @@ _LADDER = [float(f"{n}e{power}") for power in range(-30, 10) for n in (1, 2, 5)]
 
 @guarded
 class NumberBox(QAbstractSpinBox):
-    """Unlike Qt's spin boxes it takes any text, so that a refusal can be explained."""
+    """A spin box that, unlike Qt's, takes any text, so that a refusal can be explained."""
 
     stepped = Signal()
 

@@ -30,7 +30,7 @@ def easing(parent: QObject, step: Callable[[float], None]) -> QVariantAnimation:
 
 @guarded
 class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
-    """One item for a whole drawing, which is several times cheaper than an item for each mark."""
+    """One graphics item for a whole drawing: several times cheaper than an item for each mark."""
 
     def __init__(self, draw: Callable[[QPainter], None]) -> None:
         super().__init__()
@@ -51,7 +51,7 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
 
 @guarded
 class Plot(pg.GraphicsView):  # type: ignore[misc]
-    """The frame follows the drawing's own choice until the user zooms, pans or fits it."""
+    """A view of one drawing. Its frame is the drawing's own until the user zooms, pans or fits."""
 
     first_painted = Signal()  # something of a run has been drawn
 
@@ -79,7 +79,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._ready = True
 
     def lay_out(self) -> Axes | None:
-        """Place the drawing for the present size, look and frame, if there is one yet."""
+        """Place the drawing for the present size, metrics and frame, if there is one yet."""
         raise NotImplementedError
 
     def draw(self, painter: Painter) -> None:

@@ -19,7 +19,10 @@ class _Cancelled(Exception):
 
 
 def save_with_progress(parent: QWidget, text: str, write: Callable[[Progress], None]) -> bool:
-    """Whether it was done; if not, the lecturer knows why. Quick work shows no dialog."""
+    """Write, and say whether that was done; if not, the lecturer knows why.
+
+    Quick work shows no dialog.
+    """
     dialog = QProgressDialog(text, "Cancel", 0, _STEPS, parent)
     dialog.setWindowTitle("Bandit Explorer")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)

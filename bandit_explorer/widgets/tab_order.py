@@ -52,7 +52,7 @@ def move_focus(window: QMainWindow, *, forwards: bool) -> None:
 
 
 def _ring(control: QWidget) -> None:
-    """Until the focus moves on. The style's own mark is faint, and a plot has none."""
+    """Ring a control until the focus moves on. The style's mark is faint, and a plot has none."""
     ring = QFrame(control)
     ring.setStyleSheet(f"border: 2px solid {ring.palette().color(Role.Accent).name()}")
     ring.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

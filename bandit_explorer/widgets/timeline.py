@@ -18,8 +18,9 @@ _MARGIN, _SEAM = 8, 2
 
 
 def strip(trace: Trace, names: Sequence[str], theme: Theme, width: int, height: int) -> QImage:
-    """Where a pixel's column spans several rounds, the arms share its height by their pulls.
+    """An image of a run, coloured by the arm pulled in each round.
 
+    Where a pixel's column spans several rounds, the arms share its height by their pulls.
     A stretch that one arm leads is named if there is room, so that colour is not all there is.
     """
     edges = np.arange(width + 1) * trace.environment.horizon // width

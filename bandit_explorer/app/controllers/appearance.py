@@ -1,4 +1,4 @@
-"""The theme and the easing, which are remembered, and the look of presenting."""
+"""The theme and the easing, which are remembered, and the style used while presenting."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol

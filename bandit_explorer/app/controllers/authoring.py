@@ -19,7 +19,10 @@ from bandit_explorer.widgets.progress import save_with_progress
 
 
 class Authoring:
-    """For one command. `scene` is what is on screen, and `file` the lesson's, or a name for one."""
+    """The commands that change or print a lesson's pages. An instance serves one command.
+
+    `scene` is what is on screen, and `file` is the lesson's file, or a name for one.
+    """
 
     def __init__(self, parent: QWidget, player: LessonPlayer, scene: Scene, file: Path) -> None:
         self._file = file
@@ -27,7 +30,7 @@ class Authoring:
         self._pages = list(player.lesson.pages) if player.lesson else []
 
     def add_page(self) -> None:
-        """After the present one; with no lesson open, as the first of a new one."""
+        """Add this moment as a page after the present one, or as the first of a new lesson."""
         beats = ["round"] * 5 if self._scene.view.guesses is not None else []  # three questions
         place = self._player.place + 1 if self._pages else 0
         self._pages.insert(place, Page.of(self._scene, beats=beats))
@@ -37,7 +40,7 @@ class Authoring:
         self._edit(self._player.place, "Edit the page")
 
     def update_page(self) -> None:
-        """Its words and beats stay."""
+        """Make the page open on what is on screen. Its words and beats stay."""
         page = self._player.page
         kept: dict[str, Any] = {key: getattr(page, key) for key in (*WORDS, "beats")}
         try:

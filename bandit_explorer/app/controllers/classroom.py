@@ -50,7 +50,7 @@ class Classroom(QObject):
         }
 
     def guarded(self, handlers: Handlers) -> Handlers:
-        """So that a stray key does not cost the class its game."""
+        """The handlers, guarded so that a stray key does not cost the class its game."""
 
         def unless_playing(handler: Callable[..., object], *state: bool) -> None:
             if self._session.game and not self._session.game.is_revealed:
@@ -64,7 +64,7 @@ class Classroom(QObject):
         return handlers | {key: partial(unless_playing, handlers[key]) for key in _NOT_IN_A_GAME}
 
     def pick(self, arm: int) -> None:
-        """The class's pull, or its guess."""
+        """Take an arm as the class's pull, or as its guess."""
         session, snapshot = self._session, self._session.snapshot
         if snapshot is None or not snapshot.asks or arm >= len(snapshot.scenario.arms):
             return
@@ -85,7 +85,7 @@ class Classroom(QObject):
             session.set_view(means_hidden=False)
 
     def leave(self) -> bool:
-        """End the game or the predicting, if there is either."""
+        """End the game or the predicting, and say whether there was either."""
         active = bool(self._session.game) or self._session.view.guesses is not None
         if active:
             self._play(False)

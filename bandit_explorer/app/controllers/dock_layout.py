@@ -53,7 +53,7 @@ class DockLayout(QObject):
 
     @property
     def is_narrow(self) -> bool:
-        """Too narrow for two policies' arms between both docks."""
+        """Whether the window is too narrow for two policies' arms between both docks."""
         return self._window.width() < _ROOM_FOR_TWO * self.setup_dock.fontMetrics().height()
 
     def reset(self) -> None:
@@ -73,7 +73,7 @@ class DockLayout(QObject):
         self._scale_type()
 
     def show_lesson_dock(self, shown: bool) -> None:
-        """The chart is on stage meanwhile, so its panel gives way."""
+        """Show or hide the lesson's dock. The regret dock gives way, having lent out its chart."""
         self.put_away("lesson", ("regret",) * shown)
         self._away.pop("lesson", None)
         dock, presenting = self._docks["lesson"], self._reasons.get("presenting")
@@ -100,7 +100,7 @@ class DockLayout(QObject):
         self._resize_docks(before)
 
     def remember(self) -> None:
-        """Not while docks are put away, which would be remembered as the lecturer's choice."""
+        """Save the layout, but not while docks are put away, which was no lecturer's choice."""
         if not self._reasons.get("presenting"):
             self._preferences.set_state("geometry", self._window.saveGeometry())
         if not any(self._reasons.values()):
@@ -141,7 +141,7 @@ class DockLayout(QObject):
             )
 
     def _scale_type(self) -> None:
-        """The controls grow with the window, since the hall sees them too."""
+        """Scale the controls' font with the window, since the hall sees them too."""
         font = QFont()
         room = min(self._window.width() / 108, self._window.height() / 60)
         font.setPixelSize(max(QFontInfo(QApplication.font()).pixelSize(), int(room)))

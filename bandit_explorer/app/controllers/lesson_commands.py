@@ -1,4 +1,4 @@
-"""Lessons in the window: the page's words on stage, the panel of pages, and their commands."""
+"""Lessons in the window: the page's words in the plot area, the panel of pages, the commands."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -26,7 +26,10 @@ _IN_A_LESSON = (*_AUTHORING[1:], "next-page", "previous-page", "as-written", "de
 
 
 class LessonCommands(QObject):
-    """Its parts are imported and made when first wanted, which keeps the launch short."""
+    """The commands that play and edit a lesson, and the display of its page.
+
+    Its parts are imported and made when first wanted, which keeps the launch short.
+    """
 
     def __init__(
         self,
@@ -66,7 +69,7 @@ class LessonCommands(QObject):
         }
 
     def display(self) -> None:
-        """After the plots, so that a page's words and its picture change together."""
+        """Show the page's words. Called after the plots, so that both change together."""
         self._show_words()
 
     def _authoring(self) -> "Authoring":

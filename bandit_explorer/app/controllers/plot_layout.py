@@ -26,7 +26,10 @@ _EMS = {
 
 
 class PlotLayout(QObject):
-    """For a lecture, that is in a lesson or while presenting, the chart joins the arms on stage."""
+    """The controller that places, sizes, zooms and fades the plots.
+
+    In a lecture (a lesson, or presenting), the chart joins the arms in the plot area.
+    """
 
     def __init__(
         self,
@@ -71,7 +74,7 @@ class PlotLayout(QObject):
 
     @property
     def ranges(self) -> dict[str, Span]:
-        """Those that the lecturer has zoomed or panned to."""
+        """The axis ranges that the lecturer has zoomed or panned to."""
         arms, _, chart = self.plots
         ranges = {"reward": arms.shown_frame.y} if arms.held else {}
         return ranges | (dict(zip("xy", chart.shown_frame, strict=True)) if chart.held else {})
@@ -102,7 +105,7 @@ class PlotLayout(QObject):
         self._fade_chart_soon()
 
     def fade(self, late: bool) -> None:
-        """While a slow run is computed."""
+        """Fade the plots while a slow run is computed, or restore them."""
         self._run_is_late = late
         for view in self.plots[:2]:
             view.set_stale(late)

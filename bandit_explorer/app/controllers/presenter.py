@@ -19,7 +19,7 @@ _ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.35)
 
 @guarded
 class _Blank(QWidget):
-    """Black over the whole window. Any key or click takes it away, and does nothing else."""
+    """A black cover over the window. Any key or click takes it away, and does nothing else."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

@@ -40,7 +40,7 @@ _PREDICTING = " While the class predicts, one step reveals the choice and the ne
 
 @guarded
 class PageDialog(QDialog):
-    """`page` is the last one that its fields made."""
+    """The dialog that edits a page. `page` is the last valid page that its fields made."""
 
     changed = Signal(object)  # that page
 
@@ -122,7 +122,7 @@ class PageDialog(QDialog):
         self._read()
 
     def _move(self, step: int | None) -> None:
-        """None removes it."""
+        """Move the selected beat by `step` rows; None removes it."""
         if (row := self.beats.currentRow()) < 0:
             return
         item = self.beats.takeItem(row)

@@ -61,7 +61,10 @@ class PasteDialog(QDialog):
         super().accept()
 
     def _scenario(self) -> Scenario:
-        """Arms keep their other fields if their kind stays, and their names if none is given."""
+        """The scenario with the pasted means.
+
+        Arms keep their other fields if their kind stays, and their names if none is given.
+        """
         text, scenario = self.text.toPlainText(), self._session.scenario
         if len(text) > _LONGEST_TEXT:
             raise BanditError(f"the list is longer than the limit of {_LONGEST_TEXT:,} characters")

@@ -57,7 +57,7 @@ class ExportCommands(QObject):
         messages.dismiss(dialog)
 
     def export_again(self) -> None:
-        """What is on screen now, as last time, under the next free name."""
+        """Export what is on screen now with the last settings, under the next free name."""
         settings, last = self._settings(), self._last_path
         if not (settings and last and last.parent.is_dir() and self._session.snapshot):
             self.ask_and_export()
@@ -77,7 +77,7 @@ class ExportCommands(QObject):
         return Path(name) if (name := self._preferences.get("last export", "")) else None
 
     def _settings(self) -> ExportSettings | None:
-        """The last ones, for what is on screen now."""
+        """The last export settings, suited to what is on screen now."""
         if (snapshot := self._session.snapshot) is None:
             return None
         settings, view = ExportSettings.recall(self._preferences), snapshot.view
@@ -148,7 +148,7 @@ class ExportCommands(QObject):
         return True
 
     def _remember(self, settings: ExportSettings) -> None:
-        """Less what the screen imposed, which was no choice of the lecturer's."""
+        """Remember the settings, less what the screen imposed and the lecturer did not choose."""
         view, earlier = self._session.view, ExportSettings.recall(self._preferences)
         if view.means_hidden:
             settings = replace(settings, means=earlier.means)

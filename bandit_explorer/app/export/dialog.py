@@ -38,11 +38,11 @@ _ORDER = (
     *("title", "legend", "means", "words", "transparent", "metadata"),
 )
 
-Act = Callable[["ExportDialog"], bool]  # whether it was done
+Act = Callable[["ExportDialog"], bool]  # copies or saves, and says whether that was done
 
 
 class ExportDialog(QDialog):
-    """`figure_for` gives what is on screen, as some settings would have it."""
+    """The export dialog. `figure_for` gives the figure of what is on screen, for some settings."""
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class ExportDialog(QDialog):
         self._refresh()
 
     def follow(self, *, unfinished: bool) -> None:
-        """An experiment goes on behind the dialog."""
+        """Update the preview as an experiment goes on behind the dialog."""
         self._unfinished = unfinished
         self._show()
 
@@ -154,7 +154,7 @@ class ExportDialog(QDialog):
         self.copy_button.setEnabled(not refusal and (tabular or not rounds))
 
     def _rendered(self, figure: Figure) -> QPixmap:
-        """Over a pattern, which shows where it is transparent."""
+        """The figure's preview, over a pattern that shows where it is transparent."""
         spec, ratio = self.settings.spec, self.devicePixelRatioF()
         size = QSize(spec.width, spec.height).scaled(
             _PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio

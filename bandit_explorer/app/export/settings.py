@@ -61,7 +61,7 @@ class ExportSettings(FigureSpec):
         return replace(self, width=sized.width, height=sized.height, dpi=sized.dpi)
 
     def changed(self, key: str, value: Any, snapshot: Snapshot) -> "ExportSettings":
-        """With one field changed by hand, and the others brought into line."""
+        """These settings with one field changed by hand, and the others brought into line."""
         if key in ("first", "last"):
             snapshot.scenario.environment.check_round(value)
         new = replace(self, **{key: value})
@@ -76,7 +76,7 @@ class ExportSettings(FigureSpec):
         return new.suiting(snapshot)
 
     def suiting(self, snapshot: Snapshot) -> "ExportSettings":
-        """A game, or a chart that never moves, gives only its moment."""
+        """These settings, fitted to a snapshot. A game or a still chart gives only its moment."""
         horizon = snapshot.scenario.horizon
         new = replace(self, first=min(self.first, horizon), last=min(self.last, horizon))
         new = replace(new, spacing="one") if snapshot.play or new.is_still else new
@@ -91,11 +91,14 @@ class ExportSettings(FigureSpec):
 
     @property
     def is_of_rounds(self) -> bool:
-        """Whether it is a table of the arms, round by round."""
+        """Whether the export is a table of the arms, round by round."""
         return self.format == "tex" or (self.format == "csv" and self.spacing != "one")
 
     def rounds(self, snapshot: Snapshot) -> Sequence[int] | None:
-        """None for this moment. It raises `BanditError` if the format cannot take them."""
+        """The rounds to export, or None for this moment.
+
+        It raises `BanditError` if the format cannot take them.
+        """
         rounds = None
         if self.spacing != "one":
             step = self.step if self.spacing == "step" else 1

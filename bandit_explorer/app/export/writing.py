@@ -30,7 +30,7 @@ def is_numbered(settings: ExportSettings) -> bool:
 
 
 def write(parent: QWidget, figure: Figure, settings: ExportSettings, path: Path) -> bool:
-    """Whether it was done. If not, the lecturer knows why."""
+    """Write the export, and say whether that was done. If not, the lecturer knows why."""
     try:
         rounds = settings.rounds(figure.snapshot)
     except BanditError as error:

@@ -21,7 +21,10 @@ _WORTH_STARTING_S, _WORTH_USING_S = 0.6, 0.1
 
 
 class ExperimentWorker(Background):
-    """The `result` lags an edit, and is `stale` until the first of the edit's own has come."""
+    """The thread that runs the charts' experiments.
+
+    Its `result` lags an edit, and is `stale` until the first of the edit's own has come.
+    """
 
     changed = Signal()
     _news = Signal(int, object)
@@ -44,21 +47,24 @@ class ExperimentWorker(Background):
         self.failed.connect(self._on_failed)
 
     def want(self, request: ChartRequest | None, *, afresh: bool = False) -> None:
-        """`afresh`, or for another kind of chart, the last results do not linger meanwhile."""
+        """Ask for the result that the chart needs now.
+
+        The last result lingers meanwhile, unless `afresh` or the experiment is of another kind.
+        """
         if request != self._wanted:
             alike = request and self._wanted and request.experiment is self._wanted.experiment
             self._wanted = request
             self._restart(keep=bool(alike) and not afresh)
 
     def look_ahead(self, requests: Sequence[ChartRequest]) -> None:
-        """Have these ready, in order, whenever nothing is wanted now."""
+        """Compute these requests ahead, in order, whenever nothing is wanted now."""
         self._ahead = requests
         self.ready = {key: ready for key, ready in self.ready.items() if key in requests}
         if not self.running:
             self._work_ahead()
 
     def stop(self) -> None:
-        """Keep what has been found so far."""
+        """Stop the experiment, and keep what has been found so far."""
         if self.running:
             self.abandon()
             self._first, self.running, self.stopped = self._number + 1, False, True

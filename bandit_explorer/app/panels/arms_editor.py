@@ -114,7 +114,7 @@ class ArmsEditor(QWidget):
         session.edit(f"{key} of arm {self._row + 1}", scenario, gesture=True)
 
     def _add(self) -> None:
-        """Another arm like the selected one, midway in the widest space between the means."""
+        """Add an arm like the selected one, midway in the widest space between the means."""
         scenario, like = self._session.scenario, self._arm()
         means = sorted(arm.mean for arm in scenario.arms)
         low, high = max(pairwise(means), key=lambda pair: pair[1] - pair[0])

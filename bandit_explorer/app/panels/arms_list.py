@@ -111,7 +111,7 @@ class ArmsModel(QAbstractTableModel):
 
 @guarded
 class _MeanDelegate(QStyledItemDelegate):
-    """Applies a mean as the other fields do: at each step, and after a pause in typing."""
+    """The editor of a mean. Like other fields, it applies at each step and after a typing pause."""
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         model = index.model()
@@ -145,7 +145,7 @@ class _MeanDelegate(QStyledItemDelegate):
 
 @guarded
 class ArmsList(QTableView):
-    """As tall as its rows, up to a few. One click edits a mean."""
+    """The table of arms, as tall as its rows, up to a few. One click edits a mean."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -174,7 +174,7 @@ class ArmsList(QTableView):
         self.arms.modelReset.connect(self.updateGeometry)
 
     def set_theme(self, theme: Theme) -> None:
-        """A pale selection, against which each arm's colour still shows."""
+        """Apply a theme, with a pale selection against which each arm's colour still shows."""
         palette = theme.palette()
         palette.setColor(palette.ColorRole.Highlight, theme.tint(theme.accent, 0.3))
         palette.setColor(palette.ColorRole.HighlightedText, theme.ink)

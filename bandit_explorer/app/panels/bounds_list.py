@@ -18,7 +18,7 @@ from bandit_explorer.widgets.formula_label import FormulaLabel
 
 
 class BoundRow(QWidget):
-    """One line, and its kind or its objection beneath. The formula and source unfold."""
+    """One bound's row, with its kind or objection beneath. The formula and source unfold."""
 
     def __init__(self, bound: Bound[Any], parent: QWidget) -> None:
         super().__init__(parent)
@@ -55,7 +55,7 @@ class BoundRow(QWidget):
         self.unfold.toggled.connect(self._on_unfolded)
 
     def display(self, evaluation: BoundEvaluation, snapshot: Snapshot, *, ticked: bool) -> None:
-        """In a sweep its value differs from point to point, so the chart alone gives it."""
+        """Show a bound's evaluation. In a sweep its value varies, so the chart alone gives it."""
         view, say = snapshot.view, partial(said, notation=snapshot.view.notation)
         valued = evaluation.applies and CHARTS[view.chart].needs != "sweep"
         self.tick.setChecked(ticked)
@@ -86,7 +86,7 @@ def _crossed(snapshot: Snapshot, evaluation: BoundEvaluation) -> str:
 
 
 class BoundsList(QWidget):
-    """The policy's own bounds come first; those of other policies are one click away."""
+    """The list of bounds: the policy's own first, and those of other policies a click away."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -74,7 +74,7 @@ class LessonPanel(QWidget):
         self.form.display(lesson)
 
     def _on_row(self, row: int) -> None:
-        """The page that is marked is always the one on show, which the buttons act on."""
+        """Turn to the marked page, so that the buttons always act on the page on show."""
         if self._player.lesson and row not in (-1, self._player.place):
             self._player.turn_to(row)
 

@@ -46,7 +46,7 @@ class PlotArea(QWidget):
         self.take_keys()
 
     def bring_forward(self, plots: Sequence[QWidget], chart: ChartView) -> None:
-        """Show these plots, and hide any other that is on the stage."""
+        """Show these plots, and hide any other that is in the plot area."""
         if chart in plots and self._row.indexOf(chart) < 0:
             self._row.addWidget(chart)
         elif list(plots) == self._front:
@@ -82,7 +82,7 @@ class PlotArea(QWidget):
         self._place_card()
 
     def _place_card(self) -> None:
-        """The card lies in the layout's margin, since its size depends on the stage's."""
+        """Place the card in the layout's margin, since its size depends on the plot area's."""
         left = top = 0
         if self.words:
             self.card = card = self.card or CardView(self)
@@ -95,5 +95,5 @@ class PlotArea(QWidget):
         self._row.setContentsMargins(left, top, 0, 0)
 
     def minimumSizeHint(self) -> QSize:
-        """Whatever the card takes, or the two would push each other ever larger."""
+        """A fixed least size, or the card and the plot area would push each other ever larger."""
         return QSize(380, 380)

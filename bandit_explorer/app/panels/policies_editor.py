@@ -94,7 +94,7 @@ class PolicyCard(QFrame):
         return self._session.scenario.policies[self._position]
 
     def _apply(self, key: str, value: Any) -> None:
-        """The edited policy becomes the selected one, so that the effect is seen."""
+        """Edit a field of the policy, and select the policy so that the effect is seen."""
         session, position = self._session, self._position
         scenario = session.scenario.with_policy(position, replace(self._policy(), **{key: value}))
         text = f"{self.form.fields[key].parameter.label} of policy {position + 1}"

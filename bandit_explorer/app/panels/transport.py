@@ -96,7 +96,7 @@ class Transport(QWidget):
         self._actions["phase"].setIconText("The end" if last else _announce(cursor.moved(1).phase))
 
     def set_bare(self, bare: bool) -> None:
-        """Only the timeline, and that only beside something that plays."""
+        """Hide or show the controls. Bare, only the timeline shows, and only if something plays."""
         self._controls.setVisible(not bare)
         self._show_timeline()
 

@@ -1,1 +1,1 @@
-"""What the window holds: the session, its undo history, its file and its preferences."""
+"""What the window holds: session, undo, playback, documents, recovery, lesson, preferences."""

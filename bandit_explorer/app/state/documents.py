@@ -25,7 +25,10 @@ _OPEN_FILTER = "Scenarios, lessons and figures (*.toml *.png *.svg);;All files (
 
 
 class Documents(QObject):
-    """While a lesson is open it is the document, and straying from a page is no change to it."""
+    """The open document and its file.
+
+    While a lesson is open it is the document, and straying from a page is no change to it.
+    """
 
     said = Signal(str)
     changed = Signal()
@@ -111,7 +114,7 @@ class Documents(QObject):
         return True
 
     def close_lesson(self) -> None:
-        """Back to the scenario that it was opened over; if none, what is on screen stays."""
+        """Close the lesson and return to the scenario it was opened over, or keep the screen."""
         if not self.may_discard():
             return
         if self._beneath:
@@ -123,7 +126,7 @@ class Documents(QObject):
 
     def adopt(self, document: Scenario | Lesson | Scene, path: Path | None) -> None:
         if isinstance(document, Scene):
-            self._beneath, path = None, None  # saving must not overwrite the picture
+            self._beneath, path = None, None  # saving must not overwrite the figure
             self._session.start(Checkpoint(document))
             self._session.set_view(notation=document.view.notation)
         elif isinstance(document, Scenario):
@@ -159,7 +162,7 @@ class Documents(QObject):
         return self.save() if answer == Button.Save else answer == Button.Discard
 
     def settle(self, path: Path | None) -> None:
-        """The document is now as its file has it."""
+        """Note that the document is now as its file has it."""
         self._saved, self._path = self.document, path and path.absolute()
         self._is_recovered = False
         if self.path:

@@ -19,7 +19,10 @@ _STEP_EASE_MS = 320
 
 
 class LessonPlayer(QObject):
-    """The lecturer may stray from a page. A beat then changes only what it is about."""
+    """The player of a lesson's pages and beats.
+
+    The lecturer may stray from a page. A beat then changes only what it is about.
+    """
 
     changed = Signal()  # the lesson, or the place in it
     drafted = Signal()
@@ -67,7 +70,7 @@ class LessonPlayer(QObject):
 
     @property
     def has_strayed(self) -> bool:
-        """In what matters beyond the cursor, which any key moves."""
+        """Whether the scenario, run or chart differs from the page's. The cursor does not count."""
         scenes = self.page.scene(self.beats), self._session.scene
         written, now = ((scene.scenario, scene.view.run, scene.view.chart) for scene in scenes)
         return written != now
@@ -91,7 +94,7 @@ class LessonPlayer(QObject):
             self.left_edits.emit()
 
     def _checkpoint(self, bookmark: Bookmark) -> Checkpoint:
-        """A page as it is written."""
+        """The checkpoint of a page as it is written."""
         self._playback.pause()
         page, game = bookmark.lesson.pages[bookmark.place], None
         scene = page.scene(bookmark.beats)
@@ -106,7 +109,10 @@ class LessonPlayer(QObject):
             self.turn_to(self.place, self.beats)
 
     def advance(self) -> None:
-        """A beat that is playing ends first. One that the lecturer has done is passed over."""
+        """Take the next beat, or turn the page.
+
+        A beat that is playing ends first. One that the lecturer has done is passed over.
+        """
         assert self.lesson is not None
         if self.is_playing:
             self._playing.setCurrentTime(self._playing.duration())
@@ -159,7 +165,7 @@ class LessonPlayer(QObject):
         return goal != now.cursor
 
     def _on_played(self, share: float) -> None:
-        """Slowly at first, when each round changes most."""
+        """Move the cursor along a playing beat: slowly at first, when each round changes most."""
         if not self.is_playing:
             return
         start, goal = self._route
@@ -204,7 +210,7 @@ class LessonPlayer(QObject):
             self._typesetting.start()
 
     def _typeset_ahead(self) -> None:
-        """A formula takes tens of milliseconds, and is then remembered."""
+        """Typeset the next page: a formula takes tens of milliseconds, and is then remembered."""
         if self.is_playing or self._playback.playing:
             self._typesetting.start()
         elif self.lesson:

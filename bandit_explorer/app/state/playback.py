@@ -13,7 +13,7 @@ _SHORTEST_RUN_S = 3
 
 
 def speeds(horizon: int) -> list[float]:
-    """Rounds a second, from one in two seconds to the whole horizon in a few."""
+    """The speeds on offer, in rounds a second: from 0.5 to the whole horizon in a few seconds."""
     ladder = [n * 10.0**power for power in range(8) for n in (1, 2, 5)]
     fastest = max(float(f"{horizon / _SHORTEST_RUN_S:.1g}"), 2)
     return [0.5, *(speed for speed in ladder if speed < fastest), fastest]
@@ -85,7 +85,7 @@ class Playback(QObject):
             self.go_to(snapshot.cursor.step_round(step, asking=snapshot.view.guesses is not None))
 
     def jump_to_change(self, step: int) -> bool:
-        """To the next or the previous round that changes arm, if there is one."""
+        """Go to the next or the previous round that changes arm, and say whether there is one."""
         if (snapshot := self._session.snapshot) is None:
             return False
         find = snapshot.trace.next_change if step > 0 else snapshot.trace.previous_change

@@ -25,7 +25,7 @@ class Preferences:
         self._store.sync()
 
     def state(self, key: str) -> QByteArray:
-        """One of Qt's own, which it does not check: so a checksum goes with it."""
+        """A state that Qt saved, or an empty one. Qt does not check it, so it has a checksum."""
         checksum, _, digits = self.get(key, "").partition(" ")
         is_whole = checksum == str(zlib.crc32(digits.encode(errors="replace")))
         return QByteArray.fromHex(digits.encode()) if is_whole else QByteArray()

@@ -22,7 +22,10 @@ _ORIGIN = "# Unsaved changes to "  # and, as JSON, its file and the place of the
 
 
 class Recovery(QObject):
-    """Each window's copy is an ordinary file, beside a lock that goes stale with its process."""
+    """The autosave of one window's unsaved work.
+
+    Each window's copy is an ordinary file, beside a lock that goes stale with its process.
+    """
 
     said = Signal(str)
 
@@ -41,7 +44,7 @@ class Recovery(QObject):
         documents.changed.connect(self._keep_soon)
 
     def keep(self) -> bool:
-        """Bring the copy up to date now, if that can be done."""
+        """Bring the copy up to date now, and say whether that could be done."""
         work, path = self._documents.unsaved, self._documents.path
         if (state := (work, work and path)) == self._kept:
             return True
@@ -73,7 +76,10 @@ class Recovery(QObject):
         self._lock.unlock()
 
     def offer(self) -> bool:
-        """The newest first, until one is taken or put off. False if there is none."""
+        """Offer the copies left behind, newest first, until one is taken or put off.
+
+        False if there is none.
+        """
         found = False
         with suppress(OSError):
             for file in sorted(self._folder.glob("*.toml"), key=lambda f: -f.stat().st_mtime):
@@ -90,7 +96,7 @@ class Recovery(QObject):
             self.said.emit("There is no unsaved work to recover")
 
     def _offer(self, file: Path) -> bool:
-        """True if it was discarded."""
+        """Offer one copy back, and say whether it was discarded."""
         when = time.strftime("%d %B, %H:%M", time.localtime(file.stat().st_mtime))
         buttons = Button.Discard | Button.Cancel
         try:

@@ -148,7 +148,7 @@ class Session(QObject):
         self._changed(0)
 
     def show_chart(self, key: str, **changes: Any) -> None:
-        """A chart in which the arms have no part takes their place, and gives it back."""
+        """Show a chart. One in which the arms have no part takes their place, and gives it back."""
         old, new = self.chart, CHARTS[key]
         if new.alone or old.alone or new.about is not Policy:
             changes["enlarged"] = new.alone
@@ -176,13 +176,16 @@ class Session(QObject):
             self._show(ease_ms)
 
     def close(self) -> None:
-        """Results that are still on their way then reach nobody."""
+        """Stop both workers. Results that are still on their way then reach nobody."""
         self.blockSignals(True)
         self.run_worker.close()
         self.experiment_worker.close()
 
     def _restore(self, origin: Checkpoint, goal: Checkpoint, turns: bool) -> None:
-        """An edit leaves the cursor and the view alone, unless it was made on another page."""
+        """Go to a checkpoint, for a step that is done or undone.
+
+        An edit leaves the cursor and the view alone, unless it was made on another page.
+        """
         here, there = self.bookmark, goal.bookmark
         if turns or (here and there and here.place != there.place):
             self.turn(goal)
@@ -196,7 +199,7 @@ class Session(QObject):
             self._rerun(scenario, replace(view, ranges={}))
 
     def _rerun(self, scenario: Scenario, view: ViewState) -> None:
-        """The class's game and guesses were about another run."""
+        """Ask for another run, and drop the class's game and guesses, which were about the last."""
         self.scenario, self.game = scenario, None
         self.view = replace(view, guesses=view.guesses and {})
         self._request()

@@ -22,7 +22,7 @@ class Bookmark(NamedTuple):
 
 
 class Checkpoint(NamedTuple):
-    """The session before or after a step."""
+    """The session's state before or after an undo step."""
 
     scene: Scene
     bookmark: Bookmark | None = None
@@ -30,7 +30,7 @@ class Checkpoint(NamedTuple):
 
     @property
     def content(self) -> object:
-        """The part that edits change."""
+        """The part of the checkpoint that edits change."""
         return self.scene.scenario, self.bookmark and self.bookmark[:2]
 
 

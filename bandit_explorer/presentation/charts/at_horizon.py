@@ -21,7 +21,7 @@ _FEW_ARMS = 12
 
 
 def bin_edges(regrets: Floats) -> Floats:
-    """Equal bins. Regret that comes in steps gets whole steps, or the bars would form a comb."""
+    """The edges of equal bins. Regret that comes in steps gets whole steps, or bars form a comb."""
     low, high = float(regrets.min()), float(regrets.max())
     if high - low <= 1e-9 * high:
         return np.array([low - (reach := 0.02 * high or 0.02), low + reach])
@@ -42,7 +42,7 @@ class _Bars(OfComparison):
     scales, still = ("linear", "log"), True
 
     def _frame(self, x: Span, heights: Floats, least: float) -> Frame:
-        """`least` is where a log axis starts."""
+        """The frame for bars of these heights. `least` is where a log axis starts."""
         top = float(heights.max())
         if self.scale.log_y:
             return Frame(
@@ -104,7 +104,7 @@ class Histogram(_Bars):
         return f"{brief(low)} to {brief(high)}: {count:,} run{'s' * (count != 1)}"
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        """The bars, and any line that leaves them most of the width."""
+        """The frame that holds the bars, and any line that leaves them most of the width."""
         low, high = self._edges[[0, -1]].tolist()
         reach = math.inf if every_bound else 0.6 * (high - low)
         lines = [float(mark.x[0]) for mark in self.curves + self.bounds]
@@ -127,7 +127,7 @@ class Histogram(_Bars):
 
 
 class Decomposition(_Bars):
-    """Mean regret = the sum over the arms of gap × mean pulls, if the means are fixed."""
+    """The chart of pulls by arm. With fixed means, mean regret is the sum of gap × mean pulls."""
 
     title = name = "Pulls per arm"
     key, counterpart = "decomposition", "pulls"

@@ -71,7 +71,7 @@ class Mark:
 
     @property
     def is_marker(self) -> bool:
-        """Whether it is a line of one point, such as a bound that holds at the horizon only."""
+        """Whether the mark is a line of one point, such as a bound for the horizon only."""
         if self.after:
             return self.evaluation is not None and self.evaluation.bound.horizon_only
         return self.form == "line" and len(self.x) == 1
@@ -122,7 +122,7 @@ class Chart:
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
-        """How to compute what it needs beyond the run. Charts with the same one share results."""
+        """The plan for what the chart needs beyond the run. Charts with the same share results."""
         raise NotImplementedError
 
     @classmethod
@@ -131,12 +131,12 @@ class Chart:
 
     @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
-        """Why it cannot be drawn for this scenario, if it cannot."""
+        """Why the chart cannot be drawn for this scenario; empty if it can."""
         return HIDDEN if view.means_hidden and cls.needs != "run" else ""
 
     @classmethod
     def why_empty(cls, snapshot: Snapshot) -> str:
-        """Why it cannot be drawn now, if it cannot."""
+        """Why the chart cannot be drawn now; empty if it can."""
         result = snapshot.result
         if (reason := cls.why_not(snapshot.scenario, snapshot.view)) or cls.needs == "run":
             return reason
@@ -158,7 +158,7 @@ class Chart:
 
     @property
     def units(self) -> object:
-        """Two charts' ranges mean the same only if these agree."""
+        """What the axes measure. Two charts' ranges mean the same only if their units agree."""
         return type(self), self.scale, self.x_axis, self.y_axis, self.x_span()
 
     def edition(self, snapshot: Snapshot) -> int:
@@ -219,7 +219,7 @@ class Chart:
 
 
 class EmptyChart(Chart):
-    """Stands in for a chart that cannot be drawn, and says why."""
+    """A stand-in for a chart that cannot be drawn, which says why."""
 
     key = ""
 

@@ -28,7 +28,7 @@ from bandit_explorer.theory.bounds.chapter_8 import best_epsilon_share
 
 
 class _WithinGap(Subject):
-    """A suboptimal arm, and one of the measured steps of ε below its gap."""
+    """A subject that is a suboptimal arm, and one of the measured steps of ε below its gap."""
 
     usual_step = EPSILON_STEPS // 2
 
@@ -72,7 +72,7 @@ class Threshold(Overlay):
 
 
 class Counts(MeasuredLines):
-    """Against ε, up to the cursor's round."""
+    """The chart of Theorem 8.1's two counts against ε, up to the cursor's round."""
 
     title = name = "Theorem 8.1"
     key, about, scales, takes = "counts", UcbAnytime, ("log",), ("arm", "runs", "epsilon")

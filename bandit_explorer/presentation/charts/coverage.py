@@ -33,7 +33,7 @@ class Column(NamedTuple):
 
 
 class Coverage(ProofChart):
-    """The four intervals, read at the last checkpoint up to the cursor."""
+    """The chart of the four intervals, read at the last checkpoint up to the cursor."""
 
     key, name, alone, takes = "coverage", "Coverage", True, ("arm", "runs")
 

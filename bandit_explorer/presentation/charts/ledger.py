@@ -50,7 +50,7 @@ def _told(chain: Chain, best: str, chosen: str) -> str:
 
 
 class LedgerChart(OneRunChart, ProofChart):
-    """Each line's remark says how much it gives away to the one below."""
+    """The chart of the proof's sums. A line's remark says what it gives away to the one below."""
 
     key, name, about, takes = "ledger", "The slides' proof", UcbHoeffding, ("run",)
     overlay_margin = 7.6

@@ -27,7 +27,7 @@ from bandit_explorer.theory.bounds import BoundEvaluation, Kind
 
 
 class OfComparison(Chart):
-    """`own` is the summary of the selected policy, whose position is `policy`."""
+    """A chart of a comparison. `own` is the selected policy's summary, and `policy` its place."""
 
     needs = "comparison"
 
@@ -49,7 +49,10 @@ class OfComparison(Chart):
 
     @classmethod
     def why_empty(cls, snapshot: Snapshot) -> str:
-        """An outdated comparison may have fewer policies; a current one must have the selected."""
+        """Why the chart cannot be drawn now; empty if it can.
+
+        An outdated comparison may have fewer policies; a current one must have the selected.
+        """
         if (reason := super().why_empty(snapshot)) or (found := snapshot.comparison) is None:
             return reason
         is_current = found.scenario.policies == snapshot.scenario.policies
@@ -69,7 +72,7 @@ class OfComparison(Chart):
     def bound_remark(
         self, evaluation: BoundEvaluation, rounds: int, mean: float, quantile: float
     ) -> str:
-        """Its kind; how it compares with the measure of that kind; and how often it was crossed."""
+        """A bound's remark: its kind, its ratio to that kind's measure, and its share crossed."""
         own, kind, parts = self.own, evaluation.bound.kind, [shown_bounds.tag(evaluation)]
         value = float(evaluation.after(np.array([rounds]))[0])
         measure, word = (quantile, "quantile") if kind is Kind.HIGH_PROBABILITY else (mean, "mean")
@@ -96,7 +99,7 @@ class _OverRounds(OfComparison):
         return f"of {self.runs(least)}, at t = {self.rounds[_place(stop)]:,}"
 
     def _count_of(self, summary: Summary) -> str:
-        """While some policies are further on than the subtitle says."""
+        """A policy's count of runs, while it is further on than the subtitle says; else empty."""
         ahead = summary.runs > min(other.runs for other in self.summaries.values())
         return f"{summary.runs:,} runs" * ahead
 

@@ -48,7 +48,7 @@ class OneRunChart(Chart):
         return type(self), self.scale, self.view.means_hidden, self.horizon
 
     def edition(self, snapshot: Snapshot) -> int:
-        """The end of the axis. One that follows the cursor moves at 10, 20, 50, 100, ..."""
+        """The axis's last round. An axis that follows the cursor moves at 10, 20, 50, 100, ..."""
         followed = round(rounded_up(max(snapshot.cursor.completed, 10)))
         return min(self.horizon, followed) if self.view.follow else self.horizon
 
@@ -59,7 +59,7 @@ class OneRunChart(Chart):
         return self.frame_until(self.horizon if every_bound else self._axis_end, every_bound)
 
     def frame_until(self, last: int, every_bound: bool = False) -> Frame:
-        """Rounds up to `last`, their curves, and the bounds that leave those readable."""
+        """The frame for rounds up to `last`: the curves, and bounds that leave them readable."""
         x, end = self.scale.round_span(last), np.array([last])
         rounds = self.sample(x, 120, last)
         curves = [self.readings(mark, rounds) for mark in self.curves]
@@ -86,7 +86,7 @@ class OneRunChart(Chart):
                 yield replace(mark, x=mark.x[mark.x <= last])
 
     def readings(self, mark: Mark, rounds: Ints) -> Floats:
-        """A mark in the axis's units; NaN before a bound has anything to say."""
+        """A mark's values in the axis's units; NaN before a bound has anything to say."""
         assert mark.after is not None
         if mark.role != "bound":
             return self.scale.reading(mark.after(rounds), rounds)
@@ -118,7 +118,7 @@ class OneRunChart(Chart):
         return "00,000", ""
 
     def table(self) -> Iterator[tables.Row]:
-        """Every round, or 10,000 evenly spread; a column for each mark, whatever the scale."""
+        """A row a round, or 10,000 evenly spread; a column for each mark, whatever the scale."""
         count = min(self.horizon, _MOST_ROWS)
         rounds = np.arange(1, count + 1) * self.horizon // count
         rounds = rounds[rounds <= self._played]
@@ -155,7 +155,7 @@ class Regret(OneRunChart):
                 self.curves.append(Mark(f"{label}, realised", "realised", position, after=after))
 
     def readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
-        """A bound's remark says if it is vacuous after so many rounds."""
+        """A mark's value and remark. A bound's says if it is vacuous after so many rounds."""
         value, remark = super().readout(mark, stop)
         if evaluation := mark.evaluation:
             rounds = self.horizon if stop is None or mark.is_marker else stop
@@ -190,7 +190,7 @@ class PullCounts(OneRunChart):
 
 
 class GameChart(OneRunChart):
-    """Total reward, on a range that the class's pulls do not move; once revealed, regret."""
+    """A game's chart: total reward, on a range that no pull moves; once revealed, regret."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         scenario, hidden = snapshot.scenario, snapshot.view.means_hidden
@@ -215,7 +215,7 @@ class GameChart(OneRunChart):
 
 
 class _Counter:
-    """Counts all arms once for a set of rounds, though each arm's mark asks in turn."""
+    """A cache that counts all arms' pulls once for a set of rounds, as each mark asks in turn."""
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace

@@ -26,7 +26,7 @@ from bandit_explorer.presentation.view.state import ViewState
 
 
 class ProofChart(Chart):
-    """A step of a proof, measured for the selected policy."""
+    """A chart of one step of a proof, measured for the selected policy."""
 
     needs: ClassVar[Needs] = "proof"
 
@@ -63,7 +63,7 @@ def probing(request: ChartRequest, probe: Probe) -> Plan:
 
 
 class MeasuredLines(ProofChart):
-    """Lines over one set of stops. The legend reads them at `home` unless one is hovered."""
+    """A proof's chart of lines over one set of stops, read at `home` unless one is hovered."""
 
     home = -1
 

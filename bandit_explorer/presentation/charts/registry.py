@@ -1,4 +1,4 @@
-"""The charts by key. A new one is a subclass of `Chart` and an entry in `CHARTS`."""
+"""The charts by key. A new one is a subclass of `Chart`, listed in `_IN_ORDER`."""
 
 from dataclasses import replace
 
@@ -58,7 +58,7 @@ def charts_needing(needs: str) -> list[str]:
 
 
 def for_runs(view: ViewState, runs: int) -> ViewState:
-    """The view, with its chart's counterpart if the chart does not suit so many runs."""
+    """The view state, with its chart's counterpart if the chart does not suit so many runs."""
     chart = CHARTS[view.chart]
     if not chart.counterpart or chart.needs == ("comparison" if runs > 1 else "run"):
         return view
@@ -66,7 +66,7 @@ def for_runs(view: ViewState, runs: int) -> ViewState:
 
 
 def on_its_policy(scenario: Scenario, view: ViewState) -> ViewState:
-    """The view, with a policy selected that its chart is about, if the scenario has one."""
+    """The view state, with a policy selected that its chart is about, if the scenario has one."""
     about, positions = CHARTS[view.chart].about, [view.policy, *range(len(scenario.policies))]
     suited = (k for k in positions if isinstance(scenario.policies[k], about))
     return view.selecting(next(suited, view.policy))

@@ -25,7 +25,7 @@ class Strip(NamedTuple):
 
 
 class RewardTape(ProofChart):
-    """Of the chosen arm and the few after it."""
+    """The chart of the tapes of the chosen arm and the few after it."""
 
     key, name, needs, alone, takes = "tape", "Reward tape", "run", True, ("arm",)
 

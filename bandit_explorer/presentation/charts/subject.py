@@ -9,7 +9,10 @@ from bandit_explorer.presentation.view.state import ViewState
 
 @dataclass(frozen=True)
 class Subject:
-    """Any arm, and any ε. The slider's steps go up to twice the arm's scale."""
+    """The arm and the ε that a chart is about. The slider goes up to twice the arm's scale.
+
+    This class allows any arm and any ε.
+    """
 
     environment: Environment
     view: ViewState

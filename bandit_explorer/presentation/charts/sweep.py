@@ -109,7 +109,7 @@ class SweepChart(Chart):
             self.unlisted.append(mark("", "fit", x=ends, y=fitted))
 
     def _bound(self, evaluation: BoundEvaluation) -> Mark:
-        """Where it applies; or, if it was asked for and applies nowhere, everywhere."""
+        """A bound's mark: where it applies or, if asked for though it never does, everywhere."""
         each = self._result.plan.evaluations(evaluation.bound, self._policy)
         each = [each[point] for point in self._order]
         shown = next((one for one in each if one.applies), each[0])

@@ -47,7 +47,7 @@ _PHRASES = re.compile(r"\b(at|by|before|horizon|to) T\b")
 
 def _pattern(symbols: dict[str, str]) -> re.Pattern[str]:
     def ending(symbol: str) -> str:
-        """A symbol that already has an index is the writer's own."""
+        """The pattern that must follow a symbol. One that has an index is the writer's own."""
         if symbol in ("N", "T", r"\hat{\mu}"):
             return "(?!_)"
         return "(?![A-Za-z])" if re.fullmatch(r"\\[a-z]+", symbol) else ""

@@ -24,12 +24,12 @@ class Span(NamedTuple):
         return self.high - self.low
 
     def padded(self, share: float) -> "Span":
-        """Longer by a share at each end, and never of zero length."""
+        """This span, longer by a share at each end, and never of zero length."""
         pad = max(self.length * share, 1e-9 * abs(self.high)) if self.length > 1e-12 else 0.5
         return Span(self.low - pad, self.high + pad)
 
     def or_else(self, previous: "Span | None") -> "Span":
-        """The previous span while it still serves, so that an edit moves the data, not the axis."""
+        """The previous span while it serves, so an edit moves the data, not the axis; else this."""
         if previous is None or self.length < 0.5 * previous.length:
             return self
         slack = 0.06 * self.length
@@ -42,14 +42,14 @@ class Frame(NamedTuple):
     y: Span
 
     def with_ranges(self, ranges: Mapping[str, Span], *, of_arms: bool) -> "Frame":
-        """With those of a scene's ranges that are about this plot."""
+        """This frame, with those of a scene's ranges that are about its plot."""
         if of_arms:
             return Frame(self.x, ranges.get("reward", self.y))
         return Frame(ranges.get("x", self.x), ranges.get("y", self.y))
 
 
 def around_means(environment: Environment) -> Span:
-    """The means, with room for the intervals that the horizon leads to. No policy affects it."""
+    """The means' span, with room for the intervals that the horizon leads to, for any policy."""
     low, high = environment.mean_limits
     reach = environment.scale * min(1, 20 * math.sqrt(environment.arm_count / environment.horizon))
     least = min(arm.support[0] for arm in environment.arms)
@@ -61,7 +61,7 @@ def around_means(environment: Environment) -> Span:
 
 
 def around_intervals(state: Round, also: Floats) -> Span:
-    """Every finite interval of one round, and some more values."""
+    """The span of every finite interval of one round, and of the values in `also`."""
     values = np.concatenate([state.lower, state.upper, state.estimates, also])
     values = values[np.isfinite(values)]
     return Span(values.min(), values.max()).padded(0.1) if len(values) else Span(-1, 1)

@@ -22,7 +22,7 @@ class Scale:
         return _log10(values) if self.log_x else values.astype(np.float64)
 
     def rounds(self, x: Floats, horizon: int) -> Ints:
-        """The nearest whole rounds."""
+        """The whole rounds nearest to places along the axis."""
         rounds = 10 ** np.minimum(x, 20) if self.log_x else x
         return np.clip(rounds, self.first_round, horizon).round().astype(np.int64)
 
@@ -43,7 +43,7 @@ class Scale:
         return _log10(readings) if self.log_y else readings
 
     def y_span(self, curves: list[Floats], bounds: list[Floats], *, every_bound: bool) -> Span:
-        """Room for the curves' readings, and for those of the bounds that leave them readable."""
+        """The span that holds the curves' readings, and the bounds that leave them readable."""
         own, others = _finite(curves), _finite(bounds)
         if self.log_y:
             values = _finite([_log10(own), _log10(others)])

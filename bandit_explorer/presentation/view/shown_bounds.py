@@ -9,7 +9,7 @@ from bandit_explorer.theory.bounds import BoundEvaluation, Kind, evaluate_bounds
 
 
 def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
-    """The verdicts on a policy, less those that would give hidden means away."""
+    """The evaluations of a policy's bounds, less those that would give hidden means away."""
     evaluations = evaluate_bounds(scenario, scenario.policies[view.policy])
     return [v for v in evaluations if not (view.means_hidden and v.bound.uses_gaps)]
 
@@ -31,7 +31,7 @@ def drawn_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
 
 
 def heading(scenario: Scenario, policy: int) -> str:
-    """With several policies on a chart, its legend says whose the bounds are."""
+    """The legend's heading that says whose the bounds are; empty with only one policy."""
     return f"Bounds for {scenario.policy_labels[policy]}" * (len(scenario.policies) > 1)
 
 

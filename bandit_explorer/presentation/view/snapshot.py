@@ -169,9 +169,9 @@ class Snapshot:
         return fixed(reward, 0 if reward.is_integer() else self.decimals)
 
     def shares_run_with(self, other: "Snapshot | None") -> bool:
-        """Whether the two differ only in their cursors and results."""
+        """Whether two snapshots differ only in their cursors and results."""
         return other is not None and self.run is other.run and self.view == other.view
 
     def shares_results_with(self, other: "Snapshot | None") -> bool:
-        """Whether the two differ in their cursors alone."""
+        """Whether two snapshots differ in their cursors alone."""
         return other is not None and self.shares_run_with(other) and self.result is other.result

@@ -20,7 +20,7 @@ LAYOUTS = {"dashboard": "Dashboard", "arms": "Arms"}  # what a figure may hold b
 
 @dataclass(frozen=True)
 class Position(Parameter):
-    """One of a scenario's arms or policies. People count them from 1, and the state from 0."""
+    """A parameter that names an arm or a policy. People count from 1, and the state from 0."""
 
     group: Literal["arms", "policies"]
 
@@ -112,7 +112,7 @@ class ViewState:
         return replace(self, chart=layout, enlarged=True, arms_alone=False)
 
     def selecting(self, policy: int) -> Self:
-        """With another policy selected. If that stood beside, the two change roles."""
+        """This view state with another policy selected. If that stood beside, the two swap."""
         if policy == self.policy:
             return self
         beside = self.policy if policy == self.beside else self.beside
@@ -128,7 +128,7 @@ class ViewState:
         return {name: getattr(self, name) for name in _GROUPS}
 
     def following(self, old: Scenario, new: Scenario) -> Self:
-        """About the same arms and policies, once an edit has added or removed some."""
+        """This view state, about the same arms and policies once an edit adds or removes some."""
         moved = {
             name: _moved(position, getattr(old, _GROUPS[name]), getattr(new, _GROUPS[name]))
             for name, position in self.positions.items()

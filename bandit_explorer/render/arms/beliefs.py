@@ -52,7 +52,7 @@ class Beliefs:
             painter.block(left, top, width, clamp(estimate) - top, theme.tint(colour, BONUS_TINT))
 
     def _posterior(self, arm: int) -> bool:
-        """The density, mirrored, at a width that is the same for every arm's peak."""
+        """Draw the density, mirrored, with every arm's peak equally wide. False if it has none."""
         assert self._pose.outline is not None
         painter, axes, x = self._painter, self._axes, self._layout.centre(arm)
         points, heights = (part[arm] for part in self._pose.outline)
@@ -70,12 +70,12 @@ class Beliefs:
         painter, axes = self._painter, self._axes
         zero, top = axes.clamp(axes.y(0.0)), axes.clamp(estimate)
         half = min(0.3 * self._layout.half_box, 0.26 * painter.em)
-        if half >= 1:  # any thinner, the stems of many arms only blur the picture
+        if half >= 1:  # any thinner, the stems of many arms only blur the plot
             x, colour = self._layout.centre(arm), painter.theme.arm(arm)
             painter.block(x - half, min(zero, top), 2 * half, abs(zero - top), colour)
 
     def _end(self, arm: int, y: float, weight: float) -> None:
-        """A cap, or an arrow if it lies beyond the axis."""
+        """Draw a cap at a height, or an arrow if that lies beyond the axis."""
         painter, axes, half = self._painter, self._axes, self._layout.half_box
         x, colour = self._layout.centre(arm), painter.theme.arm(arm)
         arrow = min(painter.em / 2, 1.1 * half)
@@ -94,7 +94,7 @@ class Beliefs:
             painter.marker(x, y, "square", 0.9 * layout.radius, colour, painter.theme.ink)
 
     def _untried_label(self, arm: int) -> None:
-        """Along the column, in the larger of the spaces that the true mean leaves."""
+        """Write "untried" along the column, in the larger space that the true mean leaves."""
         painter, axes = self._painter, self._axes
         top, bottom = axes.top + 2 * painter.em, axes.bottom - painter.em
         if self._snapshot.true_means is not None:

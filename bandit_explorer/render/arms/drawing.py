@@ -17,7 +17,7 @@ from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
 
 
 class ArmsDrawing:
-    """Made once for a run and its options; it then draws any cursor of that run.
+    """The drawing of the arms, made once for a run and a view state; it draws any cursor.
 
     Two policies side by side get the same frame and layout, so that their marks line up.
     """
@@ -81,7 +81,7 @@ def _margin(snapshot: Snapshot) -> float:
 
 
 def _explained(snapshot: Snapshot) -> int:
-    """The chosen arm; before the choice the first leader, so that no draw is given away."""
+    """The arm to explain: the chosen one; before the choice the first leader, to hide the draw."""
     if snapshot.asks and snapshot.cursor.phase is Phase.COMPARE:
         return 0
     if snapshot.cursor.phase is not Phase.COMPARE:

@@ -33,7 +33,7 @@ def _draw_modes(painter: Painter, layout: ArmsLayout, gauge: Gauge) -> None:
 def _draw_lottery(
     painter: Painter, layout: ArmsLayout, snapshot: Snapshot, lottery: Lottery
 ) -> None:
-    """Each arm's stretch of [0, 1] is as long as its chance. The draw lands in the chosen one's."""
+    """Draw [0, 1] cut into the arms' chances. The random draw lands in the chosen arm's stretch."""
     theme, em, axes, y = painter.theme, painter.em, layout.axes, layout.gauge
     painter.text(axes.left - 0.4 * em, y, "chances", theme.muted, 0.85, "right")
     left, top, height = axes.left, y - 0.62 * em, 1.24 * em

@@ -23,7 +23,7 @@ class Needs(NamedTuple):
 
 
 class ArmsLayout:
-    """From the top: heading, sentence, gauge, plot, table, formula, key.
+    """The arms view's layout. From the top: heading, sentence, gauge, plot, table, formula, key.
 
     Heights are those of the rows' middles.
     """

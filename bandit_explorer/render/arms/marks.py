@@ -108,7 +108,7 @@ class Marks:
             painter.marker(handle, axes.clamp(y), "up" if y < axes.top else "down", radius, colour)
 
     def _mean_label(self, arm: int) -> None:
-        """The flag of a miss, or else the mean's value."""
+        """Write the flag of a miss, or else the true mean's value."""
         painter, axes, layout, theme = self._painter, self._axes, self._layout, self._painter.theme
         x, missed = layout.centre(arm), self._snapshot.misses[arm]
         colour, handle = theme.alert if missed else theme.ink, x + layout.half_mean

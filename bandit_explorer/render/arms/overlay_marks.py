@@ -26,7 +26,7 @@ def draw(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
 
 
 def _draw_ladder(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, chain: Chain) -> None:
-    """Four bars from the chosen arm's mean. Each of the steps makes the bar no shorter."""
+    """Draw four bars from the chosen arm's mean. Each of the steps makes the bar no shorter."""
     theme, em, axes = painter.theme, painter.em, layout.axes
     pitch, mean = (layout.right - axes.right) / 4, snapshot.scenario.arms[chain.chosen].mean
     base, sources = axes.clamp(axes.y(mean)), (chain.best, chain.best, chain.chosen, None)

@@ -38,7 +38,7 @@ class Pose:
         )
 
     def towards(self, target: "Pose", share: float, visible: Span) -> "Pose":
-        """Part of the way to the target. An unbounded end eases in from just out of sight."""
+        """The pose part of the way to the target. An unbounded end eases in from out of sight."""
         if share >= 1 or len(self.means) != len(target.means):
             return target
 

@@ -78,7 +78,7 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
 
 
 def _pull_bars(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:
-    """Too many arms for numbers: a bar each, and the count of the tallest."""
+    """Draw the pulls of too many arms for numbers: a bar each, and the count of the tallest."""
     axes, theme = layout.axes, painter.theme
     top, base = layout.estimate_row + 0.3 * painter.em, layout.pulls_row + layout.row_height / 2
     painter.rule(axes.left, axes.right, math.floor(base) + 0.5, theme.rule, 1)

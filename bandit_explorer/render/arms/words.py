@@ -63,7 +63,7 @@ def draw_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, stand
 
 
 def standing(snapshot: Snapshot) -> str:
-    """The class's, while it takes part."""
+    """The class's total or score, while it takes part; else empty."""
     if snapshot.play:
         return f"Total {brief(snapshot.play.total)}"
     if not snapshot.view.guesses:

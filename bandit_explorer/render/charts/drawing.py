@@ -29,7 +29,7 @@ class ChartLayout:
 
 
 class ChartDrawing:
-    """Made once for a chart, it draws any cursor that does not outdate that chart.
+    """The drawing of a chart. Made once, it draws any cursor that does not outdate that chart.
 
     On screen, curves that unfold are painted once and uncovered as far as the cursor, so a frame
     costs the same at any horizon.
@@ -57,7 +57,7 @@ class ChartDrawing:
         return Span(min(whole.low, self._frame.x.low), max(whole.high, self._frame.x.high))
 
     def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
-        """The plot takes what the legend leaves: the space below it, or to its left."""
+        """The chart's layout. The plot takes what the legend leaves, below it or to its left."""
         chart, em, width, height = self.chart, metrics.em, size.width(), size.height()
         legend = Legend(chart, Legend.box_above(width, height, em, 13 + chart.unfolds), metrics)
         side, top = 0.0, legend.bottom + 0.9 * em
@@ -141,7 +141,7 @@ class ChartDrawing:
             self._with_curves.draw(painter, size, key, whole_run, part)
 
     def _draw_backdrop(self, painter: Painter, layout: ChartLayout) -> None:
-        """All that the cursor leaves as it is."""
+        """Draw all that the cursor leaves as it is."""
         chart, axes, x, y = self.chart, layout.axes, self.chart.x_axis, self.chart.y_axis
         across, upright = (notation.said(axis.title, chart.view.notation) for axis in (x, y))
         axes.draw_y(painter, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
@@ -164,7 +164,7 @@ class ChartDrawing:
                 painter.block(x - 0.04 * painter.em, top, 0.08 * painter.em, bottom - top, colour)
 
     def _draw_stop(self, painter: Painter, axes: Axes, stop: int, colour: str) -> None:
-        """A line at a stop, and each curve's marker on it."""
+        """Draw a line at a stop, and each curve's marker on it."""
         chart, x, radius = self.chart, self._x(axes, self.chart.x_at(stop)), 0.38 * painter.em
         self._draw_line(painter, axes, x, colour)
         if crowd_of(chart) > 2 * MOST_MARKED or not axes.left - 0.5 <= x <= axes.right + 0.5:
@@ -177,7 +177,7 @@ class ChartDrawing:
 
 
 class SheetDrawing(ChartDrawing):
-    """For a chart that is no single plot. It paints the whole area itself, and does not zoom."""
+    """The drawing of a chart that is no single plot. It paints the whole area and never zooms."""
 
     def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
         axes = Axes(0, 0, size.width(), size.height(), self._frame)
@@ -185,7 +185,7 @@ class SheetDrawing(ChartDrawing):
 
 
 def _draw_notice(painter: Painter, size: QSizeF, notice: str) -> None:
-    """In place of a chart."""
+    """Draw a notice in place of a chart."""
     if painter.live:
         painter.block(0, 0, size.width(), size.height(), painter.theme.paper)
     lines = painter.wrapped(notice, room := size.width() - 3 * painter.em, 0.95)

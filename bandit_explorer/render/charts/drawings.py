@@ -1,4 +1,4 @@
-"""Which drawing a chart gets. One made of marks needs no entry here."""
+"""Which drawing a chart gets. A chart made of marks need not be listed here."""
 
 from bandit_explorer.presentation.charts.coverage import Coverage
 from bandit_explorer.presentation.charts.registry import chart_of

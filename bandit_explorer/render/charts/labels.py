@@ -13,7 +13,7 @@ _SIZE, _HEIGHT = 0.8, 1.05
 
 
 class BoundLabels:
-    """A name goes where no line or label is, or is left to the legend."""
+    """The labels on a plot. A name goes where no line or label is, or is left to the legend."""
 
     def __init__(self, axes: Axes) -> None:
         self._axes = axes

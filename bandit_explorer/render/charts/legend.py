@@ -1,4 +1,4 @@
-"""A chart's title and legend. The legend is also the readout: each entry carries its value."""
+"""A chart's title and legend. The legend is also the readout: it gives each mark's value."""
 
 import math
 
@@ -11,7 +11,7 @@ from bandit_explorer.render.painter import Painter, TextMetrics
 
 _SIZE, _TAG_SIZE = 0.9, 0.76
 _ROW, _SAMPLE, _GUTTER = 1.15, 2.2, 1.2  # in ems
-# Which entries go first when there is no room for all; the selected policy's own goes last.
+# Which marks go first when there is no room for all; the selected policy's own goes last.
 _EXPENDABLE = {"bound": 1, "realised": 4, "quantile": 1, "band": 3, "run": 3}
 
 Line = Mark | str  # a mark, or a line of plain words
@@ -29,7 +29,7 @@ def draw_title(painter: Painter, width: float, title: str, rest: str, *, hovered
 
 
 def _gist(remark: str) -> str:
-    """The part to keep where there is no room for all."""
+    """The part of a remark to keep where there is no room for all."""
     for warning in ("does not apply", "vacuous"):
         if warning in remark:
             return warning
@@ -41,7 +41,7 @@ def _more(count: int, thing: str) -> list[str]:
 
 
 class Legend:
-    """Entries in as many columns as fit; those that would overflow its box are only counted."""
+    """A chart's legend, in as many columns as fit. Marks that would overflow are only counted."""
 
     def __init__(self, chart: Chart, box: QRectF, metrics: TextMetrics) -> None:
         em, self._chart, self._metrics = metrics.em, chart, metrics
@@ -57,7 +57,7 @@ class Legend:
         pitch = min((width + _GUTTER * em) / self._columns, widest + around + 2 * em)
         self._room = min(pitch - around, widest) if self._columns > 1 else pitch - around
 
-        self._terse = False  # remarks are cut short sooner than entries are left out
+        self._terse = False  # remarks are cut short sooner than marks are left out
         self._terse = sum(map(self._rows, self._widest)) + 1 > self._columns * most_rows
         lines = self._lines(self._columns * most_rows) if metrics.parts.legend else []
         per_column = math.ceil(sum(map(self._rows, lines)) / self._columns)

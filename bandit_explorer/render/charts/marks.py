@@ -34,7 +34,7 @@ class MarkPainter:
             getattr(self, f"_{mark.form}")(mark)
 
     def draw_in_depth(self, marks: Iterable[Mark]) -> None:
-        """Shades lie beneath lines, and the selected policy's line on top."""
+        """Draw marks in layers: shades beneath lines, and the selected policy's line on top."""
 
         def depth(mark: Mark) -> tuple[int, int, bool]:
             height = {"policy": 1, "class": 1, "total": -1}.get(mark.role, 0)
@@ -46,13 +46,13 @@ class MarkPainter:
         return self._axes.x(np.clip(self._chart.scale.x(values), -1e250, 1e250))
 
     def _y(self, readings: Floats) -> Floats:
-        """On a log axis, what is not positive lies far below."""
+        """The pixel heights of readings. On a log axis, what is not positive lies far below."""
         y = np.where(readings <= 0, -1e250, 0) if self._chart.scale.log_y else 0 * readings
         y = np.where(y < 0, y, self._chart.scale.y(readings))
         return self._axes.y(np.clip(y, -1e250, 1e250))
 
     def _shade(self, mark: Mark, colour: str) -> None:
-        """Between `low` and `high`, cut to the plot by geometry."""
+        """Shade between a mark's `low` and `high`, cut to the plot by geometry."""
         assert mark.low is not None
         assert mark.high is not None
         axes, x = self._axes, self._x(mark.x)

@@ -59,7 +59,7 @@ def policy_style(position: int, metrics: TextMetrics) -> Style:
 def draw_markers(
     painter: Painter, axes: Axes, runs: list[Floats], style: Style, position: int
 ) -> None:
-    """A few along a curve, staggered by its position so that those of two curves seldom meet."""
+    """Draw a few markers along a curve, staggered by position so that two curves' seldom meet."""
     stagger = (position * 0.382 % 1 + 0.5) * axes.width / 4
     for x in np.arange(axes.left + stagger, axes.right, axes.width / 4).tolist():
         for run in runs:

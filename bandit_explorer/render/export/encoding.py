@@ -81,5 +81,5 @@ def _open_buffer() -> QBuffer:
 
 
 def _printable(text: str) -> str:
-    """XML has no way to hold control characters."""
+    """The text without control characters, which XML has no way to hold."""
     return "".join(character for character in text if character.isprintable())

@@ -41,8 +41,9 @@ class Figure(NamedTuple):
         return self._replace(snapshot=self.snapshot.at(Cursor(round, self.phase)))
 
     def for_series(self, rounds: Sequence[int]) -> "Figure":
-        """Where no range was chosen, the chart ends with these rounds, and the arms' axis holds.
+        """This figure, with ranges fit for drawing several rounds.
 
+        Where no range was chosen, the chart ends with these rounds, and the arms' axis holds.
         The axis does close in if the first round's range would dwarf the last round's intervals.
         """
         snapshot = self.snapshot.viewed(chart=self.view) if self.view in CHARTS else self.snapshot
@@ -79,13 +80,13 @@ def paint(
 
 
 def _painter(qpainter: QPainter, metrics: TextMetrics) -> Painter:
-    """An SVG embeds no fonts, so its text is outlined."""
+    """A painter for a figure. An SVG embeds no fonts, so its text is outlined."""
     engine = qpainter.paintEngine()
     return Painter(qpainter, metrics, outline_text=engine.type() == engine.Type.SVG)
 
 
 def _draw_card(qpainter: QPainter, figure: Figure, size: QSizeF, theme: Theme) -> QSizeF:
-    """Leaves the painter at the corner of what remains, and gives its size."""
+    """Draw a page's words, move the painter to the corner of what remains, and give its size."""
     assert figure.words is not None
     beside, scale = goes_beside(figure.snapshot.view), size.height() / 720
     card = Card(figure.words, size / scale, theme, beside=beside)
@@ -99,7 +100,7 @@ def _draw_card(qpainter: QPainter, figure: Figure, size: QSizeF, theme: Theme) -
 
 
 def _draw_panes(qpainter: QPainter, figure: Figure, size: QSizeF, spec: FigureSpec) -> None:
-    """Side by side, or one above another if that makes their type larger."""
+    """Draw the panes side by side, or one above another if that makes their type larger."""
     panes, down = _panes(figure.snapshot, figure.view)
     across, down = sum(ems for _, _, ems in panes), down * (_ON_A_PAGE if figure.words else 1)
     in_a_row = min(size.width() / across, size.height() / down)
@@ -126,7 +127,7 @@ def _draw_panes(qpainter: QPainter, figure: Figure, size: QSizeF, spec: FigureSp
 
 
 def _panes(snapshot: Snapshot, view: str) -> tuple[list[tuple[str, Snapshot, float]], float]:
-    """From the left, each pane's view, picture and least width; and the least height, in ems."""
+    """From the left, each pane's view, snapshot and least width; and the least height, in ems."""
     if view in CHARTS:
         across, down = _CHART_EMS if CHARTS[view].unfolds else _EXPERIMENT_EMS
         return [(view, snapshot.viewed(chart=view), across)], down

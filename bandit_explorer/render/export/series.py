@@ -63,7 +63,7 @@ def write(
 
 
 def _numbered(frames: Iterator[Figure], count: int, spec: FigureSpec, path: Path) -> None:
-    """They are drawn in a folder of their own, and moved out of it once all are there."""
+    """Write a numbered file a frame: into a folder of their own, and out once all are there."""
     for target in round_series.numbered(path, count):
         check_replaceable(target)
     if (following := round_series.following(path, count)).exists():
@@ -92,7 +92,7 @@ def _pdf(frames: Iterator[Figure], spec: FigureSpec, title: str, draft: Path) ->
 
 
 def _pixels(frame: Figure, spec: FigureSpec) -> bytes:
-    """Red, green, blue and a spare byte for each, which leaves no padding between the rows."""
+    """A frame's pixels as red, green, blue and a spare byte, which leaves the rows unpadded."""
     image = encoding.image(frame, spec).convertToFormat(QImage.Format.Format_RGBX8888)
     return bytes(image.constBits())
 
@@ -149,7 +149,7 @@ def _gif(
 
 
 def _palette(samples: list[Image.Image], paper: str) -> Image.Image:
-    """One for all frames: much faster than one each, and no colour flickers. The paper is exact."""
+    """One palette for all frames: much faster than one each, and no flicker. The paper is exact."""
     width, height = samples[0].size
     sheet = Image.new("RGB", (width, height * len(samples)))
     for row, sample in enumerate(samples):
