@@ -22,7 +22,7 @@ class SweepParameter(NamedTuple):
     title: str
     number: Number
     value: float | None  # as it stands; None if automatic, or if the arms have several gaps
-    turned: Callable[[float], Scenario]
+    with_value: Callable[[float], Scenario]
     idle: bool = False  # it changes nothing on these arms, or does not suit them
 
 
@@ -95,9 +95,9 @@ def sweep_parameters(scenario: Scenario) -> dict[str, SweepParameter]:
             for key, number in numbers.items():
                 path, word = f"{group}.{position + 1}.{key}", number.label
                 title = f"{word[0].lower()}{word[1:]} of {owner}"
-                turned = partial(turn, scenario, position, key)
+                with_value = partial(turn, scenario, position, key)
                 found.append(
-                    SweepParameter(path, title, number, getattr(part, key), turned, key in idle)
+                    SweepParameter(path, title, number, getattr(part, key), with_value, key in idle)
                 )
     return {parameter.path: parameter for parameter in found}
 

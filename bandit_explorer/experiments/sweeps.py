@@ -39,7 +39,7 @@ class SweepPlan:
 
     def _point(self, value: float) -> list[Scenario]:
         try:
-            point = self.parameter.turned(value)
+            point = self.parameter.with_value(value)
         except BanditError as error:
             raise BanditError(f"{as_typed(value)} does not work: {error}", "values") from None
         with inside("worst_gaps"):

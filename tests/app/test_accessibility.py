@@ -107,11 +107,11 @@ def test_tab_goes_in_reading_order_also_through_controls_made_later(launch):
 
 @pytest.mark.parametrize("key", ["Ctrl+E", "Ctrl+V", "Ctrl+M", "F1"])
 def test_so_it_does_in_each_dialog(user, key):
-    def metrics(dialog):
+    def look(dialog):
         assert check_reach(dialog)
         press("Esc")
 
-    with dialogs(metrics):
+    with dialogs(look):
         press(key)
 
 

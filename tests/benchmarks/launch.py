@@ -35,7 +35,7 @@ draw = arms_view.ArmsView.draw
 
 def timed(view, painter):
     draw(view, painter)
-    if view.picture:
+    if view.snapshot:
         print(time.time(), flush=True)
         if typeset.is_loaded():
             os._exit(0)
@@ -53,8 +53,8 @@ def paints(program):
 
 
 def measure():
-    specs = [(paints(BARE)[0], paints(OURS)) for _ in range(9)]
-    bare = statistics.median(bare for bare, _ in specs)
-    first, formulas = (statistics.median(ours[at] for _, ours in specs) for at in (0, -1))
+    trials = [(paints(BARE)[0], paints(OURS)) for _ in range(9)]
+    bare = statistics.median(bare for bare, _ in trials)
+    first, formulas = (statistics.median(ours[at] for _, ours in trials) for at in (0, -1))
     detail = f"{first:.2f} against {bare:.2f} s; formulas at {formulas:.2f} s"
     yield Result("Launch to first painted run / bare window", first / bare, detail, at_most=2)

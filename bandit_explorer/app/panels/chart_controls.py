@@ -58,13 +58,13 @@ class ChartControls(QWidget):
     def _refresh(self) -> None:
         session = self._session
         view, chart, runs = session.view, session.chart, session.scenario.runs
-        studied = "runs" in chart.takes  # such a proof is always of many runs
-        numbers = sorted(n for n in {*_RUNS, runs} if n > 1 or not studied)
+        takes_runs = "runs" in chart.takes  # such a proof is always of many runs
+        numbers = sorted(n for n in {*_RUNS, runs} if n > 1 or not takes_runs)
         counts = [(f"{n:,} runs" if n > 1 else "This run", n) for n in numbers]
         self.runs.offer(
-            [*counts, ("Another number…", 0)], USUAL_RUNS if studied and runs == 1 else runs
+            [*counts, ("Another number…", 0)], USUAL_RUNS if takes_runs and runs == 1 else runs
         )
-        self.runs.setVisible(studied or bool(chart.counterpart))  # a sweep has its own
+        self.runs.setVisible(takes_runs or bool(chart.counterpart))  # a sweep has its own
         suiting = "comparison" if runs > 1 else "run"
         charts = [
             (c.name, key) for key, c in CHARTS.items() if c.needs == suiting or not c.counterpart

@@ -22,7 +22,7 @@ from bandit_explorer.theory.bounds import (
 )
 from bandit_explorer.theory.bounds.contract import Bound, Kind
 
-__all__ = ["BOUNDS", "Bound", "Kind", "Verdict", "assess", "judge"]
+__all__ = ["BOUNDS", "Bound", "BoundEvaluation", "Kind", "evaluate_bound", "evaluate_bounds"]
 
 BOUNDS: tuple[Bound[Any], ...] = (
     *slides.BOUNDS,

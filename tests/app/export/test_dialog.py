@@ -163,7 +163,7 @@ def test_the_export_command_needs_no_display(tmp_path):
 def test_the_preview_follows_each_choice_and_is_what_is_saved(user, tmp_path):
     seen = []
 
-    def metrics(dialog):
+    def look(dialog):
         for choice in (
             {},
             {"legend": False},
@@ -177,7 +177,7 @@ def test_the_preview_follows_each_choice_and_is_what_is_saved(user, tmp_path):
         fill(dialog, width=seen[-1].shape[1], height=seen[-1].shape[0])
         click(dialog.save_button)
 
-    with dialogs(metrics, pick(tmp_path / "a.png")):
+    with dialogs(look, pick(tmp_path / "a.png")):
         press("Ctrl+E")
     assert len({image.tobytes() for image in seen}) == 5
     assert (seen[-1] == pixels(tmp_path / "a.png")).all()

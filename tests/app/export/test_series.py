@@ -200,13 +200,13 @@ def test_the_window_lives_during_a_long_export_and_cancel_stops_it(user, out):
 
 
 def test_the_dialog_refuses_too_long_a_gif(user):
-    def metrics(dialog):
+    def look(dialog):
         fill(dialog, format="GIF (animation)", last=1000)
         assert "limit is 192" in dialog.refusal.text()
         assert not dialog.save_button.isEnabled()
         press("Esc")
 
-    with dialogs(metrics):
+    with dialogs(look):
         press("Ctrl+E")
 
 

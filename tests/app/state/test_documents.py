@@ -155,7 +155,7 @@ def test_the_controls_fit_the_window(launch, size):
 
 
 def test_with_no_console_a_bad_file_is_explained_in_a_dialog(monkeypatch, file):
-    file.write_text("version = 2")
+    file.write_text("version = 3")
     for name, value in (("argv", ["gui", str(file)]), ("stdout", None), ("stderr", None)):
         monkeypatch.setattr(sys, name, value)
     with dialogs(says("made by a newer release")):
