@@ -1,5 +1,6 @@
 """The public functions that simulate, read and save, and open the window."""
 
+import gc
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
@@ -113,7 +114,13 @@ def show(scenario: Scenario | PathLike | None = None) -> None:
     document = given if isinstance(given, Scenario) else library.read(given)
     if not (isinstance(given, Scenario) or library.is_built_in(given)):
         path = given
-    display.application(needs_screen=True)
-    from bandit_explorer.app.startup import run_window
+    was_collecting = gc.isenabled()
+    gc.disable()  # the window collects on its own timer, and loading Qt makes no garbage
+    try:
+        display.application(needs_screen=True)
+        from bandit_explorer.app.startup import run_window
 
-    run_window(document, path)
+        run_window(document, path)
+    finally:
+        if was_collecting:
+            gc.enable()

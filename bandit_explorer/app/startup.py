@@ -1,6 +1,5 @@
 """Running the window until it closes."""
 
-import gc
 import signal
 import threading
 from contextlib import ExitStack
@@ -24,8 +23,6 @@ def run_window(document: Scenario | Lesson | Scene, path: PathLike | None) -> No
     with ExitStack() as cleanup:
         # Python may collect garbage on any thread, but Qt objects must die on this one. The
         # collector's timer also wakes the interpreter, so that it notices Ctrl-C.
-        if gc.isenabled():
-            cleanup.callback(gc.enable)
         collector = GarbageCollector(interval=0.25)
         cleanup.callback(collector.timer.stop)
         window = Window(document, None if path is None else Path(path))

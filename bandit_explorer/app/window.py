@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolButton
 
 from bandit_explorer.app import actions, help
 from bandit_explorer.app.controllers.appearance import Appearance
@@ -36,7 +36,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
-from bandit_explorer.widgets.controls import Toast, scroll_to
+from bandit_explorer.widgets.controls import Toast, load_icons, scroll_to
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import focused_control_needs
 from bandit_explorer.widgets.tab_order import move_focus
@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from bandit_explorer.app.export.commands import ExportCommands
 
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
+_LATEST_ICONS_MS = 1000  # they wait for the first run to be painted, but no longer than this
 
 
 @guarded
@@ -96,6 +97,7 @@ class Window(QMainWindow):
             self.preferences, commands, self.presenter, self.plot_layout, plot_area, themed
         )
         self._progress = QTimer(self, interval=_PROGRESS_MS)
+        QTimer.singleShot(_LATEST_ICONS_MS, self, self._load_icons)
         self._wire()
         if isinstance(document, Scenario):
             self.documents.settle(path)
@@ -198,8 +200,14 @@ class Window(QMainWindow):
         self.transport.display(snapshot)
         self.lesson_commands.display()
 
+    def _load_icons(self) -> None:
+        load_icons()
+        for button in self.findChildren(QToolButton):
+            button.update()
+
     def _load_formulas(self) -> None:
         """Load the typesetter. That takes a quarter of a second, so the run is shown first."""
+        self._load_icons()
         typeset.load()
         for plot in self.plot_layout.plots:
             plot.repaint_soon()

@@ -1,6 +1,7 @@
 """Small widgets that the panels share."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -26,14 +27,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-# isort: split
-import qtawesome  # after PySide6, which it then takes for its binding
-
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.guard import guarded
 
 Role = QPalette.ColorRole
 ERROR, CAUTION, MUTED = Role.BrightText, Role.LinkVisited, Role.PlaceholderText  # see Theme.palette
+
+
+@cache
+def load_icons() -> Callable[..., QIcon]:
+    """Load the icon fonts, which takes an eighth of the launch. Until then, icons are blank."""
+    import qtawesome
+
+    maker: Callable[..., QIcon] = qtawesome.icon
+    return maker
 
 
 @guarded
@@ -55,7 +62,8 @@ class _GlyphIcon(QIconEngine):
         disabled = mode == QIcon.Mode.Disabled
         group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
         colour = QApplication.palette().color(group, Role.ButtonText).name()
-        qtawesome.icon(f"mdi6.{self._name}", color=colour).paint(qpainter, rect)
+        if load_icons.cache_info().currsize:
+            load_icons()(f"mdi6.{self._name}", color=colour).paint(qpainter, rect)
 
     def clone(self) -> QIconEngine:
         return _GlyphIcon(self._name)
