@@ -15,7 +15,7 @@ from bandit_explorer.presentation.view.state import OPTIONS, ViewState
 
 # The options of `export`, which are also the keywords of `save_figure`.
 CHOICES = {"round", "rounds", "phase", "size", *FigureSpec.parameters()} - {"width", "height"}
-CHOICES |= {option.flag for option in OPTIONS.values() if option.flag}
+CHOICES |= {option.keyword for option in OPTIONS.values() if option.flag}
 
 
 def given(choices: Mapping[str, Any]) -> dict[str, Any]:
@@ -60,9 +60,9 @@ def scene_for(base: Scene, choices: dict[str, Any], layout: str) -> Scene:
 def _view_for(base: Scene, choices: dict[str, Any], layout: str) -> ViewState:
     scenario, changes = base.scenario, dict[str, Any]()
     for name, option in OPTIONS.items():
-        if option.flag in choices:
-            with inside(option.flag):
-                value = option.read(choices[option.flag], scenario)
+        if option.keyword in choices:
+            with inside(option.keyword):
+                value = option.read(choices[option.keyword], scenario)
             changes[name] = not value if option.negated else value
     view = replace(base.view.selecting(changes.get("policy", base.view.policy)), **changes)
     view.check_beside()

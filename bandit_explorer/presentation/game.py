@@ -12,11 +12,12 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_POLICIES, MAX_RUNS, MAX_TEXT
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.model.bandit.instance import gaps_of
+from bandit_explorer.model.policies.follow_the_leader import estimate_formula
 from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
 from bandit_explorer.model.policies.peeker import Peeker
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
-from bandit_explorer.model.policy_base.explanation import ExplainContext, Row
+from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import GameStatus, Snapshot
@@ -34,9 +35,13 @@ class _Class(Policy):
     kind = "class"
     title = "The class"
     row_heading = "total"
+    has_index = False
 
     def initial_pulls(self, problem: object) -> int:
         return 0
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        return estimate_formula(context, arm)
 
     def row(self, context: ExplainContext) -> Row:
         return [brief(total) for total in context.stats.totals[0].tolist()]

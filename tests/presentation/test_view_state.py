@@ -8,6 +8,7 @@ import bandit_explorer as be
 from bandit_explorer.app.actions import MENUS
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
+from bandit_explorer.presentation import figure_request
 from bandit_explorer.presentation.view.state import OPTIONS, TICKS, ViewState
 from tests.support.samples import coins
 
@@ -66,3 +67,12 @@ def test_positions_follow_an_insertion():
 def test_an_arm_beyond_a_pasted_list_is_dropped():
     pasted = replace(THREE, arms=coins(0.1, 0.9))
     assert [ViewState(arm=k).following(THREE, pasted).arm for k in (1, 2)] == [1, None]
+
+
+def test_a_flag_with_a_hyphen_reaches_its_field(tmp_path, monkeypatch):
+    monkeypatch.setitem(OPTIONS, "widen", replace(OPTIONS["widen"], flag="wide-axis"))
+    monkeypatch.setattr(
+        figure_request, "CHOICES", {*figure_request.CHOICES, OPTIONS["widen"].keyword}
+    )
+    assert main(["export", "easy", "-o", figure := str(tmp_path / "a.png"), "--no-wide-axis"]) == 0
+    assert library.read(figure).view.widen is False

@@ -44,6 +44,7 @@ def test_a_policy_needs_only_its_rule(arms):
     assert pulled[3:].tolist() == ((pulled[2:-1] - 1 + (paid[2:-1] == 0)) % 3 + 1).tolist()
     assert be.compare(scenario, 40)[0].final_regret[0] == run.traces[0].regret[-1]
     assert f"Arm {pulled[49]} has the highest score" in sentence(Snapshot(run, Cursor(50)))
+    assert run.traces[0].at(50).indices.tolist() == [arm == pulled[49] for arm in (1, 2, 3)]
     for round in (1, 50):
         assert be.figure(scenario, round=round).png.startswith(b"\x89PNG")
 

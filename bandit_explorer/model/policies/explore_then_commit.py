@@ -26,6 +26,7 @@ from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warn
 @dataclass(frozen=True)
 class _Committing(Policy):
     row_heading = "to explore"
+    has_index = False
 
     def pulls_in(self, problem: Size) -> int:
         """How often each arm is tried."""

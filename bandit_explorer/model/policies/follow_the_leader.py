@@ -11,6 +11,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Explanation,
     IndexStyle,
     Row,
+    WorkedFormula,
 )
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
@@ -36,3 +37,17 @@ class FollowTheLeader(Policy, looks_ahead=True):
     def row(self, context: ExplainContext) -> Row:
         estimates = context.state.estimates
         return np.asarray(np.fmax.reduce(estimates) - estimates)
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        return estimate_formula(context, arm)
+
+
+def estimate_formula(context: ExplainContext, arm: int) -> WorkedFormula:
+    symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
+    if context.state.pulls[arm] == 0:
+        return WorkedFormula("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+    numbers = context.numbers(arm, total=float(context.stats.totals[0, arm]))
+    numbers["index"] = context.number(context.state.estimates[arm])
+    return WorkedFormula(
+        "estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers
+    )

@@ -30,6 +30,7 @@ class Peeker(Policy):
     title = "Peeker"
     summary = "Pulls arm 1 until its interval misses its true mean, then arm 2. It is a cheat."
     row_heading = "± width"
+    has_index = False
 
     delta: float = delta_parameter().field(0.05)
     union: str = UNION.field("none")

@@ -27,6 +27,7 @@ class Uniform(Policy):
     title = "Pure exploration"
     summary = "A random arm in every round, whatever it has learnt."
     row_heading = "chance"
+    has_index = False
     is_randomised = True
 
     def initial_pulls(self, problem: Problem) -> int:

@@ -24,13 +24,12 @@ from bandit_explorer.model.policy_base.rule import Rule
 class Policy(Rule):
     summary: ClassVar[str] = ""  # one sentence, for the menu
     index_style: ClassVar[IndexStyle] = IndexStyle.PLAIN
+    has_index: ClassVar[bool] = True  # false if its scores only mark the arm to pull
     row_heading: ClassVar[str] = "score"  # of its `row` in the table under the plot
 
     def indices(self, stats: ArmStatistics) -> Floats:
         """The number by which the policy ranks each arm, as tables show it; NaN if it has none."""
-        if self.index_style.on_axis:
-            return self.scores(stats)
-        return np.full(stats.pulls.shape, np.nan)
+        return self.scores(stats) if self.has_index else np.full(stats.pulls.shape, np.nan)
 
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats] | None:
         """The ends of each arm's confidence interval, if the policy has one; NaN for none."""
@@ -48,21 +47,14 @@ class Policy(Rule):
         return ""
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        """The policy's formula with this round's numbers; one arm's, if each arm has its own."""
-        symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
-        if context.state.pulls[arm] == 0:
-            return WorkedFormula("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
-        numbers = context.numbers(arm, total=float(context.stats.totals[0, arm]))
-        numbers["index"] = context.number(context.state.estimates[arm])
-        return WorkedFormula(
-            "estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers
-        )
+        """The policy's formula with this round's numbers, for one arm if it has one for each."""
+        if context.state.round <= self.initial_pulls(context.problem):
+            return WorkedFormula("score of {arm}", r"\text{Scores count after the first pulls}")
+        return WorkedFormula("score of {arm}", r"\text{score} = <index>", context.numbers(arm))
 
     def row(self, context: ExplainContext) -> Row:
         """The policy's table row: what it holds about each arm besides the estimate and pulls."""
-        if context.state.round <= self.initial_pulls(context.problem):
-            return np.full(context.problem.arm_count, np.nan)
-        return np.asarray(self.scores(context.stats)[0], np.float64)
+        return np.where(np.isfinite(context.state.indices), context.state.indices, np.nan)
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
         """A word to write on some arms, by position."""

@@ -37,6 +37,11 @@ class Option:
     def field(self, default: object) -> Any:
         return field(default=default, metadata={"option": self})
 
+    @property
+    def keyword(self) -> str:
+        """The flag as a keyword of `save_figure`, and as argparse stores it."""
+        return self.flag.replace("-", "_")
+
     def read(self, value: object, scenario: Scenario) -> Any:
         """The field's value for what a person wrote, or a `BanditError`."""
         if isinstance(self.parameter, Position):
