@@ -202,6 +202,7 @@ def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[...,
 
 def _action(command: Command, window: QMainWindow) -> QAction:
     action = QAction(command.text, window, checkable=command.toggles, iconVisibleInMenu=False)
+    action.setAutoRepeat(not command.toggles)  # or a held key would flicker it on and off
     action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
     action.setToolTip(plain_text(command) + "".join(f" ({k})" for k in keys_text(command)[:1]))
     if command.glyph:

@@ -60,7 +60,7 @@ class Window(QMainWindow):
         # A click on a control that takes no focus leaves it here. That applies anything
         # half-typed, before the click acts, and gives the keys back to the transport.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._is_over = False
+        self._is_over = self._is_tabbing = False
         self.preferences = Preferences()
         self.session = session = Session(
             document if isinstance(document, Scenario) else example(), self
@@ -192,6 +192,8 @@ class Window(QMainWindow):
     def _display(self, snapshot: Snapshot, ease_ms: int, fresh: bool) -> None:
         if fresh and self.playback.playing:
             self.playback.pause()
+        if fresh:  # a page has turned
+            self.dock_layout.put_away_again("presenting")
         said = self.arms.accessibleDescription()
         self.plot_layout.display(snapshot, ease_ms, fresh=fresh)
         is_playing = self.playback.playing or self.lesson_player.is_playing
@@ -274,6 +276,7 @@ class Window(QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            self._is_tabbing = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
             event.setAccepted(
                 focused_control_needs(self.focusWidget(), event) or self._blanks(event)
             )
@@ -311,7 +314,12 @@ class Window(QMainWindow):
         event.acceptProposedAction()
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        move_focus(self, forwards=next)
+        """Qt also asks for this when the focused widget is hidden; the keys then go to the run."""
+        is_tabbing, self._is_tabbing = self._is_tabbing, False
+        if is_tabbing:
+            move_focus(self, forwards=next)
+        else:
+            self.setFocus()
         return True
 
     def closeEvent(self, event: QCloseEvent) -> None:

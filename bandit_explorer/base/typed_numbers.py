@@ -77,6 +77,11 @@ def as_typed(value: float) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
+def in_full(value: float) -> str:
+    """A true mean, with the digits that it was typed with: 1000.4, where `brief` says 1,000."""
+    return brief(value) if abs(value) < 10 else as_typed(float(f"{value:.8g}")).replace("-", "−")
+
+
 def fixed(value: float, decimals: int) -> str:
     """A measurement at a steady number of decimals, with a true minus sign."""
     if math.isnan(value):
@@ -108,7 +113,9 @@ def with_error(value: float, error: float) -> str:
     if not (error > 0 and 1e-4 < abs(value) < 1e8):
         return brief(value)
     decimals = -math.floor(math.log10(error / 3))
-    decimals = max(min(decimals, 4 - math.floor(math.log10(abs(value)))), 0)
+    # Five digits will do, unless the error would then read as 0.
+    most = max(4 - math.floor(math.log10(abs(value))), min(-math.floor(math.log10(2 * error)), 6))
+    decimals = max(min(decimals, most), 0)
     return f"{value:,.{decimals}f} ± {error:,.{decimals}f}"
 
 

@@ -113,6 +113,7 @@ def _export_options(add: Add) -> None:
     add("--rounds", metavar="A:B", help="a frame a round; A:B:10 every tenth; A:B:log40 log spaced")
     add("--phase", choices=PHASE.options, help="default: draw")
     add("--exercise", action="store_const", const=True, help="leave a table's last round blank")
+    add("--answers", action="store_const", const=True, help="that exercise's answer key")
     add("--fps", type=_typed(parse_number), metavar="X", help="of a GIF or MP4 (default 5)")
     for name, option in OPTIONS.items():
         if option.flag and name != "policy":  # which every command that draws has

@@ -46,6 +46,7 @@ class Outcome(NamedTuple):
     """The result of some runs in one environment. Counts are summed over runs, and so exact."""
 
     regret: Floats  # a row a run, a column a checkpoint
+    realised: Floats  # each run's realised regret at the horizon
     best_pulls: Ints  # at each checkpoint
     pulls: Ints  # of each arm, at the horizon
     crossed: Ints  # how many runs crossed each of the `likely_bounds`, if means are fixed
@@ -132,6 +133,9 @@ class Batch:
                 record.note(slice(None), slice(place, place + 1), runs.pulls[part, None])
                 if runs.counts_regret:
                     record.note_counted(place, runs.regret[part], runs.best_pulls[part])
+        realised = runs.realised_regret()
+        for record, part in zip(records, parts, strict=True):
+            record.realised[:] = realised[part]
 
     def _alone(self, records: Sequence["_Record"], progress: Progress) -> None:
         horizon, done = records[0].end, 0
@@ -143,6 +147,7 @@ class Batch:
             for row, run in enumerate(self.runs):
                 trace = play_alone(self.policy, Tape(record.environment, self.seed, run), report)
                 rows = slice(row, row + 1)
+                record.realised[rows] = trace.realised_regret_after(np.array([horizon]))
                 record.note(rows, slice(None), trace.pulls_after(record.rounds)[None])
                 for start in range(0, horizon, _STRETCH):
                     record.watch(rows, start, trace.choices[start : start + _STRETCH, None])
@@ -162,7 +167,7 @@ class _Record:
         self._regret = np.empty((runs, len(self.rounds)))
         self._pulls = np.zeros((len(self.rounds), environment.arm_count), np.int64)
         self._best = np.zeros(len(self.rounds), np.int64)
-        self._so_far = np.zeros(runs)
+        self._so_far, self.realised = np.zeros((2, runs))
         self._crossed = np.zeros((len(self._bounds), runs), np.bool_)
 
     def note(self, runs: slice, places: slice, pulls: Floats | Ints) -> None:
@@ -193,4 +198,6 @@ class _Record:
                 crossed[runs] |= (regret > limits[:, None]).any(axis=0)
 
     def outcome(self) -> Outcome:
-        return Outcome(self._regret, self._best, self._pulls[-1], self._crossed.sum(axis=1))
+        return Outcome(
+            self._regret, self.realised, self._best, self._pulls[-1], self._crossed.sum(axis=1)
+        )

@@ -63,6 +63,7 @@ class Summary(Standing):
     """A standing, and how it came about. Each curve has an entry for each of `rounds`."""
 
     final_regret: Floats  # of each run, from run 1
+    final_realised_regret: Floats
     mean_pulls: Floats  # of each arm
     crossed: Mapping[str, float]  # the share of runs that ever passed each of its 1 − δ bounds
     rounds: Ints
@@ -71,6 +72,11 @@ class Summary(Standing):
     best_arm_curve: Floats
     # By level: 0.1, 0.5, 0.9 and 1 − δ. Before the horizon, of the first 2,000 runs.
     quantile_curves: Mapping[float, Floats]
+
+
+def quantile_run(values: Floats, level: float) -> int:
+    """The first run, from 1, whose value is the quantile at a level."""
+    return int((values == np.sort(values)[_rank(level, len(values))]).argmax()) + 1
 
 
 def _rank(level: float, count: int) -> int:
@@ -84,19 +90,22 @@ class Accumulator:
         self._spec = spec
         self.runs = 0
         self._finals: list[Floats] = []
+        self._realised: list[Floats] = []
         self._samples: list[Floats] = []
         self._counts: list[Ints] = []
         # Of each run's difference from the first, which keeps the variance from cancelling.
         self._first = self._sums = self._squares = np.zeros(1)
 
     def add(self, outcome: Outcome) -> None:
-        regret, *counts = outcome
+        regret, realised, *counts = outcome
         if self._counts:
             counts = [old + new for old, new in zip(self._counts, counts, strict=True)]
         else:
             self._first = regret[0].copy()
         self._counts = counts
         self._finals.append(regret[:, -1].copy())
+        if self._spec.detailed:
+            self._realised.append(realised.copy())
         if self.runs < SAMPLED_RUNS and self._spec.detailed:
             self._samples.append(regret[: SAMPLED_RUNS - self.runs].copy())
         self.runs += len(regret)
@@ -127,7 +136,7 @@ class Accumulator:
             regret_q_1_minus_delta=at[1 - delta],
             regret_max=float(ordered[-1]),
             best_arm_share=float(shares[-1]),
-            median_run=int((finals == at[0.5]).argmax()) + 1,
+            median_run=quantile_run(finals, 0.5),
             worst_run=int(finals.argmax()) + 1,
         )
         if not self._spec.detailed:
@@ -137,6 +146,7 @@ class Accumulator:
         return Summary(
             **vars(standing),
             final_regret=finals,
+            final_realised_regret=np.concatenate(self._realised),
             mean_pulls=pulls / runs,
             crossed={b.id: n / runs for b, n in zip(bounds, crossed.tolist(), strict=False)},
             rounds=rounds,

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, drafting
-from bandit_explorer.io import round_tables
-from bandit_explorer.presentation.charts.registry import chart_of, notice_for
+from bandit_explorer.io import latex_text, round_tables
+from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, notice_for
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -14,15 +14,27 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 def lines(
     snapshot: Snapshot, spec: FigureSpec, rounds: Sequence[int] | None, format: str
 ) -> Iterator[str]:
-    """The lines of a "csv" or "tex" file. LaTeX, `rounds` or an exercise give the arms' table."""
-    if format == "csv" and rounds is None and not spec.exercise:
-        return (tables.as_csv([row]) for row in numbers(snapshot, spec.view))
-    rounds = rounds or [snapshot.cursor.round]
+    """The lines of a "csv" or "tex" file. `rounds` or an exercise give the arms' table."""
+    if not is_of_rounds(format, spec, has_rounds=rounds is not None):
+        rows = numbers(snapshot, spec.view)
+        if format == "csv":
+            return (tables.as_csv([row]) for row in rows)
+        return (f"{line}\n" for line in latex_text.table(rows))
+    rounds, exercise, answers = rounds or [snapshot.cursor.round], spec.exercise, spec.answers
     if format == "tex":
-        return (
-            f"{row}\n" for row in round_tables.tabular(snapshot, rounds, exercise=spec.exercise)
+        sheet = round_tables.tabular(
+            snapshot, rounds, exercise=exercise or answers, answers=answers
         )
-    return (tables.as_csv([r]) for r in round_tables.rows(snapshot, rounds, exercise=spec.exercise))
+        return (f"{line}\n" for line in sheet)
+    rows = round_tables.rows(snapshot, rounds, exercise=exercise and not answers)
+    return (tables.as_csv([row]) for row in rows)
+
+
+def is_of_rounds(format: str, spec: FigureSpec, *, has_rounds: bool) -> bool:
+    """Whether a table is of the arms, round by round, and not of what its view shows."""
+    return (
+        has_rounds or spec.exercise or spec.answers or (format == "tex" and spec.view not in CHARTS)
+    )
 
 
 def write(

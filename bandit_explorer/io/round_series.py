@@ -65,8 +65,8 @@ def check(format: str, spec: FigureSpec, frames: int | None, arms: int) -> None:
             f'An MP4 needs an optional extra. In a checkout, run: {install} ".[mp4]"; '
             f"elsewhere: {install} imageio-ffmpeg"
         )
-    if spec.is_still and (frames or format in (*ANIMATIONS, "tex")):
-        problem = "is the same in every round; save it as one picture, or its numbers as one CSV"
+    if spec.is_still and (frames or format in ANIMATIONS):
+        problem = "is the same in every round; save it as one picture, or its numbers as one table"
         raise BanditError(f"The chart {problem}")
     if format in ANIMATIONS and frames is None:
         raise BanditError("are needed for an animation; give a range such as 1:50", "rounds")

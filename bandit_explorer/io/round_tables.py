@@ -2,16 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import fixed
-from bandit_explorer.model.policy_base.explanation import IndexStyle
+from bandit_explorer.io.latex_text import escaped
+from bandit_explorer.model.policy_base.explanation import IndexStyle, Lottery
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.round import Round
+from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view import notation, tables
 from bandit_explorer.presentation.view.snapshot import Snapshot
+
+_PLAIN: dict[str, Any] = {
+    "chart": "regret",
+    "guesses": None,
+}  # so that the sentence is the policy's
 
 
 def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterator[tables.Row]:
@@ -27,9 +36,10 @@ def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterat
             yield [*cells[:5], *[None] * 4] if exercise and place == len(rounds) else cells
 
 
-def tabular(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterator[str]:
+def tabular(
+    snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool, answers: bool = False
+) -> Iterator[str]:
     """The lines of a LaTeX table of rounds. It needs no package, and no name can act as LaTeX."""
-    from bandit_explorer.io.latex_text import escaped
 
     def number(value: float, decimals: int = snapshot.decimals) -> str:
         text = fixed(value, decimals)
@@ -39,8 +49,16 @@ def tabular(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Ite
     index_style = snapshot.trace.policy.index_style
     pulls, estimate = (notation.written(s, snapshot.view.notation) for s in ("N", r"\hat{\mu}"))
     scores = ["bonus"] * (index_style is IndexStyle.BONUS)
-    scores.append("sample" if index_style is IndexStyle.SAMPLE else "index")
-    yield from (f"% {' '.join(line.split())}" for line in _givens(snapshot))
+    is_chance = isinstance(snapshot.trace.policy.gauge(snapshot.context), Lottery)
+    scores.append(
+        "sample" if index_style is IndexStyle.SAMPLE else "chance" if is_chance else "index"
+    )
+    givens, formula = _givens(snapshot)
+    if exercise:
+        yield from _question(snapshot, rounds[-1], escaped(givens), formula)
+    else:
+        yield f"% {' '.join(givens.split())}"
+        yield from [f"% index: ${formula}$"] if formula else []
     yield rf"\begin{{tabular}}{{rlrr{'r' * len(scores)}r}}"
     yield " & ".join(["$t$", "arm", f"${pulls}$", f"${estimate}$", *scores, "reward"]) + r" \\"
     for place, round in enumerate(rounds, 1):
@@ -54,9 +72,13 @@ def tabular(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Ite
                 *map(number, (_bonuses(snapshot, state)[arm], state.indices[arm])[-len(scores) :])
             ]
             worked.append(reward * (arm + 1 == state.arm))
-            asked = exercise and place == len(rounds)
+            asked = exercise and not answers and place == len(rounds)
             yield " & ".join(given + [cell * (not asked) for cell in worked]) + r" \\"
     yield r"\end{tabular}"
+    if exercise and answers:
+        yield r"\par\medskip\noindent " + escaped(
+            sentence(snapshot.viewed(**_PLAIN).at(Cursor(rounds[-1]))).replace("\xa0", " ")
+        )
 
 
 def _bonuses(snapshot: Snapshot, state: Round) -> Floats:
@@ -65,16 +87,30 @@ def _bonuses(snapshot: Snapshot, state: Round) -> Floats:
     return state.optimism if optimist else np.full_like(state.indices, np.nan)
 
 
-def _givens(snapshot: Snapshot) -> Iterator[str]:
-    """What a student needs to work the table out."""
+def _givens(snapshot: Snapshot) -> tuple[str, str]:
+    """What a student needs to work the table out: the parameters, and any index in LaTeX."""
     policy, environment = snapshot.trace.policy, snapshot.scenario.environment
     tuning = [p.describe(getattr(policy, k)) for k, p in policy.parameters().items() if k != "name"]
-    yield ", ".join(
-        [policy.title, *tuning, f"K = {environment.arm_count}", f"T = {environment.horizon}"]
+    horizon = "n" if snapshot.view.notation == "book" else "T"
+    sizes = f"K = {environment.arm_count}", f"{horizon} = {environment.horizon}"
+    formula = policy.formula(environment).symbolic if isinstance(policy, OptimisticPolicy) else ""
+    return ", ".join([policy.title, *tuning, *sizes]), notation.written(
+        formula, snapshot.view.notation
     )
-    if isinstance(policy, OptimisticPolicy):
-        formula = notation.written(policy.formula(environment).symbolic, snapshot.view.notation)
-        yield f"index: ${formula}$"
+
+
+def _question(snapshot: Snapshot, round: int, givens: str, formula: str) -> Iterator[str]:
+    rule = (
+        "It pulls the arm with the highest index,"
+        if formula
+        else escaped(snapshot.trace.policy.summary)
+    )
+    yield rf"\noindent {givens}. {rule}"
+    yield from [rf"\[ {formula}. \]"] if formula else []
+    yield escaped(snapshot.trace.policy.givens(snapshot.at(Cursor(round)).context))
+    yield "The table shows the arms before each choice."
+    yield f"Complete round {round}: which arm is pulled?"
+    yield r"\par\medskip"
 
 
 def beamer(name: str, pages: int) -> str:

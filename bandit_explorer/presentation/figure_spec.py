@@ -78,6 +78,7 @@ class FigureSpec(Record):
     exercise: bool = Flag(
         "As an exercise", "A table leaves its last round's bonuses, indices and pull to work out."
     ).field(False)
+    answers: bool = Flag("Its answer key", "The exercise filled in, with the reason.").field(False)
 
     @property
     def is_still(self) -> bool:

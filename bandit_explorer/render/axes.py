@@ -132,10 +132,13 @@ class Axes:
                 for k, name in enumerate(names)
                 if low <= k <= high
             }
-            labels = {
-                k: text if len(text) > 2 or text == names[int(k)] else f"{k + 1}"
-                for k, text in labels.items()
-            }
+            is_cut = any(text != names[int(k)] for k, text in labels.items())
+            is_clear = (
+                len({*labels.values()}) == len(labels)
+                and min(map(len, labels.values()), default=3) > 2
+            )
+            if is_cut and not is_clear:
+                labels = {k: f"{k + 1}" for k in labels}
         free = -math.inf
         for value, label in labels.items():
             x, half = self.x(value), painter.width(label, LABEL_SIZE) / 2

@@ -70,6 +70,11 @@ class BatchEngine:
                     after_each()
         return choices
 
+    def realised_regret(self) -> Floats:
+        """Each row's sum of the best means so far, less its rewards."""
+        totals: Floats = np.ascontiguousarray(self.totals).sum(axis=1)
+        return self._instance.best_total(self.done) - totals
+
     def skip(self, arm: int, count: int, total: float) -> None:
         """Skip pulls of one arm that are known to leave the state alone; one run, fixed means."""
         pulls, totals, estimates, roots = self._flat

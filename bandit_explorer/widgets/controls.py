@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QFont,
     QIcon,
     QIconEngine,
+    QMouseEvent,
     QPainter,
     QPalette,
     QPixmap,
@@ -185,8 +186,13 @@ class FlatButton(QToolButton):
     def __init__(self, icon_size: float = 1.15) -> None:
         super().__init__(autoRaise=True)
         self._icon_size = icon_size
+        self.removes = False  # something, so that a double click must count as one
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._size_icon()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self.removes:
+            super().mouseDoubleClickEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -200,7 +206,7 @@ class FlatButton(QToolButton):
 
 def tool_button(
     glyph: str, tip: str, on_click: Callable[[], object] | None = None, text: str = ""
-) -> QToolButton:
+) -> FlatButton:
     button = FlatButton()
     button.setIcon(icon(glyph))
     button.setToolTip(tip)
@@ -235,7 +241,7 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
-def button_for(action: QAction, text: str = "", icon_size: float = 1.5) -> QToolButton:
+def button_for(action: QAction, text: str = "", icon_size: float = 1.5) -> FlatButton:
     button = FlatButton(icon_size)
     button.setAccessibleName(action.toolTip())
     if text:

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QLabel,
     QLineEdit,
@@ -236,5 +237,9 @@ class ExpressionField(TextField):
     def _on_preset(self, preset: str) -> None:
         self.line.setText(preset.replace("alpha", "1"))
         self._pending = True
-        if self._finish():
+        # Leaving the box with a preset's text typed in it counts as choosing that preset.
+        focus = QApplication.focusWidget()
+        if self._finish() and (
+            focus is None or self.box.isAncestorOf(focus) or focus is self.box.view()
+        ):
             leave_field(self.box)

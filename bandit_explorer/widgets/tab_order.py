@@ -4,7 +4,8 @@ Qt's own order is that of creation, while many controls are made only when first
 takes in a panel that lies hidden behind another's tab.
 """
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -25,6 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.widgets.controls import Role, scroll_to
+from bandit_explorer.widgets.guard import guarded
 
 _CONTROLS: tuple[type[QWidget], ...] = (
     *(QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit),
@@ -48,19 +50,28 @@ def move_focus(window: QMainWindow, *, forwards: bool) -> None:
     stop = stops[next(holders, 0) % len(stops)]
     stop.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
     scroll_to(stop)
-    _ring(stop)
+    FocusRing(stop)
 
 
-def _ring(control: QWidget) -> None:
-    """Ring a control until the focus moves on. The style's mark is faint, and a plot has none."""
-    ring = QFrame(control)
-    ring.setStyleSheet(f"border: 2px solid {ring.palette().color(Role.Accent).name()}")
-    ring.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-    ring.setGeometry(control.rect())
-    ring.show()
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    application.focusChanged.connect(ring.deleteLater)
+@guarded
+class FocusRing(QFrame):
+    """A ring round a control until the focus moves: the style's is faint, and a plot has none."""
+
+    def __init__(self, control: QWidget) -> None:
+        super().__init__(control)
+        self.setStyleSheet(f"border: 2px solid {self.palette().color(Role.Accent).name()}")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setGeometry(control.rect())
+        self.show()
+        control.installEventFilter(self)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self.deleteLater)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
 
 
 def _stops(panel: QWidget) -> list[QWidget]:

@@ -1,5 +1,6 @@
 """Policies with their own state: any round replays exactly, and the engines cannot disagree."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -92,7 +93,8 @@ def test_exp3_explains_its_chances_its_draw_and_its_update():
     assert policy.gauge(compare.context).needle is None
     assert "draw will decide" in sentence(compare)
     assert policy.gauge(choose.context) == (pytest.approx(chances), draw)
-    assert f"The draw, {draw:.3f}, lands in the {100 * chances[arm]:.3g}% " in sentence(choose)
+    stretch = f"{sum(chances[:arm]):.3f} to {sum(chances[: arm + 1]):.3f}"
+    assert f"The draw, {draw:.3f}, is in {stretch}" in sentence(choose)
     assert f"= {1 / chances[arm]:.3g}." in sentence(update)
     assert policy.gauge(update.context).chances == pytest.approx(player.indices[t + 1])
     for k in (0, 1):
@@ -119,3 +121,14 @@ def test_a_subclass_does_not_inherit_the_look_ahead():
     assert be.simulate(scenario)[0].choices.tolist() == together[:, 0].tolist()
     assert (be.Ucb1.looks_ahead, Envious.looks_ahead) == (True, False)
     assert sum(kind.looks_ahead for kind in POLICY_KINDS.values()) == 11
+
+
+def test_an_exercise_on_exp3_can_be_solved_as_printed(tmp_path):
+    scenario = alone(be.Exp3(), coins(0.3, 0.7, 0.5), 60)
+    be.save_figure(scenario, path := tmp_path / "a.tex", rounds="30:30", exercise=True)
+    given = path.read_text("utf-8").partition("proportion")[2].partition("The table")[0]
+    eta, *losses, draw = map(float, re.findall(r"\d+\.\d+", given))
+    weights = np.exp(-eta * np.array(losses))
+    player = Player(scenario, be.Exp3()).play()
+    assert weights / weights.sum() == pytest.approx(player.indices[30], abs=1e-3)
+    assert (weights.cumsum() / weights.sum() < draw).sum() + 1 == player.arms[29]

@@ -162,3 +162,11 @@ def test_pulls_are_not_multiplied_by_gaps_that_changed():
 def test_the_gap_cannot_be_swept():
     with pytest.raises(be.BanditError, match="only for means that never change"):
         be.sweep(SWITCH, "gap", [0.1], 2)
+
+
+def test_no_slope_is_drawn_across_a_change():
+    def remark(values):
+        sweep = be.Sweep(vary="horizon", values=values, runs=2)
+        return chart_of(shown(replace(SWITCH, sweep=sweep), "sweep")).curves[0].remark(None)
+
+    assert ["slope" in remark(values) for values in ([10, 30], [10, 60])] == [True, False]

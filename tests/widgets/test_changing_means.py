@@ -71,6 +71,9 @@ def test_no_bound_or_proof_claims_anything(user):
     assert not row.tick.isChecked()
     assert row.remark.text() == "Does not apply: it needs means that never change."
     assert "each round's best" in user.read(user.chart)
+    user.press("H")
+    assert not row.isVisible()  # or it would tell that the means change
+    user.press("H")
     user.menu("Proofs", "The slides' proof")
     assert user.read(user.chart) == "This proof needs means that never change."
 

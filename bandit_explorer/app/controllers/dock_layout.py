@@ -99,6 +99,12 @@ class DockLayout(QObject):
             lesson.raise_()
         self._resize_docks(before)
 
+    def put_away_again(self, reason: str) -> None:
+        """Hide the docks that were put away for a reason, and have been called back."""
+        for key in self._reasons.get(reason, ()):
+            if key in self._docks:
+                self._docks[key].hide()
+
     def remember(self) -> None:
         """Save the layout, but not while docks are put away, which was no lecturer's choice."""
         if not self._reasons.get("presenting"):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.experiments.request import USUAL_RUNS
+from bandit_explorer.experiments.summary import quantile_run
 from bandit_explorer.presentation.charts.contract import HIDDEN, Target
 from bandit_explorer.presentation.charts.registry import CHARTS, PROOFS, charts_needing, subject_of
 from bandit_explorer.presentation.view.notation import NOTATIONS
@@ -124,7 +125,11 @@ class ViewCommands(QObject):
         if session.view.means_hidden:
             self.said.emit(HIDDEN)
         elif found and (own := found.summaries.get(session.view.policy)):
-            self.open_target(Target(session.view.policy, (getattr(own, f"{which}_run"),)))
+            is_realised = session.view.realised and session.chart.realised_name
+            finals = own.final_realised_regret if is_realised else own.final_regret
+            self.open_target(
+                Target(session.view.policy, (quantile_run(finals, 1 if which == "worst" else 0.5),))
+            )
             name = session.scenario.policy_labels[session.view.policy]
             self.said.emit(f"Run {session.view.run:,}, the {which} of {own.runs:,} for {name}")
         elif session.chart.needs == "comparison":

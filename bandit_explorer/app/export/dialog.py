@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 from bandit_explorer.app.export.settings import CUSTOM, ExportSettings, complaint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MIN_FIGURE_SIDE
+from bandit_explorer.experiments.request import Failed
 from bandit_explorer.io import figure_numbers
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import ANIMATIONS, TABLES, views_of
@@ -34,6 +35,7 @@ _PREVIEW = QSize(720, 440)
 _PREVIEW_LINES = 60
 _ORDER = (
     *("format", "view", "spacing", "first", "last", "step", "count", "fps", "exercise"),
+    "answers",
     *("preset", "width", "height", "dpi", "text_size", "theme"),
     *("title", "legend", "means", "words", "transparent", "metadata"),
 )
@@ -109,6 +111,7 @@ class ExportDialog(QDialog):
         wanted = dict.fromkeys(_ORDER[_ORDER.index("preset") :], drawn) | {
             "spacing": not (self._snapshot.play or settings.is_still),
             "exercise": settings.is_of_rounds,
+            "answers": settings.is_of_rounds and settings.exercise,
             "words": drawn and self._has_words,
             "first": ranged,
             "last": ranged,
@@ -192,6 +195,8 @@ class ExportDialog(QDialog):
         )
         if kept and figure.snapshot.view.means_hidden:
             return "Whoever opens this file in the app can see the means. Untick “Can be reopened”."
+        if isinstance(result := figure.snapshot.result, Failed):
+            return result.reason
         return "The experiment is unfinished. This has its results so far." * self._unfinished
 
     def _finish(self, act: Act) -> None:

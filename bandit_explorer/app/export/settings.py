@@ -11,10 +11,12 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Choice, Flag, Number
 from bandit_explorer.io import round_series
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import (
     ANIMATIONS,
     FORMATS,
     PRESETS,
+    TABLES,
     FigureSpec,
     pane_count,
 )
@@ -87,12 +89,16 @@ class ExportSettings(FigureSpec):
     def spec(self) -> FigureSpec:
         spec = FigureSpec(**{key: getattr(self, key) for key in FigureSpec.parameters()})
         transparent = spec.transparent and self.format not in ANIMATIONS
-        return replace(spec, transparent=transparent, exercise=spec.exercise and self.is_of_rounds)
+        exercise = spec.exercise and self.is_of_rounds
+        return replace(
+            spec, transparent=transparent, exercise=exercise, answers=exercise and spec.answers
+        )
 
     @property
     def is_of_rounds(self) -> bool:
         """Whether the export is a table of the arms, round by round."""
-        return self.format == "tex" or (self.format == "csv" and self.spacing != "one")
+        is_of_arms = self.format == "tex" and self.view not in CHARTS
+        return is_of_arms or (self.format in TABLES and self.spacing != "one")
 
     def rounds(self, snapshot: Snapshot) -> Sequence[int] | None:
         """The rounds to export, or None for this moment.

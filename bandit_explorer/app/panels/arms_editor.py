@@ -38,6 +38,7 @@ class ArmsEditor(QWidget):
         self.message, self.changes = Note(ERROR), Note(MUTED)
         self.add_button = tool_button("plus", f"Add an arm (up to {MAX_ARMS})", self._add)
         self.remove_button = tool_button("minus", "Remove the selected arm", self._remove)
+        self.remove_button.removes = True
         self.paste_button = tool_button("content-paste", "Paste a list of means", self.paste)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)

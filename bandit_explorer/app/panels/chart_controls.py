@@ -17,7 +17,7 @@ from bandit_explorer.widgets.controls import Dropdown, button_for
 from bandit_explorer.widgets.fields import NumberField
 
 _RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
-_REALISED = "With realised"
+_REALISED = ", realised"  # after a chart's key, in the dropdown
 
 
 class ChartControls(QWidget):
@@ -66,12 +66,14 @@ class ChartControls(QWidget):
         )
         self.runs.setVisible(takes_runs or bool(chart.counterpart))  # a sweep has its own
         suiting = "comparison" if runs > 1 else "run"
-        charts = [
-            (c.name, key) for key, c in CHARTS.items() if c.needs == suiting or not c.counterpart
-        ]
-        charts[1:1] = [(_REALISED, _REALISED)] * (runs == 1)
-        realised = view.realised and view.chart == "regret"
-        self.contents.offer(charts, _REALISED if realised else view.chart)
+        charts = []
+        for key, each in CHARTS.items():
+            if each.needs == suiting or not each.counterpart:
+                charts.append((each.name, key))
+                charts += [(each.realised_name, key + _REALISED)] if each.realised_name else []
+        self.contents.offer(
+            charts, view.chart + _REALISED * bool(view.realised and chart.realised_name)
+        )
         self.scales.offer([(SCALES[key].title, key) for key in chart.scales], chart.scale_in(view))
         self.scales.setVisible(len(chart.scales) > 1)
         if chart.takes and self.proof is None:
@@ -99,9 +101,7 @@ class ChartControls(QWidget):
 
     def _on_contents(self) -> None:
         chart = self.contents.currentData()
-        self._session.show_chart(
-            "regret" if chart == _REALISED else chart, realised=chart == _REALISED
-        )
+        self._session.show_chart(chart.removesuffix(_REALISED), realised=chart.endswith(_REALISED))
 
     def _on_scale(self) -> None:
         chosen = {self._session.chart.scale_group(): self.scales.currentData()}

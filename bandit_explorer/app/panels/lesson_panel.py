@@ -56,6 +56,7 @@ class LessonPanel(QWidget):
             for key, text in words.items():
                 self.buttons[key] = button_for(commands[key], text, 1.2)
                 row.addWidget(self.buttons[key])
+        self.buttons["delete-page"].removes = True
         player.changed.connect(self._refresh)
         self._refresh()
 

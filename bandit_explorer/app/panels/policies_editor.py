@@ -52,6 +52,7 @@ class PolicyCard(QFrame):
         self.radio.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.rename_button = tool_button("pencil-outline", "Name this policy", self._rename)
         self.remove_button = tool_button("close", "Remove this policy", self._remove)
+        self.remove_button.removes = True
         self.form = Form(policy.parameters(), self._apply, session)
         self.form.fields["name"].set_visible(False)
         self.match_button: QToolButton | None = None

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +52,13 @@ class Instance:
     def arm_means(self, arm: int, rounds: Ints) -> Floats:
         """One column of `means`, for an instance of one run."""
         return self._arm_sets[0][arm].means_at(rounds, self._first[0][arm])
+
+    def best_total(self, horizon: int) -> Floats:
+        """Each row's sum of the best mean of every round."""
+        edges = [1, *(start for start in self._starts if 1 < start <= horizon), horizon + 1]
+        return np.asarray(
+            np.sum([(end - t) * self.means(t).max(axis=1) for t, end in pairwise(edges)], axis=0)
+        )
 
     def rewards(self, t: int, places: Ints, pulls: Floats) -> Floats | NDArray[np.bool_]:
         """What each place pays at its given pull: that cell, through round t's distribution."""

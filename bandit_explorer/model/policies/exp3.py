@@ -85,17 +85,17 @@ class Exp3(Policy):
         odds = f"{who} the least estimated loss L, so the best chance, {percent(chances.max())}"
         if len(likeliest) == len(chances):
             odds = f"Every arm has the same chance, {percent(chances[0])}"
-        share = percent(chances[context.chosen])
-        reason = f"The draw, {draw:.3f}, lands in the {share} that belongs to {context.name()}"
+        share, end = chances[context.chosen], chances[: context.chosen + 1].sum()
+        stretch = f"{fixed(end - share, 3)} to {end:.3f}, the {percent(share)}"
+        reason = f"The draw, {draw:.3f}, is in {stretch} of {context.name()}"
         return Explanation(f"{odds}; a draw will decide", reason, ends_on_arm=True)
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         loss, chance = 1 - after.state.reward, before.state.indices[after.chosen]
         if loss == 0:
             return "; it lost nothing, so no chance changes"
-        return (
-            f"; its estimated loss L gains {brief(loss)}/{steady(chance)} = {brief(loss / chance)}"
-        )
+        worked = f"{brief(loss)}/{steady(chance)} = {brief(loss / chance)}"
+        return f"; its estimated loss L gains (1 − reward)/chance = {worked}"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         losses, chances = context.stats.state[0], context.state.indices
@@ -108,6 +108,19 @@ class Exp3(Policy):
 
     def row(self, context: ExplainContext) -> Row:
         return [percent(chance) for chance in context.state.indices.tolist()]
+
+    def tags(self, context: ExplainContext) -> dict[int, str]:
+        losses = enumerate(context.stats.state[0].tolist())
+        return {arm: f"L = {brief(loss)}" for arm, loss in losses if context.state.pulls[arm]}
+
+    def givens(self, context: ExplainContext) -> str:
+        losses = ", ".join(fixed(loss, 2) for loss in context.stats.state[0].tolist())
+        eta, draw = steady(self.rate(context.problem)), context.stats.draw(0).item()
+        return (
+            f"Chances are in proportion to exp(−ηL), with η = {eta}. "
+            f"In round {context.state.round} the losses L are {losses}. "
+            f"The arms share the interval from 0 to 1 in order, and the draw is {draw:.3f}."
+        )
 
     def gauge(self, context: ExplainContext) -> Lottery:
         is_drawn = context.phase in (Phase.CHOOSE, Phase.DRAW)

@@ -74,6 +74,9 @@ class KlUcb(_ByDivergence, looks_ahead=True):
         with inside("f"):
             Exploration.of(self.f, environment).shape()
 
+    def warning(self, environment: Environment) -> str:
+        return super().warning(environment) or Exploration.of(self.f, environment).shape().warning
+
     def is_consistent(self, environment: Environment) -> bool:
         time_term = self.time_term(np.array([float(FAR)]), Problem(environment.arm_count, FAR))[0]
         return bool(time_term >= math.log(FAR) * (1 - 1e-9))

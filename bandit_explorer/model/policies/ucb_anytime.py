@@ -43,4 +43,6 @@ class UcbAnytime(Ucb, looks_ahead=True):
             self.exploration(environment).shape()
 
     def warning(self, environment: Environment) -> str:
-        return sigma_warning(self.sigma, environment)
+        return (
+            sigma_warning(self.sigma, environment) or self.exploration(environment).shape().warning
+        )

@@ -31,6 +31,11 @@ class Expression(Text):
 class Shape:
     is_default: bool
     never_falls: bool
+    is_floored: bool = False  # below 1 in a round that it decides
+
+    @property
+    def warning(self) -> str:
+        return "has an f(t) below 1, which counts as 1: it gives no bonus" * self.is_floored
 
 
 @dataclass(frozen=True)
@@ -80,13 +85,14 @@ def _shape(f: Exploration) -> Shape:
 
     far = np.geomspace(f.arm_count + 1, 1e9, 32)  # the asymptotic bound speaks of these too
     is_default, never_falls, previous = agrees(f(far), far), True, 0.0
+    is_floored = False
     for rounds in f.deciding_rounds():
         values = f(rounds)
         _refuse_bad_values(values, rounds, f.arm_count)
         is_default = is_default and agrees(values, rounds)
         never_falls &= bool((np.diff(values, prepend=previous) >= -1e-12 * values).all())
-        previous = values[-1]
-    return Shape(is_default, never_falls)
+        previous, is_floored = values[-1], is_floored or bool(values.min() < 1)
+    return Shape(is_default, never_falls, is_floored)
 
 
 def _refuse_bad_values(values: Floats, rounds: Floats, arm_count: int) -> None:

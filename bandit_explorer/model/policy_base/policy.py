@@ -56,6 +56,10 @@ class Policy(Rule):
         """The policy's table row: what it holds about each arm besides the estimate and pulls."""
         return np.where(np.isfinite(context.state.indices), context.state.indices, np.nan)
 
+    def givens(self, context: ExplainContext) -> str:
+        """What a student needs besides pulls and estimates to work out a round, in plain text."""
+        return ""
+
     def tags(self, context: ExplainContext) -> dict[int, str]:
         """A word to write on some arms, by position."""
         return {}

@@ -9,12 +9,20 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, percent, with_error
-from bandit_explorer.presentation.charts.contract import Axis, Mark, Role, Stop, Target
+from bandit_explorer.experiments.summary import quantile_run
+from bandit_explorer.presentation.charts.contract import (
+    Axis,
+    Mark,
+    Role,
+    Stop,
+    Target,
+    regret_title,
+)
 from bandit_explorer.presentation.charts.many_runs import OfComparison
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation
+from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind
 
 _MOST_BARS = 36
 _FEW_ARMS = 12
@@ -23,11 +31,11 @@ _FEW_ARMS = 12
 def bin_edges(regrets: Floats) -> Floats:
     """The edges of equal bins. Regret that comes in steps gets whole steps, or bars form a comb."""
     low, high = float(regrets.min()), float(regrets.max())
-    if high - low <= 1e-9 * high:
-        return np.array([low - (reach := 0.02 * high or 0.02), low + reach])
+    if high - low <= 1e-9 * abs(high):
+        return np.array([low - (reach := 0.02 * abs(high) or 0.02), low + reach])
     rough = (high - low) / min(_MOST_BARS, math.ceil(1.5 * math.sqrt(len(regrets))))
     steps = np.diff(np.unique(regrets[:20_000]))
-    step = float(steps.min(where=steps > 1e-9 * high, initial=high - low))
+    step = float(steps.min(where=steps > 1e-9 * abs(high), initial=high - low))
     if step > rough / 20:
         step /= math.ceil(step / (high - low) * 8)  # a few distinct values get slim bars
         width, start = step * math.ceil(rough / step - 1e-9), low - step / 2
@@ -54,40 +62,53 @@ class _Bars(OfComparison):
 class Histogram(_Bars):
     title = name = "Final regret"
     key, counterpart = "histogram", "regret"
+    realised_name = "Final realised regret"
     y_axis = Axis("runs", whole=True)
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         own, horizon = self.own, self.scenario.horizon
-        self.x_axis = Axis(f"pseudo-regret after {horizon:,} rounds")
-        self._edges = edges = bin_edges(own.final_regret)
-        self._bins = np.searchsorted(edges[1:-1], own.final_regret, side="right")
+        realised = self.view.realised
+        self._finals = finals = own.final_realised_regret if realised else own.final_regret
+        quantity = regret_title("realised regret" if realised else "pseudo-regret", self.scenario)
+        self.x_axis = Axis(f"{quantity} after {horizon:,} rounds")
+        self._edges = edges = bin_edges(finals)
+        self._bins = np.searchsorted(edges[1:-1], finals, side="right")
         self._counts = np.bincount(self._bins, minlength=len(edges) - 1).astype(np.float64)
         self.stops = (edges[1:] + edges[:-1]) / 2
         bars = partial(Mark, form="bars", x=self.stops, y=self._counts)
         self.unlisted.append(bars("", "band", self.policy, low=edges[:-1], high=edges[1:]))
-        mean, top = with_error(own.regret_mean, own.regret_se), own.regret_q_1_minus_delta
+        mean, error = own.regret_mean, own.regret_se
+        if realised:
+            mean, error = (
+                finals.mean(),
+                finals.std(ddof=1) / math.sqrt(own.runs) if own.runs > 1 else 0,
+            )
+        top, self._worst = finals[quantile_run(finals, 1 - own.delta) - 1], quantile_run(finals, 1)
         quantile = f"{shown_bounds.confidence(own.delta)} quantile"
         self.curves += [
-            self._upright(self.label, "policy", own.regret_mean, "mean", text=mean),
+            self._upright(self.label, "policy", mean, "mean", text=with_error(mean, error)),
             self._upright(quantile, "quantile", top, self.quantile_remark()),
-            self._run_mark("Median", "median", own.median_run),
-            self._run_mark("Worst", "worst", own.worst_run),
+            self._run_mark("Median", "median", quantile_run(finals, 0.5)),
+            self._run_mark("Worst", "worst", self._worst),
         ]
         if self._trace:
-            regret = float(self._trace.regret_after(np.array([horizon]))[0])
-            beats = percent(float((own.final_regret < regret).mean()))
+            after = self._trace.realised_regret_after if realised else self._trace.regret_after
+            regret = float(after(np.array([horizon]))[0])
+            beats = percent(float((finals < regret).mean()))
             self.curves.append(
                 self._upright(f"Run {self._run:,}", "run", regret, f"{beats} did better")
             )
-        self.bounds += map(self._bound, self.evaluations())
+        # The two regrets have one expectation, but a promise about runs is about pseudo-regret.
+        skipped = Kind.HIGH_PROBABILITY if realised else None
+        self.bounds += [self._bound(e) for e in self.evaluations() if e.bound.kind is not skipped]
 
     def _upright(self, label: str, role: Role, x: float, remark: str, text: str = "") -> Mark:
         mark = Mark(label, role, self.policy, form="upright", x=np.array([x]))
         return replace(mark, value=lambda stop: text or brief(x), remark=lambda stop: remark)
 
     def _run_mark(self, label: str, role: Role, run: int) -> Mark:
-        mark = self._upright(label, role, self.own.final_regret[run - 1], f"run {run:,}")
+        mark = self._upright(label, role, self._finals[run - 1], f"run {run:,}")
         return replace(mark, opens=Target(self.policy, (run,)))
 
     def _bound(self, evaluation: BoundEvaluation) -> Mark:
@@ -100,7 +121,8 @@ class Histogram(_Bars):
     def subtitle(self, stop: Stop) -> str:
         if stop is None:
             return f"of {self.runs(self.own.runs)}"
-        count, (low, high) = int(self._counts[stop]), np.maximum(self._edges[stop : stop + 2], 0)
+        count, (low, high) = int(self._counts[stop]), self._edges[stop : stop + 2]
+        low = low if self.view.realised else max(low, 0)
         return f"{brief(low)} to {brief(high)}: {count:,} run{'s' * (count != 1)}"
 
     def frame(self, *, every_bound: bool = False) -> Frame:
@@ -109,14 +131,16 @@ class Histogram(_Bars):
         reach = math.inf if every_bound else 0.6 * (high - low)
         lines = [float(mark.x[0]) for mark in self.curves + self.bounds]
         near = [x for x in lines if low - reach <= x <= high + reach and x < 1e200]
-        x = Span(min([low, *near]), max([high, *near])).padded(0.04 if high > low * 1.1 else 2)
+        x = Span(min([low, *near]), max([high, *near])).padded(
+            0.04 if high - low > 0.1 * abs(low) else 2
+        )
         return self._frame(x, self._counts, least=0.5)
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
         """The bar's runs, from its middle one; in the last bar, from the worst."""
         (runs,) = (self._bins == stop).nonzero()
-        runs = runs[np.argsort(-self.own.final_regret[runs], kind="stable")]
-        runs = np.roll(runs, 0 if self.own.worst_run - 1 in runs[:1] else -(len(runs) // 2))
+        runs = runs[np.argsort(-self._finals[runs], kind="stable")]
+        runs = np.roll(runs, 0 if self._worst - 1 in runs[:1] else -(len(runs) // 2))
         return Target(self.policy, tuple((runs[:1000] + 1).tolist())) if len(runs) else None
 
     def table(self) -> Iterator[tables.Row]:

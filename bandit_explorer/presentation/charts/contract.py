@@ -96,6 +96,7 @@ class Chart:
 
     key: ClassVar[str]  # in files and on the command line
     name: ClassVar[str]  # in menus
+    realised_name: ClassVar[str] = ""  # in menus, if it can show realised regret
     needs: ClassVar[Needs] = "run"
     scales: ClassVar[tuple[str, ...]] = ("linear",)  # keys of `SCALES`; the first is the usual one
     counterpart: ClassVar[str] = ""  # what it becomes on going from one run to many, or back

@@ -133,6 +133,7 @@ class OneRunChart(Chart):
 
 class Regret(OneRunChart):
     key, name, counterpart = "regret", "Regret", "mean-regret"
+    realised_name = "With realised"
 
     def __init__(self, snapshot: Snapshot) -> None:
         scenario, view = snapshot.scenario, snapshot.view
@@ -194,7 +195,9 @@ class GameChart(OneRunChart):
 
     def __init__(self, snapshot: Snapshot) -> None:
         scenario, hidden = snapshot.scenario, snapshot.view.means_hidden
-        title, quantity = ("Total reward",) * 2 if hidden else ("Regret", "pseudo-regret")
+        title, quantity = (
+            ("Total reward",) * 2 if hidden else ("Regret", regret_title("pseudo-regret", scenario))
+        )
         super().__init__(snapshot, title, quantity)
         for position, trace in enumerate(snapshot.run.traces):
             role: Role = "class" if position == snapshot.policy else "policy"

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.typed_numbers import brief, fixed, so_many_runs, with_error
+from bandit_explorer.base.typed_numbers import brief, fixed, in_full, so_many_runs, with_error
 from bandit_explorer.experiments.batch import Progress, checkpoints
 from bandit_explorer.experiments.probe import Probe, Probed
 from bandit_explorer.experiments.proofs import lemma
@@ -133,8 +133,9 @@ class Bias(MeasuredLines):
         for arm, (label, mean) in enumerate(
             zip(scenario.arm_labels, scenario.environment.means, strict=True)
         ):
-            remark = f"true mean {brief(mean)}"
-            self.curves.append(self.line(label, "arm", arm, mean + bias[arm], error[arm], remark))
+            remark = f"true mean {in_full(mean)}"
+            estimates = np.where(abs(mean + bias[arm]) < 1e-12 * abs(mean), 0, mean + bias[arm])
+            self.curves.append(self.line(label, "arm", arm, estimates, error[arm], remark))
             self.unlisted.append(self.line("", "truth", arm, np.full(len(self.stops), mean)))
 
     @staticmethod

@@ -13,7 +13,14 @@ from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.sweep_parameters import with_some_sweep
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
-from bandit_explorer.presentation.charts.contract import Axis, Chart, Mark, Stop, Target
+from bandit_explorer.presentation.charts.contract import (
+    Axis,
+    Chart,
+    Mark,
+    Stop,
+    Target,
+    regret_title,
+)
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scales import SCALES
@@ -40,8 +47,17 @@ class SweepChart(Chart):
         self.stops = result.values[self._order]
         self.x_axis = Axis(plan.parameter.title, whole=plan.parameter.number.whole)
         when = "" if self._by_horizon else f" at T = {scenario.horizon:,}"
-        self.y_axis = Axis("mean regret" + ", worst gap" * bool(plan.sweep.worst_gaps) + when)
-        self._fitted = self._by_horizon and self.scale.log_x and self.scale.log_y
+        # Over horizons that take in more and more changes, regret follows no power of T.
+        varying = next(
+            (s for point in plan.points for s in point if not s.environment.has_fixed_means), None
+        )
+        self._sloped = self._by_horizon and varying is None
+        self.y_axis = Axis(
+            regret_title("mean regret", varying or plan.points[0][0])
+            + ", worst gap" * bool(plan.sweep.worst_gaps)
+            + when
+        )
+        self._fitted = self._sloped and self.scale.log_x and self.scale.log_y
         self.bounds_heading = shown_bounds.heading(scenario, policy)
         for position in range(len(scenario.policies)):
             self._add_curve(position)
@@ -83,7 +99,7 @@ class SweepChart(Chart):
 
         def remark(stop: Stop) -> str:
             at, parts = worst if stop is None else stop, []
-            if self._by_horizon:
+            if self._sloped:
                 parts.append(f"slope {fixed(slope, 2)}")
             elif mean[worst] > 0 and whole:
                 parts.append(f"worst at {brief(x[worst])}")
@@ -99,7 +115,7 @@ class SweepChart(Chart):
         )
         if mean[worst] > 0 and whole:
             part, text = slice(worst, worst + 1), value(None).partition(" ±")[0]
-            text = f"slope {fixed(slope, 2)}" if self._by_horizon else f"worst {text}"
+            text = f"slope {fixed(slope, 2)}" if self._sloped else f"worst {text}"
             self.unlisted.append(
                 mark("", "policy", form="ring", x=x[part], y=mean[part], caption=text)
             )
@@ -157,7 +173,7 @@ class SweepChart(Chart):
 
     def x_span(self) -> Span:
         span = Span(*self.scale.x(self.stops[[0, -1]]).tolist()).padded(0.035)
-        return Span(span.low, span.high + 0.17 * span.length * self._by_horizon)  # for the slopes
+        return Span(span.low, span.high + 0.17 * span.length * self._sloped)  # for the slopes
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
         point = int(self._order[stop])

@@ -56,6 +56,9 @@ def around_means(environment: Environment) -> Span:
     most = max(arm.support[1] for arm in environment.arms)
     if math.isfinite(most - least) and reach > environment.scale / 2:  # show every possible reward
         return Span(least - 0.3 * reach, most + 0.8 * reach)
+    if 0 < (noise := float(environment.deviations.max())) < environment.scale / 3:  # rare events
+        reach = max(0.6 * reach * noise / environment.scale, 0.2 * (high - low))
+        return Span(max(low - reach, least), min(high + 1.2 * reach, most + reach)).padded(0.06)
     reach = max(reach, 0.2 * (high - low))
     return Span(low - reach, high + 1.2 * reach).padded(0.02)
 

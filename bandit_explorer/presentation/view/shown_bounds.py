@@ -10,6 +10,8 @@ from bandit_explorer.theory.bounds import BoundEvaluation, Kind, evaluate_bounds
 
 def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
     """The evaluations of a policy's bounds, less those that would give hidden means away."""
+    if view.means_hidden and not scenario.environment.has_fixed_means:
+        return []  # their reasons would tell that the means change
     evaluations = evaluate_bounds(scenario, scenario.policies[view.policy])
     return [v for v in evaluations if not (view.means_hidden and v.bound.uses_gaps)]
 

@@ -51,5 +51,5 @@ def _draw_lottery(
                 break
         left += width
     if needle is not None:  # above and below the bar, so that it covers no label
-        painter.marker(needle, top - 0.12 * em, "down", 0.3 * em, theme.ink)
-        painter.marker(needle, top + height + 0.12 * em, "up", 0.3 * em, theme.ink)
+        painter.marker(needle, top - 0.22 * em, "down", 0.3 * em, theme.ink)
+        painter.marker(needle, top + height + 0.2 * em, "up", 0.3 * em, theme.ink)

@@ -139,12 +139,14 @@ class Marks:
         snapshot = self._snapshot
         tags = {} if snapshot.concealed else snapshot.trace.policy.tags(snapshot.context)
         for arm, tag in tags.items():
-            if arm in layout.visible:
+            if arm in layout.visible and painter.width(tag, 0.65) <= layout.column:
                 y = max(
                     axes.clamp(self._estimates[arm]) - 1.3 * painter.em, axes.top + 0.6 * painter.em
                 )
                 x, room = layout.centre(arm), layout.column
-                painter.text(x, y, tag, theme.ink, 0.9, "centre", room=room, backing=theme.paper)
+                painter.text(
+                    x, y, tag, theme.ink, 0.9, "centre", room=room, least=0.65, backing=theme.paper
+                )
         # A sample lies inside its posterior, where a number would hide both; the table has it.
         for arm in layout.visible if index_style is not IndexStyle.SAMPLE else ():
             if math.isnan(indices[arm]):

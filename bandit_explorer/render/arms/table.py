@@ -70,7 +70,9 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
         painter.text(
             x, layout.estimate_row, fixed(estimates[arm], decimals), theme.ink, size, "centre"
         )
-        painter.text(x, layout.policy_row, texts[arm], theme.ink, size, "centre", room=room)
+        painter.text(
+            x, layout.policy_row, texts[arm], theme.ink, size, "centre", room=room, least=0.6
+        )
         painter.block(x - half, top, 2 * half, height, theme.tint(colour, 0.1))
         filled = 2 * half * pose.pull_shares[arm]
         painter.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))

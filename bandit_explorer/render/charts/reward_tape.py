@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from bandit_explorer.base.cursor import Phase
-from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
+from bandit_explorer.base.typed_numbers import as_typed, fixed, in_full
 from bandit_explorer.presentation.charts.contract import Stop
 from bandit_explorer.presentation.charts.reward_tape import RewardTape, Strip
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -63,7 +63,10 @@ class TapeDrawing(SheetDrawing):
         drawing = snapshot.cursor.phase is Phase.DRAW and snapshot.chosen == arm
         whole = all(float(end).is_integer() for end in snapshot.scenario.arms[arm].support)
         whole &= snapshot.scenario.arms[arm].kind != "beta"
-        count = max(int((right - left) / ((1.75 if whole else 2.9) * em)), 2)
+        own = snapshot.scenario.arms[arm]
+        decimals = 0 if whole else min(max(2 - math.trunc(math.log10(own.scale or 1)), 0), 9)
+        widest = painter.width(fixed(-abs(own.mean) - 3 * own.scale, decimals), 0.7)
+        count = max(int((right - left) / max((1.75 if whole else 2.9) * em, widest)), 2)
         width, height = (right - left) / count, min(1.8 * em, 0.42 * axes.height)
         # The window moves by half its length at a time, so that the cells do not stream past.
         first = max((read + 1 - count // 4 - 1) // (step := max(count // 2, 1)) * step, 0) + 1
@@ -81,7 +84,7 @@ class TapeDrawing(SheetDrawing):
             now = drawing and number == read + 1
             fill = theme.tint(colour, BONUS_TINT) if number <= read else theme.panel
             painter.block(x + 1, middle - height / 2, width - 2, height, theme.ink if now else fill)
-            text = fixed(reward, 0 if whole else 2) if whole or abs(reward) < 10 else brief(reward)
+            text = fixed(reward, decimals)
             shade = theme.paper if now else theme.ink if number <= read else theme.muted
             size = min(0.9, 0.9 * (width - 0.3 * em) / max(painter.width(text, 0.9, bold=True), 1))
             painter.text(
@@ -104,7 +107,9 @@ class TapeDrawing(SheetDrawing):
             QLineF(axes.left, axes.y(mean), axes.right, axes.y(mean)), theme.ink, 0.07 * painter.em
         )
         left, room = axes.left - 0.3 * painter.em, 2.8 * painter.em
-        painter.text(left, axes.y(mean), brief(mean), theme.ink, 0.8, "right", room=room)
+        painter.text(
+            left, axes.y(mean), in_full(mean), theme.ink, 0.8, "right", room=room, least=0.6
+        )
         _draw_means(painter, axes, strip.samples, strip.means, theme.tint(colour, 0.6), 0.07)
 
     def _draw_read(self, painter: Painter, axes: Axes, strip: Strip, snapshot: Snapshot) -> None:

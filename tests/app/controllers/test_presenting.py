@@ -6,10 +6,12 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import Ucb1, UcbHoeffding, load
+from bandit_explorer.io import library
 from bandit_explorer.render import typeset
 from bandit_explorer.render.theme import PROJECTOR
+from bandit_explorer.widgets.tab_order import FocusRing
 from tests.oracles import plain
-from tests.support.lecturer import activate, click
+from tests.support.lecturer import activate, click, type_text
 from tests.support.samples import COURSE_EXAMPLE, alone, gaussians
 
 COURSE = load(COURSE_EXAMPLE)
@@ -171,3 +173,34 @@ def test_the_tour_is_offered_once_and_blocks_nothing(launch):
     click(user.window.welcome.start)
     assert "Welcome" in user.card()
     assert not launch().window.welcome.isVisible()
+
+
+@pytest.mark.parametrize("name", library.LESSONS)
+def test_no_page_of_a_lesson_has_a_focus_ring(launch, name):
+    user = launch(lesson := library.built_in(name))
+    user.patient = False
+    user.press("F5")
+    for _ in lesson.pages:
+        user.press("Ctrl+PgDown")
+        assert [ring for ring in user.window.findChildren(FocusRing) if ring.isVisible()] == []
+
+
+def test_the_ring_that_tab_gives_follows_its_widget(user):
+    user.press("Shift+Tab")
+    *_, ring = user.window.findChildren(FocusRing)
+    before = ring.size()
+    user.window.resize(1800, 1000)
+    user.settle()
+    assert before != ring.size() == ring.parentWidget().size()
+
+
+def test_a_panel_called_up_on_a_page_leaves_when_the_page_turns(launch):
+    user = launch(library.built_in("tour"))
+    user.press("F5", "T")
+    type_text("50")
+    user.press("Return")
+    assert user.window.setup.isVisible()
+    user.press("Ctrl+PgDown")
+    assert not user.window.setup.isVisible()
+    user.press("Esc")
+    assert not user.window.dock_layout.setup_dock.isHidden()

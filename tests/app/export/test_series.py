@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
-from bandit_explorer import BanditError, Bernoulli, Moss, load, save_figure
+from bandit_explorer import BanditError, Bernoulli, Moss, Ucb1, load, save_figure
 from bandit_explorer.cli import main
 from tests.oracles import plain
 from tests.support.exports import export, fill, pixels, unlike, words
@@ -227,8 +227,9 @@ def test_an_exercise_gives_what_is_needed_and_leaves_the_last_round_open(out):
     for format in ("tex", "csv"):
         save_figure(COURSE, out / f"a.{format}", rounds="8:9", exercise=True)
     lines = (out / "a.tex").read_text("utf-8").splitlines()
-    assert lines[0].startswith("% Hoeffding UCB, δ = 0.05")
-    assert lines[0].endswith("K = 3, T = 1000")
+    printed = " ".join(line for line in lines if not line.startswith("%"))
+    for given in (r"\ensuremath{\delta} = 0.05", "K = 3, T = 1000", r"\ln(2KT/\delta)", "round 9"):
+        assert given in printed
     rows = [line.removesuffix(r"\\").split("&") for line in lines if "coin" in line]
     assert [bool(row[5].strip()) for row in rows] == [True] * 3 + [False] * 3
     assert all(row[3].strip() for row in rows)
@@ -252,3 +253,30 @@ def test_a_bonus_that_has_run_out_is_zero(out):
     _, best, _ = csv.DictReader((out / "a.csv").read_text().splitlines())
     assert int(best["pulls"]) > 1000 / 3
     assert float(best["bonus"]) == 0
+
+
+def test_an_answer_key_is_the_exercise_filled_in(out):
+    for name in ("exercise", "answers"):
+        save_figure(COURSE, out / f"{name}.tex", rounds="8:9", **{name: True})
+    sheet, key = ((out / f"{name}.tex").read_text("utf-8") for name in ("exercise", "answers"))
+    step = plain.play(COURSE, COURSE.policies[0])[8]
+    assert key.partition("tabular")[0] == sheet.partition("tabular")[0]
+    last_round = [text.rpartition(r"\hline")[2] for text in (sheet, key)]
+    assert [[f"{index:.3f}" in text for text in last_round] for index in step.indices] == [
+        [False, True]
+    ] * 3
+    assert COURSE.arm_labels[step.arm - 1] in key.splitlines()[-1]
+
+
+def test_a_chart_as_latex_has_that_charts_numbers(out):
+    scenario = replace(COURSE, horizon=30, runs=5).with_policy(0, Ucb1(name="=a_b"))
+    for format in ("tex", "csv"):
+        save_figure(scenario, out / f"a.{format}", view="mean-regret")
+    _, heading, *rows, _ = (out / "a.tex").read_text("utf-8").splitlines()
+    expected = list(csv.DictReader((out / "a.csv").read_text("utf-8").splitlines()))
+    assert (heading.split(" & ")[3], rows[0].split(" & ")[0]) == (r"{regret\_mean}", r"{=a\_b}")
+    means = [float(row.split(" & ")[3].strip("$")) for row in rows]
+    assert means == pytest.approx([float(row["regret_mean"]) for row in expected], rel=1e-3)
+    with pytest.raises(BanditError, match="limit of 3,000 rows"):
+        save_figure(replace(COURSE, horizon=3001), out / "b.tex", view="regret")
+    assert not (out / "b.tex").exists()

@@ -132,3 +132,12 @@ def test_a_round_applied_because_the_plots_took_the_focus_is_the_one_on_show(use
     user.window.commands["enlarge"].trigger()
     assert user.cursor == (3, "draw")
     assert user.chart.snapshot.cursor.round == 3
+
+
+def test_tab_after_a_typed_preset_of_f_goes_on_to_sigma(user):
+    user.press("Shift+F")
+    type_text("t")
+    user.press("Tab")
+    type_text("0.354")
+    user.press("Return")
+    assert (user.scenario.policies[1].f, user.scenario.policies[1].sigma) == ("t", 0.354)

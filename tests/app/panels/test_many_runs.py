@@ -250,3 +250,13 @@ def test_a_dead_worker_gives_a_message_and_the_next_try_works(waiting, qtbot):
 def test_a_small_experiment_starts_no_process(launch):
     launch(SMALL)
     assert multiprocessing.active_children() == []
+
+
+def test_the_export_dialog_says_that_a_worker_died(waiting, qtbot):
+    def watch(dialog):
+        multiprocessing.active_children()[0].kill()
+        qtbot.waitUntil(lambda: "worker process ended" in dialog.caution.text(), timeout=60_000)
+        dialog.reject()
+
+    with dialogs(watch):
+        press("Ctrl+E")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from pypdf import PdfReader
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QMessageBox
 
 from bandit_explorer import Sweep, load
@@ -12,7 +13,17 @@ from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.presentation.charts.registry import notice_for, request_for
 from bandit_explorer.render import typeset
 from bandit_explorer.render.prose import as_plain, words_of
-from tests.support.lecturer import activate, answer, click, dialogs, pick, press, type_text
+from tests.support.lecturer import (
+    LEFT,
+    PLAIN,
+    activate,
+    answer,
+    click,
+    dialogs,
+    pick,
+    press,
+    type_text,
+)
 from tests.support.samples import COURSE_EXAMPLE
 
 COURSE = replace(load(COURSE_EXAMPLE), horizon=200)
@@ -262,3 +273,10 @@ def test_the_marked_page_is_the_one_on_show(user):
         press("Tab")
     user.press("Down")
     assert user.card().startswith(LESSON.pages[1].title)
+
+
+def test_a_double_click_on_the_bin_deletes_one_page(user):
+    button = user.window.lesson_commands.panel.buttons["delete-page"]
+    at = button.mapTo(user.window, button.rect().center())
+    QTest.mouseDClick(user.window.windowHandle(), LEFT, PLAIN, at)
+    assert user.window.lesson_player.lesson.pages == LESSON.pages[1:]
