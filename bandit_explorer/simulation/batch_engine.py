@@ -113,9 +113,10 @@ class BatchEngine:
         places = arms.astype(np.int64)
         places *= self._stride
         places += self._rows
-        pulls = all_pulls[places]
+        pulls = all_pulls.take(places, mode="clip")  # which checks no bounds, so is the quickest
         pulls += _ONE
-        totals, rewards = all_totals[places], self._instance.rewards(self.done, places, pulls)
+        totals = all_totals.take(places, mode="clip")
+        rewards = self._instance.rewards(self.done, places, pulls)
         totals += rewards
         all_pulls[places], all_totals[places] = pulls, totals
         estimates[places], roots[places] = totals / pulls, np.sqrt(pulls)

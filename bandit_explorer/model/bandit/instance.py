@@ -62,7 +62,8 @@ class Instance:
 
     def rewards(self, t: int, places: Ints, pulls: Floats) -> Floats | NDArray[np.bool_]:
         """What each place pays at its given pull: that cell, through round t's distribution."""
-        return self._at(t).rewards(places, random_streams.outputs(self._lanes[places], pulls))
+        lanes = self._lanes.take(places, mode="clip")
+        return self._at(t).rewards(places, random_streams.outputs(lanes, pulls))
 
     def gaps(self, t: int, places: Ints) -> Floats:
         """What a pull of each place adds to the regret in round t."""
@@ -96,7 +97,7 @@ class _Epoch:
 
     def rewards(self, places: Ints, outputs: States) -> Floats | NDArray[np.bool_]:
         if self._coins is not None:
-            return random_streams.exceed(outputs, self._coins[places])
+            return random_streams.exceed(outputs, self._coins.take(places, mode="clip"))
         cells = random_streams.as_cells(outputs)
         if len(self._kinds) == 1:
             kind, _, columns = self._kinds[0]
@@ -108,4 +109,4 @@ class _Epoch:
 
 
 def _taken(columns: list[Floats | float], places: Ints) -> list[Floats | float]:
-    return [c[places] if isinstance(c, np.ndarray) else c for c in columns]
+    return [c.take(places, mode="clip") if isinstance(c, np.ndarray) else c for c in columns]
