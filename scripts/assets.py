@@ -38,5 +38,14 @@ def window(path: Path) -> None:
 if __name__ == "__main__":
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     display.application(needs_screen=False)
-    be.save_figure(COINS, ASSETS / "run.gif", rounds="1:1000:log40", size=(1024, 576), fps=3)
+    be.save_figure(
+        COINS,
+        ASSETS / "run.gif",
+        rounds="1:1000:log40",
+        size=(1024, 576),
+        fps=3,
+        detail="picture",
+        bounds=[],
+    )
+    be.save_deck("ucb-lecture", ASSETS / "lecture.png", page=22, size=(1280, 720))
     window(ASSETS / "window.png")

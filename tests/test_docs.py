@@ -127,4 +127,5 @@ def test_the_examples_of_a_new_policy_and_chart_work_once_registered(tmp_path, m
     snapshot = shown(scenario, "total")
     assert csv_of(snapshot, "total").splitlines()[-1] == b"20,18.0,19.0"
     painted = painted_texts(lambda: image(Figure(snapshot, "dashboard"), FigureSpec()))
-    assert {"Total reward", "reward so far", "Win-stay, lose-shift"} <= set(painted)
+    assert {"Total reward", "reward so far"} <= set(painted)
+    assert "Win-stay, lose-shift 19" in " ".join(painted)

@@ -13,7 +13,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.io import figure_numbers, library, round_series
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.lessons.printing import final_snapshot
+from bandit_explorer.lessons.printing import last_beat, printed
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import figure_request
 from bandit_explorer.presentation.charts.registry import CHARTS, notice_for, request_for
@@ -112,12 +112,15 @@ def save_deck(
     path: PathLike,
     *,
     page: int | None = None,
+    beats: bool = False,
+    notes: bool = False,
     progress: functions.Progress | None = None,
     **choices: Any,
 ) -> None:
     """Print a lesson, given by its file or its built-in name, as a PDF deck; or one `page` of it.
 
-    Each page stands as it does after its last beat. One page may also be a PNG, an SVG or a CSV.
+    Each page stands as it does after its last beat or, with `beats`, once for every beat. `notes`
+    prints the speaker's notes under it. One page may also be a PNG, an SVG or a CSV.
     Of the choices of `save_figure`, it takes those of size and style.
     """
 
@@ -127,6 +130,8 @@ def save_deck(
     spec = figure_request.form_for(given, "dashboard")
     if not isinstance(read, Lesson):
         raise BanditError("is a scenario, not a lesson", file=os.fspath(lesson))
+    if beats and format != "pdf":
+        raise BanditError("must end in .pdf to hold every beat", file=os.fspath(path))
     if page is None and format != "pdf":
         raise BanditError(
             "must end in .pdf for a whole lesson; or choose a page", file=os.fspath(path)
@@ -136,10 +141,11 @@ def save_deck(
     display.application(needs_screen=False)
     from bandit_explorer.render.export import deck, encoding
 
-    if page is None:
-        deck.write_deck(read, spec, path, progress)
+    last = 0 if page is None else last_beat(read.page(page))
+    if page is None or format == "pdf":
+        deck.write_deck(read, spec, path, progress, beats=beats, notes=notes, page=page)
         return
-    drawn = deck.page_figure(read, page, final_snapshot(read, page, progress))
+    drawn = deck.page_figure(*printed(read, int(page) - 1, last, progress), notes=notes)
     if format in TABLES:
         figure_numbers.write(drawn.snapshot, replace(spec, view=drawn.view), None, path)
     else:

@@ -28,6 +28,7 @@ def _tick(name: str) -> Command:
     )
 
 
+_PLACED = ("means_hidden", "spread", "strip", "pinned")  # the other options go in the View menu
 SEPARATOR = Command("", "")
 SUBMENUS = ("recent", "ready", "lessons", "screens")  # filled by their owners when they open
 MENUS = {
@@ -59,6 +60,9 @@ MENUS = {
         Command("edit-delta", "Change δ", "D"),
         Command("edit-f", "Change &f(t)", "Shift+F"),
         Command("luck", "New &luck", "L"),
+        _tick("strip"),
+        _tick("pinned"),
+        Command("clear-ghost", "Clear the earlier cur&ve", "U"),
     ),
     "&Run": (
         Command("play", "&Play or pause", "Space", "play"),
@@ -79,6 +83,7 @@ MENUS = {
     "E&xperiment": (
         Command("many", "&Many runs", "M", toggles=True),
         Command("next-chart", "Next &chart", "X"),
+        Command("history", "Each &arm over time", "Shift+H", toggles=True),
         _tick("spread"),
         Command("worst", "Open the &worst run", "W"),
         Command("median", "Open the m&edian run", "Shift+W"),
@@ -94,14 +99,15 @@ MENUS = {
         *(Command(key, chart.name, toggles=True) for key, chart in PROOFS.items()),
         SEPARATOR,
         Command("next-arm", "About the next &arm", "K"),
-        Command("more-epsilon", "&Raise ε", "Up"),
-        Command("less-epsilon", "&Lower ε", "Down"),
+        Command("more-epsilon", "&Raise ε", "Up Ctrl+Up"),
+        Command("less-epsilon", "&Lower ε", "Down Ctrl+Down"),
     ),
     "&Class": (
         Command("present", "&Present", "F5 Shift+F5", "presentation-play", toggles=True),
         Command("screens", "Present &on"),
-        Command("advance", "Move o&n: a beat, a page or a phase", "PgDown"),
-        Command("retreat", "Move bac&k", "PgUp"),
+        Command("speaker", "Speaker &view, with two displays", toggles=True),
+        Command("advance", "Move o&n: a beat, a page or a phase", "PgDown", "chevron-right"),
+        Command("retreat", "Move bac&k", "PgUp", "chevron-left"),
         Command("blank", "&Blank the screen", "B"),
         Command("larger", "&Larger text", ">"),
         Command("smaller", "&Smaller text", "<"),
@@ -130,6 +136,7 @@ MENUS = {
     ),
     "&View": (
         _tick("means_hidden"),
+        Command("detail", "Next level of detail", "Z"),
         Command("policy", "Next &policy", "P"),
         Command("beside", "&Two policies side by side", "V", "compare", toggles=True),
         Command("next-beside", "Next second polic&y", "Shift+P"),
@@ -143,7 +150,7 @@ MENUS = {
         Command("reset-zoom", "&Reset the zoom", "0", "backup-restore"),
         Command("zoom-in", "Zoom &in", "Ctrl++ Ctrl+="),
         Command("zoom-out", "Zoom &out", "Ctrl+-"),
-        *(_tick(name) for name in TICKS.values() if name not in ("means_hidden", "spread")),
+        *(_tick(name) for name in TICKS.values() if name not in _PLACED),
         SEPARATOR,
         Command("setup", "&Setup panel", "Ctrl+1", toggles=True),
         Command("regret", "Re&gret panel", "Ctrl+2", toggles=True),

@@ -13,6 +13,7 @@ from bandit_explorer.app import actions, help
 from bandit_explorer.app.controllers.appearance import Appearance
 from bandit_explorer.app.controllers.classroom import Classroom
 from bandit_explorer.app.controllers.dock_layout import DockLayout
+from bandit_explorer.app.controllers.key_meanings import KeyMeanings
 from bandit_explorer.app.controllers.lesson_commands import LessonCommands
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.controllers.presenter import Presenter
@@ -43,8 +44,10 @@ from bandit_explorer.widgets.tab_order import move_focus
 
 if TYPE_CHECKING:
     from bandit_explorer.app.export.commands import ExportCommands
+    from bandit_explorer.app.panels.speaker_view import SpeakerView
 
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
+_COMPUTING = "Computing the run…"
 _LATEST_ICONS_MS = 1000  # they wait for the first run to be painted, but no longer than this
 
 
@@ -54,7 +57,8 @@ class Window(QMainWindow):
 
     def __init__(self, document: Scenario | Lesson | Scene, path: Path | None = None) -> None:
         super().__init__()
-        QApplication.setStyle("Fusion")  # the one style that takes a palette on every system
+        if QApplication.style().name() != "fusion":  # the one that takes a palette on every system
+            QApplication.setStyle("Fusion")
         self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
         self.setAcceptDrops(True)
         # A click on a control that takes no focus leaves it here. That applies anything
@@ -78,23 +82,27 @@ class Window(QMainWindow):
         self.setup = SetupPanel(session)
         self.regret = RegretPanel(session, commands)
         self.transport = Transport(session, playback, commands)
-        self.toast = Toast(plot_area)
+        self.toast = Toast()
         self.setCentralWidget(plot_area)
         self.welcome = Welcome(self, self.preferences, commands["tour"].trigger)
+        self.toast.stand_in(self.welcome.row, self.welcome.spare_width)
         self.dock_layout = docks = DockLayout(
             self, self.preferences, self.setup, self.regret, self.transport
         )
         self.plot_layout = PlotLayout(session, plot_area, self.regret, docks)
         self.view_commands = ViewCommands(session, commands, self.plot_layout.plots)
         self.classroom = Classroom(self, session, playback, commands)
-        self.presenter = Presenter(self, self.preferences, docks, self.transport, commands, screens)
+        self.presenter = Presenter(
+            self, self.preferences, docks, self.transport, commands, screens, self._speaker_view
+        )
+        self._key_meanings = KeyMeanings(session, self.presenter, plot_area, commands)
         player, file = self.lesson_player, self.documents.proposed_path
         self.lesson_commands = LessonCommands(
             session, playback, player, plot_area, self.plot_layout, docks, commands, file
         )
-        themed = (self.transport.timeline, self.setup)
+        themed = (self.transport.timeline, self.setup, self.presenter)
         self.appearance = Appearance(
-            self.preferences, commands, self.presenter, self.plot_layout, plot_area, themed
+            self.preferences, commands, self.presenter, self.plot_layout, plot_area, themed, player
         )
         self._progress = QTimer(self, interval=_PROGRESS_MS)
         QTimer.singleShot(_LATEST_ICONS_MS, self, self._load_icons)
@@ -118,6 +126,23 @@ class Window(QMainWindow):
         figures.said.connect(self.toast.say)
         return figures
 
+    def _speaker_view(self) -> "SpeakerView":
+        from bandit_explorer.app.panels.speaker_view import SpeakerView
+
+        def coming() -> str:
+            return self.classroom.coming or self.lesson_commands.coming
+
+        return SpeakerView(self, self.session, self.plot_area, self.commands, coming)
+
+    def _place_toast(self, for_speaker: bool) -> None:
+        """Put the toast in the speaker view; or else beside the timeline, or in the menu bar."""
+        if for_speaker and (speaker := self.presenter.speaker):
+            self.toast.stand_in(speaker.toast_row, lambda: speaker.width() * 2 // 5)
+        elif self.presenter.presenting:
+            self.toast.stand_in(self.transport.timeline_row, lambda: self.width() * 2 // 3)
+        else:
+            self.toast.stand_in(self.welcome.row, self.welcome.spare_width)
+
     def _wire(self) -> None:
         session, commands, handlers = self.session, self.commands, self._handlers()
         talking = (self.view_commands, self.classroom, self.presenter)
@@ -134,8 +159,15 @@ class Window(QMainWindow):
             view.arm_picked.connect(self.classroom.pick)
         for plot in self.plot_layout.plots:
             plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
-        for speaker in (*talking, self.documents, self.recovery, self.lesson_player):
+        for speaker in (
+            *talking,
+            self.documents,
+            self.recovery,
+            self.lesson_player,
+            self.plot_area,
+        ):
             speaker.said.connect(self.toast.say)
+        self.presenter.speaker_shown.connect(self._place_toast)
         self._progress.timeout.connect(self._show_progress)
         docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
         for key, dock in docks.items():
@@ -201,6 +233,8 @@ class Window(QMainWindow):
             announce(self, self.arms.accessibleDescription())
         self.transport.display(snapshot)
         self.lesson_commands.display()
+        if fresh and not any(plot.isVisible() for plot in self.plot_layout.plots):
+            QTimer.singleShot(0, self, self._load_formulas)  # no plot's first paint will ask
 
     def _load_icons(self) -> None:
         load_icons()
@@ -216,7 +250,9 @@ class Window(QMainWindow):
         self.regret.update()
 
     def _start_editing(self, key: str) -> None:
-        if field := self.setup.field(key):
+        if self.presenter.presenting and self.plot_area.strip.start_typing(key):
+            self.activateWindow()
+        elif not self.presenter.presenting and (field := self.setup.field(key)):
             self.dock_layout.setup_dock.show()
             self.dock_layout.setup_dock.raise_()
             field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
@@ -261,11 +297,13 @@ class Window(QMainWindow):
             self._progress.start()
         else:
             self._progress.stop()
+            if self.toast.text().startswith(_COMPUTING):
+                self.toast.hide()
             self.plot_layout.fade(False)
 
     def _show_progress(self) -> None:
         self.plot_layout.fade(True)
-        text = f"Computing the run… {self.session.run_worker.progress:.0%}"
+        text = f"{_COMPUTING} {self.session.run_worker.progress:.0%}"
         self.toast.say(text, round(1.3 * _PROGRESS_MS))
 
     def _on_failed(self, error: Exception) -> None:
@@ -277,25 +315,22 @@ class Window(QMainWindow):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             self._is_tabbing = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
-            event.setAccepted(
-                focused_control_needs(self.focusWidget(), event) or self._blanks(event)
-            )
+            is_needed = focused_control_needs(QApplication.focusWidget(), event)
+            event.setAccepted(is_needed or self._key_meanings.of(event) is not None)
             return True
         return super().event(event)
 
-    def _blanks(self, event: QKeyEvent) -> bool:
-        """Whether a key blanks the screen. Many a clicker's blanking button sends a full stop."""
-        return self.presenter.presenting and event.key() == Qt.Key.Key_Period
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._blanks(event):
-            self.presenter.cover()
+        if meaning := self._key_meanings.of(event):
+            meaning()
         elif event.key() == Qt.Key.Key_Escape:
             self._escape()
 
     def _escape(self) -> None:
-        """Leave one thing at a time: presenting, an experiment, a game or quiz, full screen."""
-        if self.presenter.presenting:
+        """Leave one thing: the strip, presenting, an experiment, an activity, or full screen."""
+        if self.session.view.strip:
+            self.session.set_view(strip=False)
+        elif self.presenter.presenting:
             self.presenter.present(False)
         elif self.session.experiment_worker.running:
             self.session.experiment_worker.stop()
@@ -316,7 +351,10 @@ class Window(QMainWindow):
     def focusNextPrevChild(self, next: bool) -> bool:
         """Qt also asks for this when the focused widget is hidden; the keys then go to the run."""
         is_tabbing, self._is_tabbing = self._is_tabbing, False
-        if is_tabbing:
+        if is_tabbing and self.presenter.presenting and self.session.view.strip:
+            self.plot_area.strip.choose_next(1 if next else -1)
+            self.plot_area.take_keys()
+        elif is_tabbing:
             move_focus(self, forwards=next)
         else:
             self.setFocus()
@@ -337,6 +375,7 @@ class Window(QMainWindow):
         self.recovery.close(discard=not keep_work)
         self.dock_layout.remember()
         self.playback.pause()
+        self.presenter.close()
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.session.history.blockSignals(True)  # it would signal once more while being destroyed

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
 
@@ -88,6 +89,15 @@ def fixed(value: float, decimals: int) -> str:
         return "–"
     text = "∞" if math.isinf(value) else f"{abs(value):.{decimals}f}"
     return f"−{text}" if value < 0 and text.strip("0.") else text
+
+
+def telling_decimals(values: Iterable[float], fewest: int, most: int) -> int:
+    """The fewest decimals in a range that tell the highest value from the others, if any do."""
+    highest = sorted({value for value in values if math.isfinite(value)})[-2:]
+    telling = (
+        n for n in range(fewest, most) if len({fixed(x, n) for x in highest}) == len(highest)
+    )
+    return next(telling, most)
 
 
 def percent(share: float) -> str:

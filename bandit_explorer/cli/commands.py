@@ -24,12 +24,16 @@ from bandit_explorer.presentation import figure_request
 from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
 from bandit_explorer.presentation.figure_spec import PRESETS, THEMES, format_of
 from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS, Option
 from bandit_explorer.simulation.run import play
 
 Add = Callable[..., object]  # a parser's `add_argument`
 LIST_FLAGS = ("--values", "--range", "--worst-gaps")  # whose value may start with a minus sign
+
+
+_OF_EVERY_FIGURE = ("policy", "detail", "spread")  # options of each command that draws
 
 
 class Command(NamedTuple):
@@ -104,7 +108,11 @@ def _figure_options(add: Add, views: list[str], *, required: bool = False) -> No
     add("--transparent", action="store_const", const=True, help="no background")
     for part in ("title", "legend", "metadata"):
         add(f"--{part}", action=argparse.BooleanOptionalAction, help=f"with or without the {part}")
-    _view_option(add, OPTIONS["policy"])
+    add("--cursor", action="store_const", const=True, help="a line on the chart at the round")
+    add("--scale", choices=SCALES, help="of the chart")
+    add("--bounds", metavar="ID,ID", help="the bounds to draw, or none")
+    for name in _OF_EVERY_FIGURE:
+        _view_option(add, OPTIONS[name])
 
 
 def _export_options(add: Add) -> None:
@@ -114,9 +122,11 @@ def _export_options(add: Add) -> None:
     add("--phase", choices=PHASE.options, help="default: draw")
     add("--exercise", action="store_const", const=True, help="leave a table's last round blank")
     add("--answers", action="store_const", const=True, help="that exercise's answer key")
+    add("--beats", action="store_true", help="print a lesson's page once for every beat")
+    add("--notes", action="store_true", help="print a lesson's notes under each page")
     add("--fps", type=_typed(parse_number), metavar="X", help="of a GIF or MP4 (default 5)")
     for name, option in OPTIONS.items():
-        if option.flag and name != "policy":  # which every command that draws has
+        if option.flag and name not in _OF_EVERY_FIGURE:
             _view_option(add, option)
 
 
@@ -160,8 +170,11 @@ def _export(options: argparse.Namespace) -> None:
     read, choices = library.read(options.file), _choices(options)
     with _progress_bar() as progress:
         if not isinstance(read, Scenario | Scene):
-            save_deck(options.file, options.output, page=options.page, progress=progress, **choices)
+            choices |= {key: getattr(options, key) for key in ("page", "beats", "notes")}
+            save_deck(options.file, options.output, progress=progress, **choices)
             return
+        if options.beats or options.notes:
+            raise BanditError("is no lesson, so it has no beats and no notes", file=options.file)
         scenario = _scenario(options)
         subject = options.file if isinstance(read, Scene) else scenario
         save_figure(subject, options.output, progress=progress, **choices)
@@ -172,7 +185,7 @@ def _export(options: argparse.Namespace) -> None:
 
 def _compare(options: argparse.Namespace) -> None:
     scenario = functions.with_runs(_scenario(options), options.runs)
-    _check_figure(options, len(scenario.policies))
+    _check_figure(options, scenario, "mean-regret")
     if options.output:
         with _progress_bar() as progress:
             comparison = functions.compare(
@@ -191,7 +204,7 @@ def _sweep(options: argparse.Namespace) -> None:
     if options.values and options.range:
         raise BanditError("give --values or --range, not both")
     scenario = _scenario(options)
-    _check_figure(options, len(scenario.policies))
+    _check_figure(options, scenario, "sweep")
     settings = {key: getattr(options, key) for key in ("vary", "values", "runs", "worst_gaps")}
     with inside(file=options.file), _progress_bar() as progress:
         scenario = functions.with_sweep(scenario, **settings, **options.range or {})
@@ -201,13 +214,13 @@ def _sweep(options: argparse.Namespace) -> None:
         save_figure(result, options.output, **_choices(options))
 
 
-def _check_figure(options: argparse.Namespace, policies: int) -> None:
+def _check_figure(options: argparse.Namespace, scenario: Scenario, usual_view: str) -> None:
     """Check the figure's options before an experiment that may be long."""
     if options.output:
-        spec = figure_request.form_for(figure_request.given(_choices(options)), "dashboard")
+        choices = figure_request.given(_choices(options))
+        spec = figure_request.form_for(choices, usual_view)
         round_series.check(format_of(options.output), spec, None, 1)
-        if options.policy is not None and not 1 <= options.policy <= policies:
-            raise BanditError(f"must be from 1 to {policies}, not {options.policy}", "policy")
+        figure_request.scene_for(figure_request.usual_scene(scenario), choices, spec.view)
 
 
 def _choices(options: argparse.Namespace) -> Any:

@@ -21,7 +21,7 @@ _NAMESPACE = "urn:bandit-explorer"
 
 def text_of(scene: Scene, layout: str) -> str:
     """A scene's metadata as a JSON string: one ASCII line, which no tool reflows or re-encodes."""
-    scenario, view = scene.scenario, scene.view.laid_out(layout)
+    scenario, view = scene.scenario, replace(scene.view.laid_out(layout), strip=False, what_if=())
     if for_runs(view, scenario.runs) != view and CHARTS[view.chart].needs == "run":
         scenario = replace(scenario, runs=1)  # else its chart would open as that of many runs
     page = Page.of(Scene(scenario, scene.cursor, view))

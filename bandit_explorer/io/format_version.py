@@ -4,7 +4,9 @@ The writer gives the lowest version that holds a document, so that older release
 can, and tell the user to update for the rest.
 """
 
+import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import tomli_w
 
@@ -26,18 +28,31 @@ _FIRST_KINDS_AND_VIEWS = """
     best-arm decomposition sweep tape coverage bias ledger counts tail kappa sum-f
 """
 
+_FIRST_BEATS = re.compile(r"phase|round|play to \d+|policy \d+|reveal means|reveal answer")
+_FIRST_LONGEST_TEXT = 800
+
 Section = tuple[str, Mapping[str, object]]  # a heading such as "[[arms]]", or none; and its keys
 
 
 def dumps(sections: Iterable[Section]) -> str:
     """A file's text. Sections are dumped one by one, or tomli-w would write short ones inline."""
-    texts, keys, names = [], set[str](), set[object]()
+    texts, is_first = [], True
     for heading, table in sections:
         texts.append((f"\n{heading}\n" if heading else "") + tomli_w.dumps(table))
-        keys |= table.keys()
-        names |= {table[key] for key in ("kind", "view", "chart") if key in table}
-    is_first = keys <= set(_FIRST_KEYS.split()) and names <= set(_FIRST_KINDS_AND_VIEWS.split())
+        is_first &= _suits_first(table)
     return f"version = {1 if is_first else NEWEST}\n" + "".join(texts)
+
+
+def _suits_first(table: Mapping[str, Any]) -> bool:
+    names = {table[key] for key in ("kind", "view", "chart") if key in table}
+    return (
+        table.keys() <= set(_FIRST_KEYS.split())
+        and names <= set(_FIRST_KINDS_AND_VIEWS.split())
+        and all(map(_FIRST_BEATS.fullmatch, table.get("beats", ())))
+        and all(
+            len(text) <= _FIRST_LONGEST_TEXT for text in table.values() if isinstance(text, str)
+        )
+    )
 
 
 def check_version(version: object) -> None:

@@ -10,7 +10,7 @@ from bandit_explorer.io.format_version import Section, dumps
 from bandit_explorer.io.scenario_file import check_keys, check_known, lowercase_keys
 from bandit_explorer.lessons.lesson import Lesson, Page, check_page_count
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, scene_table
-from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.model.scenario import Scenario, example
 
 
 def from_table(document: dict[str, Any]) -> Lesson:
@@ -28,13 +28,19 @@ def from_table(document: dict[str, Any]) -> Lesson:
     for number, table in enumerate(pages, 1):
         with inside(f"pages.{number}"):
             values = lowercase_keys(table)
-            if "scenario" not in values:
+            if "scenario" not in values and not _is_words_alone(values):
                 raise BanditError('is missing; name one, as in: scenario = "coins"', "scenario")
             check_known(values, ["scenario", *Page.parameters(), *SCENE_KEYS])
-            with inside("scenario"):
-                values["scenario"] = _scenario(values["scenario"], scenarios)
-            pages[number - 1] = Page.read(**values)
+            for key in (key for key in ("scenario", "ghost") if key in values):
+                with inside(key):
+                    values[key] = _scenario(values[key], scenarios)
+            pages[number - 1] = Page.read(values.pop("scenario", None) or example(), **values)
     return Lesson(**document)
+
+
+def _is_words_alone(values: dict[str, Any]) -> bool:
+    with inside("layout"):
+        return Page.parameters()["layout"].clean(values.get("layout", "plot")) in ("text", "title")
 
 
 def _scenario(value: object, named: dict[str, Scenario]) -> Scenario:
@@ -47,10 +53,12 @@ def _scenario(value: object, named: dict[str, Scenario]) -> Scenario:
 
 
 def to_toml(lesson: Lesson) -> str:
-    names = {s: f"s{n}" for n, s in enumerate(dict.fromkeys(p.scenario for p in lesson.pages), 1)}
+    used = (s for page in lesson.pages for s in (page.scenario, page.opening.view.ghost) if s)
+    names = {scenario: f"s{number}" for number, scenario in enumerate(dict.fromkeys(used), 1)}
     sections: list[Section] = [("", _unusual(lesson))]
     for page in lesson.pages:
         values = {"scenario": names[page.scenario]} | _unusual(page) | scene_table(page.opening)
+        values |= {"ghost": names[ghost]} if (ghost := page.opening.view.ghost) else {}
         beats = {"beats": [str(beat) for beat in page.beats]} if page.beats else {}
         sections.append(("[[pages]]", values | beats))
     for scenario, name in names.items():

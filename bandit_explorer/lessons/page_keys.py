@@ -1,31 +1,25 @@
 """A scene as the keys of a lesson's page, and back. A figure's metadata is such a page too."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from bandit_explorer.base.cursor import PHASE, Cursor, Phase, end
-from bandit_explorer.base.errors import BanditError, inside, quoted
+from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.parameters import Choice, Number, Numbers, Parameter
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, for_runs
+from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, for_runs, with_scale
 from bandit_explorer.presentation.view.ranges import Span
-from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.scales import SCALE, SCALES
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.shown_bounds import drawn_bounds
+from bandit_explorer.presentation.view.shown_bounds import (
+    BoundIds,
+    drawn_ids,
+    with_bounds,
+)
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState
-from bandit_explorer.theory.bounds import BOUNDS
 
 _AXES = ("reward", "x", "y")
-
-
-@dataclass(frozen=True)
-class _BoundIds(Parameter):
-    def clean(self, value: object) -> tuple[str, ...] | None:
-        if value is not None and not isinstance(value, list | tuple):
-            raise BanditError(f'must be a list such as ["slides"], not {quoted(value)}')
-        known = Choice("", "", {bound.id: bound.title for bound in BOUNDS})
-        return None if value is None else tuple(map(known.clean, value))
 
 
 # The keys that are no single field of the view state, each with its check and its default.
@@ -35,11 +29,12 @@ _COMPOUND: dict[str, tuple[Parameter, Any]] = {
     "round": (Number("", "", 1, whole=True, optional=True), None),  # None for the finished run
     "phase": (PHASE, "draw"),
     "activity": (Choice("", "", dict.fromkeys(("none", "predict", "game"), "")), "none"),
-    "scale": (Choice("", "", dict.fromkeys(SCALES, "")), "auto"),
-    "bounds": (_BoundIds("", ""), None),  # None for the usual ones
+    "scale": (SCALE, "auto"),
+    "bounds": (BoundIds("", ""), None),  # None for the usual ones
     **{f"{axis}_range": (Numbers("", ""), ()) for axis in _AXES},
 }
-SCENE_KEYS = (*_COMPOUND, *(option.key for option in OPTIONS.values() if option.key))
+_USUAL = ViewState(spread=True)  # what a page's keys default to
+SCENE_KEYS = (*_COMPOUND, "ghost", *(option.key for option in OPTIONS.values() if option.key))
 
 
 def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
@@ -52,14 +47,17 @@ def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
         if option.key in table:
             with inside(option.key):
                 options[name] = option.read(table[option.key], scenario)
-    view = ViewState(chart=keys["chart"], **options).laid_out(keys["view"])
+    view = replace(_USUAL, chart=keys["chart"], ghost=table.get("ghost"), **options).laid_out(
+        keys["view"]
+    )
     view.check_beside()
     if view.enlarged and CHARTS[view.chart].needs == "comparison" and scenario.runs < 2:
         raise BanditError("needs many runs; give the scenario a line such as: runs = 1000", "view")
     view = _with_axes(for_runs(view, scenario.runs), keys)
     if keys["bounds"] is not None:
-        kind = scenario.policies[view.policy].kind
-        view = replace(view, ticks={(kind, b.id): b.id in keys["bounds"] for b in BOUNDS})
+        view = with_bounds(scenario, view, keys["bounds"])
+    elif scenario.runs > 1 and not view.spread:
+        view = with_bounds(scenario, view, _usual_bounds(scenario, view))
     phase = Phase[keys["phase"].upper()]
     if keys["activity"] == "game":
         view = replace(view, game=True, means_hidden=True)
@@ -70,12 +68,13 @@ def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
     return Scene(scenario, Cursor(scenario.environment.check_round(keys["round"]), phase), view)
 
 
+def _usual_bounds(scenario: Scenario, view: ViewState) -> list[str]:
+    """The bounds of a page that lists none: all the usual ones, with or without the spread."""
+    return drawn_ids(scenario, replace(view, spread=True, ticks={}))
+
+
 def _with_axes(view: ViewState, keys: Mapping[str, Any]) -> ViewState:
-    chart = CHARTS[view.chart]
-    if keys["scale"] not in (scales := ("auto", *chart.scales)):
-        raise BanditError(f"must be one of {', '.join(scales)} for this chart", "scale")
-    if keys["scale"] not in scales[:2]:
-        view = replace(view, scales={chart.scale_group(): keys["scale"]})
+    chart, view = CHARTS[view.chart], with_scale(view, keys["scale"])
     scale, ranges = SCALES[chart.scale_in(view)], {}
     may_be_log = scale.log_x or scale.log_y or "auto" in chart.scales
     for axis in _AXES:
@@ -91,7 +90,7 @@ def _with_axes(view: ViewState, keys: Mapping[str, Any]) -> ViewState:
 
 def scene_table(scene: Scene) -> dict[str, Any]:
     """A scene as a page's keys: only those that differ from their defaults."""
-    scenario, view, usual = scene.scenario, scene.view, ViewState()
+    scenario, view = scene.scenario, scene.view
     chart, table = CHARTS[view.chart], dict[str, Any](view=view.layout)
     if not view.enlarged:
         table["chart"] = view.chart
@@ -100,14 +99,16 @@ def scene_table(scene: Scene) -> dict[str, Any]:
     table["activity"] = "game" if view.game else "none" if view.guesses is None else "predict"
     if chart.scale_in(view) != chart.scales[0]:
         table["scale"] = chart.scale_in(view)
-    if any(kind == scenario.policies[view.policy].kind for kind, _ in view.ticks):
-        drawn = drawn_bounds(scenario, replace(view, means_hidden=False))
-        table["bounds"] = [evaluation.bound.id for evaluation in drawn]
+    is_ticked = any(kind == scenario.policies[view.policy].kind for kind, _ in view.ticks)
+    if is_ticked or (scenario.runs > 1 and not view.spread):
+        table["bounds"] = drawn_ids(scenario, view)
     table |= {f"{axis}_range": span for axis, span in view.ranges.items()}
     table = {key: value for key, value in table.items() if value != _COMPOUND[key][1]}
     for name, option in OPTIONS.items():
-        if option.key and getattr(view, name) != getattr(usual, name):
+        if option.key and getattr(view, name) != getattr(_USUAL, name):
             table[option.key] = option.written(getattr(view, name))
+    if view.ghost:
+        table["ghost"] = view.ghost
     if view.game:  # which hides the means by itself
         table.pop("means_hidden", None)
     return table

@@ -1,12 +1,15 @@
 """From a scene to its snapshot, at once and with no window."""
 
+import contextlib
+
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.execution import run_experiment
-from bandit_explorer.experiments.request import PENDING, ChartRequest, Ready
-from bandit_explorer.presentation.charts.registry import request_for
+from bandit_explorer.experiments.request import PENDING, ChartRequest, Ready, Result
+from bandit_explorer.presentation.charts.registry import ghost_request, request_for
 from bandit_explorer.presentation.game import Game
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
 from bandit_explorer.simulation.run import play
 
 Known = dict[ChartRequest, object]  # the values that requests have had
@@ -24,7 +27,17 @@ def snapshot_of(
     is_new = request is not None and request not in known
     # Beside an experiment, the one run is no part worth counting.
     run = play(scenario, view.run, progress and (lambda share: tell(0 if is_new else share)))
-    if request and is_new:
-        specs, conclude = request.experiment(request, tell)
+    result, ghost = _result(request, known, progress), None
+    if view.ghost:
+        waiting = progress and (lambda share: tell(1.0))
+        ghost = Ghost(play(view.ghost, view.run, waiting, run))
+        with contextlib.suppress(BanditError):  # a sweep may not suit the earlier scenario
+            ghost = ghost._replace(result=_result(ghost_request(scenario, view), known, waiting))
+    return Snapshot(run, scene.cursor, view, result, ghost=ghost)
+
+
+def _result(request: ChartRequest | None, known: Known, progress: Progress | None) -> Result:
+    if request and request not in known:
+        specs, conclude = request.experiment(request, progress or (lambda share: None))
         known[request] = conclude(run_experiment(specs, progress=progress) if specs else {})
-    return Snapshot(run, scene.cursor, view, Ready(request, known[request]) if request else PENDING)
+    return Ready(request, known[request]) if request else PENDING

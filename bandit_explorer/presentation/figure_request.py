@@ -8,13 +8,22 @@ from bandit_explorer.base.cursor import PHASE, Cursor, Phase, end
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy, subject_of
+from bandit_explorer.presentation.charts.registry import (
+    CHARTS,
+    for_runs,
+    on_its_policy,
+    subject_of,
+    with_scale,
+)
 from bandit_explorer.presentation.figure_spec import PRESETS, FigureSpec, pane_count
+from bandit_explorer.presentation.view.scales import SCALE
 from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.shown_bounds import BoundIds, with_bounds
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState
 
 # The options of `export`, which are also the keywords of `save_figure`.
-CHOICES = {"round", "rounds", "phase", "size", *FigureSpec.parameters()} - {"width", "height"}
+CHOICES = {"round", "rounds", "phase", "size", "scale", "bounds"}
+CHOICES |= FigureSpec.parameters().keys() - {"width", "height"}
 CHOICES |= {option.keyword for option in OPTIONS.values() if option.flag}
 
 
@@ -74,4 +83,15 @@ def _view_for(base: Scene, choices: dict[str, Any], layout: str) -> ViewState:
         subject_of(scenario, view).check_epsilon()
     if view.chart != base.view.chart:  # a chart's range is in that chart's own units
         view = replace(view, ranges={k: span for k, span in view.ranges.items() if k == "reward"})
-    return on_its_policy(scenario, view)
+    view = on_its_policy(scenario, view)
+    if "scale" in choices:
+        with inside("scale"):
+            scaled = with_scale(view, SCALE.clean(choices["scale"]))
+        ranges = {k: span for k, span in view.ranges.items() if k == "reward"}
+        view = view if scaled == view else replace(scaled, ranges=ranges)
+    if (ids := choices.get("bounds")) is not None:
+        ids = ids.replace(",", " ").split() if isinstance(ids, str) else ids
+        with inside("bounds"):
+            ids = BoundIds("", "").clean(() if ids == ["none"] else ids)
+        view = with_bounds(scenario, view, ids or ())
+    return view

@@ -69,7 +69,8 @@ class FigureSpec(Record):
     text_size: float = Number("Text size", "1 is the usual.", 0.5, 1.5, step=0.05).field(1.0)
     fps: float = Number("Frames/s", "Of a GIF or an MP4.", 0.2, 50).field(5.0)
     title: bool = Flag("Title", "The heading, and the round's sentence.").field(True)
-    legend: bool = Flag("Legend", "The chart's legend, and the key to the arms.").field(True)
+    legend: bool = Flag("Legend", "The names of the curves, and of the arms' marks.").field(True)
+    cursor: bool = Flag("Cursor line", "A line at the round, on the chart.").field(False)
     transparent: bool = Flag("Transparent", "No background. Not for a GIF or an MP4.").field(False)
     metadata: bool = Flag(
         "Can be reopened",
@@ -110,6 +111,6 @@ def views_of(snapshot: Snapshot) -> dict[str, str]:
     chart = CHARTS[snapshot.view.chart]
     at_hand = {"dashboard", "arms", chart.key}
     if not snapshot.play:
-        at_hand |= {key for key in charts_needing("run") if CHARTS[key].counterpart}
+        at_hand |= {key for key in charts_needing("run") if CHARTS[key].unfolds}
         at_hand |= set(charts_needing("comparison") if chart.needs == "comparison" else ())
     return {key: title for key, title in VIEWS.items() if key in at_hand}

@@ -3,6 +3,7 @@
 import contextlib
 import secrets
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
 from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.view.snapshot import GameStatus, Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run, play
@@ -27,6 +29,7 @@ from bandit_explorer.simulation.trace import Trace
 
 _LONGEST, _USUAL_LENGTH = 100, 30
 _INSIDERS = (OneArmedUcb, Peeker, UcbKnownVariance)  # they are told which arm is which
+_KEPT = ("notation", "ranges", "detail", "pointed")  # of the view state
 _SHUFFLE_LANE = 1  # of the stream of ties, which itself uses lane 0
 
 
@@ -97,15 +100,19 @@ class Game:
         choices = np.zeros(scenario.horizon, np.uint8)  # those to come are never shown
         choices[:played] = self.choices
         own = Trace(_Class(), rivals.tape, choices)
-        hidden, notation = not self.is_revealed, view.notation
-        view = ViewState(game=True, means_hidden=hidden, notation=notation, ranges=view.ranges)
+        kept: dict[str, Any] = {key: getattr(view, key) for key in _KEPT}
+        view = ViewState(game=True, means_hidden=not self.is_revealed, **kept)
         run = Run(scenario, rivals.tape, (*rivals.traces, own))
         cursor = Cursor(played, Phase.UPDATE) if played else START
         snapshot = Snapshot(run, cursor, view.selecting(len(rivals.traces)))
         totals = [float(t.total_after(np.array([played]))[0]) for t in snapshot.run.traces]
-        return replace(
-            snapshot, play=GameStatus(self._sentence(snapshot, totals), totals[-1], self.is_over)
-        )
+        winner = self._winner(totals) if played == scenario.horizon else ""
+        status = GameStatus(self._sentence(snapshot, totals), totals[-1], self.is_over, winner)
+        return replace(snapshot, play=status)
+
+    def _winner(self, totals: list[float]) -> str:
+        leader = int(np.argmax(totals[:-1]))
+        return quiz.winner(totals[-1], totals[leader], self.rivals.scenario.policy_labels[leader])
 
     def _sentence(self, snapshot: Snapshot, totals: list[float]) -> str:
         scenario, played = snapshot.scenario, len(self.choices)
@@ -126,9 +133,9 @@ class Game:
             return said + regrets * bool(played)
         if not played:
             aim = f"Collect all you can in {scenario.horizon} pulls."
-            return f"{aim} Click an arm, or press its number."
+            return f"{aim} {quiz.how_to_pick(snapshot)}"
         paid = f"{snapshot.context.name()} paid {snapshot.reward_text}."
-        end = " That was the last pull: R reveals the means." * self.is_over
+        end = " That was the last pull: R or PageDown reveals the means." * self.is_over
         return f"{paid} The class has {brief(totals[-1])}; {rival}.{end}"
 
 

@@ -105,7 +105,7 @@ class Axes:
     ) -> None:
         """Draw the grid lines, their labels and the y axis's title."""
         theme, em = painter.theme, painter.em
-        labels = ticks(self.frame.y, self.height / (2.1 * em), log=log, whole=whole)
+        labels = ticks(self.frame.y, min(self.height / (2.1 * em), 10), log=log, whole=whole)
         labels = {at: f"{100 * at:g}%" for at in labels} if percent else labels
         widest = max((painter.width(label, LABEL_SIZE) for label in labels.values()), default=1)
         size = LABEL_SIZE * min(1, (self.left - 1.9 * em) / widest)
@@ -146,12 +146,12 @@ class Axes:
             centre = min(x, self.right + 1.3 * em - half)
             if centre - half > free:
                 painter.text(
-                    centre, self.bottom + 0.95 * em, label, theme.muted, LABEL_SIZE, "centre"
+                    centre, self.bottom + 0.85 * em, label, theme.muted, LABEL_SIZE, "centre"
                 )
                 free = centre + half + 0.4 * em
         middle = self.left + self.width / 2
-        y, room = self.bottom + 2.1 * em, self.width + 2 * em
-        painter.text(middle, y, title, theme.muted, LABEL_SIZE, "centre", room=room)
+        y, room = self.bottom + 1.9 * em, self.width + 2 * em
+        painter.text(middle, y, title, theme.muted, LABEL_SIZE, "centre", room=room, least=0.62)
 
     def visible_runs(self, x: Floats, y: Floats) -> list[Floats]:
         """The parts of a curve inside the frame, as rows of pixel points.

@@ -1,102 +1,155 @@
-"""A lesson page's words, laid out beside or above what the page shows."""
+"""A lesson page's words, laid out beside or above its plots, or alone."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.lessons.lesson import Page
+from bandit_explorer.lessons.markup import lines_of
+from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.painter import Painter, TextMetrics
 from bandit_explorer.render.prose import Paragraph
-from bandit_explorer.render.theme import Theme
 
-_SIDE_SHARE, _MOST_ABOVE = 0.29, 0.3
-_AREA_EMS = (58, 32.6)
-_MARGIN, _GAP = 1.0, 0.6  # in ems
-
-
-class Words(NamedTuple):
-    page: Page
-    notation: str
-    answered: bool
-    place: str  # such as "3 / 20"
-    beats: tuple[int, int] = (0, 0)  # those taken, and all
-    foot: str = ""
+Placement = Literal["beside", "above", "text", "title", "notes"]
+_SIDE_SHARES = {"plot": 0.29, "wide": 0.45}
+_STRAYED = "changed; Backspace returns"
+_MOST_ABOVE = 0.3
+LECTURE_EMS = 58  # across a wide screen
 
 
-def goes_beside(view: ViewState) -> bool:
-    """Whether a page's words go beside the plots. One plot leaves room; two need the width."""
-    return view.enlarged or (view.arms_alone and view.beside is None)
+class _Style(NamedTuple):
+    """A placement's lengths, in ems."""
+
+    margin: float
+    top: float
+    foot: float
+    gap: float
+    title: float
+    text: float
+
+
+_STYLES: dict[Placement, _Style] = {
+    "beside": _Style(1.0, 0.8, 3.0, 0.5, 1.3, 1.1),
+    "above": _Style(1.0, 0.1, 0.2, 0.0, 1.3, 1.1),
+    "text": _Style(4.0, 1.8, 2.5, 0.8, 1.9, 1.4),
+    "notes": _Style(1.0, 0.6, 0.3, 0.4, 1.3, 1.3),
+    "title": _Style(4.0, 0.0, 2.5, 0.9, 2.6, 1.4),
+}
+
+
+class _Block(NamedTuple):
+    key: str
+    paragraph: Paragraph
+    x: float
+    y: float
+    is_shown: bool
+
+
+def placement(page: Page, view: ViewState) -> Placement:
+    """Where a page's words go. One plot leaves room beside it; two need the width."""
+    if not page.has_plot:
+        return "title" if page.layout == "title" else "text"
+    return "beside" if view.enlarged or (view.arms_alone and view.beside is None) else "above"
 
 
 class Card:
-    """A page's words, laid out.
+    """A page's words, laid out in type of the size of `metrics`, or smaller if they do not fit.
 
-    The answer's room is kept while it is hidden, so that revealing it moves nothing.
+    The room of what is still hidden is kept, so that revealing it moves nothing.
     """
 
-    def __init__(
-        self, words: Words, area: QSizeF, theme: Theme, *, beside: bool, zoom: float = 1
-    ) -> None:
-        self._words, self._beside = words, beside
-        em = zoom * min(area.width() / _AREA_EMS[0], area.height() / _AREA_EMS[1])
-        width = area.width() * (min(_SIDE_SHARE * zoom, 0.4) if beside else 1)
-        room = area.height() * (1 if beside else min(_MOST_ABOVE * zoom, 0.42))
-        for shrink in range(12):  # until it fits
-            self.metrics = TextMetrics(
-                theme, max(em * (1.04 if beside else 0.92) * 0.94**shrink, 3)
-            )
+    def __init__(self, words: Words, area: QSizeF, metrics: TextMetrics, where: Placement) -> None:
+        self.words, self._where, self._style = words, where, _STYLES[where]
+        width, room = area.width(), area.height()
+        if where == "beside":
+            zoom = max(metrics.em * LECTURE_EMS / width, 1) if width > 1.5 * room else 1.12
+            width *= min(_SIDE_SHARES[words.page.layout] * zoom, 0.5)
+        elif where == "above":
+            room *= _MOST_ABOVE
+        for shrink in range(16):
+            self.metrics = TextMetrics(metrics.theme, max(metrics.em * 0.94**shrink, 3))
             if (height := self._lay_out(width)) <= room:
                 break
-        self.size = QSizeF(width, area.height() if beside else min(height, room))
+        self.shrinkage = self.metrics.em / metrics.em
+        self.size = QSizeF(width, min(height, room) if where == "above" else room)
+        self._drop = 0.45 * max(room - height, 0) * (where == "title")
 
     def _lay_out(self, width: float) -> float:
-        page, em, beside = self._words.page, self.metrics.em, self._beside
-        inner, left = width - 2 * _MARGIN * em, _MARGIN * em
-        self._blocks: list[tuple[str, Paragraph, float, float]] = []
+        words, page, style, em = self.words, self.words.page, self._style, self.metrics.em
+        left, inner = style.margin * em, width - 2 * style.margin * em
+        is_above = self._where == "above"
+        self.blocks: list[_Block] = []
 
-        def add(key: str, x: float, y: float, room: float, size: float = 1) -> float:
-            if not (text := getattr(page, key)):
-                return y
-            bold = key == "title"
-            paragraph = Paragraph(text, self._words.notation, self.metrics, room, size, bold=bold)
-            self._blocks.append((key, paragraph, x, y))
-            return y + paragraph.height + _GAP * em * (1 if beside else 0.3)
+        def add(key: str, x: float, y: float, room: float) -> float:
+            is_title = key == "title"
+            shown = len(words.shown_lines(key))
+            for number, line in enumerate(lines_of(getattr(page, key))):
+                paragraph = Paragraph(
+                    *(line, words.notation, self.metrics, room),
+                    style.title if is_title else style.text,
+                    bold=is_title,
+                    numbers=words.numbers,
+                    centred=self._where == "title",
+                )
+                self.blocks.append(_Block(key, paragraph, x, y, number < shown))
+                y += paragraph.height + style.gap * em
+            return y
 
-        top = add("title", left, (0.8 if beside else 0.35) * em, inner - 7 * em * (not beside), 1.3)
-        split = bool(page.question and page.caption) and not beside
+        top = add("title", left, style.top * em, inner - 7 * em * is_above)
+        split = bool(page.question and page.caption) and is_above
         asked = len(page.question) + len(page.answer)
         share = min(max(len(page.caption) / (len(page.caption) + 1.3 * asked + 1), 0.3), 0.75)
         column = (inner - 1.5 * em) * share if split else inner
         end = add("caption", left, top, column)
-        x, y = (left + column + 1.5 * em, top) if split else (left, end + 0.3 * em * beside)
+        x, y = (left + column + 1.5 * em, top) if split else (left, end + 0.5 * style.gap * em)
         for key in ("question", "answer"):
             y = add(key, x + 0.7 * em, y, left + inner - x - 0.7 * em)
-        return max(end, y) + (3.2 if beside else 0.3) * em
+        return max(end, y) + style.foot * em
 
     def draw(self, painter: Painter) -> None:
-        theme, em, words = painter.theme, painter.em, self._words
-        width, height = self.size.width(), self.size.height()
-        painter.block(0, 0, width, height, theme.panel)
-        for key, paragraph, x, y in self._blocks:
-            if key == "answer" and not words.answered:
+        theme, em = painter.theme, painter.em
+        ground = theme.paper if self._where in ("text", "notes") else theme.panel
+        painter.block(0, 0, self.size.width(), self.size.height(), ground)
+        for key, paragraph, x, y, is_shown in self.blocks:
+            if not is_shown:
                 continue
-            if key in ("question", "answer"):
-                colour = theme.accent if key == "question" else theme.bound(4)
+            if key in ("question", "answer") and self._where != "title":
+                colour = theme.accent if key == "question" else theme.success
                 painter.block(
                     x - 0.7 * em, y + 0.1 * em, 0.22 * em, paragraph.height - 0.2 * em, colour
                 )
-            paragraph.draw(painter, x, y, theme.accent if key == "question" else theme.ink)
-        y = height - 0.9 * em if self._beside else 1.2 * em
-        right = width - _MARGIN * em
+            paragraph.draw(
+                painter, x, y + self._drop, theme.accent if key == "question" else theme.ink
+            )
+        self._draw_foot(painter)
+
+    def _draw_foot(self, painter: Painter) -> None:
+        """Draw the page's number, a dot for each beat, and the credit."""
+        theme, em, words, is_above = painter.theme, painter.em, self.words, self._where == "above"
+        y, right = 1.1 * em if is_above else self.size.height() - 0.9 * em, self.size.width() - em
         right -= painter.text(right, y, words.place, theme.muted, 0.7, "right") + 0.6 * em
-        taken, count = words.beats
+        if words.has_strayed:  # so the words may no longer fit the picture
+            at = (right, y) if is_above else (self.size.width() - em, y - 1.2 * em)
+            room, paper = self.size.width() - 2 * em, theme.paper
+            painter.text(
+                *at, _STRAYED, paper, 0.9, "right", room=room, least=0.6, backing=theme.caution
+            )
+            return
+        stops = words.page.stops[1:] * words.has_dots
+        count = len(stops)
         pitch = min(0.55 * em, 4 * em / max(count, 1))
-        for beat in range(count):
+        for beat, stop in enumerate(stops):
             dot = QRectF(right - (count - beat) * pitch, y - 0.17 * em, 0.62 * pitch, 0.34 * em)
-            painter.pill(dot, theme.accent if beat < taken else theme.tint(theme.ink, 0.25))
-        if self._beside:
-            room = width - 2 * _MARGIN * em
+            painter.pill(dot, theme.accent if stop <= words.beats else theme.tint(theme.ink, 0.25))
+        if self._where == "title":
+            middle, room = self.size.width() / 2, self.size.width() - 4 * em
+            painter.text(
+                middle, y - 2 * em, words.foot, theme.muted, 1, "centre", room=room, least=0.6
+            )
+        elif not is_above:
+            room = self.size.width() - 2 * em
             for row, line in enumerate(reversed(painter.wrapped(words.foot, room, 0.62)[:2])):
-                height = y - (0.95 + 0.78 * row) * em
-                painter.text(_MARGIN * em, height, line, theme.muted, 0.62, room=room + 2)
+                painter.text(
+                    em, y - (0.95 + 0.78 * row) * em, line, theme.muted, 0.62, room=room + 2
+                )

@@ -7,8 +7,10 @@ markup.
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
+from statistics import fmean
 from typing import Literal, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -23,6 +25,7 @@ from PySide6.QtGui import (
 )
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.theme import Theme
 
 Align = Literal["left", "centre", "right"]
@@ -72,11 +75,19 @@ def _width(text: str, pixels: int, bold: bool) -> float:
 
 
 class Parts(NamedTuple):
-    """What a figure may do without."""
+    """Where a drawing is shown, and what it may do without."""
 
     title: bool = True
     legend: bool = True
     paper: bool = True
+    cursor: bool = True
+    medium: Literal["window", "lecture", "figure"] = "window"
+
+    def detail(self, view: ViewState) -> str:
+        """The level of detail for a view state: its own, or the usual one here."""
+        if view.detail != "auto":
+            return view.detail
+        return "picture" if self.medium == "lecture" else "formula"
 
 
 class TextMetrics:
@@ -107,14 +118,17 @@ class TextMetrics:
             pixels -= 1
         return pixels / self.em
 
-    def wrapped(self, text: str, room: float, size: float = 1.0) -> list[str]:
-        lines, used, space = [""], 0.0, self.width(" ", size)
+    def wrapped(
+        self, text: str, room: float, size: float = 1.0, *, bold: bool = False, indent: float = 0
+    ) -> list[str]:
+        """The text in lines, the first of which starts at `indent`."""
+        lines, used, space = [""], indent, self.width(" ", size, bold)
         for word in text.split(" "):
-            width = self.width(word, size)
+            width = self.width(word, size, bold)
             if used and used + width > room:
                 lines.append("")
                 used = 0.0
-            lines[-1] += f" {word}" if used else word
+            lines[-1] += f" {word}" if lines[-1] else word
             used += width + space
         return lines
 
@@ -200,10 +214,20 @@ class Painter(TextMetrics):
         if width > 0 and height > 0 and (self.parts.paper or colour != self.theme.paper):
             self.qpainter.fillRect(QRectF(x, y, width, height), _colour(colour))
 
+    def veil(self, rect: QRectF) -> None:
+        """Fade what has been drawn in a rectangle."""
+        colour = QColor(self.theme.paper)
+        colour.setAlphaF(0.62)
+        self.qpainter.fillRect(rect, colour)
+
     def pill(self, rect: QRectF, colour: str) -> None:
-        self.qpainter.setPen(_NO_PEN)
+        self.plate(rect, rect.height() / 2, colour)
+
+    def plate(self, rect: QRectF, radius: float, colour: str, edge: str = "") -> None:
+        """A rectangle with rounded corners."""
+        self.qpainter.setPen(_pen(edge, 0.14 * self.em) if edge else _NO_PEN)
         self.qpainter.setBrush(_colour(colour))
-        self.qpainter.drawRoundedRect(rect, rect.height() / 2, rect.height() / 2)
+        self.qpainter.drawRoundedRect(rect, radius, radius)
 
     def ring(self, x: float, y: float, radius: float, colour: str) -> None:
         self.qpainter.setPen(_pen(colour, 0.1 * self.em))
@@ -279,3 +303,20 @@ class CachedLayer:
             painter.qpainter.setClipRect(part.toRect(), Qt.ClipOperation.IntersectClip)
         painter.qpainter.drawPixmap(0, 0, self._pixmap)
         painter.qpainter.restore()
+
+
+def spread_out(
+    middles: Sequence[float], heights: Sequence[float], top: float, bottom: float
+) -> list[float]:
+    """The tops of labels that want these middles, moved just enough to be apart and inside."""
+    order = sorted(range(len(middles)), key=middles.__getitem__)
+    above = np.cumsum([0, *(heights[k] for k in order)])
+    wanted = [middles[k] - heights[k] / 2 - above[n] for n, k in enumerate(order)]
+    stacks: list[list[float]] = []  # of labels that touch, and so move together
+    for start in wanted:
+        stacks.append([start])
+        while len(stacks) > 1 and fmean(stacks[-2]) > fmean(stacks[-1]):
+            stacks[-2:] = [stacks[-2] + stacks[-1]]
+    starts = [max(min(fmean(stack), bottom - above[-1]), top) for stack in stacks for _ in stack]
+    tops = {k: float(starts[n] + above[n]) for n, k in enumerate(order)}
+    return [tops[k] for k in range(len(middles))]

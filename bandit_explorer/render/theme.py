@@ -1,5 +1,6 @@
 """Colours and dashes. An arm, a policy or a bound looks the same wherever it appears."""
 
+import itertools
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -36,11 +37,31 @@ class Theme:
     bounds: tuple[str, ...]
     boldness: float = 1.0  # multiplies the weight of lines and the strength of tints
 
+    policy_slots: tuple[
+        int, ...
+    ] = ()  # by position, in a lesson: each policy's place in the palette
+
+    def slot(self, position: int) -> int:
+        return (
+            self.policy_slots[position]
+            if position < len(self.policy_slots)
+            else self._spare(position)
+        )
+
+    def _spare(self, position: int) -> int:
+        """The slot of a policy that the lesson has none for."""
+        free = (slot for slot in itertools.count() if slot not in self.policy_slots)
+        return next(itertools.islice(free, position - len(self.policy_slots), None))
+
+    @property
+    def success(self) -> str:
+        return self.bound(4)
+
     def arm(self, position: int) -> str:
         return self.arms[position % len(self.arms)]
 
     def policy(self, position: int) -> str:
-        return self.policies[position % len(self.policies)]
+        return self.policies[self.slot(position) % len(self.policies)]
 
     def bound(self, position: int) -> str:
         return self.bounds[position % len(self.bounds)]
@@ -48,6 +69,19 @@ class Theme:
     def tint(self, colour: str, strength: float) -> str:
         """An opaque mix of the colour with the paper: fast to paint, and alike in every format."""
         return _mix(colour, self.paper, min(strength * self.boldness, 1))
+
+    def greyed(self, colour: str) -> str:
+        return _mix(colour, self.muted, 0.5)
+
+    def ghost(self, colour: str) -> str:
+        return _mix(self.greyed(colour), self.paper, 0.45)
+
+    def faded(self, colour: str) -> str:
+        return _mix(colour, self.paper, 0.36)
+
+    def legible(self, colour: str) -> str:
+        """A mark's colour, moved towards the ink's so that small type in it can be read."""
+        return _mix(colour, self.ink, 0.8)
 
     def palette(self) -> QPalette:
         role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.panel))
@@ -100,7 +134,7 @@ LIGHT = Theme(
     arms=_colours(
         "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #332288 #999933 #882255 #777777"
     ),
-    policies=_colours("#171b24 #7b3fc4 #00838f #a8560a #c2287e #4d7c0f #3b6fd8 #6b7280"),
+    policies=_colours("#171b24 #7b3fc4 #00838f #a8560a #c2287e #4d7c0f #3b6fd8 #8a7400"),
     bounds=_colours("#b3261e #6d5f00 #1f5fa8 #9c4a00 #00695c #8e3a80"),
 )
 DARK = Theme(
@@ -117,7 +151,7 @@ DARK = Theme(
     arms=_colours(
         "#3d9be0 #f0b020 #1fbf92 #e08fbd #93d5fa #f5782a #9488f0 #bdbd4f #d1588f #a5a5a5"
     ),
-    policies=_colours("#eef1f6 #b98cff #4dd0e1 #f0a35c #ff80bf #a3d45b #8ab0ff #9ca3af"),
+    policies=_colours("#eef1f6 #b98cff #4dd0e1 #f0a35c #ff80bf #a3d45b #8ab0ff #e0cf5c"),
     bounds=_colours("#ff8a80 #dccb5a #82b8f5 #ffab66 #5fd4c0 #e39ad8"),
 )
 # A projector washes out greys and pale colours.

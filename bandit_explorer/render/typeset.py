@@ -59,7 +59,8 @@ class Worked:
             return rf"\textcolor{{#{len(self._numbers):06x}}}{{{zeros}}}"
 
         def place(match: re.Match[str]) -> str:
-            name = match[1]
+            if (name := match[1]) not in (numbers or {}):
+                return match[0]
             mantissa, _, exponent = (numbers or {})[name].partition("e")
             if not exponent:
                 alone = template[match.start() - 1] + template[match.end() :][:1] == "{}"
@@ -70,6 +71,10 @@ class Worked:
 
         self.set = _typeset(re.sub(r"<(\w+)>", place, template) if numbers else template, inline)
 
+    @property
+    def has_own_slots(self) -> bool:
+        return set(self.set.slots) == set(range(1, len(self._numbers) + 1))
+
     def draw(
         self,
         painter: Painter,
@@ -77,6 +82,7 @@ class Worked:
         axis: float,
         pixels: float,
         colour: str,
+        number_colour: str = "",
     ) -> None:
         qpainter = painter.qpainter
         qpainter.save()
@@ -93,24 +99,31 @@ class Worked:
                 x = slot.center().x() - metrics.horizontalAdvance(text) / 2
             baseline = QPointF(x, slot.bottom() - scale * zero.bottom())
             # A minus sign is wider than the zero that stands for it; an en dash is as wide.
-            painter.glyphs(baseline, text.replace("−", "–"), font, colour)
+            painter.glyphs(baseline, text.replace("−", "–"), font, number_colour or colour)
         qpainter.restore()
 
 
-def written(latex: str, *, inline: bool) -> Worked | None:
+def written(latex: str, numbers: Mapping[str, str] | None = None, *, inline: bool) -> Worked | None:
     """A lecturer's own formula, or None if it cannot be typeset."""
     if re.search(
         r"\\(def|let|(re)?newcommand|Declare|newenv)", latex
     ):  # a macro can recur for ever
         return None
     try:
-        formula = Worked(latex, inline=inline)
+        formula = Worked(latex, numbers, inline=inline)
     except Exception:  # the typesetter has no one error for bad input
         return None
-    if formula.set.slots:  # what has a colour such as #ff0000 is taken for a number's place
+    if not formula.has_own_slots:  # a colour such as #ff0000 is taken for a number's place
         return None
     box = formula.set.box
     return formula if 0 < box.width() < 400 * _SIZE and 0 < box.height() < 20 * _SIZE else None
+
+
+def unknown_commands(latex: str) -> list[str]:
+    """The commands of a formula that the typesetter does not know, and so prints as they are."""
+    from ziamath.tex import tex2mml
+
+    return re.findall(r"<mi[^>]*>(\\[A-Za-z]+)</mi>", tex2mml(latex))
 
 
 def is_loaded() -> bool:

@@ -102,9 +102,13 @@ class Trace:
 
     def means(self, round: int) -> Floats:
         """The true means in a round of this run."""
+        return np.asarray(self.means_in(np.array([round]))[0])
+
+    def means_in(self, rounds: Ints) -> Floats:
+        """A row of true means for each of some rounds."""
         if self.environment.has_fixed_means:
-            return self.environment.means
-        return np.asarray(self._tape.instance.means(round)[0])
+            return np.tile(self.environment.means, (len(rounds), 1))
+        return self._tape.instance.means(rounds)
 
     def stats(self, rounds: Ints, pulls: Ints) -> ArmStatistics:
         """What the policy sees in each of `rounds`, given a row of pull counts for each."""

@@ -40,7 +40,6 @@ class ArmsView(Plot):
         self._dragged: tuple[int, float] | None = None
         self._grip = 0.0  # pixels from the pointer to the mean that it holds
         self.setAccessibleName("Arms")
-        self.setMinimumSize(240, 240)
 
     def display(self, snapshot: Snapshot, ease_ms: int = 0, *, fresh: bool = False) -> None:
         """Show a snapshot. A `fresh` one keeps neither the zoom nor the range of the last."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -18,12 +19,15 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QApplication,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
+    QProxyStyle,
     QScrollArea,
     QSizePolicy,
+    QStyle,
     QToolButton,
     QWidget,
 )
@@ -107,30 +111,56 @@ class Note(QLabel):
 
 
 class Toast(QLabel):
-    """A passing remark over the foot of a widget."""
+    """A passing remark. It stands in a row that has room to spare, so that it covers nothing."""
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, margin=9)
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContentsMargins(8, 0, 8, 0)
         self.setAutoFillBackground(True)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setBackgroundRole(Role.Highlight)
         self.setForegroundRole(Role.HighlightedText)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self._room: Callable[[], int] = lambda: 0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
+
+    def stand_in(self, row: QHBoxLayout, room: Callable[[], int]) -> None:
+        """Move to the start of a row. `room` gives the most width that it may take there."""
+        self._room = room
+        row.insertWidget(0, self)
         self.hide()
 
     def say(self, text: str, milliseconds: int = 2500) -> None:
-        parent = self.parentWidget()
-        assert parent is not None
-        room = parent.width() - 40
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
-        self.adjustSize()
-        self.move((parent.width() - self.width()) // 2, parent.height() - self.height() - 4)
+        self.setText(
+            self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self._room() - 20)
+        )
         self.show()
-        self.raise_()
         self._timer.start(milliseconds)
         announce(self, text)
+
+
+@guarded
+class _GrowingIndicator(QProxyStyle):
+    def pixelMetric(self, metric: Any, option: Any = None, widget: QWidget | None = None) -> int:
+        sides = (QStyle.PixelMetric.PM_IndicatorWidth, QStyle.PixelMetric.PM_IndicatorHeight)
+        if metric in sides and widget:
+            return widget.fontMetrics().height()
+        return super().pixelMetric(metric, option, widget)
+
+
+@cache
+def _growing_indicator() -> QStyle:
+    style = _GrowingIndicator("Fusion")
+    style.setParent(QApplication.instance())
+    return style
+
+
+def checkbox(text: str) -> QCheckBox:
+    """A check box whose box grows with its font."""
+    box = QCheckBox(text)
+    box.setStyle(_growing_indicator())
+    return box
 
 
 @guarded

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QCheckBox,
     QLabel,
     QLineEdit,
     QWidget,
@@ -18,7 +17,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter
 from bandit_explorer.base.typed_numbers import as_typed, parse_means
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Expression
-from bandit_explorer.widgets.controls import ERROR, Dropdown, Note
+from bandit_explorer.widgets.controls import ERROR, Dropdown, Note, checkbox
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import is_for_the_window, leave_field
 from bandit_explorer.widgets.number_box import NumberBox
@@ -112,7 +111,7 @@ class FlagField(Field):
     """A field for a flag. Its check box carries its own label."""
 
     def __init__(self, parameter: Flag, apply: Apply) -> None:
-        self.box = QCheckBox(parameter.label)
+        self.box = checkbox(parameter.label)
         super().__init__(parameter, self.box, apply)
         self.label.clear()
         self.box.clicked.connect(self.commit)

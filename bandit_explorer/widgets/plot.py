@@ -11,7 +11,7 @@ import pyqtgraph as pg  # after PySide6, which it then takes for its binding
 
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import Painter, TextMetrics
+from bandit_explorer.render.painter import Painter, Parts, TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.guard import guarded
 
@@ -64,6 +64,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.shown_frame = self._home = self._glide_start = Frame(Span(0, 1), Span(0, 1))
         self.held = self.stale = self._has_painted = False
         self.eases = True
+        self._lecture_em: float | None = None
         self.twin: Plot | None = None  # one that keeps the same zoom
         self._glide = easing(self, self._on_glide)
         self._glide.setDuration(_GLIDE_MS)
@@ -94,8 +95,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return True, True
 
     def set_theme(self, theme: Theme) -> None:
-        self.metrics = TextMetrics(theme, self.metrics.em)
+        self.metrics = TextMetrics(theme, self.metrics.em, self.metrics.parts)
         self.refresh()
+
+    def set_lecture_type(self, em: float | None) -> None:
+        """Draw as in a lecture, in type of this size; or, for None, in type that suits the view."""
+        if em != self._lecture_em:
+            self._lecture_em = em
+            self._fit_type()
 
     def set_least_ems(self, ems: tuple[float, float]) -> None:
         if ems != self.least_ems:
@@ -212,7 +219,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _fit_type(self) -> None:
         across, down = self.least_ems
         em = max(11.0, min(self.width() / across, self.height() / down))
-        self.metrics = TextMetrics(self.metrics.theme, em)
+        parts = Parts(medium="lecture" if self._lecture_em else "window")
+        self.metrics = TextMetrics(self.metrics.theme, self._lecture_em or em, parts)
         self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

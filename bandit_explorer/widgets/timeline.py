@@ -61,7 +61,7 @@ class Timeline(QWidget):
         self.setToolTip("The arm pulled in each round. Click or drag to move through the run.")
 
     def sizeHint(self) -> QSize:
-        return QSize(300, round(1.9 * self.fontMetrics().height()))
+        return QSize(300, round(1.55 * self.fontMetrics().height()))
 
     def display(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -73,7 +73,7 @@ class Timeline(QWidget):
 
     @property
     def track(self) -> QRectF:
-        return QRectF(_MARGIN, 5, max(self.width() - 2 * _MARGIN, 1), max(self.height() - 10, 1))
+        return QRectF(_MARGIN, 3, max(self.width() - 2 * _MARGIN, 1), max(self.height() - 6, 1))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (snapshot := self._snapshot) is None:

@@ -10,8 +10,9 @@ import time
 import pytest
 from PIL import ImageGrab
 
+from bandit_explorer.io.library import LESSONS, built_in
 from bandit_explorer.render.theme import LIGHT
-from tests.support.samples import COURSE_EXAMPLE
+from tests.support.samples import COURSE_EXAMPLE, DATA
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
 
@@ -50,3 +51,14 @@ def test_the_command_paints_a_run_and_ctrl_c_ends_it_quietly(display, tmp_path):
             assert (app.communicate(timeout=60)[1], app.returncode) == ("", 0)
         finally:
             app.kill()
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_each_projected_page_is_its_own_drawing_with_a_large_plot(display, tmp_path, name):
+    env = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
+    command = [sys.executable, "-m", "tests.support.projected_pages", tmp_path, name, "--quick"]
+    done = subprocess.run(
+        command, env=env, cwd=DATA.parent.parent, capture_output=True, text=True, timeout=900
+    )
+    screens = sum(1 + bool(page.steps) for page in built_in(name).pages)
+    assert (done.stdout, done.stderr, done.returncode) == (f"{name}: {screens} screens\n", "", 0)

@@ -4,7 +4,14 @@ from math import inf, nan
 import pytest
 
 from bandit_explorer import BanditError
-from bandit_explorer.base.typed_numbers import as_typed, brief, fixed, parse_means, parse_number
+from bandit_explorer.base.typed_numbers import (
+    as_typed,
+    brief,
+    fixed,
+    parse_means,
+    parse_number,
+    telling_decimals,
+)
 
 
 @pytest.mark.parametrize(
@@ -102,3 +109,17 @@ def test_labels_have_about_three_digits():
     values = [0.7, 18.44, 99.99, -12345.2, 2.5e9, 1e10, -0.0, 1.234e-7, inf]
     expected = ["0.7", "18.4", "100", "−12,345", "2.5e9", "1e10", "0", "1.23e-7", "∞"]
     assert [brief(value) for value in values] == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "decimals"),
+    [
+        ([1.7, 1.3, 1.301], 2),
+        ([0.8216, 0.8244], 3),
+        ([0.5, 0.5], 2),
+        ([0.50001, 0.5], 4),
+        ([float("inf"), 1], 2),
+    ],
+)
+def test_just_enough_digits_tell_the_leader_from_the_rest(values, decimals):
+    assert telling_decimals(values, 2, 4) == decimals

@@ -2,12 +2,13 @@
 
 import statistics
 import time
+from dataclasses import replace
 
 import numpy as np
 
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from tests.benchmarks.harness import Result, full_hd_window, ten_arms
+from tests.benchmarks.harness import Result, full_hd_window, ten_arms, wait_until
 
 
 def frame_cost(widget, move, horizon):
@@ -36,11 +37,30 @@ def measure():
             (longer, longer.session.move_to, 10**6),
             (scene, lambda cursor: scene.display(Snapshot(run, cursor)), 10**3),
         ]
-        # In turns, so that a machine whose speed drifts treats all three alike.
-        sweeps = [[frame_cost(*case) for case in cases] for _ in range(9)]
+        for name, prepare in VARIANTS.items():
+            for each in (window, longer):
+                prepare(each)
+            # In turns, so that a machine whose speed drifts treats all three alike.
+            sweeps = [[frame_cost(*case) for case in cases] for _ in range(9)]
+            short, long, stock = map(statistics.median, zip(*sweeps, strict=True))
+            detail = f"{short:.1f} against {stock:.1f} ms"
+            yield Result(f"Frame{name} / stock pyqtgraph items", short / stock, detail, at_most=0.7)
+            detail = f"{long:.1f} against {short:.1f} ms"
+            yield Result(
+                f"Frame{name} at horizon 10^6 / at 10^3", long / short, detail, at_most=1.3
+            )
         scene.close()
-    short, long, stock = map(statistics.median, zip(*sweeps, strict=True))
-    detail = f"{short:.1f} against {stock:.1f} ms"
-    yield Result("Frame / stock pyqtgraph items", short / stock, detail, at_most=0.7)
-    detail = f"{long:.1f} against {short:.1f} ms"
-    yield Result("Frame at horizon 10^6 / at 10^3", long / short, detail, at_most=1.3)
+
+
+def with_ghost(window):
+    session = window.session
+    session.edit("new luck", replace(session.scenario, seed=1))
+    wait_until(lambda: session.snapshot.ghost and not session.busy)
+
+
+def with_history(window):
+    window.session.set_view(ghost=None)
+    window.session.show_chart("history")
+
+
+VARIANTS = {"": lambda window: None, ", ghost": with_ghost, ", history": with_history}

@@ -75,7 +75,11 @@ def test_a_deck_has_a_page_for_each_page_with_its_words(qapp, command):
     assert deck.metadata.title == lesson.title
     for number, (printed, page) in enumerate(zip(deck.pages, lesson.pages, strict=True), 1):
         text = squeezed(printed.extract_text())
-        words = [page.title, *page.caption.split(), f"{number} / {len(lesson.pages)}"]
+        words = [
+            page.title,
+            *page.caption.replace("**", "").replace("- ", "").split(),
+            f"{number} / {len(lesson.pages)}",
+        ]
         assert [word for word in words if squeezed(word) not in text] == []
 
 

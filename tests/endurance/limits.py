@@ -75,7 +75,9 @@ CASES = {
     ),
     "f(t) of 200 characters": lambda n: draw(scenario(horizon=10**7, f="t+" * 99 + "1" * (2 + n))),
     "a title of 200": lambda n: draw(scenario(title="W" * (200 + n))),
-    "a caption of 800": lambda n: deck(Page.read(scenario(), caption=("$x^2$ " * 200)[: 800 + n])),
+    "a caption of 2,000": lambda n: deck(
+        Page.read(scenario(), caption=("$x^2$ " * 400)[: 2000 + n])
+    ),
     "500 pages": lambda n: deck(*[Page.read(scenario())] * (500 + n)),
     "200 beats": lambda n: deck(Page.read(scenario(), round=1, beats=["phase"] * (200 + n))),
     "a file of 5 MB": lambda n: padded("a.toml", 5 * 2**20 + n),

@@ -35,11 +35,11 @@ def path(tmp_path):
 
 def test_format_version_1():
     lesson = library.read(SAMPLE)
-    first, second, game, tail = (page.scene() for page in lesson.pages)
+    first, second, game, tail = (page.opening for page in lesson.pages)
     assert (lesson.title, lesson.credit, lesson.notation) == ("Two coins", "A sample", "book")
     assert lesson.page(1).caption == "The index is $\\hat{\\mu} + \\beta$.\nA second paragraph."
     view = ViewState(run=7, policy=1, beside=0, means_hidden=True, widen=False, arms_alone=True)
-    view = replace(view, ranges={"reward": Span(-0.5, 1.5)})
+    view = replace(view, spread=True, ranges={"reward": Span(-0.5, 1.5)})
     assert first == Scene(COINS, Cursor(3, Phase.COMPARE), view)
     options = ViewState(
         scales={"rounds": "log"}, realised=True, follow=True, spread=False, guesses={}
@@ -47,13 +47,14 @@ def test_format_version_1():
     assert replace(second.view, ticks={}, ranges={}) == options
     assert drawn(second) == ["slides", "trivial"]
     assert second.view.ranges == {"x": (0, 30), "y": (-1, 2)}
-    assert game == Scene(COINS, end(40), ViewState(means_hidden=True, game=True))
-    assert tail.view == ViewState(chart="tail", enlarged=True, arm=1, epsilon=0.4)
+    assert game == Scene(COINS, end(40), ViewState(means_hidden=True, game=True, spread=True))
+    assert tail.view == ViewState(chart="tail", enlarged=True, arm=1, epsilon=0.4, spread=True)
     assert (tail.scenario.arms, tail.scenario.runs) == (tuple(gaussians(0, 1)), 50)
 
 
-def test_the_sample_uses_every_key():
-    assert [key for key in (*Page.parameters(), *SCENE_KEYS) if f"\n{key} = " not in TEXT] == []
+def test_the_samples_use_every_key():
+    text = TEXT + (DATA / "building-lesson.toml").read_text(encoding="utf-8")
+    assert [key for key in (*Page.parameters(), *SCENE_KEYS) if f"\n{key} = " not in text] == []
 
 
 def test_beats_go_in_order_and_end_with_the_answer():
@@ -107,6 +108,13 @@ def some_scene(luck):
         arm=luck.choice([None, 0, 2]),
         epsilon=luck.choice([None, luck.random()]),
         guesses={} if asking else None,
+        detail=luck.choice(["auto", "picture", "numbers", "formula"]),
+        highlight_arm=luck.choice([None, 0, 2]),
+        highlight_curve=luck.choice([None, 3]),
+        highlight_column=luck.choice([None, 4]),
+        what_if=luck.choice([(), ("seed", "arms.2.mean")]),
+        ghost=luck.choice([None, replace(scenario, seed=5)]),
+        **{k: flag() for k in ("strip", "pinned")},
         ticks={(policies[policy].kind, b.id): flag() for b in luck.sample(BOUNDS, 4 * flag())},
         **{k: flag() for k in ("means_hidden", "widen", "realised", "follow", "spread")},
     )
@@ -138,7 +146,7 @@ def test_any_moment_becomes_a_page_that_opens_on_it_again(path):
     caption = "$\\frac{\\beta}{\\theta}$ '''a''' \"b\"\n[[pages]]\n红"
     library.write(Lesson(pages=[Page.of(scene, caption=caption) for scene in scenes]), path)
     for scene, page in zip(scenes, library.read(path).pages, strict=True):
-        assert (seen(page.scene()), page.caption) == (seen(scene), caption)
+        assert (seen(page.opening), page.caption) == (seen(scene), caption)
 
 
 @pytest.mark.parametrize(
@@ -190,7 +198,7 @@ def test_a_file_as_other_editors_save_it(path, text):
         ('"Heads."', r'"$\frac{1}{2}$"', "pages.1.answer: has lost a backslash"),
         ('"Heads."', r'"$\theta$"', "pages.1.answer: has lost a backslash"),
         ('"Heads."', r'"$$\theta$$"', "pages.1.answer: has lost a backslash"),
-        ("Heads.", "x" * 801, "pages.1.answer: must be at most 800 characters"),
+        ("Heads.", "x" * 2001, "pages.1.answer: must be at most 2,000 characters"),
         ("mean = 0.7", "mean = 7", "scenarios.coins.arms.1.mean: must be from 0 to 1"),
         ("horizon = 10", "horizon = 0", "pages.4.scenario.horizon: must be"),
         ("[[pages]]", "[[pages]]\n" * 498, "pages: a lesson needs 1 to 500 pages, not 501"),

@@ -7,6 +7,7 @@ import pytest
 
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS
+from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.coverage import Coverage
 from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.compute import snapshot_of
@@ -40,11 +41,23 @@ class Shown:
 
     def says(self, *phrases):
         """The checks that follow are of these words, and must change with them."""
-        words = " ".join(getattr(self.written, key) for key in WORDS)
+        words = " ".join(getattr(self.written, key) for key in (*WORDS, "notes"))
         assert [phrase for phrase in phrases if phrase not in words] == []
 
     def after(self, beats):
         return snapshot_of(self.written.scene(beats), known=_RESULTS)
+
+    def clicked(self, clicks):
+        return self.after(self.written.stops[clicks])
+
+    def lit(self, clicks):
+        """The names of the curves that stand out after so many clicks."""
+        return [mark.label for mark in chart_of(self.clicked(clicks)).numbered if not mark.is_faded]
+
+    def live(self, snapshot):
+        """The live numbers that the words quote, by name."""
+        numbers = Words(self.written, "short", 0).at(snapshot).numbers
+        return {name: float(text.replace(",", "")) for name, text in numbers}
 
     @cached_property
     def first(self):

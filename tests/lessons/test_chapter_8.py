@@ -1,15 +1,16 @@
 """Every claim of the lesson on chapter 8, checked on the page that makes it."""
 
+from dataclasses import replace
 from math import exp, log, pi, sqrt
 
 import numpy as np
 from pytest import approx  # noqa: PT013
 from scipy import stats
 
-from bandit_explorer import Gaussian, TwoPoint, UcbAnytime
+from bandit_explorer import Gaussian, TwoPoint, UcbAnytime, bounds, simulate
 from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.charts.registry import overlay_of
-from tests.lessons.pages import Pages, about, clearly_below, mean_at
+from bandit_explorer.presentation.charts.registry import chart_of, overlay_of
+from tests.lessons.pages import Pages, about, clearly_below, lesson, mean_at
 from tests.oracles import plain
 from tests.support.samples import DATA
 
@@ -20,6 +21,20 @@ A = log(f(1000))
 
 def test_every_page_has_a_test():
     assert on.untested() == []
+
+
+@on("UCB: asymptotic optimality")
+def test_the_title_page(page):
+    assert (page.written.layout, lesson("chapter-8").pages[0]) == ("title", page.written)
+
+
+@on("What to remember")
+def test_the_summary(page):
+    page.says("**no horizon**", r"$2 \ln T / \Delta_k$ for each worse arm")
+    short, long = (simulate(replace(page.scenario, horizon=n))[0].arms for n in (100, 1000))
+    assert short.tolist() == long[:100].tolist()
+    (limit,) = (row.value for row in bounds(page.scenario) if row.bound == "equation-8.2")
+    assert limit == approx(2 * log(1000) / 0.5)
 
 
 @on("The price of the horizon")
@@ -45,7 +60,7 @@ def test_a_wrong_horizon(page):
     assert steps == approx([2000 * 0.5 * stuck.mean()] * 3, rel=0.1)
 
 
-@on("Algorithm 5")
+@on("Anytime UCB")
 def test_algorithm_5(page):
     page.says("Pull each arm once", r"\sqrt{\frac{2 \ln f(t)}{N}}", r"f(t) = 1 + t \ln^2 t")
     trace = page.last.trace
@@ -65,9 +80,21 @@ def test_a_resting_arm(page):
     assert page.last.chosen == arm
 
 
+@on("What $f$ is doing")
+def test_the_bonuses(page):
+    page.says("drops at each pull of its arm, and creeps up in between", "a bonus can only fall")
+    rounds = np.arange(20, 1000)
+    for growing, constant in zip(page.chart.curves, chart_of(page.last).curves, strict=True):
+        pulled = page.first.trace.choices[rounds[1:] - 1] == growing.position
+        assert ((np.diff(growing.after(rounds)) > 0) == ~pulled)[rounds[1:] < 100].all()
+        assert (np.diff(growing.after(rounds)) > 0)[~pulled].all()
+        assert (np.diff(constant.after(rounds)) <= 0).all()
+
+
 @on("The choice of $f$")
 def test_the_choice_of_f(page):
     page.says("$t^2$ costs most of the three that grow", "$f(t) = t$ does best here")
+    assert (page.lit(1), page.lit(2)) == (["f = 2"], ["f = t"])
     assert [p.f for p in page.scenario.policies] == ["1 + t*log(t)^2", "t^2", "t", "2"]
     default, square, linear, constant = page.results
     assert (clearly_below(linear, default), clearly_below(default, square)) == (True, True)
@@ -94,6 +121,11 @@ def test_summable(page):
 def test_the_theorem(page):
     page.says(r"1 + \frac{5}{\varepsilon^2} + \frac{2(a + \sqrt{\pi a} + 3)}{(\Delta - \vare")
     page.says("gives 267 here", r"\Delta/2$ is (8.3), and gives 354", "The truth is about 26")
+    assert [page.lit(n) for n in (1, 2, 3)] == [
+        ["Theorem 8.1"],
+        ["Equation (8.3)"],
+        ["Anytime UCB"],
+    ]
     epsilons = np.arange(1, 5000) / 10_000
     bound = 0.5 * (1 + 5 / epsilons**2 + 2 * (A + sqrt(pi * A) + 3) / (0.5 - epsilons) ** 2)
     assert page.bounds == approx({"theorem-8.1": bound.min(), "equation-8.3": bound[2499]})
@@ -118,6 +150,17 @@ def test_the_two_terms(page):
     for t in np.flatnonzero(page.first.trace.arms == 2) + 1:
         line = overlay_of(page.first.at(Cursor(int(t))))
         assert line.first or line.second
+
+
+@on("The proof, term by term")
+def test_the_proof(page):
+    page.says(r"\underbrace{5/\varepsilon^2}_{\live{curve 2}}", r"at most $\live{curve 6}$")
+    pulls, one, two, first, second, both = page.live(page.last).values()
+    assert first == approx(5 / 0.17**2, abs=0.5)
+    assert second == approx(1 + 2 * (A + sqrt(pi * A) + 1) / 0.33**2, abs=0.5)
+    assert (pulls <= one + two, one < first, two < second) == (True, True, True)
+    assert both == approx(first + second, abs=1)
+    assert [page.lit(n) for n in (1, 2, 3)] == [["5σ²/ε²"], ["Lemma 8.1"], ["Both bounds"]]
 
 
 @on(r"Choosing $\varepsilon$")
@@ -186,7 +229,8 @@ def test_exercise_8_2(page):
     assert page.scenario.arms == (TwoPoint(-1, 1, 1, name="Play"), Gaussian(0, 0, name="Pass"))
     page.says("so it is 2", "2.46 at a thousand rounds, and 2.78 at 100,000")
     rounds = np.array([1000, 100_000])
-    assert page.chart.readings(page.chart.bounds[0], rounds) == approx([2, 2])
+    (limit,) = (row.value for row in bounds(page.scenario) if row.bound == "equation-8.2")
+    assert limit / log(100_000) == approx(2)
     assert page.chart.readings(page.chart.curves[0], rounds).round(2).tolist() == [2.46, 2.78]
     page.says(r"by $2 \ln \ln t$")
     assert log(f(1000)) - log(1000) == approx(2 * log(log(1000)), abs=1e-4)
@@ -205,7 +249,7 @@ def test_exercise_8_3(page):
 
 @on("Exercise 8.4")
 def test_exercise_8_4(page):
-    page.says("$T = 1000$ and 21 values of $p$", "UCB at $p = 0.6$, with about 35")
+    page.says("$T = 1000$ and 21 values of $p$", "worst at $p = 0.6$, with about 35")
     page.says("next to nothing above $1/2$, but about 100 at $p = 0.4$")
     exact, result = np.loadtxt(DATA / "exercise-8-4.csv", delimiter=",", skiprows=1), page.results
     assert result.values == approx(exact[:, 0])
@@ -231,7 +275,7 @@ def test_exercise_8_5(page):
 
 @on("Other optimal policies")
 def test_other_policies(page):
-    page.says("interval is lopsided, and stays within $[0, 1]$", "has no interval", "a posterior")
+    page.says("interval is lopsided", "stays within $[0, 1]$", "has no interval", "a posterior")
     kl, thompson = page.after(1).pair
     assert (kl.trace.policy.kind, thompson.trace.policy.kind) == ("kl-ucb", "thompson")
     states = [kl.trace.at(t) for t in range(4, 501)]
@@ -246,7 +290,7 @@ def test_the_optimal_policies(page):
     page.says("KL-UCB, DMED, Thompson sampling, Bayes-UCB and KL-UCB++", "coins of 0.9 and 0.8")
     assert set(page.kinds[:5]) == {"kl-ucb", "dmed", "thompson", "bayes-ucb", "kl-ucb-pp"}
     assert (page.means, page.scenario.policies[5]) == ([0.9, 0.8], UcbAnytime(sigma=0.5))
-    page.says(r"all five beat Algorithm 5, even at $\sigma = 1/2$", "about twice as much as Thom")
+    page.says(r"all five beat anytime UCB, even at $\sigma = 1/2$", "about twice as much as Thom")
     *five, anytime = page.results
     assert [clearly_below(each, anytime) for each in five] == [True] * 5
     regret = dict(zip(page.kinds, (each.regret_mean for each in page.results), strict=True))

@@ -30,33 +30,69 @@ def test_every_page_has_a_test():
 
 @on("Welcome")
 def test_welcome(page):
-    page.says("the top of the block its index", "the arm whose index is highest")
-    state = page.first.state
-    assert (state.upper, state.arm) == (pytest.approx(state.indices), state.indices.argmax() + 1)
-    page.says("Press PageDown to move on. Here that steps through one round")
-    cursors = [page.after(beats).cursor for beats in range(len(page.written.steps) + 1)]
-    assert cursors == [Cursor(state.round, phase) for phase in Phase]
+    page.says("Three bent coins, a thousand tosses")
+    assert (len(set(page.means)), page.scenario.horizon, page.written.layout) == (3, 1000, "title")
     assert commands("PgDown PgUp") == "advance retreat"
 
 
-@on("Play, step, scrub")
-def test_playing(page):
-    page.says("Space plays, the arrow keys step", "the bounds that apply", "plays to the end")
-    assert commands("Space Right Left") == "play forward back"
-    assert (page.chart.title, "slides" in page.bounds) == ("Regret", True)
-    assert page.after(1).cursor.completed == page.scenario.horizon
+@on("An arm")
+def test_an_arm(page):
+    page.says("pays 1 or 0", "the average of what it has paid", "**true mean**")
+    trace, state = page.last.trace, page.last.state
+    averages = [paid(trace, arm)[: state.pulls[arm - 1]].mean() for arm in (1, 2, 3)]
+    assert (set(trace.rewards), state.estimates) == ({0, 1}, pytest.approx(averages))
+    assert np.isnan(state.upper).all()  # intervals are for the next page
+    assert (page.clicked(1).view.means_hidden, page.last.view.means_hidden) == (True, False)
 
 
-@on("Change anything")
+@on("An interval")
+def test_an_interval(page):
+    page.says("A has had few pulls, so its interval is wide", "B has had the most")
+    early, late = page.clicked(1), page.last
+    assert (
+        early.view.highlight_arm == early.state.pulls.argmin() == early.state.bonuses.argmax() == 0
+    )
+    assert late.view.highlight_arm == late.state.pulls.argmax() == late.state.bonuses.argmin() == 1
+
+
+@on("Be optimistic")
+def test_optimism(page):
+    page.says("The top of an interval", "pulls the highest index", "C gets a turn, though B looks")
+    state = page.first.state
+    assert (state.upper, state.arm) == (pytest.approx(state.indices), state.indices.argmax() + 1)
+    assert (state.arm, state.estimates.argmax() + 1) == (3, 2)
+    cursors = [page.clicked(clicks).cursor for clicks in range(4)]
+    assert cursors == [Cursor(state.round, phase) for phase in Phase]
+    page.says("Z shows the numbers")
+    assert commands("Z") == "detail"
+
+
+@on("Regret")
+def test_regret(page):
+    page.says("the gap between its mean and the best", "regret flattens", "Space plays")
+    regret = page.last.trace.regret
+    assert regret[-1] == pytest.approx(sum(0.75 - page.means[a - 1] for a in page.last.trace.arms))
+    assert regret[-1] - regret[499] < 0.2 * regret[499]
+    assert (commands("Space"), page.last.cursor.completed) == ("play", 1000)
+
+
+@on("Each arm over time")
+def test_the_history(page):
+    page.says("The tops of the intervals stay level", "A's interval stays wide")
+    assert max(np.ptp(page.last.trace.at(t).upper) for t in range(200, 1001)) < 0.1
+    assert (page.lit(1), page.last.state.bonuses[0] > 0.5) == (["A"], True)
+
+
+@on("What if?")
 def test_editing(page):
-    page.says("Drag a true mean", "on the same luck", "Backspace puts the page back")
-    assert (page.first.view.means_hidden, commands("Backspace")) == (False, "as-written")
-    old = paid(page.first.trace, 3)
-    new = paid(be.simulate(page.scenario.with_arm(2, be.Bernoulli(0.6)))[0], 3)[: len(old)]
+    page.says("on the same luck", "C's mean has risen", "Backspace puts the page back")
+    assert (page.last.view.strip, commands("Backspace")) == (True, "as-written")
+    old = paid(page.last.earlier.trace, 3)
+    new = paid(page.last.trace, 3)[: len(old)]
     assert set(new - old) == {0, 1}  # a raised mean only turns losses into wins
 
 
-@on("Two policies, one tape")
+@on("Two policies, the same luck")
 def test_side_by_side(page):
     page.says("V shows two policies side by side", "n-th pulls of an arm pay the same")
     one, other = (snapshot.trace for snapshot in page.first.pair)
@@ -76,15 +112,21 @@ def test_many_runs(page):
 
 @on("Let the class take part")
 def test_taking_part(page):
-    page.says("Q hides the indices and asks the class", "A starts a game", "The Proofs menu")
-    assert (commands("Q A"), "&Proofs" in MENUS) == ("predict game", True)
+    page.says("Q hides the indices and asks the class", "A starts a game")
+    assert commands("Q A") == "predict game"
     assert (page.first.asks, np.isnan(page.first.heights).all()) == (True, True)
 
 
 @on("Teach with it")
 def test_teaching(page):
-    page.says("F5 presents", "two whole lectures", "Ctrl+M adds", "F1 lists", "Lessons ▸ Close")
-    assert commands("F5 Ctrl+M F1") == "present add-page keys"
+    page.says(
+        "F5** presents", "two whole lectures", "Ctrl+M** adds", "F1** lists", "Lessons ▸ Close"
+    )
+    page.says("The Proofs menu", "Ctrl+E** exports")
+    assert (commands("F5 Ctrl+M F1 Ctrl+E"), "&Proofs" in MENUS) == (
+        "present add-page keys export",
+        True,
+    )
     assert len(set(library.LESSONS) - {"tour"}) == 2
     assert "close-lesson" in [command.id for command in MENUS["&Lessons"]]
 

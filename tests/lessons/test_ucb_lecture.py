@@ -1,15 +1,17 @@
 """Every claim of the lecture after the slides, checked on the page that makes it."""
 
+from dataclasses import replace
 from math import log, sqrt
 
 import numpy as np
 from pytest import approx  # noqa: PT013
 from scipy import stats
 
+from bandit_explorer import compare, simulate
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.charts.reward_tape import RewardTape
-from tests.lessons.pages import Pages, mean_at
+from tests.lessons.pages import Pages, Shown, clearly_below, lesson, mean_at
 from tests.oracles import plain
 
 on = Pages("ucb-lecture")
@@ -18,6 +20,18 @@ L = log(2 * 3 * 1000 / 0.05)
 
 def test_every_page_has_a_test():
     assert on.untested() == []
+
+
+@on("The upper confidence bound algorithm")
+def test_the_title_page(page):
+    assert (page.written.layout, lesson("ucb-lecture").pages[0]) == ("title", page.written)
+
+
+@on("The bandit problem")
+def test_the_problem(page):
+    page.says(r"\sum_{t=1}^{T} \left(\mu^* - \mu_{A_t}\right)", "pseudo-regret")
+    (trace,) = simulate(page.scenario)
+    assert trace.regret[-1] == approx(sum(max(page.means) - page.means[a - 1] for a in trace.arms))
 
 
 @on("Three coins, thirty pulls")
@@ -32,7 +46,10 @@ def test_the_game(page):
 
 @on("Pure greedy")
 def test_greedy(page):
-    page.says("Try each arm once", "the best arm, B, lost its only pull, and never gets another")
+    page.says("Try each arm once", "The best arm, B, lost its only pull, and never gets another")
+    page.says("A and C tied, and C won the toss", "C's estimate sinks below A's lone 1")
+    assert (page.clicked(3).state.estimates.tolist(), page.clicked(3).chosen) == ([1, 0, 1], 2)
+    assert page.last.state.estimates[2] < page.last.state.estimates[0] == page.last.state.pulls[0]
     arms, rewards = page.last.trace.arms, page.last.trace.rewards
     assert page.scenario.arm_labels[np.argmax(page.means)] == "B"
     assert (arms[:3].tolist(), rewards[1], page.last.state.pulls[1]) == ([1, 2, 3], 0, 1)
@@ -41,7 +58,8 @@ def test_greedy(page):
 
 @on("Two ways to linear regret")
 def test_linear_regret(page):
-    page.says("greedy often settles on a worse arm", "never settles", "both curves are straight")
+    page.says("greedy** often settles on a worse arm", "never settles", "both curves are straight")
+    assert (page.lit(1), page.lit(2)) == (["Pure greedy"], ["Pure exploration"])
     greedy, uniform = page.results
     assert page.kinds == ["greedy", "uniform"]
     assert (greedy.final_regret > 200).mean() > 0.3
@@ -58,6 +76,21 @@ def test_etc(page):
     assert (state.round, state.pulls.tolist()) == (193, [64] * 3)
     assert set(page.last.trace.arms[192:]) == {state.estimates.argmax() + 1}
     assert regret[191] == regret[-1] == approx(64 * (0.45 + 0.25))
+
+
+@on("How long to explore?")
+def test_the_length_of_exploring(page):
+    page.says("With 64 pulls of each arm, almost every run", "With 3, three runs in ten", "rising")
+    (long,), (short,) = page.results, page.last.result.value
+    assert page.last.earlier.scenario == page.scenario
+    assert (long.final_regret > 64 * 0.7 + 1).mean() < 0.01
+    assert (short.final_regret > 200).mean() == approx(0.3, abs=0.045)
+    assert np.diff(mean_at(short, 500, 1000)) > 40
+    page.says("20 pulls beat both", "The 64 is tuned for the worst gaps")
+    tuned, twenty = (replace(page.scenario.policies[0], pulls=n) for n in (None, 20))
+    tuned, twenty = compare(replace(page.scenario, policies=[tuned, twenty]), workers=1)
+    assert tuned.regret_mean == long.regret_mean
+    assert (clearly_below(twenty, long), clearly_below(twenty, short)) == (True, True)
 
 
 @on("ε-greedy")
@@ -89,7 +122,8 @@ def test_rates(page):
 
 @on("Hoeffding's interval")
 def test_hoeffding(page):
-    page.says(r"\sqrt{\frac{\ln(2/\delta)}{2\samples}}", "Left column: with 500 pulls fixed")
+    page.says(r"\sqrt{\frac{\ln(2/\delta)}{2\samples}}", "With 500 pulls fixed")
+    assert page.first.view.highlight_column == 1
     column, width = page.coverage.columns[0], sqrt(log(2 / 0.05) / (2 * 500))
     assert column.widths == approx(width)
     page.says("under 1% of the intervals miss, where 5% may")
@@ -111,11 +145,13 @@ def test_bias(page):
 
 @on("A policy that peeks")
 def test_the_peeker(page):
-    page.says("pulls coin 1 until the interval misses", "stays wrong", "it gets its chance")
+    page.says("pulls coin 1 until the interval misses", "stays wrong", "eight tails in a row")
     before, turned = page.after(1), page.after(2)
+    assert (turned.state.pulls[0], turned.state.estimates[0]) == (8, 0)
+    assert 0.5 - turned.state.upper[0] > 0.015  # so that the miss can be seen
     assert (before.chosen, before.misses[0]) == (0, False)
     assert (turned.chosen, turned.misses[0], page.last.misses[0]) == (1, True, True)
-    assert page.last.state.pulls[0] == before.cursor.round
+    assert page.last.state.pulls[0] == before.state.pulls[0] + 1
 
 
 @on("The naive interval fails")
@@ -142,7 +178,8 @@ def test_the_tape(page):
 
 @on(r"A union bound over $\samples \le t$")
 def test_a_union_over_sample_sizes(page):
-    page.says(r"$\ln(2t/\delta)$", "lies in wait for that interval, in the second column")
+    page.says(r"$\ln(2t/\delta)$", "lies in wait for that interval")
+    assert page.first.view.highlight_column == 2
     column, policy = page.coverage.columns[1], page.scenario.policies[0]
     assert (policy.kind, policy.union, column.union) == ("peeker", "round", "round")
     assert column.widths.min() == approx(sqrt(log(2000 / 0.05) / 2000))
@@ -152,7 +189,8 @@ def test_a_union_over_sample_sizes(page):
 
 @on("Every round, every arm")
 def test_the_uniform_intervals(page):
-    page.says("an arm for the whole run: third column", "the last column", r"L = \ln(2KT/\delta)")
+    page.says("an arm for the whole run", "over the $K$ arms, covers them all")
+    assert [page.clicked(n).view.highlight_column for n in (0, 1)] == [3, 4]
     (*_, one, every), state = page.coverage.columns, page.first.state
     assert one.widths[0] == approx(sqrt(log(2000 / 0.05) / (2 * state.pulls[0])))
     page.says("the interval that UCB uses")
@@ -163,7 +201,8 @@ def test_the_uniform_intervals(page):
 
 @on("The UCB algorithm")
 def test_ucb(page):
-    page.says(r"\hat{\mu} + \sqrt{L / 2N}", "no upper limit, so each is pulled once")
+    page.says(r"argmax}}\; \hat{\mu} + \sqrt{\frac{L}{2N}}", r"L = \ln(2KT/\delta)")
+    page.says("no upper limit, so each is pulled once")
     steps, trace = plain.play(page.scenario, page.scenario.policies[0]), page.first.trace
     assert page.first.state.indices.tolist() == [np.inf] * 3
     assert trace.arms.tolist() == [step.arm for step in steps]
@@ -187,38 +226,53 @@ def test_the_quiz(page):
 
 @on("Optimism")
 def test_optimism(page):
-    page.says("little known, as now, and we explore", "estimate is high, as in the next round")
+    page.says("little known, as now, and we **explore", "estimate is high, as in this next round")
     now, then = page.first, page.last
     assert now.chosen == now.state.pulls.argmin() != now.state.estimates.argmax()
     assert then.chosen == then.state.estimates.argmax() == then.state.bonuses.argmin()
     assert then.cursor.round == now.cursor.round + 1
 
 
+@on("The whole run")
+def test_the_history(page):
+    page.says("The tops of the intervals stay level", "A poor arm is left with a wide interval")
+    assert max(np.ptp(page.last.trace.at(t).upper) for t in range(200, 1001)) < 0.1
+    state = page.last.state
+    assert (page.lit(2), np.argmin(page.means)) == (["A"], 0)
+    assert state.bonuses[0] > 5 * state.bonuses[1]
+
+
 @on("Exploration that adapts")
 def test_adaptive_exploration(page):
-    page.says("26 pulls on the middling arm, and 10 on the poor one", "gives both 64")
+    page.says("26 pulls on C, and 10 on A, which is far worse", "gives both worse arms 64")
     poor, middling, _ = np.argsort(page.means)
     ucb, etc = (summary.mean_pulls[[middling, poor]].round().tolist() for summary in page.results)
     assert (ucb, etc) == ([26, 10], [64, 64])
-    assert [page.kinds[p.policy] for p in (page.first, page.last)] == ["ucb-hoeffding", "etc"]
+    assert [page.scenario.arm_labels[arm] for arm in (middling, poor)] == ["C", "A"]
+    assert [bar.label for bar in page.chart.curves[:2]] == ["Hoeffding UCB", "Explore-then-commit"]
 
 
 @on("The cost of one round")
 def test_one_round(page):
     page.says("every interval holds its mean", "best mean is below its index")
-    page.says("below the chosen arm's", "within one width", "costs at most that width")
+    page.says("below the chosen arm's", "within one width", "costs at most the width")
     state, chosen, best = page.first.state, page.first.chosen, np.argmax(page.means)
     width = sqrt(2 * L / state.pulls[chosen])
     assert (page.first.misses.any(), chosen == best) == (False, False)
     assert page.means[best] < state.upper[best] < state.upper[chosen] < page.means[chosen] + width
     assert overlay_of(page.first).chain.terms[::3] == approx((0.8 - page.means[chosen], width))
+    terms = np.array([0.8, state.upper[best], state.upper[chosen]]) - page.means[chosen]
+    assert list(page.live(page.last).values()) == approx([*terms, width], abs=0.0005)
+    assert [page.clicked(n).view.highlight_column for n in range(4)] == [1, 2, 3, 4]
 
 
 @on("Adding up the widths")
 def test_the_ledger(page):
-    page.says(r"\text{Regret} \le 2K\sqrt{2TL}", "their sum grows like a square root")
+    page.says(r"\underbrace{2K\sqrt{2TL}}_{\live{curve 1}}", r"\frac{dx}{\sqrt{x}} = 2\sqrt{T}")
+    assert sum(n**-0.5 for n in range(1, 1001)) < 2 * sqrt(1000)
     lines = np.array([curve.after(np.array([1000]))[0] for curve in page.chart.curves])[::-1]
     assert lines[3] == approx(6 * sqrt(2000 * L))
+    assert list(page.live(page.last).values()) == approx(lines[[0, 1, 3]], rel=0.003)
     own = np.diff(page.results.widths)[page.first.trace.choices == 1]  # the best arm's
     samples = np.arange(1, len(own))
     assert own[1:] == approx(np.sqrt(2 * L / samples))
@@ -231,14 +285,21 @@ def test_the_ledger(page):
 
 @on("Without coverage, no proof")
 def test_failed_coverage(page):
-    page.says(r"no union bound and $\delta = 0.9$", "interval slips below its mean. Step 1 fails")
-    policy, start, ledger = page.scenario.policies[0], page.first.cursor.round, page.results
+    page.says(r"no union bound and $\delta = 0.9$", "interval slips below its mean. **Step 1 fails")
+    policy, start = page.scenario.policies[0], page.first.cursor.round
     assert (policy.union, policy.delta) == ("none", 0.9)
     assert page.first.state.upper[1] < page.means[1] == max(page.means)
     assert overlay_of(page.first).sentence.startswith("Step 1 fails")
-    page.says("all but abandoned", "regret overtakes the summed widths", "the rounds with a miss")
-    regret = page.last.trace.regret
+    page.says("all but abandoned")
     assert (page.last.trace.arms[start - 1 :] == 2).sum() <= 1
+
+
+@on("Then regret escapes")
+def test_the_ledger_of_failed_coverage(page):
+    page.says("the same run", "Regret overtakes the summed widths", "the rounds with a miss")
+    before = Shown("ucb-lecture", "Without coverage, no proof")
+    assert (page.scenario, page.first.run.number) == (before.scenario, before.first.run.number)
+    regret, start, ledger = page.last.trace.regret, before.first.cursor.round, page.results
     assert regret[start - 1] < ledger.widths[start]
     assert regret[-1] > ledger.widths[-1]
     missed = [t for t in range(1, 1001) if page.first.at(Cursor(t)).misses.any()]
@@ -247,7 +308,9 @@ def test_failed_coverage(page):
 
 @on("How tight is it?")
 def test_tightness(page):
-    page.says("No run of a thousand crosses the bound", "it is 918, more than the 700")
+    page.says("No run of a thousand crosses our bound", "it is 918.", "more than the 700")
+    lit = [["Basic K√t bound"], ["Worst arm every round"], ["Sharper √(Kt) bound"]]
+    assert [page.lit(clicks) for clicks in (1, 2, 3)] == lit
     assert (page.results[0].runs, page.results[0].crossed["slides"]) == (1000, 0)
     assert (round(page.bounds["slides"]), page.bounds["trivial"]) == (918, approx(700))
     page.says("What both get right is the worst-case rate")
@@ -267,11 +330,14 @@ def test_the_square_root(page):
 
 @on(r"Two arms, $1/\sqrt{T}$ apart")
 def test_two_close_arms(page):
-    page.says("Here $T = 1000$", "A, by 0.03", "overlap to the end", "over a third of the time")
+    page.says("Here $T = 1000$", "A, by 0.03", "overlap to the end", "B got half the pulls")
     assert page.means[0] - page.means[1] == approx(0.03) == round(page.scenario.horizon**-0.5, 2)
     states = [page.last.trace.at(t) for t in range(1, 1001)]
     assert all(state.lower.max() < state.upper.min() for state in states)
-    assert page.last.state.pulls[1] > 1000 / 3
+    assert page.last.state.pulls[1] == approx(500, abs=25)
+    page.says("most of the pulls in about one run in six", "over a third of them on average")
+    pulls = compare(page.scenario, 2000, workers=1)[0].final_regret / 0.03
+    assert ((pulls > 500).mean(), pulls.mean() > 1000 / 3) == (approx(1 / 6, abs=0.025), True)
     assert (page.first.view.means_hidden, page.last.view.means_hidden) == (True, False)
 
 

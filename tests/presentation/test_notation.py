@@ -6,6 +6,7 @@ from latex2mathml.converter import convert
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS
+from bandit_explorer.lessons.markup import LIVE
 from bandit_explorer.presentation.view.notation import NOTATIONS, pulls_label, said, written
 from bandit_explorer.theory.bounds import BOUNDS
 from tests.support.samples import EVERY_KIND, alone, coins, shown, suiting
@@ -73,7 +74,7 @@ def test_a_symbol_can_have_a_power_or_be_an_index(latex, notation):
 
 
 def test_every_formula_keeps_its_places_and_parses_in_each_notation():
-    for latex in set(formulas()) - {""}:
+    for latex in {LIVE.sub("<live>", latex) for latex in formulas()} - {""}:
         symbols = re.sub(r"<\w+>|\\text\{[^}]*\}|\\[A-Za-z]+", "", latex)
         assert "n" not in symbols, latex  # the book's n is the horizon
         for notation in NOTATIONS:

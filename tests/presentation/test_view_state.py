@@ -54,14 +54,15 @@ def test_each_option_with_a_shortcut_is_in_the_menus_once():
     ],
 )
 def test_positions_follow_a_removal(group, removed, expected):
-    view = ViewState(policy=2, beside=1, arm=1)
+    view = ViewState(policy=2, beside=1, arm=1, highlight_arm=1)
+    expected = expected | {"highlight_arm": expected["arm"]}
     assert view.following(THREE, THREE.without(group, removed)).positions == expected
 
 
 def test_positions_follow_an_insertion():
     fewer = THREE.without("policies", 0).without("arms", 1)
     view = ViewState(policy=0, beside=1, arm=1).following(fewer, THREE)
-    assert view.positions == {"policy": 1, "beside": 2, "arm": 2}
+    assert view.positions == {"policy": 1, "beside": 2, "arm": 2, "highlight_arm": None}
 
 
 def test_an_arm_beyond_a_pasted_list_is_dropped():

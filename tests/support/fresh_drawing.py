@@ -1,5 +1,6 @@
 """Setting the screen against a computation and a drawing that have no past."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,9 +10,10 @@ from PySide6.QtGui import QPainter, QPixmap
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.experiments.request import Ready
+from bandit_explorer.presentation.charts.registry import ghost_request
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
@@ -22,6 +24,11 @@ from tests.support.lecturer import Lecturer, finish_easing
 @lru_cache(maxsize=32)
 def fresh_result(scenario, view):
     return snapshot_of(Scene(scenario, Cursor(1), view)).result
+
+
+def awaits_ghost(session):
+    request = ghost_request(session.scenario, session.scene.view)
+    return request is not None and request not in session.experiment_worker.ready
 
 
 def drawn_afresh(plot, snapshot):
@@ -56,8 +63,11 @@ def check_screen(user):
         result, view = shown.result, session.view
         assert (shown.scenario, shown.view) == (scenario, view)
         if isinstance(result, Ready) and not (worker.running or worker.stopped):
-            result = fresh_result(scenario, view)
-        fresh = Snapshot(play(scenario, view.run), session.scene.cursor, view, result)
+            result = fresh_result(scenario, replace(view, ghost=None))
+        ghost = view.ghost and Ghost(play(view.ghost, view.run), shown.ghost.result)
+        if ghost and isinstance(ghost.result, Ready):
+            assert ghost.result.request == ghost_request(scenario, view)
+        fresh = Snapshot(play(scenario, view.run), session.scene.cursor, view, result, ghost=ghost)
     snapshots = dict(zip(window.plot_layout.plots[:2], fresh.pair, strict=False)) | {
         user.chart: fresh
     }

@@ -9,12 +9,13 @@ from unittest.mock import patch
 from PySide6.QtCore import QAbstractAnimation, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QProgressDialog, QScrollArea
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QProgressDialog, QScrollArea
 
 from bandit_explorer.app.window import Window
 from bandit_explorer.render import typeset
 from bandit_explorer.render.painter import Painter
 
+_BLOCKS = [None]  # of `dialogs`, of which the innermost answers
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
@@ -88,16 +89,17 @@ def pick(path):
 
 
 @contextmanager
-def dialogs(*handlers, on_progress=lambda dialog: None):
+def dialogs(*handlers, on_progress=lambda dialog: None, within=None):
     """Expect these dialogs within the block, and let a handler work each one.
 
-    One of progress comes only if the work is slow, so it is not counted.
+    One of progress comes only if the work is slow, so it is not counted. They may open `within`
+    a dialog that is already open.
     """
-    waiting, working, errors = list(handlers), [], []
+    waiting, working, errors = list(handlers), [within], []
 
     def poll():
         dialog = QApplication.activeModalWidget()
-        if dialog is None or dialog in working:
+        if dialog is None or dialog in working or _BLOCKS[-1] is not working:
             return
         working.append(dialog)
         if isinstance(dialog, QProgressDialog):
@@ -112,18 +114,20 @@ def dialogs(*handlers, on_progress=lambda dialog: None):
             )
         except Exception as error:
             errors.append(error)
-            dialog.reject()
+            QDialog.reject(dialog)  # its own might ask a question, which nobody would answer
 
     # A timer does not fire inside its own slot, and a handler may open a further dialog.
     timer = QTimer(interval=5)
     timer.timeout.connect(lambda: QTimer.singleShot(0, poll))
     timer.start()
+    _BLOCKS.append(working)
     owner = QApplication.activeWindow()
     try:
         yield
         QTest.qWait(20)
     finally:
         timer.stop()
+        _BLOCKS.pop()
     if errors:
         raise errors[0]
     assert not waiting, "an expected dialog did not open"

@@ -45,7 +45,7 @@ ACTIONS = (
     *["look"] * 5,
     *("advance", "advance", "type", "type", "tick", "tick", "select", "select", "cell", "undo"),
     *("drag_mean", "mouse", "scrub", "policy", "export", "resize", "key", "wait", "open", "page"),
-    *("remove", "remove", "retitle", "undo_all"),
+    *("remove", "remove", "retitle", "undo_all", "what_if", "what_if", "what_if"),
 )
 TYPED = (
     "0",
@@ -71,7 +71,8 @@ def documents():
     short = replace(example(), horizon=80)
     mixed = replace(load(DATA / "every-arm-kind.toml"), horizon=50)
     changing = load(DATA / "changes-and-exp3.toml")
-    return short, replace(short, runs=30), mixed, changing, library.read(DATA / "lesson.toml")
+    lessons = (library.read(DATA / name) for name in ("lesson.toml", "building-lesson.toml"))
+    return short, replace(short, runs=30), mixed, changing, *lessons
 
 
 class RandomUser(Lecturer):
@@ -118,6 +119,9 @@ class RandomUser(Lecturer):
     def do_look(self, chance):
         press(chance.choice(["P", "P", "P", "V", "M", "X", "H", "E", "S", "L", "Y", "W", "F5"]))
 
+    def do_what_if(self, chance):
+        press(chance.choice(["I", "I", "+", "+", "-", "U", "Shift+U", "Z", "Shift+H"]))
+
     def do_advance(self, chance):
         press(chance.choice(["PgDown", "PgDown", "PgDown", "PgUp", "Space"]))
 
@@ -143,7 +147,8 @@ class RandomUser(Lecturer):
             session.set_game(None)
         assert documents.document == self.start, [history.text(k) for k in range(history.count())]
         if steps and session.bookmark:
-            assert session.scenario == self.window.lesson_player.page.scenario
+            page = self.window.lesson_player.page  # whose own beats are no edits
+            assert session.scenario in [page.scene(n).scenario for n in page.stops]
         for _ in range(steps):
             self.window.commands["redo"].trigger()
             session.set_game(None)
@@ -154,7 +159,8 @@ class RandomUser(Lecturer):
 
         def on_show():
             scenario, view = self.session.scenario, self.session.view
-            places = zip(("policies", "policies", "arms"), view.positions.values(), strict=True)
+            groups = ("policies", "policies", "arms", "arms")
+            places = zip(groups, view.positions.values(), strict=True)
             return [None if k is None else id(getattr(scenario, group)[k]) for group, k in places]
 
         self.finish()
@@ -174,11 +180,16 @@ class RandomUser(Lecturer):
     def do_retitle(self, chance):
         panel = self.window.lesson_commands.panel
         if panel and not panel.visibleRegion().isEmpty():
+            panel.editing.setChecked(True)
             click(panel.form.fields["title"].editor)
             self.finish_typing(chance)
 
     def do_key(self, chance):
-        press(chance.choice(["Esc", "Esc", "Tab", "Shift+Tab", "Return", "1", "2", "3", "Down"]))
+        press(
+            chance.choice(
+                ["Esc", "Esc", "Tab", "Shift+Tab", "Return", "1", "2", "3", "Down", "+", "-"]
+            )
+        )
 
     def do_type(self, chance):
         if field := self.some(TextField):
@@ -223,7 +234,9 @@ class RandomUser(Lecturer):
             self.drag(self.arms, start, start + QPoint(0, chance.randint(-90, 90)))
 
     def do_mouse(self, chance):
-        plot = chance.choice([plot for plot in self.window.plot_layout.plots if plot.isVisible()])
+        if not (plots := [plot for plot in self.window.plot_layout.plots if plot.isVisible()]):
+            return
+        plot = chance.choice(plots)
         at = self.anywhere(plot)
         self.hover(plot, at)
         chance.choice(

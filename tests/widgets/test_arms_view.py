@@ -104,7 +104,7 @@ def test_a_miss_is_flagged_unless_the_means_are_hidden(launch):
     # One pull of a fair coin gives 0 or 1, and this bonus is far less than a half.
     user = launch(alone(UcbDelta(0.5, sigma=0.01), coins(0.5, 1)))
     user.go_to(3)
-    assert user.texts(user.arms).count("miss") == 1
+    assert user.read(user.arms).count("miss") == 1
     assert user.has_colour_near(user.arms, 0, 0.5, LIGHT.alert, BESIDE_STEM)
     press("H")
     assert "miss" not in user.texts(user.arms)

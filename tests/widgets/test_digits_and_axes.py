@@ -11,6 +11,7 @@ from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.export.encoding import image
 from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.painter import spread_out
 from tests.support.lecturer import painted_texts
 from tests.support.samples import alone, coins, gaussians, shown
 
@@ -77,10 +78,18 @@ def test_a_histogram_can_be_of_realised_regret(runs, changes):
     realised = [
         best - be.simulate(scenario, run=run)[0].rewards.sum() for run in range(1, runs + 1)
     ]
-    chart = chart_of(shown(scenario, "histogram", realised=True))
+    chart = chart_of(shown(scenario, "histogram", realised=True, spread=True))
     marks, (_, *rows) = {mark.role: mark for mark in chart.curves}, chart.table()
     assert chart.x_axis.title.startswith("realised regret")
     assert [marks[role].x[0] for role in ("policy", "worst", "run")] == pytest.approx(
         [np.mean(realised), max(realised), realised[0]]
     )
     assert [n for *_, n in rows] == [sum(a <= r < b for r in realised) for _, a, b, _ in rows]
+
+
+@pytest.mark.parametrize(
+    ("middles", "tops"),
+    [([20, 60], [15, 55]), ([52, 48], [50, 40]), ([0, 1, 50], [0, 10, 45]), ([99, 100], [80, 90])],
+)
+def test_labels_move_just_enough_to_stay_apart_and_inside(middles, tops):
+    assert spread_out(middles, [10] * len(middles), 0, 100) == tops

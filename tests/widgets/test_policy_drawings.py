@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 from scipy import stats
@@ -24,7 +25,9 @@ WITH_INTERVALS = {"moss", "peeker", *(kind for kind in POLICY_KINDS if "ucb" in 
 @pytest.mark.parametrize("kind", POLICY_KINDS)
 def test_every_policy_draws_every_phase_and_invents_no_interval(launch, kind, arms):
     user = launch(alone(POLICY_KINDS[kind](), arms, 40))
-    assert ("interval" in user.texts(user.arms)) == (kind in WITH_INTERVALS)
+    assert np.isfinite(user.arms.pose().upper).any() == (kind in WITH_INTERVALS)
+    has_one = kind in WITH_INTERVALS - {"one-armed-ucb", "peeker"}  # on the last arm
+    assert ("interval" in user.texts(user.arms)) == has_one
     user.press("Home")
     for _ in range(13):
         assert not re.search(r"\b(nan|inf|None)\b", user.read(user.arms))

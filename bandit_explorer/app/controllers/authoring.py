@@ -7,10 +7,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from bandit_explorer.app.dialogs.deck_dialog import DeckDialog
 from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.state.lesson_player import LessonPlayer
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
+from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render.export.deck import write_deck
@@ -24,8 +27,10 @@ class Authoring:
     `scene` is what is on screen, and `file` is the lesson's file, or a name for one.
     """
 
-    def __init__(self, parent: QWidget, player: LessonPlayer, scene: Scene, file: Path) -> None:
-        self._file = file
+    def __init__(
+        self, parent: QWidget, session: Session, player: LessonPlayer, scene: Scene, file: Path
+    ) -> None:
+        self._session, self._file = session, file
         self._parent, self._player, self._scene = parent, player, scene
         self._pages = list(player.lesson.pages) if player.lesson else []
 
@@ -42,7 +47,7 @@ class Authoring:
     def update_page(self) -> None:
         """Make the page open on what is on screen. Its words and beats stay."""
         page = self._player.page
-        kept: dict[str, Any] = {key: getattr(page, key) for key in (*WORDS, "beats")}
+        kept: dict[str, Any] = {key: getattr(page, key) for key in Page.parameters()}
         try:
             self._pages[self._player.place] = Page.of(self._scene, **kept)
         except BanditError as error:
@@ -71,10 +76,15 @@ class Authoring:
         assert self._player.lesson is not None
         lesson = replace(self._player.lesson, notation=self._scene.view.notation)
         parent, start = self._parent, self._file.with_suffix(".pdf")
+        dialog = DeckDialog(parent, lesson)
+        is_wanted, beats, notes = dialog.exec(), dialog.beats.isChecked(), dialog.notes.isChecked()
+        messages.dismiss(dialog)
+        if not is_wanted:
+            return
         path = messages.choose_file(
             parent, "Print the lesson", start, "PDF files (*.pdf)", saving=True
         )
-        writing = partial(write_deck, lesson, FigureSpec(), path or "")
+        writing = partial(write_deck, lesson, FigureSpec(), path or "", beats=beats, notes=notes)
         if path and save_with_progress(parent, "Running the lesson's experiments…", writing):
             self._player.said.emit(f"Saved {path.name}")
 
@@ -84,11 +94,11 @@ class Authoring:
             self._player.set_draft((self._lesson(), place))
 
         try:
-            self._lesson()
+            at = Bookmark(self._lesson(), place)
         except BanditError as error:  # before any words are written
             messages.complain(self._parent, "The page cannot be added.", error)
             return
-        dialog = PageDialog(self._parent, title, self._pages[place], self._scene.view.notation)
+        dialog = PageDialog(self._parent, title, at, self._session)
         dialog.changed.connect(draft)
         if dialog.exec():
             self._adopt(place)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.charts.registry import PROOFS
 from bandit_explorer.presentation.game import new_game
 
@@ -18,9 +19,11 @@ _NOT_IN_A_GAME = (
     *("many", "next-chart", "spread", "worst", "median", "first-run", "sweep", "open-read"),
     *PROOFS,
     *("policy", "beside", "next-beside", "enlarge", "arms-alone", "predict"),
-    *("luck", "paste", "undo", "redo", "edit-horizon", "edit-delta", "edit-f"),
+    *("luck", "paste", "undo", "redo", "edit-horizon", "edit-delta", "edit-f", "strip"),
+    "history",
 )
 
+_QUESTIONS = 5  # after which the guessing has a winner
 Handlers = dict[str, Callable[..., object]]
 
 
@@ -61,19 +64,66 @@ class Classroom(QObject):
                 self._session.set_game(None)
             handler(*state)
 
-        return handlers | {key: partial(unless_playing, handlers[key]) for key in _NOT_IN_A_GAME}
+        guarded = {key: partial(unless_playing, handlers[key]) for key in _NOT_IN_A_GAME}
+        clicks = {"advance": self._click_forward, "retreat": self._click_back}
+        return (
+            handlers
+            | guarded
+            | {key: partial(click, handlers[key]) for key, click in clicks.items()}
+        )
+
+    @property
+    def coming(self) -> str:
+        """What a click forward does while the class picks an arm; else empty."""
+        if not self._asks:
+            return ""
+        if (pointed := self._session.view.pointed) is None:
+            return "Point at the first arm" * bool(self._session.game)
+        return f"Pick arm {pointed + 1}; back points at the next arm"
+
+    def _click_forward(self, otherwise: Callable[..., object]) -> None:
+        """Pick the arm that is pointed at. A game is never given away by a click."""
+        session = self._session
+        if not self.coming:
+            otherwise()
+        elif session.view.pointed is None:
+            session.set_view(pointed=0)
+        else:
+            self.pick(session.view.pointed)
+
+    def _click_back(self, otherwise: Callable[..., object]) -> None:
+        """Point at the next arm; past the last, go back, unless a game is under way."""
+        session = self._session
+        following = 0 if session.view.pointed is None else session.view.pointed + 1
+        if self._asks:
+            count = len(session.scenario.arms)
+            if following < count or (session.game and session.game.choices):
+                session.set_view(pointed=following % count)
+                return
+            session.set_view(pointed=None)
+        otherwise()
+
+    @property
+    def _asks(self) -> bool:
+        """Whether the class is to pick an arm. A quick click may come before the screen says so."""
+        session = self._session
+        if session.game:
+            return not session.game.is_over
+        return session.view.guesses is not None and session.scene.cursor.phase is Phase.COMPARE
 
     def pick(self, arm: int) -> None:
         """Take an arm as the class's pull, or as its guess."""
-        session, snapshot = self._session, self._session.snapshot
-        if snapshot is None or not snapshot.asks or arm >= len(snapshot.scenario.arms):
+        session = self._session
+        if not self._asks or arm >= len(session.scenario.arms):
             return
         if session.game:
             session.set_game(session.game.pulled(arm))
             return
-        round, guesses = snapshot.cursor.round, session.view.guesses or {}
+        round, guesses = session.scene.cursor.round, session.view.guesses or {}
         self._playback.go_to(Cursor(round))
-        session.set_view(guesses={round: arm, **guesses})  # a second try does not count
+        session.set_view(
+            guesses={round: arm, **guesses}, pointed=None
+        )  # a second try does not count
 
     def reveal(self) -> None:
         session, snapshot = self._session, self._session.snapshot
@@ -101,14 +151,18 @@ class Classroom(QObject):
     def _predict(self, on: bool) -> None:
         session, cursor = self._session, self._session.scene.cursor
         if not on:
-            session.set_view(guesses=None)
+            outcome = quiz.outcome(session.snapshot) if session.snapshot else ""
+            session.set_view(guesses=None, pointed=None)
+            if outcome:
+                self.said.emit(outcome)
             return
         self._play(False)
         if session.chart.alone or session.chart.needs == "proof":
             session.show_chart("regret")
         # This round's choice may have been seen already.
         self._playback.go_to(Cursor(cursor.round + (cursor.phase > Phase.COMPARE), Phase.COMPARE))
-        session.set_view(guesses={}, enlarged=False, beside=None)
+        last = session.scene.cursor.round + _QUESTIONS - 1
+        session.set_view(guesses={}, quiz_end=last, pointed=None, enlarged=False, beside=None)
 
     def _play(self, on: bool) -> None:
         self._playback.pause()

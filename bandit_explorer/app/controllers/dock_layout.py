@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QToolBar, 
 
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.state.preferences import Preferences
-from bandit_explorer.widgets.controls import Scroller, Toast
+from bandit_explorer.widgets.controls import Scroller
 from bandit_explorer.widgets.guard import guarded
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
@@ -35,9 +35,11 @@ class DockLayout(QObject):
         bar = QToolBar("Transport", window, movable=False)
         bar.setObjectName("Transport")
         bar.addWidget(transport)
+        if row := bar.layout():
+            row.setContentsMargins(1, 1, 1, 1)
         window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it could hide the bar
-        self._scaled = [regret.bar, transport, window.menuBar(), *window.findChildren(Toast)]
+        self._scaled = [regret.bar, transport, window.menuBar()]
         if not window.restoreGeometry(preferences.state("geometry")):
             screen = window.screen().availableSize()
             window.resize(screen.boundedTo(_LARGEST_AT_FIRST))

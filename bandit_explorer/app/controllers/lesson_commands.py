@@ -14,8 +14,8 @@ from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.render.card import Words, goes_beside
 
 if TYPE_CHECKING:
     from bandit_explorer.app.controllers.authoring import Authoring
@@ -58,6 +58,8 @@ class LessonCommands(QObject):
         def author(command: str) -> None:
             self._playback.pause()
             getattr(self._authoring(), command.replace("-", "_"))()
+            if self.panel and command != "deck":
+                self.panel.editing.setChecked(True)
 
         return {
             "advance": self._advance,
@@ -68,6 +70,15 @@ class LessonCommands(QObject):
             **{command: partial(author, command) for command in (*_AUTHORING, "deck")},
         }
 
+    @property
+    def coming(self) -> str:
+        """What the next click does, for the speaker."""
+        if self._player.lesson:
+            return self._player.coming
+        if self._session.game:
+            return "Reveal the means"
+        return f"Step to the phase “{self._session.scene.cursor.moved(1).phase.name.lower()}”"
+
     def display(self) -> None:
         """Show the page's words. Called after the plots, so that both change together."""
         self._show_words()
@@ -75,7 +86,7 @@ class LessonCommands(QObject):
     def _authoring(self) -> "Authoring":
         from bandit_explorer.app.controllers.authoring import Authoring
 
-        return Authoring(self._plot_area, self._player, self._scene(), self._file())
+        return Authoring(self._plot_area, self._session, self._player, self._scene(), self._file())
 
     def _scene(self) -> Scene:
         return self._session.scene.viewed(ranges=self._plot_layout.ranges)
@@ -115,10 +126,8 @@ class LessonCommands(QObject):
         if player.lesson is None or snapshot is None:
             self._plot_area.say(None)
             return
-        page, strayed = player.page, player.has_strayed
-        place = f"{player.place + 1} / {len(player.lesson.pages)}"
-        place = f"changed; Backspace returns  ·  {place}" if strayed else place
-        beats = player.beats, 0 if strayed else len(page.steps)
-        answered, credit = page.shows_answer(player.beats), player.lesson.credit
-        words = Words(page, snapshot.view.notation, answered, place, beats, credit)
-        self._plot_area.say(words, beside=goes_beside(snapshot.view))
+        words, strayed = (
+            Words.of(player.lesson, player.place, player.beats, snapshot),
+            player.has_strayed,
+        )
+        self._plot_area.say(words._replace(has_strayed=strayed, has_dots=not strayed))

@@ -4,25 +4,20 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.registry import notice_for
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.card import Words
+from bandit_explorer.presentation.view.state import DETAILS
 
 _FADE_MS = 250  # results that come sooner than this replace the old ones without a flicker
-# A plot's least size in ems, which sets its type: in the window, and for a lecture.
-_EMS = {
-    "arms": ((40, 39), (39, 33)),
-    "paired": ((30, 39), (29, 33)),
-    "chart": ((25, 24), (25, 27)),
-    "enlarged": ((36, 31), (37, 29)),
-}
+# A plot's least size in ems, which sets its type outside a lecture.
+_EMS = {"arms": (40, 37), "paired": (30, 37), "chart": (25, 24), "enlarged": (40, 31)}
 
 
 class PlotLayout(QObject):
@@ -43,7 +38,6 @@ class PlotLayout(QObject):
         self._dock_layout = dock_layout
         self.plots = (plot_area.arms, plot_area.second, regret.chart)
         self._lectures: set[str] = set()
-        self._zoom = 1.0
         self._owed: dict[str, Span] = {}
         self._lent = self._run_is_late = False
         self._fading = QTimer(self, singleShot=True, interval=_FADE_MS)
@@ -62,15 +56,26 @@ class PlotLayout(QObject):
             "zoom-in": partial(zoom, 0.8),
             "zoom-out": partial(zoom, 1.25),
             "follow": self._follow,
+            "detail": self._next_detail,
         }
 
     def set_lecture(self, reason: str, on: bool) -> None:
         self._lectures = self._lectures | {reason} if on else self._lectures - {reason}
         self._arrange()
 
-    def set_zoom(self, zoom: float) -> None:
-        self._zoom = zoom
-        self._arrange()
+    @property
+    def detail(self) -> str:
+        """The level of detail on show."""
+        if (places := self.plots[0].places) and not self._session.view.enlarged:
+            return places.detail
+        return self.plots[2].metrics.parts.detail(self._session.view)
+
+    def _next_detail(self) -> None:
+        levels = list(DETAILS)
+        self._session.set_view(
+            detail=(level := levels[(levels.index(self.detail) + 1) % len(levels)])
+        )
+        self._plot_area.said.emit(f"Detail: {DETAILS[level].lower()}")
 
     @property
     def ranges(self) -> dict[str, Span]:
@@ -114,24 +119,22 @@ class PlotLayout(QObject):
     def _arrange(self) -> None:
         if (snapshot := self._session.snapshot) is None:
             return
-        (arms, second, chart), view, lecture = self.plots, snapshot.view, bool(self._lectures)
+        chart, view, lecture = self._regret.chart, snapshot.view, bool(self._lectures)
         paired = len(snapshot.pair) > 1 and not view.enlarged
-        front: list[QWidget] = [arms, second]
-        del front[0 if view.enlarged else 1 + paired :]
         lent = view.enlarged or lecture or view.arms_alone
-        front += [chart] * (view.enlarged or (lecture and not view.arms_alone))
         if lent != self._lent:
             self._lent = lent
+            chart.set_lecture_type(None)
             self._regret.lend_chart(self._plot_area) if lent else self._regret.take_chart_back()
-        self._plot_area.bring_forward(front, chart)
+        self._plot_area.bring_forward(view, chart if lent else None, lecture=lecture)
         self._dock_layout.put_away("pair", ("setup",) * (paired and self._dock_layout.is_narrow))
         self._dock_layout.put_away("game", ("setup",) * bool(snapshot.play))
         self._dock_layout.put_away("alone", ("regret",) * view.arms_alone)
         for plot in self.plots:
             own = "paired" if paired else "arms"
-            own = ("enlarged" if view.enlarged else "chart") if plot is chart else own
-            across, down = _EMS[own][lecture]
-            plot.set_least_ems((across / self._zoom, down / self._zoom))
+            plot.set_least_ems(
+                _EMS[("enlarged" if view.enlarged else "chart") if plot is chart else own]
+            )
 
     def _on_edited(self) -> None:
         self._regret.bar.refresh()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QMouseEvent, QPalette, QScreen
@@ -10,9 +11,13 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.panels.transport import Transport
 from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.controls import literal
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
+
+if TYPE_CHECKING:
+    from bandit_explorer.app.panels.speaker_view import SpeakerView
 
 _ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.35)
 
@@ -20,6 +25,8 @@ _ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.35)
 @guarded
 class _Blank(QWidget):
     """A black cover over the window. Any key or click takes it away, and does nothing else."""
+
+    dismissed = Signal()
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -36,8 +43,7 @@ class _Blank(QWidget):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent | QMouseEvent) -> None:
-        self.hide()
-        leave_field(self)
+        self.dismissed.emit()
 
     mousePressEvent = keyPressEvent
 
@@ -46,6 +52,7 @@ class _Blank(QWidget):
 class Presenter(QObject):
     changed = Signal()  # whether it is presenting, or the size of the type
     said = Signal(str)
+    speaker_shown = Signal(bool)
 
     def __init__(
         self,
@@ -55,12 +62,21 @@ class Presenter(QObject):
         transport: Transport,
         commands: Mapping[str, QAction],
         screens: QMenu,
+        make_speaker_view: Callable[[], "SpeakerView"],
     ) -> None:
         super().__init__(window)
+        self._make_speaker_view = make_speaker_view
+        self.speaker: SpeakerView | None = None
+        self.theme = LIGHT
+        commands["speaker"].setChecked(preferences.get("speaker view", "") != "off")
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.screenRemoved.connect(self._on_unplugged)
         self._window, self._preferences, self._dock_layout = window, preferences, dock_layout
         self._transport, self._commands, self._screens = transport, commands, screens
         self.presenting = False
         self.blank = _Blank(window)
+        self.blank.dismissed.connect(self.uncover)
         self._geometry, self._state = window.geometry(), window.windowState()
         sizes = {f"{zoom}": zoom for zoom in _ZOOMS}
         self._zoom = sizes.get(preferences.get("text size", ""), 1.0)
@@ -74,6 +90,7 @@ class Presenter(QObject):
     def handlers(self) -> dict[str, Callable[..., object]]:
         return {
             "present": self.present,
+            "speaker": self._want_speaker_view,
             "blank": self.cover,
             "larger": partial(self._resize_type, 1),
             "smaller": partial(self._resize_type, -1),
@@ -93,22 +110,43 @@ class Presenter(QObject):
         self._transport.set_bare(on)
         self.changed.emit()
         if not on:
+            self._show_speaker_view(None)
             window.setWindowState(Qt.WindowState.WindowNoState)
             if QGuiApplication.screenAt(self._geometry.center()):  # else it has been unplugged
                 window.setGeometry(self._geometry)
             window.setWindowState(self._state)
             return
-        if (screen := self._screen()) is not window.screen():
+        screen, own = self._screen(), window.screen()
+        if screen is not own:
             window.setWindowState(Qt.WindowState.WindowNoState)
             window.windowHandle().setScreen(screen)
             window.setGeometry(screen.geometry())
         window.setWindowState(Qt.WindowState.WindowFullScreen)
+        self._show_speaker_view(self._laptop(screen, own))
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        if self.speaker:
+            self.speaker.set_theme(theme)
+
+    def close(self) -> None:
+        if self.speaker:
+            self._show_speaker_view(None)
+            self.speaker.deleteLater()
 
     def cover(self) -> None:
         self.blank.setGeometry(self._window.rect())
         self.blank.show()
         self.blank.raise_()
         self.blank.setFocus()
+        if self.speaker:
+            self.speaker.outdate()
+
+    def uncover(self) -> None:
+        self.blank.hide()
+        leave_field(self._window)
+        if self.speaker:
+            self.speaker.outdate()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -116,12 +154,41 @@ class Presenter(QObject):
         return False
 
     def _screen(self) -> QScreen:
-        """The chosen display if it is there; else the window's own."""
-        name = self._preferences.get("display", "")
-        return next(
-            (s for s in QGuiApplication.screens() if name and s.name() == name),
-            self._window.screen(),
-        )
+        """The display to present on: the chosen one if it is there; else the likely projector.
+
+        That is the window's own, unless it is the primary and the speaker view can have it.
+        """
+        name, own = self._preferences.get("display", ""), self._window.screen()
+        screens = [screen for screen in QGuiApplication.screens() if name and screen.name() == name]
+        if self._commands["speaker"].isChecked() and own is QGuiApplication.primaryScreen():
+            screens += [screen for screen in QGuiApplication.screens() if _is_apart(screen, own)]
+        return next(iter(screens), own)
+
+    def _laptop(self, projector: QScreen, own: QScreen) -> QScreen | None:
+        """The display for the speaker view, if it is wanted and there is a second one."""
+        screens = (own, QGuiApplication.primaryScreen(), *QGuiApplication.screens())
+        others = (screen for screen in screens if _is_apart(screen, projector))
+        return next(others, None) if self._commands["speaker"].isChecked() else None
+
+    def _want_speaker_view(self, on: bool) -> None:
+        self._preferences.set("speaker view", "on" if on else "off")
+        if self.presenting:
+            self._show_speaker_view(self._laptop(self._window.screen(), self._window.screen()))
+
+    def _show_speaker_view(self, screen: QScreen | None) -> None:
+        if screen:
+            if self.speaker is None:
+                self.speaker = self._make_speaker_view()
+                self.speaker.dismissed.connect(partial(self._show_speaker_view, None))
+            self.speaker.open_on(screen, self.theme)
+        elif self.speaker and self.speaker.isVisible():
+            self.speaker.hide()
+            self._window.activateWindow()
+        self.speaker_shown.emit(screen is not None)
+
+    def _on_unplugged(self) -> None:
+        if self.presenting and len(QGuiApplication.screens()) < 2:
+            self._show_speaker_view(None)
 
     def _list_screens(self) -> None:
         self._screens.clear()
@@ -141,3 +208,8 @@ class Presenter(QObject):
         self._preferences.set("text size", f"{self._zoom}")
         self.changed.emit()
         self.said.emit(f"Text size when presenting: {self._zoom:.0%}")
+
+
+def _is_apart(one: QScreen, other: QScreen) -> bool:
+    """Whether two displays show different things, as mirrored ones do not."""
+    return not one.geometry().intersects(other.geometry())

@@ -18,6 +18,8 @@ from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.arms_view import ArmsView
 from bandit_explorer.widgets.chart_view import ChartView
 
+_TOGGLED = ("sweep", "history", *PROOFS)
+
 
 class ViewCommands(QObject):
     said = Signal(str)
@@ -49,10 +51,11 @@ class ViewCommands(QObject):
             "many": lambda on: self._toggle_many_runs(),
             **{key: partial(tick, name) for key, name in TICKS.items()},
             "next-chart": self._next_chart,
+            "clear-ghost": lambda: session.set_view(ghost=None, pinned=False),
             "worst": partial(self._open, "worst"),
             "median": partial(self._open, "median"),
             "first-run": partial(session.open_run, 1),
-            **{chart: partial(toggle, chart) for chart in ("sweep", *PROOFS)},
+            **{chart: partial(toggle, chart) for chart in _TOGGLED},
             "read-on": partial(self._read, 1),
             "read-back": partial(self._read, -1),
             "open-read": self._open_what_is_read,
@@ -92,13 +95,14 @@ class ViewCommands(QObject):
         for key, on in {
             "many": runs > 1,
             **{key: getattr(session.scene.view, name) for key, name in TICKS.items()},
-            **{chart: view.chart == chart for chart in ("sweep", *PROOFS)},
+            **{chart: view.chart == chart for chart in _TOGGLED},
             **{f"notation-{key}": view.notation == key for key in NOTATIONS},
             "beside": view.beside is not None,
             "enlarge": view.enlarged,
             "arms-alone": view.arms_alone,
         }.items():
             self._commands[key].setChecked(on)
+        self._commands["clear-ghost"].setEnabled(view.ghost is not None)
         self._commands["first-run"].setEnabled(session.view.run > 1)
         for key in ("read-on", "read-back", "open-read"):
             self._commands[key].setEnabled(session.chart.needs != "run")

@@ -19,6 +19,7 @@ from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import FORMATS, TABLES, format_of, views_of
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.painter import Parts
 from bandit_explorer.widgets import messages
 
 
@@ -81,8 +82,11 @@ class ExportCommands(QObject):
         if (snapshot := self._session.snapshot) is None:
             return None
         settings, view = ExportSettings.recall(self._preferences), snapshot.view
+        settings = replace(settings, detail="auto", scale="auto", bounds=None)
         if view.layout != "dashboard" or settings.view not in views_of(snapshot):
             settings = replace(settings, view=view.layout)
+        elif settings.view in CHARTS:  # a chart alone was last wanted: now, the one on show
+            settings = replace(settings, view=view.chart)
         # Means that are hidden on screen are never let out because they were shown last time.
         return replace(settings, means=settings.means and not view.means_hidden).suiting(snapshot)
 
@@ -94,10 +98,17 @@ class ExportCommands(QObject):
             ranges = {}
         if name not in CHARTS and not snapshot.play:
             snapshot = snapshot.viewed(means_hidden=not settings.means)
-        frames = {}
+        chosen = settings.viewing(snapshot)
+        if chosen.scales != snapshot.view.scales:
+            ranges = {axis: span for axis, span in ranges.items() if axis == "reward"}
+        snapshot, frames = replace(snapshot, view=chosen), {}
         if settings.spacing == "one" and snapshot.view == self._session.view:
             frames = {"arms": arms.settled_frame, snapshot.view.chart: chart.settled_frame}
         words = self._plot_layout.words if settings.words else None
+        detail = self._plot_layout.detail if settings.detail == "auto" else settings.detail
+        if detail != Parts(medium="lecture" if words else "figure").detail(chosen):
+            snapshot = snapshot.viewed(detail=detail)
+        words = words and words._replace(has_strayed=False, has_dots=False)
         return Figure(snapshot.viewed(ranges=ranges), name, frames, words)
 
     def _on_copy(self, dialog: ExportDialog) -> bool:

@@ -1,6 +1,6 @@
 """Choosing a figure, an animation or a table, with a preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -22,10 +22,12 @@ from PySide6.QtWidgets import (
 from bandit_explorer.app.export.settings import CUSTOM, ExportSettings, complaint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MIN_FIGURE_SIDE
+from bandit_explorer.base.parameters import Choice, Flag, Parameter
 from bandit_explorer.experiments.request import Failed
 from bandit_explorer.io import figure_numbers
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import ANIMATIONS, TABLES, views_of
+from bandit_explorer.presentation.view.shown_bounds import drawn_bounds, offered_bounds
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import Figure
 from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Note, Scroller
@@ -36,8 +38,8 @@ _PREVIEW_LINES = 60
 _ORDER = (
     *("format", "view", "spacing", "first", "last", "step", "count", "fps", "exercise"),
     "answers",
-    *("preset", "width", "height", "dpi", "text_size", "theme"),
-    *("title", "legend", "means", "words", "transparent", "metadata"),
+    *("preset", "width", "height", "dpi", "text_size", "theme", "detail", "scale"),
+    *("title", "legend", "cursor", "means", "words", "transparent", "metadata"),
 )
 
 Act = Callable[["ExportDialog"], bool]  # copies or saves, and says whether that was done
@@ -61,10 +63,18 @@ class ExportDialog(QDialog):
         self._has_words = figure_for(replace(settings, words=True)).words is not None
         self._unfinished = False
         fields = {key: ExportSettings.parameters()[key] for key in _ORDER}
-        fields["view"] = replace(fields["view"], options=views_of(self._snapshot))  # type: ignore[call-arg]
+        fields["view"] = _narrowed(fields["view"], views_of(self._snapshot))
+        self._scales = ("auto", *CHARTS[self._snapshot.view.chart].scales)
+        fields["scale"] = _narrowed(fields["scale"], self._scales)
         self.form = Form(fields, self._apply)
+        self.bounds = self._bound_ticks()
         holder = QWidget()
-        QVBoxLayout(holder).addWidget(self.form, alignment=Qt.AlignmentFlag.AlignTop)
+        column = QVBoxLayout(holder)
+        column.addWidget(self.form)
+        self._bounds_heading = Note(MUTED, "Bounds")
+        column.addWidget(self._bounds_heading)
+        column.addWidget(self.bounds)
+        column.addStretch()
         choices = Scroller(holder)
         choices.setFixedWidth(17 * self.fontMetrics().height())
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
@@ -91,7 +101,7 @@ class ExportDialog(QDialog):
             grid.addWidget(part, row, 1)
         grid.setRowStretch(5, 1)
         grid.addWidget(buttons, 6, 0, 1, 2)
-        self.setMinimumHeight(_PREVIEW.height() + 10 * self.fontMetrics().height())
+        self.setMinimumHeight(_PREVIEW.height() + 12 * self.fontMetrics().height())
         self.save_button.setDefault(True)
         self._refresh()
 
@@ -104,15 +114,40 @@ class ExportDialog(QDialog):
         self.settings = self.settings.changed(key, value, self._snapshot)
         self._refresh()
 
+    def _bound_ticks(self) -> Form:
+        """A tick for each bound that applies or is drawn, as the screen has it."""
+        scenario, view = self._snapshot.scenario, self._snapshot.view
+        drawn = [evaluation.bound.id for evaluation in drawn_bounds(scenario, view)]
+        offered = [
+            v.bound for v in offered_bounds(scenario, view) if v.applies or v.bound.id in drawn
+        ]
+        form = Form(
+            {bound.id: Flag(bound.title, bound.kind.meaning) for bound in offered}, self._tick
+        )
+        for key, field in form.fields.items():
+            field.display(key in drawn)
+        return form
+
+    def _tick(self, key: str, on: bool) -> None:
+        self._apply("bounds", [key for key, field in self.bounds.fields.items() if field.read()])
+
     def _refresh(self) -> None:
         settings, format = self.settings, self.settings.format
         self.form.display(settings)
         drawn, ranged = format not in TABLES, settings.spacing != "one"
+        chart, has_chart = settings.chart_in(self._snapshot), settings.view != "arms"
+        for part in (self._bounds_heading, self.bounds):
+            part.setVisible(has_chart and chart.has_bounds and not self._snapshot.play)
         wanted = dict.fromkeys(_ORDER[_ORDER.index("preset") :], drawn) | {
             "spacing": not (self._snapshot.play or settings.is_still),
             "exercise": settings.is_of_rounds,
             "answers": settings.is_of_rounds and settings.exercise,
             "words": drawn and self._has_words,
+            "scale": drawn
+            and has_chart
+            and chart.scales == self._scales[1:]
+            and len(chart.scales) > 1,
+            "cursor": drawn and has_chart and chart.has_rounds,
             "first": ranged,
             "last": ranged,
             "step": settings.spacing == "step",
@@ -203,3 +238,8 @@ class ExportDialog(QDialog):
         fields = self.form.fields.values()
         if all(field.commit() for field in fields if field.message.text()) and act(self):
             self.accept()
+
+
+def _narrowed(choice: Parameter, keys: Iterable[str]) -> Choice:
+    assert isinstance(choice, Choice)
+    return replace(choice, options={key: choice.options[key] for key in keys})

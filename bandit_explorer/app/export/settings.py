@@ -11,7 +11,8 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Choice, Flag, Number
 from bandit_explorer.io import round_series
-from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.registry import CHARTS, with_scale
 from bandit_explorer.presentation.figure_spec import (
     ANIMATIONS,
     FORMATS,
@@ -20,10 +21,14 @@ from bandit_explorer.presentation.figure_spec import (
     FigureSpec,
     pane_count,
 )
+from bandit_explorer.presentation.view.scales import SCALE
+from bandit_explorer.presentation.view.shown_bounds import BoundIds, with_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import DETAILS, ViewState
 
 CUSTOM = "custom"
 _SIZES = {key: preset.title for key, preset in PRESETS.items()} | {CUSTOM: "Custom"}
+_ON_SCREEN = {"auto": "As on screen"}
 _SPACINGS = {
     "one": "This moment",
     "all": "Every round",
@@ -45,6 +50,12 @@ class ExportSettings(FigureSpec):
     last: int = _round("To").field(30)
     step: int = round_series.STEP.field(10)
     count: int = round_series.COUNT.field(40)
+    # These three start as the screen has them.
+    detail: str = Choice("Detail", "How much surrounds the marks.", _ON_SCREEN | DETAILS).field(
+        "auto"
+    )
+    scale: str = replace(SCALE, options={**SCALE.options, **_ON_SCREEN}).field("auto")
+    bounds: Sequence[str] | None = BoundIds("Bounds", "").field(None)
     words: bool = Flag("The page's words", "Its title, caption and question.").field(True)
     means: bool = Flag("True means", "Without them, the regret is hidden too.").field(True)
 
@@ -84,6 +95,16 @@ class ExportSettings(FigureSpec):
         new = replace(new, spacing="one") if snapshot.play or new.is_still else new
         panes = pane_count(new.view, len(snapshot.pair) > 1)
         return new if new.preset == CUSTOM else new.sized_as(new.preset, panes, new.dpi)
+
+    def chart_in(self, snapshot: Snapshot) -> type[Chart]:
+        return CHARTS[self.view if self.view in CHARTS else snapshot.view.chart]
+
+    def viewing(self, snapshot: Snapshot) -> ViewState:
+        """The snapshot's view state, with the scale and the bounds that these settings choose."""
+        view, chart = snapshot.view, self.chart_in(snapshot)
+        if self.scale != "auto" and self.scale in chart.scales:
+            view = replace(with_scale(replace(view, chart=chart.key), self.scale), chart=view.chart)
+        return view if self.bounds is None else with_bounds(snapshot.scenario, view, self.bounds)
 
     @property
     def spec(self) -> FigureSpec:

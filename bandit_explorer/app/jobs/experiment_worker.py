@@ -35,7 +35,8 @@ class ExperimentWorker(Background):
         self.result: Result = PENDING
         self.stale = self.running = self.stopped = False
         self._wanted: ChartRequest | None = None
-        self._ahead: Sequence[ChartRequest] = ()
+        self._pages: Sequence[ChartRequest] = ()
+        self._ghost: ChartRequest | None = None
         self.ready: dict[ChartRequest, Ready] = {}  # of those ahead
         self._first = self._number = 0  # the requests whose results suit the present chart
         # These two belong to the thread.
@@ -46,11 +47,40 @@ class ExperimentWorker(Background):
         self.finished.connect(partial(self._receive, finished=True))
         self.failed.connect(self._on_failed)
 
-    def want(self, request: ChartRequest | None, *, afresh: bool = False) -> None:
-        """Ask for the result that the chart needs now.
+    @property
+    def ghost_result(self) -> Result:
+        return self.ready.get(self._ghost, PENDING) if self._ghost else PENDING
+
+    @property
+    def known(self) -> dict[ChartRequest, Ready]:
+        """The finished results that are at hand."""
+        result, is_finished = self.result, not (self.running or self.stopped)
+        return self.ready | (
+            {result.request: result} if isinstance(result, Ready) and is_finished else {}
+        )
+
+    @property
+    def _ahead(self) -> list[ChartRequest]:
+        return [request for request in (self._ghost, *self._pages) if request]
+
+    def want(
+        self,
+        request: ChartRequest | None,
+        ghost: ChartRequest | None = None,
+        *,
+        afresh: bool = False,
+    ) -> None:
+        """Ask for the result that the chart needs now, and after it for its ghost's.
 
         The last result lingers meanwhile, unless `afresh` or the experiment is of another kind.
         """
+        if ghost != self._ghost:
+            known, self._ghost = self.known, ghost
+            self.ready = {
+                key: ready for key, ready in known.items() if key in (request, *self._ahead)
+            }
+            if request == self._wanted and not (self.running or self.stopped):
+                self._work_ahead()
         if request != self._wanted:
             alike = request and self._wanted and request.experiment is self._wanted.experiment
             self._wanted = request
@@ -58,8 +88,8 @@ class ExperimentWorker(Background):
 
     def look_ahead(self, requests: Sequence[ChartRequest]) -> None:
         """Compute these requests ahead, in order, whenever nothing is wanted now."""
-        self._ahead = requests
-        self.ready = {key: ready for key, ready in self.ready.items() if key in requests}
+        self._pages = requests
+        self.ready = {key: ready for key, ready in self.ready.items() if key in self._ahead}
         if not self.running:
             self._work_ahead()
 
@@ -110,6 +140,8 @@ class ExperimentWorker(Background):
     def _on_prepared(self, ready: Ready) -> None:
         if ready.request in self._ahead:
             self.ready[ready.request] = ready
+        if ready.request == self._ghost:
+            self.changed.emit()
 
     def _receive(self, number: int, ready: Ready | None, *, finished: bool) -> None:
         if ready is None or ready.value is None:  # of work ahead, or of too few runs

@@ -1,5 +1,7 @@
 """The thread that computes the run on screen."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QObject
 
 from bandit_explorer.app.jobs.background import Background, Cooperate
@@ -8,18 +10,33 @@ from bandit_explorer.simulation.run import Run, play
 from bandit_explorer.theory.bounds import evaluate_bounds
 
 
+class Runs(NamedTuple):
+    shown: Run
+    ghost: Run | None
+
+
 class RunWorker(Background):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, grace_s=0.1)
-        self._last_run: Run | None = None
+        self._last: Runs | None = None
 
-    def request(self, scenario: Scenario, run_number: int) -> int:
-        def work(_: int, cooperate: Cooperate) -> Run:
-            run = self._last_run = play(scenario, run_number, cooperate, self._last_run)
+    def request(self, scenario: Scenario, run_number: int, ghost: Scenario | None) -> int:
+        def work(_: int, cooperate: Cooperate) -> Runs:
+            run = self._played(scenario, run_number, cooperate)
+            runs = self._last = Runs(
+                run, self._played(ghost, run_number, cooperate) if ghost else None
+            )
             # This fills the bounds' caches here, off the window's thread.
-            for policy in scenario.policies:
-                evaluate_bounds(scenario, policy)
-                cooperate(1.0)
-            return run
+            for each in filter(None, (scenario, ghost)):
+                for policy in each.policies:
+                    evaluate_bounds(each, policy)
+                    cooperate(1.0)
+            return runs
 
         return self.start(work)
+
+    def _played(self, scenario: Scenario, number: int, cooperate: Cooperate) -> Run:
+        """A run, which takes what it can from the last two."""
+        known = [run for run in self._last or () if run]
+        earlier = next((run for run in known if run.scenario == scenario), next(iter(known), None))
+        return play(scenario, number, cooperate, earlier)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.typed_numbers import brief
@@ -13,7 +13,15 @@ from bandit_explorer.presentation.view.notation import said
 from bandit_explorer.presentation.view.shown_bounds import kind_label, offered_bounds, ticked_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.theory.bounds import Bound, BoundEvaluation
-from bandit_explorer.widgets.controls import CAUTION, MUTED, Note, embolden, icon, tool_button
+from bandit_explorer.widgets.controls import (
+    CAUTION,
+    MUTED,
+    Note,
+    checkbox,
+    embolden,
+    icon,
+    tool_button,
+)
 from bandit_explorer.widgets.formula_label import FormulaLabel
 
 
@@ -22,7 +30,7 @@ class BoundRow(QWidget):
 
     def __init__(self, bound: Bound[Any], parent: QWidget) -> None:
         super().__init__(parent)
-        self.tick = QCheckBox(bound.title)
+        self.tick = checkbox(bound.title)
         self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tick.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.tick.setToolTip(bound.kind.meaning)
@@ -44,7 +52,7 @@ class BoundRow(QWidget):
         top, below, column = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
         for widget in (self.tick, self.value, self.unfold):
             top.addWidget(widget, widget is self.tick)
-        below.setContentsMargins(22, 0, 0, 0)
+        below.setContentsMargins(self.fontMetrics().height() + 6, 0, 0, 0)
         for part in (self.kind, self.remark, self.details):
             below.addWidget(part)
         column.setContentsMargins(0, 0, 0, 0)
@@ -120,7 +128,7 @@ class BoundsList(QWidget):
             return
         view, policy = snapshot.view, snapshot.trace.policy
         evaluations = offered_bounds(snapshot.scenario, view)
-        ticked, hidden = ticked_bounds(evaluations, policy.kind, view), view.means_hidden
+        ticked, hidden = ticked_bounds(evaluations, snapshot.scenario, view), view.means_hidden
         own = [v for v in evaluations if v.applies or v.bound.policy is type(policy)]
         own.sort(key=lambda evaluation: not evaluation.applies)
         others = [evaluation for evaluation in evaluations if evaluation not in own]

@@ -1,4 +1,4 @@
-"""The open lesson's title and list of pages, with the buttons that change them."""
+"""The open lesson's list of pages; and, a click away, the tools that change it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -12,14 +12,15 @@ from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.render.prose import as_plain
-from bandit_explorer.widgets.controls import button_for
+from bandit_explorer.widgets.controls import button_for, tool_button
 from bandit_explorer.widgets.form import Form
 from bandit_explorer.widgets.keyboard import leave_field
 
 _ROWS = (
-    {"present": "Present", "add-page": "Add page"},
+    {"retreat": "Back", "advance": "Next"},
+    {"present": "Present", "close-lesson": ""},
     dict.fromkeys(
-        ("edit-page", "update-page", "page-up", "page-down", "delete-page", "close-lesson"), ""
+        ("add-page", "edit-page", "update-page", "page-up", "page-down", "delete-page"), ""
     ),
 )
 
@@ -47,8 +48,11 @@ class LessonPanel(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 4, 4, 4)
         column.setSpacing(3)
-        column.addWidget(self.form)
         column.addWidget(self.pages, 1)
+        self.editing = tool_button(
+            "pencil-outline", "Show the tools that change the lesson", text="Edit"
+        )
+        self.editing.setCheckable(True)
         self.buttons = {}
         for words in _ROWS:
             column.addLayout(row := QHBoxLayout())
@@ -56,6 +60,12 @@ class LessonPanel(QWidget):
             for key, text in words.items():
                 self.buttons[key] = button_for(commands[key], text, 1.2)
                 row.addWidget(self.buttons[key])
+                if key == "present":
+                    row.addWidget(self.editing)
+        column.addWidget(self.form)
+        for tool in (self.form, *(self.buttons[key] for key in _ROWS[-1])):
+            tool.hide()
+            self.editing.toggled.connect(tool.setVisible)
         self.buttons["delete-page"].removes = True
         player.changed.connect(self._refresh)
         self._refresh()

@@ -11,7 +11,7 @@ from bandit_explorer.app.panels.bounds_list import BoundsList
 from bandit_explorer.app.panels.chart_controls import ChartControls
 from bandit_explorer.app.panels.experiment_bar import ExperimentBar
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.presentation.charts.registry import CHARTS, PROOFS
+from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.widgets.chart_view import ChartView
 from bandit_explorer.widgets.controls import Scroller
@@ -40,11 +40,12 @@ class RegretPanel(QSplitter):
         self.sweep: SweepEditor | None = None  # made when first wanted, to keep the launch short
         self._sizes: list[int] = []
         self.addWidget(self._upper)
-        self.addWidget(Scroller(lower))
+        self._lower = Scroller(lower)
+        self.addWidget(self._lower)
         self.reset_sizes()
 
     def reset_sizes(self) -> None:
-        self.setSizes([7700, 2300])
+        self.setSizes([8300, 1700])
 
     @property
     def is_lent(self) -> bool:
@@ -68,7 +69,8 @@ class RegretPanel(QSplitter):
             self._below.insertWidget(0, self.sweep)
         self.chart.display(snapshot, fresh=fresh)
         self.bounds.display(snapshot)
-        self.bounds.setVisible(not snapshot.play and snapshot.view.chart not in PROOFS)
+        self.bounds.setVisible(not snapshot.play and CHARTS[snapshot.view.chart].has_bounds)
+        self._lower.setVisible(self.is_lent or CHARTS[snapshot.view.chart].has_bounds)
         self.bar.refresh()
         if self.is_lent:  # the controls alone, which come and go with the chart
             self.setSizes([1, 10_000])

@@ -5,14 +5,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Choice, Number, Parameter
 from bandit_explorer.experiments import sweep_parameters
 from bandit_explorer.model.sweep import Sweep
-from bandit_explorer.widgets.controls import MUTED, Note, heading
+from bandit_explorer.widgets.controls import MUTED, Note, checkbox, heading
 from bandit_explorer.widgets.fields import ChoiceField
 from bandit_explorer.widgets.form import Form
 
@@ -38,7 +38,7 @@ class SweepEditor(QWidget):
         super().__init__(parent)
         self._session = session
         self.form = Form(_parameters(), self._apply, session)
-        self.worst = QCheckBox("Worst gap at each point")
+        self.worst = checkbox("Worst gap at each point")
         self.worst.setToolTip("Try several gaps, and plot the one that costs each policy most")
         self.worst.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.worst.clicked.connect(self._on_worst)

@@ -73,9 +73,14 @@ class Transport(QWidget):
         for key in _TOOLS:
             row.addWidget(self.buttons[key])
         column = QVBoxLayout(self)
-        column.setContentsMargins(2, 2, 2, 2)
+        column.setContentsMargins(2, 0, 2, 0)
         column.setSpacing(0)
-        column.addWidget(self.timeline)
+        self.timeline_row = QHBoxLayout()
+        self.timeline_row.addWidget(self.timeline)
+        column.addLayout(self.timeline_row)
+        policy = self.timeline.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.timeline.setSizePolicy(policy)
         self._controls = QWidget()
         self._controls.setLayout(row)
         row.setContentsMargins(0, 0, 0, 0)
@@ -102,11 +107,10 @@ class Transport(QWidget):
 
     def _show_timeline(self) -> None:
         view = self._session.snapshot.view if self._session.snapshot else ViewState()
-        still = (
-            view.enlarged and CHARTS[view.chart].needs != "run" and not CHARTS[view.chart].unfolds
-        )
-        if bar := self.parentWidget():
-            bar.setVisible(not (still and self._controls.isHidden()))
+        chart, bookmark = CHARTS[view.chart], self._session.bookmark
+        still = view.enlarged and chart.needs != "run" and not chart.unfolds
+        still |= bool(bookmark and not bookmark.lesson.pages[bookmark.place].has_plot)
+        self.timeline.setVisible(not (still and self._controls.isHidden()))
 
     def ask_for_round(self) -> None:
         self._playback.pause()

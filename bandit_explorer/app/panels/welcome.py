@@ -1,35 +1,53 @@
-"""The offer of a tour, in the corner of the menu bar until it is taken up or turned down."""
+"""The corner of the menu bar: the offer of a tour, until it is taken up or turned down."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
 
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.widgets.controls import Role, embolden, tool_button
+from bandit_explorer.widgets.guard import guarded
 
 
+@guarded
 class Welcome(QWidget):
+    """The menu bar's corner. Its `row` also has room for a toast."""
+
     def __init__(
         self, window: QMainWindow, preferences: Preferences, start: Callable[[], object]
     ) -> None:
-        super().__init__(window.menuBar())
-        self._preferences = preferences
+        super().__init__(bar := window.menuBar())
+        self._preferences, self._bar = preferences, bar
         self.start = tool_button(
             "school-outline", "Five minutes; also under Help", start, "New here? Take the tour"
         )
         self.start.setForegroundRole(Role.Link)
         embolden(self.start)
         self.decline = tool_button("close", "No, thank you")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
+        self.row.setSpacing(0)
         for button in (self.start, self.decline):
-            button.clicked.connect(self._withdraw)
-            row.addWidget(button)
-        window.menuBar().setCornerWidget(self, Qt.Corner.TopRightCorner)
-        self.setVisible(not preferences.get("tour offered", ""))
+            button.clicked.connect(self.withdraw)
+            self.row.addWidget(button)
+            button.setVisible(not preferences.get("tour offered", ""))
+        bar.setCornerWidget(self, Qt.Corner.TopRightCorner)
 
-    def _withdraw(self) -> None:
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.LayoutRequest
+        ):  # a menu bar does not follow its corner's size
+            self._bar.setCornerWidget(self, Qt.Corner.TopRightCorner)
+        return super().event(event)
+
+    def spare_width(self) -> int:
+        """The width between the menus and the offer."""
+        offer = sum(b.width() for b in (self.start, self.decline) if b.isVisible())
+        menus = sum(self._bar.actionGeometry(menu).width() for menu in self._bar.actions())
+        return self._bar.width() - menus - offer - 2 * self.fontMetrics().height()
+
+    def withdraw(self) -> None:
         self._preferences.set("tour offered", "yes")
-        self.hide()
+        self.start.hide()
+        self.decline.hide()

@@ -175,7 +175,7 @@ class Documents(QObject):
 
     def _write(self, path: Path) -> bool:
         leave_field(self._window)
-        if self._player.lesson and self._player.page.scenario != self._session.scenario:
+        if self._player.lesson and self._player.has_edits:
             question = "Put the scenario on screen into this page?"
             detail = "It differs from the page's, and is otherwise not saved."
             answer = messages.ask(

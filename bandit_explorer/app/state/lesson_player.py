@@ -8,10 +8,15 @@ from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
 from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.lessons.beats import HIGHLIGHTS, SET
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
+from bandit_explorer.lessons.markup import lines_of
+from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.charts.registry import request_for
 from bandit_explorer.presentation.game import Game, new_game
-from bandit_explorer.render.prose import words_of
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.render.prose import as_plain, words_of
 
 _PAGES_AHEAD = 12
 _ROUND_MS, _LONGEST_PLAY_MS = 450, 4000
@@ -75,6 +80,29 @@ class LessonPlayer(QObject):
         written, now = ((scene.scenario, scene.view.run, scene.view.chart) for scene in scenes)
         return written != now
 
+    @property
+    def has_edits(self) -> bool:
+        """Whether the scenario on show is none that the page's beats have led to."""
+        return self.page.scene(self.beats).scenario != self._session.scenario
+
+    @property
+    def coming(self) -> str:
+        """What the next click does, for the speaker."""
+        assert self.lesson is not None
+        if self.beats < len(self.page.steps):
+            stop = next(stop for stop in self.page.stops if stop > self.beats)
+            return "; ".join(map(self._said, range(self.beats, stop)))
+        for following in self.lesson.pages[self.place + 1 :][:1]:
+            title = as_plain(following.title, self._session.view.notation)
+            return f"Turn to page {self.place + 2}" + f": {title}" * bool(title)
+        return "Nothing: this is the last page"
+
+    def _said(self, taken: int) -> str:
+        if (beat := self.page.steps[taken]).kind != "next line":
+            return beat.said(self.page.scene(taken))
+        line = lines_of(self.page.caption)[-self.page.hidden_lines(taken)]
+        return f"Reveal “{as_plain(line, self._session.view.notation)}”"
+
     def begin(self, lesson: Lesson) -> None:
         self._games = {}
         self._session.start(self._checkpoint(Bookmark(lesson)))
@@ -87,7 +115,7 @@ class LessonPlayer(QObject):
 
     def turn_to(self, place: int, beats: int = 0) -> None:
         assert self.lesson is not None
-        has_edits = self.page.scenario != self._session.scenario
+        has_edits = self.has_edits
         goal = self._checkpoint(Bookmark(self.lesson, place, beats))
         self._session.turn(goal, "leaving the page's edits" if has_edits else "")
         if has_edits:
@@ -118,7 +146,7 @@ class LessonPlayer(QObject):
             self._playing.setCurrentTime(self._playing.duration())
             return
         while self.beats < len(self.page.steps):
-            if self._take(1):
+            if self._click(1):
                 return
         if self.place + 1 < len(self.lesson.pages):
             self.turn_to(self.place + 1)
@@ -130,17 +158,34 @@ class LessonPlayer(QObject):
         assert self.lesson is not None
         self._playing.stop()
         if self.beats:
-            self._take(-1)
+            self._click(-1)
         elif self.place:
             self.turn_to(self.place - 1, len(self.lesson.pages[self.place - 1].steps))
+
+    def _click(self, step: int) -> bool:
+        """Take a beat with those joined to it, or take them back. False if all was so already."""
+        has_changed = self._take(step)
+        while self.beats not in self.page.stops:
+            has_changed |= self._take(step)
+        return has_changed
 
     def _take(self, step: int) -> bool:
         """Take a beat, or take one back, in what it is about alone. False if it was so already."""
         assert self.lesson is not None
-        session, kind = self._session, self.page.steps[self.beats + min(step, 0)].kind
+        session, beat = self._session, self.page.steps[self.beats + min(step, 0)]
+        kind = beat.kind
         session.set_bookmark(Bookmark(self.lesson, self.place, self.beats + step))
         written, now = self.page.scene(self.beats), session.scene
-        if kind == "reveal answer":
+        if kind in ("reveal answer", "next line"):
+            return True
+        if kind == SET:
+            return self._set(beat.path, written, now)
+        if kind == "what if":
+            session.set_view(strip=written.view.strip)
+            return written.view.strip != now.view.strip
+        if kind.startswith("highlight"):
+            view = written.view.following(written.scenario, now.scenario)
+            session.set_view(**{key: getattr(view, key) for key in HIGHLIGHTS})
             return True
         if kind == "policy N":
             session.select(min(written.view.policy, len(now.scenario.policies) - 1))
@@ -163,6 +208,20 @@ class LessonPlayer(QObject):
         else:
             self._playback.go_to(goal, _STEP_EASE_MS)
         return goal != now.cursor
+
+    def _set(self, path: str, written: Scene, now: Scene) -> bool:
+        """Give one number the value that it has as written. False if that number has gone."""
+        try:
+            goal = what_if.control(now, path).with_value(what_if.control(written, path).value)
+        except BanditError:
+            return False
+        if path == "epsilon":
+            self._session.set_view(epsilon=goal.view.epsilon)
+        else:
+            is_as_written = goal.scenario == written.scenario and not now.view.pinned
+            self._session.keep_to_end()
+            self._session.take_beat(goal.scenario, (written if is_as_written else goal).view.ghost)
+        return True
 
     def _on_played(self, share: float) -> None:
         """Move the cursor along a playing beat: slowly at first, when each round changes most."""
@@ -215,5 +274,5 @@ class LessonPlayer(QObject):
             self._typesetting.start()
         elif self.lesson:
             for page in self.lesson.pages[self.place + 1 : self.place + 2]:
-                for key in WORDS:
-                    words_of(getattr(page, key), self._session.view.notation)
+                for line in (line for key in WORDS for line in lines_of(getattr(page, key))):
+                    words_of(line, self._session.view.notation)

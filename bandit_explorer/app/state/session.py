@@ -6,9 +6,10 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
-from bandit_explorer.app.jobs.run_worker import RunWorker
+from bandit_explorer.app.jobs.run_worker import Runs, RunWorker
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
-from bandit_explorer.base.cursor import START, Cursor
+from bandit_explorer.base.cursor import START, Cursor, end
+from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
@@ -16,17 +17,19 @@ from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import (
     CHARTS,
     for_runs,
+    ghost_request,
     on_its_policy,
     request_for,
 )
 from bandit_explorer.presentation.game import Game
+from bandit_explorer.presentation.opening import telling_round
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run
 
 _EDIT_EASE_MS = 160
-_KEPT_ON_OPENING = ("means_hidden", "widen", "scales", "realised", "follow")
+_KEPT_ON_OPENING = ("means_hidden", "widen", "scales", "realised", "follow", "detail")
 
 
 class Session(QObject):
@@ -49,6 +52,8 @@ class Session(QObject):
         self.experiment_worker = ExperimentWorker(self)
         self.experiment_worker.changed.connect(lambda: self._show(0))
         self._run: Run | None = None
+        self._ghost_run: Run | None = None
+        self._seeks_round = False  # the cursor is to go where the coming run shows the idea
         self._cursor = START  # as asked for: a horizon cut short and restored gives it back
         self._requested = self._answered = self._opened = 0
         self.open(scenario)
@@ -77,6 +82,7 @@ class Session(QObject):
         kept = {name: getattr(self.view, name) for name in _KEPT_ON_OPENING}
         view = ViewState(chart=self.view.chart if self.chart.counterpart else "regret", **kept)
         self.start(Checkpoint(Scene(scenario, Cursor(max(1, scenario.horizon // 2)), view)))
+        self._seeks_round = True
 
     def start(self, goal: Checkpoint) -> None:
         """Take up another document, with nothing to undo."""
@@ -89,7 +95,7 @@ class Session(QObject):
         if text:
             self.history.take(Step(text, self.checkpoint, goal, turns=True))
             return
-        scene, self.bookmark, self.game = goal
+        (scene, self.bookmark, self.game), self._seeks_round = goal, False
         self.scenario, self._cursor = scene.scenario, scene.cursor
         self.view = replace(scene.view, notation=self.view.notation, game=False)
         self._request(afresh=True)
@@ -108,10 +114,22 @@ class Session(QObject):
         if scenario != self.scenario:
             view = self.view.following(self.scenario, scenario)
             view = view if select is None else view.selecting(select)
+            if not (gesture and self.history.continues(text) and view.ghost):
+                view = view.haunted(self.scenario, scenario)
             after = Checkpoint(
                 Scene(scenario, self._cursor.within(scenario.horizon), view), self.bookmark
             )
             self.history.take(Step(text, self.checkpoint, after, turns=False), gesture=gesture)
+
+    def take_beat(self, scenario: Scenario, ghost: Scenario | None) -> None:
+        """Show another scenario and ghost as a lesson's beat has them, which is no edit."""
+        self.end_gesture()
+        self._rerun(scenario, replace(self.view.following(self.scenario, scenario), ghost=ghost))
+
+    def keep_to_end(self) -> None:
+        """If the run is finished, have it stay so at any horizon."""
+        if self.scene.cursor == end(self.scenario.horizon):
+            self._cursor = end(MAX_HORIZON)
 
     def edit_lesson(self, text: str, lesson: Lesson) -> None:
         """Change the lesson's own fields as part of a gesture, and leave the screen as it is."""
@@ -162,7 +180,8 @@ class Session(QObject):
 
     def set_game(self, game: Game | None) -> None:
         dealt = (game and game.rivals) is not (self.game and self.game.rivals)
-        self.game, self.view = game, replace(self.view, ranges={}) if dealt else self.view
+        afresh = replace(self.view, ranges={}, pointed=None, strip=False)
+        self.game, self.view = game, afresh if dealt else self.view
         self._changed(320, fresh=dealt)
 
     def open_run(self, number: int) -> None:
@@ -173,6 +192,7 @@ class Session(QObject):
         if not self.game:
             shown = self._run and self._answered >= self._opened and self._run.scenario
             self._cursor = cursor.within((shown or self.scenario).horizon)
+            self._seeks_round = False
             self._show(ease_ms)
 
     def close(self) -> None:
@@ -196,7 +216,8 @@ class Session(QObject):
             view = self.view.following(self.scenario, scenario).selecting(goal.scene.view.policy)
             if self.view.positions == origin.scene.view.positions:  # so a removed one comes back
                 view = replace(view, **goal.scene.view.positions)
-            self._rerun(scenario, replace(view, ranges={}))
+            ghost = view.ghost if view.pinned and view.ghost else goal.scene.view.ghost
+            self._rerun(scenario, replace(view, ranges={}, ghost=ghost))
 
     def _rerun(self, scenario: Scenario, view: ViewState) -> None:
         """Ask for another run, and drop the class's game and guesses, which were about the last."""
@@ -211,18 +232,22 @@ class Session(QObject):
         self._show(ease_ms, fresh=fresh)
 
     def _request(self, *, afresh: bool = False) -> None:
-        self._requested = self.run_worker.request(self.scenario, self.view.run)
+        self._requested = self.run_worker.request(self.scenario, self.view.run, self.view.ghost)
         self._request_result(afresh=afresh)
         self.busy_changed.emit(True)
 
     def _request_result(self, *, afresh: bool = False) -> None:
         """Suit the chart to the number of runs, and ask for what it needs."""
         self.view = for_runs(self.view, self.scenario.runs)
-        self.experiment_worker.want(request_for(self.scenario, self.scene.view), afresh=afresh)
+        asked = self.scenario, self.scene.view
+        self.experiment_worker.want(request_for(*asked), ghost_request(*asked), afresh=afresh)
 
-    def _on_finished(self, number: int, run: Run) -> None:
+    def _on_finished(self, number: int, runs: Runs) -> None:
         if number >= self._opened:
-            fresh, self._answered, self._run = self._answered < self._opened, number, run
+            fresh, self._answered = self._answered < self._opened, number
+            self._run, self._ghost_run = runs
+            if self._seeks_round:
+                self._cursor, self._seeks_round = Cursor(telling_round(runs.shown.traces[0])), False
             self._show(_EDIT_EASE_MS, fresh=fresh)
             self.busy_changed.emit(self.busy)
 
@@ -242,8 +267,12 @@ class Session(QObject):
                 view = view.selecting(last.policy)
         fresh |= bool(last and last.play) != bool(self.game)
         cursor, result = self._cursor.within(run.scenario.horizon), self.experiment_worker.result
+        earlier = self._ghost_run = self._ghost_run if view.ghost else None
+        ghost = Ghost(earlier, self.experiment_worker.ghost_result) if earlier else None
         self.snapshot = (
-            self.game.snapshot(view) if self.game else Snapshot(run, cursor, view, result)
+            self.game.snapshot(view)
+            if self.game
+            else Snapshot(run, cursor, view, result, ghost=ghost)
         )
         self.shown.emit(snapshot := self.snapshot, ease_ms, fresh)
         if (

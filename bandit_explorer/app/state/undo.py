@@ -75,10 +75,14 @@ class UndoStack(QUndoStack):
         self._gesture: _Gesture | None = None
         self._numbers = itertools.count()
 
+    def continues(self, text: str) -> bool:
+        """Whether a step with this text would join the gesture under way."""
+        return self._gesture is not None and self._gesture.text == text
+
     def take(self, step: Step, *, gesture: bool = False) -> None:
         """Carry a step out, and remember it."""
         current = self._gesture
-        if not (gesture and current and current.text == step.text()):
+        if not (gesture and current and self.continues(step.text())):
             current = _Gesture(step.text(), next(self._numbers), self.index())
         self._gesture = current if gesture else None
         step.restore, step.gesture = self._restore, current.number

@@ -16,8 +16,8 @@ from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warn
 # The symbols whose product counts the events in the union bound.
 _EVENTS = {"all": "KT", "horizon": "T", "round": "t", "none": ""}
 UNION = Choice(
-    "Union",
-    "The events that the intervals cover at once. It sets the logarithm in the bonus.",
+    "Log term",
+    "The logarithm in the bonus. The more rounds and arms that a union bound covers, the larger.",
     {union: f"ln(2{events}/δ)" for union, events in _EVENTS.items()},
 )
 

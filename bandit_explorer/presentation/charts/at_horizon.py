@@ -12,6 +12,7 @@ from bandit_explorer.base.typed_numbers import brief, percent, with_error
 from bandit_explorer.experiments.summary import quantile_run
 from bandit_explorer.presentation.charts.contract import (
     Axis,
+    Chart,
     Mark,
     Role,
     Stop,
@@ -64,6 +65,7 @@ class Histogram(_Bars):
     key, counterpart = "histogram", "regret"
     realised_name = "Final realised regret"
     y_axis = Axis("runs", whole=True)
+    labelling, ghost_role, has_bounds = "flags", "policy", True
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
@@ -71,7 +73,7 @@ class Histogram(_Bars):
         realised = self.view.realised
         self._finals = finals = own.final_realised_regret if realised else own.final_regret
         quantity = regret_title("realised regret" if realised else "pseudo-regret", self.scenario)
-        self.x_axis = Axis(f"{quantity} after {horizon:,} rounds")
+        self.x_axis = Axis(f"{quantity} by round {horizon:,}")
         self._edges = edges = bin_edges(finals)
         self._bins = np.searchsorted(edges[1:-1], finals, side="right")
         self._counts = np.bincount(self._bins, minlength=len(edges) - 1).astype(np.float64)
@@ -88,11 +90,11 @@ class Histogram(_Bars):
         quantile = f"{shown_bounds.confidence(own.delta)} quantile"
         self.curves += [
             self._upright(self.label, "policy", mean, "mean", text=with_error(mean, error)),
-            self._upright(quantile, "quantile", top, self.quantile_remark()),
+            *[self._upright(quantile, "quantile", top, self.quantile_remark())] * self.view.spread,
             self._run_mark("Median", "median", quantile_run(finals, 0.5)),
             self._run_mark("Worst", "worst", self._worst),
         ]
-        if self._trace:
+        if self._trace and (self.view.spread or self._run > 1):
             after = self._trace.realised_regret_after if realised else self._trace.regret_after
             regret = float(after(np.array([horizon]))[0])
             beats = percent(float((finals < regret).mean()))
@@ -118,6 +120,10 @@ class Histogram(_Bars):
         mark = self._upright(bound.title, "bound", evaluation.at_horizon, remark)
         return replace(mark, position=BOUNDS.index(bound), evaluation=evaluation)
 
+    def ghost_of(self, mark: Mark, earlier: Chart) -> Mark:
+        """The ghost is the line at the earlier mean."""
+        return mark
+
     def subtitle(self, stop: Stop) -> str:
         if stop is None:
             return f"of {self.runs(self.own.runs)}"
@@ -129,7 +135,7 @@ class Histogram(_Bars):
         """The frame that holds the bars, and any line that leaves them most of the width."""
         low, high = self._edges[[0, -1]].tolist()
         reach = math.inf if every_bound else 0.6 * (high - low)
-        lines = [float(mark.x[0]) for mark in self.curves + self.bounds]
+        lines = [float(mark.x[0]) for mark in self.labelled]
         near = [x for x in lines if low - reach <= x <= high + reach and x < 1e200]
         x = Span(min([low, *near]), max([high, *near])).padded(
             0.04 if high - low > 0.1 * abs(low) else 2
@@ -151,52 +157,53 @@ class Histogram(_Bars):
 
 
 class Decomposition(_Bars):
-    """The chart of pulls by arm. With fixed means, mean regret is the sum of gap × mean pulls."""
+    """The chart of pulls by arm. With fixed means, mean regret is the sum of gap × mean pulls.
+
+    With a second policy beside the first, each arm has a bar for each.
+    """
 
     title = name = "Pulls per arm"
-    key, counterpart = "decomposition", "pulls"
+    key, counterpart, labelling = "decomposition", "pulls", "captions"
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
-        scenario, own = self.scenario, self.own
-        is_fixed, pulls = scenario.environment.has_fixed_means, own.mean_pulls
-        self._gaps = gaps = np.where(is_fixed, scenario.environment.gaps, np.nan)
+        scenario, self._is_fixed = self.scenario, self.scenario.environment.has_fixed_means
+        self._gaps = np.where(self._is_fixed, scenario.environment.gaps, np.nan)
+        self._shown = sorted(k for k in self.summaries if k in (self.policy, self.view.beside))
         few = len(scenario.arms) <= _FEW_ARMS
         self.x_axis = Axis("", names=scenario.arm_labels) if few else Axis("arm", whole=True)
-        self.y_axis = Axis(f"mean pulls by {self.label}")
-        self.stops = np.arange(len(gaps)) + (not few)
-        how = "Σ gap × pulls" if is_fixed else "the gaps change"
-        total = with_error(own.regret_mean, own.regret_se)
-        whole = partial(Mark, form="upright", value=lambda _: total)
-        self.curves.append(whole("Mean regret", "sum", self.policy, remark=lambda _: how))
-        # The legend lists the first few, so among many those should be the costliest.
-        costs = gaps * pulls if is_fixed else pulls
-        for arm in range(len(gaps)) if few else np.argsort(-costs, kind="stable").tolist():
-            self.curves.append(self._bar(arm, float(gaps[arm]), float(pulls[arm]), few))
+        self.y_axis = Axis("mean pulls" + f" by {self.label}" * (len(self._shown) == 1))
+        self.stops = np.arange(len(scenario.arms)) + (not few)
+        self.curves += [self._bar(arm, k) for arm in range(len(self.stops)) for k in self._shown]
+        totals = {k: with_error(s.regret_mean, s.regret_se) for k, s in self.summaries.items()}
+        how = " = Σ gap × pulls" * self._is_fixed
+        each = ", ".join(f"{totals[k]} for {scenario.policy_labels[k]}" for k in self._shown)
+        self.note = f"Mean regret{how}: {each if len(self._shown) > 1 else totals[self.policy]}"
 
-    def _bar(self, arm: int, gap: float, pulls: float, captioned: bool) -> Mark:
-        x = self.stops[arm : arm + 1].astype(np.float64)
-        return Mark(
-            self.scenario.arm_labels[arm],
-            "arm",
-            arm,
-            form="bars",
-            x=x,
-            y=np.array([pulls]),
-            low=x - 0.36,
-            high=x + 0.36,
-            value=lambda stop: brief(pulls if math.isnan(gap) else gap * pulls),
-            remark=lambda stop: "pulls" if math.isnan(gap) else f"{brief(gap)} × {brief(pulls)}",
-            caption=brief(pulls) * captioned,
+    def _bar(self, arm: int, policy: int) -> Mark:
+        gap, pulls = float(self._gaps[arm]), float(self.summaries[policy].mean_pulls[arm])
+        width = 0.76 / len(self._shown)
+        left = self.stops[arm : arm + 1] - 0.38 + width * self._shown.index(policy)
+        bar = partial(Mark, form="bars", x=left + width / 2, y=np.array([pulls]), low=left)
+        bar = partial(bar, high=left + width, caption=brief(pulls))
+        if len(self._shown) > 1:
+            label = self.scenario.policy_labels[policy]
+            return bar(label, "policy", policy, remark=lambda stop: label)
+        return bar(
+            *(self.scenario.arm_labels[arm], "arm", arm),
+            value=lambda stop: brief(gap * pulls if self._is_fixed else pulls),
+            remark=lambda stop: f"× {brief(gap)} = {brief(gap * pulls)}" * self._is_fixed,
         )
 
     def subtitle(self, stop: Stop) -> str:
         if stop is None:
             return f"mean of {self.runs(self.own.runs)}"
-        return f"{self.scenario.arm_labels[stop]}: {brief(self.own.mean_pulls[stop])}"
+        pulls = " and ".join(brief(self.summaries[k].mean_pulls[stop]) for k in self._shown)
+        return f"{self.scenario.arm_labels[stop]}: {pulls}"
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        pulls, x = self.own.mean_pulls, Span(self.stops[0] - 0.6, self.stops[-1] + 0.6)
+        pulls = np.concatenate([self.summaries[k].mean_pulls for k in self._shown])
+        x = Span(self.stops[0] - 0.6, self.stops[-1] + 0.6)
         return self._frame(x, pulls, least=min(0.5, pulls[pulls > 0].min() / 2))
 
     def table(self) -> Iterator[tables.Row]:

@@ -23,11 +23,12 @@ from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation
 HIDDEN = "Regret is hidden with the true means"
 OVER_ROUNDS = ("linear", "log", "log-log", "log-t", "per-log-t")  # charts with these share a scale
 
+RUG_SHARE = 0.022  # of the plot's height, for each row of a rug
 Needs = Literal["run", "comparison", "sweep", "proof"]
 Stop = int | None  # the place at which a chart is being read; None while it is not
 Role = (
     Literal["policy", "realised", "class", "arm", "bound", "band", "quantile", "run", "median"]
-    | Literal["worst", "sum", "fit", "measured", "limit", "truth", "total"]
+    | Literal["worst", "sum", "fit", "measured", "limit", "truth", "total", "end", "interval"]
 )
 
 
@@ -46,23 +47,28 @@ class Mark:
 
     A "line" has `low` and `high` as a shade round it, "points" as error bars, and a "band" as its
     edges. "bars" reach from `low` to `high` along x. An "upright" stands at its one x, a "ring"
-    circles its one point, and "ticks" stand on the axis.
+    circles its one point, and "ticks" stand on the axis. A "rug" is a row at the plot's foot, which
+    is marked wherever the count in `y` rises.
     """
 
     label: str
     role: Role  # with the position, it picks the style
     position: int  # among the policies, arms or bounds
     evaluation: BoundEvaluation | None = None
-    form: Literal["line", "points", "band", "bars", "upright", "ring", "ticks"] = "line"
+    form: Literal["line", "points", "band", "bars", "upright", "ring", "ticks", "rug"] = "line"
     x: Floats | Ints = field(default_factory=lambda: np.empty(0))
     y: Floats = field(default_factory=lambda: np.empty(0))
     low: Floats | None = None
     high: Floats | None = None
     after: Callable[[Ints], Floats] | None = None  # in place of x and y: its value by round
+    between: Callable[[Ints], tuple[Floats, Floats]] | None = None  # likewise, `low` and `high`
     value: Callable[[Stop], str] = lambda stop: ""
     remark: Callable[[Stop], str] = lambda stop: ""
     caption: str = ""  # written on the plot
     opens: Target | None = None
+    tag: str = ""  # what sets it apart from its ghost
+    is_ghost: bool = False  # of the scenario before an edit
+    is_faded: bool = False  # another is highlighted
 
     @staticmethod
     def naming(evaluation: BoundEvaluation) -> tuple[str, Role, int, BoundEvaluation]:
@@ -107,11 +113,18 @@ class Chart:
     about: ClassVar[type[Policy]] = Policy  # the policies that it speaks of
     takes: ClassVar[tuple[str, ...]] = ()  # what else it depends on: "arm", "epsilon", "run(s)"
     subject: ClassVar[type[Subject]] = Subject  # which arm and which ε
+    # Where its names go: at the curves' ends, as flags on its uprights, or over its bars.
+    labelling: ClassVar[Literal["ends", "flags", "captions"]] = "ends"
+    ghost_role: ClassVar[Role | None] = None  # of the curves that stay as a ghost after an edit
+    has_bounds: ClassVar[bool] = False  # the policy's regret bounds can be drawn on it
+    has_formula: ClassVar[bool] = False  # its overlay has, which is shown even in a lecture
     overlay_margin: ClassVar[float] = 0  # ems beside the arms, for its overlay's marks
 
     title = ""
     x_axis = y_axis = Axis("")
     notice = bounds_heading = ""
+    note = ""  # under the title, on marks that have no label
+    home = -1  # the stop that is read unless another is hovered
     headroom = 3.0  # a linear axis takes in a bound up to so many times the highest curve
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -119,6 +132,7 @@ class Chart:
         self.curves: list[Mark] = []
         self.bounds: list[Mark] = []
         self.unlisted: list[Mark] = []
+        self.ghosts: list[Mark] = []
         self.stops: Floats | Ints = np.empty(0)  # the x at which it can be read
 
     @staticmethod
@@ -158,6 +172,26 @@ class Chart:
         return view.scales.get(cls.scale_group(), cls.scales[0])
 
     @property
+    def numbered(self) -> list[Mark]:
+        """The marks that a page can name by number, from 1."""
+        return [*self.curves, *self.bounds]
+
+    @property
+    def labelled(self) -> list[Mark]:
+        return [mark for mark in (*self.curves, *self.ghosts, *self.bounds) if mark.label]
+
+    def ghost_of(self, mark: Mark, earlier: "Chart") -> Mark:
+        """A curve of the earlier scenario's chart, cut to this one's axis and read at its stops."""
+
+        def value(stop: Stop) -> str:
+            at = self.stops[[-1 if stop is None else stop]]
+            near = earlier.stop_near(float(earlier.scale.x(at)[0]))
+            return earlier.readout(mark, near)[0] * bool(at[0] <= earlier.stops[-1])
+
+        kept = mark.x <= self.stops[-1]
+        return Mark("", mark.role, mark.position, x=mark.x[kept], y=mark.y[kept], value=value)
+
+    @property
     def units(self) -> object:
         """What the axes measure. Two charts' ranges mean the same only if their units agree."""
         return type(self), self.scale, self.x_axis, self.y_axis, self.x_span()
@@ -170,7 +204,9 @@ class Chart:
         return Span(0, 1)
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        marks = [mark for mark in self.curves + self.unlisted if mark.form != "upright"]
+        marks = [
+            mark for mark in self.curves + self.unlisted + self.ghosts if mark.form != "upright"
+        ]
         curves = [mark.y for mark in marks]
         curves += [m.high for m in marks if m.high is not None and m.form != "bars"]
         lines = [self._reach(mark) for mark in self.bounds if mark.form != "upright"]
@@ -205,6 +241,10 @@ class Chart:
         """A mark's value and remark in the legend."""
         return mark.value(stop), mark.remark(stop)
 
+    def end_readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
+        """A mark's value and remark in a label at its end."""
+        return self.readout(mark, stop)
+
     def widest(self, mark: Mark) -> tuple[str, str]:
         """A readout that is about as wide as any, so that the legend's layout can hold still."""
         some = np.unique(np.linspace(0, len(self.stops) - 1, 7).astype(int)).tolist()
@@ -230,5 +270,7 @@ class EmptyChart(Chart):
 
 
 def regret_title(regret: str, scenario: Scenario) -> str:
-    """An axis's title, which says what regret is measured against where the best arm can change."""
-    return regret if scenario.environment.has_fixed_means else f"{regret} to each round's best"
+    """An axis's title. It explains pseudo-regret, or what is best where the best arm can change."""
+    if not scenario.environment.has_fixed_means:
+        return f"{regret} to each round's best"
+    return f"{regret} (mean reward lost)" if regret == "pseudo-regret" else regret

@@ -33,33 +33,38 @@ class Ladder(Overlay):
             latex = _STEPS + "\n<a> {} <b> {} <c> {} <d>".format(*signs)
             numbers = dict(zip("abcd", map(snapshot.number, chain.terms), strict=True))
             self.formula = WorkedFormula("this round", latex, numbers)
-            self.sentence = _told(chain, *map(snapshot.context.name, (chain.best, chain.chosen)))
+            names = map(snapshot.context.name, (chain.best, chain.chosen))
+            self.sentence = _told(chain, *names, column=snapshot.view.highlight_column)
 
 
-def _told(chain: Chain, best: str, chosen: str) -> str:
+def _told(chain: Chain, best: str, chosen: str, *, column: int | None) -> str:
+    """The chain in words; only one bar's part of it, if that column is highlighted."""
     if not chain.holds[0]:
         return f"Step 1 fails: the interval of the best arm, {best}, lies below its mean."
     if not chain.holds[2]:
         return f"Step 3 fails: the interval of the chosen arm, {chosen}, lies above its mean."
     if chain.best == chain.chosen:
         return f"{chosen} is a best arm, so nothing is lost; the proof still charges its width."
-    return (
-        f"1: the index of {best} is above its mean. 2: that of {chosen} is higher still. "
-        f"3: the mean of {chosen} is inside its interval."
-    )
+    parts = [
+        f"{chosen} is pulled, though {best} is the best arm: the round costs the gap between them.",
+        f"1: the index of {best} is above its mean.",
+        f"2: the index of {chosen} is higher still.",
+        f"3: the mean of {chosen} is inside its interval.",
+    ]
+    return "Step " * (column > 1) + parts[column - 1] if column else " ".join(parts[1:])
 
 
 class LedgerChart(OneRunChart, ProofChart):
     """The chart of the proof's sums. A line's remark says what it gives away to the one below."""
 
-    key, name, about, takes = "ledger", "The slides' proof", UcbHoeffding, ("run",)
-    overlay_margin = 7.6
+    key, name, about, takes = "ledger", "Proof of the K√t bound", UcbHoeffding, ("run",)
+    overlay_margin, has_formula = 7.6, True
 
     def __init__(self, snapshot: Snapshot) -> None:
         ledger, policy = snapshot.found(Ledger), question_of(snapshot).policy
         tuning, environment = ledger.trace.policy, ledger.trace.environment
         assert isinstance(tuning, UcbHoeffding)
-        super().__init__(snapshot, "Ledger", "regret", environment.horizon)
+        super().__init__(snapshot, "The proof's sums", "regret", environment.horizon)
         self.failures, count = ledger.failures, environment.arm_count
 
         def root(rounds: Ints) -> Floats:
@@ -89,7 +94,7 @@ class LedgerChart(OneRunChart, ProofChart):
         return Ladder(snapshot)
 
     def widest(self, mark: Mark) -> tuple[str, str]:
-        return "00,000", "an interval missed in 10,000 rounds"
+        return "00,000", "× 1.7: as if each arm had every pull"
 
     def _slack(self, line: Mark, below: Mark, cause: str, rounds: Stop) -> str:
         above, under = (self.y_at(mark, rounds or 0) for mark in (line, below))

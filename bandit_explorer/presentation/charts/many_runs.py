@@ -77,7 +77,7 @@ class OfComparison(Chart):
         value = float(evaluation.after(np.array([rounds]))[0])
         measure, word = (quantile, "quantile") if kind is Kind.HIGH_PROBABILITY else (mean, "mean")
         if evaluation.applies and kind.is_guarantee and evaluation.is_vacuous(value, rounds):
-            parts.append("vacuous")
+            parts.append(shown_bounds.VACUOUS)
         elif evaluation.applies and kind.is_guarantee and measure > 0:
             parts.append(f"{brief(float(f'{value / measure:.2g}'))}× the {word}")
         if (share := own.crossed.get(evaluation.bound.id)) is not None:
@@ -88,7 +88,7 @@ class OfComparison(Chart):
 
 class _OverRounds(OfComparison):
     x_axis = Axis("round t", whole=True)
-    has_rounds = True
+    has_rounds, ghost_role = True, "policy"
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
@@ -121,6 +121,7 @@ def _at(values: Floats, text: Callable[[float], str] = brief) -> Callable[[Stop]
 
 class MeanRegret(_OverRounds):
     key, name, counterpart, scales = "mean-regret", "Mean regret", "regret", OVER_ROUNDS
+    has_bounds = True
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
@@ -134,6 +135,8 @@ class MeanRegret(_OverRounds):
             self.curves.append(self._mean(position, summary))
             if position == self.policy and snapshot.view.spread:
                 self.curves += self._spread()
+            if position == self.policy and (snapshot.view.spread or self._run > 1):
+                self.curves += self._own_run()
         self.bounds += map(self._bound, self.evaluations())
 
     def _read(self, values: Floats) -> Floats:
@@ -169,11 +172,13 @@ class MeanRegret(_OverRounds):
         )
         name, remark = f"{shown_bounds.confidence(own.delta)} quantile", self.quantile_remark()
         yield mark(name, "quantile", y=top, value=_at(top), remark=_always(remark))
+
+    def _own_run(self) -> Iterator[Mark]:
         if self._trace:
             run = self._read(self._trace.regret_after(self.rounds))
-            kinds = {own.median_run: ", the median", own.worst_run: ", the worst"}
+            kinds = {self.own.median_run: ", the median", self.own.worst_run: ", the worst"}
             name = f"Run {self._run:,}{kinds.get(self._run, '')}"
-            yield mark(name, "run", y=run, value=_at(run))
+            yield Mark(name, "run", self.policy, x=self.rounds, y=run, value=_at(run))
 
     def _bound(self, evaluation: BoundEvaluation) -> Mark:
         own, values = self.own, self._read(evaluation.after(self.rounds))
@@ -196,7 +201,8 @@ class MeanRegret(_OverRounds):
         )
 
     def table(self) -> Iterator[tables.Row]:
-        evaluations = self.evaluations()
+        view = replace(self.view, policy=self.policy, spread=True)  # so that it has every column
+        evaluations = shown_bounds.drawn_bounds(self.scenario, view)
         names = ["regret_mean", "regret_se", "regret_q10", "regret_median", "regret_q90"]
         bounds = map(tables.bound_column, evaluations)
         yield ["policy", "runs", "round", *names, "delta", "regret_q_1_minus_delta", *bounds]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -31,7 +32,7 @@ _MOST_ROWS = 10_000
 class OneRunChart(Chart):
     """A chart whose marks have a value `after` any round, so it is sharp at any zoom."""
 
-    scales = OVER_ROUNDS
+    scales: ClassVar[tuple[str, ...]] = OVER_ROUNDS
     unfolds = has_rounds = True
     x_axis = Axis("round t", whole=True)
 
@@ -62,7 +63,7 @@ class OneRunChart(Chart):
         """The frame for rounds up to `last`: the curves, and bounds that leave them readable."""
         x, end = self.scale.round_span(last), np.array([last])
         rounds = self.sample(x, 120, last)
-        curves = [self.readings(mark, rounds) for mark in self.curves]
+        curves = [self.readings(mark, rounds) for mark in self.curves + self.ghosts]
         shown = (mark for mark in self.bounds if last == self.horizon or not mark.is_marker)
         bounds = [self.readings(mark, end) for mark in shown]
         return Frame(x, self.scale.y_span(curves, bounds, every_bound=every_bound))
@@ -81,7 +82,8 @@ class OneRunChart(Chart):
         for mark in marks:
             if mark.after:
                 own = np.array([self.horizon]) if mark.is_marker else rounds
-                yield replace(mark, x=own, y=self.readings(mark, own))
+                low, high = mark.between(own) if mark.between else (None, None)
+                yield replace(mark, x=own, y=self.readings(mark, own), low=low, high=high)
             else:
                 yield replace(mark, x=mark.x[mark.x <= last])
 
@@ -92,6 +94,15 @@ class OneRunChart(Chart):
             return self.scale.reading(mark.after(rounds), rounds)
         values = np.where(rounds > 0, mark.after(np.maximum(rounds, 1)), np.nan)
         return self.scale.reading(values, rounds)
+
+    def ghost_of(self, mark: Mark, earlier: Chart) -> Mark:
+        assert isinstance(earlier, OneRunChart)
+        after, last = mark.after, earlier.horizon
+        assert after is not None
+        return Mark(
+            *("", mark.role, mark.position),
+            after=lambda rounds: np.where(rounds <= last, after(np.minimum(rounds, last)), np.nan),
+        )
 
     def stop_near(self, x: float) -> int:
         return int(self.scale.rounds(np.array([x]), self.horizon)[0])
@@ -117,30 +128,38 @@ class OneRunChart(Chart):
     def widest(self, mark: Mark) -> tuple[str, str]:
         return "00,000", ""
 
-    def table(self) -> Iterator[tables.Row]:
-        """A row a round, or 10,000 evenly spread; a column for each mark, whatever the scale."""
+    def table_rounds(self) -> Ints:
+        """Every round, or 10,000 evenly spread."""
         count = min(self.horizon, _MOST_ROWS)
-        rounds = np.arange(1, count + 1) * self.horizon // count
-        rounds = rounds[rounds <= self._played]
+        rounds: Ints = np.arange(1, count + 1, dtype=np.int64) * self.horizon // count
+        return rounds[rounds <= self._played]
+
+    def table(self) -> Iterator[tables.Row]:
+        """A column for each mark, whatever the scale. A ghost's come last."""
+        rounds = self.table_rounds()
         columns: dict[str, Sequence[object]] = {"round": rounds.tolist()}
         for mark in self.curves:
             assert mark.after is not None
             columns[tables.fresh(mark.label, columns)] = tables.cells(mark.after(rounds))
         for evaluation in (mark.evaluation for mark in self.bounds if mark.evaluation):
             columns[tables.bound_column(evaluation)] = tables.cells(evaluation.along(rounds))
+        for mark in self.ghosts:
+            assert mark.after is not None
+            name = tables.fresh(f"ghost:{mark.label or mark.position + 1}", columns)
+            columns[name] = tables.cells(mark.after(rounds))
         return tables.of_columns(columns)
 
 
 class Regret(OneRunChart):
     key, name, counterpart = "regret", "Regret", "mean-regret"
-    realised_name = "With realised"
+    realised_name, ghost_role, has_bounds = "With realised", "policy", True
 
     def __init__(self, snapshot: Snapshot) -> None:
         scenario, view = snapshot.scenario, snapshot.view
         quantity = regret_title("regret" if view.realised else "pseudo-regret", scenario)
         super().__init__(snapshot, self.name, quantity)
         self.bounds_heading = shown_bounds.heading(scenario, view.policy)
-        for evaluation in shown_bounds.drawn_bounds(scenario, view):
+        for evaluation in shown_bounds.drawn_bounds(scenario, replace(view, spread=True)):
             mark = Mark(*Mark.naming(evaluation), after=evaluation.after)
             self.bounds.append(
                 replace(mark, caption=f"{brief(self.y_at(mark, self.horizon))} at T")
@@ -163,12 +182,12 @@ class Regret(OneRunChart):
             remark = shown_bounds.tag(evaluation)
             if rounds and self._can_be_vacuous(mark):
                 bound = float(evaluation.after(np.array([rounds]))[0])
-                remark += ", vacuous" * evaluation.is_vacuous(bound, rounds)
+                remark += f", {shown_bounds.VACUOUS}" * evaluation.is_vacuous(bound, rounds)
         return value, remark
 
     def widest(self, mark: Mark) -> tuple[str, str]:
         tag = shown_bounds.tag(mark.evaluation) if mark.evaluation else ""
-        return "00,000", tag + ", vacuous" * self._can_be_vacuous(mark)
+        return "00,000", tag + f", {shown_bounds.VACUOUS}" * self._can_be_vacuous(mark)
 
     def _can_be_vacuous(self, mark: Mark) -> bool:
         if mark.evaluation is None or self.view.means_hidden:
@@ -178,6 +197,7 @@ class Regret(OneRunChart):
 
 class PullCounts(OneRunChart):
     key, name, counterpart = "pulls", "Pull counts", "decomposition"
+    ghost_role = "arm"
 
     def __init__(self, snapshot: Snapshot) -> None:
         scenario, counts = snapshot.scenario, _Counter(snapshot.trace)

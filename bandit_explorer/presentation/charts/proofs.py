@@ -65,8 +65,6 @@ def probing(request: ChartRequest, probe: Probe) -> Plan:
 class MeasuredLines(ProofChart):
     """A proof's chart of lines over one set of stops, read at `home` unless one is hovered."""
 
-    home = -1
-
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.question = question_of(snapshot)
@@ -220,6 +218,7 @@ class Kappa(MeasuredLines):
 class SumOfF(MeasuredLines):
     title = name = "Sum of 1/f"
     key, about, alone, scales = "sum-f", UcbAnytime, True, ("log-t", "linear")
+    ghost_role = "policy"
     experiment = staticmethod(lemma.sums_of_f)
     x_axis = Axis("round t", whole=True)
     y_axis = Axis("1/f(1) + … + 1/f(t)")

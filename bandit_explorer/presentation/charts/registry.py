@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import ChartRequest
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.at_horizon import Decomposition, Histogram
 from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, Overlay
 from bandit_explorer.presentation.charts.counts import Counts
 from bandit_explorer.presentation.charts.coverage import Coverage
+from bandit_explorer.presentation.charts.emphasis import add_ghost, add_highlight
+from bandit_explorer.presentation.charts.history import Bonuses, History
 from bandit_explorer.presentation.charts.ledger import LedgerChart
 from bandit_explorer.presentation.charts.many_runs import BestArmShare, MeanRegret
 from bandit_explorer.presentation.charts.one_run import GameChart, PullCounts, Regret
@@ -20,6 +23,7 @@ from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
 
 _IN_ORDER: tuple[type[Chart], ...] = (
     *(Regret, PullCounts, MeanRegret, Histogram, BestArmShare, Decomposition, SweepChart),
+    *(History, Bonuses),
     *(RewardTape, Coverage, Bias, LedgerChart, Counts, Tail, Kappa, SumOfF),
 )
 CHARTS = {chart.key: chart for chart in _IN_ORDER}
@@ -30,7 +34,11 @@ VIEWS = LAYOUTS | {key: chart.name for key, chart in CHARTS.items()}  # what a f
 def chart_of(snapshot: Snapshot) -> Chart:
     if notice := notice_for(snapshot):
         return EmptyChart(snapshot, notice)
-    return (GameChart if snapshot.play else CHARTS[snapshot.view.chart])(snapshot)
+    chart = (GameChart if snapshot.play else CHARTS[snapshot.view.chart])(snapshot)
+    if chart.ghost_role and (earlier := snapshot.earlier) and not notice_for(earlier):
+        add_ghost(chart, snapshot, type(chart)(earlier), earlier.scenario)
+    add_highlight(chart)
+    return chart
 
 
 def notice_for(snapshot: Snapshot) -> str:
@@ -49,6 +57,14 @@ def request_for(scenario: Scenario, view: ViewState) -> ChartRequest | None:
     return chart.request(scenario, view)
 
 
+def ghost_request(scenario: Scenario, view: ViewState) -> ChartRequest | None:
+    """The request for the ghost's curves: the same experiment, on the scenario before the edit."""
+    if view.ghost is None or not CHARTS[view.chart].ghost_role:
+        return None
+    ghost = replace(view.ghost, runs=scenario.runs, sweep=scenario.sweep)
+    return request_for(ghost, view.following(scenario, ghost))
+
+
 def subject_of(scenario: Scenario, view: ViewState) -> Subject:
     return CHARTS[view.chart].subject(scenario.environment, view)
 
@@ -63,6 +79,16 @@ def for_runs(view: ViewState, runs: int) -> ViewState:
     if not chart.counterpart or chart.needs == ("comparison" if runs > 1 else "run"):
         return view
     return replace(view, chart=chart.counterpart)
+
+
+def with_scale(view: ViewState, scale: str) -> ViewState:
+    """The view state with its chart on a scale ("auto" is the usual one), or a `BanditError`."""
+    chart = CHARTS[view.chart]
+    if scale not in (allowed := dict.fromkeys(("auto", *chart.scales))):
+        raise BanditError(f"must be one of {', '.join(allowed)} for this chart", "scale")
+    others = {group: key for group, key in view.scales.items() if group != chart.scale_group()}
+    own = {} if scale in ("auto", chart.scales[0]) else {chart.scale_group(): scale}
+    return replace(view, scales=others | own)
 
 
 def on_its_policy(scenario: Scenario, view: ViewState) -> ViewState:

@@ -34,7 +34,7 @@ class SweepChart(Chart):
     title = name = "Sweep"
     key, needs, scales = "sweep", "sweep", ("auto", "linear", "log", "log-x", "log-log")
     alone = still = True
-    headroom = 2
+    headroom, ghost_role, has_bounds = 2, "policy", True
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
@@ -61,10 +61,14 @@ class SweepChart(Chart):
         self.bounds_heading = shown_bounds.heading(scenario, policy)
         for position in range(len(scenario.policies)):
             self._add_curve(position)
-        evaluations = shown_bounds.drawn_bounds(scenario, replace(self.view, policy=policy))
+        self.bounds += self._bounds(spread=self.view.spread)
+
+    def _bounds(self, *, spread: bool) -> list[Mark]:
+        view = replace(self.view, policy=self._policy, spread=spread)
+        evaluations = shown_bounds.drawn_bounds(self._result.scenario, view)
         # A rate for one gap, in the limit, says nothing of the worst gap at each horizon.
-        skipped = Kind.ASYMPTOTIC if plan.sweep.worst_gaps else None
-        self.bounds += [self._bound(v) for v in evaluations if v.bound.kind is not skipped]
+        skipped = Kind.ASYMPTOTIC if self._result.plan.sweep.worst_gaps else None
+        return [self._bound(v) for v in evaluations if v.bound.kind is not skipped]
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
@@ -113,9 +117,9 @@ class SweepChart(Chart):
         self.curves.append(
             mark(label, "policy", form="points", x=x, y=mean, value=value, remark=remark, **bars)
         )
-        if mean[worst] > 0 and whole:
+        if mean[worst] > 0 and whole and not self._sloped:
             part, text = slice(worst, worst + 1), value(None).partition(" ±")[0]
-            text = f"slope {fixed(slope, 2)}" if self._sloped else f"worst {text}"
+            text = f"worst {text}, at {brief(x[worst])}"
             self.unlisted.append(
                 mark("", "policy", form="ring", x=x[part], y=mean[part], caption=text)
             )
@@ -144,7 +148,7 @@ class SweepChart(Chart):
             one = each[home if stop is None else stop]
             if not one.applies:
                 return shown_bounds.tag(one)
-            return tag + ", vacuous" * (one.bound.kind.is_guarantee and one.vacuous)
+            return tag + f", {shown_bounds.VACUOUS}" * (one.bound.kind.is_guarantee and one.vacuous)
 
         def value(stop: Stop) -> str:
             return brief(values[home if stop is None else stop])
@@ -158,6 +162,14 @@ class SweepChart(Chart):
             caption=f"up to {brief(np.fmax.reduce(values))}",
         )
 
+    def end_readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
+        """At rest a curve's label has its slope, if any; its ring has its worst point."""
+        value, remark = self.readout(mark, stop)
+        is_resting = stop is None
+        if is_resting and mark.role == "policy" and not mark.is_ghost:
+            return remark.partition(",")[0] * self._sloped, ""
+        return value * (not is_resting), remark
+
     def _reach(self, bound: Mark) -> Floats:
         return bound.y
 
@@ -167,13 +179,10 @@ class SweepChart(Chart):
         runs, done = self._result.plan.sweep.runs, np.isfinite(self._result.regret_mean).all()
         if done and self._fitted:
             return f"mean ± s.e. of {runs:,} runs; pale lines are the fits"
-        return f"mean ± s.e. of {runs:,} runs, " + (
-            "at each curve's worst" if done else "unfinished"
-        )
+        return f"mean ± s.e. of {runs:,} runs" + ("" if done else ", unfinished")
 
     def x_span(self) -> Span:
-        span = Span(*self.scale.x(self.stops[[0, -1]]).tolist()).padded(0.035)
-        return Span(span.low, span.high + 0.17 * span.length * self._sloped)  # for the slopes
+        return Span(*self.scale.x(self.stops[[0, -1]]).tolist()).padded(0.035)
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
         point = int(self._order[stop])
@@ -186,13 +195,14 @@ class SweepChart(Chart):
 
     def table(self) -> Iterator[tables.Row]:
         rows, policies = tables.sweep_table(self._result), len(self._result.scenario.policies)
-        evaluations = [mark.evaluation for mark in self.bounds if mark.evaluation]
+        bounds = self._bounds(spread=True)  # so that it has every column
+        evaluations = [mark.evaluation for mark in bounds if mark.evaluation]
         yield [*next(rows), *map(tables.bound_column, evaluations), *["slope"] * self._by_horizon]
         places = np.argsort(self._order)
         for number, row in enumerate(rows):
             point, policy = divmod(number, policies)
             values = [
-                mark.y[places[point]] if policy == self._policy else np.nan for mark in self.bounds
+                mark.y[places[point]] if policy == self._policy else np.nan for mark in bounds
             ]
             values += [self._result.slopes[policy]] * self._by_horizon
             yield [*row, *tables.cells(np.array(values))]

@@ -4,8 +4,8 @@ import re
 
 NOTATIONS = {
     "short": "Short symbols",
-    "slides": "The slides' symbols",
-    "book": "The book's symbols",
+    "slides": "CS/Stat 184's symbols",
+    "book": "Lattimore and Szepesvári's symbols",
 }
 
 # \each and \samples are counts that need another letter where n is the horizon.

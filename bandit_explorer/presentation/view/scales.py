@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.parameters import Choice
 from bandit_explorer.presentation.view.ranges import Span
 
 # On a linear axis, a bound stretches the range only while the regret keeps a readable share.
@@ -76,3 +77,5 @@ SCALES = {
     "log-x": Scale("Log x", log_x=True),
     "per-log-t": Scale("Divided by ln t", log_x=True, per_log_t=True),
 }
+
+SCALE = Choice("Scale", "The chart's scale.", {key: scale.title for key, scale in SCALES.items()})

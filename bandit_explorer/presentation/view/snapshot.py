@@ -33,6 +33,14 @@ class GameStatus(NamedTuple):
     sentence: str
     total: float
     over: bool
+    winner: str = ""  # in words, once every pull is made
+
+
+class Ghost(NamedTuple):
+    """The run and the result of the scenario before an edit."""
+
+    run: Run
+    result: Result = PENDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +50,7 @@ class Snapshot:
     view: ViewState = field(default_factory=ViewState)
     result: Result = PENDING  # of the chart's experiment, which may lag the run
     play: GameStatus | None = None
+    ghost: Ghost | None = None
 
     @property
     def scenario(self) -> Scenario:
@@ -100,9 +109,23 @@ class Snapshot:
         return (self, mirror) if self.policy < other else (mirror, self)
 
     @property
+    def earlier(self) -> "Snapshot | None":
+        """The ghost's own snapshot, in the same view."""
+        if self.ghost is None:
+            return None
+        scenario = self.ghost.run.scenario
+        view = replace(self.view.following(self.scenario, scenario), ghost=None)
+        return Snapshot(
+            self.ghost.run, self.cursor.within(scenario.horizon), view, self.ghost.result
+        )
+
+    @property
     def scene(self) -> Scene:
         """The scene that this snapshot shows."""
-        return Scene(self.scenario, self.cursor, replace(self.view, run=self.run.number))
+        ghost = self.ghost.run.scenario if self.ghost else None
+        return Scene(
+            self.scenario, self.cursor, replace(self.view, run=self.run.number, ghost=ghost)
+        )
 
     def viewed(self, **changes: Any) -> "Snapshot":
         return replace(self, view=replace(self.view, **changes))
@@ -136,9 +159,14 @@ class Snapshot:
         return not self.play.over if self.play else self.concealed
 
     @property
+    def has_activity(self) -> bool:
+        """Whether the class is playing or predicting."""
+        return bool(self.play) or self.view.guesses is not None
+
+    @property
     def hides_future(self) -> bool:
         """Whether the rounds to come would give something away."""
-        return self.view.means_hidden or self.view.guesses is not None or bool(self.play)
+        return self.view.means_hidden or self.has_activity
 
     def found(self, kind: type[T]) -> T:
         """The experiment's value, for a chart that has been told that it is ready."""
@@ -174,4 +202,7 @@ class Snapshot:
 
     def shares_results_with(self, other: "Snapshot | None") -> bool:
         """Whether two snapshots differ in their cursors alone."""
-        return other is not None and self.shares_run_with(other) and self.result is other.result
+        if other is None or not self.shares_run_with(other):
+            return False
+        ghosts = zip(self.ghost or (None, None), other.ghost or (None, None), strict=True)
+        return self.result is other.result and all(one is two for one, two in ghosts)

@@ -8,14 +8,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
-from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.base.limits import MAX_CONTROLS
+from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter, Text
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.simulation.run import RUN_NUMBER
 
 LAYOUTS = {"dashboard": "Dashboard", "arms": "Arms"}  # what a figure may hold besides one chart
+# How much surrounds the marks, from the least. Each level adds to the one before.
+DETAILS = {"picture": "The picture", "numbers": "With its numbers", "formula": "With the formula"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,20 @@ class Position(Parameter):
     """A parameter that names an arm or a policy. People count from 1, and the state from 0."""
 
     group: Literal["arms", "policies"]
+
+
+@dataclass(frozen=True)
+class _Paths(Parameter):
+    def clean(self, value: object) -> tuple[str, ...]:
+        if not isinstance(value, list | tuple):
+            raise BanditError(f'must be a list such as ["horizon", "seed"], not {quoted(value)}')
+        if len(value) > MAX_CONTROLS:
+            raise BanditError(f"must be at most {MAX_CONTROLS}, not {len(value):,}")
+        return tuple(dict.fromkeys(Text("", "").clean(path).strip().lower() for path in value))
+
+
+CURVE_NUMBER = Number("Curve", "Of the chart's curves, and then its bounds.", 1, 999, whole=True)
+COLUMN_NUMBER = Number("Column", "Of the coverage chart, or a proof's bars.", 1, 4, whole=True)
 
 
 @dataclass(frozen=True)
@@ -88,17 +106,42 @@ class ViewState:
         shortcut="C",
         glyph="ray-start-arrow",
     ).field(False)
-    spread: bool = Option(Flag("Show the sp&read of runs", ""), "spread", shortcut="Shift+X").field(
-        True
-    )
+    spread: bool = Option(
+        Flag("Show the sp&read of runs", "Many runs' band, quantile, one run and further bounds."),
+        *("spread", "spread"),
+        shortcut="Shift+X",
+    ).field(False)
+    # "auto" is the picture in a lecture, and elsewhere as much as there is room for.
+    detail: str = Option(
+        Choice("Detail", "How much surrounds the marks.", {"auto": "The usual", **DETAILS}),
+        *("detail", "detail"),
+    ).field("auto")
+    highlight_arm: int | None = Option(
+        Position("Arm", "The arm that stands out.", "arms"), "highlight_arm"
+    ).field(None)
+    highlight_curve: int | None = Option(CURVE_NUMBER, "highlight_curve").field(None)
+    highlight_column: int | None = Option(COLUMN_NUMBER, "highlight_column").field(None)
+    strip: bool = Option(
+        Flag("What &if…", "A strip of the scenario's main numbers."), "strip", shortcut="I"
+    ).field(False)
+    # The paths of the strip's controls; empty for the usual ones.
+    what_if: tuple[str, ...] = Option(_Paths("What if", ""), "what_if").field(())
+    pinned: bool = Option(
+        Flag("Pin the &earlier curve", "Further edits leave the ghost as it is."),
+        "pinned",
+        shortcut="Shift+U",
+    ).field(False)
 
     # The keys of these depend on one another, so `lessons.page_keys` reads and writes them.
     chart: str = "regret"  # a key of `CHARTS`
     enlarged: bool = False  # the chart takes the place of the arms
     arms_alone: bool = False  # the arms leave no room for the chart
+    ghost: Scenario | None = None  # from before an edit; the chart keeps its curves
     game: bool = False  # the class plays; `means_hidden` is then false once it is revealed
     # While the class predicts each choice: its guess by round, as an arm's position.
     guesses: Mapping[int, int] | None = field(default=None, hash=False)
+    quiz_end: int = 0  # the round after which the guesses have a winner
+    pointed: int | None = None  # the arm that a clicker would pick
     # Scales other than a chart's first, by `Chart.scale_group`.
     scales: Mapping[str, str] = field(default_factory=dict, hash=False)
     # Bounds ticked or unticked by hand, by (policy kind, bound id).
@@ -123,6 +166,14 @@ class ViewState:
         beside = self.policy if policy == self.beside else self.beside
         return replace(self, policy=policy, beside=beside, guesses=self.guesses and {})
 
+    def haunted(self, old: Scenario, new: Scenario) -> Self:
+        """This view state after an edit: the old scenario is the ghost, unless one is pinned."""
+        if self.pinned and self.ghost:
+            return self
+        if not has_same_parts(old, new):
+            return replace(self, ghost=None)
+        return replace(self, ghost=old) if differences(old, new) else self
+
     def check_beside(self) -> None:
         if self.beside == self.policy:
             raise BanditError("must be another policy than the one selected", "beside")
@@ -138,6 +189,8 @@ class ViewState:
             name: _moved(position, getattr(old, _GROUPS[name]), getattr(new, _GROUPS[name]))
             for name, position in self.positions.items()
         }
+        if (self.pointed or 0) >= len(new.arms):
+            return replace(self, pointed=None).following(old, new)
         if moved == self.positions:
             return self
         if moved["policy"] is None:

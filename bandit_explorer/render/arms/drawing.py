@@ -1,15 +1,18 @@
 """The whole arms view, drawn alike on screen and in a figure."""
 
+from dataclasses import replace
+
 import numpy as np
-from PySide6.QtCore import QSizeF
+from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.explanation import Lottery
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.ranges import Frame, RewardAxis, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render import typeset
-from bandit_explorer.render.arms import gauge, key, overlay_marks, table, words
+from bandit_explorer.render.arms import activity, gauge, key, overlay_marks, table, words
 from bandit_explorer.render.arms.layout import ArmsLayout, Needs
 from bandit_explorer.render.arms.marks import Marks
 from bandit_explorer.render.arms.pose import Pose
@@ -27,10 +30,13 @@ class ArmsDrawing:
         self._reward_axis: RewardAxis = RewardAxis.of([each.trace for each in pair], earlier)
         self._needs = Needs(
             arm_count=len(snapshot.scenario.arms),
+            view=_with_its_formula(snapshot),
             warning=any(map(words.warning, pair)),
             gauge=any(each.trace.policy.gauge(each.context) for each in pair),
             paired=len(pair) > 1,
             margin=max(_margin(each) for each in pair),
+            policy_row=any(map(_has_hidden_index, pair)),
+            buttons=snapshot.has_activity,
         )
         self._standing = words.standing(snapshot)
         self._backdrop = CachedLayer()
@@ -65,14 +71,47 @@ class ArmsDrawing:
         self._backdrop.draw(painter, layout.size, (layout, painter.theme), backdrop)
         Marks(painter, layout, snapshot, pose).draw(hovered)
         overlay_marks.draw(painter, layout, snapshot)
+        if layout.has_buttons and layout.has_numbers:
+            activity.draw_buttons(painter, layout, snapshot, hovered)
         table.draw_numbers(painter, layout, snapshot, pose)
+        _veil_others(painter, layout, snapshot.view.highlight_arm)
+        if layout.names_marks:
+            key.name_marks(painter, layout, snapshot, pose)
+        activity.draw_outcome(painter, layout, snapshot)
         if painter.parts.title:
             words.draw_heading(painter, layout, snapshot, self._standing)
-            words.draw_sentence(painter, layout, snapshot)
         gauge.draw_gauge(painter, layout, snapshot)
         if layout.has_formula and (typeset.is_loaded() or not painter.live):
-            arm = _explained(snapshot) if hovered is None else hovered
+            arm = snapshot.view.highlight_arm if hovered is None else hovered
+            arm = _explained(snapshot) if arm is None else arm
             words.draw_formula(painter, layout, snapshot, arm)
+
+
+def _with_its_formula(snapshot: Snapshot) -> ViewState:
+    """The view state, in which a proof that has its own formula shows it unless told otherwise."""
+    view = snapshot.view
+    has_own = view.detail == "auto" and CHARTS[view.chart].has_formula and _margin(snapshot)
+    return replace(view, detail="formula") if has_own else view
+
+
+def _has_hidden_index(snapshot: Snapshot) -> bool:
+    """Whether the policy ranks the arms by numbers that neither the plot nor a gauge shows."""
+    policy = snapshot.trace.policy
+    return (
+        policy.has_index and not policy.index_style.on_axis and not policy.gauge(snapshot.context)
+    )
+
+
+def _veil_others(painter: Painter, layout: ArmsLayout, lit: int | None) -> None:
+    if lit is None or lit not in layout.visible:
+        return
+    axes, bottom = layout.axes, layout.pulls_row + 0.8 * layout.row_height
+    top = axes.top - 0.4 * painter.em
+    for left, right in (
+        (axes.left, layout.centre(lit - 0.5)),
+        (layout.centre(lit + 0.5), axes.right),
+    ):
+        painter.veil(QRectF(left, top, right - left, bottom - top))
 
 
 def _margin(snapshot: Snapshot) -> float:

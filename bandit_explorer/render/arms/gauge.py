@@ -36,10 +36,11 @@ def _draw_lottery(
     """Draw [0, 1] cut into the arms' chances. The random draw lands in the chosen arm's stretch."""
     theme, em, axes, y = painter.theme, painter.em, layout.axes, layout.gauge
     painter.text(axes.left - 0.4 * em, y, "chances", theme.muted, 0.85, "right")
+    whole = layout.right - axes.left
     left, top, height = axes.left, y - 0.62 * em, 1.24 * em
-    needle = None if lottery.needle is None else axes.left + axes.width * lottery.needle
+    needle = None if lottery.needle is None else axes.left + whole * lottery.needle
     for arm, chance in enumerate(lottery.chances.tolist()):
-        width, colour = axes.width * chance, theme.arm(arm)
+        width, colour = whole * chance, theme.arm(arm)
         is_hit, seam = needle is not None and arm == snapshot.chosen, min(0.08 * em, 0.2 * width)
         shade = theme.tint(colour, BONUS_TINT if is_hit or needle is None else LOWER_TINT)
         painter.block(left, top, width - seam, height, shade)

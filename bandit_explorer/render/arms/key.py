@@ -1,4 +1,4 @@
-"""The key at the foot of the arms view. It lists only the marks that the policy has."""
+"""The names of the arms' marks: beside the last arm or, short of room, in a key at the foot."""
 
 import numpy as np
 from PySide6.QtCore import QLineF
@@ -6,7 +6,8 @@ from PySide6.QtCore import QLineF
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.arms.pose import Pose
+from bandit_explorer.render.painter import Painter, spread_out
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT, POSTERIOR_TINT
 
 _LABELS = {
@@ -16,6 +17,48 @@ _LABELS = {
     IndexStyle.ESTIMATE: ["estimate", "top estimate"],
     IndexStyle.PLAIN: ["estimate"],
 }
+
+
+_INDEX_NAMES = {
+    IndexStyle.BONUS: "index",
+    IndexStyle.SAMPLE: "sample",
+    IndexStyle.QUANTILE: "quantile",
+}
+
+
+def name_marks(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:
+    """Write the name of each of the last arm's marks beside it."""
+    if not layout.visible:
+        return
+    arm, axes, em = layout.visible[-1], layout.axes, painter.em
+    style, index, estimate = (
+        snapshot.trace.policy.index_style,
+        pose.indices[arm],
+        pose.estimates[arm],
+    )
+    values = {
+        _INDEX_NAMES.get(style, ""): index,
+        "estimate": estimate,
+        "true mean": pose.means[arm],
+    }
+    heights = {
+        name: axes.clamp(axes.y(float(value)))
+        for name, value in values.items()
+        if name and not np.isnan(value)
+    }
+    bonus = heights.get("estimate", -np.inf) - heights.get("index", np.inf)
+    if bonus > 2.4 * em:
+        heights["bonus"] = heights["index"] + bonus / 2
+    if not np.isnan(pose.lower[arm]) and pose.outline is None:
+        heights["interval"] = axes.clamp(axes.y(float(pose.lower[arm])))
+    if pose.outline is not None and np.isfinite(points := pose.outline[0][arm]).all():
+        heights["posterior"] = axes.clamp(axes.y(float(np.quantile(points, 0.15))))
+    line, x = 1.05 * em, layout.centre(arm) + layout.half_mean + 0.6 * em
+    tops = spread_out([*heights.values()], [line] * len(heights), axes.top, axes.bottom)
+    for name, top in zip(heights, tops, strict=True):
+        painter.text(
+            x, top + line / 2, name, painter.theme.muted, 0.85, backing=painter.theme.paper
+        )
 
 
 def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
@@ -73,4 +116,5 @@ def _draw_sign(
             painter.marker(middle, y, "star", 0.42 * em, grey)
         case _:
             painter.rule(x, x + em, y, theme.ink, 0.14 * em)
-            painter.marker(x + 0.85 * em, y, "diamond", 0.26 * em, theme.ink)
+            if painter.parts.medium != "figure":
+                painter.marker(x + 0.85 * em, y, "diamond", 0.26 * em, theme.ink)

@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 
 from bandit_explorer.base.cursor import Phase
-from bandit_explorer.base.typed_numbers import as_typed, fixed
+from bandit_explorer.base.typed_numbers import as_typed, fixed, telling_decimals
 from bandit_explorer.model.policy_base.explanation import IndexStyle
+from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.beliefs import Beliefs
 from bandit_explorer.render.arms.layout import ArmsLayout
@@ -61,6 +62,8 @@ class Marks:
             self._choice()
         if layout.has_numbers:
             self._index_labels()
+        if layout.has_numbers and not layout.has_estimates:
+            self._picture_labels()
 
     def _outline_column(self, arm: int) -> None:
         painter, axes, layout = self._painter, self._axes, self._layout
@@ -102,7 +105,7 @@ class Marks:
         radius = min(0.3 * painter.em, 0.1 * layout.column)
         if axes.top <= y <= axes.bottom:
             painter.rule(x - layout.half_mean, handle, y, colour, 0.14 * painter.em)
-            if radius > 2:
+            if radius > 2 and painter.parts.medium != "figure":  # the handle by which it is dragged
                 painter.marker(handle - radius / 2, y, "diamond", radius, colour)
         elif radius > 2:
             painter.marker(handle, axes.clamp(y), "up" if y < axes.top else "down", radius, colour)
@@ -120,6 +123,9 @@ class Marks:
             if -0.5 * painter.em < self._indices[arm] - y < 2 * painter.em:
                 y = self._indices[arm] - 2 * painter.em
             word = "miss" if layout.has_numbers else "!"
+            state, mean = self._snapshot.state, self._pose.means[arm]
+            by = f"miss, by {max(state.lower[arm] - mean, mean - state.upper[arm]):.2g}"
+            word = by if painter.width(by, 0.85, bold=True) < 0.8 * layout.column else word
             painter.text(x, y, word, colour, 0.85, "centre", bold=True, backing=theme.paper)
         else:
             text = as_typed(round(self._pose.means[arm], self._snapshot.decimals + 1))
@@ -135,13 +141,17 @@ class Marks:
         decimals, size = number_format(painter, layout, self._snapshot, 1.1)
         indices, index_style = self._snapshot.heights, self._snapshot.trace.policy.index_style
         top, line = np.fmax.reduce(indices), self._line
+        if not layout.has_estimates:
+            decimals = telling_decimals(indices, max(decimals - 1, 0), decimals + (size >= 1.1))
         lift = ((0.25 if index_style is IndexStyle.BONUS else 0.55) + 0.6 * size) * painter.em
         snapshot = self._snapshot
         tags = {} if snapshot.concealed else snapshot.trace.policy.tags(snapshot.context)
         for arm, tag in tags.items():
             if arm in layout.visible and painter.width(tag, 0.65) <= layout.column:
                 y = max(
-                    axes.clamp(self._estimates[arm]) - 1.3 * painter.em, axes.top + 0.6 * painter.em
+                    axes.clamp(self._estimates[arm])
+                    - (1.3 if layout.has_estimates else 2.1) * painter.em,
+                    axes.top + 0.6 * painter.em,
                 )
                 x, room = layout.centre(arm), layout.column
                 painter.text(
@@ -163,19 +173,57 @@ class Marks:
             x = layout.centre(arm)
             painter.text(x, y, text, theme.ink, size, "centre", bold=bool(leads), backing=backing)
 
+    def _picture_labels(self) -> None:
+        """With no table, write the numbers that the choice rests on and no index's label gives."""
+        painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
+        style, em = snapshot.trace.policy.index_style, painter.em
+        decimals, size = number_format(painter, layout, snapshot, 1.0)
+        if style is IndexStyle.SAMPLE and not np.isnan(snapshot.heights).all():
+            values, places, side = snapshot.heights, self._indices, -1
+        elif style is IndexStyle.PLAIN or snapshot.concealed:
+            values, places, side = snapshot.state.estimates, self._estimates, 1
+        else:
+            return
+        decimals = telling_decimals(values, max(decimals - 1, 0), decimals)
+        for arm in (arm for arm in layout.visible if not math.isnan(values[arm])):
+            text, theme = fixed(values[arm], decimals), painter.theme
+            half = painter.width(text, size) / 2
+            aside = min(
+                half + (0.6 * em if side > 0 else layout.half_box), layout.column / 2 - half
+            )
+            is_under_mean = 0 < places[arm] - self._means[arm] < 1.6 * em  # which it must not hide
+            y = places[arm] + (0.9 if is_under_mean else -0.9) * em
+            x, y = (
+                layout.centre(arm) + side * aside,
+                min(max(y, axes.top + 0.5 * em), axes.bottom - 0.7 * em),
+            )
+            painter.text(x, y, text, theme.ink, size, "centre", backing=theme.paper)
+
     def _choice(self) -> None:
         painter, axes, layout, theme = self._painter, self._axes, self._layout, self._painter.theme
         snapshot, em = self._snapshot, painter.em
         drawn = snapshot.cursor.phase >= Phase.DRAW
         text = f"pulled, paid {snapshot.reward_text}" if drawn else "chosen"
         x = min(max(layout.centre(snapshot.chosen), axes.left), axes.right)
-        half, y = painter.width(text, 0.9, bold=True) / 2 + 0.65 * em, axes.top - 1.2 * em
+        half, y = painter.width(text, 0.9, bold=True) / 2 + 0.65 * em, axes.top - 1.05 * em
         centre = min(x, layout.size.width() - half - 0.2 * em)
-        painter.pill(QRectF(centre - half, y - 0.68 * em, 2 * half, 1.36 * em), theme.ink)
-        painter.text(centre, y, text, theme.paper, 0.9, "centre", bold=True)
+        is_tag = painter.parts.medium != "figure"  # on paper it would pass for a button
+        if quiz.final_words(snapshot):  # they take its place
+            return
+        if is_tag:
+            painter.pill(QRectF(centre - half, y - 0.62 * em, 2 * half, 1.24 * em), theme.ink)
+        painter.text(
+            centre,
+            y - 0.2 * em * (not is_tag),
+            text,
+            theme.paper if is_tag else theme.ink,
+            0.9,
+            "centre",
+            bold=True,
+        )
         if snapshot.chosen not in layout.visible:
             return
-        painter.marker(x, y + 0.78 * em, "down", 0.32 * em, theme.ink)
+        painter.marker(x, y + 0.74 * em, "down", 0.32 * em, theme.ink)
         if drawn:
             rest = axes.y(snapshot.state.reward)
             x = layout.centre(snapshot.chosen) - min(

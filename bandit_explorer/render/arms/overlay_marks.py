@@ -26,7 +26,10 @@ def draw(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
 
 
 def _draw_ladder(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, chain: Chain) -> None:
-    """Draw four bars from the chosen arm's mean. Each of the steps makes the bar no shorter."""
+    """Draw four bars from the chosen arm's mean. Each of the steps makes the bar no shorter.
+
+    Those after a highlighted one are still to come.
+    """
     theme, em, axes = painter.theme, painter.em, layout.axes
     pitch, mean = (layout.right - axes.right) / 4, snapshot.scenario.arms[chain.chosen].mean
     base, sources = axes.clamp(axes.y(mean)), (chain.best, chain.best, chain.chosen, None)
@@ -36,7 +39,12 @@ def _draw_ladder(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, chain
     )
     names = ("gap", "1", "2", "3")
     for place, (term, source, holds) in enumerate(
-        zip(chain.terms, sources, [True, *chain.holds], strict=True)
+        zip(
+            chain.terms[: snapshot.view.highlight_column],
+            sources,
+            [True, *chain.holds],
+            strict=False,
+        )
     ):
         x, top = axes.right + (place + 0.6) * pitch, axes.clamp(axes.y(mean + term))
         own = theme.ink if place == 0 else theme.arm(chain.chosen if source is None else source)

@@ -20,12 +20,15 @@ from bandit_explorer.render.theme import BONUS_TINT
 def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     theme, axes, pulls = painter.theme, layout.axes, pulls_label(snapshot.view.notation)
     if layout.has_numbers:
-        rows = {
-            "estimate": layout.estimate_row,
-            snapshot.trace.policy.row_heading: layout.policy_row,
-        }
-        rows[pulls] = layout.pulls_row
-        _names(painter, layout, snapshot)
+        rows = (
+            {"estimate": layout.estimate_row, pulls: layout.pulls_row}
+            if layout.has_estimates
+            else {}
+        )
+        if layout.has_policy_row:
+            rows[snapshot.trace.policy.row_heading] = layout.policy_row
+        if not layout.has_buttons:
+            _names(painter, layout, snapshot)
     else:
         rows = {"arm": layout.name_row, pulls: layout.policy_row}
         numbers = Span(layout.visible.start + 0.5, layout.visible.stop + 0.5)
@@ -63,20 +66,23 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
     texts = ["?"] * len(texts) if snapshot.concealed else texts
     room = layout.column - 0.2 * painter.em
     half = min(0.46 * layout.column, 5 * painter.em)
-    longest = painter.width(f"{snapshot.cursor.round:,}")
-    pulls_size = min(size, 2 * half / longest)
+    longest = f"{snapshot.cursor.round:,}"
+    is_worded = not layout.has_estimates and painter.width(f"{longest} pulls") < 2 * half
+    pulls_size = min(size if layout.has_estimates else 1, 2 * half / painter.width(longest))
     for arm in layout.visible:
         x, colour, top = layout.centre(arm), theme.arm(arm), layout.pulls_row - height / 2
-        painter.text(
-            x, layout.estimate_row, fixed(estimates[arm], decimals), theme.ink, size, "centre"
-        )
-        painter.text(
-            x, layout.policy_row, texts[arm], theme.ink, size, "centre", room=room, least=0.6
-        )
-        painter.block(x - half, top, 2 * half, height, theme.tint(colour, 0.1))
-        filled = 2 * half * pose.pull_shares[arm]
-        painter.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))
-        painter.text(x, layout.pulls_row, f"{state.pulls[arm]:,}", theme.ink, pulls_size, "centre")
+        if layout.has_estimates:
+            estimate = fixed(estimates[arm], decimals)
+            painter.text(x, layout.estimate_row, estimate, theme.ink, size, "centre")
+        if layout.has_policy_row:
+            y = layout.policy_row
+            painter.text(x, y, texts[arm], theme.ink, size, "centre", room=room, least=0.6)
+        if not layout.has_buttons:
+            painter.block(x - half, top, 2 * half, height, theme.tint(colour, 0.1))
+            filled = 2 * half * pose.pull_shares[arm]
+            painter.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))
+        pulls = f"{state.pulls[arm]:,}" + f" pull{'s' * int(state.pulls[arm] != 1)}" * is_worded
+        painter.text(x, layout.pulls_row, pulls, theme.ink, pulls_size, "centre")
 
 
 def _pull_bars(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:

@@ -1,5 +1,7 @@
 """The words round the arms plot: heading, sentence, warning and formula."""
 
+import re
+
 from PySide6.QtCore import QRectF
 
 from bandit_explorer.base.cursor import Phase
@@ -16,46 +18,54 @@ from bandit_explorer.render.typeset import Worked
 
 
 def draw_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, standing: str) -> None:
-    theme, em, y, horizon = painter.theme, painter.em, layout.heading, snapshot.scenario.horizon
-    room = layout.right - layout.left
-    if layout.paired:
-        name = snapshot.scenario.policy_labels[snapshot.policy]
-        style = policy_style(snapshot.policy, painter)
-        painter.marker(layout.left + 0.45 * em, y, style.shape or "circle", 0.42 * em, style.colour)
-        run = f"run {snapshot.run.number:,}, " * (snapshot.run.number > 1)
-        when = f"{run}t = {snapshot.cursor.round:,}, {snapshot.cursor.phase.name.lower()}"
-        taken = painter.width(f"{run}t = {horizon:,}, compare", 0.85) + 1.8 * em
-        painter.text(
-            layout.left + 1.3 * em,
-            y,
-            name,
-            theme.ink,
-            1.15,
-            bold=True,
-            room=room - taken,
-            least=0.7,
-        )
-        painter.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
-        return
-    rest = f" of {horizon:,}" + f", run {snapshot.run.number:,}" * (
-        snapshot.run.number > 1 and not snapshot.play
-    )
-    width = painter.text(
-        layout.left, y, f"Round {snapshot.cursor.round:,}", theme.ink, 1.3, bold=True
-    )
-    painter.text(layout.left + width, y + 0.1 * em, rest, theme.muted)
+    """Draw the round or the policy's name, the class's standing or the phases, and the sentence."""
+    theme, em, y = painter.theme, painter.em, layout.heading
+    right, size = layout.right, 1.15 if layout.runs_in else 1.3
     if standing:
-        painter.text(layout.right, y, standing, theme.accent, 1.15, "right", bold=True)
-        return
-    # The phases stand where the longest round number would leave them.
-    used = painter.width(f"Round {horizon:,}", 1.3, bold=True) + painter.width(rest)
+        right -= painter.text(right, y, standing, theme.accent, 1.15, "right", bold=True) + em
+    run = f", run {snapshot.run.number:,}" * (snapshot.run.number > 1 and not snapshot.play)
+    if layout.paired:
+        used = _draw_policy(painter, layout, snapshot, run)
+    else:
+        round, horizon = f"Round {snapshot.cursor.round:,}", snapshot.scenario.horizon
+        used = painter.text(layout.left, y, round, theme.ink, size, bold=True)
+        rest = f" of {horizon:,}" * (bool(snapshot.play) or not layout.runs_in) + run
+        used += painter.text(layout.left + used, y + 0.07 * em, rest, theme.muted)
+        if not (standing or layout.runs_in) and painter.parts.medium == "window":
+            # The phases stand where the longest round number would leave them.
+            longest = painter.width(f"Round {horizon:,}", size, bold=True) + painter.width(rest)
+            _draw_phases(painter, layout, snapshot.cursor.phase, right - layout.left - longest)
+    if layout.runs_in:
+        _draw_sentence(painter, layout, sentence(snapshot), used + 0.7 * em, layout.right - right)
+    else:
+        _draw_sentence(painter, layout, sentence(snapshot), 0, 0)
+
+
+def _draw_policy(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, run: str) -> float:
+    """Draw the heading of one of two policies, and give its width."""
+    theme, em, y, room = painter.theme, painter.em, layout.heading, layout.right - layout.left
+    style, cursor = policy_style(snapshot.policy, painter), snapshot.cursor
+    painter.marker(layout.left + 0.45 * em, y, style.shape or "circle", 0.42 * em, style.colour)
+    when = f"t = {cursor.round:,}{run}" + f", {cursor.phase.name.lower()}" * (not layout.runs_in)
+    taken = painter.width(f"t = {snapshot.scenario.horizon:,}{run}, compare", 0.85) + 1.8 * em
+    name, x = snapshot.scenario.policy_labels[snapshot.policy], layout.left + 1.3 * em
+    x += painter.text(x, y, name, theme.ink, 1.15, bold=True, room=room - taken, least=0.7)
+    if not layout.runs_in:
+        painter.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
+        return room
+    if snapshot.policy > (snapshot.view.beside or 0):  # the first has said when
+        return x - layout.left
+    return x - layout.left + painter.text(x, y + 0.1 * em, f"  {when}", theme.muted, 0.85)
+
+
+def _draw_phases(painter: Painter, layout: ArmsLayout, now: Phase, room: float) -> None:
+    theme, em, y, right = painter.theme, painter.em, layout.heading, layout.right
     words = {phase: phase.name.lower() for phase in Phase}
-    if sum(painter.width(w, 0.85) + em for w in words.values()) > room - used:
-        words = {snapshot.cursor.phase: words[snapshot.cursor.phase]}
-    right = layout.right
+    if sum(painter.width(word, 0.85) + em for word in words.values()) > room:
+        words = {now: words[now]}
     for phase, word in reversed(words.items()):
         half, colour = painter.width(word, 0.85) / 2 + 0.5 * em, theme.muted
-        if phase is snapshot.cursor.phase:
+        if phase is now:
             painter.pill(QRectF(right - 2 * half, y - 0.68 * em, 2 * half, 1.36 * em), theme.accent)
             colour = theme.paper
         painter.text(right - half, y, word, colour, 0.85, "centre")
@@ -71,16 +81,25 @@ def standing(snapshot: Snapshot) -> str:
     return "Score {} of {}".format(*quiz.score(snapshot))
 
 
-def draw_sentence(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    text, room = sentence(snapshot), layout.right - layout.left
-    for size, most in ((SENTENCE_SIZE, 2), (0.95, 2), (0.85, 2), (0.75, 3)):
-        lines = painter.wrapped(text, room, size)
-        if len(lines) <= most:
+def _draw_sentence(
+    painter: Painter, layout: ArmsLayout, text: str, indent: float, end: float
+) -> None:
+    """Draw the sentence in two lines, the first of which may be short at each end.
+
+    In a lecture, small type would be no use, so a long sentence first loses its last clause.
+    """
+    room, em = layout.right - layout.left, painter.em
+    tries = [(text, size) for size in (SENTENCE_SIZE, 0.95, 0.85)]
+    if painter.parts.medium == "lecture":
+        text = re.sub(r"[;:] [^;:]*$", ".", text)
+        tries += [(text, size) for size in (0.95, 0.85)]
+    for words, size in (*tries, (text, 0.75), (text, 0.66)):
+        if len(lines := painter.wrapped(words, room, size, indent=indent + end)) <= 2:
             break
-    lines[most - 1 :] = [" ".join(lines[most - 1 :])]
-    for row, line in enumerate(lines):
-        y = layout.sentence + (row - (most - 1) / 2) * 1.25 * size * painter.em
-        painter.text(layout.left, y, line, painter.theme.ink, size, room=room + 2)
+    for row, line in enumerate((lines[0], " ".join(lines[1:]))):
+        x, y = layout.left + indent * (row == 0), layout.sentence + (0.05 + 1.25 * row) * em
+        if line:
+            painter.text(x, y, line, painter.theme.ink, size, room=room + 2, least=0.5)
 
 
 def warning(snapshot: Snapshot) -> str:

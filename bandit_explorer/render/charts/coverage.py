@@ -1,8 +1,12 @@
 """The slides' four intervals side by side: a stack from many runs, and how often each missed."""
 
+from dataclasses import replace
+
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from bandit_explorer.base.typed_numbers import brief, percent
+from bandit_explorer.experiments.probe import FIRST_RUNS
 from bandit_explorer.experiments.proofs.coverage import EVENTS
 from bandit_explorer.model.policies.ucb_hoeffding import log_latex
 from bandit_explorer.presentation.charts.contract import Stop
@@ -16,9 +20,13 @@ from bandit_explorer.render.charts.drawing import ChartLayout, SheetDrawing
 from bandit_explorer.render.charts.legend import draw_title
 from bandit_explorer.render.painter import Painter
 
+_IN_THE_PICTURE = 25  # intervals, which the back row can tell apart
+
 
 class CoverageDrawing(SheetDrawing):
     chart: Coverage
+
+    head, foot = 6.1, 5.7
 
     def draw(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
@@ -39,17 +47,25 @@ class CoverageDrawing(SheetDrawing):
         # Most intervals fit. Those of a run that stopped early would dwarf the rest.
         reach = 1.5 * float(np.quantile(ends, 0.8)) if len(ends) else 1.0
         frame = Frame(Span(mean - reach, mean + reach), Span(0, len(coverage.estimates)))
+        is_picture = painter.parts.detail(coverage.view) == "picture"
+        shown = min(len(coverage.estimates), _IN_THE_PICTURE if is_picture else FIRST_RUNS)
         for place, column in enumerate(coverage.columns):
             left = 0.6 * em + place * pitch
-            bottom = max(layout.size.height() - 6.6 * em, 7.5 * em)
-            axes = Axes(left + 0.35 * em, 6.5 * em, left + pitch - 0.35 * em, bottom, frame)
+            axes = replace(
+                layout.axes, left=left + 0.35 * em, right=left + pitch - 0.35 * em, frame=frame
+            )
+            whole = QRectF(left, 1.95 * em, pitch, axes.bottom + 2.6 * em)
+            if place + 1 == (lit := coverage.view.highlight_column):
+                painter.plate(whole, 0.4 * em, painter.theme.paper, painter.theme.accent)
             self._draw_heading(painter, axes, column)
-            self._draw_stack(painter, axes, column, mean)
+            self._draw_stack(painter, axes, column, mean, shown)
             self._draw_rate(painter, axes, column)
-        policy, shown = scenario.policy_labels[coverage.policy], len(coverage.estimates)
-        foot = f"The first {shown} runs of {policy}. Bold, with a cross: the promise failed."
+            if lit and place + 1 != lit:
+                painter.veil(whole.adjusted(0.1 * em, 0, -0.1 * em, 0))
+        policy = scenario.policy_labels[coverage.policy]
+        foot = f"The first {shown} runs of {policy}. A cross: the promise failed."
         size = min(0.8, max(0.62, (width - 1.8 * em) / painter.width(foot) - 0.03))
-        y = layout.size.height() - 0.9 * em
+        y = layout.size.height() - 0.6 * em
         painter.text(0.9 * em, y, foot, painter.theme.muted, size, room=width - 1.4 * em)
 
     def _draw_heading(self, painter: Painter, axes: Axes, column: Column) -> None:
@@ -59,20 +75,22 @@ class CoverageDrawing(SheetDrawing):
         )
         pixels = min(1.25 * em, axes.width / typeset.Worked(log_latex("all")).set.width(1))
         formula.draw(
-            painter, middle - formula.set.width(pixels) / 2, 3.2 * em, pixels, painter.theme.ink
+            painter, middle - formula.set.width(pixels) / 2, 3.0 * em, pixels, painter.theme.ink
         )
         for row, words in enumerate(EVENTS[column.union].split(", ")):
-            y = (4.55 + row) * em
+            y = (4.2 + 0.95 * row) * em
             painter.text(
                 middle, y, words, painter.theme.muted, 0.8, "centre", room=axes.width + 0.6 * em
             )
 
-    def _draw_stack(self, painter: Painter, axes: Axes, column: Column, mean: float) -> None:
-        theme, estimates = painter.theme, self.chart.estimates
+    def _draw_stack(
+        self, painter: Painter, axes: Axes, column: Column, mean: float, count: int
+    ) -> None:
+        theme, estimates = painter.theme, self.chart.estimates[:count]
         pitch, colour = axes.height / len(estimates), theme.tint(theme.arm(self.chart.arm), 0.55)
-        sides = (axes.x(estimates + side * column.widths) for side in (-1, 1))
+        sides = (axes.x(estimates + side * column.widths[:count]) for side in (-1, 1))
         lefts, rights = (np.clip(x, axes.left, axes.right).tolist() for x in sides)
-        for row in np.argsort(column.missed, kind="stable").tolist():
+        for row in np.argsort(column.missed[:count], kind="stable").tolist():
             y, missed = axes.top + (row + 0.5) * pitch, column.missed[row]
             weight = min(pitch * (1.0 if missed else 0.55), 0.5 * painter.em)
             shade = theme.alert if missed else colour
@@ -87,7 +105,7 @@ class CoverageDrawing(SheetDrawing):
         )
         label = f"μ = {brief(mean)}"
         painter.text(
-            axes.x(mean), axes.bottom + 0.8 * painter.em, label, theme.muted, 0.75, "centre"
+            axes.x(mean), axes.bottom + 0.65 * painter.em, label, theme.muted, 0.75, "centre"
         )
 
     def _draw_rate(self, painter: Painter, axes: Axes, column: Column) -> None:
@@ -96,11 +114,13 @@ class CoverageDrawing(SheetDrawing):
         rate = percent(column.share)
         size = min(1.5, 1.5 * axes.width / painter.width(rate, 1.5, bold=True))
         colour = theme.alert if over else theme.ink
-        painter.text(middle, axes.bottom + 2.3 * em, rate, colour, size, "centre", bold=True)
+        painter.text(middle, axes.bottom + 1.9 * em, rate, colour, size, "centre", bold=True)
         lines = (
             f"± {percent(column.error)} missed" if column.share else "none missed",
             f"{'above' if over else 'within'} δ = {percent(delta)}",
         )
         for row, (words, shade) in enumerate(zip(lines, (theme.muted, colour), strict=True)):
             size = min(0.8, max(0.6, (axes.width + 0.4 * em) / painter.width(words) - 0.03))
-            painter.text(middle, axes.bottom + (3.55 + row) * em, words, shade, size, "centre")
+            painter.text(
+                middle, axes.bottom + (3.05 + 0.92 * row) * em, words, shade, size, "centre"
+            )

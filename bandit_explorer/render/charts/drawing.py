@@ -10,22 +10,25 @@ from bandit_explorer.presentation.charts.contract import Chart, Stop, Target
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.shown_bounds import VACUOUS
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.end_labels import EndLabels, Flags, Labels
 from bandit_explorer.render.charts.labels import BoundLabels
 from bandit_explorer.render.charts.legend import Legend, draw_title
 from bandit_explorer.render.charts.marks import MOST_MARKED, MarkPainter, crowd_of
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
 
-_WIDE_EMS = 48  # from this width, a wide chart has a long legend at its side
+_VACUOUS_MEANS = "Vacuous: more than can be lost"
+_WIDE_EMS = 40  # from this width, a wide chart has its legend at its side
 
 
 @dataclass(frozen=True, eq=False)
 class ChartLayout:
     size: QSizeF
     axes: Axes
-    legend: Legend
+    labels: Labels
 
 
 class ChartDrawing:
@@ -57,29 +60,43 @@ class ChartDrawing:
         return Span(min(whole.low, self._frame.x.low), max(whole.high, self._frame.x.high))
 
     def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
-        """The chart's layout. The plot takes what the legend leaves, below it or to its left."""
+        """The chart's layout. Names go on the marks if they fit, and else into a legend."""
         chart, em, width, height = self.chart, metrics.em, size.width(), size.height()
-        legend = Legend(chart, Legend.box_above(width, height, em, 13 + chart.unfolds), metrics)
-        side, top = 0.0, legend.bottom + 0.9 * em
-        is_wide = width >= max(_WIDE_EMS * em, 1.4 * height)
-        if is_wide and legend.bottom >= 0.22 * height and not chart.unfolds:
-            side, top = min(0.4 * width, 21 * em), 2.1 * em + 0.9 * em
-            box = QRectF(width - side, 2.4 * em, side - 0.9 * em, height - 3 * em)
-            legend = Legend(chart, box, metrics)
-        left, right, bottom = 4.2 * em, width - side - 1.5 * em, height - 3 * em
+        top = _head(metrics) + 0.95 * em * len(self._note(metrics, size))
+        side, labels = 0.0, Labels()
+        if chart.labelling == "ends" and metrics.parts.legend:
+            labels = ends = EndLabels(chart, size, metrics)
+            side = ends.width - 1.3 * em
+            if not ends.fits and width >= max(_WIDE_EMS * em, 1.2 * height):
+                side = min(0.36 * width, 19 * em)
+                box = QRectF(width - side, top, side - 0.6 * em, height - top - 0.6 * em)
+                labels = Legend(chart, box, metrics)
+            elif not ends.fits:
+                box = QRectF(0.9 * em, top, width - 1.8 * em, max(0.2 * height, height - 26 * em))
+                labels, side = Legend(chart, box, metrics), 0.0
+        left, right, bottom = 4.0 * em, width - max(side, 0) - 1.3 * em, height - 2.6 * em
+        top = max(top, labels.bottom) + 0.5 * em
         axes = Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
-        return ChartLayout(size, axes, legend)
+        return ChartLayout(
+            size, axes, Flags(chart, axes, metrics) if chart.labelling == "flags" else labels
+        )
+
+    def _note(self, metrics: TextMetrics, size: QSizeF) -> list[str]:
+        chart = self.chart
+        is_vacuous = any(VACUOUS in chart.readout(mark, None)[1] for mark in chart.bounds)
+        parts = (chart.note, chart.bounds_heading * bool(chart.bounds), _VACUOUS_MEANS * is_vacuous)
+        lines = metrics.wrapped(
+            ". ".join(filter(None, parts)), size.width() - 1.5 * metrics.em, 0.78
+        )
+        return [line for line in lines[:3] if line and metrics.parts.legend]
 
     def target_at(self, layout: ChartLayout, em: float, x: float, y: float) -> Target | None:
         chart, axes = self.chart, layout.axes
-        if listed := layout.legend.mark_at(x, y):
+        if listed := layout.labels.mark_at(x, y):
             return listed.opens
         stop = chart.stop_near(axes.x_at(x))
         if stop is None or not axes.rect.adjusted(-em, -em, em, em).contains(x, y):
             return None
-        for mark in chart.curves:  # by its marker, at the top
-            if mark.opens and abs(axes.x(float(mark.x[0])) - x) < em / 2 and y < axes.top + 2 * em:
-                return mark.opens
         along = self._x(axes, chart.x_at(stop)) - x
         return chart.target(stop, lambda value: math.hypot(along, self._y(axes, value) - y) / em)
 
@@ -93,17 +110,18 @@ class ChartDrawing:
             return
         resting, read = chart.stop_read(snapshot, None), chart.stop_read(snapshot, hovered)
         self._draw_marks(painter, layout, resting, has_future=not snapshot.play)
+        line = theme.tint(theme.ink, 0.3) * painter.parts.cursor
         if resting is not None:
-            self._draw_stop(painter, axes, resting, theme.tint(theme.ink, 0.3))
+            self._draw_stop(painter, axes, resting, line)
         elif chart.has_rounds and completed < chart.stops[-1]:
-            self._draw_line(painter, axes, self._x(axes, completed), theme.tint(theme.ink, 0.3))
+            self._draw_line(painter, axes, self._x(axes, completed), line)
         if read is not None and read != resting:
             self._draw_stop(painter, axes, read, theme.accent)
         if chart.notice:
             size = painter.fitting(chart.notice, 0.95 * axes.width, 0.95, 0.3)
             x, y = axes.left + axes.width / 2, axes.bottom - 1.2 * painter.em
             painter.text(x, y, chart.notice, theme.muted, size, "centre", backing=theme.paper)
-        layout.legend.draw_values(painter, read)
+        layout.labels.draw_values(painter, axes, read, resting)
         subtitle = chart.subtitle(read)
         draw_title(painter, layout.size.width(), chart.title, subtitle, hovered=read != resting)
 
@@ -127,8 +145,10 @@ class ChartDrawing:
 
         def curves(painter: Painter, last: int) -> None:
             count = int(min(axes.width, 1200) / (2 if crowd_of(chart) <= MOST_MARKED else 8)) + 2
-            marks = chart.sampled(chart.curves + chart.unlisted, axes.frame.x, count, last)
-            MarkPainter(painter, axes, chart).draw_in_depth(marks)
+            marks = chart.sampled(
+                chart.curves + chart.unlisted + chart.ghosts, axes.frame.x, count, last
+            )
+            MarkPainter(painter, axes, chart, layout.labels).draw_in_depth(marks)
 
         def whole_run(painter: Painter) -> None:
             backdrop(painter)
@@ -145,11 +165,13 @@ class ChartDrawing:
         chart, axes, x, y = self.chart, layout.axes, self.chart.x_axis, self.chart.y_axis
         across, upright = (notation.said(axis.title, chart.view.notation) for axis in (x, y))
         axes.draw_y(painter, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
-        layout.legend.draw_names(painter)
-        marks = MarkPainter(painter, axes, chart)
+        for row, line in enumerate(self._note(painter, layout.size)):
+            middle = _head(painter) + (0.25 + 0.95 * row) * painter.em
+            painter.text(0.9 * painter.em, middle, line, painter.theme.muted, 0.78)
+        marks = MarkPainter(painter, axes, chart, layout.labels)
         self._labels = marks.labels
         if not chart.unfolds:
-            marks.draw_in_depth([*chart.unlisted, *chart.bounds, *chart.curves])
+            marks.draw_in_depth([*chart.unlisted, *chart.bounds, *chart.ghosts, *chart.curves])
             marks.labels.draw(painter)
         axes.draw_x(painter, across, log=chart.scale.log_x, whole=x.whole, names=x.names)
         if isinstance(chart, OneRunChart) and chart.bounds:
@@ -157,9 +179,10 @@ class ChartDrawing:
                 marks.labels.keep_clear_of(marks.runs_of(curve))
             marks.draw(chart.sampled(chart.bounds, axes.frame.x, 160, chart.horizon))
             marks.labels.draw(painter)
+        layout.labels.draw_names(painter, axes)
 
     def _draw_line(self, painter: Painter, axes: Axes, x: float, colour: str) -> None:
-        if self._labels and axes.left - 0.5 <= x <= axes.right + 0.5:
+        if colour and self._labels and axes.left - 0.5 <= x <= axes.right + 0.5:
             for top, bottom in self._labels.gaps_at(x):
                 painter.block(x - 0.04 * painter.em, top, 0.08 * painter.em, bottom - top, colour)
 
@@ -179,9 +202,17 @@ class ChartDrawing:
 class SheetDrawing(ChartDrawing):
     """The drawing of a chart that is no single plot. It paints the whole area and never zooms."""
 
+    head = foot = 0.0  # ems above and below its plots
+
     def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
-        axes = Axes(0, 0, size.width(), size.height(), self._frame)
-        return ChartLayout(size, axes, Legend(self.chart, axes.rect, metrics))
+        top, bottom = self.head * metrics.em, size.height() - self.foot * metrics.em
+        axes = Axes(0, top, size.width(), max(bottom, top + metrics.em), self._frame)
+        return ChartLayout(size, axes, Labels())
+
+
+def _head(metrics: TextMetrics) -> float:
+    """The height of the title's row."""
+    return (2.0 if metrics.parts.title else 0.4) * metrics.em
 
 
 def _draw_notice(painter: Painter, size: QSizeF, notice: str) -> None:

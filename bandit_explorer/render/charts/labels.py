@@ -20,7 +20,6 @@ class BoundLabels:
         self._lines: list[Floats] = []
         self._arrows: list[tuple[str, str, float]] = []
         self._names: list[tuple[str, str, Floats]] = []
-        self._asides: list[tuple[str, str, bool]] = []
         self._notes: list[tuple[str, str, float, float]] = []
         self._taken: list[QRectF] = []
 
@@ -32,9 +31,6 @@ class BoundLabels:
 
     def add_name(self, text: str, colour: str, line: Floats) -> None:
         self._names.append((text, colour, line))
-
-    def add_aside(self, text: str, colour: str, *, to_right: bool) -> None:
-        self._asides.append((text, colour, to_right))
 
     def add_note(self, text: str, colour: str, x: float, y: float) -> None:
         self._notes.append((text, colour, x, y))
@@ -63,16 +59,6 @@ class BoundLabels:
                 left = min(max(x + across * width, axes.left), axes.right + em - width)
                 places.append(QRectF(left, y + down * em, width, height))
             self._write(painter, text, colour, places, may_cross=True)
-        for text, colour, to_right in self._asides:
-            width = painter.width(text := painter.elided(text, axes.width - em, _SIZE), _SIZE)
-            left = axes.right - width if to_right else axes.left + em
-            tops = np.arange(axes.top + 2.2 * em, axes.bottom - 2 * em, height).tolist()
-            places = [QRectF(left, top, width, height - 0.1) for top in tops]
-            if place := self._write(painter, text, colour, places, may_cross=True):
-                x = place.right() + 0.6 * em if to_right else place.left() - 0.6 * em
-                painter.marker(
-                    x, place.center().y(), "right" if to_right else "left", 0.3 * em, colour
-                )
         for text, colour, leaves_at in self._arrows:
             text = painter.elided(text, axes.width - em, _SIZE)
             width = painter.width(text, _SIZE) + 0.9 * em

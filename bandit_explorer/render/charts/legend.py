@@ -1,4 +1,4 @@
-"""A chart's title and legend. The legend is also the readout: it gives each mark's value."""
+"""A chart's title, and its legend for when the marks are too many to be labelled."""
 
 import math
 
@@ -6,6 +6,8 @@ from PySide6.QtCore import QLineF, QRectF
 
 from bandit_explorer.presentation.charts.contract import Chart, Mark, Stop
 from bandit_explorer.presentation.view import notation
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.end_labels import Labels, warning_in
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.painter import Painter, TextMetrics
 
@@ -21,35 +23,32 @@ def draw_title(painter: Painter, width: float, title: str, rest: str, *, hovered
     if not painter.parts.title:
         return
     em, theme = painter.em, painter.theme
-    used = 0.9 * em + painter.text(0.9 * em, 1.3 * em, title, theme.ink, 1.1, bold=True)
+    used = 0.9 * em + painter.text(0.9 * em, 1.1 * em, title, theme.ink, 1.1, bold=True)
     room, rest = width - used - 0.3 * em, f" {rest}"
     painter.text(
-        used, 1.38 * em, rest, theme.accent if hovered else theme.muted, 0.95, room=room, least=0.7
+        used, 1.16 * em, rest, theme.accent if hovered else theme.muted, 0.95, room=room, least=0.7
     )
 
 
 def _gist(remark: str) -> str:
     """The part of a remark to keep where there is no room for all."""
-    for warning in ("does not apply", "vacuous"):
-        if warning in remark:
-            return warning
-    return remark.partition(", ")[0]
+    return warning_in(remark).partition(" (")[0] or remark.partition(", ")[0]
 
 
 def _more(count: int, thing: str) -> list[str]:
     return [f"and {count} more {thing}{'s' * (count > 1)}"] if count else []
 
 
-class Legend:
+class Legend(Labels):
     """A chart's legend, in as many columns as fit. Marks that would overflow are only counted."""
 
     def __init__(self, chart: Chart, box: QRectF, metrics: TextMetrics) -> None:
         em, self._chart, self._metrics = metrics.em, chart, metrics
-        self._widest = {mark: chart.widest(mark) for mark in (*chart.curves, *chart.bounds)}
+        self._widest = {mark: chart.widest(mark) for mark in chart.labelled}
         values = (metrics.width(value, _SIZE, bold=True) for value, _ in self._widest.values())
         self._value = max(values, default=0) + 0.5 * em
         width, around = box.width(), (_SAMPLE + _GUTTER) * em + self._value
-        most_rows = max(4, int(box.height() / (_ROW * em)))
+        most_rows = max(3, int(box.height() / (_ROW * em)))
         widest = max(map(self._text_width, self._widest), default=em)
         self._columns = max(1, int((width + _GUTTER * em) / (widest + around)))
         if len(chart.curves) > self._columns * most_rows and not chart.bounds:
@@ -64,21 +63,13 @@ class Legend:
         self._places: list[tuple[Line, float, float]] = []
         column = row = deepest = 0
         for line in lines:
-            # A heading never stays behind at the foot of a column.
-            if row + isinstance(line, str) >= max(per_column, 1) and column < self._columns - 1:
+            if row >= max(per_column, 1) and column < self._columns - 1:
                 column, row = column + 1, 0
             x, y = box.left() + column * pitch, box.top() + (row + 0.5) * _ROW * em
             self._places.append((line, x, y))
             row += self._rows(line)
             deepest = max(deepest, row)
         self.bottom = box.top() + deepest * _ROW * em
-
-    @staticmethod
-    def box_above(width: float, height: float, em: float, plot_ems: float) -> QRectF:
-        """The most that a legend may take between the title and a plot of so many ems."""
-        return QRectF(
-            0.9 * em, 2.1 * em, width - 1.8 * em, max(0.38 * height, height - (plot_ems + 2) * em)
-        )
 
     def _lines(self, most_rows: int) -> list[Line]:
         chart = self._chart
@@ -89,14 +80,14 @@ class Legend:
             )
             return 0 if own else _EXPENDABLE.get(mark.role, 2)
 
-        kept = sorted([*chart.curves, *chart.bounds], key=rank)
+        kept = sorted(chart.labelled, key=rank)
+        curves = [mark for mark in chart.labelled if mark not in chart.bounds]
         del kept[most_rows:]
-        headed = bool(chart.bounds_heading)
         while True:
-            lines: list[Line] = [mark for mark in chart.curves if mark in kept]
+            lines: list[Line] = [mark for mark in curves if mark in kept]
             bounds = [mark for mark in chart.bounds if mark in kept]
-            lines += _more(len(chart.curves) - len(lines), "curve")
-            lines += [chart.bounds_heading] * bool(bounds and headed) + bounds
+            lines += _more(len(curves) - len(lines), "curve")
+            lines += bounds
             lines += _more(len(chart.bounds) - len(bounds), "bound")
             if sum(map(self._rows, lines)) <= most_rows:
                 return lines
@@ -124,7 +115,7 @@ class Legend:
                 return line
         return None
 
-    def draw_names(self, painter: Painter) -> None:
+    def draw_names(self, painter: Painter, axes: Axes) -> None:
         theme, em = painter.theme, painter.em
         for line, x, y in self._places:
             if isinstance(line, str):
@@ -141,12 +132,12 @@ class Legend:
             room = self._room + self._spare(line) + 1
             painter.text(left, y, line.label, theme.ink, _SIZE, room=room)
 
-    def draw_values(self, painter: Painter, at: Stop) -> None:
+    def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
         theme, em = painter.theme, painter.em
         for mark, x, y in self._places:
             if isinstance(mark, str):
                 continue
-            (text, tag), left = self._chart.readout(mark, at), x + _SAMPLE * em
+            (text, tag), left = self._chart.readout(mark, read), x + _SAMPLE * em
             tag = notation.said(tag, self._chart.view.notation)
             bold = mark.role in ("policy", "arm", "realised", "sum", "measured", "class")
             size = _SIZE * min(

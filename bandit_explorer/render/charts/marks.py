@@ -1,20 +1,22 @@
 """A chart's marks: its lines, bands, bars, error bars and their labels."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.presentation.charts.contract import Chart, Mark
+from bandit_explorer.presentation.charts.contract import RUG_SHARE, Chart, Mark
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.end_labels import Labels
 from bandit_explorer.render.charts.labels import BoundLabels
-from bandit_explorer.render.charts.style import draw_markers, style_of
+from bandit_explorer.render.charts.legend import Legend
+from bandit_explorer.render.charts.style import draw_markers, style_of, text_colour
 from bandit_explorer.render.painter import Painter
 
-_LAYERS = ("band", "bars", "line", "upright", "points", "ring", "ticks")
+_LAYERS = ("band", "bars", "line", "upright", "points", "ring", "ticks", "rug")
 MOST_MARKED = 16  # curves that get markers; twice as many get full-weight lines
 
 
@@ -24,8 +26,8 @@ def crowd_of(chart: Chart) -> int:
 
 
 class MarkPainter:
-    def __init__(self, painter: Painter, axes: Axes, chart: Chart) -> None:
-        self._painter, self._axes, self._chart = painter, axes, chart
+    def __init__(self, painter: Painter, axes: Axes, chart: Chart, names: Labels) -> None:
+        self._painter, self._axes, self._chart, self._names = painter, axes, chart, names
         self._crowd = crowd_of(chart)
         self.labels = BoundLabels(axes)
 
@@ -37,10 +39,15 @@ class MarkPainter:
         """Draw marks in layers: shades beneath lines, and the selected policy's line on top."""
 
         def depth(mark: Mark) -> tuple[int, int, bool]:
-            height = {"policy": 1, "class": 1, "total": -1}.get(mark.role, 0)
+            height = {"policy": 1, "class": 1, "arm": 1, "total": -1}.get(mark.role, 0)
+            height = -2 if mark.is_ghost or mark.is_faded else height
             return _LAYERS.index(mark.form), height, mark.position == self._chart.view.policy
 
-        self.draw(sorted(marks, key=depth))
+        marks = sorted(marks, key=depth)
+        self.draw(mark for mark in marks if mark.form == "band")
+        for mark in (mark for mark in marks if mark.form == "line" and mark.low is not None):
+            self._shade(mark, self._painter.theme.tint(style_of(mark, self._painter).colour, 0.35))
+        self.draw(mark for mark in marks if mark.form != "band")
 
     def _x(self, values: Floats | Ints) -> Floats:
         return self._axes.x(np.clip(self._chart.scale.x(values), -1e250, 1e250))
@@ -96,21 +103,39 @@ class MarkPainter:
                     x - 0.08 * em, axes.bottom - 0.7 * em, 0.16 * em, 0.7 * em, colour
                 )
 
+    def _rug(self, mark: Mark) -> None:
+        """Draw a row in which a stretch is the darker, the more of its rounds add to the count."""
+        painter, axes = self._painter, self._axes
+        rows = [other.position for other in self._chart.unlisted if other.form == "rug"]
+        height, colour = RUG_SHARE * axes.height, style_of(mark, painter).colour
+        top = axes.bottom - (len(rows) - rows.index(mark.position) + 0.1) * height
+        painter.block(axes.left, top - 0.15 * height, axes.width, height, painter.theme.paper)
+        assert mark.after is not None
+        rounds = mark.x.astype(np.int64)
+        edges = np.clip(self._x(rounds), axes.left, axes.right).round().tolist()
+        shades = np.ceil(4 * np.diff(mark.after(rounds)) / np.diff(rounds)).tolist()
+        at = 0
+        for shade, stretch in groupby(shades):
+            left, right = edges[at], edges[at := at + len(list(stretch))]
+            if shade and left < axes.right:
+                tint = painter.theme.tint(colour, 0.4 + 0.15 * shade)
+                painter.block(left, top, max(right - left, 1), 0.85 * height, tint)
+
     def _line(self, mark: Mark) -> None:
         painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
-        if mark.low is not None:
-            self._shade(mark, painter.theme.tint(style.colour, 0.45))
         x, y = self._x(mark.x), self._y(mark.y)
         if not mark.is_marker:
             runs = self._stroke(mark)
-            if self._crowd <= MOST_MARKED:
+            # Markers tie a curve to a legend, and tell curves apart in grey.
+            is_marked = isinstance(self._names, Legend) or painter.theme.name == "print"
+            if self._crowd <= MOST_MARKED and is_marked:
                 draw_markers(painter, axes, runs, style, mark.position)
         elif style.shape and axes.rect.adjusted(-1, 0, 1, 1).contains(x[0], y[0]):
             painter.marker(x[0], y[0], style.shape, 0.42 * painter.em, style.colour)
             runs = [np.array([[x[0] - 0.5 * painter.em, y[0]]])]
         else:
             runs = []
-        if mark.evaluation is None:
+        if mark.evaluation is None or not isinstance(self._names, Legend):
             return
         at_horizon = mark.is_marker and self._chart.unfolds
         if at_horizon and x[0] > axes.right + 0.5:
@@ -152,41 +177,57 @@ class MarkPainter:
         x, y = self._x(mark.x)[0], self._y(mark.y)[0]
         if self._axes.rect.adjusted(-1, 0, 1, 1).contains(x, y):
             painter.ring(x, y, 0.6 * painter.em, colour)
-            self.labels.add_note(mark.caption, colour, x, y)
+            if mark.caption:
+                self.labels.add_note(mark.caption, text_colour(mark, painter), x, y)
 
     def _bars(self, mark: Mark) -> None:
         assert mark.low is not None
         assert mark.high is not None
         painter, axes, theme = self._painter, self._axes, self._painter.theme
         colour = theme.arm(mark.position) if mark.role == "arm" else theme.policy(mark.position)
-        colour = colour if mark.role == "arm" else theme.tint(colour, 0.38)
+        colour = theme.tint(colour, 0.38) if mark.role == "band" else colour
+        colour = theme.faded(colour) if mark.is_faded else colour
         lefts, rights = (np.clip(self._x(x), axes.left, axes.right) for x in (mark.low, mark.high))
         for left, right, top, height in zip(lefts, rights, self._y(mark.y), mark.y, strict=True):
             # However rare, a run is seen: the rare ones are the point.
             top = min(
                 axes.clamp(top),
-                axes.bottom - 0.22 * painter.em * (height > 0 and mark.role != "arm"),
+                axes.bottom - 0.22 * painter.em * (height > 0 and mark.role == "band"),
             )
             seam = min(0.5, 0.1 * (right - left))
             painter.block(left + seam, top, right - left - 2 * seam, axes.bottom - top, colour)
             if mark.caption and painter.width(mark.caption, 0.85) < 1.35 * (right - left):
-                y = max(top - 0.65 * painter.em, axes.top)
-                painter.text((left + right) / 2, y, mark.caption, theme.ink, 0.85, "centre")
+                self._caption(mark, (left + right) / 2, top, right - left)
+
+    def _caption(self, mark: Mark, x: float, top: float, width: float) -> None:
+        """Write a bar's height and its remark over it; on it, with an arrow, if it is cut off."""
+        painter, theme, em = self._painter, self._painter.theme, self._painter.em
+        room, remark = width * (1.25 if mark.role == "arm" else 1.0), mark.remark(None)
+        lines = painter.wrapped(remark.replace("-", "- "), room, 0.8) if remark else []
+        lines = [line.replace("- ", "-") for line in lines]
+        fits = len(lines) <= 3 and all(painter.width(line, 0.62) <= room for line in lines)
+        lines = lines if fits and painter.parts.legend else []
+        y = top - (0.75 + len(lines)) * em
+        ink = text_colour(mark, painter) if mark.is_faded else theme.ink
+        if y < self._axes.top - 0.2 * em:
+            y, ink = top + 1.6 * em, theme.paper
+            painter.marker(x, top + 0.45 * em, "up", 0.4 * em, ink)
+        painter.text(
+            x, y, mark.caption, ink, 1.1, "centre", bold=True, room=1.35 * width, least=0.8
+        )
+        for row, line in enumerate(lines, 1):
+            painter.text(
+                x, y + (row + 0.1) * em, line, ink, 0.8, "centre", room=room + 2, least=0.6
+            )
 
     def _upright(self, mark: Mark) -> None:
         painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
         for x in self._x(mark.x).tolist():
             if axes.left <= x <= axes.right:
-                top = (
-                    axes.top
-                    + {"median": 0.9, "worst": 0.9, "run": 1.8}.get(mark.role, 0) * painter.em
-                )
+                top = self._names.top_of(mark, axes)
                 painter.line(
                     QLineF(x, top, x, axes.bottom), style.colour, style.weight, style.dashes
                 )
                 self.labels.keep_clear_of([np.array([[x - 1, top], [x + 1, axes.bottom]])])
                 if style.shape:
                     painter.marker(x, top, style.shape, 0.36 * painter.em, style.colour)
-            elif mark.evaluation:
-                text = f"{mark.label}: {brief(float(mark.x[0]))}"
-                self.labels.add_aside(text, style.colour, to_right=x > axes.right)

@@ -22,12 +22,13 @@ _TAPE_SHARE = 0.47  # of the width
 
 class TapeDrawing(SheetDrawing):
     chart: RewardTape
+    head, foot = 3.6, 2.6
 
     def draw(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
     ) -> None:
         em, size, strips = painter.em, layout.size, self.chart.strips
-        top, pitch = 3.6 * em, (size.height() - 6.2 * em) / len(strips)
+        top, pitch = layout.axes.top, layout.axes.height / len(strips)
         left = _TAPE_SHARE * size.width() + 3 * em
         right, plots = size.width() - 1.5 * em, []
         for row, strip in enumerate(strips):

@@ -13,6 +13,7 @@ from bandit_explorer.theory.bounds import Kind
 
 # Filled, and then hollow: one marker for each of the most policies that there can be.
 _SHAPES = ("circle", "square", "up", "diamond", "down", "star", "left", "right")
+_PALE = ("band", "total", "realised", "fit")
 _MARKERS = [*_SHAPES, *(f"open {shape}" for shape in _SHAPES)]
 
 
@@ -24,6 +25,21 @@ class Style(NamedTuple):
 
 
 def style_of(mark: Mark, metrics: TextMetrics) -> Style:
+    style, theme = _style_of_role(mark, metrics), metrics.theme
+    if mark.is_ghost:
+        style = Style(theme.ghost(style.colour), style.weight)
+    return style._replace(colour=theme.faded(style.colour)) if mark.is_faded else style
+
+
+def text_colour(mark: Mark, metrics: TextMetrics) -> str:
+    """The colour of a mark's name: its own, unless that is too pale to read."""
+    theme, colour = metrics.theme, _style_of_role(mark, metrics).colour
+    colour = theme.muted if mark.role in _PALE else theme.legible(colour)
+    colour = theme.greyed(colour) if mark.is_ghost else colour
+    return theme.tint(theme.ink, 0.42) if mark.is_faded else colour
+
+
+def _style_of_role(mark: Mark, metrics: TextMetrics) -> Style:
     theme, em, position = metrics.theme, metrics.em, mark.position
     if (evaluation := mark.evaluation) is not None:
         colour = theme.bound(position) if evaluation.applies else theme.tint(theme.ink, 0.5)
@@ -46,13 +62,15 @@ def style_of(mark: Mark, metrics: TextMetrics) -> Style:
         "total": Style(theme.tint(theme.bound(position), 0.3), 0.6 * em),
         "limit": Style(theme.bound(position), 0.14 * em, DASHES[Kind.MEAN]),
         "truth": Style(theme.arm(position), 0.1 * em, DASHES[Kind.TRIVIAL]),
+        "end": Style(theme.arm(position), 0.07 * em),
+        "interval": Style(theme.tint(theme.arm(position), 0.11), 0.8 * em),
         "class": Style(theme.highlight, 0.32 * em, shape="star"),
         "sum": Style(theme.ink, 0.0),
     }[mark.role]
 
 
 def policy_style(position: int, metrics: TextMetrics) -> Style:
-    shape = _MARKERS[position % len(_MARKERS)]
+    shape = _MARKERS[metrics.theme.slot(position) % len(_MARKERS)]
     return Style(metrics.theme.policy(position), 0.19 * metrics.em, shape=shape)
 
 

@@ -1,30 +1,34 @@
 """A figure: the screen's own drawings, laid out for a chosen size."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPaintDevice, QPainter
 
 from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
-from bandit_explorer.render.card import Card, Words, goes_beside
+from bandit_explorer.render.card import Card
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter, Parts, TextMetrics
-from bandit_explorer.render.theme import THEMES, Theme
+from bandit_explorer.render.slide import card_for, lecture_type, panes_of, places
+from bandit_explorer.render.theme import THEMES
 
 # A figure is laid out at one text size and then scaled, so that it looks the same at any size.
 _EM = 20.0
 _ARMS_EMS, _PAIRED_EMS, _ASIDE_EMS, _HEIGHT_EMS = 43, 34, 27, 39
 _CHART_EMS, _EXPERIMENT_EMS = (30, 28), (34, 30)
-_ON_A_PAGE = 0.85  # of that height, where a lesson's words take their share
-_TITLE_EMS = (1.8, 4.8)  # of a chart, and of the arms
+_PICTURE_EMS = 29  # the height of the arms with no table and no formula
+_SCREEN_WIDTH = 1280
+_WITH_NOTES = 0.66  # the share of its size that a page keeps
 
 
 class Figure(NamedTuple):
@@ -37,8 +41,11 @@ class Figure(NamedTuple):
     phase: Phase = Phase.DRAW  # of each of several rounds
     drawings: dict[int, Any] | None = None  # by pane; kept here if several rounds are to be drawn
 
+    with_notes: bool = False
+
     def at(self, round: int) -> "Figure":
-        return self._replace(snapshot=self.snapshot.at(Cursor(round, self.phase)))
+        snapshot = self.snapshot.at(Cursor(round, self.phase))
+        return self._replace(snapshot=snapshot, words=self.words and self.words.at(snapshot))
 
     def for_series(self, rounds: Sequence[int]) -> "Figure":
         """This figure, with ranges fit for drawing several rounds.
@@ -73,10 +80,10 @@ def paint(
             qpainter.resetTransform()
             if not spec.transparent:
                 qpainter.fillRect(QRectF(0, 0, spec.width + 1, spec.height + 1), theme.paper)
-            size = QSizeF(spec.width, spec.height)
             if figure.words:
-                size = _draw_card(qpainter, figure, size, theme)
-            _draw_panes(qpainter, figure, size, spec)
+                _draw_page(qpainter, figure, spec)
+            else:
+                _draw_panes(qpainter, figure, QSizeF(spec.width, spec.height), spec)
 
 
 def _painter(qpainter: QPainter, metrics: TextMetrics) -> Painter:
@@ -85,45 +92,75 @@ def _painter(qpainter: QPainter, metrics: TextMetrics) -> Painter:
     return Painter(qpainter, metrics, outline_text=engine.type() == engine.Type.SVG)
 
 
-def _draw_card(qpainter: QPainter, figure: Figure, size: QSizeF, theme: Theme) -> QSizeF:
-    """Draw a page's words, move the painter to the corner of what remains, and give its size."""
+def _draw_page(qpainter: QPainter, figure: Figure, spec: FigureSpec) -> None:
+    """Draw a lesson's page as on a screen of one width, scaled; and its notes, if wanted."""
     assert figure.words is not None
-    beside, scale = goes_beside(figure.snapshot.view), size.height() / 720
-    card = Card(figure.words, size / scale, theme, beside=beside)
-    qpainter.save()
-    qpainter.scale(scale, scale)
+    area = QSize(_SCREEN_WIDTH, max(round(_SCREEN_WIDTH * spec.height / spec.width), 1))
+    qpainter.scale(spec.width / area.width(), spec.height / area.height())
+    if figure.with_notes:
+        metrics = TextMetrics(THEMES[spec.theme], lecture_type(area))
+        painter, em, slide = _painter(qpainter, metrics), metrics.em, QSizeF(area) * _WITH_NOTES
+        below = QSizeF(area.width(), area.height() - slide.height() - em)
+        card = Card(figure.words.notes, below, TextMetrics(metrics.theme, 0.6 * em), "notes")
+        qpainter.translate(0, area.height() - below.height())
+        card.draw(_painter(qpainter, card.metrics))
+        qpainter.translate((area.width() - slide.width()) / 2, -slide.height() - 0.3 * em)
+        painter.plate(QRectF(QPointF(), slide), 0, metrics.theme.paper, metrics.theme.muted)
+        qpainter.scale(_WITH_NOTES, _WITH_NOTES)
+    draw_slide(qpainter, figure, area, spec)
+
+
+def draw_slide(
+    qpainter: QPainter, figure: Figure, screen: QSize, spec: FigureSpec, height: int = 0
+) -> None:
+    """Draw a page's words and plots as a lecture's screen shows them, or its top `height`."""
+    area = QSize(screen.width(), height or screen.height())
+    words = figure.words
+    assert words is not None
+    snapshot = (
+        figure.snapshot.viewed(chart=figure.view) if figure.view in CHARTS else figure.snapshot
+    )
+    view = snapshot.view.laid_out(figure.view)
+    theme = replace(THEMES[spec.theme], policy_slots=words.policy_slots)
+    parts = Parts(spec.title, spec.legend, paper=not spec.transparent, medium="lecture")
+    metrics = TextMetrics(theme, lecture_type(screen, spec.text_size), parts)
+    card = card_for(words, view, area, metrics)
     card.draw(_painter(qpainter, card.metrics))
-    qpainter.restore()
-    taken = QSizeF(card.size.width(), 0) if beside else QSizeF(0, card.size.height())
-    qpainter.translate(taken.width() * scale, taken.height() * scale)
-    return size - taken * scale
+    for place, (pane, rect) in enumerate(places(panes_of(view), area, card).items()):
+        name, own = (view.chart, snapshot) if pane == "chart" else ("arms", snapshot.pair[place])
+        qpainter.save()
+        qpainter.translate(rect.topLeft())
+        _draw_pane(_painter(qpainter, metrics), figure, place, name, own, QSizeF(rect.size()))
+        qpainter.restore()
+
+
+def _draw_pane(
+    painter: Painter, figure: Figure, place: int, view: str, snapshot: Snapshot, size: QSizeF
+) -> None:
+    kept = {} if figure.drawings is None else figure.drawings
+    if place not in kept or kept[place].outdated_by(snapshot):
+        kept[place] = ArmsDrawing(snapshot) if view == "arms" else chart_drawing(snapshot)
+    drawing = kept[place]
+    usual = drawing.frame(snapshot).with_ranges(snapshot.view.ranges, of_arms=view == "arms")
+    drawing.draw(painter, drawing.layout(size, painter, figure.frames.get(view, usual)), snapshot)
 
 
 def _draw_panes(qpainter: QPainter, figure: Figure, size: QSizeF, spec: FigureSpec) -> None:
     """Draw the panes side by side, or one above another if that makes their type larger."""
     panes, down = _panes(figure.snapshot, figure.view)
-    across, down = sum(ems for _, _, ems in panes), down * (_ON_A_PAGE if figure.words else 1)
+    across = sum(ems for _, _, ems in panes)
     in_a_row = min(size.width() / across, size.height() / down)
     stacked = min(size.width() / panes[0][2], size.height() / len(panes) / _CHART_EMS[1] / 1.25)
     stacks = len(panes) > 1 and stacked > in_a_row
     scale = spec.text_size * (stacked if stacks else in_a_row) / _EM
     qpainter.scale(scale, scale)
-    parts = Parts(spec.title, spec.legend, paper=not spec.transparent)
+    parts = Parts(spec.title, spec.legend, not spec.transparent, spec.cursor, "figure")
     painter = _painter(qpainter, TextMetrics(THEMES[spec.theme], _EM, parts))
-    kept = {} if figure.drawings is None else figure.drawings
     for place, (view, own, ems) in enumerate(panes):
         share = (1, 1 / len(panes)) if stacks else (ems / across, 1)
         pane = QSizeF(size.width() * share[0], size.height() * share[1]) / scale
-        if place not in kept or kept[place].outdated_by(own):
-            kept[place] = ArmsDrawing(own) if view == "arms" else chart_drawing(own)
-        drawing = kept[place]
-        usual = drawing.frame(own).with_ranges(own.view.ranges, of_arms=view == "arms")
-        frame = figure.frames.get(view, usual)
-        # With no title, the pane is laid out taller, and its empty strip lies above its place.
-        strip = _EM * _TITLE_EMS[view == "arms"] * (not spec.title)
-        qpainter.translate(0, -strip)
-        drawing.draw(painter, drawing.layout(pane + QSizeF(0, strip), painter, frame), own)
-        qpainter.translate(pane.width() * (not stacks), strip + pane.height() * stacks)
+        _draw_pane(painter, figure, place, view, own, pane)
+        qpainter.translate(pane.width() * (not stacks), pane.height() * stacks)
 
 
 def _panes(snapshot: Snapshot, view: str) -> tuple[list[tuple[str, Snapshot, float]], float]:
@@ -133,6 +170,7 @@ def _panes(snapshot: Snapshot, view: str) -> tuple[list[tuple[str, Snapshot, flo
         return [(view, snapshot.viewed(chart=view), across)], down
     each = _ARMS_EMS if len(snapshot.pair) == 1 else _PAIRED_EMS
     arms: list[tuple[str, Snapshot, float]] = [("arms", own, each) for own in snapshot.pair]
+    height = _PICTURE_EMS if snapshot.view.detail == "picture" else _HEIGHT_EMS
     if view == "arms":
-        return arms, _HEIGHT_EMS - 2
-    return [*arms, (snapshot.view.chart, snapshot, _ASIDE_EMS)], _HEIGHT_EMS
+        return arms, height - 2
+    return [*arms, (snapshot.view.chart, snapshot, _ASIDE_EMS)], height

@@ -45,7 +45,7 @@ _bound = partial(
 BOUNDS = (
     _bound(
         id="slides",
-        title="Slides' bound",
+        title="Basic K√t bound",
         source=SLIDES,
         latex=r"2K\sqrt{2tL}",
         value=_slides,

@@ -11,7 +11,8 @@ from bandit_explorer.render import typeset
 from bandit_explorer.render.theme import PROJECTOR
 from bandit_explorer.widgets.tab_order import FocusRing
 from tests.oracles import plain
-from tests.support.lecturer import activate, click, type_text
+from tests.support.lecturer import activate, click
+from tests.support.projected_pages import with_few_runs
 from tests.support.samples import COURSE_EXAMPLE, alone, gaussians
 
 COURSE = load(COURSE_EXAMPLE)
@@ -30,7 +31,7 @@ def test_one_key_presents_and_escape_puts_everything_back(user):
     assert window.isFullScreen()
     assert not any(editor.isVisible() for editor in editors)
     assert all(
-        plot.isVisible() and plot.metrics.theme is PROJECTOR for plot in (user.arms, user.chart)
+        plot.isVisible() and plot.metrics.theme == PROJECTOR for plot in (user.arms, user.chart)
     )
     user.press("PgDown")
     assert user.cursor == (500, "update")
@@ -92,7 +93,7 @@ def test_the_notation_switch_reaches_the_formula_the_table_and_the_bounds(user, 
     user.press("Y")
     assert "pulls Tᵢ" in user.texts(user.arms)
     assert any(r"\log(2K n/\delta)" in latex and "T_i(t-1)" in latex for latex in seen)
-    assert "Slides' bound: 918 at n" in user.texts(user.chart)
+    assert "Basic K√t bound 918 at n" in user.read(user.chart)
     assert user.window.regret.bounds.rows["slides"].value.text() == "918 at n"
 
 
@@ -167,17 +168,17 @@ def test_each_game_has_its_own_shuffle(launch):
 
 def test_the_tour_is_offered_once_and_blocks_nothing(launch):
     user = launch()
-    assert user.window.welcome.isVisible()
+    assert user.window.welcome.start.isVisible()
     user.press("Right")
     assert user.cursor == (501, "draw")
     click(user.window.welcome.start)
     assert "Welcome" in user.card()
-    assert not launch().window.welcome.isVisible()
+    assert not launch().window.welcome.start.isVisible()
 
 
 @pytest.mark.parametrize("name", library.LESSONS)
 def test_no_page_of_a_lesson_has_a_focus_ring(launch, name):
-    user = launch(lesson := library.built_in(name))
+    user = launch(lesson := with_few_runs(library.built_in(name)))
     user.patient = False
     user.press("F5")
     for _ in lesson.pages:
@@ -196,9 +197,7 @@ def test_the_ring_that_tab_gives_follows_its_widget(user):
 
 def test_a_panel_called_up_on_a_page_leaves_when_the_page_turns(launch):
     user = launch(library.built_in("tour"))
-    user.press("F5", "T")
-    type_text("50")
-    user.press("Return")
+    user.press("F5", "Ctrl+1")
     assert user.window.setup.isVisible()
     user.press("Ctrl+PgDown")
     assert not user.window.setup.isVisible()

@@ -199,7 +199,7 @@ def test_the_choices_are_remembered_and_one_key_repeats_them_under_a_free_name(l
 
 
 def test_each_part_can_be_left_out(tmp_path):
-    marks = {"title": "highest index", "legend": "top index", "means": "Gap bound"}
+    marks = {"title": "highest index", "legend": "true mean", "means": "Gap bound"}
     save_figure(COURSE, tmp_path / "a.pdf", round=90)
     assert all(mark in words(tmp_path / "a.pdf") for mark in marks.values())
     for part, mark in marks.items():
@@ -260,7 +260,7 @@ def test_the_dialog_starts_from_what_is_on_screen_with_a_pages_words(launch, tmp
     launch(library.read(DATA / "lesson.toml"))
     export(tmp_path / "page")
     assert words(tmp_path / "page.pdf").startswith("First")
-    assert "pulls" in words(tmp_path / "page.pdf")
+    assert "1 pull" in words(tmp_path / "page.pdf")
 
 
 def test_a_figure_without_the_means_does_not_hold_them_unasked(tmp_path):

@@ -39,6 +39,7 @@ def mean_text(values):
 def test_one_control_turns_this_run_into_many_and_back(launch):
     user = launch(replace(SMALL, runs=1))
     user.choose("runs", "100 runs")
+    user.press("Shift+X", "E")
     said, ordered = user.read(user.chart), sorted(regrets())
     for expected in (
         "Mean regret of 100 runs, at t = 200",
@@ -146,8 +147,8 @@ def test_the_best_arms_share_and_the_decomposition(launch):
     assert f"{pulls[1] / 2:.1f}".removesuffix(".0") + "%" in user.texts(user.chart)
     user.choose("contents", "Pulls per arm")
     said = user.read(user.chart)
-    assert f"0.7 × {brief(pulls[0])}" in said
-    assert f"{brief(0.4 * pulls[2])} 0.4 × {brief(pulls[2])}" in said
+    assert f"{brief(pulls[0])} × 0.7" in said
+    assert f"{brief(pulls[2])} × 0.4 = {brief(0.4 * pulls[2])}" in said
     assert user.colour(user.chart, 1, pulls[1] / 2) == LIGHT.arm(1)
 
 

@@ -14,7 +14,7 @@ from tests.support.lecturer import choose
 from tests.support.samples import COURSE_EXAMPLE, alone, coins, gaussians
 
 COURSE = load(COURSE_EXAMPLE)
-TITLES = {chart.name for chart in PROOFS.values()} | {"Mean estimate", "Ledger", "Tail"}
+TITLES = {chart.name for chart in PROOFS.values()} | {"Mean estimate", "The proof's sums", "Tail"}
 HALF = replace(alone(UcbAnytime(), gaussians(0.5, 0)), runs=100)
 
 
@@ -43,7 +43,7 @@ def test_the_peeker_breaks_the_naive_interval_alone(launch):
 
 def test_the_three_inequalities_are_drawn_with_this_rounds_numbers(user):
     user.press("P")  # the proof goes back to the policy that it is about
-    user.menu("Proofs", "The slides' proof")
+    user.menu("Proofs", "Proof of the K√t")
     user.go_to(61)
     step = plain.play(COURSE, COURSE.policies[0])[60]
     width = 2 * plain.bonus(COURSE.policies[0], step.pulls[2], 61, 3, 1000)
@@ -57,7 +57,7 @@ def test_the_three_inequalities_are_drawn_with_this_rounds_numbers(user):
 
 def test_a_round_without_coverage_is_marked(launch):
     user = launch(alone(UcbHoeffding(0.99, "none"), gaussians(0.5, 0.4, sd=5), 100))
-    user.menu("Proofs", "The slides' proof")
+    user.menu("Proofs", "Proof of the K√t")
     assert "an interval missed in" in user.read(user.chart)
     axes, image = user.chart.places.axes, user.chart.grab().toImage()
     marks = [image.pixelColor(x, round(axes.bottom) - 4).name() for x in range(user.chart.width())]
@@ -96,7 +96,7 @@ def test_the_arm_is_chosen_among_the_suboptimal(launch):
 
 def test_a_proof_about_another_policy_says_so(launch):
     user = launch(HALF)
-    user.menu("Proofs", "The slides' proof")
+    user.menu("Proofs", "Proof of the K√t")
     assert "is about Hoeffding UCB" in user.read(user.chart)
 
 

@@ -21,9 +21,10 @@ def test_at_first_the_regret_and_a_bound_are_both_readable(launch, scenario):
     user = launch(scenario)
     top = user.chart.shown_frame.y.high
     assert user.arms.snapshot.trace.regret[498] > 0.15 * top
-    texts = user.texts(user.chart)
-    assert texts.count("Gap bound") == 2  # in the legend, and beside its line
-    assert "Slides' bound: 918 at T" in texts  # off the scale
+    gap_bound = user.chart.drawing.chart.bounds[1].evaluation.at_horizon
+    assert gap_bound < top
+    assert f"Gap bound {gap_bound:.3g} at T" in user.read(user.chart)
+    assert "Basic K√t bound 918 at T" in user.read(user.chart)  # off the scale
 
 
 def test_the_curve_is_painted_up_to_the_cursor_and_no_further(launch):
@@ -42,7 +43,7 @@ def test_hovering_reads_each_curve(user):
     assert f" after {round} rounds" in texts
     for policy in user.scenario.policies:
         assert f"{plain.play(user.scenario, policy)[round - 1].regret:.3g}" in texts
-    assert f"{6 * math.sqrt(2 * round * math.log(120_000)):.0f}" in texts
+    assert f"{6 * math.sqrt(2 * round * math.log(120_000)):.0f}, vacuous" in texts
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,7 @@ def test_realised_regret_and_pull_counts_are_options(launch):
     steps = plain.play(user.scenario, Ucb1())
     choose(user.window.regret.controls.contents, "With realised")
     realised = 499 * 0.9 - sum(step.reward for step in steps[:499])
-    assert {"UCB1, realised", f"{realised:.3g}"} <= set(user.texts(user.chart))
+    assert f"UCB1, realised {realised:.3g}" in user.read(user.chart)
     choose(user.window.regret.controls.contents, "Pull counts")
     assert {"Arm 1", "Arm 2", *map(str, steps[499].pulls)} <= set(user.texts(user.chart))
     assert user.colour(user.chart, 499, steps[499].pulls[1]) == LIGHT.arm(1)
@@ -77,9 +78,8 @@ def test_a_tick_draws_a_bound_and_fit_brings_it_in(user):
     assert "Vacuous" in rows["slides"].remark.text()
     click(rows["slides"].tick)
     click(rows["slides-sqrt-kt"].tick)
-    texts = user.texts(user.chart)
-    assert "Slides' bound" not in texts
-    assert "Sharper √(Kt) bound: 217 at T" in texts
+    assert "Basic" not in user.read(user.chart)
+    assert "Sharper √(Kt) bound 217 at T" in user.read(user.chart)
     user.press("F")
     assert 217 < user.chart.shown_frame.y.high < 300
 
@@ -173,9 +173,12 @@ def test_degenerate_runs_have_finite_axes_on_every_scale(launch, arms, horizon):
                 assert not any("nan" in text or "inf" in text for text in user.texts(plot))
 
 
-def test_the_legend_says_whose_bounds_they_are_and_whether_they_are_vacuous_now(user):
+def test_a_label_says_whose_bound_it_is_and_whether_it_is_vacuous_where_it_is_read(user):
     user.enter(user.field("horizon"), "2000")  # 6 sqrt(2tL) falls below 0.7 t at t = 1,821
     click(user.window.regret.bounds.rows["slides-gap"].tick)
-    for round, tag in ((1800, "prob. 95%, vacuous"), (1850, "prob. 95%")):
-        user.go_to(round)
-        assert {"Bounds for Hoeffding UCB", tag} <= {t.strip() for t in user.texts(user.chart)}
+    user.press("E")
+    for round, is_vacuous in ((1800, True), (1850, False)):
+        user.hover(user.chart, user.point(user.chart, round, 5))
+        assert "Bounds for Hoeffding UCB" in (said := user.read(user.chart))
+        assert "prob. 95%" in said
+        assert ("vacuous" in said) == is_vacuous

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -207,7 +207,9 @@ def test_text_typed_for_a_removed_policy_does_not_land_on_the_next(launch):
 
 def test_a_long_run_shows_progress_leaves_the_window_alive_and_yields_to_undo(launch, qtbot):
     user = launch(alone(Ucb1(), coins(0, 0)))  # ties in every other round: minutes of work
-    on_mean = user.point(user.arms, 0.15, 0)  # dark until the run is out of date
+    on_mean = user.point(user.arms, 0, 0) + QPoint(
+        round(user.arms.places.half_mean) - 2, 0
+    )  # dark until the run is out of date
     assert (
         user.window.grab().toImage().pixelColor(user.arms.mapTo(user.window, on_mean)).lightness()
         < 100

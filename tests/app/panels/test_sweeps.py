@@ -26,9 +26,7 @@ def test_a_sweep_over_the_gap_is_one_key_away_and_edits_nothing(launch):
     user = launch(CONSTANTS)
     user.press("S")
     said = user.read(user.chart)
-    assert all(
-        text in said for text in ("gap Δ", "mean regret at T = 100", "worst 10", "worst at 1")
-    )
+    assert all(text in said for text in ("gap Δ", "mean regret at T = 100", "worst 10, at 1"))
     assert user.has_colour_near(user.chart, 0.5, 5, LIGHT.policy(0))
     assert not user.arms.isVisible()
     assert not user.window.isWindowModified()
@@ -47,7 +45,7 @@ def test_any_field_can_be_swept_over_a_range_or_a_list(launch):
     choose(field(user, "spacing").box, "A list")
     assert field(user, "values").line.text() == "2  4  6  8"
     user.enter(field(user, "values"), "30, 6")
-    assert "worst at 30" in user.read(user.chart)
+    assert "worst 15, at 30" in user.read(user.chart)
     user.hover(user.chart, user.point(user.chart, 6, 3))
     assert {"3", "0.5"} <= set(user.texts(user.chart))
 
@@ -87,7 +85,9 @@ def test_a_horizon_sweep_retunes_takes_the_worst_gap_and_measures_slopes(launch)
     click(user.window.regret.sweep.worst)
     said = user.read(user.chart)
     # n = (T/2 × sqrt(ln(80)/2))^(2/3) is 18 at T = 100 and 380 at 10,000; the widest gap is 1.
-    assert "380 slope 0.66, gap 1" in said
+    assert ("commit slope 0.66" in said, "greedy slope 0.00" in said) == (True, True)
+    user.press("Shift+J")
+    assert "380 slope 0.66, gap 1" in (said := user.read(user.chart))
     assert "1 slope 0.00, gap 1" in said
     assert user.has_colour_near(user.chart, 3, 1.9138, LIGHT.policy(0))  # 82 at T = 1,000
 

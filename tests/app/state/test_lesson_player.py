@@ -58,6 +58,7 @@ def user(launch):
 def test_a_clicker_alone_takes_the_beats_and_then_turns_the_page(user, qtbot):
     assert user.card().startswith("First <b> It costs $5 or $6, and . Which?")
     assert (user.cursor, user.arms.shown_frame.y) == ((10, "draw"), (0, 2))
+    user.press("Z")
     assert "pulls Tᵢ" in user.texts(user.arms)
     user.press("PgDown")
     assert user.cursor == (10, "update")
@@ -109,7 +110,7 @@ def add_page(title, *beats, caption=""):
         click(dialog.texts["caption"])
         type_text(caption)
         for beat in beats:
-            menu = dialog.add_button.menu()
+            menu = dialog.beats.add_button.menu()
             next(action for action in menu.actions() if action.text() == beat).trigger()
         click(dialog.buttons.button(OK))
 
@@ -169,12 +170,12 @@ def test_a_bad_page_is_explained_and_stays_in_the_dialog(user):
 
 
 def test_a_lesson_prints_as_a_deck(user, tmp_path, qtbot):
-    with dialogs(pick(tmp_path / "deck.pdf")):
+    with dialogs(lambda dialog: click(dialog.buttons.button(OK)), pick(tmp_path / "deck.pdf")):
         press("Ctrl+P")
     pages = [
         " ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "deck.pdf").pages
     ]
-    assert [page.split()[0] for page in pages] == ["First", "Second", "Third"]
+    assert [page.split()[0] for page in pages] == ["First<b>", "Second", "Third"]
     assert "The middle one." in pages[0]
     assert "Round 150" in pages[0]
 
@@ -186,9 +187,9 @@ def test_ready_scenarios_and_lessons_are_in_the_menus(launch):
     user.menu("Lessons", "Open a ready lesson", "A first tour")
     user.press("F5")
     for number, page in enumerate(library.built_in("tour").pages, 1):
-        assert f"{number} / 7" in user.card()
+        assert f"{number} / 11" in user.card()
         assert user.card().startswith(page.title)
-        while user.window.lesson_player.place == number - 1 and number < 7:
+        while user.window.lesson_player.place == number - 1 and number < 11:
             user.press("PgDown")
 
 
@@ -239,7 +240,7 @@ def test_a_game_survives_a_slip_of_the_clicker_and_the_list_of_pages_stays_in_fr
     game = Page.read(COURSE, activity="game")
     user = launch(replace(LESSON, pages=[LESSON.pages[2], game]))
     user.press("PgDown")
-    user.press("1", "2", "PgUp")
+    user.press("1", "2", "Ctrl+PgUp")
     assert not user.window.lesson_commands.panel.visibleRegion().isEmpty()
     user.press("PgDown")
     assert user.arms.snapshot.state.pulls.tolist() == [1, 1, 0]
@@ -276,6 +277,8 @@ def test_the_marked_page_is_the_one_on_show(user):
 
 
 def test_a_double_click_on_the_bin_deletes_one_page(user):
+    click(user.window.lesson_commands.panel.editing)
+    user.settle()
     button = user.window.lesson_commands.panel.buttons["delete-page"]
     at = button.mapTo(user.window, button.rect().center())
     QTest.mouseDClick(user.window.windowHandle(), LEFT, PLAIN, at)

@@ -28,8 +28,10 @@ def remove_policy(user, position):
 
 
 def test_a_mean_and_then_the_lessons_title_are_undone_last_first(launch):
-    user = launch(tour := library.built_in("tour"))
+    tour = library.built_in("tour")
+    user = launch(tour := replace(tour, pages=tour.pages[2:]))
     window, start = user.window, user.scenario
+    click(window.lesson_commands.panel.editing)
     mean = start.arms[0].mean
     user.drag(user.arms, user.point(user.arms, 0, mean), user.point(user.arms, 0, mean + 0.2))
     edited = user.scenario

@@ -1,0 +1,24 @@
+"""Choosing how a lesson is printed."""
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.lessons.printing import moments
+from bandit_explorer.widgets.controls import checkbox
+
+
+class DeckDialog(QDialog):
+    def __init__(self, parent: QWidget, lesson: Lesson) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Print the lesson")
+        sheets = len(moments(lesson, every_beat=True))
+        self.beats = checkbox(f"Every &beat: {sheets:,} sheets, not {len(lesson.pages):,}")
+        self.notes = checkbox("With the speaker's &notes")
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        for part in (self.beats, self.notes, self.buttons):
+            column.addWidget(part)

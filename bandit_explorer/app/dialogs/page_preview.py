@@ -1,0 +1,81 @@
+"""A page as it will be projected, drawn small."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.app.state.undo import Bookmark, Checkpoint
+from bandit_explorer.lessons.words import Words
+from bandit_explorer.model.scenario import example
+from bandit_explorer.presentation.figure_spec import FigureSpec
+from bandit_explorer.presentation.game import Game
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.render.card import placement
+from bandit_explorer.render.export.figure import Figure, draw_slide
+from bandit_explorer.render.painter import TextMetrics
+from bandit_explorer.render.slide import card_for, lecture_type
+from bandit_explorer.render.theme import PROJECTOR
+from bandit_explorer.widgets.guard import guarded
+
+_SCREEN = QSize(1280, 694)  # a projector's, less the timeline
+_SHRUNK = "The words are set smaller than on other pages, to fit."
+_DEEP = "The words squeeze the two plots. With one plot (E, or Shift+E) they go at its side."
+
+
+@guarded
+class PagePreview(QWidget):
+    """The preview of a page after some beats. It has a session of its own, so it never waits."""
+
+    drawn = Signal()
+
+    def __init__(self, lecturers: Session, width: int) -> None:
+        super().__init__()
+        self.setAccessibleName("Preview")
+        self.setFixedSize(width, width * _SCREEN.height() // _SCREEN.width())
+        self.picture, self.crowding = QImage(), ""
+        self._known = lecturers.experiment_worker.known
+        self.session = Session(example(), self)
+        self.session.shown.connect(self._draw)
+        self._at: Bookmark | None = None
+        self._scene: Scene | None = None
+
+    def display(self, at: Bookmark) -> None:
+        scene = at.lesson.pages[at.place].scene(at.beats).viewed(notation=at.lesson.notation)
+        self._at, is_new, self._scene = at, scene != self._scene, scene
+        if not is_new:
+            self._draw()
+            return
+        game = Game.deal(scene.scenario, 1) if scene.view.game else None
+        game = game and replace(game, is_revealed=not scene.view.means_hidden)
+        self.session.experiment_worker.ready |= self._known
+        self.session.turn(Checkpoint(scene, None, game))
+        self.session.set_view(notation=at.lesson.notation)
+
+    def _draw(self) -> None:
+        if self._at is None or (snapshot := self.session.snapshot) is None:
+            return
+        words = Words.of(*self._at, snapshot)
+        self.picture = QImage(_SCREEN, QImage.Format.Format_RGB32)
+        self.picture.fill(PROJECTOR.paper)
+        with QPainter(self.picture) as qpainter:
+            figure = Figure(snapshot, snapshot.view.layout, words=words)
+            draw_slide(qpainter, figure, _SCREEN, FigureSpec(theme=PROJECTOR.name))
+        metrics = TextMetrics(PROJECTOR, lecture_type(_SCREEN))
+        card = card_for(words, snapshot.view, _SCREEN, metrics)
+        is_deep = (
+            placement(words.page, snapshot.view) == "above" and card.size.height() > 5 * metrics.em
+        )
+        self.crowding = _SHRUNK if card.shrinkage < 1 else _DEEP * is_deep
+        self.update()
+        self.drawn.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size = self.size() * self.devicePixelRatioF()
+        with QPainter(self) as qpainter:
+            if not self.picture.isNull():
+                smooth = Qt.TransformationMode.SmoothTransformation
+                qpainter.drawImage(self.rect(), self.picture.scaled(size, mode=smooth))
+            qpainter.drawRect(self.rect().adjusted(0, 0, -1, -1))

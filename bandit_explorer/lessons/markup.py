@@ -1,0 +1,20 @@
+"""The little markup of a page's words: maths, live numbers, bold, lists and lines."""
+
+import re
+
+# As in Pandoc, so that "$5 or $6" stays as it is.
+MATHS = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$(?=\S)([^$]*?[^\s\\$])\$(?!\d)", re.DOTALL)
+LIVE = re.compile(r"\\live\{([^{}]*)\}")
+BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\s*])(.+?)(?<=[^\s*])\*\*(?![\w*])")
+LIST_ITEM = re.compile(r"(-|\d{1,2}\.) +(?=\S)")
+
+
+def masked(text: str) -> str:
+    """The text with an x for each character of its maths, in which no other markup counts."""
+    return MATHS.sub(lambda maths: "x" * len(maths[0]), text)
+
+
+def lines_of(text: str) -> list[str]:
+    """A text's lines, less the blank ones. A line break inside maths is none."""
+    lines = (text[line.start() : line.end()].strip() for line in re.finditer(".+", masked(text)))
+    return [line for line in lines if line]

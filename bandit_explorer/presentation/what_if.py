@@ -1,0 +1,179 @@
+"""The numbers that "what if?" can change, by their paths: `horizon`, `policies.1.delta`, `seed`."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from bandit_explorer.base.errors import BanditError, quoted, suggestion
+from bandit_explorer.base.parameters import Number, Parameter
+from bandit_explorer.base.typed_numbers import as_typed, parse_number, rounded_up
+from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS
+from bandit_explorer.experiments.sweep_parameters import (
+    SweepParameter,
+    sweep_parameters,
+    usual_sweep,
+)
+from bandit_explorer.model.policy_base.exploration import DEFAULT_F
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.registry import CHARTS, subject_of
+from bandit_explorer.presentation.view.ranges import around_means
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import OPTIONS
+
+_USUAL_KEYS = ("delta", "f")  # offered whichever policy has them
+_DELTAS = (1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
+_FORMULAS = ("2", "t", DEFAULT_F, "t^2", "t^4")
+_LADDER = [float(f"{n}e{power}") for power in range(-4, 8) for n in (1, 2, 5)]
+_LONGEST_SLID = 10**5  # a longer horizon is typed, since its run no longer follows a slider
+
+
+class Control(NamedTuple):
+    path: str
+    label: str
+    parameter: Parameter
+    value: Any  # as it stands; None if it is automatic
+    stops: Sequence[Any]  # of a slider, in order; empty for the seed
+    with_value: Callable[[Any], Scene]
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.parameter, Number):
+            return self.parameter.automatic if self.value is None else as_typed(self.value)
+        return str(self.value)
+
+    def read(self, text: str) -> Any:
+        """The value for what was typed, or a `BanditError`."""
+        if not isinstance(number := self.parameter, Number):
+            return self.parameter.clean(text)
+        is_automatic = number.automatic and text.strip() == number.automatic
+        return number.clean(None if is_automatic else parse_number(text, whole=number.whole))
+
+    @property
+    def policy(self) -> int | None:
+        """The position of the policy whose number this is."""
+        group, _, rest = self.path.partition(".")
+        return int(rest.partition(".")[0]) - 1 if group == "policies" else None
+
+    def title(self, scene: Scene) -> str:
+        """The label, with the name of the policy whose number this is."""
+        owner = "" if self.policy is None else f" of {scene.scenario.policy_labels[self.policy]}"
+        return self.label + owner
+
+    @property
+    def tells_means(self) -> bool:
+        return self.path.startswith(("arms.", "gap"))
+
+
+def controls(scene: Scene) -> dict[str, Control]:
+    """Every control of a scene, by its path."""
+    scenario, subject = scene.scenario, subject_of(scene.scenario, scene.view)
+
+    def editing(edit: Callable[[Any], Scenario]) -> Callable[[Any], Scene]:
+        return lambda value: _edited(scene, edit(value))
+
+    found = [
+        Control(
+            path, _label(scene, swept), swept.number, swept.value, (), editing(swept.with_value)
+        )
+        for path, swept in sweep_parameters(scenario).items()
+        if not swept.idle
+    ]
+    for position, policy in enumerate(scenario.policies):
+        if parameter := policy.parameters().get("f"):
+            path, edit = f"policies.{position + 1}.f", partial(_with_f, scenario, position)
+            found.append(
+                Control(path, "f(t)", parameter, vars(policy)["f"], _FORMULAS, editing(edit))
+            )
+    seed, reseed = Scenario.parameters()["seed"], editing(lambda seed: replace(scenario, seed=seed))
+    found.append(Control("seed", "new luck", seed, scenario.seed, (), reseed))
+    if "epsilon" in CHARTS[scene.view.chart].takes:
+        stops, number = [subject.epsilon_at(n) for n in range(1, EPSILON_STEPS)], OPTIONS["epsilon"]
+        with_epsilon = partial(_with_epsilon, scene)
+        found.append(
+            Control("epsilon", "ε", number.parameter, subject.epsilon, stops, with_epsilon)
+        )
+    return {each.path: each for each in found}
+
+
+def control(scene: Scene, path: str) -> Control:
+    if path not in (known := controls(scene)):
+        near = [other for other in known if other.startswith(path.rpartition(".")[0] + ".")]
+        remedy = suggestion(path, near or known, most=8)
+        raise BanditError(f"{quoted(path)} is no number of this scenario; {remedy}")
+    return known[path]
+
+
+def offered(scene: Scene) -> list[Control]:
+    """The strip's controls: the page's own or the usual ones, less any that tell hidden means."""
+    known = controls(scene)
+    chosen = [known[path] for path in scene.view.what_if or _usual(scene, known) if path in known]
+    chosen = [each for each in chosen if not (scene.view.means_hidden and each.tells_means)]
+    return [each._replace(stops=_stops(each, scene.scenario)) for each in chosen or [known["seed"]]]
+
+
+def _usual(scene: Scene, known: dict[str, Control]) -> list[str]:
+    scenario, view = scene.scenario, scene.view
+    own = [path for path, each in known.items() if each.policy == view.policy]
+    paths = ["epsilon"]
+    for key in _USUAL_KEYS:
+        paths += [path for path in (*own, *known) if path.endswith(f".{key}")][:1]
+    if not set(own) & set(paths):
+        paths.insert(1, own[0] if own else "")
+    arm = next(k for k in (view.highlight_arm, view.arm, len(scenario.arms) - 1) if k is not None)
+    return [*paths, "horizon", f"arms.{arm + 1}.mean", "seed"]
+
+
+def _label(scene: Scene, swept: SweepParameter) -> str:
+    if swept.path == "horizon":
+        return "n" if scene.view.notation == "book" else "T"
+    return swept.number.label if swept.path.startswith("policies.") else swept.title
+
+
+def _stops(control: Control, scenario: Scenario) -> Sequence[Any]:
+    """A slider's stops: round values in a range that shows what the number does, and its own."""
+    number, value = control.parameter, control.value
+    if control.path == "seed":
+        return ()
+    if not isinstance(number, Number):
+        return list(dict.fromkeys([*control.stops, value]))
+    if control.stops:
+        stops = list(control.stops)
+    elif control.path == "horizon":
+        stops = [round(rounds) for rounds in _LADDER if 10 <= rounds <= _LONGEST_SLID]
+    elif control.path.endswith(".delta"):
+        stops = list(_DELTAS)
+    else:
+        stops = _round_values(control, scenario)
+    allowed = {stop for stop in (*stops, value) if stop is not None and number.allows(stop)}
+    return [None] * bool(number.automatic) + sorted(allowed)
+
+
+def _round_values(control: Control, scenario: Scenario) -> list[float]:
+    if control.path.endswith(".mean"):
+        low, high = around_means(scenario.environment)
+    else:
+        sweep = usual_sweep(scenario, control.path)
+        low, high = sweep.start or 0, sweep.stop or 0
+        if sweep.spacing == "log":
+            return [value for value in _LADDER if low <= value <= high]
+    step = rounded_up((high - low or 1) / 40)
+    places = range(math.floor(low / step), math.ceil(high / step) + 1)
+    return [float(f"{place * step:.12g}") for place in places]
+
+
+def _edited(scene: Scene, scenario: Scenario) -> Scene:
+    view = scene.view.haunted(scene.scenario, scenario)
+    return Scene(scenario, scene.cursor.within(scenario.horizon), view)
+
+
+def _with_f(scenario: Scenario, position: int, f: str) -> Scenario:
+    changes: dict[str, Any] = {"f": f}
+    return scenario.with_policy(position, replace(scenario.policies[position], **changes))
+
+
+def _with_epsilon(scene: Scene, epsilon: float) -> Scene:
+    changed = scene.viewed(epsilon=epsilon)
+    subject_of(changed.scenario, changed.view).check_epsilon()
+    return changed

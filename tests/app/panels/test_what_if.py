@@ -1,0 +1,143 @@
+"""The what-if strip, and the ghost that an edit leaves."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from bandit_explorer import UcbHoeffding, compare, load, simulate
+from bandit_explorer.base.typed_numbers import brief, with_error
+from bandit_explorer.io import library
+from tests.support.exports import export, words
+from tests.support.lecturer import click, press, type_text
+from tests.support.samples import COURSE_EXAMPLE
+
+COURSE = load(COURSE_EXAMPLE)
+
+
+def present(user, *keys):
+    user.press("F5")
+    user.window.resize(1280, 720)
+    user.press(*keys)
+
+
+def regret(round=499, **changes):
+    return brief(simulate(COURSE.with_policy(0, UcbHoeffding(**changes)))[0].regret[round - 1])
+
+
+def buttons(user):
+    return [button.text() for button in user.window.plot_area.strip.buttons if button.isVisible()]
+
+
+def test_the_strip_is_worked_by_keys_while_presenting_and_leaves_one_ghost_and_one_undo(user):
+    present(user, "I")
+    assert buttons(user) == ["δ = 0.05", "f(t)", "T = 1000", "mean of Right coin = 0.4", "new luck"]
+    assert not user.window.setup.isVisible()
+    user.press("+", "+", "+", "+")
+    assert user.scenario.policies[0].delta == 0.5
+    said = user.read(user.chart)
+    assert f"δ = 0.05 {regret()}" in said
+    assert f"Hoeffding UCB δ = 0.5 {regret(delta=0.5)}" in said
+    assert len(user.chart.drawing.chart.ghosts) == 1  # the other policy's curve has not moved
+    user.press("Tab", "Tab", "-")
+    assert (user.scenario.horizon, user.session.view.ghost.policies[0].delta) == (500, 0.5)
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert (user.scenario, user.chart.drawing.chart.ghosts) == (COURSE, [])
+    user.press("Esc")
+    assert (user.window.plot_area.strip.isVisible(), user.window.presenter.presenting) == (
+        False,
+        True,
+    )
+
+
+def test_the_strip_is_worked_by_the_mouse(user):
+    present(user, "I")
+    strip = user.window.plot_area.strip
+    click(strip.buttons[3])
+    user.settle()
+    middle = strip.slider.height() // 2
+    user.drag(
+        strip.slider,
+        QPoint(round(0.17 * strip.slider.width()), middle),
+        QPoint(strip.slider.width() + 60, middle),
+    )
+    assert user.scenario.arms[2].mean == 1
+    assert "Right coin: mean = 0.4" in user.read(user.chart)
+    click(strip.buttons[4])
+    assert user.scenario.seed == 185
+    assert "earlier luck" in user.read(user.chart)
+    assert strip.fontInfo().pixelSize() >= 20
+
+
+def test_a_typed_value_goes_into_the_strip_and_a_bad_one_is_refused_with_its_cause(user):
+    user.press("F5", "D")
+    type_text("2")
+    user.press("Return")
+    assert ("below 1" in user.window.toast.text(), user.scenario) == (True, COURSE)
+    user.press("D")
+    type_text("30%")
+    user.press("Return", "Shift+F")
+    type_text("t^2")
+    user.press("Return")
+    assert (user.scenario.policies[0].delta, user.scenario.policies[1].f) == (0.3, "t^2")
+    assert (user.session.view.policy, user.window.setup.isVisible()) == (1, False)
+
+
+def test_a_finished_run_stays_finished_at_another_horizon(user):
+    user.press("End", "T")
+    type_text("1000")
+    user.press("Return", "F5", "I", "Tab", "Tab", "+")
+    assert user.cursor == (2000, "update")
+    assert "T = 1,000 – " in user.read(user.chart) + " "  # the ghost has no value so late
+
+
+def test_a_ghost_can_be_pinned_and_cleared(user):
+    user.enter(user.field("delta", 0), "0.5")
+    user.press("Shift+U")
+    user.enter(user.field("delta", 0), "0.9")
+    assert f"δ = 0.05 {regret()}" in user.read(user.chart)
+    user.press("Shift+U")
+    user.enter(user.field("delta", 0), "0.2")
+    assert f"δ = 0.9 {regret(delta=0.9)}" in user.read(user.chart)
+    user.enter(user.field("title"), "No run depends on this")
+    assert "δ = 0.9" in user.read(user.chart)
+    user.press("U")
+    assert "δ =" not in user.read(user.chart)
+
+
+def test_many_runs_have_a_ghost_too(launch, qtbot):
+    scenario = replace(COURSE, runs=30, horizon=200)
+    user = launch(scenario)
+    user.enter(user.field("delta", 0), "0.9")
+    qtbot.waitUntil(lambda: bool(user.chart.drawing.chart.ghosts))
+    before = compare(scenario, workers=1)[0]
+    assert f"δ = 0.05 {with_error(before.regret_mean, before.regret_se)}" in user.read(user.chart)
+
+
+def test_hidden_means_stay_hidden(user):
+    user.press("I", "Tab")
+    click(user.window.plot_area.strip.buttons[3])
+    user.press("+", "H", "X")
+    assert [text.partition(" =")[0] for text in buttons(user)] == ["δ", "f(t)", "T", "new luck"]
+    said = user.read(user.chart)
+    assert ("before" in said, "mean =" in said) == (True, False)
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "png", "csv"])
+def test_a_ghost_exports(user, tmp_path, suffix):
+    user.enter(user.field("delta", 0), "0.5")
+    export(path := tmp_path / f"a.{suffix}")
+    if suffix == "pdf":
+        assert f"δ = 0.05 {regret()}" in words(path)
+    elif suffix == "png":
+        assert library.read(path).view.ghost == COURSE
+    else:
+        heading, *rows = path.read_text(encoding="utf-8").splitlines()
+        assert heading.endswith(",ghost:δ = 0.05")
+        assert float(rows[-1].split(",")[-1]) == pytest.approx(simulate(COURSE)[0].regret[-1])
+
+
+def test_the_strip_does_not_end_a_game(user):
+    user.press("A", "1")
+    press("I")
+    assert (user.session.game.choices, user.session.view.strip) == ((0,), False)

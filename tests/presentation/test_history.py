@@ -1,0 +1,67 @@
+"""Each arm over time, against a plain loop."""
+
+import csv
+import io
+from math import log, sqrt
+
+import numpy as np
+import pytest
+
+from bandit_explorer import Bernoulli, Thompson, UcbAnytime, UcbHoeffding
+from bandit_explorer.presentation.charts.registry import chart_of, notice_for
+from tests.oracles import plain
+from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, shown, suiting
+
+
+def rows_of(snapshot):
+    return list(csv.DictReader(io.StringIO(csv_of(snapshot, "history").decode())))
+
+
+def test_the_rows_are_the_arms_as_the_next_choice_finds_them():
+    scenario = alone(UcbAnytime(f="t^2"), coins(0.2, 0.7, 0.5), 60)
+    rows, rewards = iter(rows_of(shown(scenario, "history"))), {1: [], 2: [], 3: []}
+    for t, step in enumerate(plain.play(scenario, scenario.policies[0]), 1):
+        rewards[step.arm].append(step.reward)
+        for (arm, own), mean in zip(rewards.items(), (0.2, 0.7, 0.5), strict=True):
+            row = next(rows)
+            assert [float(row[k]) for k in ("round", "arm", "pulls", "true_mean")] == [
+                t,
+                arm,
+                len(own),
+                mean,
+            ]
+            if own:
+                estimate, bonus = sum(own) / len(own), sqrt(2 * log(min(t + 1, 60) ** 2) / len(own))
+                found = [float(row[key]) for key in ("estimate", "lower", "upper", "bonus")]
+                assert found == pytest.approx([estimate, estimate - bonus, estimate + bonus, bonus])
+            else:
+                assert (row["estimate"], row["upper"]) == ("", "")
+
+
+def test_the_true_mean_follows_its_changes_and_is_absent_while_hidden():
+    scenario = alone(UcbHoeffding(), [Bernoulli(0.8, changes=[(11, 0.1)]), Bernoulli(0.5)], 20)
+    truth = next(m for m in chart_of(shown(scenario, "history")).unlisted if m.role == "truth")
+    assert truth.after(np.array([0, 10, 11, 20])).tolist() == [0.8, 0.8, 0.1, 0.1]
+    hidden = shown(scenario, "history", means_hidden=True)
+    assert "truth" not in [mark.role for mark in chart_of(hidden).unlisted]
+    assert {row["true_mean"] for row in rows_of(hidden)} == {""}
+
+
+def test_a_policy_with_no_bonus_says_so():
+    assert "no bonus" in notice_for(shown(alone(Thompson(), coins(0.2, 0.7), 20), "bonuses"))
+
+
+@each(EVERY_KIND)
+def test_every_policy_has_a_history_that_agrees_with_its_arms(policy):
+    snapshot = shown(alone(policy, suiting(policy, coins(0.2, 0.7, 0.5)), 40), "history")
+    for row in rows_of(snapshot)[30:60]:
+        state, arm = snapshot.trace.at(int(row["round"]) + 1), int(row["arm"]) - 1
+        found = [float(row[key] or "nan") for key in ("estimate", "upper")]
+        expected = [state.estimates[arm], state.upper[arm] if state.pulls[arm] else np.nan]
+        assert found == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize("chart", ["history", "bonuses"])
+def test_it_does_not_tell_the_class_what_it_is_to_predict(chart):
+    snapshot = shown(alone(UcbHoeffding(), coins(0.2, 0.7), 20), chart, guesses={})
+    assert "next choice" in notice_for(snapshot)

@@ -1,0 +1,135 @@
+"""Presents lessons with one key on a real display, and sets the screen against each page's drawing.
+
+`xvfb-run -s "-screen 0 1024x768x24" python -m tests.support.projected_pages FOLDER [LESSON...]`
+looks at every click, with the lessons' own numbers of runs, and keeps the pictures in FOLDER.
+"""
+
+import os
+import sys
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtTest import QTest
+
+from bandit_explorer.api import display
+from bandit_explorer.app.window import Window
+from bandit_explorer.io import library
+from bandit_explorer.lessons.printing import printed
+from bandit_explorer.presentation.figure_spec import FigureSpec
+from bandit_explorer.render.export.figure import Figure, draw_slide
+from bandit_explorer.render.painter import Painter
+from tests.benchmarks.harness import wait_until
+from tests.support.fresh_drawing import awaits_ghost, differing_pixels
+from tests.support.lecturer import activate, finish_easing, press
+
+
+def with_few_runs(lesson):
+    """The lesson with short experiments, which are drawn by the same code as long ones."""
+
+    def page(own):
+        scenario = replace(own.scenario, runs=min(own.scenario.runs, 10))
+        if sweep := scenario.sweep:
+            stop = min(sweep.stop, 1000) if sweep.stop else None
+            scenario = scenario.swept(runs=3, stop=stop, worst_gaps=sweep.worst_gaps[:2])
+        elif scenario.runs > 1:
+            scenario = replace(scenario, horizon=min(scenario.horizon, 1000))
+        return replace(own, opening=replace(own.opening, scenario=scenario))
+
+    return replace(lesson, pages=list(map(page, lesson.pages)))
+
+
+def settle(window):
+    session, worker = window.session, window.session.experiment_worker
+    finish_easing(window.lesson_player)
+    wait_until(lambda: not (session.busy or worker.running or awaits_ghost(session)))
+
+
+def own_drawing(window, size):
+    """The page as a deck draws it, from the lesson alone but for experiments and a game's luck."""
+    session, (arms, _, chart) = window.session, window.plot_layout.plots
+    known = {key: ready.value for key, ready in session.experiment_worker.known.items()}
+    snapshot, words = printed(*session.bookmark, known=known)
+    if session.game:
+        snapshot = session.game.snapshot(replace(snapshot.view, pointed=session.view.pointed))
+    # After a change of a number, or an experiment's first results, the axes are meant to stay.
+    lingering = {"arms": arms.shown_frame, snapshot.view.chart: chart.shown_frame}
+    lingers = snapshot.ghost or session.chart.needs != "run"
+    figure = Figure(snapshot, snapshot.view.layout, lingering if lingers else {}, words)
+    picture = QPixmap(window.plot_area.size())
+    picture.fill()
+    # A screen uncovers a curve by whole pixels, where paper ends it at the round.
+    as_on_screen = patch(
+        "bandit_explorer.render.export.figure._painter", partial(Painter, live=True)
+    )
+    with as_on_screen, QPainter(picture) as qpainter:
+        draw_slide(qpainter, figure, picture.size(), FigureSpec(theme="projector"), size.height())
+    return picture.copy(QRect(0, 0, size.width(), size.height()))
+
+
+def faults_of(window, folder):
+    """What is wrong with the screen: that it differs from the page, or is hard to read."""
+    area, player, page = window.plot_area, window.lesson_player, window.lesson_player.page
+    for plot in window.plot_layout.plots:
+        finish_easing(plot)
+    wait_until(lambda: True)
+    has_strip, name = window.session.view.strip, f"{player.place + 1:02}-{player.beats:02}"
+    screen = window.screen().grabWindow(0)
+    seen = screen.copy(0, 0, area.width(), area.strip.y() if has_strip else area.height())
+    screen.save(str(folder / f"{name}.png"))
+    if differing_pixels(seen, expected := own_drawing(window, seen.size())):
+        expected.save(str(folder / f"{name}-expected.png"))
+        yield f"{name} differs from its own drawing"
+    card = area.card.card
+    if card.shrinkage < 1 or min(block.paragraph.least_scale for block in card.blocks) < 0.85:
+        yield f"{name} has small type"
+    least = 0.45 if page.opening.view.detail == "formula" else 0.6
+    for plot in (plot for plot in window.plot_layout.plots if plot.isVisible() and not has_strip):
+        if (share := plot.places.axes.height / screen.height()) < least:
+            yield f"{name} gives its plot {share:.1%} of the height"
+
+
+def present(lesson, folder, *, every_click):
+    """Present a lesson to its end. Gives the faults, and how many screens were looked at."""
+    window = Window(lesson)
+    window.show()
+    window.setGeometry(window.screen().geometry())  # as a window manager would, for full screen
+    activate(window)
+    press("F5")
+    QTest.qWait(300)
+    player, faults, seen = window.lesson_player, [], []
+    while True:
+        settle(window)
+        at, last = (player.place, player.beats), len(player.page.steps)
+        if at not in seen and (every_click or player.beats in (0, last)):
+            seen.append(at)
+            faults += faults_of(window, folder)
+        if at == (len(lesson.pages) - 1, last):
+            window.shut_down()
+            window.hide()
+            return faults, len(seen)
+        press("Right")
+
+
+def main(folder, *names):
+    quick = "--quick" in names
+    display.application(needs_screen=True)
+    faults = []
+    for name in [name for name in names if name != "--quick"] or library.LESSONS:
+        (own := Path(folder) / name).mkdir(parents=True, exist_ok=True)
+        lesson = library.built_in(name)
+        found, count = present(
+            with_few_runs(lesson) if quick else lesson, own, every_click=not quick
+        )
+        print(f"{name}: {count} screens", *found, sep="\n", flush=True)
+        faults += found
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["XDG_CONFIG_HOME"]:
+        sys.exit(main(*sys.argv[1:]))
