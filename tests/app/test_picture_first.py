@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStyle, QStyleOptionButton
 from bandit_explorer import Uniform, load
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import example
+from bandit_explorer.render.charts.legend import Legend
 from tests.support.exports import export, fill, words
 from tests.support.lecturer import click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE, alone, coins
@@ -132,3 +133,24 @@ def test_the_export_dialog_sets_detail_scale_and_bounds(user, tmp_path):
     assert [text in said for text in ("+ bonus", "Basic K")] == [False] * 2
     export(path := tmp_path / "b.pdf")  # the next starts from the screen again
     assert [text in words(path) for text in ("+ bonus", "Basic K", "/ ln t")] == [True, True, False]
+
+
+@pytest.mark.parametrize("keys", [["X"], ["Shift+H"], ["X", "E"], ["Shift+H", "E", "F5"]])
+def test_curves_too_many_for_labels_get_a_legend_and_keep_their_plot(launch, keys):
+    user = launch(replace(load("many-arms"), horizon=300))
+    user.press(*keys)
+    assert isinstance(user.chart.places.labels, Legend)
+    assert user.chart.places.axes.height >= 0.45 * user.window.height()
+
+
+def test_indices_that_are_nearly_level_get_the_digits_that_tell_the_leader(launch):
+    user = launch(load("rare-clicks"))
+    user.go_to(3000)
+    first, second = sorted(user.arms.snapshot.state.indices)[:-3:-1]
+    assert f"{first:.3f}" == f"{second:.3f}"
+    shown = {text for text in user.texts(user.arms) if text.startswith(f"{first:.6f}"[:4])}
+    assert any(
+        {f"{first:.{n}f}", f"{second:.{n}f}"} <= shown
+        for n in (4, 5)
+        if round(first, n) > round(second, n)
+    )

@@ -141,8 +141,8 @@ class Marks:
         decimals, size = number_format(painter, layout, self._snapshot, 1.1)
         indices, index_style = self._snapshot.heights, self._snapshot.trace.policy.index_style
         top, line = np.fmax.reduce(indices), self._line
-        if not layout.has_estimates:
-            decimals = telling_decimals(indices, max(decimals - 1, 0), decimals + (size >= 1.1))
+        most = max(number_format(painter, layout, self._snapshot, size, spare=2)[0], decimals)
+        decimals = telling_decimals(indices, max(decimals - (not layout.has_estimates), 0), most)
         lift = ((0.25 if index_style is IndexStyle.BONUS else 0.55) + 0.6 * size) * painter.em
         snapshot = self._snapshot
         tags = {} if snapshot.concealed else snapshot.trace.policy.tags(snapshot.context)

@@ -72,10 +72,11 @@ class ChartDrawing:
                 box = QRectF(width - side, top, side - 0.6 * em, height - top - 0.6 * em)
                 labels = Legend(chart, box, metrics)
             elif not ends.fits:
-                box = QRectF(0.9 * em, top, width - 1.8 * em, max(0.2 * height, height - 26 * em))
-                labels, side = Legend(chart, box, metrics), 0.0
+                box = QRectF(0.9 * em, top, width - 1.8 * em, 0.15 * height)
+                labels = legend = Legend(chart, box, metrics)
+                side, top = 0.0, legend.bottom
         left, right, bottom = 4.0 * em, width - max(side, 0) - 1.3 * em, height - 2.6 * em
-        top = max(top, labels.bottom) + 0.5 * em
+        top += 0.5 * em
         axes = Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
         return ChartLayout(
             size, axes, Flags(chart, axes, metrics) if chart.labelling == "flags" else labels

@@ -42,8 +42,6 @@ class _Label(NamedTuple):
 class Labels:
     """What stands in for a legend. This class writes nothing, for marks that carry their words."""
 
-    bottom = 0.0  # of the room that it takes above the plot
-
     def mark_at(self, x: float, y: float) -> Mark | None:
         return None
 
@@ -66,12 +64,13 @@ def warning_in(remark: str) -> str:
 class EndLabels(Labels):
     """A name and a value at the end of each curve, in a margin of `width` right of the plot.
 
-    Labels are briefer where there is no room, in the picture, and over the plot.
+    Labels are briefer where there is no room, in the picture, and for a bound off the axis.
     """
 
     def __init__(self, chart: Chart, size: QSizeF, metrics: TextMetrics) -> None:
         self._chart, self._metrics, em = chart, metrics, metrics.em
         self._marks = marks = chart.labelled
+        self._is_narrow = size.width() < 38 * em
         self._at_rest: dict[Mark, _Label] = {}  # of the bounds, which no cursor moves
         self.width, self.fits = 0.0, len(marks) <= _MOST_LABELS
         if not self.fits:
@@ -126,7 +125,8 @@ class EndLabels(Labels):
     def _at(self, mark: Mark, readout: tuple[str, str], axes: Axes, x: float, y: float) -> _Label:
         """A label at a point. Left of the margin, it has more room."""
         room = min(self._room + axes.right - x, max(self._room, _WIDEST * self._metrics.em))
-        brevity = max(self._brevity, _TERSE * (x < axes.right and bool(mark.evaluation)))
+        is_in_the_way = x < axes.right or (y < axes.top and self._is_narrow)
+        brevity = max(self._brevity, _TERSE * (is_in_the_way and bool(mark.evaluation)))
         return _Label(mark, self._lines(mark, *readout, room, brevity), x, y, room)
 
     def _label(self, mark: Mark, axes: Axes, read: Stop, resting: Stop) -> _Label:
