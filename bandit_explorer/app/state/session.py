@@ -114,8 +114,10 @@ class Session(QObject):
         if scenario != self.scenario:
             view = self.view.following(self.scenario, scenario)
             view = view if select is None else view.selecting(select)
-            if not (gesture and self.history.continues(text) and view.ghost):
-                view = view.haunted(self.scenario, scenario)
+            # The ghost is the run on screen, never one that was given up before it was finished.
+            shown = self._run if self._answered >= self._opened else None
+            if shown and not (gesture and self.history.continues(text) and view.ghost):
+                view = view.haunted(shown.scenario, scenario)
             after = Checkpoint(
                 Scene(scenario, self._cursor.within(scenario.horizon), view), self.bookmark
             )

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint
 
-from bandit_explorer import UcbHoeffding, compare, load, simulate
+from bandit_explorer import Ucb1, UcbHoeffding, compare, load, simulate
 from bandit_explorer.base.typed_numbers import brief, with_error
 from bandit_explorer.io import library
 from tests.support.exports import export, words
 from tests.support.lecturer import click, press, type_text
-from tests.support.samples import COURSE_EXAMPLE
+from tests.support.samples import COURSE_EXAMPLE, alone, coins
 
 COURSE = load(COURSE_EXAMPLE)
 
@@ -141,3 +141,13 @@ def test_the_strip_does_not_end_a_game(user):
     user.press("A", "1")
     press("I")
     assert (user.session.game.choices, user.session.view.strip) == ((0,), False)
+
+
+def test_a_run_that_was_given_up_is_no_ghost_to_wait_for(launch):
+    user = launch(short := alone(Ucb1(), coins(0, 0)))  # at ten million rounds, minutes of work
+    click(user.field("horizon").editor)
+    type_text("1e7")
+    press("Return")
+    assert user.session.busy
+    user.enter(user.field("horizon"), "50")
+    assert (user.scenario.horizon, user.session.view.ghost) == (50, short)
