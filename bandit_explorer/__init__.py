@@ -6,8 +6,9 @@ those that draw.
 
 from bandit_explorer._version import __version__
 from bandit_explorer.api.figures import Figure, figure, save_deck, save_figure
-from bandit_explorer.api.functions import compare, load, save, show, simulate, sweep
+from bandit_explorer.api.functions import check, compare, load, save, show, simulate, sweep
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.summary import Standing, Summary
 from bandit_explorer.experiments.sweeps import SweepResult
@@ -18,11 +19,15 @@ from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
 from bandit_explorer.model.policies.exp3 import Exp3
 from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit, Greedy
 from bandit_explorer.model.policies.follow_the_leader import FollowTheLeader
+from bandit_explorer.model.policies.gradient import Gradient
 from bandit_explorer.model.policies.imed import Imed
+from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policies.kl_ucb import KlUcb, KlUcbPlusPlus
 from bandit_explorer.model.policies.moss import Moss
 from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
 from bandit_explorer.model.policies.peeker import Peeker
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policies.softmax import Softmax
 from bandit_explorer.model.policies.ucb1 import Ucb1
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_delta import UcbDelta
@@ -42,6 +47,7 @@ __all__ = [
     "Beta",
     "BoundRow",
     "Comparison",
+    "Departure",
     "Dmed",
     "EpsilonGreedy",
     "Exp3",
@@ -49,15 +55,19 @@ __all__ = [
     "Figure",
     "FollowTheLeader",
     "Gaussian",
+    "Gradient",
     "Greedy",
     "Imed",
+    "Index",
     "KlUcb",
     "KlUcbPlusPlus",
     "Moss",
     "OneArmedUcb",
     "Peeker",
+    "PythonPolicy",
     "Round",
     "Scenario",
+    "Softmax",
     "Standing",
     "Summary",
     "Sweep",
@@ -73,6 +83,7 @@ __all__ = [
     "Uniform",
     "__version__",
     "bounds",
+    "check",
     "compare",
     "figure",
     "load",

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from bandit_explorer.api import display, functions
@@ -11,7 +12,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, write_atomically
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.io import figure_numbers, library, round_series
+from bandit_explorer.io import figure_numbers, round_series
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.lessons.printing import last_beat, printed
 from bandit_explorer.model.scenario import Scenario
@@ -22,16 +23,20 @@ from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
-Subject = Scenario | Comparison | SweepResult | PathLike
+Subject = Scenario | Scene | Comparison | SweepResult | PathLike
 
 _NOTEBOOK_SIZE = (1280, 720)
 _OF_A_DECK = ("size", "dpi", "text_size", "theme", "notation", "transparent", "title", "legend")
 
 
 def _prepare(
-    subject: Subject, format: str, choices: dict[str, Any], progress: functions.Progress | None
+    subject: Subject,
+    format: str,
+    choices: dict[str, Any],
+    progress: functions.Progress | None,
+    allow_code: bool,
 ) -> tuple[Snapshot, FigureSpec, Sequence[int] | None]:
-    base, results = _base(subject)
+    base, results = _base(subject, allow_code)
     needs = {SweepResult: "sweep", Comparison: "comparison"}.get(type(results))
     usual = {"sweep": "sweep", "comparison": "mean-regret"}.get(needs or "")
     paired = choices.get("beside", base.view.beside) is not None
@@ -52,10 +57,14 @@ def _prepare(
     return snapshot, spec, rounds
 
 
-def _base(subject: Subject) -> tuple[Scene, object]:
+def _base(subject: Subject, allow_code: bool) -> tuple[Scene, object]:
     if isinstance(subject, Comparison | SweepResult):
         return figure_request.usual_scene(subject.scenario), subject
-    read = subject if isinstance(subject, Scenario) else library.read(subject)
+    read = (
+        subject
+        if isinstance(subject, Scenario | Scene)
+        else functions.read(subject, allow_code=allow_code)
+    )
     if not isinstance(read, Scenario | Scene):
         raise BanditError("is a lesson; save_deck prints it or one of its pages", file=str(subject))
     return (read if isinstance(read, Scene) else figure_request.usual_scene(read)), None
@@ -65,6 +74,7 @@ def save_figure(
     scenario: Subject,
     path: PathLike,
     *,
+    allow_code: bool = False,
     progress: functions.Progress | None = None,
     **choices: Any,
 ) -> None:
@@ -76,7 +86,9 @@ def save_figure(
     """
 
     format = format_of(path)
-    snapshot, spec, rounds = _prepare(scenario, format, figure_request.given(choices), progress)
+    snapshot, spec, rounds = _prepare(
+        scenario, format, figure_request.given(choices), progress, allow_code
+    )
     if format in TABLES:
         figure_numbers.write(snapshot, spec, rounds, path, progress)
         return
@@ -96,24 +108,25 @@ class Figure:
         return self.png
 
 
-def figure(scenario: Subject, **choices: Any) -> Figure:
+def figure(scenario: Subject, *, allow_code: bool = False, **choices: Any) -> Figure:
     """Draw one moment as `save_figure` does, but in memory; by default at 1280 × 720."""
     given = {"size": _NOTEBOOK_SIZE} | figure_request.given(choices)
     if "rounds" in given:
         raise BanditError("are for save_figure; here, choose one round", "rounds")
-    snapshot, spec, _ = _prepare(scenario, "png", given, None)
+    snapshot, spec, _ = _prepare(scenario, "png", given, None, allow_code)
     from bandit_explorer.render.export import encoding, figure
 
     return Figure(encoding.encode(figure.Figure(snapshot, spec.view), spec, "png"))
 
 
 def save_deck(
-    lesson: PathLike,
+    lesson: Lesson | PathLike,
     path: PathLike,
     *,
     page: int | None = None,
     beats: bool = False,
     notes: bool = False,
+    allow_code: bool = False,
     progress: functions.Progress | None = None,
     **choices: Any,
 ) -> None:
@@ -124,12 +137,13 @@ def save_deck(
     Of the choices of `save_figure`, it takes those of size and style.
     """
 
-    format, given, read = format_of(path), figure_request.given(choices), library.read(lesson)
+    format, given = format_of(path), figure_request.given(choices)
+    read = lesson if isinstance(lesson, Lesson) else functions.read(lesson, allow_code=allow_code)
     if others := [key for key in given if key not in (*_OF_A_DECK, "metadata")]:
         raise BanditError(f"--{others[0]} is for a scenario; a lesson's pages set their own")
     spec = figure_request.form_for(given, "dashboard")
     if not isinstance(read, Lesson):
-        raise BanditError("is a scenario, not a lesson", file=os.fspath(lesson))
+        raise BanditError("is a scenario, not a lesson", file=str(lesson))
     if beats and format != "pdf":
         raise BanditError("must end in .pdf to hold every beat", file=os.fspath(path))
     if page is None and format != "pdf":
@@ -149,4 +163,4 @@ def save_deck(
     if format in TABLES:
         figure_numbers.write(drawn.snapshot, replace(spec, view=drawn.view), None, path)
     else:
-        write_atomically(path, encoding.encode(drawn, spec, format))
+        write_atomically(path, encoding.encode(drawn, spec, format, folder=Path(path).parent))

@@ -10,13 +10,19 @@ from typing import Any
 from bandit_explorer.api import display
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import PathLike
+from bandit_explorer.experiments.check import USUAL_RUNS as USUAL_CHECKS
+from bandit_explorer.experiments.check import Departure, departures
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
-from bandit_explorer.io import library
+from bandit_explorer.io import library, permission
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario, example
+from bandit_explorer.model.sweep import tidied_vary
 from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import OPTIONS
 from bandit_explorer.simulation.run import play
 from bandit_explorer.simulation.trace import Trace
 
@@ -65,6 +71,7 @@ def sweep(
 ) -> SweepResult:
     """Compare the policies at each of the `values` of a number such as "horizon" or "arms.1.p".
 
+    "own" varies each policy's own parameter, as a parameter study does.
     With `worst_gaps`, each policy's result at a point is its worst over those gaps. What is not
     given comes from the scenario's own sweep. The last three are as for `compare`.
     """
@@ -82,25 +89,56 @@ def with_sweep(scenario: Scenario, **settings: Any) -> Scenario:
         raise BanditError(
             "is missing; say what to vary, such as horizon, gap or arms.1.mean", "vary"
         )
-    if saved and str(given.get("vary", saved.vary)).strip().lower() != saved.vary:
+    if saved and tidied_vary(str(given.get("vary", saved.vary))).lower() != saved.vary.lower():
         scenario = replace(scenario, sweep=None)  # its values were those of another number
     if not (scenario.sweep or "values" in given or "start" in given):
         raise BanditError("are missing; say which values to try", "values")
     return scenario.swept(**given)
 
 
-def load(path: PathLike, *, page: int | None = None) -> Scenario:
+def check(
+    scenario: Scenario | PathLike,
+    candidate: type | PythonPolicy | str,
+    policy: int = 1,
+    runs: int = USUAL_CHECKS,
+    *,
+    allow_code: bool = False,
+    progress: Progress | None = None,
+) -> list[Departure]:
+    """Where a class first pulls an arm that a built-in policy could not have, in each run.
+
+    `policy` counts the scenario's, from 1. The list is empty if the two agree in every run.
+    """
+    if not isinstance(scenario, Scenario):
+        scenario = load(scenario, allow_code=allow_code)
+    with inside("policy"):
+        reference = scenario.policies[OPTIONS["policy"].read(policy, scenario)]
+    runs = replace(scenario, runs=runs).runs
+    own = candidate if isinstance(candidate, PythonPolicy) else PythonPolicy(candidate)
+    return list(departures(scenario, own, reference, runs, progress or (lambda share: None)))
+
+
+def read(path: PathLike, *, allow_code: bool) -> Scenario | Lesson | Scene:
+    document = library.read(path)
+    return permission.allowed(document) if allow_code is True else document
+
+
+def load(path: PathLike, *, page: int | None = None, allow_code: bool = False) -> Scenario:
     """Read a scenario from a file, a figure or a built-in name; from a lesson, that of a `page`.
 
-    A fault raises `BanditError`, naming the file and the field.
+    Its Python policies are held back unless `allow_code` is given. A fault raises `BanditError`,
+    naming the file and the field.
     """
-    read = library.read(path)
+    return scenario_of(read(path, allow_code=allow_code), path, page)
+
+
+def scenario_of(document: Scenario | Lesson | Scene, path: PathLike, page: int | None) -> Scenario:
     with inside(file=os.fspath(path)):
-        if not isinstance(read, Scenario | Scene):
-            return read.page(1 if page is None else page).scenario
+        if isinstance(document, Lesson):
+            return document.page(1 if page is None else page).scenario
         if page is not None:
             raise BanditError("is a scenario, which has no pages")
-    return read.scenario if isinstance(read, Scene) else read
+    return document.scenario if isinstance(document, Scene) else document
 
 
 def save(scenario: Scenario, path: PathLike) -> None:
@@ -108,12 +146,16 @@ def save(scenario: Scenario, path: PathLike) -> None:
     library.write(scenario, path)
 
 
-def show(scenario: Scenario | PathLike | None = None) -> None:
+def show(scenario: Scenario | PathLike | None = None, *, allow_code: bool = False) -> None:
     """Open the window on a scenario, a file, a built-in name or the example, until it closes."""
-    given, path = example() if scenario is None else scenario, None
-    document = given if isinstance(given, Scenario) else library.read(given)
-    if not (isinstance(given, Scenario) or library.is_built_in(given)):
-        path = given
+    if scenario is None or isinstance(scenario, Scenario):
+        open_window(scenario or example(), None)
+    else:
+        open_window(read(scenario, allow_code=allow_code), scenario)
+
+
+def open_window(document: Scenario | Lesson | Scene, path: PathLike | None) -> None:
+    path = None if path is None or library.is_built_in(path) else path
     was_collecting = gc.isenabled()
     gc.disable()  # the window collects on its own timer, and loading Qt makes no garbage
     try:

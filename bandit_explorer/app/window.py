@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolButton
 
 from bandit_explorer.app import actions, help
 from bandit_explorer.app.controllers.appearance import Appearance
+from bandit_explorer.app.controllers.class_commands import ClassCommands
 from bandit_explorer.app.controllers.classroom import Classroom
 from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.controllers.key_meanings import KeyMeanings
@@ -23,6 +24,7 @@ from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.panels.setup_panel import SetupPanel
 from bandit_explorer.app.panels.transport import Transport
 from bandit_explorer.app.panels.welcome import Welcome
+from bandit_explorer.app.state.code_permits import CodePermits
 from bandit_explorer.app.state.documents import Documents
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
@@ -66,8 +68,9 @@ class Window(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._is_over = self._is_tabbing = False
         self.preferences = Preferences()
+        (code := CodePermits(self)).take_from(document)
         self.session = session = Session(
-            document if isinstance(document, Scenario) else example(), self
+            document if isinstance(document, Scenario) else example(), self, code
         )
         self.playback = playback = Playback(session)
         self.lesson_player = LessonPlayer(session, playback)
@@ -91,6 +94,7 @@ class Window(QMainWindow):
         )
         self.plot_layout = PlotLayout(session, plot_area, self.regret, docks)
         self.view_commands = ViewCommands(session, commands, self.plot_layout.plots)
+        self.class_commands = ClassCommands(self, session, self.documents)
         self.classroom = Classroom(self, session, playback, commands)
         self.presenter = Presenter(
             self, self.preferences, docks, self.transport, commands, screens, self._speaker_view
@@ -167,6 +171,10 @@ class Window(QMainWindow):
             self.plot_area,
         ):
             speaker.said.connect(self.toast.say)
+        self.class_commands.said.connect(self.toast.say)
+        self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
+        self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
+        self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
         self.presenter.speaker_shown.connect(self._place_toast)
         self._progress.timeout.connect(self._show_progress)
         docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
@@ -303,8 +311,8 @@ class Window(QMainWindow):
 
     def _show_progress(self) -> None:
         self.plot_layout.fade(True)
-        text = f"{_COMPUTING} {self.session.run_worker.progress:.0%}"
-        self.toast.say(text, round(1.3 * _PROGRESS_MS))
+        news = self.class_commands.waiting or f"{self.session.run_worker.progress:.0%}"
+        self.toast.say(f"{_COMPUTING} {news}", round(1.3 * _PROGRESS_MS))
 
     def _on_failed(self, error: Exception) -> None:
         if not isinstance(error, MemoryError):
@@ -327,8 +335,10 @@ class Window(QMainWindow):
             self._escape()
 
     def _escape(self) -> None:
-        """Leave one thing: the strip, presenting, an experiment, an activity, or full screen."""
-        if self.session.view.strip:
+        """Leave one thing: a slow class, the strip, presenting, an experiment, an activity, ..."""
+        if self.plot_layout.run_is_late and self.class_commands.stop():
+            self.toast.say("The class was stopped")
+        elif self.session.view.strip:
             self.session.set_view(strip=False)
         elif self.presenter.presenting:
             self.presenter.present(False)
@@ -345,7 +355,8 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         # Later, or the program dragged from would hang on any question that opening asks.
-        QTimer.singleShot(0, self, partial(self.documents.open, path))
+        take = self.class_commands.offer if path.suffix.lower() == ".py" else self.documents.open
+        QTimer.singleShot(0, self, partial(take, path))
         event.acceptProposedAction()
 
     def focusNextPrevChild(self, next: bool) -> bool:

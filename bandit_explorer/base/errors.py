@@ -17,7 +17,8 @@ class BanditError(ValueError):
     def about(self, subject: str) -> str:
         """The problem as a sentence, led by `subject` unless it opens with a quote or a capital."""
         whole = self.problem[0] in "'\"" or self.problem[0].isupper()
-        return f"{self.problem}." if whole else f"{subject} {self.problem}."
+        stop = "" if self.problem.endswith("?") else "."
+        return (self.problem if whole else f"{subject} {self.problem}") + stop
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.file, self.field, self.problem) if part)

@@ -5,11 +5,11 @@ import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, MISSING, dataclass
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.limits import MAX_MAGNITUDE, MAX_SWEEP_POINTS, MAX_TEXT
-from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.base.typed_numbers import as_typed, parse_number
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Parameter:
     def clean(self, value: object) -> object:
         """The value in its one stored form, or a `BanditError` that says what is allowed."""
         raise NotImplementedError
+
+    def read(self, text: str) -> object:
+        """The value for what was typed, or a `BanditError`."""
+        return self.clean(text)
 
     def describe(self, value: Any) -> str:
         return f"{self.label} = {value}"
@@ -40,6 +44,7 @@ class Number(Parameter):
     automatic: str = ""  # what None stands for, where None is allowed
     optional: bool = False  # None is allowed, and stands for nothing
     reveals_mean: bool = False
+    usual: tuple[float, float] | None = None  # a range that shows what it does, on a log scale
 
     def clean(self, value: object) -> float | None:
         if value is None and (self.automatic or self.optional):
@@ -51,6 +56,11 @@ class Number(Parameter):
         if not self.allows(number):
             raise BanditError(f"must be {self._range()}, not {quoted(number)}")
         return int(number) if self.whole else float(number) + 0.0  # no negative zero
+
+    def read(self, text: str) -> object:
+        if self.automatic and text.strip().replace("^2", "²") in ("", self.automatic):
+            return None
+        return self.clean(parse_number(text, whole=self.whole))
 
     def describe(self, value: float | None) -> str:
         return super().describe(self.automatic if value is None else as_typed(value))
@@ -129,7 +139,9 @@ class Record:
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
-        return {f.name: f.metadata["parameter"] for f in dataclasses.fields(cls) if f.metadata}
+        """The declared fields: any name, those given by position, and then the rest."""
+        fields = sorted(dataclasses.fields(cls), key=lambda f: (f.name != "name", f.kw_only))
+        return {f.name: f.metadata["parameter"] for f in fields if f.metadata}
 
 
 @dataclass(frozen=True)
@@ -145,3 +157,10 @@ class Part(Record):
     @property
     def one_line_name(self) -> str:
         return " ".join(self.name.split())
+
+    def settings(self) -> dict[str, tuple[Parameter, Any]]:
+        """What editors, sweeps and labels know of this part: each declaration with its value."""
+        return {k: (p, getattr(self, k)) for k, p in self.parameters().items() if k != "name"}
+
+    def with_setting(self, key: str, value: Any) -> Self:
+        return dataclasses.replace(self, **{key: value})

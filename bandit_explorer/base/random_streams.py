@@ -115,7 +115,10 @@ class Draws(NamedTuple):
         return cls(_advanced(lanes, rounds))
 
     def __call__(self, number: int | Ints = 0) -> Floats:
-        return cells(self.keys, number << 32)  # far beyond the cell of any round
+        cell = number << 32  # far beyond that of any round
+        if self.keys.size == 1 and isinstance(cell, int):
+            return np.full(self.keys.shape, one_cell(self.keys.item(), cell))
+        return cells(self.keys, cell)
 
 
 NO_DRAWS = Draws(np.empty((0, 0), np.uint64))

@@ -13,7 +13,7 @@ from bandit_explorer.base.limits import MAX_FILE_BYTES
 PathLike = str | os.PathLike[str]
 
 
-def read_text(path: PathLike) -> str:
+def read_bytes(path: PathLike) -> bytes:
     name = os.fspath(path)
     try:
         with Path(path).open("rb") as file:
@@ -22,10 +22,15 @@ def read_text(path: PathLike) -> str:
         raise BanditError(f"cannot be read: {error.strerror}", file=name) from None
     if len(data) > MAX_FILE_BYTES:
         raise BanditError(f"is larger than the limit of {MAX_FILE_BYTES >> 20} MB", file=name)
+    return data
+
+
+def read_text(path: PathLike) -> str:
     try:
-        return data.decode("utf-8-sig")
+        return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise BanditError("is not UTF-8 text; save it again as UTF-8", file=name) from None
+        problem = "is not UTF-8 text; save it again as UTF-8"
+        raise BanditError(problem, file=os.fspath(path)) from None
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -14,11 +15,15 @@ from bandit_explorer.api import functions
 from bandit_explorer.api.figures import save_deck, save_figure
 from bandit_explorer.base.cursor import PHASE
 from bandit_explorer.base.errors import BanditError, inside, quoted
+from bandit_explorer.base.limits import MAX_TEXT
 from bandit_explorer.base.parameters import Choice, Flag, Number
 from bandit_explorer.base.typed_numbers import parse_number
+from bandit_explorer.experiments.check import USUAL_RUNS
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.summary import ExperimentSpec
-from bandit_explorer.io import library, round_series, round_tables
+from bandit_explorer.io import library, permission, round_series, round_tables
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import figure_request
 from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
@@ -39,7 +44,7 @@ _OF_EVERY_FIGURE = ("policy", "detail", "spread")  # options of each command tha
 class Command(NamedTuple):
     summary: str
     add_options: Callable[[Add], None]
-    act: Callable[[argparse.Namespace], None]
+    act: Callable[[argparse.Namespace], int | None]  # may give an exit status
     takes_file: bool = True
 
 
@@ -137,15 +142,53 @@ def _experiment_options(add: Add, needs: str, runs: str) -> None:
 
 
 def _sweep_options(add: Add) -> None:
-    add("--vary", metavar="PATH", help="horizon, gap, or one like arms.1.p or policies.2.delta")
+    add("--vary", metavar="PATH", help="horizon, gap, own, or one like arms.1.p, policies.2.c")
     add("--values", type=_list, metavar="A,B,...", help="the values to try")
     add("--range", type=_range, metavar="A:B:N[:log]", help="or: N values from A to B")
     add("--worst-gaps", type=_list, metavar="A,B,...", help="report the worst of these gaps")
     _experiment_options(add, "sweep", "200")
 
 
+def _check_options(add: Add) -> None:
+    add("--policy", type=int, default=1, metavar="N", help="the built-in one to match (default 1)")
+    add("--runs", type=_whole, default=USUAL_RUNS, metavar="R", help=f"default: {USUAL_RUNS}")
+
+
+def code_options(add: Add) -> None:
+    add("--allow-code", action="store_true", help="run the Python policies that FILE names")
+    about = "add a class as a policy, and allow that class alone"
+    add("--python", action="append", default=[], metavar="FILE:CLASS", help=about)
+
+
+def added_classes(options: argparse.Namespace) -> list[PythonPolicy]:
+    with inside("--python"):
+        policies = [PythonPolicy(words) for words in dict.fromkeys(options.python)]
+    return [replace(policy, name=policy.class_name[:MAX_TEXT]) for policy in policies]
+
+
+def _document(options: argparse.Namespace) -> Scenario | Lesson | Scene:
+    """FILE with the classes that are added to it, unless it has code that is not allowed."""
+    document = functions.read(options.file, allow_code=options.allow_code)
+    document = permission.with_added(document, added_classes(options))
+    with inside(file=options.file):
+        permission.require(document, "add --allow-code")
+    return document
+
+
 def _scenario(options: argparse.Namespace) -> Scenario:
-    return functions.load(options.file, page=options.page)
+    return functions.scenario_of(_document(options), options.file, options.page)
+
+
+def _check(options: argparse.Namespace) -> int:
+    scenario, added = _scenario(options), added_classes(options)
+    if len(candidates := added or scenario.classes) != 1:
+        raise BanditError("name one class to check, as in --python mine.py:Mine")
+    with _progress_bar() as progress:
+        found = functions.check(
+            scenario, candidates[0], options.policy, options.runs, progress=progress
+        )
+    _print(tables.check_table(found))
+    return 1 if found else 0
 
 
 def _lessons(options: argparse.Namespace) -> None:
@@ -155,29 +198,34 @@ def _lessons(options: argparse.Namespace) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    read = library.read(options.file)
+    read = _document(options)
     usual = read.view.run if isinstance(read, Scene) else 1
-    _print(
-        tables.run_table(play(_scenario(options), usual if options.run is None else options.run))
-    )
+    scenario = functions.scenario_of(read, options.file, options.page)
+    run = play(scenario, usual if options.run is None else options.run)
+    for trace in run.traces:  # so that a class's fault comes before any row
+        trace.record()
+    _print(tables.run_table(run))
 
 
 def _bounds(options: argparse.Namespace) -> None:
-    _print(tables.bounds_table(_scenario(options)))
+    scenario = _scenario(options)
+    if options.run is not None:
+        with inside("run"):
+            scenario = scenario.drawn(OPTIONS["run"].read(options.run, scenario))
+    _print(tables.bounds_table(scenario))
 
 
 def _export(options: argparse.Namespace) -> None:
-    read, choices = library.read(options.file), _choices(options)
+    read, choices = _document(options), _choices(options)
     with _progress_bar() as progress:
         if not isinstance(read, Scenario | Scene):
             choices |= {key: getattr(options, key) for key in ("page", "beats", "notes")}
-            save_deck(options.file, options.output, progress=progress, **choices)
+            save_deck(read, options.output, progress=progress, **choices)
             return
         if options.beats or options.notes:
             raise BanditError("is no lesson, so it has no beats and no notes", file=options.file)
-        scenario = _scenario(options)
-        subject = options.file if isinstance(read, Scene) else scenario
-        save_figure(subject, options.output, progress=progress, **choices)
+        scenario = functions.scenario_of(read, options.file, options.page)
+        save_figure(read, options.output, progress=progress, **choices)
     if options.rounds and format_of(options.output) == "pdf":
         pages = len(round_series.read(options.rounds, scenario.environment))
         _print_text(round_tables.beamer(Path(options.output).name, pages))
@@ -270,7 +318,9 @@ COMMANDS = {
         "print every round of a run as CSV", partial(_view_option, option=OPTIONS["run"]), _run
     ),
     "bounds": Command(
-        "print each policy's regret bounds at the horizon as CSV", lambda add: None, _bounds
+        "print each policy's regret bounds at the horizon as CSV",
+        partial(_view_option, option=OPTIONS["run"]),
+        _bounds,
     ),
     "compare": Command(
         "print each policy's regret over many runs as CSV",
@@ -279,5 +329,6 @@ COMMANDS = {
     ),
     "sweep": Command("the same at each value of one number", _sweep_options, _sweep),
     "export": Command("save a figure, or a lesson as a PDF deck", _export_options, _export),
+    "check": Command("find where a class departs from a built-in policy", _check_options, _check),
     "lessons": Command("list the built-in lessons as CSV", lambda add: None, _lessons, False),
 }

@@ -10,7 +10,10 @@ from typing import NoReturn
 from bandit_explorer._version import __version__
 from bandit_explorer.api import display, functions
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
-from bandit_explorer.cli.commands import COMMANDS, LIST_FLAGS
+from bandit_explorer.cli.commands import COMMANDS, LIST_FLAGS, added_classes, code_options
+from bandit_explorer.io import library, permission
+from bandit_explorer.model.scenario import example
+from bandit_explorer.simulation.isolation import isolated
 
 PROGRAM = "bandit-explorer"
 _FILE = "a scenario or lesson (TOML), a figure that the app saved, or a built-in name"
@@ -27,9 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         if words and words[0] in COMMANDS:
-            _run_command(words[0], words[1:])
-        else:
-            _open_window(words)
+            return _run_command(words[0], words[1:])
+        _open_window(words)
     except BanditError as error:
         print(f"{PROGRAM}: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2
@@ -68,19 +70,29 @@ def _open_window(words: list[str]) -> None:
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help=_FILE)
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
-    if len(words) > 1 and words[0].isalpha():
+    code_options(parser.add_argument)
+    if (
+        len(words) > 1
+        and words[0].isalpha()
+        and not (library.is_built_in(words[0]) and words[1].startswith("--"))
+    ):
         raise BanditError(f"unknown command {quoted(words[0])}; {suggestion(words[0], COMMANDS)}")
-    functions.show(parser.parse_args(words).file)
+    options = parser.parse_args(words)
+    file = options.file
+    document = example() if file is None else functions.read(file, allow_code=options.allow_code)
+    functions.open_window(permission.with_added(document, added_classes(options)), file)
 
 
-def _run_command(name: str, words: list[str]) -> None:
+def _run_command(name: str, words: list[str]) -> int:
     command = COMMANDS[name]
     parser = _Parser(prog=f"{PROGRAM} {name}", description=command.summary, allow_abbrev=False)
     if command.takes_file:
         parser.add_argument("file", metavar="FILE", help=_FILE)
         parser.add_argument("--page", type=int, metavar="N", help="the page, if FILE is a lesson")
+        code_options(parser.add_argument)
     command.add_options(parser.add_argument)
-    command.act(parser.parse_args(list(_joined(iter(words)))))
+    with isolated():
+        return command.act(parser.parse_args(list(_joined(iter(words))))) or 0
 
 
 def _joined(words: Iterator[str]) -> Iterator[str]:

@@ -1,10 +1,10 @@
 """A worker's piece of an experiment: some runs of one policy, boiled down as they are played."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +12,19 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import rounded_up
+from bandit_explorer.experiments.each_round import Tally, tallied_rounds
 from bandit_explorer.experiments.probe import Probe, Reading, Steps
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.simulation.single_run import play_alone
 from bandit_explorer.simulation.tape import Tape
+from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BOUNDS, Bound, Kind
 
 _SLICE_S = 0.004  # of work between two reports of progress
+_CLASS_ARM_S = 1e-6  # what a usual Python class spends on an arm in a round
 _STRETCH = 2**16  # rounds of one run that are set against the bounds at once
 
 Progress = Callable[[float], None]  # hears the share done, very often, and may raise to stop
@@ -47,12 +51,18 @@ class Outcome(NamedTuple):
 
     regret: Floats  # a row a run, a column a checkpoint
     realised: Floats  # each run's realised regret at the horizon
+    totals: Floats  # of the rewards, as for `regret`
+    each_round: Ints  # a `Tally`'s counts, if the batch is detailed
     best_pulls: Ints  # at each checkpoint
     pulls: Ints  # of each arm, at the horizon
     crossed: Ints  # how many runs crossed each of the `likely_bounds`, if means are fixed
 
 
 Outcomes = Sequence[Outcome | Reading]
+
+
+def _finished(progress: Progress) -> Progress:
+    return lambda share: progress(1.0)
 
 
 def _steps(horizon: int, progress: Progress) -> Steps:
@@ -78,12 +88,17 @@ class Batch:
     @property
     def seconds(self) -> float:
         """A rough forecast of playing time. It only shares work out; no result depends on it."""
+        if isinstance(self.policy, PythonPolicy):
+            environment = self.environments[0]
+            return self.rows * (1e-3 + environment.horizon * environment.arm_count * _CLASS_ARM_S)
         if self.probe:
             return 2.5 * self._seconds_together
         return min(self._seconds_together, self._seconds_alone)
 
     @property
     def uses_batch_engine(self) -> bool:
+        if isinstance(self.policy, PythonPolicy):
+            return False
         return self.probe is not None or self._seconds_together <= self._seconds_alone
 
     @property
@@ -94,7 +109,10 @@ class Batch:
 
     @property
     def _seconds_alone(self) -> float:
-        may_skip = not (self.policy.has_state and self.policy.is_randomised)
+        policy = self.policy
+        may_skip = policy.state_may_rest or not policy.has_state(
+            policy.problem(self.environments[0])
+        )
         if not (may_skip and self.environments[0].has_fixed_means):
             return math.inf  # alone too, it would go round by round
         environment, relative_cost = self.environments[0], self.policy.relative_cost
@@ -111,8 +129,11 @@ class Batch:
     def play(self, progress: Progress = lambda share: None) -> Outcomes:
         """Play the runs, and give an outcome for each environment, or the probe's reading."""
         if self.probe:
-            runs = BatchEngine(self.policy, self.environments, self.seed, self.runs)
-            (environment,) = self.environments
+            (environment,), script = self.environments, None
+            if isinstance(self.policy, PythonPolicy):  # it plays first, and is then followed
+                script = np.column_stack([trace.choices for trace in self._traces(progress)])
+                progress = _finished(progress)
+            runs = BatchEngine(self.policy, self.environments, self.seed, self.runs, script)
             return [self.probe.watch(runs, environment, _steps(environment.horizon, progress))]
         records = [_Record(self, environment) for environment in self.environments]
         (self._together if self.uses_batch_engine else self._alone)(records, progress)
@@ -123,35 +144,50 @@ class Batch:
         horizon = records[0].end
         most = max(1, int(horizon * _SLICE_S / self._seconds_together))
         parts = [slice(a, b) for a, b in pairwise(range(0, self.rows + 1, len(self.runs)))]
+        tallied = set(tallied_rounds(horizon).tolist() if self.detailed else ())
+        kept: list[tuple[int, Any, NDArray[np.bool_]]] = []
+
+        def keep() -> None:
+            if runs.done in tallied:
+                kept.append((runs.done, runs.rewards, runs.is_best))
+
         for place, stop in enumerate(records[0].rounds.tolist()):
             while (start := runs.done) < stop:
-                choices = runs.play(min(most, stop - start))
+                choices = runs.play(min(most, stop - start), keep if tallied else None)
                 for record, part in zip(records, parts, strict=True):
                     record.watch(slice(None), start, choices[:, part])
+                if kept:
+                    rounds, rewards, is_best = map(np.array, zip(*kept, strict=True))
+                    arms = choices[rounds - start - 1]
+                    for record, part in zip(records, parts, strict=True):
+                        record.tally(rounds, arms[:, part], rewards[:, part], is_best[:, part])
+                    kept.clear()
                 progress(runs.done / horizon)
+            totals, places = runs.total_reward(), slice(place, place + 1)
             for record, part in zip(records, parts, strict=True):
-                record.note(slice(None), slice(place, place + 1), runs.pulls[part, None])
+                record.note(slice(None), places, runs.pulls[part, None], totals[part, None])
                 if runs.counts_regret:
-                    record.note_counted(place, runs.regret[part], runs.best_pulls[part])
+                    counted = runs.regret[part, None], runs.best_pulls[part, None]
+                    record.note_counted(slice(None), places, *counted)
         realised = runs.realised_regret()
         for record, part in zip(records, parts, strict=True):
             record.realised[:] = realised[part]
 
+    def _traces(self, progress: Progress) -> Iterator[Trace]:
+        """Each run of each environment, played by itself."""
+        horizon = self.environments[0].horizon
+        for done, (environment, run) in enumerate(product(self.environments, self.runs)):
+
+            def report(rounds: int, done: int = done) -> None:
+                progress((done + rounds / horizon) / self.rows)
+
+            yield play_alone(self.policy, Tape(environment, self.seed, run), report)
+            report(horizon)
+
     def _alone(self, records: Sequence["_Record"], progress: Progress) -> None:
-        horizon, done = records[0].end, 0
-
-        def report(rounds: int) -> None:
-            progress((done + rounds / horizon) / self.rows)
-
-        for record in records:
-            for row, run in enumerate(self.runs):
-                trace = play_alone(self.policy, Tape(record.environment, self.seed, run), report)
-                rows = slice(row, row + 1)
-                record.realised[rows] = trace.realised_regret_after(np.array([horizon]))
-                record.note(rows, slice(None), trace.pulls_after(record.rounds)[None])
-                for start in range(0, horizon, _STRETCH):
-                    record.watch(rows, start, trace.choices[start : start + _STRETCH, None])
-                done += 1
+        places = product(records, range(len(self.runs)))
+        for trace, (record, row) in zip(self._traces(progress), places, strict=True):
+            record.take(slice(row, row + 1), trace)
 
 
 class _Record:
@@ -164,23 +200,55 @@ class _Record:
             likely_bounds(batch.policy) if batch.detailed and environment.has_fixed_means else []
         )
         runs = len(batch.runs)
-        self._regret = np.empty((runs, len(self.rounds)))
+        self._regret, self._totals = np.empty((2, runs, len(self.rounds)))
+        self._tally = Tally(environment) if batch.detailed else None
         self._pulls = np.zeros((len(self.rounds), environment.arm_count), np.int64)
         self._best = np.zeros(len(self.rounds), np.int64)
         self._so_far, self.realised = np.zeros((2, runs))
         self._crossed = np.zeros((len(self._bounds), runs), np.bool_)
 
-    def note(self, runs: slice, places: slice, pulls: Floats | Ints) -> None:
-        """Take pull counts of shape (runs, checkpoints, arms). On fixed means, they tell all."""
+    def take(self, row: slice, trace: Trace) -> None:
+        """Take one whole run."""
+        rounds, every, is_best = self.rounds, slice(None), np.empty(self.end, np.bool_)
+        self.realised[row] = trace.realised_regret_after(rounds[-1:])
+        self.note(row, every, trace.pulls_after(rounds)[None], trace.total_after(rounds)[None])
+        if not self.environment.has_fixed_means:
+            is_best = np.concatenate([trace.gaps_in(some) == 0 for some in trace.batches()])
+            regret, best_pulls = trace.regret_after(rounds), is_best.cumsum()[rounds - 1]
+            self.note_counted(row, every, regret[None], best_pulls[None])
+        for start in range(0, self.end, _STRETCH):
+            self.watch(row, start, trace.choices[start : start + _STRETCH, None])
+        if self._tally:
+            rounds = self._tally.rounds
+            rewards = trace.rewards_in(rounds)[:, None]
+            self.tally(rounds, trace.choices[rounds - 1, None], rewards, is_best[rounds - 1, None])
+
+    def note(self, runs: slice, places: slice, pulls: Floats | Ints, totals: Floats) -> None:
+        """Take pull counts of shape (runs, checkpoints, arms). On fixed means, they tell regret."""
+        self._totals[runs, places] = totals
         self._pulls[places] += (summed := pulls.sum(axis=0).astype(np.int64))
         if self.environment.has_fixed_means:
             regret = self.environment.regret(pulls.reshape(-1, self.environment.arm_count))
             self._regret[runs, places] = regret.reshape(pulls.shape[:2])
             self._best[places] += summed[:, self.environment.gaps == 0].sum(axis=1)
 
-    def note_counted(self, place: int, regret: Floats, best_pulls: Ints) -> None:
-        """Take what the engine has counted for every run, where the means vary."""
-        self._regret[:, place], self._best[place] = regret, best_pulls.sum()
+    def note_counted(self, runs: slice, places: slice, regret: Floats, best_pulls: Ints) -> None:
+        """Take what was counted round by round, where the means vary: (runs, checkpoints)."""
+        self._regret[runs, places] = regret
+        self._best[places] += best_pulls.sum(axis=0)
+
+    def tally(
+        self, rounds: Ints, choices: NDArray[np.uint8], rewards: Floats, is_best: NDArray[np.bool_]
+    ) -> None:
+        """Take a stretch of the tallied rounds, a row each."""
+        assert self._tally is not None
+        first, is_fixed = (
+            int(self._tally.rounds.searchsorted(rounds[0])),
+            self.environment.has_fixed_means,
+        )
+        self._tally.add(
+            slice(first, first + len(rounds)), choices, rewards, None if is_fixed else is_best
+        )
 
     def watch(self, runs: slice, start: int, choices: NDArray[np.uint8]) -> None:
         """Set every round after `start`, a row each, against the bounds."""
@@ -198,6 +266,6 @@ class _Record:
                 crossed[runs] |= (regret > limits[:, None]).any(axis=0)
 
     def outcome(self) -> Outcome:
-        return Outcome(
-            self._regret, self.realised, self._best, self._pulls[-1], self._crossed.sum(axis=1)
-        )
+        each_round = self._tally.counts if self._tally else np.empty(0, np.int64)
+        counts = each_round, self._best, self._pulls[-1], self._crossed.sum(axis=1)
+        return Outcome(self._regret, self.realised, self._totals, *counts)

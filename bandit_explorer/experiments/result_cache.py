@@ -34,4 +34,5 @@ class ResultCache:
 
 def _size(spec: ExperimentSpec) -> int:
     """A result's size in bytes, generously: an hour of small edits should not fill the memory."""
-    return 2**21 if spec.probe else 2000 + spec.detailed * (2**18 + 16 * spec.runs)
+    curves = 2**18 + 16 * spec.runs + 16_000 * spec.environment.arm_count
+    return 2**21 if spec.probe else 2000 + curves * spec.detailed

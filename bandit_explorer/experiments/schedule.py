@@ -33,6 +33,8 @@ def measure(
     """
     specs = list(dict.fromkeys(specs))
     jobs = _jobs(specs)
+    if not jobs:
+        return {}
     runner = runner_for(total := sum(map(_seconds, jobs)))
     # A few curves sharpen together; a sweep's many points are finished one after another.
     together = all(spec.detailed for spec in specs)

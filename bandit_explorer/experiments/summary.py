@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.batch import Outcome, checkpoints, likely_bounds
+from bandit_explorer.experiments.each_round import EachRound, Tally
 from bandit_explorer.experiments.probe import Probe
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
@@ -56,6 +57,9 @@ class Standing:
     best_arm_share: float
     median_run: int
     worst_run: int
+    _: KW_ONLY
+    reward_mean: float = math.nan  # of a round, over the horizon
+    reward_se: float = math.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +76,10 @@ class Summary(Standing):
     best_arm_curve: Floats
     # By level: 0.1, 0.5, 0.9 and 1 − δ. Before the horizon, of the first 2,000 runs.
     quantile_curves: Mapping[float, Floats]
+    _: KW_ONLY
+    total_reward_curve: Floats = field(default_factory=lambda: np.empty(0))
+    total_reward_se_curve: Floats = field(default_factory=lambda: np.empty(0))
+    each_round: EachRound | None = None
 
 
 def quantile_run(values: Floats, level: float) -> int:
@@ -93,15 +101,12 @@ class Accumulator:
         self._realised: list[Floats] = []
         self._samples: list[Floats] = []
         self._counts: list[Ints] = []
-        # Of each run's difference from the first, which keeps the variance from cancelling.
-        self._first = self._sums = self._squares = np.zeros(1)
+        self._regret, self._reward = _Moments(), _Moments()
 
     def add(self, outcome: Outcome) -> None:
-        regret, realised, *counts = outcome
+        regret, realised, totals, *counts = outcome
         if self._counts:
             counts = [old + new for old, new in zip(self._counts, counts, strict=True)]
-        else:
-            self._first = regret[0].copy()
         self._counts = counts
         self._finals.append(regret[:, -1].copy())
         if self._spec.detailed:
@@ -109,19 +114,16 @@ class Accumulator:
         if self.runs < SAMPLED_RUNS and self._spec.detailed:
             self._samples.append(regret[: SAMPLED_RUNS - self.runs].copy())
         self.runs += len(regret)
-        for start in range(0, len(regret), step := 2**15 // regret.shape[1]):
-            differences = regret[start : start + step] - self._first
-            self._squares = _added_in_order(self._squares, differences**2)
-            self._sums = _added_in_order(self._sums, differences)
+        self._regret.add(regret)
+        self._reward.add(totals)
 
     def result(self) -> Standing:
         """The standing of the runs so far: a `Summary` if the spec is detailed."""
         (policy, environment, *_), runs = self._spec, self.runs
-        best, pulls, crossed = self._counts
+        each_round, best, pulls, crossed = self._counts
         rounds = checkpoints(environment.horizon)[-len(best) :]
-        finals, means = np.concatenate(self._finals), self._first + self._sums / runs
-        spread = np.maximum(self._squares - self._sums**2 / runs, 0)
-        errors = np.sqrt(spread / (runs - 1) / runs) if runs > 1 else spread * np.nan
+        finals, (means, errors) = np.concatenate(self._finals), self._regret.mean_and_error()
+        totals, total_errors = self._reward.mean_and_error()
         bounds, shares, ordered = likely_bounds(policy), best / rounds / runs, np.sort(finals)
         delta = vars(policy)["delta"] if bounds else _USUAL_DELTA
         at = {level: float(ordered[_rank(level, runs)]) for level in (0.1, 0.5, 0.9, 1 - delta)}
@@ -138,6 +140,8 @@ class Accumulator:
             best_arm_share=float(shares[-1]),
             median_run=quantile_run(finals, 0.5),
             worst_run=int(finals.argmax()) + 1,
+            reward_mean=float(totals[-1] / environment.horizon),
+            reward_se=float(total_errors[-1] / environment.horizon),
         )
         if not self._spec.detailed:
             return standing
@@ -157,7 +161,33 @@ class Accumulator:
                 level: np.append(sample[_rank(level, len(sample)), :-1], last)
                 for level, last in at.items()
             },
+            total_reward_curve=totals,
+            total_reward_se_curve=total_errors,
+            each_round=Tally(environment).means(each_round, runs),
         )
+
+
+class _Moments:
+    """The mean and standard error of rows that come a few at a time."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        # Of each row's difference from the first, which keeps the variance from cancelling.
+        self._first = self._sums = self._squares = np.zeros(1)
+
+    def add(self, rows: Floats) -> None:
+        self._first = self._first if self._count else rows[0].copy()
+        self._count += len(rows)
+        for start in range(0, len(rows), step := 2**15 // rows.shape[1]):
+            differences = rows[start : start + step] - self._first
+            self._squares = _added_in_order(self._squares, differences**2)
+            self._sums = _added_in_order(self._sums, differences)
+
+    def mean_and_error(self) -> tuple[Floats, Floats]:
+        count = self._count
+        spread = np.maximum(self._squares - self._sums**2 / count, 0)
+        errors = np.sqrt(spread / (count - 1) / count) if count > 1 else spread * np.nan
+        return self._first + self._sums / count, errors
 
 
 def _added_in_order(total: Floats, rows: Floats) -> Floats:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, inside
@@ -27,15 +28,21 @@ class SweepPlan:
         self.parameter = sweep_parameter(scenario, self.sweep.vary)
         self.values = self.sweep.grid(whole=self.parameter.number.whole)
         self.points: list[list[Scenario]] = []
-        self._specs: list[list[list[ExperimentSpec]]] = []  # by point, gap and policy
+        self._specs: list[list[list[ExperimentSpec | None]]] = []  # by point, gap and policy
         self._evaluations: dict[tuple[str, int], list[BoundEvaluation]] = {}
         for value in self.values:
             self.points.append(self._point(value))
-            runs = self.sweep.runs
-            self._specs.append(
-                [ExperimentSpec.of(s, runs, detailed=False) for s in self.points[-1]]
-            )
+            self._specs.append([self._specs_of(case, value) for case in self.points[-1]])
             pause()
+
+    def _specs_of(self, case: Scenario, value: float) -> list[ExperimentSpec | None]:
+        specs = enumerate(ExperimentSpec.of(case, self.sweep.runs, detailed=False))
+        return [spec if self.parameter.suits(policy, value) else None for policy, spec in specs]
+
+    @cached_property
+    def wanted(self) -> NDArray[np.bool_]:
+        """By value and policy, whether there is to be a result."""
+        return np.array([[bool(s and not s.policy.held_back) for s in p[0]] for p in self._specs])
 
     def _point(self, value: float) -> list[Scenario]:
         try:
@@ -47,7 +54,7 @@ class SweepPlan:
 
     @property
     def specs(self) -> list[ExperimentSpec]:
-        return [spec for point in self._specs for case in point for spec in case]
+        return [spec for point in self._specs for case in point for spec in case if spec]
 
     def result(self, found: Found) -> "SweepResult":
         """The sweep's result so far. A point counts for a policy once all its gaps have results."""
@@ -55,7 +62,7 @@ class SweepPlan:
         for point, specs in enumerate(self._specs):
             row: list[Standing | None] = []
             for policy, own in enumerate(zip(*specs, strict=True)):
-                results = [result for result in map(found.get, own) if result]
+                results = [found[spec] for spec in own if spec in found]
                 if len(results) == len(own):
                     cases[point, policy] = np.argmax([result.regret_mean for result in results])
                 row.append(results[cases[point, policy]] if len(results) == len(own) else None)
@@ -78,12 +85,13 @@ def _severity(evaluation: BoundEvaluation) -> tuple[bool, float, float]:
 class SweepResult:
     """What a sweep found: each policy's standing at each value.
 
-    Public: `values`, `standings`, `regret_mean`, `regret_se`, `worst_gaps` and `slopes`.
+    Public: `values`, `standings`, `regret_mean`, `regret_se`, `reward_mean`, `reward_se`,
+    `worst_gaps` and `slopes`.
     Tables have a row for each value and a column for each policy.
     """
 
     plan: SweepPlan
-    standings: Sequence[Sequence[Any]]  # of Standing; while the sweep runs, also of None
+    standings: Sequence[Sequence[Any]]  # of Standing; None where there is none, or none yet
     _cases: Ints  # which of the worst gaps each result is for
 
     @property
@@ -101,6 +109,14 @@ class SweepResult:
     @cached_property
     def regret_se(self) -> Floats:
         return self._column("regret_se")
+
+    @cached_property
+    def reward_mean(self) -> Floats:
+        return self._column("reward_mean")
+
+    @cached_property
+    def reward_se(self) -> Floats:
+        return self._column("reward_se")
 
     @property
     def worst_gaps(self) -> Floats:

@@ -1,20 +1,16 @@
 """The app's own worker processes. They report progress, stop at once, and never outlive it."""
 
-import contextlib
-import multiprocessing
 import os
-import signal
 import sys
-import threading
-from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from multiprocessing import connection
-from multiprocessing.context import SpawnContext, SpawnProcess
-from types import ModuleType
+from multiprocessing.context import SpawnContext
 from typing import Any
 
+from bandit_explorer.base.processes import Child, settle_in
 from bandit_explorer.experiments.batch import Batch, Outcomes
 from bandit_explorer.experiments.runners import ExecutorRunner, cores
+from bandit_explorer.simulation import isolation
 
 _MOST_BEYOND_THE_CORES = 8  # more would only take memory
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor's own limit there
@@ -75,25 +71,19 @@ class Workers(ExecutorRunner):
             queue._writer.close()
 
 
-class _Process(SpawnProcess):
-    def start(self) -> None:
-        with _no_main_module(), _no_interrupts():
-            super().start()
-
-
 class _Context(SpawnContext):
     """A multiprocessing context that spawns workers, and remembers them."""
 
     def __init__(self) -> None:
-        self._processes: list[_Process] = []
+        self._processes: list[Child] = []
         self.result_queues: list[Any] = []
 
     @property
-    def started(self) -> list[_Process]:
+    def started(self) -> list[Child]:
         return [process for process in self._processes if process.pid]
 
-    def Process(self, *arguments: Any, **keywords: Any) -> _Process:  # type: ignore[override]
-        self._processes.append(_Process(*arguments, **keywords))
+    def Process(self, *arguments: Any, **keywords: Any) -> Child:  # type: ignore[override]
+        self._processes.append(Child(*arguments, **keywords))
         return self._processes[-1]
 
     def SimpleQueue(self) -> Any:
@@ -101,42 +91,13 @@ class _Context(SpawnContext):
         return self.result_queues[-1]
 
 
-@contextlib.contextmanager
-def _no_main_module() -> Iterator[None]:
-    """Hide the parent's script, which a spawned process would run again and no worker needs."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = main
-
-
-@contextlib.contextmanager
-def _no_interrupts() -> Iterator[None]:
-    """Block SIGINT. A child inherits the mask, so Ctrl-C cannot reach it even while it starts."""
-    if sys.platform == "win32":
-        yield
-        return
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
-
-
 def _begin(board: Any, polite: bool) -> None:
     global _board
     _board = board
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the experiment
+    settle_in()
+    isolation.begin()  # so that a user's class can be stopped, and its crash explained
     if polite and sys.platform != "win32":
         os.nice(10)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 class _Unwanted(Exception):

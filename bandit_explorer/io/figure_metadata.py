@@ -19,13 +19,19 @@ PNG_KEY = "bandit-explorer"
 _NAMESPACE = "urn:bandit-explorer"
 
 
-def text_of(scene: Scene, layout: str) -> str:
-    """A scene's metadata as a JSON string: one ASCII line, which no tool reflows or re-encodes."""
+def text_of(scene: Scene, layout: str, folder: Path | None = None) -> str:
+    """A scene's metadata as a JSON string: one ASCII line, which no tool reflows or re-encodes.
+
+    It is empty if a class has no file of its own.
+    """
+    scenarios = filter(None, (scene.scenario, scene.view.ghost))
+    if not all(policy.file for scenario in scenarios for policy in scenario.classes):
+        return ""
     scenario, view = scene.scenario, replace(scene.view.laid_out(layout), strip=False, what_if=())
     if for_runs(view, scenario.runs) != view and CHARTS[view.chart].needs == "run":
         scenario = replace(scenario, runs=1)  # else its chart would open as that of many runs
     page = Page.of(Scene(scenario, scene.cursor, view))
-    return json.dumps(lesson_file.to_toml(Lesson(pages=[page], notation=view.notation)))
+    return json.dumps(lesson_file.to_toml(Lesson(pages=[page], notation=view.notation), folder))
 
 
 def into_svg(svg: bytes, text: str) -> bytes:
@@ -53,7 +59,7 @@ def read(path: PathLike) -> Scene:
                 "holds no scenario. Only a PNG or SVG that this app saved with its metadata does, "
                 "and many tools strip that; open the scenario's own file"
             )
-        lesson = lesson_file.from_table(scenario_file.parse(document))
+        lesson = lesson_file.from_table(scenario_file.parse(document), Path(path).parent)
     return lesson.pages[0].opening.viewed(notation=lesson.notation)
 
 

@@ -15,6 +15,8 @@ def lines(
     snapshot: Snapshot, spec: FigureSpec, rounds: Sequence[int] | None, format: str
 ) -> Iterator[str]:
     """The lines of a "csv" or "tex" file. `rounds` or an exercise give the arms' table."""
+    for each in (each for each in snapshot.pair if each.trace.notice):
+        raise BanditError(f"There are no numbers. {each.trace.notice}")
     if not is_of_rounds(format, spec, has_rounds=rounds is not None):
         rows = numbers(snapshot, spec.view)
         if format == "csv":

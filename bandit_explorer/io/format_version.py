@@ -6,6 +6,7 @@ can, and tell the user to update for the rest.
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import starmap
 from typing import Any
 
 import tomli_w
@@ -29,6 +30,7 @@ _FIRST_KINDS_AND_VIEWS = """
 """
 
 _FIRST_BEATS = re.compile(r"phase|round|play to \d+|policy \d+|reveal means|reveal answer")
+_LATER_SPELLINGS = re.compile(r"(?i)[\\$]|abs|frac|[a-z]\.")  # of f(t)
 _FIRST_LONGEST_TEXT = 800
 
 Section = tuple[str, Mapping[str, object]]  # a heading such as "[[arms]]", or none; and its keys
@@ -38,9 +40,15 @@ def dumps(sections: Iterable[Section]) -> str:
     """A file's text. Sections are dumped one by one, or tomli-w would write short ones inline."""
     texts, is_first = [], True
     for heading, table in sections:
-        texts.append((f"\n{heading}\n" if heading else "") + tomli_w.dumps(table))
+        texts.append((f"\n{heading}\n" if heading else "") + "".join(starmap(_line, table.items())))
         is_first &= _suits_first(table)
     return f"version = {1 if is_first else NEWEST}\n" + "".join(texts)
+
+
+def _line(key: str, value: object) -> str:
+    if not isinstance(value, Mapping):
+        return tomli_w.dumps({key: value})
+    return f"{key} = {{ {', '.join(tomli_w.dumps(value).splitlines())} }}\n"
 
 
 def _suits_first(table: Mapping[str, Any]) -> bool:
@@ -48,11 +56,18 @@ def _suits_first(table: Mapping[str, Any]) -> bool:
     return (
         table.keys() <= set(_FIRST_KEYS.split())
         and names <= set(_FIRST_KINDS_AND_VIEWS.split())
+        and not isinstance(table.get("epsilon"), str)
+        and not _LATER_SPELLINGS.search(table.get("f", ""))
+        and _is_first_vary(table.get("vary", "gap"))
         and all(map(_FIRST_BEATS.fullmatch, table.get("beats", ())))
         and all(
             len(text) <= _FIRST_LONGEST_TEXT for text in table.values() if isinstance(text, str)
         )
     )
+
+
+def _is_first_vary(vary: str) -> bool:
+    return "," not in vary and vary.rpartition(".")[2].lower() in ("gap", *_FIRST_KEYS.split())
 
 
 def check_version(version: object) -> None:

@@ -1,6 +1,7 @@
 """Lessons as TOML. Scenarios are named, so that pages can share one."""
 
 import dataclasses
+from pathlib import Path
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
@@ -13,7 +14,7 @@ from bandit_explorer.lessons.page_keys import SCENE_KEYS, scene_table
 from bandit_explorer.model.scenario import Scenario, example
 
 
-def from_table(document: dict[str, Any]) -> Lesson:
+def from_table(document: dict[str, Any], folder: Path = Path()) -> Lesson:
     check_keys(document, Lesson, also=["version", "scenarios"])
     tables, pages = document.pop("scenarios", {}), document["pages"]
     if not isinstance(tables, dict) or not all(isinstance(t, dict) for t in tables.values()):
@@ -24,7 +25,7 @@ def from_table(document: dict[str, Any]) -> Lesson:
     scenarios = {}
     for name, table in lowercase_keys(tables).items():
         with inside(f"scenarios.{name[:60]}"):
-            scenarios[name] = scenario_file.from_table(table)
+            scenarios[name] = scenario_file.from_table(table, folder)
     for number, table in enumerate(pages, 1):
         with inside(f"pages.{number}"):
             values = lowercase_keys(table)
@@ -33,7 +34,7 @@ def from_table(document: dict[str, Any]) -> Lesson:
             check_known(values, ["scenario", *Page.parameters(), *SCENE_KEYS])
             for key in (key for key in ("scenario", "ghost") if key in values):
                 with inside(key):
-                    values[key] = _scenario(values[key], scenarios)
+                    values[key] = _scenario(values[key], scenarios, folder)
             pages[number - 1] = Page.read(values.pop("scenario", None) or example(), **values)
     return Lesson(**document)
 
@@ -43,16 +44,16 @@ def _is_words_alone(values: dict[str, Any]) -> bool:
         return Page.parameters()["layout"].clean(values.get("layout", "plot")) in ("text", "title")
 
 
-def _scenario(value: object, named: dict[str, Scenario]) -> Scenario:
+def _scenario(value: object, named: dict[str, Scenario], folder: Path) -> Scenario:
     if isinstance(value, dict):
-        return scenario_file.from_table(value)
+        return scenario_file.from_table(value, folder)
     if (name := value.lower() if isinstance(value, str) else "") not in named:
         remedy = suggestion(name, named) if named else "add a section such as [scenarios.coins]"
         raise BanditError(f"{quoted(value)} is not among the file's scenarios; {remedy}")
     return named[name]
 
 
-def to_toml(lesson: Lesson) -> str:
+def to_toml(lesson: Lesson, folder: Path | None = None) -> str:
     used = (s for page in lesson.pages for s in (page.scenario, page.opening.view.ghost) if s)
     names = {scenario: f"s{number}" for number, scenario in enumerate(dict.fromkeys(used), 1)}
     sections: list[Section] = [("", _unusual(lesson))]
@@ -62,7 +63,7 @@ def to_toml(lesson: Lesson) -> str:
         beats = {"beats": [str(beat) for beat in page.beats]} if page.beats else {}
         sections.append(("[[pages]]", values | beats))
     for scenario, name in names.items():
-        sections += scenario_file.sections(scenario, f"scenarios.{name}")
+        sections += scenario_file.sections(scenario, f"scenarios.{name}", folder)
     return dumps(sections)
 
 

@@ -14,7 +14,15 @@ from bandit_explorer.presentation.view.scene import Scene
 _FOLDER = Path(__file__).parent.parent / "lessons"
 _PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
 LESSONS = ("tour", "ucb-lecture", "chapter-8")
-SCENARIOS = ("easy", "close-call", "many-arms", "rare-clicks", "unequal-noise", "unlucky-start")
+SCENARIOS = (
+    "easy",
+    "close-call",
+    "many-arms",
+    "rare-clicks",
+    "unequal-noise",
+    "unlucky-start",
+    "testbed",
+)
 
 
 def is_built_in(path: PathLike) -> bool:
@@ -53,19 +61,19 @@ def _read(path: PathLike) -> Scenario | Lesson:
     with inside(file=os.fspath(path)):
         document = scenario_file.parse(read_text(path))
         if not {"pages", "scenarios"} & set(document):
-            return scenario_file.from_table(document)
-        return lesson_file.from_table(document)
+            return scenario_file.from_table(document, Path(path).parent)
+        return lesson_file.from_table(document, Path(path).parent)
 
 
-def text_of(document: Scenario | Lesson) -> str:
+def text_of(document: Scenario | Lesson, folder: Path | None = None) -> str:
     if isinstance(document, Scenario):
-        return scenario_file.to_toml(document)
-    return lesson_file.to_toml(document)
+        return scenario_file.to_toml(document, folder)
+    return lesson_file.to_toml(document, folder)
 
 
 def write(document: Scenario | Lesson, path: PathLike) -> None:
     """Save a scenario or a lesson. If that fails, a file already there stays as it was."""
-    data = text_of(document).encode(errors="replace")
+    data = text_of(document, Path(path).parent).encode(errors="replace")
     if len(data) > MAX_FILE_BYTES:  # it could not be opened again
         problem = f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB; remove some pages"
         raise BanditError(problem, file=os.fspath(path))

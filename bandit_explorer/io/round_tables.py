@@ -10,6 +10,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.io.latex_text import escaped
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.explanation import IndexStyle, Lottery
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.round import Round
@@ -17,6 +18,7 @@ from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view import notation, tables
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
+_UNSAID_IF_UNSET = ("initial", "step", "prior")
 _PLAIN: dict[str, Any] = {
     "chart": "regret",
     "guesses": None,
@@ -46,7 +48,7 @@ def tabular(
         return "--" if text == "–" else f"${text}$".replace("−", "-").replace("∞", r"\infty")
 
     names = list(map(escaped, snapshot.scenario.arm_labels))
-    index_style = snapshot.trace.policy.index_style
+    index_style = snapshot.trace.index_style
     pulls, estimate = (notation.written(s, snapshot.view.notation) for s in ("N", r"\hat{\mu}"))
     scores = ["bonus"] * (index_style is IndexStyle.BONUS)
     is_chance = isinstance(snapshot.trace.policy.gauge(snapshot.context), Lottery)
@@ -83,18 +85,23 @@ def tabular(
 
 def _bonuses(snapshot: Snapshot, state: Round) -> Floats:
     """Each arm's bonus, or NaN. MOSS's is 0, not missing, once an arm has no interval any more."""
-    optimist = isinstance(snapshot.trace.policy, OptimisticPolicy)
+    optimist = snapshot.trace.index_style is IndexStyle.BONUS
     return state.optimism if optimist else np.full_like(state.indices, np.nan)
 
 
 def _givens(snapshot: Snapshot) -> tuple[str, str]:
     """What a student needs to work the table out: the parameters, and any index in LaTeX."""
     policy, environment = snapshot.trace.policy, snapshot.scenario.environment
-    tuning = [p.describe(getattr(policy, k)) for k, p in policy.parameters().items() if k != "name"]
+    settings = () if isinstance(policy, PythonPolicy) else policy.settings().items()
+    tuning = [
+        parameter.describe(value)
+        for key, (parameter, value) in settings
+        if key != "index" and not (key in _UNSAID_IF_UNSET and value in (None, ()))
+    ]
     horizon = "n" if snapshot.view.notation == "book" else "T"
     sizes = f"K = {environment.arm_count}", f"{horizon} = {environment.horizon}"
     formula = policy.formula(environment).symbolic if isinstance(policy, OptimisticPolicy) else ""
-    return ", ".join([policy.title, *tuning, *sizes]), notation.written(
+    return ", ".join([policy.own_title, *tuning, *sizes]), notation.written(
         formula, snapshot.view.notation
     )
 

@@ -1,14 +1,18 @@
 """Scenarios as TOML."""
 
 import dataclasses
+import os
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
-from bandit_explorer.base.parameters import Choice, Part, Record
+from bandit_explorer.base.parameters import Choice, Part, Record, Text
 from bandit_explorer.io.format_version import Section, check_version, dumps
 from bandit_explorer.model.bandit.arms import ARM_KINDS
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.model.scenario import Scenario, check_count
 from bandit_explorer.model.sweep import Sweep
@@ -35,30 +39,38 @@ def parse(text: str) -> dict[str, Any]:
     return document
 
 
-def from_table(table: dict[str, Any]) -> Scenario:
+def from_table(table: dict[str, Any], folder: Path = Path()) -> Scenario:
+    """A scenario whose Python policies are held back. Their paths start from `folder`."""
     values = lowercase_keys(table)
     check_keys(values, Scenario, also=["version"])
     if "version" in values:
         raise BanditError("belongs at the top of the file", "version")
-    values["arms"] = _parts("arms", values["arms"], ARM_KINDS)
-    values["policies"] = _parts("policies", values["policies"], POLICY_KINDS)
+    values["arms"] = _parts("arms", values["arms"], ARM_KINDS, folder)
+    values["policies"] = _parts("policies", values["policies"], POLICY_KINDS, folder)
     if "sweep" in values:
         with inside("sweep"):
             values["sweep"] = _sweep(values["sweep"])
     return Scenario(**values)
 
 
-def to_toml(scenario: Scenario) -> str:
-    return dumps(sections(scenario))
+def to_toml(scenario: Scenario, folder: Path | None = None) -> str:
+    return dumps(sections(scenario, folder=folder))
 
 
-def sections(scenario: Scenario, name: str = "") -> Iterator[Section]:
-    """A scenario's sections, at the top of its file or under a name such as "scenarios.coins"."""
+def sections(scenario: Scenario, name: str = "", folder: Path | None = None) -> Iterator[Section]:
+    """A scenario's sections, at the top of its file or under a name such as "scenarios.coins".
+
+    Paths are written from `folder`, if it is known where the file will be.
+    """
     top = {key: value for key, value in _values(scenario).items() if (key, value) != ("runs", 1)}
     yield name and f"[{name}]", top
     prefix = name and f"{name}."
     for key, parts in (("arms", scenario.arms), ("policies", scenario.policies)):
-        yield from ((f"[[{prefix}{key}]]", {"kind": part.kind, **_values(part)}) for part in parts)
+        for part in parts:
+            values = (
+                _class_values(part, folder) if isinstance(part, PythonPolicy) else _values(part)
+            )
+            yield f"[[{prefix}{key}]]", {"kind": part.kind, **values}
     if sweep := scenario.sweep:
         unused = ("points", "spacing") if sweep.values else ()
         yield (
@@ -71,7 +83,34 @@ def _values(record: Record) -> dict[str, Any]:
     values = {key: getattr(record, key) for key in record.parameters()}
     if changes := values.pop("changes", ()):
         values["changes"] = [change._asdict() for change in changes]
-    return {key: value for key, value in values.items() if value not in (None, "", ())}
+    return {key: value for key, value in values.items() if value not in (None, "", (), {})}
+
+
+def _class_values(policy: PythonPolicy, folder: Path | None) -> dict[str, Any]:
+    if not policy.file:
+        raise BanditError(
+            f"The class {policy.class_name} has no file of its own, so it cannot be saved; "
+            "put it in a module, and import it from there"
+        )
+    file = policy.file
+    with suppress(ValueError):  # on Windows, no path leads to another drive
+        file = os.path.relpath(file, os.path.realpath(folder)) if folder else file
+    values = {"name": policy.name, "file": Path(file).as_posix(), "class": policy.class_name}
+    methods = {"choose": policy.choose, "update": policy.update}
+    return {k: v for k, v in values.items() if v} | {k: v for k, v in methods.items() if k != v}
+
+
+def _class_policy(values: dict[str, Any], folder: Path) -> PythonPolicy:
+    check_known(values, ["name", "file", "class", "choose", "update"], Scenario.parameters())
+    for key in ("file", "class"):
+        with inside(key):
+            if not Text("", "", 4096).clean(values.get(key, "")):
+                raise BanditError(f'is missing; add the line: {key} = "..."')
+    file, class_name = folder / values.pop("file").replace("\\", "/"), values.pop("class")
+    try:
+        return PythonPolicy(file=str(file), class_name=class_name, **values)
+    except BanditError as error:
+        raise BanditError(error.problem, error.field.removesuffix("_name")) from None
 
 
 def lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:
@@ -109,12 +148,14 @@ def _sweep(table: object) -> Sweep:
     return Sweep(**values)
 
 
-def _parts(key: str, tables: object, kinds: Mapping[str, type[AnyPart]]) -> list[AnyPart]:
+def _parts(
+    key: str, tables: object, kinds: Mapping[str, type[AnyPart]], folder: Path
+) -> list[AnyPart]:
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise BanditError(f"must be sections that each start with the line [[{key}]]", key)
     check_count(key, len(tables))
     choice = Choice("Kind", "", {kind: part.title for kind, part in kinds.items()})
-    parts = []
+    parts: list[Any] = []
     for number, table in enumerate(tables, 1):
         with inside(f"{key}.{number}"):
             values = lowercase_keys(table)
@@ -122,6 +163,9 @@ def _parts(key: str, tables: object, kinds: Mapping[str, type[AnyPart]]) -> list
                 if "kind" not in values:
                     raise BanditError(f"is missing; use one of {', '.join(kinds)}")
                 part = kinds[choice.clean(values.pop("kind"))]
+            if part is PythonPolicy:
+                parts.append(_class_policy(values, folder))
+                continue
             check_keys(values, part, also=["kind"])
             parts.append(part(**values))
     return parts

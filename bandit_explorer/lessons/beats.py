@@ -9,6 +9,7 @@ from bandit_explorer.base.cursor import Cursor, Phase, end
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.limits import MAX_BEATS
 from bandit_explorer.base.parameters import Parameter
+from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.scene import Scene
@@ -47,7 +48,7 @@ class Beat(NamedTuple):
         if match := re.fullmatch(r"(?i)and (?!and )(.+)", typed):
             return cls.read(match[1])._replace(is_joined=True)
         if match := re.fullmatch(r"(?i)set ([\w.]+) ?= ?(.+)", typed):
-            return cls(SET, path=match[1].lower(), value=match[2])
+            return cls(SET, path=paths.tidied(match[1]), value=match[2])
         words = typed.lower()
         match = re.fullmatch(r"(.*?)(?: round)? (\d[\d,]{0,11})", words)
         kind = f"{match[1]} N" if match else words

@@ -14,6 +14,7 @@ from bandit_explorer.base.parameters import Choice, Number, Record, Text
 from bandit_explorer.lessons.beats import Beat, Beats
 from bandit_explorer.lessons.markup import lines_of
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, read_scene, scene_table
+from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.scene import Scene
@@ -77,8 +78,11 @@ class Page(Record):
     def of(cls, scene: Scene, **words: Any) -> "Page":
         """The page that opens on as much of a scene as a file can hold."""
         known = what_if.controls(scene) if scene.view.what_if else {}
-        scene = scene.viewed(what_if=tuple(path for path in scene.view.what_if if path in known))
-        return cls.read(scene.scenario, **scene_table(scene), **words)
+        scene = scene.viewed(
+            what_if=tuple(path for path in scene.view.what_if if paths.among(path, known))
+        )
+        scene = scene.viewed(ghost=scene.view.ghost and scene.view.ghost.as_saved)
+        return cls.read(scene.scenario.as_saved, **scene_table(scene), **words)
 
     @property
     def scenario(self) -> Scenario:

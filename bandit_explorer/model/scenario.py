@@ -1,8 +1,7 @@
 """A scenario: everything that fixes a run, and the experiments saved with it."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -12,6 +11,7 @@ from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Number, Record, Text
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.policy import Policy
@@ -83,13 +83,35 @@ class Scenario(Record):
         return tuple(f"{text} #{k}" if uses[text] > 1 else text for k, text in enumerate(labels, 1))
 
     def _tuned_title(self, policy: Policy) -> str:
-        twins = [other for other in self.policies if other.kind == policy.kind and not other.name]
-        differences = [
-            parameter.describe(getattr(policy, key))
-            for key, parameter in policy.parameters().items()
-            if len({getattr(twin, key) for twin in twins}) > 1
+        twins = [
+            p.settings() for p in self.policies if p.own_title == policy.own_title and not p.name
         ]
-        return ", ".join([policy.title, *differences])
+        differences = [
+            parameter.describe(value)
+            for key, (parameter, value) in policy.settings().items()
+            if len({twin[key][1] for twin in twins if key in twin}) > 1
+        ]
+        return ", ".join([policy.own_title, *differences])
+
+    def drawn(self, run: int) -> "Scenario":
+        """The scenario with the means that one of its runs draws."""
+        if not self.environment.varies_by_run:
+            return self
+        return replace(self, arms=self.environment.drawn(self.seed, run).arms)
+
+    @property
+    def classes(self) -> list[PythonPolicy]:
+        return [policy for policy in self.policies if isinstance(policy, PythonPolicy)]
+
+    def with_classes(self, change: Callable[[PythonPolicy], PythonPolicy]) -> Self:
+        """A copy with each Python policy changed; itself, if that changes none."""
+        policies = tuple(change(p) if isinstance(p, PythonPolicy) else p for p in self.policies)
+        return self if policies == self.policies else replace(self, policies=policies)
+
+    @cached_property
+    def as_saved(self) -> "Scenario":
+        """The scenario as a file holds it: without the code that its classes have been given."""
+        return self.with_classes(lambda policy: policy.with_code(None))
 
     def swept(self, **changes: Any) -> Self:
         """A copy with some of its sweep's fields changed, or with a first sweep."""
@@ -104,11 +126,7 @@ class Scenario(Record):
     def without(self, group: Literal["arms", "policies"], position: int) -> Self:
         """A copy without one arm or policy. The sweep follows what it varies, or goes with it."""
         parts = [part for at, part in enumerate(getattr(self, group)) if at != position]
-        sweep = self.sweep
-        if sweep and (match := re.fullmatch(rf"{group}\.(\d{{1,3}})(\..*)", sweep.vary)):
-            number = int(match[1])
-            moved = replace(sweep, vary=f"{group}.{number - (number > position + 1)}{match[2]}")
-            sweep = None if number == position + 1 else moved
+        sweep = self.sweep and self.sweep.without(group, position)
         changes: dict[str, Any] = {group: parts}
         return replace(self, sweep=sweep, **changes)
 

@@ -1,15 +1,21 @@
 """The definition of a sweep, as it is saved with a scenario."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_RUNS, MAX_SWEEP_POINTS
 from bandit_explorer.base.parameters import Choice, Number, Numbers, Record, Text
+from bandit_explorer.model import paths
 
 _SPACINGS = {"linear": "Evenly spaced", "log": "Log spaced"}
+OWN = "own"  # as `vary`: each policy's own parameter, on one shared axis
+
+
+def tidied_vary(text: str) -> str:
+    return ", ".join(map(paths.tidied, text.split(",")))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +23,7 @@ class Sweep(Record):
     """A sweep's definition: what to vary, over `values` or else a range, and the runs a point.
 
     Whether `vary` names something in the scenario is asked only when the sweep is run, so that a
-    sweep never stands in the way of an edit.
+    sweep never stands in the way of an edit. It may list a path for each of several policies.
     """
 
     vary: str = Text("Vary", "The number that changes from point to point.").field()
@@ -35,7 +41,7 @@ class Sweep(Record):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "vary", self.vary.strip().lower())
+        object.__setattr__(self, "vary", tidied_vary(self.vary))
         ends = {"start": self.start, "stop": self.stop}
         if self.values and any(end is not None for end in ends.values()):
             raise BanditError("cannot go with start and stop; keep one or the other", "values")
@@ -50,6 +56,11 @@ class Sweep(Record):
         if count > MAX_SWEEP_POINTS:
             limit = f"the limit is {MAX_SWEEP_POINTS:,}"
             raise BanditError(f"would make {count:,} sweep points in all; {limit}", "worst_gaps")
+
+    def without(self, group: str, position: int) -> "Sweep | None":
+        """The sweep once an arm or a policy has been removed; None if it varied only that one."""
+        kept = [paths.without(path, group, position) for path in self.vary.split(", ")]
+        return replace(self, vary=", ".join(filter(None, kept))) if any(kept) else None
 
     def grid(self, *, whole: bool) -> list[float]:
         """The values to sweep. A range's are rounded as a person would type, without repeats."""

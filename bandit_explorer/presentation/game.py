@@ -13,11 +13,12 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_POLICIES, MAX_RUNS, MAX_TEXT
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.model.bandit.instance import gaps_of
-from bandit_explorer.model.policies.follow_the_leader import estimate_formula
 from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
 from bandit_explorer.model.policies.peeker import Peeker
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
+from bandit_explorer.model.policy_base.action_values import average_formula
 from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
@@ -29,6 +30,7 @@ from bandit_explorer.simulation.trace import Trace
 
 _LONGEST, _USUAL_LENGTH = 100, 30
 _INSIDERS = (OneArmedUcb, Peeker, UcbKnownVariance)  # they are told which arm is which
+_UNBIDDEN = (PythonPolicy,)  # a game is dealt on the window's thread, where a class could hang
 _KEPT = ("notation", "ranges", "detail", "pointed")  # of the view state
 _SHUFFLE_LANE = 1  # of the stream of ties, which itself uses lane 0
 
@@ -44,7 +46,7 @@ class _Class(Policy):
         return 0
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        return estimate_formula(context, arm)
+        return average_formula(context, arm)
 
     def row(self, context: ExplainContext) -> Row:
         return [brief(total) for total in context.stats.totals[0].tolist()]
@@ -62,7 +64,8 @@ class Game:
         """A new game, as long as the horizon if a class could play that. `run` fixes its luck."""
         lanes = random_streams.lanes(scenario.seed, run, random_streams.Stream.TIES, _SHUFFLE_LANE)
         order = np.argsort(random_streams.cells(lanes, np.arange(1, len(scenario.arms) + 1)))
-        arms = [scenario.arms[position] for position in order]
+        drawn = scenario.environment.drawn(scenario.seed, run)
+        arms = [drawn.arms[position] for position in order]
         table = Scenario(
             arms=[replace(arm, name="") for arm in arms],
             policies=[UcbAnytime()],
@@ -70,9 +73,9 @@ class Game:
             seed=scenario.seed,
         )
         fair = []
-        for policy in (p for p in scenario.policies if not isinstance(p, _INSIDERS)):
-            with contextlib.suppress(BanditError):  # an f(t) may need a longer horizon
-                policy.check(table.environment)
+        for policy in (p for p in scenario.policies if not isinstance(p, _INSIDERS + _UNBIDDEN)):
+            with contextlib.suppress(BanditError):  # a formula may fail on this horizon and luck
+                play(replace(table, policies=[policy]), run)
                 fair.append(policy)
         table = replace(table, policies=fair[: MAX_POLICIES - 1] or table.policies)
         return cls(play(table, run), tuple(arm.name for arm in arms))

@@ -3,7 +3,9 @@
 import numpy as np
 
 from bandit_explorer.base.cursor import Phase
+from bandit_explorer.experiments.check import allowed_in
 from bandit_explorer.model.policy_base.explanation import Explanation, IndexStyle
+from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -12,6 +14,10 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 def sentence(snapshot: Snapshot) -> str:
     if snapshot.play:
         return snapshot.play.sentence
+    if snapshot.trace.notice:
+        return snapshot.trace.notice
+    if snapshot.leader is not None:
+        return _of_follower(snapshot, snapshot.scenario.policy_labels[snapshot.leader])
     if snapshot.concealed:
         return quiz.question(snapshot)
     return quiz.verdict(snapshot) + (overlay_of(snapshot).sentence or _of_policy(snapshot))
@@ -30,6 +36,25 @@ def _of_policy(snapshot: Snapshot) -> str:
         return explanation.reason + ("." if explanation.ends_on_arm else ": it is chosen.")
     link = ", which" if explanation.ends_on_arm else ": it is pulled and"
     return f"{explanation.reason}{link} {pays}."
+
+
+def _of_follower(snapshot: Snapshot, leader: str) -> str:
+    """What a policy makes of a class's pull, on the class's own history."""
+    context, rounds = snapshot.context, np.array([snapshot.cursor.round])
+    if snapshot.cursor.phase is Phase.UPDATE:
+        return f"These are its numbers on the pulls that {leader} has made."
+    try:
+        allowed = np.flatnonzero(allowed_in(snapshot.trace, rounds)[0]).tolist()
+    except NoScore as error:
+        return f"On these pulls, {error.problem}."
+    if not allowed:
+        return f"It could never have come to the pulls that {leader} has made."
+    could = f"On the same pulls it picks {'one of ' * (len(allowed) > 1)}{context.names(allowed)}"
+    if snapshot.cursor.phase is Phase.COMPARE:
+        return f"{could}."
+    if snapshot.chosen in allowed:
+        return f"{could}, so it agrees with {leader}."
+    return f"{could}, but {leader} pulled {context.name()}."
 
 
 def _opening(snapshot: Snapshot) -> Explanation:
@@ -51,7 +76,7 @@ def _update(snapshot: Snapshot) -> str:
     arm, after = snapshot.chosen, snapshot.context
     before = snapshot.at(snapshot.cursor._replace(phase=Phase.DRAW)).context
     old, new = before.state.estimates[arm], after.state.estimates[arm]
-    if before.state.pulls[arm] == 0:
+    if np.isnan(old):
         effect = f"which gives it a first estimate, {after.number(new)}"
     else:
         effect = f"so its estimate {after.change(old, new)}"

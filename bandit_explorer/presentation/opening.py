@@ -11,7 +11,7 @@ _ROUNDS_TRIED = 200
 def telling_round(trace: Trace) -> int:
     """The last round up to halfway in which a worse estimate wins on its bonus; or else halfway."""
     middle = max(1, trace.environment.horizon // 2)
-    if trace.policy.index_style is not IndexStyle.BONUS:
+    if trace.index_style is not IndexStyle.BONUS:
         return middle
     choices = trace.choices[:middle]
     favourite = trace.pulls_after(np.array([middle]))[0].argmax()

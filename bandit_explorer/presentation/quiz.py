@@ -2,6 +2,7 @@
 
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import brief
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.arm_statistics import leaders
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -14,6 +15,8 @@ def is_right(snapshot: Snapshot, guess: int) -> bool:
         return True
     if state.round <= snapshot.trace.initial_pulls:
         return policy.index_style is IndexStyle.BONUS and bool(state.pulls[guess] == 0)
+    if isinstance(policy, PythonPolicy):  # whose indices need not be what it goes by
+        return False
     return bool(leaders(policy.scores(snapshot.context.stats))[0, guess])
 
 

@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.parameters import Number, Parameter
-from bandit_explorer.base.typed_numbers import as_typed, parse_number, rounded_up
+from bandit_explorer.base.typed_numbers import as_typed, rounded_up
 from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS
 from bandit_explorer.experiments.sweep_parameters import (
     SweepParameter,
     sweep_parameters,
     usual_sweep,
 )
+from bandit_explorer.model import paths
+from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, subject_of
@@ -23,6 +24,7 @@ from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
 
 _USUAL_KEYS = ("delta", "f")  # offered whichever policy has them
+_MOST_CONSTANTS = 3  # of a typed index, which are offered in their place
 _DELTAS = (1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 _FORMULAS = ("2", "t", DEFAULT_F, "t^2", "t^4")
 _LADDER = [float(f"{n}e{power}") for power in range(-4, 8) for n in (1, 2, 5)]
@@ -39,22 +41,18 @@ class Control(NamedTuple):
 
     @property
     def text(self) -> str:
-        if isinstance(self.parameter, Number):
+        if isinstance(self.parameter, Number) and not isinstance(self.value, str):
             return self.parameter.automatic if self.value is None else as_typed(self.value)
         return str(self.value)
 
     def read(self, text: str) -> Any:
         """The value for what was typed, or a `BanditError`."""
-        if not isinstance(number := self.parameter, Number):
-            return self.parameter.clean(text)
-        is_automatic = number.automatic and text.strip() == number.automatic
-        return number.clean(None if is_automatic else parse_number(text, whole=number.whole))
+        return self.parameter.read(text)
 
     @property
     def policy(self) -> int | None:
         """The position of the policy whose number this is."""
-        group, _, rest = self.path.partition(".")
-        return int(rest.partition(".")[0]) - 1 if group == "policies" else None
+        return paths.owner(self.path, "policies")
 
     def title(self, scene: Scene) -> str:
         """The label, with the name of the policy whose number this is."""
@@ -98,17 +96,15 @@ def controls(scene: Scene) -> dict[str, Control]:
 
 
 def control(scene: Scene, path: str) -> Control:
-    if path not in (known := controls(scene)):
-        near = [other for other in known if other.startswith(path.rpartition(".")[0] + ".")]
-        remedy = suggestion(path, near or known, most=8)
-        raise BanditError(f"{quoted(path)} is no number of this scenario; {remedy}")
-    return known[path]
+    known = controls(scene)
+    return known[paths.find(path, known)]
 
 
 def offered(scene: Scene) -> list[Control]:
     """The strip's controls: the page's own or the usual ones, less any that tell hidden means."""
     known = controls(scene)
-    chosen = [known[path] for path in scene.view.what_if or _usual(scene, known) if path in known]
+    wanted = (paths.among(path, known) for path in scene.view.what_if or _usual(scene, known))
+    chosen = [known[path] for path in wanted if path]
     chosen = [each for each in chosen if not (scene.view.means_hidden and each.tells_means)]
     return [each._replace(stops=_stops(each, scene.scenario)) for each in chosen or [known["seed"]]]
 
@@ -116,13 +112,15 @@ def offered(scene: Scene) -> list[Control]:
 def _usual(scene: Scene, known: dict[str, Control]) -> list[str]:
     scenario, view = scene.scenario, scene.view
     own = [path for path, each in known.items() if each.policy == view.policy]
-    paths = ["epsilon"]
-    for key in _USUAL_KEYS:
-        paths += [path for path in (*own, *known) if path.endswith(f".{key}")][:1]
-    if not set(own) & set(paths):
-        paths.insert(1, own[0] if own else "")
+    usual = [path for path in own if isinstance(known[path].parameter, Constant)][:_MOST_CONSTANTS]
+    for key in () if usual else _USUAL_KEYS:
+        usual += [path for path in (*own, *known) if path.endswith(f".{key}")][:1]
+    if not set(own) & set(usual):
+        main = f"policies.{view.policy + 1}.{scenario.policies[view.policy].main_setting}"
+        usual.insert(0, main if main in own else next(iter(own), ""))
     arm = next(k for k in (view.highlight_arm, view.arm, len(scenario.arms) - 1) if k is not None)
-    return [*paths, "horizon", f"arms.{arm + 1}.mean", "seed"]
+    mean = [] if scenario.arms[arm].mean_from else [f"arms.{arm + 1}.mean"]
+    return ["epsilon", *usual, "horizon", *mean, "seed"]
 
 
 def _label(scene: Scene, swept: SweepParameter) -> str:
@@ -142,12 +140,13 @@ def _stops(control: Control, scenario: Scenario) -> Sequence[Any]:
         stops = list(control.stops)
     elif control.path == "horizon":
         stops = [round(rounds) for rounds in _LADDER if 10 <= rounds <= _LONGEST_SLID]
-    elif control.path.endswith(".delta"):
+    elif control.path.endswith(".delta") and (number.high == 1 or 0 < value < 1):
         stops = list(_DELTAS)
     else:
         stops = _round_values(control, scenario)
-    allowed = {stop for stop in (*stops, value) if stop is not None and number.allows(stop)}
-    return [None] * bool(number.automatic) + sorted(allowed)
+    numbers = (stop for stop in (*stops, value) if isinstance(stop, int | float))
+    allowed = sorted({stop for stop in numbers if number.allows(stop)})
+    return [None] * bool(number.automatic) + [value] * isinstance(value, str) + allowed
 
 
 def _round_values(control: Control, scenario: Scenario) -> list[float]:
@@ -169,8 +168,7 @@ def _edited(scene: Scene, scenario: Scenario) -> Scene:
 
 
 def _with_f(scenario: Scenario, position: int, f: str) -> Scenario:
-    changes: dict[str, Any] = {"f": f}
-    return scenario.with_policy(position, replace(scenario.policies[position], **changes))
+    return scenario.with_policy(position, scenario.policies[position].with_setting("f", f))
 
 
 def _with_epsilon(scene: Scene, epsilon: float) -> Scene:

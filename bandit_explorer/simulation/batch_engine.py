@@ -11,7 +11,7 @@ from bandit_explorer.base.random_streams import NO_DRAWS, Draws, Stream
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.instance import Instance
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, choose, leaders
-from bandit_explorer.model.policy_base.rule import Rule
+from bandit_explorer.model.policy_base.rule import NoScore, Rule
 
 _ALL, _ONE = slice(None), np.array(1.0)
 _FEW_TIES = 6
@@ -22,11 +22,18 @@ class BatchEngine:
 
     All the environments pose the policy the same problem.
     Arrays of (rows, arms) are stored arm by arm, as an `Instance` has them.
+    Given a `script` of choices, a row a round, it follows that history in place of choosing.
     """
 
     def __init__(
-        self, policy: Rule, environments: Sequence[Environment], seed: int, runs: range
+        self,
+        policy: Rule,
+        environments: Sequence[Environment],
+        seed: int,
+        runs: range,
+        script: NDArray[np.uint8] | None = None,
     ) -> None:
+        self._script = script
         self._policy, self._problem = policy, policy.problem(environments[0])
         self._instance = Instance([each.arms for each in environments], seed, runs)
         numbers, lanes = self._instance.runs, np.arange(1, self._problem.arm_count + 1)
@@ -38,7 +45,9 @@ class BatchEngine:
             a.reshape(len(lanes), -1).T for a in self._flat
         )
         self.estimates, self._kept = estimates, (estimates, roots)  # 0 until an arm is pulled
-        self.state, self._has_state = policy.init(self._problem, len(numbers)), policy.has_state
+        self.state = policy.init(self._problem, len(numbers))
+        self.rewards: Floats | NDArray[np.bool_] = np.empty(0)  # of the last round
+        self.is_best = np.empty(0, np.bool_)  # likewise, if it counts regret
         # Counted round by round only where the means vary; elsewhere they follow from the pulls.
         self.counts_regret = not all(each.has_fixed_means for each in environments)
         self.regret, self.best_pulls = np.zeros(len(numbers)), np.zeros(len(numbers), np.int64)
@@ -58,29 +67,25 @@ class BatchEngine:
             np.setbufsize(512)  # numpy copies a broadcast column that is shorter than its buffer
             for arms, now, coming in zip(choices, time_terms, time_terms[1:], strict=False):
                 self.done += 1
-                if self.done <= opening:
+                if self._script is not None:
+                    arms[:] = self._script[self.done - 1]
+                elif self.done <= opening:
                     arms[:] = self.done - 1
                 else:
                     arms[:] = self._pick(leaders(self._scores(now, self.done)))
-                rewards = self._pull(arms)
-                if self._has_state:
-                    stats = self._stats(coming, NO_DRAWS)
-                    self.state = self._policy.update(stats, arms, np.asarray(rewards, np.float64))
+                self.rewards = self._pull(arms)
+                if self.state.size:
+                    self._update(coming, arms)
                 if after_each:
                     after_each()
         return choices
 
+    def total_reward(self) -> Floats:
+        return np.asarray(np.ascontiguousarray(self.totals).sum(axis=1))
+
     def realised_regret(self) -> Floats:
         """Each row's sum of the best means so far, less its rewards."""
-        totals: Floats = np.ascontiguousarray(self.totals).sum(axis=1)
-        return self._instance.best_total(self.done) - totals
-
-    def skip(self, arm: int, count: int, total: float) -> None:
-        """Skip pulls of one arm that are known to leave the state alone; one run, fixed means."""
-        pulls, totals, estimates, roots = self._flat
-        self.done += count
-        pulls[arm] += count
-        totals[arm], estimates[arm], roots[arm] = total, total / pulls[arm], np.sqrt(pulls[arm])
+        return self._instance.best_total(self.done) - self.total_reward()
 
     def scores(self) -> Floats:
         """The scores of the next round, once the initial pulls are over."""
@@ -89,7 +94,15 @@ class BatchEngine:
 
     def _scores(self, time_term: Floats, round: int) -> Floats:
         draws = Draws.of(self._draws, round) if self._policy.is_randomised else NO_DRAWS
-        return self._policy.scores(self._stats(time_term, draws))
+        try:
+            return self._policy.scores(self._stats(time_term, draws))
+        except NoScore as error:
+            raise error.in_run(int(self._instance.runs[error.row])) from None
+
+    def _update(self, time_term: Floats, arms: NDArray[np.uint8]) -> None:
+        policy, rewards = self._policy, np.asarray(self.rewards, np.float64)
+        draws = Draws.of(self._draws, self.done + 1) if policy.updates_by_chance else NO_DRAWS
+        self.state = policy.update(self._stats(time_term, draws), arms, rewards)
 
     def _stats(self, time_term: Floats, draws: Draws) -> ArmStatistics:
         pulls, totals, problem = self.pulls, self.totals, self._problem
@@ -123,5 +136,6 @@ class BatchEngine:
         if self.counts_regret:
             gaps = self._instance.gaps(self.done, places)
             self.regret += gaps
-            self.best_pulls += gaps == 0
+            self.is_best = gaps == 0
+            self.best_pulls += self.is_best
         return rewards

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, choose, leaders
 from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 
@@ -30,7 +31,7 @@ class _Player:
     def __init__(self, policy: Policy, tape: Tape) -> None:
         self._policy = policy
         self._tape = tape
-        self._problem = problem = policy.problem(tape.environment)
+        self._problem = problem = policy.problem(tape.declared)
         self._choices = np.empty(problem.horizon, np.uint8)
         self._pulls = np.zeros(problem.arm_count)
         self._totals = np.zeros(problem.arm_count)
@@ -127,7 +128,13 @@ class _Guesses(_Player):
             guess = np.full(len(coming), usual, np.uint8)
             guess[: len(choices)] = choices[:look][: len(guess)]
             stats = self._stats(guess, coming, time_terms[at : at + look])
-            top = leaders(policy.scores(stats))
+            try:
+                top = leaders(policy.scores(stats))
+            except NoScore as error:
+                if error.row == 0:  # which rests on no guess
+                    raise error.in_run(self._tape.run) from None
+                look = error.row
+                continue
             choices = choose(top, lambda rows: self._tape.tie_breaks(coming[rows]))  # noqa: B023
             wrong = choices != guess
             wrong[-1] = True

@@ -1,5 +1,6 @@
 """One policy's run, with any round's state at hand."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,7 +9,9 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.model.bandit.instance import gaps_of
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State
+from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.tape import Tape
@@ -39,10 +42,14 @@ class Trace:
         tape: Tape,
         choices: NDArray[np.uint8],
         states: StateCheckpoints | None = None,
+        recorder: Callable[[Callable[[int], None]], Floats] | None = None,
     ) -> None:
+        """A `recorder` gives a class's indices after each round, when they are first wanted."""
+        self._recorder, self._recorded = recorder, np.empty((0, 0))
+        self.notice = ""  # why the policy did not play, if it did not
         self.policy = policy
         self.environment = tape.environment
-        self._problem = policy.problem(tape.environment)
+        self._problem = policy.problem(tape.declared)
         self.initial_pulls = policy.initial_pulls(self._problem)
         self._tape = tape.as_played(choices)
         self.choices = choices
@@ -54,6 +61,30 @@ class Trace:
             counts = self._count_rows(blocks[start : start + step]).cumsum(axis=0)
             self._checkpoints[start + 1 : start + 1 + step] = self._checkpoints[start] + counts
         self._sums = None if self.environment.has_fixed_means else self._running_sums()
+
+    @classmethod
+    def unplayed(cls, policy: Policy, tape: Tape, notice: str) -> "Trace":
+        """A stand-in for the trace of a policy that failed or is held back. It is never drawn."""
+        choices = np.zeros(tape.environment.horizon, np.uint8)
+        trace = cls(policy, tape, choices)
+        if (state := policy.init(trace._problem, 1)).size:
+            trace._states = StateCheckpoints(
+                1, np.broadcast_to(state, (len(choices) + 1, state.size))
+            )
+        trace.notice = notice
+        return trace
+
+    def record(self, report: Callable[[int], None] = lambda rounds: None) -> Floats:
+        """A class's indices after each round, as far as they are kept; empty if it has none."""
+        if self._recorder:
+            self._recorded, self._recorder = self._recorder(report), None
+        return self._recorded
+
+    @property
+    def index_style(self) -> IndexStyle:
+        """The policy's style, but for a class that turns out to have no indices."""
+        is_bare = isinstance(self.policy, PythonPolicy) and not self.record().size
+        return IndexStyle.PLAIN if is_bare else self.policy.index_style
 
     @property
     def arms(self) -> Ints:
@@ -67,6 +98,23 @@ class Trace:
             pulled = self.choices == arm
             rewards[pulled] = self._tape.rewards(arm, np.arange(1, pulled.sum() + 1))
         return rewards
+
+    def rewards_in(self, rounds: Ints) -> Floats:
+        if self.environment.horizon <= 10 * len(rounds):  # then all of them cost less
+            return self.rewards[rounds - 1]
+        arms, pulls, rewards = (
+            self.choices[rounds - 1],
+            self.pulls_after(rounds),
+            np.empty(len(rounds)),
+        )
+        for arm in set(arms.tolist()):
+            rewards[arms == arm] = self._tape.rewards(arm, pulls[arms == arm, arm])
+        return rewards
+
+    def gaps_in(self, rounds: Ints) -> Floats:
+        """What the pull of each of some rounds adds to the regret."""
+        gaps = gaps_of(self.means_in(rounds), self.environment.scale)
+        return gaps[np.arange(len(rounds)), self.choices[rounds - 1]]
 
     @cached_property
     def regret(self) -> Floats:
@@ -94,8 +142,8 @@ class Trace:
         if interval is None:
             lower = upper = np.full(self.environment.arm_count, np.nan)
         else:
-            lower = np.where(self._owed(pulls), -np.inf, interval[0])[0]
-            upper = np.where(self._owed(pulls), np.inf, interval[1])[0]
+            lower = np.where(self.owed(pulls), -np.inf, interval[0])[0]
+            upper = np.where(self.owed(pulls), np.inf, interval[1])[0]
         return Round(
             round, arm + 1, float(reward), pulls[0], estimates[0], indices[0], lower, upper
         )
@@ -112,15 +160,16 @@ class Trace:
 
     def stats(self, rounds: Ints, pulls: Ints) -> ArmStatistics:
         """What the policy sees in each of `rounds`, given a row of pull counts for each."""
-        stats = self._counted(rounds, pulls)._replace(
-            draws=self._tape.policy_draws(rounds[:, None])
-        )
+        stats = self._counted(rounds, pulls)
+        if (recorded := self.record()).size:  # whose last row stands for all later rounds
+            return stats._replace(state=recorded.take(pulls.sum(axis=1), axis=0, mode="clip"))
         return stats._replace(state=self._state_after(pulls.sum(axis=1))) if self._states else stats
 
     def _counted(self, rounds: Ints, pulls: Ints) -> ArmStatistics:
         time_term = self.policy.time_term(rounds.astype(np.float64), self._problem)[:, None]
+        totals, draws = self._totals(pulls), self._tape.policy_draws(rounds[:, None])
         return ArmStatistics(
-            pulls.astype(np.float64), self._totals(pulls), time_term, self._problem
+            pulls.astype(np.float64), totals, time_term, self._problem, draws=draws
         )
 
     def _state_after(self, rounds: Ints) -> State:
@@ -131,19 +180,16 @@ class Trace:
         for back in reversed(range(since.max(initial=0))):
             (rows,) = (since > back).nonzero()
             t = rounds[rows] - back
-            arms, pulls, rewards = self.choices[t - 1], self.pulls_after(t), np.empty(len(t))
-            for arm in set(arms.tolist()):
-                rewards[arms == arm] = self._tape.rewards(arm, pulls[arms == arm, arm])
-            stats = self._counted(t + 1, pulls)._replace(state=state[rows])
-            state[rows] = self.policy.update(stats, arms, rewards)
+            stats = self._counted(t + 1, self.pulls_after(t))._replace(state=state[rows])
+            state[rows] = self.policy.update(stats, self.choices[t - 1], self.rewards_in(t))
         return state
 
     def estimates_and_indices(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         with np.errstate(divide="ignore", invalid="ignore"):
-            estimates, indices = stats.estimates, self.policy.indices(stats)
-        return estimates, np.where(self._owed(stats.pulls), np.inf, indices)
+            estimates, indices = self.policy.estimates(stats), self.policy.indices(stats)
+        return estimates, np.where(self.owed(stats.pulls), np.inf, indices)
 
-    def _owed(self, pulls: Floats | Ints) -> NDArray[np.bool_]:
+    def owed(self, pulls: Floats | Ints) -> NDArray[np.bool_]:
         """Which arms are still to have the pull that the policy opens with."""
         opening = np.arange(self.environment.arm_count) < self.initial_pulls
         return np.asarray(opening & (pulls == 0))
@@ -176,10 +222,7 @@ class Trace:
         """After 0 to T rounds: the sum of the pulled arms' gaps, and that of the best means."""
         sums = np.zeros((2, self.environment.horizon + 1))
         for rounds in self.batches():
-            means = self._tape.instance.means(rounds)
-            gaps = gaps_of(means, self.environment.scale)
-            sums[0, rounds] = gaps[np.arange(len(rounds)), self.choices[rounds - 1]]
-            sums[1, rounds] = means.max(axis=1)
+            sums[:, rounds] = self.gaps_in(rounds), self.means_in(rounds).max(axis=1)
         return np.cumsum(sums, axis=1, out=sums)
 
     def batches(self) -> list[Ints]:

@@ -164,7 +164,13 @@ class ArmsView(Plot):
 
     def _mean_at(self, x: float, y: float) -> int | None:
         places, snapshot = self.places, self.snapshot
-        if not places or not snapshot or snapshot.true_means is None or snapshot.play:
+        if (
+            not places
+            or not snapshot
+            or snapshot.true_means is None
+            or snapshot.play
+            or snapshot.trace.notice
+        ):
             return None
         arm, reach = places.arm_at(x, y), 0.6 * self.metrics.em
         if arm is None or abs(x - places.centre(arm)) > places.half_mean + reach:

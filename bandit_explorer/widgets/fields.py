@@ -27,6 +27,8 @@ _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
 _ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
 _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
 _SUBJECTS = {"f": "f(t)", "high": "High", "mean": "The mean", "changes": "The arm's changes"}
+_SUBJECTS |= {"index": "The index", "mean_from": "The distribution", "prior": "The prior"}
+_SUBJECTS |= {"temperature": "The temperature"}
 
 Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
 
@@ -43,6 +45,7 @@ class Field(QObject):
         self.editor = editor
         self.label = QLabel(parameter.label)
         self.message = Note(ERROR)
+        self.below: QWidget | None = None  # further controls, under the message
         self._apply = apply
         self._value: Any = None
         self._applying = False
@@ -199,7 +202,7 @@ class NumberField(TextField):
         self.box.stepped.connect(self.commit)
 
     def read(self) -> Any:
-        return self.parameter.clean(self.box.number())
+        return self.parameter.read(self.line.text())
 
     def _show(self, value: Any) -> None:
         self.box.set_number(value)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.base.parameters import Choice, Flag, Number, Numbers, Parameter
+from bandit_explorer.model.policies.index import IndexText
+from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.model.policy_base.exploration import Expression
 from bandit_explorer.widgets.fields import (
     Apply,
@@ -20,6 +22,7 @@ from bandit_explorer.widgets.fields import (
     NumbersField,
     TextField,
 )
+from bandit_explorer.widgets.index_fields import ConstantField, IndexField
 
 
 class Gestures(Protocol):
@@ -31,6 +34,10 @@ class Gestures(Protocol):
 
 
 def _field_for(parameter: Parameter, apply: Apply) -> Field:
+    if isinstance(parameter, Constant):
+        return ConstantField(parameter, apply)
+    if isinstance(parameter, IndexText):
+        return IndexField(parameter, apply)
     if isinstance(parameter, Number):
         return NumberField(parameter, apply)
     if isinstance(parameter, Numbers):
@@ -85,9 +92,17 @@ class Form(QWidget):
 
     def _add(self, field: Field) -> int:
         row = self._grid.rowCount()
-        self._grid.addWidget(field.label, row, 0)
-        self._grid.addWidget(field.editor, row, 1, 1, 2)
+        if isinstance(field, IndexField):  # a formula needs the whole width
+            self._grid.addWidget(field.editor, row, 0, 1, 3)
+        elif isinstance(field, ConstantField):
+            for column, widget in enumerate((field.label, field.slider, field.editor)):
+                self._grid.addWidget(widget, row, column)
+        else:
+            self._grid.addWidget(field.label, row, 0)
+            self._grid.addWidget(field.editor, row, 1, 1, 2)
         self._grid.addWidget(field.message, row + 1, 0, 1, 3)
+        if field.below:
+            self._grid.addWidget(field.below, row + 2, 0, 1, 3)
         if self._session:
             field.finished.connect(self._session.end_gesture)
             field.cancelled.connect(self._session.cancel_gesture)

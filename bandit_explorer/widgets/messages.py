@@ -22,8 +22,14 @@ def ask(
     detail: str,
     buttons: Button = Button.Ok,
     labels: Mapping[Button, str] | None = None,
+    *,
+    default: Button | None = None,
+    icon: QMessageBox.Icon = QMessageBox.Icon.Warning,
 ) -> Button:
     box = _box(parent, text, detail, buttons)
+    box.setIcon(icon)
+    if default:
+        box.setDefaultButton(default)
     for button, label in (labels or {}).items():
         box.button(button).setText(label)
     answer = Button(box.exec())
@@ -39,6 +45,10 @@ def dismiss(dialog: QDialog) -> None:
     if parent := dialog.parentWidget():
         parent.activateWindow()
     dialog.deleteLater()
+
+
+def inform(parent: QWidget | None, text: str, detail: str) -> None:
+    ask(parent, text, detail, icon=QMessageBox.Icon.Information)
 
 
 def complain(parent: QWidget | None, text: str, error: BanditError) -> None:

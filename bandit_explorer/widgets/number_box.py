@@ -42,8 +42,9 @@ class NumberBox(QAbstractSpinBox):
             return None
         return parse_number(text, whole=self._parameter.whole)
 
-    def set_number(self, value: float | None) -> None:
-        self.line.setText("" if value is None else as_typed(value))
+    def set_number(self, value: float | str | None) -> None:
+        """Show a number; or the formula that a schedule has in its place."""
+        self.line.setText(value or "" if isinstance(value, str | None) else as_typed(value))
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled

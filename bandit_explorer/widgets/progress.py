@@ -1,4 +1,4 @@
-"""Keeping the window alive, and offering to cancel, while its own thread writes a file."""
+"""Keeping the window alive, and offering to cancel, while its own thread is at work."""
 
 import time
 from collections.abc import Callable
@@ -18,8 +18,13 @@ class _Cancelled(Exception):
     pass
 
 
-def save_with_progress(parent: QWidget, text: str, write: Callable[[Progress], None]) -> bool:
-    """Write, and say whether that was done; if not, the lecturer knows why.
+def run_with_progress(
+    parent: QWidget,
+    text: str,
+    work: Callable[[Progress], None],
+    failure: str = "Nothing was saved.",
+) -> bool:
+    """Do some work, and say whether that was done; if not, the lecturer knows why.
 
     Quick work shows no dialog.
     """
@@ -44,7 +49,7 @@ def save_with_progress(parent: QWidget, text: str, write: Callable[[Progress], N
 
     try:
         try:
-            write(advance)
+            work(advance)
         finally:
             dialog.reset()
             dialog.deleteLater()
@@ -52,6 +57,6 @@ def save_with_progress(parent: QWidget, text: str, write: Callable[[Progress], N
         return False
     except (BanditError, MemoryError) as error:
         why = str(error) if isinstance(error, BanditError) else "There is not enough memory."
-        messages.ask(parent, "Nothing was saved.", why)
+        messages.ask(parent, failure, why)
         return False
     return True

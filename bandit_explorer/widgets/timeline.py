@@ -94,7 +94,8 @@ class Timeline(QWidget):
         with QPainter(self) as qpainter:
             for row, image in enumerate(self._strips):
                 top = track.top() + row * (height + _SEAM)
-                qpainter.drawImage(QRectF(track.left(), top, track.width(), height), image)
+                if not traces[row].notice:
+                    qpainter.drawImage(QRectF(track.left(), top, track.width(), height), image)
             qpainter.fillRect(future, veil)
             painter = Painter(qpainter, TextMetrics(theme, 16))
             painter.block(x - 4, 0, 8, self.height(), theme.panel)

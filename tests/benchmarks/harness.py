@@ -1,6 +1,8 @@
 """What the benchmarks share: the ten-arm scenario, a real window, and a result's form."""
 
+import statistics
 import tempfile
+import timeit
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -31,6 +33,12 @@ def ten_arms(horizon, seed=0):
     """The plain loop's problem."""
     arms = [Gaussian(mean) for mean in MEANS]
     return Scenario(arms=arms, policies=[UcbAnytime()], horizon=horizon, seed=seed)
+
+
+def in_turns(first, second, times=3):
+    """The median seconds of two calls, made in turns so that a busy spell slows both."""
+    taken = [[timeit.timeit(call, number=1) for call in (first, second)] for _ in range(times)]
+    return [statistics.median(column) for column in zip(*taken, strict=True)]
 
 
 def wait_until(condition):

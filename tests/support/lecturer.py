@@ -225,6 +225,11 @@ class Lecturer:
         button = self.window.setup.policies.add_button
         menu = button.menu()
         menu.popup(button.mapToGlobal(button.rect().center()))
+        for group in filter(None, (action.menu() for action in menu.actions())):
+            if title in [action.text() for action in group.actions()]:
+                click(menu, menu.actionGeometry(group.menuAction()).center())
+                self.qtbot.waitUntil((menu := group).isVisible)
+                break
         (action,) = (action for action in menu.actions() if action.text() == title)
         click(menu, menu.actionGeometry(action).center())
         activate(self.window)

@@ -22,7 +22,7 @@ from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
 from bandit_explorer.app.export.dialog import ExportDialog
 from bandit_explorer.io import library
-from bandit_explorer.model.policies.registry import POLICY_KINDS
+from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets.fields import ChoiceField, Field, FlagField, TextField
 from tests.support.lecturer import (
@@ -222,7 +222,8 @@ class RandomUser(Lecturer):
 
     def do_policy(self, chance):
         if self.window.setup.policies.add_button.isEnabled() and self.window.setup.isVisible():
-            self.add_policy(chance.choice(list(POLICY_KINDS.values())).title)
+            titles = [kind.title for family in FAMILIES.values() for kind in family]
+            self.add_policy(chance.choice([*titles, *["Type an index"] * 3]))
 
     def do_drag_mean(self, chance):
         if self.arms.isVisible() and self.arms.places:

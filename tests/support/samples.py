@@ -17,7 +17,7 @@ from bandit_explorer.presentation.view.state import ViewState
 DATA = Path(__file__).parent.parent / "data"
 COURSE_EXAMPLE = DATA / "course-example.toml"
 
-EVERY_KIND = [kind() for kind in POLICY_KINDS.values()]
+EVERY_KIND = [kind.usual() for key, kind in POLICY_KINDS.items() if key != "python"]
 SYMMETRIC = [policy for policy in EVERY_KIND if policy.kind not in ("one-armed-ucb", "peeker")]
 
 

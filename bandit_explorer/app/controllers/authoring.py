@@ -13,12 +13,13 @@ from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.io import permission
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render.export.deck import write_deck
 from bandit_explorer.widgets import messages
-from bandit_explorer.widgets.progress import save_with_progress
+from bandit_explorer.widgets.progress import run_with_progress
 
 
 class Authoring:
@@ -84,8 +85,9 @@ class Authoring:
         path = messages.choose_file(
             parent, "Print the lesson", start, "PDF files (*.pdf)", saving=True
         )
+        lesson = permission.with_scenarios(lesson, self._session.code.given)
         writing = partial(write_deck, lesson, FigureSpec(), path or "", beats=beats, notes=notes)
-        if path and save_with_progress(parent, "Running the lesson's experiments…", writing):
+        if path and run_with_progress(parent, "Running the lesson's experiments…", writing):
             self._player.said.emit(f"Saved {path.name}")
 
     def _edit(self, place: int, title: str) -> None:

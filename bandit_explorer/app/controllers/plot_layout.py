@@ -39,7 +39,7 @@ class PlotLayout(QObject):
         self.plots = (plot_area.arms, plot_area.second, regret.chart)
         self._lectures: set[str] = set()
         self._owed: dict[str, Span] = {}
-        self._lent = self._run_is_late = False
+        self._lent = self.run_is_late = False
         self._fading = QTimer(self, singleShot=True, interval=_FADE_MS)
         self._fading.timeout.connect(self._fade_chart)
         session.edited.connect(self._on_edited)
@@ -111,7 +111,7 @@ class PlotLayout(QObject):
 
     def fade(self, late: bool) -> None:
         """Fade the plots while a slow run is computed, or restore them."""
-        self._run_is_late = late
+        self.run_is_late = late
         for view in self.plots[:2]:
             view.set_stale(late)
         self._fade_chart()
@@ -150,9 +150,7 @@ class PlotLayout(QObject):
     def _fade_chart(self) -> None:
         session = self._session
         outdated = session.experiment_worker.stale and not self._fading.isActive()
-        self._regret.chart.set_stale(
-            self._run_is_late if session.chart.needs == "run" else outdated
-        )
+        self._regret.chart.set_stale(self.run_is_late if session.chart.needs == "run" else outdated)
 
     def _follow(self, on: bool) -> None:
         self._session.set_view(follow=on)

@@ -96,6 +96,7 @@ class ViewCommands(QObject):
             "many": runs > 1,
             **{key: getattr(session.scene.view, name) for key, name in TICKS.items()},
             **{chart: view.chart == chart for chart in _TOGGLED},
+            "sweep": session.chart.needs == "sweep",
             **{f"notation-{key}": view.notation == key for key in NOTATIONS},
             "beside": view.beside is not None,
             "enlarge": view.enlarged,
@@ -170,7 +171,8 @@ class ViewCommands(QObject):
             session.show_chart("regret")
         if beside is not None:
             session.set_view(guesses=None)
-        session.set_view(beside=beside, enlarged=session.view.enlarged and beside is None)
+        is_enlarged = session.view.enlarged and beside is None
+        session.set_view(beside=beside, enlarged=is_enlarged, same_history=False)
 
     def _next_beside(self) -> None:
         session, count = self._session, len(self._session.scenario.policies)

@@ -37,7 +37,7 @@ class PagePreview(QWidget):
         self.setFixedSize(width, width * _SCREEN.height() // _SCREEN.width())
         self.picture, self.crowding = QImage(), ""
         self._known = lecturers.experiment_worker.known
-        self.session = Session(example(), self)
+        self.session = Session(example(), self, lecturers.code)
         self.session.shown.connect(self._draw)
         self._at: Bookmark | None = None
         self._scene: Scene | None = None

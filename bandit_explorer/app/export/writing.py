@@ -22,7 +22,7 @@ from bandit_explorer.render.export import series
 from bandit_explorer.render.export.figure import Figure
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import MUTED, Note
-from bandit_explorer.widgets.progress import save_with_progress
+from bandit_explorer.widgets.progress import run_with_progress
 
 
 def is_numbered(settings: ExportSettings) -> bool:
@@ -41,7 +41,7 @@ def write(parent: QWidget, figure: Figure, settings: ExportSettings, path: Path)
     writing = partial(series.write, figure, settings.spec, rounds, path)
     if settings.format in TABLES:
         writing = partial(figure_numbers.write, figure.snapshot, settings.spec, rounds, path)
-    if not save_with_progress(parent, "Exporting…", writing):
+    if not run_with_progress(parent, "Exporting…", writing):
         return False
     if rounds and settings.format == "pdf":
         dialog = SnippetDialog(parent, round_tables.beamer(path.name, len(rounds)))

@@ -173,6 +173,7 @@ class ExperimentWorker(Background):
         tell: Callable[[Ready], object] | None = None,
     ) -> Ready:
         (specs, conclude), cache = request.experiment(request, cooperate), self._cache
+        specs = [spec for spec in specs if not spec.policy.held_back]
         found = cache.recall(specs)
 
         def news(more: Found) -> None:

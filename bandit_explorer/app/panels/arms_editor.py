@@ -40,11 +40,16 @@ class ArmsEditor(QWidget):
         self.remove_button = tool_button("minus", "Remove the selected arm", self._remove)
         self.remove_button.removes = True
         self.paste_button = tool_button("content-paste", "Paste a list of means", self.paste)
+        tip = "New means in each run. Turning it off keeps this run's"
+        self.draw_button = tool_button("dice-multiple-outline", tip, self._toggle_drawing)
+        self.draw_button.setCheckable(True)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(4)
         self._column.addLayout(
-            heading("Arms", self.add_button, self.remove_button, self.paste_button)
+            heading(
+                "Arms", self.add_button, self.remove_button, self.paste_button, self.draw_button
+            )
         )
         self._column.addWidget(self.table)
         self._column.addWidget(self.changes)
@@ -76,6 +81,7 @@ class ArmsEditor(QWidget):
             self.table.setCurrentIndex(self.table.arms.index(self._row, 0))
         self.add_button.setEnabled(count < MAX_ARMS)
         self.remove_button.setEnabled(count > MIN_ARMS)
+        self.draw_button.setChecked(self._session.scenario.environment.varies_by_run)
         self._show_form()
 
     def _on_row(self) -> None:
@@ -90,12 +96,18 @@ class ArmsEditor(QWidget):
                 k: p for k, p in arm.parameters().items() if k not in ("name", "mean", "changes")
             }
             self.form = Form({"kind": _KIND, **others}, self._apply, self._session)
+            tip = "Let every arm draw its mean from this"
+            self.all_button = tool_button("check-all", tip, self._draw_all_alike)
+            self.form.put_beside("mean_from", self.all_button)
             self._column.addWidget(self.form)
             if old:
                 old.abandon()
                 discard(old)
         self.form.display(arm)
         self.changes.say("" if self._session.view.means_hidden else _told(arm.changes))
+        draws = arm.can_vary and self._session.scenario.environment.varies_by_run
+        self.form.fields["mean_from"].set_visible(draws)
+        self.all_button.setVisible(draws)
         for field in self.form.fields.values():
             if isinstance(field.parameter, Number) and field.parameter.reveals_mean:
                 field.set_visible(not self._session.view.means_hidden)
@@ -106,13 +118,37 @@ class ArmsEditor(QWidget):
             arm = arm.edited(key, value)
         elif value != arm.kind:
             try:
-                arm = replace(ARM_KINDS[value].around(arm.mean, arm.name), changes=arm.changes)
+                new = replace(ARM_KINDS[value].around(arm.mean, arm.name), changes=arm.changes)
+                arm = new.drawing() if arm.mean_from else new
             except BanditError:
                 if session.view.means_hidden:  # the usual message quotes the mean
                     raise BanditError("does not suit that kind", "mean") from None
                 raise
         scenario = session.scenario.with_arm(self._row, arm)
         session.edit(f"{key} of arm {self._row + 1}", scenario, gesture=True)
+
+    def _toggle_drawing(self) -> None:
+        scenario, run = self._session.scenario, self._session.view.run
+        if not scenario.environment.varies_by_run:
+            self._set_arms(
+                "new means in each run", lambda: [arm.drawing() for arm in scenario.arms]
+            )
+        else:
+            self._set_arms("keep this run's means", lambda: scenario.drawn(run).arms)
+
+    def _draw_all_alike(self) -> None:
+        arms, text = self._session.scenario.arms, self._arm().mean_from
+        self._set_arms(
+            "every arm's distribution",
+            lambda: [replace(arm, mean_from=text) if arm.can_vary else arm for arm in arms],
+        )
+
+    def _set_arms(self, text: str, make: Callable[[], Sequence[Arm]]) -> None:
+        self.draw_button.setChecked(self._session.scenario.environment.varies_by_run)
+        try:
+            self._session.edit(text, replace(self._session.scenario, arms=make()))
+        except BanditError as error:
+            self.message.say(error.about("The distribution"))
 
     def _add(self) -> None:
         """Add an arm like the selected one, midway in the widest space between the means."""
@@ -121,6 +157,7 @@ class ArmsEditor(QWidget):
         low, high = max(pairwise(means), key=lambda pair: pair[1] - pair[0])
         least, most = like.mean_range
         arm = like.with_mean(min(max(float(f"{(low + high) / 2:.3g}"), least), most))
+        arm = like if like.mean_from else arm
         last = scenario.arms[-1].name
         lettered = len(last) == 1 and "A" <= last < "Z"
         arms = [

@@ -51,10 +51,12 @@ class ArmsModel(QAbstractTableModel):
         super().__init__(parent)
         self._session = session
         self.scenario = session.scenario
+        self._drawn = self.scenario.arms  # as in the run on screen
         self.theme = LIGHT
 
     def refresh(self) -> None:
         scenario = self._session.scenario
+        self._drawn = scenario.environment.drawn(scenario.seed, self._session.view.run).arms
         if len(scenario.arms) != self.rowCount():
             self.beginResetModel()
             self.scenario = scenario
@@ -83,11 +85,19 @@ class ArmsModel(QAbstractTableModel):
         row, column = index.row(), index.column()
         if role == Role.DecorationRole and column == NAME:
             return swatch(self.theme.arm(row))
+        arm = self.scenario.arms[row]
+        if role == Role.ToolTipRole and column == MEAN and arm.mean_from:
+            return f"This run's, from {arm.mean_from}. Type a mean to fix it."
         if role not in (Role.DisplayRole, Role.EditRole):
             return None
-        arm = self.scenario.arms[row]
+        if column == MEAN and self._session.view.means_hidden:
+            return "hidden"
+        if column == MEAN and arm.mean_from and row < len(self._drawn):
+            return "~" * (role == Role.DisplayRole) + as_typed(
+                float(f"{self._drawn[row].mean:.3g}")
+            )
         if column == MEAN:
-            return "hidden" if self._session.view.means_hidden else as_typed(arm.mean)
+            return as_typed(arm.mean)
         if column == KIND:
             return arm.title
         return arm.name if role == Role.EditRole else self.scenario.arm_labels[row]

@@ -127,14 +127,16 @@ class BoundsList(QWidget):
         if (snapshot := self._snapshot) is None:
             return
         view, policy = snapshot.view, snapshot.trace.policy
-        evaluations = offered_bounds(snapshot.scenario, view)
-        ticked, hidden = ticked_bounds(evaluations, snapshot.scenario, view), view.means_hidden
+        is_of_one = CHARTS[view.chart].needs == "run"
+        scenario = snapshot.run.drawn if is_of_one else snapshot.scenario
+        evaluations = offered_bounds(scenario, view)
+        ticked, hidden = ticked_bounds(evaluations, scenario, view), view.means_hidden
         own = [v for v in evaluations if v.applies or v.bound.policy is type(policy)]
         own.sort(key=lambda evaluation: not evaluation.applies)
         others = [evaluation for evaluation in evaluations if evaluation not in own]
         self.title.say(f"Bounds for {snapshot.scenario.policy_labels[snapshot.policy]}")
-        is_fixed = snapshot.scenario.environment.has_fixed_means
-        note = "" if is_fixed else "All of them need means that never change."
+        note = "Those with gaps are about this run's arms only." * (scenario != snapshot.scenario)
+        note = note if scenario.environment.is_stationary else "They need means that never change."
         self.note.say("Bounds that depend on the gaps are hidden too." if hidden else note)
         self.others_button.setText(f"{len(others)} more that do not apply")
         self.others_button.setVisible(bool(others))

@@ -11,7 +11,8 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Choice, Number, Parameter
 from bandit_explorer.experiments import sweep_parameters
-from bandit_explorer.model.sweep import Sweep
+from bandit_explorer.model import paths
+from bandit_explorer.model.sweep import OWN, Sweep
 from bandit_explorer.widgets.controls import MUTED, Note, checkbox, heading
 from bandit_explorer.widgets.fields import ChoiceField
 from bandit_explorer.widgets.form import Form
@@ -67,16 +68,20 @@ class SweepEditor(QWidget):
             return
         sweep, fields = self._sweep, self.form.fields
         known, vary = sweep_parameters.sweep_parameters(self._session.scenario), fields["vary"]
-        titles = [(p.title, path) for path, p in known.items() if not p.idle or path == sweep.vary]
+        current = paths.among(sweep.vary, known) or sweep.vary
+        titles = {path: p.title for path, p in known.items() if not p.idle or path == current}
+        if current == OWN or len(sweep_parameters.own_paths(self._session.scenario)) > 1:
+            titles = {OWN: sweep_parameters.STUDY} | titles
+        titles = titles if current in titles else {current: current} | titles
         assert isinstance(vary, ChoiceField)
-        vary.box.offer([(sweep.vary, sweep.vary)] * (sweep.vary not in known) + titles, sweep.vary)
+        vary.box.offer([(title, path) for path, title in titles.items()], current)
         several = sweep.vary == "gap" or sweep.worst_gaps
         self.note.say(_HOW + _GAPS * bool(several and len(self._session.scenario.arms) > 2))
-        shown = vars(sweep) | {"spacing": _LIST if sweep.values else sweep.spacing}
+        shown = vars(sweep) | {"vary": current, "spacing": _LIST if sweep.values else sweep.spacing}
         self.form.display(SimpleNamespace(**shown))
         for key in ("start", "stop", "points", "values"):
             fields[key].set_visible((key == "values") == bool(sweep.values))
-        self.worst.setVisible(sweep.vary != "gap")
+        self.worst.setVisible(bool(sweep.worst_gaps) or not (current == "gap" or known["gap"].idle))
         self.worst.setChecked(bool(sweep.worst_gaps))
         self.gaps.setVisible(bool(sweep.worst_gaps))
         self.gaps.display(sweep)

@@ -32,6 +32,7 @@ class Documents(QObject):
 
     said = Signal(str)
     changed = Signal()
+    opened = Signal()
     page_wanted = Signal()  # the page is to open on what is on screen
 
     def __init__(
@@ -47,7 +48,7 @@ class Documents(QObject):
                 partial(self._list_built_in, self.menus[key], names)
             )
         self._path: Path | None = None
-        self._saved: Scenario | Lesson = session.scenario
+        self._saved: Scenario | Lesson = session.scenario.as_saved
         self._is_recovered = False  # and so unlike any file, whatever is undone
         self._beneath: tuple[Scenario, Path | None] | None = None
         session.edited.connect(self._show_title)
@@ -56,7 +57,7 @@ class Documents(QObject):
 
     @property
     def document(self) -> Scenario | Lesson:
-        return self._player.lesson or self._session.scenario
+        return self._player.lesson or self._session.scenario.as_saved
 
     @property
     def path(self) -> Path | None:
@@ -137,6 +138,7 @@ class Documents(QObject):
                 self._beneath = self._saved, self._path
             self._player.begin(document)
         self.settle(path)
+        self.opened.emit()
 
     def save(self) -> bool:
         return self._write(self.path) if self.path else self.save_as()

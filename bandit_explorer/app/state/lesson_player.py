@@ -9,6 +9,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.io import permission
 from bandit_explorer.lessons.beats import HIGHLIGHTS, SET
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.lessons.markup import lines_of
@@ -77,13 +78,13 @@ class LessonPlayer(QObject):
     def has_strayed(self) -> bool:
         """Whether the scenario, run or chart differs from the page's. The cursor does not count."""
         scenes = self.page.scene(self.beats), self._session.scene
-        written, now = ((scene.scenario, scene.view.run, scene.view.chart) for scene in scenes)
+        written, now = ((s.scenario.as_saved, s.view.run, s.view.chart) for s in scenes)
         return written != now
 
     @property
     def has_edits(self) -> bool:
         """Whether the scenario on show is none that the page's beats have led to."""
-        return self.page.scene(self.beats).scenario != self._session.scenario
+        return self.page.scene(self.beats).scenario != self._session.scenario.as_saved
 
     @property
     def coming(self) -> str:
@@ -105,7 +106,7 @@ class LessonPlayer(QObject):
 
     def begin(self, lesson: Lesson) -> None:
         self._games = {}
-        self._session.start(self._checkpoint(Bookmark(lesson)))
+        self._session.start(self._checkpoint(Bookmark(permission.as_saved(lesson))))
         self._session.set_view(notation=lesson.notation)
 
     def end(self) -> None:
@@ -218,7 +219,7 @@ class LessonPlayer(QObject):
         if path == "epsilon":
             self._session.set_view(epsilon=goal.view.epsilon)
         else:
-            is_as_written = goal.scenario == written.scenario and not now.view.pinned
+            is_as_written = goal.scenario.as_saved == written.scenario and not now.view.pinned
             self._session.keep_to_end()
             self._session.take_beat(goal.scenario, (written if is_as_written else goal).view.ghost)
         return True
@@ -263,7 +264,9 @@ class LessonPlayer(QObject):
         pages, place = self.lesson.pages if self.lesson else (), self.place
         near = [*pages[place : place + 1 + _PAGES_AHEAD], *pages[max(place - 3, 0) : place]]
         scenes = (page.scene(beats) for page in near for beats in range(len(page.steps) + 1))
-        requests = dict.fromkeys(request_for(scene.scenario, scene.view) for scene in scenes)
+        requests = dict.fromkeys(
+            request_for(self._session.code.given(s.scenario), s.view) for s in scenes
+        )
         self._session.experiment_worker.look_ahead(list(filter(None, requests)))
         if near:
             self._typesetting.start()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
 from bandit_explorer.app.jobs.run_worker import Runs, RunWorker
+from bandit_explorer.app.state.code_permits import CodePermits
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
 from bandit_explorer.base.cursor import START, Cursor, end
 from bandit_explorer.base.limits import MAX_HORIZON
@@ -26,6 +27,7 @@ from bandit_explorer.presentation.opening import telling_round
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
 from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.simulation import isolation
 from bandit_explorer.simulation.run import Run
 
 _EDIT_EASE_MS = 160
@@ -38,9 +40,17 @@ class Session(QObject):
     shown = Signal(object, int, bool)  # a Snapshot, milliseconds to ease, whether newly opened
     busy_changed = Signal(bool)
     failed = Signal(object)
+    faults_changed = Signal()
 
-    def __init__(self, scenario: Scenario, parent: QObject) -> None:
+    def __init__(
+        self, scenario: Scenario, parent: QObject, code: CodePermits | None = None
+    ) -> None:
         super().__init__(parent)
+        isolation.begin()
+        self.code = code or CodePermits(self)
+        self.code.changed.connect(self._take_code)
+        self.faults: dict[Policy, str] = {}  # why each policy failed in the latest run
+        self.shows_last_good_run = False  # in place of that one
         self.scenario, self.view = scenario, ViewState()
         self.bookmark: Bookmark | None = None
         self.game: Game | None = None  # while there is one, it is shown in place of the run
@@ -96,7 +106,7 @@ class Session(QObject):
             self.history.take(Step(text, self.checkpoint, goal, turns=True))
             return
         (scene, self.bookmark, self.game), self._seeks_round = goal, False
-        self.scenario, self._cursor = scene.scenario, scene.cursor
+        self.scenario, self._cursor = self.code.given(scene.scenario), scene.cursor
         self.view = replace(scene.view, notation=self.view.notation, game=False)
         self._request(afresh=True)
         self._opened = self._requested
@@ -111,7 +121,7 @@ class Session(QObject):
         self, text: str, scenario: Scenario, *, select: int | None = None, gesture: bool = False
     ) -> None:
         """Change the scenario, undoably. Like edits in one `gesture` are undone together."""
-        if scenario != self.scenario:
+        if (scenario := self.code.given(scenario)) != self.scenario:
             view = self.view.following(self.scenario, scenario)
             view = view if select is None else view.selecting(select)
             # The ghost is the run on screen, never one that was given up before it was finished.
@@ -127,6 +137,13 @@ class Session(QObject):
         """Show another scenario and ghost as a lesson's beat has them, which is no edit."""
         self.end_gesture()
         self._rerun(scenario, replace(self.view.following(self.scenario, scenario), ghost=ghost))
+
+    def show_departure(self, candidate: int, reference: int, run: int, round: int) -> None:
+        """Show a class beside a built-in policy's numbers on its history, in one round of a run."""
+        chart = "regret" if self.chart.alone or self.chart.about is not Policy else self.view.chart
+        view = replace(self.view, policy=candidate, beside=reference, same_history=True, run=run)
+        self._cursor, self._seeks_round = Cursor(round), False
+        self._rerun(self.scenario, replace(view, chart=chart, enlarged=False, guesses=None))
 
     def keep_to_end(self) -> None:
         """If the run is finished, have it stay so at any horizon."""
@@ -202,6 +219,18 @@ class Session(QObject):
         self.blockSignals(True)
         self.run_worker.close()
         self.experiment_worker.close()
+        isolation.end()
+
+    def _take_code(self) -> None:
+        """Replay with the code as it is now. That is no edit, but a new version leaves a ghost."""
+        if (scenario := self.code.given(self.scenario)) == self.scenario:
+            return
+        view, shown = self.view, self._run
+        if any(policy.held_back for policy in scenario.classes):
+            view = replace(view, ghost=None)
+        elif shown and not any(trace.notice for trace in shown.traces):
+            view = view.haunted(shown.scenario, scenario)
+        self._rerun(scenario, view)
 
     def _restore(self, origin: Checkpoint, goal: Checkpoint, turns: bool) -> None:
         """Go to a checkpoint, for a step that is done or undone.
@@ -214,7 +243,7 @@ class Session(QObject):
             return
         if here and there and here.lesson is not there.lesson:
             self.set_bookmark(here._replace(lesson=there.lesson))
-        if (scenario := goal.scene.scenario) != self.scenario:
+        if (scenario := self.code.given(goal.scene.scenario)) != self.scenario:
             view = self.view.following(self.scenario, scenario).selecting(goal.scene.view.policy)
             if self.view.positions == origin.scene.view.positions:  # so a removed one comes back
                 view = replace(view, **goal.scene.view.positions)
@@ -223,7 +252,7 @@ class Session(QObject):
 
     def _rerun(self, scenario: Scenario, view: ViewState) -> None:
         """Ask for another run, and drop the class's game and guesses, which were about the last."""
-        self.scenario, self.game = scenario, None
+        self.scenario, self.game = self.code.given(scenario), None
         self.view = replace(view, guesses=view.guesses and {})
         self._request()
         self.edited.emit()
@@ -234,7 +263,9 @@ class Session(QObject):
         self._show(ease_ms, fresh=fresh)
 
     def _request(self, *, afresh: bool = False) -> None:
-        self._requested = self.run_worker.request(self.scenario, self.view.run, self.view.ghost)
+        if self.view.ghost:
+            self.view = replace(self.view, ghost=self.code.given(self.view.ghost, keep_older=True))
+        self._requested = self.run_worker.request(self.scenario, self.view)
         self._request_result(afresh=afresh)
         self.busy_changed.emit(True)
 
@@ -247,11 +278,26 @@ class Session(QObject):
     def _on_finished(self, number: int, runs: Runs) -> None:
         if number >= self._opened:
             fresh, self._answered = self._answered < self._opened, number
-            self._run, self._ghost_run = runs
+            self.shows_last_good_run = not fresh and self._is_better_than(runs.shown)
+            if not self.shows_last_good_run:
+                self._run, self._ghost_run = runs
+            faults = runs.shown.failures
+            if faults or self.faults:
+                self.faults = faults
+                self.faults_changed.emit()
             if self._seeks_round:
                 self._cursor, self._seeks_round = Cursor(telling_round(runs.shown.traces[0])), False
             self._show(_EDIT_EASE_MS, fresh=fresh)
             self.busy_changed.emit(self.busy)
+
+    def _is_better_than(self, run: Run) -> bool:
+        """Whether the run on screen stays, since a policy has failed in the next.
+
+        Once the arms or the luck are edited again, the screen must follow, failure and all.
+        """
+        if self._run is None or len(run.failures) <= sum(bool(t.notice) for t in self._run.traces):
+            return False
+        return not self.faults or run.tape.holds_the_same_as(self._run.tape)
 
     def _on_failed(self, number: int, error: Exception) -> None:
         if number == self._requested:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.parameters import Number, Part
 from bandit_explorer.model.bandit.changes import Change, Changes
+from bandit_explorer.model.bandit.mean_from import MEAN_FROM, distribution
 
 
 def _mean(low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE) -> Number:
@@ -21,15 +22,17 @@ def _mean(low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE) -> Number:
 
 @dataclass(frozen=True)
 class Arm(Part):
-    """A distribution of rewards. Every kind has a `mean`, which holds until its first change."""
+    """A distribution of rewards. Every kind has a `mean`, which holds until its first change.
+
+    With `mean_from`, each run draws its own in place of that, and `mean` may be left out.
+    """
 
     # The mean is its first number, and may move while the others stay.
     can_vary: ClassVar[bool] = True
-    # Each run has its own first mean, which `first_means` gives.
-    varies_by_run: ClassVar[bool] = False
 
     _: KW_ONLY
     changes: Sequence[Change] = Changes("Changes", "New means, each from its round on.").field(())
+    mean_from: str = MEAN_FROM.field("")
 
     if TYPE_CHECKING:
 
@@ -37,10 +40,14 @@ class Arm(Part):
         def mean(self) -> float: ...
 
     def __post_init__(self) -> None:
+        if self.can_vary and self.mean is None:
+            self._take_usual_mean()
         super().__post_init__()
-        if self.changes and not self.can_vary:
-            problem = f"are for Bernoulli, Gaussian and Beta arms, not for {self.title} ones"
-            raise BanditError(problem, "changes")
+        for key, verb in (("changes", "are"), ("mean_from", "is")):
+            if getattr(self, key) and not self.can_vary:
+                problem = f"{verb} for Bernoulli, Gaussian and Beta arms, not for {self.title} ones"
+                raise BanditError(problem, key)
+        self._check_mean_from()
         for round, mean in self.changes:
             low, high = self.mean_range
             if not low <= mean <= high:
@@ -49,12 +56,36 @@ class Arm(Part):
                 )
                 raise BanditError(problem, "changes")
 
-    @property
-    def all_means(self) -> tuple[float, ...]:
-        return self.mean, *(change.mean for change in self.changes)
+    def _take_usual_mean(self) -> None:
+        with inside("mean_from"):
+            object.__setattr__(self, "mean_from", MEAN_FROM.clean(self.mean_from))
+        if not self.mean_from:
+            raise BanditError("is missing; add the line: mean = ...", "mean")
+        self._check_mean_from()
+        object.__setattr__(self, "mean", distribution(self.mean_from).mean)
+
+    def _check_mean_from(self) -> None:
+        if not self.mean_from:
+            return
+        low, high = self.mean_range
+        least, most = np.clip(distribution(self.mean_from).support, -MAX_MAGNITUDE, MAX_MAGNITUDE)
+        if least < low or most > high:
+            raise BanditError(
+                f"can pass a {self.title} arm's range of {low:g} to {high:g}; "
+                "use beta(a, b), or uniform(low, high) within that range",
+                "mean_from",
+            )
+
+    def mean_limits(self, rarity: float) -> tuple[float, float]:
+        """The lowest and the highest of its means, but for draws that are as rare as this."""
+        first = self.first_means(np.array([rarity, 1 - rarity])).tolist()
+        means = [*first, *(change.mean for change in self.changes)]
+        return min(means), max(means)
 
     def first_means(self, uniforms: Floats) -> Floats:
         """The mean with which each of some runs starts, given a random number for each."""
+        if self.mean_from:
+            return distribution(self.mean_from).quantile(uniforms)
         return np.full_like(uniforms, self.mean)
 
     def means_at(self, rounds: int | Ints, first: Floats) -> Floats:
@@ -65,7 +96,8 @@ class Arm(Part):
 
     @cached_property
     def _schedule(self) -> tuple[Ints, Floats]:
-        return np.array([change.round for change in self.changes], int), np.array(self.all_means)
+        means = np.array([self.mean, *(change.mean for change in self.changes)])
+        return np.array([change.round for change in self.changes], int), means
 
     def quantile(self, uniforms: Floats, means: Floats | None = None) -> Floats:
         """The rewards for some cells of the tape; at other `means`, if the arm's have moved."""
@@ -80,9 +112,7 @@ class Arm(Part):
 
     @cached_property
     def numbers(self) -> tuple[float, ...]:
-        return tuple(
-            getattr(self, key) for key in self.parameters() if key not in ("name", "changes")
-        )
+        return tuple(getattr(self, key) for key in self.parameters() if key not in _OF_EVERY_ARM)
 
     @property
     def deviation(self) -> float:
@@ -108,7 +138,16 @@ class Arm(Part):
         return declared.low, declared.high
 
     def with_mean(self, mean: float) -> Self:
-        return replace(self, mean=mean)  # type: ignore[call-arg]
+        """A copy that starts every run with this mean."""
+        return replace(self, mean=mean, mean_from="")  # type: ignore[call-arg]
+
+    def with_setting(self, key: str, value: Any) -> Self:
+        return self.with_mean(value) if key == "mean" else super().with_setting(key, value)
+
+    def drawing(self) -> Self:
+        """A copy that draws its mean in each run from the usual distribution, if its kind can."""
+        usual = "uniform(0, 1)" if self.mean_range == (0, 1) else "normal(0, 1)"
+        return replace(self, mean_from=usual) if self.can_vary else self
 
     def with_mean_at(self, round: int, mean: float) -> Self:
         """A copy with another value for the mean that holds in a round."""
@@ -119,12 +158,15 @@ class Arm(Part):
 
     def edited(self, key: str, value: Any) -> Self:
         """A copy with one field changed by hand."""
-        return replace(self, **{key: value})
+        return self.with_setting(key, value)
 
     @classmethod
     def around(cls, mean: float, name: str = "") -> Self:
         """A typical arm of this kind with the given mean."""
         return cls(mean=mean, name=name)  # type: ignore[call-arg]
+
+
+_OF_EVERY_ARM = Arm.parameters().keys()
 
 
 @dataclass(frozen=True)
@@ -134,7 +176,7 @@ class Bernoulli(Arm):
     kind = "bernoulli"
     title = "Bernoulli"
 
-    mean: float = _mean(0, 1).field()
+    mean: float = _mean(0, 1).field(None)
 
     @staticmethod
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
@@ -149,7 +191,7 @@ class Gaussian(Arm):
     kind = "gaussian"
     title = "Gaussian"
 
-    mean: float = _mean().field()
+    mean: float = _mean().field(None)
     sd: float = Number("sd", "Standard deviation; 0 makes a constant arm.", 0, step=0.1).field(1.0)
 
     @staticmethod
@@ -165,7 +207,7 @@ class Gaussian(Arm):
 
     @property
     def support(self) -> tuple[float, float]:
-        return (-math.inf, math.inf) if self.sd else (min(self.all_means), max(self.all_means))
+        return (-math.inf, math.inf) if self.sd else self.mean_limits(0)
 
     @property
     def scale(self) -> float:
@@ -179,10 +221,15 @@ class Beta(Arm):
     kind = "beta"
     title = "Beta"
 
-    mean: float = _mean(0, 1).field()
+    mean: float = _mean(0, 1).field(None)
     concentration: float = Number(
         "Concentration", "a + b of the Beta distribution; larger is less noisy.", 0.001, 10**6
-    ).field()
+    ).field(None)
+
+    def __post_init__(self) -> None:
+        if self.concentration is None:  # it has that default only because `mean` has one
+            raise BanditError("is missing; add the line: concentration = ...", "concentration")
+        super().__post_init__()
 
     @staticmethod
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:

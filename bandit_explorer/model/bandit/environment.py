@@ -10,7 +10,9 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arms import Arm
-from bandit_explorer.model.bandit.instance import Instance, gaps_of
+from bandit_explorer.model.bandit.instance import Instance, first_means, gaps_of
+
+_FURTHEST_DRAW = 8.3  # standard deviations, for a cell of 52 bits
 
 
 @dataclass(frozen=True)
@@ -31,21 +33,47 @@ class Environment:
     @cached_property
     def has_fixed_means(self) -> bool:
         """Whether every round of every run has the same means, as bounds and proofs require."""
-        changes = (change for arm in self.arms for change in arm.changes)
-        is_stationary = all(change.round > self.horizon for change in changes)
-        return is_stationary and not any(arm.varies_by_run for arm in self.arms)
+        return self.is_stationary and not self.varies_by_run
+
+    @cached_property
+    def is_stationary(self) -> bool:
+        """Whether the means stay as they are within a run."""
+        return all(change.round > self.horizon for arm in self.arms for change in arm.changes)
+
+    @cached_property
+    def varies_by_run(self) -> bool:
+        return any(arm.mean_from for arm in self.arms)
+
+    def drawn(self, seed: int, run: int) -> "Environment":
+        """The environment of one run, whose arms have the means that it drew."""
+        if not self.varies_by_run:
+            return self
+        means = first_means(self.arms, seed, range(run, run + 1))
+        pairs = zip(self.arms, means, strict=True)
+        arms = (arm.with_mean(mean.item()) if arm.mean_from else arm for arm, mean in pairs)
+        return Environment(tuple(arms), self.horizon)
 
     def instance(self, seed: int, runs: range) -> Instance:
         return Instance([self.arms], seed, runs)
 
-    def without_changes(self) -> "Environment":
-        return Environment(tuple(replace(arm, changes=()) for arm in self.arms), self.horizon)
+    def with_fixed_means(self) -> "Environment":
+        arms = (replace(arm, changes=(), mean_from="") for arm in self.arms)
+        return Environment(tuple(arms), self.horizon)
 
     @cached_property
     def mean_limits(self) -> tuple[float, float]:
-        """The lowest and the highest mean that any arm is declared to have."""
-        means = [mean for arm in self.arms for mean in arm.all_means]
+        """The lowest and the highest mean that any arm is likely to have."""
+        means = [mean for arm in self.arms for mean in arm.mean_limits(0.01)]
         return min(means), max(means)
+
+    @cached_property
+    def reward_limits(self) -> tuple[float, float]:
+        """Two numbers that no reward on any tape passes."""
+        ends: list[float] = []
+        for arm in self.arms:
+            (low, high), reach = arm.mean_limits(2.0**-53), _FURTHEST_DRAW * arm.scale
+            ends += max(low - reach, arm.support[0]), min(high + reach, arm.support[1])
+        return min(ends), max(ends)
 
     @cached_property
     def nameless(self) -> "Environment":

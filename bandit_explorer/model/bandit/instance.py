@@ -26,6 +26,13 @@ def gaps_of(means: Floats, scale: Floats | float) -> Floats:
     return np.where(gaps > np.maximum(noise, _SMALLEST_GAP), gaps, 0.0)
 
 
+def first_means(arms: Sequence[Arm], seed: int, runs: range) -> list[Floats]:
+    """For each arm, the mean with which each run starts."""
+    lanes = random_streams.lanes(seed, runs, Stream.MEANS, np.arange(1, len(arms) + 1)[:, None])
+    luck = random_streams.cells(lanes, 1)
+    return [arm.first_means(own) for arm, own in zip(arms, luck, strict=True)]
+
+
 class Instance:
     """The true means and rewards of some runs, with a row for each run of each set of arms.
 
@@ -37,8 +44,7 @@ class Instance:
         self._arm_sets, self._run_count = arm_sets, len(runs)
         self.runs, lanes = np.tile(runs, len(arm_sets)), np.arange(1, len(arm_sets[0]) + 1)[:, None]
         self._lanes = random_streams.lanes(seed, self.runs, Stream.REWARDS, lanes).ravel()
-        luck = random_streams.cells(random_streams.lanes(seed, runs, Stream.MEANS, lanes), 1)
-        self._first = [[a.first_means(u) for a, u in zip(s, luck, strict=True)] for s in arm_sets]
+        self._first = [first_means(arms, seed, runs) for arms in arm_sets]
         self._scales = np.repeat([max(a.scale for a in s) for s in arm_sets], len(runs))[:, None]
         self._starts = sorted({c.round for arms in arm_sets for arm in arms for c in arm.changes})
         self._epoch: _Epoch | None = None

@@ -1,16 +1,25 @@
 """Thompson sampling and Bayes-UCB, which keep the same posterior."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.parameters import Number, Numbers
+from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.arms import Bernoulli
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.action_values import UNFORCED
+from bandit_explorer.model.policy_base.arm_statistics import (
+    NO_STATE,
+    ArmStatistics,
+    State,
+    places_of,
+)
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
     Explanation,
@@ -23,39 +32,91 @@ from bandit_explorer.model.policy_base.posterior import BetaPosterior, NormalPos
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.tuning import SIGMA, sigma_warning
 
+_COUNT = Number("", "", 0.001, 10**6)
+_ROUNDING_DRAW = 2**30  # beyond any that a sample reads
+
+
+@dataclass(frozen=True)
+class _Prior(Numbers):
+    def clean(self, value: object) -> tuple[float | None, ...]:
+        counts = () if value is None else super().clean(value)
+        if len(counts) not in (0, 2):
+            raise BanditError(f"must be two numbers, such as [1, 1], not {len(counts)}")
+        return tuple(map(_COUNT.clean, counts))
+
+    def describe(self, value: Sequence[float]) -> str:
+        return f"prior Beta({', '.join(map(as_typed, value))})" if value else "the usual prior"
+
+
+_PRIOR = _Prior("Prior a, b", "A Beta(a, b) prior for every arm, for rewards in [0, 1].")
+
 
 @dataclass(frozen=True)
 class _Bayesian(Policy):
     """A policy that keeps a posterior for each arm's mean.
 
     That is Beta(1 + wins, 1 + losses) if every arm is Bernoulli; else Normal(estimate, σ²/N).
+    With a `prior` it is Beta(a + wins, b + losses), and a reward r is a win with chance r. Unless
+    the arms are Bernoulli, the wins are then its state.
     """
 
+    updates_by_chance = True
+
     sigma: float = SIGMA.field(1.0)
+    prior: Sequence[float] = _PRIOR.field(())
+
+    def _is_beta(self, problem: Problem) -> bool:
+        return bool(problem.known or self.prior)
+
+    def init(self, problem: Problem, rows: int) -> State:
+        counts_wins = self.prior and not problem.known
+        return np.zeros((rows, problem.arm_count), order="F") if counts_wins else NO_STATE
+
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+        stats.state[places_of(arms)] += stats.draw(_ROUNDING_DRAW)[:, 0] < rewards
+        return stats.state
+
+    def is_deterministic(self, problem: Problem) -> bool:
+        return not (self.is_randomised or self.has_state(problem))
+
+    def check(self, environment: Environment) -> None:
+        if self.prior and not environment.in_unit_interval:
+            problem = "A Beta prior needs rewards in [0, 1], and an arm can pay outside that"
+            raise BanditError(problem, "prior")
+
+    def convention(self, problem: Problem) -> str:
+        return UNFORCED * bool(self.prior)
 
     def initial_pulls(self, problem: Problem) -> int:
-        return 0 if problem.known else problem.arm_count
+        return 0 if self._is_beta(problem) else problem.arm_count
 
     def known_parameters(self, environment: Environment) -> Hashable:
         """Whether the rewards are wins and losses."""
         return environment.all_are(Bernoulli)
 
     def idle_fields(self, environment: Environment) -> tuple[str, ...]:
-        return ("sigma",) * environment.all_are(Bernoulli)
+        if self._is_beta(self.problem(environment)):
+            return ("sigma",)
+        return () if environment.in_unit_interval else ("prior",)
 
     def posterior(self, stats: ArmStatistics) -> Posterior:
-        if stats.problem.known:
-            return BetaPosterior(1 + stats.totals, 1 + stats.pulls - stats.totals)
+        if self._is_beta(stats.problem):
+            (a, b), wins = (
+                self.prior or (1, 1),
+                stats.totals if stats.problem.known else stats.state,
+            )
+            return BetaPosterior(a + wins, b + (stats.pulls - wins))
         return NormalPosterior(stats.estimates, self.sigma / stats.roots)
 
     def warning(self, environment: Environment) -> str:
-        return "" if environment.all_are(Bernoulli) else sigma_warning(self.sigma, environment)
+        is_beta = self._is_beta(self.problem(environment))
+        return "" if is_beta else sigma_warning(self.sigma, environment)
 
     def is_consistent(self, environment: Environment) -> bool:
         return not self.warning(environment)
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
-        if after.problem.known:
+        if self._is_beta(after.problem):
             return "; its posterior is now Beta({a}, {b})".format(**self._belief(after)[2])
         sd = self.sigma / np.sqrt(after.state.pulls[after.chosen])
         return f"; its posterior now has an sd of {after.number(sd)}"
@@ -74,17 +135,18 @@ class _Bayesian(Policy):
     ) -> tuple[str, str, dict[str, str]]:
         """An arm's posterior in LaTeX, in symbols and in numbers, and those numbers."""
         arm = context.chosen if arm is None else arm
-        if not context.problem.known:
+        if not self._is_beta(context.problem):
             return (
                 r"\mathcal{N}(\hat{\mu}, \sigma^2/N)",
                 r"\mathcal{N}(<estimate>, {<sigma>}^2/<pulls>)",
                 context.numbers(arm, sigma=self.sigma),
             )
-        a, b = (int(counts[0, arm]) for counts in self.posterior(context.stats))
+        a, b = (as_typed(float(counts[0, arm])) for counts in self.posterior(context.stats))
+        first, second = map(as_typed, self.prior or (1, 1))
         return (
-            r"\mathrm{Beta}(1 + \text{wins}, 1 + \text{losses})",
+            rf"\mathrm{{Beta}}({first} + \text{{wins}}, {second} + \text{{losses}})",
             r"\mathrm{Beta}(<a>, <b>)",
-            context.numbers(arm, a=a, b=b),
+            context.numbers(arm) | {"a": a, "b": b},
         )
 
     def _worked(self, context: ExplainContext, arm: int, caption: str, latex: str) -> WorkedFormula:

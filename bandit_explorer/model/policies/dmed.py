@@ -9,7 +9,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.model.policies.imed import MinimumDivergence
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
     Explanation,
@@ -40,10 +40,10 @@ class Dmed(MinimumDivergence):
     def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
         """The queue after a pull. Once no arm waits, all with an index of at most ln t queue."""
         queue = stats.state
-        queue[np.arange(len(arms)), arms] = _SERVED
+        queue[places_of(arms)] = _SERVED
         with np.errstate(divide="ignore", invalid="ignore"):  # until every arm has had a pull
             is_due = self.indices(stats) <= stats.time_term
-        is_due &= stats.pulls[:, -1:] > 0
+        is_due &= stats.pulls.min(axis=1, keepdims=True) > 0
         return np.where((queue == _WAITING).any(axis=1, keepdims=True), queue, is_due)
 
     def explain(self, context: ExplainContext) -> Explanation:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
@@ -43,6 +44,12 @@ class _Committing(Policy):
         in_turn = stats.only((rounds - 1) % stats.problem.arm_count)
         afterwards = np.where(rounds == last + 1, stats.estimates, stats.pulls)
         return np.where(rounds <= last, in_turn, afterwards)
+
+    def allowed(self, stats: ArmStatistics) -> NDArray[np.bool_]:
+        """While it explores, any arm that is still owed a pull."""
+        is_exploring = stats.time_term <= self._exploring(stats.problem)
+        owed = stats.pulls < self.pulls_in(stats.problem)
+        return np.where(is_exploring, owed, super().allowed(stats))
 
     def explain(self, context: ExplainContext) -> Explanation:
         state, name = context.state, context.name()

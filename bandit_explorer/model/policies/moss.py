@@ -51,6 +51,9 @@ class Moss(Ucb, looks_ahead=True):
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         return context.numbers(arm, sigma=self.sigma)
 
+    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+        return "mean + sigma*sqrt(4*log(max(T/(K*N), 1))/N)", {"sigma": self.sigma}
+
     def warning(self, environment: Environment) -> str:
         return sigma_warning(self.sigma, environment)
 

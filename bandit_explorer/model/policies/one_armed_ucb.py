@@ -63,7 +63,7 @@ class OneArmedUcb(Ucb, looks_ahead=True):
             )
 
     def nearest_supported(self, environment: Environment) -> Environment:
-        first, second = environment.without_changes().arms[:2]
+        first, second = environment.with_fixed_means().arms[:2]
         return replace(environment, arms=(first, Gaussian(second.mean, 0, name=second.name)))
 
     def warning(self, environment: Environment) -> str:

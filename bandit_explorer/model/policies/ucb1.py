@@ -23,5 +23,8 @@ class Ucb1(Ucb, looks_ahead=True):
     def formula(self, problem: Size) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln t}{N}}", r"\sqrt{\frac{2 \ln <t>}{<pulls>}}")
 
+    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+        return "mean + sqrt(2*log(t)/N)", {}
+
     def warning(self, environment: Environment) -> str:
         return range_warning(environment)

@@ -6,6 +6,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import inside
+from bandit_explorer.base.expression import plain_text
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
@@ -41,6 +42,11 @@ class UcbAnytime(Ucb, looks_ahead=True):
     def check(self, environment: Environment) -> None:
         with inside("f"):
             self.exploration(environment).shape()
+
+    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+        f = plain_text(self.f)
+        f = f"max({f}, 1)" if self.exploration(problem).shape().is_floored else f
+        return f"mean + sigma*sqrt(2*log({f})/N)", {"sigma": self.sigma}
 
     def warning(self, environment: Environment) -> str:
         return (

@@ -47,5 +47,9 @@ class UcbDelta(Ucb, looks_ahead=True):
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         return context.numbers(arm, sigma=self.sigma, delta=self.delta_in(context.problem))
 
+    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+        inverse, delta = ("T^2", {}) if self.delta is None else ("1/delta", {"delta": self.delta})
+        return f"mean + sigma*sqrt(2*log({inverse})/N)", {"sigma": self.sigma, **delta}
+
     def warning(self, environment: Environment) -> str:
         return sigma_warning(self.sigma, environment)

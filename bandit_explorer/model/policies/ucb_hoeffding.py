@@ -66,6 +66,10 @@ class UcbHoeffding(Ucb, looks_ahead=True):
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         return context.numbers(arm, delta=self.delta)
 
+    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+        events = "*".join(["2", *_EVENTS[self.union]])
+        return f"mean + sqrt(log({events}/delta)/(2*N))", {"delta": self.delta}
+
     def warning(self, environment: Environment) -> str:
         return range_warning(environment)
 

@@ -35,6 +35,11 @@ class ArmStatistics(NamedTuple):
     def estimates(self) -> Floats:
         return self.kept[0] if self.kept else self.totals / self.pulls
 
+    def estimates_from(self, initial: float) -> Floats:
+        """The estimates, with `initial` for an arm that has had no pull."""
+        means = self.kept[0] if self.kept else self.totals / np.maximum(self.pulls, 1)
+        return np.where(self.pulls > 0, means, initial)
+
     @property
     def roots(self) -> Floats:
         """The square roots of the pulls."""
@@ -49,6 +54,13 @@ class ArmStatistics(NamedTuple):
         scores = np.empty_like(self.pulls)
         np.equal(arms, _POSITIONS[: self.problem.arm_count], out=scores)
         return scores
+
+
+def places_of(arms: Ints) -> tuple[Any, Any]:
+    """The index of one given arm in each row. For one run it is of slices, which are quicker."""
+    if len(arms) == 1:
+        return slice(None), arms.item()
+    return np.arange(len(arms)), arms
 
 
 def leaders(scores: Floats) -> NDArray[np.bool_]:

@@ -70,8 +70,12 @@ class Exploration:
 
     def deciding_rounds(self) -> Iterator[Floats]:
         """The rounds K < t <= T, a stretch at a time."""
-        for start in range(self.arm_count + 1, self.horizon + 1, _CHUNK):
-            yield np.arange(start, min(start + _CHUNK, self.horizon + 1), dtype=np.float64)
+        return stretches(self.arm_count + 1, self.horizon)
+
+
+def stretches(first: int, last: int) -> Iterator[Floats]:
+    for start in range(first, last + 1, _CHUNK):
+        yield np.arange(start, min(start + _CHUNK, last + 1), dtype=np.float64)
 
 
 @lru_cache(maxsize=256)

@@ -28,6 +28,10 @@ class Formula(NamedTuple):
     worked: str
     long: bool = False  # too long for one line
 
+    def with_numbers(self, numbers: dict[str, str]) -> WorkedFormula:
+        latex = self.symbolic + ("\n" if self.long else " ") + f"= {self.worked} = <index>"
+        return WorkedFormula("index of {arm}", latex, numbers)
+
 
 def index_formula(bonus: str, worked_bonus: str) -> Formula:
     return Formula(rf"\hat{{\mu}} + {bonus}", f"<estimate> + {worked_bonus}")
@@ -40,6 +44,10 @@ class OptimisticPolicy(Policy):
 
     def formula(self, problem: Size) -> Formula:
         raise NotImplementedError
+
+    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]] | None:
+        """The index as one would type it, with its constants; None if it has no such form."""
+        return None
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         return context.numbers(arm)
@@ -61,13 +69,11 @@ class OptimisticPolicy(Policy):
         return f"; with one more pull its bonus {after.change(old, new)}"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        symbolic, worked, long = self.formula(context.problem)
+        formula = self.formula(context.problem)
         if context.state.pulls[arm] == 0:
-            return WorkedFormula(
-                "index of {arm}", rf"{symbolic} = \infty \quad \text{{while }} N = 0"
-            )
-        latex = symbolic + ("\n" if long else " ") + f"= {worked} = <index>"
-        return WorkedFormula("index of {arm}", latex, self.numbers(context, arm))
+            latex = rf"{formula.symbolic} = \infty \quad \text{{while }} N = 0"
+            return WorkedFormula("index of {arm}", latex)
+        return formula.with_numbers(self.numbers(context, arm))
 
     def row(self, context: ExplainContext) -> Row:
         return context.state.optimism

@@ -1,11 +1,12 @@
 """A policy is a rule that can explain itself. Each part of the explanation has a plain default."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -17,6 +18,7 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
 )
 from bandit_explorer.model.policy_base.posterior import Posterior
+from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.rule import Rule
 
 
@@ -26,6 +28,35 @@ class Policy(Rule):
     index_style: ClassVar[IndexStyle] = IndexStyle.PLAIN
     has_index: ClassVar[bool] = True  # false if its scores only mark the arm to pull
     row_heading: ClassVar[str] = "score"  # of its `row` in the table under the plot
+    has_lower_end: ClassVar[bool] = True  # false if its `interval` is only a bonus
+
+    @classmethod
+    def usual(cls) -> Self:
+        """The policy that the Add menu gives."""
+        return cls()
+
+    @property
+    def own_title(self) -> str:
+        """What it is called while it has no name."""
+        return self.title
+
+    @property
+    def main_setting(self) -> str:
+        """The key of the number that a parameter study varies; empty if it has none."""
+        return next((k for k, (p, _) in self.settings().items() if isinstance(p, Number)), "")
+
+    @property
+    def held_back(self) -> str:
+        """Why it may not be played yet; empty if it may."""
+        return ""
+
+    def convention(self, problem: Problem) -> str:
+        """How it starts, in a few words, if courses differ on that; else empty."""
+        return ""
+
+    def estimates(self, stats: ArmStatistics) -> Floats:
+        """What it takes each arm's mean to be; NaN for an arm of which it has no idea."""
+        return stats.estimates
 
     def indices(self, stats: ArmStatistics) -> Floats:
         """The number by which the policy ranks each arm, as tables show it; NaN if it has none."""

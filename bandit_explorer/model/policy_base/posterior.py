@@ -8,6 +8,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.random_streams import Draws
 
 _REACH = np.linspace(-4.5, 4.5, 61)  # the part of a density that is drawn, in standard deviations
+_LARGEST_EXPONENT, _FEWEST_WITHOUT_OVERFLOW = 600, 0.07  # a cell's logit is within ±37
 _FEW = 2000  # array elements for which numpy's overhead outweighs the arithmetic
 
 
@@ -36,7 +37,7 @@ class NormalPosterior(NamedTuple):
 
 
 class BetaPosterior(NamedTuple):
-    """Each arm's posterior as Beta(a, b), with a, b >= 1."""
+    """Each arm's posterior as Beta(a, b). All share a prior, so their a differ by whole wins."""
 
     a: Floats
     b: Floats
@@ -65,8 +66,9 @@ class BetaPosterior(NamedTuple):
         # A microsecond each, and many runs of one round share their counts.
         span = self.b.max() + 1
         pairs, places = np.unique(self.a * span + self.b, return_inverse=True)
-        quantiles = betaincinv(*np.divmod(pairs, span), chance.item())
-        return np.asarray(quantiles[places.reshape(self.a.shape)])
+        a, b = np.empty((2, len(pairs)))
+        a[places], b[places] = self
+        return np.asarray(betaincinv(a, b, chance.item())[places])
 
     def above(self, value: float) -> Floats:
         """The chance that the mean is above the value."""
@@ -80,7 +82,10 @@ class BetaPosterior(NamedTuple):
         ends = mean + np.sqrt(mean * (1 - mean) / (a + b + 1)) * _REACH[[0, -1]]
         low, high = np.clip(ends.T, 1e-12, 1 - 1e-12)
         points = np.linspace(low, high, len(_REACH), axis=1)
-        logs = (a - 1) * np.log(points) + (b - 1) * np.log1p(-points)
+        # Below 1, a or b makes the density unbounded at an end, so it is read a little way in.
+        inset = (points[:, 1:2] - points[:, :1]) / 4
+        read = np.clip(points, inset * (a < 1), 1 - inset * (b < 1))
+        logs = (a - 1) * np.log(read) + (b - 1) * np.log1p(-read)
         return Outline(points, np.exp(logs - logs.max(axis=1, keepdims=True)))
 
 
@@ -94,7 +99,13 @@ def _attempt(
     first, second, total = draws(2 * attempt), draws(2 * attempt + 1), a + b
     spread = np.sqrt(np.maximum(total - 2, 1e-9) / np.maximum(2 * a * b - total, 1e-9))
     logit = np.log(first / (1 - first))
+    if (fewest := min(a.min(), b.min())) < 1:
+        np.divide(1, least := np.minimum(a, b), out=spread, where=least < 1)
     v = spread * logit
+    lift = a * v
+    if fewest < _FEWEST_WITHOUT_OVERFLOW:  # by then w dwarfs b, so ln(b + w) goes on as v does
+        excess = np.maximum(v - _LARGEST_EXPONENT, 0)
+        v, lift = v - excess, lift - total * excess
     w = a * np.exp(v)
-    fit = total * np.log(total / (b + w)) + a * v + logit
+    fit = total * np.log(total / (b + w)) + lift + logit
     return w / (b + w), fit >= np.log(4 * first * first * second)

@@ -8,10 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import NO_STATE, ArmStatistics, State
 from bandit_explorer.model.policy_base.problem import Problem
+
+_ROUNDING = 1e-11
+
+
+class NoScore(BanditError):
+    """A score is undefined. The engine that asked for it knows whose run that row is."""
+
+    row = 0
+
+    def in_run(self, run: int) -> BanditError:
+        return BanditError(self.problem + f" (run {run:,})" * (run > 1), self.field)
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,8 @@ class Rule(Part):
 
     # It reads `ArmStatistics.draws`.
     is_randomised: ClassVar[bool] = False
+    # Its `update` reads them too.
+    updates_by_chance: ClassVar[bool] = False
 
     def __init_subclass__(cls, *, looks_ahead: bool = False) -> None:
         cls.looks_ahead = looks_ahead
@@ -46,13 +60,30 @@ class Rule(Part):
     def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
         """The state after a pull and a reward in each row. It may be `stats.state`, changed.
 
-        `stats` is as the next round will find it, but for its state, and it has no draws.
+        `stats` is as the next round will find it, but for its state.
         """
         raise NotImplementedError
 
+    def has_state(self, problem: Problem) -> bool:
+        return self.init(problem, 1).size > 0
+
     @property
-    def has_state(self) -> bool:
-        return type(self).init is not Rule.init
+    def state_may_rest(self) -> bool:
+        """Whether streaks that leave the state as it is are worth looking for, to skip them."""
+        return not (self.is_randomised or self.updates_by_chance)
+
+    def is_deterministic(self, problem: Problem) -> bool:
+        """Whether a history leaves it no choice but among ties."""
+        return not self.is_randomised
+
+    def allowed(self, stats: ArmStatistics) -> NDArray[np.bool_]:
+        """The arms that a deterministic rule could pull once its initial pulls are over.
+
+        Scores tie if they are as near as two ways of writing one formula may leave them.
+        """
+        scores = self.scores(stats)
+        size = np.abs(scores).max(axis=1, keepdims=True, where=np.isfinite(scores), initial=0)
+        return np.asarray(scores >= scores.max(axis=1, keepdims=True) - _ROUNDING * size)
 
     def initial_pulls(self, problem: Problem) -> int:
         """How many arms, from the first, are pulled once each before any score is asked for."""
@@ -81,7 +112,7 @@ class Rule(Part):
 
     def nearest_supported(self, environment: Environment) -> Environment:
         """The most similar environment that `check` accepts."""
-        return environment.without_changes()
+        return environment.with_fixed_means()
 
     def idle_fields(self, environment: Environment) -> tuple[str, ...]:
         """The parameters that change nothing in this environment."""

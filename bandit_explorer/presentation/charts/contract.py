@@ -28,7 +28,7 @@ Needs = Literal["run", "comparison", "sweep", "proof"]
 Stop = int | None  # the place at which a chart is being read; None while it is not
 Role = (
     Literal["policy", "realised", "class", "arm", "bound", "band", "quantile", "run", "median"]
-    | Literal["worst", "sum", "fit", "measured", "limit", "truth", "total", "end", "interval"]
+    | Literal["worst", "fit", "measured", "limit", "truth", "total", "end", "interval"]
 )
 
 
@@ -116,6 +116,7 @@ class Chart:
     # Where its names go: at the curves' ends, as flags on its uprights, or over its bars.
     labelling: ClassVar[Literal["ends", "flags", "captions"]] = "ends"
     ghost_role: ClassVar[Role | None] = None  # of the curves that stay as a ghost after an edit
+    is_noisy: ClassVar[bool] = False  # its curves jump from round to round, so are drawn thin
     has_bounds: ClassVar[bool] = False  # the policy's regret bounds can be drawn on it
     has_formula: ClassVar[bool] = False  # its overlay has, which is shown even in a lecture
     overlay_margin: ClassVar[float] = 0  # ems beside the arms, for its overlay's marks
@@ -271,6 +272,19 @@ class EmptyChart(Chart):
 
 def regret_title(regret: str, scenario: Scenario) -> str:
     """An axis's title. It explains pseudo-regret, or what is best where the best arm can change."""
-    if not scenario.environment.has_fixed_means:
+    if not scenario.environment.is_stationary:
         return f"{regret} to each round's best"
     return f"{regret} (mean reward lost)" if regret == "pseudo-regret" else regret
+
+
+def first_pulls_note(scenario: Scenario) -> str:
+    """Whose first pulls are forced, if a policy on show is one on which courses differ."""
+    problems = [(policy, policy.problem(scenario.environment)) for policy in scenario.policies]
+    if not any(policy.convention(problem) for policy, problem in problems):
+        return ""
+    pairs = zip(scenario.policy_labels, problems, strict=True)
+    forced = [label for label, (policy, problem) in pairs if policy.initial_pulls(problem)]
+    if not forced:
+        return "No forced first pulls"
+    few = f"only for {' and '.join(forced)}" if len(forced) <= 2 else f"for {len(forced)} policies"
+    return "First pulls forced" + f" {few}" * (len(forced) < len(problems))

@@ -30,7 +30,8 @@ def add_ghost(chart: Chart, snapshot: Snapshot, earlier: Chart, before: Scenario
         elif is_first:
             own = (mark.role, mark.position)
             chart.curves = [
-                replace(m, tag=now) if (m.role, m.position) == own else m for m in chart.curves
+                replace(m, tag=now) if (m.role, m.position) == own and now != m.label else m
+                for m in chart.curves
             ]
 
 

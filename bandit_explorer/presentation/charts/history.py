@@ -63,9 +63,10 @@ class _OfArms(OneRunChart):
         trace, rounds = self._trace, np.frombuffer(key, np.int64)
         stats = trace.stats(np.minimum(rounds + 1, self.horizon), trace.pulls_after(rounds))
         with np.errstate(divide="ignore", invalid="ignore"):
-            estimates, nothing = stats.estimates, np.full(stats.pulls.shape, np.nan)
+            estimates, nothing = trace.policy.estimates(stats), np.full(stats.pulls.shape, np.nan)
             ends = trace.policy.interval(stats) or (nothing, nothing)
         lower, upper = (np.where(stats.pulls > 0, end, np.nan) for end in ends)
+        upper = np.where(np.isfinite(upper), upper, np.nan)
         return _Rounds(stats.pulls, estimates, lower, upper, upper - estimates)
 
     def _column(self, name: str, arm: int) -> Callable[[Ints], Floats]:
@@ -123,6 +124,7 @@ class History(_OfArms):
                 self.unlisted.append(Mark("", "truth", arm, after=partial(self._mean, arm)))
         self._add_rugs(arms)
         shade = f"thin: top of interval; shaded: interval of {self._labels[chosen]}; "
+        shade = shade if self._trace.policy.has_lower_end else "thin: index; "
         truth = "dotted: true mean; " * (not view.means_hidden)
         self.note = f"Bold: estimate; {shade * has_interval}{truth}at the foot: pulls"
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -17,7 +18,9 @@ from bandit_explorer.presentation.charts.contract import (
     Axis,
     Chart,
     Mark,
+    Role,
     Stop,
+    first_pulls_note,
     regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
@@ -40,7 +43,11 @@ class OfComparison(Chart):
         self.bounds_heading = shown_bounds.heading(self.scenario, self.policy)
         # While either is being computed, the run on screen may not be one of these runs.
         on_screen = replace(snapshot.scenario, runs=self.scenario.runs, title=self.scenario.title)
-        same = snapshot.policy == self.policy and on_screen == self.scenario
+        same = (
+            snapshot.leader is None
+            and snapshot.policy == self.policy
+            and on_screen == self.scenario
+        )
         self._trace, self._run = snapshot.trace if same else None, snapshot.run.number
 
     @staticmethod
@@ -86,13 +93,17 @@ class OfComparison(Chart):
         return ", ".join(parts)
 
 
-class _OverRounds(OfComparison):
+class OverRounds(OfComparison):
+    """A chart of a comparison against the round."""
+
     x_axis = Axis("round t", whole=True)
-    has_rounds, ghost_role = True, "policy"
+    has_rounds = True
+    ghost_role: ClassVar[Role | None] = "policy"
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.stops = self.rounds = self.own.rounds
+        self.note = first_pulls_note(self.scenario)
 
     def subtitle(self, stop: Stop) -> str:
         least = min(summary.runs for summary in self.summaries.values())
@@ -102,6 +113,18 @@ class _OverRounds(OfComparison):
         """A policy's count of runs, while it is further on than the subtitle says; else empty."""
         ahead = summary.runs > min(other.runs for other in self.summaries.values())
         return f"{summary.runs:,} runs" * ahead
+
+    def mean_mark(self, position: int, mean: Floats, error: Floats) -> Mark:
+        """A policy's curve, shaded by its standard error."""
+        return Mark(
+            *(self.scenario.policy_labels[position], "policy", position),
+            x=self.rounds,
+            y=mean,
+            low=mean - error,
+            high=mean + error,
+            value=lambda stop: with_error(mean[_place(stop)], error[_place(stop)]),
+            remark=_always(self._count_of(self.summaries[position])),
+        )
 
     def x_span(self) -> Span:
         return self.scale.round_span(self.scenario.horizon)
@@ -119,7 +142,7 @@ def _at(values: Floats, text: Callable[[float], str] = brief) -> Callable[[Stop]
     return lambda stop: text(values[_place(stop)])
 
 
-class MeanRegret(_OverRounds):
+class MeanRegret(OverRounds):
     key, name, counterpart, scales = "mean-regret", "Mean regret", "regret", OVER_ROUNDS
     has_bounds = True
 
@@ -132,7 +155,8 @@ class MeanRegret(_OverRounds):
             Axis(regret_title("regret", self.scenario) + per_log + shade),
         )
         for position, summary in self.summaries.items():
-            self.curves.append(self._mean(position, summary))
+            mean, error = self._read(summary.mean_curve), self._read(summary.se_curve)
+            self.curves.append(self.mean_mark(position, mean, error))
             if position == self.policy and snapshot.view.spread:
                 self.curves += self._spread()
             if position == self.policy and (snapshot.view.spread or self._run > 1):
@@ -141,20 +165,6 @@ class MeanRegret(_OverRounds):
 
     def _read(self, values: Floats) -> Floats:
         return self.scale.reading(values, self.rounds)
-
-    def _mean(self, position: int, summary: Summary) -> Mark:
-        mean, error = self._read(summary.mean_curve), self._read(summary.se_curve)
-        return Mark(
-            self.scenario.policy_labels[position],
-            "policy",
-            position,
-            x=self.rounds,
-            y=mean,
-            low=mean - error,
-            high=mean + error,
-            value=lambda stop: with_error(mean[_place(stop)], error[_place(stop)]),
-            remark=_always(self._count_of(summary)),
-        )
 
     def _spread(self) -> Iterator[Mark]:
         own, mark = self.own, partial(Mark, position=self.policy, x=self.rounds)
@@ -220,7 +230,7 @@ class MeanRegret(_OverRounds):
                 yield [name, summary.runs, *row]
 
 
-class BestArmShare(_OverRounds):
+class BestArmShare(OverRounds):
     title = name = "Best-arm share"
     key, counterpart, scales = "best-arm", "regret", ("linear", "log-t")
     y_axis = Axis("pulls so far on a best arm", percent=True)

@@ -18,6 +18,7 @@ from bandit_explorer.presentation.charts.contract import (
     Mark,
     Role,
     Stop,
+    first_pulls_note,
     regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
@@ -159,7 +160,7 @@ class Regret(OneRunChart):
         quantity = regret_title("regret" if view.realised else "pseudo-regret", scenario)
         super().__init__(snapshot, self.name, quantity)
         self.bounds_heading = shown_bounds.heading(scenario, view.policy)
-        for evaluation in shown_bounds.drawn_bounds(scenario, replace(view, spread=True)):
+        for evaluation in shown_bounds.drawn_bounds(snapshot.run.drawn, replace(view, spread=True)):
             mark = Mark(*Mark.naming(evaluation), after=evaluation.after)
             self.bounds.append(
                 replace(mark, caption=f"{brief(self.y_at(mark, self.horizon))} at T")
@@ -167,7 +168,10 @@ class Regret(OneRunChart):
         if view.means_hidden:
             self.notice = HIDDEN
             return
+        self.note = first_pulls_note(scenario)
         for position, trace in enumerate(snapshot.run.traces):
+            if trace.notice:
+                continue
             label = scenario.policy_labels[position]
             self.curves.append(Mark(label, "policy", position, after=trace.regret_after))
             if view.realised:

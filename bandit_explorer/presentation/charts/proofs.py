@@ -34,8 +34,10 @@ class ProofChart(Chart):
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
         if view.means_hidden:
             return "This would give the true means away"
-        if not scenario.environment.has_fixed_means:
+        if not scenario.environment.is_stationary:
             return "This proof needs means that never change."
+        if scenario.environment.varies_by_run:
+            return "This proof needs the same means in every run."
         if not isinstance(scenario.policies[view.policy], cls.about):
             return f"This proof is about {cls.about.title}. Add that policy, or select it."
         return ""

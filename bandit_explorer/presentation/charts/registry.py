@@ -16,13 +16,21 @@ from bandit_explorer.presentation.charts.many_runs import BestArmShare, MeanRegr
 from bandit_explorer.presentation.charts.one_run import GameChart, PullCounts, Regret
 from bandit_explorer.presentation.charts.proofs import Bias, Kappa, ProofChart, SumOfF, Tail
 from bandit_explorer.presentation.charts.reward_tape import RewardTape
+from bandit_explorer.presentation.charts.rewards import (
+    ArmShares,
+    BestArmNow,
+    MeanReward,
+    RunningReward,
+    TotalReward,
+)
 from bandit_explorer.presentation.charts.subject import Subject
-from bandit_explorer.presentation.charts.sweep import SweepChart
+from bandit_explorer.presentation.charts.sweep import RewardSweep, SweepChart
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
 
 _IN_ORDER: tuple[type[Chart], ...] = (
-    *(Regret, PullCounts, MeanRegret, Histogram, BestArmShare, Decomposition, SweepChart),
+    *(Regret, PullCounts, MeanRegret, Histogram, BestArmShare, Decomposition),
+    *(MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares, SweepChart, RewardSweep),
     *(History, Bonuses),
     *(RewardTape, Coverage, Bias, LedgerChart, Counts, Tail, Kappa, SumOfF),
 )
@@ -38,23 +46,29 @@ def chart_of(snapshot: Snapshot) -> Chart:
     if chart.ghost_role and (earlier := snapshot.earlier) and not notice_for(earlier):
         add_ghost(chart, snapshot, type(chart)(earlier), earlier.scenario)
     add_highlight(chart)
+    traces = zip(snapshot.scenario.policy_labels, snapshot.run.traces, strict=True)
+    if absent := [label for label, trace in traces if trace.notice]:
+        chart.note = ". ".join(filter(None, (f"Not run: {', '.join(absent)}", chart.note)))
     return chart
 
 
 def notice_for(snapshot: Snapshot) -> str:
+    if snapshot.trace.notice:
+        return f"{snapshot.scenario.policy_labels[snapshot.policy]} has not run"
     return CHARTS[snapshot.view.chart].why_empty(snapshot)
 
 
 def overlay_of(snapshot: Snapshot) -> Overlay:
     chart = CHARTS[snapshot.view.chart]
-    return Overlay() if chart.why_not(snapshot.scenario, snapshot.view) else chart.overlay(snapshot)
+    is_idle = snapshot.trace.notice or chart.why_not(snapshot.scenario, snapshot.view)
+    return Overlay() if is_idle else chart.overlay(snapshot)
 
 
 def request_for(scenario: Scenario, view: ViewState) -> ChartRequest | None:
     chart = CHARTS[view.chart]
     if chart.needs == "run" or view.game or chart.why_not(scenario, view):
         return None
-    return chart.request(scenario, view)
+    return None if scenario.policies[view.policy].held_back else chart.request(scenario, view)
 
 
 def ghost_request(scenario: Scenario, view: ViewState) -> ChartRequest | None:

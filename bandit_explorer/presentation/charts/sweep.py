@@ -1,9 +1,10 @@
-"""Mean regret against the number that a sweep varies."""
+"""Mean regret, or mean reward, against the number that a sweep varies."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,18 +12,20 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed, with_error
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.experiments.sweep_parameters import with_some_sweep
+from bandit_explorer.experiments.sweep_parameters import with_some_sweep, word_for
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
+from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.presentation.charts.contract import (
     Axis,
     Chart,
     Mark,
     Stop,
     Target,
+    first_pulls_note,
     regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
-from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind
@@ -32,9 +35,11 @@ _WITHIN_REACH = 1.5  # ems between a click and the point that it opens
 
 class SweepChart(Chart):
     title = name = "Sweep"
-    key, needs, scales = "sweep", "sweep", ("auto", "linear", "log", "log-x", "log-log")
+    key, needs = "sweep", "sweep"
+    scales: ClassVar[tuple[str, ...]] = ("auto", "linear", "log", "log-x", "log-log")
     alone = still = True
-    headroom, ghost_role, has_bounds = 2, "policy", True
+    headroom, ghost_role = 2, "policy"
+    has_bounds: ClassVar[bool] = True
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
@@ -42,6 +47,11 @@ class SweepChart(Chart):
         self._result, plan, scenario = result, result.plan, result.scenario
         self._policy = policy = min(snapshot.policy, len(scenario.policies) - 1)
         self._by_horizon = plan.parameter.path == "horizon"
+        self._means, self._errors = self._measure()
+        # Whoever tunes a number looks for its best value; whoever tests a policy, for its worst.
+        is_tuning = plan.parameter.shared or isinstance(plan.parameter.number, Constant)
+        self._seeks = "best" if is_tuning or not self.has_bounds else "worst"
+        self.note = first_pulls_note(scenario)
         self.scale = SCALES[self._scale(self.scale_in(self.view))]
         self._order = np.argsort(result.values, kind="stable")
         self.stops = result.values[self._order]
@@ -49,21 +59,26 @@ class SweepChart(Chart):
         when = "" if self._by_horizon else f" at T = {scenario.horizon:,}"
         # Over horizons that take in more and more changes, regret follows no power of T.
         varying = next(
-            (s for point in plan.points for s in point if not s.environment.has_fixed_means), None
+            (s for point in plan.points for s in point if not s.environment.is_stationary), None
         )
         self._sloped = self._by_horizon and varying is None
-        self.y_axis = Axis(
-            regret_title("mean regret", varying or plan.points[0][0])
-            + ", worst gap" * bool(plan.sweep.worst_gaps)
-            + when
-        )
+        quantity = regret_title("mean regret", varying or plan.points[0][0])
+        if not self.has_bounds:
+            quantity, self._sloped = "mean reward", False
+            when = " of a round" if self._by_horizon else f" over {scenario.horizon:,} rounds"
+        self.y_axis = Axis(quantity + ", worst gap" * bool(plan.sweep.worst_gaps) + when)
         self._fitted = self._sloped and self.scale.log_x and self.scale.log_y
         self.bounds_heading = shown_bounds.heading(scenario, policy)
-        for position in range(len(scenario.policies)):
+        for position in np.flatnonzero(plan.wanted.any(axis=0)).tolist():
             self._add_curve(position)
         self.bounds += self._bounds(spread=self.view.spread)
 
+    def _measure(self) -> tuple[Floats, Floats]:
+        return self._result.regret_mean, self._result.regret_se
+
     def _bounds(self, *, spread: bool) -> list[Mark]:
+        if not self.has_bounds:
+            return []
         view = replace(self.view, policy=self._policy, spread=spread)
         evaluations = shown_bounds.drawn_bounds(self._result.scenario, view)
         # A rate for one gap, in the limit, says nothing of the worst gap at each horizon.
@@ -84,42 +99,49 @@ class SweepChart(Chart):
         if values.min() <= 0:
             return "log" if asked in ("log", "log-log") else "linear"
         spread = values.max() >= 30 * values.min() if sweep.values else sweep.spacing == "log"
-        usual = "log-log" if self._by_horizon else "log-x" if spread else "linear"
+        usual = (
+            "log-log" if self._by_horizon and self.has_bounds else "log-x" if spread else "linear"
+        )
         return usual if asked == "auto" else asked
 
     def _add_curve(self, position: int) -> None:
         result, x = self._result, self.stops
         mean, error, gaps = (
-            table[self._order, position]
-            for table in (result.regret_mean, result.regret_se, result.worst_gaps)
+            table[self._order, position] for table in (self._means, self._errors, result.worst_gaps)
         )
-        worst = int(np.nan_to_num(mean, nan=-1).argmax())
-        whole = bool(np.isfinite(mean).all())  # else its worst point may be yet to come
+        sign = -1 if self._seeks == "best" and self.has_bounds else 1
+        peak, wanted = int(np.nan_to_num(sign * mean, nan=-np.inf).argmax()), result.plan.wanted
+        # While some points are missing, its peak may be yet to come.
+        has_peak = np.isfinite(mean[wanted[self._order, position]]).all() and (
+            np.nanmax(mean) > np.nanmin(mean) if self._seeks == "best" else mean[peak] > 0
+        )
         slope, intercept = result.fits[position]
 
         def value(stop: Stop) -> str:
-            at = worst if stop is None else stop
+            at = peak if stop is None else stop
             return with_error(mean[at], error[at])
 
         def remark(stop: Stop) -> str:
-            at, parts = worst if stop is None else stop, []
+            at, parts = peak if stop is None else stop, []
             if self._sloped:
                 parts.append(f"slope {fixed(slope, 2)}")
-            elif mean[worst] > 0 and whole:
-                parts.append(f"worst at {brief(x[worst])}")
+            elif has_peak:
+                parts.append(f"{self._seeks} at {brief(x[peak])}")
             if math.isfinite(gaps[at] + mean[at]):
                 parts.append(f"gap {brief(gaps[at])}")
             return ", ".join(parts)
 
         mark = partial(Mark, position=position)
         label = result.scenario.policy_labels[position]
+        if own := result.plan.parameter.shared.get(position):
+            label = f"{self._name_of(position)} ({word_for(own)})"
         bars = {"low": mean - error, "high": mean + error}
         self.curves.append(
             mark(label, "policy", form="points", x=x, y=mean, value=value, remark=remark, **bars)
         )
-        if mean[worst] > 0 and whole and not self._sloped:
-            part, text = slice(worst, worst + 1), value(None).partition(" ±")[0]
-            text = f"worst {text}, at {brief(x[worst])}"
+        if has_peak and not self._sloped:
+            part, text = slice(peak, peak + 1), value(None).partition(" ±")[0]
+            text = f"{self._seeks} {text}, at {brief(x[peak])}"
             self.unlisted.append(
                 mark("", "policy", form="ring", x=x[part], y=mean[part], caption=text)
             )
@@ -127,6 +149,13 @@ class SweepChart(Chart):
             ends = x[mean > 0][[0, -1]]
             fitted = np.exp(intercept + slope * np.log(ends))
             self.unlisted.append(mark("", "fit", x=ends, y=fitted))
+
+    def _name_of(self, position: int) -> str:
+        """A policy's label in a study, which must not quote the number that is being varied."""
+        scenario = self._result.scenario
+        policy, titles = scenario.policies[position], [p.own_title for p in scenario.policies]
+        number = f" #{position + 1}" * (titles.count(policy.own_title) > 1)
+        return policy.one_line_name or policy.own_title + number
 
     def _bound(self, evaluation: BoundEvaluation) -> Mark:
         """A bound's mark: where it applies or, if asked for though it never does, everywhere."""
@@ -142,7 +171,7 @@ class SweepChart(Chart):
             tag = shown.bound.kind.label.replace("with probability", "prob.")
 
         # At rest it is read where the policy is at its worst, beside the number that it bounds.
-        home = int(np.nan_to_num(self.curves[self._policy].y, nan=-1).argmax())
+        home = int(np.nan_to_num(self._means[self._order, self._policy], nan=-1).argmax())
 
         def remark(stop: Stop) -> str:
             one = each[home if stop is None else stop]
@@ -176,7 +205,8 @@ class SweepChart(Chart):
     def subtitle(self, stop: Stop) -> str:
         if stop is not None:
             return f"at {self.x_axis.title} = {brief(self.stops[stop])}"
-        runs, done = self._result.plan.sweep.runs, np.isfinite(self._result.regret_mean).all()
+        plan = self._result.plan
+        runs, done = plan.sweep.runs, np.isfinite(self._means[plan.wanted]).all()
         if done and self._fitted:
             return f"mean ± s.e. of {runs:,} runs; pale lines are the fits"
         return f"mean ± s.e. of {runs:,} runs" + ("" if done else ", unfinished")
@@ -186,7 +216,7 @@ class SweepChart(Chart):
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
         point = int(self._order[stop])
-        distances = [distance(mean) for mean in self._result.regret_mean[point].tolist()]
+        distances = [distance(mean) for mean in self._means[point].tolist()]
         near = [(d, k != self._policy, k) for k, d in enumerate(distances) if d < _WITHIN_REACH]
         if not near:
             return None
@@ -194,15 +224,27 @@ class SweepChart(Chart):
         return Target(policy, scenario=self._result.opened(point, policy))
 
     def table(self) -> Iterator[tables.Row]:
-        rows, policies = tables.sweep_table(self._result), len(self._result.scenario.policies)
-        bounds = self._bounds(spread=True)  # so that it has every column
-        evaluations = [mark.evaluation for mark in bounds if mark.evaluation]
-        yield [*next(rows), *map(tables.bound_column, evaluations), *["slope"] * self._by_horizon]
-        places = np.argsort(self._order)
-        for number, row in enumerate(rows):
-            point, policy = divmod(number, policies)
-            values = [
-                mark.y[places[point]] if policy == self._policy else np.nan for mark in bounds
-            ]
-            values += [self._result.slopes[policy]] * self._by_horizon
-            yield [*row, *tables.cells(np.array(values))]
+        bounds, places = self._bounds(spread=True), np.argsort(self._order)  # with every column
+        names = [tables.bound_column(mark.evaluation) for mark in bounds if mark.evaluation]
+
+        def more(point: int, policy: int) -> tables.Row:
+            values = [m.y[places[point]] if policy == self._policy else np.nan for m in bounds]
+            return tables.cells(np.array(values + [self._result.slopes[policy]] * self._by_horizon))
+
+        return tables.sweep_table(self._result, [*names, *["slope"] * self._by_horizon], more)
+
+
+class RewardSweep(SweepChart):
+    title = name = "Sweep of reward"
+    key, scales, has_bounds = "sweep-reward", ("auto", "linear", "log-x"), False
+
+    def _measure(self) -> tuple[Floats, Floats]:
+        return self._result.reward_mean, self._result.reward_se
+
+    def frame(self, *, every_bound: bool = False) -> Frame:
+        errors = np.nan_to_num(self._errors)
+        values = np.concatenate([self._means - errors, self._means + errors], axis=None)
+        values = np.concatenate([values, *(ghost.y for ghost in self.ghosts)])
+        values = values[np.isfinite(values)]
+        span = Span(float(values.min()), float(values.max())) if len(values) else Span(0, 1)
+        return Frame(self.x_span(), span.padded(0.12))

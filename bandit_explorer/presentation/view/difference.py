@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.base.typed_numbers import in_full
+from bandit_explorer.model.policies.index import IndexText
 from bandit_explorer.model.scenario import Scenario
 
 
@@ -15,6 +16,7 @@ class Difference(NamedTuple):
 
 
 _UNSAID = Difference("before", "now")
+_LONGEST_FORMULA = 28
 
 
 def has_same_parts(old: Scenario, new: Scenario) -> bool:
@@ -36,7 +38,11 @@ def differences(
         if was is now or replace(was, name="") == replace(now, name=""):
             continue
         said = [Difference(*(f"mean = {in_full(arm.mean)}" for arm in (was, now)))]
-        said = said if was.mean != now.mean else list(_of_part(was, now))
+        said = (
+            said
+            if was.mean != now.mean and not (was.mean_from or now.mean_from)
+            else list(_of_part(was, now))
+        )
         named = (Difference(*(f"{label}: {words}" for words in each)) for each in said)
         found += [_UNSAID] if means_hidden else named
     for position, pair in enumerate(zip(old.policies, new.policies, strict=True)):
@@ -55,7 +61,9 @@ def _of_part(old: Part, new: Part) -> Iterator[Difference]:
     if old.kind != new.kind:
         yield Difference(old.title, new.title)
         return
-    for key, parameter in old.parameters().items():
-        if key != "name" and (was := getattr(old, key)) != (now := getattr(new, key)):
+    before = old.settings()
+    for key, (parameter, now) in new.settings().items():
+        if key in before and (was := before[key][1]) != now:
             said = Difference(parameter.describe(was), parameter.describe(now))
-            yield _UNSAID if key == "changes" else said
+            is_long = isinstance(parameter, IndexText) and max(map(len, said)) > _LONGEST_FORMULA
+            yield _UNSAID if key == "changes" or is_long else said

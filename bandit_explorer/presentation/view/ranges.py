@@ -9,6 +9,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, distinct
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.action_values import Stepping
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 
@@ -89,9 +90,10 @@ class RewardAxis:
         home = around_means(environment).or_else(previous.home if previous else None)
         rounds = distinct(np.geomspace(1, environment.horizon, 200).round().astype(np.int64))
         tops = np.full(len(rounds), home.low)
-        for trace in (trace for trace in traces if trace.policy.index_style.on_axis):
+        for trace in (t for t in traces if t.index_style.on_axis or isinstance(t.policy, Stepping)):
             stats = trace.stats(rounds, trace.pulls_after(rounds - 1))
-            _, indices = trace.estimates_and_indices(stats)
+            estimates, indices = trace.estimates_and_indices(stats)
+            indices = indices if trace.index_style.on_axis else estimates
             tops = np.maximum(tops, indices.max(1, where=np.isfinite(indices), initial=home.low))
         highest = float(tops.max())
         widest = Span(home.low, highest + 0.2 * max(highest - home.low, home.length))

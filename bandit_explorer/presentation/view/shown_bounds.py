@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.parameters import Choice, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.model.policies.index import Index
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind, evaluate_bounds
@@ -15,7 +17,7 @@ VACUOUS = "vacuous (more than can be lost)"
 
 def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
     """The evaluations of a policy's bounds, less those that would give hidden means away."""
-    if view.means_hidden and not scenario.environment.has_fixed_means:
+    if view.means_hidden and not scenario.environment.is_stationary:
         return []  # their reasons would tell that the means change
     evaluations = evaluate_bounds(scenario, scenario.policies[view.policy])
     return [v for v in evaluations if not (view.means_hidden and v.bound.uses_gaps)]
@@ -31,7 +33,10 @@ def ticked_bounds(
     applying = [evaluation.bound for evaluation in evaluations if evaluation.applies]
     usual = [bound for bound in applying if bound.headline]
     usual = usual or [bound for bound in applying if bound.kind.is_guarantee][:1]
-    usual = usual or [bound for bound in applying if bound.kind is Kind.ASYMPTOTIC] or applying[-1:]
+    usual = usual or [bound for bound in applying if bound.kind is Kind.ASYMPTOTIC]
+    # One's own rule is judged against its rivals, whose curves the ceiling would only flatten.
+    is_own = isinstance(scenario.policies[view.policy], Index | PythonPolicy)
+    usual = usual or ([] if is_own or scenario.environment.varies_by_run else applying[-1:])
     usual = usual[:1] if scenario.runs > 1 and not view.spread else usual
     kind = scenario.policies[view.policy].kind
     return [v for v in evaluations if view.ticks.get((kind, v.bound.id), v.bound in usual)]

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.base.typed_numbers import fixed
+from bandit_explorer.experiments import check
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import PENDING, Ready, Result
 from bandit_explorer.model.bandit.environment import missed
+from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
@@ -43,6 +45,14 @@ class Ghost(NamedTuple):
     result: Result = PENDING
 
 
+def leader_of(run: Run, policy: int, other: int | None) -> int | None:
+    """`other`, if that is a class on whose history the policy's numbers can be shown."""
+    if other is None or not isinstance(run.traces[other].policy, PythonPolicy):
+        return None
+    reason = check.why_not(run.scenario.policies[policy], run.scenario.environment)
+    return None if reason or run.traces[other].notice else other
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     run: Run
@@ -62,7 +72,16 @@ class Snapshot:
 
     @property
     def trace(self) -> Trace:
+        if self.leader is not None:
+            return self.run.following(self.policy, self.leader)
         return self.run.traces[self.policy]
+
+    @cached_property
+    def leader(self) -> int | None:
+        """The class on whose pulls this policy's numbers are shown, if they are."""
+        return (
+            leader_of(self.run, self.policy, self.view.beside) if self.view.same_history else None
+        )
 
     @cached_property
     def state(self) -> Round:
@@ -86,7 +105,7 @@ class Snapshot:
     @cached_property
     def heights(self) -> Floats:
         """Each arm's index, where that is a place on the reward axis; else NaN."""
-        index_style, indices = self.trace.policy.index_style, self.state.indices
+        index_style, indices = self.trace.index_style, self.state.indices
         spent = index_style is IndexStyle.SAMPLE and self.cursor.phase is Phase.UPDATE
         shown = np.isfinite(indices) | (index_style is IndexStyle.BONUS)
         return np.where(
@@ -144,6 +163,7 @@ class Snapshot:
         if self.true_means is None or self.concealed:
             return np.zeros(len(self.scenario.arms), np.bool_)
         outside = missed(self.true_means, self.state.lower, self.state.upper)
+        outside &= self.trace.policy.has_lower_end  # a mere bonus promises nothing
         # In round 1, ln f(t) is 0: a width that no choice is ever made with.
         outside &= (self.state.upper > self.state.lower) | (self.cursor.round > 1)
         return outside
@@ -181,7 +201,7 @@ class Snapshot:
 
     @cached_property
     def reward_span(self) -> Span:
-        return around_means(self.scenario.environment)
+        return around_means(self.run.tape.environment)
 
     @cached_property
     def decimals(self) -> int:

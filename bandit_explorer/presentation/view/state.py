@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_CONTROLS
 from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter, Text
+from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.notation import NOTATIONS
@@ -36,7 +37,7 @@ class _Paths(Parameter):
             raise BanditError(f'must be a list such as ["horizon", "seed"], not {quoted(value)}')
         if len(value) > MAX_CONTROLS:
             raise BanditError(f"must be at most {MAX_CONTROLS}, not {len(value):,}")
-        return tuple(dict.fromkeys(Text("", "").clean(path).strip().lower() for path in value))
+        return tuple(dict.fromkeys(paths.tidied(Text("", "").clean(path)) for path in value))
 
 
 CURVE_NUMBER = Number("Curve", "Of the chart's curves, and then its bounds.", 1, 999, whole=True)
@@ -80,6 +81,12 @@ class ViewState:
     beside: int | None = Option(
         Position("Beside", "A second policy, whose arms are shown.", "policies"), "beside", "beside"
     ).field(None)
+    same_history: bool = Option(
+        Flag(
+            "Same history", "Beside a Python class, show a policy's numbers on the class's pulls."
+        ),
+        *("same_history", "same-history"),
+    ).field(False)
     arm: int | None = Option(
         Position("Arm", "The arm that a proof is about.", "arms"), "arm", "arm"
     ).field(None)

@@ -3,11 +3,14 @@
 import csv
 import io
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import NamedTuple, TextIO
 
+import numpy as np
+
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.model.policy_base.policy import Policy
@@ -18,7 +21,8 @@ from bandit_explorer.theory.bounds import BoundEvaluation, evaluate_bounds
 
 Row = Sequence[object]
 
-_STANDING = [field.name for field in fields(Standing)]
+_REWARD = ["reward_mean", "reward_se"]  # they come last, after every column that is older
+_STANDING = [field.name for field in fields(Standing) if field.name not in _REWARD]
 
 
 class BoundRow(NamedTuple):
@@ -80,25 +84,39 @@ def arms_table(snapshot: Snapshot) -> Iterator[Row]:
 
 
 def comparison_table(scenario: Scenario, standings: Iterable[Standing]) -> Iterator[Row]:
-    yield ["policy", *_STANDING]
+    yield ["policy", *_STANDING, *_REWARD]
     for policy, standing in zip(scenario.policies, standings, strict=True):
-        yield _standing_row(policy, standing)
+        yield [policy_name(policy), *_fields(standing, _STANDING + _REWARD)]
 
 
-def sweep_table(result: SweepResult) -> Iterator[Row]:
-    worst = bool(result.plan.sweep.worst_gaps)
-    yield ["value", "policy", *_STANDING, *["worst_gap"] * worst]
-    for value, standings, gaps in zip(
-        result.plan.values, result.standings, result.worst_gaps.tolist(), strict=True
-    ):
-        value = int(value) if result.plan.parameter.number.whole else value
-        for policy, standing, gap in zip(result.scenario.policies, standings, gaps, strict=True):
-            yield [value, *_standing_row(policy, standing), *[gap if standing else None] * worst]
+def sweep_table(
+    result: SweepResult,
+    more_names: Sequence[str] = (),
+    more: Callable[[int, int], Row] = lambda point, policy: (),
+) -> Iterator[Row]:
+    """A row for each value and policy. `more` gives a chart's own columns."""
+    plan, worst = result.plan, bool(result.plan.sweep.worst_gaps)
+    yield ["value", "policy", *_STANDING, *["worst_gap"] * worst, *more_names, *_REWARD]
+    for point, policy in np.argwhere(plan.wanted).tolist():
+        value, standing = plan.values[point], result.standings[point][policy]
+        yield [
+            int(value) if plan.parameter.number.whole else value,
+            policy_name(result.scenario.policies[policy]),
+            *_fields(standing, _STANDING),
+            *[result.worst_gaps[point, policy].item() if standing else None] * worst,
+            *more(point, policy),
+            *_fields(standing, _REWARD),
+        ]
 
 
-def _standing_row(policy: Policy, standing: Standing | None) -> Row:
-    values = (getattr(standing, name, math.nan) for name in _STANDING)
-    return [policy_name(policy), *(None if math.isnan(value) else value for value in values)]
+def _fields(standing: Standing | None, names: Iterable[str]) -> Row:
+    values = (getattr(standing, name, math.nan) for name in names)
+    return [None if math.isnan(value) else value for value in values]
+
+
+def check_table(departures: Iterable[Departure]) -> Iterator[Row]:
+    yield Departure._fields
+    yield from ([*each[:3], " ".join(map(str, each.allowed))] for each in departures)
 
 
 def of_columns(columns: Mapping[str, Sequence[object]]) -> Iterator[Row]:

@@ -18,7 +18,7 @@ class Beliefs:
     ) -> None:
         self._painter, self._layout, self._snapshot, self._pose = painter, layout, snapshot, pose
         self._axes = layout.axes
-        self._index_style = snapshot.trace.policy.index_style
+        self._index_style = snapshot.trace.index_style
         self._edge = painter.theme.paper if layout.has_numbers else ""
 
     def draw(self) -> None:
@@ -47,9 +47,11 @@ class Beliefs:
         painter, theme, clamp = self._painter, self._painter.theme, self._axes.clamp
         left, width = self._layout.centre(arm) - self._layout.half_box, 2 * self._layout.half_box
         top, bottom, colour = clamp(upper), clamp(lower), theme.arm(arm)
-        painter.block(left, top, width, bottom - top, theme.tint(colour, LOWER_TINT))
+        if not math.isnan(lower):
+            painter.block(left, top, width, bottom - top, theme.tint(colour, LOWER_TINT))
         if self._index_style is IndexStyle.BONUS and not math.isnan(estimate):
-            painter.block(left, top, width, clamp(estimate) - top, theme.tint(colour, BONUS_TINT))
+            top, bottom = sorted((top, clamp(estimate)))  # a typed bonus may be negative
+            painter.block(left, top, width, bottom - top, theme.tint(colour, BONUS_TINT))
 
     def _posterior(self, arm: int) -> bool:
         """Draw the density, mirrored, with every arm's peak equally wide. False if it has none."""

@@ -16,6 +16,7 @@ from bandit_explorer.render.arms import activity, gauge, key, overlay_marks, tab
 from bandit_explorer.render.arms.layout import ArmsLayout, Needs
 from bandit_explorer.render.arms.marks import Marks
 from bandit_explorer.render.arms.pose import Pose
+from bandit_explorer.render.notice import draw_notice
 from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
 
 
@@ -31,7 +32,7 @@ class ArmsDrawing:
         self._needs = Needs(
             arm_count=len(snapshot.scenario.arms),
             view=_with_its_formula(snapshot),
-            warning=any(map(words.warning, pair)),
+            warning=any(words.warning(each) or words.convention(each) for each in pair),
             gauge=any(each.trace.policy.gauge(each.context) for each in pair),
             paired=len(pair) > 1,
             margin=max(_margin(each) for each in pair),
@@ -67,6 +68,9 @@ class ArmsDrawing:
             if layout.has_key:
                 key.draw_key(painter, layout, snapshot)
 
+        if snapshot.trace.notice:
+            draw_notice(painter, layout.size, snapshot.trace.notice)
+            return
         pose = pose or Pose.of(snapshot)
         self._backdrop.draw(painter, layout.size, (layout, painter.theme), backdrop)
         Marks(painter, layout, snapshot, pose).draw(hovered)
@@ -97,9 +101,7 @@ def _with_its_formula(snapshot: Snapshot) -> ViewState:
 def _has_hidden_index(snapshot: Snapshot) -> bool:
     """Whether the policy ranks the arms by numbers that neither the plot nor a gauge shows."""
     policy = snapshot.trace.policy
-    return (
-        policy.has_index and not policy.index_style.on_axis and not policy.gauge(snapshot.context)
-    )
+    return policy.has_index and not (policy.index_style.on_axis or policy.gauge(snapshot.context))
 
 
 def _veil_others(painter: Painter, layout: ArmsLayout, lit: int | None) -> None:
@@ -123,9 +125,12 @@ def _explained(snapshot: Snapshot) -> int:
     """The arm to explain: the chosen one; before the choice the first leader, to hide the draw."""
     if snapshot.asks and snapshot.cursor.phase is Phase.COMPARE:
         return 0
+    heights = snapshot.heights
+    if snapshot.leader is not None and heights[snapshot.chosen] < heights.max():
+        return int(heights.argmax())  # the one that this policy would have pulled
     if snapshot.cursor.phase is not Phase.COMPARE:
         return snapshot.chosen
     indices = snapshot.state.indices
-    if isinstance(snapshot.trace.policy.gauge(snapshot.context), Lottery):
-        return int(indices.argmax())
+    if isinstance(gauge := snapshot.trace.policy.gauge(snapshot.context), Lottery):
+        return int(gauge.chances.argmax())
     return int(np.argmax(indices == indices[snapshot.chosen]))

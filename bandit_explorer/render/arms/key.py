@@ -32,7 +32,7 @@ def name_marks(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: P
         return
     arm, axes, em = layout.visible[-1], layout.axes, painter.em
     style, index, estimate = (
-        snapshot.trace.policy.index_style,
+        snapshot.trace.index_style,
         pose.indices[arm],
         pose.estimates[arm],
     )
@@ -62,8 +62,10 @@ def name_marks(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: P
 
 
 def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    index_style, room = snapshot.trace.policy.index_style, layout.right - layout.left
+    index_style, room = snapshot.trace.index_style, layout.right - layout.left
     labels = [*_LABELS[index_style]]
+    if index_style is IndexStyle.BONUS and not snapshot.trace.policy.has_lower_end:
+        labels.remove("interval")
     if index_style is IndexStyle.PLAIN and not np.isnan(snapshot.state.upper).all():
         labels.append("interval")
     labels += ["reward"] if snapshot.view.means_hidden else ["reward", "true mean"]

@@ -139,7 +139,7 @@ class Marks:
     def _index_labels(self) -> None:
         painter, axes, layout, theme = self._painter, self._axes, self._layout, self._painter.theme
         decimals, size = number_format(painter, layout, self._snapshot, 1.1)
-        indices, index_style = self._snapshot.heights, self._snapshot.trace.policy.index_style
+        indices, index_style = self._snapshot.heights, self._snapshot.trace.index_style
         top, line = np.fmax.reduce(indices), self._line
         most = max(number_format(painter, layout, self._snapshot, size, spare=2)[0], decimals)
         decimals = telling_decimals(indices, max(decimals - (not layout.has_estimates), 0), most)
@@ -176,7 +176,7 @@ class Marks:
     def _picture_labels(self) -> None:
         """With no table, write the numbers that the choice rests on and no index's label gives."""
         painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
-        style, em = snapshot.trace.policy.index_style, painter.em
+        style, em = snapshot.trace.index_style, painter.em
         decimals, size = number_format(painter, layout, snapshot, 1.0)
         if style is IndexStyle.SAMPLE and not np.isnan(snapshot.heights).all():
             values, places, side = snapshot.heights, self._indices, -1
@@ -204,6 +204,8 @@ class Marks:
         snapshot, em = self._snapshot, painter.em
         drawn = snapshot.cursor.phase >= Phase.DRAW
         text = f"pulled, paid {snapshot.reward_text}" if drawn else "chosen"
+        if snapshot.leader is not None:
+            text = f"{snapshot.scenario.policy_labels[snapshot.leader][:24]} pulled"
         x = min(max(layout.centre(snapshot.chosen), axes.left), axes.right)
         half, y = painter.width(text, 0.9, bold=True) / 2 + 0.65 * em, axes.top - 1.05 * em
         centre = min(x, layout.size.width() - half - 0.2 * em)

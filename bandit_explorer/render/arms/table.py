@@ -60,7 +60,7 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
     # With a digit to spare, the two rows visibly add up to the index in spite of rounding.
     decimals, size = number_format(painter, layout, snapshot, 1.0, spare=1)
     estimates, row = state.estimates.tolist(), snapshot.trace.policy.row(snapshot.context)
-    if snapshot.trace.policy.index_style in (IndexStyle.SAMPLE, IndexStyle.QUANTILE):
+    if snapshot.trace.index_style in (IndexStyle.SAMPLE, IndexStyle.QUANTILE):
         decimals = min(decimals, snapshot.decimals)  # nothing adds up here
     texts = [fixed(value, decimals) for value in row] if isinstance(row, np.ndarray) else row
     texts = ["?"] * len(texts) if snapshot.concealed else texts

@@ -107,12 +107,19 @@ def warning(snapshot: Snapshot) -> str:
     return f"Warning: this policy {broken}." if broken else ""
 
 
+def convention(snapshot: Snapshot) -> str:
+    if snapshot.leader is not None:
+        return f"On the pulls of {snapshot.scenario.policy_labels[snapshot.leader]}, not its own."
+    words = snapshot.trace.policy.convention(snapshot.context.problem)
+    return words and f"{words.capitalize()}."
+
+
 def draw_warning(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    if text := warning(snapshot):
+    """Draw the row that has any broken assumption, and how the policy starts."""
+    if text := f"{warning(snapshot)} {convention(snapshot)}".strip():
+        colour = painter.theme.caution if warning(snapshot) else painter.theme.muted
         room = layout.right - layout.left
-        painter.text(
-            layout.left, layout.warning, text, painter.theme.caution, 0.9, room=room, least=0.68
-        )
+        painter.text(layout.left, layout.warning, text, colour, 0.9, room=room, least=0.68)
 
 
 def draw_formula(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, arm: int) -> None:

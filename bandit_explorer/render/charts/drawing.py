@@ -18,6 +18,7 @@ from bandit_explorer.render.charts.labels import BoundLabels
 from bandit_explorer.render.charts.legend import Legend, draw_title
 from bandit_explorer.render.charts.marks import MOST_MARKED, MarkPainter, crowd_of
 from bandit_explorer.render.charts.style import style_of
+from bandit_explorer.render.notice import draw_notice
 from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
 
 _VACUOUS_MEANS = "Vacuous: more than can be lost"
@@ -86,9 +87,10 @@ class ChartDrawing:
         chart = self.chart
         is_vacuous = any(VACUOUS in chart.readout(mark, None)[1] for mark in chart.bounds)
         parts = (chart.note, chart.bounds_heading * bool(chart.bounds), _VACUOUS_MEANS * is_vacuous)
-        lines = metrics.wrapped(
-            ". ".join(filter(None, parts)), size.width() - 1.5 * metrics.em, 0.78
-        )
+        texts, room = list(filter(None, parts)), size.width() - 1.5 * metrics.em
+        lines = metrics.wrapped(". ".join(texts), room, 0.78)
+        apart = [line for text in texts for line in metrics.wrapped(text, room, 0.78)]
+        lines = apart if len(apart) == len(lines) else lines
         return [line for line in lines[:3] if line and metrics.parts.legend]
 
     def target_at(self, layout: ChartLayout, em: float, x: float, y: float) -> Target | None:
@@ -107,7 +109,7 @@ class ChartDrawing:
         chart, axes = self.chart, layout.axes
         theme, completed = painter.theme, snapshot.cursor.completed
         if chart.notice and not chart.bounds:
-            _draw_notice(painter, layout.size, chart.notice)
+            draw_notice(painter, layout.size, chart.notice)
             return
         resting, read = chart.stop_read(snapshot, None), chart.stop_read(snapshot, hovered)
         self._draw_marks(painter, layout, resting, has_future=not snapshot.play)
@@ -214,13 +216,3 @@ class SheetDrawing(ChartDrawing):
 def _head(metrics: TextMetrics) -> float:
     """The height of the title's row."""
     return (2.0 if metrics.parts.title else 0.4) * metrics.em
-
-
-def _draw_notice(painter: Painter, size: QSizeF, notice: str) -> None:
-    """Draw a notice in place of a chart."""
-    if painter.live:
-        painter.block(0, 0, size.width(), size.height(), painter.theme.paper)
-    lines = painter.wrapped(notice, room := size.width() - 3 * painter.em, 0.95)
-    for row, line in enumerate(lines):
-        y = size.height() / 2 + (row - (len(lines) - 1) / 2) * 1.3 * painter.em
-        painter.text(size.width() / 2, y, line, painter.theme.muted, 0.95, "centre", room=room + 2)

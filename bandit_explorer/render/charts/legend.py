@@ -75,7 +75,7 @@ class Legend(Labels):
         chart = self._chart
 
         def rank(mark: Mark) -> int:
-            own = mark.role in ("sum", "class") or (
+            own = mark.role == "class" or (
                 mark.role == "policy" and mark.position == chart.view.policy
             )
             return 0 if own else _EXPENDABLE.get(mark.role, 2)
@@ -139,7 +139,7 @@ class Legend(Labels):
                 continue
             (text, tag), left = self._chart.readout(mark, read), x + _SAMPLE * em
             tag = notation.said(tag, self._chart.view.notation)
-            bold = mark.role in ("policy", "arm", "realised", "sum", "measured", "class")
+            bold = mark.role in ("policy", "arm", "realised", "measured", "class")
             size = _SIZE * min(
                 1, (self._value - 0.2 * em) / max(painter.width(text, _SIZE, bold), 1)
             )

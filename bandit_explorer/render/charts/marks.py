@@ -125,7 +125,7 @@ class MarkPainter:
         painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
         x, y = self._x(mark.x), self._y(mark.y)
         if not mark.is_marker:
-            runs = self._stroke(mark)
+            runs = self._stroke(mark, 0.45 if self._chart.is_noisy and mark.role != "limit" else 1)
             # Markers tie a curve to a legend, and tell curves apart in grey.
             is_marked = isinstance(self._names, Legend) or painter.theme.name == "print"
             if self._crowd <= MOST_MARKED and is_marked:

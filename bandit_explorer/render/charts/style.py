@@ -65,7 +65,6 @@ def _style_of_role(mark: Mark, metrics: TextMetrics) -> Style:
         "end": Style(theme.arm(position), 0.07 * em),
         "interval": Style(theme.tint(theme.arm(position), 0.11), 0.8 * em),
         "class": Style(theme.highlight, 0.32 * em, shape="star"),
-        "sum": Style(theme.ink, 0.0),
     }[mark.role]
 
 

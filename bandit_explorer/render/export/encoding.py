@@ -1,6 +1,7 @@
 """A figure as pixels, or as the bytes of a PNG, an SVG or a PDF."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPdfWriter
@@ -27,14 +28,18 @@ def image(figure: Figure, spec: FigureSpec) -> QImage:
 
 
 def encode(
-    figure: Figure, spec: FigureSpec, format: str, waiting: Callable[[], None] = lambda: None
+    figure: Figure,
+    spec: FigureSpec,
+    format: str,
+    waiting: Callable[[], None] = lambda: None,
+    folder: Path | None = None,
 ) -> bytes:
     """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists."""
     title = figure.snapshot.scenario.title
     if format == "pdf":
         return pdf([figure], spec, title)
     keeps = spec.metadata and not figure.snapshot.play
-    kept = figure_metadata.text_of(figure.snapshot.scene, figure.view) if keeps else ""
+    kept = figure_metadata.text_of(figure.snapshot.scene, figure.view, folder) if keeps else ""
     buffer = _open_buffer()
     if format == "png":
         pixels = image(figure, spec)

@@ -40,7 +40,9 @@ def write(
 ) -> None:
     format, tell = format_of(path), progress or (lambda share: None)
     if rounds is None:
-        write_atomically(path, encoding.encode(figure, spec, format, lambda: tell(0.5)))
+        write_atomically(
+            path, encoding.encode(figure, spec, format, lambda: tell(0.5), Path(path).parent)
+        )
         return
     figure = figure.for_series(rounds)
 
@@ -71,7 +73,9 @@ def _numbered(frames: Iterator[Figure], count: int, spec: FigureSpec, path: Path
         raise BanditError(problem, file=os.fspath(following))
     with explaining(path), tempfile.TemporaryDirectory(".part", ".", path.parent) as folder:
         for frame, target in zip(frames, round_series.numbered(path, count), strict=True):
-            Path(folder, target.name).write_bytes(encoding.encode(frame, spec, format_of(path)))
+            Path(folder, target.name).write_bytes(
+                encoding.encode(frame, spec, format_of(path), folder=path.parent)
+            )
         for target in round_series.numbered(path, count):
             Path(folder, target.name).replace(target)
 

@@ -61,7 +61,8 @@ class BoundEvaluation:
 
     def is_vacuous(self, value: float, rounds: int) -> bool:
         """Whether the bound's value after so many rounds is above what any policy could lose."""
-        return self.bound.kind is not Kind.WORST_CASE and value > self._ceiling_after(rounds)
+        has_ceiling = self.bound.kind is not Kind.WORST_CASE and self.environment.has_fixed_means
+        return has_ceiling and value > self._ceiling_after(rounds)
 
     def _ceiling_after(self, rounds: int) -> float:
         return float(_evaluate(trivial.BOUND, self.tuning, self.environment, np.array([rounds]))[0])
@@ -89,8 +90,10 @@ def evaluate_bound(bound: Bound[Any], scenario: Scenario, policy: Policy) -> Bou
     environment = scenario.environment
     if isinstance(policy, bound.policy):
         tuning, why_not = policy, bound.why_not(policy, environment)
-        if not environment.has_fixed_means:
-            why_not = "needs means that never change"
+        if not environment.is_stationary:
+            why_not = bound.if_means_change or why_not
+        elif environment.varies_by_run and bound.uses_gaps:
+            why_not = "depends on the gaps, and each run draws its own; it is about one run's arms"
     else:
         owners = (other for other in scenario.policies if isinstance(other, bound.policy))
         tuning, why_not = next(owners, bound.policy()), f"is for {bound.policy.title} only"

@@ -61,6 +61,7 @@ class Bound(Generic[P]):
     policy: type[P]  # the policies it speaks of
     value: Callable[[P, Environment, Floats], Floats]  # after each of the given rounds
     why_not: Callable[[P, Environment], str] = broken_assumption  # empty where it applies
+    if_means_change: str = "needs means that never change"  # why it then does not apply
     horizon_only: bool = False  # it says nothing of earlier rounds
     uses_gaps: bool = True  # its value would give hidden means away
     headline: bool = False  # drawn unless the lecturer turns it off

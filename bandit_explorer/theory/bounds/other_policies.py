@@ -1,9 +1,10 @@
-"""Bounds on explore-then-commit, on MOSS, and on the policies of chapter 8's exercises."""
+"""Bounds on explore-then-commit, MOSS, Exp3 and the policies of chapter 8's exercises."""
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policies.exp3 import Exp3
 from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit
 from bandit_explorer.model.policies.moss import Moss
 from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
@@ -32,6 +33,11 @@ def _one_armed(policy: OneArmedUcb, environment: Environment, t: Floats) -> Floa
 def _known_variance(policy: UcbKnownVariance, environment: Environment, t: Floats) -> Floats:
     variances = environment.deviations[environment.gaps > 0] ** 2
     return np.log(t) * float((2 * variances / environment.positive_gaps).sum())
+
+
+def _exp3(policy: Exp3, environment: Environment, t: Floats) -> Floats:
+    count, eta = environment.arm_count, max(policy.rate(environment), 1e-200)
+    return np.asarray(np.log(count) / eta + eta * t * count / 2)
 
 
 BOUNDS = (
@@ -78,6 +84,22 @@ BOUNDS = (
         latex=r"\sum_k \frac{2\sigma_k^2 \ln t}{\Delta_k}",
         policy=UcbKnownVariance,
         value=_known_variance,
+        headline=True,
+    ),
+    Bound(
+        id="exp3",
+        title="Exp3's bound",
+        kind=Kind.MEAN,
+        source="A standard result, against the best fixed arm, for any rewards in [0, 1]",
+        latex=r"\frac{\ln K}{\eta} + \frac{\eta t K}{2}",
+        where=r"= \sqrt{2TK \ln K} \text{ at } T \text{, for the usual } \eta",
+        policy=Exp3,
+        value=_exp3,
+        why_not=lambda policy, environment: (
+            range_warning(environment) or "needs η > 0" * (policy.eta == 0)
+        ),
+        if_means_change="is about regret against the best fixed arm, not each round's best",
+        uses_gaps=False,
         headline=True,
     ),
 )

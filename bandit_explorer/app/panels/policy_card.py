@@ -1,0 +1,264 @@
+"""One policy's card in the setup panel, with editors made from the policy's declaration."""
+
+import html
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QMenu,
+    QRadioButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+)
+
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.parameters import Parameter
+from bandit_explorer.experiments import check
+from bandit_explorer.model.policies.index import Index
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policy_base.constants import Constant
+from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
+from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.render.theme import Theme
+from bandit_explorer.widgets.controls import (
+    CAUTION,
+    ERROR,
+    MUTED,
+    Note,
+    discard,
+    literal,
+    swatch,
+    tool_button,
+)
+from bandit_explorer.widgets.form import Form
+from bandit_explorer.widgets.index_fields import IndexField
+
+
+class PolicyCard(QFrame):
+    def __init__(self, session: Session, position: int) -> None:
+        super().__init__()
+        self._session = session
+        self._position = position
+        policy = self._policy()
+        self.kind = policy.kind
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.radio = QRadioButton()
+        self.radio.setAutoExclusive(False)  # in a group, Tab would reach only one of them
+        self.radio.clicked.connect(lambda: session.select(position))
+        self.radio.setToolTip(f"{policy.summary}\nSelect it to see its arms and its bounds.")
+        self.radio.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.radio.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.rename_button = tool_button("pencil-outline", "Name this policy", self._rename)
+        self.remove_button = tool_button("close", "Remove this policy", self._remove)
+        self.remove_button.removes = True
+        self.formula_button: QToolButton | None = None
+        if isinstance(policy, OptimisticPolicy) and policy.as_formula(session.scenario.environment):
+            self.formula_button = tool_button(
+                "function-variant", "Edit as formula", self._as_formula
+            )
+        self.form = Form(self._parameters(), self._apply, session)
+        self.form.fields["name"].set_visible(False)
+        self.match_button: QToolButton | None = None
+        if "sigma" in self.form.fields:
+            tip = "Match the arms: set σ to the noisiest arm's scale"
+            self.match_button = tool_button("arrow-collapse-vertical", tip, self._match, "Match")
+            self.form.put_beside("sigma", self.match_button)
+        self.convention, self.warning, self.fault = Note(MUTED), Note(CAUTION), Note(ERROR)
+        self.fault.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        top = QHBoxLayout()
+        top.setSpacing(0)
+        for widget in filter(
+            None, (self.radio, self.formula_button, self.rename_button, self.remove_button)
+        ):
+            top.addWidget(widget, widget is self.radio)
+        self._column = column = QVBoxLayout(self)
+        column.setContentsMargins(6, 2, 4, 6)
+        column.setSpacing(2)
+        column.addLayout(top)
+        for part in (self.form, self.convention, self.warning, self.fault):
+            column.addWidget(part)
+
+    def refresh(self, theme: Theme) -> None:
+        scenario, policy = self._session.scenario, self._policy()
+        number = f" #{self._position + 1}"  # where the legend needs it to tell twins apart
+        number *= scenario.policy_labels[self._position].endswith(number)
+        self.radio.setText(literal(policy.one_line_name or policy.own_title) + number)
+        self.radio.setChecked(self._position == self._session.view.policy)
+        self.radio.setIcon(swatch(theme.policy(self._position)))
+        self.remove_button.setEnabled(len(scenario.policies) > 1)
+        self.form.display(policy)
+        broken = policy.warning(scenario.environment)
+        self.warning.say(broken and f"It {broken}.")
+        convention = policy.convention(policy.problem(scenario.environment))
+        self.convention.say(convention and f"{convention.capitalize()}.")
+        fault, stays = self._session.faults.get(policy, ""), self._session.shows_last_good_run
+        self.fault.say(fault + " The last good run is still shown." * bool(fault and stays))
+        idle = policy.idle_fields(scenario.environment)
+        if "prior" in self.form.fields:
+            self.form.fields["prior"].set_visible("prior" not in idle)
+        if self.match_button:
+            counts = "sigma" not in idle
+            self.form.fields["sigma"].set_visible(counts)
+            self.match_button.setVisible(counts)
+            self.match_button.setEnabled(
+                scenario.environment.scale not in (0, vars(policy)["sigma"])
+            )
+
+    def _parameters(self) -> dict[str, Parameter]:
+        return self._policy().parameters()
+
+    def _policy(self) -> Policy:
+        return self._session.scenario.policies[self._position]
+
+    def _apply(self, key: str, value: Any) -> None:
+        """Edit a field of the policy, and select the policy so that the effect is seen."""
+        self._put(self.form.fields[key].parameter.label, self._policy().with_setting(key, value))
+
+    def _put(self, what: str, policy: Policy, *, gesture: bool = True) -> None:
+        session, position = self._session, self._position
+        scenario = session.scenario.with_policy(position, policy)
+        session.edit(f"{what} of policy {position + 1}", scenario, select=position, gesture=gesture)
+
+    def _as_formula(self) -> None:
+        policy = self._policy()
+        assert isinstance(policy, OptimisticPolicy)
+        typed = policy.as_formula(self._session.scenario.environment)
+        assert typed is not None
+        try:
+            self._put("formula", Index(*typed, name=policy.name), gesture=False)
+        except BanditError as error:  # with its f(t) inside, it may be too long
+            self.fault.say(error.about("As a formula, it"))
+
+    def _match(self) -> None:
+        self._apply("sigma", self._session.scenario.environment.scale)
+        self._session.end_gesture()
+
+    def _rename(self) -> None:
+        name = self.form.fields["name"]
+        name.set_visible(name.editor.isHidden())
+        if name.editor.isVisible():
+            name.editor.setFocus()
+
+    def _remove(self) -> None:
+        fewer = self._session.scenario.without("policies", self._position)
+        self._session.edit("remove policy", fewer)
+
+
+class IndexCard(PolicyCard):
+    """The card of a typed index, with a slider for each of its constants."""
+
+    def __init__(self, session: Session, position: int) -> None:
+        super().__init__(session, position)
+        self.constants = Form({}, self._set_constant, session)
+
+    def refresh(self, theme: Theme) -> None:
+        super().refresh(theme)
+        policy, field = self._policy(), self.form.fields["index"]
+        assert isinstance(policy, Index)
+        assert isinstance(field, IndexField)
+        if list(policy.constants) != list(self.constants.fields):
+            old, declared = self.constants, {name: Constant(name) for name in policy.constants}
+            self.constants = Form(declared, self._set_constant, self._session)
+            field.column.addWidget(self.constants)
+            old.abandon()
+            discard(old)
+        for name, value in policy.constants.items():
+            self.constants.fields[name].display(value)
+
+    def _parameters(self) -> dict[str, Parameter]:
+        return {key: each for key, each in super()._parameters().items() if key != "constants"}
+
+    def _apply(self, key: str, value: Any) -> None:
+        policy = self._policy()
+        assert isinstance(policy, Index)
+        self._put("index", policy.retyped(value)) if key == "index" else super()._apply(key, value)
+
+    def _set_constant(self, name: str, value: float) -> None:
+        self._put(name, self._policy().with_setting(name, value))
+
+
+class ClassCard(PolicyCard):
+    """The card of a Python class: its file, whether it may run, and the search for its bug."""
+
+    check_wanted = Signal(int, int)  # the positions of the class and of a built-in policy
+
+    def __init__(self, session: Session, position: int) -> None:
+        super().__init__(session, position)
+        self._show_names(False)
+        self.place = Note(MUTED)
+        self.place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.rename_button.setToolTip("Name this policy, its class and its methods")
+        self.run_button = tool_button("play", "Run this file's code", self._allow, "Run this code")
+        tip = "The first round in which it pulls what a built-in policy could not have"
+        self.check_button = tool_button("bug-outline", tip, text="Find the bug")
+        self.check_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.check_button.setMenu(menu := QMenu(self, toolTipsVisible=True))
+        menu.aboutToShow.connect(partial(self._list_references, menu))
+        self.folder_button = tool_button("folder-outline", "Show the file's folder", self._browse)
+        row = QHBoxLayout()
+        for button in (self.run_button, self.check_button):
+            row.addWidget(button)
+        row.addStretch()
+        row.addWidget(self.folder_button)
+        self._column.insertWidget(1, self.place)
+        self._column.addLayout(row)
+
+    def refresh(self, theme: Theme) -> None:
+        super().refresh(theme)
+        policy = self._class()
+        said = f"{Path(policy.file).name}, reloaded when saved"
+        if policy.code is None:
+            path = policy.file.replace(os.sep, f"{os.sep}\N{ZERO WIDTH SPACE}")  # so that it wraps
+            said = f"Held back: {path}"
+        elif policy.held_back:
+            self.fault.say(f"{policy.held_back}.")
+        self.place.say("From the script that opened this window" if policy.live_class else said)
+        self.place.setToolTip(html.escape(policy.file))
+        self.run_button.setVisible(bool(policy.held_back))
+        self.check_button.setVisible(not policy.held_back)
+        self.folder_button.setVisible(bool(policy.file))
+
+    def _class(self) -> PythonPolicy:
+        policy = self._policy()
+        assert isinstance(policy, PythonPolicy)
+        return policy
+
+    def _parameters(self) -> dict[str, Parameter]:
+        return {key: each for key, each in super()._parameters().items() if key != "file"}
+
+    def _rename(self) -> None:
+        super()._rename()
+        self._show_names(self.form.fields["name"].editor.isVisibleTo(self))
+
+    def _show_names(self, visible: bool) -> None:
+        for key in ("class_name", "choose", "update"):
+            self.form.fields[key].set_visible(visible)
+
+    def _allow(self) -> None:
+        self._session.code.allow(self._class().file)
+
+    def _browse(self) -> None:
+        """Open the folder. On some systems, opening the file itself would run it."""
+        if (folder := Path(self._class().file).parent).is_dir() and not folder.suffix:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))
+
+    def _list_references(self, menu: QMenu) -> None:
+        scenario = self._session.scenario
+        menu.clear()
+        menu.addAction("It should pull as this does:").setEnabled(False)
+        for position, policy in enumerate(scenario.policies):
+            if not isinstance(policy, PythonPolicy):
+                text = literal(scenario.policy_labels[position])
+                text += " (random)" * bool(check.why_not(policy, scenario.environment))
+                menu.addAction(text, partial(self.check_wanted.emit, self._position, position))
+        menu.addSeparator()
+        menu.addAction("For another policy, add it first").setEnabled(False)

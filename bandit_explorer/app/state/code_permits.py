@@ -1,0 +1,92 @@
+"""Which Python files the lecturer has allowed to run, and their code as it was last saved."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.io import permission
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policy_base.user_code import Source
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.scene import Scene
+
+_SETTLING_MS = 150  # an editor may save in several steps
+
+
+class CodePermits(QObject):
+    """The permissions of one window. They are never stored, and end with it."""
+
+    changed = Signal()
+    reloaded = Signal(str)  # a file's name
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._permits: set[tuple[str, str]] = set()  # a path; and a class, or "" for any
+        self._sources: dict[str, Source] = {}
+        self._halts: dict[str, str] = {}  # by path, why a file that is allowed does not run now
+        self._watcher = QFileSystemWatcher(self)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._settling.timeout.connect(self._reread)
+        for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):
+            signal.connect(lambda: self._settling.start())
+
+    def take_from(self, document: Scenario | Lesson | Scene) -> None:
+        """Allow the classes that a command or a script has allowed already."""
+        for policy in permission.classes_in(document):
+            if isinstance(policy.code, Source):
+                self.allow(policy.file, policy.class_name)
+
+    def allow(self, path: str, class_name: str = "") -> None:
+        self._permits.add((path, class_name))
+        self._halts.pop(path, None)
+        if path:  # a script's own class has none
+            self._read(path)
+        self.changed.emit()
+
+    def halt(self, reasons: dict[str, str]) -> None:
+        """Hold some files back, by path, until they are saved again or allowed again."""
+        self._halts |= reasons
+        self.changed.emit()
+
+    def allows(self, policy: PythonPolicy) -> bool:
+        return not self._permits.isdisjoint({(policy.file, ""), (policy.file, policy.class_name)})
+
+    def given(self, scenario: Scenario, *, keep_older: bool = False) -> Scenario:
+        """The scenario with the present code of each class that may run, and no other code."""
+
+        def give(policy: PythonPolicy) -> PythonPolicy:
+            if keep_older and not policy.held_back:
+                return policy
+            if policy.file in self._halts:
+                return policy.halted(self._halts[policy.file])
+            return policy.with_code(self._sources.get(policy.file) if self.allows(policy) else None)
+
+        return scenario.with_classes(give)
+
+    def _read(self, path: str) -> bool:
+        """Read a file that is allowed, and say whether it is not as it was."""
+        # Many editors save by replacing the file, which ends the watch on it, but not its folder's.
+        watched = {*self._watcher.files(), *self._watcher.directories()}
+        for each in (Path(path), Path(path).parent):
+            if str(each) not in watched and each.exists():
+                self._watcher.addPath(str(each))
+        old = self._sources.pop(path, None)
+        try:
+            new = Source.read(path)
+        except BanditError as error:
+            self._halts[path] = f"{Path(path).name} {error.problem}"
+            return old is not None
+        self._sources[path] = old if old and old == new else new
+        if old != new:
+            self._halts.pop(path, None)
+        return old != new
+
+    def _reread(self) -> None:
+        if changed := [
+            path for path in {path for path, _ in self._permits if path} if self._read(path)
+        ]:
+            self.changed.emit()
+            for path in (path for path in changed if path in self._sources):
+                self.reloaded.emit(Path(path).name)

@@ -1,0 +1,113 @@
+"""The gradient bandit of Sutton and Barto's section 2.8: preferences, and their softmax."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.parameters import Flag, Number
+from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
+from bandit_explorer.model.policy_base.action_values import UNFORCED
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
+from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula
+from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
+from bandit_explorer.model.policy_base.problem import Problem
+
+_STEP = Number(
+    "Step α", "How far a reward moves the preferences.", 0, above_low=True, usual=(0.01, 5)
+)
+
+
+@dataclass(frozen=True)
+class _Baseline(Flag):
+    def describe(self, value: bool) -> str:
+        return "with baseline" if value else "no baseline"
+
+
+@dataclass(frozen=True)
+class Gradient(LotteryPolicy):
+    kind = "gradient"
+    title = "Gradient bandit"
+    summary = "Draws an arm by preferences H, which a reward above the baseline raises."
+    merit = "the highest preference H"
+
+    step: float = _STEP.field(0.1)
+    baseline: bool = _Baseline(
+        "Baseline", "Judge a reward against the mean of all so far, and not against 0."
+    ).field(True)
+
+    def initial_pulls(self, problem: Problem) -> int:
+        return 0
+
+    def convention(self, problem: Problem) -> str:
+        return UNFORCED
+
+    def init(self, problem: Problem, rows: int) -> State:
+        """The preferences, the chances that follow from those, and last the baseline."""
+        state = np.zeros((rows, 2 * problem.arm_count + 1), order="F")
+        state[:, problem.arm_count : -1] = 1 / problem.arm_count
+        return state
+
+    def preferences(self, stats: ArmStatistics) -> Floats:
+        return stats.state[:, : stats.problem.arm_count]
+
+    def indices(self, stats: ArmStatistics) -> Floats:
+        return stats.state[:, stats.problem.arm_count : -1]
+
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+        """H_k += α (r − b)(1[k = a] − p_k), where b counts this reward too."""
+        preferences, chances, baseline = (
+            self.preferences(stats),
+            self.indices(stats),
+            stats.state[:, -1],
+        )
+        if self.baseline:
+            baseline += (rewards - baseline) / (stats.time_term.ravel() - 1)
+        push = self.step * (rewards - baseline)
+        chances[places_of(arms)] -= 1
+        chances *= push[:, None]
+        preferences -= chances
+        chances[:] = softmax(preferences)
+        return stats.state
+
+    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+        reward, baseline = after.state.reward, after.stats.state[0, -1]
+        against = f"the baseline, {after.number(baseline)}" if self.baseline else "0"
+        if reward == baseline:
+            return f"; that equals {against}, so no preference moves"
+        side, move = ("above", "rises") if reward > baseline else ("below", "falls")
+        return f"; the reward is {side} {against}, so its preference {move}"
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        if context.phase is Phase.UPDATE:
+            return self._step_formula(context, arm)
+        preferences = self.preferences(context.stats)[0]
+        numbers = {"own": fixed(preferences[arm], 3), "most": fixed(preferences.max(), 3)}
+        weight = r"\exp(H_k - H_{\text{max}}) = \exp(<own> - <most>)"
+        return self.chance_formula(context, arm, weight, numbers)
+
+    def _step_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        old, new = (self.preferences(stats)[0, arm] for stats in (context.before, context.stats))
+        baseline, own = context.stats.state[0, -1], int(arm == context.chosen)
+        numbers = {"old": fixed(old, 3), "index": fixed(new, 3), "alpha": as_typed(self.step)}
+        numbers |= {"reward": context.number(context.state.reward), "b": context.number(baseline)}
+        numbers["chance"] = fixed(self.indices(context.before)[0, arm], 3)
+        taken = "(<b>)" if baseline < 0 else "<b>"
+        latex = (
+            rf"H_k \leftarrow H_k + \alpha (r - b)({own} - p_k)"
+            "\n"
+            rf"= <old> + <alpha> \, (<reward> - {taken})({own} - <chance>) = <index>"
+        )
+        return WorkedFormula("preference of {arm}", latex, numbers)
+
+    def tags(self, context: ExplainContext) -> dict[int, str]:
+        preferences = enumerate(self.preferences(context.stats)[0].tolist())
+        return {k: f"H = {brief(round(h, 2))}" for k, h in preferences if context.state.pulls[k]}
+
+    def givens(self, context: ExplainContext) -> str:
+        preferences = ", ".join(fixed(h, 3) for h in self.preferences(context.stats)[0].tolist())
+        return (
+            f"Chances are in proportion to exp(H). In round {context.state.round} "
+            f"the preferences H are {preferences}. {super().givens(context)}"
+        )

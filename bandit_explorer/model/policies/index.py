@@ -1,0 +1,217 @@
+"""An index that the user types: one pull of each arm, then the highest value of a formula."""
+
+import ast
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from bandit_explorer.base import expression
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.base.expression_latex import latex_of, symbol_of
+from bandit_explorer.base.parameters import Parameter, Text
+from bandit_explorer.base.typed_numbers import as_typed, fixed
+from bandit_explorer.model.policy_base.action_values import Stepping
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
+from bandit_explorer.model.policy_base.constants import Constant, Constants, ConstantsTable
+from bandit_explorer.model.policy_base.explanation import (
+    ExplainContext,
+    Explanation,
+    WorkedFormula,
+)
+from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
+from bandit_explorer.model.policy_base.problem import Problem, Size
+from bandit_explorer.model.policy_base.rule import NoScore
+
+# Each variable's symbol, and the name of its number in a worked formula.
+_VARIABLES = {
+    "mean": (r"\hat{\mu}", "estimate"),
+    "N": ("N", "pulls"),
+    "sd": (r"\hat{\sigma}", "sd"),
+    **{name: (name, name) for name in "tTK"},
+}
+_VOCABULARY = expression.Vocabulary(tuple(_VARIABLES), "mean + c*sqrt(log(t)/N)", True)
+_FIELDS = ("kind", "name", "index", "constants", "step")
+# Other courses' names for the variables, which a constant would seldom have.
+_LOOKALIKES = {"N": "n|[nN]_[a-z]", "mean": "(mu|μ|Q|Mean|MEAN)(_[a-z]+)?", "sd": "SD|std"}
+_LONGEST_LINE = 40  # characters of a formula that shares one line with its numbers
+
+
+def lookalike(name: str) -> str:
+    """The variable that an unknown name may well stand for; else empty."""
+    return next((meant for meant, names in _LOOKALIKES.items() if re.fullmatch(names, name)), "")
+
+
+def constants_in(text: str) -> list[str]:
+    names = expression.names_in(expression.parse(text, _VOCABULARY))
+    return [name for name in names if name not in _VARIABLES]
+
+
+@dataclass(frozen=True)
+class IndexText(Text):
+    """A parameter that holds the text of an index."""
+
+    def clean(self, value: object) -> str:
+        text = super().clean(value).strip()
+        if taken := [name for name in constants_in(text) if name in _FIELDS]:
+            raise BanditError(f"cannot call a constant {quoted(taken[0])}, which is a field's name")
+        return text
+
+    def describe(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True)
+class Index(OptimisticPolicy, Stepping):
+    """A typed index. If it uses `sd`, its state ends with three sums for each arm's variance."""
+
+    kind = "index"
+    title = "Typed index"
+    summary = "One pull of each arm, then the highest value of a formula that you type."
+    has_lower_end = False
+    relative_cost = 2
+
+    index: str = IndexText(
+        "Index",
+        "A formula in mean, N and sd (an arm's estimate, pulls and sample deviation), "
+        "the round t, the horizon T and the number of arms K. Any other name is a constant.",
+    ).field()
+    constants: Mapping[str, float] = ConstantsTable("Constants", "").field(Constants({}))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.constants:
+            if name in _FIELDS or not expression.is_free_name(name, _VOCABULARY):
+                problem = "is no free name: a field, a variable or a function has it, or none can"
+                raise BanditError(f"{quoted(name)} {problem}", "constants")
+        for name in (name for name in constants_in(self.index) if name not in self.constants):
+            remedy = f"give it a value, as in constants = {{ {name} = 1 }}"
+            if meant := lookalike(name):
+                remedy = f"did you mean {meant}? If not, {remedy}"
+            raise BanditError(f"does not know {quoted(name)}; {remedy}", "index")
+
+    @classmethod
+    def usual(cls) -> Self:
+        return cls(_VOCABULARY.example, {"c": 1})
+
+    def retyped(self, text: str) -> Self:
+        """A copy with another formula, and just its constants. A new one starts at 1."""
+        constants = {name: self.constants.get(name, 1) for name in constants_in(text)}
+        return replace(self, index=text, constants=constants)
+
+    def settings(self) -> dict[str, tuple[Parameter, Any]]:
+        own, declared = self.constants.items(), super().settings()
+        constants = {name: (Constant(name), value) for name, value in own}
+        return {"index": declared["index"], **constants, "step": declared["step"]}
+
+    def with_setting(self, key: str, value: Any) -> Self:
+        if key in self.constants:
+            return replace(self, constants={**self.constants, key: value})
+        return super().with_setting(key, value)
+
+    @property
+    def main_setting(self) -> str:
+        return next(iter(constants_in(self.index)), "")
+
+    @cached_property
+    def _tree(self) -> ast.expr:
+        return expression.parse(self.index, _VOCABULARY)
+
+    @cached_property
+    def _uses_sd(self) -> bool:
+        return "sd" in expression.names_in(self._tree)
+
+    def init(self, problem: Problem, rows: int) -> State:
+        if not self._uses_sd:
+            return super().init(problem, rows)
+        state = np.zeros((rows, 4 * problem.arm_count), order="F")
+        state[:, : problem.arm_count] = np.nan
+        return state
+
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+        if self._uses_sd:
+            # Measured from the arm's first reward, the sums do not cancel, and coins still tie.
+            (first, sums, squares), pulled = self._sums(stats), places_of(arms)
+            first[pulled] = origin = np.where(stats.pulls[pulled] == 1, rewards, first[pulled])
+            sums[pulled] += (distance := rewards - origin)
+            squares[pulled] += distance**2
+        return super().update(stats, arms, rewards)
+
+    def _sums(self, stats: ArmStatistics) -> list[Floats]:
+        count = stats.problem.arm_count
+        return [stats.state[:, k * count : (k + 1) * count] for k in (1, 2, 3)]
+
+    def _deviations(self, stats: ArmStatistics) -> Floats:
+        _, sums, squares = self._sums(stats)
+        return np.sqrt(np.maximum(stats.pulls * squares - sums * sums, 0)) / stats.pulls
+
+    def indices(self, stats: ArmStatistics) -> Floats:
+        problem = stats.problem
+        names = {"mean": self.estimates(stats), "N": stats.pulls, "t": stats.time_term}
+        names |= {"sd": self._deviations(stats)} if self._uses_sd else {}
+        sizes = {"T": float(problem.horizon), "K": float(problem.arm_count)}
+        values = expression.value_of(self._tree, {**names, **sizes, **self.constants})
+        return values if values.shape == stats.pulls.shape else values + np.zeros_like(stats.pulls)
+
+    def scores(self, stats: ArmStatistics) -> Floats:
+        if np.isnan((scores := self.indices(stats)).max()):
+            raise self._undefined(stats, *np.argwhere(np.isnan(scores))[0].tolist())
+        return scores
+
+    def _undefined(self, stats: ArmStatistics, row: int, arm: int) -> NoScore:
+        pulls, mean = stats.pulls[row], self.estimates(stats)[row, arm]
+        sd = f", sd = {self._deviations(stats)[row, arm]:.4g}" if self._uses_sd else ""
+        error = NoScore(
+            f"{quoted(self.index)} gives no number in round {pulls.sum() + 1:.0f} "
+            f"for arm {arm + 1}, where mean = {mean:.4g}, N = {pulls[arm]:.0f}{sd}",
+            "index",
+        )
+        error.row = row
+        return error
+
+    def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
+        return np.full(stats.pulls.shape, np.nan), self.indices(stats)
+
+    def formula(self, problem: Size) -> Formula:
+        return self._formula({})
+
+    def _formula(self, numbers: Mapping[str, str]) -> Formula:
+        """The formula in LaTeX. A place gets brackets if its number is negative."""
+        own = {name: (symbol_of(name), f"c{k}") for k, name in enumerate(self.constants)}
+        symbols, places = {}, {}
+        for name, (symbol, key) in (_VARIABLES | own).items():
+            is_negative = numbers.get(key, "").startswith("−")
+            symbols[name], places[name] = symbol, f"(<{key}>)" if is_negative else f"<{key}>"
+        worked = re.sub(r"^\((<\w+>)\)(?= [-+]|$)", r"\1", latex_of(self._tree, places))
+        return Formula(latex_of(self._tree, symbols), worked, len(self.index) > _LONGEST_LINE)
+
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        numbers = context.numbers(arm)
+        for k, value in enumerate(self.constants.values()):
+            numbers[f"c{k}"] = re.sub("^-", "−", as_typed(value))
+        if self._uses_sd:
+            with np.errstate(invalid="ignore"):
+                numbers["sd"] = fixed(self._deviations(context.stats)[0, arm], context.decimals + 1)
+        return numbers
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        if context.state.pulls[arm] == 0:
+            symbolic = self.formula(context.problem).symbolic
+            return WorkedFormula("index of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+        numbers = self.numbers(context, arm)
+        return self._formula(numbers).with_numbers(numbers)
+
+    def explain(self, context: ExplainContext) -> Explanation:
+        if (favourite := context.outdone_by()) is None or context.state.optimism[
+            context.chosen
+        ] > 0:
+            return super().explain(context)
+        top = context.number(context.state.indices[context.chosen])
+        remark = (
+            f"has a worse estimate than {context.name(favourite)}, but the highest index, {top}"
+        )
+        return context.contest(context.state.indices, "index", f"{context.name()} {remark}")

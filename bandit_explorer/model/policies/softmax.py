@@ -1,0 +1,74 @@
+"""Softmax, or Boltzmann exploration: chances in proportion to exp(estimate / temperature)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.errors import inside
+from bandit_explorer.base.typed_numbers import fixed
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.action_values import ActionValues
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.explanation import (
+    ExplainContext,
+    Row,
+    WorkedFormula,
+    steady,
+)
+from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
+from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.schedule import Schedule, check_formula, values_of
+
+_TEMPERATURE = Schedule(
+    "Temperature τ",
+    "High is nearly uniform, and low nearly greedy. A number, or a formula such as 1/log(t + 1).",
+    0,
+    above_low=True,
+    usual=(0.01, 2),
+)
+_COLDEST = 1e-200  # any colder is as greedy, and would overflow
+
+
+@dataclass(frozen=True)
+class Softmax(LotteryPolicy, ActionValues):
+    kind = "softmax"
+    title = "Softmax"
+    summary = "Draws an arm by chances that grow with its estimate; a temperature evens them out."
+    merit = "the highest estimate"
+
+    temperature: float | str = _TEMPERATURE.field(0.1)
+
+    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
+        return np.fmax(values_of(self.temperature, rounds, problem), _COLDEST)
+
+    def indices(self, stats: ArmStatistics) -> Floats:
+        return softmax(self.estimates(stats), 1 / stats.time_term)
+
+    def check(self, environment: Environment) -> None:
+        if isinstance(text := self.temperature, str):
+            first = self.initial_pulls(problem := self.problem(environment)) + 1
+            with inside("temperature"):
+                check_formula(text, first, problem.arm_count, problem.horizon, positive=True)
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        if context.state.round <= self.initial_pulls(context.problem):
+            return self.estimate_formula(context, arm)
+        best = context.state.estimates.max()
+        numbers = context.numbers(arm) | {"tau": steady(context.time_term)}
+        numbers["best"], taken = (
+            fixed(best, context.decimals + 1),
+            "(<best>)" if best < 0 else "<best>",
+        )
+        weight = (
+            rf"\exp((\hat{{\mu}} - \hat{{\mu}}^{{*}})/\tau) = \exp((<estimate> - {taken})/<tau>)"
+        )
+        return self.chance_formula(context, arm, weight, numbers)
+
+    def row(self, context: ExplainContext) -> Row:
+        if context.state.round <= self.initial_pulls(context.problem):
+            return np.full(context.problem.arm_count, np.nan)
+        return super().row(context)
+
+    def givens(self, context: ExplainContext) -> str:
+        return f"Chances are in proportion to exp(estimate / τ). {super().givens(context)}"

@@ -1,0 +1,134 @@
+"""Estimates as Sutton and Barto keep them: from an initial value, and by a constant step."""
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.typed_numbers import as_typed, fixed
+from bandit_explorer.model.policy_base.arm_statistics import (
+    NO_STATE,
+    ArmStatistics,
+    State,
+    places_of,
+)
+from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula
+from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.problem import Problem
+
+FORCED, UNFORCED = "first pulls forced", "no forced first pulls"
+
+_STEP = Number(
+    "Step α",
+    "Each reward moves the estimate this share of the way to it. Left empty, it is the average.",
+    0,
+    1,
+    above_low=True,
+    automatic="1/N",
+    usual=(0.01, 1),
+)
+_INITIAL = Number(
+    "Initial Q",
+    "Every estimate starts here, and no pull is forced. Left empty, each arm is pulled once first.",
+    step=1,
+    automatic="none",
+)
+
+
+@dataclass(frozen=True)
+class Stepping(Policy):
+    """A policy whose estimates may move by a constant step. They are then its state's first K."""
+
+    _: KW_ONLY
+    step: float | None = _STEP.field(None)
+
+    @property
+    def start(self) -> float | None:
+        """Every estimate before its arm's first pull; None if that pull is forced, and sets it."""
+        return None
+
+    def initial_pulls(self, problem: Problem) -> int:
+        return problem.arm_count if self.start is None else 0
+
+    @property
+    def state_may_rest(self) -> bool:
+        return False
+
+    def init(self, problem: Problem, rows: int) -> State:
+        if self.step is None:
+            return NO_STATE
+        start = np.nan if self.start is None else self.start
+        return np.full((rows, problem.arm_count), start, order="F")
+
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+        """Q += α (r − Q), for the arm that was pulled."""
+        if self.step is not None:
+            pulled = places_of(arms)
+            old = stats.state[pulled]
+            new = old + self.step * (rewards - old)
+            stats.state[pulled] = np.where(np.isnan(old), rewards, new)
+        return stats.state
+
+    def estimates(self, stats: ArmStatistics) -> Floats:
+        if self.step is not None:
+            return stats.state[:, : stats.problem.arm_count]
+        return stats.estimates if self.start is None else stats.estimates_from(self.start)
+
+    def convention(self, problem: Problem) -> str:
+        return FORCED if self.start is None else UNFORCED
+
+    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+        if np.isnan(before.state.estimates[after.chosen]):
+            return ""
+        if self.step is not None:
+            return f": a step of α = {as_typed(self.step)} towards the reward"
+        is_first = before.state.pulls[after.chosen] == 0
+        return ": an average forgets its initial value at once" * int(is_first)
+
+    def estimate_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        """How an arm's estimate comes about."""
+        caption, numbers = "estimate of {arm}", context.numbers(arm)
+        numbers["index"] = context.number(context.state.estimates[arm])
+        if context.state.pulls[arm] == 0 and self.start is not None:
+            return WorkedFormula(caption, r"\hat{\mu} = \text{initial value} = <index>", numbers)
+        if self.step is None:
+            return average_formula(context, arm)
+        rule, old = r"\hat{\mu} \leftarrow \hat{\mu} + \alpha (r - \hat{\mu})", np.nan
+        if context.phase is Phase.UPDATE and arm == context.chosen:
+            old = self.estimates(context.before)[0, arm]
+        if np.isnan(old):
+            now = r", \quad \text{now } <index>" * int(context.state.pulls[arm] > 0)
+            return WorkedFormula(caption, rule + now, numbers)
+        numbers |= {"old": fixed(old, context.decimals + 1), "alpha": as_typed(self.step)}
+        numbers["reward"] = context.number(context.state.reward)
+        taken = "(<old>)" if old < 0 else "<old>"
+        latex = rf"{rule} = <old> + <alpha> \, (<reward> - {taken}) = <index>"
+        return WorkedFormula(caption, latex, numbers)
+
+
+@dataclass(frozen=True)
+class ActionValues(Stepping):
+    """A policy whose estimates may also start at an initial value, with no forced first pulls."""
+
+    _: KW_ONLY
+    initial: float | None = _INITIAL.field(None)
+
+    @property
+    def start(self) -> float | None:
+        return self.initial
+
+    def givens(self, context: ExplainContext) -> str:
+        return "No first pulls are forced." * (self.initial is not None)
+
+
+def average_formula(context: ExplainContext, arm: int) -> WorkedFormula:
+    symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
+    if context.state.pulls[arm] == 0:
+        return WorkedFormula("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+    numbers = context.numbers(arm, total=float(context.stats.totals[0, arm]))
+    numbers["index"] = context.number(context.state.estimates[arm])
+    return WorkedFormula(
+        "estimate of {arm}", symbolic + r" = \frac{<total>}{<pulls>} = <index>", numbers
+    )

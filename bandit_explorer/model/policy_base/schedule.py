@@ -1,0 +1,69 @@
+"""A number that may instead be a formula in t, T and K, such as ε or a temperature."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from bandit_explorer.base import expression
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.expression_latex import latex_of
+from bandit_explorer.base.parameters import Number, Text
+from bandit_explorer.base.typed_numbers import parse_number
+from bandit_explorer.model.policy_base.exploration import stretches
+from bandit_explorer.model.policy_base.problem import Size
+
+_VOCABULARY = expression.OF_TIME._replace(example="1/sqrt(t)")
+
+
+@dataclass(frozen=True)
+class Schedule(Number):
+    """A parameter that holds a number, or the text of a formula."""
+
+    def clean(self, value: object) -> Any:
+        if not isinstance(value, str):
+            return super().clean(value)
+        text = Text("", "").clean(value).strip()
+        if not any(character.isalpha() and character not in "eE" for character in text):
+            return super().clean(_number(text))
+        expression.parse(text, _VOCABULARY)
+        return text
+
+    def read(self, text: str) -> object:
+        return None if self.automatic and text.strip() in ("", self.automatic) else self.clean(text)
+
+    def describe(self, value: Any) -> str:
+        return f"{self.label} = {value}" if isinstance(value, str) else super().describe(value)
+
+
+def _number(text: str) -> float:
+    """A number as typed in any field, or else as arithmetic such as `(1/2)^3`."""
+    try:
+        return parse_number(text)
+    except BanditError:
+        return float(expression.value_of(expression.parse(text, _VOCABULARY), {}))
+
+
+def values_of(schedule: float | str, rounds: Floats, problem: Size) -> Floats:
+    if isinstance(schedule, str):
+        return expression.evaluate(schedule, rounds, problem.arm_count, problem.horizon)
+    return np.full_like(rounds, schedule)
+
+
+@lru_cache(maxsize=256)
+def check_formula(text: str, first: int, arm_count: int, horizon: int, *, positive: bool) -> None:
+    """Refuse a formula that gives no number, or none above 0, in some round from `first` on."""
+    for rounds in stretches(first, horizon):
+        values = expression.evaluate(text, rounds, arm_count, horizon)
+        if (bad := ~(values > 0) if positive else np.isnan(values)).any():
+            value, round = values[bad.argmax()], rounds[bad.argmax()]
+            cause = "gives no number" if np.isnan(value) else f"must be above 0, but is {value:g}"
+            raise BanditError(f"{cause} at round {round:.0f}")
+
+
+def latex_pair(text: str) -> tuple[str, str]:
+    """A formula in symbols, and with the places of its numbers."""
+    tree, names = expression.parse(text), _VOCABULARY.variables
+    return latex_of(tree, {n: n for n in names}), latex_of(tree, {n: f"<{n}>" for n in names})
