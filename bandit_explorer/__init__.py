@@ -13,6 +13,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.summary import Standing, Summary
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
+from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.model.policies.bayesian import BayesUcb, Thompson
 from bandit_explorer.model.policies.dmed import Dmed
 from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
@@ -49,6 +50,7 @@ __all__ = [
     "Comparison",
     "Departure",
     "Dmed",
+    "Empirical",
     "EpsilonGreedy",
     "Exp3",
     "ExploreThenCommit",

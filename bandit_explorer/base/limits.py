@@ -3,6 +3,9 @@
 MIN_ARMS = 2
 MAX_ARMS = 200
 MAX_CHANGES = 1000  # of one arm's mean
+MAX_DRIFT_STEPS = 2 * 10**7  # the horizon × the arms that drift; a run keeps each, in 4 bytes
+MAX_VALUES = 1000  # of an empirical arm
+MAX_WINDOW = 100_000  # rounds that a policy may remember one by one
 MAX_POLICIES = 16
 MAX_CONSTANTS = 12  # of a typed index
 MAX_HORIZON = 10**7

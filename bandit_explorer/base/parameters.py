@@ -83,13 +83,17 @@ class Number(Parameter):
 class Numbers(Parameter):
     """A parameter that holds a list of numbers, which may be empty."""
 
+    each: Number = Number("", "")
+    most: int = MAX_SWEEP_POINTS
+    noun: str = "sweep points"
+
     def clean(self, value: object) -> tuple[float | None, ...]:
         if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
             raise BanditError(f"must be a list such as [0.1, 0.2], not {quoted(value)}")
-        items = list(islice(value, MAX_SWEEP_POINTS + 1))
-        if len(items) > MAX_SWEEP_POINTS:
-            raise BanditError(f"has more than the limit of {MAX_SWEEP_POINTS:,} sweep points")
-        return tuple(map(Number(self.label, "").clean, items))
+        items = list(islice(value, self.most + 1))
+        if len(items) > self.most:
+            raise BanditError(f"has more than the limit of {self.most:,} {self.noun}")
+        return tuple(map(self.each.clean, items))
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ class Stream(IntEnum):
     TIES = 1
     POLICY = 2
     MEANS = 3
+    DRIFT = 4
 
 
 def _advanced(state: States, steps: ArrayLike) -> States:
@@ -67,6 +68,13 @@ def lanes(seed: int, run: ArrayLike, stream: Stream, lane: ArrayLike) -> States:
 def cells(lanes: States, cell: ArrayLike) -> Floats:
     """Numbers strictly inside (0, 1): the top 52 bits of an output, and a half."""
     return as_cells(_output(lanes, cell))
+
+
+def top_bits(lanes: States, cell: ArrayLike, count: int) -> Ints:
+    """The first so many bits of each cell, as a whole number."""
+    outputs = _output(lanes, cell)
+    outputs >>= np.array(64 - count, np.uint64)
+    return outputs.view(np.int64)
 
 
 def as_cells(outputs: States) -> Floats:

@@ -163,11 +163,11 @@ class Batch:
                         record.tally(rounds, arms[:, part], rewards[:, part], is_best[:, part])
                     kept.clear()
                 progress(runs.done / horizon)
-            totals, places = runs.total_reward(), slice(place, place + 1)
+            totals, regret, places = runs.total_reward(), runs.regret, slice(place, place + 1)
             for record, part in zip(records, parts, strict=True):
                 record.note(slice(None), places, runs.pulls[part, None], totals[part, None])
                 if runs.counts_regret:
-                    counted = runs.regret[part, None], runs.best_pulls[part, None]
+                    counted = regret[part, None], runs.best_pulls[part, None]
                     record.note_counted(slice(None), places, *counted)
         realised = runs.realised_regret()
         for record, part in zip(records, parts, strict=True):

@@ -15,6 +15,7 @@ from bandit_explorer.experiments.runners import Runner
 from bandit_explorer.experiments.summary import Accumulator, ExperimentSpec
 
 _MOST_ROWS, _MOST_CELLS = 3000, 40_000  # of a batch engine, which then stays in the cache
+_MOST_STATE = 2**26  # bytes of a policy's own, in one batch
 _LONE_BATCH_S = 0.4
 _FIRST_NEWS_S, _NEWS_INTERVAL_S = 0.12, 0.2
 
@@ -81,7 +82,9 @@ def _unfinished(specs: Sequence[ExperimentSpec], found: Found) -> bool:
 
 
 def _most_rows(job: Batch) -> int:
-    return min(_MOST_ROWS, _MOST_CELLS // job.environments[0].arm_count)
+    environment = job.environments[0]
+    state_bytes = job.policy.init(job.policy.problem(environment), 1).nbytes
+    return min(_MOST_ROWS, _MOST_CELLS // environment.arm_count, _MOST_STATE // (state_bytes + 1))
 
 
 def _jobs(specs: Sequence[ExperimentSpec]) -> list[Batch]:
@@ -89,7 +92,7 @@ def _jobs(specs: Sequence[ExperimentSpec]) -> list[Batch]:
     alike: dict[Hashable, list[ExperimentSpec]] = defaultdict(list)
     for spec in specs:
         policy, environment = spec.policy, spec.environment
-        posed = policy.problem(environment), environment.has_fixed_means
+        posed = policy.problem(environment), environment.has_fixed_means, environment.best_fixed
         alike[policy, posed, spec.seed, spec.runs, spec.detailed, spec.probe].append(spec)
     jobs = []
     for group in alike.values():

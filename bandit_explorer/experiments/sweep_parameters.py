@@ -27,7 +27,7 @@ class SweepParameter(NamedTuple):
     number: Number
     value: float | str | None  # as it stands; None if automatic, or if the arms have several gaps
     with_value: Callable[[float], Scenario]
-    idle: bool = False  # it changes nothing on these arms, or does not suit them
+    idle: bool = False  # it changes nothing on these arms, or is not in use there
     # In a parameter study, the number that it is for each policy that has one, by position.
     shared: Mapping[int, Number] = {}
 
@@ -37,7 +37,7 @@ class SweepParameter(NamedTuple):
 
 
 def _means_vary(scenario: Scenario) -> bool:
-    return any(arm.changes or arm.mean_from for arm in scenario.arms)
+    return any(arm.changes or arm.mean_from or arm.drift for arm in scenario.arms)
 
 
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
@@ -103,6 +103,7 @@ def sweep_parameters(scenario: Scenario) -> dict[str, SweepParameter]:
             if isinstance(part, Arm) and "mean" not in numbers:
                 numbers["mean"] = Number("Mean", "", *part.mean_range, step=0.05), part.mean
             idle = part.idle_fields(scenario.environment) if isinstance(part, Policy) else ()
+            idle = ("drift",) if isinstance(part, Arm) and not part.drift else idle
             owner = label + f" #{position + 1}" * (labels.count(label) > 1)
             for key, (number, value) in numbers.items():
                 assert isinstance(number, Number)

@@ -7,6 +7,7 @@ can, and tell the user to update for the rest.
 import re
 from collections.abc import Iterable, Mapping
 from itertools import starmap
+from textwrap import wrap
 from typing import Any
 
 import tomli_w
@@ -32,6 +33,7 @@ _FIRST_KINDS_AND_VIEWS = """
 _FIRST_BEATS = re.compile(r"phase|round|play to \d+|policy \d+|reveal means|reveal answer")
 _LATER_SPELLINGS = re.compile(r"(?i)[\\$]|abs|frac|[a-z]\.")  # of f(t)
 _FIRST_LONGEST_TEXT = 800
+_LONGEST_COLUMN = 12  # of numbers; tomli-w gives each a line of its own
 
 Section = tuple[str, Mapping[str, object]]  # a heading such as "[[arms]]", or none; and its keys
 
@@ -46,6 +48,9 @@ def dumps(sections: Iterable[Section]) -> str:
 
 
 def _line(key: str, value: object) -> str:
+    if isinstance(value, tuple) and len(value) > _LONGEST_COLUMN and key in ("values", "counts"):
+        lines = wrap(", ".join(map(repr, value)), 96, break_on_hyphens=False)
+        return f"{key} = [\n" + "".join(f"    {line}\n" for line in lines) + "]\n"
     if not isinstance(value, Mapping):
         return tomli_w.dumps({key: value})
     return f"{key} = {{ {', '.join(tomli_w.dumps(value).splitlines())} }}\n"

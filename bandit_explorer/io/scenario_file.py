@@ -12,12 +12,19 @@ from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Choice, Part, Record, Text
 from bandit_explorer.io.format_version import Section, check_version, dumps
 from bandit_explorer.model.bandit.arms import ARM_KINDS
+from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.registry import POLICY_KINDS
-from bandit_explorer.model.scenario import Scenario, check_count
+from bandit_explorer.model.scenario import EACH_ROUND, Scenario, check_count
 from bandit_explorer.model.sweep import Sweep
 
 AnyPart = TypeVar("AnyPart", bound=Part)
+_ARM_KINDS = {**ARM_KINDS, Empirical.kind: Empirical}
+_LEFT_OUT = {
+    "runs": 1,
+    "regret": EACH_ROUND,
+    "drift": 0,
+}  # of a scenario or an arm, at these values
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -45,7 +52,7 @@ def from_table(table: dict[str, Any], folder: Path = Path()) -> Scenario:
     check_keys(values, Scenario, also=["version"])
     if "version" in values:
         raise BanditError("belongs at the top of the file", "version")
-    values["arms"] = _parts("arms", values["arms"], ARM_KINDS, folder)
+    values["arms"] = _parts("arms", values["arms"], _ARM_KINDS, folder)
     values["policies"] = _parts("policies", values["policies"], POLICY_KINDS, folder)
     if "sweep" in values:
         with inside("sweep"):
@@ -62,8 +69,7 @@ def sections(scenario: Scenario, name: str = "", folder: Path | None = None) -> 
 
     Paths are written from `folder`, if it is known where the file will be.
     """
-    top = {key: value for key, value in _values(scenario).items() if (key, value) != ("runs", 1)}
-    yield name and f"[{name}]", top
+    yield name and f"[{name}]", _values(scenario)
     prefix = name and f"{name}."
     for key, parts in (("arms", scenario.arms), ("policies", scenario.policies)):
         for part in parts:
@@ -83,7 +89,8 @@ def _values(record: Record) -> dict[str, Any]:
     values = {key: getattr(record, key) for key in record.parameters()}
     if changes := values.pop("changes", ()):
         values["changes"] = [change._asdict() for change in changes]
-    return {key: value for key, value in values.items() if value not in (None, "", (), {})}
+    usual = {} if isinstance(record, Sweep) else _LEFT_OUT
+    return {k: v for k, v in values.items() if v not in (None, "", (), {}, usual.get(k))}
 
 
 def _class_values(policy: PythonPolicy, folder: Path | None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from bandit_explorer.base import limits
 from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.base.parameters import Number, Record, Text
+from bandit_explorer.base.parameters import Choice, Number, Record, Text
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -16,6 +16,13 @@ from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.sweep import Sweep
+
+EACH_ROUND, BEST_FIXED = "each-round", "best-fixed"
+REGRET = Choice(
+    "Regret",
+    "What regret is measured against. The two differ only where means change.",
+    {EACH_ROUND: "against each round's best arm", BEST_FIXED: "against the best fixed arm"},
+)
 
 
 def check_count(key: str, count: int) -> None:
@@ -45,6 +52,7 @@ class Scenario(Record):
         "Runs", "How many runs the charts average over.", 1, limits.MAX_RUNS, whole=True
     ).field(1)
     sweep: Sweep | None = None
+    regret: str = REGRET.field(EACH_ROUND)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -58,13 +66,21 @@ class Scenario(Record):
             object.__setattr__(self, key, parts)
         if not isinstance(self.sweep, Sweep | None):
             raise BanditError(f"must be an instance of Sweep, not {quoted(self.sweep)}", "sweep")
+        self._check_drift()
         for number, policy in enumerate(self.policies, 1):
             with inside(f"policies.{number}"):
                 policy.check(self.environment)
 
+    def _check_drift(self) -> None:
+        drifting = sum(arm.drift > 0 for arm in self.arms)
+        if drifting * self.horizon > limits.MAX_DRIFT_STEPS:
+            most = limits.MAX_DRIFT_STEPS // drifting
+            problem = f"can be at most {most:,} while {drifting} arms drift, not {self.horizon:,}"
+            raise BanditError(problem, "horizon")
+
     @cached_property
     def environment(self) -> Environment:
-        return Environment(tuple(self.arms), self.horizon)
+        return Environment(tuple(self.arms), self.horizon, self.regret == BEST_FIXED)
 
     @cached_property
     def untitled(self) -> "Scenario":

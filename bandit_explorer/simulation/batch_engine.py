@@ -20,7 +20,7 @@ _FEW_TIES = 6
 class BatchEngine:
     """The engine that plays many runs together, with a row for each run of each environment.
 
-    All the environments pose the policy the same problem.
+    All the environments pose the policy the same problem, and measure regret alike.
     Arrays of (rows, arms) are stored arm by arm, as an `Instance` has them.
     Given a `script` of choices, a row a round, it follows that history in place of choosing.
     """
@@ -50,7 +50,8 @@ class BatchEngine:
         self.is_best = np.empty(0, np.bool_)  # likewise, if it counts regret
         # Counted round by round only where the means vary; elsewhere they follow from the pulls.
         self.counts_regret = not all(each.has_fixed_means for each in environments)
-        self.regret, self.best_pulls = np.zeros(len(numbers)), np.zeros(len(numbers), np.int64)
+        self._is_best_fixed = environments[0].best_fixed
+        self._gaps, self.best_pulls = np.zeros(len(numbers)), np.zeros(len(numbers), np.int64)
         # Once it has freed a block this large, glibc keeps smaller ones for reuse. Else it can hand
         # each round's arrays back to the system and fault them in again, which doubles the time.
         np.empty(2**21)
@@ -83,9 +84,18 @@ class BatchEngine:
     def total_reward(self) -> Floats:
         return np.asarray(np.ascontiguousarray(self.totals).sum(axis=1))
 
+    @property
+    def regret(self) -> Floats:
+        """Each row's regret so far, if it `counts_regret`."""
+        return self._gaps - self._allowance()
+
     def realised_regret(self) -> Floats:
         """Each row's sum of the best means so far, less its rewards."""
-        return self._instance.best_total(self.done) - self.total_reward()
+        return self._instance.best_total(self.done) - self._allowance() - self.total_reward()
+
+    def _allowance(self) -> Floats | float:
+        """How much of the regret against each round's best arm does not count."""
+        return self._instance.best_fixed_regret(self.done) if self._is_best_fixed else 0.0
 
     def scores(self) -> Floats:
         """The scores of the next round, once the initial pulls are over."""
@@ -134,8 +144,8 @@ class BatchEngine:
         all_pulls[places], all_totals[places] = pulls, totals
         estimates[places], roots[places] = totals / pulls, np.sqrt(pulls)
         if self.counts_regret:
-            gaps = self._instance.gaps(self.done, places)
-            self.regret += gaps
+            gaps = self._instance.gaps(places)
+            self._gaps += gaps
             self.is_best = gaps == 0
             self.best_pulls += self.is_best
         return rewards

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import Draws, Stream, cells, lanes, one_cell
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.bandit.instance import Instance
+from bandit_explorer.model.bandit.run_means import RunMeans
 
 _LONGEST_FILL, _BLOCK = 16_384, 256
 
@@ -34,8 +34,8 @@ class Tape:
         self._filled = [0] * environment.arm_count
 
     @cached_property
-    def instance(self) -> Instance:
-        return self.environment.instance(self.seed, range(self.run, self.run + 1))
+    def means(self) -> RunMeans:
+        return RunMeans(self.environment.arms, self.environment.horizon, self.seed, self.run)
 
     def as_played(self, choices: NDArray[np.uint8]) -> "Tape":
         """The tape that a policy with these choices has read."""
@@ -57,7 +57,7 @@ class Tape:
             return lambda arm, pull, round: rewards[arm](pull)
         luck = [_by_blocks(partial(cells, self._rewards[k : k + 1])) for k in range(len(arms))]
         horizon = self.environment.horizon
-        means = _by_blocks(lambda rounds: self.instance.means(np.minimum(rounds, horizon)))
+        means = _by_blocks(lambda rounds: self.means.at(np.minimum(rounds, horizon)))
         return lambda arm, pull, round: float(
             arms[arm].quantile(luck[arm](pull), means(round)[arm])
         )
@@ -112,6 +112,7 @@ class _PlayedTape(Tape):
 
     def __init__(self, tape: Tape, choices: NDArray[np.uint8]) -> None:
         super().__init__(tape.declared, tape.seed, tape.run)
+        self.means = tape.means
         counts = np.bincount(choices, minlength=self.environment.arm_count)
         rounds = np.argsort(choices, kind="stable").astype(np.int32) + 1
         self._rounds = np.split(rounds, counts.cumsum()[:-1])  # of each arm's pulls
@@ -120,7 +121,7 @@ class _PlayedTape(Tape):
                 self._fill(arm, min(filled + _LONGEST_FILL, count))
 
     def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
-        means = self.instance.arm_means(arm, self._rounds[arm][np.asarray(pulls) - 1])
+        means = self.means.of_arm(arm, self._rounds[arm][np.asarray(pulls) - 1])
         return self.environment.arms[arm].quantile(
             cells(self._rewards[arm : arm + 1], pulls), means
         )

@@ -123,7 +123,7 @@ class Trace:
 
     @cached_property
     def realised_regret(self) -> Floats:
-        """The sum of each round's best mean, less the rewards received, after each round."""
+        """The sum of the best means, less the rewards received, after each round."""
         return np.concatenate([self.realised_regret_after(rounds) for rounds in self.batches()])
 
     def at(self, round: int) -> Round:
@@ -152,11 +152,16 @@ class Trace:
         """The true means in a round of this run."""
         return np.asarray(self.means_in(np.array([round]))[0])
 
+    @property
+    def mean_limits(self) -> tuple[float, float]:
+        """The lowest and the highest true mean of this run."""
+        return self._tape.means.limits
+
     def means_in(self, rounds: Ints) -> Floats:
         """A row of true means for each of some rounds."""
         if self.environment.has_fixed_means:
             return np.tile(self.environment.means, (len(rounds), 1))
-        return self._tape.instance.means(rounds)
+        return self._tape.means.at(rounds)
 
     def stats(self, rounds: Ints, pulls: Ints) -> ArmStatistics:
         """What the policy sees in each of `rounds`, given a row of pull counts for each."""
@@ -219,11 +224,19 @@ class Trace:
         return np.asarray(best - self.total_after(rounds))
 
     def _running_sums(self) -> Floats:
-        """After 0 to T rounds: the sum of the pulled arms' gaps, and that of the best means."""
+        """After 0 to T rounds: the regret, and the sum of the means that it is measured against."""
         sums = np.zeros((2, self.environment.horizon + 1))
+        each_round, lost = np.zeros((2, 1)), np.zeros((1, self.environment.arm_count))
         for rounds in self.batches():
-            sums[:, rounds] = self.gaps_in(rounds), self.means_in(rounds).max(axis=1)
-        return np.cumsum(sums, axis=1, out=sums)
+            means = self.means_in(rounds)
+            gaps = gaps_of(means, self.environment.scale)
+            added = gaps[np.arange(len(rounds)), self.choices[rounds - 1]], means.max(axis=1)
+            each_round = np.hstack([each_round[:, -1:], added]).cumsum(axis=1)
+            sums[:, rounds] = each_round[:, 1:]
+            if self.environment.best_fixed:  # which has its own regret against each round's best
+                lost = lost[-1] + gaps.cumsum(axis=0)
+                sums[:, rounds] -= lost.min(axis=1)
+        return sums
 
     def batches(self) -> list[Ints]:
         """Rounds 1 to T in pieces of a size that suits the methods above."""

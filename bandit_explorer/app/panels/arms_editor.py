@@ -93,7 +93,9 @@ class ArmsEditor(QWidget):
         if self.form is None or arm.kind != self._form_kind:
             old, self._form_kind = self.form, arm.kind
             others = {
-                k: p for k, p in arm.parameters().items() if k not in ("name", "mean", "changes")
+                k: p
+                for k, p in arm.parameters().items()
+                if k not in ("name", "mean", "changes", "drift", "values", "counts")
             }
             self.form = Form({"kind": _KIND, **others}, self._apply, self._session)
             tip = "Let every arm draw its mean from this"

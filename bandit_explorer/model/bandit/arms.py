@@ -1,7 +1,7 @@
 """The reward distributions. scipy is imported on use: it would add a third to the launch time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -13,7 +13,11 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.parameters import Number, Part
 from bandit_explorer.model.bandit.changes import Change, Changes
+from bandit_explorer.model.bandit.drift import DRIFT
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM, distribution
+
+# Rewards, from the cells of some places, those places, and the present mean of every place.
+Sampler = Callable[[Floats, Ints, Floats], Floats]
 
 
 def _mean(low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE) -> Number:
@@ -33,6 +37,7 @@ class Arm(Part):
     _: KW_ONLY
     changes: Sequence[Change] = Changes("Changes", "New means, each from its round on.").field(())
     mean_from: str = MEAN_FROM.field("")
+    drift: float = DRIFT.field(0.0)
 
     if TYPE_CHECKING:
 
@@ -43,7 +48,7 @@ class Arm(Part):
         if self.can_vary and self.mean is None:
             self._take_usual_mean()
         super().__post_init__()
-        for key, verb in (("changes", "are"), ("mean_from", "is")):
+        for key, verb in (("changes", "are"), ("mean_from", "is"), ("drift", "is")):
             if getattr(self, key) and not self.can_vary:
                 problem = f"{verb} for Bernoulli, Gaussian and Beta arms, not for {self.title} ones"
                 raise BanditError(problem, key)
@@ -76,11 +81,20 @@ class Arm(Part):
                 "mean_from",
             )
 
-    def mean_limits(self, rarity: float) -> tuple[float, float]:
-        """The lowest and the highest of its means, but for draws that are as rare as this."""
+    def mean_limits(self, rarity: float, horizon: int) -> tuple[float, float]:
+        """The lowest and the highest of its means, but for draws and walks as rare as this."""
         first = self.first_means(np.array([rarity, 1 - rarity])).tolist()
         means = [*first, *(change.mean for change in self.changes)]
-        return min(means), max(means)
+        if not self.drift:
+            return min(means), max(means)
+        reach = self.drift * math.sqrt(-2 * horizon * math.log(rarity)) if rarity else math.inf
+        low, high = self.mean_range if self.is_bounded else (-math.inf, math.inf)
+        return max(min(means) - reach, low), min(max(means) + reach, high)
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether its mean lies in [0, 1], at whose ends a drifting one is reflected."""
+        return self.mean_range == (0, 1)
 
     def first_means(self, uniforms: Floats) -> Floats:
         """The mean with which each of some runs starts, given a random number for each."""
@@ -88,16 +102,11 @@ class Arm(Part):
             return distribution(self.mean_from).quantile(uniforms)
         return np.full_like(uniforms, self.mean)
 
-    def means_at(self, rounds: int | Ints, first: Floats) -> Floats:
-        """The mean in some rounds, of runs that started with `first`. The two broadcast."""
-        starts, means = self._schedule
-        passed = starts.searchsorted(rounds, side="right")
-        return np.where(passed, means[passed], first)
-
     @cached_property
-    def _schedule(self) -> tuple[Ints, Floats]:
-        means = np.array([self.mean, *(change.mean for change in self.changes)])
-        return np.array([change.round for change in self.changes], int), means
+    def schedule(self) -> tuple[Ints, Floats]:
+        """The rounds in which its mean is set, from round 1, and what it is set to."""
+        rounds, means = zip(Change(1, self.mean), *self.changes, strict=True)
+        return np.array(rounds), np.array(means)
 
     def quantile(self, uniforms: Floats, means: Floats | None = None) -> Floats:
         """The rewards for some cells of the tape; at other `means`, if the arm's have moved."""
@@ -109,6 +118,19 @@ class Arm(Part):
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
         """The rewards of an arm with these `numbers`, each one value or an array of one a cell."""
         raise NotImplementedError
+
+    @classmethod
+    def sampler(cls, arms: Sequence[Self], runs: int) -> Sampler:
+        """What many arms of this kind pay, where each has a place for each of so many runs."""
+        table = np.array([arm.numbers for arm in arms])
+        columns = [c[0] if (c == c[0]).all() else c.repeat(runs) for c in table.T]
+
+        def sample(cells: Floats, places: Ints, means: Floats) -> Floats:
+            numbers = [means, *columns[1:]] if cls.can_vary else columns
+            taken = (n.take(places, mode="clip") if n.ndim else n for n in numbers)
+            return cls.inverse_cdf(cells, *taken)
+
+        return sample
 
     @cached_property
     def numbers(self) -> tuple[float, ...]:
@@ -146,7 +168,7 @@ class Arm(Part):
 
     def drawing(self) -> Self:
         """A copy that draws its mean in each run from the usual distribution, if its kind can."""
-        usual = "uniform(0, 1)" if self.mean_range == (0, 1) else "normal(0, 1)"
+        usual = "uniform(0, 1)" if self.is_bounded else "normal(0, 1)"
         return replace(self, mean_from=usual) if self.can_vary else self
 
     def with_mean_at(self, round: int, mean: float) -> Self:
@@ -207,7 +229,7 @@ class Gaussian(Arm):
 
     @property
     def support(self) -> tuple[float, float]:
-        return (-math.inf, math.inf) if self.sd else self.mean_limits(0)
+        return (-math.inf, math.inf) if self.sd else self.mean_limits(0, 1)
 
     @property
     def scale(self) -> float:
@@ -305,4 +327,5 @@ class TwoPoint(Arm):
         return cls(-reach, reach, 0.5, name=name).with_mean(mean)
 
 
+# Those that can be made `around` a mean.
 ARM_KINDS: dict[str, type[Arm]] = {arm.kind: arm for arm in (Bernoulli, Gaussian, Beta, TwoPoint)}

@@ -10,7 +10,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arms import Arm
-from bandit_explorer.model.bandit.instance import Instance, first_means, gaps_of
+from bandit_explorer.model.bandit.instance import first_means, gaps_of
 
 _FURTHEST_DRAW = 8.3  # standard deviations, for a cell of 52 bits
 
@@ -20,11 +20,12 @@ class Environment:
     """The arms and the horizon that a policy faces.
 
     `means`, `gaps` and `regret` describe whole runs only if it `has_fixed_means`.
-    Otherwise they are the arms as they are declared to start, and an `instance` has the truth.
+    Otherwise they are the arms as they are declared to start, and each run has its own truth.
     """
 
     arms: tuple[Arm, ...]
     horizon: int
+    best_fixed: bool = False  # regret is against the best fixed arm, not each round's best
 
     @property
     def arm_count(self) -> int:
@@ -38,7 +39,9 @@ class Environment:
     @cached_property
     def is_stationary(self) -> bool:
         """Whether the means stay as they are within a run."""
-        return all(change.round > self.horizon for arm in self.arms for change in arm.changes)
+        return not any(
+            arm.drift or (arm.changes and arm.changes[0].round <= self.horizon) for arm in self.arms
+        )
 
     @cached_property
     def varies_by_run(self) -> bool:
@@ -51,19 +54,16 @@ class Environment:
         means = first_means(self.arms, seed, range(run, run + 1))
         pairs = zip(self.arms, means, strict=True)
         arms = (arm.with_mean(mean.item()) if arm.mean_from else arm for arm, mean in pairs)
-        return Environment(tuple(arms), self.horizon)
-
-    def instance(self, seed: int, runs: range) -> Instance:
-        return Instance([self.arms], seed, runs)
+        return replace(self, arms=tuple(arms))
 
     def with_fixed_means(self) -> "Environment":
-        arms = (replace(arm, changes=(), mean_from="") for arm in self.arms)
-        return Environment(tuple(arms), self.horizon)
+        arms = (replace(arm, changes=(), mean_from="", drift=0) for arm in self.arms)
+        return replace(self, arms=tuple(arms))
 
     @cached_property
     def mean_limits(self) -> tuple[float, float]:
         """The lowest and the highest mean that any arm is likely to have."""
-        means = [mean for arm in self.arms for mean in arm.mean_limits(0.01)]
+        means = [mean for arm in self.arms for mean in arm.mean_limits(0.01, self.horizon)]
         return min(means), max(means)
 
     @cached_property
@@ -71,7 +71,7 @@ class Environment:
         """Two numbers that no reward on any tape passes."""
         ends: list[float] = []
         for arm in self.arms:
-            (low, high), reach = arm.mean_limits(2.0**-53), _FURTHEST_DRAW * arm.scale
+            (low, high), reach = arm.mean_limits(2.0**-53, self.horizon), _FURTHEST_DRAW * arm.scale
             ends += max(low - reach, arm.support[0]), min(high + reach, arm.support[1])
         return min(ends), max(ends)
 
@@ -79,7 +79,7 @@ class Environment:
     def nameless(self) -> "Environment":
         """The environment without its arms' names, which change no run: the key for its runs."""
         arms = tuple(replace(arm, name="") if arm.name else arm for arm in self.arms)
-        return Environment(arms, self.horizon)
+        return replace(self, arms=arms)
 
     def check_round(self, round: int) -> int:
         with inside("round"):

@@ -1,8 +1,6 @@
 """Some runs of a bandit, with their luck drawn: the true means and the rewards, round by round."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +8,8 @@ from numpy.typing import NDArray
 from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import States, Stream
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli
+from bandit_explorer.model.bandit import drift
+from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Sampler
 
 _SMALLEST_GAP = 1e-100  # keeps σ²/Δ finite in every bound
 _ROUNDING = 4 * np.finfo(np.float64).eps
@@ -21,9 +20,11 @@ def gaps_of(means: Floats, scale: Floats | float) -> Floats:
 
     A gap within rounding error is none: a two-point mean of 0.19999999999999996 ties with 0.2.
     """
-    gaps = means.max(axis=-1, keepdims=True) - means
-    noise = _ROUNDING * np.maximum(np.abs(means).max(axis=-1, keepdims=True), scale)
-    return np.where(gaps > np.maximum(noise, _SMALLEST_GAP), gaps, 0.0)
+    best, worst = means.max(axis=-1, keepdims=True), means.min(axis=-1, keepdims=True)
+    gaps: Floats = best - means
+    noise = _ROUNDING * np.maximum(np.maximum(best, -worst), scale)
+    gaps *= gaps > np.maximum(noise, _SMALLEST_GAP)
+    return gaps
 
 
 def first_means(arms: Sequence[Arm], seed: int, runs: range) -> list[Floats]:
@@ -36,83 +37,106 @@ def first_means(arms: Sequence[Arm], seed: int, runs: range) -> list[Floats]:
 class Instance:
     """The true means and rewards of some runs, with a row for each run of each set of arms.
 
-    A sweep plays several sets at once. A place names an arm of a row, as arm × rows + row. So
-    arrays are stored arm by arm, and numpy's inner loops run along the rows.
+    It is read forwards, a round at a time. A sweep plays several sets at once. A place names an arm
+    of a row, as arm × rows + row. So arrays are stored arm by arm, and numpy's inner loops run
+    along the rows.
     """
 
     def __init__(self, arm_sets: Sequence[Sequence[Arm]], seed: int, runs: range) -> None:
-        self._arm_sets, self._run_count = arm_sets, len(runs)
         self.runs, lanes = np.tile(runs, len(arm_sets)), np.arange(1, len(arm_sets[0]) + 1)[:, None]
         self._lanes = random_streams.lanes(seed, self.runs, Stream.REWARDS, lanes).ravel()
-        self._first = [first_means(arms, seed, runs) for arms in arm_sets]
         self._scales = np.repeat([max(a.scale for a in s) for s in arm_sets], len(runs))[:, None]
-        self._starts = sorted({c.round for arms in arm_sets for arm in arms for c in arm.changes})
-        self._epoch: _Epoch | None = None
-
-    def means(self, t: int | Ints) -> Floats:
-        """The true means in round t, as (rows, arms). For one run, t may be rounds, a row each."""
-        sets = zip(self._arm_sets, self._first, strict=True)
-        blocks = [[a.means_at(t, m) for a, m in zip(*pair, strict=True)] for pair in sets]
-        return np.concatenate(blocks, axis=1).T
-
-    def arm_means(self, arm: int, rounds: Ints) -> Floats:
-        """One column of `means`, for an instance of one run."""
-        return self._arm_sets[0][arm].means_at(rounds, self._first[0][arm])
-
-    def best_total(self, horizon: int) -> Floats:
-        """Each row's sum of the best mean of every round."""
-        edges = [1, *(start for start in self._starts if 1 < start <= horizon), horizon + 1]
-        return np.asarray(
-            np.sum([(end - t) * self.means(t).max(axis=1) for t, end in pairwise(edges)], axis=0)
-        )
+        arms = [arm for column in zip(*arm_sets, strict=True) for arm in column]
+        self._samplers = _samplers(arms, len(runs))
+        # By place: the mean as it was drawn, or as the latest change set it.
+        self._set = np.concatenate([first_means(s, seed, runs) for s in arm_sets], axis=1).ravel()
+        self._changes: dict[int, list[tuple[slice, float]]] = {}
+        for at, arm in enumerate(arms):
+            for round, mean in arm.changes:
+                places = slice(at * len(runs), (at + 1) * len(runs))
+                self._changes.setdefault(round, []).append((places, mean))
+        self._walks = None
+        if any(arm.drift for arm in arms):
+            self._walks = _Walks(arms, len(runs), drift.lanes(seed, self.runs, lanes).ravel())
+        # The commonest case has a shorter way.
+        self._are_coins = all(type(arm) is Bernoulli for arm in arms) and not self._walks
+        self._best_totals, self._gap_totals = np.zeros(len(self.runs)), np.zeros(len(self._set))
+        self._since = 1  # the round from which the means have stood, and which the totals precede
+        self._move(1)
 
     def rewards(self, t: int, places: Ints, pulls: Floats) -> Floats | NDArray[np.bool_]:
         """What each place pays at its given pull: that cell, through round t's distribution."""
-        lanes = self._lanes.take(places, mode="clip")
-        return self._at(t).rewards(places, random_streams.outputs(lanes, pulls))
-
-    def gaps(self, t: int, places: Ints) -> Floats:
-        """What a pull of each place adds to the regret in round t."""
-        return self._at(t).gaps[places]
-
-    def _at(self, t: int) -> "_Epoch":
-        number = bisect_right(self._starts, t)
-        if self._epoch is None or self._epoch.number != number:
-            arms = [arm for column in zip(*self._arm_sets, strict=True) for arm in column]
-            self._epoch = _Epoch(number, arms, self._run_count, self.means(t), self._scales)
-        return self._epoch
-
-
-class _Epoch:
-    """The arms' distributions between two changes, by place."""
-
-    def __init__(
-        self, number: int, arms: Sequence[Arm], runs: int, means: Floats, scales: Floats
-    ) -> None:
-        self.number, self.gaps, flat = number, gaps_of(means, scales).T.ravel(), means.T.ravel()
-        self._coins = None  # the commonest case has a shorter way
-        if all(type(arm) is Bernoulli for arm in arms):
-            self._coins = random_streams.thresholds(1 - flat)
-        self._kinds: list[tuple[type[Arm], NDArray[np.bool_], list[Floats | float]]] = []
-        for kind in dict.fromkeys(type(arm) for arm in arms):
-            model = next(arm for arm in arms if type(arm) is kind)
-            table = np.array([(arm if type(arm) is kind else model).numbers for arm in arms])
-            columns = [c[0] if (c == c[0]).all() else c.repeat(runs) for c in table.T]
-            columns[0] = flat if kind.can_vary else columns[0]
-            self._kinds.append((kind, np.repeat([type(a) is kind for a in arms], runs), columns))
-
-    def rewards(self, places: Ints, outputs: States) -> Floats | NDArray[np.bool_]:
-        if self._coins is not None:
-            return random_streams.exceed(outputs, self._coins.take(places, mode="clip"))
+        if t > self._since and (self._walks or t in self._changes):
+            self._best_totals, self._gap_totals = self.best_total(t - 1), self._lost(t - 1)
+            self._move(t)
+        outputs = random_streams.outputs(self._lanes.take(places, mode="clip"), pulls)
+        if self._are_coins:
+            return random_streams.exceed(outputs, self._thresholds.take(places, mode="clip"))
         cells = random_streams.as_cells(outputs)
-        if len(self._kinds) == 1:
-            kind, _, columns = self._kinds[0]
-            return kind.inverse_cdf(cells, *_taken(columns, places))
-        for kind, holds, columns in self._kinds:
+        if len(self._samplers) == 1:
+            return self._samplers[0][1](cells, places, self._means)
+        for holds, sample in self._samplers:
             (own,) = holds.take(places).nonzero()
-            cells[own] = kind.inverse_cdf(cells[own], *_taken(columns, places[own]))
+            cells[own] = sample(cells[own], places[own], self._means)
         return cells
 
+    def gaps(self, places: Ints) -> Floats:
+        """What a pull of each place adds to the regret, in the latest round."""
+        return self._gaps[places]
 
-def _taken(columns: list[Floats | float], places: Ints) -> list[Floats | float]:
-    return [c.take(places, mode="clip") if isinstance(c, np.ndarray) else c for c in columns]
+    def best_total(self, t: int) -> Floats:
+        """Each row's sum of the best mean of every round up to the latest, t."""
+        return self._best_totals + (t + 1 - self._since) * self._best
+
+    def best_fixed_regret(self, t: int) -> Floats:
+        """What each row's best fixed arm has lost to each round's best, up to the latest round."""
+        return np.asarray(self._lost(t).reshape(-1, len(self.runs)).min(axis=0))
+
+    def _lost(self, t: int) -> Floats:
+        rounds = t + 1 - self._since
+        return self._gap_totals + (self._gaps if rounds == 1 else rounds * self._gaps)
+
+    def _move(self, t: int) -> None:
+        if self._walks and t > 1:
+            self._walks.step(t - 1)
+        for places, mean in self._changes.get(t, ()):
+            self._set[places] = mean
+            if self._walks:
+                self._walks.restart(places)
+        self._since, self._means = t, self._walks.means(self._set) if self._walks else self._set
+        rows = self._means.reshape(-1, len(self.runs)).T
+        self._best: Floats = rows.max(axis=1)
+        self._gaps = gaps_of(rows, self._scales).T.ravel()
+        if self._are_coins:
+            self._thresholds = random_streams.thresholds(1 - self._means)
+
+
+class _Walks:
+    """How far each place's mean has drifted since it was last set."""
+
+    def __init__(self, arms: Sequence[Arm], runs: int, lanes: States) -> None:
+        self._lanes, self._walked = lanes, np.zeros(len(lanes), np.int32)
+        self._drifts = np.repeat([arm.drift for arm in arms], runs)
+        self._is_bounded = np.repeat([arm.is_bounded for arm in arms], runs)
+        self._bounded_count = int(self._is_bounded.sum())
+
+    def step(self, after: int) -> None:
+        self._walked += drift.steps(self._lanes, after)
+
+    def restart(self, places: slice) -> None:
+        self._walked[places] = 0
+
+    def means(self, starts: Floats) -> Floats:
+        free = drift.drifted(starts, self._drifts, self._walked)
+        if 0 < self._bounded_count < len(free):
+            return np.where(self._is_bounded, drift.reflected(free), free)
+        return drift.reflected(free) if self._bounded_count else free
+
+
+def _samplers(arms: Sequence[Arm], runs: int) -> list[tuple[NDArray[np.bool_], Sampler]]:
+    """For each kind among the arms: which places are of it, and what they pay."""
+    found = []
+    for kind, model in {type(arm): arm for arm in arms}.items():
+        holds = np.repeat([type(arm) is kind for arm in arms], runs)
+        found.append((holds, kind.sampler([a if type(a) is kind else model for a in arms], runs)))
+    return found

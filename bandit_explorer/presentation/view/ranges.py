@@ -49,9 +49,12 @@ class Frame(NamedTuple):
         return Frame(ranges.get("x", self.x), ranges.get("y", self.y))
 
 
-def around_means(environment: Environment) -> Span:
-    """The means' span, with room for the intervals that the horizon leads to, for any policy."""
-    low, high = environment.mean_limits
+def around_means(environment: Environment, limits: tuple[float, float] | None = None) -> Span:
+    """The means' span, with room for the intervals that the horizon leads to, for any policy.
+
+    The `limits` are the lowest and the highest mean, where one run's are known.
+    """
+    low, high = limits or environment.mean_limits
     reach = environment.scale * min(1, 20 * math.sqrt(environment.arm_count / environment.horizon))
     least = min(arm.support[0] for arm in environment.arms)
     most = max(arm.support[1] for arm in environment.arms)
@@ -87,7 +90,8 @@ class RewardAxis:
     @classmethod
     def of(cls, traces: Sequence[Trace], previous: "RewardAxis | None" = None) -> "RewardAxis":
         environment = traces[0].environment
-        home = around_means(environment).or_else(previous.home if previous else None)
+        home = around_means(environment, traces[0].mean_limits)
+        home = home.or_else(previous.home if previous else None)
         rounds = distinct(np.geomspace(1, environment.horizon, 200).round().astype(np.int64))
         tops = np.full(len(rounds), home.low)
         for trace in (t for t in traces if t.index_style.on_axis or isinstance(t.policy, Stepping)):

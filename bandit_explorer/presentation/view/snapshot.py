@@ -201,7 +201,7 @@ class Snapshot:
 
     @cached_property
     def reward_span(self) -> Span:
-        return around_means(self.run.tape.environment)
+        return around_means(self.run.tape.environment, self.run.tape.means.limits)
 
     @cached_property
     def decimals(self) -> int:

@@ -91,7 +91,7 @@ def evaluate_bound(bound: Bound[Any], scenario: Scenario, policy: Policy) -> Bou
     if isinstance(policy, bound.policy):
         tuning, why_not = policy, bound.why_not(policy, environment)
         if not environment.is_stationary:
-            why_not = bound.if_means_change or why_not
+            why_not = bound.if_means_change(environment) or why_not
         elif environment.varies_by_run and bound.uses_gaps:
             why_not = "depends on the gaps, and each run draws its own; it is about one run's arms"
     else:

@@ -50,6 +50,10 @@ def broken_assumption(policy: Policy, environment: Environment) -> str:
     return policy.warning(environment)
 
 
+def needs_fixed_means(environment: Environment) -> str:
+    return "needs means that never change"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Bound(Generic[P]):
     id: str
@@ -61,7 +65,7 @@ class Bound(Generic[P]):
     policy: type[P]  # the policies it speaks of
     value: Callable[[P, Environment, Floats], Floats]  # after each of the given rounds
     why_not: Callable[[P, Environment], str] = broken_assumption  # empty where it applies
-    if_means_change: str = "needs means that never change"  # why it then does not apply
+    if_means_change: Callable[[Environment], str] = needs_fixed_means  # likewise
     horizon_only: bool = False  # it says nothing of earlier rounds
     uses_gaps: bool = True  # its value would give hidden means away
     headline: bool = False  # drawn unless the lecturer turns it off

@@ -98,7 +98,11 @@ BOUNDS = (
         why_not=lambda policy, environment: (
             range_warning(environment) or "needs η > 0" * (policy.eta == 0)
         ),
-        if_means_change="is about regret against the best fixed arm, not each round's best",
+        if_means_change=lambda environment: (
+            ""
+            if environment.best_fixed
+            else "is about regret against the best fixed arm, not each round's best"
+        ),
         uses_gaps=False,
         headline=True,
     ),

@@ -1,0 +1,54 @@
+"""The random walk of a drifting mean.
+
+Its steps are normal, to 16 bits, and are counted in whole units. So their sums are exact, and every
+engine finds the same means, in whatever order it adds them. Saved scenarios replay through this.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bandit_explorer.base import random_streams
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.random_streams import States, Stream
+
+DRIFT = Number(
+    "Drift",
+    "The standard deviation of the random step that the mean takes after each round.",
+    0,
+    10**4,
+    step=0.005,
+    usual=(1e-4, 0.1),
+)
+_BITS = 16
+_UNITS = 2**14  # to a standard deviation; 32 bits then hold 41 of the longest walk's
+
+
+@cache
+def _quantiles() -> NDArray[np.int32]:
+    from scipy.special import ndtri
+
+    normal = ndtri((np.arange(2**_BITS) + 0.5) / 2**_BITS)
+    return np.asarray(np.rint(normal * _UNITS), np.int32)
+
+
+def lanes(seed: int, runs: ArrayLike, arms: ArrayLike) -> States:
+    """The luck of the walks of some arms (from 1) in some runs. The two broadcast."""
+    return random_streams.lanes(seed, runs, Stream.DRIFT, arms)
+
+
+def steps(lanes: States, after: int | Ints) -> NDArray[np.int32]:
+    """The steps that are taken after some rounds."""
+    return _quantiles().take(random_streams.top_bits(lanes, after, _BITS), mode="clip")
+
+
+def drifted(start: Floats, drift: Floats | float, walked: Ints) -> Floats:
+    """Where free means have come to from `start`, given the sums of their steps."""
+    return np.asarray(start + drift / _UNITS * walked)
+
+
+def reflected(means: Floats) -> Floats:
+    """Free means, folded into [0, 1]. As steps are symmetric, that is to reflect each one."""
+    return np.asarray(np.abs(means - 2 * np.rint(means / 2)))
