@@ -86,7 +86,8 @@ def test_sweep_takes_negative_values_and_reports_the_worst_gap(printed):
     options = ["--vary", "arms.1.mean", "--values", "-1,2", "--worst-gaps", "0.1,1", "--runs", "5"]
     header, *rows = printed("sweep", *options, scenario=scenario)
     result = be.sweep(scenario, "arms.1.mean", [-1, 2], 5, worst_gaps=[0.1, 1])
-    assert header[-1] == "worst_gap"
+    assert header[-3:] == ["worst_gap", "reward_mean", "reward_se"]
     assert [float(row[0]) for row in rows] == [-1, -1, 2, 2]
     assert [float(row[3]) for row in rows] == result.regret_mean.ravel().tolist()
-    assert [float(row[-1]) for row in rows] == result.worst_gaps.ravel().tolist()
+    assert [float(row[-3]) for row in rows] == result.worst_gaps.ravel().tolist()
+    assert [float(row[-2]) for row in rows] == result.reward_mean.ravel().tolist()

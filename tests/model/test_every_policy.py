@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
+from tests.oracles.own_rules import FORMS, PRIORS
 from tests.oracles.plain_policies import PLAIN_UCB, Player
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting, trace_of
 
@@ -52,7 +53,31 @@ def test_a_tuned_policy_follows_its_definition(policy, arms):
     assert_matches_its_definition(policy, ARMS[arms], 350)
 
 
-@each(DEFAULTS)
+@pytest.mark.parametrize("arms", ["coins", "sure coins", "gaussians", "every kind"])
+@each(FORMS)
+def test_a_textbook_rule_follows_its_definition(policy, arms):
+    assert_matches_its_definition(policy, ARMS[arms], 150)
+
+
+@pytest.mark.parametrize("arms", ["coins", "sure coins", "equal constants", "in the unit interval"])
+@each(PRIORS)
+def test_a_policy_with_a_prior_follows_its_definition(policy, arms):
+    assert_matches_its_definition(policy, ARMS[arms], 150)
+
+
+@each(PRIORS[::3])
+def test_a_prior_refuses_rewards_outside_the_unit_interval(policy):
+    with pytest.raises(be.BanditError, match=r"policies.1.prior: .* needs rewards in \[0, 1\]"):
+        alone(policy, ARMS["gaussians"])
+
+
+@each([be.Thompson(), be.BayesUcb()])
+def test_on_coins_the_flat_prior_is_the_usual_one(policy):
+    usual, flat = (trace_of(p, ARMS["coins"], 300) for p in (policy, type(policy)(prior=[1, 1])))
+    assert flat.arms.tolist() == usual.arms.tolist()
+
+
+@each(DEFAULTS + FORMS + PRIORS)
 def test_a_horizon_near_or_below_the_number_of_arms(policy):
     for horizon in (1, 2, 4, 5, 6):
         assert_matches_its_definition(policy, coins(0.1, 0.9, 0.5, 0.3, 0.7), horizon)

@@ -31,7 +31,7 @@ def calculate(latex, numbers, sigma=None):
         if not fractions:  # the innermost group that is not half of a fraction
             text, groups = re.subn(r"(?<!\\frac)(?<!\})" + _GROUP, r"(\1)", text, count=1)
             assert groups, text
-    text = re.sub(r"(?<=[\d)]) (?=sqrt|ln)", " * ", text.replace("^", "**").replace("\\", ""))
+    text = re.sub(r"(?<=[\d)]) (?=sqrt|ln|\()", " * ", text.replace("^", "**").replace("\\", ""))
     functions = {
         "sqrt": math.sqrt,
         "ln": math.log,

@@ -3,11 +3,12 @@
 Nothing here calls the engine. It only reads the fields of scenarios.
 """
 
+from dataclasses import replace
 from math import comb, inf, log, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
-REWARDS, TIES, POLICY = 0, 1, 2
+REWARDS, TIES, POLICY, MEANS = 0, 1, 2, 3
 GOLDEN = 0x9E3779B97F4A7C15
 
 EXPLORATION = {
@@ -18,6 +19,12 @@ EXPLORATION = {
     "1e6/t": lambda t: 1e6 / t,
     "2 + (t - 300)^2": lambda t: 2 + (t - 300) ** 2,
     "2 + 1e9/(1 + (t - 300)^8)": lambda t: 2 + 1e9 / (1 + (t - 300) ** 8),
+}
+MEAN_QUANTILES = {
+    "normal(0, 1)": NormalDist().inv_cdf,
+    "normal(4, 0.5)": lambda u: 4 + 0.5 * NormalDist().inv_cdf(u),
+    "uniform(0.2, 0.6)": lambda u: 0.2 + 0.4 * u,
+    "beta(1, 3)": lambda u: 1 - (1 - u) ** (1 / 3),
 }
 
 
@@ -34,6 +41,16 @@ def uniform(seed, run, stream, lane, cell):
     for coordinate in (1, run, stream, lane, cell):
         state = splitmix64(state, coordinate)
     return ((state >> 12) + 0.5) / 2**52
+
+
+def drawn(arms, seed, run):
+    """The arms as one run meets them. A drawn mean is the quantile of its lane's first cell."""
+    return [
+        replace(arm, mean_from="", mean=MEAN_QUANTILES[text](uniform(seed, run, MEANS, lane, 1)))
+        if (text := arm.mean_from)
+        else arm
+        for lane, arm in enumerate(arms, 1)
+    ]
 
 
 def mean_at(arm, t):

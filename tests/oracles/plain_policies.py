@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import accumulate, count
 from math import exp, inf, log, sqrt
-from statistics import NormalDist
+from statistics import NormalDist, pstdev
 
 from scipy.special import betaincinv
 
@@ -11,6 +11,22 @@ from tests.oracles import plain
 
 PLAIN_UCB = ("ucb-hoeffding", "ucb-anytime", "ucb-delta", "ucb1")
 DEFAULT_F = plain.EXPLORATION["1 + t*log(t)^2"]
+INDICES = {
+    "mean + c*sqrt(log(t)/N)": lambda m, n, t, c, **_: m + c * sqrt(log(t) / n),
+    "mean + sd*sqrt(2*log(t)/N) + 3*log(t)/N": lambda m, n, t, rewards, **_: (
+        m + pstdev(rewards) * sqrt(2 * log(t) / n) + 3 * log(t) / n
+    ),
+    "mean - a/N + A*T/(K*t*N)": lambda m, n, t, T, K, a, A, **_: m - a / n + A * T / (K * t * n),
+    "-N": lambda n, **_: -n,
+    "t": lambda t, **_: t,
+}
+SCHEDULES = {
+    "1/sqrt(t)": lambda t, T, K: 1 / sqrt(t),
+    "1/log(t + 1)": lambda t, T, K: 1 / log(t + 1),
+    "5*K/t": lambda t, T, K: 5 * K / t,
+    "1.2 - 2*t/T": lambda t, T, K: 1.2 - 2 * t / T,
+}
+ROUNDING = 2**30  # which of the next round's draws makes a reward a win or a loss
 
 
 def kl(p, q):
@@ -78,6 +94,11 @@ def log_plus(x):
     return max(log(x), 0)
 
 
+def softmax(preferences):
+    weights = [exp(preference - max(preferences)) for preference in preferences]
+    return [weight / sum(weights) for weight in weights]
+
+
 class Player:
     """After `play`, `arms` (from 1) has each round's choice, and `indices` its indices, if any."""
 
@@ -89,25 +110,48 @@ class Player:
         self.sigma = gaussian_scale(scenario.arms)
         self.queue, self.committed = [], None
         self.losses, self.chances = [0.0] * self.K, None
+        self.initial = getattr(policy, "initial", None)
+        self.values, self.preferences = [self.initial] * self.K, [0.0] * self.K
+        self.wins, self.paid = [0] * self.K, [[] for _ in range(self.K)]
+        self.is_beta = policy.kind in ("thompson", "bayes-ucb") and (self.coins or policy.prior)
         self.arms, self.rewards, self.indices = [], [], {}
 
     def play(self):
+        arms = plain.drawn(self.scenario.arms, self.scenario.seed, self.run)
         for t in range(1, self.T + 1):
             k = self.choose(t)
             self.pulls[k] += 1
             cell = plain.uniform(self.scenario.seed, self.run, plain.REWARDS, k + 1, self.pulls[k])
-            self.rewards.append(reward := plain.reward(self.scenario.arms[k], cell, t))
+            self.rewards.append(reward := plain.reward(arms[k], cell, t))
             self.totals[k] += reward
-            if self.chances:
-                self.losses[k] += (1 - reward) / self.chances[k]
+            self.learn(k, reward, t)
             self.arms.append(k + 1)
         return self
+
+    def learn(self, k, reward, t):
+        policy, old = self.policy, self.values[k]
+        self.paid[k].append(reward)
+        if self.is_beta:
+            self.wins[k] += self.draw(0, t + 1, ROUNDING) < reward
+        if policy.kind == "exp3":
+            self.losses[k] += (1 - reward) / self.chances[k]
+        elif policy.kind == "gradient":
+            baseline = sum(self.rewards) / t if policy.baseline else 0
+            for j, chance in enumerate(self.chances):
+                self.preferences[j] += policy.step * (reward - baseline) * ((j == k) - chance)
+        elif getattr(policy, "step", None) is None:
+            self.values[k] = self.totals[k] / self.pulls[k]
+        else:
+            self.values[k] = reward if old is None else old + policy.step * (reward - old)
+
+    def scheduled(self, value, t):
+        return SCHEDULES[value](t, self.T, self.K) if isinstance(value, str) else value
 
     def draw(self, k, t, number=0):
         return draw(self.scenario.seed, self.run, k + 1, t, number)
 
     def estimate(self, k):
-        return self.totals[k] / self.pulls[k]
+        return self.values[k]
 
     def highest(self, values, t):
         top = max(values)
@@ -122,16 +166,21 @@ class Player:
             return self.commit(t)
         if kind == "exp3":
             return self.exp3(t)
+        if kind == "gradient":
+            return self.by_chances(self.preferences, t)
         if kind == "peeker":
             return self.peek(t)
         if kind == "one-armed-ucb":
             bonus = sqrt(2 * log(DEFAULT_F(t)) / max(self.pulls[0], 1))
             return 0 if t == 1 or self.estimate(0) + bonus >= self.scenario.arms[1].mean else 1
-        if t <= K and not (kind in ("thompson", "bayes-ucb") and self.coins):
+        if t <= K and self.initial is None and not self.is_beta:
             return t - 1
+        if kind == "softmax":
+            temperature = self.scheduled(self.policy.temperature, t)
+            return self.by_chances([value / temperature for value in self.values], t)
         indices = self.indices[t] = [self.index(k, t) for k in range(K)]
         if kind == "epsilon-greedy":
-            epsilon = self.policy.epsilon
+            epsilon = self.scheduled(self.policy.epsilon, t)
             if self.draw(0, t) < (
                 min(1, (K * log(t) / t) ** (1 / 3)) if epsilon is None else epsilon
             ):
@@ -146,8 +195,10 @@ class Player:
     def exp3(self, t):
         eta = self.policy.eta
         eta = sqrt(2 * log(self.K) / (self.T * self.K)) if eta is None else eta
-        weights = [exp(-eta * (loss - min(self.losses))) for loss in self.losses]
-        self.chances = self.indices[t] = [weight / sum(weights) for weight in weights]
+        return self.by_chances([-eta * loss for loss in self.losses], t)
+
+    def by_chances(self, preferences, t):
+        self.chances = self.indices[t] = softmax(preferences)
         return next(k for k, end in enumerate(accumulate(self.chances)) if self.draw(0, t) < end)
 
     def commit(self, t):
@@ -179,6 +230,9 @@ class Player:
             return m + plain.bonus(policy, n, t, self.K, self.T)
         if kind in ("follow-the-leader", "epsilon-greedy"):
             return m
+        if kind == "index":
+            known = {"m": m, "n": n, "t": t, "T": self.T, "K": self.K, "rewards": self.paid[k]}
+            return INDICES[policy.index](**known, **policy.constants)
         if kind == "ucb-known-variance":
             return m + sd_of(self.scenario.arms[k]) * sqrt(2 * log(DEFAULT_F(t)) / n)
         y = self.T / (self.K * n)
@@ -195,10 +249,11 @@ class Player:
 
     def belief(self, k, t):
         samples = self.policy.kind == "thompson"
-        if not self.coins:
+        if not self.is_beta:
             posterior = NormalDist(self.estimate(k), self.policy.sigma / sqrt(self.pulls[k]))
             return posterior.inv_cdf(self.draw(k, t) if samples else 1 - 1 / t)
-        a, b = 1 + self.totals[k], 1 + self.pulls[k] - self.totals[k]
+        a, b = self.policy.prior or (1, 1)
+        a, b = a + self.wins[k], b + (self.pulls[k] - self.wins[k])
         if samples:
             return cheng_beta(a, b, lambda number: self.draw(k, t, number))
         return float(betaincinv(a, b, 1 - 1 / t))

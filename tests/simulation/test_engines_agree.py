@@ -15,6 +15,7 @@ from bandit_explorer.experiments.workers import Workers
 from bandit_explorer.io.scenario_file import to_toml
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.simulation.batch_engine import BatchEngine
+from tests.oracles.own_rules import FORMS, PRIORS
 from tests.support.samples import (
     EVERY_KIND,
     SYMMETRIC,
@@ -28,6 +29,7 @@ from tests.support.samples import (
 
 MIXED = [be.TwoPoint(-1, 2, 0.45), be.Bernoulli(0.6), be.Gaussian(0.5, 2), be.Beta(0.4, 5)]
 COINS = coins(0.4, 0.6, 0.6)
+SHARES = [be.Beta(0.4, 5), be.Bernoulli(0.5), be.TwoPoint(0.25, 0.75, 0.6)]
 AWKWARD = {
     "fewer rounds than arms": (coins(0.1, 0.9, 0.5, 0.3), 2),
     "one round": (gaussians(0, 1), 1),
@@ -53,16 +55,19 @@ def force(monkeypatch, *, lockstep):
 
 
 def test_every_kind_is_public_and_survives_its_file():
-    assert len(POLICY_KINDS) == 20
-    for policy in EVERY_KIND:
+    assert len(POLICY_KINDS) == 24
+    assert {policy.kind for policy in EVERY_KIND} == set(POLICY_KINDS) - {"python"}
+    assert "PythonPolicy" in be.__all__
+    for policy in EVERY_KIND + FORMS + PRIORS:
         scenario = alone(policy, suiting(policy, COINS))
         assert type(policy).__name__ in be.__all__
         assert from_toml(to_toml(scenario)) == scenario
 
 
 @pytest.mark.parametrize("arms", [COINS, MIXED], ids=["coins", "mixed"])
-@each(EVERY_KIND)
+@each(EVERY_KIND + FORMS + PRIORS)
 def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
+    arms = SHARES if policy in PRIORS and arms is MIXED else arms
     scenario, runs = alone(policy, suiting(policy, arms), 90, seed=11), range(4, 8)
     traces = [be.simulate(scenario, run=run)[0] for run in runs]
     choices = BatchEngine(policy, [scenario.environment], 11, runs).play(90)
@@ -75,7 +80,7 @@ def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
     assert outcomes[0].regret.tolist() == [t.regret[checkpoints(90) - 1].tolist() for t in traces]
 
 
-@each([p for p in EVERY_KIND if p.relative_cost > 1])
+@each([p for p in EVERY_KIND if p.relative_cost > 1] + PRIORS)
 def test_a_run_is_the_same_in_a_wide_batch(policy):
     """Some arithmetic takes another path once its arrays are large."""
     scenario = alone(policy, COINS, 40)
@@ -89,7 +94,8 @@ def races():
     """Every kind, in as few scenarios as hold them, each with its comparison in this thread."""
     scenarios = [
         be.Scenario(arms=COINS, policies=SYMMETRIC[:9], horizon=60, seed=3, runs=50),
-        be.Scenario(arms=COINS, policies=SYMMETRIC[9:], horizon=60, seed=3, runs=50),
+        be.Scenario(arms=COINS, policies=SYMMETRIC[9:18], horizon=60, seed=3, runs=50),
+        be.Scenario(arms=SHARES, policies=SYMMETRIC[18:] + PRIORS[1:4], horizon=60, runs=50),
         be.Scenario(
             arms=suiting(be.OneArmedUcb(), MIXED),
             policies=[be.OneArmedUcb(), be.Peeker(), be.Thompson()],
@@ -97,7 +103,7 @@ def races():
             runs=50,
         ),
     ]
-    assert {p.kind for s in scenarios for p in s.policies} == set(POLICY_KINDS)
+    assert {p.kind for s in scenarios for p in s.policies} == set(POLICY_KINDS) - {"python"}
     return [(scenario, be.compare(scenario, workers=1)) for scenario in scenarios]
 
 
@@ -163,7 +169,7 @@ def test_a_sweeps_point_is_that_scenarios_comparison(
         assert_same(be.compare(point, 12), standings)
 
 
-@each(EVERY_KIND + TINY_DELTA)
+@each(EVERY_KIND + TINY_DELTA + FORMS)
 def test_awkward_input_gives_no_warning_and_no_nan(policy, monkeypatch):
     force(monkeypatch, lockstep=True)
     for case, (arms, horizon) in AWKWARD.items():
@@ -175,6 +181,8 @@ def test_awkward_input_gives_no_warning_and_no_nan(policy, monkeypatch):
         assert summary.final_regret[0] == trace.regret[-1], case
         last = trace.at(horizon)
         has_index = policy.kind not in ("uniform", "greedy", "etc", "peeker")
+        if policy.kind == "softmax" and policy.initial is None and horizon <= len(arms):
+            has_index = False  # a forced pull is drawn by no chances
         assert not (has_index and np.isnan(last.indices).any()), case
 
 

@@ -1,6 +1,6 @@
 """Means that vary by round or by run: every engine against the definitions, and what is refused."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -16,6 +16,7 @@ from bandit_explorer.presentation.charts.registry import (
     overlay_of,
 )
 from tests.oracles import plain
+from tests.oracles.own_rules import FORMS
 from tests.oracles.plain_policies import Player
 from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, shown, trace_of
 
@@ -31,6 +32,13 @@ MIXED = [
     be.Beta(0.4, 5, changes=[(45, 0.8)]),
     be.TwoPoint(0, 1, 0.5),
 ]
+DRAWN = [
+    be.Gaussian(mean_from="normal(0, 1)"),
+    be.Gaussian(sd=2, mean_from="normal(4, 0.5)", changes=[(40, -1)]),
+    be.Bernoulli(mean_from="uniform(0.2, 0.6)"),
+    be.Bernoulli(0.5),
+]
+DRAWN_COINS = [be.Bernoulli(mean_from="beta(1, 3)")] * 3
 SWITCH = be.Scenario(arms=COINS, policies=[be.UcbHoeffding(), be.UcbAnytime()], horizon=90, runs=5)
 
 
@@ -44,8 +52,10 @@ class ImedPlayer(Player):
         return k if values[k] == max(values) else super().highest(values, t)
 
 
-@pytest.mark.parametrize("arms", [COINS, MIXED], ids=["coins", "mixed"])
-@each(UNTOLD)
+@pytest.mark.parametrize(
+    "arms", [COINS, MIXED, DRAWN, DRAWN_COINS], ids=["coins", "mixed", "drawn", "drawn coins"]
+)
+@each(UNTOLD + FORMS[::3])
 def test_one_run_and_many_follow_the_definitions(policy, arms):
     scenario = alone(policy, arms, 90, seed=4)
     (summary,), on_best = be.compare(scenario, 3), 0
@@ -54,14 +64,17 @@ def test_one_run_and_many_follow_the_definitions(policy, arms):
         player = (ImedPlayer if policy.kind == "imed" else Player)(scenario, policy, run)
         player.taken = trace.arms.tolist()
         player.play()
-        means = np.array([[plain.mean_at(arm, t) for arm in arms] for t in range(1, 91)])
+        own = plain.drawn(arms, 4, run)
+        means = np.array([[plain.mean_at(arm, t) for arm in own] for t in range(1, 91)])
         gaps = means.max(axis=1) - means[np.arange(90), np.array(player.arms) - 1]
         assert trace.arms.tolist() == player.arms
         assert trace.rewards == pytest.approx(player.rewards)
         assert trace.regret == pytest.approx(list(accumulate(gaps)))
         assert trace.realised_regret == pytest.approx((means.max(axis=1) - player.rewards).cumsum())
         assert trace.at(77).reward == pytest.approx(player.rewards[76])
-        assert summary.final_regret[run - 1] == trace.regret[-1]
+        # A run whose drawn means stay multiplies gaps by pulls, where a batch adds them up.
+        rounding = 1e-13 * (arms is DRAWN_COINS)
+        assert abs(summary.final_regret[run - 1] - trace.regret[-1]) <= rounding
         on_best += (gaps == 0).sum()
     assert summary.best_arm_share == pytest.approx(on_best / 270)
 
@@ -87,19 +100,10 @@ def test_a_sweeps_points_are_their_comparisons_on_either_side_of_a_change():
             assert means == [each.regret_mean for each in be.compare(result.opened(point, 0))]
 
 
-@dataclass(frozen=True)
-class DrawnCoin(be.Bernoulli):
-    """A coin whose first mean is uniform, and another in each run."""
-
-    varies_by_run = True
-
-    def first_means(self, uniforms):
-        return uniforms
-
-
 @each([be.Ucb1(), be.Thompson(), be.Exp3()])
 def test_each_run_can_have_its_own_means(policy):
-    scenario = alone(policy, [DrawnCoin(0.5), DrawnCoin(0.5, changes=[(30, 0.25)])], 50, seed=9)
+    coin = be.Bernoulli(mean_from="uniform(0, 1)")
+    scenario = alone(policy, [coin, replace(coin, changes=[(30, 0.25)])], 50, seed=9)
     (summary,) = be.compare(scenario, 4)
     for run in (1, 2, 3, 4):
         first, second = (plain.uniform(9, run, 3, lane, 1) for lane in (1, 2))

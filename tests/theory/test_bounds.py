@@ -10,6 +10,7 @@ from scipy.optimize import minimize_scalar
 from bandit_explorer import (
     Bernoulli,
     Beta,
+    Exp3,
     ExploreThenCommit,
     Gaussian,
     Greedy,
@@ -90,6 +91,7 @@ DEFINITIONS = {
     "ucb1": (Ucb1(), "mean", lambda t: sum(8 * log(t) / d + (1 + pi**2 / 3) * d for d in GAPS)),
     "etc": (ExploreThenCommit(9, DELTA), "1-delta", etc),
     "moss": (Moss(SIGMA), "mean", lambda t: 39 * SIGMA * sqrt(K * t) + sum(GAPS)),
+    "exp3": (Exp3(0.02), "mean", lambda t: log(K) / 0.02 + 0.02 * t * K / 2),
     "exercise-8.3": (OneArmedUcb(), "asymptotic", lambda t: 2 * log(t) / 0.4),
     "exercise-8.5": (
         UcbKnownVariance(),
@@ -151,6 +153,9 @@ def test_the_bound_for_any_f_is_a_direct_sum(text, f):
         ("exercise-8.3", OneArmedUcb(), one_armed(0.7), 1000, "0.000000"),
         # 164 + 836 sqrt(2 ln 80 / 82), for the default of 82 pulls.
         ("etc", ExploreThenCommit(), coins(0.5, 0), 1000, "437.3"),
+        # sqrt(2TK ln K), for the usual η.
+        ("exp3", Exp3(), coins(0.5, 0.55), 10**4, "166.511"),
+        ("exp3", Exp3(), coins(*MEANS), 1000, "105.311"),
     ],
 )
 def test_reference_values(bound, policy, arms, horizon, printed):
@@ -197,6 +202,7 @@ CHAPTER_8 = {name for name, (policy, *_) in DEFINITIONS.items() if policy is ANY
         (ExploreThenCommit(), coins(0.2, 0.8), {"etc"}),
         (ExploreThenCommit(25), gaussians(0, 1), {"minimax"}),
         (Greedy(), coins(0.2, 0.8), set()),
+        (Exp3(), coins(0.2, 0.8), {"exp3"}),
         (Moss(), gaussians(0, 1, sd=2), set()),
         (Thompson(), coins(0.2, 0.8), {"lai-robbins"}),
         (KlUcb(), coins(0.2, 0.8), {"lai-robbins"}),
@@ -232,6 +238,9 @@ def test_which_bounds_apply(policy, arms, expected):
         ("lai-robbins", UcbAnytime(), [Bernoulli(0), Gaussian(1)], "all Bernoulli or all Gaussian"),
         ("minimax", Ucb1(), coins(0, 1), "sd 1"),
         ("etc", ExploreThenCommit(25), gaussians(0, 1), "[0, 1]"),
+        ("exp3", Exp3(), gaussians(0, 1), "[0, 1]"),
+        ("exp3", Exp3(0), coins(0, 1), "η > 0"),
+        ("exp3", Exp3(), [Bernoulli(0), Bernoulli(1, changes=[(9, 0)])], "best fixed arm"),
         ("moss", Moss(0.5), gaussians(0, 1), "needs 1"),
         ("exercise-8.3", OneArmedUcb(), [Gaussian(0, 2), Gaussian(1, 0)], "needs 2"),
         ("exercise-8.5", UcbKnownVariance(), coins(0, 1), "Gaussian"),
