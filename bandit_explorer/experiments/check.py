@@ -10,6 +10,7 @@ from bandit_explorer.base.arrays import Ints
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.rule import NoScore
@@ -64,6 +65,9 @@ def departures(
 def allowed_in(trace: Trace, rounds: Ints) -> NDArray[np.bool_]:
     """The arms that the trace's policy could pull in each round. First pulls go in any order."""
     pulls = trace.pulls_after(rounds - 1)
+    if isinstance(trace.policy, ExploreThenCommit):  # whose first pulls are several of each arm
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return trace.policy.allowed(trace.stats(rounds, pulls))
     allowed = trace.owed(pulls)
     if len(later := np.flatnonzero(~allowed.any(axis=1))):
         allowed[later] = trace.policy.allowed(trace.stats(rounds[later], pulls[later]))

@@ -5,7 +5,7 @@ import operator
 import random
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
@@ -161,8 +161,11 @@ class _Player:
         with around():
             given = self._object.indices()
         try:
-            rows[round - 1] = np.array(list(given), np.float64).reshape(self._count)
-        except (TypeError, ValueError, OverflowError):
+            by_arm = (
+                map(given.__getitem__, range(len(given))) if isinstance(given, Mapping) else given
+            )
+            rows[round - 1] = np.array(list(by_arm), np.float64).reshape(self._count)
+        except (TypeError, ValueError, OverflowError, KeyError):
             problem = (
                 f"indices() gave {quoted(given)}, not one number for each of {self._count} arms"
             )
@@ -179,7 +182,9 @@ class _Player:
         except SyntaxError as error:
             place = error.filename or self._policy.file, error.lineno or 1
             raise self._fault(place, f"{type(error).__name__}: {error.msg}") from None
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             place = self._place_of(error)
             if isinstance(error, BanditError) and not place:
                 raise

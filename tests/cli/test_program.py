@@ -142,10 +142,10 @@ def test_a_mistake_gives_one_line_and_status_2(capsys, tmp_path, monkeypatch, wo
 
 @pytest.mark.parametrize(("error", "status"), [(KeyboardInterrupt, 130), (MemoryError, 2)])
 def test_an_interruption_gives_a_status(monkeypatch, error, status):
-    def show(file):
+    def open_window(document, file):
         raise error
 
-    monkeypatch.setattr(functions, "show", show)
+    monkeypatch.setattr(functions, "open_window", open_window)
     assert main([]) == status
 
 

@@ -1,10 +1,9 @@
-"""The textbook's rules against an independent simulation's results, each with its standard error."""
+"""The textbook's rules against an independent simulation's results and standard errors."""
 
 from dataclasses import replace
 from functools import cache
 from math import hypot, log, sqrt
 
-import numpy as np
 import pytest
 
 import bandit_explorer as be
@@ -106,7 +105,5 @@ def test_the_ready_testbed_is_the_books():
 def test_exp3_keeps_to_its_bound(means):
     (summary,) = be.compare(alone(be.Exp3(), coins(*means), 500), 300)
     count = len(means)
-    limits = log(count) / (eta := sqrt(2 * log(count) / 500 / count)) + eta * count / 2 * np.array(
-        summary.rounds
-    )
-    assert (summary.mean_curve < limits).all()
+    eta = sqrt(2 * log(count) / (500 * count))
+    assert (summary.mean_curve < log(count) / eta + eta * count * summary.rounds / 2).all()

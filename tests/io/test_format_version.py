@@ -2,6 +2,7 @@
 
 import csv
 import re
+import tomllib
 from dataclasses import replace
 
 import pytest
@@ -10,8 +11,9 @@ import bandit_explorer as be
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import Lesson, Page
+from tests.oracles.own_rules import FORMS, PRIORS
 from tests.oracles.plain_policies import Player
-from tests.support.samples import DATA, coins, from_toml
+from tests.support.samples import DATA, coins, from_toml, label
 
 STORED = DATA / "changes-and-exp3.toml"
 TEXT = STORED.read_text(encoding="utf-8")
@@ -95,3 +97,71 @@ def test_a_bad_change_is_named(new, message):
 def test_a_two_point_arm_refuses_changes():
     with pytest.raises(be.BanditError, match="changes: are for Bernoulli, Gaussian and Beta arms"):
         be.TwoPoint(0, 1, 0.5, changes=[(5, 0.2)])
+
+
+def test_a_stored_file_of_the_textbooks_rules_opens_and_replays(tmp_path):
+    scenario = be.load(DATA / "own-policies.toml")
+    assert list(scenario.policies) == [
+        be.Index("mean + c*sqrt(log(t)/N)", {"c": 0.5}, step=0.2),
+        be.EpsilonGreedy("1/sqrt(t)", initial=0),
+        be.FollowTheLeader(initial=5, step=0.1),
+        be.Softmax("1/log(t + 1)"),
+        be.Gradient(0.4, baseline=False),
+        be.Thompson(prior=[0.5, 2]),
+    ]
+    for trace in be.simulate(scenario):
+        assert trace.arms.tolist() == Player(scenario, trace.policy).play().arms
+    be.save(scenario, tmp_path / "a.toml")
+    assert be.load(tmp_path / "a.toml") == scenario
+
+
+def test_a_stored_lesson_names_a_class_from_its_own_folder(tmp_path):
+    lesson = library.read(DATA / "class-lesson.toml")
+    scene = lesson.page(1).opening
+    assert (scene.view.same_history, scene.view.policy, scene.view.beside) == (True, 1, 0)
+    assert scene.scenario.policies[1] == be.PythonPolicy(file=DATA / "mine.py", class_name="Mine")
+    library.write(lesson, tmp_path / "a.toml")
+    assert library.read(tmp_path / "a.toml") == lesson
+
+
+FIRST = be.Scenario(arms=coins(0.8, 0.4), policies=[be.EpsilonGreedy(0.1)], horizon=20)
+
+
+def version_of(document, path):
+    library.write(document, path)
+    assert library.read(path) == document
+    return tomllib.loads(path.read_text(encoding="utf-8"))["version"]
+
+
+@pytest.mark.parametrize(
+    ("policy", "version"),
+    [
+        *((policy, 2) for policy in FORMS + PRIORS),
+        (be.Softmax(), 2),
+        (be.Index(r"\hat{\mu} + α/N", {"α": -1e-7}, name='"α"'), 2),
+        (be.UcbAnytime(r"\frac{t}{2}"), 2),
+        (be.UcbAnytime("np.log(t)"), 2),
+        (be.UcbAnytime("t ln² t + 1.5"), 1),
+        *((kind(), 1) for kind in (be.EpsilonGreedy, be.FollowTheLeader, be.Thompson, be.BayesUcb)),
+        (be.EpsilonGreedy("1/10"), 1),
+    ],
+    ids=lambda value: label(value) if hasattr(value, "kind") else None,
+)
+def test_only_a_policy_that_uses_something_new_needs_version_2(tmp_path, policy, version):
+    assert version_of(replace(FIRST, policies=[policy]), tmp_path / "a.toml") == version
+
+
+@pytest.mark.parametrize(
+    ("document", "version"),
+    [
+        (replace(FIRST, arms=[be.Bernoulli(mean_from="beta(2, 3)")] * 2), 2),
+        (FIRST.swept(vary="policies.1.epsilon", values=[0.1]), 1),
+        (FIRST.swept(vary="policies.1.initial", values=[1]), 2),
+        (FIRST.swept(vary="own", values=[0.1]), 2),
+        (Lesson(pages=[Page.read(replace(FIRST, runs=5), view="best-arm")]), 1),
+        (Lesson(pages=[Page.read(replace(FIRST, runs=5), view="best-arm-now")]), 2),
+        (Lesson(pages=[Page.read(replace(FIRST, runs=5), chart="mean-reward")]), 2),
+    ],
+)
+def test_so_it_is_with_arms_sweeps_and_charts(tmp_path, document, version):
+    assert version_of(document, tmp_path / "a.toml") == version

@@ -53,7 +53,8 @@ def test_format_version_1():
 
 
 def test_the_samples_use_every_key():
-    text = TEXT + (DATA / "building-lesson.toml").read_text(encoding="utf-8")
+    others = (DATA / name for name in ("building-lesson.toml", "class-lesson.toml"))
+    text = TEXT + "".join(path.read_text(encoding="utf-8") for path in others)
     assert [key for key in (*Page.parameters(), *SCENE_KEYS) if f"\n{key} = " not in text] == []
 
 

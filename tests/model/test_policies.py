@@ -27,7 +27,7 @@ from tests.support.samples import SYMMETRIC, coins, each, gaussians, one_armed, 
 
 OPTIMISTS = [policy for policy in SYMMETRIC if isinstance(policy, OptimisticPolicy)]
 OPENING_WITH_EACH_ARM = [
-    p for p in SYMMETRIC if p.kind not in ("uniform", "exp3", "thompson", "bayes-ucb")
+    p for p in SYMMETRIC if p.kind not in ("uniform", "exp3", "gradient", "thompson", "bayes-ucb")
 ]
 
 
