@@ -67,7 +67,7 @@ class _OfReward(_OfPolicies):
         if self.scenario.environment.is_stationary:
             own, horizon = self.own, self.scenario.horizon
             best = self.at_best(own.reward_mean + own.final_realised_regret.mean() / horizon)
-            mark = Mark("Always the best arm", "limit", 0, x=self.rounds, y=best)
+            mark = Mark("Best arm", "limit", 0, x=self.rounds, y=best)
             self.curves.append(
                 replace(mark, value=lambda at: brief(best[-1 if at is None else at]))
             )
@@ -92,7 +92,7 @@ class MeanReward(_OfReward):
 
 class RunningReward(_OfReward):
     key, name = "running-reward", "Running mean reward"
-    y_axis = Axis("mean reward of rounds 1 to t")
+    y_axis = Axis("mean of rounds 1 to t, ± s.e. shaded")
 
     def measure(self, summary: Summary) -> tuple[Floats, Floats]:
         return summary.total_reward_curve / self.rounds, summary.total_reward_se_curve / self.rounds
@@ -100,7 +100,7 @@ class RunningReward(_OfReward):
 
 class TotalReward(_OfReward):
     key, name = "total-reward", "Total reward"
-    y_axis = Axis("mean total reward")
+    y_axis = Axis("total reward, ± s.e. shaded")
 
     def measure(self, summary: Summary) -> tuple[Floats, Floats]:
         return summary.total_reward_curve, summary.total_reward_se_curve
@@ -131,6 +131,8 @@ class ArmShares(OverRounds):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.y_axis = Axis(f"runs of {self.label} that pull it", percent=True)
+        if any(arm.mean_from for arm in self.scenario.arms):  # else level shares would puzzle
+            self.note = ". ".join(filter(None, ("Each run draws its own means", self.note)))
         self.stops = self.rounds = _each_round(self.own).rounds
         for arm, label in enumerate(self.scenario.arm_labels):
             shares = _each_round(self.own).arm_shares[:, arm]

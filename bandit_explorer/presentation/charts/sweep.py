@@ -51,7 +51,9 @@ class SweepChart(Chart):
         # Whoever tunes a number looks for its best value; whoever tests a policy, for its worst.
         is_tuning = plan.parameter.shared or isinstance(plan.parameter.number, Constant)
         self._seeks = "best" if is_tuning or not self.has_bounds else "worst"
-        self.note = first_pulls_note(scenario)
+        self.note, self._is_study = first_pulls_note(scenario), bool(plan.parameter.shared)
+        self.title = "Parameter study" if self._is_study else self.name
+        self._peaks: dict[int, str] = {}  # in words, by policy
         self.scale = SCALES[self._scale(self.scale_in(self.view))]
         self._order = np.argsort(result.values, kind="stable")
         self.stops = result.values[self._order]
@@ -141,7 +143,9 @@ class SweepChart(Chart):
         )
         if has_peak and not self._sloped:
             part, text = slice(peak, peak + 1), value(None).partition(" ±")[0]
-            text = f"{self._seeks} {text}, at {brief(x[peak])}"
+            self._peaks[position] = f"{self._seeks} {text}, at {brief(x[peak])}"
+            # A study's curves cross all round their peaks, so its words go with the names.
+            text = "" if self._is_study else self._peaks[position]
             self.unlisted.append(
                 mark("", "policy", form="ring", x=x[part], y=mean[part], caption=text)
             )
@@ -192,12 +196,18 @@ class SweepChart(Chart):
         )
 
     def end_readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
-        """At rest a curve's label has its slope, if any; its ring has its worst point."""
+        """At rest a curve's label has its slope, if any, or in a study its best point."""
         value, remark = self.readout(mark, stop)
         is_resting = stop is None
         if is_resting and mark.role == "policy" and not mark.is_ghost:
+            if self._is_study:
+                return self._peaks.get(mark.position, ""), ""
             return remark.partition(",")[0] * self._sloped, ""
         return value * (not is_resting), remark
+
+    def widest(self, mark: Mark) -> tuple[str, str]:
+        value, remark = super().widest(mark)
+        return max(value, self.end_readout(mark, None)[0], key=len), remark
 
     def _reach(self, bound: Mark) -> Floats:
         return bound.y

@@ -1,6 +1,7 @@
 """A chart's names on its marks: at the curves' ends, or as flags on upright lines."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -97,19 +98,30 @@ class EndLabels(Labels):
         size = _SMALL if line.kind == "remark" else _SIZE
         return self._metrics.width(line.text, size, bold=line.kind == "name")
 
+    def _wrapped(self, text: str, room: float, *, bold: bool = False) -> list[str]:
+        """A name's or a value's lines. They break at a comma or a bracket, if that adds none."""
+        lines = self._metrics.wrapped(text, room, _SIZE, bold=bold)
+        if len(lines) < 2:
+            return lines
+        parts = re.split(r"(?<=,) | (?=\()", text, maxsplit=1)
+        apart = [
+            line for part in parts for line in self._metrics.wrapped(part, room, _SIZE, bold=bold)
+        ]
+        return apart if len(apart) == len(lines) else lines
+
     def _lines(self, mark: Mark, value: str, remark: str, room: float, brevity: int) -> list[_Line]:
         wrapped, said = self._metrics.wrapped, self._chart.view.notation
         if brevity >= _LEAST or (brevity and mark.role not in ("arm", "measured")):
             warning = warning_in(remark).partition(" (")[0]
             value, remark = ", ".join(filter(None, (value, warning))), ""
-        names = wrapped(mark.label, room, _SIZE, bold=True)
+        names = self._wrapped(mark.label, room, bold=True)
         most = 2 if brevity >= _LEAST else 3
         names[most - 1 :] = [" ".join(names[most - 1 :])] if names[most - 1 :] else []
         names += (
             wrapped(mark.tag, room, _SIZE, bold=True)[:2] if mark.tag and brevity < _LEAST else []
         )
         values = (
-            wrapped(notation.said(value, said), room, _SIZE)
+            self._wrapped(notation.said(value, said), room)
             if ", " in value
             else [notation.said(value, said)]
         )
@@ -133,10 +145,13 @@ class EndLabels(Labels):
         chart, is_hovered = self._chart, read != resting
         if not isinstance(chart, OneRunChart):
             readout = chart.end_readout(mark, read)
-            if chart.home == -1:
+            if ring := self._ring_of(mark):
+                point, stop = ring, 0
+            elif chart.home == -1:
                 return self._at(mark, readout, axes, *self._end(mark, axes))
-            stop = chart.home if read is None else read
-            x, y = chart.scale.x(mark.x[[stop]])[0], chart.scale.y(mark.y[[stop]])[0]
+            else:
+                point, stop = mark, chart.home if read is None else read
+            x, y = chart.scale.x(point.x[[stop]])[0], chart.scale.y(point.y[[stop]])[0]
             label = self._at(
                 mark, readout, axes, axes.right, axes.y(float(np.nan_to_num(y, nan=-1e9)))
             )
@@ -157,6 +172,12 @@ class EndLabels(Labels):
         return (
             self._at_rest.setdefault(mark, label) if mark.evaluation and not is_hovered else label
         )
+
+    def _ring_of(self, mark: Mark) -> Mark | None:
+        """A curve's ring, if that has no words of its own. The label then stands level with it."""
+        rings = (m for m in self._chart.unlisted if m.form == "ring" and not m.caption)
+        own = (m for m in rings if (m.role, m.position) == (mark.role, mark.position))
+        return None if mark.is_ghost else next(own, None)
 
     def _end(self, mark: Mark, axes: Axes) -> tuple[float, float]:
         """Where a line ends in pixels, or where it leaves the top of the plot for good."""
@@ -194,10 +215,9 @@ class EndLabels(Labels):
             painter.marker(label.x + 0.1 * em, y + 0.35 * em, "up", 0.3 * em, colour)
         if label.leads_to is not None and axes.rect.contains(label.leads_to, label.y):
             leader = QLineF(label.leads_to, label.y, label.x, label.y)
-            painter.line(leader, theme.tint(theme.ink, 0.4), 0.05 * em, (1, 3))
-            painter.marker(
-                label.leads_to, label.y, "circle", 0.25 * em, style_of(mark, painter).colour
-            )
+            own = style_of(mark, painter).colour
+            painter.line(leader, own, 0.09 * em, (1, 3))
+            painter.marker(label.leads_to, label.y, "circle", 0.25 * em, own)
         for line in label.lines:
             size, is_name = _SMALL if line.kind == "remark" else _SIZE, line.kind == "name"
             painter.text(

@@ -121,11 +121,19 @@ class MarkPainter:
                 tint = painter.theme.tint(colour, 0.4 + 0.15 * shade)
                 painter.block(left, top, max(right - left, 1), 0.85 * height, tint)
 
+    def _is_jagged(self, mark: Mark) -> bool:
+        """Whether a noisy curve's points are so close that a full line would be a smear."""
+        if not self._chart.is_noisy or mark.role == "limit":
+            return False
+        axes, x = self._axes, self._x(mark.x)
+        shown = np.count_nonzero((axes.left <= x) & (x <= axes.right))
+        return bool(shown * 0.25 * self._painter.em > axes.width)
+
     def _line(self, mark: Mark) -> None:
         painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
         x, y = self._x(mark.x), self._y(mark.y)
         if not mark.is_marker:
-            runs = self._stroke(mark, 0.45 if self._chart.is_noisy and mark.role != "limit" else 1)
+            runs = self._stroke(mark, 0.45 if self._is_jagged(mark) else 1)
             # Markers tie a curve to a legend, and tell curves apart in grey.
             is_marked = isinstance(self._names, Legend) or painter.theme.name == "print"
             if self._crowd <= MOST_MARKED and is_marked:
