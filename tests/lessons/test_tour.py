@@ -144,8 +144,8 @@ def ready(name, title):
     return scenario, sorted(arm.mean for arm in scenario.arms)
 
 
-def test_the_menu_has_six_ready_scenarios_and_each_plays():
-    assert len(library.SCENARIOS) == 6
+def test_the_menu_has_seven_ready_scenarios_and_each_plays():
+    assert len(library.SCENARIOS) == 7
     for scenario in map(be.load, library.SCENARIOS):
         for trace in be.simulate(replace(scenario, horizon=100)):
             assert (len(trace.arms), trace.policy.warning(scenario.environment)) == (100, "")
