@@ -15,6 +15,7 @@ from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
 from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.model.policies.bayesian import BayesUcb, Thompson
+from bandit_explorer.model.policies.d_ucb import DUcb
 from bandit_explorer.model.policies.dmed import Dmed
 from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
 from bandit_explorer.model.policies.exp3 import Exp3
@@ -29,6 +30,7 @@ from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
 from bandit_explorer.model.policies.peeker import Peeker
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.softmax import Softmax
+from bandit_explorer.model.policies.sw_ucb import SwUcb
 from bandit_explorer.model.policies.ucb1 import Ucb1
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_delta import UcbDelta
@@ -48,6 +50,7 @@ __all__ = [
     "Beta",
     "BoundRow",
     "Comparison",
+    "DUcb",
     "Departure",
     "Dmed",
     "Empirical",
@@ -72,6 +75,7 @@ __all__ = [
     "Softmax",
     "Standing",
     "Summary",
+    "SwUcb",
     "Sweep",
     "SweepResult",
     "Thompson",

@@ -170,6 +170,8 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
         step = rounded_up(widest / 24)
         steps = math.floor(widest / step + 1e-9)
         return sweep(start=0, stop=float(f"{steps * step:.12g}"), points=steps + 1)
+    if path.endswith(".discount") and not (parameter.shared or isinstance(number, Constant)):
+        return sweep(values=(0.9, 0.95, 0.98, 0.99, 0.995, 0.998, 0.999, 1))
     if number.usual or parameter.shared:
         start, stop = number.usual or (1 / 128, 4)
         return sweep(start=start, stop=stop, points=10, spacing="log")

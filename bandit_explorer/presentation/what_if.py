@@ -23,6 +23,7 @@ from bandit_explorer.presentation.view.ranges import around_means
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
 
+FROM_NOW = "from_now"
 _USUAL_KEYS = ("delta", "f")  # offered whichever policy has them
 _MOST_CONSTANTS = 3  # of a typed index, which are offered in their place
 _DELTAS = (1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
@@ -84,6 +85,9 @@ def controls(scene: Scene) -> dict[str, Control]:
             found.append(
                 Control(path, "f(t)", parameter, vars(policy)["f"], _FORMULAS, editing(edit))
             )
+    for position, arm in enumerate(scenario.arms):
+        if arm.can_vary:
+            found.append(_from_now(scene, position))
     seed, reseed = Scenario.parameters()["seed"], editing(lambda seed: replace(scenario, seed=seed))
     found.append(Control("seed", "new luck", seed, scenario.seed, (), reseed))
     if "epsilon" in CHARTS[scene.view.chart].takes:
@@ -93,6 +97,24 @@ def controls(scene: Scene) -> dict[str, Control]:
             Control("epsilon", "ε", number.parameter, subject.epsilon, stops, with_epsilon)
         )
     return {each.path: each for each in found}
+
+
+def _from_now(scene: Scene, position: int) -> Control:
+    """The control of an arm's mean from the round on show, which leaves the past as it was."""
+    scenario, round = scene.scenario, scene.cursor.round
+    arm, label = scenario.arms[position], f"{scenario.arm_labels[position]} from now"
+    unchanged = arm.without_change(round) if arm.change_at(round).round == round else arm
+    since, former = unchanged.change_at(round)
+    is_known = not arm.drift and bool(since or not arm.mean_from)  # else each run has its own
+
+    def with_value(mean: float | None) -> Scene:
+        stays = mean is None or (is_known and mean == former)
+        new = unchanged if stays else arm.with_change(round, mean or 0)
+        return _edited(scene, scenario.with_arm(position, new))
+
+    number = Number("Mean", "", *arm.mean_range, automatic="" if is_known else "as it is")
+    value = arm.change_at(round).mean if is_known or arm is not unchanged else None
+    return Control(f"arms.{position + 1}.{FROM_NOW}", label, number, value, (), with_value)
 
 
 def control(scene: Scene, path: str) -> Control:
@@ -120,7 +142,10 @@ def _usual(scene: Scene, known: dict[str, Control]) -> list[str]:
         usual.insert(0, main if main in own else next(iter(own), ""))
     arm = next(k for k in (view.highlight_arm, view.arm, len(scenario.arms) - 1) if k is not None)
     mean = [] if scenario.arms[arm].mean_from else [f"arms.{arm + 1}.mean"]
-    return ["epsilon", *usual, "horizon", *mean, "seed"]
+    best = int(scenario.environment.means.argmax()) if view.highlight_arm is None else arm
+    is_of_a_run = CHARTS[view.chart].needs == "run" and len(usual) < _MOST_CONSTANTS
+    change = [f"arms.{best + 1}.{FROM_NOW}"] * is_of_a_run
+    return ["epsilon", *usual, "horizon", *mean, *change, "seed"]
 
 
 def _label(scene: Scene, swept: SweepParameter) -> str:
@@ -150,10 +175,12 @@ def _stops(control: Control, scenario: Scenario) -> Sequence[Any]:
 
 
 def _round_values(control: Control, scenario: Scenario) -> list[float]:
-    if control.path.endswith(".mean"):
+    if control.path.endswith((".mean", f".{FROM_NOW}")) and control.tells_means:
         low, high = around_means(scenario.environment)
     else:
         sweep = usual_sweep(scenario, control.path)
+        if sweep.values:
+            return list(sweep.values)
         low, high = sweep.start or 0, sweep.stop or 0
         if sweep.spacing == "log":
             return [value for value in _LADDER if low <= value <= high]

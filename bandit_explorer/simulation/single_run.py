@@ -56,7 +56,7 @@ class _RoundByRound:
         self._may_rest = is_fixed and policy.state_may_rest and script is None
         self._state = state = policy.init(problem, 1)
         self._stride = max(math.ceil(problem.horizon * state.nbytes / _STATE_BYTES), 1)
-        count = problem.horizon // self._stride + 1 if state.size else 0
+        count = problem.horizon // self._stride + 1 if state.size and not policy.lag else 0
         self._states, self._noted = np.empty((count, *state.shape[1:]), state.dtype), 0
 
     def play(self, report: Report) -> Trace:
@@ -64,7 +64,7 @@ class _RoundByRound:
         step = _ROUNDS_BEFORE_A_LOOK if self._may_rest else _ROUNDS_AT_ONCE
         self._note_state()
         while (start := self._done) < horizon:
-            before = self._state.copy()
+            before = self._state.copy() if self._may_rest else self._state
             try:
                 self._play_rounds(min(step, horizon - start))
             except NoScore as error:
@@ -73,7 +73,7 @@ class _RoundByRound:
             if self._may_rest and (arms == arms[0]).all() and np.array_equal(before, self._state):
                 self._skip_streak(int(arms[0]), report)
             report(self._done)
-        states = StateCheckpoints(self._stride, self._states) if self._state.size else None
+        states = StateCheckpoints(self._stride, self._states) if len(self._states) else None
         return Trace(self._policy, self._tape, self._choices, states)
 
     def _play_rounds(self, count: int) -> None:
@@ -116,7 +116,7 @@ class _RoundByRound:
 
     def _note_state(self) -> None:
         """Store the policy's state at every checkpoint reached since the last call."""
-        if self._state.size and (reached := self._done // self._stride + 1) > self._noted:
+        if len(self._states) and (reached := self._done // self._stride + 1) > self._noted:
             self._states[self._noted : reached], self._noted = self._state, reached
 
     def _skip_streak(self, arm: int, report: Report) -> None:

@@ -168,6 +168,9 @@ class Trace:
         stats = self._counted(rounds, pulls)
         if (recorded := self.record()).size:  # whose last row stands for all later rounds
             return stats._replace(state=recorded.take(pulls.sum(axis=1), axis=0, mode="clip"))
+        if lag := self.policy.lag:
+            earlier = self.pulls_after(np.maximum(pulls.sum(axis=1) - lag, 0))
+            return stats._replace(state=np.hstack([earlier, self._totals(earlier)]))
         return stats._replace(state=self._state_after(pulls.sum(axis=1))) if self._states else stats
 
     def _counted(self, rounds: Ints, pulls: Ints) -> ArmStatistics:

@@ -17,12 +17,13 @@ from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot, easing
 
+_DRAGGING = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
 _MANY_ARMS = 12  # above this, the wheel spreads the arms out
 
 
 @guarded
 class ArmsView(Plot):
-    mean_dragged = Signal(int, float)
+    mean_dragged = Signal(int, float, int)  # and the round from which it holds, or 0 for always
     arm_picked = Signal(int)  # by the class
     drag_finished = Signal()
 
@@ -38,6 +39,7 @@ class ArmsView(Plot):
         self._share = 1.0
         self._ease = easing(self, self._on_ease)
         self._dragged: tuple[int, float] | None = None
+        self._since = 0
         self._grip = 0.0  # pixels from the pointer to the mean that it holds
         self.setAccessibleName("Arms")
 
@@ -107,6 +109,7 @@ class ArmsView(Plot):
         if arm is not None and self.snapshot and self.snapshot.asks:
             shape = Qt.CursorShape.PointingHandCursor
         self.viewport().setCursor(shape)
+        self.setToolTip(_DRAGGING if grabbing else "")
         if arm != self.hovered:
             self.hovered = arm
             self.repaint_soon()
@@ -130,6 +133,8 @@ class ArmsView(Plot):
             mean = float(self.pose().means[arm])
             self._dragged, self._grip = (arm, mean), self.places.axes.y(mean) - at.y()
             self.hovered = arm
+            is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._since = self.snapshot.cursor.round * is_shifted
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """In a game, two quick clicks are two pulls."""
@@ -151,7 +156,7 @@ class ArmsView(Plot):
         mean = min(max(round(value, max(decimals, self.snapshot.decimals - 1)), low), high)
         if mean != self._dragged[1]:
             self._dragged = (arm, mean)
-            self.mean_dragged.emit(arm, mean)
+            self.mean_dragged.emit(arm, mean, self._since)
             self.repaint_soon()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -28,7 +28,7 @@ _ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
 _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
 _SUBJECTS = {"f": "f(t)", "high": "High", "mean": "The mean", "changes": "The arm's changes"}
 _SUBJECTS |= {"index": "The index", "mean_from": "The distribution", "prior": "The prior"}
-_SUBJECTS |= {"temperature": "The temperature"}
+_SUBJECTS |= {"temperature": "The temperature", "horizon": "Horizon T"}
 
 Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
 

@@ -6,22 +6,22 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from bandit_explorer.app.panels.arms_list import ArmsList
+from bandit_explorer.app.panels.changes_editor import ChangesEditor
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS, MIN_ARMS
 from bandit_explorer.base.parameters import Choice, Number
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
-from bandit_explorer.model.bandit.changes import Change
+from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import ERROR, MUTED, Note, discard, heading, tool_button
 from bandit_explorer.widgets.form import Form
 
-_MOST_TOLD = 3  # changes of the selected arm
 _KIND = Choice(
     "Kind", "The selected arm's distribution.", {k: arm.title for k, arm in ARM_KINDS.items()}
 )
@@ -35,7 +35,11 @@ class ArmsEditor(QWidget):
         self._form_kind = ""
         self.form: Form | None = None
         self.table = ArmsList(session)
-        self.message, self.changes = Note(ERROR), Note(MUTED)
+        self.message, self.note = Note(ERROR), Note(MUTED)
+        self.changes: ChangesEditor | None = (
+            None  # made when first wanted, to keep the launch short
+        )
+        self._was_stationary = True
         self.add_button = tool_button("plus", f"Add an arm (up to {MAX_ARMS})", self._add)
         self.remove_button = tool_button("minus", "Remove the selected arm", self._remove)
         self.remove_button.removes = True
@@ -43,16 +47,16 @@ class ArmsEditor(QWidget):
         tip = "New means in each run. Turning it off keeps this run's"
         self.draw_button = tool_button("dice-multiple-outline", tip, self._toggle_drawing)
         self.draw_button.setCheckable(True)
+        tip = "Means that change during a run"
+        self.change_button = tool_button("chart-timeline-variant", tip, self._show_changes)
+        self.change_button.setCheckable(True)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(4)
-        self._column.addLayout(
-            heading(
-                "Arms", self.add_button, self.remove_button, self.paste_button, self.draw_button
-            )
-        )
+        buttons = self.add_button, self.remove_button, self.paste_button
+        self._column.addLayout(heading("Arms", *buttons, self.draw_button, self.change_button))
         self._column.addWidget(self.table)
-        self._column.addWidget(self.changes)
+        self._column.addWidget(self.note)
         self._column.addWidget(self.message)
         self.table.arms.refused.connect(self.message.say)
         self.table.selectionModel().currentRowChanged.connect(self._on_row)
@@ -75,6 +79,7 @@ class ArmsEditor(QWidget):
     def _refresh(self) -> None:
         count = len(self._session.scenario.arms)
         self._row = min(self._row, count - 1)
+        self._follow_changes()
         self.message.say("")
         self.table.arms.refresh()
         if self.table.currentIndex().row() != self._row:
@@ -84,6 +89,39 @@ class ArmsEditor(QWidget):
         self.draw_button.setChecked(self._session.scenario.environment.varies_by_run)
         self._show_form()
 
+    def edit_change(self, arm: int, round: int) -> None:
+        """Offer one of an arm's changes for typing; for round 0, a new one from now on."""
+        self.change_button.setChecked(True)
+        self.table.setCurrentIndex(self.table.arms.index(arm, 0))
+        self._show_changes()
+        if self.changes and self.changes.isVisibleTo(self):
+            self.changes.start_typing(round) if round else self.changes.add()
+
+    def _follow_changes(self) -> None:
+        """Select an arm whose changes have been edited in the plot, and unfold them."""
+        old, new = self.table.arms.scenario, self._session.scenario
+        pairs = zip(old.arms, new.arms, strict=False) if len(old.arms) == len(new.arms) else ()
+        edited = [k for k, (was, now) in enumerate(pairs) if was.changes != now.changes]
+        self._row = edited[0] if edited and self._row not in edited else self._row
+        if new.environment.is_stationary != self._was_stationary:
+            self._was_stationary = new.environment.is_stationary
+            focus = QApplication.focusWidget()
+            is_in_use = bool(self.changes and focus and self.changes.isAncestorOf(focus))
+            self.change_button.setChecked(is_in_use or not self._was_stationary)
+
+    def _show_changes(self) -> None:
+        arm, is_hidden = self._arm(), self._session.view.means_hidden
+        is_wanted = self.change_button.isChecked() and not is_hidden
+        self.change_button.setVisible(not is_hidden)
+        if is_wanted and self.changes is None:
+            self.changes = ChangesEditor(self._session)
+            self._column.addWidget(self.changes)
+        if self.changes:
+            self.changes.setVisible(is_wanted and arm.can_vary)
+            self.changes.display(self._row)
+        fixed = "The mean of this kind of arm cannot change." * (is_wanted and not arm.can_vary)
+        self.note.say(" ".join(filter(None, (_told(arm), fixed))))
+
     def _on_row(self) -> None:
         self._row = max(self.table.currentIndex().row(), 0)
         self._show_form()
@@ -92,21 +130,22 @@ class ArmsEditor(QWidget):
         arm = self._arm()
         if self.form is None or arm.kind != self._form_kind:
             old, self._form_kind = self.form, arm.kind
+            kinds = replace(_KIND, options={**_KIND.options, arm.kind: arm.title})
             others = {
                 k: p
                 for k, p in arm.parameters().items()
                 if k not in ("name", "mean", "changes", "drift", "values", "counts")
             }
-            self.form = Form({"kind": _KIND, **others}, self._apply, self._session)
+            self.form = Form({"kind": kinds, **others}, self._apply, self._session)
             tip = "Let every arm draw its mean from this"
             self.all_button = tool_button("check-all", tip, self._draw_all_alike)
             self.form.put_beside("mean_from", self.all_button)
-            self._column.addWidget(self.form)
+            self._column.insertWidget(self._column.indexOf(self.message) + 1, self.form)
             if old:
                 old.abandon()
                 discard(old)
         self.form.display(arm)
-        self.changes.say("" if self._session.view.means_hidden else _told(arm.changes))
+        self._show_changes()
         draws = arm.can_vary and self._session.scenario.environment.varies_by_run
         self.form.fields["mean_from"].set_visible(draws)
         self.all_button.setVisible(draws)
@@ -120,7 +159,11 @@ class ArmsEditor(QWidget):
             arm = arm.edited(key, value)
         elif value != arm.kind:
             try:
-                new = replace(ARM_KINDS[value].around(arm.mean, arm.name), changes=arm.changes)
+                new = replace(
+                    ARM_KINDS[value].around(arm.mean, arm.name),
+                    changes=arm.changes,
+                    drift=arm.drift,
+                )
                 arm = new.drawing() if arm.mean_from else new
             except BanditError:
                 if session.view.means_hidden:  # the usual message quotes the mean
@@ -183,8 +226,11 @@ class ArmsEditor(QWidget):
         self._session.edit(text, scenario)
 
 
-def _told(changes: Sequence[Change]) -> str:
-    parts = [f"{as_typed(mean)} in round {round:,}" for round, mean in changes[:_MOST_TOLD]]
-    if len(changes) > _MOST_TOLD:
-        parts.append(f"and so on: {len(changes):,} changes in all")
-    return f"Its mean changes to {', '.join(parts)}." if changes else ""
+def _told(arm: Arm) -> str:
+    if not isinstance(arm, Empirical):
+        return ""
+    values = f"{len(arm.values):,} value{'s' * (len(arm.values) > 1)}"
+    return (
+        f"It draws from {as_typed(arm.observations)} observed rewards, of {values}. "
+        "Its true mean is theirs; setting another moves them all alike."
+    )

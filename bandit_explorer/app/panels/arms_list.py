@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFont, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QSizePolicy,
@@ -88,14 +88,15 @@ class ArmsModel(QAbstractTableModel):
         arm = self.scenario.arms[row]
         if role == Role.ToolTipRole and column == MEAN and arm.mean_from:
             return f"This run's, from {arm.mean_from}. Type a mean to fix it."
+        if role == Role.FontRole and column == MEAN and arm.mean_from:
+            (font := QFont()).setItalic(True)  # the rest of it is still inherited
+            return font
         if role not in (Role.DisplayRole, Role.EditRole):
             return None
         if column == MEAN and self._session.view.means_hidden:
             return "hidden"
         if column == MEAN and arm.mean_from and row < len(self._drawn):
-            return "~" * (role == Role.DisplayRole) + as_typed(
-                float(f"{self._drawn[row].mean:.3g}")
-            )
+            return as_typed(float(f"{self._drawn[row].mean:.3g}"))
         if column == MEAN:
             return as_typed(arm.mean)
         if column == KIND:

@@ -136,7 +136,8 @@ class BoundsList(QWidget):
         others = [evaluation for evaluation in evaluations if evaluation not in own]
         self.title.say(f"Bounds for {snapshot.scenario.policy_labels[snapshot.policy]}")
         note = "Those with gaps are about this run's arms only." * (scenario != snapshot.scenario)
-        note = note if scenario.environment.is_stationary else "They need means that never change."
+        if not (scenario.environment.is_stationary or any(v.applies for v in own)):
+            note = "None holds here, since the means change."
         self.note.say("Bounds that depend on the gaps are hidden too." if hidden else note)
         self.others_button.setText(f"{len(others)} more that do not apply")
         self.others_button.setVisible(bool(others))

@@ -10,6 +10,7 @@ from bandit_explorer.app.panels.proof_controls import ProofControls
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.experiments.request import USUAL_RUNS, usual_runs
+from bandit_explorer.model.scenario import REGRET
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.simulation.run import RUN_NUMBER
@@ -25,7 +26,9 @@ class ChartControls(QWidget):
         super().__init__()
         self._session = session
         self.runs, self.contents, self.scales = Dropdown(), Dropdown(), Dropdown()
+        self.regret = Dropdown()
         for box, name, tip, act in (
+            (self.regret, REGRET.label, REGRET.help, self._on_regret),
             (self.runs, "Runs", "This run, or many: is it typical? (M)", self._on_runs),
             (self.contents, "Chart", "What the chart shows", self._on_contents),
             (self.scales, "Scale", "The chart's scale", self._on_scale),
@@ -47,6 +50,7 @@ class ChartControls(QWidget):
         for row in (first, second):
             row.setSpacing(4)
             column.addLayout(row)
+        column.addWidget(self.regret)
         column.addWidget(self.run.message)
         column.setContentsMargins(6, 4, 6, 0)
         column.setSpacing(3)
@@ -76,6 +80,10 @@ class ChartControls(QWidget):
         )
         self.scales.offer([(SCALES[key].title, key) for key in chart.scales], chart.scale_in(view))
         self.scales.setVisible(len(chart.scales) > 1)
+        kinds = [(f"Regret {words}", key) for key, words in REGRET.options.items()]
+        self.regret.offer(kinds, session.scenario.regret)
+        varies = not (session.scenario.environment.is_stationary or view.means_hidden)
+        self.regret.setVisible(varies and (chart.has_bounds or chart.needs == "sweep"))
         if chart.takes and self.proof is None:
             self.proof = ProofControls(session, self)
             self._column.addWidget(self.proof)
@@ -98,6 +106,10 @@ class ChartControls(QWidget):
             runs = runs if sure else scenario.runs
         self._session.edit("number of runs", replace(scenario, runs=runs))
         self._refresh()
+
+    def _on_regret(self) -> None:
+        scenario = replace(self._session.scenario, regret=self.regret.currentData())
+        self._session.edit("kind of regret", scenario)
 
     def _on_contents(self) -> None:
         chart = self.contents.currentData()

@@ -42,6 +42,7 @@ class PlotArea(QWidget):
             view.setParent(self)
             view.mean_dragged.connect(session.drag_mean)
             view.drag_finished.connect(session.end_gesture)
+        session.refused.connect(self.said)
         self.card: CardView | None = None
         self._strip: WhatIfStrip | None = None
         self._plots: dict[str, Plot] = {"arms": self.arms, "second": self.second}

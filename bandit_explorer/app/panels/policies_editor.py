@@ -87,8 +87,12 @@ class PoliciesEditor(QWidget):
         if selected is not self._selected:
             self._selected = selected
             if self.isVisible():  # once the layout has placed a new card
-                QTimer.singleShot(30, selected, lambda: scroll_to(selected.radio))
+                QTimer.singleShot(30, selected, partial(self._bring_into_view, selected))
         self.add_button.setEnabled(len(kinds) < MAX_POLICIES)
+
+    def _bring_into_view(self, card: PolicyCard) -> None:
+        for part in (card, card.radio):  # all of it, or else its top
+            scroll_to(part)
 
     def _add_index(self) -> None:
         self._add(Index)
@@ -97,7 +101,7 @@ class PoliciesEditor(QWidget):
 
     def _add(self, kind: type[Policy]) -> None:
         scenario = self._session.scenario
-        policies = [*scenario.policies, kind.usual()]
+        policies = [*scenario.policies, kind.usual().suited_to(scenario.environment)]
         try:
             longer = replace(scenario, policies=policies)
         except BanditError as error:

@@ -22,7 +22,11 @@ class SetupPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        fields = {key: each for key, each in Scenario.parameters().items() if key != "runs"}
+        fields = {
+            key: each
+            for key, each in Scenario.parameters().items()
+            if key not in ("runs", "regret")
+        }
         self.form = Form(fields, self._apply, session)
         tip = "Another seed: the same arms with other rewards (L)"
         self.luck_button = tool_button("dice-5-outline", tip, self.new_luck, "New luck")

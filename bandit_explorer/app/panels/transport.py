@@ -17,7 +17,7 @@ from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.widgets.controls import button_for, icon
 from bandit_explorer.widgets.fields import NumberField
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.timeline import Timeline
+from bandit_explorer.widgets.timeline import Flag, Timeline
 
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
 _STEPS = ("first", "back", "play", "forward", "last", "", "phase-back", "phase", "change")
@@ -45,6 +45,9 @@ class Transport(QWidget):
         self._playing: bool | None = None
         self.timeline = Timeline()
         self.timeline.scrubbed.connect(lambda round: playback.go_to(Cursor(round), ease_ms=0))
+        self.timeline.change_moved.connect(self._move_change)
+        self.timeline.change_dropped.connect(session.end_gesture)
+        self.timeline.change_removed.connect(self._remove_change)
         self.buttons: dict[str, QToolButton] = {
             key: button_for(actions[key], _WORDED.get(key, "")) for key in (*_STEPS, *_TOOLS) if key
         }
@@ -143,6 +146,23 @@ class Transport(QWidget):
         self.speed.setMaximumWidth(8 * metrics.height())
         self.speed_label.setFixedWidth(metrics.horizontalAdvance("5,000 rounds/s  "))
         self.round.editor.setFixedWidth(metrics.horizontalAdvance("10000000") + 28)
+
+    def _move_change(self, position: int, round: int, to: int) -> None:
+        """Move a change that is being dragged. It skips the rounds of the arm's others."""
+        arms = self._session.scenario.arms[position : position + 1]
+        taken = [change.round for arm in arms for change in arm.changes]
+        if round in taken and to not in taken:
+            self._session.edit_changes(
+                position, "round of a change", lambda arm: arm.with_change_moved(round, to)
+            )
+            self.timeline.follow(Flag(position, to))
+
+    def _remove_change(self, position: int, round: int) -> None:
+        if position < len(self._session.scenario.arms):
+            self._session.edit_changes(
+                position, "removal of a change", lambda arm: arm.without_change(round)
+            )
+            self._session.end_gesture()
 
     def _go_to(self, round: int) -> None:
         if snapshot := self._session.snapshot:

@@ -1,6 +1,7 @@
 """The what-if strip: the scenario's main numbers, large enough to change in front of a class."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,11 +10,13 @@ from PySide6.QtGui import QFont, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSlider, QStyle, QToolButton, QWidget
 
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_CONTROLS, MAX_SEED
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F
 from bandit_explorer.presentation import what_if
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.what_if import Control
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.accessibility import announce
@@ -60,7 +63,9 @@ class WhatIfStrip(QWidget):
         self._session = session
         self._controls: list[Control] = []
         self._path = ""  # of the chosen control
+        self._passed: object = None
         self._stops: Sequence[Any] = ()  # which stay while the slider moves among them
+        self._cursor: Cursor | None = None  # as of the latest change
         self.setAutoFillBackground(True)
         self.setAccessibleName("What if")
         self.buttons = [QToolButton(autoRaise=True) for _ in range(MAX_CONTROLS)]
@@ -91,6 +96,7 @@ class WhatIfStrip(QWidget):
         self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.field.returnPressed.connect(self._on_typed)
         session.edited.connect(self.refresh)
+        session.shown.connect(self._on_shown)
 
     @property
     def chosen(self) -> Control:
@@ -135,6 +141,16 @@ class WhatIfStrip(QWidget):
         for widget in (self.slider, self.field):
             widget.setVisible(bool(self._stops))
             widget.setAccessibleName(chosen.label)
+
+    def _on_shown(self, snapshot: Snapshot) -> None:
+        """Show the means from now on afresh, once the cursor has passed one of their changes."""
+        arms, round = snapshot.scenario.arms, snapshot.cursor.round
+        passed = [
+            (since := arm.change_at(round).round, since == round) for arm in arms if arm.changes
+        ]
+        if passed != self._passed and not self.slider.isSliderDown():
+            self._passed = passed
+            self.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
@@ -212,8 +228,11 @@ class WhatIfStrip(QWidget):
 
     def _apply(self, value: Any) -> None:
         session, control = self._session, self.chosen
+        if not (self.slider.isSliderDown() and self._cursor):  # playing on does not move a change
+            self._cursor = session.scene.cursor
         try:
-            scene = what_if.control(session.scene, control.path).with_value(value)
+            scene = replace(session.scene, cursor=self._cursor)
+            scene = what_if.control(scene, control.path).with_value(value)
         except BanditError as error:
             self.said.emit(f"{control.label} {error.problem}")
             return
@@ -221,6 +240,10 @@ class WhatIfStrip(QWidget):
             session.set_view(epsilon=scene.view.epsilon)
         else:
             session.keep_to_end()
+            when = f", round {self._cursor.round:,}" * control.path.endswith(what_if.FROM_NOW)
             session.edit(
-                f"what if: {control.label}", scene.scenario, select=control.policy, gesture=True
+                f"what if: {control.label}{when}",
+                scene.scenario,
+                select=control.policy,
+                gesture=True,
             )

@@ -1,5 +1,6 @@
 """The one owner of the scenario, the open lesson, the view state, the run and the undo stack."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,8 +11,10 @@ from bandit_explorer.app.jobs.run_worker import Runs, RunWorker
 from bandit_explorer.app.state.code_permits import CodePermits
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
 from bandit_explorer.base.cursor import START, Cursor, end
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart
@@ -40,6 +43,7 @@ class Session(QObject):
     shown = Signal(object, int, bool)  # a Snapshot, milliseconds to ease, whether newly opened
     busy_changed = Signal(bool)
     failed = Signal(object)
+    refused = Signal(str)  # why an edit that has no field of its own was not made
     faults_changed = Signal()
 
     def __init__(
@@ -167,14 +171,32 @@ class Session(QObject):
         changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean_at(round, mean))
         self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
 
-    def drag_mean(self, arm: int, mean: float) -> None:
-        """Set the mean of an arm on screen, unless the arms have changed since that run."""
+    def drag_mean(self, arm: int, mean: float, since: int) -> None:
+        """Set the mean of an arm on screen, unless the arms have changed since that run.
+
+        With a round for `since`, the past stays as it was. With 0, the mean has always been so.
+        """
 
         def outline(scenario: Scenario) -> object:
             return [(each.name, each.mean_range) for each in scenario.arms]
 
-        if self._run and not self.game and outline(self._run.scenario) == outline(self.scenario):
-            self.set_mean(arm, mean, self.scene.cursor.round)
+        if not self._run or self.game or outline(self._run.scenario) != outline(self.scenario):
+            return
+        round = min(self.scene.cursor.round, self._run.scenario.horizon)
+        if since:
+            self.edit_changes(arm, "change", lambda old: old.with_change(since, mean))
+        else:
+            start = self._run.tape.means.start_for(arm, round, mean)
+            self.set_mean(arm, start if start == mean else float(f"{start:.6g}"), round)
+
+    def edit_changes(self, arm: int, verb: str, edit: Callable[[Arm], Arm]) -> None:
+        """Edit an arm's changes as part of a gesture, or say why that cannot be."""
+        try:
+            changed = self.scenario.with_arm(arm, edit(self.scenario.arms[arm]))
+        except BanditError as error:
+            self.refused.emit(error.about("Changes of mean"))
+            return
+        self.edit(f"{verb} of arm {arm + 1}", changed, gesture=True)
 
     def select(self, policy: int) -> None:
         self.view = self.view.selecting(policy)
@@ -264,7 +286,10 @@ class Session(QObject):
 
     def _request(self, *, afresh: bool = False) -> None:
         if self.view.ghost:
-            self.view = replace(self.view, ghost=self.code.given(self.view.ghost, keep_older=True))
+            ghost = self.code.given(self.view.ghost, keep_older=True)
+            if ghost.regret != self.scenario.regret:  # both curves must measure the same
+                ghost = replace(ghost, regret=self.scenario.regret)
+            self.view = replace(self.view, ghost=ghost)
         self._requested = self.run_worker.request(self.scenario, self.view)
         self._request_result(afresh=afresh)
         self.busy_changed.emit(True)

@@ -1,6 +1,7 @@
 """The reward distributions. scipy is imported on use: it would add a third to the launch time."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
@@ -171,12 +172,30 @@ class Arm(Part):
         usual = "uniform(0, 1)" if self.is_bounded else "normal(0, 1)"
         return replace(self, mean_from=usual) if self.can_vary else self
 
+    def change_at(self, round: int) -> Change:
+        """The change that holds in a round. Before the first, it is the `mean`, as of round 0."""
+        passed = bisect_right(self.changes, round, key=lambda change: change.round)
+        return self.changes[passed - 1] if passed else Change(0, self.mean)
+
     def with_mean_at(self, round: int, mean: float) -> Self:
         """A copy with another value for the mean that holds in a round."""
-        if not (passed := [change for change in self.changes if change.round <= round]):
-            return self.with_mean(mean)
-        moved = Change(passed[-1].round, mean)
-        return replace(self, changes=[*passed[:-1], moved, *self.changes[len(passed) :]])
+        since = self.change_at(round).round
+        return self.with_change(since, mean) if since else self.with_mean(mean)
+
+    def with_change(self, round: int, mean: float) -> Self:
+        """A copy that has this mean from a round on, until any later change."""
+        return replace(self, changes=[*self._changes_but(round), Change(round, mean)])
+
+    def without_change(self, round: int) -> Self:
+        return replace(self, changes=self._changes_but(round))
+
+    def with_change_moved(self, round: int, to: int) -> Self:
+        return replace(
+            self, changes=[*self._changes_but(round), Change(to, self.change_at(round).mean)]
+        )
+
+    def _changes_but(self, round: int) -> list[Change]:
+        return [change for change in self.changes if change.round != round]
 
     def edited(self, key: str, value: Any) -> Self:
         """A copy with one field changed by hand."""

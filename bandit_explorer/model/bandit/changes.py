@@ -8,14 +8,19 @@ from typing import Any, NamedTuple
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.limits import MAX_CHANGES, MAX_HORIZON
 from bandit_explorer.base.parameters import Number, Parameter
+from bandit_explorer.base.typed_numbers import as_typed
 
-_FIELDS = {"round": Number("", "", 1, MAX_HORIZON, whole=True), "mean": Number("", "")}
+ROUND = Number("Round", "The first round with the new mean.", 1, MAX_HORIZON, whole=True, step=1)
+_FIELDS = {"round": ROUND, "mean": Number("", "")}
 _EXAMPLE = "{ round = 1001, mean = 0.1 }"
 
 
 class Change(NamedTuple):
     round: int
     mean: float  # from that round on
+
+    def __str__(self) -> str:
+        return f"{as_typed(self.mean)} from round\N{NO-BREAK SPACE}{self.round:,}"
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,11 @@ class Changes(Parameter):
             if earlier.round == later.round:
                 raise BanditError(f"have round {later.round:,} twice; keep one")
         return tuple(changes)
+
+    def describe(self, value: Sequence[Change]) -> str:
+        if len(value) == 1:
+            return str(value[0])
+        return f"{len(value):,} changes" if value else "no change"
 
 
 def _change(item: object) -> Change:

@@ -46,6 +46,19 @@ class RunMeans:
         free = drift.drifted(means[stretch], arm.drift, walk[rounds] - walk[starts[stretch]])
         return drift.reflected(free) if arm.is_bounded else free
 
+    def start_for(self, position: int, round: int, mean: float) -> float:
+        """What an arm's mean must last have been set to, to have drifted nearest to this one."""
+        arm = self._arms[position]
+        if (walk := self._walks.get(position)) is None:
+            return mean
+        since, start = arm.change_at(round)
+        way = float(drift.drifted(np.zeros(1), arm.drift, walk[[round]] - walk[[since]])[0])
+        if not arm.is_bounded:
+            return mean - way
+        starts = np.clip((np.array([mean, -mean]) - way + 0.5) % 2 - 0.5, 0, 1)
+        misses = np.abs(drift.reflected(starts + way) - mean) + 1e-6 * np.abs(starts - start)
+        return float(starts[misses.argmin()])
+
     @cached_property
     def limits(self) -> tuple[float, float]:
         """The lowest and the highest mean; of a long walk, as a few thousand rounds show them."""

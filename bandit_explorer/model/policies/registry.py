@@ -1,6 +1,7 @@
 """The policies by kind. A new one is a file beside these and an entry in `FAMILIES`."""
 
 from bandit_explorer.model.policies.bayesian import BayesUcb, Thompson
+from bandit_explorer.model.policies.d_ucb import DUcb
 from bandit_explorer.model.policies.dmed import Dmed
 from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
 from bandit_explorer.model.policies.exp3 import Exp3
@@ -15,6 +16,7 @@ from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
 from bandit_explorer.model.policies.peeker import Peeker
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.softmax import Softmax
+from bandit_explorer.model.policies.sw_ucb import SwUcb
 from bandit_explorer.model.policies.ucb1 import Ucb1
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_delta import UcbDelta
@@ -30,6 +32,7 @@ FAMILIES: dict[str, tuple[type[Policy], ...]] = {
     "Drawing by chances": (Softmax, Gradient, Exp3, Uniform),
     "Bayesian": (Thompson, BayesUcb),
     "By KL divergence": (KlUcb, KlUcbPlusPlus, Imed, Dmed),
+    "For means that change": (SwUcb, DUcb),
     "For exercises and proofs": (UcbKnownVariance, OneArmedUcb, Peeker),
 }
 POLICY_KINDS: dict[str, type[Policy]] = {

@@ -63,6 +63,17 @@ class Lottery(NamedTuple):
     needle: float | None
 
 
+class Memory(NamedTuple):
+    """How much a past round counts: nothing once it has left the window, and less as it ages."""
+
+    window: float = np.inf
+    discount: float = 1.0
+
+    def weights(self, ages: Floats) -> Floats:
+        """The weights of rounds, given how many have been completed since each."""
+        return np.where(ages < self.window, self.discount**ages, 0.0)
+
+
 Row = Floats | Sequence[str]  # numbers are in units of reward
 
 

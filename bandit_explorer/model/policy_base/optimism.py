@@ -64,13 +64,13 @@ class OptimisticPolicy(Policy):
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         old, new = (float(context.state.optimism[after.chosen]) for context in (before, after))
-        if before.state.pulls[after.chosen] == 0:
+        if np.isnan(before.state.estimates[after.chosen]):
             return f", and a bonus of {after.number(new)}"
         return f"; with one more pull its bonus {after.change(old, new)}"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         formula = self.formula(context.problem)
-        if context.state.pulls[arm] == 0:
+        if self.counted_pulls(context.stats)[0, arm] == 0:
             latex = rf"{formula.symbolic} = \infty \quad \text{{while }} N = 0"
             return WorkedFormula("index of {arm}", latex)
         return formula.with_numbers(self.numbers(context, arm))

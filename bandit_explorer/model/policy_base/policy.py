@@ -7,6 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.parameters import Number
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -14,6 +15,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Gauge,
     IndexStyle,
     Lottery,
+    Memory,
     Row,
     WorkedFormula,
 )
@@ -34,6 +36,10 @@ class Policy(Rule):
     def usual(cls) -> Self:
         """The policy that the Add menu gives."""
         return cls()
+
+    def suited_to(self, environment: Environment) -> Self:
+        """The policy as it is added to these arms."""
+        return self
 
     @property
     def own_title(self) -> str:
@@ -57,6 +63,15 @@ class Policy(Rule):
     def estimates(self, stats: ArmStatistics) -> Floats:
         """What it takes each arm's mean to be; NaN for an arm of which it has no idea."""
         return stats.estimates
+
+    @property
+    def memory(self) -> Memory | None:
+        """How it forgets past rounds, if it does."""
+        return None
+
+    def counted_pulls(self, stats: ArmStatistics) -> Floats:
+        """The pulls on which its estimates rest."""
+        return stats.pulls
 
     def indices(self, stats: ArmStatistics) -> Floats:
         """The number by which the policy ranks each arm, as tables show it; NaN if it has none."""

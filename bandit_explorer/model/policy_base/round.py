@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 
@@ -27,9 +28,14 @@ class Round:
     @property
     def bonuses(self) -> Floats:
         """How far each interval reaches above its estimate."""
-        return np.where(self.pulls > 0, self.upper - self.estimates, self.upper)
+        return np.where(self._is_known, self.upper - self.estimates, self.upper)
 
     @property
     def optimism(self) -> Floats:
         """How far each index lies above its estimate."""
-        return np.where(self.pulls > 0, self.indices - self.estimates, np.inf)
+        return np.where(self._is_known, self.indices - self.estimates, np.inf)
+
+    @property
+    def _is_known(self) -> NDArray[np.bool_]:
+        """Which arms have been pulled, and not forgotten."""
+        return np.asarray((self.pulls > 0) & ~np.isnan(self.estimates))

@@ -72,6 +72,15 @@ class Rule(Part):
         """Whether streaks that leave the state as it is are worth looking for, to skip them."""
         return not (self.is_randomised or self.updates_by_chance)
 
+    @property
+    def lag(self) -> int:
+        """If above 0, a promise that spares a run the checkpoints of a large state.
+
+        The state starts with each arm's pulls and then its total, as they stood so many rounds
+        earlier; and only `update` reads the rest.
+        """
+        return 0
+
     def is_deterministic(self, problem: Problem) -> bool:
         """Whether a history leaves it no choice but among ties."""
         return not self.is_randomised

@@ -23,6 +23,7 @@ from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation
 HIDDEN = "Regret is hidden with the true means"
 OVER_ROUNDS = ("linear", "log", "log-log", "log-t", "per-log-t")  # charts with these share a scale
 
+_MOST_CHANGES = 20
 RUG_SHARE = 0.022  # of the plot's height, for each row of a rug
 Needs = Literal["run", "comparison", "sweep", "proof"]
 Stop = int | None  # the place at which a chart is being read; None while it is not
@@ -273,8 +274,22 @@ class EmptyChart(Chart):
 def regret_title(regret: str, scenario: Scenario) -> str:
     """An axis's title. It explains pseudo-regret, or what is best where the best arm can change."""
     if not scenario.environment.is_stationary:
-        return f"{regret} to each round's best"
+        return f"{regret} to " + (
+            "best fixed arm" if scenario.environment.best_fixed else "each round's best"
+        )
     return f"{regret} (mean reward lost)" if regret == "pseudo-regret" else regret
+
+
+def change_marks(scenario: Scenario, view: ViewState) -> list[Mark]:
+    """An upright line at each change of a mean, unless they are hidden or crowded."""
+    counts = sum(len(arm.changes) for arm in scenario.arms)
+    if view.means_hidden or counts > _MOST_CHANGES:
+        return []
+    return [
+        Mark("", "truth", position, form="upright", x=np.array([c.round for c in arm.changes]))
+        for position, arm in enumerate(scenario.arms)
+        if arm.changes
+    ]
 
 
 def first_pulls_note(scenario: Scenario) -> str:

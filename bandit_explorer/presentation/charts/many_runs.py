@@ -20,6 +20,7 @@ from bandit_explorer.presentation.charts.contract import (
     Mark,
     Role,
     Stop,
+    change_marks,
     first_pulls_note,
     regret_title,
 )
@@ -104,6 +105,7 @@ class OverRounds(OfComparison):
         super().__init__(snapshot)
         self.stops = self.rounds = self.own.rounds
         self.note = first_pulls_note(self.scenario)
+        self.unlisted += change_marks(self.scenario, self.view)
 
     def subtitle(self, stop: Stop) -> str:
         least = min(summary.runs for summary in self.summaries.values())

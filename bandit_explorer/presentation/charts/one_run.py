@@ -18,6 +18,7 @@ from bandit_explorer.presentation.charts.contract import (
     Mark,
     Role,
     Stop,
+    change_marks,
     first_pulls_note,
     regret_title,
 )
@@ -44,6 +45,7 @@ class OneRunChart(Chart):
         self.horizon = horizon or snapshot.scenario.horizon
         self._axis_end = self.edition(snapshot)
         self._played = snapshot.cursor.completed if snapshot.play else self.horizon
+        self.unlisted += [] if snapshot.play else change_marks(snapshot.scenario, self.view)
 
     @property
     def units(self) -> object:

@@ -44,7 +44,7 @@ def differences(
             else list(_of_part(was, now))
         )
         named = (Difference(*(f"{label}: {words}" for words in each)) for each in said)
-        found += [_UNSAID] if means_hidden else named
+        found += [_UNSAID] if means_hidden or _UNSAID in said else named
     for position, pair in enumerate(zip(old.policies, new.policies, strict=True)):
         found += _of_part(*pair) if policy in (None, position) else ()
     return found
@@ -66,4 +66,4 @@ def _of_part(old: Part, new: Part) -> Iterator[Difference]:
         if key in before and (was := before[key][1]) != now:
             said = Difference(parameter.describe(was), parameter.describe(now))
             is_long = isinstance(parameter, IndexText) and max(map(len, said)) > _LONGEST_FORMULA
-            yield _UNSAID if key == "changes" or is_long else said
+            yield _UNSAID if said.before == said.after or is_long else said

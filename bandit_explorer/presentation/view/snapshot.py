@@ -98,6 +98,13 @@ class Snapshot:
         return ExplainContext(state, self.cursor.phase, stats, labels, self.decimals, before)
 
     @cached_property
+    def counted_pulls(self) -> Floats:
+        """Each arm's pulls, less any that the policy has forgotten."""
+        if self.trace.policy.memory is None:
+            return self.state.pulls.astype(np.float64)
+        return np.asarray(self.trace.policy.counted_pulls(self.context.stats)[0])
+
+    @cached_property
     def true_means(self) -> Floats | None:
         """The means of this round of this run; None while they are hidden."""
         return None if self.view.means_hidden else self.trace.means(self.cursor.round)

@@ -96,12 +96,13 @@ class Beliefs:
             painter.marker(x, y, "square", 0.9 * layout.radius, colour, painter.theme.ink)
 
     def _untried_label(self, arm: int) -> None:
-        """Write "untried" along the column, in the larger space that the true mean leaves."""
+        """Write why a column has no estimate, in the larger space that the true mean leaves."""
         painter, axes = self._painter, self._axes
         top, bottom = axes.top + 2 * painter.em, axes.bottom - painter.em
         if self._snapshot.true_means is not None:
             mean = axes.clamp(axes.y(float(self._pose.means[arm])))
             top, bottom = (top, mean) if mean - top > bottom - mean else (mean, bottom)
-        if self._layout.has_numbers and painter.width("untried", 0.9) < bottom - top:
+        word = "forgotten" if self._snapshot.state.pulls[arm] else "untried"
+        if self._layout.has_numbers and painter.width(word, 0.9) < bottom - top:
             x = self._layout.centre(arm)
-            painter.upright_text(x, (top + bottom) / 2, "untried", painter.theme.muted, 0.9)
+            painter.upright_text(x, (top + bottom) / 2, word, painter.theme.muted, 0.9)

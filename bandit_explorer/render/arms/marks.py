@@ -52,6 +52,7 @@ class Marks:
         self._top_line()
         shown_means = () if snapshot.true_means is None else layout.visible
         for arm in shown_means:
+            self._former_mean(arm)
             self._true_mean(arm)
         for arm in layout.visible:
             self._estimate(arm)
@@ -97,6 +98,22 @@ class Marks:
             painter.line(
                 QLineF(axes.left, y, axes.right, y), painter.theme.ink, 0.1 * painter.em, (4, 3)
             )
+
+    def _former_mean(self, arm: int) -> None:
+        """Draw a faint line where an arm's mean was until its latest change."""
+        painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
+        since = snapshot.scenario.arms[arm].change_at(snapshot.cursor.round).round
+        if since < 2 or not layout.has_numbers:
+            return
+        x, y = layout.centre(arm), axes.y(float(snapshot.trace.means(since - 1)[arm]))
+        if y != axes.clamp(y) or abs(y - self._means[arm]) < 0.6 * painter.em:
+            return
+        left, right, colour = x - layout.half_mean, x + layout.half_mean, painter.theme.muted
+        painter.line(QLineF(left, y, right, y), colour, 0.1 * painter.em, (1.5, 1.5))
+        tip = self._means[arm] + math.copysign(0.5 * painter.em, y - self._means[arm])
+        left, tip = left + 0.25 * painter.em, axes.clamp(tip)
+        painter.line(QLineF(left, y, left, tip), colour, 0.1 * painter.em)
+        painter.marker(left, tip, "down" if tip > y else "up", 0.28 * painter.em, colour)
 
     def _true_mean(self, arm: int) -> None:
         painter, axes, layout, theme = self._painter, self._axes, self._layout, self._painter.theme
@@ -162,16 +179,25 @@ class Marks:
             if math.isnan(indices[arm]):
                 continue
             y, backing = self._indices[arm] - lift, theme.paper
-            if abs(y - line) < lift:  # above the top line, not across it
+            if index_style is IndexStyle.ESTIMATE:
+                y = self._past_stem(arm, lift)
+            if abs(y - line) < 0.99 * lift:  # above the top line, not across it
                 y = line - lift
             if y < axes.top + 0.3 * painter.em:
                 y = max(self._indices[arm], axes.top + 0.45 * painter.em) + lift
                 tint = BONUS_TINT if self._snapshot.state.pulls[arm] else LOWER_TINT
                 backing = theme.tint(theme.arm(arm), tint * (index_style is IndexStyle.BONUS))
-            y = min(y, axes.bottom - 1.7 * painter.em)
+            y = min(y, axes.bottom - (1.7 if y < self._indices[arm] else 0.5) * painter.em)
             text, leads = fixed(indices[arm], decimals), indices[arm] == top
             x = layout.centre(arm)
             painter.text(x, y, text, theme.ink, size, "centre", bold=bool(leads), backing=backing)
+
+    def _past_stem(self, arm: int, lift: float) -> float:
+        """Where an estimate's label hides neither its stem nor a true mean that is close by."""
+        y, mean = self._indices[arm], self._means[arm]
+        has_room_below = y + 3 * lift < self._axes.bottom and y != self._line
+        way = 1 if self._pose.indices[arm] < 0 and has_room_below else -1
+        return (mean if 0 < way * (mean - y) < 1.7 * lift else y) + way * lift
 
     def _picture_labels(self) -> None:
         """With no table, write the numbers that the choice rests on and no index's label gives."""

@@ -25,7 +25,7 @@ class Pose:
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Pose":
         state, veil = snapshot.state, np.nan if snapshot.concealed else 0.0
-        means = snapshot.true_means
+        means, pulls = snapshot.true_means, snapshot.counted_pulls
         return cls(
             state.estimates,
             state.lower + veil,
@@ -33,7 +33,7 @@ class Pose:
             snapshot.heights,
             snapshot.outline,
             np.full(len(state.pulls), np.nan) if means is None else means,
-            state.pulls / max(state.pulls.max(), 1),
+            pulls / max(pulls.max(), 1),
             float(snapshot.cursor.phase >= Phase.DRAW),
         )
 

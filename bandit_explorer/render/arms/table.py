@@ -19,6 +19,8 @@ from bandit_explorer.render.theme import BONUS_TINT
 
 def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     theme, axes, pulls = painter.theme, layout.axes, pulls_label(snapshot.view.notation)
+    if memory := snapshot.trace.policy.memory:
+        pulls = "in window" if memory.window < math.inf else "counted"
     if layout.has_numbers:
         rows = (
             {"estimate": layout.estimate_row, pulls: layout.pulls_row}
@@ -66,8 +68,9 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
     texts = ["?"] * len(texts) if snapshot.concealed else texts
     room = layout.column - 0.2 * painter.em
     half = min(0.46 * layout.column, 5 * painter.em)
-    longest = f"{snapshot.cursor.round:,}"
+    longest, memory = f"{snapshot.cursor.round:,}", snapshot.trace.policy.memory
     is_worded = not layout.has_estimates and painter.width(f"{longest} pulls") < 2 * half
+    has_both = memory is not None and painter.width(f"{longest} of {longest}") < 2 * half
     pulls_size = min(size if layout.has_estimates else 1, 2 * half / painter.width(longest))
     for arm in layout.visible:
         x, colour, top = layout.centre(arm), theme.arm(arm), layout.pulls_row - height / 2
@@ -82,6 +85,10 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
             filled = 2 * half * pose.pull_shares[arm]
             painter.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))
         pulls = f"{state.pulls[arm]:,}" + f" pull{'s' * int(state.pulls[arm] != 1)}" * is_worded
+        if memory:
+            counted = snapshot.counted_pulls[arm]
+            pulls = f"{counted:,.{int(memory.discount < 1 and counted < 100)}f}"
+            pulls += f" of {state.pulls[arm]:,}" * has_both
         painter.text(x, layout.pulls_row, pulls, theme.ink, pulls_size, "centre")
 
 
@@ -95,8 +102,8 @@ def _pull_bars(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: P
         painter.block(
             x - layout.half_box, base - height, 2 * layout.half_box, height, theme.arm(arm)
         )
-    most = int(snapshot.state.pulls.argmax())
+    most = int(snapshot.counted_pulls.argmax())
     if most in layout.visible:
-        text = f"{snapshot.state.pulls[most]:,}"
+        text = f"{snapshot.counted_pulls[most]:,.0f}"
         x = min(layout.centre(most), axes.right - painter.width(text, 0.8) / 2)
         painter.text(x, top - 0.5 * painter.em, text, theme.ink, 0.8, "centre")
