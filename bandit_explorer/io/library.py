@@ -13,7 +13,7 @@ from bandit_explorer.presentation.view.scene import Scene
 
 _FOLDER = Path(__file__).parent.parent / "lessons"
 _PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
-LESSONS = ("tour", "ucb-lecture", "chapter-8")
+LESSONS = ("tour", "ucb-lecture", "chapter-8", "ten-armed-testbed")
 SCENARIOS = (
     "easy",
     "close-call",

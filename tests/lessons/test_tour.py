@@ -120,19 +120,24 @@ def test_taking_part(page):
 @on("Teach with it")
 def test_teaching(page):
     page.says(
-        "F5** presents", "two whole lectures", "Ctrl+M** adds", "F1** lists", "Lessons ▸ Close"
+        "F5** presents", "three whole lectures", "Ctrl+M** adds", "F1** lists", "Lessons ▸ Close"
     )
     page.says("The Proofs menu", "Ctrl+E** exports")
     assert (commands("F5 Ctrl+M F1 Ctrl+E"), "&Proofs" in MENUS) == (
         "present add-page keys export",
         True,
     )
-    assert len(set(library.LESSONS) - {"tour"}) == 2
+    assert len(set(library.LESSONS) - {"tour"}) == 3
     assert "close-lesson" in [command.id for command in MENUS["&Lessons"]]
 
 
 @pytest.mark.parametrize(
-    ("name", "authors"), [("ucb-lecture", "Janson and Sham Kakade"), ("chapter-8", "Szepesvári")]
+    ("name", "authors"),
+    [
+        ("ucb-lecture", "Janson and Sham Kakade"),
+        ("chapter-8", "Szepesvári"),
+        ("ten-armed-testbed", "Sutton and Barto"),
+    ],
 )
 def test_a_lecture_credits_its_source(name, authors):
     assert authors in lesson(name).credit
