@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from bandit_explorer.api import display
@@ -17,6 +18,7 @@ from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
 from bandit_explorer.io import library, permission
+from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario, example
@@ -119,8 +121,17 @@ def check(
 
 
 def read(path: PathLike, *, allow_code: bool) -> Scenario | Lesson | Scene:
+    if is_table(path) and Path(path).is_file():
+        problem = "is a table; make a scenario of it first, with the import command or import_table"
+        raise BanditError(problem, file=os.fspath(path))
     document = library.read(path)
     return permission.allowed(document) if allow_code is True else document
+
+
+def read_for_window(path: PathLike, *, allow_code: bool) -> Scenario | Lesson | Scene:
+    """What the window starts with. A table is offered there, over the example."""
+    is_offered = is_table(path) and Path(path).is_file()
+    return example() if is_offered else read(path, allow_code=allow_code)
 
 
 def load(path: PathLike, *, page: int | None = None, allow_code: bool = False) -> Scenario:
@@ -151,7 +162,7 @@ def show(scenario: Scenario | PathLike | None = None, *, allow_code: bool = Fals
     if scenario is None or isinstance(scenario, Scenario):
         open_window(scenario or example(), None)
     else:
-        open_window(read(scenario, allow_code=allow_code), scenario)
+        open_window(read_for_window(scenario, allow_code=allow_code), scenario)
 
 
 def open_window(document: Scenario | Lesson | Scene, path: PathLike | None) -> None:

@@ -16,6 +16,7 @@ _MOUSE = (
     ("Pan", "Drag the plot"),
     ("Reset the zoom", "Double-click"),
     ("Rename an arm", "Double-click its name, or Enter"),
+    ("Use your own data", "Drop a CSV or Excel file"),
     ("Leave a field", "Enter; Esc takes the edit back"),
 )
 _COLUMNS = (

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolButton
 
@@ -18,6 +18,7 @@ from bandit_explorer.app.controllers.key_meanings import KeyMeanings
 from bandit_explorer.app.controllers.lesson_commands import LessonCommands
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.controllers.presenter import Presenter
+from bandit_explorer.app.controllers.table_commands import TableCommands
 from bandit_explorer.app.controllers.view_commands import ViewCommands
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
@@ -32,6 +33,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.recovery import Recovery
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import START
+from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
@@ -51,6 +53,11 @@ if TYPE_CHECKING:
 _PROGRESS_MS = 250  # a run that is quicker than this needs no word
 _COMPUTING = "Computing the run…"
 _LATEST_ICONS_MS = 1000  # they wait for the first run to be painted, but no longer than this
+
+
+def _file_in(data: QMimeData | None) -> Path | None:
+    files = (Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile())
+    return next(files, None)
 
 
 @guarded
@@ -95,6 +102,7 @@ class Window(QMainWindow):
         self.plot_layout = PlotLayout(session, plot_area, self.regret, docks)
         self.view_commands = ViewCommands(session, commands, self.plot_layout.plots)
         self.class_commands = ClassCommands(self, session, self.documents)
+        self.table_commands = TableCommands(self, self.documents, self.preferences)
         self.classroom = Classroom(self, session, playback, commands)
         self.presenter = Presenter(
             self, self.preferences, docks, self.transport, commands, screens, self._speaker_view
@@ -111,7 +119,10 @@ class Window(QMainWindow):
         self._progress = QTimer(self, interval=_PROGRESS_MS)
         QTimer.singleShot(_LATEST_ICONS_MS, self, self._load_icons)
         self._wire()
-        if isinstance(document, Scenario):
+        if path and is_table(path):  # it is offered over the document, once that is on screen
+            self.documents.settle(None)
+            QTimer.singleShot(0, self, partial(self.table_commands.take, path))
+        elif isinstance(document, Scenario):
             self.documents.settle(path)
         else:
             self.documents.adopt(document, path)
@@ -172,6 +183,7 @@ class Window(QMainWindow):
         ):
             speaker.said.connect(self.toast.say)
         self.class_commands.said.connect(self.toast.say)
+        self.table_commands.said.connect(self.toast.say)
         self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
@@ -187,6 +199,7 @@ class Window(QMainWindow):
         return {
             "new": documents.new,
             "open": documents.open,
+            "import": self.table_commands.choose_file,
             "recover": self.recovery.ask,
             "save": documents.save,
             "save-as": documents.save_as,
@@ -202,7 +215,7 @@ class Window(QMainWindow):
             ),
             "copy-arms": lambda: self.figures.copy("arms"),
             "copy-chart": lambda: self.figures.copy(session.view.chart),
-            "paste": self.setup.arms.paste,
+            "paste": self._paste,
             "edit-horizon": partial(self._start_editing, "horizon"),
             "edit-delta": partial(self._start_editing, "delta"),
             "edit-f": partial(self._start_editing, "f"),
@@ -349,15 +362,26 @@ class Window(QMainWindow):
         self.plot_area.take_keys()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if _file_in(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         # Later, or the program dragged from would hang on any question that opening asks.
+        if path := _file_in(event.mimeData()):
+            QTimer.singleShot(0, self, partial(self._take_file, path))
+            event.acceptProposedAction()
+
+    def _take_file(self, path: Path) -> None:
         take = self.class_commands.offer if path.suffix.lower() == ".py" else self.documents.open
-        QTimer.singleShot(0, self, partial(take, path))
-        event.acceptProposedAction()
+        take(path)
+
+    def _paste(self) -> None:
+        """Paste means or a table; or take a table that was copied in a file manager."""
+        path = _file_in(QApplication.clipboard().mimeData())
+        if path and is_table(path):
+            self.table_commands.take(path)
+        else:
+            self.setup.arms.paste()
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """Qt also asks for this when the focused widget is hidden; the keys then go to the run."""

@@ -13,15 +13,16 @@ from bandit_explorer.base.limits import MAX_FILE_BYTES
 PathLike = str | os.PathLike[str]
 
 
-def read_bytes(path: PathLike) -> bytes:
+def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
     name = os.fspath(path)
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which must be read to be judged
+            data = b"" if size > limit else file.read((size or limit) + 1)
     except OSError as error:
         raise BanditError(f"cannot be read: {error.strerror}", file=name) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise BanditError(f"is larger than the limit of {MAX_FILE_BYTES >> 20} MB", file=name)
+    if max(size, len(data)) > limit:
+        raise BanditError(f"is larger than the limit of {limit >> 20} MB", file=name)
     return data
 
 

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
 
@@ -35,41 +36,34 @@ def parse_number(text: str, *, whole: bool = False) -> float:
     try:
         if operator == "^":
             return math.copysign(abs(float(first)) ** float(second), float(first))
-        return float(first) / (100 if percent else float(second or 1))
+        if percent:  # in decimal, so that 3.2% is the number that 0.032 is
+            return float(Decimal(first).scaleb(-2))
+        return float(first) / float(second or 1)
     except ArithmeticError:
         raise BanditError(f"{quoted(text)} is not a finite number") from None
 
 
-def parse_means(text: str) -> list[tuple[str, float]]:
-    """(name, mean) pairs from a row or column of means, or from a name column beside one."""
+def split_list(text: str) -> list[str]:
+    """The words of a list of numbers, with spaces, semicolons or commas between them."""
     if grouped := re.search(_GROUPED, text):
         raise BanditError(
             f"{quoted(grouped[0])} is ambiguous; leave out thousands separators, "
             "and put a space between values"
         )
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    cells = [[cell.strip() for cell in line.split("\t")] for line in lines]
-    rows = [_split_row(line) for line in lines]
-    is_list = text.lstrip().startswith(("[", "(")) or all(line[-1] == "," for line in lines[:-1])
-    if cells and all(len(row) == 2 and re.search(r"^[^\d.+−-]", row[0]) for row in cells):
-        pairs = [(name, mean) for name, mean in cells]
-    elif not is_list and any(len(row) > 1 for row in rows):  # a list may wrap; a table may not
-        raise BanditError("has several columns; paste the means alone, or names and then means")
-    else:
-        pairs = [("", word) for row in rows for word in row]
-    means = []
-    for number, (name, word) in enumerate(pairs, 1):
-        with inside(f"value {number}"):
-            means.append((name, parse_number(word)))
-    return means
-
-
-def _split_row(line: str) -> list[str]:
-    line = re.sub(r" */ *", "/", line)
-    words = re.split(r",?[\s;]+", re.sub(r"\s+%", "%", line.strip("[](),; ")))
+    text = re.sub(r" */ *", "/", re.sub(r"\s+%", "%", text))
     # A comma separates values only where it cannot be a decimal comma.
+    words = re.split(r",?[\s;]+", text.strip().strip(","))
     split = [word.split(",") if "." in word or word.count(",") > 1 else [word] for word in words]
     return [word for parts in split for word in parts if word]
+
+
+def parse_means(text: str) -> list[tuple[str, float]]:
+    """The numbers that are typed in one field, each with an empty name."""
+    bracketed, numbers = re.fullmatch(r"\[(.*)\]|\(([^()]*[ ,][^()]*)\)", text.strip()), []
+    for place, word in enumerate(split_list(text.strip()[1:-1] if bracketed else text), 1):
+        with inside(f"value {place}"):
+            numbers.append(("", parse_number(word)))
+    return numbers
 
 
 def as_typed(value: float) -> str:

@@ -22,6 +22,7 @@ from bandit_explorer.experiments.check import USUAL_RUNS
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.summary import ExperimentSpec
 from bandit_explorer.io import library, permission, round_series, round_tables
+from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
@@ -154,6 +155,26 @@ def _check_options(add: Add) -> None:
     add("--runs", type=_whole, default=USUAL_RUNS, metavar="R", help=f"default: {USUAL_RUNS}")
 
 
+def _import_options(add: Add) -> None:
+    add("table", metavar="TABLE", help="a CSV, TSV or Excel file")
+    add("-o", "--output", metavar="OUT", help="the scenario to write, as .toml")
+    for flag, about in (
+        ("--arm", "which arm a row is about: a heading, or a number from 1"),
+        ("--reward", "its reward; with --out-of, its successes"),
+        ("--weight", "how many observations the row stands for"),
+        ("--out-of", "the trials that the successes are out of"),
+    ):
+        add(flag, metavar="COLUMN", help=about)
+    add("--win", metavar="TEXT", help="if the reward is a word, the one that counts as 1")
+    add("--wide", action="store_true", help="each column is an arm")
+    add("--columns", nargs="+", default=(), metavar="COLUMN", help="only these are arms")
+    add("--top", type=_whole, metavar="N", help="keep the N most observed arms (at most 200)")
+    add("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
+    add("--header", type=int, metavar="ROW", help="the header's row, or 0 for none")
+    add("--decimal", metavar="point|comma", help="the decimal mark, if the numbers leave it open")
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1250")
+
+
 def code_options(add: Add) -> None:
     add("--allow-code", action="store_true", help="run the Python policies that FILE names")
     about = "add a class as a policy, and allow that class alone"
@@ -189,6 +210,33 @@ def _check(options: argparse.Namespace) -> int:
         )
     _print(tables.check_table(found))
     return 1 if found else 0
+
+
+def _import(options: argparse.Namespace) -> None:
+    from bandit_explorer.io.tables import importing, layout, source, starter
+
+    if options.output and is_table(options.output):  # which may be the only copy of the data
+        raise BanditError(
+            "is the name of a table; write the scenario as .toml", file=options.output
+        )
+    keys = ("arm", "reward", "weight", "out_of", "win", "wide")
+    chosen = layout.Layout(**{k: getattr(options, k) for k in keys}, columns=tuple(options.columns))
+    settings = {key: getattr(options, key) for key in ("header", "decimal", "top")}
+    try:
+        with _progress_bar() as bar:
+            progress = bar or (lambda share: None)
+            table = source.from_file(options.table, options.sheet, options.encoding, progress)
+            found = importing.import_arms(table, chosen, **settings, flags=True, progress=progress)
+    except BanditError as error:
+        flag = f"--{error.field.replace('_', '-')}" if error.field in options else error.field
+        raise BanditError(error.problem, flag, error.file) from None
+    if options.output:
+        functions.save(starter.starting_scenario(found.arms, table.name), options.output)
+    for notice in found.notices:
+        print(notice, file=sys.stderr)
+    arms = zip(found.arms, found.observations, strict=True)
+    rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
+    _print([["arm", "kind", "observations", "mean"], *rows])
 
 
 def _lessons(options: argparse.Namespace) -> None:
@@ -330,5 +378,6 @@ COMMANDS = {
     "sweep": Command("the same at each value of one number", _sweep_options, _sweep),
     "export": Command("save a figure, or a lesson as a PDF deck", _export_options, _export),
     "check": Command("find where a class departs from a built-in policy", _check_options, _check),
+    "import": Command("make a scenario from a table of rewards", _import_options, _import, False),
     "lessons": Command("list the built-in lessons as CSV", lambda add: None, _lessons, False),
 }

@@ -68,7 +68,7 @@ def _open_window(words: list[str]) -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help=_FILE)
+    parser.add_argument("file", nargs="?", metavar="FILE", help=f"{_FILE}; or a table of rewards")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     code_options(parser.add_argument)
     if (
@@ -78,8 +78,8 @@ def _open_window(words: list[str]) -> None:
     ):
         raise BanditError(f"unknown command {quoted(words[0])}; {suggestion(words[0], COMMANDS)}")
     options = parser.parse_args(words)
-    file = options.file
-    document = example() if file is None else functions.read(file, allow_code=options.allow_code)
+    file, allowed = options.file, options.allow_code
+    document = example() if file is None else functions.read_for_window(file, allow_code=allowed)
     functions.open_window(permission.with_added(document, added_classes(options)), file)
 
 

@@ -8,7 +8,6 @@ from bandit_explorer.base.typed_numbers import (
     as_typed,
     brief,
     fixed,
-    parse_means,
     parse_number,
     telling_decimals,
 )
@@ -52,47 +51,8 @@ def test_a_bad_number_is_refused(text, message):
         parse_number(text)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "0.1\n0.8\n0.4",
-        "0,1\r\n0,8\r\n\r\n0,4\r\n",
-        "0,1\t0,8\t0,4\r\n",
-        "0.1,0.8,0.4",
-        "0.100,0.800,0.400",
-        "0,1; 0,8; 0,4",
-        "0,1, 0,8, 0,4",
-        "[0.1, 0.8, 0.4]",
-        "[0.1 0.8\n 0.4]",
-        "0.1, 0.8,\n0.4",
-        "10 %\n80 %\n40 %",
-        "1 / 10\n4 / 5\n2/5",
-    ],
-)
-def test_pasted_means_give_one_arm_each(text):
-    assert parse_means(text) == [("", 0.1), ("", 0.8), ("", 0.4)]
-
-
-def test_names_beside_means_are_kept():
-    assert parse_means("Left coin\t0,1\n红\t-2\n") == [("Left coin", 0.1), ("红", -2)]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("0.1\nabc", "value 2: 'abc' is not a number"),
-        ("1\t0.5\n2\t0.7", "several columns"),
-        ("1,0.5\n2,0.7", "several columns"),
-        ("1;0,5\n2;0,7", "several columns"),
-        ("1 000\n2 000", "several columns"),
-        ("1,250.5\n900.0", "thousands separators"),
-        ("900,0\t1.250,5", "thousands separators"),
-        ("1\xa0250,5\t900", "thousands separators"),
-    ],
-)
-def test_a_paste_that_could_be_misread_is_refused(text, message):
-    with pytest.raises(BanditError, match=message):
-        parse_means(text)
+def test_a_percentage_is_the_number_that_its_decimal_is():
+    assert [parse_number(text) for text in ("1.1%", "0.7%", "5.6%")] == [0.011, 0.007, 0.056]
 
 
 def test_parameters_are_shown_in_their_shortest_form():

@@ -8,7 +8,16 @@ import os
 import sys
 import tempfile
 
-PARTS = ("engine", "many_runs", "own_policies", "rival", "frames", "responsiveness", "launch")
+PARTS = (
+    "engine",
+    "many_runs",
+    "own_policies",
+    "rival",
+    "frames",
+    "responsiveness",
+    "launch",
+    "tables",
+)
 
 
 def main():

@@ -12,6 +12,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import library
+from bandit_explorer.io.tables.limits import SUFFIXES, is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
@@ -21,7 +22,11 @@ from bandit_explorer.widgets.keyboard import leave_field
 from bandit_explorer.widgets.messages import Button
 
 _FILTER = "Scenarios and lessons (*.toml);;All files (*)"
-_OPEN_FILTER = "Scenarios, lessons and figures (*.toml *.png *.svg);;All files (*)"
+_TABLES = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+_OPEN_FILTER = (
+    f"Scenarios, lessons, figures and tables (*.toml *.png *.svg {_TABLES});;All files (*)"
+)
+TABLE_FILTER = f"Tables ({_TABLES});;All files (*)"
 
 
 class Documents(QObject):
@@ -33,6 +38,7 @@ class Documents(QObject):
     said = Signal(str)
     changed = Signal()
     opened = Signal()
+    table_chosen = Signal(object)  # its path
     page_wanted = Signal()  # the page is to open on what is on screen
 
     def __init__(
@@ -89,6 +95,9 @@ class Documents(QObject):
             self._window, "Open", self.folder, _OPEN_FILTER, saving=False
         )
         if path is None:
+            return
+        if is_table(path):
+            self.table_chosen.emit(path)
             return
         try:
             library.read(path)  # a bad file is refused before any question is asked

@@ -1,0 +1,211 @@
+"""Choosing a table's columns, beside a preview of the arms that they give."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QHeaderView,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bandit_explorer.app.dialogs.table_form import TableForm
+from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.typed_numbers import fixed, telling_decimals
+from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.io.tables import source as sources
+from bandit_explorer.io.tables.arms import ImportedArms, arms_of
+from bandit_explorer.io.tables.cells import MARKS
+from bandit_explorer.io.tables.head import Head, read_head
+from bandit_explorer.io.tables.layout import Layout, complete
+from bandit_explorer.io.tables.starter import starting_scenario
+from bandit_explorer.io.tables.tally import Tally, tally
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.widgets import messages
+from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Note, Role, Scroller
+from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.progress import run_with_progress
+
+TRUE_MEAN = "“True mean” now means the arm’s mean in this table"
+_FAILURE = "The table was not opened."
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def ask_for_scenario(parent: QWidget, table: Path | str) -> Scenario | None:
+    """The scenario that the user makes of a table's file or its text; None if they give up."""
+    dialog = TableDialog(parent, table)
+    accepted = dialog.load() and dialog.exec() == QDialog.DialogCode.Accepted
+    messages.dismiss(dialog)
+    return dialog.scenario if accepted else None
+
+
+@guarded
+class TableDialog(QDialog):
+    def __init__(self, parent: QWidget, table: Path | str) -> None:
+        super().__init__(parent)
+        self._parent, self._table = parent, table
+        self._name = table.name if isinstance(table, Path) else "the pasted table"
+        self.setWindowTitle(f"Arms from {self._name}")
+        self.scenario: Scenario | None = None
+        self._head: Head | None = None
+        self._tally: Tally | None = None
+        self.form = TableForm()
+        self.form.chosen.connect(self._on_chosen)
+        self.advice = Note(CAUTION)
+        self.preview = QTreeWidget()
+        self.preview.setRootIsDecorated(False)
+        self.preview.setAccessibleName("Preview of the arms")
+        self.preview.setHeaderLabels(["Arm", "Observations", "Mean"])
+        self.preview.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        header = self.preview.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for column in (1, 2):
+            self.preview.headerItem().setTextAlignment(column, _RIGHT)
+        self.message, self.notices = Note(ERROR), Note(CAUTION)
+        self.meaning, self.start = Note(Role.WindowText), Note(MUTED)
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        self.ok = buttons.button(standard.Ok)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._arrange(buttons)
+
+    def _arrange(self, buttons: QDialogButtonBox) -> None:
+        column = QVBoxLayout(left := QWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.advice, self.form, self.message, self.notices):
+            column.addWidget(widget)
+        column.addStretch(1)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(16)
+        grid.addWidget(Scroller(left), 0, 0)
+        grid.addWidget(self.preview, 0, 1)
+        for row, below in enumerate((self.meaning, self.start, buttons), 1):
+            grid.addWidget(below, row, 0, 1, 2)
+        for side in (0, 1):
+            grid.setColumnStretch(side, 1)
+        line = self.fontMetrics().height()
+        self.resize(min(56 * line, self.screen().availableSize().width() - 2 * line), 25 * line)
+
+    def load(self) -> bool:
+        """Read the table for the first time. If that fails or is cancelled, the user knows."""
+
+        def work(progress: Progress) -> None:
+            self._open(None, None, progress)
+            self._count(progress)
+
+        is_loaded = run_with_progress(self._parent, f"Reading {self._name}…", work, _FAILURE)
+        (self.ok if self.ok.isEnabled() else self.form.boxes["layout"]).setFocus()
+        return is_loaded
+
+    def _open(self, sheet: str | None, encoding: str | None, progress: Progress) -> None:
+        if isinstance(self._table, str):
+            source = sources.from_text(self._table)
+        else:
+            source = sources.from_file(self._table, sheet, encoding, progress)
+        with inside(file=source.name):
+            self._guess(read_head(source))
+
+    def _guess(self, head: Head) -> None:
+        self._head, (layout, is_sure) = head, complete(head, Layout())
+        self.form.present(head, layout)
+        self.advice.say("" if is_sure else "This table can be read in several ways. Check these.")
+
+    def _on_chosen(self, key: str) -> None:
+        head = self._head
+        value: Any = None if key == "columns" else self.form.boxes[key].currentData()
+        assert head
+
+        def work(progress: Progress) -> None:
+            if key == "sheet":
+                self._open(value, None, progress)
+            elif key == "encoding":  # the columns stay as they were chosen
+                layout = self.form.chosen_layout() or Layout()
+                source = replace(head.source, encoding=value, notices=())
+                self._head = read_head(source, head.header)
+                self.form.present(self._head, layout)
+            elif key == "header":
+                self._guess(read_head(head.source, value))
+            else:
+                self.form.follow(head)
+            self._count(progress, again=key != "top")
+
+        self._show(None, "Reading was stopped. Choose a column again to go on.")
+        self.message.hide()
+        if not run_with_progress(self, f"Reading {self._name}…", self._explained(work), _FAILURE):
+            self.message.show()
+
+    def _explained(self, work: Callable[[Progress], None]) -> Callable[[Progress], None]:
+        """Work whose refusal appears in the dialog, beside the control that can answer it."""
+
+        def attempt(progress: Progress) -> None:
+            try:
+                work(progress)
+            except BanditError as error:
+                self.form.reveal(error.field)
+                is_about_table = error.problem.startswith(("has ", "is ", "needs ", "unpacks "))
+                text = f"The table {error.problem}" if is_about_table else error.problem
+                self._show(None, f"{text[0].upper()}{text[1:]}".rstrip(".") + ".")
+
+        return attempt
+
+    def _count(self, progress: Progress, *, again: bool = True) -> None:
+        boxes = self.form.boxes
+
+        def work(progress: Progress) -> None:
+            if not (self._head and (layout := self.form.chosen_layout())):
+                raise BanditError("choose the columns that hold the arms and their rewards")
+            if again or self._tally is None:
+                self._tally, mark = None, MARKS.get(boxes["decimal"].currentData(), "")
+                complete(self._head, layout)
+                self._tally = tally(self._head, layout, mark, progress)
+            if self._tally.has_too_many_arms and not self._tally.looks_like_ids:
+                self.form.reveal("top")
+                boxes["top"].setCurrentIndex(max(0, boxes["top"].currentIndex()))
+            top = None if self._tally.looks_like_ids else boxes["top"].currentData()
+            self._show(arms_of(self._tally, top, lambda share: progress(1)))
+
+        self._explained(work)(progress)
+
+    def _show(self, found: ImportedArms | None, problem: str = "") -> None:
+        file = self._table.name if isinstance(self._table, Path) else ""
+        self.scenario = scenario = starting_scenario(found.arms, file) if found else None
+        self.message.say(problem)
+        self.notices.say("\n".join(found.notices) if found else "")
+        self.ok.setEnabled(found is not None)
+        self.ok.setText(f"Use these {len(found.arms)} arms" if found else "Use these arms")
+        self.preview.clear()
+        self.meaning.say(f"{TRUE_MEAN}: a pull draws one of its observations at random.")
+        self.start.say(" ")
+        if not (found and scenario):
+            return
+        self.ok.setDefault(True)
+        *first, last = scenario.policy_labels
+        self.start.say(
+            f"{scenario.arms[0].title} arms, for {scenario.horizon:,} rounds of "
+            f"{', '.join(first)} and {last.lower()}."
+        )
+        decimals = _decimals([arm.mean for arm in found.arms])
+        for arm, count in zip(found.arms, found.observations, strict=True):
+            item = QTreeWidgetItem(
+                self.preview, [arm.name, f"{count:,}", fixed(arm.mean, decimals)]
+            )
+            for column in (1, 2):
+                item.setTextAlignment(column, _RIGHT)
+
+
+def _decimals(means: list[float]) -> int:
+    """Enough for three digits of the largest mean, and to tell the best from the rest."""
+    exponent = int(f"{max(map(abs, means)):e}".partition("e")[2])
+    fewest = min(max(2 - exponent, 0), 12)
+    return telling_decimals(means, fewest, fewest + 4)

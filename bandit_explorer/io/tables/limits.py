@@ -1,0 +1,30 @@
+"""The table reader's limits, and the names of its files."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.storage import PathLike, read_bytes
+
+MAX_TABLE_BYTES = 256 * 2**20  # of a file; also of a workbook once it is unpacked
+MAX_COLUMNS = 1000
+MAX_LABELS = 200_000  # different values in the arm column
+MAX_COUNT = 10**12  # of one row's weight or trials
+MAX_TOTAL_VALUES = 50_000  # over all arms, so that the scenario's file is small and opens quickly
+MAX_HEADER_ROW = 100
+MAX_PASTED_MEANS = 50_000  # characters
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
+
+
+def is_table(path: PathLike) -> bool:
+    """Whether a file has a table's name, and is not a scenario that an editor saved as .txt."""
+    suffix = Path(path).suffix.lower()
+    with suppress(BanditError):
+        if suffix == ".txt" and re.search(
+            rb"(?im)^(\xef\xbb\xbf)?[ \t]*version *= *\d", read_bytes(path)
+        ):
+            return False
+    return suffix in SUFFIXES

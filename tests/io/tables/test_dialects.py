@@ -1,0 +1,161 @@
+"""Tables as people save them give the clean table's arms."""
+
+import csv
+import gzip
+import re
+import zipfile
+
+import pytest
+
+from bandit_explorer import BanditError
+from bandit_explorer.io.tables import source
+from bandit_explorer.io.tables.limits import MAX_TABLE_BYTES
+from tests.support.tables import as_text, click_log, read, save_workbook, summary
+
+A, B = "Größe, klein", 'Das "Grün"; hell'
+AMOUNTS = [(A, 2, 617.5), (B, 2, -0.5)]
+LAYOUTS = {
+    "long": ([("Sorte", "Umsatz"), (A, 1234.5), (B, -2.25), (A, 0.5), (B, 1.25)], {}, AMOUNTS),
+    "wide": ([(A, B), (1234.5, -2.25), (0.5, 1.25)], {}, AMOUNTS),
+    "weighted": (
+        [("Sorte", "Note", "Anzahl"), (A, 1.5, 3000), (B, 2, 5), (A, 3.5, 1000)],
+        {"arm": "Sorte", "reward": "Note", "weight": "Anzahl"},
+        [(A, 4000, 2), (B, 5, 2)],
+    ),
+    "counts": (
+        [("Sorte", "clicks", "views"), (A, 40, 3756), (B, 1024, 3694)],
+        {},
+        [(A, 3756, 40 / 3756), (B, 3694, 1024 / 3694)],
+    ),
+}
+NUMBERS = {
+    "plain": str,
+    "decimal commas": lambda n: str(n).replace(".", ","),
+    "thousands commas": lambda n: f"{n:,}",
+    "thousands points": lambda n: f"{n:,}".translate(str.maketrans(",.", ".,")),
+    "thousands spaces": lambda n: f"{n:,}".translate(str.maketrans(",.", "\xa0,")),
+    "exponents": lambda n: f"{n:.6E}",
+    "padded": lambda n: f" {n:.2f} ",
+    "accountants": lambda n: f"${n:,}" if n >= 0 else f"(${-n})",
+}
+every_layout = pytest.mark.parametrize(("rows", "layout", "arms"), LAYOUTS.values(), ids=LAYOUTS)
+
+
+@every_layout
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings_and_line_ends(rows, layout, arms, encoding, tmp_path):
+    for delimiter, ending in ((",", "\n"), (";", "\r\n"), ("\t", "\r")):
+        text = as_text(rows, delimiter=delimiter, lineterminator=ending)
+        (path := tmp_path / "a.csv").write_bytes(text.encode(encoding))
+        found = read(path, **layout)
+        assert summary(found) == arms
+        assert ["not Unicode" in notice for notice in found.notices] == [True] * (
+            encoding == "cp1252"
+        )
+
+
+@every_layout
+@pytest.mark.parametrize("spell", NUMBERS.values(), ids=NUMBERS)
+def test_delimiters_quotes_and_numbers(rows, layout, arms, spell):
+    rows = [[cell if isinstance(cell, str) else spell(cell) for cell in row] for row in rows]
+    for delimiter in ",;\t|":
+        for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL):
+            text = as_text(rows, delimiter=delimiter, quoting=quoting)
+            assert summary(read(text, **layout)) == arms, text
+
+
+@every_layout
+def test_what_a_spreadsheet_leaves_around_a_table(rows, layout, arms, tmp_path):
+    width = len(rows[0])
+    blank, title = [""] * width, ["Test, spring 2024", *[""] * (width - 1)]
+    for changed in (
+        [title, blank, *rows[:2], blank, *rows[2:], blank, blank],
+        [["", *rows[0]], *([n, *row] for n, row in enumerate(rows[1:]))],
+        [[*row, "", ""] for row in rows],
+        [["", *row] for row in rows],
+        [["sep=;"], *rows],
+    ):
+        assert summary(read(as_text(changed, delimiter=";"), **layout)) == arms, changed
+        book = save_workbook(tmp_path / "a.xlsx", (2, 1), Data=changed)
+        assert summary(read(book, **layout)) == arms, changed
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (("Красный", "Синий"), "cp1251"),
+        (("红色按钮", "蓝色按钮"), "gbk"),
+        (("Żółty", "Łódź"), "cp1250"),
+    ],
+)
+def test_other_code_pages(names, encoding, tmp_path):
+    text = as_text([("arm", "reward"), *((name, n) for n in range(9) for name in names)])
+    (path := tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    assert tuple(arm.name for arm in read(path).arms) == names
+
+
+def test_an_accent_far_down_is_still_decoded(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(("x,y\n" + "A,1\n" * 100_000 + "Thé,0").encode())
+    assert summary(read(path)) == [("A", 100_000, 1), ("Thé", 1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("text", "mark"), [("x\ty\nA\t1,250\nB\t2", ","), ("x;y\nA;1.250\nB;2", ".")]
+)
+def test_a_number_that_may_be_a_thousand_is_asked_about(text, mark):
+    with pytest.raises(BanditError, match=r"decimal: row 2, 'y': .* may be 1250 or 1\.250"):
+        read(text)
+    same, other = ("comma", "point") if mark == "," else ("point", "comma")
+    assert [read(text, decimal=word).arms[0].mean for word in (same, other)] == [1.25, 1250]
+    assert read(f"{text}{mark}5").arms[0].mean == 1.25  # another cell settles it
+
+
+def test_a_workbook_has_sheets_truth_values_and_its_own_row_numbers(tmp_path):
+    log = [("arm", "won"), (1, True), (2, False), (1, None), (1, False)]
+    book = save_workbook(tmp_path / "a.xlsx", (3, 0), Notes=[["Read me"]], Log=log, More=log[:3])
+    found = read(book)
+    assert summary(found) == [("1", 2, 0.5), ("2", 1, 0)]
+    assert found.notices == [
+        "Only the sheet 'Log' was read, not 'Notes', 'More'.",
+        "1 row left out (row 7): no 'won'.",
+    ]
+    assert source.from_file(book, "More").data.split() == [
+        b",",
+        b",",
+        b",",
+        b"arm,won",
+        b"1,True",
+        b"2,False",
+    ]
+    with pytest.raises(BanditError, match="sheet: 'Mor' is not in the workbook; did you mean"):
+        source.from_file(book, "Mor")
+    assert summary(read(book.rename(tmp_path / "renamed.csv"))) == summary(found)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (gzip.compress(as_text(click_log()).encode(), mtime=0), "is not text or a workbook"),
+        (b"PK\x03\x04 and no more", "is damaged, or is no workbook"),
+        (b"", "is empty"),
+    ],
+    ids=["compressed", "cut short", "empty"],
+)
+def test_a_file_that_is_no_table(data, message, tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(data)
+    with pytest.raises(BanditError, match=re.escape(f"{path}: {message}")):
+        read(path)
+
+
+def test_the_size_limit_holds_for_a_file_and_for_what_a_workbook_unpacks_to(tmp_path, monkeypatch):
+    with (path := tmp_path / "a.csv").open("wb") as file:
+        file.truncate(MAX_TABLE_BYTES + 1)
+    with pytest.raises(BanditError, match="larger than the limit of 256 MB"):
+        read(path)
+    monkeypatch.setattr(source, "MAX_TABLE_BYTES", 2**20)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/worksheets/sheet1.xml", bytes(2**20 + 1))
+    with pytest.raises(BanditError, match="unpacks to more than the limit of 1 MB"):
+        read(path)

@@ -1,0 +1,109 @@
+"""Random tables against a plain calculation, and damaged ones, which may only be refused."""
+
+import os
+import random
+from collections import defaultdict
+from fractions import Fraction
+
+import pytest
+
+from bandit_explorer import BanditError
+from bandit_explorer.io.tables import observations, source
+from bandit_explorer.io.tables.means import read_means
+from bandit_explorer.io.tables.starter import starting_scenario
+from tests.support.tables import as_text, read, save_workbook
+
+TIMES = int(os.environ.get("FUZZ", "1"))
+NAMES = ("A", "b c", "Größe", "10 mg", 'say "hi"', "x;y", "p,q", "=1+1", "红", "it's")
+SCRAPS = (
+    *('"', ",", ";", "\t", "\n", "\r", " ", "\0", "(", ")", "[", "]", "{", "}", ":", "=", "#", "%"),
+    *("Total", "nan", "inf", "1e999", "-", "1,250", "0", "9" * 400, "²", "٣", "1/0", "$", "TRUE"),
+)
+SAMPLES = (
+    "Title\n\narm,reward\nA,1\nB,0.5\nA,0\nB,\nTotal,1.5\n",
+    "ad;clicks;views\nA;40;3.756\nB;24;3.694\n",
+    ",A,B\n0,0.5,1.5\n1,2.5,\n",
+    "day\tarm\tdid\tn\n2024-01-01\tA\tclick\t3\n2024-01-02\tB\tleft\t2\n2024-01-02\tB\tleft\t1\n",
+    "p = np.array([0.3, 0.5])",
+    "red 0.3\nblue 50%\n",
+    "{'a': 0.3, 'b': 0.5}",
+)
+LAYOUTS = (
+    *({}, {}, {"wide": True}, {"arm": 1, "reward": 2}, {"win": "click"}, {"arm": 2}, {"header": 0}),
+    *(
+        {"arm": 1, "reward": 2, "out_of": 3},
+        {"weight": 3},
+        {"reward": 2},
+        {"wide": True, "win": "0"},
+    ),
+)
+
+
+def test_a_random_log_gives_its_means_and_accounts_for_every_row(monkeypatch):
+    monkeypatch.setattr(source, "_CHUNK_ROWS", 7)
+    monkeypatch.setattr(observations, "_BLOCK", 20)
+    chance = random.Random(1)
+    for _ in range(100 * TIMES):
+        names, mark = chance.sample(NAMES, chance.randint(2, 5)), chance.choice(".,")
+        rows, rewards, empty = [["arm", "reward", "n"]], defaultdict(list), 0
+        for name in [*names, *chance.choices(names, k=chance.randint(0, 50))]:
+            cents, weight = (
+                chance.choice([0, 100, chance.randint(-9999, 9999)]),
+                chance.randint(1, 3),
+            )
+            rows.append([name, f"{cents / 100:.2f}".replace(".", mark), weight])
+            rewards[name] += [Fraction(cents, 100)] * weight
+            if chance.random() < 0.1:
+                rows.append([name, chance.choice(["", "NA", "#N/A"]), 1])
+                empty += 1
+        order = chance.sample(range(3), 3)
+        rows = [["A title"]] * chance.randint(0, 2) + [[row[at] for at in order] for row in rows]
+        text = as_text(rows, delimiter=chance.choice(",;\t"), quoting=chance.randint(0, 1))
+        found = read(text, arm="arm", reward="reward", weight="n")
+        assert [arm.name for arm in found.arms] == names, text
+        assert found.observations == [len(rewards[name]) for name in names], text
+        means = [float(sum(rewards[name]) / len(rewards[name])) for name in names]
+        assert [arm.mean for arm in found.arms] == pytest.approx(means, abs=1e-12), text
+        told = [int(notice.split()[0]) for notice in found.notices if "no 'reward'" in notice]
+        assert sum(told) == empty, text
+
+
+def damaged(text, chance):
+    for _ in range(chance.randint(0, 4)):
+        at = chance.randint(0, len(text))
+        text = text[:at] + chance.choice(["", *SCRAPS]) + text[at + chance.choice([0, 0, 1, 9]) :]
+    return text
+
+
+def outcome(call, *arguments, **keywords):
+    try:
+        return call(*arguments, **keywords)
+    except BanditError as error:
+        message = str(error)
+    assert message
+    assert "\n" not in message
+    return None
+
+
+def test_damaged_text_is_read_or_refused_in_one_line():
+    chance, opened = random.Random(2), 0
+    for _ in range(1500 * TIMES):
+        text = damaged(chance.choice(SAMPLES), chance)
+        outcome(read_means, text)
+        if found := outcome(read, text, **chance.choice(LAYOUTS)):
+            assert len(starting_scenario(found.arms).arms) == len(found.observations)
+            opened += 1
+    assert 100 * TIMES < opened < 1400 * TIMES
+
+
+def test_damaged_bytes_are_read_or_refused_in_one_line(tmp_path):
+    chance, path, opened = random.Random(3), tmp_path / "a.csv", 0
+    book = save_workbook(tmp_path / "a.xlsx", Log=[("x", "y"), ("A", 1), ("B", 0)]).read_bytes()
+    files = [book, *(SAMPLES[0].encode(encoding) for encoding in ("utf-8", "utf-16"))]
+    for _ in range(150 * TIMES):
+        data = bytearray(chance.choice(files))
+        for _ in range(chance.randint(1, 3)):
+            data[chance.randrange(len(data))] = chance.randrange(256)
+        path.write_bytes(data[: chance.choice([None, None, chance.randrange(len(data))])])
+        opened += outcome(read, path) is not None
+    assert 0 < opened < 150 * TIMES
