@@ -81,4 +81,5 @@ def _update(snapshot: Snapshot) -> str:
     else:
         effect = f"so its estimate {after.change(old, new)}"
     more = snapshot.trace.policy.consequence(before, after)
-    return f"{after.name()} paid {snapshot.reward_text}, {effect}{more}."
+    effect = f", {effect}" * snapshot.trace.policy.uses_estimates
+    return f"{after.name()} paid {snapshot.reward_text}{effect}{more}."

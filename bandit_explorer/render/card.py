@@ -149,7 +149,8 @@ class Card:
             )
         elif not is_above:
             room = self.size.width() - 2 * em
-            for row, line in enumerate(reversed(painter.wrapped(words.foot, room, 0.62)[:2])):
+            first, *rest = painter.wrapped(words.foot, room, 0.62) or [""]
+            for row, line in enumerate(filter(None, (" ".join(rest), first))):
                 painter.text(
                     em, y - (0.95 + 0.78 * row) * em, line, theme.muted, 0.62, room=room + 2
                 )

@@ -41,13 +41,16 @@ class IndexField(TextField):
         self._offer([])
 
     def read(self) -> Any:
-        self._offer([])
-        text = str(self.parameter.clean(self.line.text()))
-        known = {*constants_in(self._value), *self._accepted}
-        if unknown := [name for name in constants_in(text) if name not in known]:
+        unknown: list[str] = []
+        try:
+            text = str(self.parameter.clean(self.line.text()))
+            known = {*constants_in(self._value), *self._accepted}
+            unknown = [name for name in constants_in(text) if name not in known]
+        finally:  # just once: a button that is hidden, even for a moment, loses its click
             self._offer([name for name in unknown if lookalike(name)][:1] or unknown)
-            if meant := lookalike(self._unknown[0]):
-                raise BanditError(f"Did you mean {meant} for {self._unknown[0]}?")
+        if unknown and (meant := lookalike(self._unknown[0])):
+            raise BanditError(f"Did you mean {meant} for {self._unknown[0]}?")
+        if unknown:
             raise BanditError(f"New here: {', '.join(unknown)}. Enter makes a constant of each")
         return text
 

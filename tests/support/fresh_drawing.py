@@ -47,6 +47,8 @@ def drawn_afresh(plot, snapshot):
 
 def differing_pixels(first, second):
     images = [pixmap.toImage() for pixmap in (first, second)]
+    if first.size() != second.size():
+        return first.width() * first.height()
     a, b = (np.frombuffer(image.constBits(), np.uint8).astype(np.int16) for image in images)
     return int((abs(a - b) > 100).sum())
 

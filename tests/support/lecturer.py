@@ -298,11 +298,11 @@ class Lecturer:
         for nudge in (QPoint(1, 1), QPoint()):
             QTest.mouseMove(handle, plot.mapTo(self.window, at + nudge))
 
-    def drag(self, widget, start, end):
+    def drag(self, widget, start, end, keys=PLAIN):
         handle, steps = self.window.windowHandle(), 5
         start, end = widget.mapTo(self.window, start), widget.mapTo(self.window, end)
         QTest.mouseMove(handle, start)
-        QTest.mousePress(handle, LEFT, PLAIN, start)
+        QTest.mousePress(handle, LEFT, keys, start)
         for step in range(1, steps + 1):
             self.qtbot.wait(15)  # pyqtgraph drops moves that come within 10 ms
             QTest.mouseMove(handle, start + (end - start) * (step / steps))

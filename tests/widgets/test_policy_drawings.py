@@ -14,19 +14,19 @@ from bandit_explorer.model.scenario import example
 from bandit_explorer.render import typeset
 from bandit_explorer.render.theme import BONUS_TINT, LIGHT, LOWER_TINT, POSTERIOR_TINT
 from tests.support.lecturer import answer, click, dialogs
-from tests.support.samples import alone, coins, gaussians
+from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians
 
-WITH_INTERVALS = {"moss", "peeker", *(kind for kind in POLICY_KINDS if "ucb" in kind)} - {
+WITH_INTERVALS = {"moss", "peeker", "index", *(kind for kind in POLICY_KINDS if "ucb" in kind)} - {
     "bayes-ucb"
 }
 
 
 @pytest.mark.parametrize("arms", [coins(0.4, 0), [be.Gaussian(-0.2), be.Gaussian(0, 0)]])
-@pytest.mark.parametrize("kind", POLICY_KINDS)
-def test_every_policy_draws_every_phase_and_invents_no_interval(launch, kind, arms):
-    user = launch(alone(POLICY_KINDS[kind](), arms, 40))
+@each(EVERY_KIND)
+def test_every_policy_draws_every_phase_and_invents_no_interval(launch, policy, arms):
+    user, kind = launch(alone(policy, arms, 40)), policy.kind
     assert np.isfinite(user.arms.pose().upper).any() == (kind in WITH_INTERVALS)
-    has_one = kind in WITH_INTERVALS - {"one-armed-ucb", "peeker"}  # on the last arm
+    has_one = kind in WITH_INTERVALS - {"one-armed-ucb", "peeker", "index"}  # on the last arm
     assert ("interval" in user.texts(user.arms)) == has_one
     user.press("Home")
     for _ in range(13):

@@ -30,6 +30,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, parse_number
+from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.controls import swatch
 from bandit_explorer.widgets.fields import TYPING_PAUSE_MS
@@ -98,7 +99,10 @@ class ArmsModel(QAbstractTableModel):
         if column == MEAN and arm.mean_from and row < len(self._drawn):
             return as_typed(float(f"{self._drawn[row].mean:.3g}"))
         if column == MEAN:
-            return as_typed(arm.mean)
+            is_rounded = (
+                role == Role.DisplayRole and isinstance(arm, Empirical) and abs(arm.mean) < 100
+            )
+            return as_typed(float(f"{arm.mean:.4g}") if is_rounded else arm.mean)
         if column == KIND:
             return arm.title
         return arm.name if role == Role.EditRole else self.scenario.arm_labels[row]

@@ -69,7 +69,7 @@ class DUcb(ForgettingUcb):
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(
-            r"2\sigma \sqrt{\frac{2 \ln \sum N}{N}}",
+            r"2\sigma \sqrt{\frac{2 \ln(\Sigma N)}{N}}",
             r"2 \cdot <sigma> \cdot \sqrt{\frac{2 \ln(<all>)}{<pulls>}}",
         )
 

@@ -33,6 +33,7 @@ class Exp3(LotteryPolicy):
     kind = "exp3"
     title = "Exp3"
     summary = "Draws an arm by chances that fall with its estimated loss. Means may change."
+    uses_estimates = False
     merit = "the least estimated loss L"
 
     eta: float | None = _ETA.field(None)
@@ -77,9 +78,9 @@ class Exp3(LotteryPolicy):
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         loss, chance = 1 - after.state.reward, before.state.indices[after.chosen]
         if loss == 0:
-            return "; it lost nothing, so no chance changes"
+            return ", and so lost nothing: no chance changes"
         worked = f"{brief(loss)}/{steady(chance)} = {brief(loss / chance)}"
-        return f"; its estimated loss L gains (1 − reward)/chance = {worked}"
+        return f", so its estimated loss L gains (1 − reward)/chance = {worked}"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         losses = self.losses(context.stats)[0]

@@ -31,6 +31,7 @@ class Gradient(LotteryPolicy):
     title = "Gradient bandit"
     summary = "Draws an arm by preferences H, which a reward above the baseline raises."
     merit = "the highest preference H"
+    uses_estimates = False
 
     step: float = _STEP.field(0.1)
     baseline: bool = _Baseline(
@@ -75,9 +76,9 @@ class Gradient(LotteryPolicy):
         reward, baseline = after.state.reward, after.stats.state[0, -1]
         against = f"the baseline, {after.number(baseline)}" if self.baseline else "0"
         if reward == baseline:
-            return f"; that equals {against}, so no preference moves"
+            return f", which equals {against}, so no preference moves"
         side, move = ("above", "rises") if reward > baseline else ("below", "falls")
-        return f"; the reward is {side} {against}, so its preference {move}"
+        return f", which is {side} {against}, so its preference {move}"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         if context.phase is Phase.UPDATE:

@@ -30,6 +30,7 @@ class Policy(Rule):
     index_style: ClassVar[IndexStyle] = IndexStyle.PLAIN
     has_index: ClassVar[bool] = True  # false if its scores only mark the arm to pull
     row_heading: ClassVar[str] = "score"  # of its `row` in the table under the plot
+    uses_estimates: ClassVar[bool] = True  # false if the averages are only for the class to see
     has_lower_end: ClassVar[bool] = True  # false if its `interval` is only a bonus
 
     @classmethod

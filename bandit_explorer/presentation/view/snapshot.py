@@ -215,6 +215,10 @@ class Snapshot:
         """Three for rewards of order one; more or fewer as the reward axis is shorter or longer."""
         return min(max(3 - math.trunc(math.log10(self.reward_span.length / 2)), 0), 9)
 
+    @property
+    def estimate_word(self) -> str:
+        return "estimate" if self.trace.policy.uses_estimates else "average"
+
     def number(self, value: float) -> str:
         return fixed(value, self.decimals)
 

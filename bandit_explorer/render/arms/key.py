@@ -38,7 +38,7 @@ def name_marks(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: P
     )
     values = {
         _INDEX_NAMES.get(style, ""): index,
-        "estimate": estimate,
+        snapshot.estimate_word: estimate,
         "true mean": pose.means[arm],
     }
     heights = {
@@ -63,7 +63,7 @@ def name_marks(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: P
 
 def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     index_style, room = snapshot.trace.index_style, layout.right - layout.left
-    labels = [*_LABELS[index_style]]
+    labels = [label.replace("estimate", snapshot.estimate_word) for label in _LABELS[index_style]]
     if index_style is IndexStyle.BONUS and not snapshot.trace.policy.has_lower_end:
         labels.remove("interval")
     if index_style is IndexStyle.PLAIN and not np.isnan(snapshot.state.upper).all():
@@ -88,7 +88,7 @@ def _draw_sign(
     match word:
         case "estimate" if index_style in (IndexStyle.SAMPLE, IndexStyle.QUANTILE):
             painter.marker(middle, y, "circle", 0.34 * em, grey)
-        case "estimate":
+        case "estimate" | "average":
             painter.block(middle - 0.12 * em, y, 0.24 * em, 0.6 * em, grey)
             painter.marker(middle, y - 0.18 * em, "circle", 0.34 * em, grey)
         case "bonus":

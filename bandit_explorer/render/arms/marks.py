@@ -1,6 +1,7 @@
 """The plot in the arms view: estimates, indices, true means, the choice and the reward."""
 
 import math
+import re
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
@@ -161,19 +162,7 @@ class Marks:
         most = max(number_format(painter, layout, self._snapshot, size, spare=2)[0], decimals)
         decimals = telling_decimals(indices, max(decimals - (not layout.has_estimates), 0), most)
         lift = ((0.25 if index_style is IndexStyle.BONUS else 0.55) + 0.6 * size) * painter.em
-        snapshot = self._snapshot
-        tags = {} if snapshot.concealed else snapshot.trace.policy.tags(snapshot.context)
-        for arm, tag in tags.items():
-            if arm in layout.visible and painter.width(tag, 0.65) <= layout.column:
-                y = max(
-                    axes.clamp(self._estimates[arm])
-                    - (1.3 if layout.has_estimates else 2.1) * painter.em,
-                    axes.top + 0.6 * painter.em,
-                )
-                x, room = layout.centre(arm), layout.column
-                painter.text(
-                    x, y, tag, theme.ink, 0.9, "centre", room=room, least=0.65, backing=theme.paper
-                )
+        self._tags()
         # A sample lies inside its posterior, where a number would hide both; the table has it.
         for arm in layout.visible if index_style is not IndexStyle.SAMPLE else ():
             if math.isnan(indices[arm]):
@@ -197,7 +186,24 @@ class Marks:
         y, mean = self._indices[arm], self._means[arm]
         has_room_below = y + 3 * lift < self._axes.bottom and y != self._line
         way = 1 if self._pose.indices[arm] < 0 and has_room_below else -1
-        return (mean if 0 < way * (mean - y) < 1.7 * lift else y) + way * lift
+        return float((mean if 0 < way * (mean - y) < 1.7 * lift else y) + way * lift)
+
+    def _tags(self) -> None:
+        """Write the policy's word on each arm. Where "H = 0.5" does not fit, all lose the name."""
+        painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
+        tags = {} if snapshot.concealed else snapshot.trace.policy.tags(snapshot.context)
+        room, em = layout.column - 0.3 * painter.em, painter.em
+        for form in (r"\1 = \2", r"\1 \2", r"\2"):
+            texts = {arm: re.sub("(.) = (.*)", form, tag) for arm, tag in tags.items()}
+            if all(painter.width(text, 0.7) <= room for text in texts.values()):
+                break
+        for arm, tag in texts.items():
+            if arm in layout.visible and painter.width(tag, 0.65) <= room:
+                y = axes.clamp(self._estimates[arm]) - (1.3 if layout.has_estimates else 2.1) * em
+                y = self._means[arm] - 0.8 * em if abs(y - self._means[arm]) < 0.7 * em else y
+                x, y, theme = layout.centre(arm), max(y, axes.top + 0.6 * em), painter.theme
+                size = painter.fitting(tag, room, 0.9, 0.65)
+                painter.text(x, y, tag, theme.ink, size, "centre", backing=theme.paper)
 
     def _picture_labels(self) -> None:
         """With no table, write the numbers that the choice rests on and no index's label gives."""

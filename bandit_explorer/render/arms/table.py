@@ -23,7 +23,7 @@ def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> N
         pulls = "in window" if memory.window < math.inf else "counted"
     if layout.has_numbers:
         rows = (
-            {"estimate": layout.estimate_row, pulls: layout.pulls_row}
+            {snapshot.estimate_word: layout.estimate_row, pulls: layout.pulls_row}
             if layout.has_estimates
             else {}
         )
@@ -69,7 +69,9 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
     room = layout.column - 0.2 * painter.em
     half = min(0.46 * layout.column, 5 * painter.em)
     longest, memory = f"{snapshot.cursor.round:,}", snapshot.trace.policy.memory
-    is_worded = not layout.has_estimates and painter.width(f"{longest} pulls") < 2 * half
+    is_worded = (
+        not layout.has_estimates and painter.width(f"{longest} pulls") < 2 * half - 0.3 * painter.em
+    )
     has_both = memory is not None and painter.width(f"{longest} of {longest}") < 2 * half
     pulls_size = min(size if layout.has_estimates else 1, 2 * half / painter.width(longest))
     for arm in layout.visible:

@@ -225,7 +225,7 @@ def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, in
             assert np.divide(image.size, image.info["dpi"]) == pytest.approx(inches, rel=1e-3)
 
 
-@pytest.mark.parametrize("view", [view for view in VIEWS if view != "sweep"])
+@pytest.mark.parametrize("view", [view for view in VIEWS if not view.startswith("sweep")])
 def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(tmp_path, view):
     scenario, glyphs = replace(COURSE, horizon=60, runs=40), Painter.glyphs
     for preset, least_points in (("slide", 9), ("slide-4:3", 7), ("column", 4.5)):

@@ -1,0 +1,132 @@
+"""Python classes in the window: the starter, permission, reloading, stopping and checking."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+import bandit_explorer as be
+from bandit_explorer.io.class_file import STARTER
+from tests.support.lecturer import activate, answer, click, dialogs, pick, press
+from tests.support.samples import alone, gaussians
+
+BUTTON = QMessageBox.StandardButton
+ARMS = alone(be.Ucb1(), gaussians(0.3, 0.6, 0.5), 120)
+UPDATE = "        self.pulls[arm] += 1\n"
+
+
+def card(user):
+    return user.window.setup.policies.cards[-1]
+
+
+def at_round_30(line):
+    return STARTER.replace(
+        UPDATE, f"{UPDATE}        if sum(self.pulls) == 30:\n            {line}\n"
+    )
+
+
+@pytest.fixture
+def mine(tmp_path):
+    return tmp_path / "mine.py"
+
+
+@pytest.fixture
+def user(launch, mine):
+    user = launch(ARMS)
+    with dialogs(pick(mine)):
+        user.add_policy("Write a Python class…")
+    user.settle()
+    return user
+
+
+def save(user, path, text):
+    with user.qtbot.waitSignal(user.session.code.reloaded, timeout=20_000):
+        path.write_text(text)
+
+
+def test_the_starter_is_ucb1_and_its_indices_are_drawn(user, mine):
+    assert mine.read_text() == STARTER
+    built_in, own = user.arms.snapshot.run.traces
+    assert user.arms.snapshot.policy == 1
+    assert np.array_equal(own.arms, built_in.arms)
+    assert user.arms.pose().indices == pytest.approx(built_in.at(60).indices)
+
+
+def test_saving_the_file_replays_the_run_and_leaves_a_ghost(user, mine):
+    save(user, mine, STARTER.replace("indices.index(max(indices))", "2"))
+    user.settle()
+    assert set(user.arms.snapshot.trace.arms) == {3}
+    assert user.arms.snapshot.ghost is not None
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("1 / 0", "mine.py, line 27, round 30: ZeroDivisionError"),
+        ("raise SystemExit(3)", "mine.py, line 27, round 30: SystemExit"),
+        ("import os; os._exit(1)", "round 30"),
+    ],
+)
+def test_a_fault_is_placed_and_loses_nothing(user, mine, line, words):
+    before = user.arms.snapshot.trace.arms
+    save(user, mine, at_round_30(line))
+    user.settle()
+    assert words in card(user).fault.text()
+    assert np.array_equal(user.arms.snapshot.trace.arms, before)
+    save(user, mine, STARTER + "\n")
+    user.settle()
+    assert card(user).fault.text() == ""
+
+
+def test_esc_stops_an_endless_loop_and_a_save_starts_the_class_again(user, mine, qtbot):
+    save(user, mine, at_round_30("while True: pass"))
+    qtbot.waitUntil(lambda: "round 30" in user.window.toast.text(), timeout=20_000)
+    press("Esc")
+    assert "Mine was stopped in round 30" in user.read(user.arms)
+    save(user, mine, STARTER)
+    assert "highest index" in user.read(user.arms)
+
+
+def find_bug(user):
+    menu = card(user).check_button.menu()
+    menu.popup(card(user).check_button.mapToGlobal(card(user).check_button.rect().center()))
+    click(menu, menu.actionGeometry(menu.actions()[1]).center())
+    activate(user.window)
+    user.settle()
+
+
+def test_find_the_bug_goes_to_the_round_and_shows_the_built_in_there(user, mine):
+    said = []
+    with dialogs(lambda box: (said.append(box.text()), answer(BUTTON.Ok)(box))):
+        find_bug(user)
+    assert said[0].startswith("No bug was found.")
+    save(user, mine, STARTER.replace("2 * math.log", "math.log"))
+    with dialogs():
+        find_bug(user)
+    run = user.arms.snapshot.run.number
+    right, wrong = be.simulate(
+        replace(ARMS, policies=[be.Ucb1(), be.PythonPolicy(f"{mine}:Mine")]), run=run
+    )
+    round = int((right.arms != wrong.arms).argmax()) + 1
+    assert user.cursor[0] == round
+    could, did = right.arms[round - 1], wrong.arms[round - 1]
+    assert f"it picks Arm {could}, but Mine pulled Arm {did}" in user.read(user.arms)
+
+
+def test_opening_a_file_runs_nothing_until_the_lecturer_asks(launch, tmp_path, mine):
+    mark, path, said = tmp_path / "ran", tmp_path / "a.toml", []
+    mine.write_text(f"open({str(mark)!r}, 'w').close()\n{STARTER}")
+    be.save(replace(ARMS, policies=[be.PythonPolicy(f"{mine}:Mine")]), path)
+    user = launch(ARMS)
+    with dialogs(lambda box: (said.append(box.text()), answer(BUTTON.Cancel)(box))):
+        user.drop(path)
+    assert "mine.py" in said[0]
+    assert "has not been allowed to run" in user.read(user.arms)
+    user.press("M", "M", "L")
+    assert not mark.exists()
+    click(card(user).run_button)
+    assert "highest index" in user.read(user.arms)
+    assert mark.exists()
+    user.press("Ctrl+S")
+    assert be.load(path).policies[0].held_back
