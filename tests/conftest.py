@@ -9,7 +9,8 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 SLOW = (
     *("app/", "widgets/", "lessons/", "cli/", "api/test_display", "io/test_fuzz", "test_docs"),
     *("experiments/test_reference_values", "experiments/test_proofs", "model/test_policies"),
-    *("simulation/test_lookahead", "simulation/test_invariants"),
+    *("simulation/test_lookahead", "simulation/test_invariants", "io/test_permission"),
+    *("simulation/test_python_classes", "experiments/test_textbook_values"),
 )
 QUICK_ALL_THE_SAME = ("app/state/test_session", "widgets/test_guard")
 

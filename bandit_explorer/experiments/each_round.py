@@ -14,7 +14,8 @@ _MOST_ROUNDS, _FIRST_ROUNDS = 2000, 200
 # Rewards are added up as whole numbers of this many bits, which a million runs cannot overflow.
 # So the sums are exact, and the same however the runs were shared out.
 _BITS = 40
-_REWARD, _SQUARE, _BEST, _ARMS = range(4)  # a tally's columns
+# A tally's columns. The sum of squares has two: roughly, in units of 2^40, and modulo 2^64.
+_REWARD, _SQUARE, _SQUARE_WRAPPED, _BEST, _ARMS = range(5)
 
 
 @lru_cache(maxsize=64)
@@ -57,7 +58,8 @@ class Tally:
         """Count some rounds, a row each, of some runs. `is_best` is needed only if means vary."""
         counts, width = self.counts[places], self._environment.arm_count
         steps = np.rint((rewards - self._origin) / self._unit)
-        counts[:, _REWARD] += steps.astype(np.int64).sum(axis=1)
+        counts[:, _REWARD] += (whole := steps.astype(np.int64)).sum(axis=1)
+        counts[:, _SQUARE_WRAPPED] += np.einsum("ij,ij->i", whole, whole)
         counts[:, _SQUARE] += (steps * steps * 2.0**-_BITS).astype(np.int64).sum(axis=1)
         cells = choices + width * np.arange(len(choices))[:, None]
         pulls = np.bincount(cells.ravel(), minlength=width * len(choices)).reshape(-1, width)
@@ -66,8 +68,11 @@ class Tally:
         counts[:, _BEST] += best.sum(axis=1)
 
     def means(self, counts: Ints, runs: int) -> EachRound:
-        steps, squares = counts[:, _REWARD] / runs, counts[:, _SQUARE] / runs * 2.0**_BITS
-        variance = np.maximum(squares - steps**2, 0)
+        # In Python's integers, so that a spread that is small beside the range does not cancel.
+        sums, rough, wrapped = counts[:, :_BEST].T.astype(object)
+        squares = (rough << _BITS) + (wrapped - (rough << _BITS) + 2**63) % 2**64 - 2**63
+        steps = counts[:, _REWARD] / runs
+        variance = (runs * squares - sums * sums).astype(np.float64) / runs**2
         errors = self._unit * np.sqrt(variance / (runs - 1)) if runs > 1 else variance * np.nan
         shares = counts[:, _BEST] / runs, counts[:, _ARMS:] / runs
         return EachRound(self.rounds, self._origin + self._unit * steps, errors, *shares)

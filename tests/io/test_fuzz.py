@@ -3,6 +3,8 @@
 import copy
 import json
 import os
+import re
+import shutil
 import tomllib
 from dataclasses import replace
 
@@ -24,6 +26,7 @@ EFFORT = int(os.environ.get("FUZZ", "1"))
 SCENARIO = replace(
     load(DATA / "every-arm-kind.toml"), horizon=30, sweep=Sweep(vary="gap", values=[0.1], runs=2)
 )
+OWN_POLICIES = ["own-policies.toml", "class-lesson.toml"]
 KEYS = [
     *Page.parameters(),
     *Sweep.parameters(),
@@ -35,6 +38,8 @@ KEYS = [
     "f",
 ]
 KEYS += ["version", "horizon", "delta", "sigma", "sd", "mean", "name", "notation", "sweep"]
+KEYS += ["index", "constants", "c", "initial", "step", "temperature", "baseline", "eta", "prior"]
+KEYS += ["mean_from", "file", "class", "choose", "update"]
 WORDS = [
     *CHARTS,
     *POLICY_KINDS,
@@ -45,6 +50,8 @@ WORDS = [
     "play to 3",
     "policy 2",
     "slides",
+    *("own", "policies.1.c", "policies.1.c, policies.5.step", "mine.py", "Mine", "1/t", "-t"),
+    *("mean + c/N", "sd/sd", "normal(0, 1)", "uniform(0, 1)", "beta(0.001, 1e6)"),
 ]
 MATHS = st.lists(
     st.sampled_from([*"${}^_&\\ \n1é红", r"\frac", r"\sqrt", r"\left(", r"\hat", r"\begin{matrix}"])
@@ -94,6 +101,9 @@ def clean(qapp, tmp_path_factory):
     library.write(SCENARIO, folder / "scenario.toml")
     pages = [Page.read(SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
     library.write(Lesson(pages=pages), folder / "lesson.toml")
+    for name in OWN_POLICIES:
+        shutil.copy(DATA / name, folder)
+    (folder / "mine.py").write_text("raise RuntimeError")  # nothing here allows it to run
     return folder
 
 
@@ -128,8 +138,9 @@ def open_and_draw(path):
         try:
             draw(path, drawn)
         except BanditError as error:
-            # A sweep's points are checked only when it is run.
-            if error.field.rpartition(".")[2] not in ("vary", "values", "worst_gaps"):
+            # A sweep's points, and an index's values, are checked only when they are run.
+            is_late = error.field.rpartition(".")[2] in ("vary", "values", "worst_gaps")
+            if not (is_late or re.search("gives no number in|not been allowed", error.problem)):
                 raise
         else:
             assert drawn.read_bytes().startswith(b"%PDF")
@@ -149,7 +160,9 @@ def test_a_broken_drawing_or_save_would_be_noticed(clean, monkeypatch, name, par
         open_and_draw(clean / name)
 
 
-@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", "figure.png", "figure.svg"])
+@pytest.mark.parametrize(
+    "name", ["scenario.toml", "lesson.toml", "figure.png", "figure.svg", *OWN_POLICIES]
+)
 @fuzzed(100)
 @given(wounds=WOUNDS)
 def test_damaged_bytes(clean, name, wounds):
@@ -160,7 +173,7 @@ def test_damaged_bytes(clean, name, wounds):
     open_and_draw(path)
 
 
-@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml"])
+@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", *OWN_POLICIES])
 @fuzzed(200)
 @given(changes=CHANGES)
 def test_wrong_values(clean, name, changes):

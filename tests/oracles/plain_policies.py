@@ -49,7 +49,15 @@ def draw(seed, run, arm, round, number=0):
 
 
 def cheng_beta(a, b, draws):
-    """Cheng's (1978) algorithm BA. Attempt j reads draws 2j and 2j + 1."""
+    """Cheng's (1978) algorithm BA. Attempt j reads draws 2j and 2j + 1.
+
+    A shape below 1 is raised by 1, and its side of the odds then shrunk by U^(1/shape).
+    """
+    if min(a, b) < 1:
+        x = cheng_beta(a + (a < 1), b + (b < 1), draws)
+        wins = x * (draws(2**29) ** (1 / a) if a < 1 else 1)
+        losses = (1 - x) * (draws(2**29 + 1) ** (1 / b) if b < 1 else 1)
+        return wins / (wins + losses)
     alpha = a + b
     beta = 1 / min(a, b) if min(a, b) <= 1 else sqrt((alpha - 2) / (2 * a * b - alpha))
     attempts = count()

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.random_streams import Draws
+from bandit_explorer.base.random_streams import Draws, States
 
 _REACH = np.linspace(-4.5, 4.5, 61)  # the part of a density that is drawn, in standard deviations
-_LARGEST_EXPONENT, _FEWEST_WITHOUT_OVERFLOW = 600, 0.07  # a cell's logit is within ±37
-_FEW = 2000  # array elements for which numpy's overhead outweighs the arithmetic
+_LARGEST_EXPONENT = 600  # by which a sample is 1, and nothing overflows yet
+_SHRINKING_DRAWS = 2**29 + np.arange(2)[:, None]  # beyond any that an attempt reads
+_FEW = 1000  # array elements for which numpy's overhead outweighs the arithmetic
+_MOST_ATTEMPTS = 12  # of one sample in a pass
 
 
 class Outline(NamedTuple):
@@ -48,14 +50,18 @@ class BetaPosterior(NamedTuple):
         Attempt j reads draws 2j and 2j + 1, so a sample does not depend on those beside it.
         """
         a, b, keys = (part.T.ravel() for part in np.broadcast_arrays(*self, draws.keys))
-        samples, accepted = _attempt(a, b, Draws(keys), 0)
-        (left,), tried = (~accepted).nonzero(), 1
-        while len(left):
-            attempts = tried + np.arange(min(_FEW // len(left) + 1, 6))[:, None]
-            values, accepted = _attempt(a[left], b[left], Draws(keys[left]), attempts)
-            for row in reversed(range(len(attempts))):  # so that the first success stays
-                samples[left[accepted[row]]] = values[row, accepted[row]]
-            left, tried = left[~accepted.any(axis=0)], tried + len(attempts)
+        if min(a.min(), b.min()) >= 1:
+            weights = _weights(a, b, keys)
+        else:
+            # Below 1 the method rejects more. But Gamma(a) is Gamma(a + 1) times U^(1/a), and
+            # the odds of a Beta are a quotient of two Gammas.
+            is_low = (shapes := np.array([a, b])) < 1
+            a, b = shapes + is_low
+            weights, (low,) = _weights(a, b, keys), (is_low[0] | is_low[1]).nonzero()
+            own = shapes.take(low, axis=1)
+            logs = np.log(Draws(keys[low])(_SHRINKING_DRAWS)) * (own < 1) / own
+            weights[low] *= np.exp(np.minimum(logs[0] - logs[1], _LARGEST_EXPONENT))
+        samples: Floats = weights / (b + weights)
         return samples.reshape(np.broadcast_shapes(self.a.shape, draws.keys.shape)[::-1]).T
 
     def quantile(self, chance: Floats) -> Floats:
@@ -92,20 +98,29 @@ class BetaPosterior(NamedTuple):
 Posterior = NormalPosterior | BetaPosterior
 
 
-def _attempt(
-    a: Floats, b: Floats, draws: Draws, attempt: int | np.ndarray
-) -> tuple[Floats, np.ndarray]:
-    """A log-logistic proposal for each sample, and whether it is accepted."""
-    first, second, total = draws(2 * attempt), draws(2 * attempt + 1), a + b
+def _weights(a: Floats, b: Floats, keys: States) -> Floats:
+    """Cheng's w, of which w/(b + w) is a sample, for a and b of at least 1."""
+    total = a + b
     spread = np.sqrt(np.maximum(total - 2, 1e-9) / np.maximum(2 * a * b - total, 1e-9))
-    logit = np.log(first / (1 - first))
-    if (fewest := min(a.min(), b.min())) < 1:
-        np.divide(1, least := np.minimum(a, b), out=spread, where=least < 1)
+    weights, accepted = _attempt(a, b, spread, Draws(keys)(0), Draws(keys)(1))
+    (left,), tried = (~accepted).nonzero(), 1
+    while count := len(left):
+        attempts = min(_FEW // count + 1, _MOST_ATTEMPTS)
+        cells = Draws(keys[left])(np.arange(2 * tried, 2 * (tried + attempts))[:, None])
+        values, accepted = _attempt(a[left], b[left], spread[left], cells[::2], cells[1::2])
+        # Each one's first success. Where there is none, a later pass overwrites it.
+        places = accepted.argmax(axis=0) * count + np.arange(count)
+        weights[left] = values.take(places)
+        left, tried = left[~accepted.take(places)], tried + attempts
+    return weights
+
+
+def _attempt(
+    a: Floats, b: Floats, spread: Floats, first: Floats, second: Floats
+) -> tuple[Floats, np.ndarray]:
+    """A log-logistic proposal from each `first` draw, and whether the `second` accepts it."""
+    total, logit = a + b, np.log(first / (1 - first))
     v = spread * logit
-    lift = a * v
-    if fewest < _FEWEST_WITHOUT_OVERFLOW:  # by then w dwarfs b, so ln(b + w) goes on as v does
-        excess = np.maximum(v - _LARGEST_EXPONENT, 0)
-        v, lift = v - excess, lift - total * excess
     w = a * np.exp(v)
-    fit = total * np.log(total / (b + w)) + lift + logit
-    return w / (b + w), fit >= np.log(4 * first * first * second)
+    fit = total * np.log(total / (b + w)) + a * v + logit
+    return w, fit >= np.log(4 * first * first * second)
