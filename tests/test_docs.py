@@ -14,6 +14,7 @@ import bandit_explorer
 from bandit_explorer.app.actions import MENUS, plain_text
 from bandit_explorer.cli import main
 from bandit_explorer.cli.commands import COMMANDS
+from bandit_explorer.io.class_file import STARTER
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
@@ -129,3 +130,19 @@ def test_the_examples_of_a_new_policy_and_chart_work_once_registered(tmp_path, m
     painted = painted_texts(lambda: image(Figure(snapshot, "dashboard"), FigureSpec()))
     assert {"Total reward", "reward so far"} <= set(painted)
     assert "Win-stay, lose-shift 19" in " ".join(painted)
+
+
+def test_the_page_on_ones_own_policy_works_as_written(tmp_path, monkeypatch, capsys):
+    page = PAGES[DOCS / "your-own-policy.md"]
+    (mine, script), (commands,), (scenario,) = (
+        re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+        for language in ("python", "sh", "toml")
+    )
+    assert mine == STARTER
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(mine, encoding="utf-8")
+    Path("ucb1.toml").write_text(scenario, encoding="utf-8")
+    assert [main(shlex.split(line)[1:]) for line in commands.splitlines()] == [0, 0]
+    assert capsys.readouterr().out.splitlines()[-1] == "run,round,arm,allowed"
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120)
+    assert printed.splitlines()[1] == "[]"

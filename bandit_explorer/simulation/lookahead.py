@@ -1,4 +1,4 @@
-"""Quick ways through one run, for a policy with no state on fixed means.
+"""Quick ways through one run, for a policy with no state, on means that do not drift.
 
 Both make exactly the choices of a plain loop.
 """
@@ -12,7 +12,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, choose, leaders
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.rule import NoScore
-from bandit_explorer.simulation.tape import Tape
+from bandit_explorer.simulation.tape import Tape, TapeInPlay
 from bandit_explorer.simulation.trace import Trace
 
 _STRETCH = 16_384  # rounds whose time terms are computed together
@@ -30,7 +30,11 @@ def play_ahead(policy: Policy, tape: Tape, report: Report) -> Trace:
 class _Player:
     def __init__(self, policy: Policy, tape: Tape) -> None:
         self._policy = policy
-        self._tape = tape
+        self._shared = tape
+        self._tape = tape if tape.environment.is_stationary else TapeInPlay(tape)
+        arms = enumerate(tape.environment.arms)
+        # Those still to come, as (round, arm, mean), with the next one last.
+        self._changes = sorted((c.round, k, c.mean) for k, arm in arms for c in arm.changes)[::-1]
         self._problem = problem = policy.problem(tape.declared)
         self._choices = np.empty(problem.horizon, np.uint8)
         self._pulls = np.zeros(problem.arm_count)
@@ -40,18 +44,27 @@ class _Player:
     def play(self, report: Report) -> Trace:
         problem = self._problem
         for arm in range(min(self._policy.initial_pulls(problem), problem.horizon)):
+            self._take_changes()
             self._pull(arm, 1)
             report(self._done)
         while self._done < problem.horizon:
+            self._take_changes()
             self._play_stretch(report)
-        return Trace(self._policy, self._tape, self._choices)
+        return Trace(self._policy, self._shared, self._choices)
+
+    def _take_changes(self) -> None:
+        while self._changes and self._changes[-1][0] == self._done + 1:
+            _, arm, mean = self._changes.pop()
+            assert isinstance(self._tape, TapeInPlay)
+            self._tape.set_mean(arm, mean, int(self._pulls[arm]))
 
     def _play_stretch(self, report: Report) -> None:
         raise NotImplementedError
 
     def _coming(self) -> tuple[Floats, Floats]:
-        """The rounds of the next stretch, and their time terms."""
-        rounds = _STEPS[: self._problem.horizon - self._done] + (self._done + 1)
+        """The rounds of the next stretch, and their time terms. No mean changes within it."""
+        last = min([self._problem.horizon, *(round - 1 for round, _, _ in self._changes[-1:])])
+        rounds = _STEPS[: last - self._done] + (self._done + 1)
         return rounds, self._policy.time_term(rounds, self._problem)
 
     def _pull(self, arm: int, times: int) -> None:

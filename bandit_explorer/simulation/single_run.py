@@ -23,7 +23,7 @@ _SHORTEST_LOOK, _MOST_CELLS = 32, 2**14
 def play_alone(policy: Policy, tape: Tape, report: Report) -> Trace:
     if isinstance(policy, PythonPolicy):
         return play_class(policy, tape, report)
-    if policy.has_state(policy.problem(tape.declared)) or not tape.environment.has_fixed_means:
+    if policy.has_state(policy.problem(tape.declared)) or tape.environment.drifts:
         return _RoundByRound(policy, tape).play(report)
     return play_ahead(policy, tape, report)
 

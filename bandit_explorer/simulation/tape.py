@@ -125,3 +125,19 @@ class _PlayedTape(Tape):
         return self.environment.arms[arm].quantile(
             cells(self._rewards[arm : arm + 1], pulls), means
         )
+
+
+class TapeInPlay(Tape):
+    """One player's own tape, whose unread cells pay at the means that have last been set."""
+
+    def __init__(self, tape: Tape) -> None:
+        super().__init__(tape.declared, tape.seed, tape.run)
+        self._means = self.environment.means.copy()
+
+    def set_mean(self, arm: int, mean: float, pulls: int) -> None:
+        """Give an arm another mean, once it has had so many pulls."""
+        self._means[arm], self._filled[arm] = mean, pulls
+
+    def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
+        luck = cells(self._rewards[arm : arm + 1], pulls)
+        return self.environment.arms[arm].quantile(luck, self._means[arm])

@@ -39,9 +39,12 @@ class Environment:
     @cached_property
     def is_stationary(self) -> bool:
         """Whether the means stay as they are within a run."""
-        return not any(
-            arm.drift or (arm.changes and arm.changes[0].round <= self.horizon) for arm in self.arms
-        )
+        firsts = (change.round for arm in self.arms for change in arm.changes[:1])
+        return not self.drifts and all(round > self.horizon for round in firsts)
+
+    @cached_property
+    def drifts(self) -> bool:
+        return any(arm.drift for arm in self.arms)
 
     @cached_property
     def varies_by_run(self) -> bool:
