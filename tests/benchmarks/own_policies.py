@@ -53,7 +53,7 @@ def measure():
         detail, goal = f"{ours:.2f} against {built_in:.2f} s", 0.6 if policy is TYPED else 0.25
         yield Result(f"Many runs, {name} / UCB1", built_in / ours, detail, goal)
     for name, policy in PRIORS.items():
-        ours, without = in_turns(many(policy, 300), many(replace(policy, prior=()), 300))
+        ours, without = in_turns(many(policy, 300), many(replace(policy, prior=()), 300), 9)
         detail = f"{ours:.2f} against {without:.2f} s"
         yield Result(f"Many runs, {name} / none", without / ours, detail, 0.8)
     for name, policy in {"typed UCB1": TYPED, **RULES, **PRIORS}.items():
