@@ -25,6 +25,7 @@ _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,250 may be a thousand
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _TOTAL = r"(?:grand |sub-?)?totals?|sum|summe|gesamt(?:ergebnis)?|total général|totale|totaal|итого"
 _MOST_SPELLINGS = 100_000
+_APART = "\n"  # between cells that are changed all at once
 
 
 def name_in(cell: str) -> str:
@@ -118,22 +119,28 @@ class NumberColumn:
 
     def read(self, cells: Sequence[str]) -> Floats:
         """The numbers, with NaN for those missing. Raises `BadCell`."""
+        if cells and len(cells[0]) == 1:  # single digits, as in a click log, have a shorter way
+            text = ",".join(cells).encode()
+            if len(text) == 2 * len(cells) - 1 and text[::2].isdigit():
+                return np.asarray(np.frombuffer(text[::2], np.uint8) - ord("0"), float)
         try:
-            numbers = map(float, map(self._known.get, cells, self._plain(cells)))
-            return np.fromiter(numbers, float, len(cells))
+            plain = self._plain(cells)
+            known = map(self._known.get, cells, plain) if self._known else plain
+            return np.fromiter(map(float, known), float, len(cells))
         except ValueError:
             pairs = enumerate(zip(cells, self._plain(cells), strict=True))
             return np.array([self._one(position, *pair) for position, pair in pairs])
 
-    def _plain(self, cells: Iterable[str]) -> Iterator[str]:
+    def _plain(self, cells: Sequence[str]) -> Iterator[str]:
         """The cells as `float` should see them. It must refuse a point that may mark thousands."""
         if self._mark == "," or (self._doubts_points and not self._mark):
-            cells = map(str.replace, cells, repeat("."), repeat("?"))
-        if self._mark == ",":
-            cells = map(str.replace, cells, repeat(","), repeat("."))
+            text = _APART.join(cells).replace(".", "?")
+            changed = (text.replace(",", ".") if self._mark else text).split(_APART)
+            cells = changed if len(changed) == len(cells) else ["?"] * len(cells)
+        plain = iter(cells)
         for sign in self._currencies:
-            cells = map(str.strip, cells, repeat(f"{sign} \xa0"))
-        return iter(cells)
+            plain = map(str.strip, plain, repeat(f"{sign} \xa0"))
+        return plain
 
     def _one(self, position: int, cell: str, plain: str) -> float:
         try:

@@ -14,7 +14,7 @@ from bandit_explorer.io.tables.limits import MAX_COLUMNS, MAX_HEADER_ROW
 from bandit_explorer.io.tables.source import Row, Source
 
 _HEADER = Number("Header", "", 0, MAX_HEADER_ROW, whole=True)
-_MOST_ROWS, _MOST_CELLS = 1000, 20_000
+_MOST_ROWS, _MOST_CELLS = 1000, 10_000
 _DATE = re.compile(
     r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d\d?:\d\d.*|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}\b.*"
     r"|[a-z]{3,9} \d\d?, \d{4}\b.*"

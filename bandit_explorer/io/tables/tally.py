@@ -1,27 +1,24 @@
-"""One pass over a table's rows, which adds up each arm's rewards and accounts for every row."""
+"""Each arm's rewards, added up from a table in any of the layouts."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import itemgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.errors import BanditError, quoted, suggestion
-from bandit_explorer.base.limits import MAX_ARMS, MAX_MAGNITUDE
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.base.limits import MAX_ARMS
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io.tables import cells
 from bandit_explorer.io.tables.head import Column, Head
 from bandit_explorer.io.tables.layout import Layout, wide_columns
-from bandit_explorer.io.tables.limits import MAX_COUNT, MAX_LABELS
-from bandit_explorer.io.tables.notices import LeftOut, listed
+from bandit_explorer.io.tables.limits import MAX_LABELS
+from bandit_explorer.io.tables.notices import listed
 from bandit_explorer.io.tables.observations import Observations
-from bandit_explorer.io.tables.source import Row
+from bandit_explorer.io.tables.scan import IS_TOTALS, Chunk, Scan
 
 _TOTALS, _NO_ARM = -1, -2
-_IS_TOTALS = "a row of totals"
+_WAITING = 100  # chunks × columns that a wide table gathers before it adds them up
 _FEWEST_EACH = 3  # observations of the average arm, if there are very many arms
 
 
@@ -46,133 +43,11 @@ class Tally:
 
 def tally(head: Head, layout: Layout, mark: str, progress: Progress) -> Tally:
     """Read every row. `mark` is the decimal mark, if the user has chosen one."""
-    return (_WidePass if layout.wide else _LongPass)(head, layout, mark).run(progress)
-
-
-class _Pass:
-    """What the layouts share. Rows come in chunks, with their `numbers` in a spreadsheet."""
-
-    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
-        self.head, self.layout, self._mark = head, layout, mark
-        self.observations, self.left_out = Observations(), LeftOut()
-        self.names: list[str] = []
-        self.remarks: list[str] = []
-        self.arm_column = ""
-        self._wins = None if layout.win is None else cells.WinColumn(layout.win)
-        self._readers: dict[int, cells.NumberColumn] = {}
-        self._headings = head.rows[head.header - 1] if head.header else None
-
-    def take(self, rows: list[Row], numbers: Ints) -> None:
-        raise NotImplementedError
-
-    def finish(self, totals: Floats) -> None:
-        """Mend the totals for what only the whole table shows."""
-
-    def run(self, progress: Progress) -> Tally:
-        for rows, numbers in self._chunks(progress):
-            if rows:
-                self.take(rows, numbers)
-        self._account_for_words()
-        self.finish(totals := self.observations.totals(len(self.names)))
-        notices = [*self.head.source.notices, *self.left_out.notices(), *self.remarks]
-        return Tally(self.names, totals, self.observations, notices, self.arm_column)
-
-    def _chunks(self, progress: Progress) -> Iterator[tuple[list[Row], Ints]]:
-        """The rows of data, each with a cell for every column."""
-        start, width = self.head.start, len(self.head.columns)
-        for first, rows in self.head.source.chunks(progress):
-            numbers = np.arange(first, first + len(rows))
-            if first < start:
-                self._account_for_top(rows[: start - first], first)
-                rows, numbers = rows[start - first :], numbers[start - first :]
-            if set(map(len, rows)) != {width}:
-                for row, number in zip(rows, numbers.tolist(), strict=True):
-                    if len(row) < width:
-                        row += [""] * (width - len(row))
-                    elif "".join(row[width:]).strip():
-                        raise BanditError(
-                            f"row {number:,} has more cells than the {width} columns; give each "
-                            "column a heading, and put quotes around any cell that holds "
-                            f"{quoted(self.head.source.delimiter)}"
-                        )
-            yield rows, numbers
-
-    def _account_for_top(self, rows: list[Row], first: int) -> None:
-        for number, row in enumerate(rows, first):
-            if number != self.head.header and "".join(row).strip():
-                where = "above the header" if number < self.head.header else "above the data"
-                self.left_out.add(where, [number])
-
-    def _account_for_words(self) -> None:
-        if self._wins is None:
-            return
-        losses = self._wins.words(0)
-        if not self._wins.words(1):
-            win = str(self.layout.win)
-            raise BanditError(f"no cell says {quoted(win)}; {suggestion(win, losses)}", "win")
-        if len({word.casefold() for word in losses}) > 1:
-            self.remarks.append(f"These all count as 0: {listed(losses)}.")
-
-    def without(
-        self, rows: list[Row], numbers: Ints, gone: NDArray[np.bool_], reason: str
-    ) -> tuple[list[Row], Ints]:
-        """Leave out some rows. Those that are blank hold nothing, and need no notice."""
-        held = [at for at in gone.nonzero()[0].tolist() if "".join(rows[at]).strip()]
-        self.left_out.add(reason, numbers[held].tolist())
-        return [rows[at] for at in (~gone).nonzero()[0].tolist()], numbers[~gone]
-
-    def without_headers(
-        self, rows: list[Row], numbers: Ints, column: Column
-    ) -> tuple[list[Row], Ints]:
-        """Leave out the header, where files that were joined repeat it."""
-        if self._headings is None or column.heading not in map(itemgetter(column.position), rows):
-            return rows, numbers
-        width = len(self._headings)
-        again = [list(map(cells.name_in, row[:width])) == self._headings for row in rows]
-        return self.without(rows, numbers, np.array(again), "the header again")
-
-    def rewards(self, rows: list[Row], numbers: Ints, column: Column) -> Floats:
-        if self._wins:
-            return self._wins.read(list(map(itemgetter(column.position), rows)))
-        rewards = self._read(rows, numbers, column, whole=False)
-        problem = f"is beyond the limit of ±{MAX_MAGNITUDE:,} for a reward"
-        self.refuse(np.abs(rewards) > MAX_MAGNITUDE, rows, numbers, column, problem)
-        return rewards
-
-    def counts(self, rows: list[Row], numbers: Ints, column: Column) -> Floats:
-        counts = self._read(rows, numbers, column, whole=True)
-        wrong = (counts < 0) | (counts > MAX_COUNT) | (counts > np.floor(counts))
-        problem = f"is no count: a whole number from 0 to {MAX_COUNT:,}"
-        self.refuse(wrong, rows, numbers, column, problem)
-        return counts
-
-    def _read(self, rows: list[Row], numbers: Ints, column: Column, *, whole: bool) -> Floats:
-        if (at := column.position) not in self._readers:
-            mark = self._mark or self.head.mark_of(column)
-            doubts = whole or self.head.source.delimiter == ";"
-            self._readers[at] = cells.NumberColumn(mark, whole=whole, doubts_points=doubts)
-        try:
-            return self._readers[at].read(list(map(itemgetter(at), rows)))
-        except cells.BadCell as bad:
-            problem = f"{_place(numbers[bad.position], column)}: {bad.error.problem}"
-            if not bad.error.field and not (whole or column.is_numeric):
-                problem += "; if the reward is a word, say which one is a win"
-                raise BanditError(problem, "win") from None
-            remedy = "" if bad.error.field else "; mend the cell, or empty it"
-            raise BanditError(problem + remedy, bad.error.field) from None
-
-    @staticmethod
-    def refuse(
-        wrong: NDArray[np.bool_], rows: list[Row], numbers: Ints, column: Column, problem: str
-    ) -> None:
-        if wrong.any():
-            at = int(wrong.argmax())
-            cell = quoted(rows[at][column.position])
-            raise BanditError(f"{_place(numbers[at], column)}: {cell} {problem}")
-
-
-def _place(number: int, column: Column) -> str:
-    return f"row {number:,}, {quoted(column.heading) if column.heading else column.name}"
+    scan = (_WideScan if layout.wide else _LongScan)(head, layout, mark)
+    scan.run(progress)
+    totals = scan.totals()
+    notices = [*head.source.notices, *scan.left_out.notices(), *scan.remarks]
+    return Tally(scan.names, totals, scan.observations, notices, scan.arm_column)
 
 
 class _ArmNumbers(dict[str, int]):
@@ -211,7 +86,7 @@ def identifiers(column: str, count: str) -> BanditError:
     )
 
 
-class _LongPass(_Pass):
+class _LongScan(Scan):
     """A row for each observation, or for some: with a weight, or as successes out of trials."""
 
     def __init__(self, head: Head, layout: Layout, mark: str) -> None:
@@ -225,19 +100,20 @@ class _LongPass(_Pass):
         self._numbers = _ArmNumbers(self.names, self._arm, head)
         self._last_row = self._last_arm = 0
 
-    def take(self, rows: list[Row], numbers: Ints) -> None:
-        rows, numbers = self.without_headers(rows, numbers, self._reward)
-        arms = self._arms(rows)
-        for code, reason in ((_TOTALS, _IS_TOTALS), (_NO_ARM, f"no {quoted(self._arm.name)}")):
-            if (gone := arms == code).any():
-                (rows, numbers), arms = self.without(rows, numbers, gone, reason), arms[~gone]
+    def take(self, chunk: Chunk) -> None:
+        chunk = self.without_headers(chunk, self._reward)
+        names = chunk.column(self._arm.position)
+        arms: Ints = np.fromiter(map(self._numbers.__getitem__, names), np.int32, len(names))
+        if arms.min(initial=0) < 0:
+            for code, reason in ((_TOTALS, IS_TOTALS), (_NO_ARM, f"no {quoted(self._arm.name)}")):
+                chunk, arms = self.without(chunk, arms == code, reason), arms[arms != code]
         read = self.rewards if self.layout.out_of is None else self.counts
-        rewards = read(rows, numbers, self._reward)
-        sizes = self.counts(rows, numbers, self._size) if self._size else np.ones(len(rows))
+        rewards = read(chunk, self._reward)
+        sizes = self.counts(chunk, self._size) if self._size else np.ones(len(arms))
         if self._size and self.layout.out_of is not None:
             problem = f"is more than the {quoted(self._size.name)} that it is out of"
-            self.refuse(rewards > sizes, rows, numbers, self._reward, problem)
-        gone = np.isnan(rewards)
+            chunk.refuse(rewards > sizes, self._reward, problem)
+        gone, numbers = np.isnan(rewards), chunk.numbers
         self.left_out.add(f"no {quoted(self._reward.name)}", numbers[gone].tolist())
         if self._size:
             empty = ~(gone | (sizes > 0))
@@ -254,27 +130,25 @@ class _LongPass(_Pass):
             self.observations.add(arms, np.ones(len(arms)), rewards)
             self.observations.add(arms, np.zeros(len(arms)), sizes - rewards)
 
-    def _arms(self, rows: list[Row]) -> Ints:
-        names = map(itemgetter(self._arm.position), rows)
-        return np.fromiter(map(self._numbers.__getitem__, names), np.int32, len(rows))
-
-    def finish(self, totals: Floats) -> None:
-        """Look again at the last row, which may sum up the others under a name such as "All"."""
+    def totals(self) -> Floats:
+        totals = self.observations.totals(len(self.names))
         if np.count_nonzero(totals) < 3:
-            return
+            return totals
+        # The last row may sum up the others, under a name such as "All".
         name, own = self.names[self._last_arm], totals[self._last_arm]
         is_sum = self._size is not None and 2 * own == totals.sum()
         if cells.may_say_total(name) and (is_sum or own == 1 < np.median(totals)):
-            self.left_out.add(_IS_TOTALS, [self._last_row])
+            self.left_out.add(IS_TOTALS, [self._last_row])
             totals[self._last_arm], self.names[self._last_arm] = 0, ""
         elif is_sum and self.layout.out_of is not None:
             self.remarks.append(
                 f"{quoted(name)} has as many trials as the other arms together. "
                 f"If row {self._last_row:,} holds totals, remove it."
             )
+        return totals
 
 
-class _WidePass(_Pass):
+class _WideScan(Scan):
     """A column for each arm."""
 
     def __init__(self, head: Head, layout: Layout, mark: str) -> None:
@@ -289,49 +163,54 @@ class _WidePass(_Pass):
             self.remarks.append(f"Not read as arms: {listed(column.name for column in unused)}.")
         if not head.header:
             self.remarks.append(f"No header was found, so row {head.start} was read as rewards.")
-        self._label = 0 if not unused else unused[0].position  # where a row would say "Total"
+        self._label = unused[0].position if unused else 0  # where a row would say "Total"
+        self._waiting: list[tuple[Floats, Ints]] = []  # rewards by arm and row; the rows' numbers
         self._sums, self._largest, self._row_count = np.zeros(len(used)), 0.0, 0
-        self._last: tuple[Floats, Ints] | None = None  # held back, as it may be a row of totals
         self._ends = np.zeros(len(used), int)  # the last row in which each column has a reward
         self._gaps: list[list[Ints]] = [[] for _ in used]
 
-    def take(self, rows: list[Row], numbers: Ints) -> None:
-        rows, numbers = self.without_headers(rows, numbers, self._columns[0])
-        labels = list(map(itemgetter(self._label), rows))
-        worded = {cell for cell in set(labels) if not cell[-1:].isdigit()}
+    def take(self, chunk: Chunk) -> None:
+        chunk = self.without_headers(chunk, self._columns[0])
+        labels = chunk.column(self._label)
+        worded = (cell for cell in set(labels) if not cell[-1:].isdigit())
         if totals := {cell for cell in worded if cells.may_say_total(cells.name_in(cell))}:
-            gone = np.array([cell in totals for cell in labels])
-            rows, numbers = self.without(rows, numbers, gone, _IS_TOTALS)
-        table = np.array([self.rewards(rows, numbers, column) for column in self._columns])
+            chunk = self.without(chunk, np.array([cell in totals for cell in labels]), IS_TOTALS)
+        table = np.array([self.rewards(chunk, column) for column in self._columns])
         if (gone := np.isnan(table).all(axis=0)).any():
-            (_, numbers), table = self.without(rows, numbers, gone, "no rewards"), table[:, ~gone]
-        if len(numbers):
-            if self._last:
-                self._add(*self._last)
-            self._add(table[:, :-1], numbers[:-1])
-            self._last = table[:, -1:], numbers[-1:]
+            chunk, table = self.without(chunk, gone, "no rewards"), table[:, ~gone]
+        self._waiting.append((table, chunk.numbers))
+        if len(self._waiting) * len(table) > _WAITING:
+            self._add_all_but_last()
+
+    def _add_all_but_last(self) -> None:
+        """The last row is held back, as it may be a row of totals that has no label."""
+        table, numbers = map(np.hstack, zip(*self._waiting, strict=True))
+        self._add(table[:, :-1], numbers[:-1])
+        self._waiting = [(table[:, -1:], numbers[-1:])]
 
     def _add(self, table: Floats, numbers: Ints) -> None:
-        filled = ~np.isnan(table)
-        rewards = table[filled]
-        self.observations.add(filled.nonzero()[0], rewards, np.ones(len(rewards)))
-        self._sums += np.nansum(table, axis=1)
-        self._largest = max(self._largest, np.abs(rewards).max(initial=0))
         self._row_count += len(numbers)
-        self._ends = np.maximum(self._ends, (filled * numbers).max(axis=1, initial=0))
-        for arm in np.flatnonzero(~filled.all(axis=1)).tolist():
-            self._gaps[arm].append(numbers[~filled[arm]])
+        for arm, rewards in enumerate(table):
+            rows = numbers
+            if (empty := np.isnan(rewards)).any():
+                self._gaps[arm].append(numbers[empty])
+                rewards, rows = rewards[~empty], numbers[~empty]
+            if len(rows):
+                self.observations.add(np.full(len(rows), arm), rewards, np.ones(len(rows)))
+                self._sums[arm] += rewards.sum()
+                self._largest = max(self._largest, np.abs(rewards).max())
+                self._ends[arm] = rows[-1]
 
-    def finish(self, totals: Floats) -> None:
-        if self._last:
-            rewards, numbers = self._last[0][:, 0], self._last[1]
-            stands_out = self._row_count > 2 and np.nanmax(np.abs(rewards)) > self._largest
-            if stands_out and np.allclose(rewards, self._sums, rtol=1e-6, atol=0):
-                self.left_out.add("the sum of the rows above it", numbers.tolist())
-            else:
-                self._add(*self._last)
-        totals[:] = self.observations.totals(len(totals))
+    def totals(self) -> Floats:
+        self._add_all_but_last()
+        ((last, numbers),) = self._waiting
+        stands_out = self._row_count > 2 and (np.abs(last) > self._largest).any()
+        if stands_out and np.allclose(last[:, 0], self._sums, rtol=1e-6, atol=0):
+            self.left_out.add("the sum of the rows above it", numbers.tolist())
+        else:
+            self._add(last, numbers)
         for name, gaps, end in zip(self.names, self._gaps, self._ends, strict=True):
             rows = np.concatenate([np.zeros(0, int), *gaps])
             # A column may simply be shorter than the others.
             self.left_out.add(f"no {quoted(name)}", rows[rows < end].tolist(), "cell")
+        return self.observations.totals(len(self.names))
