@@ -69,6 +69,8 @@ class TableDialog(QDialog):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.setMinimumSectionSize(6 * self.fontMetrics().height())
+        self.preview.setAlternatingRowColors(True)
         for column in (1, 2):
             self.preview.headerItem().setTextAlignment(column, _RIGHT)
         self.message, self.notices = Note(ERROR), Note(CAUTION)
@@ -95,7 +97,7 @@ class TableDialog(QDialog):
         for side in (0, 1):
             grid.setColumnStretch(side, 1)
         line = self.fontMetrics().height()
-        self.resize(min(56 * line, self.screen().availableSize().width() - 2 * line), 25 * line)
+        self.resize(min(56 * line, self.screen().availableSize().width() - 2 * line), 27 * line)
 
     def load(self) -> bool:
         """Read the table for the first time. If that fails or is cancelled, the user knows."""
@@ -193,7 +195,7 @@ class TableDialog(QDialog):
         *first, last = scenario.policy_labels
         self.start.say(
             f"{scenario.arms[0].title} arms, for {scenario.horizon:,} rounds of "
-            f"{', '.join(first)} and {last.lower()}."
+            f"{', '.join(first)} and an {last.lower()}."
         )
         decimals = _decimals([arm.mean for arm in found.arms])
         for arm, count in zip(found.arms, found.observations, strict=True):

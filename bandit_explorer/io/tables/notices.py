@@ -23,7 +23,8 @@ class LeftOut:
 
     def notices(self) -> list[str]:
         notices = []
-        for (what, reason), count in self._counts.items():
+        for what, reason in sorted(self._rows, key=self._rows.__getitem__):
+            count = self._counts[what, reason]
             rows = ", ".join(map(str, self._rows[what, reason])) + ", ..." * (count > _LISTED)
             place = f"{counted(count, what)} left out ({'row' if count == 1 else 'rows'} {rows})"
             notices.append(f"{place}: {reason}.")

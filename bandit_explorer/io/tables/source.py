@@ -35,6 +35,7 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = "\t;,|"  # a tie goes to the earlier, as commas may be decimal marks
 _CHUNK_ROWS = 500  # few enough that the garbage collector seldom runs while they are alive
+_DETECTED_BYTES = 2**24
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 2**16, 200
 
 
@@ -137,7 +138,7 @@ def _from_bytes(data: bytes, encoding: str | None) -> Source:
     if encoding is None:
         known = (*_UNICODE, *CODE_PAGES)
         encoding = chardet.detect(
-            data, max_bytes=len(data) + 1, include_encodings=known, compat_names=False
+            data, max_bytes=_DETECTED_BYTES, include_encodings=known, compat_names=False
         )["encoding"]
         if encoding is None:
             raise BanditError("is not text or a workbook; unpack it, or save it as CSV or .xlsx")
@@ -147,17 +148,16 @@ def _from_bytes(data: bytes, encoding: str | None) -> Source:
                 "If names look wrong, choose its encoding.",
             )
     try:
-        "".encode(encoding)
         io.TextIOWrapper(io.BytesIO(), encoding)
     except (LookupError, ValueError):
         problem = f"{quoted(encoding)} is unknown; {suggestion(encoding, ('utf-8', *CODE_PAGES))}"
         raise BanditError(problem, "encoding") from None
-    encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    encoding = "utf-8-sig" if codecs.lookup(encoding).name in ("ascii", "utf-8") else encoding
     return _delimited(Source(data, encoding=encoding, notices=notices))
 
 
 def _undecodable(encoding: str) -> BanditError:
-    problem = f"the text is not all {encoding}; choose another, or save the table again as UTF-8"
+    problem = f"the text is not all {encoding.removesuffix('-sig')}; choose its encoding, or save the table again as UTF-8"
     return BanditError(problem, "encoding")
 
 

@@ -17,9 +17,9 @@ from bandit_explorer.model.policies.uniform import Uniform
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 
-_SHORTEST, _LONGEST = 1000, 100_000
+_SHORTEST, _LONGEST = 1000, 50_000
 _MOST_WORK = 2 * 10**6  # rounds × arms, so that the first run comes at once
-_PULLS = 40  # in units of (sd / gap)²: twice the 2 ln T that UCB spends on an arm, at T near 20,000
+_PULLS = 6  # of each arm, in units of (sd / gap)², which is what it takes to tell two arms apart
 
 
 def starting_scenario(arms: Sequence[Arm], file: str = "") -> Scenario:

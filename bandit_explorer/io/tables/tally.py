@@ -105,6 +105,8 @@ class _LongScan(Scan):
         names = chunk.column(self._arm.position)
         arms: Ints = np.fromiter(map(self._numbers.__getitem__, names), np.int32, len(names))
         if arms.min(initial=0) < 0:
+            for at in np.flatnonzero(arms == _NO_ARM).tolist():
+                arms[at] = _TOTALS if cells.says_total(chunk.rows[at][0].strip()) else _NO_ARM
             for code, reason in ((_TOTALS, IS_TOTALS), (_NO_ARM, f"no {quoted(self._arm.name)}")):
                 chunk, arms = self.without(chunk, arms == code, reason), arms[arms != code]
         read = self.rewards if self.layout.out_of is None else self.counts

@@ -121,6 +121,7 @@ def test_a_table_with_two_readings_is_not_guessed(text, likely):
         (f"x,y / Grand total,3 / {LONG}", {}, "1 row left out (row 2): a row of totals."),
         (f"x,y / {LONG} / A Total,1 / B Total,2", {}, "2 rows left out (rows 8, 9): a row of"),
         (f"x,y / {LONG} / Average,0.5", {}, "1 row left out (row 8): a row of totals."),
+        ("id,x,y / 7,A,0 / 3,B,1 / 4,A,1 / 9,A,0 / 2,B,1 / 8,A,0 / Total,,3", {}, "8): a row of"),
         (f"x,y / {LONG} / ,3", {}, "1 row left out (row 8): no 'x'."),
         (f"x,y / A, / {LONG} / B,n/a / B,#DIV/0!", {}, "3 rows left out (rows 2, 9, 10): no 'y'."),
         (f"x,y / {LONG} /  / Source: us", {}, "1 row left out (row 9): no 'y'."),
