@@ -74,6 +74,8 @@ class TableDialog(QDialog):
         for column in (1, 2):
             self.preview.headerItem().setTextAlignment(column, _RIGHT)
         self.message, self.notices = Note(ERROR), Note(CAUTION)
+        self.notices.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._notice_area = Scroller(self.notices)
         self.meaning, self.start = Note(Role.WindowText), Note(MUTED)
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
@@ -85,13 +87,15 @@ class TableDialog(QDialog):
     def _arrange(self, buttons: QDialogButtonBox) -> None:
         column = QVBoxLayout(left := QWidget())
         column.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.advice, self.form, self.message, self.notices):
+        for widget in (self.advice, self.form, self.message):
             column.addWidget(widget)
         column.addStretch(1)
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(16)
         grid.addWidget(Scroller(left), 0, 0)
-        grid.addWidget(self.preview, 0, 1)
+        grid.addLayout(right := QVBoxLayout(), 0, 1)
+        right.addWidget(self.preview, 3)
+        right.addWidget(self._notice_area, 2)
         for row, below in enumerate((self.meaning, self.start, buttons), 1):
             grid.addWidget(below, row, 0, 1, 2)
         for side in (0, 1):
@@ -184,6 +188,7 @@ class TableDialog(QDialog):
         self.scenario = scenario = starting_scenario(found.arms, file) if found else None
         self.message.say(problem)
         self.notices.say("\n".join(found.notices) if found else "")
+        self._notice_area.setVisible(bool(self.notices.text()))
         self.ok.setEnabled(found is not None)
         self.ok.setText(f"Use these {len(found.arms)} arms" if found else "Use these arms")
         self.preview.clear()

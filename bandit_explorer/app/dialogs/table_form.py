@@ -44,6 +44,7 @@ class TableForm(QWidget):
         self.boxes = {key: Dropdown() for key in _LABELS}
         self.columns = QListWidget()
         self.columns.setAccessibleName("Arms")
+        self.columns.setFixedHeight(7 * self.fontMetrics().height())
         self.columns.itemChanged.connect(lambda: self.chosen.emit("columns"))
         for key, box in self.boxes.items():
             if key == "win":
@@ -136,5 +137,5 @@ class TableForm(QWidget):
 
 def _described(column: Column) -> str:
     """A column's name with its first values, by which the user can tell what it holds."""
-    values = ", ".join(cell[:12] + "…" * (len(cell) > 12) for cell in column.distinct[:3])
-    return f"{column.name[:40]}  ({values or 'empty'}{', …' * (len(column.distinct) > 3)})"
+    values = " · ".join(cell[:12] + "…" * (len(cell) > 12) for cell in column.distinct[:3])
+    return f"{column.name[:40]}  ({values or 'empty'}{' …' * (len(column.distinct) > 3)})"

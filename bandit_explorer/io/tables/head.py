@@ -183,7 +183,8 @@ def _find_header(rows: list[Row]) -> tuple[int, int]:
     run: list[tuple[int, Row]] = []
     for number, row in numbered[:MAX_HEADER_ROW]:
         under = [row[at] for at in numeric if at < len(row) and not cells.is_missing(row[at])]
-        if all(map(cells.is_number, under)) or (headers and _recurs(row, later)):
+        is_under_header = bool(headers) and _is_bad_data(row, headers[-1][1], later)
+        if all(map(cells.is_number, under)) or is_under_header:
             run += [(number, row)] if under or headers else []
             if len(run) > 1 and (headers or len(row) >= width):
                 break
@@ -199,8 +200,18 @@ def _find_header(rows: list[Row]) -> tuple[int, int]:
     return 0, first
 
 
-def _recurs(row: Row, columns: Sequence[Column]) -> bool:
-    """Whether a row names an arm that many rows below it name, as no header does."""
+def _is_bad_data(row: Row, above: Row, columns: Sequence[Column]) -> bool:
+    """Whether a row with a word among its numbers is data, and no second line of the header.
+
+    It is if it has more digits there than the full row above it, or names a common arm.
+    """
+
+    def with_digits(some: Row) -> int:
+        pairs = zip(some, columns, strict=False)
+        return sum(c.is_numeric and bool(re.search(r"\d|^-?inf", cell)) for cell, c in pairs)
+
+    if sum(map(bool, above)) >= sum(map(bool, row)) and with_digits(row) > with_digits(above):
+        return True
     named = [(cell, c.filled) for cell, c in zip(row, columns, strict=False) if not c.is_numeric]
     return any(filled.count(cell) > len(filled) / 20 for cell, filled in named)
 

@@ -10,8 +10,8 @@ from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.io.tables.head import Column, Head
 
 _ARM = re.compile(
-    r"(?i)(.*[_. -])?(arm|variant|variation|version|group|treatment|condition|headline|ad|action)"
-    r"([_. -]?(id|name))?"
+    r"(?i)(.*[_. -])?(arm|variant|variation|version|group|treatment|condition|headline|ad|action|"
+    r"design|banner|button|creative|offer|test)([_. -]?(id|name))?"
 )
 _REWARD = re.compile(r"(?i)reward|click|conver|success|win|outcome|result|revenue|rating|score")
 _TRIALS = re.compile(

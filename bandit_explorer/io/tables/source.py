@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import locale
 import os
 import re
 import zipfile
@@ -11,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
-from typing import Any
+from typing import Any, cast
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.storage import PathLike, read_bytes
@@ -31,6 +32,7 @@ CODE_PAGES = {
     "cp949": "Korean",
     "mac-roman": "Mac Roman",
 }
+_SYSTEM_PAGES = {page: page for page in CODE_PAGES} | {"cp936": "gb18030"}
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = "\t;,|"  # a tie goes to the earlier, as commas may be decimal marks
@@ -52,10 +54,14 @@ class Source:
     sheet: str = ""
     notices: tuple[str, ...] = ()
 
+    def text(self, newline: str | None = None) -> io.TextIOWrapper:
+        """The text. A wrong code page still reads, with its names apart, so it can be put right."""
+        errors = "backslashreplace" if self.encoding in CODE_PAGES else "strict"
+        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, errors, newline)
+
     def chunks(self, progress: Progress = lambda share: None) -> Iterator[tuple[int, list[Row]]]:
         """The rows, some hundreds at a time, with the first one's number in a spreadsheet."""
-        stream = io.BytesIO(self.data)
-        text = io.TextIOWrapper(stream, self.encoding, newline="")
+        text = self.text(newline="")
         reader = csv.reader(text, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         number = 1
         while True:
@@ -73,7 +79,7 @@ class Source:
                 return
             yield number, rows
             number += len(rows)
-            progress(stream.tell() / len(self.data))
+            progress(cast(io.BytesIO, text.buffer).tell() / len(self.data))
 
 
 def from_file(
@@ -136,16 +142,22 @@ def _from_bytes(data: bytes, encoding: str | None) -> Source:
 
     notices: tuple[str, ...] = ()
     if encoding is None:
-        known = (*_UNICODE, *CODE_PAGES)
+        # A few accented names are too little to tell code pages apart, so this assumes the
+        # system's, as Excel does.
+        page = _SYSTEM_PAGES.get(locale.getencoding(), "cp1252")
         encoding = chardet.detect(
-            data, max_bytes=_DETECTED_BYTES, include_encodings=known, compat_names=False
+            data,
+            max_bytes=_DETECTED_BYTES,
+            include_encodings=(*_UNICODE, page),
+            no_match_encoding=page,
+            compat_names=False,
         )["encoding"]
         if encoding is None:
             raise BanditError("is not text or a workbook; unpack it, or save it as CSV or .xlsx")
         if title := CODE_PAGES.get(encoding := codecs.lookup(encoding).name):
             notices = (
                 f"The text is not Unicode, and was read as {title} ({encoding}). "
-                "If names look wrong, choose its encoding.",
+                "If names look wrong, choose its encoding, or save it as UTF-8.",
             )
     try:
         io.TextIOWrapper(io.BytesIO(), encoding)
@@ -157,14 +169,15 @@ def _from_bytes(data: bytes, encoding: str | None) -> Source:
 
 
 def _undecodable(encoding: str) -> BanditError:
-    problem = f"the text is not all {encoding.removesuffix('-sig')}; choose its encoding, or save the table again as UTF-8"
+    name = encoding.removesuffix("-sig")
+    problem = f"the text is not all {name}; choose its encoding, or save it again as UTF-8"
     return BanditError(problem, "encoding")
 
 
 def _delimited(source: Source) -> Source:
     """The source with the delimiter that cuts the most rows into the same number of cells."""
     try:
-        text = io.TextIOWrapper(io.BytesIO(source.data), source.encoding).read(_SAMPLE_CHARACTERS)
+        text = source.text().read(_SAMPLE_CHARACTERS)
     except UnicodeError:
         raise _undecodable(source.encoding) from None
     if re.match(r"(?i)\s*<(!doctype|html|head|body|table|meta|div|script|\?xml|!--)", text):

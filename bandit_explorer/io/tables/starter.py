@@ -1,11 +1,11 @@
 """A first scenario for a table's arms, with policies and a horizon that suit them."""
 
 from collections.abc import Sequence
+from decimal import ROUND_CEILING, Context
 from pathlib import Path
 
 import numpy as np
 
-from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.io.tables.cells import name_in
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
@@ -37,9 +37,11 @@ def starting_scenario(arms: Sequence[Arm], file: str = "") -> Scenario:
 def _adaptive(environment: Environment) -> list[Policy]:
     if environment.all_are(Bernoulli):  # Hoeffding's interval is far too wide for rare clicks
         return [KlUcb(), Thompson()]
-    # Half the range is the σ that a proof needs, but one large reward makes it far too cautious.
     spread = float(environment.deviations.max()) or float(environment.gaps.max()) / 10 or 1.0
-    sigma = min(float(f"{spread:.2g}"), MAX_MAGNITUDE)
+    sigma = float(f"{spread:.2g}")
+    # The theorems need half the range, but a few large rewards make that far too cautious.
+    if 0 < environment.scale <= 2 * spread:
+        sigma = float(Context(2, ROUND_CEILING).create_decimal(f"{environment.scale:.13g}"))
     return [UcbAnytime(sigma=sigma), Thompson(sigma=sigma)]
 
 

@@ -51,6 +51,12 @@ def test_the_most_arms_with_the_longest_numbers_fit_in_a_file(tmp_path):
     assert scenario.environment.means == pytest.approx(rewards.mean(axis=0), rel=1e-13, abs=0)
 
 
+def test_ratings_get_the_sigma_that_the_theorems_need():
+    scenario = starting_scenario(read("x,stars\nA,1\nA,4\nA,5\nB,3\nB,4").arms)
+    assert [policy.sigma for policy in scenario.policies[:2]] == [2, 2]
+    assert not any(policy.warning(scenario.environment) for policy in scenario.policies)
+
+
 def regrets(scenario):
     return [summary.regret_mean for summary in be.compare(scenario, 8, workers=1)]
 

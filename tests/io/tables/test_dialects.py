@@ -2,12 +2,14 @@
 
 import csv
 import gzip
+import locale
 import re
 import zipfile
 
 import pytest
 
 from bandit_explorer import BanditError
+from bandit_explorer.api.tables import import_table
 from bandit_explorer.io.tables import source
 from bandit_explorer.io.tables.limits import MAX_TABLE_BYTES
 from tests.support.tables import as_text, click_log, read, save_workbook, summary
@@ -82,18 +84,45 @@ def test_what_a_spreadsheet_leaves_around_a_table(rows, layout, arms, tmp_path):
         assert summary(read(book, **layout)) == arms, changed
 
 
+def saved_in(encoding, names, folder):
+    text = as_text([("arm", "reward"), *((name, n) for n in range(9) for name in names)])
+    (path := folder / "a.csv").write_bytes(text.encode(encoding))
+    return path
+
+
+def names_in(path, **options):
+    return tuple(arm.name for arm in import_table(path, **options).arms)
+
+
+@pytest.mark.parametrize(
+    "names", [("Crème", "Café"), ("£5", "5 €"), ("10 µg", "Blå"), ("It’s “new”", "Zoë")]
+)
+def test_western_names_as_excel_saves_them(names, tmp_path, monkeypatch):
+    monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
+    with pytest.warns(UserWarning, match="read as Western European"):
+        assert names_in(saved_in("cp1252", names, tmp_path)) == names
+
+
 @pytest.mark.parametrize(
     ("names", "encoding"),
     [
         (("Красный", "Синий"), "cp1251"),
-        (("红色按钮", "蓝色按钮"), "gbk"),
+        (("红色按钮", "蓝色按钮"), "cp936"),
+        (("赤いボタン", "青いボタン"), "cp932"),
+        (("빨간색", "파란색"), "cp949"),
         (("Żółty", "Łódź"), "cp1250"),
     ],
 )
-def test_other_code_pages(names, encoding, tmp_path):
-    text = as_text([("arm", "reward"), *((name, n) for n in range(9) for name in names)])
-    (path := tmp_path / "a.csv").write_bytes(text.encode(encoding))
-    assert tuple(arm.name for arm in read(path).arms) == names
+def test_another_code_page_is_the_systems_or_is_chosen(names, encoding, tmp_path, monkeypatch):
+    path = saved_in(encoding, names, tmp_path)
+    monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
+    assert names_in(path, encoding=encoding) == names
+    found = read(path)
+    assert [arm.mean for arm in found.arms] == [4, 4]
+    assert "If names look wrong, choose its encoding" in found.notices[0]
+    monkeypatch.setattr(locale, "getencoding", lambda: encoding)
+    with pytest.warns(UserWarning, match="not Unicode"):
+        assert names_in(path) == names
 
 
 def test_an_accent_far_down_is_still_decoded(tmp_path):
