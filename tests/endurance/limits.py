@@ -49,6 +49,15 @@ def gaps(count):
     return [(k + 1) / 2000 for k in range(count)]
 
 
+def varying(arms, horizon, policy=None, **how):
+    coins = [be.Bernoulli((k + 0.5) / arms, **how) for k in range(arms)]
+    return be.Scenario(arms=coins, policies=[policy or be.Ucb1()], horizon=horizon)
+
+
+def zigzag(count):
+    return [(100 * k + 2, k % 2) for k in range(count)]
+
+
 # Each takes 0 for the limit itself and 1 for just past it.
 CASES = {
     "200 arms": lambda n: draw(scenario(arms=200 + n, horizon=10**5)),
@@ -65,6 +74,21 @@ CASES = {
         be.sweep(scenario(200, 16, 10), "gap", gaps(1000 + n), 2, progress=watch)
     ),
     "1,024 workers": lambda n: be.compare(scenario(), 10**6, workers=1024 + n, progress=watch),
+    "1,000 changes of 200 arms": lambda n: draw(varying(200, 10**5, changes=zigzag(1000 + n))),
+    "a change at 10^7": lambda n: draw(varying(10, 10**7 + n, changes=zigzag(1))),
+    "200 arms that drift": lambda n: draw(varying(200, 10**5 + n, drift=0.01)),
+    "10 arms that drift": lambda n: draw(varying(10, 2 * 10**6 + n, drift=0.01)),
+    "a window of 100,000": lambda n: be.compare(
+        varying(3, 10**5, be.SwUcb(10**5 + n)), 3000, workers=1, progress=watch
+    ),
+    "1,000 values of 200 arms": lambda n: draw(
+        be.Scenario(
+            arms=[be.Empirical(range(k, k + 1000 + n)) for k in range(200)],
+            policies=[be.Thompson(500)],
+            horizon=1000,
+            runs=500,
+        )
+    ),
     "run 10^6, seed 2^63 - 1": lambda n: draw(scenario(seed=2**63 - 1 + n), run=10**6),
     "a mean of 10^9": lambda n: draw(
         be.Scenario(

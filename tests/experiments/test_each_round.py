@@ -32,7 +32,10 @@ def one_by_one(scenario):
     """With a row for each run: the rewards, the arms, and whether each was that round's best."""
     rewards, arms, is_best = [], [], []
     for run in range(1, RUNS + 1):
-        (trace,), own = be.simulate(scenario, run=run), plain.drawn(scenario.arms, 0, run)
+        (trace,), own = (
+            be.simulate(scenario, run=run),
+            plain.drawn(scenario.arms, 0, run, scenario.horizon),
+        )
         means = [[plain.mean_at(arm, t) for arm in own] for t in range(1, scenario.horizon + 1)]
         rewards.append(trace.rewards)
         arms.append(trace.arms)

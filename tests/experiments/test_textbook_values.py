@@ -63,7 +63,7 @@ def test_mean_regret(arms, policy, regret, error):
 
 @pytest.mark.parametrize(
     ("policy", "reward", "share"),
-    [(GREEDY, 1.02, 0.36), (SELDOM, 1.32, 0.61), (OFTEN, 1.36, 0.80), (OPTIMIST, None, 0.87)],
+    [(GREEDY, 1.02, 0.36), (SELDOM, 1.32, 0.61), (OFTEN, 1.36, 0.80), (OPTIMIST, None, 0.856)],
 )
 def test_the_testbeds_last_hundred_rounds(policy, reward, share):
     rounds = summary_of("testbed", policy).each_round

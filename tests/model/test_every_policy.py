@@ -18,6 +18,8 @@ TUNED = [
     be.BayesUcb(2),
     *map(be.KlUcb, ("t", "0.5", "2 + (t - 300)^2")),
     be.Moss(0.25),
+    *(be.SwUcb(window, 0.5) for window in (1, 2, 17, 10_000)),
+    *(be.DUcb(discount, 0.5) for discount in (0.5, 0.9, 1)),
     *map(be.Exp3, (0, 0.2)),
     *(be.Peeker(0.9, union) for union in ("all", "horizon", "round", "none")),
 ]

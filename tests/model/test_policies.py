@@ -71,7 +71,7 @@ def test_three_arms_that_pay_nothing_get_one_pull_each(policy):
     assert trace_of(policy, coins(0, 0, 0), 3).arms.tolist() == [1, 2, 3]
 
 
-@each(OPTIMISTS)
+@each([p for p in OPTIMISTS if p.kind != "d-ucb"])  # for which an earlier first pull counts less
 def test_the_first_arm_has_no_advantage(policy):
     first, last = (trace_of(policy, coins(*means), 200) for means in [(1, 0, 0), (0, 0, 1)])
     assert first.regret[2:].tolist() == last.regret[2:].tolist()

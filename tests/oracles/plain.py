@@ -5,10 +5,10 @@ Nothing here calls the engine. It only reads the fields of scenarios.
 
 from dataclasses import replace
 from math import comb, inf, log, sqrt
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-REWARDS, TIES, POLICY, MEANS = 0, 1, 2, 3
+REWARDS, TIES, POLICY, MEANS, DRIFT = 0, 1, 2, 3, 4
 GOLDEN = 0x9E3779B97F4A7C15
 
 EXPLORATION = {
@@ -43,17 +43,40 @@ def uniform(seed, run, stream, lane, cell):
     return ((state >> 12) + 0.5) / 2**52
 
 
-def drawn(arms, seed, run):
+def walked(arm, lane, seed, run, horizon):
+    """A drifting arm, as one that changes in every round. At an end, its steps turn about."""
+    set_to, mean, way, changes = dict(arm.changes), arm.mean, 1, []
+    for t in range(1, horizon + 1):
+        if t in set_to:
+            mean, way = set_to[t], 1
+        changes.append((t, mean))
+        level = (int(uniform(seed, run, DRIFT, lane, t) * 2**16) + 0.5) / 2**16
+        mean += way * arm.drift * round(NormalDist().inv_cdf(level) * 2**14) / 2**14
+        while arm.kind != "gaussian" and not 0 <= mean <= 1:
+            mean, way = -mean if mean < 0 else 2 - mean, -way
+    return replace(arm, drift=0, changes=changes)
+
+
+def drawn(arms, seed, run, horizon):
     """The arms as one run meets them. A drawn mean is the quantile of its lane's first cell."""
-    return [
+    arms = [
         replace(arm, mean_from="", mean=MEAN_QUANTILES[text](uniform(seed, run, MEANS, lane, 1)))
         if (text := arm.mean_from)
         else arm
         for lane, arm in enumerate(arms, 1)
     ]
+    return [walked(a, k, seed, run, horizon) if a.drift else a for k, a in enumerate(arms, 1)]
+
+
+def observed(arm):
+    """An empirical arm's rewards, one by one and in order. Its counts must be whole."""
+    counts = arm.counts or [1] * len(arm.values)
+    return sorted(v for v, count in zip(arm.values, counts, strict=True) for _ in range(count))
 
 
 def mean_at(arm, t):
+    if arm.kind == "empirical":
+        return fmean(observed(arm))
     if arm.kind == "two-point":
         return arm.low + arm.p * (arm.high - arm.low)
     return max([(0, arm.mean), *(change for change in arm.changes if change[0] <= t)])[1]
@@ -66,6 +89,8 @@ def reward(arm, u, t=0):
         return float(u > 1 - mean)
     if arm.kind == "two-point":
         return arm.high if u > 1 - arm.p else arm.low
+    if arm.kind == "empirical":
+        return observed(arm)[int(u * len(observed(arm)))]
     if arm.kind == "gaussian":
         return mean + arm.sd * NormalDist().inv_cdf(u)
     # For whole a and b, the Beta CDF is a binomial tail.

@@ -125,7 +125,7 @@ class Player:
         self.arms, self.rewards, self.indices = [], [], {}
 
     def play(self):
-        arms = plain.drawn(self.scenario.arms, self.scenario.seed, self.run)
+        arms = plain.drawn(self.scenario.arms, self.scenario.seed, self.run, self.T)
         for t in range(1, self.T + 1):
             k = self.choose(t)
             self.pulls[k] += 1
@@ -229,10 +229,26 @@ class Player:
                 self.committed = 1
         return self.committed or 0
 
+    def forgetful(self, k, t):
+        policy, ages = self.policy, range(t - 2, -1, -1)
+        if policy.kind == "sw-ucb":
+            weights, factor = [age < policy.window for age in ages], 1
+        else:
+            weights, factor = [policy.discount**age for age in ages], 2
+        past = zip(weights, self.arms, self.rewards, strict=True)
+        own = [(weight, reward) for weight, arm, reward in past if arm == k + 1]
+        if not (n := sum(weight for weight, _ in own)):
+            return inf
+        span = min(t, policy.window) if policy.kind == "sw-ucb" else sum(weights)
+        mean = sum(weight * reward for weight, reward in own) / n
+        return mean + factor * policy.sigma * sqrt(2 * log(span) / n)
+
     def index(self, k, t):
         policy, kind, n = self.policy, self.policy.kind, self.pulls[k]
         if kind in ("thompson", "bayes-ucb"):
             return self.belief(k, t)
+        if kind in ("sw-ucb", "d-ucb"):
+            return self.forgetful(k, t)
         m = self.estimate(k)
         if kind in PLAIN_UCB:
             return m + plain.bonus(policy, n, t, self.K, self.T)

@@ -55,7 +55,7 @@ def force(monkeypatch, *, lockstep):
 
 
 def test_every_kind_is_public_and_survives_its_file():
-    assert len(POLICY_KINDS) == 24
+    assert len(POLICY_KINDS) == 26
     assert {policy.kind for policy in EVERY_KIND} == set(POLICY_KINDS) - {"python"}
     assert "PythonPolicy" in be.__all__
     for policy in EVERY_KIND + FORMS + PRIORS:
@@ -201,5 +201,5 @@ def test_equal_arms_get_equal_pulls(policy, mean):
     )
     runs.play(40)
     lead = runs.pulls[:, 0] - runs.pulls[:, 2]
-    # A queue is in order, and the horizon may cut the last one short.
-    assert abs(lead.mean()) <= 4 * lead.std() / np.sqrt(1000) + (policy.kind == "dmed")
+    # A queue is in order, as are arms that wait their turn to fade; the horizon cuts either short.
+    assert abs(lead.mean()) <= 4 * lead.std() / np.sqrt(1000) + (policy.kind in ("dmed", "d-ucb"))

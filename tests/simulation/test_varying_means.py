@@ -39,6 +39,11 @@ DRAWN = [
     be.Bernoulli(0.5),
 ]
 DRAWN_COINS = [be.Bernoulli(mean_from="beta(1, 3)")] * 3
+DRIFTING = [
+    be.Bernoulli(0.9, drift=0.1, changes=[(40, 0.05)]),
+    be.Gaussian(mean_from="normal(0, 1)", drift=0.05),
+    be.Bernoulli(0.5),
+]
 SWITCH = be.Scenario(arms=COINS, policies=[be.UcbHoeffding(), be.UcbAnytime()], horizon=90, runs=5)
 
 
@@ -53,9 +58,11 @@ class ImedPlayer(Player):
 
 
 @pytest.mark.parametrize(
-    "arms", [COINS, MIXED, DRAWN, DRAWN_COINS], ids=["coins", "mixed", "drawn", "drawn coins"]
+    "arms",
+    [COINS, MIXED, DRAWN, DRAWN_COINS, DRIFTING],
+    ids=["coins", "mixed", "drawn", "drawn coins", "drifting"],
 )
-@each(UNTOLD + FORMS[::3])
+@each([*UNTOLD, *FORMS[::3], be.SwUcb(12, 0.5), be.DUcb(0.9, 0.5)])
 def test_one_run_and_many_follow_the_definitions(policy, arms):
     scenario = alone(policy, arms, 90, seed=4)
     (summary,), on_best = be.compare(scenario, 3), 0
@@ -64,7 +71,7 @@ def test_one_run_and_many_follow_the_definitions(policy, arms):
         player = (ImedPlayer if policy.kind == "imed" else Player)(scenario, policy, run)
         player.taken = trace.arms.tolist()
         player.play()
-        own = plain.drawn(arms, 4, run)
+        own = plain.drawn(arms, 4, run, 90)
         means = np.array([[plain.mean_at(arm, t) for arm in own] for t in range(1, 91)])
         gaps = means.max(axis=1) - means[np.arange(90), np.array(player.arms) - 1]
         assert trace.arms.tolist() == player.arms

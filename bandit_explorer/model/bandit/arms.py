@@ -12,7 +12,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_MAGNITUDE
-from bandit_explorer.base.parameters import Number, Part
+from bandit_explorer.base.parameters import Number, Parameter, Part
 from bandit_explorer.model.bandit.changes import Change, Changes
 from bandit_explorer.model.bandit.drift import DRIFT
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM, distribution
@@ -101,7 +101,7 @@ class Arm(Part):
         """The mean with which each of some runs starts, given a random number for each."""
         if self.mean_from:
             return distribution(self.mean_from).quantile(uniforms)
-        return np.full_like(uniforms, self.mean)
+        return np.full(uniforms.shape, float(self.mean))
 
     @cached_property
     def schedule(self) -> tuple[Ints, Floats]:
@@ -163,6 +163,11 @@ class Arm(Part):
     def with_mean(self, mean: float) -> Self:
         """A copy that starts every run with this mean."""
         return replace(self, mean=mean, mean_from="")  # type: ignore[call-arg]
+
+    def settings(self) -> dict[str, tuple[Parameter, Any]]:
+        return {
+            k: v for k, v in super().settings().items() if self.can_vary or k not in _OF_EVERY_ARM
+        }
 
     def with_setting(self, key: str, value: Any) -> Self:
         return self.with_mean(value) if key == "mean" else super().with_setting(key, value)

@@ -46,7 +46,8 @@ class DUcb(ForgettingUcb):
         return np.zeros((rows, 2 * problem.arm_count), order="F")
 
     def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
-        counts, means, pulled = self.counted_pulls(stats), self.recent_means(stats), places_of(arms)
+        counts, pulled = self.counted_pulls(stats), places_of(arms)
+        means = stats.state[:, stats.problem.arm_count :]
         counts *= self.discount
         counts[pulled] = count = counts[pulled] + 1
         means[pulled] += (rewards - means[pulled]) / count
@@ -56,6 +57,8 @@ class DUcb(ForgettingUcb):
         return stats.state[:, : stats.problem.arm_count]
 
     def recent_means(self, stats: ArmStatistics) -> Floats:
+        if self.discount == 1:  # arms can then tie, which running means would leave to rounding
+            return stats.estimates_from(0)
         return stats.state[:, stats.problem.arm_count :]
 
     def _all_counts(self, rounds: Floats) -> Floats:
