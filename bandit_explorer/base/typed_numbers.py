@@ -50,7 +50,7 @@ def split_list(text: str) -> list[str]:
             f"{quoted(grouped[0])} is ambiguous; leave out thousands separators, "
             "and put a space between values"
         )
-    text = re.sub(r" */ *", "/", re.sub(r"\s+%", "%", text))
+    text = re.sub(r" ?/ ?", "/", " ".join(text.split()).replace(" %", "%"))
     # A comma separates values only where it cannot be a decimal comma.
     words = re.split(r",?[\s;]+", text.strip().strip(","))
     split = [word.split(",") if "." in word or word.count(",") > 1 else [word] for word in words]

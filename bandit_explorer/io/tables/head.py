@@ -19,8 +19,12 @@ _DATE = re.compile(
     r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d\d?:\d\d.*|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}\b.*"
     r"|[a-z]{3,9} \d\d?, \d{4}\b.*"
 )
-_ID = re.compile(r"(?i)|unnamed: \d+|date|time_?stamp|(.*[_. -]|user|session|visitor|u)?id")
-_COUNTER = re.compile(r"(?i)#|index|row|no\.?|t|time|round|step|trial|day|week")
+_ID = re.compile(
+    r"(?i)|unnamed: \d+|date|time_?stamp|user|visitor|(.*[_. -]|user|session|visitor|u)?id"
+)
+_COUNTER = re.compile(
+    r"(?i)#|index|row|no\.?|t|time|round|step|trial|day|week|obs|sample|patient|subject"
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ class Column:
     def counts_rows(self) -> bool:
         """Whether it runs 0, 1, 2, ... or 1, 2, 3, ..."""
         is_run = all(b == a + 1 for a, b in pairwise(self.numbers))
-        return len(self.numbers) > 2 and self.numbers[0] in (0, 1) and is_run
+        return len(self.numbers) > 3 and self.numbers[0] in (0, 1) and is_run
 
 
 @dataclass(frozen=True)
@@ -94,10 +98,10 @@ class Head:
         if not column.filled or column.is_date:
             return True
         if self.header and _ID.fullmatch(column.heading):
-            return column.position == 0 or bool(column.heading)
+            return True
         if _COUNTER.fullmatch(column.heading) and not set(column.numbers) <= {0, 1}:
             return column.numbers == sorted(column.numbers)
-        return column.position == 0 and column.counts_rows and len(column.numbers) > 5
+        return not self.header and column.position == 0 and column.counts_rows
 
     def column(self, word: str | int) -> Column:
         """A column by its heading, in any letter case, or else by its number."""
@@ -122,8 +126,10 @@ class Head:
         return column.mark or (marks.pop() if len(marks) == 1 else "")
 
 
-def read_head(source: Source, header: int | None = None) -> Head:
+def read_head(source: Source, header: int | None = None, named: Sequence[str] = ()) -> Head:
+    """The head, under a given `header`; or else one that has the `named` columns, if any has."""
     rows: list[Row] = []
+    widths = []  # with the empty cells at the end
     size = 0
     for row in islice((row for _, chunk in source.chunks() for row in chunk), _MOST_ROWS):
         names = [cells.name_in(cell) for cell in row[: MAX_COLUMNS + 1]]
@@ -132,12 +138,18 @@ def read_head(source: Source, header: int | None = None) -> Head:
         if len(names) > MAX_COLUMNS:
             raise BanditError(f"has more than the limit of {MAX_COLUMNS:,} columns")
         rows.append(names)
+        widths.append(min(len(row), MAX_COLUMNS))
         if (size := size + len(names)) > _MOST_CELLS:
             break
     if not any(rows):
         raise BanditError("is empty")
     if header is None and source.header is None:
         header, start = _find_header(rows)
+        wanted = {cells.name_in(name).casefold() for name in named}
+        top = enumerate(rows[:MAX_HEADER_ROW], 1)
+        fitting = [n for n, row in top if wanted <= set(map(str.casefold, row))]
+        if len(fitting) == 1 < len(wanted) and not all(map(str.isdigit, wanted)):
+            header, start = fitting[0], start if header in fitting else fitting[0] + 1
     else:
         with inside("header"):
             header = int(_HEADER.clean(source.header if header is None else header) or 0)
@@ -145,12 +157,19 @@ def read_head(source: Source, header: int | None = None) -> Head:
     headings = rows[header - 1] if 0 < header <= len(rows) else []
     if not (body := [row for row in rows[start - 1 :] if row and row != headings]):
         raise BanditError("has no rows of data under its header")
+    if headings and all(
+        row[0] == str(n) and len(row) == widths[header - 1] + 1 for n, row in enumerate(body, 1)
+    ):
+        headings = ["", *headings]  # R's write.table gives the row numbers no cell in the header
+    elif headings:  # notes may stand beside the table, under empty cells of the header
+        headings = headings + [""] * (min(widths[header - 1], max(map(len, body))) - len(headings))
     return Head(source, rows, header, start, _columns(headings, body))
 
 
 def _columns(headings: Row, body: Sequence[Row]) -> list[Column]:
     usual = _usual_width(body)
-    body = [r for r in body if not any(map(cells.says_total, r[:3]))] or body
+    if any(cells.says_total(cell) for row in body for cell in row[:3]):
+        body = [row for row in body if not any(map(cells.may_say_total, row[:3]))] or body
     # Beside a header, a column with no heading would hide rows that a stray delimiter has split.
     width = max(len(headings), usual if not headings or usual > len(headings) + 1 else 0)
     return [
@@ -193,11 +212,16 @@ def _find_header(rows: list[Row]) -> tuple[int, int]:
         else:
             headers, run = [*([] if run else headers), (number, row)], []
     if headers:
-        fullest = max(headers, key=lambda each: (sum(map(bool, each[1])), each[0]))
-        return fullest[0], headers[-1][0] + 1
+        likeliest, _ = max(reversed(headers), key=lambda each: _as_header(each[1], width))
+        return likeliest, headers[-1][0] + 1
     if _is_numbered_header(numbered[0][1], later):
         return first, first + 1
     return 0, first
+
+
+def _as_header(row: Row, width: int) -> tuple[bool, int]:
+    """How much a row is like a header: it is no comment, and has a word for each column."""
+    return not row[0].startswith("# "), sum(bool(re.search(r"\w", cell)) for cell in row[:width])
 
 
 def _is_bad_data(row: Row, above: Row, columns: Sequence[Column]) -> bool:

@@ -28,7 +28,7 @@ def import_arms(
     with inside("decimal"):
         mark = decimal if decimal in MARKS.values() else decimal and MARKS[DECIMAL.clean(decimal)]
     with inside(file=source.name):
-        head = read_head(source, header)
+        head = read_head(source, header, layout.headings)
         layout, is_sure = complete(head, layout)
         if not is_sure:
             raise ambiguous(head, layout, flags=flags)

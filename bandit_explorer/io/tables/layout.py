@@ -36,6 +36,11 @@ class Layout:
     wide: bool = False
     columns: tuple[str | int, ...] = ()  # the arms of a wide table; by default, all that could be
 
+    @property
+    def headings(self) -> list[str]:
+        words = (self.arm, self.reward, self.weight, self.out_of, *self.columns)
+        return [word for word in words if isinstance(word, str)]
+
     def check(self) -> None:
         given = self._given()
         for one, others in (
@@ -60,6 +65,8 @@ class Layout:
 
 
 def _shell(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(_shell, value))
     return str(value) if re.fullmatch(r"[\w.]+", str(value)) else f'"{value}"'
 
 
@@ -98,8 +105,11 @@ def wide_columns(head: Head, layout: Layout) -> list[Column]:
     return [
         column
         for column in head.columns
-        if not head.is_bookkeeping(column)
-        and (column.is_numeric if layout.win is None else len(column.distinct) <= _MOST_WORDS)
+        if (column.heading and not column.filled)  # it may start further down
+        or (
+            not head.is_bookkeeping(column)
+            and (column.is_numeric if layout.win is None else len(column.distinct) <= _MOST_WORDS)
+        )
     ]
 
 
@@ -133,7 +143,7 @@ class _Guesser:
         useful = [column for column in free if not head.is_bookkeeping(column)]
         self._numbers = [column for column in useful if column.is_numeric]
         words = [column for column in useful if not column.is_numeric]
-        self._outcomes = [c for c in words if c.repeats and len(c.distinct) <= _MOST_WORDS]
+        self._outcomes = [c for c in useful if c.repeats and len(c.distinct) <= _MOST_WORDS]
         ids = [c for c in words if not c.repeats and len(c.filled) >= _MANY_ROWS]
         words = [c for c in words if c not in ids] or ids
         if len(head.rows) < _MANY_ROWS:  # further down, a sorted log may name other arms
@@ -149,6 +159,8 @@ class _Guesser:
         if not arms:
             return self._of_numbers_alone()
         numbers = [column for column in self._numbers if column is not arms[0]]
+        if arms[0].repeats:  # in a log, a column that counts the rows is not the reward
+            numbers = [column for column in numbers if not column.counts_rows] or numbers
         layout = replace(self._given, arm=self._word(arms[0]))
         if "reward" in self._chosen:
             return Guess(layout, len(arms) == 1)
@@ -173,6 +185,10 @@ class _Guesser:
         last = self._numbers[-1]
         if naming and naming[0] is not last and _REWARD.match(last.heading):
             return Guess(Layout(self._word(naming[0]), self._word(last)), False)
+        if self._numbers[0].counts_rows and len(self._numbers) > 2:
+            return Guess(
+                Layout(columns=tuple(map(self._word, self._numbers[1:])), wide=True), False
+            )
         return Guess(replace(self._given, wide=True), not naming)
 
     def _in_words(self, layout: Layout, arms: list[Column]) -> Guess:
@@ -189,7 +205,7 @@ class _Guesser:
             return Guess(layout, False)
         word = win or likely_win(likely[0].distinct)
         layout = replace(layout, arm=self._word(others[0]), reward=self._word(likely[0]), win=word)
-        is_alone = len(outcomes) == len(others) == 1 and not self._numbers
+        is_alone = len(outcomes) == len(others) == 1
         return Guess(layout, win is not None and is_alone)
 
     def _of_several_numbers(

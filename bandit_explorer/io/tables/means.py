@@ -6,16 +6,14 @@ from typing import NamedTuple
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.typed_numbers import split_list
 from bandit_explorer.io.tables import cells
-from bandit_explorer.io.tables.head import read_head
+from bandit_explorer.io.tables.head import Column, read_head
 from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.notices import LeftOut
 from bandit_explorer.io.tables.source import Row, from_text
 
 Pair = tuple[str, str]  # a name, which may be empty, and a number's text
 
-_ASSIGNMENT = re.compile(
-    r"[A-Za-z_][\w.]* *(?:: *[\w\[\]]+ *)?(?:=|<-)\s*(?=[\w.]*[\[({]|[^=:\n]*$)"
-)
+_ASSIGNMENT = re.compile(r"[^\W\d][\w.]* *(?:: *[\w\[\]]+ *)?(?:=|<-)\s*(?=[\w.]*[\[({]|[^=:\n]*$)")
 _CALL = r"(?:\w+\.)?(?:c|array|asarray|tensor|Series|list|tuple|dict)"  # that only wraps its values
 _BRACKETED = re.compile(rf"(?s)(?:{_CALL})?[\[({{](.*)[\])}}](?:,\s*dtype=[\w.'\"]+)?;?")
 _NAMED = re.compile(r"(.*?[^\s:=])(?: *[:=] *| +)([-+−(]?[\d.][\d.,/e+-]* ?%?\)?)")
@@ -48,6 +46,7 @@ def read_means(text: str) -> Means:
         raise NotMeans(f"the list is longer than the limit of {MAX_PASTED_MEANS:,} characters")
     left_out = LeftOut()
     text = re.sub(r"(?m)^ *```.*|[\ufeff\0]", "", re.sub(r"\r\n?", "\n", text))
+    text = re.sub(r"\n{100,}", "\n", re.sub(r"\t{100,}", "\t\t", re.sub(r" +", " ", text)))
     pairs = _of_code(text.strip()) or _of_lines(text, left_out)
     # In a list, 1.250 is as Python reads it, unless the other values have decimal commas.
     mark, means = cells.decimal_mark(word for _, word in pairs), []
@@ -101,20 +100,34 @@ def _of_lines(text: str, left_out: LeftOut) -> list[Pair]:
     if is_wrapped and not re.search(r"[^\W\d_eE]|^[eE]", text):
         return _of_list(text)
     if len(lines) == 1:
-        return (_of_code(f"[{lines[0]}]") if re.search("[:=]", text) else []) or _of_list(text)
+        return _of_one_line(lines[0])
     is_one_cell = not _is_pair(lines[0]) and "\t" not in lines[0]
     if is_one_cell and all(not _is_pair(line) and len(split_list(line)) == 1 for line in lines[1:]):
         split_list(lines[0])  # which refuses thousands separators
         return _of_column([line.strip() for line in text.split("\n")], left_out)
     named = [_NAMED.fullmatch(line) for line in lines if "\t" not in line]
-    is_spaced = all(found and cells.is_number(found[2]) for found in named[1:])
+    is_spaced = all(n and cells.is_number(n[2]) and _is_name(n[1]) for n in named[1:])
     if is_spaced and not re.search(r"[\t;|]|\D,|,\D", text):
         text = re.sub(r"(?m)^ *(.+?) *$", _with_tab, text)
     return _of_table(text, left_out)
 
 
+def _of_one_line(line: str) -> list[Pair]:
+    if re.search("[:=]", line):
+        return _of_code(f"[{line}]") or _of_list(line)
+    words = split_list(re.sub(r"(?<=[^\W\d]),", " ", line))
+    names, numbers = words[::2], words[1::2]
+    if len(names) == len(numbers) > 1 and not any(map(cells.is_number, names)):
+        return list(zip(names, numbers, strict=True))
+    return _of_list(line)
+
+
 def _is_pair(line: str) -> bool:
     return bool(re.search(r"[,:=\t]", line)) and not cells.is_number(line)
+
+
+def _is_name(text: str) -> bool:
+    return bool(re.search(r"[^\d.,\s+-]", text)) and not all(map(cells.is_number, text.split()))
 
 
 def _with_tab(line: re.Match[str]) -> str:
@@ -125,7 +138,7 @@ def _with_tab(line: re.Match[str]) -> str:
 
 def _of_column(lines: list[str], left_out: LeftOut) -> list[Pair]:
     numbered = [(number, line) for number, line in enumerate(lines, 1) if line]
-    if not re.search(r"\d", numbered[0][1]):
+    if numbered[0][1][0].isalpha() and not cells.is_number(numbered[0][1]):
         left_out.add("a heading", [numbered.pop(0)[0]])
     return [("", line) for _, line in numbered]
 
@@ -147,17 +160,16 @@ def _of_table(text: str, left_out: LeftOut) -> list[Pair]:
     if rows and max(len(row) for _, row in rows) <= len(head.columns):
         if len(rows) == 1 and head.header and all(column.is_numeric for column in columns):
             return [(column.heading, column.sample[0]) for column in columns]
-        is_named = len(columns) == 2 and (head.header or not columns[0].is_numeric)
-        if (
-            is_named
-            and not columns[0].repeats
-            and (columns[0].is_whole or not columns[0].is_numeric)
-        ):
+        if len(columns) == 2 and _names_rows(*columns, has_header=bool(head.header)):
             name, mean = (column.position for column in columns)
             return [("".join(row[name:][:1]), "".join(row[mean:][:1])) for _, row in rows]
-    refusal = (
-        NotMeans
-        if len(rows) > 1 and any(c.is_numeric or c.repeats for c in columns)
-        else BanditError
-    )
+    is_data = len(rows) > 1 and any(column.is_numeric or column.repeats for column in columns)
+    refusal = NotMeans if is_data else BanditError
     raise refusal("there are several columns; paste the means alone, or names and then means")
+
+
+def _names_rows(first: Column, second: Column, *, has_header: bool) -> bool:
+    """Whether a column names the rows: in words, as 10% or $5 beside plain numbers, or as doses."""
+    is_plain = [not re.search(r"[^\d.,eE()+−-]", "".join(c.filled)) for c in (first, second)]
+    is_label = not first.is_numeric or is_plain == [False, True]
+    return not first.repeats and (is_label or (has_header and first.is_whole))

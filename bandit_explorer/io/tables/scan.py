@@ -1,5 +1,6 @@
 """One pass over a table's rows, as far as the layouts share it. Every row is accounted for."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -105,6 +106,8 @@ class Scan:
         if not self._wins.words(1):
             win = str(self.layout.win)
             raise BanditError(f"no cell says {quoted(win)}; {suggestion(win, losses)}", "win")
+        if not losses:
+            self.remarks.append("Every reward is a win. If an empty cell is a loss, write it in.")
         if len({word.casefold() for word in losses}) > 1:
             self.remarks.append(f"These all count as 0: {listed(losses)}.")
 
@@ -146,7 +149,7 @@ class Scan:
             return self._readers[at].read(chunk.column(at))
         except cells.BadCell as bad:
             problem = f"{chunk.place(bad.position, column)}: {bad.error.problem}"
-            if not bad.error.field and not (whole or column.is_numeric):
+            if not (bad.error.field or whole or re.search(r"\d", "".join(column.distinct))):
                 problem += "; if the reward is a word, say which one is a win"
                 raise BanditError(problem, "win") from None
             remedy = "" if bad.error.field else "; mend the cell, or empty it"

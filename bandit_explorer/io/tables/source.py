@@ -68,10 +68,10 @@ class Source:
             rows: list[Row] = []
             try:
                 rows.extend(islice(reader, _CHUNK_ROWS))
-            except csv.Error as error:
+            except csv.Error:
                 raise BanditError(
                     f"row {number + len(rows):,} has a quotation mark out of place, or an endless "
-                    f"cell ({error}); mend it, or save the table again from a spreadsheet"
+                    "cell; mend it, or save the table again from a spreadsheet"
                 ) from None
             except UnicodeError:
                 raise _undecodable(self.encoding) from None
@@ -116,7 +116,7 @@ def from_frame(frame: Any) -> Source:
         columns = [(name, frame[name]) for name in frame.columns]
     else:
         raise BanditError(
-            f"must be a path, a DataFrame or a dict of columns, not {quoted(frame)}", "table"
+            f"must be a path, a DataFrame or a dict of columns, not {type(frame).__name__}", "table"
         )
     for name, column in columns:
         if isinstance(column, str) or not isinstance(column, Iterable):

@@ -56,6 +56,7 @@ class _ArmNumbers(dict[str, int]):
     def __init__(self, names: list[str], column: Column, head: Head) -> None:
         self._names, self._column = names, column
         self._by_name: dict[str, int] = {}
+        self._follows_totals = False
         self._top = ["".join(row[column.position :][:1]) for row in head.rows]
 
     def __missing__(self, cell: str) -> int:
@@ -69,12 +70,14 @@ class _ArmNumbers(dict[str, int]):
             self._names.append(name)
         if len(self) > MAX_LABELS:
             raise identifiers(self._column.name, f"over {MAX_LABELS:,}")
-        self[cell] = number
+        self[cell], self._follows_totals = number, number == _TOTALS
         return number
 
     def _is_totals(self, name: str) -> bool:
         if name.endswith(" Total") and name.removesuffix(" Total") in self._by_name:
             return True  # a spreadsheet's subtotal
+        if cells.may_say_total(name) and self._follows_totals:
+            return True
         return cells.says_total(name) and self._top.count(name) <= max(1, len(self._top) // 3)
 
 
@@ -139,7 +142,8 @@ class _LongScan(Scan):
         # The last row may sum up the others, under a name such as "All".
         name, own = self.names[self._last_arm], totals[self._last_arm]
         is_sum = self._size is not None and 2 * own == totals.sum()
-        if cells.may_say_total(name) and (is_sum or own == 1 < np.median(totals)):
+        is_summary = own == 1 < np.median(totals) and cells.may_say_total(name)
+        if is_summary or (is_sum and any(map(cells.may_say_total, name.split()))):
             self.left_out.add(IS_TOTALS, [self._last_row])
             totals[self._last_arm], self.names[self._last_arm] = 0, ""
         elif is_sum and self.layout.out_of is not None:
@@ -160,7 +164,7 @@ class _WideScan(Scan):
             raise BanditError("needs at least two columns of numbers, one for each arm", "wide")
         self.names += [column.heading or f"Arm {k}" for k, column in enumerate(self._columns, 1)]
         used = {column.position for column in self._columns}
-        unused = [c for c in head.columns if c.position not in used and (c.filled or c.heading)]
+        unused = [c for c in head.columns if c.position not in used and c.filled]
         if unused and not layout.columns:
             self.remarks.append(f"Not read as arms: {listed(column.name for column in unused)}.")
         if not head.header:

@@ -28,6 +28,10 @@ LONG = "A,0 / B,1 / A,1 / A,0 / B,1 / A,0"
         ("x,y / A,FALSE / B,TRUE / A,true / A,False / B,yes / A,no", {}),
         (",x,y / 0,A,0 / 1,B,1 / 2,A,1 / 3,A,0 / 4,B,1 / 5,A,0", {}),
         ('"","x","y" / "1","A",0 / "2","B",1 / "3","A",1 / "4","A",0 / "5","B",1 / "6","A",0', {}),
+        ('"x" "y" / "1" "A" 0 / "2" "B" 1 / "3" "A" 1 / "4" "A" 0 / "5" "B" 1 / "6" "A" 0', {}),
+        ("x,y,, / A,0,,mean / B,1,,0.5 / A,1,, / A,0,, / B,1,, / A,0,,", {}),
+        (f"x,2024 / {LONG}", {"arm": "x", "reward": "2024"}),
+        ("x,y / A,no / B,yes / A,yes / A,no / B,yes / A,no", {"win": "yes"}),
         ("x y / A 0 / B 1 / A 1 / A 0 / B 1 / A 0", {}),
         ("x,y / A,left / B,Bought / A,bought / A,left / B,bought / A,left", {"win": "bought"}),
         ("x,y,n / A,0,3 / A,1,1 / B,1,2", {"arm": "X", "reward": "y", "weight": "n"}),
@@ -79,6 +83,14 @@ def test_names_that_look_like_something_else(text, expected):
     assert summary(read(table(text))) == expected
 
 
+def test_rewards_that_happen_to_count_up_are_kept():
+    rows = [(n, 2 * n, "") for n in range(1, 1201)]
+    found = read(as_text([("A", "B", "C"), *rows, ("", "", 7)]), wide=True)
+    assert summary(found) == [("A", 1200, 600.5), ("B", 1200, 1201), ("C", 1, 7)]
+    counts = [("clicks", "ad", "views"), *((n, f"ad {n}", 10) for n in range(1, 8))]
+    assert [arm.mean for arm in read(as_text(counts)).arms] == [n / 10 for n in range(1, 8)]
+
+
 def test_a_header_of_numbers_can_be_named():
     found = read(table("10,20 / 3,4 / 5,8"), wide=True, header=1)
     assert summary(found) == [("10", 2, 4), ("20", 2, 6)]
@@ -117,6 +129,9 @@ def test_a_table_with_two_readings_is_not_guessed(text, likely):
             "2 rows left out (rows 1, 2): above the header.",
         ),
         ("x,clicks,views / ,count,count / A,1,4 / B,2,2", {}, "(row 2): above the data."),
+        (f"# by us, in May, 2024 / x,y / {LONG}", {}, "1 row left out (row 1): above the header."),
+        ("x,clicks,views / A,1,4 / B,2,2 / All arms,3,6", {}, "(row 4): a row of totals."),
+        ("x,clicks,views / A,1,4 / B,2,2 / Sum,3,6 / Mean,1.5,3", {}, "(rows 4, 5): a row of"),
         (f"x,y / {LONG} / Total,3", {}, "1 row left out (row 8): a row of totals."),
         (f"x,y / Grand total,3 / {LONG}", {}, "1 row left out (row 2): a row of totals."),
         (f"x,y / {LONG} / A Total,1 / B Total,2", {}, "2 rows left out (rows 8, 9): a row of"),

@@ -82,6 +82,21 @@ def test_a_spreadsheets_negative_is_read_as_one_with_a_notice(text):
     assert "negative" in notice
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("red,0.3 blue,0.5", ("red", "blue")),
+        ("red 0.3 blue 0.5", ("red", "blue")),
+        ("A B\n0.3 0.5", ("A", "B")),
+        ("10%\t0.3\n20%\t0.5", ("10%", "20%")),
+        ("dose\tp\n10\t0.3\n20\t0.5", ("10", "20")),
+        ("μ = (0.3, 0.5)", ("", "")),
+    ],
+)
+def test_further_ways_to_name_means(text, names):
+    assert read_means(text).means == list(zip(names, (0.3, 0.5), strict=True))
+
+
 def test_brackets_around_every_value_or_the_only_one_are_not_a_list():
     assert read_means("(0.5)\n(0.25)").means == [("", -0.5), ("", -0.25)]
     assert read_means("(0.5)").means == [("", -0.5)]
