@@ -7,6 +7,7 @@ those that draw.
 from bandit_explorer._version import __version__
 from bandit_explorer.api.figures import Figure, figure, save_deck, save_figure
 from bandit_explorer.api.functions import check, compare, load, save, show, simulate, sweep
+from bandit_explorer.api.tables import import_table
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.comparison import Comparison
@@ -92,6 +93,7 @@ __all__ = [
     "check",
     "compare",
     "figure",
+    "import_table",
     "load",
     "save",
     "save_deck",

@@ -60,6 +60,7 @@ MENUS = {
         Command("edit-horizon", "Change the hori&zon", "T"),
         Command("edit-delta", "Change δ", "D"),
         Command("edit-f", "Change &f(t)", "Shift+F"),
+        Command("edit-change", "Change a &mean from this round on", "Shift+C"),
         Command("luck", "New &luck", "L"),
         _tick("strip"),
         _tick("pinned"),

@@ -8,6 +8,7 @@ from bandit_explorer.widgets.controls import MUTED, embolden
 
 _MOUSE = (
     ("Change a true mean", "Drag its line"),
+    ("Change it from this round on", "Shift+drag its line"),
     ("See an arm's formula", "Hover over the arm, or K"),
     ("Read the chart", "Hover over it"),
     ("Open a run or a point", "Click a bar or the point"),

@@ -32,10 +32,11 @@ from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.recovery import Recovery
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.base.cursor import START
+from bandit_explorer.base.cursor import START, Cursor
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
+from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
@@ -187,6 +188,7 @@ class Window(QMainWindow):
         self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
+        self.transport.timeline.change_opened.connect(self._edit_change)
         self.presenter.speaker_shown.connect(self._place_toast)
         self._progress.timeout.connect(self._show_progress)
         docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
@@ -219,6 +221,7 @@ class Window(QMainWindow):
             "edit-horizon": partial(self._start_editing, "horizon"),
             "edit-delta": partial(self._start_editing, "delta"),
             "edit-f": partial(self._start_editing, "f"),
+            "edit-change": self._change_from_now,
             "luck": self.setup.new_luck,
             "play": playback.toggle,
             "faster": lambda: playback.set_notch(playback.notch + 1),
@@ -280,6 +283,26 @@ class Window(QMainWindow):
             scroll_to(field.editor)
         else:
             self.toast.say("No policy here has that setting")
+
+    def _change_from_now(self) -> None:
+        arm = what_if.arm_to_change(self.session.scene)
+        if self.session.view.means_hidden:
+            self.toast.say("The true means are hidden")
+        elif not self.session.scenario.arms[arm].can_vary:
+            self.toast.say("Only Bernoulli, Gaussian and Beta arms can change their mean")
+        else:
+            self._edit_change(arm, 0)
+
+    def _edit_change(self, arm: int, round: int) -> None:
+        """Offer an arm's change for typing; for round 0, one from the round on screen."""
+        if self.presenter.presenting:
+            if round:
+                self.playback.go_to(Cursor(round))
+            self._start_editing(f"arms.{arm + 1}.{what_if.FROM_NOW}")
+        else:
+            self.dock_layout.setup_dock.show()
+            self.dock_layout.setup_dock.raise_()
+            self.setup.arms.edit_change(arm, round)
 
     def _export(self, how: Callable[[], None]) -> None:
         self.plot_area.take_keys()

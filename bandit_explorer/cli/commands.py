@@ -25,7 +25,7 @@ from bandit_explorer.io import library, permission, round_series, round_tables
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policies.python_class import PythonPolicy
-from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.model.scenario import REGRET, Scenario
 from bandit_explorer.presentation import figure_request
 from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
 from bandit_explorer.presentation.figure_spec import PRESETS, THEMES, format_of
@@ -175,7 +175,9 @@ def _import_options(add: Add) -> None:
     add("--encoding", metavar="NAME", help="of a text file, such as cp1250")
 
 
-def code_options(add: Add) -> None:
+def file_options(add: Add) -> None:
+    """Add the options that go with any FILE."""
+    add("--regret", choices=REGRET.options, help="what it is measured against, if means change")
     add("--allow-code", action="store_true", help="run the Python policies that FILE names")
     about = "add a class as a policy, and allow that class alone"
     add("--python", action="append", default=[], metavar="FILE:CLASS", help=about)
@@ -187,10 +189,18 @@ def added_classes(options: argparse.Namespace) -> list[PythonPolicy]:
     return [replace(policy, name=policy.class_name[:MAX_TEXT]) for policy in policies]
 
 
+def amended(
+    document: Scenario | Lesson | Scene, options: argparse.Namespace
+) -> Scenario | Lesson | Scene:
+    """The document as `file_options` ask for it."""
+    if options.regret:
+        document = permission.with_scenarios(document, partial(replace, regret=options.regret))
+    return permission.with_added(document, added_classes(options))
+
+
 def _document(options: argparse.Namespace) -> Scenario | Lesson | Scene:
-    """FILE with the classes that are added to it, unless it has code that is not allowed."""
-    document = functions.read(options.file, allow_code=options.allow_code)
-    document = permission.with_added(document, added_classes(options))
+    """FILE as it is asked for, unless it has code that is not allowed."""
+    document = amended(functions.read(options.file, allow_code=options.allow_code), options)
     with inside(file=options.file):
         permission.require(document, "add --allow-code")
     return document

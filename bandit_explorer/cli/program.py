@@ -10,8 +10,8 @@ from typing import NoReturn
 from bandit_explorer._version import __version__
 from bandit_explorer.api import display, functions
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
-from bandit_explorer.cli.commands import COMMANDS, LIST_FLAGS, added_classes, code_options
-from bandit_explorer.io import library, permission
+from bandit_explorer.cli.commands import COMMANDS, LIST_FLAGS, amended, file_options
+from bandit_explorer.io import library
 from bandit_explorer.model.scenario import example
 from bandit_explorer.simulation.isolation import isolated
 
@@ -70,7 +70,7 @@ def _open_window(words: list[str]) -> None:
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help=f"{_FILE}; or a table of rewards")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
-    code_options(parser.add_argument)
+    file_options(parser.add_argument)
     if (
         len(words) > 1
         and words[0].isalpha()
@@ -80,7 +80,7 @@ def _open_window(words: list[str]) -> None:
     options = parser.parse_args(words)
     file, allowed = options.file, options.allow_code
     document = example() if file is None else functions.read_for_window(file, allow_code=allowed)
-    functions.open_window(permission.with_added(document, added_classes(options)), file)
+    functions.open_window(amended(document, options), file)
 
 
 def _run_command(name: str, words: list[str]) -> int:
@@ -89,7 +89,7 @@ def _run_command(name: str, words: list[str]) -> int:
     if command.takes_file:
         parser.add_argument("file", metavar="FILE", help=_FILE)
         parser.add_argument("--page", type=int, metavar="N", help="the page, if FILE is a lesson")
-        code_options(parser.add_argument)
+        file_options(parser.add_argument)
     command.add_options(parser.add_argument)
     with isolated():
         return command.act(parser.parse_args(list(_joined(iter(words))))) or 0

@@ -117,6 +117,14 @@ def _from_now(scene: Scene, position: int) -> Control:
     return Control(f"arms.{position + 1}.{FROM_NOW}", label, number, value, (), with_value)
 
 
+def arm_to_change(scene: Scene) -> int:
+    """The arm whose mean is offered for a change: the highlighted one, or the best until now."""
+    if scene.view.highlight_arm is not None:
+        return scene.view.highlight_arm
+    means = [arm.change_at(max(scene.cursor.round - 1, 1)).mean for arm in scene.scenario.arms]
+    return means.index(max(means))
+
+
 def control(scene: Scene, path: str) -> Control:
     known = controls(scene)
     return known[paths.find(path, known)]
@@ -142,9 +150,8 @@ def _usual(scene: Scene, known: dict[str, Control]) -> list[str]:
         usual.insert(0, main if main in own else next(iter(own), ""))
     arm = next(k for k in (view.highlight_arm, view.arm, len(scenario.arms) - 1) if k is not None)
     mean = [] if scenario.arms[arm].mean_from else [f"arms.{arm + 1}.mean"]
-    best = int(scenario.environment.means.argmax()) if view.highlight_arm is None else arm
     is_of_a_run = CHARTS[view.chart].needs == "run" and len(usual) < _MOST_CONSTANTS
-    change = [f"arms.{best + 1}.{FROM_NOW}"] * is_of_a_run
+    change = [f"arms.{arm_to_change(scene) + 1}.{FROM_NOW}"] if is_of_a_run else []
     return ["epsilon", *usual, "horizon", *mean, *change, "seed"]
 
 

@@ -91,3 +91,14 @@ def test_sweep_takes_negative_values_and_reports_the_worst_gap(printed):
     assert [float(row[3]) for row in rows] == result.regret_mean.ravel().tolist()
     assert [float(row[-3]) for row in rows] == result.worst_gaps.ravel().tolist()
     assert [float(row[-2]) for row in rows] == result.reward_mean.ravel().tolist()
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"), [((), 30), (("--regret", "best-fixed"), 0)], ids=["usual", "flag"]
+)
+def test_the_flag_chooses_what_regret_is_measured_against(printed, flags, expected):
+    """Taking turns earns 30 in 60 rounds, as does either arm; each round's best earns 60."""
+    arms = [be.Bernoulli(1, changes=[(31, 0)]), be.Bernoulli(0, changes=[(31, 1)])]
+    scenario = be.Scenario(arms=arms, policies=[be.ExploreThenCommit(30)], horizon=60)
+    header, found = printed("compare", "--runs", "3", *flags, scenario=scenario)
+    assert float(found[header.index("regret_mean")]) == expected

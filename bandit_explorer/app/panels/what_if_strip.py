@@ -189,7 +189,7 @@ class WhatIfStrip(QWidget):
         """Choose the control of a field such as "delta" for typing. False if there is none."""
         scene = self._session.scene
         known = (*what_if.offered(scene), *what_if.controls(scene).values())
-        if not (path := next((c.path for c in known if c.path.split(".")[-1] == key), "")):
+        if not (path := next((c.path for c in known if f".{c.path}".endswith(f".{key}")), "")):
             return False
         if path not in (paths := [each.path for each in what_if.offered(scene)]):
             self._session.set_view(what_if=(path, *paths))

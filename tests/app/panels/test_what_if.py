@@ -31,7 +31,14 @@ def buttons(user):
 
 def test_the_strip_is_worked_by_keys_while_presenting_and_leaves_one_ghost_and_one_undo(user):
     present(user, "I")
-    assert buttons(user) == ["δ = 0.05", "f(t)", "T = 1000", "mean of Right coin = 0.4", "new luck"]
+    assert buttons(user) == [
+        "δ = 0.05",
+        "f(t)",
+        "T = 1000",
+        "mean of Right coin = 0.4",
+        "Middle coin from now = 0.6",
+        "new luck",
+    ]
     assert not user.window.setup.isVisible()
     user.press("+", "+", "+", "+")
     assert user.scenario.policies[0].delta == 0.5
@@ -63,7 +70,7 @@ def test_the_strip_is_worked_by_the_mouse(user):
     )
     assert user.scenario.arms[2].mean == 1
     assert "Right coin: mean = 0.4" in user.read(user.chart)
-    click(strip.buttons[4])
+    click(strip.buttons[5])
     assert user.scenario.seed == 185
     assert "earlier luck" in user.read(user.chart)
     assert strip.fontInfo().pixelSize() >= 20
