@@ -65,3 +65,15 @@ def test_every_policy_has_a_history_that_agrees_with_its_arms(policy):
 def test_it_does_not_tell_the_class_what_it_is_to_predict(chart):
     snapshot = shown(alone(UcbHoeffding(), coins(0.2, 0.7), 20), chart, guesses={})
     assert "next choice" in notice_for(snapshot)
+
+
+def test_a_mean_that_jumps_is_drawn_without_its_jumps_and_one_that_drifts_as_a_line():
+    arms = [Bernoulli(0.8, changes=[(11, 0.1)]), Bernoulli(0.5, drift=0.01)]
+    marks = chart_of(shown(alone(UcbHoeffding(), arms, 20), "history")).unlisted
+    assert [mark.form for mark in marks if mark.role == "truth"] == ["levels", "line"]
+
+
+def test_among_many_arms_the_note_says_whose_mean_is_drawn():
+    scenario = alone(Thompson(), coins(*[0.5] * 7), 20)
+    note = chart_of(shown(scenario, "history", arm=2)).note
+    assert note.endswith("dotted: true mean of Arm 3; at the foot: pulls of Arm 3")

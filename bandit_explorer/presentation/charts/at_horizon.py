@@ -128,7 +128,7 @@ class Histogram(_Bars):
         if stop is None:
             return f"of {self.runs(self.own.runs)}"
         count, (low, high) = int(self._counts[stop]), self._edges[stop : stop + 2]
-        low = low if self.view.realised else max(low, 0)
+        low = low if self.view.realised or self._finals.min() < 0 else max(low, 0)
         return f"{brief(low)} to {brief(high)}: {count:,} run{'s' * (count != 1)}"
 
     def frame(self, *, every_bound: bool = False) -> Frame:

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.typed_numbers import in_full
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.request import ChartRequest, Failed, Plan, Ready
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
@@ -15,7 +16,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.subject import Subject
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.scales import SCALES, Scale
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation
@@ -29,8 +30,9 @@ Needs = Literal["run", "comparison", "sweep", "proof"]
 Stop = int | None  # the place at which a chart is being read; None while it is not
 Role = (
     Literal["policy", "realised", "class", "arm", "bound", "band", "quantile", "run", "median"]
-    | Literal["worst", "fit", "measured", "limit", "truth", "total", "end", "interval"]
+    | Literal["worst", "fit", "measured", "limit", "truth", "total", "end", "interval", "change"]
 )
+Form = Literal["line", "levels", "points", "band", "bars", "upright", "ring", "ticks", "rug"]
 
 
 class Target(NamedTuple):
@@ -49,14 +51,14 @@ class Mark:
     A "line" has `low` and `high` as a shade round it, "points" as error bars, and a "band" as its
     edges. "bars" reach from `low` to `high` along x. An "upright" stands at its one x, a "ring"
     circles its one point, and "ticks" stand on the axis. A "rug" is a row at the plot's foot, which
-    is marked wherever the count in `y` rises.
+    is marked wherever the count in `y` rises. "levels" are a line that jumps, without the jumps.
     """
 
     label: str
     role: Role  # with the position, it picks the style
     position: int  # among the policies, arms or bounds
     evaluation: BoundEvaluation | None = None
-    form: Literal["line", "points", "band", "bars", "upright", "ring", "ticks", "rug"] = "line"
+    form: Form = "line"
     x: Floats | Ints = field(default_factory=lambda: np.empty(0))
     y: Floats = field(default_factory=lambda: np.empty(0))
     low: Floats | None = None
@@ -280,15 +282,24 @@ def regret_title(regret: str, scenario: Scenario) -> str:
     return f"{regret} (mean reward lost)" if regret == "pseudo-regret" else regret
 
 
+def regret_note(scenario: Scenario, scale: Scale) -> str:
+    """The note on a chart of regret: whose first pulls are forced, and what its axis leaves out."""
+    may_be_negative = scenario.environment.best_fixed and not scenario.environment.is_stationary
+    lost = "A log axis leaves out regret below 0" * (may_be_negative and scale.log_y)
+    return ". ".join(filter(None, (first_pulls_note(scenario), lost)))
+
+
 def change_marks(scenario: Scenario, view: ViewState) -> list[Mark]:
-    """An upright line at each change of a mean, unless they are hidden or crowded."""
-    counts = sum(len(arm.changes) for arm in scenario.arms)
-    if view.means_hidden or counts > _MOST_CHANGES:
+    """An upright line at each round in which means change, unless they are hidden or crowded."""
+    if view.means_hidden or sum(len(arm.changes) for arm in scenario.arms) > _MOST_CHANGES:
         return []
+    words: dict[int, list[str]] = {}
+    for label, arm in zip(scenario.arm_labels, scenario.arms, strict=True):
+        for round, mean in arm.changes:
+            words.setdefault(round, []).append(f"{label} becomes {in_full(mean)}")
     return [
-        Mark("", "truth", position, form="upright", x=np.array([c.round for c in arm.changes]))
-        for position, arm in enumerate(scenario.arms)
-        if arm.changes
+        Mark("", "change", 0, form="upright", x=np.array([round]), caption=", ".join(own))
+        for round, own in sorted(words.items())
     ]
 
 

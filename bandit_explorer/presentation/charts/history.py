@@ -121,12 +121,15 @@ class History(_OfArms):
         for arm in arms:
             self.unlisted.append(Mark("", "end", arm, after=self._column("upper", arm)))
             if not view.means_hidden:
-                self.unlisted.append(Mark("", "truth", arm, after=partial(self._mean, arm)))
+                own = snapshot.scenario.arms[arm]
+                truth = Mark("", "truth", arm, after=partial(self._mean, arm))
+                self.unlisted.append(truth if own.drift else replace(truth, form="levels"))
         self._add_rugs(arms)
         shade = f"thin: top of interval; shaded: interval of {self._labels[chosen]}; "
         shade = shade if self._trace.policy.has_lower_end else "thin: index; "
-        truth = "dotted: true mean; " * (not view.means_hidden)
-        self.note = f"Bold: estimate; {shade * has_interval}{truth}at the foot: pulls"
+        whose = f" of {self._labels[chosen]}" * (count > _FEW_ARMS)
+        dotted = f"dotted: true mean{whose}; " * (not view.means_hidden)
+        self.note = f"Bold: estimate; {shade * has_interval}{dotted}at the foot: pulls{whose}"
 
     def _mean(self, arm: int, rounds: Ints) -> Floats:
         return self._trace.means_in(np.maximum(rounds, 1))[:, arm]

@@ -22,6 +22,7 @@ from bandit_explorer.presentation.charts.contract import (
     Stop,
     change_marks,
     first_pulls_note,
+    regret_note,
     regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
@@ -150,6 +151,7 @@ class MeanRegret(OverRounds):
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
+        self.note = regret_note(self.scenario, self.scale)
         per_log = " / ln t" * self.scale.per_log_t
         shade = ", ± s.e. shaded" * (not snapshot.view.spread)  # else it would pass for the band
         self.title, self.y_axis = (

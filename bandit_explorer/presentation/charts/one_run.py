@@ -19,7 +19,7 @@ from bandit_explorer.presentation.charts.contract import (
     Role,
     Stop,
     change_marks,
-    first_pulls_note,
+    regret_note,
     regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
@@ -170,7 +170,7 @@ class Regret(OneRunChart):
         if view.means_hidden:
             self.notice = HIDDEN
             return
-        self.note = first_pulls_note(scenario)
+        self.note = regret_note(scenario, self.scale)
         for position, trace in enumerate(snapshot.run.traces):
             if trace.notice:
                 continue

@@ -146,9 +146,16 @@ class Bias(MeasuredLines):
         return f"of {self.runs(self.found.runs)}, at t = {self.at(stop)}"
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        values = np.concatenate([mark.y for mark in self.curves + self.unlisted])
+        environment, curves = self.scenario.environment, [mark.y for mark in self.curves]
+        least = 0.2 * environment.scale  # so that noise does not pass for bias
+        if 0 < (noise := float(environment.deviations.max())) < environment.scale / 3:
+            # Rare events: room to suit their rates, and none for early rounds' lone successes.
+            least = 0.2 * noise**2 / environment.scale
+            curves = (
+                curves if every_bound else [y[self.stops >= self.stops[-1] / 20] for y in curves]
+            )
+        values = np.concatenate([*curves, environment.means])
         span = Span(float(np.nanmin(values)), float(np.nanmax(values)))
-        least = 0.2 * self.scenario.environment.scale  # so that noise does not pass for bias
         return Frame(self.x_span(), Span(span.low - least, span.high + least).padded(0.05))
 
 

@@ -21,7 +21,7 @@ from bandit_explorer.presentation.charts.contract import (
     Mark,
     Stop,
     Target,
-    first_pulls_note,
+    regret_note,
     regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
@@ -50,11 +50,13 @@ class SweepChart(Chart):
         self._means, self._errors = self._measure()
         # Whoever tunes a number looks for its best value; whoever tests a policy, for its worst.
         is_tuning = plan.parameter.shared or isinstance(plan.parameter.number, Constant)
+        is_tuning = is_tuning or plan.parameter.path.endswith((".window", ".discount"))
         self._seeks = "best" if is_tuning or not self.has_bounds else "worst"
-        self.note, self._is_study = first_pulls_note(scenario), bool(plan.parameter.shared)
+        self._is_study = bool(plan.parameter.shared)
         self.title = "Parameter study" if self._is_study else self.name
         self._peaks: dict[int, str] = {}  # in words, by policy
         self.scale = SCALES[self._scale(self.scale_in(self.view))]
+        self.note = regret_note(scenario, self.scale)
         self._order = np.argsort(result.values, kind="stable")
         self.stops = result.values[self._order]
         self.x_axis = Axis(plan.parameter.title, whole=plan.parameter.number.whole)
@@ -115,7 +117,7 @@ class SweepChart(Chart):
         peak, wanted = int(np.nan_to_num(sign * mean, nan=-np.inf).argmax()), result.plan.wanted
         # While some points are missing, its peak may be yet to come.
         has_peak = np.isfinite(mean[wanted[self._order, position]]).all() and (
-            np.nanmax(mean) > np.nanmin(mean) if self._seeks == "best" else mean[peak] > 0
+            np.nanmax(mean) > np.nanmin(mean) if self._seeks == "best" else mean[peak] != 0
         )
         slope, intercept = result.fits[position]
 

@@ -56,7 +56,7 @@ class Scale:
             near = others[others <= _READABLE * high]
             others = near if len(near) else np.sort(others[others <= _BARELY_READABLE * high])[:1]
         high, low = float(others.max(initial=high)), float(own.min(initial=0))
-        return Span(1.1 * low, 1.16 * high if high > 1e-200 else 1.0)
+        return Span(1.1 * low, 1.16 * high - 0.16 * low if high - low > 1e-200 else 1.0)
 
 
 def _log10(values: Floats | Ints) -> Floats:

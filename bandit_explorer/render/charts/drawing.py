@@ -22,6 +22,7 @@ from bandit_explorer.render.notice import draw_notice
 from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
 
 _VACUOUS_MEANS = "Vacuous: more than can be lost"
+_CHANGE_SIZE, _CHANGE_ROWS = 0.8, 2
 _WIDE_EMS = 40  # from this width, a wide chart has its legend at its side
 
 
@@ -120,6 +121,7 @@ class ChartDrawing:
             self._draw_line(painter, axes, self._x(axes, completed), line)
         if read is not None and read != resting:
             self._draw_stop(painter, axes, read, theme.accent)
+        self._name_changes(painter, axes, resting if chart.unfolds else None)
         if chart.notice:
             size = painter.fitting(chart.notice, 0.95 * axes.width, 0.95, 0.3)
             x, y = axes.left + axes.width / 2, axes.bottom - 1.2 * painter.em
@@ -183,6 +185,19 @@ class ChartDrawing:
             marks.draw(chart.sampled(chart.bounds, axes.frame.x, 160, chart.horizon))
             marks.labels.draw(painter)
         layout.labels.draw_names(painter, axes)
+
+    def _name_changes(self, painter: Painter, axes: Axes, played: Stop) -> None:
+        """Say what changes beside each line that is played, in the first row that has room."""
+        theme, em, free = painter.theme, painter.em, [axes.left] * _CHANGE_ROWS
+        changes = [m for m in self.chart.unlisted if m.role == "change" and painter.parts.legend]
+        for mark in changes:
+            x, width = self._x(axes, mark.x[0]), painter.width(mark.caption, _CHANGE_SIZE)
+            if not axes.left <= x <= axes.right or (played is not None and played < mark.x[0]):
+                continue
+            left = x + 0.3 * em if x + 0.3 * em + width <= axes.right else x - 0.3 * em - width
+            if rows := [row for row, start in enumerate(free) if start <= left]:
+                y, free[rows[0]] = axes.top + (0.5 + rows[0]) * em, left + width + 0.6 * em
+                painter.text(left, y, mark.caption, theme.muted, _CHANGE_SIZE, backing=theme.paper)
 
     def _draw_line(self, painter: Painter, axes: Axes, x: float, colour: str) -> None:
         if colour and self._labels and axes.left - 0.5 <= x <= axes.right + 0.5:

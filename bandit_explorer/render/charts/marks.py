@@ -16,7 +16,7 @@ from bandit_explorer.render.charts.legend import Legend
 from bandit_explorer.render.charts.style import draw_markers, style_of, text_colour
 from bandit_explorer.render.painter import Painter
 
-_LAYERS = ("band", "bars", "line", "upright", "points", "ring", "ticks", "rug")
+_LAYERS = ("band", "bars", "levels", "line", "upright", "points", "ring", "ticks", "rug")
 MOST_MARKED = 16  # curves that get markers; twice as many get full-weight lines
 
 
@@ -94,6 +94,15 @@ class MarkPainter:
             self._painter.curve(points, style.colour, weight, style.dashes)
         self.labels.keep_clear_of(runs)
         return runs
+
+    def _levels(self, mark: Mark) -> None:
+        """Draw each stretch of one value, from the point before it: round t reaches from t − 1."""
+        painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
+        edges, at = np.clip(self._x(mark.x), axes.left, axes.right).tolist(), 0
+        for y, stretch in groupby(self._y(mark.y[1:]).tolist()):
+            left, right = edges[at], edges[at := at + len(list(stretch))]
+            if left < right and axes.top <= y <= axes.bottom:
+                painter.line(QLineF(left, y, right, y), style.colour, style.weight, style.dashes)
 
     def _ticks(self, mark: Mark) -> None:
         axes, em, colour = self._axes, self._painter.em, style_of(mark, self._painter).colour
@@ -214,15 +223,16 @@ class MarkPainter:
         lines = painter.wrapped(remark.replace("-", "- "), room, 0.8) if remark else []
         lines = [line.replace("- ", "-") for line in lines]
         fits = len(lines) <= 3 and all(painter.width(line, 0.62) <= room for line in lines)
-        lines = lines if fits and painter.parts.legend else []
+        # A policy's name is cut short if need be, as nothing else says whose bar it is.
+        lines = lines[:3] if (fits or mark.role == "policy") and painter.parts.legend else []
         y = top - (0.75 + len(lines)) * em
         ink = text_colour(mark, painter) if mark.is_faded else theme.ink
         if y < self._axes.top - 0.2 * em:
             y, ink = top + 1.6 * em, theme.paper
             painter.marker(x, top + 0.45 * em, "up", 0.4 * em, ink)
-        painter.text(
-            x, y, mark.caption, ink, 1.1, "centre", bold=True, room=1.35 * width, least=0.8
-        )
+        room_above = width * (1.35 if mark.role == "arm" else 1.0)  # policies' bars touch
+        size = painter.fitting(mark.caption, room_above, 1.1, 0.8, bold=True)
+        painter.text(x, y, mark.caption, ink, size, "centre", bold=True, room=1.35 * width)
         for row, line in enumerate(lines, 1):
             painter.text(
                 x, y + (row + 0.1) * em, line, ink, 0.8, "centre", room=room + 2, least=0.6

@@ -62,6 +62,7 @@ def _style_of_role(mark: Mark, metrics: TextMetrics) -> Style:
         "total": Style(theme.tint(theme.bound(position), 0.3), 0.6 * em),
         "limit": Style(theme.bound(position), 0.14 * em, DASHES[Kind.MEAN]),
         "truth": Style(theme.arm(position), 0.1 * em, DASHES[Kind.TRIVIAL]),
+        "change": Style(theme.muted, 0.07 * em, DASHES[Kind.TRIVIAL]),
         "end": Style(theme.arm(position), 0.07 * em),
         "interval": Style(theme.tint(theme.arm(position), 0.11), 0.8 * em),
         "class": Style(theme.highlight, 0.32 * em, shape="star"),
