@@ -13,7 +13,7 @@ from bandit_explorer.presentation.view.scene import Scene
 
 _FOLDER = Path(__file__).parent.parent / "lessons"
 _PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
-LESSONS = ("tour", "ucb-lecture", "chapter-8", "ten-armed-testbed")
+LESSONS = ("tour", "ucb-lecture", "chapter-8", "ten-armed-testbed", "changing-arms", "ab-test")
 SCENARIOS = (
     "easy",
     "close-call",
@@ -22,6 +22,7 @@ SCENARIOS = (
     "unequal-noise",
     "unlucky-start",
     "testbed",
+    "switch",
 )
 
 

@@ -43,7 +43,14 @@ def squeezed(text):
 def test_lessons_lists_the_built_in_ones(command):
     header, *rows = command("lessons")
     assert header == ["name", "title", "pages"]
-    assert [row[0] for row in rows] == ["tour", "ucb-lecture", "chapter-8", "ten-armed-testbed"]
+    assert [row[0] for row in rows] == [
+        "tour",
+        "ucb-lecture",
+        "chapter-8",
+        "ten-armed-testbed",
+        "changing-arms",
+        "ab-test",
+    ]
     for name, title, pages in rows:
         text = (Path(be.__file__).parent / "lessons" / f"{name}.toml").read_text(encoding="utf-8")
         assert (f'\ntitle = "{title}"' in text, int(pages)) == (True, text.count("[[pages]]"))

@@ -120,14 +120,14 @@ def test_taking_part(page):
 @on("Teach with it")
 def test_teaching(page):
     page.says(
-        "F5** presents", "three whole lectures", "Ctrl+M** adds", "F1** lists", "Lessons ▸ Close"
+        "F5** presents", "five more lessons", "Ctrl+M** adds", "F1** lists", "Lessons ▸ Close"
     )
     page.says("The Proofs menu", "Ctrl+E** exports")
     assert (commands("F5 Ctrl+M F1 Ctrl+E"), "&Proofs" in MENUS) == (
         "present add-page keys export",
         True,
     )
-    assert len(set(library.LESSONS) - {"tour"}) == 3
+    assert len(set(library.LESSONS) - {"tour"}) == 5
     assert "close-lesson" in [command.id for command in MENUS["&Lessons"]]
 
 
@@ -137,6 +137,8 @@ def test_teaching(page):
         ("ucb-lecture", "Janson and Sham Kakade"),
         ("chapter-8", "Szepesvári"),
         ("ten-armed-testbed", "Sutton and Barto"),
+        ("changing-arms", "Garivier and Moulines"),
+        ("ab-test", "J. Nathan Matias"),
     ],
 )
 def test_a_lecture_credits_its_source(name, authors):
@@ -149,8 +151,8 @@ def ready(name, title):
     return scenario, sorted(arm.mean for arm in scenario.arms)
 
 
-def test_the_menu_has_seven_ready_scenarios_and_each_plays():
-    assert len(library.SCENARIOS) == 7
+def test_the_menu_has_eight_ready_scenarios_and_each_plays():
+    assert len(library.SCENARIOS) == 8
     for scenario in map(be.load, library.SCENARIOS):
         for trace in be.simulate(replace(scenario, horizon=100)):
             assert (len(trace.arms), trace.policy.warning(scenario.environment)) == (100, "")
@@ -169,6 +171,14 @@ def test_kl_intervals_pay_on_rare_clicks():
     pair = replace(scenario, policies=scenario.policies[:2], horizon=5000)
     assert ([p.kind for p in pair.policies], means[-1] <= 0.05) == (["kl-ucb", "ucb1"], True)
     assert clearly_below(*be.compare(pair, 8, workers=1))
+
+
+def test_a_window_notices_the_switch():
+    scenario, _ = ready("switch", "the best coin gets worse halfway")
+    ucb, window = be.simulate(scenario)
+    before, after = ucb.means_in(np.array([0, 1]) + scenario.horizon // 2)
+    assert (before.argmax(), after.argmax(), before[1]) == (0, 1, after[1])
+    assert (window.policy.kind, window.regret[-1] < ucb.regret[-1] / 2) == ("sw-ucb", True)
 
 
 def test_the_unlucky_start():
