@@ -159,7 +159,7 @@ class WhatIfStrip(QWidget):
         """Label the buttons: with their values too, if that leaves the slider room."""
         metrics, line = self.fontMetrics(), self.fontMetrics().height()
         labels = [
-            metrics.elidedText(c.label, Qt.TextElideMode.ElideRight, 9 * line)
+            metrics.elidedText(c.label, Qt.TextElideMode.ElideMiddle, 10 * line)
             for c in self._controls
         ]
         # Widths that no value changes, so that the slider holds still while it is dragged.

@@ -31,14 +31,13 @@ def buttons(user):
 
 def test_the_strip_is_worked_by_keys_while_presenting_and_leaves_one_ghost_and_one_undo(user):
     present(user, "I")
-    assert buttons(user) == [
-        "δ = 0.05",
-        "f(t)",
-        "T = 1000",
-        "mean of Right coin = 0.4",
-        "Middle coin from now = 0.6",
-        "new luck",
-    ]
+    means = ["mean of Right coin", "Middle coin from now"]
+    assert buttons(user) == ["δ", "f(t)", "T", *means, "new luck"]
+    assert user.window.plot_area.strip.field.text() == "0.05"
+    user.window.resize(1900, 720)  # which has room for every value
+    user.settle()
+    means = ["mean of Right coin = 0.4", "Middle coin from now = 0.8"]
+    assert buttons(user) == ["δ = 0.05", "f(t)", "T = 1000", *means, "new luck"]
     assert not user.window.setup.isVisible()
     user.press("+", "+", "+", "+")
     assert user.scenario.policies[0].delta == 0.5
