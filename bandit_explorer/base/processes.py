@@ -10,18 +10,40 @@ from collections.abc import Iterator
 from multiprocessing.context import SpawnProcess
 from types import ModuleType
 
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.streams import open_missing_streams
+
 _STARTING = threading.Lock()  # two threads must not both take `__main__` away
 
 
 class Child(SpawnProcess):
     def start(self) -> None:
-        with _STARTING, _no_main_module(), _no_interrupts():
+        with _STARTING, _no_main_module(), _no_interrupts(), starting():
             super().start()
+
+
+def may_have_children() -> bool:
+    """False in a daemonic process, such as one of a `multiprocessing.Pool`."""
+    return not multiprocessing.current_process().daemon
+
+
+def not_started(cause: str) -> BanditError:
+    return BanditError(f"a worker process could not be started: {cause}")
+
+
+@contextlib.contextmanager
+def starting() -> Iterator[None]:
+    """Explain the system's refusal of a process, or of the locks and pipes that one needs."""
+    try:
+        yield
+    except (OSError, NotImplementedError) as error:
+        raise not_started(getattr(error, "strerror", None) or str(error)) from None
 
 
 def settle_in() -> None:
     """What a child does first."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the work
+    open_missing_streams()
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

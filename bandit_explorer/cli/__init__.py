@@ -1,5 +1,5 @@
 """The command line. The installed commands start at these two functions."""
 
-from bandit_explorer.cli.program import main, main_without_console
+from bandit_explorer.cli.entry import main, main_without_console
 
 __all__ = ["main", "main_without_console"]

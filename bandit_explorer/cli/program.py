@@ -1,4 +1,4 @@
-"""The program's entry points: arguments to calls. Qt is loaded only once they are checked."""
+"""The program: arguments to calls. Qt is loaded only once they are checked."""
 
 import argparse
 import io
@@ -10,6 +10,8 @@ from typing import NoReturn
 from bandit_explorer._version import __version__
 from bandit_explorer.api import display, functions
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
+from bandit_explorer.base.streams import open_missing_streams
+from bandit_explorer.cli import signals
 from bandit_explorer.cli.commands import COMMANDS, LIST_FLAGS, amended, file_options
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import example
@@ -24,7 +26,7 @@ class _Parser(argparse.ArgumentParser):
         raise BanditError(f"{message}; see {self.prog} --help")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def run(arguments: Sequence[str] | None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would else take no ε
         sys.stdout.reconfigure(encoding="utf-8")
@@ -38,13 +40,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         print(f"{PROGRAM}: out of memory; use a shorter horizon or figure", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        return 130
+    except KeyboardInterrupt as interruption:
+        return interruption.status if isinstance(interruption, signals.Stopped) else 130
     return 0
 
 
-def main_without_console() -> int:
+def run_without_console() -> int:
     """Open the window only. Nobody would see standard error, so a refusal is a dialog."""
+    open_missing_streams()
     try:
         _open_window(sys.argv[1:])
     except BanditError as error:
@@ -91,7 +94,7 @@ def _run_command(name: str, words: list[str]) -> int:
         parser.add_argument("--page", type=int, metavar="N", help="the page, if FILE is a lesson")
         file_options(parser.add_argument)
     command.add_options(parser.add_argument)
-    with isolated():
+    with signals.unwinding(), isolated():
         return command.act(parser.parse_args(list(_joined(iter(words))))) or 0
 
 

@@ -31,8 +31,11 @@ def run_experiment(
                 return ExecutorRunner(executor, size)
             if size == 1 or seconds < _WORTH_WORKERS_S:
                 return Runner()
+            from bandit_explorer.base.processes import may_have_children
             from bandit_explorer.experiments.workers import Workers
 
+            if not may_have_children():
+                return Runner()
             runner = Workers(size)
             cleanup.callback(runner.close)
             return runner

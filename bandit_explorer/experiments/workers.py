@@ -2,18 +2,21 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from multiprocessing import connection
 from multiprocessing.context import SpawnContext
 from typing import Any
 
-from bandit_explorer.base.processes import Child, settle_in
-from bandit_explorer.experiments.batch import Batch, Outcomes
-from bandit_explorer.experiments.runners import ExecutorRunner, cores
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.processes import Child, not_started, settle_in, starting
+from bandit_explorer.experiments.batch import Batch, Outcomes, Progress
+from bandit_explorer.experiments.runners import ExecutorRunner, Played, Share, cores
 from bandit_explorer.simulation import isolation
 
 _MOST_BEYOND_THE_CORES = 8  # more would only take memory
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor's own limit there
+_KILLED = (-9, -15)  # exit codes: by the system, as for want of memory, or by the pool
 
 # In a worker: shared numbers. The last is the experiment that is wanted; the rest are progress.
 _board: Any = None
@@ -30,9 +33,23 @@ class Workers(ExecutorRunner):
         size = min(size, max(cores(), _MOST_BEYOND_THE_CORES))
         self.size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
         self._context = _Context()
-        self._board = self._context.RawArray("d", self.slots + 1)
-        pool = ProcessPoolExecutor(self.size, self._context, _begin, (self._board, polite))
+        with starting():
+            self._board = self._context.RawArray("d", self.slots + 1)
+            self._any_began = self._context.RawValue("b")
+            shared = self._board, self._any_began, polite
+            pool = ProcessPoolExecutor(self.size, self._context, _begin, shared)
         super().__init__(pool, self.size)
+
+    def play(self, batches: Iterator[Batch], share: Share, progress: Progress) -> Played:
+        try:
+            yield from super().play(batches, share, progress)
+        except BanditError:
+            if self.is_broken and not self._any_began.value:
+                for worker in self._context.started:
+                    worker.join(1)
+                    if worker.exitcode not in (None, *_KILLED):
+                        raise not_started(f"it ended with status {worker.exitcode}") from None
+            raise
 
     @property
     def is_broken(self) -> bool:
@@ -91,9 +108,10 @@ class _Context(SpawnContext):
         return self.result_queues[-1]
 
 
-def _begin(board: Any, polite: bool) -> None:
+def _begin(board: Any, any_began: Any, polite: bool) -> None:
     global _board
     _board = board
+    any_began.value = True
     settle_in()
     isolation.begin()  # so that a user's class can be stopped, and its crash explained
     if polite and sys.platform != "win32":

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.processes import Child, settle_in
+from bandit_explorer.base.processes import Child, not_started, settle_in
 from bandit_explorer.model.policies.python_class import PythonPolicy
 
 T = TypeVar("T")
@@ -91,6 +91,8 @@ class ClassHost:
         self.close()
         status, round = self._process.exitcode or 0, self._board[_ROUND]
         how = f"crashed (signal {-status})" if status < 0 else f"ended with status {status}"
+        if not self._is_ready:
+            return not_started(f"it {how}")
         place = Path(policy.file).name or policy.class_name
         when = f"round {round:,}" if round else "before round 1"
         return BanditError(f"In {place}, {when}: the process that ran {policy.class_name} {how}")

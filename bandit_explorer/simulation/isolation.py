@@ -54,8 +54,11 @@ def call(work: Callable[..., T], policy: PythonPolicy, report: Report, *argument
     """Give `work(policy, report, board, *arguments)`. `report` may raise to stop it."""
     if not _users:
         return work(policy, report, [0], *arguments)
+    from bandit_explorer.base.processes import may_have_children
     from bandit_explorer.simulation.class_host import ClassHost
 
+    if not may_have_children():
+        return work(policy, report, [0], *arguments)
     with _lock:
         host = _idle.pop() if _idle else None
     host = host if host and host.is_alive else ClassHost()

@@ -23,6 +23,13 @@ PATIENCE_S = 40
 ENDLESS = alone(be.UcbAnytime(), coins(0.4, 0.5, 0.6), 10**6)  # minutes for one batch
 COMPARE = ["-m", "bandit_explorer", "compare", "endless.toml", "--runs", "1e6", "--workers", "2"]
 SWEEP = ["-m", "bandit_explorer", "sweep", *COMPARE[3:], "--vary", "gap", "--values", "0.1,0.2"]
+MAIN = "from bandit_explorer.cli import main; raise SystemExit(main())"
+FIRST = """
+class First:
+    def __init__(self, arms, horizon): pass
+    def choose(self): return 0
+    def update(self, arm, reward): pass
+"""
 
 
 def until(condition):
@@ -206,3 +213,58 @@ def test_a_cancelled_experiment_leaves_the_callers_executor_usable():
             be.compare(scenario, 10**6, executor=executor, progress=stop_once_under_way)
         (summary,) = be.compare(scenario, 5, executor=executor)
     assert summary.regret_mean == be.compare(scenario, 5)[0].regret_mean
+
+
+def test_a_pools_process_does_long_work_itself(start, tmp_path):
+    (tmp_path / "script.py").write_text("""
+import multiprocessing
+import bandit_explorer as be
+from bandit_explorer.cli import main
+from bandit_explorer.experiments import execution
+
+execution._WORTH_WORKERS_S = 0
+scenario = be.Scenario(arms=[be.Bernoulli(0.4), be.Bernoulli(0.6)], policies=[be.Ucb1()], horizon=9)
+
+def work(workers):
+    return [
+        be.compare(scenario, 50, workers=workers)[0].regret_mean,
+        be.sweep(scenario, "gap", [0.1], 50, workers=workers).regret_mean.tolist(),
+        be.check(scenario, "first.py:First", runs=2),
+        be.figure(scenario.swept(vary="gap", values=[0.1], runs=5), view="sweep").png[:4],
+        main(["check", "easy", "--python", "first.py:First", "--runs", "1"]),
+    ]
+
+if __name__ == "__main__":
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        inside = pool.apply(work, [2])
+    execution._WORTH_WORKERS_S = 1
+    assert inside == work(1) and inside[2]
+""")
+    (tmp_path / "first.py").write_text(FIRST)
+    assert outcome(start("script.py"))[::2] == (0, "")
+
+
+@pytest.mark.parametrize("words", [COMPARE[2:], ["run", "easy", "--python", "first.py:First"]])
+def test_a_process_that_cannot_start_blames_neither_memory_nor_a_class(start, tmp_path, words):
+    (tmp_path / "first.py").write_text(FIRST)
+    (python := tmp_path / "python").write_text(
+        '#!/bin/sh\ncase "$*" in *spawn_main*) sleep 0.2; exit 7;; esac\n'
+        f'exec {sys.executable} "$@"'
+    )
+    python.chmod(0o755)
+    script = f"import multiprocessing; multiprocessing.set_executable({str(python)!r}); {MAIN}"
+    status, out, err = outcome(start("-c", script, *words))
+    assert (status, out) == (2, "")
+    assert re.fullmatch(".*: a worker process could not be started: it ended with status 7\n", err)
+
+
+@pytest.mark.parametrize("entry", ["main", "main_without_console"])
+def test_a_frozen_apps_child_is_diverted_before_any_argument_is_read(start, entry):
+    script = f"""
+import multiprocessing, sys
+from bandit_explorer.cli import {entry}
+
+multiprocessing.freeze_support = lambda: sys.exit(7)  # PyInstaller replaces it too
+{entry}()
+"""
+    assert outcome(start("-c", script, "--multiprocessing-fork")) == (7, "", "")
