@@ -25,9 +25,8 @@ from PySide6.QtWidgets import (
     QApplication,
 )
 
-from bandit_explorer.io import library
 from tests.support.fresh_drawing import check_screen
-from tests.support.random_actions import ACTIONS, RandomUser, documents
+from tests.support.random_actions import ACTIONS, RandomUser, documents, fill
 
 STEP = st.integers(0, 2**60)  # the seed of an action's choice and of its details
 
@@ -51,8 +50,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps):
         @initialize(document=st.sampled_from(range(len(documents()))))
         def launch(self, document):
             self.threads, self.files = threading.active_count(), Path(tempfile.mkdtemp(dir=folder))
-            for place, each in enumerate(documents()):
-                library.write(each, self.files / f"{place}.toml")
+            fill(self.files)
             self.user = RandomUser(qtbot, documents()[document], self.files)
 
         @rule(actions=st.lists(STEP, min_size=1, max_size=3))

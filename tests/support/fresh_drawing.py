@@ -59,6 +59,9 @@ def check_screen(user):
     if session.busy:  # a pause in typing has just ended
         return check_screen(user)
     shown, scenario = session.snapshot, session.scenario
+    if session.shows_last_good_run:
+        assert session.faults
+        return None
     if session.game:
         fresh = session.game.snapshot(session.view)
     else:

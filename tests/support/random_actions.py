@@ -9,22 +9,27 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QDialogButtonBox,
     QFileDialog,
     QInputDialog,
     QLineEdit,
     QMessageBox,
     QProgressDialog,
+    QSlider,
 )
 
-from bandit_explorer import load
+from bandit_explorer import DUcb, Empirical, Gaussian, Scenario, SwUcb, load
 from bandit_explorer.app.actions import MENUS, SUBMENUS
 from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
+from bandit_explorer.app.dialogs.table_dialog import TableDialog
 from bandit_explorer.app.export.dialog import ExportDialog
 from bandit_explorer.io import library
+from bandit_explorer.io.class_file import STARTER
 from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets.fields import ChoiceField, Field, FlagField, TextField
+from bandit_explorer.widgets.form import Form
 from tests.support.lecturer import (
     LEFT,
     PLAIN,
@@ -37,6 +42,7 @@ from tests.support.lecturer import (
     type_text,
 )
 from tests.support.samples import DATA
+from tests.support.tables import as_text, click_log
 
 COMMANDS = [c for menu in MENUS.values() for c in menu if c.id and c.id not in SUBMENUS]
 # Each is a method of the lecturer; those listed twice are done twice as often.
@@ -46,6 +52,7 @@ ACTIONS = (
     *("advance", "advance", "type", "type", "tick", "tick", "select", "select", "cell", "undo"),
     *("drag_mean", "mouse", "scrub", "policy", "export", "resize", "key", "wait", "open", "page"),
     *("remove", "remove", "retitle", "undo_all", "what_if", "what_if", "what_if"),
+    *("change_mean", "change_mean", "flag", "slide", "formula", "paste", "edit_page", "chart"),
 )
 TYPED = (
     "0",
@@ -64,6 +71,21 @@ TYPED = (
     "9^9^9",
     "<b>红&",
 )
+FORMULAS = (
+    *("mean + c*sqrt(log(t)/N)", "mean + sd/N", "mean - a*b", "sqrt(30 - t)", "mu + 1/n", "1/t"),
+    *("normal(0, 1)", "uniform(0.2, 0.4)", "beta(1, 3)", "1, 3"),
+)
+PASTED = (
+    *("c(0.6, 0.1, 0.1)", "red,0.041\nblue,0.055", "(0.5) 2", "<html>", ""),
+    as_text(click_log([("A", 4, 30), ("<b>B", 9, 25)]), delimiter="\t"),
+)
+TABLES = {
+    "clicks.csv": as_text(click_log([("A", 4, 30), ("B", 9, 25), ("C", 0, 1)])),
+    "totals.csv": "Spring\narm;clicks;views\nA;4;30\nB;9;25\nTotal;13;55\n",
+    "ratings.tsv": "old\tnew\n4\t2,5\n5\t4\n1\t\n",
+    "page.csv": "<!DOCTYPE html><html><body>Sign in</body></html>",
+}
+WORDS = ("3", "0.3", "0.2 0.9", "0.5 0.5 1 0", r"$\hat{\mu}$ & <b>", r"$\frac{$")
 SIZES = ((1280, 720), (1920, 1080), (960, 520), (700, 900), (2400, 600))
 
 
@@ -71,8 +93,23 @@ def documents():
     short = replace(example(), horizon=80)
     mixed = replace(load(DATA / "every-arm-kind.toml"), horizon=50)
     changing = load(DATA / "changes-and-exp3.toml")
+    forgetting = Scenario(
+        arms=[Gaussian(0.2, drift=0.05), Gaussian(0.5, changes=[(20, -1)]), Empirical([0, 1, 3])],
+        policies=[SwUcb(window=15), DUcb(discount=0.9)],
+        horizon=60,
+        regret="best-fixed",
+    )
+    own = load(DATA / "own-policies.toml")
     lessons = (library.read(DATA / name) for name in ("lesson.toml", "building-lesson.toml"))
-    return short, replace(short, runs=30), mixed, changing, *lessons
+    return short, replace(short, runs=30), mixed, changing, forgetting, own, *lessons
+
+
+def fill(folder):
+    """Write the files that may be opened or dropped."""
+    for place, each in enumerate(documents()):
+        library.write(each, folder / f"{place}.toml")
+    for name, text in (TABLES | {"mine.py": STARTER}).items():
+        (folder / name).write_text(text, encoding="utf-8")
 
 
 class RandomUser(Lecturer):
@@ -201,12 +238,12 @@ class RandomUser(Lecturer):
             self.click_cell(chance.randrange(min(table.arms.rowCount(), 6)), 2)
             self.finish_typing(chance)
 
-    def finish_typing(self, chance):
+    def finish_typing(self, chance, texts=TYPED):
         focus = QApplication.focusWidget()
         if isinstance(focus, QLineEdit) or (
             focus and focus.findChild(QLineEdit, options=Qt.FindChildOption.FindDirectChildrenOnly)
         ):
-            type_text(chance.choice(TYPED))
+            type_text(chance.choice(texts))
             press(*chance.choice([["Return"], ["Return"], ["Tab"], ["Esc"], []]))
 
     def do_tick(self, chance):
@@ -225,14 +262,55 @@ class RandomUser(Lecturer):
             titles = [kind.title for family in FAMILIES.values() for kind in family]
             self.add_policy(chance.choice([*titles, *["Type an index"] * 3]))
 
-    def do_drag_mean(self, chance):
+    def do_drag_mean(self, chance, keys=PLAIN):
         if self.arms.isVisible() and self.arms.places:
             arms = self.arms.snapshot.scenario.arms
             arm = chance.randrange(len(arms))
             axes, snapshot = self.arms.places.axes, self.arms.snapshot
             mean = snapshot.trace.means(snapshot.cursor.round)[arm]
             start = QPoint(round(axes.x(float(arm))), round(axes.clamp(axes.y(mean))))
-            self.drag(self.arms, start, start + QPoint(0, chance.randint(-90, 90)))
+            self.drag(self.arms, start, start + QPoint(0, chance.randint(-90, 90)), keys)
+
+    def do_change_mean(self, chance):
+        self.do_drag_mean(chance, Qt.KeyboardModifier.ShiftModifier)
+
+    def do_flag(self, chance):
+        """Drag or double-click a change on the timeline."""
+        timeline, scenario = self.window.transport.timeline, self.session.scenario
+        rounds = [change.round for arm in scenario.arms for change in arm.changes]
+        if not (rounds and timeline.isVisible()):
+            return
+        share = min((chance.choice(rounds) - 0.5) / scenario.horizon, 1)
+        x = timeline.track.left() + share * timeline.track.width()
+        at = QPoint(int(x), timeline.height() // 3)
+        if chance.random() < 0.5:
+            self.drag(timeline, at, self.anywhere(timeline))
+        else:
+            handle = self.window.windowHandle()
+            QTest.mouseDClick(handle, LEFT, PLAIN, timeline.mapTo(self.window, at))
+            self.finish_typing(chance)
+
+    def do_slide(self, chance):
+        if (slider := self.some(QSlider)) and not slider.visibleRegion().isEmpty():
+            self.drag(slider, self.anywhere(slider), self.anywhere(slider))
+
+    def do_formula(self, chance):
+        keys = ("index", "epsilon", "temperature", "mean_from", "prior")
+        forms = self.window.findChildren(Form)
+        fields = [form.fields[key] for form in forms for key in keys if key in form.fields]
+        if fields := [field for field in fields if field.editor.isVisible()]:
+            click(chance.choice(fields).editor)
+            self.finish_typing(chance, FORMULAS)
+
+    def do_paste(self, chance):
+        QApplication.clipboard().setText(chance.choice(PASTED))
+        press("Ctrl+V")
+
+    def do_edit_page(self, chance):
+        press("F2")
+
+    def do_chart(self, chance):
+        self.do_select(chance, self.window.regret.controls)
 
     def do_mouse(self, chance):
         if not (plots := [plot for plot in self.window.plot_layout.plots if plot.isVisible()]):
@@ -305,10 +383,23 @@ class RandomUser(Lecturer):
                     press("Tab")
             if chance.random() < 0.7:
                 click(chance.choice([dialog.save_button, dialog.save_button, dialog.copy_button]))
+        elif isinstance(dialog, TableDialog):
+            for _ in range(chance.randrange(3)):
+                self.do_select(chance, dialog)
+            if dialog.ok.isEnabled():
+                click(dialog.ok)
+        elif isinstance(dialog, PageDialog) and chance.random() < 0.5:
+            for _ in range(3):
+                chance.choice(dialog.beats.add_button.menu().actions()).trigger()
+                activate(dialog)
+            if (ok := dialog.buttons.button(QDialogButtonBox.StandardButton.Ok)).isEnabled():
+                click(ok)
+        elif isinstance(dialog, QInputDialog) and (items := dialog.comboBoxItems()):
+            dialog.setTextValue(chance.choice(items))
+            press("Return")
         elif isinstance(dialog, PageDialog | PasteDialog | QInputDialog):
-            type_text(
-                chance.choice(("3", "0.2 0.9", "0.5 0.5 1 0", r"$\hat{\mu}$ & <b>", r"$\frac{$"))
-            )
+            if chance.random() < 0.7:
+                type_text(chance.choice(WORDS))
             if not isinstance(dialog, PasteDialog):
                 press("Return")
             elif dialog.ok.isEnabled():
