@@ -11,6 +11,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
+_IN_USE = (5, 32, 33)  # Windows's codes when a file that is to be replaced is open
 
 
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -46,7 +47,7 @@ def drafting(path: PathLike) -> Iterator[Path]:
     So there is either the whole new file or the old one untouched. A link keeps pointing at it.
     """
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".{secrets.token_hex(8)}.part"
+    draft = _hidden_beside(target)
     try:
         with explaining(path):
             check_replaceable(path)
@@ -54,12 +55,44 @@ def drafting(path: PathLike) -> Iterator[Path]:
             yield draft
             with draft.open("rb+") as file:
                 os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+            _put_in_place(draft, path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+@contextlib.contextmanager
+def drafting_several(path: PathLike) -> Iterator[Path]:
+    """Yield an empty folder, whose files move out beside `path` only if the block ends well."""
+    folder = _hidden_beside(Path(path))
+    try:
+        with explaining(path):
+            folder.mkdir()
+            yield folder
+            for draft in sorted(folder.iterdir()):
+                _put_in_place(draft, folder.with_name(draft.name))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _hidden_beside(path: Path) -> Path:
+    """A draft's name. It is not `tempfile`'s, whose files only their owner may read, and which
+    on Windows tries for ever in a folder that cannot be written (CPython issue 66305).
+    """
+    return path.parent / f".{secrets.token_hex(8)}.part"
+
+
+def _put_in_place(draft: Path, path: PathLike) -> None:
+    target = Path(os.path.realpath(path))
+    try:
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except PermissionError as error:
+        if getattr(error, "winerror", None) not in _IN_USE:
+            raise
+        problem = "seems to be open in another program; close it there, or choose another name"
+        raise BanditError(problem, file=os.fspath(path)) from None
 
 
 def check_replaceable(path: PathLike) -> None:

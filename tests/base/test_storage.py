@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bandit_explorer import BanditError
-from bandit_explorer.base.storage import write_atomically
+from bandit_explorer.base.storage import drafting, drafting_several, write_atomically
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -85,3 +85,58 @@ def test_a_place_that_can_hold_no_file(tmp_path):
         write_atomically(tmp_path / "gone" / "lecture.toml", b"new")
     with pytest.raises(BanditError, match="not an ordinary file"):
         write_atomically(tmp_path, b"new")
+
+
+def write_two(file):
+    with drafting_several(file) as folder:
+        for name in (file.name, "second.toml"):
+            (folder / name).write_bytes(b"new")
+
+
+def test_several_files_arrive_together(file):
+    write_two(file)
+    assert folder_of(file) == {file.name: b"new", "second.toml": b"new"}
+
+
+@posix_only
+def test_the_folder_of_drafts_has_the_usual_rights(file):
+    """On Windows its files inherit them."""
+    (usual := file.with_name("usual")).mkdir()
+    with drafting_several(file) as folder:
+        assert folder.stat().st_mode == usual.stat().st_mode
+
+
+def test_a_folder_that_cannot_be_written_is_tried_once(file, monkeypatch):
+    tries = []
+    monkeypatch.setattr(os, "mkdir", lambda *given: (tries.append(given), failing(errno.EACCES)()))
+    with pytest.raises(BanditError, match="cannot be written"):
+        write_two(file)
+    assert len(tries) == 1
+
+
+@pytest.mark.parametrize("ending", [KeyboardInterrupt, SystemExit, MemoryError])
+@pytest.mark.parametrize("drafter", [drafting, drafting_several])
+def test_no_draft_outlasts_an_interruption(file, drafter, ending):
+    def interrupted():
+        with drafter(file) as draft:
+            (draft / file.name if draft.is_dir() else draft).write_bytes(b"half")
+            raise ending
+
+    with pytest.raises(ending):
+        interrupted()
+    assert folder_of(file) == {file.name: b"old"}
+
+
+@pytest.mark.parametrize("code", [5, 32], ids=["access denied", "sharing violation"])
+@pytest.mark.parametrize("write", [write_two, lambda file: write_atomically(file, b"new")])
+def test_a_file_that_is_open_elsewhere_on_windows_is_to_be_closed(file, monkeypatch, write, code):
+    def refuse(*_):
+        error = PermissionError(errno.EACCES, "Access is denied")
+        error.winerror = code
+        raise error
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    with pytest.raises(BanditError, match="open in another program; close it") as refusal:
+        write(file)
+    assert refusal.value.file == str(file)
+    assert folder_of(file) == {file.name: b"old"}

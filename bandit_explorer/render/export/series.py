@@ -1,7 +1,6 @@
 """A figure, or one for each of some rounds, written so that a failure leaves nothing behind."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,7 +15,7 @@ from bandit_explorer.base.storage import (
     PathLike,
     check_replaceable,
     drafting,
-    explaining,
+    drafting_several,
     write_atomically,
 )
 from bandit_explorer.base.waiting import call_while
@@ -71,13 +70,11 @@ def _numbered(frames: Iterator[Figure], count: int, spec: FigureSpec, path: Path
     if (following := round_series.following(path, count)).exists():
         problem = "is left from a longer series, and would join this one; choose another name"
         raise BanditError(problem, file=os.fspath(following))
-    with explaining(path), tempfile.TemporaryDirectory(".part", ".", path.parent) as folder:
+    with drafting_several(path) as folder:
         for frame, target in zip(frames, round_series.numbered(path, count), strict=True):
             Path(folder, target.name).write_bytes(
                 encoding.encode(frame, spec, format_of(path), folder=path.parent)
             )
-        for target in round_series.numbered(path, count):
-            Path(folder, target.name).replace(target)
 
 
 def _pdf(frames: Iterator[Figure], spec: FigureSpec, title: str, draft: Path) -> None:
