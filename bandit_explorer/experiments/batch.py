@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.experiments.each_round import Tally, tallied_rounds
-from bandit_explorer.experiments.probe import Probe, Reading, Steps
+from bandit_explorer.experiments.probe import Probe, Reading, Stretches
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.policy import Policy
@@ -65,13 +65,6 @@ def _finished(progress: Progress) -> Progress:
     return lambda share: progress(1.0)
 
 
-def _steps(horizon: int, progress: Progress) -> Steps:
-    kept = set(checkpoints(horizon).tolist())
-    for round in range(1, horizon + 1):
-        yield round in kept
-        progress(round / horizon)
-
-
 @dataclass(frozen=True)
 class Batch:
     policy: Policy
@@ -92,7 +85,7 @@ class Batch:
             environment = self.environments[0]
             return self.rows * (1e-3 + environment.horizon * environment.arm_count * _CLASS_ARM_S)
         if self.probe:
-            return 2.5 * self._seconds_together
+            return 1.3 * self._seconds_together
         return min(self._seconds_together, self._seconds_alone)
 
     @property
@@ -134,41 +127,52 @@ class Batch:
                 script = np.column_stack([trace.choices for trace in self._traces(progress)])
                 progress = _finished(progress)
             runs = BatchEngine(self.policy, self.environments, self.seed, self.runs, script)
-            return [self.probe.watch(runs, environment, _steps(environment.horizon, progress))]
+            stretches = self._stretches(checkpoints(environment.horizon), progress)
+            return [self.probe.watch(runs, environment, stretches)]
         records = [_Record(self, environment) for environment in self.environments]
         (self._together if self.uses_batch_engine else self._alone)(records, progress)
         return [record.outcome() for record in records]
 
+    def _stretches(self, stops: Ints, progress: Progress) -> Stretches:
+        """The way through the stops, the last of which is the horizon, with reports of progress."""
+        done, horizon = 0, int(stops[-1])
+        most = max(1, int(horizon * _SLICE_S / self._seconds_together))
+        for stop in stops.tolist():
+            while done < stop:
+                done += (count := min(most, stop - done))
+                yield count, done == stop
+                progress(done / horizon)
+
     def _together(self, records: Sequence["_Record"], progress: Progress) -> None:
         runs = BatchEngine(self.policy, self.environments, self.seed, self.runs)
-        horizon = records[0].end
-        most = max(1, int(horizon * _SLICE_S / self._seconds_together))
         parts = [slice(a, b) for a, b in pairwise(range(0, self.rows + 1, len(self.runs)))]
-        tallied = set(tallied_rounds(horizon).tolist() if self.detailed else ())
+        tallied = set(tallied_rounds(records[0].end).tolist() if self.detailed else ())
         kept: list[tuple[int, Any, NDArray[np.bool_]]] = []
 
         def keep() -> None:
             if runs.done in tallied:
                 kept.append((runs.done, runs.rewards, runs.is_best))
 
-        for place, stop in enumerate(records[0].rounds.tolist()):
-            while (start := runs.done) < stop:
-                choices = runs.play(min(most, stop - start), keep if tallied else None)
+        places = slice(0, 1)  # of the next checkpoint
+        for count, at_checkpoint in self._stretches(records[0].rounds, progress):
+            start, choices = runs.done, runs.play(count, keep if tallied else None)
+            for record, part in zip(records, parts, strict=True):
+                record.watch(slice(None), start, choices[:, part])
+            if kept:
+                rounds, rewards, is_best = map(np.array, zip(*kept, strict=True))
+                arms = choices[rounds - start - 1]
                 for record, part in zip(records, parts, strict=True):
-                    record.watch(slice(None), start, choices[:, part])
-                if kept:
-                    rounds, rewards, is_best = map(np.array, zip(*kept, strict=True))
-                    arms = choices[rounds - start - 1]
-                    for record, part in zip(records, parts, strict=True):
-                        record.tally(rounds, arms[:, part], rewards[:, part], is_best[:, part])
-                    kept.clear()
-                progress(runs.done / horizon)
-            totals, regret, places = runs.total_reward(), runs.regret, slice(place, place + 1)
+                    record.tally(rounds, arms[:, part], rewards[:, part], is_best[:, part])
+                kept.clear()
+            if not at_checkpoint:
+                continue
+            totals, regret = runs.total_reward(), runs.regret
             for record, part in zip(records, parts, strict=True):
                 record.note(slice(None), places, runs.pulls[part, None], totals[part, None])
                 if runs.counts_regret:
                     counted = regret[part, None], runs.best_pulls[part, None]
                     record.note_counted(slice(None), places, *counted)
+            places = slice(places.stop, places.stop + 1)
         realised = runs.realised_regret()
         for record, part in zip(records, parts, strict=True):
             record.realised[:] = realised[part]

@@ -12,7 +12,7 @@ from bandit_explorer.simulation.batch_engine import BatchEngine
 
 FIRST_RUNS = 80
 
-Steps = Iterator[bool]  # one for each round: whether it is a checkpoint
+Stretches = Iterator[tuple[int, bool]]  # so many rounds, and whether they end at a checkpoint
 
 
 class Reading(NamedTuple):
@@ -24,8 +24,8 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Probe:
-    def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
-        """Play one round at each step, and give what was measured."""
+    def watch(self, runs: BatchEngine, environment: Environment, stretches: Stretches) -> Reading:
+        """Play each stretch, and give what was measured."""
         raise NotImplementedError
 
 

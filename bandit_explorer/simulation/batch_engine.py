@@ -58,8 +58,16 @@ class BatchEngine:
         self._positions = np.asfortranarray(np.tile(lanes - 1, (len(numbers), 1)), np.uint8)
         self.done = 0
 
-    def play(self, count: int, after_each: Callable[[], None] | None = None) -> NDArray[np.uint8]:
-        """Play so many more rounds, and give their choices: a row a round, a column a run."""
+    def play(
+        self,
+        count: int,
+        after_each: Callable[[], None] | None = None,
+        on_scores: Callable[[Floats], None] | None = None,
+    ) -> NDArray[np.uint8]:
+        """Play so many more rounds, and give their choices: a row a round, a column a run.
+
+        `on_scores` sees the scores of each round that they decide.
+        """
         rounds = np.arange(self.done + 1, self.done + count + 2, dtype=np.float64)
         time_terms = self._policy.time_term(rounds, self._problem)
         choices = np.empty((count, len(self._rows)), np.uint8)
@@ -73,7 +81,7 @@ class BatchEngine:
                 elif self.done <= opening:
                     arms[:] = self.done - 1
                 else:
-                    arms[:] = self._pick(leaders(self._scores(now, self.done)))
+                    arms[:] = self._pick(leaders(self._scores(now, on_scores)))
                 self.rewards = self._pull(arms)
                 if self.state.size:
                     self._update(coming, arms)
@@ -97,17 +105,15 @@ class BatchEngine:
         """How much of the regret against each round's best arm does not count."""
         return self._instance.best_fixed_regret(self.done) if self._is_best_fixed else 0.0
 
-    def scores(self) -> Floats:
-        """The scores of the next round, once the initial pulls are over."""
-        time_term = self._policy.time_term(np.array([self.done + 1.0]), self._problem)
-        return self._scores(time_term[:, None], self.done + 1)
-
-    def _scores(self, time_term: Floats, round: int) -> Floats:
-        draws = Draws.of(self._draws, round) if self._policy.is_randomised else NO_DRAWS
+    def _scores(self, time_term: Floats, on_scores: Callable[[Floats], None] | None) -> Floats:
+        draws = Draws.of(self._draws, self.done) if self._policy.is_randomised else NO_DRAWS
         try:
-            return self._policy.scores(self._stats(time_term, draws))
+            scores = self._policy.scores(self._stats(time_term, draws))
         except NoScore as error:
             raise error.in_run(int(self._instance.runs[error.row])) from None
+        if on_scores:
+            on_scores(scores)
+        return scores
 
     def _update(self, time_term: Floats, arms: NDArray[np.uint8]) -> None:
         policy, rewards = self._policy, np.asarray(self.rewards, np.float64)

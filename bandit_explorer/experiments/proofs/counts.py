@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_explorer.experiments.probe import Probe, Reading, Steps
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.experiments.probe import Probe, Reading, Stretches
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.simulation.batch_engine import BatchEngine
 
@@ -23,17 +24,19 @@ class CountsProbe(Probe):
 
     arm: int
 
-    def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
+    def watch(self, runs: BatchEngine, environment: Environment, stretches: Stretches) -> Reading:
         best, step = int(environment.means.argmax()), environment.gaps[self.arm] / EPSILON_STEPS
         bins, rows = np.zeros((2, _BINS)), []
-        for at_checkpoint in steps:
-            below = np.zeros((len(runs.pulls), 2)) - 1  # in steps under μ*
-            if runs.done >= environment.arm_count:
-                below = (environment.means[best] - runs.scores()[:, [best, self.arm]]) / step
-            pulled = runs.play(1)[0] == self.arm
-            for count, places in zip(
-                bins, (np.floor(below[:, 0]), np.ceil(below[pulled, 1])), strict=True
-            ):
+        pair = np.array([best, self.arm])
+        indices: list[Floats] = []  # of those two, in each round of a stretch that scores decide
+        for rounds, at_checkpoint in stretches:
+            choices = runs.play(rounds, on_scores=lambda scores: indices.append(scores[:, pair]))
+            below = np.full((*choices.shape, 2), -1.0)  # in steps under μ*
+            if indices:
+                below[-len(indices) :] = (environment.means[best] - np.array(indices)) / step
+                indices.clear()
+            counted = np.floor(below[..., 0]).ravel(), np.ceil(below[..., 1][choices == self.arm])
+            for count, places in zip(bins, counted, strict=True):
                 count += np.bincount(np.clip(places, 0, EPSILON_STEPS).astype(int), minlength=_BINS)
             if at_checkpoint:
                 rows.append([bins[0, ::-1].cumsum()[::-1], bins[1].cumsum()])

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.experiments.batch import checkpoints
-from bandit_explorer.experiments.probe import FIRST_RUNS, Probe, Reading, Steps
+from bandit_explorer.experiments.probe import FIRST_RUNS, Probe, Reading, Stretches
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.peeker import Peeker
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding, log_term
@@ -42,16 +42,21 @@ class CoverageProbe(Probe):
     arm: int
     delta: float
 
-    def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
+    def watch(self, runs: BatchEngine, environment: Environment, stretches: Stretches) -> Reading:
         # An interval misses when L is below this measure of its estimate's error.
         unit = float(half_width(1.0, np.ones(1), environment)[0])
         worst, rows = np.zeros_like(runs.pulls), []
-        for at_checkpoint in steps:
-            runs.play(1)
-            errors = runs.pulls * ((runs.estimates - environment.means) / unit) ** 2
-            np.maximum(worst, errors, out=worst)
+
+        def errors() -> Floats:
+            return np.asarray(runs.pulls * ((runs.estimates - environment.means) / unit) ** 2)
+
+        def keep_worst() -> None:
+            np.maximum(worst, errors(), out=worst)
+
+        for count, at_checkpoint in stretches:
+            runs.play(count, keep_worst)
             if at_checkpoint:
-                measures = [errors[:, self.arm]] * 2 + [worst[:, self.arm], worst.max(axis=1)]
+                measures = [errors()[:, self.arm]] * 2 + [worst[:, self.arm], worst.max(axis=1)]
                 missed = np.transpose(measures) > log_terms(self.delta, runs.done, environment)
                 own = (array[:FIRST_RUNS, self.arm] for array in (runs.pulls, runs.estimates))
                 rows.append((missed.sum(axis=0), np.column_stack([*own, missed[:FIRST_RUNS]])))
@@ -66,10 +71,10 @@ class BiasProbe(Probe):
     By checkpoint and arm, it sums the runs that have pulled the arm, their errors, and the squares.
     """
 
-    def watch(self, runs: BatchEngine, environment: Environment, steps: Steps) -> Reading:
+    def watch(self, runs: BatchEngine, environment: Environment, stretches: Stretches) -> Reading:
         rows = []
-        for at_checkpoint in steps:
-            runs.play(1)
+        for count, at_checkpoint in stretches:
+            runs.play(count)
             if at_checkpoint:
                 errors = np.where(runs.pulls > 0, runs.estimates - environment.means, 0)
                 rows.append([part.sum(axis=0) for part in (runs.pulls > 0, errors, errors**2)])
