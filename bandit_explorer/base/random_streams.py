@@ -94,11 +94,11 @@ def one_cell(lane: int, cell: int) -> float:
     return (((z ^ z >> 31) >> 12) + 0.5) / 2**52
 
 
-def outputs(lanes: States, cell: Floats) -> States:
-    """The outputs behind a cell of each lane, in as few passes as can be."""
-    states = cell.astype(np.int64).view(np.uint64)
-    states *= _GOLDEN
-    states += lanes
+def next_outputs(lanes: States, which: Ints) -> States:
+    """The output behind the next cell of some distinct lanes, each of which moves on by a cell."""
+    states = lanes.take(which, mode="clip")
+    states += _GOLDEN
+    lanes[which] = states
     return _mixed(states)
 
 

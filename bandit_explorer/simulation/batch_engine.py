@@ -145,7 +145,7 @@ class BatchEngine:
         pulls = all_pulls.take(places, mode="clip")  # which checks no bounds, so is the quickest
         pulls += _ONE
         totals = all_totals.take(places, mode="clip")
-        rewards = self._instance.rewards(self.done, places, pulls)
+        rewards = self._instance.rewards(self.done, places)
         totals += rewards
         all_pulls[places], all_totals[places] = pulls, totals
         estimates[places], roots[places] = totals / pulls, np.sqrt(pulls)

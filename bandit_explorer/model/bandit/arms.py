@@ -128,7 +128,7 @@ class Arm(Part):
 
         def sample(cells: Floats, places: Ints, means: Floats) -> Floats:
             numbers = [means, *columns[1:]] if cls.can_vary else columns
-            taken = (n.take(places, mode="clip") if n.ndim else n for n in numbers)
+            taken = [n.take(places, mode="clip") if n.ndim else n for n in numbers]
             return cls.inverse_cdf(cells, *taken)
 
         return sample

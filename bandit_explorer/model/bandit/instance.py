@@ -64,12 +64,12 @@ class Instance:
         self._since = 1  # the round from which the means have stood, and which the totals precede
         self._move(1)
 
-    def rewards(self, t: int, places: Ints, pulls: Floats) -> Floats | NDArray[np.bool_]:
-        """What each place pays at its given pull: that cell, through round t's distribution."""
+    def rewards(self, t: int, places: Ints) -> Floats | NDArray[np.bool_]:
+        """Pull a place of each row. It pays its next cell, through round t's distribution."""
         if t > self._since and (self._walks or t in self._changes):
             self._best_totals, self._gap_totals = self.best_total(t - 1), self._lost(t - 1)
             self._move(t)
-        outputs = random_streams.outputs(self._lanes.take(places, mode="clip"), pulls)
+        outputs = random_streams.next_outputs(self._lanes, places)
         if self._are_coins:
             return random_streams.exceed(outputs, self._thresholds.take(places, mode="clip"))
         cells = random_streams.as_cells(outputs)
