@@ -120,7 +120,7 @@ def with_error(value: float, error: float) -> str:
     # Five digits will do, unless the error would then read as 0.
     most = max(4 - math.floor(math.log10(abs(value))), min(-math.floor(math.log10(2 * error)), 6))
     decimals = max(min(decimals, most), 0)
-    return f"{value:,.{decimals}f} ± {error:,.{decimals}f}"
+    return f"{value:z,.{decimals}f} ± {error:,.{decimals}f}".replace("-", "−")
 
 
 def brief(value: float) -> str:

@@ -93,3 +93,18 @@ def test_a_histogram_can_be_of_realised_regret(runs, changes):
 )
 def test_labels_move_just_enough_to_stay_apart_and_inside(middles, tops):
     assert spread_out(middles, [10] * len(middles), 0, 100) == tops
+
+
+@pytest.mark.parametrize("arms", [2, 4], ids=["wide bars", "slim bars"])
+def test_two_policies_bars_are_named_in_full(arms):
+    policies = [be.Uniform(name="Even split"), be.Thompson(name="Thompson")]
+    scenario = be.Scenario(arms=coins(*[0.5] * arms), policies=policies, horizon=20, runs=3)
+    figure = Figure(shown(scenario, "decomposition", beside=1), "decomposition")
+    painted = painted_texts(lambda: image(figure, FigureSpec("decomposition", 440, 500)))
+    assert (painted.count("Thompson"), painted.count("Even split")) == (arms, arms)
+
+
+def test_negative_regret_has_true_minus_signs():
+    scenario = replace(be.load("switch"), regret="best-fixed", runs=5)
+    painted = [text for text in texts(scenario, "mean-regret") if " ± " in text]
+    assert [text[0] for text in painted if "s.e." not in text] == ["−", "−"]

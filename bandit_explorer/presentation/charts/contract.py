@@ -91,6 +91,7 @@ class Axis(NamedTuple):
     whole: bool = False
     percent: bool = False
     names: tuple[str, ...] = ()  # of the places 0, 1, ..., in place of numbers
+    signed: bool = False  # the side of 0 matters, so that 0 gets a line as strong as an axis
 
 
 class Overlay:

@@ -156,7 +156,7 @@ class MeanRegret(OverRounds):
         shade = ", ± s.e. shaded" * (not snapshot.view.spread)  # else it would pass for the band
         self.title, self.y_axis = (
             f"Mean regret{per_log}",
-            Axis(regret_title("regret", self.scenario) + per_log + shade),
+            Axis(regret_title("regret", self.scenario) + per_log + shade, signed=True),
         )
         for position, summary in self.summaries.items():
             mean, error = self._read(summary.mean_curve), self._read(summary.se_curve)
@@ -181,7 +181,7 @@ class MeanRegret(OverRounds):
             y=high,
             low=low,
             high=high,
-            value=lambda stop: f"{brief(low[_place(stop)])} – {brief(high[_place(stop)])}",
+            value=lambda stop: f"{brief(low[_place(stop)])} to {brief(high[_place(stop)])}",
             remark=_always(sampled),
         )
         name, remark = f"{shown_bounds.confidence(own.delta)} quantile", self.quantile_remark()

@@ -161,6 +161,7 @@ class Regret(OneRunChart):
         scenario, view = snapshot.scenario, snapshot.view
         quantity = regret_title("regret" if view.realised else "pseudo-regret", scenario)
         super().__init__(snapshot, self.name, quantity)
+        self.y_axis = self.y_axis._replace(signed=True)
         self.bounds_heading = shown_bounds.heading(scenario, view.policy)
         for evaluation in shown_bounds.drawn_bounds(snapshot.run.drawn, replace(view, spread=True)):
             mark = Mark(*Mark.naming(evaluation), after=evaluation.after)

@@ -70,7 +70,8 @@ class SweepChart(Chart):
         if not self.has_bounds:
             quantity, self._sloped = "mean reward", False
             when = " of a round" if self._by_horizon else f" over {scenario.horizon:,} rounds"
-        self.y_axis = Axis(quantity + ", worst gap" * bool(plan.sweep.worst_gaps) + when)
+        quantity += ", worst gap" * bool(plan.sweep.worst_gaps)
+        self.y_axis = Axis(quantity + when, signed=True)
         self._fitted = self._sloped and self.scale.log_x and self.scale.log_y
         self.bounds_heading = shown_bounds.heading(scenario, policy)
         for position in np.flatnonzero(plan.wanted.any(axis=0)).tolist():

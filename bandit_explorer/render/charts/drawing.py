@@ -170,6 +170,8 @@ class ChartDrawing:
         chart, axes, x, y = self.chart, layout.axes, self.chart.x_axis, self.chart.y_axis
         across, upright = (notation.said(axis.title, chart.view.notation) for axis in (x, y))
         axes.draw_y(painter, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
+        if y.signed and not chart.scale.log_y and axes.frame.y.low < 0 < axes.frame.y.high:
+            painter.rule(axes.left, axes.right, axes.y(0.0), painter.theme.muted, 0.08 * painter.em)
         for row, line in enumerate(self._note(painter, layout.size)):
             middle = _head(painter) + (0.25 + 0.95 * row) * painter.em
             painter.text(0.9 * painter.em, middle, line, painter.theme.muted, 0.78)
@@ -187,16 +189,23 @@ class ChartDrawing:
         layout.labels.draw_names(painter, axes)
 
     def _name_changes(self, painter: Painter, axes: Axes, played: Stop) -> None:
-        """Say what changes beside each line that is played, in the first row that has room."""
+        """Say what changes beside each line that is played, across as few others as may be."""
         theme, em, free = painter.theme, painter.em, [axes.left] * _CHANGE_ROWS
         changes = [m for m in self.chart.unlisted if m.role == "change" and painter.parts.legend]
-        for mark in changes:
-            x, width = self._x(axes, mark.x[0]), painter.width(mark.caption, _CHANGE_SIZE)
+        lines = [self._x(axes, mark.x[0]) for mark in changes]
+        for mark, x in zip(changes, lines, strict=True):
             if not axes.left <= x <= axes.right or (played is not None and played < mark.x[0]):
                 continue
-            left = x + 0.3 * em if x + 0.3 * em + width <= axes.right else x - 0.3 * em - width
-            if rows := [row for row, start in enumerate(free) if start <= left]:
-                y, free[rows[0]] = axes.top + (0.5 + rows[0]) * em, left + width + 0.6 * em
+            width = painter.width(mark.caption, _CHANGE_SIZE)
+            places = [
+                (sum(left < line < left + width for line in lines), row, left)
+                for row, start in enumerate(free)
+                for left in (x + 0.3 * em, x - 0.3 * em - width)
+                if start <= left <= axes.right - width
+            ]
+            if places:
+                _, row, left = min(places, key=lambda place: place[:2])
+                y, free[row] = axes.top + (0.5 + row) * em, left + width + 0.6 * em
                 painter.text(left, y, mark.caption, theme.muted, _CHANGE_SIZE, backing=theme.paper)
 
     def _draw_line(self, painter: Painter, axes: Axes, x: float, colour: str) -> None:

@@ -219,12 +219,13 @@ class MarkPainter:
     def _caption(self, mark: Mark, x: float, top: float, width: float) -> None:
         """Write a bar's height and its remark over it; on it, with an arrow, if it is cut off."""
         painter, theme, em = self._painter, self._painter.theme, self._painter.em
-        room, remark = width * (1.25 if mark.role == "arm" else 1.0), mark.remark(None)
-        lines = painter.wrapped(remark.replace("-", "- "), room, 0.8) if remark else []
-        lines = [line.replace("- ", "-") for line in lines]
-        fits = len(lines) <= 3 and all(painter.width(line, 0.62) <= room for line in lines)
-        # A policy's name is cut short if need be, as nothing else says whose bar it is.
-        lines = lines[:3] if (fits or mark.role == "policy") and painter.parts.legend else []
+        room = width * (1.25 if mark.role == "arm" else 1.0)
+        lines = self._wrapped(mark.remark(None), room, 0.62)
+        if mark.role == "policy" and not all(
+            self._wrapped(name, room, 0.75) for name in {bar.label for bar in self._chart.curves}
+        ):
+            lines = []
+            self._name_along(mark, x, top)
         y = top - (0.75 + len(lines)) * em
         ink = text_colour(mark, painter) if mark.is_faded else theme.ink
         if y < self._axes.top - 0.2 * em:
@@ -237,6 +238,25 @@ class MarkPainter:
             painter.text(
                 x, y + (row + 0.1) * em, line, ink, 0.8, "centre", room=room + 2, least=0.6
             )
+
+    def _wrapped(self, remark: str, room: float, least: float) -> list[str]:
+        """A bar's remark in up to three lines; in none, if it does not fit at the `least` size."""
+        painter = self._painter
+        lines = painter.wrapped(remark.replace("-", "- "), room, 0.8) if remark else []
+        lines = [line.replace("- ", "-") for line in lines]
+        fits = len(lines) <= 3 and all(painter.width(line, least) <= room for line in lines)
+        return lines if fits and painter.parts.legend else []
+
+    def _name_along(self, mark: Mark, x: float, top: float) -> None:
+        """Write a slim bar's name upwards: on the bar if it is tall enough, or else over it."""
+        painter, axes, em = self._painter, self._axes, self._painter.em
+        name = painter.elided(mark.label, axes.height / 2 - 1.6 * em, 0.9)
+        half = painter.width(name, 0.9) / 2
+        y, ink = top - 1.6 * em - half, text_colour(mark, painter)
+        if axes.bottom - top > 2 * half + em:
+            y, ink = axes.bottom - 0.5 * em - half, ink if mark.is_faded else painter.theme.paper
+        if painter.parts.legend:
+            painter.upright_text(x, y, name, ink, 0.9)
 
     def _upright(self, mark: Mark) -> None:
         painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)

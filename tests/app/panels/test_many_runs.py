@@ -45,7 +45,7 @@ def test_one_control_turns_this_run_into_many_and_back(launch):
         "Mean regret of 100 runs, at t = 200",
         mean_text(regrets(0)),
         mean_text(regrets(1)),
-        f"{brief(ordered[9])} – {brief(ordered[89])}",
+        f"{brief(ordered[9])} to {brief(ordered[89])}",
         "95% quantile",
         brief(ordered[94]),
         "no run crossed",
