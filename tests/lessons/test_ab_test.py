@@ -49,7 +49,7 @@ def test_the_table(page):
         *(f"**{'ABCD'[k]}**: {CLICKS[k]} in {VIEWS[k]:,}, or {RATES[k]:.2%}" for k in (1, 2, 3))
     )
     assert f"{RATES[0]:.2%}" == "1.06%"
-    page.says("0.2 to 0.3 points either way", "95% intervals", "only D is clearly behind them")
+    page.says("0.2 to 0.3 percentage points", "95% intervals", "only D is clearly behind them")
     assert set((196 * np.sqrt(RATES * (1 - RATES) / VIEWS)).round(1)) == {0.2, 0.3}
     page.says(
         f"p = {fisher(0, 2):.2f}; against B, {fisher(0, 1):.2f}; against D, {fisher(0, 3):.3f}"
@@ -61,10 +61,10 @@ def test_the_table(page):
 @on("Replay the test")
 def test_the_even_split(page):
     page.says("**pretend** that the table's rates are the true means", "keeps showing all four")
-    page.says("puts A first in only about six replays of ten")
+    page.says("again, and C comes first", "A does in only about six replays of ten")
     assert page.kinds == ["uniform"]
     assert page.clicked(1).state.pulls == approx([READERS / 4] * 4, rel=0.05)
-    assert [page.clicked(n).state.estimates.argmax() for n in (1, 2, 3)] == [0, 2, 0]
+    assert [page.clicked(n).state.estimates.argmax() for n in (1, 2)] == [0, 2]
     random = np.random.default_rng(0)
     views = random.multinomial(READERS, [0.25] * 4, 20_000)
     winners = (random.binomial(views, RATES) / views).argmax(axis=1)
@@ -112,7 +112,7 @@ def test_no_bias(page):
     assert (abs(bias) < 3 * error).all()
 
 
-@on("The bandit's are too low")
+@on("The bandit's estimates are low")
 def test_the_bias(page):
     page.says("Every estimate is **biased** downwards", "nearly a tenth, and D's by about a fifth")
     bias, error = biases(page)
@@ -124,8 +124,11 @@ def test_the_bias(page):
 
 @on("Earn, or learn?")
 def test_the_summary(page):
-    page.says("its losers are poorly measured", "With smaller gaps, there is less to save")
-    pages = Shown(NAME, "The bandit's are too low"), Shown(NAME, "The split's estimates are fair")
+    page.says("its losers are poorly measured", "gaps are smaller, there is less to save")
+    pages = (
+        Shown(NAME, "The bandit's estimates are low"),
+        Shown(NAME, "The split's estimates are fair"),
+    )
     wide, narrow = (biases(own)[1] * own.results.runs**0.5 for own in pages)  # from run to run
     assert (wide > 1.5 * narrow)[[1, 3]].all()
     closer = [replace(arm, mean=(arm.mean + RATES.mean()) / 2) for arm in page.scenario.arms]
@@ -135,5 +138,5 @@ def test_the_summary(page):
 
 
 def test_left_to_itself_the_axis_of_the_bias_suits_rare_clicks():
-    span = Shown(NAME, "The bandit's are too low").chart.frame().y
+    span = Shown(NAME, "The bandit's estimates are low").chart.frame().y
     assert -0.005 < span.low < RATES.min() < RATES.max() < span.high < 0.02

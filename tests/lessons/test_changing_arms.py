@@ -74,6 +74,7 @@ def test_the_weight_of_the_past(page):
     assert (share(trace, 1, 1, 1000), share(trace, 1, 1001, 2000)) == approx((1, 1), abs=0.11)
     assert state.estimates[0] == approx((0.8 + 0.1) / 2, abs=0.03)
     assert (state.bonuses[0] < 0.05, state.lower[0] > 0.4, page.lit(2)) == (True, True, ["A"])
+    assert ("interval of A" in page.chart.note, page.first.cursor.completed) == (True, 1000)
     page.says("The longer A was good, the longer UCB stays")
     early = replace(page.scenario, arms=[replace(SWITCH[0], changes=[(201, 0.1)]), SWITCH[1]])
     assert share(simulate(early)[0], 1, 201, 1200) < share(trace, 1, 1001, 2000) - 0.3
@@ -95,7 +96,7 @@ def test_thompson_sampling(page):
 @on("Both fail")
 def test_both_fail(page):
     page.says("each loses less than 10", "UCB loses almost 250 more, and Thompson sampling 280")
-    page.says("Staying on A for good would lose 300", "ahead before the switch and behind after")
+    page.says("Never leaving A would lose 300", "ahead before the switch and behind after")
     ucb, thompson = page.results
     assert (page.scenario.arms, 1000 * (0.4 - 0.1)) == (SWITCH, approx(300))
     assert (about(ucb, 251.6, 0.6), about(thompson, 287.2, 0.4)) == (True, True)  # independent runs
@@ -150,7 +151,7 @@ def test_the_discount(page):
 
 @on("Forgetting pays")
 def test_forgetting_pays(page):
-    page.says("to about a quarter", "about halves it", "explore more", "Look at the first half")
+    page.says("to about a quarter", "about halves it", "explore more", "plain UCB loses least")
     ucb, window, discount = page.results
     assert about(window, 64.9, 0.2)  # an independent simulation
     ratios = [each.regret_mean / ucb.regret_mean for each in (window, discount)]
@@ -235,7 +236,7 @@ def test_drift(page):
 
 @on("A constant step")
 def test_exercise_2_5(page):
-    page.says(r"$\alpha = 0.1$", "three pulls of four", "in under half", "halves the regret")
+    page.says(r"$\alpha = 0.1$", "three pulls of four", "averages, under half", "halves the regret")
     page.says("In round 1 all arms are level")
     average, step = page.results
     assert [(p.epsilon, p.step) for p in page.scenario.policies] == [(0.1, None), (0.1, 0.1)]
@@ -264,7 +265,7 @@ def test_the_two_regrets(page):
 @on("Regret below zero")
 def test_negative_regret(page):
     page.says("is A, which earns 900 in all", "earns 1,200", "every final regret is 300 less")
-    page.says("**beats** its rival", "Even UCB looks good")
+    page.says("the window **beats** every fixed arm", "Even UCB looks good")
     means = every_mean(page.first.trace)
     assert (means.sum(axis=0), means.max(axis=1).sum()) == (approx([900, 800]), approx(1200))
     for own, usual in zip(page.results, results("Forgetting pays"), strict=False):
@@ -293,7 +294,7 @@ def test_the_adversary(page):
 @on("No deterministic policy is safe")
 def test_the_lower_bound(page):
     page.says("In every round one of the two arms pays 1", "the regret is at least $T/2$")
-    page.says("A pays 47 and B 53. UCB earns 1, so its regret is 52", "The list is fixed before")
+    page.says("A pays 47 and B 53. UCB earns 1, so its regret is 52", "list is written before")
     ucb, exp3 = simulate(page.scenario)
     assert set(every_mean(ucb).sum(axis=1)) == {1}
     assert (every_mean(ucb).sum(axis=0).tolist(), ucb.regret[-1]) == ([47, 53], 52)
@@ -317,6 +318,9 @@ def test_the_bound_of_exp3(page):
     page.says("a single run may do worse", "a fair coin would do as well", "and Exp3 does not")
     (ucb, exp3), bound = page.results, sqrt(2 * 100 * 2 * log(2))
     assert (page.bounds, round(bound, 1)) == ({"exp3": approx(bound)}, 16.7)
+    page.says("at an earlier round t the bound is ln K / η + ηKt/2")
+    (line,), rate = page.chart.bounds, sqrt(2 * log(2) / 200)
+    assert line.y == approx(log(2) / rate + rate * line.x)
     assert ucb.regret_mean / bound == approx(3, abs=0.15)
     assert exp3.regret_mean < bound < exp3.final_regret.max()
     rivals = replace(page.scenario, policies=[Uniform(), page.scenario.policies[1]], runs=200)
