@@ -61,7 +61,7 @@ def test_the_table(page):
 @on("Replay the test")
 def test_the_even_split(page):
     page.says("**pretend** that the table's rates are the true means", "keeps showing all four")
-    page.says("again, and C comes first", "A does in only about six replays of ten")
+    page.says("other readers, C comes first", "A wins only about six replays of ten")
     assert page.kinds == ["uniform"]
     assert page.clicked(1).state.pulls == approx([READERS / 4] * 4, rel=0.05)
     assert [page.clicked(n).state.estimates.argmax() for n in (1, 2)] == [0, 2]

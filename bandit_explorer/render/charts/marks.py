@@ -231,8 +231,8 @@ class MarkPainter:
         if y < self._axes.top - 0.2 * em:
             y, ink = top + 1.6 * em, theme.paper
             painter.marker(x, top + 0.45 * em, "up", 0.4 * em, ink)
-        room_above = width * (1.35 if mark.role == "arm" else 1.0)  # policies' bars touch
-        size = painter.fitting(mark.caption, room_above, 1.1, 0.8, bold=True)
+        room_above = width * (1.35 if mark.role == "arm" else 0.9)  # policies' bars touch
+        size = painter.fitting(mark.caption, room_above, 1.1, 0.78, bold=True)
         painter.text(x, y, mark.caption, ink, size, "centre", bold=True, room=1.35 * width)
         for row, line in enumerate(lines, 1):
             painter.text(
