@@ -6,7 +6,7 @@ from math import e, exp, log, pi, sqrt
 import numpy as np
 import pytest
 
-from bandit_explorer import BanditError, UcbAnytime
+from bandit_explorer import BanditError, EpsilonGreedy, Index, Softmax, UcbAnytime
 from bandit_explorer.base.expression import evaluate
 from tests.support.samples import alone, coins, trace_of
 
@@ -77,3 +77,15 @@ def test_f_need_only_be_defined_where_it_decides(text, arm_count, horizon, last)
     assert not any(np.isnan(trace.at(t).indices).any() for t in range(1, arm_count + 2))
     state = trace.at(horizon)
     assert state.bonuses == pytest.approx(np.sqrt(2 * last / state.pulls))
+
+
+@pytest.mark.parametrize("text", [r"1 + t \log^2(t)", "1 + t * np.log(t)**2"])
+def test_latex_and_numpy_are_read_in_every_formula_field(text):
+    """At t = 100 the formula is 2121.76."""
+    anytime, typed = (trace_of(p(text), coins(0, 0), 100).at(100) for p in (UcbAnytime, Index))
+    assert np.exp(anytime.indices**2 * anytime.pulls / 2) == pytest.approx(2121.76, abs=0.005)
+    assert typed.indices == pytest.approx(2121.76, abs=0.005)
+    for kind, key in ((EpsilonGreedy, "epsilon"), (Softmax, "temperature")):
+        policies = (kind(**{key: f"99/({each})"}) for each in (text, "1 + t*log(t)^2"))
+        first, second = (trace_of(policy, coins(0.2, 0.7), 100).arms for policy in policies)
+        assert first.tolist() == second.tolist()

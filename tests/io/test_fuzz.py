@@ -26,7 +26,12 @@ EFFORT = int(os.environ.get("FUZZ", "1"))
 SCENARIO = replace(
     load(DATA / "every-arm-kind.toml"), horizon=30, sweep=Sweep(vary="gap", values=[0.1], runs=2)
 )
-OWN_POLICIES = ["own-policies.toml", "class-lesson.toml"]
+SAMPLES = [
+    "own-policies.toml",
+    "class-lesson.toml",
+    "changes-and-exp3.toml",
+    "empirical-and-drift.toml",
+]
 KEYS = [
     *Page.parameters(),
     *Sweep.parameters(),
@@ -40,6 +45,7 @@ KEYS = [
 KEYS += ["version", "horizon", "delta", "sigma", "sd", "mean", "name", "notation", "sweep"]
 KEYS += ["index", "constants", "c", "initial", "step", "temperature", "baseline", "eta", "prior"]
 KEYS += ["mean_from", "file", "class", "choose", "update"]
+KEYS += ["changes", "round", "drift", "values", "counts", "window", "discount", "regret"]
 WORDS = [
     *CHARTS,
     *POLICY_KINDS,
@@ -52,6 +58,7 @@ WORDS = [
     "slides",
     *("own", "policies.1.c", "policies.1.c, policies.5.step", "mine.py", "Mine", "1/t", "-t"),
     *("mean + c/N", "sd/sd", "normal(0, 1)", "uniform(0, 1)", "beta(0.001, 1e6)"),
+    *("best-fixed", "empirical", "set arms.1.from_now = 0.1"),
 ]
 MATHS = st.lists(
     st.sampled_from([*"${}^_&\\ \n1é红", r"\frac", r"\sqrt", r"\left(", r"\hat", r"\begin{matrix}"])
@@ -101,7 +108,7 @@ def clean(qapp, tmp_path_factory):
     library.write(SCENARIO, folder / "scenario.toml")
     pages = [Page.read(SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
     library.write(Lesson(pages=pages), folder / "lesson.toml")
-    for name in OWN_POLICIES:
+    for name in SAMPLES:
         shutil.copy(DATA / name, folder)
     (folder / "mine.py").write_text("raise RuntimeError")  # nothing here allows it to run
     return folder
@@ -161,7 +168,7 @@ def test_a_broken_drawing_or_save_would_be_noticed(clean, monkeypatch, name, par
 
 
 @pytest.mark.parametrize(
-    "name", ["scenario.toml", "lesson.toml", "figure.png", "figure.svg", *OWN_POLICIES]
+    "name", ["scenario.toml", "lesson.toml", "figure.png", "figure.svg", *SAMPLES]
 )
 @fuzzed(100)
 @given(wounds=WOUNDS)
@@ -173,7 +180,7 @@ def test_damaged_bytes(clean, name, wounds):
     open_and_draw(path)
 
 
-@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", *OWN_POLICIES])
+@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", *SAMPLES])
 @fuzzed(200)
 @given(changes=CHANGES)
 def test_wrong_values(clean, name, changes):

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from bandit_explorer import DUcb, Empirical, Gaussian, Scenario, SwUcb, load
+from bandit_explorer import load
 from bandit_explorer.app.actions import MENUS, SUBMENUS
 from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
@@ -93,12 +93,7 @@ def documents():
     short = replace(example(), horizon=80)
     mixed = replace(load(DATA / "every-arm-kind.toml"), horizon=50)
     changing = load(DATA / "changes-and-exp3.toml")
-    forgetting = Scenario(
-        arms=[Gaussian(0.2, drift=0.05), Gaussian(0.5, changes=[(20, -1)]), Empirical([0, 1, 3])],
-        policies=[SwUcb(window=15), DUcb(discount=0.9)],
-        horizon=60,
-        regret="best-fixed",
-    )
+    forgetting = load(DATA / "empirical-and-drift.toml")
     own = load(DATA / "own-policies.toml")
     lessons = (library.read(DATA / name) for name in ("lesson.toml", "building-lesson.toml"))
     return short, replace(short, runs=30), mixed, changing, forgetting, own, *lessons

@@ -148,6 +148,11 @@ class Arm(Part):
         return 0.0, 1.0
 
     @property
+    def atoms(self) -> Sequence[float]:
+        """Every reward that it can pay; none, if they cannot be listed."""
+        return ()
+
+    @property
     def scale(self) -> float:
         """A subgaussian scale: half the range, by Hoeffding's lemma."""
         low, high = self.support
@@ -229,6 +234,10 @@ class Bernoulli(Arm):
         (mean,) = numbers
         return np.asarray(uniforms > 1 - mean, np.float64)
 
+    @property
+    def atoms(self) -> Sequence[float]:
+        return self.support
+
 
 @dataclass(frozen=True)
 class Gaussian(Arm):
@@ -254,6 +263,10 @@ class Gaussian(Arm):
     @property
     def support(self) -> tuple[float, float]:
         return (-math.inf, math.inf) if self.sd else self.mean_limits(0, 1)
+
+    @property
+    def atoms(self) -> Sequence[float]:
+        return () if self.sd or self.drift or self.mean_from else self.schedule[1].tolist()
 
     @property
     def scale(self) -> float:
@@ -326,6 +339,10 @@ class TwoPoint(Arm):
     @property
     def support(self) -> tuple[float, float]:
         return self.low, self.high
+
+    @property
+    def atoms(self) -> Sequence[float]:
+        return self.support
 
     @property
     def mean_range(self) -> tuple[float, float]:

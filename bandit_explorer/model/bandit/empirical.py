@@ -80,6 +80,10 @@ class Empirical(Arm):
         return float(values[0]), float(values[-1])
 
     @property
+    def atoms(self) -> Sequence[float]:
+        return self.values
+
+    @property
     def mean_range(self) -> tuple[float, float]:
         return -MAX_MAGNITUDE, MAX_MAGNITUDE
 

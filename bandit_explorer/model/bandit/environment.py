@@ -11,6 +11,7 @@ from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.instance import first_means, gaps_of
+from bandit_explorer.model.bandit.lattice import Lattice
 
 _FURTHEST_DRAW = 8.3  # standard deviations, for a cell of 52 bits
 
@@ -77,6 +78,10 @@ class Environment:
             (low, high), reach = arm.mean_limits(2.0**-53, self.horizon), _FURTHEST_DRAW * arm.scale
             ends += max(low - reach, arm.support[0]), min(high + reach, arm.support[1])
         return min(ends), max(ends)
+
+    @cached_property
+    def lattice(self) -> Lattice | None:
+        return Lattice.of(self.arms)
 
     @cached_property
     def nameless(self) -> "Environment":

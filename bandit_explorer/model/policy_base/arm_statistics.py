@@ -33,12 +33,15 @@ class ArmStatistics(NamedTuple):
 
     @property
     def estimates(self) -> Floats:
+        if lattice := self.problem.lattice:
+            pulls = np.maximum(self.pulls, 1) if self.kept else self.pulls
+            return lattice.means(self.totals, pulls, self.arms)
         return self.kept[0] if self.kept else self.totals / self.pulls
 
     def estimates_from(self, initial: float) -> Floats:
         """The estimates, with `initial` for an arm that has had no pull."""
-        means = self.kept[0] if self.kept else self.totals / np.maximum(self.pulls, 1)
-        return np.where(self.pulls > 0, means, initial)
+        counted = self if self.kept else self._replace(pulls=np.maximum(self.pulls, 1))
+        return np.where(self.pulls > 0, counted.estimates, initial)
 
     @property
     def roots(self) -> Floats:

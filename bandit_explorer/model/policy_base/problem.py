@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from bandit_explorer.model.bandit.lattice import Lattice
+
 
 class Size(Protocol):
     """K and T, of a problem or of an environment."""
@@ -19,3 +21,4 @@ class Problem:
     arm_count: int
     horizon: int
     known: Any = None  # what the policy's own `known_parameters` gave
+    lattice: Lattice | None = None  # only for the arithmetic of `ArmStatistics.estimates`

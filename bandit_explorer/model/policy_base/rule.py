@@ -112,9 +112,8 @@ class Rule(Part):
 
     def problem(self, environment: Environment) -> Problem:
         """The problem that an environment poses the rule. Equal problems are played together."""
-        return Problem(
-            environment.arm_count, environment.horizon, self.known_parameters(environment)
-        )
+        known = self.known_parameters(environment)
+        return Problem(environment.arm_count, environment.horizon, known, environment.lattice)
 
     def check(self, environment: Environment) -> None:
         """Raise `BanditError` if the rule cannot run in this environment."""
