@@ -9,8 +9,10 @@ from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, Signal
 
 # Small numpy calls in a tight loop hold the GIL and starve the window. So the thread works in
 # slices, and between them waits for the window's event loop to fall idle, though not for ever.
+# A wait earns it a longer slice, so that a window which draws frame after frame cannot starve it.
 _SLICE_S = 0.001
 _LONGEST_WAIT_S = 0.02
+_WORK_PER_WAIT = 0.6
 
 Cooperate = Callable[[float], None]  # takes the share done; raises once the work is unwanted
 Work = Callable[[int, Cooperate], object]  # is given its request's number
@@ -63,12 +65,13 @@ class Background(QObject):
     def _do(self, number: int, work: Work) -> None:
         if number != self._newest:
             return
-        started = slice_start = time.perf_counter()
+        started = time.perf_counter()
+        slice_end = started + _SLICE_S
 
         def cooperate(progress: float) -> None:
-            nonlocal slice_start
+            nonlocal slice_end
             now = time.perf_counter()
-            if now - slice_start < _SLICE_S:
+            if now < slice_end:
                 return
             if self._closed or (number != self._newest and now - started > self._grace_s):
                 raise _Abandoned
@@ -76,7 +79,10 @@ class Background(QObject):
                 self.progress = progress
             time.sleep(0)  # hands over the GIL, which the window needs even to say that it is busy
             self._window_idle.wait(_LONGEST_WAIT_S)
-            slice_start = time.perf_counter()
+            resumed = time.perf_counter()
+            slice_end = resumed + max(
+                _SLICE_S, _WORK_PER_WAIT * min(resumed - now, _LONGEST_WAIT_S)
+            )
 
         try:
             result = work(number, cooperate)

@@ -170,10 +170,10 @@ class Transport(QWidget):
 
     def _show_playback(self) -> None:
         playback = self._playback
-        if playback.playing != self._playing:
-            self._playing = playback.playing
-            self._actions["play"].setIconText("Pause" if playback.playing else "Play")
-            self._actions["play"].setIcon(icon("pause" if playback.playing else "play"))
+        if (playing := playback.playing or playback.waiting) != self._playing:
+            self._playing = playing
+            self._actions["play"].setIconText("Pause" if playing else "Play")
+            self._actions["play"].setIcon(icon("pause" if playing else "play"))
         self.speed.blockSignals(True)
         self.speed.setRange(0, len(playback.speeds) - 1)
         self.speed.setValue(playback.notch)

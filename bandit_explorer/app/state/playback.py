@@ -4,12 +4,16 @@ from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import START, Cursor, Phase, end
+from bandit_explorer.simulation.run import Run
 
 _FRAME_MS = 16
 _STEP_EASE_MS = 320
 _FASTEST_IN_PHASES = 1  # rounds a second; faster play shows whole rounds
 _FASTEST_EASED = 5
 _SHORTEST_RUN_S = 3
+_OUTDATED_MS = (
+    250  # for so long a run that an edit has replaced plays on, which keeps a drag smooth
+)
 
 
 def speeds(horizon: int) -> list[float]:
@@ -20,16 +24,23 @@ def speeds(horizon: int) -> list[float]:
 
 
 class Playback(QObject):
-    changed = Signal()  # playing, or the speed
+    """The player of the run on screen. It waits for a run that is still being computed."""
+
+    changed = Signal()  # playing, waiting, or the speed
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._notch = 0
         self._owed = 0.0  # steps due but not yet taken
+        self.waiting = False  # Play was pressed, and its run has not come yet
+        self._run: Run | None = None  # at the last tick
+        self._outdated_ms = 0  # for how long it has been played while the next is computed
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        session.busy_changed.connect(self._on_busy)
+        session.turned.connect(self._stop_waiting)
 
     @property
     def playing(self) -> bool:
@@ -52,8 +63,25 @@ class Playback(QObject):
         self.changed.emit()
 
     def toggle(self) -> None:
-        snapshot = self._session.snapshot
-        if self.playing or snapshot is None or snapshot.play:
+        if self.playing or self.waiting:
+            self.pause()
+        elif self._session.busy:
+            self.waiting = True
+            self.changed.emit()
+        else:
+            self._play()
+
+    def _on_busy(self, busy: bool) -> None:
+        if self.waiting and not busy:
+            self._play()
+
+    def _stop_waiting(self) -> None:
+        if self.waiting:
+            self.pause()
+
+    def _play(self) -> None:
+        snapshot, self.waiting = self._session.snapshot, False
+        if snapshot is None or snapshot.play:
             self.pause()
             return
         self._owed = 0.8  # the first step comes promptly
@@ -65,6 +93,7 @@ class Playback(QObject):
         self.changed.emit()
 
     def pause(self) -> None:
+        self.waiting, self._run = False, None
         self._timer.stop()
         self.changed.emit()
 
@@ -96,10 +125,15 @@ class Playback(QObject):
     def _tick(self) -> None:
         snapshot, speed = self._session.snapshot, self.speed
         assert snapshot is not None
+        # After a stall the run goes on from where it was; it does not leap to catch up.
+        elapsed = min(self._clock.restart(), 100)
+        is_outdated = self._session.busy and snapshot.run is self._run
+        self._run, self._outdated_ms = snapshot.run, is_outdated * (self._outdated_ms + elapsed)
+        if self._outdated_ms > _OUTDATED_MS:
+            return
         in_phases = speed <= _FASTEST_IN_PHASES
         rate = speed * len(Phase) if in_phases else speed
-        # After a stall the run goes on from where it was; it does not leap to catch up.
-        self._owed += rate * min(self._clock.restart(), 100) / 1000
+        self._owed += rate * elapsed / 1000
         steps, self._owed = int(self._owed), self._owed % 1
         if not steps:
             return

@@ -1,11 +1,14 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QPoint
 
-from bandit_explorer import Ucb1
+from bandit_explorer import Ucb1, save
+from bandit_explorer.app.jobs import run_worker
 from bandit_explorer.app.state.playback import speeds
 from bandit_explorer.render.theme import LIGHT
 from tests.oracles import plain
-from tests.support.lecturer import click, press, type_text
+from tests.support.lecturer import click, enter, press, type_text
 from tests.support.samples import alone, coins
 
 
@@ -95,6 +98,74 @@ def test_fast_play_stops_at_the_end_and_then_starts_over(user, qtbot):
     assert user.cursor == (1000, "update")
     press("Space")
     assert user.cursor == (1, "compare")
+
+
+@pytest.fixture
+def gate(user, monkeypatch):
+    """Each later run takes until the gate is opened."""
+    gate, play = threading.Event(), run_worker.play
+
+    def slowly(*arguments, **keywords):
+        gate.wait(60)
+        return play(*arguments, **keywords)
+
+    monkeypatch.setattr(run_worker, "play", slowly)
+    yield gate
+    gate.set()
+
+
+def ask_for_horizon(user, text):
+    enter(user.field("horizon").editor, text)
+    click(user.window.transport.buttons["play"])
+
+
+def test_play_waits_for_the_coming_run_and_goes_on_from_the_old_end(user, gate, qtbot):
+    user.press("End", *["+"] * 6)
+    ask_for_horizon(user, "90000")
+    qtbot.wait(150)
+    assert user.window.transport.buttons["play"].text() == "Pause"
+    assert user.cursor == (1000, "update")
+    gate.set()
+    qtbot.waitUntil(lambda: user.cursor[0] > 1000, timeout=20_000)
+    assert user.arms.snapshot.scenario.horizon == 90_000
+
+
+def test_play_that_waits_can_be_called_off(user, gate):
+    ask_for_horizon(user, "2000")
+    click(play := user.window.transport.buttons["play"])
+    assert play.text() == "Play"
+    gate.set()
+    assert user.scenario.horizon == 2000
+    assert not user.window.playback.playing
+
+
+def test_play_waits_for_a_file_that_is_opening_but_not_for_the_next(user, gate, tmp_path):
+    save(alone(Ucb1(), coins(0.2, 0.8), horizon=77), path := tmp_path / "a.toml")
+    play = user.window.transport.buttons["play"]
+    for _ in range(2):
+        user.window.documents.open(path)
+        assert play.text() == "Play"
+        click(play)
+    gate.set()
+    assert user.scenario.horizon == 77
+    assert user.window.playback.playing
+
+
+def test_playback_stands_still_while_a_slow_edit_is_computed(user, gate, qtbot):
+    user.press("Home", *["+"] * 6, "Space")
+    click(user.window.setup.luck_button)
+    qtbot.waitUntil(lambda: "Computing" in user.window.toast.text(), timeout=20_000)
+
+    def stands_still():
+        before = user.cursor
+        qtbot.wait(200)
+        return user.cursor == before
+
+    qtbot.waitUntil(stands_still, timeout=5000)
+    held = user.cursor[0]
+    gate.set()
+    qtbot.waitUntil(lambda: user.cursor[0] > held, timeout=20_000)
+    assert user.arms.snapshot.scenario.seed != 184
 
 
 @pytest.mark.parametrize("horizon", [10, 1000, 12_345, 10**7])
