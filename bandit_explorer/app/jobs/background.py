@@ -80,9 +80,8 @@ class Background(QObject):
             time.sleep(0)  # hands over the GIL, which the window needs even to say that it is busy
             self._window_idle.wait(_LONGEST_WAIT_S)
             resumed = time.perf_counter()
-            slice_end = resumed + max(
-                _SLICE_S, _WORK_PER_WAIT * min(resumed - now, _LONGEST_WAIT_S)
-            )
+            earned = _WORK_PER_WAIT * min(resumed - now, _LONGEST_WAIT_S)
+            slice_end = resumed + max(_SLICE_S, earned)
 
         try:
             result = work(number, cooperate)

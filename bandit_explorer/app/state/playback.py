@@ -11,9 +11,7 @@ _STEP_EASE_MS = 320
 _FASTEST_IN_PHASES = 1  # rounds a second; faster play shows whole rounds
 _FASTEST_EASED = 5
 _SHORTEST_RUN_S = 3
-_OUTDATED_MS = (
-    250  # for so long a run that an edit has replaced plays on, which keeps a drag smooth
-)
+_OUTDATED_MS = 250  # for so long an outdated run plays on, which keeps a drag smooth
 
 
 def speeds(horizon: int) -> list[float]:
