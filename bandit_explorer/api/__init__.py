@@ -1,1 +1,1 @@
-"""The public functions, which the top package offers by name."""
+"""The public functions, and the list of names that the top package offers."""

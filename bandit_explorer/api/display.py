@@ -1,16 +1,23 @@
 """Starting Qt, with a plain message wherever it would abort or fail to import."""
 
+import atexit
 import ctypes
 import os
 import re
 import sys
+import threading
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+from bandit_explorer.api.qt_thread import QtThread
 from bandit_explorer.base.errors import BanditError
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
+
+T = TypeVar("T")
 
 # Debian's name for a library is its file name, lowercased, with the ABI number; but for these.
 _IRREGULAR_PACKAGES = {
@@ -19,30 +26,57 @@ _IRREGULAR_PACKAGES = {
 }
 
 
+_STARTING = threading.Lock()
+_owner: QtThread | None = None
+
+
 def application(*, needs_screen: bool) -> "QApplication":
     """The process's one QApplication, on a screen if there is one."""
-    try:
-        from PySide6.QtCore import qInstallMessageHandler
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise BanditError(missing_library(error)) from None
-
+    global _owner
     asked_for = os.environ.get("QT_QPA_PLATFORM", "")
-    app = QApplication.instance()
-    if not isinstance(app, QApplication):
-        arguments = ["bandit-explorer"]
-        if sys.platform == "linux":
-            # Qt aborts when no platform starts, so the last in its list is one that always does.
-            found = (("wayland", "WAYLAND_DISPLAY"), ("xcb", "DISPLAY"))
-            screens = [asked_for] if asked_for else [p for p, key in found if os.environ.get(key)]
-            arguments += ["-platform", ";".join([*screens, "offscreen"])]
-        # Qt blames libxcb-cursor0 for every such failure; `_why_no_screen` finds the real cause.
-        handler = qInstallMessageHandler(lambda *message: None)
-        app = QApplication(arguments)
-        qInstallMessageHandler(handler)
+    with _STARTING:
+        try:
+            from PySide6.QtWidgets import QApplication
+        except ImportError as error:
+            raise BanditError(missing_library(error)) from None
+        app = QApplication.instance()
+        if not isinstance(app, QApplication):
+            if threading.current_thread() is not threading.main_thread():
+                _owner = QtThread()
+            app = on_qt_thread(partial(_start, asked_for))
+            if _owner:
+                atexit.register(_owner.call, app.shutdown)  # which so runs before PySide's own
     if needs_screen and app.platformName() == "offscreen" and "offscreen" not in asked_for:
         raise BanditError(_why_no_screen(asked_for))
     return app
+
+
+def on_qt_thread(work: Callable[[], T]) -> T:
+    """Do what only the application's thread may do, such as opening a window."""
+    return _owner.call(work) if _owner else work()
+
+
+def _start(asked_for: str) -> "QApplication":
+    from PySide6.QtCore import qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    arguments = ["bandit-explorer"]
+    if sys.platform == "linux":
+        # Qt aborts when no platform starts, so the last in its list is one that always does.
+        found = (("wayland", "WAYLAND_DISPLAY"), ("xcb", "DISPLAY"))
+        screens = [asked_for] if asked_for else [p for p, key in found if os.environ.get(key)]
+        arguments += ["-platform", ";".join([*screens, "offscreen"])]
+    elif _is_barred_from_the_screen():
+        arguments += ["-platform", "offscreen"]
+    # Qt blames libxcb-cursor0 for every such failure; `_why_no_screen` finds the real cause.
+    handler = qInstallMessageHandler(lambda *message: None)
+    app = QApplication(arguments)
+    qInstallMessageHandler(handler)
+    return app
+
+
+def _is_barred_from_the_screen() -> bool:
+    return sys.platform == "darwin" and _owner is not None
 
 
 def missing_library(error: Exception) -> str:
@@ -61,6 +95,8 @@ def missing_library(error: Exception) -> str:
 def _why_no_screen(asked_for: str) -> str:
     from PySide6.QtCore import QLibraryInfo
 
+    if _is_barred_from_the_screen():
+        return "macOS opens a window only if the first figure or window is made on the main thread"
     remedy = "the other commands need none"
     screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if not screen:

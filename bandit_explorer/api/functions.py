@@ -169,11 +169,15 @@ def open_window(document: Scenario | Lesson | Scene, path: PathLike | None) -> N
     path = None if path is None or library.is_built_in(path) else path
     was_collecting = gc.isenabled()
     gc.disable()  # the window collects on its own timer, and loading Qt makes no garbage
-    try:
-        display.application(needs_screen=True)
+
+    def run() -> None:
         from bandit_explorer.app.startup import run_window
 
         run_window(document, path)
+
+    try:
+        display.application(needs_screen=True)
+        display.on_qt_thread(run)
     finally:
         if was_collecting:
             gc.enable()

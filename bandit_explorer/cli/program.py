@@ -12,7 +12,9 @@ from bandit_explorer.api import display, functions
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.streams import open_missing_streams
 from bandit_explorer.cli import signals
-from bandit_explorer.cli.commands import COMMANDS, LIST_FLAGS, amended, file_options
+from bandit_explorer.cli.actions import amended
+from bandit_explorer.cli.commands import COMMANDS
+from bandit_explorer.cli.flags import LIST_FLAGS, file_options
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import example
 from bandit_explorer.simulation.isolation import isolated

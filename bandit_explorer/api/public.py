@@ -1,0 +1,100 @@
+"""Every public name, which the top package hands on."""
+
+from bandit_explorer._version import __version__
+from bandit_explorer.api.figures import Figure, figure, save_deck, save_figure
+from bandit_explorer.api.functions import check, compare, load, save, show, simulate, sweep
+from bandit_explorer.api.tables import import_table
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.experiments.check import Departure
+from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.summary import Standing, Summary
+from bandit_explorer.experiments.sweeps import SweepResult
+from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
+from bandit_explorer.model.bandit.empirical import Empirical
+from bandit_explorer.model.policies.bayesian import BayesUcb, Thompson
+from bandit_explorer.model.policies.d_ucb import DUcb
+from bandit_explorer.model.policies.dmed import Dmed
+from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
+from bandit_explorer.model.policies.exp3 import Exp3
+from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit, Greedy
+from bandit_explorer.model.policies.follow_the_leader import FollowTheLeader
+from bandit_explorer.model.policies.gradient import Gradient
+from bandit_explorer.model.policies.imed import Imed
+from bandit_explorer.model.policies.index import Index
+from bandit_explorer.model.policies.kl_ucb import KlUcb, KlUcbPlusPlus
+from bandit_explorer.model.policies.moss import Moss
+from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
+from bandit_explorer.model.policies.peeker import Peeker
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policies.softmax import Softmax
+from bandit_explorer.model.policies.sw_ucb import SwUcb
+from bandit_explorer.model.policies.ucb1 import Ucb1
+from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
+from bandit_explorer.model.policies.ucb_delta import UcbDelta
+from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
+from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
+from bandit_explorer.model.policies.uniform import Uniform
+from bandit_explorer.model.policy_base.round import Round
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.model.sweep import Sweep
+from bandit_explorer.presentation.view.tables import BoundRow, bounds
+from bandit_explorer.simulation.trace import Trace
+
+__all__ = [
+    "BanditError",
+    "BayesUcb",
+    "Bernoulli",
+    "Beta",
+    "BoundRow",
+    "Comparison",
+    "DUcb",
+    "Departure",
+    "Dmed",
+    "Empirical",
+    "EpsilonGreedy",
+    "Exp3",
+    "ExploreThenCommit",
+    "Figure",
+    "FollowTheLeader",
+    "Gaussian",
+    "Gradient",
+    "Greedy",
+    "Imed",
+    "Index",
+    "KlUcb",
+    "KlUcbPlusPlus",
+    "Moss",
+    "OneArmedUcb",
+    "Peeker",
+    "PythonPolicy",
+    "Round",
+    "Scenario",
+    "Softmax",
+    "Standing",
+    "Summary",
+    "SwUcb",
+    "Sweep",
+    "SweepResult",
+    "Thompson",
+    "Trace",
+    "TwoPoint",
+    "Ucb1",
+    "UcbAnytime",
+    "UcbDelta",
+    "UcbHoeffding",
+    "UcbKnownVariance",
+    "Uniform",
+    "__version__",
+    "bounds",
+    "check",
+    "compare",
+    "figure",
+    "import_table",
+    "load",
+    "save",
+    "save_deck",
+    "save_figure",
+    "show",
+    "simulate",
+    "sweep",
+]

@@ -1,0 +1,177 @@
+"""What each command does with its options."""
+
+import argparse
+import sys
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bandit_explorer.api import functions
+from bandit_explorer.api.figures import save_deck, save_figure
+from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.limits import MAX_TEXT
+from bandit_explorer.cli.output import print_rows, print_text, progress_bar
+from bandit_explorer.experiments.execution import run_experiment
+from bandit_explorer.experiments.summary import ExperimentSpec
+from bandit_explorer.io import library, permission, round_series, round_tables
+from bandit_explorer.io.tables.limits import is_table
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import figure_request
+from bandit_explorer.presentation.figure_spec import format_of
+from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import OPTIONS
+from bandit_explorer.simulation.run import play
+
+
+def added_classes(options: argparse.Namespace) -> list[PythonPolicy]:
+    with inside("--python"):
+        policies = [PythonPolicy(words) for words in dict.fromkeys(options.python)]
+    return [replace(policy, name=policy.class_name[:MAX_TEXT]) for policy in policies]
+
+
+def amended(
+    document: Scenario | Lesson | Scene, options: argparse.Namespace
+) -> Scenario | Lesson | Scene:
+    """The document as `file_options` ask for it."""
+    if options.regret:
+        document = permission.with_scenarios(document, partial(replace, regret=options.regret))
+    return permission.with_added(document, added_classes(options))
+
+
+def _document(options: argparse.Namespace) -> Scenario | Lesson | Scene:
+    """FILE as it is asked for, unless it has code that is not allowed."""
+    document = amended(functions.read(options.file, allow_code=options.allow_code), options)
+    with inside(file=options.file):
+        permission.require(document, "add --allow-code")
+    return document
+
+
+def _scenario(options: argparse.Namespace) -> Scenario:
+    return functions.scenario_of(_document(options), options.file, options.page)
+
+
+def check(options: argparse.Namespace) -> int:
+    scenario, added = _scenario(options), added_classes(options)
+    if len(candidates := added or scenario.classes) != 1:
+        raise BanditError("name one class to check, as in --python mine.py:Mine")
+    with progress_bar() as progress:
+        found = functions.check(
+            scenario, candidates[0], options.policy, options.runs, progress=progress
+        )
+    print_rows(tables.check_table(found))
+    return 1 if found else 0
+
+
+def import_table(options: argparse.Namespace) -> None:
+    from bandit_explorer.io.tables import importing, layout, source, starter
+
+    if options.output and is_table(options.output):  # which may be the only copy of the data
+        raise BanditError(
+            "is the name of a table; write the scenario as .toml", file=options.output
+        )
+    keys = ("arm", "reward", "weight", "out_of", "win", "wide")
+    chosen = layout.Layout(**{k: getattr(options, k) for k in keys}, columns=tuple(options.columns))
+    settings = {key: getattr(options, key) for key in ("header", "decimal", "top")}
+    try:
+        with progress_bar() as bar:
+            progress = bar or (lambda share: None)
+            table = source.from_file(options.table, options.sheet, options.encoding, progress)
+            found = importing.import_arms(table, chosen, **settings, flags=True, progress=progress)
+    except BanditError as error:
+        flag = f"--{error.field.replace('_', '-')}" if error.field in options else error.field
+        raise BanditError(error.problem, flag, error.file) from None
+    if options.output:
+        functions.save(starter.starting_scenario(found.arms, table.name), options.output)
+    for notice in found.notices:
+        print(notice, file=sys.stderr)
+    arms = zip(found.arms, found.observations, strict=True)
+    rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
+    print_rows([["arm", "kind", "observations", "mean"], *rows])
+
+
+def lessons(options: argparse.Namespace) -> None:
+    lessons = ((name, library.built_in(name)) for name in library.LESSONS)
+    rows = ([name, lesson.title, len(vars(lesson)["pages"])] for name, lesson in lessons)
+    print_rows([["name", "title", "pages"], *rows])
+
+
+def run(options: argparse.Namespace) -> None:
+    read = _document(options)
+    usual = read.view.run if isinstance(read, Scene) else 1
+    scenario = functions.scenario_of(read, options.file, options.page)
+    run = play(scenario, usual if options.run is None else options.run)
+    for trace in run.traces:  # so that a class's fault comes before any row
+        trace.record()
+    print_rows(tables.run_table(run))
+
+
+def bounds(options: argparse.Namespace) -> None:
+    scenario = _scenario(options)
+    if options.run is not None:
+        with inside("run"):
+            scenario = scenario.drawn(OPTIONS["run"].read(options.run, scenario))
+    print_rows(tables.bounds_table(scenario))
+
+
+def export(options: argparse.Namespace) -> None:
+    read, choices = _document(options), _choices(options)
+    with progress_bar() as progress:
+        if not isinstance(read, Scenario | Scene):
+            choices |= {key: getattr(options, key) for key in ("page", "beats", "notes")}
+            save_deck(read, options.output, progress=progress, **choices)
+            return
+        if options.beats or options.notes:
+            raise BanditError("is no lesson, so it has no beats and no notes", file=options.file)
+        scenario = functions.scenario_of(read, options.file, options.page)
+        save_figure(read, options.output, progress=progress, **choices)
+    if options.rounds and format_of(options.output) == "pdf":
+        pages = len(round_series.read(options.rounds, scenario.environment))
+        print_text(round_tables.beamer(Path(options.output).name, pages))
+
+
+def compare(options: argparse.Namespace) -> None:
+    scenario = functions.with_runs(_scenario(options), options.runs)
+    _check_figure(options, scenario, "mean-regret")
+    if options.output:
+        with progress_bar() as progress:
+            comparison = functions.compare(
+                scenario, scenario.runs, workers=options.workers, progress=progress
+            )
+        print_rows(tables.comparison_table(scenario, comparison))
+        save_figure(comparison, options.output, **_choices(options))
+        return
+    specs = ExperimentSpec.of(scenario, scenario.runs, detailed=False)
+    with progress_bar() as progress:
+        found = run_experiment(specs, options.workers, progress=progress)
+    print_rows(tables.comparison_table(scenario, (found[spec] for spec in specs)))
+
+
+def sweep(options: argparse.Namespace) -> None:
+    if options.values and options.range:
+        raise BanditError("give --values or --range, not both")
+    scenario = _scenario(options)
+    _check_figure(options, scenario, "sweep")
+    settings = {key: getattr(options, key) for key in ("vary", "values", "runs", "worst_gaps")}
+    with inside(file=options.file), progress_bar() as progress:
+        scenario = functions.with_sweep(scenario, **settings, **options.range or {})
+        result = functions.sweep(scenario, workers=options.workers, progress=progress)
+    print_rows(tables.sweep_table(result))
+    if options.output:
+        save_figure(result, options.output, **_choices(options))
+
+
+def _check_figure(options: argparse.Namespace, scenario: Scenario, usual_view: str) -> None:
+    """Check the figure's options before an experiment that may be long."""
+    if options.output:
+        choices = figure_request.given(_choices(options))
+        spec = figure_request.form_for(choices, usual_view)
+        round_series.check(format_of(options.output), spec, None, 1)
+        figure_request.scene_for(figure_request.usual_scene(scenario), choices, spec.view)
+
+
+def _choices(options: argparse.Namespace) -> Any:
+    return {key: value for key, value in vars(options).items() if key in figure_request.CHOICES}

@@ -1,0 +1,163 @@
+"""Each command's options, and how their values are read."""
+
+import argparse
+import re
+from collections.abc import Callable
+from typing import Any
+
+from bandit_explorer.base.cursor import PHASE
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.base.parameters import Choice, Flag, Number
+from bandit_explorer.base.typed_numbers import parse_number
+from bandit_explorer.experiments.check import USUAL_RUNS
+from bandit_explorer.model.scenario import REGRET
+from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
+from bandit_explorer.presentation.figure_spec import PRESETS, THEMES
+from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.state import OPTIONS, Option
+
+Add = Callable[..., object]  # a parser's `add_argument`
+LIST_FLAGS = ("--values", "--range", "--worst-gaps")  # whose value may start with a minus sign
+_OF_EVERY_FIGURE = ("policy", "detail", "spread")  # options of each command that draws
+
+
+def _typed(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            return read(text)
+        except BanditError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+@_typed
+def _whole(text: str) -> float:
+    return parse_number(text, whole=True)
+
+
+@_typed
+def _list(text: str) -> list[float]:
+    return [parse_number(word) for word in re.split(r"\s*,\s*|\s+", text.strip(", "))]
+
+
+@_typed
+def _range(text: str) -> dict[str, Any]:
+    words = text.split(":")
+    spacing = words.pop().strip() if len(words) == 4 else "linear"
+    if len(words) != 3:
+        raise BanditError(f"write it like 0:1:21 or 100:10000:5:log, not {quoted(text)}")
+    numbers = zip(("start", "stop", "points"), map(parse_number, words), strict=True)
+    return {"spacing": spacing, **dict(numbers)}
+
+
+@_typed
+def _size(text: str) -> tuple[int, int] | str:
+    if text.strip().lower() in PRESETS:
+        return text.strip().lower()
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not match:
+        raise BanditError(f"write it like 1920x1080, or {', '.join(PRESETS)}; not {quoted(text)}")
+    return int(match[1]), int(match[2])
+
+
+def _view_option(add: Add, option: Option) -> None:
+    declared = option.parameter
+    how: dict[str, Any] = {"type": int, "metavar": "N"}
+    if isinstance(declared, Flag):
+        how = {"action": argparse.BooleanOptionalAction}
+    elif isinstance(declared, Choice):
+        how = {"choices": declared.options}
+    elif isinstance(declared, Number) and not declared.whole:
+        how = {"type": _typed(parse_number), "metavar": "X"}
+    words = declared.help[:1].lower() + declared.help[1:].rstrip(".")
+    add(f"--{option.flag.replace('_', '-')}", help=words, **how)
+
+
+def _figure_options(add: Add, views: list[str], *, required: bool = False) -> None:
+    """Add a figure's options. None has a default, so a figure given as FILE keeps what it had."""
+    what = "a .png, .svg or .pdf figure; a .gif or .mp4; or numbers as .csv or .tex"
+    add("-o", "--output", required=required, metavar="OUT", help=what)
+    add("--view", choices=views, help=f"default: {views[0]}")
+    add("--size", type=_size, metavar="WxH", help=f"default: 1920x1080; or {', '.join(PRESETS)}")
+    add("--dpi", type=int, metavar="N", help="pixels to the inch (default 96, or the preset's)")
+    add("--text-size", type=_typed(parse_number), metavar="X", help="from 0.5 to 1.5 (default 1)")
+    add("--theme", choices=THEMES, help="default: light, on white")
+    add("--transparent", action="store_const", const=True, help="no background")
+    for part in ("title", "legend", "metadata"):
+        add(f"--{part}", action=argparse.BooleanOptionalAction, help=f"with or without the {part}")
+    add("--cursor", action="store_const", const=True, help="a line on the chart at the round")
+    add("--scale", choices=SCALES, help="of the chart")
+    add("--bounds", metavar="ID,ID", help="the bounds to draw, or none")
+    for name in _OF_EVERY_FIGURE:
+        _view_option(add, OPTIONS[name])
+
+
+def export_options(add: Add) -> None:
+    _figure_options(add, list(VIEWS), required=True)
+    add("--round", type=int, metavar="N", help="the round to show (default: the finished run)")
+    add("--rounds", metavar="A:B", help="a frame a round; A:B:10 every tenth; A:B:log40 log spaced")
+    add("--phase", choices=PHASE.options, help="default: draw")
+    add("--exercise", action="store_const", const=True, help="leave a table's last round blank")
+    add("--answers", action="store_const", const=True, help="that exercise's answer key")
+    add("--beats", action="store_true", help="print a lesson's page once for every beat")
+    add("--notes", action="store_true", help="print a lesson's notes under each page")
+    add("--fps", type=_typed(parse_number), metavar="X", help="of a GIF or MP4 (default 5)")
+    for name, option in OPTIONS.items():
+        if option.flag and name not in _OF_EVERY_FIGURE:
+            _view_option(add, option)
+
+
+def _experiment_options(add: Add, needs: str, runs: str) -> None:
+    add("--runs", type=_whole, metavar="R", help=f"default: the file's, else {runs}")
+    add("--workers", type=int, metavar="W", help="processes for a long one (default: one a core)")
+    _figure_options(add, charts_needing(needs))
+
+
+def run_options(add: Add) -> None:
+    _view_option(add, OPTIONS["run"])
+
+
+def compare_options(add: Add) -> None:
+    _experiment_options(add, "comparison", "1000")
+
+
+def sweep_options(add: Add) -> None:
+    add("--vary", metavar="PATH", help="horizon, gap, own, or one like arms.1.p, policies.2.c")
+    add("--values", type=_list, metavar="A,B,...", help="the values to try")
+    add("--range", type=_range, metavar="A:B:N[:log]", help="or: N values from A to B")
+    add("--worst-gaps", type=_list, metavar="A,B,...", help="report the worst of these gaps")
+    _experiment_options(add, "sweep", "200")
+
+
+def check_options(add: Add) -> None:
+    add("--policy", type=int, default=1, metavar="N", help="the built-in one to match (default 1)")
+    add("--runs", type=_whole, default=USUAL_RUNS, metavar="R", help=f"default: {USUAL_RUNS}")
+
+
+def import_options(add: Add) -> None:
+    add("table", metavar="TABLE", help="a CSV, TSV or Excel file")
+    add("-o", "--output", metavar="OUT", help="the scenario to write, as .toml")
+    for flag, about in (
+        ("--arm", "which arm a row is about: a heading, or a number from 1"),
+        ("--reward", "its reward; with --out-of, its successes"),
+        ("--weight", "how many observations the row stands for"),
+        ("--out-of", "the trials that the successes are out of"),
+    ):
+        add(flag, metavar="COLUMN", help=about)
+    add("--win", metavar="TEXT", help="if the reward is a word, the one that counts as 1")
+    add("--wide", action="store_true", help="each column is an arm")
+    add("--columns", nargs="+", default=(), metavar="COLUMN", help="only these are arms")
+    add("--top", type=_whole, metavar="N", help="keep the N most observed arms (at most 200)")
+    add("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
+    add("--header", type=int, metavar="ROW", help="the header's row, or 0 for none")
+    add("--decimal", metavar="point|comma", help="the decimal mark, if the numbers leave it open")
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1250")
+
+
+def file_options(add: Add) -> None:
+    """Add the options that go with any FILE."""
+    add("--regret", choices=REGRET.options, help="what it is measured against, if means change")
+    add("--allow-code", action="store_true", help="run the Python policies that FILE names")
+    about = "add a class as a policy, and allow that class alone"
+    add("--python", action="append", default=[], metavar="FILE:CLASS", help=about)
