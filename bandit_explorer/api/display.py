@@ -6,7 +6,8 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -26,7 +27,7 @@ _IRREGULAR_PACKAGES = {
 }
 
 
-_STARTING = threading.Lock()
+_IN_USE = threading.RLock()  # PySide makes its types on first use, and crashes if two threads do
 _owner: QtThread | None = None
 
 
@@ -34,7 +35,7 @@ def application(*, needs_screen: bool) -> "QApplication":
     """The process's one QApplication, on a screen if there is one."""
     global _owner
     asked_for = os.environ.get("QT_QPA_PLATFORM", "")
-    with _STARTING:
+    with _IN_USE:
         try:
             from PySide6.QtWidgets import QApplication
         except ImportError as error:
@@ -49,6 +50,14 @@ def application(*, needs_screen: bool) -> "QApplication":
     if needs_screen and app.platformName() == "offscreen" and "offscreen" not in asked_for:
         raise BanditError(_why_no_screen(asked_for))
     return app
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Have Qt, screen or no screen, to this thread alone."""
+    with _IN_USE:
+        application(needs_screen=False)
+        yield
 
 
 def on_qt_thread(work: Callable[[], T]) -> T:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bandit_explorer.api import display, functions
+from bandit_explorer.api.arguments import checked, path_or
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, write_atomically
@@ -25,6 +26,10 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 
 Subject = Scenario | Scene | Comparison | SweepResult | PathLike
 
+_SUBJECT = path_or(
+    Scenario | Scene | Comparison | SweepResult,
+    "a Scenario, a result of compare or sweep, a file or a built-in name",
+)
 _NOTEBOOK_SIZE = (1280, 720)
 _OF_A_DECK = ("size", "dpi", "text_size", "theme", "notation", "transparent", "title", "legend")
 
@@ -48,7 +53,7 @@ def _prepare(
     rounds = round_series.read(choices["rounds"], environment) if "rounds" in choices else None
     round_series.check(format, spec, rounds and len(rounds), environment.arm_count)  # type: ignore[arg-type]
     if format not in TABLES:
-        display.application(needs_screen=False)
+        display.application(needs_screen=False)  # so that its failure comes before any long work
     request = request_for(scene.scenario, scene.view)
     is_given = CHARTS[scene.view.chart].needs == needs
     snapshot = snapshot_of(scene, progress, {request: results} if request and is_given else None)
@@ -70,6 +75,7 @@ def _base(subject: Subject, allow_code: bool) -> tuple[Scene, object]:
     return (read if isinstance(read, Scene) else figure_request.usual_scene(read)), None
 
 
+@checked(scenario=_SUBJECT)
 def save_figure(
     scenario: Subject,
     path: PathLike,
@@ -92,10 +98,11 @@ def save_figure(
     if format in TABLES:
         figure_numbers.write(snapshot, spec, rounds, path, progress)
         return
-    from bandit_explorer.render.export import figure, series
-
     phase = snapshot.cursor.phase if choices.get("phase") else Phase.DRAW
-    series.write(figure.Figure(snapshot, spec.view, phase=phase), spec, rounds, path, progress)
+    with display.drawing():
+        from bandit_explorer.render.export import figure, series
+
+        series.write(figure.Figure(snapshot, spec.view, phase=phase), spec, rounds, path, progress)
 
 
 class Figure:
@@ -108,17 +115,20 @@ class Figure:
         return self.png
 
 
+@checked(scenario=_SUBJECT)
 def figure(scenario: Subject, *, allow_code: bool = False, **choices: Any) -> Figure:
     """Draw one moment as `save_figure` does, but in memory; by default at 1280 × 720."""
     given = {"size": _NOTEBOOK_SIZE} | figure_request.given(choices)
     if "rounds" in given:
         raise BanditError("are for save_figure; here, choose one round", "rounds")
     snapshot, spec, _ = _prepare(scenario, "png", given, None, allow_code)
-    from bandit_explorer.render.export import encoding, figure
+    with display.drawing():
+        from bandit_explorer.render.export import encoding, figure
 
-    return Figure(encoding.encode(figure.Figure(snapshot, spec.view), spec, "png"))
+        return Figure(encoding.encode(figure.Figure(snapshot, spec.view), spec, "png"))
 
 
+@checked(lesson=path_or(Lesson, "a lesson's file or built-in name"))
 def save_deck(
     lesson: Lesson | PathLike,
     path: PathLike,
@@ -140,7 +150,8 @@ def save_deck(
     format, given = format_of(path), figure_request.given(choices)
     read = lesson if isinstance(lesson, Lesson) else functions.read(lesson, allow_code=allow_code)
     if others := [key for key in given if key not in (*_OF_A_DECK, "metadata")]:
-        raise BanditError(f"--{others[0]} is for a scenario; a lesson's pages set their own")
+        flag = others[0].replace("_", "-")
+        raise BanditError(f"--{flag} is for a scenario; a lesson's pages set their own")
     spec = figure_request.form_for(given, "dashboard")
     if not isinstance(read, Lesson):
         raise BanditError("is a scenario, not a lesson", file=str(lesson))
@@ -152,15 +163,15 @@ def save_deck(
         )
     round_series.check(format, spec, None, 1)
     read = replace(read, notation=given.get("notation", read.notation))
-    display.application(needs_screen=False)
-    from bandit_explorer.render.export import deck, encoding
+    with display.drawing():
+        from bandit_explorer.render.export import deck, encoding
 
-    last = 0 if page is None else last_beat(read.page(page))
-    if page is None or format == "pdf":
-        deck.write_deck(read, spec, path, progress, beats=beats, notes=notes, page=page)
-        return
-    drawn = deck.page_figure(*printed(read, int(page) - 1, last, progress), notes=notes)
-    if format in TABLES:
-        figure_numbers.write(drawn.snapshot, replace(spec, view=drawn.view), None, path)
-    else:
-        write_atomically(path, encoding.encode(drawn, spec, format, folder=Path(path).parent))
+        last = 0 if page is None else last_beat(read.page(page))
+        if page is None or format == "pdf":
+            deck.write_deck(read, spec, path, progress, beats=beats, notes=notes, page=page)
+            return
+        drawn = deck.page_figure(*printed(read, int(page) - 1, last, progress), notes=notes)
+        if format in TABLES:
+            figure_numbers.write(drawn.snapshot, replace(spec, view=drawn.view), None, path)
+        else:
+            write_atomically(path, encoding.encode(drawn, spec, format, folder=Path(path).parent))

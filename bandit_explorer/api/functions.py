@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from bandit_explorer.api import display
-from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.api.arguments import checked, path_or
+from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.check import USUAL_RUNS as USUAL_CHECKS
 from bandit_explorer.experiments.check import Departure, departures
@@ -23,6 +24,7 @@ from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.model.sweep import tidied_vary
+from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
 from bandit_explorer.simulation.run import play
@@ -30,12 +32,28 @@ from bandit_explorer.simulation.trace import Trace
 
 Progress = Callable[[float], None]
 
+_SCENARIO_OR_FILE = path_or(Scenario, "a Scenario, a file or a built-in name")
 
+
+def _candidate(value: object) -> PythonPolicy:
+    if not isinstance(value, type | str | PythonPolicy):
+        raise BanditError(f'must be a class, or text such as "mine.py:Mine", not {quoted(value)}')
+    return value if isinstance(value, PythonPolicy) else PythonPolicy(value)
+
+
+@checked()
 def simulate(scenario: Scenario, *, run: int = 1) -> tuple[Trace, ...]:
     """One trace for each policy, in order, all on the tape of the given run."""
     return play(scenario, run).traces
 
 
+@checked()
+def bounds(scenario: Scenario) -> list[tables.BoundRow]:
+    """Every bound for every policy, at the horizon."""
+    return tables.bounds(scenario)
+
+
+@checked()
 def compare(
     scenario: Scenario,
     runs: int | None = None,
@@ -60,6 +78,7 @@ def with_runs(scenario: Scenario, runs: int | None) -> Scenario:
     return replace(scenario, runs=usual_runs(scenario) if runs is None else runs)
 
 
+@checked()
 def sweep(
     scenario: Scenario,
     vary: str | None = None,
@@ -98,6 +117,7 @@ def with_sweep(scenario: Scenario, **settings: Any) -> Scenario:
     return scenario.swept(**given)
 
 
+@checked(scenario=_SCENARIO_OR_FILE, candidate=_candidate)
 def check(
     scenario: Scenario | PathLike,
     candidate: type | PythonPolicy | str,
@@ -116,12 +136,12 @@ def check(
     with inside("policy"):
         reference = scenario.policies[OPTIONS["policy"].read(policy, scenario)]
     runs = replace(scenario, runs=runs).runs
-    own = candidate if isinstance(candidate, PythonPolicy) else PythonPolicy(candidate)
+    own = _candidate(candidate)
     return list(departures(scenario, own, reference, runs, progress or (lambda share: None)))
 
 
 def read(path: PathLike, *, allow_code: bool) -> Scenario | Lesson | Scene:
-    if is_table(path) and Path(path).is_file():
+    if _is_a_table(path):
         problem = "is a table; make a scenario of it first, with the import command or import_table"
         raise BanditError(problem, file=os.fspath(path))
     document = library.read(path)
@@ -130,10 +150,17 @@ def read(path: PathLike, *, allow_code: bool) -> Scenario | Lesson | Scene:
 
 def read_for_window(path: PathLike, *, allow_code: bool) -> Scenario | Lesson | Scene:
     """What the window starts with. A table is offered there, over the example."""
-    is_offered = is_table(path) and Path(path).is_file()
-    return example() if is_offered else read(path, allow_code=allow_code)
+    return example() if _is_a_table(path) else read(path, allow_code=allow_code)
 
 
+def _is_a_table(path: PathLike) -> bool:
+    try:
+        return Path(path).is_file() and is_table(path)
+    except OSError as error:  # a name that is too long, or a folder that may not be entered
+        raise BanditError(f"cannot be read: {error.strerror}", file=os.fspath(path)) from None
+
+
+@checked()
 def load(path: PathLike, *, page: int | None = None, allow_code: bool = False) -> Scenario:
     """Read a scenario from a file, a figure or a built-in name; from a lesson, that of a `page`.
 
@@ -152,11 +179,13 @@ def scenario_of(document: Scenario | Lesson | Scene, path: PathLike, page: int |
     return document.scenario if isinstance(document, Scene) else document
 
 
+@checked()
 def save(scenario: Scenario, path: PathLike) -> None:
     """Write a scenario file. If that fails, a file already there stays as it was."""
     library.write(scenario, path)
 
 
+@checked(scenario=_SCENARIO_OR_FILE)
 def show(scenario: Scenario | PathLike | None = None, *, allow_code: bool = False) -> None:
     """Open the window on a scenario, a file, a built-in name or the example, until it closes."""
     if scenario is None or isinstance(scenario, Scenario):

@@ -2,7 +2,7 @@
 
 from bandit_explorer._version import __version__
 from bandit_explorer.api.figures import Figure, figure, save_deck, save_figure
-from bandit_explorer.api.functions import check, compare, load, save, show, simulate, sweep
+from bandit_explorer.api.functions import bounds, check, compare, load, save, show, simulate, sweep
 from bandit_explorer.api.tables import import_table
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.check import Departure
@@ -37,7 +37,7 @@ from bandit_explorer.model.policies.uniform import Uniform
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.model.sweep import Sweep
-from bandit_explorer.presentation.view.tables import BoundRow, bounds
+from bandit_explorer.presentation.view.tables import BoundRow
 from bandit_explorer.simulation.trace import Trace
 
 __all__ = [

@@ -1,15 +1,20 @@
 """The public function that makes a scenario from a table."""
 
 import os
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.base.parameters import Flag, Text
+from bandit_explorer.api.arguments import checked, path
+from bandit_explorer.api.notices import warn
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.model.scenario import Scenario
 
 
+def _table(value: object) -> object:
+    return path(value) if isinstance(value, str | os.PathLike) else value
+
+
+@checked(table=_table)
 def import_table(
     table: Any,
     *,
@@ -35,25 +40,20 @@ def import_table(
     """
     from bandit_explorer.io.tables import importing, layout, source, starter
 
-    with inside("wide"):
-        Flag("", "").clean(wide)
-    for key, text in (("sheet", sheet), ("decimal", decimal), ("encoding", encoding)):
-        with inside(key):
-            Text("", "").clean("" if text is None else text)
-    if isinstance(columns, str) or not hasattr(columns, "__iter__"):
-        raise BanditError(f"must be a list of columns, not {quoted(columns)}", "columns")
-    if not (progress is None or callable(progress)):
-        raise BanditError(f"must be a function, not {quoted(progress)}", "progress")
     report = progress or (lambda share: None)
     if isinstance(table, str | os.PathLike):
         found = source.from_file(table, sheet, encoding, lambda share: report(0))
     else:
         found = source.from_frame(table)
-    word = None if win is None else str(win)
-    chosen = layout.Layout(arm, reward, weight, out_of, word, wide, tuple(columns))
-    imported = importing.import_arms(
-        found, chosen, header=header, decimal=decimal, top=top, progress=report
-    )
+    chosen = layout.Layout(arm, reward, weight, out_of, win, wide, tuple(columns))
+    try:
+        imported = importing.import_arms(
+            found, chosen, header=header, decimal=decimal, top=top, progress=report
+        )
+    except BanditError as error:
+        if error.file or error.field:
+            raise
+        raise BanditError(error.problem, "table") from None
     for notice in imported.notices:
-        warnings.warn(notice, stacklevel=2)
+        warn(notice)
     return starter.starting_scenario(imported.arms, found.name)

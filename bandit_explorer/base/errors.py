@@ -1,5 +1,6 @@
 """The one error that a user's mistake raises."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -38,7 +39,10 @@ def quoted(value: object) -> str:
     """A user's value as it appears in a message: on one line, and short."""
     if isinstance(value, int) and abs(value) > 10**30:  # repr refuses the very longest
         return "a number so large"
-    text = repr(value)
+    try:
+        text = re.sub(r"\s*\n\s*", " ", repr(value))  # an array's has several lines
+    except ValueError:  # such a number within it
+        text = f"this {type(value).__name__}"
     return text if len(text) <= 60 else text[:57] + "..."
 
 

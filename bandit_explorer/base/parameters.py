@@ -2,7 +2,8 @@
 
 import dataclasses
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import KW_ONLY, MISSING, dataclass
 from itertools import islice
 from typing import Any, ClassVar, Self
@@ -10,6 +11,15 @@ from typing import Any, ClassVar, Self
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.limits import MAX_MAGNITUDE, MAX_SWEEP_POINTS, MAX_TEXT
 from bandit_explorer.base.typed_numbers import as_typed, parse_number
+
+
+def listed(value: Any, wanted: str) -> Iterator[Any]:
+    """The items of a list, an array or the like. Text and tables are none, though they iterate."""
+    if not isinstance(value, str | bytes | Mapping):
+        with suppress(TypeError):
+            items: Iterator[Any] = iter(value)
+            return items
+    raise BanditError(f"must be {wanted}, not {quoted(value)}")
 
 
 @dataclass(frozen=True)
@@ -88,9 +98,7 @@ class Numbers(Parameter):
     noun: str = "sweep points"
 
     def clean(self, value: object) -> tuple[float | None, ...]:
-        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
-            raise BanditError(f"must be a list such as [0.1, 0.2], not {quoted(value)}")
-        items = list(islice(value, self.most + 1))
+        items = list(islice(listed(value, "a list such as [0.1, 0.2]"), self.most + 1))
         if len(items) > self.most:
             raise BanditError(f"has more than the limit of {self.most:,} {self.noun}")
         return tuple(map(self.each.clean, items))

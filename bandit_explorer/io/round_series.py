@@ -13,7 +13,7 @@ import numpy as np
 from bandit_explorer.base import limits
 from bandit_explorer.base.arrays import distinct
 from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.parameters import Number, listed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.presentation.figure_spec import ANIMATIONS, FigureSpec
 
@@ -38,7 +38,9 @@ def read(given: str | Iterable[int], environment: Environment) -> Sequence[int]:
     one = Number("", "", 1, environment.horizon, whole=True)
     with inside("rounds"):
         if not isinstance(given, str):
-            rounds = list(islice(given, limits.MAX_FRAMES + 1))
+            rounds = list(
+                islice(listed(given, 'a list, or text such as "1:50"'), limits.MAX_FRAMES + 1)
+            )
             if len(rounds) > limits.MAX_FRAMES:
                 raise BanditError(f"are more than the limit of {limits.MAX_FRAMES:,}")
             if not rounds:

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from bandit_explorer.base import limits
 from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.base.parameters import Choice, Number, Record, Text
+from bandit_explorer.base.parameters import Choice, Number, Record, Text, listed
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -57,7 +57,8 @@ class Scenario(Record):
     def __post_init__(self) -> None:
         super().__post_init__()
         for key, base in (("arms", Arm), ("policies", Policy)):
-            parts = tuple(getattr(self, key))
+            with inside(key):
+                parts = tuple(listed(getattr(self, key), f"a list of {key}, in square brackets"))
             check_count(key, len(parts))
             for number, part in enumerate(parts, 1):
                 if not isinstance(part, base):

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from bandit_explorer.base.cursor import PHASE, Cursor, Phase, end
-from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.parameters import listed
 from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import (
@@ -27,10 +29,16 @@ CHOICES |= FigureSpec.parameters().keys() - {"width", "height"}
 CHOICES |= {option.keyword for option in OPTIONS.values() if option.flag}
 
 
+class _UnknownKeyword(BanditError, TypeError):
+    """A mistake in the input that is also what Python raises for any other function."""
+
+
 def given(choices: Mapping[str, Any]) -> dict[str, Any]:
     """The choices that are not None. For the others, the figure's own or the usual value holds."""
     if unknown := set(choices) - CHOICES:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        raise _UnknownKeyword(
+            f"is unknown; {suggestion(min(unknown), sorted(CHOICES))}", min(unknown)
+        )
     return {key: value for key, value in choices.items() if value is not None}
 
 
@@ -43,9 +51,12 @@ def form_for(choices: dict[str, Any], view: str, paired: bool = False) -> Figure
     usual: dict[str, Any] = {"view": view, "metadata": choices.get("means") is not False}
     spec = FigureSpec(**usual | own)
     size = choices.get("size", (spec.width, spec.height))
-    if not isinstance(size, str):
-        return replace(spec, width=size[0], height=size[1])
     with inside("size"):
+        if not isinstance(size, str):
+            wanted = f"a pair such as (800, 600), or one of {', '.join(PRESETS)}"
+            if len(sides := list(islice(listed(size, wanted), 3))) != 2:
+                raise BanditError(f"must be {wanted}, not {quoted(size)}")
+            return replace(spec, width=sides[0], height=sides[1])
         spec = spec.sized(size, pane_count(spec.view, paired), choices.get("dpi"))
     return replace(
         spec, text_size=choices.get("text_size", PRESETS[size.strip().lower()].text_size)
@@ -90,8 +101,9 @@ def _view_for(base: Scene, choices: dict[str, Any], layout: str) -> ViewState:
         ranges = {k: span for k, span in view.ranges.items() if k == "reward"}
         view = view if scaled == view else replace(scaled, ranges=ranges)
     if (ids := choices.get("bounds")) is not None:
-        ids = ids.replace(",", " ").split() if isinstance(ids, str) else ids
+        if isinstance(ids, str):
+            ids = ids.replace(",", " ").split()
         with inside("bounds"):
-            ids = BoundIds("", "").clean(() if ids == ["none"] else ids)
+            ids = BoundIds("", "").clean(() if isinstance(ids, list) and ids == ["none"] else ids)
         view = with_bounds(scenario, view, ids or ())
     return view

@@ -107,3 +107,40 @@ def test_a_library_is_named_with_its_package(library, package):
 
 def test_any_other_loading_error_is_passed_on():
     assert "undefined symbol: x" in missing_library(ImportError("undefined symbol: x"))
+
+
+def test_threads_may_draw_the_first_figures_and_the_program_ends_cleanly():
+    result = python("""
+from concurrent.futures import ThreadPoolExecutor
+import bandit_explorer as be
+
+def draw(round):
+    return be.figure("easy", round=round, size=(320, 200)).png
+
+with ThreadPoolExecutor(4) as threads:
+    drawn = list(threads.map(draw, [5, 6, 7, 8]))
+print(drawn == [draw(round) for round in (5, 6, 7, 8)], len(set(drawn)))
+""")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "True 4\n", "")
+
+
+def test_a_window_opens_on_qts_thread_after_another_thread_has_drawn(tmp_path):
+    script = """
+import threading
+import bandit_explorer as be
+
+thread = threading.Thread(target=be.figure, args=["easy"], kwargs={"size": (320, 200)})
+thread.start(), thread.join()
+
+from PySide6.QtCore import QThread, QTimer
+from bandit_explorer.app.window import Window
+
+def show(window, show=Window.show):
+    print(QThread.isMainThread())
+    show(window), QTimer.singleShot(0, window.close)
+
+Window.show = show
+be.show()
+"""
+    result = python(script, QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=str(tmp_path))
+    assert (result.returncode, result.stdout) == (0, "True\n"), result.stderr

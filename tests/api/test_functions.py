@@ -27,6 +27,21 @@ def test_the_package_is_typed_and_complete():
     assert [name for name in be.__all__ if not hasattr(be, name)] == []
 
 
+def test_the_names_are_offered_before_any_is_loaded():
+    script = """
+import sys
+import bandit_explorer.cli
+
+assert "numpy" not in sys.modules
+assert {"Scenario", "simulate"} <= set(dir(bandit_explorer))
+assert not hasattr(bandit_explorer, "Scenery")
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+    script = "from bandit_explorer import *; print(*dir())"
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60)
+    assert set(be.__all__) < set(printed.split())
+
+
 def test_simulating_loads_no_qt(tmp_path):
     script = """
 import sys

@@ -106,7 +106,7 @@ def test_a_frames_index_may_hold_the_arms():
         (COLUMNS, {"columns": "ad"}, "columns: must be a list"),
         (COLUMNS, {"top": "all"}, "top: must be a number"),
         (COLUMNS, {"header": -1}, "header: must be a whole number"),
-        (COLUMNS, {"arm": ["ad"]}, "arm: there is no column"),
+        (COLUMNS, {"arm": ["ad"]}, "arm: must be a heading"),
         (COLUMNS, {"progress": True}, "progress: must be a function"),
     ],
 )
@@ -125,7 +125,8 @@ def test_progress_rises_and_may_stop_the_import(log):
 
 
 def test_the_reader_is_not_loaded_at_launch():
-    code = "import sys, bandit_explorer.cli, bandit_explorer.app.window; print(*sys.modules)"
+    code = "import sys, bandit_explorer.cli.program, bandit_explorer.app.window"
+    code += "; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"chardet", "python_calamine", "bandit_explorer.io.tables.source"} & set(loaded)
 

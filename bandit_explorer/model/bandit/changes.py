@@ -1,13 +1,13 @@
 """Changes of an arm's mean during a run, as a declared field."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.limits import MAX_CHANGES, MAX_HORIZON
-from bandit_explorer.base.parameters import Number, Parameter
+from bandit_explorer.base.parameters import Number, Parameter, listed
 from bandit_explorer.base.typed_numbers import as_typed
 
 ROUND = Number("Round", "The first round with the new mean.", 1, MAX_HORIZON, whole=True, step=1)
@@ -28,9 +28,7 @@ class Changes(Parameter):
     """A parameter that lists changes, as tables or pairs of `round` and `mean`; stored by round."""
 
     def clean(self, value: object) -> tuple[Change, ...]:
-        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
-            raise BanditError(f"must be a list such as [{_EXAMPLE}], not {quoted(value)}")
-        items = list(islice(value, MAX_CHANGES + 1))
+        items = list(islice(listed(value, f"a list such as [{_EXAMPLE}]"), MAX_CHANGES + 1))
         if len(items) > MAX_CHANGES:
             raise BanditError(f"are more than the limit of {MAX_CHANGES:,} for one arm")
         changes = []
