@@ -184,3 +184,17 @@ def test_awkward_results_have_finite_axes(policy, arms, horizon, runs):
         assert_can_be_drawn(be.compare(scenario, runs), chart)
     for vary, values in [("gap", [0]), ("horizon", [1]), ("horizon", [1, 30])]:
         assert_can_be_drawn(be.sweep(scenario, vary, values, runs), "sweep")
+
+
+def test_paired_bars_keep_their_axis_and_count_their_runs_while_the_second_policy_lags():
+    scene = Scene(RACE, end(RACE.horizon), ViewState(chart="decomposition", beside=1))
+    whole = snapshot_of(scene)
+
+    def chart_with(*summaries):
+        so_far = replace(whole.comparison, summaries=dict(enumerate(summaries)))
+        return chart_of(replace(whole, result=replace(whole.result, value=so_far)))
+
+    first, (_, few) = whole.comparison[0], be.compare(RACE, 3)
+    assert chart_with(first).units == chart_of(whole).units
+    assert chart_of(whole.viewed(beside=None)).units != chart_of(whole).units
+    assert chart_with(first, few).subtitle(None) == "mean of 3 of 120 runs"

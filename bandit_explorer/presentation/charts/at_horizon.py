@@ -180,6 +180,11 @@ class Decomposition(_Bars):
         each = ", ".join(f"{totals[k]} for {scenario.policy_labels[k]}" for k in self._shown)
         self.note = f"Mean regret{how}: {each if len(self._shown) > 1 else totals[self.policy]}"
 
+    @property
+    def units(self) -> object:
+        """Those of the bars that are asked for, so that a range outlasts a policy's arrival."""
+        return type(self), self.scale, self.x_axis, self.view.policy, self.view.beside
+
     def _bar(self, arm: int, policy: int) -> Mark:
         gap, pulls = float(self._gaps[arm]), float(self.summaries[policy].mean_pulls[arm])
         width = 0.76 / len(self._shown)
@@ -197,7 +202,7 @@ class Decomposition(_Bars):
 
     def subtitle(self, stop: Stop) -> str:
         if stop is None:
-            return f"mean of {self.runs(self.own.runs)}"
+            return f"mean of {self.runs(min(self.summaries[k].runs for k in self._shown))}"
         pulls = " and ".join(brief(self.summaries[k].mean_pulls[stop]) for k in self._shown)
         return f"{self.scenario.arm_labels[stop]}: {pulls}"
 

@@ -228,11 +228,12 @@ class MarkPainter:
             self._name_along(mark, x, top)
         y = top - (0.75 + len(lines)) * em
         ink = text_colour(mark, painter) if mark.is_faded else theme.ink
+        spread = 1.35 if mark.role == "arm" else 0.9  # policies' bars touch
+        size = painter.fitting(mark.caption, spread * width, 1.1, 0.78, bold=True)
         if y < self._axes.top - 0.2 * em:
             y, ink = top + 1.6 * em, theme.paper
+            size = painter.fitting(mark.caption, 0.95 * width, 1.1, 0.6, bold=True)
             painter.marker(x, top + 0.45 * em, "up", 0.4 * em, ink)
-        room_above = width * (1.35 if mark.role == "arm" else 0.9)  # policies' bars touch
-        size = painter.fitting(mark.caption, room_above, 1.1, 0.78, bold=True)
         painter.text(x, y, mark.caption, ink, size, "centre", bold=True, room=1.35 * width)
         for row, line in enumerate(lines, 1):
             painter.text(
