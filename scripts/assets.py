@@ -2,10 +2,14 @@
 
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import bandit_explorer as be
 from bandit_explorer.api import display
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import ViewState
 
 ASSETS = Path(__file__).parent.parent / "assets"
 COINS = be.Scenario(
@@ -14,9 +18,14 @@ COINS = be.Scenario(
     policies=[be.UcbHoeffding(), be.UcbAnytime()],
     horizon=1000,
 )
+TYPED = replace(
+    COINS,
+    policies=[be.Index("mean + c*sqrt(log(t)/N)", {"c": 0.5})],
+    sweep=be.Sweep(vary="policies.1.c", values=[0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2], runs=1000),
+)
 
 
-def window(path: Path) -> None:
+def window(path: Path, document: be.Scenario | Scene) -> None:
     from PySide6.QtCore import QSettings
     from PySide6.QtTest import QTest
 
@@ -25,12 +34,14 @@ def window(path: Path) -> None:
 
     with tempfile.TemporaryDirectory() as folder:  # not as this user last left it
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        shown = Window(COINS)
+        shown = Window(document)
         shown.showNormal()
         shown.resize(1600, 900)
         while not (shown.session.snapshot and typeset.is_loaded()):
             QTest.qWait(20)
         QTest.qWait(600)
+        while shown.session.experiment_worker.running:
+            QTest.qWait(200)
         shown.grab().save(str(path))
         shown.close()
 
@@ -48,4 +59,6 @@ if __name__ == "__main__":
         bounds=[],
     )
     be.save_deck("ucb-lecture", ASSETS / "lecture.png", page=22, size=(1280, 720))
-    window(ASSETS / "window.png")
+    window(ASSETS / "window.png", COINS)
+    window(ASSETS / "index.png", Scene(TYPED, Cursor(120), ViewState(chart="sweep")))
+    window(ASSETS / "change.png", Scene(be.load("switch"), Cursor(1400), ViewState(policy=1)))

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import re
 import shutil
 import tomllib
@@ -10,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 import tomli_w
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
@@ -20,9 +19,9 @@ from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import CHARTS
+from tests.support.fuzzing import seeded
 from tests.support.samples import DATA
 
-EFFORT = int(os.environ.get("FUZZ", "1"))
 SCENARIO = replace(
     load(DATA / "every-arm-kind.toml"), horizon=30, sweep=Sweep(vary="gap", values=[0.1], runs=2)
 )
@@ -88,16 +87,6 @@ WOUNDS = st.lists(
     min_size=1,
     max_size=3,
 )
-
-
-def fuzzed(examples):
-    unchecked = list(HealthCheck)
-    return settings(
-        max_examples=examples * EFFORT,
-        derandomize=True,
-        deadline=None,
-        suppress_health_check=unchecked,
-    )
 
 
 @pytest.fixture(scope="module")
@@ -170,7 +159,7 @@ def test_a_broken_drawing_or_save_would_be_noticed(clean, monkeypatch, name, par
 @pytest.mark.parametrize(
     "name", ["scenario.toml", "lesson.toml", "figure.png", "figure.svg", *SAMPLES]
 )
-@fuzzed(100)
+@seeded(100)
 @given(wounds=WOUNDS)
 def test_damaged_bytes(clean, name, wounds):
     data = bytearray((clean / name).read_bytes())
@@ -181,14 +170,14 @@ def test_damaged_bytes(clean, name, wounds):
 
 
 @pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", *SAMPLES])
-@fuzzed(200)
+@seeded(200)
 @given(changes=CHANGES)
 def test_wrong_values(clean, name, changes):
     (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
     open_and_draw(path)
 
 
-@fuzzed(150)
+@seeded(150)
 @given(changes=CHANGES, other=st.none() | st.text(), source=st.sampled_from(["lesson", "scenario"]))
 def test_wrong_metadata(clean, changes, other, source):
     info = PngInfo()

@@ -7,7 +7,7 @@ from math import log, sqrt
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import bandit_explorer as be
@@ -19,6 +19,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import play
 from tests.oracles.calculator import calculate, shown
 from tests.oracles.own_rules import FORMS, WITH_SD
+from tests.support.fuzzing import seeded
 from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, trace_of
 
 # After round 6 of `mean`, the first arm has had five pulls of 2, and t = 7, T = 50, K = 2.
@@ -148,7 +149,7 @@ def test_a_formula_reaches_neither_eval_nor_exec(monkeypatch):
 PIECES = [*"()+-*/^,{} ", "mean", "N", "t", "c", "2", "0.5", "log", "max", r"\frac", "np.", "²"]
 
 
-@settings(max_examples=500, derandomize=True, deadline=None)
+@seeded(500)
 @given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
 def test_any_text_is_played_and_typeset_or_refused(text):
     try:
@@ -235,7 +236,7 @@ ARITHMETIC = st.recursive(
 )
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@seeded(300)
 @given(ARITHMETIC)
 def test_what_is_typeset_or_respelled_means_what_was_typed(text):
     tree, numbers = expression.parse(text), {"t": "1.5", "K": "3"}

@@ -1,10 +1,9 @@
 """What must hold for any scenario that is allowed, and for any text at all."""
 
-import os
 from dataclasses import replace
 
 import numpy as np
-from hypothesis import HealthCheck, assume, example, given, settings
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from bandit_explorer import (
@@ -25,22 +24,8 @@ from bandit_explorer.io.scenario_file import to_toml
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.theory.bounds import evaluate_bounds
 from tests.oracles import plain
+from tests.support.fuzzing import seeded, spelled_from
 from tests.support.samples import DATA, EVERY_KIND, coins, from_toml, trace_of
-
-
-def seeded(examples):
-    return settings(
-        max_examples=examples * int(os.environ.get("FUZZ", "1")),
-        derandomize=True,
-        database=None,
-        deadline=None,
-        suppress_health_check=[HealthCheck.too_slow],
-    )
-
-
-def spelled_from(*pieces):
-    return st.lists(st.sampled_from(pieces), max_size=10).map("".join)
-
 
 names = st.text(max_size=8)
 chances = st.floats(0, 1)

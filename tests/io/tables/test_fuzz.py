@@ -1,6 +1,5 @@
 """Random tables against a plain calculation, and damaged ones, which may only be refused."""
 
-import os
 import random
 from collections import defaultdict
 from fractions import Fraction
@@ -11,9 +10,9 @@ from bandit_explorer import BanditError
 from bandit_explorer.io.tables import observations, source
 from bandit_explorer.io.tables.means import read_means
 from bandit_explorer.io.tables.starter import starting_scenario
+from tests.support.fuzzing import EFFORT
 from tests.support.tables import as_text, read, save_workbook
 
-TIMES = int(os.environ.get("FUZZ", "1"))
 NAMES = ("A", "b c", "Größe", "10 mg", 'say "hi"', "x;y", "p,q", "=1+1", "红", "it's")
 SCRAPS = (
     *('"', ",", ";", "\t", "\n", "\r", " ", "\0", "(", ")", "[", "]", "{", "}", ":", "=", "#", "%"),
@@ -43,7 +42,7 @@ def test_a_random_log_gives_its_means_and_accounts_for_every_row(monkeypatch):
     monkeypatch.setattr(source, "_CHUNK_ROWS", 7)
     monkeypatch.setattr(observations, "_BLOCK", 20)
     chance = random.Random(1)
-    for _ in range(100 * TIMES):
+    for _ in range(100 * EFFORT):
         names, mark = chance.sample(NAMES, chance.randint(2, 5)), chance.choice(".,")
         rows, rewards, empty = [["arm", "reward", "n"]], defaultdict(list), 0
         for name in [*names, *chance.choices(names, k=chance.randint(0, 50))]:
@@ -87,23 +86,23 @@ def outcome(call, *arguments, **keywords):
 
 def test_damaged_text_is_read_or_refused_in_one_line():
     chance, opened = random.Random(2), 0
-    for _ in range(1500 * TIMES):
+    for _ in range(1500 * EFFORT):
         text = damaged(chance.choice(SAMPLES), chance)
         outcome(read_means, text)
         if found := outcome(read, text, **chance.choice(LAYOUTS)):
             assert len(starting_scenario(found.arms).arms) == len(found.observations)
             opened += 1
-    assert 100 * TIMES < opened < 1400 * TIMES
+    assert 100 * EFFORT < opened < 1400 * EFFORT
 
 
 def test_damaged_bytes_are_read_or_refused_in_one_line(tmp_path):
     chance, path, opened = random.Random(3), tmp_path / "a.csv", 0
     book = save_workbook(tmp_path / "a.xlsx", Log=[("x", "y"), ("A", 1), ("B", 0)]).read_bytes()
     files = [book, *(SAMPLES[0].encode(encoding) for encoding in ("utf-8", "utf-16"))]
-    for _ in range(150 * TIMES):
+    for _ in range(150 * EFFORT):
         data = bytearray(chance.choice(files))
         for _ in range(chance.randint(1, 3)):
             data[chance.randrange(len(data))] = chance.randrange(256)
         path.write_bytes(data[: chance.choice([None, None, chance.randrange(len(data))])])
         opened += outcome(read, path) is not None
-    assert 0 < opened < 150 * TIMES
+    assert 0 < opened < 150 * EFFORT
