@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bandit_explorer.api import display
+from bandit_explorer.api import display, notices
 from bandit_explorer.api.arguments import checked, path_or
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.storage import PathLike
@@ -18,7 +18,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
-from bandit_explorer.io import library, permission
+from bandit_explorer.io import library, permission, slips
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -31,6 +31,7 @@ from bandit_explorer.simulation.run import play
 from bandit_explorer.simulation.trace import Trace
 
 Progress = Callable[[float], None]
+Warn = Callable[[str], None]
 
 _SCENARIO_OR_FILE = path_or(Scenario, "a Scenario, a file or a built-in name")
 
@@ -140,17 +141,23 @@ def check(
     return list(departures(scenario, own, reference, runs, progress or (lambda share: None)))
 
 
-def read(path: PathLike, *, allow_code: bool) -> Scenario | Lesson | Scene:
+def read(
+    path: PathLike, *, allow_code: bool, warn: Warn = notices.warn
+) -> Scenario | Lesson | Scene:
     if _is_a_table(path):
         problem = "is a table; make a scenario of it first, with the import command or import_table"
         raise BanditError(problem, file=os.fspath(path))
     document = library.read(path)
+    for notice in slips.notices(document):
+        warn(f"{os.fspath(path)}: {notice}")
     return permission.allowed(document) if allow_code is True else document
 
 
-def read_for_window(path: PathLike, *, allow_code: bool) -> Scenario | Lesson | Scene:
+def read_for_window(
+    path: PathLike, *, allow_code: bool, warn: Warn = notices.warn
+) -> Scenario | Lesson | Scene:
     """What the window starts with. A table is offered there, over the example."""
-    return example() if _is_a_table(path) else read(path, allow_code=allow_code)
+    return example() if _is_a_table(path) else read(path, allow_code=allow_code, warn=warn)
 
 
 def _is_a_table(path: PathLike) -> bool:

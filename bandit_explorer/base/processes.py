@@ -11,7 +11,7 @@ from multiprocessing.context import SpawnProcess
 from types import ModuleType
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.streams import open_missing_streams
+from bandit_explorer.base.streams import prepare_streams
 
 _STARTING = threading.Lock()  # two threads must not both take `__main__` away
 
@@ -43,7 +43,7 @@ def starting() -> Iterator[None]:
 def settle_in() -> None:
     """What a child does first."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the work
-    open_missing_streams()
+    prepare_streams()
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

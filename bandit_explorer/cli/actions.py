@@ -1,7 +1,6 @@
 """What each command does with its options."""
 
 import argparse
-import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from bandit_explorer.api import functions
 from bandit_explorer.api.figures import save_deck, save_figure
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_TEXT
-from bandit_explorer.cli.output import print_rows, print_text, progress_bar
+from bandit_explorer.cli.output import print_rows, print_text, progress_bar, tell, warn
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.summary import ExperimentSpec
 from bandit_explorer.io import library, permission, round_series, round_tables
@@ -44,7 +43,8 @@ def amended(
 
 def _document(options: argparse.Namespace) -> Scenario | Lesson | Scene:
     """FILE as it is asked for, unless it has code that is not allowed."""
-    document = amended(functions.read(options.file, allow_code=options.allow_code), options)
+    read = functions.read(options.file, allow_code=options.allow_code, warn=warn)
+    document = amended(read, options)
     with inside(file=options.file):
         permission.require(document, "add --allow-code")
     return document
@@ -87,7 +87,7 @@ def import_table(options: argparse.Namespace) -> None:
     if options.output:
         functions.save(starter.starting_scenario(found.arms, table.name), options.output)
     for notice in found.notices:
-        print(notice, file=sys.stderr)
+        tell(notice)
     arms = zip(found.arms, found.observations, strict=True)
     rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
     print_rows([["arm", "kind", "observations", "mean"], *rows])

@@ -1,9 +1,10 @@
-"""What a command prints: tables, text and a progress bar."""
+"""What a command prints: tables, text, messages and a progress bar."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TextIO
 
@@ -15,7 +16,7 @@ from bandit_explorer.presentation.view import tables
 @contextmanager
 def progress_bar() -> Iterator[functions.Progress | None]:
     """A progress bar, on a terminal only, and only once the wait is long enough to notice."""
-    if sys.stderr is None or not sys.stderr.isatty():
+    if not sys.stderr.isatty():
         yield None
         return
     from tqdm import tqdm
@@ -37,14 +38,33 @@ def print_text(text: str) -> None:
     _output(lambda stream: stream.write(text))
 
 
+def tell(message: str) -> None:
+    """Write a line on standard error, if anybody reads it."""
+    with suppress(OSError):
+        _write(sys.stderr, lambda stream: print(" ".join(message.splitlines()), file=stream))
+
+
+def warn(notice: str) -> None:
+    tell(f"warning: {notice}")
+
+
 def _output(write: Callable[[TextIO], object]) -> None:
     if sys.stdout is None:
         raise BanditError("the output cannot be written: standard output is closed")
     try:
-        write(sys.stdout)
-        sys.stdout.flush()
+        _write(sys.stdout, write)
     except OSError as error:
-        # Python flushes once more on exit, which would fail again, noisily.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
+        # A reader such as `head` has had enough. Windows calls that an invalid argument.
+        is_closed = sys.platform == "win32" and error.errno == errno.EINVAL
+        if not (is_closed or isinstance(error, BrokenPipeError)):
             raise BanditError(f"the output cannot be written: {error.strerror}") from None
+
+
+def _write(stream: TextIO, write: Callable[[TextIO], object]) -> None:
+    try:
+        write(stream)
+        stream.flush()
+    except OSError:
+        # Python flushes once more on exit, which would fail again, noisily.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise

@@ -1,20 +1,21 @@
 """The program: arguments to calls. Qt is loaded only once they are checked."""
 
 import argparse
-import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NoReturn
 
 from bandit_explorer._version import __version__
 from bandit_explorer.api import display, functions
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
-from bandit_explorer.base.streams import open_missing_streams
+from bandit_explorer.base.streams import prepare_streams
 from bandit_explorer.cli import signals
 from bandit_explorer.cli.actions import amended
 from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.cli.flags import LIST_FLAGS, file_options
+from bandit_explorer.cli.output import print_text, tell, warn
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import example
 from bandit_explorer.simulation.isolation import isolated
@@ -27,33 +28,40 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise BanditError(f"{message}; see {self.prog} --help")
 
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+        if sys.stdout:
+            print_text("")  # flushes the help, whose reader may have gone
+        super().exit(status, message)
+
 
 def run(arguments: Sequence[str] | None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would else take no ε
-        sys.stdout.reconfigure(encoding="utf-8")
+    is_command = bool(words) and words[0] in COMMANDS
+    if not is_command and sys.stdout is None and sys.stderr is None:  # as under pythonw
+        return run_without_console(words)
+    prepare_streams()
     try:
-        if words and words[0] in COMMANDS:
+        if is_command:
             return _run_command(words[0], words[1:])
         _open_window(words)
     except BanditError as error:
-        print(f"{PROGRAM}: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        tell(f"{PROGRAM}: {error}")
         return 2
     except MemoryError:
-        print(f"{PROGRAM}: out of memory; use a shorter horizon or figure", file=sys.stderr)
+        tell(f"{PROGRAM}: out of memory; use a shorter horizon or figure")
         return 2
     except KeyboardInterrupt as interruption:
         return interruption.status if isinstance(interruption, signals.Stopped) else 130
     return 0
 
 
-def run_without_console() -> int:
+def run_without_console(words: list[str] | None = None) -> int:
     """Open the window only. Nobody would see standard error, so a refusal is a dialog."""
-    open_missing_streams()
+    prepare_streams()
     try:
-        _open_window(sys.argv[1:])
+        _open_window(sys.argv[1:] if words is None else words)
     except BanditError as error:
-        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        tell(f"{PROGRAM}: {error}")
         with suppress(BanditError):
             display.application(needs_screen=True)
             from bandit_explorer.widgets import messages
@@ -83,8 +91,8 @@ def _open_window(words: list[str]) -> None:
     ):
         raise BanditError(f"unknown command {quoted(words[0])}; {suggestion(words[0], COMMANDS)}")
     options = parser.parse_args(words)
-    file, allowed = options.file, options.allow_code
-    document = example() if file is None else functions.read_for_window(file, allow_code=allowed)
+    file, read = options.file, partial(functions.read_for_window, warn=warn)
+    document = example() if file is None else read(file, allow_code=options.allow_code)
     functions.open_window(amended(document, options), file)
 
 

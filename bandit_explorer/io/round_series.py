@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
@@ -62,11 +63,7 @@ def read(given: str | Iterable[int], environment: Environment) -> Sequence[int]:
 def check(format: str, spec: FigureSpec, frames: int | None, arms: int) -> None:
     """Refuse, before any work, what the format cannot take. `frames` is None for one still."""
     if format == "mp4" and find_spec("imageio_ffmpeg") is None:
-        install = f"{sys.executable} -m pip install"
-        raise BanditError(
-            f'An MP4 needs an optional extra. In a checkout, run: {install} ".[mp4]"; '
-            f"elsewhere: {install} imageio-ffmpeg"
-        )
+        raise BanditError(_how_to_get_an_encoder())
     if spec.is_still and (frames or format in ANIMATIONS):
         problem = "is the same in every round; save it as one picture, or its numbers as one table"
         raise BanditError(f"The chart {problem}")
@@ -87,6 +84,20 @@ def check(format: str, spec: FigureSpec, frames: int | None, arms: int) -> None:
         most = limits.MAX_TEX_ROWS // arms
     if frames is not None and frames > most:
         raise BanditError(f"That is {frames:,} rounds, and this file's limit is {most:,}; {remedy}")
+
+
+def _how_to_get_an_encoder() -> str:
+    if getattr(sys, "frozen", False):
+        return (
+            "This app comes without an MP4 encoder. Save a GIF, or numbered PNG files for a video "
+            "editor; or install the Python package with its mp4 extra"
+        )
+    python, where = shlex.quote(sys.executable), ""
+    if sys.platform == "win32":
+        # pythonw would show nothing, and PowerShell does not run a quoted path.
+        console = re.sub(r"(?i)pythonw(?=[^\\]*$)", "python", sys.executable)
+        python, where = f'"{console}"', " in a Command Prompt"
+    return f"An MP4 needs the mp4 extra. Run{where}: {python} -m pip install imageio-ffmpeg"
 
 
 def numbered(path: Path, frames: int) -> Iterator[Path]:

@@ -268,3 +268,53 @@ multiprocessing.freeze_support = lambda: sys.exit(7)  # PyInstaller replaces it 
 {entry}()
 """
     assert outcome(start("-c", script, "--multiprocessing-fork")) == (7, "", "")
+
+
+# Ctrl-C comes as this module is imported, in a place where its exception would be lost or changed.
+INTERRUPTED_IMPORT = """
+import signal, sys
+
+class Finder:
+    def find_spec(name, path, target):
+        if name == {!r}:
+            try:
+                signal.raise_signal(signal.SIGINT)
+            except KeyboardInterrupt:
+                raise ImportError("as an extension module would") from None
+
+sys.meta_path.insert(0, Finder)
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "words", "status"),
+    [
+        ("numpy", ["lessons"], -signal.SIGINT),  # which a shell reports as 130
+        ("pyqtgraph", [], -signal.SIGINT),
+        ("PySide6", ["export", "endless.toml", "-o", "a.png", "--view", "histogram"], 130),
+    ],
+)
+def test_ctrl_c_during_an_import_ends_it_quietly(start, module, words, status):
+    script = INTERRUPTED_IMPORT.format(module) + MAIN
+    assert outcome(start("-c", script, *words)) == (status, "", "")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "name"), [("png", "SIGTERM"), ("pdf", "SIGHUP"), ("mp4", "SIGTERM")]
+)
+def test_a_terminated_export_leaves_nothing(start, tmp_path, suffix, name):
+    (out := tmp_path / "out").mkdir()
+    leader = start(*COMPARE[:2], "export", "easy", "-o", f"out/a.{suffix}", "--rounds", "1:500")
+    until(lambda: any(each.is_file() and each.stat().st_size for each in out.rglob("*")))
+    for _ in range(2):  # as `timeout` does
+        leader.send_signal(number := signal.Signals[name])
+    assert outcome(leader) == (128 + number, "", "")
+    assert list(out.iterdir()) == []
+
+
+@pytest.mark.parametrize("kill", ["kill", "killpg"])
+def test_a_terminated_command_ends_its_workers_quietly(start, kill):
+    leader = start(*COMPARE)
+    workers(leader)
+    getattr(os, kill)(leader.pid, signal.SIGTERM)
+    assert outcome(leader) == (143, "", "")

@@ -1,4 +1,5 @@
 import csv
+import errno
 import io
 import os
 import subprocess
@@ -6,13 +7,14 @@ import sys
 from dataclasses import replace
 from math import log, sqrt
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from bandit_explorer import Ucb1, __version__, load, save
 from bandit_explorer.api import functions
-from bandit_explorer.cli import main
+from bandit_explorer.cli import main, output
 from tests.oracles import plain
 from tests.support.samples import COURSE_EXAMPLE, alone, coins
 
@@ -176,3 +178,38 @@ def test_help_and_names_survive_a_pipe_in_a_windows_encoding():
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run([*PROGRAM, "export", "--help"], env=env, capture_output=True, check=True)
     assert "ε" in done.stdout.decode()
+
+
+def test_errors_are_utf_8_in_a_pipe_with_a_windows_encoding():
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([*PROGRAM, "run", "δ.toml"], env=env, capture_output=True)
+    assert done.stderr.decode().startswith("bandit-explorer: δ.toml: cannot be read")
+
+
+@pytest.mark.parametrize(("platform", "status"), [("win32", 0), ("linux", 2)])
+def test_on_windows_an_invalid_argument_is_a_closed_pipe(monkeypatch, tmp_path, platform, status):
+    class Closed(io.TextIOWrapper):
+        def write(self, text):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with Closed((tmp_path / "out").open("wb"), "utf-8") as pipe, monkeypatch.context() as patch:
+        patch.setattr(output, "sys", SimpleNamespace(platform=platform, stdout=pipe, stderr=pipe))
+        assert main(["bounds", "easy"]) == status
+
+
+@pytest.mark.parametrize(("words", "status"), [(["--help"], 0), (["run", "gone.toml"], 2)])
+def test_help_and_errors_may_go_to_a_closed_pipe(words, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        done = subprocess.run([*PROGRAM, *words], stdout=pipe, stderr=pipe, timeout=60)
+    assert done.returncode == status  # a failed flush at exit makes it 120
+
+
+def test_a_command_does_its_work_without_any_stream(monkeypatch, tmp_path):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", None)
+        patch.setattr(sys, "stderr", None)
+        assert main(["compare", "easy", "--runs", "2", "-o", str(tmp_path / "a.csv")]) == 0
+        assert main(["run", "gone.toml"]) == 2
+    assert (tmp_path / "a.csv").read_text(encoding="utf-8").startswith("policy,")

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image
@@ -27,6 +28,11 @@ from bandit_explorer.render.export.figure import Figure
 from bandit_explorer.render.theme import THEMES
 
 _ENCODER = ("-crf", "18", "-preset", "veryfast", "-threads", "2")  # few frames in memory
+# Left alone, ffmpeg converts by BT.601 and does not say so, and a player then assumes BT.709.
+_BT_709 = (
+    "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
+)
 _LAST_FRAME_MS = 2000  # a GIF rests before it starts again
 
 
@@ -101,6 +107,10 @@ def _pixels(frame: Figure, spec: FigureSpec) -> bytes:
 def _mp4(frames: Iterator[Figure], count: int, spec: FigureSpec, draft: Path) -> None:
     import imageio_ffmpeg
 
+    try:
+        imageio_ffmpeg.get_ffmpeg_exe()
+    except RuntimeError:  # its package has none for some systems
+        raise BanditError("An MP4 needs the program ffmpeg; install it, or save a GIF") from None
     # The encoding that players expect needs even sides.
     spec = replace(spec, width=spec.width // 2 * 2, height=spec.height // 2 * 2)
     video = imageio_ffmpeg.write_frames(
@@ -112,7 +122,7 @@ def _mp4(frames: Iterator[Figure], count: int, spec: FigureSpec, draft: Path) ->
         quality=None,
         macro_block_size=2,
         ffmpeg_log_level="quiet",
-        output_params=[*_ENCODER, "-movflags", "+faststart", "-f", "mp4"],
+        output_params=[*_ENCODER, "-vf", _BT_709, "-movflags", "+faststart", "-f", "mp4"],
     )
     try:
         try:
@@ -142,8 +152,10 @@ def _gif(
 
     palette = _palette([opened(sample) for sample in samples], THEMES[spec.theme].paper)
     first, *rest = (opened(f).quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
-    delay = 10 * round(100 / spec.fps)  # a GIF counts in hundredths of a second
-    delays = [*[delay] * len(rest), max(delay, _LAST_FRAME_MS)]
+    # A GIF counts in hundredths of a second. Rounding the times, not the delays, keeps the rate.
+    times = (10 * round(100 * frame / spec.fps) for frame in range(len(rest) + 2))
+    delays = [later - earlier for earlier, later in pairwise(times)]
+    delays[-1] = max(delays[-1], _LAST_FRAME_MS)
     options = {"save_all": True, "append_images": rest, "loop": 0, "optimize": False}
     duration = delays if rest else delays[0]
     call_while(waiting, partial(first.save, draft, "GIF", duration=duration, **options))

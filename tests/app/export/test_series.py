@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from bandit_explorer import BanditError, Bernoulli, Moss, Ucb1, load, save_figure
 from bandit_explorer.cli import main
+from bandit_explorer.render.export import series
 from tests.oracles import plain
 from tests.support.exports import export, fill, pixels, unlike, words
 from tests.support.lecturer import answer, click, dialogs, pick, press
@@ -61,6 +62,30 @@ def test_a_gif_loops_at_its_rate_and_rests_at_the_end(out):
     with Image.open(out / "a.gif") as gif:
         assert gif.info["loop"] == 0
         assert [frame.info["duration"] for frame in ImageSequence.Iterator(gif)] == [250, 250, 2000]
+
+
+@pytest.mark.parametrize("fps", [30, 40, 50])
+def test_a_gif_keeps_a_rate_that_is_no_whole_number_of_hundredths(out, fps):
+    save_figure(COURSE, out / "a.gif", view="arms", rounds="1:13", size=(320, 200), fps=fps)
+    with Image.open(out / "a.gif") as gif:
+        *delays, _ = (frame.info["duration"] for frame in ImageSequence.Iterator(gif))
+    assert sum(delays) == 12 * 1000 / fps
+    assert min(delays) >= 20  # browsers slow down anything shorter
+
+
+def test_an_mp4_is_bt_709_and_says_so(out, monkeypatch):
+    green = bytes([0, 160, 80, 255]) * 100 * 100
+    monkeypatch.setattr(series, "_pixels", lambda frame, spec: green)
+    save_figure(COURSE, out / "a.mp4", rounds=[1], size=(100, 100))
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", out / "a.mp4", "-f", "rawvideo", "-"]
+    decoded = subprocess.run(command, capture_output=True, check=True)
+    assert b"yuv420p(tv, bt709, progressive)" in decoded.stderr  # one name, if all three agree
+    luma = 0.7152 * 160 + 0.0722 * 80  # by BT.601 it would be 103.0, not 120.2
+    planes = [
+        16 + 219 / 255 * luma,
+        *(128 + 224 / 255 * c for c in ((80 - luma) / 1.8556, -luma / 1.5748)),
+    ]
+    assert [decoded.stdout[at] for at in (0, 10_000, 12_500)] == pytest.approx(planes, abs=1.5)
 
 
 @pytest.mark.parametrize(
@@ -171,10 +196,28 @@ def test_bad_rounds_are_refused_up_front(out, capsys, name, options, message):
     assert list(out.iterdir()) == []
 
 
-def test_without_the_extra_an_mp4_gets_the_install_command(out, monkeypatch):
-    monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
-    with pytest.raises(BanditError, match=r"pip install .*\[mp4\]"):
-        save_figure(COURSE, out / "a.mp4", rounds="1:3")
+@pytest.mark.parametrize(
+    ("system", "remedy"),
+    [
+        (
+            {"platform": "linux", "executable": "/my env/python"},
+            "Run: '/my env/python' -m pip install imageio-ffmpeg",
+        ),
+        (
+            {"platform": "win32", "executable": r"C:\Ann Lee\pythonw\pythonw.exe"},
+            r'Prompt: "C:\Ann Lee\pythonw\python.exe" -m pip install imageio-ffmpeg',
+        ),
+        ({"frozen": True}, "Save a GIF"),
+    ],
+)
+def test_without_the_extra_an_mp4_gets_a_remedy_that_works_there(out, monkeypatch, system, remedy):
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "imageio_ffmpeg", None)
+        for name, value in system.items():
+            patch.setattr(sys, name, value, raising=False)
+        with pytest.raises(BanditError, match=re.escape(remedy)) as refusal:
+            save_figure(COURSE, out / "a.mp4", rounds="1:3")
+    assert ("pip" in str(refusal.value)) == ("frozen" not in system)
 
 
 def test_the_dialog_makes_overlays_and_copies_their_frame(user, out):
