@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, product
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,9 @@ from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.simulation.single_run import play_alone
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
-from bandit_explorer.theory.bounds import BOUNDS, Bound, Kind
+
+if TYPE_CHECKING:
+    from bandit_explorer.theory.bounds import Bound
 
 _SLICE_S = 0.004  # of work between two reports of progress
 _CLASS_ARM_S = 1e-6  # what a usual Python class spends on an arm in a round
@@ -41,8 +43,10 @@ def checkpoints(horizon: int) -> Ints:
     return rounds
 
 
-def likely_bounds(policy: Policy) -> list[Bound[Any]]:
+def likely_bounds(policy: Policy) -> "list[Bound[Any]]":
     """The policy's own bounds of the kind that a share δ of runs may cross."""
+    from bandit_explorer.theory.bounds import BOUNDS, Kind  # which a worker may never need
+
     return [b for b in BOUNDS if b.kind is Kind.HIGH_PROBABILITY and isinstance(policy, b.policy)]
 
 

@@ -9,7 +9,7 @@ from bandit_explorer.base.limits import MAX_WORKERS
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.runners import ExecutorRunner, Runner, cores
-from bandit_explorer.experiments.schedule import Found, measure
+from bandit_explorer.experiments.schedule import Found, can_be_shared, measure
 from bandit_explorer.experiments.summary import ExperimentSpec
 
 _WORKERS = Number("Workers", "", 1, MAX_WORKERS, whole=True)
@@ -24,12 +24,13 @@ def run_experiment(
 ) -> Found:
     with inside("workers"):
         size = int(_WORKERS.clean(cores() if workers is None else workers) or 1)
+    specs = list(dict.fromkeys(specs))
     with ExitStack() as cleanup:
 
         def runner_for(seconds: float) -> Runner:
             if executor is not None:
                 return ExecutorRunner(executor, size)
-            if size == 1 or seconds < _WORTH_WORKERS_S:
+            if size == 1 or seconds < _WORTH_WORKERS_S or not can_be_shared(specs, size):
                 return Runner()
             from bandit_explorer.base.processes import may_have_children
             from bandit_explorer.experiments.workers import Workers

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from bandit_explorer.experiments.batch import Batch, Progress
@@ -17,6 +17,7 @@ from bandit_explorer.experiments.summary import Accumulator, ExperimentSpec
 _MOST_ROWS, _MOST_CELLS = 3000, 40_000  # of a batch engine, which then stays in the cache
 _MOST_STATE = 2**26  # bytes of a policy's own, in one batch
 _LONE_BATCH_S = 0.4
+_WORTH_CUTTING = 0.85  # of a batch's time, which its parts must beat
 _FIRST_NEWS_S, _NEWS_INTERVAL_S = 0.12, 0.2
 
 Found = dict[ExperimentSpec, Any]  # a Standing; or, for a spec with a probe, what was Probed
@@ -77,6 +78,12 @@ def measure(
     return found
 
 
+def can_be_shared(specs: Sequence[ExperimentSpec], workers: int) -> bool:
+    """Whether there is work for more than one of so many workers."""
+    batches = (batch for job in _jobs(specs) for batch in _cut(job, workers, pilots=False))
+    return len(list(islice(batches, 2))) > 1
+
+
 def _unfinished(specs: Sequence[ExperimentSpec], found: Found) -> bool:
     return len(found) < len(specs) or any(got.runs < spec.runs for spec, got in found.items())
 
@@ -127,7 +134,10 @@ def _cut(job: Batch, workers: float, pilots: bool) -> Iterator[Batch]:
     if not (whole := first(math.ceil(len(left) / parts))).uses_batch_engine:
         parts = math.ceil(parts * whole.seconds / _LONE_BATCH_S)
     elif whole.seconds > _LONE_BATCH_S and (hands := round(workers)) > 1:
-        parts = hands * math.ceil(parts / hands)
+        # A round of a few runs takes about as long as a round of half as many.
+        shared = first(math.ceil(len(left) / hands))
+        if parts > 1 or shared.seconds < _WORTH_CUTTING * whole.seconds:
+            parts = hands * math.ceil(parts / hands)
     size = math.ceil(len(left) / parts)
     for start in range(0, len(left), size):
         yield replace(job, runs=left[start : start + size])

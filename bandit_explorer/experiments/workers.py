@@ -1,6 +1,5 @@
 """The app's own worker processes. They report progress, stop at once, and never outlive it."""
 
-import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
@@ -9,17 +8,14 @@ from multiprocessing.context import SpawnContext
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.processes import Child, not_started, settle_in, starting
+from bandit_explorer.base.processes import Child, not_started, starting
+from bandit_explorer.experiments import worker_side
 from bandit_explorer.experiments.batch import Batch, Outcomes, Progress
 from bandit_explorer.experiments.runners import ExecutorRunner, Played, Share, cores
-from bandit_explorer.simulation import isolation
 
 _MOST_BEYOND_THE_CORES = 8  # more would only take memory
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor's own limit there
 _KILLED = (-9, -15)  # exit codes: by the system, as for want of memory, or by the pool
-
-# In a worker: shared numbers. The last is the experiment that is wanted; the rest are progress.
-_board: Any = None
 
 
 class Workers(ExecutorRunner):
@@ -37,7 +33,7 @@ class Workers(ExecutorRunner):
             self._board = self._context.RawArray("d", self.slots + 1)
             self._any_began = self._context.RawValue("b")
             shared = self._board, self._any_began, polite
-            pool = ProcessPoolExecutor(self.size, self._context, _begin, shared)
+            pool = ProcessPoolExecutor(self.size, self._context, worker_side.begin, shared)
         super().__init__(pool, self.size)
 
     def play(self, batches: Iterator[Batch], share: Share, progress: Progress) -> Played:
@@ -63,7 +59,7 @@ class Workers(ExecutorRunner):
 
     def _submit(self, batch: Batch, slot: int) -> "Future[Outcomes]":
         self._board[slot] = 0
-        return self._executor.submit(_play, batch, self._board[-1], slot)
+        return self._executor.submit(worker_side.play, batch, self._board[-1], slot)
 
     def _within(self, slot: int) -> float:
         return float(self._board[slot])
@@ -106,27 +102,3 @@ class _Context(SpawnContext):
     def SimpleQueue(self) -> Any:
         self.result_queues.append(super().SimpleQueue())
         return self.result_queues[-1]
-
-
-def _begin(board: Any, any_began: Any, polite: bool) -> None:
-    global _board
-    _board = board
-    any_began.value = True
-    settle_in()
-    isolation.begin()  # so that a user's class can be stopped, and its crash explained
-    if polite and sys.platform != "win32":
-        os.nice(10)
-
-
-class _Unwanted(Exception):
-    pass
-
-
-def _play(batch: Batch, experiment: float, slot: int) -> Outcomes:
-    def progress(share: float) -> None:
-        if _board[-1] != experiment:
-            raise _Unwanted
-        _board[slot] = share
-
-    progress(0)
-    return batch.play(progress)
