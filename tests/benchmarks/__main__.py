@@ -7,11 +7,14 @@ import importlib
 import os
 import sys
 import tempfile
+import time
 
 PARTS = (
     "engine",
     "many_runs",
+    "proofs",
     "own_policies",
+    "changing_means",
     "rival",
     "frames",
     "responsiveness",
@@ -25,9 +28,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = folder
         for name in sys.argv[1:] or PARTS:
+            start = time.perf_counter()
             for result in importlib.import_module(f"tests.benchmarks.{name}").measure():
                 print(result, flush=True)
                 missed += not result.met
+            print(f"({name} took {time.perf_counter() - start:.0f} s)", flush=True)
     return int(missed > 0)
 
 

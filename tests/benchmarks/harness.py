@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+import time
 import timeit
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -35,9 +36,10 @@ def ten_arms(horizon, seed=0):
     return Scenario(arms=arms, policies=[UcbAnytime()], horizon=horizon, seed=seed)
 
 
-def in_turns(first, second, times=3):
+def in_turns(first, second, times=3, clock=time.perf_counter):
     """The median seconds of two calls, made in turns so that a busy spell slows both."""
-    taken = [[timeit.timeit(call, number=1) for call in (first, second)] for _ in range(times)]
+    timers = [timeit.Timer(call, "gc.enable()", clock) for call in (first, second)]
+    taken = [[timer.timeit(1) for timer in timers] for _ in range(times)]
     return [statistics.median(column) for column in zip(*taken, strict=True)]
 
 

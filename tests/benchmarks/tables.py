@@ -1,10 +1,8 @@
 """Importing a table, against a bare pass of `csv.reader`; and how its cost grows."""
 
 import csv
-import statistics
 import tempfile
 import time
-import timeit
 import warnings
 from collections import deque
 from functools import partial
@@ -13,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from bandit_explorer.api.tables import import_table
-from tests.benchmarks.harness import Result
+from tests.benchmarks.harness import Result, in_turns
 
 ROWS = 10**6
 
@@ -44,24 +42,21 @@ def bare_pass(path, delimiter):
         deque(csv.reader(file, delimiter=delimiter), maxlen=0)
 
 
-def in_turns(first, second):
-    """The median CPU seconds of two calls, with the garbage collector on, as it is in use."""
-    timers = [timeit.Timer(call, "gc.enable()", time.process_time) for call in (first, second)]
-    taken = [[timer.timeit(1) for timer in timers] for _ in range(3)]
-    return [statistics.median(column) for column in zip(*taken, strict=True)]
-
-
 def measure():
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         for kind in ("clicks", "amounts", "decimal commas", "wide"):
             path = write(Path(folder, "a.csv"), ROWS, kind)
             ours = partial(import_table, path, wide=kind == "wide")
             delimiter = ";" if kind == "decimal commas" else ","
-            taken, bare = in_turns(ours, partial(bare_pass, path, delimiter))
+            taken, bare = in_turns(
+                ours, partial(bare_pass, path, delimiter), clock=time.process_time
+            )
             detail = f"{taken:.2f} against {bare:.2f} s"
             yield Result(f"10^6 rows, {kind} / csv.reader", taken / bare, detail, at_most=5)
             if kind in ("clicks", "amounts"):
                 longer = write(Path(folder, "b.csv"), 10 * ROWS, kind)
-                grown, taken = in_turns(partial(import_table, longer), ours)
+                grown, taken = in_turns(
+                    partial(import_table, longer), ours, clock=time.process_time
+                )
                 detail = f"{grown:.2f} against {taken:.2f} s"
                 yield Result(f"Ten times the rows, {kind}", grown / taken, detail, at_most=12)
