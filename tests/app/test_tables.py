@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
-from bandit_explorer import Bernoulli, load
+from bandit_explorer import Bernoulli, Gaussian, Scenario, Ucb1, load
 from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets import progress
 from tests.support.lecturer import answer, choose, click, dialogs, pick, press, type_text
@@ -218,3 +218,15 @@ def test_a_table_on_the_command_line_is_offered_over_the_example(launch, saved, 
         user = launch(example(), saved(as_text(click_log())), halfway=False)
     assert user.scenario.arms == COINS
     assert user.window.documents.path is None
+
+
+def test_a_tables_long_means_are_shown_rounded_and_uncut(launch):
+    means = [34 / 3743, 44 / 3736, 1000.4]
+    user = launch(Scenario([Gaussian(mean) for mean in means], [Ucb1()], horizon=9))
+    table = user.window.setup.arms.table
+    assert [table.arms.index(row, 2).data() for row in range(3)] == [
+        "0.009084",
+        "0.01178",
+        "1000.4",
+    ]
+    assert table.columnWidth(2) >= table.sizeHintForColumn(2)

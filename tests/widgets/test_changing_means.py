@@ -202,6 +202,9 @@ def test_the_keyboard_alone_makes_a_change(launch):
     type_text("0.15")
     user.press("Return")
     assert user.scenario.arms[0].changes == ((200, 0.15),)
+    assert user.session.view.ghost == COINS
+    user.press("Ctrl+Z")
+    assert user.scenario == COINS
 
 
 def test_the_strip_changes_the_best_arm_from_now_and_takes_that_back(launch):

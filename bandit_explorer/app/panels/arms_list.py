@@ -30,7 +30,6 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, parse_number
-from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.controls import swatch
 from bandit_explorer.widgets.fields import TYPING_PAUSE_MS
@@ -40,8 +39,13 @@ from bandit_explorer.widgets.number_box import NumberBox
 
 NAME, KIND, MEAN = range(3)
 _MOST_ROWS = 6
+_LONGEST_MEAN = 9  # characters; a longer one is shown rounded, and in full when it is edited
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+
+
+def _rounded(mean: float) -> float:
+    return float(f"{mean:.4g}") if abs(mean) < 100 else round(mean, 2)
 
 
 @guarded
@@ -99,10 +103,8 @@ class ArmsModel(QAbstractTableModel):
         if column == MEAN and arm.mean_from and row < len(self._drawn):
             return as_typed(float(f"{self._drawn[row].mean:.3g}"))
         if column == MEAN:
-            is_rounded = (
-                role == Role.DisplayRole and isinstance(arm, Empirical) and abs(arm.mean) < 100
-            )
-            return as_typed(float(f"{arm.mean:.4g}") if is_rounded else arm.mean)
+            is_long = role == Role.DisplayRole and len(as_typed(arm.mean)) > _LONGEST_MEAN
+            return as_typed(_rounded(arm.mean) if is_long else arm.mean)
         if column == KIND:
             return arm.title
         return arm.name if role == Role.EditRole else self.scenario.arm_labels[row]
@@ -187,6 +189,8 @@ class ArmsList(QTableView):
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         self.clicked.connect(self._on_clicked)
         self.arms.modelReset.connect(self.updateGeometry)
+        for changed in (self.arms.modelReset, self.arms.dataChanged):
+            changed.connect(self._fit_columns)
 
     def set_theme(self, theme: Theme) -> None:
         """Apply a theme, with a pale selection against which each arm's colour still shows."""
@@ -208,9 +212,13 @@ class ArmsList(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.verticalHeader().setDefaultSectionSize(self._row_height())
-        for column, widest in ((KIND, "Two-point "), (MEAN, "hidden   ")):
-            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 6)
+        self._fit_columns()
         super().resizeEvent(event)
+
+    def _fit_columns(self) -> None:
+        means = (f"{self.arms.index(row, MEAN).data()} " for row in range(self.arms.rowCount()))
+        for column, texts in ((KIND, ["Two-point "]), (MEAN, ["hidden   ", *means])):
+            self.setColumnWidth(column, max(map(self.fontMetrics().horizontalAdvance, texts)) + 6)
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)

@@ -89,7 +89,6 @@ class ChangesEditor(QWidget):
             mean = float(f"{low + high - arm.change_at(round).mean:.3g}")
             mean = min(max(mean, arm.mean_range[0]), arm.mean_range[1])
             session.edit_changes(self._position, "change", lambda arm: arm.with_change(round, mean))
-            session.end_gesture()
         self.start_typing(round)
 
     def start_typing(self, round: int) -> None:
