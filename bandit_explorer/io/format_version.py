@@ -6,13 +6,10 @@ can, and tell the user to update for the rest.
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import starmap
-from textwrap import wrap
 from typing import Any
 
-import tomli_w
-
 from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.io.toml_values import value_text
 
 NEWEST = 2
 
@@ -33,27 +30,18 @@ _FIRST_KINDS_AND_VIEWS = """
 _FIRST_BEATS = re.compile(r"phase|round|play to \d+|policy \d+|reveal means|reveal answer")
 _LATER_SPELLINGS = re.compile(r"(?i)[\\$]|abs|frac|[a-z]\.")  # of f(t)
 _FIRST_LONGEST_TEXT = 800
-_LONGEST_COLUMN = 12  # of numbers; tomli-w gives each a line of its own
 
 Section = tuple[str, Mapping[str, object]]  # a heading such as "[[arms]]", or none; and its keys
 
 
 def dumps(sections: Iterable[Section]) -> str:
-    """A file's text. Sections are dumped one by one, or tomli-w would write short ones inline."""
+    """A new file's text."""
     texts, is_first = [], True
     for heading, table in sections:
-        texts.append((f"\n{heading}\n" if heading else "") + "".join(starmap(_line, table.items())))
+        texts.append(heading and f"\n{heading}\n")
+        texts += (f"{key} = {value_text(value, key)}\n" for key, value in table.items())
         is_first &= _suits_first(table)
     return f"version = {1 if is_first else NEWEST}\n" + "".join(texts)
-
-
-def _line(key: str, value: object) -> str:
-    if isinstance(value, tuple) and len(value) > _LONGEST_COLUMN and key in ("values", "counts"):
-        lines = wrap(", ".join(map(repr, value)), 96, break_on_hyphens=False)
-        return f"{key} = [\n" + "".join(f"    {line}\n" for line in lines) + "]\n"
-    if not isinstance(value, Mapping):
-        return tomli_w.dumps({key: value})
-    return f"{key} = {{ {', '.join(tomli_w.dumps(value).splitlines())} }}\n"
 
 
 def _suits_first(table: Mapping[str, Any]) -> bool:

@@ -8,7 +8,7 @@ import tomllib
 from dataclasses import replace
 
 import pytest
-import tomli_w
+import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -119,7 +119,7 @@ def changed(path, changes):
             del node[old]
         else:
             node[key if key and isinstance(node, dict) else old] = copy.deepcopy(value)
-    return tomli_w.dumps(document)
+    return tomlkit.dumps(document)
 
 
 def open_and_draw(path):
