@@ -13,6 +13,8 @@ from bandit_explorer.io import lesson_file, scenario_file
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 
+_LONGEST_TYPED = 100_000  # characters
+
 
 def from_text(text: str, folder: Path) -> Scenario | Lesson:
     table = scenario_file.parse(text)
@@ -56,6 +58,9 @@ def _laid_out(plain: str, text: str, kind: type, folder: Path) -> str:
     """What the text `plain` means, in the layout of another. The result is read back to be sure."""
     from tomlkit.exceptions import TOMLKitError
 
+    is_named = kind is Lesson and "\n[scenarios.s1]\n" not in text
+    if len(text) > _LONGEST_TYPED and "#" not in text and not is_named:
+        return plain  # a program wrote it, and reading it would take longer than the saving
     try:
         earlier = from_text(text, folder)
     except BanditError:

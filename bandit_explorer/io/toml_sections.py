@@ -18,6 +18,7 @@ from bandit_explorer.io.toml_values import PARTS, Table, as_typed, changed_keys,
 _NAME = r"""(?:[\w. \t-]|"[^"\n]*"|'[^'\n]*')+"""
 _HEADING = re.compile(rf"(?m)^[ \t]*\[\[?{_NAME}\]\]?[ \t]*(?:#.*)?\n")
 _BLANK = re.compile(r"(?m)^[ \t]*\n")
+_LONG_QUOTES = re.compile("'{3}|\"{3}")
 
 _Piece = tuple[float, str]  # where in the file some text goes; of two at one place, the first first
 
@@ -47,8 +48,8 @@ def _tree(text: str) -> _Section:
     root = last = _Section((), 0)
     start = 0
     for heading in _HEADING.finditer(text):
-        if not _is_whole(above := text[start : heading.start()]):
-            continue  # it is inside a string or a list
+        if _ends_in_string(above := text[start : heading.start()]):
+            continue
         last.body, between = _parted(above)
         last = _added(root, tomllib.loads(heading[0]), heading.end())
         apart = between[: max((gap.start() for gap in _BLANK.finditer(between)), default=0)]
@@ -58,12 +59,12 @@ def _tree(text: str) -> _Section:
     return root
 
 
-def _is_whole(text: str) -> bool:
+def _ends_in_string(text: str) -> bool:
     try:
-        tomllib.loads(text)
+        tomllib.loads(text if _LONG_QUOTES.search(text) else "")
     except tomllib.TOMLDecodeError:
-        return False
-    return True
+        return True
+    return False
 
 
 def _parted(text: str) -> tuple[str, str]:
@@ -71,8 +72,8 @@ def _parted(text: str) -> tuple[str, str]:
     lines = re.findall(r".*\n", text)
     end = len(lines)
     while end and (line := lines[end - 1].lstrip())[:1] in ("", "#"):
-        if re.search("'''|\"\"\"", line) and not _is_whole("".join(lines[: end - 1])):
-            break  # it ends a string
+        if _LONG_QUOTES.search(line) and _ends_in_string("".join(lines[: end - 1])):
+            break
         end -= 1
     end = next((n for n in range(end, len(lines)) if lines[n].isspace()), end)
     return "".join(lines[:end]), "".join(lines[end:])

@@ -1,5 +1,6 @@
 """Dialogs that report a failure or ask a question. Their text is never read as markup."""
 
+import os
 import platform
 import sys
 import traceback
@@ -14,6 +15,7 @@ from bandit_explorer._version import __version__
 from bandit_explorer.base.errors import BanditError
 
 Button = QMessageBox.StandardButton
+Icon = QMessageBox.Icon
 
 
 def ask(
@@ -24,7 +26,7 @@ def ask(
     labels: Mapping[Button, str] | None = None,
     *,
     default: Button | None = None,
-    icon: QMessageBox.Icon = QMessageBox.Icon.Warning,
+    icon: Icon = Icon.Warning,
 ) -> Button:
     box = _box(parent, text, detail, buttons)
     box.setIcon(icon)
@@ -48,7 +50,7 @@ def dismiss(dialog: QDialog) -> None:
 
 
 def inform(parent: QWidget | None, text: str, detail: str) -> None:
-    ask(parent, text, detail, icon=QMessageBox.Icon.Information)
+    ask(parent, text, detail, icon=Icon.Information)
 
 
 def complain(parent: QWidget | None, text: str, error: BanditError) -> None:
@@ -61,23 +63,35 @@ def choose_file(
     """Ask for a file; None if cancelled.
 
     `kind` is a filter such as "Scenarios (*.toml)". In saving, the suffix of `start` is added if
-    one is typed.
+    none is typed, and no file is given that exists, unless the user agrees to replace it.
     """
     dialog = QFileDialog(parent, title, str(start if start.is_dir() else start.parent), kind)
     if saving:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(start.suffix)
         dialog.selectFile(start.name)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
-    return Path(dialog.selectedFiles()[0]) if accepted else None
+    if not accepted:
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    if not saving or path.suffix:
+        return path
+    # Qt's own default suffix comes too late for some systems' dialogs to ask about the whole name.
+    path = path.with_name(path.name + start.suffix)
+    question, detail = f"{path.name} already exists. Replace it?", "What it holds would be lost."
+    buttons, labels = Button.Yes | Button.Cancel, {Button.Yes: "&Replace"}
+    if os.path.lexists(path) and Button.Yes != ask(
+        parent, question, detail, buttons, labels, default=Button.Cancel
+    ):
+        return choose_file(parent, title, path, kind, saving=True)
+    return path
 
 
 def _box(parent: QWidget | None, text: str, detail: str, buttons: Button) -> QMessageBox:
     # Informative text ignores the text format on some platforms, so both go in the main text.
-    box = QMessageBox(QMessageBox.Icon.Warning, "Bandit Explorer", "", buttons, parent)
+    box = QMessageBox(Icon.Warning, "Bandit Explorer", "", buttons, parent)
     if buttons == Button.Discard | Button.Cancel:
         box.setDefaultButton(Button.Cancel)
     box.setTextFormat(Qt.TextFormat.PlainText)

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
+from bandit_explorer.app.state.file_watcher import FileWatcher
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import permission
 from bandit_explorer.lessons.lesson import Lesson
@@ -11,8 +12,6 @@ from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.user_code import Source
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
-
-_SETTLING_MS = 150  # an editor may save in several steps
 
 
 class CodePermits(QObject):
@@ -26,11 +25,8 @@ class CodePermits(QObject):
         self._permits: set[tuple[str, str]] = set()  # a path; and a class, or "" for any
         self._sources: dict[str, Source] = {}
         self._halts: dict[str, str] = {}  # by path, why a file that is allowed does not run now
-        self._watcher = QFileSystemWatcher(self)
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
-        self._settling.timeout.connect(self._reread)
-        for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):
-            signal.connect(lambda: self._settling.start())
+        self._watcher = FileWatcher(self)
+        self._watcher.stirred.connect(self._reread)
 
     def take_from(self, document: Scenario | Lesson | Scene) -> None:
         """Allow the classes that a command or a script has allowed already."""
@@ -42,6 +38,7 @@ class CodePermits(QObject):
         self._permits.add((path, class_name))
         self._halts.pop(path, None)
         if path:  # a script's own class has none
+            self._watcher.watch(map(Path, self._paths))
             self._read(path)
         self.changed.emit()
 
@@ -65,13 +62,12 @@ class CodePermits(QObject):
 
         return scenario.with_classes(give)
 
+    @property
+    def _paths(self) -> set[str]:
+        return {path for path, _ in self._permits if path}
+
     def _read(self, path: str) -> bool:
         """Read a file that is allowed, and say whether it is not as it was."""
-        # Many editors save by replacing the file, which ends the watch on it, but not its folder's.
-        watched = {*self._watcher.files(), *self._watcher.directories()}
-        for each in (Path(path), Path(path).parent):
-            if str(each) not in watched and each.exists():
-                self._watcher.addPath(str(each))
         old = self._sources.pop(path, None)
         try:
             new = Source.read(path)
@@ -84,9 +80,7 @@ class CodePermits(QObject):
         return old != new
 
     def _reread(self) -> None:
-        if changed := [
-            path for path in {path for path, _ in self._permits if path} if self._read(path)
-        ]:
+        if changed := [path for path in self._paths if self._read(path)]:
             self.changed.emit()
             for path in (path for path in changed if path in self._sources):
                 self.reloaded.emit(Path(path).name)

@@ -1,23 +1,24 @@
-"""The document's file: new, open, save, recent files, and asking before work is lost."""
+"""The document's file: new, open, save, reload, and asking before work is lost."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
+from bandit_explorer.app.state import file_questions
+from bandit_explorer.app.state.document_menus import document_menus
 from bandit_explorer.app.state.lesson_player import LessonPlayer
+from bandit_explorer.app.state.open_file import Known, OpenFile
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file, library, round_series
 from bandit_explorer.io.tables.limits import SUFFIXES, is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets import messages
-from bandit_explorer.widgets.controls import literal
 from bandit_explorer.widgets.keyboard import leave_field
 from bandit_explorer.widgets.messages import Button
 
@@ -47,16 +48,14 @@ class Documents(QObject):
         super().__init__(window)
         self._window, self._session, self._player = window, session, player
         self._preferences = preferences
-        self.menus = {key: QMenu(window) for key in ("recent", "ready", "lessons")}
-        self.menus["recent"].aboutToShow.connect(self._list_recent)
-        for key, names in (("ready", library.SCENARIOS), ("lessons", library.LESSONS)):
-            self.menus[key].aboutToShow.connect(
-                partial(self._list_built_in, self.menus[key], names)
-            )
-        self._path: Path | None = None
+        self.menus = document_menus(window, preferences, self.open, self.open_built_in)
+        self._file = OpenFile(window)
+        self._file.changed.connect(self._show_title)
+        self._file.outdated.connect(self._offer_reload)
+        self._file.vanished.connect(self._say_gone)
         self._saved: Scenario | Lesson = session.scenario.as_saved
         self._is_recovered = False  # and so unlike any file, whatever is undone
-        self._beneath: tuple[Scenario, Path | None] | None = None
+        self._beneath: tuple[Scenario, Known | None] | None = None
         session.edited.connect(self._show_title)
         player.changed.connect(self._show_title)
         player.drafted.connect(self.changed)
@@ -66,12 +65,20 @@ class Documents(QObject):
         return self._player.lesson or self._session.scenario.as_saved
 
     @property
-    def path(self) -> Path | None:
+    def file(self) -> Known | None:
         """The document's file. A new lesson must not overwrite the scenario that it began with."""
-        return self._path if type(self.document) is type(self._saved) else None
+        return self._file.known if type(self.document) is type(self._saved) else None
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
 
     @property
     def modified(self) -> bool:
+        return self._has_edits or self._file.is_lost
+
+    @property
+    def _has_edits(self) -> bool:
         differs = self.document is not self._saved and self.document != self._saved
         return differs or self._is_recovered
 
@@ -112,11 +119,11 @@ class Documents(QObject):
         if self.may_discard():
             self.adopt(library.built_in(name), None)
 
-    def restore(self, document: Scenario | Lesson, path: Path | None, place: int) -> bool:
+    def restore(self, document: Scenario | Lesson, file: Known | None, place: int) -> bool:
         """Take up work that was never saved to its file."""
         if not self.may_discard():
             return False
-        self.adopt(document, path)
+        self.adopt(document, file)
         if (lesson := self._player.lesson) and 0 < place < len(lesson.pages):
             self._player.turn_to(place)
         self._is_recovered = True
@@ -134,9 +141,9 @@ class Documents(QObject):
         self._session.set_view(arms_alone=False)
         self.settle(None)
 
-    def adopt(self, document: Scenario | Lesson | Scene, path: Path | None) -> None:
+    def adopt(self, document: Scenario | Lesson | Scene, file: Path | Known | None) -> None:
         if isinstance(document, Scene):
-            self._beneath, path = None, None  # saving must not overwrite the figure
+            self._beneath, file = None, None  # saving must not overwrite the figure
             self._session.start(Checkpoint(document))
             self._session.set_view(notation=document.view.notation)
         elif isinstance(document, Scenario):
@@ -144,68 +151,123 @@ class Documents(QObject):
             self._session.open(document)
         else:
             if isinstance(self._saved, Scenario) and not self._is_recovered:
-                self._beneath = self._saved, self._path
+                self._beneath = self._saved, self._file.known
             self._player.begin(document)
-        self.settle(path)
+        self.settle(file)
         self.opened.emit()
 
     def save(self) -> bool:
-        return self._write(self.path) if self.path else self.save_as()
+        return self._write(self.path) if self.file and self.file.has_folder else self.save_as()
 
     def proposed_path(self) -> Path:
         return self.path or self.folder / f"{self._kind}.toml"
 
     def save_as(self) -> bool:
-        start = self.proposed_path()
-        path = messages.choose_file(
-            self._window, f"Save the {self._kind}", start, _FILTER, saving=True
-        )
-        return path is not None and self._write(path)
+        return self._write(self._ask_for_path(self.proposed_path()))
 
     def may_discard(self) -> bool:
         """True once the document is saved, or the user has let its changes go."""
         leave_field(self._window)
+        self._file.other_text()  # it may have gone only now
         if not self.modified:
             return True
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        question = f"Save the changes to {self.path.name if self.path else f'this {self._kind}'}?"
-        answer = messages.ask(self._window, question, "Otherwise they will be lost.", buttons)
+        name = self.path.name if self.path else f"this {self._kind}"
+        is_gone = self.file is not None and self.file.is_gone
+        answer = file_questions.about_saving(self._window, name, is_gone=is_gone)
         return self.save() if answer == Button.Save else answer == Button.Discard
 
-    def settle(self, path: Path | None) -> None:
+    def settle(self, file: Path | Known | None) -> None:
         """Note that the document is now as its file has it."""
-        self._saved, self._path = self.document, path and path.absolute()
-        self._is_recovered = False
+        self._saved, self._is_recovered = self.document, False
+        self._file.take(Known.now(file) if isinstance(file, Path) else file)
         if self.path:
             self._preferences.note_file(self.path)
+            if self._beneath and self._beneath[1] and self._beneath[1].is_at(self.path):
+                self._beneath = None  # the lesson has taken that scenario's file
         self._show_title()
 
     @property
     def _kind(self) -> str:
         return "lesson" if self._player.lesson else "scenario"
 
-    def _write(self, path: Path) -> bool:
+    def _ask_for_path(self, start: Path) -> Path | None:
+        title = f"Save the {self._kind}"
+        return messages.choose_file(self._window, title, start, _FILTER, saving=True)
+
+    def _write(self, path: Path | None) -> bool:
         leave_field(self._window)
-        if self._player.lesson and self._player.has_edits:
-            question = "Put the scenario on screen into this page?"
-            detail = "It differs from the page's, and is otherwise not saved."
-            answer = messages.ask(
-                self._window, question, detail, Button.Yes | Button.No | Button.Cancel
-            )
-            if answer == Button.Cancel:
+        if path and self._player.lesson and self._player.has_edits:
+            if (answer := file_questions.about_page(self._window)) == Button.Cancel:
                 return False
             if answer == Button.Yes:
                 self.page_wanted.emit()
+        if (path := self._sparing_others(path)) is None:
+            return False
         try:
-            library.write(self.document, path)
+            text = document_file.write(self.document, path, self.file.text if self.file else "")
         except BanditError as error:
             messages.complain(
                 self._window, f"The {self._kind} was not saved; it is still open.", error
             )
             return False
-        self.settle(path)
+        self.settle(Known(path.absolute(), text))
         self.said.emit(f"Saved {path.name}")
         return True
+
+    def _sparing_others(self, path: Path | None) -> Path | None:
+        """Where to save, once the user has decided about changes that were made there by others.
+
+        The file dialog asks before it replaces any other file.
+        """
+        allowed = None
+        while (other := self._file.other_text()) not in (None, allowed):
+            if not (path and self._file.known and self._file.known.is_at(path)):
+                break
+            self._file.decline(other or "")  # one question about it is enough
+            answer = file_questions.about_overwriting(self._window, path)
+            if answer == Button.Yes:
+                allowed = other
+            else:
+                spare = round_series.next_free(path)
+                path = self._ask_for_path(spare) if answer == Button.Save else None
+        return path
+
+    def _offer_reload(self) -> None:
+        leave_field(self._window)
+        if self.path is None:
+            return
+        file = Known.now(self.path)
+        try:
+            document = library.read(file.path)
+        except BanditError as error:
+            self._file.decline(file.text or "")
+            text = f"{file.path.name} has been changed elsewhere, and cannot be reloaded."
+            messages.ask(self._window, text, f"{error}\n\nWhat is open here stays as it is.")
+            return
+        is_undoable = type(document) is type(self.document)
+        if document == self.document:
+            self.settle(file)
+        elif not file_questions.may_reload(
+            self._window, file.path, has_edits=self._has_edits, is_undoable=is_undoable
+        ):
+            self._file.decline(file.text or "")
+        elif is_undoable:
+            self._reload(document, file)
+        else:
+            self.adopt(document, file)
+
+    def _reload(self, document: Scenario | Lesson | Scene, file: Known) -> None:
+        if isinstance(document, Lesson):
+            self._player.reload(document)
+        elif isinstance(document, Scenario):
+            self._session.edit("reloading", document)
+        self.settle(file)
+        self.said.emit(f"Reloaded {file.path.name}")
+        self.opened.emit()
+
+    def _say_gone(self) -> None:
+        if self.path:
+            self.said.emit(f"{self.path.name} has been deleted or moved. Save to keep it")
 
     def _show_title(self) -> None:
         parts = (self.document.title, self.path.name if self.path else "")
@@ -214,15 +276,3 @@ class Documents(QObject):
         self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Bandit Explorer")
         self._window.setWindowModified(self.modified)
         self.changed.emit()
-
-    def _list_recent(self) -> None:
-        menu = self.menus["recent"]
-        menu.clear()
-        for path in self._preferences.recent_files:
-            menu.addAction(literal(f"{path.name}  ({path.parent})"), partial(self.open, path))
-        if menu.isEmpty():
-            menu.addAction("No recent files").setEnabled(False)
-
-    def _list_built_in(self, menu: QMenu, names: tuple[str, ...]) -> None:
-        for name in names if menu.isEmpty() else ():
-            menu.addAction(literal(library.title_of(name)), partial(self.open_built_in, name))

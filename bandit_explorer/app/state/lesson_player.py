@@ -10,6 +10,7 @@ from bandit_explorer.app.state.undo import Bookmark, Checkpoint
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import permission
+from bandit_explorer.io.counterparts import counterparts
 from bandit_explorer.lessons.beats import HIGHLIGHTS, SET
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.lessons.markup import lines_of
@@ -239,6 +240,23 @@ class LessonPlayer(QObject):
     def rewrite(self, lesson: Lesson, place: int) -> None:
         """Take changed pages, undoably, and turn to one."""
         self._session.turn(self._checkpoint(Bookmark(lesson, place)), "change of the pages")
+
+    def reload(self, lesson: Lesson) -> None:
+        """Take another version of the lesson, undoably, and stay on the page wherever it now is."""
+        assert self.lesson is not None
+        old, keys = self.lesson, Page.parameters()
+        origins = counterparts(
+            *(
+                [{key: getattr(page, key) for key in keys} for page in it.pages]
+                for it in (old, lesson)
+            )
+        )
+        is_kept = self.place in origins
+        place = origins.index(self.place) if is_kept else min(self.place, len(origins) - 1)
+        beats = self.beats if is_kept and lesson.pages[place].steps == self.page.steps else 0
+        self._session.turn(self._checkpoint(Bookmark(lesson, place, beats)), "reloading")
+        if lesson.notation != old.notation:
+            self._session.set_view(notation=lesson.notation)
 
     def move_page(self, origin: int, place: int) -> None:
         if self.lesson and origin != place and 0 <= place < len(pages := list(self.lesson.pages)):

@@ -10,15 +10,18 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.state.documents import Documents
+from bandit_explorer.app.state.open_file import Known
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import explaining, read_text, write_atomically
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file, library
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.messages import Button
 
 _SAVE_MS, _OFFER_MS = 1000, 500
-_ORIGIN = "# Unsaved changes to "  # and, as JSON, its file and the place of the page that was open
+_ORIGIN = (
+    "# Unsaved changes to "  # and, as JSON: its file, the open page's place, the file's digest
+)
 
 
 class Recovery(QObject):
@@ -45,8 +48,8 @@ class Recovery(QObject):
 
     def keep(self) -> bool:
         """Bring the copy up to date now, and say whether that could be done."""
-        work, path = self._documents.unsaved, self._documents.path
-        if (state := (work, work and path)) == self._kept:
+        work, file = self._documents.unsaved, self._documents.file
+        if (state := (work, work and file)) == self._kept:
             return True
         try:
             with explaining(self._folder):
@@ -56,8 +59,10 @@ class Recovery(QObject):
                     self._folder.mkdir(parents=True, exist_ok=True)
                     if not self._lock.isLocked():
                         self._lock.tryLock(0)
-                    origin = json.dumps([str(path or ""), work[1]])
-                    text = f"{_ORIGIN}{origin}\n{library.text_of(work[0])}"
+                    origin = json.dumps(
+                        [str(file.path), work[1], file.digest] if file else ["", work[1]]
+                    )
+                    text = f"{_ORIGIN}{origin}\n{document_file.text_of(work[0])}"
                     write_atomically(self._file, text.encode(errors="replace"))
         except BanditError:
             if not self._has_failed:
@@ -100,13 +105,13 @@ class Recovery(QObject):
         when = time.strftime("%d %B, %H:%M", time.localtime(file.stat().st_mtime))
         buttons = Button.Discard | Button.Cancel
         try:
-            work, (path, place) = library.read(file), _origin_of(file)
+            work, (origin, place) = library.read(file), _origin_of(file)
             assert not isinstance(work, Scene)
         except BanditError as error:
             text = f"Unsaved work of {when} cannot be recovered."
             answer = messages.ask(self._window, text, str(error), buttons)
         else:
-            name = path.name if path else work.title or "an untitled document"
+            name = origin.path.name if origin else work.title or "an untitled document"
             answer = messages.ask(
                 self._window,
                 f"Recover the unsaved changes to {name}?",
@@ -115,7 +120,8 @@ class Recovery(QObject):
                 buttons | Button.Yes,
                 {Button.Yes: "&Recover", Button.Cancel: "&Later"},
             )
-            if answer == Button.Yes and self._documents.restore(work, path, place) and self.keep():
+            is_taken = answer == Button.Yes and self._documents.restore(work, origin, place)
+            if is_taken and self.keep():
                 _remove(file)
         if answer == Button.Discard:
             _remove(file)
@@ -132,10 +138,17 @@ def _lock_of(file: Path) -> QLockFile:
     return lock
 
 
-def _origin_of(file: Path) -> tuple[Path | None, int]:
+def _origin_of(copy: Path) -> tuple[Known | None, int]:
+    """The file that a copy is of, whose text is not known if it has changed since; and the page."""
     with suppress(ValueError, TypeError):
-        name, place = json.loads(read_text(file).partition("\n")[0].removeprefix(_ORIGIN))
-        return Path(name) if name else None, int(place)
+        name, place, *digest = json.loads(read_text(copy).partition("\n")[0].removeprefix(_ORIGIN))
+        if not name:
+            return None, int(place)
+        file = Known.now(Path(name))
+        is_same = digest == [file.digest]
+        if not digest and file.is_there:  # the first release kept none
+            is_same = file.path.stat().st_mtime <= copy.stat().st_mtime
+        return file if is_same else file._replace(text=None), int(place)
     return None, 0
 
 
