@@ -36,7 +36,7 @@ def read_text(path: PathLike) -> str:
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:
-    with drafting(path) as draft:
+    with _drafting(path) as draft:
         draft.write_bytes(data)
 
 
@@ -45,7 +45,16 @@ def drafting(path: PathLike) -> Iterator[Path]:
     """Yield an empty draft file, which replaces `path` only if the block ends well.
 
     So there is either the whole new file or the old one untouched. A link keeps pointing at it.
+    The block may take minutes; what another program writes there meanwhile is not replaced.
     """
+    before = {_stamp(Path(path))}
+    with _drafting(path) as draft:
+        yield draft
+        _check_untouched(Path(path), before)
+
+
+@contextlib.contextmanager
+def _drafting(path: PathLike) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     draft = _hidden_beside(target)
     try:
@@ -63,14 +72,22 @@ def drafting(path: PathLike) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def drafting_several(path: PathLike) -> Iterator[Path]:
-    """Yield an empty folder, whose files move out beside `path` only if the block ends well."""
-    folder = _hidden_beside(Path(path))
+    """Yield an empty folder for drafts with the suffix of `path`, as `drafting` does one draft.
+
+    They move out beside `path` only if the block ends well.
+    """
+    folder, suffix = _hidden_beside(Path(path)), Path(path).suffix.lower()
     try:
         with explaining(path):
             folder.mkdir()
+            alike = (file for file in folder.parent.glob("*") if file.suffix.lower() == suffix)
+            before = set(map(_stamp, alike))
             yield folder
-            for draft in sorted(folder.iterdir()):
-                _put_in_place(draft, folder.with_name(draft.name))
+            targets = {draft: folder.with_name(draft.name) for draft in sorted(folder.iterdir())}
+            for target in targets.values():
+                _check_untouched(target, before)
+            for draft, target in targets.items():
+                _put_in_place(draft, target)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -80,6 +97,19 @@ def _hidden_beside(path: Path) -> Path:
     on Windows tries for ever in a folder that cannot be written (CPython issue 66305).
     """
     return path.parent / f".{secrets.token_hex(8)}.part"
+
+
+def _stamp(path: Path) -> object:
+    with contextlib.suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size
+    return None
+
+
+def _check_untouched(path: Path, before: set[object]) -> None:
+    if (stamp := _stamp(path)) and stamp not in before:
+        problem = "was written by another program meanwhile, and is left so; choose another name"
+        raise BanditError(problem, file=os.fspath(path))
 
 
 def _put_in_place(draft: Path, path: PathLike) -> None:

@@ -140,3 +140,18 @@ def test_a_file_that_is_open_elsewhere_on_windows_is_to_be_closed(file, monkeypa
         write(file)
     assert refusal.value.file == str(file)
     assert folder_of(file) == {file.name: b"old"}
+
+
+@pytest.mark.parametrize("was_there", [True, False])
+@pytest.mark.parametrize("drafter", [drafting, drafting_several])
+def test_what_another_program_writes_during_a_long_export_stays(file, drafter, was_there):
+    def export():
+        with drafter(file) as draft:
+            (draft / file.name if draft.is_dir() else draft).write_bytes(b"new")
+            file.write_bytes(b"theirs")
+
+    if not was_there:
+        file.unlink()
+    with pytest.raises(BanditError, match="written by another program meanwhile"):
+        export()
+    assert folder_of(file) == {file.name: b"theirs"}
