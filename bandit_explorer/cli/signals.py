@@ -2,6 +2,7 @@
 
 import _thread
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -9,11 +10,11 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import FrameType
 
 _ENDINGS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
-_RETRY_S = 0.01
-_TIDYING_S = 3.0  # for so long a second signal is taken as part of the first
+_RETRY_S = 0.02
+_TIDYING_S = 5.0  # for so long, code that is handling an exception is left in peace
 
-# An exception raised inside these is swallowed, turns into a crash, or strands a child.
-_DELICATE = ("importlib._bootstrap", "multiprocessing.popen_spawn", "multiprocessing.resource_")
+# An exception inside these modules leaves a module, one of Qt's types or a child half made.
+_DELICATE = ("importlib._bootstrap", "enum", "shibokensupport", "bandit_explorer.base.processes")
 
 
 class Stopped(KeyboardInterrupt):
@@ -28,30 +29,42 @@ def ending_at_once() -> AbstractContextManager[None]:
     return _handling([signal.SIGINT], signal.SIG_DFL)
 
 
-def unwinding() -> AbstractContextManager[None]:
-    """Raise `Stopped` at a signal, so that drafts are removed and workers are ended."""
-    import inspect
+@contextmanager
+def unwinding() -> Iterator[None]:
+    """Raise `Stopped` at a signal, so that drafts are removed and workers are ended.
 
-    callers = set(_stack(inspect.currentframe()))
-    quiet_until = 0.0
+    A library may swallow that exception or raise another, so the signal is repeated until the
+    block is left, and whatever leaves it then is `Stopped`.
+    """
+    callers, handled = set(_stack(sys._getframe())), sys.exception()
+    received, is_over, peace_until = 0, False, 0.0
+    report_ignored = sys.unraisablehook
+
+    def repeat() -> None:
+        while not is_over:
+            _thread.interrupt_main(signal.Signals(received))
+            time.sleep(_RETRY_S)
 
     def stop(number: int, frame: FrameType | None) -> None:
-        nonlocal quiet_until
-        if time.monotonic() < quiet_until:
+        nonlocal received, peace_until
+        if not received:
+            received, peace_until = number, time.monotonic() + _TIDYING_S
+            sys.unraisablehook = lambda ignored: None
+            _thread.start_new_thread(repeat, ())  # `threading` takes locks, which may be held
+        if is_over or (sys.exception() is not handled and time.monotonic() < peace_until):
             return
         modules = (str(f.f_globals.get("__name__")) for f in _stack(frame) if f not in callers)
-        if any(module.startswith(_DELICATE) for module in modules):
-            _thread.start_new_thread(_repeat, (number,))  # `threading` takes locks
-            return
-        quiet_until = time.monotonic() + _TIDYING_S
-        raise Stopped(number)
+        if not any(module.startswith(_DELICATE) for module in modules):
+            peace_until = time.monotonic() + _TIDYING_S
+            raise Stopped(received)
 
-    return _handling(_ENDINGS, stop)
-
-
-def _repeat(number: int) -> None:
-    time.sleep(_RETRY_S)
-    _thread.interrupt_main(signal.Signals(number))
+    with _handling(_ENDINGS, stop):
+        try:
+            yield
+        finally:
+            is_over, sys.unraisablehook = True, report_ignored
+            if received:
+                raise Stopped(received) from None
 
 
 def _stack(frame: FrameType | None) -> Iterator[FrameType]:

@@ -1,5 +1,6 @@
 """A figure, or one for each of some rounds, written so that a failure leaves nothing behind."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -34,6 +35,9 @@ _BT_709 = (
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 )
 _LAST_FRAME_MS = 2000  # a GIF rests before it starts again
+
+# Else it remarks on standard error that a cancelled video is invalid.
+logging.getLogger("imageio_ffmpeg").addHandler(logging.NullHandler())
 
 
 def write(
