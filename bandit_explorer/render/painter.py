@@ -19,6 +19,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QPainter,
     QPainterPath,
+    QPainterStateGuard,
     QPen,
     QPixmap,
     QPolygonF,
@@ -195,11 +196,10 @@ class Painter(TextMetrics):
             self.qpainter.drawText(baseline, text)
 
     def upright_text(self, x: float, y: float, text: str, colour: str, size: float) -> None:
-        self.qpainter.save()
-        self.qpainter.translate(x, y)
-        self.qpainter.rotate(-90)
-        self.text(0, 0, text, colour, size, "centre")
-        self.qpainter.restore()
+        with QPainterStateGuard(self.qpainter):
+            self.qpainter.translate(x, y)
+            self.qpainter.rotate(-90)
+            self.text(0, 0, text, colour, size, "centre")
 
     def fill(self, path: QPainterPath, colour: str) -> None:
         self.qpainter.fillPath(path, _colour(colour))

@@ -12,7 +12,7 @@ from importlib.resources import files
 from xml.etree import ElementTree
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath, QPainterStateGuard
 
 from bandit_explorer.render.painter import Painter
 
@@ -85,22 +85,21 @@ class Worked:
         number_colour: str = "",
     ) -> None:
         qpainter = painter.qpainter
-        qpainter.save()
-        qpainter.translate(left, axis)
-        qpainter.scale(pixels / _SIZE, pixels / _SIZE)
-        qpainter.translate(-self.set.box.left(), _AXIS)
-        painter.fill(self.set.outline, colour)
-        for number, (text, centred) in enumerate(self._numbers, 1):
-            slot, zero = self.set.slots[number], _zero()
-            scale = slot.height() / zero.height()  # below 1 in an exponent
-            font, metrics = _digits(round(scale * _SIZE))
-            x = slot.left() - scale * zero.left()
-            if centred:
-                x = slot.center().x() - metrics.horizontalAdvance(text) / 2
-            baseline = QPointF(x, slot.bottom() - scale * zero.bottom())
-            # A minus sign is wider than the zero that stands for it; an en dash is as wide.
-            painter.glyphs(baseline, text.replace("−", "–"), font, number_colour or colour)
-        qpainter.restore()
+        with QPainterStateGuard(qpainter):
+            qpainter.translate(left, axis)
+            qpainter.scale(pixels / _SIZE, pixels / _SIZE)
+            qpainter.translate(-self.set.box.left(), _AXIS)
+            painter.fill(self.set.outline, colour)
+            for number, (text, centred) in enumerate(self._numbers, 1):
+                slot, zero = self.set.slots[number], _zero()
+                scale = slot.height() / zero.height()  # below 1 in an exponent
+                font, metrics = _digits(round(scale * _SIZE))
+                x = slot.left() - scale * zero.left()
+                if centred:
+                    x = slot.center().x() - metrics.horizontalAdvance(text) / 2
+                baseline = QPointF(x, slot.bottom() - scale * zero.bottom())
+                # A minus sign is wider than the zero that stands for it; an en dash is as wide.
+                painter.glyphs(baseline, text.replace("−", "–"), font, number_colour or colour)
 
 
 def written(latex: str, numbers: Mapping[str, str] | None = None, *, inline: bool) -> Worked | None:

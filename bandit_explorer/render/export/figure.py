@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QPaintDevice, QPainter
+from PySide6.QtGui import QPaintDevice, QPainter, QPainterStateGuard
 
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.lessons.words import Words
@@ -128,10 +128,9 @@ def draw_slide(
     card.draw(_painter(qpainter, card.metrics))
     for place, (pane, rect) in enumerate(places(panes_of(view), area, card).items()):
         name, own = (view.chart, snapshot) if pane == "chart" else ("arms", snapshot.pair[place])
-        qpainter.save()
-        qpainter.translate(rect.topLeft())
-        _draw_pane(_painter(qpainter, metrics), figure, place, name, own, QSizeF(rect.size()))
-        qpainter.restore()
+        with QPainterStateGuard(qpainter):
+            qpainter.translate(rect.topLeft())
+            _draw_pane(_painter(qpainter, metrics), figure, place, name, own, QSizeF(rect.size()))
 
 
 def _draw_pane(
