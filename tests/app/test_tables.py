@@ -222,7 +222,7 @@ def test_a_table_on_the_command_line_is_offered_over_the_example(launch, saved, 
 
 def test_a_tables_long_means_are_shown_rounded_and_uncut(launch):
     means = [34 / 3743, 44 / 3736, 1000.4]
-    user = launch(Scenario([Gaussian(mean) for mean in means], [Ucb1()], horizon=9))
+    user = launch(Scenario(arms=list(map(Gaussian, means)), policies=[Ucb1()], horizon=9))
     table = user.window.setup.arms.table
     assert [table.arms.index(row, 2).data() for row in range(3)] == [
         "0.009084",
