@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.state import file_questions
@@ -13,7 +13,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import document_file, library, round_series
+from bandit_explorer.io import document_file, library, round_series, slips
 from bandit_explorer.io.tables.limits import SUFFIXES, is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
@@ -155,6 +155,9 @@ class Documents(QObject):
             self._player.begin(document)
         self.settle(file)
         self.opened.emit()
+        if notices := slips.notices(document):  # later, since at launch no window is on show yet
+            text, detail = "A backslash may have been lost.", "\n\n".join(notices)
+            QTimer.singleShot(0, self, lambda: messages.inform(self._window, text, detail))
 
     def save(self) -> bool:
         return self._write(self.path) if self.file and self.file.has_folder else self.save_as()

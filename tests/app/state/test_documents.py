@@ -160,3 +160,12 @@ def test_with_no_console_a_bad_file_is_explained_in_a_dialog(monkeypatch, file):
         monkeypatch.setattr(sys, name, value)
     with dialogs(says("made by a newer release")):
         assert main_without_console() == 2
+
+
+def test_a_lesson_that_seems_to_have_lost_a_backslash_opens_with_a_warning(user, tmp_path):
+    page = '[[pages]]\nlayout = "text"\ncaption = "The bandit $\\nu$"'
+    (path := tmp_path / "a.toml").write_text(f"version = 1\n{page}")
+    with dialogs(pick(path), says(r"pages.1.caption: has a line break where \nu may be meant")):
+        press(user.window, "Ctrl+O")
+        QApplication.processEvents()
+    assert user.window.documents.path == path
