@@ -5,13 +5,14 @@
 root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
 venv=$root/.venv
 
-# What Qt's libraries and its xcb plugin link to, by their Debian names, and a font to draw with.
+# What Qt's libraries and its X11 and Wayland plugins link to, by their Debian names, and a font to draw with.
 # shellcheck disable=SC2034
 qt_packages=(
     fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libfreetype6 libgl1 libglib2.0-0
     libx11-6 libx11-xcb1 libxcb1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1
     libxcb-randr0 libxcb-render0 libxcb-render-util0 libxcb-shape0 libxcb-shm0 libxcb-sync1
     libxcb-util1 libxcb-xfixes0 libxcb-xkb1 libxkbcommon0 libxkbcommon-x11-0
+    libwayland-client0 libwayland-cursor0 libwayland-egl1
 )
 
 say() { printf '%s\n' "$*" >&2; }

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from bandit_explorer.presentation.charts.registry import PROOFS
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.state import OPTIONS, TICKS
+from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import icon
 
 
@@ -18,6 +19,25 @@ class Command(NamedTuple):
     keys: str = ""  # separated by spaces
     glyph: str = ""
     toggles: bool = False
+
+    @property
+    def shortcuts(self) -> list[QKeySequence]:
+        """Its keys on this system."""
+        keys = _ON_MACOS.get(self.id, self.keys) if system.name() == system.MACOS else self.keys
+        return [QKeySequence(each) for each in keys.split()]
+
+
+# There Qt reads "Ctrl" as Command and "Meta" as Control. Command+M minimises, F11 shows the
+# desktop, and the other function keys need Fn.
+_ON_MACOS = {
+    "add-page": "Ctrl+Shift+M",
+    "full-screen": "Ctrl+Meta+F",
+    "present": "Ctrl+Return F5 Shift+F5 Ctrl+Shift+Return",
+    "keys": "? F1",
+}
+# Unless told otherwise, macOS takes any item that begins "Setup" or "About" for the app's menu.
+_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
+_HELD_ONCE = ("blank", "full-screen")  # like the toggles, a held key would flicker them
 
 
 def _tick(name: str) -> Command:
@@ -171,7 +191,7 @@ MENUS = {
 
 def keys_text(command: Command) -> list[str]:
     native = QKeySequence.SequenceFormat.NativeText
-    return [QKeySequence(keys).toString(native) for keys in command.keys.split()]
+    return [keys.toString(native) for keys in command.shortcuts]
 
 
 def plain_text(command: Command) -> str:
@@ -179,8 +199,8 @@ def plain_text(command: Command) -> str:
 
 
 def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str, QAction]:
-    # macOS's own bar has no corner for the tour, and takes "Setup…" and "About…" for its own items.
-    window.menuBar().setNativeMenuBar(False)
+    # Some Linux desktops offer a bar too, which would take the corner with the tour and the toast.
+    window.menuBar().setNativeMenuBar(system.name() == system.MACOS)
     actions = {}
     for title, commands in MENUS.items():
         menu = window.menuBar().addMenu(title)
@@ -189,7 +209,7 @@ def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str,
                 menu.addSeparator()
             elif command.id in SUBMENUS:
                 submenus[command.id].setTitle(command.text)
-                menu.addMenu(submenus[command.id])
+                menu.addMenu(submenus[command.id]).setMenuRole(QAction.MenuRole.NoRole)
             else:
                 actions[command.id] = _action(command, window)
                 menu.addAction(actions[command.id])
@@ -211,8 +231,9 @@ def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[...,
 
 def _action(command: Command, window: QMainWindow) -> QAction:
     action = QAction(command.text, window, checkable=command.toggles, iconVisibleInMenu=False)
-    action.setAutoRepeat(not command.toggles)  # or a held key would flicker it on and off
-    action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+    action.setAutoRepeat(not (command.toggles or command.id in _HELD_ONCE))
+    action.setMenuRole(_ROLES.get(command.id, QAction.MenuRole.NoRole))
+    action.setShortcuts(command.shortcuts)
     action.setToolTip(plain_text(command) + "".join(f" ({k})" for k in keys_text(command)[:1]))
     if command.glyph:
         action.setIcon(icon(command.glyph))

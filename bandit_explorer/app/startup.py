@@ -13,6 +13,7 @@ from bandit_explorer.base.storage import PathLike
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.widgets.application import Application
 from bandit_explorer.widgets.messages import ErrorReporter
 
 # isort: split
@@ -41,6 +42,8 @@ def run_window(document: Scenario | Lesson | Scene, path: PathLike | None) -> No
             for number, act in ((signal.SIGINT, window.close), (signal.SIGTERM, terminate)):
                 previous = signal.signal(number, lambda *_, act=act: QTimer.singleShot(0, act))
                 cleanup.callback(signal.signal, number, previous)
+        if isinstance(application := QApplication.instance(), Application):  # else a script's own
+            application.file_wanted.connect(window.take_file)
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         window.show()

@@ -44,7 +44,6 @@ from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.controls import Toast, load_icons, scroll_to
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.keyboard import focused_control_needs
 from bandit_explorer.widgets.tab_order import move_focus
 
 if TYPE_CHECKING:
@@ -108,7 +107,9 @@ class Window(QMainWindow):
         self.presenter = Presenter(
             self, self.preferences, docks, self.transport, commands, screens, self._speaker_view
         )
-        self._key_meanings = KeyMeanings(session, self.presenter, plot_area, commands)
+        self._keys = KeyMeanings(
+            self, session, self.presenter, self.classroom, plot_area, commands, self._stop_class
+        )
         player, file = self.lesson_player, self.documents.proposed_path
         self.lesson_commands = LessonCommands(
             session, playback, player, plot_area, self.plot_layout, docks, commands, file
@@ -183,8 +184,8 @@ class Window(QMainWindow):
             self.plot_area,
         ):
             speaker.said.connect(self.toast.say)
-        self.class_commands.said.connect(self.toast.say)
-        self.table_commands.said.connect(self.toast.say)
+        for other in (self.class_commands, self.table_commands, self._keys):
+            other.said.connect(self.toast.say)
         self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
@@ -238,9 +239,6 @@ class Window(QMainWindow):
             "setup": self.dock_layout.setup_dock.setVisible,
             "regret": self.dock_layout.regret_dock.setVisible,
             "reset-layout": self.dock_layout.reset,
-            "full-screen": lambda: self.setWindowState(
-                self.windowState() ^ Qt.WindowState.WindowFullScreen
-            ),
             "keys": self._show_keys,
             "about": partial(help.about, self),
         }
@@ -350,6 +348,9 @@ class Window(QMainWindow):
         news = self.class_commands.waiting or f"{self.session.run_worker.progress:.0%}"
         self.toast.say(f"{_COMPUTING} {news}", round(1.3 * _PROGRESS_MS))
 
+    def _stop_class(self) -> bool:
+        return self.plot_layout.run_is_late and self.class_commands.stop()
+
     def _on_failed(self, error: Exception) -> None:
         if not isinstance(error, MemoryError):
             raise error
@@ -359,30 +360,13 @@ class Window(QMainWindow):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             self._is_tabbing = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
-            is_needed = focused_control_needs(QApplication.focusWidget(), event)
-            event.setAccepted(is_needed or self._key_meanings.of(event) is not None)
+            event.setAccepted(self._keys.claims(event))
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if meaning := self._key_meanings.of(event):
-            meaning()
-        elif event.key() == Qt.Key.Key_Escape:
-            self._escape()
-
-    def _escape(self) -> None:
-        """Leave one thing: a slow class, the strip, presenting, an experiment, an activity, ..."""
-        if self.plot_layout.run_is_late and self.class_commands.stop():
-            self.toast.say("The class was stopped")
-        elif self.session.view.strip:
-            self.session.set_view(strip=False)
-        elif self.presenter.presenting:
-            self.presenter.present(False)
-        elif self.session.experiment_worker.running:
-            self.session.experiment_worker.stop()
-        elif not self.classroom.leave():
-            self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-        self.plot_area.take_keys()
+        if event.key() == Qt.Key.Key_Escape and not event.isAutoRepeat():
+            self._keys.escape()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _file_in(event.mimeData()):
@@ -391,12 +375,17 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         # Later, or the program dragged from would hang on any question that opening asks.
         if path := _file_in(event.mimeData()):
-            QTimer.singleShot(0, self, partial(self._take_file, path))
+            QTimer.singleShot(0, self, partial(self.take_file, path))
             event.acceptProposedAction()
 
-    def _take_file(self, path: Path) -> None:
-        take = self.class_commands.offer if path.suffix.lower() == ".py" else self.documents.open
-        take(path)
+    def take_file(self, path: Path) -> None:
+        """Open a file that was dropped; once any dialog has closed, as the Dock heeds none."""
+        if QApplication.activeModalWidget():
+            QTimer.singleShot(_PROGRESS_MS, self, partial(self.take_file, path))
+        elif path.suffix.lower() == ".py":
+            self.class_commands.offer(path)
+        else:
+            self.documents.open(path)
 
     def _paste(self) -> None:
         """Paste means or a table; or take a table that was copied in a file manager."""

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import Role, scroll_to
 from bandit_explorer.widgets.guard import guarded
 
@@ -40,7 +41,7 @@ def move_focus(window: QMainWindow, *, forwards: bool) -> None:
 
     panels: list[QWidget] = [*window.findChildren(QDockWidget), window.centralWidget() or window]
     panels = sorted(filter(in_sight, panels), key=QWidget.x)
-    panels += [*window.findChildren(QToolBar), window.menuBar()]
+    panels += [*window.findChildren(QToolBar), *system.bars(window)]
     stops: list[QWidget] = [*filter(in_sight, window.findChildren(QTabBar))]
     stops += (stop for panel in panels for stop in _stops(panel))
     stops, focus = stops if forwards else stops[::-1], window.focusWidget()

@@ -18,12 +18,13 @@ from bandit_explorer.app.window import Window
 def state_of(window):
     session, presenter, focus = window.session, window.presenter, QApplication.focusWidget()
     speaker = presenter.speaker if presenter.speaker and presenter.speaker.isVisible() else None
-    dialog, menu = QApplication.activeModalWidget(), QApplication.activePopupWidget()
+    dialog = QApplication.activeModalWidget()
+    windowed = "maximised" if window.isMaximized() else "normal"
     return {
         "platform": QApplication.platformName(),
         "ready": not session.busy and window.windowHandle().isExposed(),
         "has_keys": focus is not None,
-        "shape": "full" if window.isFullScreen() else "maximised" * window.isMaximized() or "normal",
+        "shape": "full" if window.isFullScreen() else windowed,
         "size": window.size().toTuple(),
         "display": QApplication.screens().index(window.screen()),
         "speaker": speaker and QApplication.screens().index(speaker.screen()),
@@ -31,13 +32,10 @@ def state_of(window):
         "blank": presenter.blank.isVisible(),
         "zoom": presenter.zoom,
         "page": session.bookmark and window.lesson_player.place + 1,
-        "round": session.scene.cursor.round,
-        "horizon": session.scenario.horizon,
         "pulls": session.game and [int(arm) + 1 for arm in session.game.choices],
-        "ticked": [key for key, action in window.commands.items() if action.isChecked()],
+        "ticked": sorted(key for key, action in window.commands.items() if action.isChecked()),
         "typed": focus.text() if isinstance(focus, QLineEdit) else None,
         "dialog": dialog and type(dialog).__name__,
-        "menu": menu and menu.title().replace("&", ""),
     }
 
 

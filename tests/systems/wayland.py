@@ -6,6 +6,7 @@ Weston ends a program that breaks its protocol, as by changing the size of a max
 import re
 import time
 
+import numpy as np
 import pytest
 
 from tests.systems.desktop import HEIGHT, WIDTH, Desktop, wait_for
@@ -25,7 +26,7 @@ def launch():
             *("--socket=trial", "--idle-time=0", f"--log={log}"),
         )
         wait_for(lambda: "launching" in log.read_text(), log.read_text)
-        outputs = re.findall(r"window id (\d+)", log.read_text())  # each is a window of the X server
+        outputs = re.findall(r"window id (\d+)", log.read_text())  # windows of the X server
         for display, output in enumerate(outputs):
             desktop.run("xdotool", "windowmove", output, display * WIDTH, 0)
         desktop.run("xdotool", "windowfocus", outputs[0])
@@ -45,7 +46,8 @@ def expect_blanking_on(desktop, display):
     """The page fills this display and not the other, as the compositor's own picture shows."""
 
     def black():
-        return [each for each in range(2) if desktop.picture(each).getbbox() is None]
+        shares = (np.mean(np.asarray(desktop.picture(each)) == 0) for each in range(2))
+        return [each for each, share in enumerate(shares) if share > 0.999]  # but for the pointer
 
     before = black()
     desktop.press("b")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.state.playback import Playback
@@ -35,11 +35,6 @@ class Classroom(QObject):
     ) -> None:
         super().__init__(window)
         self._session, self._playback, self._commands = session, playback, commands
-        for arm in range(9):
-            digit = QAction(window)
-            digit.setShortcut(QKeySequence(str(arm + 1)))
-            digit.triggered.connect(lambda _, arm=arm: self.pick(arm))
-            window.addAction(digit)
         session.edited.connect(self._show_state)
         self._show_state()
 
@@ -111,10 +106,13 @@ class Classroom(QObject):
             return not session.game.is_over
         return session.view.guesses is not None and session.scene.cursor.phase is Phase.COMPARE
 
+    def may_pick(self, arm: int) -> bool:
+        return self._asks and arm < len(self._session.scenario.arms)
+
     def pick(self, arm: int) -> None:
         """Take an arm as the class's pull, or as its guess."""
         session = self._session
-        if not self._asks or arm >= len(session.scenario.arms):
+        if not self.may_pick(arm):
             return
         if session.game:
             session.set_game(session.game.pulled(arm))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QToolBar, 
 
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import Scroller
 from bandit_explorer.widgets.guard import guarded
 
@@ -39,7 +40,7 @@ class DockLayout(QObject):
             row.setContentsMargins(1, 1, 1, 1)
         window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it could hide the bar
-        self._scaled = [regret.bar, transport, window.menuBar()]
+        self._scaled = [regret.bar, transport, *system.bars(window)]
         if not window.restoreGeometry(preferences.state("geometry")):
             screen = window.screen().availableSize()
             window.resize(screen.boundedTo(_LARGEST_AT_FIRST))

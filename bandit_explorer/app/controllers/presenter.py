@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QMouseEvent, QPalette, QScreen
+from PySide6.QtGui import QAction, QGuiApplication, QMouseEvent, QPalette, QScreen
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from bandit_explorer.app.controllers.dock_layout import DockLayout
+from bandit_explorer.app.controllers.full_screen import FullScreen
 from bandit_explorer.app.panels.transport import Transport
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.render.theme import LIGHT, Theme
+from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import literal
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
@@ -24,7 +27,7 @@ _ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.35)
 
 @guarded
 class _Blank(QWidget):
-    """A black cover over the window. Any key or click takes it away, and does nothing else."""
+    """A black cover over the window. A click takes it away, as any key does."""
 
     dismissed = Signal()
 
@@ -36,16 +39,8 @@ class _Blank(QWidget):
         self.setAccessibleName("Blank screen")
         self.hide()
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride:
-            event.accept()
-            return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent | QMouseEvent) -> None:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
         self.dismissed.emit()
-
-    mousePressEvent = keyPressEvent
 
 
 @guarded
@@ -77,7 +72,9 @@ class Presenter(QObject):
         self.presenting = False
         self.blank = _Blank(window)
         self.blank.dismissed.connect(self.uncover)
-        self._geometry, self._state = window.geometry(), window.windowState()
+        self._projector: QScreen | None = None
+        self.full_screen = FullScreen(window)
+        self.full_screen.arrived.connect(self._place_speaker_view)
         sizes = {f"{zoom}": zoom for zoom in _ZOOMS}
         self._zoom = sizes.get(preferences.get("text size", ""), 1.0)
         screens.aboutToShow.connect(self._list_screens)
@@ -90,6 +87,7 @@ class Presenter(QObject):
     def handlers(self) -> dict[str, Callable[..., object]]:
         return {
             "present": self.present,
+            "full-screen": lambda: self.full_screen.fill(not self._window.isFullScreen()),
             "speaker": self._want_speaker_view,
             "blank": self.cover,
             "larger": partial(self._resize_type, 1),
@@ -104,25 +102,16 @@ class Presenter(QObject):
         self.presenting = on
         if on:
             self._dock_layout.remember()
-            self._geometry, self._state = window.normalGeometry(), window.windowState()
         self._dock_layout.put_away("presenting", ("setup", "regret", "lesson") * on)
-        window.menuBar().setVisible(not on)
+        for bar in system.bars(window):
+            bar.setVisible(not on)
         self._transport.set_bare(on)
         self.changed.emit()
-        if not on:
+        if on:
+            self._project()
+        else:
             self._show_speaker_view(None)
-            window.setWindowState(Qt.WindowState.WindowNoState)
-            if QGuiApplication.screenAt(self._geometry.center()):  # else it has been unplugged
-                window.setGeometry(self._geometry)
-            window.setWindowState(self._state)
-            return
-        screen, own = self._screen(), window.screen()
-        if screen is not own:
-            window.setWindowState(Qt.WindowState.WindowNoState)
-            window.windowHandle().setScreen(screen)
-            window.setGeometry(screen.geometry())
-        window.setWindowState(Qt.WindowState.WindowFullScreen)
-        self._show_speaker_view(self._laptop(screen, own))
+            self.full_screen.bring_back()
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
@@ -153,16 +142,22 @@ class Presenter(QObject):
             self.blank.setGeometry(self._window.rect())
         return False
 
+    def _project(self) -> None:
+        self._projector = self._screen()
+        self._show_speaker_view(None)
+        self.full_screen.send_out(self._projector)
+
     def _screen(self) -> QScreen:
         """The display to present on: the chosen one if it is there; else the likely projector.
 
         That is the window's own, unless it is the primary and the speaker view can have it.
         """
-        name, own = self._preferences.get("display", ""), self._window.screen()
-        screens = [screen for screen in QGuiApplication.screens() if name and screen.name() == name]
+        own = self.full_screen.home_screen
+        if chosen := _displays().get(self._preferences.get("display", "")):
+            return chosen
         if self._commands["speaker"].isChecked() and own is QGuiApplication.primaryScreen():
-            screens += [screen for screen in QGuiApplication.screens() if _is_apart(screen, own)]
-        return next(iter(screens), own)
+            return next((each for each in QGuiApplication.screens() if _is_apart(each, own)), own)
+        return own
 
     def _laptop(self, projector: QScreen, own: QScreen) -> QScreen | None:
         """The display for the speaker view, if it is wanted and there is a second one."""
@@ -172,8 +167,11 @@ class Presenter(QObject):
 
     def _want_speaker_view(self, on: bool) -> None:
         self._preferences.set("speaker view", "on" if on else "off")
-        if self.presenting:
-            self._show_speaker_view(self._laptop(self._window.screen(), self._window.screen()))
+        self._place_speaker_view()
+
+    def _place_speaker_view(self) -> None:
+        if self.presenting and self._projector:
+            self._show_speaker_view(self._laptop(self._projector, self.full_screen.home_screen))
 
     def _show_speaker_view(self, screen: QScreen | None) -> None:
         if screen:
@@ -186,21 +184,26 @@ class Presenter(QObject):
             self._window.activateWindow()
         self.speaker_shown.emit(screen is not None)
 
-    def _on_unplugged(self) -> None:
-        if self.presenting and len(QGuiApplication.screens()) < 2:
+    def _on_unplugged(self, screen: QScreen) -> None:
+        """The windows of a display that goes are moved, so the notes might face the class."""
+        if screen is self._projector:
+            self._projector = None
+        if self.presenting and (not self._projector or len(QGuiApplication.screens()) < 2):
             self._show_speaker_view(None)
 
     def _list_screens(self) -> None:
         self._screens.clear()
-        for number, screen in enumerate(QGuiApplication.screens(), 1):
+        for number, (name, screen) in enumerate(_displays().items(), 1):
             size = f"{screen.size().width()} × {screen.size().height()}"
-            action = self._screens.addAction(f"&{number}  {literal(screen.name())}  ({size})")
+            action = self._screens.addAction(f"&{number}  {literal(name)}  ({size})")
             action.setCheckable(True)
             action.setChecked(screen is self._screen())
-            action.triggered.connect(partial(self._present_on, screen.name()))
+            action.triggered.connect(partial(self._present_on, name))
 
     def _present_on(self, name: str, checked: bool = True) -> None:
         self._preferences.set("display", name)
+        if self.presenting:  # macOS's menus are within reach even then
+            self._project()
         self.present(True)
 
     def _resize_type(self, step: int) -> None:
@@ -208,6 +211,16 @@ class Presenter(QObject):
         self._preferences.set("text size", f"{self._zoom}")
         self.changed.emit()
         self.said.emit(f"Text size when presenting: {self._zoom:.0%}")
+
+
+def _displays() -> dict[str, QScreen]:
+    """The displays from left to right, by name. Two of one model share theirs, so get numbers."""
+    displays: dict[str, QScreen] = {}
+    for screen in sorted(QGuiApplication.screens(), key=lambda each: each.geometry().left()):
+        own = screen.name() or "Display"
+        names = (f"{own} ({number})" if number > 1 else own for number in count(1))
+        displays[next(name for name in names if name not in displays)] = screen
+    return displays
 
 
 def _is_apart(one: QScreen, other: QScreen) -> bool:

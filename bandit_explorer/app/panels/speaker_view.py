@@ -35,6 +35,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.render.card import Card
 from bandit_explorer.render.painter import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
+from bandit_explorer.widgets import system
 from bandit_explorer.widgets.card_view import CardView
 from bandit_explorer.widgets.controls import Note, Role, Scroller, tool_button
 from bandit_explorer.widgets.guard import guarded
@@ -115,9 +116,15 @@ class SpeakerView(QMainWindow):
 
     def open_on(self, screen: QScreen, theme: Theme) -> None:
         self.set_theme(theme)
+        if self.isVisible():
+            return
+        self.setWindowState(Qt.WindowState.WindowNoState)
         self.setScreen(screen)
         self.setGeometry(screen.availableGeometry())
-        self.showMaximized()
+        if system.name() == system.WAYLAND:  # where only a full screen has a say in its display
+            self.showFullScreen()
+        else:
+            self.showMaximized()
         self.activateWindow()
         leave_field(self)
         self._restart()

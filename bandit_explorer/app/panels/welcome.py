@@ -1,24 +1,30 @@
-"""The corner of the menu bar: the offer of a tour, until it is taken up or turned down."""
+"""The offer of a tour, until it is taken up or turned down."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenuBar, QWidget
 
 from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import Role, embolden, tool_button
 from bandit_explorer.widgets.guard import guarded
 
 
 @guarded
 class Welcome(QWidget):
-    """The menu bar's corner. Its `row` also has room for a toast."""
+    """The menu bar's corner; on macOS, whose bar has none, the end of a status bar.
+
+    Its `row` also has room for a toast.
+    """
 
     def __init__(
         self, window: QMainWindow, preferences: Preferences, start: Callable[[], object]
     ) -> None:
-        super().__init__(bar := window.menuBar())
-        self._preferences, self._bar = preferences, bar
+        bar = window.statusBar() if system.name() == system.MACOS else window.menuBar()
+        super().__init__(bar)
+        self._preferences = preferences
+        self._bar: QWidget = bar
         self.start = tool_button(
             "school-outline", "Five minutes; also under Help", start, "New here? Take the tour"
         )
@@ -32,19 +38,26 @@ class Welcome(QWidget):
             button.clicked.connect(self.withdraw)
             self.row.addWidget(button)
             button.setVisible(not preferences.get("tour offered", ""))
-        bar.setCornerWidget(self, Qt.Corner.TopRightCorner)
+        if isinstance(bar, QMenuBar):
+            bar.setCornerWidget(self, Qt.Corner.TopRightCorner)
+        else:
+            policy = self.decline.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # so that the plots keep their height
+            self.decline.setSizePolicy(policy)
+            bar.setSizeGripEnabled(False)
+            bar.addPermanentWidget(self)
 
     def event(self, event: QEvent) -> bool:
-        if (
-            event.type() == QEvent.Type.LayoutRequest
-        ):  # a menu bar does not follow its corner's size
-            self._bar.setCornerWidget(self, Qt.Corner.TopRightCorner)
+        if event.type() == QEvent.Type.LayoutRequest and isinstance(self._bar, QMenuBar):
+            self._bar.setCornerWidget(self, Qt.Corner.TopRightCorner)  # it does not follow our size
         return super().event(event)
 
     def spare_width(self) -> int:
         """The width between the menus and the offer."""
         offer = sum(b.width() for b in (self.start, self.decline) if b.isVisible())
-        menus = sum(self._bar.actionGeometry(menu).width() for menu in self._bar.actions())
+        menus = 0
+        if isinstance(self._bar, QMenuBar):
+            menus = sum(self._bar.actionGeometry(menu).width() for menu in self._bar.actions())
         return self._bar.width() - menus - offer - 2 * self.fontMetrics().height()
 
     def withdraw(self) -> None:

@@ -1,0 +1,16 @@
+"""The window system that the app runs on. Tests stand in for another by replacing `name`."""
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStatusBar, QWidget
+
+MACOS, WINDOWS, WAYLAND = "cocoa", "windows", "wayland"
+
+
+def name() -> str:
+    """Qt's name for it, less any variant, as in "wayland-egl"."""
+    return QGuiApplication.platformName().partition("-")[0]
+
+
+def bars(window: QMainWindow) -> list[QWidget]:
+    """The window's menu bar, and the status bar that it has where the menus are the system's."""
+    return [window.menuBar(), *window.findChildren(QStatusBar)]
