@@ -7,7 +7,7 @@ which is also all that a clicker sends.
 import pytest
 
 from tests.support.samples import COURSE_EXAMPLE
-from tests.systems.desktop import Desktop
+from tests.systems.desktop import HEIGHT, WIDTH, Desktop
 
 _ROWS = {10: "1234567890", 24: "qwertyuiop", 38: "asdfghjkl;", 52: "zxcvbnm,./"}
 _CODES = {key: code for first, row in _ROWS.items() for code, key in enumerate(row, first)}
@@ -64,7 +64,9 @@ def test_letters_work_alone_with_shift_and_with_ctrl(desktop):
     ("layout", "typed"), [("fr", "&é:bé"), *((each, "12юи2") for each in RUSSIAN)]
 )
 def test_a_field_gets_what_the_layout_types(desktop, typed):
-    press(desktop, "f5", "t")  # the strip's field, which takes any text
+    press(desktop, "f5")
+    desktop.expect(size=[WIDTH, HEIGHT])
+    press(desktop, "t")  # the strip's field, which takes any text
     desktop.expect(typed="1000")
     press(desktop, "1", "2", ".", "b", "2")
     desktop.expect(typed=typed, blank=False)

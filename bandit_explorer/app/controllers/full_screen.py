@@ -92,6 +92,8 @@ class FullScreen(QObject):
             self._size = None
         if wanted is None:
             return
+        if handle and handle.windowStates() & _FULL and not window.isFullScreen():
+            window.setWindowState(handle.windowStates())  # it forgets, if its panels outgrow it
         if isinstance(wanted, bool):
             self._set_bit(wanted)
         elif window.isFullScreen() and system.name() == system.MACOS:

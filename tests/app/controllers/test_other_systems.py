@@ -81,7 +81,8 @@ def test_cyrillic_letters_are_the_keys_in_their_places_but_in_a_field(strike, us
     strike("T", "е")
     field = user.field("horizon").editor
     assert (field.hasFocus(), user.scenario.horizon, "е" in field.text()) == (True, 1000, False)
-    user.press("Esc", "F5", "T")
+    user.press("Esc", "F5")
+    user.press("T")
     strike("H", "р")
     strike("2", "é")
     strike("U", "ґ", Qt.KeyboardModifier.GroupSwitchModifier)  # with AltGr
