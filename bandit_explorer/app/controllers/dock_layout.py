@@ -33,6 +33,7 @@ class DockLayout(QObject):
         self._docks = {"setup": self.setup_dock, "regret": self.regret_dock}
         self._reasons: dict[str, tuple[str, ...]] = {}  # the docks that each wants out of the way
         self._away: dict[str, float] = {}  # those put away, with their shares of the width
+        self._asked: dict[str, float] = {}  # the shares that were last asked for
         bar = QToolBar("Transport", window, movable=False)
         bar.setObjectName("Transport")
         bar.addWidget(transport)
@@ -122,6 +123,8 @@ class DockLayout(QObject):
         if isinstance(event, QResizeEvent) and event.oldSize().width() > 0:
             self._scale_type()
             self._resize_docks(self._shares(event.oldSize().width()))
+            if layout := self._window.layout():
+                layout.activate()  # before it is painted
         return False
 
     def _dock(self, title: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
@@ -137,13 +140,18 @@ class DockLayout(QObject):
         return f"{self._window.screen().size().width()} px"
 
     def _shares(self, width: int = 0) -> dict[str, float]:
-        return {
-            key: dock.width() / (width or self._window.width()) for key, dock in self._docks.items()
-        }
+        """Each dock's share of the width. One that is at its least keeps what it asked."""
+        shares = {}
+        for key, dock in self._docks.items():
+            shares[key] = dock.width() / (width or self._window.width())
+            if dock.width() <= dock.minimumSizeHint().width():
+                shares[key] = min(shares[key], self._asked.get(key, 1))
+        return shares
 
     def _resize_docks(self, shares: dict[str, float]) -> None:
         keys = [key for key, dock in self._docks.items() if not dock.isHidden()]
         widths = [round(min(shares[key], 0.45) * self._window.width()) for key in keys]
+        self._asked |= {key: shares[key] for key in keys}
         if keys:
             self._window.resizeDocks(
                 [self._docks[key] for key in keys], widths, Qt.Orientation.Horizontal

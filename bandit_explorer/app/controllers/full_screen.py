@@ -92,8 +92,6 @@ class FullScreen(QObject):
             self._size = None
         if wanted is None:
             return
-        if handle and handle.windowStates() & _FULL and not window.isFullScreen():
-            window.setWindowState(handle.windowStates())  # it forgets, if its panels outgrow it
         if isinstance(wanted, bool):
             self._set_bit(wanted)
         elif window.isFullScreen() and system.name() == system.MACOS:
@@ -105,8 +103,12 @@ class FullScreen(QObject):
         self.arrived.emit()
 
     def _set_bit(self, on: bool) -> None:
-        window = self._window
+        window, handle = self._window, self._window.windowHandle()
         if on == window.isFullScreen():
+            if handle and not on and handle.windowStates() & _FULL:
+                # A widget forgets its state when its panels outgrow the display.
+                self._await(on)
+                handle.setWindowStates(_with_bit(handle.windowStates(), on))
             return
         if on and system.name() == system.WAYLAND and not window.isMaximized():
             self._size = window.size()
