@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
@@ -41,10 +42,16 @@ ERROR, CAUTION, MUTED = Role.BrightText, Role.LinkVisited, Role.PlaceholderText 
 
 @cache
 def load_icons() -> Callable[..., QIcon]:
-    """Load the icon fonts, which takes an eighth of the launch. Until then, icons are blank."""
+    """Load the icon font. Until then, icons are blank.
+
+    `qtawesome.icon` would load twelve fonts, and on Windows install them for the user. A font
+    whose folder is named is only read.
+    """
     import qtawesome
 
-    maker: Callable[..., QIcon] = qtawesome.icon
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    (font,), (names,) = (folder.glob(f"materialdesignicons6-*.{end}") for end in ("ttf", "json"))
+    maker: Callable[..., QIcon] = qtawesome.IconicFont(("mdi6", font.name, names.name, folder)).icon
     return maker
 
 
