@@ -1,6 +1,5 @@
 """One run of a user's Python class: a plain loop on the tape, with its faults explained."""
 
-import contextlib
 import operator
 import random
 import threading
@@ -30,7 +29,7 @@ from bandit_explorer.simulation.trace import Trace
 
 _GENERATORS = threading.RLock()  # `random` and `numpy.random` are the whole process's
 _ROUNDS_AT_ONCE = 64
-_PACKAGE = str(Path(__file__).parent.parent)
+_CALLERS = ("bandit_explorer", "contextlib")  # by name: in a built app, their code has no path
 
 Luck = tuple[Environment, int, int]  # what makes a tape
 Choices = NDArray[np.uint8]
@@ -199,10 +198,10 @@ class _Player:
 
     def _place_of(self, error: BaseException) -> tuple[str, int] | None:
         """The last line of the user's own file that the error passed."""
-        steps = traceback.walk_tb(error.__traceback__)
-        places = [(frame.f_code.co_filename, line) for frame, line in steps]
         theirs = [
-            p for p in places if not p[0].startswith(_PACKAGE) and p[0] != contextlib.__file__
+            (frame.f_code.co_filename, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if str(frame.f_globals.get("__name__")).partition(".")[0] not in _CALLERS
         ]
         own = [place for place in theirs if place[0] == self._policy.file]
         own = own or [place for place in theirs if place[0] == theirs[0][0]]
