@@ -1,8 +1,13 @@
 import os
+import sys
 from pathlib import Path
+
+import pytest
 
 # Tests never open windows on the developer's screen. The one that needs a display starts Xvfb.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":  # where Qt, off the screen, finds no fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
 
 # `scripts/test --quick` leaves these out: most of the window, real processes, and long experiments.
@@ -20,3 +25,5 @@ def pytest_collection_modifyitems(items):
         path = item.path.relative_to(Path(__file__).parent).as_posix()
         if path.startswith(SLOW) and not path.startswith(QUICK_ALL_THE_SAME):
             item.add_marker("slow")
+        if (linux := item.get_closest_marker("linux")) and sys.platform != "linux":
+            item.add_marker(pytest.mark.skip(reason=f"needs Linux: {linux.args[0]}"))

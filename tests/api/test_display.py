@@ -8,9 +8,7 @@ import pytest
 
 from bandit_explorer.api.display import missing_library
 
-linux_only = pytest.mark.skipif(
-    sys.platform != "linux", reason="other systems always have a screen"
-)
+linux_only = pytest.mark.linux("a session without a screen")
 
 OPEN_WINDOW = "from bandit_explorer.cli import main; raise SystemExit(main([]))"
 NOT_FOUND = "{}: cannot open shared object file: No such file or directory"

@@ -14,7 +14,10 @@ from bandit_explorer.io.library import LESSONS, built_in
 from bandit_explorer.render.theme import LIGHT
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
-pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+pytestmark = [
+    pytest.mark.linux("X11"),
+    pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb"),
+]
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 from bandit_explorer import BanditError
 from bandit_explorer.base.storage import drafting, drafting_several, write_atomically
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
+linux_only = pytest.mark.linux("links and modes")
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_a_file_is_replaced_and_nothing_else_is_left(file):
     assert folder_of(file) == {file.name: b"new"}
 
 
-@posix_only
+@linux_only
 def test_a_link_and_the_permissions_are_kept(file):
     file.chmod(0o640)
     link = file.with_name("link.toml")
@@ -46,8 +46,10 @@ def test_a_link_and_the_permissions_are_kept(file):
     assert (file.read_bytes(), stat.S_IMODE(file.stat().st_mode)) == (b"new", 0o640)
 
 
+@pytest.mark.linux("a limit on a file's size")
 def test_a_write_that_stops_halfway_keeps_the_old_file(file):
-    resource = pytest.importorskip("resource")
+    import resource
+
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
@@ -98,7 +100,7 @@ def test_several_files_arrive_together(file):
     assert folder_of(file) == {file.name: b"new", "second.toml": b"new"}
 
 
-@posix_only
+@linux_only
 def test_the_folder_of_drafts_has_the_usual_rights(file):
     """On Windows its files inherit them."""
     (usual := file.with_name("usual")).mkdir()

@@ -17,7 +17,7 @@ import pytest
 import bandit_explorer as be
 from tests.support.samples import alone, coins
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes in /proc")
+pytestmark = pytest.mark.linux("/proc")
 
 PATIENCE_S = 40
 ENDLESS = alone(be.UcbAnytime(), coins(0.4, 0.5, 0.6), 10**6)  # minutes for one batch

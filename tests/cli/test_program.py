@@ -159,7 +159,7 @@ def test_a_reader_that_stops_early_is_no_error():
         assert (process.stderr.read(), process.wait(60)) == (b"", 0)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.linux("/dev/full")
 @pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
 def test_output_that_cannot_be_written_gives_one_line(redirection):
     command = ["sh", "-c", f'"$@" {redirection}', "sh", *PROGRAM, "bounds", EXAMPLE]

@@ -302,7 +302,7 @@ def test_apart_a_class_plays_the_same_run_in_another_process(tmp_path, capfd):
     assert int(re.search(r"\d+", err)[0]) != os.getpid()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.linux("signals")
 def test_apart_an_exit_or_a_crash_gives_its_round_and_harms_nothing(tmp_path, apart):
     for statement, problem in {
         "sys.exit()": "SystemExit",

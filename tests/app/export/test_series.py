@@ -159,6 +159,7 @@ def test_a_stopped_export_leaves_nothing_and_harms_nothing(out, format):
     assert [(path, path.read_text()) for path in out.iterdir()] == [(old, "mine")]
 
 
+@pytest.mark.linux("a limit on a file's size")
 @pytest.mark.parametrize("format", ["png", "pdf", "gif", "mp4", "csv"])
 def test_a_full_disk_is_reported_and_leaves_the_old_file(out, format):
     old = out / f"{'a-001' if format == 'png' else 'a'}.{format}"

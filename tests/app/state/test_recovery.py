@@ -1,6 +1,5 @@
 """Unsaved work survives the app's death, and nothing that it remembers can stop a launch."""
 
-import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -54,14 +53,14 @@ def file(tmp_path):
 
 @pytest.fixture
 def die(qtbot, tmp_path, file):
-    def die(*keys, once_kept, by=signal.SIGKILL):
+    def die(*keys, once_kept, by=subprocess.Popen.kill):
         command = [sys.executable, "-c", SCRIPT, tmp_path / "cfg", file, *keys]
         with subprocess.Popen(command, cwd=Path(__file__).parents[3]) as app:
             try:
                 qtbot.waitUntil(
                     lambda: any(once_kept in c.read_text() for c in copies()), timeout=60_000
                 )
-                app.send_signal(by)
+                by(app)
                 return app.wait(60)
             finally:
                 app.kill()
@@ -90,9 +89,10 @@ def test_a_scenario_comes_back_after_a_kill_and_saves_to_its_own_file(qtbot, lau
     qtbot.waitUntil(lambda: copies() == [])
 
 
+@pytest.mark.linux("a request to terminate")
 def test_a_page_that_is_still_being_written_comes_back(qtbot, launch, die, file, tmp_path):
     keys = ("Ctrl+M", "[First]", "Return", "Ctrl+M", "[Half a thou]")
-    assert die(*keys, once_kept="Half a thou", by=signal.SIGTERM) == 0
+    assert die(*keys, once_kept="Half a thou", by=subprocess.Popen.terminate) == 0
     user, _ = offered(qtbot, launch, answer(Button.Yes))
     assert [page.title for page in user.window.lesson_player.lesson.pages] == [
         "First",
