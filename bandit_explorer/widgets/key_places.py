@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from bandit_explorer.widgets import system
+from bandit_explorer.widgets.keyboard import without
 
 # The PC's scan codes, which run along each row. Windows gives them as they are; X11 and Wayland
 # add 8. macOS has none, but its virtual key codes stand for places too.
@@ -31,7 +32,7 @@ def is_of_another_script(event: QKeyEvent) -> bool:
 
     With Alt or AltGr, a key is typing one more character, and does not count.
     """
-    if not 0xFF < event.key() <= 0xFFFF or event.modifiers() & ~(_SHIFT | _CTRL):
+    if not 0xFF < event.key() <= 0xFFFF or without(event.modifiers(), _SHIFT | _CTRL):
         return False
     letter = chr(event.key())
     return unicodedata.category(letter)[0] in "LM" and "LATIN" not in unicodedata.name(letter, "")
@@ -41,5 +42,5 @@ def as_on_a_us_keyboard(event: QKeyEvent) -> QKeyEvent:
     """The press of the US key in the same place. It still types what the real one does."""
     key, held = place_of(event), event.modifiers()
     if held & _SHIFT and key in _SHIFTED:
-        key, held = _SHIFTED[key], held & ~_SHIFT
+        key, held = _SHIFTED[key], without(held, _SHIFT)
     return QKeyEvent(QKeyEvent.Type.KeyPress, ord(key), held, event.text(), event.isAutoRepeat())

@@ -17,6 +17,11 @@ _UPRIGHT = (Qt.Key.Key_Up, Qt.Key.Key_Down)
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, *_UPRIGHT)
 
 
+def without(held: Qt.KeyboardModifier, some: Qt.KeyboardModifier) -> Qt.KeyboardModifier:
+    """Not `held & ~some`: on Windows the enum's mask is negative, and `~` loses the higher bits."""
+    return held ^ (held & some)
+
+
 def leave_field(widget: QWidget) -> bool:
     """Hand the keyboard to the main plot, which applies anything half-typed. False in a dialog."""
     window = widget.window()
@@ -43,7 +48,7 @@ def is_for_the_window(event: QEvent, *, half_typed: bool) -> bool:
 
 def focused_control_needs(control: QWidget | None, event: QKeyEvent) -> bool:
     """Whether a control reached by Tab keeps this key. Text fields see to that themselves."""
-    if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+    if without(event.modifiers(), Qt.KeyboardModifier.KeypadModifier):
         return False
     if event.key() in _UPRIGHT and isinstance(control, QComboBox | QAbstractSpinBox):
         return True

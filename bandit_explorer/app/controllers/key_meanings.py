@@ -13,7 +13,7 @@ from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.key_places import as_on_a_us_keyboard, is_of_another_script, place_of
-from bandit_explorer.widgets.keyboard import focused_control_needs
+from bandit_explorer.widgets.keyboard import focused_control_needs, without
 
 Meaning = Callable[[], object]
 _Key, _Held = Qt.Key, Qt.KeyboardModifier
@@ -91,14 +91,14 @@ class KeyMeanings(QObject):
     def _meaning(self, event: QKeyEvent) -> Meaning | None:
         """What a key does now in place of its shortcut; None if it does as usual."""
         presenter, key = self._presenter, _Key(event.key())
-        held = event.modifiers() & ~_Held.KeypadModifier
+        held = without(event.modifiers(), _Held.KeypadModifier)
         if key in _MODIFIERS:  # the Shift of a "." that is to end the blanking must not do so too
             return None
         if presenter.blank.isVisible():
             return _nothing if event.isAutoRepeat() else presenter.uncover
         if self._goes_by_place(event):
             return partial(self._press, as_on_a_us_keyboard(event))
-        if held & ~_Held.ShiftModifier:
+        if without(held, _Held.ShiftModifier):
             return None
         if _Key.Key_1 <= key <= _Key.Key_9:
             return partial(self._classroom.pick, key - _Key.Key_1)
