@@ -96,6 +96,7 @@ class Numbers(Parameter):
     each: Number = Number("", "")
     most: int = MAX_SWEEP_POINTS
     noun: str = "sweep points"
+    example: str = ""  # shown in the editor while the list is empty
 
     def clean(self, value: object) -> tuple[float | None, ...]:
         items = list(islice(listed(value, "a list such as [0.1, 0.2]"), self.most + 1))

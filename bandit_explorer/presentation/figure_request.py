@@ -18,6 +18,7 @@ from bandit_explorer.presentation.charts.registry import (
     with_scale,
 )
 from bandit_explorer.presentation.figure_spec import PRESETS, FigureSpec, pane_count
+from bandit_explorer.presentation.view.ranges import of_arms_only
 from bandit_explorer.presentation.view.scales import SCALE
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.shown_bounds import BoundIds, with_bounds
@@ -93,13 +94,12 @@ def _view_for(base: Scene, choices: dict[str, Any], layout: str) -> ViewState:
     if "epsilon" in choices:
         subject_of(scenario, view).check_epsilon()
     if view.chart != base.view.chart:  # a chart's range is in that chart's own units
-        view = replace(view, ranges={k: span for k, span in view.ranges.items() if k == "reward"})
+        view = replace(view, ranges=of_arms_only(view.ranges))
     view = on_its_policy(scenario, view)
     if "scale" in choices:
         with inside("scale"):
             scaled = with_scale(view, SCALE.clean(choices["scale"]))
-        ranges = {k: span for k, span in view.ranges.items() if k == "reward"}
-        view = view if scaled == view else replace(scaled, ranges=ranges)
+        view = view if scaled == view else replace(scaled, ranges=of_arms_only(view.ranges))
     if (ids := choices.get("bounds")) is not None:
         if isinstance(ids, str):
             ids = ids.replace(",", " ").split()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter
+from bandit_explorer.base.parameters import Choice, Flag, Number, Numbers, Parameter
 from bandit_explorer.base.typed_numbers import as_typed, parse_means
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Expression
 from bandit_explorer.widgets.controls import ERROR, Dropdown, Note, checkbox
@@ -209,6 +209,10 @@ class NumberField(TextField):
 
 
 class NumbersField(TextField):
+    def __init__(self, parameter: Numbers, apply: Apply) -> None:
+        super().__init__(parameter, apply)
+        self.line.setPlaceholderText(parameter.example)
+
     def read(self) -> Any:
         return self.parameter.clean([number for _, number in parse_means(self.line.text())])
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QSlider, QV
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.expression import renamed
-from bandit_explorer.model.policies.index import IndexText, constants_in, lookalike
+from bandit_explorer.model.policies.index import VARIABLES, IndexText, constants_in, lookalike
 from bandit_explorer.model.policy_base.constants import Constant, slider_range
 from bandit_explorer.widgets.controls import ERROR, literal
 from bandit_explorer.widgets.fields import Apply, NumberField, TextField
@@ -51,7 +51,10 @@ class IndexField(TextField):
         if unknown and (meant := lookalike(self._unknown[0])):
             raise BanditError(f"Did you mean {meant} for {self._unknown[0]}?")
         if unknown:
-            raise BanditError(f"New here: {', '.join(unknown)}. Enter makes a constant of each")
+            raise BanditError(
+                f"New here: {', '.join(unknown)}. Enter makes a constant of each. "
+                f"The variables are {', '.join(VARIABLES)}"
+            )
         return text
 
     def write(self, value: Any) -> None:

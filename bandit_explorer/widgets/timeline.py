@@ -71,9 +71,8 @@ def strip(trace: Trace, names: Sequence[str], theme: Theme, width: int, height: 
         painter = Painter(qpainter, TextMetrics(theme, 0.75 * height))
         for arm, stretch in groupby(counts.argmax(axis=1).tolist() if painter.em >= 10 else ()):
             room = len(list(stretch))
-            if fits := [
-                n for n in (names[arm], str(arm + 1)) if painter.width(n) + 0.3 * painter.em < room
-            ]:
+            forms = names[arm], names[arm].removeprefix("Arm ")
+            if fits := [form for form in forms if painter.width(form) + 0.3 * painter.em < room]:
                 shade = "#000000" if qGray(int(colours[arm])) > 115 else "#ffffff"
                 painter.text(left + 0.2 * painter.em, height / 2, fits[0], shade)
             left += room

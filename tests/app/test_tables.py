@@ -4,10 +4,11 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
-from bandit_explorer import Bernoulli, Gaussian, Scenario, Ucb1, load
+from bandit_explorer import Bernoulli, Gaussian, KlUcb, Scenario, Ucb1, load
 from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets import progress
 from tests.support.lecturer import answer, choose, click, dialogs, pick, press, type_text
+from tests.support.samples import coins
 from tests.support.tables import HEADLINES, as_text, click_log, save_workbook
 
 COINS = tuple(Bernoulli(clicks / views, name=arm) for arm, clicks, views in HEADLINES)
@@ -85,7 +86,7 @@ def test_the_preview_follows_the_columns_that_are_picked(user, saved):
         set_to(dialog, "layout", "A row for each observation")
         set_to(dialog, "reward", "spent")
         assert not dialog.form.boxes["win"].isVisible()
-        click(dialog.ok)
+        press("Return")  # although OK has been disabled meanwhile
 
     with dialogs(pick(saved(SHOP)), work):
         user.menu("File", "Arms from a table")
@@ -210,6 +211,27 @@ def test_pasted_means_show_how_they_were_read(user):
     with dialogs(paste):
         press("Ctrl+V")
     assert [arm.mean for arm in user.scenario.arms] == [0.6, 0.1, 0.1]
+
+
+def test_enter_takes_pasted_means_once_their_kind_suits(user):
+    QApplication.clipboard().setText("3 5.5")
+
+    def paste(dialog):
+        press("Return")
+        assert "Gaussian arms take any mean" in dialog.message.text()
+        choose(dialog.kinds, "Gaussian")
+        press("Return")
+
+    with dialogs(paste):
+        press("Ctrl+V")
+    assert [arm.mean for arm in user.scenario.arms] == [3, 5.5]
+
+
+def test_click_rates_of_a_few_percent_fill_the_plot(launch):
+    user = launch(Scenario(arms=coins(0.03, 0.05, 0.08), policies=[KlUcb()], horizon=2000))
+    user.press("End")
+    axes = user.arms.places.axes
+    assert axes.y(0.03) - axes.y(0.08) > 0.15 * (axes.bottom - axes.top)
 
 
 def test_a_table_on_the_command_line_is_offered_over_the_example(launch, saved, monkeypatch):

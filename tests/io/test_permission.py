@@ -61,10 +61,11 @@ def test_the_functions_hold_a_class_back_until_it_is_allowed(has_run, file):
         lambda: be.check(scenario, scenario.policies[1]),
         lambda: be.save_figure(scenario, "out.png"),
         lambda: (be.save_deck if "lesson" in file else be.save_figure)(file, "out.pdf"),
-        lambda: be.simulate(be.load(file, allow_code="no")),
     ):
         with pytest.raises(be.BanditError, match=r"mine\.py, and has not been allowed.*allow_code"):
             use()
+    with pytest.raises(be.BanditError, match="allow_code: must be true or false"):
+        be.load(file, allow_code="no")
     allowed = be.load(file, allow_code=True)
     assert not has_run()
     assert be.simulate(allowed)[1].arms[:2].tolist() == [1, 2]

@@ -169,3 +169,16 @@ def test_thompson_shows_the_posterior_and_the_sample_that_it_chose_by():
         numbers = policy.worked_formula(snapshot.context, arm).numbers
         assert (int(numbers["a"]), int(numbers["b"])) == (1 + wins, 1 + pulls - wins)
         assert numbers["index"] == f"{earlier.belief(arm, 37):.3f}"
+
+
+def test_exp3_brackets_a_negative_loss_and_shortens_a_slim_chance():
+    run = play(alone(be.Exp3(1), gaussians(30, 30, sd=0), 10))
+    snapshot = Snapshot(run, Cursor(2, Phase.COMPARE))  # the arm that was pulled has L = −29/0.5
+    working = snapshot.trace.policy.worked_formula(snapshot.context, 0)
+    assert ("- (<least>)" in working.latex, working.numbers["least"]) == (True, "−58.00")
+    assert sorted(snapshot.trace.policy.row(snapshot.context)) == ["<0.01%", ">99.99%"]
+
+
+def test_a_rule_that_joins_a_testbed_forces_no_first_pulls():
+    testbed, fixed = (be.load(name).environment for name in ("testbed", "easy"))
+    assert [be.Softmax().suited_to(each).initial for each in (testbed, fixed)] == [0, None]

@@ -64,6 +64,7 @@ def test_an_index_is_read_as_people_write_it(text):
         ("mean + α/N + c_1 + c2", {"α": 10, "c_1": 100, "c2": 1000}, 1104),
         ("mean + n + mu + Q", {"n": 1, "mu": 2, "Q": 3}, 8),
         ("mean + c^2 - 2^c", {"c": -2}, 5.75),
+        ("mean + Q_t(a) + N_t(a)", {"Q_t": 1, "N_t": 2}, 5),
         ("mean + 2KT - 1/N", {}, 201.8),
         ("mean + 1e-3", {}, 2.001),
     ],
@@ -315,3 +316,8 @@ def test_a_bad_schedule_is_refused_with_its_round(kind, text, message):
 @pytest.mark.parametrize(("text", "number"), [("0.1", 0.1), ("1e-2", 0.01), ("(1/2)^3", 0.125)])
 def test_a_schedule_without_a_variable_is_a_number(text, number):
     assert be.EpsilonGreedy(text) == be.EpsilonGreedy(number)
+
+
+def test_the_books_names_are_replaced_with_their_argument():
+    text = expression.renamed("Q_t(a) + c*sqrt(ln(t)/N_t(a))", "Q_t", "mean")
+    assert first_index(expression.renamed(text, "N_t", "N"), c=3) == pytest.approx(2 + 3 * BONUS)

@@ -18,6 +18,7 @@ from PySide6.QtTest import QTest
 
 from bandit_explorer.api import display
 from bandit_explorer.app.window import Window
+from bandit_explorer.base.cursor import end
 from bandit_explorer.io import library
 from bandit_explorer.lessons.printing import printed
 from bandit_explorer.presentation.figure_spec import FigureSpec
@@ -36,9 +37,10 @@ def with_few_runs(lesson):
         if sweep := scenario.sweep:
             stop = min(sweep.stop, 1000) if sweep.stop else None
             scenario = scenario.swept(runs=3, stop=stop, worst_gaps=sweep.worst_gaps[:2])
-        elif scenario.runs > 1:
+        elif scenario.runs > 1 and scenario.environment.is_stationary:
             scenario = replace(scenario, horizon=min(scenario.horizon, 1000))
-        return replace(own, opening=replace(own.opening, scenario=scenario))
+        cursor = min(own.opening.cursor, end(scenario.horizon))
+        return replace(own, opening=replace(own.opening, scenario=scenario, cursor=cursor))
 
     return replace(lesson, pages=list(map(page, lesson.pages)))
 

@@ -53,6 +53,7 @@ ACTIONS = (
     *("drag_mean", "mouse", "scrub", "policy", "export", "resize", "key", "wait", "open", "page"),
     *("remove", "remove", "retitle", "undo_all", "what_if", "what_if", "what_if"),
     *("change_mean", "change_mean", "flag", "slide", "formula", "paste", "edit_page", "chart"),
+    "elsewhere",
 )
 TYPED = (
     "0",
@@ -343,6 +344,22 @@ class RandomUser(Lecturer):
     def do_open(self, chance):
         if files := sorted(path for path in self.folder.iterdir() if path.is_file()):
             self.drop(chance.choice(files))
+
+    def do_elsewhere(self, chance):
+        """Another program rewrites, annotates, damages or deletes the open file."""
+        if not ((path := self.window.documents.path) and path.is_file()):
+            return
+        text = path.read_text(encoding="utf-8")
+        chance.choice(
+            [
+                lambda: library.write(chance.choice(documents()), path),
+                lambda: path.write_text(text.replace("horizon = ", "horizon = 1"), "utf-8"),
+                lambda: path.write_text(f"# mine\n{text}", "utf-8"),
+                lambda: path.write_text(text[: len(text) // 2], "utf-8"),
+                path.unlink,
+            ]
+        )()
+        press("Ctrl+S") if chance.random() < 0.5 else QTest.qWait(250)
 
     def answer_dialog(self):
         dialog, chance = QApplication.activeModalWidget(), self.chance

@@ -32,6 +32,7 @@ class ClassCommands(QObject):
     def __init__(self, window: QWidget, session: Session, documents: Documents) -> None:
         super().__init__(window)
         self._window, self._session, self._documents = window, session, documents
+        self._has_fault = False
         self._asking = QTimer(self, singleShot=True, interval=0)
         self._asking.timeout.connect(self._ask_about_code)
         self._asking.start()
@@ -143,5 +144,8 @@ class ClassCommands(QObject):
         return answer == Button.Yes
 
     def _say_fault(self) -> None:
-        for fault in list(self._session.faults.values())[:1]:
+        if fault := next(iter(self._session.faults.values()), ""):
             self.said.emit(fault, _LONG_MS)
+        elif self._has_fault:  # in place of words that may still stand
+            self.said.emit("No error now", 1500)
+        self._has_fault = bool(fault)

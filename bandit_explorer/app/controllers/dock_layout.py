@@ -74,6 +74,7 @@ class DockLayout(QObject):
         self._docks["lesson"] = dock = self._dock("Lesson", panel, _LEFT)
         dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self._window.tabifyDockWidget(self.setup_dock, dock)
+        self._asked["lesson"] = _SHARES["lesson"]
         self._scale_type()
 
     def show_lesson_dock(self, shown: bool) -> None:
@@ -125,6 +126,8 @@ class DockLayout(QObject):
             self._resize_docks(self._shares(event.oldSize().width()))
             if layout := self._window.layout():
                 layout.activate()  # before it is painted
+        elif event.type() == QEvent.Type.MouseButtonRelease:  # a dock's edge may have been dragged
+            self._asked.clear()
         return False
 
     def _dock(self, title: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
@@ -140,13 +143,9 @@ class DockLayout(QObject):
         return f"{self._window.screen().size().width()} px"
 
     def _shares(self, width: int = 0) -> dict[str, float]:
-        """Each dock's share of the width. One that is at its least keeps what it asked."""
-        shares = {}
-        for key, dock in self._docks.items():
-            shares[key] = dock.width() / (width or self._window.width())
-            if dock.width() <= dock.minimumSizeHint().width():
-                shares[key] = min(shares[key], self._asked.get(key, 1))
-        return shares
+        """Each dock's share of the width: as it was asked for, even if the dock was refused it."""
+        width = width or self._window.width()
+        return {key: dock.width() / width for key, dock in self._docks.items()} | self._asked
 
     def _resize_docks(self, shares: dict[str, float]) -> None:
         keys = [key for key, dock in self._docks.items() if not dock.isHidden()]

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -36,6 +38,7 @@ class PasteDialog(QDialog):
         self._session, self._parent = session, parent
         self.text = QPlainTextEdit(tabChangesFocus=True, placeholderText="0.9  0.8  0.5")
         self.text.setAccessibleName("Means")
+        self.text.installEventFilter(self)
         self.kinds = Dropdown()
         self.kinds.setAccessibleName("Kind")
         for key, arm in ARM_KINDS.items():
@@ -68,6 +71,16 @@ class PasteDialog(QDialog):
         if is_table_text(self._clipboard):
             return self._take_table(self._parent, self._clipboard)
         return super().exec()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Let Enter accept while all of the text is selected, which it would otherwise erase."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        selected = self.text.textCursor().selection().toPlainText()
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if takes := is_enter and bool(selected) and selected == self.text.toPlainText():
+            self.ok.click()
+        return takes
 
     def accept(self) -> None:
         if not is_table_text(text := self.text.toPlainText()):
@@ -117,6 +130,8 @@ class PasteDialog(QDialog):
             except BanditError as error:
                 problem = str(error).removeprefix("arms: ").replace(".mean:", ":")
                 problem = f"{problem[0].upper()}{problem[1:]}."
+                if error.field.endswith(".mean") and self.kinds.currentData() != "gaussian":
+                    problem += " Gaussian arms take any mean."
         self.reading.say(reading)
         self.notices.say("\n".join(notices))
         self.message.say(problem)

@@ -146,6 +146,8 @@ class TableDialog(QDialog):
                 self.form.follow(head)
             self._count(progress, again=key != "top")
 
+        # Else disabling OK would pass the focus, and so Enter, to Cancel.
+        self.form.boxes.get(key, self.form.columns).setFocus()
         self._show(None, "Reading was stopped. Choose a column again to go on.")
         self.message.hide()
         if not run_with_progress(self, f"Reading {self._name}…", self._explained(work), _FAILURE):

@@ -17,6 +17,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import figure_numbers, round_series
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import FORMATS, TABLES, format_of, views_of
+from bandit_explorer.presentation.view.ranges import of_arms_only
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import Figure
 from bandit_explorer.render.painter import Parts
@@ -100,7 +101,7 @@ class ExportCommands(QObject):
             snapshot = snapshot.viewed(means_hidden=not settings.means)
         chosen = settings.viewing(snapshot)
         if chosen.scales != snapshot.view.scales:
-            ranges = {axis: span for axis, span in ranges.items() if axis == "reward"}
+            ranges = of_arms_only(ranges)
         snapshot, frames = replace(snapshot, view=chosen), {}
         if settings.spacing == "one" and snapshot.view == self._session.view:
             frames = {"arms": arms.settled_frame, snapshot.view.chart: chart.settled_frame}

@@ -10,7 +10,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Choice, Flag, Number
-from bandit_explorer.io import round_series
+from bandit_explorer.io import figure_numbers, round_series
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, with_scale
 from bandit_explorer.presentation.figure_spec import (
@@ -118,8 +118,10 @@ class ExportSettings(FigureSpec):
     @property
     def is_of_rounds(self) -> bool:
         """Whether the export is a table of the arms, round by round."""
-        is_of_arms = self.format == "tex" and self.view not in CHARTS
-        return is_of_arms or (self.format in TABLES and self.spacing != "one")
+        has_rounds = self.spacing != "one"
+        return self.format in TABLES and figure_numbers.is_of_rounds(
+            self.format, FigureSpec(view=self.view), has_rounds=has_rounds
+        )
 
     def rounds(self, snapshot: Snapshot) -> Sequence[int] | None:
         """The rounds to export, or None for this moment.

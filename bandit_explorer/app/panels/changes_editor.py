@@ -42,7 +42,7 @@ class ChangesEditor(QWidget):
         row.setSpacing(0)
         row.addWidget(self.changes, 1)
         row.addWidget(self.remove_button)
-        row.addWidget(self.add_button)
+        row.addWidget(self.add_button, alignment=Qt.AlignmentFlag.AlignLeft)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
         column.addLayout(row)
@@ -60,12 +60,9 @@ class ChangesEditor(QWidget):
         elif self._round not in rounds:
             self._round = rounds[0] if rounds else 0
         self._known = tuple(arm.changes)
-        self.changes.offer(
-            [(f"From round {round:,}", round) for round in rounds] or [("No change of mean", 0)],
-            self._round,
-        )
-        self.changes.setEnabled(bool(rounds))
-        for part in (self.form, self.remove_button):
+        self.changes.offer([(f"From round {round:,}", round) for round in rounds], self._round)
+        self.add_button.setText("Add" if rounds else "Add a change of mean")
+        for part in (self.changes, self.form, self.remove_button):
             part.setVisible(bool(rounds))
         if rounds:
             self.form.display(arm.change_at(self._round))

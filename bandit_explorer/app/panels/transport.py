@@ -26,7 +26,7 @@ _TOOLS = ("beside", "means-hidden", "fit", "reset-zoom", "export")
 _WORDED = {
     "play": "Play",
     "phase": "The end",
-    "change": "Next change",
+    "change": "Change of arm",
     "means-hidden": "Hide means",
 }
 

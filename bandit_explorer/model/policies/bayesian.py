@@ -48,7 +48,9 @@ class _Prior(Numbers):
         return f"prior Beta({', '.join(map(as_typed, value))})" if value else "the usual prior"
 
 
-_PRIOR = _Prior("Prior a, b", "A Beta(a, b) prior for every arm, for rewards in [0, 1].")
+_PRIOR = _Prior(
+    "Prior a, b", "A Beta(a, b) prior for every arm, for rewards in [0, 1].", example="such as 1 1"
+)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
     WorkedFormula,
     steady,
+    subtrahend,
 )
 from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem, Size
@@ -86,7 +87,8 @@ class Exp3(LotteryPolicy):
         losses = self.losses(context.stats)[0]
         numbers = {"loss": fixed(losses[arm], 2), "least": fixed(losses.min(), 2)}
         numbers["eta"] = steady(self.rate(context.problem))
-        weight = r"\exp(-\eta (L_k - L_{\text{min}})) = \exp(-<eta> \cdot (<loss> - <least>))"
+        excess = f"<loss> - {subtrahend('least', losses.min())}"
+        weight = rf"\exp(-\eta (L_k - L_{{\text{{min}}}})) = \exp(-<eta> \cdot ({excess}))"
         return self.chance_formula(context, arm, weight, numbers)
 
     def tags(self, context: ExplainContext) -> dict[int, str]:

@@ -28,13 +28,13 @@ from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.rule import NoScore
 
 # Each variable's symbol, and the name of its number in a worked formula.
-_VARIABLES = {
+VARIABLES = {
     "mean": (r"\hat{\mu}", "estimate"),
     "N": ("N", "pulls"),
     "sd": (r"\hat{\sigma}", "sd"),
     **{name: (name, name) for name in "tTK"},
 }
-_VOCABULARY = expression.Vocabulary(tuple(_VARIABLES), "mean + c*sqrt(log(t)/N)", True)
+_VOCABULARY = expression.Vocabulary(tuple(VARIABLES), "mean + c*sqrt(log(t)/N)", True)
 _FIELDS = ("kind", "name", "index", "constants", "step")
 # Other courses' names for the variables, which a constant would seldom have.
 _LOOKALIKES = {"N": "n|[nN]_[a-z]", "mean": "(mu|μ|Q|Mean|MEAN)(_[a-z]+)?", "sd": "SD|std"}
@@ -48,7 +48,7 @@ def lookalike(name: str) -> str:
 
 def constants_in(text: str) -> list[str]:
     names = expression.names_in(expression.parse(text, _VOCABULARY))
-    return [name for name in names if name not in _VARIABLES]
+    return [name for name in names if name not in VARIABLES]
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ class Index(OptimisticPolicy, Stepping):
         """The formula in LaTeX. A place gets brackets if its number is negative."""
         own = {name: (symbol_of(name), f"c{k}") for k, name in enumerate(self.constants)}
         symbols, places = {}, {}
-        for name, (symbol, key) in (_VARIABLES | own).items():
+        for name, (symbol, key) in (VARIABLES | own).items():
             is_negative = numbers.get(key, "").startswith("−")
             symbols[name], places[name] = symbol, f"(<{key}>)" if is_negative else f"<{key}>"
         worked = re.sub(r"^\((<\w+>)\)(?= [-+]|$)", r"\1", latex_of(self._tree, places))

@@ -15,6 +15,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
     steady,
+    subtrahend,
 )
 from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem
@@ -56,10 +57,7 @@ class Softmax(LotteryPolicy, ActionValues):
             return self.estimate_formula(context, arm)
         best = context.state.estimates.max()
         numbers = context.numbers(arm) | {"tau": steady(context.time_term)}
-        numbers["best"], taken = (
-            fixed(best, context.decimals + 1),
-            "(<best>)" if best < 0 else "<best>",
-        )
+        numbers["best"], taken = fixed(best, context.decimals + 1), subtrahend("best", best)
         weight = (
             rf"\exp((\hat{{\mu}} - \hat{{\mu}}^{{*}})/\tau) = \exp((<estimate> - {taken})/<tau>)"
         )

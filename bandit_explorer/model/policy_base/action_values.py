@@ -1,6 +1,7 @@
 """Estimates as Sutton and Barto keep them: from an initial value, and by a constant step."""
 
 from dataclasses import KW_ONLY, dataclass
+from typing import Self
 
 import numpy as np
 
@@ -8,13 +9,14 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, fixed
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import (
     NO_STATE,
     ArmStatistics,
     State,
     places_of,
 )
-from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula
+from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, subtrahend
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 
@@ -103,7 +105,7 @@ class Stepping(Policy):
             return WorkedFormula(caption, rule + now, numbers)
         numbers |= {"old": fixed(old, context.decimals + 1), "alpha": as_typed(self.step)}
         numbers["reward"] = context.number(context.state.reward)
-        taken = "(<old>)" if old < 0 else "<old>"
+        taken = subtrahend("old", old)
         latex = rf"{rule} = <old> + <alpha> \, (<reward> - {taken}) = <index>"
         return WorkedFormula(caption, latex, numbers)
 
@@ -118,6 +120,11 @@ class ActionValues(Stepping):
     @property
     def start(self) -> float | None:
         return self.initial
+
+    def suited_to(self, environment: Environment) -> Self:
+        """On a testbed, a copy that starts as the book's do: forced pulls reverse its results."""
+        is_testbed = any(arm.mean_from for arm in environment.arms)
+        return self.with_setting("initial", 0) if is_testbed else self
 
     def givens(self, context: ExplainContext) -> str:
         return "No first pulls are forced." * (self.initial is not None)

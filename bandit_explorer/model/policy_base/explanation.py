@@ -178,5 +178,10 @@ def steady(value: float) -> str:
     return f"{value:.0f}" if value >= 1000 else f"{value:#.4g}".rstrip(".")
 
 
+def subtrahend(key: str, value: float) -> str:
+    """The place of a number after a minus sign in a formula: in brackets, if it is negative."""
+    return f"(<{key}>)" if value < 0 else f"<{key}>"
+
+
 def _rounded(value: float) -> float:
     return value if isinstance(value, int) else float(f"{value:.6g}")

@@ -28,6 +28,10 @@ def softmax(preferences: Floats, sharpness: Floats | float = 1.0) -> Floats:
     return np.asarray(weights)
 
 
+def _short_percent(chance: float) -> str:
+    return "<0.01%" if chance < 1e-4 else ">99.99%" if chance > 1 - 1e-4 else percent(chance)
+
+
 @dataclass(frozen=True)
 class LotteryPolicy(Policy):
     """A policy whose `indices` are the arms' chances of being pulled."""
@@ -46,11 +50,11 @@ class LotteryPolicy(Policy):
         chances, draw = context.state.indices, context.stats.draw(0).item()
         likeliest = np.flatnonzero(chances == chances.max()).tolist()
         who = f"{context.names(likeliest)} {'has' if len(likeliest) == 1 else 'have'}"
-        odds = f"{who} {self.merit}, so the best chance, {percent(chances.max())}"
+        odds = f"{who} {self.merit}, so the best chance, {_short_percent(chances.max())}"
         if len(likeliest) == len(chances):
             odds = f"Every arm has the same chance, {percent(chances[0])}"
         share, end = chances[context.chosen], chances[: context.chosen + 1].sum()
-        stretch = f"{fixed(end - share, 3)} to {end:.3f}, the {percent(share)}"
+        stretch = f"{fixed(end - share, 3)} to {end:.3f}, the {_short_percent(share)}"
         reason = f"The draw, {draw:.3f}, is in {stretch} of {context.name()}"
         return Explanation(f"{odds}; a draw will decide", reason, ends_on_arm=True)
 
@@ -65,7 +69,7 @@ class LotteryPolicy(Policy):
         return WorkedFormula("chance of {arm}", f"w_k = {weight} = <weight>\n{share}", numbers)
 
     def row(self, context: ExplainContext) -> Row:
-        return [percent(chance) for chance in context.state.indices.tolist()]
+        return [_short_percent(chance) for chance in context.state.indices.tolist()]
 
     def givens(self, context: ExplainContext) -> str:
         if context.state.round <= self.initial_pulls(context.problem):

@@ -100,6 +100,7 @@ class OverRounds(OfComparison):
 
     x_axis = Axis("round t", whole=True)
     has_rounds = True
+    preposition = "of"  # between the title and the count of runs
     ghost_role: ClassVar[Role | None] = "policy"
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -110,7 +111,7 @@ class OverRounds(OfComparison):
 
     def subtitle(self, stop: Stop) -> str:
         least = min(summary.runs for summary in self.summaries.values())
-        return f"of {self.runs(least)}, at t = {self.rounds[_place(stop)]:,}"
+        return f"{self.preposition} {self.runs(least)}, at t = {self.rounds[_place(stop)]:,}"
 
     def _count_of(self, summary: Summary) -> str:
         """A policy's count of runs, while it is further on than the subtitle says; else empty."""

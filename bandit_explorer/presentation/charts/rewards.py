@@ -111,6 +111,7 @@ class TotalReward(_OfReward):
 
 class BestArmNow(_OfPolicies):
     key, name, is_noisy = "best-arm-now", "Best arm in each round", True
+    preposition = "over"
     y_axis = Axis("runs that pull a best arm in round t", percent=True)
 
     def measure(self, summary: Summary) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 
 _NARROWING_RATIO = 3
+_RARE = 0.15  # of the range of rewards, below which the means would be lost in all of it
 
 
 class Span(NamedTuple):
@@ -49,6 +50,11 @@ class Frame(NamedTuple):
         return Frame(ranges.get("x", self.x), ranges.get("y", self.y))
 
 
+def of_arms_only(ranges: Mapping[str, Span]) -> dict[str, Span]:
+    """A scene's ranges without its chart's."""
+    return {axis: span for axis, span in ranges.items() if axis == "reward"}
+
+
 def around_means(environment: Environment, limits: tuple[float, float] | None = None) -> Span:
     """The means' span, with room for the intervals that the horizon leads to, for any policy.
 
@@ -58,9 +64,12 @@ def around_means(environment: Environment, limits: tuple[float, float] | None = 
     reach = environment.scale * min(1, 20 * math.sqrt(environment.arm_count / environment.horizon))
     least = min(arm.support[0] for arm in environment.arms)
     most = max(arm.support[1] for arm in environment.arms)
-    if math.isfinite(most - least) and reach > environment.scale / 2:  # show every possible reward
+    is_bounded, noise = math.isfinite(most - least), float(environment.deviations.max())
+    is_long = environment.horizon >= 200 * environment.arm_count
+    are_clicks = is_bounded and is_long and high - least < _RARE * (most - least)
+    if is_bounded and reach > environment.scale / 2 and not are_clicks:  # show every reward
         return Span(least - 0.3 * reach, most + 0.8 * reach)
-    if 0 < (noise := float(environment.deviations.max())) < environment.scale / 3:  # rare events
+    if noise > 0 and (are_clicks or noise < environment.scale / 3):  # rare events
         reach = max(0.6 * reach * noise / environment.scale, 0.2 * (high - low))
         return Span(max(low - reach, least), min(high + 1.2 * reach, most + reach)).padded(0.06)
     reach = max(reach, 0.2 * (high - low))

@@ -34,9 +34,11 @@ def ticked_bounds(
     usual = [bound for bound in applying if bound.headline]
     usual = usual or [bound for bound in applying if bound.kind.is_guarantee][:1]
     usual = usual or [bound for bound in applying if bound.kind is Kind.ASYMPTOTIC]
-    # One's own rule is judged against its rivals, whose curves the ceiling would only flatten.
+    # Where a rule is judged against its rivals, the ceiling would only flatten their curves.
     is_own = isinstance(scenario.policies[view.policy], Index | PythonPolicy)
-    usual = usual or ([] if is_own or scenario.environment.varies_by_run else applying[-1:])
+    environment = scenario.environment
+    is_contest = is_own or environment.varies_by_run or not environment.is_stationary
+    usual = usual or ([] if is_contest else applying[-1:])
     usual = usual[:1] if scenario.runs > 1 and not view.spread else usual
     kind = scenario.policies[view.policy].kind
     return [v for v in evaluations if view.ticks.get((kind, v.bound.id), v.bound in usual)]

@@ -199,8 +199,12 @@ class Marks:
                 break
         for arm, tag in texts.items():
             if arm in layout.visible and painter.width(tag, 0.65) <= room:
-                y = axes.clamp(self._estimates[arm]) - (1.3 if layout.has_estimates else 2.1) * em
-                y = self._means[arm] - 0.8 * em if abs(y - self._means[arm]) < 0.7 * em else y
+                y, mean = axes.clamp(self._estimates[arm]), self._means[arm]
+                lift = (1.3 if layout.has_estimates else 2.1) * em
+                hangs = snapshot.state.estimates[arm] < 0 and y + lift + 1.4 * em < axes.bottom
+                way = 1 if hangs else -1  # past the end of its stem
+                y += way * lift
+                y = mean + way * 0.8 * em if abs(y - mean) < 0.7 * em else y
                 x, y, theme = layout.centre(arm), max(y, axes.top + 0.6 * em), painter.theme
                 size = painter.fitting(tag, room, 0.9, 0.65)
                 painter.text(x, y, tag, theme.ink, size, "centre", backing=theme.paper)

@@ -1,6 +1,7 @@
 """The words round the arms plot: heading, sentence, warning and formula."""
 
 import re
+import textwrap
 
 from PySide6.QtCore import QRectF
 
@@ -16,6 +17,8 @@ from bandit_explorer.render.charts.style import policy_style
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.typeset import Worked
 
+_LONGEST_POLICY = 26  # characters of its name in the heading
+
 
 def draw_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, standing: str) -> None:
     """Draw the round or the policy's name, the class's standing or the phases, and the sentence."""
@@ -30,6 +33,9 @@ def draw_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, stand
         round, horizon = f"Round {snapshot.cursor.round:,}", snapshot.scenario.horizon
         used = painter.text(layout.left, y, round, theme.ink, size, bold=True)
         rest = f" of {horizon:,}" * (bool(snapshot.play) or not layout.runs_in) + run
+        if len(labels := snapshot.scenario.policy_labels) > 1 and not snapshot.play:
+            name = textwrap.shorten(labels[snapshot.policy], _LONGEST_POLICY, placeholder="…")
+            rest += f", {name}" * layout.runs_in  # elsewhere the formula's caption names it
         used += painter.text(layout.left + used, y + 0.07 * em, rest, theme.muted)
         if not (standing or layout.runs_in) and painter.parts.medium == "window":
             # The phases stand where the longest round number would leave them.

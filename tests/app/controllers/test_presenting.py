@@ -44,6 +44,13 @@ def test_one_key_presents_and_escape_puts_everything_back(user):
     assert user.arms.metrics.em == pytest.approx(before, rel=0.03)
 
 
+def test_the_heading_names_the_policy_on_show_among_several(launch):
+    user = launch(load("switch"))
+    present(user)
+    user.press("P")
+    assert ", Sliding-window UCB" in user.texts(user.arms)
+
+
 def test_the_text_size_is_adjustable_and_remembered(launch):
     user = launch()
     present(user)

@@ -166,6 +166,6 @@ def test_a_lesson_that_seems_to_have_lost_a_backslash_opens_with_a_warning(user,
     page = '[[pages]]\nlayout = "text"\ncaption = "The bandit $\\nu$"'
     (path := tmp_path / "a.toml").write_text(f"version = 1\n{page}")
     with dialogs(pick(path), says(r"pages.1.caption: has a line break where \nu may be meant")):
-        press(user.window, "Ctrl+O")
+        press("Ctrl+O")
         QApplication.processEvents()
     assert user.window.documents.path == path

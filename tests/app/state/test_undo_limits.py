@@ -59,6 +59,7 @@ def test_large_steps_are_let_go_of_sooner(launch, monkeypatch):
     user, held = launch(heavy(0)), []
     for shift in range(1, 20):
         user.session.edit("paste", heavy(shift))
+        user.settle()  # or the last run but one, which is kept too, would be of any earlier step
         held.append(weakref.ref(user.scenario.arms[0]))
     gc.collect()
     is_held = [arm() is not None for arm in held]
