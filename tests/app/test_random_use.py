@@ -1,4 +1,7 @@
-"""A Hypothesis state machine drives the window. RANDOM_USE=seed,visits makes a longer run."""
+"""A Hypothesis state machine drives the window. RANDOM_USE=seed,visits makes a longer run.
+
+A third number is the fewest actions between two looks at the screen.
+"""
 
 import os
 import sys
@@ -31,7 +34,7 @@ from tests.support.random_actions import ACTIONS, RandomUser, documents, fill
 STEP = st.integers(0, 2**60)  # the seed of an action's choice and of its details
 
 
-def use_at_random(qtbot, folder, number, *, visits, steps):
+def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
     """Gives how many actions were taken."""
     errors, taken = [], []
 
@@ -53,7 +56,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps):
             fill(self.files)
             self.user = RandomUser(qtbot, documents()[document], self.files)
 
-        @rule(actions=st.lists(STEP, min_size=1, max_size=3))
+        @rule(actions=st.lists(STEP, min_size=burst, max_size=burst + 2))
         @noted()
         def act(self, actions):
             """Several follow each other before the app has caught up."""
@@ -103,7 +106,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps):
 
 @pytest.mark.qt_no_exception_capture
 def test_random_use_raises_nothing_and_the_screen_stays_right(qtbot, tmp_path):
-    number, visits = map(int, os.environ.get("RANDOM_USE", "1,6").split(","))
-    taken = use_at_random(qtbot, tmp_path, number, visits=visits, steps=40)
+    number, visits, burst, *_ = *map(int, os.environ.get("RANDOM_USE", "1,6").split(",")), 1
+    taken = use_at_random(qtbot, tmp_path, number, visits=visits, steps=40, burst=burst)
     print(f"{taken} actions")
     assert taken > 20 * visits
