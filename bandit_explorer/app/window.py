@@ -14,10 +14,12 @@ from bandit_explorer.app.controllers.appearance import Appearance
 from bandit_explorer.app.controllers.class_commands import ClassCommands
 from bandit_explorer.app.controllers.classroom import Classroom
 from bandit_explorer.app.controllers.dock_layout import DockLayout
+from bandit_explorer.app.controllers.edit_commands import EditCommands
 from bandit_explorer.app.controllers.key_meanings import KeyMeanings
 from bandit_explorer.app.controllers.lesson_commands import LessonCommands
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.controllers.presenter import Presenter
+from bandit_explorer.app.controllers.run_progress import RunProgress
 from bandit_explorer.app.controllers.table_commands import TableCommands
 from bandit_explorer.app.controllers.view_commands import ViewCommands
 from bandit_explorer.app.panels.plot_area import PlotArea
@@ -32,17 +34,15 @@ from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.recovery import Recovery
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.base.cursor import START, Cursor
+from bandit_explorer.base.cursor import START
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
-from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
-from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
-from bandit_explorer.widgets.controls import Toast, load_icons, scroll_to
+from bandit_explorer.widgets.controls import Toast, load_icons
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.tab_order import move_focus
 
@@ -50,8 +50,7 @@ if TYPE_CHECKING:
     from bandit_explorer.app.export.commands import ExportCommands
     from bandit_explorer.app.panels.speaker_view import SpeakerView
 
-_PROGRESS_MS = 250  # a run that is quicker than this needs no word
-_COMPUTING = "Computing the run…"
+_WAITING_MS = 250  # between looks at whether a dialog has closed
 _LATEST_ICONS_MS = 1000  # they wait for the first run to be painted, but no longer than this
 
 
@@ -107,8 +106,10 @@ class Window(QMainWindow):
         self.presenter = Presenter(
             self, self.preferences, docks, self.transport, commands, screens, self._speaker_view
         )
+        self._edits = EditCommands(session, playback, self.presenter, self.setup, plot_area, docks)
+        progress = RunProgress(self, session, self.plot_layout, self.class_commands, self.toast)
         self._keys = KeyMeanings(
-            self, session, self.presenter, self.classroom, plot_area, commands, self._stop_class
+            self, session, self.presenter, self.classroom, plot_area, commands, progress.stop_class
         )
         player, file = self.lesson_player, self.documents.proposed_path
         self.lesson_commands = LessonCommands(
@@ -118,7 +119,6 @@ class Window(QMainWindow):
         self.appearance = Appearance(
             self.preferences, commands, self.presenter, self.plot_layout, plot_area, themed, player
         )
-        self._progress = QTimer(self, interval=_PROGRESS_MS)
         QTimer.singleShot(_LATEST_ICONS_MS, self, self._load_icons)
         self._wire()
         if path and is_table(path):  # it is offered over the document, once that is on screen
@@ -128,7 +128,6 @@ class Window(QMainWindow):
             self.documents.settle(path)
         else:
             self.documents.adopt(document, path)
-        self._on_busy(session.busy)
         self._show_history()
         plot_area.take_keys()
 
@@ -162,15 +161,13 @@ class Window(QMainWindow):
 
     def _wire(self) -> None:
         session, commands, handlers = self.session, self.commands, self._handlers()
-        talking = (self.view_commands, self.classroom, self.presenter)
+        talking = (self.view_commands, self.classroom, self.presenter, self._edits)
         for part in (*talking, self.plot_layout, self.lesson_commands, self.appearance):
             handlers |= part.handlers()
         actions.connect(commands, self.classroom.guarded(handlers))
         self.documents.page_wanted.connect(commands["update-page"].trigger)
         self.lesson_player.left_edits.connect(self._on_left_edits)
         session.shown.connect(self._display)
-        session.busy_changed.connect(self._on_busy)
-        session.failed.connect(self._on_failed)
         session.history.indexChanged.connect(self._show_history)
         for view in (self.arms, self.plot_area.second):
             view.arm_picked.connect(self.classroom.pick)
@@ -189,9 +186,8 @@ class Window(QMainWindow):
         self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
-        self.transport.timeline.change_opened.connect(self._edit_change)
+        self.transport.timeline.change_opened.connect(self._edits.edit_change)
         self.presenter.speaker_shown.connect(self._place_toast)
-        self._progress.timeout.connect(self._show_progress)
         docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
         for key, dock in docks.items():
             commands[key].setChecked(not dock.isHidden())
@@ -219,10 +215,6 @@ class Window(QMainWindow):
             "copy-arms": lambda: self.figures.copy("arms"),
             "copy-chart": lambda: self.figures.copy(session.view.chart),
             "paste": self._paste,
-            "edit-horizon": partial(self._start_editing, "horizon"),
-            "edit-delta": partial(self._start_editing, "delta"),
-            "edit-f": partial(self._start_editing, "f"),
-            "edit-change": self._change_from_now,
             "luck": self.setup.new_luck,
             "play": playback.toggle,
             "faster": lambda: playback.set_notch(playback.notch + 1),
@@ -271,37 +263,6 @@ class Window(QMainWindow):
             plot.repaint_soon()
         self.regret.update()
 
-    def _start_editing(self, key: str) -> None:
-        if self.presenter.presenting and self.plot_area.strip.start_typing(key):
-            self.activateWindow()
-        elif not self.presenter.presenting and (field := self.setup.field(key)):
-            self.dock_layout.setup_dock.show()
-            self.dock_layout.setup_dock.raise_()
-            field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
-            scroll_to(field.editor)
-        else:
-            self.toast.say("No policy here has that setting")
-
-    def _change_from_now(self) -> None:
-        arm = what_if.arm_to_change(self.session.scene)
-        if self.session.view.means_hidden:
-            self.toast.say("The true means are hidden")
-        elif not self.session.scenario.arms[arm].can_vary:
-            self.toast.say("Only Bernoulli, Gaussian and Beta arms can change their mean")
-        else:
-            self._edit_change(arm, 0)
-
-    def _edit_change(self, arm: int, round: int) -> None:
-        """Offer an arm's change for typing; for round 0, one from the round on screen."""
-        if self.presenter.presenting:
-            if round:
-                self.playback.go_to(Cursor(round))
-            self._start_editing(f"arms.{arm + 1}.{what_if.FROM_NOW}")
-        else:
-            self.dock_layout.setup_dock.show()
-            self.dock_layout.setup_dock.raise_()
-            self.setup.arms.edit_change(arm, round)
-
     def _export(self, how: Callable[[], None]) -> None:
         self.plot_area.take_keys()
         self.playback.pause()
@@ -334,29 +295,6 @@ class Window(QMainWindow):
             self.commands[key].setEnabled(bool(text))
             self.commands[key].setText(f"&{key.capitalize()} {text}")
 
-    def _on_busy(self, busy: bool) -> None:
-        if busy:
-            self._progress.start()
-        else:
-            self._progress.stop()
-            if self.toast.text().startswith(_COMPUTING):
-                self.toast.hide()
-            self.plot_layout.fade(False)
-
-    def _show_progress(self) -> None:
-        self.plot_layout.fade(True)
-        news = self.class_commands.waiting or f"{self.session.run_worker.progress:.0%}"
-        self.toast.say(f"{_COMPUTING} {news}", round(1.3 * _PROGRESS_MS))
-
-    def _stop_class(self) -> bool:
-        return self.plot_layout.run_is_late and self.class_commands.stop()
-
-    def _on_failed(self, error: Exception) -> None:
-        if not isinstance(error, MemoryError):
-            raise error
-        advice = "The last run is still shown. Shorten the horizon, or remove a policy."
-        messages.ask(self, "There is not enough memory for this run.", advice)
-
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             self._is_tabbing = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
@@ -381,7 +319,7 @@ class Window(QMainWindow):
     def take_file(self, path: Path) -> None:
         """Open a file that was dropped; once any dialog has closed, as the Dock heeds none."""
         if QApplication.activeModalWidget():
-            QTimer.singleShot(_PROGRESS_MS, self, partial(self.take_file, path))
+            QTimer.singleShot(_WAITING_MS, self, partial(self.take_file, path))
         elif path.suffix.lower() == ".py":
             self.class_commands.offer(path)
         else:

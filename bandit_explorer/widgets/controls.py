@@ -37,6 +37,7 @@ from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.guard import guarded
 
 Role = QPalette.ColorRole
+SEPARATOR = ("", None)  # among a dropdown's items
 ERROR, CAUTION, MUTED = Role.BrightText, Role.LinkVisited, Role.PlaceholderText  # see Theme.palette
 
 
@@ -186,7 +187,10 @@ class Dropdown(QComboBox):
         if [(self.itemText(at), self.itemData(at)) for at in range(self.count())] != list(items):
             self.clear()
             for text, value in items:
-                self.addItem(text, value)
+                if (text, value) == SEPARATOR:
+                    self.insertSeparator(self.count())
+                else:
+                    self.addItem(text, value)
         self.setCurrentIndex(self.findData(current))
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -72,7 +72,8 @@ def choose(box, text):
     top = box.window()
     box.showPopup()
     assert box.findText(text) >= 0
-    for key in (Qt.Key.Key_Home, *[Qt.Key.Key_Down] * box.findText(text), Qt.Key.Key_Return):
+    above = sum(bool(box.itemText(row)) for row in range(box.findText(text)))  # not separators
+    for key in (Qt.Key.Key_Home, *[Qt.Key.Key_Down] * above, Qt.Key.Key_Return):
         QTest.keyClick(box.view(), key)
     activate(top)
 

@@ -250,7 +250,7 @@ class RandomUser(Lecturer):
     def do_select(self, chance, within=None):
         if (box := self.some(QComboBox, within)) and box.count():
             text = box.itemText(chance.randrange(box.count()))
-            if text not in ("10,000 runs", "100,000 runs"):  # they only take longer
+            if text and text not in ("10,000 runs", "100,000 runs"):  # those only take longer
                 choose(box, text)
 
     def do_policy(self, chance):

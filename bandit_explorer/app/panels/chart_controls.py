@@ -11,10 +11,10 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.experiments.request import USUAL_RUNS, usual_runs
 from bandit_explorer.model.scenario import REGRET
-from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.charts.registry import CHARTS, GROUP_STARTS
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.simulation.run import RUN_NUMBER
-from bandit_explorer.widgets.controls import Dropdown, button_for
+from bandit_explorer.widgets.controls import SEPARATOR, Dropdown, button_for
 from bandit_explorer.widgets.fields import NumberField
 
 _RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
@@ -70,9 +70,10 @@ class ChartControls(QWidget):
         )
         self.runs.setVisible(takes_runs or bool(chart.counterpart))  # a sweep has its own
         suiting = "comparison" if runs > 1 else "run"
-        charts = []
+        charts: list[tuple[str, object]] = []
         for key, each in CHARTS.items():
             if each.needs == suiting or not each.counterpart:
+                charts += [SEPARATOR] * (each in GROUP_STARTS)
                 charts.append((each.name, key))
                 charts += [(each.realised_name, key + _REALISED)] if each.realised_name else []
         self.contents.offer(

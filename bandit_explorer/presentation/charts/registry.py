@@ -1,4 +1,4 @@
-"""The charts by key. A new one is a subclass of `Chart`, listed in `_IN_ORDER`."""
+"""The charts by key. A new one is a subclass of `Chart`, listed in `_GROUPS`."""
 
 from dataclasses import replace
 
@@ -28,13 +28,15 @@ from bandit_explorer.presentation.charts.sweep import RewardSweep, SweepChart
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
 
-_IN_ORDER: tuple[type[Chart], ...] = (
-    *(Regret, PullCounts, MeanRegret, Histogram, BestArmShare, Decomposition),
-    *(MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares, SweepChart, RewardSweep),
-    *(History, Bonuses),
-    *(RewardTape, Coverage, Bias, LedgerChart, Counts, Tail, Kappa, SumOfF),
+_GROUPS: tuple[tuple[type[Chart], ...], ...] = (
+    (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, Decomposition),
+    (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
+    (SweepChart, RewardSweep),
+    (History, Bonuses),
+    (RewardTape, Coverage, Bias, LedgerChart, Counts, Tail, Kappa, SumOfF),
 )
-CHARTS = {chart.key: chart for chart in _IN_ORDER}
+CHARTS = {chart.key: chart for group in _GROUPS for chart in group}
+GROUP_STARTS = {group[0] for group in _GROUPS[1:]}
 PROOFS = {key: chart for key, chart in CHARTS.items() if issubclass(chart, ProofChart)}
 VIEWS = LAYOUTS | {key: chart.name for key, chart in CHARTS.items()}  # what a figure may hold
 
