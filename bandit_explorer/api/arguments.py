@@ -49,6 +49,13 @@ def _scenario(value: object) -> object:
     return value
 
 
+def scenario_first(value: object) -> object:
+    """The check of a scenario that is followed by a path."""
+    if isinstance(value, str | os.PathLike):
+        raise BanditError(f"must be a Scenario, not {quoted(value)}; the file's name comes second")
+    return _scenario(value)
+
+
 def _progress(value: Any) -> object:
     if value is False:
         return None

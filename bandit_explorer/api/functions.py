@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bandit_explorer.api import display, notices
-from bandit_explorer.api.arguments import checked, path_or
+from bandit_explorer.api.arguments import checked, path_or, scenario_first
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.check import USUAL_RUNS as USUAL_CHECKS
@@ -18,7 +18,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
-from bandit_explorer.io import library, permission, slips
+from bandit_explorer.io import document_file, library, permission, slips
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -186,10 +186,15 @@ def scenario_of(document: Scenario | Lesson | Scene, path: PathLike, page: int |
     return document.scenario if isinstance(document, Scene) else document
 
 
-@checked()
+@checked(scenario=scenario_first)
 def save(scenario: Scenario, path: PathLike) -> None:
     """Write a scenario file. If that fails, a file already there stays as it was."""
-    library.write(scenario, path)
+    file = Path(path)
+    is_picture = file.suffix.lower() in library.PICTURES and file.is_file()
+    if is_picture and not document_file.text_at(file).startswith("version"):
+        problem = "is a picture, which a scenario would replace; did you mean save_figure?"
+        raise BanditError(problem, file=os.fspath(path))
+    document_file.write(scenario, path)
 
 
 @checked(scenario=_SCENARIO_OR_FILE)

@@ -125,6 +125,7 @@ def with_error(value: float, error: float) -> str:
 
 def brief(value: float) -> str:
     """A number to about three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
+    value = float(f"{value:.12g}")  # or two sums that differ only by rounding could fall apart
     size = abs(value)
     if not math.isfinite(size):
         return fixed(value, 0)

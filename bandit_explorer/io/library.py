@@ -1,18 +1,17 @@
-"""Opening and saving scenarios and lessons, and those that come with the app."""
+"""Opening scenarios, lessons and figures, and those that come with the app."""
 
 import os
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError, inside, suggestion
-from bandit_explorer.base.limits import MAX_FILE_BYTES
-from bandit_explorer.base.storage import PathLike, read_text, write_atomically
-from bandit_explorer.io import lesson_file, scenario_file
+from bandit_explorer.base.storage import PathLike, read_text
+from bandit_explorer.io import document_file, scenario_file
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
 
 _FOLDER = Path(__file__).parent.parent / "lessons"
-_PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
+PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
 LESSONS = ("tour", "ucb-lecture", "chapter-8", "ten-armed-testbed", "changing-arms", "ab-test")
 SCENARIOS = (
     "easy",
@@ -44,7 +43,7 @@ def title_of(name: str) -> str:
 def read(path: PathLike) -> Scenario | Lesson | Scene:
     """Read a file, or a built-in by its name. An image gives the scene that it was drawn from."""
     name = os.fspath(path)
-    if Path(name).suffix.lower() in _PICTURES:
+    if Path(name).suffix.lower() in PICTURES:
         from bandit_explorer.io import figure_metadata
 
         return figure_metadata.read(path)
@@ -60,22 +59,4 @@ def read(path: PathLike) -> Scenario | Lesson | Scene:
 
 def _read(path: PathLike) -> Scenario | Lesson:
     with inside(file=os.fspath(path)):
-        document = scenario_file.parse(read_text(path))
-        if not {"pages", "scenarios"} & set(document):
-            return scenario_file.from_table(document, Path(path).parent)
-        return lesson_file.from_table(document, Path(path).parent)
-
-
-def text_of(document: Scenario | Lesson, folder: Path | None = None) -> str:
-    if isinstance(document, Scenario):
-        return scenario_file.to_toml(document, folder)
-    return lesson_file.to_toml(document, folder)
-
-
-def write(document: Scenario | Lesson, path: PathLike) -> None:
-    """Save a scenario or a lesson. If that fails, a file already there stays as it was."""
-    data = text_of(document, Path(path).parent).encode(errors="replace")
-    if len(data) > MAX_FILE_BYTES:  # it could not be opened again
-        problem = f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB; remove some pages"
-        raise BanditError(problem, file=os.fspath(path))
-    write_atomically(path, data)
+        return document_file.from_text(read_text(path), Path(path).parent)

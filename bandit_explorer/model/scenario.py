@@ -62,8 +62,8 @@ class Scenario(Record):
             check_count(key, len(parts))
             for number, part in enumerate(parts, 1):
                 if not isinstance(part, base):
-                    problem = f"must be an instance of {base.__name__}, not {quoted(part)}"
-                    raise BanditError(problem, f"{key}.{number}")
+                    wanted = "an arm, as Bernoulli(0.5)" if base is Arm else "a policy, as Ucb1()"
+                    raise BanditError(f"must be {wanted} is, not {quoted(part)}", f"{key}.{number}")
             object.__setattr__(self, key, parts)
         if not isinstance(self.sweep, Sweep | None):
             raise BanditError(f"must be an instance of Sweep, not {quoted(self.sweep)}", "sweep")

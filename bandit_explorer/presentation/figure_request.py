@@ -30,14 +30,14 @@ CHOICES |= FigureSpec.parameters().keys() - {"width", "height"}
 CHOICES |= {option.keyword for option in OPTIONS.values() if option.flag}
 
 
-class _UnknownKeyword(BanditError, TypeError):
+class UnknownKeyword(BanditError, TypeError):
     """A mistake in the input that is also what Python raises for any other function."""
 
 
 def given(choices: Mapping[str, Any]) -> dict[str, Any]:
     """The choices that are not None. For the others, the figure's own or the usual value holds."""
     if unknown := set(choices) - CHOICES:
-        raise _UnknownKeyword(
+        raise UnknownKeyword(
             f"is unknown; {suggestion(min(unknown), sorted(CHOICES))}", min(unknown)
         )
     return {key: value for key, value in choices.items() if value is not None}

@@ -49,7 +49,7 @@ class IndexField(TextField):
         finally:  # just once: a button that is hidden, even for a moment, loses its click
             self._offer([name for name in unknown if lookalike(name)][:1] or unknown)
         if unknown and (meant := lookalike(self._unknown[0])):
-            raise BanditError(f"Did you mean {meant} for {self._unknown[0]}?")
+            raise BanditError(f"Does {self._unknown[0]} stand for “{meant}”?")
         if unknown:
             raise BanditError(
                 f"New here: {', '.join(unknown)}. Enter makes a constant of each. "

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from importlib import metadata, resources
 
 import numpy as np
@@ -74,3 +75,15 @@ def test_an_impossible_figure_is_refused_and_writes_nothing(tmp_path, name, opti
     with pytest.raises(be.BanditError, match=message):
         be.save_figure(be.load(COURSE_EXAMPLE), tmp_path / name, **options)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_save_spares_a_picture_and_keeps_comments(tmp_path):
+    scenario, picture, file = be.load("easy"), tmp_path / "a.png", tmp_path / "a.toml"
+    picture.write_bytes(b"\x89PNG")
+    with pytest.raises(be.BanditError, match="did you mean save_figure"):
+        be.save(scenario, picture)
+    assert picture.read_bytes() == b"\x89PNG"
+    be.save(scenario, file)
+    file.write_text("# mine\n" + file.read_text(encoding="utf-8"), encoding="utf-8")
+    be.save(replace(scenario, seed=5), file)
+    assert (file.read_text(encoding="utf-8")[:6], be.load(file).seed) == ("# mine", 5)

@@ -83,3 +83,7 @@ def test_labels_have_about_three_digits():
 )
 def test_just_enough_digits_tell_the_leader_from_the_rest(values, decimals):
     assert telling_decimals(values, 2, 4) == decimals
+
+
+def test_sums_that_differ_only_by_rounding_read_alike():
+    assert brief(12.450000000000022) == brief(12.449999999999996)

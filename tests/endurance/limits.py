@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import bandit_explorer as be
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 
 CAP, PATIENCE_S, QUICK_S = 2 * 10**9, 40, 2
@@ -34,7 +34,7 @@ def draw(subject, name="a.png", **choices):
 
 
 def deck(*pages):
-    library.write(Lesson(pages=pages), "lesson.toml")
+    document_file.write(Lesson(pages=pages), "lesson.toml")
     be.save_deck("lesson.toml", "deck.pdf", progress=watch)
 
 

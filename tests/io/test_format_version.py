@@ -9,7 +9,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file, library
 from bandit_explorer.lessons.lesson import Lesson, Page
 from tests.oracles.own_rules import FORMS, PRIORS
 from tests.oracles.plain_policies import Player
@@ -47,7 +47,7 @@ def test_a_stored_file_of_version_2_opens_and_replays(capsys):
 def test_a_file_has_the_lowest_version_that_holds_it(tmp_path, changes, version):
     scenario, path = replace(SCENARIO, **changes), tmp_path / "a.toml"
     for document in (scenario, Lesson(pages=[Page.read(scenario, view="pulls")])):
-        library.write(document, path)
+        document_file.write(document, path)
         assert path.read_text(encoding="utf-8").startswith(f"version = {version}\n")
         assert library.read(path) == document
     be.save_figure(scenario, tmp_path / "a.png", size=(200, 120))
@@ -120,7 +120,7 @@ def test_a_stored_lesson_names_a_class_from_its_own_folder(tmp_path):
     scene = lesson.page(1).opening
     assert (scene.view.same_history, scene.view.policy, scene.view.beside) == (True, 1, 0)
     assert scene.scenario.policies[1] == be.PythonPolicy(file=DATA / "mine.py", class_name="Mine")
-    library.write(lesson, tmp_path / "a.toml")
+    document_file.write(lesson, tmp_path / "a.toml")
     assert library.read(tmp_path / "a.toml") == lesson
 
 
@@ -128,7 +128,7 @@ FIRST = be.Scenario(arms=coins(0.8, 0.4), policies=[be.EpsilonGreedy(0.1)], hori
 
 
 def version_of(document, path):
-    library.write(document, path)
+    document_file.write(document, path)
     assert library.read(path) == document
     return tomllib.loads(path.read_text(encoding="utf-8"))["version"]
 

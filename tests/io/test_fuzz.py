@@ -15,7 +15,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from bandit_explorer import BanditError, Scenario, Sweep, load, save_deck, save_figure
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file, library
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import CHARTS
@@ -94,9 +94,9 @@ def clean(qapp, tmp_path_factory):
     folder = tmp_path_factory.mktemp("fuzz")
     for format in ("png", "svg"):
         save_figure(SCENARIO, folder / f"figure.{format}", size=(100, 100), round=7)
-    library.write(SCENARIO, folder / "scenario.toml")
+    document_file.write(SCENARIO, folder / "scenario.toml")
     pages = [Page.read(SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
-    library.write(Lesson(pages=pages), folder / "lesson.toml")
+    document_file.write(Lesson(pages=pages), folder / "lesson.toml")
     for name in SAMPLES:
         shutil.copy(DATA / name, folder)
     (folder / "mine.py").write_text("raise RuntimeError")  # nothing here allows it to run
@@ -141,12 +141,14 @@ def open_and_draw(path):
         else:
             assert drawn.read_bytes().startswith(b"%PDF")
     if isinstance(read, Scenario | Lesson):
-        library.write(read, again := path.with_name("again.toml"))
+        document_file.write(read, again := path.with_name("again.toml"))
         assert library.read(again) == read
 
 
 @pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml"])
-@pytest.mark.parametrize("part", ["render.export.encoding.paint", "io.library.write_atomically"])
+@pytest.mark.parametrize(
+    "part", ["render.export.encoding.paint", "io.document_file.write_atomically"]
+)
 def test_a_broken_drawing_or_save_would_be_noticed(clean, monkeypatch, name, part):
     def refuse(*arguments):
         raise BanditError("is broken")

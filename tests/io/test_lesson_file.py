@@ -6,7 +6,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase, end
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file, library
 from bandit_explorer.lessons.beats import Beat
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.page_keys import SCENE_KEYS
@@ -83,7 +83,7 @@ def test_a_beat_is_read_as_a_person_writes_it(text):
 
 @pytest.mark.parametrize("name", [*library.LESSONS, *library.SCENARIOS, SAMPLE])
 def test_what_is_saved_reads_back_the_same(path, name):
-    library.write(document := library.read(name), path)
+    document_file.write(document := library.read(name), path)
     assert library.read(path) == document
 
 
@@ -145,7 +145,7 @@ def test_any_moment_becomes_a_page_that_opens_on_it_again(path):
     luck = random.Random(0)
     scenes = [some_scene(luck) for _ in range(200)]
     caption = "$\\frac{\\beta}{\\theta}$ '''a''' \"b\"\n[[pages]]\n红"
-    library.write(Lesson(pages=[Page.of(scene, caption=caption) for scene in scenes]), path)
+    document_file.write(Lesson(pages=[Page.of(scene, caption=caption) for scene in scenes]), path)
     for scene, page in zip(scenes, library.read(path).pages, strict=True):
         assert (seen(page.opening), page.caption) == (seen(scene), caption)
 

@@ -10,7 +10,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file
 from bandit_explorer.io.class_file import STARTER, class_names
 from bandit_explorer.lessons.lesson import Lesson, Page
 from tests.support.classes import TELLTALE, policy_in, scripted
@@ -37,7 +37,7 @@ def written(qapp, tmp_path_factory):
     folder = tmp_path_factory.mktemp("written")
     scenario = with_class(policy_in(folder, TELLTALE))
     be.save(scenario, folder / "scenario.toml")
-    library.write(Lesson(pages=[Page.read(scenario)]), folder / "lesson.toml")
+    document_file.write(Lesson(pages=[Page.read(scenario)]), folder / "lesson.toml")
     for name in FILES[2:]:
         be.save_figure(scenario, folder / name, size=(320, 200))
     (folder / "mine.py.ran").unlink()

@@ -176,7 +176,7 @@ def test_exp3_brackets_a_negative_loss_and_shortens_a_slim_chance():
     snapshot = Snapshot(run, Cursor(2, Phase.COMPARE))  # the arm that was pulled has L = −29/0.5
     working = snapshot.trace.policy.worked_formula(snapshot.context, 0)
     assert ("- (<least>)" in working.latex, working.numbers["least"]) == (True, "−58.00")
-    assert sorted(snapshot.trace.policy.row(snapshot.context)) == ["<0.01%", ">99.99%"]
+    assert sorted(snapshot.trace.policy.row(snapshot.context)) == ["<0.1%", ">99.9%"]
 
 
 def test_a_rule_that_joins_a_testbed_forces_no_first_pulls():

@@ -86,7 +86,7 @@ def test_a_bad_field_is_named(kind, values, message):
 
 
 def test_a_bare_number_is_no_arm():
-    with pytest.raises(BanditError, match=r"^arms\.2: must be an instance of Arm"):
+    with pytest.raises(BanditError, match=r"^arms\.2: must be an arm, as Bernoulli"):
         replace(BASE, arms=[Bernoulli(0.1), 0.5])
 
 

@@ -24,7 +24,7 @@ from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
 from bandit_explorer.app.dialogs.table_dialog import TableDialog
 from bandit_explorer.app.export.dialog import ExportDialog
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file, library
 from bandit_explorer.io.class_file import STARTER
 from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.scenario import example
@@ -103,7 +103,7 @@ def documents():
 def fill(folder):
     """Write the files that may be opened or dropped."""
     for place, each in enumerate(documents()):
-        library.write(each, folder / f"{place}.toml")
+        document_file.write(each, folder / f"{place}.toml")
     for name, text in (TABLES | {"mine.py": STARTER}).items():
         (folder / name).write_text(text, encoding="utf-8")
 
@@ -352,7 +352,7 @@ class RandomUser(Lecturer):
         text = path.read_text(encoding="utf-8")
         chance.choice(
             [
-                lambda: library.write(chance.choice(documents()), path),
+                lambda: document_file.write(chance.choice(documents()), path),
                 lambda: path.write_text(text.replace("horizon = ", "horizon = 1"), "utf-8"),
                 lambda: path.write_text(f"# mine\n{text}", "utf-8"),
                 lambda: path.write_text(text[: len(text) // 2], "utf-8"),

@@ -29,7 +29,7 @@ def softmax(preferences: Floats, sharpness: Floats | float = 1.0) -> Floats:
 
 
 def _short_percent(chance: float) -> str:
-    return "<0.01%" if chance < 1e-4 else ">99.99%" if chance > 1 - 1e-4 else percent(chance)
+    return "<0.1%" if chance < 1e-3 else ">99.9%" if chance > 1 - 1e-3 else percent(chance)
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class LotteryPolicy(Policy):
         if len(likeliest) == len(chances):
             odds = f"Every arm has the same chance, {percent(chances[0])}"
         share, end = chances[context.chosen], chances[: context.chosen + 1].sum()
-        stretch = f"{fixed(end - share, 3)} to {end:.3f}, the {_short_percent(share)}"
-        reason = f"The draw, {draw:.3f}, is in {stretch} of {context.name()}"
+        stretch = f"{fixed(end - share, 3)} to {end:.3f}"
+        reason = f"The draw, {draw:.3f}, is in {stretch}, the share of {context.name()}"
         return Explanation(f"{odds}; a draw will decide", reason, ends_on_arm=True)
 
     def chance_formula(

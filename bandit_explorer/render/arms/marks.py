@@ -1,7 +1,6 @@
 """The plot in the arms view: estimates, indices, true means, the choice and the reward."""
 
 import math
-import re
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
@@ -189,34 +188,41 @@ class Marks:
         return float((mean if 0 < way * (mean - y) < 1.7 * lift else y) + way * lift)
 
     def _tags(self) -> None:
-        """Write the policy's word on each arm. Where "H = 0.5" does not fit, all lose the name."""
+        """Write the policy's word on each arm. Where "H = 0.5" does not fit, all take two lines."""
         painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
         tags = {} if snapshot.concealed else snapshot.trace.policy.tags(snapshot.context)
-        room, em = layout.column - 0.3 * painter.em, painter.em
-        for form in (r"\1 = \2", r"\1 \2", r"\2"):
-            texts = {arm: re.sub("(.) = (.*)", form, tag) for arm, tag in tags.items()}
-            if all(painter.width(text, 0.7) <= room for text in texts.values()):
+        room, em, theme = layout.column - 0.3 * painter.em, painter.em, painter.theme
+        for between in (" = ", " ", "\n"):
+            texts = {arm: tag.replace(" = ", between).split("\n") for arm, tag in tags.items()}
+            if all(painter.width(lines[-1], 0.7) <= room for lines in texts.values()):
                 break
-        for arm, tag in texts.items():
-            if arm in layout.visible and painter.width(tag, 0.65) <= room:
-                y, mean = axes.clamp(self._estimates[arm]), self._means[arm]
-                lift = (1.3 if layout.has_estimates else 2.1) * em
-                hangs = snapshot.state.estimates[arm] < 0 and y + lift + 1.4 * em < axes.bottom
-                way = 1 if hangs else -1  # past the end of its stem
-                y += way * lift
-                y = mean + way * 0.8 * em if abs(y - mean) < 0.7 * em else y
-                x, y, theme = layout.centre(arm), max(y, axes.top + 0.6 * em), painter.theme
-                size = painter.fitting(tag, room, 0.9, 0.65)
-                painter.text(x, y, tag, theme.ink, size, "centre", backing=theme.paper)
+        texts = {k: lines for k, lines in texts.items() if painter.width(lines[-1], 0.65) <= room}
+        size = min((painter.fitting(t[-1], room, 0.9, 0.65) for t in texts.values()), default=1)
+        for arm in (arm for arm in texts if arm in layout.visible):
+            half = 0.55 * size * em * len(texts[arm])
+            y = max(self._past_estimate(arm, half), axes.top + half) - half
+            for row, line in enumerate(texts[arm]):
+                at = layout.centre(arm), y + (row + 0.5) * 1.1 * size * em
+                painter.text(*at, line, theme.ink, size, "centre", backing=theme.paper)
+
+    def _past_estimate(self, arm: int, half: float) -> float:
+        """The middle of a label that is clear of an arm's stem and of its true mean."""
+        axes, em, mean = self._axes, self._painter.em, self._means[arm]
+        y, gap = axes.clamp(self._estimates[arm]), half + 0.8 * em
+        way = 1 if self._snapshot.state.estimates[arm] < 0 else -1
+        if way > 0 and y + gap + half + 0.5 * em > axes.bottom:  # so, over the foot of its stem
+            y, way = axes.clamp(axes.y(0.0)), -1
+        y += way * gap
+        return float(mean + way * (half + 0.4 * em) if abs(y - mean) < half + 0.3 * em else y)
 
     def _picture_labels(self) -> None:
         """With no table, write the numbers that the choice rests on and no index's label gives."""
         painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
-        style, em = snapshot.trace.index_style, painter.em
+        policy, style, em = snapshot.trace.policy, snapshot.trace.index_style, painter.em
         decimals, size = number_format(painter, layout, snapshot, 1.0)
         if style is IndexStyle.SAMPLE and not np.isnan(snapshot.heights).all():
             values, places, side = snapshot.heights, self._indices, -1
-        elif style is IndexStyle.PLAIN or snapshot.concealed:
+        elif snapshot.concealed or (style is IndexStyle.PLAIN and policy.uses_estimates):
             values, places, side = snapshot.state.estimates, self._estimates, 1
         else:
             return

@@ -72,8 +72,10 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
     is_worded = (
         not layout.has_estimates and painter.width(f"{longest} pulls") < 2 * half - 0.3 * painter.em
     )
-    has_both = memory is not None and painter.width(f"{longest} of {longest}") < 2 * half
-    pulls_size = min(size if layout.has_estimates else 1, 2 * half / painter.width(longest))
+    both = f"{longest} of {longest}"
+    has_both = memory is not None and painter.width(both, 0.7) < 2 * half
+    widest = painter.width(both if has_both else longest)
+    pulls_size = min(size if layout.has_estimates else 1, 2 * half / widest)
     for arm in layout.visible:
         x, colour, top = layout.centre(arm), theme.arm(arm), layout.pulls_row - height / 2
         if layout.has_estimates:

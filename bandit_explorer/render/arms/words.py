@@ -53,13 +53,15 @@ def _draw_policy(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, run: 
     style, cursor = policy_style(snapshot.policy, painter), snapshot.cursor
     painter.marker(layout.left + 0.45 * em, y, style.shape or "circle", 0.42 * em, style.colour)
     when = f"t = {cursor.round:,}{run}" + f", {cursor.phase.name.lower()}" * (not layout.runs_in)
-    taken = painter.width(f"t = {snapshot.scenario.horizon:,}{run}, compare", 0.85) + 1.8 * em
+    is_silent = layout.runs_in and snapshot.policy > (snapshot.view.beside or 0)  # the first says
+    longest = f"t = {snapshot.scenario.horizon:,}{run}, compare" * (not is_silent)
+    taken = painter.width(longest, 0.85) + 1.8 * em
     name, x = snapshot.scenario.policy_labels[snapshot.policy], layout.left + 1.3 * em
     x += painter.text(x, y, name, theme.ink, 1.15, bold=True, room=room - taken, least=0.7)
     if not layout.runs_in:
         painter.text(layout.right, y + 0.1 * em, when, theme.muted, 0.85, "right")
         return room
-    if snapshot.policy > (snapshot.view.beside or 0):  # the first has said when
+    if is_silent:
         return x - layout.left
     return x - layout.left + painter.text(x, y + 0.1 * em, f"  {when}", theme.muted, 0.85)
 

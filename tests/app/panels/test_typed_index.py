@@ -44,7 +44,7 @@ def test_another_courses_name_for_a_variable_is_asked_about(launch, typed, meant
     user = launch(TYPED)
     user.enter(field := user.field("index", 0), typed)
     assert user.scenario == TYPED
-    assert field.message.text().startswith(f"Did you mean {meant}")
+    assert field.message.text().endswith(f"stand for “{meant}”?")
     click(field.use_button)
     assert user.scenario.policies[0] == be.Index("mean + 1/N")
 
