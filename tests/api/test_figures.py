@@ -28,7 +28,7 @@ def test_detail(tmp_path, detail, has):
     said = words(
         exported(tmp_path / "a.pdf", "--view", "arms", "--round", "50", "--detail", detail)
     )
-    assert [text in said for text in ("+ bonus", "UCB")] == has
+    assert [text in said for text in ("+ bonus", "index of")] == has
     assert "true mean" in said
 
 

@@ -54,17 +54,21 @@ def test_a_drag_at_the_limit_can_be_cancelled(user, short):
     assert user.scenario == before
 
 
-def test_large_steps_are_let_go_of_sooner(launch, monkeypatch):
+def test_large_steps_are_let_go_of_sooner(launch, monkeypatch, qtbot):
     monkeypatch.setattr(undo, "MAX_BYTES", 2 * 2**20)
     user, held = launch(heavy(0)), []
     for shift in range(1, 20):
         user.session.edit("paste", heavy(shift))
-        user.settle()  # or the last run but one, which is kept too, would be of any earlier step
         held.append(weakref.ref(user.scenario.arms[0]))
-    gc.collect()
-    is_held = [arm() is not None for arm in held]
-    assert is_held == sorted(is_held)
-    assert 3 <= sum(is_held) <= 9  # of 0.3 MB each; with those on screen, and the newest step's
+
+    def only_the_newest_are_held():
+        gc.collect()
+        is_held = [arm() is not None for arm in held]
+        assert is_held == sorted(is_held)
+        assert 3 <= sum(is_held) <= 9  # of 0.3 MB each; with those on screen, and the newest step's
+
+    user.settle()
+    qtbot.waitUntil(only_the_newest_are_held, timeout=20_000)  # once the autosave has moved on too
 
 
 def test_the_weight_is_near_what_python_allocates_and_leaves_out_what_is_shared():
