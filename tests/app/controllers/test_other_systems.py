@@ -160,7 +160,8 @@ def test_no_key_is_one_that_macos_owns_and_none_has_two_commands():
 
 @pytest.mark.usefixtures("_macos")
 def test_on_macos_only_quit_and_about_leave_their_menus(user):
-    menus = [action.menu() for action in user.window.menuBar().actions()]
+    titles = user.window.menuBar().actions()  # held, since PySide 6.9 drops a menu with its title
+    menus = [title.menu() for title in titles]
     items = [item for menu in menus for item in menu.actions() if not item.isSeparator()]
     roles = {item.text(): item.menuRole() for item in items}
     role = QAction.MenuRole

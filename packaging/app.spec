@@ -1,0 +1,98 @@
+# PyInstaller's description of the app, for every system. scripts/bundle runs it.
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+sys.path.insert(0, SPECPATH)
+import icon
+import notices
+from identity import COMMAND, NAME, VERSION, WINDOW, windows_version
+
+work = Path(workpath)
+
+# A user's class may import numpy and the standard library, but for these parts of it: other
+# toolkits, Python's own tools, and what links to a library under the GPL or a database.
+LEFT_OUT = {
+    *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "curses", "_curses"),
+    *("_curses_panel", "readline", "dbm", "_dbm", "_gdbm", "sqlite3", "_sqlite3", "nis"),
+    *("antigravity", "this", "distutils", "ensurepip", "venv", "lib2to3", "pydoc_data", "shelve"),
+}
+standard = [n for n in sys.stdlib_module_names - LEFT_OUT if not n.startswith("_") and find_spec(n)]
+numpy = ["fft", "linalg", "ma", "polynomial", "random", "typing"]
+
+# Reached only by imports that the app never runs.
+UNUSED = [
+    *("setuptools", "pkg_resources", "OpenGL", "PySide6.QtNetwork", "PySide6.QtTest"),
+    *("scipy.stats", "scipy.optimize", "scipy.integrate", "scipy.interpolate", "scipy.spatial"),
+    *("scipy.ndimage", "scipy.signal", "scipy.fft", "PIL.AvifImagePlugin", "PIL.ImageTk"),
+]
+
+
+def is_used(destination: str) -> bool:
+    path = Path(destination)
+    if "qtawesome" in path.parts:
+        return path.name.startswith("materialdesignicons6")
+    return "translations" not in path.parts and path.name != "opengl32sw.dll"
+
+
+found = Analysis(
+    ["clean_environment.py", "start_window.py", "start_command.py"],
+    hiddenimports=[
+        *collect_submodules("bandit_explorer"),
+        *standard,
+        *(f"numpy.{name}" for name in numpy),
+    ],
+    datas=[
+        file
+        for package in ("bandit_explorer", "latex2mathml", "qtawesome", "ziafont", "ziamath")
+        for file in collect_data_files(package)
+    ],
+    hookspath=[str(Path(SPECPATH, "hooks"))],
+    excludes=[*LEFT_OUT, *UNUSED],
+)
+binaries, datas = ([f for f in files if is_used(f[0])] for files in (found.binaries, found.datas))
+notices.write(work / notices.FILE, [Path(source) for _, source, _ in binaries])
+datas.append((notices.FILE, str(work / notices.FILE), "DATA"))
+modules = PYZ(found.pure)
+picture = {"win32": "icon.ico", "darwin": "icon.icns"}.get(sys.platform)
+picture = picture and str(icon.write(work / picture))
+
+
+def program(name: str, without: str, console: bool) -> EXE:
+    return EXE(
+        modules,
+        [script for script in found.scripts if script[0] != without],
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=picture,
+        version=windows_version(name) if sys.platform == "win32" else None,
+        upx=False,
+    )
+
+
+folder = COLLECT(
+    program(WINDOW, without="start_command", console=False),
+    program(COMMAND, without="start_window", console=True),
+    binaries,
+    datas,
+    name=NAME,
+    upx=False,
+)
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name=f"{NAME}.app",
+        icon=picture,
+        version=VERSION,
+        bundle_identifier="org.bandit-explorer.app",
+        # Left alone, these follow the command, and the app would have no place in the Dock.
+        info_plist={
+            "CFBundleExecutable": WINDOW,
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+            "NSPrincipalClass": "NSApplication",
+        },
+    )

@@ -1,0 +1,3 @@
+from bandit_explorer.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,3 @@
+from bandit_explorer.cli import main_without_console
+
+raise SystemExit(main_without_console())
