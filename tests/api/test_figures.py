@@ -1,5 +1,6 @@
 """What a figure for a paper holds and leaves out, from the command line and from Python."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -28,7 +29,9 @@ def test_detail(tmp_path, detail, has):
     said = words(
         exported(tmp_path / "a.pdf", "--view", "arms", "--round", "50", "--detail", detail)
     )
-    assert [text in said for text in ("+ bonus", "index of")] == has
+    said, headings = re.subn(r"Round 50, \S+ UCB", "", said)  # else the formula's caption names it
+    assert headings == (detail == "picture")
+    assert [text in said for text in ("+ bonus", "UCB")] == has
     assert "true mean" in said
 
 
