@@ -79,10 +79,8 @@ def sections(scenario: Scenario, name: str = "", folder: Path | None = None) -> 
             yield f"[[{prefix}{key}]]", {"kind": part.kind, **values}
     if sweep := scenario.sweep:
         unused = ("points", "spacing") if sweep.values else ()
-        yield (
-            f"[{prefix}sweep]",
-            {k: value for k, value in _values(sweep).items() if k not in unused},
-        )
+        values = {k: value for k, value in _values(sweep).items() if k not in unused}
+        yield f"[{prefix}sweep]", {"vary": sweep.vary, **values}  # it is needed even if empty
 
 
 def _values(record: Record) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from bandit_explorer import (
     Gaussian,
     OneArmedUcb,
     Scenario,
+    Sweep,
     TwoPoint,
     UcbAnytime,
     UcbDelta,
@@ -145,3 +146,9 @@ def test_names_and_an_automatic_delta_survive_saving(file):
     scenario = replace(THREE_COINS, arms=arms, policies=[UcbDelta()])
     save(scenario, file)
     assert load(file) == scenario
+
+
+def test_a_sweep_that_varies_nothing_yet_is_saved_so_that_it_opens(tmp_path):
+    scenario = replace(load(COURSE_EXAMPLE), sweep=Sweep(vary="", values=[1]))
+    save(scenario, tmp_path / "a.toml")
+    assert load(tmp_path / "a.toml") == scenario
