@@ -1,5 +1,6 @@
 """Faults that users of other bandit tools have hit, where they cross several parts of the app."""
 
+import sys
 import tracemalloc
 from dataclasses import replace
 
@@ -78,7 +79,8 @@ def test_ten_arms_exported_from_the_dark_theme_read_on_white_and_in_grey(launch,
 
 @pytest.mark.parametrize("name", ["lesson.toml", "every-arm-kind.toml"])
 def test_a_file_from_notepad_in_any_folder_opens_like_the_clean_one(launch, tmp_path, name):
-    (folder := tmp_path / "Vorlesung 3 – Übung 红 [*] %20 #1").mkdir()
+    pattern = "[a]" if sys.platform == "win32" else "[*]"  # Windows allows no * in a name
+    (folder := tmp_path / f"Vorlesung 3 – Übung 红 {pattern} %20 #1").mkdir()
     text = (DATA / name).read_text(encoding="utf-8")
     text = text.replace("horizon =", "Horizon =").replace('"bernoulli"', '"Bernoulli"')
     (path := folder / "Leçon UN.TOML").write_text(text, encoding="utf-8-sig", newline="\r\n")
