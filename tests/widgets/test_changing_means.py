@@ -207,6 +207,16 @@ def test_the_keyboard_alone_makes_a_change(launch):
     assert user.scenario == COINS
 
 
+def test_a_number_that_was_pushed_off_a_full_strip_can_be_typed_again(launch):
+    user = launch(COINS)
+    full = ("seed", "gap", "arms.1.mean", "arms.2.mean", "arms.2.from_now", "horizon")
+    user.session.set_view(what_if=full)
+    user.press("F5", "Shift+C", "Return", "T")
+    type_text("77")
+    user.press("Return")
+    assert user.scenario.horizon == 77
+
+
 def test_the_strip_changes_the_best_arm_from_now_and_takes_that_back(launch):
     user = launch(COINS)
     user.press("I")

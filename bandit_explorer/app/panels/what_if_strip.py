@@ -191,8 +191,8 @@ class WhatIfStrip(QWidget):
         known = (*what_if.offered(scene), *what_if.controls(scene).values())
         if not (path := next((c.path for c in known if f".{c.path}".endswith(f".{key}")), "")):
             return False
-        if path not in (paths := [each.path for each in what_if.offered(scene)]):
-            self._session.set_view(what_if=(path, *paths))
+        if path not in (paths := [each.path for each in what_if.offered(scene)[:MAX_CONTROLS]]):
+            self._session.set_view(what_if=(path, *paths)[:MAX_CONTROLS])
         self._session.set_view(strip=True)
         self._choose(next(each for each in self._controls if each.path == path))
         self.field.setFocus()
