@@ -1,6 +1,7 @@
 """What runs inside a worker process. It loads numpy only once it has prepared for that."""
 
 import atexit
+import gc
 import os
 import sys
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 # Shared numbers. The last is the experiment that is wanted; the rest are progress.
 _board: Any = None
+_NEW_OBJECTS = 100_000  # between collections; at the usual 700 they take a fifth of the imports
 
 
 class _Unwanted(Exception):
@@ -25,6 +27,7 @@ def begin(board: Any, any_began: Any, polite: bool) -> None:
         os.nice(10)
     # Else numpy and scipy each start a thread a core, which spins while the other workers load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_NEW_OBJECTS)
     from bandit_explorer.simulation import isolation
 
     any_began.value = True

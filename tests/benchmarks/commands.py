@@ -1,5 +1,6 @@
 """Running `compare` as a whole command, and measuring it from outside."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,10 @@ subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 
+# An installed app has its bytecode, so the commands keep theirs, whatever the caller's settings.
+_BYTECODE = tempfile.TemporaryDirectory()
+_ENV = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE.name}
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -27,4 +32,4 @@ def compare(scenario, runs, *options):
         save(scenario, path := Path(folder) / "scenario.toml")
         command = [sys.executable, "-m", "bandit_explorer", "compare", path, "--runs", str(runs)]
         watched = [sys.executable, "-c", WATCHER, *command, *options]
-        return Cost(*map(float, subprocess.check_output(watched, cwd=folder).split()))
+        return Cost(*map(float, subprocess.check_output(watched, cwd=folder, env=_ENV).split()))

@@ -11,7 +11,8 @@ from tests.benchmarks.harness import Result, in_turns, ten_arms
 
 def measure():
     scenario, seconds, plain = ten_arms(10**4), {1: [], 2: []}, []
-    for _ in range(5):
+    commands.compare(scenario, 6000, "--workers", "2")  # compiles the bytecode
+    for _ in range(7):
         for workers, taken in seconds.items():
             plain.append(plain_loop.rounds_per_second(100_000))
             taken.append(commands.compare(scenario, 6000, "--workers", str(workers)).seconds)
