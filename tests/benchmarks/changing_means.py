@@ -31,7 +31,7 @@ def measure():
     for kind, fixed in (("Gaussians", gaussians), ("coins", coins)):
         for name, vary, goal in (("changes", changing, 0.7), ("drift", drifting, 0.15)):
             ours, without = in_turns(
-                *(lambda s=s: be.compare(s, 2000, workers=1) for s in (vary(fixed), fixed)), 5
+                *(lambda s=s: be.compare(s, 2000, workers=1) for s in (vary(fixed), fixed)), 9
             )
             detail = f"{ours:.2f} against {without:.2f} s"
             yield Result(f"Many runs of {kind}, {name} / none", without / ours, detail, goal)

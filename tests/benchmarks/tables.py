@@ -49,7 +49,7 @@ def measure():
             ours = partial(import_table, path, wide=kind == "wide")
             delimiter = ";" if kind == "decimal commas" else ","
             taken, bare = in_turns(
-                ours, partial(bare_pass, path, delimiter), clock=time.process_time
+                ours, partial(bare_pass, path, delimiter), times=7, clock=time.process_time
             )
             detail = f"{taken:.2f} against {bare:.2f} s"
             yield Result(f"10^6 rows, {kind} / csv.reader", taken / bare, detail, at_most=5)
