@@ -26,19 +26,25 @@ class Background(QObject):
     finished = Signal(int, object)  # the request's number and the result
     failed = Signal(int, object)  # the request's number and the exception
 
-    def __init__(self, parent: QObject, grace_s: float) -> None:
-        """Work that is already out of date may take `grace_s`, so that a drag shows results."""
+    def __init__(self, parent: QObject, grace_s: float, *, urgent: bool = False) -> None:
+        """Work that is already out of date may take `grace_s`, so that a drag shows results.
+
+        The window stands still between frames for the time that `urgent` work has earned. Else
+        the two share the GIL for that time, and the window gets most of it.
+        """
         super().__init__(parent)
         self.progress = 0.0
-        self._grace_s = grace_s
+        self._grace_s, self._urgent = grace_s, urgent
         self._newest = 0
         self._closed = False
         self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="simulation")
-        self._window_idle = threading.Event()
+        self._window_idle, self._thread_idle = threading.Event(), threading.Event()
+        self._window_time = time.thread_time()
         dispatcher = QAbstractEventDispatcher.instance()
         dispatcher.aboutToBlock.connect(self._on_idle, Qt.ConnectionType.DirectConnection)
         dispatcher.awake.connect(self._on_awake, Qt.ConnectionType.DirectConnection)
         self._window_idle.set()
+        self._thread_idle.set()
 
     def start(self, work: Work) -> int:
         self.abandon()
@@ -58,6 +64,9 @@ class Background(QObject):
 
     def _on_idle(self) -> None:
         self._window_idle.set()
+        if self._urgent:
+            before, self._window_time = self._window_time, time.thread_time()
+            self._thread_idle.wait(_earned(self._window_time - before))
 
     def _on_awake(self) -> None:
         self._window_idle.clear()
@@ -80,9 +89,9 @@ class Background(QObject):
             time.sleep(0)  # hands over the GIL, which the window needs even to say that it is busy
             self._window_idle.wait(_LONGEST_WAIT_S)
             resumed = time.perf_counter()
-            earned = _WORK_PER_WAIT * min(resumed - now, _LONGEST_WAIT_S)
-            slice_end = resumed + max(_SLICE_S, earned)
+            slice_end = resumed + max(_SLICE_S, _earned(resumed - now))
 
+        self._thread_idle.clear()
         try:
             result = work(number, cooperate)
         except _Abandoned:
@@ -91,3 +100,9 @@ class Background(QObject):
             self.failed.emit(number, error)
         else:
             self.finished.emit(number, result)
+        finally:
+            self._thread_idle.set()
+
+
+def _earned(wait_s: float) -> float:
+    return _WORK_PER_WAIT * min(wait_s, _LONGEST_WAIT_S)

@@ -20,7 +20,7 @@ class Runs(NamedTuple):
 
 class RunWorker(Background):
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, grace_s=0.1)
+        super().__init__(parent, grace_s=0.1, urgent=True)
         self._last: Runs | None = None
 
     def request(self, scenario: Scenario, view: ViewState) -> int:
