@@ -19,7 +19,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 
 # An installed app has its bytecode, so the commands keep theirs, whatever the caller's settings.
 _BYTECODE = tempfile.TemporaryDirectory()
-_ENV = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE.name}
+AS_INSTALLED = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE.name}
 
 
 class Cost(NamedTuple):
@@ -32,4 +32,6 @@ def compare(scenario, runs, *options):
         save(scenario, path := Path(folder) / "scenario.toml")
         command = [sys.executable, "-m", "bandit_explorer", "compare", path, "--runs", str(runs)]
         watched = [sys.executable, "-c", WATCHER, *command, *options]
-        return Cost(*map(float, subprocess.check_output(watched, cwd=folder, env=_ENV).split()))
+        return Cost(
+            *map(float, subprocess.check_output(watched, cwd=folder, env=AS_INSTALLED).split())
+        )

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+from tests.benchmarks.commands import AS_INSTALLED
 from tests.benchmarks.harness import Result
 
 BARE = """
@@ -48,11 +49,13 @@ cli.main([])
 def paints(program):
     start = time.time()
     command = [sys.executable, "-c", program]
-    done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
-    return [float(stamp) - start for stamp in done.stdout.split()]
+    stamps = subprocess.check_output(command, env=AS_INSTALLED, timeout=60)
+    return [float(stamp) - start for stamp in stamps.split()]
 
 
 def measure():
+    for program in (BARE, OURS):
+        paints(program)  # compiles the bytecode
     trials = [(paints(BARE)[0], paints(OURS)) for _ in range(9)]
     bare = statistics.median(bare for bare, _ in trials)
     first, formulas = (statistics.median(ours[at] for _, ours in trials) for at in (0, -1))
