@@ -10,7 +10,7 @@ from bandit_explorer.base.parameters import Choice, Number, Numbers, Parameter
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, for_runs, with_scale
 from bandit_explorer.presentation.view.ranges import Span
-from bandit_explorer.presentation.view.scales import SCALE, SCALES
+from bandit_explorer.presentation.view.scales import MOST_DECADES, SCALE
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.shown_bounds import (
     BoundIds,
@@ -53,7 +53,7 @@ def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
     view.check_beside()
     if view.enlarged and CHARTS[view.chart].needs == "comparison" and scenario.runs < 2:
         raise BanditError("needs many runs; give the scenario a line such as: runs = 1000", "view")
-    view = _with_axes(for_runs(view, scenario.runs), keys)
+    view = _with_axes(scenario, for_runs(view, scenario.runs), keys)
     if keys["bounds"] is not None:
         view = with_bounds(scenario, view, keys["bounds"])
     elif scenario.runs > 1 and not view.spread:
@@ -73,17 +73,18 @@ def _usual_bounds(scenario: Scenario, view: ViewState) -> list[str]:
     return drawn_ids(scenario, replace(view, spread=True, ticks={}))
 
 
-def _with_axes(view: ViewState, keys: Mapping[str, Any]) -> ViewState:
-    chart, view = CHARTS[view.chart], with_scale(view, keys["scale"])
-    scale, ranges = SCALES[chart.scale_in(view)], {}
-    may_be_log = scale.log_x or scale.log_y or "auto" in chart.scales
+def _with_axes(scenario: Scenario, view: ViewState, keys: Mapping[str, Any]) -> ViewState:
+    view, ranges = with_scale(view, keys["scale"]), {}
     for axis in _AXES:
         if not (ends := keys[key := f"{axis}_range"]):
             continue
         if not (len(ends) == 2 and ends[1] - ends[0] > 1e-11 * max(map(abs, (*ends, 1e-80)))):
             raise BanditError("must be two numbers, the lower first", key)
-        if axis != "reward" and may_be_log and max(map(abs, ends)) > 250:
-            raise BanditError("is in powers of ten on a log axis, so at most 250", key)
+        if axis != "reward" and max(map(abs, ends)) > MOST_DECADES:
+            scale = CHARTS[view.chart].scale_for(scenario, view)
+            if scale.log_x if axis == "x" else scale.log_y:
+                problem = f"is in powers of ten on a log axis, so at most {MOST_DECADES}"
+                raise BanditError(problem, key)
         ranges[axis] = Span(*ends)
     return replace(view, ranges=ranges)
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_explorer.presentation.charts.contract import Target
 from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.scales import MOST_DECADES
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout
@@ -13,8 +14,6 @@ from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot
-
-_MOST_DECADES = 250  # of a log axis, whose labels must stay finite
 
 
 @guarded
@@ -42,7 +41,7 @@ class ChartView(Plot):
             chart = self.drawing.chart
             fresh = earlier is None or earlier.chart.units != chart.units
             scale, x = chart.scale, self.drawing.reach()
-            y = _MOST_DECADES if scale.log_y else 1e290
+            y = MOST_DECADES if scale.log_y else 1e290
             least = 1 if chart.unfolds and not scale.log_x else 1e-5 * x.length
             self.box.setLimits(xMin=x.low, xMax=x.high, minXRange=least, yMin=-y, yMax=y)
             if fresh:

@@ -212,3 +212,29 @@ def test_a_bad_file_gives_one_line_that_names_the_file_and_the_field(path, old, 
     with pytest.raises(be.BanditError, match=f"^{re.escape(str(path))}: {message}") as caught:
         library.read(path)
     assert "\n" not in str(caught.value)
+
+
+SWEPT = replace(COINS, sweep=be.Sweep(vary="horizon", values=[300, 600], runs=20))
+WIDELY_SWEPT = replace(COINS, sweep=be.Sweep(vary="horizon", values=[10, 600], runs=20))
+
+
+@pytest.mark.parametrize(
+    ("scenario", "keys", "axis"),
+    [
+        (COINS, {"scale": "log-t"}, "y"),
+        (COINS, {"scale": "log"}, "x"),
+        (SWEPT, {"view": "sweep", "scale": "log-x"}, "y"),
+        (replace(SWEPT, sweep=be.Sweep(vary="gap", values=[0.1, 0.2])), {"view": "sweep"}, "y"),
+    ],
+)
+def test_a_linear_axis_is_not_held_to_the_limit_of_a_log_one(scenario, keys, axis):
+    page = Page.read(scenario, **keys, **{f"{axis}_range": [0, 1000]})
+    assert page.scene().view.ranges == {axis: (0, 1000)}
+
+
+@pytest.mark.parametrize(
+    ("scenario", "keys"), [(COINS, {"scale": "log-t"}), (WIDELY_SWEPT, {"view": "sweep"})]
+)
+def test_a_range_on_a_log_axis_is_in_powers_of_ten(scenario, keys):
+    with pytest.raises(be.BanditError, match="x_range: is in powers of ten"):
+        Page.read(scenario, **keys, x_range=[0, 1000])

@@ -39,7 +39,11 @@ class Authoring:
         """Add this moment as a page after the present one, or as the first of a new lesson."""
         beats = ["round"] * 5 if self._scene.view.guesses is not None else []  # three questions
         place = self._player.place + 1 if self._pages else 0
-        self._pages.insert(place, Page.of(self._scene, beats=beats))
+        try:
+            self._pages.insert(place, Page.of(self._scene, beats=beats))
+        except BanditError as error:  # such as a zoom past what a file can hold
+            messages.complain(self._parent, "The page cannot be added.", error)
+            return
         self._edit(place, "Add this moment as a page")
 
     def edit_page(self) -> None:

@@ -176,6 +176,11 @@ class Chart:
     def scale_in(cls, view: ViewState) -> str:
         return view.scales.get(cls.scale_group(), cls.scales[0])
 
+    @classmethod
+    def scale_for(cls, scenario: Scenario, view: ViewState) -> Scale:
+        """The scale that is drawn, which on some charts is not always the one asked for."""
+        return SCALES[cls.scale_in(view)]
+
     @property
     def numbered(self) -> list[Mark]:
         """The marks that a page can name by number, from 1."""

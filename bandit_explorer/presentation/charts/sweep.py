@@ -12,9 +12,10 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed, with_error
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.request import ChartRequest, Plan
-from bandit_explorer.experiments.sweep_parameters import with_some_sweep, word_for
+from bandit_explorer.experiments.sweep_parameters import sweep_parameter, with_some_sweep, word_for
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
 from bandit_explorer.model.policy_base.constants import Constant
+from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import (
     Axis,
     Chart,
@@ -26,8 +27,9 @@ from bandit_explorer.presentation.charts.contract import (
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SCALES
+from bandit_explorer.presentation.view.scales import SCALES, Scale
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind
 
 _WITHIN_REACH = 1.5  # ems between a click and the point that it opens
@@ -55,7 +57,7 @@ class SweepChart(Chart):
         self._is_study = bool(plan.parameter.shared)
         self.title = "Parameter study" if self._is_study else self.name
         self._peaks: dict[int, str] = {}  # in words, by policy
-        self.scale = SCALES[self._scale(self.scale_in(self.view))]
+        self.scale = self.scale_for(scenario, self.view)
         self.note = regret_note(scenario, self.scale)
         self._order = np.argsort(result.values, kind="stable")
         self.stops = result.values[self._order]
@@ -99,15 +101,18 @@ class SweepChart(Chart):
                 progress(0.0)
         return Plan(sweep.specs, sweep.result)
 
-    def _scale(self, asked: str) -> str:
-        sweep, values = self._result.plan.sweep, self._result.values
-        if values.min() <= 0:
-            return "log" if asked in ("log", "log-log") else "linear"
-        spread = values.max() >= 30 * values.min() if sweep.values else sweep.spacing == "log"
-        usual = (
-            "log-log" if self._by_horizon and self.has_bounds else "log-x" if spread else "linear"
-        )
-        return usual if asked == "auto" else asked
+    @classmethod
+    def scale_for(cls, scenario: Scenario, view: ViewState) -> Scale:
+        asked, sweep = cls.scale_in(view), with_some_sweep(scenario).sweep
+        assert sweep is not None
+        parameter = sweep_parameter(scenario, sweep.vary)
+        values = sweep.grid(whole=parameter.number.whole)
+        if min(values) <= 0:
+            return SCALES["log" if asked in ("log", "log-log") else "linear"]
+        spread = max(values) >= 30 * min(values) if sweep.values else sweep.spacing == "log"
+        grows = parameter.path == "horizon" and cls.has_bounds
+        usual = "log-log" if grows else "log-x" if spread else "linear"
+        return SCALES[usual if asked == "auto" else asked]
 
     def _add_curve(self, position: int) -> None:
         result, x = self._result, self.stops

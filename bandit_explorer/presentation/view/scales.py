@@ -10,6 +10,7 @@ from bandit_explorer.presentation.view.ranges import Span
 
 # On a linear axis, a bound stretches the range only while the regret keeps a readable share.
 _READABLE, _BARELY_READABLE = 7, 12
+MOST_DECADES = 250  # of a log axis, whose labels must stay finite
 
 
 @dataclass(frozen=True)

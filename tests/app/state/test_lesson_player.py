@@ -24,7 +24,7 @@ from tests.support.lecturer import (
     press,
     type_text,
 )
-from tests.support.samples import COURSE_EXAMPLE
+from tests.support.samples import COURSE_EXAMPLE, gaussians
 
 COURSE = replace(load(COURSE_EXAMPLE), horizon=200)
 SWEPT = replace(COURSE, sweep=Sweep(vary="gap", values=[0.1, 0.2], runs=20))
@@ -283,3 +283,31 @@ def test_a_double_click_on_the_bin_deletes_one_page(user):
     at = button.mapTo(user.window, button.rect().center())
     QTest.mouseDClick(user.window.windowHandle(), LEFT, PLAIN, at)
     assert user.window.lesson_player.lesson.pages == LESSON.pages[1:]
+
+
+def test_a_page_keeps_a_zoom_into_a_large_regret_against_log_t(launch):
+    user = launch(replace(COURSE, arms=gaussians(0, 900)))
+    user.choose("scales", "Log t")
+    user.wheel(user.chart, user.point(user.chart, 1, 800), 3)
+    zoomed = user.chart.shown_frame.y
+    add_page("Zoomed")
+    user.press("Z", "Backspace")
+    assert user.chart.shown_frame.y == zoomed
+    assert zoomed.high > 800
+
+
+def test_a_zoom_that_no_file_can_hold_is_explained(launch):
+    user = launch(replace(COURSE, arms=gaussians(0, 1e6)))
+    for _ in range(40):
+        user.wheel(user.chart, user.chart.rect().center(), -5)
+    assert user.chart.shown_frame.y.high > 1e9
+    said = []
+
+    def read(box):
+        said.append(box.text())
+        click(box.button(QMessageBox.StandardButton.Ok))
+
+    with dialogs(read):
+        press("Ctrl+M")
+    assert said[0].startswith("The page cannot be added.\n\ny_range: must be from -1,000,000,000")
+    assert not user.window.isWindowModified()
