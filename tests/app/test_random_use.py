@@ -44,7 +44,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
         try:
             yield
         except Exception:
-            errors.append(f"after {taken[-8:]}:\n{traceback.format_exc()}")
+            errors.append(f"after {len(taken)}, lastly {taken[-8:]}:\n{traceback.format_exc()}")
             raise
 
     class Machine(RuleBasedStateMachine):

@@ -1,5 +1,6 @@
 """A lecturer who does anything at any moment."""
 
+import re
 from dataclasses import replace
 
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -314,6 +315,8 @@ class RandomUser(Lecturer):
         plot = chance.choice(plots)
         at = self.anywhere(plot)
         self.hover(plot, at)
+        if not plot.isVisible():  # a run has come in meanwhile, with another layout
+            return
         chance.choice(
             [
                 lambda: click(plot, at),
@@ -353,7 +356,9 @@ class RandomUser(Lecturer):
         chance.choice(
             [
                 lambda: document_file.write(chance.choice(documents()), path),
-                lambda: path.write_text(text.replace("horizon = ", "horizon = 1"), "utf-8"),
+                lambda: path.write_text(
+                    re.sub(r"horizon = \d*(\d\d)", r"horizon = 1\1", text), "utf-8"
+                ),
                 lambda: path.write_text(f"# mine\n{text}", "utf-8"),
                 lambda: path.write_text(text[: len(text) // 2], "utf-8"),
                 path.unlink,
