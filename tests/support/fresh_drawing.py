@@ -69,10 +69,12 @@ def check_screen(user):
         assert (shown.scenario, shown.view) == (scenario, view)
         if isinstance(result, Ready) and not (worker.running or worker.stopped):
             result = fresh_result(scenario, replace(view, ghost=None))
-        ghost = view.ghost and Ghost(play(view.ghost, view.run), shown.ghost.result)
+        ghost = view.ghost and Ghost(play(view.ghost, view.run, tolerant=True), shown.ghost.result)
         if ghost and isinstance(ghost.result, Ready):
             assert ghost.result.request == ghost_request(scenario, view)
-        fresh = Snapshot(play(scenario, view.run), session.scene.cursor, view, result, ghost=ghost)
+        run = play(scenario, view.run, tolerant=True)  # a policy that fails shows a notice
+        assert run.failures == session.faults
+        fresh = Snapshot(run, session.scene.cursor, view, result, ghost=ghost)
     snapshots = dict(zip(window.plot_layout.plots[:2], fresh.pair, strict=False)) | {
         user.chart: fresh
     }

@@ -120,6 +120,10 @@ class RandomUser(Lecturer):
         self.doorman.timeout.connect(lambda: QTimer.singleShot(0, self.answer_dialog))
         self.doorman.start()
         self.start = document  # as it was when there was last nothing to undo
+        self.window.documents.opened.connect(self.note_start)  # a reload may come at any moment
+
+    def note_start(self):
+        self.start = self.window.documents.document
 
     def settle(self):
         """Never within an action, so that the next may come at any moment."""
@@ -131,7 +135,7 @@ class RandomUser(Lecturer):
             if QApplication.focusWidget() is None:
                 click(self.window.plot_area, QPoint(1, 1))
             if not self.session.history.count():
-                self.start = self.window.documents.document
+                self.note_start()
             getattr(self, f"do_{action}")(chance)
 
     def some(self, kind, within=None):
