@@ -40,6 +40,7 @@ def activate(window):
     deadline = time.monotonic() + 5
     while QApplication.activeWindow() is not window:
         assert time.monotonic() < deadline
+        window.activateWindow()  # a dialog may have come and gone meanwhile
         QTest.qWait(2)
 
 

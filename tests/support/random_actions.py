@@ -123,7 +123,8 @@ class RandomUser(Lecturer):
         self.window.documents.opened.connect(self.note_start)  # a reload may come at any moment
 
     def note_start(self):
-        self.start = self.window.documents.document
+        if not self.session.history.count():
+            self.start = self.window.documents.document
 
     def settle(self):
         """Never within an action, so that the next may come at any moment."""
@@ -134,8 +135,7 @@ class RandomUser(Lecturer):
             activate(self.window)
             if QApplication.focusWidget() is None:
                 click(self.window.plot_area, QPoint(1, 1))
-            if not self.session.history.count():
-                self.note_start()
+            self.note_start()
             getattr(self, f"do_{action}")(chance)
 
     def some(self, kind, within=None):
