@@ -20,7 +20,7 @@ _NOT_IN_A_GAME = (
     *PROOFS,
     *("policy", "beside", "next-beside", "enlarge", "arms-alone", "predict"),
     *("luck", "paste", "undo", "redo", "edit-horizon", "edit-delta", "edit-f", "strip"),
-    "history",
+    *("edit-change", "history"),
 )
 
 _QUESTIONS = 5  # after which the guessing has a winner

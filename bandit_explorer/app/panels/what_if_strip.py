@@ -122,6 +122,7 @@ class WhatIfStrip(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
+        self.setEnabled(self._session.view.strip)  # it stays on show until the next page's run
         if not self._session.view.strip:
             self._path = ""
             return

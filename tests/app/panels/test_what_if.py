@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint
 from bandit_explorer import Ucb1, UcbHoeffding, compare, load, simulate
 from bandit_explorer.base.typed_numbers import brief, with_error
 from bandit_explorer.io import library
+from bandit_explorer.lessons.lesson import Lesson, Page
 from tests.support.exports import export, words
 from tests.support.lecturer import click, press, type_text
 from tests.support.samples import COURSE_EXAMPLE, alone, coins
@@ -157,3 +158,25 @@ def test_a_run_that_was_given_up_is_no_ghost_to_wait_for(launch):
     assert user.session.busy
     user.enter(user.field("horizon"), "50")
     assert (user.scenario.horizon, user.session.view.ghost) == (50, short)
+
+
+def test_no_mean_is_changed_behind_a_game(user):
+    present(user, "A", "1", "Shift+C")
+    assert (user.session.game.choices, user.session.view.strip) == ((0,), False)
+    user.press("R", "Shift+C")  # once it is revealed, the game makes way
+    assert user.session.game is None
+    assert user.window.plot_area.strip.chosen.label == "Middle coin from now"
+
+
+def test_the_strip_of_a_page_that_was_left_does_not_edit_the_next(launch):
+    long = replace(alone(Ucb1(), coins(0, 0)), horizon=10**7)  # minutes of work
+    first = Page.read(COURSE, strip=True, what_if=["horizon", "seed"])
+    user = launch(Lesson(pages=[first, Page.read(long)]))
+    strip = user.window.plot_area.strip
+    press("PgDown")
+    assert user.session.busy
+    click(strip.buttons[1])  # new luck, on show until the run is there
+    assert user.session.scenario == long
+    user.press("PgUp")
+    click(strip.buttons[1])
+    assert user.scenario.seed == COURSE.seed + 1
