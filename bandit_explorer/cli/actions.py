@@ -9,14 +9,12 @@ from typing import Any
 from bandit_explorer.api import functions
 from bandit_explorer.api.figures import save_deck, save_figure
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.limits import MAX_TEXT
-from bandit_explorer.cli.output import print_rows, print_text, progress_bar, tell, warn
+from bandit_explorer.cli.class_options import added_classes
+from bandit_explorer.cli.output import print_rows, print_text, progress_bar, warn
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.summary import ExperimentSpec
 from bandit_explorer.io import library, permission, round_series, round_tables
-from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import figure_request
 from bandit_explorer.presentation.figure_spec import format_of
@@ -24,12 +22,6 @@ from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
 from bandit_explorer.simulation.run import play
-
-
-def added_classes(options: argparse.Namespace) -> list[PythonPolicy]:
-    with inside("--python"):
-        policies = [PythonPolicy(words) for words in dict.fromkeys(options.python)]
-    return [replace(policy, name=policy.class_name[:MAX_TEXT]) for policy in policies]
 
 
 def amended(
@@ -64,33 +56,6 @@ def check(options: argparse.Namespace) -> int:
         )
     print_rows(tables.check_table(found))
     return 1 if found else 0
-
-
-def import_table(options: argparse.Namespace) -> None:
-    from bandit_explorer.io.tables import importing, layout, source, starter
-
-    if options.output and is_table(options.output):  # which may be the only copy of the data
-        raise BanditError(
-            "is the name of a table; write the scenario as .toml", file=options.output
-        )
-    keys = ("arm", "reward", "weight", "out_of", "win", "wide")
-    chosen = layout.Layout(**{k: getattr(options, k) for k in keys}, columns=tuple(options.columns))
-    settings = {key: getattr(options, key) for key in ("header", "decimal", "top")}
-    try:
-        with progress_bar() as bar:
-            progress = bar or (lambda share: None)
-            table = source.from_file(options.table, options.sheet, options.encoding, progress)
-            found = importing.import_arms(table, chosen, **settings, flags=True, progress=progress)
-    except BanditError as error:
-        flag = f"--{error.field.replace('_', '-')}" if error.field in options else error.field
-        raise BanditError(error.problem, flag, error.file) from None
-    if options.output:
-        functions.save(starter.starting_scenario(found.arms, table.name), options.output)
-    for notice in found.notices:
-        tell(notice)
-    arms = zip(found.arms, found.observations, strict=True)
-    rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
-    print_rows([["arm", "kind", "observations", "mean"], *rows])
 
 
 def lessons(options: argparse.Namespace) -> None:

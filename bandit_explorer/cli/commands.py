@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bandit_explorer.cli import actions, flags
+from bandit_explorer.cli import actions, flags, import_command
 
 
 class Command(NamedTuple):
@@ -30,7 +30,10 @@ COMMANDS = {
         "find where a class departs from a built-in policy", flags.check_options, actions.check
     ),
     "import": Command(
-        "make a scenario from a table of rewards", flags.import_options, actions.import_table, False
+        "make a scenario from a table of rewards",
+        import_command.import_options,
+        import_command.import_table,
+        takes_file=False,
     ),
     "lessons": Command(
         "list the built-in lessons as CSV", lambda add: None, actions.lessons, False

@@ -32,7 +32,7 @@ def _typed(read: Callable[[str], Any]) -> Callable[[str], Any]:
 
 
 @_typed
-def _whole(text: str) -> float:
+def whole_number(text: str) -> float:
     return parse_number(text, whole=True)
 
 
@@ -109,7 +109,7 @@ def export_options(add: Add) -> None:
 
 
 def _experiment_options(add: Add, needs: str, runs: str) -> None:
-    add("--runs", type=_whole, metavar="R", help=f"default: the file's, else {runs}")
+    add("--runs", type=whole_number, metavar="R", help=f"default: the file's, else {runs}")
     add("--workers", type=int, metavar="W", help="processes for a long one (default: one a core)")
     _figure_options(add, charts_needing(needs))
 
@@ -132,32 +132,10 @@ def sweep_options(add: Add) -> None:
 
 def check_options(add: Add) -> None:
     add("--policy", type=int, default=1, metavar="N", help="the built-in one to match (default 1)")
-    add("--runs", type=_whole, default=USUAL_RUNS, metavar="R", help=f"default: {USUAL_RUNS}")
-
-
-def import_options(add: Add) -> None:
-    add("table", metavar="TABLE", help="a CSV, TSV or Excel file")
-    add("-o", "--output", metavar="OUT", help="the scenario to write, as .toml")
-    for flag, about in (
-        ("--arm", "which arm a row is about: a heading, or a number from 1"),
-        ("--reward", "its reward; with --out-of, its successes"),
-        ("--weight", "how many observations the row stands for"),
-        ("--out-of", "the trials that the successes are out of"),
-    ):
-        add(flag, metavar="COLUMN", help=about)
-    add("--win", metavar="TEXT", help="if the reward is a word, the one that counts as 1")
-    add("--wide", action="store_true", help="each column is an arm")
-    add("--columns", nargs="+", default=(), metavar="COLUMN", help="only these are arms")
-    add("--top", type=_whole, metavar="N", help="keep the N most observed arms (at most 200)")
-    add("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
-    add("--header", type=int, metavar="ROW", help="the header's row, or 0 for none")
-    add("--decimal", metavar="point|comma", help="the decimal mark, if the numbers leave it open")
-    add("--encoding", metavar="NAME", help="of a text file, such as cp1250")
+    add("--runs", type=whole_number, default=USUAL_RUNS, metavar="R", help=f"default: {USUAL_RUNS}")
 
 
 def file_options(add: Add) -> None:
     """Add the options that go with any FILE."""
     add("--regret", choices=REGRET.options, help="what it is measured against, if means change")
     add("--allow-code", action="store_true", help="run the Python policies that FILE names")
-    about = "add a class as a policy, and allow that class alone"
-    add("--python", action="append", default=[], metavar="FILE:CLASS", help=about)

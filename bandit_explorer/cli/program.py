@@ -13,6 +13,7 @@ from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.streams import prepare_streams
 from bandit_explorer.cli import signals
 from bandit_explorer.cli.actions import amended
+from bandit_explorer.cli.class_options import class_options
 from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.cli.flags import LIST_FLAGS, file_options
 from bandit_explorer.cli.output import print_text, tell, warn
@@ -84,6 +85,7 @@ def _open_window(words: list[str]) -> None:
     parser.add_argument("file", nargs="?", metavar="FILE", help=f"{_FILE}; or a table of rewards")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     file_options(parser.add_argument)
+    class_options(parser.add_argument)
     if (
         len(words) > 1
         and words[0].isalpha()
@@ -103,6 +105,7 @@ def _run_command(name: str, words: list[str]) -> int:
         parser.add_argument("file", metavar="FILE", help=_FILE)
         parser.add_argument("--page", type=int, metavar="N", help="the page, if FILE is a lesson")
         file_options(parser.add_argument)
+        class_options(parser.add_argument)
     command.add_options(parser.add_argument)
     with signals.unwinding(), isolated():
         return command.act(parser.parse_args(list(_joined(iter(words))))) or 0

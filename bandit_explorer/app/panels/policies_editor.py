@@ -11,7 +11,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.app.panels.policy_card import ClassCard, IndexCard, PolicyCard
+from bandit_explorer.app.panels.class_card import ClassCard
+from bandit_explorer.app.panels.index_card import IndexCard
+from bandit_explorer.app.panels.policy_card import PolicyCard
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_POLICIES
