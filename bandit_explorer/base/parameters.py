@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.limits import MAX_MAGNITUDE, MAX_SWEEP_POINTS, MAX_TEXT
-from bandit_explorer.base.typed_numbers import as_typed, parse_number
+from bandit_explorer.base.typed_numbers import as_typed, parse_means, parse_number
 
 
 def listed(value: Any, wanted: str) -> Iterator[Any]:
@@ -103,6 +103,9 @@ class Numbers(Parameter):
         if len(items) > self.most:
             raise BanditError(f"has more than the limit of {self.most:,} {self.noun}")
         return tuple(map(self.each.clean, items))
+
+    def read(self, text: str) -> object:
+        return self.clean([number for _, number in parse_means(text)])
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Choice, Flag, Number, Numbers, Parameter
-from bandit_explorer.base.typed_numbers import as_typed, parse_means
+from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Expression
 from bandit_explorer.widgets.controls import ERROR, Dropdown, Note, checkbox
 from bandit_explorer.widgets.guard import guarded
@@ -214,7 +214,7 @@ class NumbersField(TextField):
         self.line.setPlaceholderText(parameter.example)
 
     def read(self) -> Any:
-        return self.parameter.clean([number for _, number in parse_means(self.line.text())])
+        return self.parameter.read(self.line.text())
 
     def _show(self, value: Any) -> None:
         self.line.setText("  ".join(map(as_typed, value)))

@@ -26,6 +26,7 @@ class NumberBox(QAbstractSpinBox):
     def __init__(self, parameter: Number, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._parameter = parameter
+        self._automatic_value: float | None = None
         # Our own: PySide invalidates the wrapper of Qt's when the box is a table's editor.
         self.line = QLineEdit(self)
         self.setLineEdit(self.line)
@@ -46,6 +47,12 @@ class NumberBox(QAbstractSpinBox):
         """Show a number; or the formula that a schedule has in its place."""
         self.line.setText(value or "" if isinstance(value, str | None) else as_typed(value))
 
+    def show_automatic(self, value: float) -> None:
+        """Show what the empty box stands for, and offer a button that empties it."""
+        self._automatic_value = value
+        self.line.setPlaceholderText(f"{value:.6g} ({self._parameter.automatic})")
+        self.line.setClearButtonEnabled(True)
+
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
 
@@ -55,6 +62,8 @@ class NumberBox(QAbstractSpinBox):
             value = self.number()
         except BanditError:
             return
+        if value is None:
+            value = self._automatic_value
         if value is None:
             value = 0.01
         elif parameter.step is None:

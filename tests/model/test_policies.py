@@ -13,7 +13,9 @@ from bandit_explorer import (
     KlUcb,
     Moss,
     OneArmedUcb,
+    Peeker,
     Thompson,
+    TwoPoint,
     Ucb1,
     UcbAnytime,
     UcbDelta,
@@ -42,7 +44,7 @@ OPENING_WITH_EACH_ARM = [
 )
 def test_the_index_in_round_100_of_an_arm_with_mean_one_half_from_four_pulls(policy, index):
     environment = Environment(tuple(coins(0.5, 0.5)), 1000)
-    time_term = policy.time_term(np.array([100.0]), environment)
+    time_term = policy.time_term(np.array([100.0]), policy.problem(environment))
     stats = ArmStatistics(
         np.array([[4.0]]),
         np.array([[2.0]]),
@@ -111,12 +113,18 @@ def test_rewards_outside_the_unit_interval_are_not_clipped():
         (UcbAnytime(sigma=0.5), coins(0.1, 0.2), False),
         (UcbAnytime(sigma=0.49), coins(0.1, 0.2), True),
         (UcbAnytime(), one_armed(0.5), False),
-        (UcbDelta(), [Gaussian(0), Gaussian(0, 1.1)], True),
+        (UcbDelta(sigma=1), [Gaussian(0), Gaussian(0, 1.1)], True),
+        (UcbDelta(), [Gaussian(0), Gaussian(0, 1.1)], False),
         (KlUcb(), coins(0, 1), False),
         (KlUcb(), gaussians(0, 1), True),
         (Imed(), gaussians(0, 1), True),
         (Thompson(0.1), coins(0, 1), False),
-        (Thompson(), gaussians(0, 1, sd=2), True),
+        (Thompson(1), gaussians(0, 1, sd=2), True),
+        (Thompson(), gaussians(0, 1, sd=2), False),
+        (Peeker(), [*coins(0.5), Gaussian(3)], False),
+        (Peeker(), [Gaussian(3), *coins(0.5)], True),
+        (OneArmedUcb(), [Gaussian(0), TwoPoint(-5, 5, 1)], False),
+        (OneArmedUcb(), [Gaussian(0, 2), Gaussian(0, 0)], True),
         (Moss(0.5), coins(0, 1), False),
         (Moss(0.5), gaussians(0, 1), True),
         (ExploreThenCommit(), gaussians(0, 1), True),

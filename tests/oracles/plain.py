@@ -103,14 +103,47 @@ def reward(arm, u, t=0):
     return low
 
 
-def bonus(policy, pulls, t, arm_count, horizon):
+def ends(arm):
+    """The least and the most that an arm can pay."""
+    if arm.kind == "two-point":
+        return arm.low, arm.high
+    if arm.kind == "empirical":
+        return min(observed(arm)), max(observed(arm))
+    if arm.kind == "gaussian":
+        return (-inf, inf) if arm.sd else (arm.mean, arm.mean)
+    return 0, 1
+
+
+def scale(arm):
+    low, high = ends(arm)
+    return arm.sd if arm.kind == "gaussian" else (high - low) / 2
+
+
+def is_coin(arm):
+    if arm.kind == "empirical":
+        return set(observed(arm)) <= {0, 1}
+    if arm.kind == "gaussian" and (arm.drift or arm.mean_from):
+        return False
+    changed_means = {mean for _, mean in arm.changes if arm.kind == "gaussian"}
+    return arm.kind != "beta" and {*ends(arm), *changed_means} <= {0, 1}
+
+
+def sigma_of(policy, arms):
+    """The σ in force, for a policy that has one."""
+    if getattr(policy, "sigma", None) is not None:
+        return policy.sigma
+    noisiest = max(map(scale, arms))
+    return noisiest if policy.kind in ("thompson", "bayes-ucb") else max(1, noisiest)
+
+
+def bonus(policy, pulls, t, arm_count, horizon, sigma=None):
     if policy.kind == "ucb-hoeffding":
         events = {"all": arm_count * horizon, "horizon": horizon, "round": t, "none": 1}
         return sqrt(log(2 * events[policy.union] / policy.delta) / (2 * pulls))
     if policy.kind == "ucb-anytime":
-        return policy.sigma * sqrt(2 * max(log(EXPLORATION[policy.f](t)), 0) / pulls)
+        return sigma * sqrt(2 * max(log(EXPLORATION[policy.f](t)), 0) / pulls)
     if policy.kind == "ucb-delta":
-        return policy.sigma * sqrt(2 * log(1 / (policy.delta or horizon**-2)) / pulls)
+        return sigma * sqrt(2 * log(1 / (policy.delta or horizon**-2)) / pulls)
     assert policy.kind == "ucb1"
     return sqrt(2 * log(t) / pulls)
 
@@ -129,9 +162,10 @@ class Step(NamedTuple):
 def play(scenario, policy, run=1):
     arms, horizon, seed = scenario.arms, scenario.horizon, scenario.seed
     pulls, totals, regret, steps = [0] * len(arms), [0.0] * len(arms), 0.0, []
+    sigma = sigma_of(policy, arms)
     for t in range(1, horizon + 1):
         indices = [
-            total / n + bonus(policy, n, t, len(arms), horizon) if n else inf
+            total / n + bonus(policy, n, t, len(arms), horizon, sigma) if n else inf
             for n, total in zip(pulls, totals, strict=True)
         ]
         top = max(indices)

@@ -5,7 +5,8 @@ from itertools import accumulate, count
 from math import exp, inf, log, sqrt
 from statistics import NormalDist, pstdev
 
-from scipy.special import betaincinv
+from scipy.optimize import brentq
+from scipy.special import betainc
 
 from tests.oracles import plain
 
@@ -84,18 +85,9 @@ def sd_of(arm):
 
 def gaussian_scale(arms):
     """None if every reward is in [0, 1]; else the σ of the Gaussian divergence."""
-    ends = [
-        (arm.low, arm.high)
-        if arm.kind == "two-point"
-        else ((-inf, inf) if arm.sd else (arm.mean,) * 2)
-        if arm.kind == "gaussian"
-        else (0, 1)
-        for arm in arms
-    ]
-    if all(low >= 0 and high <= 1 for low, high in ends):
+    if all(low >= 0 and high <= 1 for low, high in map(plain.ends, arms)):
         return None
-    pairs = zip(arms, ends, strict=True)
-    return max(arm.sd if arm.kind == "gaussian" else (high - low) / 2 for arm, (low, high) in pairs)
+    return max(map(plain.scale, arms))
 
 
 def log_plus(x):
@@ -114,7 +106,8 @@ class Player:
         self.scenario, self.policy, self.run = scenario, policy, run
         self.K, self.T = len(scenario.arms), scenario.horizon
         self.pulls, self.totals = [0] * self.K, [0.0] * self.K
-        self.coins = all(arm.kind == "bernoulli" for arm in scenario.arms)
+        self.coins = all(map(plain.is_coin, scenario.arms))
+        self.own_sigma = plain.sigma_of(policy, scenario.arms)
         self.sigma = gaussian_scale(scenario.arms)
         self.queue, self.committed = [], None
         self.losses, self.chances = [0.0] * self.K, None
@@ -241,7 +234,7 @@ class Player:
             return inf
         span = min(t, policy.window) if policy.kind == "sw-ucb" else sum(weights)
         mean = sum(weight * reward for weight, reward in own) / n
-        return mean + factor * policy.sigma * sqrt(2 * log(span) / n)
+        return mean + factor * self.own_sigma * sqrt(2 * log(span) / n)
 
     def index(self, k, t):
         policy, kind, n = self.policy, self.policy.kind, self.pulls[k]
@@ -251,7 +244,7 @@ class Player:
             return self.forgetful(k, t)
         m = self.estimate(k)
         if kind in PLAIN_UCB:
-            return m + plain.bonus(policy, n, t, self.K, self.T)
+            return m + plain.bonus(policy, n, t, self.K, self.T, self.own_sigma)
         if kind in ("follow-the-leader", "epsilon-greedy"):
             return m
         if kind == "index":
@@ -261,7 +254,7 @@ class Player:
             return m + sd_of(self.scenario.arms[k]) * sqrt(2 * log(DEFAULT_F(t)) / n)
         y = self.T / (self.K * n)
         if kind == "moss":
-            return m + sqrt(4 * policy.sigma**2 / n * log_plus(y))
+            return m + sqrt(4 * self.own_sigma**2 / n * log_plus(y))
         if kind in ("imed", "dmed"):
             best = max(map(self.estimate, range(self.K)))
             apart = kl(m, best) if self.sigma is None else (best - m) ** 2 / (2 * self.sigma**2)
@@ -274,10 +267,10 @@ class Player:
     def belief(self, k, t):
         samples = self.policy.kind == "thompson"
         if not self.is_beta:
-            posterior = NormalDist(self.estimate(k), self.policy.sigma / sqrt(self.pulls[k]))
-            return posterior.inv_cdf(self.draw(k, t) if samples else 1 - 1 / t)
+            z = NormalDist().inv_cdf(self.draw(k, t) if samples else 1 - 1 / t)
+            return self.estimate(k) + z * self.own_sigma / sqrt(self.pulls[k])
         a, b = self.policy.prior or (1, 1)
         a, b = a + self.wins[k], b + (self.pulls[k] - self.wins[k])
         if samples:
             return cheng_beta(a, b, lambda number: self.draw(k, t, number))
-        return float(betaincinv(a, b, 1 - 1 / t))
+        return brentq(lambda x: betainc(a, b, x) - (1 - 1 / t), 0, 1, xtol=1e-14)

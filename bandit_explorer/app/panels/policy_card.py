@@ -18,6 +18,7 @@ from bandit_explorer.base.parameters import Parameter
 from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.sigma import SigmaPolicy
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import (
     CAUTION,
@@ -28,6 +29,7 @@ from bandit_explorer.widgets.controls import (
     swatch,
     tool_button,
 )
+from bandit_explorer.widgets.fields import NumberField
 from bandit_explorer.widgets.form import Form
 
 
@@ -56,7 +58,7 @@ class PolicyCard(QFrame):
         self.form = Form(self._parameters(), self._apply, session)
         self.form.fields["name"].set_visible(False)
         self.match_button: QToolButton | None = None
-        if "sigma" in self.form.fields:
+        if isinstance(policy, SigmaPolicy):
             tip = "Match the arms: set σ to the noisiest arm's scale"
             self.match_button = tool_button("arrow-collapse-vertical", tip, self._match, "Match")
             self.form.put_beside("sigma", self.match_button)
@@ -93,13 +95,16 @@ class PolicyCard(QFrame):
         idle = policy.idle_fields(scenario.environment)
         if "prior" in self.form.fields:
             self.form.fields["prior"].set_visible("prior" not in idle)
-        if self.match_button:
+        for key, value in policy.automatic_values(scenario.environment).items():
+            field = self.form.fields[key]
+            assert isinstance(field, NumberField)
+            field.box.show_automatic(value)
+        if self.match_button and isinstance(policy, SigmaPolicy):
             counts = "sigma" not in idle
             self.form.fields["sigma"].set_visible(counts)
             self.match_button.setVisible(counts)
-            self.match_button.setEnabled(
-                scenario.environment.scale not in (0, vars(policy)["sigma"])
-            )
+            sigma = policy.sigma_in(scenario.environment)
+            self.match_button.setEnabled(scenario.environment.scale not in (0, sigma))
 
     def _parameters(self) -> dict[str, Parameter]:
         return self._policy().parameters()

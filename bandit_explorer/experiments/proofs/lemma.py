@@ -57,7 +57,8 @@ def kappa(request: ChartRequest, progress: Progress) -> Plan:
     scenario = request.scenario
     policy, epsilon = scenario.policies[request.policy], request.epsilon
     assert isinstance(policy, UcbAnytime)
-    a, sigma = log_f(scenario, policy, scenario.horizon), policy.sigma
+    a = log_f(scenario, policy, scenario.horizon)
+    sigma = policy.sigma_in(scenario.environment)
     # Further on, the mean would have to stray by more than five standard errors.
     reach = (sigma * math.sqrt(2 * a) + 5 * scenario.arms[request.arm].scale) / epsilon
     length = max(min(math.ceil(min(reach, 1e4) ** 2), scenario.horizon), 1)

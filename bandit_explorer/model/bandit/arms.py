@@ -13,6 +13,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.parameters import Number, Parameter, Part
+from bandit_explorer.model.bandit.beta_quantile import beta_quantile
 from bandit_explorer.model.bandit.changes import Change, Changes
 from bandit_explorer.model.bandit.drift import DRIFT
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM, distribution
@@ -151,6 +152,11 @@ class Arm(Part):
     def atoms(self) -> Sequence[float]:
         """Every reward that it can pay; none, if they cannot be listed."""
         return ()
+
+    @cached_property
+    def pays_zero_or_one(self) -> bool:
+        """Whether it is a coin, whatever its kind: every reward is a win or a loss."""
+        return bool(self.atoms) and set(self.atoms) <= {0, 1}
 
     @property
     def scale(self) -> float:
@@ -292,12 +298,12 @@ class Beta(Arm):
 
     @staticmethod
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
-        from scipy.special import betaincinv
-
         mean, concentration = numbers
-        rewards = betaincinv(mean * concentration, (1 - mean) * concentration, uniforms)
-        # In the limit the arm is a constant, and betaincinv gives NaN.
-        return np.asarray(np.where(np.minimum(mean, 1 - mean) < 1e-15, mean, rewards))
+        # At either end the arm is a constant, for which there is no Beta to invert.
+        is_constant = np.minimum(mean, 1 - mean) < 1e-15
+        inner = np.where(is_constant, 0.5, mean)
+        rewards = beta_quantile(inner * concentration, (1 - inner) * concentration, uniforms)
+        return np.where(is_constant, mean, rewards)
 
     @property
     def deviation(self) -> float:

@@ -81,7 +81,8 @@ class Empirical(Arm):
 
     @property
     def atoms(self) -> Sequence[float]:
-        return self.values
+        drawable: list[float] = self._table[0].tolist()
+        return drawable
 
     @property
     def mean_range(self) -> tuple[float, float]:

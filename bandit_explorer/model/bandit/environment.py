@@ -106,6 +106,11 @@ class Environment:
         return self._kinds == {kind}
 
     @cached_property
+    def pays_zero_or_one(self) -> bool:
+        """Whether every arm is a coin. Ask this, and not whether all are of the Bernoulli kind."""
+        return all(arm.pays_zero_or_one for arm in self.arms)
+
+    @cached_property
     def _kinds(self) -> set[type[Arm]]:
         return {type(arm) for arm in self.arms}
 

@@ -12,6 +12,7 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.parameters import Number, Text
+from bandit_explorer.model.bandit.beta_quantile import beta_quantile
 
 _FORMS = "normal(mean, sd), uniform(low, high) or beta(a, b)"
 _FAMILIES = {"normal": "normal", "gaussian": "normal", "n": "normal"}
@@ -24,11 +25,11 @@ class MeanDistribution(NamedTuple):
     second: float
 
     def quantile(self, chances: Floats) -> Floats:
-        from scipy.special import betaincinv, ndtri
+        from scipy.special import ndtri
 
         family, first, second = self
         if family == "beta":
-            return np.asarray(betaincinv(first, second, chances))
+            return beta_quantile(first, second, chances)
         if family == "uniform":
             return np.minimum(first + (second - first) * chances, second)
         return np.asarray(np.clip(first + second * ndtri(chances), -MAX_MAGNITUDE, MAX_MAGNITUDE))

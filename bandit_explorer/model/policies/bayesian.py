@@ -1,7 +1,9 @@
 """Thompson sampling and Bayes-UCB, which keep the same posterior."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,6 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number, Numbers
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.model.bandit.arms import Bernoulli
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.action_values import UNFORCED
 from bandit_explorer.model.policy_base.arm_statistics import (
@@ -27,12 +28,12 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
 )
-from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.posterior import BetaPosterior, NormalPosterior, Posterior
 from bandit_explorer.model.policy_base.problem import Problem
-from bandit_explorer.model.policy_base.tuning import SIGMA, sigma_warning
+from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaPolicy
 
 _COUNT = Number("", "", 0.001, 10**6)
+_LEAST_SIGMA = 1e-300  # On constant arms σ is 0, which would make an unbounded end NaN.
 _ROUNDING_DRAW = 2**30  # beyond any that a sample reads
 
 
@@ -44,6 +45,12 @@ class _Prior(Numbers):
             raise BanditError(f"must be two numbers, such as [1, 1], not {len(counts)}")
         return tuple(map(_COUNT.clean, counts))
 
+    def read(self, text: str) -> object:
+        """A prior is two numbers, so a comma parts them unless something else does."""
+        if re.fullmatch(r"[^\s,;]+,[^\s,;]+", text.strip()):
+            text = text.replace(",", " ")
+        return super().read(text)
+
     def describe(self, value: Sequence[float]) -> str:
         return f"prior Beta({', '.join(map(as_typed, value))})" if value else "the usual prior"
 
@@ -53,25 +60,32 @@ _PRIOR = _Prior(
 )
 
 
+class _Told(NamedTuple):
+    """What a Bayesian policy is told of the arms."""
+
+    are_coins: bool  # Every arm pays only 0 or 1.
+    sigma: float | None  # It is None if the posterior is a Beta.
+
+
 @dataclass(frozen=True)
-class _Bayesian(Policy):
+class _Bayesian(SigmaPolicy):
     """A policy that keeps a posterior for each arm's mean.
 
-    That is Beta(1 + wins, 1 + losses) if every arm is Bernoulli; else Normal(estimate, σ²/N).
-    With a `prior` it is Beta(a + wins, b + losses), and a reward r is a win with chance r. Unless
-    the arms are Bernoulli, the wins are then its state.
+    That is Beta(1 + wins, 1 + losses) if every arm pays only 0 or 1; else Normal(estimate, σ²/N).
+    With a `prior` it is Beta(a + wins, b + losses), and a reward r is a win with chance r. If an
+    arm can pay between 0 and 1, the wins are then its state.
     """
 
     updates_by_chance = True
 
-    sigma: float = SIGMA.field(1.0)
+    sigma: float | None = SIGMA.field(None)
     prior: Sequence[float] = _PRIOR.field(())
 
     def _is_beta(self, problem: Problem) -> bool:
-        return bool(problem.known or self.prior)
+        return problem.known.sigma is None
 
     def init(self, problem: Problem, rows: int) -> State:
-        counts_wins = self.prior and not problem.known
+        counts_wins = self.prior and not problem.known.are_coins
         return np.zeros((rows, problem.arm_count), order="F") if counts_wins else NO_STATE
 
     def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
@@ -87,14 +101,16 @@ class _Bayesian(Policy):
             raise BanditError(problem, "prior")
 
     def convention(self, problem: Problem) -> str:
-        return UNFORCED * bool(self.prior)
+        return UNFORCED if self.prior else ""
 
     def initial_pulls(self, problem: Problem) -> int:
         return 0 if self._is_beta(problem) else problem.arm_count
 
     def known_parameters(self, environment: Environment) -> Hashable:
-        """Whether the rewards are wins and losses."""
-        return environment.all_are(Bernoulli)
+        are_coins = environment.pays_zero_or_one
+        if are_coins or self.prior:
+            return _Told(are_coins, sigma=None)
+        return _Told(are_coins, self.sigma_in(environment))
 
     def idle_fields(self, environment: Environment) -> tuple[str, ...]:
         if self._is_beta(self.problem(environment)):
@@ -103,16 +119,15 @@ class _Bayesian(Policy):
 
     def posterior(self, stats: ArmStatistics) -> Posterior:
         if self._is_beta(stats.problem):
-            (a, b), wins = (
-                self.prior or (1, 1),
-                stats.totals if stats.problem.known else stats.state,
-            )
+            a, b = self.prior or (1, 1)
+            wins = stats.totals if stats.problem.known.are_coins else stats.state
             return BetaPosterior(a + wins, b + (stats.pulls - wins))
-        return NormalPosterior(stats.estimates, self.sigma / stats.roots)
+        sigma = max(stats.problem.known.sigma, _LEAST_SIGMA)
+        return NormalPosterior(stats.estimates, sigma / stats.roots)
 
     def warning(self, environment: Environment) -> str:
         is_beta = self._is_beta(self.problem(environment))
-        return "" if is_beta else sigma_warning(self.sigma, environment)
+        return "" if is_beta else super().warning(environment)
 
     def is_consistent(self, environment: Environment) -> bool:
         return not self.warning(environment)
@@ -120,7 +135,7 @@ class _Bayesian(Policy):
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         if self._is_beta(after.problem):
             return "; its posterior is now Beta({a}, {b})".format(**self._belief(after)[2])
-        sd = self.sigma / np.sqrt(after.state.pulls[after.chosen])
+        sd = after.problem.known.sigma / np.sqrt(after.state.pulls[after.chosen])
         return f"; its posterior now has an sd of {after.number(sd)}"
 
     def _contest(self, context: ExplainContext, noun: str, how: str) -> Explanation:
@@ -141,7 +156,7 @@ class _Bayesian(Policy):
             return (
                 r"\mathcal{N}(\hat{\mu}, \sigma^2/N)",
                 r"\mathcal{N}(<estimate>, {<sigma>}^2/<pulls>)",
-                context.numbers(arm, sigma=self.sigma),
+                context.numbers(arm, sigma=context.problem.known.sigma),
             )
         a, b = (as_typed(float(counts[0, arm])) for counts in self.posterior(context.stats))
         first, second = map(as_typed, self.prior or (1, 1))

@@ -12,7 +12,7 @@ from bandit_explorer.model.policy_base.explanation import ExplainContext, Memory
 from bandit_explorer.model.policy_base.forgetting import ForgettingUcb
 from bandit_explorer.model.policy_base.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.tuning import SIGMA
+from bandit_explorer.model.policy_base.sigma import SIGMA
 
 _DISCOUNT = Number(
     "Discount γ",
@@ -36,7 +36,7 @@ class DUcb(ForgettingUcb):
     summary = "UCB in which old rewards fade, so that it notices when a mean changes."
 
     discount: float = _DISCOUNT.field(0.99)
-    sigma: float = SIGMA.field(1.0)
+    sigma: float | None = SIGMA.field(None)
 
     @property
     def memory(self) -> Memory:
@@ -67,8 +67,8 @@ class DUcb(ForgettingUcb):
             return np.maximum(rounds - 1, 1)
         return np.maximum(np.expm1((rounds - 1) * math.log(self.discount)) / (self.discount - 1), 1)
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
-        return np.asarray(8 * self.sigma**2 * np.log(self._all_counts(rounds)))
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        return np.asarray(8 * problem.known**2 * np.log(self._all_counts(rounds)))
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(
@@ -79,7 +79,7 @@ class DUcb(ForgettingUcb):
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         counts = self.counted_pulls(context.stats)[0, arm]
         every = self._all_counts(np.array([float(context.state.round)]))[0]
-        return context.numbers(arm, sigma=self.sigma) | {
+        return context.numbers(arm, sigma=context.problem.known) | {
             "pulls": steady(counts),
             "all": steady(every),
         }

@@ -16,7 +16,7 @@ from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.tuning import FAR, F
+from bandit_explorer.model.policy_base.tuning import FAR, F, all_warnings
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,8 @@ class KlUcb(_ByDivergence, looks_ahead=True):
             Exploration.of(self.f, environment).shape()
 
     def warning(self, environment: Environment) -> str:
-        return super().warning(environment) or Exploration.of(self.f, environment).shape().warning
+        shape = Exploration.of(self.f, environment).shape()
+        return all_warnings(super().warning(environment), shape.warning)
 
     def is_consistent(self, environment: Environment) -> bool:
         time_term = self.time_term(np.array([float(FAR)]), Problem(environment.arm_count, FAR))[0]

@@ -8,9 +8,9 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import ExplainContext
-from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
-from bandit_explorer.model.policy_base.problem import Size
-from bandit_explorer.model.policy_base.tuning import SIGMA, sigma_warning
+from bandit_explorer.model.policy_base.optimism import Formula, index_formula
+from bandit_explorer.model.policy_base.problem import Problem, Size
+from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaUcb
 
 
 def shortfall(stats: ArmStatistics) -> Floats:
@@ -26,15 +26,15 @@ def while_short(lower: Floats, upper: Floats, stats: ArmStatistics) -> tuple[Flo
 
 
 @dataclass(frozen=True)
-class Moss(Ucb, looks_ahead=True):
+class Moss(SigmaUcb, looks_ahead=True):
     kind = "moss"
     title = "MOSS"
     summary = "A bonus that ends once an arm has had T/K pulls: optimal in the worst case."
 
-    sigma: float = SIGMA.field(1.0)
+    sigma: float | None = SIGMA.field(None)
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
-        return np.full_like(rounds, 4 * self.sigma**2)
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        return np.full_like(rounds, 4 * problem.known**2)
 
     def bonus(self, stats: ArmStatistics) -> Floats:
         return np.asarray(super().bonus(stats) * np.sqrt(np.log(shortfall(stats))))
@@ -49,13 +49,10 @@ class Moss(Ucb, looks_ahead=True):
         )
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        return context.numbers(arm, sigma=self.sigma)
+        return context.numbers(arm, sigma=context.problem.known)
 
-    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
-        return "mean + sigma*sqrt(4*log(max(T/(K*N), 1))/N)", {"sigma": self.sigma}
-
-    def warning(self, environment: Environment) -> str:
-        return sigma_warning(self.sigma, environment)
+    def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
+        return "mean + sigma*sqrt(4*log(max(T/(K*N), 1))/N)", {"sigma": self.sigma_in(environment)}
 
     def is_consistent(self, environment: Environment) -> bool:
         return not self.warning(environment)

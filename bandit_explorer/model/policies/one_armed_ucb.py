@@ -9,7 +9,6 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -17,9 +16,11 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
 )
+from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.tuning import require_fixed_means, sigma_warning
+from bandit_explorer.model.policy_base.sigma import BOOK_SIGMA, sigma_warning
+from bandit_explorer.model.policy_base.tuning import require_fixed_means
 
 _IS_FIRST = np.array([True, False])
 
@@ -33,8 +34,8 @@ class OneArmedUcb(Ucb, looks_ahead=True):
     def initial_pulls(self, problem: Problem) -> int:
         return 1
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
-        return UcbAnytime().optimism(rounds, problem)
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        return 2 * Exploration.of(DEFAULT_F, problem).log(rounds)
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """The indices, with the constant lowered by the least step so that arm 1 wins a tie."""
@@ -67,13 +68,14 @@ class OneArmedUcb(Ucb, looks_ahead=True):
         return replace(environment, arms=(first, Gaussian(second.mean, 0, name=second.name)))
 
     def warning(self, environment: Environment) -> str:
-        return sigma_warning(1, environment)
+        return sigma_warning(BOOK_SIGMA, environment.arms[0].scale)
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln f(t)}{N}}", r"\sqrt{\frac{2 \ln <f>}{<pulls>}}")
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        return UcbAnytime().numbers(context, arm)
+        f = Exploration.of(DEFAULT_F, context.problem).shown(context.state.round)
+        return context.numbers(arm) | {"f": f}
 
     def explain(self, context: ExplainContext) -> Explanation:
         index, constant = context.told_apart(*context.state.indices)

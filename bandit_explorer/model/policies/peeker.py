@@ -1,7 +1,7 @@
 """A demonstration that an interval for a fixed sample size fails if the data decide the size."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,7 +59,8 @@ class Peeker(Policy):
         require_fixed_means(self.title, "the first arm's mean", environment)
 
     def warning(self, environment: Environment) -> str:
-        return range_warning(environment)
+        """Only the first arm has an interval, so only its rewards count."""
+        return range_warning(replace(environment, arms=environment.arms[:1]))
 
     def explain(self, context: ExplainContext) -> Explanation:
         first = context.name(0)

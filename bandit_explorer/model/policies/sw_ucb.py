@@ -12,7 +12,7 @@ from bandit_explorer.model.policy_base.explanation import ExplainContext, Explan
 from bandit_explorer.model.policy_base.forgetting import ForgettingUcb
 from bandit_explorer.model.policy_base.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.tuning import SIGMA
+from bandit_explorer.model.policy_base.sigma import SIGMA
 
 _WINDOW = Number(
     "Window", "How many of the latest rounds count.", 1, MAX_WINDOW, whole=True, usual=(10, 10_000)
@@ -32,7 +32,7 @@ class SwUcb(ForgettingUcb):
     summary = "UCB on the latest rounds alone, so that it notices when a mean changes."
 
     window: int = _WINDOW.field(200)
-    sigma: float = SIGMA.field(1.0)
+    sigma: float | None = SIGMA.field(None)
 
     @property
     def lag(self) -> int:
@@ -64,8 +64,8 @@ class SwUcb(ForgettingUcb):
         totals = stats.totals - stats.state[:, count : 2 * count]
         return np.asarray(totals / np.maximum(self.counted_pulls(stats), 1))
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
-        return np.asarray(2 * self.sigma**2 * np.log(np.minimum(rounds, self.window)))
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        return np.asarray(2 * problem.known**2 * np.log(np.minimum(rounds, self.window)))
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(
@@ -76,7 +76,7 @@ class SwUcb(ForgettingUcb):
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         pulls = int(self.counted_pulls(context.stats)[0, arm])
         span = min(context.state.round, self.window)
-        return context.numbers(arm, sigma=self.sigma, span=span, pulls=pulls)
+        return context.numbers(arm, sigma=context.problem.known, span=span, pulls=pulls)
 
     def explain(self, context: ExplainContext) -> Explanation:
         if np.isinf(context.state.indices).sum() != 1:

@@ -7,7 +7,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
-from bandit_explorer.model.policy_base.problem import Size
+from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import range_warning
 
 
@@ -17,13 +17,13 @@ class Ucb1(Ucb, looks_ahead=True):
     title = "UCB1"
     summary = "The classic rule for rewards in [0, 1], with nothing to tune."
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
         return 2 * np.log(rounds)
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln t}{N}}", r"\sqrt{\frac{2 \ln <t>}{<pulls>}}")
 
-    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+    def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
         return "mean + sqrt(2*log(t)/N)", {}
 
     def warning(self, environment: Environment) -> str:

@@ -2,33 +2,32 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.expression import plain_text
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
+from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
-from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
-from bandit_explorer.model.policy_base.problem import Size
-from bandit_explorer.model.policy_base.tuning import SIGMA, F, sigma_warning
+from bandit_explorer.model.policy_base.optimism import Formula, index_formula
+from bandit_explorer.model.policy_base.problem import Problem, Size
+from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaUcb
+from bandit_explorer.model.policy_base.tuning import F, all_warnings
 
 
 @dataclass(frozen=True)
-class UcbAnytime(Ucb, looks_ahead=True):
+class UcbAnytime(SigmaUcb, looks_ahead=True):
     kind = "ucb-anytime"
     title = "Anytime UCB"
     summary = "Intervals that widen with ln f(t), so that no horizon is needed."
 
     f: str = F.field(DEFAULT_F)
-    sigma: float = SIGMA.field(1.0)
+    sigma: float | None = SIGMA.field(None)
 
     def exploration(self, problem: Size) -> Exploration:
         return Exploration.of(self.f, problem)
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
-        return 2 * self.sigma**2 * self.exploration(problem).log(rounds)
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        return 2 * problem.known**2 * self.exploration(problem).log(rounds)
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(
@@ -36,19 +35,18 @@ class UcbAnytime(Ucb, looks_ahead=True):
         )
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        f = self.exploration(context.problem).floored(np.array([float(context.state.round)]))
-        return context.numbers(arm, sigma=self.sigma) | {"f": steady(f[0])}
+        f = self.exploration(context.problem).shown(context.state.round)
+        return context.numbers(arm, sigma=context.problem.known) | {"f": f}
 
     def check(self, environment: Environment) -> None:
         with inside("f"):
             self.exploration(environment).shape()
 
-    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+    def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
         f = plain_text(self.f)
-        f = f"max({f}, 1)" if self.exploration(problem).shape().is_floored else f
-        return f"mean + sigma*sqrt(2*log({f})/N)", {"sigma": self.sigma}
+        f = f"max({f}, 1)" if self.exploration(environment).shape().is_floored else f
+        return f"mean + sigma*sqrt(2*log({f})/N)", {"sigma": self.sigma_in(environment)}
 
     def warning(self, environment: Environment) -> str:
-        return (
-            sigma_warning(self.sigma, environment) or self.exploration(environment).shape().warning
-        )
+        shape = self.exploration(environment).shape()
+        return all_warnings(super().warning(environment), shape.warning)

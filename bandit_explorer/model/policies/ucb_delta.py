@@ -9,18 +9,19 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
-from bandit_explorer.model.policy_base.problem import Size
-from bandit_explorer.model.policy_base.tuning import SIGMA, delta_parameter, sigma_warning
+from bandit_explorer.model.policy_base.problem import Problem, Size
+from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaUcb
+from bandit_explorer.model.policy_base.tuning import delta_parameter
 
 
 @dataclass(frozen=True)
-class UcbDelta(Ucb, looks_ahead=True):
+class UcbDelta(SigmaUcb, looks_ahead=True):
     kind = "ucb-delta"
     title = "UCB(δ)"
     summary = "Intervals at one fixed confidence; δ = 1/T² unless it is given."
 
     delta: float | None = delta_parameter(automatic="1/T²").field(None)
-    sigma: float = SIGMA.field(1.0)
+    sigma: float | None = SIGMA.field(None)
 
     def delta_in(self, problem: Size) -> float:
         return 1 / problem.horizon**2 if self.delta is None else self.delta
@@ -34,8 +35,8 @@ class UcbDelta(Ucb, looks_ahead=True):
             replace(self, delta=None), environment
         )
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
-        return np.full_like(rounds, 2 * self.sigma**2 * abs(math.log(self.delta_in(problem))))
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        return np.full_like(rounds, 2 * problem.known**2 * abs(math.log(self.delta_in(problem))))
 
     def formula(self, problem: Size) -> Formula:
         inverse = "{<T>}^2" if self.delta is None else "1/<delta>"
@@ -45,11 +46,13 @@ class UcbDelta(Ucb, looks_ahead=True):
         )
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        return context.numbers(arm, sigma=self.sigma, delta=self.delta_in(context.problem))
+        return context.numbers(
+            arm, sigma=context.problem.known, delta=self.delta_in(context.problem)
+        )
 
-    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+    def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
         inverse, delta = ("T^2", {}) if self.delta is None else ("1/delta", {"delta": self.delta})
-        return f"mean + sigma*sqrt(2*log({inverse})/N)", {"sigma": self.sigma, **delta}
-
-    def warning(self, environment: Environment) -> str:
-        return sigma_warning(self.sigma, environment)
+        return f"mean + sigma*sqrt(2*log({inverse})/N)", {
+            "sigma": self.sigma_in(environment),
+            **delta,
+        }

@@ -10,7 +10,7 @@ from bandit_explorer.base.parameters import Choice
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
-from bandit_explorer.model.policy_base.problem import Size
+from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
 
 # The symbols whose product counts the events in the union bound.
@@ -57,7 +57,7 @@ class UcbHoeffding(Ucb, looks_ahead=True):
     def log_term(self, rounds: Floats, problem: Size) -> Floats:
         return log_term(self.delta, self.union, rounds, problem)
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
         return self.log_term(rounds, problem) / 2
 
     def formula(self, problem: Size) -> Formula:
@@ -66,7 +66,7 @@ class UcbHoeffding(Ucb, looks_ahead=True):
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         return context.numbers(arm, delta=self.delta)
 
-    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]]:
+    def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
         events = "*".join(["2", *_EVENTS[self.union]])
         return f"mean + sqrt(log({events}/delta)/(2*N))", {"delta": self.delta}
 

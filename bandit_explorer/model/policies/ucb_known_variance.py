@@ -8,11 +8,11 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import ExplainContext
+from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formula
-from bandit_explorer.model.policy_base.problem import Size
+from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import require_fixed_means
 
 
@@ -22,8 +22,8 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
     title = "Known-variance UCB"
     summary = "Anytime UCB with each arm's own sd in its bonus (Exercise 8.5)."
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
-        return UcbAnytime().optimism(rounds, problem)
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        return 2 * Exploration.of(DEFAULT_F, problem).log(rounds)
 
     def bonus(self, stats: ArmStatistics) -> Floats:
         return np.asarray(super().bonus(stats) * np.array(stats.problem.known)[stats.arms])
@@ -38,7 +38,8 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         sd = float(context.problem.known[arm])
-        return UcbAnytime().numbers(context, arm) | context.numbers(arm, sd=sd)
+        f = Exploration.of(DEFAULT_F, context.problem).shown(context.state.round)
+        return context.numbers(arm, sd=sd) | {"f": f}
 
     def check(self, environment: Environment) -> None:
         """Refuse changing means unless all arms are Gaussian, whose sd stays as a mean moves."""
@@ -46,8 +47,9 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
             require_fixed_means(self.title, "each arm's sd", environment)
 
     def warning(self, environment: Environment) -> str:
-        broken = "assumes Gaussian rewards; other arms can stray further than their sd suggests"
-        return "" if environment.all_are(Gaussian) else broken
+        if environment.all_are(Gaussian) or environment.scale == 0:
+            return ""
+        return "assumes Gaussian rewards; other arms can stray further than their sd suggests"
 
     def is_consistent(self, environment: Environment) -> bool:
         return environment.all_are(Gaussian)

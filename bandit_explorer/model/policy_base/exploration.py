@@ -11,6 +11,7 @@ from bandit_explorer.base import expression
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Text
+from bandit_explorer.model.policy_base.explanation import steady
 from bandit_explorer.model.policy_base.problem import Size
 
 DEFAULT_F = "1 + t*log(t)^2"
@@ -35,7 +36,9 @@ class Shape:
 
     @property
     def warning(self) -> str:
-        return "has an f(t) below 1, which counts as 1: it gives no bonus" * self.is_floored
+        if self.is_floored:
+            return "has an f(t) below 1, which counts as 1: it gives no bonus"
+        return ""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,10 @@ class Exploration:
 
     def log(self, rounds: Floats) -> Floats:
         return np.log(self.floored(rounds))
+
+    def shown(self, round: int) -> str:
+        """The value that counts in one round, as a worked formula shows it."""
+        return steady(self.floored(np.array([float(round)]))[0])
 
     def shape(self) -> Shape:
         """Look at f in every round K < t <= T; refuse it unless it is finite and positive there."""

@@ -9,15 +9,14 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import ExplainContext
-from bandit_explorer.model.policy_base.optimism import Ucb
-from bandit_explorer.model.policy_base.tuning import sigma_warning
+from bandit_explorer.model.policy_base.sigma import SigmaUcb
 
 _NEXT_TO_NOTHING = 1e-300
 
 
 @dataclass(frozen=True)
-class ForgettingUcb(Ucb):
-    """A UCB whose estimates and counts are of recent rounds. Each has a field `sigma`."""
+class ForgettingUcb(SigmaUcb):
+    """A UCB whose estimates and counts are of recent rounds."""
 
     relative_cost = 3
 
@@ -30,7 +29,9 @@ class ForgettingUcb(Ucb):
 
     def suited_to(self, environment: Environment) -> Self:
         """A copy whose σ is the arms'. It never stops exploring, so one too large costs it dear."""
-        return self.with_setting("sigma", environment.scale or 1)
+        if 0 < environment.scale < self.automatic_sigma(environment):
+            return self.with_setting("sigma", environment.scale)
+        return self
 
     @property
     def state_may_rest(self) -> bool:
@@ -58,9 +59,6 @@ class ForgettingUcb(Ucb):
             return super().consequence(before, after)
         old, new = (float(context.state.optimism[after.chosen]) for context in (before, after))
         return f"; its bonus {after.change(old, new)}"
-
-    def warning(self, environment: Environment) -> str:
-        return sigma_warning(vars(self)["sigma"], environment)
 
     def is_consistent(self, environment: Environment) -> bool:
         return False

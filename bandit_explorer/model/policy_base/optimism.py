@@ -1,7 +1,7 @@
 """What the optimistic policies share: an index at the top of a confidence interval."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,7 @@ class OptimisticPolicy(Policy):
     def formula(self, problem: Size) -> Formula:
         raise NotImplementedError
 
-    def as_formula(self, problem: Size) -> tuple[str, dict[str, float]] | None:
+    def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]] | None:
         """The index as one would type it, with its constants; None if it has no such form."""
         return None
 
@@ -83,7 +83,7 @@ class OptimisticPolicy(Policy):
 class Ucb(OptimisticPolicy):
     """A policy whose index is estimate + sqrt(optimism / N)."""
 
-    def optimism(self, rounds: Floats, problem: Size) -> Floats:
+    def optimism(self, rounds: Floats, problem: Problem) -> Floats:
         raise NotImplementedError
 
     def time_term(self, rounds: Floats, problem: Problem) -> Floats:
@@ -102,5 +102,6 @@ class Ucb(OptimisticPolicy):
 
     def is_consistent(self, environment: Environment) -> bool:
         """Whether an interval fails with chance at most 1/T, judged at an enormous horizon T."""
-        optimism = self.optimism(np.array([float(FAR)]), Problem(environment.arm_count, FAR))[0]
+        far_problem = replace(self.problem(environment), horizon=FAR)
+        optimism = self.optimism(np.array([float(FAR)]), far_problem)[0]
         return bool(optimism >= 2 * environment.scale**2 * math.log(FAR) * (1 - 1e-9))

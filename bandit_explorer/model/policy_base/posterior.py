@@ -6,6 +6,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.random_streams import Draws, States
+from bandit_explorer.model.bandit.beta_quantile import beta_quantile
 
 _REACH = np.linspace(-4.5, 4.5, 61)  # the part of a density that is drawn, in standard deviations
 _LARGEST_EXPONENT = 600  # by which a sample is 1, and nothing overflows yet
@@ -65,16 +66,14 @@ class BetaPosterior(NamedTuple):
         return samples.reshape(np.broadcast_shapes(self.a.shape, draws.keys.shape)[::-1]).T
 
     def quantile(self, chance: Floats) -> Floats:
-        from scipy.special import betaincinv
-
         if chance.size > 1 or self.a.size < 200:
-            return np.asarray(betaincinv(*self, chance))
+            return beta_quantile(self.a, self.b, chance)
         # A microsecond each, and many runs of one round share their counts.
         span = self.b.max() + 1
         pairs, places = np.unique(self.a * span + self.b, return_inverse=True)
         a, b = np.empty((2, len(pairs)))
         a[places], b[places] = self
-        return np.asarray(betaincinv(a, b, chance.item())[places])
+        return beta_quantile(a, b, chance.item())[places]
 
     def above(self, value: float) -> Floats:
         """The chance that the mean is above the value."""

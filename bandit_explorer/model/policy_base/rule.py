@@ -126,8 +126,16 @@ class Rule(Part):
         """The parameters that change nothing in this environment."""
         return ()
 
+    def automatic_values(self, environment: Environment) -> dict[str, float]:
+        """What each number that follows the arms stands for here while it is absent, by key."""
+        return {}
+
     def warning(self, environment: Environment) -> str:
-        """The assumption that this environment breaks, if any. The rule still runs."""
+        """Every assumption that this environment breaks, as a predicate; empty if it breaks none.
+
+        It reads after the policy's name, as "assumes rewards in [0, 1], but ..." does.
+        The rule still runs.
+        """
         return ""
 
     def is_consistent(self, environment: Environment) -> bool:

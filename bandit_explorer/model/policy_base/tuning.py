@@ -5,13 +5,6 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.exploration import Expression
 
-SIGMA = Number(
-    "σ",
-    "The noise scale that the policy assumes: a Gaussian's sd, or half a bounded arm's range.",
-    0,
-    above_low=True,
-    step=0.1,
-)
 F = Expression("f(t)", "A formula in the round t, the horizon T and the number of arms K.")
 
 FAR = 10**30  # a horizon at which to judge what a policy does in the limit
@@ -22,15 +15,15 @@ def delta_parameter(automatic: str = "") -> Number:
     return Number("δ", help, 0, 1, above_low=True, below_high=True, automatic=automatic)
 
 
-def sigma_warning(sigma: float, environment: Environment) -> str:
-    if sigma >= environment.scale * (1 - 1e-12):
-        return ""
-    return f"assumes σ = {sigma:g}, but the noisiest arm needs {environment.scale:g}"
-
-
 def range_warning(environment: Environment) -> str:
-    broken = "assumes rewards in [0, 1], but an arm can pay outside that"
-    return "" if environment.in_unit_interval else broken
+    if environment.in_unit_interval:
+        return ""
+    return "assumes rewards in [0, 1], but an arm can pay outside that"
+
+
+def all_warnings(*warnings: str) -> str:
+    """One predicate that makes each of the warnings which are not empty."""
+    return ", and ".join(warning for warning in warnings if warning)
 
 
 def require_fixed_means(title: str, told: str, environment: Environment) -> None:

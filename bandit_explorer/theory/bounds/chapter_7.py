@@ -12,12 +12,13 @@ from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 
 def _theorem_7_1(policy: UcbDelta, environment: Environment, t: Floats) -> Floats:
     gaps = environment.positive_gaps
-    return 3 * float(gaps.sum()) + 16 * policy.sigma**2 * np.log(t) * float((1 / gaps).sum())
+    sigma = policy.sigma_in(environment)
+    return 3 * float(gaps.sum()) + 16 * sigma**2 * np.log(t) * float((1 / gaps).sum())
 
 
 def _theorem_7_2(policy: UcbDelta, environment: Environment, t: Floats) -> Floats:
     root = np.sqrt(t * environment.arm_count * np.log(t))
-    return 8 * policy.sigma * root + 3 * float(environment.gaps.sum())
+    return 8 * policy.sigma_in(environment) * root + 3 * float(environment.gaps.sum())
 
 
 def _why_not(policy: UcbDelta, environment: Environment) -> str:

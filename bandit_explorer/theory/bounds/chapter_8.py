@@ -13,7 +13,8 @@ from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 def gap_sum(policy: UcbAnytime, environment: Environment, numerator: Floats) -> Floats:
     """The sum over suboptimal arms of Δ + σ² × numerator / Δ."""
     gaps = environment.positive_gaps
-    return float(gaps.sum()) + policy.sigma**2 * numerator * float((1 / gaps).sum())
+    sigma = policy.sigma_in(environment)
+    return float(gaps.sum()) + sigma**2 * numerator * float((1 / gaps).sum())
 
 
 def at_best_epsilon(first: Floats | float, a: Floats, c: float) -> Floats:
@@ -48,12 +49,13 @@ def _equation_8_3(policy: UcbAnytime, environment: Environment, t: Floats) -> Fl
 
 
 def _equation_8_2(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
-    return 2 * policy.sigma**2 * np.log(t) * float((1 / environment.positive_gaps).sum())
+    sigma = policy.sigma_in(environment)
+    return 2 * sigma**2 * np.log(t) * float((1 / environment.positive_gaps).sum())
 
 
 def _worst_case(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
     root = np.sqrt(t * environment.arm_count * _at_half_gap(environment, t))
-    return float(environment.gaps.sum()) + 2 * policy.sigma * root
+    return float(environment.gaps.sum()) + 2 * policy.sigma_in(environment) * root
 
 
 def _why_not(policy: UcbAnytime, environment: Environment) -> str:

@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Gaussian
+from bandit_explorer.model.bandit.arms import Arm, Gaussian
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base import divergence
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.theory.bounds.contract import Bound, Kind
 
 
-def _rate(arm: Arm, gap: float) -> float:
-    if isinstance(arm, Bernoulli):
+def _rate(arm: Arm, gap: float, environment: Environment) -> float:
+    if arm.pays_zero_or_one and not environment.all_are(Gaussian):
         reach = np.array(min(gap, 1 - arm.mean))  # beside other kinds of arm, a gap can be wider
         return gap / (float(divergence.bernoulli(np.array(arm.mean), reach)) or math.inf)
     return 2 * arm.scale**2 / gap
@@ -21,12 +21,12 @@ def _rate(arm: Arm, gap: float) -> float:
 
 def _value(policy: Policy, environment: Environment, t: Floats) -> Floats:
     pairs = zip(environment.arms, environment.gaps.tolist(), strict=True)
-    return np.log(t) * sum(_rate(arm, gap) for arm, gap in pairs if gap > 0)
+    return np.log(t) * sum(_rate(arm, gap, environment) for arm, gap in pairs if gap > 0)
 
 
 def _why_not(policy: Policy, environment: Environment) -> str:
-    if not (environment.all_are(Bernoulli) or environment.all_are(Gaussian)):
-        return "needs arms that are all Bernoulli or all Gaussian"
+    if not (environment.pays_zero_or_one or environment.all_are(Gaussian)):
+        return "needs arms that all pay only 0 or 1, or are all Gaussian"
     if not policy.is_consistent(environment):
         return "needs a consistent policy, and this one, so tuned, is not known to be"
     return ""

@@ -22,7 +22,8 @@ def _etc(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Floa
 
 
 def _moss(policy: Moss, environment: Environment, t: Floats) -> Floats:
-    return 39 * policy.sigma * np.sqrt(environment.arm_count * t) + float(environment.gaps.sum())
+    sigma = policy.sigma_in(environment)
+    return 39 * sigma * np.sqrt(environment.arm_count * t) + float(environment.gaps.sum())
 
 
 def _one_armed(policy: OneArmedUcb, environment: Environment, t: Floats) -> Floats:

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QLocale, QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
-from bandit_explorer import Bernoulli, Gaussian, TwoPoint, Ucb1, UcbAnytime, UcbDelta
+from bandit_explorer import Bernoulli, Gaussian, Thompson, TwoPoint, Ucb1, UcbAnytime, UcbDelta
 from bandit_explorer.model.scenario import example
 from tests.oracles import plain
 from tests.support.lecturer import choose, click, dialogs, press, type_text
@@ -118,13 +118,31 @@ def test_an_empty_delta_is_one_over_t_squared(launch):
 
 
 def test_a_broken_assumption_warns_until_sigma_matches_the_arms(launch):
-    user = launch(alone(UcbAnytime(), gaussians(5, 6, sd=2)))
+    user = launch(alone(UcbAnytime(sigma=1), gaussians(5, 6, sd=2)))
     card = user.window.setup.policies.cards[0]
     assert "needs 2" in card.warning.text()
     assert any(text.startswith("Warning") for text in user.texts(user.arms))
     click(card.match_button)
     assert user.scenario.policies[0].sigma == 2
     assert not card.warning.isVisible()
+
+
+def test_an_absent_sigma_shows_the_value_in_force_and_can_be_had_back(launch):
+    user = launch(alone(UcbAnytime(), gaussians(100, 110, sd=30)))
+    field = user.field("sigma", 0)
+    assert (field.line.text(), field.line.placeholderText()) == ("", "30 (automatic)")
+    click(field.editor)
+    press("Up")
+    assert user.scenario.policies[0].sigma == 30.1
+    click(field.line.findChild(QToolButton))
+    press("Return")
+    assert user.scenario.policies[0].sigma is None
+
+
+def test_a_prior_typed_with_a_comma_is_two_numbers(launch):
+    user = launch(alone(Thompson(), coins(0.2, 0.6)))
+    user.enter(user.field("prior", 0), "2,5")
+    assert user.scenario.policies[0].prior == (2, 5)
 
 
 def test_new_luck_changes_the_seed_alone(user):
