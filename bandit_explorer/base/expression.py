@@ -50,16 +50,13 @@ _OPERATORS: dict[type[ast.AST], np.ufunc] = {
 _SIGNS = str.maketrans(
     {"−": "-", "·": "*", "⋅": "*", "×": "*", "√": " sqrt ", "π": " pi ", "{": "(", "}": ")"}
 )
-_OF_ARM = r"\(a\)"  # as in Sutton and Barto's Q_t(a)
 # What books, LaTeX and Python add to plain maths, and what stands for it here.
 _DIALECTS = {
-    r"\\hat\s*(?:\{\s*\\mu\s*\}|\\mu)|μ\u0302": " mean ",
     r"\\(?:cdot|times)(?![a-z])": "*",
     r"\\(?:left|right)(?![a-z])|\\[,;! ]|^\s*\$|\$\s*$": " ",
     r"\\[dt]?frac": " frac ",
     r"\b(?:np|numpy|math)\.(?:(m(?:in|ax))imum)?": r"\1",
     r"\\(?=[A-Za-z])": " ",
-    rf"(?<=_t){_OF_ARM}": " ",
 }
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NAME = r"[^\W\d]\w*"
@@ -150,10 +147,6 @@ def is_free_name(name: str, vocabulary: Vocabulary) -> bool:
         return names_in(parse(name, vocabulary)) == [name] and name not in vocabulary.variables
     except BanditError:
         return False
-
-
-def renamed(text: str, old: str, new: str) -> str:
-    return re.sub(rf"(?:\\|(?<![^\W\d])){re.escape(old)}(?!\w)(?:{_OF_ARM})?", new, text)
 
 
 def _tokens(text: str, vocabulary: Vocabulary) -> list[str]:

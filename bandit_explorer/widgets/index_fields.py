@@ -1,92 +1,71 @@
-"""The editors of a typed index: its formula, with the offer of new constants, and their sliders."""
+"""The editors of a typed index: its formula, which asks about new names, and its sliders."""
 
+from collections.abc import Collection
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QSlider, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.expression import renamed
-from bandit_explorer.model.policies.index import VARIABLES, IndexText, constants_in, lookalike
+from bandit_explorer.model.policies.index import IndexText, name_to_ask
 from bandit_explorer.model.policy_base.constants import Constant, slider_range
-from bandit_explorer.widgets.controls import ERROR, literal
+from bandit_explorer.model.policy_base.index_notation import spelled_out
+from bandit_explorer.widgets.controls import ERROR
 from bandit_explorer.widgets.fields import Apply, NumberField, TextField
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.name_question import NameQuestion
 
 _NOTCHES = 100
 
 
-@guarded
 class IndexField(TextField):
-    """The field for an index. A formula with an unknown name waits until that has been settled."""
+    """The field for an index. It asks about each unknown name, and waits for all the answers."""
 
     below: QWidget
 
     def __init__(self, parameter: IndexText, apply: Apply) -> None:
         super().__init__(parameter, apply)
-        self._unknown: list[str] = []
-        self._accepted: set[str] = set()
+        self.constants: Collection[str] = ()  # Those that the policy has are not asked about.
+        self._answers: dict[str, str] = {}
+        self.question = NameQuestion()
+        self.question.answered.connect(self._on_answered)
+        self.line.textEdited.connect(self._forget_answers)
         self.below = QWidget()
-        self.column, row = QVBoxLayout(self.below), QHBoxLayout()
+        self.column = QVBoxLayout(self.below)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(3)
-        self.column.addLayout(row)
-        self.use_button, self.add_button = QPushButton(), QPushButton()
-        for button, act in ((self.use_button, self._use_variable), (self.add_button, self._accept)):
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            button.clicked.connect(act)
-            row.addWidget(button, 1 + (button is self.add_button))
-        self._offer([])
+        self.column.addWidget(self.question)
+        self._ask("")
 
     def read(self) -> Any:
-        unknown: list[str] = []
+        name = ""
         try:
             text = str(self.parameter.clean(self.line.text()))
-            known = {*constants_in(self._value), *self._accepted}
-            unknown = [name for name in constants_in(text) if name not in known]
-        finally:  # just once: a button that is hidden, even for a moment, loses its click
-            self._offer([name for name in unknown if lookalike(name)][:1] or unknown)
-        if unknown and (meant := lookalike(self._unknown[0])):
-            raise BanditError(f"Does {self._unknown[0]} stand for “{meant}”?")
-        if unknown:
-            raise BanditError(
-                f"New here: {', '.join(unknown)}. Enter makes a constant of each. "
-                f"The variables are {', '.join(VARIABLES)}"
-            )
-        return text
+            name = name_to_ask(text, self.constants, self._answers)
+        finally:  # It asks just once: a button that is hidden, even for a moment, loses its click.
+            self._ask(name)
+        if name:
+            raise BanditError(f"What does “{name}” stand for?")
+        if all(name == meaning for name, meaning in self._answers.items()):
+            return text
+        return spelled_out(text, self.constants, self._answers)
 
     def write(self, value: Any) -> None:
         super().write(value)
-        self._accepted.clear()
-        self._offer([])
+        self._forget_answers()
+        self._ask("")
 
-    def _offer(self, unknown: list[str]) -> None:
-        self._unknown, meant = unknown, lookalike(unknown[0]) if unknown else ""
-        self.use_button.setText(f"Use {meant}")
-        self.add_button.setText(literal(f"Add a slider for {', '.join(unknown)}"))
-        if meant:
-            self.add_button.setText("No, a constant")
-        self.use_button.setVisible(bool(meant))
-        self.add_button.setVisible(bool(unknown))
-        self.message.setForegroundRole(self.label.foregroundRole() if unknown else ERROR)
+    def _ask(self, name: str) -> None:
+        self.question.ask(name)
+        self.message.setForegroundRole(self.label.foregroundRole() if name else ERROR)
 
-    def _use_variable(self) -> None:
-        name = self._unknown[0]
-        self.line.setText(renamed(self.line.text(), name, lookalike(name)))
+    def _forget_answers(self) -> None:
+        self._answers = {}
+
+    def _on_answered(self, name: str, meaning: str) -> None:
+        self._answers[name] = meaning
         self._finish()
-
-    def _accept(self) -> None:
-        self._accepted |= set(self._unknown)
-        self._finish()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_press = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        is_enter = is_press and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)  # type: ignore[attr-defined]
-        if is_enter and not self.commit() and not any(map(lookalike, self._unknown)):
-            self._accepted |= set(self._unknown)
-        return super().eventFilter(watched, event)
 
 
 @guarded

@@ -14,6 +14,8 @@ import bandit_explorer as be
 from bandit_explorer.base import expression
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.base.expression_latex import latex_of, symbol_of
+from bandit_explorer.model.policies.index import name_to_ask
+from bandit_explorer.model.policy_base.index_notation import TOTAL, spelled_out
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import play
@@ -48,6 +50,16 @@ def first_index(text, **constants):
         "μ̂ + c·√(ln(t)/N)",
         "  mean + abs(−c) × SQRT(Log(t)/N)\t",
         "mean + c*sqrt(log(t)/N) + 0*sd*K",
+        r"\hat{\mu}_i + c\sqrt{\frac{\ln t}{T_i(t-1)}}",
+        r"\hat{\mu}_k(t) + c\sqrt{\frac{\ln t}{N_k(t)}}",
+        r"\hat{Q}_t(a) + c\sqrt{\frac{\ln t}{N_t(a)}}",
+        r"\bar{x}_j + c\sqrt{\frac{\ln t}{n_j(t)}}",
+        r"\hat{\mu_i}(t) + c\sqrt{\log(t)/N(t)} + \hat\sigma_{i,t}",
+        r"\hat\mu_t^{(k)} + c\sqrt{\ln t \cdot N_t^{(k)}}/N^{(k)}",
+        "x̄_j + c √(ln(t)/N(s, a))",
+        r"$$A_t\doteq\arg\max_{a \in \{1\}} \left[Q_t(a)+c\sqrt{\frac{\ln t}{N_t(a)}}\right].$$",
+        r"a^* = \operatorname*{arg\,max}_a [\overline{X}_a + c\sqrt{\ln(t)/n(a)}]",
+        r"\text{UCB}_{a}(t)=\widehat{\mu}_{a}(t - 1)+c*\Big(\frac{\log t}{N_{a}(t)}\Big)^{0.5}",
     ],
 )
 def test_an_index_is_read_as_people_write_it(text):
@@ -65,6 +77,8 @@ def test_an_index_is_read_as_people_write_it(text):
         ("mean + n + mu + Q", {"n": 1, "mu": 2, "Q": 3}, 8),
         ("mean + c^2 - 2^c", {"c": -2}, 5.75),
         ("mean + Q_t(a) + N_t(a)", {"Q_t": 1, "N_t": 2}, 5),
+        ("mean + N(a) + K(a) + T(t - 1)", {"a": 3}, 2 + 15 + 6 + 300),
+        (r"\hat{\mu}N + c_{1} + \log_2(8) + x_bar", {"c_1": 100, "x_bar": 1000}, 1113),
         ("mean + 2KT - 1/N", {}, 201.8),
         ("mean + 1e-3", {}, 2.001),
     ],
@@ -84,9 +98,17 @@ def test_sd_is_the_deviation_of_an_arms_own_rewards_however_far_from_0():
     ("text", "constants", "message"),
     [
         ("mean + c", {}, "index: does not know 'c'; give it a value"),
-        ("mean + 1/n", {}, "did you mean N?"),
-        ("mu + 1/N", {}, "did you mean mean?"),
-        ("Q + 1/N", {}, "did you mean mean?"),
+        ("mean + 1/n", {}, "did you mean t (the round) or N (its pulls) or T (the horizon)?"),
+        ("mu + 1/N", {}, "did you mean mean (its estimate)?"),
+        ("Q + 1/N", {}, "did you mean mean (its estimate)?"),
+        ("mean + 1/nj", {}, "does not know 'nj'; did you mean N (its pulls)?"),
+        (r"mean + \ln(N)/n_i(t)", {}, "does not know 'n_i'"),
+        (r"Q(a) + \ln(N)/N(a)", {}, "does not know 'N_a'; did you mean N (its pulls)?"),
+        (r"\hat{\mu}_1 - \hat{\mu}_i", {}, "does not know 'mu_hat_1'"),
+        (r"\hat{\mu}_{i^*}", {}, "does not know 'mu_hat_star_i'"),
+        (r"mean + \log f(t)", {}, "has no function 'f'"),
+        ("mean + c_1(t - 1)", {"c_1": 1}, "write c_1*(...) to multiply"),
+        ("mean + c/N, c = 2", {}, "does not know '='"),
         ("mean + C", {"c": 1}, "does not know 'C'"),
         ("mean + c(t + 1)", {"c": 1}, "write c*(...) to multiply"),
         ("mean + sin(t)", {}, "has no function 'sin'"),
@@ -148,6 +170,7 @@ def test_a_formula_reaches_neither_eval_nor_exec(monkeypatch):
 
 
 PIECES = [*"()+-*/^,{} ", "mean", "N", "t", "c", "2", "0.5", "log", "max", r"\frac", "np.", "²"]
+PIECES += [r"\hat", r"\mu", "_", "_i", "(a)", "="]
 
 
 @seeded(500)
@@ -318,6 +341,22 @@ def test_a_schedule_without_a_variable_is_a_number(text, number):
     assert be.EpsilonGreedy(text) == be.EpsilonGreedy(number)
 
 
-def test_the_books_names_are_replaced_with_their_argument():
-    text = expression.renamed("Q_t(a) + c*sqrt(ln(t)/N_t(a))", "Q_t", "mean")
-    assert first_index(expression.renamed(text, "N_t", "N"), c=3) == pytest.approx(2 + 3 * BONUS)
+@pytest.mark.parametrize(
+    ("text", "answers", "plain"),
+    [
+        ("mean + sqrt(2*log(n)/n_j)", {"n": "t", "n_j": "N"}, "mean + sqrt(2*log(t)/N)"),
+        ("wi/ni + ln(N)/ni", {"wi": TOTAL, "ni": "N", "N": "t"}, "(mean*N)/N + ln(t)/N"),
+        (r"\bar{X}_j + \ln{N}/2/n_{j}(t)", {"n_j": "N", "N": "t"}, r"mean + \ln{t}/2/N"),
+        (
+            r"\mu_a + \ln(k)\cdot\tau_i(t)",
+            {"mu_a": "mean", "k": "K", "tau_i": "N"},
+            r"mean + \ln(K)\cdot N",
+        ),
+    ],
+)
+def test_each_name_is_asked_about_in_turn_and_all_are_replaced_at_once(text, answers, plain):
+    given = {}
+    while name := name_to_ask(text, (), given):
+        given[name] = answers[name]
+    assert list(given) == list(answers)
+    assert spelled_out(text, (), given) == plain

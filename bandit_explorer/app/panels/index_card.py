@@ -27,6 +27,7 @@ class IndexCard(PolicyCard):
         policy, field = self._policy(), self.form.fields["index"]
         assert isinstance(policy, Index)
         assert isinstance(field, IndexField)
+        field.constants = policy.constants
         if list(policy.constants) != list(self.constants.fields):
             old, declared = self.constants, {name: Constant(name) for name in policy.constants}
             self.constants = Form(declared, self._set_constant, self._session)
@@ -42,7 +43,10 @@ class IndexCard(PolicyCard):
     def _apply(self, key: str, value: Any) -> None:
         policy = self._policy()
         assert isinstance(policy, Index)
-        self._put("index", policy.retyped(value)) if key == "index" else super()._apply(key, value)
+        if key == "index":
+            self._put("index", policy.retyped(value))
+        else:
+            super()._apply(key, value)
 
     def _set_constant(self, name: str, value: float) -> None:
         self._put(name, self._policy().with_setting(name, value))

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -23,6 +23,12 @@ from bandit_explorer.model.policy_base.explanation import (
     Explanation,
     WorkedFormula,
 )
+from bandit_explorer.model.policy_base.index_notation import (
+    TOTAL,
+    has_plain_n,
+    likely_meanings,
+    spelled_out,
+)
 from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.rule import NoScore
@@ -36,19 +42,45 @@ VARIABLES = {
 }
 _VOCABULARY = expression.Vocabulary(tuple(VARIABLES), "mean + c*sqrt(log(t)/N)", True)
 _FIELDS = ("kind", "name", "index", "constants", "step")
-# Other courses' names for the variables, which a constant would seldom have.
-_LOOKALIKES = {"N": "n|[nN]_[a-z]", "mean": "(mu|μ|Q|Mean|MEAN)(_[a-z]+)?", "sd": "SD|std"}
+# What a name may be said to stand for, with the words for it.
+MEANINGS = {
+    "mean": "its estimate",
+    "N": "its pulls",
+    "sd": "its deviation",
+    TOTAL: "its total reward",
+    "t": "the round",
+    "T": "the horizon",
+    "K": "the number of arms",
+}
 _LONGEST_LINE = 40  # characters of a formula that shares one line with its numbers
 
 
-def lookalike(name: str) -> str:
-    """The variable that an unknown name may well stand for; else empty."""
-    return next((meant for meant, names in _LOOKALIKES.items() if re.fullmatch(names, name)), "")
+def _parsed(text: str, constants: Collection[str]) -> ast.expr:
+    return expression.parse(spelled_out(text, constants), _VOCABULARY)
 
 
-def constants_in(text: str) -> list[str]:
-    names = expression.names_in(expression.parse(text, _VOCABULARY))
+def constants_in(text: str, constants: Collection[str] = ()) -> list[str]:
+    """The names in a formula that are no variables, given those that are known to be constants."""
+    names = expression.names_in(_parsed(text, constants))
     return [name for name in names if name not in VARIABLES]
+
+
+def name_to_ask(text: str, constants: Collection[str], answers: Mapping[str, str]) -> str:
+    """The next name in a formula whose meaning the user must give; empty if there is none."""
+    names = [name for name in constants_in(text, constants) if name not in constants]
+    # If the pulls have another name, then N means something else, as in wi/ni + sqrt(ln(N)/ni).
+    if "N" in answers.values() and has_plain_n(text):
+        names.append("N")
+    return next((name for name in names if name not in answers), "")
+
+
+def _remedy_for(name: str) -> str:
+    """What to do about an unknown name, in a file or in Python."""
+    as_constant = f"give it a value, as in constants = {{ {name} = 1 }}"
+    likely = [f"{meaning} ({MEANINGS[meaning]})" for meaning in likely_meanings(name)]
+    if likely:
+        return f"did you mean {' or '.join(likely)}? If not, {as_constant}"
+    return f"{as_constant}, or use a variable: {', '.join(VARIABLES)}"
 
 
 @dataclass(frozen=True)
@@ -88,11 +120,8 @@ class Index(OptimisticPolicy, Stepping):
             if name in _FIELDS or not expression.is_free_name(name, _VOCABULARY):
                 problem = "is no free name: a field, a variable or a function has it, or none can"
                 raise BanditError(f"{quoted(name)} {problem}", "constants")
-        for name in (name for name in constants_in(self.index) if name not in self.constants):
-            remedy = f"give it a value, as in constants = {{ {name} = 1 }}"
-            if meant := lookalike(name):
-                remedy = f"did you mean {meant}? If not, {remedy}"
-            raise BanditError(f"does not know {quoted(name)}; {remedy}", "index")
+        if name := name_to_ask(self.index, self.constants, {}):
+            raise BanditError(f"does not know {quoted(name)}; {_remedy_for(name)}", "index")
 
     @classmethod
     def usual(cls) -> Self:
@@ -100,7 +129,8 @@ class Index(OptimisticPolicy, Stepping):
 
     def retyped(self, text: str) -> Self:
         """A copy with another formula, and just its constants. A new one starts at 1."""
-        constants = {name: self.constants.get(name, 1) for name in constants_in(text)}
+        names = constants_in(text, self.constants)
+        constants = {name: self.constants.get(name, 1) for name in names}
         return replace(self, index=text, constants=constants)
 
     def settings(self) -> dict[str, tuple[Parameter, Any]]:
@@ -115,11 +145,11 @@ class Index(OptimisticPolicy, Stepping):
 
     @property
     def main_setting(self) -> str:
-        return next(iter(constants_in(self.index)), "")
+        return next(iter(constants_in(self.index, self.constants)), "")
 
     @cached_property
     def _tree(self) -> ast.expr:
-        return expression.parse(self.index, _VOCABULARY)
+        return _parsed(self.index, self.constants)
 
     @cached_property
     def _uses_sd(self) -> bool:

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 import bandit_explorer as be
 from bandit_explorer.base.typed_numbers import percent
@@ -26,7 +28,9 @@ def test_an_index_is_typed_and_its_new_name_becomes_a_slider(launch):
     user.add_policy("Type an index")
     user.qtbot.waitUntil(user.field("index", 1).editor.hasFocus)
     type_text("mean + b/sqrt(N)")
-    user.press("Return")
+    user.press("Return", "Return")
+    assert user.scenario.policies[1] == be.Index.usual()
+    answer(user.field("index", 1), "b", "A constant")
     assert user.scenario.policies[1] == be.Index("mean + b/sqrt(N)", {"b": 1})
     slider = card(user).constants.fields["b"].slider
     knob = QPoint(slider.width() * slider.value() // slider.maximum(), slider.height() // 2)
@@ -39,21 +43,45 @@ def test_an_index_is_typed_and_its_new_name_becomes_a_slider(launch):
     assert user.scenario.policies[1].constants["b"] == 1
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("mean + 1/n", "N"), ("Q + 1/N", "mean")])
-def test_another_courses_name_for_a_variable_is_asked_about(launch, typed, meant):
+def answer(field, name, caption):
+    assert field.message.text() == f"What does “{name}” stand for?"
+    (button,) = (
+        each
+        for each in field.question.findChildren(QPushButton)
+        if each.isVisible() and each.text() == caption
+    )
+    click(button)
+
+
+def test_each_unknown_name_is_asked_about_and_n_may_be_the_round(launch):
     user = launch(TYPED)
-    user.enter(field := user.field("index", 0), typed)
+    user.enter(field := user.field("index", 0), "mean + sqrt(2*log(n)/n_j)")
+    answer(field, "n", "t, the round")
     assert user.scenario == TYPED
-    assert field.message.text().endswith(f"stand for “{meant}”?")
-    click(field.use_button)
-    assert user.scenario.policies[0] == be.Index("mean + 1/N")
+    answer(field, "n_j", "N, its pulls")
+    assert user.scenario.policies[0] == be.Index("mean + sqrt(2*log(t)/N)")
+    assert field.line.text() == "mean + sqrt(2*log(t)/N)"
+    assert not field.question.isVisible()
 
 
-def test_such_a_name_can_still_be_a_constant(launch):
+def test_n_is_asked_about_once_the_pulls_have_another_name(launch):
     user = launch(TYPED)
-    user.enter(field := user.field("index", 0), "mean + n/N")
-    click(field.add_button)
-    assert user.scenario.policies[0] == be.Index("mean + n/N", {"n": 1})
+    user.enter(field := user.field("index", 0), "wi/ni + c*sqrt(ln(N)/ni)")
+    answer(field, "wi", "Its total reward")
+    answer(field, "ni", "N, its pulls")
+    answer(field, "N", "t, the round")
+    assert user.scenario.policies[0] == be.Index("(mean*N)/N + c*sqrt(ln(t)/N)", {"c": 2})
+
+
+def test_any_name_can_be_any_variable_or_a_constant(launch):
+    user = launch(TYPED)
+    user.enter(field := user.field("index", 0), "mean + n/zork")
+    answer(field, "n", "A constant")
+    menu = field.question.menu
+    (horizon,) = (action for action in menu.actions() if action.text() == "T, the horizon")
+    menu.popup(QPoint())
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(horizon).center())
+    assert user.scenario.policies[0] == be.Index("mean + n/T", {"n": 1})
 
 
 def test_a_formula_without_a_number_says_where_and_the_last_good_run_stays(launch):
