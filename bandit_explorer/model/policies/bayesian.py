@@ -117,10 +117,13 @@ class _Bayesian(SigmaPolicy):
             return ("sigma",)
         return () if environment.in_unit_interval else ("prior",)
 
+    def _wins(self, stats: ArmStatistics) -> Floats:
+        return stats.totals if stats.problem.known.are_coins else stats.state
+
     def posterior(self, stats: ArmStatistics) -> Posterior:
         if self._is_beta(stats.problem):
             a, b = self.prior or (1, 1)
-            wins = stats.totals if stats.problem.known.are_coins else stats.state
+            wins = self._wins(stats)
             return BetaPosterior(a + wins, b + (stats.pulls - wins))
         sigma = max(stats.problem.known.sigma, _LEAST_SIGMA)
         return NormalPosterior(stats.estimates, sigma / stats.roots)
@@ -137,6 +140,16 @@ class _Bayesian(SigmaPolicy):
             return "; its posterior is now Beta({a}, {b})".format(**self._belief(after)[2])
         sd = after.problem.known.sigma / np.sqrt(after.state.pulls[after.chosen])
         return f"; its posterior now has an sd of {after.number(sd)}"
+
+    def givens(self, context: ExplainContext) -> str:
+        if not self._is_beta(context.problem):
+            return "An arm's posterior is normal, around its estimate and with variance σ²/N."
+        first, second = map(as_typed, self.prior or (1, 1))
+        wins = ", ".join(f"{count:.0f}" for count in self._wins(context.stats)[0].tolist())
+        return (
+            f"An arm's posterior is Beta({first} + wins, {second} + losses). "
+            f"Before round {context.state.round} the arms' wins are {wins}."
+        )
 
     def _contest(self, context: ExplainContext, noun: str, how: str) -> Explanation:
         values, remark = context.state.indices, ""
@@ -196,6 +209,10 @@ class Thompson(_Bayesian):
             return self._worked(context, arm, "posterior of {arm}", "SYMBOLIC = WORKED")
         latex = "SYMBOLIC = WORKED\n" r"\text{a draw from it: } \theta = <index>"
         return self._worked(context, arm, "sample of {arm}", latex)
+
+    def given_draws(self, context: ExplainContext) -> str:
+        samples = ", ".join(map(context.number, context.state.indices.tolist()))
+        return f"The draws from the posteriors are {samples}."
 
     def row(self, context: ExplainContext) -> Row:
         samples = context.state.indices

@@ -72,6 +72,15 @@ class Dmed(MinimumDivergence):
             numbers={**working.numbers, **time_term},
         )
 
+    def givens(self, context: ExplainContext) -> str:
+        queue = context.stats.state[0]
+        left = "The queue is empty."
+        if (queue == _SERVED).any():
+            waiting = np.flatnonzero(queue == _WAITING).tolist()
+            left = f"Still in the queue: {', '.join(map(context.name, waiting))}."
+        rule = "An empty queue is filled, in order, with the arms whose index is at most ln t."
+        return f"{super().givens(context)} {rule} {left}"
+
     def tags(self, context: ExplainContext) -> dict[int, str]:
         first = context.chosen + (context.phase is Phase.UPDATE)
         return {

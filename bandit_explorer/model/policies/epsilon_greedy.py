@@ -19,6 +19,7 @@ from bandit_explorer.model.policy_base.explanation import (
     IndexStyle,
     Row,
     WorkedFormula,
+    lead_of,
     steady,
 )
 from bandit_explorer.model.policy_base.problem import Problem
@@ -124,6 +125,20 @@ class EpsilonGreedy(ActionValues):
             percent(p)
             for p in context.time_term / count + (1 - context.time_term) * best / best.sum()
         ]
+
+    def given_draws(self, context: ExplainContext) -> str:
+        if self.epsilon == 0:
+            return ""
+        coin = context.fine(context.stats.draw(0).item())
+        random_arm = context.name(int(any_arm(context.stats).argmax()))
+        return (
+            f"It explores if the coin is below ε, which is now {context.fine(context.time_term)}. "
+            f"The coin shows {coin}, and the random arm would be {random_arm}."
+        )
+
+    def margin(self, context: ExplainContext) -> float:
+        clearance = abs(context.stats.draw(0).item() - context.time_term)
+        return min(clearance, lead_of(context.state.estimates))
 
     def gauge(self, context: ExplainContext) -> Gauge | None:
         if self.epsilon == 0:

@@ -96,9 +96,12 @@ class Exp3(LotteryPolicy):
         return {arm: f"L = {brief(loss)}" for arm, loss in losses if context.state.pulls[arm]}
 
     def givens(self, context: ExplainContext) -> str:
-        losses = ", ".join(fixed(loss, 2) for loss in self.losses(context.stats)[0].tolist())
-        eta = steady(self.rate(context.problem))
+        losses = context.in_order(self.losses(context.stats)[0])
+        eta = f"{self.rate(context.problem):.{max(context.decimals, 3) + 1}g}"
         return (
             f"Chances are in proportion to exp(−ηL), with η = {eta}. "
-            f"In round {context.state.round} the losses L are {losses}. {super().givens(context)}"
+            f"In round {context.state.round} the losses L are {losses}."
         )
+
+    def sharpness(self, context: ExplainContext) -> float:
+        return self.rate(context.problem)

@@ -73,6 +73,10 @@ class _Committing(Policy):
         left = np.maximum(self.pulls_in(context.problem) - context.state.pulls, 0)
         return [f"{count:,}" for count in left]
 
+    def givens(self, context: ExplainContext) -> str:
+        each, last = self.pulls_in(context.problem), self._exploring(context.problem)
+        return f"The arms take turns until round {last}, when each has N = {each}."
+
     def tags(self, context: ExplainContext) -> dict[int, str]:
         settled = context.state.round - (context.phase is Phase.COMPARE)
         return {context.chosen: "committed"} if settled > self._exploring(context.problem) else {}

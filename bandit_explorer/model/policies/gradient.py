@@ -107,8 +107,8 @@ class Gradient(LotteryPolicy):
         return {k: f"H = {brief(round(h, 2))}" for k, h in preferences if context.state.pulls[k]}
 
     def givens(self, context: ExplainContext) -> str:
-        preferences = ", ".join(fixed(h, 3) for h in self.preferences(context.stats)[0].tolist())
+        preferences = context.in_order(self.preferences(context.stats)[0])
         return (
             f"Chances are in proportion to exp(H). In round {context.state.round} "
-            f"the preferences H are {preferences}. {super().givens(context)}"
+            f"the preferences H are {preferences}."
         )

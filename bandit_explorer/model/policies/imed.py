@@ -15,6 +15,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Explanation,
     Row,
     WorkedFormula,
+    lead_of,
 )
 from bandit_explorer.model.policy_base.policy import Policy
 
@@ -57,6 +58,14 @@ class MinimumDivergence(Policy):
         worked = _WORKED if state.indices[arm] < np.inf else _WORKED.replace("<index>", r"\infty")
         return WorkedFormula("index of {arm}", f"{_SYMBOLIC}\n= {worked}", numbers)
 
+    def givens(self, context: ExplainContext) -> str:
+        divergence = Divergence(context.problem.known).in_words
+        return f"An arm's index is N kl(estimate, best estimate) + ln N. {divergence}"
+
+    def margin(self, context: ExplainContext) -> float:
+        """An error in an estimate counts N times over in the index."""
+        return lead_of(-context.state.indices) / float(context.state.pulls.max())
+
     def row(self, context: ExplainContext) -> Row:
         state = context.state
         return [fixed(index, 2) for index in np.where(state.pulls > 0, state.indices, np.nan)]
@@ -70,6 +79,9 @@ class Imed(MinimumDivergence):
 
     def scores(self, stats: ArmStatistics) -> Floats:
         return -self.indices(stats)
+
+    def givens(self, context: ExplainContext) -> str:
+        return f"{super().givens(context)} The lowest index is pulled."
 
     def explain(self, context: ExplainContext) -> Explanation:
         indices, remark = context.state.indices, ""

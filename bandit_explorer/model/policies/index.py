@@ -235,6 +235,12 @@ class Index(OptimisticPolicy, Stepping):
         numbers = self.numbers(context, arm)
         return self._formula(numbers).with_numbers(numbers)
 
+    def givens(self, context: ExplainContext) -> str:
+        if not self._uses_sd:
+            return ""
+        deviations = context.in_order(self._deviations(context.stats)[0])
+        return f"In round {context.state.round} the arms' sample deviations are {deviations}."
+
     def explain(self, context: ExplainContext) -> Explanation:
         if (favourite := context.outdone_by()) is None or context.state.optimism[
             context.chosen

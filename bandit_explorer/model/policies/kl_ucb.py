@@ -42,6 +42,9 @@ class _ByDivergence(OptimisticPolicy):
     def warning(self, environment: Environment) -> str:
         return Divergence.of(environment).warning
 
+    def givens(self, context: ExplainContext) -> str:
+        return Divergence(context.problem.known).in_words
+
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         with np.errstate(divide="ignore"):
             thresholds = self.threshold(context.stats) + np.zeros(context.problem.arm_count)

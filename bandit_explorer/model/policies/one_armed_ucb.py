@@ -7,6 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
@@ -95,3 +96,9 @@ class OneArmedUcb(Ucb, looks_ahead=True):
 
     def row(self, context: ExplainContext) -> Row:
         return np.where(_IS_FIRST, super().row(context), np.nan)
+
+    def givens(self, context: ExplainContext) -> str:
+        return (
+            f"Here f(t) = {DEFAULT_F}. The second arm's index is its constant, "
+            f"{as_typed(context.problem.known)}, and the first arm wins a tie."
+        )

@@ -70,3 +70,6 @@ class Softmax(LotteryPolicy, ActionValues):
 
     def givens(self, context: ExplainContext) -> str:
         return f"Chances are in proportion to exp(estimate / τ). {super().givens(context)}"
+
+    def sharpness(self, context: ExplainContext) -> float:
+        return 1 / context.time_term

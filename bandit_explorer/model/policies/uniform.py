@@ -13,12 +13,15 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
 )
+from bandit_explorer.model.policy_base.lottery import clearance_of, draw_in_words
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 
+_ARM_DRAW = 1  # This one of a round's draws picks a random arm.
+
 
 def any_arm(stats: ArmStatistics) -> Floats:
-    return stats.only(np.floor(stats.draw(1) * stats.problem.arm_count))
+    return stats.only(np.floor(stats.draw(_ARM_DRAW) * stats.problem.arm_count))
 
 
 @dataclass(frozen=True)
@@ -46,3 +49,10 @@ class Uniform(Policy):
 
     def row(self, context: ExplainContext) -> Row:
         return [percent(1 / context.problem.arm_count)] * context.problem.arm_count
+
+    def given_draws(self, context: ExplainContext) -> str:
+        return draw_in_words(context, context.stats.draw(_ARM_DRAW).item())
+
+    def margin(self, context: ExplainContext) -> float:
+        count = context.problem.arm_count
+        return clearance_of(context.stats.draw(_ARM_DRAW).item(), np.full(count, 1 / count))

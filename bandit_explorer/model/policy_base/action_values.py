@@ -127,7 +127,7 @@ class ActionValues(Stepping):
         return self.with_setting("initial", 0) if is_testbed else self
 
     def givens(self, context: ExplainContext) -> str:
-        return "No first pulls are forced." * (self.initial is not None)
+        return "" if self.initial is None else "No first pulls are forced."
 
 
 def average_formula(context: ExplainContext, arm: int) -> WorkedFormula:

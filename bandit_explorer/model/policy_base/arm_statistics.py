@@ -13,6 +13,7 @@ from bandit_explorer.model.policy_base.problem import Problem
 State = NDArray[Any]  # a policy's own memory: an array of any type, with a row for each run
 NO_STATE: State = np.empty((0, 0))
 
+ROUNDING = 1e-11  # Scores that differ by so small a share may be two ways of writing one formula.
 _POSITIONS = np.arange(256, dtype=np.uint8)
 
 

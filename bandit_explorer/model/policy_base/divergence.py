@@ -57,6 +57,12 @@ class Divergence:
             return ""
         return f"is for rewards in [0, 1], so here kl is a Gaussian's, with σ = {self.sigma:g}"
 
+    @property
+    def in_words(self) -> str:
+        if self.sigma is None:
+            return "Here kl(p, q) = p ln(p/q) + (1 − p) ln((1 − p)/(1 − q))."
+        return f"Here kl(p, q) = (p − q)²/(2σ²), with σ = {self.sigma:.12g}."
+
     def between(self, mean: Floats, higher: Floats) -> Floats:
         if self.sigma is None:
             return bernoulli(mean, higher - mean)

@@ -6,11 +6,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import as_typed, fixed
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.arm_statistics import ROUNDING, ArmStatistics
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.round import Round
 
@@ -113,6 +114,14 @@ class ExplainContext:
     def number(self, value: float) -> str:
         return fixed(value, self.decimals)
 
+    def fine(self, value: float) -> str:
+        """A number that is no reward, such as a draw, with three decimals or more."""
+        return fixed(value, max(self.decimals, 3))
+
+    def in_order(self, values: Floats) -> str:
+        """A number for each arm, as a list."""
+        return ", ".join(map(self.fine, values.tolist()))
+
     def with_decimals(self, decimals: int) -> "ExplainContext":
         """A copy that shows so many decimals, for numbers that are not rewards."""
         return replace(self, decimals=decimals)
@@ -166,6 +175,17 @@ class ExplainContext:
         estimates = np.nan_to_num(self.state.estimates, nan=-np.inf)
         favourite, own = int(estimates.argmax()), self.state.estimates[self.chosen]
         return favourite if own < estimates[favourite] else None
+
+
+def ties_of(values: Floats) -> NDArray[np.bool_]:
+    """Which values are the highest, but for rounding."""
+    return np.isclose(values, values.max(), rtol=ROUNDING, atol=0)
+
+
+def lead_of(values: Floats) -> float:
+    """How far the highest value lies above any that does not tie with it."""
+    others = values[~ties_of(values)]
+    return float(values.max() - others.max()) if others.size else np.inf
 
 
 def steady(value: float) -> str:

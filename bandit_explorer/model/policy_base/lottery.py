@@ -28,6 +28,18 @@ def softmax(preferences: Floats, sharpness: Floats | float = 1.0) -> Floats:
     return np.asarray(weights)
 
 
+def draw_in_words(context: ExplainContext, draw: float) -> str:
+    return (
+        "The arms share the interval from 0 to 1 in order, by their chances, "
+        f"and the draw is {context.fine(draw)}."
+    )
+
+
+def clearance_of(draw: float, chances: Floats) -> float:
+    """How far a draw lies from the nearest place where one arm's share meets another's."""
+    return float(np.abs(chances.cumsum()[:-1] - draw).min())
+
+
 def _short_percent(chance: float) -> str:
     return "<0.1%" if chance < 1e-3 else ">99.9%" if chance > 1 - 1e-3 else percent(chance)
 
@@ -71,11 +83,16 @@ class LotteryPolicy(Policy):
     def row(self, context: ExplainContext) -> Row:
         return [_short_percent(chance) for chance in context.state.indices.tolist()]
 
-    def givens(self, context: ExplainContext) -> str:
-        if context.state.round <= self.initial_pulls(context.problem):
-            return "Each arm is first pulled once, in order."
-        draw = context.stats.draw(0).item()
-        return f"The arms share the interval from 0 to 1 in order, and the draw is {draw:.3f}."
+    def given_draws(self, context: ExplainContext) -> str:
+        return draw_in_words(context, context.stats.draw(0).item())
+
+    def sharpness(self, context: ExplainContext) -> float:
+        """How far the logarithm of an arm's weight moves with a number that a student is given."""
+        return 1.0
+
+    def margin(self, context: ExplainContext) -> float:
+        clearance = clearance_of(context.stats.draw(0).item(), context.state.indices)
+        return clearance / max(self.sharpness(context), 1)
 
     def gauge(self, context: ExplainContext) -> Lottery:
         if context.state.round <= self.initial_pulls(context.problem):  # that pull is certain

@@ -18,6 +18,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Memory,
     Row,
     WorkedFormula,
+    lead_of,
 )
 from bandit_explorer.model.policy_base.posterior import Posterior
 from bandit_explorer.model.policy_base.problem import Problem
@@ -106,6 +107,14 @@ class Policy(Rule):
     def givens(self, context: ExplainContext) -> str:
         """What a student needs besides pulls and estimates to work out a round, in plain text."""
         return ""
+
+    def given_draws(self, context: ExplainContext) -> str:
+        """The round's random numbers and how they are used, for a student who works it out."""
+        return ""
+
+    def margin(self, context: ExplainContext) -> float:
+        """By how much the numbers that a student is given could be off, and leave the choice."""
+        return lead_of(self.scores(context.stats)[0])
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
         """A word to write on some arms, by position."""

@@ -34,6 +34,11 @@ class NormalPosterior(NamedTuple):
 
         return np.asarray(self.mean + self.sd * ndtri(chance))
 
+    def latex(self, arm: int, decimals: int) -> str:
+        """One arm's posterior in the first row."""
+        mean, sd = self.mean[0, arm], self.sd[0, arm]
+        return rf"\mathcal{{N}}({mean:z.{decimals}f}, {sd:.{decimals}f}^2)"
+
     def outline(self) -> Outline:
         points = self.mean.reshape(-1, 1) + self.sd.reshape(-1, 1) * _REACH
         return Outline(points, np.broadcast_to(np.exp(-(_REACH**2) / 2), points.shape))
@@ -80,6 +85,10 @@ class BetaPosterior(NamedTuple):
         from scipy.special import betainc
 
         return np.asarray(betainc(self.b, self.a, 1 - value))
+
+    def latex(self, arm: int, decimals: int) -> str:
+        """One arm's posterior in the first row."""
+        return rf"\mathrm{{Beta}}({self.a[0, arm]:.12g}, {self.b[0, arm]:.12g})"
 
     def outline(self) -> Outline:
         a, b = self.a.reshape(-1, 1), self.b.reshape(-1, 1)

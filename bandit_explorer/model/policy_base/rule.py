@@ -11,10 +11,13 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.arm_statistics import NO_STATE, ArmStatistics, State
+from bandit_explorer.model.policy_base.arm_statistics import (
+    NO_STATE,
+    ROUNDING,
+    ArmStatistics,
+    State,
+)
 from bandit_explorer.model.policy_base.problem import Problem
-
-_ROUNDING = 1e-11
 
 
 class NoScore(BanditError):
@@ -92,7 +95,7 @@ class Rule(Part):
         """
         scores = self.scores(stats)
         size = np.abs(scores).max(axis=1, keepdims=True, where=np.isfinite(scores), initial=0)
-        return np.asarray(scores >= scores.max(axis=1, keepdims=True) - _ROUNDING * size)
+        return np.asarray(scores >= scores.max(axis=1, keepdims=True) - ROUNDING * size)
 
     def initial_pulls(self, problem: Problem) -> int:
         """How many arms, from the first, are pulled once each before any score is asked for."""

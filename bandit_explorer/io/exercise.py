@@ -1,0 +1,114 @@
+"""All that a student is told in order to work out one round by hand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.io.latex_text import escaped
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.model.policy_base.explanation import ExplainContext, ties_of
+from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
+from bandit_explorer.presentation.view import notation
+from bandit_explorer.presentation.view.snapshot import Snapshot
+
+_UNSAID_IF_UNSET = ("initial", "step", "prior", "eta", "pulls")
+_MOST_DECIMALS = 12
+_SAFETY = 2  # The margin of a choice is at least so many units of the last decimal.
+
+
+def tuning(snapshot: Snapshot) -> str:
+    """The policy's title, the parameters that count on these arms, and the sizes."""
+    policy, environment = snapshot.trace.policy, snapshot.scenario.environment
+    settings = {} if isinstance(policy, PythonPolicy) else policy.settings()
+    automatic = policy.automatic_values(environment)
+    parts = [policy.own_title]
+    for key, (parameter, value) in settings.items():
+        is_unset = key in _UNSAID_IF_UNSET and value in (None, ())
+        if key == "index" or is_unset or key in policy.idle_fields(environment):
+            continue
+        parts.append(parameter.describe(automatic.get(key) if value is None else value))
+    horizon = "n" if snapshot.view.notation == "book" else "T"
+    parts += [f"K = {environment.arm_count}", f"{horizon} = {environment.horizon}"]
+    return ", ".join(parts)
+
+
+def index_in_latex(snapshot: Snapshot) -> str:
+    """The policy's index in the snapshot's notation; empty if it has no formula."""
+    policy = snapshot.trace.policy
+    if not isinstance(policy, OptimisticPolicy):
+        return ""
+    formula = policy.formula(snapshot.scenario.environment)
+    return notation.written(formula.symbolic, snapshot.view.notation)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The question of which arm the snapshot's policy pulls in a round."""
+
+    snapshot: Snapshot
+    round: int
+
+    @cached_property
+    def decimals(self) -> int:
+        """Enough decimals for the printed numbers to lead to the arm that is pulled."""
+        decimals = self.snapshot.decimals
+        if not self._follows_scores:
+            return decimals
+        margin = self.snapshot.trace.policy.margin(self._context)
+        while _SAFETY * 10.0**-decimals > margin and decimals < _MOST_DECIMALS:
+            decimals += 1
+        return decimals
+
+    @cached_property
+    def draws(self) -> str:
+        """What chance decides in the round. It stays hidden while a class is asked to predict."""
+        if not self._follows_scores or self.snapshot.concealed:
+            return ""
+        context = self._context.with_decimals(self.decimals)
+        return f"{self.snapshot.trace.policy.given_draws(context)} {self._tie_break()}".strip()
+
+    @property
+    def givens(self) -> str:
+        """What is needed besides the parameters, the pulls and the estimates, in plain text."""
+        trace = self.snapshot.trace
+        if self.round <= trace.initial_pulls:
+            if trace.initial_pulls == 1:
+                return "The first arm is pulled first."
+            return "Each arm is first pulled once, in order."
+        context = self._context.with_decimals(self.decimals)
+        return f"{trace.policy.givens(context).strip()} {self.draws}".strip()
+
+    def latex(self) -> Iterator[str]:
+        """The lines that stand above the table."""
+        opening = rf"\noindent {escaped(tuning(self.snapshot))}."
+        if formula := index_in_latex(self.snapshot):
+            yield f"{opening} It pulls the arm with the highest index,"
+            yield rf"\[ {formula}. \]"
+        else:
+            yield f"{opening} {escaped(self.snapshot.trace.policy.summary)}"
+        yield escaped(self.givens)
+        yield "The table shows the arms before each choice."
+        yield f"Complete round {self.round}: which arm is pulled?"
+        yield r"\par\medskip"
+
+    @cached_property
+    def _context(self) -> ExplainContext:
+        return self.snapshot.at(Cursor(self.round)).context
+
+    @property
+    def _follows_scores(self) -> bool:
+        """Whether the policy's own scores choose, and neither a first pull nor a class does."""
+        trace = self.snapshot.trace
+        is_of_a_class = isinstance(trace.policy, PythonPolicy) or self.snapshot.leader is not None
+        return self.round > trace.initial_pulls and not is_of_a_class
+
+    def _tie_break(self) -> str:
+        scores = self.snapshot.trace.policy.scores(self._context.stats)[0]
+        tied = np.flatnonzero(ties_of(scores)).tolist()
+        if len(tied) == 1 or self._context.chosen not in tied:
+            return ""
+        place = tied.index(self._context.chosen) + 1
+        return f"If arms tie, the tie-break picks number {place} of them, counted from the top."
