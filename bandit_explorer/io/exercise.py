@@ -14,7 +14,8 @@ from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
-_UNSAID_IF_UNSET = ("initial", "step", "prior", "eta", "pulls")
+# Left out, these do nothing, or the policy's own givens say what they come to.
+_UNSAID_IF_UNSET = ("initial", "step", "prior", "epsilon", "eta", "pulls")
 _MOST_DECIMALS = 12
 _SAFETY = 2  # The margin of a choice is at least so many units of the last decimal.
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
@@ -56,5 +55,5 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
         return environment.all_are(Gaussian)
 
     def givens(self, context: ExplainContext) -> str:
-        deviations = ", ".join(map(as_typed, context.problem.known))
+        deviations = context.in_order(np.array(context.problem.known))
         return f"The arms' sds are {deviations}, and f(t) = {DEFAULT_F}."
