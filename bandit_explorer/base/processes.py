@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
+from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnProcess
 from types import ModuleType
 
@@ -14,12 +15,26 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.streams import prepare_streams
 
 _STARTING = threading.Lock()  # two threads must not both take `__main__` away
+_HASH_SEED = "PYTHONHASHSEED"
 
 
 class Child(SpawnProcess):
     def start(self) -> None:
-        with _STARTING, _no_main_module(), _no_interrupts(), starting():
+        with (
+            _STARTING,
+            starting(),
+            _as_a_plain_parent(),
+            _no_main_module(),
+            _fixed_hashes(),
+            _no_interrupts(),
+        ):
             super().start()
+
+
+def environment_variables() -> dict[str, str]:
+    """This process's variables, without the one that is set while a child starts."""
+    with _STARTING:
+        return dict(os.environ)
 
 
 def may_have_children() -> bool:
@@ -48,6 +63,38 @@ def settle_in() -> None:
 
 
 @contextlib.contextmanager
+def _as_a_plain_parent() -> Iterator[None]:
+    """Let the worker of any pool have a child, and leave a script free to pick its start method.
+
+    A daemonic process is refused children lest they outlive it, but these end with their parent.
+    """
+    parent = multiprocessing.current_process()
+    is_daemon = parent.daemon
+    method = multiprocessing.get_start_method(allow_none=True)
+    parent.daemon = False
+    multiprocessing.set_start_method("spawn", force=True)
+    try:
+        yield
+    finally:
+        parent.daemon = is_daemon
+        multiprocessing.set_start_method(method, force=True)
+
+
+@contextlib.contextmanager
+def _fixed_hashes() -> Iterator[None]:
+    """Give every child the same hashes, and so the same order in a set of strings."""
+    before = os.environ.get(_HASH_SEED)
+    os.environ[_HASH_SEED] = "0"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[_HASH_SEED]
+        else:
+            os.environ[_HASH_SEED] = before
+
+
+@contextlib.contextmanager
 def _no_main_module() -> Iterator[None]:
     """Hide the parent's script, which a spawned process would run again and no worker needs."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
@@ -63,6 +110,7 @@ def _no_interrupts() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
+    resource_tracker.ensure_running()  # Started later, it would unblock the signal.
     previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield

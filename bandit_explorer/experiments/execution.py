@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import ExitStack
 
-from bandit_explorer.base.errors import inside
+from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_WORKERS
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.experiments.runners import ExecutorRunner, Runner, cores
+from bandit_explorer.experiments.runners import ClassFault, ExecutorRunner, Runner, cores
 from bandit_explorer.experiments.schedule import Found, can_be_shared, measure
 from bandit_explorer.experiments.summary import ExperimentSpec
 
@@ -41,4 +41,7 @@ def run_experiment(
             cleanup.callback(runner.close)
             return runner
 
-        return measure(specs, runner_for, progress or (lambda share: None))
+        try:
+            return measure(specs, runner_for, progress or (lambda share: None))
+        except ClassFault as fault:  # A script is promised the one public error.
+            raise BanditError(fault.problem, fault.field, fault.file) from None

@@ -1,12 +1,13 @@
 """What a chart needs computed beyond the run on screen, and what has come of it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.schedule import Found
 from bandit_explorer.experiments.summary import ExperimentSpec
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 
 USUAL_RUNS = 1000
@@ -48,6 +49,7 @@ class Failed:
 class Ready:
     request: ChartRequest  # which may predate the latest edit
     value: object  # what the request's plan concluded, perhaps from the first runs only
+    faults: Mapping[Policy, str] = field(default_factory=dict)  # why a class has no result in it
 
 
 Result = Pending | Failed | Ready

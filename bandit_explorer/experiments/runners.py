@@ -4,10 +4,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
 from itertools import count, islice
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.batch import Batch, Outcomes, Progress
+from bandit_explorer.model.policies.python_class import PythonPolicy
 
 _POLL_S = 0.03
 
@@ -15,10 +17,32 @@ Played = Generator[tuple[Batch, Outcomes], None, None]
 Share = Callable[[Batch], float]  # of the whole experiment
 
 
+class ClassFault(BanditError):
+    """An error that says which class failed, so that a caller can go on with the other policies."""
+
+    policy: PythonPolicy
+
+    @classmethod
+    def of(cls, policy: PythonPolicy, error: BanditError) -> "ClassFault":
+        fault = cls(error.problem, error.field, error.file)
+        fault.policy = policy
+        return fault
+
+
 def cores() -> int:
     """The number of cores that this process may use."""
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
     return len(usable) or os.cpu_count() or 1
+
+
+@contextmanager
+def _blaming(batch: Batch) -> Iterator[None]:
+    try:
+        yield
+    except BanditError as error:
+        if isinstance(batch.policy, PythonPolicy):
+            raise ClassFault.of(batch.policy, error) from None
+        raise
 
 
 class Runner:
@@ -31,7 +55,9 @@ class Runner:
         done = 0.0
         for batch in batches:
             part = share(batch)
-            yield batch, batch.play(lambda within: progress(done + part * within))  # noqa: B023
+            with _blaming(batch):
+                outcomes = batch.play(lambda within: progress(done + part * within))  # noqa: B023
+            yield batch, outcomes
             done += part
 
 
@@ -62,7 +88,9 @@ class ExecutorRunner(Runner):
                 if future.done():
                     waiting.popleft()
                     done += part
-                    yield batch, future.result()
+                    with _blaming(batch):
+                        outcomes = future.result()
+                    yield batch, outcomes
                 else:
                     self._look_for_deaths()
         except BrokenExecutor:

@@ -28,11 +28,8 @@ def begin(board: Any, any_began: Any, polite: bool) -> None:
     # Else numpy and scipy each start a thread a core, which spins while the other workers load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_NEW_OBJECTS)
-    from bandit_explorer.simulation import isolation
-
     any_began.value = True
     settle_in()
-    isolation.begin()  # so that a user's class can be stopped, and its crash explained
     atexit.register(os._exit, 0)  # the caller waits for the end, and no module needs tearing down
 
 

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.class_code.user_code import Source
 from bandit_explorer.model.policies.python_class import PythonPolicy
-from bandit_explorer.model.policy_base.user_code import Source
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
 
@@ -58,11 +58,15 @@ def allowed(document: Document) -> Document:
 
 
 def with_added(document: Document, added: Sequence[PythonPolicy]) -> Document:
-    """The document with these classes. Where it names one already, that one is given its code."""
-    codes = {(policy.file, policy.class_name): policy.code for policy in added}
+    """The document with these classes.
+
+    Where it names one already, that one is given its code, and any arguments and method names.
+    """
+    by_place = {(policy.file, policy.class_name): policy for policy in added}
 
     def give(policy: PythonPolicy) -> PythonPolicy:
-        return policy.with_code(codes.get((policy.file, policy.class_name), policy.code))
+        same = by_place.get((policy.file, policy.class_name))
+        return _amended(policy, same) if same else policy
 
     def change(scenario: Scenario) -> Scenario:
         present = {(policy.file, policy.class_name) for policy in scenario.classes}
@@ -72,7 +76,17 @@ def with_added(document: Document, added: Sequence[PythonPolicy]) -> Document:
     return with_scenarios(document, change) if added else document
 
 
+def _amended(policy: PythonPolicy, by: PythonPolicy) -> PythonPolicy:
+    return replace(
+        policy.with_code(by.code),
+        arguments={**policy.arguments, **by.arguments},
+        setup=by.setup or policy.setup,
+        choose=policy.choose if by.choose == PythonPolicy.choose else by.choose,
+        update=policy.update if by.update == PythonPolicy.update else by.update,
+    )
+
+
 def require(document: Scenario | Scene | Lesson, remedy: str) -> None:
     """Refuse a document that has a policy held back."""
-    for policy in (policy for policy in classes_in(document) if policy.held_back):
-        raise BanditError(f"{policy.held_back}; if you trust it, {remedy}")
+    if reasons := [policy.held_back for policy in classes_in(document) if policy.held_back]:
+        raise BanditError(f"{reasons[0]}; if you trust it, {remedy}")

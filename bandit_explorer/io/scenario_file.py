@@ -20,6 +20,7 @@ from bandit_explorer.model.sweep import Sweep
 
 AnyPart = TypeVar("AnyPart", bound=Part)
 _ARM_KINDS = {**ARM_KINDS, Empirical.kind: Empirical}
+_CLASS_KEYS = ["name", "file", "class", "arguments", "setup", "choose", "update"]
 _LEFT_OUT = {
     "runs": 1,
     "regret": EACH_ROUND,
@@ -100,22 +101,29 @@ def _class_values(policy: PythonPolicy, folder: Path | None) -> dict[str, Any]:
     file = policy.file
     with suppress(ValueError):  # on Windows, no path leads to another drive
         file = os.path.relpath(file, os.path.realpath(folder)) if folder else file
-    values = {"name": policy.name, "file": Path(file).as_posix(), "class": policy.class_name}
+    values = {
+        "name": policy.name,
+        "file": Path(file).as_posix(),
+        "class": policy.class_name,
+        "arguments": dict(policy.arguments),
+        "setup": policy.setup,
+    }
     methods = {"choose": policy.choose, "update": policy.update}
     return {k: v for k, v in values.items() if v} | {k: v for k, v in methods.items() if k != v}
 
 
 def _class_policy(values: dict[str, Any], folder: Path) -> PythonPolicy:
-    check_known(values, ["name", "file", "class", "choose", "update"], Scenario.parameters())
-    for key in ("file", "class"):
-        with inside(key):
-            if not Text("", "", 4096).clean(values.get(key, "")):
-                raise BanditError(f'is missing; add the line: {key} = "..."')
-    file, class_name = folder / values.pop("file").replace("\\", "/"), values.pop("class")
+    check_known(values, _CLASS_KEYS, Scenario.parameters())
+    with inside("file"):
+        if not Text("", "", 4096).clean(values.get("file", "")):
+            raise BanditError('is missing; add the line: file = "..."')
+    file = folder / values.pop("file").replace("\\", "/")
+    class_name = values.pop("class", "")
     try:
         return PythonPolicy(file=str(file), class_name=class_name, **values)
     except BanditError as error:
-        raise BanditError(error.problem, error.field.removesuffix("_name")) from None
+        field = "class" if error.field == "class_name" else error.field
+        raise BanditError(error.problem, field) from None
 
 
 def lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,9 @@
-"""Where a user's class runs: in a script's own process, but apart from a window or a command."""
+"""Where a user's class runs: always in another process, so that it is the same for every caller."""
 
+import os
+import sys
 import threading
-from collections.abc import Callable, Iterator, MutableSequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,8 +13,6 @@ if TYPE_CHECKING:
     from bandit_explorer.simulation.class_host import ClassHost
 
 T = TypeVar("T")
-Report = Callable[[int], None]
-Board = MutableSequence[int]  # whose first number is the round that is being played
 
 _lock = threading.Lock()
 _users = 0
@@ -21,9 +21,13 @@ _busy: dict["ClassHost", PythonPolicy] = {}
 
 
 def begin() -> None:
-    """From now on, run no user's code in this process."""
+    """Count a window or a command. It gets new hosts, which end when the last of those does.
+
+    A script's hosts wait for its next call, and end with it.
+    """
     global _users
     with _lock:
+        _close_unused_hosts()
         _users += 1
 
 
@@ -31,8 +35,12 @@ def end() -> None:
     global _users
     with _lock:
         _users -= 1
-        while _idle and not _users:
-            _idle.pop().close()
+        _close_unused_hosts()
+
+
+def _close_unused_hosts() -> None:
+    while _idle and not _users:
+        _idle.pop().close()
 
 
 @contextmanager
@@ -45,20 +53,17 @@ def isolated() -> Iterator[None]:
 
 
 def busy() -> list[tuple[PythonPolicy, str]]:
-    """The classes that are being played apart just now, each with words on how far it has got."""
+    """The classes that are being played just now, each with words on how far it has got."""
     with _lock:
         return [(policy, host.where) for host, policy in _busy.items()]
 
 
-def call(work: Callable[..., T], policy: PythonPolicy, report: Report, *arguments: Any) -> T:
+def call(
+    work: Callable[..., T], policy: PythonPolicy, report: Callable[[int], None], *arguments: Any
+) -> T:
     """Give `work(policy, report, board, *arguments)`. `report` may raise to stop it."""
-    if not _users:
-        return work(policy, report, [0], *arguments)
-    from bandit_explorer.base.processes import may_have_children
     from bandit_explorer.simulation.class_host import ClassHost
 
-    if not may_have_children():
-        return work(policy, report, [0], *arguments)
     with _lock:
         host = _idle.pop() if _idle else None
     host = host if host and host.is_alive else ClassHost()
@@ -69,7 +74,18 @@ def call(work: Callable[..., T], policy: PythonPolicy, report: Report, *argument
     finally:
         with _lock:
             del _busy[host]
-            if _users and host.is_alive:
+            if host.is_alive:
                 _idle.append(host)
             else:
                 host.close()
+
+
+def _leave_hosts_to_the_parent() -> None:
+    global _lock
+    _lock = threading.Lock()
+    _idle.clear()
+    _busy.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_leave_hosts_to_the_parent)

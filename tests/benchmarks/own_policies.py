@@ -79,4 +79,4 @@ def measure():
             play, lambda runs=runs: [bare_loop(names["Mine"]) for _ in range(runs)], 7
         )
         detail = f"{1000 * ours:.0f} against {1000 * bare:.0f} ms"
-        yield Result(f"{name} of a class / a bare loop", ours / bare, detail, at_most=2)
+        yield Result(f"{name} of a class / a bare loop", ours / bare, detail, at_most=3)

@@ -147,6 +147,20 @@ def test_ctrl_c_ends_the_workers_quietly(start, command, busy):
     assert outcome(leader) == (130, "", "")
 
 
+def test_ctrl_c_is_quiet_while_the_first_classs_process_starts(start, tmp_path):
+    (tmp_path / "first.py").write_text(FIRST)
+    leader = start(*COMPARE[:-1], "1", "--python", "first.py", "--argument", "arms=K")
+
+    def starting_hosts():
+        hosts = [pid for pid, command in members(leader).items() if b"spawn_main" in command]
+        return [pid for pid in hosts if treats_ctrl_c(pid, "Ign|Cgt")]
+
+    (host,) = until(starting_hosts)
+    assert treats_ctrl_c(host, "Blk|Ign")
+    os.killpg(leader.pid, signal.SIGINT)
+    assert outcome(leader) == (130, "", "")
+
+
 @pytest.mark.parametrize("busy", [True, False], ids=["at work", "while it starts"])
 def test_a_worker_that_dies_gives_one_line(start, busy):
     leader = start(*COMPARE)

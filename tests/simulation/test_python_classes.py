@@ -1,10 +1,12 @@
 """A user's class: its runs, its random numbers, its faults, and the process that keeps it apart."""
 
+import ast
 import multiprocessing
 import os
 import random
 import re
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -16,7 +18,8 @@ from bandit_explorer.experiments import schedule
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.result_cache import ResultCache
 from bandit_explorer.experiments.workers import Workers
-from bandit_explorer.io.class_file import STARTER, class_names
+from bandit_explorer.io.class_file import STARTER
+from bandit_explorer.model.class_code.user_code import Source
 from bandit_explorer.simulation import isolation
 from bandit_explorer.simulation.run import play
 from tests.oracles import plain
@@ -60,23 +63,23 @@ def test_the_starter_is_ucb1(tmp_path, arms):
     np.testing.assert_equal(ours.each_round, theirs.each_round)
 
 
-def test_each_run_has_a_new_object_that_is_told_the_sizes_and_the_tapes_rewards():
-    made = []
-
+def test_each_run_has_a_new_object_that_is_told_the_sizes_and_the_tapes_rewards(capsys):
     class Listener:
         def __init__(self, arms, horizon):
             self.told = [(arms, horizon)]
-            made.append(self.told)
 
         def give_pull(self):
             return np.int8(len(self.told) % 3 == 0)
 
         def get_reward(self, arm, reward):
-            assert (type(arm), type(reward)) == (int, float)
+            assert (type(arm), type(reward)) == (int, int)
             self.told.append((arm, reward))
+            if len(self.told) > 900:
+                print(self.told)
 
     policy = be.PythonPolicy(Listener, choose="give_pull", update="get_reward")
     be.compare(alone(policy, COINS, 900, seed=4), 2, workers=1)
+    made = list(map(ast.literal_eval, capsys.readouterr().err.splitlines()))
     assert len(made) == 2
     for run, (sizes, *told) in enumerate(made, 1):
         assert (sizes, len(told)) == ((3, 900), 900)
@@ -105,28 +108,79 @@ def test_the_callers_generators_are_left_as_they_were(tmp_path, statement):
     np.testing.assert_equal((random.getstate(), np.random.get_state()), before)
 
 
-def test_looking_at_indices_that_draw_random_numbers_changes_no_choice():
-    class Sampler(Dice):
+class Sampler(Dice):
+    """It samples from a generator of its own, and counts the calls of `indices`."""
+
+    def __init__(self, arms):
+        self.arms, self.generator, self.calls = arms, np.random.default_rng(), 0
+
+    def indices(self):
+        self.calls += 1
+        return self.calls + self.generator.random(self.arms)
+
+    def choose(self):
+        return self.indices().argmax()
+
+
+class SamplerWithFirstPulls(Sampler):
+    opening = (0, 1, 2)
+
+    def choose(self):
+        if not self.opening:
+            return super().choose()
+        arm, *self.opening = self.opening
+        return arm
+
+
+class SamplerThatNeverAsks(Dice):
+    def indices(self):
+        return 1 + np.random.random(self.arms)
+
+    def choose(self):
+        return np.random.random(self.arms).argmax()
+
+
+@pytest.mark.parametrize(
+    ("cls", "first_round", "whole_parts"),
+    [
+        (Sampler, 1, range(1, 31)),
+        (SamplerWithFirstPulls, 4, range(1, 28)),
+        (SamplerThatNeverAsks, 1, [1] * 30),
+    ],
+)
+def test_the_indices_on_show_are_those_that_it_chose_by(cls, first_round, whole_parts):
+    trace = trace_of(be.PythonPolicy(cls), COINS, 30)
+    shown = np.array([trace.at(t).indices for t in range(first_round, 31)])
+    assert (shown.argmax(axis=1) + 1).tolist() == trace.arms[first_round - 1 :].tolist()
+    assert shown[:, 0].astype(int).tolist() == list(whole_parts)
+    assert not np.isnan(trace.at(1).indices).any()
+
+
+def test_indices_that_change_more_than_their_object_are_refused():
+    calls = []
+
+    class Meddler(Dice):
         def indices(self):
-            return np.random.random(self.arms)
+            calls.append(1)
+            return [0, 0, 0]
 
         def choose(self):
-            return self.indices().argmax()
+            return len(calls) % 3
 
-    trace = trace_of(be.PythonPolicy(Sampler), COINS, 30)
-    assert [trace.at(t).indices.argmax() + 1 for t in range(1, 31)] == trace.arms.tolist()
+    with pytest.raises(be.BanditError, match="Asking Meddler for its indices changes its run"):
+        trace_of(be.PythonPolicy(Meddler), COINS, 9).at(5)
 
 
 def test_indices_are_refused_for_a_run_that_cannot_be_replayed():
-    class Unseeded(Dice):
+    class Clocked(Dice):
         def choose(self):
-            return os.urandom(1)[0] % 3
+            return hash(str(time.perf_counter_ns())) % 3
 
         def indices(self):
             return [0, 0, 0]
 
-    with pytest.raises(be.BanditError, match="Unseeded chose otherwise"):
-        trace_of(be.PythonPolicy(Unseeded), COINS, 100).at(5)
+    with pytest.raises(be.BanditError, match="Clocked chose otherwise"):
+        trace_of(be.PythonPolicy(Clocked), COINS, 100).at(5)
 
 
 @pytest.mark.parametrize("where", ["threads", "processes"])
@@ -192,8 +246,8 @@ def test_a_fault_gives_the_file_the_line_and_the_round(tmp_path, statement, line
         ("import math", "import maths", "line 1, before round 1: ModuleNotFoundError"),
         ("class Mine:", "class Mien:", "has no class 'Mine'; did you mean 'Mien'"),
         ("def choose", "def chose", "Mine has no method 'choose'; did you mean 'chose'"),
-        ("arms, horizon):", "arms):", "It is made as Mine(arms, horizon)"),
-        ("arm, reward):", "reward):", "update(arm, reward)"),
+        ("[0] * arms", "[0] * len(arms)", "no len(). It was made as Mine(arms=3, horizon=30)"),
+        ("arm, reward):", "arm):", "Mine.update() has no parameter for the reward"),
         ("totals[arm] +=", "totals[arm + 1] +=", "mine.py, line 26, round 3: IndexError"),
     ],
 )
@@ -219,7 +273,7 @@ def test_indices_may_be_any_sequence_or_a_dict_by_arm(tmp_path, given):
     ("given", "message"),
     [
         (Dice(2, 2), "must be a class itself"),
-        ("mine.py", "like mine.py:Mine"),
+        ("mine.py:2", "class_name: must be a name in Python"),
         ("no.py:A", "no.py"),
     ],
 )
@@ -255,7 +309,7 @@ def test_a_file_may_be_a_script_with_dataclasses_and_neighbours(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 def test_a_file_saved_on_windows_plays(tmp_path, encoding):
     (path := tmp_path / "my rule é.py").write_text(f"# ε\n{STARTER}", encoding, newline="\r\n")
-    assert class_names(path) == ["Mine"]
+    assert Source.read(str(path)).policy_names() == ["Mine"]
     assert trace_of(be.PythonPolicy(f"{path}:Mine"), COINS, 3).arms.tolist() == [1, 2, 3]
 
 

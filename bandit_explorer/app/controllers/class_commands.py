@@ -1,5 +1,6 @@
 """Python classes in the window: adding one, asking before it runs, stopping and checking it."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from bandit_explorer.base.storage import write_atomically
 from bandit_explorer.experiments import check
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io import class_file, permission
+from bandit_explorer.model.class_code.user_code import Source
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation import isolation
 from bandit_explorer.widgets import messages
@@ -105,7 +107,7 @@ class ClassCommands(QObject):
             self.said.emit(f"It departs in {len(found)} of {runs}; {when}", _LONG_MS)
 
     def _add_from(self, path: Path) -> None:
-        names, is_sure = class_file.class_names(path), True
+        names, is_sure = Source.read(os.path.realpath(path)).policy_names(), True
         if len(names) > 1:
             names[0], is_sure = QInputDialog.getItem(
                 self._window, "Open a Python class", "Which class?", names, 0, False

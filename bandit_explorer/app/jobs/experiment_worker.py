@@ -1,6 +1,7 @@
 """Runs the experiment that the chart needs, then those that will be needed, and remembers them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,8 +11,9 @@ from bandit_explorer.app.jobs.background import Background, Cooperate
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import PENDING, ChartRequest, Failed, Ready, Result
 from bandit_explorer.experiments.result_cache import ResultCache
-from bandit_explorer.experiments.runners import Runner, cores
+from bandit_explorer.experiments.runners import ClassFault, Runner, cores
 from bandit_explorer.experiments.schedule import Found, measure
+from bandit_explorer.model.policy_base.policy import Policy
 
 if TYPE_CHECKING:
     from bandit_explorer.experiments.workers import Workers
@@ -50,6 +52,11 @@ class ExperimentWorker(Background):
     @property
     def ghost_result(self) -> Result:
         return self.ready.get(self._ghost, PENDING) if self._ghost else PENDING
+
+    @property
+    def faults(self) -> Mapping[Policy, str]:
+        """Why each class that failed in one of the many runs has no result."""
+        return self.result.faults if isinstance(self.result, Ready) else {}
 
     @property
     def known(self) -> dict[ChartRequest, Ready]:
@@ -175,6 +182,7 @@ class ExperimentWorker(Background):
         (specs, conclude), cache = request.experiment(request, cooperate), self._cache
         specs = [spec for spec in specs if not spec.policy.held_back]
         found = cache.recall(specs)
+        faults: dict[Policy, str] = {}
 
         def news(more: Found) -> None:
             found.update(
@@ -182,14 +190,24 @@ class ExperimentWorker(Background):
             )
             cache.keep(found)
             if tell:
-                tell(Ready(request, conclude(found)))
+                tell(Ready(request, conclude(found), dict(faults)))
 
-        if missing := [t for t in specs if t not in found or found[t].runs < t.runs]:
+        while missing := [t for t in specs if t not in found or found[t].runs < t.runs]:
             if found:
                 news({})
-            found |= measure(missing, self._runner_for, cooperate, news)
-            cache.keep(found)
-        return Ready(request, conclude(found))
+            try:
+                found |= measure(missing, self._runner_for, cooperate, news)
+            except ClassFault as fault:
+                specs = [spec for spec in specs if spec.policy != fault.policy]
+                named = _as_named(fault.policy, request)
+                if not (specs and named):
+                    raise
+                faults |= dict.fromkeys(named, _explained(fault))
+                found = {spec: found[spec] for spec in specs if spec in found}
+            else:
+                cache.keep(found)
+                break
+        return Ready(request, conclude(found), faults)
 
     def _runner_for(self, seconds: float) -> Runner:
         if self._workers and self._workers.is_broken:
@@ -202,6 +220,12 @@ class ExperimentWorker(Background):
 
             self._workers = Workers(cores(), polite=True)
         return self._workers
+
+
+def _as_named(policy: Policy, request: ChartRequest) -> list[Policy]:
+    """The scenario's policies that are this one but for their names. A sweep's variant is none."""
+    nameless = replace(policy, name="")
+    return [each for each in request.scenario.policies if replace(each, name="") == nameless]
 
 
 def _explained(error: Exception) -> str:

@@ -2,8 +2,11 @@
 
 import html
 import os
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
@@ -14,6 +17,7 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from bandit_explorer.app.panels.arguments_editor import ArgumentsEditor
 from bandit_explorer.app.panels.policy_card import PolicyCard
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.parameters import Parameter
@@ -36,6 +40,7 @@ class ClassCard(PolicyCard):
     def __init__(self, session: Session, position: int) -> None:
         super().__init__(session, position)
         self._show_names(False)
+        self._own_fault = ""  # that of the run on screen
         self.place = Note(MUTED)
         self.place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -54,6 +59,9 @@ class ClassCard(PolicyCard):
         row.addWidget(self.folder_button)
         self._column.insertWidget(1, self.place)
         self._column.addLayout(row)
+        self.arguments = ArgumentsEditor(self._set_arguments, session)
+        self._column.insertWidget(self._column.indexOf(self.form) + 1, self.arguments)
+        session.experiment_worker.changed.connect(self._show_fault_of_many_runs)
 
     def refresh(self, theme: Theme) -> None:
         super().refresh(theme)
@@ -64,6 +72,9 @@ class ClassCard(PolicyCard):
             said = f"Held back: {path}"
         elif policy.held_back:
             self.fault.say(f"{policy.held_back}.")
+        self._own_fault = self.fault.text()
+        self._show_fault_of_many_runs()
+        self.arguments.display(policy.arguments)
         self.place.say("From the script that opened this window" if policy.live_class else said)
         self.place.setToolTip(html.escape(policy.file))
         self.run_button.setVisible(bool(policy.held_back))
@@ -76,14 +87,23 @@ class ClassCard(PolicyCard):
         return policy
 
     def _parameters(self) -> dict[str, Parameter]:
-        return {key: each for key, each in super()._parameters().items() if key != "file"}
+        declared = super()._parameters().items()
+        return {key: each for key, each in declared if key not in ("file", "arguments")}
+
+    def _set_arguments(self, what: str, arguments: Mapping[str, Any]) -> None:
+        self._put(what, replace(self._class(), arguments=arguments))
+
+    def _show_fault_of_many_runs(self) -> None:
+        policies, faults = self._session.scenario.policies, self._session.experiment_worker.faults
+        if self._position < len(policies):  # The card may be about to go.
+            self.fault.say(self._own_fault or faults.get(policies[self._position], ""))
 
     def _rename(self) -> None:
         super()._rename()
         self._show_names(self.form.fields["name"].editor.isVisibleTo(self))
 
     def _show_names(self, visible: bool) -> None:
-        for key in ("class_name", "choose", "update"):
+        for key in ("class_name", "choose", "update", "setup"):
             self.form.fields[key].set_visible(visible)
 
     def _allow(self) -> None:
@@ -101,7 +121,8 @@ class ClassCard(PolicyCard):
         for position, policy in enumerate(scenario.policies):
             if not isinstance(policy, PythonPolicy):
                 text = literal(scenario.policy_labels[position])
-                text += " (random)" * bool(check.why_not(policy, scenario.environment))
+                if check.why_not(policy, scenario.environment):
+                    text += " (random)"
                 menu.addAction(text, partial(self.check_wanted.emit, self._position, position))
         menu.addSeparator()
         menu.addAction("For another policy, add it first").setEnabled(False)

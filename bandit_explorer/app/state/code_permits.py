@@ -8,8 +8,8 @@ from bandit_explorer.app.state.file_watcher import FileWatcher
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import permission
 from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.class_code.user_code import Source
 from bandit_explorer.model.policies.python_class import PythonPolicy
-from bandit_explorer.model.policy_base.user_code import Source
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
 
@@ -38,8 +38,8 @@ class CodePermits(QObject):
         self._permits.add((path, class_name))
         self._halts.pop(path, None)
         if path:  # a script's own class has none
-            self._watcher.watch(map(Path, self._paths))
             self._read(path)
+            self._watch()
         self.changed.emit()
 
     def halt(self, reasons: dict[str, str]) -> None:
@@ -66,6 +66,10 @@ class CodePermits(QObject):
     def _paths(self) -> set[str]:
         return {path for path, _ in self._permits if path}
 
+    def _watch(self) -> None:
+        helpers = [path for source in self._sources.values() for path in source.layout.helpers]
+        self._watcher.watch(map(Path, [*self._paths, *helpers]))
+
     def _read(self, path: str) -> bool:
         """Read a file that is allowed, and say whether it is not as it was."""
         old = self._sources.pop(path, None)
@@ -80,7 +84,11 @@ class CodePermits(QObject):
         return old != new
 
     def _reread(self) -> None:
-        if changed := [path for path in self._paths if self._read(path)]:
-            self.changed.emit()
-            for path in (path for path in changed if path in self._sources):
+        changed = [path for path in self._paths if self._read(path)]
+        if not changed:
+            return
+        self._watch()  # A file may now import other helpers.
+        self.changed.emit()
+        for path in changed:
+            if path in self._sources:
                 self.reloaded.emit(Path(path).name)

@@ -13,6 +13,7 @@ from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
 from bandit_explorer.base.cursor import START, Cursor, end
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
+from bandit_explorer.experiments.request import Failed
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.policy_base.policy import Policy
@@ -318,9 +319,15 @@ class Session(QObject):
     def _is_better_than(self, run: Run) -> bool:
         """Whether the run on screen stays, since a policy has failed in the next.
 
-        Once the arms or the luck are edited again, the screen must follow, failure and all.
+        Once the arms, the luck or another policy is edited, the screen must follow, failure and
+        all. A policy that has just been added has no good run to show.
         """
-        if self._run is None or len(run.failures) <= sum(bool(t.notice) for t in self._run.traces):
+        if self._run is None or len(run.traces) != len(self._run.traces):
+            return False
+        pairs = list(zip(self._run.traces, run.traces, strict=True))
+        if any(old.policy != new.policy and not new.notice for old, new in pairs):
+            return False
+        if not any(new.policy in run.failures and not old.notice for old, new in pairs):
             return False
         return not self.faults or run.tape.holds_the_same_as(self._run.tape)
 
@@ -340,6 +347,8 @@ class Session(QObject):
                 view = view.selecting(last.policy)
         fresh |= bool(last and last.play) != bool(self.game)
         cursor, result = self._cursor.within(run.scenario.horizon), self.experiment_worker.result
+        if fault := self.experiment_worker.faults.get(run.scenario.policies[view.policy]):
+            result = Failed(fault)
         earlier = self._ghost_run = self._ghost_run if view.ghost else None
         ghost = Ghost(earlier, self.experiment_worker.ghost_result) if earlier else None
         self.snapshot = (

@@ -1,14 +1,24 @@
 """A policy that a user's Python class plays. `simulation.class_run` runs it."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Parameter, Text
+from bandit_explorer.model.class_code.arguments import (
+    Arguments,
+    ArgumentsTable,
+    NumberArgument,
+    OtherArgument,
+    has_slider,
+)
+from bandit_explorer.model.class_code.user_code import Code, Halted, LiveClass, Source
 from bandit_explorer.model.policy_base.action_values import average_formula
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, leaders
 from bandit_explorer.model.policy_base.explanation import (
@@ -20,13 +30,15 @@ from bandit_explorer.model.policy_base.explanation import (
 )
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
-from bandit_explorer.model.policy_base.user_code import Code, Halted, LiveClass, Source
 
 
 @dataclass(frozen=True)
 class _Identifier(Text):
+    optional: bool = False
+
     def clean(self, value: object) -> str:
-        if not (text := super().clean(value).strip()).isidentifier():
+        text = super().clean(value).strip()
+        if not (text.isidentifier() or (self.optional and not text)):
             raise BanditError(f"must be a name in Python, not {quoted(value)}")
         return text
 
@@ -39,6 +51,9 @@ class _File(Text):
             raise BanditError("has lost a backslash; write the path with / between its folders")
         return text and os.path.realpath(text)
 
+    def describe(self, value: str) -> str:
+        return Path(value).name
+
 
 @dataclass(frozen=True)
 class _Version(Parameter):
@@ -49,6 +64,9 @@ class _Version(Parameter):
 @dataclass(frozen=True)
 class PythonPolicy(Policy):
     """A policy that a class plays: `PythonPolicy(Mine)`, or `PythonPolicy("mine.py:Mine")`.
+
+    The class need not be named if its file has only one policy. `arguments` go to its constructor
+    by name. `choose` and `update` name its methods, and `setup` one to call before round 1.
 
     One that is read from a scenario has no `code`, and so is held back, until the user allows it.
     What its `indices` method gave in a run is that run's state.
@@ -64,30 +82,47 @@ class PythonPolicy(Policy):
     code: Any = None
     _: KW_ONLY
     file: str = _File("File", "The file that holds the class.", 4096).field("")
-    class_name: str = _Identifier("Class", "The class's name in that file.").field("")
+    class_name: str = _Identifier("Class", "The class's name in that file.", optional=True).field(
+        ""
+    )
     choose: str = _Identifier("Choose", "The method that gives an arm, from 0.").field("choose")
     # No engine asks this policy to update a state, so the field may take that method's name.
     update: str = _Identifier("Update", "The method that is told the reward.").field("update")  # type: ignore[assignment]
+    setup: str = _Identifier("Set up", "A method to call before round 1.", optional=True).field("")
+    arguments: Mapping[str, Any] = ArgumentsTable(
+        "Arguments",
+        'Values for the constructor, such as epsilon = 0.1. "K" stands for the number of arms, '
+        'and "T" for the horizon.',
+    ).field(Arguments({}))
 
     def __post_init__(self) -> None:
         given = self.code
+        is_path = isinstance(given, str | os.PathLike)
         if isinstance(given, type):
-            self._set(
-                code=LiveClass(given), file=LiveClass(given).own_file, class_name=given.__name__
-            )
-        elif isinstance(given, str):
-            file, _, class_name = given.rpartition(":")
-            if not (file and class_name.strip().isidentifier()):
-                raise BanditError(f"{quoted(given)} names no class; write it like mine.py:Mine")
-            self._set(file=file, class_name=class_name)
+            live = LiveClass(given)
+            self._set(code=live, file=live.own_file, class_name=given.__name__)
+        elif is_path:
+            file, class_name = _file_and_class(os.fspath(given))
+            self._set(file=file, class_name=class_name or self.class_name)
         elif not isinstance(given, Code | None):
             problem = f"must be a class itself, as in PythonPolicy(Mine), not {quoted(given)}"
             raise BanditError(problem, "code")
-        if self.code is None and not self.file:
+        if (is_path or given is None) and not self.file:
             raise BanditError("is missing; name the file that holds the class", "file")
         super().__post_init__()
-        if isinstance(given, str):
+        if is_path:
             self._set(code=Source.read(self.file))
+        if not self.class_name:
+            self._name_the_only_class(must_succeed=is_path)
+
+    def _name_the_only_class(self, *, must_succeed: bool) -> None:
+        """A scenario opens even if its class cannot be told. Its run will then say why."""
+        try:
+            source = self.code if isinstance(self.code, Source) else Source.read(self.file)
+            self._set(class_name=source.only_policy(self.choose))
+        except BanditError:
+            if must_succeed:
+                raise
 
     def _set(self, **values: object) -> None:
         for key, value in values.items():
@@ -95,16 +130,41 @@ class PythonPolicy(Policy):
 
     @property
     def own_title(self) -> str:
-        return self.class_name
+        return self.class_name or Path(self.file).stem
 
     def settings(self) -> dict[str, tuple[Parameter, Any]]:
-        return super().settings() | {"code": (_Version("Code", ""), self.code)}
+        settings = super().settings()
+        del settings["arguments"]
+        for key, name in self._argument_keys.items():
+            if has_slider(value := self.arguments[name]):
+                settings[key] = NumberArgument(name), value
+            else:
+                settings[key] = OtherArgument(name), quoted(value)
+        return settings | {"code": (_Version("Code", ""), self.code)}
+
+    def with_setting(self, key: str, value: Any) -> Self:
+        if (name := self._argument_keys.get(key)) is None:
+            return super().with_setting(key, value)
+        with inside(key):
+            number = NumberArgument(name).clean(value) or 0.0
+        # A count, such as the length of a window, is of no use to a class as 100.0.
+        stays_whole = isinstance(self.arguments[name], int) and number.is_integer()
+        return self.with_argument(name, int(number) if stays_whole else number)
+
+    def with_argument(self, name: str, value: Any) -> Self:
+        return replace(self, arguments={**self.arguments, name: value})
+
+    @property
+    def _argument_keys(self) -> dict[str, str]:
+        """Each argument's name by its key among the settings, which is that name if it is free."""
+        taken = {*self.parameters(), "code"}
+        return {f"{name}_argument" if name in taken else name: name for name in self.arguments}
 
     @property
     def held_back(self) -> str:
         if self.code is not None:
             return self.code.reason if isinstance(self.code, Halted) else ""
-        return f"{self.class_name} is Python code in {self.file}, and has not been allowed to run"
+        return f"{self.own_title} is Python code in {self.file}, and has not been allowed to run"
 
     def with_code(self, code: Source | None) -> Self:
         """A copy with its file's code, or held back. A live class keeps its own."""
@@ -152,3 +212,11 @@ class PythonPolicy(Policy):
 
     def row(self, context: ExplainContext) -> Row:
         return context.state.indices - context.state.estimates
+
+
+def _file_and_class(words: str) -> tuple[str, str]:
+    """The two parts of `FILE[:CLASS]`. A path may have a colon of its own, as on Windows."""
+    file, colon, class_name = words.rpartition(":")
+    if colon and (class_name.strip().isidentifier() or file.endswith(".py")):
+        return file, class_name
+    return words, ""

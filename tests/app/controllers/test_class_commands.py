@@ -130,3 +130,56 @@ def test_opening_a_file_runs_nothing_until_the_lecturer_asks(launch, tmp_path, m
     assert mark.exists()
     user.press("Ctrl+S")
     assert be.load(path).policies[0].held_back
+
+
+def open_class(user, path, text):
+    path.write_text(text)
+    with dialogs(pick(path)):
+        user.add_policy("Open a Python class…")
+    user.settle()
+
+
+def test_saving_a_helper_replays_the_run(user, mine, tmp_path):
+    (helper := tmp_path / "helper.py").write_text("ARM = 0")
+    save(user, mine, STARTER.replace("indices.index(max(indices))", "__import__('helper').ARM"))
+    save(user, helper, "ARM = 2")
+    user.settle()
+    assert set(user.arms.snapshot.trace.arms) == {3}
+    assert set(user.arms.snapshot.ghost.run.traces[1].arms) == {1}
+
+
+def test_a_class_that_fails_stops_no_other_in_one_run_or_in_many(user, tmp_path):
+    open_class(user, tmp_path / "bad.py", at_round_30("1 / 0"))
+    assert "ZeroDivisionError" in user.read(user.arms)
+    open_class(user, tmp_path / "good.py", STARTER.replace("indices.index(max(indices))", "2"))
+    assert (user.arms.snapshot.policy, set(user.arms.snapshot.trace.arms)) == (3, {3})
+    user.choose("runs", "100 runs")
+    user.settle()
+    summaries = user.chart.snapshot.comparison.summaries
+    assert {position: each.runs for position, each in summaries.items()} == {0: 100, 1: 100, 3: 100}
+    assert summaries[3].regret_mean == pytest.approx(12)
+
+
+NEEDY = """
+class Needy:
+    def __init__(self, k, wait):
+        self.arms = iter([0] * wait)
+    def choose(self):
+        return next(self.arms, 1)
+    def update(self, arm, reward):
+        pass
+"""
+
+
+def test_a_missing_argument_is_typed_on_the_card_and_then_has_a_slider(user, tmp_path):
+    def rounds_waited():
+        user.settle()
+        return (user.arms.snapshot.trace.arms == 1).sum()
+
+    open_class(user, tmp_path / "needy.py", NEEDY)
+    assert "needs a value for wait. Give it under Arguments" in card(user).fault.text()
+    user.enter(card(user).arguments.field, "wait = 20")
+    assert (rounds_waited(), card(user).fault.text()) == (20, "")
+    card(user).arguments.sliders.fields["wait"].slider.setFocus()
+    press("Right", "Right")
+    assert (rounds_waited(), card(user).arguments.field.line.text()) == (21, "wait = 21")

@@ -1,0 +1,66 @@
+"""The editor of a class's arguments: a line that holds them all, and a slider for each number."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from bandit_explorer.base.parameters import Text
+from bandit_explorer.io.toml_values import as_typed, key_text
+from bandit_explorer.model.class_code.arguments import Arguments, NumberArgument, has_slider
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.widgets.controls import discard
+from bandit_explorer.widgets.fields import TextField
+from bandit_explorer.widgets.form import Form, Gestures
+
+_ARGUMENTS = PythonPolicy.parameters()["arguments"]
+
+
+class ArgumentsEditor(QWidget):
+    def __init__(self, apply: Callable[[str, Mapping[str, Any]], None], session: Gestures) -> None:
+        """`apply` is given words for what was edited, and all the arguments."""
+        super().__init__()
+        self._apply = apply
+        self._session = session
+        self._arguments: Mapping[str, Any] = Arguments({})
+        self._counts: set[str] = set()  # the arguments that were given as whole numbers
+        self._is_sliding = False
+        declared = {"arguments": Text(_ARGUMENTS.label, _ARGUMENTS.help)}
+        self._form = Form(declared, self._on_typed, session)
+        field = self._form.fields["arguments"]
+        assert isinstance(field, TextField)
+        field.line.setPlaceholderText("name = value")
+        self.field = field
+        self.sliders = Form({}, self._on_slid, session)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(2)
+        self._column.addWidget(self._form)
+
+    def display(self, arguments: Mapping[str, Any]) -> None:
+        if arguments != self._arguments and not self._is_sliding:
+            self._counts = {name for name, value in arguments.items() if isinstance(value, int)}
+        self._arguments = arguments
+        pairs = (f"{key_text(name)} = {as_typed(value)}" for name, value in arguments.items())
+        self.field.display(", ".join(" ".join(pair.splitlines()) for pair in pairs))
+        numbers = {name: value for name, value in arguments.items() if has_slider(value)}
+        if list(numbers) != list(self.sliders.fields):
+            old, declared = self.sliders, {name: NumberArgument(name) for name in numbers}
+            self.sliders = Form(declared, self._on_slid, self._session)
+            self._column.addWidget(self.sliders)
+            old.abandon()
+            discard(old)
+        for name, value in numbers.items():
+            self.sliders.fields[name].display(value)
+
+    def _on_typed(self, key: str, text: str) -> None:
+        self._apply("arguments", _ARGUMENTS.read(text))  # type: ignore[arg-type]
+
+    def _on_slid(self, name: str, value: float) -> None:
+        """A count that is slid through fractions is a count again at the next whole number."""
+        is_count = name in self._counts and value.is_integer()
+        self._is_sliding = True
+        try:
+            self._apply(name, {**self._arguments, name: int(value) if is_count else value})
+        finally:
+            self._is_sliding = False

@@ -1,0 +1,150 @@
+"""Copying a script's class with all that it refers to, so that each run can have its own."""
+
+import functools
+import io
+import pickle
+import random
+import sys
+import threading
+from contextlib import ExitStack
+from types import FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.model.class_code.installed import is_own_module
+
+_PICKLING = threading.Lock()  # cloudpickle's list of modules to copy is the whole process's
+_CACHED_FUNCTION = type(functools.cache(print))
+_LOCK, _REENTRANT_LOCK = type(threading.Lock()), type(threading.RLock())
+_IMPORT_MACHINERY = ("__builtins__", "__loader__", "__spec__")
+_IDENTITY = ("__package__", "__file__")
+# numpy gives a generator that has no seed 128 random bits. A seed that somebody typed is shorter.
+_LARGEST_TYPED_SEED = 2**64
+
+
+def packed(cls: type) -> bytes:
+    """A class with the user's own modules. If those cannot be copied, they are imported anew."""
+    try:
+        return _pickled(cls, copies_modules=True)
+    except (TypeError, ValueError, pickle.PicklingError):
+        pass
+    try:
+        return _pickled(cls, copies_modules=False)
+    except (TypeError, ValueError, pickle.PicklingError) as error:
+        problem = f"cannot be copied for its runs ({error}); put it in a file of its own"
+        raise BanditError(f"The class {cls.__name__} {problem}") from None
+
+
+def unpacked(pickled: bytes) -> type:
+    """A new copy, which shares nothing with an earlier one."""
+    # cloudpickle would give back the class that it made last time, with all that was added to it.
+    cloudpickle.cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
+    cls: type = pickle.loads(pickled)
+    return cls
+
+
+def _pickled(cls: type, *, copies_modules: bool) -> bytes:
+    file = io.BytesIO()
+    with _PICKLING, ExitStack() as cleanup:
+        pickler = _Pickler(file, cleanup, copies_modules)
+        pickler.copy_module_of(cls)
+        pickler.dump(cls)
+    return file.getvalue()
+
+
+class _Call:
+    """What is unpickled as the result of a call."""
+
+    def __init__(self, function: Any, *arguments: Any) -> None:
+        self._call = function, arguments
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._call
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO, cleanup: ExitStack, copies_modules: bool) -> None:
+        super().__init__(file)
+        self._cleanup = cleanup
+        self._copies_modules = copies_modules
+        self._empty_copies: dict[int, _Call] = {}  # by the id of a module's namespace
+
+    def copy_module_of(self, definition: object) -> None:
+        module = sys.modules.get(getattr(definition, "__module__", ""))
+        if not (module and self._copies_modules):
+            return
+        if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(module)
+            self._cleanup.callback(cloudpickle.unregister_pickle_by_value, module)
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | FunctionType) and self._is_own(value):
+            self.copy_module_of(value)
+        if isinstance(value, FunctionType):
+            # cloudpickle would give a module and its functions two sets of globals.
+            namespace = _Call(vars, self._empty_copy(value.__globals__))
+            self.globals_ref.setdefault(id(value.__globals__), namespace)
+        if self._copies_modules and is_own_module(value):
+            names = {k: v for k, v in vars(value).items() if k not in _IMPORT_MACHINERY}
+            if "__path__" in names:
+                names["__path__"] = list(names["__path__"])
+            return _imported, (self._empty_copy(vars(value)),), names
+        if isinstance(value, _CACHED_FUNCTION) and self._is_own(value):
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, _LOCK | _REENTRANT_LOCK):
+            return _new_lock, (isinstance(value, _REENTRANT_LOCK),)
+        return _reduced_generator(value) or super().reducer_override(value)
+
+    def _is_own(self, definition: Any) -> bool:
+        name = getattr(definition, "__module__", None)
+        if name == "__main__" or name not in sys.modules:
+            return True
+        return is_own_module(sys.modules[name])
+
+    def _empty_copy(self, names: dict[str, Any]) -> _Call:
+        identity = {key: names[key] for key in _IDENTITY if key in names}
+        empty = _Call(_empty_module, names.get("__name__", "__main__"), identity)
+        return self._empty_copies.setdefault(id(names), empty)
+
+
+def _reduced_generator(value: object) -> tuple[Any, ...] | None:
+    """How to copy a generator whose state is no part of the class. The run will seed the copy."""
+    for module in (random, np.random):
+        if value is module.random.__self__:
+            return getattr, (_Call(getattr, module, "random"), "__self__")
+    # Python's generator does not tell whether it was given a seed.
+    if type(value) in (random.Random, random.SystemRandom):
+        return type(value), ()
+    if isinstance(value, np.random.BitGenerator) and _has_no_seed(value):
+        return type(value), ()
+    if isinstance(value, np.random.RandomState) and _has_no_seed(value._bit_generator):
+        return np.random.RandomState, ()
+    return None
+
+
+def _has_no_seed(generator: np.random.BitGenerator) -> bool:
+    entropy = getattr(generator.seed_seq, "entropy", None)
+    return isinstance(entropy, int) and entropy > _LARGEST_TYPED_SEED
+
+
+def _empty_module(name: str, identity: dict[str, Any]) -> ModuleType:
+    module = ModuleType(name)
+    vars(module).update(identity)
+    return module
+
+
+def _imported(module: ModuleType) -> ModuleType:
+    """Let an `import` inside a method find this copy."""
+    sys.modules.setdefault(module.__name__, module)
+    return module
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def _new_lock(is_reentrant: bool) -> object:
+    return threading.RLock() if is_reentrant else threading.Lock()

@@ -1,0 +1,156 @@
+"""Finding the modules of their own that a user's file imports, by reading and not by running."""
+
+import ast
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.storage import read_bytes
+from bandit_explorer.model.class_code.installed import is_installed
+from bandit_explorer.model.class_code.outline import parse_quietly
+
+_MOST_HELPERS = 500
+_IMPORTING_FUNCTIONS = ("import_module", "__import__")
+_FOLDERS_ABOVE = 3  # in which a file that changes `sys.path` is taken to look
+
+
+class Import(NamedTuple):
+    level: int  # the number of dots before a relative import
+    parts: tuple[str, ...]
+
+
+class Layout(NamedTuple):
+    """How a file is to be loaded, and what it brings with it."""
+
+    module: str  # its name within its package; empty if it is loaded as a script
+    folders: tuple[str, ...]  # which go first on `sys.path`
+    helpers: dict[str, bytes]  # the text of each, by its real path
+    names: frozenset[str]  # the top-level modules that are found in `folders`
+
+
+def layout_of(file: Path, text: bytes) -> Layout:
+    search = _Search(file)
+    tree = _parsed(text)
+    module = search.module_name(tree)
+    search.follow(file, tree)
+    folders = tuple(map(str, dict.fromkeys(search.folders)))
+    return Layout(module, folders, search.helpers, frozenset(search.names))
+
+
+class _Search:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self.folders = [file.parent]
+        self.helpers: dict[str, bytes] = {}
+        self.names: set[str] = set()
+        self._other_folders = [Path(p) for p in sys.path if not is_installed(p or str(Path.cwd()))]
+        self._waiting: list[tuple[Path, ast.Module]] = []
+
+    def module_name(self, tree: ast.Module) -> str:
+        """A file with a relative import can only be loaded as a part of its package."""
+        depth = max((each.level for each in _imports(tree)), default=0)
+        above = self._file.parents
+        if not 0 < depth < len(above):
+            return ""
+        while depth + 1 < len(above) and (above[depth] / "__init__.py").is_file():
+            depth += 1
+        parts = self._file.with_suffix("").relative_to(above[depth]).parts
+        self.folders = [above[depth], self._file.parent]
+        self._take(above[depth], parts)
+        self.names.add(parts[0])
+        return ".".join(parts)
+
+    def follow(self, file: Path, tree: ast.Module) -> None:
+        self._waiting.append((file, tree))
+        while self._waiting:
+            file, tree = self._waiting.pop()
+            self._other_folders += _added_to_path(file, tree)
+            for level, parts in dict.fromkeys(_imports(tree)):
+                if level == 0:
+                    self._take_absolute(parts)
+                elif level <= len(file.parents):
+                    self._take(file.parents[level - 1], parts)
+
+    def _take_absolute(self, parts: tuple[str, ...]) -> None:
+        for folder in self.folders:
+            if self._take(folder, parts):
+                self.names.add(parts[0])
+                return
+        if parts[0] in sys.stdlib_module_names:
+            return
+        # In `src/agents/ucb.py`, the line `import src.base` means the folder above `src`.
+        for package in self._file.parents:
+            if package.name == parts[0] and self._take(package.parent, parts):
+                self.folders.append(package.parent)
+                self.names.add(parts[0])
+                return
+        for folder in dict.fromkeys(self._other_folders):
+            self._take(folder, parts)
+
+    def _take(self, folder: Path, parts: tuple[str, ...]) -> bool:
+        """Read each file on the way to a dotted name, and say whether there is any."""
+        files = []
+        for part in parts:
+            files += [folder / part / "__init__.py", folder / f"{part}.py"]
+            folder /= part
+        present = list(filter(os.path.isfile, files))
+        if not is_installed(str(self._file)):
+            present = [file for file in present if not is_installed(str(file))]
+        for file in present:
+            self._read(file)
+        return bool(present)
+
+    def _read(self, file: Path) -> None:
+        path = os.path.realpath(file)
+        if path in self.helpers or path == str(self._file) or len(self.helpers) >= _MOST_HELPERS:
+            return
+        with suppress(BanditError):  # Python will say why, if the run comes to import it.
+            self.helpers[path] = read_bytes(path)
+            self._waiting.append((file, _parsed(self.helpers[path])))
+
+
+def _parsed(text: bytes) -> ast.Module:
+    """A file's tree. It is empty if the file is no Python, which its run will explain."""
+    try:
+        return parse_quietly(text)
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.Module([], [])
+
+
+def _imports(tree: ast.Module) -> Iterator[Import]:
+    """Every name that may be a module which the file imports, inside its functions too."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Import(names):
+                yield from (Import(0, tuple(each.name.split("."))) for each in names)
+            case ast.ImportFrom(module, names, level):
+                package = tuple(module.split(".")) if module else ()
+                yield from (Import(level, (*package, each.name)) for each in names)
+            case ast.Call(
+                ast.Name(called) | ast.Attribute(attr=called), [ast.Constant(str(name)), *_]
+            ) if called in _IMPORTING_FUNCTIONS:
+                parts = tuple(name.split("."))
+                if all(map(str.isidentifier, parts)):
+                    yield Import(0, parts)
+
+
+def _added_to_path(file: Path, tree: ast.Module) -> list[Path]:
+    """The folders that a file may add to `sys.path`. One too many only watches another file."""
+    changes_path = False
+    words = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(ast.Name("sys"), "path"):
+                changes_path = True
+            case ast.Constant(str(word)) if word.isprintable():
+                words.append(word)
+    if not changes_path:
+        return []
+    near = list(file.parents[: _FOLDERS_ABOVE + 1])
+    words += [word.lstrip("/\\") for word in words]
+    named = [folder / word for folder in near for word in words]
+    return [*near, *filter(os.path.isdir, named)]

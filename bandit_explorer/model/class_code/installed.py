@@ -1,0 +1,32 @@
+"""Telling a user's own modules, which start afresh in every run, from installed libraries."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+_PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
+_STANDARD_LIBRARY = Path(os.__file__).resolve().parent
+_BESIDE_NUMPY = Path(np.__file__).resolve().parents[1]
+_THIS_PACKAGE = Path(__file__).resolve().parents[2]
+
+
+@lru_cache(maxsize=4096)
+def is_installed(path: str) -> bool:
+    place = Path(path).resolve()
+    if _PACKAGE_FOLDERS.intersection(place.parts):
+        return True
+    return any(map(place.is_relative_to, (_STANDARD_LIBRARY, _BESIDE_NUMPY, _THIS_PACKAGE)))
+
+
+def is_own_module(module: object) -> bool:
+    """Whether it is a user's Python file, or a folder of theirs that has no `__init__.py`."""
+    if not isinstance(module, ModuleType):
+        return False
+    names = vars(module)
+    if file := names.get("__file__"):
+        return str(file).endswith(".py") and not is_installed(str(file))
+    folders = list(names.get("__path__", ()))
+    return bool(folders) and not any(map(is_installed, folders))

@@ -1,0 +1,69 @@
+"""Which classes of a file are policies, as far as reading it can tell."""
+
+import ast
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+from bandit_explorer.base.errors import BanditError
+
+# What people call the two methods. A class that has other names than ours is told of these.
+CHOOSING = re.compile(
+    r"(?i)(choose|choice|select|pick|pull|play|act|decide|give_?pull|get_?a[rc])\w*"
+)
+LEARNING = re.compile(r"(?i)(update|learn|observe|feed|tell|record|\w*reward)\w*")
+
+
+def parse_quietly(text: bytes) -> ast.Module:
+    """A file's tree. Python warns of its slips when it is run, and need not do so twice."""
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(text)
+
+
+def policy_names(text: bytes, helpers: Iterable[bytes], choose: str) -> list[str]:
+    """The classes at the top of a file that can choose an arm; or else all of them."""
+    try:
+        classes = _classes(text)
+    except (SyntaxError, ValueError, RecursionError) as error:
+        raise BanditError(f"is not valid Python: {error}".replace("<unknown>, ", "")) from None
+    if not classes:
+        raise BanditError("defines no class")
+    inherited: dict[str, ast.ClassDef] = {}
+    for helper in helpers:
+        with suppress(SyntaxError, ValueError, RecursionError):
+            inherited |= _classes(helper)
+    known = inherited | classes
+
+    def having(is_wanted: Callable[[str], object]) -> list[str]:
+        return [name for name in classes if any(map(is_wanted, _methods(name, known, set())))]
+
+    choosing = having(CHOOSING.fullmatch)
+    learning = having(LEARNING.fullmatch)
+    both = [name for name in choosing if name in learning]
+    return having(choose.__eq__) or both or choosing or list(classes)
+
+
+def _classes(text: bytes) -> dict[str, ast.ClassDef]:
+    return {node.name: node for node in parse_quietly(text).body if isinstance(node, ast.ClassDef)}
+
+
+def _methods(name: str, known: dict[str, ast.ClassDef], seen: set[str]) -> Iterator[str]:
+    """The methods of a class and of its bases, less those that are left for a subclass to write."""
+    if name in seen or name not in known:
+        return
+    seen.add(name)
+    for node in known[name].body:
+        if isinstance(node, ast.FunctionDef) and not all(map(_does_nothing, node.body)):
+            yield node.name
+    for base in known[name].bases:
+        yield from _methods(ast.unparse(base).rpartition(".")[2], known, seen)
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise() | ast.Return():
+            return "NotImplemented" in ast.unparse(statement)
+    return False

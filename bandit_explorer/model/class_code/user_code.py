@@ -1,0 +1,104 @@
+"""A user's Python code, once they have allowed it: files as they were read, or a live class."""
+
+import hashlib
+import inspect
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.storage import read_bytes
+from bandit_explorer.model.class_code.helpers import Layout, layout_of
+from bandit_explorer.model.class_code.outline import policy_names
+
+
+@dataclass(frozen=True)
+class Source:
+    """The code of a file and of its helpers. Reading it runs nothing.
+
+    Its hash keys every result that comes of it.
+    """
+
+    path: str
+    digest: str
+    text: bytes = field(compare=False, repr=False)
+    layout: Layout = field(compare=False, repr=False)
+    saved: str = field(compare=False)  # the time of day, which tells two versions apart
+
+    @classmethod
+    def read(cls, path: str) -> "Source":
+        if Path(path).exists() and not Path(path).is_file():
+            raise BanditError("is not an ordinary file", file=path)
+        text = read_bytes(path)
+        layout = layout_of(Path(path), text)
+        digest = hashlib.sha256(repr((text, sorted(layout.helpers.items()))).encode()).hexdigest()
+        latest = max(map(_saved_at, (path, *layout.helpers)))
+        return cls(path, digest, text, layout, time.strftime("%H:%M:%S", time.localtime(latest)))
+
+    @property
+    def texts(self) -> dict[str, bytes]:
+        """The text of the file and of each helper, by its path."""
+        return {self.path: self.text, **self.layout.helpers}
+
+    def policy_names(self, choose: str = "choose") -> list[str]:
+        """The file's classes that seem to be policies."""
+        with inside(file=self.path):
+            return policy_names(self.text, self.layout.helpers.values(), choose)
+
+    def only_policy(self, choose: str) -> str:
+        """The name of the file's one policy, for a user who has named no class."""
+        first, *others = names = self.policy_names(choose)
+        if others:
+            file = Path(self.path).name
+            remedy = f'name one, as in {file}:{first}, or class = "{first}" in a scenario file'
+            raise BanditError(f"{file} has several classes ({', '.join(names[:12])}); {remedy}")
+        return first
+
+
+def _saved_at(path: str) -> float:
+    try:
+        return Path(path).stat().st_mtime
+    except OSError:  # An editor has just taken it away, to put a new one in its place.
+        return time.time()
+
+
+@dataclass(frozen=True)
+class CopiedClass:
+    """A live class as it stood at one moment. Each run unpacks it anew."""
+
+    pickled: bytes
+
+
+@dataclass(frozen=True)
+class LiveClass:
+    """A class that a script or a notebook has handed over. Only copies of it ever play."""
+
+    cls: type
+
+    @property
+    def own_file(self) -> str:
+        """The module's file from which the class could be loaded again; empty if it has none."""
+        module = inspect.getmodule(self.cls)
+        is_there = getattr(module, self.cls.__name__, None) is self.cls
+        file = getattr(module, "__file__", None) or ""
+        is_own = is_there and self.cls.__module__ != "__main__" and file.endswith(".py")
+        return file if is_own else ""
+
+    def copied(self) -> CopiedClass:
+        from bandit_explorer.model.class_code.copying import packed  # which loads cloudpickle
+
+        return CopiedClass(packed(self.cls))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CopiedClass, (self.copied().pickled,)
+
+
+class Halted(NamedTuple):
+    """What stands for code that is allowed, but was stopped or cannot be read."""
+
+    reason: str
+    live: LiveClass | None = None  # which no file could bring back
+
+
+Code = Source | LiveClass | CopiedClass | Halted

@@ -1,0 +1,1 @@
+"""What runs inside the process that hosts users' classes. No other process may call it."""

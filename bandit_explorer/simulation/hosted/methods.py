@@ -1,0 +1,100 @@
+"""Calling a class's methods in each round, with their parameters matched by name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from inspect import Parameter
+from typing import Any
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.simulation.hosted.making import (
+    Sizes,
+    all_parameters,
+    call_by_name,
+    named_parameters,
+)
+from bandit_explorer.simulation.hosted.parameter_names import (
+    Meaning,
+    is_never_given,
+    is_required,
+    names_the_round,
+    part_of_a_pull,
+    sizes_among,
+)
+
+Meanings = dict[str, Meaning]  # by a parameter's name
+_PULL = [Meaning.ARM, Meaning.REWARD]
+
+
+class Methods:
+    """Turns an object's methods into functions that take just what the loop has."""
+
+    def __init__(self, title: str, sizes: Sizes, round: Callable[[], int]) -> None:
+        self._title = title
+        self._sizes = sizes
+        self._round = round
+
+    def asking(self, name: str, method: Callable[..., Any]) -> Callable[[], Any]:
+        """A function of nothing, for `choose` or `indices`."""
+        parameters = named_parameters(method)
+        meanings = _circumstances(parameters)
+        if unknown := _unfilled(parameters, meanings):
+            raise BanditError(
+                f"{self._title}.{name}() needs {unknown[0].name}, which a run cannot give it. "
+                f"Write it as {name}(self), or as {name}(self, t) for the round"
+            )
+        if not meanings:
+            return method
+        return lambda: call_by_name(method, parameters, self._values(meanings, {}))
+
+    def telling(self, name: str, method: Callable[..., Any]) -> Callable[[int, float], Any]:
+        """A function of the arm and the reward, for `update`."""
+        parameters = named_parameters(method)
+        if not parameters and all_parameters(method):  # It takes `*args`.
+            return method
+        meanings = _meanings_for_update(parameters)
+        remedy = f"Write it as {name}(self, arm, reward)"
+        if unknown := _unfilled(parameters, meanings):
+            problem = f"needs {unknown[0].name}, which a run cannot give it"
+            raise BanditError(f"{self._title}.{name}() {problem}. {remedy}")
+        if Meaning.REWARD not in meanings.values():
+            raise BanditError(f"{self._title}.{name}() has no parameter for the reward. {remedy}")
+        by_position = [meanings.get(e.name) for e in parameters if e.kind is not e.KEYWORD_ONLY]
+        if len(meanings) == len(_PULL) and by_position[: len(_PULL)] == _PULL:
+            return method
+
+        def tell(arm: int, reward: float) -> None:
+            pull = {Meaning.ARM: arm, Meaning.REWARD: reward}
+            call_by_name(method, parameters, self._values(meanings, pull))
+
+        return tell
+
+    def _values(self, meanings: Meanings, pull: Mapping[Meaning, float]) -> dict[str, float]:
+        known = {**self._sizes, Meaning.ROUND: self._round(), **pull}
+        return {name: known[meaning] for name, meaning in meanings.items()}
+
+
+def _circumstances(parameters: Sequence[Parameter]) -> Meanings:
+    """The parameters that are for the round, the number of arms or the horizon."""
+    required = [each for each in parameters if is_required(each) and each.name not in ("n", "N")]
+    rounds = [each.name for each in parameters if names_the_round(each)]
+    return sizes_among(required) | dict.fromkeys(rounds[:1], Meaning.ROUND)
+
+
+def _meanings_for_update(parameters: Sequence[Parameter]) -> Meanings:
+    meanings: Meanings = {}
+    for each in sorted(parameters, key=lambda each: not is_required(each)):
+        meaning = part_of_a_pull(each)
+        if meaning and meaning not in meanings.values():
+            meanings[each.name] = meaning
+    meanings |= _circumstances([each for each in parameters if each.name not in meanings])
+    # Names that say nothing take what is left, in the order of `update(arm, reward)`.
+    left = [meaning for meaning in _PULL if meaning not in meanings.values()]
+    unnamed = [e.name for e in _unfilled(parameters, meanings) if not is_never_given(e)]
+    if len(unnamed) == len(left):
+        meanings |= dict(zip(unnamed, left, strict=True))
+    elif len(unnamed) == 1 and Meaning.REWARD in left:
+        meanings[unnamed[0]] = Meaning.REWARD
+    return meanings
+
+
+def _unfilled(parameters: Sequence[Parameter], meanings: Meanings) -> list[Parameter]:
+    return [each for each in parameters if is_required(each) and each.name not in meanings]

@@ -1,0 +1,125 @@
+"""What the parameters of a class's constructor and methods stand for, to judge by their names."""
+
+import numbers
+import re
+from collections.abc import Sequence
+from enum import Enum
+from inspect import Parameter
+
+import numpy as np
+
+
+class Meaning(Enum):
+    ARMS = "the number of arms"
+    HORIZON = "the horizon"
+    ARM = "the arm"
+    REWARD = "the reward"
+    ROUND = "the round"
+
+
+def _counts_of(things: str) -> str:
+    return rf"(n|k|no|nb|nr|num|number|total|max)(of)?({things})s?|({things})s?(n|num|number|count)"
+
+
+# These match a name in lower case and without its underscores.
+_ARM_WORDS = "arm|action|bandit|machine|lever|option|choice|variant|ad|slot|item|alternative"
+_ROUND_WORDS = "round|step|timestep|trial|iter|iteration|play"
+_ARMS = re.compile(rf"arms|actions|bandits|karmed|{_counts_of(_ARM_WORDS)}|actionsize|actiondim")
+_HORIZON = re.compile(rf"(time|max)?horizon(t|n|length)?|tmax|maxt|{_counts_of(_ROUND_WORDS)}")
+_BARE_HORIZON = re.compile(rf"({_ROUND_WORDS})s")
+_ROUND = re.compile(r"(current)?(t|time|timestep|round|step|iteration|trial)(n|no|num|number)?")
+_TUNING = re.compile(
+    r"c|eps|epsilon|ε|alpha|α|beta|β|gamma|γ|delta|δ|eta|η|sigma|σ|tau|τ|lambda|lam|lr|temp"
+    r"|temperature|explor\w*|confidence|stepsize|learningrate|window\w*|prior\w*|init\w*"
+    r"|seed|rng|randomstate|name|env|environment|bandit|counts|values|means|probs|config|params"
+)
+# These match one word of a name.
+_REWARD = re.compile(r"r|rew|rwd|reward|payoff|payout|gain|outcome|result|success|won|win|click")
+_ARM = re.compile(rf"a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|{_ARM_WORDS}")
+_AMOUNT = re.compile(r"value|val|score|mean|count|prob|probability|round|step|time|features?")
+_NOT_GIVEN = re.compile(r"context|features?|state|loss|cost|rewards|arms|actions|env|done|info")
+
+
+def is_required(parameter: Parameter) -> bool:
+    return parameter.default is Parameter.empty
+
+
+def sizes_among(parameters: Sequence[Parameter]) -> dict[str, Meaning]:
+    """The one parameter that is named for the number of arms, and the one for the horizon."""
+    arms = [each for each in parameters if _names_the_arms(each)]
+    horizon = [each for each in parameters if _names_the_horizon(each)]
+    if not arms and parameters and parameters[0].name in ("n", "N"):
+        arms = [each for each in parameters[:1] if _may_be_a_size(each)]
+    sizes = {}
+    for named, meaning in ((arms, Meaning.ARMS), (horizon, Meaning.HORIZON)):
+        if named:
+            sizes[min(named, key=_doubt).name] = meaning
+    return sizes
+
+
+def is_tuning(parameter: Parameter) -> bool:
+    """Whether its name says that it is something other than the number of arms."""
+    return bool(_TUNING.fullmatch(_squeezed(parameter)))
+
+
+def is_never_given(parameter: Parameter) -> bool:
+    """Whether its name says that it is neither an arm nor a reward."""
+    return any(map(_NOT_GIVEN.fullmatch, _words(parameter))) or is_tuning(parameter)
+
+
+def names_the_round(parameter: Parameter) -> bool:
+    if not _ROUND.fullmatch(_squeezed(parameter)) or parameter.name == "T":
+        return False
+    if parameter.name == "step":  # With a default, it is more likely to be a step size.
+        return is_required(parameter)
+    return not isinstance(parameter.default, float)
+
+
+def part_of_a_pull(parameter: Parameter) -> Meaning | None:
+    """Which of the arm and the reward a parameter of `update` is named for, if either."""
+    words = _words(parameter)
+    if parameter.name == "K" or words[0] in ("n", "num", "nb", "max", "min"):
+        return None
+    if any(map(_REWARD.fullmatch, words)):
+        return Meaning.REWARD
+    # `a_t` and `arm_number` are arms, but `arm_value` is not.
+    if any(map(_ARM.fullmatch, words)) and not any(map(_AMOUNT.fullmatch, words)):
+        return Meaning.ARM
+    return None
+
+
+def _names_the_arms(parameter: Parameter) -> bool:
+    if parameter.name in ("k", "K"):
+        return _may_be_a_size(parameter)
+    return bool(_ARMS.fullmatch(_squeezed(parameter)))
+
+
+def _names_the_horizon(parameter: Parameter) -> bool:
+    if parameter.name == "T":
+        return _may_be_a_size(parameter)
+    if _BARE_HORIZON.fullmatch(_squeezed(parameter)):  # `rounds=10` may be those of exploration.
+        return is_required(parameter)
+    return bool(_HORIZON.fullmatch(_squeezed(parameter)))
+
+
+def _may_be_a_size(parameter: Parameter) -> bool:
+    """A single letter proves little: `T=0.1` is a temperature, and `k=1.5` a weight."""
+    default = parameter.default
+    if not isinstance(default, numbers.Real):
+        return True
+    return default != 1 and float(default) == np.floor(float(default))
+
+
+def _doubt(parameter: Parameter) -> tuple[bool, bool]:
+    """The order among parameters named for one size. In `(n_arms, k=2)`, k is something else."""
+    is_plain = "arm" in parameter.name.lower() or "horizon" in parameter.name.lower()
+    return not is_plain, not is_required(parameter)
+
+
+def _squeezed(parameter: Parameter) -> str:
+    return parameter.name.lower().replace("_", "")
+
+
+def _words(parameter: Parameter) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", parameter.name)
+    return [word for word in spaced.lower().split("_") if word] or [parameter.name]

@@ -1,0 +1,138 @@
+"""One run of a user's class: a new object of a newly loaded class, in a plain loop on the tape."""
+
+import operator
+from collections.abc import Callable, Iterator, MutableSequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.base.errors import quoted
+from bandit_explorer.base.random_streams import Stream, lanes
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policies.python_class import PythonPolicy
+from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
+from bandit_explorer.simulation.hosted.loading import fresh_start, load
+from bandit_explorer.simulation.hosted.making import Maker
+from bandit_explorer.simulation.hosted.methods import Methods
+from bandit_explorer.simulation.hosted.parameter_names import Meaning
+from bandit_explorer.simulation.hosted.printing import heard_once
+from bandit_explorer.simulation.hosted.randomness import seed_generators
+from bandit_explorer.simulation.tape import Tape
+
+Report = Callable[[int], None]  # hears the rounds that are done, and may raise to stop
+Board = MutableSequence[int]  # whose first number is the round that is being played
+Luck = tuple[Environment, int, int]  # what makes a tape
+Choices = NDArray[np.uint8]
+Choose = Callable[[], Any]
+
+_ROUNDS_AT_ONCE = 64
+_WHOLE_REWARDS = {0.0: 0, 1.0: 1}  # A class may use them as subscripts.
+_LOADING = 2**63  # It sets the seed of a file's own lines apart from that of its run.
+
+
+def choices_of(policy: PythonPolicy, report: Report, board: Board, luck: Luck) -> Choices:
+    with Player(policy, luck, board).started() as player:
+        return player.play(luck[0].horizon, report, player.choose)
+
+
+def arguments_taken(
+    policy: PythonPolicy, report: Report, board: Board, names: list[str]
+) -> tuple[list[str], list[str]]:
+    """Those of the names that the class takes, and the names of all its parameters."""
+    with fresh_start(policy.code):
+        try:
+            with heard_once(policy):
+                maker = Maker(load(policy), policy)
+        except BaseException as error:
+            raise explained(error, policy, run=1, round=0, hint="") from None
+        return list(filter(maker.takes, names)), maker.parameter_names
+
+
+class Player:
+    object: Any
+    choose: Choose
+    methods: Methods
+    _update: Callable[[int, float], Any]
+
+    def __init__(self, policy: PythonPolicy, luck: Luck, board: Board) -> None:
+        self._policy = policy
+        self._tape = Tape(*luck)
+        self._board = board
+        self._maker: Maker | None = None
+        self.arm_count = luck[0].arm_count
+
+    @property
+    def round(self) -> int:
+        return self._board[0]
+
+    @round.setter
+    def round(self, round: int) -> None:
+        self._board[0] = round
+
+    @contextmanager
+    def started(self) -> Iterator["Player"]:
+        self.round = 0
+        with fresh_start(self._policy.code):
+            with self.explaining():
+                self._make_object()
+            yield self
+
+    def _make_object(self) -> None:
+        policy, tape = self._policy, self._tape
+        seed = int(lanes(tape.seed, tape.run, Stream.POLICY, 0)[0])
+        seed_generators(seed ^ _LOADING)
+        with heard_once(policy):
+            cls = load(policy)
+        seed_generators(seed)
+        sizes = {Meaning.ARMS: self.arm_count, Meaning.HORIZON: tape.environment.horizon}
+        self._maker = Maker(cls, policy)
+        self.object = self._maker.make(sizes)
+        self.methods = Methods(policy.own_title, sizes, lambda: self.round)
+        self.choose = self.methods.asking(policy.choose, getattr(self.object, policy.choose))
+        self._update = self.methods.telling(policy.update, getattr(self.object, policy.update))
+
+    def play(self, rounds: int, report: Report, choose: Choose) -> Choices:
+        update, board, count = self._update, self._board, self.arm_count
+        pull = self._tape.reader()
+        pulls = [0] * count
+        choices = bytearray()
+        for start in range(1, rounds + 1, _ROUNDS_AT_ONCE):
+            with self.explaining():
+                for round in range(start, min(start + _ROUNDS_AT_ONCE, rounds + 1)):
+                    board[0] = round
+                    arm = choose()
+                    if type(arm) is not int or not 0 <= arm < count:
+                        arm = self._as_arm(arm)
+                    pulls[arm] += 1
+                    reward = pull(arm, pulls[arm], round)
+                    update(arm, _WHOLE_REWARDS.get(reward, reward))
+                    choices.append(arm)
+            report(len(choices))
+        return np.frombuffer(choices, np.uint8)
+
+    def _as_arm(self, given: Any) -> int:
+        is_whole = isinstance(given, int | np.integer) and not isinstance(given, bool)
+        if is_whole and 0 <= (arm := operator.index(given)) < self.arm_count:
+            return arm
+        name = self._policy.choose
+        shown = quoted(given.item() if isinstance(given, np.generic) else given)
+        wanted = f"an arm is a whole number from 0 to {self.arm_count - 1}"
+        raise BadAnswer(getattr(self.object, name), f"{name}() gave {shown}, but {wanted}")
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn whatever the class raises, an exit too, into an error with its place and round."""
+        try:
+            yield
+        except BaseException as error:
+            raise explained(error, self._policy, self._tape.run, self.round, self._hint()) from None
+
+    def _hint(self) -> str:
+        """What may be behind a fault that comes at the very start."""
+        if not (self._maker and self._maker.call) or self.round > 1:
+            return ""
+        if self.round == 0:
+            return f"It was made as {self._maker.call}"
+        return self._maker.setup_hint

@@ -1,0 +1,76 @@
+"""A class's random numbers, which follow from the seed and the run however it makes them."""
+
+import os
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from bandit_explorer.model.class_code.installed import is_installed
+
+# The legacy generator is the one that a class reaches as `np.random`.
+# ruff: noqa: NPY002
+
+_SEED_BYTES = 16
+_system_bytes = os.urandom
+_seed_generator = random.Random.seed
+_entropy = random.Random(0)  # It stands in for the system's, wherever a generator has no seed.
+
+
+def replace_system_entropy() -> None:
+    """For the rest of this process's life, seed from the run whatever would ask the system.
+
+    numpy's generators ask `secrets`, which asks `SystemRandom`, which asks `random._urandom`.
+    """
+    os.urandom = _entropy_bytes
+    vars(random)["_urandom"] = _entropy_bytes
+    random.Random.seed = _seed_or_entropy  # type: ignore[method-assign]
+    random.seed = random.random.__self__.seed  # type: ignore[attr-defined]
+
+
+def seed_generators(number: int) -> None:
+    random.seed(number)
+    np.random.seed(divmod(number, 2**32))
+    _entropy.seed(f"entropy {number}")
+
+
+@contextmanager
+def generators_kept() -> Iterator[None]:
+    """Take back whatever the block draws from the generators that are the whole process's."""
+    plain = random.getstate()
+    numerical = np.random.get_state()
+    entropy = _entropy.getstate()
+    try:
+        yield
+    finally:
+        random.setstate(plain)
+        np.random.set_state(numerical)
+        _entropy.setstate(entropy)
+
+
+def _seed_or_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:
+    if a is None:
+        a = int.from_bytes(_entropy_bytes(_SEED_BYTES))
+    _seed_generator(self, a, version)
+
+
+def _entropy_bytes(size: int, /) -> bytes:
+    # A library is imported only once, so its draws would shift those of that one run.
+    if _is_importing_a_library():
+        return _system_bytes(size)
+    return _entropy.randbytes(size)
+
+
+def _is_importing_a_library() -> bool:
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        if frame.f_code.co_name == "<module>":
+            spec = frame.f_globals.get("__spec__")
+            is_imported = frame.f_globals.get("__name__") != "__main__"
+            return bool(is_imported and spec and spec.origin and is_installed(spec.origin))
+        frame = frame.f_back
+    return False
