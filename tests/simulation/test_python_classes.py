@@ -273,7 +273,7 @@ def test_indices_may_be_any_sequence_or_a_dict_by_arm(tmp_path, given):
     ("given", "message"),
     [
         (Dice(2, 2), "must be a class itself"),
-        ("mine.py:2", "class_name: must be a name in Python"),
+        ("mine.py:2", "names no class; write mine.py, or mine.py:Mine"),
         ("no.py:A", "no.py"),
     ],
 )

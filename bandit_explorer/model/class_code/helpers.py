@@ -51,8 +51,12 @@ class _Search:
         self._waiting: list[tuple[Path, ast.Module]] = []
 
     def module_name(self, tree: ast.Module) -> str:
-        """A file with a relative import can only be loaded as a part of its package."""
-        depth = max((each.level for each in _imports(tree)), default=0)
+        """A file with a relative import can only be loaded as a part of its package.
+
+        One that merely tries such an import was written to work as a script too.
+        """
+        required = ast.Module([line for line in tree.body if not isinstance(line, ast.Try)], [])
+        depth = max((each.level for each in _imports(required)), default=0)
         above = self._file.parents
         if not 0 < depth < len(above):
             return ""

@@ -216,7 +216,9 @@ class PythonPolicy(Policy):
 
 def _file_and_class(words: str) -> tuple[str, str]:
     """The two parts of `FILE[:CLASS]`. A path may have a colon of its own, as on Windows."""
-    file, colon, class_name = words.rpartition(":")
-    if colon and (class_name.strip().isidentifier() or file.endswith(".py")):
+    file, _, class_name = words.rpartition(":")
+    if file and class_name.strip().isidentifier():
         return file, class_name
+    if not words.lower().endswith(".py"):
+        raise BanditError(f"{quoted(words)} names no class; write mine.py, or mine.py:Mine")
     return words, ""

@@ -148,7 +148,7 @@ class Maker:
         knows_the_arms = self._has_a_name_for_the_arms or self._first_for_the_arms()
         for name in self._uncalled_methods():
             wants_the_arms = False
-            if not knows_the_arms:
+            if not (knows_the_arms or CHOOSING.fullmatch(name)):
                 sizes = sizes_among(_method_parameters(self._cls, name))
                 wants_the_arms = Meaning.ARMS in sizes.values()
             if wants_the_arms or _SETTING_UP.fullmatch(name):

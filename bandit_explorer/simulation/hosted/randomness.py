@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -19,6 +20,40 @@ _SEED_BYTES = 16
 _system_bytes = os.urandom
 _seed_generator = random.Random.seed
 _entropy = random.Random(0)  # It stands in for the system's, wherever a generator has no seed.
+_system_time_ns = time.time_ns
+_NANOSECONDS = 10**9
+_EPOCH_S = range(10**9, 2 * 10**9)  # the moments at which a run's clock may start
+
+
+class _Clock:
+    """The time of day that a class reads. Many seed their generators with it.
+
+    Its first reading in a run follows from the seed, and it then goes at the usual pace.
+    """
+
+    def __init__(self) -> None:
+        self.restart(0)
+
+    def restart(self, seed: int) -> None:
+        self._start_ns = _EPOCH_S[seed % len(_EPOCH_S)] * _NANOSECONDS
+        self._first_reading_ns: int | None = None
+
+    def time(self) -> float:
+        return self._reading_ns(sys._getframe(1)) / _NANOSECONDS
+
+    def time_ns(self) -> int:
+        return self._reading_ns(sys._getframe(1))
+
+    def _reading_ns(self, reader: FrameType) -> int:
+        now = _system_time_ns()
+        if is_installed(reader.f_code.co_filename):
+            return now
+        if self._first_reading_ns is None:
+            self._first_reading_ns = now
+        return self._start_ns + now - self._first_reading_ns
+
+
+_clock = _Clock()
 
 
 def replace_system_entropy() -> None:
@@ -27,6 +62,7 @@ def replace_system_entropy() -> None:
     numpy's generators ask `secrets`, which asks `SystemRandom`, which asks `random._urandom`.
     """
     os.urandom = _entropy_bytes
+    time.time, time.time_ns = _clock.time, _clock.time_ns
     vars(random)["_urandom"] = _entropy_bytes
     random.Random.seed = _seed_or_entropy  # type: ignore[method-assign]
     random.seed = random.random.__self__.seed  # type: ignore[attr-defined]
@@ -36,6 +72,7 @@ def seed_generators(number: int) -> None:
     random.seed(number)
     np.random.seed(divmod(number, 2**32))
     _entropy.seed(f"entropy {number}")
+    _clock.restart(number)
 
 
 @contextmanager
