@@ -53,11 +53,13 @@ class ClassHost:
         *arguments: Any,
     ) -> T:
         self._board[:] = 0, 0, 0
+        with starting():  # The working folder may have been deleted.
+            surroundings = Surroundings.of_this_process()
         try:
             if not self._is_ready:
                 self._is_ready = self._receive(report)
             try:
-                self._pipe.send((work, policy, Surroundings.of_this_process(), arguments))
+                self._pipe.send((work, policy, surroundings, arguments))
                 answer: T | Exception = self._receive(report)
             except KeyboardInterrupt:  # It may have cut a message in two.
                 self.close()

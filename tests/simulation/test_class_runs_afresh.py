@@ -159,6 +159,13 @@ def test_a_scripts_class_plays_as_it_now_stands_and_is_left_so():
     assert arms_of(policy)[:3] == (3, 1, 2)
 
 
+@pytest.mark.parametrize("make", ["imported"], indirect=True)
+def test_a_module_that_cannot_be_copied_starts_afresh_with_what_the_script_has_set(make):
+    policy = make(text_of("ticks = (n for n in range(99))\nshift = 0", "n = next(ticks) + shift"))
+    sys.modules["mine"].shift = 1
+    assert [arms_of(policy, run)[:3] for run in (1, 2)] == [(2, 3, 1)] * 2
+
+
 EVERYTHING = text_of(
     "from random import randrange\nr = np.random.default_rng()\nimport functools\n"
     "@functools.cache\ndef words(): return list({f'word {k}' for k in range(30)})",

@@ -6,7 +6,7 @@ import pickle
 import random
 import sys
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -26,14 +26,20 @@ _LARGEST_TYPED_SEED = 2**64
 
 
 def packed(cls: type) -> bytes:
-    """A class with the user's own modules. If those cannot be copied, they are imported anew."""
-    try:
+    """A class with the user's own modules.
+
+    If one of those holds something that cannot be copied, such as an open file, they are imported
+    anew instead, and given the numbers and texts that they have now.
+    """
+    with suppress(Exception):  # An object may raise anything when it is asked to be pickled.
         return _pickled(cls, copies_modules=True)
-    except (TypeError, ValueError, pickle.PicklingError):
-        pass
+    modules = {name: each for name, each in list(sys.modules.items()) if is_own_module(each)}
+    settings = {name: _settings_of(each) for name, each in modules.items() if name != "__main__"}
     try:
-        return _pickled(cls, copies_modules=False)
-    except (TypeError, ValueError, pickle.PicklingError) as error:
+        return _pickled(
+            _Call(_with_settings, cls, _settings_of(cls), settings), copies_modules=False
+        )
+    except Exception as error:
         problem = f"cannot be copied for its runs ({error}); put it in a file of its own"
         raise BanditError(f"The class {cls.__name__} {problem}") from None
 
@@ -46,13 +52,26 @@ def unpacked(pickled: bytes) -> type:
     return cls
 
 
-def _pickled(cls: type, *, copies_modules: bool) -> bytes:
+def _pickled(value: object, *, copies_modules: bool) -> bytes:
     file = io.BytesIO()
     with _PICKLING, ExitStack() as cleanup:
         pickler = _Pickler(file, cleanup, copies_modules)
-        pickler.copy_module_of(cls)
-        pickler.dump(cls)
+        pickler.copy_module_of(value)
+        pickler.dump(value)
     return file.getvalue()
+
+
+def _settings_of(owner: object) -> dict[str, Any]:
+    names = vars(owner).items()
+    return {k: v for k, v in names if isinstance(v, int | float | str) and not k.startswith("__")}
+
+
+def _with_settings(cls: type, own: dict[str, Any], by_module: dict[str, dict[str, Any]]) -> type:
+    for name, value in own.items():
+        setattr(cls, name, value)
+    for module in by_module.keys() & sys.modules.keys():
+        vars(sys.modules[module]).update(by_module[module])
+    return cls
 
 
 class _Call:
@@ -74,7 +93,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def copy_module_of(self, definition: object) -> None:
         module = sys.modules.get(getattr(definition, "__module__", ""))
-        if not (module and self._copies_modules):
+        if not (module and "__file__" in vars(module) and self._copies_modules):
             return
         if module.__name__ not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)

@@ -217,6 +217,8 @@ class PythonPolicy(Policy):
 def _file_and_class(words: str) -> tuple[str, str]:
     """The two parts of `FILE[:CLASS]`. A path may have a colon of its own, as on Windows."""
     file, _, class_name = words.rpartition(":")
+    if ".ipynb" in (Path(words).suffix, Path(file).suffix):
+        raise BanditError("a notebook cannot be played; copy its class into a .py file")
     if file and class_name.strip().isidentifier():
         return file, class_name
     if not words.lower().endswith(".py"):

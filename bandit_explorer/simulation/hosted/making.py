@@ -4,6 +4,7 @@ import dis
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
 from inspect import Parameter
 from types import FunctionType
 from typing import Any
@@ -24,6 +25,11 @@ Sizes = Mapping[Meaning, int]
 _SETTING_UP = re.compile(r"(?i)init|initiali[sz]e|set_?up|start_?game")
 _PERHAPS_SETTING_UP = re.compile(r"(?i)(init|set_?up|start|reset|restart|clear|begin)\w*")
 _LIKELY_NAMES = {"choose": CHOOSING, "update": LEARNING, "setup": _PERHAPS_SETTING_UP}
+_USUAL_FORMS = {
+    "choose": "choose(self) to give an arm, apart from update(self, arm, reward)",
+    "update": "update(self, arm, reward)",
+    "setup": "it",
+}
 _COLLECTING = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
@@ -185,16 +191,13 @@ class Maker:
             return
         methods = [k for k in dir(self._cls) if k[0] != "_" and callable(getattr(self._cls, k))]
         problem = f"{self._title} has no method {name!r}"
-        if not methods:
-            raise BanditError(f"{problem}; add it")
         likely = list(filter(_LIKELY_NAMES[role].fullmatch, methods))
-        remedy = suggestion(name, likely or methods)
-        if len(likely) == 1:
-            remedy = f"did you mean {likely[0]!r}?"
-        if not remedy.endswith("?"):
-            remedy += "."
-        example = likely[0] if len(likely) == 1 else "NAME"
-        raise BanditError(f"{problem}; {remedy} Rename it, or {_how_to_name(role, example)}")
+        near = get_close_matches(name, methods, n=1) or likely
+        if near:
+            remedy = f"did you mean {near[0]!r}? Rename it, or {_how_to_name(role, near[0])}"
+        else:
+            remedy = f"write {_USUAL_FORMS[role]}, or {_how_to_name(role, 'METHOD')}"
+        raise BanditError(f"{problem}; {remedy}")
 
 
 def _how_to_name(role: str, method: str) -> str:

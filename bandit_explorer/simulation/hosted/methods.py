@@ -13,10 +13,11 @@ from bandit_explorer.simulation.hosted.making import (
 )
 from bandit_explorer.simulation.hosted.parameter_names import (
     Meaning,
-    is_never_given,
+    doubt,
     is_required,
     names_the_round,
     part_of_a_pull,
+    says_nothing,
     sizes_among,
 )
 
@@ -81,14 +82,14 @@ def _circumstances(parameters: Sequence[Parameter]) -> Meanings:
 
 def _meanings_for_update(parameters: Sequence[Parameter]) -> Meanings:
     meanings: Meanings = {}
-    for each in sorted(parameters, key=lambda each: not is_required(each)):
+    for each in sorted(parameters, key=lambda each: (not is_required(each), doubt(each))):
         meaning = part_of_a_pull(each)
         if meaning and meaning not in meanings.values():
             meanings[each.name] = meaning
     meanings |= _circumstances([each for each in parameters if each.name not in meanings])
     # Names that say nothing take what is left, in the order of `update(arm, reward)`.
     left = [meaning for meaning in _PULL if meaning not in meanings.values()]
-    unnamed = [e.name for e in _unfilled(parameters, meanings) if not is_never_given(e)]
+    unnamed = [e.name for e in _unfilled(parameters, meanings) if says_nothing(e)]
     if len(unnamed) == len(left):
         meanings |= dict(zip(unnamed, left, strict=True))
     elif len(unnamed) == 1 and Meaning.REWARD in left:

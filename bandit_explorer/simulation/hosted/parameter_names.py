@@ -28,16 +28,20 @@ _ARMS = re.compile(rf"arms|actions|bandits|karmed|{_counts_of(_ARM_WORDS)}|actio
 _HORIZON = re.compile(rf"(time|max)?horizon(t|n|length)?|tmax|maxt|{_counts_of(_ROUND_WORDS)}")
 _BARE_HORIZON = re.compile(rf"({_ROUND_WORDS})s")
 _ROUND = re.compile(r"(current)?(t|time|timestep|round|step|iteration|trial)(n|no|num|number)?")
+_PLAIN = re.compile(r"arm|action|horizon|reward")
 _TUNING = re.compile(
     r"c|eps|epsilon|ε|alpha|α|beta|β|gamma|γ|delta|δ|eta|η|sigma|σ|tau|τ|lambda|lam|lr|temp"
     r"|temperature|explor\w*|confidence|stepsize|learningrate|window\w*|prior\w*|init\w*"
     r"|seed|rng|randomstate|name|env|environment|bandit|counts|values|means|probs|config|params"
 )
 # These match one word of a name.
-_REWARD = re.compile(r"r|rew|rwd|reward|payoff|payout|gain|outcome|result|success|won|win|click")
-_ARM = re.compile(rf"a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|{_ARM_WORDS}")
-_AMOUNT = re.compile(r"value|val|score|mean|count|prob|probability|round|step|time|features?")
-_NOT_GIVEN = re.compile(r"context|features?|state|loss|cost|rewards|arms|actions|env|done|info")
+_REWARD = re.compile(
+    r"r|rew|rwd|rewards?|payoff|payout|gain|profit|outcome|result|success|won|win|click"
+    r"|value|score|feedback|obs|observation"
+)
+_ARM = re.compile(rf"a|i|j|k|id|idx|ind|index|act|chosen|selected|pulled|which|({_ARM_WORDS})s?")
+_ABOUT_AN_ARM = re.compile(r"mean|count|prob|probability|round|step|time|features?")
+_NOT_GIVEN = re.compile(r"context|features?|state|loss|cost|env|done|info|alpha|epsilon|eta|lr")
 
 
 def is_required(parameter: Parameter) -> bool:
@@ -53,7 +57,7 @@ def sizes_among(parameters: Sequence[Parameter]) -> dict[str, Meaning]:
     sizes = {}
     for named, meaning in ((arms, Meaning.ARMS), (horizon, Meaning.HORIZON)):
         if named:
-            sizes[min(named, key=_doubt).name] = meaning
+            sizes[min(named, key=doubt).name] = meaning
     return sizes
 
 
@@ -62,17 +66,23 @@ def is_tuning(parameter: Parameter) -> bool:
     return bool(_TUNING.fullmatch(_squeezed(parameter)))
 
 
-def is_never_given(parameter: Parameter) -> bool:
-    """Whether its name says that it is neither an arm nor a reward."""
-    return any(map(_NOT_GIVEN.fullmatch, _words(parameter))) or is_tuning(parameter)
+def says_nothing(parameter: Parameter) -> bool:
+    """Whether the name of a parameter of `update` leaves open what it is for."""
+    return not (part_of_a_pull(parameter) or any(map(_NOT_GIVEN.fullmatch, _words(parameter))))
+
+
+def doubt(parameter: Parameter) -> tuple[bool, bool]:
+    """The order among parameters named for one thing. In `(n_arms, k=2)`, k is something else."""
+    return not _PLAIN.search(parameter.name.lower()), not is_required(parameter)
 
 
 def names_the_round(parameter: Parameter) -> bool:
     if not _ROUND.fullmatch(_squeezed(parameter)) or parameter.name == "T":
         return False
-    if parameter.name == "step":  # With a default, it is more likely to be a step size.
-        return is_required(parameter)
-    return not isinstance(parameter.default, float)
+    if is_required(parameter):
+        return True
+    # With `t=None`, the class counts for itself; and `step=1` is more likely to be a step size.
+    return isinstance(parameter.default, int) and parameter.name != "step"
 
 
 def part_of_a_pull(parameter: Parameter) -> Meaning | None:
@@ -82,8 +92,8 @@ def part_of_a_pull(parameter: Parameter) -> Meaning | None:
         return None
     if any(map(_REWARD.fullmatch, words)):
         return Meaning.REWARD
-    # `a_t` and `arm_number` are arms, but `arm_value` is not.
-    if any(map(_ARM.fullmatch, words)) and not any(map(_AMOUNT.fullmatch, words)):
+    # `a_t` and `arm_number` are arms, but `arm_count` is not.
+    if any(map(_ARM.fullmatch, words)) and not any(map(_ABOUT_AN_ARM.fullmatch, words)):
         return Meaning.ARM
     return None
 
@@ -108,12 +118,6 @@ def _may_be_a_size(parameter: Parameter) -> bool:
     if not isinstance(default, numbers.Real):
         return True
     return default != 1 and float(default) == np.floor(float(default))
-
-
-def _doubt(parameter: Parameter) -> tuple[bool, bool]:
-    """The order among parameters named for one size. In `(n_arms, k=2)`, k is something else."""
-    is_plain = "arm" in parameter.name.lower() or "horizon" in parameter.name.lower()
-    return not is_plain, not is_required(parameter)
 
 
 def _squeezed(parameter: Parameter) -> str:
