@@ -136,8 +136,8 @@ def test_no_run_sees_what_an_earlier_one_kept(make, way):
 @pytest.mark.parametrize("way", DRAWS)
 def test_random_numbers_follow_from_the_seed_and_the_run(make, way):
     policy = make(text_of(*DRAWS[way]))
-    first, second, other_seed = arms_of(policy), arms_of(policy, 2), arms_of(policy, seed=1)
-    assert len({first, second, other_seed}) == 3
+    first, second = arms_of(policy), arms_of(policy, 2)
+    assert len({first, second, arms_of(policy, seed=1)}) == 3
     assert arms_of(policy) == first
     among_many = be.compare(alone(policy, COINS, ROUNDS), 2, workers=1)[0].final_regret
     assert among_many.tolist() == [sum(3 - arm for arm in run) * 0.375 for run in (first, second)]

@@ -112,7 +112,8 @@ class Sampler(Dice):
     """It samples from a generator of its own, and counts the calls of `indices`."""
 
     def __init__(self, arms):
-        self.arms, self.generator, self.calls = arms, np.random.default_rng(), 0
+        self.arms, self.calls = arms, 0
+        self.generator = np.random.default_rng()
 
     def indices(self):
         self.calls += 1

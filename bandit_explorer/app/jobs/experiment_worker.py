@@ -235,4 +235,5 @@ def _explained(error: Exception) -> str:
         return "The experiment failed."
     subjects = {"vary": "Vary: ", "values": "The value ", "worst_gaps": "Gaps: "}
     text = subjects.get(error.field, "") + error.problem
-    return text[0].upper() + text[1:] + "." * (text[-1] != "?")
+    sentence = text[0].upper() + text[1:]
+    return sentence if sentence.endswith("?") else f"{sentence}."

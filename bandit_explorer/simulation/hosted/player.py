@@ -94,7 +94,8 @@ class Player:
         self._update = self.methods.telling(policy.update, getattr(self.object, policy.update))
 
     def play(self, rounds: int, report: Report, choose: Choose) -> Choices:
-        update, board, count = self._update, self._board, self.arm_count
+        update, board = self._update, self._board
+        count = self.arm_count
         pull = self._tape.reader()
         pulls = [0] * count
         choices = bytearray()
