@@ -1,4 +1,5 @@
 # PyInstaller's description of the app, for every system. scripts/bundle runs it.
+import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,6 +8,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 sys.path.insert(0, SPECPATH)
 import icon
+import macos
 import notices
 from identity import COMMAND, NAME, VERSION, WINDOW, windows_version
 
@@ -82,17 +84,13 @@ folder = COLLECT(
     upx=False,
 )
 if sys.platform == "darwin":
+    # Otherwise a failed signature is only a warning, and macOS refuses the app that it leaves.
+    os.environ["PYINSTALLER_STRICT_BUNDLE_CODESIGN_ERROR"] = "1"
     BUNDLE(
         folder,
         name=f"{NAME}.app",
         icon=picture,
         version=VERSION,
         bundle_identifier="org.bandit-explorer.app",
-        # Left alone, these follow the command, and the app would have no place in the Dock.
-        info_plist={
-            "CFBundleExecutable": WINDOW,
-            "LSBackgroundOnly": False,
-            "NSHighResolutionCapable": True,
-            "NSPrincipalClass": "NSApplication",
-        },
+        info_plist=macos.INFO_PLIST,
     )

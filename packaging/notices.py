@@ -5,16 +5,18 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import metadata, resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
+import crates
 from identity import COMMAND, NAME, VERSION
 from packaging.requirements import Requirement
 from ziafont import Font
 
 FILE = "Licences.txt"
+LICENCES = Path(__file__).parent / "licences"  # It holds those that no installed package does.
 Notices = Iterator[tuple[str, str]]  # a title and its text
 
 PREFACE = f"""{NAME} {VERSION} includes the work of others, under the licences below.
@@ -28,11 +30,22 @@ The icons are the Material Design Icons, under the Apache License 2.0. The table
 latex2mathml is copyright 2011 Günter Milde, under the LaTeX Project Public License 1.3.
 """
 # Named by a package or a font that does not carry the text.
-STANDARD = ("LGPL-3.0", "GPL-3.0", "Apache-2.0", "OFL-1.1", "LPPL-1.3c", "MIT")
+STANDARD = (
+    "LGPL-2.1",
+    "LGPL-3.0",
+    "GPL-3.0",
+    "Apache-2.0",
+    "OFL-1.1",
+    "LPPL-1.3c",
+    "MIT",
+    "Unlicense",
+)
 
 
 def write(path: Path, libraries: list[Path]) -> None:
-    notices = [*_python(), *_packages(), *_fonts(), *_system(libraries), *_standard()]
+    notices = [*_python(), *_packages(), *_icu(libraries), *_fonts()]
+    notices += _system(libraries)
+    notices += [*_cited(text for _, text in notices), *_standard()]
     parts = [f"{'=' * 79}\n{title}\n{'=' * 79}\n\n{text.strip()}\n" for title, text in notices]
     path.write_text("\n\n".join([PREFACE, *parts]), encoding="utf-8")
 
@@ -73,6 +86,17 @@ def _packages() -> Notices:
                 sys.exit(f"{name} has no licence file; add its licence to STANDARD in {__file__}.")
             texts = [f"By {about['Author-email']}. Licence: {terms}; see the end of this file."]
         yield f"{name} {package.version}", "\n\n".join(texts)
+        yield from crates.notices(package)
+
+
+def _icu(libraries: list[Path]) -> Notices:
+    """ICU, which Qt for Python brings along on Linux without its licence."""
+    names = (library.name for library in libraries if "PySide6" in library.parts)
+    for version in sorted(set(re.findall(r"libicuuc\.so\.(\d+)", " ".join(names)))):
+        licence = LICENCES / f"ICU-{version}.txt"
+        if not licence.exists():
+            sys.exit(f"Qt brings ICU {version}; save that release's LICENSE file as {licence}.")
+        yield f"ICU {version}", _read(licence)
 
 
 def _fonts() -> Notices:
@@ -96,6 +120,14 @@ def _system(libraries: list[Path]) -> Notices:
         for package in sorted(set(re.findall(r"^([\w.+-]+):", owners, re.MULTILINE))):
             if (notice := Path("/usr/share/doc", package, "copyright")).exists():
                 yield package, _read(notice)
+
+
+def _cited(texts: Iterable[str]) -> Notices:
+    """The licences that Debian's notices give by a path, which a user's computer may lack."""
+    paths = re.findall(r"/usr/share/common-licenses/[\w.-]*\w", "\n".join(texts))
+    for path in sorted(set(paths)):
+        if Path(path).is_file():
+            yield f"The licence cited above as {path}", _read(Path(path))
 
 
 def _standard() -> Notices:

@@ -1,5 +1,6 @@
 """What the app remembers between launches. A damaged value counts as absent."""
 
+import unicodedata
 import zlib
 from pathlib import Path
 from typing import TypeVar
@@ -8,6 +9,11 @@ from PySide6.QtCore import QByteArray, QDir, QSettings
 
 T = TypeVar("T")
 _MOST_RECENT = 8
+
+
+def _is_path(name: str) -> bool:
+    """Whether a stored name can be a file's. Any kind of space can be in one, but no control."""
+    return bool(name) and all(unicodedata.category(letter) != "Cc" for letter in name)
 
 
 class Preferences:
@@ -41,7 +47,7 @@ class Preferences:
     @property
     def recent_files(self) -> list[Path]:
         names = (self.get(f"recent/{place}", "") for place in range(_MOST_RECENT))
-        return [Path(name) for name in names if name and name.isprintable()]
+        return [Path(name) for name in names if _is_path(name)]
 
     @property
     def folder(self) -> Path:
