@@ -12,12 +12,26 @@ if sys.platform == "win32":  # where Qt, off the screen, finds no fonts by itsel
 
 # `scripts/test --quick` leaves these out: most of the window, real processes, and long experiments.
 SLOW = (
-    *("app/", "widgets/", "lessons/", "cli/", "api/test_display", "io/test_fuzz", "test_docs"),
+    *(
+        "export/",
+        "app/",
+        "widgets/",
+        "lessons/",
+        "cli/",
+        "api/test_display",
+        "io/test_fuzz",
+        "test_docs",
+    ),
     *("experiments/test_reference_values", "experiments/test_proofs", "model/test_policies"),
     *("simulation/test_lookahead", "simulation/test_invariants", "io/test_permission"),
     *("simulation/test_python_classes", "experiments/test_textbook_values"),
 )
 QUICK_ALL_THE_SAME = ("app/state/test_session", "widgets/test_guard")
+
+
+def pytest_configure(config):
+    # Many tests break an assumption on purpose. Those of the warning itself ask for it.
+    config.addinivalue_line("filterwarnings", "ignore::bandit_explorer.AssumptionWarning")
 
 
 def pytest_collection_modifyitems(items):

@@ -118,7 +118,7 @@ def test_the_examples_of_a_new_policy_and_chart_work_once_registered(tmp_path, m
         alone(made["Curious"](2), coins(0, 1), 20), policies=[made["Curious"](2), made["WinStay"]()]
     )
     bandit_explorer.save(scenario, path := tmp_path / "a.toml")
-    assert path.read_text(encoding="utf-8").startswith("version = 2")
+    assert path.read_text(encoding="utf-8").startswith("version = 3")
     # The worse arm's score, 2/1, is pulled once more; at 2/2 it stays below 1 + 2/N for good.
     assert [
         each.regret_mean for each in bandit_explorer.compare(bandit_explorer.load(path), 5)

@@ -3,22 +3,22 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from bandit_explorer.api import display, functions
+from bandit_explorer.api import display, functions, notices
 from bandit_explorer.api.arguments import checked, path_or
 from bandit_explorer.base.cursor import Phase
-from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.storage import PathLike, write_atomically
+from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.storage import PathLike, check_writable, write_atomically
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.io import figure_numbers, round_series
-from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.printing import last_beat, printed
+from bandit_explorer.lessons.words import Words
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation import figure_request
-from bandit_explorer.presentation.charts.registry import CHARTS, notice_for, request_for
+from bandit_explorer.presentation import assumptions, figure_request, ignored_choices
+from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, notice_for, request_for
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_of
 from bandit_explorer.presentation.view.scene import Scene
@@ -31,7 +31,17 @@ _SUBJECT = path_or(
     "a Scenario, a result of compare or sweep, a file or a built-in name",
 )
 _NOTEBOOK_SIZE = (1280, 720)
-_OF_A_DECK = ("size", "dpi", "text_size", "theme", "notation", "transparent", "title", "legend")
+_OF_A_DECK = (
+    "size",
+    "dpi",
+    "text_size",
+    "theme",
+    "notation",
+    "transparent",
+    "title",
+    "legend",
+    "metadata",
+)
 
 
 def _prepare(
@@ -44,9 +54,7 @@ def _prepare(
     base, results = _base(subject, allow_code)
     needs = {SweepResult: "sweep", Comparison: "comparison"}.get(type(results))
     usual = {"sweep": "sweep", "comparison": "mean-regret"}.get(needs or "")
-    paired = choices.get("beside", base.view.beside) is not None
-    spec = figure_request.form_for(choices, usual or base.view.layout, paired)
-    scene = figure_request.scene_for(base, choices, spec.view)
+    scene, spec = figure_request.request(base, choices, usual or base.view.layout, format)
     if CHARTS[scene.view.chart].needs == "sweep" and isinstance(subject, Scenario):
         functions.with_sweep(subject)  # refuses one that has none
     environment = scene.scenario.environment
@@ -59,7 +67,19 @@ def _prepare(
     snapshot = snapshot_of(scene, progress, {request: results} if request and is_given else None)
     if spec.view in CHARTS and (notice := notice_for(snapshot)):
         raise BanditError(notice, "view")
+    notices.warn_of_assumptions(_broken_assumptions(snapshot, spec.view))
     return snapshot, spec, rounds
+
+
+def _broken_assumptions(snapshot: Snapshot, view: str) -> list[str]:
+    """The sentences on the assumptions that are broken in what a view shows."""
+    snapshot = snapshot.laid_out(view)
+    sentences = []
+    if view not in CHARTS:
+        sentences += assumptions.broken(snapshot.scenario, [each.policy for each in snapshot.pair])
+    if view != "arms":
+        sentences += chart_of(snapshot).broken_assumptions(snapshot)
+    return sentences
 
 
 def _base(subject: Subject, allow_code: bool) -> tuple[Scene, object]:
@@ -92,6 +112,7 @@ def save_figure(
     """
 
     format = format_of(path)
+    check_writable(path)
     snapshot, spec, rounds = _prepare(
         scenario, format, figure_request.given(choices), progress, allow_code
     )
@@ -147,31 +168,68 @@ def save_deck(
     Of the choices of `save_figure`, it takes those of size and style.
     """
 
-    format, given = format_of(path), figure_request.given(choices)
+    format = format_of(path)
+    given = figure_request.given(choices)
     read = lesson if isinstance(lesson, Lesson) else functions.read(lesson, allow_code=allow_code)
-    if others := [key for key in given if key not in (*_OF_A_DECK, "metadata")]:
+    if others := [key for key in given if key not in _OF_A_DECK]:
         flag = others[0].replace("_", "-")
         raise BanditError(f"--{flag} is for a scenario; a lesson's pages set their own")
     spec = figure_request.form_for(given, "dashboard")
     if not isinstance(read, Lesson):
         raise BanditError("is a scenario, not a lesson", file=str(lesson))
-    if beats and format != "pdf":
-        raise BanditError("must end in .pdf to hold every beat", file=os.fspath(path))
-    if page is None and format != "pdf":
-        raise BanditError(
-            "must end in .pdf for a whole lesson; or choose a page", file=os.fspath(path)
-        )
+    _check_deck_format(path, page, beats=beats, notes=notes)
     round_series.check(format, spec, None, 1)
+    ignored_choices.refuse_for_format(given, format)
+    if page is not None and format in TABLES:
+        _check_page_table(read.page(page), given, format)
+    check_writable(path)
     read = replace(read, notation=given.get("notation", read.notation))
+    broken: list[str] = []
+
+    def note_assumptions(snapshot: Snapshot, words: Words) -> None:
+        if words.page.has_plot:
+            broken.extend(_broken_assumptions(snapshot, snapshot.view.layout))
+
     with display.drawing():
         from bandit_explorer.render.export import deck, encoding
 
         last = 0 if page is None else last_beat(read.page(page))
         if page is None or format == "pdf":
-            deck.write_deck(read, spec, path, progress, beats=beats, notes=notes, page=page)
-            return
-        drawn = deck.page_figure(*printed(read, int(page) - 1, last, progress), notes=notes)
-        if format in TABLES:
-            figure_numbers.write(drawn.snapshot, replace(spec, view=drawn.view), None, path)
+            deck.write_deck(
+                read,
+                spec,
+                path,
+                progress,
+                beats=beats,
+                notes=notes,
+                page=page,
+                watch=note_assumptions,
+            )
         else:
-            write_atomically(path, encoding.encode(drawn, spec, format, folder=Path(path).parent))
+            snapshot, words = printed(read, int(page) - 1, last, progress)
+            note_assumptions(snapshot, words)
+            drawn = deck.page_figure(snapshot, words, notes=notes)
+            if format in TABLES:
+                figure_numbers.write(snapshot, replace(spec, view=drawn.view), None, path)
+            else:
+                write_atomically(path, encoding.encode(drawn, spec, format))
+    notices.warn_of_assumptions(broken)
+
+
+def _check_deck_format(path: PathLike, page: int | None, *, beats: bool, notes: bool) -> None:
+    format = format_of(path)
+    with inside(file=os.fspath(path)):
+        if beats and format != "pdf":
+            raise BanditError("must end in .pdf to hold every beat")
+        if page is None and format != "pdf":
+            raise BanditError("must end in .pdf for a whole lesson; or choose a page")
+        if notes and format in TABLES:
+            raise BanditError("must be a picture to hold the notes")
+
+
+def _check_page_table(page: Page, choices: dict[str, Any], format: str) -> None:
+    if not page.has_plot:
+        raise BanditError("has words alone, and so no numbers", "page")
+    scene = page.scene(last_beat(page))
+    spec = FigureSpec(view=scene.view.layout)
+    ignored_choices.refuse_for_scene(choices, scene.view, scene, spec, format)

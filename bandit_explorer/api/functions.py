@@ -24,6 +24,7 @@ from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.model.sweep import tidied_vary
+from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
@@ -45,12 +46,15 @@ def _candidate(value: object) -> PythonPolicy:
 @checked()
 def simulate(scenario: Scenario, *, run: int = 1) -> tuple[Trace, ...]:
     """One trace for each policy, in order, all on the tape of the given run."""
-    return play(scenario, run).traces
+    traces = play(scenario, run).traces
+    notices.warn_of_assumptions(assumptions.broken(scenario))
+    return traces
 
 
 @checked()
 def bounds(scenario: Scenario) -> list[tables.BoundRow]:
     """Every bound for every policy, at the horizon."""
+    notices.warn_of_assumptions(assumptions.broken(scenario))
     return tables.bounds(scenario)
 
 
@@ -70,6 +74,7 @@ def compare(
     size of. Neither changes a result. `progress` hears the share done, and may raise to stop.
     """
     scenario = with_runs(scenario, runs)
+    notices.warn_of_assumptions(assumptions.broken(scenario))
     return Comparison.of(
         scenario, run_experiment(Comparison.specs(scenario), workers, executor, progress)
     )
@@ -100,6 +105,7 @@ def sweep(
     plan = SweepPlan(
         with_sweep(scenario, vary=vary, values=values, runs=runs, worst_gaps=worst_gaps)
     )
+    notices.warn_of_assumptions(assumptions.broken_in_sweep(plan))
     return plan.result(run_experiment(plan.specs, workers, executor, progress))
 
 
@@ -135,7 +141,9 @@ def check(
     if not isinstance(scenario, Scenario):
         scenario = load(scenario, allow_code=allow_code)
     with inside("policy"):
-        reference = scenario.policies[OPTIONS["policy"].read(policy, scenario)]
+        position = OPTIONS["policy"].read(policy, scenario)
+    reference = scenario.policies[position]
+    notices.warn_of_assumptions(assumptions.broken(scenario, [position]))
     runs = replace(scenario, runs=runs).runs
     own = _candidate(candidate)
     return list(departures(scenario, own, reference, runs, progress or (lambda share: None)))
@@ -193,6 +201,9 @@ def save(scenario: Scenario, path: PathLike) -> None:
     is_picture = file.suffix.lower() in library.PICTURES and file.is_file()
     if is_picture and not document_file.text_at(file).startswith("version"):
         problem = "is a picture, which a scenario would replace; did you mean save_figure?"
+        raise BanditError(problem, file=os.fspath(path))
+    if document_file.holds_a_lesson(file):
+        problem = "is a lesson, whose pages a scenario would replace; choose another name"
         raise BanditError(problem, file=os.fspath(path))
     document_file.write(scenario, path)
 

@@ -3,6 +3,7 @@
 from bandit_explorer._version import __version__
 from bandit_explorer.api.figures import Figure, figure, save_deck, save_figure
 from bandit_explorer.api.functions import bounds, check, compare, load, save, show, simulate, sweep
+from bandit_explorer.api.notices import AssumptionWarning
 from bandit_explorer.api.tables import import_table
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.check import Departure
@@ -41,6 +42,7 @@ from bandit_explorer.presentation.view.tables import BoundRow
 from bandit_explorer.simulation.trace import Trace
 
 __all__ = [
+    "AssumptionWarning",
     "BanditError",
     "BayesUcb",
     "Bernoulli",

@@ -125,6 +125,15 @@ def _put_in_place(draft: Path, path: PathLike) -> None:
         raise BanditError(problem, file=os.fspath(path)) from None
 
 
+def check_writable(path: PathLike) -> None:
+    """Refuse now a place that writing would refuse after long work."""
+    with explaining(path):
+        check_replaceable(path)
+        trial = _hidden_beside(Path(os.path.realpath(path)))
+        trial.touch(exist_ok=False)
+        trial.unlink()
+
+
 def check_replaceable(path: PathLike) -> None:
     """Refuse a read-only or special file, which a rename would replace without complaint."""
     target, name = Path(path), os.fspath(path)

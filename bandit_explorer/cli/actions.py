@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bandit_explorer.api import functions
+from bandit_explorer.api import functions, notices
 from bandit_explorer.api.figures import save_deck, save_figure
 from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.class_options import added_classes
 from bandit_explorer.cli.output import print_rows, print_text, progress_bar, warn
 from bandit_explorer.experiments.execution import run_experiment
@@ -16,7 +17,7 @@ from bandit_explorer.experiments.summary import ExperimentSpec
 from bandit_explorer.io import library, permission, round_series, round_tables
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation import figure_request
+from bandit_explorer.presentation import assumptions, figure_request
 from bandit_explorer.presentation.figure_spec import format_of
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.scene import Scene
@@ -47,6 +48,8 @@ def _scenario(options: argparse.Namespace) -> Scenario:
 
 
 def check(options: argparse.Namespace) -> int:
+    if options.regret:
+        raise BanditError("would change nothing, since check measures no regret", "--regret")
     scenario, added = _scenario(options), added_classes(options)
     if len(candidates := added or scenario.classes) != 1:
         raise BanditError("name one class to check, as in --python mine.py:Mine")
@@ -71,6 +74,7 @@ def run(options: argparse.Namespace) -> None:
     run = play(scenario, usual if options.run is None else options.run)
     for trace in run.traces:  # so that a class's fault comes before any row
         trace.record()
+    notices.warn_of_assumptions(assumptions.broken(scenario))
     print_rows(tables.run_table(run))
 
 
@@ -79,6 +83,7 @@ def bounds(options: argparse.Namespace) -> None:
     if options.run is not None:
         with inside("run"):
             scenario = scenario.drawn(OPTIONS["run"].read(options.run, scenario))
+    notices.warn_of_assumptions(assumptions.broken(scenario))
     print_rows(tables.bounds_table(scenario))
 
 
@@ -109,6 +114,7 @@ def compare(options: argparse.Namespace) -> None:
         print_rows(tables.comparison_table(scenario, comparison))
         save_figure(comparison, options.output, **_choices(options))
         return
+    notices.warn_of_assumptions(assumptions.broken(scenario))
     specs = ExperimentSpec.of(scenario, scenario.runs, detailed=False)
     with progress_bar() as progress:
         found = run_experiment(specs, options.workers, progress=progress)
@@ -131,11 +137,16 @@ def sweep(options: argparse.Namespace) -> None:
 
 def _check_figure(options: argparse.Namespace, scenario: Scenario, usual_view: str) -> None:
     """Check the figure's options before an experiment that may be long."""
-    if options.output:
-        choices = figure_request.given(_choices(options))
-        spec = figure_request.form_for(choices, usual_view)
-        round_series.check(format_of(options.output), spec, None, 1)
-        figure_request.scene_for(figure_request.usual_scene(scenario), choices, spec.view)
+    choices = figure_request.given(_choices(options))
+    if not options.output:
+        if choices:
+            raise BanditError("is for a figure; name one with -o", next(iter(choices)))
+        return
+    format = format_of(options.output)
+    base = figure_request.usual_scene(scenario)
+    request = figure_request.request(base, choices, usual_view, format)
+    round_series.check(format, request.spec, None, 1)
+    check_writable(options.output)
 
 
 def _choices(options: argparse.Namespace) -> Any:

@@ -84,8 +84,10 @@ def _figure_options(add: Add, views: list[str], *, required: bool = False) -> No
     add("--text-size", type=_typed(parse_number), metavar="X", help="from 0.5 to 1.5 (default 1)")
     add("--theme", choices=THEMES, help="default: light, on white")
     add("--transparent", action="store_const", const=True, help="no background")
-    for part in ("title", "legend", "metadata"):
+    for part in ("title", "legend"):
         add(f"--{part}", action=argparse.BooleanOptionalAction, help=f"with or without the {part}")
+    reopens = "let a .png or .svg be reopened: it then holds the whole scenario (default: no)"
+    add("--metadata", action=argparse.BooleanOptionalAction, help=reopens)
     add("--cursor", action="store_const", const=True, help="a line on the chart at the round")
     add("--scale", choices=SCALES, help="of the chart")
     add("--bounds", metavar="ID,ID", help="the bounds to draw, or none")

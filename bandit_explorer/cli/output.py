@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -46,6 +47,21 @@ def tell(message: str) -> None:
 
 def warn(notice: str) -> None:
     tell(f"warning: {notice}")
+
+
+@contextmanager
+def warnings_as_lines() -> Iterator[None]:
+    """Tell each different Python warning once, as one line on standard error."""
+    told: set[str] = set()
+
+    def show(message: Warning | str, *place: object, **more: object) -> None:
+        if str(message) not in told:
+            told.add(str(message))
+            warn(str(message))
+
+    with warnings.catch_warnings(action="always", category=UserWarning):
+        warnings.showwarning = show
+        yield
 
 
 def _output(write: Callable[[TextIO], object]) -> None:

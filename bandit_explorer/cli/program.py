@@ -16,7 +16,7 @@ from bandit_explorer.cli.actions import amended
 from bandit_explorer.cli.class_options import class_options
 from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.cli.flags import LIST_FLAGS, file_options
-from bandit_explorer.cli.output import print_text, tell, warn
+from bandit_explorer.cli.output import print_text, tell, warn, warnings_as_lines
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import example
 from bandit_explorer.simulation.isolation import isolated
@@ -107,7 +107,7 @@ def _run_command(name: str, words: list[str]) -> int:
         file_options(parser.add_argument)
         class_options(parser.add_argument)
     command.add_options(parser.add_argument)
-    with signals.unwinding(), isolated():
+    with signals.unwinding(), isolated(), warnings_as_lines():
         return command.act(parser.parse_args(list(_joined(iter(words))))) or 0
 
 

@@ -9,15 +9,19 @@ from pathlib import Path
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FILE_BYTES
 from bandit_explorer.base.storage import PathLike, read_text, write_atomically
-from bandit_explorer.io import lesson_file, scenario_file
+from bandit_explorer.io import lesson_file, scenario_file, slips
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 
 _LONGEST_TYPED = 100_000  # characters
+_PAGES = re.compile(
+    r"""^[ \t]*(\[\[\s*["']?pages["']?\s*\]\]|pages\s*=)""", re.IGNORECASE | re.MULTILINE
+)
 
 
 def from_text(text: str, folder: Path) -> Scenario | Lesson:
     table = scenario_file.parse(text)
+    slips.restore_commands(table, text)
     kind = lesson_file if {"pages", "scenarios"} & set(table) else scenario_file
     document: Scenario | Lesson = kind.from_table(table, folder)
     return document
@@ -34,6 +38,11 @@ def text_at(path: PathLike) -> str:
     with suppress(BanditError, OSError):
         return read_text(path) if Path(path).is_file() else ""
     return ""
+
+
+def holds_a_lesson(path: PathLike) -> bool:
+    """Whether a file has a lesson's pages, even if a mistake in it keeps it from opening."""
+    return _PAGES.search(text_at(path)) is not None
 
 
 def write(document: Scenario | Lesson, path: PathLike, like: str | None = None) -> str:
@@ -83,8 +92,7 @@ def _rewritten(text: str, meant: str, plain: str) -> str:
     from bandit_explorer.io.toml_sections import rewritten
 
     written, old, new = map(scenario_file.lowercase_keys, map(tomllib.loads, (text, meant, plain)))
-    # It is never lowered: what stays as written may need it.
-    old["version"], new["version"] = written["version"], max(written["version"], new["version"])
+    old["version"] = written["version"]
     if "pages" in new:
         lesson_file.name_as_written(written, old, new)
     return rewritten(text, old, new)

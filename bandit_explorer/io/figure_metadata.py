@@ -1,42 +1,102 @@
 """The scene that a PNG or SVG was drawn from, kept inside it as a lesson of one page."""
 
+import io
 import json
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.limits import MAX_PICTURE_BYTES
+from bandit_explorer.base.limits import MAX_FILE_BYTES, MAX_PICTURE_BYTES
+from bandit_explorer.base.parameters import Part
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.io import lesson_file, scenario_file
+from bandit_explorer.io import lesson_file, permission, scenario_file
 from bandit_explorer.lessons.lesson import Lesson, Page
-from bandit_explorer.presentation.charts.registry import CHARTS, for_runs
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, for_runs
 from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.snapshot import Snapshot
 
 PNG_KEY = "bandit-explorer"
 _NAMESPACE = "urn:bandit-explorer"
+_PNG_HEAD_BYTES = 33  # A PNG starts with its signature and the chunk IHDR, which are this long.
+_LONGEST_COMPRESSED_TEXT = 4 * MAX_FILE_BYTES
+
+AnyPart = TypeVar("AnyPart", bound=Part)
 
 
-def text_of(scene: Scene, layout: str, folder: Path | None = None) -> str:
-    """A scene's metadata as a JSON string: one ASCII line, which no tool reflows or re-encodes.
+def why_impossible(snapshot: Snapshot) -> str:
+    """Why a figure of this snapshot cannot hold its scene; empty if it can."""
+    if snapshot.play:
+        return "a figure of a game cannot be reopened"
+    for policy in permission.classes_in(snapshot.scene):
+        if not policy.file:
+            return f"the class {policy.class_name} has no file of its own to name"
+    return ""
 
-    It is empty if a class has no file of its own.
+
+def text_of(snapshot: Snapshot, layout: str) -> str:
+    """A figure's metadata as a JSON string: one ASCII line, which no tool reflows or re-encodes.
+
+    Args:
+        snapshot: What is drawn.
+        layout: The figure's view, such as "dashboard" or a chart's key.
     """
-    scenarios = filter(None, (scene.scenario, scene.view.ghost))
-    if not all(policy.file for scenario in scenarios for policy in scenario.classes):
-        return ""
-    scenario, view = scene.scenario, replace(scene.view.laid_out(layout), strip=False, what_if=())
+    if reason := why_impossible(snapshot):
+        raise BanditError(reason, "metadata")
+    snapshot = snapshot.laid_out(layout)
+    scenario = snapshot.scenario
+    view = replace(snapshot.scene.view, strip=False, what_if=(), ghost=_drawn_ghost(snapshot))
+    if view.ghost is None:
+        view = replace(view, pinned=False)
     if for_runs(view, scenario.runs) != view and CHARTS[view.chart].needs == "run":
-        scenario = replace(scenario, runs=1)  # else its chart would open as that of many runs
-    page = Page.of(Scene(scenario, scene.cursor, view))
-    return json.dumps(lesson_file.to_toml(Lesson(pages=[page], notation=view.notation), folder))
+        scenario = replace(scenario, runs=1)  # Else its chart would open as that of many runs.
+    scene = permission.with_scenarios(Scene(scenario, snapshot.cursor, view), _without_folders)
+    lesson = Lesson(pages=[Page.of(scene)], notation=view.notation)
+    text = json.dumps(lesson_file.to_toml(lesson, Path()))
+    if len(text) > MAX_FILE_BYTES:
+        raise BanditError(f"would be over the limit of {MAX_FILE_BYTES >> 20} MB", "metadata")
+    return text
+
+
+def _drawn_ghost(snapshot: Snapshot) -> Scenario | None:
+    """As much of the ghost's scenario as its curves need; None if none of them is drawn."""
+    ghost, scenario = snapshot.scene.view.ghost, snapshot.scenario
+    if ghost is None or snapshot.view.arms_alone or not chart_of(snapshot).ghosts:
+        return None
+    names = {part.name for part in (*scenario.arms, *scenario.policies)}
+
+    def without_old_name(part: AnyPart) -> AnyPart:
+        return part if part.name in names else replace(part, name="")
+
+    arms = [without_old_name(arm) for arm in ghost.arms]
+    policies = [without_old_name(policy) for policy in ghost.policies]
+    return replace(ghost, title="", arms=arms, policies=policies, sweep=None)
+
+
+def _without_folders(scenario: Scenario) -> Scenario:
+    """The scenario as if its classes' files were in the working folder, so only names are saved."""
+    return scenario.as_saved.with_classes(lambda own: replace(own, file=Path(own.file).name))
+
+
+def into_png(png: bytes, text: str) -> bytes:
+    """The PNG with the metadata as an uncompressed chunk.
+
+    Qt would compress it, and Pillow refuses a whole picture whose compressed text passes 1 MB.
+    """
+    from PIL.PngImagePlugin import putchunk
+
+    chunk = io.BytesIO()
+    putchunk(chunk, b"tEXt", f"{PNG_KEY}\0{text}".encode("ascii"))
+    return png[:_PNG_HEAD_BYTES] + chunk.getvalue() + png[_PNG_HEAD_BYTES:]
 
 
 def into_svg(svg: bytes, text: str) -> bytes:
-    element = f'<metadata><origin xmlns="{_NAMESPACE}">{escape(text)}</origin></metadata>\n<title>'
-    return svg.replace(b"<title>", element.encode(), 1)
+    element = f'<metadata><origin xmlns="{_NAMESPACE}">{escape(text)}</origin></metadata>\n'
+    return svg.replace(b"<defs>", element.encode() + b"<defs>", 1)
 
 
 def read(path: PathLike) -> Scene:
@@ -56,8 +116,8 @@ def read(path: PathLike) -> Scene:
             raise BanditError(f"cannot be read: {cause}") from None
         if not isinstance(document, str):
             raise BanditError(
-                "holds no scenario. Only a PNG or SVG that this app saved with its metadata does, "
-                "and many tools strip that; open the scenario's own file"
+                "holds no scenario. Only a PNG or SVG saved with “Can be reopened” or --metadata "
+                "does, and many tools strip that; open the scenario's own file"
             )
         lesson = lesson_file.from_table(scenario_file.parse(document), Path(path).parent)
     return lesson.pages[0].opening.viewed(notation=lesson.notation)
@@ -65,10 +125,16 @@ def read(path: PathLike) -> Scene:
 
 def _from_png(path: PathLike) -> str | None:
     """The metadata in a PNG, if it has any. Only the file's header is read."""
-    from PIL.PngImagePlugin import PngImageFile
+    from PIL import PngImagePlugin
 
-    with PngImageFile(os.fspath(path)) as image:
-        return image.info.get(PNG_KEY)
+    # Format versions 1 and 2 compressed the text, which may be longer than Pillow's usual limit.
+    usual_limit = PngImagePlugin.MAX_TEXT_CHUNK
+    PngImagePlugin.MAX_TEXT_CHUNK = _LONGEST_COMPRESSED_TEXT
+    try:
+        with PngImagePlugin.PngImageFile(os.fspath(path)) as image:
+            return image.info.get(PNG_KEY)
+    finally:
+        PngImagePlugin.MAX_TEXT_CHUNK = usual_limit
 
 
 def _from_svg(path: PathLike) -> str | None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.io import latex_text, round_tables
-from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, notice_for
-from bandit_explorer.presentation.figure_spec import FigureSpec, format_of
+from bandit_explorer.presentation.charts.registry import chart_of, notice_for
+from bandit_explorer.presentation.figure_spec import FigureSpec, format_of, is_of_rounds
 from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.headings import in_words
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
@@ -15,28 +17,33 @@ def lines(
     snapshot: Snapshot, spec: FigureSpec, rounds: Sequence[int] | None, format: str
 ) -> Iterator[str]:
     """The lines of a "csv" or "tex" file. `rounds` or an exercise give the arms' table."""
-    for each in (each for each in snapshot.pair if each.trace.notice):
-        raise BanditError(f"There are no numbers. {each.trace.notice}")
-    if not is_of_rounds(format, spec, has_rounds=rounds is not None):
-        rows = numbers(snapshot, spec.view)
-        if format == "csv":
-            return (tables.as_csv([row]) for row in rows)
-        return (f"{line}\n" for line in latex_text.table(rows))
-    rounds, exercise, answers = rounds or [snapshot.cursor.round], spec.exercise, spec.answers
+    for each in snapshot.pair:
+        if each.trace.notice:
+            raise BanditError(f"There are no numbers. {each.trace.notice}")
+    if is_of_rounds(format, spec, has_rounds=rounds is not None):
+        return _lines_of_rounds(snapshot, spec, rounds or [snapshot.cursor.round], format)
+    rows = numbers(snapshot, spec.view)
+    if format == "csv":
+        return (tables.as_csv([row]) for row in rows)
+    return (f"{line}\n" for line in latex_text.table(in_words(rows, snapshot.scenario)))
+
+
+def _lines_of_rounds(
+    snapshot: Snapshot, spec: FigureSpec, rounds: Sequence[int], format: str
+) -> Iterator[str]:
+    """The lines of the arms' table. A choice that the class has yet to make is left blank."""
+    is_exercise = spec.exercise or spec.answers
+    if snapshot.has_activity and snapshot.cursor.phase is Phase.COMPARE and not spec.answers:
+        asked = snapshot.cursor.round
+        if max(rounds) > asked or asked in rounds[:-1]:
+            problem = f"would give away round {asked:,}, which the class is asked; end them there"
+            raise BanditError(problem, "rounds")
+        is_exercise = is_exercise or rounds[-1] == asked
     if format == "tex":
-        sheet = round_tables.tabular(
-            snapshot, rounds, exercise=exercise or answers, answers=answers
-        )
+        sheet = round_tables.tabular(snapshot, rounds, exercise=is_exercise, answers=spec.answers)
         return (f"{line}\n" for line in sheet)
-    rows = round_tables.rows(snapshot, rounds, exercise=exercise and not answers)
+    rows = round_tables.rows(snapshot, rounds, exercise=is_exercise and not spec.answers)
     return (tables.as_csv([row]) for row in rows)
-
-
-def is_of_rounds(format: str, spec: FigureSpec, *, has_rounds: bool) -> bool:
-    """Whether a table is of the arms, round by round, and not of what its view shows."""
-    return (
-        has_rounds or spec.exercise or spec.answers or (format == "tex" and spec.view not in CHARTS)
-    )
 
 
 def write(
@@ -64,4 +71,7 @@ def numbers(snapshot: Snapshot, view: str) -> Iterator[tables.Row]:
     snapshot = snapshot if view == "dashboard" else snapshot.viewed(chart=view)
     if notice := notice_for(snapshot):
         raise BanditError(f"the chart has no numbers: {notice}")
-    return chart_of(snapshot).table()
+    chart = chart_of(snapshot)
+    if chart.notice and not chart.bounds:
+        raise BanditError(f"the chart has no numbers: {chart.notice}")
+    return chart.table()

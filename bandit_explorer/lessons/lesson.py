@@ -112,6 +112,15 @@ class Page(Record):
     def shows_answer(self, beats: int) -> bool:
         return _count("reveal answer", self.steps[:beats]) > 0
 
+    def _is_asking(self, beats: int) -> bool:
+        """Whether the page has a question that is still to be answered after so many beats.
+
+        A question with no written answer is taken to be answered by the last beat.
+        """
+        if self.answer:
+            return not self.shows_answer(beats)
+        return bool(self.question) and beats < len(self.steps)
+
     def scene(self, beats: int = 0) -> Scene:
         """The scene as written, after so many beats."""
         return self._scenes[min(beats, len(self.steps))]
@@ -121,6 +130,9 @@ class Page(Record):
         scenes = list(
             accumulate(self.steps, lambda scene, beat: beat.after(scene), initial=self.opening)
         )
+        scenes = [
+            scene.viewed(question_open=self._is_asking(beats)) for beats, scene in enumerate(scenes)
+        ]
         if self.opening.view.guesses is None:
             return scenes
         return [scene.viewed(quiz_end=scenes[-1].cursor.round) for scene in scenes]

@@ -17,7 +17,7 @@ class Words(NamedTuple):
     numbers: tuple[tuple[str, str], ...] = ()  # the live ones, by name
     policy_slots: tuple[int, ...] = ()
     has_strayed: bool = False
-    has_dots: bool = True  # one for each beat
+    is_printed: bool = False  # On paper there are no dots for the beats, and no keys to press.
 
     @classmethod
     def of(cls, lesson: Lesson, place: int, beats: int, snapshot: Snapshot) -> "Words":

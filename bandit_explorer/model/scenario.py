@@ -1,6 +1,5 @@
 """A scenario: everything that fixes a run, and the experiments saved with it."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import Any, Literal, Self
 from bandit_explorer.base import limits
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Choice, Number, Record, Text, listed
+from bandit_explorer.model import policy_names
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
@@ -94,21 +94,13 @@ class Scenario(Record):
 
     @cached_property
     def policy_labels(self) -> tuple[str, ...]:
-        """The policies' names for a legend. Any that would share one are told apart by tuning."""
-        labels = [policy.one_line_name or self._tuned_title(policy) for policy in self.policies]
-        uses = Counter(labels)
-        return tuple(f"{text} #{k}" if uses[text] > 1 else text for k, text in enumerate(labels, 1))
+        """The policies' names for a legend, no two alike."""
+        return policy_names.labels(self.policies)
 
-    def _tuned_title(self, policy: Policy) -> str:
-        twins = [
-            p.settings() for p in self.policies if p.own_title == policy.own_title and not p.name
-        ]
-        differences = [
-            parameter.describe(value)
-            for key, (parameter, value) in policy.settings().items()
-            if len({twin[key][1] for twin in twins if key in twin}) > 1
-        ]
-        return ", ".join([policy.own_title, *differences])
+    @cached_property
+    def policy_column(self) -> tuple[str, ...]:
+        """The policies' names for the `policy` column of a table, no two alike."""
+        return policy_names.column_names(self.policies)
 
     def broken_assumption(self, position: int) -> str:
         """The assumption of one policy that the arms break, as a sentence; empty if none is."""

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from bandit_explorer.base.cursor import PHASE, Cursor, Phase, end
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import listed
 from bandit_explorer.experiments.request import usual_runs
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import ignored_choices
 from bandit_explorer.presentation.charts.registry import (
     CHARTS,
     for_runs,
@@ -47,10 +48,34 @@ def usual_scene(scenario: Scenario) -> Scene:
     return Scene(scenario, end(scenario.horizon), for_runs(ViewState(), scenario.runs))
 
 
+class Request(NamedTuple):
+    """A figure as it is asked for, checked and ready to compute."""
+
+    scene: Scene
+    spec: FigureSpec
+
+
+def request(base: Scene, choices: dict[str, Any], usual_view: str, format: str) -> Request:
+    """The figure that some choices make of a scene, or a `BanditError` that names a bad choice.
+
+    Args:
+        base: The scene before the choices.
+        choices: The keywords of `save_figure` that were given.
+        usual_view: The view, unless the choices name one.
+        format: The suffix of the file to be written, such as "png".
+    """
+    paired = choices.get("beside", base.view.beside) is not None
+    spec = form_for(choices, usual_view, paired)
+    scene = scene_for(base, choices, spec.view)
+    ignored_choices.refuse_for_format(choices, format)
+    ignored_choices.refuse_for_scene(choices, base.view, scene, spec, format)
+    return Request(scene, spec)
+
+
 def form_for(choices: dict[str, Any], view: str, paired: bool = False) -> FigureSpec:
     own = {key: value for key, value in choices.items() if key in FigureSpec.parameters()}
-    usual: dict[str, Any] = {"view": view, "metadata": choices.get("means") is not False}
-    spec = FigureSpec(**usual | own)
+    own.setdefault("view", view)
+    spec = FigureSpec(**own)
     size = choices.get("size", (spec.width, spec.height))
     with inside("size"):
         if not isinstance(size, str):

@@ -22,6 +22,7 @@ FORMATS = {
     "tex": "LaTeX table",
 }
 ANIMATIONS, TABLES = ("gif", "mp4"), ("csv", "tex")
+REOPENABLE = ("png", "svg")  # These can hold their scenario.
 THEMES = {
     "light": "Light, on white",
     "dark": "Dark",
@@ -74,8 +75,8 @@ class FigureSpec(Record):
     transparent: bool = Flag("Transparent", "No background. Not for a GIF or an MP4.").field(False)
     metadata: bool = Flag(
         "Can be reopened",
-        "A PNG or SVG then holds its scenario and moment, and so also any hidden means.",
-    ).field(True)
+        "A PNG or SVG then holds its whole scenario: every name, true mean and value of a table.",
+    ).field(False)
     exercise: bool = Flag(
         "As an exercise", "A table leaves its last round's bonuses, indices and pull to work out."
     ).field(False)
@@ -104,6 +105,13 @@ def format_of(path: PathLike) -> str:
         )
         raise BanditError(f"must end in .png, .svg or .pdf; or in {others}", file=os.fspath(path))
     return suffix
+
+
+def is_of_rounds(format: str, spec: FigureSpec, *, has_rounds: bool) -> bool:
+    """Whether a table is of the arms, round by round, and not of what its view shows."""
+    return (
+        has_rounds or spec.exercise or spec.answers or (format == "tex" and spec.view not in CHARTS)
+    )
 
 
 def views_of(snapshot: Snapshot) -> dict[str, str]:

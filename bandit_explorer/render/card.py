@@ -13,7 +13,8 @@ from bandit_explorer.render.prose import Paragraph
 
 Placement = Literal["beside", "above", "text", "title", "notes"]
 _SIDE_SHARES = {"plot": 0.29, "wide": 0.45}
-_STRAYED = "changed; Backspace returns"
+_STRAYED = "changed"
+_WAY_BACK = "Backspace returns"
 _MOST_ABOVE = 0.3
 LECTURE_EMS = 58  # across a wide screen
 
@@ -132,11 +133,12 @@ class Card:
         if words.has_strayed:  # so the words may no longer fit the picture
             at = (right, y) if is_above else (self.size.width() - em, y - 1.2 * em)
             room, paper = self.size.width() - 2 * em, theme.paper
+            mark = _STRAYED if words.is_printed else f"{_STRAYED}; {_WAY_BACK}"
             painter.text(
-                *at, _STRAYED, paper, 0.9, "right", room=room, least=0.6, backing=theme.caution
+                *at, mark, paper, 0.9, "right", room=room, least=0.6, backing=theme.caution
             )
             return
-        stops = words.page.stops[1:] * words.has_dots
+        stops = [] if words.is_printed else words.page.stops[1:]
         count = len(stops)
         pitch = min(0.55 * em, 4 * em / max(count, 1))
         for beat, stop in enumerate(stops):

@@ -43,13 +43,19 @@ class Flag(NamedTuple):
 
 def _flags_of(snapshot: Snapshot) -> list[Flag]:
     scenario = snapshot.scenario
+    if snapshot.view.means_hidden or snapshot.play:
+        return []
     flags = [
         Flag(position, change.round)
         for position, arm in enumerate(scenario.arms)
         for change in arm.changes
         if change.round <= scenario.horizon
     ]
-    return [] if snapshot.view.means_hidden or snapshot.play or len(flags) > _MOST_FLAGS else flags
+    if len(flags) > _MOST_FLAGS:
+        return []
+    if snapshot.hides_future:
+        return [flag for flag in flags if flag.round <= snapshot.cursor.round]
+    return flags
 
 
 def strip(trace: Trace, names: Sequence[str], theme: Theme, width: int, height: int) -> QImage:
@@ -106,7 +112,7 @@ class Timeline(QWidget):
         return QSize(300, round(1.55 * self.fontMetrics().height()))
 
     def display(self, snapshot: Snapshot) -> None:
-        if not snapshot.shares_run_with(self._snapshot):
+        if not snapshot.shares_run_with(self._snapshot) or snapshot.hides_future:
             self._flags = _flags_of(snapshot)
         self._snapshot = snapshot
         self.update()

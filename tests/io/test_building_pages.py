@@ -30,22 +30,6 @@ def test_a_lesson_is_written_back_whole(name):
     assert parsed(lesson_file.to_toml(lesson)) == lesson
 
 
-@pytest.mark.parametrize(
-    ("keys", "version"),
-    [
-        ('beats = ["play to 5", "policy 2"]', 1),
-        ('beats = ["round", "and round"]', 2),
-        ('beats = ["highlight arm 1"]', 2),
-        ('ghost = "a"', 2),
-        ('notes = "a"', 2),
-        ('view = "history"', 2),
-        (f'caption = "{"a" * 801}"', 2),
-    ],
-)
-def test_only_what_is_new_needs_the_second_version(keys, version):
-    assert lesson_file.to_toml(parsed(HEAD + keys)).startswith(f"version = {version}")
-
-
 def test_a_page_of_the_first_version_keeps_its_spread_and_all_its_usual_bounds():
     assert parsed(HEAD).pages[0].opening.view.spread
     scene = parsed(HEAD + "spread = false").pages[0].opening

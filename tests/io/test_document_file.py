@@ -15,7 +15,7 @@ from tests.support.samples import DATA
 
 HEAD = """\
 # Week 3
-version = 1
+version = 3
 Horizon = 1_000   # long enough
 runs = 50  # for the bands
 
@@ -49,7 +49,7 @@ kind = "ucb1"
 FOOT = "\n# The end\n"
 TEXT = HEAD + A + B + C + POLICIES + FOOT
 COLUMN = """\
-version = 1
+version = 3
 horizon = 100
 policies = [{ kind = "ucb1" }, { kind = "greedy" }]  # both
 arms = [  # three
@@ -60,7 +60,7 @@ arms = [  # three
 ]
 """
 LESSON = """\
-version = 2
+version = 3
 title = "Week 3"
 
 # Two coins
@@ -181,15 +181,21 @@ def test_with_no_change_no_byte_changes(saved, text):
         ),
         (
             lambda s: replace(s, policies=[be.Exp3(), *s.policies]),
-            TEXT.replace("version = 1", "version = 2").replace(
-                "\n[[policies]]", '\n[[policies]]\nkind = "exp3"\n\n[[policies]]'
-            ),
+            TEXT.replace("\n[[policies]]", '\n[[policies]]\nkind = "exp3"\n\n[[policies]]'),
         ),
     ],
     ids=lambda value: "" if isinstance(value, str) else "change",
 )
 def test_only_what_was_changed_changes(saved, change, expected):
     assert saved(TEXT, change) == expected
+
+
+def test_a_file_of_an_earlier_version_gets_the_newest_once_it_is_changed(saved):
+    earlier = TEXT.replace("version = 3", "version = 1")
+    assert saved(earlier, lambda s: s) == earlier
+    assert saved(earlier, lambda s: s.with_arm(0, be.Bernoulli(0.25))) == TEXT.replace(
+        "3e-1", "0.25"
+    )
 
 
 def test_an_arm_that_is_edited_and_moved_is_known_by_its_name(saved):

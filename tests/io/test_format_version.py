@@ -1,8 +1,7 @@
-"""Version 2 of the format, and that a file gets the lowest version that holds it."""
+"""Files of version 2 of the format, and that a new file gets the newest version."""
 
 import csv
 import re
-import tomllib
 from dataclasses import replace
 
 import pytest
@@ -35,22 +34,14 @@ def test_a_stored_file_of_version_2_opens_and_replays(capsys):
     )
 
 
-@pytest.mark.parametrize(
-    ("changes", "version"),
-    [
-        ({}, 2),
-        ({"policies": [be.Ucb1()]}, 2),
-        ({"arms": coins(0.8, 0.4)}, 2),
-        ({"arms": coins(0.8, 0.4), "policies": [be.Ucb1()]}, 1),
-    ],
-)
-def test_a_file_has_the_lowest_version_that_holds_it(tmp_path, changes, version):
+@pytest.mark.parametrize("changes", [{}, {"arms": coins(0.8, 0.4), "policies": [be.Ucb1()]}])
+def test_a_file_has_the_newest_version(tmp_path, changes):
     scenario, path = replace(SCENARIO, **changes), tmp_path / "a.toml"
     for document in (scenario, Lesson(pages=[Page.read(scenario, view="pulls")])):
         document_file.write(document, path)
-        assert path.read_text(encoding="utf-8").startswith(f"version = {version}\n")
+        assert path.read_text(encoding="utf-8").startswith("version = 3\n")
         assert library.read(path) == document
-    be.save_figure(scenario, tmp_path / "a.png", size=(200, 120))
+    be.save_figure(scenario, tmp_path / "a.png", size=(200, 120), metadata=True)
     assert be.load(tmp_path / "a.png") == scenario
 
 
@@ -127,41 +118,41 @@ def test_a_stored_lesson_names_a_class_from_its_own_folder(tmp_path):
 FIRST = be.Scenario(arms=coins(0.8, 0.4), policies=[be.EpsilonGreedy(0.1)], horizon=20)
 
 
-def version_of(document, path):
+def is_read_back(document, path):
     document_file.write(document, path)
-    assert library.read(path) == document
-    return tomllib.loads(path.read_text(encoding="utf-8"))["version"]
+    return library.read(path) == document
 
 
 @pytest.mark.parametrize(
-    ("policy", "version"),
+    "policy",
     [
-        *((policy, 2) for policy in FORMS + PRIORS),
-        (be.Softmax(), 2),
-        (be.Index(r"\hat{\mu} + α/N", {"α": -1e-7}, name='"α"'), 2),
-        (be.UcbAnytime(r"\frac{t}{2}"), 2),
-        (be.UcbAnytime("np.log(t)"), 2),
-        (be.UcbAnytime("t ln² t + 1.5"), 1),
-        *((kind(), 1) for kind in (be.EpsilonGreedy, be.FollowTheLeader, be.Thompson, be.BayesUcb)),
-        (be.EpsilonGreedy("1/10"), 1),
+        *FORMS,
+        *PRIORS,
+        be.Softmax(),
+        be.Index(r"\hat{\mu} + α/N", {"α": -1e-7}, name='"α"'),
+        be.UcbAnytime(r"\frac{t}{2}"),
+        be.UcbAnytime("np.log(t)"),
+        be.UcbAnytime("t ln² t + 1.5"),
+        *(kind() for kind in (be.EpsilonGreedy, be.FollowTheLeader, be.Thompson, be.BayesUcb)),
+        be.EpsilonGreedy("1/10"),
     ],
-    ids=lambda value: label(value) if hasattr(value, "kind") else None,
+    ids=label,
 )
-def test_only_a_policy_that_uses_something_new_needs_version_2(tmp_path, policy, version):
-    assert version_of(replace(FIRST, policies=[policy]), tmp_path / "a.toml") == version
+def test_a_policy_is_read_back_as_it_was_saved(tmp_path, policy):
+    assert is_read_back(replace(FIRST, policies=[policy]), tmp_path / "a.toml")
 
 
 @pytest.mark.parametrize(
-    ("document", "version"),
+    "document",
     [
-        (replace(FIRST, arms=[be.Bernoulli(mean_from="beta(2, 3)")] * 2), 2),
-        (FIRST.swept(vary="policies.1.epsilon", values=[0.1]), 1),
-        (FIRST.swept(vary="policies.1.initial", values=[1]), 2),
-        (FIRST.swept(vary="own", values=[0.1]), 2),
-        (Lesson(pages=[Page.read(replace(FIRST, runs=5), view="best-arm")]), 1),
-        (Lesson(pages=[Page.read(replace(FIRST, runs=5), view="best-arm-now")]), 2),
-        (Lesson(pages=[Page.read(replace(FIRST, runs=5), chart="mean-reward")]), 2),
+        replace(FIRST, arms=[be.Bernoulli(mean_from="beta(2, 3)")] * 2),
+        FIRST.swept(vary="policies.1.epsilon", values=[0.1]),
+        FIRST.swept(vary="policies.1.initial", values=[1]),
+        FIRST.swept(vary="own", values=[0.1]),
+        Lesson(pages=[Page.read(replace(FIRST, runs=5), view="best-arm")]),
+        Lesson(pages=[Page.read(replace(FIRST, runs=5), view="best-arm-now")]),
+        Lesson(pages=[Page.read(replace(FIRST, runs=5), chart="mean-reward")]),
     ],
 )
-def test_so_it_is_with_arms_sweeps_and_charts(tmp_path, document, version):
-    assert version_of(document, tmp_path / "a.toml") == version
+def test_so_are_arms_sweeps_and_charts(tmp_path, document):
+    assert is_read_back(document, tmp_path / "a.toml")

@@ -168,7 +168,7 @@ def test_a_file_as_other_editors_save_it(path, text):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "version = 3", "version: .*newer release"),
+        ("version = 1", "version = 4", "version: .*newer release"),
         ("version = 1", "", "version: is missing"),
         ("credit =", "credits =", "unknown key 'credits'; did you mean 'credit'"),
         ('"book"', '"books"', "notation: .*did you mean 'book'"),

@@ -83,8 +83,8 @@ def test_a_whole_mean_and_a_missing_seed(file):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "", "version: is missing; start the file with the line: version = 1"),
-        ("version = 1", "version = 3\nnovelty = 1", "made by a newer release"),
+        ("version = 1", "", "version: is missing; start the file with the line: version = 3"),
+        ("version = 1", "version = 4\nnovelty = 1", "made by a newer release"),
         ("version = 1", "version = true", "version: cannot be True"),
         ("horizon = 1000", "", "horizon: is missing"),
         ("horizon", "horizn", "unknown key 'horizn'; did you mean 'horizon'?"),

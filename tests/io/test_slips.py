@@ -11,7 +11,7 @@ WARNING = r"pages.2.caption: has a line break where \nu may be meant; put text t
 
 @pytest.fixture
 def lesson(tmp_path):
-    def written(caption=r'"The bandit $\nu$"'):
+    def written(caption=r'"The bandit $$P = \nu$$"'):
         page = '[[pages]]\nlayout = "text"\n'
         (path := tmp_path / "a.toml").write_text(f"version = 1\n{page}{page}caption = {caption}")
         return path
@@ -20,21 +20,26 @@ def lesson(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("caption", "lost"),
+    ("caption", "meant"),
     [
-        (r'"$a \neq b$"', r"\neq"),
-        (r'"One\nline, and $$\nabla f$$"', r"\nabla"),
-        (r'"$\nu_i$"', r"\nu"),
-        (r"'The bandit $\nu$'", None),
-        (r'"The bandit $\\nu$"', None),
-        (r'"$x$ is first,\nu is second, then $y$"', None),
-        (r'"$$\ne^x\n$$"', None),
-        (r'"It is $5, or\nunder $6"', None),
+        (r'"$a \neq b$"', r"$a \neq b$"),
+        (r'"One\nline, and $$\nabla f$$"', "One\n" + r"line, and $$\nabla f$$"),
+        (r'"$\nu_i$"', r"$\nu_i$"),
+        (r"'The bandit $\nu$'", r"The bandit $\nu$"),
+        (r'"The bandit $\\nu$"', r"The bandit $\nu$"),
+        (r'"$x$ is first,\nu is second, then $y$"', "$x$ is first,\nu is second, then $y$"),
+        (r'"$$\ne^x\n$$"', "$$\ne^x\n$$"),
+        (r'"It is $5, or\nunder $6"', "It is $5, or\nunder $6"),
     ],
 )
-def test_only_a_likely_command_in_maths_is_doubted(lesson, caption, lost):
-    found = slips.notices(library.read(lesson(caption)))
-    assert [notice.partition("where ")[2].split()[0] for notice in found] == [lost][: bool(lost)]
+def test_a_command_in_maths_keeps_its_backslash(lesson, caption, meant):
+    read = library.read(lesson(caption))
+    assert read.page(2).caption == meant
+    assert slips.notices(read) == []
+
+
+def test_a_line_break_that_was_typed_stays_one(lesson):
+    assert library.read(lesson("'''$1 +\ne^x$'''")).page(2).caption == "$1 +\ne^x$"
 
 
 @pytest.mark.parametrize("name", library.LESSONS)

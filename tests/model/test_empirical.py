@@ -40,7 +40,7 @@ def test_it_survives_its_file_in_few_lines():
     values = np.random.default_rng(0).normal(size=1000) * 1e-7
     scenario = alone(be.Ucb1(), [be.Empirical(values, range(1000)), RATINGS])
     assert from_toml(text := scenario_file.to_toml(scenario)) == scenario
-    assert (text.startswith("version = 2"), len(text.splitlines()) < 500) == (True, True)
+    assert (text.startswith("version = 3"), len(text.splitlines()) < 500) == (True, True)
 
 
 @pytest.mark.parametrize(

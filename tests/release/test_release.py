@@ -1,4 +1,7 @@
-"""What the first release wrote still opens, and what it offered still gives the same answers."""
+"""What each release wrote still opens, and what it offered still gives the same answers.
+
+The answers that have changed on purpose are in `breaks.py`, as they are in the changelog.
+"""
 
 import dataclasses
 import json
@@ -9,20 +12,25 @@ import pytest
 from pypdf import PdfReader
 
 import bandit_explorer as be
-from tests.release.observations import (
-    DATA,
-    LESSON,
-    OBSERVATIONS,
-    SCENARIOS,
-    command,
-    metadata,
-    plain,
-    signatures,
-    stored,
-)
+from tests.release import breaks, first, second
+from tests.release.first import LESSON, SCENARIOS
+from tests.release.observations import command, metadata, plain, signatures
 
-EXPECTED = json.loads((DATA / "expected.json").read_text(encoding="utf-8"))
-SIGNATURES = json.loads((DATA / "signatures.json").read_text(encoding="utf-8"))
+RELEASES = {"first": first, "second": second}
+
+
+def recorded(file):
+    """By release and name, the entries of one of the recorded files."""
+    return {
+        (release, name): entry
+        for release, pinned in RELEASES.items()
+        for name, entry in json.loads((pinned.DATA / file).read_text(encoding="utf-8")).items()
+    }
+
+
+EXPECTED = recorded("expected.json")
+SIGNATURES = recorded("signatures.json")
+STORED = [(release, name) for release, pinned in RELEASES.items() for name in pinned.SCENARIOS]
 
 
 def check(now, then, where):
@@ -47,47 +55,71 @@ def check(now, then, where):
         assert now == then, where
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_it_gives_what_the_release_gave(name, tmp_path):
-    check(plain(OBSERVATIONS[name](folder=tmp_path)), EXPECTED[name], name)
+@pytest.mark.parametrize(("release", "name"), EXPECTED)
+def test_it_gives_what_the_release_gave(release, name, tmp_path):
+    now = plain(RELEASES[release].OBSERVATIONS[name](folder=tmp_path))
+    check(now, breaks.amended(release, name, EXPECTED[release, name]), name)
 
 
 def test_every_observation_is_recorded_and_every_kind_is_stored():
-    assert list(OBSERVATIONS) == list(EXPECTED)
-    files = [tomllib.loads(stored(name).read_text(encoding="utf-8")) for name in SCENARIOS]
-    assert len({arm["kind"] for file in files for arm in file["arms"]}) == 4
-    assert len({policy["kind"] for file in files for policy in file["policies"]}) == 19
+    observed = [(key, name) for key, pinned in RELEASES.items() for name in pinned.OBSERVATIONS]
+    assert observed == list(EXPECTED)
+    paths = [second.WITH_CLASS, *(RELEASES[release].stored(name) for release, name in STORED)]
+    files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+    assert len({arm["kind"] for file in files for arm in file["arms"]}) == 5
+    assert len({policy["kind"] for file in files for policy in file["policies"]}) == 26
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
-def test_a_scenario_opens_and_saves_as_the_same_text(name, tmp_path):
-    scenario = be.load(stored(name))
-    assert scenario == SCENARIOS[name]
+@pytest.mark.parametrize(("release", "name"), STORED)
+def test_a_scenario_opens_and_saves_as_the_same_text_but_for_its_version(release, name, tmp_path):
+    stored = RELEASES[release].stored(name)
+    scenario = be.load(stored)
+    assert scenario == RELEASES[release].SCENARIOS[name]
     be.save(scenario, copy := tmp_path / "copy.toml")
-    assert copy.read_text(encoding="utf-8") == stored(name).read_text(encoding="utf-8")
-    assert copy.read_text(encoding="utf-8").startswith("version = 1\n")
+    _, *lines = stored.read_text(encoding="utf-8").splitlines()
+    assert copy.read_text(encoding="utf-8").splitlines() == ["version = 3", *lines]
 
 
-def test_a_lesson_prints_as_a_deck_with_its_words(tmp_path):
-    command("export", LESSON, "-o", deck := tmp_path / "deck.pdf")
-    pages = tomllib.loads(LESSON.read_text(encoding="utf-8"))["pages"]
+@pytest.mark.parametrize("lesson", [first.LESSON, second.LESSON])
+def test_a_lesson_prints_as_a_deck_with_its_words(lesson, tmp_path):
+    command("export", lesson, "-o", deck := tmp_path / "deck.pdf")
+    pages = tomllib.loads(lesson.read_text(encoding="utf-8"))["pages"]
     printed = ["".join(page.extract_text().split()) for page in PdfReader(deck).pages]
     for page, text in zip(pages, printed, strict=True):
         for key in ("title", "question", "answer"):
             assert page.get(key, "").replace(" ", "") in text
 
 
-@pytest.mark.parametrize(("name", "source"), [("figure.png", "views"), ("figure.svg", "one-armed")])
-def test_a_figure_opens_whole(name, source, tmp_path):
-    assert be.load(DATA / name) == dataclasses.replace(SCENARIOS[source], runs=1)  # of one run
+@pytest.mark.parametrize(
+    ("release", "name", "source"),
+    [
+        (first, "figure.png", "views"),
+        (first, "figure.svg", "one-armed"),
+        (second, "observed.png", "observed"),
+        (second, "history.svg", "views"),
+    ],
+)
+def test_a_figure_opens_as_its_scenario(release, name, source):
+    opened = be.load(release.DATA / name)
+    assert opened == dataclasses.replace(release.SCENARIOS[source], runs=opened.runs)
+    assert opened.runs == (20 if name == "history.svg" else 1)
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [figure for pinned in RELEASES.values() for figure in sorted(pinned.DATA.glob("*.[ps][nv]g"))],
+    ids=lambda figure: figure.name,
+)
+def test_a_figure_opens_whole(figure, tmp_path):
     for again in (tmp_path / "again.png", tmp_path / "again.svg"):
-        command("export", DATA / name, "-o", again, "--size", "480x270")
-        assert metadata(again) == metadata(DATA / name)
+        command("export", figure, "-o", again, "--size", "480x270", "--metadata", "--allow-code")
+        assert metadata(again) == metadata(figure) | {"version": 3}
 
 
-@pytest.mark.parametrize("name", SIGNATURES)
-def test_a_public_name_takes_the_calls_that_it_took(name):
-    now, then = signatures()[name], SIGNATURES[name]
+@pytest.mark.parametrize(("release", "name"), SIGNATURES)
+def test_a_public_name_takes_the_calls_that_it_took(release, name):
+    now = signatures()[name]
+    then = breaks.with_new_defaults(SIGNATURES[release, name])
     by_position = [p for p in then if p[1].startswith("POSITIONAL")]
     assert [p[:2] for p in now[: len(by_position)]] == [p[:2] for p in by_position]
     named = {key: default for key, kind, default in now if not kind.startswith("VAR")}
@@ -145,5 +177,6 @@ def test_records_are_frozen_and_checked():
 
 def test_the_built_in_names_open():
     scenarios = ("easy", "close-call", "many-arms", "rare-clicks", "unequal-noise", "unlucky-start")
-    for name in (*scenarios, "tour", "ucb-lecture", "chapter-8"):
+    lessons = ("tour", "ucb-lecture", "chapter-8", "ten-armed-testbed", "changing-arms", "ab-test")
+    for name in (*scenarios, "testbed", "switch", *lessons):
         assert isinstance(be.load(name), be.Scenario)

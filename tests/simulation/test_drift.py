@@ -128,13 +128,12 @@ def test_a_beat_changes_a_mean_from_the_round_that_the_page_has_reached():
 
 def test_the_new_keys_survive_their_file_and_are_left_out_where_they_say_nothing():
     plain_one = alone(be.Ucb1(), coins(0.5, 0.6), 9)
-    assert scenario_file.to_toml(plain_one).startswith("version = 1")
+    assert not {"regret", "drift"} & set(scenario_file.to_toml(plain_one).split())
     for scenario in (
         replace(plain_one, regret="best-fixed"),
         plain_one.with_arm(0, be.Bernoulli(0.5, drift=0.01)),
     ):
-        assert (text := scenario_file.to_toml(scenario)).startswith("version = 2")
-        assert from_toml(text) == scenario
+        assert from_toml(scenario_file.to_toml(scenario)) == scenario
 
 
 @pytest.mark.parametrize(

@@ -126,8 +126,5 @@ class LessonCommands(QObject):
         if player.lesson is None or snapshot is None:
             self._plot_area.say(None)
             return
-        words, strayed = (
-            Words.of(player.lesson, player.place, player.beats, snapshot),
-            player.has_strayed,
-        )
-        self._plot_area.say(words._replace(has_strayed=strayed, has_dots=not strayed))
+        words = Words.of(player.lesson, player.place, player.beats, snapshot)
+        self._plot_area.say(words._replace(has_strayed=player.has_strayed))

@@ -14,10 +14,19 @@ from bandit_explorer.app.state.documents import Documents
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import figure_numbers, round_series
+from bandit_explorer.experiments.request import PENDING
+from bandit_explorer.io import figure_metadata, figure_numbers, round_series
+from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS
-from bandit_explorer.presentation.figure_spec import FORMATS, TABLES, format_of, views_of
+from bandit_explorer.presentation.figure_spec import (
+    FORMATS,
+    REOPENABLE,
+    TABLES,
+    format_of,
+    views_of,
+)
 from bandit_explorer.presentation.view.ranges import of_arms_only
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import Figure
 from bandit_explorer.render.painter import Parts
@@ -38,6 +47,8 @@ class ExportCommands(QObject):
         super().__init__(window)
         self._window, self._session, self._documents = window, session, documents
         self._plot_layout, self._preferences = plot_layout, preferences
+        # The title and the arms' names of the scenario that the lecturer last let into a figure.
+        self._given_away: tuple[str, tuple[str, ...]] | None = None
 
     def copy(self, name: str) -> None:
         if settings := self._settings():
@@ -88,12 +99,24 @@ class ExportCommands(QObject):
             settings = replace(settings, view=view.layout)
         elif settings.view in CHARTS:  # a chart alone was last wanted: now, the one on show
             settings = replace(settings, view=view.chart)
+        settings = replace(settings, metadata=settings.means and self._keeps_metadata(snapshot))
         # Means that are hidden on screen are never let out because they were shown last time.
         return replace(settings, means=settings.means and not view.means_hidden).suiting(snapshot)
+
+    def _keeps_metadata(self, snapshot: Snapshot) -> bool:
+        """Whether "Can be reopened" starts ticked, as it was left for this very scenario.
+
+        It never does while anything is hidden.
+        """
+        if snapshot.hides_future or figure_metadata.why_impossible(snapshot):
+            return False
+        return self._given_away == _identity(snapshot.scenario)
 
     def _figure(self, settings: ExportSettings) -> Figure:
         snapshot, (arms, _, chart) = self._session.snapshot, self._plot_layout.plots
         assert snapshot is not None
+        if self._session.experiment_worker.stale:  # The result is of the scenario before an edit.
+            snapshot = replace(snapshot, result=PENDING)
         name, ranges = settings.view, self._plot_layout.ranges
         if name in CHARTS and name != snapshot.view.chart:
             ranges = {}
@@ -109,7 +132,7 @@ class ExportCommands(QObject):
         detail = self._plot_layout.detail if settings.detail == "auto" else settings.detail
         if detail != Parts(medium="lecture" if words else "figure").detail(chosen):
             snapshot = snapshot.viewed(detail=detail)
-        words = words and words._replace(has_strayed=False, has_dots=False)
+        words = words and words._replace(is_printed=True)
         return Figure(snapshot.viewed(ranges=ranges), name, frames, words)
 
     def _on_copy(self, dialog: ExportDialog) -> bool:
@@ -166,4 +189,11 @@ class ExportCommands(QObject):
             settings = replace(settings, means=earlier.means)
         if view.layout != "dashboard":
             settings = replace(settings, view=earlier.view)
-        settings.remember(self._preferences)
+        if settings.format in REOPENABLE:
+            self._given_away = _identity(self._session.scenario) if settings.metadata else None
+        replace(settings, metadata=False).remember(self._preferences)
+
+
+def _identity(scenario: Scenario) -> tuple[str, tuple[str, ...]]:
+    """What stays the same while a scenario's numbers are edited, and differs in another one."""
+    return scenario.title, scenario.arm_labels

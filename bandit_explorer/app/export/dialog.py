@@ -25,8 +25,9 @@ from bandit_explorer.base.limits import MIN_FIGURE_SIDE
 from bandit_explorer.base.parameters import Choice, Flag, Parameter
 from bandit_explorer.experiments.request import Failed
 from bandit_explorer.io import figure_numbers
+from bandit_explorer.io.figure_metadata import why_impossible
 from bandit_explorer.presentation.charts.registry import CHARTS
-from bandit_explorer.presentation.figure_spec import ANIMATIONS, TABLES, views_of
+from bandit_explorer.presentation.figure_spec import ANIMATIONS, REOPENABLE, TABLES, views_of
 from bandit_explorer.presentation.view.shown_bounds import drawn_bounds, offered_bounds
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import Figure
@@ -35,6 +36,10 @@ from bandit_explorer.widgets.form import Form
 
 _PREVIEW = QSize(720, 440)
 _PREVIEW_LINES = 60
+_GIVES_AWAY = (
+    "The file will hold the whole scenario: its title, every name, "
+    "the true means, and any values from a table."
+)
 _ORDER = (
     *("format", "view", "spacing", "first", "last", "step", "count", "fps", "exercise"),
     "answers",
@@ -156,7 +161,7 @@ class ExportDialog(QDialog):
             "dpi": drawn and (format not in ANIMATIONS or settings.preset != CUSTOM),
             "means": drawn and settings.view not in CHARTS and not self._snapshot.play,
             "transparent": drawn and format not in ANIMATIONS,
-            "metadata": format in ("png", "svg") and not self._snapshot.play,
+            "metadata": format in REOPENABLE and not why_impossible(self._snapshot),
         }
         for key, visible in wanted.items():
             self.form.fields[key].set_visible(visible)
@@ -223,13 +228,10 @@ class ExportDialog(QDialog):
         return inches + f" {frames:,} {parts}" * bool(frames)
 
     def _caution(self, figure: Figure) -> str:
-        kept = (
-            self.settings.metadata
-            and self.settings.format in ("png", "svg")
-            and not figure.snapshot.play
-        )
-        if kept and figure.snapshot.view.means_hidden:
-            return "Whoever opens this file in the app can see the means. Untick “Can be reopened”."
+        if self.settings.metadata and self.settings.format in REOPENABLE:
+            if figure.snapshot.hides_future:
+                return f"{_GIVES_AWAY} That gives away what the picture hides."
+            return _GIVES_AWAY
         if isinstance(result := figure.snapshot.result, Failed):
             return result.reason
         return "The experiment is unfinished. This has its results so far." * self._unfinished

@@ -10,7 +10,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Choice, Flag, Number
-from bandit_explorer.io import figure_numbers, round_series
+from bandit_explorer.io import round_series
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, with_scale
 from bandit_explorer.presentation.figure_spec import (
@@ -19,6 +19,7 @@ from bandit_explorer.presentation.figure_spec import (
     PRESETS,
     TABLES,
     FigureSpec,
+    is_of_rounds,
     pane_count,
 )
 from bandit_explorer.presentation.view.scales import SCALE
@@ -82,6 +83,8 @@ class ExportSettings(FigureSpec):
             new = replace(new, preset=CUSTOM)
         if key == "preset" and value != CUSTOM:
             new = replace(new, dpi=PRESETS[value].dpi, text_size=PRESETS[value].text_size)
+        if key == "means" and self.means and not value:
+            new = replace(new, metadata=False)
         if key == "format" and value in ANIMATIONS and new.spacing == "one":
             new = replace(new, spacing="all")
         if key == "spacing" and value in ("step", "log") and self.spacing not in ("step", "log"):
@@ -119,7 +122,7 @@ class ExportSettings(FigureSpec):
     def is_of_rounds(self) -> bool:
         """Whether the export is a table of the arms, round by round."""
         has_rounds = self.spacing != "one"
-        return self.format in TABLES and figure_numbers.is_of_rounds(
+        return self.format in TABLES and is_of_rounds(
             self.format, FigureSpec(view=self.view), has_rounds=has_rounds
         )
 

@@ -114,6 +114,7 @@ class LessonPlayer(QObject):
         """Close the lesson, and leave the screen as it is."""
         self._session.history.clear()
         self._session.set_bookmark(None)
+        self._session.set_view(question_open=False)
 
     def turn_to(self, place: int, beats: int = 0) -> None:
         assert self.lesson is not None
@@ -177,7 +178,10 @@ class LessonPlayer(QObject):
         session, beat = self._session, self.page.steps[self.beats + min(step, 0)]
         kind = beat.kind
         session.set_bookmark(Bookmark(self.lesson, self.place, self.beats + step))
-        written, now = self.page.scene(self.beats), session.scene
+        written = self.page.scene(self.beats)
+        if written.view.question_open != session.view.question_open:
+            session.set_view(question_open=written.view.question_open)
+        now = session.scene
         if kind in ("reveal answer", "next line"):
             return True
         if kind == SET:

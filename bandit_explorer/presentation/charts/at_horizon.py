@@ -102,8 +102,13 @@ class Histogram(_Bars):
                 self._upright(f"Run {self._run:,}", "run", regret, f"{beats} did better")
             )
         # The two regrets have one expectation, but a promise about runs is about pseudo-regret.
-        skipped = Kind.HIGH_PROBABILITY if realised else None
-        self.bounds += [self._bound(e) for e in self.evaluations() if e.bound.kind is not skipped]
+        skipped = (Kind.HIGH_PROBABILITY, Kind.TRIVIAL) if realised else ()
+        self.bounds += [self._bound(e) for e in self.evaluations() if e.bound.kind not in skipped]
+
+    @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        keywords = super().heeded(as_table=as_table)
+        return keywords - {"bounds"} if as_table else keywords
 
     def _upright(self, label: str, role: Role, x: float, remark: str, text: str = "") -> Mark:
         mark = Mark(label, role, self.policy, form="upright", x=np.array([x]))
@@ -151,7 +156,7 @@ class Histogram(_Bars):
 
     def table(self) -> Iterator[tables.Row]:
         yield ["policy", "regret_from", "regret_below", "runs"]
-        name, edges = tables.policy_name(self.scenario.policies[self.policy]), self._edges.tolist()
+        name, edges = tables.policy_name(self.scenario, self.policy), self._edges.tolist()
         for low, high, count in zip(edges, edges[1:], self._counts, strict=False):
             yield [name, low, high, int(count)]
 
@@ -185,6 +190,11 @@ class Decomposition(_Bars):
         """Those of the bars that are asked for, so that a range outlasts a policy's arrival."""
         return type(self), self.scale, self.x_axis, self.view.policy, self.view.beside
 
+    @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        keywords = super().heeded(as_table=as_table)
+        return keywords if as_table else keywords | {"beside"}
+
     def _bar(self, arm: int, policy: int) -> Mark:
         gap, pulls = float(self._gaps[arm]), float(self.summaries[policy].mean_pulls[arm])
         width = 0.76 / len(self._shown)
@@ -215,7 +225,7 @@ class Decomposition(_Bars):
         yield ["policy", "runs", "arm", "name", "gap", "pulls_mean", "regret_mean"]
         scenario = self.scenario
         for position, summary in self.summaries.items():
-            name = tables.policy_name(scenario.policies[position])
+            name = tables.policy_name(scenario, position)
             pulls = summary.mean_pulls
             rows = zip(*map(tables.cells, (self._gaps, pulls, self._gaps * pulls)), strict=True)
             for arm, row in enumerate(rows):

@@ -1,18 +1,19 @@
 """What every chart provides: what it needs, its marks, its table, and its overlay on the arms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.typed_numbers import in_full
+from bandit_explorer.base.typed_numbers import in_full, so_many_runs
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.request import ChartRequest, Failed, Plan, Ready
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.subject import Subject
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -129,6 +130,7 @@ class Chart:
     x_axis = y_axis = Axis("")
     notice = bounds_heading = ""
     note = ""  # under the title, on marks that have no label
+    unfinished = ""  # While its experiment lacks some runs, the words that say so.
     home = -1  # the stop that is read unless another is hovered
     headroom = 3.0  # a linear axis takes in a bound up to so many times the highest curve
 
@@ -165,6 +167,35 @@ class Chart:
         return result.reason if isinstance(result, Failed) else "Running…"
 
     @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        """The keywords of `save_figure` that can change the chart's picture, or its table."""
+        keywords = {"arm", "epsilon", "run"}.intersection(cls.takes)
+        if cls.needs == "run":
+            keywords.add("run")
+        if cls.unfolds or not (cls.still or cls.has_rounds):
+            keywords |= {"round", "phase"}
+        if cls.has_bounds:
+            keywords.add("bounds")
+        # The table of an experiment has every policy, and only the bounds are one policy's.
+        if not as_table or cls.has_bounds or cls.needs in ("run", "proof"):
+            keywords.add("policy")
+        if as_table:
+            return keywords
+        if len(cls.scales) > 1:
+            keywords.add("scale")
+        if cls.unfolds:
+            keywords.add("follow")
+        if cls.has_bounds:
+            keywords |= {"notation", "detail"}
+        if cls.has_bounds and cls.needs != "run":
+            keywords.add("spread")
+        if cls.has_bounds and cls.needs == "comparison":
+            keywords.add("run")
+        if cls.needs == "proof":
+            keywords.add("detail")
+        return keywords
+
+    @classmethod
     def overlay(cls, snapshot: Snapshot) -> Overlay:
         return Overlay()
 
@@ -180,6 +211,17 @@ class Chart:
     def scale_for(cls, scenario: Scenario, view: ViewState) -> Scale:
         """The scale that is drawn, which on some charts is not always the one asked for."""
         return SCALES[cls.scale_in(view)]
+
+    def broken_assumptions(self, snapshot: Snapshot) -> list[str]:
+        """A sentence for each assumption that is broken by a policy whose results are drawn.
+
+        Arms that stand beside the chart say so for their own policy.
+        """
+        drawn = {mark.position for mark in self.curves if mark.role == "policy"}
+        drawn = (drawn or {snapshot.policy}) & set(range(len(snapshot.scenario.policies)))
+        if not self.view.enlarged:
+            drawn -= {each.policy for each in snapshot.pair}
+        return assumptions.broken(snapshot.scenario, sorted(drawn))
 
     @property
     def numbered(self) -> list[Mark]:
@@ -206,8 +248,8 @@ class Chart:
         """What the axes measure. Two charts' ranges mean the same only if their units agree."""
         return type(self), self.scale, self.x_axis, self.y_axis, self.x_span()
 
-    def edition(self, snapshot: Snapshot) -> int:
-        """A number that changes when the cursor's move calls for the chart to be made anew."""
+    def edition(self, snapshot: Snapshot) -> Hashable:
+        """A value that changes when the cursor's move calls for the chart to be made anew."""
         return 0
 
     def x_span(self) -> Span:
@@ -277,6 +319,14 @@ class EmptyChart(Chart):
     def __init__(self, snapshot: Snapshot, notice: str) -> None:
         super().__init__(snapshot)
         self.notice = notice
+
+    def broken_assumptions(self, snapshot: Snapshot) -> list[str]:
+        return []
+
+
+def unfinished_runs(done: int, wanted: int) -> str:
+    """The words for an experiment that has made so many of its runs; empty once it has all."""
+    return f"Unfinished: {so_many_runs(done, wanted)}" if done < wanted else ""
 
 
 def regret_title(regret: str, scenario: Scenario) -> str:

@@ -17,7 +17,14 @@ from bandit_explorer.experiments.proofs.coverage import place_of
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.contract import Axis, Mark, Overlay, Stop, Target
+from bandit_explorer.presentation.charts.contract import (
+    Axis,
+    Mark,
+    Overlay,
+    Stop,
+    Target,
+    unfinished_runs,
+)
 from bandit_explorer.presentation.charts.proofs import MeasuredLines, probing
 from bandit_explorer.presentation.charts.subject import Subject
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -82,6 +89,7 @@ class Counts(MeasuredLines):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.found = snapshot.found(Probed)
+        self.unfinished = unfinished_runs(self.found.runs, self.question.runs)
         scenario, policy, environment = self.scenario, self.policy, self.scenario.environment
         assert isinstance(policy, UcbAnytime)
         self._gap = gap = float(environment.gaps[self.question.arm])
@@ -91,7 +99,8 @@ class Counts(MeasuredLines):
         self.home = _WithinGap(environment, self.view).epsilon_step - 1
         self.y_axis = Axis(f"rounds, for {self.arm_name}")
         first, second = self.found.sums[place] / self.found.runs
-        a, sigma = lemma.log_f(scenario, policy, self._round), policy.sigma
+        a = lemma.log_f(scenario, policy, self._round)
+        sigma = policy.sigma_in(environment)
 
         def bounds(epsilon: Floats) -> tuple[Floats, Floats]:
             return lemma.first_count_bound(epsilon, sigma), lemma.kappa_bound(
@@ -139,6 +148,11 @@ class Counts(MeasuredLines):
     @classmethod
     def overlay(cls, snapshot: Snapshot) -> Threshold:
         return Threshold(snapshot)
+
+    @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        keywords = super().heeded(as_table=as_table)
+        return keywords - {"epsilon"} if as_table else keywords  # The table has every ε.
 
     def edition(self, snapshot: Snapshot) -> int:
         return place_of(snapshot.cursor.played, self.scenario.horizon)

@@ -17,6 +17,7 @@ from bandit_explorer.experiments.proofs.coverage import (
     place_of,
 )
 from bandit_explorer.experiments.request import ChartRequest, Plan
+from bandit_explorer.presentation.charts.contract import unfinished_runs
 from bandit_explorer.presentation.charts.proofs import ProofChart, probing, question_of
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -42,6 +43,7 @@ class Coverage(ProofChart):
         self._probed = probed = snapshot.found(Probed)
         question, self.runs = question_of(snapshot), probed.runs
         self.scenario, self.wanted = question.scenario, question.runs
+        self.unfinished = unfinished_runs(self.runs, self.wanted)
         self.policy, self.arm = question.policy, question.arm
         environment = self.scenario.environment
         self.delta = delta_of(self.scenario.policies[self.policy])
@@ -63,12 +65,18 @@ class Coverage(ProofChart):
         delta = delta_of(request.scenario.policies[request.policy])
         return probing(request, CoverageProbe(request.arm, delta))
 
+    @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        keywords = super().heeded(as_table=as_table)
+        return keywords if as_table else keywords | {"notation"}
+
     def edition(self, snapshot: Snapshot) -> int:
         return place_of(snapshot.cursor.played, self.scenario.horizon)
 
     def table(self) -> Iterator[tables.Row]:
         yield ["round", "runs", "delta", "union", "event", "miss_rate"]
-        rounds = checkpoints(self.scenario.horizon).tolist()
-        for round, counts in zip(rounds, self._probed.sums.tolist(), strict=True):
+        shown = slice(self.place + 1)
+        rounds = checkpoints(self.scenario.horizon)[shown].tolist()
+        for round, counts in zip(rounds, self._probed.sums[shown].tolist(), strict=True):
             for (union, event), count in zip(EVENTS.items(), counts, strict=True):
                 yield [round, self.runs, self.delta, union, event, count / self.runs]

@@ -1,6 +1,6 @@
 """Each arm over time in one run: its estimate, interval, true mean and pulls; or its bonus."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -91,7 +91,7 @@ class _OfArms(OneRunChart):
 
     def table(self) -> Iterator[tables.Row]:
         yield ["round", "arm", "name", "pulls", "estimate", "lower", "upper", "bonus", "true_mean"]
-        for rounds in np.array_split(self.table_rounds(), 20):
+        for rounds in filter(len, np.array_split(self.table_rounds(), 20)):
             found = self._compute(rounds.tobytes())
             means = np.full_like(found.pulls, np.nan)
             means = means if self.view.means_hidden else self._trace.means_in(rounds)
@@ -113,7 +113,9 @@ class History(_OfArms):
         view, count = self.view, len(self._labels)
         chosen = self.subject(snapshot.scenario.environment, view).arm
         chosen = chosen if view.highlight_arm is None else view.highlight_arm
-        self._span, arms = snapshot.reward_span, range(count) if count <= _FEW_ARMS else [chosen]
+        self._observed_axis = snapshot.observed_axis(with_indices=False)
+        self._span = self._span_at(snapshot)
+        arms = range(count) if count <= _FEW_ARMS else [chosen]
         low, high = self._column("lower", chosen), self._column("upper", chosen)
         has_interval = bool(np.isfinite(high(np.array([self.horizon]))[0]))
         band = Mark("", "interval", chosen, form="band", after=high)
@@ -130,6 +132,20 @@ class History(_OfArms):
         whose = f" of {self._labels[chosen]}" * (count > _FEW_ARMS)
         dotted = f"dotted: true mean{whose}; " * (not view.means_hidden)
         self.note = f"Bold: estimate; {shade * has_interval}{dotted}at the foot: pulls{whose}"
+
+    @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        keywords = super().heeded(as_table=as_table)
+        return keywords - {"arm"} if as_table else keywords  # The table has every arm.
+
+    def _span_at(self, snapshot: Snapshot) -> Span:
+        if self._observed_axis:
+            return self._observed_axis.at(snapshot.cursor)
+        return snapshot.reward_span
+
+    def edition(self, snapshot: Snapshot) -> Hashable:
+        observed = self._observed_axis and self._observed_axis.at(snapshot.cursor)
+        return super().edition(snapshot), observed
 
     def _mean(self, arm: int, rounds: Ints) -> Floats:
         return self._trace.means_in(np.maximum(rounds, 1))[:, arm]

@@ -24,6 +24,7 @@ from bandit_explorer.presentation.charts.contract import (
     first_pulls_note,
     regret_note,
     regret_title,
+    unfinished_runs,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -43,6 +44,7 @@ class OfComparison(Chart):
         self.policy = snapshot.policy if snapshot.policy in self.summaries else min(self.summaries)
         self.own, self.label = self.summaries[self.policy], self.scenario.policy_labels[self.policy]
         self.bounds_heading = shown_bounds.heading(self.scenario, self.policy)
+        self.unfinished = unfinished_runs(self._fewest_runs(snapshot), self.scenario.runs)
         # While either is being computed, the run on screen may not be one of these runs.
         on_screen = replace(snapshot.scenario, runs=self.scenario.runs, title=self.scenario.title)
         same = (
@@ -68,6 +70,15 @@ class OfComparison(Chart):
         return (
             "" if (snapshot.policy in found.summaries if is_current else len(found)) else "Running…"
         )
+
+    def _fewest_runs(self, snapshot: Snapshot) -> int:
+        """The runs made by the policy that is furthest behind, of those that can run."""
+        idle = [trace.policy for trace in snapshot.run.traces if trace.notice]
+        counts = [summary.runs for summary in self.summaries.values()]
+        for position, policy in enumerate(self.scenario.policies):
+            if position not in self.summaries and policy not in idle:
+                counts.append(0)
+        return min(counts)
 
     def runs(self, count: int) -> str:
         return so_many_runs(count, self.scenario.runs)
@@ -230,7 +241,7 @@ class MeanRegret(OverRounds):
             columns += [
                 v.along(self.rounds) if position == self.policy else nothing for v in evaluations
             ]
-            name = tables.policy_name(self.scenario.policies[position])
+            name = tables.policy_name(self.scenario, position)
             for row in zip(self.rounds.tolist(), *map(tables.cells, columns), strict=True):
                 yield [name, summary.runs, *row]
 
@@ -259,6 +270,6 @@ class BestArmShare(OverRounds):
     def table(self) -> Iterator[tables.Row]:
         yield ["policy", "runs", "round", "best_arm_share"]
         for position, summary in self.summaries.items():
-            name = tables.policy_name(self.scenario.policies[position])
+            name = tables.policy_name(self.scenario, position)
             for row in zip(self.rounds.tolist(), summary.best_arm_curve.tolist(), strict=True):
                 yield [name, summary.runs, *row]

@@ -1,7 +1,7 @@
 """The charts of one run over time: regret, pull counts, and the class's game."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -23,7 +23,7 @@ from bandit_explorer.presentation.charts.contract import (
     regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.ranges import Frame, Span, rewards_span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.trace import Trace
 
@@ -43,15 +43,18 @@ class OneRunChart(Chart):
         per_log = " / ln t" * self.scale.per_log_t
         self.title, self.y_axis = title + per_log, Axis(quantity + per_log)
         self.horizon = horizon or snapshot.scenario.horizon
-        self._axis_end = self.edition(snapshot)
-        self._played = snapshot.cursor.completed if snapshot.play else self.horizon
+        self._axis_end = self._last_on_axis(snapshot)
+        self._played = min(snapshot.cursor.played, self.horizon)
         self.unlisted += [] if snapshot.play else change_marks(snapshot.scenario, self.view)
 
     @property
     def units(self) -> object:
         return type(self), self.scale, self.view.means_hidden, self.horizon
 
-    def edition(self, snapshot: Snapshot) -> int:
+    def edition(self, snapshot: Snapshot) -> Hashable:
+        return self._last_on_axis(snapshot)
+
+    def _last_on_axis(self, snapshot: Snapshot) -> int:
         """The axis's last round. An axis that follows the cursor moves at 10, 20, 50, 100, ..."""
         followed = round(rounded_up(max(snapshot.cursor.completed, 10)))
         return min(self.horizon, followed) if self.view.follow else self.horizon
@@ -132,10 +135,9 @@ class OneRunChart(Chart):
         return "00,000", ""
 
     def table_rounds(self) -> Ints:
-        """Every round, or 10,000 evenly spread."""
-        count = min(self.horizon, _MOST_ROWS)
-        rounds: Ints = np.arange(1, count + 1, dtype=np.int64) * self.horizon // count
-        return rounds[rounds <= self._played]
+        """Every round that has been played, or 10,000 of them evenly spread."""
+        count = min(self._played, _MOST_ROWS)
+        return np.arange(1, count + 1, dtype=np.int64) * self._played // max(count, 1)
 
     def table(self) -> Iterator[tables.Row]:
         """A column for each mark, whatever the scale. A ghost's come last."""
@@ -218,7 +220,7 @@ class PullCounts(OneRunChart):
 
 
 class GameChart(OneRunChart):
-    """A game's chart: total reward, on a range that no pull moves; once revealed, regret."""
+    """A game's chart: total reward while the means are hidden, and then regret."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         scenario, hidden = snapshot.scenario, snapshot.view.means_hidden
@@ -232,13 +234,27 @@ class GameChart(OneRunChart):
             self.curves.append(Mark(scenario.policy_labels[position], role, position, after=after))
         self.curves.insert(0, self.curves.pop())
         if hidden:
-            ends = self.horizon * np.array(scenario.environment.mean_limits)
-            luck = 2 * scenario.environment.scale * math.sqrt(self.horizon)
-            low, high = min(ends.min() - luck * (ends.min() < 0), 0), max(ends.max(), 0) + luck
-            self._y_span = Span(low, high).padded(0)
+            self._y_span = self._totals_span(snapshot)
         else:
             curves = [self.readings(mark, np.arange(self._played + 1)) for mark in self.curves]
             self._y_span = self.scale.y_span(curves, [], every_bound=False)
+
+    def _totals_span(self, snapshot: Snapshot) -> Span:
+        """The range of total reward, which must not tell the means.
+
+        It is all that bounded arms can pay, or else what the pulls so far lead one to expect.
+        """
+        environment = snapshot.scenario.environment
+        each_round = rewards_span(environment)
+        if math.isfinite(each_round.length) and all(arm.scale > 0 for arm in environment.arms):
+            ends = [self.horizon * reward for reward in each_round]
+        else:
+            played = np.array([self._played])
+            totals = [self.readings(mark, played)[0] for mark in self.curves]
+            expected = [total * self.horizon / max(self._played, 1) for total in totals]
+            luck = 2 * environment.scale * math.sqrt(self.horizon)
+            ends = [min(expected) - luck, max(expected) + luck]
+        return Span(min(*ends, 0), max(*ends, 0)).padded(0)
 
     def frame_until(self, last: int, every_bound: bool = False) -> Frame:
         return Frame(self.scale.round_span(last), self._y_span)

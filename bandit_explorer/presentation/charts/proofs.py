@@ -18,7 +18,15 @@ from bandit_explorer.experiments.request import ChartRequest, Plan, Ready, usual
 from bandit_explorer.experiments.summary import ExperimentSpec
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.contract import Axis, Chart, Mark, Needs, Role, Stop
+from bandit_explorer.presentation.charts.contract import (
+    Axis,
+    Chart,
+    Mark,
+    Needs,
+    Role,
+    Stop,
+    unfinished_runs,
+)
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -124,8 +132,12 @@ class Bias(MeasuredLines):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         scenario, self.stops = self.scenario, checkpoints(self.scenario.horizon)
-        self.y_axis = Axis(f"estimate under {scenario.policy_labels[self.question.policy]}")
+        # It measures the average of each arm's rewards. A policy with a state may go by another.
+        has_state = self.policy.has_state(self.policy.problem(scenario.environment))
+        quantity = "plain average" if has_state else "estimate"
+        self.y_axis = Axis(f"{quantity} under {scenario.policy_labels[self.question.policy]}")
         self.found = snapshot.found(Probed)
+        self.unfinished = unfinished_runs(self.found.runs, self.question.runs)
         count, total, square = self.found.sums.transpose(1, 2, 0)
         with np.errstate(divide="ignore", invalid="ignore"):
             bias = total / count
@@ -141,6 +153,10 @@ class Bias(MeasuredLines):
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
         return probing(request, BiasProbe())
+
+    @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        return super().heeded(as_table=as_table) - {"detail"}  # Its labels are always whole.
 
     def subtitle(self, stop: Stop) -> str:
         return f"of {self.runs(self.found.runs)}, at t = {self.at(stop)}"
@@ -183,6 +199,13 @@ class Tail(MeasuredLines):
         constant = "This arm pays a constant, so it has no tail. Choose another."
         return super().why_not(scenario, view) or ("" if arm.deviation else constant)
 
+    @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        return super().heeded(as_table=as_table) - {"policy"}  # It is about an arm alone.
+
+    def broken_assumptions(self, snapshot: Snapshot) -> list[str]:
+        return []
+
     def subtitle(self, stop: Stop) -> str:
         epsilon, runs = brief(self.question.epsilon), self.runs(self.question.runs)
         return f"ε = {epsilon}, {runs}, {self.samples(stop)}"
@@ -207,10 +230,11 @@ class Kappa(MeasuredLines):
         assert isinstance(policy, UcbAnytime)
         self._a = a = lemma.log_f(self.scenario, policy, self.scenario.horizon)
         flat, scale = partial(np.full_like, mean), self.scenario.arms[self.question.arm].scale
-        bound = lemma.kappa_bound(a, flat(epsilon), policy.sigma)
-        void = "does not apply: σ is below this arm's" * (policy.sigma < scale * (1 - 1e-12))
+        sigma = policy.sigma_in(self.scenario.environment)
+        bound = lemma.kappa_bound(a, flat(epsilon), sigma)
+        void = "does not apply: σ is below this arm's" * (sigma < scale * (1 - 1e-12))
         limit = "κ if there were no noise"
-        noiseless = flat(2 * a * (policy.sigma / epsilon) ** 2)
+        noiseless = flat(2 * a * (sigma / epsilon) ** 2)
         if noiseless[0] > self.scenario.horizon:
             limit = "but κ stops at the horizon"
         self.curves += [
@@ -246,6 +270,11 @@ class SumOfF(MeasuredLines):
         if has_default:
             ceiling, remark = np.full(len(self.stops), 2.5), "for f = 1 + t ln² t only"
             self.curves.append(self.line("5/2", "limit", 0, ceiling, remark=remark))
+
+    @classmethod
+    def heeded(cls, *, as_table: bool) -> set[str]:
+        keywords = super().heeded(as_table=as_table)
+        return keywords - {"policy"} if as_table else keywords  # The table has every policy.
 
     def subtitle(self, stop: Stop) -> str:
         return f"up to t = {self.at(stop)}"

@@ -55,6 +55,10 @@ class RewardTape(ProofChart):
         widths = half_width(self._log, samples.astype(np.float64), self._environment)
         return Strip(arm, samples, self._totals[arm][samples] / samples, widths)
 
+    def mean_of_first(self, arm: int, count: int) -> float:
+        """The mean of an arm's first cells, whatever estimate the policy makes of them."""
+        return float(self._totals[arm][count] / count)
+
     def cells(self, arm: int, first: int, count: int) -> Floats:
         """The rewards from pull `first` on, as far as a run could read."""
         last = min(first + count, self._environment.horizon + 1)

@@ -56,7 +56,7 @@ class _OfPolicies(OverRounds):
     def table(self) -> Iterator[tables.Row]:
         yield ["policy", "round", "value", "se"]
         for position, summary in self.summaries.items():
-            name = tables.policy_name(self.scenario.policies[position])
+            name = tables.policy_name(self.scenario, position)
             columns = map(tables.cells, self.measure(summary))
             yield from ([name, *row] for row in zip(self.rounds.tolist(), *columns, strict=True))
 
@@ -146,7 +146,7 @@ class ArmShares(OverRounds):
         yield ["policy", "round", "arm", "name", "value", "se"]
         names = list(map(tables.inert, self.scenario.arm_labels))
         for position, summary in self.summaries.items():
-            policy = tables.policy_name(self.scenario.policies[position])
+            policy = tables.policy_name(self.scenario, position)
             for round, shares in zip(
                 self.rounds.tolist(), _each_round(summary).arm_shares, strict=True
             ):

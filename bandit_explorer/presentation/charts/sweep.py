@@ -16,6 +16,7 @@ from bandit_explorer.experiments.sweep_parameters import sweep_parameter, with_s
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
 from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.contract import (
     Axis,
     Chart,
@@ -24,6 +25,7 @@ from bandit_explorer.presentation.charts.contract import (
     Target,
     regret_note,
     regret_title,
+    unfinished_runs,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -79,6 +81,15 @@ class SweepChart(Chart):
         for position in np.flatnonzero(plan.wanted.any(axis=0)).tolist():
             self._add_curve(position)
         self.bounds += self._bounds(spread=self.view.spread)
+        if not np.isfinite(self._means[plan.wanted]).all():
+            self.unfinished = "Unfinished: some points are missing"
+        else:
+            standings = (each for row in result.standings for each in row if each)
+            fewest = min((standing.runs for standing in standings), default=0)
+            self.unfinished = unfinished_runs(fewest, plan.sweep.runs)
+
+    def broken_assumptions(self, snapshot: Snapshot) -> list[str]:
+        return assumptions.broken_in_sweep(self._result.plan)
 
     def _measure(self) -> tuple[Floats, Floats]:
         return self._result.regret_mean, self._result.regret_se
@@ -223,11 +234,12 @@ class SweepChart(Chart):
     def subtitle(self, stop: Stop) -> str:
         if stop is not None:
             return f"at {self.x_axis.title} = {brief(self.stops[stop])}"
-        plan = self._result.plan
-        runs, done = plan.sweep.runs, np.isfinite(self._means[plan.wanted]).all()
-        if done and self._fitted:
+        runs = self._result.plan.sweep.runs
+        if self.unfinished:
+            return f"mean ± s.e. of {runs:,} runs, unfinished"
+        if self._fitted:
             return f"mean ± s.e. of {runs:,} runs; pale lines are the fits"
-        return f"mean ± s.e. of {runs:,} runs" + ("" if done else ", unfinished")
+        return f"mean ± s.e. of {runs:,} runs"
 
     def x_span(self) -> Span:
         return Span(*self.scale.x(self.stops[[0, -1]]).tolist()).padded(0.035)

@@ -14,7 +14,7 @@ from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 
 _NARROWING_RATIO = 3
-_RARE = 0.15  # of the range of rewards, below which the means would be lost in all of it
+RARE = 0.15  # of the range of rewards, below which the means would be lost in all of it
 
 
 class Span(NamedTuple):
@@ -55,20 +55,44 @@ def of_arms_only(ranges: Mapping[str, Span]) -> dict[str, Span]:
     return {axis: span for axis, span in ranges.items() if axis == "reward"}
 
 
+def interval_reach(environment: Environment) -> float:
+    """About how far the intervals reach from the estimates by the horizon."""
+    return environment.scale * min(1, 20 * math.sqrt(environment.arm_count / environment.horizon))
+
+
+def rewards_span(environment: Environment) -> Span:
+    """From the least to the most that any arm can pay. An end may be infinite."""
+    lows, highs = zip(*(arm.support for arm in environment.arms), strict=True)
+    return Span(min(lows), max(highs))
+
+
+def _are_clicks(environment: Environment, highest_mean: float) -> bool:
+    """Whether the means are so low in a bounded range that all of it would dwarf them."""
+    rewards = rewards_span(environment)
+    is_long = environment.horizon >= 200 * environment.arm_count
+    is_low = highest_mean - rewards.low < RARE * rewards.length
+    return math.isfinite(rewards.length) and is_long and is_low
+
+
+def frames_every_reward(environment: Environment, highest_mean: float) -> bool:
+    """Whether `around_means` gives all that the arms can pay, and so tells nothing of a mean."""
+    is_bounded = math.isfinite(rewards_span(environment).length)
+    has_wide_intervals = interval_reach(environment) > environment.scale / 2
+    return is_bounded and has_wide_intervals and not _are_clicks(environment, highest_mean)
+
+
 def around_means(environment: Environment, limits: tuple[float, float] | None = None) -> Span:
     """The means' span, with room for the intervals that the horizon leads to, for any policy.
 
     The `limits` are the lowest and the highest mean, where one run's are known.
     """
     low, high = limits or environment.mean_limits
-    reach = environment.scale * min(1, 20 * math.sqrt(environment.arm_count / environment.horizon))
-    least = min(arm.support[0] for arm in environment.arms)
-    most = max(arm.support[1] for arm in environment.arms)
-    is_bounded, noise = math.isfinite(most - least), float(environment.deviations.max())
-    is_long = environment.horizon >= 200 * environment.arm_count
-    are_clicks = is_bounded and is_long and high - least < _RARE * (most - least)
-    if is_bounded and reach > environment.scale / 2 and not are_clicks:  # show every reward
+    least, most = rewards_span(environment)
+    reach = interval_reach(environment)
+    if frames_every_reward(environment, high):
         return Span(least - 0.3 * reach, most + 0.8 * reach)
+    noise = float(environment.deviations.max())
+    are_clicks = _are_clicks(environment, high)
     if noise > 0 and (are_clicks or noise < environment.scale / 3):  # rare events
         reach = max(0.6 * reach * noise / environment.scale, 0.2 * (high - low))
         return Span(max(low - reach, least), min(high + 1.2 * reach, most + reach)).padded(0.06)

@@ -20,7 +20,8 @@ from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexS
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.ranges import Span, around_means
+from bandit_explorer.presentation.view.observed_axis import ObservedAxis
+from bandit_explorer.presentation.view.ranges import Span, around_means, frames_every_reward
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run
@@ -156,6 +157,9 @@ class Snapshot:
     def viewed(self, **changes: Any) -> "Snapshot":
         return replace(self, view=replace(self.view, **changes))
 
+    def laid_out(self, layout: str) -> "Snapshot":
+        return replace(self, view=self.view.laid_out(layout))
+
     def at(self, cursor: Cursor) -> "Snapshot":
         return replace(self, cursor=cursor)
 
@@ -193,7 +197,7 @@ class Snapshot:
     @property
     def hides_future(self) -> bool:
         """Whether the rounds to come would give something away."""
-        return self.view.means_hidden or self.has_activity
+        return self.view.means_hidden or self.has_activity or self.view.question_open
 
     def found(self, kind: type[T]) -> T:
         """The experiment's value, for a chart that has been told that it is ready."""
@@ -209,6 +213,16 @@ class Snapshot:
     @cached_property
     def reward_span(self) -> Span:
         return around_means(self.run.tape.environment, self.run.tape.means.limits)
+
+    def observed_axis(self, *, with_indices: bool) -> ObservedAxis | None:
+        """The axis that stands in for `reward_span`, if that would give hidden means away."""
+        if not self.view.means_hidden:
+            return None
+        environment = self.run.tape.environment
+        has_constant = any(arm.scale == 0 for arm in environment.arms)  # Its range is its mean.
+        if frames_every_reward(environment, self.run.tape.means.limits[1]) and not has_constant:
+            return None
+        return ObservedAxis.of([each.trace for each in self.pair], with_indices=with_indices)
 
     @cached_property
     def decimals(self) -> int:

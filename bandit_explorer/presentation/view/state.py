@@ -147,6 +147,7 @@ class ViewState:
     game: bool = False  # the class plays; `means_hidden` is then false once it is revealed
     # While the class predicts each choice: its guess by round, as an arm's position.
     guesses: Mapping[int, int] | None = field(default=None, hash=False)
+    question_open: bool = False  # A page asks something that the rounds to come may answer.
     quiz_end: int = 0  # the round after which the guesses have a winner
     pointed: int | None = None  # the arm that a clicker would pick
     # Scales other than a chart's first, by `Chart.scale_group`.

@@ -13,7 +13,6 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import Run
@@ -39,14 +38,14 @@ class BoundRow(NamedTuple):
 def bounds(scenario: Scenario) -> list[BoundRow]:
     """Every bound for every policy, at the horizon."""
     rows = []
-    for policy in scenario.policies:
+    for name, policy in zip(scenario.policy_column, scenario.policies, strict=True):
         for evaluation in evaluate_bounds(scenario, policy):
             reason = evaluation.why_not
             if evaluation.applies and evaluation.vacuous:
                 reason = f"vacuous: above the trivial ceiling of {evaluation.ceiling:g}"
             value = evaluation.at_horizon if evaluation.applies else None
             bound = evaluation.bound
-            name, kind = _name(policy), bound.kind.value
+            kind = bound.kind.value
             rows.append(BoundRow(name, bound.id, kind, evaluation.applies, value, reason))
     return rows
 
@@ -61,8 +60,9 @@ def run_table(run: Run) -> Iterator[Row]:
     numbers = range(1, len(run.scenario.arms) + 1)
     per_arm = [f"{column}_{k}" for k in numbers for column in ("pulls", "mean", "index")]
     yield ["policy", "round", "arm", "reward", "regret", *per_arm]
-    for trace in run.traces:
-        name, arms, rewards = policy_name(trace.policy), trace.arms, trace.rewards
+    for position, trace in enumerate(run.traces):
+        name = policy_name(run.scenario, position)
+        arms, rewards = trace.arms, trace.rewards
         for rounds in trace.batches():
             pulls = trace.pulls_after(rounds - 1)
             estimates, indices = trace.estimates_and_indices(trace.stats(rounds, pulls))
@@ -76,8 +76,12 @@ def run_table(run: Run) -> Iterator[Row]:
 def arms_table(snapshot: Snapshot) -> Iterator[Row]:
     yield ["policy", "round", "arm", "name", "pulls", "mean", "lower", "upper", "index"]
     for each in snapshot.pair:
-        state, name = each.state, policy_name(each.trace.policy)
-        columns = map(cells, (state.estimates, state.lower, state.upper, state.indices))
+        state = each.state
+        name = policy_name(each.scenario, each.policy)
+        worked = [state.lower, state.upper, state.indices]
+        if each.concealed:
+            worked = [np.full_like(column, np.nan) for column in worked]
+        columns = map(cells, (state.estimates, *worked))
         labels = map(inert, each.scenario.arm_labels)
         for arm, row in enumerate(zip(labels, state.pulls.tolist(), *columns, strict=True), 1):
             yield [name, state.round, arm, *row]
@@ -85,8 +89,8 @@ def arms_table(snapshot: Snapshot) -> Iterator[Row]:
 
 def comparison_table(scenario: Scenario, standings: Iterable[Standing]) -> Iterator[Row]:
     yield ["policy", *_STANDING, *_REWARD]
-    for policy, standing in zip(scenario.policies, standings, strict=True):
-        yield [policy_name(policy), *_fields(standing, _STANDING + _REWARD)]
+    for position, standing in enumerate(standings):
+        yield [policy_name(scenario, position), *_fields(standing, _STANDING + _REWARD)]
 
 
 def sweep_table(
@@ -101,7 +105,7 @@ def sweep_table(
         value, standing = plan.values[point], result.standings[point][policy]
         yield [
             int(value) if plan.parameter.number.whole else value,
-            policy_name(result.scenario.policies[policy]),
+            policy_name(result.scenario, policy),
             *_fields(standing, _STANDING),
             *[result.worst_gaps[point, policy].item() if standing else None] * worst,
             *more(point, policy),
@@ -147,12 +151,8 @@ def as_csv(rows: Iterable[Row]) -> str:
     return stream.getvalue()
 
 
-def _name(policy: Policy) -> str:
-    return policy.name or policy.kind
-
-
-def policy_name(policy: Policy) -> str:
-    return inert(_name(policy))
+def policy_name(scenario: Scenario, position: int) -> str:
+    return inert(scenario.policy_column[position])
 
 
 def inert(text: str) -> str:

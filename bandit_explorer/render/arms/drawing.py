@@ -29,6 +29,7 @@ class ArmsDrawing:
     def __init__(self, snapshot: Snapshot, previous: "ArmsDrawing | None" = None) -> None:
         pair, earlier = snapshot.pair, previous._reward_axis if previous else None
         self._reward_axis: RewardAxis = RewardAxis.of([each.trace for each in pair], earlier)
+        self._observed_axis = snapshot.observed_axis(with_indices=snapshot.view.widen)
         self._needs = Needs(
             arm_count=len(snapshot.scenario.arms),
             view=_with_its_formula(snapshot),
@@ -43,8 +44,12 @@ class ArmsDrawing:
         self._backdrop = CachedLayer()
 
     def frame(self, snapshot: Snapshot) -> Frame:
-        widen, reward_axis = snapshot.view.widen, self._reward_axis
-        y = reward_axis.at(snapshot.cursor.round) if widen else reward_axis.home
+        if self._observed_axis:
+            y = self._observed_axis.at(snapshot.cursor)
+        elif snapshot.view.widen:
+            y = self._reward_axis.at(snapshot.cursor.round)
+        else:
+            y = self._reward_axis.home
         return Frame(Span(-0.5, self._needs.arm_count - 0.5), y)
 
     def outdated_by(self, snapshot: Snapshot) -> bool:

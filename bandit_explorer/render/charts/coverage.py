@@ -28,8 +28,8 @@ class CoverageDrawing(SheetDrawing):
 
     head, foot = 6.1, 5.7
 
-    def draw(
-        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
+    def _draw_chart(
+        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop
     ) -> None:
         key = (layout, painter.theme)
         self._backdrop.draw(painter, layout.size, key, lambda painter: self._draw(painter, layout))
@@ -63,7 +63,9 @@ class CoverageDrawing(SheetDrawing):
             if lit and place + 1 != lit:
                 painter.veil(whole.adjusted(0.1 * em, 0, -0.1 * em, 0))
         policy = scenario.policy_labels[coverage.policy]
-        foot = f"The first {shown} runs of {policy}. A cross: the promise failed."
+        foot = f"The first {shown} runs of {policy}."
+        if painter.parts.legend:
+            foot += " A cross: the promise failed."
         size = min(0.8, max(0.62, (width - 1.8 * em) / painter.width(foot) - 0.03))
         y = layout.size.height() - 0.6 * em
         painter.text(0.9 * em, y, foot, painter.theme.muted, size, room=width - 1.4 * em)

@@ -13,6 +13,7 @@ from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.shown_bounds import VACUOUS
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.cautions import Cautions, draw_unfinished
 from bandit_explorer.render.charts.end_labels import EndLabels, Flags, Labels
 from bandit_explorer.render.charts.labels import BoundLabels
 from bandit_explorer.render.charts.legend import Legend, draw_title
@@ -28,9 +29,10 @@ _WIDE_EMS = 40  # from this width, a wide chart has its legend at its side
 
 @dataclass(frozen=True, eq=False)
 class ChartLayout:
-    size: QSizeF
+    size: QSizeF  # of all but the cautions
     axes: Axes
     labels: Labels
+    cautions: Cautions
 
 
 class ChartDrawing:
@@ -42,7 +44,8 @@ class ChartDrawing:
 
     def __init__(self, chart: Chart, snapshot: Snapshot, previous: "ChartDrawing | None") -> None:
         self.chart, self._frame = chart, chart.frame()
-        self._edition: int = chart.edition(snapshot)
+        self._edition = chart.edition(snapshot)
+        self._broken_assumptions = chart.broken_assumptions(snapshot)
         if previous and (previous.chart.units, previous._edition) == (chart.units, self._edition):
             self._frame = Frame(*map(Span.or_else, self._frame, previous._frame))
         self._backdrop, self._with_curves = CachedLayer(), CachedLayer()
@@ -62,7 +65,12 @@ class ChartDrawing:
         return Span(min(whole.low, self._frame.x.low), max(whole.high, self._frame.x.high))
 
     def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
-        """The chart's layout. Names go on the marks if they fit, and else into a legend."""
+        cautions = Cautions(self._broken_assumptions, size, metrics)
+        size = QSizeF(size.width(), cautions.top)
+        return ChartLayout(size, *self._lay_out(size, metrics, frame), cautions)
+
+    def _lay_out(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> tuple[Axes, Labels]:
+        """The chart's axes, and its names: on the marks if they fit, and else in a legend."""
         chart, em, width, height = self.chart, metrics.em, size.width(), size.height()
         top = _head(metrics) + 0.95 * em * len(self._note(metrics, size))
         side, labels = 0.0, Labels()
@@ -80,9 +88,9 @@ class ChartDrawing:
         left, right, bottom = 4.0 * em, width - max(side, 0) - 1.3 * em, height - 2.6 * em
         top += 0.5 * em
         axes = Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
-        return ChartLayout(
-            size, axes, Flags(chart, axes, metrics) if chart.labelling == "flags" else labels
-        )
+        if chart.labelling == "flags":
+            labels = Flags(chart, axes, metrics)
+        return axes, labels
 
     def _note(self, metrics: TextMetrics, size: QSizeF) -> list[str]:
         chart = self.chart
@@ -106,6 +114,15 @@ class ChartDrawing:
 
     def draw(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
+    ) -> None:
+        self._draw_chart(painter, layout, snapshot, hovered)
+        layout.cautions.draw(painter)
+        # Outside a lecture, the window has a bar under the chart that shows the progress.
+        if self.chart.unfinished and painter.parts.medium != "window":
+            draw_unfinished(painter, layout.axes, self.chart.unfinished)
+
+    def _draw_chart(
+        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop
     ) -> None:
         chart, axes = self.chart, layout.axes
         theme, completed = painter.theme, snapshot.cursor.completed
@@ -231,10 +248,10 @@ class SheetDrawing(ChartDrawing):
 
     head = foot = 0.0  # ems above and below its plots
 
-    def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
+    def _lay_out(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> tuple[Axes, Labels]:
         top, bottom = self.head * metrics.em, size.height() - self.foot * metrics.em
         axes = Axes(0, top, size.width(), max(bottom, top + metrics.em), self._frame)
-        return ChartLayout(size, axes, Labels())
+        return axes, Labels()
 
 
 def _head(metrics: TextMetrics) -> float:

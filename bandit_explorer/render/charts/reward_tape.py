@@ -24,8 +24,8 @@ class TapeDrawing(SheetDrawing):
     chart: RewardTape
     head, foot = 3.6, 2.6
 
-    def draw(
-        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
+    def _draw_chart(
+        self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop
     ) -> None:
         em, size, strips = painter.em, layout.size, self.chart.strips
         top, pitch = layout.axes.top, layout.axes.height / len(strips)
@@ -37,7 +37,8 @@ class TapeDrawing(SheetDrawing):
 
         def backdrop(painter: Painter) -> None:
             band = f"mean of the first n, in a band at δ = {as_typed(self.chart.delta)}"
-            for x, words in ((0.9 * em, "read cells are filled"), (left - 2 * em, band)):
+            key = [(0.9 * em, "read cells are filled"), (left - 2 * em, band)]
+            for x, words in key if painter.parts.legend else ():
                 room = (left - 3 * em if x < em else size.width()) - x
                 y = top - 0.7 * em
                 painter.text(x, y, words, painter.theme.muted, 0.8, room=room, least=0.6)
@@ -72,9 +73,9 @@ class TapeDrawing(SheetDrawing):
         # The window moves by half its length at a time, so that the cells do not stream past.
         first = max((read + 1 - count // 4 - 1) // (step := max(count // 2, 1)) * step, 0) + 1
         name = snapshot.scenario.arm_labels[arm]
-        tally = f"{read:,} read" + f", mean {snapshot.number(snapshot.state.estimates[arm])}" * (
-            read > 0
-        )
+        tally = f"{read:,} read"
+        if read:
+            tally += f", mean {snapshot.number(self.chart.mean_of_first(arm, read))}"
         y = middle - height / 2 - 0.75 * em
         size = painter.fitting(name, room := 0.45 * (right - left), 0.95, 0.7, bold=True)
         used = painter.text(left, y, name, theme.ink, size, bold=True, room=room)
@@ -114,13 +115,14 @@ class TapeDrawing(SheetDrawing):
         _draw_means(painter, axes, strip.samples, strip.means, theme.tint(colour, 0.6), 0.07)
 
     def _draw_read(self, painter: Painter, axes: Axes, strip: Strip, snapshot: Snapshot) -> None:
-        read, estimate = int(snapshot.state.pulls[strip.arm]), snapshot.state.estimates[strip.arm]
+        read = int(snapshot.state.pulls[strip.arm])
         if read:
+            mean = self.chart.mean_of_first(strip.arm, read)
             part, colour = strip.samples < read, painter.theme.arm(strip.arm)
             samples = np.append(strip.samples[part], read)
-            means = np.append(strip.means[part], estimate)
+            means = np.append(strip.means[part], mean)
             _draw_means(painter, axes, samples, means, colour, 0.17)
-            x, y = axes.x(math.log10(read)), axes.clamp(axes.y(float(estimate)))
+            x, y = axes.x(math.log10(read)), axes.clamp(axes.y(mean))
             painter.marker(x, y, "circle", 0.36 * painter.em, colour, painter.theme.paper)
 
 

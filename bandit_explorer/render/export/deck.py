@@ -1,5 +1,7 @@
 """A lesson as a PDF deck."""
 
+from collections.abc import Callable, Iterator
+
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.lessons.lesson import Lesson
@@ -20,14 +22,23 @@ def write_deck(
     beats: bool = False,
     notes: bool = False,
     page: int | None = None,
+    watch: Callable[[Snapshot, Words], None] = lambda snapshot, words: None,
 ) -> None:
-    """Print each page, or one, after its last beat or after every beat; with its notes if asked."""
+    """Print each page, or one, after its last beat or after every beat; with its notes if asked.
+
+    `watch` is shown each sheet as it is printed.
+    """
     wanted = [at for at in moments(lesson, every_beat=beats) if page in (None, at[0] + 1)]
-    with drafting(path) as draft:  # first, so that a bad place is refused before any experiment
-        pages = (page_figure(*each, notes=notes) for each in all_printed(lesson, wanted, progress))
-        draft.write_bytes(pdf(pages, spec, lesson.title))
+
+    def sheets() -> Iterator[Figure]:
+        for snapshot, words in all_printed(lesson, wanted, progress):
+            watch(snapshot, words)
+            yield page_figure(snapshot, words, notes=notes)
+
+    with drafting(path) as draft:  # This is first, so a bad place is refused before any experiment.
+        draft.write_bytes(pdf(sheets(), spec))
 
 
 def page_figure(snapshot: Snapshot, words: Words, *, notes: bool = False) -> Figure:
-    words = words._replace(has_dots=False)
+    words = words._replace(is_printed=True)
     return Figure(snapshot, snapshot.view.layout, words=words, with_notes=notes)

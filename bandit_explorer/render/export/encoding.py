@@ -1,7 +1,7 @@
 """A figure as pixels, or as the bytes of a PNG, an SVG or a PDF."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from itertools import chain
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPdfWriter
@@ -14,6 +14,9 @@ from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.render.export.figure import Figure, paint
+from bandit_explorer.render.prose import as_plain
+
+_METRES_PER_INCH = 0.0254
 
 
 def image(figure: Figure, spec: FigureSpec) -> QImage:
@@ -28,55 +31,80 @@ def image(figure: Figure, spec: FigureSpec) -> QImage:
 
 
 def encode(
-    figure: Figure,
-    spec: FigureSpec,
-    format: str,
-    waiting: Callable[[], None] = lambda: None,
-    folder: Path | None = None,
+    figure: Figure, spec: FigureSpec, format: str, waiting: Callable[[], None] = lambda: None
 ) -> bytes:
-    """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists."""
-    title = figure.snapshot.scenario.title
+    """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists.
+
+    Unless the spec asks for metadata, they hold nothing that the picture does not show.
+    """
     if format == "pdf":
-        return pdf([figure], spec, title)
-    keeps = spec.metadata and not figure.snapshot.play
-    kept = figure_metadata.text_of(figure.snapshot.scene, figure.view, folder) if keeps else ""
-    buffer = _open_buffer()
+        return pdf([figure], spec)
+    metadata = figure_metadata.text_of(figure.snapshot, figure.view) if spec.metadata else ""
     if format == "png":
-        pixels = image(figure, spec)
-        pixels.setDotsPerMeterX(per_metre := round(spec.dpi / 0.0254))
-        pixels.setDotsPerMeterY(per_metre)
-        if kept:
-            pixels.setText(figure_metadata.PNG_KEY, kept)
-        call_while(waiting, lambda: pixels.save(buffer, "PNG"))  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
+        png = _png(figure, spec, waiting)
+        return figure_metadata.into_png(png, metadata) if metadata else png
+    svg = _svg(figure, spec)
+    return figure_metadata.into_svg(svg, metadata) if metadata else svg
+
+
+def _png(figure: Figure, spec: FigureSpec, waiting: Callable[[], None]) -> bytes:
+    pixels = image(figure, spec)
+    per_metre = round(spec.dpi / _METRES_PER_INCH)
+    pixels.setDotsPerMeterX(per_metre)
+    pixels.setDotsPerMeterY(per_metre)
+    buffer = _open_buffer()
+    call_while(waiting, lambda: pixels.save(buffer, "PNG"))  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _svg(figure: Figure, spec: FigureSpec) -> bytes:
+    buffer = _open_buffer()
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
     svg.setSize(QSize(spec.width, spec.height))
     svg.setViewBox(QRectF(0, 0, spec.width, spec.height))
     svg.setResolution(spec.dpi)
-    svg.setTitle(_printable(title) or "Bandit Explorer")
-    told = spec.title and figure.view not in CHARTS
-    svg.setDescription(_printable(sentence(figure.snapshot)) if told else VIEWS[figure.view])
+    svg.setTitle(_title(figure, spec))
+    svg.setDescription(_description(figure, spec))
     paint(svg, [figure], spec)
-    data = bytes(buffer.data().data())
-    return figure_metadata.into_svg(data, kept) if kept else data
-
-
-def pdf(pages: Iterable[Figure], spec: FigureSpec, title: str) -> bytes:
-    print_pages(buffer := _open_buffer(), pages, spec, title)
     return bytes(buffer.data().data())
 
 
-def print_pages(device: QIODevice, pages: Iterable[Figure], spec: FigureSpec, title: str) -> None:
+def _title(figure: Figure, spec: FigureSpec) -> str:
+    """The document's own title: that of its page, or the name of its view."""
+    if not spec.title:
+        return ""
+    if figure.words and figure.words.page.title:
+        return _printable(as_plain(figure.words.page.title, figure.words.notation))
+    return VIEWS[figure.view]
+
+
+def _description(figure: Figure, spec: FigureSpec) -> str:
+    """The round's sentence, for a screen reader, if the picture has it."""
+    has_plot = figure.words is None or figure.words.page.has_plot
+    if spec.title and has_plot and figure.view not in CHARTS:
+        return _printable(sentence(figure.snapshot))
+    return ""
+
+
+def pdf(pages: Iterable[Figure], spec: FigureSpec) -> bytes:
+    print_pages(buffer := _open_buffer(), pages, spec)
+    return bytes(buffer.data().data())
+
+
+def print_pages(device: QIODevice, pages: Iterable[Figure], spec: FigureSpec) -> None:
+    """Write a PDF, which takes its title from its first page."""
+    pages = iter(pages)
+    first = next(pages)
     writer = QPdfWriter(device)
     writer.setResolution(spec.dpi)
     points = QSizeF(spec.width, spec.height) * (72 / spec.dpi)
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
-    writer.setTitle(_printable(title))
+    writer.setTitle(_title(first, spec))
     writer.setCreator("Bandit Explorer")
-    paint(writer, pages, spec, writer.newPage)
+    paint(writer, chain([first], pages), spec, writer.newPage)
 
 
 def _open_buffer() -> QBuffer:

@@ -117,10 +117,8 @@ def draw_slide(
     area = QSize(screen.width(), height or screen.height())
     words = figure.words
     assert words is not None
-    snapshot = (
-        figure.snapshot.viewed(chart=figure.view) if figure.view in CHARTS else figure.snapshot
-    )
-    view = snapshot.view.laid_out(figure.view)
+    snapshot = figure.snapshot.laid_out(figure.view)
+    view = snapshot.view
     theme = replace(THEMES[spec.theme], policy_slots=words.policy_slots)
     parts = Parts(spec.title, spec.legend, paper=not spec.transparent, medium="lecture")
     metrics = TextMetrics(theme, lecture_type(screen, spec.text_size), parts)
@@ -164,9 +162,10 @@ def _draw_panes(qpainter: QPainter, figure: Figure, size: QSizeF, spec: FigureSp
 
 def _panes(snapshot: Snapshot, view: str) -> tuple[list[tuple[str, Snapshot, float]], float]:
     """From the left, each pane's view, snapshot and least width; and the least height, in ems."""
+    snapshot = snapshot.laid_out(view)
     if view in CHARTS:
         across, down = _CHART_EMS if CHARTS[view].unfolds else _EXPERIMENT_EMS
-        return [(view, snapshot.viewed(chart=view), across)], down
+        return [(view, snapshot, across)], down
     each = _ARMS_EMS if len(snapshot.pair) == 1 else _PAIRED_EMS
     arms: list[tuple[str, Snapshot, float]] = [("arms", own, each) for own in snapshot.pair]
     height = _PICTURE_EMS if snapshot.view.detail == "picture" else _HEIGHT_EMS

@@ -49,9 +49,7 @@ def write(
 ) -> None:
     format, tell = format_of(path), progress or (lambda share: None)
     if rounds is None:
-        write_atomically(
-            path, encoding.encode(figure, spec, format, lambda: tell(0.5), Path(path).parent)
-        )
+        write_atomically(path, encoding.encode(figure, spec, format, lambda: tell(0.5)))
         return
     figure = figure.for_series(rounds)
 
@@ -65,7 +63,7 @@ def write(
         return
     with drafting(path) as draft:
         if format == "pdf":
-            _pdf(frames(), spec, figure.snapshot.scenario.title, draft)
+            _pdf(frames(), spec, draft)
         elif format == "mp4":
             _mp4(frames(), len(rounds), spec, draft)
         else:
@@ -82,16 +80,14 @@ def _numbered(frames: Iterator[Figure], count: int, spec: FigureSpec, path: Path
         raise BanditError(problem, file=os.fspath(following))
     with drafting_several(path) as folder:
         for frame, target in zip(frames, round_series.numbered(path, count), strict=True):
-            Path(folder, target.name).write_bytes(
-                encoding.encode(frame, spec, format_of(path), folder=path.parent)
-            )
+            Path(folder, target.name).write_bytes(encoding.encode(frame, spec, format_of(path)))
 
 
-def _pdf(frames: Iterator[Figure], spec: FigureSpec, title: str, draft: Path) -> None:
+def _pdf(frames: Iterator[Figure], spec: FigureSpec, draft: Path) -> None:
     file = QFile(os.fspath(draft))
     try:
         if file.open(QIODevice.OpenModeFlag.WriteOnly):
-            encoding.print_pages(file, frames, spec, title)
+            encoding.print_pages(file, frames, spec)
         # The writer reports no error of its own, and the file forgets one at its next success.
         problem = file.errorString()
     finally:

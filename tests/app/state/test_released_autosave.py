@@ -1,4 +1,4 @@
-"""Work that the first release autosaved is recovered after an upgrade."""
+"""Work that a release autosaved is recovered after an upgrade."""
 
 import shutil
 import tomllib
@@ -6,15 +6,23 @@ import tomllib
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from tests.release.observations import DATA
+from tests.release import first, second
 from tests.support.lecturer import activate, answer, dialogs
 
 
-@pytest.mark.parametrize(("kind", "on_screen"), [("scenario", 321), ("lesson", 40)])
+@pytest.mark.parametrize(
+    ("release", "kind", "on_screen", "page"),
+    [
+        (first, "scenario", 321, ""),
+        (first, "lesson", 40, "A guess"),
+        (second, "scenario", 321, ""),
+        (second, "lesson", 30, "Many runs"),
+    ],
+)
 def test_it_is_offered_and_saves_to_its_own_file(
-    qtbot, launch, tmp_path, monkeypatch, kind, on_screen
+    qtbot, launch, tmp_path, monkeypatch, release, kind, on_screen, page
 ):
-    autosave = DATA / f"autosave-{kind}.toml"
+    autosave = release.DATA / f"autosave-{kind}.toml"
     (folder := tmp_path / "cfg" / "bandit-explorer" / "unsaved").mkdir(parents=True)
     shutil.copy(autosave, copy := folder / "0123456789abcdef.toml")
     monkeypatch.chdir(tmp_path)  # it names its file as mine.toml
@@ -31,12 +39,12 @@ def test_it_is_offered_and_saves_to_its_own_file(
     assert "mine.toml" in asked[0]
     assert (user.scenario.horizon, user.window.isWindowModified()) == (on_screen, True)
     if kind == "lesson":
-        assert user.card().startswith("A guess")  # the page that was open
+        assert user.card().startswith(page)  # the page that was open
     assert not copy.exists()
     user.press("Ctrl+S")
     saved = (tmp_path / "mine.toml").read_text(encoding="utf-8")
     stored = tomllib.loads(autosave.read_text(encoding="utf-8"))
-    for page in stored.get("pages", ()):
-        if page.get("activity") == "predict":  # it always opens on this phase, which is written out
-            page["phase"] = "compare"
-    assert tomllib.loads(saved) == stored
+    for table in stored.get("pages", ()):
+        if table.get("activity") == "predict":  # It always opens on this phase, which is written.
+            table["phase"] = "compare"
+    assert tomllib.loads(saved) | {"version": stored["version"]} == stored

@@ -1,0 +1,111 @@
+"""The reward axis while the true means are hidden. It follows from what has been observed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints, distinct
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.presentation.view.ranges import RARE, Span, interval_reach, rewards_span
+from bandit_explorer.simulation.trace import Trace
+
+_LOOKS = 200  # The axis is reconsidered after so many rounds, log spaced, and at each first pull.
+_FIRST_PULLS_WITHIN = 10_000  # rounds
+_PULLS_TO_CLOSE_IN = 50  # For each arm, before rewards that are rare get an axis of their own.
+_ROOM_TO_MOVE = 0.06  # of the axis, at each end
+_MOST_SPARE = 3  # An axis that is so many times too long closes in.
+_LABEL_ROOM = 0.15  # of the axis, above the highest index
+
+
+@dataclass(frozen=True)
+class ObservedAxis:
+    """A reward axis that no reward moves before it has been drawn, and no true mean moves at all.
+
+    It holds still for as long as the estimates fit and fill it.
+    """
+
+    played: Ints  # rising from 0
+    spans: Sequence[Span]  # once so many rounds have had their pull
+
+    @classmethod
+    def of(cls, traces: Sequence[Trace], *, with_indices: bool) -> "ObservedAxis":
+        """The axis for the traces that stand side by side, wide enough for indices if asked."""
+        environment = traces[0].environment
+        played = _looks(traces)
+        observed = [_observed(trace, played) for trace in traces]
+        estimates = np.hstack([own_estimates for own_estimates, _ in observed])
+        indices = np.hstack([own_indices for _, own_indices in observed])
+        spans: list[Span] = []
+        for look, rounds in enumerate(played.tolist()):
+            wanted = _around_estimates(environment, _finite(estimates[look]), rounds)
+            if with_indices:
+                wanted = _reaching(wanted, _finite(indices[look]))
+            if not spans:
+                spans.append(wanted)
+            elif _serves(spans[-1], wanted):
+                spans.append(spans[-1])
+            else:
+                spans.append(wanted.padded(_ROOM_TO_MOVE))
+        return cls(played, spans)
+
+    def at(self, cursor: Cursor) -> Span:
+        return self.spans[int(np.searchsorted(self.played, cursor.played, side="right")) - 1]
+
+
+def _looks(traces: Sequence[Trace]) -> Ints:
+    """The numbers of played rounds at which the axis may move."""
+    spaced = np.geomspace(1, traces[0].environment.horizon, _LOOKS).round().astype(np.int64)
+    first_pulls = [
+        np.unique(trace.choices[:_FIRST_PULLS_WITHIN], return_index=True)[1] + 1 for trace in traces
+    ]
+    return distinct(np.concatenate([[0], spaced, *first_pulls]))
+
+
+def _observed(trace: Trace, played: Ints) -> tuple[Floats, Floats]:
+    """A row of estimates, and one of the indices on the axis, after each number of rounds."""
+    following = np.minimum(played + 1, trace.environment.horizon)
+    stats = trace.stats(following, trace.pulls_after(played))
+    estimates, indices = trace.estimates_and_indices(stats)
+    return estimates, indices if trace.index_style.on_axis else estimates
+
+
+def _serves(span: Span, wanted: Span) -> bool:
+    """Whether the axis may stay as it is: it nearly holds what is wanted, and does not dwarf it."""
+    slack = _ROOM_TO_MOVE * wanted.length
+    holds = span.low <= wanted.low + slack and wanted.high - slack <= span.high
+    return holds and span.length < _MOST_SPARE * wanted.length
+
+
+def _finite(values: Floats) -> Floats:
+    return values[np.isfinite(values)]
+
+
+def _around_estimates(environment: Environment, estimates: Floats, rounds: int) -> Span:
+    rewards = rewards_span(environment)
+    # A constant arm's range is its mean, so it must not show in the axis.
+    if math.isfinite(rewards.length) and all(arm.scale > 0 for arm in environment.arms):
+        return _within_range(rewards, estimates, rounds / environment.arm_count)
+    seen = Span(estimates.min(), estimates.max()) if len(estimates) else Span(0, 0)
+    # An arm's next reward, and its estimate after few pulls, can be this far from the others.
+    noise = 2 * environment.scale / math.sqrt(max(rounds / environment.arm_count, 1))
+    reach = max(interval_reach(environment), noise, 0.2 * seen.length)
+    return Span(seen.low - reach, seen.high + 1.2 * reach).padded(0.02)
+
+
+def _within_range(rewards: Span, estimates: Floats, pulls_each: float) -> Span:
+    """All that bounded arms can pay; or its lowest part, once high rewards have proved rare."""
+    highest = float(estimates.max(initial=rewards.low)) - rewards.low
+    if pulls_each >= _PULLS_TO_CLOSE_IN and 0 < highest < RARE * rewards.length:
+        return Span(rewards.low, rewards.low + 2.5 * highest).padded(0.06)
+    return Span(rewards.low - 0.15 * rewards.length, rewards.high + 0.4 * rewards.length)
+
+
+def _reaching(span: Span, indices: Floats) -> Span:
+    """The span, widened to take in the highest index, and nearly as far downwards."""
+    excess = float(indices.max(initial=span.low)) + _LABEL_ROOM * span.length - span.high
+    if excess <= 0:
+        return span
+    return Span(span.low - 0.9 * excess, span.high + 1.3 * excess)
