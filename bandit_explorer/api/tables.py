@@ -6,15 +6,37 @@ from typing import Any
 
 from bandit_explorer.api.arguments import checked, path
 from bandit_explorer.api.notices import warn
-from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.base.parameters import Number
+from bandit_explorer.io.tables.limits import MAX_COLUMNS
 from bandit_explorer.model.scenario import Scenario
 
+_COLUMN_NUMBER = Number("", "", 1, MAX_COLUMNS, whole=True)
 
-def _table(value: object) -> object:
+
+def _one_table(value: object) -> object:
     return path(value) if isinstance(value, str | os.PathLike) else value
 
 
-@checked(table=_table)
+def _table(value: object) -> object:
+    if not isinstance(value, list | tuple):
+        return _one_table(value)
+    if not value:
+        raise BanditError("must have at least one path or DataFrame")
+    return list(map(_one_table, value))
+
+
+def _unit(value: object) -> object:
+    return value if isinstance(value, str) else _COLUMN_NUMBER.clean(value)
+
+
+def _word(value: object) -> object:
+    if not isinstance(value, str):
+        raise BanditError(f"must be text, not {quoted(value)}")
+    return value
+
+
+@checked(table=_table, unit=_unit, empty=_word, delimiter=_word)
 def import_table(
     table: Any,
     *,
@@ -25,35 +47,38 @@ def import_table(
     out_of: str | int | None = None,
     wide: bool = False,
     columns: Sequence[str | int] = (),
+    unit: str | int | None = None,
+    empty: str | None = None,
     top: int | None = None,
     sheet: str | None = None,
     header: int | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    delimiter: str | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Scenario:
-    """A scenario from a CSV, TSV or Excel file, a DataFrame, or a dict of columns.
+    """A scenario from a CSV, TSV or Excel file, a DataFrame, a dict of columns, or a list of them.
 
     The keywords are the flags of the `import` command; a column is a heading, or a number from 1.
     Each arm's true mean is its mean in the table. Whatever is left out or condensed is reported
-    as a `UserWarning`.
+    as a `UserWarning`, and so is any assumption of a policy that the arms break.
     """
-    from bandit_explorer.io.tables import importing, layout, source, starter
+    from bandit_explorer.io.tables.importing import import_arms
+    from bandit_explorer.io.tables.layout import Layout
+    from bandit_explorer.io.tables.opening import Reading
+    from bandit_explorer.io.tables.starter import starting_scenario
 
+    tables = table if isinstance(table, list) else [table]
+    reading = Reading(sheet=sheet, header=header, encoding=encoding, delimiter=delimiter)
+    layout = Layout(arm, reward, weight, out_of, win, wide, tuple(columns), unit, empty)
     report = progress or (lambda share: None)
-    if isinstance(table, str | os.PathLike):
-        found = source.from_file(table, sheet, encoding, lambda share: report(0))
-    else:
-        found = source.from_frame(table)
-    chosen = layout.Layout(arm, reward, weight, out_of, win, wide, tuple(columns))
     try:
-        imported = importing.import_arms(
-            found, chosen, header=header, decimal=decimal, top=top, progress=report
-        )
+        imported = import_arms(tables, reading, layout, decimal=decimal, top=top, progress=report)
     except BanditError as error:
-        if error.file or error.field:
+        if error.field or (error.file and tables is not table):
             raise
-        raise BanditError(error.problem, "table") from None
-    for notice in imported.notices:
+        raise BanditError(error.problem, "table", error.file) from None
+    scenario = starting_scenario(imported.arms, imported.file)
+    for notice in (*imported.notices, *scenario.broken_assumptions):
         warn(notice)
-    return starter.starting_scenario(imported.arms, found.name)
+    return scenario

@@ -1,26 +1,32 @@
 """The `import` command: its options, and what it does with them."""
 
 import argparse
+import os
+from dataclasses import fields
+from pathlib import Path
 
 from bandit_explorer.api import functions
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.storage import check_replaceable, explaining
 from bandit_explorer.cli.flags import Add, whole_number
-from bandit_explorer.cli.output import print_rows, progress_bar, tell
+from bandit_explorer.cli.output import print_rows, progress_bar, tell, warn
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.presentation.view import tables
 
 
 def import_options(add: Add) -> None:
-    add("table", metavar="TABLE", help="a CSV, TSV or Excel file")
+    add("table", nargs="+", metavar="TABLE", help="a CSV, TSV or Excel file, or several")
     add("-o", "--output", metavar="OUT", help="the scenario to write, as .toml")
     for flag, about in (
         ("--arm", "which arm a row is about: a heading, or a number from 1"),
         ("--reward", "its reward; with --out-of, its successes"),
         ("--weight", "how many observations the row stands for"),
         ("--out-of", "the trials that the successes are out of"),
+        ("--unit", "whom a row is about, so that each counts once; or 'row'"),
     ):
         add(flag, metavar="COLUMN", help=about)
     add("--win", metavar="TEXT", help="if the reward is a word, the one that counts as 1")
+    add("--empty", metavar="skip|zero", help="leave out a row with an empty reward, or count 0")
     add("--wide", action="store_true", help="each column is an arm")
     add("--columns", nargs="+", default=(), metavar="COLUMN", help="only these are arms")
     add("--top", type=whole_number, metavar="N", help="keep the N most observed arms (at most 200)")
@@ -28,30 +34,50 @@ def import_options(add: Add) -> None:
     add("--header", type=int, metavar="ROW", help="the header's row, or 0 for none")
     add("--decimal", metavar="point|comma", help="the decimal mark, if the numbers leave it open")
     add("--encoding", metavar="NAME", help="of a text file, such as cp1250")
+    add("--delimiter", metavar="SIGN", help="between a text file's cells, such as ';' or tab")
 
 
 def import_table(options: argparse.Namespace) -> None:
-    from bandit_explorer.io.tables import importing, layout, source, starter
+    from bandit_explorer.io.tables.importing import import_arms
+    from bandit_explorer.io.tables.layout import Layout
+    from bandit_explorer.io.tables.opening import Reading
+    from bandit_explorer.io.tables.starter import starting_scenario
 
-    if options.output and is_table(options.output):  # which may be the only copy of the data
-        raise BanditError(
-            "is the name of a table; write the scenario as .toml", file=options.output
-        )
-    keys = ("arm", "reward", "weight", "out_of", "win", "wide")
-    chosen = layout.Layout(**{k: getattr(options, k) for k in keys}, columns=tuple(options.columns))
-    settings = {key: getattr(options, key) for key in ("header", "decimal", "top")}
+    if options.output is not None:
+        _check_output(options.output, options.table)
+    options.columns = tuple(options.columns)
+    layout = Layout(**{field.name: getattr(options, field.name) for field in fields(Layout)})
+    reading = Reading(**{field.name: getattr(options, field.name) for field in fields(Reading)})
     try:
         with progress_bar() as bar:
-            progress = bar or (lambda share: None)
-            table = source.from_file(options.table, options.sheet, options.encoding, progress)
-            found = importing.import_arms(table, chosen, **settings, flags=True, progress=progress)
+            found = import_arms(
+                options.table,
+                reading,
+                layout,
+                decimal=options.decimal,
+                top=options.top,
+                flags=True,
+                progress=bar or (lambda share: None),
+            )
     except BanditError as error:
         flag = f"--{error.field.replace('_', '-')}" if error.field in options else error.field
         raise BanditError(error.problem, flag, error.file) from None
-    if options.output:
-        functions.save(starter.starting_scenario(found.arms, table.name), options.output)
+    scenario = starting_scenario(found.arms, found.file)
+    if options.output is not None:
+        functions.save(scenario, options.output)
     for notice in found.notices:
         tell(notice)
+    for assumption in scenario.broken_assumptions:
+        warn(assumption)
     arms = zip(found.arms, found.observations, strict=True)
     rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
     print_rows([["arm", "kind", "observations", "mean"], *rows])
+
+
+def _check_output(output: str, inputs: list[str]) -> None:
+    """Refuse before the long work. A table may be the only copy of its data."""
+    if is_table(output) or os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise BanditError("is the name of a table; write the scenario as .toml", file=output)
+    check_replaceable(output)
+    with explaining(output):
+        Path(os.path.realpath(output)).parent.stat()

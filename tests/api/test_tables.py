@@ -54,6 +54,11 @@ def test_the_command_writes_a_scenario_that_opens_without_the_table(log, capsys)
         ("import clicks.csv -o a.toml --encoding utf-16", "--encoding: the text is not all"),
         ("import clicks.csv -o a.toml --sheet 1", "--sheet: is for workbooks"),
         ("import clicks.csv -o a.toml --decimal dot", "--decimal: 'dot' is unknown"),
+        ("import clicks.csv -o a.toml --delimiter ab", "--delimiter: must be one sign"),
+        ("import clicks.csv -o a.toml --empty 0", "--empty: must be skip or zero"),
+        ("import nothing.csv -o nowhere/a.toml", "its folder does not exist"),
+        ("import nothing.csv -o .", "is not an ordinary file"),
+        ("import data -o ./data", "is the name of a table"),
         ("import nothing.csv -o a.toml", "nothing.csv: cannot be read"),
         ("compare clicks.csv", "clicks.csv: is a table; make a scenario of it first"),
     ],
@@ -65,6 +70,17 @@ def test_a_refusal_names_the_flag_and_writes_nothing(log, capsys, words, message
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
     assert [path.read_bytes() for path in Path().iterdir()] == [before]
+
+
+def test_a_long_tail_is_said_to_break_an_assumption(tmp_path, capsys):
+    rows = [("ad", "paid"), *[("A", 1), ("B", 2)] * 50, ("A", 1000)]
+    (path := tmp_path / "a.csv").write_text(as_text(rows), encoding="utf-8")
+    with pytest.warns(UserWarning, match="assumes σ = 140") as caught:
+        scenario = import_table(path)
+    assert tuple(str(each.message) for each in caught) == scenario.broken_assumptions
+    assert main(["import", str(path)]) == 0
+    said = capsys.readouterr().err.splitlines()
+    assert said == [f"warning: {sentence}" for sentence in scenario.broken_assumptions]
 
 
 def test_a_scenario_that_an_editor_saved_as_text_is_no_table(tmp_path):

@@ -129,6 +129,61 @@ def test_a_doubt_brings_up_the_control_that_settles_it(user, saved):
     assert not user.window.isWindowModified()
 
 
+def test_a_log_of_events_asks_what_to_count(user, saved):
+    def work(dialog):
+        assert "as in a log of events" in dialog.message.text()
+        set_to(dialog, "unit", "Each row")
+        assert preview(dialog) == ["old 3 0.333", "new 2 0.500"]
+        set_to(dialog, "unit", "visitor")
+        press("Return")
+
+    rows = ["1,old,view", "1,old,click", "2,old,view", "3,new,view", "3,new,click"]
+    with dialogs(work):
+        user.drop(saved("\n".join(["visitor,page,event", *rows])))
+    assert [arm.mean for arm in user.scenario.arms] == [0.5, 1]
+
+
+def test_the_delimiter_and_the_meaning_of_empty_cells_can_be_chosen(user, saved):
+    def work(dialog):
+        set_to(dialog, "delimiter", "Comma")
+        assert "is empty in 3 rows, and is never 0" in dialog.message.text()
+        set_to(dialog, "empty", "Count")
+        press("Return")
+
+    rows = ["a;1,,10", "a;1,2,10", "b;2,,10", "b;2,,20", "b;2,2,10"]
+    with dialogs(work):
+        user.drop(saved("\n".join(["ad;v,clicks,impressions", *rows])))
+    assert user.scenario.arms == (Bernoulli(0.1, name="a;1"), Bernoulli(0.05, name="b;2"))
+
+
+def test_sheets_may_be_the_arms_or_be_taken_alone(user, tmp_path):
+    old, new = ([("Views", "Sales"), (9.5, n), (8.5, n + 1)] for n in (1.5, 3.5))
+
+    def work(dialog):
+        assert preview(dialog) == ["Old 2 2.00", "New 2 4.00"]
+        set_to(dialog, "sheet", "New")
+        assert preview(dialog) == ["Views 2 9.00", "Sales 2 4.00"]
+        set_to(dialog, "sheet", "Together")
+        press("Return")
+
+    with dialogs(work):
+        user.drop(save_workbook(tmp_path / "a.xlsx", Old=old, New=new))
+    assert user.scenario.arm_labels == ("Old", "New")
+
+
+def test_several_files_can_be_chosen(user, tmp_path):
+    for name, clicks in (("old", 4), ("new", 6)):
+        (tmp_path / f"{name}.csv").write_text(f"shown,clicked\n100,{clicks}", encoding="utf-8")
+
+    def pick_both(dialog):
+        dialog.setDirectory(str(tmp_path))
+        pick('"old.csv" "new.csv"')(dialog)
+
+    with dialogs(pick_both, accept):
+        user.menu("File", "Arms from a table")
+    assert user.scenario.arms == (Bernoulli(0.04, name="old"), Bernoulli(0.06, name="new"))
+
+
 def test_of_too_many_arms_the_most_observed_are_offered_but_not_of_ids(user, saved):
     rows = [(f"u{n}-{k}", f"ad {n}", k % 2) for n in range(210) for k in range(3 + n // 205)]
 

@@ -3,11 +3,13 @@
 import csv
 import io
 import warnings
+from dataclasses import fields
 
 import xlsxwriter
 
-from bandit_explorer.io.tables import importing, source
+from bandit_explorer.io.tables import importing
 from bandit_explorer.io.tables.layout import Layout
+from bandit_explorer.io.tables.opening import Pasted, Reading
 
 # A headline test in J. Nathan Matias's course material, design-governance-experiments.
 HEADLINES = [("A", 40, 3756), ("B", 24, 3694), ("C", 38, 3763), ("D", 17, 3737)]
@@ -34,11 +36,12 @@ def save_workbook(path, at=(0, 0), **sheets):
     return path
 
 
-def read(table, *, header=None, decimal=None, top=None, **layout):
-    """The arms of some text or of a file, as the command reads them."""
-    found = source.from_text(table) if isinstance(table, str) else source.from_file(table)
-    settings = {"header": header, "decimal": decimal, "top": top}
-    return importing.import_arms(found, Layout(**layout), flags=True, **settings)
+def read(*tables, decimal=None, top=None, **options):
+    """The arms of some text or of files, as the command reads them."""
+    tables = [Pasted(table) if isinstance(table, str) else table for table in tables]
+    reading = Reading(**{field.name: options.pop(field.name, None) for field in fields(Reading)})
+    layout = Layout(**options)
+    return importing.import_arms(tables, reading, layout, decimal=decimal, top=top, flags=True)
 
 
 def summary(found):

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from bandit_explorer.app.state.documents import TABLE_FILTER, Documents
 from bandit_explorer.app.state.preferences import Preferences
-from bandit_explorer.widgets import messages
 
 
 class TableCommands(QObject):
@@ -19,16 +18,20 @@ class TableCommands(QObject):
         documents.table_chosen.connect(self.take)
 
     def choose_file(self) -> None:
-        title, folder = "Arms from a table", self._documents.folder
-        if path := messages.choose_file(self._window, title, folder, TABLE_FILTER, saving=False):
-            self.take(path)
+        folder = str(self._documents.folder)
+        dialog = QFileDialog(self._window, "Arms from a table", folder, TABLE_FILTER)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        is_accepted = dialog.exec() == QDialog.DialogCode.Accepted
+        dialog.deleteLater()
+        if is_accepted:
+            self.take(*map(Path, dialog.selectedFiles()))
 
-    def take(self, table: Path | str) -> None:
-        """Make a new scenario of a file or of text. It has no file, so Save spares the table."""
+    def take(self, *files: Path) -> None:
+        """Make a new scenario of one table or of several. It has no file, so Save spares them."""
         from bandit_explorer.app.dialogs.table_dialog import TRUE_MEAN, ask_for_scenario
 
-        scenario = ask_for_scenario(self._window, table)
-        if isinstance(table, Path) and (scenario or not table.is_file()):
-            self._preferences.note_file(table.absolute(), usable=scenario is not None)
+        scenario = ask_for_scenario(self._window, files)
+        if len(files) == 1 and (scenario or not files[0].is_file()):
+            self._preferences.note_file(files[0].absolute(), usable=scenario is not None)
         if scenario and self._documents.restore(scenario, None, 0):
             self.said.emit(TRUE_MEAN, 6000)

@@ -44,7 +44,9 @@ class PasteDialog(QDialog):
         for key, arm in ARM_KINDS.items():
             self.kinds.addItem(arm.title, key)
         self.kinds.setCurrentIndex(self.kinds.findData(kind if kind in ARM_KINDS else "gaussian"))
-        self.message, self.reading, self.notices = Note(ERROR), Note(MUTED), Note(CAUTION)
+        self.message = Note(ERROR)
+        self.reading = Note(MUTED)
+        self.notices = Note(CAUTION)
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
         self.ok = buttons.button(standard.Ok)
@@ -117,7 +119,8 @@ class PasteDialog(QDialog):
         return replace(scenario, arms=arms)
 
     def _check(self) -> None:
-        text, reading, problem, action = self.text.toPlainText(), "", "", ""
+        text = self.text.toPlainText()
+        reading = problem = action = ""
         notices: list[str] = []
         if is_table_text(text):
             reading, action = "This is a table, not a list of means.", "Choose its columns…"
@@ -125,8 +128,10 @@ class PasteDialog(QDialog):
             try:
                 means, notices = read_means(text)
                 action = f"Use these {len(self._scenario(means).arms)} arms"
-                shown = (f"{name} {in_full(mean)}".lstrip() for name, mean in means[:_SHOWN])
-                reading = f"Read as: {';  '.join(shown)}{';  …' * (len(means) > _SHOWN)}"
+                shown = [f"{name} {in_full(mean)}".lstrip() for name, mean in means[:_SHOWN]]
+                if len(means) > _SHOWN:
+                    shown.append("…")
+                reading = f"Read as: {';  '.join(shown)}"
             except BanditError as error:
                 problem = str(error).removeprefix("arms: ").replace(".mean:", ":")
                 problem = f"{problem[0].upper()}{problem[1:]}."

@@ -1,6 +1,6 @@
 """Choosing a table's columns, beside a preview of the arms that they give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,15 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.app.dialogs.table_form import TableForm
-from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.typed_numbers import fixed, telling_decimals
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.io.tables import source as sources
 from bandit_explorer.io.tables.arms import ImportedArms, arms_of
 from bandit_explorer.io.tables.cells import MARKS
-from bandit_explorer.io.tables.head import Head, read_head
-from bandit_explorer.io.tables.layout import Layout, complete
+from bandit_explorer.io.tables.guess import complete
+from bandit_explorer.io.tables.importing import refuse_for_a_known_cause
+from bandit_explorer.io.tables.layout import Layout
+from bandit_explorer.io.tables.opening import Opened, Pasted, Reading, open_tables
 from bandit_explorer.io.tables.starter import starting_scenario
 from bandit_explorer.io.tables.tally import Tally, tally
 from bandit_explorer.model.scenario import Scenario
@@ -39,8 +40,8 @@ _FAILURE = "The table was not opened."
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-def ask_for_scenario(parent: QWidget, table: Path | str) -> Scenario | None:
-    """The scenario that the user makes of a table's file or its text; None if they give up."""
+def ask_for_scenario(parent: QWidget, table: Sequence[Path] | str) -> Scenario | None:
+    """The scenario that the user makes of a table's files or its text; None if they give up."""
     dialog = TableDialog(parent, table)
     accepted = dialog.load() and dialog.exec() == QDialog.DialogCode.Accepted
     messages.dismiss(dialog)
@@ -49,13 +50,15 @@ def ask_for_scenario(parent: QWidget, table: Path | str) -> Scenario | None:
 
 @guarded
 class TableDialog(QDialog):
-    def __init__(self, parent: QWidget, table: Path | str) -> None:
+    def __init__(self, parent: QWidget, table: Sequence[Path] | str) -> None:
         super().__init__(parent)
-        self._parent, self._table = parent, table
-        self._name = table.name if isinstance(table, Path) else "the pasted table"
+        self._parent = parent
+        self._tables: Sequence[object] = [Pasted(table)] if isinstance(table, str) else table
+        self._name = _name_of(table)
         self.setWindowTitle(f"Arms from {self._name}")
         self.scenario: Scenario | None = None
-        self._head: Head | None = None
+        self._reading = Reading()
+        self._opened: Opened | None = None
         self._tally: Tally | None = None
         self.form = TableForm()
         self.form.chosen.connect(self._on_chosen)
@@ -107,43 +110,44 @@ class TableDialog(QDialog):
         """Read the table for the first time. If that fails or is cancelled, the user knows."""
 
         def work(progress: Progress) -> None:
-            self._open(None, None, progress)
+            self._guess(self._open(Reading(), progress))
             self._count(progress)
 
         is_loaded = run_with_progress(self._parent, f"Reading {self._name}…", work, _FAILURE)
         (self.ok if self.ok.isEnabled() else self.form.boxes["layout"]).setFocus()
         return is_loaded
 
-    def _open(self, sheet: str | None, encoding: str | None, progress: Progress) -> None:
-        if isinstance(self._table, str):
-            source = sources.from_text(self._table)
-        else:
-            source = sources.from_file(self._table, sheet, encoding, progress)
-        with inside(file=source.name):
-            self._guess(read_head(source))
+    def _open(self, reading: Reading, progress: Progress) -> Opened:
+        self._opened = open_tables(self._tables, reading, Layout(), progress)
+        self._reading = reading
+        return self._opened
 
-    def _guess(self, head: Head) -> None:
-        self._head, (layout, is_sure) = head, complete(head, Layout())
-        self.form.present(head, layout)
+    def _guess(self, opened: Opened) -> None:
+        layout, is_sure = complete(opened.head, Layout())
+        self.form.present(opened, layout)
         self.advice.say("" if is_sure else "This table can be read in several ways. Check these.")
+        if not is_sure:
+            try:
+                refuse_for_a_known_cause(opened.head, layout)
+            except BanditError as error:
+                self.advice.say(_sentence(error))
 
     def _on_chosen(self, key: str) -> None:
-        head = self._head
+        opened = self._opened
         value: Any = None if key == "columns" else self.form.boxes[key].currentData()
-        assert head
+        assert opened
 
         def work(progress: Progress) -> None:
             if key == "sheet":
-                self._open(value, None, progress)
+                self._guess(self._open(Reading(sheet=value or None), progress))
             elif key == "encoding":  # the columns stay as they were chosen
                 layout = self.form.chosen_layout() or Layout()
-                source = replace(head.source, encoding=value, notices=())
-                self._head = read_head(source, head.header)
-                self.form.present(self._head, layout)
-            elif key == "header":
-                self._guess(read_head(head.source, value))
+                reading = replace(self._reading, encoding=value)
+                self.form.present(self._open(reading, progress), layout)
+            elif key in ("header", "delimiter"):
+                self._guess(self._open(replace(self._reading, **{key: value}), progress))
             else:
-                self.form.follow(head)
+                self.form.follow(opened.head)
             self._count(progress, again=key != "top")
 
         # Else disabling OK would pass the focus, and so Enter, to Cancel.
@@ -161,9 +165,7 @@ class TableDialog(QDialog):
                 work(progress)
             except BanditError as error:
                 self.form.reveal(error.field)
-                is_about_table = error.problem.startswith(("has ", "is ", "needs ", "unpacks "))
-                text = f"The table {error.problem}" if is_about_table else error.problem
-                self._show(None, f"{text[0].upper()}{text[1:]}".rstrip(".") + ".")
+                self._show(None, _sentence(error))
 
         return attempt
 
@@ -171,12 +173,12 @@ class TableDialog(QDialog):
         boxes = self.form.boxes
 
         def work(progress: Progress) -> None:
-            if not (self._head and (layout := self.form.chosen_layout())):
+            if not (self._opened and (layout := self.form.chosen_layout())):
                 raise BanditError("choose the columns that hold the arms and their rewards")
             if again or self._tally is None:
-                self._tally, mark = None, MARKS.get(boxes["decimal"].currentData(), "")
-                complete(self._head, layout)
-                self._tally = tally(self._head, layout, mark, progress)
+                self._tally = None
+                mark = MARKS.get(boxes["decimal"].currentData(), "")
+                self._tally = tally(self._opened.head, layout, mark, progress)
             if self._tally.has_too_many_arms and not self._tally.looks_like_ids:
                 self.form.reveal("top")
                 boxes["top"].setCurrentIndex(max(0, boxes["top"].currentIndex()))
@@ -186,10 +188,11 @@ class TableDialog(QDialog):
         self._explained(work)(progress)
 
     def _show(self, found: ImportedArms | None, problem: str = "") -> None:
-        file = self._table.name if isinstance(self._table, Path) else ""
-        self.scenario = scenario = starting_scenario(found.arms, file) if found else None
+        self.scenario = scenario = starting_scenario(found.arms, found.file) if found else None
         self.message.say(problem)
-        self.notices.say("\n".join(found.notices) if found else "")
+        self.advice.setVisible(self.advice.text() not in ("", problem))
+        notices = [*found.notices, *scenario.broken_assumptions] if found and scenario else []
+        self.notices.say("\n".join(notices))
         self._notice_area.setVisible(bool(self.notices.text()))
         self.ok.setEnabled(found is not None)
         self.ok.setText(f"Use these {len(found.arms)} arms" if found else "Use these arms")
@@ -211,6 +214,18 @@ class TableDialog(QDialog):
             )
             for column in (1, 2):
                 item.setTextAlignment(column, _RIGHT)
+
+
+def _name_of(table: Sequence[Path] | str) -> str:
+    if isinstance(table, str):
+        return "the pasted table"
+    return table[0].name if len(table) == 1 else f"{len(table)} files"
+
+
+def _sentence(error: BanditError) -> str:
+    is_about_table = error.problem.startswith(("has ", "is ", "needs ", "unpacks "))
+    text = f"The table {error.problem}" if is_about_table else error.problem
+    return f"{text[0].upper()}{text[1:]}".rstrip(".") + "."
 
 
 def _decimals(means: list[float]) -> int:

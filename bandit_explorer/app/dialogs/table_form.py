@@ -1,13 +1,20 @@
 """The controls that say what a table's columns mean."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from bandit_explorer.base.limits import MAX_ARMS
+from bandit_explorer.io.tables import headings
+from bandit_explorer.io.tables.delimited import CODE_PAGES, DELIMITERS, DelimitedText
+from bandit_explorer.io.tables.guess import likely_win
 from bandit_explorer.io.tables.head import Column, Head
 from bandit_explorer.io.tables.importing import DECIMAL
-from bandit_explorer.io.tables.layout import Layout, likely_win, wide_columns
-from bandit_explorer.io.tables.source import CODE_PAGES
+from bandit_explorer.io.tables.layout import EACH_ROW, EMPTY, Layout, wide_columns
+from bandit_explorer.io.tables.notices import listed
+from bandit_explorer.io.tables.opening import Opened
+from bandit_explorer.io.tables.workbook import Sheet
 from bandit_explorer.widgets.controls import Dropdown
 
 _LAYOUTS = (
@@ -23,8 +30,11 @@ _LABELS = {
     "out_of": "&Out of",
     "weight": "&Weight",
     "win": "A w&in is",
+    "unit": "&Unit",
+    "empty": "Em&pty reward",
     "top": "&Keep",
     "header": "&Header",
+    "delimiter": "Delimi&ter",
     "decimal": "&Decimal mark",
     "encoding": "&Encoding",
 }
@@ -56,31 +66,66 @@ class TableForm(QWidget):
             self._form.setRowVisible(box, key == "layout")
         self._form.setRowVisible(self.columns, False)
         self.boxes["top"].offer([(f"The {n} most observed arms", n) for n in _TOPS], None)
-        self.boxes["decimal"].offer([(text, key) for key, text in DECIMAL.options.items()], None)
+        marks = [(text, key) for key, text in DECIMAL.options.items()]
+        self.boxes["decimal"].offer([("As the numbers show", ""), *marks], "")
+        self.boxes["unit"].setPlaceholderText("Choose what counts as one observation")
+        self.boxes["empty"].offer([(text, key) for key, text in EMPTY.items()], None)
+        self._all_sheets: list[tuple[str, str]] = []  # the choice of those that go together, if any
+        self._unit_was_asked = False
 
     def reveal(self, key: str) -> None:
-        if key in ("top", "decimal", "encoding"):
+        """Show the control that can answer a question."""
+        if key == "unit":
+            self._unit_was_asked = True
+        if key in ("top", "decimal", "encoding", "unit", "empty"):
             self._form.setRowVisible(self.boxes[key], True)
 
-    def present(self, head: Head, layout: Layout) -> None:
+    def present(self, opened: Opened, layout: Layout) -> None:
         """Offer a table's columns, and choose those of a layout."""
-        source, boxes = head.source, self.boxes
-        boxes["sheet"].offer([(name, name) for name in source.sheets], source.sheet)
+        self._offer_sheets(opened)
+        self._offer_text_settings(opened)
+        self._offer_headers(opened.parts[0])
+        self._offer_columns(opened.head, layout)
+
+    def _offer_sheets(self, opened: Opened) -> None:
+        titles = [part.source.title for part in opened.parts if isinstance(part.source, Sheet)]
+        if len(titles) > 1:
+            self._all_sheets = [(f"Together: {listed(titles)}", "")]
+        sheets = [*self._all_sheets, *((title, title) for title in opened.sheets)]
+        self.boxes["sheet"].offer(sheets, titles[0] if len(titles) == 1 else "")
+        self._form.setRowVisible(self.boxes["sheet"], len(opened.sheets) > 1)
+
+    def _offer_text_settings(self, opened: Opened) -> None:
+        texts = [part.source for part in opened.parts if isinstance(part.source, DelimitedText)]
+        if len(texts) < len(opened.parts):
+            return
+        encoded = next((text for text in texts if not text.is_unicode), texts[0])
         pages = {"utf-8-sig": "Unicode (UTF-8)", **CODE_PAGES}
-        boxes["encoding"].offer([(text, key) for key, text in pages.items()], source.encoding)
-        if source.encoding in CODE_PAGES:
+        pages.setdefault(encoded.encoding, encoded.encoding)
+        self.boxes["encoding"].offer([(text, key) for key, text in pages.items()], encoded.encoding)
+        if not encoded.is_unicode:
             self.reveal("encoding")
+        delimiters = [(name.capitalize(), sign) for name, sign in DELIMITERS.items()]
+        self.boxes["delimiter"].offer(delimiters, texts[0].delimiter)
+        if len(texts[0].possible_delimiters()) > 1 or len(opened.parts[0].columns) == 1:
+            self._form.setRowVisible(self.boxes["delimiter"], True)
+
+    def _offer_headers(self, head: Head) -> None:
         rows = enumerate(head.rows[: max(_HEADER_ROWS, head.header)], 1)
         headers = [(f"Row {n}: {', '.join(row)}"[:80], n) for n, row in rows if row]
-        boxes["header"].offer([*headers, ("None", 0)], head.header)
-        boxes["layout"].offer(
-            _LAYOUTS, "wide" if layout.wide else "counts" * bool(layout.out_of) or "long"
-        )
+        self.boxes["header"].offer([*headers, ("None", 0)], head.header)
+
+    def _offer_columns(self, head: Head, layout: Layout) -> None:
+        boxes = self.boxes
+        boxes["layout"].offer(_LAYOUTS, _kind_of(layout))
         columns = [(_described(column), column.position + 1) for column in head.columns]
-        for key in ("arm", "reward", "out_of", "weight"):
-            word = getattr(layout, key)
-            none = [("None: each row counts once", 0)] * (key == "weight")
-            boxes[key].offer([*none, *columns], head.column(word).position + 1 if word else 0)
+        numbers = {role: c.position + 1 for role, c in layout.columns_in(head).items()}
+        for role in ("arm", "reward", "out_of"):
+            boxes[role].offer(columns, numbers.get(role))
+        boxes["weight"].offer(
+            [("None: each row counts once", 0), *columns], numbers.get("weight", 0)
+        )
+        boxes["unit"].offer([("Each row", EACH_ROW), *columns], numbers.get("unit", layout.unit))
         arms = {column.position for column in wide_columns(head, layout)}
         self.columns.blockSignals(True)
         self.columns.clear()
@@ -102,19 +147,21 @@ class TableForm(QWidget):
         words = list(dict.fromkeys(in_words)) if not any(c.is_numeric for c in chosen) else []
         win = win or boxes["win"].currentData()
         boxes["win"].offer([(w, w) for w in words], win if win in words else likely_win(words))
+        has_people = any(c.repeats and headings.PERSON.fullmatch(c.heading) for c in head.columns)
+        is_unweighted = kind == "long" and not boxes["weight"].currentData()
         for key, is_needed in {
-            "sheet": len(head.source.sheets) > 1,
             "arm": kind != "wide",
             "reward": kind != "wide",
             "out_of": kind == "counts",
             "weight": kind == "long" and len(head.columns) > 2,
             "win": bool(words),
+            "unit": is_unweighted and (has_people or self._unit_was_asked),
             "header": True,
         }.items():
             self._form.setRowVisible(boxes[key], is_needed)
         self._form.setRowVisible(self.columns, kind == "wide")
         label = self._form.labelForField(boxes["reward"])
-        label.setProperty("text", "S&uccesses" if kind == "counts" else _LABELS["reward"])
+        label.setProperty("text", "Su&ccesses" if kind == "counts" else _LABELS["reward"])
 
     def chosen_layout(self) -> Layout | None:
         """The layout, once all that it needs is chosen."""
@@ -126,16 +173,28 @@ class TableForm(QWidget):
             return (
                 Layout(wide=True, win=win, columns=ticked) if (ticked := self._ticked()) else None
             )
+        if not (arm and reward):
+            return None
+        layout = Layout(arm, reward, empty=self.boxes["empty"].currentData())
         if kind == "counts":
-            return Layout(arm, reward, out_of=out_of) if arm and reward and out_of else None
-        return Layout(arm, reward, weight or None, win=win) if arm and reward else None
+            return replace(layout, out_of=out_of) if out_of else None
+        if weight:
+            return replace(layout, weight=weight, win=win)
+        return replace(layout, win=win, unit=self.boxes["unit"].currentData())
 
     def _ticked(self) -> tuple[int, ...]:
         states = (self.columns.item(at).checkState() for at in range(self.columns.count()))
         return tuple(n for n, state in enumerate(states, 1) if state == Qt.CheckState.Checked)
 
 
+def _kind_of(layout: Layout) -> str:
+    if layout.wide:
+        return "wide"
+    return "counts" if layout.out_of else "long"
+
+
 def _described(column: Column) -> str:
     """A column's name with its first values, by which the user can tell what it holds."""
-    values = " · ".join(cell[:12] + "…" * (len(cell) > 12) for cell in column.distinct[:3])
-    return f"{column.name[:40]}  ({values or 'empty'}{' …' * (len(column.distinct) > 3)})"
+    values = [cell if len(cell) <= 12 else f"{cell[:12]}…" for cell in column.distinct[:3]]
+    more = " …" if len(column.distinct) > len(values) else ""
+    return f"{column.name[:40]}  ({' · '.join(values) or 'empty'}{more})"

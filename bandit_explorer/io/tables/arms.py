@@ -10,11 +10,12 @@ from bandit_explorer.base.limits import MAX_ARMS, MAX_VALUES, MIN_ARMS
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.io.tables.cells import shortened
+from bandit_explorer.io.tables.cells import likeness, shortened
 from bandit_explorer.io.tables.limits import MAX_TOTAL_VALUES
+from bandit_explorer.io.tables.long_scan import identifiers
 from bandit_explorer.io.tables.notices import counted, listed
 from bandit_explorer.io.tables.observations import Observed
-from bandit_explorer.io.tables.tally import Tally, identifiers
+from bandit_explorer.io.tables.tally import Tally
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
 from bandit_explorer.model.bandit.empirical import Empirical
 
@@ -26,10 +27,11 @@ class ImportedArms:
     arms: list[Arm]
     observations: list[int]
     notices: list[str]
+    file: str  # the table's, if it is a single file
 
 
 def arms_of(tally: Tally, top: int | None, progress: Progress) -> ImportedArms:
-    """Bernoulli arms if every reward is 0 or 1, else empirical ones; the `top` most observed."""
+    """The `top` most observed arms: Bernoulli for wins and losses or for rates, else empirical."""
     notices = list(tally.notices)
     kept = _kept(tally, top, notices)
     most = min(MAX_VALUES, MAX_TOTAL_VALUES // len(kept))
@@ -37,26 +39,31 @@ def arms_of(tally: Tally, top: int | None, progress: Progress) -> ImportedArms:
     rewards, narrowing = [], {}
     for done, (arm, name) in enumerate(zip(kept, names, strict=True)):
         progress(done / len(kept))
-        rewards.append((whole := tally.observations.of(arm)).condensed(most))
+        whole = tally.observations.of(arm)
+        rewards.append(whole.condensed(most))
         if rewards[-1] is not whole:
             narrowing[name] = 1 - rewards[-1].deviation / (whole.deviation or 1)
-    if narrowing:
+    are_chances = all(each.values[0] >= 0 and each.values[-1] <= 1 for each in rewards)
+    are_coins = all(np.isin(each.values, (0, 1)).all() for each in rewards)
+    if are_chances and not are_coins and (tally.has_one_number_each or tally.says_rates):
+        are_coins = True
+        notices.append("The numbers were read as rates: each arm pays 1 with that chance, else 0.")
+    elif tally.has_one_number_each:
+        notices.append(
+            "Each arm has one number, so it always pays that. If these are means, paste them "
+            "instead; if they are successes, say what they are out of."
+        )
+    elif narrowing:
         notices.append(
             f"Condensed to at most {most:,} different values each: {listed(narrowing)}. "
             "Neighbouring values were replaced by their mean, so each arm's mean and range are "
             f"exact, and no sd is lower by more than {percent(max(*narrowing.values(), 1e-4))}."
         )
-    spellings = Counter(name.casefold() for name in names)
-    if alike := [name for name in names if spellings[name.casefold()] > 1]:
+    spellings = Counter(map(likeness, names))
+    if alike := [name for name in names if spellings[likeness(name)] > 1]:
         notices.append(f"These are separate arms, though their names are alike: {listed(alike)}.")
-    if all(each.total == 1 for each in rewards):
-        notices.append(
-            "Each arm has one observation, so it always pays that. If these are means, paste them "
-            "instead; if they are successes, say what they are out of."
-        )
-    are_coins = all(np.isin(each.values, (0, 1)).all() for each in rewards)
     arms = [_arm(name, each, are_coins) for name, each in zip(names, rewards, strict=True)]
-    return ImportedArms(arms, [each.total for each in rewards], notices)
+    return ImportedArms(arms, [each.total for each in rewards], notices, tally.file)
 
 
 def _arm(name: str, rewards: Observed, is_coin: bool) -> Arm:

@@ -1,14 +1,11 @@
-"""The text of a table's cells, read as names and as numbers."""
+"""A table's cells, read as names and as numbers."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterable
+from functools import cache
 
-import numpy as np
-
-from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_TEXT
 from bandit_explorer.base.typed_numbers import parse_number
@@ -20,19 +17,67 @@ _TRUTHS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), 1.0) | dic
 )
 _UNKNOWN = re.compile(r"(?i)|n/?a|n\.a\.|<na>|-?nan|null|\\n|#[\w/]+[!?]?")  # or a formula's error
 _NOTHING = re.compile(r"(?i)none|[-–—.?]")  # as a number; as a word, these may mean a loss
-_CURRENCY = re.compile(r"[$€£¥₹]")
+CURRENCY = re.compile(r"[$€£¥₹]")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,250 may be a thousand, or one
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _TOTAL = r"(?:grand |sub-?)?totals?|sum|summe|gesamt(?:ergebnis)?|total général|totale|totaal|итого"
-_MOST_SPELLINGS = 100_000
-_APART = "\n"  # between cells that are changed all at once
+_FRACTION = re.compile(r"[-+]?[\d.,' ’]*([.,])\d+(?:e[-+]?\d+)?")
+_LETTER_OR_NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*|[^\W\d_]|[$€£¥₹%+]")
+
+
+class TypedCell(str):
+    """A cell that a workbook or a DataFrame does not store as text.
+
+    Its text serves as a name. As a number it is never read by the rules for text.
+    """
+
+    __slots__ = ()
+    problem = ""  # why it is no number
+
+
+class StoredNumber(TypedCell):
+    """A number, as Python writes it."""
+
+    __slots__ = ()
+
+
+class StoredDate(TypedCell):
+    __slots__ = ()
+    problem = "is formatted as a date or a time; format its column as numbers"
+
+
+class StoredDuration(TypedCell):
+    __slots__ = ()
+    problem = "is formatted as a duration; format its column as numbers"
+
+
+class MergedNumber(TypedCell):
+    __slots__ = ()
+    problem = "is merged with the cell above it; give each row a number of its own"
+
+
+class Uncalculated(TypedCell):
+    __slots__ = ()
+    problem = "is a formula with no stored value; open the workbook in a spreadsheet, and save it"
+
+
+UNCALCULATED = Uncalculated("=…")
 
 
 def name_in(cell: str) -> str:
     """A cell as a name: on one line, and with its accents stored one way."""
+    if isinstance(cell, TypedCell):
+        return cell
     if not (cell.isascii() and cell.isprintable()):
-        cell = re.sub(r"[\x00-\x1f\x7f\ufeff\u200b]", " ", unicodedata.normalize("NFC", cell))
+        cell = unicodedata.normalize("NFC", cell)
+        cell = re.sub(r"[\x00-\x1f\x7f\ufeff\u200b\ud800-\udfff]", " ", cell)
     return " ".join(cell.split())
+
+
+def likeness(name: str) -> str:
+    """What names share that differ only in case, width, accents, spaces or punctuation."""
+    plain = unicodedata.normalize("NFKD", name).casefold()
+    return " ".join(_LETTER_OR_NUMBER.findall(plain)) or plain
 
 
 def shortened(name: str) -> str:
@@ -57,26 +102,42 @@ def may_say_total(name: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    try:
-        return not math.isnan(number_in(cell, "."))
-    except BanditError:
-        return False
+    return bool(numbers_among([cell]))
+
+
+def numbers_among(cells: Iterable[str], mark: str = ".") -> list[float]:
+    """The cells that are numbers. Without a `mark`, one such as 3,756 is taken to be whole."""
+
+    @cache
+    def read(cell: str, kind: type) -> float:  # a typed cell and its text differ only in `kind`
+        try:
+            return number_in(cell, mark, whole=True)
+        except BanditError:
+            return math.nan
+
+    numbers = (read(cell, type(cell)) for cell in cells)
+    return [number for number in numbers if not math.isnan(number)]
 
 
 def number_in(cell: str, mark: str, *, whole: bool = False) -> float:
     """A cell's number, or NaN if it is missing. `mark` is the decimal mark, if that is known."""
+    if isinstance(cell, TypedCell):
+        if cell.problem:
+            raise BanditError(f"{quoted(cell)} {cell.problem}")
+        return float(cell)
     if is_missing(cell):
         return math.nan
     text = _digits(cell)
     if text in _TRUTHS:
         return _TRUTHS[text]
-    if is_negative := text.startswith("(") and text.endswith(")"):  # as accountants write it
+    is_negative = text.startswith("(") and text.endswith(")")  # as accountants write it
+    if is_negative:
         text = text[1:-1].strip()
-    text, percent = text.removesuffix("%").rstrip(), "%" * text.endswith("%")
+    percent = "%" if text.endswith("%") else ""
+    text = text.removesuffix("%").rstrip()
     either = _EITHER.fullmatch(text)
     if either and not (mark or whole):
-        readings = f"{text.replace(either[1], '')} or {text.replace(',', '.')}"
-        raise BanditError(f"{quoted(cell)} may be {readings}; choose point or comma", "decimal")
+        raise two_readings(cell)
     if (grouped := _GROUPED.fullmatch(text)) and not (either and either[1] == mark):
         text = text.replace(grouped[1], "")
     try:
@@ -90,90 +151,36 @@ def number_in(cell: str, mark: str, *, whole: bool = False) -> float:
 
 def _digits(cell: str) -> str:
     text = cell if cell.isascii() else re.sub(r"\s", " ", cell).replace("−", "-")
-    return _CURRENCY.sub("", text).strip().lower()
+    return CURRENCY.sub("", text).strip().lower()
 
 
-def decimal_mark(cells: Iterable[str]) -> str:
-    """The decimal mark that some numbers prove; none if they prove neither, or both."""
-    marks = set()
-    for text in (_digits(cell).strip("()% ") for cell in cells):
-        last = re.fullmatch(r"[-+]?[\d.,' ’]*([.,])\d+(?:e[-+]?\d+)?", text[:MAX_TEXT])
-        if last and not _EITHER.fullmatch(text) and text.count(last[1]) == 1:
-            marks.add(last[1])
-    return marks.pop() if len(marks) == 1 else ""
+def _bare(cell: str) -> str:
+    """The digits and signs that a cell's text has; nothing for a typed cell."""
+    return "" if isinstance(cell, TypedCell) else _digits(cell[:MAX_TEXT]).strip("()% ")
 
 
-class BadCell(Exception):
-    def __init__(self, position: int, error: BanditError) -> None:
-        self.position, self.error = position, error
+def other_mark(mark: str) -> str:
+    return "," if mark == "." else "."
 
 
-class NumberColumn:
-    """Reads one column's cells. Plain ones go to `float`; any other spelling is read only once."""
-
-    def __init__(self, mark: str, *, whole: bool, doubts_points: bool) -> None:
-        """While `mark` is unknown, 1.250 is read as Python would, unless this `doubts_points`."""
-        self._mark, self._whole, self._doubts_points = mark, whole, doubts_points
-        self._known: dict[str, float] = {}
-        self._currencies: set[str] = set()
-
-    def read(self, cells: Sequence[str]) -> Floats:
-        """The numbers, with NaN for those missing. Raises `BadCell`."""
-        if cells and len(cells[0]) == 1:  # single digits, as in a click log, have a shorter way
-            text = ",".join(cells).encode()
-            if len(text) == 2 * len(cells) - 1 and text[::2].isdigit():
-                return np.asarray(np.frombuffer(text[::2], np.uint8) - ord("0"), float)
-        try:
-            plain = self._plain(cells)
-            known = map(self._known.get, cells, plain) if self._known else plain
-            return np.fromiter(map(float, known), float, len(cells))
-        except ValueError:
-            pairs = enumerate(zip(cells, self._plain(cells), strict=True))
-            return np.array([self._one(position, *pair) for position, pair in pairs])
-
-    def _plain(self, cells: Sequence[str]) -> Iterator[str]:
-        """The cells as `float` should see them. It must refuse a point that may mark thousands."""
-        if self._mark == "," or (self._doubts_points and not self._mark):
-            text = _APART.join(cells).replace(".", "?")
-            changed = (text.replace(",", ".") if self._mark else text).split(_APART)
-            cells = changed if len(changed) == len(cells) else ["?"] * len(cells)
-        plain = iter(cells)
-        for sign in self._currencies:
-            plain = map(str.strip, plain, repeat(f"{sign} \xa0"))
-        return plain
-
-    def _one(self, position: int, cell: str, plain: str) -> float:
-        try:
-            return float(self._known.get(cell, plain))
-        except ValueError:
-            pass
-        try:
-            number = number_in(cell, self._mark, whole=self._whole)
-            self._currencies.update(_CURRENCY.findall(cell))
-            if len(self._currencies) > 1:
-                raise BanditError(f"{quoted(cell)} is in another currency than the rows before it")
-        except BanditError as error:
-            raise BadCell(position, error) from None
-        self._mark = self._mark or decimal_mark([cell])
-        if len(self._known) < _MOST_SPELLINGS:
-            self._known[cell] = number
-        return number
+def doubtful_sign(cell: str) -> str:
+    """The point or comma of a number such as 1,250, where it may mark decimals or thousands."""
+    either = _EITHER.fullmatch(_bare(cell))
+    return either[1] if either else ""
 
 
-class WinColumn:
-    """Reads a column of words: 1 for the word that wins, NaN if it is unknown, else 0."""
+def proved_mark(cell: str) -> str:
+    """The decimal mark that a number proves: a comma for 2,5 and for 1.234.567."""
+    text = _bare(cell)
+    fraction = _FRACTION.fullmatch(text)
+    if not fraction or _EITHER.fullmatch(text):
+        return ""
+    if text.count(fraction[1]) == 1:
+        return fraction[1]
+    return other_mark(fraction[1]) if _GROUPED.fullmatch(text) else ""
 
-    def __init__(self, win: str) -> None:
-        self._win = name_in(win).casefold()
-        self._known: dict[str, float] = {}
 
-    def read(self, cells: Sequence[str]) -> Floats:
-        for cell in set(cells).difference(self._known):
-            won = name_in(cell).casefold() == self._win
-            self._known[cell] = math.nan if is_unknown(cell) and not won else float(won)
-        if len(self._known) > _MOST_SPELLINGS:
-            raise BanditError("is for a column of a few words, and this one has thousands", "win")
-        return np.fromiter(map(self._known.__getitem__, cells), float, len(cells))
-
-    def words(self, reward: float) -> list[str]:
-        return sorted({name_in(cell) for cell, paid in self._known.items() if paid == reward})
+def two_readings(cell: str) -> BanditError:
+    text, sign = _bare(cell), doubtful_sign(cell)
+    readings = f"{text.replace(sign, '')} or {text.replace(sign, '.')}"
+    return BanditError(f"{quoted(cell)} may be {readings}; choose point or comma", "decimal")

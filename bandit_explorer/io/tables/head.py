@@ -3,35 +3,36 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, pairwise
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.io.tables import cells
+from bandit_explorer.io.tables import cells, headings
+from bandit_explorer.io.tables.delimited import DelimitedText
 from bandit_explorer.io.tables.limits import MAX_COLUMNS, MAX_HEADER_ROW
-from bandit_explorer.io.tables.source import Row, Source
+from bandit_explorer.io.tables.source import Row, Source, cell_at
 
 _HEADER = Number("Header", "", 0, MAX_HEADER_ROW, whole=True)
+MANY_ROWS = 30
 _MOST_ROWS, _MOST_CELLS = 1000, 10_000
 _DATE = re.compile(
     r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d\d?:\d\d.*|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}\b.*"
     r"|[a-z]{3,9} \d\d?, \d{4}\b.*"
 )
-_ID = re.compile(
-    r"(?i)|unnamed: \d+|date|time_?stamp|user|visitor|(.*[_. -]|user|session|visitor|u)?id"
-)
-_COUNTER = re.compile(
-    r"(?i)#|index|row|no\.?|t|time|round|step|trial|day|week|obs|sample|patient|subject"
-)
 
 
-@dataclass(frozen=True)
+class NoRows(BanditError):
+    """A table with nothing to count."""
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     position: int
     heading: str
     sample: tuple[str, ...]  # its first cells, less those that say "Total"
+    names_parts: bool = False  # it was added, to say which file or sheet each row is from
 
     @property
     def name(self) -> str:
@@ -47,20 +48,13 @@ class Column:
 
     @cached_property
     def mark(self) -> str:
-        return cells.decimal_mark(self.distinct)
+        """The decimal mark that its first cells prove; none if they prove neither, or both."""
+        marks = set(map(cells.proved_mark, self.distinct)) - {""}
+        return marks.pop() if len(marks) == 1 else ""
 
     @cached_property
     def numbers(self) -> list[float]:
-        """Its cells that are numbers. One such as 3,756 is taken to be whole, for want of proof."""
-
-        @cache
-        def read(cell: str) -> float | None:
-            try:
-                return cells.number_in(cell, self.mark, whole=True)
-            except BanditError:
-                return None
-
-        return [number for number in map(read, self.filled) if number is not None]
+        return cells.numbers_among(self.filled, self.mark)
 
     @property
     def is_numeric(self) -> bool:
@@ -69,6 +63,10 @@ class Column:
     @property
     def is_whole(self) -> bool:
         return self.is_numeric and all(number.is_integer() for number in self.numbers)
+
+    @property
+    def is_binary(self) -> bool:
+        return set(self.numbers) <= {0, 1}
 
     @property
     def is_date(self) -> bool:
@@ -92,14 +90,19 @@ class Head:
     header: int  # its row, from 1; or 0 if there is none
     start: int  # the first row of data
     columns: list[Column]
+    is_complete: bool  # the table has no more rows than these
+
+    def has_headings(self, names: Sequence[str]) -> bool:
+        own = {column.heading.casefold() for column in self.columns}
+        return all(cells.name_in(name).casefold() in own for name in names)
 
     def is_bookkeeping(self, column: Column) -> bool:
         """Whether a column only numbers or dates the rows, or is empty."""
         if not column.filled or column.is_date:
             return True
-        if self.header and _ID.fullmatch(column.heading):
+        if self.header and headings.ID.fullmatch(column.heading):
             return True
-        if _COUNTER.fullmatch(column.heading) and not set(column.numbers) <= {0, 1}:
+        if headings.COUNTER.fullmatch(column.heading) and not column.is_binary:
             return column.numbers == sorted(column.numbers)
         return not self.header and column.position == 0 and column.counts_rows
 
@@ -120,16 +123,51 @@ class Head:
         names = [column.name for column in self.columns]
         raise BanditError(f"there is no column {quoted(word)}; {suggestion(name, names)}")
 
-    def mark_of(self, column: Column) -> str:
-        """A column's decimal mark: the one that it proves, or else the one that the others do."""
-        marks = {c.mark for c in self.columns if c.is_numeric and c.mark}
-        return column.mark or (marks.pop() if len(marks) == 1 else "")
+    @cached_property
+    def _marks(self) -> list[str]:
+        return [column.mark for column in self.columns if column.is_numeric and column.mark]
+
+    def presumed_mark(self, *, whole: bool) -> str:
+        """The decimal mark of a column that proves none, if the rest of the table leaves no doubt.
+
+        It can only make 1.250 a little over one, so other columns never multiply a reward.
+        """
+        if marks := set(self._marks):
+            return marks.pop() if len(marks) == 1 else ""
+        # Spreadsheets write semicolons where the comma is the decimal mark.
+        return "" if whole or ";" in self.source.delimiters else "."
 
 
 def read_head(source: Source, header: int | None = None, named: Sequence[str] = ()) -> Head:
     """The head, under a given `header`; or else one that has the `named` columns, if any has."""
+    rows, widths = _first_rows(source)
+    if not any(rows):
+        raise NoRows("is empty")
+    if header is None and source.header is None:
+        header, start = _find_header(rows)
+        if (fitting := _only_row_with(named, rows)) and fitting != header:
+            header, start = fitting, fitting + 1
+    else:
+        with inside("header"):
+            header = int(_HEADER.clean(source.header if header is None else header) or 0)
+        start = header + 1
+    titles = rows[header - 1] if 0 < header <= len(rows) else []
+    if not (body := [row for row in rows[start - 1 :] if row and row != titles]):
+        raise NoRows("has no rows of data under its header")
+    if titles and _has_row_names_of_r(source, titles, widths[header - 1], body):
+        titles = ["", *titles]
+        notice = "The first column has no heading, and was read as the rows' numbers, as R writes."
+        source = replace(source, notices=(*source.notices, notice))
+    elif titles:  # notes may stand beside the table, under empty cells of the header
+        titles = titles + [""] * (min(widths[header - 1], max(map(len, body))) - len(titles))
+    is_complete = len(rows) < _MOST_ROWS and sum(map(len, rows)) <= _MOST_CELLS
+    return Head(source, rows, header, start, _columns(titles, body), is_complete)
+
+
+def _first_rows(source: Source) -> tuple[list[Row], list[int]]:
+    """The first rows as names, without empty cells at their ends; and their widths with those."""
     rows: list[Row] = []
-    widths = []  # with the empty cells at the end
+    widths = []
     size = 0
     for row in islice((row for _, chunk in source.chunks() for row in chunk), _MOST_ROWS):
         names = [cells.name_in(cell) for cell in row[: MAX_COLUMNS + 1]]
@@ -139,43 +177,51 @@ def read_head(source: Source, header: int | None = None, named: Sequence[str] = 
             raise BanditError(f"has more than the limit of {MAX_COLUMNS:,} columns")
         rows.append(names)
         widths.append(min(len(row), MAX_COLUMNS))
-        if (size := size + len(names)) > _MOST_CELLS:
+        size += len(names)
+        if size > _MOST_CELLS:
             break
-    if not any(rows):
-        raise BanditError("is empty")
-    if header is None and source.header is None:
-        header, start = _find_header(rows)
-        wanted = {cells.name_in(name).casefold() for name in named}
-        top = enumerate(rows[:MAX_HEADER_ROW], 1)
-        fitting = [n for n, row in top if wanted <= set(map(str.casefold, row))]
-        if len(fitting) == 1 < len(wanted) and not all(map(str.isdigit, wanted)):
-            header, start = fitting[0], start if header in fitting else fitting[0] + 1
-    else:
-        with inside("header"):
-            header = int(_HEADER.clean(source.header if header is None else header) or 0)
-        start = header + 1
-    headings = rows[header - 1] if 0 < header <= len(rows) else []
-    if not (body := [row for row in rows[start - 1 :] if row and row != headings]):
-        raise BanditError("has no rows of data under its header")
-    if headings and all(
-        row[0] == str(n) and len(row) == widths[header - 1] + 1 for n, row in enumerate(body, 1)
-    ):
-        headings = ["", *headings]  # R's write.table gives the row numbers no cell in the header
-    elif headings:  # notes may stand beside the table, under empty cells of the header
-        headings = headings + [""] * (min(widths[header - 1], max(map(len, body))) - len(headings))
-    return Head(source, rows, header, start, _columns(headings, body))
+    return rows, widths
 
 
-def _columns(headings: Row, body: Sequence[Row]) -> list[Column]:
+def _only_row_with(named: Sequence[str], rows: list[Row]) -> int | None:
+    """The number of the one row that has all of several headings."""
+    wanted = {cells.name_in(name).casefold() for name in named}
+    if len(wanted) < 2 or all(map(str.isdigit, wanted)):
+        return None
+    top = enumerate(rows[:MAX_HEADER_ROW], 1)
+    fitting = [number for number, row in top if wanted <= set(map(str.casefold, row))]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _has_row_names_of_r(source: Source, titles: Row, width: int, body: list[Row]) -> bool:
+    """Whether R's `write.table` has numbered the rows, which leaves the header a cell short.
+
+    A header that has lost some other heading looks much the same, so this asks for R's own style.
+    """
+    if not isinstance(source, DelimitedText):
+        return False
+    if not all(row[0] == str(n) and len(row) == width + 1 for n, row in enumerate(body, 1)):
+        return False
+    heads_the_numbers = headings.COUNTER.fullmatch(titles[0]) or headings.ID.fullmatch(titles[0])
+    if heads_the_numbers and not cells.is_number(body[0][1]):
+        return False
+    return source.delimiter in " \t" or f'\n"1"{source.delimiter}' in source.sample()
+
+
+def _columns(titles: Row, body: Sequence[Row]) -> list[Column]:
     usual = _usual_width(body)
     if any(cells.says_total(cell) for row in body for cell in row[:3]):
-        body = [row for row in body if not any(map(cells.may_say_total, row[:3]))] or body
+        body = [row for row in body if not may_be_totals(row)] or body
     # Beside a header, a column with no heading would hide rows that a stray delimiter has split.
-    width = max(len(headings), usual if not headings or usual > len(headings) + 1 else 0)
+    width = max(len(titles), usual if not titles or usual > len(titles) + 1 else 0)
     return [
-        Column(at, "".join(headings[at : at + 1]), tuple("".join(r[at : at + 1]) for r in body))
+        Column(at, str(cell_at(titles, at)), tuple(cell_at(row, at) for row in body))
         for at in range(width)
     ]
+
+
+def may_be_totals(row: Row) -> bool:
+    return any(map(cells.may_say_total, row[:3]))
 
 
 def _usual_width(rows: Sequence[Row]) -> int:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.typed_numbers import split_list
 from bandit_explorer.io.tables import cells
+from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark
+from bandit_explorer.io.tables.delimited import from_text
 from bandit_explorer.io.tables.head import Column, read_head
 from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.notices import LeftOut
-from bandit_explorer.io.tables.source import Row, from_text
+from bandit_explorer.io.tables.source import Row
 
 Pair = tuple[str, str]  # a name, which may be empty, and a number's text
 
@@ -48,22 +50,29 @@ def read_means(text: str) -> Means:
     text = re.sub(r"(?m)^ *```.*|[\ufeff\0]", "", re.sub(r"\r\n?", "\n", text))
     text = re.sub(r"\n{100,}", "\n", re.sub(r"\t{100,}", "\t\t", re.sub(r" +", " ", text)))
     pairs = _of_code(text.strip()) or _of_lines(text, left_out)
-    # In a list, 1.250 is as Python reads it, unless the other values have decimal commas.
-    mark, means = cells.decimal_mark(word for _, word in pairs), []
+    mark = _decimal_mark([word for _, word in pairs])
+    means = []
     notices = left_out.notices()
     for number, (name, word) in enumerate(pairs, 1):
         with inside(f"value {number}"):
             if cells.is_missing(word):
                 raise BanditError(f"{quoted(word)} is not a number" if word else "is missing")
-            try:
-                mean = cells.number_in(word, mark or ("" if "," in word else "."))
-            except BanditError as error:
-                problem = error.problem.replace("choose point or comma", "type one of those")
-                raise BanditError(problem) from None
+            mean = cells.number_in(word, mark)
         means.append((cells.shortened(name), mean))
         if word.startswith("("):
             notices.append(f"{quoted(word)} was read as a spreadsheet's negative number.")
     return Means(means, notices)
+
+
+def _decimal_mark(words: list[str]) -> str:
+    """In a list, 1.250 is as Python reads it, unless the other values have decimal commas."""
+    decimal = DecimalMark(presumed=".")
+    try:
+        decimal.weigh(words)
+    except BadCell as bad:
+        problem = bad.error.problem.replace("choose point or comma", "type one of those")
+        raise BanditError(problem, f"value {bad.position + 1}") from None
+    return decimal.mark
 
 
 def _of_code(text: str) -> list[Pair]:

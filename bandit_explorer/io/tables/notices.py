@@ -1,7 +1,8 @@
-"""The account of the rows that were left out."""
+"""The account of the rows that were left out, and the lists in notices."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 from bandit_explorer.base.errors import quoted
 
@@ -11,7 +12,8 @@ _LISTED = 8
 class LeftOut:
     """Counts what is left out for each reason, and remembers the first rows."""
 
-    def __init__(self) -> None:
+    def __init__(self, row_name: Callable[[int], str] = str) -> None:
+        self._row_name = row_name
         self._counts: Counter[tuple[str, str]] = Counter()
         self._rows: dict[tuple[str, str], list[int]] = defaultdict(list)
 
@@ -19,20 +21,26 @@ class LeftOut:
         if len(rows):
             self._counts[what, reason] += len(rows)
             first = self._rows[what, reason]
-            first.extend(rows[: _LISTED - len(first)])
+            first.extend(rows[: _LISTED + 1 - len(first)])
 
     def notices(self) -> list[str]:
         notices = []
         for what, reason in sorted(self._rows, key=self._rows.__getitem__):
             count = self._counts[what, reason]
-            rows = ", ".join(map(str, self._rows[what, reason])) + ", ..." * (count > _LISTED)
-            place = f"{counted(count, what)} left out ({'row' if count == 1 else 'rows'} {rows})"
-            notices.append(f"{place}: {reason}.")
+            rows = rows_named(map(self._row_name, self._rows[what, reason]))
+            notices.append(f"{counted(count, what)} left out ({rows}): {reason}.")
         return notices
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def rows_named(names: Iterable[str]) -> str:
+    first = list(islice(names, _LISTED + 1))
+    if len(first) > _LISTED:
+        first[-1] = "..."
+    return f"row {first[0]}" if len(first) == 1 else f"rows {', '.join(first)}"
 
 
 def listed(names: Iterable[str]) -> str:

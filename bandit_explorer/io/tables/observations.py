@@ -23,6 +23,8 @@ class Observed(NamedTuple):
 
     @property
     def mean(self) -> float:
+        if len(self.values) == 1:  # which then keeps its every digit
+            return float(self.values[0])
         return float((self.values * self.counts).sum() / self.counts.sum())
 
     @property
@@ -37,7 +39,8 @@ class Observed(NamedTuple):
         """
         if len(self.values) <= most:
             return self
-        values, counts, parts = *self, (most - 2) // 2
+        values, counts = self
+        parts = (most - 2) // 2
         by_share = np.floor((counts.cumsum() - counts / 2) * (parts / counts.sum()))
         by_size = np.floor((values - values[0]) / (values[-1] - values[0]) * parts)
         is_start = np.diff(by_share + by_size, prepend=-1) > 0
@@ -50,7 +53,7 @@ class Observed(NamedTuple):
 
 
 class Observations:
-    """Gathers rewards for arms that are numbered from 0."""
+    """Gathers rewards for arms that are numbered from 0. A negative count takes some back."""
 
     def __init__(self) -> None:
         self._waiting: list[_Rewards] = []
@@ -70,17 +73,24 @@ class Observations:
             totals += np.bincount(arms, counts, arm_count)
         return totals
 
+    def sum_of(self, arm: int) -> float:
+        values, counts = self._unmerged(arm)
+        return float(values @ counts)
+
     def of(self, arm: int) -> Observed:
-        self._pack()
-        own = [(slice(*a.searchsorted([arm, arm + 1])), v, c) for a, v, c in self._blocks]
-        values = np.concatenate([values[part] for part, values, _ in own]) + 0.0  # no minus zero
-        counts = np.concatenate([counts[part] for part, _, counts in own])
+        values, counts = self._unmerged(arm)
         if (counts == 1).all():  # a plain sort is several times as fast
             values, times = np.unique(values, return_counts=True)
             return Observed(values, times.astype(float))
         values, places = np.unique(values, return_inverse=True)
         counts = np.bincount(places, counts).astype(float)
         return Observed(values[counts > 0], counts[counts > 0])
+
+    def _unmerged(self, arm: int) -> tuple[Floats, Floats]:
+        self._pack()
+        own = [(slice(*a.searchsorted([arm, arm + 1])), v, c) for a, v, c in self._blocks]
+        values = np.concatenate([values[part] for part, values, _ in own]) + 0.0  # no minus zero
+        return values, np.concatenate([counts[part] for part, _, counts in own])
 
     def _pack(self) -> None:
         if self._waiting_count:

@@ -1,103 +1,73 @@
 """One pass over a table's rows, as far as the layouts share it. Every row is accounted for."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from abc import ABC, abstractmethod
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.io.tables import cells
+from bandit_explorer.io.tables import cells, headings
+from bandit_explorer.io.tables.body import Chunk, body_chunks, leave_out_top
+from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark, NumberColumn, WinColumn
+from bandit_explorer.io.tables.delimited import DelimitedText
 from bandit_explorer.io.tables.head import Column, Head
 from bandit_explorer.io.tables.layout import Layout
 from bandit_explorer.io.tables.limits import MAX_COUNT
 from bandit_explorer.io.tables.notices import LeftOut, listed
 from bandit_explorer.io.tables.observations import Observations
-from bandit_explorer.io.tables.source import Row
 
 IS_TOTALS = "a row of totals"
+IS_SUM = "the sum of the rows above it"
+FEWEST_SUMMED = 3  # rows above one that is taken for their sum, though it has no label
+SUM_TOLERANCE = 1e-6
 
 
-class Chunk:
-    """Some rows of the same width, with their `numbers` in a spreadsheet."""
-
-    def __init__(self, rows: list[Row], numbers: Ints) -> None:
-        self.rows, self.numbers = rows, numbers
-        self._cells = list(chain.from_iterable(rows))
-
-    def column(self, position: int) -> list[str]:
-        return self._cells[position :: len(self.rows[0])] if self.rows else []
-
-    def place(self, at: int, column: Column) -> str:
-        name = quoted(column.heading) if column.heading else column.name
-        return f"row {self.numbers[at]:,}, {name}"
-
-    def refuse(self, wrong: NDArray[np.bool_], column: Column, problem: str) -> None:
-        if wrong.any():
-            at = int(wrong.argmax())
-            cell = quoted(self.rows[at][column.position])
-            raise BanditError(f"{self.place(at, column)}: {cell} {problem}")
-
-
-class Scan:
+class Scan(ABC):
     """Reads the rows in chunks, which each layout `take`s into its `observations`."""
 
     arm_column = ""
 
     def __init__(self, head: Head, layout: Layout, mark: str) -> None:
-        self.head, self.layout, self._mark = head, layout, mark
-        self.observations, self.left_out = Observations(), LeftOut()
+        self.head, self.layout = head, layout
+        self.observations, self.left_out = Observations(), LeftOut(head.source.row_name)
         self.names: list[str] = []
         self.remarks: list[str] = []
-        self._wins = None if layout.win is None else cells.WinColumn(layout.win)
-        self._readers: dict[int, cells.NumberColumn] = {}
+        self.number_count = 0  # of the cells that gave rewards
+        self._mark = mark
+        self._wins = None if layout.win is None else WinColumn(layout.win)
+        self._readers: dict[int, NumberColumn] = {}
 
-    def take(self, chunk: Chunk) -> None:
-        raise NotImplementedError
+    @property
+    def says_rates(self) -> bool:
+        return False
 
+    @abstractmethod
+    def take(self, chunk: Chunk) -> None: ...
+
+    @abstractmethod
     def totals(self) -> Floats:
         """Each arm's number of observations, once every chunk is taken."""
-        raise NotImplementedError
 
     def run(self, progress: Progress) -> None:
-        for chunk in self._chunks(progress):
+        leave_out_top(self.head, self.left_out)
+        for chunk in body_chunks(self.head, progress):
             self.take(chunk)
+        self._account_for_marks()
         self._account_for_words()
 
-    def _chunks(self, progress: Progress) -> Iterator[Chunk]:
-        start, width = self.head.start, len(self.head.columns)
-        for first, rows in self.head.source.chunks(progress):
-            numbers = np.arange(first, first + len(rows))
-            if first < start:
-                self._account_for_top(rows[: start - first], first)
-                rows, numbers = rows[start - first :], numbers[start - first :]
-            if set(map(len, rows)) != {width}:
-                self._even_out(rows, numbers)
-            yield Chunk(rows, numbers)
-
-    def _even_out(self, rows: list[Row], numbers: Ints) -> None:
-        width = len(self.head.columns)
-        for at, row in enumerate(rows):
-            if len(row) <= width:
-                row += [""] * (width - len(row))
-            elif "".join(row[width:]).strip():
-                raise BanditError(
-                    f"row {numbers[at]:,} has more cells than the {width} columns; give each "
-                    "column a heading, and put quotes around any cell that holds "
-                    f"{quoted(self.head.source.delimiter)}"
-                )
-            else:
-                del row[width:]
-
-    def _account_for_top(self, rows: list[Row], first: int) -> None:
-        for number, row in enumerate(rows, first):
-            if number != self.head.header and "".join(row).strip():
-                where = "above the header" if number < self.head.header else "above the data"
-                self.left_out.add(where, [number])
+    def _account_for_marks(self) -> None:
+        if self._mark and not any(reader.has_text for reader in self._readers.values()):
+            problem = "no number is stored as text, so there is no decimal mark to choose"
+            raise BanditError(problem, "decimal")
+        if mixed := [at for at, reader in self._readers.items() if reader.decimal.is_mixed]:
+            self.remarks.append(
+                f"Some cells of {listed(self.head.columns[at].name for at in mixed)} have the "
+                "other decimal mark. Both 2,5 and 2.5 were read as two and a half."
+            )
 
     def _account_for_words(self) -> None:
         if self._wins is None:
@@ -106,8 +76,10 @@ class Scan:
         if not self._wins.words(1):
             win = str(self.layout.win)
             raise BanditError(f"no cell says {quoted(win)}; {suggestion(win, losses)}", "win")
-        if not losses:
-            self.remarks.append("Every reward is a win. If an empty cell is a loss, write it in.")
+        if not losses and self.layout.empty is None:
+            self.remarks.append(
+                "Every reward is a win. If an empty cell is a loss, count it as zero."
+            )
         if len({word.casefold() for word in losses}) > 1:
             self.remarks.append(f"These all count as 0: {listed(losses)}.")
 
@@ -115,8 +87,7 @@ class Scan:
         """Leave out some rows. Those that are blank hold nothing, and need no notice."""
         held = [at for at in np.flatnonzero(gone).tolist() if "".join(chunk.rows[at]).strip()]
         self.left_out.add(reason, chunk.numbers[held].tolist())
-        kept = np.flatnonzero(~gone)
-        return Chunk([chunk.rows[at] for at in kept.tolist()], chunk.numbers[kept])
+        return chunk.only(~gone)
 
     def without_headers(self, chunk: Chunk, column: Column) -> Chunk:
         """Leave out the header, where files that were joined repeat it."""
@@ -126,31 +97,60 @@ class Scan:
         again = [list(map(cells.name_in, row[: len(header)])) == header for row in chunk.rows]
         return self.without(chunk, np.array(again), "the header again")
 
+    def place(self, chunk: Chunk, at: int, column: Column) -> str:
+        name = quoted(column.heading) if column.heading else column.name
+        return f"row {self.head.source.row_name(int(chunk.numbers[at]))}, {name}"
+
+    def _refuse(self, chunk: Chunk, wrong: NDArray[np.bool_], column: Column, problem: str) -> None:
+        if wrong.any():
+            at = int(wrong.argmax())
+            cell = quoted(chunk.rows[at][column.position])
+            raise BanditError(f"{self.place(chunk, at, column)}: {cell} {problem}")
+
+    def words(self, chunk: Chunk, column: Column) -> list[str]:
+        words = chunk.column(column.position)
+        if self.head.source.is_typed:
+            lacking = np.array([word is cells.UNCALCULATED for word in words], bool)
+            self._refuse(chunk, lacking, column, cells.UNCALCULATED.problem)
+        return words
+
     def rewards(self, chunk: Chunk, column: Column) -> Floats:
         if self._wins:
-            return self._wins.read(chunk.column(column.position))
+            return self._wins.read(self.words(chunk, column))
         rewards = self._read(chunk, column, whole=False)
         problem = f"is beyond the limit of ±{MAX_MAGNITUDE:,} for a reward"
-        chunk.refuse(np.abs(rewards) > MAX_MAGNITUDE, column, problem)
+        self._refuse(chunk, np.abs(rewards) > MAX_MAGNITUDE, column, problem)
         return rewards
 
     def counts(self, chunk: Chunk, column: Column) -> Floats:
         counts = self._read(chunk, column, whole=True)
         wrong = (counts < 0) | (counts > MAX_COUNT) | (counts > np.floor(counts))
-        chunk.refuse(wrong, column, f"is no count: a whole number from 0 to {MAX_COUNT:,}")
+        problem = f"is no count: a whole number from 0 to {MAX_COUNT:,}"
+        if headings.RATE.fullmatch(column.heading):
+            problem += "; for a rate, give its trials as the weight"
+        self._refuse(chunk, wrong, column, problem)
         return counts
+
+    def _may_be_misdecoded(self, cell: str) -> bool:
+        """Whether a sign beside a number may be a currency's, read in the wrong code page."""
+        source = self.head.source
+        is_code_page = isinstance(source, DelimitedText) and not source.is_unicode
+        return is_code_page and not cell.isascii() and any(map(str.isdigit, cell))
 
     def _read(self, chunk: Chunk, column: Column, *, whole: bool) -> Floats:
         if (at := column.position) not in self._readers:
-            mark = self._mark or self.head.mark_of(column)
-            doubts = whole or self.head.source.delimiter == ";"
-            self._readers[at] = cells.NumberColumn(mark, whole=whole, doubts_points=doubts)
+            decimal = DecimalMark(self._mark, self.head.presumed_mark(whole=whole), whole=whole)
+            self._readers[at] = NumberColumn(decimal, may_be_typed=self.head.source.is_typed)
         try:
             return self._readers[at].read(chunk.column(at))
-        except cells.BadCell as bad:
-            problem = f"{chunk.place(bad.position, column)}: {bad.error.problem}"
-            if not (bad.error.field or whole or re.search(r"\d", "".join(column.distinct))):
+        except BadCell as bad:
+            problem = f"{self.place(chunk, bad.position, column)}: {bad.error.problem}"
+            if bad.error.field or isinstance(chunk.rows[bad.position][at], cells.TypedCell):
+                raise BanditError(problem, bad.error.field) from None
+            if self._may_be_misdecoded(chunk.rows[bad.position][at]):
+                problem += "; if it looks wrong, choose the text's encoding"
+                raise BanditError(problem, "encoding") from None
+            if not (whole or re.search(r"\d", "".join(column.distinct))):
                 problem += "; if the reward is a word, say which one is a win"
                 raise BanditError(problem, "win") from None
-            remedy = "" if bad.error.field else "; mend the cell, or empty it"
-            raise BanditError(problem + remedy, bad.error.field) from None
+            raise BanditError(f"{problem}; mend the cell, or empty it") from None

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import locale
 import re
 import zipfile
 
@@ -10,7 +9,7 @@ import pytest
 
 from bandit_explorer import BanditError
 from bandit_explorer.api.tables import import_table
-from bandit_explorer.io.tables import source
+from bandit_explorer.io.tables import workbook
 from bandit_explorer.io.tables.limits import MAX_TABLE_BYTES
 from tests.support.tables import as_text, click_log, read, save_workbook, summary
 
@@ -95,34 +94,66 @@ def names_in(path, **options):
 
 
 @pytest.mark.parametrize(
-    "names", [("Crème", "Café"), ("£5", "5 €"), ("10 µg", "Blå"), ("It’s “new”", "Zoë")]
+    ("names", "encoding"),
+    [
+        (("Crème", "Café"), "cp1252"),
+        (("It’s “new”", "Zoë"), "cp1252"),
+        (("Красный", "Синий"), "cp1251"),
+        (("Żółty", "Łódź"), "cp1250"),
+        (("新しい画面", "従来の画面"), "cp932"),
+        (("红色按钮", "蓝色按钮"), "cp936"),
+        (("Kırmızı", "Yeşil"), "cp1254"),
+    ],
 )
-def test_western_names_as_excel_saves_them(names, tmp_path, monkeypatch):
-    monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
-    with pytest.warns(UserWarning, match="read as Western European"):
-        assert names_in(saved_in("cp1252", names, tmp_path)) == names
+def test_names_as_excel_saves_them_in_any_language(names, encoding, tmp_path):
+    with pytest.warns(UserWarning, match="not Unicode"):
+        assert names_in(saved_in(encoding, names, tmp_path)) == names
 
 
 @pytest.mark.parametrize(
     ("names", "encoding"),
     [
-        (("Красный", "Синий"), "cp1251"),
-        (("红色按钮", "蓝色按钮"), "cp936"),
+        (("£5", "5 €"), "cp1252"),
+        (("10 µg", "Blå"), "cp1252"),
         (("赤いボタン", "青いボタン"), "cp932"),
         (("빨간색", "파란색"), "cp949"),
-        (("Żółty", "Łódź"), "cp1250"),
     ],
 )
-def test_another_code_page_is_the_systems_or_is_chosen(names, encoding, tmp_path, monkeypatch):
-    path = saved_in(encoding, names, tmp_path)
-    monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
-    assert names_in(path, encoding=encoding) == names
-    found = read(path)
+def test_too_few_letters_to_tell_the_code_page_leave_the_numbers_right(names, encoding, tmp_path):
+    found = read(path := saved_in(encoding, names, tmp_path))
     assert [arm.mean for arm in found.arms] == [4, 4]
     assert "If names look wrong, choose its encoding" in found.notices[0]
-    monkeypatch.setattr(locale, "getencoding", lambda: encoding)
-    with pytest.warns(UserWarning, match="not Unicode"):
-        assert names_in(path) == names
+    assert names_in(path, encoding=encoding) == names
+
+
+def test_a_currency_in_the_wrong_code_page_points_to_the_encoding(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes("x,y\nA,£1\nB,£2".encode("cp1252"))
+    with pytest.raises(BanditError, match="encoding: row 2, 'y': 'Ł1' is not a number"):
+        read(path, arm="x", reward="y", encoding="cp1250")
+
+
+BROWSERS = (
+    "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko)",
+    "Mozilla/5.0 (X11; Linux x86_64; rv:109.0) Gecko/20100101",
+)
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC])
+@pytest.mark.parametrize("padding", range(400, 440, 8))
+def test_signs_in_the_cells_of_long_rows_are_no_delimiters(padding, quoting):
+    rows = [("AB"[n % 2], BROWSERS[n % 3 % 2], "x" * padding, n % 4 // 3) for n in range(160)]
+    text = as_text([("arm", "browser", "address", "won"), *rows], quoting=quoting)
+    assert summary(read(text, arm="arm", reward="won")) == [("A", 80, 0), ("B", 80, 0.5)]
+
+
+def test_a_quoted_sign_is_no_delimiter_even_without_a_header():
+    assert summary(read('A,"x; y",1\nB,"x; z",0', arm=1, reward=3)) == [("A", 1, 1), ("B", 1, 0)]
+
+
+@pytest.mark.parametrize(("word", "sign"), [(":", ":"), ("Comma", ","), ("\\t", "\t"), (" ", " ")])
+def test_a_delimiter_can_be_chosen(word, sign):
+    text = as_text([("x;", "y"), ("A;a", 1), ("B;b", 0)], delimiter=sign)
+    assert summary(read(text, delimiter=word)) == [("A;a", 1, 1), ("B;b", 1, 0)]
 
 
 def test_an_accent_far_down_is_still_decoded(tmp_path):
@@ -150,16 +181,9 @@ def test_a_workbook_has_sheets_truth_values_and_its_own_row_numbers(tmp_path):
         "Only the sheet 'Log' was read, not 'Notes', 'More'.",
         "1 row left out (row 7): no 'won'.",
     ]
-    assert source.from_file(book, "More").data.split() == [
-        b",",
-        b",",
-        b",",
-        b"arm,won",
-        b"1,True",
-        b"2,False",
-    ]
+    assert summary(read(book, sheet="More")) == [("1", 1, 1), ("2", 1, 0)]
     with pytest.raises(BanditError, match="sheet: 'Mor' is not in the workbook; did you mean"):
-        source.from_file(book, "Mor")
+        read(book, sheet="Mor")
     assert summary(read(book.rename(tmp_path / "renamed.csv"))) == summary(found)
 
 
@@ -183,7 +207,7 @@ def test_the_size_limit_holds_for_a_file_and_for_what_a_workbook_unpacks_to(tmp_
         file.truncate(MAX_TABLE_BYTES + 1)
     with pytest.raises(BanditError, match="larger than the limit of 256 MB"):
         read(path)
-    monkeypatch.setattr(source, "MAX_TABLE_BYTES", 2**20)
+    monkeypatch.setattr(workbook, "MAX_TABLE_BYTES", 2**20)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/worksheets/sheet1.xml", bytes(2**20 + 1))
     with pytest.raises(BanditError, match="unpacks to more than the limit of 1 MB"):

@@ -1,8 +1,9 @@
 """Random tables against a plain calculation, and damaged ones, which may only be refused."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
@@ -18,23 +19,34 @@ SCRAPS = (
     *('"', ",", ";", "\t", "\n", "\r", " ", "\0", "(", ")", "[", "]", "{", "}", ":", "=", "#", "%"),
     *("Total", "nan", "inf", "1e999", "-", "1,250", "0", "9" * 400, "²", "٣", "1/0", "$", "TRUE"),
 )
-SAMPLES = (
-    "Title\n\narm,reward\nA,1\nB,0.5\nA,0\nB,\nTotal,1.5\n",
-    "ad;clicks;views\nA;40;3.756\nB;24;3.694\n",
-    ",A,B\n0,0.5,1.5\n1,2.5,\n",
-    "day\tarm\tdid\tn\n2024-01-01\tA\tclick\t3\n2024-01-02\tB\tleft\t2\n2024-01-02\tB\tleft\t1\n",
-    "p = np.array([0.3, 0.5])",
-    "red 0.3\nblue 50%\n",
-    "{'a': 0.3, 'b': 0.5}",
-)
+LOG = "Title\n\narm,reward\nA,1\nB,0.5\nA,0\nB,\nTotal,1.5\n"
+DAYS = "day\tarm\tdid\tn\n2024-01-01\tA\tclick\t3\n2024-01-02\tB\tleft\t2\n2024-01-02\tB\tleft\t1\n"
+# Each has the call that reads it.
+SAMPLES = {
+    LOG: read,
+    "ad;clicks;views\nOld banner;40;3.756\nNew banner;24;3.694\nNo banner;2;950\n": read,
+    ",A,B\n0,0.5,1.5\n1,2.5,\n": partial(read, wide=True),
+    DAYS: partial(read, arm=2, reward=3, win="click", weight=4),
+    "id,ad,y\n1,A,0\n1,A,1\n2,B,0\n3,B,1\n": partial(read, arm=2, reward=3, unit=1),
+    "p = np.array([0.3, 0.5])  # the chances of a click on each": read_means,
+    "red 0.3\nblue 50%\n": read_means,
+    "{'a': 0.3, 'b': 0.5}": read_means,
+}
 LAYOUTS = (
-    *({}, {}, {"wide": True}, {"arm": 1, "reward": 2}, {"win": "click"}, {"arm": 2}, {"header": 0}),
-    *(
-        {"arm": 1, "reward": 2, "out_of": 3},
-        {"weight": 3},
-        {"reward": 2},
-        {"wide": True, "win": "0"},
-    ),
+    {},
+    {},
+    {"wide": True},
+    {"wide": True, "win": "0"},
+    {"arm": 1, "reward": 2},
+    {"arm": 1, "reward": 2, "out_of": 3},
+    {"arm": 2},
+    {"reward": 2},
+    {"win": "click"},
+    {"weight": 3},
+    {"unit": 1},
+    {"empty": "zero"},
+    {"header": 0},
+    {"delimiter": ";"},
 )
 
 
@@ -44,7 +56,8 @@ def test_a_random_log_gives_its_means_and_accounts_for_every_row(monkeypatch):
     chance = random.Random(1)
     for _ in range(100 * EFFORT):
         names, mark = chance.sample(NAMES, chance.randint(2, 5)), chance.choice(".,")
-        rows, rewards, empty = [["arm", "reward", "n"]], defaultdict(list), 0
+        rows, rewards = [["arm", "reward", "n"]], defaultdict(list)
+        empty = 0
         for name in [*names, *chance.choices(names, k=chance.randint(0, 50))]:
             cents, weight = (
                 chance.choice([0, 100, chance.randint(-9999, 9999)]),
@@ -85,24 +98,32 @@ def outcome(call, *arguments, **keywords):
 
 
 def test_damaged_text_is_read_or_refused_in_one_line():
-    chance, opened = random.Random(2), 0
+    chance = random.Random(2)
+    tried, opened = Counter(), Counter()
     for _ in range(1500 * EFFORT):
-        text = damaged(chance.choice(SAMPLES), chance)
+        sample = chance.choice(list(SAMPLES))
+        text = damaged(sample, chance)
         outcome(read_means, text)
         if found := outcome(read, text, **chance.choice(LAYOUTS)):
             assert len(starting_scenario(found.arms).arms) == len(found.observations)
-            opened += 1
-    assert 100 * EFFORT < opened < 1400 * EFFORT
+        if text != sample:
+            tried[sample] += 1
+            opened[sample] += outcome(SAMPLES[sample], text) is not None
+    # A reader that refused nearly everything would pass the rest of this test.
+    shares = {sample: opened[sample] / tried[sample] for sample in SAMPLES}
+    assert all(0.1 < share < 0.9 for share in shares.values()), shares.values()
 
 
 def test_damaged_bytes_are_read_or_refused_in_one_line(tmp_path):
-    chance, path, opened = random.Random(3), tmp_path / "a.csv", 0
-    book = save_workbook(tmp_path / "a.xlsx", Log=[("x", "y"), ("A", 1), ("B", 0)]).read_bytes()
-    files = [book, *(SAMPLES[0].encode(encoding) for encoding in ("utf-8", "utf-16"))]
-    for _ in range(150 * EFFORT):
-        data = bytearray(chance.choice(files))
+    chance, path = random.Random(3), tmp_path / "a.csv"
+    rows = [("x", "y", "z"), ("A", 1, "=B2"), ("B", 0)]
+    files = {encoding: LOG.encode(encoding) for encoding in ("utf-8", "utf-16")}
+    files["workbook"] = save_workbook(tmp_path / "a.xlsx", Log=rows).read_bytes()
+    opened = Counter()
+    for kind in list(files) * 50 * EFFORT:
+        data = bytearray(files[kind])
         for _ in range(chance.randint(1, 3)):
             data[chance.randrange(len(data))] = chance.randrange(256)
         path.write_bytes(data[: chance.choice([None, None, chance.randrange(len(data))])])
-        opened += outcome(read, path) is not None
-    assert 0 < opened < 150 * EFFORT
+        opened[kind] += outcome(read, path, arm=1, reward=2) is not None
+    assert all(0.1 < opened[kind] / (50 * EFFORT) < 0.9 for kind in files), opened

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bandit_explorer import BanditError, Bernoulli
-from bandit_explorer.io.tables import tally
+from bandit_explorer.io.tables import long_scan
 from bandit_explorer.model.bandit.empirical import Empirical
 from tests.support.tables import HEADLINES, as_text, click_log, read, summary
 
@@ -39,6 +39,9 @@ LONG = "A,0 / B,1 / A,1 / A,0 / B,1 / A,0"
         ("x,clicks,views / A,1,4 / B,2,2", {}),
         ("views,x,ctr,clicks / 4,A,25%,1 / 2,B,100%,2", {}),
         ("x,s,t / A,1,3 / B,2,2 / A,0,1", {"arm": "x", "reward": "s", "out_of": "t"}),
+        (f"advert_id,action / {LONG}", {}),
+        ("x,shown,clicked / A,3,1 / B,2,2 / A,1,0", {}),
+        ("x,y / A, / B,1 / A,1 / A, / B,1 / A,", {"empty": "zero"}),
         ("A,B / 0,1 / 1,1 / 0, / 0", {"wide": True}),
         (",A,B / 0,0,1 / 1,1,1 / 2,0, / 3,0,", {"wide": True}),
         ("A,z,B / 0,5,1 / 1,5,1 / 0,5, / 0,5,", {"columns": ("A", "B")}),
@@ -107,6 +110,12 @@ def test_a_header_of_numbers_can_be_named():
         ("variant,city,y / A,Rome,0 / B,Oslo,1 / A,Oslo,1", "--arm variant --reward y"),
         ("treated,converted / 0,1 / 1,1 / 0,0", "--arm treated --reward converted"),
         ("A,B / 0,1 / 1,1 / 0,0", "--wide"),
+        ("x,rate,users / A,0.2,50 / B,0.3,40", "--arm x --reward rate --weight users"),
+        (
+            "x,did,k / A,click,1 / A,left,3 / B,click,2 / B,left,2",
+            "--arm x --reward did --weight k --win click",
+        ),
+        ("x,views,won / " + "A,3,1 / B,2,0 / " * 20, "--arm x --reward won"),
         ("x,it did / A,left / B,click / A,left / B,left", '--arm x --reward "it did" --win click'),
     ],
 )
@@ -187,6 +196,13 @@ def test_a_last_arm_that_only_might_be_totals_is_kept_with_a_remark():
         ("x,s,t / A,5,4 / B,1,2", {"reward": "s", "out_of": "t"}, "row 2, 's': '5' is more than"),
         ("x,s,t / A,3.2%,4 / B,1,2", {"reward": "s", "out_of": "t"}, "'3.2%' is no count"),
         ("x,s,t / A,1,-4 / B,1,2", {"reward": "s", "weight": "t"}, "'-4' is no count"),
+        ("t,x,y,a b / 1,L,4,2,4 / 2,R,9,3,13", {}, "the headings may be shifted"),
+        ("Zug,x,y / 1,L,4,2 / 2,R,9,3", {"arm": "x", "reward": "y"}, "headings may be shifted"),
+        ('"trial","x","y" / "1","L","4","2" / "2","R","9","3"', {}, "headings may be shifted"),
+        ("M,Old,New / Visitors,2000,2000 / Orders,100,140", {}, "has a row for each measure"),
+        ("M,A,B / Besucher,200,200 / Quote,5%,7%", {"wide": True}, "has a row for each measure"),
+        ("x,y / A,1 / ,0 / ,0 / B,0 / ,1 / ,1", {}, "'x' is empty below 'A', 'B', as if its"),
+        ("x,rate,n / A,0.2,50 / B,0.3,40", {"out_of": "n"}, "give its trials as the weight"),
         ("<!DOCTYPE html> / <html><body>a,b / c,d", {}, "is a web page"),
         ('[{"arm": "A", "reward": 1}]', {}, "is JSON"),
         (",".join("x" * 1001), {}, "limit of 1,000 columns"),
@@ -201,7 +217,7 @@ def test_user_ids_are_not_taken_for_arms(monkeypatch):
     text = as_text([("user", "ad", "y"), *((f"u{n}", "AB"[n % 2], n % 3) for n in range(90_000))])
     with pytest.raises(BanditError, match="'user' has 90,000 different values, so it looks like"):
         read(text, arm="user", reward="y")
-    monkeypatch.setattr(tally, "MAX_LABELS", 5000)
+    monkeypatch.setattr(long_scan, "MAX_LABELS", 5000)
     with pytest.raises(BanditError, match="'user' has over 5,000 different values"):
         read(text, arm="user", reward="y", top=5)
     assert [arm.name for arm in read(text).arms] == ["A", "B"]
@@ -216,3 +232,54 @@ def test_of_too_many_arms_the_most_observed_are_offered():
     assert "with 1,275 observations, were left out" in found.notices[0]  # 1 + 2 + ... + 50
     with pytest.raises(BanditError, match="top: must be a whole number from 2 to 200"):
         read(text, top=201)
+
+
+def test_a_note_that_is_the_same_in_every_row_names_no_arm():
+    found = read(table("Old,New,Note / " + "1.5,2.5,ok / 2.0,3.0,ok / 1.0,2.0,ok / " * 20))
+    assert summary(found) == [("Old", 60, 1.5), ("New", 60, 2.5)]
+    assert found.notices == ["Not read as arms: 'Note'."]
+
+
+@pytest.mark.parametrize(
+    ("text", "layout", "counts"),
+    [
+        ("x,y / A,0.02 / B,0.03", {}, [1, 1]),
+        ("A,B / 2%,3%", {}, [1, 1]),
+        ("x,y,k / A,0.02,5000 / B,0.03,4000", {"weight": "k"}, [5000, 4000]),
+        ("x,rate,k / A,0.01,200 / A,0.04,100 / B,0.03,40", {"weight": "k"}, [300, 40]),
+    ],
+)
+def test_rates_give_coins(text, layout, counts):
+    found = read(table(text), **layout)
+    assert found.arms == [Bernoulli(0.02, name="A"), Bernoulli(0.03, name="B")]
+    assert found.observations == counts
+    assert "read as rates" in found.notices[0]
+
+
+@pytest.mark.parametrize("text", ["x,y,k / A,0.5,3 / A,1,1 / B,0.5,2", "x,y,k / A,0.5,3 / B,1.5,2"])
+def test_scores_and_amounts_are_no_rates(text):
+    assert {type(arm) for arm in read(table(text), weight="k").arms} == {Empirical}
+
+
+def test_a_row_may_have_more_successes_than_trials_if_its_arm_has_not():
+    text = table("ad,clicks,orders / A,0,1 / A,40,2 / B,30,3 / B,20,1")
+    found = read(text, reward="orders", out_of="clicks")
+    assert summary(found) == [("A", 40, 3 / 40), ("B", 50, 4 / 50)]
+    assert found.notices[0].startswith("'orders' is more than 'clicks' in 1 row (row 2).")
+
+
+def test_successes_that_are_often_empty_and_never_zero_are_asked_about():
+    text = table("ad,s,t / A,,10 / A,2,10 / A,,20 / B,,5 / B,3,15 / B,NA,99")
+    with pytest.raises(BanditError, match="empty: 's' is empty in 3 rows, and is never 0"):
+        read(text, reward="s", out_of="t")
+    zero, skip = (read(text, reward="s", out_of="t", empty=word) for word in ("zero", "skip"))
+    assert summary(zero) == [("A", 40, 2 / 40), ("B", 20, 3 / 20)]
+    assert summary(skip) == [("A", 10, 2 / 10), ("B", 15, 3 / 15)]
+
+
+@pytest.mark.parametrize("other", ["CONTROL", "Control.", "Ｃｏｎｔｒｏｌ", "Con-trol", "Contrôl"])
+def test_names_that_are_alike_get_a_notice(other):
+    found = read(table(f"x,y / Control,1 / Control,0 / {other},0 / 1.5,1 / 15,0 / -15,1"), arm="x")
+    assert found.notices == [
+        f"These are separate arms, though their names are alike: 'Control', {other!r}."
+    ]

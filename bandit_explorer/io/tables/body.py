@@ -1,0 +1,68 @@
+"""The rows under a table's header, all of one width."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.base.arrays import Ints
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.io.tables.head import Head
+from bandit_explorer.io.tables.notices import LeftOut
+from bandit_explorer.io.tables.source import Chunks, Row
+
+
+class Chunk:
+    """Some rows of the same width, with their `numbers` in a spreadsheet."""
+
+    def __init__(self, rows: list[Row], numbers: Ints) -> None:
+        self.rows, self.numbers = rows, numbers
+        self._cells = list(chain.from_iterable(rows))
+
+    def column(self, position: int) -> list[str]:
+        return self._cells[position :: len(self.rows[0])] if self.rows else []
+
+    def only(self, kept: NDArray[np.bool_]) -> "Chunk":
+        return Chunk([self.rows[at] for at in np.flatnonzero(kept).tolist()], self.numbers[kept])
+
+
+def body_rows(head: Head, progress: Progress) -> Chunks:
+    width = len(head.columns)
+    for first, rows in head.source.chunks(progress):
+        if first < head.start:
+            first, rows = head.start, rows[head.start - first :]
+        if set(map(len, rows)) != {width}:
+            _even_out(head, first, rows)
+        yield first, rows
+
+
+def body_chunks(head: Head, progress: Progress) -> Iterator[Chunk]:
+    for first, rows in body_rows(head, progress):
+        yield Chunk(rows, np.arange(first, first + len(rows)))
+
+
+def _even_out(head: Head, first: int, rows: list[Row]) -> None:
+    width = len(head.columns)
+    for number, row in enumerate(rows, first):
+        if len(row) <= width:
+            row += [""] * (width - len(row))
+        elif "".join(row[width:]).strip():
+            remedy = "give each column a heading"
+            for delimiter in head.source.delimiters:
+                remedy += f", and put quotes around any cell that holds {quoted(delimiter)}"
+            raise BanditError(
+                f"row {head.source.row_name(number)} has more cells than the {width} columns, "
+                f"so the headings may be shifted; {remedy}"
+            )
+        else:
+            del row[width:]
+
+
+def leave_out_top(head: Head, left_out: LeftOut, offset: int = 0) -> None:
+    """Account for titles and notes above the data. The `offset` is added to their rows' numbers."""
+    for number, row in enumerate(head.rows[: head.start - 1], 1):
+        if row and number != head.header:
+            where = "above the header" if number < head.header else "above the data"
+            left_out.add(where, [offset + number])

@@ -1,0 +1,175 @@
+"""Reading a whole column's cells, as numbers or as wins and losses."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress, repeat
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.io.tables import cells
+
+_MOST_SPELLINGS = 100_000
+_APART = "\n"  # between cells that are changed all at once
+
+
+class BadCell(Exception):
+    def __init__(self, position: int, error: BanditError) -> None:
+        self.position, self.error = position, error
+
+
+class DecimalMark:
+    """A column's decimal mark. The first cells that show one settle it, and it never changes.
+
+    It matters only to doubtful cells, such as 1,250. Whenever the other cells leave two readings
+    of one, the user is asked.
+    """
+
+    def __init__(self, chosen: str = "", presumed: str = "", *, whole: bool = False) -> None:
+        """The `presumed` mark holds if no cell proves any. Counts, being `whole`, need no proof."""
+        self.mark, self.whole = chosen, whole
+        self._is_chosen, self._presumed = bool(chosen), presumed
+        self._proofs: Counter[str] = Counter()
+        self._doubts: Counter[str] = Counter()
+        self._first_doubtful: dict[str, str] = {}
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether some cell has the other decimal mark."""
+        shown = {*self._proofs, self.mark}
+        return shown >= {".", ","}
+
+    def weigh(self, column: Sequence[str]) -> None:
+        """Take in the evidence of some more cells. Raises `BadCell` if two readings fit."""
+        for cell in column:
+            if "." not in cell and "," not in cell:
+                continue
+            if sign := cells.doubtful_sign(cell):
+                self._doubts[sign] += 1
+                self._first_doubtful.setdefault(sign, cell)
+            elif mark := cells.proved_mark(cell):
+                # A cell such as 1,234.5 proves what both signs mean.
+                self._proofs[mark] += 2 if cells.other_mark(mark) in cell else 1
+        self.mark = self.mark or self._likeliest()
+        for sign in self._doubts:
+            if not (self._is_chosen or self._is_clear(sign)):
+                raise self._question(sign, column)
+
+    def _likeliest(self) -> str:
+        if self._proofs["."] != self._proofs[","]:
+            return "." if self._proofs["."] > self._proofs[","] else ","
+        return self._presumed if self._doubts[self._presumed] else ""
+
+    def _is_clear(self, sign: str) -> bool:
+        as_decimal, as_thousands = self._proofs[sign], self._proofs[cells.other_mark(sign)]
+        if sign == self.mark:
+            return not as_thousands or as_decimal > as_thousands
+        if as_decimal:
+            return False
+        # A few stray cells must not multiply all the others by a thousand.
+        return self.whole or as_thousands > self._doubts[sign]
+
+    def _question(self, sign: str, column: Sequence[str]) -> BadCell:
+        for position, cell in enumerate(column):
+            if cells.doubtful_sign(cell) == sign:
+                return BadCell(position, cells.two_readings(cell))
+        marks = list(map(cells.proved_mark, column))
+        stray = cells.other_mark(self.mark)
+        position = marks.index(stray) if stray in marks else 0
+        earlier = cells.two_readings(self._first_doubtful[sign]).problem
+        problem = f"{quoted(column[position])} has another decimal mark, so the earlier {earlier}"
+        return BadCell(position, BanditError(problem, "decimal"))
+
+
+class NumberColumn:
+    """Reads one column's cells. Plain ones go to `float`; any other spelling is read only once."""
+
+    def __init__(self, decimal: DecimalMark, *, may_be_typed: bool = False) -> None:
+        self.decimal, self._may_be_typed = decimal, may_be_typed
+        self.has_text = False
+        self._known: dict[str, float] = {}
+        self._currencies: set[str] = set()
+
+    def read(self, column: Sequence[str]) -> Floats:
+        """The numbers, with NaN for those missing. Raises `BadCell`."""
+        if not self._may_be_typed:
+            return self._read_text(column)
+        is_text = np.array([bool(cell) and type(cell) is str for cell in column], bool)
+        numbers = np.empty(len(column))
+        for position in np.flatnonzero(~is_text).tolist():
+            numbers[position] = self._number(position, column[position])
+        try:
+            numbers[is_text] = self._read_text(list(compress(column, is_text)))
+        except BadCell as bad:
+            raise BadCell(int(np.flatnonzero(is_text)[bad.position]), bad.error) from None
+        return numbers
+
+    def _read_text(self, column: Sequence[str]) -> Floats:
+        self.has_text = self.has_text or bool(column)
+        if column and len(column[0]) == 1:  # single digits, as in a click log, have a shorter way
+            text = ",".join(column).encode(errors="replace")
+            if len(text) == 2 * len(column) - 1 and text[::2].isdigit():
+                return np.asarray(np.frombuffer(text[::2], np.uint8) - ord("0"), float)
+        try:
+            plain = self._plain(column)
+            known = map(self._known.get, column, plain) if self._known else plain
+            return np.fromiter(map(float, known), float, len(column))
+        except ValueError:
+            self.decimal.weigh(column)
+            pairs = enumerate(zip(column, self._plain(column), strict=True))
+            return np.array([self._one(position, *pair) for position, pair in pairs])
+
+    def _plain(self, column: Sequence[str]) -> Iterator[str]:
+        """The cells as `float` should see them. It must refuse a point that may mark thousands."""
+        if self.decimal.mark != ".":
+            text = _APART.join(column).replace(".", "?")
+            if self.decimal.mark == ",":
+                text = text.replace(",", ".")
+            changed = text.split(_APART)
+            column = changed if len(changed) == len(column) else ["?"] * len(column)
+        plain = iter(column)
+        for sign in self._currencies:
+            plain = map(str.strip, plain, repeat(f"{sign} \xa0"))
+        return plain
+
+    def _one(self, position: int, cell: str, plain: str) -> float:
+        try:
+            return float(self._known.get(cell, plain))
+        except ValueError:
+            number = self._number(position, cell)
+        self._currencies.update(cells.CURRENCY.findall(cell))
+        if len(self._currencies) > 1:
+            problem = f"{quoted(cell)} is in another currency than the rows before it"
+            raise BadCell(position, BanditError(problem))
+        # A doubtful reward is weighed each time that it comes.
+        is_settled = self.decimal.whole or not cells.doubtful_sign(cell)
+        if is_settled and len(self._known) < _MOST_SPELLINGS:
+            self._known[cell] = number
+        return number
+
+    def _number(self, position: int, cell: str) -> float:
+        try:
+            return cells.number_in(cell, self.decimal.mark, whole=self.decimal.whole)
+        except BanditError as error:
+            raise BadCell(position, error) from None
+
+
+class WinColumn:
+    """Reads a column of words: 1 for the word that wins, NaN if it is unknown, else 0."""
+
+    def __init__(self, win: str) -> None:
+        self._win = cells.name_in(win).casefold()
+        self._known: dict[str, float] = {}
+
+    def read(self, column: Sequence[str]) -> Floats:
+        for cell in set(column).difference(self._known):
+            won = cells.name_in(cell).casefold() == self._win
+            self._known[cell] = math.nan if cells.is_unknown(cell) and not won else float(won)
+        if len(self._known) > _MOST_SPELLINGS:
+            raise BanditError("is for a column of a few words, and this one has thousands", "win")
+        return np.fromiter(map(self._known.__getitem__, column), float, len(column))
+
+    def words(self, reward: float) -> list[str]:
+        return sorted({cells.name_in(cell) for cell, paid in self._known.items() if paid == reward})

@@ -1,0 +1,228 @@
+"""A row for each observation, or for some: with a weight, or as successes out of trials."""
+
+import math
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.io.tables import cells, headings
+from bandit_explorer.io.tables.body import Chunk
+from bandit_explorer.io.tables.head import Column, Head
+from bandit_explorer.io.tables.layout import Layout
+from bandit_explorer.io.tables.limits import MAX_LABELS
+from bandit_explorer.io.tables.notices import counted, rows_named
+from bandit_explorer.io.tables.scan import FEWEST_SUMMED, IS_SUM, IS_TOTALS, SUM_TOLERANCE, Scan
+from bandit_explorer.io.tables.shapes import refuse_names_given_once
+from bandit_explorer.io.tables.source import cell_at
+
+_TOTALS, _NO_ARM = -1, -2
+_FEW_EMPTY, _SHARE_EMPTY = 2, 0.1  # No more empty cells than either are taken for gaps.
+
+
+class _ArmNumbers(dict[str, int]):
+    """Numbers the arms as they first appear. Each spelling of a name is looked at once."""
+
+    def __init__(self, names: list[str], column: Column, head: Head) -> None:
+        self._names, self._column = names, column
+        self._by_name: dict[str, int] = {}
+        self._follows_totals = False
+        self._top = [cell_at(row, column.position) for row in head.rows]
+
+    def __missing__(self, cell: str) -> int:
+        name = str(cells.name_in(cell))
+        key = re.sub(r"^(\d+)\.0+$", r"\1", name) if name.endswith("0") else name
+        if not name:
+            number = _NO_ARM
+        elif self._is_totals(name):
+            number = _TOTALS
+        elif (number := self._by_name.setdefault(key, len(self._names))) == len(self._names):
+            self._names.append(name)
+        if len(self) > MAX_LABELS:
+            raise identifiers(self._column.name, f"over {MAX_LABELS:,}")
+        self[cell], self._follows_totals = number, number == _TOTALS
+        return number
+
+    def _is_totals(self, name: str) -> bool:
+        if name.endswith(" Total") and name.removesuffix(" Total") in self._by_name:
+            return True  # a spreadsheet's subtotal
+        if cells.may_say_total(name) and self._follows_totals:
+            return True
+        if self._column.names_parts:
+            return cells.says_total(name)
+        return cells.says_total(name) and self._top.count(name) <= max(1, len(self._top) // 3)
+
+
+def identifiers(column: str, count: str) -> BanditError:
+    return BanditError(
+        f"{quoted(column)} has {count} different values, so it looks like ids, not arms; "
+        "choose the column that says which arm each row had",
+        "arm",
+    )
+
+
+class LongScan(Scan):
+    """Each row is an observation, or as many as its weight."""
+
+    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
+        super().__init__(head, layout, mark)
+        self.chosen = layout.columns_in(head)
+        self.arm, self.reward = self.chosen["arm"], self.chosen["reward"]
+        self.size = self.chosen.get("weight") or self.chosen.get("out_of")
+        refuse_names_given_once(self.arm, self.reward)
+        self.arm_column = self.arm.name
+        self._numbers = _ArmNumbers(self.names, self.arm, head)
+        self._last_row = self._last_arm = 0
+        self._empty_count = 0
+        self._has_zeros = False
+        self._ends: dict[int, tuple[int, float]] = {}  # each part's last row and reward, by arm
+
+    @property
+    def says_rates(self) -> bool:
+        is_percent = all(cell.endswith("%") for cell in self.reward.distinct)
+        is_rate = is_percent or bool(headings.RATE.fullmatch(self.reward.heading))
+        return is_rate and self.layout.weight is not None
+
+    def take(self, chunk: Chunk) -> None:
+        chunk, arms = self._with_arms(self.without_headers(chunk, self.reward))
+        rewards, sizes = self.measures(chunk)
+        rewards = self._with_empty_cells(chunk, rewards, sizes)
+        gone = np.isnan(rewards)
+        self.left_out.add(f"no {quoted(self.reward.name)}", chunk.numbers[gone].tolist())
+        if self.size:
+            empty = ~gone & self.is_empty(rewards, sizes)
+            reason = f"{quoted(self.size.name)} is 0 or missing"
+            self.left_out.add(reason, chunk.numbers[empty].tolist())
+            gone |= empty
+        if gone.any():
+            chunk, arms = chunk.only(~gone), arms[~gone]
+            rewards, sizes = rewards[~gone], sizes[~gone]
+        if len(arms):
+            self.number_count += len(arms)
+            self._last_row, self._last_arm = int(chunk.numbers[-1]), int(arms[-1])
+            self.add(chunk, arms, rewards, sizes)
+
+    def _with_empty_cells(self, chunk: Chunk, rewards: Floats, sizes: Floats) -> Floats:
+        """The rewards, with 0 for empty cells if the user says so. A cell such as NA is never 0."""
+        self._has_zeros = self._has_zeros or bool((rewards == 0).any())
+        for at in np.flatnonzero(np.isnan(rewards) & (sizes > 0)).tolist():
+            if not chunk.rows[at][self.reward.position].strip():
+                self._empty_count += 1
+                if self.layout.empty == "zero":
+                    rewards[at] = 0
+        return rewards
+
+    def ask_if_empty_is_zero(self) -> None:
+        """Many reports leave out their zeros. Without those rows every mean would be too high."""
+        is_often = self._empty_count > max(_FEW_EMPTY, _SHARE_EMPTY * self.number_count)
+        if is_often and not self._has_zeros and self.layout.empty is None:
+            raise BanditError(
+                f"{quoted(self.reward.name)} is empty in {counted(self._empty_count, 'row')}, and "
+                "is never 0; choose zero to count those as 0, or skip to leave the rows out",
+                "empty",
+            )
+
+    def _with_arms(self, chunk: Chunk) -> tuple[Chunk, Ints]:
+        """The rows that are about an arm, and its number for each."""
+        names = self.words(chunk, self.arm)
+        arms: Ints = np.fromiter(map(self._numbers.__getitem__, names), np.int32, len(names))
+        if arms.min(initial=0) >= 0:
+            return chunk, arms
+        for at in np.flatnonzero(arms == _NO_ARM).tolist():
+            if self.arm.names_parts or cells.says_total(chunk.rows[at][0].strip()):
+                arms[at] = _TOTALS
+        for code, reason in ((_TOTALS, IS_TOTALS), (_NO_ARM, f"no {quoted(self.arm.name)}")):
+            chunk, arms = self.without(chunk, arms == code, reason), arms[arms != code]
+        return chunk, arms
+
+    def measures(self, chunk: Chunk) -> tuple[Floats, Floats]:
+        """Each row's reward, and the number of observations that the row stands for."""
+        rewards = self.rewards(chunk, self.reward)
+        return rewards, self.counts(chunk, self.size) if self.size else np.ones(len(rewards))
+
+    def is_empty(self, rewards: Floats, sizes: Floats) -> NDArray[np.bool_]:
+        return ~(sizes > 0)
+
+    def add(self, chunk: Chunk, arms: Ints, rewards: Floats, sizes: Floats) -> None:
+        self.observations.add(arms, rewards, sizes)
+        if self.arm.names_parts and not self.size:  # No chunk spans two parts.
+            self._ends[self._last_arm] = self._last_row, float(rewards[-1])
+
+    def totals(self) -> Floats:
+        self._leave_out_sums()
+        totals = self.observations.totals(len(self.names))
+        if np.count_nonzero(totals) < 3:
+            return totals
+        # The last row may sum up the others, under a name such as "All".
+        name, own = self.names[self._last_arm], totals[self._last_arm]
+        is_sum = self.size is not None and 2 * own == totals.sum()
+        is_summary = own == 1 < np.median(totals) and cells.may_say_total(name)
+        if is_summary or (is_sum and any(map(cells.may_say_total, name.split()))):
+            self.left_out.add(IS_TOTALS, [self._last_row])
+            totals[self._last_arm], self.names[self._last_arm] = 0, ""
+            self.number_count -= 1
+        elif is_sum and self.layout.out_of is not None:
+            self.remarks.append(
+                f"{quoted(name)} has as many trials as the other arms together. "
+                f"If row {self.head.source.row_name(self._last_row)} holds totals, remove it."
+            )
+        return totals
+
+    def _leave_out_sums(self) -> None:
+        """Where a file or a sheet is an arm, no empty name marks the sum at its foot."""
+        for arm, (row, last) in self._ends.items():
+            rewards = self.observations.of(arm)
+            stands_out = rewards.counts[np.abs(rewards.values) >= abs(last)].sum() == 1
+            is_sum = math.isclose(rewards.mean * rewards.total, 2 * last, rel_tol=SUM_TOLERANCE)
+            if rewards.total > FEWEST_SUMMED and stands_out and is_sum:
+                self.left_out.add(IS_SUM, [row])
+                self.observations.add(np.array([arm]), np.array([last]), -np.ones(1))
+
+
+class TrialsScan(LongScan):
+    """Each row has successes out of trials.
+
+    A row may have more successes than trials, as when an order comes a day after its click.
+    An arm may not.
+    """
+
+    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
+        super().__init__(head, layout, mark)
+        self._trials = self.chosen["out_of"]
+        self._excess_rows: list[int] = []
+        self._first_excess: dict[int, str] = {}  # where it is, by arm
+
+    def measures(self, chunk: Chunk) -> tuple[Floats, Floats]:
+        return self.counts(chunk, self.reward), self.counts(chunk, self._trials)
+
+    def is_empty(self, rewards: Floats, sizes: Floats) -> NDArray[np.bool_]:
+        return ~(rewards + sizes > 0)
+
+    def add(self, chunk: Chunk, arms: Ints, rewards: Floats, sizes: Floats) -> None:
+        self.observations.add(arms, np.ones(len(arms)), rewards)
+        self.observations.add(arms, np.zeros(len(arms)), sizes - rewards)
+        for at in np.flatnonzero(rewards > sizes).tolist():
+            self._excess_rows.append(int(chunk.numbers[at]))
+            if (arm := int(arms[at])) not in self._first_excess:
+                cell = quoted(chunk.rows[at][self.reward.position])
+                self._first_excess[arm] = f"{self.place(chunk, at, self.reward)}: {cell}"
+
+    def totals(self) -> Floats:
+        self.ask_if_empty_is_zero()
+        totals = super().totals()
+        successes, trials = quoted(self.reward.name), quoted(self._trials.name)
+        for arm, place in self._first_excess.items():
+            if self.observations.sum_of(arm) > totals[arm]:
+                raise BanditError(
+                    f"{place} is more than the {trials} that it is out of, and so is the sum "
+                    f"for {quoted(self.names[arm])}"
+                )
+        if self._excess_rows:
+            rows = rows_named(map(self.head.source.row_name, self._excess_rows))
+            self.remarks.append(
+                f"{successes} is more than {trials} in {counted(len(self._excess_rows), 'row')} "
+                f"({rows}). Such rows were added to their arms' sums like any other."
+            )
+        return totals

@@ -1,0 +1,87 @@
+"""A column for each arm."""
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.io.tables import cells
+from bandit_explorer.io.tables.body import Chunk
+from bandit_explorer.io.tables.head import Head
+from bandit_explorer.io.tables.layout import Layout, wide_columns
+from bandit_explorer.io.tables.notices import listed
+from bandit_explorer.io.tables.scan import FEWEST_SUMMED, IS_SUM, IS_TOTALS, SUM_TOLERANCE, Scan
+from bandit_explorer.io.tables.shapes import refuse_rows_of_measures, refuse_unreadable
+
+_WAITING = 100  # chunks × columns that are gathered before they are added up
+
+
+class WideScan(Scan):
+    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
+        super().__init__(head, layout, mark)
+        refuse_rows_of_measures(head)
+        self._columns = wide_columns(head, layout)
+        if len(self._columns) < 2:
+            refuse_unreadable(head)
+            raise BanditError("needs at least two columns of numbers, one for each arm", "wide")
+        self.names += [column.heading or f"Arm {k}" for k, column in enumerate(self._columns, 1)]
+        used = {column.position for column in self._columns}
+        own = [column for column in head.columns if not column.names_parts]
+        unused = [column for column in own if column.position not in used and column.filled]
+        if unused and not layout.columns:
+            self.remarks.append(f"Not read as arms: {listed(column.name for column in unused)}.")
+        if not head.header:
+            self.remarks.append(f"No header was found, so row {head.start} was read as rewards.")
+        self._label = unused[0].position if unused else 0  # where a row would say "Total"
+        self._waiting: list[tuple[Floats, Ints]] = []  # rewards by arm and row; the rows' numbers
+        self._sums = np.zeros(len(used))
+        self._largest = 0.0
+        self._row_count = 0
+        self._ends = np.zeros(len(used), int)  # the last row in which each column has a reward
+        self._gaps: list[list[Ints]] = [[] for _ in used]
+
+    def take(self, chunk: Chunk) -> None:
+        chunk = self.without_headers(chunk, self._columns[0])
+        labels = chunk.column(self._label)
+        worded = (cell for cell in set(labels) if not cell[-1:].isdigit())
+        if totals := {cell for cell in worded if cells.may_say_total(cells.name_in(cell))}:
+            chunk = self.without(chunk, np.array([cell in totals for cell in labels]), IS_TOTALS)
+        table = np.array([self.rewards(chunk, column) for column in self._columns])
+        if (gone := np.isnan(table).all(axis=0)).any():
+            chunk, table = self.without(chunk, gone, "no rewards"), table[:, ~gone]
+        self._waiting.append((table, chunk.numbers))
+        if len(self._waiting) * len(table) > _WAITING:
+            self._add_all_but_last()
+
+    def _add_all_but_last(self) -> None:
+        """The last row is held back, as it may be a row of totals that has no label."""
+        table, numbers = map(np.hstack, zip(*self._waiting, strict=True))
+        self._add(table[:, :-1], numbers[:-1])
+        self._waiting = [(table[:, -1:], numbers[-1:])]
+
+    def _add(self, table: Floats, numbers: Ints) -> None:
+        self._row_count += len(numbers)
+        for arm, rewards in enumerate(table):
+            rows = numbers
+            if (empty := np.isnan(rewards)).any():
+                self._gaps[arm].append(numbers[empty])
+                rewards, rows = rewards[~empty], numbers[~empty]
+            if len(rows):
+                self.observations.add(np.full(len(rows), arm), rewards, np.ones(len(rows)))
+                self.number_count += len(rows)
+                self._sums[arm] += rewards.sum()
+                self._largest = max(self._largest, np.abs(rewards).max())
+                self._ends[arm] = rows[-1]
+
+    def totals(self) -> Floats:
+        self._add_all_but_last()
+        ((last, numbers),) = self._waiting
+        stands_out = self._row_count >= FEWEST_SUMMED and (np.abs(last) > self._largest).any()
+        if stands_out and np.allclose(last[:, 0], self._sums, rtol=SUM_TOLERANCE, atol=0):
+            self.left_out.add(IS_SUM, numbers.tolist())
+        else:
+            self._add(last, numbers)
+        for name, gaps, end in zip(self.names, self._gaps, self._ends, strict=True):
+            rows = np.concatenate([np.zeros(0, int), *gaps])
+            # A column may simply be shorter than the others.
+            self.left_out.add(f"no {quoted(name)}", rows[rows < end].tolist(), "cell")
+        return self.observations.totals(len(self.names))
