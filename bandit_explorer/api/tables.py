@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bandit_explorer.api.arguments import checked, path
-from bandit_explorer.api.notices import warn
+from bandit_explorer.api.notices import warn, warn_of_assumptions
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.io.tables.limits import MAX_COLUMNS
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import assumptions
 
 _COLUMN_NUMBER = Number("", "", 1, MAX_COLUMNS, whole=True)
 
@@ -79,6 +80,7 @@ def import_table(
             raise
         raise BanditError(error.problem, "table", error.file) from None
     scenario = starting_scenario(imported.arms, imported.file)
-    for notice in (*imported.notices, *scenario.broken_assumptions):
+    for notice in imported.notices:
         warn(notice)
+    warn_of_assumptions(assumptions.broken(scenario))
     return scenario

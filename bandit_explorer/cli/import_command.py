@@ -3,14 +3,14 @@
 import argparse
 import os
 from dataclasses import fields
-from pathlib import Path
 
-from bandit_explorer.api import functions
+from bandit_explorer.api import functions, notices
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.storage import check_replaceable, explaining
+from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.flags import Add, whole_number
-from bandit_explorer.cli.output import print_rows, progress_bar, tell, warn
+from bandit_explorer.cli.output import print_rows, progress_bar, tell
 from bandit_explorer.io.tables.limits import is_table
+from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.view import tables
 
 
@@ -67,8 +67,7 @@ def import_table(options: argparse.Namespace) -> None:
         functions.save(scenario, options.output)
     for notice in found.notices:
         tell(notice)
-    for assumption in scenario.broken_assumptions:
-        warn(assumption)
+    notices.warn_of_assumptions(assumptions.broken(scenario))
     arms = zip(found.arms, found.observations, strict=True)
     rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
     print_rows([["arm", "kind", "observations", "mean"], *rows])
@@ -78,6 +77,4 @@ def _check_output(output: str, inputs: list[str]) -> None:
     """Refuse before the long work. A table may be the only copy of its data."""
     if is_table(output) or os.path.realpath(output) in map(os.path.realpath, inputs):
         raise BanditError("is the name of a table; write the scenario as .toml", file=output)
-    check_replaceable(output)
-    with explaining(output):
-        Path(os.path.realpath(output)).parent.stat()
+    check_writable(output)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
+from bandit_explorer.api.notices import AssumptionWarning
 from bandit_explorer.api.tables import import_table
 from bandit_explorer.cli import main
 from tests.support.tables import HEADLINES, as_text, click_log, save_workbook
@@ -75,12 +76,17 @@ def test_a_refusal_names_the_flag_and_writes_nothing(log, capsys, words, message
 def test_a_long_tail_is_said_to_break_an_assumption(tmp_path, capsys):
     rows = [("ad", "paid"), *[("A", 1), ("B", 2)] * 50, ("A", 1000)]
     (path := tmp_path / "a.csv").write_text(as_text(rows), encoding="utf-8")
-    with pytest.warns(UserWarning, match="assumes σ = 140") as caught:
-        scenario = import_table(path)
-    assert tuple(str(each.message) for each in caught) == scenario.broken_assumptions
+    with pytest.warns(AssumptionWarning, match="assumes σ = 140") as caught:
+        import_table(path)
     assert main(["import", str(path)]) == 0
-    said = capsys.readouterr().err.splitlines()
-    assert said == [f"warning: {sentence}" for sentence in scenario.broken_assumptions]
+    assert capsys.readouterr().err.splitlines() == [f"warning: {each.message}" for each in caught]
+
+
+def test_a_lesson_is_not_replaced(log, capsys):
+    Path("lesson.toml").write_text(text := 'version = 1\n[[pages]]\nlayout = "text"\n')
+    assert main(["import", "clicks.csv", "-o", "lesson.toml"]) == 2
+    assert "is a lesson" in capsys.readouterr().err
+    assert Path("lesson.toml").read_text() == text
 
 
 def test_a_scenario_that_an_editor_saved_as_text_is_no_table(tmp_path):

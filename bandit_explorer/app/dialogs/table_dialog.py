@@ -30,6 +30,7 @@ from bandit_explorer.io.tables.opening import Opened, Pasted, Reading, open_tabl
 from bandit_explorer.io.tables.starter import starting_scenario
 from bandit_explorer.io.tables.tally import Tally, tally
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import assumptions
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Note, Role, Scroller
 from bandit_explorer.widgets.guard import guarded
@@ -191,7 +192,7 @@ class TableDialog(QDialog):
         self.scenario = scenario = starting_scenario(found.arms, found.file) if found else None
         self.message.say(problem)
         self.advice.setVisible(self.advice.text() not in ("", problem))
-        notices = [*found.notices, *scenario.broken_assumptions] if found and scenario else []
+        notices = [*found.notices, *assumptions.broken(scenario)] if found and scenario else []
         self.notices.say("\n".join(notices))
         self._notice_area.setVisible(bool(self.notices.text()))
         self.ok.setEnabled(found is not None)
