@@ -48,10 +48,9 @@ class NumberBox(QAbstractSpinBox):
         self.line.setText(value or "" if isinstance(value, str | None) else as_typed(value))
 
     def show_automatic(self, value: float) -> None:
-        """Show what the empty box stands for, and offer a button that empties it."""
+        """Show what the empty box stands for."""
         self._automatic_value = value
         self.line.setPlaceholderText(f"{value:.6g} ({self._parameter.automatic})")
-        self.line.setClearButtonEnabled(True)
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled

@@ -56,6 +56,7 @@ def first_index(text, **constants):
         r"\bar{x}_j + c\sqrt{\frac{\ln t}{n_j(t)}}",
         r"\hat{\mu_i}(t) + c\sqrt{\log(t)/N(t)} + \hat\sigma_{i,t}",
         r"\hat\mu_t^{(k)} + c\sqrt{\ln t \cdot N_t^{(k)}}/N^{(k)}",
+        r"B(n_i(t)) = \underset{a}{\mathrm{argmax}} \Big[\hat{\mu}(a) + c\sqrt{\ln(t)/n(a)}\Big],",
         "x̄_j + c √(ln(t)/N(s, a))",
         r"$$A_t\doteq\arg\max_{a \in \{1\}} \left[Q_t(a)+c\sqrt{\frac{\ln t}{N_t(a)}}\right].$$",
         r"a^* = \operatorname*{arg\,max}_a [\overline{X}_a + c\sqrt{\ln(t)/n(a)}]",

@@ -1,5 +1,7 @@
 """One policy's card in the setup panel, with editors made from the policy's declaration."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -10,11 +12,13 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
+    QWidget,
 )
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Parameter
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.policy import Policy
@@ -31,6 +35,25 @@ from bandit_explorer.widgets.controls import (
 )
 from bandit_explorer.widgets.fields import NumberField
 from bandit_explorer.widgets.form import Form
+
+
+class SigmaButtons(QWidget):
+    """The buttons beside σ: one sets it to the arms' scale, and one makes it automatic."""
+
+    def __init__(self, match: Callable[[], None], forget: Callable[[], None]) -> None:
+        super().__init__()
+        tip = "Match the arms: set σ to the noisiest arm's scale"
+        self.match = tool_button("arrow-collapse-vertical", tip, match, "Match")
+        self.automatic = tool_button("restore", "Make σ automatic: it follows the arms", forget)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        row.addWidget(self.automatic)
+        row.addWidget(self.match)
+
+    def refresh(self, policy: SigmaPolicy, environment: Environment) -> None:
+        self.match.setEnabled(environment.scale not in (0, policy.sigma_in(environment)))
+        self.automatic.setVisible(policy.sigma is not None)
 
 
 class PolicyCard(QFrame):
@@ -57,11 +80,10 @@ class PolicyCard(QFrame):
             )
         self.form = Form(self._parameters(), self._apply, session)
         self.form.fields["name"].set_visible(False)
-        self.match_button: QToolButton | None = None
+        self.sigma_buttons: SigmaButtons | None = None
         if isinstance(policy, SigmaPolicy):
-            tip = "Match the arms: set σ to the noisiest arm's scale"
-            self.match_button = tool_button("arrow-collapse-vertical", tip, self._match, "Match")
-            self.form.put_beside("sigma", self.match_button)
+            self.sigma_buttons = SigmaButtons(self._match, partial(self._set_sigma, None))
+            self.form.put_beside("sigma", self.sigma_buttons)
         self.convention, self.warning, self.fault = Note(MUTED), Note(CAUTION), Note(ERROR)
         self.fault.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         top = QHBoxLayout()
@@ -99,12 +121,10 @@ class PolicyCard(QFrame):
             field = self.form.fields[key]
             assert isinstance(field, NumberField)
             field.box.show_automatic(value)
-        if self.match_button and isinstance(policy, SigmaPolicy):
-            counts = "sigma" not in idle
-            self.form.fields["sigma"].set_visible(counts)
-            self.match_button.setVisible(counts)
-            sigma = policy.sigma_in(scenario.environment)
-            self.match_button.setEnabled(scenario.environment.scale not in (0, sigma))
+        if self.sigma_buttons and isinstance(policy, SigmaPolicy):
+            self.form.fields["sigma"].set_visible("sigma" not in idle)
+            self.sigma_buttons.setVisible("sigma" not in idle)
+            self.sigma_buttons.refresh(policy, scenario.environment)
 
     def _parameters(self) -> dict[str, Parameter]:
         return self._policy().parameters()
@@ -132,7 +152,10 @@ class PolicyCard(QFrame):
             self.fault.say(error.about("As a formula, it"))
 
     def _match(self) -> None:
-        self._apply("sigma", self._session.scenario.environment.scale)
+        self._set_sigma(self._session.scenario.environment.scale)
+
+    def _set_sigma(self, sigma: float | None) -> None:
+        self._apply("sigma", sigma)
         self._session.end_gesture()
 
     def _rename(self) -> None:

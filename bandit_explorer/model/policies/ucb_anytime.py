@@ -27,7 +27,8 @@ class UcbAnytime(SigmaUcb, looks_ahead=True):
         return Exploration.of(self.f, problem)
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
-        return 2 * problem.known**2 * self.exploration(problem).log(rounds)
+        sigma: float = problem.known
+        return 2 * sigma**2 * self.exploration(problem).log(rounds)
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(

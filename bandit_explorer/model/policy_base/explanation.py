@@ -179,7 +179,7 @@ class ExplainContext:
 
 def ties_of(values: Floats) -> NDArray[np.bool_]:
     """Which values are the highest, but for rounding."""
-    return np.isclose(values, values.max(), rtol=ROUNDING, atol=0)
+    return np.asarray(np.isclose(values, values.max(), rtol=ROUNDING, atol=0))
 
 
 def lead_of(values: Floats) -> float:

@@ -6,8 +6,9 @@ from collections.abc import Collection, Mapping
 TOTAL = "(mean*N)"  # An arm's total reward has no variable of its own.
 
 _SUBSCRIPT = r"_\s*(?:\w|\{(?:\\[{}]|[^{}])*\})"
-_LEFT_SIDE = r"^[\w\\{}^*]+(?:\([\w\s,]*\))?\s*(?::?=(?!=)|\\doteq)"
-_ARGMAX = rf"^\s*\\?arg(?:\s|\\,)*\\?max(?:{_SUBSCRIPT})?"
+_LEFT_SIDE = r"^[\w\\{}^*]+(?:\([\w\s,()]*\))?\s*(?::?=(?!=)|\\doteq)"
+_OPERATOR = r"\s*\\?arg(?:\s|\\,)*\\?max"
+_ARGMAX = rf"^(?:{_OPERATOR}(?:{_SUBSCRIPT})?|\s*\\underset\{{[^{{}}]*\}}\{{{_OPERATOR}\}})"
 _SIZED_BRACKET = r"\\(?:left|right|[bB]igg?[lr]?)\s*([][()])"
 _BRACKETS = str.maketrans("[]", "()")
 _WORD = r"\\?(?P<word>[^\W\d_]+)"
@@ -87,7 +88,7 @@ def spelled_out(text: str, constants: Collection[str] = (), answers: Mapping[str
             return word
         return word + re.sub(r"\w+", lambda inner: answers.get(inner[0], inner[0]), arguments)
 
-    return _SYMBOL.sub(plain, text).strip()
+    return " ".join(_SYMBOL.sub(plain, text).split())
 
 
 def _bare(text: str) -> str:

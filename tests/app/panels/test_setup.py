@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QLocale, QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import Bernoulli, Gaussian, Thompson, TwoPoint, Ucb1, UcbAnytime, UcbDelta
 from bandit_explorer.model.scenario import example
@@ -122,7 +122,7 @@ def test_a_broken_assumption_warns_until_sigma_matches_the_arms(launch):
     card = user.window.setup.policies.cards[0]
     assert "needs 2" in card.warning.text()
     assert any(text.startswith("Warning") for text in user.texts(user.arms))
-    click(card.match_button)
+    click(card.sigma_buttons.match)
     assert user.scenario.policies[0].sigma == 2
     assert not card.warning.isVisible()
 
@@ -134,8 +134,12 @@ def test_an_absent_sigma_shows_the_value_in_force_and_can_be_had_back(launch):
     click(field.editor)
     press("Up")
     assert user.scenario.policies[0].sigma == 30.1
-    click(field.line.findChild(QToolButton))
-    press("Return")
+    click(user.window.setup.policies.cards[0].sigma_buttons.automatic)
+    assert (user.scenario.policies[0].sigma, field.line.text()) == (None, "")
+    user.enter(field, "2")
+    assert user.scenario.policies[0].sigma == 2
+    click(field.editor)
+    press("Ctrl+A", "Del", "Return")
     assert user.scenario.policies[0].sigma is None
 
 
