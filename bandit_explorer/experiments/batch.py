@@ -183,13 +183,15 @@ class Batch:
 
     def _traces(self, progress: Progress) -> Iterator[Trace]:
         """Each run of each environment, played by itself."""
-        horizon = self.environments[0].horizon
+        horizon, policy = self.environments[0].horizon, self.policy
+        if isinstance(policy, PythonPolicy):
+            policy = policy.as_it_stands()  # That copies a script's class once for all these runs.
         for done, (environment, run) in enumerate(product(self.environments, self.runs)):
 
             def report(rounds: int, done: int = done) -> None:
                 progress((done + rounds / horizon) / self.rows)
 
-            yield play_alone(self.policy, Tape(environment, self.seed, run), report)
+            yield play_alone(policy, Tape(environment, self.seed, run), report)
             report(horizon)
 
     def _alone(self, records: Sequence["_Record"], progress: Progress) -> None:

@@ -18,9 +18,7 @@ def play_class(policy: PythonPolicy, tape: Tape, report: Report) -> Trace:
 
     if policy.held_back:
         raise BanditError(f"{policy.held_back}; if you trust it, allow it (allow_code=True)")
-    sent = policy
-    if policy.live_class:  # Its script may change it before anybody asks for the indices.
-        sent = replace(policy, code=policy.live_class.copied())
+    sent = policy.as_it_stands()  # The indices may be asked for much later.
     luck = tape.declared, tape.seed, tape.run
     choices = isolation.call(choices_of, sent, report, luck)
 

@@ -106,6 +106,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             # cloudpickle would give a module and its functions two sets of globals.
             namespace = _Call(vars, self._empty_copy(value.__globals__))
             self.globals_ref.setdefault(id(value.__globals__), namespace)
+            if value.__module__ is None:  # It came from `exec`, and cloudpickle would seek it long.
+                return self._dynamic_function_reduce(value)
         if self._copies_modules and is_own_module(value):
             names = {k: v for k, v in vars(value).items() if k not in _IMPORT_MACHINERY}
             if "__path__" in names:

@@ -170,6 +170,12 @@ class PythonPolicy(Policy):
         """A copy with its file's code, or held back. A live class keeps its own."""
         return replace(self, code=self.live_class or code)
 
+    def as_it_stands(self) -> Self:
+        """A copy that no later change to a script's class or globals can reach."""
+        if isinstance(self.code, LiveClass):
+            return replace(self, code=self.code.copied())
+        return self
+
     def halted(self, reason: str) -> Self:
         return replace(self, code=Halted(reason, self.live_class))
 
