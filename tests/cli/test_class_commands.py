@@ -90,11 +90,11 @@ from bandit_explorer.experiments import batch
 class Told(Mine):
     def __init__(self, arms, horizon):
         super().__init__(arms, horizon)
-        open(f"{{os.getpid()}}.pid", "w").close()
+        open(f"{{os.getppid()}}.pid", "w").close()  # of whoever asked for this run
 
 print("once")
 batch._CLASS_ARM_S = 0.01
-arms = [be.Gaussian(0), be.Gaussian(1)]
+arms = [be.Beta(0.3, 4), be.Beta(0.6, 4)]
 scenario = be.Scenario(arms=arms, policies=[be.PythonPolicy(Told), be.Ucb1()], horizon=60)
 ours, theirs = be.compare(scenario, 12, workers=2)
 print(ours.final_regret.tolist() == theirs.final_regret.tolist())
