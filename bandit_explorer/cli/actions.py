@@ -50,8 +50,11 @@ def _scenario(options: argparse.Namespace) -> Scenario:
 def check(options: argparse.Namespace) -> int:
     if options.regret:
         raise BanditError("would change nothing, since check measures no regret", "--regret")
-    scenario, added = _scenario(options), added_classes(options)
-    if len(candidates := added or scenario.classes) != 1:
+    scenario = _scenario(options)
+    candidates = scenario.classes
+    if added := {(policy.file, policy.class_name) for policy in added_classes(options)}:
+        candidates = [own for own in candidates if (own.file, own.class_name) in added]
+    if len(candidates) != 1:
         raise BanditError("name one class to check, as in --python mine.py:Mine")
     with progress_bar() as progress:
         found = functions.check(

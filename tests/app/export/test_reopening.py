@@ -6,11 +6,13 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QMessageBox
 
-from bandit_explorer import BanditError, Gaussian, Sweep, load, save_figure
+from bandit_explorer import BanditError, Gaussian, Sweep, load, save, save_figure
+from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
+from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import VIEWS
-from tests.support.exports import export, fill, pixels
+from tests.support.exports import export, fill, pixels, words
 from tests.support.lecturer import click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
@@ -25,6 +27,7 @@ def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, view):
         COURSE, horizon=60, runs=runs, sweep=Sweep(vary="gap", values=[0.1, 0.3], runs=9)
     )
     choices = {"view": view, "round": 17, "run": 3, "notation": "book", "size": SIZE}
+    choices["metadata"] = True
     for format in ("png", "svg"):
         save_figure(scenario, tmp_path / f"a.{format}", **choices)
         save_figure(tmp_path / f"a.{format}", tmp_path / "b.png", size=SIZE)
@@ -35,7 +38,7 @@ def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, view):
 def test_any_name_comes_back(tmp_path, format):
     name = "</origin>&\\\"' μ₁ 红 🎲  <title>"
     scenario = replace(COURSE, arms=[Gaussian(0.1, name=name), Gaussian(1 / 3)], title=name)
-    save_figure(scenario, tmp_path / f"a.{format}", size=SIZE)
+    save_figure(scenario, tmp_path / f"a.{format}", size=SIZE, metadata=True)
     assert load(tmp_path / f"a.{format}") == scenario
 
 
@@ -45,7 +48,7 @@ def test_dropping_a_figure_restores_its_moment_and_saving_spares_it(launch, tmp_
     author.go_to(37)
     author.press("P", "Shift+Left", "H")
     author.wheel(author.arms, author.point(author.arms, 0.5, 0.8), 5)
-    export(path := tmp_path / f"a.{format}")
+    export(path := tmp_path / f"a.{format}", metadata=True)
     reader = launch(load("easy"))
     reader.drop(path)
     assert (reader.scenario, reader.cursor) == (COURSE, (37, "choose"))
@@ -58,7 +61,7 @@ def test_dropping_a_figure_restores_its_moment_and_saving_spares_it(launch, tmp_
 
 
 def test_every_command_takes_a_figure_as_its_file(tmp_path, capsys):
-    save_figure(COURSE, tmp_path / "a.png", size=SIZE)
+    save_figure(COURSE, tmp_path / "a.png", size=SIZE, metadata=True)
     sweep = ["sweep", "--vary", "gap", "--values", "0.1", "--runs", "3"]
     for command, *options in (["run"], ["bounds"], ["compare", "--runs", "3"], sweep):
         printed = []
@@ -68,20 +71,17 @@ def test_every_command_takes_a_figure_as_its_file(tmp_path, capsys):
         assert printed[0] == printed[1]
 
 
-def test_the_dialog_warns_of_hidden_means_and_can_leave_the_metadata_out(user, tmp_path):
-    def leave_out(dialog):
-        assert "can see the means" in dialog.caution.text()
-        fill(dialog, metadata=False)
-        assert dialog.caution.text() == ""
-        click(dialog.save_button)
+def reopens(path):
+    with Image.open(path) as image:
+        return "bandit-explorer" in image.info
 
+
+def test_a_figure_cannot_be_reopened_unless_that_is_ticked(user, tmp_path):
     def read(box):
         assert "holds no scenario" in box.text()
         click(box.button(QMessageBox.StandardButton.Ok))
 
-    user.press("H")
-    with dialogs(leave_out, pick(tmp_path / "a.png")):
-        press("Ctrl+E")
+    export(tmp_path / "a.png")
     with Image.open(tmp_path / "a.png") as image:
         assert image.text == {}
     with dialogs(read):
@@ -89,12 +89,55 @@ def test_the_dialog_warns_of_hidden_means_and_can_leave_the_metadata_out(user, t
     assert user.scenario == COURSE
 
 
+def test_the_tick_says_what_it_gives_away_and_starts_clear_while_means_are_hidden(user, tmp_path):
+    def tick(dialog):
+        assert dialog.caution.text() == ""
+        fill(dialog, metadata=True)
+        assert "the true means" in dialog.caution.text()
+        assert "gives away what the picture hides" in dialog.caution.text()
+        click(dialog.save_button)
+
+    export(tmp_path / "a.png", metadata=True, width="320", height="180")
+    user.press("Ctrl+Shift+E", "H", "Ctrl+Shift+E")
+    with dialogs(tick, pick(tmp_path / "asked.png")):
+        press("Ctrl+E")
+    names = ("a.png", "a_2.png", "a_3.png", "asked.png")
+    assert [reopens(tmp_path / name) for name in names] == [True, True, False, True]
+
+
+def test_the_tick_is_kept_for_no_other_scenario_and_no_later_launch(launch, tmp_path):
+    user = launch()
+    export(tmp_path / "a.png", metadata=True, width="320", height="180")
+    save(load("easy"), tmp_path / "easy.toml")
+    user.drop(tmp_path / "easy.toml")
+    user.press("Ctrl+Shift+E")
+    launch().press("Ctrl+Shift+E")
+    names = ("a.png", "a_2.png", "a_3.png")
+    assert [reopens(tmp_path / name) for name in names] == [True, False, False]
+
+
+def test_a_tick_that_an_earlier_release_remembered_as_its_default_does_not_count(launch, tmp_path):
+    Preferences().set("export", '{"metadata": true, "width": 320, "height": 180}')
+    launch()
+    export(tmp_path / "a.png")
+    assert pixels(tmp_path / "a.png").shape == (180, 320, 3)
+    assert not reopens(tmp_path / "a.png")
+
+
+def test_a_page_that_was_strayed_from_is_exported_with_its_mark(launch, tmp_path):
+    user = launch(Lesson(pages=[Page.read(COURSE, title="As written", round=9)]))
+    export(tmp_path / "a.pdf", format="PDF")
+    user.press("L")
+    export(tmp_path / "b.pdf")
+    assert ["changed" in words(tmp_path / name) for name in ("a.pdf", "b.pdf")] == [False, True]
+
+
 @pytest.mark.parametrize("format", ["png", "svg", "pdf"])
 def test_a_picture_without_metadata_or_cut_short_gets_a_message(tmp_path, format):
-    save_figure(COURSE, path := tmp_path / f"a.{format}", size=SIZE, metadata=False)
+    save_figure(COURSE, path := tmp_path / f"a.{format}", size=SIZE)
     with pytest.raises(BanditError, match=f"a.{format}: holds no scenario"):
         load(path)
-    save_figure(COURSE, path, size=SIZE)
+    save_figure(COURSE, path, size=SIZE, metadata=format != "pdf")
     path.write_bytes(path.read_bytes()[:300])
     with pytest.raises(BanditError, match=r"no whole|holds no scenario"):
         load(path)
