@@ -66,6 +66,8 @@ def program(name: str, without: str, console: bool) -> EXE:
     return EXE(
         modules,
         [script for script in found.scripts if script[0] != without],
+        # A frozen app ignores PYTHONHASHSEED, which gives a class's sets one order in every run.
+        [("hash_seed=0", None, "OPTION")],
         exclude_binaries=True,
         name=name,
         console=console,

@@ -67,7 +67,8 @@ def on_qt_thread(work: Callable[[], T]) -> T:
 
 def _start(asked_for: str) -> "QApplication":
     from PySide6.QtCore import qInstallMessageHandler
-    from PySide6.QtWidgets import QApplication
+
+    from bandit_explorer.widgets.application import Application
 
     arguments = ["bandit-explorer"]
     if sys.platform == "linux":
@@ -79,7 +80,7 @@ def _start(asked_for: str) -> "QApplication":
         arguments += ["-platform", "offscreen"]
     # Qt blames libxcb-cursor0 for every such failure; `_why_no_screen` finds the real cause.
     handler = qInstallMessageHandler(lambda *message: None)
-    app = QApplication(arguments)
+    app = Application(arguments)
     qInstallMessageHandler(handler)
     return app
 

@@ -104,9 +104,14 @@ def sweep_parameters(scenario: Scenario) -> dict[str, SweepParameter]:
                 numbers["mean"] = Number("Mean", "", *part.mean_range, step=0.05), part.mean
             idle = part.idle_fields(scenario.environment) if isinstance(part, Policy) else ()
             idle = ("drift",) if isinstance(part, Arm) and not part.drift else idle
+            automatic = {}
+            if isinstance(part, Policy):
+                automatic = part.automatic_values(scenario.environment)
             owner = label + f" #{position + 1}" * (labels.count(label) > 1)
             for key, (number, value) in numbers.items():
                 assert isinstance(number, Number)
+                if key in automatic:
+                    number = replace(number, automatic=f"{automatic[key]:.6g} ({number.automatic})")
                 path, title = f"{group}.{position + 1}.{key}", f"{word_for(number)} of {owner}"
                 with_value = partial(turn, scenario, position, key)
                 found.append(SweepParameter(path, title, number, value, with_value, key in idle))

@@ -38,7 +38,7 @@ ODD = [
 
 # Users are given these, and do not make them.
 RESULTS = {"BoundRow", "Comparison", "Departure", "Figure", "Round", "Standing", "Summary"}
-RESULTS |= {"SweepResult", "Trace", "BanditError", "__version__"}
+RESULTS |= {"SweepResult", "Trace", "BanditError", "AssumptionWarning", "__version__"}
 CALLS = {name: getattr(be, name) for name in be.__all__ if name not in RESULTS}
 CALLS["Trace.at"] = be.simulate(SMALL)[0].at
 

@@ -142,3 +142,14 @@ be.show()
 """
     result = python(script, QT_QPA_PLATFORM="offscreen", XDG_CONFIG_HOME=str(tmp_path))
     assert (result.returncode, result.stdout) == (0, "True\n"), result.stderr
+
+
+def test_the_application_that_is_started_hears_of_files_from_finder():
+    script = (
+        "from bandit_explorer.api.display import application\n"
+        "app = application(needs_screen=False)\n"
+        "from PySide6.QtGui import QFileOpenEvent\n"
+        "app.file_wanted.connect(lambda path: print(path.name))\n"
+        "app.sendEvent(app, QFileOpenEvent('coins.toml'))\n"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "coins.toml\n"

@@ -133,8 +133,9 @@ def test_one_page_in_any_format(qapp, command):
 def test_each_proof_exports_with_the_policy_that_it_is_about(qapp, command, view, heading):
     policies = [be.Greedy(), be.UcbHoeffding(), be.UcbAnytime()]
     be.save(be.Scenario(arms=coins(0.6, 0.4), policies=policies, horizon=30, runs=9), "s.toml")
-    for name in ("proof.csv", "proof.png"):
-        command("export", "s.toml", "--view", view, "-o", name, "--size", "640x360", "--arm", 2)
+    arm = ("--arm", 2) if "arm" in PROOFS[view].takes else ()
+    command("export", "s.toml", "--view", view, "-o", "proof.csv", *arm)
+    command("export", "s.toml", "--view", view, "-o", "proof.png", "--size", "640x360", *arm)
     assert heading in Path("proof.csv").read_text(encoding="utf-8").splitlines()[0]
     with Image.open("proof.png") as image:
         assert len(image.getcolors(2**24)) > 50

@@ -79,7 +79,8 @@ def lesson(folder):
     )
     plain = Page.read(GHOST, layout="text", caption="Words")
     document_file.write(
-        Lesson(title="SECRETlesson", pages=[hidden, plain]), folder / "SECRETfile.toml"
+        Lesson(title="Shown as the title of a whole deck", pages=[hidden, plain]),
+        folder / "SECRETfile.toml",
     )
     return folder / "SECRETfile.toml"
 

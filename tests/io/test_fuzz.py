@@ -93,7 +93,7 @@ WOUNDS = st.lists(
 def clean(qapp, tmp_path_factory):
     folder = tmp_path_factory.mktemp("fuzz")
     for format in ("png", "svg"):
-        save_figure(SCENARIO, folder / f"figure.{format}", size=(100, 100), round=7)
+        save_figure(SCENARIO, folder / f"figure.{format}", size=(100, 100), round=7, metadata=True)
     document_file.write(SCENARIO, folder / "scenario.toml")
     pages = [Page.read(SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
     document_file.write(Lesson(pages=pages), folder / "lesson.toml")

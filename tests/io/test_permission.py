@@ -41,7 +41,7 @@ def written(qapp, tmp_path_factory):
     be.save(scenario, folder / "scenario.toml")
     document_file.write(Lesson(pages=[Page.read(scenario)]), folder / "lesson.toml")
     for name in FILES[2:]:
-        be.save_figure(scenario, folder / name, size=(320, 200))
+        be.save_figure(scenario, folder / name, size=(320, 200), metadata=True)
     (folder / "mine.py.ran").unlink()
     return folder
 
@@ -76,7 +76,7 @@ def test_the_functions_hold_a_class_back_until_it_is_allowed(has_run, file):
 
 
 def test_a_figure_or_a_deck_of_a_file_takes_permission(has_run):
-    be.save_figure("scenario.toml", "out.png", size=(320, 200), allow_code=True)
+    be.save_figure("scenario.toml", "out.png", size=(320, 200), allow_code=True, metadata=True)
     be.save_deck("lesson.toml", "out.pdf", allow_code=True)
     assert has_run()
     assert be.load("out.png") == be.load("scenario.toml")
@@ -131,7 +131,7 @@ def test_a_class_is_saved_as_its_path_from_the_file_and_no_more(tmp_path):
     be.save(with_class(policy), path := tmp_path / "week 2" / "a.toml")
     table = tomllib.loads(path.read_text())
     own = {"kind": "python", "name": "Ours", "file": "../mine.py", "class": "Mine"}
-    assert (table["version"], table["policies"][1]) == (2, own | {"update": "get_reward"})
+    assert (table["version"], table["policies"][1]) == (3, own | {"update": "get_reward"})
     assert be.load(path, allow_code=True) == with_class(policy)
 
 

@@ -52,7 +52,7 @@ def test_the_course_example_opens():
 def test_exercise_8_4_opens():
     scenario = load(DATA / "exercise-8-4.toml")
     assert scenario.arms == (TwoPoint(-1, 1, 0.4, name="Play"), Gaussian(0, 0, name="Do not play"))
-    assert scenario.policies == (UcbAnytime("1 + t*log(t)^2", 1), OneArmedUcb())
+    assert scenario.policies == (UcbAnytime("1 + t*log(t)^2"), OneArmedUcb())
 
 
 def test_a_file_saved_by_notepad_opens(file):
@@ -136,6 +136,7 @@ def test_the_size_limit(file):
 def test_a_saved_file_is_plain_toml_with_sections(file):
     save(THREE_COINS, file)
     text, expected = file.read_text(encoding="utf-8"), tomllib.loads(TEXT)
+    expected["version"] = 3
     expected["policies"][0]["union"] = "all"
     assert tomllib.loads(text) == expected
     assert text.count("[[arms]]") == 3

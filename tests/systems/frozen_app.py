@@ -90,7 +90,7 @@ def frames(path):
 
 
 EXPORTS = {
-    "page.png": ("ucb-lecture --page 5", has_ink),
+    "page.png": ("ucb-lecture --page 5 --metadata", has_ink),
     "copy.svg": ("page.png", lambda path: len(list(ElementTree.parse(path).iter())) > 50),
     "steps.pdf": ("easy --rounds 1:4", lambda path: len(PdfReader(path).pages) == 4),
     "tour.pdf": ("tour", lambda path: len(PdfReader(path).pages) > 4),

@@ -73,10 +73,9 @@ class OfComparison(Chart):
 
     def _fewest_runs(self, snapshot: Snapshot) -> int:
         """The runs made by the policy that is furthest behind, of those that can run."""
-        idle = [trace.policy for trace in snapshot.run.traces if trace.notice]
         counts = [summary.runs for summary in self.summaries.values()]
         for position, policy in enumerate(self.scenario.policies):
-            if position not in self.summaries and policy not in idle:
+            if position not in self.summaries and policy not in snapshot.idle_policies:
                 counts.append(0)
         return min(counts)
 

@@ -81,12 +81,16 @@ class SweepChart(Chart):
         for position in np.flatnonzero(plan.wanted.any(axis=0)).tolist():
             self._add_curve(position)
         self.bounds += self._bounds(spread=self.view.spread)
-        if not np.isfinite(self._means[plan.wanted]).all():
-            self.unfinished = "Unfinished: some points are missing"
-        else:
-            standings = (each for row in result.standings for each in row if each)
-            fewest = min((standing.runs for standing in standings), default=0)
-            self.unfinished = unfinished_runs(fewest, plan.sweep.runs)
+        self.unfinished = self._what_is_unfinished(snapshot)
+
+    def _what_is_unfinished(self, snapshot: Snapshot) -> str:
+        plan = self._result.plan
+        can_run = [policy not in snapshot.idle_policies for policy in plan.scenario.policies]
+        if not np.isfinite(self._means[plan.wanted & can_run]).all():
+            return "Unfinished: some points are missing"
+        standings = (each for row in self._result.standings for each in row if each)
+        fewest = min((standing.runs for standing in standings), default=plan.sweep.runs)
+        return unfinished_runs(fewest, plan.sweep.runs)
 
     def broken_assumptions(self, snapshot: Snapshot) -> list[str]:
         return assumptions.broken_in_sweep(self._result.plan)

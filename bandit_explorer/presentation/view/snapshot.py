@@ -17,6 +17,7 @@ from bandit_explorer.experiments.request import PENDING, Ready, Result
 from bandit_explorer.model.bandit.environment import missed
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
@@ -76,6 +77,11 @@ class Snapshot:
         if self.leader is not None:
             return self.run.following(self.policy, self.leader)
         return self.run.traces[self.policy]
+
+    @property
+    def idle_policies(self) -> list[Policy]:
+        """The policies that have not played, because they failed or are held back."""
+        return [trace.policy for trace in self.run.traces if trace.notice]
 
     @cached_property
     def leader(self) -> int | None:

@@ -35,8 +35,9 @@ def write_deck(
             watch(snapshot, words)
             yield page_figure(snapshot, words, notes=notes)
 
+    title = lesson.title if spec.title and page is None else ""
     with drafting(path) as draft:  # This is first, so a bad place is refused before any experiment.
-        draft.write_bytes(pdf(sheets(), spec))
+        draft.write_bytes(pdf(sheets(), spec, title))
 
 
 def page_figure(snapshot: Snapshot, words: Words, *, notes: bool = False) -> Figure:

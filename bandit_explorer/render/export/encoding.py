@@ -87,13 +87,15 @@ def _description(figure: Figure, spec: FigureSpec) -> str:
     return ""
 
 
-def pdf(pages: Iterable[Figure], spec: FigureSpec) -> bytes:
-    print_pages(buffer := _open_buffer(), pages, spec)
+def pdf(pages: Iterable[Figure], spec: FigureSpec, title: str = "") -> bytes:
+    print_pages(buffer := _open_buffer(), pages, spec, title)
     return bytes(buffer.data().data())
 
 
-def print_pages(device: QIODevice, pages: Iterable[Figure], spec: FigureSpec) -> None:
-    """Write a PDF, which takes its title from its first page."""
+def print_pages(
+    device: QIODevice, pages: Iterable[Figure], spec: FigureSpec, title: str = ""
+) -> None:
+    """Write a PDF, which takes its title from its first page unless it is given one."""
     pages = iter(pages)
     first = next(pages)
     writer = QPdfWriter(device)
@@ -102,7 +104,7 @@ def print_pages(device: QIODevice, pages: Iterable[Figure], spec: FigureSpec) ->
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
-    writer.setTitle(_title(first, spec))
+    writer.setTitle(_printable(title) or _title(first, spec))
     writer.setCreator("Bandit Explorer")
     paint(writer, chain([first], pages), spec, writer.newPage)
 

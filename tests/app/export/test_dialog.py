@@ -15,9 +15,19 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from bandit_explorer import BanditError, Gaussian, Scenario, Ucb1, figure, load, save_figure
+from bandit_explorer import (
+    BanditError,
+    Gaussian,
+    Scenario,
+    Ucb1,
+    figure,
+    load,
+    save_deck,
+    save_figure,
+)
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
+from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import VIEWS
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import DARK, LIGHT
@@ -106,8 +116,9 @@ def test_lines_and_type_scale_with_the_size(tmp_path):
 def test_names_stay_text_in_an_svg_and_a_pdf(tmp_path):
     name = "<b>A</b> & =B1"
     arms = [Gaussian(1, name=name), Gaussian(0)]
-    scenario = Scenario(arms=arms, policies=[Ucb1()], horizon=9, title="</title>\x01&")
-    save_figure(scenario, tmp_path / "a.svg", round=1)
+    scenario = Scenario(arms=arms, policies=[Ucb1()], horizon=9)
+    page = Page.read(scenario, round=1, title="</title>\x01&")
+    save_deck(Lesson(pages=[page]), tmp_path / "a.svg", page=1)
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
     assert root.find("{*}title").text == "</title>&"
     assert name in root.find("{*}desc").text

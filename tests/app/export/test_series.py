@@ -154,8 +154,9 @@ def test_a_stopped_export_leaves_nothing_and_harms_nothing(out, format):
         if share > 0.005:
             raise KeyboardInterrupt
 
+    size = None if format in ("csv", "tex") else SIZE
     with pytest.raises(KeyboardInterrupt):
-        save_figure(COURSE, out / f"a.{format}", rounds="1:400", size=SIZE, progress=stop)
+        save_figure(COURSE, out / f"a.{format}", rounds="1:400", size=size, progress=stop)
     assert [(path, path.read_text()) for path in out.iterdir()] == [(old, "mine")]
 
 
@@ -168,7 +169,9 @@ def test_a_full_disk_is_reported_and_leaves_the_old_file(out, format):
         "import resource, sys; from bandit_explorer.cli import main\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)); sys.exit(main())"
     )
-    options = ["-o", out / f"a.{format}", "--rounds", "1:30", "--size", "480x270"]
+    options = ["-o", out / f"a.{format}", "--rounds", "1:30"]
+    if format != "csv":
+        options += ["--size", "480x270"]
     command = [sys.executable, "-B", "-c", script, "export", COURSE_EXAMPLE, *options]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     (line,) = done.stderr.splitlines()
@@ -318,7 +321,7 @@ def test_a_chart_as_latex_has_that_charts_numbers(out):
         save_figure(scenario, out / f"a.{format}", view="mean-regret")
     _, heading, *rows, _ = (out / "a.tex").read_text("utf-8").splitlines()
     expected = list(csv.DictReader((out / "a.csv").read_text("utf-8").splitlines()))
-    assert (heading.split(" & ")[3], rows[0].split(" & ")[0]) == (r"{regret\_mean}", r"{=a\_b}")
+    assert (heading.split(" & ")[3], rows[0].split(" & ")[0]) == ("{mean regret}", r"{=a\_b}")
     means = [float(row.split(" & ")[3].strip("$")) for row in rows]
     assert means == pytest.approx([float(row["regret_mean"]) for row in expected], rel=1e-3)
     with pytest.raises(BanditError, match="limit of 3,000 rows"):

@@ -13,6 +13,7 @@ from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.presentation.charts.registry import notice_for, request_for
 from bandit_explorer.render import typeset
 from bandit_explorer.render.prose import as_plain, words_of
+from bandit_explorer.render.theme import LIGHT
 from tests.support.lecturer import (
     LEFT,
     PLAIN,
@@ -311,3 +312,28 @@ def test_a_zoom_that_no_file_can_hold_is_explained(launch):
         press("Ctrl+M")
     assert said[0].startswith("The page cannot be added.\n\ny_range: must be from -1,000,000,000")
     assert not user.window.isWindowModified()
+
+
+def test_the_timeline_hides_the_future_until_the_pages_question_is_answered(launch):
+    def colours_at_the_end():
+        timeline = user.window.transport.timeline
+        image, track = timeline.grab().toImage(), timeline.track
+        columns = range(round(0.6 * track.right()), round(track.right()) - 12)
+        return {image.pixelColor(x, round(track.bottom()) - 1).name() for x in columns}
+
+    def click_on():
+        user.press("PgDown")
+        if user.window.lesson_player.is_playing:
+            user.press("PgDown")
+
+    user = launch(library.built_in("changing-arms"))
+    user.press("Ctrl+PgDown")
+    click_on()
+    click_on()
+    assert "When will it move to B?" in user.card()
+    assert colours_at_the_end() == {LIGHT.rule}
+    click_on()
+    assert "still gives A" in user.card()
+    assert {LIGHT.arm(0), LIGHT.arm(1)} <= colours_at_the_end()
+    user.press("PgUp")
+    assert colours_at_the_end() == {LIGHT.rule}

@@ -26,7 +26,7 @@ LONG_ENOUGH_MS = 600  # for a change to be noticed
 def lesson(*titles, caption="Before"):
     page = '\n[[pages]]\nscenario = "coins"\ntitle = "{}"\ncaption = "{}"\nround = 3\n'
     pages = (page.format(title, caption) + 'beats = ["round", "round"]\n' for title in titles)
-    return "version = 1\n" + "".join(pages) + SCENARIO
+    return "version = 3\n" + "".join(pages) + SCENARIO
 
 
 def in_place(file, text):
