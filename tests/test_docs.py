@@ -19,7 +19,7 @@ from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.render.export.encoding import image
-from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.theory.bounds import BOUNDS
 from tests.support.lecturer import painted_texts
 from tests.support.samples import alone, coins, csv_of, shown
@@ -127,7 +127,7 @@ def test_the_examples_of_a_new_policy_and_chart_work_once_registered(tmp_path, m
     monkeypatch.setitem(VIEWS, "total", "Total reward")
     snapshot = shown(scenario, "total")
     assert csv_of(snapshot, "total").splitlines()[-1] == b"20,18.0,19.0"
-    painted = painted_texts(lambda: image(Figure(snapshot, "dashboard"), FigureSpec()))
+    painted = painted_texts(lambda: image(FigureContent(snapshot, "dashboard"), FigureSpec()))
     assert {"Total reward", "reward so far"} <= set(painted)
     assert "Win-stay, lose-shift 19" in " ".join(painted)
 

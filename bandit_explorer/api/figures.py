@@ -24,7 +24,7 @@ from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
-Subject = Scenario | Scene | Comparison | SweepResult | PathLike
+Drawable = Scenario | Scene | Comparison | SweepResult | PathLike
 
 _SUBJECT = path_or(
     Scenario | Scene | Comparison | SweepResult,
@@ -45,7 +45,7 @@ _OF_A_DECK = (
 
 
 def _prepare(
-    subject: Subject,
+    subject: Drawable,
     format: str,
     choices: dict[str, Any],
     progress: functions.Progress | None,
@@ -82,7 +82,7 @@ def _broken_assumptions(snapshot: Snapshot, view: str) -> list[str]:
     return sentences
 
 
-def _base(subject: Subject, allow_code: bool) -> tuple[Scene, object]:
+def _base(subject: Drawable, allow_code: bool) -> tuple[Scene, object]:
     if isinstance(subject, Comparison | SweepResult):
         return figure_request.usual_scene(subject.scenario), subject
     read = (
@@ -97,7 +97,7 @@ def _base(subject: Subject, allow_code: bool) -> tuple[Scene, object]:
 
 @checked(scenario=_SUBJECT)
 def save_figure(
-    scenario: Subject,
+    scenario: Drawable,
     path: PathLike,
     *,
     allow_code: bool = False,
@@ -123,7 +123,9 @@ def save_figure(
     with display.drawing():
         from bandit_explorer.render.export import figure, series
 
-        series.write(figure.Figure(snapshot, spec.view, phase=phase), spec, rounds, path, progress)
+        series.write(
+            figure.FigureContent(snapshot, spec.view, phase=phase), spec, rounds, path, progress
+        )
 
 
 class Figure:
@@ -137,7 +139,7 @@ class Figure:
 
 
 @checked(scenario=_SUBJECT)
-def figure(scenario: Subject, *, allow_code: bool = False, **choices: Any) -> Figure:
+def figure(scenario: Drawable, *, allow_code: bool = False, **choices: Any) -> Figure:
     """Draw one moment as `save_figure` does, but in memory; by default at 1280 × 720."""
     given = {"size": _NOTEBOOK_SIZE} | figure_request.given(choices)
     if "rounds" in given:
@@ -146,7 +148,7 @@ def figure(scenario: Subject, *, allow_code: bool = False, **choices: Any) -> Fi
     with display.drawing():
         from bandit_explorer.render.export import encoding, figure
 
-        return Figure(encoding.encode(figure.Figure(snapshot, spec.view), spec, "png"))
+        return Figure(encoding.encode(figure.FigureContent(snapshot, spec.view), spec, "png"))
 
 
 @checked(lesson=path_or(Lesson, "a lesson's file or built-in name"))

@@ -85,7 +85,7 @@ def bounds(options: argparse.Namespace) -> None:
     scenario = _scenario(options)
     if options.run is not None:
         with inside("run"):
-            scenario = scenario.drawn(OPTIONS["run"].read(options.run, scenario))
+            scenario = scenario.sampled(OPTIONS["run"].read(options.run, scenario))
     notices.warn_of_assumptions(assumptions.broken(scenario))
     print_rows(tables.bounds_table(scenario))
 

@@ -7,7 +7,7 @@ from bandit_explorer.base.errors import inside
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.words import Words
-from bandit_explorer.presentation.compute import Known, snapshot_of
+from bandit_explorer.presentation.compute import KnownResults, snapshot_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
@@ -31,7 +31,7 @@ def printed(
     place: int,
     beats: int,
     progress: Progress | None = None,
-    known: Known | None = None,
+    known: KnownResults | None = None,
 ) -> tuple[Snapshot, Words]:
     scene = lesson.pages[place].scene(beats).viewed(notation=lesson.notation)
     with inside(f"pages.{place + 1}"):
@@ -42,7 +42,7 @@ def printed(
 def all_printed(
     lesson: Lesson, wanted: Sequence[tuple[int, int]], progress: Progress | None = None
 ) -> Iterator[tuple[Snapshot, Words]]:
-    known: Known = {}
+    known: KnownResults = {}
 
     def part(done: int, share: float) -> None:
         if progress:

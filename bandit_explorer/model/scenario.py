@@ -115,11 +115,11 @@ class Scenario(Record):
         sentences = map(self.broken_assumption, range(len(self.policies)))
         return tuple(sentence for sentence in sentences if sentence)
 
-    def drawn(self, run: int) -> "Scenario":
+    def sampled(self, run: int) -> "Scenario":
         """The scenario with the means that one of its runs draws."""
         if not self.environment.varies_by_run:
             return self
-        return replace(self, arms=self.environment.drawn(self.seed, run).arms)
+        return replace(self, arms=self.environment.sampled(self.seed, run).arms)
 
     @property
     def classes(self) -> list[PythonPolicy]:

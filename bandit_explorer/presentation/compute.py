@@ -12,11 +12,11 @@ from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
 from bandit_explorer.simulation.run import play
 
-Known = dict[ChartRequest, object]  # the values that requests have had
+KnownResults = dict[ChartRequest, object]  # the values that requests have had
 
 
 def snapshot_of(
-    scene: Scene, progress: Progress | None = None, known: Known | None = None
+    scene: Scene, progress: Progress | None = None, known: KnownResults | None = None
 ) -> Snapshot:
     """A scene's snapshot. An experiment that it needs is run and added to `known`, if absent."""
     scenario, view, known = scene.scenario, scene.view, {} if known is None else known
@@ -36,7 +36,7 @@ def snapshot_of(
     return Snapshot(run, scene.cursor, view, result, ghost=ghost)
 
 
-def _result(request: ChartRequest | None, known: Known, progress: Progress | None) -> Result:
+def _result(request: ChartRequest | None, known: KnownResults, progress: Progress | None) -> Result:
     if request and request not in known:
         specs, conclude = request.experiment(request, progress or (lambda share: None))
         known[request] = conclude(run_experiment(specs, progress=progress) if specs else {})

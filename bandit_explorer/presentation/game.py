@@ -30,7 +30,7 @@ from bandit_explorer.simulation.trace import Trace
 
 _LONGEST, _USUAL_LENGTH = 100, 30
 _INSIDERS = (OneArmedUcb, Peeker, UcbKnownVariance)  # they are told which arm is which
-_UNBIDDEN = (PythonPolicy,)  # a game is dealt on the window's thread, where a class could hang
+_MAY_HANG = (PythonPolicy,)  # a game is dealt on the window's thread, where a class could hang
 _KEPT = ("notation", "ranges", "detail", "pointed")  # of the view state
 _SHUFFLE_LANE = 1  # of the stream of ties, which itself uses lane 0
 
@@ -64,7 +64,7 @@ class Game:
         """A new game, as long as the horizon if a class could play that. `run` fixes its luck."""
         lanes = random_streams.lanes(scenario.seed, run, random_streams.Stream.TIES, _SHUFFLE_LANE)
         order = np.argsort(random_streams.cells(lanes, np.arange(1, len(scenario.arms) + 1)))
-        drawn = scenario.environment.drawn(scenario.seed, run)
+        drawn = scenario.environment.sampled(scenario.seed, run)
         arms = [drawn.arms[position] for position in order]
         table = Scenario(
             arms=[replace(arm, name="") for arm in arms],
@@ -73,7 +73,7 @@ class Game:
             seed=scenario.seed,
         )
         fair = []
-        for policy in (p for p in scenario.policies if not isinstance(p, _INSIDERS + _UNBIDDEN)):
+        for policy in (p for p in scenario.policies if not isinstance(p, _INSIDERS + _MAY_HANG)):
             with contextlib.suppress(BanditError):  # a formula may fail on this horizon and luck
                 play(replace(table, policies=[policy]), run)
                 fair.append(policy)

@@ -8,7 +8,7 @@ from bandit_explorer.simulation.trace import Trace
 _ROUNDS_TRIED = 200
 
 
-def telling_round(trace: Trace) -> int:
+def opening_round(trace: Trace) -> int:
     """The last round up to halfway in which a worse estimate wins on its bonus; or else halfway."""
     middle = max(1, trace.environment.horizon // 2)
     if trace.index_style is not IndexStyle.BONUS:

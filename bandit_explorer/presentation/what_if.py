@@ -197,7 +197,7 @@ def _round_values(control: Control, scenario: Scenario) -> list[float]:
 
 
 def _edited(scene: Scene, scenario: Scenario) -> Scene:
-    view = scene.view.haunted(scene.scenario, scenario)
+    view = scene.view.with_ghost(scene.scenario, scenario)
     return Scene(scenario, scene.cursor.within(scenario.horizon), view)
 
 

@@ -31,9 +31,9 @@ class Run:
         return self.tape.run
 
     @cached_property
-    def drawn(self) -> Scenario:
+    def sampled(self) -> Scenario:
         """The scenario with this run's own means."""
-        return self.scenario.drawn(self.number)
+        return self.scenario.sampled(self.number)
 
     @property
     def failures(self) -> dict[Policy, str]:

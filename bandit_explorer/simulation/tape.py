@@ -23,7 +23,7 @@ class Tape:
     """
 
     def __init__(self, environment: Environment, seed: int, run: int) -> None:
-        self.declared, self.environment = environment, environment.drawn(seed, run)
+        self.declared, self.environment = environment, environment.sampled(seed, run)
         self.seed = seed
         self.run = run
         numbers = np.arange(1, environment.arm_count + 1)

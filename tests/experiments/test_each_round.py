@@ -34,7 +34,7 @@ def one_by_one(scenario):
     for run in range(1, RUNS + 1):
         (trace,), own = (
             be.simulate(scenario, run=run),
-            plain.drawn(scenario.arms, 0, run, scenario.horizon),
+            plain.sampled(scenario.arms, 0, run, scenario.horizon),
         )
         means = [[plain.mean_at(arm, t) for arm in own] for t in range(1, scenario.horizon + 1)]
         rewards.append(trace.rewards)

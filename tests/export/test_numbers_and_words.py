@@ -21,7 +21,7 @@ from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.export.encoding import image
-from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.export.figure import FigureContent
 from tests.support.lecturer import painted_texts
 from tests.support.samples import alone, coins, gaussians, shown
 
@@ -29,7 +29,9 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 
 def texts_of(snapshot, view):
-    return painted_texts(lambda: image(Figure(snapshot, view), FigureSpec(width=640, height=360)))
+    return painted_texts(
+        lambda: image(FigureContent(snapshot, view), FigureSpec(width=640, height=360))
+    )
 
 
 def test_the_tape_gives_the_mean_of_its_cells_whatever_the_policy_makes_of_them():
@@ -132,7 +134,7 @@ def test_a_hidden_mean_that_has_not_been_observed_moves_no_pixel(view):
     pictures = []
     for last in (97, 107):
         scenario = alone(be.UcbAnytime(), gaussians(100, 101, last), 200)
-        figure = Figure(hidden(scenario, 3, Phase.CHOOSE), view)
+        figure = FigureContent(hidden(scenario, 3, Phase.CHOOSE), view)
         pictures.append(image(figure, FigureSpec(width=640, height=360)))
     assert pictures[0] == pictures[1]
 

@@ -71,7 +71,7 @@ def test_a_rule_keeps_its_colour():
 
 @on("The ten-armed testbed")
 def test_the_title_page(page):
-    page.says("Four ways to explore", "Reinforcement Learning: An Introduction, 2nd edition")
+    page.says("Four ways to explore", "Reinforcement Learning: An Introduction, 2nd rebuild_key")
     assert (page.written.layout, lesson(NAME).pages[0]) == ("title", page.written)
     assert len(set(Shown(NAME, "A parameter study").kinds)) == 4
 

@@ -57,7 +57,7 @@ def walked(arm, lane, seed, run, horizon):
     return replace(arm, drift=0, changes=changes)
 
 
-def drawn(arms, seed, run, horizon):
+def sampled(arms, seed, run, horizon):
     """The arms as one run meets them. A drawn mean is the quantile of its lane's first cell."""
     arms = [
         replace(arm, mean_from="", mean=MEAN_QUANTILES[text](uniform(seed, run, MEANS, lane, 1)))

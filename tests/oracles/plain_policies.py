@@ -118,7 +118,7 @@ class Player:
         self.arms, self.rewards, self.indices = [], [], {}
 
     def play(self):
-        arms = plain.drawn(self.scenario.arms, self.scenario.seed, self.run, self.T)
+        arms = plain.sampled(self.scenario.arms, self.scenario.seed, self.run, self.T)
         for t in range(1, self.T + 1):
             k = self.choose(t)
             self.pulls[k] += 1

@@ -92,7 +92,7 @@ def test_best_fixed_regret_follows_its_definition_and_can_be_negative(drift):
     scenario = replace(alone(be.SwUcb(30, 0.3), arms, 200), regret="best-fixed")
     (summary,), curves = be.compare(scenario, 4), []
     for run in (1, 2, 3, 4):
-        (trace,), own = be.simulate(scenario, run=run), plain.drawn(arms, 0, run, 200)
+        (trace,), own = be.simulate(scenario, run=run), plain.sampled(arms, 0, run, 200)
         means = np.array([[plain.mean_at(arm, t) for arm in own] for t in range(1, 201)])
         best = means.cumsum(axis=0).max(axis=1)
         curves.append(best - means[np.arange(200), trace.arms - 1].cumsum())

@@ -71,7 +71,7 @@ def test_one_run_and_many_follow_the_definitions(policy, arms):
         player = (ImedPlayer if policy.kind == "imed" else Player)(scenario, policy, run)
         player.taken = trace.arms.tolist()
         player.play()
-        own = plain.drawn(arms, 4, run, 90)
+        own = plain.sampled(arms, 4, run, 90)
         means = np.array([[plain.mean_at(arm, t) for arm in own] for t in range(1, 91)])
         gaps = means.max(axis=1) - means[np.arange(90), np.array(player.arms) - 1]
         assert trace.arms.tolist() == player.arms

@@ -22,7 +22,7 @@ from bandit_explorer.base.cursor import end
 from bandit_explorer.io import library
 from bandit_explorer.lessons.printing import printed
 from bandit_explorer.presentation.figure_spec import FigureSpec
-from bandit_explorer.render.export.figure import Figure, draw_slide
+from bandit_explorer.render.export.figure import FigureContent, draw_slide
 from bandit_explorer.render.painter import Painter
 from tests.benchmarks.harness import wait_until
 from tests.support.fresh_drawing import awaits_ghost, differing_pixels
@@ -61,7 +61,7 @@ def own_drawing(window, size):
     # After a change of a number, or an experiment's first results, the axes are meant to stay.
     lingering = {"arms": arms.shown_frame, snapshot.view.chart: chart.shown_frame}
     lingers = snapshot.ghost or session.chart.needs != "run"
-    figure = Figure(snapshot, snapshot.view.layout, lingering if lingers else {}, words)
+    figure = FigureContent(snapshot, snapshot.view.layout, lingering if lingers else {}, words)
     picture = QPixmap(window.plot_area.size())
     picture.fill()
     # A screen uncovers a curve by whole pixels, where paper ends it at the round.

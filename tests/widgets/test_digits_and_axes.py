@@ -10,7 +10,7 @@ from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.export.encoding import image
-from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.painter import spread_out
 from tests.support.lecturer import painted_texts
 from tests.support.samples import alone, coins, gaussians, shown
@@ -18,7 +18,7 @@ from tests.support.samples import alone, coins, gaussians, shown
 
 def texts(scenario, view, size=(1280, 720)):
     snapshot = shown(scenario, "regret" if view == "arms" else view)
-    return painted_texts(lambda: image(Figure(snapshot, view), FigureSpec(view, *size)))
+    return painted_texts(lambda: image(FigureContent(snapshot, view), FigureSpec(view, *size)))
 
 
 def test_the_axis_frames_the_posteriors_of_rare_clicks():
@@ -99,7 +99,7 @@ def test_labels_move_just_enough_to_stay_apart_and_inside(middles, tops):
 def test_two_policies_bars_are_named_in_full(arms):
     policies = [be.Uniform(name="Even split"), be.Thompson(name="Thompson")]
     scenario = be.Scenario(arms=coins(*[0.5] * arms), policies=policies, horizon=20, runs=3)
-    figure = Figure(shown(scenario, "decomposition", beside=1), "decomposition")
+    figure = FigureContent(shown(scenario, "decomposition", beside=1), "decomposition")
     painted = painted_texts(lambda: image(figure, FigureSpec("decomposition", 440, 500)))
     assert (painted.count("Thompson"), painted.count("Even split")) == (arms, arms)
 

@@ -14,7 +14,7 @@ from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.game import Game
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render.card import placement
-from bandit_explorer.render.export.figure import Figure, draw_slide
+from bandit_explorer.render.export.figure import FigureContent, draw_slide
 from bandit_explorer.render.painter import TextMetrics
 from bandit_explorer.render.slide import card_for, lecture_type
 from bandit_explorer.render.theme import PROJECTOR
@@ -61,7 +61,7 @@ class PagePreview(QWidget):
         self.picture = QImage(_SCREEN, QImage.Format.Format_RGB32)
         self.picture.fill(PROJECTOR.paper)
         with QPainter(self.picture) as qpainter:
-            figure = Figure(snapshot, snapshot.view.layout, words=words)
+            figure = FigureContent(snapshot, snapshot.view.layout, words=words)
             draw_slide(qpainter, figure, _SCREEN, FigureSpec(theme=PROJECTOR.name))
         metrics = TextMetrics(PROJECTOR, lecture_type(_SCREEN))
         card = card_for(words, snapshot.view, _SCREEN, metrics)

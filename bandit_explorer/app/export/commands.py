@@ -28,7 +28,7 @@ from bandit_explorer.presentation.figure_spec import (
 from bandit_explorer.presentation.view.ranges import of_arms_only
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export import encoding
-from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.painter import Parts
 from bandit_explorer.widgets import messages
 
@@ -112,7 +112,7 @@ class ExportCommands(QObject):
             return False
         return self._given_away == _identity(snapshot.scenario)
 
-    def _figure(self, settings: ExportSettings) -> Figure:
+    def _figure(self, settings: ExportSettings) -> FigureContent:
         snapshot, (arms, _, chart) = self._session.snapshot, self._plot_layout.plots
         assert snapshot is not None
         if self._session.experiment_worker.stale:  # The result is of the scenario before an edit.
@@ -133,7 +133,7 @@ class ExportCommands(QObject):
         if detail != Parts(medium="lecture" if words else "figure").detail(chosen):
             snapshot = snapshot.viewed(detail=detail)
         words = words and words._replace(is_printed=True)
-        return Figure(snapshot.viewed(ranges=ranges), name, frames, words)
+        return FigureContent(snapshot.viewed(ranges=ranges), name, frames, words)
 
     def _on_copy(self, dialog: ExportDialog) -> bool:
         try:

@@ -30,7 +30,7 @@ from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import ANIMATIONS, REOPENABLE, TABLES, views_of
 from bandit_explorer.presentation.view.shown_bounds import drawn_bounds, offered_bounds
 from bandit_explorer.render.export import encoding
-from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Note, Scroller
 from bandit_explorer.widgets.form import Form
 
@@ -57,7 +57,7 @@ class ExportDialog(QDialog):
         self,
         parent: QWidget,
         settings: ExportSettings,
-        figure_for: Callable[[ExportSettings], Figure],
+        figure_for: Callable[[ExportSettings], FigureContent],
         copy: Act,
         save: Act,
     ) -> None:
@@ -196,7 +196,7 @@ class ExportDialog(QDialog):
         self.save_button.setEnabled(not refusal)
         self.copy_button.setEnabled(not refusal and (tabular or not rounds))
 
-    def _rendered(self, figure: Figure) -> QPixmap:
+    def _rendered(self, figure: FigureContent) -> QPixmap:
         """The figure's preview, over a pattern that shows where it is transparent."""
         spec, ratio = self.settings.spec, self.devicePixelRatioF()
         size = QSize(spec.width, spec.height).scaled(
@@ -227,7 +227,7 @@ class ExportDialog(QDialog):
         )
         return inches + f" {frames:,} {parts}" * bool(frames)
 
-    def _caution(self, figure: Figure) -> str:
+    def _caution(self, figure: FigureContent) -> str:
         if self.settings.metadata and self.settings.format in REOPENABLE:
             if figure.snapshot.hides_future:
                 return f"{_GIVES_AWAY} That gives away what the picture hides."

@@ -19,7 +19,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import figure_numbers, round_series, round_tables
 from bandit_explorer.presentation.figure_spec import TABLES
 from bandit_explorer.render.export import series
-from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import MUTED, Note
 from bandit_explorer.widgets.progress import run_with_progress
@@ -29,7 +29,7 @@ def is_numbered(settings: ExportSettings) -> bool:
     return settings.format in ("png", "svg") and settings.spacing != "one"
 
 
-def write(parent: QWidget, figure: Figure, settings: ExportSettings, path: Path) -> bool:
+def write(parent: QWidget, figure: FigureContent, settings: ExportSettings, path: Path) -> bool:
     """Write the export, and say whether that was done. If not, the lecturer knows why."""
     try:
         rounds = settings.rounds(figure.snapshot)

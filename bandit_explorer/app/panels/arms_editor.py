@@ -179,7 +179,7 @@ class ArmsEditor(QWidget):
                 "new means in each run", lambda: [arm.drawing() for arm in scenario.arms]
             )
         else:
-            self._set_arms("keep this run's means", lambda: scenario.drawn(run).arms)
+            self._set_arms("keep this run's means", lambda: scenario.sampled(run).arms)
 
     def _draw_all_alike(self) -> None:
         arms, text = self._session.scenario.arms, self._arm().mean_from

@@ -61,7 +61,7 @@ class ArmsModel(QAbstractTableModel):
 
     def refresh(self) -> None:
         scenario = self._session.scenario
-        self._drawn = scenario.environment.drawn(scenario.seed, self._session.view.run).arms
+        self._drawn = scenario.environment.sampled(scenario.seed, self._session.view.run).arms
         if len(scenario.arms) != self.rowCount():
             self.beginResetModel()
             self.scenario = scenario

@@ -128,7 +128,7 @@ class BoundsList(QWidget):
             return
         view, policy = snapshot.view, snapshot.trace.policy
         is_of_one = CHARTS[view.chart].needs == "run"
-        scenario = snapshot.run.drawn if is_of_one else snapshot.scenario
+        scenario = snapshot.run.sampled if is_of_one else snapshot.scenario
         evaluations = offered_bounds(scenario, view)
         ticked, hidden = ticked_bounds(evaluations, scenario, view), view.means_hidden
         own = [v for v in evaluations if v.applies or v.bound.policy is type(policy)]

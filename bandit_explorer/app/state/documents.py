@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_explorer.app.state import file_questions
 from bandit_explorer.app.state.document_menus import document_menus
 from bandit_explorer.app.state.lesson_player import LessonPlayer
-from bandit_explorer.app.state.open_file import Known, OpenFile
+from bandit_explorer.app.state.open_file import FileVersion, OpenFile
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
@@ -55,7 +55,7 @@ class Documents(QObject):
         self._file.vanished.connect(self._say_gone)
         self._saved: Scenario | Lesson = session.scenario.as_saved
         self._is_recovered = False  # and so unlike any file, whatever is undone
-        self._beneath: tuple[Scenario, Known | None] | None = None
+        self._beneath: tuple[Scenario, FileVersion | None] | None = None
         session.edited.connect(self._show_title)
         player.changed.connect(self._show_title)
         player.drafted.connect(self.changed)
@@ -65,7 +65,7 @@ class Documents(QObject):
         return self._player.lesson or self._session.scenario.as_saved
 
     @property
-    def file(self) -> Known | None:
+    def file(self) -> FileVersion | None:
         """The document's file. A new lesson must not overwrite the scenario that it began with."""
         return self._file.known if type(self.document) is type(self._saved) else None
 
@@ -119,7 +119,7 @@ class Documents(QObject):
         if self.may_discard():
             self.adopt(library.built_in(name), None)
 
-    def restore(self, document: Scenario | Lesson, file: Known | None, place: int) -> bool:
+    def restore(self, document: Scenario | Lesson, file: FileVersion | None, place: int) -> bool:
         """Take up work that was never saved to its file."""
         if not self.may_discard():
             return False
@@ -141,7 +141,7 @@ class Documents(QObject):
         self._session.set_view(arms_alone=False)
         self.settle(None)
 
-    def adopt(self, document: Scenario | Lesson | Scene, file: Path | Known | None) -> None:
+    def adopt(self, document: Scenario | Lesson | Scene, file: Path | FileVersion | None) -> None:
         if isinstance(document, Scene):
             self._beneath, file = None, None  # saving must not overwrite the figure
             self._session.start(Checkpoint(document))
@@ -179,10 +179,10 @@ class Documents(QObject):
         answer = file_questions.about_saving(self._window, name, is_gone=is_gone)
         return self.save() if answer == Button.Save else answer == Button.Discard
 
-    def settle(self, file: Path | Known | None) -> None:
+    def settle(self, file: Path | FileVersion | None) -> None:
         """Note that the document is now as its file has it."""
         self._saved, self._is_recovered = self.document, False
-        self._file.take(Known.now(file) if isinstance(file, Path) else file)
+        self._file.take(FileVersion.now(file) if isinstance(file, Path) else file)
         if self.path:
             self._preferences.note_file(self.path)
             if self._beneath and self._beneath[1] and self._beneath[1].is_at(self.path):
@@ -213,7 +213,7 @@ class Documents(QObject):
                 self._window, f"The {self._kind} was not saved; it is still open.", error
             )
             return False
-        self.settle(Known(path.absolute(), text))
+        self.settle(FileVersion(path.absolute(), text))
         self.said.emit(f"Saved {path.name}")
         return True
 
@@ -239,7 +239,7 @@ class Documents(QObject):
         leave_field(self._window)
         if self.path is None:
             return
-        file = Known.now(self.path)
+        file = FileVersion.now(self.path)
         try:
             document = library.read(file.path)
         except BanditError as error:
@@ -259,7 +259,7 @@ class Documents(QObject):
         else:
             self.adopt(document, file)
 
-    def _reload(self, document: Scenario | Lesson | Scene, file: Known) -> None:
+    def _reload(self, document: Scenario | Lesson | Scene, file: FileVersion) -> None:
         if isinstance(document, Lesson):
             self._player.reload(document)
         elif isinstance(document, Scenario):

@@ -15,14 +15,14 @@ from bandit_explorer.io.document_file import from_text, text_at
 _WAITING_MS = 250
 
 
-class Known(NamedTuple):
+class FileVersion(NamedTuple):
     """A file, and its text when it was last read or written here; None if that is not known."""
 
     path: Path
     text: str | None
 
     @classmethod
-    def now(cls, path: Path) -> "Known":
+    def now(cls, path: Path) -> "FileVersion":
         return cls(path.absolute(), text_at(path))
 
     @property
@@ -77,7 +77,7 @@ class OpenFile(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        self.known: Known | None = None
+        self.known: FileVersion | None = None
         self.is_lost = False  # what it held is on disk no more: it is gone, or was not reloaded
         self._declined: str | None = None  # the text that was not reloaded
         self._is_missed = False  # the lecturer has been told that it is gone
@@ -86,7 +86,7 @@ class OpenFile(QObject):
         self._waiting = QTimer(self, singleShot=True, interval=_WAITING_MS)
         self._waiting.timeout.connect(self._speak)
 
-    def take(self, known: Known | None) -> None:
+    def take(self, known: FileVersion | None) -> None:
         self.known, self._declined = known, None
         self.is_lost = self._is_missed = False
         self._watcher.watch([known.path] if known else [])

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.state.documents import Documents
-from bandit_explorer.app.state.open_file import Known
+from bandit_explorer.app.state.open_file import FileVersion
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import explaining, read_text, write_atomically
 from bandit_explorer.io import document_file, library
@@ -138,13 +138,13 @@ def _lock_of(file: Path) -> QLockFile:
     return lock
 
 
-def _origin_of(copy: Path) -> tuple[Known | None, int]:
+def _origin_of(copy: Path) -> tuple[FileVersion | None, int]:
     """The file that a copy is of, whose text is not known if it has changed since; and the page."""
     with suppress(ValueError, TypeError):
         name, place, *digest = json.loads(read_text(copy).partition("\n")[0].removeprefix(_ORIGIN))
         if not name:
             return None, int(place)
-        file = Known.now(Path(name))
+        file = FileVersion.now(Path(name))
         is_same = digest == [file.digest]
         if not digest and file.is_there:  # the first release kept none
             is_same = file.path.stat().st_mtime <= copy.stat().st_mtime

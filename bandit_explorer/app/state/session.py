@@ -27,7 +27,7 @@ from bandit_explorer.presentation.charts.registry import (
     request_for,
 )
 from bandit_explorer.presentation.game import Game
-from bandit_explorer.presentation.opening import telling_round
+from bandit_explorer.presentation.opening import opening_round
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
 from bandit_explorer.presentation.view.state import ViewState
@@ -132,7 +132,7 @@ class Session(QObject):
             # The ghost is the run on screen, never one that was given up before it was finished.
             shown = self._run if self._answered >= self._opened else None
             if shown and not (gesture and self.history.continues(text) and view.ghost):
-                view = view.haunted(shown.scenario, scenario)
+                view = view.with_ghost(shown.scenario, scenario)
             after = Checkpoint(
                 Scene(scenario, self._cursor.within(scenario.horizon), view), self.bookmark
             )
@@ -252,7 +252,7 @@ class Session(QObject):
         if any(policy.held_back for policy in scenario.classes):
             view = replace(view, ghost=None)
         elif shown and not any(trace.notice for trace in shown.traces):
-            view = view.haunted(shown.scenario, scenario)
+            view = view.with_ghost(shown.scenario, scenario)
         self._rerun(scenario, view)
 
     def _restore(self, origin: Checkpoint, goal: Checkpoint, turns: bool) -> None:
@@ -312,7 +312,7 @@ class Session(QObject):
                 self.faults = faults
                 self.faults_changed.emit()
             if self._seeks_round:
-                self._cursor, self._seeks_round = Cursor(telling_round(runs.shown.traces[0])), False
+                self._cursor, self._seeks_round = Cursor(opening_round(runs.shown.traces[0])), False
             self._show(_EDIT_EASE_MS, fresh=fresh)
             self.busy_changed.emit(self.busy)
 

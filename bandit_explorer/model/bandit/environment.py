@@ -51,7 +51,7 @@ class Environment:
     def varies_by_run(self) -> bool:
         return any(arm.mean_from for arm in self.arms)
 
-    def drawn(self, seed: int, run: int) -> "Environment":
+    def sampled(self, seed: int, run: int) -> "Environment":
         """The environment of one run, whose arms have the means that it drew."""
         if not self.varies_by_run:
             return self

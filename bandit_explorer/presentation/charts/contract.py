@@ -248,7 +248,7 @@ class Chart:
         """What the axes measure. Two charts' ranges mean the same only if their units agree."""
         return type(self), self.scale, self.x_axis, self.y_axis, self.x_span()
 
-    def edition(self, snapshot: Snapshot) -> Hashable:
+    def rebuild_key(self, snapshot: Snapshot) -> Hashable:
         """A value that changes when the cursor's move calls for the chart to be made anew."""
         return 0
 

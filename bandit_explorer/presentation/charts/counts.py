@@ -93,7 +93,7 @@ class Counts(MeasuredLines):
         scenario, policy, environment = self.scenario, self.policy, self.scenario.environment
         assert isinstance(policy, UcbAnytime)
         self._gap = gap = float(environment.gaps[self.question.arm])
-        place = self.edition(snapshot)
+        place = self.rebuild_key(snapshot)
         self._round = int(checkpoints(scenario.horizon)[place])
         self.stops = epsilons = gap * np.arange(1, EPSILON_STEPS) / EPSILON_STEPS
         self.home = _WithinGap(environment, self.view).epsilon_step - 1
@@ -154,7 +154,7 @@ class Counts(MeasuredLines):
         keywords = super().heeded(as_table=as_table)
         return keywords - {"epsilon"} if as_table else keywords  # The table has every ε.
 
-    def edition(self, snapshot: Snapshot) -> int:
+    def rebuild_key(self, snapshot: Snapshot) -> int:
         return place_of(snapshot.cursor.played, self.scenario.horizon)
 
     def subtitle(self, stop: Stop) -> str:

@@ -47,7 +47,7 @@ class Coverage(ProofChart):
         self.policy, self.arm = question.policy, question.arm
         environment = self.scenario.environment
         self.delta = delta_of(self.scenario.policies[self.policy])
-        self.place = self.edition(snapshot)
+        self.place = self.rebuild_key(snapshot)
         self.round = int(checkpoints(environment.horizon)[self.place])
         pulls, self.estimates, *missed = probed.first[:, self.place].T
         self.columns = []
@@ -70,7 +70,7 @@ class Coverage(ProofChart):
         keywords = super().heeded(as_table=as_table)
         return keywords if as_table else keywords | {"notation"}
 
-    def edition(self, snapshot: Snapshot) -> int:
+    def rebuild_key(self, snapshot: Snapshot) -> int:
         return place_of(snapshot.cursor.played, self.scenario.horizon)
 
     def table(self) -> Iterator[tables.Row]:

@@ -143,9 +143,9 @@ class History(_OfArms):
             return self._observed_axis.at(snapshot.cursor)
         return snapshot.reward_span
 
-    def edition(self, snapshot: Snapshot) -> Hashable:
+    def rebuild_key(self, snapshot: Snapshot) -> Hashable:
         observed = self._observed_axis and self._observed_axis.at(snapshot.cursor)
-        return super().edition(snapshot), observed
+        return super().rebuild_key(snapshot), observed
 
     def _mean(self, arm: int, rounds: Ints) -> Floats:
         return self._trace.means_in(np.maximum(rounds, 1))[:, arm]

@@ -51,7 +51,7 @@ class OneRunChart(Chart):
     def units(self) -> object:
         return type(self), self.scale, self.view.means_hidden, self.horizon
 
-    def edition(self, snapshot: Snapshot) -> Hashable:
+    def rebuild_key(self, snapshot: Snapshot) -> Hashable:
         return self._last_on_axis(snapshot)
 
     def _last_on_axis(self, snapshot: Snapshot) -> int:
@@ -165,7 +165,9 @@ class Regret(OneRunChart):
         super().__init__(snapshot, self.name, quantity)
         self.y_axis = self.y_axis._replace(signed=True)
         self.bounds_heading = shown_bounds.heading(scenario, view.policy)
-        for evaluation in shown_bounds.drawn_bounds(snapshot.run.drawn, replace(view, spread=True)):
+        for evaluation in shown_bounds.drawn_bounds(
+            snapshot.run.sampled, replace(view, spread=True)
+        ):
             mark = Mark(*Mark.naming(evaluation), after=evaluation.after)
             self.bounds.append(
                 replace(mark, caption=f"{brief(self.y_at(mark, self.horizon))} at T")

@@ -174,7 +174,7 @@ class ViewState:
         beside = self.policy if policy == self.beside else self.beside
         return replace(self, policy=policy, beside=beside, guesses=self.guesses and {})
 
-    def haunted(self, old: Scenario, new: Scenario) -> Self:
+    def with_ghost(self, old: Scenario, new: Scenario) -> Self:
         """This view state after an edit: the old scenario is the ghost, unless one is pinned."""
         if self.pinned and self.ghost:
             return self

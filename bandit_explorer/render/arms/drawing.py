@@ -13,7 +13,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render import typeset
 from bandit_explorer.render.arms import activity, gauge, key, overlay_marks, table, words
-from bandit_explorer.render.arms.layout import ArmsLayout, Needs
+from bandit_explorer.render.arms.layout import ArmsLayout, ArmsParts
 from bandit_explorer.render.arms.marks import Marks
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.notice import draw_notice
@@ -30,7 +30,7 @@ class ArmsDrawing:
         pair, earlier = snapshot.pair, previous._reward_axis if previous else None
         self._reward_axis: RewardAxis = RewardAxis.of([each.trace for each in pair], earlier)
         self._observed_axis = snapshot.observed_axis(with_indices=snapshot.view.widen)
-        self._needs = Needs(
+        self._needs = ArmsParts(
             arm_count=len(snapshot.scenario.arms),
             view=_with_its_formula(snapshot),
             warning=any(words.warning(each) or words.convention(each) for each in pair),

@@ -14,7 +14,7 @@ SENTENCE_SIZE = 1.05
 _NAMES_EMS = 4.0
 
 
-class Needs(NamedTuple):
+class ArmsParts(NamedTuple):
     """What a layout must make room for."""
 
     arm_count: int
@@ -33,7 +33,7 @@ class ArmsLayout:
     Heights are those of the rows' middles.
     """
 
-    def __init__(self, size: QSizeF, metrics: TextMetrics, frame: Frame, needs: Needs) -> None:
+    def __init__(self, size: QSizeF, metrics: TextMetrics, frame: Frame, needs: ArmsParts) -> None:
         em, self.size, self.paired = metrics.em, size, needs.paired
         self.detail = metrics.parts.detail(needs.view)
         self.has_buttons, self.has_estimates = needs.buttons, self.detail != "picture"
@@ -62,7 +62,7 @@ class ArmsLayout:
         first, last = math.ceil(frame.x.low + 0.3), math.floor(frame.x.high - 0.3)
         self.visible = range(max(first, 0), min(last + 1, needs.arm_count))
 
-    def _lay_out_head(self, metrics: TextMetrics, needs: Needs) -> float:
+    def _lay_out_head(self, metrics: TextMetrics, needs: ArmsParts) -> float:
         """Place the rows above the plot, and give the plot's top."""
         em, parts = metrics.em, metrics.parts
         self.runs_in = parts.medium == "lecture" or self.detail == "picture"  # heading and sentence
@@ -74,7 +74,7 @@ class ArmsLayout:
         self.gauge = y + 0.95 * em
         return y + (1.8 * needs.gauge + 1.7) * em
 
-    def _lay_out_foot(self, metrics: TextMetrics, needs: Needs, ems: float) -> None:
+    def _lay_out_foot(self, metrics: TextMetrics, needs: ArmsParts, ems: float) -> None:
         """Place the rows below the plot. Short of height, the key and then the formula go."""
         em, is_asked_for = metrics.em, needs.view.detail == "formula"
         self.has_formula = self.detail == "formula" and ems > (14 if is_asked_for else 19)

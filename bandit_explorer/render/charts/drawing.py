@@ -44,9 +44,12 @@ class ChartDrawing:
 
     def __init__(self, chart: Chart, snapshot: Snapshot, previous: "ChartDrawing | None") -> None:
         self.chart, self._frame = chart, chart.frame()
-        self._edition = chart.edition(snapshot)
+        self._rebuild_key = chart.rebuild_key(snapshot)
         self._broken_assumptions = chart.broken_assumptions(snapshot)
-        if previous and (previous.chart.units, previous._edition) == (chart.units, self._edition):
+        if previous and (previous.chart.units, previous._rebuild_key) == (
+            chart.units,
+            self._rebuild_key,
+        ):
             self._frame = Frame(*map(Span.or_else, self._frame, previous._frame))
         self._backdrop, self._with_curves = CachedLayer(), CachedLayer()
         self._labels: BoundLabels | None = None
@@ -55,7 +58,7 @@ class ChartDrawing:
         return self._frame
 
     def outdated_by(self, snapshot: Snapshot) -> bool:
-        return self.chart.edition(snapshot) != self._edition
+        return self.chart.rebuild_key(snapshot) != self._rebuild_key
 
     def reach(self) -> Span:
         """How far along x the view may go."""

@@ -10,7 +10,7 @@ from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export.encoding import pdf
-from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.export.figure import FigureContent
 
 
 def write_deck(
@@ -30,7 +30,7 @@ def write_deck(
     """
     wanted = [at for at in moments(lesson, every_beat=beats) if page in (None, at[0] + 1)]
 
-    def sheets() -> Iterator[Figure]:
+    def sheets() -> Iterator[FigureContent]:
         for snapshot, words in all_printed(lesson, wanted, progress):
             watch(snapshot, words)
             yield page_figure(snapshot, words, notes=notes)
@@ -40,6 +40,6 @@ def write_deck(
         draft.write_bytes(pdf(sheets(), spec, title))
 
 
-def page_figure(snapshot: Snapshot, words: Words, *, notes: bool = False) -> Figure:
+def page_figure(snapshot: Snapshot, words: Words, *, notes: bool = False) -> FigureContent:
     words = words._replace(is_printed=True)
-    return Figure(snapshot, snapshot.view.layout, words=words, with_notes=notes)
+    return FigureContent(snapshot, snapshot.view.layout, words=words, with_notes=notes)

@@ -13,13 +13,13 @@ from bandit_explorer.io import figure_metadata
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.narration import sentence
-from bandit_explorer.render.export.figure import Figure, paint
+from bandit_explorer.render.export.figure import FigureContent, paint
 from bandit_explorer.render.prose import as_plain
 
 _METRES_PER_INCH = 0.0254
 
 
-def image(figure: Figure, spec: FigureSpec) -> QImage:
+def image(figure: FigureContent, spec: FigureSpec) -> QImage:
     formats = QImage.Format
     kind = formats.Format_ARGB32_Premultiplied if spec.transparent else formats.Format_RGB32
     pixels = QImage(spec.width, spec.height, kind)
@@ -31,7 +31,7 @@ def image(figure: Figure, spec: FigureSpec) -> QImage:
 
 
 def encode(
-    figure: Figure, spec: FigureSpec, format: str, waiting: Callable[[], None] = lambda: None
+    figure: FigureContent, spec: FigureSpec, format: str, waiting: Callable[[], None] = lambda: None
 ) -> bytes:
     """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists.
 
@@ -47,7 +47,7 @@ def encode(
     return figure_metadata.into_svg(svg, metadata) if metadata else svg
 
 
-def _png(figure: Figure, spec: FigureSpec, waiting: Callable[[], None]) -> bytes:
+def _png(figure: FigureContent, spec: FigureSpec, waiting: Callable[[], None]) -> bytes:
     pixels = image(figure, spec)
     per_metre = round(spec.dpi / _METRES_PER_INCH)
     pixels.setDotsPerMeterX(per_metre)
@@ -57,7 +57,7 @@ def _png(figure: Figure, spec: FigureSpec, waiting: Callable[[], None]) -> bytes
     return bytes(buffer.data().data())
 
 
-def _svg(figure: Figure, spec: FigureSpec) -> bytes:
+def _svg(figure: FigureContent, spec: FigureSpec) -> bytes:
     buffer = _open_buffer()
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
@@ -70,7 +70,7 @@ def _svg(figure: Figure, spec: FigureSpec) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _title(figure: Figure, spec: FigureSpec) -> str:
+def _title(figure: FigureContent, spec: FigureSpec) -> str:
     """The document's own title: that of its page, or the name of its view."""
     if not spec.title:
         return ""
@@ -79,7 +79,7 @@ def _title(figure: Figure, spec: FigureSpec) -> str:
     return VIEWS[figure.view]
 
 
-def _description(figure: Figure, spec: FigureSpec) -> str:
+def _description(figure: FigureContent, spec: FigureSpec) -> str:
     """The round's sentence, for a screen reader, if the picture has it."""
     has_plot = figure.words is None or figure.words.page.has_plot
     if spec.title and has_plot and figure.view not in CHARTS:
@@ -87,13 +87,13 @@ def _description(figure: Figure, spec: FigureSpec) -> str:
     return ""
 
 
-def pdf(pages: Iterable[Figure], spec: FigureSpec, title: str = "") -> bytes:
+def pdf(pages: Iterable[FigureContent], spec: FigureSpec, title: str = "") -> bytes:
     print_pages(buffer := _open_buffer(), pages, spec, title)
     return bytes(buffer.data().data())
 
 
 def print_pages(
-    device: QIODevice, pages: Iterable[Figure], spec: FigureSpec, title: str = ""
+    device: QIODevice, pages: Iterable[FigureContent], spec: FigureSpec, title: str = ""
 ) -> None:
     """Write a PDF, which takes its title from its first page unless it is given one."""
     pages = iter(pages)

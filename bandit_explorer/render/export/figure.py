@@ -31,7 +31,7 @@ _SCREEN_WIDTH = 1280
 _WITH_NOTES = 0.66  # the share of its size that a page keeps
 
 
-class Figure(NamedTuple):
+class FigureContent(NamedTuple):
     snapshot: Snapshot
     view: str
     frames: Mapping[str, Frame] = MappingProxyType(
@@ -43,11 +43,11 @@ class Figure(NamedTuple):
 
     with_notes: bool = False
 
-    def at(self, round: int) -> "Figure":
+    def at(self, round: int) -> "FigureContent":
         snapshot = self.snapshot.at(Cursor(round, self.phase))
         return self._replace(snapshot=snapshot, words=self.words and self.words.at(snapshot))
 
-    def for_series(self, rounds: Sequence[int]) -> "Figure":
+    def for_series(self, rounds: Sequence[int]) -> "FigureContent":
         """This figure, with ranges fit for drawing several rounds.
 
         Where no range was chosen, the chart ends with these rounds, and the arms' axis holds.
@@ -68,7 +68,7 @@ class Figure(NamedTuple):
 
 def paint(
     device: QPaintDevice,
-    pages: Iterable[Figure],
+    pages: Iterable[FigureContent],
     spec: FigureSpec,
     turn: Callable[[], object] = lambda: None,
 ) -> None:
@@ -92,7 +92,7 @@ def _painter(qpainter: QPainter, metrics: TextMetrics) -> Painter:
     return Painter(qpainter, metrics, outline_text=engine.type() == engine.Type.SVG)
 
 
-def _draw_page(qpainter: QPainter, figure: Figure, spec: FigureSpec) -> None:
+def _draw_page(qpainter: QPainter, figure: FigureContent, spec: FigureSpec) -> None:
     """Draw a lesson's page as on a screen of one width, scaled; and its notes, if wanted."""
     assert figure.words is not None
     area = QSize(_SCREEN_WIDTH, max(round(_SCREEN_WIDTH * spec.height / spec.width), 1))
@@ -111,7 +111,7 @@ def _draw_page(qpainter: QPainter, figure: Figure, spec: FigureSpec) -> None:
 
 
 def draw_slide(
-    qpainter: QPainter, figure: Figure, screen: QSize, spec: FigureSpec, height: int = 0
+    qpainter: QPainter, figure: FigureContent, screen: QSize, spec: FigureSpec, height: int = 0
 ) -> None:
     """Draw a page's words and plots as a lecture's screen shows them, or its top `height`."""
     area = QSize(screen.width(), height or screen.height())
@@ -132,7 +132,7 @@ def draw_slide(
 
 
 def _draw_pane(
-    painter: Painter, figure: Figure, place: int, view: str, snapshot: Snapshot, size: QSizeF
+    painter: Painter, figure: FigureContent, place: int, view: str, snapshot: Snapshot, size: QSizeF
 ) -> None:
     kept = {} if figure.drawings is None else figure.drawings
     if place not in kept or kept[place].outdated_by(snapshot):
@@ -142,7 +142,7 @@ def _draw_pane(
     drawing.draw(painter, drawing.layout(size, painter, figure.frames.get(view, usual)), snapshot)
 
 
-def _draw_panes(qpainter: QPainter, figure: Figure, size: QSizeF, spec: FigureSpec) -> None:
+def _draw_panes(qpainter: QPainter, figure: FigureContent, size: QSizeF, spec: FigureSpec) -> None:
     """Draw the panes side by side, or one above another if that makes their type larger."""
     panes, down = _panes(figure.snapshot, figure.view)
     across = sum(ems for _, _, ems in panes)

@@ -25,7 +25,7 @@ from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io import round_series
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of
 from bandit_explorer.render.export import encoding
-from bandit_explorer.render.export.figure import Figure
+from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.theme import THEMES
 
 _ENCODER = ("-crf", "18", "-preset", "veryfast", "-threads", "2")  # few frames in memory
@@ -41,7 +41,7 @@ logging.getLogger("imageio_ffmpeg").addHandler(logging.NullHandler())
 
 
 def write(
-    figure: Figure,
+    figure: FigureContent,
     spec: FigureSpec,
     rounds: Sequence[int] | None,
     path: PathLike,
@@ -53,7 +53,7 @@ def write(
         return
     figure = figure.for_series(rounds)
 
-    def frames() -> Iterator[Figure]:
+    def frames() -> Iterator[FigureContent]:
         for done, round in enumerate(rounds):
             tell(done / len(rounds))
             yield figure.at(round)
@@ -71,7 +71,7 @@ def write(
             _gif(frames(), samples, spec, draft, lambda: tell(0.999))
 
 
-def _numbered(frames: Iterator[Figure], count: int, spec: FigureSpec, path: Path) -> None:
+def _numbered(frames: Iterator[FigureContent], count: int, spec: FigureSpec, path: Path) -> None:
     """Write a numbered file a frame: into a folder of their own, and out once all are there."""
     for target in round_series.numbered(path, count):
         check_replaceable(target)
@@ -83,7 +83,7 @@ def _numbered(frames: Iterator[Figure], count: int, spec: FigureSpec, path: Path
             Path(folder, target.name).write_bytes(encoding.encode(frame, spec, format_of(path)))
 
 
-def _pdf(frames: Iterator[Figure], spec: FigureSpec, draft: Path) -> None:
+def _pdf(frames: Iterator[FigureContent], spec: FigureSpec, draft: Path) -> None:
     file = QFile(os.fspath(draft))
     try:
         if file.open(QIODevice.OpenModeFlag.WriteOnly):
@@ -98,13 +98,13 @@ def _pdf(frames: Iterator[Figure], spec: FigureSpec, draft: Path) -> None:
             raise OSError(0, problem.replace("Unknown error", "the disk may be full"))
 
 
-def _pixels(frame: Figure, spec: FigureSpec) -> bytes:
+def _pixels(frame: FigureContent, spec: FigureSpec) -> bytes:
     """A frame's pixels as red, green, blue and a spare byte, which leaves the rows unpadded."""
     image = encoding.image(frame, spec).convertToFormat(QImage.Format.Format_RGBX8888)
     return bytes(image.constBits())
 
 
-def _mp4(frames: Iterator[Figure], count: int, spec: FigureSpec, draft: Path) -> None:
+def _mp4(frames: Iterator[FigureContent], count: int, spec: FigureSpec, draft: Path) -> None:
     import imageio_ffmpeg
 
     try:
@@ -139,13 +139,13 @@ def _mp4(frames: Iterator[Figure], count: int, spec: FigureSpec, draft: Path) ->
 
 
 def _gif(
-    frames: Iterator[Figure],
-    samples: list[Figure],
+    frames: Iterator[FigureContent],
+    samples: list[FigureContent],
     spec: FigureSpec,
     draft: Path,
     waiting: Callable[[], None],
 ) -> None:
-    def opened(frame: Figure) -> Image.Image:
+    def opened(frame: FigureContent) -> Image.Image:
         return Image.frombytes(
             "RGB", (spec.width, spec.height), _pixels(frame, spec), "raw", "RGBX"
         )
