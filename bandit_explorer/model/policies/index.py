@@ -102,6 +102,7 @@ class Index(OptimisticPolicy, Stepping):
     """A typed index. If it uses `sd`, its state ends with three sums for each arm's variance."""
 
     kind = "index"
+    is_user_written = True
     title = "Typed index"
     summary = "One pull of each arm, then the highest value of a formula that you type."
     has_lower_end = False

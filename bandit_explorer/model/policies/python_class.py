@@ -78,6 +78,9 @@ class PythonPolicy(Policy):
     index_style = IndexStyle.BONUS
     row_heading = "+ bonus"
     has_lower_end = False
+    is_user_written = True
+    is_user_class = True
+    follows_scores = False
 
     code: Any = None
     _: KW_ONLY

@@ -33,6 +33,9 @@ class Policy(Rule):
     row_heading: ClassVar[str] = "score"  # of its `row` in the table under the plot
     uses_estimates: ClassVar[bool] = True  # false if the averages are only for the class to see
     has_lower_end: ClassVar[bool] = True  # false if its `interval` is only a bonus
+    is_user_written: ClassVar[bool] = False  # true of a typed index and of a Python class
+    is_user_class: ClassVar[bool] = False  # true if a user's class plays it, in another process
+    follows_scores: ClassVar[bool] = True  # false if it need not pull the highest score
 
     @classmethod
     def usual(cls) -> Self:
@@ -41,6 +44,10 @@ class Policy(Rule):
 
     def suited_to(self, environment: Environment) -> Self:
         """The policy as it is added to these arms."""
+        return self
+
+    def as_it_stands(self) -> Self:
+        """A copy that no later change to a script's class or globals can reach."""
         return self
 
     @property
