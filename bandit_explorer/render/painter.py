@@ -30,7 +30,8 @@ from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.theme import Theme
 
 Align = Literal["left", "centre", "right"]
-Shape = str  # "circle" or a key of _CORNERS; after "open ", it is hollow
+MarkerShape = str  # "circle" or a key of _CORNERS; after "open ", it is hollow
+Shape = MarkerShape
 
 _SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
@@ -256,7 +257,7 @@ class Painter(TextMetrics):
             self.qpainter.drawPolyline(QPolygonF(points[start : start + step + 2]))
 
     def marker(
-        self, x: float, y: float, shape: Shape, radius: float, colour: str, edge: str = ""
+        self, x: float, y: float, shape: MarkerShape, radius: float, colour: str, edge: str = ""
     ) -> None:
         if shape.startswith("open "):
             shape, colour, edge = shape.removeprefix("open "), self.theme.paper, colour

@@ -35,10 +35,16 @@ from PySide6.QtWidgets import (
 
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.intervals import INTERVALS
 
-Role = QPalette.ColorRole
+PaletteRole = QPalette.ColorRole
+Role = PaletteRole
 SEPARATOR = ("", None)  # among a dropdown's items
-ERROR, CAUTION, MUTED = Role.BrightText, Role.LinkVisited, Role.PlaceholderText  # see Theme.palette
+ERROR, CAUTION, MUTED = (
+    PaletteRole.BrightText,
+    PaletteRole.LinkVisited,
+    PaletteRole.PlaceholderText,
+)  # see Theme.palette
 
 
 @cache
@@ -74,7 +80,7 @@ class _GlyphIcon(QIconEngine):
     def paint(self, qpainter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         disabled = mode == QIcon.Mode.Disabled
         group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
-        colour = QApplication.palette().color(group, Role.ButtonText).name()
+        colour = QApplication.palette().color(group, PaletteRole.ButtonText).name()
         if load_icons.cache_info().currsize:
             load_icons()(f"mdi6.{self._name}", color=colour).paint(qpainter, rect)
 
@@ -126,8 +132,8 @@ class Toast(QLabel):
         self.setContentsMargins(8, 0, 8, 0)
         self.setAutoFillBackground(True)
         self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setBackgroundRole(Role.Highlight)
-        self.setForegroundRole(Role.HighlightedText)
+        self.setBackgroundRole(PaletteRole.Highlight)
+        self.setForegroundRole(PaletteRole.HighlightedText)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._room: Callable[[], int] = lambda: 0
         self._timer = QTimer(self, singleShot=True)
@@ -139,12 +145,12 @@ class Toast(QLabel):
         row.insertWidget(0, self)
         self.hide()
 
-    def say(self, text: str, milliseconds: int = 2500) -> None:
+    def say(self, text: str, milliseconds: int | None = None) -> None:
         self.setText(
             self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self._room() - 20)
         )
         self.show()
-        self._timer.start(milliseconds)
+        self._timer.start(INTERVALS.toast_ms if milliseconds is None else milliseconds)
         announce(self, text)
 
 

@@ -19,10 +19,11 @@ from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Expression
 from bandit_explorer.widgets.controls import ERROR, Dropdown, Note, checkbox
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.keyboard import is_for_the_window, leave_field
 from bandit_explorer.widgets.number_box import NumberBox
 
-TYPING_PAUSE_MS = 700
+TYPING_PAUSE_MS = INTERVALS.typing_pause_ms
 _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
 _ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
 _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
@@ -143,7 +144,7 @@ class TextField(Field):
         super().__init__(parameter, editor or self.line, apply)
         self._pending = False
         self._live = live
-        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self.commit)
         self.line.textEdited.connect(self._on_typed)
         self.editor.installEventFilter(self)
@@ -169,7 +170,7 @@ class TextField(Field):
     def _on_typed(self) -> None:
         self._pending = True
         if self._live:
-            self._pause.start()
+            self._pause.start(INTERVALS.typing_pause_ms)
 
     def _finish(self) -> bool:
         if self._pending and not self.commit():

@@ -14,8 +14,7 @@ from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.painter import Painter, Parts, TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.guard import guarded
-
-_GLIDE_MS = 450
+from bandit_explorer.widgets.intervals import INTERVALS
 
 
 def easing(parent: QObject, step: Callable[[float], None]) -> QVariantAnimation:
@@ -67,7 +66,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._lecture_em: float | None = None
         self.twin: Plot | None = None  # one that keeps the same zoom
         self._glide = easing(self, self._on_glide)
-        self._glide.setDuration(_GLIDE_MS)
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.box.sigRangeChangedManually.connect(self._on_user_range)
@@ -141,7 +139,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.held = False
         self._glide_start = self.shown_frame
         self._glide.stop()
-        self._glide.start() if self.eases else self._show(self._home)
+        if self.eases:
+            self._glide.setDuration(INTERVALS.glide_ms)
+            self._glide.start()
+        else:
+            self._show(self._home)
 
     def fit(self) -> None:
         if self.lay_out():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.widgets import messages
+from bandit_explorer.widgets.intervals import INTERVALS
 
 _STEPS = 1000
 _PATIENCE_S, _BREATH_S = 0.3, 0.02
@@ -32,7 +33,7 @@ def run_with_progress(
     dialog.setWindowTitle("Bandit Explorer")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
     dialog.setMinimumWidth(24 * dialog.fontMetrics().height())
-    due, shown = time.monotonic() + _PATIENCE_S, False
+    due, shown = time.monotonic() + min(INTERVALS.progress_delay_s, _PATIENCE_S), False
 
     def advance(share: float) -> None:
         nonlocal due, shown
@@ -45,7 +46,7 @@ def run_with_progress(
         QApplication.processEvents()
         if dialog.wasCanceled() or not dialog.isVisible():
             raise _Cancelled
-        due = time.monotonic() + _BREATH_S
+        due = time.monotonic() + min(INTERVALS.progress_refresh_s, _BREATH_S)
 
     try:
         try:

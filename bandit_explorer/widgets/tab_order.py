@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.widgets import system
-from bandit_explorer.widgets.controls import Role, scroll_to
+from bandit_explorer.widgets.controls import PaletteRole, scroll_to
 from bandit_explorer.widgets.guard import guarded
 
 _CONTROLS: tuple[type[QWidget], ...] = (
@@ -60,7 +60,7 @@ class FocusRing(QFrame):
 
     def __init__(self, control: QWidget) -> None:
         super().__init__(control)
-        self.setStyleSheet(f"border: 2px solid {self.palette().color(Role.Accent).name()}")
+        self.setStyleSheet(f"border: 2px solid {self.palette().color(PaletteRole.Accent).name()}")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setGeometry(control.rect())
         self.show()

@@ -34,19 +34,22 @@ _MOST_FLAGS = 60  # more could not be told apart, so the setup panel alone lists
 _TIP = "The arm pulled in each round. Click or drag to move through the run."
 
 
-class Flag(NamedTuple):
+class ChangeFlag(NamedTuple):
     """The mark of a change of an arm's mean."""
 
     arm: int
     round: int
 
 
-def _flags_of(snapshot: Snapshot) -> list[Flag]:
+Flag = ChangeFlag
+
+
+def _flags_of(snapshot: Snapshot) -> list[ChangeFlag]:
     scenario = snapshot.scenario
     if snapshot.view.means_hidden or snapshot.play:
         return []
     flags = [
-        Flag(position, change.round)
+        ChangeFlag(position, change.round)
         for position, arm in enumerate(scenario.arms)
         for change in arm.changes
         if change.round <= scenario.horizon
@@ -99,8 +102,8 @@ class Timeline(QWidget):
         self._theme = LIGHT
         self._key: object = None
         self._strips: list[QImage] = []
-        self._flags: list[Flag] = []
-        self._held: Flag | None = None
+        self._flags: list[ChangeFlag] = []
+        self._held: ChangeFlag | None = None
         self._pressed_at: float | None = None  # until the held flag has been moved
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -173,7 +176,7 @@ class Timeline(QWidget):
                 past.adjusted(past.width() * max(1 - memory.window / rounds, 0), 0, 0, 0)
             )
 
-    def _draw_flag(self, painter: Painter, flag: Flag) -> None:
+    def _draw_flag(self, painter: Painter, flag: ChangeFlag) -> None:
         x, radius, theme = self._x_of(flag.round), 0.3 * self.height(), self._theme
         painter.block(x - 1, 0, 2, self.height(), theme.ink)
         painter.marker(x, 0.36 * self.height(), "diamond", radius + 2, theme.paper)
@@ -189,7 +192,7 @@ class Timeline(QWidget):
         horizon, track = self._snapshot.scenario.horizon, self.track
         return min(max(int((x - track.left()) / track.width() * horizon) + 1, 1), horizon)
 
-    def _flag_at(self, at: QPointF) -> Flag | None:
+    def _flag_at(self, at: QPointF) -> ChangeFlag | None:
         """The flag under the pointer. Below the flags, the strip is the cursor's."""
         near = [
             flag
@@ -216,7 +219,7 @@ class Timeline(QWidget):
             self._pressed_at = None
             self.change_moved.emit(*self._held, self._round_at(event.position().x()))
 
-    def follow(self, flag: Flag) -> None:
+    def follow(self, flag: ChangeFlag) -> None:
         """Keep hold of the flag that is being dragged, whose change has moved."""
         self._held = self._held and flag
 
@@ -241,7 +244,7 @@ class Timeline(QWidget):
             menu.addAction("Remove this change", partial(self.change_removed.emit, *flag))
             menu.popup(event.globalPos())
 
-    def _hover(self, snapshot: Snapshot, flag: Flag | None) -> None:
+    def _hover(self, snapshot: Snapshot, flag: ChangeFlag | None) -> None:
         shapes, tip = Qt.CursorShape, _TIP
         self.setCursor(shapes.SizeHorCursor if flag else shapes.PointingHandCursor)
         if flag:

@@ -13,7 +13,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.beliefs import Beliefs
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.pose import Pose
-from bandit_explorer.render.painter import Painter, Shape
+from bandit_explorer.render.painter import MarkerShape, Painter
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT
 
 
@@ -86,7 +86,7 @@ class Marks:
             if layout.radius > 2:
                 painter.marker(x, y, "circle", 1.15 * layout.radius, colour, self._edge())
         elif not math.isnan(y) and math.isnan(self._pose.upper[arm]):
-            shape: Shape = "up" if y < self._axes.top else "down"
+            shape: MarkerShape = "up" if y < self._axes.top else "down"
             x, colour = layout.centre(arm), painter.theme.arm(arm)
             painter.marker(
                 x, self._axes.clamp(y), shape, 1.15 * layout.radius, colour, self._edge()

@@ -1,0 +1,19 @@
+"""How long the widgets wait.
+
+A widget reads `INTERVALS` each time that it starts to wait. So a test can set a shorter interval
+at any moment, even for a window that is already open.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Intervals:
+    typing_pause_ms: int = 700  # Typed text is applied this long after the last key.
+    glide_ms: int = 450  # An axis takes this long to glide to a new range.
+    toast_ms: int = 2500  # A toast stays this long, unless its caller gives a time.
+    progress_delay_s: float = 0.3  # Work that is quicker than this shows no progress dialog.
+    progress_refresh_s: float = 0.02  # Slower work lets the window handle events this often.
+
+
+INTERVALS = Intervals()
