@@ -99,11 +99,11 @@ class Beat(NamedTuple):
             return scene.viewed(**lit | own)
         match self.kind:
             case "phase":
-                cursor = cursor.step_phase(1, asking=scene.view.guesses is not None)
+                cursor = cursor.step_phase(1, asking=scene.view.quiz is not None)
             case "round":
-                cursor = cursor.step_round(1, asking=scene.view.guesses is not None)
+                cursor = cursor.step_round(1, asking=scene.view.quiz is not None)
             case "play to N":
-                phase = Phase.DRAW if scene.view.guesses is None else Phase.COMPARE
+                phase = Phase.DRAW if scene.view.quiz is None else Phase.COMPARE
                 cursor = end(horizon) if self.number == horizon else Cursor(self.number, phase)
             case "policy N":
                 return replace(scene, view=scene.view.selecting(self.number - 1))

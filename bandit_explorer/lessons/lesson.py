@@ -17,6 +17,7 @@ from bandit_explorer.lessons.page_keys import SCENE_KEYS, read_scene, scene_tabl
 from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import what_if
+from bandit_explorer.presentation.view.activity import Quiz
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
 
@@ -133,9 +134,9 @@ class Page(Record):
         scenes = [
             scene.viewed(question_open=self._is_asking(beats)) for beats, scene in enumerate(scenes)
         ]
-        if self.opening.view.guesses is None:
+        if self.opening.view.quiz is None:
             return scenes
-        return [scene.viewed(quiz_end=scenes[-1].cursor.round) for scene in scenes]
+        return [scene.viewed(activity=Quiz(last_round=scenes[-1].cursor.round)) for scene in scenes]
 
 
 @dataclass(frozen=True, kw_only=True)

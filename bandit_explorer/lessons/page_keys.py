@@ -9,6 +9,7 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.parameters import Choice, Number, Numbers, Parameter
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, for_runs, with_scale
+from bandit_explorer.presentation.view.activity import Game, Quiz
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scales import MOST_DECADES, SCALE
 from bandit_explorer.presentation.view.scene import Scene
@@ -60,9 +61,9 @@ def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
         view = with_bounds(scenario, view, _usual_bounds(scenario, view))
     phase = Phase[keys["phase"].upper()]
     if keys["activity"] == "game":
-        view = replace(view, game=True, means_hidden=True)
+        view = replace(view, activity=Game(), means_hidden=True)
     elif keys["activity"] == "predict":
-        view, phase = replace(view, guesses={}), Phase.COMPARE
+        view, phase = replace(view, activity=Quiz()), Phase.COMPARE
     if keys["round"] is None:
         return Scene(scenario, end(scenario.horizon), view)
     return Scene(scenario, Cursor(scenario.environment.check_round(keys["round"]), phase), view)
@@ -97,7 +98,7 @@ def scene_table(scene: Scene) -> dict[str, Any]:
         table["chart"] = view.chart
     if scene.cursor != end(scenario.horizon):
         table |= {"round": scene.cursor.round, "phase": scene.cursor.phase.name.lower()}
-    table["activity"] = "game" if view.game else "none" if view.guesses is None else "predict"
+    table["activity"] = "game" if view.game else "none" if view.quiz is None else "predict"
     if chart.scale_in(view) != chart.scales[0]:
         table["scale"] = chart.scale_in(view)
     is_ticked = any(kind == scenario.policies[view.policy].kind for kind, _ in view.ticks)

@@ -1,9 +1,7 @@
 """Beat the algorithm: the class pulls shuffled arms, on the tape that the policies play too."""
 
-import contextlib
 import secrets
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -22,21 +20,27 @@ from bandit_explorer.model.policy_base.action_values import average_formula
 from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation import quiz
-from bandit_explorer.presentation.view.snapshot import GameStatus, Snapshot
+from bandit_explorer.presentation.contest import how_to_pick, winner_sentence
+from bandit_explorer.presentation.view import activity
+from bandit_explorer.presentation.view.activity import Deal
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run, play
 from bandit_explorer.simulation.trace import Trace
 
-_LONGEST, _USUAL_LENGTH = 100, 30
-_INSIDERS = (OneArmedUcb, Peeker, UcbKnownVariance)  # they are told which arm is which
-_MAY_HANG = (PythonPolicy,)  # a game is dealt on the window's thread, where a class could hang
-_KEPT = ("notation", "ranges", "detail", "pointed")  # of the view state
-_SHUFFLE_LANE = 1  # of the stream of ties, which itself uses lane 0
+_LONGEST_GAME = 100  # rounds
+_USUAL_GAME = 30  # A game has this many rounds if the horizon is too long for a class to play.
+# These policies are told which arm is which, so they would not be fair rivals.
+_INSIDERS = (OneArmedUcb, Peeker, UcbKnownVariance)
+# A game is dealt on the window's thread, which a user's class could hang.
+_MAY_HANG = (PythonPolicy,)
+_SHUFFLE_LANE = 1  # The shuffle uses the stream of ties, in which tie-breaks use lane 0.
 
 
 @dataclass(frozen=True)
-class _Class(Policy):
+class _TheClass(Policy):
+    """The people in the room as a policy, so that their pulls are drawn like any other's."""
+
     kind = "class"
     title = "The class"
     row_heading = "total"
@@ -52,96 +56,160 @@ class _Class(Policy):
         return [brief(total) for total in context.stats.totals[0].tolist()]
 
 
-@dataclass(frozen=True, eq=False)
-class Game:
-    rivals: Run  # of the policies, on the shuffled and nameless arms
-    names: tuple[str, ...]  # of those arms, for the end
-    choices: tuple[int, ...] = ()
-    is_revealed: bool = False
+class Game(activity.Game):
+    """The former interface, which stays until its last user has gone."""
 
-    @classmethod
-    def deal(cls, scenario: Scenario, run: int) -> "Game":
-        """A new game, as long as the horizon if a class could play that. `run` fixes its luck."""
-        lanes = random_streams.lanes(scenario.seed, run, random_streams.Stream.TIES, _SHUFFLE_LANE)
-        order = np.argsort(random_streams.cells(lanes, np.arange(1, len(scenario.arms) + 1)))
-        drawn = scenario.environment.sampled(scenario.seed, run)
-        arms = [drawn.arms[position] for position in order]
-        table = Scenario(
-            arms=[replace(arm, name="") for arm in arms],
-            policies=[UcbAnytime()],
-            horizon=scenario.horizon if scenario.horizon <= _LONGEST else _USUAL_LENGTH,
-            seed=scenario.seed,
-        )
-        fair = []
-        for policy in (p for p in scenario.policies if not isinstance(p, _INSIDERS + _MAY_HANG)):
-            with contextlib.suppress(BanditError):  # a formula may fail on this horizon and luck
-                play(replace(table, policies=[policy]), run)
-                fair.append(policy)
-        table = replace(table, policies=fair[: MAX_POLICIES - 1] or table.policies)
-        return cls(play(table, run), tuple(arm.name for arm in arms))
-
-    @property
-    def is_over(self) -> bool:
-        return self.is_revealed or len(self.choices) == self.rivals.scenario.horizon
-
-    def pulled(self, arm: int) -> "Game":
-        return self if self.is_over else replace(self, choices=(*self.choices, arm))
-
-    def revealed(self) -> "Game":
-        return replace(self, is_revealed=True)
+    @staticmethod
+    def deal(scenario: Scenario, run: int) -> "Game":  # type: ignore[override]
+        return deal_game(scenario, run)
 
     def snapshot(self, view: ViewState) -> Snapshot:
-        """The game's snapshot. The class is its last policy, so the others keep their colours."""
-        scenario, rivals, played = self.rivals.scenario, self.rivals, len(self.choices)
-        arms = scenario.arms
-        if self.is_revealed:
-            names = (
-                f"{name} (arm {k})"[-MAX_TEXT:] * bool(name) for k, name in enumerate(self.names, 1)
-            )
-            arms = [replace(arm, name=name) for arm, name in zip(arms, names, strict=True)]
-        scenario = replace(scenario, arms=arms, policies=[*scenario.policies, _Class()])
-        choices = np.zeros(scenario.horizon, np.uint8)  # those to come are never shown
-        choices[:played] = self.choices
-        own = Trace(_Class(), rivals.tape, choices)
-        kept: dict[str, Any] = {key: getattr(view, key) for key in _KEPT}
-        view = ViewState(game=True, means_hidden=not self.is_revealed, **kept)
-        run = Run(scenario, rivals.tape, (*rivals.traces, own))
-        cursor = Cursor(played, Phase.UPDATE) if played else START
-        snapshot = Snapshot(run, cursor, view.selecting(len(rivals.traces)))
-        totals = [float(t.total_after(np.array([played]))[0]) for t in snapshot.run.traces]
-        winner = self._winner(totals) if played == scenario.horizon else ""
-        status = GameStatus(self._sentence(snapshot, totals), totals[-1], self.is_over, winner)
-        return replace(snapshot, play=status)
-
-    def _winner(self, totals: list[float]) -> str:
-        leader = int(np.argmax(totals[:-1]))
-        return quiz.winner(totals[-1], totals[leader], self.rivals.scenario.policy_labels[leader])
-
-    def _sentence(self, snapshot: Snapshot, totals: list[float]) -> str:
-        scenario, played = snapshot.scenario, len(self.choices)
-        leader = int(np.argmax(totals[:-1]))
-        rival = f"{scenario.policy_labels[leader]} has {brief(totals[leader])}"
-        if (means := snapshot.true_means) is not None:
-            gaps = gaps_of(means, scenario.environment.scale)
-            best = snapshot.context.names(np.flatnonzero(gaps == 0).tolist())
-            when = "" if scenario.environment.has_fixed_means else " by now"
-            said = f"Best{when}: {best}, with a mean of {brief(means.max())}."
-            ours, theirs = (
-                brief(snapshot.run.traces[k].regret_after(np.array([played]))[0])
-                for k in (-1, leader)
-            )
-            regrets = (
-                f" Regret: {ours} for the class, {theirs} for {scenario.policy_labels[leader]}."
-            )
-            return said + regrets * bool(played)
-        if not played:
-            aim = f"Collect all you can in {scenario.horizon} pulls."
-            return f"{aim} {quiz.how_to_pick(snapshot)}"
-        paid = f"{snapshot.context.name()} paid {snapshot.reward_text}."
-        end = " That was the last pull: R or PageDown reveals the means." * self.is_over
-        return f"{paid} The class has {brief(totals[-1])}; {rival}.{end}"
+        return game_snapshot(replace(view, activity=self))
 
 
 def new_game(scenario: Scenario) -> Game:
     """A new game, with another shuffle and other luck every time."""
-    return Game.deal(scenario, 1 + secrets.randbelow(MAX_RUNS))
+    return deal_game(scenario, run=1 + secrets.randbelow(MAX_RUNS))
+
+
+def deal_game(scenario: Scenario, run: int) -> Game:
+    """A new game on a scenario's arms. The number of the `run` fixes the shuffle and the luck."""
+    sampled_arms = scenario.environment.sampled(scenario.seed, run).arms
+    arms = [sampled_arms[position] for position in _shuffled_positions(scenario, run)]
+    shuffled = Scenario(
+        arms=[replace(arm, name="") for arm in arms],
+        policies=[UcbAnytime()],  # It is the rival if none of the scenario's policies can be.
+        horizon=scenario.horizon if scenario.horizon <= _LONGEST_GAME else _USUAL_GAME,
+        seed=scenario.seed,
+    )
+    rivals = [policy for policy in scenario.policies if _can_be_rival(policy, shuffled, run)]
+    if rivals:
+        shuffled = replace(shuffled, policies=rivals[: MAX_POLICIES - 1])  # The class takes one.
+    return Game(deal=Deal(play(shuffled, run), tuple(arm.name for arm in arms)))
+
+
+def _shuffled_positions(scenario: Scenario, run: int) -> list[int]:
+    lanes = random_streams.lanes(scenario.seed, run, random_streams.Stream.TIES, _SHUFFLE_LANE)
+    random_keys = random_streams.cells(lanes, np.arange(1, len(scenario.arms) + 1))
+    return list(np.argsort(random_keys))
+
+
+def _can_be_rival(policy: Policy, shuffled: Scenario, run: int) -> bool:
+    if isinstance(policy, _INSIDERS + _MAY_HANG):
+        return False
+    try:
+        play(replace(shuffled, policies=[policy]), run)
+    except BanditError:  # A formula may fail on this horizon and with this luck.
+        return False
+    return True
+
+
+def game_snapshot(view: ViewState) -> Snapshot:
+    """The snapshot of the view state's game, which must have been dealt.
+
+    The class is the snapshot's last policy, so that the others keep their colours.
+    """
+    game = view.game
+    assert game is not None
+    assert game.deal is not None
+    rivals = game.deal.rivals
+    scenario = rivals.scenario
+    if game.is_revealed:
+        scenario = _with_arm_names(scenario, game.deal.arm_names)
+    scenario = replace(scenario, policies=[*scenario.policies, _TheClass()])
+
+    played = len(game.choices)
+    choices = np.zeros(scenario.horizon, np.uint8)  # The rounds to come are never shown.
+    choices[:played] = game.choices
+    run = Run(scenario, rivals.tape, (*rivals.traces, Trace(_TheClass(), rivals.tape, choices)))
+    game_view = ViewState(
+        activity=game,
+        policy=len(rivals.traces),
+        means_hidden=not game.is_revealed,
+        notation=view.notation,
+        ranges=view.ranges,
+        detail=view.detail,
+    )
+    return Snapshot(run, Cursor(played, Phase.UPDATE) if played else START, game_view)
+
+
+def _with_arm_names(scenario: Scenario, names: tuple[str, ...]) -> Scenario:
+    """The scenario with its arms' names back, each beside the number that the class knew."""
+    arms = list(scenario.arms)
+    for position, name in enumerate(names):
+        if name:
+            label = f"{name} (arm {position + 1})"
+            arms[position] = replace(arms[position], name=label[-MAX_TEXT:])
+    return replace(scenario, arms=arms)
+
+
+def class_total(snapshot: Snapshot) -> float:
+    """The reward that the class has collected, in the snapshot of a game."""
+    return _total(snapshot, snapshot.trace)
+
+
+def game_winner(snapshot: Snapshot) -> str:
+    """Who has won a game, in words. It is empty until every pull has been made."""
+    if not _game_of(snapshot).has_made_every_pull:
+        return ""
+    rival, name = _leading_rival(snapshot)
+    return winner_sentence(class_total(snapshot), _total(snapshot, rival), name)
+
+
+def game_sentence(snapshot: Snapshot) -> str:
+    """The sentence that says how a game stands."""
+    game = _game_of(snapshot)
+    if game.is_revealed:
+        return _revealed_sentence(snapshot)
+    if not game.choices:
+        aim = f"Collect all you can in {snapshot.scenario.horizon} pulls."
+        return f"{aim} {how_to_pick(snapshot.view)}"
+    rival, name = _leading_rival(snapshot)
+    sentence = (
+        f"{snapshot.context.name()} paid {snapshot.reward_text}. "
+        f"The class has {brief(class_total(snapshot))}; "
+        f"{name} has {brief(_total(snapshot, rival))}."
+    )
+    if game.is_over:
+        sentence += " That was the last pull: R or PageDown reveals the means."
+    return sentence
+
+
+def _revealed_sentence(snapshot: Snapshot) -> str:
+    environment = snapshot.scenario.environment
+    means = snapshot.trace.means(snapshot.cursor.round)
+    best_arms = np.flatnonzero(gaps_of(means, environment.scale) == 0).tolist()
+    heading = "Best" if environment.has_fixed_means else "Best by now"
+    best = f"{heading}: {snapshot.context.names(best_arms)}, with a mean of {brief(means.max())}."
+    if not _game_of(snapshot).choices:
+        return best
+    rival, name = _leading_rival(snapshot)
+    class_regret = brief(_regret(snapshot, snapshot.trace))
+    rival_regret = brief(_regret(snapshot, rival))
+    return f"{best} Regret: {class_regret} for the class, {rival_regret} for {name}."
+
+
+def _game_of(snapshot: Snapshot) -> activity.Game:
+    assert snapshot.game is not None
+    return snapshot.game
+
+
+def _leading_rival(snapshot: Snapshot) -> tuple[Trace, str]:
+    """The trace and the label of the policy that has collected the most so far."""
+    rivals = snapshot.run.traces[:-1]
+    leader = int(np.argmax([_total(snapshot, rival) for rival in rivals]))
+    deal = _game_of(snapshot).deal
+    assert deal is not None
+    return rivals[leader], deal.rivals.scenario.policy_labels[leader]
+
+
+def _total(snapshot: Snapshot, trace: Trace) -> float:
+    """A trace's total reward after as many rounds as the class has played."""
+    played = len(_game_of(snapshot).choices)
+    return float(trace.total_after(np.array([played]))[0])
+
+
+def _regret(snapshot: Snapshot, trace: Trace) -> float:
+    """A trace's regret after as many rounds as the class has played."""
+    played = len(_game_of(snapshot).choices)
+    return float(trace.regret_after(np.array([played]))[0])

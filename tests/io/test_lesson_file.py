@@ -12,6 +12,7 @@ from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.page_keys import SCENE_KEYS
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view import shown_bounds
+from bandit_explorer.presentation.view.activity import Game, Quiz
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
@@ -42,12 +43,12 @@ def test_format_version_1():
     view = replace(view, spread=True, ranges={"reward": Span(-0.5, 1.5)})
     assert first == Scene(COINS, Cursor(3, Phase.COMPARE), view)
     options = ViewState(
-        scales={"rounds": "log"}, realised=True, follow=True, spread=False, guesses={}
+        scales={"rounds": "log"}, realised=True, follow=True, spread=False, activity=Quiz()
     )
     assert replace(second.view, ticks={}, ranges={}) == options
     assert drawn(second) == ["slides", "trivial"]
     assert second.view.ranges == {"x": (0, 30), "y": (-1, 2)}
-    assert game == Scene(COINS, end(40), ViewState(means_hidden=True, game=True, spread=True))
+    assert game == Scene(COINS, end(40), ViewState(means_hidden=True, activity=Game(), spread=True))
     assert tail.view == ViewState(chart="tail", enlarged=True, arm=1, epsilon=0.4, spread=True)
     assert (tail.scenario.arms, tail.scenario.runs) == (tuple(gaussians(0, 1)), 50)
 
@@ -108,7 +109,7 @@ def some_scene(luck):
         arms_alone=flag() and not enlarged,
         arm=luck.choice([None, 0, 2]),
         epsilon=luck.choice([None, luck.random()]),
-        guesses={} if asking else None,
+        activity=Quiz() if asking else None,
         detail=luck.choice(["auto", "picture", "numbers", "formula"]),
         highlight_arm=luck.choice([None, 0, 2]),
         highlight_curve=luck.choice([None, 3]),
@@ -125,11 +126,12 @@ def some_scene(luck):
     phase = Phase.COMPARE if asking else luck.choice(list(Phase))
     cursor = Cursor(luck.randint(1, scenario.horizon), phase)
     ranges = {k: Span(-luck.random(), luck.random()) for k in ("reward", "x", "y") if flag()}
-    game = options.means_hidden and not asking and flag()
+    if options.means_hidden and not asking and flag():
+        options = replace(options, activity=Game())
     return Scene(
         scenario,
         cursor,
-        replace(options, policy=policy, run=luck.randint(1, 99), game=game, ranges=ranges),
+        replace(options, policy=policy, run=luck.randint(1, 99), ranges=ranges),
     )
 
 

@@ -37,7 +37,7 @@ class Authoring:
 
     def add_page(self) -> None:
         """Add this moment as a page after the present one, or as the first of a new lesson."""
-        beats = ["round"] * 5 if self._scene.view.guesses is not None else []  # three questions
+        beats = ["round"] * 5 if self._scene.view.quiz is not None else []  # three questions
         place = self._player.place + 1 if self._pages else 0
         try:
             self._pages.insert(place, Page.of(self._scene, beats=beats))

@@ -127,12 +127,12 @@ class LessonPlayer(QObject):
     def _checkpoint(self, bookmark: Bookmark) -> Checkpoint:
         """The checkpoint of a page as it is written."""
         self._playback.pause()
-        page, game = bookmark.lesson.pages[bookmark.place], None
+        page = bookmark.lesson.pages[bookmark.place]
         scene = page.scene(bookmark.beats)
         if scene.view.game:  # a slip of the clicker does not cost the class its game
             game = self._games.get(page) or new_game(scene.scenario)
-            game = replace(game, is_revealed=not scene.view.means_hidden)
-        return Checkpoint(scene, bookmark, game)
+            scene = replace(scene, view=scene.view.playing(game).pointing_at(None))
+        return Checkpoint(scene, bookmark)
 
     def return_to_page(self) -> None:
         if self.lesson:

@@ -79,7 +79,7 @@ class Playback(QObject):
 
     def _play(self) -> None:
         snapshot, self.waiting = self._session.snapshot, False
-        if snapshot is None or snapshot.play:
+        if snapshot is None or snapshot.game:
             self.pause()
             return
         self._owed = 0.8  # the first step comes promptly
@@ -105,11 +105,11 @@ class Playback(QObject):
 
     def step_phase(self, step: int) -> None:
         if snapshot := self._session.snapshot:
-            self.go_to(snapshot.cursor.step_phase(step, asking=snapshot.view.guesses is not None))
+            self.go_to(snapshot.cursor.step_phase(step, asking=snapshot.view.quiz is not None))
 
     def step_round(self, step: int) -> None:
         if snapshot := self._session.snapshot:
-            self.go_to(snapshot.cursor.step_round(step, asking=snapshot.view.guesses is not None))
+            self.go_to(snapshot.cursor.step_round(step, asking=snapshot.view.quiz is not None))
 
     def jump_to_change(self, step: int) -> bool:
         """Go to the next or the previous round that changes arm, and say whether there is one."""

@@ -26,7 +26,7 @@ from bandit_explorer.presentation.charts.registry import (
     on_its_policy,
     request_for,
 )
-from bandit_explorer.presentation.game import Game
+from bandit_explorer.presentation.game import Game, game_snapshot
 from bandit_explorer.presentation.opening import opening_round
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
@@ -58,7 +58,6 @@ class Session(QObject):
         self.shows_last_good_run = False  # in place of that one
         self.scenario, self.view = scenario, ViewState()
         self.bookmark: Bookmark | None = None
-        self.game: Game | None = None  # while there is one, it is shown in place of the run
         self.snapshot: Snapshot | None = None  # lags `scenario` while its run is computed
         self.history = UndoStack(self, self._restore)
         self.run_worker = RunWorker(self)
@@ -82,15 +81,20 @@ class Session(QObject):
         return CHARTS[self.view.chart]
 
     @property
+    def game(self) -> Game | None:
+        """The class's game. While there is one, it is shown in place of the run."""
+        return self.view.game  # type: ignore[return-value]
+
+    @property
     def scene(self) -> Scene:
         scene = Scene(self.scenario, self._cursor.within(self.scenario.horizon), self.view)
-        return (
-            scene.viewed(game=True, means_hidden=not self.game.is_revealed) if self.game else scene
-        )
+        if self.game:
+            return scene.viewed(means_hidden=not self.game.is_revealed)
+        return scene
 
     @property
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.scene, self.bookmark, self.game)
+        return Checkpoint(self.scene, self.bookmark)
 
     def open(self, scenario: Scenario) -> None:
         """Start afresh, far enough in that the intervals and the regret have taken shape."""
@@ -110,9 +114,13 @@ class Session(QObject):
         if text:
             self.history.take(Step(text, self.checkpoint, goal, turns=True))
             return
-        (scene, self.bookmark, self.game), self._seeks_round = goal, False
+        (scene, self.bookmark, game), self._seeks_round = goal, False
+        if game:
+            scene = scene.viewed(activity=game)
         self.scenario, self._cursor = self.code.given(scene.scenario), scene.cursor
-        self.view = replace(scene.view, notation=self.view.notation, game=False)
+        self.view = replace(scene.view, notation=self.view.notation)
+        if self.game and self.game.deal is None:
+            self.view = self.view.without_game()
         self._request(afresh=True)
         self._opened = self._requested
         self.edited.emit()
@@ -127,7 +135,7 @@ class Session(QObject):
     ) -> None:
         """Change the scenario, undoably. Like edits in one `gesture` are undone together."""
         if (scenario := self.code.given(scenario)) != self.scenario:
-            view = self.view.following(self.scenario, scenario)
+            view = self.view.without_game().following(self.scenario, scenario)
             view = view if select is None else view.selecting(select)
             # The ghost is the run on screen, never one that was given up before it was finished.
             shown = self._run if self._answered >= self._opened else None
@@ -148,7 +156,7 @@ class Session(QObject):
         chart = "regret" if self.chart.alone or self.chart.about is not Policy else self.view.chart
         view = replace(self.view, policy=candidate, beside=reference, same_history=True, run=run)
         self._cursor, self._seeks_round = Cursor(round), False
-        self._rerun(self.scenario, replace(view, chart=chart, enlarged=False, guesses=None))
+        self._rerun(self.scenario, replace(view, chart=chart, enlarged=False, activity=None))
 
     def keep_to_end(self) -> None:
         """If the run is finished, have it stay so at any horizon."""
@@ -217,14 +225,24 @@ class Session(QObject):
         if new.subject is not old.subject:  # their ε are on different scales
             changes["epsilon"] = None
         view = replace(self.view, chart=key, arms_alone=False, ranges={}, **changes)
-        self.view, self.game = on_its_policy(self.scenario, view), None
+        self.view = on_its_policy(self.scenario, view.without_game())
         self._changed(0)
 
     def set_game(self, game: Game | None) -> None:
-        dealt = (game and game.rivals) is not (self.game and self.game.rivals)
-        afresh = replace(self.view, ranges={}, pointed=None, strip=False)
-        self.game, self.view = game, afresh if dealt else self.view
-        self._changed(320, fresh=dealt)
+        """Start a game, take its next state, or end it with None."""
+        old_deal = self.game.deal if self.game else None
+        new_deal = game.deal if game else None
+        has_other_arms = new_deal is not old_deal
+        view = replace(self.view, activity=game) if game else self.view.without_game()
+        self.view = replace(view, ranges={}, strip=False) if has_other_arms else view
+        self._changed(320, fresh=has_other_arms)
+
+    def end_quiz(self) -> None:
+        self.set_view(activity=self.view.without_quiz().activity)
+
+    def point_at(self, arm: int | None) -> None:
+        """Choose the arm that a clicker would pick in the activity."""
+        self.set_view(activity=self.view.pointing_at(arm).activity)
 
     def open_run(self, number: int) -> None:
         if number != self.view.run:
@@ -275,8 +293,8 @@ class Session(QObject):
 
     def _rerun(self, scenario: Scenario, view: ViewState) -> None:
         """Ask for another run, and drop the class's game and guesses, which were about the last."""
-        self.scenario, self.game = self.code.given(scenario), None
-        self.view = replace(view, guesses=view.guesses and {})
+        self.scenario = self.code.given(scenario)
+        self.view = view.for_another_run()
         self._request()
         self.edited.emit()
 
@@ -345,16 +363,14 @@ class Session(QObject):
             view = view.following(self.scenario, run.scenario)
             if last and last.run is run and len(run.traces) != len(self.scenario.policies):
                 view = view.selecting(last.policy)
-        fresh |= bool(last and last.play) != bool(self.game)
+        fresh |= bool(last and last.game) != bool(self.game)
         cursor, result = self._cursor.within(run.scenario.horizon), self.experiment_worker.result
         if fault := self.experiment_worker.faults.get(run.scenario.policies[view.policy]):
             result = Failed(fault)
         earlier = self._ghost_run = self._ghost_run if view.ghost else None
         ghost = Ghost(earlier, self.experiment_worker.ghost_result) if earlier else None
         self.snapshot = (
-            self.game.snapshot(view)
-            if self.game
-            else Snapshot(run, cursor, view, result, ghost=ghost)
+            game_snapshot(view) if self.game else Snapshot(run, cursor, view, result, ghost=ghost)
         )
         self.shown.emit(snapshot := self.snapshot, ease_ms, fresh)
         if (

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -21,6 +22,7 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.activity import Game
 from bandit_explorer.presentation.view.observed_axis import ObservedAxis
 from bandit_explorer.presentation.view.ranges import Span, around_means, frames_every_reward
 from bandit_explorer.presentation.view.scene import Scene
@@ -32,12 +34,17 @@ T = TypeVar("T")
 
 
 class GameStatus(NamedTuple):
-    """How the class's game stands."""
+    """The former interface, which stays until its last user has gone."""
 
-    sentence: str
-    total: float
-    over: bool
-    winner: str = ""  # in words, once every pull is made
+    snapshot: Any
+
+    @property
+    def sentence(self) -> str:
+        return str(import_module("bandit_explorer.presentation.game").game_sentence(self.snapshot))
+
+    @property
+    def total(self) -> float:
+        return float(import_module("bandit_explorer.presentation.game").class_total(self.snapshot))
 
 
 class Ghost(NamedTuple):
@@ -61,7 +68,6 @@ class Snapshot:
     cursor: Cursor
     view: ViewState = field(default_factory=ViewState)
     result: Result = PENDING  # of the chart's experiment, which may lag the run
-    play: GameStatus | None = None
     ghost: Ghost | None = None
 
     @property
@@ -71,6 +77,16 @@ class Snapshot:
     @property
     def policy(self) -> int:
         return self.view.policy
+
+    @property
+    def game(self) -> Game | None:
+        """The class's game, if this is the snapshot of one."""
+        return self.view.game
+
+    @property
+    def play(self) -> GameStatus | None:
+        """The former name, which stays until its last user has gone."""
+        return GameStatus(self) if self.game else None
 
     @property
     def trace(self) -> Trace:
@@ -188,17 +204,19 @@ class Snapshot:
     @property
     def concealed(self) -> bool:
         """Whether the class has yet to predict this round's choice."""
-        return self.view.guesses is not None and self.cursor.phase is Phase.COMPARE
+        return self.view.quiz is not None and self.cursor.phase is Phase.COMPARE
 
     @property
     def asks(self) -> bool:
         """Whether the class is to pick an arm."""
-        return not self.play.over if self.play else self.concealed
+        if self.game:
+            return not self.game.is_over
+        return self.concealed
 
     @property
     def has_activity(self) -> bool:
         """Whether the class is playing or predicting."""
-        return bool(self.play) or self.view.guesses is not None
+        return self.view.activity is not None
 
     @property
     def hides_future(self) -> bool:

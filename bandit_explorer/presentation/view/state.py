@@ -13,6 +13,7 @@ from bandit_explorer.base.limits import MAX_CONTROLS
 from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter, Text
 from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.activity import Activity, Game, Quiz
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.ranges import Span
@@ -144,18 +145,57 @@ class ViewState:
     enlarged: bool = False  # the chart takes the place of the arms
     arms_alone: bool = False  # the arms leave no room for the chart
     ghost: Scenario | None = None  # from before an edit; the chart keeps its curves
-    game: bool = False  # the class plays; `means_hidden` is then false once it is revealed
-    # While the class predicts each choice: its guess by round, as an arm's position.
-    guesses: Mapping[int, int] | None = field(default=None, hash=False)
+    # In a game that a page describes, `means_hidden` turns false once the game is revealed.
+    activity: Activity | None = None
     question_open: bool = False  # A page asks something that the rounds to come may answer.
-    quiz_end: int = 0  # the round after which the guesses have a winner
-    pointed: int | None = None  # the arm that a clicker would pick
     # Scales other than a chart's first, by `Chart.scale_group`.
     scales: Mapping[str, str] = field(default_factory=dict, hash=False)
     # Bounds ticked or unticked by hand, by (policy kind, bound id).
     ticks: Mapping[tuple[str, str], bool] = field(default_factory=dict, hash=False)
     # Axis ranges other than the usual: "reward" of the arms; "x" and "y" of the chart.
     ranges: Mapping[str, Span] = field(default_factory=dict, hash=False)
+
+    @property
+    def quiz(self) -> Quiz | None:
+        """The activity, if it is a quiz."""
+        return self.activity if isinstance(self.activity, Quiz) else None
+
+    @property
+    def game(self) -> Game | None:
+        """The activity, if it is a game."""
+        return self.activity if isinstance(self.activity, Game) else None
+
+    @property
+    def pointed(self) -> int | None:
+        """The arm that a clicker would pick, if there is an activity."""
+        return self.activity.pointed if self.activity else None
+
+    @property
+    def guesses(self) -> Mapping[int, int] | None:
+        """The former name, which stays until its last user has gone."""
+        return self.quiz.guesses if self.quiz else None
+
+    def pointing_at(self, arm: int | None) -> Self:
+        if self.activity is None:
+            return self
+        return replace(self, activity=replace(self.activity, pointed=arm))
+
+    def playing(self, game: Game) -> Self:
+        """This view state of a page, with a game that is revealed if the page shows the means."""
+        return replace(self, activity=replace(game, is_revealed=not self.means_hidden))
+
+    def without_game(self) -> Self:
+        return replace(self, activity=None) if self.game else self
+
+    def without_quiz(self) -> Self:
+        return replace(self, activity=None) if self.quiz else self
+
+    def without_guesses(self) -> Self:
+        return replace(self, activity=self.quiz.without_guesses()) if self.quiz else self
+
+    def for_another_run(self) -> Self:
+        """This view state without the class's game or guesses, which were about the last run."""
+        return self.without_game().without_guesses()
 
     @property
     def layout(self) -> str:
@@ -172,7 +212,7 @@ class ViewState:
         if policy == self.policy:
             return self
         beside = self.policy if policy == self.beside else self.beside
-        return replace(self, policy=policy, beside=beside, guesses=self.guesses and {})
+        return replace(self, policy=policy, beside=beside).without_guesses()
 
     def with_ghost(self, old: Scenario, new: Scenario) -> Self:
         """This view state after an edit: the old scenario is the ghost, unless one is pinned."""
@@ -197,8 +237,8 @@ class ViewState:
             name: _moved(position, getattr(old, _GROUPS[name]), getattr(new, _GROUPS[name]))
             for name, position in self.positions.items()
         }
-        if (self.pointed or 0) >= len(new.arms):
-            return replace(self, pointed=None).following(old, new)
+        if self.pointed is not None and self.pointed >= len(new.arms):
+            return self.pointing_at(None).following(old, new)
         if moved == self.positions:
             return self
         if moved["policy"] is None:
@@ -206,6 +246,27 @@ class ViewState:
         moved["beside"] = None if moved["beside"] == moved["policy"] else moved["beside"]
         return replace(self, **moved)
 
+
+def _accept_former_keywords() -> None:
+    """Let `guesses=` and `pointed=` work until their last user has gone."""
+    plain = ViewState.__init__
+
+    def init(self: ViewState, **keys: Any) -> None:
+        activity = keys.pop("activity", None)
+        if "guesses" in keys:
+            guesses = keys.pop("guesses")
+            if guesses is not None:
+                quiz = activity if isinstance(activity, Quiz) else Quiz()
+                activity = replace(quiz, guesses=dict(guesses))
+            elif isinstance(activity, Quiz):
+                activity = None
+        keys.pop("pointed", None)
+        plain(self, activity=activity, **keys)
+
+    ViewState.__init__ = init  # type: ignore[method-assign]
+
+
+_accept_former_keywords()
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(ViewState) if f.metadata}
 # The options that the menus offer, by the id of their command.
