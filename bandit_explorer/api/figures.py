@@ -12,7 +12,7 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import PathLike, check_writable, write_atomically
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.sweeps import SweepResult
-from bandit_explorer.io import figure_numbers, round_series
+from bandit_explorer.io import figure_numbers, format_limits, round_series
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.printing import last_beat, printed
 from bandit_explorer.lessons.words import Words
@@ -59,7 +59,7 @@ def _prepare(
         functions.with_sweep(subject)  # refuses one that has none
     environment = scene.scenario.environment
     rounds = round_series.read(choices["rounds"], environment) if "rounds" in choices else None
-    round_series.check(format, spec, rounds and len(rounds), environment.arm_count)  # type: ignore[arg-type]
+    format_limits.check(format, spec, rounds and len(rounds), environment.arm_count)  # type: ignore[arg-type]
     if format not in TABLES:
         display.application(needs_screen=False)  # so that its failure comes before any long work
     request = request_for(scene.scenario, scene.view)
@@ -180,7 +180,7 @@ def save_deck(
     if not isinstance(read, Lesson):
         raise BanditError("is a scenario, not a lesson", file=str(lesson))
     _check_deck_format(path, page, beats=beats, notes=notes)
-    round_series.check(format, spec, None, 1)
+    format_limits.check(format, spec, None, 1)
     ignored_choices.refuse_for_format(given, format)
     if page is not None and format in TABLES:
         _check_page_table(read.page(page), given, format)

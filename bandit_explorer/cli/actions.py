@@ -10,11 +10,12 @@ from bandit_explorer.api import functions, notices
 from bandit_explorer.api.figures import save_deck, save_figure
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import check_writable
-from bandit_explorer.cli.class_options import added_classes
+from bandit_explorer.cli.class_options import added_classes, with_added_classes
 from bandit_explorer.cli.output import print_rows, print_text, progress_bar, warn
 from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.summary import ExperimentSpec
-from bandit_explorer.io import library, permission, round_series, round_tables
+from bandit_explorer.io import format_limits, library, permission, round_series, round_tables
+from bandit_explorer.io.document_scenarios import with_scenarios
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions, figure_request
@@ -30,8 +31,11 @@ def amended(
 ) -> Scenario | Lesson | Scene:
     """The document as `file_options` ask for it."""
     if options.regret:
-        document = permission.with_scenarios(document, partial(replace, regret=options.regret))
-    return permission.with_added(document, added_classes(options))
+        document = with_scenarios(document, partial(replace, regret=options.regret))
+    added = added_classes(options)
+    if added:
+        document = with_scenarios(document, partial(with_added_classes, added=added))
+    return document
 
 
 def _document(options: argparse.Namespace) -> Scenario | Lesson | Scene:
@@ -148,7 +152,7 @@ def _check_figure(options: argparse.Namespace, scenario: Scenario, usual_view: s
     format = format_of(options.output)
     base = figure_request.usual_scene(scenario)
     request = figure_request.request(base, choices, usual_view, format)
-    round_series.check(format, request.spec, None, 1)
+    format_limits.check(format, request.spec, None, 1)
     check_writable(options.output)
 
 

@@ -13,7 +13,8 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_FILE_BYTES, MAX_PICTURE_BYTES
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.io import lesson_file, permission, scenario_file
+from bandit_explorer.io import lesson_file, scenario_file
+from bandit_explorer.io.document_scenarios import classes_in, with_scenarios
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, for_runs
@@ -32,7 +33,7 @@ def why_impossible(snapshot: Snapshot) -> str:
     """Why a figure of this snapshot cannot hold its scene; empty if it can."""
     if snapshot.play:
         return "a figure of a game cannot be reopened"
-    for policy in permission.classes_in(snapshot.scene):
+    for policy in classes_in(snapshot.scene):
         if not policy.file:
             return f"the class {policy.class_name} has no file of its own to name"
     return ""
@@ -54,7 +55,7 @@ def text_of(snapshot: Snapshot, layout: str) -> str:
         view = replace(view, pinned=False)
     if for_runs(view, scenario.runs) != view and CHARTS[view.chart].needs == "run":
         scenario = replace(scenario, runs=1)  # Else its chart would open as that of many runs.
-    scene = permission.with_scenarios(Scene(scenario, snapshot.cursor, view), _without_folders)
+    scene = with_scenarios(Scene(scenario, snapshot.cursor, view), _without_folders)
     lesson = Lesson(pages=[Page.of(scene)], notation=view.notation)
     text = json.dumps(lesson_file.to_toml(lesson, Path()))
     if len(text) > MAX_FILE_BYTES:
