@@ -3,8 +3,8 @@
 import os
 import re
 import tomllib
-from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FILE_BYTES
@@ -13,21 +13,24 @@ from bandit_explorer.io import lesson_file, scenario_file, slips
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 
-_LONGEST_TYPED = 100_000  # characters
-_PAGES = re.compile(
+_LONGEST_TYPED_TEXT = 100_000  # In characters. A longer text is likely to come from a program.
+_EDITING_PASSES = 2  # One key's change may alter what another means by being left out.
+_START_OF_PAGES = re.compile(
     r"""^[ \t]*(\[\[\s*["']?pages["']?\s*\]\]|pages\s*=)""", re.IGNORECASE | re.MULTILINE
 )
 
 
 def from_text(text: str, folder: Path) -> Scenario | Lesson:
+    """The document that a file's text means. The paths in it start from `folder`."""
     table = scenario_file.parse(text)
     slips.restore_commands(table, text)
-    kind = lesson_file if {"pages", "scenarios"} & set(table) else scenario_file
-    document: Scenario | Lesson = kind.from_table(table, folder)
-    return document
+    if "pages" in table or "scenarios" in table:
+        return lesson_file.from_table(table, folder)
+    return scenario_file.from_table(table, folder)
 
 
 def text_of(document: Scenario | Lesson, folder: Path | None = None) -> str:
+    """The document's text in a new file. Its paths start from `folder`, if that is given."""
     if isinstance(document, Scenario):
         return scenario_file.to_toml(document, folder)
     return lesson_file.to_toml(document, folder)
@@ -35,64 +38,103 @@ def text_of(document: Scenario | Lesson, folder: Path | None = None) -> str:
 
 def text_at(path: PathLike) -> str:
     """What a file holds; empty if there is no such ordinary file, or it is no text."""
-    with suppress(BanditError, OSError):
+    try:
         return read_text(path) if Path(path).is_file() else ""
-    return ""
+    except (BanditError, OSError):
+        return ""
 
 
 def holds_a_lesson(path: PathLike) -> bool:
     """Whether a file has a lesson's pages, even if a mistake in it keeps it from opening."""
-    return _PAGES.search(text_at(path)) is not None
+    return _START_OF_PAGES.search(text_at(path)) is not None
 
 
 def write(document: Scenario | Lesson, path: PathLike, like: str | None = None) -> str:
     """Save a document, and give its text. If that fails, a file already there stays as it was.
 
-    It keeps the comments and the layout of the text `like`, or else of the file that is there.
+    Args:
+        document: What to save.
+        path: Where to save it.
+        like: The text whose comments and layout are kept; by default, that of the file at `path`.
     """
     folder = Path(path).parent
+    # A name may hold a lone surrogate, which UTF-8 cannot encode.
     text = text_of(document, folder).encode(errors="replace").decode()
-    if (like := text_at(path) if like is None else like) not in ("", text):
-        ending = "\r\n" if "\r\n" in like else "\n"
-        text = _laid_out(text, like.replace("\r\n", "\n"), type(document), folder)
-        text = text.replace("\n", ending)
-    if len(data := text.encode()) > MAX_FILE_BYTES:  # it could not be opened again
+    if like is None:
+        like = text_at(path)
+    if like and like != text:
+        line_end = "\r\n" if "\r\n" in like else "\n"
+        text = _in_layout_of(like.replace("\r\n", "\n"), text, type(document), folder)
+        text = text.replace("\n", line_end)
+    data = text.encode()
+    if len(data) > MAX_FILE_BYTES:  # Such a file could not be opened again.
         problem = f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB; remove some pages"
         raise BanditError(problem, file=os.fspath(path))
     write_atomically(path, data)
     return text
 
 
-def _laid_out(plain: str, text: str, kind: type, folder: Path) -> str:
-    """What the text `plain` means, in the layout of another. The result is read back to be sure."""
+def _in_layout_of(typed: str, wanted: str, kind: type, folder: Path) -> str:
+    """A text that means the same as `wanted`, with the comments and the layout of `typed`.
+
+    Two texts mean the same if their documents would be saved alike in a new file.
+
+    Args:
+        typed: An earlier text of the file, which a person may have written.
+        wanted: The document's text in a new file.
+        kind: The document's class. A text of another kind has no layout to offer.
+        folder: The folder of the file.
+    """
+    if _is_long_and_generated(typed, kind):
+        return wanted  # Reading it would take longer than the saving.
+    try:
+        earlier = from_text(typed, folder)
+    except BanditError:
+        return wanted
+    if type(earlier) is not kind:
+        return wanted
+    meaning = text_of(earlier, folder)
+    if meaning == typed:
+        return wanted  # The app wrote it, so it has no layout of its own.
+    if meaning == wanted:
+        return typed
+    return _edited(typed, meaning, wanted, folder)
+
+
+def _is_long_and_generated(text: str, kind: type) -> bool:
+    """Whether a text is too long to have been typed, and has no comment or name of a person's."""
+    names_its_scenarios = kind is Lesson and "\n[scenarios.s1]\n" not in text
+    return len(text) > _LONGEST_TYPED_TEXT and "#" not in text and not names_its_scenarios
+
+
+def _edited(typed: str, meaning: str, wanted: str, folder: Path) -> str:
+    """The text `typed`, which means `meaning`, edited until reading it back gives `wanted`."""
+    # These are imported on first use, which keeps the launch short.
     from tomlkit.exceptions import TOMLKitError
 
-    is_named = kind is Lesson and "\n[scenarios.s1]\n" not in text
-    if len(text) > _LONGEST_TYPED and "#" not in text and not is_named:
-        return plain  # a program wrote it, and reading it would take longer than the saving
-    try:
-        earlier = from_text(text, folder)
-    except BanditError:
-        return plain
-    if type(earlier) is not kind or (meant := text_of(earlier, folder)) == text:
-        return plain
-    if meant == plain:
-        return text
-    with suppress(BanditError, TOMLKitError, tomllib.TOMLDecodeError):
-        result = text
-        for _ in range(2):  # one key's change may alter what another means by being left out
-            result = _rewritten(result, meant, plain)
-            if (meant := text_of(from_text(result, folder), folder)) == plain:
-                return result
-    # A layout that cannot take the change, such as one table in both dotted keys and sections.
-    return "".join(re.findall(r"(?m)(?<!\S)#.*\n", f"{text}\n")) + plain
+    from bandit_explorer.io import toml_comments, toml_edit
+
+    text = typed
+    for _ in range(_EDITING_PASSES):
+        try:
+            text = toml_edit.edited(text, *_old_and_new_tables(text, meaning, wanted))
+            meaning = text_of(from_text(text, folder), folder)
+        except (TOMLKitError, ValueError):
+            break
+        if meaning == wanted:
+            return text
+    # The layout cannot take the change. The comments are still kept, at the top of a new text.
+    return "".join(f"{comment[0]}\n" for comment in toml_comments.comments_in(typed)) + wanted
 
 
-def _rewritten(text: str, meant: str, plain: str) -> str:
-    from bandit_explorer.io.toml_sections import rewritten
-
-    written, old, new = map(scenario_file.lowercase_keys, map(tomllib.loads, (text, meant, plain)))
+def _old_and_new_tables(
+    typed: str, meaning: str, wanted: str
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The tables of `meaning` and `wanted`, with the version and the names that `typed` has."""
+    written = scenario_file.lowercase_keys(tomllib.loads(typed))
+    old = tomllib.loads(meaning)
+    new = tomllib.loads(wanted)
     old["version"] = written["version"]
     if "pages" in new:
         lesson_file.name_as_written(written, old, new)
-    return rewritten(text, old, new)
+    return old, new

@@ -170,7 +170,7 @@ def test_with_no_change_no_byte_changes(saved, text):
         (lambda s: s.with_arm(0, be.Bernoulli(0.25)), TEXT.replace("3e-1", "0.25")),
         (lambda s: s.with_arm(0, be.Bernoulli(0.8)), TEXT.replace("3e-1", "0.8")),
         (lambda s: replace(s, seed=7), TEXT.replace("bands\n", "bands\nseed = 7\n")),
-        (lambda s: replace(s, runs=1), TEXT.replace("runs = 50  #", "# runs:")),
+        (lambda s: replace(s, runs=1), TEXT.replace("runs = 50", "# runs = 50")),
         (arms(1, 2), HEAD + B + C + POLICIES + FOOT),
         (arms(0, 2), HEAD + A + C + POLICIES + FOOT),
         (arms(2, 0, 1), HEAD + C + A + B + POLICIES + FOOT),
@@ -204,17 +204,26 @@ def test_an_arm_that_is_edited_and_moved_is_known_by_its_name(saved):
     assert after == HEAD + B.replace("mean = 0.80", 'name = "B"\nmean = 0.5') + A + POLICIES + FOOT
 
 
+def test_sections_between_the_tables_of_a_list_stay_there(saved):
+    text = HEAD + A + POLICIES + B + C + FOOT
+    assert saved(text, lambda s: replace(s, horizon=20)) == text.replace("1_000", "20")
+    assert saved(text, arms(0, 2)) == HEAD + A + POLICIES + C + FOOT
+
+
 def test_windows_line_ends_stay(saved):
     text = TEXT.replace("\n", "\r\n")
     assert saved(text, lambda s: replace(s, horizon=20)) == text.replace("1_000", "20")
 
 
-def test_comments_go_with_the_entries_of_a_list(saved):
+def test_an_entry_of_a_list_keeps_its_comment_or_leaves_it_below_the_list(saved):
+    assert saved(COLUMN, lambda s: s.with_arm(1, be.Bernoulli(0.7))) == COLUMN.replace("0.8", "0.7")
     assert saved(COLUMN, arms(2, 0)).endswith("""arms = [  # three
-    { kind = "bernoulli", mean = 0.5 },  # middle
     # the decoy
+    { kind = "bernoulli", mean = 0.5 },
     { kind = "bernoulli", mean = 0.3 },  # low
 ]
+# { kind = "bernoulli", mean = 0.8 },  # high
+# { kind = "bernoulli", mean = 0.5 }  # middle
 """)
     after = saved(COLUMN, lambda s: replace(s, policies=s.policies[1:]))
     assert after == COLUMN.replace('{ kind = "ucb1" }, ', "")
@@ -236,7 +245,8 @@ def test_a_scenario_keeps_its_name_when_it_is_edited_on_all_its_pages(saved):
     assert saved(LESSON, lambda it: lengthened(it, 1, 2)) == LESSON.replace("= 50 ", "= 60 ")
     assert saved(LESSON, lambda it: lengthened(it, 3)) == LESSON.replace("= 20 ", "= 60 ")
     after = saved(LESSON, lambda it: lengthened(it, 2))
-    assert after.startswith(LESSON.replace('"COINS"', '"s1"') + "\n[scenarios.s1]\n")
+    added = re.search(r"(?s)\n\[scenarios\.s1\]\n.*?(?=\n# Welcome)", after)[0]
+    assert after.replace(added, "") == LESSON.replace('"COINS"', '"s1"')
 
 
 def test_new_words_and_beats_are_written_as_a_person_would(saved):
@@ -263,21 +273,31 @@ def test_a_file_of_another_kind_is_just_replaced(tmp_path, there):
     assert document_file.write(scenario, path) == document_file.text_of(scenario)
 
 
-def test_a_layout_that_cannot_take_the_change_still_keeps_its_comments(saved):
-    text = """version = 1  # one
+SCATTERED = """\
+version = 3  # one
 scenarios.a.horizon = 5  # two
-scenarios.a.policies = [{ kind = "ucb1" }]
+scenarios.a.policies = [{ kind = "ucb1", name = "No #1" }]
 [[scenarios.a.arms]]
 kind = "bernoulli"
 mean = 0.1
+[[pages]]
+scenario = "a"
 [[scenarios.a.arms]]
 kind = "bernoulli"
 mean = 0.2
-[[pages]]
-scenario = "a"
 """
-    after = saved(text, lambda it: lengthened(it, 0))
-    assert re.findall("# (.*)", after) == ["one", "two"]
+
+
+def test_dotted_keys_are_edited_in_place(saved):
+    assert saved(SCATTERED, lambda it: lengthened(it, 0)) == SCATTERED.replace("= 5 ", "= 60 ")
+
+
+def test_a_layout_that_cannot_take_the_change_still_keeps_its_comments(saved):
+    def with_arms_swapped(lesson):
+        page = lesson.pages[0]
+        return with_page(lesson, 0, on(page, arms(1, 0)(page.scenario)))
+
+    assert saved(SCATTERED, with_arms_swapped).startswith("# one\n# two\nversion = 3\n")
 
 
 def shuffled(parts, others, least, chance):
