@@ -1,4 +1,4 @@
-"""The Python file that the window offers as a start."""
+"""The Python file that the window offers as the start of a user's own policy."""
 
 STARTER = '''\
 import math

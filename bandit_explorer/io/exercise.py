@@ -8,27 +8,29 @@ import numpy as np
 
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.io.latex_text import escaped
-from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.explanation import ExplainContext, ties_of
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
-# Left out, these do nothing, or the policy's own givens say what they come to.
+# A parameter with one of these keys is not mentioned while it is unset. It then has no effect, or
+# the policy's own givens state its value.
 _UNSAID_IF_UNSET = ("initial", "step", "prior", "epsilon", "eta", "pulls")
 _MOST_DECIMALS = 12
-_SAFETY = 2  # The margin of a choice is at least so many units of the last decimal.
+_LEAST_MARGIN = 2  # The chosen arm leads by at least so many units of the last printed decimal.
 
 
 def tuning(snapshot: Snapshot) -> str:
-    """The policy's title, the parameters that count on these arms, and the sizes."""
-    policy, environment = snapshot.trace.policy, snapshot.scenario.environment
-    settings = {} if isinstance(policy, PythonPolicy) else policy.settings()
+    """One line with the policy's title, its parameters that matter on these arms, K and T."""
+    policy = snapshot.trace.policy
+    environment = snapshot.scenario.environment
+    settings = {} if policy.is_user_class else policy.settings()
     automatic = policy.automatic_values(environment)
     parts = [policy.own_title]
     for key, (parameter, value) in settings.items():
         is_unset = key in _UNSAID_IF_UNSET and value in (None, ())
-        if key == "index" or is_unset or key in policy.idle_fields(environment):
+        is_shown_as_formula = key == "index"
+        if is_shown_as_formula or is_unset or key in policy.idle_fields(environment):
             continue
         parts.append(parameter.describe(automatic.get(key) if value is None else value))
     horizon = "n" if snapshot.view.notation == "book" else "T"
@@ -59,7 +61,7 @@ class Exercise:
         if not self._follows_scores:
             return decimals
         margin = self.snapshot.trace.policy.margin(self._context)
-        while _SAFETY * 10.0**-decimals > margin and decimals < _MOST_DECIMALS:
+        while _LEAST_MARGIN * 10.0**-decimals > margin and decimals < _MOST_DECIMALS:
             decimals += 1
         return decimals
 
@@ -101,12 +103,15 @@ class Exercise:
 
     @property
     def _follows_scores(self) -> bool:
-        """Whether the policy's own scores choose, and neither a first pull nor a class does."""
+        """Whether the policy's own scores decide the round."""
         trace = self.snapshot.trace
-        is_of_a_class = isinstance(trace.policy, PythonPolicy) or self.snapshot.leader is not None
-        return self.round > trace.initial_pulls and not is_of_a_class
+        if self.round <= trace.initial_pulls:
+            return False
+        # With a leader, the policy is only shown on the pulls that another one made.
+        return trace.policy.follows_scores and self.snapshot.leader is None
 
     def _tie_break(self) -> str:
+        """The sentence that says how the round's tie is broken; empty if there is no tie."""
         scores = self.snapshot.trace.policy.scores(self._context.stats)[0]
         tied = np.flatnonzero(ties_of(scores)).tolist()
         if len(tied) == 1 or self._context.chosen not in tied:

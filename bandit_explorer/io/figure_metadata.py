@@ -31,7 +31,7 @@ AnyPart = TypeVar("AnyPart", bound=Part)
 
 def why_impossible(snapshot: Snapshot) -> str:
     """Why a figure of this snapshot cannot hold its scene; empty if it can."""
-    if snapshot.play:
+    if snapshot.game:
         return "a figure of a game cannot be reopened"
     for policy in classes_in(snapshot.scene):
         if not policy.file:
@@ -53,8 +53,9 @@ def text_of(snapshot: Snapshot, layout: str) -> str:
     view = replace(snapshot.scene.view, strip=False, what_if=(), ghost=_drawn_ghost(snapshot))
     if view.ghost is None:
         view = replace(view, pinned=False)
-    if for_runs(view, scenario.runs) != view and CHARTS[view.chart].needs == "run":
-        scenario = replace(scenario, runs=1)  # Else its chart would open as that of many runs.
+    would_open_on_many_runs = for_runs(view, scenario.runs) != view
+    if would_open_on_many_runs and CHARTS[view.chart].needs == "run":
+        scenario = replace(scenario, runs=1)  # The figure must reopen on its chart of one run.
     scene = with_scenarios(Scene(scenario, snapshot.cursor, view), _without_folders)
     lesson = Lesson(pages=[Page.of(scene)], notation=view.notation)
     text = json.dumps(lesson_file.to_toml(lesson, Path()))
@@ -65,12 +66,14 @@ def text_of(snapshot: Snapshot, layout: str) -> str:
 
 def _drawn_ghost(snapshot: Snapshot) -> Scenario | None:
     """As much of the ghost's scenario as its curves need; None if none of them is drawn."""
-    ghost, scenario = snapshot.scene.view.ghost, snapshot.scenario
+    ghost = snapshot.scene.view.ghost
+    scenario = snapshot.scenario
     if ghost is None or snapshot.view.arms_alone or not chart_of(snapshot).ghosts:
         return None
     names = {part.name for part in (*scenario.arms, *scenario.policies)}
 
     def without_old_name(part: AnyPart) -> AnyPart:
+        """A name that has since been changed is not in the figure, and may be private."""
         return part if part.name in names else replace(part, name="")
 
     arms = [without_old_name(arm) for arm in ghost.arms]
@@ -80,7 +83,8 @@ def _drawn_ghost(snapshot: Snapshot) -> Scenario | None:
 
 def _without_folders(scenario: Scenario) -> Scenario:
     """The scenario as if its classes' files were in the working folder, so only names are saved."""
-    return scenario.as_saved.with_classes(lambda own: replace(own, file=Path(own.file).name))
+    saved = scenario.as_saved
+    return saved.with_classes(lambda policy: replace(policy, file=Path(policy.file).name))
 
 
 def into_png(png: bytes, text: str) -> bytes:
@@ -96,32 +100,45 @@ def into_png(png: bytes, text: str) -> bytes:
 
 
 def into_svg(svg: bytes, text: str) -> bytes:
+    """The SVG with the metadata as an element, ahead of the definitions that Qt writes."""
     element = f'<metadata><origin xmlns="{_NAMESPACE}">{escape(text)}</origin></metadata>\n'
     return svg.replace(b"<defs>", element.encode() + b"<defs>", 1)
 
 
 def read(path: PathLike) -> Scene:
+    """The scene that a figure was drawn from, or a `BanditError` if the file holds none."""
     with inside(file=os.fspath(path)):
-        kind = Path(path).suffix.lower()
-        try:
-            if Path(path).stat().st_size > MAX_PICTURE_BYTES:
-                raise BanditError(f"is larger than the limit of {MAX_PICTURE_BYTES >> 20} MB")
-            text = (
-                _from_png(path) if kind == ".png" else _from_svg(path) if kind == ".svg" else None
-            )
-            document = text and json.loads(text)
-        except BanditError:
-            raise
-        except (OSError, SyntaxError, ValueError, LookupError, RecursionError) as error:
-            cause = getattr(error, "strerror", None) or f"it is no whole {kind[1:].upper()} file"
-            raise BanditError(f"cannot be read: {cause}") from None
-        if not isinstance(document, str):
+        lesson_text = _metadata_of(path)
+        if not isinstance(lesson_text, str):
             raise BanditError(
                 "holds no scenario. Only a PNG or SVG saved with “Can be reopened” or --metadata "
                 "does, and many tools strip that; open the scenario's own file"
             )
-        lesson = lesson_file.from_table(scenario_file.parse(document), Path(path).parent)
+        lesson = lesson_file.from_table(scenario_file.parse(lesson_text), Path(path).parent)
     return lesson.pages[0].opening.viewed(notation=lesson.notation)
+
+
+def _metadata_of(path: PathLike) -> object:
+    """The JSON value that a picture holds, or None if it has no metadata."""
+    suffix = Path(path).suffix.lower()
+    try:
+        if Path(path).stat().st_size > MAX_PICTURE_BYTES:
+            raise BanditError(f"is larger than the limit of {MAX_PICTURE_BYTES >> 20} MB")
+        if suffix == ".png":
+            text = _from_png(path)
+        elif suffix == ".svg":
+            text = _from_svg(path)
+        else:
+            return None
+        # An empty text is left for the parser of lessons to refuse.
+        return json.loads(text) if text else text
+    except BanditError:  # It is a ValueError too, and already has its message.
+        raise
+    except (OSError, SyntaxError, ValueError, LookupError, RecursionError) as error:
+        cause = f"it is no whole {suffix[1:].upper()} file"
+        if isinstance(error, OSError) and error.strerror:
+            cause = error.strerror
+        raise BanditError(f"cannot be read: {cause}") from None
 
 
 def _from_png(path: PathLike) -> str | None:
@@ -143,5 +160,5 @@ def _from_svg(path: PathLike) -> str | None:
         for _, element in ElementTree.iterparse(file):
             if element.tag == f"{{{_NAMESPACE}}}origin":
                 return str(element.text)
-            element.clear()
+            element.clear()  # A large drawing is then never in memory as a whole.
     return None

@@ -12,16 +12,27 @@ from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.headings import in_words
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
+_LINES_BETWEEN_REPORTS = 200
+
 
 def lines(
     snapshot: Snapshot, spec: FigureSpec, rounds: Sequence[int] | None, format: str
 ) -> Iterator[str]:
-    """The lines of a "csv" or "tex" file. `rounds` or an exercise give the arms' table."""
-    for each in snapshot.pair:
-        if each.trace.notice:
-            raise BanditError(f"There are no numbers. {each.trace.notice}")
+    """The lines of a table, each with its line end.
+
+    Args:
+        snapshot: The moment whose numbers are wanted.
+        spec: Its view says which numbers. An exercise is always a table of the arms.
+        rounds: If they are given, the table is of the arms in each of these rounds.
+        format: "csv" or "tex".
+    """
+    for pane in snapshot.pair:
+        if pane.trace.notice:
+            raise BanditError(f"There are no numbers. {pane.trace.notice}")
     if is_of_rounds(format, spec, has_rounds=rounds is not None):
-        return _lines_of_rounds(snapshot, spec, rounds or [snapshot.cursor.round], format)
+        if not rounds:
+            rounds = [snapshot.cursor.round]
+        return _lines_of_rounds(snapshot, spec, rounds, format)
     rows = numbers(snapshot, spec.view)
     if format == "csv":
         return (tables.as_csv([row]) for row in rows)
@@ -38,7 +49,8 @@ def _lines_of_rounds(
         if max(rounds) > asked or asked in rounds[:-1]:
             problem = f"would give away round {asked:,}, which the class is asked; end them there"
             raise BanditError(problem, "rounds")
-        is_exercise = is_exercise or rounds[-1] == asked
+        if rounds[-1] == asked:
+            is_exercise = True
     if format == "tex":
         sheet = round_tables.tabular(snapshot, rounds, exercise=is_exercise, answers=spec.answers)
         return (f"{line}\n" for line in sheet)
@@ -53,22 +65,25 @@ def write(
     path: PathLike,
     progress: Callable[[float], None] | None = None,
 ) -> None:
-    texts, arms = lines(snapshot, spec, rounds, format_of(path)), len(snapshot.scenario.arms)
+    """Write the table of `lines` in the format of the path. `progress` hears the share done."""
+    table_lines = lines(snapshot, spec, rounds, format_of(path))
+    arm_count = len(snapshot.scenario.arms)
     with (
         drafting(path) as draft,
         draft.open("w", encoding="utf-8", errors="replace", newline="") as file,
     ):
-        for done, line in enumerate(texts):
+        for done, line in enumerate(table_lines):
             file.write(line)
-            if progress and rounds and done % 200 == 0:
-                progress(min(done / (arms * len(rounds)), 1))
+            if progress and rounds and done % _LINES_BETWEEN_REPORTS == 0:
+                progress(min(done / (arm_count * len(rounds)), 1))
 
 
 def numbers(snapshot: Snapshot, view: str) -> Iterator[tables.Row]:
     """What a view shows, as a table. The dashboard's is that of its chart."""
     if view == "arms":
         return tables.arms_table(snapshot)
-    snapshot = snapshot if view == "dashboard" else snapshot.viewed(chart=view)
+    if view != "dashboard":
+        snapshot = snapshot.viewed(chart=view)
     if notice := notice_for(snapshot):
         raise BanditError(f"the chart has no numbers: {notice}")
     chart = chart_of(snapshot)

@@ -7,11 +7,12 @@ from bandit_explorer.io.toml_values import value_text
 
 NEWEST = 3
 
-Section = tuple[str, Mapping[str, object]]  # a heading such as "[[arms]]", or none; and its keys
+# A heading such as "[[arms]]", which is empty at the top of a file, and the keys under it.
+Section = tuple[str, Mapping[str, object]]
 
 
 def dumps(sections: Iterable[Section]) -> str:
-    """A new file's text."""
+    """The text of a new file that has these sections."""
     lines = [f"version = {NEWEST}\n"]
     for heading, table in sections:
         if heading:
@@ -21,6 +22,7 @@ def dumps(sections: Iterable[Section]) -> str:
 
 
 def check_version(version: object) -> None:
+    """Refuse a file whose version is missing, unknown, or newer than this release."""
     remedy = f"start the file with the line: version = {NEWEST}"
     if version is None:
         raise BanditError(f"is missing; {remedy}", "version")

@@ -31,32 +31,39 @@ def is_built_in(path: PathLike) -> bool:
 
 
 def built_in(name: str) -> Scenario | Lesson:
-    return _read(_FOLDER / ("" if name in LESSONS else "scenarios") / f"{name}.toml")
+    """The built-in of this name, which is one of `LESSONS` or `SCENARIOS`."""
+    return _read_toml(_built_in_path(name))
 
 
 def title_of(name: str) -> str:
     """The title of a built-in, without the cost of checking it."""
-    path = _FOLDER / ("" if name in LESSONS else "scenarios") / f"{name}.toml"
-    return str(scenario_file.parse(read_text(path))["title"])
+    return str(scenario_file.parse(read_text(_built_in_path(name)))["title"])
 
 
 def read(path: PathLike) -> Scenario | Lesson | Scene:
     """Read a file, or a built-in by its name. An image gives the scene that it was drawn from."""
     name = os.fspath(path)
     if Path(name).suffix.lower() in PICTURES:
+        # It is imported on first use, which keeps the launch short.
         from bandit_explorer.io import figure_metadata
 
         return figure_metadata.read(path)
     if is_built_in(name):
         return built_in(name)
-    if name.replace("-", "").isalnum() and not Path(name).exists():
+    looks_like_a_built_in = name.replace("-", "").isalnum()
+    if looks_like_a_built_in and not Path(name).exists():
         remedy = suggestion(name, (*LESSONS, *SCENARIOS))
         raise BanditError(
             f"cannot be read: it is no file and no built-in name; {remedy}", file=name
         )
-    return _read(path)
+    return _read_toml(path)
 
 
-def _read(path: PathLike) -> Scenario | Lesson:
+def _built_in_path(name: str) -> Path:
+    folder = _FOLDER if name in LESSONS else _FOLDER / "scenarios"
+    return folder / f"{name}.toml"
+
+
+def _read_toml(path: PathLike) -> Scenario | Lesson:
     with inside(file=os.fspath(path)):
         return document_file.from_text(read_text(path), Path(path).parent)

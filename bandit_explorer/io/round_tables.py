@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,12 +19,19 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 
 _COLUMNS = ("round", "arm", "name", "pulls", "estimate", "bonus", "index", "pulled", "reward")
 _GIVEN_COLUMNS = 5  # So many come before those that an exercise leaves blank.
+_LEAST_CHANCE_DECIMALS = 3
+_LEAST_COUNT_DIGITS = 5  # A discounted count of pulls is no whole number.
 
 
 def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterator[tables.Row]:
     """A row for each round and arm, as they stood when the choice was made.
 
     If chance has a part in an exercise's round, a further column holds what a student is given.
+
+    Args:
+        snapshot: Its run and its selected policy are tabulated.
+        rounds: The rounds, in the order of the table.
+        exercise: Whether the last round is left for a student to complete.
     """
     question = Exercise(snapshot, rounds[-1])
     has_givens = exercise and bool(question.draws)
@@ -32,10 +40,18 @@ def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterat
     for place, round in enumerate(rounds, 1):
         state = snapshot.trace.at(round)
         is_asked = exercise and place == len(rounds)
-        columns = map(tables.cells, (state.estimates, _bonuses(snapshot, state), state.indices))
-        for arm, row in enumerate(zip(names, state.pulls.tolist(), *columns, strict=True), 1):
-            pulled = arm == state.arm
-            cells = [round, arm, *row, str(pulled).lower(), state.reward if pulled else None]
+        by_arm = zip(
+            names,
+            state.pulls.tolist(),
+            tables.cells(state.estimates),
+            tables.cells(_bonuses(snapshot, state)),
+            tables.cells(state.indices),
+            strict=True,
+        )
+        for arm, arm_cells in enumerate(by_arm, 1):
+            is_pulled = arm == state.arm
+            reward = state.reward if is_pulled else None
+            cells = [round, arm, *arm_cells, str(is_pulled).lower(), reward]
             if is_asked:
                 cells[_GIVEN_COLUMNS:] = [None] * (len(_COLUMNS) - _GIVEN_COLUMNS)
             if has_givens:
@@ -46,8 +62,16 @@ def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterat
 def tabular(
     snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool, answers: bool = False
 ) -> Iterator[str]:
-    """The lines of a LaTeX table of rounds. It needs no package, and no name can act as LaTeX."""
-    decimals, worked_columns = snapshot.decimals, _worked_columns(snapshot, exercise=exercise)
+    """The lines of a LaTeX table of rounds. It needs no package, and no name can act as LaTeX.
+
+    Args:
+        snapshot: Its run and its selected policy are tabulated.
+        rounds: The rounds, in the order of the table.
+        exercise: Whether the last round is a question, with its wording above the table.
+        answers: Whether that question is filled in, with the reason below the table.
+    """
+    decimals = snapshot.decimals
+    worked_columns = _worked_columns(snapshot, exercise=exercise)
     if exercise:
         question = Exercise(snapshot, rounds[-1])
         decimals = question.decimals
@@ -56,7 +80,8 @@ def tabular(
         yield f"% {' '.join(tuning(snapshot).split())}"
         if formula := index_in_latex(snapshot):
             yield f"% index: ${formula}$"
-    pulls, estimate = (notation.written(s, snapshot.view.notation) for s in ("N", r"\hat{\mu}"))
+    pulls = notation.written("N", snapshot.view.notation)
+    estimate = notation.written(r"\hat{\mu}", snapshot.view.notation)
     yield rf"\begin{{tabular}}{{rlrr{'r' * len(worked_columns)}}}"
     yield " & ".join(["$t$", "arm", f"${pulls}$", f"${estimate}$", *worked_columns]) + r" \\"
     for place, round in enumerate(rounds, 1):
@@ -70,8 +95,9 @@ def tabular(
             yield " & ".join(cells) + r" \\"
     yield r"\end{tabular}"
     if exercise and answers:
-        # With this chart and no guesses, the sentence is the policy's own.
-        plain = snapshot.viewed(chart="regret", guesses=None).at(Cursor(rounds[-1]))
+        # With this chart and no quiz, the sentence is the policy's own.
+        view = replace(snapshot.view.without_quiz(), chart="regret")
+        plain = replace(snapshot, view=view, cursor=Cursor(rounds[-1]))
         yield r"\par\medskip\noindent " + escaped(sentence(plain).replace("\xa0", " "))
 
 
@@ -92,12 +118,14 @@ def _given_cells(moment: Snapshot, arm: int, decimals: int) -> list[str]:
     """The round, and an arm's name, pulls and estimate. The pulls are those that still count."""
     round = str(moment.cursor.round) if arm == 0 else ""
     count = float(moment.counted_pulls[arm])
-    pulls = f"{count:.0f}" if count.is_integer() else f"{count:.{max(decimals, 3) + 2}g}"
+    digits = max(decimals + 2, _LEAST_COUNT_DIGITS)
+    pulls = f"{count:.0f}" if count.is_integer() else f"{count:.{digits}g}"
     name = escaped(moment.scenario.arm_labels[arm])
     return [round, name, pulls, _number(moment.state.estimates[arm], decimals)]
 
 
 def _worked_cell(moment: Snapshot, column: str, arm: int, decimals: int) -> str:
+    """An arm's cell in one of the `_worked_columns`. `arm` counts from 0."""
     state = moment.state
     if column == "reward":
         if arm != moment.chosen:
@@ -113,7 +141,7 @@ def _worked_cell(moment: Snapshot, column: str, arm: int, decimals: int) -> str:
     if column == "bonus":
         return _number(state.optimism[arm], decimals)
     if column == "chance":
-        return _number(state.indices[arm], max(decimals, 3))
+        return _number(state.indices[arm], max(decimals, _LEAST_CHANCE_DECIMALS))
     return _number(state.indices[arm], decimals)
 
 
@@ -125,13 +153,15 @@ def _number(value: float, decimals: int) -> str:
 
 def _bonuses(snapshot: Snapshot, state: Round) -> Floats:
     """Each arm's bonus, or NaN. MOSS's is 0, not missing, once an arm has no interval any more."""
-    optimist = snapshot.trace.index_style is IndexStyle.BONUS
-    return state.optimism if optimist else np.full_like(state.indices, np.nan)
+    if snapshot.trace.index_style is IndexStyle.BONUS:
+        return state.optimism
+    return np.full_like(state.indices, np.nan)
 
 
 def beamer(name: str, pages: int) -> str:
-    """A frame that shows a PDF's pages as its overlays."""
-    name = re.sub(r"[%#{}\\]", "?", name)  # LaTeX would act on these, so it cannot open such a name
+    """A Beamer frame whose overlays are the `pages` pages of the PDF file called `name`."""
+    # LaTeX would act on these characters, so it cannot open a file with such a name anyway.
+    name = re.sub(r"[%#{}\\]", "?", name)
     lines = [
         r"\begin{frame}",
         r"  \centering",

@@ -21,15 +21,14 @@ from bandit_explorer.model.sweep import Sweep
 AnyPart = TypeVar("AnyPart", bound=Part)
 _ARM_KINDS = {**ARM_KINDS, Empirical.kind: Empirical}
 _CLASS_KEYS = ["name", "file", "class", "arguments", "setup", "choose", "update"]
-_LEFT_OUT = {
-    "runs": 1,
-    "regret": EACH_ROUND,
-    "drift": 0,
-}  # of a scenario or an arm, at these values
+_LONGEST_PATH = 4096
+# A new file leaves out these keys of a scenario or an arm when they have these values.
+_UNWRITTEN_DEFAULTS = {"runs": 1, "regret": EACH_ROUND, "drift": 0}
+_EMPTY_VALUES: tuple[object, ...] = (None, "", (), {})
 
 
 def parse(text: str) -> dict[str, Any]:
-    """A file's top table, less its version."""
+    """The top table of a file's text, with its keys in lower case and without its version."""
     try:
         document = lowercase_keys(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -39,9 +38,9 @@ def parse(text: str) -> dict[str, Any]:
         raise BanditError(f"is not valid TOML: {error}; {remedy}") from None
     except RecursionError:
         raise BanditError("is nested too deeply to be a scenario") from None
-    except BanditError:
+    except BanditError:  # It is a ValueError too, and already has its message.
         raise
-    except ValueError:  # Python's own limit on the digits of an integer
+    except ValueError:  # Python limits the digits of an integer that it reads.
         raise BanditError("holds a number with thousands of digits") from None
     check_version(document.pop("version", None))
     return document
@@ -53,15 +52,16 @@ def from_table(table: dict[str, Any], folder: Path = Path()) -> Scenario:
     check_keys(values, Scenario, also=["version"])
     if "version" in values:
         raise BanditError("belongs at the top of the file", "version")
-    values["arms"] = _parts("arms", values["arms"], _ARM_KINDS, folder)
-    values["policies"] = _parts("policies", values["policies"], POLICY_KINDS, folder)
+    values["arms"] = _read_parts("arms", values["arms"], _ARM_KINDS, folder)
+    values["policies"] = _read_parts("policies", values["policies"], POLICY_KINDS, folder)
     if "sweep" in values:
         with inside("sweep"):
-            values["sweep"] = _sweep(values["sweep"])
+            values["sweep"] = _read_sweep(values["sweep"])
     return Scenario(**values)
 
 
 def to_toml(scenario: Scenario, folder: Path | None = None) -> str:
+    """The scenario's text in a new file. Its paths start from `folder`, if that is given."""
     return dumps(sections(scenario, folder=folder))
 
 
@@ -70,63 +70,19 @@ def sections(scenario: Scenario, name: str = "", folder: Path | None = None) -> 
 
     Paths are written from `folder`, if it is known where the file will be.
     """
-    yield name and f"[{name}]", _values(scenario)
-    prefix = name and f"{name}."
-    for key, parts in (("arms", scenario.arms), ("policies", scenario.policies)):
-        for part in parts:
-            values = (
-                _class_values(part, folder) if isinstance(part, PythonPolicy) else _values(part)
-            )
-            yield f"[[{prefix}{key}]]", {"kind": part.kind, **values}
-    if sweep := scenario.sweep:
-        unused = ("points", "spacing") if sweep.values else ()
-        values = {k: value for k, value in _values(sweep).items() if k not in unused}
-        yield f"[{prefix}sweep]", {"vary": sweep.vary, **values}  # it is needed even if empty
-
-
-def _values(record: Record) -> dict[str, Any]:
-    values = {key: getattr(record, key) for key in record.parameters()}
-    if changes := values.pop("changes", ()):
-        values["changes"] = [change._asdict() for change in changes]
-    usual = {} if isinstance(record, Sweep) else _LEFT_OUT
-    return {k: v for k, v in values.items() if v not in (None, "", (), {}, usual.get(k))}
-
-
-def _class_values(policy: PythonPolicy, folder: Path | None) -> dict[str, Any]:
-    if not policy.file:
-        raise BanditError(
-            f"The class {policy.class_name} has no file of its own, so it cannot be saved; "
-            "put it in a module, and import it from there"
-        )
-    file = policy.file
-    with suppress(ValueError):  # on Windows, no path leads to another drive
-        file = os.path.relpath(file, os.path.realpath(folder)) if folder else file
-    values = {
-        "name": policy.name,
-        "file": Path(file).as_posix(),
-        "class": policy.class_name,
-        "arguments": dict(policy.arguments),
-        "setup": policy.setup,
-    }
-    methods = {"choose": policy.choose, "update": policy.update}
-    return {k: v for k, v in values.items() if v} | {k: v for k, v in methods.items() if k != v}
-
-
-def _class_policy(values: dict[str, Any], folder: Path) -> PythonPolicy:
-    check_known(values, _CLASS_KEYS, Scenario.parameters())
-    with inside("file"):
-        if not Text("", "", 4096).clean(values.get("file", "")):
-            raise BanditError('is missing; add the line: file = "..."')
-    file = folder / values.pop("file").replace("\\", "/")
-    class_name = values.pop("class", "")
-    try:
-        return PythonPolicy(file=str(file), class_name=class_name, **values)
-    except BanditError as error:
-        field = "class" if error.field == "class_name" else error.field
-        raise BanditError(error.problem, field) from None
+    heading = f"[{name}]" if name else ""
+    prefix = f"{name}." if name else ""
+    yield heading, _written_values(scenario)
+    for arm in scenario.arms:
+        yield f"[[{prefix}arms]]", _part_values(arm, folder)
+    for policy in scenario.policies:
+        yield f"[[{prefix}policies]]", _part_values(policy, folder)
+    if scenario.sweep:
+        yield f"[{prefix}sweep]", _sweep_values(scenario.sweep)
 
 
 def lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:
+    """A copy of the table with its own keys in lower case, or an error if two become one."""
     lowered: dict[str, Any] = {}
     for key, value in table.items():
         if key.lower() in lowered:
@@ -136,24 +92,94 @@ def lowercase_keys(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def check_known(keys: Iterable[str], known: list[str], misplaced: Collection[str] = ()) -> None:
-    for key in (key for key in keys if key not in known):
-        remedy = (
-            "move it above the first [[...]] line" if key in misplaced else suggestion(key, known)
-        )
-        raise BanditError(f"unknown key {quoted(key)}; {remedy}")
+    """Refuse the first key that is not known.
+
+    Args:
+        keys: The keys of a table.
+        known: The keys that it may have.
+        misplaced: Keys that belong at the top of the file, for which the error says so.
+    """
+    unknown = [key for key in keys if key not in known]
+    if not unknown:
+        return
+    key = unknown[0]
+    remedy = "move it above the first [[...]] line" if key in misplaced else suggestion(key, known)
+    raise BanditError(f"unknown key {quoted(key)}; {remedy}")
 
 
 def check_keys(table: Mapping[str, Any], record: type[Record], also: Collection[str]) -> None:
+    """Refuse a table that has an unknown key, or lacks one that has no default.
+
+    Args:
+        table: The table, with its keys in lower case.
+        record: The class that is to be made from it, whose fields are the known keys.
+        also: Further keys that it may have.
+    """
     fields = dataclasses.fields(record)
     misplaced = Scenario.parameters() if issubclass(record, Part) else ()
     check_known(table, [*also, *(field.name for field in fields)], misplaced)
     for field in fields:
         if field.name not in table and field.default is dataclasses.MISSING:
+            # A declared parameter has metadata. Any other such field is a list of sections.
             wanted = f"the line: {field.name} = ..." if field.metadata else f"[[{field.name}]]"
             raise BanditError(f"is missing; add {wanted}", field.name)
 
 
-def _sweep(table: object) -> Sweep:
+def _written_values(record: Record) -> dict[str, Any]:
+    """The record's parameters, but for those that a new file leaves out."""
+    values = {key: getattr(record, key) for key in record.parameters()}
+    changes = values.pop("changes", ())
+    if changes:
+        values["changes"] = [change._asdict() for change in changes]
+    defaults = {} if isinstance(record, Sweep) else _UNWRITTEN_DEFAULTS
+    return {
+        key: value
+        for key, value in values.items()
+        if value not in _EMPTY_VALUES and value != defaults.get(key)
+    }
+
+
+def _part_values(part: Part, folder: Path | None) -> dict[str, Any]:
+    if isinstance(part, PythonPolicy):
+        return {"kind": part.kind, **_class_values(part, folder)}
+    return {"kind": part.kind, **_written_values(part)}
+
+
+def _sweep_values(sweep: Sweep) -> dict[str, Any]:
+    # Reading needs `vary` even if it is empty.
+    values = {"vary": sweep.vary, **_written_values(sweep)}
+    if sweep.values:  # Only a range has points and a spacing.
+        values.pop("points", None)
+        values.pop("spacing", None)
+    return values
+
+
+def _class_values(policy: PythonPolicy, folder: Path | None) -> dict[str, Any]:
+    if not policy.file:
+        raise BanditError(
+            f"The class {policy.class_name} has no file of its own, so it cannot be saved; "
+            "put it in a module, and import it from there"
+        )
+    file = policy.file
+    if folder is not None:
+        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+            file = os.path.relpath(file, os.path.realpath(folder))
+    values = {
+        "name": policy.name,
+        "file": Path(file).as_posix(),
+        "class": policy.class_name,
+        "arguments": dict(policy.arguments),
+        "setup": policy.setup,
+    }
+    written = {key: value for key, value in values.items() if value}
+    if policy.choose != "choose":
+        written["choose"] = policy.choose
+    if policy.update != "update":
+        written["update"] = policy.update
+    return written
+
+
+def _read_sweep(table: object) -> Sweep:
     if not isinstance(table, dict):
         raise BanditError("must be one section that starts with the line [sweep]")
     values = lowercase_keys(table)
@@ -161,13 +187,14 @@ def _sweep(table: object) -> Sweep:
     return Sweep(**values)
 
 
-def _parts(
+def _read_parts(
     key: str, tables: object, kinds: Mapping[str, type[AnyPart]], folder: Path
 ) -> list[AnyPart]:
+    """The arms or the policies, as `key` says. `kinds` has the class for each value of "kind"."""
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise BanditError(f"must be sections that each start with the line [[{key}]]", key)
     check_count(key, len(tables))
-    choice = Choice("Kind", "", {kind: part.title for kind, part in kinds.items()})
+    kind_choice = Choice("Kind", "", {kind: part.title for kind, part in kinds.items()})
     parts: list[Any] = []
     for number, table in enumerate(tables, 1):
         with inside(f"{key}.{number}"):
@@ -175,10 +202,25 @@ def _parts(
             with inside("kind"):
                 if "kind" not in values:
                     raise BanditError(f"is missing; use one of {', '.join(kinds)}")
-                part = kinds[choice.clean(values.pop("kind"))]
-            if part is PythonPolicy:
-                parts.append(_class_policy(values, folder))
-                continue
-            check_keys(values, part, also=["kind"])
-            parts.append(part(**values))
+                part_class = kinds[kind_choice.clean(values.pop("kind"))]
+            if part_class is PythonPolicy:
+                parts.append(_read_class_policy(values, folder))
+            else:
+                check_keys(values, part_class, also=["kind"])
+                parts.append(part_class(**values))
     return parts
+
+
+def _read_class_policy(values: dict[str, Any], folder: Path) -> PythonPolicy:
+    check_known(values, _CLASS_KEYS, Scenario.parameters())
+    with inside("file"):
+        if not Text("", "", _LONGEST_PATH).clean(values.get("file", "")):
+            raise BanditError('is missing; add the line: file = "..."')
+    file = folder / values.pop("file").replace("\\", "/")
+    class_name = values.pop("class", "")
+    try:
+        return PythonPolicy(file=str(file), class_name=class_name, **values)
+    except BanditError as error:
+        # The message names the key as the file spells it.
+        field = "class" if error.field == "class_name" else error.field
+        raise BanditError(error.problem, field) from None

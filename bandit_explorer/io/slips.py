@@ -7,12 +7,12 @@ from typing import Any
 from bandit_explorer.lessons.lesson import WORDS, Lesson
 
 # What is left of a LaTeX command once TOML has read its \n as a line break.
-_REMAINS = re.compile(
+_COMMAND_TAIL = re.compile(
     r"\n(u|e|eq|eg|i|ot|otin|abla|mid|leq|geq|less|gtr|sim|exists|subseteq|earrow|atural|ewline"
     r"|olimits|onumber|orm|ormalsize)(?![A-Za-z])"
 )
-_MATHS = re.compile(r"(?<!\\)(\$\$?)(.+?)(?<!\\)\1", re.DOTALL)
-_TEXTS = (*WORDS, "notes")
+_FORMULA = re.compile(r"(?<!\\)(?P<dollars>\$\$?)(?P<latex>.+?)(?<!\\)(?P=dollars)", re.DOTALL)
+_TEXT_KEYS = (*WORDS, "notes")
 _MOST_NOTICES = 5
 
 
@@ -26,41 +26,53 @@ def restore_commands(table: dict[str, Any], source: str) -> None:
     pages = table.get("pages")
     if not isinstance(pages, list):
         return
-    restored = partial(_restored, source.replace("\r\n", "\n"))
+    restore = partial(_restored_formula, source.replace("\r\n", "\n"))
     for page in pages:
         if isinstance(page, dict):
             for key, text in page.items():
-                if key.lower() in _TEXTS and isinstance(text, str):
-                    page[key] = _MATHS.sub(restored, text)
+                if key.lower() in _TEXT_KEYS and isinstance(text, str):
+                    page[key] = _FORMULA.sub(restore, text)
 
 
-def _restored(source: str, maths: re.Match[str]) -> str:
-    if not _REMAINS.search(maths[0]) or maths[0] in source:
-        return maths[0]
+def _restored_formula(source: str, match: re.Match[str]) -> str:
+    formula = match[0]
+    # If the file has the formula as it stands, its line breaks were typed as such.
+    if not _COMMAND_TAIL.search(formula) or formula in source:
+        return formula
+    is_displayed = match["dollars"] == "$$"
 
-    def command(remains: re.Match[str]) -> str:
-        # In a displayed formula, a new line may well start with the letter e, i or u.
-        is_ambiguous = maths[1] == "$$" and len(remains[1]) == 1
-        return remains[0] if is_ambiguous else rf"\n{remains[1]}"
+    def command(tail: re.Match[str]) -> str:
+        letters = tail[1]
+        if is_displayed and len(letters) == 1:
+            return tail[0]  # There, a new line may well start with the letter e, i or u.
+        return rf"\n{letters}"
 
-    return _REMAINS.sub(command, maths[0])
+    return _COMMAND_TAIL.sub(command, formula)
 
 
 def notices(document: object) -> list[str]:
     """A warning for each of a lesson's first few texts that may still have lost a backslash."""
-    pages = document.pages if isinstance(document, Lesson) else ()
-    return [
-        f"pages.{number}.{key}: has a line break where \\n{lost} may be meant; "
-        "put text that holds backslashes in 'single quotes'"
-        for number, page in enumerate(pages, 1)
-        for key in _TEXTS
-        if (lost := _lost(getattr(page, key)))
-    ][:_MOST_NOTICES]
+    if not isinstance(document, Lesson):
+        return []
+    warnings = []
+    for number, page in enumerate(document.pages, 1):
+        for key in _TEXT_KEYS:
+            letters = _first_command_tail(getattr(page, key))
+            if letters:
+                warnings.append(
+                    f"pages.{number}.{key}: has a line break where \\n{letters} may be meant; "
+                    "put text that holds backslashes in 'single quotes'"
+                )
+    return warnings[:_MOST_NOTICES]
 
 
-def _lost(text: str) -> str:
-    for _, maths in _MATHS.findall(text):
-        is_block = maths.startswith("\n") and maths.endswith("\n")  # It has lines of its own.
-        if found := _REMAINS.search(maths, 1 if is_block else 0):
-            return found[1]
+def _first_command_tail(text: str) -> str:
+    """The letters after the first line break in a formula that may be a command's; else empty."""
+    for match in _FORMULA.finditer(text):
+        latex = match["latex"]
+        if latex.startswith("\n") and latex.endswith("\n"):
+            latex = latex[1:]  # The formula has lines of its own, so its first break is meant.
+        tail = _COMMAND_TAIL.search(latex)
+        if tail:
+            return tail[1]
     return ""
