@@ -20,7 +20,11 @@ _NOTHING = re.compile(r"(?i)none|[-–—.?]")  # as a number; as a word, these 
 CURRENCY = re.compile(r"[$€£¥₹]")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,250 may be a thousand, or one
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
-_TOTAL = r"(?:grand |sub-?)?totals?|sum|summe|gesamt(?:ergebnis)?|total général|totale|totaal|итого"
+_TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub-?)?totals?|sum|summe|gesamt(?:ergebnis)?|total général|totale|totaal|"
+    r"итого|合计|总计|合計)(?: ?:| \(.*\))?"
+)
+_SUMMARY = re.compile(r"(?i)(all|overall|average|mean):?")
 _FRACTION = re.compile(r"[-+]?[\d.,' ’]*([.,])\d+(?:e[-+]?\d+)?")
 _LETTER_OR_NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*|[^\W\d_]|[$€£¥₹%+]")
 
@@ -93,12 +97,12 @@ def is_missing(cell: str) -> bool:
 
 
 def says_total(name: str) -> bool:
-    return bool(re.fullmatch(rf"(?i)(?:{_TOTAL}|合计|总计|合計)(?: ?:| \(.*\))?", name))
+    return bool(_TOTAL.fullmatch(name))
 
 
 def may_say_total(name: str) -> bool:
     """Whether a name is that of a summary row, though it could also be an arm's."""
-    return says_total(name) or bool(re.fullmatch(r"(?i)(all|overall|average|mean):?", name))
+    return says_total(name) or bool(_SUMMARY.fullmatch(name))
 
 
 def is_number(cell: str) -> bool:

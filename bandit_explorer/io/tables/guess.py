@@ -23,7 +23,7 @@ class Guess(NamedTuple):
 
 def ambiguous(head: Head, likely: Layout, *, flags: bool) -> BanditError:
     """The refusal of a table that can be read in several ways, or in none."""
-    names = ", ".join(quoted(column.name) for column in head.columns[:_MOST_NAMED])
+    names = ", ".join(map(_mentioned, head.columns[:_MOST_NAMED]))
     if len(head.columns) > _MOST_NAMED:
         names += ", ..."
     if len(head.columns) == 1:
@@ -49,6 +49,10 @@ def ambiguous(head: Head, likely: Layout, *, flags: bool) -> BanditError:
     if likely.wide or None not in (likely.arm, likely.reward):
         remedy += f". Perhaps: {likely.spelled(flags=flags)}"
     return BanditError(f"does not say which column is which. It has {names}. {remedy}")
+
+
+def _mentioned(column: Column) -> str:
+    return quoted(column.name) if column.filled else f"{quoted(column.name)} (empty)"
 
 
 def likely_win(words: Sequence[str]) -> str | None:

@@ -88,9 +88,11 @@ class LongScan(Scan):
     def take(self, chunk: Chunk) -> None:
         chunk, arms = self._with_arms(self.without_headers(chunk, self.reward))
         rewards, sizes = self.measures(chunk)
-        rewards = self._with_empty_cells(chunk, rewards, sizes)
+        self._has_zeros = self._has_zeros or not rewards.all()
         gone = np.isnan(rewards)
-        self.left_out.add(f"no {quoted(self.reward.name)}", chunk.numbers[gone].tolist())
+        if gone.any():
+            gone = self._still_missing(chunk, rewards, sizes)
+            self.left_out.add(f"no {quoted(self.reward.name)}", chunk.numbers[gone].tolist())
         if self.size:
             empty = ~gone & self.is_empty(rewards, sizes)
             reason = f"{quoted(self.size.name)} is 0 or missing"
@@ -104,15 +106,14 @@ class LongScan(Scan):
             self._last_row, self._last_arm = int(chunk.numbers[-1]), int(arms[-1])
             self.add(chunk, arms, rewards, sizes)
 
-    def _with_empty_cells(self, chunk: Chunk, rewards: Floats, sizes: Floats) -> Floats:
-        """The rewards, with 0 for empty cells if the user says so. A cell such as NA is never 0."""
-        self._has_zeros = self._has_zeros or bool((rewards == 0).any())
+    def _still_missing(self, chunk: Chunk, rewards: Floats, sizes: Floats) -> NDArray[np.bool_]:
+        """Put 0 in `rewards` for empty cells, if the user says so. One such as NA is never 0."""
         for at in np.flatnonzero(np.isnan(rewards) & (sizes > 0)).tolist():
             if not chunk.rows[at][self.reward.position].strip():
                 self._empty_count += 1
                 if self.layout.empty == "zero":
                     rewards[at] = 0
-        return rewards
+        return np.isnan(rewards)
 
     def ask_if_empty_is_zero(self) -> None:
         """Many reports leave out their zeros. Without those rows every mean would be too high."""

@@ -24,6 +24,7 @@ IS_TOTALS = "a row of totals"
 IS_SUM = "the sum of the rows above it"
 FEWEST_SUMMED = 3  # rows above one that is taken for their sum, though it has no label
 SUM_TOLERANCE = 1e-6
+_TOO_LARGE = f"is beyond the limit of ±{MAX_MAGNITUDE:,} for a reward"
 
 
 class Scan(ABC):
@@ -118,8 +119,7 @@ class Scan(ABC):
         if self._wins:
             return self._wins.read(self.words(chunk, column))
         rewards = self._read(chunk, column, whole=False)
-        problem = f"is beyond the limit of ±{MAX_MAGNITUDE:,} for a reward"
-        self._refuse(chunk, np.abs(rewards) > MAX_MAGNITUDE, column, problem)
+        self._refuse(chunk, np.abs(rewards) > MAX_MAGNITUDE, column, _TOO_LARGE)
         return rewards
 
     def counts(self, chunk: Chunk, column: Column) -> Floats:

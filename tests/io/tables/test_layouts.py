@@ -175,6 +175,7 @@ def test_a_last_arm_that_only_might_be_totals_is_kept_with_a_remark():
         ("", {}, "is empty"),
         ("x,y", {}, "no rows of data"),
         ("y / 1 / 2", {}, "only one column"),
+        ("x,y / A, / B,", {}, "It has 'x', 'y' (empty)."),
         ("x,y / A,1 / A,0", {}, "only one arm, 'A'"),
         (f"x,y / {LONG} / A,about 1", {}, "row 8, 'y': 'about 1' is not a number"),
         (f"x,y / A,about 1 / {LONG}", {}, "row 2, 'y': 'about 1' is not a number"),
