@@ -105,7 +105,7 @@ class TableDialog(QDialog):
         for side in (0, 1):
             grid.setColumnStretch(side, 1)
         line = self.fontMetrics().height()
-        self.resize(min(56 * line, self.screen().availableSize().width() - 2 * line), 27 * line)
+        self.resize(min(56 * line, self.screen().availableSize().width() - 2 * line), 30 * line)
 
     def load(self) -> bool:
         """Read the table for the first time. If that fails or is cancelled, the user knows."""

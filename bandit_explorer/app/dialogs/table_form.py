@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from bandit_explorer.base.limits import MAX_ARMS
-from bandit_explorer.io.tables import headings
 from bandit_explorer.io.tables.delimited import CODE_PAGES, DELIMITERS, DelimitedText
 from bandit_explorer.io.tables.guess import likely_win
 from bandit_explorer.io.tables.head import Column, Head
@@ -147,7 +146,7 @@ class TableForm(QWidget):
         words = list(dict.fromkeys(in_words)) if not any(c.is_numeric for c in chosen) else []
         win = win or boxes["win"].currentData()
         boxes["win"].offer([(w, w) for w in words], win if win in words else likely_win(words))
-        has_people = any(c.repeats and headings.PERSON.fullmatch(c.heading) for c in head.columns)
+        has_people = any(column.repeats and column.names_people for column in head.columns)
         is_unweighted = kind == "long" and not boxes["weight"].currentData()
         for key, is_needed in {
             "arm": kind != "wide",

@@ -84,7 +84,9 @@ def _possible_arms(head: Head, free: list[Column]) -> list[Column]:
     repeated_ids = [column for column in ids if column.repeats]
     named = [column for column in own if headings.ARM.fullmatch(column.heading)]
     numbers = [column for column in own if column.is_numeric and not head.is_bookkeeping(column)]
-    if repeated_ids and not words and named == numbers:  # without it there would be no reward
+    # A column such as `action` is the reward if it is all wins and losses, and no other could be.
+    has_other_ids = any(not headings.PERSON.fullmatch(column.heading) for column in repeated_ids)
+    if has_other_ids and not words and named == numbers and all(c.is_binary for c in named):
         named = []
     likely = named + [column for column in words if column not in named]
     if (added := head.columns[-1]).names_parts and added in free:
@@ -212,7 +214,7 @@ class _Guesser:
             return Guess(layout, is_sure and len(named) == 1 and (is_plain or not arm.repeats))
         rates = [column for column in numbers if headings.RATE.fullmatch(column.heading)]
         sizes = [column for column in counts if headings.TRIALS.fullmatch(column.heading)]
-        if rates and sizes:
+        if rates and sizes and rates[0] is not sizes[0]:
             return self._weighted(layout, rates[0], sizes[0])
         is_named = arm.names_parts or headings.ARM.fullmatch(arm.heading)
         if not (

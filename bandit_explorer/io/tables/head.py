@@ -16,6 +16,7 @@ from bandit_explorer.io.tables.source import Row, Source, cell_at
 
 _HEADER = Number("Header", "", 0, MAX_HEADER_ROW, whole=True)
 MANY_ROWS = 30
+_MOST_ROWS_OF_A_PERSON = 100  # on average
 _MOST_ROWS, _MOST_CELLS = 1000, 10_000
 _DATE = re.compile(
     r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d\d?:\d\d.*|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}\b.*"
@@ -75,6 +76,12 @@ class Column:
     @property
     def repeats(self) -> bool:
         return len(self.distinct) < len(self.filled)
+
+    @property
+    def names_people(self) -> bool:
+        """Whether it says whom a row is about. A few values are kinds, such as new and old."""
+        has_many = len(self.distinct) > max(2, len(self.filled) / _MOST_ROWS_OF_A_PERSON)
+        return has_many and bool(headings.PERSON.fullmatch(self.heading))
 
     @property
     def counts_rows(self) -> bool:

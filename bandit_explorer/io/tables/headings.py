@@ -19,8 +19,8 @@ ID = re.compile(
     r"(?i)|unnamed: \d+|date|time_?stamp|user|visitor|(.*[_. -]|user|session|visitor|u)?id"
 )
 PERSON = re.compile(
-    r"(?i)(.*[_. -])?(user|visitor|session|customer|client|cookie|device|player|patient|subject|"
-    r"participant|person|member)([_. -]?id)?|u?u?id"
+    r"(?i)(.*[_. -])?(user|visitor|session|customer|client|cookie|player|patient|subject|"
+    r"participant|person)([_. -]?id)?|(device|member)[_. -]?id|u?u?id"
 )
 COUNTER = re.compile(
     r"(?i)#|index|row|no\.?|t|time|round|step|trial|day|week|obs|sample|patient|subject"

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
-from bandit_explorer.io.tables import cells, headings
+from bandit_explorer.io.tables import cells
 from bandit_explorer.io.tables.body import Chunk
 from bandit_explorer.io.tables.head import Column, Head
 from bandit_explorer.io.tables.layout import EACH_ROW, Layout
@@ -58,7 +58,7 @@ class Units:
 def _possible_unit(head: Head, arm: Column, reward: Column) -> Column | None:
     """The column that most likely says whom a row is about, by its heading or by its values."""
     others = [c for c in head.columns if c not in (arm, reward) and c.filled and not c.is_date]
-    people = [column for column in others if headings.PERSON.fullmatch(column.heading)]
+    people = [column for column in others if column.names_people]
     nested = [column for column in others if _is_nested(column, arm)]
     repeated = [column for column in people if column.repeats]
     return next(iter([*repeated, *nested, *people]), None)
@@ -127,7 +127,7 @@ class EventScan(LongScan):
                     f"{EACH_ROW!r} to count every row",
                     "unit",
                 )
-            if self._unit.repeats and headings.PERSON.fullmatch(self._unit.heading):
+            if self._unit.repeats and self._unit.names_people:
                 self.remarks.append(
                     f"Every row was counted, though {name} repeats. "
                     "To count each once, choose it as the unit."

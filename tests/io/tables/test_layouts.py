@@ -175,6 +175,7 @@ def test_a_last_arm_that_only_might_be_totals_is_kept_with_a_remark():
         ("", {}, "is empty"),
         ("x,y", {}, "no rows of data"),
         ("y / 1 / 2", {}, "only one column"),
+        ("user_id,group / u1,0 / u1,0 / u2,1", {}, "does not say which column is which"),
         ("x,y / A, / B,", {}, "It has 'x', 'y' (empty)."),
         ("x,y / A,1 / A,0", {}, "only one arm, 'A'"),
         (f"x,y / {LONG} / A,about 1", {}, "row 8, 'y': 'about 1' is not a number"),

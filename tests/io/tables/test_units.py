@@ -33,6 +33,12 @@ def test_a_row_for_each_visitor_needs_no_unit():
     assert (summary(found), found.notices) == ([("old", 4, 1 / 4), ("new", 2, 1 / 2)], [])
 
 
+def test_a_kind_of_visitor_is_no_unit():
+    rows = [("new" if visitor % 2 else "returning", *rest) for visitor, *rest in VIEWS + CLICKS]
+    found = read(log(*rows), **LAYOUT)
+    assert (summary(found), found.notices) == ([("old", 5, 1 / 5), ("new", 3, 1 / 3)], [])
+
+
 def test_a_visitors_amounts_are_summed_in_each_arm():
     text = "user,ad,paid\n1,A,2\n1,A,3\n2,A,1\n2,B,4\n,B,9\n3,B,0"
     found = read(text, unit="user")
