@@ -57,6 +57,7 @@ def test_from_a_dropped_click_log_to_a_regret_figure_without_a_number(user, save
     assert {"KL-UCB", "Thompson sampling", "Even split"} <= set(user.texts(user.chart))
 
     def export(dialog):
+        click(dialog.form.fields["metadata"].editor, QPoint(8, 8))
         with dialogs(pick(tmp_path / "regret.png"), within=dialog):
             click(dialog.save_button)
 

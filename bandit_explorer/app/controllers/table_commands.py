@@ -14,7 +14,9 @@ class TableCommands(QObject):
 
     def __init__(self, window: QWidget, documents: Documents, preferences: Preferences) -> None:
         super().__init__(window)
-        self._window, self._documents, self._preferences = window, documents, preferences
+        self._window = window
+        self._documents = documents
+        self._preferences = preferences
         documents.table_chosen.connect(self.take)
 
     def choose_file(self) -> None:

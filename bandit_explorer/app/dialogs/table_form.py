@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from bandit_explorer.base.limits import MAX_ARMS
+from bandit_explorer.io.tables.column import Column
 from bandit_explorer.io.tables.delimited import CODE_PAGES, DELIMITERS, DelimitedText
 from bandit_explorer.io.tables.guess import likely_win
-from bandit_explorer.io.tables.head import Column, Head
+from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.importing import DECIMAL
 from bandit_explorer.io.tables.layout import EACH_ROW, EMPTY, Layout, wide_columns
 from bandit_explorer.io.tables.notices import listed

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import headings
-from bandit_explorer.io.tables.head import MANY_ROWS, Column, Head
+from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.head import MANY_ROWS, Head
 from bandit_explorer.io.tables.layout import MOST_WORDS, Layout
 
 _WINS = re.compile(r"(?i)click(ed)?|convert(ed)?|w[io]n|success|bought|purchased?|y|t|ja|oui|s[ií]")

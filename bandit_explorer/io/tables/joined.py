@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io.tables.body import body_rows, leave_out_top
-from bandit_explorer.io.tables.head import Column, Head, may_be_totals
+from bandit_explorer.io.tables.column import Column, may_be_totals
+from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.notices import LeftOut, listed
 from bandit_explorer.io.tables.source import Chunks, Row, Source
 

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, fields
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.io.tables.head import Column, Head
+from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.head import Head
 
 MOST_WORDS = 6  # in a column that may be a reward in words
 EACH_ROW = "row"  # the unit of a table in which every row is an observation

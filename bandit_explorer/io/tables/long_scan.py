@@ -10,7 +10,8 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells, headings
 from bandit_explorer.io.tables.body import Chunk
-from bandit_explorer.io.tables.head import Column, Head
+from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import Layout
 from bandit_explorer.io.tables.limits import MAX_LABELS
 from bandit_explorer.io.tables.notices import counted, rows_named

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.typed_numbers import split_list
 from bandit_explorer.io.tables import cells
+from bandit_explorer.io.tables.column import Column
 from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark
 from bandit_explorer.io.tables.delimited import from_text
-from bandit_explorer.io.tables.head import Column, read_head
+from bandit_explorer.io.tables.head import read_head
 from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.notices import LeftOut
 from bandit_explorer.io.tables.source import Row

@@ -12,9 +12,10 @@ from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io.tables import cells, headings
 from bandit_explorer.io.tables.body import Chunk, body_chunks, leave_out_top
+from bandit_explorer.io.tables.column import Column
 from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark, NumberColumn, WinColumn
 from bandit_explorer.io.tables.delimited import DelimitedText
-from bandit_explorer.io.tables.head import Column, Head
+from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import Layout
 from bandit_explorer.io.tables.limits import MAX_COUNT
 from bandit_explorer.io.tables.notices import LeftOut, listed

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.head import MANY_ROWS, Column, Head
+from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.head import MANY_ROWS, Head
 from bandit_explorer.io.tables.notices import listed
 
 

@@ -10,7 +10,8 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells
 from bandit_explorer.io.tables.body import Chunk
-from bandit_explorer.io.tables.head import Column, Head
+from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import EACH_ROW, Layout
 from bandit_explorer.io.tables.long_scan import LongScan
 from bandit_explorer.io.tables.notices import counted

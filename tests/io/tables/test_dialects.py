@@ -52,9 +52,8 @@ def test_encodings_and_line_ends(rows, layout, arms, encoding, tmp_path):
         (path := tmp_path / "a.csv").write_bytes(text.encode(encoding))
         found = read(path, **layout)
         assert summary(found) == arms
-        assert ["not Unicode" in notice for notice in found.notices] == [True] * (
-            encoding == "cp1252"
-        )
+        expected = [True] if encoding == "cp1252" else []
+        assert ["not Unicode" in notice for notice in found.notices] == expected
 
 
 @every_layout

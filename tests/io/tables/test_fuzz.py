@@ -15,10 +15,8 @@ from tests.support.fuzzing import EFFORT
 from tests.support.tables import as_text, read, save_workbook
 
 NAMES = ("A", "b c", "Größe", "10 mg", 'say "hi"', "x;y", "p,q", "=1+1", "红", "it's")
-SCRAPS = (
-    *('"', ",", ";", "\t", "\n", "\r", " ", "\0", "(", ")", "[", "]", "{", "}", ":", "=", "#", "%"),
-    *("Total", "nan", "inf", "1e999", "-", "1,250", "0", "9" * 400, "²", "٣", "1/0", "$", "TRUE"),
-)
+WORDS = ("Total", "nan", "inf", "1e999", "-", "1,250", "0", "9" * 400, "²", "٣", "1/0", "$", "TRUE")
+SCRAPS = (*'",;\t\n\r \0()[]{}:=#%', *WORDS)
 LOG = "Title\n\narm,reward\nA,1\nB,0.5\nA,0\nB,\nTotal,1.5\n"
 DAYS = "day\tarm\tdid\tn\n2024-01-01\tA\tclick\t3\n2024-01-02\tB\tleft\t2\n2024-01-02\tB\tleft\t1\n"
 # Each has the call that reads it.
