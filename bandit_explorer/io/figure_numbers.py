@@ -1,11 +1,13 @@
 """What a figure shows, as a table."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.io import latex_text, round_tables
+from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.registry import chart_of, notice_for
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of, is_of_rounds
 from bandit_explorer.presentation.view import tables
@@ -21,11 +23,26 @@ def lines(
         if each.trace.notice:
             raise BanditError(f"There are no numbers. {each.trace.notice}")
     if is_of_rounds(format, spec, has_rounds=rounds is not None):
-        return _lines_of_rounds(snapshot, spec, rounds or [snapshot.cursor.round], format)
+        sheet = _lines_of_rounds(snapshot, spec, rounds or [snapshot.cursor.round], format)
+        if format == "csv":
+            return sheet
+        return chain(
+            sheet, _warning_lines(assumptions.broken(snapshot.scenario, [snapshot.policy]))
+        )
     rows = numbers(snapshot, spec.view)
     if format == "csv":
         return (tables.as_csv([row]) for row in rows)
-    return (f"{line}\n" for line in latex_text.table(in_words(rows, snapshot.scenario)))
+    table = (f"{line}\n" for line in latex_text.table(in_words(rows, snapshot.scenario)))
+    alone = snapshot.laid_out(spec.view)
+    return chain(table, _warning_lines(chart_of(alone).broken_assumptions(alone)))
+
+
+def _warning_lines(broken_assumptions: list[str]) -> list[str]:
+    """The LaTeX that prints broken assumptions under a table; no lines if there are none."""
+    if not broken_assumptions:
+        return []
+    words = latex_text.escaped(" ".join(["Warning:", *broken_assumptions]))
+    return [rf"\par\smallskip\noindent {words}" + "\n"]
 
 
 def _lines_of_rounds(
@@ -70,8 +87,8 @@ def numbers(snapshot: Snapshot, view: str) -> Iterator[tables.Row]:
         return tables.arms_table(snapshot)
     snapshot = snapshot if view == "dashboard" else snapshot.viewed(chart=view)
     if notice := notice_for(snapshot):
-        raise BanditError(f"the chart has no numbers: {notice}")
+        raise BanditError(f"The chart has no numbers: {notice}")
     chart = chart_of(snapshot)
     if chart.notice and not chart.bounds:
-        raise BanditError(f"the chart has no numbers: {chart.notice}")
+        raise BanditError(f"The chart has no numbers: {chart.notice}")
     return chart.table()

@@ -96,3 +96,16 @@ def test_many_policies_that_break_one_assumption_are_counted():
     policies = [be.UcbHoeffding(delta) for delta in (0.1, 0.2, 0.3, 0.4)]
     said = assumptions.broken(replace(SCENARIO, policies=policies))
     assert said == [f"Each of 4 policies {BROKEN}."]
+
+
+@pytest.mark.parametrize("choices", [{"rounds": "4:5", "exercise": True}, {"view": "histogram"}])
+def test_a_latex_table_prints_it(choices, tmp_path):
+    for scenario, count in ((SCENARIO, 1), (SOUND, 0)):
+        be.save_figure(scenario, sheet := tmp_path / "a.tex", **choices)
+        assert sheet.read_text().count("Warning: UCB1 assumes rewards in") == count
+
+
+def test_it_does_not_quote_the_extremes_of_a_table():
+    arms = [be.Empirical([1041, 2573296]), be.Empirical([1, 2])]
+    (said,) = assumptions.broken(alone(be.Thompson(sigma=1), arms))
+    assert said.endswith("assumes σ = 1, but the noisiest arm needs about 1,300,000.")

@@ -152,6 +152,16 @@ def test_with_hidden_means_the_axis_frames_the_estimates_and_seldom_moves(arms):
     assert spans[-1].length < 5 * np.ptp([arm.mean for arm in arms]) + 0.1
 
 
+def test_a_reward_that_has_not_been_drawn_does_not_show_in_the_axis_of_hidden_means():
+    frames = []
+    for prize in (10, 1000):
+        arms = [be.TwoPoint(0, 5, 0.5), be.TwoPoint(1, prize, 1e-6)]
+        snapshot = hidden(alone(be.FollowTheLeader(), arms, 100), 6)
+        frames.append(ArmsDrawing(snapshot).frame(snapshot))
+    assert frames[0] == frames[1]
+    assert frames[0].y.high < 10
+
+
 def test_a_games_chart_tells_nothing_of_the_means_before_the_first_pull():
     def frame(arms):
         return chart_of(Game.deal(alone(be.Uniform(), arms, 30), 1).snapshot(ViewState())).frame()

@@ -54,6 +54,7 @@ def heard(tmp_path, capsys):
         ("T, K", {}, {"T": 7, "K": 3}),
         ("k, explore=0.1", {}, {"k": 3, "explore": 0.1}),
         ("c=2, nbArms=10, *, n_rounds=None", {}, {"c": 2, "nbArms": 3, "n_rounds": 7}),
+        ("n_bandit_arms=2", {}, {"n_bandit_arms": 3}),
         ("size, c=2", {}, {"size": 3, "c": 2}),
         ("n=2", {}, {"n": 3}),
         ("num_arms, T=0.5, t=0", {}, {"num_arms": 3, "T": 0.5, "t": 0}),

@@ -74,7 +74,7 @@ DRAWS = {
     "secrets": ("import secrets, os", "n = secrets.randbelow(3) + os.urandom(1)[0]"),
     "the clock": (
         "from time import time",
-        "Mine.calls = Mine.calls or [random.seed(time())]\nn = random.randrange(3)",
+        "Mine.calls = Mine.calls or [time(), random.seed(time())]\nn = random.randrange(3)",
     ),
     "from numpy": ("from numpy.random import randint", "n = randint(3)"),
     "default_rng": ("", "n = np.random.default_rng().integers(3)"),

@@ -1,7 +1,9 @@
 """The noise scale σ that a policy assumes. One that is left out suits the arms."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from decimal import ROUND_UP, Context
 from typing import TYPE_CHECKING
 
 from bandit_explorer.base.parameters import Number
@@ -24,7 +26,15 @@ BOOK_SIGMA = 1.0  # Chapter 8 takes all noise to have this scale.
 def sigma_warning(sigma: float, needed: float) -> str:
     if sigma >= needed * (1 - 1e-12):
         return ""
-    return f"assumes σ = {sigma:.12g}, but the noisiest arm needs {needed:.12g}"
+    return f"assumes σ = {sigma:.12g}, but the noisiest arm needs {_roughly(needed)}"
+
+
+def _roughly(scale: float) -> str:
+    """A scale, rounded up to two digits. In full it would give away the extremes of a table."""
+    rounded = float(Context(prec=2, rounding=ROUND_UP).create_decimal(f"{scale:.12g}"))
+    if math.isclose(rounded, scale):
+        return f"{rounded:,.12g}"
+    return f"about {rounded:,.12g}"
 
 
 @dataclass(frozen=True)

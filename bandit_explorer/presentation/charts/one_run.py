@@ -23,7 +23,8 @@ from bandit_explorer.presentation.charts.contract import (
     regret_title,
 )
 from bandit_explorer.presentation.view import shown_bounds, tables
-from bandit_explorer.presentation.view.ranges import Frame, Span, rewards_span
+from bandit_explorer.presentation.view.observed_axis import has_public_range, public_noise
+from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.trace import Trace
 
@@ -242,17 +243,16 @@ class GameChart(OneRunChart):
     def _totals_span(self, snapshot: Snapshot) -> Span:
         """The range of total reward, which must not tell the means.
 
-        It is all that bounded arms can pay, or else what the pulls so far lead one to expect.
+        It is all that coins can pay, or else what the pulls so far lead one to expect.
         """
         environment = snapshot.scenario.environment
-        each_round = rewards_span(environment)
-        if math.isfinite(each_round.length) and all(arm.scale > 0 for arm in environment.arms):
-            ends = [self.horizon * reward for reward in each_round]
+        if has_public_range(environment):
+            ends = [float(self.horizon)]
         else:
             played = np.array([self._played])
             totals = [self.readings(mark, played)[0] for mark in self.curves]
             expected = [total * self.horizon / max(self._played, 1) for total in totals]
-            luck = 2 * environment.scale * math.sqrt(self.horizon)
+            luck = 2 * public_noise(environment) * math.sqrt(self.horizon)
             ends = [min(expected) - luck, max(expected) + luck]
         return Span(min(*ends, 0), max(*ends, 0)).padded(0)
 

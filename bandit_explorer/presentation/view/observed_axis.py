@@ -8,10 +8,12 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, distinct
 from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.presentation.view.ranges import RARE, Span, interval_reach, rewards_span
+from bandit_explorer.presentation.view.ranges import RARE, Span, interval_reach
 from bandit_explorer.simulation.trace import Trace
 
+_UNIT = Span(0, 1)
 _LOOKS = 200  # The axis is reconsidered after so many rounds, log spaced, and at each first pull.
 _FIRST_PULLS_WITHIN = 10_000  # rounds
 _PULLS_TO_CLOSE_IN = 50  # For each arm, before rewards that are rare get an axis of their own.
@@ -83,15 +85,32 @@ def _finite(values: Floats) -> Floats:
     return values[np.isfinite(values)]
 
 
+def has_public_range(environment: Environment) -> bool:
+    """Whether the range of the rewards is no secret, as that of coins is.
+
+    The range of a constant arm is its mean, and that of a table is two of its values.
+    """
+    return environment.in_unit_interval and all(arm.scale > 0 for arm in environment.arms)
+
+
+def public_noise(environment: Environment) -> float:
+    """The largest sd of a Gaussian arm, which stays on show while the means are hidden; or 0."""
+    return max((arm.sd for arm in environment.arms if isinstance(arm, Gaussian)), default=0.0)
+
+
 def _around_estimates(environment: Environment, estimates: Floats, rounds: int) -> Span:
-    rewards = rewards_span(environment)
-    # A constant arm's range is its mean, so it must not show in the axis.
-    if math.isfinite(rewards.length) and all(arm.scale > 0 for arm in environment.arms):
-        return _within_range(rewards, estimates, rounds / environment.arm_count)
+    pulls_each = rounds / environment.arm_count
+    if has_public_range(environment):
+        return _within_range(_UNIT, estimates, pulls_each)
     seen = Span(estimates.min(), estimates.max()) if len(estimates) else Span(0, 0)
-    # An arm's next reward, and its estimate after few pulls, can be this far from the others.
-    noise = 2 * environment.scale / math.sqrt(max(rounds / environment.arm_count, 1))
-    reach = max(interval_reach(environment), noise, 0.2 * seen.length)
+    noise = public_noise(environment)
+    if noise:
+        # An arm's next reward, and its estimate after few pulls, can be this far from the others.
+        reach = 2 * noise / math.sqrt(max(pulls_each, 1))
+        reach = max(reach, noise * interval_reach(environment) / environment.scale)
+    else:
+        reach = 0.1 * max(abs(seen.low), abs(seen.high))
+    reach = max(reach, 0.3 * seen.length)
     return Span(seen.low - reach, seen.high + 1.2 * reach).padded(0.02)
 
 

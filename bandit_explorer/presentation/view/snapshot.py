@@ -21,7 +21,7 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.observed_axis import ObservedAxis
+from bandit_explorer.presentation.view.observed_axis import ObservedAxis, has_public_range
 from bandit_explorer.presentation.view.ranges import Span, around_means, frames_every_reward
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
@@ -225,8 +225,8 @@ class Snapshot:
         if not self.view.means_hidden:
             return None
         environment = self.run.tape.environment
-        has_constant = any(arm.scale == 0 for arm in environment.arms)  # Its range is its mean.
-        if frames_every_reward(environment, self.run.tape.means.limits[1]) and not has_constant:
+        _, highest_mean = self.run.tape.means.limits
+        if has_public_range(environment) and frames_every_reward(environment, highest_mean):
             return None
         return ObservedAxis.of([each.trace for each in self.pair], with_indices=with_indices)
 

@@ -18,7 +18,9 @@ class Meaning(Enum):
 
 
 def _counts_of(things: str) -> str:
-    return rf"(n|k|no|nb|nr|num|number|total|max)(of)?({things})s?|({things})s?(n|num|number|count)"
+    """The pattern of names such as `n_arms`, `num_bandit_arms` and `arm_count`."""
+    counted = rf"(({things})s?){{1,2}}"
+    return rf"(n|k|no|nb|nr|num|number|total|max)(of)?{counted}|{counted}(n|num|number|count)"
 
 
 # These match a name in lower case and without its underscores.

@@ -22,21 +22,21 @@ _seed_generator = random.Random.seed
 _entropy = random.Random(0)  # It stands in for the system's, wherever a generator has no seed.
 _system_time_ns = time.time_ns
 _NANOSECONDS = 10**9
+_TICK_NS = 10**6
 _EPOCH_S = range(10**9, 2 * 10**9)  # the moments at which a run's clock may start
 
 
 class _Clock:
     """The time of day that a class reads. Many seed their generators with it.
 
-    Its first reading in a run follows from the seed, and it then goes at the usual pace.
+    It starts a run at a moment that follows from the seed, and moves on by a tick at each reading.
     """
 
     def __init__(self) -> None:
         self.restart(0)
 
     def restart(self, seed: int) -> None:
-        self._start_ns = _EPOCH_S[seed % len(_EPOCH_S)] * _NANOSECONDS
-        self._first_reading_ns: int | None = None
+        self.next_reading_ns = _EPOCH_S[seed % len(_EPOCH_S)] * _NANOSECONDS
 
     def time(self) -> float:
         return self._reading_ns(sys._getframe(1)) / _NANOSECONDS
@@ -45,12 +45,11 @@ class _Clock:
         return self._reading_ns(sys._getframe(1))
 
     def _reading_ns(self, reader: FrameType) -> int:
-        now = _system_time_ns()
         if is_installed(reader.f_code.co_filename):
-            return now
-        if self._first_reading_ns is None:
-            self._first_reading_ns = now
-        return self._start_ns + now - self._first_reading_ns
+            return _system_time_ns()
+        reading = self.next_reading_ns
+        self.next_reading_ns += _TICK_NS
+        return reading
 
 
 _clock = _Clock()
@@ -81,12 +80,14 @@ def generators_kept() -> Iterator[None]:
     plain = random.getstate()
     numerical = np.random.get_state()
     entropy = _entropy.getstate()
+    moment = _clock.next_reading_ns
     try:
         yield
     finally:
         random.setstate(plain)
         np.random.set_state(numerical)
         _entropy.setstate(entropy)
+        _clock.next_reading_ns = moment
 
 
 def _seed_or_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:
