@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import headings
-from bandit_explorer.io.tables.head import MANY_ROWS, Column, Head
+from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.head import MANY_ROWS, Head
 from bandit_explorer.io.tables.layout import MOST_WORDS, Layout
 
 _WINS = re.compile(r"(?i)click(ed)?|convert(ed)?|w[io]n|success|bought|purchased?|y|t|ja|oui|s[ií]")
@@ -23,7 +24,7 @@ class Guess(NamedTuple):
 
 def ambiguous(head: Head, likely: Layout, *, flags: bool) -> BanditError:
     """The refusal of a table that can be read in several ways, or in none."""
-    names = ", ".join(quoted(column.name) for column in head.columns[:_MOST_NAMED])
+    names = ", ".join(map(_mentioned, head.columns[:_MOST_NAMED]))
     if len(head.columns) > _MOST_NAMED:
         names += ", ..."
     if len(head.columns) == 1:
@@ -49,6 +50,10 @@ def ambiguous(head: Head, likely: Layout, *, flags: bool) -> BanditError:
     if likely.wide or None not in (likely.arm, likely.reward):
         remedy += f". Perhaps: {likely.spelled(flags=flags)}"
     return BanditError(f"does not say which column is which. It has {names}. {remedy}")
+
+
+def _mentioned(column: Column) -> str:
+    return quoted(column.name) if column.filled else f"{quoted(column.name)} (empty)"
 
 
 def likely_win(words: Sequence[str]) -> str | None:
@@ -80,7 +85,9 @@ def _possible_arms(head: Head, free: list[Column]) -> list[Column]:
     repeated_ids = [column for column in ids if column.repeats]
     named = [column for column in own if headings.ARM.fullmatch(column.heading)]
     numbers = [column for column in own if column.is_numeric and not head.is_bookkeeping(column)]
-    if repeated_ids and not words and named == numbers:  # without it there would be no reward
+    # A column such as `action` is the reward if it is all wins and losses, and no other could be.
+    has_other_ids = any(not headings.PERSON.fullmatch(column.heading) for column in repeated_ids)
+    if has_other_ids and not words and named == numbers and all(c.is_binary for c in named):
         named = []
     likely = named + [column for column in words if column not in named]
     if (added := head.columns[-1]).names_parts and added in free:
@@ -208,7 +215,7 @@ class _Guesser:
             return Guess(layout, is_sure and len(named) == 1 and (is_plain or not arm.repeats))
         rates = [column for column in numbers if headings.RATE.fullmatch(column.heading)]
         sizes = [column for column in counts if headings.TRIALS.fullmatch(column.heading)]
-        if rates and sizes:
+        if rates and sizes and rates[0] is not sizes[0]:
             return self._weighted(layout, rates[0], sizes[0])
         is_named = arm.names_parts or headings.ARM.fullmatch(arm.heading)
         if not (

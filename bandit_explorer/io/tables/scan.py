@@ -12,9 +12,10 @@ from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io.tables import cells, headings
 from bandit_explorer.io.tables.body import Chunk, body_chunks, leave_out_top
+from bandit_explorer.io.tables.column import Column
 from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark, NumberColumn, WinColumn
 from bandit_explorer.io.tables.delimited import DelimitedText
-from bandit_explorer.io.tables.head import Column, Head
+from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import Layout
 from bandit_explorer.io.tables.limits import MAX_COUNT
 from bandit_explorer.io.tables.notices import LeftOut, listed
@@ -24,6 +25,7 @@ IS_TOTALS = "a row of totals"
 IS_SUM = "the sum of the rows above it"
 FEWEST_SUMMED = 3  # rows above one that is taken for their sum, though it has no label
 SUM_TOLERANCE = 1e-6
+_TOO_LARGE = f"is beyond the limit of ±{MAX_MAGNITUDE:,} for a reward"
 
 
 class Scan(ABC):
@@ -118,8 +120,7 @@ class Scan(ABC):
         if self._wins:
             return self._wins.read(self.words(chunk, column))
         rewards = self._read(chunk, column, whole=False)
-        problem = f"is beyond the limit of ±{MAX_MAGNITUDE:,} for a reward"
-        self._refuse(chunk, np.abs(rewards) > MAX_MAGNITUDE, column, problem)
+        self._refuse(chunk, np.abs(rewards) > MAX_MAGNITUDE, column, _TOO_LARGE)
         return rewards
 
     def counts(self, chunk: Chunk, column: Column) -> Floats:
