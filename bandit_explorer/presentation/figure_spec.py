@@ -118,7 +118,7 @@ def views_of(snapshot: Snapshot) -> dict[str, str]:
     """The views that can be drawn without another experiment."""
     chart = CHARTS[snapshot.view.chart]
     at_hand = {"dashboard", "arms", chart.key}
-    if not snapshot.play:
+    if not snapshot.game:
         at_hand |= {key for key in charts_needing("run") if CHARTS[key].unfolds}
         at_hand |= set(charts_needing("comparison") if chart.needs == "comparison" else ())
     return {key: title for key, title in VIEWS.items() if key in at_hand}

@@ -93,7 +93,7 @@ def _heeded_by_table(
     if spec.view == "arms":
         return {"view", *_of_arms(scene)}, "the numbers of the arms"
     chart = CHARTS[scene.view.chart]
-    return {"view", *chart.heeded(as_table=True)}, f"the numbers of the view {chart.key}"
+    return {"view", *chart.export_keywords(as_table=True)}, f"the numbers of the view {chart.key}"
 
 
 def _heeded_by_picture(spec: FigureSpec, scene: Scene, *, has_rounds: bool) -> set[str]:
@@ -105,7 +105,7 @@ def _heeded_by_picture(spec: FigureSpec, scene: Scene, *, has_rounds: bool) -> s
             heeded |= {"arm", "epsilon"}.intersection(chart.takes)
     if spec.view == "arms":
         return heeded
-    heeded |= chart.heeded(as_table=False)
+    heeded |= chart.export_keywords(as_table=False)
     # A chart of all rounds marks the cursor with a line, unless that is at the very end.
     is_midway = has_rounds or scene.cursor != end(scene.scenario.horizon)
     if chart.has_rounds and (chart.unfolds or is_midway):

@@ -9,7 +9,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import end
-from bandit_explorer.presentation.charts.at_horizon import bin_edges
+from bandit_explorer.presentation.charts.histogram import bin_edges
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, request_for
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene

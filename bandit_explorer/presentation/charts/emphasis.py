@@ -4,50 +4,81 @@ from dataclasses import replace
 
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.view.difference import differences, in_short
-from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.charts.marks import Mark, Role
+from bandit_explorer.presentation.view.difference import Difference, differences, in_short
+from bandit_explorer.presentation.wording import joined
 
-_OWNED = ("policy", "fit", "arm", "end", "interval", "truth")  # by a policy or an arm
-_MOST_POLICY_GHOSTS = 2  # if an edit moves more, only the selected policy's stays
+# A mark with one of these roles belongs to a policy or an arm, and fades with its owner.
+_OWNED_ROLES = (Role.POLICY, Role.FIT, Role.ARM, Role.INTERVAL_TOP, Role.INTERVAL, Role.TRUTH)
+_MOST_POLICY_GHOSTS = 2  # If an edit moves more curves, only the selected policy's has a ghost.
 
 
-def add_ghost(chart: Chart, snapshot: Snapshot, earlier: Chart, before: Scenario) -> None:
-    """Give a chart the curves that it had before an edit, labelled by what the edit changed."""
-    view, of_arms = chart.view, chart.ghost_role == "arm"
-    changed = {}
-    for mark in (mark for mark in earlier.curves if mark.role == chart.ghost_role):
-        policy = view.policy if of_arms else mark.position
-        if found := differences(before, snapshot.scenario, policy, means_hidden=view.means_hidden):
-            changed[mark.position] = mark, in_short(found)
-    if not of_arms and len(changed) > _MOST_POLICY_GHOSTS:
-        changed = {k: own for k, own in changed.items() if k == view.policy}
-    for mark, (was, now) in changed.values():
-        is_first = not chart.ghosts
-        ghost = chart.ghost_of(mark, earlier)
-        chart.ghosts.append(replace(ghost, label=was * (not of_arms), is_ghost=True))
-        if of_arms and is_first:  # on one arm's curve, the words would seem to be about that arm
-            chart.note = ". ".join(filter(None, (f"Pale curves: {was}; full: {now}", chart.note)))
-        elif is_first:
-            own = (mark.role, mark.position)
-            chart.curves = [
-                replace(m, tag=now) if (m.role, m.position) == own and now != m.label else m
-                for m in chart.curves
-            ]
+def add_ghost(chart: Chart, scenario: Scenario, earlier: Chart, earlier_scenario: Scenario) -> None:
+    """Give a chart the curves that it had before an edit, labelled by what the edit changed.
+
+    Args:
+        chart: The chart on show, which is changed in place.
+        scenario: Its scenario.
+        earlier: The same kind of chart, made before the edit.
+        earlier_scenario: That chart's scenario.
+    """
+    moved = _moved_curves(chart, scenario, earlier, earlier_scenario)
+    if not moved:
+        return
+    is_of_arms = chart.ghost_role == Role.ARM
+    for mark, difference in moved:
+        label = "" if is_of_arms else difference.before
+        chart.ghosts.append(replace(chart.ghost_of(mark, earlier), label=label, is_ghost=True))
+
+    first, difference = moved[0]
+    if is_of_arms:
+        # On one arm's curve, these words would seem to be about that arm alone.
+        key = f"Pale curves: {difference.before}; full: {difference.after}"
+        chart.note = joined(". ", key, chart.note)
+        return
+    for index, curve in enumerate(chart.curves):
+        if curve.has_owner_of(first) and curve.label != difference.after:
+            chart.curves[index] = replace(curve, tag=difference.after)
+
+
+def _moved_curves(
+    chart: Chart, scenario: Scenario, earlier: Chart, earlier_scenario: Scenario
+) -> list[tuple[Mark, Difference]]:
+    """The earlier curves that get a ghost, each with what the edit changed for it."""
+    view = chart.view
+    is_of_arms = chart.ghost_role == Role.ARM
+    moved = []
+    for mark in earlier.curves:
+        if mark.role != chart.ghost_role:
+            continue
+        policy = view.policy if is_of_arms else mark.position
+        changes = differences(earlier_scenario, scenario, policy, means_hidden=view.means_hidden)
+        if changes:
+            moved.append((mark, in_short(changes)))
+    if not is_of_arms and len(moved) > _MOST_POLICY_GHOSTS:
+        return [(mark, change) for mark, change in moved if mark.position == view.policy]
+    return moved
 
 
 def add_highlight(chart: Chart) -> None:
-    """Fade all but the highlighted curve or arm, and the marks that go with it."""
-    view, marks = chart.view, chart.numbered
-    lit = marks[view.highlight_curve - 1 :][:1] if view.highlight_curve else []
-    lit += [mark for mark in marks if (mark.role, mark.position) == ("arm", view.highlight_arm)]
-    if not lit:
+    """Fade all of a chart's marks but the highlighted curve or arm, and those that go with it."""
+    view = chart.view
+    highlighted = []
+    for number, mark in enumerate(chart.numbered, 1):
+        is_the_arm = mark.role == Role.ARM and mark.position == view.highlight_arm
+        if number == view.highlight_curve or is_the_arm:
+            highlighted.append(mark)
+    if not highlighted:
         return
-    own = {mark.position for mark in lit if mark.role in ("arm", "policy")}
-    chart.curves, chart.bounds = (
-        [replace(mark, is_faded=mark not in lit) for mark in group]
-        for group in (chart.curves, chart.bounds)
-    )
-    chart.unlisted, chart.ghosts = (
-        [replace(m, is_faded=m.position not in own and m.role in _OWNED) for m in group]
-        for group in (chart.unlisted, chart.ghosts)
-    )
+    owners = {mark.position for mark in highlighted if mark.role in (Role.ARM, Role.POLICY)}
+
+    def faded_unless_highlighted(mark: Mark) -> Mark:
+        return replace(mark, is_faded=mark not in highlighted)
+
+    def faded_with_its_owner(mark: Mark) -> Mark:
+        return replace(mark, is_faded=mark.role in _OWNED_ROLES and mark.position not in owners)
+
+    chart.curves = [faded_unless_highlighted(mark) for mark in chart.curves]
+    chart.bounds = [faded_unless_highlighted(mark) for mark in chart.bounds]
+    chart.unlisted = [faded_with_its_owner(mark) for mark in chart.unlisted]
+    chart.ghosts = [faded_with_its_owner(mark) for mark in chart.ghosts]

@@ -1,7 +1,6 @@
 """Each arm over time in one run: its estimate, interval, true mean and pulls; or its bonus."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -10,19 +9,22 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.contract import RUG_SHARE, Mark, Stop
-from bandit_explorer.presentation.charts.one_run import OneRunChart
-from bandit_explorer.presentation.charts.subject import Subject
+from bandit_explorer.presentation.charts.marks import RUG_SHARE, Form, Mark, Role, Stop
+from bandit_explorer.presentation.charts.one_run import FRAMING_SAMPLES, OneRunChart
+from bandit_explorer.presentation.charts.subject import ChartSubject
+from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.presentation.wording import counted
+from bandit_explorer.simulation.trace import Trace
 
-_NO_BONUS = "This policy has no bonus. Select a UCB policy."
-_FEW_ARMS = 6  # of more, only the chosen arm has its interval and its pulls drawn
+_MOST_DETAILED_ARMS = 6  # Of more arms, only the chosen one has its interval and its pulls drawn.
+_TABLE_BATCHES = 20  # The table is computed in so many parts, which keeps its arrays small.
 
 
-class _Rounds(NamedTuple):
+class _ArmValues(NamedTuple):
     """The arms after some rounds, as the next choice finds them. Each array is (rounds, arms)."""
 
     pulls: Floats
@@ -32,154 +34,234 @@ class _Rounds(NamedTuple):
     bonuses: Floats
 
 
-class _LastFirst(Subject):
+class _ArmHistory:
+    """A run's numbers by arm. Each method with an `arm` gives a value for each of the `rounds`."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        # The marks ask in turn for the same rounds. An array is no key, so its bytes stand in.
+        self._cached = lru_cache(maxsize=4)(self._compute_from_bytes)
+
+    def compute(self, rounds: Ints) -> _ArmValues:
+        trace = self._trace
+        next_rounds = np.minimum(rounds + 1, trace.environment.horizon)
+        stats = trace.stats(next_rounds, trace.pulls_after(rounds))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            estimates = trace.policy.estimates(stats)
+            interval = trace.policy.interval(stats)
+        if interval is None:
+            lower = upper = np.full(stats.pulls.shape, np.nan)
+        else:
+            lower, upper = interval
+            lower = np.where(stats.pulls > 0, lower, np.nan)
+            upper = np.where((stats.pulls > 0) & np.isfinite(upper), upper, np.nan)
+        return _ArmValues(stats.pulls, estimates, lower, upper, upper - estimates)
+
+    def _compute_from_bytes(self, rounds: bytes) -> _ArmValues:
+        return self.compute(np.frombuffer(rounds, np.int64))
+
+    def after(self, rounds: Ints) -> _ArmValues:
+        return self._cached(rounds.astype(np.int64).tobytes())
+
+    def pulls(self, arm: int, rounds: Ints) -> Floats:
+        return self.after(rounds).pulls[:, arm]
+
+    def estimate(self, arm: int, rounds: Ints) -> Floats:
+        return self.after(rounds).estimates[:, arm]
+
+    def bonus(self, arm: int, rounds: Ints) -> Floats:
+        return self.after(rounds).bonuses[:, arm]
+
+    def upper(self, arm: int, rounds: Ints) -> Floats:
+        return self.after(rounds).upper[:, arm]
+
+    def interval(self, arm: int, rounds: Ints) -> tuple[Floats, Floats]:
+        values = self.after(rounds)
+        return values.lower[:, arm], values.upper[:, arm]
+
+    def true_mean(self, arm: int, rounds: Ints) -> Floats:
+        return self._trace.means_in(np.maximum(rounds, 1))[:, arm]
+
+
+class _LastArmFirst(ChartSubject):
+    """A subject whose usual arm is the last."""
+
     @property
     def arms(self) -> list[int]:
         *others, last = super().arms
         return [last, *others]
 
 
-class _OfArms(OneRunChart):
-    scales, ghost_role = ("linear", "log-t"), "arm"
+class _ArmsChart(OneRunChart):
+    """A chart with a curve for each arm of the selected policy, over a rug of the arms' pulls."""
 
-    def __init__(self, snapshot: Snapshot, quantity: str, main: str) -> None:
-        scenario, self._trace = snapshot.scenario, snapshot.trace
-        super().__init__(
-            snapshot, self.name, f"{quantity}, {scenario.policy_labels[snapshot.policy]}"
-        )
+    scales = ("linear", "log-t")
+    ghost_role = Role.ARM
+
+    def __init__(self, snapshot: Snapshot, quantity: str) -> None:
+        scenario = snapshot.scenario
+        policy_label = scenario.policy_labels[snapshot.policy]
+        super().__init__(snapshot, self.name, f"{quantity}, {policy_label}")
+        self._trace = snapshot.trace
         self._labels = scenario.arm_labels
-        self._after = lru_cache(4)(self._compute)  # the marks ask in turn for the same rounds
+        self._history = _ArmHistory(snapshot.trace)
+
+    @classmethod
+    def why_not(cls, scenario: Scenario, view: ViewState) -> str:
+        return "" if view.quiz is None else "This would give the next choice away"
+
+    def _add_curves(self, values: Callable[[int, Ints], Floats]) -> None:
+        """Add a curve for each arm, from a function of the arm and the rounds."""
         for arm, label in enumerate(self._labels):
             remark = partial(self._pulls_text, arm)
             self.curves.append(
-                Mark(label, "arm", arm, after=self._column(main, arm), remark=remark)
+                Mark(label, Role.ARM, arm, after=partial(values, arm), remark=remark)
             )
 
-    @classmethod
-    def why_not(cls, scenario: Scenario, view: ViewState) -> str:
-        return "" if view.guesses is None else "This would give the next choice away"
-
-    def _compute(self, key: bytes) -> _Rounds:
-        trace, rounds = self._trace, np.frombuffer(key, np.int64)
-        stats = trace.stats(np.minimum(rounds + 1, self.horizon), trace.pulls_after(rounds))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            estimates, nothing = trace.policy.estimates(stats), np.full(stats.pulls.shape, np.nan)
-            ends = trace.policy.interval(stats) or (nothing, nothing)
-        lower, upper = (np.where(stats.pulls > 0, end, np.nan) for end in ends)
-        upper = np.where(np.isfinite(upper), upper, np.nan)
-        return _Rounds(stats.pulls, estimates, lower, upper, upper - estimates)
-
-    def _column(self, name: str, arm: int) -> Callable[[Ints], Floats]:
-        return lambda rounds: getattr(self._after(rounds.astype(np.int64).tobytes()), name)[:, arm]
-
     def _pulls_text(self, arm: int, stop: Stop) -> str:
-        pulls = self._column("pulls", arm)(np.array([self.horizon if stop is None else stop]))[0]
-        return f"{pulls:,.0f} pull{'s' * int(pulls != 1)}"
+        round = self.horizon if stop is None else stop
+        return counted(int(self._history.pulls(arm, np.array([round]))[0]), "pull")
 
     def _add_rugs(self, arms: Iterable[int]) -> None:
-        self.unlisted += [
-            Mark("", "arm", arm, form="rug", after=self._column("pulls", arm)) for arm in arms
-        ]
+        for arm in arms:
+            pulls = partial(self._history.pulls, arm)
+            self.unlisted.append(Mark("", Role.ARM, arm, form=Form.RUG, after=pulls))
 
-    def _over_rugs(self, span: Span) -> Span:
-        """A span of values, with room beneath it for the rows of pulls."""
-        rows = sum(mark.form == "rug" for mark in self.unlisted)
-        return Span(span.low - (0.01 + RUG_SHARE * 1.25 * rows) * span.length, span.high)
+    def _with_room_for_rugs(self, span: Span) -> Span:
+        rows = sum(mark.form == Form.RUG for mark in self.unlisted)
+        # A rug's share is of the lengthened axis, so it is somewhat more of this span.
+        extra_share = 0.01 + RUG_SHARE * 1.25 * rows
+        return Span(span.low - extra_share * span.length, span.high)
 
-    def widest(self, mark: Mark) -> tuple[str, str]:
-        return "−0.000", f"{self.horizon:,} pulls" * (not mark.is_ghost)
+    def widest_readout(self, mark: Mark) -> tuple[str, str]:
+        remark = "" if mark.is_ghost else f"{self.horizon:,} pulls"
+        return "−0.000", remark
 
     def table(self) -> Iterator[tables.Row]:
         yield ["round", "arm", "name", "pulls", "estimate", "lower", "upper", "bonus", "true_mean"]
-        for rounds in filter(len, np.array_split(self.table_rounds(), 20)):
-            found = self._compute(rounds.tobytes())
-            means = np.full_like(found.pulls, np.nan)
-            means = means if self.view.means_hidden else self._trace.means_in(rounds)
-            for row, round in enumerate(rounds.tolist()):
-                columns = (tables.cells(column[row]) for column in (*found[1:], means))
-                for arm, values in enumerate(zip(*columns, strict=True)):
-                    name, pulls = tables.inert(self._labels[arm]), int(found.pulls[row, arm])
-                    yield [round, arm + 1, name, pulls, *values]
+        for rounds in np.array_split(self.table_rounds(), _TABLE_BATCHES):
+            if len(rounds):
+                yield from self._table_rows(rounds)
+
+    def _table_rows(self, rounds: Ints) -> Iterator[tables.Row]:
+        values = self._history.compute(rounds)
+        if self.view.means_hidden:
+            means = np.full_like(values.pulls, np.nan)
+        else:
+            means = self._trace.means_in(rounds)
+        arrays = (values.estimates, values.lower, values.upper, values.bonuses, means)
+        names = [tables.inert(label) for label in self._labels]
+        for row, round in enumerate(rounds.tolist()):
+            columns = [tables.cells(array[row]) for array in arrays]
+            for arm, numbers in enumerate(zip(*columns, strict=True)):
+                yield [round, arm + 1, names[arm], int(values.pulls[row, arm]), *numbers]
 
 
-class History(_OfArms):
+class History(_ArmsChart):
     """The chart of each arm's estimate, interval and true mean. One arm's interval is shaded."""
 
-    key, name, takes = "history", "Each arm over time", ("arm",)
-    subject = _LastFirst
+    key = "history"
+    name = "Each arm over time"
+    takes = (ChartInput.ARM,)
+    subject = _LastArmFirst
 
     def __init__(self, snapshot: Snapshot) -> None:
-        super().__init__(snapshot, "estimate", "estimates")
-        view, count = self.view, len(self._labels)
-        chosen = self.subject(snapshot.scenario.environment, view).arm
-        chosen = chosen if view.highlight_arm is None else view.highlight_arm
+        super().__init__(snapshot, "estimate")
+        history = self._history
+        self._add_curves(history.estimate)
+        # While the means are hidden, the axis may have to follow what has been observed.
         self._observed_axis = snapshot.observed_axis(with_indices=False)
-        self._span = self._span_at(snapshot)
-        arms = range(count) if count <= _FEW_ARMS else [chosen]
-        low, high = self._column("lower", chosen), self._column("upper", chosen)
-        has_interval = bool(np.isfinite(high(np.array([self.horizon]))[0]))
-        band = Mark("", "interval", chosen, form="band", after=high)
-        self.unlisted.append(replace(band, between=lambda rounds: (low(rounds), high(rounds))))
-        for arm in arms:
-            self.unlisted.append(Mark("", "end", arm, after=self._column("upper", arm)))
-            if not view.means_hidden:
-                own = snapshot.scenario.arms[arm]
-                truth = Mark("", "truth", arm, after=partial(self._mean, arm))
-                self.unlisted.append(truth if own.drift else replace(truth, form="levels"))
-        self._add_rugs(arms)
-        shade = f"thin: top of interval; shaded: interval of {self._labels[chosen]}; "
-        shade = shade if self._trace.policy.has_lower_end else "thin: index; "
-        whose = f" of {self._labels[chosen]}" * (count > _FEW_ARMS)
-        dotted = f"dotted: true mean{whose}; " * (not view.means_hidden)
-        self.note = f"Bold: estimate; {shade * has_interval}{dotted}at the foot: pulls{whose}"
+        if self._observed_axis:
+            self._y_span = self._observed_axis.at(snapshot.cursor)
+        else:
+            self._y_span = snapshot.reward_span
+
+        chosen = self.view.highlight_arm
+        if chosen is None:
+            chosen = self.subject(snapshot.scenario.environment, self.view).arm
+        shade = Mark(
+            "",
+            Role.INTERVAL,
+            chosen,
+            form=Form.BAND,
+            after=partial(history.upper, chosen),
+            between=partial(history.interval, chosen),
+        )
+        self.unlisted.append(shade)
+        arm_count = len(self._labels)
+        detailed_arms = range(arm_count) if arm_count <= _MOST_DETAILED_ARMS else [chosen]
+        for arm in detailed_arms:
+            self.unlisted.append(
+                Mark("", Role.INTERVAL_TOP, arm, after=partial(history.upper, arm))
+            )
+            if not self.view.means_hidden:
+                form = Form.LINE if snapshot.scenario.arms[arm].drift else Form.LEVELS
+                true_mean = partial(history.true_mean, arm)
+                self.unlisted.append(Mark("", Role.TRUTH, arm, form=form, after=true_mean))
+        self._add_rugs(detailed_arms)
+        self.note = self._key_to_marks(chosen)
+
+    def _key_to_marks(self, chosen: int) -> str:
+        """The note that says what each kind of line is. `chosen` is the arm that is shaded."""
+        name = self._labels[chosen]
+        whose = f" of {name}" if len(self._labels) > _MOST_DETAILED_ARMS else ""
+        parts = ["Bold: estimate"]
+        has_interval = np.isfinite(self._history.upper(chosen, np.array([self.horizon]))[0])
+        if has_interval and self._trace.policy.has_lower_end:
+            parts += ["thin: top of interval", f"shaded: interval of {name}"]
+        elif has_interval:
+            parts.append("thin: index")
+        if not self.view.means_hidden:
+            parts.append(f"dotted: true mean{whose}")
+        parts.append(f"at the foot: pulls{whose}")
+        return "; ".join(parts)
 
     @classmethod
-    def heeded(cls, *, as_table: bool) -> set[str]:
-        keywords = super().heeded(as_table=as_table)
+    def export_keywords(cls, *, as_table: bool) -> set[str]:
+        keywords = super().export_keywords(as_table=as_table)
         return keywords - {"arm"} if as_table else keywords  # The table has every arm.
 
-    def _span_at(self, snapshot: Snapshot) -> Span:
-        if self._observed_axis:
-            return self._observed_axis.at(snapshot.cursor)
-        return snapshot.reward_span
-
     def rebuild_key(self, snapshot: Snapshot) -> Hashable:
-        observed = self._observed_axis and self._observed_axis.at(snapshot.cursor)
-        return super().rebuild_key(snapshot), observed
+        y_span = self._observed_axis.at(snapshot.cursor) if self._observed_axis else None
+        return super().rebuild_key(snapshot), y_span
 
-    def _mean(self, arm: int, rounds: Ints) -> Floats:
-        return self._trace.means_in(np.maximum(rounds, 1))[:, arm]
-
-    def frame_until(self, last: int, every_bound: bool = False) -> Frame:
-        x, span = self.scale.round_span(last), self._span
+    def frame_until(self, last: int, *, every_bound: bool = False) -> Frame:
+        x_span = self.scale.round_span(last)
+        y_span = self._y_span
         if every_bound:
-            found = self._after(self.sample(x, 120, last).tobytes())
-            values = np.concatenate(
-                [found.estimates, found.lower, found.upper, [[*span]]], axis=None
-            )
+            arms = self._history.after(self.sample_rounds(x_span, FRAMING_SAMPLES, last))
+            arrays = [arms.estimates, arms.lower, arms.upper, np.array(y_span)]
+            values = np.concatenate(arrays, axis=None)
             values = values[np.isfinite(values)]
-            span = Span(values.min(), values.max()).padded(0.03)
-        return Frame(x, self._over_rugs(span))
+            y_span = Span(values.min(), values.max()).padded(0.03)
+        return Frame(x_span, self._with_room_for_rugs(y_span))
 
 
-class Bonuses(_OfArms):
+class Bonuses(_ArmsChart):
     """The chart of each arm's bonus: it falls at a pull, and creeps up with f(t) in between."""
 
-    key, name, note = "bonuses", "Bonuses over time", "At the foot: each arm's pulls"
+    key = "bonuses"
+    name = "Bonuses over time"
+    note = "At the foot: each arm's pulls"
 
     def __init__(self, snapshot: Snapshot) -> None:
-        super().__init__(snapshot, "bonus", "bonuses")
-        self._add_rugs(range(len(self._labels)) if len(self._labels) <= _FEW_ARMS else ())
+        super().__init__(snapshot, "bonus")
+        self._add_curves(self._history.bonus)
+        if len(self._labels) <= _MOST_DETAILED_ARMS:
+            self._add_rugs(range(len(self._labels)))
 
     @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
-        has_bonus = scenario.policies[view.policy].index_style is IndexStyle.BONUS
-        return super().why_not(scenario, view) if has_bonus else _NO_BONUS
+        if scenario.policies[view.policy].index_style is not IndexStyle.BONUS:
+            return "This policy has no bonus. Select a UCB policy."
+        return super().why_not(scenario, view)
 
-    def frame_until(self, last: int, every_bound: bool = False) -> Frame:
-        """The frame for the bonuses after the first rounds, in which they dwarf the rest."""
-        x = self.scale.round_span(last)
-        rounds = self.sample(x, 120, last)
-        rounds = rounds if every_bound or self.scale.log_x else rounds[rounds >= last // 20]
+    def frame_until(self, last: int, *, every_bound: bool = False) -> Frame:
+        x_span = self.scale.round_span(last)
+        rounds = self.sample_rounds(x_span, FRAMING_SAMPLES, last)
+        if not (every_bound or self.scale.log_x):
+            # The bonuses of the first twentieth of the rounds would dwarf the rest.
+            rounds = rounds[rounds >= last // 20]
         curves = [self.readings(mark, rounds) for mark in self.curves + self.ghosts]
-        return Frame(x, self._over_rugs(self.scale.y_span(curves, [], every_bound=every_bound)))
+        y_span = self.scale.y_span(curves, [], every_bound=every_bound)
+        return Frame(x_span, self._with_room_for_rugs(y_span))

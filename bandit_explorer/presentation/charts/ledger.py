@@ -2,105 +2,133 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.proofs.ledger import Chain, Ledger
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
-from bandit_explorer.presentation.charts.contract import Mark, Overlay, Stop
-from bandit_explorer.presentation.charts.one_run import OneRunChart
-from bandit_explorer.presentation.charts.proofs import ProofChart, question_of
+from bandit_explorer.presentation.charts.contract import Overlay
+from bandit_explorer.presentation.charts.marks import Form, Mark, Role, Stop, stop_index
+from bandit_explorer.presentation.charts.one_run import WIDEST_VALUE, OneRunChart
+from bandit_explorer.presentation.charts.proofs import ProofChart, answered_request
+from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.wording import counted, rough_ratio
 from bandit_explorer.simulation.run import play
 
 _STEPS = r"\mu^* - \mu_{A_t} \le U^* - \mu_{A_t} \le U_{A_t} - \mu_{A_t} \le \sqrt{2L/N_{A_t}}"
 
 
 class Ladder(Overlay):
-    """The round's chain of inequalities, once its choice is known."""
+    """The round's chain of three inequalities. `chain` is None until the choice is known."""
+
+    margin = 7.6
+    has_formula = True
 
     def __init__(self, snapshot: Snapshot) -> None:
-        chain = Chain.of(snapshot.state, snapshot.scenario.environment)
-        self.chain = chain if snapshot.cursor.is_deciding else None
-        if chain := self.chain:
-            signs = [r"\le" if holds else r"\gt" for holds in chain.holds]
-            latex = _STEPS + "\n<a> {} <b> {} <c> {} <d>".format(*signs)
-            numbers = dict(zip("abcd", map(snapshot.number, chain.terms), strict=True))
-            self.formula = WorkedFormula("this round", latex, numbers)
-            names = map(snapshot.context.name, (chain.best, chain.chosen))
-            self.sentence = _told(chain, *names, column=snapshot.view.highlight_column)
+        super().__init__(snapshot)
+        self.chain: Chain | None = None
+        if snapshot.cursor.is_deciding:
+            self.chain = Chain.of(snapshot.state, snapshot.scenario.environment)
+        if self.chain:
+            self.formula = _chain_formula(self.chain, snapshot)
+            self.sentence = _chain_sentence(self.chain, snapshot)
 
 
-def _told(chain: Chain, best: str, chosen: str, *, column: int | None) -> str:
-    """The chain in words; only one bar's part of it, if that column is highlighted."""
+def _chain_formula(chain: Chain, snapshot: Snapshot) -> WorkedFormula:
+    """The chain in symbols, over a line of its four numbers."""
+    signs = [r"\le" if holds else r"\gt" for holds in chain.holds]
+    latex = _STEPS + "\n<a> {} <b> {} <c> {} <d>".format(*signs)
+    numbers = dict(zip("abcd", map(snapshot.number, chain.terms), strict=True))
+    return WorkedFormula("this round", latex, numbers)
+
+
+def _chain_sentence(chain: Chain, snapshot: Snapshot) -> str:
+    """The chain in words. If one of its four bars is highlighted, only that bar is explained."""
+    best = snapshot.context.name(chain.best)
+    chosen = snapshot.context.name(chain.chosen)
     if not chain.holds[0]:
         return f"Step 1 fails: the interval of the best arm, {best}, lies below its mean."
     if not chain.holds[2]:
         return f"Step 3 fails: the interval of the chosen arm, {chosen}, lies above its mean."
     if chain.best == chain.chosen:
         return f"{chosen} is a best arm, so nothing is lost; the proof still charges its width."
-    parts = [
-        f"{chosen} is pulled, though {best} is the best arm: the round costs the gap between them.",
+    steps = [
         f"1: the index of {best} is above its mean.",
         f"2: the index of {chosen} is higher still.",
         f"3: the mean of {chosen} is inside its interval.",
     ]
-    return "Step " * (column > 1) + parts[column - 1] if column else " ".join(parts[1:])
+    bar = snapshot.view.highlight_column
+    if bar is None:
+        return " ".join(steps)
+    if bar == 1:
+        cost = "the round costs the gap between them"
+        return f"{chosen} is pulled, though {best} is the best arm: {cost}."
+    return f"Step {steps[bar - 2]}"  # The second bar is the result of the first step.
 
 
 class LedgerChart(OneRunChart, ProofChart):
-    """The chart of the proof's sums. A line's remark says what it gives away to the one below."""
+    """The chart of the proof's sums. A line's remark says how much looser it is than the next."""
 
-    key, name, about, takes = "ledger", "Proof of the K√t bound", UcbHoeffding, ("run",)
-    overlay_margin, has_formula = 7.6, True
+    key = "ledger"
+    name = "Proof of the K√t bound"
+    about = UcbHoeffding
+    takes = (ChartInput.RUN,)
+    overlay_type = Ladder
 
     def __init__(self, snapshot: Snapshot) -> None:
-        ledger, policy = snapshot.found(Ledger), question_of(snapshot).policy
-        tuning, environment = ledger.trace.policy, ledger.trace.environment
-        assert isinstance(tuning, UcbHoeffding)
+        ledger = snapshot.found(Ledger)
+        policy, environment = ledger.trace.policy, ledger.trace.environment
+        assert isinstance(policy, UcbHoeffding)
         super().__init__(snapshot, "The proof's sums", "regret", environment.horizon)
-        self.failures, count = ledger.failures, environment.arm_count
+        self.failures = ledger.failures  # In these rounds an interval missed its mean.
+        arm_count = environment.arm_count
 
-        def root(rounds: Ints) -> Floats:
+        def bound_if_even(rounds: Ints) -> Floats:
             t = rounds.astype(np.float64)
-            return 2 * np.sqrt(2 * count * t * tuning.log_term(np.maximum(t, 1), environment))
+            return 2 * np.sqrt(2 * arm_count * t * policy.log_term(np.maximum(t, 1), environment))
 
-        lines = [
-            Mark("2K√(2tL)", "limit", 0, after=lambda t: math.sqrt(count) * root(t)),
-            Mark("2√(2KtL)", "limit", 3, after=root),
-            Mark("Summed widths", "measured", 2, after=ledger.widths.take),
-            Mark("Regret", "policy", policy, after=ledger.trace.regret_after, remark=self._misses),
+        def final_bound(rounds: Ints) -> Floats:
+            return math.sqrt(arm_count) * bound_if_even(rounds)
+
+        position = answered_request(snapshot).policy
+        regret = Mark("Regret", Role.POLICY, position, after=ledger.trace.regret_after)
+        widths = Mark("Summed widths", Role.MEASURED, 2, after=ledger.widths.take)
+        even = Mark("2√(2KtL)", Role.LIMIT, 3, after=bound_if_even)
+        final = Mark("2K√(2tL)", Role.LIMIT, 0, after=final_bound)
+        self.curves += [
+            self._with_slack(final, over=even, cause="as if each arm had every pull"),
+            self._with_slack(even, over=widths, cause="as if pulls were even"),
+            self._with_slack(widths, over=regret, cause="widths exceed gaps"),
+            replace(regret, remark=self._misses_remark),
         ]
-        causes = ("as if each arm had every pull", "as if pulls were even", "widths exceed gaps")
-        for line, below, cause in zip(lines, lines[1:], causes, strict=False):
-            self.curves.append(replace(line, remark=partial(self._slack, line, below, cause)))
-        self.curves.append(lines[-1])
-        self.unlisted.append(Mark("", "worst", 0, form="ticks", x=self.failures))
+        self.unlisted.append(Mark("", Role.WORST, 0, form=Form.TICKS, x=self.failures))
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
         alone = replace(request.scenario, policies=[request.scenario.policies[request.policy]])
-        (trace,) = play(alone, request.run, lambda _: progress(0)).traces
+        (trace,) = play(alone, request.run, lambda share: progress(0)).traces
         return Plan.done(Ledger.of(trace, progress))
 
-    @classmethod
-    def overlay(cls, snapshot: Snapshot) -> Ladder:
-        return Ladder(snapshot)
+    def widest_readout(self, mark: Mark) -> tuple[str, str]:
+        return WIDEST_VALUE, "× 1.7: as if each arm had every pull"
 
-    def widest(self, mark: Mark) -> tuple[str, str]:
-        return "00,000", "× 1.7: as if each arm had every pull"
+    def _with_slack(self, line: Mark, *, over: Mark, cause: str) -> Mark:
+        """The line, with a remark on how many times higher it is than another, and why."""
 
-    def _slack(self, line: Mark, below: Mark, cause: str, rounds: Stop) -> str:
-        above, under = (self.y_at(mark, rounds or 0) for mark in (line, below))
-        return f"× {brief(float(f'{above / under:.2g}'))}: {cause}" if above > under > 0 else ""
+        def remark(stop: Stop) -> str:
+            round = stop_index(stop, 0)
+            upper, lower = self.y_at(line, round), self.y_at(over, round)
+            return f"× {rough_ratio(upper, lower)}: {cause}" if upper > lower > 0 else ""
 
-    def _misses(self, rounds: Stop) -> str:
-        if failed := int(np.searchsorted(self.failures, rounds or 0, side="right")):
-            return f"an interval missed in {failed:,} round{'s' * (failed > 1)}"
-        return "no interval has missed"
+        return replace(line, remark=remark)
+
+    def _misses_remark(self, stop: Stop) -> str:
+        misses = int(np.searchsorted(self.failures, stop_index(stop, 0), side="right"))
+        if not misses:
+            return "no interval has missed"
+        return f"an interval missed in {counted(misses, 'round')}"

@@ -5,16 +5,17 @@ from dataclasses import replace
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import ChartRequest
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.at_horizon import Decomposition, Histogram
-from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, Overlay
+from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, ExperimentChart, Overlay
 from bandit_explorer.presentation.charts.counts import Counts
 from bandit_explorer.presentation.charts.coverage import Coverage
+from bandit_explorer.presentation.charts.decomposition import Decomposition
 from bandit_explorer.presentation.charts.emphasis import add_ghost, add_highlight
+from bandit_explorer.presentation.charts.histogram import Histogram
 from bandit_explorer.presentation.charts.history import Bonuses, History
 from bandit_explorer.presentation.charts.ledger import LedgerChart
+from bandit_explorer.presentation.charts.lemmas import Bias, Kappa, SumOfF, Tail
 from bandit_explorer.presentation.charts.many_runs import BestArmShare, MeanRegret
-from bandit_explorer.presentation.charts.one_run import GameChart, PullCounts, Regret
-from bandit_explorer.presentation.charts.proofs import Bias, Kappa, ProofChart, SumOfF, Tail
+from bandit_explorer.presentation.charts.regret_and_pulls import GameChart, PullCounts, Regret
 from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from bandit_explorer.presentation.charts.rewards import (
     ArmShares,
@@ -23,54 +24,77 @@ from bandit_explorer.presentation.charts.rewards import (
     RunningReward,
     TotalReward,
 )
-from bandit_explorer.presentation.charts.subject import Subject
-from bandit_explorer.presentation.charts.sweep import RewardSweep, SweepChart
+from bandit_explorer.presentation.charts.subject import ChartSubject
+from bandit_explorer.presentation.charts.sweep import RegretSweep, RewardSweep
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
+from bandit_explorer.presentation.wording import joined
 
+_PROOF_GROUP: tuple[type[Chart], ...] = (
+    RewardTape,
+    Coverage,
+    Bias,
+    LedgerChart,
+    Counts,
+    Tail,
+    Kappa,
+    SumOfF,
+)
+# A menu lists the charts in this order, with a separator between groups.
 _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
     (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, Decomposition),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
-    (SweepChart, RewardSweep),
+    (RegretSweep, RewardSweep),
     (History, Bonuses),
-    (RewardTape, Coverage, Bias, LedgerChart, Counts, Tail, Kappa, SumOfF),
+    _PROOF_GROUP,
 )
 CHARTS = {chart.key: chart for group in _GROUPS for chart in group}
 GROUP_STARTS = {group[0] for group in _GROUPS[1:]}
-PROOFS = {key: chart for key, chart in CHARTS.items() if issubclass(chart, ProofChart)}
-VIEWS = LAYOUTS | {key: chart.name for key, chart in CHARTS.items()}  # what a figure may hold
+PROOFS = {chart.key: chart for chart in _PROOF_GROUP}
+VIEWS = LAYOUTS | {key: chart.name for key, chart in CHARTS.items()}  # A figure holds one of these.
 
 
 def chart_of(snapshot: Snapshot) -> Chart:
+    """The snapshot's chart with its ghost and highlight, or an `EmptyChart` that says why not."""
     if notice := notice_for(snapshot):
         return EmptyChart(snapshot, notice)
-    chart = (GameChart if snapshot.play else CHARTS[snapshot.view.chart])(snapshot)
-    if chart.ghost_role and (earlier := snapshot.earlier) and not notice_for(earlier):
-        add_ghost(chart, snapshot, type(chart)(earlier), earlier.scenario)
+    chart_type: type[Chart] = GameChart if snapshot.game else CHARTS[snapshot.view.chart]
+    chart = chart_type(snapshot)
+    if chart.ghost_role:
+        earlier = snapshot.earlier
+        if earlier and not notice_for(earlier):
+            add_ghost(chart, snapshot.scenario, chart_type(earlier), earlier.scenario)
     add_highlight(chart)
     traces = zip(snapshot.scenario.policy_labels, snapshot.run.traces, strict=True)
-    if absent := [label for label, trace in traces if trace.notice]:
-        chart.note = ". ".join(filter(None, (f"Not run: {', '.join(absent)}", chart.note)))
+    not_run = [label for label, trace in traces if trace.notice]
+    if not_run:
+        chart.note = joined(". ", f"Not run: {', '.join(not_run)}", chart.note)
     return chart
 
 
 def notice_for(snapshot: Snapshot) -> str:
+    """Why the snapshot's chart cannot be drawn; empty if it can."""
     if snapshot.trace.notice:
         return f"{snapshot.scenario.policy_labels[snapshot.policy]} has not run"
     return CHARTS[snapshot.view.chart].why_empty(snapshot)
 
 
 def overlay_of(snapshot: Snapshot) -> Overlay:
+    """What the snapshot's chart adds to the arms view."""
     chart = CHARTS[snapshot.view.chart]
-    is_idle = snapshot.trace.notice or chart.why_not(snapshot.scenario, snapshot.view)
-    return Overlay() if is_idle else chart.overlay(snapshot)
+    if snapshot.trace.notice or chart.why_not(snapshot.scenario, snapshot.view):
+        return Overlay(snapshot)
+    return chart.overlay_type(snapshot)
 
 
 def request_for(scenario: Scenario, view: ViewState) -> ChartRequest | None:
+    """The experiment that the view's chart needs; None if it needs none or cannot be drawn."""
     chart = CHARTS[view.chart]
-    if chart.needs == "run" or view.game or chart.why_not(scenario, view):
+    if not issubclass(chart, ExperimentChart) or view.game or chart.why_not(scenario, view):
         return None
-    return None if scenario.policies[view.policy].held_back else chart.request(scenario, view)
+    if scenario.policies[view.policy].held_back:
+        return None
+    return chart.request(scenario, view)
 
 
 def ghost_request(scenario: Scenario, view: ViewState) -> ChartRequest | None:
@@ -81,18 +105,20 @@ def ghost_request(scenario: Scenario, view: ViewState) -> ChartRequest | None:
     return request_for(ghost, view.following(scenario, ghost))
 
 
-def subject_of(scenario: Scenario, view: ViewState) -> Subject:
+def subject_of(scenario: Scenario, view: ViewState) -> ChartSubject:
+    """The arm and the ε that the view's chart is about."""
     return CHARTS[view.chart].subject(scenario.environment, view)
 
 
 def charts_needing(needs: str) -> list[str]:
+    """The keys of the charts that are drawn from one kind of `ChartData`."""
     return [key for key, chart in CHARTS.items() if chart.needs == needs]
 
 
 def for_runs(view: ViewState, runs: int) -> ViewState:
     """The view state, with its chart's counterpart if the chart does not suit so many runs."""
     chart = CHARTS[view.chart]
-    if not chart.counterpart or chart.needs == ("comparison" if runs > 1 else "run"):
+    if chart.suits_runs(runs):
         return view
     return replace(view, chart=chart.counterpart)
 
@@ -100,15 +126,20 @@ def for_runs(view: ViewState, runs: int) -> ViewState:
 def with_scale(view: ViewState, scale: str) -> ViewState:
     """The view state with its chart on a scale ("auto" is the usual one), or a `BanditError`."""
     chart = CHARTS[view.chart]
-    if scale not in (allowed := dict.fromkeys(("auto", *chart.scales))):
+    allowed = dict.fromkeys(("auto", *chart.scales))
+    if scale not in allowed:
         raise BanditError(f"must be one of {', '.join(allowed)} for this chart", "scale")
-    others = {group: key for group, key in view.scales.items() if group != chart.scale_group()}
-    own = {} if scale in ("auto", chart.scales[0]) else {chart.scale_group(): scale}
-    return replace(view, scales=others | own)
+    scales = dict(view.scales)
+    scales.pop(chart.scale_group(), None)
+    if scale not in ("auto", chart.scales[0]):
+        scales[chart.scale_group()] = scale
+    return replace(view, scales=scales)
 
 
 def on_its_policy(scenario: Scenario, view: ViewState) -> ViewState:
     """The view state, with a policy selected that its chart is about, if the scenario has one."""
-    about, positions = CHARTS[view.chart].about, [view.policy, *range(len(scenario.policies))]
-    suited = (k for k in positions if isinstance(scenario.policies[k], about))
-    return view.selecting(next(suited, view.policy))
+    policy_type = CHARTS[view.chart].about
+    for position in (view.policy, *range(len(scenario.policies))):
+        if isinstance(scenario.policies[position], policy_type):
+            return view.selecting(position)
+    return view

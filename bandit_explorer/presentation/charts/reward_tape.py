@@ -8,69 +8,108 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.proofs.coverage import delta_of, half_width
 from bandit_explorer.model.policies.ucb_hoeffding import log_term
-from bandit_explorer.presentation.charts.proofs import ProofChart
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.contract import UNIT_FRAME, Chart
+from bandit_explorer.presentation.charts.marks import Stop
+from bandit_explorer.presentation.charts.proofs import why_no_proof
+from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.tape import Tape
 
 MOST_ARMS = 4
-_FURTHEST_UNREAD = 10_000
+_FURTHEST_UNREAD = 10_000  # Cells that the run never reads are shown up to this pull.
+_STRIP_POINTS = 400
 
 
 class Strip(NamedTuple):
+    """One arm's running mean, at log-spaced numbers of draws.
+
+    Attributes:
+        arm: The arm's position.
+        samples: The numbers of draws n, from 1.
+        means: The mean of the first n cells.
+        widths: How far the band reaches at n, on either side of the true mean.
+    """
+
     arm: int
-    samples: Ints  # some n, from 1
-    means: Floats  # of the first n cells
-    widths: Floats  # of the band at n, on either side of the true mean
+    samples: Ints
+    means: Floats
+    widths: Floats
 
 
-class RewardTape(ProofChart):
+class RewardTape(Chart):
     """The chart of the tapes of the chosen arm and the few after it."""
 
-    key, name, needs, alone, takes = "tape", "Reward tape", "run", True, ("arm",)
+    key = "tape"
+    name = title = "Reward tape"
+    takes = (ChartInput.ARM,)
+    replaces_arms = True
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
-        environment, run = snapshot.scenario.environment, snapshot.run
-        first = min(
-            self.subject(environment, self.view).arm,
-            max(environment.arm_count - MOST_ARMS, 0),
-        )
-        self.delta, self._environment = delta_of(snapshot.trace.policy), environment
-        self._log = float(log_term(self.delta, "horizon", np.ones(1), environment)[0])
         self._snapshot = snapshot
-        # The run's own tape is the simulation thread's to fill.
-        spare = Tape(environment, run.tape.seed, run.number)
-        least = min(environment.horizon, _FURTHEST_UNREAD)
-        read = snapshot.trace.pulls_after(np.array([environment.horizon]))[0].tolist()
-        self._totals = {
-            arm: (run.tape if read[arm] > least else spare).totals(arm, end)[: end + 1]
-            for arm in range(first, min(first + MOST_ARMS, environment.arm_count))
-            for end in [max(read[arm], least)]
-        }
-        self.strips = [self._strip(arm, 400) for arm in self._totals]
+        self._environment = environment = snapshot.scenario.environment
+        self.delta = delta_of(snapshot.trace.policy)
+        self._log_term = float(log_term(self.delta, "horizon", np.ones(1), environment)[0])
+        shown_count = min(MOST_ARMS, environment.arm_count)
+        first = min(self.subject(environment, self.view).arm, environment.arm_count - shown_count)
+        self._totals = self._running_totals(range(first, first + shown_count))
+        self.strips = [self._strip(arm) for arm in self._totals]
 
-    def _strip(self, arm: int, count: int) -> Strip:
-        samples = np.unique(np.geomspace(1, len(self._totals[arm]) - 1, count).round().astype(int))
-        widths = half_width(self._log, samples.astype(np.float64), self._environment)
-        return Strip(arm, samples, self._totals[arm][samples] / samples, widths)
+    @classmethod
+    def why_not(cls, scenario: Scenario, view: ViewState) -> str:
+        return why_no_proof(scenario, view)
+
+    def _running_totals(self, arms: range) -> dict[int, Floats]:
+        """For each arm, the totals of its first 0, 1, 2, ... cells."""
+        run, horizon = self._snapshot.run, self._environment.horizon
+        pulls = self._snapshot.trace.pulls_after(np.array([horizon]))[0].tolist()
+        least_length = min(horizon, _FURTHEST_UNREAD)
+        # Only the simulation thread may extend the run's own tape, so unread cells need a copy.
+        copy = Tape(self._environment, run.tape.seed, run.number)
+        totals = {}
+        for arm in arms:
+            tape = run.tape if pulls[arm] > least_length else copy
+            length = max(pulls[arm], least_length)
+            totals[arm] = tape.totals(arm, length)[: length + 1]
+        return totals
+
+    def _half_widths(self, samples: Ints) -> Floats:
+        return half_width(self._log_term, samples.astype(np.float64), self._environment)
+
+    def _strip(self, arm: int) -> Strip:
+        totals = self._totals[arm]
+        samples = np.unique(np.geomspace(1, len(totals) - 1, _STRIP_POINTS).round().astype(int))
+        return Strip(arm, samples, totals[samples] / samples, self._half_widths(samples))
 
     def mean_of_first(self, arm: int, count: int) -> float:
-        """The mean of an arm's first cells, whatever estimate the policy makes of them."""
+        """The mean of an arm's first `count` cells, whatever estimate the policy makes of them."""
         return float(self._totals[arm][count] / count)
 
     def cells(self, arm: int, first: int, count: int) -> Floats:
-        """The rewards from pull `first` on, as far as a run could read."""
-        last = min(first + count, self._environment.horizon + 1)
-        return self._snapshot.run.tape.rewards(arm, np.arange(first, last))
+        """An arm's `count` rewards from pull `first` on, but none that no run could reach."""
+        end = min(first + count, self._environment.horizon + 1)
+        return self._snapshot.run.tape.rewards(arm, np.arange(first, end))
+
+    def frame(self, *, every_bound: bool = False) -> Frame:
+        return UNIT_FRAME
+
+    def subtitle(self, stop: Stop) -> str:
+        """How many of the arms are shown, if not all are."""
+        shown, count = len(self.strips), self._environment.arm_count
+        return f"{shown} of {count} arms" if shown < count else ""
 
     def table(self) -> Iterator[tables.Row]:
         yield ["arm", "n", "reward", "read", "running_mean", "band_lower", "band_upper"]
         for arm, totals in self._totals.items():
-            mean, read = self._environment.arms[arm].mean, int(self._snapshot.state.pulls[arm])
+            mean = self._environment.arms[arm].mean
+            pulls = int(self._snapshot.state.pulls[arm])
             samples = np.arange(1, min(len(totals), _FURTHEST_UNREAD + 1))
-            widths = half_width(self._log, samples.astype(np.float64), self._environment)
-            columns = self.cells(arm, 1, len(samples)), totals[samples] / samples, widths
-            for n, (reward, running, width) in enumerate(np.transpose(columns).tolist(), 1):
-                was_read = str(n <= read).lower()
-                yield [arm + 1, n, reward, was_read, running, mean - width, mean + width]
+            rewards = self.cells(arm, 1, len(samples))
+            columns = (rewards, totals[samples] / samples, self._half_widths(samples))
+            for n, (reward, running_mean, width) in enumerate(np.transpose(columns).tolist(), 1):
+                was_read = "true" if n <= pulls else "false"
+                yield [arm + 1, n, reward, was_read, running_mean, mean - width, mean + width]

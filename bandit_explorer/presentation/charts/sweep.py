@@ -1,6 +1,7 @@
 """Mean regret, or mean reward, against the number that a sweep varies."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -17,268 +18,341 @@ from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
 from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
-from bandit_explorer.presentation.charts.contract import (
+from bandit_explorer.presentation.charts.contract import ExperimentChart
+from bandit_explorer.presentation.charts.framing import frame_around_marks
+from bandit_explorer.presentation.charts.marks import (
     Axis,
-    Chart,
+    Form,
     Mark,
+    Role,
     Stop,
     Target,
-    regret_note,
-    regret_title,
-    unfinished_runs,
+    stop_index,
 )
+from bandit_explorer.presentation.charts.notes import regret_note, regret_title, unfinished_runs
+from bandit_explorer.presentation.charts.sweep_bounds import sweep_bound_marks
+from bandit_explorer.presentation.charts.traits import ChartData, Timing
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scales import SCALES, Scale
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.theory.bounds import BOUNDS, BoundEvaluation, Kind
+from bandit_explorer.theory.bounds import BOUNDS
 
-_WITHIN_REACH = 1.5  # ems between a click and the point that it opens
+_CLICK_REACH = 1.5  # A click opens a point that is within so many ems.
+_LOG_AXIS_RATIO = 30  # Listed values get a log axis if the largest is so many times the smallest.
 
 
-class SweepChart(Chart):
-    title = name = "Sweep"
-    key, needs = "sweep", "sweep"
-    scales: ClassVar[tuple[str, ...]] = ("auto", "linear", "log", "log-x", "log-log")
-    alone = still = True
-    headroom, ghost_role = 2, "policy"
-    has_bounds: ClassVar[bool] = True
+class SweepChart(ExperimentChart):
+    """A chart of one measure of each policy against the swept number, with each curve's peak.
+
+    A "parameter study" is a sweep that varies a different number of each policy at once.
+    """
+
+    needs = ChartData.SWEEP
+    timing = Timing.STILL
+    replaces_arms = True
+    ghost_role = Role.POLICY
+    is_of_regret: ClassVar[bool]  # Lower is then better, and the curves may grow as a power of T.
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
-        result = snapshot.found(SweepResult)
-        self._result, plan, scenario = result, result.plan, result.scenario
-        self._policy = policy = min(snapshot.policy, len(scenario.policies) - 1)
-        self._by_horizon = plan.parameter.path == "horizon"
+        self._result = result = snapshot.found(SweepResult)
+        plan, scenario = result.plan, result.scenario
+        self._policy = min(snapshot.policy, len(scenario.policies) - 1)
         self._means, self._errors = self._measure()
-        # Whoever tunes a number looks for its best value; whoever tests a policy, for its worst.
-        is_tuning = plan.parameter.shared or isinstance(plan.parameter.number, Constant)
-        is_tuning = is_tuning or plan.parameter.path.endswith((".window", ".discount"))
-        self._seeks = "best" if is_tuning or not self.has_bounds else "worst"
+        self._varies_horizon = plan.parameter.path == "horizon"
         self._is_study = bool(plan.parameter.shared)
-        self.title = "Parameter study" if self._is_study else self.name
-        self._peaks: dict[int, str] = {}  # in words, by policy
-        self.scale = self.scale_for(scenario, self.view)
-        self.note = regret_note(scenario, self.scale)
-        self._order = np.argsort(result.values, kind="stable")
+        # Whoever tunes a number looks for its best value, and whoever tests a policy for its worst.
+        self._seeks_worst = self.is_of_regret and not _is_tuning(plan)
+        self._peak_texts: dict[int, str] = {}  # The key is a policy's position.
+        self._order = np.argsort(
+            result.values, kind="stable"
+        )  # It maps stops to the plan's points.
         self.stops = result.values[self._order]
+        self.scale = self.scale_for(scenario, self.view)
+        # Over horizons that take in more and more changes of the means, regret is no power of T.
+        is_stationary = _first_changing_scenario(plan) is None
+        self._has_slopes = self.is_of_regret and self._varies_horizon and is_stationary
+        self._has_fits = self._has_slopes and self.scale.log_x and self.scale.log_y
+
+        self.title = "Parameter study" if self._is_study else self.name
+        self.note = regret_note(scenario, self.scale)
+        self.bounds_heading = shown_bounds.heading(scenario, self._policy)
         self.x_axis = Axis(plan.parameter.title, whole=plan.parameter.number.whole)
-        when = "" if self._by_horizon else f" at T = {scenario.horizon:,}"
-        # Over horizons that take in more and more changes, regret follows no power of T.
-        varying = next(
-            (s for point in plan.points for s in point if not s.environment.is_stationary), None
-        )
-        self._sloped = self._by_horizon and varying is None
-        quantity = regret_title("mean regret", varying or plan.points[0][0])
-        if not self.has_bounds:
-            quantity, self._sloped = "mean reward", False
-            when = " of a round" if self._by_horizon else f" over {scenario.horizon:,} rounds"
-        quantity += ", worst gap" * bool(plan.sweep.worst_gaps)
-        self.y_axis = Axis(quantity + when, signed=True)
-        self._fitted = self._sloped and self.scale.log_x and self.scale.log_y
-        self.bounds_heading = shown_bounds.heading(scenario, policy)
+        self.y_axis = Axis(self._y_title(), signed=True)
         for position in np.flatnonzero(plan.wanted.any(axis=0)).tolist():
             self._add_curve(position)
-        self.bounds += self._bounds(spread=self.view.spread)
-        self.unfinished = self._what_is_unfinished(snapshot)
+        self.bounds += self._bound_marks(spread=self.view.spread)
+        self.unfinished = self._unfinished_notice(snapshot)
 
-    def _what_is_unfinished(self, snapshot: Snapshot) -> str:
-        plan = self._result.plan
-        can_run = [policy not in snapshot.idle_policies for policy in plan.scenario.policies]
-        if not np.isfinite(self._means[plan.wanted & can_run]).all():
-            return "Unfinished: some points are missing"
-        standings = (each for row in self._result.standings for each in row if each)
-        fewest = min((standing.runs for standing in standings), default=plan.sweep.runs)
-        return unfinished_runs(fewest, plan.sweep.runs)
-
-    def broken_assumptions(self, snapshot: Snapshot) -> list[str]:
-        return assumptions.broken_in_sweep(self._result.plan)
-
+    @abstractmethod
     def _measure(self) -> tuple[Floats, Floats]:
-        return self._result.regret_mean, self._result.regret_se
+        """The measure's mean and its standard error, each an array of (points, policies)."""
 
-    def _bounds(self, *, spread: bool) -> list[Mark]:
-        if not self.has_bounds:
-            return []
-        view = replace(self.view, policy=self._policy, spread=spread)
-        evaluations = shown_bounds.drawn_bounds(self._result.scenario, view)
-        # A rate for one gap, in the limit, says nothing of the worst gap at each horizon.
-        skipped = Kind.ASYMPTOTIC if self._result.plan.sweep.worst_gaps else None
-        return [self._bound(v) for v in evaluations if v.bound.kind is not skipped]
+    @abstractmethod
+    def _y_title(self) -> str: ...
+
+    def _over_worst_gap(self, quantity: str) -> str:
+        """The quantity's name, with a note if each point is the worst over several gaps."""
+        return f"{quantity}, worst gap" if self._result.plan.sweep.worst_gaps else quantity
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
         sweep = SweepPlan(with_some_sweep(request.scenario), partial(progress, 0.0))
-        for position, policy in enumerate(request.scenario.policies):  # so drawing need not wait
-            for bound in (b for b in BOUNDS if b.headline and isinstance(policy, b.policy)):
-                sweep.evaluations(bound, position)
-                progress(0.0)
+        # The plan keeps the usual bounds once they are computed, so drawing need not wait for them.
+        for position, policy in enumerate(request.scenario.policies):
+            for bound in BOUNDS:
+                if bound.headline and isinstance(policy, bound.policy):
+                    sweep.evaluations(bound, position)
+                    progress(0.0)
         return Plan(sweep.specs, sweep.result)
 
     @classmethod
     def scale_for(cls, scenario: Scenario, view: ViewState) -> Scale:
-        asked, sweep = cls.scale_in(view), with_some_sweep(scenario).sweep
+        asked = cls.scale_in(view)
+        sweep = with_some_sweep(scenario).sweep
         assert sweep is not None
         parameter = sweep_parameter(scenario, sweep.vary)
         values = sweep.grid(whole=parameter.number.whole)
-        if min(values) <= 0:
+        if min(values) <= 0:  # A log x axis has no place for such a value.
             return SCALES["log" if asked in ("log", "log-log") else "linear"]
-        spread = max(values) >= 30 * min(values) if sweep.values else sweep.spacing == "log"
-        grows = parameter.path == "horizon" and cls.has_bounds
-        usual = "log-log" if grows else "log-x" if spread else "linear"
-        return SCALES[usual if asked == "auto" else asked]
+        if asked != "auto":
+            return SCALES[asked]
+        if parameter.path == "horizon" and cls.is_of_regret:
+            return SCALES["log-log"]
+        if sweep.values:
+            is_log_spaced = max(values) >= _LOG_AXIS_RATIO * min(values)
+        else:
+            is_log_spaced = sweep.spacing == "log"
+        return SCALES["log-x" if is_log_spaced else "linear"]
+
+    def _unfinished_notice(self, snapshot: Snapshot) -> str:
+        plan = self._result.plan
+        can_run = [policy not in snapshot.idle_policies for policy in plan.scenario.policies]
+        if not np.isfinite(self._means[plan.wanted & can_run]).all():
+            return "Unfinished: some points are missing"
+        runs = [standing.runs for row in self._result.standings for standing in row if standing]
+        return unfinished_runs(min(runs, default=plan.sweep.runs), plan.sweep.runs)
+
+    def broken_assumptions(self, snapshot: Snapshot) -> list[str]:
+        return assumptions.broken_in_sweep(self._result.plan)
+
+    def _bound_marks(self, *, spread: bool) -> list[Mark]:
+        if not self.has_bounds:
+            return []
+        view = replace(self.view, policy=self._policy, spread=spread)
+        return sweep_bound_marks(self._result, view, self._order)
 
     def _add_curve(self, position: int) -> None:
-        result, x = self._result, self.stops
-        mean, error, gaps = (
-            table[self._order, position] for table in (self._means, self._errors, result.worst_gaps)
-        )
-        sign = -1 if self._seeks == "best" and self.has_bounds else 1
-        peak, wanted = int(np.nan_to_num(sign * mean, nan=-np.inf).argmax()), result.plan.wanted
-        # While some points are missing, its peak may be yet to come.
-        has_peak = np.isfinite(mean[wanted[self._order, position]]).all() and (
-            np.nanmax(mean) > np.nanmin(mean) if self._seeks == "best" else mean[peak] != 0
-        )
-        slope, intercept = result.fits[position]
+        """Add a policy's points, with a ring round their peak or else their fitted line."""
+        mean = self._means[self._order, position]
+        error = self._errors[self._order, position]
+        worst_gaps = self._result.worst_gaps[self._order, position]
+        slope, intercept = self._result.fits[position]
+        peak = self._peak_index(mean)
+        shows_peak = self._has_peak(position, mean, peak) and not self._has_slopes
+        peak_word = "worst" if self._seeks_worst else "best"
+        peak_x = brief(self.stops[peak])
 
         def value(stop: Stop) -> str:
-            at = peak if stop is None else stop
-            return with_error(mean[at], error[at])
+            index = stop_index(stop, peak)
+            return with_error(mean[index], error[index])
 
         def remark(stop: Stop) -> str:
-            at, parts = peak if stop is None else stop, []
-            if self._sloped:
+            index = stop_index(stop, peak)
+            parts = []
+            if self._has_slopes:
                 parts.append(f"slope {fixed(slope, 2)}")
-            elif has_peak:
-                parts.append(f"{self._seeks} at {brief(x[peak])}")
-            if math.isfinite(gaps[at] + mean[at]):
-                parts.append(f"gap {brief(gaps[at])}")
+            if shows_peak:
+                parts.append(f"{peak_word} at {peak_x}")
+            if math.isfinite(worst_gaps[index]) and math.isfinite(mean[index]):
+                parts.append(f"gap {brief(worst_gaps[index])}")
             return ", ".join(parts)
 
-        mark = partial(Mark, position=position)
-        label = result.scenario.policy_labels[position]
-        if own := result.plan.parameter.shared.get(position):
-            label = f"{self._name_of(position)} ({word_for(own)})"
-        bars = {"low": mean - error, "high": mean + error}
-        self.curves.append(
-            mark(label, "policy", form="points", x=x, y=mean, value=value, remark=remark, **bars)
-        )
-        if has_peak and not self._sloped:
-            part, text = slice(peak, peak + 1), value(None).partition(" ±")[0]
-            self._peaks[position] = f"{self._seeks} {text}, at {brief(x[peak])}"
-            # A study's curves cross all round their peaks, so its words go with the names.
-            text = "" if self._is_study else self._peaks[position]
-            self.unlisted.append(
-                mark("", "policy", form="ring", x=x[part], y=mean[part], caption=text)
-            )
-        if self._fitted and math.isfinite(slope):
-            ends = x[mean > 0][[0, -1]]
-            fitted = np.exp(intercept + slope * np.log(ends))
-            self.unlisted.append(mark("", "fit", x=ends, y=fitted))
-
-    def _name_of(self, position: int) -> str:
-        """A policy's label in a study, which must not quote the number that is being varied."""
-        scenario = self._result.scenario
-        policy, titles = scenario.policies[position], [p.own_title for p in scenario.policies]
-        number = f" #{position + 1}" * (titles.count(policy.own_title) > 1)
-        return policy.one_line_name or policy.own_title + number
-
-    def _bound(self, evaluation: BoundEvaluation) -> Mark:
-        """A bound's mark: where it applies or, if asked for though it never does, everywhere."""
-        each = self._result.plan.evaluations(evaluation.bound, self._policy)
-        each = [each[point] for point in self._order]
-        shown = next((one for one in each if one.applies), each[0])
-        values = np.array([v.at_horizon if v.applies == shown.applies else np.nan for v in each])
-        if evaluation.bound.uses_gaps and evaluation.bound.kind is not Kind.TRIVIAL:
-            # Many a bound soars as the gap closes and is 0 once it has; no line joins the two.
-            values[[not one.environment.gaps.any() for one in each]] = np.nan
-        tag = shown_bounds.tag(shown).removesuffix(", at T only")
-        if len({getattr(one.tuning, "delta", None) for one in each}) > 1 and shown.applies:
-            tag = shown.bound.kind.label.replace("with probability", "prob.")
-
-        # At rest it is read where the policy is at its worst, beside the number that it bounds.
-        home = int(np.nan_to_num(self._means[self._order, self._policy], nan=-1).argmax())
-
-        def remark(stop: Stop) -> str:
-            one = each[home if stop is None else stop]
-            if not one.applies:
-                return shown_bounds.tag(one)
-            return tag + f", {shown_bounds.VACUOUS}" * (one.bound.kind.is_guarantee and one.vacuous)
-
-        def value(stop: Stop) -> str:
-            return brief(values[home if stop is None else stop])
-
-        return Mark(
-            *Mark.naming(shown),
+        curve = Mark(
+            self._curve_label(position),
+            Role.POLICY,
+            position,
+            form=Form.POINTS,
             x=self.stops,
-            y=values,
+            y=mean,
+            low=mean - error,
+            high=mean + error,
             value=value,
             remark=remark,
-            caption=f"up to {brief(np.fmax.reduce(values))}",
         )
+        self.curves.append(curve)
+        if shows_peak:
+            without_error = value(peak).partition(" ±")[0]
+            self._peak_texts[position] = f"{peak_word} {without_error}, at {peak_x}"
+            self.unlisted.append(self._ring(curve, peak))
+        if self._has_fits and math.isfinite(slope):
+            ends = self.stops[mean > 0][[0, -1]]
+            fitted = np.exp(intercept + slope * np.log(ends))
+            self.unlisted.append(Mark("", Role.FIT, position, x=ends, y=fitted))
+
+    def _peak_index(self, mean: Floats) -> int:
+        """The stop at which a curve is at its best, or at its worst if that is sought."""
+        seeks_lowest = self.is_of_regret and not self._seeks_worst
+        heights = -mean if seeks_lowest else mean
+        return int(np.nan_to_num(heights, nan=-np.inf).argmax())
+
+    def _has_peak(self, position: int, mean: Floats, peak: int) -> bool:
+        wanted = self._result.plan.wanted[self._order, position]
+        if not np.isfinite(mean[wanted]).all():  # The peak may be among the missing points.
+            return False
+        if self._seeks_worst:
+            return bool(mean[peak] != 0)
+        return bool(np.nanmax(mean) > np.nanmin(mean))
+
+    def _ring(self, curve: Mark, peak: int) -> Mark:
+        # A study's curves cross all round their peaks, so its words go with the names instead.
+        caption = "" if self._is_study else self._peak_texts[curve.position]
+        x, y = curve.x[[peak]], curve.y[[peak]]
+        return Mark("", Role.POLICY, curve.position, form=Form.RING, x=x, y=y, caption=caption)
+
+    def _curve_label(self, position: int) -> str:
+        """A policy's name. In a study it names the number that varies, but no value of it."""
+        scenario = self._result.scenario
+        varied = self._result.plan.parameter.shared.get(position)
+        if not varied:
+            return scenario.policy_labels[position]
+        policy = scenario.policies[position]
+        titles = [each.own_title for each in scenario.policies]
+        if policy.one_line_name:
+            name = policy.one_line_name
+        elif titles.count(policy.own_title) > 1:
+            name = f"{policy.own_title} #{position + 1}"
+        else:
+            name = policy.own_title
+        return f"{name} ({word_for(varied)})"
 
     def end_readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
-        """At rest a curve's label has its slope, if any, or in a study its best point."""
+        """With no stop, a curve's label gives only its slope or, in a study, its best point."""
         value, remark = self.readout(mark, stop)
-        is_resting = stop is None
-        if is_resting and mark.role == "policy" and not mark.is_ghost:
-            if self._is_study:
-                return self._peaks.get(mark.position, ""), ""
-            return remark.partition(",")[0] * self._sloped, ""
-        return value * (not is_resting), remark
+        if stop is not None:
+            return value, remark
+        if mark.role != Role.POLICY or mark.is_ghost:
+            return "", remark
+        if self._is_study:
+            return self._peak_texts.get(mark.position, ""), ""
+        if self._has_slopes:
+            slope_text = remark.partition(",")[0]
+            return slope_text, ""
+        return "", ""
 
-    def widest(self, mark: Mark) -> tuple[str, str]:
-        value, remark = super().widest(mark)
-        return max(value, self.end_readout(mark, None)[0], key=len), remark
-
-    def _reach(self, bound: Mark) -> Floats:
-        return bound.y
+    def widest_readout(self, mark: Mark) -> tuple[str, str]:
+        value, remark = super().widest_readout(mark)
+        resting_value, _ = self.end_readout(mark, None)
+        return max(value, resting_value, key=len), remark
 
     def subtitle(self, stop: Stop) -> str:
         if stop is not None:
             return f"at {self.x_axis.title} = {brief(self.stops[stop])}"
-        runs = self._result.plan.sweep.runs
+        subtitle = f"mean ± s.e. of {self._result.plan.sweep.runs:,} runs"
         if self.unfinished:
-            return f"mean ± s.e. of {runs:,} runs, unfinished"
-        if self._fitted:
-            return f"mean ± s.e. of {runs:,} runs; pale lines are the fits"
-        return f"mean ± s.e. of {runs:,} runs"
+            return f"{subtitle}, unfinished"
+        if self._has_fits:
+            return f"{subtitle}; pale lines are the fits"
+        return subtitle
 
     def x_span(self) -> Span:
-        return Span(*self.scale.x(self.stops[[0, -1]]).tolist()).padded(0.035)
+        first, last = self.scale.x(self.stops[[0, -1]]).tolist()
+        return Span(first, last).padded(0.035)
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
+        """The scenario of the nearest point. The selected policy's point wins a tie."""
         point = int(self._order[stop])
         distances = [distance(mean) for mean in self._means[point].tolist()]
-        near = [(d, k != self._policy, k) for k, d in enumerate(distances) if d < _WITHIN_REACH]
+        near = [policy for policy, ems in enumerate(distances) if ems < _CLICK_REACH]
         if not near:
             return None
-        policy = min(near)[-1]
-        return Target(policy, scenario=self._result.opened(point, policy))
+        nearest = min(near, key=lambda policy: (distances[policy], policy != self._policy))
+        return Target(nearest, scenario=self._result.opened(point, nearest))
 
     def table(self) -> Iterator[tables.Row]:
-        bounds, places = self._bounds(spread=True), np.argsort(self._order)  # with every column
+        # The table has the columns of the spread's further bounds, whether or not those are drawn.
+        bounds = self._bound_marks(spread=True)
         names = [tables.bound_column(mark.evaluation) for mark in bounds if mark.evaluation]
+        if self._varies_horizon:
+            names.append("slope")
+        stop_of_point = np.argsort(self._order)
 
-        def more(point: int, policy: int) -> tables.Row:
-            values = [m.y[places[point]] if policy == self._policy else np.nan for m in bounds]
-            return tables.cells(np.array(values + [self._result.slopes[policy]] * self._by_horizon))
+        def extra_cells(point: int, policy: int) -> tables.Row:
+            if policy == self._policy:
+                values = [mark.y[stop_of_point[point]] for mark in bounds]
+            else:
+                values = [np.nan] * len(bounds)
+            if self._varies_horizon:
+                values.append(self._result.slopes[policy])
+            return tables.cells(np.array(values))
 
-        return tables.sweep_table(self._result, [*names, *["slope"] * self._by_horizon], more)
+        return tables.sweep_table(self._result, names, extra_cells)
+
+
+def _is_tuning(plan: SweepPlan) -> bool:
+    """Whether the sweep varies a number that one would tune, and not the problem itself."""
+    parameter = plan.parameter
+    if parameter.shared or isinstance(parameter.number, Constant):
+        return True
+    return parameter.path.endswith((".window", ".discount"))
+
+
+def _first_changing_scenario(plan: SweepPlan) -> Scenario | None:
+    """The first of a sweep's scenarios whose means change during a run, if any do."""
+    for point in plan.points:
+        for scenario in point:
+            if not scenario.environment.is_stationary:
+                return scenario
+    return None
+
+
+class RegretSweep(SweepChart):
+    key = "sweep"
+    name = "Sweep"
+    scales = ("auto", "linear", "log", "log-x", "log-log")
+    has_bounds = True
+    is_of_regret = True
+
+    def _measure(self) -> tuple[Floats, Floats]:
+        return self._result.regret_mean, self._result.regret_se
+
+    def _y_title(self) -> str:
+        plan = self._result.plan
+        example = _first_changing_scenario(plan)
+        if example is None:
+            example = plan.points[0][0]
+        quantity = self._over_worst_gap(regret_title("mean regret", example))
+        if self._varies_horizon:
+            return quantity
+        return f"{quantity} at T = {self._result.scenario.horizon:,}"
+
+    def frame(self, *, every_bound: bool = False) -> Frame:
+        bounds = [mark.y for mark in self.bounds]
+        return frame_around_marks(self, every_bound=every_bound, bounds=bounds, headroom=2)
 
 
 class RewardSweep(SweepChart):
-    title = name = "Sweep of reward"
-    key, scales, has_bounds = "sweep-reward", ("auto", "linear", "log-x"), False
+    key = "sweep-reward"
+    name = "Sweep of reward"
+    scales = ("auto", "linear", "log-x")
+    is_of_regret = False
 
     def _measure(self) -> tuple[Floats, Floats]:
         return self._result.reward_mean, self._result.reward_se
 
+    def _y_title(self) -> str:
+        quantity = self._over_worst_gap("mean reward")
+        if self._varies_horizon:
+            return f"{quantity} of a round"
+        return f"{quantity} over {self._result.scenario.horizon:,} rounds"
+
     def frame(self, *, every_bound: bool = False) -> Frame:
+        """The frame for the error bars and the ghosts, which need not reach 0."""
         errors = np.nan_to_num(self._errors)
-        values = np.concatenate([self._means - errors, self._means + errors], axis=None)
-        values = np.concatenate([values, *(ghost.y for ghost in self.ghosts)])
+        ghosts = [ghost.y for ghost in self.ghosts]
+        values = np.concatenate([self._means - errors, self._means + errors, *ghosts], axis=None)
         values = values[np.isfinite(values)]
         span = Span(float(values.min()), float(values.max())) if len(values) else Span(0, 1)
         return Frame(self.x_span(), span.padded(0.12))

@@ -13,11 +13,18 @@ from bandit_explorer.model.policy_base.action_values import Stepping
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 
-_NARROWING_RATIO = 3
-RARE = 0.15  # of the range of rewards, below which the means would be lost in all of it
+RARE = 0.15  # Means within this share of the rewards' range would be lost on an axis of all of it.
+
+_SHORTEST_SPAN = 1e-12  # A shorter span counts as a single point.
+_KEPT_SPAN_SLACK = 0.06  # A span is kept if it cuts off no more than this share at an end.
+_LONG_RUN = 200  # A run is long if it has so many rounds for each arm.
+_SAMPLED_ROUNDS = 200  # The highest index is looked up at about so many rounds.
+_NARROWING_RATIO = 3  # Each step of the reward axis cuts its extra room by this factor.
 
 
 class Span(NamedTuple):
+    """A range along one axis."""
+
     low: float
     high: float
 
@@ -26,25 +33,35 @@ class Span(NamedTuple):
         return self.high - self.low
 
     def padded(self, share: float) -> "Span":
-        """This span, longer by a share at each end, and never of zero length."""
-        pad = max(self.length * share, 1e-9 * abs(self.high)) if self.length > 1e-12 else 0.5
+        """This span, longer by a share of its length at each end. A point gets a length of 1."""
+        if self.length > _SHORTEST_SPAN:
+            # The second term keeps the ends of a short span apart when they are large numbers.
+            pad = max(self.length * share, 1e-9 * abs(self.high))
+        else:
+            pad = 0.5
         return Span(self.low - pad, self.high + pad)
 
     def or_else(self, previous: "Span | None") -> "Span":
-        """The previous span while it serves, so an edit moves the data, not the axis; else this."""
+        """The previous span if it can stand in for this one, and otherwise this one.
+
+        It can if it nearly holds this span and is at most twice as long. An edit then moves the
+        data and leaves the axis alone.
+        """
         if previous is None or self.length < 0.5 * previous.length:
             return self
-        slack = 0.06 * self.length
+        slack = _KEPT_SPAN_SLACK * self.length
         fits = previous.low <= self.low + slack and self.high - slack <= previous.high
         return previous if fits else self
 
 
 class Frame(NamedTuple):
+    """The ranges of a plot's two axes."""
+
     x: Span
     y: Span
 
     def with_ranges(self, ranges: Mapping[str, Span], *, of_arms: bool) -> "Frame":
-        """This frame, with those of a scene's ranges that are about its plot."""
+        """This frame, with the ranges that a scene sets for the arms' plot or for the chart."""
         if of_arms:
             return Frame(self.x, ranges.get("reward", self.y))
         return Frame(ranges.get("x", self.x), ranges.get("y", self.y))
@@ -61,15 +78,20 @@ def interval_reach(environment: Environment) -> float:
 
 
 def rewards_span(environment: Environment) -> Span:
-    """From the least to the most that any arm can pay. An end may be infinite."""
+    """The span from the least to the most that any arm can pay. An end may be infinite."""
     lows, highs = zip(*(arm.support for arm in environment.arms), strict=True)
     return Span(min(lows), max(highs))
 
 
-def _are_clicks(environment: Environment, highest_mean: float) -> bool:
-    """Whether the means are so low in a bounded range that all of it would dwarf them."""
+def has_rare_events(environment: Environment) -> bool:
+    """Whether the rewards vary, but far less than their range would allow."""
+    return 0 < float(environment.deviations.max()) < environment.scale / 3
+
+
+def _are_click_rates(environment: Environment, highest_mean: float) -> bool:
+    """Whether a long run's means are so low in a bounded range that all of it would dwarf them."""
     rewards = rewards_span(environment)
-    is_long = environment.horizon >= 200 * environment.arm_count
+    is_long = environment.horizon >= _LONG_RUN * environment.arm_count
     is_low = highest_mean - rewards.low < RARE * rewards.length
     return math.isfinite(rewards.length) and is_long and is_low
 
@@ -78,25 +100,32 @@ def frames_every_reward(environment: Environment, highest_mean: float) -> bool:
     """Whether `around_means` gives all that the arms can pay, and so tells nothing of a mean."""
     is_bounded = math.isfinite(rewards_span(environment).length)
     has_wide_intervals = interval_reach(environment) > environment.scale / 2
-    return is_bounded and has_wide_intervals and not _are_clicks(environment, highest_mean)
+    return is_bounded and has_wide_intervals and not _are_click_rates(environment, highest_mean)
 
 
 def around_means(environment: Environment, limits: tuple[float, float] | None = None) -> Span:
     """The means' span, with room for the intervals that the horizon leads to, for any policy.
 
-    The `limits` are the lowest and the highest mean, where one run's are known.
+    It leaves more room above the means than below, since that is where the indices are.
+
+    Args:
+        environment: The arms and the horizon.
+        limits: The lowest and the highest mean, where one run's are known.
     """
-    low, high = limits or environment.mean_limits
-    least, most = rewards_span(environment)
+    low, high = environment.mean_limits if limits is None else limits
+    rewards = rewards_span(environment)
     reach = interval_reach(environment)
     if frames_every_reward(environment, high):
-        return Span(least - 0.3 * reach, most + 0.8 * reach)
+        return Span(rewards.low - 0.3 * reach, rewards.high + 0.8 * reach)
+    least_reach = 0.2 * (high - low)
     noise = float(environment.deviations.max())
-    are_clicks = _are_clicks(environment, high)
-    if noise > 0 and (are_clicks or noise < environment.scale / 3):  # rare events
-        reach = max(0.6 * reach * noise / environment.scale, 0.2 * (high - low))
-        return Span(max(low - reach, least), min(high + 1.2 * reach, most + reach)).padded(0.06)
-    reach = max(reach, 0.2 * (high - low))
+    if has_rare_events(environment) or (noise > 0 and _are_click_rates(environment, high)):
+        # The estimates then stray only by the actual noise, and the axis closes in to suit.
+        reach = max(0.6 * reach * noise / environment.scale, least_reach)
+        bottom = max(low - reach, rewards.low)
+        top = min(high + 1.2 * reach, rewards.high + reach)
+        return Span(bottom, top).padded(0.06)
+    reach = max(reach, least_reach)
     return Span(low - reach, high + 1.2 * reach).padded(0.02)
 
 
@@ -113,38 +142,62 @@ class RewardAxis:
 
     The first intervals are some thirty times the last, so no one range shows both. The axis only
     ever narrows, a large step at a time, once the top index will fit for the rest of the run.
+
+    Attributes:
+        home: The span on which it closes in.
+        rounds: The rounds at which it may narrow.
+        tops: The highest index from each of those rounds onwards.
+        widest: The span from the means up past the highest index of all.
     """
 
     home: Span
     rounds: Ints
-    tops: Floats  # the highest index from each of `rounds` onwards
-    widest: Span  # from the means up past the highest index of all
+    tops: Floats
+    widest: Span
 
     @classmethod
     def of(cls, traces: Sequence[Trace], previous: "RewardAxis | None" = None) -> "RewardAxis":
+        """The axis for traces that stand side by side. It keeps what it can of a previous one."""
         environment = traces[0].environment
         home = around_means(environment, traces[0].mean_limits)
-        home = home.or_else(previous.home if previous else None)
-        rounds = distinct(np.geomspace(1, environment.horizon, 200).round().astype(np.int64))
+        if previous:
+            home = home.or_else(previous.home)
+        spaced = np.geomspace(1, environment.horizon, _SAMPLED_ROUNDS)
+        rounds = distinct(spaced.round().astype(np.int64))
         tops = np.full(len(rounds), home.low)
-        for trace in (t for t in traces if t.index_style.on_axis or isinstance(t.policy, Stepping)):
-            stats = trace.stats(rounds, trace.pulls_after(rounds - 1))
-            estimates, indices = trace.estimates_and_indices(stats)
-            indices = indices if trace.index_style.on_axis else estimates
-            tops = np.maximum(tops, indices.max(1, where=np.isfinite(indices), initial=home.low))
+        for trace in traces:
+            # A policy with a step size may start from estimates far above the means.
+            if trace.index_style.on_axis or isinstance(trace.policy, Stepping):
+                tops = np.maximum(tops, _highest_marks(trace, rounds, floor=home.low))
         highest = float(tops.max())
         widest = Span(home.low, highest + 0.2 * max(highest - home.low, home.length))
-        widest = widest.or_else(previous.widest if previous else None)
-        return cls(home, rounds, np.maximum.accumulate(tops[::-1])[::-1], widest)
+        if previous:
+            widest = widest.or_else(previous.widest)
+        tops_from_then_on = np.maximum.accumulate(tops[::-1])[::-1]
+        return cls(home, rounds, tops_from_then_on, widest)
 
     def at(self, round: int) -> Span:
+        """The span in a round."""
         top = self.tops[np.searchsorted(self.rounds, round, side="right") - 1]
-        excess = top - self.home.high + 0.07 * self.home.length  # room for the index's label
-        if excess <= 0:
+        room_for_label = 0.07 * self.home.length
+        needed = top - self.home.high + room_for_label
+        if needed <= 0:
             return self.home
         extra = 0.5 * self.home.length
-        while extra < excess:
+        while extra < needed:
             extra *= _NARROWING_RATIO
-        widest = max(self.widest.high - self.home.high, excess)
-        extra = float(widest if widest < 1.5 * extra else extra)
+        # A step that is nearly the widest span, or wider, gives way to that span.
+        widest_extra = max(self.widest.high - self.home.high, needed)
+        if widest_extra < 1.5 * extra:
+            extra = widest_extra
+        extra = float(extra)
         return Span(self.home.low - 0.9 * extra, self.home.high + extra)
+
+
+def _highest_marks(trace: Trace, rounds: Ints, floor: float) -> Floats:
+    """The highest finite index in each round, or estimate if indices are not on the axis."""
+    stats = trace.stats(rounds, trace.pulls_after(rounds - 1))
+    estimates, indices = trace.estimates_and_indices(stats)
+    heights = indices if trace.index_style.on_axis else estimates
+    highest: Floats = heights.max(axis=1, where=np.isfinite(heights), initial=floor)
+    return highest

@@ -8,65 +8,106 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.parameters import Choice
 from bandit_explorer.presentation.view.ranges import Span
 
-# On a linear axis, a bound stretches the range only while the regret keeps a readable share.
-_READABLE, _BARELY_READABLE = 7, 12
-MOST_DECADES = 250  # of a log axis, whose labels must stay finite
+MOST_DECADES = 250  # A log axis reaches no further, since its labels must stay finite.
+LARGEST_READING = 1e200  # No axis is stretched to hold a larger value.
+
+# A linear axis takes in every bound up to `_READABLE` times the highest curve. If there is none,
+# it takes in the lowest bound up to `_BARELY_READABLE` times that curve.
+_READABLE = 7
+_BARELY_READABLE = 12
+_FEWEST_DECADES = 1.5
+_HIGHEST_LOG_ROUND = 20  # This is past any horizon, and 10 to this power is still finite.
+_SHORTEST_SPAN = 1e-200
 
 
 @dataclass(frozen=True)
 class Scale:
+    """How values map onto a chart's axes.
+
+    A "reading" is a value in the units of the y axis's title. A "place" is a position along an
+    axis, which on a log axis is the logarithm of a reading.
+    """
+
     title: str
     log_x: bool = False
     log_y: bool = False
-    per_log_t: bool = False
+    per_log_t: bool = False  # Each value is divided by the logarithm of its round.
+
+    def titled(self, quantity: str) -> str:
+        """The name of a quantity as this scale shows it."""
+        return f"{quantity} / ln t" if self.per_log_t else quantity
 
     def x(self, values: Floats | Ints) -> Floats:
+        """The places of values along the x axis."""
         return _log10(values) if self.log_x else values.astype(np.float64)
 
-    def rounds(self, x: Floats, horizon: int) -> Ints:
-        """The whole rounds nearest to places along the axis."""
-        rounds = 10 ** np.minimum(x, 20) if self.log_x else x
+    def y(self, readings: Floats) -> Floats:
+        """The places of readings along the y axis."""
+        return _log10(readings) if self.log_y else readings
+
+    def rounds(self, places: Floats, horizon: int) -> Ints:
+        """The whole rounds, up to the horizon, that are nearest to places along the x axis."""
+        rounds = 10 ** np.minimum(places, _HIGHEST_LOG_ROUND) if self.log_x else places
         return np.clip(rounds, self.first_round, horizon).round().astype(np.int64)
 
     @property
     def first_round(self) -> int:
-        return int(self.log_x)
+        return 1 if self.log_x else 0
 
     def round_span(self, last: int) -> Span:
-        return Span(*self.x(np.array([self.first_round, max(last, 2)])).tolist())
+        """The x axis for rounds up to `last`."""
+        low, high = self.x(np.array([self.first_round, max(last, 2)])).tolist()
+        return Span(low, high)
 
     def reading(self, values: Floats, rounds: Ints) -> Floats:
-        """The values in the units of the y axis."""
+        """The readings of the values that a curve has after these rounds."""
         if not self.per_log_t:
             return values
         return np.where(rounds > 1, values / np.log(np.maximum(rounds, 2)), np.nan)
 
-    def y(self, readings: Floats) -> Floats:
-        return _log10(readings) if self.log_y else readings
-
     def y_span(self, curves: list[Floats], bounds: list[Floats], *, every_bound: bool) -> Span:
-        """The span that holds the curves' readings, and the bounds that leave them readable."""
-        own, others = _finite(curves), _finite(bounds)
+        """The y axis that holds the curves, and the bounds that leave them readable.
+
+        Args:
+            curves: The readings of each curve.
+            bounds: The readings of each bound that the axis should reach, if it can.
+            every_bound: Whether to hold every bound, however high it is.
+        """
         if self.log_y:
-            values = _finite([_log10(own), _log10(others)])
-            high = float(values.max()) if len(values) else 1.0
-            low = float(_finite([_log10(own)]).min(initial=high - 1.5))
-            return Span(min(low, values.min(initial=low)), high).padded(0.08)
-        high = float(own.max(initial=0))
-        if high > 0 and not every_bound:
-            near = others[others <= _READABLE * high]
-            others = near if len(near) else np.sort(others[others <= _BARELY_READABLE * high])[:1]
-        high, low = float(others.max(initial=high)), float(own.min(initial=0))
-        return Span(1.1 * low, 1.16 * high - 0.16 * low if high - low > 1e-200 else 1.0)
+            return _log_span(_finite(curves), _finite(bounds))
+        return _linear_span(_finite(curves), _finite(bounds), every_bound=every_bound)
+
+
+def _log_span(curves: Floats, bounds: Floats) -> Span:
+    places = _finite([_log10(curves), _log10(bounds)])
+    high = float(places.max()) if len(places) else 1.0
+    low = float(places.min(initial=high - _FEWEST_DECADES))
+    return Span(low, high).padded(0.08)
+
+
+def _linear_span(curves: Floats, bounds: Floats, *, every_bound: bool) -> Span:
+    low = float(curves.min(initial=0))
+    high = float(curves.max(initial=0))
+    if high > 0 and not every_bound:
+        readable = bounds[bounds <= _READABLE * high]
+        if not len(readable):
+            readable = np.sort(bounds[bounds <= _BARELY_READABLE * high])[:1]
+        bounds = readable
+    high = float(bounds.max(initial=high))
+    # The top has 16% of the range to spare, which leaves room for labels.
+    top = 1.16 * high - 0.16 * low if high - low > _SHORTEST_SPAN else 1.0
+    return Span(1.1 * low, top)
 
 
 def _log10(values: Floats | Ints) -> Floats:
+    """Logarithms, with NaN for a value that is not positive."""
     return np.log10(np.where(values > 0, values, np.nan))
 
 
 def _finite(arrays: list[Floats]) -> Floats:
+    """The arrays' values in one array, without any that no axis could hold."""
     values: Floats = np.concatenate([np.empty(0), *arrays])
-    return values[np.abs(values) < 1e200]
+    return values[np.abs(values) < LARGEST_READING]
 
 
 SCALES = {

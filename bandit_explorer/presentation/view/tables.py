@@ -20,7 +20,8 @@ from bandit_explorer.theory.bounds import BoundEvaluation, evaluate_bounds
 
 Row = Sequence[object]
 
-_REWARD = ["reward_mean", "reward_se"]  # they come last, after every column that is older
+# The columns of reward come last, so that a script which counts columns finds the others in place.
+_REWARD = ["reward_mean", "reward_se"]
 _STANDING = [field.name for field in fields(Standing) if field.name not in _REWARD]
 
 
@@ -31,8 +32,8 @@ class BoundRow(NamedTuple):
     bound: str
     kind: str
     applies: bool
-    value: float | None  # None where it does not apply
-    reason: str  # why it does not apply, or that it is vacuous
+    value: float | None  # This is None where the bound does not apply.
+    reason: str  # This says why it does not apply, or that it is vacuous.
 
 
 def bounds(scenario: Scenario) -> list[BoundRow]:
@@ -51,90 +52,123 @@ def bounds(scenario: Scenario) -> list[BoundRow]:
 
 
 def bounds_table(scenario: Scenario) -> Iterator[Row]:
+    """The rows of `bounds` under their headings."""
     yield BoundRow._fields
     for row in bounds(scenario):
-        yield [inert(row.policy), row.bound, row.kind, str(row.applies).lower(), *row[-2:]]
+        applies = "true" if row.applies else "false"
+        yield [inert(row.policy), row.bound, row.kind, applies, row.value, row.reason]
 
 
 def run_table(run: Run) -> Iterator[Row]:
-    numbers = range(1, len(run.scenario.arms) + 1)
-    per_arm = [f"{column}_{k}" for k in numbers for column in ("pulls", "mean", "index")]
-    yield ["policy", "round", "arm", "reward", "regret", *per_arm]
+    """A row for each policy and round: the pull, and each arm's numbers just before it."""
+    arm_count = len(run.scenario.arms)
+    heading = ["policy", "round", "arm", "reward", "regret"]
+    for number in range(1, arm_count + 1):
+        heading += [f"pulls_{number}", f"mean_{number}", f"index_{number}"]
+    yield heading
     for position, trace in enumerate(run.traces):
         name = policy_name(run.scenario, position)
         arms, rewards = trace.arms, trace.rewards
         for rounds in trace.batches():
             pulls = trace.pulls_after(rounds - 1)
             estimates, indices = trace.estimates_and_indices(trace.stats(rounds, pulls))
-            outcome = (rounds, arms[rounds - 1], rewards[rounds - 1], trace.regret_after(rounds))
-            columns = [[name] * len(rounds), *(column.tolist() for column in outcome)]
-            for k in range(len(numbers)):
-                columns += [pulls[:, k].tolist(), cells(estimates[:, k]), cells(indices[:, k])]
+            columns: list[Sequence[object]] = [
+                [name] * len(rounds),
+                rounds.tolist(),
+                arms[rounds - 1].tolist(),
+                rewards[rounds - 1].tolist(),
+                trace.regret_after(rounds).tolist(),
+            ]
+            for arm in range(arm_count):
+                columns += [
+                    pulls[:, arm].tolist(),
+                    cells(estimates[:, arm]),
+                    cells(indices[:, arm]),
+                ]
             yield from zip(*columns, strict=True)
 
 
 def arms_table(snapshot: Snapshot) -> Iterator[Row]:
+    """A row for each arm of each policy on show, at the cursor."""
     yield ["policy", "round", "arm", "name", "pulls", "mean", "lower", "upper", "index"]
-    for each in snapshot.pair:
-        state = each.state
-        name = policy_name(each.scenario, each.policy)
-        worked = [state.lower, state.upper, state.indices]
-        if each.concealed:
-            worked = [np.full_like(column, np.nan) for column in worked]
-        columns = map(cells, (state.estimates, *worked))
-        labels = map(inert, each.scenario.arm_labels)
-        for arm, row in enumerate(zip(labels, state.pulls.tolist(), *columns, strict=True), 1):
-            yield [name, state.round, arm, *row]
+    for side in snapshot.pair:
+        state = side.state
+        name = policy_name(side.scenario, side.policy)
+        answers = [state.lower, state.upper, state.indices]
+        if side.concealed:  # The class has yet to work these out.
+            answers = [np.full_like(column, np.nan) for column in answers]
+        columns = [cells(column) for column in (state.estimates, *answers)]
+        labels = [inert(label) for label in side.scenario.arm_labels]
+        rows = zip(labels, state.pulls.tolist(), *columns, strict=True)
+        for arm_number, row in enumerate(rows, 1):
+            yield [name, state.round, arm_number, *row]
 
 
 def comparison_table(scenario: Scenario, standings: Iterable[Standing]) -> Iterator[Row]:
+    """A row for each of a scenario's policies, from their standings in the same order."""
     yield ["policy", *_STANDING, *_REWARD]
     for position, standing in enumerate(standings):
-        yield [policy_name(scenario, position), *_fields(standing, _STANDING + _REWARD)]
+        yield [policy_name(scenario, position), *_standing_cells(standing, _STANDING + _REWARD)]
 
 
 def sweep_table(
     result: SweepResult,
-    more_names: Sequence[str] = (),
-    more: Callable[[int, int], Row] = lambda point, policy: (),
+    extra_names: Sequence[str] = (),
+    extra_cells: Callable[[int, int], Row] = lambda point, policy: (),
 ) -> Iterator[Row]:
-    """A row for each value and policy. `more` gives a chart's own columns."""
-    plan, worst = result.plan, bool(result.plan.sweep.worst_gaps)
-    yield ["value", "policy", *_STANDING, *["worst_gap"] * worst, *more_names, *_REWARD]
+    """A row for each swept value and policy.
+
+    Args:
+        result: The sweep.
+        extra_names: The headings of a chart's own columns.
+        extra_cells: It takes the positions of a point and a policy, and gives those columns' cells.
+    """
+    plan = result.plan
+    heading = ["value", "policy", *_STANDING]
+    if plan.sweep.worst_gaps:
+        heading.append("worst_gap")
+    yield [*heading, *extra_names, *_REWARD]
     for point, policy in np.argwhere(plan.wanted).tolist():
-        value, standing = plan.values[point], result.standings[point][policy]
-        yield [
-            int(value) if plan.parameter.number.whole else value,
-            policy_name(result.scenario, policy),
-            *_fields(standing, _STANDING),
-            *[result.worst_gaps[point, policy].item() if standing else None] * worst,
-            *more(point, policy),
-            *_fields(standing, _REWARD),
-        ]
+        value = int(plan.values[point]) if plan.parameter.number.whole else plan.values[point]
+        standing = result.standings[point][policy]
+        row = [value, policy_name(result.scenario, policy), *_standing_cells(standing, _STANDING)]
+        if plan.sweep.worst_gaps:
+            row.append(result.worst_gaps[point, policy].item() if standing else None)
+        yield [*row, *extra_cells(point, policy), *_standing_cells(standing, _REWARD)]
 
 
-def _fields(standing: Standing | None, names: Iterable[str]) -> Row:
-    values = (getattr(standing, name, math.nan) for name in names)
+def _standing_cells(standing: Standing | None, names: Sequence[str]) -> Row:
+    """The named fields of a standing. They are all empty for a point that has no runs."""
+    if standing is None:
+        return [None] * len(names)
+    values = [getattr(standing, name) for name in names]
     return [None if math.isnan(value) else value for value in values]
 
 
 def check_table(departures: Iterable[Departure]) -> Iterator[Row]:
+    """A row for each round in which a user's class departs from a built-in policy."""
     yield Departure._fields
-    yield from ([*each[:3], " ".join(map(str, each.allowed))] for each in departures)
+    for each in departures:
+        yield [each.run, each.round, each.arm, " ".join(map(str, each.allowed))]
 
 
 def of_columns(columns: Mapping[str, Sequence[object]]) -> Iterator[Row]:
+    """The table that has these columns, given by their headings."""
     yield [inert(name) for name in columns]
     yield from zip(*columns.values(), strict=True)
 
 
-def fresh(name: str, taken: Collection[str]) -> str:
-    """The name, made different from those taken."""
-    return fresh(f"{name}'", taken) if name in taken else name
+def unique_name(name: str, taken: Collection[str]) -> str:
+    """The name, with as many primes as make it differ from those taken."""
+    while name in taken:
+        name += "'"
+    return name
 
 
 def bound_column(evaluation: BoundEvaluation) -> str:
-    return f"bound:{evaluation.bound.id}" + " (does not apply)" * (not evaluation.applies)
+    """The heading of a bound's column."""
+    name = f"bound:{evaluation.bound.id}"
+    return name if evaluation.applies else f"{name} (does not apply)"
 
 
 def cells(values: Floats) -> list[float | None]:
@@ -147,15 +181,17 @@ def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
 
 
 def as_csv(rows: Iterable[Row]) -> str:
-    write_csv(rows, stream := io.StringIO())
+    stream = io.StringIO()
+    write_csv(rows, stream)
     return stream.getvalue()
 
 
 def policy_name(scenario: Scenario, position: int) -> str:
+    """What the `policy` column calls the policy at a position."""
     return inert(scenario.policy_column[position])
 
 
 def inert(text: str) -> str:
     """A name that a spreadsheet will show as text, not run as a formula."""
-    text = text.replace("\r", "\n")  # the writer quotes only the line ending that it uses itself
+    text = text.replace("\r", "\n")  # The CSV writer quotes only its own line ending.
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -9,8 +9,8 @@ from bandit_explorer.base.typed_numbers import brief, percent
 from bandit_explorer.experiments.probe import FIRST_RUNS
 from bandit_explorer.experiments.proofs.coverage import EVENTS
 from bandit_explorer.model.policies.ucb_hoeffding import log_latex
-from bandit_explorer.presentation.charts.contract import Stop
 from bandit_explorer.presentation.charts.coverage import Column, Coverage
+from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -36,11 +36,8 @@ class CoverageDrawing(SheetDrawing):
 
     def _draw(self, painter: Painter, layout: ChartLayout) -> None:
         coverage, em, width = self.chart, painter.em, layout.size.width()
-        scenario, done = coverage.scenario, coverage.runs
-        runs = f"{done:,}" + f" of {coverage.wanted:,}" * (done < coverage.wanted)
-        arm = scenario.arm_labels[coverage.arm]
-        rest = f"for {arm} at t = {coverage.round:,}, in {runs} runs"
-        draw_title(painter, width, "Coverage", rest, hovered=False)
+        scenario = coverage.scenario
+        draw_title(painter, width, coverage.title, coverage.subtitle(None), hovered=False)
         mean, pitch = scenario.arms[coverage.arm].mean, (width - 1.2 * em) / len(coverage.columns)
         ends = np.abs(coverage.estimates - mean) + coverage.columns[-1].widths
         ends = ends[np.isfinite(ends)]

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
-from bandit_explorer.presentation.charts.contract import Chart, Stop, Target
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.marks import Stop, Target
 from bandit_explorer.presentation.charts.one_run import OneRunChart
+from bandit_explorer.presentation.charts.traits import Labelling
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.shown_bounds import VACUOUS
@@ -77,7 +79,7 @@ class ChartDrawing:
         chart, em, width, height = self.chart, metrics.em, size.width(), size.height()
         top = _head(metrics) + 0.95 * em * len(self._note(metrics, size))
         side, labels = 0.0, Labels()
-        if chart.labelling == "ends" and metrics.parts.legend:
+        if chart.labelling is Labelling.ENDS and metrics.parts.legend:
             labels = ends = EndLabels(chart, size, metrics)
             side = ends.width - 1.3 * em
             if not ends.fits and width >= max(_WIDE_EMS * em, 1.2 * height):
@@ -91,7 +93,7 @@ class ChartDrawing:
         left, right, bottom = 4.0 * em, width - max(side, 0) - 1.3 * em, height - 2.6 * em
         top += 0.5 * em
         axes = Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
-        if chart.labelling == "flags":
+        if chart.labelling is Labelling.FLAGS:
             labels = Flags(chart, axes, metrics)
         return axes, labels
 
@@ -133,7 +135,7 @@ class ChartDrawing:
             draw_notice(painter, layout.size, chart.notice)
             return
         resting, read = chart.stop_read(snapshot, None), chart.stop_read(snapshot, hovered)
-        self._draw_marks(painter, layout, resting, has_future=not snapshot.play)
+        self._draw_marks(painter, layout, resting, has_future=not snapshot.game)
         line = theme.tint(theme.ink, 0.3) * painter.parts.cursor
         if resting is not None:
             self._draw_stop(painter, axes, resting, line)

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, QSizeF
 
-from bandit_explorer.presentation.charts.contract import Chart, Mark, Stop
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.marks import Mark, Stop
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.shown_bounds import VACUOUS
@@ -76,7 +77,7 @@ class EndLabels(Labels):
         self.width, self.fits = 0.0, len(marks) <= _MOST_LABELS
         if not self.fits:
             return
-        widest = {mark: chart.widest(mark) for mark in marks}
+        widest = {mark: chart.widest_readout(mark) for mark in marks}
         if chart.unfolds:  # a bound's value says that it is the last
             widest |= {mark: (f"{widest[mark][0]} at T", widest[mark][1]) for mark in chart.bounds}
         is_picture = metrics.parts.detail(chart.view) == "picture"

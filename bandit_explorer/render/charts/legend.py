@@ -4,7 +4,8 @@ import math
 
 from PySide6.QtCore import QLineF, QRectF
 
-from bandit_explorer.presentation.charts.contract import Chart, Mark, Stop
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.marks import Mark, Stop
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.end_labels import Labels, warning_in
@@ -44,7 +45,7 @@ class Legend(Labels):
 
     def __init__(self, chart: Chart, box: QRectF, metrics: TextMetrics) -> None:
         em, self._chart, self._metrics = metrics.em, chart, metrics
-        self._widest = {mark: chart.widest(mark) for mark in chart.labelled}
+        self._widest = {mark: chart.widest_readout(mark) for mark in chart.labelled}
         values = (metrics.width(value, _SIZE, bold=True) for value, _ in self._widest.values())
         self._value = max(values, default=0) + 0.5 * em
         width, around = box.width(), (_SAMPLE + _GUTTER) * em + self._value

@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.presentation.charts.contract import RUG_SHARE, Chart, Mark
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.marks import RUG_SHARE, Mark
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.end_labels import Labels
@@ -132,7 +133,7 @@ class MarkPainter:
 
     def _is_jagged(self, mark: Mark) -> bool:
         """Whether a noisy curve's points are so close that a full line would be a smear."""
-        if not self._chart.is_noisy or mark.role == "limit":
+        if not mark.is_noisy:
             return False
         axes, x = self._axes, self._x(mark.x)
         shown = np.count_nonzero((axes.left <= x) & (x <= axes.right))

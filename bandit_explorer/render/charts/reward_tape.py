@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import as_typed, fixed, in_full
-from bandit_explorer.presentation.charts.contract import Stop
+from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.charts.reward_tape import RewardTape, Strip
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.presentation.charts.contract import Mark
+from bandit_explorer.presentation.charts.marks import Mark
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.painter import Painter, Shape, TextMetrics
 from bandit_explorer.render.theme import DASHES
@@ -63,7 +63,7 @@ def _style_of_role(mark: Mark, metrics: TextMetrics) -> Style:
         "limit": Style(theme.bound(position), 0.14 * em, DASHES[Kind.MEAN]),
         "truth": Style(theme.arm(position), 0.1 * em, DASHES[Kind.TRIVIAL]),
         "change": Style(theme.muted, 0.07 * em, DASHES[Kind.TRIVIAL]),
-        "end": Style(theme.arm(position), 0.07 * em),
+        "interval_top": Style(theme.arm(position), 0.07 * em),
         "interval": Style(theme.tint(theme.arm(position), 0.11), 0.8 * em),
         "class": Style(theme.highlight, 0.32 * em, shape="star"),
     }[mark.role]

@@ -1,0 +1,80 @@
+"""The titles, notes and marks that several charts of regret have in common."""
+
+import numpy as np
+
+from bandit_explorer.base.typed_numbers import in_full, so_many_runs
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.marks import Form, Mark, Role
+from bandit_explorer.presentation.view.scales import Scale
+from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.presentation.wording import joined
+
+_MOST_CHANGES = 20  # More lines than this would hide the curves.
+_MOST_NAMED_POLICIES = 2
+
+
+def unfinished_runs(done: int, wanted: int) -> str:
+    """The notice that an experiment has `done` only some of its runs; empty once it has all."""
+    if done >= wanted:
+        return ""
+    return f"Unfinished: {so_many_runs(done, wanted)}"
+
+
+def regret_title(regret: str, scenario: Scenario) -> str:
+    """An axis's title, which explains pseudo-regret, or what counts as best if that can change.
+
+    Args:
+        regret: The quantity on the axis, such as "pseudo-regret" or "mean regret".
+        scenario: The scenario whose regret it is.
+    """
+    environment = scenario.environment
+    if not environment.is_stationary:
+        benchmark = "best fixed arm" if environment.best_fixed else "each round's best"
+        return f"{regret} to {benchmark}"
+    if regret == "pseudo-regret":
+        return f"{regret} (mean reward lost)"
+    return regret
+
+
+def regret_note(scenario: Scenario, scale: Scale) -> str:
+    """The note on a chart of regret: whose first pulls are forced, and what its axis leaves out."""
+    note = first_pulls_note(scenario)
+    may_be_negative = scenario.environment.best_fixed and not scenario.environment.is_stationary
+    if may_be_negative and scale.log_y:
+        return joined(". ", note, "A log axis leaves out regret below 0")
+    return note
+
+
+def first_pulls_note(scenario: Scenario) -> str:
+    """The note on whose first pulls are forced; empty unless textbooks differ on some policy's."""
+    textbooks_differ = False
+    forced = []
+    for label, policy in zip(scenario.policy_labels, scenario.policies, strict=True):
+        problem = policy.problem(scenario.environment)
+        if policy.convention(problem):
+            textbooks_differ = True
+        if policy.initial_pulls(problem):
+            forced.append(label)
+    if not textbooks_differ:
+        return ""
+    if not forced:
+        return "No forced first pulls"
+    if len(forced) == len(scenario.policies):
+        return "First pulls forced"
+    if len(forced) <= _MOST_NAMED_POLICIES:
+        return f"First pulls forced only for {' and '.join(forced)}"
+    return f"First pulls forced for {len(forced)} policies"
+
+
+def change_marks(scenario: Scenario, view: ViewState) -> list[Mark]:
+    """An upright line at each round in which means change, unless they are hidden or too many."""
+    if view.means_hidden or sum(len(arm.changes) for arm in scenario.arms) > _MOST_CHANGES:
+        return []
+    changes_by_round: dict[int, list[str]] = {}
+    for label, arm in zip(scenario.arm_labels, scenario.arms, strict=True):
+        for round, mean in arm.changes:
+            changes_by_round.setdefault(round, []).append(f"{label} becomes {in_full(mean)}")
+    return [
+        Mark("", Role.CHANGE, 0, form=Form.UPRIGHT, x=np.array([round]), caption=", ".join(changes))
+        for round, changes in sorted(changes_by_round.items())
+    ]
