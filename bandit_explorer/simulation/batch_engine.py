@@ -1,28 +1,38 @@
 """Many runs of any policy, a round at a time. Each makes just the choices that it would alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base import random_streams
-from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.random_streams import NO_DRAWS, Draws, Stream
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.random_streams import Draws, Stream
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.instance import Instance
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, choose, leaders
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.rule import NoScore, Rule
+from bandit_explorer.model.policy_base.state import State
+from bandit_explorer.simulation.regret import Regret, regret_from_sums
+from bandit_explorer.simulation.tie_breaks import TieBreaks
 
-_ALL, _ONE = slice(None), np.array(1.0)
-_FEW_TIES = 6
+_ONE = np.array(1.0)  # numpy would turn a Python number into an array at every use.
+_UFUNC_BUFFER_SIZE = 512  # numpy copies a broadcast column that is shorter than its buffer.
+_LARGE_BLOCK = 2**21
 
 
 class BatchEngine:
     """The engine that plays many runs together, with a row for each run of each environment.
 
-    All the environments pose the policy the same problem, and measure regret alike.
-    Arrays of (rows, arms) are stored arm by arm, as an `Instance` has them.
-    Given a `script` of choices, a row a round, it follows that history in place of choosing.
+    Attributes:
+        done: The number of rounds played.
+        pulls: Each arm's pulls, of shape (rows, arms).
+        totals: Each arm's total reward, likewise.
+        estimates: Each arm's average reward, likewise. It is 0 until the arm is pulled.
+        state: The policy's own state.
+        rewards: Each row's reward in the latest round.
+        counts_regret: Whether any means vary, so that regret is summed round by round.
+        is_best: Whether each row's latest pull was of a best arm, if it `counts_regret`.
     """
 
     def __init__(
@@ -33,30 +43,46 @@ class BatchEngine:
         runs: range,
         script: NDArray[np.uint8] | None = None,
     ) -> None:
+        """Set up the runs before round 1.
+
+        Args:
+            policy: The policy that plays.
+            environments: All must pose the policy the same problem, and have the same benchmark.
+            seed: The scenario's seed.
+            runs: The numbers of the runs, each of which is played in every environment.
+            script: Choices of shape (rounds, rows), to be pulled in place of the policy's own.
+        """
+        self._policy = policy
+        self._environments = environments
         self._script = script
-        self._policy, self._problem = policy, policy.problem(environments[0])
+        self._problem = policy.problem(environments[0])
+        self._initial_pulls = policy.initial_pulls(self._problem)
         self._instance = Instance([each.arms for each in environments], seed, runs)
-        numbers, lanes = self._instance.runs, np.arange(1, self._problem.arm_count + 1)
-        self._rows, self._stride = np.arange(len(numbers)), np.array(len(numbers))
-        self._ties = random_streams.lanes(seed, numbers, Stream.TIES, 0)
-        self._draws = random_streams.lanes(seed, numbers, Stream.POLICY, lanes[:, None]).T
-        self._flat = list(np.zeros((4, len(numbers) * len(lanes))))
-        self.pulls, self.totals, estimates, roots = (
-            a.reshape(len(lanes), -1).T for a in self._flat
+        run_numbers = self._instance.runs
+        rows = len(run_numbers)
+        arm_numbers = np.arange(1, self._problem.arm_count + 1)
+        self._tie_breaks = TieBreaks(seed, run_numbers)
+        self._policy_lanes = random_streams.lanes(
+            seed, run_numbers, Stream.POLICY, arm_numbers[:, None]
+        ).T
+
+        # These are indexed by the instance's places. The policy gets views of shape (rows, arms).
+        self._by_place = tuple(np.zeros((4, rows * self._problem.arm_count)))
+        self.pulls, self.totals, self.estimates, self._roots = map(
+            self._instance.as_rows, self._by_place
         )
-        self.estimates, self._kept = estimates, (estimates, roots)  # 0 until an arm is pulled
-        self.state = policy.init(self._problem, len(numbers))
-        self.rewards: Floats | NDArray[np.bool_] = np.empty(0)  # of the last round
-        self.is_best = np.empty(0, np.bool_)  # likewise, if it counts regret
-        # Counted round by round only where the means vary; elsewhere they follow from the pulls.
+        self.state = State.repeated(policy.initial_state(self._problem), rows)
+        self.done = 0
+        self.rewards: Floats | NDArray[np.bool_] = np.empty(0)
+
         self.counts_regret = not all(each.has_fixed_means for each in environments)
-        self._is_best_fixed = environments[0].best_fixed
-        self._gaps, self.best_pulls = np.zeros(len(numbers)), np.zeros(len(numbers), np.int64)
+        self.is_best = np.empty(0, np.bool_)
+        self._pulled_gaps = np.zeros(rows)
+        self._counted_best_pulls = np.zeros(rows, np.int64)
+
         # Once it has freed a block this large, glibc keeps smaller ones for reuse. Else it can hand
         # each round's arrays back to the system and fault them in again, which doubles the time.
-        np.empty(2**21)
-        self._positions = np.asfortranarray(np.tile(lanes - 1, (len(numbers), 1)), np.uint8)
-        self.done = 0
+        np.empty(_LARGE_BLOCK)
 
     def play(
         self,
@@ -64,94 +90,118 @@ class BatchEngine:
         after_each: Callable[[], None] | None = None,
         on_scores: Callable[[Floats], None] | None = None,
     ) -> NDArray[np.uint8]:
-        """Play so many more rounds, and give their choices: a row a round, a column a run.
+        """Play some more rounds, and give their choices, of shape (rounds, rows).
 
-        `on_scores` sees the scores of each round that they decide.
+        Args:
+            count: The number of rounds.
+            after_each: A function to call after each round.
+            on_scores: A function that sees the scores of each round that scores decide.
         """
-        rounds = np.arange(self.done + 1, self.done + count + 2, dtype=np.float64)
+        # There is one more round than is played, because `update` sees that of the next choice.
+        rounds = self.done + np.arange(1.0, count + 2)
         time_terms = self._policy.time_term(rounds, self._problem)
-        choices = np.empty((count, len(self._rows)), np.uint8)
-        opening = self._policy.initial_pulls(self._problem)
-        with np.errstate():  # which also restores the buffer's size
-            np.setbufsize(512)  # numpy copies a broadcast column that is shorter than its buffer
-            for arms, now, coming in zip(choices, time_terms, time_terms[1:], strict=False):
+        stats = ArmStatistics(
+            pulls=self.pulls,
+            totals=self.totals,
+            round=rounds[0],
+            time_term=time_terms[0],
+            problem=self._problem,
+            state=self.state,
+            running_averages=self.estimates,
+            running_roots=self._roots,
+        )
+        has_state = bool(self.state)
+        choices = np.empty((count, len(self.pulls)), np.uint8)
+        with np.errstate():  # Leaving it restores the buffer's size.
+            np.setbufsize(_UFUNC_BUFFER_SIZE)
+            for following, arms in enumerate(choices, 1):
                 self.done += 1
-                if self._script is not None:
-                    arms[:] = self._script[self.done - 1]
-                elif self.done <= opening:
-                    arms[:] = self.done - 1
-                else:
-                    arms[:] = self._pick(leaders(self._scores(now, on_scores)))
-                self.rewards = self._pull(arms)
-                if self.state.size:
-                    self._update(coming, arms)
+                arms[:] = self._choose(stats, on_scores)
+                self._pull(arms)
+                stats.round = rounds[following]
+                stats.time_term = time_terms[following]
+                if has_state:
+                    self._update(stats, arms)
                 if after_each:
                     after_each()
         return choices
 
-    def total_reward(self) -> Floats:
-        return np.asarray(np.ascontiguousarray(self.totals).sum(axis=1))
-
-    @property
-    def regret(self) -> Floats:
-        """Each row's regret so far, if it `counts_regret`."""
-        return self._gaps - self._allowance()
-
-    def realised_regret(self) -> Floats:
-        """Each row's sum of the best means so far, less its rewards."""
-        return self._instance.best_total(self.done) - self._allowance() - self.total_reward()
-
-    def _allowance(self) -> Floats | float:
-        """How much of the regret against each round's best arm does not count."""
-        return self._instance.best_fixed_regret(self.done) if self._is_best_fixed else 0.0
-
-    def _scores(self, time_term: Floats, on_scores: Callable[[Floats], None] | None) -> Floats:
-        draws = Draws.of(self._draws, self.done) if self._policy.is_randomised else NO_DRAWS
+    def _choose(
+        self, stats: ArmStatistics, on_scores: Callable[[Floats], None] | None
+    ) -> NDArray[np.uint8] | int:
+        """Each row's arm in the round that is being played, or one arm for all the rows."""
+        round = self.done
+        if self._script is not None:
+            return np.asarray(self._script[round - 1])
+        if round <= self._initial_pulls:
+            return round - 1
+        if self._policy.is_randomised:
+            stats.draws = Draws.of(self._policy_lanes, round)
         try:
-            scores = self._policy.scores(self._stats(time_term, draws))
+            scores = self._policy.scores(stats)
         except NoScore as error:
             raise error.in_run(int(self._instance.runs[error.row])) from None
         if on_scores:
             on_scores(scores)
-        return scores
+        return self._tie_breaks.choose(scores, round)
 
-    def _update(self, time_term: Floats, arms: NDArray[np.uint8]) -> None:
-        policy, rewards = self._policy, np.asarray(self.rewards, np.float64)
-        draws = Draws.of(self._draws, self.done + 1) if policy.updates_by_chance else NO_DRAWS
-        self.state = policy.update(self._stats(time_term, draws), arms, rewards)
-
-    def _stats(self, time_term: Floats, draws: Draws) -> ArmStatistics:
-        pulls, totals, problem = self.pulls, self.totals, self._problem
-        return ArmStatistics(pulls, totals, time_term, problem, _ALL, draws, self._kept, self.state)
-
-    def _pick(self, top: NDArray[np.bool_]) -> NDArray[np.uint8]:
-        """A leader from each row, as `choose` gives, but quicker where there are few ties."""
-        if (tied := np.count_nonzero(top) - len(top)) > _FEW_TIES:
-            return choose(top, lambda rows: random_streams.cells(self._ties[rows], self.done))
-        marks = top.view(np.uint8)
-        arms: NDArray[np.uint8] = np.maximum.reduce(marks * self._positions, 1)
-        for row in (np.add.reduce(marks, 1, np.uint8) > 1).nonzero()[0].tolist() if tied else ():
-            (among,) = top[row].nonzero()
-            arms[row] = among[
-                int(random_streams.one_cell(self._ties.item(row), self.done) * len(among))
-            ]
-        return arms
-
-    def _pull(self, arms: NDArray[np.uint8]) -> Floats | NDArray[np.bool_]:
-        all_pulls, all_totals, estimates, roots = self._flat
-        places = arms.astype(np.int64)
-        places *= self._stride
-        places += self._rows
-        pulls = all_pulls.take(places, mode="clip")  # which checks no bounds, so is the quickest
+    def _pull(self, arms: NDArray[np.uint8]) -> None:
+        all_pulls, all_totals, all_averages, all_roots = self._by_place
+        places = self._instance.places(arms)
+        self.rewards = self._instance.rewards(self.done, places)
+        # The mode "clip" checks no bounds, so it is the quickest.
+        pulls = all_pulls.take(places, mode="clip")
         pulls += _ONE
         totals = all_totals.take(places, mode="clip")
-        rewards = self._instance.rewards(self.done, places)
-        totals += rewards
-        all_pulls[places], all_totals[places] = pulls, totals
-        estimates[places], roots[places] = totals / pulls, np.sqrt(pulls)
+        totals += self.rewards
+        all_pulls[places] = pulls
+        all_totals[places] = totals
+        all_averages[places] = totals / pulls
+        all_roots[places] = np.sqrt(pulls)
         if self.counts_regret:
             gaps = self._instance.gaps(places)
-            self._gaps += gaps
+            self._pulled_gaps += gaps
             self.is_best = gaps == 0
-            self.best_pulls += self.is_best
-        return rewards
+            self._counted_best_pulls += self.is_best
+
+    def _update(self, stats: ArmStatistics, arms: NDArray[np.uint8]) -> None:
+        if self._policy.updates_by_chance:
+            stats.draws = Draws.of(self._policy_lanes, self.done + 1)
+        self._policy.update(stats, arms, np.asarray(self.rewards, np.float64))
+
+    def total_reward(self) -> Floats:
+        """Each row's sum of rewards so far, rounded as a `Trace` rounds it."""
+        return np.asarray(np.ascontiguousarray(self.totals).sum(axis=1))
+
+    @property
+    def regret(self) -> Floats:
+        """Each row's pseudo-regret so far."""
+        regret = self._summed_regret().pseudo.copy()
+        for environment, rows in self._rows_on_fixed_means():
+            regret[rows] = environment.regret(self.pulls[rows])
+        return regret
+
+    def realised_regret(self) -> Floats:
+        """Each row's sum of the benchmark's means so far, less its rewards."""
+        return self._summed_regret().benchmark - self.total_reward()
+
+    @property
+    def best_pulls(self) -> Ints:
+        """How many of each row's rounds have pulled an arm that was best in that round."""
+        best_pulls = self._counted_best_pulls.copy()
+        for environment, rows in self._rows_on_fixed_means():
+            best_pulls[rows] = self.pulls[rows, environment.gaps == 0].sum(axis=1)
+        return best_pulls
+
+    def _summed_regret(self) -> Regret:
+        arm_gaps = None
+        if self._environments[0].best_fixed:
+            arm_gaps = self._instance.gap_totals(self.done)
+        return regret_from_sums(self._pulled_gaps, self._instance.best_total(self.done), arm_gaps)
+
+    def _rows_on_fixed_means(self) -> Iterator[tuple[Environment, slice]]:
+        """Each environment whose regret follows from the pull counts, with its rows."""
+        run_count = len(self.pulls) // len(self._environments)
+        for position, environment in enumerate(self._environments):
+            if environment.has_fixed_means:
+                yield environment, slice(position * run_count, (position + 1) * run_count)

@@ -1,4 +1,7 @@
-"""Playing a user's Python class. The work is done in `hosted`, in another process."""
+"""Playing a user's Python class. The work is done in `hosted`, in another process.
+
+`hosted` is imported late, so that a scenario without a class opens sooner.
+"""
 
 from dataclasses import replace
 
@@ -6,41 +9,52 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation import isolation
-from bandit_explorer.simulation.lookahead import Report
-from bandit_explorer.simulation.tape import Tape
+from bandit_explorer.simulation.one_run_engine import OneRunEngine
+from bandit_explorer.simulation.progress import Report, no_report
 from bandit_explorer.simulation.trace import Trace
 
 
-def play_class(policy: PythonPolicy, tape: Tape, report: Report) -> Trace:
-    # These are imported late, so that a scenario without a class opens sooner.
-    from bandit_explorer.simulation.hosted.indices import indices_of
-    from bandit_explorer.simulation.hosted.player import choices_of
+class ClassEngine(OneRunEngine):
+    """The engine that has a host process play a user's class."""
 
-    if policy.held_back:
-        raise BanditError(f"{policy.held_back}; if you trust it, allow it (allow_code=True)")
-    sent = policy.as_it_stands()  # The indices may be asked for much later.
-    luck = tape.declared, tape.seed, tape.run
-    choices = isolation.call(choices_of, sent, report, luck)
+    _policy: PythonPolicy
 
-    def recorder(report: Report) -> Floats:
-        return isolation.call(indices_of, sent, report, luck, choices)
+    def play(self, report: Report) -> Trace:
+        from bandit_explorer.simulation.hosted.indices import indices_of
+        from bandit_explorer.simulation.hosted.player import choices_of
 
-    return Trace(policy, tape, choices, recorder=recorder)
+        policy = self._policy
+        tape = self._tape
+        if policy.held_back:
+            raise BanditError(f"{policy.held_back}; if you trust it, allow it (allow_code=True)")
+        sent = policy.as_it_stands()  # The indices may be asked for much later.
+        luck = tape.declared, tape.seed, tape.run
+        choices = isolation.call(choices_of, sent, report, luck)
+
+        def recorder(report: Report) -> Floats:
+            return isolation.call(indices_of, sent, report, luck, choices)
+
+        return Trace(policy, tape, choices, recorder=recorder)
 
 
 def share_out(arguments: dict[str, object], policies: list[PythonPolicy]) -> list[PythonPolicy]:
-    """The policies, each with the arguments that its class takes. Every one must be taken."""
+    """The policies, each with those of the arguments that its class's constructor takes.
+
+    It raises `BanditError` if no class takes one of the arguments.
+    """
     from bandit_explorer.simulation.hosted.player import arguments_taken
 
-    given = []
+    with_arguments = []
     untaken = list(arguments)
-    parameters: list[str] = []
+    all_parameters: list[str] = []
     for policy in policies:
-        taken, own = isolation.call(arguments_taken, policy, lambda rounds: None, list(arguments))
-        given.append(replace(policy, arguments={name: arguments[name] for name in taken}))
+        taken, parameters = isolation.call(arguments_taken, policy, no_report, list(arguments))
+        with_arguments.append(replace(policy, arguments={name: arguments[name] for name in taken}))
         untaken = [name for name in untaken if name not in taken]
-        parameters += own
+        all_parameters += parameters
     if untaken:
-        remedy = suggestion(untaken[0], dict.fromkeys(parameters)) if parameters else "leave it out"
+        remedy = "leave it out"
+        if all_parameters:
+            remedy = suggestion(untaken[0], dict.fromkeys(all_parameters))
         raise BanditError(f"no class takes {quoted(untaken[0])}; {remedy}")
-    return given
+    return with_arguments

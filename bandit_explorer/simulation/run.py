@@ -10,8 +10,8 @@ from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.simulation.lookahead import Report
-from bandit_explorer.simulation.single_run import follow, play_alone
+from bandit_explorer.simulation.engines import follow, play_alone
+from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 

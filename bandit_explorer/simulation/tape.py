@@ -1,4 +1,8 @@
-"""The reward tape: the luck of one run, fixed before any policy plays."""
+"""The reward tape: the luck of one run, fixed before any policy plays.
+
+Each arm has a list of uniform numbers, its cells. Its n-th pull reads cell n, and pays that
+quantile of the arm's distribution in the round of the pull.
+"""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -7,137 +11,128 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.random_streams import Draws, Stream, cells, lanes, one_cell
+from bandit_explorer.base.random_streams import Draws, States, Stream
+from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.run_means import RunMeans
+from bandit_explorer.simulation.payouts import Payouts
+from bandit_explorer.simulation.tie_breaks import TieBreaks
 
-_LONGEST_FILL, _BLOCK = 16_384, 256
+_BLOCK = 256  # values that a plain loop's reader computes at once
+
+# Given an arm and some of its pulls, this gives the arm's mean at each. None is its first mean.
+MeansOfPulls = Callable[[int, ArrayLike], Floats | None]
 
 
 class Tape:
-    """Each arm's rewards in one run. Policies share it, and it is filled as far as they read.
+    """The luck of one run, which all policies share. Arms count from 0, and pulls from 1.
 
-    Filled cells never change, so the window may read them while the simulation thread fills more.
-    Its `environment` has the means that this run drew; a policy is told only of the `declared` one.
+    Attributes:
+        declared: The scenario's environment, which is all that a policy may be told of.
+        environment: That environment with the means that this run drew.
+        tie_breaks: The luck that decides ties.
+        fixed_payouts: What the pulls pay while every arm keeps its first mean.
     """
 
     def __init__(self, environment: Environment, seed: int, run: int) -> None:
-        self.declared, self.environment = environment, environment.sampled(seed, run)
+        self.declared = environment
+        self.environment = environment.sampled(seed, run)
         self.seed = seed
         self.run = run
-        numbers = np.arange(1, environment.arm_count + 1)
-        self._rewards = lanes(seed, run, Stream.REWARDS, numbers)
-        self._ties = lanes(seed, run, Stream.TIES, 0)
-        self._draws = lanes(seed, run, Stream.POLICY, numbers)
-        self._totals = [np.zeros(1) for _ in environment.arms]
-        self._filled = [0] * environment.arm_count
+        arm_numbers = np.arange(1, environment.arm_count + 1)
+        self._reward_lanes = random_streams.lanes(seed, run, Stream.REWARDS, arm_numbers)
+        self._policy_lanes = random_streams.lanes(seed, run, Stream.POLICY, arm_numbers)
+        self.tie_breaks = TieBreaks(seed, run)
+        self.fixed_payouts = self.payouts(lambda arm, pulls: None)
 
     @cached_property
     def means(self) -> RunMeans:
+        """The true means in every round."""
         return RunMeans(self.environment.arms, self.environment.horizon, self.seed, self.run)
 
-    def as_played(self, choices: NDArray[np.uint8]) -> "Tape":
-        """The tape that a policy with these choices has read."""
-        return self if self.environment.has_fixed_means else _PlayedTape(self, choices)
-
     def holds_the_same_as(self, other: "Tape") -> bool:
-        luck = [(tape.seed, tape.run, tape.declared.nameless) for tape in (self, other)]
-        return luck[0] == luck[1]
-
-    def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
-        """What some pulls (from 1) of an arm (from 0) pay. If means vary, ask `as_played`."""
-        return self.environment.arms[arm].quantile(cells(self._rewards[arm : arm + 1], pulls))
-
-    def reader(self) -> Callable[[int, int, int], float]:
-        """For a plain loop: the reward as a function of an arm, its pull and the round."""
-        arms = self.environment.arms
-        if self.environment.has_fixed_means:
-            rewards = [_by_blocks(partial(self.rewards, arm)) for arm in range(len(arms))]
-            return lambda arm, pull, round: rewards[arm](pull)
-        luck = [_by_blocks(partial(cells, self._rewards[k : k + 1])) for k in range(len(arms))]
-        horizon = self.environment.horizon
-        means = _by_blocks(lambda rounds: self.means.at(np.minimum(rounds, horizon)))
-        return lambda arm, pull, round: float(
-            arms[arm].quantile(luck[arm](pull), means(round)[arm])
-        )
-
-    def tie_breaks(self, rounds: ArrayLike) -> Floats:
-        return cells(self._ties, rounds)
-
-    def tie_break(self, round: int) -> float:
-        return one_cell(self._ties.item(), round)
+        """Whether every policy would play alike on both tapes."""
+        has_same_luck = self.seed == other.seed and self.run == other.run
+        return has_same_luck and self.declared.nameless == other.declared.nameless
 
     def policy_draws(self, rounds: Floats | Ints) -> Draws:
         """A randomised policy's own draws, for a column of rounds."""
-        return Draws.of(self._draws, rounds)
+        return Draws.of(self._policy_lanes, rounds)
+
+    def payouts(self, means_of_pulls: MeansOfPulls) -> Payouts:
+        """What the pulls pay if the arms have the given means when they are pulled."""
+        environment = self.environment
+        # The payouts do not refer to the tape. A cycle would keep their large arrays alive.
+        rewards = partial(_rewards, environment.arms, self._reward_lanes, means_of_pulls)
+        return Payouts(rewards, environment.arm_count, environment.horizon)
+
+    def payouts_of(self, choices: NDArray[np.uint8]) -> Payouts:
+        """What the pulls paid in a run with these choices, which has an arm for each round."""
+        if self.environment.has_fixed_means:
+            return self.fixed_payouts
+        pull_counts = np.bincount(choices, minlength=self.environment.arm_count)
+        rounds_in_order_of_arm = np.argsort(choices, kind="stable").astype(np.int32) + 1
+        rounds_of_arm = np.split(rounds_in_order_of_arm, pull_counts.cumsum()[:-1])
+
+        def means_of_pulls(arm: int, pulls: ArrayLike) -> Floats:
+            return self.means.of_arm(arm, rounds_of_arm[arm][np.asarray(pulls) - 1])
+
+        payouts = self.payouts(means_of_pulls)
+        for arm, count in enumerate(pull_counts.tolist()):
+            payouts.sum_exactly(arm, count)  # A pull that was never made has no round.
+        return payouts
+
+    def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
+        return self.fixed_payouts.rewards(arm, pulls)
 
     def totals(self, arm: int, pulls: int) -> Floats:
-        """An array whose entry n is the sum of the arm's first n rewards, valid up to `pulls`."""
-        filled = self._filled[arm]
-        if pulls > filled:
-            spare = min(max(filled, 512), _LONGEST_FILL)
-            self._fill(arm, max(pulls, min(filled + spare, self.environment.horizon)))
-        return self._totals[arm]
+        return self.fixed_payouts.totals(arm, pulls)
 
-    def _fill(self, arm: int, end: int) -> None:
-        start = self._filled[arm]
-        if end >= len(self._totals[arm]):
-            grown = np.empty(max(end, min(2 * end, self.environment.horizon)) + 1)
-            grown[: start + 1] = self._totals[arm][: start + 1]
-            self._totals[arm] = grown
-        # Summing on from the last total rounds exactly as a loop of `total += reward` does.
-        stretch = self._totals[arm][start : end + 1]
-        stretch[1:] = self.rewards(arm, np.arange(start + 1, end + 1))
-        np.cumsum(stretch, out=stretch)
-        self._filled[arm] = end
+    def reader(self) -> Callable[[int, int, int], float]:
+        """A function `reward(arm, pull, round)`, for a loop that goes through the run in order."""
+        arms = self.environment.arms
+        positions = range(len(arms))
+        if self.environment.has_fixed_means:
+            rewards = [_in_blocks(partial(self.fixed_payouts.rewards, arm)) for arm in positions]
+            return lambda arm, pull, round: rewards[arm](pull)
 
+        horizon = self.environment.horizon
+        cells = [_in_blocks(partial(_cells, self._reward_lanes, arm)) for arm in positions]
+        means_in = _in_blocks(lambda rounds: self.means.at(np.minimum(rounds, horizon)))
 
-def _by_blocks(values_at: Callable[[Ints], Floats]) -> Callable[[int], Any]:
-    """A function of one number from 1 that gives its value, from a block that it computes ahead."""
-    held, values = -1, []
+        def reward(arm: int, pull: int, round: int) -> float:
+            return float(arms[arm].quantile(cells[arm](pull), means_in(round)[arm]))
 
-    def value(number: int) -> Any:
-        nonlocal held, values
-        block, at = divmod(number - 1, _BLOCK)
-        if block != held:
-            held, values = block, values_at(np.arange(number - at, number - at + _BLOCK)).tolist()
-        return values[at]
-
-    return value
+        return reward
 
 
-class _PlayedTape(Tape):
-    """One policy's tape where means vary: pull n reads cell n through its round's distribution."""
-
-    def __init__(self, tape: Tape, choices: NDArray[np.uint8]) -> None:
-        super().__init__(tape.declared, tape.seed, tape.run)
-        self.means = tape.means
-        counts = np.bincount(choices, minlength=self.environment.arm_count)
-        rounds = np.argsort(choices, kind="stable").astype(np.int32) + 1
-        self._rounds = np.split(rounds, counts.cumsum()[:-1])  # of each arm's pulls
-        for arm, count in enumerate(counts.tolist()):
-            while (filled := self._filled[arm]) < count:
-                self._fill(arm, min(filled + _LONGEST_FILL, count))
-
-    def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
-        means = self.means.of_arm(arm, self._rounds[arm][np.asarray(pulls) - 1])
-        return self.environment.arms[arm].quantile(
-            cells(self._rewards[arm : arm + 1], pulls), means
-        )
+def _cells(lanes: States, arm: int, pulls: ArrayLike) -> Floats:
+    return random_streams.cells(lanes[arm : arm + 1], pulls)
 
 
-class TapeInPlay(Tape):
-    """One player's own tape, whose unread cells pay at the means that have last been set."""
+def _rewards(
+    arms: tuple[Arm, ...], lanes: States, means_of_pulls: MeansOfPulls, arm: int, pulls: ArrayLike
+) -> Floats:
+    return arms[arm].quantile(_cells(lanes, arm, pulls), means_of_pulls(arm, pulls))
 
-    def __init__(self, tape: Tape) -> None:
-        super().__init__(tape.declared, tape.seed, tape.run)
-        self._means = self.environment.means.copy()
 
-    def set_mean(self, arm: int, mean: float, pulls: int) -> None:
-        """Give an arm another mean, once it has had so many pulls."""
-        self._means[arm], self._filled[arm] = mean, pulls
+def _in_blocks(values_at: Callable[[Ints], Floats]) -> Callable[[int], Any]:
+    """Turn a function of many numbers (from 1) into a function of one.
 
-    def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
-        luck = cells(self._rewards[arm : arm + 1], pulls)
-        return self.environment.arms[arm].quantile(luck, self._means[arm])
+    It computes a whole block of values at a time, since numpy is slow on single numbers.
+    """
+    held_block = -1
+    held_values = []
+
+    def value_at(number: int) -> Any:
+        nonlocal held_block, held_values
+        block, offset = divmod(number - 1, _BLOCK)
+        if block != held_block:
+            first = number - offset
+            held_values = values_at(np.arange(first, first + _BLOCK)).tolist()
+            held_block = block
+        return held_values[offset]
+
+    return value_at

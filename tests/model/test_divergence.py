@@ -17,13 +17,15 @@ MEANS = [0, 1e-7, 1e-3, 0.02, 0.3, 0.5, 0.77, 0.98, 0.999, 1 - 1e-7, 1]
 
 def interval(mean, pulls, level, arms=None):
     environment = Environment(tuple(arms or coins(0.1, 0.9)), 1000)
-    columns = (np.array([[float(value)]]) for value in (pulls, mean * pulls, level))
-    return [
-        end.item()
-        for end in KlUcb().interval(
-            ArmStatistics(*columns, KlUcb().problem(environment), slice(0, 1))
-        )
-    ]
+    stats = ArmStatistics(
+        pulls=np.array([[pulls]], float),
+        totals=np.array([[mean * pulls]], float),
+        round=np.array([[pulls + 1]], float),
+        time_term=np.array([[level]], float),
+        problem=KlUcb().problem(environment),
+        arms=slice(0, 1),
+    )
+    return [end.item() for end in KlUcb().interval(stats)]
 
 
 def test_the_interval_is_symmetric_at_one_half_alone():

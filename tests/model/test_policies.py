@@ -46,11 +46,12 @@ def test_the_index_in_round_100_of_an_arm_with_mean_one_half_from_four_pulls(pol
     environment = Environment(tuple(coins(0.5, 0.5)), 1000)
     time_term = policy.time_term(np.array([100.0]), policy.problem(environment))
     stats = ArmStatistics(
-        np.array([[4.0]]),
-        np.array([[2.0]]),
-        time_term[:, None],
-        policy.problem(environment),
-        slice(0, 1),
+        pulls=np.array([[4.0]]),
+        totals=np.array([[2.0]]),
+        round=np.array([[100.0]]),
+        time_term=time_term[:, None],
+        problem=policy.problem(environment),
+        arms=slice(0, 1),
     )
     assert policy.scores(stats).item() == pytest.approx(index, abs=5e-5)
 

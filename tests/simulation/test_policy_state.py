@@ -12,10 +12,11 @@ from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.simulation import single_run
+from bandit_explorer.simulation import state_checkpoints
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.simulation.run import play
 from tests.oracles.plain_policies import Player
+from tests.simulation.matrix_policy import Transitions
 from tests.support.samples import alone, coins, each, gaussians, trace_of
 
 CHANGING = [be.Bernoulli(0.8, changes=[(100, 0.1)]), *coins(0.4, 0.5)]
@@ -27,14 +28,19 @@ class WinStay(Policy):
 
     kind, title = "win-stay", "Win-stay, lose-shift"
 
-    def init(self, problem, rows):
-        return np.zeros((rows, 1))
+    def initial_state(self, problem):
+        return {"next_arm": 0}
 
     def scores(self, stats):
-        return stats.only(stats.state)
+        return stats.one_hot(stats.state["next_arm"][:, None])
 
     def update(self, stats, arms, rewards):
-        return ((arms + (rewards <= 0)) % stats.problem.arm_count)[:, None] * 1.0
+        following = (arms + 1) % stats.problem.arm_count
+        stats.state["next_arm"] = np.where(rewards > 0, arms, following)
+
+
+def row_of(state, row):
+    return {name: field[row].tolist() for name, field in state.items()}
 
 
 @pytest.mark.parametrize("arms", [coins(0.3, 0.99, 0.6), CHANGING], ids=["fixed", "changing"])
@@ -52,25 +58,24 @@ def test_a_policy_needs_only_its_rule(arms):
 
 @pytest.mark.parametrize("room", [2**24, 1000, 30], ids=["every round", "some", "few"])
 @pytest.mark.parametrize("arms", [coins(0.3, 0.9, 0.6), CHANGING], ids=["fixed", "changing"])
-@each([be.Exp3(0.1), be.Dmed(), WinStay()])
+@each([be.Exp3(0.1), be.Dmed(), WinStay(), Transitions()])
 def test_any_round_replays_to_the_last_bit(policy, arms, room, monkeypatch):
-    monkeypatch.setattr(single_run, "_STATE_BYTES", room)
+    monkeypatch.setattr(state_checkpoints, "_MOST_BYTES", room)
     scenario = alone(policy, arms, 400)
-    engine, (trace,) = (
-        BatchEngine(policy, [scenario.environment], 0, range(1, 2)),
-        be.simulate(scenario),
-    )
-    states = [engine.state[0].tolist()]
-    choices = engine.play(400, lambda: states.append(engine.state[0].tolist()))
+    engine = BatchEngine(policy, [scenario.environment], 0, range(1, 2))
+    (trace,) = be.simulate(scenario)
+    states = [row_of(engine.state, 0)]
+    choices = engine.play(400, lambda: states.append(row_of(engine.state, 0)))
     assert trace.choices.tolist() == choices[:, 0].tolist()
     done = np.arange(400, -1, -1)
-    assert trace.stats(done + 1, trace.pulls_after(done)).state.tolist() == states[::-1]
+    replayed = trace.stats(done + 1, trace.pulls_after(done)).state
+    assert [row_of(replayed, row) for row in range(401)] == states[::-1]
 
 
 def test_a_long_run_keeps_a_bounded_state(monkeypatch):
-    monkeypatch.setattr(single_run, "_STATE_BYTES", 4000)
+    monkeypatch.setattr(state_checkpoints, "_MOST_BYTES", 4000)
     trace = trace_of(be.Exp3(), coins(*np.linspace(0.1, 0.9, 10)), 3000)
-    assert trace._states.states.nbytes <= 4000 + 160  # and one more state: ten losses and chances
+    assert trace._checkpoints.states.nbytes <= 4000 + 160  # One more state has 20 numbers.
 
 
 def test_exp3_by_hand():

@@ -43,7 +43,7 @@ def uniforms(seed, run, stream, lane, cell):
 
 
 def rewards_of(arm, cells=CELLS):
-    return Tape(Environment((arm, arm), SAMPLE), seed=0, run=1).rewards(0, cells)
+    return Tape(Environment((arm, arm), SAMPLE), seed=0, run=1).fixed_payouts.rewards(0, cells)
 
 
 def is_uniform(values):
@@ -146,10 +146,10 @@ def test_neighbouring_seeds_runs_streams_arms_and_cells_are_independent():
 def test_totals_round_as_a_loop_does_however_the_tape_is_filled():
     tape = Tape(Environment((Gaussian(0.1), Gaussian(0.2)), SAMPLE), seed=0, run=1)
     expected = [0.0]
-    for reward in tape.rewards(1, CELLS).tolist():
+    for reward in tape.fixed_payouts.rewards(1, CELLS).tolist():
         expected.append(expected[-1] + reward)
     for pulls in (0, 1, 512, 513, 5000, 7, SAMPLE):
-        assert tape.totals(1, pulls)[: pulls + 1].tolist() == expected[: pulls + 1]
+        assert tape.fixed_payouts.totals(1, pulls)[: pulls + 1].tolist() == expected[: pulls + 1]
 
 
 def test_moving_a_mean_bends_the_same_luck():

@@ -1,6 +1,7 @@
 """Some runs of a bandit, with their luck drawn: the true means and the rewards, round by round."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from bandit_explorer.base.random_streams import States, Stream
 from bandit_explorer.model.bandit import drift
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Sampler
 
-_SMALLEST_GAP = 1e-100  # keeps σ²/Δ finite in every bound
+_SMALLEST_GAP = 1e-100  # It keeps σ²/Δ finite in every bound.
 _ROUNDING = 4 * np.finfo(np.float64).eps
 
 
@@ -19,124 +20,200 @@ def gaps_of(means: Floats, scale: Floats | float) -> Floats:
     """Each arm's distance below the best mean of its row.
 
     A gap within rounding error is none: a two-point mean of 0.19999999999999996 ties with 0.2.
+
+    Args:
+        means: The means, with the arms along the last axis.
+        scale: The noisiest arm's scale, which tells the size of the numbers that a mean came from.
     """
-    best, worst = means.max(axis=-1, keepdims=True), means.min(axis=-1, keepdims=True)
+    best = means.max(axis=-1, keepdims=True)
+    worst = means.min(axis=-1, keepdims=True)
+    rounding_error = _ROUNDING * np.maximum(np.maximum(best, -worst), scale)
     gaps: Floats = best - means
-    noise = _ROUNDING * np.maximum(np.maximum(best, -worst), scale)
-    gaps *= gaps > np.maximum(noise, _SMALLEST_GAP)
+    gaps *= gaps > np.maximum(rounding_error, _SMALLEST_GAP)
     return gaps
 
 
 def first_means(arms: Sequence[Arm], seed: int, runs: range) -> list[Floats]:
     """For each arm, the mean with which each run starts."""
-    lanes = random_streams.lanes(seed, runs, Stream.MEANS, np.arange(1, len(arms) + 1)[:, None])
-    luck = random_streams.cells(lanes, 1)
-    return [arm.first_means(own) for arm, own in zip(arms, luck, strict=True)]
+    arm_numbers = np.arange(1, len(arms) + 1)[:, None]
+    lanes = random_streams.lanes(seed, runs, Stream.MEANS, arm_numbers)
+    uniforms = random_streams.cells(lanes, 1)
+    return [arm.first_means(own) for arm, own in zip(arms, uniforms, strict=True)]
 
 
 class Instance:
     """The true means and rewards of some runs, with a row for each run of each set of arms.
 
-    It is read forwards, a round at a time. A sweep plays several sets at once. A place names an arm
-    of a row, as arm × rows + row. So arrays are stored arm by arm, and numpy's inner loops run
-    along the rows.
+    It is read forwards, a round at a time: t never falls, and skips no round. A sweep plays several
+    sets of arms at once.
+
+    A place is an arm of a row, numbered arm × rows + row. So flat arrays are stored arm by arm, and
+    numpy's inner loops run along the rows.
+
+    Attributes:
+        runs: The number of each row's run.
     """
 
     def __init__(self, arm_sets: Sequence[Sequence[Arm]], seed: int, runs: range) -> None:
-        self.runs, lanes = np.tile(runs, len(arm_sets)), np.arange(1, len(arm_sets[0]) + 1)[:, None]
-        self._lanes = random_streams.lanes(seed, self.runs, Stream.REWARDS, lanes).ravel()
-        self._scales = np.repeat([max(a.scale for a in s) for s in arm_sets], len(runs))[:, None]
-        arms = [arm for column in zip(*arm_sets, strict=True) for arm in column]
-        self._samplers = _samplers(arms, len(runs))
-        # By place: the mean as it was drawn, or as the latest change set it.
-        self._set = np.concatenate([first_means(s, seed, runs) for s in arm_sets], axis=1).ravel()
-        self._changes: dict[int, list[tuple[slice, float]]] = {}
-        for at, arm in enumerate(arms):
-            for round, mean in arm.changes:
-                places = slice(at * len(runs), (at + 1) * len(runs))
-                self._changes.setdefault(round, []).append((places, mean))
+        self.runs = np.tile(runs, len(arm_sets))
+        self._rows = np.arange(len(self.runs))
+        self._row_count = np.array(len(self.runs))  # numpy is quicker with an array than an int.
+        self._arm_count = len(arm_sets[0])
+        arm_numbers = np.arange(1, self._arm_count + 1)[:, None]
+        # Each of these arms has the next `len(runs)` places.
+        arms = [arm for same_position in zip(*arm_sets, strict=True) for arm in same_position]
+
+        self._lanes = random_streams.lanes(seed, self.runs, Stream.REWARDS, arm_numbers).ravel()
+        self._kinds = _kinds_among(arms, len(runs))
+        scales = [max(arm.scale for arm in arm_set) for arm_set in arm_sets]
+        self._scales = np.repeat(scales, len(runs))[:, None]
+
+        # These are the means before any drift: as they were drawn, or as a change last set them.
+        drawn = [first_means(arm_set, seed, runs) for arm_set in arm_sets]
+        self._set_means = np.concatenate(drawn, axis=1).ravel()
+        self._changes = _changes_by_round(arms, len(runs))
         self._walks = None
         if any(arm.drift for arm in arms):
-            self._walks = _Walks(arms, len(runs), drift.lanes(seed, self.runs, lanes).ravel())
-        # The commonest case has a shorter way.
+            self._walks = _Walks(arms, len(runs), drift.lanes(seed, self.runs, arm_numbers).ravel())
+        # Coins that do not drift are the commonest case, and have a shorter way to their rewards.
         self._are_coins = all(type(arm) is Bernoulli for arm in arms) and not self._walks
-        self._best_totals, self._gap_totals = np.zeros(len(self.runs)), np.zeros(len(self._set))
-        self._since = 1  # the round from which the means have stood, and which the totals precede
-        self._move(1)
+
+        # The means have stood since round `_since`, and these sums are of the rounds before it.
+        self._earlier_best_total = np.zeros(len(self.runs))
+        self._earlier_gap_totals = np.zeros(len(self._set_means))
+        self._move_means(1)
+
+    def places(self, arms: NDArray[np.uint8]) -> Ints:
+        """The place of one given arm (from 0) in each row."""
+        places = arms.astype(np.int64)
+        places *= self._row_count
+        places += self._rows
+        return places
+
+    def as_rows(self, by_place: Floats) -> Floats:
+        """A view of shape (rows, arms) of an array with an entry for each place."""
+        return by_place.reshape(self._arm_count, -1).T
+
+    def means(self, t: int) -> Floats:
+        """The true means in round t, of shape (rows, arms). A later round may overwrite them."""
+        return self.as_rows(self._means_by_place(t))
+
+    def features(self, t: int) -> Floats:
+        """The vectors in which the means of round t are linear, of shape (rows, arms, features).
+
+        Each arm's vector is its indicator, so their weights are the means themselves.
+        """
+        shape = len(self.runs), self._arm_count, self._arm_count
+        return np.broadcast_to(np.eye(self._arm_count), shape)
 
     def rewards(self, t: int, places: Ints) -> Floats | NDArray[np.bool_]:
-        """Pull a place of each row. It pays its next cell, through round t's distribution."""
-        if t > self._since and (self._walks or t in self._changes):
-            self._best_totals, self._gap_totals = self.best_total(t - 1), self._lost(t - 1)
-            self._move(t)
+        """Pull one place of each row. It pays its next cell, through round t's distribution."""
+        means = self._means_by_place(t)
         outputs = random_streams.next_outputs(self._lanes, places)
         if self._are_coins:
-            return random_streams.exceed(outputs, self._thresholds.take(places, mode="clip"))
+            return random_streams.exceed(outputs, self._win_thresholds.take(places, mode="clip"))
         cells = random_streams.as_cells(outputs)
-        if len(self._samplers) == 1:
-            return self._samplers[0][1](cells, places, self._means)
-        for holds, sample in self._samplers:
-            (own,) = holds.take(places).nonzero()
-            cells[own] = sample(cells[own], places[own], self._means)
-        return cells
+        if len(self._kinds) == 1:
+            return self._kinds[0].sample(cells, places, means)
+        rewards = cells  # Each kind overwrites its own cells.
+        for kind in self._kinds:
+            (rows,) = kind.has_place.take(places).nonzero()
+            rewards[rows] = kind.sample(cells[rows], places[rows], means)
+        return rewards
 
     def gaps(self, places: Ints) -> Floats:
-        """What a pull of each place adds to the regret, in the latest round."""
+        """How far each place's mean lies below the best of its row, in the latest round."""
         return self._gaps[places]
 
     def best_total(self, t: int) -> Floats:
         """Each row's sum of the best mean of every round up to the latest, t."""
-        return self._best_totals + (t + 1 - self._since) * self._best
+        return self._earlier_best_total + (t + 1 - self._since) * self._best_means
 
-    def best_fixed_regret(self, t: int) -> Floats:
-        """What each row's best fixed arm has lost to each round's best, up to the latest round."""
-        return np.asarray(self._lost(t).reshape(-1, len(self.runs)).min(axis=0))
+    def gap_totals(self, t: int) -> Floats:
+        """Each arm's sum of its gaps up to the latest round, t, of shape (rows, arms)."""
+        return self.as_rows(self._gap_totals_by_place(t))
 
-    def _lost(self, t: int) -> Floats:
+    def _gap_totals_by_place(self, t: int) -> Floats:
         rounds = t + 1 - self._since
-        return self._gap_totals + (self._gaps if rounds == 1 else rounds * self._gaps)
+        if rounds == 1:  # Drifting means always come here, and save a multiplication.
+            return self._earlier_gap_totals + self._gaps
+        return self._earlier_gap_totals + rounds * self._gaps
 
-    def _move(self, t: int) -> None:
+    def _means_by_place(self, t: int) -> Floats:
+        """The means of round t. Every way in which means vary over time enters here."""
+        if t > self._since and (self._walks or t in self._changes):
+            self._earlier_best_total = self.best_total(t - 1)
+            self._earlier_gap_totals = self._gap_totals_by_place(t - 1)
+            self._move_means(t)
+        return self._means
+
+    def _move_means(self, t: int) -> None:
+        """Set the means of round t, and all that follows from them."""
         if self._walks and t > 1:
-            self._walks.step(t - 1)
+            self._walks.step(after_round=t - 1)
         for places, mean in self._changes.get(t, ()):
-            self._set[places] = mean
+            self._set_means[places] = mean
             if self._walks:
                 self._walks.restart(places)
-        self._since, self._means = t, self._walks.means(self._set) if self._walks else self._set
-        rows = self._means.reshape(-1, len(self.runs)).T
-        self._best: Floats = rows.max(axis=1)
+        self._since: int = t
+        self._means = self._walks.means(self._set_means) if self._walks else self._set_means
+        rows = self.as_rows(self._means)
+        self._best_means: Floats = rows.max(axis=1)
         self._gaps = gaps_of(rows, self._scales).T.ravel()
         if self._are_coins:
-            self._thresholds = random_streams.thresholds(1 - self._means)
+            self._win_thresholds = random_streams.thresholds(1 - self._means)
 
 
 class _Walks:
     """How far each place's mean has drifted since it was last set."""
 
-    def __init__(self, arms: Sequence[Arm], runs: int, lanes: States) -> None:
-        self._lanes, self._walked = lanes, np.zeros(len(lanes), np.int32)
-        self._drifts = np.repeat([arm.drift for arm in arms], runs)
-        self._is_bounded = np.repeat([arm.is_bounded for arm in arms], runs)
-        self._bounded_count = int(self._is_bounded.sum())
+    def __init__(self, arms: Sequence[Arm], run_count: int, lanes: States) -> None:
+        self._lanes = lanes
+        self._walked = np.zeros(len(lanes), np.int32)
+        self._drifts = np.repeat([arm.drift for arm in arms], run_count)
+        self._is_bounded = np.repeat([arm.is_bounded for arm in arms], run_count)
+        self._are_all_bounded = bool(self._is_bounded.all())
+        self._is_any_bounded = bool(self._is_bounded.any())
 
-    def step(self, after: int) -> None:
-        self._walked += drift.steps(self._lanes, after)
+    def step(self, after_round: int) -> None:
+        self._walked += drift.steps(self._lanes, after_round)
 
     def restart(self, places: slice) -> None:
         self._walked[places] = 0
 
-    def means(self, starts: Floats) -> Floats:
-        free = drift.drifted(starts, self._drifts, self._walked)
-        if 0 < self._bounded_count < len(free):
+    def means(self, set_means: Floats) -> Floats:
+        """Where the means have drifted to. Those of bounded arms are kept within [0, 1]."""
+        free = drift.drifted(set_means, self._drifts, self._walked)
+        if self._are_all_bounded:
+            return drift.reflected(free)
+        if self._is_any_bounded:
             return np.where(self._is_bounded, drift.reflected(free), free)
-        return drift.reflected(free) if self._bounded_count else free
+        return free
 
 
-def _samplers(arms: Sequence[Arm], runs: int) -> list[tuple[NDArray[np.bool_], Sampler]]:
-    """For each kind among the arms: which places are of it, and what they pay."""
-    found = []
-    for kind, model in {type(arm): arm for arm in arms}.items():
-        holds = np.repeat([type(arm) is kind for arm in arms], runs)
-        found.append((holds, kind.sampler([a if type(a) is kind else model for a in arms], runs)))
-    return found
+class _Kind(NamedTuple):
+    """One kind of arm: which places are of that kind, and what their cells pay."""
+
+    has_place: NDArray[np.bool_]
+    sample: Sampler
+
+
+def _kinds_among(arms: Sequence[Arm], run_count: int) -> list[_Kind]:
+    kinds = []
+    example_of_kind = {type(arm): arm for arm in arms}
+    for kind, example in example_of_kind.items():
+        has_place = np.repeat([type(arm) is kind for arm in arms], run_count)
+        # A sampler needs an arm of its kind at every place, also where it is never asked.
+        of_this_kind = [arm if type(arm) is kind else example for arm in arms]
+        kinds.append(_Kind(has_place, kind.sampler(of_this_kind, run_count)))
+    return kinds
+
+
+def _changes_by_round(arms: Sequence[Arm], run_count: int) -> dict[int, list[tuple[slice, float]]]:
+    """For each round in which means change, the places that change and their new mean."""
+    changes: dict[int, list[tuple[slice, float]]] = {}
+    for position, arm in enumerate(arms):
+        places = slice(position * run_count, (position + 1) * run_count)
+        for round, mean in arm.changes:
+            changes.setdefault(round, []).append((places, mean))
+    return changes

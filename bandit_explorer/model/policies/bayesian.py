@@ -15,12 +15,7 @@ from bandit_explorer.base.parameters import Number, Numbers
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.action_values import UNFORCED
-from bandit_explorer.model.policy_base.arm_statistics import (
-    NO_STATE,
-    ArmStatistics,
-    State,
-    places_of,
-)
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
     Explanation,
@@ -31,6 +26,7 @@ from bandit_explorer.model.policy_base.explanation import (
 from bandit_explorer.model.policy_base.posterior import BetaPosterior, NormalPosterior, Posterior
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaPolicy
+from bandit_explorer.model.policy_base.state import InitialState
 
 _COUNT = Number("", "", 0.001, 10**6)
 _LEAST_SIGMA = 1e-300  # On constant arms σ is 0, which would make an unbounded end NaN.
@@ -84,13 +80,14 @@ class _Bayesian(SigmaPolicy):
     def _is_beta(self, problem: Problem) -> bool:
         return problem.known.sigma is None
 
-    def init(self, problem: Problem, rows: int) -> State:
-        counts_wins = self.prior and not problem.known.are_coins
-        return np.zeros((rows, problem.arm_count), order="F") if counts_wins else NO_STATE
+    def initial_state(self, problem: Problem) -> InitialState:
+        if self.prior and not problem.known.are_coins:
+            return {"wins": np.zeros(problem.arm_count)}
+        return {}
 
-    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
-        stats.state[places_of(arms)] += stats.draw(_ROUNDING_DRAW)[:, 0] < rewards
-        return stats.state
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
+        is_win = stats.draw(_ROUNDING_DRAW)[:, 0] < rewards
+        stats.state["wins"][one_per_row(arms)] += is_win
 
     def is_deterministic(self, problem: Problem) -> bool:
         return not (self.is_randomised or self.has_state(problem))
@@ -118,7 +115,7 @@ class _Bayesian(SigmaPolicy):
         return () if environment.in_unit_interval else ("prior",)
 
     def _wins(self, stats: ArmStatistics) -> Floats:
-        return stats.totals if stats.problem.known.are_coins else stats.state
+        return stats.totals if stats.problem.known.are_coins else stats.state["wins"]
 
     def posterior(self, stats: ArmStatistics) -> Posterior:
         if self._is_beta(stats.problem):

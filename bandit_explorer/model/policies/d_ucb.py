@@ -7,12 +7,13 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import ExplainContext, Memory, steady
 from bandit_explorer.model.policy_base.forgetting import ForgettingUcb
 from bandit_explorer.model.policy_base.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.sigma import SIGMA
+from bandit_explorer.model.policy_base.state import InitialState
 
 _DISCOUNT = Number(
     "Discount γ",
@@ -28,7 +29,7 @@ _DISCOUNT = Number(
 class DUcb(ForgettingUcb):
     """The policy whose index is m + 2σ sqrt(2 ln n / N), with all three discounted; n sums the N.
 
-    Its state is each arm's N, and then its m, which a discount leaves as it is.
+    Its state has each arm's N as `counts`, and its m as `means`, which a discount leaves alone.
     """
 
     kind = "d-ucb"
@@ -42,24 +43,25 @@ class DUcb(ForgettingUcb):
     def memory(self) -> Memory:
         return Memory(discount=self.discount)
 
-    def init(self, problem: Problem, rows: int) -> State:
-        return np.zeros((rows, 2 * problem.arm_count), order="F")
+    def initial_state(self, problem: Problem) -> InitialState:
+        return {"counts": np.zeros(problem.arm_count), "means": np.zeros(problem.arm_count)}
 
-    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
-        counts, pulled = self.counted_pulls(stats), places_of(arms)
-        means = stats.state[:, stats.problem.arm_count :]
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
+        counts = stats.state["counts"]
+        means = stats.state["means"]
+        pulled = one_per_row(arms)
         counts *= self.discount
-        counts[pulled] = count = counts[pulled] + 1
+        count = counts[pulled] + 1
+        counts[pulled] = count
         means[pulled] += (rewards - means[pulled]) / count
-        return stats.state
 
     def counted_pulls(self, stats: ArmStatistics) -> Floats:
-        return stats.state[:, : stats.problem.arm_count]
+        return stats.state["counts"]
 
     def recent_means(self, stats: ArmStatistics) -> Floats:
         if self.discount == 1:  # arms can then tie, which running means would leave to rounding
             return stats.estimates_from(0)
-        return stats.state[:, stats.problem.arm_count :]
+        return stats.state["means"]
 
     def _all_counts(self, rounds: Floats) -> Floats:
         """n in some rounds: 1 + γ + γ² + ..., with a term for each earlier one."""

@@ -9,7 +9,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.model.policies.imed import MinimumDivergence
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
     Explanation,
@@ -17,8 +17,12 @@ from bandit_explorer.model.policy_base.explanation import (
     steady,
 )
 from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.state import InitialState
 
-_WAITING, _SERVED = 1, 2  # an arm's state; 0 if it is not in the queue
+# Each arm has one of these values in the queue. The first two are also False and True.
+_NOT_QUEUED = 0
+_WAITING = 1
+_SERVED = 2
 
 
 @dataclass(frozen=True)
@@ -30,24 +34,27 @@ class Dmed(MinimumDivergence):
     def time_term(self, rounds: Floats, problem: Problem) -> Floats:
         return np.log(rounds)
 
-    def init(self, problem: Problem, rows: int) -> State:
-        return np.zeros((rows, problem.arm_count), np.uint8, order="F")
+    def initial_state(self, problem: Problem) -> InitialState:
+        return {"queue": np.full(problem.arm_count, _NOT_QUEUED, np.uint8)}
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick the first arm that is waiting."""
-        return np.asarray((stats.state == _WAITING) * np.arange(stats.problem.arm_count, 0, -1.0))
+        is_waiting = stats.state["queue"] == _WAITING
+        priorities = np.arange(stats.problem.arm_count, 0, -1.0)
+        return np.asarray(is_waiting * priorities)
 
-    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
-        """The queue after a pull. Once no arm waits, all with an index of at most ln t queue."""
-        queue = stats.state
-        queue[places_of(arms)] = _SERVED
-        with np.errstate(divide="ignore", invalid="ignore"):  # until every arm has had a pull
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
+        """Serve the pulled arm. Once none waits, queue every arm whose index is at most ln t."""
+        queue = stats.state["queue"]
+        queue[one_per_row(arms)] = _SERVED
+        with np.errstate(divide="ignore", invalid="ignore"):  # An arm may have had no pull.
             is_due = self.indices(stats) <= stats.time_term
         is_due &= stats.pulls.min(axis=1, keepdims=True) > 0
-        return np.where((queue == _WAITING).any(axis=1, keepdims=True), queue, is_due)
+        is_any_waiting = (queue == _WAITING).any(axis=1, keepdims=True)
+        queue[:] = np.where(is_any_waiting, queue, is_due)
 
     def explain(self, context: ExplainContext) -> Explanation:
-        queue = np.flatnonzero(context.stats.state[0]).tolist()
+        queue = np.flatnonzero(context.stats.state["queue"][0]).tolist()
         name, time_term = context.name(), fixed(context.time_term, 2)
         place = queue.index(context.chosen)
         if place:
@@ -73,7 +80,7 @@ class Dmed(MinimumDivergence):
         )
 
     def givens(self, context: ExplainContext) -> str:
-        queue = context.stats.state[0]
+        queue = context.stats.state["queue"][0]
         left = "The queue is empty."
         if (queue == _SERVED).any():
             waiting = np.flatnonzero(queue == _WAITING).tolist()
@@ -82,9 +89,8 @@ class Dmed(MinimumDivergence):
         return f"{super().givens(context)} {rule} {left}"
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
-        first = context.chosen + (context.phase is Phase.UPDATE)
-        return {
-            arm: "queued"
-            for arm in np.flatnonzero(context.before.state[0]).tolist()
-            if arm >= first
-        }
+        first_waiting = context.chosen
+        if context.phase is Phase.UPDATE:
+            first_waiting += 1
+        queue = np.flatnonzero(context.before.state["queue"][0]).tolist()
+        return {arm: "queued" for arm in queue if arm >= first_waiting}

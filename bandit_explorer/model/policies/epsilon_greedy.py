@@ -114,7 +114,7 @@ class EpsilonGreedy(ActionValues):
         return WorkedFormula("the odds", latex, numbers)
 
     def _is_opening(self, context: ExplainContext) -> bool:
-        return context.state.round <= self.initial_pulls(context.problem)
+        return self.is_initial_pull(context)
 
     def row(self, context: ExplainContext) -> Row:
         estimates, count = context.state.estimates, context.problem.arm_count

@@ -10,7 +10,7 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import brief, fixed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.action_values import UNFORCED
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
     WorkedFormula,
@@ -19,6 +19,7 @@ from bandit_explorer.model.policy_base.explanation import (
 )
 from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem, Size
+from bandit_explorer.model.policy_base.state import InitialState
 from bandit_explorer.model.policy_base.tuning import range_warning
 
 _ETA = Number(
@@ -50,28 +51,23 @@ class Exp3(LotteryPolicy):
     def convention(self, problem: Problem) -> str:
         return UNFORCED
 
-    def init(self, problem: Problem, rows: int) -> State:
-        """The estimated losses, and beside them the chances that follow from those."""
-        state = np.zeros((rows, 2 * problem.arm_count), order="F")
-        state[:, problem.arm_count :] = 1 / problem.arm_count
-        return state
+    def initial_state(self, problem: Problem) -> InitialState:
+        count = problem.arm_count
+        return {"losses": np.zeros(count), "chances": np.full(count, 1 / count)}
 
     def losses(self, stats: ArmStatistics) -> Floats:
-        return stats.state[:, : stats.problem.arm_count]
+        return stats.state["losses"]
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        return stats.state[:, stats.problem.arm_count :]
+        return stats.state["chances"]
 
-    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
         """L += (1 − r)/p for the arm that was pulled; then p = softmax(−η L)."""
-        losses, chances, pulled = (
-            self.losses(stats),
-            self.indices(stats),
-            places_of(arms),
-        )
+        losses = stats.state["losses"]
+        chances = stats.state["chances"]
+        pulled = one_per_row(arms)
         losses[pulled] += (1 - rewards) / chances[pulled]
         chances[:] = softmax(-losses, self.rate(stats.problem))
-        return stats.state
 
     def warning(self, environment: Environment) -> str:
         return range_warning(environment)

@@ -38,16 +38,16 @@ class _Committing(Policy):
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick each arm in turn, then the best estimate, then that arm for good."""
-        rounds, last = stats.time_term, self._exploring(stats.problem)
+        rounds, last = stats.round, self._exploring(stats.problem)
         if rounds.min() > last + 1:
             return stats.pulls
-        in_turn = stats.only((rounds - 1) % stats.problem.arm_count)
+        in_turn = stats.one_hot((rounds - 1) % stats.problem.arm_count)
         afterwards = np.where(rounds == last + 1, stats.estimates, stats.pulls)
         return np.where(rounds <= last, in_turn, afterwards)
 
     def allowed(self, stats: ArmStatistics) -> NDArray[np.bool_]:
         """While it explores, any arm that is still owed a pull."""
-        is_exploring = stats.time_term <= self._exploring(stats.problem)
+        is_exploring = stats.round <= self._exploring(stats.problem)
         owed = stats.pulls < self.pulls_in(stats.problem)
         return np.where(is_exploring, owed, super().allowed(stats))
 

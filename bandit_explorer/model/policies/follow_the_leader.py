@@ -14,7 +14,6 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
 )
-from bandit_explorer.model.policy_base.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,8 @@ class FollowTheLeader(ActionValues, looks_ahead=True):
     def main_setting(self) -> str:
         return "initial" * (self.initial is not None)
 
-    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
-        return np.zeros_like(rounds)
-
     def scores(self, stats: ArmStatistics) -> Floats:
+        # The time term is 0. Adding it gives a row for each time term that is asked about.
         return self.estimates(stats) + stats.time_term
 
     def explain(self, context: ExplainContext) -> Explanation:

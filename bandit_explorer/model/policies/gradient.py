@@ -9,10 +9,11 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.parameters import Flag, Number
 from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
 from bandit_explorer.model.policy_base.action_values import UNFORCED
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula
 from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.state import InitialState
 
 _STEP = Number(
     "Step α", "How far a reward moves the preferences.", 0, above_low=True, usual=(0.01, 5)
@@ -44,36 +45,38 @@ class Gradient(LotteryPolicy):
     def convention(self, problem: Problem) -> str:
         return UNFORCED
 
-    def init(self, problem: Problem, rows: int) -> State:
-        """The preferences, the chances that follow from those, and last the baseline."""
-        state = np.zeros((rows, 2 * problem.arm_count + 1), order="F")
-        state[:, problem.arm_count : -1] = 1 / problem.arm_count
-        return state
+    def initial_state(self, problem: Problem) -> InitialState:
+        count = problem.arm_count
+        return {
+            "preferences": np.zeros(count),
+            "chances": np.full(count, 1 / count),
+            "baseline": 0.0,
+        }
 
     def preferences(self, stats: ArmStatistics) -> Floats:
-        return stats.state[:, : stats.problem.arm_count]
+        return stats.state["preferences"]
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        return stats.state[:, stats.problem.arm_count : -1]
+        return stats.state["chances"]
 
-    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
         """H_k += α (r − b)(1[k = a] − p_k), where b counts this reward too."""
-        preferences, chances, baseline = (
-            self.preferences(stats),
-            self.indices(stats),
-            stats.state[:, -1],
-        )
+        preferences = stats.state["preferences"]
+        chances = stats.state["chances"]
+        baseline = stats.state["baseline"]
         if self.baseline:
-            baseline += (rewards - baseline) / (stats.time_term.ravel() - 1)
+            rounds_played = stats.round.ravel() - 1
+            baseline += (rewards - baseline) / rounds_played
         push = self.step * (rewards - baseline)
-        chances[places_of(arms)] -= 1
-        chances *= push[:, None]
-        preferences -= chances
+        descent = chances  # To save an array, α (r − b)(p_k − 1[k = a]) overwrites the old chances.
+        descent[one_per_row(arms)] -= 1
+        descent *= push[:, None]
+        preferences -= descent
         chances[:] = softmax(preferences)
-        return stats.state
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
-        reward, baseline = after.state.reward, after.stats.state[0, -1]
+        reward = after.state.reward
+        baseline = after.stats.state["baseline"][0]
         against = f"the baseline, {after.number(baseline)}" if self.baseline else "0"
         if reward == baseline:
             return f", which equals {against}, so no preference moves"
@@ -90,15 +93,16 @@ class Gradient(LotteryPolicy):
 
     def _step_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         old, new = (self.preferences(stats)[0, arm] for stats in (context.before, context.stats))
-        baseline, own = context.stats.state[0, -1], int(arm == context.chosen)
+        baseline = context.stats.state["baseline"][0]
+        indicator = int(arm == context.chosen)
         numbers = {"old": fixed(old, 3), "index": fixed(new, 3), "alpha": as_typed(self.step)}
         numbers |= {"reward": context.number(context.state.reward), "b": context.number(baseline)}
         numbers["chance"] = fixed(self.indices(context.before)[0, arm], 3)
         taken = "(<b>)" if baseline < 0 else "<b>"
         latex = (
-            rf"H_k \leftarrow H_k + \alpha (r - b)({own} - p_k)"
+            rf"H_k \leftarrow H_k + \alpha (r - b)({indicator} - p_k)"
             "\n"
-            rf"= <old> + <alpha> \, (<reward> - {taken})({own} - <chance>) = <index>"
+            rf"= <old> + <alpha> \, (<reward> - {taken})({indicator} - <chance>) = <index>"
         )
         return WorkedFormula("preference of {arm}", latex, numbers)
 

@@ -16,7 +16,7 @@ from bandit_explorer.base.expression_latex import latex_of, symbol_of
 from bandit_explorer.base.parameters import Parameter, Text
 from bandit_explorer.base.typed_numbers import as_typed, fixed
 from bandit_explorer.model.policy_base.action_values import Stepping
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.constants import Constant, Constants, ConstantsTable
 from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
@@ -32,6 +32,7 @@ from bandit_explorer.model.policy_base.index_notation import (
 from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.rule import NoScore
+from bandit_explorer.model.policy_base.state import InitialState
 
 # Each variable's symbol, and the name of its number in a worked formula.
 VARIABLES = {
@@ -99,7 +100,7 @@ class IndexText(Text):
 
 @dataclass(frozen=True)
 class Index(OptimisticPolicy, Stepping):
-    """A typed index. If it uses `sd`, its state ends with three sums for each arm's variance."""
+    """A typed index. If it uses `sd`, its state also has the sums for each arm's variance."""
 
     kind = "index"
     is_user_written = True
@@ -156,33 +157,35 @@ class Index(OptimisticPolicy, Stepping):
     def _uses_sd(self) -> bool:
         return "sd" in expression.names_in(self._tree)
 
-    def init(self, problem: Problem, rows: int) -> State:
-        if not self._uses_sd:
-            return super().init(problem, rows)
-        state = np.zeros((rows, 4 * problem.arm_count), order="F")
-        state[:, : problem.arm_count] = np.nan
+    def initial_state(self, problem: Problem) -> InitialState:
+        state = dict(super().initial_state(problem))
+        if self._uses_sd:
+            # Rewards are measured from their arm's first one. The sums then do not cancel, and
+            # coins that have paid alike still tie.
+            for name in ("first_rewards", "offset_sums", "offset_squares"):
+                state[name] = np.zeros(problem.arm_count)
         return state
 
-    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
         if self._uses_sd:
-            # Measured from the arm's first reward, the sums do not cancel, and coins still tie.
-            (first, sums, squares), pulled = self._sums(stats), places_of(arms)
-            first[pulled] = origin = np.where(stats.pulls[pulled] == 1, rewards, first[pulled])
-            sums[pulled] += (distance := rewards - origin)
-            squares[pulled] += distance**2
-        return super().update(stats, arms, rewards)
-
-    def _sums(self, stats: ArmStatistics) -> list[Floats]:
-        count = stats.problem.arm_count
-        return [stats.state[:, k * count : (k + 1) * count] for k in (1, 2, 3)]
+            state = stats.state
+            pulled = one_per_row(arms)
+            first = np.where(stats.pulls[pulled] == 1, rewards, state["first_rewards"][pulled])
+            offsets = rewards - first
+            state["first_rewards"][pulled] = first
+            state["offset_sums"][pulled] += offsets
+            state["offset_squares"][pulled] += offsets**2
+        super().update(stats, arms, rewards)
 
     def _deviations(self, stats: ArmStatistics) -> Floats:
-        _, sums, squares = self._sums(stats)
-        return np.sqrt(np.maximum(stats.pulls * squares - sums * sums, 0)) / stats.pulls
+        """Each arm's sample standard deviation."""
+        sums = stats.state["offset_sums"]
+        squares = stats.state["offset_squares"]
+        return np.asarray(np.sqrt(np.maximum(stats.pulls * squares - sums * sums, 0)) / stats.pulls)
 
     def indices(self, stats: ArmStatistics) -> Floats:
         problem = stats.problem
-        names = {"mean": self.estimates(stats), "N": stats.pulls, "t": stats.time_term}
+        names = {"mean": self.estimates(stats), "N": stats.pulls, "t": stats.round}
         names |= {"sd": self._deviations(stats)} if self._uses_sd else {}
         sizes = {"T": float(problem.horizon), "K": float(problem.arm_count)}
         values = expression.value_of(self._tree, {**names, **sizes, **self.constants})
@@ -194,11 +197,13 @@ class Index(OptimisticPolicy, Stepping):
         return scores
 
     def _undefined(self, stats: ArmStatistics, row: int, arm: int) -> NoScore:
-        pulls, mean = stats.pulls[row], self.estimates(stats)[row, arm]
+        round = np.broadcast_to(stats.round, stats.pulls.shape)[row, arm]
+        pulls = stats.pulls[row, arm]
+        mean = self.estimates(stats)[row, arm]
         sd = f", sd = {self._deviations(stats)[row, arm]:.4g}" if self._uses_sd else ""
         error = NoScore(
-            f"{quoted(self.index)} gives no number in round {pulls.sum() + 1:.0f} "
-            f"for arm {arm + 1}, where mean = {mean:.4g}, N = {pulls[arm]:.0f}{sd}",
+            f"{quoted(self.index)} gives no number in round {round:.0f} "
+            f"for arm {arm + 1}, where mean = {mean:.4g}, N = {pulls:.0f}{sd}",
             "index",
         )
         error.row = row

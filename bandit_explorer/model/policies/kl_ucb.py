@@ -92,11 +92,9 @@ class KlUcbPlusPlus(_ByDivergence, looks_ahead=True):
     title = "KL-UCB++"
     summary = "KL-UCB with MOSS's kind of threshold: optimal both in the limit and at worst."
 
-    def time_term(self, rounds: Floats, problem: Problem) -> Floats:
-        return np.zeros_like(rounds)
-
     def threshold(self, stats: ArmStatistics) -> Floats:
         log_y = np.log(shortfall(stats))
+        # The time term is 0. Adding it gives a row for each time term that is asked about.
         return np.asarray(stats.time_term + log_y + np.log1p(log_y**2))
 
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:

@@ -46,7 +46,17 @@ class OneArmedUcb(Ucb, looks_ahead=True):
         return self._against(stats.problem.known, stats)
 
     def _against(self, constant: float, stats: ArmStatistics) -> Floats:
-        indices = super().scores(stats._replace(pulls=np.maximum(stats.pulls, 1), kept=None))
+        """UCB's index for the first arm, and the constant for the second."""
+        # The second arm may have had no pull, and must cause no division by 0.
+        pulled_once = ArmStatistics(
+            pulls=np.maximum(stats.pulls, 1),
+            totals=stats.totals,
+            round=stats.round,
+            time_term=stats.time_term,
+            problem=stats.problem,
+            arms=stats.arms,
+        )
+        indices = super().scores(pulled_once)
         indices[:, ~_IS_FIRST[stats.arms]] = constant
         return indices
 

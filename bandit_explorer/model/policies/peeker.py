@@ -49,7 +49,7 @@ class Peeker(Policy):
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick arm 1 until its interval misses; that then stays, as does the choice."""
         error = stats.totals[:, :1] / stats.pulls[:, :1] - stats.problem.known
-        return stats.only((np.abs(error) > self._width(stats)).astype(np.float64))
+        return stats.one_hot((np.abs(error) > self._width(stats)).astype(np.float64))
 
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
         width = np.where(np.arange(stats.problem.arm_count), np.nan, self._width(stats))

@@ -194,7 +194,9 @@ class PythonPolicy(Policy):
         return False
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        return stats.state if stats.state.size else np.full(stats.pulls.shape, np.nan)
+        if "indices" in stats.state:
+            return stats.state["indices"]
+        return np.full(stats.pulls.shape, np.nan)
 
     def scores(self, stats: ArmStatistics) -> Floats:
         return self.indices(stats)

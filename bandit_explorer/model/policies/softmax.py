@@ -53,7 +53,7 @@ class Softmax(LotteryPolicy, ActionValues):
                 check_formula(text, first, problem.arm_count, problem.horizon, positive=True)
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if context.state.round <= self.initial_pulls(context.problem):
+        if self.is_initial_pull(context):
             return self.estimate_formula(context, arm)
         best = context.state.estimates.max()
         numbers = context.numbers(arm) | {"tau": steady(context.time_term)}
@@ -64,7 +64,7 @@ class Softmax(LotteryPolicy, ActionValues):
         return self.chance_formula(context, arm, weight, numbers)
 
     def row(self, context: ExplainContext) -> Row:
-        if context.state.round <= self.initial_pulls(context.problem):
+        if self.is_initial_pull(context):
             return np.full(context.problem.arm_count, np.nan)
         return super().row(context)
 

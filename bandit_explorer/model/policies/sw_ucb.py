@@ -7,12 +7,13 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.limits import MAX_WINDOW
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, State, places_of
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import ExplainContext, Explanation, Memory
 from bandit_explorer.model.policy_base.forgetting import ForgettingUcb
 from bandit_explorer.model.policy_base.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.sigma import SIGMA
+from bandit_explorer.model.policy_base.state import InitialState
 
 _WINDOW = Number(
     "Window", "How many of the latest rounds count.", 1, MAX_WINDOW, whole=True, usual=(10, 10_000)
@@ -23,8 +24,8 @@ _WINDOW = Number(
 class SwUcb(ForgettingUcb):
     """The policy whose index is m + σ sqrt(2 ln min(t, window) / N), with m and N from the window.
 
-    Its state is each arm's pulls before the window, and their totals; then, as two rings, the arm
-    and the reward of each round in the window.
+    Its state has each arm's pulls and total from before the window, and the arm and the reward of
+    each round in the window, in two ring buffers.
     """
 
     kind = "sw-ucb"
@@ -42,26 +43,34 @@ class SwUcb(ForgettingUcb):
     def memory(self) -> Memory:
         return Memory(window=self.window)
 
-    def init(self, problem: Problem, rows: int) -> State:
-        width = 2 * problem.arm_count + 2 * min(self.window, problem.horizon)
-        return np.zeros((rows, width), order="F")
+    def initial_state(self, problem: Problem) -> InitialState:
+        slots = min(self.window, problem.horizon)
+        return {
+            "lagged_pulls": np.zeros(problem.arm_count),
+            "lagged_totals": np.zeros(problem.arm_count),
+            "window_arms": np.zeros(slots, np.intp),
+            "window_rewards": np.zeros(slots),
+        }
 
-    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
-        state, count = stats.state, stats.problem.arm_count
-        length, before = state.shape[1] // 2 - count, stats.pulls.sum(axis=1).astype(np.int64) - 1
-        rows, slot = places_of(before % length + 2 * count)
-        _, leaving = places_of(state[rows, slot].astype(np.int64))
-        state[rows, leaving] += before >= length  # until the ring is full, its entries are 0
-        state[rows, leaving + count] += state[rows, slot + length]
-        state[rows, slot], state[rows, slot + length] = arms, rewards
-        return state
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
+        """Move the oldest round out of the window, and put the latest in its slot."""
+        state = stats.state
+        slots = state["window_arms"].shape[1]
+        # The round just played is the one before `stats.round`, and here it is counted from 0.
+        latest = stats.round.astype(np.int64).ravel() - 2
+        slot = one_per_row(latest % slots)
+        leaving = one_per_row(state["window_arms"][slot])
+        is_window_full = latest >= slots  # Until then, the slot holds no pull and a reward of 0.
+        state["lagged_pulls"][leaving] += is_window_full
+        state["lagged_totals"][leaving] += state["window_rewards"][slot]
+        state["window_arms"][slot] = arms
+        state["window_rewards"][slot] = rewards
 
     def counted_pulls(self, stats: ArmStatistics) -> Floats:
-        return np.asarray(stats.pulls - stats.state[:, : stats.problem.arm_count])
+        return np.asarray(stats.pulls - stats.state["lagged_pulls"])
 
     def recent_means(self, stats: ArmStatistics) -> Floats:
-        count = stats.problem.arm_count
-        totals = stats.totals - stats.state[:, count : 2 * count]
+        totals = stats.totals - stats.state["lagged_totals"]
         return np.asarray(totals / np.maximum(self.counted_pulls(stats), 1))
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:

@@ -21,7 +21,7 @@ _ARM_DRAW = 1  # This one of a round's draws picks a random arm.
 
 
 def any_arm(stats: ArmStatistics) -> Floats:
-    return stats.only(np.floor(stats.draw(_ARM_DRAW) * stats.problem.arm_count))
+    return stats.one_hot(np.floor(stats.draw(_ARM_DRAW) * stats.problem.arm_count))
 
 
 @dataclass(frozen=True)

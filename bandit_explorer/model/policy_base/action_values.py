@@ -10,15 +10,11 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, fixed
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.model.policy_base.arm_statistics import (
-    NO_STATE,
-    ArmStatistics,
-    State,
-    places_of,
-)
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, subtrahend
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.state import InitialState
 
 FORCED, UNFORCED = "first pulls forced", "no forced first pulls"
 
@@ -41,7 +37,7 @@ _INITIAL = Number(
 
 @dataclass(frozen=True)
 class Stepping(Policy):
-    """A policy whose estimates may move by a constant step. They are then its state's first K."""
+    """A policy whose estimates may move by a constant step. They are then its state."""
 
     _: KW_ONLY
     step: float | None = _STEP.field(None)
@@ -58,24 +54,25 @@ class Stepping(Policy):
     def state_may_rest(self) -> bool:
         return False
 
-    def init(self, problem: Problem, rows: int) -> State:
+    def initial_state(self, problem: Problem) -> InitialState:
         if self.step is None:
-            return NO_STATE
+            return {}
         start = np.nan if self.start is None else self.start
-        return np.full((rows, problem.arm_count), start, order="F")
+        return {"estimates": np.full(problem.arm_count, start, np.float64)}
 
-    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> State:
+    def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
         """Q += α (r − Q), for the arm that was pulled."""
-        if self.step is not None:
-            pulled = places_of(arms)
-            old = stats.state[pulled]
-            new = old + self.step * (rewards - old)
-            stats.state[pulled] = np.where(np.isnan(old), rewards, new)
-        return stats.state
+        if self.step is None:
+            return
+        estimates = stats.state["estimates"]
+        pulled = one_per_row(arms)
+        old = estimates[pulled]
+        new = old + self.step * (rewards - old)
+        estimates[pulled] = np.where(np.isnan(old), rewards, new)  # A forced first pull sets it.
 
     def estimates(self, stats: ArmStatistics) -> Floats:
         if self.step is not None:
-            return stats.state[:, : stats.problem.arm_count]
+            return stats.state["estimates"]
         return stats.estimates if self.start is None else stats.estimates_from(self.start)
 
     def convention(self, problem: Problem) -> str:

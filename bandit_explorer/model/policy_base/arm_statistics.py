@@ -1,7 +1,7 @@
-"""What a policy has to go on, and how its scores become a choice."""
+"""What a policy has to go on when it chooses."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,77 +9,121 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import NO_DRAWS, Draws
 from bandit_explorer.model.policy_base.problem import Problem
-
-State = NDArray[Any]  # a policy's own memory: an array of any type, with a row for each run
-NO_STATE: State = np.empty((0, 0))
+from bandit_explorer.model.policy_base.state import NO_STATE, State
 
 ROUNDING = 1e-11  # Scores that differ by so small a share may be two ways of writing one formula.
-_POSITIONS = np.arange(256, dtype=np.uint8)
+_ARM_POSITIONS = np.arange(256, dtype=np.uint8)
 
 
-class ArmStatistics(NamedTuple):
-    """What a policy knows when it chooses. Arrays broadcast to (rows, arms).
+@dataclass(slots=True, eq=False, init=False)
+class ArmStatistics:
+    """What a policy knows when it chooses. The arrays broadcast to (rows, arms).
 
-    A row is any independent case: a run, or a round being looked ahead to.
+    A row is any independent case: a run, or a round that an engine looks ahead to.
+    An engine may reuse the object in the next round, so a policy must not keep it.
+
+    Attributes:
+        pulls: How often each arm has been pulled.
+        totals: The sum of each arm's rewards.
+        round: The round t (from 1) to choose in: a column, or one number for all the rows.
+        time_term: The policy's own `time_term` of that round.
+        problem: What the policy was told before it played.
+        state: What the policy itself remembers.
+        draws: The round's random numbers, for a randomised policy.
+        arms: Which of the problem's arms the columns are. Only a policy that `looks_ahead` is
+            ever asked about fewer than all.
+        running_averages: `totals / pulls`, if the engine keeps that up to date to save time.
+            It is 0 for an arm that has had no pull.
+        running_roots: The square roots of the pulls, likewise.
     """
 
     pulls: Floats
     totals: Floats
-    time_term: Floats  # the policy's own `time_term` of each row's round
+    round: Floats
+    time_term: Floats
     problem: Problem
-    arms: slice = slice(None)  # which of the problem's arms the columns are
-    draws: Draws = NO_DRAWS
-    kept: tuple[Floats, Floats] | None = None  # the two below, if the caller keeps them up to date
-    state: State = NO_STATE
+    state: State
+    draws: Draws
+    arms: slice
+    running_averages: Floats | None
+    running_roots: Floats | None
+
+    def __init__(
+        self,
+        pulls: Floats,
+        totals: Floats,
+        time_term: Floats,
+        problem: Problem,
+        *,
+        round: Floats = np.array(np.nan),  # noqa: B008
+        state: State = NO_STATE,
+        draws: Draws = NO_DRAWS,
+        arms: slice = slice(None),
+        running_averages: Floats | None = None,
+        running_roots: Floats | None = None,
+    ) -> None:
+        self.pulls = pulls
+        self.totals = totals
+        self.round = round
+        self.time_term = time_term
+        self.problem = problem
+        self.state = state
+        self.draws = draws
+        self.arms = arms
+        self.running_averages = running_averages
+        self.running_roots = running_roots
 
     @property
     def estimates(self) -> Floats:
-        if lattice := self.problem.lattice:
-            pulls = np.maximum(self.pulls, 1) if self.kept else self.pulls
-            return lattice.means(self.totals, pulls, self.arms)
-        return self.kept[0] if self.kept else self.totals / self.pulls
+        """Each arm's average reward. It means nothing for an arm that has had no pull."""
+        if self.running_averages is None:
+            return self._averages_over(self.pulls)
+        if self.problem.lattice:
+            return self._averages_over(np.maximum(self.pulls, 1))
+        return self.running_averages
 
     def estimates_from(self, initial: float) -> Floats:
         """The estimates, with `initial` for an arm that has had no pull."""
-        counted = self if self.kept else self._replace(pulls=np.maximum(self.pulls, 1))
-        return np.where(self.pulls > 0, counted.estimates, initial)
+        if self.running_averages is None:
+            estimates = self._averages_over(np.maximum(self.pulls, 1))
+        else:
+            estimates = self.estimates
+        return np.where(self.pulls > 0, estimates, initial)
+
+    def _averages_over(self, pulls: Floats) -> Floats:
+        if self.problem.lattice:
+            return self.problem.lattice.means(self.totals, pulls, self.arms)
+        return self.totals / pulls
 
     @property
     def roots(self) -> Floats:
         """The square roots of the pulls."""
-        return self.kept[1] if self.kept else np.sqrt(self.pulls)
+        if self.running_roots is None:
+            return np.sqrt(self.pulls)
+        return self.running_roots
 
     def draw(self, number: int) -> Floats:
-        """One of the round's own random numbers, as a column."""
+        """A column of uniform random numbers. Each `number` gives another one for the round."""
         return Draws(self.draws.keys[:, :1])(number)
 
-    def only(self, arms: Floats) -> Floats:
-        """Scores that pick the given position in each row."""
+    def one_hot(self, arms: Floats | Ints) -> Floats:
+        """Scores that are 1 for one arm of each row and else 0. `arms` is a column, from 0."""
         scores = np.empty_like(self.pulls)
-        np.equal(arms, _POSITIONS[: self.problem.arm_count], out=scores)
+        np.equal(arms, _ARM_POSITIONS[: self.problem.arm_count], out=scores)
         return scores
 
 
-def places_of(arms: Ints) -> tuple[Any, Any]:
-    """The index of one given arm in each row. For one run it is of slices, which are quicker."""
-    if len(arms) == 1:
-        return slice(None), arms.item()
-    return np.arange(len(arms)), arms
+def one_per_row(columns: Ints) -> tuple[Any, Any]:
+    """The index that selects one given column, such as the pulled arm, from each row of an array.
+
+    A single column stands for all the rows. Its index is then a slice, which is quicker.
+    """
+    if len(columns) == 1:
+        return slice(None), columns.item()
+    return np.arange(len(columns)), columns
 
 
 def leaders(scores: Floats) -> NDArray[np.bool_]:
-    top: NDArray[np.bool_] = scores == np.maximum.reduce(scores, 1, keepdims=True)
-    return top
-
-
-def choose(top: NDArray[np.bool_], tie_breaks: Callable[[Ints], Floats]) -> NDArray[np.uint8]:
-    """A leader from each row. `tie_breaks` gives a uniform number for each row that has several."""
-    marks = top.view(np.uint8)
-    # With few columns, this is several times faster than argmax.
-    arms: NDArray[np.uint8] = np.maximum.reduce(marks * _POSITIONS[: top.shape[1]], 1)
-    if np.count_nonzero(top) > len(top):
-        counts = np.add.reduce(marks, 1, np.uint8)
-        (rows,) = (counts > 1).nonzero()
-        picks = (tie_breaks(rows) * counts[rows]).astype(np.uint8)
-        arms[rows] = (marks[rows].cumsum(axis=1, dtype=np.uint8) > picks[:, None]).argmax(axis=1)
-    return arms
+    """Which arms have the highest score of their row."""
+    is_highest: NDArray[np.bool_] = scores == np.maximum.reduce(scores, axis=1, keepdims=True)
+    return is_highest

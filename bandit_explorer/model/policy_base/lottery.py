@@ -56,7 +56,7 @@ class LotteryPolicy(Policy):
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick the arm in whose stretch of [0, 1] the round's draw falls."""
         is_passed = running_sums(self.indices(stats)[:, :-1]) <= stats.draw(0)
-        return stats.only(np.add.reduce(is_passed.view(np.uint8), 1, np.uint8, keepdims=True))
+        return stats.one_hot(np.add.reduce(is_passed.view(np.uint8), 1, np.uint8, keepdims=True))
 
     def explain(self, context: ExplainContext) -> Explanation:
         chances, draw = context.state.indices, context.stats.draw(0).item()
@@ -95,7 +95,7 @@ class LotteryPolicy(Policy):
         return clearance / max(self.sharpness(context), 1)
 
     def gauge(self, context: ExplainContext) -> Lottery:
-        if context.state.round <= self.initial_pulls(context.problem):  # that pull is certain
+        if self.is_initial_pull(context):  # that pull is certain
             return Lottery(np.eye(context.problem.arm_count)[context.chosen], None)
         is_drawn = context.phase in (Phase.CHOOSE, Phase.DRAW)
         return Lottery(context.state.indices, context.stats.draw(0).item() if is_drawn else None)

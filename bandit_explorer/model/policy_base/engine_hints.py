@@ -1,0 +1,57 @@
+"""What a policy may tell the engines so that they play it faster. No hint changes a choice."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.rule import Rule
+from bandit_explorer.model.policy_base.state import State
+
+
+@dataclass(frozen=True)
+class EngineHints(Rule):
+    """The hints, each with a default that is safe for any rule."""
+
+    # This promise lets a long run be computed a streak at a time: an arm's score depends only on
+    # its own column and on `time_term` (not on `round`), and never falls when `time_term` rises.
+    # Each class promises for itself, as in `class Ucb1(Ucb, looks_ahead=True)`, and a subclass does
+    # not inherit the promise.
+    looks_ahead: ClassVar[bool] = False
+
+    # This is the time that the scores take, in multiples of UCB's. It helps to share work out.
+    relative_cost: ClassVar[float] = 1
+
+    def __init_subclass__(cls, *, looks_ahead: bool = False) -> None:
+        cls.looks_ahead = looks_ahead
+
+    def exceeds(self, stats: ArmStatistics, ceiling: float) -> NDArray[np.bool_]:
+        """Which scores are surely above the ceiling. A rule may tell that without the scores."""
+        return self.scores(stats) > ceiling
+
+    def has_state(self, problem: Problem) -> bool:
+        return bool(self.initial_state(problem))
+
+    def state_bytes(self, problem: Problem) -> int:
+        """The size of the state of one run."""
+        return State.repeated(self.initial_state(problem), rows=1).nbytes
+
+    def init(self, problem: Problem, rows: int) -> State:
+        return State.repeated(self.initial_state(problem), rows)
+
+    @property
+    def state_may_rest(self) -> bool:
+        """Whether an engine should look for streaks that leave the state as it is, to skip them."""
+        return not (self.is_randomised or self.updates_by_chance)
+
+    @property
+    def lag(self) -> int:
+        """A number of rounds which, if above 0, spares a run the checkpoints of a large state.
+
+        It promises that the fields `lagged_pulls` and `lagged_totals` are the pulls and totals of
+        so many rounds earlier, and that only `update` reads any other field.
+        """
+        return 0

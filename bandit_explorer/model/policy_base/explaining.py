@@ -1,0 +1,113 @@
+"""How a policy shows and explains its choices. Each part has a plain default."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.explanation import (
+    ExplainContext,
+    Explanation,
+    Gauge,
+    IndexStyle,
+    Lottery,
+    Memory,
+    Row,
+    WorkedFormula,
+    lead_of,
+)
+from bandit_explorer.model.policy_base.posterior import Posterior
+from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.rule import Rule
+
+
+@dataclass(frozen=True)
+class Explaining(Rule):
+    """The numbers, words and formulas with which a rule is shown on screen and in exercises."""
+
+    index_style: ClassVar[IndexStyle] = IndexStyle.PLAIN
+    has_index: ClassVar[bool] = True  # false if its scores only mark the arm to pull
+    row_heading: ClassVar[str] = "score"  # of its `row` in the table under the plot
+    uses_estimates: ClassVar[bool] = True  # false if the averages are only for the audience to see
+    has_lower_end: ClassVar[bool] = True  # false if its `interval` is only a bonus
+
+    # The plot and the tables show these numbers, which are of shape (rows, arms).
+
+    def estimates(self, stats: ArmStatistics) -> Floats:
+        """What the policy takes each arm's mean to be; NaN for an arm of which it has no idea."""
+        return stats.estimates
+
+    def counted_pulls(self, stats: ArmStatistics) -> Floats:
+        """The pulls on which its estimates rest."""
+        return stats.pulls
+
+    def indices(self, stats: ArmStatistics) -> Floats:
+        """The number by which the policy ranks each arm, as tables show it; NaN if it has none."""
+        if self.has_index:
+            return self.scores(stats)
+        return np.full(stats.pulls.shape, np.nan)
+
+    def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats] | None:
+        """The ends of each arm's confidence interval, if the policy has one; NaN for none."""
+        return None
+
+    def posterior(self, stats: ArmStatistics) -> Posterior | None:
+        """What a Bayesian policy believes about each arm's mean."""
+        return None
+
+    @property
+    def memory(self) -> Memory | None:
+        """How the policy forgets past rounds, if it does."""
+        return None
+
+    # These explain the round on screen.
+
+    def convention(self, problem: Problem) -> str:
+        """How the policy starts, in a few words, if courses differ on that; else empty."""
+        return ""
+
+    def is_initial_pull(self, context: ExplainContext) -> bool:
+        """Whether the round's pull is one of those that come before any score."""
+        return context.state.round <= self.initial_pulls(context.problem)
+
+    def explain(self, context: ExplainContext) -> Explanation:
+        """Why the policy chooses as it does, once the initial pulls are over."""
+        return context.contest(self.scores(context.stats)[0], "score")
+
+    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+        """What the round's reward changes besides the estimate, as the end of a sentence."""
+        return ""
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        """The policy's formula with this round's numbers, for one arm if it has one for each."""
+        if self.is_initial_pull(context):
+            return WorkedFormula("score of {arm}", r"\text{Scores count after the first pulls}")
+        return WorkedFormula("score of {arm}", r"\text{score} = <index>", context.numbers(arm))
+
+    def row(self, context: ExplainContext) -> Row:
+        """The policy's table row: what it holds about each arm besides the estimate and pulls."""
+        return np.where(np.isfinite(context.state.indices), context.state.indices, np.nan)
+
+    def tags(self, context: ExplainContext) -> dict[int, str]:
+        """A word to write on some arms, by position."""
+        return {}
+
+    def gauge(self, context: ExplainContext) -> Gauge | Lottery | None:
+        """A bar above the plot for its mode or its chances. It is in every round or in none."""
+        return None
+
+    # These let a student work a round out in a printed exercise.
+
+    def givens(self, context: ExplainContext) -> str:
+        """What a student needs besides pulls and estimates to work out a round, in plain text."""
+        return ""
+
+    def given_draws(self, context: ExplainContext) -> str:
+        """The round's random numbers and how they are used, in plain text."""
+        return ""
+
+    def margin(self, context: ExplainContext) -> float:
+        """How far off the numbers that a student is given could be without changing the choice."""
+        return lead_of(self.scores(context.stats)[0])

@@ -1,0 +1,45 @@
+"""A policy's state at evenly spaced rounds of a run, from which any round can be replayed."""
+
+import math
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Ints
+from bandit_explorer.model.policy_base.state import State
+
+_MOST_BYTES = 2**24  # for one run; a longer run keeps its state in fewer of its rounds
+
+
+class StateCheckpoints:
+    """The state after 0 rounds, after `stride` rounds, after twice as many, and so on."""
+
+    def __init__(self, states: State, count: int, stride: int) -> None:
+        """`states` has a row for each checkpoint, of which the first `count` are filled."""
+        self.states = states
+        self._count = count
+        self._stride = stride
+
+    @classmethod
+    def starting_with(cls, first: State, horizon: int) -> "StateCheckpoints":
+        """Room for a run's checkpoints, given its state of one row before round 1."""
+        stride = max(math.ceil(horizon * first.nbytes / _MOST_BYTES), 1)
+        rows = horizon // stride + 1
+        room = {name: np.empty((rows, *row.shape[1:]), row.dtype) for name, row in first.items()}
+        checkpoints = cls(State(room), count=0, stride=stride)
+        checkpoints.store(first, rounds_done=0)
+        return checkpoints
+
+    def store(self, state: State, rounds_done: int) -> None:
+        """Store a state of one row at every checkpoint that was reached since the last call."""
+        reached = rounds_done // self._stride + 1
+        if reached > self._count:
+            self.states.put(slice(self._count, reached), state)
+            self._count = reached
+
+    def latest(self, rounds_done: Ints) -> tuple[State, Ints]:
+        """For each number of rounds: a copy of its latest checkpoint, and the rounds since then.
+
+        The last checkpoint also stands for any that would come after it.
+        """
+        checkpoints, rounds_since = np.divmod(rounds_done, self._stride)
+        return self.states.take(np.minimum(checkpoints, self._count - 1)), rounds_since
