@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -12,19 +13,22 @@ if sys.platform == "win32":  # where Qt, off the screen, finds no fonts by itsel
 
 # `scripts/test --quick` leaves these out: most of the window, real processes, and long experiments.
 SLOW = (
-    *(
-        "export/",
-        "app/",
-        "widgets/",
-        "lessons/",
-        "cli/",
-        "api/test_display",
-        "io/test_fuzz",
-        "test_docs",
-    ),
-    *("experiments/test_reference_values", "experiments/test_proofs", "model/test_policies"),
-    *("simulation/test_lookahead", "simulation/test_invariants", "io/test_permission"),
-    *("simulation/test_python_classes", "experiments/test_textbook_values"),
+    "export/",
+    "app/",
+    "widgets/",
+    "lessons/",
+    "cli/",
+    "api/test_display",
+    "io/test_fuzz",
+    "io/test_permission",
+    "test_docs",
+    "experiments/test_reference_values",
+    "experiments/test_proofs",
+    "experiments/test_textbook_values",
+    "model/test_policies",
+    "simulation/test_lookahead",
+    "simulation/test_invariants",
+    "simulation/test_python_classes",
 )
 QUICK_ALL_THE_SAME = ("app/state/test_session", "widgets/test_guard")
 
@@ -34,10 +38,17 @@ def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "ignore::bandit_explorer.AssumptionWarning")
 
 
+def pytest_collection_finish():
+    # The modules and the tests live to the end, so no later collection need search them again.
+    gc.collect()
+    gc.freeze()
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         path = item.path.relative_to(Path(__file__).parent).as_posix()
         if path.startswith(SLOW) and not path.startswith(QUICK_ALL_THE_SAME):
             item.add_marker("slow")
-        if (linux := item.get_closest_marker("linux")) and sys.platform != "linux":
+        linux = item.get_closest_marker("linux")
+        if linux and sys.platform != "linux":
             item.add_marker(pytest.mark.skip(reason=f"needs Linux: {linux.args[0]}"))

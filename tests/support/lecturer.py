@@ -12,11 +12,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QProgressDialog, QScrollArea
 
 from bandit_explorer.app.window import Window
+from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render import typeset
 from bandit_explorer.render.painter import Painter
+from bandit_explorer.widgets.controls import load_icons
 
-_BLOCKS = [None]  # of `dialogs`, of which the innermost answers
-LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+_LONGEST_WAIT_MS = 60_000
+# There is an entry for each `dialogs` block that is open. Only the innermost answers a dialog.
+_BLOCKS = [None]
 
 
 def click(widget, at=None):
@@ -157,15 +163,34 @@ def finish_easing(plot):
 
 
 class Lecturer:
-    def __init__(self, qtbot, scenario, path, size):
-        self.qtbot, self.used = qtbot, []
-        self.patient = True  # waits for experiments too
-        self.window = window = Window(scenario, path)
-        self.session, self.arms, self.chart = window.session, window.arms, window.regret.chart
+    """The user of one window.
+
+    With `halfway`, a scenario opens at the middle of its run, and nothing is painted until then.
+    Without it, the window goes through every paint of a real launch.
+    """
+
+    def __init__(self, qtbot, document, path, size, *, halfway=False):
+        self.qtbot = qtbot
+        self.used = []
+        self.patient = True  # whether `settle` waits for experiments too
+        self.window = window = Window(document, path)
+        self.session = window.session
+        self.arms = window.arms
+        self.chart = window.regret.chart
+        if halfway:
+            load_icons()
+            typeset.load()
+            window.setUpdatesEnabled(False)
         window.showNormal()
         window.resize(*size)
         activate(window)
         self.settle()
+        if halfway:
+            if not self.session.bookmark and not isinstance(document, Scene):
+                self.session.move_to(Cursor(max(self.scenario.horizon // 2, 1)))
+                self.settle()
+            window.setUpdatesEnabled(True)
+            self.settle()
         qtbot.waitUntil(typeset.is_loaded)
 
     def leave(self):
@@ -175,12 +200,20 @@ class Lecturer:
 
     def settle(self):
         """Wait for the run, and let every easing finish."""
-        self.qtbot.waitUntil(lambda: not self.session.busy, timeout=60_000)
+        self._wait_while(lambda: self.session.busy)
         if self.patient:
-            self.qtbot.waitUntil(lambda: not self.session.experiment_worker.running, timeout=60_000)
-        for plot in self.window.plot_layout.plots:
-            finish_easing(plot)
+            self._wait_while(lambda: self.session.experiment_worker.running)
         QApplication.processEvents()
+
+    def _wait_while(self, is_working):
+        """Wait, and skip each easing as it starts, since its frames would only cost time."""
+
+        def is_done():
+            for plot in self.window.plot_layout.plots:
+                finish_easing(plot)
+            return not is_working()
+
+        self.qtbot.waitUntil(is_done, timeout=_LONGEST_WAIT_MS)
 
     @property
     def scenario(self):

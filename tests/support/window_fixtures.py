@@ -7,8 +7,6 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import load
-from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.view.scene import Scene
 from tests.support.lecturer import Lecturer
 from tests.support.samples import COURSE_EXAMPLE
 
@@ -30,11 +28,10 @@ def launch(qtbot):
     lecturers = []
 
     def launch(scenario=None, path=None, size=(1280, 720), halfway=True):
-        lecturers.append(Lecturer(qtbot, scenario or load(path or COURSE_EXAMPLE), path, size))
-        if halfway and not lecturers[-1].session.bookmark and not isinstance(scenario, Scene):
-            lecturers[-1].session.move_to(Cursor(max(lecturers[-1].scenario.horizon // 2, 1)))
-            lecturers[-1].settle()
-        return lecturers[-1]
+        document = scenario or load(path or COURSE_EXAMPLE)
+        lecturer = Lecturer(qtbot, document, path, size, halfway=halfway)
+        lecturers.append(lecturer)
+        return lecturer
 
     yield launch
     for lecturer in lecturers:
