@@ -12,6 +12,7 @@ from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.experiments.request import Ready
 from bandit_explorer.presentation.charts.registry import ghost_request
 from bandit_explorer.presentation.compute import snapshot_of
+from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
@@ -63,7 +64,7 @@ def check_screen(user):
         assert session.faults
         return None
     if session.game:
-        fresh = session.game.snapshot(session.view)
+        fresh = game_snapshot(session.view)
     else:
         result, view = shown.result, session.view
         assert (shown.scenario, shown.view) == (scenario, view)

@@ -22,6 +22,7 @@ from bandit_explorer.base.cursor import end
 from bandit_explorer.io import library
 from bandit_explorer.lessons.printing import printed
 from bandit_explorer.presentation.figure_spec import FigureSpec
+from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.render.export.figure import FigureContent, draw_slide
 from bandit_explorer.render.painter import Painter
 from tests.benchmarks.harness import wait_until
@@ -57,7 +58,7 @@ def own_drawing(window, size):
     known = {key: ready.value for key, ready in session.experiment_worker.known.items()}
     snapshot, words = printed(*session.bookmark, known=known)
     if session.game:
-        snapshot = session.game.snapshot(replace(snapshot.view, pointed=session.view.pointed))
+        snapshot = game_snapshot(replace(snapshot.view, activity=session.game))
     # After a change of a number, or an experiment's first results, the axes are meant to stay.
     lingering = {"arms": arms.shown_frame, snapshot.view.chart: chart.shown_frame}
     lingers = snapshot.ghost or session.chart.needs != "run"

@@ -14,7 +14,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import write_atomically
 from bandit_explorer.experiments import check
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.io import class_file, permission
+from bandit_explorer.io import class_file, document_scenarios
 from bandit_explorer.model.class_code.user_code import Source
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation import isolation
@@ -127,7 +127,7 @@ class ClassCommands(QObject):
         return True
 
     def _ask_about_code(self) -> None:
-        code, classes = self._session.code, permission.classes_in(self._documents.document)
+        code, classes = self._session.code, document_scenarios.classes_in(self._documents.document)
         paths = list(dict.fromkeys(p.file for p in classes if p.held_back and not code.allows(p)))
         for start in range(0, len(paths), _MOST_LISTED):  # so that no path is allowed unseen
             some = paths[start : start + _MOST_LISTED]

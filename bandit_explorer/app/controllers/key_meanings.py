@@ -114,7 +114,7 @@ class KeyMeanings(QObject):
     def _is_a_clicker(self, arrow: Qt.Key) -> bool:
         """Whether an arrow moves on or back, as some clickers' do, having no better use."""
         session = self._session
-        if session.bookmark or session.game or session.view.guesses is not None:
+        if session.bookmark or session.game or session.view.quiz:
             return True
         sets_a_number = session.view.strip or self._commands["more-epsilon"].isEnabled()
         return arrow in (_Key.Key_Up, _Key.Key_Down) and not sets_a_number

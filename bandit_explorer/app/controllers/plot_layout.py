@@ -128,7 +128,7 @@ class PlotLayout(QObject):
             self._regret.lend_chart(self._plot_area) if lent else self._regret.take_chart_back()
         self._plot_area.bring_forward(view, chart if lent else None, lecture=lecture)
         self._dock_layout.put_away("pair", ("setup",) * (paired and self._dock_layout.is_narrow))
-        self._dock_layout.put_away("game", ("setup",) * bool(snapshot.play))
+        self._dock_layout.put_away("game", ("setup",) * bool(snapshot.game))
         self._dock_layout.put_away("alone", ("regret",) * view.arms_alone)
         for plot in self.plots:
             own = "paired" if paired else "arms"

@@ -170,7 +170,7 @@ class ViewCommands(QObject):
         if beside is not None and session.chart.alone:
             session.show_chart("regret")
         if beside is not None:
-            session.set_view(guesses=None)
+            session.end_quiz()
         is_enlarged = session.view.enlarged and beside is None
         session.set_view(beside=beside, enlarged=is_enlarged, same_history=False)
 

@@ -90,7 +90,7 @@ class PageDialog(QDialog):
         )
         self.buttons.accepted.connect(lambda: self.accept() if self._read() else None)
         self.buttons.rejected.connect(self.reject)
-        hint = Note(MUTED, _HINT + _PREDICTING * (page.opening.view.guesses is not None))
+        hint = Note(MUTED, _HINT + _PREDICTING * (page.opening.view.quiz is not None))
         right, grid = QVBoxLayout(), QGridLayout(self)
         right.addLayout(self._choices())
         for part in (self.preview, self.message, self.warning, hint):

@@ -11,7 +11,7 @@ from bandit_explorer.app.state.undo import Bookmark, Checkpoint
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation.figure_spec import FigureSpec
-from bandit_explorer.presentation.game import Game
+from bandit_explorer.presentation.game import deal_game
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render.card import placement
 from bandit_explorer.render.export.figure import FigureContent, draw_slide
@@ -48,10 +48,10 @@ class PagePreview(QWidget):
         if not is_new:
             self._draw()
             return
-        game = Game.deal(scene.scenario, 1) if scene.view.game else None
-        game = game and replace(game, is_revealed=not scene.view.means_hidden)
+        if scene.view.game:
+            scene = replace(scene, view=scene.view.playing(deal_game(scene.scenario, 1)))
         self.session.experiment_worker.ready |= self._known
-        self.session.turn(Checkpoint(scene, None, game))
+        self.session.turn(Checkpoint(scene))
         self.session.set_view(notation=at.lesson.notation)
 
     def _draw(self) -> None:

@@ -15,7 +15,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import PENDING
-from bandit_explorer.io import figure_metadata, figure_numbers, round_series
+from bandit_explorer.io import figure_metadata, figure_numbers, numbered_files
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.figure_spec import (
@@ -80,7 +80,7 @@ class ExportCommands(QObject):
         except BanditError:  # the dialog says why
             self.ask_and_export()
             return
-        path = round_series.next_free(
+        path = numbered_files.next_free(
             last.with_suffix(f".{settings.format}"), frames if writing.is_numbered(settings) else 0
         )
         self._write(self._window, settings, path)
@@ -120,13 +120,13 @@ class ExportCommands(QObject):
         name, ranges = settings.view, self._plot_layout.ranges
         if name in CHARTS and name != snapshot.view.chart:
             ranges = {}
-        if name not in CHARTS and not snapshot.play:
+        if name not in CHARTS and not snapshot.game:
             snapshot = snapshot.viewed(means_hidden=not settings.means)
         chosen = settings.viewing(snapshot)
         if chosen.scales != snapshot.view.scales:
             ranges = of_arms_only(ranges)
         snapshot, frames = replace(snapshot, view=chosen), {}
-        if settings.spacing == "one" and snapshot.view == self._session.view:
+        if settings.spacing == "one" and snapshot.view == self._session.view and not snapshot.game:
             frames = {"arms": arms.settled_frame, snapshot.view.chart: chart.settled_frame}
         words = self._plot_layout.words if settings.words else None
         detail = self._plot_layout.detail if settings.detail == "auto" else settings.detail

@@ -142,9 +142,9 @@ class ExportDialog(QDialog):
         drawn, ranged = format not in TABLES, settings.spacing != "one"
         chart, has_chart = settings.chart_in(self._snapshot), settings.view != "arms"
         for part in (self._bounds_heading, self.bounds):
-            part.setVisible(has_chart and chart.has_bounds and not self._snapshot.play)
+            part.setVisible(has_chart and chart.has_bounds and not self._snapshot.game)
         wanted = dict.fromkeys(_ORDER[_ORDER.index("preset") :], drawn) | {
-            "spacing": not (self._snapshot.play or settings.is_still),
+            "spacing": not (self._snapshot.game or settings.is_still),
             "exercise": settings.is_of_rounds,
             "answers": settings.is_of_rounds and settings.exercise,
             "words": drawn and self._has_words,
@@ -159,7 +159,7 @@ class ExportDialog(QDialog):
             "count": settings.spacing == "log",
             "fps": format in ANIMATIONS,
             "dpi": drawn and (format not in ANIMATIONS or settings.preset != CUSTOM),
-            "means": drawn and settings.view not in CHARTS and not self._snapshot.play,
+            "means": drawn and settings.view not in CHARTS and not self._snapshot.game,
             "transparent": drawn and format not in ANIMATIONS,
             "metadata": format in REOPENABLE and not why_impossible(self._snapshot),
         }

@@ -10,7 +10,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Choice, Flag, Number
-from bandit_explorer.io import round_series
+from bandit_explorer.io import format_limits, round_series
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, with_scale
 from bandit_explorer.presentation.figure_spec import (
@@ -95,7 +95,7 @@ class ExportSettings(FigureSpec):
         """These settings, fitted to a snapshot. A game or a still chart gives only its moment."""
         horizon = snapshot.scenario.horizon
         new = replace(self, first=min(self.first, horizon), last=min(self.last, horizon))
-        new = replace(new, spacing="one") if snapshot.play or new.is_still else new
+        new = replace(new, spacing="one") if snapshot.game or new.is_still else new
         panes = pane_count(new.view, len(snapshot.pair) > 1)
         return new if new.preset == CUSTOM else new.sized_as(new.preset, panes, new.dpi)
 
@@ -137,7 +137,7 @@ class ExportSettings(FigureSpec):
             count = self.count * (self.spacing == "log")
             rounds = round_series.spaced(self.first, self.last, step=step, log_count=count)
         frames = None if rounds is None else len(rounds)
-        round_series.check(self.format, self.spec, frames, len(snapshot.scenario.arms))
+        format_limits.check(self.format, self.spec, frames, len(snapshot.scenario.arms))
         return rounds
 
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from bandit_explorer.app.export.settings import ExportSettings, complaint
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import figure_numbers, round_series, round_tables
+from bandit_explorer.io import figure_numbers, numbered_files, round_tables
 from bandit_explorer.presentation.figure_spec import TABLES
 from bandit_explorer.render.export import series
 from bandit_explorer.render.export.figure import FigureContent
@@ -51,7 +51,7 @@ def write(parent: QWidget, figure: FigureContent, settings: ExportSettings, path
 
 
 def _may_overwrite(parent: QWidget, path: Path, rounds: Sequence[int]) -> bool:
-    taken = next((p for p in round_series.numbered(path, len(rounds)) if p.exists()), None)
+    taken = next((p for p in numbered_files.numbered(path, len(rounds)) if p.exists()), None)
     yes, question = messages.Button.Yes, "Replace the numbered files that are there?"
     return taken is None or yes == messages.ask(
         parent, question, f"{taken.name} is one of them.", yes | messages.Button.Cancel

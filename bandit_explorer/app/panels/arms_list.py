@@ -32,8 +32,8 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, parse_number
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.controls import swatch
-from bandit_explorer.widgets.fields import TYPING_PAUSE_MS
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.keyboard import is_for_the_window, leave_field
 from bandit_explorer.widgets.number_box import NumberBox
 
@@ -135,7 +135,7 @@ class _MeanDelegate(QStyledItemDelegate):
         assert isinstance(model, ArmsModel)
         low, high = model.scenario.arms[index.row()].mean_range
         box = NumberBox(Number("Mean", "", low, high, step=0.05), parent)
-        pause = QTimer(box, singleShot=True, interval=TYPING_PAUSE_MS)
+        pause = QTimer(box, singleShot=True, interval=INTERVALS.typing_pause_ms)
         box.line.textEdited.connect(lambda: pause.start())
         for signal in (box.stepped, pause.timeout):
             signal.connect(lambda: self.commitData.emit(box))

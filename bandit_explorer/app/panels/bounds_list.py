@@ -120,7 +120,7 @@ class BoundsList(QWidget):
 
     def display(self, snapshot: Snapshot) -> None:
         previous, self._snapshot = self._snapshot, snapshot
-        if not (snapshot.play or snapshot.shares_results_with(previous)):
+        if not (snapshot.game or snapshot.shares_results_with(previous)):
             self._refresh()
 
     def _refresh(self) -> None:

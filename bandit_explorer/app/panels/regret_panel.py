@@ -69,7 +69,7 @@ class RegretPanel(QSplitter):
             self._below.insertWidget(0, self.sweep)
         self.chart.display(snapshot, fresh=fresh)
         self.bounds.display(snapshot)
-        self.bounds.setVisible(not snapshot.play and CHARTS[snapshot.view.chart].has_bounds)
+        self.bounds.setVisible(not snapshot.game and CHARTS[snapshot.view.chart].has_bounds)
         self._lower.setVisible(self.is_lent or CHARTS[snapshot.view.chart].has_bounds)
         self.bar.refresh()
         if self.is_lent:  # the controls alone, which come and go with the chart

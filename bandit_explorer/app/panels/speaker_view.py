@@ -37,7 +37,7 @@ from bandit_explorer.render.painter import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import system
 from bandit_explorer.widgets.card_view import CardView
-from bandit_explorer.widgets.controls import Note, Role, Scroller, tool_button
+from bandit_explorer.widgets.controls import Note, PaletteRole, Scroller, tool_button
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
 
@@ -87,7 +87,7 @@ class SpeakerView(QMainWindow):
         self.addActions(projected.actions())
         self.mirror, self.notes, self.setup = _Mirror(), CardView(), SetupPanel(session)
         self.notes.setAccessibleName("Notes")
-        self.next_click, self.clock = Note(Role.Link), QLabel()
+        self.next_click, self.clock = Note(PaletteRole.Link), QLabel()
         font = QFont()
         font.setPixelSize(round(1.5 * self.fontMetrics().height()))
         for label in (self.next_click, self.clock):

@@ -17,7 +17,7 @@ from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.widgets.controls import button_for, icon
 from bandit_explorer.widgets.fields import NumberField
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.timeline import Flag, Timeline
+from bandit_explorer.widgets.timeline import ChangeFlag, Timeline
 
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
 _STEPS = ("first", "back", "play", "forward", "last", "", "phase-back", "phase", "change")
@@ -155,7 +155,7 @@ class Transport(QWidget):
             self._session.edit_changes(
                 position, "round of a change", lambda arm: arm.with_change_moved(round, to)
             )
-            self.timeline.follow(Flag(position, to))
+            self.timeline.follow(ChangeFlag(position, to))
 
     def _remove_change(self, position: int, round: int) -> None:
         if position < len(self._session.scenario.arms):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenuBar, QWidget
 
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.widgets import system
-from bandit_explorer.widgets.controls import Role, embolden, tool_button
+from bandit_explorer.widgets.controls import PaletteRole, embolden, tool_button
 from bandit_explorer.widgets.guard import guarded
 
 
@@ -28,7 +28,7 @@ class Welcome(QWidget):
         self.start = tool_button(
             "school-outline", "Five minutes; also under Help", start, "New here? Take the tour"
         )
-        self.start.setForegroundRole(Role.Link)
+        self.start.setForegroundRole(PaletteRole.Link)
         embolden(self.start)
         self.decline = tool_button("close", "No, thank you")
         self.row = QHBoxLayout(self)
