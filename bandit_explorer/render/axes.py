@@ -14,38 +14,80 @@ from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.render.painter import Painter
 
 Values = TypeVar("Values", float, Floats)
+
+# These sizes and lengths are in ems.
 LABEL_SIZE = 0.85
+LABEL_GAP = 0.4  # A label keeps this far from the plot's left edge, and from the next label.
+_LEAST_TITLE_SIZE = 0.62
+_TITLE_OVERHANG = 2  # A title may be this much longer than its axis.
+_Y_TICK_SPACING = 2.1
+_Y_TITLE_WIDTH = 1.9  # The y axis's title stands in the middle of a strip of this width.
+_X_TICK_SPACING = 3.4
+_X_AXIS_WEIGHT = 0.08
+_X_TICK_LENGTH = 0.3
+_X_LABEL_DROP = 0.85
+_X_LABEL_OVERHANG = 1.3  # The last label may reach this far past the plot.
+_X_TITLE_DROP = 1.9
+
+_MOST_Y_TICKS = 10
+_FEWEST_STEPS = 2.5  # Round steps differ by up to this factor, so an axis keeps at least one.
+_ROUNDING = 1e-9  # A value that misses a limit by this much counts as reaching it.
+_LEAST_LOG_DECADES = 0.7  # A shorter log axis might hold no 1, 2 or 5, so its ticks are even.
+_LARGEST_PLAIN_POWER = 3  # Beyond 10³ and 10⁻³, a log axis writes powers of ten.
+_SHORTEST_READABLE_NAME = 3  # This counts characters, with the ellipsis.
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def ticks(span: Span, most: float, *, log: bool = False, whole: bool = False) -> dict[float, str]:
-    """Ticks at round numbers, with their labels. A log axis is spanned in powers of ten."""
-    most = max(most, 2.5)
+    """The positions of ticks at round numbers, with their labels.
+
+    Args:
+        span: The range of the axis.
+        most: How many steps between ticks there is room for.
+        log: Whether the axis is logarithmic. If so, `span` and the positions are powers of ten.
+        whole: Whether only whole numbers may have ticks.
+    """
+    most = max(most, _FEWEST_STEPS)
     if log:
         return _log_ticks(span, most, whole)
     power = 10.0 ** math.floor(math.log10(span.length / most))
-    step = next(n * power for n in (1, 2, 5, 10) if span.length / (n * power) <= most * 1.001)
-    step = max(step, 1.0) if whole else step
-    first, last = math.ceil(span.low / step - 1e-9), math.floor(span.high / step + 1e-9)
+    round_steps = (n * power for n in (1, 2, 5, 10))
+    # The factor keeps a step that fits exactly from being lost to rounding.
+    step = next(step for step in round_steps if span.length / step <= most * 1.001)
+    if whole:
+        step = max(step, 1.0)
+    first = math.ceil(span.low / step - _ROUNDING)
+    last = math.floor(span.high / step + _ROUNDING)
     return {n * step: _label(n * step, step) for n in range(first, last + 1)}
 
 
 def _log_ticks(span: Span, most: float, whole: bool) -> dict[float, str]:
-    if span.length < 0.7:
+    if span.length < _LEAST_LOG_DECADES:
+        # Even steps crowd together at the top of a log axis, so there must be fewer of them.
         even = ticks(Span(10**span.low, 10**span.high), most / 1.6, whole=whole)
         return {math.log10(value): label for value, label in even.items() if value > 0}
     stride = math.ceil(span.length / most)
+    # The step from 1 to 2 is the shortest, and a decade is 3.3 times as long.
     multiples = (1, 2, 5) if span.length * 3.3 <= most else (1,)
-    found = {}
-    for power in range(math.floor(span.low / stride) * stride, math.ceil(span.high) + 1, stride):
-        for n in multiples:
-            plain, raised = -3 <= power <= 3, "10" + str(power).translate(_SUPERSCRIPTS)
-            label = brief(n * 10.0**power) if plain else f"{n}×{raised}".removeprefix("1×")
-            found[power + math.log10(n)] = label
-    return {at: label for at, label in found.items() if span.low - 1e-9 <= at <= span.high + 1e-9}
+    first_power = math.floor(span.low / stride) * stride
+    labels = {}
+    for power in range(first_power, math.ceil(span.high) + 1, stride):
+        for multiple in multiples:
+            position = power + math.log10(multiple)
+            if span.low - _ROUNDING <= position <= span.high + _ROUNDING:
+                labels[position] = _log_label(multiple, power)
+    return labels
+
+
+def _log_label(multiple: int, power: int) -> str:
+    if abs(power) <= _LARGEST_PLAIN_POWER:
+        return brief(multiple * 10.0**power)
+    raised = "10" + str(power).translate(_SUPERSCRIPTS)
+    return raised if multiple == 1 else f"{multiple}×{raised}"
 
 
 def _label(value: float, step: float) -> str:
+    """A tick's label, with just the digits that tell apart ticks that are `step` apart."""
     if value == 0:
         return "0"
     if step < 1e-6 or step >= 1e9:
@@ -54,12 +96,13 @@ def _label(value: float, step: float) -> str:
         return f"{value / 1e6:g}M".replace("-", "−")
     if step >= 1e4:
         return f"{value / 1e3:g}k".replace("-", "−")
-    return fixed(value, max(0, -math.floor(math.log10(step) + 1e-9)))
+    decimals = max(0, -math.floor(math.log10(step) + _ROUNDING))
+    return fixed(value, decimals)
 
 
 @dataclass(frozen=True)
 class Axes:
-    """A frame of data laid over a rectangle of pixels."""
+    """A frame of data laid over a rectangle of pixels. In pixels, y grows downwards."""
 
     left: float
     top: float
@@ -80,19 +123,28 @@ class Axes:
         return self.bottom - self.top
 
     def x(self, value: Values) -> Values:
+        """The pixel of a value on the x axis, or those of an array of values."""
         return self.left + (value - self.frame.x.low) * (self.width / self.frame.x.length)
 
     def y(self, value: Values) -> Values:
+        """The pixel of a value on the y axis, or those of an array of values."""
         return self.bottom - (value - self.frame.y.low) * (self.height / self.frame.y.length)
 
     def x_at(self, pixel: float) -> float:
+        """The value on the x axis at a pixel."""
         return self.frame.x.low + (pixel - self.left) * self.frame.x.length / self.width
 
     def y_at(self, pixel: float) -> float:
+        """The value on the y axis at a pixel."""
         return self.frame.y.low + (self.bottom - pixel) * self.frame.y.length / self.height
 
     def clamp(self, pixel: float) -> float:
+        """A pixel's y, moved to the plot's top or bottom if it lies beyond that."""
         return min(max(pixel, self.top), self.bottom)
+
+    def holds_y(self, pixel: float) -> bool:
+        """Whether a pixel's y lies within the plot. NaN does not."""
+        return self.top <= pixel <= self.bottom
 
     def draw_y(
         self,
@@ -103,77 +155,110 @@ class Axes:
         whole: bool = False,
         percent: bool = False,
     ) -> None:
-        """Draw the grid lines, their labels and the y axis's title."""
+        """Draw the grid lines, their labels and the y axis's title.
+
+        `log` and `whole` are as for `ticks`. With `percent`, 0.5 is labelled as 50%.
+        """
         theme, em = painter.theme, painter.em
-        labels = ticks(self.frame.y, min(self.height / (2.1 * em), 10), log=log, whole=whole)
-        labels = {at: f"{100 * at:g}%" for at in labels} if percent else labels
+        most = min(self.height / (_Y_TICK_SPACING * em), _MOST_Y_TICKS)
+        labels = ticks(self.frame.y, most, log=log, whole=whole)
+        if percent:
+            labels = {value: f"{100 * value:g}%" for value in labels}
         widest = max((painter.width(label, LABEL_SIZE) for label in labels.values()), default=1)
-        size = LABEL_SIZE * min(1, (self.left - 1.9 * em) / widest)
+        label_size = LABEL_SIZE * min(1, (self.left - _Y_TITLE_WIDTH * em) / widest)
         for value, label in labels.items():
             y = self.y(value)
-            colour = theme.rule if value or log else theme.tint(theme.ink, 0.4)
-            painter.rule(self.left, self.right, math.floor(y) + 0.5, colour, 1)
-            painter.text(self.left - 0.4 * em, y, label, theme.muted, size, "right")
-        size = painter.fitting(title, room := self.height + 2 * em, LABEL_SIZE, 0.62)
-        title = painter.elided(title, room, size)
-        painter.upright_text(0.95 * em, self.top + self.height / 2, title, theme.muted, size)
+            is_zero = value == 0 and not log
+            colour = theme.tint(theme.ink, 0.4) if is_zero else theme.rule
+            painter.hairline(self.left, self.right, y, colour)
+            painter.text(self.left - LABEL_GAP * em, y, label, theme.muted, label_size, "right")
+
+        room = self.height + _TITLE_OVERHANG * em
+        title_size = painter.fitting(title, room, LABEL_SIZE, _LEAST_TITLE_SIZE)
+        title = painter.elided(title, room, title_size)
+        middle = self.top + self.height / 2
+        painter.upright_text(_Y_TITLE_WIDTH / 2 * em, middle, title, theme.muted, title_size)
 
     def draw_x(
         self, painter: Painter, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()
     ) -> None:
-        """Draw the x axis. `names` label the places 0, 1, ... in place of numbers."""
+        """Draw the x axis, with its ticks and its title.
+
+        `log` and `whole` are as for `ticks`. Any `names` label 0, 1, ... in place of numbers.
+        """
         theme, em = painter.theme, painter.em
-        painter.rule(self.left, self.right, self.bottom, theme.muted, 0.08 * em)
-        labels = ticks(self.frame.x, self.width / (3.4 * em), log=log, whole=whole)
+        painter.rule(self.left, self.right, self.bottom, theme.muted, _X_AXIS_WEIGHT * em)
         if names:
-            room, (low, high) = self.width / self.frame.x.length - 0.5 * em, self.frame.x
-            labels = {
-                k: painter.elided(name, room, LABEL_SIZE)
-                for k, name in enumerate(names)
-                if low <= k <= high
-            }
-            is_cut = any(text != names[int(k)] for k, text in labels.items())
-            is_clear = (
-                len({*labels.values()}) == len(labels)
-                and min(map(len, labels.values()), default=3) > 2
-            )
-            if is_cut and not is_clear:
-                labels = {k: f"{k + 1}" for k in labels}
-        free = -math.inf
+            labels = self._name_labels(painter, names)
+        else:
+            labels = ticks(self.frame.x, self.width / (_X_TICK_SPACING * em), log=log, whole=whole)
+        self._draw_x_ticks(painter, labels)
+        painter.text(
+            self.left + self.width / 2,
+            self.bottom + _X_TITLE_DROP * em,
+            title,
+            theme.muted,
+            LABEL_SIZE,
+            "centre",
+            room=self.width + _TITLE_OVERHANG * em,
+            least=_LEAST_TITLE_SIZE,
+        )
+
+    def _name_labels(self, painter: Painter, names: Sequence[str]) -> dict[float, str]:
+        """The names in view, cut to fit; or their numbers, if cutting makes them unreadable."""
+        room = self.width / self.frame.x.length - 0.5 * painter.em
+        low, high = self.frame.x
+        in_view = [position for position in range(len(names)) if low <= position <= high]
+        texts = [painter.elided(names[position], room, LABEL_SIZE) for position in in_view]
+        any_is_cut = texts != [names[position] for position in in_view]
+        are_distinct = len(set(texts)) == len(texts)
+        are_long_enough = all(len(text) >= _SHORTEST_READABLE_NAME for text in texts)
+        if any_is_cut and not (are_distinct and are_long_enough):
+            return {position: str(position + 1) for position in in_view}
+        return dict(zip(in_view, texts, strict=True))
+
+    def _draw_x_ticks(self, painter: Painter, labels: dict[float, str]) -> None:
+        """Draw every tick, and each label that is clear of the one before."""
+        colour, em = painter.theme.muted, painter.em
+        weight = _X_AXIS_WEIGHT * em
+        label_y = self.bottom + _X_LABEL_DROP * em
+        free_from = -math.inf
         for value, label in labels.items():
-            x, half = self.x(value), painter.width(label, LABEL_SIZE) / 2
-            painter.block(x - 0.04 * em, self.bottom, 0.08 * em, 0.3 * em, theme.muted)
-            centre = min(x, self.right + 1.3 * em - half)
-            if centre - half > free:
-                painter.text(
-                    centre, self.bottom + 0.85 * em, label, theme.muted, LABEL_SIZE, "centre"
-                )
-                free = centre + half + 0.4 * em
-        middle = self.left + self.width / 2
-        y, room = self.bottom + 1.9 * em, self.width + 2 * em
-        painter.text(middle, y, title, theme.muted, LABEL_SIZE, "centre", room=room, least=0.62)
+            x = self.x(value)
+            painter.block(x - weight / 2, self.bottom, weight, _X_TICK_LENGTH * em, colour)
+            half_width = painter.width(label, LABEL_SIZE) / 2
+            centre = min(x, self.right + _X_LABEL_OVERHANG * em - half_width)
+            if centre - half_width > free_from:
+                painter.text(centre, label_y, label, colour, LABEL_SIZE, "centre")
+                free_from = centre + half_width + LABEL_GAP * em
 
     def visible_runs(self, x: Floats, y: Floats) -> list[Floats]:
-        """The parts of a curve inside the frame, as rows of pixel points.
+        """The unbroken parts of a curve that lie inside the frame, each as rows of (x, y) pixels.
 
-        Cut by geometry, because some SVG readers ignore a clip path.
+        The curve passes through the data points `x`, `y` that are finite. It is cut here, by Liang
+        and Barsky's method, because some SVG readers ignore a clip path.
         """
-        known = np.isfinite(x) & np.isfinite(y)
-        limit = 1e6 * self.frame.y.length
-        y = np.clip(y[known], self.frame.y.low - limit, self.frame.y.high + limit)
-        points = np.column_stack([self.x(x[known]), self.y(y)])
-        starts, steps = points[:-1], np.diff(points, axis=0)
-        steps[steps == 0] = 1e-12
-        # Liang and Barsky: the share of each segment at which it enters and leaves the rectangle.
-        edges = np.array(
-            [[[self.left - 0.01, self.top]], [[self.right + 0.01, self.bottom + 0.01]]]
-        )
-        crossings = (edges - starts) / steps
+        finite = np.isfinite(x) & np.isfinite(y)
+        far_away = 1e6 * self.frame.y.length  # Values beyond this could overflow as pixels.
+        y = np.clip(y[finite], self.frame.y.low - far_away, self.frame.y.high + far_away)
+        points = np.column_stack([self.x(x[finite]), self.y(y)])
+        starts = points[:-1]
+        steps = np.diff(points, axis=0)
+        steps[steps == 0] = 1e-12  # The steps are divisors below.
+
+        # The slack keeps a curve that runs along an edge.
+        slack = 0.01
+        top_left = [self.left - slack, self.top]
+        bottom_right = [self.right + slack, self.bottom + slack]
+        # These are the shares of each segment at which it crosses each edge's line. Their shape
+        # is (corner, segment, coordinate).
+        crossings = (np.array([[top_left], [bottom_right]]) - starts) / steps
         enter = crossings.min(axis=0).max(axis=1, initial=0)
         leave = crossings.max(axis=0).min(axis=1, initial=1)
-        kept = np.flatnonzero(enter < leave)
-        breaks = np.flatnonzero((np.diff(kept) > 1) | (leave[kept[:-1]] < 1)) + 1
-        heads, tails = starts + enter[:, None] * steps, starts + leave[:, None] * steps
-        return [
-            np.vstack([heads[run[0]], tails[run]]) for run in np.split(kept, breaks) if len(run)
-        ]
+        entries = starts + enter[:, None] * steps
+        exits = starts + leave[:, None] * steps
+
+        visible = np.flatnonzero(enter < leave)
+        ends_a_part = (np.diff(visible) > 1) | (leave[visible[:-1]] < 1)
+        parts = np.split(visible, np.flatnonzero(ends_a_part) + 1)
+        return [np.vstack([entries[part[0]], exits[part]]) for part in parts if len(part)]

@@ -8,39 +8,69 @@ from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.markup import lines_of
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.render.painter import Painter, TextMetrics
+from bandit_explorer.render.painter import ROOM_SLACK, Painter
 from bandit_explorer.render.prose import Paragraph
+from bandit_explorer.render.text_metrics import TextMetrics
 
 Placement = Literal["beside", "above", "text", "title", "notes"]
+
+LECTURE_EMS = 58  # A wide screen is this many ems across in a lecture.
+WIDE_ASPECT = 1.5  # A screen is wide if its width is more than this many times its height.
+
+# A card beside a plot takes this share of the screen's width, by the page's layout.
 _SIDE_SHARES = {"plot": 0.29, "wide": 0.45}
+_NARROW_SCREEN_WIDENING = 1.12
+_LARGEST_SIDE_SHARE = 0.5
+_LARGEST_TOP_SHARE = 0.3  # A card above the plots takes at most this share of the height.
+_TITLE_PAGE_DROP = 0.45  # A title page has this share of its spare height above its words.
+
+# Words that do not fit are laid out again in smaller type.
+_SHRINK_FACTOR = 0.94
+_MOST_LAYOUTS = 16
+_LEAST_EM_PIXELS = 3
+
+# These sizes and lengths are in ems.
+_PAGE_NUMBER_ROOM = 7
+_COLUMN_GAP = 1.5
+_QUESTION_INDENT = 0.7
+_QUESTION_BAR_WIDTH = 0.22
+_PAGE_NUMBER_SIZE = 0.7
+_STRAYED_SIZE = 0.9
+_CREDIT_SIZE = 0.62
+_CREDIT_LINE_HEIGHT = 0.78
+_LEAST_FOOT_SIZE = 0.6
+_DOT_PITCH = 0.55
+_DOT_HEIGHT = 0.34
+_DOTS_ROOM = 4
+
 _STRAYED = "changed"
 _WAY_BACK = "Backspace returns"
-_MOST_ABOVE = 0.3
-LECTURE_EMS = 58  # across a wide screen
 
 
 class _Style(NamedTuple):
-    """A placement's lengths, in ems."""
+    """A placement's lengths and text sizes, in ems."""
 
-    margin: float
+    margin: float  # This is left empty at each side.
     top: float
     foot: float
-    gap: float
-    title: float
-    text: float
+    gap: float  # This follows each paragraph.
+    title_size: float
+    text_size: float
 
 
 _STYLES: dict[Placement, _Style] = {
-    "beside": _Style(1.0, 0.8, 3.0, 0.5, 1.3, 1.1),
-    "above": _Style(1.0, 0.1, 0.2, 0.0, 1.3, 1.1),
-    "text": _Style(4.0, 1.8, 2.5, 0.8, 1.9, 1.4),
-    "notes": _Style(1.0, 0.6, 0.3, 0.4, 1.3, 1.3),
-    "title": _Style(4.0, 0.0, 2.5, 0.9, 2.6, 1.4),
+    "beside": _Style(margin=1.0, top=0.8, foot=3.0, gap=0.5, title_size=1.3, text_size=1.1),
+    "above": _Style(margin=1.0, top=0.1, foot=0.2, gap=0.0, title_size=1.3, text_size=1.1),
+    "text": _Style(margin=4.0, top=1.8, foot=2.5, gap=0.8, title_size=1.9, text_size=1.4),
+    "notes": _Style(margin=1.0, top=0.6, foot=0.3, gap=0.4, title_size=1.3, text_size=1.3),
+    "title": _Style(margin=4.0, top=0.0, foot=2.5, gap=0.9, title_size=2.6, text_size=1.4),
 }
 
 
 class _Block(NamedTuple):
-    key: str
+    """A paragraph in its place on the card."""
+
+    key: str  # This is the page's "title", "caption", "question" or "answer".
     paragraph: Paragraph
     x: float
     y: float
@@ -51,108 +81,205 @@ def placement(page: Page, view: ViewState) -> Placement:
     """Where a page's words go. One plot leaves room beside it; two need the width."""
     if not page.has_plot:
         return "title" if page.layout == "title" else "text"
-    return "beside" if view.enlarged or (view.arms_alone and view.beside is None) else "above"
+    has_one_plot = view.enlarged or (view.arms_alone and view.beside is None)
+    return "beside" if has_one_plot else "above"
+
+
+def _side_share(page: Page, area: QSizeF, em: float) -> float:
+    """The share of the width that a card takes beside a plot. Larger type gets more."""
+    if area.width() > WIDE_ASPECT * area.height():
+        widening = max(em * LECTURE_EMS / area.width(), 1)
+    else:
+        widening = _NARROW_SCREEN_WIDENING
+    return min(_SIDE_SHARES[page.layout] * widening, _LARGEST_SIDE_SHARE)
+
+
+def _caption_share(page: Page) -> float:
+    """The share of the width that the caption takes when the question stands beside it.
+
+    The two columns share it by the lengths of their texts, so that they are about equally tall.
+    """
+    caption = len(page.caption)
+    question_and_answer = len(page.question) + len(page.answer)
+    weight = 1.3  # The question and the answer are indented, and each starts a line.
+    share = caption / (caption + weight * question_and_answer + 1)
+    return min(max(share, 0.3), 0.75)
 
 
 class Card:
     """A page's words, laid out in type of the size of `metrics`, or smaller if they do not fit.
 
-    The room of what is still hidden is kept, so that revealing it moves nothing.
+    The card takes the part of `area` that its placement, `where`, allows. The room of what is
+    still hidden is kept, so that revealing it moves nothing.
+
+    Attributes:
+        size: The part of the area that the card takes, from the top left corner.
+        metrics: The metrics with which it must be painted.
+        shrinkage: The size of its type, as a share of the size asked for.
     """
 
     def __init__(self, words: Words, area: QSizeF, metrics: TextMetrics, where: Placement) -> None:
-        self.words, self._where, self._style = words, where, _STYLES[where]
-        width, room = area.width(), area.height()
+        self.words = words
+        self.blocks: list[_Block] = []
+        self._where = where
+        self._style = _STYLES[where]
+
+        width, most_height = area.width(), area.height()
         if where == "beside":
-            zoom = max(metrics.em * LECTURE_EMS / width, 1) if width > 1.5 * room else 1.12
-            width *= min(_SIDE_SHARES[words.page.layout] * zoom, 0.5)
+            width *= _side_share(words.page, area, metrics.em)
         elif where == "above":
-            room *= _MOST_ABOVE
-        for shrink in range(16):
-            self.metrics = TextMetrics(metrics.theme, max(metrics.em * 0.94**shrink, 3))
-            if (height := self._lay_out(width)) <= room:
+            most_height *= _LARGEST_TOP_SHARE
+        for attempt in range(_MOST_LAYOUTS):
+            em = max(metrics.em * _SHRINK_FACTOR**attempt, _LEAST_EM_PIXELS)
+            self.metrics = TextMetrics(metrics.theme, em)
+            height = self._lay_out(width)
+            if height <= most_height:
                 break
+
         self.shrinkage = self.metrics.em / metrics.em
-        self.size = QSizeF(width, min(height, room) if where == "above" else room)
-        self._drop = 0.45 * max(room - height, 0) * (where == "title")
+        self.size = QSizeF(width, min(height, most_height) if where == "above" else most_height)
+        self._drop = 0.0
+        if where == "title":
+            self._drop = _TITLE_PAGE_DROP * max(most_height - height, 0)
 
     def _lay_out(self, width: float) -> float:
-        words, page, style, em = self.words, self.words.page, self._style, self.metrics.em
-        left, inner = style.margin * em, width - 2 * style.margin * em
+        """Place every paragraph anew, and return the height that the card then needs."""
+        page, style = self.words.page, self._style
+        em = self.metrics.em
         is_above = self._where == "above"
-        self.blocks: list[_Block] = []
+        left = style.margin * em
+        inner_width = width - 2 * style.margin * em
+        self.blocks = []
 
-        def add(key: str, x: float, y: float, room: float) -> float:
-            is_title = key == "title"
-            shown = len(words.shown_lines(key))
-            for number, line in enumerate(lines_of(getattr(page, key))):
-                paragraph = Paragraph(
-                    *(line, words.notation, self.metrics, room),
-                    style.title if is_title else style.text,
-                    bold=is_title,
-                    numbers=words.numbers,
-                    centred=self._where == "title",
-                )
-                self.blocks.append(_Block(key, paragraph, x, y, number < shown))
-                y += paragraph.height + style.gap * em
-            return y
-
-        top = add("title", left, style.top * em, inner - 7 * em * is_above)
-        split = bool(page.question and page.caption) and is_above
-        asked = len(page.question) + len(page.answer)
-        share = min(max(len(page.caption) / (len(page.caption) + 1.3 * asked + 1), 0.3), 0.75)
-        column = (inner - 1.5 * em) * share if split else inner
-        end = add("caption", left, top, column)
-        x, y = (left + column + 1.5 * em, top) if split else (left, end + 0.5 * style.gap * em)
+        title_width = inner_width - _PAGE_NUMBER_ROOM * em if is_above else inner_width
+        body_top = self._add_paragraphs("title", left, style.top * em, title_width)
+        if is_above and page.question and page.caption:
+            # Height is scarce here, so the question stands in a column beside the caption.
+            caption_width = (inner_width - _COLUMN_GAP * em) * _caption_share(page)
+            caption_bottom = self._add_paragraphs("caption", left, body_top, caption_width)
+            x = left + caption_width + _COLUMN_GAP * em
+            y = body_top
+        else:
+            caption_bottom = self._add_paragraphs("caption", left, body_top, inner_width)
+            x = left
+            y = caption_bottom + 0.5 * style.gap * em
+        indent = _QUESTION_INDENT * em
         for key in ("question", "answer"):
-            y = add(key, x + 0.7 * em, y, left + inner - x - 0.7 * em)
-        return max(end, y) + style.foot * em
+            y = self._add_paragraphs(key, x + indent, y, left + inner_width - x - indent)
+        return max(caption_bottom, y) + style.foot * em
+
+    def _add_paragraphs(self, key: str, x: float, y: float, width: float) -> float:
+        """Place a paragraph for each line of one of the page's texts. Return the y below them."""
+        words, style = self.words, self._style
+        is_title = key == "title"
+        shown_count = len(words.shown_lines(key))
+        for number, line in enumerate(lines_of(getattr(words.page, key))):
+            paragraph = Paragraph(
+                line,
+                words.notation,
+                self.metrics,
+                width,
+                size=style.title_size if is_title else style.text_size,
+                bold=is_title,
+                numbers=words.numbers,
+                centred=self._where == "title",
+            )
+            self.blocks.append(_Block(key, paragraph, x, y, is_shown=number < shown_count))
+            y += paragraph.height + style.gap * self.metrics.em
+        return y
 
     def draw(self, painter: Painter) -> None:
-        theme, em = painter.theme, painter.em
-        ground = theme.paper if self._where in ("text", "notes") else theme.panel
-        painter.block(0, 0, self.size.width(), self.size.height(), ground)
-        for key, paragraph, x, y, is_shown in self.blocks:
-            if not is_shown:
+        """Draw the card, with a painter that has the card's own `metrics`."""
+        theme = painter.theme
+        background = theme.paper if self._where in ("text", "notes") else theme.panel
+        painter.block(0, 0, self.size.width(), self.size.height(), background)
+        for block in self.blocks:
+            if not block.is_shown:
                 continue
-            if key in ("question", "answer") and self._where != "title":
-                colour = theme.accent if key == "question" else theme.success
-                painter.block(
-                    x - 0.7 * em, y + 0.1 * em, 0.22 * em, paragraph.height - 0.2 * em, colour
-                )
-            paragraph.draw(
-                painter, x, y + self._drop, theme.accent if key == "question" else theme.ink
-            )
+            if block.key in ("question", "answer") and self._where != "title":
+                self._draw_question_bar(painter, block)
+            colour = theme.accent if block.key == "question" else theme.ink
+            block.paragraph.draw(painter, block.x, block.y + self._drop, colour)
         self._draw_foot(painter)
 
+    def _draw_question_bar(self, painter: Painter, block: _Block) -> None:
+        """Draw the coloured bar to the left of a question or an answer."""
+        theme, em = painter.theme, painter.em
+        colour = theme.accent if block.key == "question" else theme.success
+        left = block.x - _QUESTION_INDENT * em
+        inset = 0.1 * em
+        height = block.paragraph.height - 2 * inset
+        painter.block(left, block.y + inset, _QUESTION_BAR_WIDTH * em, height, colour)
+
     def _draw_foot(self, painter: Painter) -> None:
-        """Draw the page's number, a dot for each beat, and the credit."""
-        theme, em, words, is_above = painter.theme, painter.em, self.words, self._where == "above"
-        y, right = 1.1 * em if is_above else self.size.height() - 0.9 * em, self.size.width() - em
-        right -= painter.text(right, y, words.place, theme.muted, 0.7, "right") + 0.6 * em
-        if words.has_strayed:  # so the words may no longer fit the picture
-            at = (right, y) if is_above else (self.size.width() - em, y - 1.2 * em)
-            room, paper = self.size.width() - 2 * em, theme.paper
-            mark = _STRAYED if words.is_printed else f"{_STRAYED}; {_WAY_BACK}"
-            painter.text(
-                *at, mark, paper, 0.9, "right", room=room, least=0.6, backing=theme.caution
-            )
+        """Draw the page's number, a dot for each beat, and the credit.
+
+        A card above the plots has no foot, so its number and dots stand beside the title.
+        """
+        em = painter.em
+        y = 1.1 * em if self._where == "above" else self.size.height() - 0.9 * em
+        right = self.size.width() - em
+        number_width = painter.text(
+            right, y, self.words.place, painter.theme.muted, _PAGE_NUMBER_SIZE, "right"
+        )
+        right -= number_width + 0.6 * em
+        if self.words.has_strayed:
+            self._draw_strayed_mark(painter, right, y)
             return
-        stops = [] if words.is_printed else words.page.stops[1:]
-        count = len(stops)
-        pitch = min(0.55 * em, 4 * em / max(count, 1))
-        for beat, stop in enumerate(stops):
-            dot = QRectF(right - (count - beat) * pitch, y - 0.17 * em, 0.62 * pitch, 0.34 * em)
-            painter.pill(dot, theme.accent if stop <= words.beats else theme.tint(theme.ink, 0.25))
+        if not self.words.is_printed:
+            self._draw_beat_dots(painter, right, y)
         if self._where == "title":
-            middle, room = self.size.width() / 2, self.size.width() - 4 * em
-            painter.text(
-                middle, y - 2 * em, words.foot, theme.muted, 1, "centre", room=room, least=0.6
-            )
-        elif not is_above:
-            room = self.size.width() - 2 * em
-            first, *rest = painter.wrapped(words.foot, room, 0.62) or [""]
-            for row, line in enumerate(filter(None, (" ".join(rest), first))):
-                painter.text(
-                    em, y - (0.95 + 0.78 * row) * em, line, theme.muted, 0.62, room=room + 2
-                )
+            self._draw_centred_credit(painter, y)
+        elif self._where != "above":
+            self._draw_credit(painter, y)
+
+    def _draw_strayed_mark(self, painter: Painter, right: float, y: float) -> None:
+        """Warn that the scene has been changed, so that the words may no longer fit it."""
+        theme, em = painter.theme, painter.em
+        if self._where != "above":  # The mark then has its own line, over the page's number.
+            right = self.size.width() - em
+            y -= 1.2 * em
+        painter.text(
+            right,
+            y,
+            _STRAYED if self.words.is_printed else f"{_STRAYED}; {_WAY_BACK}",
+            theme.paper,
+            _STRAYED_SIZE,
+            "right",
+            room=self.size.width() - 2 * em,
+            least=_LEAST_FOOT_SIZE,
+            backing=theme.caution,
+        )
+
+    def _draw_beat_dots(self, painter: Painter, right: float, y: float) -> None:
+        """Draw a dot for each click that the page takes, coloured once the click is made."""
+        theme, em = painter.theme, painter.em
+        stops = self.words.page.stops[1:]
+        pitch = min(_DOT_PITCH * em, _DOTS_ROOM * em / max(len(stops), 1))
+        width = 0.62 * pitch
+        height = _DOT_HEIGHT * em
+        for number, stop in enumerate(stops):
+            left = right - (len(stops) - number) * pitch
+            colour = theme.accent if stop <= self.words.beats else theme.tint(theme.ink, 0.25)
+            painter.pill(QRectF(left, y - height / 2, width, height), colour)
+
+    def _draw_centred_credit(self, painter: Painter, foot_y: float) -> None:
+        painter.text(
+            self.size.width() / 2,
+            foot_y - 2 * painter.em,
+            self.words.foot,
+            painter.theme.muted,
+            align="centre",
+            room=self.size.width() - 4 * painter.em,
+            least=_LEAST_FOOT_SIZE,
+        )
+
+    def _draw_credit(self, painter: Painter, foot_y: float) -> None:
+        """Draw the credit in at most two lines, which end just above the page's number."""
+        em = painter.em
+        room = self.size.width() - 2 * em
+        first, *rest = painter.wrapped(self.words.foot, room, _CREDIT_SIZE)
+        lines_upwards = [line for line in (" ".join(rest), first) if line]
+        for row, line in enumerate(lines_upwards):
+            y = foot_y - (0.95 + _CREDIT_LINE_HEIGHT * row) * em
+            painter.text(em, y, line, painter.theme.muted, _CREDIT_SIZE, room=room + ROOM_SLACK)

@@ -7,16 +7,12 @@ markup.
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import Literal
 
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
-    QFontMetricsF,
-    QGuiApplication,
     QPainter,
     QPainterPath,
     QPainterStateGuard,
@@ -26,15 +22,36 @@ from PySide6.QtGui import (
 )
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.render.theme import Theme
+from bandit_explorer.render.spacing import spread_out as spread_out
+from bandit_explorer.render.text_metrics import Parts as Parts
+from bandit_explorer.render.text_metrics import TextMetrics as TextMetrics
+from bandit_explorer.render.text_metrics import sized_font, text_width
 
 Align = Literal["left", "centre", "right"]
-MarkerShape = str  # "circle" or a key of _CORNERS; after "open ", it is hollow
+# A marker's shape is "circle" or a key of _CORNERS. With "open " before it, the marker is hollow.
+MarkerShape = str
 Shape = MarkerShape
 
-_SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
-_NO_PEN, _NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
+# Text that was already wrapped or sized to its room is drawn with this many pixels more, so that
+# rounding does not cut it short.
+ROOM_SLACK = 2
+
+_NO_PEN = Qt.PenStyle.NoPen
+_NO_BRUSH = Qt.BrushStyle.NoBrush
+_SHARE_LEFT_OF_X = {"left": 0.0, "centre": 0.5, "right": 1.0}
+
+# These are shares of the font's size.
+_BASELINE_DROP = 0.36  # The baseline lies this far below the middle of a line.
+_BACKING_MARGIN = 0.15
+_BACKING_HEIGHT = 1.16
+# These are in ems.
+_PLATE_EDGE_WEIGHT = 0.14
+_MARKER_EDGE_WEIGHT = 0.1
+
+_VEIL_OPACITY = 0.62
+_POINTS_PER_STROKE = 32
+
+# Each marker's corners are given from its centre, in radii.
 _CORNERS = {
     "square": [(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)],
     "diamond": [(0, -1.2), (1.2, 0), (0, 1.2), (-1.2, 0)],
@@ -62,81 +79,16 @@ def _pen(colour: str, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPe
     return pen
 
 
-@lru_cache(maxsize=256)
-def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
-    font = QFont(QGuiApplication.font())
-    font.setPixelSize(pixels)
-    font.setBold(bold)
-    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # widths then scale
-    return font, QFontMetricsF(font)
-
-
-@lru_cache(maxsize=8192)
-def _width(text: str, pixels: int, bold: bool) -> float:
-    return _font(pixels, bold)[1].horizontalAdvance(text)
-
-
-class Parts(NamedTuple):
-    """Where a drawing is shown, and what it may do without."""
-
-    title: bool = True
-    legend: bool = True
-    paper: bool = True
-    cursor: bool = True
-    medium: Literal["window", "lecture", "figure"] = "window"
-
-    def detail(self, view: ViewState) -> str:
-        """The level of detail for a view state: its own, or the usual one here."""
-        if view.detail != "auto":
-            return view.detail
-        return "picture" if self.medium == "lecture" else "formula"
-
-
-class TextMetrics:
-    """A theme and a text size. Lengths in the drawings are multiples of that size, the em."""
-
-    def __init__(self, theme: Theme, em: float, parts: Parts | None = None) -> None:
-        self.theme = theme
-        self.em = em
-        self.parts = parts or Parts()
-
-    def pixels(self, size: float) -> int:
-        return max(1, round(self.em * size))
-
-    def width(self, text: str, size: float = 1.0, bold: bool = False) -> float:
-        return _width(text, self.pixels(size), bold)
-
-    def elided(self, text: str, room: float, size: float = 1.0, bold: bool = False) -> str:
-        if self.width(text, size, bold) <= room:
-            return text
-        return _font(self.pixels(size), bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, room)
-
-    def fitting(
-        self, text: str, room: float, size: float, least: float, bold: bool = False
-    ) -> float:
-        """The largest size up to `size` at which the text fits, but no less than `least`."""
-        pixels = self.pixels(size)
-        while _width(text, pixels, bold) > room and pixels - 1 >= least * self.em:
-            pixels -= 1
-        return pixels / self.em
-
-    def wrapped(
-        self, text: str, room: float, size: float = 1.0, *, bold: bool = False, indent: float = 0
-    ) -> list[str]:
-        """The text in lines, the first of which starts at `indent`."""
-        lines, used, space = [""], indent, self.width(" ", size, bold)
-        for word in text.split(" "):
-            width = self.width(word, size, bold)
-            if used and used + width > room:
-                lines.append("")
-                used = 0.0
-            lines[-1] += f" {word}" if lines[-1] else word
-            used += width + space
-        return lines
-
-
 class Painter(TextMetrics):
-    """A painter with metrics. `live` is true on screen, where speed counts and caches may serve."""
+    """Draws text and shapes with a QPainter, in the theme and the text size of `metrics`.
+
+    Positions, lengths and the weights of lines are in pixels. Text sizes are in ems, and the
+    lengths of dashes are in line weights. Colours are written as "#rrggbb".
+
+    Args:
+        live: Whether it paints the screen, where speed counts and caches may serve.
+        outline_text: Whether text is drawn as filled shapes, for a format that embeds no fonts.
+    """
 
     def __init__(
         self,
@@ -168,24 +120,32 @@ class Painter(TextMetrics):
         least: float = 0,
         backing: str = "",
     ) -> float:
-        """Draw one line whose middle is at height y, and return its width.
+        """Draw one line of text, and return its width.
 
-        Text wider than its `room` shrinks, if there is a `least` size, and is then cut short.
+        Args:
+            x: The text's left end, centre or right end, as `align` says.
+            y: The text's middle.
+            room: The most width that it may take. Wider text is cut short with an ellipsis.
+            least: If this is given, wide text first shrinks, but not below this size.
+            backing: If this is given, a rectangle of this colour is drawn behind the text.
         """
         if room is not None:
-            size = self.fitting(text, room, size, least, bold) if least else size
+            if least:
+                size = self.fitting(text, room, size, least, bold)
             text = self.elided(text, room, size, bold)
         pixels = self.pixels(size)
-        width = _width(text, pixels, bold)
-        x -= _SHIFT[align] * width
+        width = text_width(text, pixels, bold)
+        left = x - _SHARE_LEFT_OF_X[align] * width
         if backing:
-            self.block(
-                x - 0.15 * pixels, y - 0.58 * pixels, width + 0.3 * pixels, 1.16 * pixels, backing
-            )
-        self.glyphs(QPointF(x, y + 0.36 * pixels), text, _font(pixels, bold)[0], colour)
+            margin = _BACKING_MARGIN * pixels
+            height = _BACKING_HEIGHT * pixels
+            self.block(left - margin, y - height / 2, width + 2 * margin, height, backing)
+        baseline = QPointF(left, y + _BASELINE_DROP * pixels)
+        self.glyphs(baseline, text, sized_font(pixels, bold), colour)
         return width
 
     def glyphs(self, baseline: QPointF, text: str, font: QFont, colour: str) -> None:
+        """Draw text in any font, from the left end of its baseline. All text is drawn here."""
         if self._outline_text:
             path = QPainterPath()
             path.setFillRule(Qt.FillRule.WindingFill)
@@ -197,6 +157,7 @@ class Painter(TextMetrics):
             self.qpainter.drawText(baseline, text)
 
     def upright_text(self, x: float, y: float, text: str, colour: str, size: float) -> None:
+        """Draw text that reads upwards, centred on a point."""
         with QPainterStateGuard(self.qpainter):
             self.qpainter.translate(x, y)
             self.qpainter.rotate(-90)
@@ -206,39 +167,47 @@ class Painter(TextMetrics):
         self.qpainter.fillPath(path, _colour(colour))
 
     def area(self, points: Floats, colour: str) -> None:
-        """Fill the polygon whose corners are the rows."""
+        """Fill a polygon. Each row of `points` is the (x, y) of a corner."""
         self.qpainter.setPen(_NO_PEN)
         self.qpainter.setBrush(_colour(colour))
         self.qpainter.drawPolygon(QPolygonF([QPointF(*point) for point in points.tolist()]))
 
     def block(self, x: float, y: float, width: float, height: float, colour: str) -> None:
+        """Fill a rectangle. On a transparent background, one in the paper's colour is skipped."""
         if width > 0 and height > 0 and (self.parts.paper or colour != self.theme.paper):
             self.qpainter.fillRect(QRectF(x, y, width, height), _colour(colour))
 
     def veil(self, rect: QRectF) -> None:
         """Fade what has been drawn in a rectangle."""
         colour = QColor(self.theme.paper)
-        colour.setAlphaF(0.62)
+        colour.setAlphaF(_VEIL_OPACITY)
         self.qpainter.fillRect(rect, colour)
 
     def pill(self, rect: QRectF, colour: str) -> None:
+        """Fill a rectangle whose ends are half circles."""
         self.plate(rect, rect.height() / 2, colour)
 
     def plate(self, rect: QRectF, radius: float, colour: str, edge: str = "") -> None:
-        """A rectangle with rounded corners."""
-        self.qpainter.setPen(_pen(edge, 0.14 * self.em) if edge else _NO_PEN)
+        """Fill a rectangle with rounded corners, and outline it if `edge` gives a colour."""
+        self.qpainter.setPen(_pen(edge, _PLATE_EDGE_WEIGHT * self.em) if edge else _NO_PEN)
         self.qpainter.setBrush(_colour(colour))
         self.qpainter.drawRoundedRect(rect, radius, radius)
 
     def ring(self, x: float, y: float, radius: float, colour: str) -> None:
-        self.qpainter.setPen(_pen(colour, 0.1 * self.em))
+        """Draw the outline of a circle."""
+        self.qpainter.setPen(_pen(colour, _MARKER_EDGE_WEIGHT * self.em))
         self.qpainter.setBrush(_NO_BRUSH)
         self.qpainter.drawEllipse(QPointF(x, y), radius, radius)
 
     def rule(self, left: float, right: float, y: float, colour: str, weight: float) -> None:
-        """A solid horizontal line."""
-        weight *= self.theme.boldness if weight > 1 else 1
+        """Draw a solid horizontal line. A bold theme thickens it, unless it is a hairline."""
+        if weight > 1:
+            weight *= self.theme.boldness
         self.block(left, y - weight / 2, right - left, weight, colour)
+
+    def hairline(self, left: float, right: float, y: float, colour: str) -> None:
+        """Draw a horizontal line that fills exactly one row of pixels, so that it is sharp."""
+        self.rule(left, right, math.floor(y) + 0.5, colour, 1)
 
     def line(
         self, line: QLineF, colour: str, weight: float, dashes: tuple[float, ...] = ()
@@ -251,17 +220,21 @@ class Painter(TextMetrics):
     ) -> None:
         self.qpainter.setPen(_pen(colour, weight * self.theme.boldness, dashes))
         self.qpainter.setBrush(_NO_BRUSH)
-        # Stroking costs more than linearly in the length. Pieces overlap so that no seam shows.
-        step = 32 if self.live and not dashes else len(points)
+        # The cost of a stroke grows faster than its length, so on screen a solid curve is drawn in
+        # pieces. They overlap by a segment, so that no seam shows.
+        step = _POINTS_PER_STROKE if self.live and not dashes else len(points)
         for start in range(0, len(points) - 1, max(step, 1)):
             self.qpainter.drawPolyline(QPolygonF(points[start : start + step + 2]))
 
     def marker(
         self, x: float, y: float, shape: MarkerShape, radius: float, colour: str, edge: str = ""
     ) -> None:
+        """Draw a marker centred on a point, and outline it if `edge` gives a colour."""
         if shape.startswith("open "):
-            shape, colour, edge = shape.removeprefix("open "), self.theme.paper, colour
-        self.qpainter.setPen(_pen(edge, 0.1 * self.em) if edge else _NO_PEN)
+            shape = shape.removeprefix("open ")
+            edge = colour
+            colour = self.theme.paper
+        self.qpainter.setPen(_pen(edge, _MARKER_EDGE_WEIGHT * self.em) if edge else _NO_PEN)
         self.qpainter.setBrush(_colour(colour))
         if shape == "circle":
             self.qpainter.drawEllipse(QPointF(x, y), radius, radius)
@@ -285,7 +258,14 @@ class CachedLayer:
         paint: Callable[[Painter], None],
         part: QRectF | None = None,
     ) -> None:
-        """Show `part` of what `paint` draws over the whole `size`, repainting if `key` is new."""
+        """Draw the layer.
+
+        Args:
+            size: The size of the whole layer.
+            key: All that the layer depends on. It is painted again when this changes.
+            paint: Paints the whole layer with the painter that it is given.
+            part: On screen, only this part is shown, if it is given.
+        """
         if not painter.live:
             paint(painter)
             return
@@ -304,20 +284,3 @@ class CachedLayer:
             painter.qpainter.setClipRect(part.toRect(), Qt.ClipOperation.IntersectClip)
         painter.qpainter.drawPixmap(0, 0, self._pixmap)
         painter.qpainter.restore()
-
-
-def spread_out(
-    middles: Sequence[float], heights: Sequence[float], top: float, bottom: float
-) -> list[float]:
-    """The tops of labels that want these middles, moved just enough to be apart and inside."""
-    order = sorted(range(len(middles)), key=middles.__getitem__)
-    above = np.cumsum([0, *(heights[k] for k in order)])
-    wanted = [middles[k] - heights[k] / 2 - above[n] for n, k in enumerate(order)]
-    stacks: list[list[float]] = []  # of labels that touch, and so move together
-    for start in wanted:
-        stacks.append([start])
-        while len(stacks) > 1 and fmean(stacks[-2]) > fmean(stacks[-1]):
-            stacks[-2:] = [stacks[-2] + stacks[-1]]
-    starts = [max(min(fmean(stack), bottom - above[-1]), top) for stack in stacks for _ in stack]
-    tops = {k: float(starts[n] + above[n]) for n, k in enumerate(order)}
-    return [tops[k] for k in range(len(middles))]

@@ -7,48 +7,72 @@ from PySide6.QtCore import QPoint, QRect, QSize, QSizeF
 
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.render.card import LECTURE_EMS, Card, placement
-from bandit_explorer.render.painter import TextMetrics
+from bandit_explorer.render.card import LECTURE_EMS, WIDE_ASPECT, Card, placement
+from bandit_explorer.render.text_metrics import TextMetrics
 
-_SHARES = {"arms": 58, "second": 44, "chart": 42}
-_NARROW_EMS, _HEIGHT_EMS = 51, 30  # across a 4:3 screen; and down any
-SEAM = 3  # pixels between two plots
+SEAM = 3  # Two plots stand this many pixels apart.
+
+# The plots share the width in these proportions. Two views of the arms are equally wide.
+_WIDTH_WEIGHTS = {"arms": 58, "second": 44, "chart": 42}
+_NARROW_EMS = 51  # A 4:3 screen is this many ems across.
+_HEIGHT_EMS = 30  # Any screen is at least this many ems tall.
 
 
 def lecture_type(area: QSize, zoom: float = 1) -> float:
-    """The size of a lecture's type, which is the same on every page and in every plot."""
-    across = LECTURE_EMS if area.width() > 1.5 * area.height() else _NARROW_EMS
-    return zoom * min(area.width() / across, area.height() / _HEIGHT_EMS)
+    """The size of a lecture's type in pixels, on a screen of this `area`, times `zoom`.
+
+    It is the same on every page and in every plot.
+    """
+    is_wide = area.width() > WIDE_ASPECT * area.height()
+    ems_across = LECTURE_EMS if is_wide else _NARROW_EMS
+    return zoom * min(area.width() / ems_across, area.height() / _HEIGHT_EMS)
 
 
 def panes_of(view: ViewState, *, with_chart: bool = True) -> list[str]:
-    """The plots that a view state puts in front, from the left."""
+    """The plots that a view state puts in front, from the left.
+
+    They are among "arms", "second" (another policy's arms) and "chart". Without `with_chart`,
+    the chart is left out unless it is the only plot.
+    """
     if view.enlarged:
         return ["chart"]
-    return [
-        "arms",
-        *["second"] * (view.beside is not None),
-        *["chart"] * (with_chart and not view.arms_alone),
-    ]
+    panes = ["arms"]
+    if view.beside is not None:
+        panes.append("second")
+    if with_chart and not view.arms_alone:
+        panes.append("chart")
+    return panes
 
 
 def card_for(words: Words, view: ViewState, area: QSize, metrics: TextMetrics) -> Card:
+    """A page's words, laid out in the part of `area` that suits the plots of `view`."""
     return Card(words, QSizeF(area), metrics, placement(words.page, view))
 
 
 def places(panes: Sequence[str], area: QSize, card: Card | None) -> dict[str, QRect]:
-    """Each plot's rectangle in what the card leaves. A card that fills the area leaves none."""
-    rest = QRect(QPoint(), area)
-    taken = card.size.toSize() if card else QSize(0, area.height())
-    if taken == area:
+    """The rectangle of each of the `panes`, in the part of `area` that any `card` leaves.
+
+    A card that fills the area leaves no rectangles.
+    """
+    card_size = card.size.toSize() if card else QSize(0, area.height())
+    if card_size == area:
         return {}
-    rest.setTopLeft(
-        QPoint(taken.width(), 0) if taken.width() < area.width() else QPoint(0, taken.height())
-    )
-    shares = [_SHARES["second" if "second" in panes and pane == "arms" else pane] for pane in panes]
-    whole = rest.width() + SEAM
-    edges = [rest.left() + whole * share // sum(shares) for share in accumulate(shares, initial=0)]
+    free = QRect(QPoint(), area)
+    if card_size.width() < area.width():
+        free.setLeft(card_size.width())
+    else:
+        free.setTop(card_size.height())
+
+    weight_of = dict(_WIDTH_WEIGHTS)
+    if "second" in panes:
+        weight_of["arms"] = weight_of["second"]
+    weights = [weight_of[pane] for pane in panes]
+    width = free.width() + SEAM  # Each plot ends in a seam, and the last seam lies outside.
+    edges = [
+        free.left() + width * weight_so_far // sum(weights)
+        for weight_so_far in accumulate(weights, initial=0)
+    ]
     return {
-        pane: QRect(left, rest.top(), right - left - SEAM, rest.height())
+        pane: QRect(left, free.top(), right - left - SEAM, free.height())
         for pane, (left, right) in zip(panes, pairwise(edges), strict=True)
     }

@@ -8,9 +8,16 @@ from PySide6.QtGui import QColor, QPalette
 
 from bandit_explorer.theory.bounds import Kind
 
-BONUS_TINT, LOWER_TINT, POSTERIOR_TINT = 0.46, 0.16, 0.36
+# These are the strengths of an arm's colour in its bonus, the rest of its interval, and its
+# posterior. See `Theme.tint`.
+BONUS_TINT = 0.46
+LOWER_TINT = 0.16
+POSTERIOR_TINT = 0.36
 
-# In line widths. Kinds of bound differ by dash, so that a greyscale print still reads.
+_GREEN_BOUND = 4  # This is the position of green among the colours of the bounds.
+
+# Kinds of bound differ by dash, so that a greyscale print still reads. The lengths of the dashes
+# and of the gaps between them are in line widths.
 DASHES = {
     Kind.MEAN: (5.0, 2.2),
     Kind.HIGH_PROBABILITY: (2.2, 1.8),
@@ -22,40 +29,38 @@ DASHES = {
 
 @dataclass(frozen=True)
 class Theme:
+    """A set of colours, each written as "#rrggbb". Positions count from 0."""
+
     name: str
-    paper: str
-    panel: str
+    paper: str  # This is the background of a plot.
+    panel: str  # This is the background of the controls.
     ink: str
     muted: str
-    rule: str
+    rule: str  # Grid lines have this colour.
     accent: str
-    highlight: str  # of the run on screen, among many
+    highlight: str  # This marks the run on screen among many.
     alert: str
     caution: str
     arms: tuple[str, ...]
     policies: tuple[str, ...]
     bounds: tuple[str, ...]
-    boldness: float = 1.0  # multiplies the weight of lines and the strength of tints
-
-    policy_slots: tuple[
-        int, ...
-    ] = ()  # by position, in a lesson: each policy's place in the palette
+    boldness: float = 1.0  # This multiplies the weight of lines and the strength of tints.
+    # A lesson gives each of a page's policies a slot, so that it keeps its colour on every page.
+    policy_slots: tuple[int, ...] = ()
 
     def slot(self, position: int) -> int:
-        return (
-            self.policy_slots[position]
-            if position < len(self.policy_slots)
-            else self._spare(position)
-        )
+        """Which of the policies' colours and markers the policy at a position takes.
 
-    def _spare(self, position: int) -> int:
-        """The slot of a policy that the lesson has none for."""
-        free = (slot for slot in itertools.count() if slot not in self.policy_slots)
-        return next(itertools.islice(free, position - len(self.policy_slots), None))
+        Policies that the lesson has no slot for take the unused slots, in order.
+        """
+        if position < len(self.policy_slots):
+            return self.policy_slots[position]
+        unused = (slot for slot in itertools.count() if slot not in self.policy_slots)
+        return next(itertools.islice(unused, position - len(self.policy_slots), None))
 
     @property
     def success(self) -> str:
-        return self.bound(4)
+        return self.bound(_GREEN_BOUND)
 
     def arm(self, position: int) -> str:
         return self.arms[position % len(self.arms)]
@@ -67,16 +72,22 @@ class Theme:
         return self.bounds[position % len(self.bounds)]
 
     def tint(self, colour: str, strength: float) -> str:
-        """An opaque mix of the colour with the paper: fast to paint, and alike in every format."""
+        """A mix of the paper (at strength 0) and a colour (at strength 1).
+
+        It is opaque, so it is fast to paint and looks alike in every format.
+        """
         return _mix(colour, self.paper, min(strength * self.boldness, 1))
 
     def greyed(self, colour: str) -> str:
+        """A colour moved halfway to grey."""
         return _mix(colour, self.muted, 0.5)
 
     def ghost(self, colour: str) -> str:
+        """A colour made grey and pale, for a curve from before an edit."""
         return _mix(self.greyed(colour), self.paper, 0.45)
 
     def faded(self, colour: str) -> str:
+        """A colour made pale, for a mark that should not draw the eye."""
         return _mix(colour, self.paper, 0.36)
 
     def legible(self, colour: str) -> str:
@@ -84,35 +95,42 @@ class Theme:
         return _mix(colour, self.ink, 0.8)
 
     def palette(self) -> QPalette:
-        role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.panel))
-        texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
-        colours = dict.fromkeys(texts, self.ink) | {
+        """The theme as a palette for Qt's widgets."""
+        role = QPalette.ColorRole
+        field_colour, button_colour = self.paper, self.panel
+        if self.name == "dark":
             # Fusion outlines boxes in a darker shade, so in the dark they must be lighter inside.
-            role.Base: _mix(self.ink, self.panel, 0.17) if self.name == "dark" else self.paper,
+            field_colour = _mix(self.ink, self.panel, 0.17)
+            button_colour = _mix(self.ink, self.panel, 0.13)
+        text_roles = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+        colours = dict.fromkeys(text_roles, self.ink) | {
+            role.Base: field_colour,
             role.AlternateBase: self.panel,
             role.ToolTipBase: self.paper,
-            role.Button: _mix(self.ink, self.panel, 0.13) if self.name == "dark" else self.panel,
+            role.Button: button_colour,
             role.PlaceholderText: self.muted,
             role.Highlight: self.accent,
             role.Accent: self.accent,
             role.HighlightedText: self.paper,
             role.Mid: self.rule,
-            # Borrowed for errors and warnings, so that labels follow the theme by themselves.
+            role.Link: self.accent,
+            # Errors and warnings borrow these roles, so that their labels follow the theme.
             role.BrightText: self.alert,
             role.LinkVisited: self.caution,
-            role.Link: self.accent,
         }
+        palette = QPalette(QColor(self.panel), QColor(self.panel))
         for key, colour in colours.items():
             palette.setColor(key, QColor(colour))
-        for key in texts:
+        for key in text_roles:
             palette.setColor(QPalette.ColorGroup.Disabled, key, QColor(self.tint(self.ink, 0.4)))
         return palette
 
 
 @lru_cache(maxsize=1024)
 def _mix(front: str, back: str, share: float) -> str:
-    pairs = zip(bytes.fromhex(front[1:]), bytes.fromhex(back[1:]), strict=True)
-    return "#" + bytes(round(share * a + (1 - share) * b) for a, b in pairs).hex()
+    """The colour that has this share of `front`, and `back` for the rest."""
+    channels = zip(bytes.fromhex(front[1:]), bytes.fromhex(back[1:]), strict=True)
+    return "#" + bytes(round(share * a + (1 - share) * b) for a, b in channels).hex()
 
 
 def _colours(names: str) -> tuple[str, ...]:
@@ -167,7 +185,7 @@ PROJECTOR = replace(
     caution="#753f00",
     boldness=1.25,
 )
-# Curves also differ by marker and bounds by dash, and an arm has its place and its name.
+# Greys are enough in print: curves also differ by marker, bounds by dash, and arms by name.
 PRINT = Theme(
     "print",
     paper="#ffffff",

@@ -1,7 +1,8 @@
 """LaTeX as outlines, with slots for numbers that change every frame.
 
-Typesetting takes tens of milliseconds, so a formula is set once for each shape of its numbers,
-with marked zeros in their places, and the digits are drawn over those places.
+Typesetting takes tens of milliseconds. So a formula is typeset with zeros in the places of its
+numbers, and is cached. Those zeros are not drawn: their boxes are the slots in which the real
+digits go. To find a slot in the typesetter's output, its zeros are given its number as a colour.
 """
 
 import re
@@ -9,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -16,15 +18,24 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath, QPa
 
 from bandit_explorer.render.painter import Painter
 
-_SIZE = 100  # of the outlines' em
-_AXIS = 0.26 * _SIZE  # the height of a minus sign, on which a formula is centred
+_SIZE = 100  # Outlines are made with an em of this many units, and are scaled when drawn.
+_AXIS = 0.26 * _SIZE  # A formula is centred on its axis, which is the height of a minus sign.
+_WIDEST = 400 * _SIZE
+_TALLEST = 20 * _SIZE
+
+_NUMBER_PLACE = re.compile(r"<(\w+)>")
+_MACRO_DEFINITION = re.compile(r"\\(def|let|(re)?newcommand|Declare|newenv)")
+_COMBINING_HAT = "&#x00302;"
+_NARROW_HAT = "&#x02C6;"
 
 
 @dataclass(frozen=True)
-class Typeset:
+class FormulaShape:
+    """A formula without its numbers. Its methods give lengths for an em of so many `pixels`."""
+
     outline: QPainterPath
-    box: QRectF  # in outline units, about the baseline
-    slots: Mapping[int, QRectF]
+    box: QRectF  # This is in the outline's units, where the baseline is at y = 0.
+    slots: Mapping[int, QRectF]  # The slots are numbered from 1.
 
     def width(self, pixels: float) -> float:
         return self.box.width() * pixels / _SIZE
@@ -37,10 +48,20 @@ class Typeset:
         return (-_AXIS - self.box.top()) * pixels / _SIZE
 
 
-class Worked:
-    """A formula whose `<name>` places hold numbers, given as text.
+class _SlotText(NamedTuple):
+    text: str
+    centred: bool
 
-    `widths` reserves digits for a number, so that the layout holds still as that number changes.
+
+class TypesetFormula:
+    """A formula with numbers in it, ready to draw.
+
+    Args:
+        template: LaTeX in which each `<name>` is the place of a number.
+        numbers: The text of each number, by name. One such as "2e-5" is shown with a power of ten.
+        widths: How many digits to reserve, by name, so that the layout holds still as a number
+            changes.
+        inline: Whether to use the compact style of a formula within a line of text.
     """
 
     def __init__(
@@ -51,29 +72,40 @@ class Worked:
         *,
         inline: bool = False,
     ) -> None:
-        self._numbers: list[tuple[str, bool]] = []  # each text, and whether it is centred
+        self._numbers = {} if numbers is None else numbers
+        self._widths = {} if widths is None else widths
+        self._slot_texts: list[_SlotText] = []
+        self.shape = _typeset(_NUMBER_PLACE.sub(self._latex_for_number, template), inline)
+        self.set = self.shape
 
-        def slot(name: str, text: str, centred: bool = False) -> str:
-            self._numbers.append((text, centred))
-            zeros = re.sub(r"[^.]", "0", text).rjust((widths or {}).get(name, 0), "0")
-            return rf"\textcolor{{#{len(self._numbers):06x}}}{{{zeros}}}"
+    def _latex_for_number(self, place: re.Match[str]) -> str:
+        """The LaTeX that replaces a `<name>`: a slot, or two if the number has an exponent."""
+        name = place[1]
+        if name not in self._numbers:
+            return place[0]
+        mantissa, _, exponent = self._numbers[name].partition("e")
+        if not exponent:
+            # A number that is alone in its braces, such as a denominator, is centred.
+            template = place.string
+            follows_brace = template.endswith("{", 0, place.start())
+            precedes_brace = template.startswith("}", place.end())
+            return self._add_slot(name, mantissa, centred=follows_brace and precedes_brace)
+        exponent = exponent.replace("-", "−")
+        if mantissa == "1":
+            return f"10^{{{self._add_slot(name, exponent)}}}"
+        return rf"({self._add_slot(name, mantissa)} \times 10^{{{self._add_slot(name, exponent)}}})"
 
-        def place(match: re.Match[str]) -> str:
-            if (name := match[1]) not in (numbers or {}):
-                return match[0]
-            mantissa, _, exponent = (numbers or {})[name].partition("e")
-            if not exponent:
-                alone = template[match.start() - 1] + template[match.end() :][:1] == "{}"
-                return slot(name, mantissa, alone)
-            factor = "" if mantissa == "1" else slot(name, mantissa) + r" \times "
-            power = f"10^{{{slot(name, exponent.replace('-', '−'))}}}"
-            return f"({factor}{power})" if factor else power
-
-        self.set = _typeset(re.sub(r"<(\w+)>", place, template) if numbers else template, inline)
+    def _add_slot(self, name: str, text: str, centred: bool = False) -> str:
+        """Note a text to draw, and return the LaTeX of the coloured zeros that keep its room."""
+        self._slot_texts.append(_SlotText(text, centred))
+        slot_number = len(self._slot_texts)
+        zeros = re.sub(r"[^.]", "0", text).rjust(self._widths.get(name, 0), "0")
+        return rf"\textcolor{{#{slot_number:06x}}}{{{zeros}}}"
 
     @property
     def has_own_slots(self) -> bool:
-        return set(self.set.slots) == set(range(1, len(self._numbers) + 1))
+        """Whether the slots found are just those added. A colour such as #ff0000 makes another."""
+        return set(self.shape.slots) == set(range(1, len(self._slot_texts) + 1))
 
     def draw(
         self,
@@ -84,38 +116,56 @@ class Worked:
         colour: str,
         number_colour: str = "",
     ) -> None:
+        """Draw the formula from x = `left`, with its axis at y = `axis` and an em of `pixels`.
+
+        The numbers take `number_colour`, if that is given.
+        """
+        if not number_colour:
+            number_colour = colour
         qpainter = painter.qpainter
         with QPainterStateGuard(qpainter):
             qpainter.translate(left, axis)
             qpainter.scale(pixels / _SIZE, pixels / _SIZE)
-            qpainter.translate(-self.set.box.left(), _AXIS)
-            painter.fill(self.set.outline, colour)
-            for number, (text, centred) in enumerate(self._numbers, 1):
-                slot, zero = self.set.slots[number], _zero()
-                scale = slot.height() / zero.height()  # below 1 in an exponent
-                font, metrics = _digits(round(scale * _SIZE))
-                x = slot.left() - scale * zero.left()
-                if centred:
-                    x = slot.center().x() - metrics.horizontalAdvance(text) / 2
-                baseline = QPointF(x, slot.bottom() - scale * zero.bottom())
-                # A minus sign is wider than the zero that stands for it; an en dash is as wide.
-                painter.glyphs(baseline, text.replace("−", "–"), font, number_colour or colour)
+            qpainter.translate(-self.shape.box.left(), _AXIS)
+            painter.fill(self.shape.outline, colour)
+            for slot_number, slot_text in enumerate(self._slot_texts, 1):
+                _fill_slot(painter, self.shape.slots[slot_number], slot_text, number_colour)
 
 
-def written(latex: str, numbers: Mapping[str, str] | None = None, *, inline: bool) -> Worked | None:
-    """A lecturer's own formula, or None if it cannot be typeset."""
-    if re.search(
-        r"\\(def|let|(re)?newcommand|Declare|newenv)", latex
-    ):  # a macro can recur for ever
+Worked = TypesetFormula
+
+
+def _fill_slot(painter: Painter, slot: QRectF, slot_text: _SlotText, colour: str) -> None:
+    """Draw a number at the size, and on the baseline, of the zeros that kept its room."""
+    text, centred = slot_text
+    zero = _zero_box()
+    scale = slot.height() / zero.height()  # This is below 1 in an exponent.
+    font, font_metrics = _digit_font(round(scale * _SIZE))
+    if centred:
+        x = slot.center().x() - font_metrics.horizontalAdvance(text) / 2
+    else:
+        x = slot.left() - scale * zero.left()
+    baseline = QPointF(x, slot.bottom() - scale * zero.bottom())
+    # A minus sign is wider than the zero that stands for it; an en dash is as wide.
+    painter.glyphs(baseline, text.replace("−", "–"), font, colour)
+
+
+def written(
+    latex: str, numbers: Mapping[str, str] | None = None, *, inline: bool
+) -> TypesetFormula | None:
+    """Typeset a formula that a lecturer wrote, or return None if that cannot be done.
+
+    The arguments are those of `TypesetFormula`.
+    """
+    if _MACRO_DEFINITION.search(latex):  # A macro could expand for ever.
         return None
     try:
-        formula = Worked(latex, numbers, inline=inline)
-    except Exception:  # the typesetter has no one error for bad input
+        formula = TypesetFormula(latex, numbers, inline=inline)
+    except Exception:  # The typesetter raises errors of many kinds for bad input.
         return None
-    if not formula.has_own_slots:  # a colour such as #ff0000 is taken for a number's place
-        return None
-    box = formula.set.box
-    return formula if 0 < box.width() < 400 * _SIZE and 0 < box.height() < 20 * _SIZE else None
+    box = formula.shape.box
+    has_sane_size = 0 < box.width() < _WIDEST and 0 < box.height() < _TALLEST
+    return formula if formula.has_own_slots and has_sane_size else None
 
 
 def unknown_commands(latex: str) -> list[str]:
@@ -131,55 +181,55 @@ def is_loaded() -> bool:
 
 
 def load() -> None:
-    _zero()
+    """Load the typesetter now, so that no later frame waits for it."""
+    _zero_box()
 
 
 @cache
-def _zero() -> QRectF:
+def _zero_box() -> QRectF:
     return _typeset("0").outline.boundingRect()
 
 
 @cache
-def _family() -> str:
+def _maths_font_family() -> str:
     path = files("ziamath") / "fonts" / "STIXTwoMath-Regular.ttf"
     return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(path)))[0]
 
 
 @cache
-def _digits(pixels: int) -> tuple[QFont, QFontMetricsF]:
-    font = QFont(_family())
+def _digit_font(pixels: int) -> tuple[QFont, QFontMetricsF]:
+    font = QFont(_maths_font_family())
     font.setPixelSize(pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font, QFontMetricsF(font)
 
 
 @lru_cache(maxsize=512)
-def _typeset(latex: str, inline: bool = False) -> Typeset:
-    # A quarter of a second, which the first paint does not wait for.
+def _typeset(latex: str, inline: bool = False) -> FormulaShape:
+    # These imports take a quarter of a second, which the first paint should not wait for.
     from ziamath.config import config
     from ziamath.tex import tex2mml
     from ziamath.zmath import Math
 
-    config.svg2 = False  # plain paths, with no symbol references
-    config.math.color = ""  # else a space paints the glyph before it black, even in a slot
-    mathml = tex2mml(latex, inline).replace(
-        "&#x00302;", "&#x02C6;"
-    )  # the combining hat is too wide
+    config.svg2 = False  # The output then has plain paths, with no references to symbols.
+    config.math.color = ""  # Otherwise a space paints the glyph before it black, even in a slot.
+    mathml = tex2mml(latex, inline).replace(_COMBINING_HAT, _NARROW_HAT)
     svg = Math(mathml, size=_SIZE).svgxml()
     outline = QPainterPath()
     outline.setFillRule(Qt.FillRule.WindingFill)
     slots: dict[int, QRectF] = {}
     for element in svg.iter():
-        shape, fill = _shape(element), element.get("fill", "")
+        path = _path_of(element)
+        fill = element.get("fill", "")
         if fill.startswith("#"):
-            number = int(fill[1:], 16)
-            slots[number] = slots.get(number, QRectF()).united(shape.boundingRect())
+            slot_number = int(fill[1:], 16)
+            slots[slot_number] = slots.get(slot_number, QRectF()).united(path.boundingRect())
         else:
-            outline.addPath(shape)
-    return Typeset(outline, QRectF(*map(float, svg.attrib["viewBox"].split())), slots)
+            outline.addPath(path)
+    return FormulaShape(outline, QRectF(*map(float, svg.attrib["viewBox"].split())), slots)
 
 
-def _shape(element: ElementTree.Element) -> QPainterPath:
+def _path_of(element: ElementTree.Element) -> QPainterPath:
     """An SVG element as a path. ziamath draws rectangles, and paths of absolute M, L, Q and Z."""
     path = QPainterPath()
     if element.tag == "rect":

@@ -24,11 +24,19 @@ def write_deck(
     page: int | None = None,
     watch: Callable[[Snapshot, Words], None] = lambda snapshot, words: None,
 ) -> None:
-    """Print each page, or one, after its last beat or after every beat; with its notes if asked.
+    """Print a lesson, with a sheet for each page as it stands after its last beat.
 
-    `watch` is shown each sheet as it is printed.
+    Args:
+        spec: The size and the theme of the sheets.
+        progress: If given, this is told the share of the work that is done.
+        beats: Whether every beat has a sheet.
+        notes: Whether each sheet has the speaker's notes.
+        page: If given, only this page is printed. Pages count from 1.
+        watch: This is shown each sheet as it is printed.
     """
-    wanted = [at for at in moments(lesson, every_beat=beats) if page in (None, at[0] + 1)]
+    wanted = moments(lesson, every_beat=beats)
+    if page is not None:
+        wanted = [(position, beat) for position, beat in wanted if position == page - 1]
 
     def sheets() -> Iterator[FigureContent]:
         for snapshot, words in all_printed(lesson, wanted, progress):
@@ -36,10 +44,12 @@ def write_deck(
             yield page_figure(snapshot, words, notes=notes)
 
     title = lesson.title if spec.title and page is None else ""
-    with drafting(path) as draft:  # This is first, so a bad place is refused before any experiment.
+    # The draft is opened first, so that a bad path is refused before any experiment runs.
+    with drafting(path) as draft:
         draft.write_bytes(pdf(sheets(), spec, title))
 
 
 def page_figure(snapshot: Snapshot, words: Words, *, notes: bool = False) -> FigureContent:
+    """A page's scene and words as one printed figure, with the speaker's `notes` if asked."""
     words = words._replace(is_printed=True)
     return FigureContent(snapshot, snapshot.view.layout, words=words, with_notes=notes)

@@ -17,12 +17,16 @@ from bandit_explorer.render.export.figure import FigureContent, paint
 from bandit_explorer.render.prose import as_plain
 
 _METRES_PER_INCH = 0.0254
+_POINTS_PER_INCH = 72
 
 
 def image(figure: FigureContent, spec: FigureSpec) -> QImage:
-    formats = QImage.Format
-    kind = formats.Format_ARGB32_Premultiplied if spec.transparent else formats.Format_RGB32
-    pixels = QImage(spec.width, spec.height, kind)
+    """Paint a figure into a new image, in the size and the theme of `spec`."""
+    if spec.transparent:
+        pixel_format = QImage.Format.Format_ARGB32_Premultiplied
+    else:
+        pixel_format = QImage.Format.Format_RGB32
+    pixels = QImage(spec.width, spec.height, pixel_format)
     if pixels.isNull():
         raise BanditError("there is not enough memory for a picture this large", "size")
     pixels.fill(0)
@@ -36,6 +40,10 @@ def encode(
     """The bytes of a PNG, SVG or PDF. Nothing touches the disk until the whole figure exists.
 
     Unless the spec asks for metadata, they hold nothing that the picture does not show.
+
+    Args:
+        format: This is "png", "svg" or "pdf".
+        waiting: This is called repeatedly while a PNG is compressed, to keep a window alive.
     """
     if format == "pdf":
         return pdf([figure], spec)
@@ -88,25 +96,30 @@ def _description(figure: FigureContent, spec: FigureSpec) -> str:
 
 
 def pdf(pages: Iterable[FigureContent], spec: FigureSpec, title: str = "") -> bytes:
-    print_pages(buffer := _open_buffer(), pages, spec, title)
+    """The bytes of the PDF that `print_pages` writes."""
+    buffer = _open_buffer()
+    print_pages(buffer, pages, spec, title)
     return bytes(buffer.data().data())
 
 
 def print_pages(
     device: QIODevice, pages: Iterable[FigureContent], spec: FigureSpec, title: str = ""
 ) -> None:
-    """Write a PDF, which takes its title from its first page unless it is given one."""
+    """Write a PDF to an open `device`. Without a `title`, it takes that of its first page."""
     pages = iter(pages)
     first = next(pages)
     writer = QPdfWriter(device)
     writer.setResolution(spec.dpi)
-    points = QSizeF(spec.width, spec.height) * (72 / spec.dpi)
+    points = QSizeF(spec.width, spec.height) * (_POINTS_PER_INCH / spec.dpi)
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
-    writer.setTitle(_printable(title) or _title(first, spec))
+    title = _printable(title)
+    if not title:
+        title = _title(first, spec)
+    writer.setTitle(title)
     writer.setCreator("Bandit Explorer")
-    paint(writer, chain([first], pages), spec, writer.newPage)
+    paint(writer, chain([first], pages), spec, turn_page=writer.newPage)
 
 
 def _open_buffer() -> QBuffer:

@@ -13,77 +13,122 @@ from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of
 from bandit_explorer.presentation.figure_spec import FigureSpec
-from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.card import Card
 from bandit_explorer.render.charts.drawings import chart_drawing
-from bandit_explorer.render.painter import Painter, Parts, TextMetrics
+from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.slide import card_for, lecture_type, panes_of, places
+from bandit_explorer.render.text_metrics import Parts, TextMetrics
 from bandit_explorer.render.theme import THEMES
 
 # A figure is laid out at one text size and then scaled, so that it looks the same at any size.
 _EM = 20.0
-_ARMS_EMS, _PAIRED_EMS, _ASIDE_EMS, _HEIGHT_EMS = 43, 34, 27, 39
-_CHART_EMS, _EXPERIMENT_EMS = (30, 28), (34, 30)
-_PICTURE_EMS = 29  # the height of the arms with no table and no formula
-_SCREEN_WIDTH = 1280
-_WITH_NOTES = 0.66  # the share of its size that a page keeps
+
+# These are the least widths and heights of the panes, in ems.
+_ARMS_WIDTH = 43
+_PAIRED_ARMS_WIDTH = 34
+_SIDE_CHART_WIDTH = 27
+_DASHBOARD_HEIGHT = 39
+_PICTURE_HEIGHT = 29  # The arms need only this much with no table and no formula.
+_HEIGHT_SAVED_WITHOUT_CHART = 2
+_UNFOLDING_CHART_WIDTH = 30
+_UNFOLDING_CHART_HEIGHT = 28
+_EXPERIMENT_CHART_WIDTH = 34
+_EXPERIMENT_CHART_HEIGHT = 30
+_STACKED_PANE_STRETCH = 1.25  # A stacked pane is this many times as tall as an unfolding chart.
+
+_SCREEN_WIDTH = 1280  # A lesson's page is laid out as on a screen of this many pixels.
+_SLIDE_SCALE_WITH_NOTES = 0.66
+_NOTES_SIZE = 0.6  # This is a share of the lecture's text size.
+
+_FEWEST_CHART_ROUNDS = 10
+_MOST_AXIS_RATIO = 3  # A series holds its reward axis still, unless it would narrow this much.
 
 
 class FigureContent(NamedTuple):
+    """What a figure shows.
+
+    Attributes:
+        view: This is "dashboard", "arms" or the key of a chart.
+        frames: Frames by view, which override both the usual ones and the view state's ranges.
+        words: The words of a lesson's page, if the figure is one.
+        phase: The phase in which each round of a series is shown.
+        drawings: In a series, this keeps each pane's drawing from round to round, by position.
+        with_notes: Whether the speaker's notes are printed below a lesson's page.
+    """
+
     snapshot: Snapshot
     view: str
-    frames: Mapping[str, Frame] = MappingProxyType(
-        {}
-    )  # by view, in place of its own and of any ranges
-    words: Words | None = None  # of a lesson's page
-    phase: Phase = Phase.DRAW  # of each of several rounds
-    drawings: dict[int, Any] | None = None  # by pane; kept here if several rounds are to be drawn
-
+    frames: Mapping[str, Frame] = MappingProxyType({})
+    words: Words | None = None
+    phase: Phase = Phase.DRAW
+    drawings: dict[int, Any] | None = None
     with_notes: bool = False
 
     def at(self, round: int) -> "FigureContent":
+        """This figure in another round."""
         snapshot = self.snapshot.at(Cursor(round, self.phase))
-        return self._replace(snapshot=snapshot, words=self.words and self.words.at(snapshot))
+        words = None if self.words is None else self.words.at(snapshot)
+        return self._replace(snapshot=snapshot, words=words)
 
     def for_series(self, rounds: Sequence[int]) -> "FigureContent":
-        """This figure, with ranges fit for drawing several rounds.
-
-        Where no range was chosen, the chart ends with these rounds, and the arms' axis holds.
-        The axis does close in if the first round's range would dwarf the last round's intervals.
-        """
+        """This figure, with ranges that suit all these rounds wherever none was chosen."""
         snapshot = self.snapshot.viewed(chart=self.view) if self.view in CHARTS else self.snapshot
         ranges = dict(snapshot.view.ranges)
-        is_free = not (snapshot.view.follow or "x" in ranges or self.view == "arms")
-        if is_free and isinstance(chart := chart_of(snapshot), OneRunChart):
-            last = min(max(*rounds, 10), snapshot.scenario.horizon)
-            ranges |= dict(zip("xy", chart.frame_until(last), strict=True))
+        if self.view != "arms" and "x" not in ranges and not snapshot.view.follow:
+            ranges |= _chart_ranges_for(snapshot, rounds)
         if self.view not in CHARTS and "reward" not in ranges:
-            arms = ArmsDrawing(snapshot)
-            wide, narrow = (arms.frame(snapshot.at(Cursor(end(rounds)))).y for end in (min, max))
-            ranges |= {"reward": wide} if wide.length < 3 * narrow.length else {}
+            ranges |= _reward_range_for(snapshot, rounds)
         return self._replace(snapshot=self.snapshot.viewed(ranges=ranges), drawings={})
+
+
+def _chart_ranges_for(snapshot: Snapshot, rounds: Sequence[int]) -> dict[str, Span]:
+    """The ranges that end a chart of one run with the last of the rounds."""
+    chart = chart_of(snapshot)
+    if not isinstance(chart, OneRunChart):
+        return {}
+    last = min(max(*rounds, _FEWEST_CHART_ROUNDS), snapshot.scenario.horizon)
+    frame = chart.frame_until(last)
+    return {"x": frame.x, "y": frame.y}
+
+
+def _reward_range_for(snapshot: Snapshot, rounds: Sequence[int]) -> dict[str, Span]:
+    """The first round's range of rewards, unless that would dwarf the last round's intervals."""
+    arms = ArmsDrawing(snapshot)
+    first = arms.frame(snapshot.at(Cursor(min(rounds)))).y
+    last = arms.frame(snapshot.at(Cursor(max(rounds)))).y
+    return {"reward": first} if first.length < _MOST_AXIS_RATIO * last.length else {}
+
+
+class _Pane(NamedTuple):
+    """One plot of a figure."""
+
+    view: str  # This is "arms" or the key of a chart.
+    snapshot: Snapshot
+    least_width: float = 0  # This is in ems. A slide has its own rule for widths.
 
 
 def paint(
     device: QPaintDevice,
     pages: Iterable[FigureContent],
     spec: FigureSpec,
-    turn: Callable[[], object] = lambda: None,
+    turn_page: Callable[[], object] = lambda: None,
 ) -> None:
+    """Paint figures on a device of the size of `spec`, and call `turn_page` between them."""
     theme = THEMES[spec.theme]
     with QPainter(device) as qpainter:
         for number, figure in enumerate(pages):
-            if number:
-                turn()
+            if number > 0:
+                turn_page()
             qpainter.resetTransform()
             if not spec.transparent:
                 qpainter.fillRect(QRectF(0, 0, spec.width + 1, spec.height + 1), theme.paper)
             if figure.words:
                 _draw_page(qpainter, figure, spec)
             else:
-                _draw_panes(qpainter, figure, QSizeF(spec.width, spec.height), spec)
+                _draw_panes(qpainter, figure, spec)
 
 
 def _painter(qpainter: QPainter, metrics: TextMetrics) -> Painter:
@@ -93,82 +138,122 @@ def _painter(qpainter: QPainter, metrics: TextMetrics) -> Painter:
 
 
 def _draw_page(qpainter: QPainter, figure: FigureContent, spec: FigureSpec) -> None:
-    """Draw a lesson's page as on a screen of one width, scaled; and its notes, if wanted."""
+    """Draw a lesson's page as on a screen of the usual width, scaled to the figure."""
     assert figure.words is not None
-    area = QSize(_SCREEN_WIDTH, max(round(_SCREEN_WIDTH * spec.height / spec.width), 1))
-    qpainter.scale(spec.width / area.width(), spec.height / area.height())
+    screen = QSize(_SCREEN_WIDTH, max(round(_SCREEN_WIDTH * spec.height / spec.width), 1))
+    qpainter.scale(spec.width / screen.width(), spec.height / screen.height())
     if figure.with_notes:
-        metrics = TextMetrics(THEMES[spec.theme], lecture_type(area))
-        painter, em, slide = _painter(qpainter, metrics), metrics.em, QSizeF(area) * _WITH_NOTES
-        below = QSizeF(area.width(), area.height() - slide.height() - em)
-        card = Card(figure.words.notes, below, TextMetrics(metrics.theme, 0.6 * em), "notes")
-        qpainter.translate(0, area.height() - below.height())
-        card.draw(_painter(qpainter, card.metrics))
-        qpainter.translate((area.width() - slide.width()) / 2, -slide.height() - 0.3 * em)
-        painter.plate(QRectF(QPointF(), slide), 0, metrics.theme.paper, metrics.theme.muted)
-        qpainter.scale(_WITH_NOTES, _WITH_NOTES)
-    draw_slide(qpainter, figure, area, spec)
+        _draw_notes_and_shrink(qpainter, figure.words.notes, screen, spec)
+    draw_slide(qpainter, figure, screen, spec)
+
+
+def _draw_notes_and_shrink(
+    qpainter: QPainter, notes: Words, screen: QSize, spec: FigureSpec
+) -> None:
+    """Draw the notes with a box above them, and leave `qpainter` set to draw the slide in it."""
+    theme = THEMES[spec.theme]
+    em = lecture_type(screen)
+    slide_size = QSizeF(screen) * _SLIDE_SCALE_WITH_NOTES
+    notes_size = QSizeF(screen.width(), screen.height() - slide_size.height() - em)
+    card = Card(notes, notes_size, TextMetrics(theme, _NOTES_SIZE * em), "notes")
+    painter = _painter(qpainter, TextMetrics(theme, em))
+
+    qpainter.translate(0, screen.height() - notes_size.height())
+    card.draw(_painter(qpainter, card.metrics))
+    gap = 0.3 * em
+    qpainter.translate((screen.width() - slide_size.width()) / 2, -slide_size.height() - gap)
+    painter.plate(QRectF(QPointF(), slide_size), radius=0, colour=theme.paper, edge=theme.muted)
+    qpainter.scale(_SLIDE_SCALE_WITH_NOTES, _SLIDE_SCALE_WITH_NOTES)
 
 
 def draw_slide(
-    qpainter: QPainter, figure: FigureContent, screen: QSize, spec: FigureSpec, height: int = 0
+    qpainter: QPainter,
+    figure: FigureContent,
+    screen: QSize,
+    spec: FigureSpec,
+    height: int | None = None,
 ) -> None:
-    """Draw a page's words and plots as a lecture's screen shows them, or its top `height`."""
-    area = QSize(screen.width(), height or screen.height())
+    """Draw a page's words and plots as a lecture shows them.
+
+    Args:
+        figure: The page, which must have `words`.
+        screen: The size of the screen, which sets the size of the type.
+        spec: The theme and the optional parts. Its size is not used.
+        height: How much of the screen's height the page takes, if not all.
+    """
     words = figure.words
     assert words is not None
+    area = screen if height is None else QSize(screen.width(), height)
     snapshot = figure.snapshot.laid_out(figure.view)
     view = snapshot.view
     theme = replace(THEMES[spec.theme], policy_slots=words.policy_slots)
     parts = Parts(spec.title, spec.legend, paper=not spec.transparent, medium="lecture")
     metrics = TextMetrics(theme, lecture_type(screen, spec.text_size), parts)
+
     card = card_for(words, view, area, metrics)
     card.draw(_painter(qpainter, card.metrics))
-    for place, (pane, rect) in enumerate(places(panes_of(view), area, card).items()):
-        name, own = (view.chart, snapshot) if pane == "chart" else ("arms", snapshot.pair[place])
+    for position, (name, rect) in enumerate(places(panes_of(view), area, card).items()):
+        if name == "chart":
+            pane = _Pane(view.chart, snapshot)
+        else:
+            pane = _Pane("arms", snapshot.pair[position])
         with QPainterStateGuard(qpainter):
             qpainter.translate(rect.topLeft())
-            _draw_pane(_painter(qpainter, metrics), figure, place, name, own, QSizeF(rect.size()))
+            _draw_pane(_painter(qpainter, metrics), figure, position, pane, QSizeF(rect.size()))
 
 
 def _draw_pane(
-    painter: Painter, figure: FigureContent, place: int, view: str, snapshot: Snapshot, size: QSizeF
+    painter: Painter, figure: FigureContent, position: int, pane: _Pane, size: QSizeF
 ) -> None:
-    kept = {} if figure.drawings is None else figure.drawings
-    if place not in kept or kept[place].outdated_by(snapshot):
-        kept[place] = ArmsDrawing(snapshot) if view == "arms" else chart_drawing(snapshot)
-    drawing = kept[place]
-    usual = drawing.frame(snapshot).with_ranges(snapshot.view.ranges, of_arms=view == "arms")
-    drawing.draw(painter, drawing.layout(size, painter, figure.frames.get(view, usual)), snapshot)
+    snapshot = pane.snapshot
+    is_arms = pane.view == "arms"
+    drawings = {} if figure.drawings is None else figure.drawings
+    if position not in drawings or drawings[position].outdated_by(snapshot):
+        drawings[position] = ArmsDrawing(snapshot) if is_arms else chart_drawing(snapshot)
+    drawing = drawings[position]
+    usual_frame = drawing.frame(snapshot).with_ranges(snapshot.view.ranges, of_arms=is_arms)
+    frame = figure.frames.get(pane.view, usual_frame)
+    drawing.draw(painter, drawing.layout(size, painter, frame), snapshot)
 
 
-def _draw_panes(qpainter: QPainter, figure: FigureContent, size: QSizeF, spec: FigureSpec) -> None:
+def _draw_panes(qpainter: QPainter, figure: FigureContent, spec: FigureSpec) -> None:
     """Draw the panes side by side, or one above another if that makes their type larger."""
-    panes, down = _panes(figure.snapshot, figure.view)
-    across = sum(ems for _, _, ems in panes)
-    in_a_row = min(size.width() / across, size.height() / down)
-    stacked = min(size.width() / panes[0][2], size.height() / len(panes) / _CHART_EMS[1] / 1.25)
-    stacks = len(panes) > 1 and stacked > in_a_row
-    scale = spec.text_size * (stacked if stacks else in_a_row) / _EM
+    panes, least_height = _panes(figure.snapshot, figure.view)
+    row_width = sum(pane.least_width for pane in panes)
+    em_in_a_row = min(spec.width / row_width, spec.height / least_height)
+    em_stacked = min(
+        spec.width / panes[0].least_width,
+        spec.height / len(panes) / _UNFOLDING_CHART_HEIGHT / _STACKED_PANE_STRETCH,
+    )
+    is_stacked = len(panes) > 1 and em_stacked > em_in_a_row
+    scale = spec.text_size * (em_stacked if is_stacked else em_in_a_row) / _EM
     qpainter.scale(scale, scale)
-    parts = Parts(spec.title, spec.legend, not spec.transparent, spec.cursor, "figure")
+
+    parts = Parts(
+        spec.title, spec.legend, paper=not spec.transparent, cursor=spec.cursor, medium="figure"
+    )
     painter = _painter(qpainter, TextMetrics(THEMES[spec.theme], _EM, parts))
-    for place, (view, own, ems) in enumerate(panes):
-        share = (1, 1 / len(panes)) if stacks else (ems / across, 1)
-        pane = QSizeF(size.width() * share[0], size.height() * share[1]) / scale
-        _draw_pane(painter, figure, place, view, own, pane)
-        qpainter.translate(pane.width() * (not stacks), pane.height() * stacks)
+    for position, pane in enumerate(panes):
+        if is_stacked:
+            size = QSizeF(spec.width, spec.height * (1 / len(panes))) / scale
+            step = QPointF(0, size.height())
+        else:
+            size = QSizeF(spec.width * (pane.least_width / row_width), spec.height) / scale
+            step = QPointF(size.width(), 0)
+        _draw_pane(painter, figure, position, pane, size)
+        qpainter.translate(step)
 
 
-def _panes(snapshot: Snapshot, view: str) -> tuple[list[tuple[str, Snapshot, float]], float]:
-    """From the left, each pane's view, snapshot and least width; and the least height, in ems."""
+def _panes(snapshot: Snapshot, view: str) -> tuple[list[_Pane], float]:
+    """The panes of a view from the left, and the least height of their row, in ems."""
     snapshot = snapshot.laid_out(view)
     if view in CHARTS:
-        across, down = _CHART_EMS if CHARTS[view].unfolds else _EXPERIMENT_EMS
-        return [(view, snapshot, across)], down
-    each = _ARMS_EMS if len(snapshot.pair) == 1 else _PAIRED_EMS
-    arms: list[tuple[str, Snapshot, float]] = [("arms", own, each) for own in snapshot.pair]
-    height = _PICTURE_EMS if snapshot.view.detail == "picture" else _HEIGHT_EMS
+        if CHARTS[view].unfolds:
+            return [_Pane(view, snapshot, _UNFOLDING_CHART_WIDTH)], _UNFOLDING_CHART_HEIGHT
+        return [_Pane(view, snapshot, _EXPERIMENT_CHART_WIDTH)], _EXPERIMENT_CHART_HEIGHT
+    arms_width = _ARMS_WIDTH if len(snapshot.pair) == 1 else _PAIRED_ARMS_WIDTH
+    arms = [_Pane("arms", each, arms_width) for each in snapshot.pair]
+    height = _PICTURE_HEIGHT if snapshot.view.detail == "picture" else _DASHBOARD_HEIGHT
     if view == "arms":
-        return arms, height - 2
-    return [*arms, (snapshot.view.chart, snapshot, _ASIDE_EMS)], height
+        return arms, height - _HEIGHT_SAVED_WITHOUT_CHART
+    return [*arms, _Pane(snapshot.view.chart, snapshot, _SIDE_CHART_WIDTH)], height

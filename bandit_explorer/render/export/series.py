@@ -28,15 +28,18 @@ from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.theme import THEMES
 
-_ENCODER = ("-crf", "18", "-preset", "veryfast", "-threads", "2")  # few frames in memory
+# With a fast preset and two threads, the encoder keeps few frames in memory.
+_ENCODER = ("-crf", "18", "-preset", "veryfast", "-threads", "2")
 # Left alone, ffmpeg converts by BT.601 and does not say so, and a player then assumes BT.709.
 _BT_709 = (
     "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 )
-_LAST_FRAME_MS = 2000  # a GIF rests before it starts again
+_LAST_FRAME_MS = 2000  # A GIF rests this long before it starts again.
+_PALETTE_SAMPLES = 5  # A GIF's colours are chosen from this many frames.
+_PDF_TAIL_BYTES = 16  # A whole PDF has its end mark within this many bytes of its end.
 
-# Else it remarks on standard error that a cancelled video is invalid.
+# Without a handler, imageio-ffmpeg remarks on standard error that a cancelled video is invalid.
 logging.getLogger("imageio_ffmpeg").addHandler(logging.NullHandler())
 
 
@@ -47,35 +50,55 @@ def write(
     path: PathLike,
     progress: Progress | None = None,
 ) -> None:
-    format, tell = format_of(path), progress or (lambda share: None)
+    """Write a figure, in the format that the suffix of `path` names.
+
+    Args:
+        spec: The size, the theme and the other choices.
+        rounds: If given, each of these rounds becomes a frame, a page or a numbered file.
+        progress: If given, this is told the share of the work that is done. It may raise to cancel.
+    """
+
+    def report(share: float) -> None:
+        if progress is not None:
+            progress(share)
+
+    format = format_of(path)
     if rounds is None:
-        write_atomically(path, encoding.encode(figure, spec, format, lambda: tell(0.5)))
+        write_atomically(path, encoding.encode(figure, spec, format, waiting=lambda: report(0.5)))
         return
     figure = figure.for_series(rounds)
 
     def frames() -> Iterator[FigureContent]:
         for done, round in enumerate(rounds):
-            tell(done / len(rounds))
+            report(done / len(rounds))
             yield figure.at(round)
 
     if format in ("png", "svg"):
-        _numbered(frames(), len(rounds), spec, Path(path))
+        _write_numbered(frames(), len(rounds), spec, Path(path))
         return
     with drafting(path) as draft:
         if format == "pdf":
-            _pdf(frames(), spec, draft)
+            _write_pdf(frames(), spec, draft)
         elif format == "mp4":
-            _mp4(frames(), len(rounds), spec, draft)
+            _write_mp4(frames(), len(rounds), spec, draft)
         else:
-            samples = [figure.at(rounds[n * (len(rounds) - 1) // 4]) for n in range(5)]
-            _gif(frames(), samples, spec, draft, lambda: tell(0.999))
+            samples = [figure.at(round) for round in _evenly_spaced(rounds, _PALETTE_SAMPLES)]
+            _write_gif(frames(), samples, spec, draft, waiting=lambda: report(0.999))
 
 
-def _numbered(frames: Iterator[FigureContent], count: int, spec: FigureSpec, path: Path) -> None:
-    """Write a numbered file a frame: into a folder of their own, and out once all are there."""
+def _evenly_spaced(rounds: Sequence[int], count: int) -> list[int]:
+    """So many of the rounds, from the first to the last."""
+    return [rounds[n * (len(rounds) - 1) // (count - 1)] for n in range(count)]
+
+
+def _write_numbered(
+    frames: Iterator[FigureContent], count: int, spec: FigureSpec, path: Path
+) -> None:
+    """Write a numbered file for each frame. They stay in a draft folder until all are there."""
     for target in round_series.numbered(path, count):
         check_replaceable(target)
-    if (following := round_series.following(path, count)).exists():
+    following = round_series.following(path, count)
+    if following.exists():
         problem = "is left from a longer series, and would join this one; choose another name"
         raise BanditError(problem, file=os.fspath(following))
     with drafting_several(path) as folder:
@@ -83,7 +106,7 @@ def _numbered(frames: Iterator[FigureContent], count: int, spec: FigureSpec, pat
             Path(folder, target.name).write_bytes(encoding.encode(frame, spec, format_of(path)))
 
 
-def _pdf(frames: Iterator[FigureContent], spec: FigureSpec, draft: Path) -> None:
+def _write_pdf(frames: Iterator[FigureContent], spec: FigureSpec, draft: Path) -> None:
     file = QFile(os.fspath(draft))
     try:
         if file.open(QIODevice.OpenModeFlag.WriteOnly):
@@ -93,7 +116,7 @@ def _pdf(frames: Iterator[FigureContent], spec: FigureSpec, draft: Path) -> None
     finally:
         file.close()
     with draft.open("rb") as written:
-        written.seek(max(draft.stat().st_size - 16, 0))
+        written.seek(max(draft.stat().st_size - _PDF_TAIL_BYTES, 0))
         if b"%%EOF" not in written.read():
             raise OSError(0, problem.replace("Unknown error", "the disk may be full"))
 
@@ -104,12 +127,12 @@ def _pixels(frame: FigureContent, spec: FigureSpec) -> bytes:
     return bytes(image.constBits())
 
 
-def _mp4(frames: Iterator[FigureContent], count: int, spec: FigureSpec, draft: Path) -> None:
+def _write_mp4(frames: Iterator[FigureContent], count: int, spec: FigureSpec, draft: Path) -> None:
     import imageio_ffmpeg
 
     try:
         imageio_ffmpeg.get_ffmpeg_exe()
-    except RuntimeError:  # its package has none for some systems
+    except RuntimeError:  # imageio-ffmpeg comes without ffmpeg on some systems.
         raise BanditError("An MP4 needs the program ffmpeg; install it, or save a GIF") from None
     # The encoding that players expect needs even sides.
     spec = replace(spec, width=spec.width // 2 * 2, height=spec.height // 2 * 2)
@@ -126,51 +149,72 @@ def _mp4(frames: Iterator[FigureContent], count: int, spec: FigureSpec, draft: P
     )
     try:
         try:
-            video.send(None)
+            video.send(None)  # This starts the encoder.
             for frame in frames:
                 video.send(_pixels(frame, spec))
         finally:
             video.close()
-        whole = imageio_ffmpeg.count_frames_and_secs(os.fspath(draft))[0] == count
-    except (OSError, RuntimeError):  # their messages hold ffmpeg's whole command line
-        whole = False
-    if not whole:
+        frames_written, _ = imageio_ffmpeg.count_frames_and_secs(os.fspath(draft))
+        is_complete = frames_written == count
+    except (OSError, RuntimeError):  # Their messages hold ffmpeg's whole command line.
+        is_complete = False
+    if not is_complete:
         raise OSError(0, "the video encoder failed, for want of disk or memory")
 
 
-def _gif(
+def _write_gif(
     frames: Iterator[FigureContent],
     samples: list[FigureContent],
     spec: FigureSpec,
     draft: Path,
     waiting: Callable[[], None],
 ) -> None:
-    def opened(frame: FigureContent) -> Image.Image:
-        return Image.frombytes(
-            "RGB", (spec.width, spec.height), _pixels(frame, spec), "raw", "RGBX"
-        )
+    """Write a looping GIF in the colours of `samples`, and call `waiting` while it is saved."""
 
-    palette = _palette([opened(sample) for sample in samples], THEMES[spec.theme].paper)
-    first, *rest = (opened(f).quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
+    def as_image(frame: FigureContent) -> Image.Image:
+        size = (spec.width, spec.height)
+        return Image.frombytes("RGB", size, _pixels(frame, spec), "raw", "RGBX")
+
+    palette = _palette([as_image(sample) for sample in samples], THEMES[spec.theme].paper)
+    first, *rest = (
+        as_image(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
+    )
+    delays = _gif_delays_ms(1 + len(rest), spec.fps)
+    save = partial(
+        first.save,
+        draft,
+        "GIF",
+        duration=delays if rest else delays[0],
+        save_all=True,
+        append_images=rest,
+        loop=0,
+        optimize=False,
+    )
+    call_while(waiting, save)
+
+
+def _gif_delays_ms(frame_count: int, fps: float) -> list[int]:
     # A GIF counts in hundredths of a second. Rounding the times, not the delays, keeps the rate.
-    times = (10 * round(100 * frame / spec.fps) for frame in range(len(rest) + 2))
+    times = (10 * round(100 * frame / fps) for frame in range(frame_count + 1))
     delays = [later - earlier for earlier, later in pairwise(times)]
     delays[-1] = max(delays[-1], _LAST_FRAME_MS)
-    options = {"save_all": True, "append_images": rest, "loop": 0, "optimize": False}
-    duration = delays if rest else delays[0]
-    call_while(waiting, partial(first.save, draft, "GIF", duration=duration, **options))
+    return delays
 
 
 def _palette(samples: list[Image.Image], paper: str) -> Image.Image:
-    """One palette for all frames: much faster than one each, and no flicker. The paper is exact."""
+    """One palette for all frames, which is much faster than one each and does not flicker.
+
+    Pillow takes a palette in the form of an image.
+    """
     width, height = samples[0].size
     sheet = Image.new("RGB", (width, height * len(samples)))
     for row, sample in enumerate(samples):
         sheet.paste(sample, (0, row * height))
     palette = sheet.quantize(256, Image.Quantize.MAXCOVERAGE).resize((1, 1))
-    colours = palette.getpalette() or []
-    blank = Image.new("RGB", (1, 1), paper)
-    place = 3 * blank.quantize(palette=palette, dither=Image.Dither.NONE).tobytes()[0]
-    colours[place : place + 3] = blank.tobytes()
+    # The entry nearest to the paper's colour is made exact, so that white stays white.
+    colours = list(palette.getpalette() or ())
+    paper_pixel = Image.new("RGB", (1, 1), paper)
+    (nearest,) = paper_pixel.quantize(palette=palette, dither=Image.Dither.NONE).tobytes()
+    colours[3 * nearest : 3 * nearest + 3] = paper_pixel.tobytes()
     palette.putpalette(colours)
     return palette
