@@ -1,6 +1,7 @@
 """The whole arms view, drawn alike on screen and in a figure."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
@@ -12,38 +13,48 @@ from bandit_explorer.presentation.view.ranges import Frame, RewardAxis, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render import typeset
-from bandit_explorer.render.arms import activity, gauge, key, overlay_marks, table, words
+from bandit_explorer.render.arms import activity, key, table
+from bandit_explorer.render.arms.caveats import caveats, draw_caveats
+from bandit_explorer.render.arms.formula import draw_formula
+from bandit_explorer.render.arms.gauge import draw_gauge
+from bandit_explorer.render.arms.heading import class_score, draw_heading
 from bandit_explorer.render.arms.layout import ArmsLayout, ArmsParts
-from bandit_explorer.render.arms.marks import Marks
+from bandit_explorer.render.arms.marks import draw_plot
+from bandit_explorer.render.arms.overlay_marks import draw_overlay
+from bandit_explorer.render.arms.plot_context import PlotContext
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.notice import draw_notice
-from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
+from bandit_explorer.render.painter import CachedLayer, Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 
 
 class ArmsDrawing:
     """The drawing of the arms, made once for a run and a view state; it draws any cursor.
 
-    Two policies side by side get the same frame and layout, so that their marks line up.
+    Two policies side by side get the same frame and layout, so that their marks line up. The
+    `previous` drawing lends its reward axis, so that a small edit does not move the axis.
     """
 
     def __init__(self, snapshot: Snapshot, previous: "ArmsDrawing | None" = None) -> None:
-        pair, earlier = snapshot.pair, previous._reward_axis if previous else None
-        self._reward_axis: RewardAxis = RewardAxis.of([each.trace for each in pair], earlier)
+        pair = snapshot.pair
+        previous_axis = previous._reward_axis if previous else None
+        self._reward_axis: RewardAxis = RewardAxis.of([each.trace for each in pair], previous_axis)
         self._observed_axis = snapshot.observed_axis(with_indices=snapshot.view.widen)
         self._needs = ArmsParts(
             arm_count=len(snapshot.scenario.arms),
-            view=_with_its_formula(snapshot),
-            warning=any(words.warning(each) or words.convention(each) for each in pair),
+            view=_view_with_proof_formula(snapshot),
+            caveats=any(caveats(each) for each in pair),
             gauge=any(each.trace.policy.gauge(each.context) for each in pair),
             paired=len(pair) > 1,
-            margin=max(_margin(each) for each in pair),
-            policy_row=any(map(_has_hidden_index, pair)),
+            overlay_margin=max(_overlay_margin(each) for each in pair),
+            policy_row=any(_has_hidden_index(each) for each in pair),
             buttons=snapshot.has_activity,
         )
-        self._standing = words.standing(snapshot)
+        self._score = class_score(snapshot)
         self._backdrop = CachedLayer()
 
     def frame(self, snapshot: Snapshot) -> Frame:
+        """The usual ranges of the axes at the snapshot's cursor. Arm k stands at x = k."""
         if self._observed_axis:
             y = self._observed_axis.at(snapshot.cursor)
         elif snapshot.view.widen:
@@ -53,9 +64,11 @@ class ArmsDrawing:
         return Frame(Span(-0.5, self._needs.arm_count - 0.5), y)
 
     def outdated_by(self, snapshot: Snapshot) -> bool:
+        """Whether another cursor needs a new drawing. A chart's may, but this one never does."""
         return False
 
     def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ArmsLayout:
+        """Place the parts in a view of this `size`, whose axes have the ranges of `frame`."""
         return ArmsLayout(size, metrics, frame, self._needs)
 
     def draw(
@@ -66,41 +79,58 @@ class ArmsDrawing:
         pose: Pose | None = None,
         hovered: int | None = None,
     ) -> None:
-        def backdrop(painter: Painter) -> None:
-            layout.axes.draw_y(painter, "reward")
-            table.draw_headings(painter, layout, snapshot)
-            words.draw_warning(painter, layout, snapshot)
-            if layout.has_key:
-                key.draw_key(painter, layout, snapshot)
+        """Draw the snapshot.
 
+        Args:
+            pose: Where the marks stand while they ease. By default they are at rest.
+            hovered: The arm under the pointer, whose formula is then shown.
+        """
         if snapshot.trace.notice:
             draw_notice(painter, layout.size, snapshot.trace.notice)
             return
-        pose = pose or Pose.of(snapshot)
-        self._backdrop.draw(painter, layout.size, (layout, painter.theme), backdrop)
-        Marks(painter, layout, snapshot, pose).draw(hovered)
-        overlay_marks.draw(painter, layout, snapshot)
+        if pose is None:
+            pose = Pose.of(snapshot)
+        paint_backdrop = partial(_draw_backdrop, layout=layout, snapshot=snapshot)
+        self._backdrop.draw(painter, layout.size, (layout, painter.theme), paint_backdrop)
+        draw_plot(PlotContext(painter, layout, snapshot, pose), hovered)
+        draw_overlay(painter, layout, snapshot)
         if layout.has_buttons and layout.has_numbers:
             activity.draw_buttons(painter, layout, snapshot, hovered)
         table.draw_numbers(painter, layout, snapshot, pose)
-        _veil_others(painter, layout, snapshot.view.highlight_arm)
+        _veil_all_but(painter, layout, snapshot.view.highlight_arm)
         if layout.names_marks:
             key.name_marks(painter, layout, snapshot, pose)
         activity.draw_outcome(painter, layout, snapshot)
         if painter.parts.title:
-            words.draw_heading(painter, layout, snapshot, self._standing)
-        gauge.draw_gauge(painter, layout, snapshot)
+            draw_heading(painter, layout, snapshot, self._score)
+        draw_gauge(painter, layout, snapshot)
+        # The screen does not wait for the typesetter to load, but a figure must.
         if layout.has_formula and (typeset.is_loaded() or not painter.live):
-            arm = snapshot.view.highlight_arm if hovered is None else hovered
-            arm = _explained(snapshot) if arm is None else arm
-            words.draw_formula(painter, layout, snapshot, arm)
+            draw_formula(painter, layout, snapshot, _arm_to_explain(snapshot, hovered))
 
 
-def _with_its_formula(snapshot: Snapshot) -> ViewState:
-    """The view state, in which a proof that has its own formula shows it unless told otherwise."""
+def _draw_backdrop(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    """Draw the parts that are the same in every round."""
+    layout.axes.draw_y(painter, "reward")
+    table.draw_headings(painter, layout, snapshot)
+    draw_caveats(painter, layout, snapshot)
+    if layout.has_key:
+        key.draw_key(painter, layout, snapshot)
+
+
+def _view_with_proof_formula(snapshot: Snapshot) -> ViewState:
+    """The view state, changed to show a proof's own formula unless a level of detail was chosen."""
     view = snapshot.view
-    has_own = view.detail == "auto" and CHARTS[view.chart].has_formula and _margin(snapshot)
-    return replace(view, detail="formula") if has_own else view
+    proof_has_formula = CHARTS[view.chart].has_formula and _overlay_margin(snapshot) > 0
+    if view.detail == "auto" and proof_has_formula:
+        return replace(view, detail="formula")
+    return view
+
+
+def _overlay_margin(snapshot: Snapshot) -> float:
+    """The ems that the chart's marks need beside the arms, or 0 if the chart does not apply."""
+    chart = CHARTS[snapshot.view.chart]
+    return 0 if chart.why_not(snapshot.scenario, snapshot.view) else chart.overlay_margin
 
 
 def _has_hidden_index(snapshot: Snapshot) -> bool:
@@ -109,33 +139,37 @@ def _has_hidden_index(snapshot: Snapshot) -> bool:
     return policy.has_index and not (policy.index_style.on_axis or policy.gauge(snapshot.context))
 
 
-def _veil_others(painter: Painter, layout: ArmsLayout, lit: int | None) -> None:
-    if lit is None or lit not in layout.visible:
+def _veil_all_but(painter: Painter, layout: ArmsLayout, highlighted: int | None) -> None:
+    """Fade the plot and the table on each side of the highlighted arm, if there is one."""
+    if highlighted is None or highlighted not in layout.visible:
         return
-    axes, bottom = layout.axes, layout.pulls_row + 0.8 * layout.row_height
+    axes = layout.axes
     top = axes.top - 0.4 * painter.em
-    for left, right in (
-        (axes.left, layout.centre(lit - 0.5)),
-        (layout.centre(lit + 0.5), axes.right),
-    ):
-        painter.veil(QRectF(left, top, right - left, bottom - top))
+    height = layout.pulls_y + 0.8 * layout.row_height - top
+    column_left = layout.centre(highlighted - 0.5)
+    column_right = layout.centre(highlighted + 0.5)
+    painter.veil(QRectF(axes.left, top, column_left - axes.left, height))
+    painter.veil(QRectF(column_right, top, axes.right - column_right, height))
 
 
-def _margin(snapshot: Snapshot) -> float:
-    chart = CHARTS[snapshot.view.chart]
-    return 0 if chart.why_not(snapshot.scenario, snapshot.view) else chart.overlay_margin
-
-
-def _explained(snapshot: Snapshot) -> int:
-    """The arm to explain: the chosen one; before the choice the first leader, to hide the draw."""
-    if snapshot.asks and snapshot.cursor.phase is Phase.COMPARE:
+def _arm_to_explain(snapshot: Snapshot, hovered: int | None) -> int:
+    """The arm whose formula is shown. Before the choice is made, it must not give that away."""
+    if hovered is not None:
+        return hovered
+    if snapshot.view.highlight_arm is not None:
+        return snapshot.view.highlight_arm
+    has_chosen = snapshot.cursor.phase is not Phase.COMPARE
+    if snapshot.asks and not has_chosen:
         return 0
     heights = snapshot.heights
     if snapshot.leader is not None and heights[snapshot.chosen] < heights.max():
-        return int(heights.argmax())  # the one that this policy would have pulled
-    if snapshot.cursor.phase is not Phase.COMPARE:
+        # The pulls are another policy's. This is the arm that this one would have pulled.
+        return int(heights.argmax())
+    if has_chosen:
         return snapshot.chosen
-    indices = snapshot.state.indices
-    if isinstance(gauge := snapshot.trace.policy.gauge(snapshot.context), Lottery):
+    # The choice may be left to chance, so take the likeliest arm, or the first of those tied.
+    gauge = snapshot.trace.policy.gauge(snapshot.context)
+    if isinstance(gauge, Lottery):
         return int(gauge.chances.argmax())
+    indices = snapshot.state.indices
     return int(np.argmax(indices == indices[snapshot.chosen]))

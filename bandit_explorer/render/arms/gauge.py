@@ -4,11 +4,23 @@ from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.model.policy_base.explanation import Gauge, Lottery
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.axes import LABEL_GAP, LABEL_SIZE
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT
 
+# These lengths are in ems.
+_MODE_NAME_GAP = 0.6
+_MODE_BAR_HEIGHT = 0.5
+_MODE_NEEDLE_RADIUS = 0.45
+_LOTTERY_HEIGHT = 1.24
+_LOTTERY_SEAM = 0.08  # This parts one arm's stretch from the next.
+_LOTTERY_STRIPE = 0.16  # Each stretch has a stripe of its arm's full colour along the bottom.
+_LOTTERY_LABEL_PADDING = 0.4
+_LOTTERY_NEEDLE_RADIUS = 0.3
+
 
 def draw_gauge(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    """Draw the policy's bar, if it has one. Chances are hidden while the class predicts."""
     gauge = snapshot.trace.policy.gauge(snapshot.context)
     if isinstance(gauge, Gauge):
         _draw_modes(painter, layout, gauge)
@@ -17,40 +29,65 @@ def draw_gauge(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None
 
 
 def _draw_modes(painter: Painter, layout: ArmsLayout, gauge: Gauge) -> None:
-    theme, em, y = painter.theme, painter.em, layout.gauge
+    """Draw a bar in two parts between their names. The part that the needle is in is bold."""
+    theme, em = painter.theme, painter.em
+    y = layout.gauge_y
     first, second = gauge.names
-    side = None if gauge.needle is None else gauge.needle >= gauge.split
-    left = layout.left + painter.width(first, 0.85, bold=True) + 0.6 * em
-    width = max(layout.right - painter.width(second, 0.85, bold=True) - 0.6 * em - left, em)
-    painter.text(layout.left, y, first, theme.accent, 0.85, bold=side is False)
-    painter.text(layout.right, y, second, theme.muted, 0.85, "right", bold=bool(side))
-    painter.block(left, y - 0.25 * em, width, 0.5 * em, theme.rule)
-    painter.block(left, y - 0.25 * em, width * gauge.split, 0.5 * em, theme.accent)
+    in_second = gauge.needle is not None and gauge.needle >= gauge.split
+    in_first = gauge.needle is not None and not in_second
+    painter.text(layout.left, y, first, theme.accent, LABEL_SIZE, bold=in_first)
+    painter.text(layout.right, y, second, theme.muted, LABEL_SIZE, "right", bold=bool(in_second))
+
+    left = layout.left + painter.width(first, LABEL_SIZE, bold=True) + _MODE_NAME_GAP * em
+    right = layout.right - painter.width(second, LABEL_SIZE, bold=True) - _MODE_NAME_GAP * em
+    width = max(right - left, em)
+    height = _MODE_BAR_HEIGHT * em
+    painter.block(left, y - height / 2, width, height, theme.rule)
+    painter.block(left, y - height / 2, width * gauge.split, height, theme.accent)
     if gauge.needle is not None:
-        painter.marker(left + width * gauge.needle, y, "circle", 0.45 * em, theme.ink, theme.paper)
+        x = left + width * gauge.needle
+        painter.marker(x, y, "circle", _MODE_NEEDLE_RADIUS * em, theme.ink, edge=theme.paper)
 
 
 def _draw_lottery(
     painter: Painter, layout: ArmsLayout, snapshot: Snapshot, lottery: Lottery
 ) -> None:
     """Draw [0, 1] cut into the arms' chances. The random draw lands in the chosen arm's stretch."""
-    theme, em, axes, y = painter.theme, painter.em, layout.axes, layout.gauge
-    painter.text(axes.left - 0.4 * em, y, "chances", theme.muted, 0.85, "right")
-    whole = layout.right - axes.left
-    left, top, height = axes.left, y - 0.62 * em, 1.24 * em
-    needle = None if lottery.needle is None else axes.left + whole * lottery.needle
+    theme, em = painter.theme, painter.em
+    bar_left, y = layout.axes.left, layout.gauge_y
+    bar_width = layout.right - bar_left
+    height = _LOTTERY_HEIGHT * em
+    top = y - height / 2
+    bottom = top + height
+    stripe = _LOTTERY_STRIPE * em
+    is_decided = lottery.needle is not None
+    painter.text(bar_left - LABEL_GAP * em, y, "chances", theme.muted, LABEL_SIZE, "right")
+
+    left = bar_left
     for arm, chance in enumerate(lottery.chances.tolist()):
-        width, colour = whole * chance, theme.arm(arm)
-        is_hit, seam = needle is not None and arm == snapshot.chosen, min(0.08 * em, 0.2 * width)
-        shade = theme.tint(colour, BONUS_TINT if is_hit or needle is None else LOWER_TINT)
-        painter.block(left, top, width - seam, height, shade)
-        painter.block(left, top + height - 0.16 * em, width - seam, 0.16 * em, colour)
-        for text in (f"{snapshot.context.name(arm)}  {percent(chance)}", percent(chance)):
-            if painter.width(text, 0.85, bold=True) + 0.4 * em < width:
-                x, middle = left + width / 2, y - 0.06 * em
-                painter.text(x, middle, text, theme.ink, 0.85, "centre", bold=is_hit)
-                break
+        width = bar_width * chance
+        painted_width = width - min(_LOTTERY_SEAM * em, 0.2 * width)
+        has_won = is_decided and arm == snapshot.chosen
+        strength = BONUS_TINT if has_won or not is_decided else LOWER_TINT
+        painter.block(left, top, painted_width, height, theme.tint(theme.arm(arm), strength))
+        painter.block(left, bottom - stripe, painted_width, stripe, theme.arm(arm))
+        if label := _chance_label(painter, snapshot.context.name(arm), chance, width):
+            x = left + width / 2
+            painter.text(x, y - 0.06 * em, label, theme.ink, LABEL_SIZE, "centre", bold=has_won)
         left += width
-    if needle is not None:  # above and below the bar, so that it covers no label
-        painter.marker(needle, top - 0.22 * em, "down", 0.3 * em, theme.ink)
-        painter.marker(needle, top + height + 0.2 * em, "up", 0.3 * em, theme.ink)
+
+    if lottery.needle is not None:
+        # The needle is a pair of arrows outside the bar, so that it covers no label.
+        x = bar_left + bar_width * lottery.needle
+        radius = _LOTTERY_NEEDLE_RADIUS * em
+        painter.marker(x, top - 0.22 * em, "down", radius, theme.ink)
+        painter.marker(x, bottom + 0.2 * em, "up", radius, theme.ink)
+
+
+def _chance_label(painter: Painter, name: str, chance: float, room: float) -> str:
+    """The most that fits of an arm's name and chance, which may be nothing."""
+    for label in (f"{name}  {percent(chance)}", percent(chance)):
+        width = painter.width(label, LABEL_SIZE, bold=True)
+        if width + _LOTTERY_LABEL_PADDING * painter.em < room:
+            return label
+    return ""

@@ -7,11 +7,33 @@ from PySide6.QtCore import QSizeF
 
 from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import TextMetrics
+from bandit_explorer.render.axes import LABEL_SIZE, Axes
+from bandit_explorer.render.text_metrics import TextMetrics
 
-SENTENCE_SIZE = 1.05
-_NAMES_EMS = 4.0
+# These lengths are in ems.
+_SIDE_MARGIN = 0.9
+_AXIS_WIDTH = 4.2  # The reward axis needs this much, left of the plot.
+_MARK_NAMES_WIDTH = 4.0
+# The marks are named beside the plot only if it, and each column, then keeps these widths.
+_ROOMY_PLOT = 19
+_ROOMY_COLUMN = 4
+_ROOMY_BUTTON_COLUMN = 8
+_LEAST_COLUMN_FOR_NUMBERS = 2.3
+_WIDEST_HALF_BOX = 2.6
+_MEAN_OVERHANG = 1.1  # A true mean's line reaches this far past each side of the box.
+
+_SENTENCE_HEIGHT = 2.05  # This reaches from the middle of its first line to below its second.
+_CAVEATS_HEIGHT = 1.25
+_GAUGE_HEIGHT = 1.8
+_BANNER_HEIGHT = 1.7  # The banner of the choice needs this much above the plot.
+_ROW_HEIGHT = 1.3
+# The formula and the key are shown if the plot and all below it have more height than these.
+_HEIGHT_FOR_REQUESTED_FORMULA = 14
+_HEIGHT_FOR_FORMULA = 19
+_HEIGHT_FOR_KEY = 23
+
+_WIDEST_ROW_HEADING = "to explore"
+_VISIBLE_REACH = 0.3  # An arm is drawn if this much of a column shows each side of its centre.
 
 
 class ArmsParts(NamedTuple):
@@ -19,81 +41,144 @@ class ArmsParts(NamedTuple):
 
     arm_count: int
     view: ViewState
-    warning: bool
+    caveats: bool  # There is a line for a warning or a convention.
     gauge: bool
-    paired: bool  # it stands beside another policy's, so its heading names its own
-    margin: float  # in ems, to the right of the plot, for a proof's marks
-    policy_row: bool  # even in the picture, since the policy's indices have no other place
-    buttons: bool  # the class picks arms
+    paired: bool  # The view stands beside another policy's, so its heading names its own.
+    overlay_margin: float  # A proof's marks need this many ems to the right of the plot.
+    policy_row: bool  # The policy's row is needed even in the picture, to show its indices.
+    buttons: bool  # The class picks arms.
 
 
 class ArmsLayout:
-    """The arms view's layout. From the top: heading, sentence, gauge, plot, table, formula, key.
+    """The places of the arms view's parts, in pixels. Each y is the middle of a row.
 
-    Heights are those of the rows' middles.
+    From the top, the rows are the heading, the sentence, the caveats, the gauge, the plot, the
+    table (names, estimates, the policy's row, pulls), the formula and the key.
+
+    Attributes:
+        left, right: The ends of the rows of text.
+        axes: The plot.
+        column: The width of each arm's column.
+        visible: The arms that are in view.
+        half_box: Half the width of an arm's interval.
+        half_mean: Half the width of the line of its true mean.
+        radius: The usual radius of a marker.
+        has_numbers: Whether the columns are wide enough to hold numbers.
+        has_estimates: Whether the table has its row of estimates, which "the picture" lacks.
+        names_marks: Whether the marks are named beside the last arm, in place of a key.
+        sentence_follows_heading: Whether the sentence starts on the heading's own line.
     """
 
     def __init__(self, size: QSizeF, metrics: TextMetrics, frame: Frame, needs: ArmsParts) -> None:
-        em, self.size, self.paired = metrics.em, size, needs.paired
+        em = metrics.em
+        self.size = size
+        self.paired = needs.paired
         self.detail = metrics.parts.detail(needs.view)
-        self.has_buttons, self.has_estimates = needs.buttons, self.detail != "picture"
+        self.has_buttons = needs.buttons
+        self.has_estimates = self.detail != "picture"
         self.has_policy_row = self.has_estimates or needs.policy_row
-        self.left, self.right = 0.9 * em, size.width() - 0.9 * em
-        left = metrics.width("to explore", 0.85) + 0.8 * em if self.has_policy_row else 4.2 * em
-        right = self.right - needs.margin * em
-        # The marks are named beside the last arm, if the columns can spare the room.
-        is_roomy = (
-            right - left - _NAMES_EMS * em
-            >= max((8 if needs.buttons else 4) * needs.arm_count, 19) * em
-        )
-        self.names_marks = metrics.parts.legend and is_roomy and not needs.margin
-        right = max(right - _NAMES_EMS * em * self.names_marks, left + em)
-        self.column = (right - left) / frame.x.length
-        self.has_numbers = self.column >= 2.3 * em
-        top = self._lay_out_head(metrics, needs)
-        self._lay_out_foot(metrics, needs, (size.height() - top) / em)
-        bottom = self.name_row - (1.25 if needs.buttons else 0.85) * em
-        self.axes = Axes(left, top, right, max(bottom, top + em), frame)
-        self.half_box = (
-            min(0.27 * self.column, 2.6 * em) if self.has_numbers else 0.38 * self.column
-        )
-        self.half_mean = min(self.half_box + 1.1 * em, 0.44 * self.column)
-        self.radius = min(0.42 * em, 0.42 * self.column)
-        first, last = math.ceil(frame.x.low + 0.3), math.floor(frame.x.high - 0.3)
+        self.left = _SIDE_MARGIN * em
+        self.right = size.width() - _SIDE_MARGIN * em
+
+        plot_left, plot_right = self._lay_out_sides(metrics, needs)
+        self._size_columns((plot_right - plot_left) / frame.x.length, em)
+        plot_top = self._lay_out_head(metrics, needs)
+        self._choose_foot_rows(metrics, needs, ems_left=(size.height() - plot_top) / em)
+        plot_bottom = self._lay_out_foot(em)
+        self.axes = Axes(plot_left, plot_top, plot_right, max(plot_bottom, plot_top + em), frame)
+
+        first = math.ceil(frame.x.low + _VISIBLE_REACH)
+        last = math.floor(frame.x.high - _VISIBLE_REACH)
         self.visible = range(max(first, 0), min(last + 1, needs.arm_count))
 
-    def _lay_out_head(self, metrics: TextMetrics, needs: ArmsParts) -> float:
-        """Place the rows above the plot, and give the plot's top."""
-        em, parts = metrics.em, metrics.parts
-        self.runs_in = parts.medium == "lecture" or self.detail == "picture"  # heading and sentence
-        self.heading = (0.9 if self.runs_in else 1.15) * em
-        self.sentence = self.heading if self.runs_in else 2.75 * em  # its first line
-        y = self.sentence + 2.05 * em if parts.title else 0.2 * em
-        self.warning = y + 0.6 * em
-        y += 1.25 * em * needs.warning
-        self.gauge = y + 0.95 * em
-        return y + (1.8 * needs.gauge + 1.7) * em
+    def _lay_out_sides(self, metrics: TextMetrics, needs: ArmsParts) -> tuple[float, float]:
+        """Decide what stands at the plot's sides, and return its left and right edges."""
+        em = metrics.em
+        if self.has_policy_row:
+            left = metrics.width(_WIDEST_ROW_HEADING, LABEL_SIZE) + 0.8 * em
+        else:
+            left = _AXIS_WIDTH * em
+        right = self.right - needs.overlay_margin * em
 
-    def _lay_out_foot(self, metrics: TextMetrics, needs: ArmsParts, ems: float) -> None:
-        """Place the rows below the plot. Short of height, the key and then the formula go."""
-        em, is_asked_for = metrics.em, needs.view.detail == "formula"
-        self.has_formula = self.detail == "formula" and ems > (14 if is_asked_for else 19)
-        has_room = self.has_estimates and ems > 23
-        self.has_key = metrics.parts.legend and has_room and not self.names_marks
-        self.key = self.size.height() + (-1.0 if self.has_key else 0.7) * em
-        self.formula = self.key - (2.65 if self.has_formula else -1.5) * em
-        self.row_height = 1.3 * em
-        self.pulls_row = self.formula - (3.05 + 0.3 * needs.buttons - 0.25 * self.has_formula) * em
-        # With too many arms for numbers, the two rows hold a bar chart of the pulls.
-        rows = (self.has_policy_row, self.has_estimates) if self.has_numbers else (True, True)
-        self.policy_row = self.pulls_row - 1.05 * self.row_height * rows[0]
-        self.estimate_row = self.policy_row - self.row_height * rows[1]
-        self.name_row = self.estimate_row - 1.02 * self.row_height
+        roomy_column = _ROOMY_BUTTON_COLUMN if needs.buttons else _ROOMY_COLUMN
+        roomy_width = max(roomy_column * needs.arm_count, _ROOMY_PLOT) * em
+        has_room_for_names = right - left - _MARK_NAMES_WIDTH * em >= roomy_width
+        self.names_marks = metrics.parts.legend and has_room_for_names and not needs.overlay_margin
+        if self.names_marks:
+            right -= _MARK_NAMES_WIDTH * em
+        return left, max(right, left + em)
+
+    def _size_columns(self, column: float, em: float) -> None:
+        """Size the marks. Each takes a share of the column, up to a limit in ems."""
+        self.column = column
+        self.has_numbers = column >= _LEAST_COLUMN_FOR_NUMBERS * em
+        if self.has_numbers:
+            self.half_box = min(0.27 * column, _WIDEST_HALF_BOX * em)
+        else:
+            self.half_box = 0.38 * column
+        self.half_mean = min(self.half_box + _MEAN_OVERHANG * em, 0.44 * column)
+        self.radius = 0.42 * min(em, column)
+
+    def _lay_out_head(self, metrics: TextMetrics, needs: ArmsParts) -> float:
+        """Place the rows above the plot, and return the plot's top."""
+        em, parts = metrics.em, metrics.parts
+        self.sentence_follows_heading = parts.medium == "lecture" or self.detail == "picture"
+        if self.sentence_follows_heading:
+            self.heading_y = self.sentence_y = 0.9 * em
+        else:
+            self.heading_y = 1.15 * em
+            self.sentence_y = 2.75 * em
+
+        y = self.sentence_y + _SENTENCE_HEIGHT * em if parts.title else 0.2 * em
+        self.caveats_y = y + 0.6 * em
+        if needs.caveats:
+            y += _CAVEATS_HEIGHT * em
+        self.gauge_y = y + 0.95 * em
+        gauge_height = _GAUGE_HEIGHT if needs.gauge else 0
+        return y + (gauge_height + _BANNER_HEIGHT) * em
+
+    def _choose_foot_rows(self, metrics: TextMetrics, needs: ArmsParts, ems_left: float) -> None:
+        """Decide what there is height for. The key is the first to go, and then the formula."""
+        is_requested = needs.view.detail == "formula"
+        formula_needs = _HEIGHT_FOR_REQUESTED_FORMULA if is_requested else _HEIGHT_FOR_FORMULA
+        self.has_formula = self.detail == "formula" and ems_left > formula_needs
+        wants_key = metrics.parts.legend and self.has_estimates and not self.names_marks
+        self.has_key = wants_key and ems_left > _HEIGHT_FOR_KEY
+
+    def _lay_out_foot(self, em: float) -> float:
+        """Place the rows below the plot, from the bottom up, and return the plot's bottom.
+
+        Each row is placed from the one below. So a row that is left out is put low enough to
+        give its room to those above.
+        """
+        bottom = self.size.height()
+        self.key_y = bottom - em if self.has_key else bottom + 0.7 * em
+        self.formula_y = self.key_y - 2.65 * em if self.has_formula else self.key_y + 1.5 * em
+        pulls_above_formula = 3.05
+        if self.has_buttons:
+            pulls_above_formula += 0.3
+        if self.has_formula:
+            pulls_above_formula -= 0.25
+        self.pulls_y = self.formula_y - pulls_above_formula * em
+
+        # With too many arms for numbers, a bar chart of the pulls needs the room of both rows.
+        self.row_height = _ROW_HEIGHT * em
+        self.policy_row_y = self.pulls_y
+        if self.has_policy_row or not self.has_numbers:
+            self.policy_row_y -= 1.05 * self.row_height
+        self.estimates_y = self.policy_row_y
+        if self.has_estimates or not self.has_numbers:
+            self.estimates_y -= self.row_height
+        self.names_y = self.estimates_y - 1.02 * self.row_height
+        plot_above_names = 1.25 if self.has_buttons else 0.85
+        return self.names_y - plot_above_names * em
 
     def centre(self, arm: float) -> float:
+        """The x of the middle of an arm's column. Half an arm more or less is the column's side."""
         return self.axes.x(float(arm))
 
     def arm_at(self, x: float, y: float) -> int | None:
+        """The arm whose column, in the plot or in the table, holds a point."""
         arm = round(self.axes.x_at(x))
-        inside = self.axes.top <= y <= self.pulls_row + self.row_height / 2
-        return arm if inside and arm in self.visible else None
+        is_inside = self.axes.top <= y <= self.pulls_y + self.row_height / 2
+        return arm if is_inside and arm in self.visible else None

@@ -1,284 +1,173 @@
-"""The plot in the arms view: estimates, indices, true means, the choice and the reward."""
+"""The plot in the arms view: the order of its layers, the estimates and the true means."""
 
 import math
 
-import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF
 
 from bandit_explorer.base.cursor import Phase
-from bandit_explorer.base.typed_numbers import as_typed, fixed, telling_decimals
-from bandit_explorer.model.policy_base.explanation import IndexStyle
-from bandit_explorer.presentation import quiz
-from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.arms.beliefs import Beliefs
-from bandit_explorer.render.arms.layout import ArmsLayout
-from bandit_explorer.render.arms.pose import Pose
-from bandit_explorer.render.painter import MarkerShape, Painter
-from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT
+from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.render.arms.beliefs import draw_beliefs
+from bandit_explorer.render.arms.choice import draw_choice
+from bandit_explorer.render.arms.labels import draw_labels
+from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.axes import LABEL_SIZE
+
+# These lengths are in ems. The key draws the first two as well.
+TOP_LINE_WEIGHT = 0.1
+TRUE_MEAN_WEIGHT = 0.14
+_ESTIMATE_WEIGHT = 0.12
+_DOTLESS_ESTIMATE_WEIGHT = 0.4
+_FORMER_MEAN_WEIGHT = 0.1
+_LEAST_VISIBLE_CHANGE = 0.6
+_ARROWHEAD_RADIUS = 0.28
+_HANDLE_RADIUS = 0.3
+_MEAN_LABEL_INSET = 1.6  # The label of a mean keeps this far from the plot's top and bottom.
+_MISS_LABEL_OFFSET = 0.85
+
+TOP_LINE_DASHES = (4, 3)
+_FORMER_MEAN_DASHES = (1.5, 1.5)
+_TINY_RADIUS_PIXELS = 2  # A marker no larger than this is not worth drawing.
 
 
-def number_format(
-    painter: Painter, layout: ArmsLayout, snapshot: Snapshot, size: float, spare: int = 0
-) -> tuple[int, float]:
-    """The decimals and the text size at which a column's numbers fit it, all run long.
-
-    `spare` more decimals are given where they cost no size.
-    """
-    span, room = snapshot.reward_span, layout.column - 0.35 * painter.em
-    largest = max(map(abs, span)) * (-1 if span.low < -0.2 * span.length else 1)
-    for decimals in range(snapshot.decimals + spare, max(snapshot.decimals - 2, -1), -1):
-        fitted = size * min(1, room / painter.width(fixed(largest, decimals), size, bold=True))
-        if fitted >= (size if decimals > snapshot.decimals else 0.74):
-            break
-    return decimals, fitted
-
-
-class Marks:
-    def __init__(
-        self, painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose
-    ) -> None:
-        self._painter, self._layout, self._snapshot, self._pose = painter, layout, snapshot, pose
-        axes = self._axes = layout.axes
-        self._estimates = axes.y(pose.estimates).tolist()
-        self._indices = axes.y(pose.indices).tolist()
-        self._line = min((y for y in self._indices if not math.isnan(y)), default=math.nan)
-        self._means = axes.y(pose.means).tolist()
-
-    def draw(self, hovered: int | None) -> None:
-        layout, snapshot = self._layout, self._snapshot
-        if hovered is not None and hovered in layout.visible:
-            self._outline_column(hovered)
-        Beliefs(self._painter, layout, snapshot, self._pose).draw()
-        self._top_line()
-        shown_means = () if snapshot.true_means is None else layout.visible
-        for arm in shown_means:
-            self._former_mean(arm)
-            self._true_mean(arm)
+def draw_plot(plot: PlotContext, hovered: int | None) -> None:
+    """Draw the marks of every arm in view, back to front. `hovered` is the arm pointed at."""
+    layout, snapshot = plot.layout, plot.snapshot
+    shows_means = snapshot.true_means is not None
+    if hovered is not None and hovered in layout.visible:
+        _outline_column(plot, hovered)
+    draw_beliefs(plot)
+    _draw_top_line(plot)
+    if shows_means:
         for arm in layout.visible:
-            self._estimate(arm)
-        for arm in shown_means:
-            if snapshot.misses[arm] or arm == hovered:
-                self._mean_label(arm)
-        if snapshot.cursor.phase >= Phase.CHOOSE:
-            self._choice()
-        if layout.has_numbers:
-            self._index_labels()
-        if layout.has_numbers and not layout.has_estimates:
-            self._picture_labels()
+            _draw_former_mean(plot, arm)
+            _draw_true_mean(plot, arm)
+    for arm in layout.visible:
+        _draw_estimate(plot, arm)
+    if shows_means:
+        for arm in layout.visible:
+            if snapshot.misses[arm]:
+                _draw_miss_label(plot, arm)
+            elif arm == hovered:
+                _draw_mean_value(plot, arm)
+    if snapshot.cursor.phase >= Phase.CHOOSE:
+        draw_choice(plot)
+    if layout.has_numbers:
+        draw_labels(plot)
 
-    def _outline_column(self, arm: int) -> None:
-        painter, axes, layout = self._painter, self._axes, self._layout
-        for side in (-0.5, 0.5):
-            painter.block(
-                layout.centre(arm + side) - 0.5, axes.top, 1, axes.height, painter.theme.rule
-            )
 
-    def _edge(self) -> str:
-        return self._painter.theme.paper if self._layout.has_numbers else ""
+def _outline_column(plot: PlotContext, arm: int) -> None:
+    """Draw a line, one pixel wide, down each side of an arm's column."""
+    axes = plot.axes
+    for side in (arm - 0.5, arm + 0.5):
+        x = plot.layout.centre(side)
+        plot.painter.block(x - 0.5, axes.top, 1, axes.height, plot.theme.rule)
 
-    def _estimate(self, arm: int) -> None:
-        painter, layout, y = self._painter, self._layout, self._estimates[arm]
-        if self._axes.top <= y <= self._axes.bottom:
-            x, colour = layout.centre(arm), painter.theme.arm(arm)
-            weight = (0.12 if layout.radius > 2 else 0.4) * painter.em
-            if self._pose.outline is None or layout.radius <= 2:  # it would pass for a sample
-                painter.rule(x - layout.half_box, x + layout.half_box, y, colour, weight)
-            if layout.radius > 2:
-                painter.marker(x, y, "circle", 1.15 * layout.radius, colour, self._edge())
-        elif not math.isnan(y) and math.isnan(self._pose.upper[arm]):
-            shape: MarkerShape = "up" if y < self._axes.top else "down"
-            x, colour = layout.centre(arm), painter.theme.arm(arm)
-            painter.marker(
-                x, self._axes.clamp(y), shape, 1.15 * layout.radius, colour, self._edge()
-            )
 
-    def _top_line(self) -> None:
-        painter, axes, y = self._painter, self._axes, self._line
-        if axes.top <= y <= axes.bottom:
-            painter.line(
-                QLineF(axes.left, y, axes.right, y), painter.theme.ink, 0.1 * painter.em, (4, 3)
-            )
+def _draw_top_line(plot: PlotContext) -> None:
+    """Draw a dashed line across the plot at the highest index."""
+    axes, y = plot.axes, plot.top_index_y
+    if axes.holds_y(y):
+        line = QLineF(axes.left, y, axes.right, y)
+        plot.painter.line(line, plot.theme.ink, TOP_LINE_WEIGHT * plot.em, TOP_LINE_DASHES)
 
-    def _former_mean(self, arm: int) -> None:
-        """Draw a faint line where an arm's mean was until its latest change."""
-        painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
-        since = snapshot.scenario.arms[arm].change_at(snapshot.cursor.round).round
-        if since < 2 or not layout.has_numbers:
-            return
-        x, y = layout.centre(arm), axes.y(float(snapshot.trace.means(since - 1)[arm]))
-        if y != axes.clamp(y) or abs(y - self._means[arm]) < 0.6 * painter.em:
-            return
-        left, right, colour = x - layout.half_mean, x + layout.half_mean, painter.theme.muted
-        painter.line(QLineF(left, y, right, y), colour, 0.1 * painter.em, (1.5, 1.5))
-        tip = self._means[arm] + math.copysign(0.5 * painter.em, y - self._means[arm])
-        left, tip = left + 0.25 * painter.em, axes.clamp(tip)
-        painter.line(QLineF(left, y, left, tip), colour, 0.1 * painter.em)
-        painter.marker(left, tip, "down" if tip > y else "up", 0.28 * painter.em, colour)
 
-    def _true_mean(self, arm: int) -> None:
-        painter, axes, layout, theme = self._painter, self._axes, self._layout, self._painter.theme
-        x, y, missed = layout.centre(arm), self._means[arm], self._snapshot.misses[arm]
-        colour, handle = theme.alert if missed else theme.ink, x + layout.half_mean
-        radius = min(0.3 * painter.em, 0.1 * layout.column)
-        if axes.top <= y <= axes.bottom:
-            painter.rule(x - layout.half_mean, handle, y, colour, 0.14 * painter.em)
-            if radius > 2 and painter.parts.medium != "figure":  # the handle by which it is dragged
-                painter.marker(handle - radius / 2, y, "diamond", radius, colour)
-        elif radius > 2:
-            painter.marker(handle, axes.clamp(y), "up" if y < axes.top else "down", radius, colour)
+def _draw_estimate(plot: PlotContext, arm: int) -> None:
+    """Draw an estimate as a dot on a line, or as an arrow if it lies beyond the plot."""
+    painter, layout, axes = plot.painter, plot.layout, plot.axes
+    x, y = layout.centre(arm), plot.estimate_y[arm]
+    colour = plot.theme.arm(arm)
+    radius = 1.15 * layout.radius
+    if not axes.holds_y(y):
+        # An arm that has an interval already has an arrow, for the interval's end.
+        if not math.isnan(y) and math.isnan(plot.upper_y[arm]):
+            arrow = "up" if y < axes.top else "down"
+            painter.marker(x, axes.clamp(y), arrow, radius, colour, plot.marker_edge)
+        return
+    left, right = x - layout.half_box, x + layout.half_box
+    if layout.radius <= _TINY_RADIUS_PIXELS:
+        painter.rule(left, right, y, colour, _DOTLESS_ESTIMATE_WEIGHT * plot.em)
+        return
+    if plot.pose.outline is None:  # Across a posterior, the line would look like a sample.
+        painter.rule(left, right, y, colour, _ESTIMATE_WEIGHT * plot.em)
+    painter.marker(x, y, "circle", radius, colour, plot.marker_edge)
 
-    def _mean_label(self, arm: int) -> None:
-        """Write the flag of a miss, or else the true mean's value."""
-        painter, axes, layout, theme = self._painter, self._axes, self._layout, self._painter.theme
-        x, missed = layout.centre(arm), self._snapshot.misses[arm]
-        colour, handle = theme.alert if missed else theme.ink, x + layout.half_mean
-        y = min(max(self._means[arm], axes.top + 1.6 * painter.em), axes.bottom - 1.6 * painter.em)
-        beside = layout.column / 2 - layout.half_mean > 2 * painter.em
-        if missed:
-            # On the side away from the interval, clear of the index's label where that is close.
-            y += (-0.85 if self._pose.means[arm] > self._pose.upper[arm] else 0.85) * painter.em
-            if -0.5 * painter.em < self._indices[arm] - y < 2 * painter.em:
-                y = self._indices[arm] - 2 * painter.em
-            word = "miss" if layout.has_numbers else "!"
-            state, mean = self._snapshot.state, self._pose.means[arm]
-            by = f"miss, by {max(state.lower[arm] - mean, mean - state.upper[arm]):.2g}"
-            word = by if painter.width(by, 0.85, bold=True) < 0.8 * layout.column else word
-            painter.text(x, y, word, colour, 0.85, "centre", bold=True, backing=theme.paper)
-        else:
-            text = as_typed(round(self._pose.means[arm], self._snapshot.decimals + 1))
-            if beside:
-                painter.text(handle + 0.5 * painter.em, y, text, colour, 0.85, backing=theme.paper)
-            else:
-                painter.text(
-                    x, y + 0.95 * painter.em, text, colour, 0.85, "centre", backing=theme.paper
-                )
 
-    def _index_labels(self) -> None:
-        painter, axes, layout, theme = self._painter, self._axes, self._layout, self._painter.theme
-        decimals, size = number_format(painter, layout, self._snapshot, 1.1)
-        indices, index_style = self._snapshot.heights, self._snapshot.trace.index_style
-        top, line = np.fmax.reduce(indices), self._line
-        most = max(number_format(painter, layout, self._snapshot, size, spare=2)[0], decimals)
-        decimals = telling_decimals(indices, max(decimals - (not layout.has_estimates), 0), most)
-        lift = ((0.25 if index_style is IndexStyle.BONUS else 0.55) + 0.6 * size) * painter.em
-        self._tags()
-        # A sample lies inside its posterior, where a number would hide both; the table has it.
-        for arm in layout.visible if index_style is not IndexStyle.SAMPLE else ():
-            if math.isnan(indices[arm]):
-                continue
-            y, backing = self._indices[arm] - lift, theme.paper
-            if index_style is IndexStyle.ESTIMATE:
-                y = self._past_stem(arm, lift)
-            if abs(y - line) < 0.99 * lift:  # above the top line, not across it
-                y = line - lift
-            if y < axes.top + 0.3 * painter.em:
-                y = max(self._indices[arm], axes.top + 0.45 * painter.em) + lift
-                tint = BONUS_TINT if self._snapshot.state.pulls[arm] else LOWER_TINT
-                backing = theme.tint(theme.arm(arm), tint * (index_style is IndexStyle.BONUS))
-            y = min(y, axes.bottom - (1.7 if y < self._indices[arm] else 0.5) * painter.em)
-            text, leads = fixed(indices[arm], decimals), indices[arm] == top
-            x = layout.centre(arm)
-            painter.text(x, y, text, theme.ink, size, "centre", bold=bool(leads), backing=backing)
+def _draw_former_mean(plot: PlotContext, arm: int) -> None:
+    """Draw a faint line where a mean was until its latest change, and an arrow to where it is."""
+    layout, snapshot = plot.layout, plot.snapshot
+    changed_in = snapshot.scenario.arms[arm].change_at(snapshot.cursor.round).round
+    if changed_in <= 1 or not layout.has_numbers:
+        return
+    painter, em = plot.painter, plot.em
+    former_y = plot.axes.y(float(snapshot.trace.means(changed_in - 1)[arm]))
+    mean_y = plot.mean_y[arm]
+    if not plot.axes.holds_y(former_y) or abs(former_y - mean_y) < _LEAST_VISIBLE_CHANGE * em:
+        return
+    colour = plot.theme.muted
+    weight = _FORMER_MEAN_WEIGHT * em
+    left = layout.centre(arm) - layout.half_mean
+    right = layout.centre(arm) + layout.half_mean
+    painter.line(QLineF(left, former_y, right, former_y), colour, weight, _FORMER_MEAN_DASHES)
 
-    def _past_stem(self, arm: int, lift: float) -> float:
-        """Where an estimate's label hides neither its stem nor a true mean that is close by."""
-        y, mean = self._indices[arm], self._means[arm]
-        has_room_below = y + 3 * lift < self._axes.bottom and y != self._line
-        way = 1 if self._pose.indices[arm] < 0 and has_room_below else -1
-        return float((mean if 0 < way * (mean - y) < 1.7 * lift else y) + way * lift)
+    arrow_x = left + 0.25 * em
+    # The arrow stops half an em short of the present mean.
+    tip_y = plot.axes.clamp(mean_y + math.copysign(0.5 * em, former_y - mean_y))
+    painter.line(QLineF(arrow_x, former_y, arrow_x, tip_y), colour, weight)
+    head = "down" if tip_y > former_y else "up"
+    painter.marker(arrow_x, tip_y, head, _ARROWHEAD_RADIUS * em, colour)
 
-    def _tags(self) -> None:
-        """Write the policy's word on each arm. Where "H = 0.5" does not fit, all take two lines."""
-        painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
-        tags = {} if snapshot.concealed else snapshot.trace.policy.tags(snapshot.context)
-        room, em, theme = layout.column - 0.3 * painter.em, painter.em, painter.theme
-        for between in (" = ", " ", "\n"):
-            texts = {arm: tag.replace(" = ", between).split("\n") for arm, tag in tags.items()}
-            if all(painter.width(lines[-1], 0.7) <= room for lines in texts.values()):
-                break
-        texts = {k: lines for k, lines in texts.items() if painter.width(lines[-1], 0.65) <= room}
-        size = min((painter.fitting(t[-1], room, 0.9, 0.65) for t in texts.values()), default=1)
-        for arm in (arm for arm in texts if arm in layout.visible):
-            half = 0.55 * size * em * len(texts[arm])
-            y = max(self._past_estimate(arm, half), axes.top + half) - half
-            for row, line in enumerate(texts[arm]):
-                at = layout.centre(arm), y + (row + 0.5) * 1.1 * size * em
-                painter.text(*at, line, theme.ink, size, "centre", backing=theme.paper)
 
-    def _past_estimate(self, arm: int, half: float) -> float:
-        """The middle of a label that is clear of an arm's stem and of its true mean."""
-        axes, em, mean = self._axes, self._painter.em, self._means[arm]
-        y, gap = axes.clamp(self._estimates[arm]), half + 0.8 * em
-        way = 1 if self._snapshot.state.estimates[arm] < 0 else -1
-        if way > 0 and y + gap + half + 0.5 * em > axes.bottom:  # so, over the foot of its stem
-            y, way = axes.clamp(axes.y(0.0)), -1
-        y += way * gap
-        return float(mean + way * (half + 0.4 * em) if abs(y - mean) < half + 0.3 * em else y)
+def _draw_true_mean(plot: PlotContext, arm: int) -> None:
+    """Draw a true mean as a line with a handle to drag, or as an arrow if it lies beyond."""
+    painter, layout, axes = plot.painter, plot.layout, plot.axes
+    x, y = layout.centre(arm), plot.mean_y[arm]
+    right = x + layout.half_mean
+    colour = plot.theme.alert if plot.snapshot.misses[arm] else plot.theme.ink
+    radius = min(_HANDLE_RADIUS * plot.em, 0.1 * layout.column)
+    has_marker = radius > _TINY_RADIUS_PIXELS
+    if axes.holds_y(y):
+        painter.rule(x - layout.half_mean, right, y, colour, TRUE_MEAN_WEIGHT * plot.em)
+        if has_marker and painter.parts.medium != "figure":
+            painter.marker(right - radius / 2, y, "diamond", radius, colour)
+    elif has_marker:
+        painter.marker(right, axes.clamp(y), "up" if y < axes.top else "down", radius, colour)
 
-    def _picture_labels(self) -> None:
-        """With no table, write the numbers that the choice rests on and no index's label gives."""
-        painter, axes, layout, snapshot = self._painter, self._axes, self._layout, self._snapshot
-        policy, style, em = snapshot.trace.policy, snapshot.trace.index_style, painter.em
-        decimals, size = number_format(painter, layout, snapshot, 1.0)
-        if style is IndexStyle.SAMPLE and not np.isnan(snapshot.heights).all():
-            values, places, side = snapshot.heights, self._indices, -1
-        elif snapshot.concealed or (style is IndexStyle.PLAIN and policy.uses_estimates):
-            values, places, side = snapshot.state.estimates, self._estimates, 1
-        else:
-            return
-        decimals = telling_decimals(values, max(decimals - 1, 0), decimals)
-        for arm in (arm for arm in layout.visible if not math.isnan(values[arm])):
-            text, theme = fixed(values[arm], decimals), painter.theme
-            half = painter.width(text, size) / 2
-            aside = min(
-                half + (0.6 * em if side > 0 else layout.half_box), layout.column / 2 - half
-            )
-            is_under_mean = 0 < places[arm] - self._means[arm] < 1.6 * em  # which it must not hide
-            y = places[arm] + (0.9 if is_under_mean else -0.9) * em
-            x, y = (
-                layout.centre(arm) + side * aside,
-                min(max(y, axes.top + 0.5 * em), axes.bottom - 0.7 * em),
-            )
-            painter.text(x, y, text, theme.ink, size, "centre", backing=theme.paper)
 
-    def _choice(self) -> None:
-        painter, axes, layout, theme = self._painter, self._axes, self._layout, self._painter.theme
-        snapshot, em = self._snapshot, painter.em
-        drawn = snapshot.cursor.phase >= Phase.DRAW
-        text = f"pulled, paid {snapshot.reward_text}" if drawn else "chosen"
-        if snapshot.leader is not None:
-            text = f"{snapshot.scenario.policy_labels[snapshot.leader][:24]} pulled"
-        x = min(max(layout.centre(snapshot.chosen), axes.left), axes.right)
-        half, y = painter.width(text, 0.9, bold=True) / 2 + 0.65 * em, axes.top - 1.05 * em
-        centre = min(x, layout.size.width() - half - 0.2 * em)
-        is_tag = painter.parts.medium != "figure"  # on paper it would pass for a button
-        if quiz.final_words(snapshot):  # they take its place
-            return
-        if is_tag:
-            painter.pill(QRectF(centre - half, y - 0.62 * em, 2 * half, 1.24 * em), theme.ink)
-        painter.text(
-            centre,
-            y - 0.2 * em * (not is_tag),
-            text,
-            theme.paper if is_tag else theme.ink,
-            0.9,
-            "centre",
-            bold=True,
-        )
-        if snapshot.chosen not in layout.visible:
-            return
-        painter.marker(x, y + 0.74 * em, "down", 0.32 * em, theme.ink)
-        if drawn:
-            rest = axes.y(snapshot.state.reward)
-            x = layout.centre(snapshot.chosen) - min(
-                layout.half_mean + 0.6 * em, 0.5 * layout.column
-            )
-            x = max(x, axes.left + 0.3 * em)
-            y = axes.top + self._pose.drop * (axes.clamp(rest) - axes.top)
-            if rest != axes.clamp(rest):  # off the axis: an arrow says which way
-                above = rest < axes.top
-                shape, inset = ("up", 0.3 * em) if above else ("down", -0.3 * em)
-                painter.marker(x, y + inset, shape, 0.28 * em, theme.ink)
-                y += (1.2 if above else -1.1) * em
-            radius = (0.5 if layout.column > 5 * em else 0.38) * em
-            painter.marker(x, y, "star", radius, theme.arm(snapshot.chosen), theme.ink)
+def _mean_label_y(plot: PlotContext, arm: int) -> float:
+    inset = _MEAN_LABEL_INSET * plot.em
+    return min(max(plot.mean_y[arm], plot.axes.top + inset), plot.axes.bottom - inset)
+
+
+def _draw_miss_label(plot: PlotContext, arm: int) -> None:
+    """Say that an arm's interval misses its true mean, and by how much if there is room."""
+    layout, em = plot.layout, plot.em
+    mean = plot.pose.means[arm]
+    # The label goes on the side of the mean that is away from the interval.
+    offset = -_MISS_LABEL_OFFSET if mean > plot.pose.upper[arm] else _MISS_LABEL_OFFSET
+    y = _mean_label_y(plot, arm) + offset * em
+    hits_index_label = -0.5 * em < plot.index_y[arm] - y < 2 * em
+    if hits_index_label:
+        y = plot.index_y[arm] - 2 * em
+
+    state = plot.snapshot.state
+    distance = max(state.lower[arm] - mean, mean - state.upper[arm])
+    text = f"miss, by {distance:.2g}"
+    if plot.painter.width(text, LABEL_SIZE, bold=True) >= 0.8 * layout.column:
+        text = "miss" if layout.has_numbers else "!"
+    x, theme = layout.centre(arm), plot.theme
+    plot.painter.text(x, y, text, theme.alert, LABEL_SIZE, "centre", bold=True, backing=theme.paper)
+
+
+def _draw_mean_value(plot: PlotContext, arm: int) -> None:
+    """Write a true mean's value beside its line, or below it in a narrow column."""
+    painter, layout = plot.painter, plot.layout
+    theme, em = plot.theme, plot.em
+    text = as_typed(round(plot.pose.means[arm], plot.snapshot.decimals + 1))
+    x, y = layout.centre(arm), _mean_label_y(plot, arm)
+    room_beside = layout.column / 2 - layout.half_mean
+    if room_beside > 2 * em:
+        left = x + layout.half_mean + 0.5 * em
+        painter.text(left, y, text, theme.ink, LABEL_SIZE, backing=theme.paper)
+    else:
+        below = y + 0.95 * em
+        painter.text(x, below, text, theme.ink, LABEL_SIZE, "centre", backing=theme.paper)

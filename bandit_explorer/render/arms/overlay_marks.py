@@ -8,74 +8,115 @@ from bandit_explorer.presentation.charts.ledger import Ladder
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.axes import LABEL_SIZE
 from bandit_explorer.render.painter import Painter
 
+# These sizes and lengths are in ems.
+_PLACEHOLDER_SIZE = 0.8
+_PLACEHOLDER_LINE_HEIGHT = 1.1
+_GUIDE_WEIGHT = 0.07
+_SHORTEST_BAR = 0.1
+_ARROW_RADIUS = 0.45
+_STEP_BADGE_RADIUS = 0.62
+_THRESHOLD_WEIGHT = 0.16
+_THRESHOLD_NAME_SIZE = 0.9
+_COUNT_LABEL_RISE = 1.6
 
-def draw(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+_GUIDE_DASHES = (1, 2)
+_BAR_SHARE = 0.54  # A bar takes this share of the distance from one bar to the next.
+
+
+def draw_overlay(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    """Draw the marks that the chart on show puts on the arms, if it has any."""
     overlay = overlay_of(snapshot)
-    if isinstance(overlay, Ladder) and overlay.chain:
-        _draw_ladder(painter, layout, snapshot, overlay.chain)
-    elif isinstance(overlay, Ladder):
-        x, y = (layout.axes.right + layout.right) / 2, layout.axes.top + layout.axes.height / 2
-        for row, words in enumerate(("The proof's", "steps come", "with a choice")):
-            painter.text(
-                x, y + (row - 1) * 1.1 * painter.em, words, painter.theme.muted, 0.8, "centre"
-            )
-    elif isinstance(overlay, Threshold):
+    if isinstance(overlay, Threshold):
         _draw_threshold(painter, layout, overlay)
+    elif isinstance(overlay, Ladder):
+        if overlay.chain:
+            _draw_ladder(painter, layout, snapshot, overlay.chain)
+        else:
+            _draw_ladder_placeholder(painter, layout)
+
+
+def _draw_ladder_placeholder(painter: Painter, layout: ArmsLayout) -> None:
+    axes = layout.axes
+    x = (axes.right + layout.right) / 2
+    middle = axes.top + axes.height / 2
+    for row, line in enumerate(("The proof's", "steps come", "with a choice"), start=-1):
+        y = middle + row * _PLACEHOLDER_LINE_HEIGHT * painter.em
+        painter.text(x, y, line, painter.theme.muted, _PLACEHOLDER_SIZE, "centre")
 
 
 def _draw_ladder(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, chain: Chain) -> None:
-    """Draw four bars from the chosen arm's mean. Each of the steps makes the bar no shorter.
+    """Draw a bar for each term of the chain, rising from the chosen arm's mean.
 
-    Those after a highlighted one are still to come.
+    The first is the gap. Each of the proof's steps gives a bar that is no shorter, and is red if
+    it fails to. When a lesson highlights a bar, those after it are not yet drawn.
     """
-    theme, em, axes = painter.theme, painter.em, layout.axes
-    pitch, mean = (layout.right - axes.right) / 4, snapshot.scenario.arms[chain.chosen].mean
-    base, sources = axes.clamp(axes.y(mean)), (chain.best, chain.best, chain.chosen, None)
-    start = max(layout.centre(chain.chosen), axes.left)
-    painter.line(
-        QLineF(min(start, axes.right), base, layout.right, base), theme.muted, 0.07 * em, (1, 2)
-    )
-    names = ("gap", "1", "2", "3")
-    for place, (term, source, holds) in enumerate(
-        zip(
-            chain.terms[: snapshot.view.highlight_column],
-            sources,
-            [True, *chain.holds],
-            strict=False,
-        )
-    ):
-        x, top = axes.right + (place + 0.6) * pitch, axes.clamp(axes.y(mean + term))
-        own = theme.ink if place == 0 else theme.arm(chain.chosen if source is None else source)
-        colour = own if holds else theme.alert
+    theme, em = painter.theme, painter.em
+    axes = layout.axes
+    pitch = (layout.right - axes.right) / len(chain.terms)
+    bar_width = _BAR_SHARE * pitch
+    mean = snapshot.scenario.arms[chain.chosen].mean
+    base = axes.clamp(axes.y(mean))
+    base_left = min(max(layout.centre(chain.chosen), axes.left), axes.right)
+    _draw_guide(painter, base_left, layout.right, base, theme.muted)
+
+    # A bar's top is level with a mark of these arms. The last bar is a width, and has none.
+    source_arms = (chain.best, chain.best, chain.chosen, None)
+    colours = (theme.ink, theme.arm(chain.best), theme.arm(chain.chosen), theme.arm(chain.chosen))
+    step_holds = [True, *chain.holds]
+    for step, term in enumerate(chain.terms[: snapshot.view.highlight_column]):
+        x = axes.right + (step + 0.6) * pitch
+        top = axes.clamp(axes.y(mean + term))
+        colour = colours[step] if step_holds[step] else theme.alert
+        source = source_arms[step]
         if source is not None and source in layout.visible:
-            painter.line(QLineF(layout.centre(source), top, x, top), colour, 0.07 * em, (1, 2))
-        painter.block(
-            x - 0.27 * pitch, min(top, base), 0.54 * pitch, max(abs(base - top), 0.1 * em), colour
-        )
-        if top == axes.top:
-            painter.marker(x, top - 0.2 * em, "up", 0.45 * em, colour)
-        y = min(max(base, top) + 1.0 * em, axes.bottom + 1.0 * em)
-        if place:
-            painter.marker(x, y, "circle", 0.62 * em, theme.ink if holds else theme.alert)
-        painter.text(
-            x, y, names[place], theme.paper if place else theme.ink, 0.85, "centre", bold=True
-        )
+            _draw_guide(painter, layout.centre(source), x, top, colour)
+        height = max(abs(base - top), _SHORTEST_BAR * em)
+        painter.block(x - bar_width / 2, min(top, base), bar_width, height, colour)
+        if top == axes.top:  # The bar goes on beyond the plot.
+            painter.marker(x, top - 0.2 * em, "up", _ARROW_RADIUS * em, colour)
+        _label_bar(painter, x, max(base, top) + em, step, holds=step_holds[step])
 
 
-def _draw_threshold(painter: Painter, layout: ArmsLayout, line: Threshold) -> None:
-    theme, em, axes = painter.theme, painter.em, layout.axes
-    if (y := axes.y(line.level)) != axes.clamp(y):
+def _draw_guide(painter: Painter, left: float, right: float, y: float, colour: str) -> None:
+    painter.line(QLineF(left, y, right, y), colour, _GUIDE_WEIGHT * painter.em, _GUIDE_DASHES)
+
+
+def _label_bar(painter: Painter, x: float, y: float, step: int, *, holds: bool) -> None:
+    """Write "gap" under the first bar, and a step's number on a disc under any other."""
+    theme = painter.theme
+    if step == 0:
+        painter.text(x, y, "gap", theme.ink, LABEL_SIZE, "centre", bold=True)
         return
-    painter.rule(axes.left, axes.right + 0.3 * em, y, theme.highlight, 0.16 * em)
-    painter.text(axes.right + 0.5 * em, y, "μ* − ε", theme.ink, 0.9, bold=True)
-    for arm, name, counts in (
-        (line.best, "count 1", line.first),
-        (line.arm, "count 2", line.second),
-    ):
-        if arm in layout.visible and layout.has_numbers:
-            x, text = layout.centre(arm), name + " + 1" * counts
-            colour, backing = (theme.paper, theme.ink) if counts else (theme.muted, theme.paper)
-            y = axes.bottom - 1.6 * em
-            painter.text(x, y, text, colour, 0.85, "centre", bold=counts, backing=backing)
+    colour = theme.ink if holds else theme.alert
+    painter.marker(x, y, "circle", _STEP_BADGE_RADIUS * painter.em, colour)
+    painter.text(x, y, str(step), theme.paper, LABEL_SIZE, "centre", bold=True)
+
+
+def _draw_threshold(painter: Painter, layout: ArmsLayout, threshold: Threshold) -> None:
+    """Draw the line μ* − ε, and say on each of two arms whether this round adds to its count."""
+    theme, em = painter.theme, painter.em
+    axes = layout.axes
+    y = axes.y(threshold.level)
+    if not axes.holds_y(y):
+        return
+    painter.rule(axes.left, axes.right + 0.3 * em, y, theme.highlight, _THRESHOLD_WEIGHT * em)
+    painter.text(axes.right + 0.5 * em, y, "μ* − ε", theme.ink, _THRESHOLD_NAME_SIZE, bold=True)
+    if layout.has_numbers:
+        _label_count(painter, layout, threshold.best, "count 1", grows=threshold.first)
+        _label_count(painter, layout, threshold.arm, "count 2", grows=threshold.second)
+
+
+def _label_count(painter: Painter, layout: ArmsLayout, arm: int, name: str, *, grows: bool) -> None:
+    if arm not in layout.visible:
+        return
+    theme = painter.theme
+    x = layout.centre(arm)
+    y = layout.axes.bottom - _COUNT_LABEL_RISE * painter.em
+    if grows:
+        text = f"{name} + 1"
+        painter.text(x, y, text, theme.paper, LABEL_SIZE, "centre", bold=True, backing=theme.ink)
+    else:
+        painter.text(x, y, name, theme.muted, LABEL_SIZE, "centre", backing=theme.paper)

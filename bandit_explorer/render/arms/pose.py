@@ -9,58 +9,76 @@ from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.render.axes import Values
 
 
 @dataclass(frozen=True, eq=False)
 class Pose:
+    """Where each arm's marks stand on the reward axis. An array has NaN for a mark not shown."""
+
     estimates: Floats
-    lower: Floats
+    lower: Floats  # These are the ends of the intervals.
     upper: Floats
-    indices: Floats  # NaN where there is none on the reward axis
-    outline: Outline | None
-    means: Floats  # NaN while they are hidden
-    pull_shares: Floats  # of the most pulled arm's count
-    drop: float  # how far the reward has fallen to its place, from 0 to 1
+    indices: Floats
+    outline: Outline | None  # This holds the posteriors, for a policy that has them.
+    means: Floats
+    pull_shares: Floats  # Each count of pulls is given as a share of the largest.
+    drop: float  # The reward's star has fallen this share of the way to its place.
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Pose":
-        state, veil = snapshot.state, np.nan if snapshot.concealed else 0.0
-        means, pulls = snapshot.true_means, snapshot.counted_pulls
+        """The pose of a snapshot at rest."""
+        state, pulls = snapshot.state, snapshot.counted_pulls
+        hidden = np.full(len(pulls), np.nan)
         return cls(
-            state.estimates,
-            state.lower + veil,
-            state.upper + veil,
-            snapshot.heights,
-            snapshot.outline,
-            np.full(len(state.pulls), np.nan) if means is None else means,
-            pulls / max(pulls.max(), 1),
-            float(snapshot.cursor.phase >= Phase.DRAW),
+            estimates=state.estimates,
+            lower=hidden if snapshot.concealed else state.lower,
+            upper=hidden if snapshot.concealed else state.upper,
+            indices=snapshot.heights,
+            outline=snapshot.outline,
+            means=hidden if snapshot.true_means is None else snapshot.true_means,
+            pull_shares=pulls / max(pulls.max(), 1),
+            drop=1.0 if snapshot.cursor.phase >= Phase.DRAW else 0.0,
         )
 
     def towards(self, target: "Pose", share: float, visible: Span) -> "Pose":
-        """The pose part of the way to the target. An unbounded end eases in from out of sight."""
+        """The pose that is this `share` of the way to the `target`. True means do not ease.
+
+        A mark that lies outside the `visible` range, even at infinity, starts from just outside it.
+        """
         if share >= 1 or len(self.means) != len(target.means):
             return target
+        just_outside = visible.padded(0.01)
 
-        def between(start: Floats, end: Floats) -> Floats:
-            beyond = visible.padded(0.01)
-            start = np.where(np.isnan(start), end, np.clip(start, *beyond))
+        def eased(start: Floats, end: Floats) -> Floats:
+            # A mark that appears, vanishes or becomes infinite does so at once.
+            start = np.where(np.isnan(start), end, np.clip(start, *just_outside))
             with np.errstate(invalid="ignore"):
-                mixed = start + share * (end - start)
-            return np.where(np.isfinite(end), mixed, end)
+                return np.where(np.isfinite(end), _between(start, end, share), end)
 
-        outline = target.outline
-        if outline and self.outline:
-            mixed = (a + share * (b - a) for a, b in zip(self.outline, outline, strict=True))
-            pairs = zip(mixed, outline, strict=True)
-            outline = Outline(*(np.where(np.isnan(part), end, part) for part, end in pairs))
         return Pose(
-            between(self.estimates, target.estimates),
-            between(self.lower, target.lower),
-            between(self.upper, target.upper),
-            between(self.indices, target.indices),
-            outline,
-            target.means,
-            self.pull_shares + share * (target.pull_shares - self.pull_shares),
-            self.drop + share * (target.drop - self.drop),
+            estimates=eased(self.estimates, target.estimates),
+            lower=eased(self.lower, target.lower),
+            upper=eased(self.upper, target.upper),
+            indices=eased(self.indices, target.indices),
+            outline=_outline_between(self.outline, target.outline, share),
+            means=target.means,
+            pull_shares=_between(self.pull_shares, target.pull_shares, share),
+            drop=_between(self.drop, target.drop, share),
         )
+
+
+def _between(start: Values, end: Values, share: float) -> Values:
+    return start + share * (end - start)
+
+
+def _outline_between(start: Outline | None, end: Outline | None, share: float) -> Outline | None:
+    """Posteriors part of the way to `end`. One that appears or vanishes does so at once."""
+    if start is None or end is None:
+        return end
+    points = _between(start.points, end.points, share)
+    heights = _between(start.heights, end.heights, share)
+    return Outline(
+        points=np.where(np.isnan(points), end.points, points),
+        heights=np.where(np.isnan(heights), end.heights, heights),
+    )

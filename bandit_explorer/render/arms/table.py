@@ -1,6 +1,7 @@
 """The rows under the plot: each arm's name, estimate and pulls, and the policy's own row."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,104 +11,175 @@ from bandit_explorer.presentation.view.notation import pulls_label
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
-from bandit_explorer.render.arms.marks import number_format
+from bandit_explorer.render.arms.number_format import number_format
 from bandit_explorer.render.arms.pose import Pose
-from bandit_explorer.render.axes import LABEL_SIZE, ticks
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.axes import LABEL_GAP, LABEL_SIZE, ticks
+from bandit_explorer.render.painter import ROOM_SLACK, Painter
 from bandit_explorer.render.theme import BONUS_TINT
+
+# These sizes and lengths are in ems.
+_NAME_SIZE = 1.05
+_LEAST_NAME_SIZE = 0.7
+_LEAST_POLICY_ROW_SIZE = 0.6
+_LEAST_PULLS_SIZE = 0.7  # A count such as "5 of 20" is cut to "5" rather than shrink below this.
+_WIDEST_HALF_METER = 5
+_ARM_NUMBER_SIZE = 0.9
+_ARM_NUMBER_SPACING = 3
+_TALLEST_COUNT_SIZE = 0.8
+
+_EMPTY_METER_TINT = 0.1
+_LEAST_WHOLE_COUNT = 100  # A discounted count of pulls that is below this has a decimal.
 
 
 def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    theme, axes, pulls = painter.theme, layout.axes, pulls_label(snapshot.view.notation)
-    if memory := snapshot.trace.policy.memory:
-        pulls = "in window" if memory.window < math.inf else "counted"
+    """Draw what stays the same all run long: the arms' names and the rows' headings."""
+    y_of_heading = {}
     if layout.has_numbers:
-        rows = (
-            {snapshot.estimate_word: layout.estimate_row, pulls: layout.pulls_row}
-            if layout.has_estimates
-            else {}
-        )
+        if layout.has_estimates:
+            y_of_heading[snapshot.estimate_word] = layout.estimates_y
+            y_of_heading[_pulls_heading(snapshot)] = layout.pulls_y
         if layout.has_policy_row:
-            rows[snapshot.trace.policy.row_heading] = layout.policy_row
-        if not layout.has_buttons:
-            _names(painter, layout, snapshot)
+            y_of_heading[snapshot.trace.policy.row_heading] = layout.policy_row_y
+        if not layout.has_buttons:  # A button carries its arm's name.
+            _draw_names(painter, layout, snapshot)
     else:
-        rows = {"arm": layout.name_row, pulls: layout.policy_row}
-        numbers = Span(layout.visible.start + 0.5, layout.visible.stop + 0.5)
-        for number, label in ticks(numbers, axes.width / (3 * painter.em), whole=True).items():
-            painter.text(
-                layout.centre(number - 1), layout.name_row, label, theme.ink, 0.9, "centre"
-            )
-    for label, y in rows.items():
-        painter.text(axes.left - 0.4 * painter.em, y, label, theme.muted, LABEL_SIZE, "right")
+        y_of_heading["arm"] = layout.names_y
+        y_of_heading[_pulls_heading(snapshot)] = layout.policy_row_y
+        _draw_arm_numbers(painter, layout)
+    right = layout.axes.left - LABEL_GAP * painter.em
+    for heading, y in y_of_heading.items():
+        painter.text(right, y, heading, painter.theme.muted, LABEL_SIZE, "right")
 
 
-def _names(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    scenario, room = snapshot.scenario, layout.column - 0.3 * painter.em
-    labels = [scenario.arm_labels[arm] for arm in layout.visible]
-    size = min((painter.fitting(label, room, 1.05, 0.7, bold=True) for label in labels), default=1)
-    crowded = any(painter.width(label, size, bold=True) > room + 2 for label in labels)
-    for arm, name in zip(layout.visible, labels, strict=True):
-        if crowded and not scenario.arms[arm].name:
-            name = str(arm + 1)
-        x, y = layout.centre(arm), layout.name_row
-        painter.text(x, y, name, painter.theme.ink, size, "centre", bold=True, room=room + 2)
+def _pulls_heading(snapshot: Snapshot) -> str:
+    memory = snapshot.trace.policy.memory
+    if memory is None:
+        return pulls_label(snapshot.view.notation)
+    return "in window" if memory.window < math.inf else "counted"
+
+
+def _draw_names(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    """Write the arms' names in one size. If they are crowded, "Arm 3" becomes "3"."""
+    scenario = snapshot.scenario
+    room = layout.column - 0.3 * painter.em
+    names = [scenario.arm_labels[arm] for arm in layout.visible]
+    sizes = (painter.fitting(name, room, _NAME_SIZE, _LEAST_NAME_SIZE, bold=True) for name in names)
+    size = min(sizes, default=_NAME_SIZE)
+    room += ROOM_SLACK
+    are_crowded = any(painter.width(name, size, bold=True) > room for name in names)
+    for arm, name in zip(layout.visible, names, strict=True):
+        text = str(arm + 1) if are_crowded and not scenario.arms[arm].name else name
+        x, y = layout.centre(arm), layout.names_y
+        painter.text(x, y, text, painter.theme.ink, size, "centre", bold=True, room=room)
+
+
+def _draw_arm_numbers(painter: Painter, layout: ArmsLayout) -> None:
+    """Number some of the arms, from 1, like the ticks of an axis."""
+    span = Span(layout.visible.start + 0.5, layout.visible.stop + 0.5)
+    most = layout.axes.width / (_ARM_NUMBER_SPACING * painter.em)
+    for number, label in ticks(span, most, whole=True).items():
+        x = layout.centre(number - 1)
+        painter.text(x, layout.names_y, label, painter.theme.ink, _ARM_NUMBER_SIZE, "centre")
 
 
 def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:
+    """Draw what changes with the round: the numbers, or bars if the arms are too many."""
     if not layout.has_numbers:
-        _pull_bars(painter, layout, snapshot, pose)
+        _draw_pull_bars(painter, layout, snapshot, pose)
         return
-    theme, state, height = painter.theme, snapshot.state, layout.row_height
     # With a digit to spare, the two rows visibly add up to the index in spite of rounding.
     decimals, size = number_format(painter, layout, snapshot, 1.0, spare=1)
-    estimates, row = state.estimates.tolist(), snapshot.trace.policy.row(snapshot.context)
     if snapshot.trace.index_style in (IndexStyle.SAMPLE, IndexStyle.QUANTILE):
-        decimals = min(decimals, snapshot.decimals)  # nothing adds up here
-    texts = [fixed(value, decimals) for value in row] if isinstance(row, np.ndarray) else row
-    texts = ["?"] * len(texts) if snapshot.concealed else texts
+        decimals = min(decimals, snapshot.decimals)  # These indices are not sums.
+    estimates = snapshot.state.estimates.tolist()
+    policy_row = _policy_row_texts(snapshot, decimals)
+    pulls_row = _PullsRow(painter, layout, snapshot, size)
+    ink = painter.theme.ink
     room = layout.column - 0.2 * painter.em
-    half = min(0.46 * layout.column, 5 * painter.em)
-    longest, memory = f"{snapshot.cursor.round:,}", snapshot.trace.policy.memory
-    is_worded = (
-        not layout.has_estimates and painter.width(f"{longest} pulls") < 2 * half - 0.3 * painter.em
-    )
-    both = f"{longest} of {longest}"
-    has_both = memory is not None and painter.width(both, 0.7) < 2 * half
-    widest = painter.width(both if has_both else longest)
-    pulls_size = min(size if layout.has_estimates else 1, 2 * half / widest)
     for arm in layout.visible:
-        x, colour, top = layout.centre(arm), theme.arm(arm), layout.pulls_row - height / 2
+        x = layout.centre(arm)
         if layout.has_estimates:
             estimate = fixed(estimates[arm], decimals)
-            painter.text(x, layout.estimate_row, estimate, theme.ink, size, "centre")
+            painter.text(x, layout.estimates_y, estimate, ink, size, "centre")
         if layout.has_policy_row:
-            y = layout.policy_row
-            painter.text(x, y, texts[arm], theme.ink, size, "centre", room=room, least=0.6)
-        if not layout.has_buttons:
-            painter.block(x - half, top, 2 * half, height, theme.tint(colour, 0.1))
-            filled = 2 * half * pose.pull_shares[arm]
-            painter.block(x - half, top, filled, height, theme.tint(colour, BONUS_TINT))
-        pulls = f"{state.pulls[arm]:,}" + f" pull{'s' * int(state.pulls[arm] != 1)}" * is_worded
-        if memory:
-            counted = snapshot.counted_pulls[arm]
-            pulls = f"{counted:,.{int(memory.discount < 1 and counted < 100)}f}"
-            pulls += f" of {state.pulls[arm]:,}" * has_both
-        painter.text(x, layout.pulls_row, pulls, theme.ink, pulls_size, "centre")
+            y, text = layout.policy_row_y, policy_row[arm]
+            painter.text(x, y, text, ink, size, "centre", room=room, least=_LEAST_POLICY_ROW_SIZE)
+        pulls_row.draw(arm, pose.pull_shares[arm])
 
 
-def _pull_bars(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:
-    """Draw the pulls of too many arms for numbers: a bar each, and the count of the tallest."""
-    axes, theme = layout.axes, painter.theme
-    top, base = layout.estimate_row + 0.3 * painter.em, layout.pulls_row + layout.row_height / 2
-    painter.rule(axes.left, axes.right, math.floor(base) + 0.5, theme.rule, 1)
-    for arm in layout.visible:
-        height, x = (base - top) * pose.pull_shares[arm], layout.centre(arm)
-        painter.block(
-            x - layout.half_box, base - height, 2 * layout.half_box, height, theme.arm(arm)
+def _policy_row_texts(snapshot: Snapshot, decimals: int) -> Sequence[str]:
+    row = snapshot.trace.policy.row(snapshot.context)
+    if snapshot.concealed:
+        return ["?"] * len(row)
+    if isinstance(row, np.ndarray):
+        return [fixed(value, decimals) for value in row]
+    return row
+
+
+class _PullsRow:
+    """The row of pulls, in one wording and one size that suit the largest count possible."""
+
+    def __init__(
+        self, painter: Painter, layout: ArmsLayout, snapshot: Snapshot, table_size: float
+    ) -> None:
+        self._painter = painter
+        self._layout = layout
+        self._snapshot = snapshot
+        self._memory = snapshot.trace.policy.memory
+        self._width = 2 * min(0.46 * layout.column, _WIDEST_HALF_METER * painter.em)
+
+        largest = f"{snapshot.cursor.round:,}"
+        # In the picture this row has no heading, so each count says what it is if it can.
+        self._says_pulls = (
+            not layout.has_estimates
+            and painter.width(f"{largest} pulls") < self._width - 0.3 * painter.em
         )
-    most = int(snapshot.counted_pulls.argmax())
-    if most in layout.visible:
-        text = f"{snapshot.counted_pulls[most]:,.0f}"
-        x = min(layout.centre(most), axes.right - painter.width(text, 0.8) / 2)
-        painter.text(x, top - 0.5 * painter.em, text, theme.ink, 0.8, "centre")
+        # A policy that forgets shows the pulls that still count, and out of how many if it can.
+        with_total = f"{largest} of {largest}"
+        self._says_total = (
+            self._memory is not None and painter.width(with_total, _LEAST_PULLS_SIZE) < self._width
+        )
+        widest = painter.width(with_total if self._says_total else largest)
+        self._size = min(table_size if layout.has_estimates else 1, self._width / widest)
+
+    def draw(self, arm: int, share: float) -> None:
+        """Write an arm's pulls on a meter that is filled to this `share`."""
+        painter, layout = self._painter, self._layout
+        theme = painter.theme
+        x, y = layout.centre(arm), layout.pulls_y
+        if not layout.has_buttons:
+            colour, height = theme.arm(arm), layout.row_height
+            left, top = x - self._width / 2, y - height / 2
+            painter.block(left, top, self._width, height, theme.tint(colour, _EMPTY_METER_TINT))
+            painter.block(left, top, self._width * share, height, theme.tint(colour, BONUS_TINT))
+        painter.text(x, y, self._text(arm), theme.ink, self._size, "centre")
+
+    def _text(self, arm: int) -> str:
+        pulls = self._snapshot.state.pulls[arm]
+        if self._memory is not None:
+            counted = self._snapshot.counted_pulls[arm]
+            is_fractional = self._memory.discount < 1 and counted < _LEAST_WHOLE_COUNT
+            text = f"{counted:,.1f}" if is_fractional else f"{counted:,.0f}"
+            return f"{text} of {pulls:,}" if self._says_total else text
+        if self._says_pulls:
+            return "1 pull" if pulls == 1 else f"{pulls:,} pulls"
+        return f"{pulls:,}"
+
+
+def _draw_pull_bars(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:
+    """Draw the pulls of too many arms for numbers: a bar each, and the count of the tallest."""
+    theme, em = painter.theme, painter.em
+    top = layout.estimates_y + 0.3 * em
+    base = layout.pulls_y + layout.row_height / 2
+    painter.hairline(layout.axes.left, layout.axes.right, base, theme.rule)
+    for arm in layout.visible:
+        left = layout.centre(arm) - layout.half_box
+        height = (base - top) * pose.pull_shares[arm]
+        painter.block(left, base - height, 2 * layout.half_box, height, theme.arm(arm))
+
+    most_pulled = int(snapshot.counted_pulls.argmax())
+    if most_pulled in layout.visible:
+        text = f"{snapshot.counted_pulls[most_pulled]:,.0f}"
+        half_width = painter.width(text, _TALLEST_COUNT_SIZE) / 2
+        x = min(layout.centre(most_pulled), layout.axes.right - half_width)
+        painter.text(x, top - 0.5 * em, text, theme.ink, _TALLEST_COUNT_SIZE, "centre")

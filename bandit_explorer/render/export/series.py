@@ -22,7 +22,7 @@ from bandit_explorer.base.storage import (
 )
 from bandit_explorer.base.waiting import call_while
 from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.io import round_series
+from bandit_explorer.io import numbered_files
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
@@ -95,14 +95,14 @@ def _write_numbered(
     frames: Iterator[FigureContent], count: int, spec: FigureSpec, path: Path
 ) -> None:
     """Write a numbered file for each frame. They stay in a draft folder until all are there."""
-    for target in round_series.numbered(path, count):
+    for target in numbered_files.numbered(path, count):
         check_replaceable(target)
-    following = round_series.following(path, count)
+    following = numbered_files.following(path, count)
     if following.exists():
         problem = "is left from a longer series, and would join this one; choose another name"
         raise BanditError(problem, file=os.fspath(following))
     with drafting_several(path) as folder:
-        for frame, target in zip(frames, round_series.numbered(path, count), strict=True):
+        for frame, target in zip(frames, numbered_files.numbered(path, count), strict=True):
             Path(folder, target.name).write_bytes(encoding.encode(frame, spec, format_of(path)))
 
 

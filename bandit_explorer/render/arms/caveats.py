@@ -1,0 +1,36 @@
+"""The line above the arms that gives a policy's broken assumption, and its convention."""
+
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.painter import Painter
+
+_SIZE = 0.9
+_LEAST_SIZE = 0.68
+
+
+def caveats(snapshot: Snapshot) -> str:
+    """The text of the line, which is empty if there is nothing to say."""
+    return f"{_warning(snapshot)} {_convention(snapshot)}".strip()
+
+
+def draw_caveats(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+    """Draw the line, in the colour of caution if it holds a warning."""
+    text = caveats(snapshot)
+    if not text:
+        return
+    colour = painter.theme.caution if _warning(snapshot) else painter.theme.muted
+    room = layout.right - layout.left
+    painter.text(layout.left, layout.caveats_y, text, colour, _SIZE, room=room, least=_LEAST_SIZE)
+
+
+def _warning(snapshot: Snapshot) -> str:
+    broken_assumption = snapshot.trace.policy.warning(snapshot.scenario.environment)
+    return f"Warning: this policy {broken_assumption}." if broken_assumption else ""
+
+
+def _convention(snapshot: Snapshot) -> str:
+    """A sentence on how to read the numbers: whose pulls they count, or how the policy starts."""
+    if snapshot.leader is not None:
+        return f"On the pulls of {snapshot.scenario.policy_labels[snapshot.leader]}, not its own."
+    convention = snapshot.trace.policy.convention(snapshot.context.problem)
+    return f"{convention.capitalize()}." if convention else ""
