@@ -2,29 +2,25 @@
 
 import itertools
 from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QSignalBlocker
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from bandit_explorer.base.memory import bytes_beyond
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.presentation.game import Game
+from bandit_explorer.presentation.view.activity import Game
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.guard import guarded
 
 MAX_STEPS = 1000
-MAX_BYTES = 100 * 2**20  # roughly, of what only the history keeps
-_KEPT = 0.9  # of each limit, once one is reached
 
 
 class Bookmark(NamedTuple):
-    """The open lesson, and how far it has got."""
+    """The open lesson, the position of the page on show, and the beats taken on that page."""
 
     lesson: Lesson
-    place: int = 0  # of the page
-    beats: int = 0  # those taken on that page
+    place: int = 0
+    beats: int = 0
 
 
 class Checkpoint(NamedTuple):
@@ -32,38 +28,39 @@ class Checkpoint(NamedTuple):
 
     scene: Scene
     bookmark: Bookmark | None = None
-    game: Game | None = None
+    game: Game | None = None  # This former field stays until its last user has gone.
 
     @property
     def content(self) -> object:
         """The part of the checkpoint that edits change."""
-        return self.scene.scenario, self.bookmark and self.bookmark[:2]
+        if self.bookmark is None:
+            return (self.scene.scenario,)
+        return self.scene.scenario, self.bookmark.lesson, self.bookmark.place
 
 
-# Takes the checkpoint to leave, the one to reach, and whether the step turns to another scene.
+# It takes the checkpoint to leave, the one to reach, and whether the step turns to another scene.
 Restore = Callable[[Checkpoint, Checkpoint, bool], None]
 
 
 @guarded
 class Step(QUndoCommand):
+    """A step from one checkpoint to another.
+
+    One that `turns` restores the whole scene. Any other restores only the scenario and the lesson.
+    """
+
     def __init__(self, text: str, before: Checkpoint, after: Checkpoint, *, turns: bool) -> None:
         super().__init__(text)
-        self._before, self._after, self._turns = before, after, turns
+        self._before = before
+        self._after = after
+        self._turns = turns
+        # The stack sets these two when it takes the step.
         self.restore: Restore
-        self.gesture = -1  # steps of one gesture merge
-
-    @cached_property
-    def weight(self) -> int:
-        """Roughly the bytes that the step lets go of. It is first asked for once it is whole."""
-        return bytes_beyond(self._before, self._after)
-
-    def copy(self) -> "Step":
-        step = Step(self.text(), self._before, self._after, turns=self._turns)
-        step.gesture, step.weight = self.gesture, self.weight
-        return step
+        self.gesture_number = -1
 
     def id(self) -> int:
-        return self.gesture
+        """Qt merges consecutive steps that have the same id."""
+        return self.gesture_number
 
     def mergeWith(self, other: QUndoCommand) -> bool:
         assert isinstance(other, Step)
@@ -79,58 +76,43 @@ class Step(QUndoCommand):
 
 
 class _Gesture(NamedTuple):
+    """A series of like edits, such as those of one drag."""
+
     text: str
     number: int
-    start: int  # the stack's index before its first step
+    start_index: int  # Going back to this index of the stack undoes the gesture.
 
 
 class UndoStack(QUndoStack):
     def __init__(self, parent: QObject, restore: Restore) -> None:
         super().__init__(parent)
+        self.setUndoLimit(MAX_STEPS)
         self._restore = restore
         self._gesture: _Gesture | None = None
-        self._numbers = itertools.count()
-        self._weights: list[int] = []  # of the first steps
+        self._gesture_numbers = itertools.count()
 
     def continues(self, text: str) -> bool:
         """Whether a step with this text would join the gesture under way."""
         return self._gesture is not None and self._gesture.text == text
 
     def take(self, step: Step, *, gesture: bool = False) -> None:
-        """Carry a step out, and remember it."""
-        current = self._gesture
-        if not (gesture and current and self.continues(step.text())):
-            self._make_room()
-            current = _Gesture(step.text(), next(self._numbers), self.index())
+        """Carry a step out and remember it. As part of a `gesture`, it merges with its like."""
+        if gesture and self._gesture and self.continues(step.text()):
+            current = self._gesture
+        else:
+            # A full stack drops its oldest step to take this one, which lowers every index.
+            start_index = min(self.index(), self.undoLimit() - 1)
+            current = _Gesture(step.text(), next(self._gesture_numbers), start_index)
         self._gesture = current if gesture else None
-        step.restore, step.gesture = self._restore, current.number
+        step.restore = self._restore
+        step.gesture_number = current.number
         self.push(step)
-
-    def _make_room(self) -> None:
-        """Forget the oldest steps, if there are too many. Qt's own limit knows only a count."""
-        weights = self._weights
-        del weights[max(self.index() - 1, 0) :]  # the last may have been another, or have grown
-        weights += (self._step(place).weight for place in range(len(weights), self.index()))
-        if len(weights) < MAX_STEPS and sum(weights) <= MAX_BYTES:
-            return
-        newest = itertools.accumulate(weights[::-1][: int(_KEPT * MAX_STEPS)])
-        count = max(sum(total <= _KEPT * MAX_BYTES for total in newest), 1)
-        kept = [self._step(place).copy() for place in range(len(weights) - count, len(weights))]
-        del weights[:-count]
-        with QSignalBlocker(self):
-            self.clear()
-            for step in kept:
-                step.restore = lambda *_: None  # pushing it would carry it out again
-                self.push(step)
-                step.restore = self._restore
-
-    def _step(self, place: int) -> Step:
-        return cast(Step, self.command(place))
 
     def end_gesture(self) -> None:
         self._gesture = None
 
     def cancel_gesture(self) -> None:
+        """Undo the gesture under way, if there is one, and end it."""
         if self._gesture:
-            self.setIndex(min(self._gesture.start, self.index()))
+            self.setIndex(min(self._gesture.start_index, self.index()))
         self.end_gesture()

@@ -1,33 +1,24 @@
 """The undo history forgets its oldest steps, and nothing else changes."""
 
 import gc
-import tracemalloc
 import weakref
-from dataclasses import replace
 
 import pytest
 
 import bandit_explorer as be
 from bandit_explorer.app.state import undo
-from bandit_explorer.base.memory import bytes_beyond
 from bandit_explorer.widgets.messages import Button
 from tests.support.lecturer import answer, dialogs, press
 from tests.support.samples import COURSE_EXAMPLE
 
 
-def heavy(shift, arms=10):
-    values = [[shift + arm + k / 1000 for k in range(1000)] for arm in range(arms)]
-    return be.Scenario(
-        arms=[be.Empirical(values=v) for v in values], policies=[be.Greedy()], horizon=20
-    )
-
-
 @pytest.fixture
 def short(monkeypatch):
+    """A history of ten steps, for windows that are launched afterwards."""
     monkeypatch.setattr(undo, "MAX_STEPS", 10)
 
 
-def test_the_newest_steps_stay_in_order_and_the_saved_state_is_still_known(launch, short):
+def test_the_newest_steps_stay_in_order_and_the_saved_state_is_still_known(short, launch):
     user, seeds = launch(path=COURSE_EXAMPLE), []
     for _ in range(25):
         press("L")
@@ -45,7 +36,7 @@ def test_the_newest_steps_stay_in_order_and_the_saved_state_is_still_known(launc
     assert not user.window.isWindowModified()
 
 
-def test_a_drag_at_the_limit_can_be_cancelled(user, short):
+def test_a_drag_at_the_limit_can_be_cancelled(short, user):
     press(*["L"] * 10)
     before = user.scenario
     for mean in (0.11, 0.12):
@@ -54,28 +45,18 @@ def test_a_drag_at_the_limit_can_be_cancelled(user, short):
     assert user.scenario == before
 
 
-def test_large_steps_are_let_go_of_sooner(launch, monkeypatch, qtbot):
-    monkeypatch.setattr(undo, "MAX_BYTES", 2 * 2**20)
-    user, held = launch(heavy(0)), []
-    for shift in range(1, 20):
-        user.session.edit("paste", heavy(shift))
+def test_forgotten_steps_let_go_of_their_scenarios(short, user, qtbot):
+    held = []
+    for step in range(20):
+        user.session.set_mean(0, step / 100)
+        user.session.end_gesture()
         held.append(weakref.ref(user.scenario.arms[0]))
 
     def only_the_newest_are_held():
         gc.collect()
         is_held = [arm() is not None for arm in held]
-        assert is_held == sorted(is_held)
-        assert 3 <= sum(is_held) <= 9  # of 0.3 MB each; with those on screen, and the newest step's
+        # Ten steps lie between eleven scenarios, and the oldest of those has a ghost.
+        assert is_held == [False] * 8 + [True] * 12
 
     user.settle()
-    qtbot.waitUntil(only_the_newest_are_held, timeout=20_000)  # once the autosave has moved on too
-
-
-def test_the_weight_is_near_what_python_allocates_and_leaves_out_what_is_shared():
-    first = heavy(0)
-    tracemalloc.start()
-    second = heavy(1)
-    allocated = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert bytes_beyond(second, first) == pytest.approx(allocated, rel=0.5)
-    assert bytes_beyond(second, replace(second, arms=second.arms[::-1])) < allocated / 20
+    qtbot.waitUntil(only_the_newest_are_held, timeout=20_000)  # The autosave moves on later.
