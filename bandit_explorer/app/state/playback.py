@@ -37,7 +37,7 @@ class Playback(QObject):
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        session.busy_changed.connect(self._on_busy)
+        session.coordinator.busy_changed.connect(self._on_busy)
         session.turned.connect(self._stop_waiting)
 
     @property

@@ -1,4 +1,4 @@
-"""The one owner of the scenario, the open lesson, the view state, the run and the undo stack."""
+"""The one owner of the scenario, the open lesson, the view state and the undo stack."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,75 +6,82 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
-from bandit_explorer.app.jobs.run_worker import Runs, RunWorker
 from bandit_explorer.app.state.code_permits import CodePermits
+from bandit_explorer.app.state.run_coordinator import RunCoordinator
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
 from bandit_explorer.base.cursor import START, Cursor, end
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
-from bandit_explorer.experiments.request import Failed
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.registry import (
-    CHARTS,
-    for_runs,
-    ghost_request,
-    on_its_policy,
-    request_for,
-)
-from bandit_explorer.presentation.game import Game, game_snapshot
+from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy
+from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.presentation.opening import opening_round
+from bandit_explorer.presentation.view.activity import Game
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.snapshot import Ghost, Snapshot
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.simulation import isolation
 from bandit_explorer.simulation.run import Run
 
+# The marks glide to their new places for so many milliseconds.
 _EDIT_EASE_MS = 160
+_SELECTION_EASE_MS = 300
+_GAME_EASE_MS = 320
+# These fields of the view state stay as they are when another scenario is opened.
 _KEPT_ON_OPENING = ("means_hidden", "widen", "scales", "realised", "follow", "detail")
 
 
 class Session(QObject):
-    edited = Signal()  # the scenario, the view state or the game
-    turned = Signal()  # the bookmark
-    shown = Signal(object, int, bool)  # a Snapshot, milliseconds to ease, whether newly opened
-    busy_changed = Signal(bool)
-    failed = Signal(object)
-    refused = Signal(str)  # why an edit that has no field of its own was not made
-    faults_changed = Signal()
+    """What is open and how it is viewed. Widgets ask it for changes, and it emits snapshots."""
+
+    edited = Signal()  # The scenario or the view state has changed.
+    turned = Signal()  # The bookmark has changed.
+    # This passes a snapshot, the milliseconds to ease into it, and whether it is newly opened.
+    shown = Signal(object, int, bool)
+    refused = Signal(str)  # This says why an edit that has no field of its own was not made.
 
     def __init__(
         self, scenario: Scenario, parent: QObject, code: CodePermits | None = None
     ) -> None:
         super().__init__(parent)
-        isolation.begin()
-        self.code = code or CodePermits(self)
-        self.code.changed.connect(self._take_code)
-        self.faults: dict[Policy, str] = {}  # why each policy failed in the latest run
-        self.shows_last_good_run = False  # in place of that one
-        self.scenario, self.view = scenario, ViewState()
+        self.scenario = scenario
+        self.view = ViewState()
         self.bookmark: Bookmark | None = None
-        self.snapshot: Snapshot | None = None  # lags `scenario` while its run is computed
+        self.snapshot: Snapshot | None = None  # It lags `scenario` while the run is computed.
         self.history = UndoStack(self, self._restore)
-        self.run_worker = RunWorker(self)
-        self.run_worker.finished.connect(self._on_finished)
-        self.run_worker.failed.connect(self._on_failed)
-        self.experiment_worker = ExperimentWorker(self)
-        self.experiment_worker.changed.connect(lambda: self._show(0))
-        self._run: Run | None = None
-        self._ghost_run: Run | None = None
-        self._seeks_round = False  # the cursor is to go where the coming run shows the idea
-        self._cursor = START  # as asked for: a horizon cut short and restored gives it back
-        self._requested = self._answered = self._opened = 0
+        self.code = code or CodePermits(self)
+        self.code.changed.connect(self._on_code_changed)
+        self.coordinator = RunCoordinator(self)
+        self.coordinator.run_arrived.connect(self._on_run_arrived)
+        self.coordinator.experiment_worker.changed.connect(lambda: self._show())
+        # These former names stay until their last user has gone.
+        self.run_worker = self.coordinator.run_worker
+        self.experiment_worker = self.coordinator.experiment_worker
+        self.busy_changed = self.coordinator.busy_changed
+        self.failed = self.coordinator.failed
+        self.faults_changed = self.coordinator.faults_changed
+        # The cursor may lie past the horizon, so a horizon that is cut and restored gives it back.
+        self._cursor = START
+        self._seeks_opening_round = False  # The coming run is to decide where the cursor goes.
         self.open(scenario)
 
     @property
+    def faults(self) -> dict[Policy, str]:
+        """The former name, which stays until its last user has gone."""
+        return self.coordinator.faults
+
+    @property
+    def shows_last_good_run(self) -> bool:
+        """The former name, which stays until its last user has gone."""
+        return self.coordinator.shows_last_good_run
+
+    @property
     def busy(self) -> bool:
-        return self._answered != self._requested
+        """Whether the snapshot lags the scenario, because a run is being computed."""
+        return self.coordinator.busy
 
     @property
     def chart(self) -> type[Chart]:
@@ -83,7 +90,7 @@ class Session(QObject):
     @property
     def game(self) -> Game | None:
         """The class's game. While there is one, it is shown in place of the run."""
-        return self.view.game  # type: ignore[return-value]
+        return self.view.game
 
     @property
     def scene(self) -> Scene:
@@ -96,12 +103,15 @@ class Session(QObject):
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.scene, self.bookmark)
 
+    # Going to another scene
+
     def open(self, scenario: Scenario) -> None:
         """Start afresh, far enough in that the intervals and the regret have taken shape."""
         kept = {name: getattr(self.view, name) for name in _KEPT_ON_OPENING}
         view = ViewState(chart=self.view.chart if self.chart.counterpart else "regret", **kept)
-        self.start(Checkpoint(Scene(scenario, Cursor(max(1, scenario.horizon // 2)), view)))
-        self._seeks_round = True
+        halfway = Cursor(max(1, scenario.horizon // 2))
+        self.start(Checkpoint(Scene(scenario, halfway, view)))
+        self._seeks_opening_round = True
 
     def start(self, goal: Checkpoint) -> None:
         """Take up another document, with nothing to undo."""
@@ -109,20 +119,20 @@ class Session(QObject):
         self.turn(goal)
 
     def turn(self, goal: Checkpoint, text: str = "") -> None:
-        """Show another scene; as a step to undo, if it has a `text`."""
+        """Show another scene. With a `text` for the Edit menu, that is a step to undo."""
         self.end_gesture()
         if text:
             self.history.take(Step(text, self.checkpoint, goal, turns=True))
             return
-        (scene, self.bookmark, game), self._seeks_round = goal, False
-        if game:
-            scene = scene.viewed(activity=game)
-        self.scenario, self._cursor = self.code.given(scene.scenario), scene.cursor
-        self.view = replace(scene.view, notation=self.view.notation)
-        if self.game and self.game.deal is None:
+        self.bookmark = goal.bookmark
+        self.scenario = self.code.given(goal.scene.scenario)
+        self.view = replace(goal.scene.view, notation=self.view.notation)
+        if goal.game:  # This former field stays until its last user has gone.
+            self.view = replace(self.view, activity=goal.game)
+        if self.game and self.game.deal is None:  # Only a game that has been dealt can be shown.
             self.view = self.view.without_game()
-        self._request(afresh=True)
-        self._opened = self._requested
+        self._set_cursor(goal.scene.cursor)
+        self._request_run(opening=True)
         self.edited.emit()
         self.turned.emit()
 
@@ -130,43 +140,38 @@ class Session(QObject):
         self.bookmark = bookmark
         self.turned.emit()
 
+    # Edits, which can be undone
+
     def edit(
         self, text: str, scenario: Scenario, *, select: int | None = None, gesture: bool = False
     ) -> None:
-        """Change the scenario, undoably. Like edits in one `gesture` are undone together."""
-        if (scenario := self.code.given(scenario)) != self.scenario:
-            view = self.view.without_game().following(self.scenario, scenario)
-            view = view if select is None else view.selecting(select)
-            # The ghost is the run on screen, never one that was given up before it was finished.
-            shown = self._run if self._answered >= self._opened else None
-            if shown and not (gesture and self.history.continues(text) and view.ghost):
-                view = view.with_ghost(shown.scenario, scenario)
-            after = Checkpoint(
-                Scene(scenario, self._cursor.within(scenario.horizon), view), self.bookmark
-            )
-            self.history.take(Step(text, self.checkpoint, after, turns=False), gesture=gesture)
+        """Change the scenario, as a step to undo.
 
-    def take_beat(self, scenario: Scenario, ghost: Scenario | None) -> None:
-        """Show another scenario and ghost as a lesson's beat has them, which is no edit."""
-        self.end_gesture()
-        self._rerun(scenario, replace(self.view.following(self.scenario, scenario), ghost=ghost))
-
-    def show_departure(self, candidate: int, reference: int, run: int, round: int) -> None:
-        """Show a class beside a built-in policy's numbers on its history, in one round of a run."""
-        chart = "regret" if self.chart.alone or self.chart.about is not Policy else self.view.chart
-        view = replace(self.view, policy=candidate, beside=reference, same_history=True, run=run)
-        self._cursor, self._seeks_round = Cursor(round), False
-        self._rerun(self.scenario, replace(view, chart=chart, enlarged=False, activity=None))
-
-    def keep_to_end(self) -> None:
-        """If the run is finished, have it stay so at any horizon."""
-        if self.scene.cursor == end(self.scenario.horizon):
-            self._cursor = end(MAX_HORIZON)
+        Args:
+            text: The step's name in the Edit menu.
+            scenario: The scenario after the edit.
+            select: The position of a policy to select.
+            gesture: Whether edits with this text are undone together, until `end_gesture`.
+        """
+        scenario = self.code.given(scenario)
+        if scenario == self.scenario:
+            return
+        view = self.view.without_game().following(self.scenario, scenario)
+        if select is not None:
+            view = view.selecting(select)
+        # The ghost is the run on screen, never one that was given up before it was finished.
+        shown_run = self.coordinator.run
+        keeps_ghost = gesture and self.history.continues(text) and view.ghost is not None
+        if shown_run and not keeps_ghost:
+            view = view.with_ghost(shown_run.scenario, scenario)
+        scene = Scene(scenario, self._cursor.within(scenario.horizon), view)
+        step = Step(text, self.checkpoint, Checkpoint(scene, self.bookmark), turns=False)
+        self.history.take(step, gesture=gesture)
 
     def edit_lesson(self, text: str, lesson: Lesson) -> None:
         """Change the lesson's own fields as part of a gesture, and leave the screen as it is."""
         if self.bookmark and lesson != self.bookmark.lesson:
-            after = self.checkpoint._replace(bookmark=self.bookmark._replace(lesson=lesson))
+            after = Checkpoint(self.scene, self.bookmark._replace(lesson=lesson))
             self.history.take(Step(text, self.checkpoint, after, turns=False), gesture=True)
 
     def end_gesture(self) -> None:
@@ -176,7 +181,7 @@ class Session(QObject):
         self.history.cancel_gesture()
 
     def set_mean(self, arm: int, mean: float, round: int = 0) -> None:
-        """Set the mean that holds in a round; by default, the one before any change."""
+        """Set the mean that holds in a round. By default that is the one before any change."""
         changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean_at(round, mean))
         self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
 
@@ -185,21 +190,21 @@ class Session(QObject):
 
         With a round for `since`, the past stays as it was. With 0, the mean has always been so.
         """
-
-        def outline(scenario: Scenario) -> object:
-            return [(each.name, each.mean_range) for each in scenario.arms]
-
-        if not self._run or self.game or outline(self._run.scenario) != outline(self.scenario):
+        run = self.coordinator.last_run
+        if run is None or self.game or _arm_outlines(run.scenario) != _arm_outlines(self.scenario):
             return
-        round = min(self.scene.cursor.round, self._run.scenario.horizon)
         if since:
             self.edit_changes(arm, "change", lambda old: old.with_change(since, mean))
-        else:
-            start = self._run.tape.means.start_for(arm, round, mean)
-            self.set_mean(arm, start if start == mean else float(f"{start:.6g}"), round)
+            return
+        round = min(self.scene.cursor.round, run.scenario.horizon)
+        # A mean that drifts must start elsewhere, to be under the pointer in this round.
+        start = run.tape.means.start_for(arm, round, mean)
+        if start != mean:
+            start = float(f"{start:.6g}")
+        self.set_mean(arm, start, round)
 
     def edit_changes(self, arm: int, verb: str, edit: Callable[[Arm], Arm]) -> None:
-        """Edit an arm's changes as part of a gesture, or say why that cannot be."""
+        """Edit an arm's changes of mean as part of a gesture, or say why that cannot be done."""
         try:
             changed = self.scenario.with_arm(arm, edit(self.scenario.arms[arm]))
         except BanditError as error:
@@ -207,26 +212,72 @@ class Session(QObject):
             return
         self.edit(f"{verb} of arm {arm + 1}", changed, gesture=True)
 
+    # Changes of what is shown, which are not undone
+
+    def take_beat(self, scenario: Scenario, ghost: Scenario | None) -> None:
+        """Show another scenario and ghost as a lesson's beat has them, which is no edit."""
+        self.end_gesture()
+        self._rerun(scenario, replace(self.view.following(self.scenario, scenario), ghost=ghost))
+
+    def show_departure(self, candidate: int, reference: int, run: int, round: int) -> None:
+        """Show the round of a run in which a user's class departs from a built-in policy.
+
+        `candidate` and `reference` are their positions. The policy's numbers are then worked out
+        on the class's own history.
+        """
+        allows_two_policies = not self.chart.alone and self.chart.about is Policy
+        view = replace(
+            self.view,
+            policy=candidate,
+            beside=reference,
+            same_history=True,
+            run=run,
+            chart=self.view.chart if allows_two_policies else "regret",
+            enlarged=False,
+            activity=None,
+        )
+        self._set_cursor(Cursor(round))
+        self._rerun(self.scenario, view)
+
+    def open_run(self, number: int) -> None:
+        if number != self.view.run:
+            self._rerun(self.scenario, replace(self.view, run=number))
+
+    def move_to(self, cursor: Cursor, ease_ms: int = 0) -> None:
+        """Move the cursor within the run on screen. A game has no cursor to move."""
+        if self.game:
+            return
+        run = self.coordinator.run
+        horizon = run.scenario.horizon if run else self.scenario.horizon
+        self._set_cursor(cursor.within(horizon))
+        self._show(ease_ms)
+
+    def keep_to_end(self) -> None:
+        """If the run is finished, have it stay so at any horizon."""
+        if self.scene.cursor == end(self.scenario.horizon):
+            self._cursor = end(MAX_HORIZON)
+
     def select(self, policy: int) -> None:
-        self.view = self.view.selecting(policy)
-        self._changed(300)
+        self._change_view(self.view.selecting(policy), _SELECTION_EASE_MS)
 
     def set_view(self, **changes: Any) -> None:
-        self.view = replace(self.view, **changes)
-        self._changed(0)
+        """Change some fields of the view state."""
+        self._change_view(replace(self.view, **changes))
 
     def show_chart(self, key: str, **changes: Any) -> None:
-        """Show a chart. One in which the arms have no part takes their place, and gives it back."""
+        """Show a chart, with any other changes of the view state.
+
+        A chart in which the arms have no part takes their place, and later gives it back.
+        """
         old, new = self.chart, CHARTS[key]
         if new.alone or old.alone or new.about is not Policy:
             changes["enlarged"] = new.alone
         if new.about is not Policy:
             changes["beside"] = None
-        if new.subject is not old.subject:  # their ε are on different scales
+        if new.subject is not old.subject:  # Their ε are on different scales.
             changes["epsilon"] = None
         view = replace(self.view, chart=key, arms_alone=False, ranges={}, **changes)
-        self.view = on_its_policy(self.scenario, view.without_game())
-        self._changed(0)
+        self._change_view(on_its_policy(self.scenario, view.without_game()))
 
     def set_game(self, game: Game | None) -> None:
         """Start a game, take its next state, or end it with None."""
@@ -234,47 +285,37 @@ class Session(QObject):
         new_deal = game.deal if game else None
         has_other_arms = new_deal is not old_deal
         view = replace(self.view, activity=game) if game else self.view.without_game()
-        self.view = replace(view, ranges={}, strip=False) if has_other_arms else view
-        self._changed(320, fresh=has_other_arms)
+        if has_other_arms:
+            view = replace(view, ranges={}, strip=False)
+        self._change_view(view, _GAME_EASE_MS, fresh=has_other_arms)
 
     def end_quiz(self) -> None:
-        self.set_view(activity=self.view.without_quiz().activity)
+        self._change_view(self.view.without_quiz())
 
     def point_at(self, arm: int | None) -> None:
-        """Choose the arm that a clicker would pick in the activity."""
-        self.set_view(activity=self.view.pointing_at(arm).activity)
-
-    def open_run(self, number: int) -> None:
-        if number != self.view.run:
-            self._rerun(self.scenario, replace(self.view, run=number))
-
-    def move_to(self, cursor: Cursor, ease_ms: int = 0) -> None:
-        if not self.game:
-            shown = self._run and self._answered >= self._opened and self._run.scenario
-            self._cursor = cursor.within((shown or self.scenario).horizon)
-            self._seeks_round = False
-            self._show(ease_ms)
+        """Choose the arm that a clicker would pick in the class's activity."""
+        self._change_view(self.view.pointing_at(arm))
 
     def close(self) -> None:
-        """Stop both workers. Results that are still on their way then reach nobody."""
+        """Stop the workers, and emit nothing more."""
         self.blockSignals(True)
-        self.run_worker.close()
-        self.experiment_worker.close()
-        isolation.end()
+        self.coordinator.close()
 
-    def _take_code(self) -> None:
+    def _on_code_changed(self) -> None:
         """Replay with the code as it is now. That is no edit, but a new version leaves a ghost."""
-        if (scenario := self.code.given(self.scenario)) == self.scenario:
+        scenario = self.code.given(self.scenario)
+        if scenario == self.scenario:
             return
-        view, shown = self.view, self._run
+        view = self.view
+        last_run = self.coordinator.last_run
         if any(policy.held_back for policy in scenario.classes):
             view = replace(view, ghost=None)
-        elif shown and not any(trace.notice for trace in shown.traces):
-            view = view.with_ghost(shown.scenario, scenario)
+        elif last_run and not any(trace.notice for trace in last_run.traces):
+            view = view.with_ghost(last_run.scenario, scenario)
         self._rerun(scenario, view)
 
     def _restore(self, origin: Checkpoint, goal: Checkpoint, turns: bool) -> None:
-        """Go to a checkpoint, for a step that is done or undone.
+        """Go from one of a step's checkpoints to the other, as it is done or undone.
 
         An edit leaves the cursor and the view alone, unless it was made on another page.
         """
@@ -284,96 +325,78 @@ class Session(QObject):
             return
         if here and there and here.lesson is not there.lesson:
             self.set_bookmark(here._replace(lesson=there.lesson))
-        if (scenario := self.code.given(goal.scene.scenario)) != self.scenario:
-            view = self.view.following(self.scenario, scenario).selecting(goal.scene.view.policy)
-            if self.view.positions == origin.scene.view.positions:  # so a removed one comes back
-                view = replace(view, **goal.scene.view.positions)
-            ghost = view.ghost if view.pinned and view.ghost else goal.scene.view.ghost
-            self._rerun(scenario, replace(view, ranges={}, ghost=ghost))
+        scenario = self.code.given(goal.scene.scenario)
+        if scenario == self.scenario:
+            return
+        view = self.view.following(self.scenario, scenario).selecting(goal.scene.view.policy)
+        if self.view.positions == origin.scene.view.positions:
+            # An arm or a policy that comes back is chosen again, as it was before its removal.
+            view = replace(view, **goal.scene.view.positions)
+        ghost = view.ghost if view.pinned and view.ghost else goal.scene.view.ghost
+        self._rerun(scenario, replace(view, ranges={}, ghost=ghost))
 
-    def _rerun(self, scenario: Scenario, view: ViewState) -> None:
-        """Ask for another run, and drop the class's game and guesses, which were about the last."""
-        self.scenario = self.code.given(scenario)
-        self.view = view.for_another_run()
-        self._request()
-        self.edited.emit()
+    def _set_cursor(self, cursor: Cursor) -> None:
+        self._cursor = cursor
+        self._seeks_opening_round = False
 
-    def _changed(self, ease_ms: int, *, fresh: bool = False) -> None:
-        self._request_result()
+    def _change_view(self, view: ViewState, ease_ms: int = 0, *, fresh: bool = False) -> None:
+        """Take a view state that needs no other run."""
+        self.view = for_runs(view, self.scenario.runs)
+        self.coordinator.request_experiments(self.scenario, self.scene.view)
         self.edited.emit()
         self._show(ease_ms, fresh=fresh)
 
-    def _request(self, *, afresh: bool = False) -> None:
+    def _rerun(self, scenario: Scenario, view: ViewState) -> None:
+        """Take a scenario and a view state that need another run."""
+        self.scenario = self.code.given(scenario)
+        self.view = view.for_another_run()
+        self._request_run(opening=False)
+        self.edited.emit()
+
+    def _request_run(self, *, opening: bool) -> None:
         if self.view.ghost:
             ghost = self.code.given(self.view.ghost, keep_older=True)
-            if ghost.regret != self.scenario.regret:  # both curves must measure the same
+            if ghost.regret != self.scenario.regret:  # Both curves must measure the same thing.
                 ghost = replace(ghost, regret=self.scenario.regret)
             self.view = replace(self.view, ghost=ghost)
-        self._requested = self.run_worker.request(self.scenario, self.view)
-        self._request_result(afresh=afresh)
-        self.busy_changed.emit(True)
-
-    def _request_result(self, *, afresh: bool = False) -> None:
-        """Suit the chart to the number of runs, and ask for what it needs."""
         self.view = for_runs(self.view, self.scenario.runs)
-        asked = self.scenario, self.scene.view
-        self.experiment_worker.want(request_for(*asked), ghost_request(*asked), afresh=afresh)
+        self.coordinator.request_run(self.scenario, self.scene.view, opening=opening)
 
-    def _on_finished(self, number: int, runs: Runs) -> None:
-        if number >= self._opened:
-            fresh, self._answered = self._answered < self._opened, number
-            self.shows_last_good_run = not fresh and self._is_better_than(runs.shown)
-            if not self.shows_last_good_run:
-                self._run, self._ghost_run = runs
-            faults = runs.shown.failures
-            if faults or self.faults:
-                self.faults = faults
-                self.faults_changed.emit()
-            if self._seeks_round:
-                self._cursor, self._seeks_round = Cursor(opening_round(runs.shown.traces[0])), False
-            self._show(_EDIT_EASE_MS, fresh=fresh)
-            self.busy_changed.emit(self.busy)
+    def _on_run_arrived(self, run: Run, is_first: bool) -> None:
+        if self._seeks_opening_round:
+            self._set_cursor(Cursor(opening_round(run.traces[0])))
+        self._show(_EDIT_EASE_MS, fresh=is_first)
 
-    def _is_better_than(self, run: Run) -> bool:
-        """Whether the run on screen stays, since a policy has failed in the next.
-
-        Once the arms, the luck or another policy is edited, the screen must follow, failure and
-        all. A policy that has just been added has no good run to show.
-        """
-        if self._run is None or len(run.traces) != len(self._run.traces):
-            return False
-        pairs = list(zip(self._run.traces, run.traces, strict=True))
-        if any(old.policy != new.policy and not new.notice for old, new in pairs):
-            return False
-        if not any(new.policy in run.failures and not old.notice for old, new in pairs):
-            return False
-        return not self.faults or run.tape.holds_the_same_as(self._run.tape)
-
-    def _on_failed(self, number: int, error: Exception) -> None:
-        if number == self._requested:
-            self._answered = number
-            self.busy_changed.emit(False)
-            self.failed.emit(error)
-
-    def _show(self, ease_ms: int, *, fresh: bool = False) -> None:
-        if (run := self._run) is None or self._answered < self._opened:
+    def _show(self, ease_ms: int = 0, *, fresh: bool = False) -> None:
+        """Emit the snapshot of what is to be on screen, unless its run has yet to arrive."""
+        run = self.coordinator.run
+        if run is None:
             return
-        view, last = self.view, self.snapshot
-        if run.scenario is not self.scenario:  # the run may predate an arm or a policy
-            view = view.following(self.scenario, run.scenario)
-            if last and last.run is run and len(run.traces) != len(self.scenario.policies):
-                view = view.selecting(last.policy)
-        fresh |= bool(last and last.game) != bool(self.game)
-        cursor, result = self._cursor.within(run.scenario.horizon), self.experiment_worker.result
-        if fault := self.experiment_worker.faults.get(run.scenario.policies[view.policy]):
-            result = Failed(fault)
-        earlier = self._ghost_run = self._ghost_run if view.ghost else None
-        ghost = Ghost(earlier, self.experiment_worker.ghost_result) if earlier else None
-        self.snapshot = (
-            game_snapshot(view) if self.game else Snapshot(run, cursor, view, result, ghost=ghost)
+        if self.view.ghost is None:
+            self.coordinator.forget_ghost()
+        view = self._view_of(run)
+        snapshot = (
+            game_snapshot(view) if view.game else self.coordinator.snapshot(self._cursor, view)
         )
-        self.shown.emit(snapshot := self.snapshot, ease_ms, fresh)
-        if (
-            self.snapshot is not snapshot
-        ):  # showing it moved the focus, which applied what was typed
-            self._show(0)
+        showed_game = self.snapshot is not None and self.snapshot.game is not None
+        shows_game = view.game is not None
+        self.snapshot = snapshot
+        self.shown.emit(snapshot, ease_ms, fresh or showed_game != shows_game)
+        if self.snapshot is not snapshot:
+            # Showing it moved the focus, which applied what was typed and showed a newer one.
+            self._show()
+
+    def _view_of(self, run: Run) -> ViewState:
+        """The view state fitted to a run, which may predate the addition of an arm or a policy."""
+        if run.scenario is self.scenario:
+            return self.view
+        view = self.view.following(self.scenario, run.scenario)
+        has_other_policies = len(run.traces) != len(self.scenario.policies)
+        if has_other_policies and self.snapshot and self.snapshot.run is run:
+            return view.selecting(self.snapshot.policy)
+        return view
+
+
+def _arm_outlines(scenario: Scenario) -> list[object]:
+    """What tells a scenario's arms apart, and stays the same while a mean is dragged."""
+    return [(arm.name, arm.mean_range) for arm in scenario.arms]
