@@ -1,1 +1,1 @@
-"""The window: its actions, state, jobs, panels, controllers, dialogs and export."""
+"""The window: its actions, state, documents, jobs, panels, controllers, dialogs and export."""

@@ -22,17 +22,17 @@ from bandit_explorer.app.controllers.presenter import Presenter
 from bandit_explorer.app.controllers.run_progress import RunProgress
 from bandit_explorer.app.controllers.table_commands import TableCommands
 from bandit_explorer.app.controllers.view_commands import ViewCommands
+from bandit_explorer.app.documents.documents import Documents
+from bandit_explorer.app.documents.recovery import Recovery
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.panels.setup_panel import SetupPanel
 from bandit_explorer.app.panels.transport import Transport
 from bandit_explorer.app.panels.welcome import Welcome
 from bandit_explorer.app.state.code_permits import CodePermits
-from bandit_explorer.app.state.documents import Documents
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.preferences import Preferences
-from bandit_explorer.app.state.recovery import Recovery
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import START
 from bandit_explorer.io.tables.limits import is_table
@@ -187,6 +187,9 @@ class Window(QMainWindow):
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
         self.transport.timeline.change_opened.connect(self._edits.edit_change)
+        self.presenter.changed.connect(
+            lambda: self.documents.set_presenting(self.presenter.presenting)
+        )
         self.presenter.speaker_shown.connect(self._place_toast)
         docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
         for key, dock in docks.items():

@@ -1,1 +1,1 @@
-"""What the window holds: session, undo, playback, documents, recovery, lesson, preferences."""
+"""What the window holds: the session, undo, playback, the lesson player and preferences."""

@@ -26,7 +26,7 @@ class CodePermits(QObject):
         self._sources: dict[str, Source] = {}
         self._halts: dict[str, str] = {}  # by path, why a file that is allowed does not run now
         self._watcher = FileWatcher(self)
-        self._watcher.stirred.connect(self._reread)
+        self._watcher.may_have_changed.connect(self._reread)
 
     def take_from(self, document: Scenario | Lesson | Scene) -> None:
         """Allow the classes that a command or a script has allowed already."""

@@ -17,7 +17,10 @@ def document_menus(
     open_file: Callable[[Path], None],
     open_built_in: Callable[[str], None],
 ) -> dict[str, QMenu]:
-    """The menus, each of which is filled when it is about to show."""
+    """The menus, by their ids in the table of commands. Each is filled when it is about to show.
+
+    `open_file` and `open_built_in` are called with the path or the name that is chosen.
+    """
     menus = {key: QMenu(window) for key in ("recent", "ready", "lessons")}
 
     def list_recent(menu: QMenu) -> None:
@@ -28,7 +31,9 @@ def document_menus(
             menu.addAction("No recent files").setEnabled(False)
 
     def list_built_in(menu: QMenu, names: tuple[str, ...]) -> None:
-        for name in names if menu.isEmpty() else ():
+        if not menu.isEmpty():
+            return
+        for name in names:
             menu.addAction(literal(library.title_of(name)), partial(open_built_in, name))
 
     menus["recent"].aboutToShow.connect(partial(list_recent, menus["recent"]))

@@ -9,23 +9,28 @@ from bandit_explorer.widgets.messages import Button
 
 
 def about_saving(window: QWidget, name: str, *, is_gone: bool) -> Button:
-    """Save, Discard or Cancel."""
-    question, detail = f"Save the changes to {name}?", "Otherwise they will be lost."
+    """Ask whether to save a document before it is closed. The answer is Save, Discard or Cancel."""
     if is_gone:
         question = f"{name} has been deleted or moved. Save it again?"
         detail = "Otherwise what is open here will be lost."
+    else:
+        question = f"Save the changes to {name}?"
+        detail = "Otherwise they will be lost."
     return messages.ask(window, question, detail, Button.Save | Button.Discard | Button.Cancel)
 
 
 def about_page(window: QWidget) -> Button:
-    """Yes, No or Cancel."""
+    """Ask whether a page is to take the edits on screen. The answer is Yes, No or Cancel."""
     question = "Put the scenario on screen into this page?"
     detail = "It differs from the page's, and is otherwise not saved."
     return messages.ask(window, question, detail, Button.Yes | Button.No | Button.Cancel)
 
 
 def about_overwriting(window: QWidget, path: Path) -> Button:
-    """Yes to overwrite, Save for another name, or Cancel."""
+    """Ask whether to overwrite changes made elsewhere.
+
+    The answer is Yes to overwrite, Save to choose another name, or Cancel.
+    """
     return messages.ask(
         window,
         f"{path.name} has been changed elsewhere. Overwrite it?",
@@ -37,14 +42,16 @@ def about_overwriting(window: QWidget, path: Path) -> Button:
 
 
 def may_reload(window: QWidget, path: Path, *, has_edits: bool, is_undoable: bool) -> bool:
-    detail = "Reloading replaces " + ("your unsaved changes" if has_edits else "what is open here")
-    detail += ", and Undo takes that back." if is_undoable else ", which cannot be undone."
-    return Button.Yes == messages.ask(
+    """Ask whether to reload a file that has been changed elsewhere."""
+    replaced = "your unsaved changes" if has_edits else "what is open here"
+    consequence = "and Undo takes that back" if is_undoable else "which cannot be undone"
+    answer = messages.ask(
         window,
         f"{path.name} has been changed elsewhere. Reload it?",
-        detail,
+        f"Reloading replaces {replaced}, {consequence}.",
         Button.Yes | Button.Cancel,
         {Button.Yes: "&Reload", Button.Cancel: "&Keep mine"},
         default=Button.Cancel if has_edits else Button.Yes,
         icon=messages.Icon.Warning if has_edits else messages.Icon.Question,
     )
+    return answer == Button.Yes

@@ -1,0 +1,330 @@
+"""The document's file: new, open, save, reload, and asking before work is lost."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from bandit_explorer.app.documents import questions
+from bandit_explorer.app.documents.menus import document_menus
+from bandit_explorer.app.documents.open_file import FileVersion, OpenFile
+from bandit_explorer.app.state.lesson_player import LessonPlayer
+from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.app.state.session import Session
+from bandit_explorer.app.state.undo import Checkpoint
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.io import document_file, library, numbered_files, slips
+from bandit_explorer.io.tables.limits import SUFFIXES, is_table
+from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.model.scenario import Scenario, example
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.widgets import messages
+from bandit_explorer.widgets.keyboard import leave_field
+from bandit_explorer.widgets.messages import Button
+
+_SAVE_FILTER = "Scenarios and lessons (*.toml);;All files (*)"
+_TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+_OPEN_FILTER = (
+    f"Scenarios, lessons, figures and tables (*.toml *.png *.svg {_TABLE_PATTERNS});;All files (*)"
+)
+TABLE_FILTER = f"Tables ({_TABLE_PATTERNS});;All files (*)"
+
+
+class UnsavedWork(NamedTuple):
+    document: Scenario | Lesson
+    place: int  # In a lesson, this is the position of the open page.
+
+
+class _SavedScenario(NamedTuple):
+    scenario: Scenario
+    file: FileVersion | None
+
+
+class Documents(QObject):
+    """The open document and its file.
+
+    While a lesson is open it is the document, and straying from a page is no change to it.
+    """
+
+    said = Signal(str)
+    changed = Signal()
+    opened = Signal()
+    table_chosen = Signal(object)  # This passes the path of a table to import.
+    page_wanted = Signal()  # The page is to open on what is on screen.
+
+    def __init__(
+        self, window: QWidget, session: Session, player: LessonPlayer, preferences: Preferences
+    ) -> None:
+        super().__init__(window)
+        self._window = window
+        self._session = session
+        self._player = player
+        self._preferences = preferences
+        self.menus = document_menus(window, preferences, self.open, self.open_built_in)
+        self._file = OpenFile(window)
+        self._file.changed.connect(self._show_title)
+        self._file.outdated.connect(self._offer_reload)
+        self._file.vanished.connect(self._say_gone)
+        self._saved: Scenario | Lesson = session.scenario.as_saved
+        self._is_recovered = False  # Recovered work counts as unsaved, whatever is undone.
+        self._before_lesson: _SavedScenario | None = None  # Closing the lesson returns to it.
+        session.edited.connect(self._show_title)
+        player.changed.connect(self._show_title)
+        player.drafted.connect(self.changed)
+
+    @property
+    def document(self) -> Scenario | Lesson:
+        return self._player.lesson or self._session.scenario.as_saved
+
+    @property
+    def file(self) -> FileVersion | None:
+        """The document's file. A new lesson must not overwrite the scenario that it began with."""
+        return self._file.known if type(self.document) is type(self._saved) else None
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
+
+    @property
+    def modified(self) -> bool:
+        return self._has_edits or self._file.is_lost
+
+    @property
+    def _has_edits(self) -> bool:
+        # Comparing identities first spares the comparison of a large document with itself.
+        differs = self.document is not self._saved and self.document != self._saved
+        return differs or self._is_recovered
+
+    @property
+    def unsaved(self) -> UnsavedWork | None:
+        """What would be lost now, including any page that is being written."""
+        if self._player.draft:
+            return UnsavedWork(*self._player.draft)
+        if self.modified:
+            return UnsavedWork(self.document, self._player.place)
+        return None
+
+    @property
+    def folder(self) -> Path:
+        return self._preferences.folder
+
+    def set_presenting(self, presenting: bool) -> None:
+        """Hold back questions about changes to the file while a class is watching."""
+        self._file.is_presenting = presenting
+
+    def new(self) -> None:
+        if self.may_discard():
+            self.adopt(example(), None)
+
+    def open(self, path: Path | None = None) -> None:
+        """Open a file, or ask for one if no `path` is given."""
+        if path is None:
+            path = messages.choose_file(
+                self._window, "Open", self.folder, _OPEN_FILTER, saving=False
+            )
+        if path is None:
+            return
+        if is_table(path):
+            self.table_chosen.emit(path)
+            return
+        try:
+            library.read(path)  # A bad file is refused before any question is asked.
+            if self.may_discard():
+                self.adopt(library.read(path), path)  # Saving may have just rewritten it.
+        except BanditError as error:
+            if not path.is_file():
+                self._preferences.note_file(path, usable=False)
+            messages.complain(self._window, "The file was not opened.", error)
+
+    def open_built_in(self, name: str) -> None:
+        if self.may_discard():
+            self.adopt(library.built_in(name), None)
+
+    def restore(self, document: Scenario | Lesson, file: FileVersion | None, place: int) -> bool:
+        """Take up work that was never saved to its `file`, on the page at `place`.
+
+        Returns False if the user chose to keep what is open.
+        """
+        if not self.may_discard():
+            return False
+        self.adopt(document, file)
+        lesson = self._player.lesson
+        if lesson and 0 < place < len(lesson.pages):
+            self._player.turn_to(place)
+        self._is_recovered = True
+        self._show_title()
+        return True
+
+    def close_lesson(self) -> None:
+        """Close the lesson and return to the scenario it was opened over, or keep the screen."""
+        if not self.may_discard():
+            return
+        if self._before_lesson:
+            self.adopt(self._before_lesson.scenario, self._before_lesson.file)
+            return
+        self._player.end()
+        self._session.set_view(arms_alone=False)
+        self.settle(None)
+
+    def adopt(self, document: Scenario | Lesson | Scene, file: Path | FileVersion | None) -> None:
+        """Make this the open document, with no question. A `Scene` is a reopened figure."""
+        if isinstance(document, Scene):
+            file = None  # Saving must not overwrite the figure.
+            self._before_lesson = None
+            self._session.start(Checkpoint(document))
+            self._session.set_view(notation=document.view.notation)
+        elif isinstance(document, Scenario):
+            self._before_lesson = None
+            self._session.open(document)
+        else:
+            if isinstance(self._saved, Scenario) and not self._is_recovered:
+                self._before_lesson = _SavedScenario(self._saved, self._file.known)
+            self._player.begin(document)
+        self.settle(file)
+        self.opened.emit()
+        self._warn_of_lost_backslashes(document)
+
+    def _warn_of_lost_backslashes(self, document: Scenario | Lesson | Scene) -> None:
+        def warn() -> None:
+            messages.inform(self._window, "A backslash may have been lost.", "\n\n".join(notices))
+
+        notices = slips.notices(document)
+        if notices:
+            QTimer.singleShot(0, self, warn)  # It waits, since at launch no window is on show yet.
+
+    def save(self) -> bool:
+        """Save the document, and return whether that was done."""
+        if self.file and self.file.has_folder:
+            return self._write(self.file.path)
+        return self.save_as()
+
+    def proposed_path(self) -> Path:
+        return self.path or self.folder / f"{self._kind}.toml"
+
+    def save_as(self) -> bool:
+        """Save the document under a name that the user chooses, and return whether it was saved."""
+        return self._write(self._ask_for_path(self.proposed_path()))
+
+    def may_discard(self) -> bool:
+        """True once the document is saved, or the user has let its changes go."""
+        leave_field(self._window)
+        self._file.check()  # The file may have been deleted only now.
+        if not self.modified:
+            return True
+        name = self.path.name if self.path else f"this {self._kind}"
+        is_gone = self.file is not None and self.file.is_gone
+        answer = questions.about_saving(self._window, name, is_gone=is_gone)
+        if answer == Button.Save:
+            return self.save()
+        return answer == Button.Discard
+
+    def settle(self, file: Path | FileVersion | None) -> None:
+        """Note that the document is now as this file has it, or has no file and no edits."""
+        self._saved = self.document
+        self._is_recovered = False
+        self._file.watch(FileVersion.now(file) if isinstance(file, Path) else file)
+        if self.path:
+            self._preferences.note_file(self.path)
+            earlier_file = self._before_lesson.file if self._before_lesson else None
+            if earlier_file and earlier_file.is_at(self.path):
+                self._before_lesson = None  # The lesson has taken that scenario's file.
+        self._show_title()
+
+    @property
+    def _kind(self) -> str:
+        return "lesson" if self._player.lesson else "scenario"
+
+    def _ask_for_path(self, start: Path) -> Path | None:
+        title = f"Save the {self._kind}"
+        return messages.choose_file(self._window, title, start, _SAVE_FILTER, saving=True)
+
+    def _write(self, path: Path | None) -> bool:
+        """Save at a path, after any questions. None stands for a file dialog that was cancelled."""
+        leave_field(self._window)
+        if path and self._player.lesson and self._player.has_edits:
+            answer = questions.about_page(self._window)
+            if answer == Button.Cancel:
+                return False
+            if answer == Button.Yes:
+                self.page_wanted.emit()
+        path = self._confirm_overwriting(path)
+        if path is None:
+            return False
+        try:
+            text = document_file.write(self.document, path, self.file.text if self.file else "")
+        except BanditError as error:
+            messages.complain(
+                self._window, f"The {self._kind} was not saved; it is still open.", error
+            )
+            return False
+        self.settle(FileVersion(path.absolute(), text))
+        self.said.emit(f"Saved {path.name}")
+        return True
+
+    def _confirm_overwriting(self, path: Path | None) -> Path | None:
+        """Where to save, once the user has decided about changes that were made there by others.
+
+        The file dialog asks before it replaces any other file.
+        """
+        may_overwrite = None  # This is the text that the user has agreed to lose.
+        while True:  # The file may change again while a question is open.
+            outside_text = self._file.check()
+            if path is None or outside_text in (None, may_overwrite):
+                return path
+            if self._file.known is None or not self._file.known.is_at(path):
+                return path
+            self._file.decline(outside_text)  # One question about it is enough.
+            answer = questions.about_overwriting(self._window, path)
+            if answer == Button.Yes:
+                may_overwrite = outside_text
+            elif answer == Button.Save:
+                path = self._ask_for_path(numbered_files.next_free(path))
+            else:
+                path = None
+
+    def _offer_reload(self) -> None:
+        leave_field(self._window)
+        if self.path is None:
+            return
+        file = FileVersion.now(self.path)
+        try:
+            document = library.read(file.path)
+        except BanditError as error:
+            self._file.decline(file.text)
+            text = f"{file.path.name} has been changed elsewhere, and cannot be reloaded."
+            messages.ask(self._window, text, f"{error}\n\nWhat is open here stays as it is.")
+            return
+        is_undoable = type(document) is type(self.document)
+        if document == self.document:
+            self.settle(file)
+        elif not questions.may_reload(
+            self._window, file.path, has_edits=self._has_edits, is_undoable=is_undoable
+        ):
+            self._file.decline(file.text)
+        elif is_undoable:
+            self._reload(document, file)
+        else:
+            self.adopt(document, file)
+
+    def _reload(self, document: Scenario | Lesson | Scene, file: FileVersion) -> None:
+        if isinstance(document, Lesson):
+            self._player.reload(document)
+        elif isinstance(document, Scenario):
+            self._session.edit("reloading", document)
+        self.settle(file)
+        self.said.emit(f"Reloaded {file.path.name}")
+        self.opened.emit()
+
+    def _say_gone(self) -> None:
+        if self.path:
+            self.said.emit(f"{self.path.name} has been deleted or moved. Save to keep it")
+
+    def _show_title(self) -> None:
+        file_name = self.path.name if self.path else ""
+        parts = [part for part in (self.document.title, file_name) if part]
+        name = " – ".join(parts) if parts else "Untitled"
+        # Qt reads [*] as the place of the modified mark, and [*][*] as those characters.
+        self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Bandit Explorer")
+        self._window.setWindowModified(self.modified)
+        self.changed.emit()
