@@ -1,9 +1,10 @@
 """Lessons as TOML. Scenarios are named, so that pages can share one."""
 
 import dataclasses
-from itertools import count
+import itertools
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Record
@@ -11,102 +12,203 @@ from bandit_explorer.io import scenario_file
 from bandit_explorer.io.counterparts import counterparts
 from bandit_explorer.io.format_version import Section, dumps
 from bandit_explorer.io.scenario_file import check_keys, check_known, lowercase_keys
-from bandit_explorer.lessons.lesson import Lesson, Page, check_page_count
+from bandit_explorer.lessons.lesson import PLOT_LAYOUTS, Lesson, Page, check_page_count
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, scene_table
-from bandit_explorer.model.scenario import Scenario, example
+from bandit_explorer.model.scenario import Scenario
 
-_NAMING = ("scenario", "ghost")  # the keys of a page that name a scenario
+_NAMING_KEYS = ("scenario", "ghost")  # These keys of a page name a scenario, or hold its table.
+_LONGEST_NAME_IN_ERROR = 60
+
+Table = dict[str, Any]
 
 
-def from_table(document: dict[str, Any], folder: Path = Path()) -> Lesson:
+def from_table(document: Table, folder: Path = Path()) -> Lesson:
+    """The lesson in a file's table. Paths in it are relative to `folder`."""
     check_keys(document, Lesson, also=["version", "scenarios"])
-    tables, pages = document.pop("scenarios", {}), document["pages"]
-    if not isinstance(tables, dict) or not all(isinstance(t, dict) for t in tables.values()):
+    scenario_tables = document.pop("scenarios", {})
+    page_tables = document.pop("pages")
+    if not isinstance(scenario_tables, dict) or not _are_tables(scenario_tables.values()):
         raise BanditError("must be sections that each start like [scenarios.coins]", "scenarios")
-    if not isinstance(pages, list) or not all(isinstance(page, dict) for page in pages):
+    if not isinstance(page_tables, list) or not _are_tables(page_tables):
         raise BanditError("must be sections that each start with the line [[pages]]", "pages")
-    check_page_count(len(pages))
+    check_page_count(len(page_tables))
     scenarios = {}
-    for name, table in lowercase_keys(tables).items():
-        with inside(f"scenarios.{name[:60]}"):
+    for name, table in lowercase_keys(scenario_tables).items():
+        with inside(f"scenarios.{name[:_LONGEST_NAME_IN_ERROR]}"):
             scenarios[name] = scenario_file.from_table(table, folder)
-    for number, table in enumerate(pages, 1):
+    pages = []
+    for number, table in enumerate(page_tables, 1):
         with inside(f"pages.{number}"):
-            values = lowercase_keys(table)
-            if "scenario" not in values and not _is_words_alone(values):
-                raise BanditError('is missing; name one, as in: scenario = "coins"', "scenario")
-            check_known(values, ["scenario", *Page.parameters(), *SCENE_KEYS])
-            for key in (key for key in _NAMING if key in values):
-                with inside(key):
-                    values[key] = _scenario(values[key], scenarios, folder)
-            pages[number - 1] = Page.read(values.pop("scenario", None) or example(), **values)
-    return Lesson(**document)
+            pages.append(_read_page(lowercase_keys(table), scenarios, folder))
+    return Lesson(pages=pages, **document)
 
 
-def _is_words_alone(values: dict[str, Any]) -> bool:
+def _are_tables(values: Iterable[object]) -> bool:
+    return all(isinstance(value, dict) for value in values)
+
+
+def _read_page(table: Table, scenarios: dict[str, Scenario], folder: Path) -> Page:
+    if "scenario" not in table and _has_plot(table):
+        raise BanditError('is missing; name one, as in: scenario = "coins"', "scenario")
+    check_known(table, ["scenario", *Page.parameters(), *SCENE_KEYS])
+    for key in _naming_keys_in(table):
+        with inside(key):
+            table[key] = _read_scenario(table[key], scenarios, folder)
+    scenario = table.pop("scenario", None)
+    return Page.read(scenario, **table)
+
+
+def _has_plot(page: Table) -> bool:
     with inside("layout"):
-        return Page.parameters()["layout"].clean(values.get("layout", "plot")) in ("text", "title")
+        return Page.parameters()["layout"].clean(page.get("layout", "plot")) in PLOT_LAYOUTS
 
 
-def _scenario(value: object, named: dict[str, Scenario], folder: Path) -> Scenario:
+def _naming_keys_in(page: Table) -> list[str]:
+    return [key for key in _NAMING_KEYS if key in page]
+
+
+def _read_scenario(value: object, named: dict[str, Scenario], folder: Path) -> Scenario:
+    """The scenario that a page gives by its name, or as a table of its own."""
     if isinstance(value, dict):
         return scenario_file.from_table(value, folder)
-    if (name := value.lower() if isinstance(value, str) else "") not in named:
+    name = value.lower() if isinstance(value, str) else ""
+    if name not in named:
         remedy = suggestion(name, named) if named else "add a section such as [scenarios.coins]"
         raise BanditError(f"{quoted(value)} is not among the file's scenarios; {remedy}")
     return named[name]
 
 
 def to_toml(lesson: Lesson, folder: Path | None = None) -> str:
-    used = (s for page in lesson.pages for s in (page.scenario, page.opening.view.ghost) if s)
-    names = {scenario: f"s{number}" for number, scenario in enumerate(dict.fromkeys(used), 1)}
-    sections: list[Section] = [("", _unusual(lesson))]
+    """A lesson's text, in which the scenarios are named s1, s2 and so on.
+
+    Paths in it are relative to `folder`, if one is given.
+    """
+    names: dict[Scenario, str] = {}
+
+    def name_of(scenario: Scenario) -> str:
+        return names.setdefault(scenario, f"s{len(names) + 1}")
+
+    sections: list[Section] = [("", _changed_fields(lesson))]
     for page in lesson.pages:
-        values = {"scenario": names[page.scenario]} | _unusual(page) | scene_table(page.opening)
-        values |= {"ghost": names[ghost]} if (ghost := page.opening.view.ghost) else {}
-        beats = {"beats": [str(beat) for beat in page.beats]} if page.beats else {}
-        sections.append(("[[pages]]", values | beats))
+        sections.append(("[[pages]]", _page_table(page, name_of)))
     for scenario, name in names.items():
         sections += scenario_file.sections(scenario, f"scenarios.{name}", folder)
     return dumps(sections)
 
 
-def name_as_written(written: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> None:
-    """Give the scenarios of two tables from `to_toml` the names or the places that a file has.
-
-    The file means `old`. A scenario that is edited keeps its name, unless a page still needs that.
-    """
-    for table in (old, new):
-        scenarios, table["scenarios"] = table["scenarios"], {}
-        for page in table["pages"]:
-            page |= {key: scenarios[page[key]] for key in _NAMING if key in page}
-    origins, tables = counterparts(old["pages"], new["pages"]), [dict(p) for p in old["pages"]]
-    for page, typed in zip(old["pages"], map(lowercase_keys, written["pages"]), strict=True):
-        for key in (key for key in _NAMING if key in page):
-            if isinstance(name := typed.get(key), str):
-                old["scenarios"][name.lower()], page[key] = page[key], name.lower()
-            elif name is None:
-                del page[key]
-    named, unnamed = new["scenarios"], []
-    for page, origin in zip(new["pages"], origins, strict=True):
-        was, meant = ({}, {}) if origin is None else (old["pages"][origin], tables[origin])
-        for key in (key for key in _NAMING if key in page):
-            is_same, name = page[key] == meant.get(key), was.get(key)
-            if is_same and isinstance(name, str):
-                named[name], page[key] = page[key], name
-            elif is_same and name is None and page.get("layout") == was.get("layout"):
-                del page[key]
-            elif not isinstance(name, dict):
-                unnamed.append((page, key, name))
-    taken = lowercase_keys(written.get("scenarios", {}))
-    spare = (name for number in count(1) if (name := f"s{number}") not in taken)
-    for page, key, name in unnamed:
-        equal = (n for n, table in (old["scenarios"] | named).items() if table == page[key])
-        name = next(equal, None) or (name if name and name not in named else next(spare))
-        named[name], page[key] = page[key], name
+def _page_table(page: Page, name_of: Callable[[Scenario], str]) -> Table:
+    table = _changed_fields(page)
+    if page.beats:
+        table["beats"] = [str(beat) for beat in page.beats]
+    if page.figure is None:
+        return table
+    table = {"scenario": name_of(page.figure.scenario), **table, **scene_table(page.figure)}
+    if page.figure.view.ghost:
+        table["ghost"] = name_of(page.figure.view.ghost)
+    return table
 
 
-def _unusual(record: Record) -> dict[str, Any]:
+def _changed_fields(record: Record) -> Table:
     """The declared fields that differ from their defaults."""
-    fields = (field for field in dataclasses.fields(record) if field.metadata)
-    return {f.name: getattr(record, f.name) for f in fields if getattr(record, f.name) != f.default}
+    return {
+        field.name: getattr(record, field.name)
+        for field in dataclasses.fields(record)
+        if field.metadata and getattr(record, field.name) != field.default
+    }
+
+
+def name_as_written(written: Table, old: Table, new: Table) -> None:
+    """Rename the scenarios in two tables from `to_toml`, in place, to match a person's file.
+
+    A scenario that is edited keeps its name, unless another page still needs the former version.
+    One that the file has inside its page stays there.
+
+    Args:
+        written: The table of the file, with the names that its author chose.
+        old: The table of the lesson that the file means.
+        new: The table of the lesson that is to be saved in its place.
+    """
+    _inline_scenarios(old)
+    _inline_scenarios(new)
+    origins = counterparts(old["pages"], new["pages"])
+    inlined_old_pages = [dict(page) for page in old["pages"]]
+    _name_old_scenarios(old, written)
+    changed: list[_Reference] = []
+    for page, origin in zip(new["pages"], origins, strict=True):
+        if origin is None:
+            changed += [_Reference(page, key, None) for key in _naming_keys_in(page)]
+        else:
+            changed += _keep_names(page, inlined_old_pages[origin], old["pages"][origin], new)
+    _name_changed_scenarios(changed, written, old, new)
+
+
+class _Reference(NamedTuple):
+    """The key of a page that holds a scenario's table, and the name that stood there before."""
+
+    page: Table
+    key: str
+    former_name: str | None
+
+
+def _inline_scenarios(lesson: Table) -> None:
+    """Put each scenario's table in the place of its name, and leave none named."""
+    scenarios = lesson.get("scenarios", {})
+    lesson["scenarios"] = {}
+    for page in lesson["pages"]:
+        for key in _naming_keys_in(page):
+            page[key] = scenarios[page[key]]
+
+
+def _name_old_scenarios(old: Table, written: Table) -> None:
+    """Make each page refer to its scenarios as the file does: by name, inline, or not at all."""
+    for page, written_page in zip(old["pages"], written["pages"], strict=True):
+        written_keys = lowercase_keys(written_page)
+        for key in _naming_keys_in(page):
+            if key not in written_keys:
+                del page[key]
+            elif isinstance(written_keys[key], str):
+                name = written_keys[key].lower()
+                old["scenarios"][name] = page[key]
+                page[key] = name
+
+
+def _keep_names(page: Table, inlined_old: Table, named_old: Table, new: Table) -> list[_Reference]:
+    """Let a page of `new` refer to its unchanged scenarios as it did, and return the others.
+
+    `inlined_old` and `named_old` are the page as it was, with tables and with the file's names.
+    """
+    changed = []
+    for key in _naming_keys_in(page):
+        former = named_old.get(key)
+        if isinstance(former, dict):  # The file has it inline, so it needs no name.
+            continue
+        is_unchanged = page[key] == inlined_old.get(key)
+        if is_unchanged and former is not None:
+            new["scenarios"][former] = page[key]
+            page[key] = former
+        elif is_unchanged and page.get("layout") == named_old.get("layout"):
+            del page[key]  # A page of words named no scenario, and still needs none.
+        else:
+            changed.append(_Reference(page, key, former))
+    return changed
+
+
+def _name_changed_scenarios(
+    references: list[_Reference], written: Table, old: Table, new: Table
+) -> None:
+    """Give each the name of an equal scenario, or else its former name, or else a spare one."""
+    named = new["scenarios"]
+    taken = lowercase_keys(written.get("scenarios", {}))
+    numbered_names = (f"s{number}" for number in itertools.count(1))
+    spare_names = (name for name in numbered_names if name not in taken)
+    for page, key, former_name in references:
+        known = old["scenarios"] | named
+        equal_names = [name for name, table in known.items() if table == page[key]]
+        if equal_names:
+            name = equal_names[0]
+        elif former_name and former_name not in named:
+            name = former_name
+        else:
+            name = next(spare_names)
+        named[name] = page[key]
+        page[key] = name

@@ -3,25 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_PAGES, MAX_PROSE
 from bandit_explorer.base.parameters import Choice, Number, Record, Text
-from bandit_explorer.lessons.beats import Beat, Beats
+from bandit_explorer.lessons.beat_kinds import Beat, NextLine, RevealAnswer, RevealMeans
+from bandit_explorer.lessons.beat_parsing import Beats
 from bandit_explorer.lessons.markup import lines_of
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, read_scene, scene_table
 from bandit_explorer.model import paths
-from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.activity import Quiz
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
 
-POLICY_COLOURS = 8  # in a theme's palette
+POLICY_COLOURS = 8  # A theme's palette has so many.
+# These fields of a page are projected.
 WORDS = ("title", "caption", "question", "answer")
 LAYOUTS = {
     "plot": "Words and plot",
@@ -29,25 +30,37 @@ LAYOUTS = {
     "text": "Words alone",
     "title": "Title page",
 }
+PLOT_LAYOUTS = ("plot", "wide")
 _MATHS = "Maths goes between dollar signs, in LaTeX."
+_CREDIT = "Shown under a page's words, where they stand at the side."
+
+# A policy counts as the same one on another page if it has the same kind, and if as many
+# policies of that kind stand before it.
+_PolicyIdentity = tuple[str, int]
 
 
 @dataclass(frozen=True)
 class _Prose(Text):
+    """The parameter for words that may hold LaTeX between dollar signs."""
+
     def clean(self, value: object) -> str:
         text = super().clean(value).replace("\r\n", "\n").strip()
         # In double quotes, TOML reads the \b of \beta and the \f of \frac as control characters.
         inside_maths = "".join(re.split(r"\$\$?", text)[1:-1:2])
-        if set("\b\f\r") & set(text) or "\t" in inside_maths:
+        if any(control in text for control in "\b\f\r") or "\t" in inside_maths:
             raise BanditError("has lost a backslash; put text that holds LaTeX in 'single quotes'")
         return text
 
 
 @dataclass(frozen=True, kw_only=True)
 class Page(Record):
-    """A scene with words, and the beats that go on from it."""
+    """Words, a figure, and the beats that go on from them.
 
-    opening: Scene
+    The figure is the scene that the page opens on. A page of words alone needs none, but may have
+    one for its live numbers.
+    """
+
+    figure: Scene | None = None
     title: str = _Prose("Title", _MATHS).field("")
     caption: str = _Prose("Caption", _MATHS, MAX_PROSE).field("")
     question: str = _Prose("Question", "For the class. " + _MATHS, MAX_PROSE).field("")
@@ -58,60 +71,100 @@ class Page(Record):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.has_plot and self.figure is None:
+            raise BanditError("is missing, and a page with a plot needs one", "figure")
         with inside("beats"):
-            self.scene(len(self.steps))
-            if (asked := self.hidden_lines(0)) > len(lines_of(self.caption)):
-                lines = len(lines_of(self.caption))
-                raise BanditError(f"reveal {asked} lines, but the caption has {lines}")
+            self._check_beats()
         with inside("what_if"):
             for path in self.opening.view.what_if:
-                what_if.control(self.opening, path)
+                what_if.control(self.opening, path)  # It raises if there is no such number.
         if self.answer and not self.question:
             raise BanditError("needs a question", "answer")
 
+    def _check_beats(self) -> None:
+        self.scene(len(self.steps))  # It raises for a beat that does not suit the scene before it.
+        revealed = self.hidden_lines(0)
+        lines = len(lines_of(self.caption))
+        if revealed > lines:
+            raise BanditError(f"reveal {revealed} lines, but the caption has {lines}")
+
     @classmethod
-    def read(cls, scenario: Scenario, **keys: Any) -> "Page":
-        """The page with these keys, as a file has them."""
+    def read(cls, scenario: Scenario | None, **keys: Any) -> "Page":
+        """The page with these keys, as a file has them. A page of words needs no scenario."""
         words = {key: value for key, value in keys.items() if key not in SCENE_KEYS}
-        return cls(opening=read_scene(scenario, keys), **words)
+        if scenario is None:
+            if len(words) == len(keys):
+                return cls(**words)
+            scenario = _backdrop().scenario  # Keys such as `round` need a scene to be kept in.
+        return cls(figure=read_scene(scenario, keys), **words)
 
     @classmethod
     def of(cls, scene: Scene, **words: Any) -> "Page":
         """The page that opens on as much of a scene as a file can hold."""
-        known = what_if.controls(scene) if scene.view.what_if else {}
-        scene = scene.viewed(
-            what_if=tuple(path for path in scene.view.what_if if paths.among(path, known))
-        )
-        scene = scene.viewed(ghost=scene.view.ghost and scene.view.ghost.as_saved)
+        view = scene.view
+        if view.what_if:
+            controls = what_if.controls(scene)
+            existing = tuple(path for path in view.what_if if paths.among(path, controls))
+            scene = scene.viewed(what_if=existing)
+        if view.ghost:
+            scene = scene.viewed(ghost=view.ghost.as_saved)
         return cls.read(scene.scenario.as_saved, **scene_table(scene), **words)
+
+    @property
+    def opening(self) -> Scene:
+        """What the window holds as the page opens: its figure, or else an unseen scene."""
+        return _backdrop() if self.figure is None else self.figure
+
+    def revised(self, opening: Scene, **fields: Any) -> "Page":
+        """This page with another opening and other fields. It gains a figure only if it must."""
+        has_plot = fields.get("layout", self.layout) in PLOT_LAYOUTS
+        if self.figure is None and opening == self.opening and not has_plot:
+            return replace(self, **fields)
+        return replace(self, figure=opening, **fields)
 
     @property
     def scenario(self) -> Scenario:
         return self.opening.scenario
 
-    @cached_property
-    def steps(self) -> tuple[Beat, ...]:
-        """The page's beats, and any that it needs to end with nothing asked about still hidden."""
-        owed = {"reveal means": self.opening.view.game, "reveal answer": bool(self.answer)}
-        missing = (Beat(kind) for kind, due in owed.items() if due and not _count(kind, self.beats))
-        return (*self.beats, *missing)
-
-    @cached_property
-    def stops(self) -> list[int]:
-        """How many beats are taken before any click, and after each."""
-        steps = self.steps
-        return [n for n in range(len(steps) + 1) if n in (0, len(steps)) or not steps[n].is_joined]
+    @property
+    def declared_fields(self) -> dict[str, Any]:
+        """The page's words, layout and beats, by their keys."""
+        return {key: getattr(self, key) for key in self.parameters()}
 
     @property
     def has_plot(self) -> bool:
-        return self.layout in ("plot", "wide")
+        return self.layout in PLOT_LAYOUTS
+
+    @cached_property
+    def steps(self) -> tuple[Beat, ...]:
+        """The page's beats, and any more that it needs to reveal its game and its answer."""
+        steps = list(self.beats)
+        if self.opening.view.game and not _count(RevealMeans, steps):
+            steps.append(RevealMeans())
+        if self.answer and not _count(RevealAnswer, steps):
+            steps.append(RevealAnswer())
+        return tuple(steps)
+
+    @cached_property
+    def stops(self) -> list[int]:
+        """How many beats have been taken before any click, and after each click."""
+        if not self.steps:
+            return [0]
+        between = [taken for taken in range(1, len(self.steps)) if not self.steps[taken].is_joined]
+        return [0, *between, len(self.steps)]
 
     def hidden_lines(self, beats: int) -> int:
         """How many of the caption's last lines are still to be revealed after so many beats."""
-        return _count("next line", self.steps[beats:])
+        return _count(NextLine, self.steps[beats:])
+
+    def line_revealed_by(self, position: int) -> str:
+        """The caption's line that the beat at a position reveals. It is empty if there is none."""
+        if not isinstance(self.steps[position], NextLine):
+            return ""
+        return lines_of(self.caption)[-self.hidden_lines(position)]
 
     def shows_answer(self, beats: int) -> bool:
-        return _count("reveal answer", self.steps[:beats]) > 0
+        return _count(RevealAnswer, self.steps[:beats]) > 0
 
     def _is_asking(self, beats: int) -> bool:
         """Whether the page has a question that is still to be answered after so many beats.
@@ -124,19 +177,37 @@ class Page(Record):
 
     def scene(self, beats: int = 0) -> Scene:
         """The scene as written, after so many beats."""
-        return self._scenes[min(beats, len(self.steps))]
+        return self.scenes[min(beats, len(self.steps))]
 
     @cached_property
-    def _scenes(self) -> list[Scene]:
-        scenes = list(
-            accumulate(self.steps, lambda scene, beat: beat.after(scene), initial=self.opening)
-        )
-        scenes = [
+    def scenes(self) -> tuple[Scene, ...]:
+        """The scene as written before any beat, and after each."""
+        scenes = [self.opening]
+        for beat in self.steps:
+            scenes.append(beat.after(scenes[-1]))
+        if self.opening.view.quiz:  # The quiz ends in the round where the beats end.
+            quiz = Quiz(last_round=scenes[-1].cursor.round)
+            scenes = [scene.viewed(activity=quiz) for scene in scenes]
+        return tuple(
             scene.viewed(question_open=self._is_asking(beats)) for beats, scene in enumerate(scenes)
-        ]
-        if self.opening.view.quiz is None:
-            return scenes
-        return [scene.viewed(activity=Quiz(last_round=scenes[-1].cursor.round)) for scene in scenes]
+        )
+
+
+def _accept_former_keyword() -> None:
+    """Let `opening=` work until its last user has gone."""
+    plain = Page.__init__
+
+    def init(self: Page, **keys: Any) -> None:
+        opening = keys.pop("opening", None)
+        has_plot = keys.get("layout", "plot") in PLOT_LAYOUTS
+        if opening and (keys.get("figure") or has_plot or opening != _backdrop()):
+            keys["figure"] = opening
+        plain(self, **keys)
+
+    Page.__init__ = init  # type: ignore[method-assign]
+
+
+_accept_former_keyword()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,9 +216,7 @@ class Lesson(Record):
 
     pages: Sequence[Page]
     title: str = Text("Lesson", "The lesson's title.").field("")
-    credit: str = Text("Credit", "Shown under a page's words, where they stand at the side.").field(
-        ""
-    )
+    credit: str = Text("Credit", _CREDIT).field("")
     notation: str = OPTIONS["notation"].parameter.field("short")
 
     def __post_init__(self) -> None:
@@ -156,18 +225,25 @@ class Lesson(Record):
         check_page_count(len(self.pages))
 
     def policy_slots(self, place: int) -> tuple[int, ...]:
-        """Each of a page's policies' place in the palette, which it keeps through the lesson."""
-        return tuple(self._slots[key] for key in _identities(self.pages[place].scenario))
+        """The slot in the palette of each policy on the page at a position.
+
+        A policy keeps its slot, and so its colour, through the lesson.
+        """
+        return tuple(self._slots[policy] for policy in _identities(self.pages[place].scenario))
 
     @cached_property
-    def _slots(self) -> dict[tuple[str, int], int]:
-        """Each policy takes the least used slot that none of those it shares a page with has."""
+    def _slots(self) -> dict[_PolicyIdentity, int]:
+        """Each policy takes the least used slot that no policy on a page with it has."""
         groups = dict.fromkeys(_identities(page.scenario) for page in self.pages)
-        slots: dict[tuple[str, int], int] = {}
-        for key in dict.fromkeys(key for group in groups for key in group):
-            taken = {slots.get(other) for group in groups if key in group for other in group}
-            uses, free = Counter(slots.values()), set(range(len(slots) + 1)) - taken
-            slots[key] = min(free, key=lambda slot: (slot // POLICY_COLOURS, uses[slot], slot))
+        policies = dict.fromkeys(policy for group in groups for policy in group)
+        slots: dict[_PolicyIdentity, int] = {}
+        for policy in policies:
+            neighbours = {other for group in groups if policy in group for other in group}
+            taken = {slots[other] for other in neighbours if other in slots}
+            free = set(range(len(slots) + 1)) - taken
+            uses = Counter(slots.values())
+            # Slots past the palette repeat its colours, so they are the last resort.
+            slots[policy] = min(free, key=lambda slot: (slot // POLICY_COLOURS, uses[slot], slot))
         return slots
 
     def page(self, number: int) -> Page:
@@ -177,12 +253,17 @@ class Lesson(Record):
         return self.pages[int(number) - 1]
 
 
-def _count(kind: str, beats: Sequence[Beat]) -> int:
-    return sum(beat.kind == kind for beat in beats)
+@cache
+def _backdrop() -> Scene:
+    """The scene behind a page that has no figure, since the window always holds one."""
+    return read_scene(example(), {})
 
 
-def _identities(scenario: Scenario) -> tuple[tuple[str, int], ...]:
-    """What makes a policy the same one on another page: its kind, and its place among that kind."""
+def _count(kind: type[Beat], beats: Sequence[Beat]) -> int:
+    return sum(isinstance(beat, kind) for beat in beats)
+
+
+def _identities(scenario: Scenario) -> tuple[_PolicyIdentity, ...]:
     kinds = [policy.kind for policy in scenario.policies]
     return tuple((kind, kinds[:place].count(kind)) for place, kind in enumerate(kinds))
 

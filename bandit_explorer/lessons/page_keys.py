@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from bandit_explorer.base.cursor import PHASE, Cursor, Phase, end
 from bandit_explorer.base.errors import BanditError, inside
@@ -13,104 +13,150 @@ from bandit_explorer.presentation.view.activity import Game, Quiz
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scales import MOST_DECADES, SCALE
 from bandit_explorer.presentation.view.scene import Scene
-from bandit_explorer.presentation.view.shown_bounds import (
-    BoundIds,
-    drawn_ids,
-    with_bounds,
-)
+from bandit_explorer.presentation.view.shown_bounds import BoundIds, drawn_ids, with_bounds
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState
 
 _AXES = ("reward", "x", "y")
+# The ends of a range must differ by this share of their size, or floats cannot tell ticks apart.
+_NARROWEST_RANGE = 1e-11
+_SMALLEST_SIZE = 1e-80  # Ends that are nearer to zero count as being of this size.
 
 
-# The keys that are no single field of the view state, each with its check and its default.
-_COMPOUND: dict[str, tuple[Parameter, Any]] = {
-    "view": (Choice("", "", VIEWS), "dashboard"),
-    "chart": (Choice("", "", dict.fromkeys(CHARTS, "")), "regret"),  # where the view is no chart
-    "round": (Number("", "", 1, whole=True, optional=True), None),  # None for the finished run
-    "phase": (PHASE, "draw"),
-    "activity": (Choice("", "", dict.fromkeys(("none", "predict", "game"), "")), "none"),
-    "scale": (SCALE, "auto"),
-    "bounds": (BoundIds("", ""), None),  # None for the usual ones
-    **{f"{axis}_range": (Numbers("", ""), ()) for axis in _AXES},
+class _Key(NamedTuple):
+    parameter: Parameter
+    default: Any
+
+
+# These keys match no single field of the view state. The others are declared as `OPTIONS`.
+_COMPOUND_KEYS = {
+    "view": _Key(Choice("", "", VIEWS), "dashboard"),
+    # This is the chart of a view that is not itself a chart.
+    "chart": _Key(Choice("", "", dict.fromkeys(CHARTS, "")), "regret"),
+    # With no round, the run is finished.
+    "round": _Key(Number("", "", 1, whole=True, optional=True), None),
+    "phase": _Key(PHASE, "draw"),
+    "activity": _Key(Choice("", "", dict.fromkeys(("none", "predict", "game"), "")), "none"),
+    "scale": _Key(SCALE, "auto"),
+    # With no list of bounds, the usual ones are drawn.
+    "bounds": _Key(BoundIds("", ""), None),
+    **{f"{axis}_range": _Key(Numbers("", ""), ()) for axis in _AXES},
 }
-_USUAL = ViewState(spread=True)  # what a page's keys default to
-SCENE_KEYS = (*_COMPOUND, "ghost", *(option.key for option in OPTIONS.values() if option.key))
+_DEFAULT_VIEW = ViewState(spread=True)  # A page with no keys has this view state.
+SCENE_KEYS = (*_COMPOUND_KEYS, "ghost", *(option.key for option in OPTIONS.values() if option.key))
 
 
 def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
-    keys: dict[str, Any] = {}
-    options = {}
-    for key, (parameter, default) in _COMPOUND.items():
-        with inside(key):
-            keys[key] = parameter.clean(table.get(key, default))
-    for name, option in OPTIONS.items():
-        if option.key in table:
-            with inside(option.key):
-                options[name] = option.read(table[option.key], scenario)
-    view = replace(_USUAL, chart=keys["chart"], ghost=table.get("ghost"), **options).laid_out(
-        keys["view"]
-    )
+    """The scene that a page's keys describe, or a `BanditError` that names the key at fault.
+
+    In `table`, a ghost is a scenario and not its name. Keys outside `SCENE_KEYS` are ignored.
+    """
+    keys = _read_compound_keys(table)
+    options = _read_options(scenario, table)
+    view = replace(_DEFAULT_VIEW, chart=keys["chart"], ghost=table.get("ghost"), **options)
+    view = view.laid_out(keys["view"])
     view.check_beside()
     if view.enlarged and CHARTS[view.chart].needs == "comparison" and scenario.runs < 2:
         raise BanditError("needs many runs; give the scenario a line such as: runs = 1000", "view")
-    view = _with_axes(scenario, for_runs(view, scenario.runs), keys)
+    view = with_scale(for_runs(view, scenario.runs), keys["scale"])
+    view = replace(view, ranges=_read_ranges(scenario, view, keys))
     if keys["bounds"] is not None:
         view = with_bounds(scenario, view, keys["bounds"])
-    elif scenario.runs > 1 and not view.spread:
-        view = with_bounds(scenario, view, _usual_bounds(scenario, view))
-    phase = Phase[keys["phase"].upper()]
+    elif _hides_usual_bounds(scenario, view):  # A page that lists none still has them all.
+        usual_bounds = drawn_ids(scenario, replace(view, spread=True, ticks={}))
+        view = with_bounds(scenario, view, usual_bounds)
     if keys["activity"] == "game":
         view = replace(view, activity=Game(), means_hidden=True)
     elif keys["activity"] == "predict":
-        view, phase = replace(view, activity=Quiz()), Phase.COMPARE
+        view = replace(view, activity=Quiz())
     if keys["round"] is None:
         return Scene(scenario, end(scenario.horizon), view)
+    phase = Phase.COMPARE if view.quiz else Phase[keys["phase"].upper()]
     return Scene(scenario, Cursor(scenario.environment.check_round(keys["round"]), phase), view)
 
 
-def _usual_bounds(scenario: Scenario, view: ViewState) -> list[str]:
-    """The bounds of a page that lists none: all the usual ones, with or without the spread."""
-    return drawn_ids(scenario, replace(view, spread=True, ticks={}))
+def _read_compound_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    """The checked value of each compound key, or its default."""
+    values = {}
+    for key, (parameter, default) in _COMPOUND_KEYS.items():
+        with inside(key):
+            values[key] = parameter.clean(table.get(key, default))
+    return values
 
 
-def _with_axes(scenario: Scenario, view: ViewState, keys: Mapping[str, Any]) -> ViewState:
-    view, ranges = with_scale(view, keys["scale"]), {}
+def _read_options(scenario: Scenario, table: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that the table sets, by their fields in the view state."""
+    values = {}
+    for name, option in OPTIONS.items():
+        if option.key in table:
+            with inside(option.key):
+                values[name] = option.read(table[option.key], scenario)
+    return values
+
+
+def _hides_usual_bounds(scenario: Scenario, view: ViewState) -> bool:
+    """Whether some usual bounds are left off, as they are for many runs without their spread."""
+    return scenario.runs > 1 and not view.spread
+
+
+def _read_ranges(scenario: Scenario, view: ViewState, keys: Mapping[str, Any]) -> dict[str, Span]:
+    ranges = {}
     for axis in _AXES:
-        if not (ends := keys[key := f"{axis}_range"]):
+        key = f"{axis}_range"
+        ends = keys[key]
+        if not ends:
             continue
-        if not (len(ends) == 2 and ends[1] - ends[0] > 1e-11 * max(map(abs, (*ends, 1e-80)))):
+        size = max(abs(each) for each in ends)
+        if len(ends) != 2 or not ends[1] - ends[0] > _NARROWEST_RANGE * max(size, _SMALLEST_SIZE):
             raise BanditError("must be two numbers, the lower first", key)
-        if axis != "reward" and max(map(abs, ends)) > MOST_DECADES:
-            scale = CHARTS[view.chart].scale_for(scenario, view)
-            if scale.log_x if axis == "x" else scale.log_y:
-                problem = f"is in powers of ten on a log axis, so at most {MOST_DECADES}"
-                raise BanditError(problem, key)
+        if size > MOST_DECADES and _is_log_axis(scenario, view, axis):
+            raise BanditError(f"is in powers of ten on a log axis, so at most {MOST_DECADES}", key)
         ranges[axis] = Span(*ends)
-    return replace(view, ranges=ranges)
+    return ranges
+
+
+def _is_log_axis(scenario: Scenario, view: ViewState, axis: str) -> bool:
+    if axis == "reward":
+        return False
+    scale = CHARTS[view.chart].scale_for(scenario, view)
+    return scale.log_x if axis == "x" else scale.log_y
 
 
 def scene_table(scene: Scene) -> dict[str, Any]:
     """A scene as a page's keys: only those that differ from their defaults."""
-    scenario, view = scene.scenario, scene.view
-    chart, table = CHARTS[view.chart], dict[str, Any](view=view.layout)
-    if not view.enlarged:
-        table["chart"] = view.chart
-    if scene.cursor != end(scenario.horizon):
-        table |= {"round": scene.cursor.round, "phase": scene.cursor.phase.name.lower()}
-    table["activity"] = "game" if view.game else "none" if view.quiz is None else "predict"
-    if chart.scale_in(view) != chart.scales[0]:
-        table["scale"] = chart.scale_in(view)
-    is_ticked = any(kind == scenario.policies[view.policy].kind for kind, _ in view.ticks)
-    if is_ticked or (scenario.runs > 1 and not view.spread):
-        table["bounds"] = drawn_ids(scenario, view)
-    table |= {f"{axis}_range": span for axis, span in view.ranges.items()}
-    table = {key: value for key, value in table.items() if value != _COMPOUND[key][1]}
+    view = scene.view
+    table = {
+        key: value
+        for key, value in _compound_values(scene).items()
+        if value != _COMPOUND_KEYS[key].default
+    }
     for name, option in OPTIONS.items():
-        if option.key and getattr(view, name) != getattr(_USUAL, name):
+        if option.key and getattr(view, name) != getattr(_DEFAULT_VIEW, name):
             table[option.key] = option.written(getattr(view, name))
     if view.ghost:
         table["ghost"] = view.ghost
-    if view.game:  # which hides the means by itself
+    if view.game:  # A game hides the means by itself.
         table.pop("means_hidden", None)
     return table
+
+
+def _compound_values(scene: Scene) -> dict[str, Any]:
+    """The values of the compound keys that bear on a scene, in the order of a file."""
+    scenario, view = scene.scenario, scene.view
+    values: dict[str, Any] = {"view": view.layout}
+    if not view.enlarged:
+        values["chart"] = view.chart
+    if scene.cursor != end(scenario.horizon):
+        values["round"] = scene.cursor.round
+        values["phase"] = scene.cursor.phase.name.lower()
+    if view.activity:
+        values["activity"] = "game" if view.game else "predict"
+    chart = CHARTS[view.chart]
+    if chart.scale_in(view) != chart.scales[0]:
+        values["scale"] = chart.scale_in(view)
+    policy_kind = scenario.policies[view.policy].kind
+    has_ticked_bounds = any(kind == policy_kind for kind, _ in view.ticks)
+    if has_ticked_bounds or _hides_usual_bounds(scenario, view):
+        values["bounds"] = drawn_ids(scenario, view)
+    for axis, span in view.ranges.items():
+        values[f"{axis}_range"] = span
+    return values

@@ -11,39 +11,47 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 class Words(NamedTuple):
     page: Page
     notation: str
-    beats: int  # those taken
-    place: str = ""  # such as "3 / 20"
-    foot: str = ""
-    numbers: tuple[tuple[str, str], ...] = ()  # the live ones, by name
+    beats: int  # So many of the page's beats have been taken.
+    place: str = ""  # This is the page's number, such as "3 / 20".
+    foot: str = ""  # This is the lesson's credit.
+    numbers: tuple[tuple[str, str], ...] = ()  # These are the live numbers' names and texts.
     policy_slots: tuple[int, ...] = ()
     has_strayed: bool = False
     is_printed: bool = False  # On paper there are no dots for the beats, and no keys to press.
 
     @classmethod
     def of(cls, lesson: Lesson, place: int, beats: int, snapshot: Snapshot) -> "Words":
-        where, slots = f"{place + 1} / {len(lesson.pages)}", lesson.policy_slots(place)
-        words = cls(lesson.pages[place], snapshot.view.notation, beats, where, lesson.credit)
-        return words._replace(policy_slots=slots).at(snapshot)
+        """The words of the page at position `place`, after so many beats, beside a snapshot."""
+        words = cls(
+            page=lesson.pages[place],
+            notation=snapshot.view.notation,
+            beats=beats,
+            place=f"{place + 1} / {len(lesson.pages)}",
+            foot=lesson.credit,
+            policy_slots=lesson.policy_slots(place),
+        )
+        return words.at(snapshot)
 
     def at(self, snapshot: Snapshot) -> "Words":
         """These words with a snapshot's live numbers."""
-        names = (
-            name for key in (*WORDS, "notes") for name in LIVE.findall(getattr(self.page, key))
-        )
+        texts = (getattr(self.page, key) for key in (*WORDS, "notes"))
+        names = (name for text in texts for name in LIVE.findall(text))
         return self._replace(numbers=tuple(live_numbers(snapshot, names).items()))
 
     @property
     def notes(self) -> "Words":
         """The speaker's notes, as a page of words alone."""
-        page = Page(opening=self.page.opening, caption=self.page.notes, layout="text")
-        return Words(page, self.notation, 0, numbers=self.numbers)
+        page = Page(caption=self.page.notes, layout="text")
+        return Words(page, self.notation, beats=0, numbers=self.numbers)
 
     def shown_lines(self, key: str) -> list[str]:
         """The lines on show of one of the page's `WORDS`. The question waits for the caption."""
-        lines, hidden = lines_of(getattr(self.page, key)), self.page.hidden_lines(self.beats)
+        lines = lines_of(getattr(self.page, key))
+        hidden_lines = self.page.hidden_lines(self.beats)
         if key == "caption":
-            return lines[: len(lines) - hidden]
-        is_out = (
-            self.page.shows_answer(self.beats) if key == "answer" else key == "title" or not hidden
-        )
-        return lines if is_out else []
+            return lines[: len(lines) - hidden_lines]
+        if key == "question" and hidden_lines:
+            return []
+        if key == "answer" and not self.page.shows_answer(self.beats):
+            return []
+        return lines

@@ -7,7 +7,8 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase, end
 from bandit_explorer.io import document_file, library
-from bandit_explorer.lessons.beats import Beat
+from bandit_explorer.lessons.beat_kinds import BEAT_KINDS
+from bandit_explorer.lessons.beat_parsing import parse_beat
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.page_keys import SCENE_KEYS
 from bandit_explorer.presentation.charts.registry import CHARTS
@@ -79,7 +80,7 @@ def test_beats_stop_at_each_question_of_a_quiz_and_at_the_horizon():
 
 @pytest.mark.parametrize("text", ["play to 1000", " Play  TO 1,000 ", "play to round 1000"])
 def test_a_beat_is_read_as_a_person_writes_it(text):
-    assert str(Beat.read(text)) == "play to 1000"
+    assert str(parse_beat(text)) == "play to 1000"
 
 
 @pytest.mark.parametrize("name", [*library.LESSONS, *library.SCENARIOS, SAMPLE])
@@ -214,6 +215,42 @@ def test_a_bad_file_gives_one_line_that_names_the_file_and_the_field(path, old, 
     with pytest.raises(be.BanditError, match=f"^{re.escape(str(path))}: {message}") as caught:
         library.read(path)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("kind", BEAT_KINDS)
+def test_each_kind_of_beat_is_read_from_its_words_and_writes_them_again(kind):
+    words = kind.wording.replace("N", "2").replace("PATH = VALUE", "seed = 5")
+    for text in (words, f"and {words}"):
+        beat = parse_beat(text)
+        assert (type(beat), str(beat)) == (kind, text)
+
+
+WORDS_ALONE = '[[pages]]\nlayout = "text"\ncaption = "Hello"\n'
+
+
+def test_a_page_of_words_has_no_figure_and_is_saved_with_no_scenario(path):
+    path.write_text(f"version = 3\n{WORDS_ALONE}")
+    lesson = library.read(path)
+    assert lesson.page(1).figure is None
+    assert "scenario" not in document_file.text_of(lesson)
+    retitled = lesson.page(1).revised(lesson.page(1).opening, title="Hi")
+    assert "scenario" not in document_file.write(replace(lesson, pages=[retitled]), path)
+    assert library.read(path).pages == (retitled,)
+
+
+def test_a_page_of_words_gains_a_figure_with_a_plot(path):
+    path.write_text(f"version = 3\n# Mine\n{WORDS_ALONE}")
+    lesson = library.read(path)
+    plotted = lesson.page(1).revised(lesson.page(1).opening, layout="plot")
+    assert "# Mine" in document_file.write(replace(lesson, pages=[plotted]), path)
+    assert library.read(path).page(1).figure == plotted.opening
+    with pytest.raises(be.BanditError, match="figure: is missing"):
+        Page(layout="plot")
+
+
+def test_a_page_of_words_keeps_a_scenario_that_it_was_stored_with(path):
+    document_file.write(Lesson(pages=[Page.read(COINS, layout="text")]), path)
+    assert library.read(path).page(1).figure.scenario == COINS
 
 
 SWEPT = replace(COINS, sweep=be.Sweep(vary="horizon", values=[300, 600], runs=20))

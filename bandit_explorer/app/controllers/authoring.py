@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,13 +12,16 @@ from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import permission
+from bandit_explorer.io import document_scenarios
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render.export.deck import write_deck
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.progress import run_with_progress
+
+# A new page of a quiz steps through three questions and their answers. The first is on show.
+_QUIZ_BEATS = ("round",) * 5
 
 
 class Authoring:
@@ -31,17 +33,20 @@ class Authoring:
     def __init__(
         self, parent: QWidget, session: Session, player: LessonPlayer, scene: Scene, file: Path
     ) -> None:
-        self._session, self._file = session, file
-        self._parent, self._player, self._scene = parent, player, scene
+        self._parent = parent
+        self._session = session
+        self._player = player
+        self._scene = scene
+        self._file = file
         self._pages = list(player.lesson.pages) if player.lesson else []
 
     def add_page(self) -> None:
         """Add this moment as a page after the present one, or as the first of a new lesson."""
-        beats = ["round"] * 5 if self._scene.view.quiz is not None else []  # three questions
+        beats = _QUIZ_BEATS if self._scene.view.quiz else ()
         place = self._player.place + 1 if self._pages else 0
         try:
             self._pages.insert(place, Page.of(self._scene, beats=beats))
-        except BanditError as error:  # such as a zoom past what a file can hold
+        except BanditError as error:  # The zoom may be past what a file can hold.
             messages.complain(self._parent, "The page cannot be added.", error)
             return
         self._edit(place, "Add this moment as a page")
@@ -52,9 +57,8 @@ class Authoring:
     def update_page(self) -> None:
         """Make the page open on what is on screen. Its words and beats stay."""
         page = self._player.page
-        kept: dict[str, Any] = {key: getattr(page, key) for key in Page.parameters()}
         try:
-            self._pages[self._player.place] = Page.of(self._scene, **kept)
+            self._pages[self._player.place] = Page.of(self._scene, **page.declared_fields)
         except BanditError as error:
             messages.complain(
                 self._parent, "The page was not changed. Edit its beats first.", error
@@ -77,45 +81,55 @@ class Authoring:
         self._adopt(min(self._player.place, len(self._pages) - 1))
         self._player.said.emit("Page deleted. Undo brings it back")
 
-    def deck(self) -> None:
+    def print_deck(self) -> None:
+        """Ask what to include and where to save it, and print the lesson as a PDF."""
         assert self._player.lesson is not None
         lesson = replace(self._player.lesson, notation=self._scene.view.notation)
-        parent, start = self._parent, self._file.with_suffix(".pdf")
-        dialog = DeckDialog(parent, lesson)
-        is_wanted, beats, notes = dialog.exec(), dialog.beats.isChecked(), dialog.notes.isChecked()
+        dialog = DeckDialog(self._parent, lesson)
+        is_wanted = dialog.exec()
+        every_beat = dialog.beats.isChecked()
+        with_notes = dialog.notes.isChecked()
         messages.dismiss(dialog)
         if not is_wanted:
             return
+        proposed = self._file.with_suffix(".pdf")
         path = messages.choose_file(
-            parent, "Print the lesson", start, "PDF files (*.pdf)", saving=True
+            self._parent, "Print the lesson", proposed, "PDF files (*.pdf)", saving=True
         )
-        lesson = permission.with_scenarios(lesson, self._session.code.given)
-        writing = partial(write_deck, lesson, FigureSpec(), path or "", beats=beats, notes=notes)
-        if path and run_with_progress(parent, "Running the lesson's experiments…", writing):
+        if path is None:
+            return
+        lesson = document_scenarios.with_scenarios(lesson, self._session.code.given)
+        write = partial(write_deck, lesson, FigureSpec(), path, beats=every_beat, notes=with_notes)
+        if run_with_progress(self._parent, "Running the lesson's experiments…", write):
             self._player.said.emit(f"Saved {path.name}")
 
     def _edit(self, place: int, title: str) -> None:
-        def draft(page: Page) -> None:
+        """Open the page at a position in a dialog. The autosave keeps each draft meanwhile."""
+
+        def keep_draft(page: Page) -> None:
             self._pages[place] = page
             self._player.set_draft((self._lesson(), place))
 
         try:
-            at = Bookmark(self._lesson(), place)
-        except BanditError as error:  # before any words are written
+            bookmark = Bookmark(self._lesson(), place)
+        except BanditError as error:  # There may be too many pages, which is best said at once.
             messages.complain(self._parent, "The page cannot be added.", error)
             return
-        dialog = PageDialog(self._parent, title, at, self._session)
-        dialog.changed.connect(draft)
+        dialog = PageDialog(self._parent, title, bookmark, self._session)
+        dialog.changed.connect(keep_draft)
         if dialog.exec():
             self._adopt(place)
         self._player.set_draft(None)
         messages.dismiss(dialog)
 
     def _lesson(self) -> Lesson:
-        lesson, notation = self._player.lesson, self._scene.view.notation
+        """The lesson with the pages as they now are."""
+        lesson = self._player.lesson
+        notation = self._scene.view.notation
         if lesson is None:
             return Lesson(pages=self._pages, notation=notation)
         return replace(lesson, pages=self._pages, notation=notation)
 
     def _adopt(self, place: int) -> None:
+        """Make the changed lesson the open one, on the page at a position."""
         self._player.rewrite(self._lesson(), place)

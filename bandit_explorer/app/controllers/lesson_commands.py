@@ -15,20 +15,31 @@ from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.words import Words
-from bandit_explorer.presentation.view.scene import Scene
 
 if TYPE_CHECKING:
     from bandit_explorer.app.controllers.authoring import Authoring
     from bandit_explorer.app.panels.lesson_panel import LessonPanel
 
-_AUTHORING = ("add-page", "edit-page", "update-page", "page-up", "page-down", "delete-page")
-_IN_A_LESSON = (*_AUTHORING[1:], "next-page", "previous-page", "as-written", "deck", "close-lesson")
+# These commands are disabled unless a lesson is open.
+_IN_A_LESSON = (
+    "next-page",
+    "previous-page",
+    "as-written",
+    "edit-page",
+    "update-page",
+    "page-up",
+    "page-down",
+    "delete-page",
+    "deck",
+    "close-lesson",
+)
 
 
 class LessonCommands(QObject):
     """The commands that play and edit a lesson, and the display of its page.
 
     Its parts are imported and made when first wanted, which keeps the launch short.
+    `file` gives the lesson's file, or a name for one.
     """
 
     def __init__(
@@ -43,31 +54,33 @@ class LessonCommands(QObject):
         file: Callable[[], Path],
     ) -> None:
         super().__init__(plot_area)
+        self._session = session
+        self._playback = playback
+        self._player = player
+        self._plot_area = plot_area
+        self._plot_layout = plot_layout
+        self._dock_layout = dock_layout
+        self._commands = commands
         self._file = file
-        self._session, self._playback = session, playback
-        self._player, self._plot_area = player, plot_area
-        self._plot_layout, self._dock_layout, self._commands = plot_layout, dock_layout, commands
         self.panel: LessonPanel | None = None
-        self._open = False
+        self._shows_lesson = False
         player.changed.connect(self._refresh)
         self._refresh()
 
     def handlers(self) -> dict[str, Callable[..., object]]:
-        player = self._player
-
-        def author(command: str) -> None:
-            self._playback.pause()
-            getattr(self._authoring(), command.replace("-", "_"))()
-            if self.panel and command != "deck":
-                self.panel.editing.setChecked(True)
-
         return {
             "advance": self._advance,
-            "retreat": lambda: player.retreat() if player.lesson else self._playback.step_phase(-1),
+            "retreat": self._retreat,
             "next-page": partial(self._turn, 1),
             "previous-page": partial(self._turn, -1),
-            "as-written": player.return_to_page,
-            **{command: partial(author, command) for command in (*_AUTHORING, "deck")},
+            "as-written": self._player.return_to_page,
+            "add-page": partial(self._change_pages, lambda tools: tools.add_page()),
+            "edit-page": partial(self._change_pages, lambda tools: tools.edit_page()),
+            "update-page": partial(self._change_pages, lambda tools: tools.update_page()),
+            "page-up": partial(self._change_pages, lambda tools: tools.page_up()),
+            "page-down": partial(self._change_pages, lambda tools: tools.page_down()),
+            "delete-page": partial(self._change_pages, lambda tools: tools.delete_page()),
+            "deck": lambda: self._start_authoring().print_deck(),
         }
 
     @property
@@ -77,19 +90,32 @@ class LessonCommands(QObject):
             return self._player.coming
         if self._session.game:
             return "Reveal the means"
-        return f"Step to the phase “{self._session.scene.cursor.moved(1).phase.name.lower()}”"
+        next_phase = self._session.scene.cursor.moved(1).phase
+        return f"Step to the phase “{next_phase.name.lower()}”"
 
     def display(self) -> None:
-        """Show the page's words. Called after the plots, so that both change together."""
-        self._show_words()
+        """Show the page's words. It is called after the plots are, so that both change together."""
+        player = self._player
+        snapshot = self._session.snapshot
+        if player.lesson is None or snapshot is None:
+            self._plot_area.say(None)
+            return
+        words = Words.of(player.lesson, player.place, player.beats, snapshot)
+        self._plot_area.say(words._replace(has_strayed=player.has_strayed))
 
-    def _authoring(self) -> "Authoring":
+    def _start_authoring(self) -> "Authoring":
+        """Pause, and return the authoring commands for the moment that is on screen."""
         from bandit_explorer.app.controllers.authoring import Authoring
 
-        return Authoring(self._plot_area, self._session, self._player, self._scene(), self._file())
+        self._playback.pause()
+        scene = self._session.scene.viewed(ranges=self._plot_layout.ranges)
+        return Authoring(self._plot_area, self._session, self._player, scene, self._file())
 
-    def _scene(self) -> Scene:
-        return self._session.scene.viewed(ranges=self._plot_layout.ranges)
+    def _change_pages(self, command: Callable[["Authoring"], None]) -> None:
+        """Carry out an authoring command, and bring out the panel's tools for the next."""
+        command(self._start_authoring())
+        if self.panel:
+            self.panel.editing.setChecked(True)
 
     def _advance(self) -> None:
         game = self._session.game
@@ -100,31 +126,30 @@ class LessonCommands(QObject):
         else:
             self._playback.step_phase(1)
 
+    def _retreat(self) -> None:
+        if self._player.lesson:
+            self._player.retreat()
+        else:
+            self._playback.step_phase(-1)
+
     def _turn(self, step: int) -> None:
         player = self._player
         if player.lesson and 0 <= player.place + step < len(player.lesson.pages):
             player.turn_to(player.place + step)
 
     def _refresh(self) -> None:
-        player, is_open = self._player, self._player.lesson is not None
+        is_open = self._player.lesson is not None
         for key in _IN_A_LESSON:
             self._commands[key].setEnabled(is_open)
         if is_open and self.panel is None:
             from bandit_explorer.app.panels.lesson_panel import LessonPanel
 
-            self.panel = LessonPanel(self._session, player, self._commands)
+            self.panel = LessonPanel(self._session, self._player, self._commands)
             self._dock_layout.add_lesson_dock(self.panel)
-        if is_open != self._open:
-            self._open = is_open
+        if is_open != self._shows_lesson:
+            self._shows_lesson = is_open
             self._dock_layout.show_lesson_dock(is_open)
             self._plot_layout.set_lecture("lesson", is_open)
-        if not self._session.busy or not is_open:
-            self._show_words()
-
-    def _show_words(self) -> None:
-        player, snapshot = self._player, self._session.snapshot
-        if player.lesson is None or snapshot is None:
-            self._plot_area.say(None)
-            return
-        words = Words.of(player.lesson, player.place, player.beats, snapshot)
-        self._plot_area.say(words._replace(has_strayed=player.has_strayed))
+        waits_for_plots = is_open and self._session.busy
+        if not waits_for_plots:
+            self.display()

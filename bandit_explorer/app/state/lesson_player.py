@@ -2,27 +2,25 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from bandit_explorer.app.state.lesson_stage import LessonStage
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
-from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import permission
+from bandit_explorer.io import document_scenarios
 from bandit_explorer.io.counterparts import counterparts
-from bandit_explorer.lessons.beats import HIGHLIGHTS, SET
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.lessons.markup import lines_of
-from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.charts.registry import request_for
-from bandit_explorer.presentation.game import Game, new_game
-from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.game import new_game
+from bandit_explorer.presentation.view.activity import Game
 from bandit_explorer.render.prose import as_plain, words_of
 
+# The experiments of so many pages around the open one are computed in advance.
 _PAGES_AHEAD = 12
-_ROUND_MS, _LONGEST_PLAY_MS = 450, 4000
-_STEP_EASE_MS = 320
+_PAGES_BEHIND = 3
+_TYPESETTING_DELAY_MS = 400  # The next page is typeset so long after a turn, once that is drawn.
 
 
 class LessonPlayer(QObject):
@@ -31,26 +29,23 @@ class LessonPlayer(QObject):
     The lecturer may stray from a page. A beat then changes only what it is about.
     """
 
-    changed = Signal()  # the lesson, or the place in it
-    drafted = Signal()
-    left_edits = Signal()  # of the scenario, which were no part of the page
+    changed = Signal()  # The lesson, or the place in it, has changed.
+    drafted = Signal()  # `draft` has changed.
+    left_edits = Signal()  # A page was left with edits of its scenario, which are no part of it.
     said = Signal(str)
 
     def __init__(self, session: Session, playback: Playback) -> None:
         super().__init__(session)
-        self._session, self._playback = session, playback
-        # The lesson as it would be with the page that is being written, and that page's place.
+        self._session = session
+        self._playback = playback
+        self._stage = LessonStage(self, session, playback)
+        # This is the lesson as it would be with the page being written, and that page's position.
         self.draft: tuple[Lesson, int] | None = None
-        self._prepared: object = None  # the lesson and place that were last looked ahead from
-        self._route = (Cursor(1), Cursor(1))
-        self._playing = QVariantAnimation(self)
-        self._playing.setStartValue(0.0)
-        self._playing.setEndValue(1.0)
-        self._playing.valueChanged.connect(self._on_played)
-        self._typesetting = QTimer(self, singleShot=True, interval=400)
-        self._typesetting.timeout.connect(self._typeset_ahead)
+        self._last_page: tuple[Lesson | None, int] | None = None  # It tells a turn from a beat.
+        # Each page's game is kept, so that a slip of the clicker does not cost the class its game.
         self._games: dict[Page, Game] = {}
-        playback.changed.connect(self._playing.stop)
+        self._typesetting_timer = QTimer(self, singleShot=True, interval=_TYPESETTING_DELAY_MS)
+        self._typesetting_timer.timeout.connect(self._typeset_next_page)
         session.edited.connect(self._keep_game)
         session.turned.connect(self._on_turned)
 
@@ -60,10 +55,12 @@ class LessonPlayer(QObject):
 
     @property
     def place(self) -> int:
+        """The position of the open page."""
         return self._session.bookmark.place if self._session.bookmark else 0
 
     @property
     def beats(self) -> int:
+        """How many of the open page's beats have been taken."""
         return self._session.bookmark.beats if self._session.bookmark else 0
 
     @property
@@ -73,18 +70,23 @@ class LessonPlayer(QObject):
 
     @property
     def is_playing(self) -> bool:
-        return self._playing.state() == QVariantAnimation.State.Running
+        """Whether a beat is playing through rounds."""
+        return self._stage.is_playing
 
     @property
     def has_strayed(self) -> bool:
         """Whether the scenario, run or chart differs from the page's. The cursor does not count."""
-        scenes = self.page.scene(self.beats), self._session.scene
-        written, now = ((s.scenario.as_saved, s.view.run, s.view.chart) for s in scenes)
-        return written != now
+        written = self.page.scene(self.beats)
+        view = self._session.view
+        return (
+            written.scenario.as_saved != self._session.scenario.as_saved
+            or written.view.run != view.run
+            or written.view.chart != view.chart
+        )
 
     @property
     def has_edits(self) -> bool:
-        """Whether the scenario on show is none that the page's beats have led to."""
+        """Whether the scenario on show differs from the one that the page's beats have led to."""
         return self.page.scene(self.beats).scenario != self._session.scenario.as_saved
 
     @property
@@ -92,22 +94,25 @@ class LessonPlayer(QObject):
         """What the next click does, for the speaker."""
         assert self.lesson is not None
         if self.beats < len(self.page.steps):
-            stop = next(stop for stop in self.page.stops if stop > self.beats)
-            return "; ".join(map(self._said, range(self.beats, stop)))
-        for following in self.lesson.pages[self.place + 1 :][:1]:
-            title = as_plain(following.title, self._session.view.notation)
-            return f"Turn to page {self.place + 2}" + f": {title}" * bool(title)
-        return "Nothing: this is the last page"
+            next_stop = next(stop for stop in self.page.stops if stop > self.beats)
+            return "; ".join(self._describe_beat(beat) for beat in range(self.beats, next_stop))
+        next_place = self.place + 1
+        if next_place == len(self.lesson.pages):
+            return "Nothing: this is the last page"
+        turn = f"Turn to page {next_place + 1}"
+        title = as_plain(self.lesson.pages[next_place].title, self._session.view.notation)
+        return f"{turn}: {title}" if title else turn
 
-    def _said(self, taken: int) -> str:
-        if (beat := self.page.steps[taken]).kind != "next line":
-            return beat.said(self.page.scene(taken))
-        line = lines_of(self.page.caption)[-self.page.hidden_lines(taken)]
-        return f"Reveal “{as_plain(line, self._session.view.notation)}”"
+    def _describe_beat(self, position: int) -> str:
+        line = self.page.line_revealed_by(position)
+        if line:
+            return f"Reveal “{as_plain(line, self._session.view.notation)}”"
+        return self.page.steps[position].describe(self.page.scene(position))
 
     def begin(self, lesson: Lesson) -> None:
+        """Open a lesson on its first page, with nothing to undo."""
         self._games = {}
-        self._session.start(self._checkpoint(Bookmark(permission.as_saved(lesson))))
+        self._session.start(self._pause_for(Bookmark(document_scenarios.as_saved(lesson))))
         self._session.set_view(notation=lesson.notation)
 
     def end(self) -> None:
@@ -117,24 +122,28 @@ class LessonPlayer(QObject):
         self._session.set_view(question_open=False)
 
     def turn_to(self, place: int, beats: int = 0) -> None:
+        """Show the page at a position, after so many beats. Undo brings back any edits."""
         assert self.lesson is not None
         has_edits = self.has_edits
-        goal = self._checkpoint(Bookmark(self.lesson, place, beats))
-        self._session.turn(goal, "leaving the page's edits" if has_edits else "")
+        goal = self._pause_for(Bookmark(self.lesson, place, beats))
         if has_edits:
+            self._session.turn(goal, "leaving the page's edits")
             self.left_edits.emit()
+        else:
+            self._session.turn(goal)
 
-    def _checkpoint(self, bookmark: Bookmark) -> Checkpoint:
-        """The checkpoint of a page as it is written."""
+    def _pause_for(self, bookmark: Bookmark) -> Checkpoint:
+        """Pause before a turn, and return the checkpoint of a page as it is written."""
         self._playback.pause()
         page = bookmark.lesson.pages[bookmark.place]
         scene = page.scene(bookmark.beats)
-        if scene.view.game:  # a slip of the clicker does not cost the class its game
-            game = self._games.get(page) or new_game(scene.scenario)
+        if scene.view.game:
+            game = self._games[page] if page in self._games else new_game(scene.scenario)
             scene = replace(scene, view=scene.view.playing(game).pointing_at(None))
         return Checkpoint(scene, bookmark)
 
     def return_to_page(self) -> None:
+        """Show the open page as it is written, with a new game if it has one."""
         if self.lesson:
             self._games.pop(self.page, None)
             self.turn_to(self.place, self.beats)
@@ -145,11 +154,11 @@ class LessonPlayer(QObject):
         A beat that is playing ends first. One that the lecturer has done is passed over.
         """
         assert self.lesson is not None
-        if self.is_playing:
-            self._playing.setCurrentTime(self._playing.duration())
+        if self._stage.is_playing:
+            self._stage.finish_playing()
             return
         while self.beats < len(self.page.steps):
-            if self._click(1):
+            if self._click(forwards=True):
                 return
         if self.place + 1 < len(self.lesson.pages):
             self.turn_to(self.place + 1)
@@ -158,114 +167,60 @@ class LessonPlayer(QObject):
             self.said.emit("That was the last page")
 
     def retreat(self) -> None:
+        """Take the last beat back, or turn to the end of the page before."""
         assert self.lesson is not None
-        self._playing.stop()
+        self._stage.stop_playing()
         if self.beats:
-            self._click(-1)
+            self._click(forwards=False)
         elif self.place:
             self.turn_to(self.place - 1, len(self.lesson.pages[self.place - 1].steps))
 
-    def _click(self, step: int) -> bool:
-        """Take a beat with those joined to it, or take them back. False if all was so already."""
-        has_changed = self._take(step)
+    def _click(self, *, forwards: bool) -> bool:
+        """Take a beat with those joined to it, or take them back. False means nothing changed."""
+        has_changed = self._perform_beat(forwards=forwards)
         while self.beats not in self.page.stops:
-            has_changed |= self._take(step)
+            has_changed |= self._perform_beat(forwards=forwards)
         return has_changed
 
-    def _take(self, step: int) -> bool:
-        """Take a beat, or take one back, in what it is about alone. False if it was so already."""
+    def _perform_beat(self, *, forwards: bool) -> bool:
         assert self.lesson is not None
-        session, beat = self._session, self.page.steps[self.beats + min(step, 0)]
-        kind = beat.kind
-        session.set_bookmark(Bookmark(self.lesson, self.place, self.beats + step))
-        written = self.page.scene(self.beats)
-        if written.view.question_open != session.view.question_open:
-            session.set_view(question_open=written.view.question_open)
-        now = session.scene
-        if kind in ("reveal answer", "next line"):
-            return True
-        if kind == SET:
-            return self._set(beat.path, written, now)
-        if kind == "what if":
-            session.set_view(strip=written.view.strip)
-            return written.view.strip != now.view.strip
-        if kind.startswith("highlight"):
-            view = written.view.following(written.scenario, now.scenario)
-            session.set_view(**{key: getattr(view, key) for key in HIGHLIGHTS})
-            return True
-        if kind == "policy N":
-            session.select(min(written.view.policy, len(now.scenario.policies) - 1))
-            return True
-        if kind == "reveal means":
-            hidden = written.view.means_hidden
-            if session.game:
-                session.set_game(replace(session.game, is_revealed=not hidden))
-            else:
-                session.set_view(means_hidden=hidden)
-            return hidden != now.view.means_hidden
-        goal = written.cursor.within(now.scenario.horizon)
-        if kind == "play to N" and step > 0 and goal.round > now.cursor.round + 1:
-            self._playback.pause()
-            self._route = (now.cursor, goal)
-            self._playing.setDuration(
-                min(_ROUND_MS * (goal.round - now.cursor.round), _LONGEST_PLAY_MS)
-            )
-            self._playing.start()
-        else:
-            self._playback.go_to(goal, _STEP_EASE_MS)
-        return goal != now.cursor
-
-    def _set(self, path: str, written: Scene, now: Scene) -> bool:
-        """Give one number the value that it has as written. False if that number has gone."""
-        try:
-            goal = what_if.control(now, path).with_value(what_if.control(written, path).value)
-        except BanditError:
-            return False
-        if path == "epsilon":
-            self._session.set_view(epsilon=goal.view.epsilon)
-        else:
-            is_as_written = goal.scenario.as_saved == written.scenario and not now.view.pinned
-            self._session.keep_to_end()
-            self._session.take_beat(goal.scenario, (written if is_as_written else goal).view.ghost)
-        return True
-
-    def _on_played(self, share: float) -> None:
-        """Move the cursor along a playing beat: slowly at first, when each round changes most."""
-        if not self.is_playing:
-            return
-        start, goal = self._route
-        rounds = goal.round - start.round
-        few = rounds * _ROUND_MS <= _LONGEST_PLAY_MS
-        cursor = Cursor(start.round + round(rounds * share ** (1 if few else 2.5)))
-        cursor = goal if share >= 1 else min(max(cursor, start), goal)
-        if cursor != self._session.scene.cursor:
-            self._session.move_to(cursor, _STEP_EASE_MS * few)
+        beat = self.page.steps[self.beats if forwards else self.beats - 1]
+        taken = self.beats + 1 if forwards else self.beats - 1
+        self._session.set_bookmark(Bookmark(self.lesson, self.place, taken))
+        written = self.page.scene(taken)
+        if written.view.question_open != self._session.view.question_open:
+            self._session.set_view(question_open=written.view.question_open)
+        return beat.perform(self._stage, written, forwards=forwards)
 
     def rewrite(self, lesson: Lesson, place: int) -> None:
-        """Take changed pages, undoably, and turn to one."""
-        self._session.turn(self._checkpoint(Bookmark(lesson, place)), "change of the pages")
+        """Take a lesson whose pages have changed, undoably, and turn to the page at `place`."""
+        self._session.turn(self._pause_for(Bookmark(lesson, place)), "change of the pages")
 
     def reload(self, lesson: Lesson) -> None:
         """Take another version of the lesson, undoably, and stay on the page wherever it now is."""
-        assert self.lesson is not None
-        old, keys = self.lesson, Page.parameters()
+        old = self.lesson
+        assert old is not None
         origins = counterparts(
-            *(
-                [{key: getattr(page, key) for key in keys} for page in it.pages]
-                for it in (old, lesson)
-            )
+            [page.declared_fields for page in old.pages],
+            [page.declared_fields for page in lesson.pages],
         )
-        is_kept = self.place in origins
-        place = origins.index(self.place) if is_kept else min(self.place, len(origins) - 1)
-        beats = self.beats if is_kept and lesson.pages[place].steps == self.page.steps else 0
-        self._session.turn(self._checkpoint(Bookmark(lesson, place, beats)), "reloading")
+        if self.place in origins:
+            place = origins.index(self.place)
+            beats = self.beats if lesson.pages[place].steps == self.page.steps else 0
+        else:
+            place = min(self.place, len(lesson.pages) - 1)
+            beats = 0
+        self._session.turn(self._pause_for(Bookmark(lesson, place, beats)), "reloading")
         if lesson.notation != old.notation:
             self._session.set_view(notation=lesson.notation)
 
     def move_page(self, origin: int, place: int) -> None:
-        if self.lesson and origin != place and 0 <= place < len(pages := list(self.lesson.pages)):
-            pages.insert(place, pages.pop(origin))
-            self.rewrite(replace(self.lesson, pages=pages), place)
+        """Move the page at `origin` to `place`, unless that is outside the lesson."""
+        if self.lesson is None or place == origin or not 0 <= place < len(self.lesson.pages):
+            return
+        pages = list(self.lesson.pages)
+        pages.insert(place, pages.pop(origin))
+        self.rewrite(replace(self.lesson, pages=pages), place)
 
     def set_draft(self, draft: tuple[Lesson, int] | None) -> None:
         self.draft = draft
@@ -276,28 +231,35 @@ class LessonPlayer(QObject):
             self._games[self.page] = self._session.game
 
     def _on_turned(self) -> None:
-        if (self.lesson, self.place) != self._prepared:
-            self._prepared = self.lesson, self.place
-            self._playing.stop()
-            self._look_ahead()
+        if (self.lesson, self.place) != self._last_page:
+            self._last_page = (self.lesson, self.place)
+            self._stage.stop_playing()
+            self._compute_nearby_pages()
         self.changed.emit()
 
-    def _look_ahead(self) -> None:
-        pages, place = self.lesson.pages if self.lesson else (), self.place
-        near = [*pages[place : place + 1 + _PAGES_AHEAD], *pages[max(place - 3, 0) : place]]
-        scenes = (page.scene(beats) for page in near for beats in range(len(page.steps) + 1))
+    def _compute_nearby_pages(self) -> None:
+        """Ask for the experiments of every beat of the pages ahead, and then of those behind."""
+        pages = self.lesson.pages if self.lesson else ()
+        ahead = pages[self.place : self.place + 1 + _PAGES_AHEAD]
+        behind = pages[max(self.place - _PAGES_BEHIND, 0) : self.place]
         requests = dict.fromkeys(
-            request_for(self._session.code.given(s.scenario), s.view) for s in scenes
+            request_for(self._session.code.given(scene.scenario), scene.view)
+            for page in (*ahead, *behind)
+            for scene in page.scenes
         )
-        self._session.experiment_worker.look_ahead(list(filter(None, requests)))
-        if near:
-            self._typesetting.start()
+        needed = [request for request in requests if request is not None]
+        self._session.coordinator.experiment_worker.look_ahead(needed)
+        if self.lesson:
+            self._typesetting_timer.start()
 
-    def _typeset_ahead(self) -> None:
-        """Typeset the next page: a formula takes tens of milliseconds, and is then remembered."""
-        if self.is_playing or self._playback.playing:
-            self._typesetting.start()
-        elif self.lesson:
-            for page in self.lesson.pages[self.place + 1 : self.place + 2]:
-                for line in (line for key in WORDS for line in lines_of(getattr(page, key))):
-                    words_of(line, self._session.view.notation)
+    def _typeset_next_page(self) -> None:
+        """Typeset ahead of time. A formula takes tens of milliseconds, and is then remembered."""
+        if self.is_playing or self._playback.playing:  # It would make the picture stutter.
+            self._typesetting_timer.start()
+            return
+        if self.lesson is None or self.place + 1 == len(self.lesson.pages):
+            return
+        page = self.lesson.pages[self.place + 1]
+        for key in WORDS:
+            for line in lines_of(getattr(page, key)):
+                words_of(line, self._session.view.notation)

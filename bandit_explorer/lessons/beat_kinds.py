@@ -1,0 +1,378 @@
+"""A page's beats: what each press of the clicker does before the page turns.
+
+Each kind of beat is a class. `after` gives the scene as the page is written, which serves a page
+turn and a printed deck. `perform` does the same in a lecture, where the lecturer may have strayed
+from the page, so it changes only what the beat is about.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Protocol
+
+from bandit_explorer.base.cursor import Cursor, Phase, end
+from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import what_if
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import COLUMN_NUMBER, CURVE_NUMBER
+
+
+class Stage(Protocol):
+    """What a beat can do to the screen during a lecture."""
+
+    @property
+    def scene(self) -> Scene:
+        """What is on screen now."""
+
+    def set_view(self, **changes: Any) -> None:
+        """Change some fields of the view state."""
+
+    def select_policy(self, policy: int) -> None:
+        """Select the policy at a position."""
+
+    def set_means_hidden(self, hidden: bool) -> None:
+        """Hide or show the true means. In a game, showing them reveals it."""
+
+    def step_to(self, cursor: Cursor) -> None:
+        """Move the cursor in one step."""
+
+    def play_to(self, cursor: Cursor) -> None:
+        """Move the cursor through the rounds on the way."""
+
+    def change_scenario(self, scenario: Scenario, ghost: Scenario | None) -> None:
+        """Show another scenario, with a ghost. A run that was finished stays so."""
+
+
+@dataclass(frozen=True)
+class Beat(ABC):
+    wording: ClassVar[str]  # A file has these words. Capitals stand for what is filled in.
+    title: ClassVar[str]  # The editor's menu has these words.
+
+    # One click takes a joined beat together with the beat before it.
+    is_joined: bool = field(default=False, kw_only=True)
+
+    def __str__(self) -> str:
+        """The beat as a file has it."""
+        return f"and {self._words()}" if self.is_joined else self._words()
+
+    def _words(self) -> str:
+        return self.wording
+
+    def describe(self, scene: Scene) -> str:
+        """What the beat will do to a scene, in words for the speaker."""
+        return self.title
+
+    @abstractmethod
+    def after(self, scene: Scene) -> Scene:
+        """The scene after this beat. It raises a `BanditError` if the beat does not suit it."""
+
+    @abstractmethod
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        """Take the beat on screen, or take it back.
+
+        Args:
+            stage: The screen.
+            written: The page's own scene once that is done.
+            forwards: Whether the beat is taken, rather than taken back.
+
+        Returns:
+            False if there was nothing to do, so that the same click goes on to the next beat.
+        """
+
+
+@dataclass(frozen=True)
+class NumberedBeat(Beat):
+    """A beat about a round, an arm or the like, which is counted from 1."""
+
+    number: int
+
+    @classmethod
+    @abstractmethod
+    def highest_number(cls, scenario: Scenario) -> int:
+        """The largest number that a beat of this kind can have."""
+
+    @classmethod
+    def names(cls, scenario: Scenario) -> Sequence[str]:
+        """The names of the things that are numbered, in order. It is empty if they have none."""
+        return ()
+
+    def _words(self) -> str:
+        return self.wording.replace("N", str(self.number))
+
+    def describe(self, scene: Scene) -> str:
+        return self._words().capitalize()
+
+    def _check_number(self, scenario: Scenario) -> None:
+        highest = self.highest_number(scenario)
+        if not 1 <= self.number <= highest:
+            raise BanditError(f"{quoted(str(self))} needs a number from 1 to {highest:,}")
+
+
+# Beats that move the cursor
+
+
+class _Step(Beat):
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        now = stage.scene
+        goal = written.cursor.within(now.scenario.horizon)
+        stage.step_to(goal)
+        return goal != now.cursor
+
+
+class StepPhase(_Step):
+    wording = "phase"
+    title = "Step a phase"
+
+    def after(self, scene: Scene) -> Scene:
+        cursor = scene.cursor.step_phase(1, asking=scene.view.quiz is not None)
+        return replace(scene, cursor=cursor.within(scene.scenario.horizon))
+
+
+class StepRound(_Step):
+    wording = "round"
+    title = "Step a round"
+
+    def after(self, scene: Scene) -> Scene:
+        cursor = scene.cursor.step_round(1, asking=scene.view.quiz is not None)
+        return replace(scene, cursor=cursor.within(scene.scenario.horizon))
+
+
+class PlayTo(NumberedBeat):
+    wording = "play to N"
+    title = "Play to a round"
+
+    @classmethod
+    def highest_number(cls, scenario: Scenario) -> int:
+        return scenario.horizon
+
+    def describe(self, scene: Scene) -> str:
+        return f"Play to round {self.number:,}"
+
+    def after(self, scene: Scene) -> Scene:
+        self._check_number(scene.scenario)
+        if self.number == scene.scenario.horizon:
+            return replace(scene, cursor=end(self.number))
+        phase = Phase.COMPARE if scene.view.quiz else Phase.DRAW  # A quiz stops at its question.
+        return replace(scene, cursor=Cursor(self.number, phase))
+
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        now = stage.scene
+        goal = written.cursor.within(now.scenario.horizon)
+        if forwards and goal.round > now.cursor.round + 1:
+            stage.play_to(goal)
+        else:
+            stage.step_to(goal)
+        return goal != now.cursor
+
+
+# Beats that change the view
+
+
+class SelectPolicy(NumberedBeat):
+    wording = "policy N"
+    title = "Select a policy"
+
+    @classmethod
+    def highest_number(cls, scenario: Scenario) -> int:
+        return len(scenario.policies)
+
+    @classmethod
+    def names(cls, scenario: Scenario) -> Sequence[str]:
+        return scenario.policy_labels
+
+    def describe(self, scene: Scene) -> str:
+        return f"Select {scene.scenario.policy_labels[self.number - 1]}"
+
+    def after(self, scene: Scene) -> Scene:
+        self._check_number(scene.scenario)
+        return replace(scene, view=scene.view.selecting(self.number - 1))
+
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        last_policy = len(stage.scene.scenario.policies) - 1
+        stage.select_policy(min(written.view.policy, last_policy))
+        return True
+
+
+class _Highlight(Beat):
+    """A beat that makes one thing stand out, in place of whatever did before."""
+
+    @staticmethod
+    def _highlighting(
+        scene: Scene, *, arm: int | None = None, curve: int | None = None, column: int | None = None
+    ) -> Scene:
+        return scene.viewed(highlight_arm=arm, highlight_curve=curve, highlight_column=column)
+
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        view = written.view.following(written.scenario, stage.scene.scenario)
+        stage.set_view(
+            highlight_arm=view.highlight_arm,
+            highlight_curve=view.highlight_curve,
+            highlight_column=view.highlight_column,
+        )
+        return True
+
+
+class HighlightArm(_Highlight, NumberedBeat):
+    wording = "highlight arm N"
+    title = "Highlight an arm"
+
+    @classmethod
+    def highest_number(cls, scenario: Scenario) -> int:
+        return len(scenario.arms)
+
+    @classmethod
+    def names(cls, scenario: Scenario) -> Sequence[str]:
+        return scenario.arm_labels
+
+    def describe(self, scene: Scene) -> str:
+        return f"Highlight {scene.scenario.arm_labels[self.number - 1]}"
+
+    def after(self, scene: Scene) -> Scene:
+        self._check_number(scene.scenario)
+        return self._highlighting(scene, arm=self.number - 1)
+
+
+class HighlightCurve(_Highlight, NumberedBeat):
+    wording = "highlight curve N"
+    title = "Highlight a curve"
+
+    @classmethod
+    def highest_number(cls, scenario: Scenario) -> int:
+        return int(CURVE_NUMBER.high)
+
+    def after(self, scene: Scene) -> Scene:
+        self._check_number(scene.scenario)
+        return self._highlighting(scene, curve=self.number)
+
+
+class HighlightColumn(_Highlight, NumberedBeat):
+    wording = "highlight column N"
+    title = "Highlight a column"
+
+    @classmethod
+    def highest_number(cls, scenario: Scenario) -> int:
+        return int(COLUMN_NUMBER.high)
+
+    def after(self, scene: Scene) -> Scene:
+        self._check_number(scene.scenario)
+        return self._highlighting(scene, column=self.number)
+
+
+class HighlightNothing(_Highlight):
+    wording = "highlight nothing"
+    title = "End the highlight"
+
+    def after(self, scene: Scene) -> Scene:
+        return self._highlighting(scene)
+
+
+class ShowWhatIf(Beat):
+    wording = "what if"
+    title = "Call up the what-if strip"
+
+    def after(self, scene: Scene) -> Scene:
+        return scene.viewed(strip=True)
+
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        had_strip = stage.scene.view.strip
+        stage.set_view(strip=written.view.strip)
+        return written.view.strip != had_strip
+
+
+class RevealMeans(Beat):
+    wording = "reveal means"
+    title = "Reveal the means"
+
+    def after(self, scene: Scene) -> Scene:
+        return scene.viewed(means_hidden=False)
+
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        were_hidden = stage.scene.view.means_hidden
+        stage.set_means_hidden(written.view.means_hidden)
+        return written.view.means_hidden != were_hidden
+
+
+# The beat that changes the scenario
+
+
+@dataclass(frozen=True)
+class SetNumber(Beat):
+    wording = "set PATH = VALUE"
+    title = "Change a number, and keep its ghost"
+
+    path: str  # This names one of the what-if controls.
+    value: str  # It is kept as typed, so that a save writes the same words.
+
+    def _words(self) -> str:
+        return f"set {self.path} = {self.value}"
+
+    def describe(self, scene: Scene) -> str:
+        return f"Set {what_if.control(scene, self.path).label} to {self.value}"
+
+    def after(self, scene: Scene) -> Scene:
+        try:
+            if scene.view.game:
+                raise BanditError("a game's numbers cannot change")
+            control = what_if.control(scene, self.path)
+            changed = control.with_value(control.read(self.value))
+        except BanditError as error:
+            raise BanditError(f"{quoted(str(self))} cannot be done: {error}") from None
+        was_finished = scene.cursor == end(scene.scenario.horizon)
+        return replace(changed, cursor=end(changed.scenario.horizon)) if was_finished else changed
+
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        now = stage.scene
+        try:
+            value = what_if.control(written, self.path).value
+            goal = what_if.control(now, self.path).with_value(value)
+        except BanditError:  # The lecturer's own edits have removed the number, or rule it out.
+            return False
+        if self.path == "epsilon":  # The proofs' ε is a part of the view, not of the scenario.
+            stage.set_view(epsilon=goal.view.epsilon)
+            return True
+        is_as_written = goal.scenario.as_saved == written.scenario and not now.view.pinned
+        ghost = written.view.ghost if is_as_written else goal.view.ghost
+        stage.change_scenario(goal.scenario, ghost)
+        return True
+
+
+# Beats that reveal words
+
+
+class _RevealWords(Beat):
+    """A beat that leaves the scene alone. The page counts these to know which words to show."""
+
+    def after(self, scene: Scene) -> Scene:
+        return scene
+
+    def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        return True
+
+
+class NextLine(_RevealWords):
+    wording = "next line"
+    title = "Reveal the caption's next line"
+
+
+class RevealAnswer(_RevealWords):
+    wording = "reveal answer"
+    title = "Reveal the answer"
+
+
+# The editor's menu has them in this order.
+BEAT_KINDS: tuple[type[Beat], ...] = (
+    StepPhase,
+    StepRound,
+    PlayTo,
+    SelectPolicy,
+    NextLine,
+    HighlightArm,
+    HighlightCurve,
+    HighlightColumn,
+    HighlightNothing,
+    SetNumber,
+    ShowWhatIf,
+    RevealMeans,
+    RevealAnswer,
+)
