@@ -14,15 +14,18 @@ from types import ModuleType
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.streams import prepare_streams
 
-_STARTING = threading.Lock()  # two threads must not both take `__main__` away
+# Starting a child changes global state for a moment, so only one thread may do it at a time.
+_STARTING = threading.Lock()
 _HASH_SEED = "PYTHONHASHSEED"
 
 
 class Child(SpawnProcess):
+    """A spawned process. Its target must call `set_up_child` first."""
+
     def start(self) -> None:
         with (
             _STARTING,
-            starting(),
+            explaining_refusal(),
             _as_a_plain_parent(),
             _no_main_module(),
             _fixed_hashes(),
@@ -43,11 +46,12 @@ def may_have_children() -> bool:
 
 
 def not_started(cause: str) -> BanditError:
+    """The error for a child that never got as far as its work."""
     return BanditError(f"a worker process could not be started: {cause}")
 
 
 @contextlib.contextmanager
-def starting() -> Iterator[None]:
+def explaining_refusal() -> Iterator[None]:
     """Explain the system's refusal of a process, or of the locks and pipes that one needs."""
     try:
         yield
@@ -55,9 +59,12 @@ def starting() -> Iterator[None]:
         raise not_started(getattr(error, "strerror", None) or str(error)) from None
 
 
-def settle_in() -> None:
-    """What a child does first."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the work
+starting = explaining_refusal  # This is its former name.
+
+
+def set_up_child() -> None:
+    """Make this child ignore Ctrl-C, print any text, and end when its parent does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, the parent ends the work.
     prepare_streams()
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -66,7 +73,7 @@ def settle_in() -> None:
 def _as_a_plain_parent() -> Iterator[None]:
     """Let the worker of any pool have a child, and leave a script free to pick its start method.
 
-    A daemonic process is refused children lest they outlive it, but these end with their parent.
+    A daemonic process may have no children, in case they outlive it. These end with their parent.
     """
     parent = multiprocessing.current_process()
     is_daemon = parent.daemon
@@ -97,7 +104,8 @@ def _fixed_hashes() -> Iterator[None]:
 @contextlib.contextmanager
 def _no_main_module() -> Iterator[None]:
     """Hide the parent's script, which a spawned process would run again and no worker needs."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield
     finally:
@@ -119,6 +127,7 @@ def _no_interrupts() -> Iterator[None]:
 
 
 def _end_with_parent() -> None:
+    """Wait for the parent to end, however it does, and then end this process at once."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -1,6 +1,7 @@
 """Finding a class's bug: the first round in which it pulls what a built-in policy could not."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,14 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Ints
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.simulation.single_run import follow, play_alone
+from bandit_explorer.simulation.engines import follow, play_alone
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 
@@ -46,18 +47,31 @@ def why_not(reference: Policy, environment: Environment) -> str:
 def departures(
     scenario: Scenario, candidate: PythonPolicy, reference: Policy, runs: int, progress: Progress
 ) -> Iterator[Departure]:
-    """The first departure of each run that has one."""
+    """The first departure of each run that has one.
+
+    Args:
+        scenario: It gives the arms, the horizon and the seed.
+        candidate: The user's class, which makes the choices.
+        reference: The built-in policy, which judges each choice on the class's own history.
+        runs: How many runs to check, from run 1.
+        progress: Hears the share that is done.
+    """
     if reason := why_not(reference, scenario.environment):
         raise BanditError(reason, "policy")
+
+    def report(run: int, rounds_done: int) -> None:
+        progress((run - 1 + rounds_done / scenario.horizon) / runs)
+
+    def report_as_played(run: int, rounds_followed: int) -> None:
+        """Following the choices counts for no progress, but the listener may still stop it."""
+        report(run, scenario.horizon)
+
     for run in range(1, runs + 1):
-
-        def report(rounds: int, done: int = run - 1) -> None:
-            progress((done + rounds / scenario.horizon) / runs)
-
         tape = Tape(scenario.environment, scenario.seed, run)
-        choices = play_alone(candidate, tape, report).choices
-        trace = follow(reference, tape, choices, lambda rounds: report(scenario.horizon))
-        if round := _first_departure(trace):
+        choices = play_alone(candidate, tape, partial(report, run)).choices
+        trace = follow(reference, tape, choices, partial(report_as_played, run))
+        round = _first_departure(trace)
+        if round is not None:
             allowed = np.flatnonzero(allowed_in(trace, np.array([round]))[0]) + 1
             yield Departure(run, round, int(choices[round - 1]) + 1, tuple(allowed.tolist()))
 
@@ -65,22 +79,27 @@ def departures(
 def allowed_in(trace: Trace, rounds: Ints) -> NDArray[np.bool_]:
     """The arms that the trace's policy could pull in each round. First pulls go in any order."""
     pulls = trace.pulls_after(rounds - 1)
-    if isinstance(trace.policy, ExploreThenCommit):  # whose first pulls are several of each arm
+    if isinstance(trace.policy, ExploreThenCommit):
+        # It opens with several pulls of each arm, so it judges its opening for itself.
         with np.errstate(divide="ignore", invalid="ignore"):
             return trace.policy.allowed(trace.stats(rounds, pulls))
     allowed = trace.owed(pulls)
-    if len(later := np.flatnonzero(~allowed.any(axis=1))):
-        allowed[later] = trace.policy.allowed(trace.stats(rounds[later], pulls[later]))
+    after_opening = ~allowed.any(axis=1)
+    if after_opening.any():
+        stats = trace.stats(rounds[after_opening], pulls[after_opening])
+        allowed[after_opening] = trace.policy.allowed(stats)
     return allowed
 
 
 def _first_departure(trace: Trace) -> int | None:
+    """The first round whose pull the trace's policy does not allow."""
     for rounds in trace.batches():
         try:
             found = _first_among(trace, rounds)
-        except NoScore:  # of a typed index, perhaps only on what the class did after departing
-            found = next(filter(None, (_first_among(trace, one) for one in rounds[:, None])))
-        if found:
+        except NoScore:
+            # A typed index may be undefined only on what the class did after it had departed.
+            found = _first_one_by_one(trace, rounds)
+        if found is not None:
             return found
     return None
 
@@ -88,3 +107,11 @@ def _first_departure(trace: Trace) -> int | None:
 def _first_among(trace: Trace, rounds: Ints) -> int | None:
     is_allowed = allowed_in(trace, rounds)[np.arange(len(rounds)), trace.choices[rounds - 1]]
     return None if is_allowed.all() else int(rounds[is_allowed.argmin()])
+
+
+def _first_one_by_one(trace: Trace, rounds: Ints) -> int | None:
+    """As `_first_among`, but no round after the departure is scored."""
+    for round in rounds.tolist():
+        if _first_among(trace, np.array([round])) is not None:
+            return int(round)
+    return None

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bandit_explorer.experiments.schedule import Found
-from bandit_explorer.experiments.summary import ExperimentSpec, Summary
+from bandit_explorer.experiments.regret import RegretMeasure
+from bandit_explorer.experiments.spec import ExperimentSpec, Found
+from bandit_explorer.experiments.summary import Summary
 from bandit_explorer.model.scenario import Scenario
 
 
@@ -13,16 +14,18 @@ class Comparison:
     """The result of comparing policies. It acts as a tuple of one `Summary` for each, in order."""
 
     scenario: Scenario
-    summaries: dict[int, Summary]  # by the policy's position; while it runs, some are missing
+    summaries: dict[int, Summary]  # The key is the policy's position. Some may be missing so far.
 
     @staticmethod
     def specs(scenario: Scenario) -> list[ExperimentSpec]:
-        return ExperimentSpec.of(scenario, scenario.runs, detailed=True)
+        """What must be measured, with a spec for each policy."""
+        return ExperimentSpec.of(scenario, scenario.runs, RegretMeasure(detailed=True))
 
     @classmethod
     def of(cls, scenario: Scenario, found: Found) -> "Comparison":
-        results = enumerate(map(found.get, cls.specs(scenario)))
-        return cls(scenario, {k: result for k, result in results if isinstance(result, Summary)})
+        """The comparison of those policies whose specs have a result in `found`."""
+        specs = enumerate(cls.specs(scenario))
+        return cls(scenario, {position: found[spec] for position, spec in specs if spec in found})
 
     def __iter__(self) -> Iterator[Summary]:
         return iter(self.summaries.values())

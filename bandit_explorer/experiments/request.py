@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bandit_explorer.experiments.batch import Progress
-from bandit_explorer.experiments.schedule import Found
-from bandit_explorer.experiments.summary import ExperimentSpec
+from bandit_explorer.base.progress import Progress
+from bandit_explorer.experiments.spec import ExperimentSpec, Found
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 
@@ -14,8 +13,11 @@ USUAL_RUNS = 1000
 
 
 class Plan(NamedTuple):
+    """The runs that a request needs, and how to make its value from their results."""
+
     specs: Sequence[ExperimentSpec]
-    conclude: Callable[[Found], object]  # also from the results so far; None if they are too few
+    # This is also called with the results so far, and gives None if they are too few.
+    conclude: Callable[[Found], object]
 
     @classmethod
     def done(cls, value: object) -> "Plan":
@@ -26,7 +28,7 @@ class Plan(NamedTuple):
 class ChartRequest(NamedTuple):
     """What a chart asks to have computed. It holds only what the result depends on, as its key."""
 
-    experiment: Callable[["ChartRequest", Progress], Plan]  # planning may itself take a while
+    experiment: Callable[["ChartRequest", Progress], Plan]  # Planning may itself take a while.
     scenario: Scenario
     policy: int = 0
     run: int = 1
@@ -42,14 +44,19 @@ class Pending:
 
 @dataclass(frozen=True)
 class Failed:
-    reason: str  # a sentence for the lecturer
+    """The result of a request that could not be computed."""
+
+    reason: str  # This is a sentence for the lecturer.
 
 
 @dataclass(frozen=True, eq=False)
 class Ready:
-    request: ChartRequest  # which may predate the latest edit
-    value: object  # what the request's plan concluded, perhaps from the first runs only
-    faults: Mapping[Policy, str] = field(default_factory=dict)  # why a class has no result in it
+    """The result of a request that has a value."""
+
+    request: ChartRequest  # It may predate the latest edit.
+    value: object  # The request's plan concluded this, perhaps from the first runs only.
+    # For each user's class that has no result in the value, this says why.
+    faults: Mapping[Policy, str] = field(default_factory=dict)
 
 
 Result = Pending | Failed | Ready

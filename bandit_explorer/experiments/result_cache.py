@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from bandit_explorer.experiments.schedule import Found
-from bandit_explorer.experiments.summary import ExperimentSpec
+from bandit_explorer.experiments.spec import ExperimentSpec, Found
 
+# The limit is on bytes and not on results, since a sweep has thousands of tiny results, while one
+# result of a million runs takes 16 MB.
 _MOST_BYTES = 64 * 2**20
 
 
@@ -15,24 +16,26 @@ class ResultCache:
     """
 
     def __init__(self) -> None:
-        self._known: Found = {}
+        self._results: Found = {}  # The one that has gone unused longest comes first.
 
     def recall(self, specs: Iterable[ExperimentSpec]) -> Found:
-        found = {
-            spec: self._known.pop(spec) for spec in dict.fromkeys(specs) if spec in self._known
-        }
-        self._known |= found
+        """The results that are kept for any of the specs. They now count as the latest used."""
+        found = {}
+        for spec in specs:
+            if spec in self._results:
+                found[spec] = self._results.pop(spec)
+        self._results |= found
         return found
 
     def keep(self, found: Found) -> None:
-        self._known |= found
-        excess = sum(map(_size, self._known)) - _MOST_BYTES
-        while excess > 0:
-            excess -= _size(oldest := next(iter(self._known)))
-            del self._known[oldest]
+        """Keep these results, and drop old ones until all fit."""
+        self._results |= found
+        size = sum(map(_result_bytes, self._results))
+        while size > _MOST_BYTES:
+            oldest = next(iter(self._results))
+            del self._results[oldest]
+            size -= _result_bytes(oldest)
 
 
-def _size(spec: ExperimentSpec) -> int:
-    """A result's size in bytes, generously: an hour of small edits should not fill the memory."""
-    curves = 2**18 + 16 * spec.runs + 16_000 * spec.environment.arm_count
-    return 2**21 if spec.probe else 2000 + curves * spec.detailed
+def _result_bytes(spec: ExperimentSpec) -> int:
+    return spec.measure.result_bytes(spec.environment, spec.runs)

@@ -1,34 +1,43 @@
 """The numbers of a scenario that a sweep can vary, by their paths: `horizon`, `arms.1.p`, ..."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.parameters import Number, Part
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.model import paths
-from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.policy_base.constants import Constant, slider_range
-from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.model.sweep import OWN, Sweep
 
 STUDY = "each policy's own parameter"
 _GAP = Number("gap Δ", "", 0, step=0.05)
-_GAP_SHARES = (0.01, 0.02, 0.04, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1)  # of the widest
+_GAP_SHARES = (0.01, 0.02, 0.04, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1)  # These are of the widest gap.
+_GAP_DIGITS = 14  # A difference of two means has rounding error beyond so many digits.
+_SAME_GAP = 1e-12  # Gaps that differ by less than this are one gap.
+
+# These shape the usual sweeps.
+_GRID_DIGITS = 12
+_MOST_GAP_STEPS = 24
+_EVEN_STEPS = 20
+_DISCOUNTS = (0.9, 0.95, 0.98, 0.99, 0.995, 0.998, 0.999, 1)
+_STUDY_RANGE = (1 / 128, 4)
 
 
 class SweepParameter(NamedTuple):
+    """A number of a scenario, and how to set it."""
+
     path: str
     title: str
     number: Number
-    value: float | str | None  # as it stands; None if automatic, or if the arms have several gaps
+    value: float | str | None  # It is None if automatic, or if the arms have several gaps.
     with_value: Callable[[float], Scenario]
-    idle: bool = False  # it changes nothing on these arms, or is not in use there
-    # In a parameter study, the number that it is for each policy that has one, by position.
+    idle: bool = False  # It changes nothing on these arms, or is not in use there.
+    # A parameter study sets a number of several policies at once. This has them by position.
     shared: Mapping[int, Number] = {}
 
     def suits(self, policy: int, value: float) -> bool:
@@ -40,25 +49,40 @@ def _means_vary(scenario: Scenario) -> bool:
     return any(arm.changes or arm.mean_from or arm.drift for arm in scenario.arms)
 
 
+def _rounded(value: float, digits: int) -> float:
+    """The value to so many significant digits."""
+    return float(f"{value:.{digits}g}")
+
+
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
     """A copy in which the first best arm stays, and every other arm lies `gap` below it."""
     _GAP.clean(gap)
     if _means_vary(scenario):
         raise BanditError("the gap can be set only for means that never change, nor are drawn")
+    widest = _widest_possible_gap(scenario)
+    if gap > widest:
+        raise BanditError(f"the gap can be at most {widest:g}, or an arm's mean leaves its range")
     best = int(scenario.environment.means.argmax())
-    mean, arms = float(f"{scenario.arms[best].mean - gap:.14g}"), list(scenario.arms)
-    if gap > (most := _widest_gap(scenario, bounded_only=True)):
-        raise BanditError(f"the gap can be at most {most:g}, or an arm's mean leaves its range")
-    for position, arm in enumerate(arms):
-        arms[position] = arm if position == best else arm.with_mean(max(mean, arm.mean_range[0]))
+    mean = _rounded(scenario.arms[best].mean - gap, _GAP_DIGITS)
+    arms = [
+        arm if position == best else arm.with_mean(max(mean, arm.mean_range[0]))
+        for position, arm in enumerate(scenario.arms)
+    ]
     return replace(scenario, arms=arms)
 
 
-def _widest_gap(scenario: Scenario, *, bounded_only: bool = False) -> float:
+def _widest_possible_gap(scenario: Scenario) -> float:
+    """The widest gap at which every other arm's mean is still within its range."""
     means = scenario.environment.means
-    lowest = max(arm.mean_range[0] for k, arm in enumerate(scenario.arms) if k != means.argmax())
-    most = float(f"{means.max() - lowest:.14g}")
-    return most if bounded_only else min(most, 2 * scenario.environment.scale or 1)
+    others = (arm for position, arm in enumerate(scenario.arms) if position != means.argmax())
+    lowest_mean = max(arm.mean_range[0] for arm in others)
+    return _rounded(means.max() - lowest_mean, _GAP_DIGITS)
+
+
+def _widest_usual_gap(scenario: Scenario) -> float:
+    """The widest gap that is worth sweeping: twice the noise, or 1 where there is no noise."""
+    scale = scenario.environment.scale
+    return min(_widest_possible_gap(scenario), 2 * scale if scale else 1)
 
 
 def _with_horizon(scenario: Scenario, horizon: float) -> Scenario:
@@ -66,9 +90,8 @@ def _with_horizon(scenario: Scenario, horizon: float) -> Scenario:
 
 
 def _with_arm(scenario: Scenario, position: int, key: str, value: float) -> Scenario:
-    arm = scenario.arms[position]
     with inside(f"arms.{position + 1}"):
-        arm = arm.with_setting(key, value)
+        arm = scenario.arms[position].with_setting(key, value)
     return scenario.with_arm(position, arm)
 
 
@@ -79,53 +102,91 @@ def _with_policy(scenario: Scenario, position: int, key: str, value: float) -> S
 
 
 def sweep_parameters(scenario: Scenario) -> dict[str, SweepParameter]:
-    horizon = Scenario.parameters()["horizon"]
-    assert isinstance(horizon, Number)
-    gaps = sorted(scenario.environment.gaps.tolist())[1:]
-    gap = gaps[0] if gaps[-1] - gaps[0] < 1e-12 else None
-    found = [
-        SweepParameter(
-            "horizon", "horizon T", horizon, scenario.horizon, partial(_with_horizon, scenario)
-        ),
-        SweepParameter(
-            "gap", _GAP.label, _GAP, gap, partial(with_gap, scenario), _means_vary(scenario)
-        ),
+    """Every number of the scenario that a sweep can vary, by its path."""
+    parameters = [
+        _horizon_parameter(scenario),
+        _gap_parameter(scenario),
+        *_policy_parameters(scenario),
+        *_arm_parameters(scenario),
     ]
-    titles = [policy.one_line_name or policy.own_title for policy in scenario.policies]
-    for group, parts, labels, turn in (
-        ("policies", scenario.policies, titles, _with_policy),
-        ("arms", scenario.arms, scenario.arm_labels, _with_arm),
-    ):
-        for position, (part, label) in enumerate(zip(parts, labels, strict=True)):
-            numbers = {
-                k: pair for k, pair in part.settings().items() if isinstance(pair[0], Number)
-            }
-            if isinstance(part, Arm) and "mean" not in numbers:
-                numbers["mean"] = Number("Mean", "", *part.mean_range, step=0.05), part.mean
-            idle = part.idle_fields(scenario.environment) if isinstance(part, Policy) else ()
-            idle = ("drift",) if isinstance(part, Arm) and not part.drift else idle
-            automatic = {}
-            if isinstance(part, Policy):
-                automatic = part.automatic_values(scenario.environment)
-            owner = label + f" #{position + 1}" * (labels.count(label) > 1)
-            for key, (number, value) in numbers.items():
-                assert isinstance(number, Number)
-                if key in automatic:
-                    number = replace(number, automatic=f"{automatic[key]:.6g} ({number.automatic})")
-                path, title = f"{group}.{position + 1}.{key}", f"{word_for(number)} of {owner}"
-                with_value = partial(turn, scenario, position, key)
-                found.append(SweepParameter(path, title, number, value, with_value, key in idle))
-    return {parameter.path: parameter for parameter in found}
+    return {parameter.path: parameter for parameter in parameters}
+
+
+def _horizon_parameter(scenario: Scenario) -> SweepParameter:
+    number = Scenario.parameters()["horizon"]
+    assert isinstance(number, Number)
+    with_value = partial(_with_horizon, scenario)
+    return SweepParameter("horizon", "horizon T", number, scenario.horizon, with_value)
+
+
+def _gap_parameter(scenario: Scenario) -> SweepParameter:
+    gaps = sorted(scenario.environment.gaps.tolist())[1:]  # The best arm's own is left out.
+    common_gap = gaps[0] if gaps[-1] - gaps[0] < _SAME_GAP else None
+    with_value = partial(with_gap, scenario)
+    idle = _means_vary(scenario)
+    return SweepParameter("gap", _GAP.label, _GAP, common_gap, with_value, idle)
+
+
+def _policy_parameters(scenario: Scenario) -> Iterator[SweepParameter]:
+    labels = [policy.one_line_name or policy.own_title for policy in scenario.policies]
+    for position, policy in enumerate(scenario.policies):
+        idle_fields = policy.idle_fields(scenario.environment)
+        automatic = policy.automatic_values(scenario.environment)
+        for key, (number, value) in _numbers_of(policy).items():
+            if key in automatic:
+                number = replace(number, automatic=f"{automatic[key]:.6g} ({number.automatic})")
+            yield SweepParameter(
+                path=f"policies.{position + 1}.{key}",
+                title=_title(number, labels, position),
+                number=number,
+                value=value,
+                with_value=partial(_with_policy, scenario, position, key),
+                idle=key in idle_fields,
+            )
+
+
+def _arm_parameters(scenario: Scenario) -> Iterator[SweepParameter]:
+    for position, arm in enumerate(scenario.arms):
+        numbers = _numbers_of(arm)
+        if "mean" not in numbers:  # It follows from the arm's fields, but can be set all the same.
+            numbers["mean"] = Number("Mean", "", *arm.mean_range, step=0.05), arm.mean
+        for key, (number, value) in numbers.items():
+            yield SweepParameter(
+                path=f"arms.{position + 1}.{key}",
+                title=_title(number, scenario.arm_labels, position),
+                number=number,
+                value=value,
+                with_value=partial(_with_arm, scenario, position, key),
+                idle=key == "drift" and not arm.drift,
+            )
+
+
+def _numbers_of(part: Part) -> dict[str, tuple[Number, Any]]:
+    """Those settings of an arm or a policy that are numbers."""
+    return {
+        key: (parameter, value)
+        for key, (parameter, value) in part.settings().items()
+        if isinstance(parameter, Number)
+    }
+
+
+def _title(number: Number, labels: Sequence[str], position: int) -> str:
+    """A title such as "mean of A". An owner that shares its label with another is numbered."""
+    owner = labels[position]
+    if labels.count(owner) > 1:
+        owner += f" #{position + 1}"
+    return f"{word_for(number)} of {owner}"
 
 
 def word_for(number: Number) -> str:
     """A number's label, as it stands inside a sentence. A constant keeps its letter case."""
-    return (
-        number.label if isinstance(number, Constant) else number.label[0].lower() + number.label[1:]
-    )
+    if isinstance(number, Constant):
+        return number.label
+    return number.label[0].lower() + number.label[1:]
 
 
 def sweep_parameter(scenario: Scenario, vary: str) -> SweepParameter:
+    """The parameter that a sweep's `vary` names: one path, a list of paths, or `OWN`."""
     known = sweep_parameters(scenario)
     with inside("vary"):
         if vary == OWN:
@@ -136,29 +197,34 @@ def sweep_parameter(scenario: Scenario, vary: str) -> SweepParameter:
 
 def own_paths(scenario: Scenario) -> list[str]:
     """The path of each policy's main number, where it has one that counts on these arms."""
-    return [
-        f"policies.{number}.{policy.main_setting}"
-        for number, policy in enumerate(scenario.policies, 1)
-        if policy.main_setting not in ("", *policy.idle_fields(scenario.environment))
-    ]
+    found = []
+    for position, policy in enumerate(scenario.policies):
+        key = policy.main_setting
+        if key and key not in policy.idle_fields(scenario.environment):
+            found.append(f"policies.{position + 1}.{key}")
+    return found
 
 
 def _study(scenario: Scenario, vary: str, members: list[SweepParameter]) -> SweepParameter:
     """The parameter that gives one value to a number of each of several policies."""
-    owners = [paths.owner(member.path, "policies") for member in members]
     if not members:
         raise BanditError("no policy here has a parameter of its own")
-    if None in owners or len(set(owners)) < len(owners):
-        raise BanditError("may list only numbers of policies, and one for each at most")
-    shared = {int(owner or 0): member.number for owner, member in zip(owners, members, strict=True)}
+    by_policy: dict[int, SweepParameter] = {}
+    for member in members:
+        position = paths.owner(member.path, "policies")
+        if position is None or position in by_policy:
+            raise BanditError("may list only numbers of policies, and one for each at most")
+        by_policy[position] = member
 
     def with_value(value: float) -> Scenario:
         point = scenario
-        for (position, number), member in zip(shared.items(), members, strict=True):
-            if number.allows(value):
-                point = _with_policy(point, position, member.path.split(".", 2)[2], value)
+        for position, member in by_policy.items():
+            if member.number.allows(value):
+                _, _, key = member.path.split(".", 2)
+                point = _with_policy(point, position, key, value)
         return point
 
+    shared = {position: member.number for position, member in by_policy.items()}
     return SweepParameter(vary, STUDY, Number("", ""), None, with_value, shared=shared)
 
 
@@ -167,56 +233,83 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
     parameter = sweep_parameter(scenario, path)
     path, number = parameter.path, parameter.number
     value = parameter.value if isinstance(parameter.value, int | float) else 0
-    sweep, scale = partial(Sweep, vary=path), scenario.environment.scale or 1
+    scale = scenario.environment.scale or 1
     if path == "horizon":
-        return sweep(start=100, stop=10_000, points=5, spacing="log")
+        return _log_sweep(path, 100, 10_000, points=5)
     if path == "gap":
-        widest = _widest_gap(scenario) or 1
-        step = rounded_up(widest / 24)
-        steps = math.floor(widest / step + 1e-9)
-        return sweep(start=0, stop=float(f"{steps * step:.12g}"), points=steps + 1)
-    if path.endswith(".discount") and not (parameter.shared or isinstance(number, Constant)):
-        return sweep(values=(0.9, 0.95, 0.98, 0.99, 0.995, 0.998, 0.999, 1))
-    if number.usual or parameter.shared:
-        start, stop = number.usual or (1 / 128, 4)
-        return sweep(start=start, stop=stop, points=10, spacing="log")
+        return _gap_sweep(scenario)
+    if parameter.shared:
+        return _log_sweep(path, *_STUDY_RANGE, points=10)
+    if path.endswith(".discount") and not isinstance(number, Constant):
+        return Sweep(vary=path, values=_DISCOUNTS)
+    if number.usual:
+        return _log_sweep(path, *number.usual, points=10)
     if isinstance(number, Constant):
-        low, high = slider_range(value)
-        return sweep(start=low, stop=high, points=21)
+        return _even_sweep(path, *slider_range(value))
     if path.endswith(".initial"):
-        low, high = scenario.environment.mean_limits
-        step = rounded_up((high - low + 4 * scale) / 20)
-        start = math.floor((low - scale) / step) * step
-        return sweep(
-            start=float(f"{start:.12g}"), stop=float(f"{start + 20 * step:.12g}"), points=21
-        )
-    if number.whole:
-        most = max(scenario.horizon // len(scenario.arms), 2)
-        return sweep(start=1, stop=most, points=15, spacing="log")
+        return _initial_estimate_sweep(scenario, path, scale)
+    if number.whole:  # It counts pulls or rounds, so it goes up to an arm's share of the horizon.
+        return _log_sweep(path, 1, max(scenario.horizon // len(scenario.arms), 2), points=15)
     if number.step is None:
-        start, stop = (
-            (1e-6, 0.5) if number.high == 1 else (1e-4, 1) if number.automatic else (1, 100)
-        )
-        return sweep(start=start, stop=stop, points=11, spacing="log")
-    if number.high - number.low <= 4 * scale:
-        return sweep(start=number.low, stop=number.high, points=21)
-    if number.low == 0:
-        return sweep(start=0.2 * scale, stop=3 * scale, points=15)
+        return _log_sweep(path, *_orders_of_magnitude(number), points=11)
+    if number.high - number.low <= 4 * scale:  # Its whole range is narrow enough to show.
+        return _even_sweep(path, number.low, number.high)
+    if number.low == 0:  # It is a scale, such as σ, so it goes from below the noise to above it.
+        return Sweep(vary=path, start=0.2 * scale, stop=3 * scale, points=15)
     reach = scale if path.endswith("mean") else 0.1 * scale
-    start, stop = max(value - reach, number.low), min(value + reach, number.high)
-    return sweep(start=start, stop=stop, points=21)
+    return _even_sweep(path, max(value - reach, number.low), min(value + reach, number.high))
+
+
+def _log_sweep(path: str, start: float, stop: float, points: int) -> Sweep:
+    return Sweep(vary=path, start=start, stop=stop, points=points, spacing="log")
+
+
+def _even_sweep(path: str, start: float, stop: float) -> Sweep:
+    return Sweep(vary=path, start=start, stop=stop, points=_EVEN_STEPS + 1)
+
+
+def _gap_sweep(scenario: Scenario) -> Sweep:
+    """Gaps from 0 in round steps, up to the widest usual one."""
+    widest = _widest_usual_gap(scenario) or 1
+    step = rounded_up(widest / _MOST_GAP_STEPS)
+    steps = math.floor(widest / step + 1e-9)  # A whole number of steps may round to just below it.
+    return Sweep(vary="gap", start=0, stop=_rounded(steps * step, _GRID_DIGITS), points=steps + 1)
+
+
+def _initial_estimate_sweep(scenario: Scenario, path: str, scale: float) -> Sweep:
+    """First estimates in round steps, from one `scale` below the means to about three above."""
+    low, high = scenario.environment.mean_limits
+    step = rounded_up((high - low + 4 * scale) / _EVEN_STEPS)
+    start = math.floor((low - scale) / step) * step
+    stop = start + _EVEN_STEPS * step
+    return _even_sweep(path, _rounded(start, _GRID_DIGITS), _rounded(stop, _GRID_DIGITS))
+
+
+def _orders_of_magnitude(number: Number) -> tuple[float, float]:
+    """The usual range of a number that has no step, since only its order of magnitude matters."""
+    if number.high == 1:  # It is a probability, such as δ.
+        return 1e-6, 0.5
+    if number.automatic:  # It is a learning rate, such as η.
+        return 1e-4, 1
+    return 1, 100
 
 
 def with_some_sweep(scenario: Scenario) -> Scenario:
     """The scenario with its own sweep; else one over a typed constant, the gap or the horizon."""
     if scenario.sweep:
         return scenario
-    known = sweep_parameters(scenario).items()
-    constants = (path for path, each in known if isinstance(each.number, Constant))
-    path = next(constants, "horizon" if _means_vary(scenario) else "gap")
+    parameters = sweep_parameters(scenario).values()
+    constants = [each.path for each in parameters if isinstance(each.number, Constant)]
+    if constants:
+        path = constants[0]
+    elif _means_vary(scenario):
+        path = "horizon"
+    else:
+        path = "gap"
     return replace(scenario, sweep=usual_sweep(scenario, path))
 
 
 def usual_gaps(scenario: Scenario) -> list[float]:
-    widest = _widest_gap(scenario)
-    return [min(float(f"{widest * share:.2g}"), widest) for share in _GAP_SHARES]
+    """The gaps over which a sweep looks for the worst case, unless others are given."""
+    widest = _widest_usual_gap(scenario)
+    return [min(_rounded(widest * share, 2), widest) for share in _GAP_SHARES]

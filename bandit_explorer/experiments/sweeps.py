@@ -11,74 +11,98 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.experiments.schedule import Found
-from bandit_explorer.experiments.summary import ExperimentSpec, Standing
+from bandit_explorer.experiments.regret import RegretMeasure
+from bandit_explorer.experiments.spec import ExperimentSpec, Found
+from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.experiments.sweep_parameters import sweep_parameter, with_gap
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.theory.bounds import Bound, BoundEvaluation, evaluate_bound
 
 
 class SweepPlan:
-    """The scenario at each point of its sweep: one for each of the worst gaps, if it has any."""
+    """The scenarios that a sweep plays.
+
+    There is a point for each value. A point has a case for each of the sweep's worst gaps, or a
+    single case if it has none. `points` holds the scenario of each case.
+    """
 
     def __init__(self, scenario: Scenario, pause: Callable[[], None] = lambda: None) -> None:
-        """`pause` is called between points, whose checks can take a while, and may raise."""
+        """`pause` is called between points, whose checks can take a while. It may raise."""
         assert scenario.sweep is not None
-        self.scenario, self.sweep = scenario, scenario.sweep
+        self.scenario = scenario
+        self.sweep = scenario.sweep
         self.parameter = sweep_parameter(scenario, self.sweep.vary)
         self.values = self.sweep.grid(whole=self.parameter.number.whole)
         self.points: list[list[Scenario]] = []
-        self._specs: list[list[list[ExperimentSpec | None]]] = []  # by point, gap and policy
+        self._specs: list[list[list[ExperimentSpec | None]]] = []  # by point, case and policy
         self._evaluations: dict[tuple[str, int], list[BoundEvaluation]] = {}
         for value in self.values:
-            self.points.append(self._point(value))
-            self._specs.append([self._specs_of(case, value) for case in self.points[-1]])
+            cases = self._cases_at(value)
+            self.points.append(cases)
+            self._specs.append([self._specs_of(case, value) for case in cases])
             pause()
 
+    def _cases_at(self, value: float) -> list[Scenario]:
+        try:
+            point = self.parameter.with_value(value)
+        except BanditError as error:
+            raise BanditError(f"{as_typed(value)} does not work: {error}", "values") from None
+        if not self.sweep.worst_gaps:
+            return [point]
+        with inside("worst_gaps"):
+            return [with_gap(point, gap) for gap in self.sweep.worst_gaps]
+
     def _specs_of(self, case: Scenario, value: float) -> list[ExperimentSpec | None]:
-        specs = enumerate(ExperimentSpec.of(case, self.sweep.runs, detailed=False))
+        """Each policy's spec, or None for a policy that the value does not suit."""
+        specs = enumerate(ExperimentSpec.of(case, self.sweep.runs, RegretMeasure(detailed=False)))
         return [spec if self.parameter.suits(policy, value) else None for policy, spec in specs]
 
     @cached_property
     def wanted(self) -> NDArray[np.bool_]:
         """By value and policy, whether there is to be a result."""
-        return np.array([[bool(s and not s.policy.held_back) for s in p[0]] for p in self._specs])
-
-    def _point(self, value: float) -> list[Scenario]:
-        try:
-            point = self.parameter.with_value(value)
-        except BanditError as error:
-            raise BanditError(f"{as_typed(value)} does not work: {error}", "values") from None
-        with inside("worst_gaps"):
-            return [with_gap(point, gap) for gap in self.sweep.worst_gaps] or [point]
+        rows = [
+            [spec is not None and not spec.policy.held_back for spec in first_case]
+            for first_case, *_ in self._specs
+        ]
+        return np.array(rows)
 
     @property
     def specs(self) -> list[ExperimentSpec]:
+        """All that must be measured."""
         return [spec for point in self._specs for case in point for spec in case if spec]
 
     def result(self, found: Found) -> "SweepResult":
-        """The sweep's result so far. A point counts for a policy once all its gaps have results."""
-        standings, cases = [], np.zeros((len(self.values), len(self.scenario.policies)), np.int64)
-        for point, specs in enumerate(self._specs):
-            row: list[Standing | None] = []
-            for policy, own in enumerate(zip(*specs, strict=True)):
-                results = [found[spec] for spec in own if spec in found]
-                if len(results) == len(own):
-                    cases[point, policy] = np.argmax([result.regret_mean for result in results])
-                row.append(results[cases[point, policy]] if len(results) == len(own) else None)
-            standings.append(row)
-        return SweepResult(self, standings, cases)
+        """The sweep's result so far.
+
+        A policy has a standing at a point once all its cases are `found`. It is that of the case
+        with the highest mean regret.
+        """
+        shape = len(self.values), len(self.scenario.policies)
+        standings: list[list[Standing | None]] = [[None] * shape[1] for _ in self.values]
+        worst_cases = np.zeros(shape, np.int64)
+        for point, cases in enumerate(self._specs):
+            for policy, specs in enumerate(zip(*cases, strict=True)):
+                results = [found[spec] for spec in specs if spec in found]
+                if len(results) == len(cases):
+                    worst = int(np.argmax([result.regret_mean for result in results]))
+                    worst_cases[point, policy] = worst
+                    standings[point][policy] = results[worst]
+        return SweepResult(self, standings, worst_cases)
 
     def evaluations(self, bound: Bound[Any], policy: int) -> list[BoundEvaluation]:
-        """A bound's evaluation at each point. Of several gaps: one that fails, else the highest."""
-        if (bound.id, policy) not in self._evaluations:
-            cases = ((evaluate_bound(bound, s, s.policies[policy]) for s in p) for p in self.points)
-            self._evaluations[bound.id, policy] = [max(each, key=_severity) for each in cases]
-        return self._evaluations[bound.id, policy]
+        """A bound's evaluation at each point, for the policy at that position."""
+        key = bound.id, policy
+        if key not in self._evaluations:
+            self._evaluations[key] = [
+                _worst_evaluation(bound, policy, cases) for cases in self.points
+            ]
+        return self._evaluations[key]
 
 
-def _severity(evaluation: BoundEvaluation) -> tuple[bool, float, float]:
-    return not evaluation.applies, evaluation.at_horizon, evaluation.ceiling
+def _worst_evaluation(bound: Bound[Any], policy: int, cases: list[Scenario]) -> BoundEvaluation:
+    """The evaluation for a case in which the bound does not apply, or else the highest one."""
+    evaluations = (evaluate_bound(bound, case, case.policies[policy]) for case in cases)
+    return max(evaluations, key=lambda each: (not each.applies, each.at_horizon, each.ceiling))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +145,9 @@ class SweepResult:
     @property
     def worst_gaps(self) -> Floats:
         """The gap at which each result was found; NaN unless the sweep takes the worst of some."""
-        return np.take(self.plan.sweep.worst_gaps or [np.nan], self._cases)
+        if not self.plan.sweep.worst_gaps:
+            return np.full(self._cases.shape, np.nan)
+        return np.take(self.plan.sweep.worst_gaps, self._cases)
 
     @property
     def slopes(self) -> Floats:
@@ -134,16 +160,7 @@ class SweepResult:
     @cached_property
     def fits(self) -> list[tuple[float, float]]:
         """Each policy's slope and intercept."""
-        fits = []
-        for means in self.regret_mean.T:
-            usable = (means > 0) & (self.values > 0)
-            x, y = np.log(self.values[usable]), np.log(means[usable])
-            if len(set(x)) < 2:
-                fits.append((np.nan, np.nan))
-                continue
-            slope = float(np.cov(x, y)[0, 1] / x.var(ddof=1))
-            fits.append((slope, float(y.mean() - slope * x.mean())))
-        return fits
+        return [_log_log_fit(self.values, means) for means in self.regret_mean.T]
 
     def opened(self, point: int, policy: int) -> Scenario:
         """The scenario behind one plotted point, with the runs that made it."""
@@ -151,4 +168,15 @@ class SweepResult:
         return replace(case, runs=self.plan.sweep.runs)
 
     def _column(self, name: str) -> Floats:
+        """One field of every standing as a table, with NaN where there is no standing."""
         return np.array([[getattr(cell, name, np.nan) for cell in row] for row in self.standings])
+
+
+def _log_log_fit(values: Floats, means: Floats) -> tuple[float, float]:
+    """The slope and intercept of the least-squares line through ln(mean) against ln(value)."""
+    usable = (means > 0) & (values > 0)
+    x, y = np.log(values[usable]), np.log(means[usable])
+    if len(set(x)) < 2:
+        return np.nan, np.nan
+    slope = float(np.cov(x, y)[0, 1] / x.var(ddof=1))
+    return slope, float(y.mean() - slope * x.mean())

@@ -1,43 +1,61 @@
-"""What runs inside a worker process. It loads numpy only once it has prepared for that."""
+"""What runs inside a worker process. It must not load numpy before `set_up` has run."""
 
 import atexit
 import gc
 import os
 import sys
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bandit_explorer.base.processes import settle_in
+from bandit_explorer.base.processes import set_up_child
 
 if TYPE_CHECKING:
-    from bandit_explorer.experiments.batch import Batch, Outcomes
+    from bandit_explorer.experiments.batch import Batch
+    from bandit_explorer.experiments.measure import Reading
 
-# Shared numbers. The last is the experiment that is wanted; the rest are progress.
-_board: Any = None
-_NEW_OBJECTS = 100_000  # between collections; at the usual 700 they take a fifth of the imports
-
-
-class _Unwanted(Exception):
-    pass
+_LOW_PRIORITY = 10
+# So many objects are made between two collections of garbage. At Python's usual 700, collecting
+# takes a fifth of the time of the imports.
+_GC_THRESHOLD = 100_000
 
 
-def begin(board: Any, any_began: Any, polite: bool) -> None:
-    global _board
-    _board = board
+class SharedMemory(NamedTuple):
+    """The numbers that a parent shares with its workers, as `multiprocessing`'s raw values."""
+
+    experiment: Any  # This counts the experiments. A batch of any earlier one stops itself.
+    progress: Any  # This array has the share that is done of the batch in each slot.
+    has_any_started: Any  # The first worker that gets as far as `set_up` sets this.
+
+
+_shared: SharedMemory
+
+
+class _Abandoned(Exception):
+    """The parent no longer wants the experiment that this batch belongs to."""
+
+
+def set_up(shared: SharedMemory, polite: bool) -> None:
+    """Prepare a new worker. A `polite` one takes a low priority."""
+    global _shared
+    _shared = shared
     if polite and sys.platform != "win32":
-        os.nice(10)
-    # Else numpy and scipy each start a thread a core, which spins while the other workers load.
+        os.nice(_LOW_PRIORITY)
+    # Otherwise numpy and scipy each start a thread a core, which spins while other workers load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(_NEW_OBJECTS)
-    any_began.value = True
-    settle_in()
-    atexit.register(os._exit, 0)  # the caller waits for the end, and no module needs tearing down
+    gc.set_threshold(_GC_THRESHOLD)
+    shared.has_any_started.value = True
+    set_up_child()
+    # The parent waits for the worker to end, and no module needs tearing down.
+    atexit.register(os._exit, 0)
 
 
-def play(batch: "Batch", experiment: float, slot: int) -> "Outcomes":
-    def progress(share: float) -> None:
-        if _board[-1] != experiment:
-            raise _Unwanted
-        _board[slot] = share
+def play(batch: "Batch", experiment: int, slot: int) -> Sequence["Reading"]:
+    """Play a batch of the numbered `experiment`, and report its progress in `slot`."""
 
-    progress(0)
-    return batch.play(progress)
+    def report(share: float) -> None:
+        if _shared.experiment.value != experiment:
+            raise _Abandoned
+        _shared.progress[slot] = share
+
+    report(0)
+    return batch.play(report)

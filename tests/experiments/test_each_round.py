@@ -10,6 +10,7 @@ from scipy.stats import sem
 
 import bandit_explorer as be
 from bandit_explorer.experiments.batch import Batch
+from bandit_explorer.experiments.regret import RegretMeasure
 from tests.oracles import plain
 from tests.support.classes import scripted
 from tests.support.samples import alone, coins, gaussians
@@ -138,10 +139,13 @@ def test_memory_does_not_grow_with_runs_times_horizon():
 
 
 def test_nor_does_it_for_a_class():
-    scenario = alone(be.PythonPolicy(scripted([1, 2] * 10_000)), coins(0.4, 0.6), 20_000)
+    policy = be.PythonPolicy(scripted([1, 2] * 10_000))
+    scenario = alone(policy, coins(0.4, 0.6), 20_000)
 
     def peak(runs):
-        batch = Batch(*scenario.policies, (scenario.environment,), 0, range(1, runs + 1), True)
+        batch = Batch(
+            policy, (scenario.environment,), 0, range(1, runs + 1), RegretMeasure(detailed=True)
+        )
         return peak_bytes(batch.play)
 
     few = peak(2)

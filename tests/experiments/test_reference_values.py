@@ -95,12 +95,15 @@ def misses(policy, environment, pulls, wins):
     """Whether the policy turns to arm 2, for each number of wins in so many pulls of arm 1."""
     counts, totals = np.zeros((2, len(wins), 2))
     counts[:, 0], totals[:, 0] = pulls, wins
-    return (
-        policy.scores(
-            ArmStatistics(counts, totals, np.array([[pulls + 1.0]]), policy.problem(environment))
-        )[:, 1]
-        == 1
+    round = np.array([[pulls + 1.0]])
+    stats = ArmStatistics(
+        pulls=counts,
+        totals=totals,
+        round=round,
+        time_term=round,
+        problem=policy.problem(environment),
     )
+    return policy.scores(stats)[:, 1] == 1
 
 
 def as_printed(share, printed):

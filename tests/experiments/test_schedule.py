@@ -10,19 +10,19 @@ from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.proofs.coverage import BiasProbe
 from bandit_explorer.experiments.runners import Runner
 from bandit_explorer.experiments.schedule import measure
-from bandit_explorer.experiments.summary import ExperimentSpec
+from bandit_explorer.experiments.spec import ExperimentSpec
 from tests.support.samples import alone, coins
 
 
-def probed(runs):
+def bias_specs(runs):
     scenario = alone(be.Ucb1(), coins(0.3, 0.5, 0.7), 10**5)
-    return [ExperimentSpec.of(scenario, runs, detailed=True)[0]._replace(probe=BiasProbe())]
+    return ExperimentSpec.of(scenario, runs, BiasProbe())
 
 
-class TwoIdleHands(Runner):
+class TwoIdleWorkers(Runner):
     size = 2
 
-    def play(self, batches, share, progress):
+    def play(self, batches, share_of, progress):
         self.sizes = [batch.rows for batch in batches]
         yield from ()
 
@@ -31,8 +31,8 @@ class TwoIdleHands(Runner):
     ("runs", "sizes"), [(20, [20]), (2000, [1000] * 2), (6000, [3000] * 2), (8000, [2000] * 4)]
 )
 def test_two_workers_get_equal_shares_unless_the_runs_are_few(runs, sizes):
-    runner = TwoIdleHands()
-    measure(probed(runs), lambda seconds: runner)
+    runner = TwoIdleWorkers()
+    measure(bias_specs(runs), lambda seconds: runner)
     assert runner.sizes == sizes
 
 
@@ -45,5 +45,5 @@ def test_one_long_batch_starts_no_worker(runs, workers):
         raise InterruptedError
 
     with suppress(InterruptedError):
-        run_experiment(probed(runs), workers=2, progress=look_and_stop)
+        run_experiment(bias_specs(runs), workers=2, progress=look_and_stop)
     assert started == [workers]

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.experiments.batch import Batch, checkpoints
+from bandit_explorer.experiments.batch import Batch
+from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.support.samples import alone, coins, gaussians
 

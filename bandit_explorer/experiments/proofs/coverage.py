@@ -1,86 +1,115 @@
 """How often the slides' four intervals miss, each in the event that it makes a promise about."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.experiments.batch import checkpoints
-from bandit_explorer.experiments.probe import FIRST_RUNS, Probe, Reading, Stretches
+from bandit_explorer.experiments.measure import Stretch, checkpoints
+from bandit_explorer.experiments.proofs.sums import FIRST_RUNS, RunSums, SummedMeasure
+from bandit_explorer.experiments.summary import USUAL_DELTA
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.peeker import Peeker
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding, log_term
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.batch_engine import BatchEngine
 
-# By the union that each is built on, the event in which it is promised to hold.
+# Each interval is named for the union bound that it is built on, and is promised in this event.
 EVENTS = {
     "none": "one arm, this round",
     "round": "one arm, this round",
     "horizon": "one arm, every round",
     "all": "every arm, every round",
 }
+_HOEFFDING_SIGMA = 0.5  # Any reward in [0, 1] is subgaussian at this scale.
 
 
 def delta_of(policy: Policy) -> float:
-    return policy.delta if isinstance(policy, UcbHoeffding | Peeker) else 0.05
+    """The δ at which intervals are drawn for a policy."""
+    return policy.delta if isinstance(policy, UcbHoeffding | Peeker) else USUAL_DELTA
 
 
 def half_width(log: Floats | float, pulls: Floats, environment: Environment) -> Floats:
-    """Hoeffding's sqrt(L / 2N); for rewards beyond [0, 1], the same at their subgaussian scale."""
-    sigma = 0.5 if environment.in_unit_interval else environment.scale or 0.5
+    """Hoeffding's sqrt(L / 2N), where L is `log` and N is `pulls`.
+
+    For rewards beyond [0, 1], it is the same interval at their own subgaussian scale.
+    """
+    sigma = environment.scale
+    if environment.in_unit_interval or sigma == 0:
+        sigma = _HOEFFDING_SIGMA
     return np.asarray(sigma * np.sqrt(2 * log / pulls))
 
 
 def log_terms(delta: float, round: int, environment: Environment) -> list[float]:
+    """The term L of each of the intervals in `EVENTS`, in one round."""
     rounds = np.array([float(round)])
     return [float(log_term(delta, union, rounds, environment)[0]) for union in EVENTS]
 
 
 @dataclass(frozen=True)
-class CoverageProbe(Probe):
+class CoverageProbe(SummedMeasure):
+    """How many runs have missed with each interval, by checkpoint and then in order of `EVENTS`.
+
+    For each of the first runs and each checkpoint, it also keeps the arm's pulls, its estimate, and
+    whether each interval has missed.
+    """
+
     arm: int
     delta: float
 
-    def watch(self, runs: BatchEngine, environment: Environment, stretches: Stretches) -> Reading:
-        # An interval misses when L is below this measure of its estimate's error.
-        unit = float(half_width(1.0, np.ones(1), environment)[0])
-        worst, rows = np.zeros_like(runs.pulls), []
+    def sum_runs(
+        self, engine: BatchEngine, environment: Environment, stretches: Iterator[Stretch]
+    ) -> RunSums:
+        unit_width = float(half_width(1.0, np.ones(1), environment)[0])
 
-        def errors() -> Floats:
-            return np.asarray(runs.pulls * ((runs.estimates - environment.means) / unit) ** 2)
+        def needed_now() -> Floats:
+            """By run and arm, the least L at which the interval now covers the mean."""
+            errors = (engine.estimates - environment.means) / unit_width
+            return np.asarray(engine.pulls * errors**2)
 
-        def keep_worst() -> None:
-            np.maximum(worst, errors(), out=worst)
+        needed_ever = np.zeros_like(engine.pulls)
 
-        for count, at_checkpoint in stretches:
-            runs.play(count, keep_worst)
-            if at_checkpoint:
-                measures = [errors()[:, self.arm]] * 2 + [worst[:, self.arm], worst.max(axis=1)]
-                missed = np.transpose(measures) > log_terms(self.delta, runs.done, environment)
-                own = (array[:FIRST_RUNS, self.arm] for array in (runs.pulls, runs.estimates))
-                rows.append((missed.sum(axis=0), np.column_stack([*own, missed[:FIRST_RUNS]])))
-        counts, first = zip(*rows, strict=True)
-        return Reading(np.array(counts, np.float64), np.stack(first, axis=1))
+        def note_round() -> None:
+            np.maximum(needed_ever, needed_now(), out=needed_ever)
+
+        counts = []
+        first_runs = []
+        for stretch in stretches:
+            engine.play(stretch.rounds, note_round)
+            if not stretch.ends_at_checkpoint:
+                continue
+            this_round = needed_now()[:, self.arm]
+            by_event = [this_round, this_round, needed_ever[:, self.arm], needed_ever.max(axis=1)]
+            missed = np.transpose(by_event) > log_terms(self.delta, engine.done, environment)
+            counts.append(missed.sum(axis=0))
+            pulls = engine.pulls[:FIRST_RUNS, self.arm]
+            estimates = engine.estimates[:FIRST_RUNS, self.arm]
+            first_runs.append(np.column_stack([pulls, estimates, missed[:FIRST_RUNS]]))
+        return RunSums(len(needed_ever), np.array(counts, np.float64), np.stack(first_runs, axis=1))
 
 
 @dataclass(frozen=True)
-class BiasProbe(Probe):
-    """A probe of the estimates' bias.
+class BiasProbe(SummedMeasure):
+    """The bias of the estimates. The sums are by checkpoint, quantity and arm.
 
-    By checkpoint and arm, it sums the runs that have pulled the arm, their errors, and the squares.
+    The three quantities are the runs that have pulled the arm, their errors, and the squares.
     """
 
-    def watch(self, runs: BatchEngine, environment: Environment, stretches: Stretches) -> Reading:
-        rows = []
-        for count, at_checkpoint in stretches:
-            runs.play(count)
-            if at_checkpoint:
-                errors = np.where(runs.pulls > 0, runs.estimates - environment.means, 0)
-                rows.append([part.sum(axis=0) for part in (runs.pulls > 0, errors, errors**2)])
-        return Reading(np.array(rows), np.empty(0))
+    def sum_runs(
+        self, engine: BatchEngine, environment: Environment, stretches: Iterator[Stretch]
+    ) -> RunSums:
+        sums = []
+        for stretch in stretches:
+            engine.play(stretch.rounds)
+            if stretch.ends_at_checkpoint:
+                is_pulled = engine.pulls > 0
+                errors = np.where(is_pulled, engine.estimates - environment.means, 0)
+                sums.append([is_pulled.sum(axis=0), errors.sum(axis=0), (errors**2).sum(axis=0)])
+        return RunSums(len(engine.pulls), np.array(sums))
 
 
 def place_of(played: int, horizon: int) -> int:
-    """The position of the last checkpoint up to a round; or 0, before the first."""
-    return max(int(np.searchsorted(checkpoints(horizon), played, side="right")) - 1, 0)
+    """The position of the last checkpoint within `played` rounds, or 0 if there is none yet."""
+    reached = int(np.searchsorted(checkpoints(horizon), played, side="right"))
+    return max(reached - 1, 0)

@@ -8,15 +8,28 @@ import numpy as np
 
 from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.experiments.batch import Progress, checkpoints
+from bandit_explorer.base.progress import Progress
+from bandit_explorer.base.random_streams import Stream
+from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.model.scenario import Scenario
 
-_CELLS = 2**16  # drawn at once
+_REWARDS_AT_ONCE = 2**16
+_ROUNDS_AT_ONCE = 2**16
+_ROUNDING = 1e-12
+
+# The tail is measured up to n = 14 σ²/ε², where its bound has fallen to e⁻⁷, or about 0.001.
+_TAIL_LENGTH_FACTOR = 14
+_SHORTEST_TAIL = 10
 _LONGEST_TAIL = 5000
-_STRETCH = 2**16
+# κ is measured until the mean would have to stray by this many standard errors to add to it.
+_KAPPA_STANDARD_ERRORS = 5
+
+# A ratio is capped before it is squared, since Python raises an error when a power overflows.
+_LARGEST_ROOT_OF_LENGTH = 1e4
+_LARGEST_RATIO = 1e100
 
 
 class Measured(NamedTuple):
@@ -29,7 +42,8 @@ class Measured(NamedTuple):
 
 def tail_bound(samples: Ints, epsilon: float, sigma: float) -> Floats:
     """Corollary 5.1's bound on the chance that a sample mean lies ε above the true mean."""
-    return np.asarray(np.exp(-samples * min(epsilon / sigma, 1e100) ** 2 / 2))
+    ratio = min(epsilon / sigma, _LARGEST_RATIO)
+    return np.asarray(np.exp(-samples * ratio**2 / 2))
 
 
 def kappa_bound(a: float, epsilon: Floats, sigma: float) -> Floats:
@@ -38,18 +52,23 @@ def kappa_bound(a: float, epsilon: Floats, sigma: float) -> Floats:
 
 
 def first_count_bound(epsilon: Floats, sigma: float) -> Floats:
+    """The bound on the mean of the first count of (8.4), scaled by σ."""
     return 5 * sigma**2 / epsilon**2
 
 
 def log_f(scenario: Scenario, policy: UcbAnytime, round: int) -> float:
+    """The policy's ln f(t) in one round."""
     return float(policy.exploration(scenario.environment).log(np.array([float(round)]))[0])
 
 
 def tail(request: ChartRequest, progress: Progress) -> Plan:
     """The share of runs whose first n rewards average at least ε above the arm's mean."""
-    sigma, epsilon = request.scenario.arms[request.arm].scale, request.epsilon
-    length = min(max(math.ceil(14 * min(sigma / epsilon, 1e4) ** 2), 10), _LONGEST_TAIL)
-    return _measure(request, length, progress, lambda errors: errors >= epsilon * (1 - 1e-12))
+    sigma = request.scenario.arms[request.arm].scale
+    ratio = min(sigma / request.epsilon, _LARGEST_ROOT_OF_LENGTH)
+    length = math.ceil(_TAIL_LENGTH_FACTOR * ratio**2)
+    length = min(max(length, _SHORTEST_TAIL), _LONGEST_TAIL)
+    threshold = request.epsilon * (1 - _ROUNDING)
+    return _mean_over_runs(request, length, progress, lambda errors: errors >= threshold)
 
 
 def kappa(request: ChartRequest, progress: Progress) -> Plan:
@@ -59,52 +78,72 @@ def kappa(request: ChartRequest, progress: Progress) -> Plan:
     assert isinstance(policy, UcbAnytime)
     a = log_f(scenario, policy, scenario.horizon)
     sigma = policy.sigma_in(scenario.environment)
-    # Further on, the mean would have to stray by more than five standard errors.
-    reach = (sigma * math.sqrt(2 * a) + 5 * scenario.arms[request.arm].scale) / epsilon
-    length = max(min(math.ceil(min(reach, 1e4) ** 2), scenario.horizon), 1)
+    arm_scale = scenario.arms[request.arm].scale
+    root_of_length = (sigma * math.sqrt(2 * a) + _KAPPA_STANDARD_ERRORS * arm_scale) / epsilon
+    length = math.ceil(min(root_of_length, _LARGEST_ROOT_OF_LENGTH) ** 2)
+    length = max(min(length, scenario.horizon), 1)
     bonuses = sigma * np.sqrt(2 * a / np.arange(1, length + 1))
-    return _measure(
-        request, length, progress, lambda errors: (errors + bonuses >= epsilon).cumsum(1)
+    return _mean_over_runs(
+        request, length, progress, lambda errors: (errors + bonuses >= epsilon).cumsum(axis=1)
     )
 
 
-def _measure(
+def _mean_over_runs(
     request: ChartRequest, length: int, progress: Progress, outcome: Callable[[Floats], np.ndarray]
 ) -> Plan:
-    """Average `outcome` over the runs. It takes the sample mean's errors, a row a run, by n."""
-    scenario = request.scenario
-    arm, runs, kept = scenario.arms[request.arm], request.runs, checkpoints(length)
-    samples, sums = np.arange(1, length + 1), np.zeros((2, len(kept)))
-    for start in range(1, runs + 1, step := max(_CELLS // length, 1)):
-        numbers = np.arange(start, min(start + step, runs + 1))[:, None]
-        lanes = random_streams.lanes(
-            scenario.seed, numbers, random_streams.Stream.REWARDS, request.arm + 1
-        )
-        errors = (arm.quantile(random_streams.cells(lanes, samples)) - arm.mean).cumsum(
-            axis=1
-        ) / samples
+    """The plan whose value is the `Measured` mean of `outcome`, for n from 1 to `length`.
+
+    `outcome` takes `_sample_mean_errors`, and gives an array of the same shape.
+    """
+    runs = request.runs
+    kept = checkpoints(length)
+    sums = np.zeros(len(kept))
+    squares = np.zeros(len(kept))
+    runs_at_once = max(_REWARDS_AT_ONCE // length, 1)
+    for first in range(1, runs + 1, runs_at_once):
+        some_runs = np.arange(first, min(first + runs_at_once, runs + 1))
+        errors = _sample_mean_errors(request.scenario, request.arm, some_runs, length)
         values = outcome(errors)[:, kept - 1].astype(np.float64)
-        sums += [values.sum(axis=0), (values**2).sum(axis=0)]
-        progress(start / runs)
-    mean, square = sums / runs
-    return Plan.done(Measured(kept, mean, np.sqrt(np.maximum(square - mean**2, 0) / (runs - 1))))
+        sums += values.sum(axis=0)
+        squares += (values**2).sum(axis=0)
+        progress(first / runs)
+    mean = sums / runs
+    variance = np.maximum(squares / runs - mean**2, 0)
+    return Plan.done(Measured(kept, mean, np.sqrt(variance / (runs - 1))))
+
+
+def _sample_mean_errors(scenario: Scenario, position: int, runs: Ints, length: int) -> Floats:
+    """The mean of an arm's first n rewards, less its true mean: a row a run, a column an n."""
+    arm = scenario.arms[position]
+    samples = np.arange(1, length + 1)
+    lanes = random_streams.lanes(scenario.seed, runs[:, None], Stream.REWARDS, position + 1)
+    rewards = arm.quantile(random_streams.cells(lanes, samples))
+    return np.asarray((rewards - arm.mean).cumsum(axis=1) / samples)
 
 
 def sums_of_f(request: ChartRequest, progress: Progress) -> Plan:
     """The `reciprocal_sums` of each anytime UCB, by its position."""
-    policies, environment = enumerate(request.scenario.policies), request.scenario.environment
-    own = {k: p.exploration(environment) for k, p in policies if isinstance(p, UcbAnytime)}
-    return Plan.done({position: reciprocal_sums(f, progress) for position, f in own.items()})
+    scenario = request.scenario
+    sums = {
+        position: reciprocal_sums(policy.exploration(scenario.environment), progress)
+        for position, policy in enumerate(scenario.policies)
+        if isinstance(policy, UcbAnytime)
+    }
+    return Plan.done(sums)
 
 
 def reciprocal_sums(f: Exploration, progress: Progress) -> Floats:
     """At each checkpoint, the sum of 1/f(t) over the rounds so far in which f is positive."""
-    kept, total, sums = checkpoints(f.horizon), 0.0, []
-    for start in range(1, f.horizon + 1, _STRETCH):
-        values = f(np.arange(start, min(start + _STRETCH, f.horizon + 1), dtype=np.float64))
+    kept = checkpoints(f.horizon)
+    total = 0.0
+    sums = []
+    for start in range(1, f.horizon + 1, _ROUNDS_AT_ONCE):
+        stop = min(start + _ROUNDS_AT_ONCE, f.horizon + 1)
+        values = f(np.arange(start, stop, dtype=np.float64))
         with np.errstate(divide="ignore", over="ignore"):
             running = total + np.where(values > 0, 1 / values, 0).cumsum()
-        sums.append(running[kept[(kept >= start) & (kept < start + len(values))] - start])
+        kept_here = kept[(start <= kept) & (kept < stop)]
+        sums.append(running[kept_here - start])
         total = running[-1]
         progress(start / f.horizon)
     return np.concatenate(sums)

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.processes import environment_variables, settle_in
+from bandit_explorer.base.processes import environment_variables, set_up_child
 from bandit_explorer.simulation.hosted import printing, randomness
 
 ROUND, LINE, UNWANTED = range(3)  # places on the board
@@ -49,7 +49,7 @@ class _Unwanted(Exception):
 
 
 def serve(pipe: Connection, board: Any) -> None:
-    settle_in()
+    set_up_child()
     with suppress(OSError):  # A window may have no console.
         os.dup2(2, 1)  # Nothing that a class writes may land in a CSV.
     sending = threading.Lock()  # A class may print from a thread of its own.

@@ -1,0 +1,178 @@
+"""The usual measure: a policy's regret, with its rewards and its pulls."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.experiments.crossings import Crossings
+from bandit_explorer.experiments.each_round import RoundCounter, counted_rounds
+from bandit_explorer.experiments.measure import Measure, RunSet, Stretch, Total
+from bandit_explorer.experiments.regret_total import RegretReading, RegretTotal
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.simulation.batch_engine import BatchEngine
+from bandit_explorer.simulation.trace import Trace
+
+_ROUNDS_AT_ONCE = 2**16  # So many rounds of a trace are compared with the bounds in one step.
+
+# These estimate the size of a result.
+_STANDING_BYTES = 2000
+_CURVES_BYTES = 2**18
+_BYTES_PER_RUN = 16
+_BYTES_PER_ARM = 16_000
+
+
+@dataclass(frozen=True)
+class RegretMeasure(Measure):
+    """The regret of many runs. How they are cut into batches changes no digit of the result.
+
+    The result is a `Summary` if the measure is `detailed`, and otherwise only a `Standing`.
+    """
+
+    can_read_traces: ClassVar[bool] = True
+
+    detailed: bool
+
+    @property
+    def has_curves(self) -> bool:
+        return self.detailed
+
+    def read_engine(
+        self, run_set: RunSet, engine: BatchEngine, stretches: Iterator[Stretch]
+    ) -> list[RegretReading]:
+        readings = self._empty_readings(run_set)
+        # Each environment has its own rows of the engine.
+        rows = [slice(k * run_set.runs, (k + 1) * run_set.runs) for k in range(len(readings))]
+        details = _EngineDetails(run_set, engine, rows) if self.detailed else None
+        checkpoint = 0
+        for stretch in stretches:
+            if details:
+                details.play(stretch.rounds)
+            else:
+                engine.play(stretch.rounds)
+            if stretch.ends_at_checkpoint:
+                _note_checkpoint(readings, rows, engine, checkpoint)
+                checkpoint += 1
+
+        realised_regret = engine.realised_regret()
+        for reading, own in zip(readings, rows, strict=True):
+            reading.realised_regret[:] = realised_regret[own]
+            reading.pulls[:] = engine.pulls[own].sum(axis=0)
+        return _with_details(readings, details.each_environment) if details else readings
+
+    def read_traces(self, run_set: RunSet, traces: Iterator[Trace]) -> list[RegretReading]:
+        readings = self._empty_readings(run_set)
+        details = _Details.of_each_environment(run_set) if self.detailed else []
+        rounds = self.rounds(run_set.environments[0].horizon)
+        places = product(range(len(readings)), range(run_set.runs))
+        for trace, (position, run) in zip(traces, places, strict=True):
+            _note_trace(readings[position], run, trace, rounds)
+            if details:
+                details[position].add_trace(run, trace)
+        return _with_details(readings, details) if details else readings
+
+    def new_total(self, policy: Policy, environment: Environment) -> Total:
+        return RegretTotal(policy, environment, self.rounds(environment.horizon), self.detailed)
+
+    def result_bytes(self, environment: Environment, runs: int) -> int:
+        if not self.detailed:
+            return _STANDING_BYTES
+        growing = _BYTES_PER_RUN * runs + _BYTES_PER_ARM * environment.arm_count
+        return _STANDING_BYTES + _CURVES_BYTES + growing
+
+    def _empty_readings(self, run_set: RunSet) -> list[RegretReading]:
+        return [
+            RegretReading.empty(run_set.runs, len(self.rounds(each.horizon)), each.arm_count)
+            for each in run_set.environments
+        ]
+
+
+def _note_checkpoint(
+    readings: list[RegretReading], rows: list[slice], engine: BatchEngine, checkpoint: int
+) -> None:
+    """Copy the engine's present numbers into each environment's reading."""
+    regret = engine.regret
+    total_reward = engine.total_reward()
+    best_pulls = engine.best_pulls
+    for reading, own in zip(readings, rows, strict=True):
+        reading.regret[:, checkpoint] = regret[own]
+        reading.total_reward[:, checkpoint] = total_reward[own]
+        reading.best_pulls[checkpoint] = best_pulls[own].sum()
+
+
+def _note_trace(reading: RegretReading, run: int, trace: Trace, rounds: Ints) -> None:
+    """Copy a trace's numbers after each of `rounds` into one run of a reading."""
+    horizon = rounds[-1:]
+    reading.regret[run] = trace.regret_after(rounds)
+    reading.total_reward[run] = trace.total_after(rounds)
+    reading.realised_regret[run] = trace.realised_regret_after(horizon)[0]
+    reading.best_pulls[:] += trace.best_pulls_after(rounds)
+    reading.pulls[:] += trace.pulls_after(horizon)[0]
+
+
+@dataclass(frozen=True)
+class _Details:
+    """What a detailed measure counts between the checkpoints, in one environment."""
+
+    crossings: Crossings
+    counter: RoundCounter
+
+    @classmethod
+    def of_each_environment(cls, run_set: RunSet) -> list["_Details"]:
+        return [
+            cls(Crossings(run_set.policy, environment, run_set.runs), RoundCounter(environment))
+            for environment in run_set.environments
+        ]
+
+    def add_trace(self, run: int, trace: Trace) -> None:
+        # Each array becomes a single column, for this one run.
+        choices = trace.choices[:, None]
+        for done in range(0, len(choices), _ROUNDS_AT_ONCE):
+            self.crossings.add(slice(run, run + 1), done, choices[done : done + _ROUNDS_AT_ONCE])
+        rounds = self.counter.rounds
+        rewards = trace.rewards_in(rounds)[:, None]
+        self.counter.add(rounds, choices[rounds - 1], rewards, trace.is_best_in(rounds)[:, None])
+
+
+def _with_details(readings: list[RegretReading], details: list[_Details]) -> list[RegretReading]:
+    return [
+        reading._replace(round_counts=own.counter.counts, crossings=own.crossings.counts())
+        for reading, own in zip(readings, details, strict=True)
+    ]
+
+
+class _EngineDetails:
+    """Plays a batch engine, and collects each environment's `_Details` on the way."""
+
+    def __init__(self, run_set: RunSet, engine: BatchEngine, rows: list[slice]) -> None:
+        self.each_environment = _Details.of_each_environment(run_set)
+        self._engine = engine
+        self._rows = rows
+        self._counted_rounds = set(counted_rounds(run_set.environments[0].horizon).tolist())
+
+    def play(self, count: int) -> None:
+        """Play so many more rounds."""
+        engine = self._engine
+        # The engine holds only its latest round, so the counted ones are kept as they pass.
+        kept: list[tuple[int, Floats | NDArray[np.bool_], NDArray[np.bool_]]] = []
+
+        def keep_if_counted() -> None:
+            if engine.done in self._counted_rounds:
+                kept.append((engine.done, engine.rewards, engine.is_best))
+
+        done = engine.done
+        choices = engine.play(count, keep_if_counted)
+        for details, own in zip(self.each_environment, self._rows, strict=True):
+            details.crossings.add(slice(None), done, choices[:, own])
+        if not kept:
+            return
+        rounds, rewards, is_best = map(np.array, zip(*kept, strict=True))
+        arms = choices[rounds - done - 1]
+        for details, own in zip(self.each_environment, self._rows, strict=True):
+            own_is_best = is_best[:, own] if engine.counts_regret else None
+            details.counter.add(rounds, arms[:, own], rewards[:, own], own_is_best)
