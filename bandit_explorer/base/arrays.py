@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 
+_MANY_ROWS = 100
+
 
 def running_sums(rows: Floats) -> Floats:
     """`cumsum` along each row. It rounds alike however the rows are stored, as `sum` does not."""
-    if len(rows) < 100:
+    if len(rows) < _MANY_ROWS:
         return rows.cumsum(axis=1)
-    sums = rows.copy(order="F")  # numpy's own is several times slower down many short rows
+    # On many short rows, numpy's own `cumsum` is several times slower than this loop.
+    sums = rows.copy(order="F")
     for column in range(1, rows.shape[1]):
         sums[:, column] += sums[:, column - 1]
     return sums

@@ -7,6 +7,8 @@ from bandit_explorer.base.parameters import Choice
 
 
 class Phase(IntEnum):
+    """The parts of a round, in order."""
+
     COMPARE = 0
     CHOOSE = 1
     DRAW = 2
@@ -14,6 +16,7 @@ class Phase(IntEnum):
 
 
 PHASE = Choice("Phase", "The part of the round.", {phase.name.lower(): "" for phase in Phase})
+_QUIZ_STOPS = (Phase.COMPARE, Phase.DRAW)  # These show the question, and then its answer.
 
 
 class Cursor(NamedTuple):
@@ -34,7 +37,7 @@ class Cursor(NamedTuple):
     @property
     def played(self) -> int:
         """How many rounds have had their pull."""
-        return self.round - (self.phase < Phase.DRAW)
+        return self.round if self.phase >= Phase.DRAW else self.round - 1
 
     @property
     def is_deciding(self) -> bool:
@@ -42,6 +45,7 @@ class Cursor(NamedTuple):
         return self.phase in (Phase.CHOOSE, Phase.DRAW)
 
     def moved(self, phases: int) -> "Cursor":
+        """The cursor so many phases later, or earlier if the number is negative."""
         round, phase = divmod(self.round * len(Phase) + self.phase + phases, len(Phase))
         return Cursor(round, Phase(phase))
 
@@ -49,17 +53,23 @@ class Cursor(NamedTuple):
         """The cursor `step` phases on. While `asking`, a round has two stops: question, answer."""
         if not asking:
             return self.moved(step)
-        stop = 2 * self.round + (self.phase > Phase.COMPARE) + step
-        return Cursor(stop // 2, Phase.DRAW if stop % 2 else Phase.COMPARE)
+        own_stop = 0 if self.phase == Phase.COMPARE else 1
+        rounds, stop = divmod(own_stop + step, len(_QUIZ_STOPS))
+        return Cursor(self.round + rounds, _QUIZ_STOPS[stop])
 
     def step_round(self, step: int, *, asking: bool = False) -> "Cursor":
-        """The cursor at the nearest whole round that way; from mid-round, it may be this one."""
+        """The cursor at the nearest whole round in the direction of `step`.
+
+        From another phase than DRAW, that may be the present round. While `asking`, the cursor
+        stops at each question too.
+        """
         if asking:
             return self.step_phase(step, asking=True)
-        own_is_ahead = (Phase.DRAW - self.phase) * step > 0
-        return Cursor(self.round + (0 if own_is_ahead else step))
+        own_draw_is_next = self.phase < Phase.DRAW if step > 0 else self.phase > Phase.DRAW
+        return Cursor(self.round if own_draw_is_next else self.round + step)
 
     def within(self, horizon: int) -> "Cursor":
+        """The nearest cursor that lies within a run of so many rounds."""
         return max(START, min(self, end(horizon)))
 
 
@@ -67,4 +77,5 @@ START = Cursor(1, Phase.COMPARE)
 
 
 def end(horizon: int) -> Cursor:
+    """The last cursor of a run of so many rounds."""
     return Cursor(horizon, Phase.UPDATE)

@@ -14,7 +14,10 @@ from bandit_explorer.base.typed_numbers import as_typed, parse_means, parse_numb
 
 
 def listed(value: Any, wanted: str) -> Iterator[Any]:
-    """The items of a list, an array or the like. Text and tables are none, though they iterate."""
+    """The items of a list, an array or the like.
+
+    Text and mappings are refused, though they can be iterated. The error says what is `wanted`.
+    """
     if not isinstance(value, str | bytes | Mapping):
         with suppress(TypeError):
             items: Iterator[Any] = iter(value)
@@ -24,6 +27,8 @@ def listed(value: Any, wanted: str) -> Iterator[Any]:
 
 @dataclass(frozen=True)
 class Parameter:
+    """The declaration of a field: its label, its help text, and the values that it allows."""
+
     label: str
     help: str
 
@@ -36,6 +41,7 @@ class Parameter:
         return self.clean(text)
 
     def describe(self, value: Any) -> str:
+        """The value as it stands in a label, such as "δ = 0.05"."""
         return f"{self.label} = {value}"
 
     def field(self, default: object = MISSING) -> Any:
@@ -45,16 +51,18 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Number(Parameter):
+    """A parameter that holds a number from `low` to `high`."""
+
     low: float = -MAX_MAGNITUDE
     high: float = MAX_MAGNITUDE
-    above_low: bool = False  # the end itself is excluded
-    below_high: bool = False
+    above_low: bool = False  # `low` itself is excluded.
+    below_high: bool = False  # `high` itself is excluded.
     whole: bool = False
-    step: float | None = None  # of the editor's arrows; None climbs 1, 2, 5, 10
-    automatic: str = ""  # what None stands for, where None is allowed
-    optional: bool = False  # None is allowed, and stands for nothing
-    reveals_mean: bool = False
-    usual: tuple[float, float] | None = None  # a range that shows what it does, on a log scale
+    step: float | None = None  # The editor's arrows move by this. With None they go 1, 2, 5, 10.
+    automatic: str = ""  # If there is such text, None is allowed and stands for it.
+    optional: bool = False  # None is allowed, and stands for nothing.
+    reveals_mean: bool = False  # It must be hidden while the means are.
+    usual: tuple[float, float] | None = None  # This range shows what it does, on a log scale.
 
     def clean(self, value: object) -> float | None:
         if value is None and (self.automatic or self.optional):
@@ -65,7 +73,9 @@ class Number(Parameter):
         number: Any = int(value) if isinstance(value, numbers.Integral) else float(value)
         if not self.allows(number):
             raise BanditError(f"must be {self._range()}, not {quoted(number)}")
-        return int(number) if self.whole else float(number) + 0.0  # no negative zero
+        if self.whole:
+            return int(number)
+        return float(number) + 0.0  # Adding zero turns −0.0 into 0.0.
 
     def read(self, text: str) -> object:
         if self.automatic and text.strip().replace("^2", "²") in ("", self.automatic):
@@ -81,9 +91,11 @@ class Number(Parameter):
         return over and under and (not self.whole or number == int(number))
 
     def _range(self) -> str:
+        """The allowed numbers, in words that follow "must be"."""
         low, high = f"{self.low:,}", f"{self.high:,}"
         if not (self.above_low or self.below_high):
-            return f"{'a whole number ' * self.whole}from {low} to {high}"
+            span = f"from {low} to {high}"
+            return f"a whole number {span}" if self.whole else span
         lower = "above" if self.above_low else "at least"
         upper = "below" if self.below_high else "at most"
         return f"{lower} {low} and {upper} {high}"
@@ -96,7 +108,7 @@ class Numbers(Parameter):
     each: Number = Number("", "")
     most: int = MAX_SWEEP_POINTS
     noun: str = "sweep points"
-    example: str = ""  # shown in the editor while the list is empty
+    example: str = ""  # The editor shows this while the list is empty.
 
     def clean(self, value: object) -> tuple[float | None, ...]:
         items = list(islice(listed(value, "a list such as [0.1, 0.2]"), self.most + 1))
@@ -110,6 +122,8 @@ class Numbers(Parameter):
 
 @dataclass(frozen=True)
 class Flag(Parameter):
+    """A parameter that is true or false."""
+
     def clean(self, value: object) -> bool:
         if not isinstance(value, bool):
             raise BanditError(f"must be true or false, without quotes, not {quoted(value)}")
@@ -118,6 +132,8 @@ class Flag(Parameter):
 
 @dataclass(frozen=True)
 class Text(Parameter):
+    """A parameter that holds text of at most `longest` characters."""
+
     longest: int = MAX_TEXT
 
     def clean(self, value: object) -> str:
@@ -132,7 +148,9 @@ class Text(Parameter):
 
 @dataclass(frozen=True)
 class Choice(Parameter):
-    options: Mapping[str, str]  # stored value -> what the editor shows
+    """A parameter that holds one of a few words."""
+
+    options: Mapping[str, str]  # For each word, this has what the editor shows.
 
     def clean(self, value: object) -> str:
         word = value.strip().lower().replace("_", "-") if isinstance(value, str) else ""
@@ -176,7 +194,12 @@ class Part(Record):
 
     def settings(self) -> dict[str, tuple[Parameter, Any]]:
         """What editors, sweeps and labels know of this part: each declaration with its value."""
-        return {k: (p, getattr(self, k)) for k, p in self.parameters().items() if k != "name"}
+        return {
+            key: (parameter, getattr(self, key))
+            for key, parameter in self.parameters().items()
+            if key != "name"
+        }
 
     def with_setting(self, key: str, value: Any) -> Self:
+        """A copy with a new value for one of its `settings`."""
         return dataclasses.replace(self, **{key: value})

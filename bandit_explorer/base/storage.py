@@ -11,23 +11,30 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
-_IN_USE = (5, 32, 33)  # Windows's codes when a file that is to be replaced is open
+# Windows gives one of these codes when a file that is to be replaced is open in another program.
+_IN_USE = (5, 32, 33)
+
+_Stamp = tuple[int, int] | None  # This is a file's time and size, or None if there is no file.
 
 
 def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A file's contents. It is refused if it has more than `limit` bytes."""
     name = os.fspath(path)
     try:
         with Path(path).open("rb") as file:
-            size = os.fstat(file.fileno()).st_size  # 0 for a pipe, which must be read to be judged
-            data = b"" if size > limit else file.read((size or limit) + 1)
+            size = os.fstat(file.fileno()).st_size
+            # A pipe reports a size of 0, so it must be read to be judged.
+            expected = size if size > 0 else limit
+            data = file.read(expected + 1) if size <= limit else b""
     except OSError as error:
         raise BanditError(f"cannot be read: {error.strerror}", file=name) from None
     if max(size, len(data)) > limit:
-        raise BanditError(f"is larger than the limit of {limit >> 20} MB", file=name)
+        raise BanditError(f"is larger than the limit of {limit // 2**20} MB", file=name)
     return data
 
 
 def read_text(path: PathLike) -> str:
+    """A UTF-8 file's text, without any byte order mark."""
     try:
         return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -36,6 +43,7 @@ def read_text(path: PathLike) -> str:
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:
+    """Write the whole of `data` to `path`, or else leave the old file untouched."""
     with _drafting(path) as draft:
         draft.write_bytes(data)
 
@@ -55,8 +63,8 @@ def drafting(path: PathLike) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def _drafting(path: PathLike) -> Iterator[Path]:
-    target = Path(os.path.realpath(path))
-    draft = _hidden_beside(target)
+    """As `drafting`, but it replaces the file even if another program has written it meanwhile."""
+    draft = _hidden_beside(Path(os.path.realpath(path)))
     try:
         with explaining(path):
             check_replaceable(path)
@@ -72,11 +80,13 @@ def _drafting(path: PathLike) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def drafting_several(path: PathLike) -> Iterator[Path]:
-    """Yield an empty folder for drafts with the suffix of `path`, as `drafting` does one draft.
+    """Yield an empty folder for several drafts, which all have the suffix of `path`.
 
-    They move out beside `path` only if the block ends well.
+    They move out beside `path` only if the block ends well, and only if none would replace a file
+    that another program has written meanwhile.
     """
-    folder, suffix = _hidden_beside(Path(path)), Path(path).suffix.lower()
+    folder = _hidden_beside(Path(path))
+    suffix = Path(path).suffix.lower()
     try:
         with explaining(path):
             folder.mkdir()
@@ -93,26 +103,31 @@ def drafting_several(path: PathLike) -> Iterator[Path]:
 
 
 def _hidden_beside(path: Path) -> Path:
-    """A draft's name. It is not `tempfile`'s, whose files only their owner may read, and which
-    on Windows tries for ever in a folder that cannot be written (CPython issue 66305).
+    """A name for a draft, in the same folder as `path`.
+
+    `tempfile` does not serve. Only the owner may read its files, and on Windows it tries for ever
+    in a folder that cannot be written (CPython issue 66305).
     """
     return path.parent / f".{secrets.token_hex(8)}.part"
 
 
-def _stamp(path: Path) -> object:
+def _stamp(path: Path) -> _Stamp:
     with contextlib.suppress(OSError):
         status = path.stat()
         return status.st_mtime_ns, status.st_size
     return None
 
 
-def _check_untouched(path: Path, before: set[object]) -> None:
-    if (stamp := _stamp(path)) and stamp not in before:
+def _check_untouched(path: Path, before: set[_Stamp]) -> None:
+    """Refuse a file whose stamp is not among those that were taken `before`."""
+    stamp = _stamp(path)
+    if stamp is not None and stamp not in before:
         problem = "was written by another program meanwhile, and is left so; choose another name"
         raise BanditError(problem, file=os.fspath(path))
 
 
 def _put_in_place(draft: Path, path: PathLike) -> None:
+    """Rename a draft to `path`, with the permissions of the file that it replaces."""
     target = Path(os.path.realpath(path))
     try:
         if target.exists():
@@ -150,6 +165,8 @@ def explaining(path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else None
-        problem = f"cannot be written: {cause or error.strerror}; choose another place"
+        cause = (
+            "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror
+        )
+        problem = f"cannot be written: {cause}; choose another place"
         raise BanditError(problem, file=os.fspath(path)) from None

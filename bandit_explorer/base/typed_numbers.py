@@ -14,6 +14,17 @@ _GROUPED = (
     r"(?<![\d.,])[1-9]\d{0,2}"
     r"(?:(?:,\d{3})+\.\d+|(?:\.\d{3})+,\d+|(?:[\xa0\u202f]\d{3})+(?:[.,]\d+)?)(?![\d.])"
 )
+_WHOLE_IN_THOUSANDS = r"[1-9]\d{0,2}(?:([,. _'])\d{3})(?:\1\d{3})*"  # 10,000 or 1 000 000
+_AMBIGUOUS_COMMA = r"[-+]?[1-9]\d{0,2},\d{3}"  # 1,250 is either 1250 or 1.25
+_INTEGER = r"[-+]?\d{1,30}"
+_WITH_OPERATOR = rf"({_PLAIN}) *(?:(%)|([/^]) *({_PLAIN}))?"  # 0.8, 80%, 4/5 or 10^4
+_IN_BRACKETS = r"\[(.*)\]|\(([^()]*[ ,][^()]*)\)"  # [1 2] or (1, 2)
+
+# Labels write a number out in full below this size, and with an exponent from there on.
+_LARGEST_IN_FULL = 1e8
+_SMALLEST_WITH_ERROR = 1e-4
+_MOST_ERROR_DECIMALS = 6
+_MOST_PERCENT_DECIMALS = 8
 
 
 def parse_number(text: str, *, whole: bool = False) -> float:
@@ -22,23 +33,25 @@ def parse_number(text: str, *, whole: bool = False) -> float:
     plain = unicodedata.normalize("NFKC", plain).strip().lower().replace("−", "-")
     if not plain:
         raise BanditError("needs a number")
-    if whole and re.fullmatch(r"[1-9]\d{0,2}(?:([,. _'])\d{3})(?:\1\d{3})*", plain):
+    if whole and re.fullmatch(_WHOLE_IN_THOUSANDS, plain):
         plain = re.sub(r"\D", "", plain)
-    elif re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+    elif re.fullmatch(_AMBIGUOUS_COMMA, plain):
         either = f"{plain.replace(',', '')} or {plain.replace(',', '.')}"
         raise BanditError(f"{quoted(text)} is ambiguous; type {either}")
-    if re.fullmatch(r"[-+]?\d{1,30}", plain):
-        return int(plain)  # exact, as a seed must be
-    match = re.fullmatch(rf"({_PLAIN}) *(?:(%)|([/^]) *({_PLAIN}))?", plain.replace(",", "."))
+    if re.fullmatch(_INTEGER, plain):
+        return int(plain)  # This keeps every digit, as a seed needs.
+    match = re.fullmatch(_WITH_OPERATOR, plain.replace(",", "."))
     if not match:
         raise BanditError(f"{quoted(text)} is not a number")
-    first, percent, operator, second = match.groups()
+    first, percent_sign, operator, second = match.groups()
     try:
-        if operator == "^":
+        if operator == "^":  # As in print, -2^2 is −4.
             return math.copysign(abs(float(first)) ** float(second), float(first))
-        if percent:  # in decimal, so that 3.2% is the number that 0.032 is
+        if operator == "/":
+            return float(first) / float(second)
+        if percent_sign:  # Decimal arithmetic makes 3.2% the very float that 0.032 is.
             return float(Decimal(first).scaleb(-2))
-        return float(first) / float(second or 1)
+        return float(first)
     except ArithmeticError:
         raise BanditError(f"{quoted(text)} is not a finite number") from None
 
@@ -50,17 +63,25 @@ def split_list(text: str) -> list[str]:
             f"{quoted(grouped[0])} is ambiguous; leave out thousands separators, "
             "and put a space between values"
         )
-    text = re.sub(r" ?/ ?", "/", " ".join(text.split()).replace(" %", "%"))
-    # A comma separates values only where it cannot be a decimal comma.
-    words = re.split(r",?[\s;]+", text.strip().strip(","))
-    split = [word.split(",") if "." in word or word.count(",") > 1 else [word] for word in words]
-    return [word for parts in split for word in parts if word]
+    text = " ".join(text.split())
+    # A space beside a slash, or before a percent sign, is within one number.
+    text = re.sub(r" ?/ ?", "/", text.replace(" %", "%"))
+    words: list[str] = []
+    for piece in re.split(r",?[\s;]+", text.strip(",")):
+        # A comma separates values only where it cannot be a decimal comma.
+        if "." in piece or piece.count(",") > 1:
+            words.extend(piece.split(","))
+        else:
+            words.append(piece)
+    return [word for word in words if word]
 
 
 def parse_means(text: str) -> list[tuple[str, float]]:
     """The numbers that are typed in one field, each with an empty name."""
-    bracketed, numbers = re.fullmatch(r"\[(.*)\]|\(([^()]*[ ,][^()]*)\)", text.strip()), []
-    for place, word in enumerate(split_list(text.strip()[1:-1] if bracketed else text), 1):
+    if re.fullmatch(_IN_BRACKETS, text.strip()):
+        text = text.strip()[1:-1]
+    numbers = []
+    for place, word in enumerate(split_list(text), 1):
         with inside(f"value {place}"):
             numbers.append(("", parse_number(word)))
     return numbers
@@ -74,7 +95,9 @@ def as_typed(value: float) -> str:
 
 def in_full(value: float) -> str:
     """A true mean, with the digits that it was typed with: 1000.4, where `brief` says 1,000."""
-    return brief(value) if abs(value) < 10 else as_typed(float(f"{value:.8g}")).replace("-", "−")
+    if abs(value) < 10:
+        return brief(value)
+    return as_typed(float(f"{value:.8g}")).replace("-", "−")
 
 
 def fixed(value: float, decimals: int) -> str:
@@ -82,27 +105,40 @@ def fixed(value: float, decimals: int) -> str:
     if math.isnan(value):
         return "–"
     text = "∞" if math.isinf(value) else f"{abs(value):.{decimals}f}"
-    return f"−{text}" if value < 0 and text.strip("0.") else text
+    reads_as_zero = not text.strip("0.")
+    return f"−{text}" if value < 0 and not reads_as_zero else text
 
 
 def telling_decimals(values: Iterable[float], fewest: int, most: int) -> int:
     """The fewest decimals in a range that tell the highest value from the others, if any do."""
-    highest = sorted({value for value in values if math.isfinite(value)})[-2:]
-    telling = (
-        n for n in range(fewest, most) if len({fixed(x, n) for x in highest}) == len(highest)
-    )
-    return next(telling, most)
+    top_two = sorted({value for value in values if math.isfinite(value)})[-2:]
+    for decimals in range(fewest, most):
+        texts = {fixed(value, decimals) for value in top_two}
+        if len(texts) == len(top_two):
+            return decimals
+    return most
 
 
 def percent(share: float) -> str:
     """A share as a short percentage, never 0% or 100% for a share that is not quite that."""
+    if not math.isfinite(share):
+        return "–"
     if not 0 < share < 1:
-        return f"{share:.0%}" if math.isfinite(share) else "–"
-    decimals = max(1, -math.floor(math.log10(min(share, 1 - share))) - 1)
-    return f"{100 * share:.{min(decimals, 8)}f}".rstrip("0").rstrip(".") + "%"
+        return f"{share:.0%}"
+    to_nearer_end = min(share, 1 - share)
+    # A percentage has two decimals fewer than its share, and two digits of the distance are shown.
+    decimals = _first_decimal(to_nearer_end) - 1
+    decimals = min(max(decimals, 1), _MOST_PERCENT_DECIMALS)
+    return f"{100 * share:.{decimals}f}".rstrip("0").rstrip(".") + "%"
+
+
+def _first_decimal(positive: float) -> int:
+    """The decimal place of a number's first digit: 2 for 0.03, 0 for 3, and −1 for 30."""
+    return -math.floor(math.log10(positive))
 
 
 def so_many_runs(done: int, wanted: int) -> str:
+    """How many runs a result is of, such as "1,000 runs" or "200 of 1,000 runs"."""
     return f"{done:,} runs" if done == wanted else f"{done:,} of {wanted:,} runs"
 
 
@@ -114,22 +150,27 @@ def rounded_up(least: float) -> float:
 
 def with_error(value: float, error: float) -> str:
     """A mean and its standard error, to the error's second digit, or its first if that is large."""
-    if not (error > 0 and 1e-4 < abs(value) < 1e8):
+    if not (error > 0 and _SMALLEST_WITH_ERROR < abs(value) < _LARGEST_IN_FULL):
         return brief(value)
-    decimals = -math.floor(math.log10(error / 3))
-    # Five digits will do, unless the error would then read as 0.
-    most = max(4 - math.floor(math.log10(abs(value))), min(-math.floor(math.log10(2 * error)), 6))
-    decimals = max(min(decimals, most), 0)
+    for_error = _first_decimal(error / 3)  # An error that starts with 1 or 2 gets a second digit.
+    # Five digits of the value will do, unless the error would then read as 0.
+    for_five_digits = _first_decimal(abs(value)) + 4
+    for_visible_error = min(_first_decimal(2 * error), _MOST_ERROR_DECIMALS)
+    most = max(for_five_digits, for_visible_error)
+    decimals = max(min(for_error, most), 0)
     return f"{value:z,.{decimals}f} ± {error:,.{decimals}f}".replace("-", "−")
 
 
 def brief(value: float) -> str:
     """A number to about three digits, for labels: 0.7, 18.4, 12,345, 2.5e9."""
-    value = float(f"{value:.12g}")  # or two sums that differ only by rounding could fall apart
-    size = abs(value)
-    if not math.isfinite(size):
+    # Two sums that differ only by rounding error must get the same label.
+    value = float(f"{value:.12g}")
+    if not math.isfinite(value):
         return fixed(value, 0)
-    text = f"{value:,.0f}" if 100 <= size < 1e8 else as_typed(float(f"{value:.3g}") + 0.0)
-    if size >= 1e8:
+    if abs(value) >= _LARGEST_IN_FULL:
         text = re.sub(r"\.?0*e\+0*", "e", f"{value:.2e}")
+    elif abs(value) >= 100:
+        text = f"{value:,.0f}"
+    else:
+        text = as_typed(float(f"{value:z.3g}"))
     return re.sub("^-", "−", text)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
+_INTERVAL_S = 0.05
+
 
 def call_while(waiting: Callable[[], None], call: Callable[[], object]) -> None:
     """Run `call` on a thread, and call `waiting` every 50 ms until it ends.
@@ -11,6 +13,6 @@ def call_while(waiting: Callable[[], None], call: Callable[[], object]) -> None:
     """
     with ThreadPoolExecutor(1) as thread:
         done = thread.submit(call)
-        while wait([done], 0.05).not_done:
+        while wait([done], _INTERVAL_S).not_done:
             waiting()
         done.result()
