@@ -43,8 +43,8 @@ class BoundEvaluation:
 
     bound: Bound[Any]
     environment: Environment
-    tuning: Policy  # whose δ, σ and f go into the formula
-    why_not: str  # why it does not apply; empty if it does
+    tuning: Policy  # This policy's δ, σ and f go into the formula.
+    why_not: str  # This says why the bound does not apply. It is empty if it does.
     at_horizon: float
 
     @property
@@ -53,10 +53,12 @@ class BoundEvaluation:
 
     @property
     def ceiling(self) -> float:
+        """The most that any policy could lose by the horizon."""
         return self._ceiling_after(self.environment.horizon)
 
     @property
     def vacuous(self) -> bool:
+        """Whether the bound says nothing at the horizon."""
         return self.is_vacuous(self.at_horizon, self.environment.horizon)
 
     def is_vacuous(self, value: float, rounds: int) -> bool:
@@ -68,12 +70,15 @@ class BoundEvaluation:
         return float(_evaluate(trivial.BOUND, self.tuning, self.environment, np.array([rounds]))[0])
 
     def after(self, rounds: Ints) -> Floats:
+        """The formula's value after each of some rounds, whether or not it holds there."""
         return _evaluate(self.bound, self.tuning, self.environment, rounds)
 
     def along(self, rounds: Ints) -> Floats:
         """The bound's value after each round, with NaN in the rounds of which it says nothing."""
-        silent = (rounds < self.environment.horizon) & self.bound.horizon_only
-        return np.where(silent, np.nan, self.after(rounds))
+        values = self.after(rounds)
+        if self.bound.horizon_only:
+            return np.where(rounds < self.environment.horizon, np.nan, values)
+        return values
 
 
 def evaluate_bounds(scenario: Scenario, policy: Policy) -> tuple[BoundEvaluation, ...]:
@@ -89,16 +94,24 @@ def evaluate_bound(bound: Bound[Any], scenario: Scenario, policy: Policy) -> Bou
     """
     environment = scenario.environment
     if isinstance(policy, bound.policy):
-        tuning, why_not = policy, bound.why_not(policy, environment)
-        if not environment.is_stationary:
-            why_not = bound.if_means_change(environment) or why_not
-        elif environment.varies_by_run and bound.uses_gaps:
-            why_not = "depends on the gaps, and each run draws its own; it is about one run's arms"
+        tuning = policy
+        why_not = _why_not(bound, policy, environment)
     else:
         owners = (other for other in scenario.policies if isinstance(other, bound.policy))
-        tuning, why_not = next(owners, bound.policy()), f"is for {bound.policy.title} only"
+        tuning = next(owners, bound.policy())
+        why_not = f"is for {bound.policy.title} only"
     value = float(_evaluate(bound, tuning, environment, np.array([scenario.horizon]))[0])
     return BoundEvaluation(bound, environment, tuning, why_not, value)
+
+
+def _why_not(bound: Bound[Any], policy: Policy, environment: Environment) -> str:
+    """Why a policy's own bound does not apply, or "" if it does. Varying means are named first."""
+    if not environment.is_stationary:
+        if reason := bound.if_means_change(environment):
+            return reason
+    elif environment.varies_by_run and bound.uses_gaps:
+        return "depends on the gaps, and each run draws its own; it is about one run's arms"
+    return bound.why_not(policy, environment)
 
 
 def _evaluate(bound: Bound[Any], policy: Policy, environment: Environment, rounds: Ints) -> Floats:

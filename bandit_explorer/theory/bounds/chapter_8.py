@@ -1,4 +1,7 @@
-"""Bounds on anytime UCB with f(t) = 1 + t ln² t. Their scaling by σ is derived, not printed."""
+"""Bounds on anytime UCB with f(t) = 1 + t ln² t. Their scaling by σ is derived, not printed.
+
+Throughout, a is ln f(t). The constant c of Theorem 8.1 is 3 in the book's draft, and 1 in print.
+"""
 
 from functools import partial
 
@@ -8,6 +11,9 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
+
+_FIRST_COUNT = 5  # The mean of the first count of (8.4) is at most this over ε².
+_WHERE_A = r"a = \ln f(t)"
 
 
 def gap_sum(policy: UcbAnytime, environment: Environment, numerator: Floats) -> Floats:
@@ -19,15 +25,16 @@ def gap_sum(policy: UcbAnytime, environment: Environment, numerator: Floats) -> 
 
 def at_best_epsilon(first: Floats | float, a: Floats, c: float) -> Floats:
     """Δ² × the infimum over ε of first/ε² + B/(Δ − ε)², with B = 2(a + sqrt(πa) + c)."""
-    return np.asarray((np.cbrt(first) + _root_of_b(a, c)) ** 3)
+    return np.asarray((np.cbrt(first) + _cube_root_of_b(a, c)) ** 3)
 
 
 def best_epsilon_share(a: float, c: float) -> float:
     """The ε at which `at_best_epsilon` with `first` = 5 is reached, as a share of Δ."""
-    return float(np.cbrt(5) / (np.cbrt(5) + _root_of_b(np.array(a), c)))
+    root_of_first = np.cbrt(_FIRST_COUNT)
+    return float(root_of_first / (root_of_first + _cube_root_of_b(np.array(a), c)))
 
 
-def _root_of_b(a: Floats, c: float) -> Floats:
+def _cube_root_of_b(a: Floats, c: float) -> Floats:
     return np.asarray(np.cbrt(2 * (a + np.sqrt(np.pi * a) + c)))
 
 
@@ -36,12 +43,13 @@ def _log_f(environment: Environment, t: Floats) -> Floats:
 
 
 def _at_half_gap(environment: Environment, t: Floats) -> Floats:
+    """The numerator of (8.3), which is that of the draft's theorem at ε = Δ/2."""
     a = _log_f(environment, t)
     return np.asarray(8 * a + 8 * np.sqrt(np.pi * a) + 44)
 
 
 def _theorem(policy: UcbAnytime, environment: Environment, t: Floats, c: float) -> Floats:
-    return gap_sum(policy, environment, at_best_epsilon(5, _log_f(environment, t), c))
+    return gap_sum(policy, environment, at_best_epsilon(_FIRST_COUNT, _log_f(environment, t), c))
 
 
 def _equation_8_3(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
@@ -65,6 +73,7 @@ def _why_not(policy: UcbAnytime, environment: Environment) -> str:
 
 
 def theorem_latex(first: str) -> str:
+    """The theorem's formula, with `first` standing for the constant of the first count."""
     return (
         rf"\sum_k \left(\Delta_k + \frac{{\sigma^2}}{{\Delta_k}} ({first}^{{1/3}} + B^{{1/3}})^3"
         r"\right)"
@@ -72,10 +81,10 @@ def theorem_latex(first: str) -> str:
 
 
 def theorem_where(c: int) -> str:
-    return rf"B = 2(a + \sqrt{{\pi a}} + {c}), \; {_A}"
+    """The definitions of B and a that go with `theorem_latex`."""
+    return rf"B = 2(a + \sqrt{{\pi a}} + {c}), \; {_WHERE_A}"
 
 
-_A = r"a = \ln f(t)"
 _bound = partial(Bound[UcbAnytime], kind=Kind.MEAN, policy=UcbAnytime, why_not=_why_not)
 BOUNDS = (
     _bound(
@@ -100,7 +109,7 @@ BOUNDS = (
         title="Equation (8.3)",
         source=f"{BOOK}, Theorem 8.1 at ε = Δ/2; scaling by σ derived here",
         latex=r"\sum_k \left(\Delta_k + \frac{\sigma^2}{\Delta_k}(8a + 8\sqrt{\pi a} + 44)\right)",
-        where=_A,
+        where=_WHERE_A,
         value=_equation_8_3,
     ),
     _bound(
@@ -117,7 +126,7 @@ BOUNDS = (
         title="Chapter 8, any gaps",
         source="Derived here from (8.3); the chapter leaves the constant open",
         latex=r"\sum_k \Delta_k + 2\sigma\sqrt{tK(8a + 8\sqrt{\pi a} + 44)}",
-        where=_A,
+        where=_WHERE_A,
         value=_worst_case,
     ),
 )

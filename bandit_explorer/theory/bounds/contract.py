@@ -26,11 +26,13 @@ class Kind(Enum):
 
     @property
     def label(self) -> str:
-        return _WORDS[self][0]
+        label, _ = _WORDS[self]
+        return label
 
     @property
     def meaning(self) -> str:
-        return _WORDS[self][1]
+        _, meaning = _WORDS[self]
+        return meaning
 
     @property
     def is_guarantee(self) -> bool:
@@ -56,16 +58,34 @@ def needs_fixed_means(environment: Environment) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Bound(Generic[P]):
+    """A bound on regret.
+
+    Attributes:
+        id: Its name in files and tables.
+        title: Its name on screen.
+        kind: What it claims.
+        source: Where it is proved.
+        latex: Its formula.
+        where: LaTeX that defines the formula's abbreviations.
+        policy: The class of the policies that it speaks of.
+        value: Gives its value after each of some rounds.
+        why_not: Gives the reason why it does not apply, or "" if it does.
+        if_means_change: Gives such a reason where means change within a run.
+        horizon_only: It says nothing of earlier rounds.
+        uses_gaps: Its value would give hidden means away.
+        headline: It is drawn unless the lecturer turns it off.
+    """
+
     id: str
     title: str
     kind: Kind
     source: str
     latex: str
-    where: str = ""  # LaTeX that defines the formula's abbreviations
-    policy: type[P]  # the policies it speaks of
-    value: Callable[[P, Environment, Floats], Floats]  # after each of the given rounds
-    why_not: Callable[[P, Environment], str] = broken_assumption  # empty where it applies
-    if_means_change: Callable[[Environment], str] = needs_fixed_means  # likewise
-    horizon_only: bool = False  # it says nothing of earlier rounds
-    uses_gaps: bool = True  # its value would give hidden means away
-    headline: bool = False  # drawn unless the lecturer turns it off
+    where: str = ""
+    policy: type[P]
+    value: Callable[[P, Environment, Floats], Floats]
+    why_not: Callable[[P, Environment], str] = broken_assumption
+    if_means_change: Callable[[Environment], str] = needs_fixed_means
+    horizon_only: bool = False
+    uses_gaps: bool = True
+    headline: bool = False

@@ -11,7 +11,7 @@ from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.theory.bounds import chapter_8
 from bandit_explorer.theory.bounds.contract import Bound, Kind
 
-_BLOCK = 32  # the running sum is kept once a block, so that any round's value is at hand
+_BLOCK = 32  # The running sum is kept after each block of so many rounds.
 
 
 def _terms(f: Exploration, rounds: Floats) -> Floats:
@@ -22,6 +22,7 @@ def _terms(f: Exploration, rounds: Floats) -> Floats:
 
 @lru_cache(maxsize=32)
 def _block_sums(f: Exploration) -> Floats:
+    """The sum of the terms after 0, 1, 2, ... whole blocks, which start at round K + 1."""
     sums = [
         np.add.reduceat(_terms(f, rounds), np.arange(0, len(rounds), _BLOCK))
         for rounds in f.deciding_rounds()
@@ -32,14 +33,21 @@ def _block_sums(f: Exploration) -> Floats:
 def _sum_up_to(f: Exploration, t: Floats) -> Floats:
     """The sum of the terms over K < s <= t."""
     blocks = (np.maximum(t - f.arm_count, 0) // _BLOCK).astype(np.intp)
-    rest = (f.arm_count + 1.0 + blocks * _BLOCK)[:, None] + np.arange(_BLOCK)
-    return np.asarray(_block_sums(f)[blocks] + _terms(f, rest).sum(1, where=rest <= t[:, None]))
+    next_block = (f.arm_count + 1.0 + blocks * _BLOCK)[:, None] + np.arange(_BLOCK)
+    rest = _terms(f, next_block).sum(axis=1, where=next_block <= t[:, None])
+    return np.asarray(_block_sums(f)[blocks] + rest)
 
 
 def _log(f: Exploration, t: Floats) -> Floats:
-    """ln f(t). Up to round K, where f is never read and may fall, the least to come will do."""
-    least = np.minimum.accumulate(f.log(np.arange(f.arm_count + 1.0, -1, -1)))[::-1]
-    return np.where(t > f.arm_count, f.log(t), least[np.minimum(t, f.arm_count).astype(int)])
+    """ln f(t), made non-decreasing.
+
+    The policy never reads f up to round K, so f may fall there. Each of those rounds takes the
+    least value from itself to round K + 1.
+    """
+    backwards = np.arange(f.arm_count + 1.0, -1, -1)
+    least_to_come = np.minimum.accumulate(f.log(backwards))[::-1]  # by round, from 0
+    in_opening = least_to_come[np.minimum(t, f.arm_count).astype(int)]
+    return np.where(t > f.arm_count, f.log(t), in_opening)
 
 
 def _value(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:

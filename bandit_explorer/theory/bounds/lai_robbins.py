@@ -1,7 +1,5 @@
 """The rate that no consistent policy beats in the limit."""
 
-import math
-
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
@@ -13,9 +11,12 @@ from bandit_explorer.theory.bounds.contract import Bound, Kind
 
 
 def _rate(arm: Arm, gap: float, environment: Environment) -> float:
+    """One arm's Δ / kl(μ, μ*)."""
     if arm.pays_zero_or_one and not environment.all_are(Gaussian):
-        reach = np.array(min(gap, 1 - arm.mean))  # beside other kinds of arm, a gap can be wider
-        return gap / (float(divergence.bernoulli(np.array(arm.mean), reach)) or math.inf)
+        # Beside arms of other kinds, the best mean can lie above 1, where no coin's can.
+        rise = min(gap, 1 - arm.mean)
+        kl = float(divergence.bernoulli(np.array(arm.mean), np.array(rise)))
+        return gap / kl if kl != 0 else 0.0
     return 2 * arm.scale**2 / gap
 
 

@@ -16,11 +16,9 @@ def _value(policy: Policy, environment: Environment, t: Floats) -> Floats:
 def _why_not(policy: Policy, environment: Environment) -> str:
     if not all(isinstance(arm, Gaussian) and arm.sd == 1 for arm in environment.arms):
         return "needs Gaussian arms with sd 1"
-    return (
-        "needs a horizon of at least K − 1"
-        if environment.horizon < environment.arm_count - 1
-        else ""
-    )
+    if environment.horizon < environment.arm_count - 1:
+        return "needs a horizon of at least K − 1"
+    return ""
 
 
 BOUND = Bound(

@@ -12,13 +12,14 @@ from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
 from bandit_explorer.model.policy_base.tuning import range_warning
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
 
+_SMALLEST_ETA = 1e-200  # This keeps Exp3's bound finite at η = 0.
+
 
 def _etc(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Floats:
     each = policy.pulls_in(environment)
     exploring = np.minimum(each * environment.arm_count, t)
-    return np.asarray(
-        exploring + (t - exploring) * np.sqrt(2 * policy.log_term(environment) / each)
-    )
+    committed_gap = np.sqrt(2 * policy.log_term(environment) / each)
+    return np.asarray(exploring + (t - exploring) * committed_gap)
 
 
 def _moss(policy: Moss, environment: Environment, t: Floats) -> Floats:
@@ -37,8 +38,21 @@ def _known_variance(policy: UcbKnownVariance, environment: Environment, t: Float
 
 
 def _exp3(policy: Exp3, environment: Environment, t: Floats) -> Floats:
-    count, eta = environment.arm_count, max(policy.rate(environment), 1e-200)
-    return np.asarray(np.log(count) / eta + eta * t * count / 2)
+    arm_count = environment.arm_count
+    eta = max(policy.rate(environment), _SMALLEST_ETA)
+    return np.asarray(np.log(arm_count) / eta + eta * t * arm_count / 2)
+
+
+def _why_not_exp3(policy: Exp3, environment: Environment) -> str:
+    if warning := range_warning(environment):
+        return warning
+    return "needs η > 0" if policy.eta == 0 else ""
+
+
+def _needs_best_fixed_arm(environment: Environment) -> str:
+    if environment.best_fixed:
+        return ""
+    return "is about regret against the best fixed arm, not each round's best"
 
 
 BOUNDS = (
@@ -96,14 +110,8 @@ BOUNDS = (
         where=r"= \sqrt{2TK \ln K} \text{ at } T \text{, for the usual } \eta",
         policy=Exp3,
         value=_exp3,
-        why_not=lambda policy, environment: (
-            range_warning(environment) or "needs η > 0" * (policy.eta == 0)
-        ),
-        if_means_change=lambda environment: (
-            ""
-            if environment.best_fixed
-            else "is about regret against the best fixed arm, not each round's best"
-        ),
+        why_not=_why_not_exp3,
+        if_means_change=_needs_best_fixed_arm,
         uses_gaps=False,
         headline=True,
     ),
