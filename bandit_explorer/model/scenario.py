@@ -17,17 +17,19 @@ from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.sweep import Sweep
 
-EACH_ROUND, BEST_FIXED = "each-round", "best-fixed"
+EACH_ROUND = "each-round"
+BEST_FIXED = "best-fixed"
 REGRET = Choice(
     "Regret",
     "What regret is measured against. The two differ only where means change.",
     {EACH_ROUND: "against each round's best arm", BEST_FIXED: "against the best fixed arm"},
 )
+_COUNT_LIMITS = {"arms": (limits.MIN_ARMS, limits.MAX_ARMS), "policies": (1, limits.MAX_POLICIES)}
 
 
 def check_count(key: str, count: int) -> None:
     """Refuse too few or too many `arms` or `policies`."""
-    low, high = (limits.MIN_ARMS, limits.MAX_ARMS) if key == "arms" else (1, limits.MAX_POLICIES)
+    low, high = _COUNT_LIMITS[key]
     if not low <= count <= high:
         raise BanditError(f"a scenario needs {low} to {high} {key}, not {count:,}", key)
 
@@ -56,21 +58,24 @@ class Scenario(Record):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for key, base in (("arms", Arm), ("policies", Policy)):
-            with inside(key):
-                parts = tuple(listed(getattr(self, key), f"a list of {key}, in square brackets"))
-            check_count(key, len(parts))
-            for number, part in enumerate(parts, 1):
-                if not isinstance(part, base):
-                    wanted = "an arm, as Bernoulli(0.5)" if base is Arm else "a policy, as Ucb1()"
-                    raise BanditError(f"must be {wanted} is, not {quoted(part)}", f"{key}.{number}")
-            object.__setattr__(self, key, parts)
+        self._store_as_tuple("arms", Arm, "an arm, as Bernoulli(0.5) is")
+        self._store_as_tuple("policies", Policy, "a policy, as Ucb1() is")
         if not isinstance(self.sweep, Sweep | None):
             raise BanditError(f"must be an instance of Sweep, not {quoted(self.sweep)}", "sweep")
         self._check_drift()
         for number, policy in enumerate(self.policies, 1):
             with inside(f"policies.{number}"):
                 policy.check(self.environment)
+
+    def _store_as_tuple(self, key: str, base: type, wanted: str) -> None:
+        """Check that the field `key` lists instances of `base`, and freeze the list."""
+        with inside(key):
+            parts = tuple(listed(getattr(self, key), f"a list of {key}, in square brackets"))
+        check_count(key, len(parts))
+        for number, part in enumerate(parts, 1):
+            if not isinstance(part, base):
+                raise BanditError(f"must be {wanted}, not {quoted(part)}", f"{key}.{number}")
+        object.__setattr__(self, key, parts)
 
     def _check_drift(self) -> None:
         drifting = sum(arm.drift > 0 for arm in self.arms)
@@ -123,6 +128,7 @@ class Scenario(Record):
 
     @property
     def classes(self) -> list[PythonPolicy]:
+        """The policies that are a user's Python classes."""
         return [policy for policy in self.policies if isinstance(policy, PythonPolicy)]
 
     def with_classes(self, change: Callable[[PythonPolicy], PythonPolicy]) -> Self:
@@ -137,25 +143,27 @@ class Scenario(Record):
 
     def swept(self, **changes: Any) -> Self:
         """A copy with some of its sweep's fields changed, or with a first sweep."""
+        # A sweep has either values or a range, so giving one of them clears the other.
         if "values" in changes:
             changes = {"start": None, "stop": None} | changes
         elif "start" in changes:
             changes = {"values": ()} | changes
-        return replace(
-            self, sweep=replace(self.sweep, **changes) if self.sweep else Sweep(**changes)
-        )
+        sweep = replace(self.sweep, **changes) if self.sweep else Sweep(**changes)
+        return replace(self, sweep=sweep)
 
     def without(self, group: Literal["arms", "policies"], position: int) -> Self:
         """A copy without one arm or policy. The sweep follows what it varies, or goes with it."""
         parts = [part for at, part in enumerate(getattr(self, group)) if at != position]
-        sweep = self.sweep and self.sweep.without(group, position)
+        sweep = self.sweep.without(group, position) if self.sweep else None
         changes: dict[str, Any] = {group: parts}
         return replace(self, sweep=sweep, **changes)
 
     def with_arm(self, position: int, arm: Arm) -> Self:
+        """A copy with another arm at `position`, which counts from 0."""
         return replace(self, arms=[*self.arms[:position], arm, *self.arms[position + 1 :]])
 
     def with_policy(self, position: int, policy: Policy) -> Self:
+        """A copy with another policy at `position`, which counts from 0."""
         policies = [*self.policies[:position], policy, *self.policies[position + 1 :]]
         return replace(self, policies=policies)
 

@@ -11,10 +11,12 @@ from bandit_explorer.base.parameters import Choice, Number, Numbers, Record, Tex
 from bandit_explorer.model import paths
 
 _SPACINGS = {"linear": "Evenly spaced", "log": "Log spaced"}
-OWN = "own"  # as `vary`: each policy's own parameter, on one shared axis
+OWN = "own"  # As `vary`, this means each policy's own parameter, on one shared axis.
+_ROUNDING = 1e-13  # A point this near 0, as a share of the range's larger end, is meant to be 0.
 
 
 def tidied_vary(text: str) -> str:
+    """A list of paths in its one stored form."""
     return ", ".join(map(paths.tidied, text.split(",")))
 
 
@@ -42,25 +44,30 @@ class Sweep(Record):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "vary", tidied_vary(self.vary))
-        ends = {"start": self.start, "stop": self.stop}
-        if self.values and any(end is not None for end in ends.values()):
+        if not self.values:
+            self._check_end("start", self.start)
+            self._check_end("stop", self.stop)
+        elif self.start is not None or self.stop is not None:
             raise BanditError("cannot go with start and stop; keep one or the other", "values")
-        for key, end in ends.items() if not self.values else ():
-            if end is None:
-                raise BanditError("is missing; give values, or start and stop", key)
-            if self.spacing == "log" and end <= 0:
-                raise BanditError(f"must be above 0 for log spacing, not {end:g}", key)
         if self.worst_gaps and self.vary == "gap":
             raise BanditError("cannot be used while the gap itself is varied", "worst_gaps")
-        count = (len(self.values) or self.points) * max(len(self.worst_gaps), 1)
+        value_count = len(self.values) if self.values else self.points
+        count = value_count * max(len(self.worst_gaps), 1)
         if count > MAX_SWEEP_POINTS:
             limit = f"the limit is {MAX_SWEEP_POINTS:,}"
             raise BanditError(f"would make {count:,} sweep points in all; {limit}", "worst_gaps")
 
+    def _check_end(self, key: str, end: float | None) -> None:
+        if end is None:
+            raise BanditError("is missing; give values, or start and stop", key)
+        if self.spacing == "log" and end <= 0:
+            raise BanditError(f"must be above 0 for log spacing, not {end:g}", key)
+
     def without(self, group: str, position: int) -> "Sweep | None":
         """The sweep once an arm or a policy has been removed; None if it varied only that one."""
-        kept = [paths.without(path, group, position) for path in self.vary.split(", ")]
-        return replace(self, vary=", ".join(filter(None, kept))) if any(kept) else None
+        moved = (paths.without(path, group, position) for path in self.vary.split(", "))
+        kept = [path for path in moved if path]
+        return replace(self, vary=", ".join(kept)) if kept else None
 
     def grid(self, *, whole: bool) -> list[float]:
         """The values to sweep. A range's are rounded as a person would type, without repeats."""
@@ -69,7 +76,7 @@ class Sweep(Record):
         if self.spacing == "log":
             inner = [float(f"{x:.6g}") for x in np.geomspace(self.start, self.stop, self.points)]
         else:
-            noise = 1e-13 * max(abs(self.start), abs(self.stop))
+            noise = _ROUNDING * max(abs(self.start), abs(self.stop))
             exact = np.linspace(self.start, self.stop, self.points)
             inner = [float(f"{x:.12g}") if abs(x) > noise else 0.0 for x in exact]
         grid = [self.start, *inner[1:-1], self.stop]

@@ -18,8 +18,12 @@ from bandit_explorer.model.bandit.changes import Change, Changes
 from bandit_explorer.model.bandit.drift import DRIFT
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM, distribution
 
-# Rewards, from the cells of some places, those places, and the present mean of every place.
+# A place is one arm in one run. A sampler gives the rewards of some places. It takes a uniform
+# random number for each of them, their positions, and the present mean of every place.
 Sampler = Callable[[Floats, Ints, Floats], Floats]
+
+_NEARLY_CONSTANT = 1e-15  # A Beta arm whose mean is this near 0 or 1 always pays its mean.
+_USUAL_CONCENTRATION = 5.0
 
 
 def _mean(low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE) -> Number:
@@ -33,7 +37,7 @@ class Arm(Part):
     With `mean_from`, each run draws its own in place of that, and `mean` may be left out.
     """
 
-    # The mean is its first number, and may move while the others stay.
+    # Whether its mean may change, drift or be drawn. The mean is then the first of its `numbers`.
     can_vary: ClassVar[bool] = True
 
     _: KW_ONLY
@@ -50,11 +54,18 @@ class Arm(Part):
         if self.can_vary and self.mean is None:
             self._take_usual_mean()
         super().__post_init__()
+        if not self.can_vary:
+            self._check_mean_is_fixed()
+        self._check_mean_from()
+        self._check_changes()
+
+    def _check_mean_is_fixed(self) -> None:
         for key, verb in (("changes", "are"), ("mean_from", "is"), ("drift", "is")):
-            if getattr(self, key) and not self.can_vary:
+            if getattr(self, key):
                 problem = f"{verb} for Bernoulli, Gaussian and Beta arms, not for {self.title} ones"
                 raise BanditError(problem, key)
-        self._check_mean_from()
+
+    def _check_changes(self) -> None:
         for round, mean in self.changes:
             low, high = self.mean_range
             if not low <= mean <= high:
@@ -64,6 +75,7 @@ class Arm(Part):
                 raise BanditError(problem, "changes")
 
     def _take_usual_mean(self) -> None:
+        """Fill in a `mean` that was left out, with the mean of `mean_from`."""
         with inside("mean_from"):
             object.__setattr__(self, "mean_from", MEAN_FROM.clean(self.mean_from))
         if not self.mean_from:
@@ -84,11 +96,15 @@ class Arm(Part):
             )
 
     def mean_limits(self, rarity: float, horizon: int) -> tuple[float, float]:
-        """The lowest and the highest of its means, but for draws and walks as rare as this."""
+        """The lowest and the highest mean that the arm has up to the `horizon`.
+
+        Drawn means and drifts are left out if their chance is below `rarity`, which may be 0.
+        """
         first = self.first_means(np.array([rarity, 1 - rarity])).tolist()
         means = [*first, *(change.mean for change in self.changes)]
         if not self.drift:
             return min(means), max(means)
+        # This is the subgaussian bound on how far a walk of so many steps strays.
         reach = self.drift * math.sqrt(-2 * horizon * math.log(rarity)) if rarity else math.inf
         low, high = self.mean_range if self.is_bounded else (-math.inf, math.inf)
         return max(min(means) - reach, low), min(max(means) + reach, high)
@@ -111,41 +127,50 @@ class Arm(Part):
         return np.array(rounds), np.array(means)
 
     def quantile(self, uniforms: Floats, means: Floats | None = None) -> Floats:
-        """The rewards for some cells of the tape; at other `means`, if the arm's have moved."""
+        """The reward for each uniform random number. `means` replace its own, if it has moved."""
         if means is None or not self.can_vary:
             return self.inverse_cdf(uniforms, *self.numbers)
         return self.inverse_cdf(uniforms, means, *self.numbers[1:])
 
     @staticmethod
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
-        """The rewards of an arm with these `numbers`, each one value or an array of one a cell."""
+        """The reward for each uniform random number, from an arm with these `numbers`.
+
+        Each of the `numbers` is a single value, or an array with the shape of `uniforms`.
+        """
         raise NotImplementedError
 
     @classmethod
     def sampler(cls, arms: Sequence[Self], runs: int) -> Sampler:
         """What many arms of this kind pay, where each has a place for each of so many runs."""
         table = np.array([arm.numbers for arm in arms])
-        columns = [c[0] if (c == c[0]).all() else c.repeat(runs) for c in table.T]
+        # A number that all the arms share stays a scalar, which saves looking it up.
+        columns = [
+            column[0] if (column == column[0]).all() else column.repeat(runs) for column in table.T
+        ]
 
         def sample(cells: Floats, places: Ints, means: Floats) -> Floats:
             numbers = [means, *columns[1:]] if cls.can_vary else columns
-            taken = [n.take(places, mode="clip") if n.ndim else n for n in numbers]
-            return cls.inverse_cdf(cells, *taken)
+            # Clipping skips the check of bounds, and so is the quickest mode.
+            at_places = [each.take(places, mode="clip") if each.ndim else each for each in numbers]
+            return cls.inverse_cdf(cells, *at_places)
 
         return sample
 
     @cached_property
     def numbers(self) -> tuple[float, ...]:
+        """The values of the fields that its own kind declares, in order."""
         return tuple(getattr(self, key) for key in self.parameters() if key not in _OF_EVERY_ARM)
 
     @property
     def deviation(self) -> float:
-        """The standard deviation of a reward; here, of one that is an end of the support."""
+        """A reward's standard deviation. This default suits arms that pay only two values."""
         low, high = self.support
         return math.sqrt(max((self.mean - low) * (high - self.mean), 0))
 
     @property
     def support(self) -> tuple[float, float]:
+        """The lowest and the highest reward."""
         return 0.0, 1.0
 
     @property
@@ -176,9 +201,10 @@ class Arm(Part):
         return replace(self, mean=mean, mean_from="")  # type: ignore[call-arg]
 
     def settings(self) -> dict[str, tuple[Parameter, Any]]:
-        return {
-            k: v for k, v in super().settings().items() if self.can_vary or k not in _OF_EVERY_ARM
-        }
+        settings = super().settings()
+        if self.can_vary:
+            return settings
+        return {key: setting for key, setting in settings.items() if key not in _OF_EVERY_ARM}
 
     def with_setting(self, key: str, value: Any) -> Self:
         return self.with_mean(value) if key == "mean" else super().with_setting(key, value)
@@ -203,12 +229,13 @@ class Arm(Part):
         return replace(self, changes=[*self._changes_but(round), Change(round, mean)])
 
     def without_change(self, round: int) -> Self:
+        """A copy without the change that is made in a round."""
         return replace(self, changes=self._changes_but(round))
 
     def with_change_moved(self, round: int, to: int) -> Self:
-        return replace(
-            self, changes=[*self._changes_but(round), Change(to, self.change_at(round).mean)]
-        )
+        """A copy in which the change of `round` is made in round `to`."""
+        moved = Change(to, self.change_at(round).mean)
+        return replace(self, changes=[*self._changes_but(round), moved])
 
     def _changes_but(self, round: int) -> list[Change]:
         return [change for change in self.changes if change.round != round]
@@ -268,11 +295,15 @@ class Gaussian(Arm):
 
     @property
     def support(self) -> tuple[float, float]:
-        return (-math.inf, math.inf) if self.sd else self.mean_limits(0, 1)
+        if self.sd > 0:
+            return -math.inf, math.inf
+        return self.mean_limits(rarity=0, horizon=1)
 
     @property
     def atoms(self) -> Sequence[float]:
-        return () if self.sd or self.drift or self.mean_from else self.schedule[1].tolist()
+        if self.sd or self.drift or self.mean_from:
+            return ()
+        return [self.mean, *(change.mean for change in self.changes)]
 
     @property
     def scale(self) -> float:
@@ -292,7 +323,7 @@ class Beta(Arm):
     ).field(None)
 
     def __post_init__(self) -> None:
-        if self.concentration is None:  # it has that default only because `mean` has one
+        if self.concentration is None:  # It has that default only because `mean` has one.
             raise BanditError("is missing; add the line: concentration = ...", "concentration")
         super().__post_init__()
 
@@ -300,7 +331,7 @@ class Beta(Arm):
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
         mean, concentration = numbers
         # At either end the arm is a constant, for which there is no Beta to invert.
-        is_constant = np.minimum(mean, 1 - mean) < 1e-15
+        is_constant = np.minimum(mean, 1 - mean) < _NEARLY_CONSTANT
         inner = np.where(is_constant, 0.5, mean)
         rewards = beta_quantile(inner * concentration, (1 - inner) * concentration, uniforms)
         return np.where(is_constant, mean, rewards)
@@ -311,7 +342,7 @@ class Beta(Arm):
 
     @classmethod
     def around(cls, mean: float, name: str = "") -> Self:
-        return cls(mean, 5.0, name=name)
+        return cls(mean, _USUAL_CONCENTRATION, name=name)
 
 
 @dataclass(frozen=True)
@@ -374,5 +405,5 @@ class TwoPoint(Arm):
         return cls(-reach, reach, 0.5, name=name).with_mean(mean)
 
 
-# Those that can be made `around` a mean.
+# These are the kinds that can be made `around` a mean.
 ARM_KINDS: dict[str, type[Arm]] = {arm.kind: arm for arm in (Bernoulli, Gaussian, Beta, TwoPoint)}

@@ -16,8 +16,10 @@ _EXAMPLE = "{ round = 1001, mean = 0.1 }"
 
 
 class Change(NamedTuple):
+    """An arm has this mean from this round on."""
+
     round: int
-    mean: float  # from that round on
+    mean: float
 
     def __str__(self) -> str:
         return f"{as_typed(self.mean)} from round\N{NO-BREAK SPACE}{self.round:,}"
@@ -35,7 +37,8 @@ class Changes(Parameter):
         for number, item in enumerate(items, 1):
             with inside(str(number)):
                 changes.append(_change(item))
-        for earlier, later in pairwise(changes := sorted(changes)):
+        changes.sort()
+        for earlier, later in pairwise(changes):
             if earlier.round == later.round:
                 raise BanditError(f"have round {later.round:,} twice; keep one")
         return tuple(changes)
@@ -47,13 +50,15 @@ class Changes(Parameter):
 
 
 def _change(item: object) -> Change:
+    """The change that is written as a table, or as a pair of a round and a mean."""
     if isinstance(item, Sequence) and not isinstance(item, str) and len(item) == 2:
         item = dict(zip(_FIELDS, item, strict=True))
     if not isinstance(item, Mapping):
         raise BanditError(f"must be like {_EXAMPLE}, not {quoted(item)}")
     values: dict[str, Any] = {}
     for written, value in item.items():
-        if (key := str(written).lower()) not in _FIELDS:
+        key = str(written).lower()
+        if key not in _FIELDS:
             raise BanditError(f"unknown key {quoted(written)}; {suggestion(key, _FIELDS)}")
         if key in values:
             raise BanditError(f"has {quoted(written)} twice, in different letter case; keep one")

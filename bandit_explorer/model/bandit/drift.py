@@ -23,11 +23,14 @@ DRIFT = Number(
     usual=(1e-4, 0.1),
 )
 _BITS = 16
-_UNITS = 2**14  # to a standard deviation; 32 bits then hold 41 of the longest walk's
+# A step's standard deviation has so many units. 32 bits then hold a walk of the longest horizon up
+# to 41 of its own standard deviations.
+_UNITS = 2**14
 
 
 @cache
 def _quantiles() -> NDArray[np.int32]:
+    """Every size that a step can have, in units. All are equally likely."""
     from scipy.special import ndtri
 
     normal = ndtri((np.arange(2**_BITS) + 0.5) / 2**_BITS)
@@ -35,20 +38,20 @@ def _quantiles() -> NDArray[np.int32]:
 
 
 def lanes(seed: int, runs: ArrayLike, arms: ArrayLike) -> States:
-    """The luck of the walks of some arms (from 1) in some runs. The two broadcast."""
+    """The random lanes of the walks of some arms (from 1) in some runs. The two broadcast."""
     return random_streams.lanes(seed, runs, Stream.DRIFT, arms)
 
 
 def steps(lanes: States, after: int | Ints) -> NDArray[np.int32]:
-    """The steps that are taken after some rounds."""
+    """The steps, in units, that the walks take after the rounds numbered `after`."""
     return _quantiles().take(random_streams.top_bits(lanes, after, _BITS), mode="clip")
 
 
 def drifted(start: Floats, drift: Floats | float, walked: Ints) -> Floats:
-    """Where free means have come to from `start`, given the sums of their steps."""
+    """Where unbounded means have come to from `start`, once their steps sum to `walked`."""
     return np.asarray(start + drift / _UNITS * walked)
 
 
 def reflected(means: Floats) -> Floats:
-    """Free means, folded into [0, 1]. As steps are symmetric, that is to reflect each one."""
+    """Unbounded means, folded into [0, 1]. Steps are symmetric, so this is a reflected walk."""
     return np.asarray(np.abs(means - 2 * np.rint(means / 2)))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -18,6 +18,13 @@ _VALUES = Numbers("Values", "The rewards that were observed.", most=MAX_VALUES, 
 _COUNTS = Numbers(
     "Counts", "How often each was observed.", Number("", "", 0, 10**15), MAX_VALUES, "counts"
 )
+
+
+class _Table(NamedTuple):
+    """The values that can be drawn, from the lowest, and how often each was observed."""
+
+    values: Floats
+    counts: Floats
 
 
 @dataclass(frozen=True)
@@ -44,25 +51,23 @@ class Empirical(Arm):
         object.__setattr__(self, "counts", whole)
 
     @cached_property
-    def _table(self) -> tuple[Floats, Floats]:
-        """The values that can be drawn, in order, and their counts."""
-        values, counts = (
-            np.array(self.values),
-            np.array(self.counts or [1] * len(self.values), float),
-        )
+    def _table(self) -> _Table:
+        values = np.array(self.values)
+        counts = np.array(self.counts, float) if self.counts else np.ones(len(values))
         order = np.argsort(values, kind="stable")
         order = order[counts[order] > 0]
-        return values[order], counts[order]
+        return _Table(values[order], counts[order])
 
     @cached_property
     def _shares(self) -> Floats:
         """The chance of each value or a lower one. The last is exactly 1."""
-        sums = self._table[1].cumsum()
+        sums = self._table.counts.cumsum()
         return np.asarray(sums / sums[-1])
 
     @property
     def observations(self) -> float:
-        return math.fsum(self._table[1])
+        """How many rewards were observed in all."""
+        return math.fsum(self._table.counts)
 
     @cached_property
     def mean(self) -> float:
@@ -76,12 +81,12 @@ class Empirical(Arm):
 
     @cached_property
     def support(self) -> tuple[float, float]:
-        values = self._table[0]
+        values = self._table.values
         return float(values[0]), float(values[-1])
 
     @property
     def atoms(self) -> Sequence[float]:
-        drawable: list[float] = self._table[0].tolist()
+        drawable: list[float] = self._table.values.tolist()
         return drawable
 
     @property
@@ -89,14 +94,15 @@ class Empirical(Arm):
         return -MAX_MAGNITUDE, MAX_MAGNITUDE
 
     def quantile(self, uniforms: Floats, means: Floats | None = None) -> Floats:
-        return np.asarray(self._table[0][self._shares.searchsorted(uniforms)])
+        return np.asarray(self._table.values[self._shares.searchsorted(uniforms)])
 
     @classmethod
     def sampler(cls, arms: Sequence[Self], runs: int) -> Sampler:
-        # numpy orders complex numbers by their real parts first, so one search serves all the arms.
+        # A key has an arm's number as its real part, and a share as its imaginary part. numpy
+        # orders complex numbers by their real parts first, so one search serves all the arms.
         numbers = {arm: number for number, arm in enumerate(dict.fromkeys(arms))}
         keys = np.concatenate([number + 1j * arm._shares for arm, number in numbers.items()])
-        values = np.concatenate([arm._table[0] for arm in numbers])
+        values = np.concatenate([arm._table.values for arm in numbers])
         owners = np.repeat([numbers[arm] for arm in arms], runs)
 
         def sample(cells: Floats, places: Ints, means: Floats) -> Floats:
@@ -106,5 +112,8 @@ class Empirical(Arm):
 
     def with_mean(self, mean: float) -> Self:
         """A copy whose values have all moved alike, so as to have this mean."""
-        shift = float(Number("", "").clean(mean) or 0) - self.mean
-        return replace(self, values=[value + shift for value in self.values]) if shift else self
+        Number("", "").clean(mean)
+        shift = float(mean) - self.mean
+        if shift == 0:
+            return self
+        return replace(self, values=[value + shift for value in self.values])

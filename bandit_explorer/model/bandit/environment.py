@@ -13,7 +13,11 @@ from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.instance import first_means, gaps_of
 from bandit_explorer.model.bandit.lattice import Lattice
 
-_FURTHEST_DRAW = 8.3  # standard deviations, for a cell of 52 bits
+# A random number has 52 bits, so no draw is rarer than this, nor more standard deviations out.
+_RAREST_DRAW = 2.0**-53
+_FURTHEST_DRAW = 8.3
+_UNLIKELY = 0.01  # Means that are rarer than this are left out of `mean_limits`.
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Environment:
 
     arms: tuple[Arm, ...]
     horizon: int
-    best_fixed: bool = False  # regret is against the best fixed arm, not each round's best
+    best_fixed: bool = False  # Regret is against the best fixed arm, not each round's best.
 
     @property
     def arm_count(self) -> int:
@@ -40,8 +44,8 @@ class Environment:
     @cached_property
     def is_stationary(self) -> bool:
         """Whether the means stay as they are within a run."""
-        firsts = (change.round for arm in self.arms for change in arm.changes[:1])
-        return not self.drifts and all(round > self.horizon for round in firsts)
+        first_changes = (arm.changes[0] for arm in self.arms if arm.changes)
+        return not self.drifts and all(change.round > self.horizon for change in first_changes)
 
     @cached_property
     def drifts(self) -> bool:
@@ -61,23 +65,26 @@ class Environment:
         return replace(self, arms=tuple(arms))
 
     def with_fixed_means(self) -> "Environment":
+        """A copy whose arms keep their declared means in every round of every run."""
         arms = (replace(arm, changes=(), mean_from="", drift=0) for arm in self.arms)
         return replace(self, arms=tuple(arms))
 
     @cached_property
     def mean_limits(self) -> tuple[float, float]:
         """The lowest and the highest mean that any arm is likely to have."""
-        means = [mean for arm in self.arms for mean in arm.mean_limits(0.01, self.horizon)]
+        means = [mean for arm in self.arms for mean in arm.mean_limits(_UNLIKELY, self.horizon)]
         return min(means), max(means)
 
     @cached_property
     def reward_limits(self) -> tuple[float, float]:
         """Two numbers that no reward on any tape passes."""
-        ends: list[float] = []
+        lows, highs = [], []
         for arm in self.arms:
-            (low, high), reach = arm.mean_limits(2.0**-53, self.horizon), _FURTHEST_DRAW * arm.scale
-            ends += max(low - reach, arm.support[0]), min(high + reach, arm.support[1])
-        return min(ends), max(ends)
+            lowest_mean, highest_mean = arm.mean_limits(_RAREST_DRAW, self.horizon)
+            reach = _FURTHEST_DRAW * arm.scale
+            lows.append(max(lowest_mean - reach, arm.support[0]))
+            highs.append(min(highest_mean + reach, arm.support[1]))
+        return min(lows), max(highs)
 
     @cached_property
     def lattice(self) -> Lattice | None:
@@ -90,6 +97,7 @@ class Environment:
         return replace(self, arms=arms)
 
     def check_round(self, round: int) -> int:
+        """The round as an `int`, or an error if it is not from 1 to the horizon."""
         with inside("round"):
             Number("Round", "", 1, self.horizon, whole=True).clean(round)
         return int(round)
@@ -103,6 +111,7 @@ class Environment:
         return np.array([arm.deviation for arm in self.arms])
 
     def all_are(self, kind: type[Arm]) -> bool:
+        """Whether every arm is of exactly this class."""
         return self._kinds == {kind}
 
     @cached_property
@@ -138,5 +147,6 @@ class Environment:
 
 def missed(means: Floats, lower: Floats, upper: Floats) -> NDArray[np.bool_]:
     """Which intervals exclude their arm's mean."""
-    rounding = 1e-9 * np.abs(means)  # a constant arm's estimate is its mean only so nearly
+    # A constant arm's interval has no width, and rounding can move its estimate off its mean.
+    rounding = _ROUNDING * np.abs(means)
     return np.asarray((means < lower - rounding) | (means > upper + rounding))

@@ -7,40 +7,60 @@ If every reward is a multiple of some step, the true sum is the nearest such mul
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.arms import Arm
 
-_DENOMINATORS = [10.0**decimals for decimals in range(7)]
+_MOST_DECIMALS = 6
+
+
+class Step(NamedTuple):
+    """The step `unit / denominator`. It is kept as a ratio, since a float cannot hold 0.1."""
+
+    unit: float
+    denominator: float
+
+
+_WHOLE_NUMBERS = Step(1, 1)
 
 
 @dataclass(frozen=True)
 class Lattice:
-    """For each arm, a unit and a denominator: it pays multiples of their ratio. Else None."""
+    """For each arm, the step of which its rewards are multiples, or None if there is no such."""
 
-    steps: tuple[tuple[float, float] | None, ...]
+    steps: tuple[Step | None, ...]
 
     @classmethod
     def of(cls, arms: Sequence[Arm]) -> "Lattice | None":
         """The arms' lattice; None where no two can tie, or all their sums are exact anyway."""
         steps = tuple(_step(np.array(arm.atoms, np.float64)) for arm in arms)
-        found = [step for step in steps if step]
-        return cls(steps) if len(found) > 1 and set(found) != {(1, 1)} else None
+        found = [step for step in steps if step is not None]
+        if len(found) < 2 or all(step == _WHOLE_NUMBERS for step in found):
+            return None
+        return cls(steps)
 
     def means(self, totals: Floats, pulls: Floats, arms: slice) -> Floats:
-        units, denominators, is_on = self._columns[:, arms]
+        """`totals / pulls`, with each total first put on its step. The columns are of `arms`."""
+        units, denominators, has_step = self._table[:, arms]
         exact = np.rint(totals / units * denominators) / (pulls * denominators) * units
-        return np.where(is_on, exact, totals / pulls)
+        return np.where(has_step, exact, totals / pulls)
 
     @cached_property
-    def _columns(self) -> Floats:
-        return np.array([(*step, 1) if step else (1, 1, 0) for step in self.steps], np.float64).T
+    def _table(self) -> Floats:
+        """Three rows, with a column for each arm: its unit, its denominator, and if it has any."""
+        columns = [(*step, True) if step else (*_WHOLE_NUMBERS, False) for step in self.steps]
+        return np.array(columns, np.float64).T
 
 
-def _step(atoms: Floats) -> tuple[float, float] | None:
-    for denominator in _DENOMINATORS if atoms.size else ():
+def _step(atoms: Floats) -> Step | None:
+    """The step of an arm that pays these values: 1, 0.1, 0.01 and so on, or else its one value."""
+    if atoms.size == 0:
+        return None
+    for decimals in range(_MOST_DECIMALS + 1):
+        denominator = 10.0**decimals
         if (np.rint(atoms * denominator) / denominator == atoms).all():
-            return 1, denominator
-    return (atoms.item(), 1) if atoms.size == 1 else None
+            return Step(1, denominator)
+    return Step(atoms.item(), 1) if atoms.size == 1 else None

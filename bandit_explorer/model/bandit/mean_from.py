@@ -15,11 +15,22 @@ from bandit_explorer.base.parameters import Number, Text
 from bandit_explorer.model.bandit.beta_quantile import beta_quantile
 
 _FORMS = "normal(mean, sd), uniform(low, high) or beta(a, b)"
-_FAMILIES = {"normal": "normal", "gaussian": "normal", "n": "normal"}
-_FAMILIES |= {"uniform": "uniform", "u": "uniform", "beta": "beta"}
+# Each spelling leads to its family's usual name.
+_FAMILIES = {
+    "normal": "normal",
+    "gaussian": "normal",
+    "n": "normal",
+    "uniform": "uniform",
+    "u": "uniform",
+    "beta": "beta",
+}
+_BETA_SHAPE = Number("", "", 0.001, 10**6)
+_ANY_NUMBER = Number("", "")
 
 
 class MeanDistribution(NamedTuple):
+    """One of normal(mean, sd), uniform(low, high) and beta(a, b), with its two numbers."""
+
     family: str
     first: float
     second: float
@@ -50,15 +61,17 @@ class MeanDistribution(NamedTuple):
 
 @lru_cache(maxsize=256)
 def distribution(text: str) -> MeanDistribution:
+    """The distribution that a text such as "normal(0, 1)" names."""
     match = re.fullmatch(r"~?\s*([A-Za-z]+)\s*\(([^,;]+)[,;]([^,;]+)\)", text.strip())
     if not (match and match[1].lower() in _FAMILIES):
         raise BanditError(f"must be {_FORMS}, not {quoted(text)}")
     family = _FAMILIES[match[1].lower()]
-    number = Number("", "", 0.001, 10**6) if family == "beta" else Number("", "")
+    number = _BETA_SHAPE if family == "beta" else _ANY_NUMBER
     try:
         first, second = (float(number.read(word)) for word in match.groups()[1:])  # type: ignore[arg-type]
     except BanditError as error:
-        raise BanditError(f"has a bad number: {error.about('each')[:-1]}") from None
+        reason = error.about("each").removesuffix(".")
+        raise BanditError(f"has a bad number: {reason}") from None
     if family == "normal" and second < 0:
         raise BanditError(f"needs an sd of at least 0, not {second:g}")
     if family == "uniform" and second < first:
