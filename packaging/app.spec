@@ -17,18 +17,18 @@ work = Path(workpath)
 # A user's class may import numpy and the standard library, but for these parts of it: other
 # toolkits, Python's own tools, and what links to a library under the GPL or a database.
 LEFT_OUT = {
-    *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "curses", "_curses"),
-    *("_curses_panel", "readline", "dbm", "_dbm", "_gdbm", "sqlite3", "_sqlite3", "nis"),
-    *("antigravity", "this", "distutils", "ensurepip", "venv", "lib2to3", "pydoc_data", "shelve"),
+    "tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "curses", "_curses",
+    "_curses_panel", "readline", "dbm", "_dbm", "_gdbm", "sqlite3", "_sqlite3", "nis",
+    "antigravity", "this", "distutils", "ensurepip", "venv", "lib2to3", "pydoc_data", "shelve",
 }
 standard = [n for n in sys.stdlib_module_names - LEFT_OUT if not n.startswith("_") and find_spec(n)]
 numpy = ["fft", "linalg", "ma", "polynomial", "random", "typing"]
 
-# Reached only by imports that the app never runs.
+# These are reached only by imports that the app never runs.
 UNUSED = [
-    *("setuptools", "pkg_resources", "OpenGL", "PySide6.QtNetwork", "PySide6.QtTest"),
-    *("scipy.stats", "scipy.optimize", "scipy.integrate", "scipy.interpolate", "scipy.spatial"),
-    *("scipy.ndimage", "scipy.signal", "scipy.fft", "PIL.AvifImagePlugin", "PIL.ImageTk"),
+    "setuptools", "pkg_resources", "OpenGL", "PySide6.QtNetwork", "PySide6.QtTest",
+    "scipy.stats", "scipy.optimize", "scipy.integrate", "scipy.interpolate", "scipy.spatial",
+    "scipy.ndimage", "scipy.signal", "scipy.fft", "PIL.AvifImagePlugin", "PIL.ImageTk",
 ]
 
 
@@ -54,15 +54,18 @@ found = Analysis(
     hookspath=[str(Path(SPECPATH, "hooks"))],
     excludes=[*LEFT_OUT, *UNUSED],
 )
-binaries, datas = ([f for f in files if is_used(f[0])] for files in (found.binaries, found.datas))
+# Each entry is a destination, a source and a kind.
+binaries = [entry for entry in found.binaries if is_used(entry[0])]
+datas = [entry for entry in found.datas if is_used(entry[0])]
 notices.write(work / notices.FILE, [Path(source) for _, source, _ in binaries])
 datas.append((notices.FILE, str(work / notices.FILE), "DATA"))
 modules = PYZ(found.pure)
-picture = {"win32": "icon.ico", "darwin": "icon.icns"}.get(sys.platform)
-picture = picture and str(icon.write(work / picture))
+icon_name = {"win32": "icon.ico", "darwin": "icon.icns"}.get(sys.platform)
+picture = str(icon.write(work / icon_name)) if icon_name else None
 
 
 def program(name: str, without: str, console: bool) -> EXE:
+    """One of the app's two programs. It runs every script but the one named `without`."""
     return EXE(
         modules,
         [script for script in found.scripts if script[0] != without],

@@ -17,6 +17,7 @@ STEM = f"{COMMAND}-{VERSION}-{SYSTEM}-{platform.machine().lower()}"
 
 
 def main(work: Path, dist: Path) -> None:
+    """Build in the folder `work`, and move what is to be shipped into `dist`."""
     makensis = find_makensis() if SYSTEM == "windows" else None
     app = freeze(work)
     dist.mkdir(exist_ok=True)
@@ -27,7 +28,8 @@ def main(work: Path, dist: Path) -> None:
         megabytes = file.stat().st_size / 1e6
         if megabytes > MOST_MB:
             sys.exit(f"{file} has {megabytes:.0f} MB, and the limit is {MOST_MB} MB.")
-        print(f"{file.replace(dist / file.name)}: {megabytes:.0f} MB")
+        shipped = file.replace(dist / file.name)
+        print(f"{shipped}: {megabytes:.0f} MB")
 
 
 def run(*command: str | Path) -> None:
@@ -38,7 +40,9 @@ def run(*command: str | Path) -> None:
 def find_makensis() -> str:
     usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")
     found = shutil.which("makensis") or shutil.which("makensis", path=usual)
-    return found or sys.exit("The installer needs NSIS. Run: winget install NSIS.NSIS")
+    if not found:
+        sys.exit("The installer needs NSIS. Run: winget install NSIS.NSIS")
+    return found
 
 
 def freeze(work: Path) -> Path:
@@ -46,14 +50,14 @@ def freeze(work: Path) -> Path:
     options = ["--noconfirm", "--clean", "--log-level=WARN"]
     options += [f"--workpath={work}", f"--distpath={frozen}"]
     run(sys.executable, "-E", "-m", "PyInstaller", *options, HERE / "app.spec")
-    if SYSTEM == "macos":  # it is signed by now, so its notices stay in Contents/Resources
+    if SYSTEM == "macos":  # It is signed by now, so its notices stay in Contents/Resources.
         return frozen / f"{NAME}.app"
     (frozen / NAME / "_internal" / notices.FILE).replace(frozen / NAME / notices.FILE)
     return frozen / NAME
 
 
 def archive(app: Path, work: Path) -> Path:
-    if SYSTEM == "macos":  # Python's zip would lose the links, and with them the signature
+    if SYSTEM == "macos":  # Python's zip would lose the links, and with them the signature.
         run("ditto", "-c", "-k", "--keepParent", app, work / f"{STEM}.zip")
         return work / f"{STEM}.zip"
     kind = "zip" if SYSTEM == "windows" else "xztar"
@@ -67,7 +71,7 @@ def installer(app: Path, work: Path, makensis: str) -> Path:
     values["KILOBYTES"] = sum(path.stat().st_size for path in app.rglob("*")) // 1024
     lines = [f'!define {key} "{value}"' for key, value in values.items()]
     lines.append("!macro RemoveOwnFiles")
-    for path in sorted(app.rglob("*"), reverse=True):  # a folder after what it holds
+    for path in sorted(app.rglob("*"), reverse=True):  # A folder comes after what it holds.
         name = str(PureWindowsPath(path.relative_to(app))).replace("$", "$$")
         lines.append(f'{"RMDir" if path.is_dir() else "Delete"} "$INSTDIR\\{name}"')
     lines.append("!macroend\n")

@@ -29,7 +29,7 @@ at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 The icons are the Material Design Icons, under the Apache License 2.0. The table of symbols in
 latex2mathml is copyright 2011 Günter Milde, under the LaTeX Project Public License 1.3.
 """
-# Named by a package or a font that does not carry the text.
+# Each of these is named by a package or a font that does not carry its text.
 STANDARD = (
     "LGPL-2.1",
     "LGPL-3.0",
@@ -43,6 +43,7 @@ STANDARD = (
 
 
 def write(path: Path, libraries: list[Path]) -> None:
+    """Write every notice to `path`. `libraries` are the binaries that go into the app."""
     notices = [*_python(), *_packages(), *_icu(libraries), *_fonts()]
     notices += _system(libraries)
     notices += [*_cited(text for _, text in notices), *_standard()]
@@ -63,6 +64,7 @@ def _python() -> Notices:
 
 
 def _needed_by(name: str) -> Iterator[str]:
+    """The packages that one needs on this system, directly or not, without any extras."""
     for needed in map(Requirement, metadata.requires(name) or ()):
         if not needed.marker or needed.marker.evaluate({"extra": ""}):
             yield metadata.distribution(needed.name).name
@@ -118,7 +120,8 @@ def _system(libraries: list[Path]) -> Notices:
         search = ["dpkg-query", "--search", *(f"*/{name}" for name in others)]
         owners = subprocess.run(search, capture_output=True, text=True).stdout
         for package in sorted(set(re.findall(r"^([\w.+-]+):", owners, re.MULTILINE))):
-            if (notice := Path("/usr/share/doc", package, "copyright")).exists():
+            notice = Path("/usr/share/doc", package, "copyright")
+            if notice.exists():
                 yield package, _read(notice)
 
 

@@ -4,10 +4,27 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks.qt import add_qt6_dependencies
 
+# A plugin is left out if its path has one of these words.
 UNUSED = (
-    *("egldeviceintegrations", "generic", "xcbglintegrations", "wayland-graphics", "gtk3"),
-    *("eglfs", "linuxfb", "minimal", "vkkhr", "vnc", "direct2d", "virtualkeyboard"),
-    *("qgif", "qjpeg", "qpdf", "qtga", "qtiff", "qwbmp", "qwebp"),
+    "egldeviceintegrations",
+    "generic",
+    "xcbglintegrations",
+    "wayland-graphics",
+    "gtk3",
+    "eglfs",
+    "linuxfb",
+    "minimal",
+    "vkkhr",
+    "vnc",
+    "direct2d",
+    "virtualkeyboard",
+    "qgif",
+    "qjpeg",
+    "qpdf",
+    "qtga",
+    "qtiff",
+    "qwbmp",
+    "qwebp",
 )
 
 hiddenimports, plugins, datas = add_qt6_dependencies(__file__)
