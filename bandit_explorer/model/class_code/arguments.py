@@ -15,8 +15,11 @@ from bandit_explorer.base.parameters import Parameter
 from bandit_explorer.model.policy_base.constants import Constant
 
 MAX_ARGUMENTS = 24
-ARMS, HORIZON = "K", "T"  # as values, they stand for the number of arms and the horizon
-_DEEPEST = 8  # lists within lists
+# As an argument's value, these stand for the number of arms and the horizon.
+ARMS = "K"
+HORIZON = "T"
+_DEEPEST = 8  # A value may have so many levels of lists and tables.
+_LARGEST_INTEGER = 2**128
 _EXAMPLE = "epsilon = 0.1"
 
 
@@ -50,6 +53,8 @@ class Arguments(Mapping[str, Any]):
 
 @dataclass(frozen=True)
 class NumberArgument(Constant):
+    """The declaration of an argument that has a slider."""
+
     help: str = "An argument of the class. It can be swept, and put on the what-if strip."
 
 
@@ -61,6 +66,7 @@ class OtherArgument(Parameter):
 
 
 def has_slider(value: object) -> bool:
+    """Whether an argument with this value can be dragged and swept."""
     if isinstance(value, bool) or not isinstance(value, int | float):
         return False
     return abs(value) <= MAX_MAGNITUDE
@@ -68,6 +74,8 @@ def has_slider(value: object) -> bool:
 
 @dataclass(frozen=True)
 class ArgumentsTable(Parameter):
+    """A parameter that holds all the `Arguments` of a class."""
+
     def clean(self, value: object) -> Arguments:
         if not isinstance(value, Mapping):
             raise BanditError(f"must be a table such as {{ {_EXAMPLE} }}, not {quoted(value)}")
@@ -113,14 +121,14 @@ def _toml_value(text: str) -> Any:
 
 
 def _plain(value: object, depth: int) -> Any:
-    """A value as a file can hold it."""
+    """A value in the types that a file can hold. It may have `depth` levels at most."""
     if depth == 0:
         raise BanditError("is nested too deeply")
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, numbers.Integral) and abs(int(value)) < 2**128:
+    if isinstance(value, numbers.Integral) and abs(int(value)) < _LARGEST_INTEGER:
         return int(value)
     if isinstance(value, float | np.floating):
         return float(value)

@@ -16,9 +16,10 @@ import numpy as np
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.model.class_code.installed import is_own_module
 
-_PICKLING = threading.Lock()  # cloudpickle's list of modules to copy is the whole process's
+_PICKLING = threading.Lock()  # All threads share cloudpickle's list of the modules to copy.
 _CACHED_FUNCTION = type(functools.cache(print))
-_LOCK, _REENTRANT_LOCK = type(threading.Lock()), type(threading.RLock())
+_LOCK = type(threading.Lock())
+_REENTRANT_LOCK = type(threading.RLock())
 _IMPORT_MACHINERY = ("__builtins__", "__loader__", "__spec__")
 _IDENTITY = ("__package__", "__file__")
 # numpy gives a generator that has no seed 128 random bits. A seed that somebody typed is shorter.
@@ -26,7 +27,7 @@ _LARGEST_TYPED_SEED = 2**64
 
 
 def packed(cls: type) -> bytes:
-    """A class with the user's own modules.
+    """A pickle of a class, and of the user's own modules that it refers to.
 
     If one of those holds something that cannot be copied, such as an open file, they are imported
     anew instead, and given the numbers and texts that they have now.
@@ -62,11 +63,16 @@ def _pickled(value: object, *, copies_modules: bool) -> bytes:
 
 
 def _settings_of(owner: object) -> dict[str, Any]:
-    names = vars(owner).items()
-    return {k: v for k, v in names if isinstance(v, int | float | str) and not k.startswith("__")}
+    """The numbers and texts of a class or a module, by name."""
+    return {
+        name: value
+        for name, value in vars(owner).items()
+        if isinstance(value, int | float | str) and not name.startswith("__")
+    }
 
 
 def _with_settings(cls: type, own: dict[str, Any], by_module: dict[str, dict[str, Any]]) -> type:
+    """Give an unpickled class its `own` settings, and each imported module its own."""
     for name, value in own.items():
         setattr(cls, name, value)
     for module in by_module.keys() & sys.modules.keys():
@@ -85,6 +91,8 @@ class _Call:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """A pickler that copies the user's own code, and refers to libraries by name."""
+
     def __init__(self, file: io.BytesIO, cleanup: ExitStack, copies_modules: bool) -> None:
         super().__init__(file)
         self._cleanup = cleanup
@@ -92,6 +100,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self._empty_copies: dict[int, _Call] = {}  # by the id of a module's namespace
 
     def copy_module_of(self, definition: object) -> None:
+        """Have cloudpickle copy what a class's or function's module defines, until cleanup."""
         module = sys.modules.get(getattr(definition, "__module__", ""))
         if not (module and "__file__" in vars(module) and self._copies_modules):
             return
@@ -109,23 +118,31 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             if value.__module__ is None:  # It came from `exec`, and cloudpickle would seek it long.
                 return self._dynamic_function_reduce(value)
         if self._copies_modules and is_own_module(value):
-            names = {k: v for k, v in vars(value).items() if k not in _IMPORT_MACHINERY}
-            if "__path__" in names:
-                names["__path__"] = list(names["__path__"])
-            return _imported, (self._empty_copy(vars(value)),), names
+            return self._reduced_module(value)
         if isinstance(value, _CACHED_FUNCTION) and self._is_own(value):
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, _LOCK | _REENTRANT_LOCK):
             return _new_lock, (isinstance(value, _REENTRANT_LOCK),)
-        return _reduced_generator(value) or super().reducer_override(value)
+        if generator := _reduced_generator(value):
+            return generator
+        return super().reducer_override(value)
+
+    def _reduced_module(self, module: ModuleType) -> tuple[Any, ...]:
+        """How to copy a module: make an empty one, and then fill in its names."""
+        names = {key: value for key, value in vars(module).items() if key not in _IMPORT_MACHINERY}
+        if "__path__" in names:
+            names["__path__"] = list(names["__path__"])
+        return _imported, (self._empty_copy(vars(module)),), names
 
     def _is_own(self, definition: Any) -> bool:
+        """Whether a class or a function is the user's, and not a library's."""
         name = getattr(definition, "__module__", None)
         if name == "__main__" or name not in sys.modules:
             return True
         return is_own_module(sys.modules[name])
 
     def _empty_copy(self, names: dict[str, Any]) -> _Call:
+        """The call that makes the one new module for a namespace, however often it is met."""
         identity = {key: names[key] for key in _IDENTITY if key in names}
         empty = _Call(_empty_module, names.get("__name__", "__main__"), identity)
         return self._empty_copies.setdefault(id(names), empty)
@@ -134,7 +151,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 def _reduced_generator(value: object) -> tuple[Any, ...] | None:
     """How to copy a generator whose state is no part of the class. The run will seed the copy."""
     for module in (random, np.random):
-        if value is module.random.__self__:
+        if value is module.random.__self__:  # The module's own generator is referred to by name.
             return getattr, (_Call(getattr, module, "random"), "__self__")
     # Python's generator does not tell whether it was given a seed.
     if type(value) in (random.Random, random.SystemRandom):

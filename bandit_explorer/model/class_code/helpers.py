@@ -15,7 +15,7 @@ from bandit_explorer.model.class_code.outline import parse_quietly
 
 _MOST_HELPERS = 500
 _IMPORTING_FUNCTIONS = ("import_module", "__import__")
-_FOLDERS_ABOVE = 3  # in which a file that changes `sys.path` is taken to look
+_FOLDERS_ABOVE = 3  # A file that changes `sys.path` is taken to look this far up.
 
 
 class Import(NamedTuple):
@@ -33,6 +33,7 @@ class Layout(NamedTuple):
 
 
 def layout_of(file: Path, text: bytes) -> Layout:
+    """The layout of a user's file, which holds this text."""
     search = _Search(file)
     tree = _parsed(text)
     module = search.module_name(tree)
@@ -42,6 +43,8 @@ def layout_of(file: Path, text: bytes) -> Layout:
 
 
 class _Search:
+    """A search for one file's helpers. It collects the fields of a `Layout`."""
+
     def __init__(self, file: Path) -> None:
         self._file = file
         self.folders = [file.parent]
@@ -51,9 +54,10 @@ class _Search:
         self._waiting: list[tuple[Path, ast.Module]] = []
 
     def module_name(self, tree: ast.Module) -> str:
-        """A file with a relative import can only be loaded as a part of its package.
+        """The file's dotted name if it must be loaded within its package, which is then read too.
 
-        One that merely tries such an import was written to work as a script too.
+        That is so if it has a relative import. One that merely tries such an import was written to
+        work as a script too, and gets an empty name.
         """
         required = ast.Module([line for line in tree.body if not isinstance(line, ast.Try)], [])
         depth = max((each.level for each in _imports(required)), default=0)
@@ -62,40 +66,43 @@ class _Search:
             return ""
         while depth + 1 < len(above) and (above[depth] / "__init__.py").is_file():
             depth += 1
-        parts = self._file.with_suffix("").relative_to(above[depth]).parts
-        self.folders = [above[depth], self._file.parent]
-        self._take(above[depth], parts)
+        root = above[depth]  # This folder holds the outermost package.
+        parts = self._file.with_suffix("").relative_to(root).parts
+        self.folders = [root, self._file.parent]
+        self._read_module(root, parts)
         self.names.add(parts[0])
         return ".".join(parts)
 
     def follow(self, file: Path, tree: ast.Module) -> None:
+        """Read all that a file imports, all that those files import, and so on."""
         self._waiting.append((file, tree))
         while self._waiting:
             file, tree = self._waiting.pop()
             self._other_folders += _added_to_path(file, tree)
             for level, parts in dict.fromkeys(_imports(tree)):
                 if level == 0:
-                    self._take_absolute(parts)
+                    self._read_absolute_import(parts)
                 elif level <= len(file.parents):
-                    self._take(file.parents[level - 1], parts)
+                    self._read_module(file.parents[level - 1], parts)
 
-    def _take_absolute(self, parts: tuple[str, ...]) -> None:
+    def _read_absolute_import(self, parts: tuple[str, ...]) -> None:
+        """Read the files behind an absolute import, from wherever Python may find them."""
         for folder in self.folders:
-            if self._take(folder, parts):
+            if self._read_module(folder, parts):
                 self.names.add(parts[0])
                 return
         if parts[0] in sys.stdlib_module_names:
             return
         # In `src/agents/ucb.py`, the line `import src.base` means the folder above `src`.
         for package in self._file.parents:
-            if package.name == parts[0] and self._take(package.parent, parts):
+            if package.name == parts[0] and self._read_module(package.parent, parts):
                 self.folders.append(package.parent)
                 self.names.add(parts[0])
                 return
         for folder in dict.fromkeys(self._other_folders):
-            self._take(folder, parts)
+            self._read_module(folder, parts)
 
-    def _take(self, folder: Path, parts: tuple[str, ...]) -> bool:
+    def _read_module(self, folder: Path, parts: tuple[str, ...]) -> bool:
         """Read each file on the way to a dotted name, and say whether there is any."""
         files = []
         for part in parts:
@@ -105,10 +112,10 @@ class _Search:
         if not is_installed(str(self._file)):
             present = [file for file in present if not is_installed(str(file))]
         for file in present:
-            self._read(file)
+            self._read_file(file)
         return bool(present)
 
-    def _read(self, file: Path) -> None:
+    def _read_file(self, file: Path) -> None:
         path = os.path.realpath(file)
         if path in self.helpers or path == str(self._file) or len(self.helpers) >= _MOST_HELPERS:
             return

@@ -15,6 +15,7 @@ _THIS_PACKAGE = Path(__file__).resolve().parents[2]
 
 @lru_cache(maxsize=4096)
 def is_installed(path: str) -> bool:
+    """Whether a file or folder belongs to Python, to a library or to this app."""
     place = Path(path).resolve()
     if _PACKAGE_FOLDERS.intersection(place.parts):
         return True

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from bandit_explorer.base.errors import BanditError
 
-# What people call the two methods. A class that has other names than ours is told of these.
+# These match what people call the two methods. They help to find a policy, and to suggest a name.
 CHOOSING = re.compile(
     r"(?i)(choose|choice|select|pick|pull|play|act|decide|give_?pull|get_?a[rc])\w*"
 )
@@ -22,7 +22,13 @@ def parse_quietly(text: bytes) -> ast.Module:
 
 
 def policy_names(text: bytes, helpers: Iterable[bytes], choose: str) -> list[str]:
-    """The classes at the top of a file that can choose an arm; or else all of them."""
+    """The classes at the top level of a file that are most likely to be policies.
+
+    Args:
+        text: The file.
+        helpers: The files that it imports, which may hold base classes.
+        choose: The name that the method which chooses an arm should have.
+    """
     try:
         classes = _classes(text)
     except (SyntaxError, ValueError, RecursionError) as error:
@@ -36,12 +42,17 @@ def policy_names(text: bytes, helpers: Iterable[bytes], choose: str) -> list[str
     known = inherited | classes
 
     def having(is_wanted: Callable[[str], object]) -> list[str]:
+        """The classes that have a method with a wanted name."""
         return [name for name in classes if any(map(is_wanted, _methods(name, known, set())))]
 
+    exact = having(lambda method: method == choose)
     choosing = having(CHOOSING.fullmatch)
     learning = having(LEARNING.fullmatch)
     both = [name for name in choosing if name in learning]
-    return having(choose.__eq__) or both or choosing or list(classes)
+    for candidates in (exact, both, choosing):  # The surest sign comes first.
+        if candidates:
+            return candidates
+    return list(classes)
 
 
 def _classes(text: bytes) -> dict[str, ast.ClassDef]:
@@ -57,7 +68,8 @@ def _methods(name: str, known: dict[str, ast.ClassDef], seen: set[str]) -> Itera
         if isinstance(node, ast.FunctionDef) and not all(map(_does_nothing, node.body)):
             yield node.name
     for base in known[name].bases:
-        yield from _methods(ast.unparse(base).rpartition(".")[2], known, seen)
+        base_name = ast.unparse(base).split(".")[-1]
+        yield from _methods(base_name, known, seen)
 
 
 def _does_nothing(statement: ast.stmt) -> bool:

@@ -12,9 +12,11 @@ from bandit_explorer.base.storage import read_bytes
 from bandit_explorer.model.class_code.helpers import Layout, layout_of
 from bandit_explorer.model.class_code.outline import policy_names
 
+_MOST_CLASSES_LISTED = 12
+
 
 @dataclass(frozen=True)
-class Source:
+class CodeFiles:
     """The code of a file and of its helpers. Reading it runs nothing.
 
     Its hash keys every result that comes of it.
@@ -24,15 +26,17 @@ class Source:
     digest: str
     text: bytes = field(compare=False, repr=False)
     layout: Layout = field(compare=False, repr=False)
-    saved: str = field(compare=False)  # the time of day, which tells two versions apart
+    saved: str = field(compare=False)  # This time of day tells two versions apart.
 
     @classmethod
-    def read(cls, path: str) -> "Source":
+    def read(cls, path: str) -> "CodeFiles":
+        """Read the file at `path`, and the user's own modules that it imports."""
         if Path(path).exists() and not Path(path).is_file():
             raise BanditError("is not an ordinary file", file=path)
         text = read_bytes(path)
         layout = layout_of(Path(path), text)
-        digest = hashlib.sha256(repr((text, sorted(layout.helpers.items()))).encode()).hexdigest()
+        all_texts = text, sorted(layout.helpers.items())
+        digest = hashlib.sha256(repr(all_texts).encode()).hexdigest()
         latest = max(map(_saved_at, (path, *layout.helpers)))
         return cls(path, digest, text, layout, time.strftime("%H:%M:%S", time.localtime(latest)))
 
@@ -48,12 +52,17 @@ class Source:
 
     def only_policy(self, choose: str) -> str:
         """The name of the file's one policy, for a user who has named no class."""
-        first, *others = names = self.policy_names(choose)
-        if others:
+        names = self.policy_names(choose)
+        first = names[0]
+        if len(names) > 1:
             file = Path(self.path).name
+            listed = ", ".join(names[:_MOST_CLASSES_LISTED])
             remedy = f'name one, as in {file}:{first}, or class = "{first}" in a scenario file'
-            raise BanditError(f"{file} has several classes ({', '.join(names[:12])}); {remedy}")
+            raise BanditError(f"{file} has several classes ({listed}); {remedy}")
         return first
+
+
+Source = CodeFiles  # This is its former name.
 
 
 def _saved_at(path: str) -> float:
@@ -86,7 +95,8 @@ class LiveClass:
         return file if is_own else ""
 
     def copied(self) -> CopiedClass:
-        from bandit_explorer.model.class_code.copying import packed  # which loads cloudpickle
+        # This loads cloudpickle, which most uses of the app never need.
+        from bandit_explorer.model.class_code.copying import packed
 
         return CopiedClass(packed(self.cls))
 
@@ -98,7 +108,7 @@ class Halted(NamedTuple):
     """What stands for code that is allowed, but was stopped or cannot be read."""
 
     reason: str
-    live: LiveClass | None = None  # which no file could bring back
+    live: LiveClass | None = None  # A script's class is kept, since no file could bring it back.
 
 
-Code = Source | LiveClass | CopiedClass | Halted
+Code = CodeFiles | LiveClass | CopiedClass | Halted

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.model.class_code.installed import is_installed
-from bandit_explorer.model.class_code.user_code import Source
+from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 
 Place = tuple[str, int]  # a file and a line
 
-# These go by name, since their code has no path in a built app.
+# No fault is placed in these packages. They go by name, since a frozen app's code has no path.
 _CALLERS = ("bandit_explorer", "contextlib", "importlib")
 _LONGEST_PROBLEM = 400
 
@@ -22,12 +22,21 @@ class BadAnswer(Exception):
     def __init__(self, method: object, problem: str) -> None:
         super().__init__(problem)
         code = getattr(method, "__code__", None)
-        self.place = code and (code.co_filename, code.co_firstlineno)
+        self.place = (code.co_filename, code.co_firstlineno) if code else None
 
 
 def explained(
     error: BaseException, policy: PythonPolicy, run: int, round: int, hint: str
 ) -> BanditError:
+    """The error to show for one that arose while a class was loaded or played.
+
+    Args:
+        error: What was raised.
+        policy: The class's policy.
+        run: The run, from 1.
+        round: The round, or 0 before round 1.
+        hint: A sentence on a likely cause, which may be empty.
+    """
     place: Place | None
     if isinstance(error, BadAnswer):
         place, problem = error.place, str(error)
@@ -35,7 +44,7 @@ def explained(
         place = error.filename or policy.file, error.lineno or 1
         problem = f"{type(error).__name__}: {error.msg}"
     else:
-        own_files = policy.code.texts if isinstance(policy.code, Source) else [policy.file]
+        own_files = policy.code.texts if isinstance(policy.code, CodeFiles) else [policy.file]
         place = _place_of(error, own_files)
         if isinstance(error, BanditError) and not place:
             return error
@@ -43,14 +52,18 @@ def explained(
     problem = " ".join(problem.split())[:_LONGEST_PROBLEM]
     if hint:
         problem = f"{problem.removesuffix('.')}. {hint}"
-    file, line = place or (policy.file, 0)
-    where = Path(file).name or policy.class_name
-    if line:
-        where += f", line {line}"
+    return BanditError(f"In {_where(place, policy)}, {_when(run, round)}: {problem}")
+
+
+def _where(place: Place | None, policy: PythonPolicy) -> str:
+    file, line = (policy.file, 0) if place is None else place
+    name = Path(file).name or policy.class_name  # A script's class has no file.
+    return f"{name}, line {line}" if line else name
+
+
+def _when(run: int, round: int) -> str:
     when = f"round {round:,}" if round else "before round 1"
-    if run > 1:
-        when += f" of run {run:,}"
-    return BanditError(f"In {where}, {when}: {problem}")
+    return f"{when} of run {run:,}" if run > 1 else when
 
 
 def _place_of(error: BaseException, own_files: Collection[str]) -> Place | None:
@@ -60,7 +73,13 @@ def _place_of(error: BaseException, own_files: Collection[str]) -> Place | None:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if str(frame.f_globals.get("__name__")).partition(".")[0] not in _CALLERS
     ]
-    own = [place for place in places if place[0] in own_files]
-    own = own or [place for place in places if not is_installed(place[0])]
-    own = own or [place for place in places if place[0] == places[0][0]]
-    return own[-1] if own else None
+    if not places:
+        return None
+    files = [file for file, _ in places]
+    # Failing the files that were read, any that is not installed will do; or else the outermost.
+    own = {file for file in files if file in own_files}
+    if not own:
+        own = {file for file in files if not is_installed(file)}
+    if not own:
+        own = {files[0]}
+    return next((file, line) for file, line in reversed(places) if file in own)

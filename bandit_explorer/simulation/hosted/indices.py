@@ -20,9 +20,10 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_RECORDED_INDICES
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.faults import BadAnswer
-from bandit_explorer.simulation.hosted.player import Board, Choices, Luck, Player, Report
+from bandit_explorer.simulation.hosted.player import Board, Choices, Player, TapeKey
 from bandit_explorer.simulation.hosted.printing import muted
 from bandit_explorer.simulation.hosted.randomness import generators_kept
+from bandit_explorer.simulation.progress import Report
 
 
 class _Asking(Enum):
@@ -35,21 +36,23 @@ class _Asking(Enum):
 
 
 def indices_of(
-    policy: PythonPolicy, report: Report, board: Board, luck: Luck, choices: Choices
+    policy: PythonPolicy, report: Report, board: Board, tape_key: TapeKey, choices: Choices
 ) -> Floats:
     """What `indices` gives at each choice. The last row is for all later rounds.
 
     Where `choose` calls it, that very answer is kept. In the other rounds it has to be asked,
     in the quickest way that changes neither a choice nor one of those answers.
     """
-    rounds = min(len(choices), MAX_RECORDED_INDICES // luck[0].arm_count)
+    environment, _, _ = tape_key
+    rounds = min(len(choices), MAX_RECORDED_INDICES // environment.arm_count)
     first: _Replay | None = None
     for asking in _Asking:
-        with muted(), Player(policy, luck, board).started() as player:
+        with muted(), Player(policy, tape_key, board).started() as player:
             if not callable(getattr(type(player.object), "indices", None)):
                 return np.empty((0, 0))
             replay = _Replay(player, rounds, asking, first)
-            first = first or replay
+            if first is None:
+                first = replay
             is_the_same = np.array_equal(replay.play(report), choices[:rounds])
             if replay is first and not is_the_same:
                 raise BanditError(
@@ -67,6 +70,12 @@ def indices_of(
 
 
 class _Replay:
+    """One replay of a run, which notes the indices of each round in `rows`.
+
+    A round `is_overheard` if `choose` itself called `indices` in it. The `first` replay only
+    listens. A later one also asks, in the rounds that the first did not overhear.
+    """
+
     def __init__(
         self, player: Player, rounds: int, asking: _Asking, first: "_Replay | None"
     ) -> None:
@@ -75,19 +84,21 @@ class _Replay:
         self._asking = asking
         self._first = first
         self._method = player.object.indices
-        self._answers: list[Any] = []  # of the calls since the round began
+        self._answers: list[Any] = []  # `indices` has given these since the round began.
         self.rows = np.full((rounds + 1, player.arm_count), np.nan)
         self.is_overheard = np.zeros(rounds, np.bool_)
 
     @cached_property
     def _ask(self) -> Callable[[], Any]:
-        return self._player.methods.asking("indices", self._method)
+        return self._player.methods.without_arguments("indices", self._method)
 
     @property
     def is_complete(self) -> bool:
+        """Whether every round has its indices."""
         return self._asking is not _Asking.NOT_AT_ALL or bool(self.is_overheard.all())
 
     def agrees_with(self, other: "_Replay") -> bool:
+        """Whether it has the same indices in each round that the other overheard."""
         rounds = np.flatnonzero(other.is_overheard)
         return np.array_equal(self.rows[rounds], other.rows[rounds], equal_nan=True)
 
@@ -112,13 +123,14 @@ class _Replay:
         return arm
 
     def _asked(self) -> Any:
+        """The indices, asked for in this replay's way."""
         if self._asking is _Asking.DIRECTLY:
             return self._ask()
         with generators_kept():
             if self._asking is _Asking.TAKING_BACK_DRAWS:
                 return self._ask()
             twin = deepcopy(self._player.object)
-            return self._player.methods.asking("indices", twin.indices)()
+            return self._player.methods.without_arguments("indices", twin.indices)()
 
     @contextmanager
     def _overhearing(self) -> Iterator[None]:
@@ -146,6 +158,7 @@ class _Replay:
             cls.indices = original
 
     def _as_row(self, given: Any) -> Floats:
+        """An answer of `indices`, which may be any iterable or a mapping by arm, as an array."""
         count = self._player.arm_count
         try:
             by_arm = given

@@ -20,18 +20,18 @@ import numpy as np
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.model.class_code.copying import unpacked
 from bandit_explorer.model.class_code.installed import is_installed, is_own_module
-from bandit_explorer.model.class_code.user_code import CopiedClass, Source
+from bandit_explorer.model.class_code.user_code import CodeFiles, CopiedClass
 from bandit_explorer.model.policies.python_class import PythonPolicy
 
 # Libraries stay loaded from run to run. These are the ones to which people add names.
 _SHARED_MODULES = (builtins, math, random, np, np.random)
-_SCRIPT = "_bandit_policy"  # the module's name, for a file that is in no package
+_SCRIPT = "_bandit_policy"  # A file that is in no package is loaded under this name.
 # A folder of policies may well hold a `random.py`, which none of them means by `import random`.
 _NEVER_HIDDEN = {module.__name__ for module in _SHARED_MODULES}
 
 
 @contextmanager
-def fresh_start(code: Source | CopiedClass) -> Iterator[None]:
+def fresh_start(code: CodeFiles | CopiedClass) -> Iterator[None]:
     """A block in which a class can be loaded and played, and which leaves no trace."""
     with (
         _own_modules_forgotten(code),
@@ -50,15 +50,19 @@ def load(policy: PythonPolicy) -> type:
         return unpacked(source.pickled)
     class_name = policy.class_name or source.only_policy(policy.choose)
     names = vars(_module_of(source))
-    if isinstance(found := names.get(class_name), type):
+    found = names.get(class_name)
+    if isinstance(found, type):
         return found
-    own = names["__name__"]
-    classes = [k for k, v in names.items() if isinstance(v, type) and v.__module__ == own]
+    classes = [
+        name
+        for name, value in names.items()
+        if isinstance(value, type) and value.__module__ == names["__name__"]
+    ]
     remedy = suggestion(class_name, classes) if classes else "it defines none"
     raise BanditError(f"{Path(source.path).name} has no class {quoted(class_name)}; {remedy}")
 
 
-def _module_of(source: Source) -> ModuleType:
+def _module_of(source: CodeFiles) -> ModuleType:
     if source.layout.module:
         return importlib.import_module(source.layout.module)
     module = ModuleType(_SCRIPT)
@@ -107,12 +111,13 @@ class _OwnFinder:
 
 
 @contextmanager
-def _own_modules_forgotten(code: Source | CopiedClass) -> Iterator[None]:
+def _own_modules_forgotten(code: CodeFiles | CopiedClass) -> Iterator[None]:
+    """A block in which the user's own modules can be imported, and after which they are gone."""
     _notice_new_files(code)
     search_path = list(sys.path)
     finder = _OwnFinder({})
     hidden = {}
-    if isinstance(code, Source):
+    if isinstance(code, CodeFiles):
         finder = _OwnFinder(code.texts)
         sys.path[:0] = code.layout.folders
         hidden = _hide_namesakes(code.layout.names)
@@ -131,7 +136,7 @@ def _own_modules_forgotten(code: Source | CopiedClass) -> Iterator[None]:
 
 
 @lru_cache(maxsize=1)
-def _notice_new_files(code: Source | CopiedClass) -> None:
+def _notice_new_files(code: CodeFiles | CopiedClass) -> None:
     """Have Python list its folders again, whenever the code is not that of the last run."""
     importlib.invalidate_caches()
 
@@ -146,6 +151,7 @@ def _hide_namesakes(helpers: frozenset[str]) -> dict[str, ModuleType]:
 
 @contextmanager
 def _shared_modules_kept() -> Iterator[None]:
+    """A block after which the `_SHARED_MODULES` have just the names that they had before it."""
     before = [dict(vars(module)) for module in _SHARED_MODULES]
     try:
         yield

@@ -1,12 +1,9 @@
 """Making a run's object: the constructor and any set-up method are filled by name."""
 
-import dis
-import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from inspect import Parameter
-from types import FunctionType
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
@@ -19,8 +16,14 @@ from bandit_explorer.simulation.hosted.parameter_names import (
     is_tuning,
     sizes_among,
 )
+from bandit_explorer.simulation.hosted.signatures import (
+    call_by_name,
+    constructor_parameters,
+    method_parameters,
+    uncalled_methods,
+)
 
-Sizes = Mapping[Meaning, int]
+Sizes = Mapping[Meaning, int]  # It holds the number of arms and the horizon.
 
 _SETTING_UP = re.compile(r"(?i)init|initiali[sz]e|set_?up|start_?game")
 _PERHAPS_SETTING_UP = re.compile(r"(?i)(init|set_?up|start|reset|restart|clear|begin)\w*")
@@ -30,57 +33,35 @@ _USUAL_FORMS = {
     "update": "update(self, arm, reward)",
     "setup": "it",
 }
-_COLLECTING = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
-
-
-def named_parameters(function: Callable[..., Any]) -> list[Parameter]:
-    """A function's parameters, less `*args` and `**kwargs`."""
-    return [each for each in all_parameters(function) if each.kind not in _COLLECTING]
-
-
-def all_parameters(function: Callable[..., Any]) -> list[Parameter]:
-    try:
-        return list(inspect.signature(function).parameters.values())
-    except ValueError:  # It is written in C, and does not say.
-        return []
-
-
-def call_by_name(
-    function: Callable[..., Any], parameters: Sequence[Parameter], values: Mapping[str, Any]
-) -> Any:
-    by_name = dict(values)
-    only_by_position = [each for each in parameters if each.kind is Parameter.POSITIONAL_ONLY]
-    by_position = [by_name.pop(each.name, each.default) for each in only_by_position]
-    return function(*by_position, **by_name)
 
 
 class Maker:
-    """What a class needs before round 1."""
+    """Makes an object of a user's class, ready for round 1, or says what the class lacks."""
 
     def __init__(self, cls: type, policy: PythonPolicy) -> None:
         self._cls = cls
         self._policy = policy
         self._title = policy.own_title
-        self._constructor, self._takes_any_name = _constructor_parameters(cls)
+        self._constructor, self._takes_any_name = constructor_parameters(cls)
         self._setup: list[Parameter] = []
-        self.call = ""  # how the constructor was called, in words for a message
+        self.call = ""  # Once the constructor is called, this shows how, for a message.
         if policy.setup:
             self._require_method(cls, "setup")
-            self._setup = _method_parameters(cls, policy.setup)
+            self._setup = method_parameters(cls, policy.setup)
 
     def takes(self, name: str) -> bool:
+        """Whether the class accepts an argument of this name."""
         return self._takes_any_name or name in self.parameter_names
 
     @property
     def parameter_names(self) -> list[str]:
+        """The names of the parameters of the constructor and of any set-up method."""
         return list(dict.fromkeys(each.name for each in (*self._constructor, *self._setup)))
 
     def make(self, sizes: Sizes) -> Any:
+        """A new object, on which any set-up method has been called."""
         policy = self._policy
-        if unknown := [name for name in policy.arguments if not self.takes(name)]:
-            known = self.parameter_names
-            remedy = suggestion(unknown[0], known) if known else "leave it out"
-            raise BanditError(f"{self._title} takes no argument {unknown[0]!r}; {remedy}")
+        self._refuse_unknown_arguments()
         given = self._given(sizes)
         for_constructor = self._values(self._constructor, given, sizes)
         for_setup = self._values(self._setup, given, sizes)
@@ -89,7 +70,9 @@ class Maker:
             for_constructor[first] = sizes[Meaning.ARMS]
         self._refuse_missing(self._constructor, for_constructor)
         self._refuse_missing(self._setup, for_setup)
-        for_constructor |= {k: v for k, v in given.items() if k not in self.parameter_names}
+        # Any argument that no parameter is named for goes to the constructor's `**kwargs`.
+        named = self.parameter_names
+        for_constructor |= {name: value for name, value in given.items() if name not in named}
         listed = ", ".join(f"{name}={quoted(value)}" for name, value in for_constructor.items())
         self.call = f"{self._title}({listed})"
         made = call_by_name(self._cls, self._constructor, for_constructor)
@@ -108,6 +91,7 @@ class Maker:
         return f"If {names[0]}() must be called first, {_how_to_name('setup', names[0])}"
 
     def _given(self, sizes: Sizes) -> dict[str, Any]:
+        """The user's arguments, with the sizes in place of "K" and "T"."""
         given = dict(self._policy.arguments)
         for name, value in given.items():
             if value == ARMS:
@@ -119,6 +103,7 @@ class Maker:
     def _values(
         self, parameters: Sequence[Parameter], given: Mapping[str, Any], sizes: Sizes
     ) -> dict[str, Any]:
+        """Values for the parameters that are named for a size, or for which one is `given`."""
         values = {name: sizes[meaning] for name, meaning in sizes_among(parameters).items()}
         for each in parameters:
             if each.name in given:
@@ -131,15 +116,25 @@ class Maker:
         return Meaning.ARMS in named or ARMS in self._policy.arguments.values()
 
     def _first_for_the_arms(self) -> str:
-        """The first parameter, if it has no default and nothing else is for the arms."""
+        """The name of the first parameter, if it is to get the number of arms; else empty."""
         if self._has_a_name_for_the_arms or not self._constructor:
             return ""
         first = self._constructor[0]
         is_filled = first.name in (*self._policy.arguments, *sizes_among(self._constructor))
-        return first.name if is_required(first) and not (is_filled or is_tuning(first)) else ""
+        if is_filled or is_tuning(first) or not is_required(first):
+            return ""
+        return first.name
+
+    def _refuse_unknown_arguments(self) -> None:
+        unknown = [name for name in self._policy.arguments if not self.takes(name)]
+        if unknown:
+            known = self.parameter_names
+            remedy = suggestion(unknown[0], known) if known else "leave it out"
+            raise BanditError(f"{self._title} takes no argument {unknown[0]!r}; {remedy}")
 
     def _refuse_missing(self, parameters: Sequence[Parameter], values: Mapping[str, Any]) -> None:
-        missing = [e.name for e in parameters if is_required(e) and e.name not in values]
+        required = [each.name for each in parameters if is_required(each)]
+        missing = [name for name in required if name not in values]
         if not missing:
             return
         name = missing[0]
@@ -155,7 +150,7 @@ class Maker:
         for name in self._uncalled_methods():
             wants_the_arms = False
             if not (knows_the_arms or CHOOSING.fullmatch(name)):
-                sizes = sizes_among(_method_parameters(self._cls, name))
+                sizes = sizes_among(method_parameters(self._cls, name))
                 wants_the_arms = Meaning.ARMS in sizes.values()
             if wants_the_arms or _SETTING_UP.fullmatch(name):
                 remedy = _how_to_name("setup", name)
@@ -164,35 +159,24 @@ class Maker:
                 )
 
     def _uncalled_methods(self) -> list[str]:
-        """The methods that do something, and that neither the run nor the constructor calls."""
+        """The methods that a run never reaches. None is suspected once a set-up method is named."""
         policy = self._policy
         if policy.setup:
             return []
-        versions: dict[str, list[FunctionType]] = {}
-        for base in self._cls.__mro__:
-            for name, value in vars(base).items():
-                if isinstance(value, FunctionType):
-                    versions.setdefault(name, []).append(inspect.unwrap(value))
-        called = set()
-        waiting = ["__init__", "__post_init__", "indices", policy.choose, policy.update]
-        while waiting:
-            if (name := waiting.pop()) not in called:
-                called.add(name)
-                waiting += [n for each in versions.get(name, ()) for n in each.__code__.co_names]
-        return [
-            name
-            for name, (function, *_) in versions.items()
-            if name not in called and not name.startswith("_") and _does_something(function)
-        ]
+        entry_points = ["__init__", "__post_init__", "indices", policy.choose, policy.update]
+        return uncalled_methods(self._cls, entry_points)
 
     def _require_method(self, owner: object, role: str) -> None:
+        """Refuse a class or an object that lacks its method for "choose", "update" or "setup"."""
         name = getattr(self._policy, role)
         if callable(getattr(owner, name, None)):
             return
-        methods = [k for k in dir(self._cls) if k[0] != "_" and callable(getattr(self._cls, k))]
+        public = [each for each in dir(self._cls) if not each.startswith("_")]
+        methods = [each for each in public if callable(getattr(self._cls, each))]
         problem = f"{self._title} has no method {name!r}"
-        likely = list(filter(_LIKELY_NAMES[role].fullmatch, methods))
-        near = get_close_matches(name, methods, n=1) or likely
+        near = get_close_matches(name, methods, n=1)
+        if not near:
+            near = list(filter(_LIKELY_NAMES[role].fullmatch, methods))
         if near:
             remedy = f"did you mean {near[0]!r}? Rename it, or {_how_to_name(role, near[0])}"
         else:
@@ -207,55 +191,7 @@ def _how_to_name(role: str, method: str) -> str:
     )
 
 
-def _does_something(function: FunctionType) -> bool:
-    return bool(set(function.__code__.co_names) - {"NotImplementedError", "NotImplemented"})
-
-
 def _as_declared(value: Any, parameter: Parameter) -> Any:
     """A whole number as a float, where one is expected: `np.full(k, 5)` would hold no fractions."""
     expects_float = isinstance(parameter.default, float) or parameter.annotation in (float, "float")
     return float(value) if expects_float and type(value) is int else value
-
-
-def _method_parameters(cls: type, name: str) -> list[Parameter]:
-    parameters = named_parameters(getattr(cls, name))
-    has_self = isinstance(inspect.getattr_static(cls, name), FunctionType)
-    return parameters[1:] if has_self else parameters
-
-
-def _constructor_parameters(cls: type) -> tuple[list[Parameter], bool]:
-    """The constructor's named parameters, and whether it takes any other name.
-
-    One that takes `**kwargs` is taken to hand them to its base class.
-    """
-    found = {each.name: each for each in named_parameters(cls)}
-    if not _takes_keywords(cls):
-        return list(found.values()), False
-    for base in [base for base in cls.__mro__[:-1] if "__init__" in vars(base)][1:]:
-        inherited = _method_parameters(base, "__init__")
-        own_sizes = sizes_among(list(found.values())).values()
-        sizes = sizes_among(inherited)
-        is_bare = not found
-        for each in inherited:
-            if each.name in sizes and sizes[each.name] in own_sizes:
-                continue
-            # The subclass may itself supply what its base requires.
-            is_supplied = is_required(each) and not is_bare
-            found.setdefault(each.name, each.replace(default=None) if is_supplied else each)
-        if not _takes_keywords(vars(base)["__init__"]):
-            return list(found.values()), False
-    return list(found.values()), _reads_its_keywords(cls)
-
-
-def _takes_keywords(function: Callable[..., Any]) -> bool:
-    return any(each.kind is Parameter.VAR_KEYWORD for each in all_parameters(function))
-
-
-def _reads_its_keywords(cls: type) -> bool:
-    """False for a constructor that accepts `**kwargs` only to ignore them."""
-    constructor = inspect.unwrap(cls.__init__)  # type: ignore[misc]
-    if not isinstance(constructor, FunctionType):
-        return True
-    names = [each.name for each in all_parameters(constructor) if each.kind is each.VAR_KEYWORD]
-    used = (instruction.argrepr for instruction in dis.get_instructions(constructor))
-    return any(name in words for words in used for name in names)

@@ -5,12 +5,7 @@ from inspect import Parameter
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.simulation.hosted.making import (
-    Sizes,
-    all_parameters,
-    call_by_name,
-    named_parameters,
-)
+from bandit_explorer.simulation.hosted.making import Sizes
 from bandit_explorer.simulation.hosted.parameter_names import (
     Meaning,
     doubt,
@@ -19,6 +14,11 @@ from bandit_explorer.simulation.hosted.parameter_names import (
     part_of_a_pull,
     says_nothing,
     sizes_among,
+)
+from bandit_explorer.simulation.hosted.signatures import (
+    all_parameters,
+    call_by_name,
+    named_parameters,
 )
 
 Meanings = dict[str, Meaning]  # by a parameter's name
@@ -29,12 +29,13 @@ class Methods:
     """Turns an object's methods into functions that take just what the loop has."""
 
     def __init__(self, title: str, sizes: Sizes, round: Callable[[], int]) -> None:
+        """`title` names the class in messages, and `round` gives the round being played."""
         self._title = title
         self._sizes = sizes
         self._round = round
 
-    def asking(self, name: str, method: Callable[..., Any]) -> Callable[[], Any]:
-        """A function of nothing, for `choose` or `indices`."""
+    def without_arguments(self, name: str, method: Callable[..., Any]) -> Callable[[], Any]:
+        """A method such as `choose` or `indices`, as a function that takes no arguments."""
         parameters = named_parameters(method)
         meanings = _circumstances(parameters)
         if unknown := _unfilled(parameters, meanings):
@@ -46,8 +47,10 @@ class Methods:
             return method
         return lambda: call_by_name(method, parameters, self._values(meanings, {}))
 
-    def telling(self, name: str, method: Callable[..., Any]) -> Callable[[int, float], Any]:
-        """A function of the arm and the reward, for `update`."""
+    def with_arm_and_reward(
+        self, name: str, method: Callable[..., Any]
+    ) -> Callable[[int, float], Any]:
+        """The method that learns, as a function that takes the arm and the reward."""
         parameters = named_parameters(method)
         if not parameters and all_parameters(method):  # It takes `*args`.
             return method
@@ -58,9 +61,10 @@ class Methods:
             raise BanditError(f"{self._title}.{name}() {problem}. {remedy}")
         if Meaning.REWARD not in meanings.values():
             raise BanditError(f"{self._title}.{name}() has no parameter for the reward. {remedy}")
-        by_position = [meanings.get(e.name) for e in parameters if e.kind is not e.KEYWORD_ONLY]
+        positional = [each for each in parameters if each.kind is not each.KEYWORD_ONLY]
+        by_position = [meanings.get(each.name) for each in positional]
         if len(meanings) == len(_PULL) and by_position[: len(_PULL)] == _PULL:
-            return method
+            return method  # It already has the usual form, so no round pays for a wrapper.
 
         def tell(arm: int, reward: float) -> None:
             pull = {Meaning.ARM: arm, Meaning.REWARD: reward}
@@ -77,10 +81,14 @@ def _circumstances(parameters: Sequence[Parameter]) -> Meanings:
     """The parameters that are for the round, the number of arms or the horizon."""
     required = [each for each in parameters if is_required(each) and each.name not in ("n", "N")]
     rounds = [each.name for each in parameters if names_the_round(each)]
-    return sizes_among(required) | dict.fromkeys(rounds[:1], Meaning.ROUND)
+    meanings = sizes_among(required)
+    if rounds:
+        meanings[rounds[0]] = Meaning.ROUND
+    return meanings
 
 
 def _meanings_for_update(parameters: Sequence[Parameter]) -> Meanings:
+    """What each parameter of `update` is for. Of two with like names, the likelier one wins."""
     meanings: Meanings = {}
     for each in sorted(parameters, key=lambda each: (not is_required(each), doubt(each))):
         meaning = part_of_a_pull(each)
@@ -89,7 +97,7 @@ def _meanings_for_update(parameters: Sequence[Parameter]) -> Meanings:
     meanings |= _circumstances([each for each in parameters if each.name not in meanings])
     # Names that say nothing take what is left, in the order of `update(arm, reward)`.
     left = [meaning for meaning in _PULL if meaning not in meanings.values()]
-    unnamed = [e.name for e in _unfilled(parameters, meanings) if says_nothing(e)]
+    unnamed = [each.name for each in _unfilled(parameters, meanings) if says_nothing(each)]
     if len(unnamed) == len(left):
         meanings |= dict(zip(unnamed, left, strict=True))
     elif len(unnamed) == 1 and Meaning.REWARD in left:
@@ -98,4 +106,5 @@ def _meanings_for_update(parameters: Sequence[Parameter]) -> Meanings:
 
 
 def _unfilled(parameters: Sequence[Parameter], meanings: Meanings) -> list[Parameter]:
+    """The parameters that need a value and have no meaning."""
     return [each for each in parameters if is_required(each) and each.name not in meanings]

@@ -10,6 +10,8 @@ import numpy as np
 
 
 class Meaning(Enum):
+    """What a run can give to a parameter. The first two are called sizes."""
+
     ARMS = "the number of arms"
     HORIZON = "the horizon"
     ARM = "the arm"
@@ -54,8 +56,10 @@ def sizes_among(parameters: Sequence[Parameter]) -> dict[str, Meaning]:
     """The one parameter that is named for the number of arms, and the one for the horizon."""
     arms = [each for each in parameters if _names_the_arms(each)]
     horizon = [each for each in parameters if _names_the_horizon(each)]
-    if not arms and parameters and parameters[0].name in ("n", "N"):
-        arms = [each for each in parameters[:1] if _may_be_a_size(each)]
+    if not arms and parameters:
+        first = parameters[0]
+        if first.name in ("n", "N") and _may_be_a_size(first):
+            arms = [first]
     sizes = {}
     for named, meaning in ((arms, Meaning.ARMS), (horizon, Meaning.HORIZON)):
         if named:
@@ -70,15 +74,21 @@ def is_tuning(parameter: Parameter) -> bool:
 
 def says_nothing(parameter: Parameter) -> bool:
     """Whether the name of a parameter of `update` leaves open what it is for."""
-    return not (part_of_a_pull(parameter) or any(map(_NOT_GIVEN.fullmatch, _words(parameter))))
+    is_something_else = any(map(_NOT_GIVEN.fullmatch, _words(parameter)))
+    return part_of_a_pull(parameter) is None and not is_something_else
 
 
 def doubt(parameter: Parameter) -> tuple[bool, bool]:
-    """The order among parameters named for one thing. In `(n_arms, k=2)`, k is something else."""
+    """A sort key that puts first the likeliest of several parameters that are named for one thing.
+
+    A plain word beats a short form, and then a required parameter beats an optional one. In
+    `(n_arms, k=2)`, k is something else.
+    """
     return not _PLAIN.search(parameter.name.lower()), not is_required(parameter)
 
 
 def names_the_round(parameter: Parameter) -> bool:
+    """Whether a parameter is for the number of the present round."""
     if not _ROUND.fullmatch(_squeezed(parameter)) or parameter.name == "T":
         return False
     if is_required(parameter):
@@ -123,9 +133,11 @@ def _may_be_a_size(parameter: Parameter) -> bool:
 
 
 def _squeezed(parameter: Parameter) -> str:
+    """The name in lower case, without its underscores."""
     return parameter.name.lower().replace("_", "")
 
 
 def _words(parameter: Parameter) -> list[str]:
+    """The words of a name in snake case or camel case. A name such as `_` is its own word."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", parameter.name)
     return [word for word in spaced.lower().split("_") if word] or [parameter.name]

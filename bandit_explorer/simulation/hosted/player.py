@@ -19,11 +19,12 @@ from bandit_explorer.simulation.hosted.methods import Methods
 from bandit_explorer.simulation.hosted.parameter_names import Meaning
 from bandit_explorer.simulation.hosted.printing import heard_once
 from bandit_explorer.simulation.hosted.randomness import seed_generators
+from bandit_explorer.simulation.hosted.serving import ROUND
+from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 
-Report = Callable[[int], None]  # hears the rounds that are done, and may raise to stop
-Board = MutableSequence[int]  # whose first number is the round that is being played
-Luck = tuple[Environment, int, int]  # what makes a tape
+Board = MutableSequence[int]  # The host shares these numbers with its caller; see `serving`.
+TapeKey = tuple[Environment, int, int]  # An environment, a seed and a run make a `Tape`.
 Choices = NDArray[np.uint8]
 Choose = Callable[[], Any]
 
@@ -32,9 +33,11 @@ _WHOLE_REWARDS = {0.0: 0, 1.0: 1}  # A class may use them as subscripts.
 _LOADING = 2**63  # It sets the seed of a file's own lines apart from that of its run.
 
 
-def choices_of(policy: PythonPolicy, report: Report, board: Board, luck: Luck) -> Choices:
-    with Player(policy, luck, board).started() as player:
-        return player.play(luck[0].horizon, report, player.choose)
+def choices_of(policy: PythonPolicy, report: Report, board: Board, tape_key: TapeKey) -> Choices:
+    """Play one run of a class, and give the arm that it pulled in each round."""
+    environment, _, _ = tape_key
+    with Player(policy, tape_key, board).started() as player:
+        return player.play(environment.horizon, report, player.choose)
 
 
 def arguments_taken(
@@ -51,28 +54,32 @@ def arguments_taken(
 
 
 class Player:
+    """One run of a class. Its `object`, `choose` and `methods` exist once it has `started`."""
+
     object: Any
     choose: Choose
     methods: Methods
     _update: Callable[[int, float], Any]
 
-    def __init__(self, policy: PythonPolicy, luck: Luck, board: Board) -> None:
+    def __init__(self, policy: PythonPolicy, tape_key: TapeKey, board: Board) -> None:
         self._policy = policy
-        self._tape = Tape(*luck)
+        self._tape = Tape(*tape_key)
         self._board = board
         self._maker: Maker | None = None
-        self.arm_count = luck[0].arm_count
+        self.arm_count = self._tape.environment.arm_count
 
     @property
     def round(self) -> int:
-        return self._board[0]
+        """The round that is being played, or 0 before round 1."""
+        return self._board[ROUND]
 
     @round.setter
     def round(self, round: int) -> None:
-        self._board[0] = round
+        self._board[ROUND] = round
 
     @contextmanager
     def started(self) -> Iterator["Player"]:
+        """A block in which the class is loaded and its object made. It leaves no trace."""
         self.round = 0
         with fresh_start(self._policy.code):
             with self.explaining():
@@ -90,11 +97,16 @@ class Player:
         self._maker = Maker(cls, policy)
         self.object = self._maker.make(sizes)
         self.methods = Methods(policy.own_title, sizes, lambda: self.round)
-        self.choose = self.methods.asking(policy.choose, getattr(self.object, policy.choose))
-        self._update = self.methods.telling(policy.update, getattr(self.object, policy.update))
+        choose = getattr(self.object, policy.choose)
+        self.choose = self.methods.without_arguments(policy.choose, choose)
+        update = getattr(self.object, policy.update)
+        self._update = self.methods.with_arm_and_reward(policy.update, update)
 
     def play(self, rounds: int, report: Report, choose: Choose) -> Choices:
-        update, board = self._update, self._board
+        """Play so many rounds from round 1, with `choose` giving each arm, and give those arms."""
+        # The loop is hot, so it works on local names.
+        update = self._update
+        board = self._board
         count = self.arm_count
         pull = self._tape.reader()
         pulls = [0] * count
@@ -102,7 +114,7 @@ class Player:
         for start in range(1, rounds + 1, _ROUNDS_AT_ONCE):
             with self.explaining():
                 for round in range(start, min(start + _ROUNDS_AT_ONCE, rounds + 1)):
-                    board[0] = round
+                    board[ROUND] = round
                     arm = choose()
                     if type(arm) is not int or not 0 <= arm < count:
                         arm = self._as_arm(arm)
@@ -114,9 +126,10 @@ class Player:
         return np.frombuffer(choices, np.uint8)
 
     def _as_arm(self, given: Any) -> int:
+        """The arm for an answer that is not a plain `int` in range, or else a `BadAnswer`."""
         is_whole = isinstance(given, int | np.integer) and not isinstance(given, bool)
-        if is_whole and 0 <= (arm := operator.index(given)) < self.arm_count:
-            return arm
+        if is_whole and 0 <= operator.index(given) < self.arm_count:
+            return operator.index(given)
         name = self._policy.choose
         shown = quoted(given.item() if isinstance(given, np.generic) else given)
         wanted = f"an arm is a whole number from 0 to {self.arm_count - 1}"

@@ -17,11 +17,15 @@ _is_muted = False
 
 
 class _Forwarded(io.TextIOWrapper):
+    """A text stream that drops whatever is written while printing is `muted`."""
+
     def write(self, text: str) -> int:
         return len(text) if _is_muted else super().write(text)
 
 
 class _Sender(io.RawIOBase):
+    """A stand-in for standard error, which hands its text to a function."""
+
     name = "<stderr>"
 
     def __init__(self, send: Callable[[str], None]) -> None:
@@ -47,8 +51,10 @@ def forward_to(send: Callable[[str], None]) -> None:
 
 @contextmanager
 def muted() -> Iterator[None]:
+    """A block in which nothing that is printed is handed over."""
     global _is_muted
-    before, _is_muted = _is_muted, True
+    before = _is_muted
+    _is_muted = True
     try:
         yield
     finally:
@@ -75,6 +81,7 @@ def heard_once(policy: PythonPolicy) -> Iterator[None]:
 
 @lru_cache(maxsize=64)
 def _loading_times(code: object) -> list[float]:
+    """The times of the first two loads of some code. The cache keeps the list, for its caller."""
     return []
 
 

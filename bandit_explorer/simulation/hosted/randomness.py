@@ -45,6 +45,7 @@ class _Clock:
         return self._reading_ns(sys._getframe(1))
 
     def _reading_ns(self, reader: FrameType) -> int:
+        """The time for the code in the frame `reader`. A library is told the true time."""
         if is_installed(reader.f_code.co_filename):
             return _system_time_ns()
         reading = self.next_reading_ns
@@ -61,15 +62,17 @@ def replace_system_entropy() -> None:
     numpy's generators ask `secrets`, which asks `SystemRandom`, which asks `random._urandom`.
     """
     os.urandom = _entropy_bytes
-    time.time, time.time_ns = _clock.time, _clock.time_ns
+    time.time = _clock.time
+    time.time_ns = _clock.time_ns
     vars(random)["_urandom"] = _entropy_bytes
     random.Random.seed = _seed_or_entropy  # type: ignore[method-assign]
     random.seed = random.random.__self__.seed  # type: ignore[attr-defined]
 
 
 def seed_generators(number: int) -> None:
+    """Restart every source of randomness, and the clock, from a number of 64 bits."""
     random.seed(number)
-    np.random.seed(divmod(number, 2**32))
+    np.random.seed(divmod(number, 2**32))  # It takes its seed in words of 32 bits.
     _entropy.seed(f"entropy {number}")
     _clock.restart(number)
 
@@ -91,6 +94,7 @@ def generators_kept() -> Iterator[None]:
 
 
 def _seed_or_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:
+    """The replacement for `Random.seed`, whose signature it keeps."""
     if a is None:
         a = int.from_bytes(_entropy_bytes(_SEED_BYTES))
     _seed_generator(self, a, version)
@@ -104,6 +108,7 @@ def _entropy_bytes(size: int, /) -> bytes:
 
 
 def _is_importing_a_library() -> bool:
+    """Whether the innermost module whose top level is running is an installed one."""
     frame: FrameType | None = sys._getframe()
     while frame:
         if frame.f_code.co_name == "<module>":

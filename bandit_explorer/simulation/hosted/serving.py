@@ -13,8 +13,14 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.processes import environment_variables, set_up_child
 from bandit_explorer.simulation.hosted import printing, randomness
 
-ROUND, LINE, UNWANTED = range(3)  # places on the board
-_LOOK_S = 0.2
+# The board is an array of numbers that the host shares with its caller. These are its positions.
+ROUND = 0  # The host writes the round that is being played.
+LINE = 1  # The host writes the line of the user's file that is running, or 0.
+UNWANTED = 2  # The caller sets this to stop the work.
+
+_LINE_INTERVAL_S = 0.2
+_STDOUT = 1
+_STDERR = 2
 
 
 class Printed(NamedTuple):
@@ -37,6 +43,7 @@ class Surroundings(NamedTuple):
         return cls(os.getcwd(), list(sys.path), variables)  # noqa: PTH109
 
     def adopt(self) -> None:
+        """Make these the surroundings of this process."""
         os.chdir(self.folder)
         sys.path[:] = self.search_path
         if dict(os.environ) != self.variables:
@@ -45,13 +52,18 @@ class Surroundings(NamedTuple):
 
 
 class _Unwanted(Exception):
-    pass
+    """The caller no longer wants the work that is being done."""
 
 
 def serve(pipe: Connection, board: Any) -> None:
+    """Do the work that comes down the pipe until it closes.
+
+    The host first sends True, to say that it is ready. It answers each piece of work with its
+    result or its error, and may send `Printed` text at any time.
+    """
     set_up_child()
     with suppress(OSError):  # A window may have no console.
-        os.dup2(2, 1)  # Nothing that a class writes may land in a CSV.
+        os.dup2(_STDERR, _STDOUT)  # Nothing that a class writes may land in a CSV.
     sending = threading.Lock()  # A class may print from a thread of its own.
     file = ""
 
@@ -66,9 +78,8 @@ def serve(pipe: Connection, board: Any) -> None:
     def note_line() -> None:
         """Keep the line that the class is at on the board, which places an endless loop."""
         while True:
-            time.sleep(_LOOK_S)
-            steps = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0])
-            board[LINE] = next((n for f, n in steps if f.f_code.co_filename == file and n), 0)
+            time.sleep(_LINE_INTERVAL_S)
+            board[LINE] = _running_line(file)
 
     printing.forward_to(lambda text: send(Printed(text)))
     stream = sys.stdout
@@ -88,3 +99,12 @@ def serve(pipe: Connection, board: Any) -> None:
                 answer = error
             stream.flush()
             send(answer)
+
+
+def _running_line(file: str) -> int:
+    """The innermost line of a file that the main thread is running, or 0 if there is none."""
+    innermost = sys._current_frames()[threading.main_thread().ident or 0]
+    for frame, line in traceback.walk_stack(innermost):
+        if frame.f_code.co_filename == file and line:
+            return line
+    return 0

@@ -1,0 +1,116 @@
+"""What a loaded class declares: the parameters of its methods, and which methods call which."""
+
+import dis
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from inspect import Parameter
+from types import FunctionType
+from typing import Any
+
+from bandit_explorer.simulation.hosted.parameter_names import is_required, sizes_among
+
+_COLLECTING = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
+
+
+def named_parameters(function: Callable[..., Any]) -> list[Parameter]:
+    """A function's parameters, less `*args` and `**kwargs`."""
+    return [each for each in all_parameters(function) if each.kind not in _COLLECTING]
+
+
+def all_parameters(function: Callable[..., Any]) -> list[Parameter]:
+    """A function's parameters, with any `*args` and `**kwargs`."""
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except ValueError:  # It is written in C, and does not say.
+        return []
+
+
+def call_by_name(
+    function: Callable[..., Any], parameters: Sequence[Parameter], values: Mapping[str, Any]
+) -> Any:
+    """Call a function with `values` by name, even for `parameters` that go only by position."""
+    by_name = dict(values)
+    only_by_position = [each for each in parameters if each.kind is Parameter.POSITIONAL_ONLY]
+    by_position = [by_name.pop(each.name, each.default) for each in only_by_position]
+    return function(*by_position, **by_name)
+
+
+def method_parameters(cls: type, name: str) -> list[Parameter]:
+    """The named parameters of one of a class's methods, less `self`."""
+    parameters = named_parameters(getattr(cls, name))
+    has_self = isinstance(inspect.getattr_static(cls, name), FunctionType)
+    return parameters[1:] if has_self else parameters
+
+
+def constructor_parameters(cls: type) -> tuple[list[Parameter], bool]:
+    """The constructor's named parameters, and whether it takes any other name.
+
+    One that takes `**kwargs` is taken to hand them to its base class.
+    """
+    found = {each.name: each for each in named_parameters(cls)}
+    if not _takes_keywords(cls):
+        return list(found.values()), False
+    with_constructor = [base for base in cls.__mro__[:-1] if "__init__" in vars(base)]
+    for base in with_constructor[1:]:  # The first has the constructor that was just read.
+        _inherit(found, method_parameters(base, "__init__"))
+        if not _takes_keywords(vars(base)["__init__"]):
+            return list(found.values()), False
+    return list(found.values()), _reads_its_keywords(cls)
+
+
+def _inherit(found: dict[str, Parameter], of_base: Sequence[Parameter]) -> None:
+    """Add a base class's parameters to those that were `found` in its subclasses."""
+    own_sizes = sizes_among(list(found.values())).values()
+    sizes_of_base = sizes_among(of_base)
+    # A subclass with parameters of its own may itself supply what its base requires.
+    may_be_supplied = bool(found)
+    for parameter in of_base:
+        if sizes_of_base.get(parameter.name) in own_sizes:
+            continue  # The subclass takes this size under a name of its own.
+        if may_be_supplied and is_required(parameter):
+            parameter = parameter.replace(default=None)
+        found.setdefault(parameter.name, parameter)
+
+
+def _takes_keywords(function: Callable[..., Any]) -> bool:
+    return any(each.kind is Parameter.VAR_KEYWORD for each in all_parameters(function))
+
+
+def _reads_its_keywords(cls: type) -> bool:
+    """False for a constructor that accepts `**kwargs` only to ignore them."""
+    constructor = inspect.unwrap(cls.__init__)  # type: ignore[misc]
+    if not isinstance(constructor, FunctionType):
+        return True
+    names = [each.name for each in all_parameters(constructor) if each.kind is each.VAR_KEYWORD]
+    used = (instruction.argrepr for instruction in dis.get_instructions(constructor))
+    return any(name in words for words in used for name in names)
+
+
+def uncalled_methods(cls: type, entry_points: Iterable[str]) -> list[str]:
+    """The public methods that do something, and that none of the `entry_points` leads to.
+
+    A method counts as called wherever its name occurs in the code of one that is called.
+    """
+    versions: dict[str, list[FunctionType]] = {}  # The class's own version of a method is first.
+    for base in cls.__mro__:
+        for name, value in vars(base).items():
+            if isinstance(value, FunctionType):
+                versions.setdefault(name, []).append(inspect.unwrap(value))
+    called = set()
+    waiting = list(entry_points)
+    while waiting:
+        name = waiting.pop()
+        if name not in called:
+            called.add(name)
+            for function in versions.get(name, ()):
+                waiting.extend(function.__code__.co_names)
+    return [
+        name
+        for name, (function, *_) in versions.items()
+        if name not in called and not name.startswith("_") and _does_something(function)
+    ]
+
+
+def _does_something(function: FunctionType) -> bool:
+    """False for a method that uses no name, or only says that it is not implemented."""
+    return bool(set(function.__code__.co_names) - {"NotImplementedError", "NotImplemented"})
