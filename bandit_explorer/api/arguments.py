@@ -6,34 +6,48 @@ Numbers and choices are left to the fields that declare them, which name them in
 import inspect
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
-from numbers import Real
 from types import UnionType
 from typing import Any, ParamSpec, TypeVar
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.base.parameters import Flag, Number, Text, listed
-from bandit_explorer.io.tables.limits import MAX_COLUMNS
+from bandit_explorer.base.parameters import Flag, Text
 from bandit_explorer.model.scenario import Scenario
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Check = Callable[[Any], object]  # gives the value to use, or raises a `BanditError`
+Check = Callable[[Any], object]  # It gives the value to use, or raises a `BanditError`.
+Progress = Callable[[float], None]  # It is told the share of the work that is done.
+
+check_flag = Flag("", "").clean
+check_text = Text("", "").clean
 
 
-def path(value: object) -> object:
+def ignore_progress(share: float) -> None:
+    """Stand in for a `progress` that was not given."""
+
+
+def check_path(value: object) -> object:
+    """Accept a text or a path that the system could take for a file's name."""
     name = os.fspath(value) if isinstance(value, os.PathLike) else value
-    with suppress(UnicodeError):
-        if isinstance(name, str) and name and b"\0" not in os.fsencode(name):
-            return value
-    raise BanditError(f"must be a file's name, not {quoted(value)}")
+    if not (isinstance(name, str) and _could_name_a_file(name)):
+        raise BanditError(f"must be a file's name, not {quoted(value)}")
+    return value
+
+
+def _could_name_a_file(name: str) -> bool:
+    try:
+        return name != "" and b"\0" not in os.fsencode(name)
+    except UnicodeError:
+        return False
 
 
 def path_or(kinds: type | UnionType, wanted: str) -> Check:
+    """A check that accepts a path or an instance of `kinds`. `wanted` says so in its error."""
+
     def check(value: object) -> object:
         if isinstance(value, str | os.PathLike):
-            return path(value)
+            return check_path(value)
         if not isinstance(value, kinds):
             raise BanditError(f"must be {wanted}, not {quoted(value)}")
         return value
@@ -41,7 +55,10 @@ def path_or(kinds: type | UnionType, wanted: str) -> Check:
     return check
 
 
-def _scenario(value: object) -> object:
+SCENARIO_OR_FILE = path_or(Scenario, "a Scenario, a file or a built-in name")
+
+
+def _check_scenario(value: object) -> object:
     if not isinstance(value, Scenario):
         is_name = isinstance(value, str | os.PathLike)
         remedy = "; load reads one from a file or a built-in name" if is_name else ""
@@ -49,68 +66,54 @@ def _scenario(value: object) -> object:
     return value
 
 
-def scenario_first(value: object) -> object:
-    """The check of a scenario that is followed by a path."""
+def scenario_before_path(value: object) -> object:
+    """Check a scenario that is followed by a path, so that the two may have been swapped."""
     if isinstance(value, str | os.PathLike):
         raise BanditError(f"must be a Scenario, not {quoted(value)}; the file's name comes second")
-    return _scenario(value)
+    return _check_scenario(value)
 
 
-def _progress(value: Any) -> object:
+def _check_progress(value: Any) -> object:
     if value is False:
         return None
-    if not (callable(value) and _takes_one(value)):
+    if not (callable(value) and _takes_one_argument(value)):
         raise BanditError(f"must be a function of the share done, like print, not {quoted(value)}")
     return value
 
 
-def _takes_one(function: Callable[..., object]) -> bool:
+def _takes_one_argument(function: Callable[..., object]) -> bool:
     try:
-        with suppress(ValueError):  # a built-in function may have no signature
-            inspect.signature(function).bind(0.0)
+        inspect.signature(function).bind(0.0)
+    except ValueError:  # A built-in function may have no signature, and is then trusted.
+        return True
     except TypeError:
         return False
     return True
 
 
-def _column(value: object) -> object:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise BanditError(f"must be a heading, or a number from 1, not {quoted(value)}")
-    return Number("", "", 1, MAX_COLUMNS, whole=True).clean(value)
-
-
-def _win(value: object) -> str:
-    if isinstance(value, Real) and not isinstance(value, bool):
-        Number("", "").clean(value)
-    elif not isinstance(value, str | bool):
-        raise BanditError(f"must be the word that counts as 1, not {quoted(value)}")
-    return str(value)
-
-
-def _executor(value: object) -> object:
+def _check_executor(value: object) -> object:
     if isinstance(value, type) or not callable(getattr(value, "submit", None)):
         raise BanditError(f"must be an executor such as ProcessPoolExecutor(), not {quoted(value)}")
     return value
 
 
-_CHECKS: dict[str, Check] = {
-    "scenario": _scenario,
-    "path": path,
-    "progress": _progress,
-    "executor": _executor,
-    "columns": lambda value: tuple(map(_column, listed(value, "a list of columns"))),
-    "win": _win,
-    **dict.fromkeys(("arm", "reward", "weight", "out_of"), _column),
-    **dict.fromkeys(("allow_code", "beats", "notes", "wide"), Flag("", "").clean),
-    **dict.fromkeys(("vary", "sheet", "decimal", "encoding"), Text("", "").clean),
+_USUAL_CHECKS: dict[str, Check] = {
+    "scenario": _check_scenario,
+    "path": check_path,
+    "progress": _check_progress,
+    "executor": _check_executor,
+    "allow_code": check_flag,
+    "vary": check_text,
 }
 
 
-def checked(**own: Check) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Check each argument by its name, before the call. `own` checks come before the usual ones."""
-    checks = _CHECKS | own
+def checked(**own_checks: Check) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """A decorator that checks each argument by its name, unless it has its default value.
+
+    Args:
+        **own_checks: By an argument's name, a check to use in place of the usual one, if any.
+    """
+    checks = _USUAL_CHECKS | own_checks
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         signature = inspect.signature(function)

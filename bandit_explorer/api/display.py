@@ -20,22 +20,27 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# Debian's name for a library is its file name, lowercased, with the ABI number; but for these.
+# Debian's package for a library is its file's name in lower case, followed by the ABI number.
+# These are the exceptions.
 _IRREGULAR_PACKAGES = {
     "libglib-2.0": "libglib2.0-0",
     "libgthread-2.0": "libglib2.0-0",
 }
+# For each of Qt's platforms on Linux, in order of preference, the variable that names its screen.
+_SCREEN_VARIABLES = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
 
-
-_IN_USE = threading.RLock()  # PySide makes its types on first use, and crashes if two threads do
-_owner: QtThread | None = None
+_QT_LOCK = threading.RLock()  # PySide makes its types on first use, and crashes if two threads do.
+_qt_thread: QtThread | None = None  # It is None while the main thread owns Qt, or none does.
 
 
 def application(*, needs_screen: bool) -> "QApplication":
-    """The process's one QApplication, on a screen if there is one."""
-    global _owner
-    asked_for = os.environ.get("QT_QPA_PLATFORM", "")
-    with _IN_USE:
+    """The process's one QApplication, on a screen if there is one.
+
+    With `needs_screen`, the lack of one is a `BanditError`, unless the user asked for "offscreen".
+    """
+    global _qt_thread
+    requested_platform = os.environ.get("QT_QPA_PLATFORM", "")
+    with _QT_LOCK:
         try:
             from PySide6.QtWidgets import QApplication
         except ImportError as error:
@@ -43,29 +48,31 @@ def application(*, needs_screen: bool) -> "QApplication":
         app = QApplication.instance()
         if not isinstance(app, QApplication):
             if threading.current_thread() is not threading.main_thread():
-                _owner = QtThread()
-            app = on_qt_thread(partial(_start, asked_for))
-            if _owner:
-                atexit.register(_owner.call, app.shutdown)  # which so runs before PySide's own
-    if needs_screen and app.platformName() == "offscreen" and "offscreen" not in asked_for:
-        raise BanditError(_why_no_screen(asked_for))
+                _qt_thread = QtThread()
+            app = on_qt_thread(partial(_start, requested_platform))
+            if _qt_thread:
+                # The last to be registered runs first, so this runs before PySide's own handler.
+                atexit.register(_qt_thread.call, app.shutdown)
+    fell_back = app.platformName() == "offscreen" and "offscreen" not in requested_platform
+    if needs_screen and fell_back:
+        raise BanditError(_why_no_screen(requested_platform))
     return app
 
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    """Have Qt, screen or no screen, to this thread alone."""
-    with _IN_USE:
+    """Start Qt, with or without a screen, and keep other threads from it during the block."""
+    with _QT_LOCK:
         application(needs_screen=False)
         yield
 
 
 def on_qt_thread(work: Callable[[], T]) -> T:
     """Do what only the application's thread may do, such as opening a window."""
-    return _owner.call(work) if _owner else work()
+    return _qt_thread.call(work) if _qt_thread else work()
 
 
-def _start(asked_for: str) -> "QApplication":
+def _start(requested_platform: str) -> "QApplication":
     from PySide6.QtCore import qInstallMessageHandler
 
     from bandit_explorer.widgets.application import Application
@@ -73,9 +80,8 @@ def _start(asked_for: str) -> "QApplication":
     arguments = ["bandit-explorer"]
     if sys.platform == "linux":
         # Qt aborts when no platform starts, so the last in its list is one that always does.
-        found = (("wayland", "WAYLAND_DISPLAY"), ("xcb", "DISPLAY"))
-        screens = [asked_for] if asked_for else [p for p, key in found if os.environ.get(key)]
-        arguments += ["-platform", ";".join([*screens, "offscreen"])]
+        platforms = [*_linux_platforms(requested_platform), "offscreen"]
+        arguments += ["-platform", ";".join(platforms)]
     elif _is_barred_from_the_screen():
         arguments += ["-platform", "offscreen"]
     # Qt blames libxcb-cursor0 for every such failure; `_why_no_screen` finds the real cause.
@@ -85,8 +91,15 @@ def _start(asked_for: str) -> "QApplication":
     return app
 
 
+def _linux_platforms(requested_platform: str) -> list[str]:
+    if requested_platform:
+        return [requested_platform]
+    return [name for name, variable in _SCREEN_VARIABLES.items() if os.environ.get(variable)]
+
+
 def _is_barred_from_the_screen() -> bool:
-    return sys.platform == "darwin" and _owner is not None
+    """Whether Qt is off the main thread on macOS, where only that thread may use the screen."""
+    return sys.platform == "darwin" and _qt_thread is not None
 
 
 def missing_library(error: Exception) -> str:
@@ -95,14 +108,22 @@ def missing_library(error: Exception) -> str:
     if not match:
         return f"Qt cannot be loaded: {error}"
     stem, abi = match.groups()
-    package = _IRREGULAR_PACKAGES.get(stem, f"{stem.lower()}{'-' * stem[-1].isdigit()}{abi}")
     return (
         f"the system library {stem}.so.{abi} is missing; "
-        f"on Debian or Ubuntu, run: sudo apt-get install {package}"
+        f"on Debian or Ubuntu, run: sudo apt-get install {_debian_package(stem, abi)}"
     )
 
 
-def _why_no_screen(asked_for: str) -> str:
+def _debian_package(library: str, abi: str) -> str:
+    if library in _IRREGULAR_PACKAGES:
+        return _IRREGULAR_PACKAGES[library]
+    if library[-1].isdigit():
+        return f"{library.lower()}-{abi}"
+    return f"{library.lower()}{abi}"
+
+
+def _why_no_screen(requested_platform: str) -> str:
+    """The likely reason why Qt fell back to drawing off the screen."""
     from PySide6.QtCore import QLibraryInfo
 
     if _is_barred_from_the_screen():
@@ -114,9 +135,10 @@ def _why_no_screen(asked_for: str) -> str:
     plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
     pattern = "libqxcb.so" if os.environ.get("DISPLAY") else "libqwayland*.so"
     try:
+        # Loading the plugin by hand makes the system name any library that it lacks.
         for plugin in (plugins / "platforms").glob(pattern):
             ctypes.CDLL(str(plugin))
     except OSError as error:
         return missing_library(error)
-    platform = f" with QT_QPA_PLATFORM={asked_for}" if asked_for else ""
+    platform = f" with QT_QPA_PLATFORM={requested_platform}" if requested_platform else ""
     return f"the display {screen} cannot be opened{platform}; {remedy}"

@@ -1,23 +1,20 @@
 """The public functions that draw. Qt is loaded only once their arguments have been checked."""
 
-import os
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple, Unpack
 
-from bandit_explorer.api import display, functions, notices
-from bandit_explorer.api.arguments import checked, path_or
+from bandit_explorer.api import display, experiments, files, notices
+from bandit_explorer.api.arguments import Progress, checked, path_or
+from bandit_explorer.api.choices import FigureChoices
 from bandit_explorer.base.cursor import Phase
-from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.storage import PathLike, check_writable, write_atomically
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.storage import PathLike, check_writable
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.io import figure_numbers, format_limits, round_series
-from bandit_explorer.lessons.lesson import Lesson, Page
-from bandit_explorer.lessons.printing import last_beat, printed
-from bandit_explorer.lessons.words import Words
+from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation import assumptions, figure_request, ignored_choices
+from bandit_explorer.presentation import assumptions, figure_request
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, notice_for, request_for
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_of
@@ -26,110 +23,56 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 
 Drawable = Scenario | Scene | Comparison | SweepResult | PathLike
 
-_SUBJECT = path_or(
+_check_drawable = path_or(
     Scenario | Scene | Comparison | SweepResult,
     "a Scenario, a result of compare or sweep, a file or a built-in name",
 )
 _NOTEBOOK_SIZE = (1280, 720)
-_OF_A_DECK = (
-    "size",
-    "dpi",
-    "text_size",
-    "theme",
-    "notation",
-    "transparent",
-    "title",
-    "legend",
-    "metadata",
-)
 
 
-def _prepare(
-    subject: Drawable,
-    format: str,
-    choices: dict[str, Any],
-    progress: functions.Progress | None,
-    allow_code: bool,
-) -> tuple[Snapshot, FigureSpec, Sequence[int] | None]:
-    base, results = _base(subject, allow_code)
-    needs = {SweepResult: "sweep", Comparison: "comparison"}.get(type(results))
-    usual = {"sweep": "sweep", "comparison": "mean-regret"}.get(needs or "")
-    scene, spec = figure_request.request(base, choices, usual or base.view.layout, format)
-    if CHARTS[scene.view.chart].needs == "sweep" and isinstance(subject, Scenario):
-        functions.with_sweep(subject)  # refuses one that has none
-    environment = scene.scenario.environment
-    rounds = round_series.read(choices["rounds"], environment) if "rounds" in choices else None
-    format_limits.check(format, spec, rounds and len(rounds), environment.arm_count)  # type: ignore[arg-type]
-    if format not in TABLES:
-        display.application(needs_screen=False)  # so that its failure comes before any long work
-    request = request_for(scene.scenario, scene.view)
-    is_given = CHARTS[scene.view.chart].needs == needs
-    snapshot = snapshot_of(scene, progress, {request: results} if request and is_given else None)
-    if spec.view in CHARTS and (notice := notice_for(snapshot)):
-        raise BanditError(notice, "view")
-    notices.warn_of_assumptions(_broken_assumptions(snapshot, spec.view))
-    return snapshot, spec, rounds
-
-
-def _broken_assumptions(snapshot: Snapshot, view: str) -> list[str]:
-    """The sentences on the assumptions that are broken in what a view shows."""
-    snapshot = snapshot.laid_out(view)
-    sentences = []
-    if view not in CHARTS:
-        sentences += assumptions.broken(snapshot.scenario, [each.policy for each in snapshot.pair])
-    if view != "arms":
-        sentences += chart_of(snapshot).broken_assumptions(snapshot)
-    return sentences
-
-
-def _base(subject: Drawable, allow_code: bool) -> tuple[Scene, object]:
-    if isinstance(subject, Comparison | SweepResult):
-        return figure_request.usual_scene(subject.scenario), subject
-    read = (
-        subject
-        if isinstance(subject, Scenario | Scene)
-        else functions.read(subject, allow_code=allow_code)
-    )
-    if not isinstance(read, Scenario | Scene):
-        raise BanditError("is a lesson; save_deck prints it or one of its pages", file=str(subject))
-    return (read if isinstance(read, Scene) else figure_request.usual_scene(read)), None
-
-
-@checked(scenario=_SUBJECT)
+@checked(scenario=_check_drawable)
 def save_figure(
     scenario: Drawable,
     path: PathLike,
     *,
     allow_code: bool = False,
-    progress: functions.Progress | None = None,
-    **choices: Any,
+    progress: Progress | None = None,
+    **choices: Unpack[FigureChoices],
 ) -> None:
-    """Write a figure, an animation or a table, as the suffix says. It needs no display.
+    """Write a figure, an animation or a table. It needs no display.
 
-    It draws a scenario, a result of `compare` or `sweep`, or a file, even an earlier figure.
-    An experiment that the view needs and is not given is run first. The choices are the options of
-    the `export` command; `size` is a pair or a preset's name, and `rounds` text or the rounds.
+    An experiment that the view needs and is not given is run first.
+
+    Args:
+        scenario: A scenario, a result of `compare` or `sweep`, a built-in name, or a file, which
+            may be an earlier figure.
+        path: The file to write. Its suffix gives the format: .png, .svg, .pdf, .gif, .mp4, .csv
+            or .tex.
+        allow_code: Whether the Python policies that a file names may run.
+        progress: A function that is told the share done, and may raise to stop the work.
+        **choices: The options of the `export` command. `FigureChoices` describes each.
     """
-
     format = format_of(path)
     check_writable(path)
-    snapshot, spec, rounds = _prepare(
-        scenario, format, figure_request.given(choices), progress, allow_code
-    )
+    given = figure_request.given(choices)
+    snapshot, spec, rounds = _prepare(scenario, format, given, progress, allow_code=allow_code)
     if format in TABLES:
         figure_numbers.write(snapshot, spec, rounds, path, progress)
         return
-    phase = snapshot.cursor.phase if choices.get("phase") else Phase.DRAW
+    phase = snapshot.cursor.phase if "phase" in given else Phase.DRAW
     with display.drawing():
-        from bandit_explorer.render.export import figure, series
+        from bandit_explorer.render.export import series
+        from bandit_explorer.render.export.figure import FigureContent
 
-        series.write(
-            figure.FigureContent(snapshot, spec.view, phase=phase), spec, rounds, path, progress
-        )
+        series.write(FigureContent(snapshot, spec.view, phase=phase), spec, rounds, path, progress)
 
 
 class Figure:
-    """A drawn figure, as `figure` returns it. Public: `png`, its bytes. A notebook shows it."""
+    """A drawn figure, as `figure` returns it. A notebook shows it.
+
+    Attributes:
+        png: The bytes of its PNG file.
+    """
 
     def __init__(self, png: bytes) -> None:
         self.png = png
@@ -138,100 +81,103 @@ class Figure:
         return self.png
 
 
-@checked(scenario=_SUBJECT)
-def figure(scenario: Drawable, *, allow_code: bool = False, **choices: Any) -> Figure:
-    """Draw one moment as `save_figure` does, but in memory; by default at 1280 × 720."""
+@checked(scenario=_check_drawable)
+def figure(
+    scenario: Drawable, *, allow_code: bool = False, **choices: Unpack[FigureChoices]
+) -> Figure:
+    """Draw one moment as `save_figure` does, but in memory.
+
+    Args:
+        scenario: As for `save_figure`.
+        allow_code: As for `save_figure`.
+        **choices: As for `save_figure`, but without `rounds`. The size is 1280 × 720 by default.
+    """
     given = {"size": _NOTEBOOK_SIZE} | figure_request.given(choices)
     if "rounds" in given:
         raise BanditError("are for save_figure; here, choose one round", "rounds")
-    snapshot, spec, _ = _prepare(scenario, "png", given, None, allow_code)
+    snapshot, spec, _ = _prepare(scenario, "png", given, None, allow_code=allow_code)
     with display.drawing():
-        from bandit_explorer.render.export import encoding, figure
+        from bandit_explorer.render.export import encoding
+        from bandit_explorer.render.export.figure import FigureContent
 
-        return Figure(encoding.encode(figure.FigureContent(snapshot, spec.view), spec, "png"))
+        return Figure(encoding.encode(FigureContent(snapshot, spec.view), spec, "png"))
 
 
-@checked(lesson=path_or(Lesson, "a lesson's file or built-in name"))
-def save_deck(
-    lesson: Lesson | PathLike,
-    path: PathLike,
+def broken_assumptions(snapshot: Snapshot, view: str) -> list[str]:
+    """A sentence for each assumption that is broken in what a view of the snapshot shows."""
+    snapshot = snapshot.laid_out(view)
+    sentences = []
+    if view not in CHARTS:
+        sentences += assumptions.broken(snapshot.scenario, [pane.policy for pane in snapshot.pair])
+    if view != "arms":
+        sentences += chart_of(snapshot).broken_assumptions(snapshot)
+    return sentences
+
+
+class _Prepared(NamedTuple):
+    snapshot: Snapshot
+    spec: FigureSpec
+    rounds: Sequence[int] | None  # It is None for a single moment.
+
+
+def _prepare(
+    subject: Drawable,
+    format: str,
+    choices: dict[str, Any],
+    progress: Progress | None,
     *,
-    page: int | None = None,
-    beats: bool = False,
-    notes: bool = False,
-    allow_code: bool = False,
-    progress: functions.Progress | None = None,
-    **choices: Any,
-) -> None:
-    """Print a lesson, given by its file or its built-in name, as a PDF deck; or one `page` of it.
+    allow_code: bool,
+) -> _Prepared:
+    """Check the choices that were given, and then compute all that the figure shows."""
+    base = _scene_of(subject, allow_code=allow_code)
+    scene, spec = figure_request.request(base, choices, _usual_view(subject, base), format)
+    if CHARTS[scene.view.chart].needs == "sweep" and isinstance(subject, Scenario):
+        experiments.with_sweep(subject, {})  # This refuses a scenario that has no sweep.
 
-    Each page stands as it does after its last beat or, with `beats`, once for every beat. `notes`
-    prints the speaker's notes under it. One page may also be a PNG, an SVG or a CSV.
-    Of the choices of `save_figure`, it takes those of size and style.
-    """
+    environment = scene.scenario.environment
+    rounds = round_series.read(choices["rounds"], environment) if "rounds" in choices else None
+    frames = None if rounds is None else len(rounds)
+    format_limits.check(format, spec, frames, environment.arm_count)
+    if format not in TABLES:
+        display.application(needs_screen=False)  # If Qt cannot start, say so before any long work.
 
-    format = format_of(path)
-    given = figure_request.given(choices)
-    read = lesson if isinstance(lesson, Lesson) else functions.read(lesson, allow_code=allow_code)
-    if others := [key for key in given if key not in _OF_A_DECK]:
-        flag = others[0].replace("_", "-")
-        raise BanditError(f"--{flag} is for a scenario; a lesson's pages set their own")
-    spec = figure_request.form_for(given, "dashboard")
-    if not isinstance(read, Lesson):
-        raise BanditError("is a scenario, not a lesson", file=str(lesson))
-    _check_deck_format(path, page, beats=beats, notes=notes)
-    format_limits.check(format, spec, None, 1)
-    ignored_choices.refuse_for_format(given, format)
-    if page is not None and format in TABLES:
-        _check_page_table(read.page(page), given, format)
-    check_writable(path)
-    read = replace(read, notation=given.get("notation", read.notation))
-    broken: list[str] = []
-
-    def note_assumptions(snapshot: Snapshot, words: Words) -> None:
-        if words.page.has_plot:
-            broken.extend(_broken_assumptions(snapshot, snapshot.view.layout))
-
-    with display.drawing():
-        from bandit_explorer.render.export import deck, encoding
-
-        last = 0 if page is None else last_beat(read.page(page))
-        if page is None or format == "pdf":
-            deck.write_deck(
-                read,
-                spec,
-                path,
-                progress,
-                beats=beats,
-                notes=notes,
-                page=page,
-                watch=note_assumptions,
-            )
-        else:
-            snapshot, words = printed(read, int(page) - 1, last, progress)
-            note_assumptions(snapshot, words)
-            drawn = deck.page_figure(snapshot, words, notes=notes)
-            if format in TABLES:
-                figure_numbers.write(snapshot, replace(spec, view=drawn.view), None, path)
-            else:
-                write_atomically(path, encoding.encode(drawn, spec, format))
-    notices.warn_of_assumptions(broken)
+    request = request_for(scene.scenario, scene.view)
+    if request and _is_result_for(subject, scene.view.chart):
+        snapshot = snapshot_of(scene, progress, {request: subject})
+    else:
+        snapshot = snapshot_of(scene, progress)
+    if spec.view in CHARTS and (notice := notice_for(snapshot)):
+        raise BanditError(notice, "view")
+    notices.warn_of_assumptions(broken_assumptions(snapshot, spec.view))
+    return _Prepared(snapshot, spec, rounds)
 
 
-def _check_deck_format(path: PathLike, page: int | None, *, beats: bool, notes: bool) -> None:
-    format = format_of(path)
-    with inside(file=os.fspath(path)):
-        if beats and format != "pdf":
-            raise BanditError("must end in .pdf to hold every beat")
-        if page is None and format != "pdf":
-            raise BanditError("must end in .pdf for a whole lesson; or choose a page")
-        if notes and format in TABLES:
-            raise BanditError("must be a picture to hold the notes")
+def _scene_of(subject: Drawable, *, allow_code: bool) -> Scene:
+    """The scene that the subject stands for, before any choice is applied."""
+    if isinstance(subject, Scene):
+        return subject
+    if isinstance(subject, Scenario):
+        return figure_request.usual_scene(subject)
+    if isinstance(subject, Comparison | SweepResult):
+        return figure_request.usual_scene(subject.scenario)
+    document = files.read(subject, allow_code=allow_code)
+    if isinstance(document, Lesson):
+        raise BanditError("is a lesson; save_deck prints it or one of its pages", file=str(subject))
+    return _scene_of(document, allow_code=allow_code)
 
 
-def _check_page_table(page: Page, choices: dict[str, Any], format: str) -> None:
-    if not page.has_plot:
-        raise BanditError("has words alone, and so no numbers", "page")
-    scene = page.scene(last_beat(page))
-    spec = FigureSpec(view=scene.view.layout)
-    ignored_choices.refuse_for_scene(choices, scene.view, scene, spec, format)
+def _usual_view(subject: Drawable, scene: Scene) -> str:
+    if isinstance(subject, SweepResult):
+        return "sweep"
+    if isinstance(subject, Comparison):
+        return "mean-regret"
+    return scene.view.layout
+
+
+def _is_result_for(subject: Drawable, chart: str) -> bool:
+    """Whether the subject is the result of the experiment that the chart needs."""
+    if isinstance(subject, SweepResult):
+        return CHARTS[chart].needs == "sweep"
+    if isinstance(subject, Comparison):
+        return CHARTS[chart].needs == "comparison"
+    return False

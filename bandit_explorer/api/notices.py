@@ -2,7 +2,9 @@
 
 import inspect
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+Warn = Callable[[str], None]
 
 
 class AssumptionWarning(UserWarning):
@@ -10,12 +12,16 @@ class AssumptionWarning(UserWarning):
 
 
 def warn(notice: str, category: type[Warning] = UserWarning) -> None:
-    frame, level = inspect.currentframe(), 1
+    """Give a warning, as if from the nearest caller outside this package."""
+    frame = inspect.currentframe()
+    level = 1
     while frame and str(frame.f_globals.get("__name__")).startswith("bandit_explorer."):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(notice, category, stacklevel=level)
 
 
 def warn_of_assumptions(sentences: Iterable[str]) -> None:
+    """Give an `AssumptionWarning` for each different sentence."""
     for sentence in dict.fromkeys(sentences):
         warn(sentence, AssumptionWarning)

@@ -1,10 +1,13 @@
 """Every public name, which the top package hands on."""
 
 from bandit_explorer._version import __version__
-from bandit_explorer.api.figures import Figure, figure, save_deck, save_figure
-from bandit_explorer.api.functions import bounds, check, compare, load, save, show, simulate, sweep
+from bandit_explorer.api.decks import save_deck
+from bandit_explorer.api.experiments import bounds, check, compare, simulate, sweep
+from bandit_explorer.api.figures import Figure, figure, save_figure
+from bandit_explorer.api.files import load, save
 from bandit_explorer.api.notices import AssumptionWarning
 from bandit_explorer.api.tables import import_table
+from bandit_explorer.api.window import show
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.comparison import Comparison

@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 
 class QtThread(threading.Thread):
+    """A thread that starts at once, and does the work that other threads hand to it."""
+
     def __init__(self) -> None:
         super().__init__(name="Qt", daemon=True)
         self._calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
@@ -21,7 +23,8 @@ class QtThread(threading.Thread):
 
     def call(self, work: Callable[[], T]) -> T:
         """Do the work on this thread, and wait for it."""
-        if threading.current_thread() is self or not self.is_alive():  # as it is not after a fork
+        # In a forked child this thread is not alive, and nobody would do the work.
+        if threading.current_thread() is self or not self.is_alive():
             return work()
         future: Future[T] = Future()
         self._calls.put((work, future))

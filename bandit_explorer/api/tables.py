@@ -1,13 +1,21 @@
 """The public function that makes a scenario from a table."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
-from bandit_explorer.api.arguments import checked, path
+from bandit_explorer.api.arguments import (
+    Progress,
+    check_flag,
+    check_path,
+    check_text,
+    checked,
+    ignore_progress,
+)
 from bandit_explorer.api.notices import warn, warn_of_assumptions
 from bandit_explorer.base.errors import BanditError, quoted
-from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.parameters import Number, listed
 from bandit_explorer.io.tables.limits import MAX_COLUMNS
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
@@ -15,29 +23,67 @@ from bandit_explorer.presentation import assumptions
 _COLUMN_NUMBER = Number("", "", 1, MAX_COLUMNS, whole=True)
 
 
-def _one_table(value: object) -> object:
-    return path(value) if isinstance(value, str | os.PathLike) else value
-
-
-def _table(value: object) -> object:
+def _check_tables(value: object) -> object:
     if not isinstance(value, list | tuple):
-        return _one_table(value)
+        return _check_table(value)
     if not value:
         raise BanditError("must have at least one path or DataFrame")
-    return list(map(_one_table, value))
+    return [_check_table(table) for table in value]
 
 
-def _unit(value: object) -> object:
+def _check_table(value: object) -> object:
+    """Check a path. Anything else is checked as it is read."""
+    return check_path(value) if isinstance(value, str | os.PathLike) else value
+
+
+def _check_column(value: object) -> object:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise BanditError(f"must be a heading, or a number from 1, not {quoted(value)}")
+    return _COLUMN_NUMBER.clean(value)
+
+
+def _check_columns(value: object) -> object:
+    return tuple(_check_column(column) for column in listed(value, "a list of columns"))
+
+
+def _check_unit(value: object) -> object:
     return value if isinstance(value, str) else _COLUMN_NUMBER.clean(value)
 
 
-def _word(value: object) -> object:
+def _check_win(value: object) -> str:
+    """The winning word. A number or a truth value stands for its text."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        Number("", "").clean(value)  # This refuses NaN, and numbers that are too large.
+    elif not isinstance(value, str | bool):
+        raise BanditError(f"must be the word that counts as 1, not {quoted(value)}")
+    return str(value)
+
+
+def _check_any_text(value: object) -> object:
+    """Accept text of any length. What it may say is checked where it is used."""
     if not isinstance(value, str):
         raise BanditError(f"must be text, not {quoted(value)}")
     return value
 
 
-@checked(table=_table, unit=_unit, empty=_word, delimiter=_word)
+@checked(
+    table=_check_tables,
+    arm=_check_column,
+    reward=_check_column,
+    weight=_check_column,
+    win=_check_win,
+    out_of=_check_column,
+    wide=check_flag,
+    columns=_check_columns,
+    unit=_check_unit,
+    empty=_check_any_text,
+    sheet=check_text,
+    decimal=check_text,
+    encoding=check_text,
+    delimiter=_check_any_text,
+)
 def import_table(
     table: Any,
     *,
@@ -56,27 +102,60 @@ def import_table(
     decimal: str | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Scenario:
-    """A scenario from a CSV, TSV or Excel file, a DataFrame, a dict of columns, or a list of them.
+    """A scenario in which each arm's true mean is its mean in a table of rewards.
 
-    The keywords are the flags of the `import` command; a column is a heading, or a number from 1.
-    Each arm's true mean is its mean in the table. Whatever is left out or condensed is reported
-    as a `UserWarning`, and so is any assumption of a policy that the arms break.
+    A column is given by its heading, or by its number from 1. What is not given is worked out from
+    the table. Whatever is left out or condensed is reported as a `UserWarning`, and so is any
+    assumption of a policy that the arms break.
+
+    Args:
+        table: A CSV, TSV or Excel file, a DataFrame, a dict of columns, or a list of them.
+        arm: The column that says which arm a row is about.
+        reward: The column of its reward or, with `out_of`, of its successes.
+        weight: The column that says how many observations a row stands for.
+        win: If the reward is a word, the one that counts as 1.
+        out_of: The column of the trials that the successes are out of.
+        wide: Whether each column is an arm.
+        columns: The only columns that are arms, if each column is one.
+        unit: The column that says whom a row is about, so that each counts once; or "row".
+        empty: "skip" leaves out a row with an empty reward, and "zero" counts it as 0.
+        top: Only so many arms are kept, the most observed ones.
+        sheet: The sheet of a workbook. By default it is the first with a table.
+        header: The row of the headings, from 1, or 0 if there is none.
+        decimal: The decimal mark, "point" or "comma", if the numbers leave it open.
+        encoding: The encoding of a text file, such as "cp1250".
+        delimiter: The sign between a text file's cells, such as ";" or "tab".
+        progress: A function that is told the share done, and may raise to stop the work.
     """
+    # These are imported on first use, which keeps the launch short.
     from bandit_explorer.io.tables.importing import import_arms
     from bandit_explorer.io.tables.layout import Layout
     from bandit_explorer.io.tables.opening import Reading
     from bandit_explorer.io.tables.starter import starting_scenario
 
-    tables = table if isinstance(table, list) else [table]
+    is_list = isinstance(table, list)
+    tables = table if is_list else [table]
     reading = Reading(sheet=sheet, header=header, encoding=encoding, delimiter=delimiter)
-    layout = Layout(arm, reward, weight, out_of, win, wide, tuple(columns), unit, empty)
-    report = progress or (lambda share: None)
+    layout = Layout(
+        arm=arm,
+        reward=reward,
+        weight=weight,
+        out_of=out_of,
+        win=win,
+        wide=wide,
+        columns=tuple(columns),
+        unit=unit,
+        empty=empty,
+    )
+    if progress is None:
+        progress = ignore_progress
     try:
-        imported = import_arms(tables, reading, layout, decimal=decimal, top=top, progress=report)
+        imported = import_arms(tables, reading, layout, decimal=decimal, top=top, progress=progress)
     except BanditError as error:
-        if error.field or (error.file and tables is not table):
+        # An error names an argument, or else the one file that was given.
+        if error.field or (error.file and not is_list):
             raise
         raise BanditError(error.problem, "table", error.file) from None
     scenario = starting_scenario(imported.arms, imported.file)

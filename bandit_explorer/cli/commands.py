@@ -10,8 +10,8 @@ from bandit_explorer.cli import actions, flags, import_command
 class Command(NamedTuple):
     summary: str
     add_options: Callable[[flags.Add], None]
-    act: Callable[[argparse.Namespace], int | None]  # may give an exit status
-    takes_file: bool = True
+    act: Callable[[argparse.Namespace], int | None]  # It may give an exit status; None means 0.
+    takes_file: bool = True  # If so, it also takes the options that go with any FILE.
 
 
 COMMANDS = {
@@ -36,6 +36,6 @@ COMMANDS = {
         takes_file=False,
     ),
     "lessons": Command(
-        "list the built-in lessons as CSV", lambda add: None, actions.lessons, False
+        "list the built-in lessons as CSV", lambda add: None, actions.lessons, takes_file=False
     ),
 }

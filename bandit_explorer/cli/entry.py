@@ -7,23 +7,29 @@ from bandit_explorer.cli import signals
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    with _begun():
+    """Run a command or open the window, and give the exit status.
+
+    Args:
+        arguments: The words after the program's name; by default, those of this process.
+    """
+    with _starting():
         from bandit_explorer.cli import program
 
         return program.run(arguments)
 
 
 def main_without_console() -> int:
-    with _begun():
+    """Open the window from a launcher that has no console, and give the exit status."""
+    with _starting():
         from bandit_explorer.cli import program
 
         return program.run_without_console()
 
 
 @contextmanager
-def _begun() -> Iterator[None]:
+def _starting() -> Iterator[None]:
     with signals.ending_at_once():
         import multiprocessing
 
-        multiprocessing.freeze_support()  # a frozen app's children start here, and never return
+        multiprocessing.freeze_support()  # A frozen app's children start here, and never return.
         yield

@@ -16,12 +16,15 @@ from bandit_explorer.presentation.figure_spec import PRESETS, THEMES
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.state import OPTIONS, Option
 
-Add = Callable[..., object]  # a parser's `add_argument`
-LIST_FLAGS = ("--values", "--range", "--worst-gaps")  # whose value may start with a minus sign
-_OF_EVERY_FIGURE = ("policy", "detail", "spread")  # options of each command that draws
+Add = Callable[..., object]  # This is a parser's `add_argument`.
+LIST_FLAGS = ("--values", "--range", "--worst-gaps")  # Their values may start with a minus sign.
+# Each command that draws has these options of the view. Only `export` has the others.
+_OF_EVERY_FIGURE = ("policy", "detail", "spread")
 
 
-def _typed(read: Callable[[str], Any]) -> Callable[[str], Any]:
+def _argument_type(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    """The function as a `type` for argparse, which then puts the flag before its message."""
+
     def convert(text: str) -> Any:
         try:
             return read(text)
@@ -31,30 +34,42 @@ def _typed(read: Callable[[str], Any]) -> Callable[[str], Any]:
     return convert
 
 
-@_typed
+_number = _argument_type(parse_number)
+
+
+@_argument_type
 def whole_number(text: str) -> float:
     return parse_number(text, whole=True)
 
 
-@_typed
-def _list(text: str) -> list[float]:
+@_argument_type
+def _number_list(text: str) -> list[float]:
     return [parse_number(word) for word in re.split(r"\s*,\s*|\s+", text.strip(", "))]
 
 
-@_typed
-def _range(text: str) -> dict[str, Any]:
+@_argument_type
+def _sweep_range(text: str) -> dict[str, Any]:
+    """The fields of a `Sweep` that text such as 0:1:21 or 100:10000:5:log stands for."""
     words = text.split(":")
-    spacing = words.pop().strip() if len(words) == 4 else "linear"
-    if len(words) != 3:
+    if len(words) == 3:
+        words.append("linear")
+    if len(words) != 4:
         raise BanditError(f"write it like 0:1:21 or 100:10000:5:log, not {quoted(text)}")
-    numbers = zip(("start", "stop", "points"), map(parse_number, words), strict=True)
-    return {"spacing": spacing, **dict(numbers)}
+    start, stop, points, spacing = words
+    return {
+        "spacing": spacing.strip(),
+        "start": parse_number(start),
+        "stop": parse_number(stop),
+        "points": parse_number(points),
+    }
 
 
-@_typed
-def _size(text: str) -> tuple[int, int] | str:
-    if text.strip().lower() in PRESETS:
-        return text.strip().lower()
+@_argument_type
+def _figure_size(text: str) -> tuple[int, int] | str:
+    """A preset's name, or a width and a height."""
+    name = text.strip().lower()
+    if name in PRESETS:
+        return name
     match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
     if not match:
         raise BanditError(f"write it like 1920x1080, or {', '.join(PRESETS)}; not {quoted(text)}")
@@ -62,26 +77,40 @@ def _size(text: str) -> tuple[int, int] | str:
 
 
 def _view_option(add: Add, option: Option) -> None:
-    declared = option.parameter
-    how: dict[str, Any] = {"type": int, "metavar": "N"}
-    if isinstance(declared, Flag):
-        how = {"action": argparse.BooleanOptionalAction}
-    elif isinstance(declared, Choice):
-        how = {"choices": declared.options}
-    elif isinstance(declared, Number) and not declared.whole:
-        how = {"type": _typed(parse_number), "metavar": "X"}
-    words = declared.help[:1].lower() + declared.help[1:].rstrip(".")
-    add(f"--{option.flag.replace('_', '-')}", help=words, **how)
+    """Add the flag of an option that the view state declares."""
+    parameter = option.parameter
+    flag = f"--{option.flag.replace('_', '-')}"
+    # The declared help is a sentence, and argparse's are phrases.
+    about = parameter.help[:1].lower() + parameter.help[1:].rstrip(".")
+    if isinstance(parameter, Flag):
+        add(flag, help=about, action=argparse.BooleanOptionalAction)
+    elif isinstance(parameter, Choice):
+        add(flag, help=about, choices=parameter.options)
+    elif isinstance(parameter, Number) and not parameter.whole:
+        add(flag, help=about, type=_number, metavar="X")
+    else:
+        add(flag, help=about, type=int, metavar="N")
 
 
 def _figure_options(add: Add, views: list[str], *, required: bool = False) -> None:
-    """Add a figure's options. None has a default, so a figure given as FILE keeps what it had."""
+    """Add a figure's options. They have no defaults, so a figure given as FILE keeps what it had.
+
+    Args:
+        add: The parser's `add_argument`.
+        views: The views that the command can draw, with the usual one first.
+        required: Whether -o must be given.
+    """
     what = "a .png, .svg or .pdf figure; a .gif or .mp4; or numbers as .csv or .tex"
     add("-o", "--output", required=required, metavar="OUT", help=what)
     add("--view", choices=views, help=f"default: {views[0]}")
-    add("--size", type=_size, metavar="WxH", help=f"default: 1920x1080; or {', '.join(PRESETS)}")
+    add(
+        "--size",
+        type=_figure_size,
+        metavar="WxH",
+        help=f"default: 1920x1080; or {', '.join(PRESETS)}",
+    )
     add("--dpi", type=int, metavar="N", help="pixels to the inch (default 96, or the preset's)")
-    add("--text-size", type=_typed(parse_number), metavar="X", help="from 0.5 to 1.5 (default 1)")
+    add("--text-size", type=_number, metavar="X", help="from 0.5 to 1.5 (default 1)")
     add("--theme", choices=THEMES, help="default: light, on white")
     add("--transparent", action="store_const", const=True, help="no background")
     for part in ("title", "legend"):
@@ -104,14 +133,15 @@ def export_options(add: Add) -> None:
     add("--answers", action="store_const", const=True, help="that exercise's answer key")
     add("--beats", action="store_true", help="print a lesson's page once for every beat")
     add("--notes", action="store_true", help="print a lesson's notes under each page")
-    add("--fps", type=_typed(parse_number), metavar="X", help="of a GIF or MP4 (default 5)")
+    add("--fps", type=_number, metavar="X", help="of a GIF or MP4 (default 5)")
     for name, option in OPTIONS.items():
         if option.flag and name not in _OF_EVERY_FIGURE:
             _view_option(add, option)
 
 
-def _experiment_options(add: Add, needs: str, runs: str) -> None:
-    add("--runs", type=whole_number, metavar="R", help=f"default: the file's, else {runs}")
+def _experiment_options(add: Add, needs: str, usual_runs: str) -> None:
+    """Add the options of an experiment, and of a figure of any chart that `needs` it."""
+    add("--runs", type=whole_number, metavar="R", help=f"default: the file's, else {usual_runs}")
     add("--workers", type=int, metavar="W", help="processes for a long one (default: one a core)")
     _figure_options(add, charts_needing(needs))
 
@@ -126,9 +156,9 @@ def compare_options(add: Add) -> None:
 
 def sweep_options(add: Add) -> None:
     add("--vary", metavar="PATH", help="horizon, gap, own, or one like arms.1.p, policies.2.c")
-    add("--values", type=_list, metavar="A,B,...", help="the values to try")
-    add("--range", type=_range, metavar="A:B:N[:log]", help="or: N values from A to B")
-    add("--worst-gaps", type=_list, metavar="A,B,...", help="report the worst of these gaps")
+    add("--values", type=_number_list, metavar="A,B,...", help="the values to try")
+    add("--range", type=_sweep_range, metavar="A:B:N[:log]", help="or: N values from A to B")
+    add("--worst-gaps", type=_number_list, metavar="A,B,...", help="report the worst of these gaps")
     _experiment_options(add, "sweep", "200")
 
 

@@ -4,7 +4,8 @@ import argparse
 import os
 from dataclasses import fields
 
-from bandit_explorer.api import functions, notices
+from bandit_explorer.api import files, notices
+from bandit_explorer.api.arguments import ignore_progress
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.flags import Add, whole_number
@@ -38,6 +39,8 @@ def import_options(add: Add) -> None:
 
 
 def import_table(options: argparse.Namespace) -> None:
+    """Print the arms that the tables give, and save their scenario if -o names a file."""
+    # These are imported on first use, which keeps the launch short.
     from bandit_explorer.io.tables.importing import import_arms
     from bandit_explorer.io.tables.layout import Layout
     from bandit_explorer.io.tables.opening import Reading
@@ -49,32 +52,33 @@ def import_table(options: argparse.Namespace) -> None:
     layout = Layout(**{field.name: getattr(options, field.name) for field in fields(Layout)})
     reading = Reading(**{field.name: getattr(options, field.name) for field in fields(Reading)})
     try:
-        with progress_bar() as bar:
-            found = import_arms(
+        with progress_bar() as progress:
+            imported = import_arms(
                 options.table,
                 reading,
                 layout,
                 decimal=options.decimal,
                 top=options.top,
                 flags=True,
-                progress=bar or (lambda share: None),
+                progress=ignore_progress if progress is None else progress,
             )
     except BanditError as error:
+        # An error about one of the options names it as a flag.
         flag = f"--{error.field.replace('_', '-')}" if error.field in options else error.field
         raise BanditError(error.problem, flag, error.file) from None
-    scenario = starting_scenario(found.arms, found.file)
+    scenario = starting_scenario(imported.arms, imported.file)
     if options.output is not None:
-        functions.save(scenario, options.output)
-    for notice in found.notices:
+        files.save(scenario, options.output)
+    for notice in imported.notices:
         tell(notice)
     notices.warn_of_assumptions(assumptions.broken(scenario))
-    arms = zip(found.arms, found.observations, strict=True)
+    arms = zip(imported.arms, imported.observations, strict=True)
     rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
     print_rows([["arm", "kind", "observations", "mean"], *rows])
 
 
 def _check_output(output: str, inputs: list[str]) -> None:
-    """Refuse before the long work. A table may be the only copy of its data."""
+    """Check the output before the long work. A table is never replaced, as it may have no copy."""
     if is_table(output) or os.path.realpath(output) in map(os.path.realpath, inputs):
         raise BanditError("is the name of a table; write the scenario as .toml", file=output)
     check_writable(output)

@@ -9,13 +9,16 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TextIO
 
-from bandit_explorer.api import functions
+from bandit_explorer.api.arguments import Progress
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.presentation.view import tables
 
+_BAR_DELAY_S = 0.4
+_ALMOST_DONE = 0.9999  # The bar stops here, so that rounding never takes it past its total.
+
 
 @contextmanager
-def progress_bar() -> Iterator[functions.Progress | None]:
+def progress_bar() -> Iterator[Progress | None]:
     """A progress bar, on a terminal only, and only once the wait is long enough to notice."""
     if not sys.stderr.isatty():
         yield None
@@ -23,29 +26,36 @@ def progress_bar() -> Iterator[functions.Progress | None]:
     from tqdm import tqdm
 
     shape = "{percentage:3.0f}% {bar} {elapsed} gone, {remaining} to go"
-    with tqdm(total=1.0, bar_format=shape, delay=0.4, leave=False, miniters=0, smoothing=0) as bar:
+    with tqdm(
+        total=1.0, bar_format=shape, delay=_BAR_DELAY_S, leave=False, miniters=0, smoothing=0
+    ) as bar:
 
         def advance(share: float) -> None:
-            bar.update(min(share, 0.9999) - bar.n)
+            bar.update(min(share, _ALMOST_DONE) - bar.n)
 
         yield advance
 
 
 def print_rows(rows: Iterable[tables.Row]) -> None:
-    _output(partial(tables.write_csv, rows))
+    """Write rows on standard output as CSV."""
+    _write_to_stdout(partial(tables.write_csv, rows))
 
 
 def print_text(text: str) -> None:
-    _output(lambda stream: stream.write(text))
+    """Write text on standard output as it is, and flush that."""
+    _write_to_stdout(lambda stream: stream.write(text))
 
 
 def tell(message: str) -> None:
     """Write a line on standard error, if anybody reads it."""
     with suppress(OSError):
-        _write(sys.stderr, lambda stream: print(" ".join(message.splitlines()), file=stream))
+        _write_and_flush(
+            sys.stderr, lambda stream: print(" ".join(message.splitlines()), file=stream)
+        )
 
 
 def warn(notice: str) -> None:
+    """Write a warning on standard error."""
     tell(f"warning: {notice}")
 
 
@@ -64,11 +74,12 @@ def warnings_as_lines() -> Iterator[None]:
         yield
 
 
-def _output(write: Callable[[TextIO], object]) -> None:
+def _write_to_stdout(write: Callable[[TextIO], object]) -> None:
+    """Call `write` with standard output. A reader that has gone is no error."""
     if sys.stdout is None:
         raise BanditError("the output cannot be written: standard output is closed")
     try:
-        _write(sys.stdout, write)
+        _write_and_flush(sys.stdout, write)
     except OSError as error:
         # A reader such as `head` has had enough. Windows calls that an invalid argument.
         is_closed = sys.platform == "win32" and error.errno == errno.EINVAL
@@ -76,7 +87,7 @@ def _output(write: Callable[[TextIO], object]) -> None:
             raise BanditError(f"the output cannot be written: {error.strerror}") from None
 
 
-def _write(stream: TextIO, write: Callable[[TextIO], object]) -> None:
+def _write_and_flush(stream: TextIO, write: Callable[[TextIO], object]) -> None:
     try:
         write(stream)
         stream.flush()

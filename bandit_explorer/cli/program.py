@@ -2,43 +2,48 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from typing import NoReturn
 
 from bandit_explorer._version import __version__
-from bandit_explorer.api import display, functions
+from bandit_explorer.api import display, window
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.streams import prepare_streams
 from bandit_explorer.cli import signals
-from bandit_explorer.cli.actions import amended
+from bandit_explorer.cli.actions import with_file_options
 from bandit_explorer.cli.class_options import class_options
 from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.cli.flags import LIST_FLAGS, file_options
 from bandit_explorer.cli.output import print_text, tell, warn, warnings_as_lines
 from bandit_explorer.io import library
+from bandit_explorer.io.document_scenarios import Document
 from bandit_explorer.model.scenario import example
 from bandit_explorer.simulation.isolation import isolated
 
 PROGRAM = "bandit-explorer"
-_FILE = "a scenario or lesson (TOML), a figure that the app saved, or a built-in name"
+_FILE_HELP = "a scenario or lesson (TOML), a figure that the app saved, or a built-in name"
+_FAILURE = 2  # This is the exit status after a refusal, as it is in argparse.
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser whose errors are one line, like all the others."""
+
     def error(self, message: str) -> NoReturn:
         raise BanditError(f"{message}; see {self.prog} --help")
 
     def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
         if sys.stdout:
-            print_text("")  # flushes the help, whose reader may have gone
+            print_text("")  # This flushes the help, whose reader may have gone.
         super().exit(status, message)
 
 
 def run(arguments: Sequence[str] | None) -> int:
+    """Run the command that the arguments name, or else open the window; give the exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     is_command = bool(words) and words[0] in COMMANDS
-    if not is_command and sys.stdout is None and sys.stderr is None:  # as under pythonw
+    has_console = sys.stdout is not None or sys.stderr is not None  # There is none under pythonw.
+    if not is_command and not has_console:
         return run_without_console(words)
     prepare_streams()
     try:
@@ -47,12 +52,12 @@ def run(arguments: Sequence[str] | None) -> int:
         _open_window(words)
     except BanditError as error:
         tell(f"{PROGRAM}: {error}")
-        return 2
+        return _FAILURE
     except MemoryError:
         tell(f"{PROGRAM}: out of memory; use a shorter horizon or figure")
-        return 2
+        return _FAILURE
     except KeyboardInterrupt as interruption:
-        return interruption.status if isinstance(interruption, signals.Stopped) else 130
+        return signals.exit_status(interruption)
     return 0
 
 
@@ -68,50 +73,68 @@ def run_without_console(words: list[str] | None = None) -> int:
             from bandit_explorer.widgets import messages
 
             messages.complain(None, "The file was not opened.", error)
-        return 2
+        return _FAILURE
     return 0
 
 
 def _open_window(words: list[str]) -> None:
+    if _starts_like_a_command(words):
+        raise BanditError(f"unknown command {quoted(words[0])}; {suggestion(words[0], COMMANDS)}")
+    options = _window_parser().parse_args(words)
+    if options.file is None:
+        document: Document = example()
+    else:
+        document = window.read_for_window(options.file, allow_code=options.allow_code, warn=warn)
+    window.open_window(with_file_options(document, options), options.file)
+
+
+def _starts_like_a_command(words: list[str]) -> bool:
+    """Whether a plain word is followed by more, and is not a built-in's name before its options."""
+    if len(words) < 2 or not words[0].isalpha():
+        return False
+    return not (library.is_built_in(words[0]) and words[1].startswith("--"))
+
+
+def _window_parser() -> _Parser:
+    summaries = [f"  {name:<10}  {command.summary}" for name, command in COMMANDS.items()]
     parser = _Parser(
         prog=PROGRAM,
         usage="%(prog)s [FILE]\n       %(prog)s COMMAND FILE [options]",
         description="Step through the upper confidence bound algorithm in a window.",
-        epilog="commands (each has its own --help):\n"
-        + "\n".join(f"  {name:<10}  {command.summary}" for name, command in COMMANDS.items()),
+        epilog="\n".join(["commands (each has its own --help):", *summaries]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help=f"{_FILE}; or a table of rewards")
+    about = f"{_FILE_HELP}; or a table of rewards"
+    parser.add_argument("file", nargs="?", metavar="FILE", help=about)
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     file_options(parser.add_argument)
     class_options(parser.add_argument)
-    if (
-        len(words) > 1
-        and words[0].isalpha()
-        and not (library.is_built_in(words[0]) and words[1].startswith("--"))
-    ):
-        raise BanditError(f"unknown command {quoted(words[0])}; {suggestion(words[0], COMMANDS)}")
-    options = parser.parse_args(words)
-    file, read = options.file, partial(functions.read_for_window, warn=warn)
-    document = example() if file is None else read(file, allow_code=options.allow_code)
-    functions.open_window(amended(document, options), file)
+    return parser
 
 
 def _run_command(name: str, words: list[str]) -> int:
     command = COMMANDS[name]
     parser = _Parser(prog=f"{PROGRAM} {name}", description=command.summary, allow_abbrev=False)
     if command.takes_file:
-        parser.add_argument("file", metavar="FILE", help=_FILE)
+        parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
         parser.add_argument("--page", type=int, metavar="N", help="the page, if FILE is a lesson")
         file_options(parser.add_argument)
         class_options(parser.add_argument)
     command.add_options(parser.add_argument)
     with signals.unwinding(), isolated(), warnings_as_lines():
-        return command.act(parser.parse_args(list(_joined(iter(words))))) or 0
+        status = command.act(parser.parse_args(_with_lists_joined(words)))
+    return 0 if status is None else status
 
 
-def _joined(words: Iterator[str]) -> Iterator[str]:
+def _with_lists_joined(words: list[str]) -> list[str]:
     """The words, with each list flag joined to its value: argparse takes `-1,0,1` for a flag."""
-    for word in words:
-        yield f"{word}={next(words, '')}" if word in LIST_FLAGS else word
+    joined = []
+    remaining = iter(words)
+    for word in remaining:
+        if word in LIST_FLAGS:
+            value = next(remaining, "")
+            joined.append(f"{word}={value}")
+        else:
+            joined.append(word)
+    return joined

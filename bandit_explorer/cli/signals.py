@@ -9,19 +9,35 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import FrameType
 
-_ENDINGS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
-_RETRY_S = 0.02
-_TIDYING_S = 5.0  # for so long, code that is handling an exception is left in peace
+# Each system has only some of these.
+_ENDING_SIGNALS = [
+    each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+]
+_SHELL_STATUS_BASE = 128  # A shell reports a signal as this plus the signal's number.
+_REPEAT_INTERVAL_S = 0.02
+_CLEANUP_GRACE_S = 5.0  # For so long, code that is handling an exception is not interrupted.
 
 # An exception inside these modules leaves a module, one of Qt's types or a child half made.
-_DELICATE = ("importlib._bootstrap", "enum", "shibokensupport", "bandit_explorer.base.processes")
+_UNINTERRUPTIBLE_MODULES = (
+    "importlib._bootstrap",
+    "enum",
+    "shibokensupport",
+    "bandit_explorer.base.processes",
+)
 
 
 class Stopped(KeyboardInterrupt):
     """A signal asked the program to end. `status` is what a shell reports for that signal."""
 
     def __init__(self, number: int) -> None:
-        self.status = 128 + number
+        self.status = _SHELL_STATUS_BASE + number
+
+
+def exit_status(interruption: KeyboardInterrupt) -> int:
+    """The status with which the program ends after an interruption."""
+    if isinstance(interruption, Stopped):
+        return interruption.status
+    return _SHELL_STATUS_BASE + signal.SIGINT
 
 
 def ending_at_once() -> AbstractContextManager[None]:
@@ -36,38 +52,60 @@ def unwinding() -> Iterator[None]:
     A library may swallow that exception or raise another, so the signal is repeated until the
     block is left, and whatever leaves it then is `Stopped`.
     """
-    callers, handled = set(_stack(sys._getframe())), sys.exception()
-    received, is_over, peace_until = 0, False, 0.0
-    report_ignored = sys.unraisablehook
-
-    def repeat() -> None:
-        while not is_over:
-            _thread.interrupt_main(signal.Signals(received))
-            time.sleep(_RETRY_S)
-
-    def stop(number: int, frame: FrameType | None) -> None:
-        nonlocal received, peace_until
-        if not received:
-            received, peace_until = number, time.monotonic() + _TIDYING_S
-            sys.unraisablehook = lambda ignored: None
-            _thread.start_new_thread(repeat, ())  # `threading` takes locks, which may be held
-        if is_over or (sys.exception() is not handled and time.monotonic() < peace_until):
-            return
-        modules = (str(f.f_globals.get("__name__")) for f in _stack(frame) if f not in callers)
-        if not any(module.startswith(_DELICATE) for module in modules):
-            peace_until = time.monotonic() + _TIDYING_S
-            raise Stopped(received)
-
-    with _handling(_ENDINGS, stop):
+    stopper = _Stopper()
+    usual_hook = sys.unraisablehook
+    with _handling(_ENDING_SIGNALS, stopper.on_signal):
         try:
             yield
         finally:
-            is_over, sys.unraisablehook = True, report_ignored
-            if received:
-                raise Stopped(received) from None
+            stopper.is_block_over = True
+            sys.unraisablehook = usual_hook
+            if stopper.first_signal is not None:
+                raise Stopped(stopper.first_signal) from None
+
+
+class _Stopper:
+    """The signal handler of one `unwinding` block."""
+
+    def __init__(self) -> None:
+        self.first_signal: int | None = None
+        self.is_block_over = False
+        self._grace_ends = 0.0
+        # The frames and the exception that were there before the block are no reason to wait.
+        self._outer_frames = set(_stack(sys._getframe()))
+        self._outer_exception = sys.exception()
+
+    def on_signal(self, number: int, frame: FrameType | None) -> None:
+        """Raise `Stopped` if that is safe now. If it is not, the signal will soon come again."""
+        if self.first_signal is None:
+            self._grace_ends = time.monotonic() + _CLEANUP_GRACE_S
+            self.first_signal = number
+            # Python would print a `Stopped` that is raised inside a finaliser.
+            sys.unraisablehook = lambda ignored: None
+            # `threading` takes locks, which the interrupted code may hold.
+            _thread.start_new_thread(self._repeat, (number,))
+        if self.is_block_over or self._is_cleaning_up() or self._is_uninterruptible(frame):
+            return
+        self._grace_ends = time.monotonic() + _CLEANUP_GRACE_S
+        raise Stopped(self.first_signal)
+
+    def _repeat(self, number: int) -> None:
+        while not self.is_block_over:
+            _thread.interrupt_main(signal.Signals(number))
+            time.sleep(_REPEAT_INTERVAL_S)
+
+    def _is_cleaning_up(self) -> bool:
+        is_handling_an_exception = sys.exception() is not self._outer_exception
+        return is_handling_an_exception and time.monotonic() < self._grace_ends
+
+    def _is_uninterruptible(self, innermost: FrameType | None) -> bool:
+        frames = [frame for frame in _stack(innermost) if frame not in self._outer_frames]
+        modules = [str(frame.f_globals.get("__name__")) for frame in frames]
+        return any(module.startswith(_UNINTERRUPTIBLE_MODULES) for module in modules)
 
 
 def _stack(frame: FrameType | None) -> Iterator[FrameType]:
+    """The frame, its caller, and so on outwards."""
     while frame:
         yield frame
         frame = frame.f_back
@@ -78,10 +116,12 @@ def _handling(
     numbers: Iterable[signal.Signals],
     handler: Callable[[int, FrameType | None], None] | signal.Handlers,
 ) -> Iterator[None]:
+    """Give the signals to the handler during the block. Only the main thread can do that."""
     with ExitStack() as cleanup:
         if threading.current_thread() is threading.main_thread():
             for number in numbers:
-                # One that is ignored, as under nohup or in a background job, stays so.
+                # A signal that is ignored, as under nohup or in a background job, stays so.
                 if signal.getsignal(number) not in (signal.SIG_IGN, None):
-                    cleanup.callback(signal.signal, number, signal.signal(number, handler))
+                    earlier_handler = signal.signal(number, handler)
+                    cleanup.callback(signal.signal, number, earlier_handler)
         yield

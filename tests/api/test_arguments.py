@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.api import functions
+from bandit_explorer.api import window
+from bandit_explorer.api.choices import FigureChoices, StyleChoices
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.presentation.figure_request import CHOICES
@@ -98,7 +99,7 @@ def names(error, key, value):
 @pytest.mark.parametrize("name", CALLS)
 def test_every_argument_works_or_is_named(name, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(functions, "open_window", lambda document, path: hash(document))
+    monkeypatch.setattr(window, "open_window", lambda document, path: hash(document))
     Path("lesson.toml").write_text(LESSON)
     Path("table.csv").write_text("arm,reward\na,1\nb,0\na,0\nb,1\n")
     call, good, faults = CALLS[name], GOOD.get(name, {}), []
@@ -132,6 +133,18 @@ def test_every_argument_works_or_is_named(name, tmp_path, monkeypatch, qapp):
 def test_a_likely_slip_gets_its_remedy(call, message):
     with pytest.raises(be.BanditError, match=message):
         call()
+
+
+def test_the_typed_keywords_are_the_choices_that_a_figure_takes():
+    assert FigureChoices.__optional_keys__ == CHOICES
+    described = re.findall(r"(?m)^ +(\w+): ", StyleChoices.__doc__ + FigureChoices.__doc__)
+    assert described == list(FigureChoices.__annotations__)
+
+
+@pytest.mark.parametrize("name", [name for name in CALLS if inspect.isfunction(CALLS[name])])
+def test_a_public_function_describes_each_of_its_arguments(name):
+    described = re.findall(r"(?m)^    \**(\w+): ", inspect.getdoc(CALLS[name]))
+    assert described == list(inspect.signature(CALLS[name]).parameters)
 
 
 def test_a_call_of_the_wrong_shape_is_still_a_type_error():

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from bandit_explorer import Ucb1, __version__, load, save
-from bandit_explorer.api import functions
+from bandit_explorer.api import window
 from bandit_explorer.cli import main, output
 from tests.oracles import plain
 from tests.support.samples import COURSE_EXAMPLE, alone, coins
@@ -147,7 +147,7 @@ def test_an_interruption_gives_a_status(monkeypatch, error, status):
     def open_window(document, file):
         raise error
 
-    monkeypatch.setattr(functions, "open_window", open_window)
+    monkeypatch.setattr(window, "open_window", open_window)
     assert main([]) == status
 
 
