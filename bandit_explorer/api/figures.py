@@ -16,6 +16,7 @@ from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions, figure_request
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, notice_for, request_for
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_of
 from bandit_explorer.presentation.view.scene import Scene
@@ -131,7 +132,7 @@ def _prepare(
     """Check the choices that were given, and then compute all that the figure shows."""
     base = _scene_of(subject, allow_code=allow_code)
     scene, spec = figure_request.request(base, choices, _usual_view(subject, base), format)
-    if CHARTS[scene.view.chart].needs == "sweep" and isinstance(subject, Scenario):
+    if CHARTS[scene.view.chart].needs is ChartData.SWEEP and isinstance(subject, Scenario):
         experiments.with_sweep(subject, {})  # This refuses a scenario that has no sweep.
 
     environment = scene.scenario.environment
@@ -177,7 +178,7 @@ def _usual_view(subject: Drawable, scene: Scene) -> str:
 def _is_result_for(subject: Drawable, chart: str) -> bool:
     """Whether the subject is the result of the experiment that the chart needs."""
     if isinstance(subject, SweepResult):
-        return CHARTS[chart].needs == "sweep"
+        return CHARTS[chart].needs is ChartData.SWEEP
     if isinstance(subject, Comparison):
-        return CHARTS[chart].needs == "comparison"
+        return CHARTS[chart].needs is ChartData.COMPARISON
     return False

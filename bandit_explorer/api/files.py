@@ -68,7 +68,7 @@ def scenario_of(document: Document, path: PathLike, page: int | None) -> Scenari
 
 
 def is_a_table_file(path: PathLike) -> bool:
-    """Whether there is such a file, and its suffix is that of a table of rewards."""
+    """Whether there is such a file, and it is a table of rewards by its name."""
     try:
         return Path(path).is_file() and is_table(path)
     except OSError as error:  # The name may be too long, or a folder may be closed to this user.

@@ -12,6 +12,7 @@ from bandit_explorer.base.typed_numbers import parse_number
 from bandit_explorer.experiments.check import USUAL_RUNS
 from bandit_explorer.model.scenario import REGRET
 from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import PRESETS, THEMES
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.state import OPTIONS, Option
@@ -139,7 +140,7 @@ def export_options(add: Add) -> None:
             _view_option(add, option)
 
 
-def _experiment_options(add: Add, needs: str, usual_runs: str) -> None:
+def _experiment_options(add: Add, needs: ChartData, usual_runs: str) -> None:
     """Add the options of an experiment, and of a figure of any chart that `needs` it."""
     add("--runs", type=whole_number, metavar="R", help=f"default: the file's, else {usual_runs}")
     add("--workers", type=int, metavar="W", help="processes for a long one (default: one a core)")
@@ -151,7 +152,7 @@ def run_options(add: Add) -> None:
 
 
 def compare_options(add: Add) -> None:
-    _experiment_options(add, "comparison", "1000")
+    _experiment_options(add, ChartData.COMPARISON, "1000")
 
 
 def sweep_options(add: Add) -> None:
@@ -159,7 +160,7 @@ def sweep_options(add: Add) -> None:
     add("--values", type=_number_list, metavar="A,B,...", help="the values to try")
     add("--range", type=_sweep_range, metavar="A:B:N[:log]", help="or: N values from A to B")
     add("--worst-gaps", type=_number_list, metavar="A,B,...", help="report the worst of these gaps")
-    _experiment_options(add, "sweep", "200")
+    _experiment_options(add, ChartData.SWEEP, "200")
 
 
 def check_options(add: Add) -> None:

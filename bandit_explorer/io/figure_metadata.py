@@ -54,7 +54,7 @@ def text_of(snapshot: Snapshot, layout: str) -> str:
     if view.ghost is None:
         view = replace(view, pinned=False)
     would_open_on_many_runs = for_runs(view, scenario.runs) != view
-    if would_open_on_many_runs and CHARTS[view.chart].needs == "run":
+    if would_open_on_many_runs and not CHARTS[view.chart].needs_experiment():
         scenario = replace(scenario, runs=1)  # The figure must reopen on its chart of one run.
     scene = with_scenarios(Scene(scenario, snapshot.cursor, view), _without_folders)
     lesson = Lesson(pages=[Page.of(scene)], notation=view.notation)
