@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import bandit_explorer as be
+from bandit_explorer.cli import main
 from bandit_explorer.io.class_file import STARTER
 from tests.support.classes import in_round_5, policy_in
 from tests.support.samples import alone, coins
@@ -34,19 +35,38 @@ def python(tmp_path):
 
 
 @pytest.fixture
-def program(tmp_path, python):
-    def run(text, command, *options):
+def command_line(tmp_path):
+    """Writes a class and a scenario, and gives the arguments of a command on them."""
+
+    def arguments(class_text, command, *options):
         be.save(SCENARIO, tmp_path / "a.toml")
-        policy_in(tmp_path, text)
-        return python("-c", WITH_WORKERS, command, "a.toml", "--python", "mine.py:Mine", *options)
+        policy_in(tmp_path, class_text)
+        return [command, "a.toml", "--python", "mine.py:Mine", *options]
+
+    return arguments
+
+
+@pytest.fixture
+def in_a_new_process(command_line, python):
+    return lambda *words: python("-c", WITH_WORKERS, *command_line(*words))
+
+
+@pytest.fixture
+def in_this_process(command_line, tmp_path, monkeypatch, capfd):
+    """Runs a command here, without workers. The class still plays in a process of its own."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        status = main(command_line(*words))
+        return subprocess.CompletedProcess(words, status, *capfd.readouterr())
 
     return run
 
 
 @pytest.mark.parametrize(("words", "rows", "processes"), [(["run"], 120, 1), (MANY, 2, 2)])
-def test_what_a_class_prints_never_lands_in_the_csv(program, words, rows, processes):
+def test_what_a_class_prints_never_lands_in_the_csv(in_a_new_process, words, rows, processes):
     talk = "print('chat'); print('chat', file=sys.__stdout__, flush=True); os.write(1, b'chat')"
-    done = program(in_round_5(talk) + "print('loading')\n", *words)
+    done = in_a_new_process(in_round_5(talk) + "print('loading')\n", *words)
     header, *table = csv.reader(done.stdout.splitlines())
     assert (done.returncode, header[0], len(table)) == (0, "policy", rows)
     assert {row[0] for row in table} == {"ucb1", "Mine"}
@@ -64,20 +84,23 @@ def test_what_a_class_prints_never_lands_in_the_csv(program, words, rows, proces
         ("os._exit(0)", MANY, "In mine.py, round 5: the process that ran Mine ended"),
     ],
 )
-def test_a_fault_gives_one_line_and_status_2(program, statement, words, message):
-    done = program(in_round_5(statement), *words)
+def test_a_fault_gives_one_line_and_status_2(
+    in_a_new_process, in_this_process, statement, words, message
+):
+    run = in_a_new_process if words is MANY else in_this_process
+    done = run(in_round_5(statement), *words)
     (line,) = done.stderr.splitlines()
     assert (done.returncode, done.stdout) == (2, "")
     assert message in line
 
 
-def test_check_prints_no_row_and_gives_0_for_a_right_class(program):
-    done = program(STARTER, "check")
+def test_check_prints_no_row_and_gives_0_for_a_right_class(in_this_process):
+    done = in_this_process(STARTER, "check")
     assert (done.returncode, done.stdout, done.stderr) == (0, "run,round,arm,allowed\n", "")
 
 
-def test_check_prints_each_runs_departure_and_gives_1(program, tmp_path):
-    done = program(STARTER.replace("math.inf", "-1"), "check", "--runs", "2")
+def test_check_prints_each_runs_departure_and_gives_1(in_this_process):
+    done = in_this_process(STARTER.replace("math.inf", "-1"), "check", "--runs", "2")
     assert (done.returncode, done.stderr) == (1, "")
     assert done.stdout.splitlines() == ["run,round,arm,allowed", "1,2,1,2 3", "2,2,1,2 3"]
 
@@ -85,6 +108,7 @@ def test_check_prints_each_runs_departure_and_gives_1(program, tmp_path):
 SCRIPT = f"""
 import os
 import bandit_explorer as be
+from bandit_explorer.cli import main
 from bandit_explorer.experiments import batch
 {STARTER}
 class Told(Mine):

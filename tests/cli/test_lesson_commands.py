@@ -15,6 +15,7 @@ import bandit_explorer as be
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.registry import PROOFS
+from bandit_explorer.presentation.charts.traits import ChartInput
 from tests.support.samples import DATA, coins
 
 SAMPLE = str(DATA / "lesson.toml")
@@ -133,7 +134,7 @@ def test_one_page_in_any_format(qapp, command):
 def test_each_proof_exports_with_the_policy_that_it_is_about(qapp, command, view, heading):
     policies = [be.Greedy(), be.UcbHoeffding(), be.UcbAnytime()]
     be.save(be.Scenario(arms=coins(0.6, 0.4), policies=policies, horizon=30, runs=9), "s.toml")
-    arm = ("--arm", 2) if "arm" in PROOFS[view].takes else ()
+    arm = ("--arm", 2) if ChartInput.ARM in PROOFS[view].takes else ()
     command("export", "s.toml", "--view", view, "-o", "proof.csv", *arm)
     command("export", "s.toml", "--view", view, "-o", "proof.png", "--size", "640x360", *arm)
     assert heading in Path("proof.csv").read_text(encoding="utf-8").splitlines()[0]

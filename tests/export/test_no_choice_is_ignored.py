@@ -89,12 +89,10 @@ def without_stamps(data):
 def scenario_for(view):
     """The scenario, with a second policy of the kind that a proof is about."""
     scenario = SCENARIO
-    if view in CHARTS and CHARTS[view].needs != "run":
+    if view in CHARTS and CHARTS[view].needs_experiment():
         scenario = replace(scenario, runs=30 if view == "coverage" else 5)
-    if view in (
-        "mean-regret",
-        "histogram",
-    ):  # This one's bound is for T only, which is n in the book.
+    if view in ("mean-regret", "histogram"):
+        # This policy's bound is for T only, which is n in the book.
         return replace(scenario, policies=[be.ExploreThenCommit(), *scenario.policies])
     if view in ("ledger", "coverage"):
         return replace(scenario, policies=[*scenario.policies, be.UcbHoeffding(0.01)])

@@ -16,7 +16,7 @@ from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import chart_of
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_spec import FigureSpec
-from bandit_explorer.presentation.game import Game
+from bandit_explorer.presentation.game import deal_game, game_snapshot
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.arms.drawing import ArmsDrawing
@@ -166,7 +166,8 @@ def test_a_reward_that_has_not_been_drawn_does_not_show_in_the_axis_of_hidden_me
 
 def test_a_games_chart_tells_nothing_of_the_means_before_the_first_pull():
     def frame(arms):
-        return chart_of(Game.deal(alone(be.Uniform(), arms, 30), 1).snapshot(ViewState())).frame()
+        game = deal_game(alone(be.Uniform(), arms, 30), 1)
+        return chart_of(game_snapshot(ViewState(activity=game))).frame()
 
     assert frame(gaussians(0, 1)) == frame(gaussians(50, 90))
     assert frame(coins(0.1, 0.2)) == frame(coins(0.5, 0.9))
