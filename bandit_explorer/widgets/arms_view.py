@@ -1,9 +1,10 @@
 """The arms on screen: eased between moments, hovered, and with true means that can be dragged."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from bandit_explorer.presentation.narration import sentence
@@ -17,15 +18,30 @@ from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot, easing
 
-_DRAGGING = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
-_MANY_ARMS = 12  # above this, the wheel spreads the arms out
+_DRAG_TIP = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
+_MANY_ARMS = 12  # With more arms than this, the wheel spreads them out.
+_FEWEST_ARMS_IN_VIEW = 3
+_GRAB_REACH_EMS = 0.6
+_ALWAYS = 0  # This stands in place of the round from which a dragged mean holds.
+
+
+class _Drag(NamedTuple):
+    """A true mean that is being dragged."""
+
+    arm: int
+    mean: float
+    from_round: int
+    offset: float  # The mean's line lies this many pixels below the pointer.
 
 
 @guarded
 class ArmsView(Plot):
-    mean_dragged = Signal(int, float, int)  # and the round from which it holds, or 0 for always
-    arm_picked = Signal(int)  # by the class
+    """The plot of the arms. `places` is its present layout, and `hovered` is an arm's position."""
+
+    # This gives the arm, its new mean, and the round from which that holds, or 0 for always.
+    mean_dragged = Signal(int, float, int)
     drag_finished = Signal()
+    arm_picked = Signal(int)  # The class has clicked this arm, in a game or a quiz.
 
     least_ems = (40, 39)
 
@@ -35,45 +51,59 @@ class ArmsView(Plot):
         self.places: ArmsLayout | None = None
         self.hovered: int | None = None
         self._drawing: ArmsDrawing | None = None
-        self._start: Pose | None = None
-        self._share = 1.0
         self._ease = easing(self, self._on_ease)
-        self._dragged: tuple[int, float] | None = None
-        self._since = 0
-        self._grip = 0.0  # pixels from the pointer to the mean that it holds
+        self._ease_start: Pose | None = None
+        self._ease_share = 1.0
+        self._drag: _Drag | None = None
         self.setAccessibleName("Arms")
 
     def display(self, snapshot: Snapshot, ease_ms: int = 0, *, fresh: bool = False) -> None:
-        """Show a snapshot. A `fresh` one keeps neither the zoom nor the range of the last."""
-        previous, count = self.snapshot, len(snapshot.scenario.arms)
-        fresh = fresh or previous is None or len(previous.scenario.arms) != count
+        """Show a snapshot, easing the marks to their new places in `ease_ms` milliseconds.
+
+        A `fresh` one does not ease, and keeps neither the zoom nor the range of the last.
+        """
+        previous = self.snapshot
+        arm_count = len(snapshot.scenario.arms)
+        if previous is None or len(previous.scenario.arms) != arm_count:
+            fresh = True
         start = self.pose() if ease_ms and self.eases and not fresh else None
         self.snapshot = snapshot
-        self._ease.stop()
-        self._start, self._share = start, 0.0
-        if start:
-            self._ease.setDuration(ease_ms)
-            self._ease.start()
+        self._ease_from(start, ease_ms)
         if fresh:
-            self.hovered = self._dragged = None
-            least = count if count <= _MANY_ARMS else 3
-            self.box.setLimits(xMin=-0.5, xMax=count - 0.5, minXRange=least)
+            self.hovered = None
+            self._drag = None
+            fewest = arm_count if arm_count <= _MANY_ARMS else _FEWEST_ARMS_IN_VIEW
+            self.box.setLimits(xMin=-0.5, xMax=arm_count - 0.5, minXRange=fewest)
         if fresh or self._drawing is None or not snapshot.shares_run_with(previous):
             self._drawing = ArmsDrawing(snapshot, None if fresh else self._drawing)
             self.refresh()
-        if self._dragged is None:  # the axis holds still under the hand
+        if self._drag is None:  # The axis holds still during a drag.
             self.set_home(self._drawing.frame(snapshot), release=fresh)
         self.setAccessibleDescription(f"Round {snapshot.cursor.round:,}. {sentence(snapshot)}")
         self.repaint_soon()
 
+    def _ease_from(self, start: Pose | None, milliseconds: int) -> None:
+        """End any easing, and begin another from `start`, if there is one."""
+        self._ease.stop()
+        self._ease_start = start
+        self._ease_share = 0.0
+        if start is not None:
+            self._ease.setDuration(milliseconds)
+            self._ease.start()
+
+    def _on_ease(self, share: float) -> None:
+        self._ease_share = share
+        self.repaint_soon()
+
     def pose(self) -> Pose:
+        """Where the marks stand at this instant."""
         assert self.snapshot is not None
         pose = Pose.of(self.snapshot)
-        if self._start:
-            pose = self._start.towards(pose, self._share, self.shown_frame.y)
-        if self._dragged:  # at once, without waiting for its run
+        if self._ease_start is not None:
+            pose = self._ease_start.towards(pose, self._ease_share, self.shown_frame.y)
+        if self._drag is not None:  # The mean follows the pointer without waiting for its run.
             means = pose.means.copy()
-            means[self._dragged[0]] = self._dragged[1]
+            means[self._drag.arm] = self._drag.mean
             pose = replace(pose, means=means)
         return pose
 
@@ -90,26 +120,28 @@ class ArmsView(Plot):
             self.draw_nothing(painter)
 
     def fitted(self) -> Frame:
-        assert self.snapshot is not None
-        snapshot, environment = self.snapshot, self.snapshot.scenario.environment
-        means = np.empty(0) if snapshot.true_means is None else snapshot.true_means
-        also = np.concatenate([means, snapshot.heights])
-        return Frame(
-            Span(-0.5, environment.arm_count - 0.5), around_intervals(snapshot.state, also)
-        )
+        snapshot = self.snapshot
+        assert snapshot is not None
+        other_marks = snapshot.heights
+        if snapshot.true_means is not None:
+            other_marks = np.concatenate([snapshot.true_means, other_marks])
+        every_arm = Span(-0.5, len(snapshot.scenario.arms) - 0.5)
+        return Frame(every_arm, around_intervals(snapshot.state, other_marks))
 
     def wheel_axes(self) -> tuple[bool, bool]:
-        many = self.snapshot is not None and len(self.snapshot.scenario.arms) > _MANY_ARMS
-        return many, not many
+        has_many = self.snapshot is not None and len(self.snapshot.scenario.arms) > _MANY_ARMS
+        return has_many, not has_many
 
     def hover(self, x: float, y: float) -> None:
         arm = self.places.arm_at(x, y) if self.places else None
-        grabbing = self._mean_at(x, y) is not None
-        shape = Qt.CursorShape.SizeVerCursor if grabbing else Qt.CursorShape.ArrowCursor
+        is_on_mean = self._mean_at(x, y) is not None
         if arm is not None and self.snapshot and self.snapshot.asks:
-            shape = Qt.CursorShape.PointingHandCursor
-        self.viewport().setCursor(shape)
-        self.setToolTip(_DRAGGING if grabbing else "")
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        elif is_on_mean:
+            self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
+        else:
+            self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
+        self.setToolTip(_DRAG_TIP if is_on_mean else "")
         if arm != self.hovered:
             self.hovered = arm
             self.repaint_soon()
@@ -122,67 +154,79 @@ class ArmsView(Plot):
         self.repaint_soon()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = event.position()
-        arm = self._mean_at(at.x(), at.y())
-        picked = self.places.arm_at(at.x(), at.y()) if self.places else None
-        if picked is not None and self.snapshot and self.snapshot.asks:
-            self.arm_picked.emit(picked)
-        elif arm is None or event.button() != Qt.MouseButton.LeftButton:
+        x, y = event.position().x(), event.position().y()
+        arm = self.places.arm_at(x, y) if self.places else None
+        grabbed = self._mean_at(x, y)
+        if arm is not None and self.snapshot and self.snapshot.asks:
+            self.arm_picked.emit(arm)
+        elif grabbed is not None and event.button() == Qt.MouseButton.LeftButton:
+            self._begin_drag(grabbed, event)
+        else:
             super().mousePressEvent(event)
-        elif self.places and self.snapshot:
-            mean = float(self.pose().means[arm])
-            self._dragged, self._grip = (arm, mean), self.places.axes.y(mean) - at.y()
-            self.hovered = arm
-            is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-            self._since = self.snapshot.cursor.round * is_shifted
+
+    def _begin_drag(self, arm: int, event: QMouseEvent) -> None:
+        assert self.places is not None
+        assert self.snapshot is not None
+        mean = float(self.pose().means[arm])
+        with_shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        from_round = self.snapshot.cursor.round if with_shift else _ALWAYS
+        offset = self.places.axes.y(mean) - event.position().y()
+        self._drag = _Drag(arm, mean, from_round, offset)
+        self.hovered = arm
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """In a game, two quick clicks are two pulls."""
-        if self.snapshot and self.snapshot.play:
+        if self.snapshot and self.snapshot.game:
             self.mousePressEvent(event)
         else:
             super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._dragged and not event.buttons():  # a dialog took the release
+        if self._drag is not None and not event.buttons():  # A dialog took the release.
             self.mouseReleaseEvent(event)
-        if not (self._dragged and self.places and self.snapshot):
+        drag = self._drag
+        if drag is None:
             super().mouseMoveEvent(event)
             return
-        arm, axes = self._dragged[0], self.places.axes
-        low, high = self.snapshot.scenario.arms[arm].mean_range
-        value = axes.y_at(axes.clamp(event.position().y() + self._grip))
-        decimals = 2 - int(np.floor(np.log10(2 * axes.frame.y.length)))  # about a pixel or two
-        mean = min(max(round(value, max(decimals, self.snapshot.decimals - 1)), low), high)
-        if mean != self._dragged[1]:
-            self._dragged = (arm, mean)
-            self.mean_dragged.emit(arm, mean, self._since)
+        mean = self._dragged_mean(drag, event.position())
+        if mean != drag.mean:
+            self._drag = drag._replace(mean=mean)
+            self.mean_dragged.emit(drag.arm, mean, drag.from_round)
             self.repaint_soon()
 
+    def _dragged_mean(self, drag: _Drag, pointer: QPointF) -> float:
+        """The mean that the pointer asks for, as a round number that the arm allows."""
+        assert self.places is not None
+        assert self.snapshot is not None
+        axes = self.places.axes
+        value = axes.y_at(axes.clamp(pointer.y() + drag.offset))
+        # This gives the axis from 50 to 500 steps, so that a step is at most a few pixels.
+        axis_decimals = 2 - int(np.floor(np.log10(2 * axes.frame.y.length)))
+        decimals = max(axis_decimals, self.snapshot.decimals - 1)
+        low, high = self.snapshot.scenario.arms[drag.arm].mean_range
+        return min(max(round(value, decimals), low), high)
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._dragged and self.snapshot:
-            self._dragged = None
+        if self._drag is not None and self.snapshot:
+            self._drag = None
             self.drag_finished.emit()
-            self.display(self.snapshot)
+            self.display(self.snapshot)  # The axis may now move.
         else:
             super().mouseReleaseEvent(event)
 
     def _mean_at(self, x: float, y: float) -> int | None:
+        """The arm whose true mean can be grabbed at a pixel, if there is one."""
         places, snapshot = self.places, self.snapshot
-        if (
-            not places
-            or not snapshot
-            or snapshot.true_means is None
-            or snapshot.play
-            or snapshot.trace.notice
-        ):
+        if places is None or snapshot is None:
             return None
-        arm, reach = places.arm_at(x, y), 0.6 * self.metrics.em
-        if arm is None or abs(x - places.centre(arm)) > places.half_mean + reach:
+        if snapshot.true_means is None or snapshot.game or snapshot.trace.notice:
             return None
-        level = places.axes.y(float(snapshot.true_means[arm]))
-        return arm if abs(y - level) <= reach and level == places.axes.clamp(level) else None
-
-    def _on_ease(self, share: float) -> None:
-        self._share = share
-        self.repaint_soon()
+        arm = places.arm_at(x, y)
+        if arm is None:
+            return None
+        reach = _GRAB_REACH_EMS * self.metrics.em
+        mean_y = places.axes.y(float(snapshot.true_means[arm]))
+        is_near = (
+            abs(x - places.centre(arm)) <= places.half_mean + reach and abs(y - mean_y) <= reach
+        )
+        return arm if is_near and places.axes.holds_y(mean_y) else None

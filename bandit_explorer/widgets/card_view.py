@@ -18,9 +18,8 @@ class CardView(QWidget):
 
     def display(self, card: Card) -> None:
         self.card = card
-        self.setAccessibleDescription(
-            " ".join(line for key in WORDS for line in card.words.shown_lines(key))
-        )
+        lines = [line for key in WORDS for line in card.words.shown_lines(key)]
+        self.setAccessibleDescription(" ".join(lines))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -15,10 +15,19 @@ from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot
 
+_LARGEST_Y = 1e290  # Panning stops well short of where a float overflows.
+_LEAST_X_SHARE = 1e-5  # The x axis can be zoomed in to this share of its whole length.
+
 
 @guarded
 class ChartView(Plot):
-    opened = Signal(object)  # a Target
+    """The plot of the chart. `places` is its present layout.
+
+    A stop is a place along the x axis, such as a bar or a point, where the chart can be read.
+    `hovered` is the position of the stop that is being read.
+    """
+
+    opened = Signal(object)  # The user wants to open this `Target`.
 
     least_ems = (25, 24)
 
@@ -28,28 +37,46 @@ class ChartView(Plot):
         self.drawing: ChartDrawing | None = None
         self.places: ChartLayout | None = None
         self.hovered: int | None = None
-        self._pressed = QPointF()
+        self._pressed_at = QPointF()
         self.setAccessibleName("Regret chart")
         self.setMinimumSize(200, 160)
 
     def display(self, snapshot: Snapshot, *, fresh: bool = False) -> None:
-        previous, self.snapshot = self.snapshot, snapshot
-        is_new = fresh or not snapshot.shares_results_with(previous)
-        if is_new or self.drawing is None or self.drawing.outdated_by(snapshot):
-            earlier = None if fresh else self.drawing
-            self.drawing = chart_drawing(snapshot, earlier)
-            chart = self.drawing.chart
-            fresh = earlier is None or earlier.chart.units != chart.units
-            scale, x = chart.scale, self.drawing.reach()
-            y = MOST_DECADES if scale.log_y else 1e290
-            least = 1 if chart.unfolds and not scale.log_x else 1e-5 * x.length
-            self.box.setLimits(xMin=x.low, xMax=x.high, minXRange=least, yMin=-y, yMax=y)
-            if fresh:
-                self.hovered = None
-            else:
-                self.refresh()
-        self.set_home(self.drawing.frame(snapshot), release=fresh)
+        """Show a snapshot. A `fresh` one keeps neither the zoom nor the range of the last."""
+        previous = self.snapshot
+        self.snapshot = snapshot
+        earlier = None if fresh else self.drawing
+        if (
+            earlier is not None
+            and snapshot.shares_results_with(previous)
+            and not earlier.outdated_by(snapshot)
+        ):
+            self.set_home(earlier.frame(snapshot))
+        else:
+            self._replace_drawing(snapshot, earlier)
         self.repaint_soon()
+
+    def _replace_drawing(self, snapshot: Snapshot, earlier: ChartDrawing | None) -> None:
+        """Make a new drawing. It keeps the zoom of an `earlier` one that has the same units."""
+        self.drawing = chart_drawing(snapshot, earlier)
+        self._limit_zoom(self.drawing)
+        keeps_zoom = earlier is not None and earlier.chart.units == self.drawing.chart.units
+        if keeps_zoom:
+            self.refresh()
+        else:
+            self.hovered = None
+        self.set_home(self.drawing.frame(snapshot), release=not keeps_zoom)
+
+    def _limit_zoom(self, drawing: ChartDrawing) -> None:
+        """Keep zooming and panning within what a drawing's axes can show."""
+        chart = drawing.chart
+        x = drawing.reach()
+        y_limit = MOST_DECADES if chart.scale.log_y else _LARGEST_Y
+        counts_rounds = chart.unfolds and not chart.scale.log_x
+        shortest_x = 1 if counts_rounds else _LEAST_X_SHARE * x.length
+        self.box.setLimits(
+            xMin=x.low, xMax=x.high, minXRange=shortest_x, yMin=-y_limit, yMax=y_limit
+        )
 
     def lay_out(self) -> Axes | None:
         if self.drawing is None:
@@ -71,44 +98,59 @@ class ChartView(Plot):
         hovered = None
         if self.drawing and self.places and self.places.axes.rect.contains(x, y):
             hovered = self.drawing.chart.stop_near(self.places.axes.x_at(x))
-        shape = (
-            Qt.CursorShape.PointingHandCursor if self._target(x, y) else Qt.CursorShape.ArrowCursor
-        )
-        self.viewport().setCursor(shape)
+        if self._target(x, y):
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        else:
+            self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
         if hovered != self.hovered:
             self.hovered = hovered
             self.repaint_soon()
 
     def read_next(self, step: int) -> str:
-        """Read the next bar or point, as hovering does, and give what the chart then says."""
-        chart = self.drawing.chart if self.drawing else None
-        if chart is None or not (count := len(chart.stops)):
+        """Read the next stop (`step` 1) or the previous one (-1), as hovering does.
+
+        Return what the chart then says, for a screen reader.
+        """
+        if self.drawing is None or len(self.drawing.chart.stops) == 0:
             return ""
-        self.hovered = stop = (
-            min(step, 0) if self.hovered is None else self.hovered + step
-        ) % count
+        chart = self.drawing.chart
+        if self.hovered is not None:
+            stop = (self.hovered + step) % len(chart.stops)
+        elif step < 0:
+            stop = len(chart.stops) - 1
+        else:
+            stop = 0
+        self.hovered = stop
         self.repaint_soon()
         values = (f"{mark.label} {mark.value(stop)}" for mark in chart.curves if mark.value(stop))
         return "; ".join([f"{chart.title} {chart.subtitle(stop)}", *values])
 
     def open_what_is_read(self) -> bool:
-        chart, stop = self.drawing.chart if self.drawing else None, self.hovered
-        if chart is None or stop is None or stop >= len(chart.stops) or self.stale:
+        """Do what a click on the stop being read would do. Return whether that opens anything."""
+        if self.drawing is None or self.hovered is None or self.stale:
             return False
-        if target := chart.target(stop, lambda reading: 0 * reading):  # none is near to NaN
-            self.opened.emit(target)
-        return target is not None
+        chart = self.drawing.chart
+        if self.hovered >= len(chart.stops):
+            return False
+        # With no pointer, every reading is at distance 0. The product keeps a missing one NaN.
+        target = chart.target(self.hovered, lambda reading: 0 * reading)
+        if target is None:
+            return False
+        self.opened.emit(target)
+        return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed = event.position()
+        self._pressed_at = event.position()
         super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        at, pressed, self._pressed = event.position(), self._pressed, QPointF()
-        clicked = (at - pressed).manhattanLength() < QApplication.startDragDistance()
-        clicked = clicked and event.button() == Qt.MouseButton.LeftButton
-        if clicked and (target := self._target(at.x(), at.y())):
+        point = event.position()
+        moved = (point - self._pressed_at).manhattanLength()
+        self._pressed_at = QPointF()
+        if event.button() != Qt.MouseButton.LeftButton or moved >= QApplication.startDragDistance():
+            return
+        if target := self._target(point.x(), point.y()):
             self.opened.emit(target)
 
     def _target(self, x: float, y: float) -> Target | None:

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPixmap,
+    QPixmapCache,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -39,17 +40,25 @@ from bandit_explorer.widgets.intervals import INTERVALS
 
 PaletteRole = QPalette.ColorRole
 Role = PaletteRole
-SEPARATOR = ("", None)  # among a dropdown's items
-ERROR, CAUTION, MUTED = (
-    PaletteRole.BrightText,
-    PaletteRole.LinkVisited,
-    PaletteRole.PlaceholderText,
-)  # see Theme.palette
+# `Theme.palette` gives these roles the colours of errors, warnings and quiet text.
+ERROR = PaletteRole.BrightText
+CAUTION = PaletteRole.LinkVisited
+MUTED = PaletteRole.PlaceholderText
+
+SEPARATOR = ("", None)  # Among a dropdown's items, this is a dividing line.
+
+# These lengths are in pixels.
+_SWATCH_SIDE = 12
+_TOAST_MARGIN = 8
+_TOAST_SLACK = 4
+_LEAST_SCROLLER_HEIGHT = 60
+
+_SCROLL_MARGIN_IN_LINES = 5
 
 
 @cache
 def load_icons() -> Callable[..., QIcon]:
-    """Load the icon font. Until then, icons are blank.
+    """Load the icon font, and return a function that makes icons. Until then, icons are blank.
 
     `qtawesome.icon` would load twelve fonts, and on Windows install them for the user. A font
     whose folder is named is only read.
@@ -57,9 +66,21 @@ def load_icons() -> Callable[..., QIcon]:
     import qtawesome
 
     folder = Path(qtawesome.__file__).with_name("fonts")
-    (font,), (names,) = (folder.glob(f"materialdesignicons6-*.{end}") for end in ("ttf", "json"))
-    maker: Callable[..., QIcon] = qtawesome.IconicFont(("mdi6", font.name, names.name, folder)).icon
+    (font,) = folder.glob("materialdesignicons6-*.ttf")
+    (glyph_names,) = folder.glob("materialdesignicons6-*.json")
+    icon_font = qtawesome.IconicFont(("mdi6", font.name, glyph_names.name, folder))
+    maker: Callable[..., QIcon] = icon_font.icon
     return maker
+
+
+def _icons_are_loaded() -> bool:
+    return load_icons.cache_info().currsize > 0
+
+
+def _glyph_colour(mode: QIcon.Mode) -> str:
+    disabled = mode == QIcon.Mode.Disabled
+    group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
+    return QApplication.palette().color(group, PaletteRole.ButtonText).name()
 
 
 @guarded
@@ -71,29 +92,36 @@ class _GlyphIcon(QIconEngine):
         self._name = name
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size.expandedTo(QSize(2, 2)))  # a squeezed button asks for none at all
+        # A button asks for its icon each time that it is painted, so the pixmaps are cached.
+        key = f"glyph {self._name} {_glyph_colour(mode)} {size.width()}x{size.height()}"
+        pixmap = QPixmap()
+        if QPixmapCache.find(key, pixmap):
+            return pixmap
+        pixmap = QPixmap(size.expandedTo(QSize(2, 2)))  # A squeezed button asks for no pixels.
         pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as qpainter:
-            self.paint(qpainter, pixmap.rect(), mode, state)
+        if _icons_are_loaded():
+            with QPainter(pixmap) as qpainter:
+                self.paint(qpainter, pixmap.rect(), mode, state)
+            QPixmapCache.insert(key, pixmap)
         return pixmap
 
     def paint(self, qpainter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        disabled = mode == QIcon.Mode.Disabled
-        group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
-        colour = QApplication.palette().color(group, PaletteRole.ButtonText).name()
-        if load_icons.cache_info().currsize:
-            load_icons()(f"mdi6.{self._name}", color=colour).paint(qpainter, rect)
+        if _icons_are_loaded():
+            make_icon = load_icons()
+            make_icon(f"mdi6.{self._name}", color=_glyph_colour(mode)).paint(qpainter, rect)
 
     def clone(self) -> QIconEngine:
         return _GlyphIcon(self._name)
 
 
 def icon(name: str) -> QIcon:
+    """The Material Design icon of this name, such as "play"."""
     return QIcon(_GlyphIcon(name))
 
 
 def swatch(colour: str) -> QIcon:
-    pixmap = QPixmap(12, 12)
+    """A square of a colour, which keeps that colour in a selected row."""
+    pixmap = QPixmap(_SWATCH_SIDE, _SWATCH_SIDE)
     pixmap.fill(QColor(colour))
     glyph = QIcon(pixmap)
     glyph.addPixmap(pixmap, QIcon.Mode.Selected)
@@ -117,10 +145,11 @@ class Note(QLabel):
         self.say(text)
 
     def say(self, text: str) -> None:
+        """Show a text, or hide if it is empty. A screen reader announces a new error."""
         if self.foregroundRole() == ERROR and text != self.text():
             announce(self, text)
         self.setText(text)
-        if not text or self.parent():  # shown with no parent, it would be a window
+        if not text or self.parent():  # If shown with no parent, it would become a window.
             self.setVisible(bool(text))
 
 
@@ -129,7 +158,7 @@ class Toast(QLabel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setContentsMargins(8, 0, 8, 0)
+        self.setContentsMargins(_TOAST_MARGIN, 0, _TOAST_MARGIN, 0)
         self.setAutoFillBackground(True)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setBackgroundRole(PaletteRole.Highlight)
@@ -146,9 +175,9 @@ class Toast(QLabel):
         self.hide()
 
     def say(self, text: str, milliseconds: int | None = None) -> None:
-        self.setText(
-            self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self._room() - 20)
-        )
+        """Show a text for so many `milliseconds`, or for the usual time."""
+        room = self._room() - 2 * _TOAST_MARGIN - _TOAST_SLACK
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
         self.show()
         self._timer.start(INTERVALS.toast_ms if milliseconds is None else milliseconds)
         announce(self, text)
@@ -156,6 +185,8 @@ class Toast(QLabel):
 
 @guarded
 class _GrowingIndicator(QProxyStyle):
+    """A style in which the box of a check box is as tall as a line of its text."""
+
     def pixelMetric(self, metric: Any, option: Any = None, widget: QWidget | None = None) -> int:
         sides = (QStyle.PixelMetric.PM_IndicatorWidth, QStyle.PixelMetric.PM_IndicatorHeight)
         if metric in sides and widget:
@@ -189,8 +220,12 @@ class Dropdown(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def offer(self, items: Sequence[tuple[str, object]], current: object) -> None:
-        """Offer texts with their values. They are put in anew only if they have changed."""
-        if [(self.itemText(at), self.itemData(at)) for at in range(self.count())] != list(items):
+        """Offer `items`, each a text and its value, and select the one whose value is `current`.
+
+        The items are put in anew only if they have changed.
+        """
+        offered = [(self.itemText(row), self.itemData(row)) for row in range(self.count())]
+        if offered != list(items):
             self.clear()
             for text, value in items:
                 if (text, value) == SEPARATOR:
@@ -217,23 +252,29 @@ class Scroller(QScrollArea):
 
     def minimumSizeHint(self) -> QSize:
         bar = self.verticalScrollBar().sizeHint().width()
-        return QSize(self._contents.minimumSizeHint().width() + bar, 60)
+        return QSize(self._contents.minimumSizeHint().width() + bar, _LEAST_SCROLLER_HEIGHT)
 
 
 def scroll_to(widget: QWidget) -> None:
+    """Scroll a widget into view, with a few lines of what lies above and below it."""
+    margin = _SCROLL_MARGIN_IN_LINES * widget.fontMetrics().height()
     for scroller in widget.window().findChildren(Scroller):
         if scroller.isAncestorOf(widget):
-            scroller.ensureWidgetVisible(widget, 0, 5 * widget.fontMetrics().height())
+            scroller.ensureWidgetVisible(widget, 0, margin)
 
 
 @guarded
 class FlatButton(QToolButton):
-    """A tool button whose icon grows with its font. A click does not give it the keyboard."""
+    """A tool button whose icon grows with its font. A click does not give it the keyboard.
+
+    Its `icon_size` is a multiple of the height of a line of text.
+    """
 
     def __init__(self, icon_size: float = 1.15) -> None:
         super().__init__(autoRaise=True)
         self._icon_size = icon_size
-        self.removes = False  # something, so that a double click must count as one
+        # A button that removes something counts a double click as one, so as not to remove two.
+        self.removes = False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._size_icon()
 
@@ -254,27 +295,30 @@ class FlatButton(QToolButton):
 def tool_button(
     glyph: str, tip: str, on_click: Callable[[], object] | None = None, text: str = ""
 ) -> FlatButton:
+    """A button with the `icon` named `glyph`, a tooltip, and any `text` beside the icon."""
     button = FlatButton()
     button.setIcon(icon(glyph))
     button.setToolTip(tip)
-    button.setAccessibleName(text or tip)
+    button.setAccessibleName(text if text else tip)
     if text:
         button.setText(text)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     if on_click:
-        button.clicked.connect(lambda: on_click())
+        button.clicked.connect(lambda: on_click())  # This drops the signal's argument.
     return button
 
 
 def embolden(widget: QWidget) -> None:
-    font = QFont()  # only the weight is set, so the size is still inherited
+    font = QFont()  # Only its weight is set, so the widget still inherits its size.
     font.setBold(True)
     widget.setFont(font)
 
 
 def heading(text: str, *buttons: QWidget) -> QHBoxLayout:
-    row, label = QHBoxLayout(), QLabel(text)
+    """A row with a bold text at the left and any buttons at the right."""
+    label = QLabel(text)
     embolden(label)
+    row = QHBoxLayout()
     row.setSpacing(0)
     row.addWidget(label, 1)
     for button in buttons:
@@ -289,6 +333,7 @@ def discard(widget: QWidget) -> None:
 
 
 def button_for(action: QAction, text: str = "", icon_size: float = 1.5) -> FlatButton:
+    """A button that triggers an action, with the action's icon and any `text` beside that."""
     button = FlatButton(icon_size)
     button.setAccessibleName(action.toolTip())
     if text:

@@ -27,18 +27,27 @@ TYPING_PAUSE_MS = INTERVALS.typing_pause_ms
 _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
 _ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
 _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
-_SUBJECTS = {"f": "f(t)", "high": "High", "mean": "The mean", "changes": "The arm's changes"}
-_SUBJECTS |= {"index": "The index", "mean_from": "The distribution", "prior": "The prior"}
-_SUBJECTS |= {"temperature": "The temperature", "horizon": "Horizon T"}
+# An error message calls a field by these words, where its label would not do as a subject.
+_SUBJECTS = {
+    "f": "f(t)",
+    "high": "High",
+    "mean": "The mean",
+    "changes": "The arm's changes",
+    "index": "The index",
+    "mean_from": "The distribution",
+    "prior": "The prior",
+    "temperature": "The temperature",
+    "horizon": "Horizon T",
+}
 
-Apply = Callable[[Any], None]  # takes a new value, or raises BanditError
+Apply = Callable[[Any], None]  # It accepts a new value, or refuses it by raising BanditError.
 
 
 class Field(QObject):
     """The editor of one parameter, with its label and a line for its message."""
 
-    finished = Signal()  # the user has left the value, so a further edit is another undo step
-    cancelled = Signal()  # the user wants the value back as it was before they began
+    finished = Signal()  # The user has left the value, so a further edit is another undo step.
+    cancelled = Signal()  # The user wants the value back as it was before they began.
 
     def __init__(self, parameter: Parameter, editor: QWidget, apply: Apply) -> None:
         super().__init__(editor)
@@ -46,7 +55,7 @@ class Field(QObject):
         self.editor = editor
         self.label = QLabel(parameter.label)
         self.message = Note(ERROR)
-        self.below: QWidget | None = None  # further controls, under the message
+        self.below: QWidget | None = None  # Any further controls go under the message.
         self._apply = apply
         self._value: Any = None
         self._applying = False
@@ -55,21 +64,26 @@ class Field(QObject):
             widget.setToolTip(parameter.help)
 
     def read(self) -> Any:
+        """The value in the editor. This may raise `BanditError`."""
         raise NotImplementedError
 
     def write(self, value: Any) -> None:
+        """Put a value in the editor, in place of whatever is there."""
         raise NotImplementedError
 
     def display(self, value: Any) -> None:
+        """Take the value that the record now has, and show it."""
         self._value = value
         self.message.say("")
-        if not self._applying:  # else it would rewrite the text being typed
+        if not self._applying:  # The field's own edit must not rewrite the text being typed.
             self.write(value)
 
     def revert(self) -> None:
+        """Drop any edit that has not been applied."""
         self.display(self._value)
 
     def commit(self) -> bool:
+        """Apply the value in the editor, or say why it is refused. Return whether it was taken."""
         self._applying = True
         try:
             self._apply(self.read())
@@ -86,7 +100,10 @@ class Field(QObject):
         self.editor.setVisible(visible)
 
     def _explain(self, error: BanditError) -> str:
-        """A sentence that names the field at fault, which a longer horizon can make f(t)."""
+        """A sentence that names the field at fault.
+
+        That may be another field than this one: a longer horizon can make f(t) invalid.
+        """
         key = error.field.rpartition(".")[2]
         subject = _SUBJECTS.get(key, self.parameter.label)
         return error.about(subject)
@@ -129,7 +146,13 @@ class FlagField(Field):
 
 @guarded
 class TextField(Field):
-    """A typed field, applied after a typing pause, on Enter and on leaving. Esc takes it back."""
+    """A typed field, which is applied on Enter and on leaving it. Esc takes it back.
+
+    Args:
+        editor: The widget that the form shows. By default it is the line edit itself.
+        line: The line edit within that editor. By default there is a new one.
+        live: Whether the text is also applied after each pause in typing.
+    """
 
     def __init__(
         self,
@@ -140,9 +163,9 @@ class TextField(Field):
         *,
         live: bool = True,
     ) -> None:
-        self.line = line or QLineEdit()
-        super().__init__(parameter, editor or self.line, apply)
-        self._pending = False
+        self.line = QLineEdit() if line is None else line
+        super().__init__(parameter, self.line if editor is None else editor, apply)
+        self._half_typed = False
         self._live = live
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self.commit)
@@ -153,7 +176,7 @@ class TextField(Field):
         return self.line.text()
 
     def write(self, value: Any) -> None:
-        self._pending = False
+        self._half_typed = False
         self._pause.stop()
         self._show(value)
         if not self.editor.hasFocus():
@@ -161,19 +184,21 @@ class TextField(Field):
 
     def commit(self) -> bool:
         self._pause.stop()
-        self._pending = not super().commit()
-        return not self._pending
+        accepted = super().commit()
+        self._half_typed = not accepted
+        return accepted
 
     def _show(self, value: Any) -> None:
         self.line.setText(value)
 
     def _on_typed(self) -> None:
-        self._pending = True
+        self._half_typed = True
         if self._live:
             self._pause.start(INTERVALS.typing_pause_ms)
 
     def _finish(self) -> bool:
-        if self._pending and not self.commit():
+        """End the edit, and show the value in its usual form. Return False if it is refused."""
+        if self._half_typed and not self.commit():
             return False
         self.write(self._value)
         self.finished.emit()
@@ -182,7 +207,7 @@ class TextField(Field):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
             self._finish()
-        if is_for_the_window(event, half_typed=self._pending):
+        if is_for_the_window(event, half_typed=self._half_typed):
             return True
         if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
             return False
@@ -192,8 +217,9 @@ class TextField(Field):
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             return False
         if not self._finish():
-            return True
-        return leave_field(self.editor)  # a dialog takes these keys as well
+            return True  # The focus stays with the refused text.
+        # In a dialog this is False, so the key goes on to press the dialog's button.
+        return leave_field(self.editor)
 
 
 class NumberField(TextField):
@@ -243,10 +269,10 @@ class ExpressionField(TextField):
 
     def _on_preset(self, preset: str) -> None:
         self.line.setText(preset.replace("alpha", "1"))
-        self._pending = True
-        # Leaving the box with a preset's text typed in it counts as choosing that preset.
+        self._half_typed = True
+        # Qt also reports a preset when the user leaves the box with that preset's text in it. The
+        # focus has then gone to another control, and must stay there.
         focus = QApplication.focusWidget()
-        if self._finish() and (
-            focus is None or self.box.isAncestorOf(focus) or focus is self.box.view()
-        ):
+        is_in_box = focus is None or self.box.isAncestorOf(focus) or focus is self.box.view()
+        if self._finish() and is_in_box:
             leave_field(self.box)

@@ -1,6 +1,7 @@
 """A record's fields, laid out from its declared parameters."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, Protocol
 
 from PySide6.QtWidgets import (
@@ -34,6 +35,7 @@ class Gestures(Protocol):
 
 
 def _field_for(parameter: Parameter, apply: Apply) -> Field:
+    """The editor that suits a parameter. A subclass is tried before its base."""
     if isinstance(parameter, Constant):
         return ConstantField(parameter, apply)
     if isinstance(parameter, IndexText):
@@ -72,12 +74,14 @@ class Form(QWidget):
         self._grid.setColumnStretch(1, 1)
         self._rows: dict[str, int] = {}
         for key, parameter in parameters.items():
-            field = _field_for(parameter, lambda value, key=key: apply(key, value))  # type: ignore[misc]
-            self.fields[key], self._rows[key] = field, self._add(field)
+            field = _field_for(parameter, partial(apply, key))
+            self.fields[key] = field
+            self._rows[key] = self._add(field)
             if isinstance(field, ExpressionField):
                 self._add(field.alpha)
 
     def display(self, record: object) -> None:
+        """Show the record's attribute of each field's key."""
         for key, field in self.fields.items():
             field.display(getattr(record, key))
 
@@ -87,12 +91,14 @@ class Form(QWidget):
             field.revert()
 
     def put_beside(self, key: str, widget: QWidget) -> None:
+        """Narrow the editor of the field `key`, and put a widget to its right."""
         self._grid.addWidget(self.fields[key].editor, self._rows[key], 1)
         self._grid.addWidget(widget, self._rows[key], 2)
 
     def _add(self, field: Field) -> int:
+        """Add a field at the bottom of the grid of three columns, and return its first row."""
         row = self._grid.rowCount()
-        if isinstance(field, IndexField):  # a formula needs the whole width
+        if isinstance(field, IndexField):  # A formula needs the whole width.
             self._grid.addWidget(field.editor, row, 0, 1, 3)
         elif isinstance(field, ConstantField):
             for column, widget in enumerate((field.label, field.slider, field.editor)):

@@ -6,21 +6,30 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render import typeset
-from bandit_explorer.render.painter import Painter, TextMetrics
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from bandit_explorer.widgets.guard import guarded
+
+# These heights are in the formula's own ems.
+_TALL_HEIGHT = 3.1
+_FLAT_HEIGHT = 1.5
 
 
 @guarded
 class FormulaLabel(QWidget):
-    """A formula. Its height is reserved, in ems, so nothing is typeset until it is in view."""
+    """A formula, `size` times as large as the widget's text, or smaller if it does not fit.
+
+    Its height is guessed from the LaTeX, so that nothing is typeset until it is in view.
+    """
 
     def __init__(self, latex: str, size: float = 1.15) -> None:
         super().__init__()
         self._latex = latex
         self._size = size
         self._notation = "short"
-        self._ems = 3.1 if r"\sum" in latex or r"\frac" in latex else 1.5
+        is_tall = r"\sum" in latex or r"\frac" in latex
+        self._height_in_ems = _TALL_HEIGHT if is_tall else _FLAT_HEIGHT
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(latex)
 
@@ -30,16 +39,16 @@ class FormulaLabel(QWidget):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(100, round(self._ems * self._size * self.fontInfo().pixelSize()))
+        return QSize(100, round(self._height_in_ems * self._size * self.fontInfo().pixelSize()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not typeset.is_loaded():
             return
-        worked = typeset.Worked(notation.written(self._latex, self._notation))
-        shape = worked.set
+        formula = typeset.TypesetFormula(notation.written(self._latex, self._notation))
+        shape = formula.shape
         wanted = self._size * self.fontInfo().pixelSize()
         pixels = min(wanted, self.width() / shape.width(1), self.height() / shape.height(1))
         axis = (self.height() - shape.height(pixels)) / 2 + shape.axis_depth(pixels)
         colour = self.palette().color(self.foregroundRole()).name()
         with QPainter(self) as qpainter:
-            worked.draw(Painter(qpainter, TextMetrics(LIGHT, pixels)), 0, axis, pixels, colour)
+            formula.draw(Painter(qpainter, TextMetrics(LIGHT, pixels)), 0, axis, pixels, colour)

@@ -10,17 +10,18 @@ from PySide6.QtCore import QRectF
 
 Class = TypeVar("Class", bound=type)
 
-# For the methods that Qt leaves abstract and that must give something.
+# Qt leaves these methods abstract, so it has no version to fall back on, yet it needs a result.
 _STAND_INS = {"rowCount": 0, "columnCount": 0, "boundingRect": QRectF()}
 
 
 def overrides(cls: type) -> dict[str, Callable[..., Any]]:
     """Qt's own version of each method that the class replaces."""
-    base = next((b for b in cls.__mro__ if b.__module__.startswith("PySide6")), None)
+    qt_bases = (base for base in cls.__mro__ if base.__module__.startswith("PySide6"))
+    qt_base = next(qt_bases, None)
     return {
-        name: getattr(base, name)
+        name: getattr(qt_base, name)
         for name, method in vars(cls).items()
-        if inspect.isfunction(method) and not name.startswith("_") and hasattr(base, name)
+        if inspect.isfunction(method) and not name.startswith("_") and hasattr(qt_base, name)
     }
 
 

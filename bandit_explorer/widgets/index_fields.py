@@ -17,6 +17,8 @@ from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.name_question import NameQuestion
 
 _NOTCHES = 100
+_LOW_END_SHARE = 0.01  # A value typed in this lowest part of a slider gets a finer range.
+_ARROWS_WIDTH_PIXELS = 24
 
 
 class IndexField(TextField):
@@ -43,11 +45,14 @@ class IndexField(TextField):
         try:
             text = str(self.parameter.clean(self.line.text()))
             name = name_to_ask(text, self.constants, self._answers)
-        finally:  # It asks just once: a button that is hidden, even for a moment, loses its click.
+        finally:
+            # The question is updated only here: a button that is hidden, even for a moment, loses
+            # its click.
             self._ask(name)
         if name:
             raise BanditError(f"What does “{name}” stand for?")
-        if all(name == meaning for name, meaning in self._answers.items()):
+        are_all_constants = all(asked == meaning for asked, meaning in self._answers.items())
+        if are_all_constants:
             return text
         return spelled_out(text, self.constants, self._answers)
 
@@ -57,6 +62,7 @@ class IndexField(TextField):
         self._ask("")
 
     def _ask(self, name: str) -> None:
+        """Ask about a name, or stop if it is empty. A question is not coloured as an error."""
         self.question.ask(name)
         self.message.setForegroundRole(self.label.foregroundRole() if name else ERROR)
 
@@ -71,7 +77,7 @@ class IndexField(TextField):
 @guarded
 class _Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past does not change it
+        event.ignore()  # Scrolling past the slider must not change it.
 
 
 class ConstantField(NumberField):
@@ -81,7 +87,9 @@ class ConstantField(NumberField):
         super().__init__(parameter, apply)
         self._range = (0.0, 0.0)
         self.label.setTextFormat(Qt.TextFormat.PlainText)
-        self.box.setFixedWidth(self.box.fontMetrics().horizontalAdvance("0.00000") + 24)
+        self.box.setFixedWidth(
+            self.box.fontMetrics().horizontalAdvance("0.00000") + _ARROWS_WIDTH_PIXELS
+        )
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, _NOTCHES)
         self.slider.setAccessibleName(parameter.label)
@@ -91,17 +99,22 @@ class ConstantField(NumberField):
 
     def display(self, value: Any) -> None:
         super().display(value)
+        if self._needs_new_range(value):
+            self._range = slider_range(value)
         low, high = self._range
-        if not (self._is_sliding or low + 0.01 * (high - low) <= value <= high) or low == high:
-            low, high = self._range = slider_range(value)
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(_NOTCHES * (value - low) / (high - low)))
 
-    @property
-    def _is_sliding(self) -> bool:
-        return self.slider.isSliderDown() or self.slider.hasFocus()
+    def _needs_new_range(self, value: float) -> bool:
+        low, high = self._range
+        if low == high:  # The slider has no range yet.
+            return True
+        if self.slider.isSliderDown() or self.slider.hasFocus():  # It must hold still while in use.
+            return False
+        return not low + _LOW_END_SHARE * (high - low) <= value <= high
 
     def _on_slid(self, notch: int) -> None:
         low, high = self._range
-        self.box.set_number(float(f"{low + (high - low) * notch / _NOTCHES:.10g}"))
+        value = low + (high - low) * notch / _NOTCHES
+        self.box.set_number(float(f"{value:.10g}"))  # Ten digits hide any rounding error.
         self.commit()

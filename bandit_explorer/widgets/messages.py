@@ -28,12 +28,22 @@ def ask(
     default: Button | None = None,
     icon: Icon = Icon.Warning,
 ) -> Button:
-    box = _box(parent, text, detail, buttons)
+    """Show a message box, wait for it to close, and return the button that was pressed.
+
+    Args:
+        text: The question or the news, in a sentence.
+        detail: A paragraph that follows it.
+        buttons: The standard buttons to offer, joined with `|`.
+        labels: Other texts for any of those buttons.
+        default: The button that Enter presses.
+    """
+    box = _message_box(parent, text, detail, buttons)
     box.setIcon(icon)
     if default:
         box.setDefaultButton(default)
-    for button, label in (labels or {}).items():
-        box.button(button).setText(label)
+    if labels:
+        for button, label in labels.items():
+            box.button(button).setText(label)
     answer = Button(box.exec())
     box.deleteLater()
     return answer
@@ -42,7 +52,7 @@ def ask(
 def dismiss(dialog: QDialog) -> None:
     """Delete a dialog after `exec`, and activate its parent.
 
-    If another closed with it, a window manager may leave no window active.
+    When two dialogs close together, a window manager may otherwise leave no window active.
     """
     if parent := dialog.parentWidget():
         parent.activateWindow()
@@ -50,22 +60,29 @@ def dismiss(dialog: QDialog) -> None:
 
 
 def inform(parent: QWidget | None, text: str, detail: str) -> None:
+    """Give some news, in a sentence of `text` and a paragraph of `detail`."""
     ask(parent, text, detail, icon=Icon.Information)
 
 
 def complain(parent: QWidget | None, text: str, error: BanditError) -> None:
+    """Say in `text` what failed, and give the error as the reason."""
     ask(parent, text, str(error))
 
 
 def choose_file(
     parent: QWidget, title: str, start: Path, kind: str, *, saving: bool
 ) -> Path | None:
-    """Ask for a file; None if cancelled.
+    """Ask for a file, and return None if the user cancels.
 
-    `kind` is a filter such as "Scenarios (*.toml)". In saving, the suffix of `start` is added if
-    none is typed, and no file is given that exists, unless the user agrees to replace it.
+    Args:
+        title: The dialog's title.
+        start: The folder to start in, or a file to suggest.
+        kind: A filter such as "Scenarios (*.toml)".
+        saving: Whether the file is to be written. If so, the suffix of `start` is added if none is
+            typed, and a file that exists is returned only if the user agrees to replace it.
     """
-    dialog = QFileDialog(parent, title, str(start if start.is_dir() else start.parent), kind)
+    folder = start if start.is_dir() else start.parent
+    dialog = QFileDialog(parent, title, str(folder), kind)
     if saving:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile(start.name)
@@ -80,16 +97,24 @@ def choose_file(
         return path
     # Qt's own default suffix comes too late for some systems' dialogs to ask about the whole name.
     path = path.with_name(path.name + start.suffix)
-    question, detail = f"{path.name} already exists. Replace it?", "What it holds would be lost."
-    buttons, labels = Button.Yes | Button.Cancel, {Button.Yes: "&Replace"}
-    if os.path.lexists(path) and Button.Yes != ask(
-        parent, question, detail, buttons, labels, default=Button.Cancel
-    ):
+    if os.path.lexists(path) and not _may_replace(parent, path):
         return choose_file(parent, title, path, kind, saving=True)
     return path
 
 
-def _box(parent: QWidget | None, text: str, detail: str, buttons: Button) -> QMessageBox:
+def _may_replace(parent: QWidget, path: Path) -> bool:
+    answer = ask(
+        parent,
+        f"{path.name} already exists. Replace it?",
+        "What it holds would be lost.",
+        buttons=Button.Yes | Button.Cancel,
+        labels={Button.Yes: "&Replace"},
+        default=Button.Cancel,
+    )
+    return answer == Button.Yes
+
+
+def _message_box(parent: QWidget | None, text: str, detail: str, buttons: Button) -> QMessageBox:
     # Informative text ignores the text format on some platforms, so both go in the main text.
     box = QMessageBox(Icon.Warning, "Bandit Explorer", "", buttons, parent)
     if buttons == Button.Discard | Button.Cancel:
@@ -108,11 +133,12 @@ class ErrorReporter(QObject):
         super().__init__(window)
         self._window = window
         self._seen: set[tuple[object, ...]] = set()
-        # Queued, because the error may come from inside a paint event.
+        # The connection is queued, because the error may come from inside a paint event.
         self._raised.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def __enter__(self) -> None:
-        self._previous_hook, sys.excepthook = sys.excepthook, self._hook
+        self._previous_hook = sys.excepthook
+        sys.excepthook = self._hook
 
     def __exit__(self, *_: object) -> None:
         sys.excepthook = self._previous_hook
@@ -120,14 +146,17 @@ class ErrorReporter(QObject):
     def _hook(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        place = (kind, *((f.filename, f.lineno) for f in traceback.extract_tb(trace)[-1:]))
+        # An error counts as seen if one of its kind was raised on the same line.
+        place: tuple[object, ...] = (kind,)
+        if frames := traceback.extract_tb(trace):
+            place = (kind, frames[-1].filename, frames[-1].lineno)
         if place not in self._seen:
             self._seen.add(place)
             self._raised.emit("".join(traceback.format_exception(kind, error, trace)))
 
     def _show(self, details: str) -> None:
         advice = "Your work is intact, and you can go on. The details will help a bug report."
-        box = _box(self._window, "Something went wrong.", advice, Button.Ok)
+        box = _message_box(self._window, "Something went wrong.", advice, Button.Ok)
         details = (
             f"Bandit Explorer {__version__}, {platform.platform()}, Qt {qVersion()}\n{details}"
         )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSizePolicy, QVBo
 from bandit_explorer.model.policies.index import MEANINGS
 from bandit_explorer.model.policy_base.index_notation import TOTAL, likely_meanings
 
-_MOST_LIKELY = 2  # meanings that get a button each
+_LIKELY_BUTTONS = 2  # This many of the likeliest meanings get a button each.
 
 
 def _caption(meaning: str) -> str:
@@ -25,24 +25,28 @@ def _button(text: str = "") -> QPushButton:
 
 
 class NameQuestion(QWidget):
-    """A name's likeliest meanings, then a constant, and a menu of every variable."""
+    """Offers a name's likeliest meanings, then a constant, and a menu of every variable."""
 
-    answered = Signal(str, str)  # It gives the name and its meaning, which is itself if a constant.
+    # This gives the name and its meaning. The meaning of a constant is its own name.
+    answered = Signal(str, str)
 
     def __init__(self) -> None:
         super().__init__()
         self._name = ""
-        self.likely_buttons = [_button() for _ in range(_MOST_LIKELY)]
+        self.likely_buttons = [_button() for _ in range(_LIKELY_BUTTONS)]
         for place, button in enumerate(self.likely_buttons):
             button.clicked.connect(partial(self._answer_likely, place))
+
         self.constant_button = _button("A constant")
         self.constant_button.setToolTip("It starts at 1, and gets a slider.")
         self.constant_button.clicked.connect(lambda: self._answer(self._name))
+
         self.menu = QMenu(self)
         for meaning in MEANINGS:
             self.menu.addAction(_caption(meaning), partial(self._answer, meaning))
         self.variable_button = _button("A variable")
         self.variable_button.setMenu(self.menu)
+
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)

@@ -14,7 +14,9 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, parse_number
 from bandit_explorer.widgets.guard import guarded
 
-_LADDER = [float(f"{n}e{power}") for power in range(-30, 10) for n in (1, 2, 5)]
+# A parameter that declares no step moves through 1, 2, 5, 10, 20, 50 and so on.
+_ROUND_VALUES = [float(f"{n}e{power}") for power in range(-30, 10) for n in (1, 2, 5)]
+_FIRST_VALUE = 0.01  # An arrow puts this in an empty box whose automatic value is unknown.
 
 
 @guarded
@@ -27,7 +29,7 @@ class NumberBox(QAbstractSpinBox):
         super().__init__(parent)
         self._parameter = parameter
         self._automatic_value: float | None = None
-        # Our own: PySide invalidates the wrapper of Qt's when the box is a table's editor.
+        # Qt's own line edit will not do: PySide invalidates its wrapper when the box edits a cell.
         self.line = QLineEdit(self)
         self.setLineEdit(self.line)
         self.line.setPlaceholderText(parameter.automatic)
@@ -38,14 +40,21 @@ class NumberBox(QAbstractSpinBox):
         return super().minimumSizeHint() + QSize(self.fontMetrics().horizontalAdvance("000"), 0)
 
     def number(self) -> float | None:
-        text, automatic = self.line.text().strip(), self._parameter.automatic
+        """The number typed, or None for the automatic value. Other text raises `BanditError`."""
+        text = self.line.text().strip()
+        automatic = self._parameter.automatic
         if automatic and text.replace("^2", "²") in ("", automatic):
             return None
         return parse_number(text, whole=self._parameter.whole)
 
     def set_number(self, value: float | str | None) -> None:
-        """Show a number; or the formula that a schedule has in its place."""
-        self.line.setText(value or "" if isinstance(value, str | None) else as_typed(value))
+        """Show a number, or the formula that a schedule has in its place. None empties the box."""
+        if value is None:
+            self.line.setText("")
+        elif isinstance(value, str):
+            self.line.setText(value)
+        else:
+            self.line.setText(as_typed(value))
 
     def show_automatic(self, value: float) -> None:
         """Show what the empty box stands for."""
@@ -63,20 +72,24 @@ class NumberBox(QAbstractSpinBox):
             return
         if value is None:
             value = self._automatic_value
-        if value is None:
-            value = 0.01
-        elif parameter.step is None:
-            rungs = [rung for rung in _LADDER if (rung - value) * steps > 0] or [value]
-            value = rungs[0 if steps > 0 else -1]
-        else:
-            value = round(value + steps * parameter.step, 12)
+        value = _FIRST_VALUE if value is None else self._stepped_from(value, steps)
         value = min(max(value, parameter.low), parameter.high)
         if parameter.allows(value):
             self.set_number(int(value) if parameter.whole else value)
             self.stepped.emit()
 
+    def _stepped_from(self, value: float, steps: int) -> float:
+        """The value after so many steps up, or down if negative. Round values go one at a time."""
+        if self._parameter.step is not None:
+            return round(value + steps * self._parameter.step, 12)  # This hides rounding errors.
+        if steps > 0:
+            return min((each for each in _ROUND_VALUES if each > value), default=value)
+        if steps < 0:
+            return max((each for each in _ROUND_VALUES if each < value), default=value)
+        return value
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():
+        if self.hasFocus():  # Scrolling past the box must not change it.
             super().wheelEvent(event)
         else:
             event.ignore()

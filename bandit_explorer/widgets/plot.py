@@ -7,18 +7,32 @@ from PySide6.QtCore import QEasingCurve, QEvent, QObject, QRectF, Qt, QVariantAn
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 # isort: split
-import pyqtgraph as pg  # after PySide6, which it then takes for its binding
+# pyqtgraph is imported after PySide6, which it then takes for its binding.
+import pyqtgraph as pg
 
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import Painter, Parts, TextMetrics
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import Parts, TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
 
+_FIRST_EM_PIXELS = 16  # This serves until the view has a size.
+_LEAST_EM_PIXELS = 11.0
+_STALE_VEIL_OPACITY = 0.55
+_ZOOM_PER_NOTCH = 0.85
+_ANGLE_PER_NOTCH = 120  # Qt gives the turn of a wheel in eighths of a degree.
+
+# The user can zoom between these multiples of an axis's usual length.
+_LEAST_ZOOM = 1e-6
+_MOST_ZOOM = 1e4
+# An axis runs out of digits if it is shorter than this share of the values on it.
+_LEAST_RELATIVE_LENGTH = 1e-11
+
 
 def easing(parent: QObject, step: Callable[[float], None]) -> QVariantAnimation:
-    """An animation from 0 to 1 that starts and ends gently."""
+    """An animation that calls `step` with values from 0 to 1, starting and ending gently."""
     animation = QVariantAnimation(parent)
     animation.setStartValue(0.0)
     animation.setEndValue(1.0)
@@ -27,9 +41,15 @@ def easing(parent: QObject, step: Callable[[float], None]) -> QVariantAnimation:
     return animation
 
 
+def _span_between(start: Span, end: Span, share: float) -> Span:
+    low = (1 - share) * start.low + share * end.low
+    high = (1 - share) * start.high + share * end.high
+    return Span(low, high)
+
+
 @guarded
 class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
-    """One graphics item for a whole drawing: several times cheaper than an item for each mark."""
+    """One item for a whole drawing, which is several times cheaper than one for each mark."""
 
     def __init__(self, draw: Callable[[QPainter], None]) -> None:
         super().__init__()
@@ -50,21 +70,36 @@ class _Canvas(pg.GraphicsObject):  # type: ignore[misc]
 
 @guarded
 class Plot(pg.GraphicsView):  # type: ignore[misc]
-    """A view of one drawing. Its frame is the drawing's own until the user zooms, pans or fits."""
+    """A view of one drawing. A frame is the pair of ranges that its axes show.
 
-    first_painted = Signal()  # something of a run has been drawn
+    The view follows the drawing's own frame, its home, until the user zooms, pans or fits. The
+    frame is then held until it is reset. pyqtgraph's `ViewBox` only turns drags into ranges: the
+    drawing paints its own axes.
 
-    least_ems: tuple[float, float]  # the size of the view in ems, which sets its text size
+    Attributes:
+        shown_frame: The frame on screen now.
+        held: Whether that frame is kept, whatever the home is.
+        stale: Whether the drawing is faded, because it is about to be replaced.
+        eases: Whether changes are animated.
+        twin: Another plot that keeps the same zoom.
+    """
+
+    first_painted = Signal()  # Something of a run has been drawn for the first time.
+
+    # The text is as large as leaves the view this many ems wide and tall.
+    least_ems: tuple[float, float]
 
     def __init__(self) -> None:
-        self._ready = False  # pyqtgraph's constructor sends a resize event
+        self._ready = False  # pyqtgraph's constructor sends a resize event.
         super().__init__(background=None)
-        self.metrics = TextMetrics(LIGHT, 16)
+        self.metrics = TextMetrics(LIGHT, _FIRST_EM_PIXELS)
         self.shown_frame = self._home = self._glide_start = Frame(Span(0, 1), Span(0, 1))
-        self.held = self.stale = self._has_painted = False
+        self.held = False
+        self.stale = False
         self.eases = True
+        self.twin: Plot | None = None
+        self._has_painted = False
         self._lecture_em: float | None = None
-        self.twin: Plot | None = None  # one that keeps the same zoom
         self._glide = easing(self, self._on_glide)
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
@@ -74,7 +109,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.addItem(self._canvas)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAcceptDrops(False)  # so that a dropped file reaches the window
+        self.setAcceptDrops(False)  # A dropped file then reaches the window.
         self._ready = True
 
     def lay_out(self) -> Axes | None:
@@ -82,10 +117,15 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         raise NotImplementedError
 
     def draw(self, painter: Painter) -> None:
+        """Paint the whole view, as it was last laid out."""
         raise NotImplementedError
 
     def fitted(self) -> Frame:
         """The frame that holds everything now drawn."""
+        raise NotImplementedError
+
+    def hover(self, x: float, y: float) -> None:
+        """Respond to the pointer at a pixel. It is at (-1, -1) once it has left the view."""
         raise NotImplementedError
 
     def wheel_axes(self) -> tuple[bool, bool]:
@@ -100,12 +140,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """Draw as in a lecture, in type of this size; or, for None, in type that suits the view."""
         if em != self._lecture_em:
             self._lecture_em = em
-            self._fit_type()
+            self._fit_text_size()
 
     def set_least_ems(self, ems: tuple[float, float]) -> None:
         if ems != self.least_ems:
             self.least_ems = ems
-            self._fit_type()
+            self._fit_text_size()
 
     def set_stale(self, stale: bool) -> None:
         """Fade the drawing while what will replace it is computed."""
@@ -114,6 +154,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.repaint_soon()
 
     def refresh(self) -> None:
+        """Lay the drawing out again, and repaint it."""
         if axes := self.lay_out():
             self.box.setGeometry(axes.rect)
         self.repaint_soon()
@@ -122,17 +163,23 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def set_home(self, home: Frame, *, release: bool = False) -> None:
-        """Take the drawing's own frame. `release` drops a zoom that no longer applies."""
-        changed, self._home = home != self._home, home
-        if release or (changed and not self.held and home.x != self.shown_frame.x):
+        """Take a new home, and move there unless the frame is held.
+
+        With `release`, any held frame no longer applies, and the view jumps to the home.
+        """
+        follows = home != self._home and not self.held
+        self._home = home
+        # Only the y axis glides. A new x axis is shown at once.
+        if release or (follows and home.x != self.shown_frame.x):
             self.held = False
             self._glide.stop()
             self._show(home)
-        elif changed and not self.held:
+        elif follows:
             self._glide_home()
 
     def reset_zoom(self) -> None:
-        for plot in self._both():
+        """Stop holding the frame, and return to the home."""
+        for plot in self._with_twin():
             plot._glide_home()
 
     def _glide_home(self) -> None:
@@ -146,17 +193,20 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._show(self._home)
 
     def fit(self) -> None:
-        if self.lay_out():
-            frames = [plot.fitted() for plot in self._both()]
-            low, high = min(frame.y.low for frame in frames), max(frame.y.high for frame in frames)
-            self.take(Frame(frames[0].x, Span(low, high)))
+        """Show and hold a frame that takes in everything drawn, here and in any twin."""
+        if not self.lay_out():
+            return
+        frames = [plot.fitted() for plot in self._with_twin()]
+        low = min(frame.y.low for frame in frames)
+        high = max(frame.y.high for frame in frames)
+        self.take(Frame(frames[0].x, Span(low, high)))
 
-    def _both(self) -> list["Plot"]:
+    def _with_twin(self) -> list["Plot"]:
         return [self, self.twin] if self.twin else [self]
 
     def take(self, frame: Frame) -> None:
-        """Show a frame and keep it."""
-        for plot in self._both():
+        """Show a frame and hold it, here and in any twin."""
+        for plot in self._with_twin():
             plot.hold()
             plot._show(frame)
 
@@ -166,8 +216,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.held = True
 
     def zoom(self, factor: float) -> None:
-        x, y = self.wheel_axes()
-        self.box.scaleBy(x=factor if x else 1, y=factor if y else 1)
+        """Multiply the length of the axes that the wheel zooms, about their middles."""
+        self._zoom_axes(factor, *self.wheel_axes())
+
+    def _zoom_axes(
+        self, factor: float, zooms_x: bool, zooms_y: bool, centre: tuple[float, float] | None = None
+    ) -> None:
+        self.box.scaleBy(center=centre, x=factor if zooms_x else 1, y=factor if zooms_y else 1)
         self._on_user_range()
 
     @property
@@ -181,20 +236,28 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.refresh()
 
     def _on_glide(self, share: float) -> None:
-        def between(start: Span, end: Span) -> Span:
-            return Span(*((1 - share) * a + share * b for a, b in zip(start, end, strict=True)))
-
-        self._show(Frame(*map(between, self._glide_start, self._home)))
+        x = _span_between(self._glide_start.x, self._home.x, share)
+        y = _span_between(self._glide_start.y, self._home.y, share)
+        self._show(Frame(x, y))
 
     def _on_user_range(self) -> None:
-        frame = Frame(*(Span(*ends) for ends in self.box.viewRange()))
-        for span, home in zip(frame, self._home, strict=True):
-            # Further in, the axis runs out of digits; further out, there is nothing to see.
-            least = max(1e-6 * home.length, 1e-11 * max(map(abs, span)))
-            too_wide = span.length > 1e4 * home.length and span.length > 2 * self.fitted().y.length
-            if too_wide or not span.length >= least:
-                frame = self.shown_frame
-        self.take(frame)
+        """Hold the frame that the user has zoomed or panned to, unless that went too far."""
+        x_ends, y_ends = self.box.viewRange()
+        frame = Frame(Span(*x_ends), Span(*y_ends))
+        if self._is_usable(frame.x, self._home.x) and self._is_usable(frame.y, self._home.y):
+            self.take(frame)
+        else:
+            self.take(self.shown_frame)
+
+    def _is_usable(self, span: Span, home: Span) -> bool:
+        """Whether an axis is neither too short for its digits, nor too long to show anything."""
+        largest_value = max(abs(span.low), abs(span.high))
+        least_length = max(_LEAST_ZOOM * home.length, _LEAST_RELATIVE_LENGTH * largest_value)
+        # Some marks, such as a loose bound, lie far outside the home, and must stay in reach.
+        is_too_long = (
+            span.length > _MOST_ZOOM * home.length and span.length > 2 * self.fitted().y.length
+        )
+        return span.length >= least_length and not is_too_long
 
     def _paint(self, qpainter: QPainter) -> None:
         painter = Painter(qpainter, self.metrics, live=True)
@@ -203,47 +266,51 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._has_painted = True
             self.first_painted.emit()
         if self.stale:
-            qpainter.setOpacity(0.55)
+            qpainter.setOpacity(_STALE_VEIL_OPACITY)
             self.draw_nothing(painter)
 
     def draw_nothing(self, painter: Painter) -> None:
+        """Fill the view with the colour of the paper."""
         painter.block(0, 0, self.width(), self.height(), painter.theme.paper)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.ignore()  # keys are the window's; pyqtgraph would hand them to the scene
+        event.ignore()  # Keys are for the window, but pyqtgraph would hand them to the scene.
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._ready:
             self._canvas.cover(QRectF(self.rect()))
-            self._fit_type()
+            self._fit_text_size()
 
-    def _fit_type(self) -> None:
-        across, down = self.least_ems
-        em = max(11.0, min(self.width() / across, self.height() / down))
-        parts = Parts(medium="lecture" if self._lecture_em else "window")
-        self.metrics = TextMetrics(self.metrics.theme, self._lecture_em or em, parts)
+    def _fit_text_size(self) -> None:
+        if self._lecture_em:
+            em = self._lecture_em
+            parts = Parts(medium="lecture")
+        else:
+            across, down = self.least_ems
+            em = max(_LEAST_EM_PIXELS, min(self.width() / across, self.height() / down))
+            parts = Parts(medium="window")
+        self.metrics = TextMetrics(self.metrics.theme, em, parts)
         self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Zoom about the pointer; over an axis, that axis alone."""
-        if not (axes := self.lay_out()):
+        """Zoom about the pointer. Over an axis, only that axis zooms; with Ctrl, only y does."""
+        axes = self.lay_out()
+        if axes is None:
             return
-        at, (x, y) = event.position(), self.wheel_axes()
-        if at.x() < axes.left or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            x, y = False, True
-        elif at.y() > axes.bottom:
-            x, y = True, False
-        factor = 0.85 ** (event.angleDelta().y() / 120)
-        centre = (axes.x_at(max(at.x(), axes.left)), axes.y_at(axes.clamp(at.y())))
-        self.box.scaleBy(center=centre, x=factor if x else 1, y=factor if y else 1)
-        self._on_user_range()
+        pointer = event.position()
+        if pointer.x() < axes.left or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            zooms_x, zooms_y = False, True
+        elif pointer.y() > axes.bottom:
+            zooms_x, zooms_y = True, False
+        else:
+            zooms_x, zooms_y = self.wheel_axes()
+        factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / _ANGLE_PER_NOTCH)
+        centre = (axes.x_at(max(pointer.x(), axes.left)), axes.y_at(axes.clamp(pointer.y())))
+        self._zoom_axes(factor, zooms_x, zooms_y, centre)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.reset_zoom()
-
-    def hover(self, x: float, y: float) -> None:
-        raise NotImplementedError
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

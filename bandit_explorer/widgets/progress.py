@@ -12,11 +12,12 @@ from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.intervals import INTERVALS
 
 _STEPS = 1000
+_LEAST_WIDTH_IN_LINES = 24
 _PATIENCE_S, _BREATH_S = 0.3, 0.02
 
 
 class _Cancelled(Exception):
-    pass
+    """Raised through the work, from its report of progress, to stop it."""
 
 
 def run_with_progress(
@@ -25,28 +26,35 @@ def run_with_progress(
     work: Callable[[Progress], None],
     failure: str = "Nothing was saved.",
 ) -> bool:
-    """Do some work, and say whether that was done; if not, the lecturer knows why.
+    """Do some work on the window's thread, and return whether it was finished.
 
     Quick work shows no dialog.
+
+    Args:
+        text: What the progress dialog says.
+        work: Does the work. It must often call its argument with the share that is done.
+        failure: What the user is told, with the reason, if the work fails.
     """
     dialog = QProgressDialog(text, "Cancel", 0, _STEPS, parent)
     dialog.setWindowTitle("Bandit Explorer")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-    dialog.setMinimumWidth(24 * dialog.fontMetrics().height())
-    due, shown = time.monotonic() + min(INTERVALS.progress_delay_s, _PATIENCE_S), False
+    dialog.setMinimumWidth(_LEAST_WIDTH_IN_LINES * dialog.fontMetrics().height())
+    next_refresh = time.monotonic() + min(INTERVALS.progress_delay_s, _PATIENCE_S)
+    shown = False
 
     def advance(share: float) -> None:
-        nonlocal due, shown
-        if time.monotonic() < due:
+        nonlocal next_refresh, shown
+        if time.monotonic() < next_refresh:
             return
         if not shown:
             shown = True
             dialog.show()
+        # The bar stops short of its end, where the dialog would close itself.
         dialog.setValue(min(round(share * _STEPS), _STEPS - 1))
         QApplication.processEvents()
         if dialog.wasCanceled() or not dialog.isVisible():
             raise _Cancelled
-        due = time.monotonic() + min(INTERVALS.progress_refresh_s, _BREATH_S)
+        next_refresh = time.monotonic() + min(INTERVALS.progress_refresh_s, _BREATH_S)
 
     try:
         try:

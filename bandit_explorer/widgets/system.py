@@ -3,11 +3,13 @@
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStatusBar, QWidget
 
-MACOS, WINDOWS, WAYLAND = "cocoa", "windows", "wayland"
+MACOS = "cocoa"
+WINDOWS = "windows"
+WAYLAND = "wayland"
 
 
 def name() -> str:
-    """Qt's name for it, less any variant, as in "wayland-egl"."""
+    """Qt's name for the window system, without any variant: "wayland" for "wayland-egl"."""
     return QGuiApplication.platformName().partition("-")[0]
 
 

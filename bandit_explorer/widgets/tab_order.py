@@ -1,6 +1,7 @@
-"""Tab goes through the panels from the left and then the bar, each row by row, and shows where.
+"""The order in which Tab visits the controls, and the ring that shows where it has got to.
 
-Qt's own order is that of creation, while many controls are made only when first wanted; and it
+Tab goes through the panels from the left and then the bars, each row by row. Qt's own order will
+not do. It is the order of creation, while many controls are made only when first wanted; and it
 takes in a panel that lies hidden behind another's tab.
 """
 
@@ -30,33 +31,103 @@ from bandit_explorer.widgets.controls import PaletteRole, scroll_to
 from bandit_explorer.widgets.guard import guarded
 
 _CONTROLS: tuple[type[QWidget], ...] = (
-    *(QAbstractButton, QComboBox, QAbstractSpinBox, QLineEdit),
-    *(QSlider, QListWidget, QTableView, QGraphicsView),
+    QAbstractButton,
+    QComboBox,
+    QAbstractSpinBox,
+    QLineEdit,
+    QSlider,
+    QListWidget,
+    QTableView,
+    QGraphicsView,
 )
 
 
 def move_focus(window: QMainWindow, *, forwards: bool) -> None:
-    def in_sight(part: QWidget) -> bool:
-        return part.isVisible() and window.rect().intersects(part.geometry())
-
-    panels: list[QWidget] = [*window.findChildren(QDockWidget), window.centralWidget() or window]
-    panels = sorted(filter(in_sight, panels), key=QWidget.x)
-    panels += [*window.findChildren(QToolBar), *system.bars(window)]
-    stops: list[QWidget] = [*filter(in_sight, window.findChildren(QTabBar))]
-    stops += (stop for panel in panels for stop in _stops(panel))
-    stops, focus = stops if forwards else stops[::-1], window.focusWidget()
-    holders = (n for n, s in enumerate(stops, 1) if focus and (s is focus or s.isAncestorOf(focus)))
+    """Give the focus to the window's next or previous control, and draw a ring round that."""
+    stops = _tab_stops(window)
     if not stops:
         return
-    stop = stops[next(holders, 0) % len(stops)]
+    if not forwards:
+        stops.reverse()
+    stop = _stop_after(window.focusWidget(), stops)
     stop.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
     scroll_to(stop)
     FocusRing(stop)
 
 
+def _stop_after(focus: QWidget | None, stops: list[QWidget]) -> QWidget:
+    """The stop after the one that holds the focus; or the first, if none or the last does."""
+    if focus is not None:
+        for position, stop in enumerate(stops):
+            if stop is focus or stop.isAncestorOf(focus):
+                return stops[(position + 1) % len(stops)]
+    return stops[0]
+
+
+def _tab_stops(window: QMainWindow) -> list[QWidget]:
+    """Every control that Tab visits, in order."""
+
+    def is_in_sight(part: QWidget) -> bool:
+        # Qt hides a panel behind another's tab by moving it out of the window.
+        return part.isVisible() and window.rect().intersects(part.geometry())
+
+    centre: QWidget | None = window.centralWidget()
+    panels: list[QWidget] = [
+        *window.findChildren(QDockWidget),
+        window if centre is None else centre,
+    ]
+    panels = sorted(filter(is_in_sight, panels), key=QWidget.x)
+    bars = [*window.findChildren(QToolBar), *system.bars(window)]
+    stops: list[QWidget] = [tabs for tabs in window.findChildren(QTabBar) if is_in_sight(tabs)]
+    for container in (*panels, *bars):
+        stops += _in_reading_order(_corners_of_controls(container))
+    return stops
+
+
+def _takes_tab(control: QWidget) -> bool:
+    wants_tab = bool(control.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    return wants_tab and control.isVisible() and control.isEnabled() and not control.focusProxy()
+
+
+def _corners_of_controls(container: QWidget) -> dict[QWidget, QPoint]:
+    """The top left corner of each control that takes Tab, as if nothing had been scrolled."""
+    corners = {
+        control: control.mapTo(container, QPoint())
+        for kind in _CONTROLS
+        for control in container.findChildren(kind)
+        if _takes_tab(control)
+    }
+    for scroller in container.findChildren(QScrollArea):
+        for control in filter(scroller.isAncestorOf, corners):
+            corners[control] += QPoint(0, scroller.verticalScrollBar().value())
+    return corners
+
+
+def _in_reading_order(corners: dict[QWidget, QPoint]) -> list[QWidget]:
+    """The controls row by row, each row from the left.
+
+    A control is in a row if its top lies above the middle of the row's highest control.
+    """
+    rows: list[list[QWidget]] = []
+    row_middle = 0.0
+    for control in sorted(corners, key=lambda control: corners[control].y()):
+        top = corners[control].y()
+        if not rows or top >= row_middle:
+            rows.append([])
+            row_middle = top + control.height() / 2
+        rows[-1].append(control)
+    ordered = []
+    for row in rows:
+        ordered += sorted(row, key=lambda control: corners[control].x())
+    return ordered
+
+
 @guarded
 class FocusRing(QFrame):
-    """A ring round a control until the focus moves: the style's is faint, and a plot has none."""
+    """A ring round a control, which deletes itself when the focus moves.
+
+    The style's own ring is faint, and a plot has none.
+    """
 
     def __init__(self, control: QWidget) -> None:
         super().__init__(control)
@@ -73,22 +144,3 @@ class FocusRing(QFrame):
         if isinstance(event, QResizeEvent):
             self.resize(event.size())
         return False
-
-
-def _stops(panel: QWidget) -> list[QWidget]:
-    corners = {
-        control: control.mapTo(panel, QPoint())
-        for kind in _CONTROLS
-        for control in panel.findChildren(kind)
-        if control.isVisible() and control.isEnabled() and not control.focusProxy()
-        if control.focusPolicy() & Qt.FocusPolicy.TabFocus
-    }
-    for scroller in panel.findChildren(QScrollArea):  # as if it had not been scrolled
-        for control in filter(scroller.isAncestorOf, corners):
-            corners[control] += QPoint(0, scroller.verticalScrollBar().value())
-    rows: list[list[QWidget]] = []
-    for stop in sorted(corners, key=lambda stop: corners[stop].y()):
-        if not rows or corners[stop].y() >= corners[rows[-1][0]].y() + rows[-1][0].height() / 2:
-            rows.append([])
-        rows[-1].append(stop)
-    return [stop for row in rows for stop in sorted(row, key=lambda stop: corners[stop].x())]

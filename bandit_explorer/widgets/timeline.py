@@ -3,7 +3,6 @@
 import html
 from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -17,20 +16,38 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
-    qGray,
 )
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from bandit_explorer.model.policy_base.explanation import Memory
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.painter import Painter, TextMetrics
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.timeline_strip import strip_image
 
-_MARGIN, _SEAM = 8, 2
-_VEIL = 0.68
-_MOST_FLAGS = 60  # more could not be told apart, so the setup panel alone lists them
+# These lengths are in pixels.
+_SIDE_MARGIN = 8
+_TOP_MARGIN = 3  # The bottom has the same margin.
+_SEAM = 2  # This parts the strips of two policies.
+_CURSOR_WIDTH = 4
+_FLAGPOLE_WIDTH = 2
+_HALO = 2  # The cursor and each flag have a rim of this width, to stand out from the strip.
+_WINDOW_FRAME_WEIGHT = 2
+_LEAST_DRAG = 3
+_MARKER_EM = 16  # This sets the weight of a flag's outline.
+
+# These are shares of the timeline's height.
+_FLAG_MIDDLE = 0.36
+_FLAG_RADIUS = 0.3
+_FLAG_REACH = 0.35  # A pointer that is this near to a flag's round is on the flag.
+
+_HEIGHT_IN_LINES = 1.55
+_VEIL_OPACITY = 0.68
+_FADE_STOPS = 60
+_MOST_FLAGS = 60  # More could not be told apart, so only the setup panel lists them.
 _TIP = "The arm pulled in each round. Click or drag to move through the run."
 
 
@@ -41,12 +58,10 @@ class ChangeFlag(NamedTuple):
     round: int
 
 
-Flag = ChangeFlag
-
-
 def _flags_of(snapshot: Snapshot) -> list[ChangeFlag]:
+    """The flags that can be shown without giving anything away."""
     scenario = snapshot.scenario
-    if snapshot.view.means_hidden or snapshot.play:
+    if snapshot.view.means_hidden or snapshot.game:
         return []
     flags = [
         ChangeFlag(position, change.round)
@@ -61,50 +76,27 @@ def _flags_of(snapshot: Snapshot) -> list[ChangeFlag]:
     return flags
 
 
-def strip(trace: Trace, names: Sequence[str], theme: Theme, width: int, height: int) -> QImage:
-    """An image of a run, coloured by the arm pulled in each round.
-
-    Where a pixel's column spans several rounds, the arms share its height by their pulls.
-    A stretch that one arm leads is named if there is room, so that colour is not all there is.
-    """
-    edges = np.arange(width + 1) * trace.environment.horizon // width
-    counts = trace.pulls_after(np.maximum(edges[1:], edges[:-1] + 1)) - trace.pulls_after(
-        edges[:-1]
-    )
-    ends = (counts.cumsum(axis=1) / counts.sum(axis=1, keepdims=True) * height).round().astype(int)
-    colours = np.array([QColor(theme.arm(k)).rgb() for k in range(counts.shape[1])], np.uint32)
-    columns = np.repeat(np.tile(colours, width), np.diff(ends, prepend=0).ravel())
-    pixels = columns.reshape(width, height).T.tobytes()
-    image, left = QImage(pixels, width, height, QImage.Format.Format_RGB32).copy(), 0
-    with QPainter(image) as qpainter:
-        painter = Painter(qpainter, TextMetrics(theme, 0.75 * height))
-        for arm, stretch in groupby(counts.argmax(axis=1).tolist() if painter.em >= 10 else ()):
-            room = len(list(stretch))
-            forms = names[arm], names[arm].removeprefix("Arm ")
-            if fits := [form for form in forms if painter.width(form) + 0.3 * painter.em < room]:
-                shade = "#000000" if qGray(int(colours[arm])) > 115 else "#ffffff"
-                painter.text(left + 0.2 * painter.em, height / 2, fits[0], shade)
-            left += room
-    return image
-
-
 @guarded
 class Timeline(QWidget):
-    scrubbed = Signal(int)
-    change_moved = Signal(int, int, int)  # an arm, the round of its change, and the new one
-    change_dropped = Signal()
+    """A strip for each policy on show. The cursor and the flags can be dragged along it."""
+
+    scrubbed = Signal(int)  # The user wants to go to this round.
+    # These give an arm and the round of its change. A move also gives the round it should go to.
+    change_moved = Signal(int, int, int)
     change_removed = Signal(int, int)
     change_opened = Signal(int, int)
+    change_dropped = Signal()  # The drag of a flag has ended.
 
     def __init__(self) -> None:
         super().__init__()
         self._snapshot: Snapshot | None = None
         self._theme = LIGHT
-        self._key: object = None
         self._strips: list[QImage] = []
+        self._strips_key: object = None  # This is all that the strips were drawn from.
         self._flags: list[ChangeFlag] = []
-        self._held: ChangeFlag | None = None
-        self._pressed_at: float | None = None  # until the held flag has been moved
+        self._held_flag: ChangeFlag | None = None
+        self._has_dragged_flag = False
+        self._pressed_x = 0.0
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Timeline")
@@ -112,9 +104,10 @@ class Timeline(QWidget):
         self.setMouseTracking(True)
 
     def sizeHint(self) -> QSize:
-        return QSize(300, round(1.55 * self.fontMetrics().height()))
+        return QSize(300, round(_HEIGHT_IN_LINES * self.fontMetrics().height()))
 
     def display(self, snapshot: Snapshot) -> None:
+        # While the future is hidden, the flags depend on the cursor too.
         if not snapshot.shares_run_with(self._snapshot) or snapshot.hides_future:
             self._flags = _flags_of(snapshot)
         self._snapshot = snapshot
@@ -126,63 +119,90 @@ class Timeline(QWidget):
 
     @property
     def track(self) -> QRectF:
-        return QRectF(_MARGIN, 3, max(self.width() - 2 * _MARGIN, 1), max(self.height() - 6, 1))
+        """The rectangle that the strips fill."""
+        width = max(self.width() - 2 * _SIDE_MARGIN, 1)
+        height = max(self.height() - 2 * _TOP_MARGIN, 1)
+        return QRectF(_SIDE_MARGIN, _TOP_MARGIN, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (snapshot := self._snapshot) is None:
+        snapshot = self._snapshot
+        if snapshot is None:
             return
-        track, theme, ratio = self.track, self._theme, self.devicePixelRatioF()
-        traces = [each.trace for each in snapshot.pair]
-        height = (track.height() + _SEAM) / len(traces) - _SEAM
-        size = round(track.width() * ratio), round(height * ratio)
-        names = snapshot.scenario.arm_labels
-        if (key := (traces, names, theme, size)) != self._key:
-            self._key, self._strips = key, [strip(trace, names, theme, *size) for trace in traces]
-        share = track.width() / snapshot.scenario.horizon
-        x = track.left() + (snapshot.cursor.round - 0.5) * share
-        future = track.adjusted(snapshot.cursor.completed * share, 0, 0, 0)
-        # The rounds to come can give the best arm or the next choice away.
-        veil = QColor(theme.rule if snapshot.hides_future else theme.panel)
-        veil.setAlphaF(1.0 if snapshot.hides_future else _VEIL)
+        track = self.track
+        round_width = track.width() / snapshot.scenario.horizon
+        future = track.adjusted(snapshot.cursor.completed * round_width, 0, 0, 0)
+        if snapshot.hides_future:  # The rounds to come can give away the best arm or the choice.
+            veil = QColor(self._theme.rule)
+        else:
+            veil = QColor(self._theme.panel)
+            veil.setAlphaF(_VEIL_OPACITY)
         with QPainter(self) as qpainter:
-            for row, image in enumerate(self._strips):
-                top = track.top() + row * (height + _SEAM)
-                if not traces[row].notice:
-                    qpainter.drawImage(QRectF(track.left(), top, track.width(), height), image)
-                if memory := traces[row].policy.memory:
-                    past = QRectF(track.left(), top, future.left() - track.left(), height)
-                    self._fade(qpainter, past, memory, snapshot.cursor.completed)
+            self._draw_strips(qpainter, snapshot, past_width=future.left() - track.left())
             qpainter.fillRect(future, veil)
-            painter = Painter(qpainter, TextMetrics(theme, 16))
-            painter.block(x - 4, 0, 8, self.height(), theme.panel)
-            painter.block(x - 2, 0, 4, self.height(), theme.ink)
+            painter = Painter(qpainter, TextMetrics(self._theme, _MARKER_EM))
+            x = track.left() + (snapshot.cursor.round - 0.5) * round_width
+            self._draw_pole(painter, x, _CURSOR_WIDTH + 2 * _HALO, self._theme.panel)
+            self._draw_pole(painter, x, _CURSOR_WIDTH, self._theme.ink)
             for flag in self._flags:
                 self._draw_flag(painter, flag)
 
-    def _fade(self, qpainter: QPainter, past: QRectF, memory: Memory, rounds: int) -> None:
-        """Veil the past as far as the policy has forgotten it, and frame any window."""
-        if not rounds:
-            return
-        veil, gradient = QColor(self._theme.panel), QLinearGradient(past.topRight(), past.topLeft())
-        ages = np.append(rounds * np.linspace(0, 1, 60) ** 3, [memory.window - 1e-3, memory.window])
+    def _draw_strips(self, qpainter: QPainter, snapshot: Snapshot, past_width: float) -> None:
+        track = self.track
+        traces = [each.trace for each in snapshot.pair]
+        height = (track.height() + _SEAM) / len(traces) - _SEAM
+        self._update_strips(traces, snapshot.scenario.arm_labels, height)
+        for row, (trace, image) in enumerate(zip(traces, self._strips, strict=True)):
+            top = track.top() + row * (height + _SEAM)
+            if not trace.notice:
+                qpainter.drawImage(QRectF(track.left(), top, track.width(), height), image)
+            memory = trace.policy.memory
+            if memory is not None and snapshot.cursor.completed > 0:
+                past = QRectF(track.left(), top, past_width, height)
+                self._fade_forgotten(qpainter, past, memory, snapshot.cursor.completed)
+
+    def _update_strips(self, traces: list[Trace], names: Sequence[str], height: float) -> None:
+        """Make the strips' images anew, in the screen's own pixels, if anything has changed."""
+        ratio = self.devicePixelRatioF()
+        size = (round(self.track.width() * ratio), round(height * ratio))
+        key = (traces, names, self._theme, size)
+        if key != self._strips_key:
+            self._strips = [strip_image(trace, names, self._theme, *size) for trace in traces]
+            self._strips_key = key
+
+    def _fade_forgotten(
+        self, qpainter: QPainter, past: QRectF, memory: Memory, rounds: int
+    ) -> None:
+        """Veil the past `rounds` as far as the policy has forgotten them, and frame any window."""
+        # The gradient's stops crowd near the present, where a discount changes fastest. Two more
+        # give the window a sharp edge.
+        ages = rounds * np.linspace(0, 1, _FADE_STOPS) ** 3
+        ages = np.append(ages, [memory.window - 1e-3, memory.window])
         ages = ages[ages <= rounds]
+        veil = QColor(self._theme.panel)
+        gradient = QLinearGradient(past.topRight(), past.topLeft())
         for age, weight in zip(ages.tolist(), memory.weights(ages).tolist(), strict=True):
-            veil.setAlphaF(_VEIL * (1 - weight))
+            veil.setAlphaF(_VEIL_OPACITY * (1 - weight))
             gradient.setColorAt(age / rounds, veil)
         qpainter.fillRect(past, gradient)
         if memory.window < np.inf:
-            qpainter.setPen(QPen(QColor(self._theme.ink), 2))
-            qpainter.drawRect(
-                past.adjusted(past.width() * max(1 - memory.window / rounds, 0), 0, 0, 0)
-            )
+            forgotten_share = max(1 - memory.window / rounds, 0)
+            qpainter.setPen(QPen(QColor(self._theme.ink), _WINDOW_FRAME_WEIGHT))
+            qpainter.drawRect(past.adjusted(past.width() * forgotten_share, 0, 0, 0))
+
+    def _draw_pole(self, painter: Painter, x: float, width: float, colour: str) -> None:
+        painter.block(x - width / 2, 0, width, self.height(), colour)
 
     def _draw_flag(self, painter: Painter, flag: ChangeFlag) -> None:
-        x, radius, theme = self._x_of(flag.round), 0.3 * self.height(), self._theme
-        painter.block(x - 1, 0, 2, self.height(), theme.ink)
-        painter.marker(x, 0.36 * self.height(), "diamond", radius + 2, theme.paper)
-        painter.marker(x, 0.36 * self.height(), "diamond", radius, theme.arm(flag.arm), theme.ink)
+        theme = self._theme
+        x = self._x_of(flag.round)
+        y = _FLAG_MIDDLE * self.height()
+        radius = _FLAG_RADIUS * self.height()
+        self._draw_pole(painter, x, _FLAGPOLE_WIDTH, theme.ink)
+        painter.marker(x, y, "diamond", radius + _HALO, theme.paper)
+        painter.marker(x, y, "diamond", radius, theme.arm(flag.arm), edge=theme.ink)
 
     def _x_of(self, round: int) -> float:
+        """The x of the middle of a round."""
         assert self._snapshot is not None
         track = self.track
         return track.left() + (round - 0.5) * track.width() / self._snapshot.scenario.horizon
@@ -190,49 +210,58 @@ class Timeline(QWidget):
     def _round_at(self, x: float) -> int:
         assert self._snapshot is not None
         horizon, track = self._snapshot.scenario.horizon, self.track
-        return min(max(int((x - track.left()) / track.width() * horizon) + 1, 1), horizon)
+        round = int((x - track.left()) / track.width() * horizon) + 1
+        return min(max(round, 1), horizon)
 
-    def _flag_at(self, at: QPointF) -> ChangeFlag | None:
-        """The flag under the pointer. Below the flags, the strip is the cursor's."""
-        near = [
-            flag
-            for flag in self._flags
-            if abs(self._x_of(flag.round) - at.x()) < 0.35 * self.height()
-        ]
-        if not near or at.y() > 0.72 * self.height():
+    def _flag_at(self, point: QPointF) -> ChangeFlag | None:
+        """The flag under the pointer. Below the flags, a press moves the cursor instead."""
+        if point.y() > 2 * _FLAG_MIDDLE * self.height():
             return None
-        return min(reversed(near), key=lambda flag: abs(self._x_of(flag.round) - at.x()))
+
+        def distance(flag: ChangeFlag) -> float:
+            return abs(self._x_of(flag.round) - point.x())
+
+        near = [flag for flag in self._flags if distance(flag) < _FLAG_REACH * self.height()]
+        # Of flags in the same round, the last is drawn on top.
+        return min(reversed(near), key=distance, default=None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._held, self._pressed_at = self._flag_at(event.position()), event.position().x()
+            self._held_flag = self._flag_at(event.position())
+            self._has_dragged_flag = False
+            self._pressed_x = event.position().x()
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._snapshot is None:
             return
+        x = event.position().x()
         if not event.buttons() & Qt.MouseButton.LeftButton:
             self._hover(self._snapshot, self._flag_at(event.position()))
-        elif self._held is None:
-            self.scrubbed.emit(self._round_at(event.position().x()))
-        elif self._pressed_at is None or abs(event.position().x() - self._pressed_at) > 3:
-            self._pressed_at = None
-            self.change_moved.emit(*self._held, self._round_at(event.position().x()))
+        elif self._held_flag is None:
+            self.scrubbed.emit(self._round_at(x))
+        elif self._has_dragged_flag or abs(x - self._pressed_x) > _LEAST_DRAG:
+            self._has_dragged_flag = True
+            self.change_moved.emit(self._held_flag.arm, self._held_flag.round, self._round_at(x))
 
     def follow(self, flag: ChangeFlag) -> None:
-        """Keep hold of the flag that is being dragged, whose change has moved."""
-        self._held = self._held and flag
+        """Keep hold of the flag that is being dragged, whose change has moved to `flag`."""
+        if self._held_flag is not None:
+            self._held_flag = flag
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        held, self._held = self._held, None
-        if held and self._pressed_at is None:
+        flag = self._held_flag
+        if flag is None:
+            return
+        self._held_flag = None
+        if self._has_dragged_flag:
             self.change_dropped.emit()
-        elif held:
-            self.scrubbed.emit(held.round)
+        else:
+            self.scrubbed.emit(flag.round)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if flag := self._flag_at(event.position()):
-            self.change_opened.emit(*flag)
+            self.change_opened.emit(flag.arm, flag.round)
         else:
             self.mousePressEvent(event)
 
@@ -245,11 +274,12 @@ class Timeline(QWidget):
             menu.popup(event.globalPos())
 
     def _hover(self, snapshot: Snapshot, flag: ChangeFlag | None) -> None:
-        shapes, tip = Qt.CursorShape, _TIP
-        self.setCursor(shapes.SizeHorCursor if flag else shapes.PointingHandCursor)
-        if flag:
-            scenario = snapshot.scenario
-            change = scenario.arms[flag.arm].change_at(flag.round)
-            said = html.escape(f"{scenario.arm_labels[flag.arm]}: {change}")
-            tip = f"<b>{said}</b><br>Drag to move it. Right-click to edit or remove it."
-        self.setToolTip(tip)
+        if flag is None:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+            self.setToolTip(_TIP)
+            return
+        scenario = snapshot.scenario
+        change = scenario.arms[flag.arm].change_at(flag.round)
+        title = html.escape(f"{scenario.arm_labels[flag.arm]}: {change}")
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setToolTip(f"<b>{title}</b><br>Drag to move it. Right-click to edit or remove it.")

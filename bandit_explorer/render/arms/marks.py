@@ -73,7 +73,9 @@ def _draw_top_line(plot: PlotContext) -> None:
 
 def _draw_estimate(plot: PlotContext, arm: int) -> None:
     """Draw an estimate as a dot on a line, or as an arrow if it lies beyond the plot."""
-    painter, layout, axes = plot.painter, plot.layout, plot.axes
+    painter = plot.painter
+    layout = plot.layout
+    axes = plot.axes
     x, y = layout.centre(arm), plot.estimate_y[arm]
     colour = plot.theme.arm(arm)
     radius = 1.15 * layout.radius
@@ -119,7 +121,9 @@ def _draw_former_mean(plot: PlotContext, arm: int) -> None:
 
 def _draw_true_mean(plot: PlotContext, arm: int) -> None:
     """Draw a true mean as a line with a handle to drag, or as an arrow if it lies beyond."""
-    painter, layout, axes = plot.painter, plot.layout, plot.axes
+    painter = plot.painter
+    layout = plot.layout
+    axes = plot.axes
     x, y = layout.centre(arm), plot.mean_y[arm]
     right = x + layout.half_mean
     colour = plot.theme.alert if plot.snapshot.misses[arm] else plot.theme.ink
