@@ -72,7 +72,7 @@ class ChartView(Plot):
         chart = drawing.chart
         x = drawing.reach()
         y_limit = MOST_DECADES if chart.scale.log_y else _LARGEST_Y
-        counts_rounds = chart.unfolds and not chart.scale.log_x
+        counts_rounds = chart.ends_at_cursor() and not chart.scale.log_x
         shortest_x = 1 if counts_rounds else _LEAST_X_SHARE * x.length
         self.box.setLimits(
             xMin=x.low, xMax=x.high, minXRange=shortest_x, yMin=-y_limit, yMax=y_limit

@@ -121,7 +121,9 @@ def _draw_backdrop(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> 
 def _view_with_proof_formula(snapshot: Snapshot) -> ViewState:
     """The view state, changed to show a proof's own formula unless a level of detail was chosen."""
     view = snapshot.view
-    proof_has_formula = CHARTS[view.chart].has_formula and _overlay_margin(snapshot) > 0
+    proof_has_formula = (
+        CHARTS[view.chart].overlay_type.has_formula and _overlay_margin(snapshot) > 0
+    )
     if view.detail == "auto" and proof_has_formula:
         return replace(view, detail="formula")
     return view
@@ -130,7 +132,7 @@ def _view_with_proof_formula(snapshot: Snapshot) -> ViewState:
 def _overlay_margin(snapshot: Snapshot) -> float:
     """The ems that the chart's marks need beside the arms, or 0 if the chart does not apply."""
     chart = CHARTS[snapshot.view.chart]
-    return 0 if chart.why_not(snapshot.scenario, snapshot.view) else chart.overlay_margin
+    return 0 if chart.why_not(snapshot.scenario, snapshot.view) else chart.overlay_type.margin
 
 
 def _has_hidden_index(snapshot: Snapshot) -> bool:

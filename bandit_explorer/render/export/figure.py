@@ -33,11 +33,11 @@ _SIDE_CHART_WIDTH = 27
 _DASHBOARD_HEIGHT = 39
 _PICTURE_HEIGHT = 29  # The arms need only this much with no table and no formula.
 _HEIGHT_SAVED_WITHOUT_CHART = 2
-_UNFOLDING_CHART_WIDTH = 30
-_UNFOLDING_CHART_HEIGHT = 28
+_RUN_CHART_WIDTH = 30
+_RUN_CHART_HEIGHT = 28
 _EXPERIMENT_CHART_WIDTH = 34
 _EXPERIMENT_CHART_HEIGHT = 30
-_STACKED_PANE_STRETCH = 1.25  # A stacked pane is this many times as tall as an unfolding chart.
+_STACKED_PANE_STRETCH = 1.25  # A stacked pane is this many times as tall as one run's chart.
 
 _SCREEN_WIDTH = 1280  # A lesson's page is laid out as on a screen of this many pixels.
 _SLIDE_SCALE_WITH_NOTES = 0.66
@@ -223,7 +223,7 @@ def _draw_panes(qpainter: QPainter, figure: FigureContent, spec: FigureSpec) -> 
     em_in_a_row = min(spec.width / row_width, spec.height / least_height)
     em_stacked = min(
         spec.width / panes[0].least_width,
-        spec.height / len(panes) / _UNFOLDING_CHART_HEIGHT / _STACKED_PANE_STRETCH,
+        spec.height / len(panes) / _RUN_CHART_HEIGHT / _STACKED_PANE_STRETCH,
     )
     is_stacked = len(panes) > 1 and em_stacked > em_in_a_row
     scale = spec.text_size * (em_stacked if is_stacked else em_in_a_row) / _EM
@@ -248,8 +248,8 @@ def _panes(snapshot: Snapshot, view: str) -> tuple[list[_Pane], float]:
     """The panes of a view from the left, and the least height of their row, in ems."""
     snapshot = snapshot.laid_out(view)
     if view in CHARTS:
-        if CHARTS[view].unfolds:
-            return [_Pane(view, snapshot, _UNFOLDING_CHART_WIDTH)], _UNFOLDING_CHART_HEIGHT
+        if CHARTS[view].ends_at_cursor():
+            return [_Pane(view, snapshot, _RUN_CHART_WIDTH)], _RUN_CHART_HEIGHT
         return [_Pane(view, snapshot, _EXPERIMENT_CHART_WIDTH)], _EXPERIMENT_CHART_HEIGHT
     arms_width = _ARMS_WIDTH if len(snapshot.pair) == 1 else _PAIRED_ARMS_WIDTH
     arms = [_Pane("arms", each, arms_width) for each in snapshot.pair]
