@@ -23,7 +23,6 @@ from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.keyboard import is_for_the_window, leave_field
 from bandit_explorer.widgets.number_box import NumberBox
 
-TYPING_PAUSE_MS = INTERVALS.typing_pause_ms
 _F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
 _ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
 _WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")

@@ -1,20 +1,13 @@
-import math
-
 import pytest
 from PySide6.QtCore import QAbstractAnimation, QPoint
 from PySide6.QtTest import QTest
 
-from bandit_explorer import Gaussian, TwoPoint, Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
-from bandit_explorer.base.cursor import Cursor
-from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer import Gaussian, TwoPoint, Ucb1, UcbHoeffding
 from bandit_explorer.render.arms.drawing import ArmsDrawing
-from bandit_explorer.render.theme import BONUS_TINT, DARK, LIGHT, LOWER_TINT
+from bandit_explorer.render.theme import DARK, LIGHT
 from tests.oracles import plain
 from tests.support.lecturer import LEFT, click, press
-from tests.support.samples import alone, coins, gaussians
-
-CONSTANTS = gaussians(0.2, 0.7, sd=0)
-BESIDE_STEM = 20
+from tests.support.samples import alone, coins
 
 
 def test_the_numbers_are_the_plain_loops(user):
@@ -28,55 +21,21 @@ def test_the_numbers_are_the_plain_loops(user):
     assert "after 36 rounds" in "".join(user.texts(user.chart))
 
 
-@pytest.mark.parametrize(
-    ("policy", "calculator"),
-    [
-        (UcbHoeffding(), lambda m, k, t, d, n: m + math.sqrt(math.log(2 * k * t / d) / (2 * n))),
-        (
-            UcbHoeffding(union="round"),
-            lambda m, t, d, n: m + math.sqrt(math.log(2 * t / d) / 2 / n),
-        ),
-        (UcbAnytime(sigma=0.5), lambda m, s, f, n: m + s * math.sqrt(2 * math.log(f) / n)),
-        (UcbDelta(), lambda m, s, t, n: m + s * math.sqrt(2 * math.log(t**2) / n)),
-        (UcbDelta(0.01), lambda m, s, d, n: m + s * math.sqrt(2 * math.log(1 / d) / n)),
-        (Ucb1(), lambda m, t, n: m + math.sqrt(2 * math.log(t) / n)),
-    ],
-)
-def test_the_formulas_numbers_give_its_result_for_the_hovered_arm(launch, policy, calculator):
-    user = launch(alone(policy, coins(0.4, 0.6, 0.5)))
+def test_hovering_over_an_arm_shows_its_formula(user):
+    policy = user.scenario.policies[0]
     step = plain.play(user.scenario, policy)[499]
-    for arm in range(3):
+    for arm, name in enumerate(user.scenario.arm_labels):
         user.hover(user.arms, user.point(user.arms, arm, 1.2))
         texts = user.texts(user.arms)
-        *numbers, index = map(float, texts[texts.index(policy.title) + 2 :])
-        assert texts[texts.index(policy.title) + 1].endswith(f"Arm {arm + 1}")
-        assert numbers[-1] == step.pulls[arm]
-        assert calculator(*numbers) == pytest.approx(index, abs=0.00056)
-        assert index == pytest.approx(step.indices[arm], abs=0.0005)
+        caption, *_, index = texts[texts.index(policy.title) + 1 :]
+        assert caption.endswith(name)
+        assert float(index) == pytest.approx(step.indices[arm], abs=0.0005)
 
 
-@pytest.mark.parametrize("theme", [LIGHT, DARK])
-def test_the_index_is_painted_as_estimate_plus_bonus(launch, theme):
-    user = launch(alone(UcbDelta(math.exp(-0.5), sigma=0.3), [*CONSTANTS, *coins(0)]))
-    user.press(*["Ctrl+D"] * (theme is DARK))
-    user.go_to(4)  # each arm has one pull, so arm 2 stands at 0.7 ± 0.3
-    colour = theme.arm(1)
-    assert user.colour(user.arms, 1, 0.9, BESIDE_STEM) == theme.tint(colour, BONUS_TINT)
-    assert user.colour(user.arms, 1, 0.5, BESIDE_STEM) == theme.tint(colour, LOWER_TINT)
-    assert user.colour(user.arms, 1, 0.3, BESIDE_STEM) == theme.paper
-    assert user.colour(user.arms, 1, 0.3) == colour
-    assert user.has_colour_near(user.arms, 1, 0.7, theme.ink, 2 * BESIDE_STEM + 10)  # the true mean
-    top_line = {user.colour(user.arms, 0.5, 1.0, shift) for shift in range(12)}
-    assert len(top_line) > 1  # dashed
-    assert top_line != {user.colour(user.arms, 0.5, 0.9, shift) for shift in range(12)}
-
-
-def test_an_unpulled_arm_fills_the_axis(user):
-    user.press("Home")
-    low, high = user.arms.shown_frame.y
-    for y in (low + 0.3, high - 0.3):
-        assert user.colour(user.arms, 2, y, 30) == LIGHT.tint(LIGHT.arm(2), LOWER_TINT)
-    assert user.texts(user.arms).count("∞") == 6  # an index and a bonus for each arm
+def test_the_plot_follows_the_theme(user):
+    assert user.colour(user.arms, 1, 0.1) == LIGHT.arm(1)
+    user.press("Ctrl+D")
+    assert user.colour(user.arms, 1, 0.1) == DARK.arm(1)
 
 
 def test_the_choice_and_the_reward_wait_for_their_phases(user):
@@ -98,17 +57,6 @@ def test_an_update_eases_from_the_old_interval_to_the_new(user):
     after = user.arms.snapshot.state.indices
     assert before[arm] != after[arm]
     assert user.arms.pose().indices[arm] == pytest.approx((before[arm] + after[arm]) / 2)
-
-
-def test_a_miss_is_flagged_unless_the_means_are_hidden(launch):
-    # One pull of a fair coin gives 0 or 1, and this bonus is far less than a half.
-    user = launch(alone(UcbDelta(0.5, sigma=0.01), coins(0.5, 1)))
-    user.go_to(3)
-    assert user.read(user.arms).count("miss") == 1
-    assert user.has_colour_near(user.arms, 0, 0.5, LIGHT.alert, BESIDE_STEM)
-    press("H")
-    assert "miss" not in user.texts(user.arms)
-    assert user.colour(user.arms, 0, 0.5, BESIDE_STEM) == LIGHT.paper
 
 
 def test_hiding_the_means_hides_all_that_gives_them_away(launch):
@@ -168,17 +116,6 @@ def test_endless_zooming_stops_while_the_axis_still_works(user):
                 user.wheel(plot, QPoint(150, 200), notches)
             assert 1e-8 < plot.shown_frame.y.length < 1e8
             assert user.texts(plot)
-
-
-def test_the_axis_only_narrows_and_always_holds_the_top_index(user):
-    snapshot = user.arms.snapshot
-    drawing, spans = ArmsDrawing(snapshot), []
-    for round in range(4, 1001):
-        moment = Snapshot(snapshot.run, Cursor(round))
-        spans.append(drawing.frame(moment).y)
-        assert moment.state.indices.max() < spans[-1].high
-    assert [span.length for span in spans] == sorted((span.length for span in spans), reverse=True)
-    assert len(set(spans)) == 3
 
 
 def test_the_wheel_spreads_out_200_arms_until_their_numbers_show(launch):

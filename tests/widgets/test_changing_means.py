@@ -264,14 +264,6 @@ def test_a_window_mends_ucb_and_is_seen_on_the_timeline(launch):
     assert [is_vivid(first) for first in (500, 1150, 1350, 1600)] == [False, False, True, False]
 
 
-def test_an_arm_that_has_left_the_window_is_forgotten(launch):
-    user = launch(alone(be.SwUcb(5, 0.01), coins(0, 1), 20))
-    user.go_to(7)
-    said = user.read(user.arms)
-    assert "Arm 1 has no pull left in the window" in said
-    assert all(words in said for words in ("∞", "0 of 1"))
-
-
 def test_an_empirical_arm_says_what_its_mean_is_and_cannot_change(launch):
     user = launch(replace(COINS, arms=[be.Empirical([0, 0.5, 1], [1, 1, 4]), be.Bernoulli(0.4)]))
     arms = user.window.setup.arms

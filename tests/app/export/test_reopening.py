@@ -1,45 +1,17 @@
-"""A figure carries its origin."""
-
-from dataclasses import replace
+"""A figure carries its origin out of a window, and back into one."""
 
 import pytest
 from PIL import Image
 from PySide6.QtWidgets import QMessageBox
 
-from bandit_explorer import BanditError, Gaussian, Sweep, load, save, save_figure
+from bandit_explorer import load, save
 from bandit_explorer.app.state.preferences import Preferences
-from bandit_explorer.cli import main
-from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import Lesson, Page
-from bandit_explorer.presentation.charts.registry import VIEWS
 from tests.support.exports import export, fill, pixels, words
 from tests.support.lecturer import click, dialogs, pick, press
-from tests.support.samples import COURSE_EXAMPLE, DATA
+from tests.support.samples import COURSE_EXAMPLE
 
 COURSE = load(COURSE_EXAMPLE)
-SIZE = (640, 360)
-
-
-@pytest.mark.parametrize("view", VIEWS)
-def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, view):
-    runs = 1 if view in ("dashboard", "arms") else 20
-    scenario = replace(
-        COURSE, horizon=60, runs=runs, sweep=Sweep(vary="gap", values=[0.1, 0.3], runs=9)
-    )
-    choices = {"view": view, "round": 17, "run": 3, "notation": "book", "size": SIZE}
-    choices["metadata"] = True
-    for format in ("png", "svg"):
-        save_figure(scenario, tmp_path / f"a.{format}", **choices)
-        save_figure(tmp_path / f"a.{format}", tmp_path / "b.png", size=SIZE)
-        assert (pixels(tmp_path / "a.png") == pixels(tmp_path / "b.png")).all()
-
-
-@pytest.mark.parametrize("format", ["png", "svg"])
-def test_any_name_comes_back(tmp_path, format):
-    name = "</origin>&\\\"' μ₁ 红 🎲  <title>"
-    scenario = replace(COURSE, arms=[Gaussian(0.1, name=name), Gaussian(1 / 3)], title=name)
-    save_figure(scenario, tmp_path / f"a.{format}", size=SIZE, metadata=True)
-    assert load(tmp_path / f"a.{format}") == scenario
 
 
 @pytest.mark.parametrize("format", ["png", "svg"])
@@ -58,17 +30,6 @@ def test_dropping_a_figure_restores_its_moment_and_saving_spares_it(launch, tmp_
     with dialogs(pick(tmp_path / "a.toml")):
         press("Ctrl+S")
     assert path.read_bytes() == before
-
-
-def test_every_command_takes_a_figure_as_its_file(tmp_path, capsys):
-    save_figure(COURSE, tmp_path / "a.png", size=SIZE, metadata=True)
-    sweep = ["sweep", "--vary", "gap", "--values", "0.1", "--runs", "3"]
-    for command, *options in (["run"], ["bounds"], ["compare", "--runs", "3"], sweep):
-        printed = []
-        for file in (COURSE_EXAMPLE, tmp_path / "a.png"):
-            assert main([command, str(file), *options]) == 0
-            printed.append(capsys.readouterr().out)
-        assert printed[0] == printed[1]
 
 
 def reopens(path):
@@ -130,26 +91,3 @@ def test_a_page_that_was_strayed_from_is_exported_with_its_mark(launch, tmp_path
     user.press("L")
     export(tmp_path / "b.pdf")
     assert ["changed" in words(tmp_path / name) for name in ("a.pdf", "b.pdf")] == [False, True]
-
-
-@pytest.mark.parametrize("format", ["png", "svg", "pdf"])
-def test_a_picture_without_metadata_or_cut_short_gets_a_message(tmp_path, format):
-    save_figure(COURSE, path := tmp_path / f"a.{format}", size=SIZE)
-    with pytest.raises(BanditError, match=f"a.{format}: holds no scenario"):
-        load(path)
-    save_figure(COURSE, path, size=SIZE, metadata=format != "pdf")
-    path.write_bytes(path.read_bytes()[:300])
-    with pytest.raises(BanditError, match=r"no whole|holds no scenario"):
-        load(path)
-
-
-@pytest.mark.parametrize("name", ["figure.png", "figure.svg"])
-def test_a_figure_stored_in_format_1_opens(name):
-    scene = library.read(DATA / name)
-    assert (scene.scenario, scene.cursor.round, scene.view.run, scene.view.policy) == (
-        COURSE,
-        37,
-        2,
-        1,
-    )
-    assert (scene.view.chart, scene.view.enlarged) == ("pulls", True)

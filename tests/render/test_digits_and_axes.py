@@ -11,12 +11,12 @@ from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.export.encoding import image
 from bandit_explorer.render.export.figure import FigureContent
-from bandit_explorer.render.painter import spread_out
+from bandit_explorer.render.spacing import spread_out
 from tests.support.lecturer import painted_texts
 from tests.support.samples import alone, coins, gaussians, shown
 
 
-def texts(scenario, view, size=(1280, 720)):
+def figure_texts(scenario, view, size=(1280, 720)):
     snapshot = shown(scenario, "regret" if view == "arms" else view)
     return painted_texts(lambda: image(FigureContent(snapshot, view), FigureSpec(view, *size)))
 
@@ -34,7 +34,7 @@ def test_the_tapes_cells_differ(means, sd):
     first = be.simulate(scenario)[0].rewards
     cells = [
         float(t.replace("−", "-"))
-        for t in texts(scenario, "tape")
+        for t in figure_texts(scenario, "tape")
         if t.lstrip("−").replace(".", "").isdigit()
     ]
     assert [min(abs(np.array(cells) - reward)) < sd / 20 for reward in first] == [True, True]
@@ -56,16 +56,16 @@ def test_a_mean_estimate_of_nothing_is_zero():
 
 def test_the_bars_of_nine_arms_are_told_apart():
     scenario = replace(alone(be.Ucb1(), coins(*np.linspace(0.1, 0.9, 9)), 20), runs=3)
-    painted = texts(scenario, "decomposition", (700, 600))
+    painted = figure_texts(scenario, "decomposition", (700, 600))
     assert [text for text in painted if text.endswith("…") and text.startswith("A")] == []
     assert set("123456789") <= {text.removeprefix("Arm ") for text in painted}
 
 
 @pytest.mark.parametrize("policy", [be.UcbAnytime("0.5"), be.KlUcb("0.5")])
 def test_an_f_below_one_gets_a_warning(policy):
-    assert "f(t) below 1" in " ".join(texts(alone(policy, coins(0.3, 0.6), 20), "arms"))
+    assert "f(t) below 1" in " ".join(figure_texts(alone(policy, coins(0.3, 0.6), 20), "arms"))
     assert "Warning" not in " ".join(
-        texts(alone(replace(policy, f="t"), coins(0.3, 0.6), 20), "arms")
+        figure_texts(alone(replace(policy, f="t"), coins(0.3, 0.6), 20), "arms")
     )
 
 
@@ -106,5 +106,5 @@ def test_two_policies_bars_are_named_in_full(arms):
 
 def test_negative_regret_has_true_minus_signs():
     scenario = replace(be.load("switch"), regret="best-fixed", runs=5)
-    painted = [text for text in texts(scenario, "mean-regret") if " ± " in text]
+    painted = [text for text in figure_texts(scenario, "mean-regret") if " ± " in text]
     assert [text[0] for text in painted if "s.e." not in text] == ["−", "−"]

@@ -1,0 +1,61 @@
+"""Paints the arms view into an image, as a window would, and reads the result."""
+
+import math
+
+from PySide6.QtCore import QPoint, QSizeF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.presentation.compute import snapshot_of
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.render import typeset
+from bandit_explorer.render.arms.drawing import ArmsDrawing
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
+from bandit_explorer.render.theme import LIGHT
+from tests.support.lecturer import painted_texts
+
+# These are about what the arms get in a window of 1280 by 720.
+WIDTH, HEIGHT = 600, 600
+EM = 15
+
+
+def snapshot_at(scenario, round, phase=Phase.DRAW, **view):
+    return snapshot_of(Scene(scenario, Cursor(round, phase), ViewState(**view)))
+
+
+class PaintedArms:
+    """A painting of a snapshot. `texts` holds each piece of text in it, in the order drawn."""
+
+    def __init__(self, snapshot, theme=LIGHT, hovered=None):
+        typeset.load()
+        drawing = ArmsDrawing(snapshot)
+        metrics = TextMetrics(theme, EM)
+        self.layout = drawing.layout(QSizeF(WIDTH, HEIGHT), metrics, drawing.frame(snapshot))
+        self.image = QImage(WIDTH, HEIGHT, QImage.Format.Format_RGB32)
+        with QPainter(self.image) as qpainter:
+            painter = Painter(qpainter, metrics, live=True)
+            self.texts = painted_texts(
+                lambda: drawing.draw(painter, self.layout, snapshot, hovered=hovered)
+            )
+
+    @property
+    def prose(self):
+        """All the text as one string, so that a sentence can be found across its lines."""
+        return " ".join(" ".join(self.texts).split())
+
+    def colour(self, arm, reward, shift=0):
+        """The colour at a reward in an arm's column, `shift` pixels right of its centre."""
+        return self.image.pixelColor(self._pixel(arm, reward, shift)).name()
+
+    def has_colour_near(self, arm, reward, colour, shift=0):
+        """This suits thin lines and small markers, whose edges are blended."""
+        centre = self._pixel(arm, reward, shift)
+        around = (centre + QPoint(dx, dy) for dx in range(-2, 3) for dy in range(-2, 3))
+        wanted = QColor(colour).getRgb()
+        return any(math.dist(self.image.pixelColor(at).getRgb(), wanted) < 8 for at in around)
+
+    def _pixel(self, arm, reward, shift):
+        axes = self.layout.axes
+        return QPoint(round(axes.x(float(arm))) + shift, round(axes.y(float(reward))))
