@@ -17,14 +17,9 @@ from bandit_explorer.model.scenario import Scenario
 P = ParamSpec("P")
 T = TypeVar("T")
 Check = Callable[[Any], object]  # It gives the value to use, or raises a `BanditError`.
-Progress = Callable[[float], None]  # It is told the share of the work that is done.
 
 check_flag = Flag("", "").clean
 check_text = Text("", "").clean
-
-
-def ignore_progress(share: float) -> None:
-    """Stand in for a `progress` that was not given."""
 
 
 def check_path(value: object) -> object:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from bandit_explorer.api import display, files, notices
-from bandit_explorer.api.arguments import Progress, check_flag, checked, path_or
+from bandit_explorer.api.arguments import check_flag, checked, path_or
 from bandit_explorer.api.choices import StyleChoices
 from bandit_explorer.api.figures import broken_assumptions
 from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import PathLike, check_writable, write_atomically
 from bandit_explorer.io import figure_numbers, format_limits
 from bandit_explorer.lessons.lesson import Lesson, Page

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from bandit_explorer.api import files, notices
-from bandit_explorer.api.arguments import SCENARIO_OR_FILE, Progress, checked, ignore_progress
+from bandit_explorer.api.arguments import SCENARIO_OR_FILE, checked
 from bandit_explorer.base.errors import BanditError, inside, quoted
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.experiments.check import USUAL_RUNS as USUAL_CHECKS
 from bandit_explorer.experiments.check import Departure, departures

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Unpack
 
 from bandit_explorer.api import display, experiments, files, notices
-from bandit_explorer.api.arguments import Progress, checked, path_or
+from bandit_explorer.api.arguments import checked, path_or
 from bandit_explorer.api.choices import FigureChoices
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import PathLike, check_writable
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.sweeps import SweepResult

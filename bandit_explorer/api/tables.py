@@ -5,17 +5,11 @@ from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
-from bandit_explorer.api.arguments import (
-    Progress,
-    check_flag,
-    check_path,
-    check_text,
-    checked,
-    ignore_progress,
-)
+from bandit_explorer.api.arguments import check_flag, check_path, check_text, checked
 from bandit_explorer.api.notices import warn, warn_of_assumptions
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.parameters import Number, listed
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.limits import MAX_COLUMNS
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions

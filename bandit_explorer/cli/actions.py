@@ -14,7 +14,8 @@ from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.class_options import added_classes, file_and_class, with_added_classes
 from bandit_explorer.cli.output import print_rows, print_text, progress_bar, warn
 from bandit_explorer.experiments.execution import run_experiment
-from bandit_explorer.experiments.summary import ExperimentSpec
+from bandit_explorer.experiments.regret import RegretMeasure
+from bandit_explorer.experiments.spec import ExperimentSpec
 from bandit_explorer.io import format_limits, library, permission, round_series, round_tables
 from bandit_explorer.io.document_scenarios import Document, with_scenarios
 from bandit_explorer.lessons.lesson import Lesson
@@ -65,7 +66,7 @@ def compare(options: argparse.Namespace) -> None:
         return
     # Without a figure no curves are needed, and the experiment is cheaper.
     notices.warn_of_assumptions(assumptions.broken(scenario))
-    specs = ExperimentSpec.of(scenario, scenario.runs, detailed=False)
+    specs = ExperimentSpec.of(scenario, scenario.runs, RegretMeasure(detailed=False))
     with progress_bar() as progress:
         results = run_experiment(specs, options.workers, progress=progress)
     print_rows(tables.comparison_table(scenario, (results[spec] for spec in specs)))

@@ -5,8 +5,8 @@ import os
 from dataclasses import fields
 
 from bandit_explorer.api import files, notices
-from bandit_explorer.api.arguments import ignore_progress
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.progress import ignore_progress
 from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.flags import Add, whole_number
 from bandit_explorer.cli.output import print_rows, progress_bar, tell

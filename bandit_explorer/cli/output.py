@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TextIO
 
-from bandit_explorer.api.arguments import Progress
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.presentation.view import tables
 
 _BAR_DELAY_S = 0.4

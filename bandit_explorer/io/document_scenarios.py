@@ -45,9 +45,7 @@ def as_saved(document: AnyDocument) -> AnyDocument:
 
 def _changed(document: Document, change: ScenarioChange) -> Document:
     if isinstance(document, Lesson):
-        pages = [
-            replace(page, opening=with_scenarios(page.opening, change)) for page in document.pages
-        ]
+        pages = [page.revised(with_scenarios(page.opening, change)) for page in document.pages]
         return replace(document, pages=pages)
     if isinstance(document, Scene):
         ghost = document.view.ghost

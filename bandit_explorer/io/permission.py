@@ -5,14 +5,14 @@ from bandit_explorer.io.document_scenarios import AnyDocument, Document
 from bandit_explorer.io.document_scenarios import as_saved as as_saved
 from bandit_explorer.io.document_scenarios import classes_in as classes_in
 from bandit_explorer.io.document_scenarios import with_scenarios as with_scenarios
-from bandit_explorer.model.class_code.user_code import Source
+from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 
 
 def allowed(document: AnyDocument) -> AnyDocument:
     """The document with the code of every Python policy read from its file."""
     held_back = [policy for policy in classes_in(document) if policy.held_back]
-    sources = {policy.file: Source.read(policy.file) for policy in held_back}
+    sources = {policy.file: CodeFiles.read(policy.file) for policy in held_back}
 
     def with_its_code(policy: PythonPolicy) -> PythonPolicy:
         return policy.with_code(sources[policy.file]) if policy.held_back else policy

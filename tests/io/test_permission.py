@@ -14,7 +14,7 @@ from bandit_explorer.cli import main
 from bandit_explorer.io import document_file
 from bandit_explorer.io.class_file import STARTER
 from bandit_explorer.lessons.lesson import Lesson, Page
-from bandit_explorer.model.class_code.user_code import Source
+from bandit_explorer.model.class_code.user_code import CodeFiles
 from tests.support.classes import TELLTALE, policy_in, scripted
 from tests.support.samples import alone, coins
 
@@ -114,7 +114,7 @@ def test_no_file_can_give_itself_permission(has_run, tmp_path, line):
 
 
 def test_listing_a_files_classes_runs_none_of_it(has_run):
-    assert Source.read(os.path.realpath("mine.py")).policy_names() == ["Mine", "Other"]
+    assert CodeFiles.read(os.path.realpath("mine.py")).policy_names() == ["Mine", "Other"]
     assert not has_run()
 
 
