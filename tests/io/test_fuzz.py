@@ -119,7 +119,19 @@ def changed(path, changes):
             del node[old]
         else:
             node[key if key and isinstance(node, dict) else old] = copy.deepcopy(value)
-    return tomlkit.dumps(document)
+    return "\n".join(f"{key} = {inline(value)}" for key, value in document.items())
+
+
+def inline(value):
+    """A value as TOML on one line. `tomlkit.dumps` would take longer than the reading of it."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f'"{key}" = {inline(item)}' for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    return tomlkit.item(value).as_string()
+
+
+WORKING = set()  # Different damage often gives the same document, which is then tried only once.
 
 
 def open_and_draw(path):
@@ -128,6 +140,12 @@ def open_and_draw(path):
         read, scenario = library.read(path), load(path)
     except BanditError:
         return
+    if repr(read) not in WORKING:
+        draw_and_save(path, read, scenario)
+        WORKING.add(repr(read))
+
+
+def draw_and_save(path, read, scenario):
     if scenario.horizon * scenario.runs * (scenario.sweep.runs if scenario.sweep else 1) < 2000:
         draw, drawn = save_deck if isinstance(read, Lesson) else save_figure, path.parent / "a.pdf"
         drawn.unlink(missing_ok=True)
@@ -150,12 +168,19 @@ def open_and_draw(path):
     "part", ["render.export.encoding.paint", "io.document_file.write_atomically"]
 )
 def test_a_broken_drawing_or_save_would_be_noticed(clean, monkeypatch, name, part):
-    def refuse(*arguments):
+    def refuse(*arguments, **keywords):
         raise BanditError("is broken")
 
     monkeypatch.setattr(f"bandit_explorer.{part}", refuse)
+    WORKING.clear()
     with pytest.raises(BanditError, match="is broken"):
         open_and_draw(clean / name)
+
+
+@pytest.mark.parametrize("name", ["scenario.toml", "lesson.toml", *SAMPLES])
+def test_with_no_change_a_file_still_means_the_same(clean, name):
+    text = changed(clean / name, [])
+    assert document_file.from_text(text, clean) == library.read(clean / name)
 
 
 @pytest.mark.parametrize(
