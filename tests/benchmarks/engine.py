@@ -11,7 +11,8 @@ from tests.benchmarks.harness import Result, ten_arms
 def measure():
     simulate(ten_arms(100))  # loads scipy
     for power, goal, seeds in ((4, 2, 15), (6, 20, 3)):
-        horizon, ours, plain = 10**power, [], []
+        horizon = 10**power
+        ours, plain = [], []
         for seed in range(seeds):  # a run's cost depends on its luck
             plain.append(plain_loop.rounds_per_second(horizon))
             scenario, start = ten_arms(horizon, seed), time.perf_counter()

@@ -10,7 +10,9 @@ from tests.benchmarks.harness import Result, in_turns, ten_arms
 
 
 def measure():
-    scenario, seconds, plain = ten_arms(10**4), {1: [], 2: []}, []
+    scenario = ten_arms(10**4)
+    seconds = {1: [], 2: []}  # by the number of workers
+    plain = []
     commands.compare(scenario, 6000, "--workers", "2")  # compiles the bytecode
     for _ in range(7):
         for workers, taken in seconds.items():

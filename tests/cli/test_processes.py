@@ -32,7 +32,7 @@ class First:
 """
 
 
-def until(condition):
+def wait_until(condition):
     deadline = time.monotonic() + PATIENCE_S
     while not (result := condition()):
         assert time.monotonic() < deadline
@@ -40,7 +40,7 @@ def until(condition):
     return result
 
 
-def members(leader):
+def processes_in_session(leader):
     """The living processes of a session, by id, each with its command line."""
     found = {}
     for folder in Path("/proc").glob("[0-9]*"):
@@ -50,22 +50,34 @@ def members(leader):
     return found
 
 
-def workers(leader, *, busy=True):
+def wait_for_workers(leader, *, busy=True):
     """Both workers' ids, once Python runs in them or, if `busy`, once the engine is loaded."""
 
     def both():
         assert leader.poll() is None
-        found = [pid for pid, command in members(leader).items() if b"spawn_main" in command]
+        found = [
+            pid for pid, command in processes_in_session(leader).items() if b"spawn_main" in command
+        ]
         ready = [pid for pid in found if treats_ctrl_c(pid, "Ign" if busy else "Ign|Cgt")]
         return ready if len(ready) == 2 else None
 
-    return until(both)
+    return wait_until(both)
 
 
 def treats_ctrl_c(pid, ways):
     """Python catches (Cgt) the signal from its start; a worker that is set up ignores (Ign) it."""
     masks = re.findall(rf"Sig(?:{ways}):\s*(\w+)", Path(f"/proc/{pid}/status").read_text())
     return any(int(mask, 16) >> (signal.SIGINT - 1) & 1 for mask in masks)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def shared_bytecode(tmp_path_factory):
+    """Where writing bytecode is turned off, each process would compile the whole package anew."""
+    with pytest.MonkeyPatch.context() as patch:
+        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+            patch.delenv("PYTHONDONTWRITEBYTECODE")
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        yield
 
 
 @pytest.fixture
@@ -75,7 +87,7 @@ def start(tmp_path):
     with contextlib.ExitStack() as cleanup:
 
         def end(leader):
-            for pid in members(leader):
+            for pid in processes_in_session(leader):
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
 
@@ -97,7 +109,7 @@ def start(tmp_path):
 def outcome(leader):
     """Its status, output and errors, once nothing that it started is left."""
     out, err = leader.communicate(timeout=PATIENCE_S)
-    until(lambda: not members(leader))
+    wait_until(lambda: not processes_in_session(leader))
     return leader.returncode, out, err
 
 
@@ -122,27 +134,26 @@ def test_a_script_needs_no_main_guard_and_workers_change_no_number(start, tmp_pa
     (tmp_path / "script.py").write_text("""
 import multiprocessing
 import bandit_explorer as be
+from bandit_explorer.experiments import execution
 
 print("started")
+execution._WORTH_WORKERS_S = 0
 children = set()
 arms = [be.Bernoulli(0.4), be.Bernoulli(0.6)]
 scenario = be.Scenario(arms=arms, policies=[be.Ucb1(), be.Thompson()], horizon=500)
 def watch(share):
     children.update(multiprocessing.active_children())
-summaries = be.compare(scenario, 15_000, workers=2, progress=watch)
-print(len(children), [s.final_regret[:100].tolist() for s in summaries])
+summaries = be.compare(scenario, 100, workers=2, progress=watch)
+print(len(children), [s.final_regret.tolist() for s in summaries])
 """)
     scenario = be.Scenario(arms=coins(0.4, 0.6), policies=[be.Ucb1(), be.Thompson()], horizon=500)
     expected = [summary.final_regret.tolist() for summary in be.compare(scenario, 100, workers=1)]
     assert outcome(start("script.py")) == (0, f"started\n2 {expected}\n", "")
 
 
-@pytest.mark.parametrize(
-    ("command", "busy"), [(COMPARE, True), (SWEEP, False)], ids=["at work", "while they start"]
-)
-def test_ctrl_c_ends_the_workers_quietly(start, command, busy):
-    leader = start(*command)
-    workers(leader, busy=busy)
+def test_ctrl_c_ends_the_workers_quietly_while_they_start(start):
+    leader = start(*SWEEP)
+    wait_for_workers(leader, busy=False)
     os.killpg(leader.pid, signal.SIGINT)
     assert outcome(leader) == (130, "", "")
 
@@ -152,10 +163,12 @@ def test_ctrl_c_is_quiet_while_the_first_classs_process_starts(start, tmp_path):
     leader = start(*COMPARE[:-1], "1", "--python", "first.py", "--argument", "arms=K")
 
     def starting_hosts():
-        hosts = [pid for pid, command in members(leader).items() if b"spawn_main" in command]
+        hosts = [
+            pid for pid, command in processes_in_session(leader).items() if b"spawn_main" in command
+        ]
         return [pid for pid in hosts if treats_ctrl_c(pid, "Ign|Cgt")]
 
-    (host,) = until(starting_hosts)
+    (host,) = wait_until(starting_hosts)
     assert treats_ctrl_c(host, "Blk|Ign")
     os.killpg(leader.pid, signal.SIGINT)
     assert outcome(leader) == (130, "", "")
@@ -164,7 +177,7 @@ def test_ctrl_c_is_quiet_while_the_first_classs_process_starts(start, tmp_path):
 @pytest.mark.parametrize("busy", [True, False], ids=["at work", "while it starts"])
 def test_a_worker_that_dies_gives_one_line(start, busy):
     leader = start(*COMPARE)
-    os.kill(workers(leader, busy=busy)[0], signal.SIGKILL)
+    os.kill(wait_for_workers(leader, busy=busy)[0], signal.SIGKILL)
     status, out, err = outcome(leader)
     assert (status, out) == (2, "")
     assert re.fullmatch("bandit-explorer: a worker process ended unexpectedly.*\n", err)
@@ -173,7 +186,7 @@ def test_a_worker_that_dies_gives_one_line(start, busy):
 @pytest.mark.parametrize("busy", [True, False], ids=["at work", "while they start"])
 def test_workers_do_not_outlive_a_killed_command(start, busy):
     leader = start(*COMPARE)
-    workers(leader, busy=busy)
+    wait_for_workers(leader, busy=busy)
     leader.kill()
     assert outcome(leader)[:2] == (-signal.SIGKILL, "")
 
@@ -191,7 +204,7 @@ def test_a_terminal_gets_a_progress_bar(start):
         return re.search(rb"\d% .* gone, .* to go", shown)
 
     try:
-        until(has_a_bar)
+        wait_until(has_a_bar)
         os.killpg(leader.pid, signal.SIGINT)
         assert outcome(leader) == (130, "", None)
     finally:
@@ -199,9 +212,9 @@ def test_a_terminal_gets_a_progress_bar(start):
         os.close(terminal)
 
 
-def test_a_pipe_gets_no_progress_bar(start):
+def test_a_pipe_gets_no_progress_bar_and_ctrl_c_ends_busy_workers_quietly(start):
     leader = start(*COMPARE)
-    workers(leader)
+    wait_for_workers(leader)
     assert select.select([leader.stderr], [], [], 1)[0] == []  # a terminal's is there by now
     os.killpg(leader.pid, signal.SIGINT)
     assert outcome(leader) == (130, "", "")
@@ -319,7 +332,7 @@ def test_ctrl_c_during_an_import_ends_it_quietly(start, module, words, status):
 def test_a_terminated_export_leaves_nothing(start, tmp_path, suffix, name):
     (out := tmp_path / "out").mkdir()
     leader = start(*COMPARE[:2], "export", "easy", "-o", f"out/a.{suffix}", "--rounds", "1:500")
-    until(lambda: any(each.is_file() and each.stat().st_size for each in out.rglob("*")))
+    wait_until(lambda: any(each.is_file() and each.stat().st_size for each in out.rglob("*")))
     for _ in range(2):  # as `timeout` does
         leader.send_signal(number := signal.Signals[name])
     assert outcome(leader) == (128 + number, "", "")
@@ -329,6 +342,6 @@ def test_a_terminated_export_leaves_nothing(start, tmp_path, suffix, name):
 @pytest.mark.parametrize("kill", ["kill", "killpg"])
 def test_a_terminated_command_ends_its_workers_quietly(start, kill):
     leader = start(*COMPARE)
-    workers(leader)
+    wait_for_workers(leader)
     getattr(os, kill)(leader.pid, signal.SIGTERM)
     assert outcome(leader) == (143, "", "")

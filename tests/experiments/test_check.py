@@ -109,7 +109,7 @@ def test_one_changed_choice_is_found(policy):
 )
 def test_a_tie_allows_any_leader_but_a_commitment_is_kept(policy, arms, round):
     found = be.check(alone(policy, coins(1, 1), 6), scripted(arms), runs=1)
-    assert [each.round for each in found] == [round] * bool(round)
+    assert [each.round for each in found] == ([round] if round else [])
 
 
 def test_a_departure_is_found_before_the_round_in_which_the_index_then_fails():

@@ -3,6 +3,7 @@
 import csv
 import tracemalloc
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -29,19 +30,20 @@ ARMS = {
 POLICY, RUNS = be.EpsilonGreedy(0.2, initial=0), 12
 
 
+@cache
 def one_by_one(scenario):
     """With a row for each run: the rewards, the arms, and whether each was that round's best."""
-    rewards, arms, is_best = [], [], []
+    rewards = []
+    arms = []
+    is_best = []
     for run in range(1, RUNS + 1):
-        (trace,), own = (
-            be.simulate(scenario, run=run),
-            plain.sampled(scenario.arms, 0, run, scenario.horizon),
-        )
+        (trace,) = be.simulate(scenario, run=run)
+        own = plain.sampled(scenario.arms, 0, run, scenario.horizon)
         means = [[plain.mean_at(arm, t) for arm in own] for t in range(1, scenario.horizon + 1)]
         rewards.append(trace.rewards)
         arms.append(trace.arms)
         is_best.append([row[k - 1] == max(row) for row, k in zip(means, trace.arms, strict=True)])
-    return map(np.array, (rewards, arms, is_best))
+    return np.array(rewards), np.array(arms), np.array(is_best)
 
 
 def assert_close(found, expected):
@@ -89,7 +91,7 @@ def test_one_run_has_no_standard_error():
 
 @pytest.mark.parametrize("lockstep", [True, False], ids=["together", "alone"])
 @pytest.mark.parametrize("horizon", [2000, 2001, 21_000])
-def test_a_long_run_is_tallied_in_2000_rounds(horizon, lockstep, monkeypatch):
+def test_a_long_run_is_counted_in_2000_rounds(horizon, lockstep, monkeypatch):
     monkeypatch.setattr(Batch, "uses_batch_engine", lockstep)
     scenario = alone(be.Ucb1(), gaussians(0, 0.1), horizon)
     rounds = be.compare(scenario, 2)[0].each_round
@@ -112,9 +114,8 @@ def test_the_charts_as_csv(qapp, tmp_path):
     }.items():
         be.save_figure(scenario, tmp_path / "a.csv", view=view)
         header, *rows = csv.reader((tmp_path / "a.csv").read_text(encoding="utf-8").splitlines())
-        assert [key for key in header if key not in ("arm", "name")] == [
-            *("policy", "round", "value", "se")
-        ]
+        columns = [key for key in header if key not in ("arm", "name")]
+        assert columns == ["policy", "round", "value", "se"]
         assert sorted({int(row[1]) for row in rows}) == list(range(1, 51))
         found = np.array([row[-2:] for row in rows], float).T
         np.testing.assert_allclose(found, (values.mean(axis=0), sem(values)), 1e-9, 1e-12)

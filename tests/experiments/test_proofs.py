@@ -100,7 +100,8 @@ def test_the_ledger_and_each_rounds_inequalities(run):
         k, now = step.arm - 1, snapshot.at(Cursor(t))
         widths.append(sqrt(2 * level / step.pulls[k]) if step.pulls[k] else 1)
         arms = zip(step.pulls, step.totals, means, strict=True)
-        failures += [t] * any(n and abs(s / n - m) > sqrt(level / 2 / n) for n, s, m in arms)
+        if any(n and abs(s / n - m) > sqrt(level / 2 / n) for n, s, m in arms):
+            failures.append(t)
         if t <= 3:
             assert overlay_of(now).chain is None
             continue
@@ -233,5 +234,5 @@ def test_how_runs_are_cut_into_batches_changes_nothing(monkeypatch, chart):
     monkeypatch.setattr(schedule, "_MOST_ROWS", 7)
     cut = shown(scenario, chart).result.value
     assert cut.runs == whole.runs == 100
-    np.testing.assert_allclose(cut.sums, whole.sums, rtol=1e-12 * (chart == "bias"))
+    np.testing.assert_allclose(cut.sums, whole.sums, rtol=1e-12 if chart == "bias" else 0)
     np.testing.assert_array_equal(cut.first, whole.first)

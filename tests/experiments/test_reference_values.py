@@ -8,6 +8,9 @@ import pytest
 from scipy.stats import binom
 
 import bandit_explorer as be
+from bandit_explorer.experiments.execution import run_experiment
+from bandit_explorer.experiments.regret import RegretMeasure
+from bandit_explorer.experiments.spec import ExperimentSpec
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.simulation.batch_engine import BatchEngine
@@ -21,8 +24,11 @@ def agrees(value, error=0.0, *, own):
     return pytest.approx(value, abs=4 * math.hypot(error, own) + 0.005)
 
 
-def summary_of(policy, arms, horizon, runs):
-    return be.compare(alone(policy, arms, horizon), runs, workers=1)[0]
+def standing_of(policy, arms, horizon, runs):
+    """The regret at the horizon, without the cost of its curves."""
+    specs = ExperimentSpec.of(alone(policy, arms, horizon), runs, RegretMeasure(detailed=False))
+    (standing,) = run_experiment(specs, workers=1).values()
+    return standing
 
 
 @pytest.mark.parametrize(
@@ -42,8 +48,8 @@ def summary_of(policy, arms, horizon, runs):
     ids=lambda value: label(value) if hasattr(value, "kind") else None,
 )
 def test_mean_regret(policy, arms, horizon, runs, mean, error):
-    summary = summary_of(policy, arms, horizon, runs)
-    assert summary.regret_mean == agrees(mean, error, own=summary.regret_se)
+    standing = standing_of(policy, arms, horizon, runs)
+    assert standing.regret_mean == agrees(mean, error, own=standing.regret_se)
 
 
 def test_explore_then_commit_has_its_exact_regret():
@@ -52,11 +58,11 @@ def test_explore_then_commit_has_its_exact_regret():
 
     assert f"{exact(25):.2f}" == "30.81"
     for n in (5, 25, 100):
-        summary = summary_of(be.ExploreThenCommit(n), gaussians(0.5, 0), 1000, 3000)
+        standing = standing_of(be.ExploreThenCommit(n), gaussians(0.5, 0), 1000, 3000)
         # From the exact chance of a wrong commitment, which may be too rare for these runs to show.
         wrong = NormalDist().cdf(-0.5 * math.sqrt(n / 2))
         error = (1000 - 2 * n) * 0.5 * math.sqrt(wrong * (1 - wrong) / 3000)
-        assert summary.regret_mean == agrees(exact(n), own=error)
+        assert standing.regret_mean == agrees(exact(n), own=error)
 
 
 def test_explore_then_commit_tries_each_of_two_arms_82_times_in_1000_rounds():
@@ -75,23 +81,23 @@ def test_exercise_8_4():
 
 def test_exercise_8_5():
     arms = [be.Gaussian(1, 1), be.Gaussian(0.5, 0), be.Gaussian(0.5, 0.5), be.Gaussian(0.5, 2)]
-    summary = summary_of(be.UcbKnownVariance(), arms, 10**4, 500)
+    (summary,) = be.compare(alone(be.UcbKnownVariance(), arms, 10**4), 500, workers=1)
     assert summary.regret_mean == agrees(185.6, 2.2, own=summary.regret_se)
     assert 1 <= summary.mean_pulls[1] < 1.5
 
 
-def played(policy, arms, horizon, runs):
+def first_arms_pulls_and_estimates(policy, arms, horizon, runs):
     together = BatchEngine(policy, [Environment(tuple(arms), horizon)], 0, range(1, runs + 1))
     together.play(horizon)
     return together.pulls[:, 0], together.totals[:, 0] / together.pulls[:, 0]
 
 
 def test_follow_the_leader_underestimates_a_fair_coin():
-    _, estimates = played(be.FollowTheLeader(), coins(0.5, 0.5), 1000, 4000)
+    _, estimates = first_arms_pulls_and_estimates(be.FollowTheLeader(), coins(0.5, 0.5), 1000, 4000)
     assert estimates.mean() == agrees(0.300, 0.002, own=estimates.std() / math.sqrt(4000))
 
 
-def misses(policy, environment, pulls, wins):
+def turns_away(policy, problem, pulls, wins):
     """Whether the policy turns to arm 2, for each number of wins in so many pulls of arm 1."""
     counts, totals = np.zeros((2, len(wins), 2))
     counts[:, 0], totals[:, 0] = pulls, wins
@@ -101,9 +107,13 @@ def misses(policy, environment, pulls, wins):
         totals=totals,
         round=round,
         time_term=round,
-        problem=policy.problem(environment),
+        problem=problem,
     )
     return policy.scores(stats)[:, 1] == 1
+
+
+def fair_coins(horizon):
+    return Environment(tuple(coins(0.5, 0.5)), horizon)
 
 
 def as_printed(share, printed):
@@ -112,8 +122,9 @@ def as_printed(share, printed):
 
 @pytest.mark.parametrize(("horizon", "percent"), [(1000, "0.72"), (10**4, "0.67")])
 def test_the_naive_interval_holds_at_a_fixed_sample_size(horizon, percent):
-    wins, environment = np.arange(horizon + 1), Environment(tuple(coins(0.5, 0.5)), horizon)
-    missed = wins[misses(be.Peeker(), environment, horizon, wins)]
+    wins = np.arange(horizon + 1)
+    problem = be.Peeker().problem(fair_coins(horizon))
+    missed = wins[turns_away(be.Peeker(), problem, horizon, wins)]
     assert as_printed(binom.pmf(missed, horizon, 0.5).sum(), percent) == percent
 
 
@@ -131,16 +142,18 @@ def test_the_naive_interval_holds_at_a_fixed_sample_size(horizon, percent):
 )
 def test_the_peekers_exact_miss_rate(policy, horizon, percent):
     """The chance of each number of wins is carried forward until the policy stops at it."""
-    environment, chances, fewest = Environment(tuple(coins(0.5, 0.5)), horizon), np.ones(1), 0
+    problem = policy.problem(fair_coins(horizon))
+    chances = np.ones(1)
+    fewest = 0
     for pulls in range(1, horizon + 1):
         chances = np.convolve(chances, [0.5, 0.5])
-        stops = misses(policy, environment, pulls, fewest + np.arange(len(chances)))
+        stops = turns_away(policy, problem, pulls, fewest + np.arange(len(chances)))
         chances, fewest = chances[~stops], fewest + int(stops.argmin())
     assert as_printed(1 - chances.sum(), percent) == percent
 
 
 def test_the_peekers_runs_end_with_a_miss_that_often():
-    pulls, estimates = played(be.Peeker(), coins(0.5, 0.5), 1000, 6000)
+    pulls, estimates = first_arms_pulls_and_estimates(be.Peeker(), coins(0.5, 0.5), 1000, 6000)
     share = np.mean(np.abs(estimates - 0.5) > np.sqrt(np.log(2 / 0.05) / (2 * pulls)))
     assert share == agrees(0.103, own=math.sqrt(0.103 * 0.897 / 6000))
 
@@ -165,5 +178,5 @@ PASSING = [*coins(0.5, 0.3), be.Bernoulli(0.4, changes=[(3000, 0.9), (5000, 0.4)
     ids=["exp3", "thompson after a fall", "ucb after a fall", "ucb and a passing best arm"],
 )
 def test_state_and_changing_means(policy, arms, horizon, runs, regret, error):
-    summary = summary_of(policy, arms, horizon, runs)
-    assert summary.regret_mean == agrees(regret, error, own=summary.regret_se)
+    standing = standing_of(policy, arms, horizon, runs)
+    assert standing.regret_mean == agrees(regret, error, own=standing.regret_se)

@@ -12,7 +12,9 @@ from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.simulation.batch_engine import BatchEngine
 from tests.support.samples import alone, coins, gaussians
 
-RUNS, T, DELTA = 80, 450, 0.2
+RUNS = 80
+T = 450
+DELTA = 0.2
 GAPS = np.array([1.5, 0, 0, 3])
 # So noisy that Hoeffding's bounds, which assume rewards in [0, 1], fail in some runs.
 NOISY = alone(be.UcbHoeffding(DELTA), gaussians(*(3 - GAPS), sd=6), T, seed=4)
@@ -66,7 +68,9 @@ def test_pulls_count_every_best_arm_and_decompose_the_regret(summary, arms):
 
 
 def test_a_run_crosses_a_bound_if_it_does_so_in_any_round(summary, arms):
-    regret, t, L = GAPS[arms].cumsum(axis=1), np.arange(1, T + 1), log(2 * 4 * T / DELTA)
+    regret = GAPS[arms].cumsum(axis=1)
+    t = np.arange(1, T + 1)
+    L = log(2 * 4 * T / DELTA)
     limits = {
         "slides": 2 * 4 * np.sqrt(2 * t * L),
         "slides-sqrt-kt": GAPS.sum() + np.sqrt(2 * 3 * t * L),

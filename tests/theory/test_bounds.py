@@ -31,7 +31,10 @@ from tests.oracles import plain
 from tests.support.samples import alone, coins, gaussians, one_armed
 
 MEANS, GAPS = (0.2, 0.9, 0.6, 0.9), (0.7, 0.3)
-K, T, SIGMA, DELTA = 4, 40_000, 1.5, 0.1
+K = 4
+T = 40_000
+SIGMA = 1.5
+DELTA = 0.1
 DEFAULT_F = plain.EXPLORATION["1 + t*log(t)^2"]
 L = log(2 * K * T / DELTA)
 
@@ -71,7 +74,9 @@ def etc(t, n=9):
     return t if t < n * K else n * K + (t - n * K) * sqrt(2 * log(2 * K / DELTA) / n)
 
 
-HOEFFDING, ANYTIME, FIXED = UcbHoeffding(DELTA), UcbAnytime(sigma=SIGMA), UcbDelta(sigma=SIGMA)
+HOEFFDING = UcbHoeffding(DELTA)
+ANYTIME = UcbAnytime(sigma=SIGMA)
+FIXED = UcbDelta(sigma=SIGMA)
 DEFINITIONS = {
     "slides": (HOEFFDING, "1-delta", lambda t: 2 * K * sqrt(2 * t * L)),
     "slides-sqrt-kt": (HOEFFDING, "1-delta", lambda t: sum(GAPS) + sqrt(2 * (K - 1) * t * L)),
