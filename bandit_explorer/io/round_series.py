@@ -10,10 +10,6 @@ from bandit_explorer.base import limits
 from bandit_explorer.base.arrays import distinct
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Number, listed
-from bandit_explorer.io.format_limits import check as check
-from bandit_explorer.io.numbered_files import following as following
-from bandit_explorer.io.numbered_files import next_free as next_free
-from bandit_explorer.io.numbered_files import numbered as numbered
 from bandit_explorer.model.bandit.environment import Environment
 
 STEP = Number("Every", "Take every n-th round.", 1, limits.MAX_HORIZON, whole=True)
