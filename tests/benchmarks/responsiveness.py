@@ -40,10 +40,10 @@ def slowest_intervals(window):
 
 def computing_speed(session):
     """Rounds of the coming run a second."""
-    start, before = time.perf_counter(), session.run_worker.progress
+    start, before = time.perf_counter(), session.coordinator.run_worker.progress
     wait_until(lambda: time.perf_counter() > start + SPELL_S)
     assert session.busy, "the run must outlast the measurement"
-    rounds = (session.run_worker.progress - before) * session.scenario.horizon
+    rounds = (session.coordinator.run_worker.progress - before) * session.scenario.horizon
     return rounds / (time.perf_counter() - start)
 
 
@@ -81,6 +81,8 @@ def measure():
         session.edit("many runs", replace(ten_arms(10**5), runs=10**5))
         wait_until(lambda: not session.busy)
         busy = slowest_intervals(window)
-        assert session.experiment_worker.running, "the experiment must outlast the measurement"
+        assert session.coordinator.experiment_worker.running, (
+            "the experiment must outlast the measurement"
+        )
         detail = f"{busy:.1f} against {idle:.1f} ms"
         yield Result("Frame interval (p99), many runs / idle", busy / idle, detail, at_most=2.5)
