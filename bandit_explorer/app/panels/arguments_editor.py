@@ -17,13 +17,19 @@ _ARGUMENTS = PythonPolicy.parameters()["arguments"]
 
 
 class ArgumentsEditor(QWidget):
+    """Edits the keyword arguments of a user's class.
+
+    Args:
+        apply: Is called with the name of what was edited, for the undo step, and all the arguments.
+        session: The undo history, in which each visit to a field is one step.
+    """
+
     def __init__(self, apply: Callable[[str, Mapping[str, Any]], None], session: Gestures) -> None:
-        """`apply` is given words for what was edited, and all the arguments."""
         super().__init__()
         self._apply = apply
         self._session = session
         self._arguments: Mapping[str, Any] = Arguments({})
-        self._counts: set[str] = set()  # the arguments that were given as whole numbers
+        self._integer_names: set[str] = set()  # These arguments were given as integers.
         self._is_sliding = False
         declared = {"arguments": Text(_ARGUMENTS.label, _ARGUMENTS.help)}
         self._form = Form(declared, self._on_typed, session)
@@ -38,29 +44,45 @@ class ArgumentsEditor(QWidget):
         self._column.addWidget(self._form)
 
     def display(self, arguments: Mapping[str, Any]) -> None:
+        """Show the arguments, which are given by name."""
         if arguments != self._arguments and not self._is_sliding:
-            self._counts = {name for name, value in arguments.items() if isinstance(value, int)}
+            self._integer_names = {
+                name for name, value in arguments.items() if isinstance(value, int)
+            }
         self._arguments = arguments
-        pairs = (f"{key_text(name)} = {as_typed(value)}" for name, value in arguments.items())
-        self.field.display(", ".join(" ".join(pair.splitlines()) for pair in pairs))
+        self.field.display(_as_one_line(arguments))
         numbers = {name: value for name, value in arguments.items() if has_slider(value)}
         if list(numbers) != list(self.sliders.fields):
-            old, declared = self.sliders, {name: NumberArgument(name) for name in numbers}
-            self.sliders = Form(declared, self._on_slid, self._session)
-            self._column.addWidget(self.sliders)
-            old.abandon()
-            discard(old)
+            self._replace_sliders(list(numbers))
         for name, value in numbers.items():
             self.sliders.fields[name].display(value)
+
+    def _replace_sliders(self, names: list[str]) -> None:
+        old_sliders = self.sliders
+        declared = {name: NumberArgument(name) for name in names}
+        self.sliders = Form(declared, self._on_slid, self._session)
+        self._column.addWidget(self.sliders)
+        old_sliders.abandon()
+        discard(old_sliders)
 
     def _on_typed(self, key: str, text: str) -> None:
         self._apply("arguments", _ARGUMENTS.read(text))  # type: ignore[arg-type]
 
     def _on_slid(self, name: str, value: float) -> None:
-        """A count that is slid through fractions is a count again at the next whole number."""
-        is_count = name in self._counts and value.is_integer()
+        """Apply a slider's value.
+
+        An integer that is slid through fractions is an integer again at the next whole number.
+        """
+        if name in self._integer_names and value.is_integer():
+            value = int(value)
         self._is_sliding = True
         try:
-            self._apply(name, {**self._arguments, name: int(value) if is_count else value})
+            self._apply(name, {**self._arguments, name: value})
         finally:
             self._is_sliding = False
+
+
+def _as_one_line(arguments: Mapping[str, Any]) -> str:
+    """The arguments as they are typed, such as `c = 2, mode = "fast"`."""
+    pairs = [f"{key_text(name)} = {as_typed(value)}" for name, value in arguments.items()]
+    return ", ".join(" ".join(pair.splitlines()) for pair in pairs)

@@ -1,4 +1,4 @@
-"""The arms as an editable table. A model and view, since there may be 200."""
+"""The arms as an editable table. It is a model and a view, since there may be 200."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -37,31 +37,44 @@ from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.keyboard import is_for_the_window, leave_field
 from bandit_explorer.widgets.number_box import NumberBox
 
-NAME, KIND, MEAN = range(3)
-_MOST_ROWS = 6
-_LONGEST_MEAN = 9  # characters; a longer one is shown rounded, and in full when it is edited
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+NAME, KIND, MEAN = range(3)  # These are the columns.
+_HEADERS = ("Name", "Kind", "Mean")
+_MOST_VISIBLE_ROWS = 6
+_MOST_MEAN_CHARACTERS = 9  # A longer mean is shown rounded, and in full while it is edited.
+_PREFERRED_WIDTH_PX = 200
+_COLUMN_PADDING_PX = 6
+_ROW_PADDING_PX = 9
+_SELECTION_TINT = 0.3  # The selection is pale, so that each arm's colour shows against it.
+
+CellIndex = QModelIndex | QPersistentModelIndex
+ItemRole = Qt.ItemDataRole
 
 
-def _rounded(mean: float) -> float:
-    return float(f"{mean:.4g}") if abs(mean) < 100 else round(mean, 2)
+def _shortened(mean: float) -> float:
+    """A mean with four significant digits, or with two decimals if it is large."""
+    if abs(mean) < 100:
+        return float(f"{mean:.4g}")
+    return round(mean, 2)
 
 
 @guarded
 class ArmsModel(QAbstractTableModel):
-    refused = Signal(str)
+    """A row for each arm of the session's scenario. An edited cell is an edit of the session."""
+
+    refused = Signal(str)  # It gives the reason why a typed value was not taken.
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
         self.scenario = session.scenario
-        self._drawn = self.scenario.arms  # as in the run on screen
+        self._sampled_arms = self.scenario.arms  # These have the means of the run on screen.
         self.theme = LIGHT
 
     def refresh(self) -> None:
+        """Take the session's scenario. The selection survives unless the number of arms changes."""
         scenario = self._session.scenario
-        self._drawn = scenario.environment.sampled(scenario.seed, self._session.view.run).arms
+        run = self._session.view.run
+        self._sampled_arms = scenario.environment.sampled(scenario.seed, run).arms
         if len(scenario.arms) != self.rowCount():
             self.beginResetModel()
             self.scenario = scenario
@@ -70,49 +83,60 @@ class ArmsModel(QAbstractTableModel):
             self.scenario = scenario
             self.dataChanged.emit(self.index(0, NAME), self.index(self.rowCount() - 1, MEAN))
 
-    def rowCount(self, parent: Index | None = None) -> int:
+    def rowCount(self, parent: CellIndex | None = None) -> int:
         return len(self.scenario.arms)
 
-    def columnCount(self, parent: Index | None = None) -> int:
-        return 3
+    def columnCount(self, parent: CellIndex | None = None) -> int:
+        return len(_HEADERS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        named = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return ("Name", "Kind", "Mean")[section] if named else None
+        if role == ItemRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return _HEADERS[section]
+        return None
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        hidden = self._session.view.means_hidden
-        editable = index.column() == NAME or (index.column() == MEAN and not hidden)
+    def flags(self, index: CellIndex) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
+        is_shown_mean = index.column() == MEAN and not self._session.view.means_hidden
+        if index.column() == NAME or is_shown_mean:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags
 
-    def data(self, index: Index, role: int = 0) -> Any:
+    def data(self, index: CellIndex, role: int = 0) -> Any:
         row, column = index.row(), index.column()
-        if role == Role.DecorationRole and column == NAME:
+        if role == ItemRole.DecorationRole and column == NAME:
             return swatch(self.theme.arm(row))
         arm = self.scenario.arms[row]
-        if role == Role.ToolTipRole and column == MEAN and arm.mean_from:
-            return f"This run's, from {arm.mean_from}. Type a mean to fix it."
-        if role == Role.FontRole and column == MEAN and arm.mean_from:
-            (font := QFont()).setItalic(True)  # the rest of it is still inherited
-            return font
-        if role not in (Role.DisplayRole, Role.EditRole):
-            return None
-        if column == MEAN and self._session.view.means_hidden:
-            return "hidden"
-        if column == MEAN and arm.mean_from and row < len(self._drawn):
-            return as_typed(float(f"{self._drawn[row].mean:.3g}"))
-        if column == MEAN:
-            is_long = role == Role.DisplayRole and len(as_typed(arm.mean)) > _LONGEST_MEAN
-            return as_typed(_rounded(arm.mean) if is_long else arm.mean)
+        if role in (ItemRole.DisplayRole, ItemRole.EditRole):
+            return self._text(row, column, for_editing=role == ItemRole.EditRole)
+        if column == MEAN and arm.mean_from:
+            if role == ItemRole.ToolTipRole:
+                return f"This run's, from {arm.mean_from}. Type a mean to fix it."
+            if role == ItemRole.FontRole:
+                font = QFont()  # Only the slant is set, so the rest is still inherited.
+                font.setItalic(True)
+                return font
+        return None
+
+    def _text(self, row: int, column: int, *, for_editing: bool) -> str:
+        arm = self.scenario.arms[row]
+        if column == NAME:
+            return arm.name if for_editing else self.scenario.arm_labels[row]
         if column == KIND:
             return arm.title
-        return arm.name if role == Role.EditRole else self.scenario.arm_labels[row]
+        if self._session.view.means_hidden:
+            return "hidden"
+        if arm.mean_from and row < len(self._sampled_arms):
+            return as_typed(float(f"{self._sampled_arms[row].mean:.3g}"))
+        in_full = as_typed(arm.mean)
+        if for_editing or len(in_full) <= _MOST_MEAN_CHARACTERS:
+            return in_full
+        return as_typed(_shortened(arm.mean))
 
-    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        row, session = index.row(), self._session
-        if value == self.data(index, Role.EditRole):
+    def setData(self, index: CellIndex, value: Any, role: int = 0) -> bool:
+        if value == self.data(index, ItemRole.EditRole):
             return True
+        session = self._session
+        row = index.row()
         try:
             if index.column() == MEAN:
                 session.set_mean(row, parse_number(value))
@@ -130,7 +154,9 @@ class ArmsModel(QAbstractTableModel):
 class _MeanDelegate(QStyledItemDelegate):
     """The editor of a mean. Like other fields, it applies at each step and after a typing pause."""
 
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+    def createEditor(
+        self, parent: QWidget, option: QStyleOptionViewItem, index: CellIndex
+    ) -> QWidget:
         model = index.model()
         assert isinstance(model, ArmsModel)
         low, high = model.scenario.arms[index.row()].mean_range
@@ -141,23 +167,25 @@ class _MeanDelegate(QStyledItemDelegate):
             signal.connect(lambda: self.commitData.emit(box))
         return box
 
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
+    def setEditorData(self, editor: QWidget, index: CellIndex) -> None:
         assert isinstance(editor, NumberBox)
-        text = index.data(Role.EditRole)
+        text = index.data(ItemRole.EditRole)
         with suppress(BanditError):
-            if editor.number() == parse_number(text):  # leave the text as it is being typed
+            if editor.number() == parse_number(text):  # The text stays as it is being typed.
                 editor.line.setModified(False)
                 return
         editor.line.setText(text)
         editor.selectAll()
 
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: CellIndex) -> None:
         assert isinstance(editor, NumberBox)
         model.setData(index, editor.line.text())
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         half_typed = isinstance(editor, NumberBox) and editor.line.isModified()
-        return is_for_the_window(event, half_typed=half_typed) or super().eventFilter(editor, event)
+        if is_for_the_window(event, half_typed=half_typed):
+            return True
+        return super().eventFilter(editor, event)
 
 
 @guarded
@@ -193,19 +221,17 @@ class ArmsList(QTableView):
             changed.connect(self._fit_columns)
 
     def set_theme(self, theme: Theme) -> None:
-        """Apply a theme, with a pale selection against which each arm's colour still shows."""
         palette = theme.palette()
-        palette.setColor(palette.ColorRole.Highlight, theme.tint(theme.accent, 0.3))
+        palette.setColor(palette.ColorRole.Highlight, theme.tint(theme.accent, _SELECTION_TINT))
         palette.setColor(palette.ColorRole.HighlightedText, theme.ink)
         self.setPalette(palette)
         self.arms.theme = theme
         self.arms.refresh()
 
     def sizeHint(self) -> QSize:
-        rows = min(self.arms.rowCount(), _MOST_ROWS) * self._row_height()
-        return QSize(
-            200, rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
-        )
+        rows_height = min(self.arms.rowCount(), _MOST_VISIBLE_ROWS) * self._row_height()
+        header_height = self.horizontalHeader().sizeHint().height()
+        return QSize(_PREFERRED_WIDTH_PX, rows_height + header_height + 2 * self.frameWidth())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -216,36 +242,43 @@ class ArmsList(QTableView):
         super().resizeEvent(event)
 
     def _fit_columns(self) -> None:
-        means = (f"{self.arms.index(row, MEAN).data()} " for row in range(self.arms.rowCount()))
-        for column, texts in ((KIND, ["Two-point "]), (MEAN, ["hidden   ", *means])):
-            self.setColumnWidth(column, max(map(self.fontMetrics().horizontalAdvance, texts)) + 6)
+        """Make the kinds and the means as wide as their longest texts. The names get the rest."""
+        means = [f"{self.arms.index(row, MEAN).data()} " for row in range(self.arms.rowCount())]
+        self._fit_column(KIND, ["Two-point "])
+        self._fit_column(MEAN, ["hidden   ", *means])
+
+    def _fit_column(self, column: int, texts: list[str]) -> None:
+        widest = max(map(self.fontMetrics().horizontalAdvance, texts))
+        self.setColumnWidth(column, widest + _COLUMN_PADDING_PX)
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
-        if hint == hint.RevertModelCache:
+        by_enter = hint == QStyledItemDelegate.EndEditHint.SubmitModelCache
+        by_escape = hint == QStyledItemDelegate.EndEditHint.RevertModelCache
+        if by_escape:
             self._session.cancel_gesture()
         self._session.end_gesture()
-        if hint in (hint.SubmitModelCache, hint.RevertModelCache):  # Enter or Esc
+        if by_enter or by_escape:
             leave_field(self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if enter and self.state() != self.State.EditingState:
-            self._open(self.currentIndex())
-        else:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not is_enter or self.state() == self.State.EditingState:
             super().keyPressEvent(event)
-
-    def _open(self, index: QModelIndex) -> bool:
-        editable = bool(index.flags() & Qt.ItemFlag.ItemIsEditable)
-        if editable:
-            self.edit(index)
-        return editable
+        elif _is_editable(self.currentIndex()):
+            self.edit(self.currentIndex())
 
     def _row_height(self) -> int:
-        return self.fontMetrics().height() + 9
+        return self.fontMetrics().height() + _ROW_PADDING_PX
 
     def _on_clicked(self, index: QModelIndex) -> None:
         if self.state() == self.State.EditingState:
             return
-        if not (index.column() == MEAN and self._open(index)):
+        if index.column() == MEAN and _is_editable(index):
+            self.edit(index)
+        else:
             leave_field(self)
+
+
+def _is_editable(index: QModelIndex) -> bool:
+    return bool(index.flags() & Qt.ItemFlag.ItemIsEditable)

@@ -17,17 +17,21 @@ from bandit_explorer.widgets.form import Form
 
 _MEAN = Number("New mean", "The arm's mean from that round on.", step=0.05)
 _HINT = "Or Shift+drag a mean in the plot, to change it from the round on screen."
+_FIRST_ROUND_OF_A_CHANGE = 2  # Round 1 has the arm's own mean.
 
 
 class ChangesEditor(QWidget):
+    """Edits one arm's drift, and the change of its mean that is chosen in a dropdown."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._position = 0  # of the arm
-        self._round = 0  # of the selected change
-        self._known: tuple[Change, ...] = ()
+        self._arm_position = 0
+        self._selected_round = 0  # This is the round of the selected change, or 0 if there is none.
+        self._shown_changes: tuple[Change, ...] = ()
         self.drift = Form({"drift": DRIFT}, self._set_drift, session)
-        self.all_button = tool_button("check-all", "Let every arm drift so", self._drift_alike)
+        tip = "Let every arm drift so"
+        self.all_button = tool_button("check-all", tip, self._give_every_arm_this_drift)
         self.drift.put_beside("drift", self.all_button)
         self.changes = Dropdown()
         self.changes.setAccessibleName("Changes of the mean")
@@ -38,11 +42,15 @@ class ChangesEditor(QWidget):
         self.remove_button.removes = True
         self.form = Form({"round": ROUND, "mean": _MEAN}, self._apply, session)
         self._hint = Note(MUTED)
-        row, column = QHBoxLayout(), QVBoxLayout(self)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        row = QHBoxLayout()
         row.setSpacing(0)
-        row.addWidget(self.changes, 1)
+        row.addWidget(self.changes, stretch=1)
         row.addWidget(self.remove_button)
         row.addWidget(self.add_button, alignment=Qt.AlignmentFlag.AlignLeft)
+        column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
         column.addLayout(row)
@@ -50,73 +58,99 @@ class ChangesEditor(QWidget):
             column.addWidget(part)
 
     def display(self, position: int) -> None:
-        if position != self._position:
+        """Show the changes and the drift of the arm at this position, counted from 0."""
+        if position != self._arm_position:
             self.form.abandon()
-            self._position, self._round, self._known = position, 0, ()
+            self._arm_position = position
+            self._selected_round = 0
+            self._shown_changes = ()
         arm = self._arm()
-        rounds = [change.round for change in arm.changes]
-        if new := [change.round for change in arm.changes if change not in self._known]:
-            self._round = self._round if self._round in new else new[0]
-        elif self._round not in rounds:
-            self._round = rounds[0] if rounds else 0
-        self._known = tuple(arm.changes)
-        self.changes.offer([(f"From round {round:,}", round) for round in rounds], self._round)
-        self.add_button.setText("Add" if rounds else "Add a change of mean")
+        self._selected_round = self._round_to_select(arm)
+        self._shown_changes = tuple(arm.changes)
+        items = [(f"From round {change.round:,}", change.round) for change in arm.changes]
+        self.changes.offer(items, self._selected_round)
+        self.add_button.setText("Add" if arm.changes else "Add a change of mean")
         for part in (self.changes, self.form, self.remove_button):
-            part.setVisible(bool(rounds))
-        if rounds:
-            self.form.display(arm.change_at(self._round))
-        is_late = self._round > self._session.scenario.horizon
-        self._hint.say("That is after the horizon." if is_late else "" if rounds else _HINT)
+            part.setVisible(bool(arm.changes))
+        if arm.changes:
+            self.form.display(arm.change_at(self._selected_round))
+        if not arm.changes:
+            self._hint.say(_HINT)
+        elif self._selected_round > self._session.scenario.horizon:
+            self._hint.say("That is after the horizon.")
+        else:
+            self._hint.say("")
         self.drift.display(arm)
 
+    def _round_to_select(self, arm: Arm) -> int:
+        """Choose among the changes that are new or edited, or among all if none is.
+
+        The selected change stays if it is one of them. Otherwise the first of them is chosen.
+        """
+        rounds = [change.round for change in arm.changes if change not in self._shown_changes]
+        if not rounds:
+            rounds = [change.round for change in arm.changes]
+        if self._selected_round in rounds:
+            return self._selected_round
+        return rounds[0] if rounds else 0
+
     def select(self, round: int) -> None:
-        self._round = round
-        self.display(self._position)
+        """Show the change that starts in this round."""
+        self._selected_round = round
+        self.display(self._arm_position)
 
     def add(self) -> None:
-        """Change the mean from the round on screen, and offer it for typing.
-
-        It starts as far on the other side of the middle of the means, so that the effect shows.
-        """
-        session, arm = self._session, self._arm()
-        round = max(session.scene.cursor.round, 2)
-        if arm.change_at(round).round != round:
-            low, high = session.scenario.environment.mean_limits
-            mean = float(f"{low + high - arm.change_at(round).mean:.3g}")
-            mean = min(max(mean, arm.mean_range[0]), arm.mean_range[1])
-            session.edit_changes(self._position, "change", lambda arm: arm.with_change(round, mean))
+        """Add a change at the round on screen, unless there is one, and offer it for typing."""
+        round = max(self._session.scene.cursor.round, _FIRST_ROUND_OF_A_CHANGE)
+        change_in_force = self._arm().change_at(round)
+        if change_in_force.round != round:
+            mean = self._mirrored(change_in_force.mean)
+            self._session.edit_changes(
+                self._arm_position, "change", lambda arm: arm.with_change(round, mean)
+            )
         self.start_typing(round)
 
+    def _mirrored(self, mean: float) -> float:
+        """A mean reflected in the middle of all the means, so that a change to it is seen."""
+        lowest, highest = self._session.scenario.environment.mean_limits
+        reflected = float(f"{lowest + highest - mean:.3g}")
+        least, most = self._arm().mean_range
+        return min(max(reflected, least), most)
+
     def start_typing(self, round: int) -> None:
+        """Put the keyboard in the mean of the change that starts in this round."""
         self.select(round)
-        if (field := self.form.fields["mean"]).editor.isVisible():
-            field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        editor = self.form.fields["mean"].editor
+        if editor.isVisible():
+            editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _arm(self) -> Arm:
-        return self._session.scenario.arms[self._position]
+        return self._session.scenario.arms[self._arm_position]
 
-    def _put(self, what: str, arm: Arm) -> None:
-        scenario = self._session.scenario.with_arm(self._position, arm)
-        self._session.edit(f"{what} of arm {self._position + 1}", scenario, gesture=True)
+    def _replace_arm(self, what: str, arm: Arm) -> None:
+        """Put an edited arm into the scenario. `what` names the edit in the Undo menu."""
+        scenario = self._session.scenario.with_arm(self._arm_position, arm)
+        self._session.edit(f"{what} of arm {self._arm_position + 1}", scenario, gesture=True)
 
     def _apply(self, key: str, value: Any) -> None:
-        arm, round = self._arm(), self._round
+        arm = self._arm()
+        round = self._selected_round
         if key == "round":
-            self._put("round of a change", arm.with_change_moved(round, value))
+            self._replace_arm("round of a change", arm.with_change_moved(round, value))
         else:
-            self._put("change", arm.with_change(round, value))
+            self._replace_arm("change", arm.with_change(round, value))
 
     def _remove(self) -> None:
         self.form.abandon()
-        self._put("removal of a change", self._arm().without_change(self._round))
+        self._replace_arm("removal of a change", self._arm().without_change(self._selected_round))
         self._session.end_gesture()
 
     def _set_drift(self, key: str, drift: float) -> None:
-        self._put("drift", replace(self._arm(), drift=drift))
+        self._replace_arm("drift", replace(self._arm(), drift=drift))
 
-    def _drift_alike(self) -> None:
-        scenario, drift = self._session.scenario, self._arm().drift
+    def _give_every_arm_this_drift(self) -> None:
+        scenario = self._session.scenario
+        drift = self._arm().drift
         arms = [replace(arm, drift=drift) if arm.can_vary else arm for arm in scenario.arms]
         try:
             self._session.edit("every arm's drift", replace(scenario, arms=arms))

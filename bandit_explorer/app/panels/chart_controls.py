@@ -1,6 +1,6 @@
 """The controls under the chart: how many runs, what to show, its scale, and which run to open."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from PySide6.QtGui import QAction
@@ -17,96 +17,135 @@ from bandit_explorer.simulation.run import RUN_NUMBER
 from bandit_explorer.widgets.controls import SEPARATOR, Dropdown, button_for
 from bandit_explorer.widgets.fields import NumberField
 
-_RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
-_REALISED = ", realised"  # after a chart's key, in the dropdown
+_OFFERED_RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
+_ASK_FOR_RUNS = 0  # This is the value of the item "Another number…".
+_REALISED = ", realised"  # In the dropdown, this follows the key of a chart of realised regret.
+_BUTTON_TEXTS = {"follow": "Follow", "worst": "Worst", "median": "Median", "enlarge": ""}
+_ICON_SIZE = 1.15  # lines of text
 
 
 class ChartControls(QWidget):
+    """The dropdowns and buttons that choose the chart.
+
+    Args:
+        session: The session whose view they change.
+        commands: The window's actions by key. The buttons trigger these.
+    """
+
     def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
         super().__init__()
         self._session = session
-        self.runs, self.contents, self.scales = Dropdown(), Dropdown(), Dropdown()
-        self.regret = Dropdown()
-        for box, name, tip, act in (
-            (self.regret, REGRET.label, REGRET.help, self._on_regret),
-            (self.runs, "Runs", "This run, or many: is it typical? (M)", self._on_runs),
-            (self.contents, "Chart", "What the chart shows", self._on_contents),
-            (self.scales, "Scale", "The chart's scale", self._on_scale),
-        ):
-            box.setAccessibleName(name)
-            box.setToolTip(tip)
-            box.activated.connect(act)
-        words = {"follow": "Follow", "worst": "Worst", "median": "Median", "enlarge": ""}
-        self.buttons = {key: button_for(commands[key], text, 1.15) for key, text in words.items()}
+        self.runs = _dropdown("Runs", "This run, or many: is it typical? (M)", self._on_runs)
+        self.contents = _dropdown("Chart", "What the chart shows", self._on_contents)
+        self.scales = _dropdown("Scale", "The chart's scale", self._on_scale)
+        self.regret = _dropdown(REGRET.label, REGRET.help, self._on_regret)
+        self.buttons = {
+            key: button_for(commands[key], text, _ICON_SIZE) for key, text in _BUTTON_TEXTS.items()
+        }
         self.run = NumberField(RUN_NUMBER, session.open_run)
-        first, second, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        for widget in (self.runs, self.contents, self.buttons["enlarge"]):
-            first.addWidget(widget)
-        second.addWidget(self.scales, 3)
-        for key in ("follow", "worst", "median"):
-            second.addWidget(self.buttons[key])
-        second.addWidget(self.run.label)
-        second.addWidget(self.run.editor, 2)
-        for row in (first, second):
-            row.setSpacing(4)
-            column.addLayout(row)
-        column.addWidget(self.regret)
-        column.addWidget(self.run.message)
-        column.setContentsMargins(6, 4, 6, 0)
-        column.setSpacing(3)
-        self._column = column
-        self.proof: ProofControls | None = None
+        self.proof: ProofControls | None = None  # These are made when a proof is first shown.
+        self._column = QVBoxLayout(self)
+        self._lay_out()
         session.edited.connect(self._refresh)
         self._refresh()
 
+    def _lay_out(self) -> None:
+        first_row = QHBoxLayout()
+        for widget in (self.runs, self.contents, self.buttons["enlarge"]):
+            first_row.addWidget(widget)
+        second_row = QHBoxLayout()
+        second_row.addWidget(self.scales, stretch=3)
+        for key in ("follow", "worst", "median"):
+            second_row.addWidget(self.buttons[key])
+        second_row.addWidget(self.run.label)
+        second_row.addWidget(self.run.editor, stretch=2)
+        for row in (first_row, second_row):
+            row.setSpacing(4)
+            self._column.addLayout(row)
+        self._column.addWidget(self.regret)
+        self._column.addWidget(self.run.message)
+        self._column.setContentsMargins(6, 4, 6, 0)
+        self._column.setSpacing(3)
+
     def _refresh(self) -> None:
         session = self._session
-        view, chart, runs = session.view, session.chart, session.scenario.runs
-        takes_runs = "runs" in chart.takes  # such a proof is always of many runs
-        numbers = sorted(n for n in {*_RUNS, runs} if n > 1 or not takes_runs)
-        counts = [(f"{n:,} runs" if n > 1 else "This run", n) for n in numbers]
-        self.runs.offer(
-            [*counts, ("Another number…", 0)], USUAL_RUNS if takes_runs and runs == 1 else runs
-        )
-        self.runs.setVisible(takes_runs or bool(chart.counterpart))  # a sweep has its own
-        suiting = "comparison" if runs > 1 else "run"
-        charts: list[tuple[str, object]] = []
-        for key, each in CHARTS.items():
-            if each.needs == suiting or not each.counterpart:
-                charts += [SEPARATOR] * (each in GROUP_STARTS)
-                charts.append((each.name, key))
-                charts += [(each.realised_name, key + _REALISED)] if each.realised_name else []
-        self.contents.offer(
-            charts, view.chart + _REALISED * bool(view.realised and chart.realised_name)
-        )
-        self.scales.offer([(SCALES[key].title, key) for key in chart.scales], chart.scale_in(view))
-        self.scales.setVisible(len(chart.scales) > 1)
-        kinds = [(f"Regret {words}", key) for key, words in REGRET.options.items()]
-        self.regret.offer(kinds, session.scenario.regret)
-        varies = not (session.scenario.environment.is_stationary or view.means_hidden)
-        self.regret.setVisible(varies and (chart.has_bounds or chart.needs == "sweep"))
+        chart = session.chart
+        self._offer_runs()
+        self._offer_charts()
+        self._offer_scales()
+        self._offer_kinds_of_regret()
         if chart.takes and self.proof is None:
             self.proof = ProofControls(session, self)
             self._column.addWidget(self.proof)
         self.setEnabled(not session.game)
         self.buttons["follow"].setVisible(chart.unfolds)
-        for key in ("worst", "median"):
-            self.buttons[key].setVisible(chart.needs == "comparison")
-        self.run.set_visible(
-            chart.needs == "comparison" or (chart.needs == "run" and session.view.run > 1)
-        )
+        is_of_many_runs = chart.needs == "comparison"
+        self.buttons["worst"].setVisible(is_of_many_runs)
+        self.buttons["median"].setVisible(is_of_many_runs)
+        is_of_a_later_run = chart.needs == "run" and session.view.run > 1
+        self.run.set_visible(is_of_many_runs or is_of_a_later_run)
         self.run.display(session.view.run)
 
+    def _offer_runs(self) -> None:
+        chart = self._session.chart
+        runs = self._session.scenario.runs
+        counts = {*_OFFERED_RUNS, runs}
+        is_proof_of_many_runs = "runs" in chart.takes
+        if is_proof_of_many_runs:
+            counts.remove(1)
+            if runs == 1:
+                runs = USUAL_RUNS
+        items = [
+            (f"{count:,} runs" if count > 1 else "This run", count) for count in sorted(counts)
+        ]
+        self.runs.offer([*items, ("Another number…", _ASK_FOR_RUNS)], runs)
+        # A sweep has a number of runs of its own.
+        self.runs.setVisible(is_proof_of_many_runs or bool(chart.counterpart))
+
+    def _offer_charts(self) -> None:
+        """Offer the charts that suit the scenario's number of runs."""
+        session = self._session
+        suitable_data = "comparison" if session.scenario.runs > 1 else "run"
+        items: list[tuple[str, object]] = []
+        for key, chart in CHARTS.items():
+            if chart.counterpart and chart.needs != suitable_data:
+                continue
+            if chart in GROUP_STARTS:
+                items.append(SEPARATOR)
+            items.append((chart.name, key))
+            if chart.realised_name:
+                items.append((chart.realised_name, key + _REALISED))
+        current = session.view.chart
+        if session.view.realised and session.chart.realised_name:
+            current += _REALISED
+        self.contents.offer(items, current)
+
+    def _offer_scales(self) -> None:
+        chart = self._session.chart
+        items = [(SCALES[key].title, key) for key in chart.scales]
+        self.scales.offer(items, chart.scale_in(self._session.view))
+        self.scales.setVisible(len(items) > 1)
+
+    def _offer_kinds_of_regret(self) -> None:
+        """Offer the definitions of regret, which differ only when the means change."""
+        session = self._session
+        items = [(f"Regret {words}", key) for key, words in REGRET.options.items()]
+        self.regret.offer(items, session.scenario.regret)
+        means_change = not session.scenario.environment.is_stationary
+        shows_regret = session.chart.has_bounds or session.chart.needs == "sweep"
+        self.regret.setVisible(means_change and shows_regret and not session.view.means_hidden)
+
     def _on_runs(self) -> None:
-        runs, scenario = self.runs.currentData(), self._session.scenario
-        if not runs:
-            usual = usual_runs(scenario)
-            runs, sure = QInputDialog.getInt(
-                self, "Many runs", "How many runs?", usual, 1, MAX_RUNS
+        scenario = self._session.scenario
+        runs = self.runs.currentData()
+        if runs == _ASK_FOR_RUNS:
+            runs, accepted = QInputDialog.getInt(
+                self, "Many runs", "How many runs?", usual_runs(scenario), 1, MAX_RUNS
             )
-            runs = runs if sure else scenario.runs
+            if not accepted:
+                runs = scenario.runs
         self._session.edit("number of runs", replace(scenario, runs=runs))
-        self._refresh()
+        self._refresh()  # Even with no edit, the dropdown must leave "Another number…".
 
     def _on_regret(self) -> None:
         scenario = replace(self._session.scenario, regret=self.regret.currentData())
@@ -117,5 +156,14 @@ class ChartControls(QWidget):
         self._session.show_chart(chart.removesuffix(_REALISED), realised=chart.endswith(_REALISED))
 
     def _on_scale(self) -> None:
-        chosen = {self._session.chart.scale_group(): self.scales.currentData()}
-        self._session.set_view(scales={**self._session.view.scales, **chosen})
+        scales = dict(self._session.view.scales)
+        scales[self._session.chart.scale_group()] = self.scales.currentData()
+        self._session.set_view(scales=scales)
+
+
+def _dropdown(name: str, tip: str, on_chosen: Callable[[], None]) -> Dropdown:
+    box = Dropdown()
+    box.setAccessibleName(name)
+    box.setToolTip(tip)
+    box.activated.connect(on_chosen)
+    return box

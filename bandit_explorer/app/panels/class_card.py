@@ -10,12 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QMenu,
-    QSizePolicy,
-    QToolButton,
-)
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton
 
 from bandit_explorer.app.panels.arguments_editor import ArgumentsEditor
 from bandit_explorer.app.panels.policy_card import PolicyCard
@@ -24,34 +19,34 @@ from bandit_explorer.base.parameters import Parameter
 from bandit_explorer.experiments import check
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.render.theme import Theme
-from bandit_explorer.widgets.controls import (
-    MUTED,
-    Note,
-    literal,
-    tool_button,
-)
+from bandit_explorer.widgets.controls import MUTED, Note, literal, tool_button
 
 
 class ClassCard(PolicyCard):
     """The card of a Python class: its file, whether it may run, and the search for its bug."""
 
-    check_wanted = Signal(int, int)  # the positions of the class and of a built-in policy
+    check_wanted = Signal(int, int)  # It gives the positions of the class and a built-in policy.
 
     def __init__(self, session: Session, position: int) -> None:
         super().__init__(session, position)
-        self._show_names(False)
-        self._own_fault = ""  # that of the run on screen
+        self._show_name_fields(False)
+        self._fault_of_this_run = ""
         self.place = Note(MUTED)
         self.place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.rename_button.setToolTip("Name this policy, its class and its methods")
-        self.run_button = tool_button("play", "Run this file's code", self._allow, "Run this code")
+        self.run_button = tool_button(
+            "play", "Run this file's code", self._allow_code, "Run this code"
+        )
         tip = "The first round in which it pulls what a built-in policy could not have"
         self.check_button = tool_button("bug-outline", tip, text="Find the bug")
         self.check_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.check_button.setMenu(menu := QMenu(self, toolTipsVisible=True))
+        menu = QMenu(self, toolTipsVisible=True)
+        self.check_button.setMenu(menu)
         menu.aboutToShow.connect(partial(self._list_references, menu))
-        self.folder_button = tool_button("folder-outline", "Show the file's folder", self._browse)
+        self.folder_button = tool_button(
+            "folder-outline", "Show the file's folder", self._open_folder
+        )
         row = QHBoxLayout()
         for button in (self.run_button, self.check_button):
             row.addWidget(button)
@@ -61,21 +56,17 @@ class ClassCard(PolicyCard):
         self._column.addLayout(row)
         self.arguments = ArgumentsEditor(self._set_arguments, session)
         self._column.insertWidget(self._column.indexOf(self.form) + 1, self.arguments)
-        session.experiment_worker.changed.connect(self._show_fault_of_many_runs)
+        session.experiment_worker.changed.connect(self._show_fault)
 
     def refresh(self, theme: Theme) -> None:
         super().refresh(theme)
         policy = self._class()
-        said = f"{Path(policy.file).name}, reloaded when saved"
-        if policy.code is None:
-            path = policy.file.replace(os.sep, f"{os.sep}\N{ZERO WIDTH SPACE}")  # so that it wraps
-            said = f"Held back: {path}"
-        elif policy.held_back:
+        if policy.code is not None and policy.held_back:
             self.fault.say(f"{policy.held_back}.")
-        self._own_fault = self.fault.text()
-        self._show_fault_of_many_runs()
+        self._fault_of_this_run = self.fault.text()
+        self._show_fault()
         self.arguments.display(policy.arguments)
-        self.place.say("From the script that opened this window" if policy.live_class else said)
+        self.place.say(_origin_of(policy))
         self.place.setToolTip(html.escape(policy.file))
         self.run_button.setVisible(bool(policy.held_back))
         self.check_button.setVisible(not policy.held_back)
@@ -87,42 +78,63 @@ class ClassCard(PolicyCard):
         return policy
 
     def _parameters(self) -> dict[str, Parameter]:
-        declared = super()._parameters().items()
-        return {key: each for key, each in declared if key not in ("file", "arguments")}
+        declared = super()._parameters()
+        return {key: declared[key] for key in declared if key not in ("file", "arguments")}
 
     def _set_arguments(self, what: str, arguments: Mapping[str, Any]) -> None:
-        self._put(what, replace(self._class(), arguments=arguments))
+        self._replace_policy(what, replace(self._class(), arguments=arguments))
 
-    def _show_fault_of_many_runs(self) -> None:
-        policies, faults = self._session.scenario.policies, self._session.experiment_worker.faults
-        if self._position < len(policies):  # The card may be about to go.
-            self.fault.say(self._own_fault or faults.get(policies[self._position], ""))
+    def _show_fault(self) -> None:
+        """Show the class's error in the run on screen, or else its error in many runs."""
+        policies = self._session.scenario.policies
+        if self._position >= len(policies):  # The card is about to be removed.
+            return
+        if self._fault_of_this_run:
+            self.fault.say(self._fault_of_this_run)
+        else:
+            faults = self._session.experiment_worker.faults
+            self.fault.say(faults.get(policies[self._position], ""))
 
-    def _rename(self) -> None:
-        super()._rename()
-        self._show_names(self.form.fields["name"].editor.isVisibleTo(self))
+    def _toggle_name_field(self) -> None:
+        super()._toggle_name_field()
+        self._show_name_fields(self.form.fields["name"].editor.isVisibleTo(self))
 
-    def _show_names(self, visible: bool) -> None:
+    def _show_name_fields(self, visible: bool) -> None:
+        """Show or hide the fields that name the class and its methods."""
         for key in ("class_name", "choose", "update", "setup"):
             self.form.fields[key].set_visible(visible)
 
-    def _allow(self) -> None:
+    def _allow_code(self) -> None:
         self._session.code.allow(self._class().file)
 
-    def _browse(self) -> None:
-        """Open the folder. On some systems, opening the file itself would run it."""
-        if (folder := Path(self._class().file).parent).is_dir() and not folder.suffix:
+    def _open_folder(self) -> None:
+        """Open the file's folder. On some systems, opening the file itself would run it."""
+        folder = Path(self._class().file).parent
+        if folder.is_dir() and not folder.suffix:  # On macOS, a folder such as X.app would run too.
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))
 
     def _list_references(self, menu: QMenu) -> None:
+        """Fill a menu with the built-in policies against which the class can be checked."""
         scenario = self._session.scenario
         menu.clear()
         menu.addAction("It should pull as this does:").setEnabled(False)
         for position, policy in enumerate(scenario.policies):
-            if not isinstance(policy, PythonPolicy):
-                text = literal(scenario.policy_labels[position])
-                if check.why_not(policy, scenario.environment):
-                    text += " (random)"
-                menu.addAction(text, partial(self.check_wanted.emit, self._position, position))
+            if policy.is_user_class:
+                continue
+            text = literal(scenario.policy_labels[position])
+            if check.why_not(policy, scenario.environment):
+                text += " (random)"
+            menu.addAction(text, partial(self.check_wanted.emit, self._position, position))
         menu.addSeparator()
         menu.addAction("For another policy, add it first").setEnabled(False)
+
+
+def _origin_of(policy: PythonPolicy) -> str:
+    """The line that says where a class comes from."""
+    if policy.live_class:
+        return "From the script that opened this window"
+    if policy.code is None:
+        # The line can wrap at each zero-width space.
+        path = policy.file.replace(os.sep, f"{os.sep}\N{ZERO WIDTH SPACE}")
+        return f"Held back: {path}"
+    return f"{Path(policy.file).name}, reloaded when saved"

@@ -7,17 +7,21 @@ from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
 from bandit_explorer.widgets.controls import tool_button
 from bandit_explorer.widgets.guard import guarded
 
-_TICK_MS = 200  # an experiment that is quicker than this needs no bar
-_STEPS = 1000
+_TICK_MS = 200  # An experiment that is quicker than this shows no bar.
+_PROGRESS_STEPS = 1000
+_PROGRESS_WIDTH_LINES = 4
 
 
 @guarded
 class ExperimentBar(QWidget):
+    """Shows the progress of `worker`, in the bottom right corner of `chart`."""
+
     def __init__(self, worker: ExperimentWorker, chart: QWidget) -> None:
         super().__init__(chart)
-        self._worker, self._chart = worker, chart
+        self._worker = worker
+        self._chart = chart
         self.setAutoFillBackground(True)
-        self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress of the experiment")
         self.stop = tool_button(
             "stop", "Stop, and keep the results so far (Esc)", worker.stop, "Stop"
@@ -34,6 +38,7 @@ class ExperimentBar(QWidget):
         chart.installEventFilter(self)
 
     def refresh(self) -> None:
+        """Follow the worker. A hidden bar waits for the first tick, so that it does not flash."""
         if not self._worker.running:
             self._timer.stop()
         elif not self._timer.isActive():
@@ -48,7 +53,7 @@ class ExperimentBar(QWidget):
 
     def _show(self) -> None:
         worker = self._worker
-        self.progress.setValue(round(worker.progress * _STEPS))
+        self.progress.setValue(round(worker.progress * _PROGRESS_STEPS))
         self.progress.setVisible(worker.running)
         self.stop.setVisible(worker.running)
         self.resume.setVisible(worker.stopped)
@@ -56,6 +61,6 @@ class ExperimentBar(QWidget):
         self._place()
 
     def _place(self) -> None:
-        self.progress.setFixedWidth(4 * self.fontMetrics().height())
+        self.progress.setFixedWidth(_PROGRESS_WIDTH_LINES * self.fontMetrics().height())
         self.adjustSize()
         self.move(self._chart.width() - self.width(), self._chart.height() - self.height())

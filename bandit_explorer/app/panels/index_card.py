@@ -8,9 +8,7 @@ from bandit_explorer.base.parameters import Parameter
 from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.render.theme import Theme
-from bandit_explorer.widgets.controls import (
-    discard,
-)
+from bandit_explorer.widgets.controls import discard
 from bandit_explorer.widgets.form import Form
 from bandit_explorer.widgets.index_fields import IndexField
 
@@ -24,29 +22,38 @@ class IndexCard(PolicyCard):
 
     def refresh(self, theme: Theme) -> None:
         super().refresh(theme)
-        policy, field = self._policy(), self.form.fields["index"]
-        assert isinstance(policy, Index)
+        constants = self._index().constants
+        field = self.form.fields["index"]
         assert isinstance(field, IndexField)
-        field.constants = policy.constants
-        if list(policy.constants) != list(self.constants.fields):
-            old, declared = self.constants, {name: Constant(name) for name in policy.constants}
-            self.constants = Form(declared, self._set_constant, self._session)
-            field.column.addWidget(self.constants)
-            old.abandon()
-            discard(old)
-        for name, value in policy.constants.items():
+        field.constants = constants
+        if list(constants) != list(self.constants.fields):
+            self._replace_sliders(list(constants), field)
+        for name, value in constants.items():
             self.constants.fields[name].display(value)
 
-    def _parameters(self) -> dict[str, Parameter]:
-        return {key: each for key, each in super()._parameters().items() if key != "constants"}
+    def _replace_sliders(self, names: list[str], field: IndexField) -> None:
+        """Put a slider for each of these constants under the formula's field."""
+        old_sliders = self.constants
+        declared = {name: Constant(name) for name in names}
+        self.constants = Form(declared, self._set_constant, self._session)
+        field.column.addWidget(self.constants)
+        old_sliders.abandon()
+        discard(old_sliders)
 
-    def _apply(self, key: str, value: Any) -> None:
+    def _index(self) -> Index:
         policy = self._policy()
         assert isinstance(policy, Index)
+        return policy
+
+    def _parameters(self) -> dict[str, Parameter]:
+        declared = super()._parameters()
+        return {key: declared[key] for key in declared if key != "constants"}
+
+    def _apply(self, key: str, value: Any) -> None:
         if key == "index":
-            self._put("index", policy.retyped(value))
+            self._replace_policy("index", self._index().retyped(value))
         else:
             super()._apply(key, value)
 
     def _set_constant(self, name: str, value: float) -> None:
-        self._put(name, self._policy().with_setting(name, value))
+        self._replace_policy(name, self._policy().with_setting(name, value))

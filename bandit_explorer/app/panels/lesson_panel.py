@@ -12,89 +12,119 @@ from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.render.prose import as_plain
-from bandit_explorer.widgets.controls import button_for, tool_button
+from bandit_explorer.widgets.controls import FlatButton, button_for, tool_button
 from bandit_explorer.widgets.form import Form
 from bandit_explorer.widgets.keyboard import leave_field
 
-_ROWS = (
-    {"retreat": "Back", "advance": "Next"},
-    {"present": "Present", "close-lesson": ""},
-    dict.fromkeys(
-        ("add-page", "edit-page", "update-page", "page-up", "page-down", "delete-page"), ""
-    ),
-)
+# These are the commands whose buttons show only while the lesson is being edited.
+_EDITING_COMMANDS = ("add-page", "edit-page", "update-page", "page-up", "page-down", "delete-page")
+_ICON_SIZE = 1.2  # lines of text
 
 
 class LessonPanel(QWidget):
+    """The contents of the lesson's dock.
+
+    Args:
+        session: The session, which takes the edits of the lesson's title and credit.
+        player: What holds the open lesson and turns its pages.
+        commands: The window's actions by key. The buttons trigger these.
+    """
+
     def __init__(
         self, session: Session, player: LessonPlayer, commands: Mapping[str, QAction]
     ) -> None:
         super().__init__()
-        self._session, self._player = session, player
+        self._session = session
+        self._player = player
+        self._commands = commands
         declared = Lesson.parameters()
         self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply, session)
-        self.pages = QListWidget()
-        self.pages.setAccessibleName("Pages")
-        self.pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.pages.setWordWrap(True)
-        self.pages.setSpacing(1)
-        self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.pages.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.pages.model().rowsMoved.connect(self._on_dragged)
-        self.pages.currentRowChanged.connect(self._on_row)
-        self.pages.clicked.connect(self._on_chosen)
-        self.pages.activated.connect(self._on_chosen)
-        self.pages.doubleClicked.connect(lambda: commands["edit-page"].trigger())
-        column = QVBoxLayout(self)
-        column.setContentsMargins(6, 4, 4, 4)
-        column.setSpacing(3)
-        column.addWidget(self.pages, 1)
-        self.editing = tool_button(
-            "pencil-outline", "Show the tools that change the lesson", text="Edit"
-        )
+        self.pages = self._make_page_list()
+        tip = "Show the tools that change the lesson"
+        self.editing = tool_button("pencil-outline", tip, text="Edit")
         self.editing.setCheckable(True)
-        self.buttons = {}
-        for words in _ROWS:
-            column.addLayout(row := QHBoxLayout())
-            row.setSpacing(0)
-            for key, text in words.items():
-                self.buttons[key] = button_for(commands[key], text, 1.2)
-                row.addWidget(self.buttons[key])
-                if key == "present":
-                    row.addWidget(self.editing)
-        column.addWidget(self.form)
-        for tool in (self.form, *(self.buttons[key] for key in _ROWS[-1])):
+        self.buttons: dict[str, FlatButton] = {}
+        editing_buttons = [self._make_button(key) for key in _EDITING_COMMANDS]
+        self._lay_out(
+            [self._make_button("retreat", "Back"), self._make_button("advance", "Next")],
+            [
+                self._make_button("present", "Present"),
+                self.editing,
+                self._make_button("close-lesson"),
+            ],
+            editing_buttons,
+        )
+        for tool in (self.form, *editing_buttons):
             tool.hide()
             self.editing.toggled.connect(tool.setVisible)
         self.buttons["delete-page"].removes = True
         player.changed.connect(self._refresh)
         self._refresh()
 
+    def _make_page_list(self) -> QListWidget:
+        pages = QListWidget()
+        pages.setAccessibleName("Pages")
+        pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        pages.setWordWrap(True)
+        pages.setSpacing(1)
+        pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        pages.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        pages.model().rowsMoved.connect(self._on_dragged)
+        pages.currentRowChanged.connect(self._on_row_selected)
+        pages.clicked.connect(self._hand_back_the_keys)
+        pages.activated.connect(self._hand_back_the_keys)
+        pages.doubleClicked.connect(lambda: self._commands["edit-page"].trigger())
+        return pages
+
+    def _make_button(self, command: str, text: str = "") -> FlatButton:
+        self.buttons[command] = button_for(self._commands[command], text, _ICON_SIZE)
+        return self.buttons[command]
+
+    def _lay_out(self, *button_rows: list[FlatButton]) -> None:
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 4, 4, 4)
+        column.setSpacing(3)
+        column.addWidget(self.pages, stretch=1)
+        for buttons in button_rows:
+            row = QHBoxLayout()
+            row.setSpacing(0)
+            column.addLayout(row)
+            for button in buttons:
+                row.addWidget(button)
+        column.addWidget(self.form)
+
     def _refresh(self) -> None:
-        if (lesson := self._player.lesson) is None:
+        lesson = self._player.lesson
+        if lesson is None:
             return
         titles = [
-            f"{n}  {as_plain(page.title, lesson.notation) or 'Untitled'}"
-            for n, page in enumerate(lesson.pages, 1)
+            f"{number}  {as_plain(page.title, lesson.notation) or 'Untitled'}"
+            for number, page in enumerate(lesson.pages, 1)
         ]
+        listed_titles = [self.pages.item(row).text() for row in range(self.pages.count())]
         with QSignalBlocker(self.pages):
-            if titles != [self.pages.item(row).text() for row in range(self.pages.count())]:
+            if titles != listed_titles:
                 self.pages.clear()
                 self.pages.addItems(titles)
             self.pages.setCurrentRow(self._player.place)
         self.form.display(lesson)
 
-    def _on_row(self, row: int) -> None:
-        """Turn to the marked page, so that the buttons always act on the page on show."""
-        if self._player.lesson and row not in (-1, self._player.place):
+    def _on_row_selected(self, row: int) -> None:
+        """Turn to the selected page, so that the buttons always act on the page on show."""
+        if self._player.lesson and row >= 0 and row != self._player.place:
             self._player.turn_to(row)
 
-    def _on_chosen(self) -> None:
+    def _hand_back_the_keys(self) -> None:
         leave_field(self)
 
-    def _on_dragged(self, _: object, origin: int, end: int, __: object, before: int) -> None:
-        place = before - (before > origin)
-        QTimer.singleShot(0, self, lambda: self._player.move_page(origin, place))  # after the drop
+    def _on_dragged(
+        self, old_parent: object, origin: int, last: int, new_parent: object, before_row: int
+    ) -> None:
+        """Move the page that was dragged from row `origin`. The arguments are `rowsMoved`'s."""
+        # Qt counts `before_row` as if the dragged row were still in its old place.
+        place = before_row - 1 if before_row > origin else before_row
+        # The move refills the list, so it must wait until the drop has finished.
+        QTimer.singleShot(0, self, lambda: self._player.move_page(origin, place))
 
     def _apply(self, key: str, value: Any) -> None:
         if lesson := self._player.lesson:

@@ -10,7 +10,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.render.card import placement
+from bandit_explorer.render.card import Card, placement
 from bandit_explorer.render.painter import TextMetrics
 from bandit_explorer.render.slide import card_for, lecture_type, panes_of, places
 from bandit_explorer.render.theme import LIGHT, Theme
@@ -24,33 +24,43 @@ from bandit_explorer.widgets.plot import Plot
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.what_if_strip import WhatIfStrip
 
-_STRIP_EMS = 2.3
+_STRIP_HEIGHT_EMS = 2.3
+_LEAST_SIZE = QSize(380, 380)
 
 
 @guarded
 class PlotArea(QWidget):
-    """The plot area. It places its parts by hand, by the rules that print a page too."""
+    """Holds the plots and a page's words.
 
-    said = Signal(str)
+    It has no Qt layout. It places its parts by the rules in `render.slide`, which also print a
+    page. A pane is the name of a plot: "arms", "second" (another policy's arms) or "chart".
+    """
+
+    said = Signal(str)  # It gives a remark for the toast.
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.arms, self.second = ArmsView(), ArmsView()
+        self.arms = ArmsView()
+        self.second = ArmsView()
         self.second.setAccessibleName("Arms of the second policy")
         for view in (self.arms, self.second):
             view.setParent(self)
             view.mean_dragged.connect(session.drag_mean)
             view.drag_finished.connect(session.end_gesture)
         session.refused.connect(self.said)
-        self.card: CardView | None = None
+        self.words: Words | None = None
+        self.card: CardView | None = None  # It shows the words, and is made when first wanted.
         self._strip: WhatIfStrip | None = None
         self._plots: dict[str, Plot] = {"arms": self.arms, "second": self.second}
-        self._panes, self._view = ["arms"], ViewState()
-        self.words: Words | None = None
-        self._theme, self._zoom, self._is_lecture = LIGHT, 1.0, False
-        self._placed: object = None  # what the parts were last placed for
-        self._strip_style: object = None
+        self._shown_panes = ["arms"]
+        self._view = ViewState()
+        self._theme = LIGHT
+        self._zoom = 1.0
+        self._is_lecture = False
+        # Placing and styling are costly, so each is skipped while its inputs stay the same.
+        self._last_placing_inputs: object = None
+        self._last_strip_style: tuple[Theme, float] | None = None
 
     @property
     def strip(self) -> "WhatIfStrip":
@@ -63,79 +73,134 @@ class PlotArea(QWidget):
             self._strip.refresh()
         return self._strip
 
+    @property
+    def _first_plot(self) -> Plot:
+        return self._plots[self._shown_panes[0]]
+
     def take_keys(self) -> None:
-        front = self._plots[self._panes[0]]
-        (self if front.isHidden() and self.words else front).setFocus()
+        """Give the keyboard to the first plot. On a page of words alone, the area itself has it."""
+        if self._first_plot.isHidden() and self.words:
+            self.setFocus()
+        else:
+            self._first_plot.setFocus()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        if not self._plots[self._panes[0]].isHidden():
+        if not self._first_plot.isHidden():
             self.take_keys()
 
     def bring_forward(self, view: ViewState, chart: ChartView | None, *, lecture: bool) -> None:
-        """Show the plots that a view state puts in front. `chart` is given if it is here."""
-        self._plots = {"arms": self.arms, "second": self.second} | (
-            {"chart": chart} if chart else {}
-        )
-        panes, self._view, self._is_lecture = self._panes, view, lecture
-        self._panes = panes_of(view, with_chart=lecture)
+        """Show the plots that a view state puts in front.
+
+        Args:
+            view: The view state.
+            chart: The chart while it is lent to this area, or None while it is in its dock.
+            lecture: Whether a lesson is open or the window is presenting.
+        """
+        self._plots = {"arms": self.arms, "second": self.second}
+        if chart:
+            self._plots["chart"] = chart
+        self._view = view
+        self._is_lecture = lecture
+        old_panes = self._shown_panes
+        self._shown_panes = panes_of(view, with_chart=lecture)
         self._place()
-        if panes != self._panes:
+        if self._shown_panes != old_panes:
             self.take_keys()
 
     def display(self, snapshot: Snapshot, ease_ms: int, *, fresh: bool) -> None:
-        paired = len(snapshot.pair) > 1
-        joining = paired and self.arms.twin is None
-        self.arms.twin, self.second.twin = (self.second, self.arms) if paired else (None, None)
-        for view, own in zip((self.arms, self.second), snapshot.pair, strict=False):
-            view.display(own, ease_ms, fresh=fresh or joining)
+        """Show the arms of one policy, or of two side by side.
+
+        Args:
+            snapshot: What to show.
+            ease_ms: How long the marks take to move to their new places.
+            fresh: Whether to drop the old zoom, as when a page has turned.
+        """
+        if len(snapshot.pair) > 1:
+            if self.arms.twin is None:  # The two views must start with the same axes.
+                fresh = True
+            self.arms.twin = self.second
+            self.second.twin = self.arms
+        else:
+            self.arms.twin = self.second.twin = None
+        for view, own_snapshot in zip((self.arms, self.second), snapshot.pair, strict=False):
+            view.display(own_snapshot, ease_ms, fresh=fresh)
 
     def say(self, words: Words | None) -> None:
-        said, self.words = self.card and self.card.accessibleDescription(), words
+        """Show a page's words, or none. A screen reader is told of them if they are new."""
+        old_description = self.card.accessibleDescription() if self.card else None
+        self.words = words
         self._place()
-        if words and self.card and said != self.card.accessibleDescription():
+        if words and self.card and self.card.accessibleDescription() != old_description:
             announce(self, self.card.accessibleDescription())
 
     def restyle(self, theme: Theme, zoom: float) -> None:
-        self._theme, self._zoom = theme, zoom
+        """Take a theme, and the factor by which a lecture's type is enlarged."""
+        self._theme = theme
+        self._zoom = zoom
         self._place()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(380, 380)
+        return QSize(_LEAST_SIZE)
 
     def _place(self) -> None:
-        words, view, area = self.words, self._view, self.size()
+        """Share the area among the strip, the words and the plots, in that order."""
+        area = self.size()
         em = lecture_type(area, self._zoom)
-        frame = (area, em, self._theme, view.strip)
-        where = words and placement(words.page, view)
-        placed = (frame, words, where, self._panes, [*self._plots], self._is_lecture)
-        if placed == self._placed:
+        inputs = self._placing_inputs(em)
+        if inputs == self._last_placing_inputs:
             return
-        self._placed = placed
-        if view.strip or self._strip:
+        self._last_placing_inputs = inputs
+        if self._view.strip or self._strip:
             area = self._place_strip(lecture_type(area))
-        card = words and card_for(words, view, area, TextMetrics(self._theme, em))
-        if card:
-            self.card = self.card or CardView(self)
-            self.card.display(card)
-            self.card.resize(card.size.toSize())
-        if self.card:
-            self.card.setVisible(bool(card))
-        rects = places(self._panes, area, card)
+        card = self._place_card(area, em)
+        rects = places(self._shown_panes, area, card)
         for pane, plot in self._plots.items():
             plot.set_lecture_type(em if self._is_lecture else None)
             if pane in rects:
                 plot.setGeometry(rects[pane])
             plot.setVisible(pane in rects)
 
+    def _placing_inputs(self, em: float) -> object:
+        """Everything on which the places of the parts depend."""
+        card_placement = placement(self.words.page, self._view) if self.words else None
+        return (
+            self.size(),
+            em,
+            self._theme,
+            self._view.strip,
+            self.words,
+            card_placement,
+            self._shown_panes,
+            list(self._plots),
+            self._is_lecture,
+        )
+
+    def _place_card(self, area: QSize, em: float) -> Card | None:
+        """Show the card of the page's words, and return it. Hide it if there are no words."""
+        if not self.words:
+            if self.card:
+                self.card.hide()
+            return None
+        card = card_for(self.words, self._view, area, TextMetrics(self._theme, em))
+        if self.card is None:
+            self.card = CardView(self)
+        self.card.display(card)
+        self.card.resize(card.size.toSize())
+        self.card.show()
+        return card
+
     def _place_strip(self, em: float) -> QSize:
-        """Show the strip at the foot, or hide it; and give the size that it leaves."""
-        height = round(_STRIP_EMS * em) * self._view.strip
-        if height and (self.strip.isHidden() or (self._theme, em) != self._strip_style):
-            self._strip_style = self._theme, em
-            self.strip.restyle(self._theme, em)
+        """Show the strip at the foot, or hide it. Return the size that is left for the rest."""
+        height = 0
+        if self._view.strip:
+            height = round(_STRIP_HEIGHT_EMS * em)
+            style = (self._theme, em)
+            if self.strip.isHidden() or style != self._last_strip_style:
+                self._last_strip_style = style
+                self.strip.restyle(self._theme, em)
         self.strip.setGeometry(0, self.height() - height, self.width(), height)
         self.strip.setVisible(self._view.strip)
         return self.size() - QSize(0, height)

@@ -4,12 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import (
-    QMenu,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
 
 from bandit_explorer.app.panels.class_card import ClassCard
 from bandit_explorer.app.panels.index_card import IndexCard
@@ -23,40 +18,29 @@ from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import messages
-from bandit_explorer.widgets.controls import (
-    discard,
-    heading,
-    scroll_to,
-    tool_button,
-)
+from bandit_explorer.widgets.controls import discard, heading, scroll_to, tool_button
 from bandit_explorer.widgets.form import Form
 
-_CARDS = {Index.kind: IndexCard, PythonPolicy.kind: ClassCard}
+_SPECIAL_CARDS = {Index.kind: IndexCard, PythonPolicy.kind: ClassCard}
+_LAYOUT_DELAY_MS = 30  # The layout has placed a new card by then.
 
 
 class PoliciesEditor(QWidget):
-    starter_wanted = Signal()
-    class_wanted = Signal()
-    check_wanted = Signal(int, int)
+    """Keeps a card for each policy of the session's scenario."""
+
+    starter_wanted = Signal()  # The lecturer wants a new Python file with a class to start from.
+    class_wanted = Signal()  # The lecturer wants to open a Python file.
+    check_wanted = Signal(int, int)  # This passes on `ClassCard.check_wanted`.
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._theme = LIGHT
         self.cards: list[PolicyCard] = []
-        self._selected: PolicyCard | None = None
+        self._selected_card: PolicyCard | None = None
         self.add_button = tool_button("plus", f"Add a policy (up to {MAX_POLICIES})", text="Add")
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        menu = QMenu(self, toolTipsVisible=True)
-        for title, family in FAMILIES.items():
-            menu.addMenu(group := QMenu(title, menu, toolTipsVisible=True))
-            for policy in family:
-                group.addAction(policy.title, partial(self._add, policy)).setToolTip(policy.summary)
-        menu.addSeparator()
-        menu.addAction("Type an index", self._add_index).setToolTip(Index.summary)
-        menu.addAction("Write a Python class…", self.starter_wanted.emit)
-        menu.addAction("Open a Python class…", self.class_wanted.emit)
-        self.add_button.setMenu(menu)
+        self.add_button.setMenu(self._make_add_menu())
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(5)
@@ -65,55 +49,88 @@ class PoliciesEditor(QWidget):
         session.faults_changed.connect(self._refresh)
         self._refresh()
 
+    def _make_add_menu(self) -> QMenu:
+        menu = QMenu(self, toolTipsVisible=True)
+        for title, family in FAMILIES.items():
+            submenu = QMenu(title, menu, toolTipsVisible=True)
+            menu.addMenu(submenu)
+            for policy_class in family:
+                action = submenu.addAction(policy_class.title, partial(self._add, policy_class))
+                action.setToolTip(policy_class.summary)
+        menu.addSeparator()
+        menu.addAction("Type an index", self._add_index).setToolTip(Index.summary)
+        menu.addAction("Write a Python class…", self.starter_wanted.emit)
+        menu.addAction("Open a Python class…", self.class_wanted.emit)
+        return menu
+
     def set_theme(self, theme: Theme) -> None:
         self._theme = theme
         self._refresh()
 
     def _refresh(self) -> None:
         kinds = [policy.kind for policy in self._session.scenario.policies]
+        # A card serves one kind of policy at one position. So the cards are kept up to the first
+        # that no longer suits its policy, and the rest are made anew.
         while [card.kind for card in self.cards] != kinds[: len(self.cards)]:
-            card = self.cards.pop()
-            for form in card.findChildren(Form):
-                form.abandon()
-            discard(card)
-        for position in range(len(self.cards), len(kinds)):
-            self.cards.append(
-                card := _CARDS.get(kinds[position], PolicyCard)(self._session, position)
-            )
-            if isinstance(card, ClassCard):
-                card.check_wanted.connect(self.check_wanted)
-            self._column.addWidget(card)
+            self._remove_last_card()
+        for kind in kinds[len(self.cards) :]:
+            self._append_card(kind)
         for card in self.cards:
             card.refresh(self._theme)
-        selected = self.cards[self._session.view.policy]
-        if selected is not self._selected:
-            self._selected = selected
-            if self.isVisible():  # once the layout has placed a new card
-                QTimer.singleShot(30, selected, partial(self._bring_into_view, selected))
+        self._follow_selection()
         self.add_button.setEnabled(len(kinds) < MAX_POLICIES)
 
+    def _remove_last_card(self) -> None:
+        card = self.cards.pop()
+        for form in card.findChildren(Form):
+            form.abandon()
+        discard(card)
+
+    def _append_card(self, kind: str) -> None:
+        card_class = _SPECIAL_CARDS.get(kind, PolicyCard)
+        card = card_class(self._session, position=len(self.cards))
+        self.cards.append(card)
+        if isinstance(card, ClassCard):
+            card.check_wanted.connect(self.check_wanted)
+        self._column.addWidget(card)
+
+    def _follow_selection(self) -> None:
+        """Scroll to the card of a policy that has just been selected."""
+        card = self.cards[self._session.view.policy]
+        if card is self._selected_card:
+            return
+        self._selected_card = card
+        if self.isVisible():
+            QTimer.singleShot(_LAYOUT_DELAY_MS, card, partial(self._bring_into_view, card))
+
     def _bring_into_view(self, card: PolicyCard) -> None:
-        for part in (card, card.radio):  # all of it, or else its top
-            scroll_to(part)
+        scroll_to(card)
+        scroll_to(card.radio)  # If the whole card does not fit, its top matters most.
 
     def _add_index(self) -> None:
         self._add(Index)
         editor = self.cards[-1].form.fields["index"].editor
         QTimer.singleShot(0, editor, partial(editor.setFocus, Qt.FocusReason.ShortcutFocusReason))
 
-    def _add(self, kind: type[Policy]) -> None:
+    def _add(self, policy_class: type[Policy]) -> None:
+        """Add a policy with its usual settings. If the arms do not suit, offer to change them."""
         scenario = self._session.scenario
-        policies = [*scenario.policies, kind.usual().suited_to(scenario.environment)]
+        policy = policy_class.usual()
+        policies = [*scenario.policies, policy.suited_to(scenario.environment)]
         try:
-            longer = replace(scenario, policies=policies)
+            new_scenario = replace(scenario, policies=policies)
         except BanditError as error:
-            offer, yes = "Change the arms to suit it? This can be undone.", messages.Button.Yes
-            if messages.ask(self, f"{error.problem}.", offer, yes | messages.Button.Cancel) != yes:
+            if not self._may_change_arms(error):
                 return
             try:
-                arms = kind.usual().nearest_supported(scenario.environment).arms
-                longer = replace(scenario, policies=policies, arms=arms)
-            except BanditError as other:  # another policy's f(t) may depend on K
-                messages.complain(self, "The policy was not added.", other)
+                arms = policy.nearest_supported(scenario.environment).arms
+                new_scenario = replace(scenario, policies=policies, arms=arms)
+            except BanditError as second_error:  # Another policy's f(t) may depend on K.
+                messages.complain(self, "The policy was not added.", second_error)
                 return
-        self._session.edit("add policy", longer, select=len(scenario.policies))
+        self._session.edit("add policy", new_scenario, select=len(scenario.policies))
+
+    def _may_change_arms(self, error: BanditError) -> bool:
+        question = "Change the arms to suit it? This can be undone."
+        buttons = messages.Button.Yes | messages.Button.Cancel
+        return messages.ask(self, f"{error.problem}.", question, buttons) == messages.Button.Yes

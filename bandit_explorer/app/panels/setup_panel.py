@@ -15,17 +15,20 @@ from bandit_explorer.widgets.controls import tool_button
 from bandit_explorer.widgets.fields import Field
 from bandit_explorer.widgets.form import Form
 
-_SHORT_SEEDS = 10_000  # easy to write down
+_SHORT_SEEDS = 10_000  # A new seed is below this, so that it is easy to write down.
+_FIELDS_UNDER_THE_CHART = ("runs", "regret")
 
 
 class SetupPanel(QWidget):
+    """Edits the session's scenario: its own fields, then its arms, then its policies."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         fields = {
-            key: each
-            for key, each in Scenario.parameters().items()
-            if key not in ("runs", "regret")
+            key: parameter
+            for key, parameter in Scenario.parameters().items()
+            if key not in _FIELDS_UNDER_THE_CHART
         }
         self.form = Form(fields, self._apply, session)
         tip = "Another seed: the same arms with other rewards (L)"
@@ -47,14 +50,22 @@ class SetupPanel(QWidget):
         self.policies.set_theme(theme)
 
     def field(self, key: str) -> Field | None:
-        """The scenario's field, else the selected policy's, else the first policy's that has it."""
+        """Find the field with a key such as "delta".
+
+        The scenario's own fields are searched first, then the selected policy's, then the others'.
+        """
         cards = self.policies.cards
-        forms = [self.form, *(card.form for card in (cards[self._session.view.policy], *cards))]
-        return next((form.fields[key] for form in forms if key in form.fields), None)
+        selected_card = cards[self._session.view.policy]
+        for form in [self.form, selected_card.form, *(card.form for card in cards)]:
+            if key in form.fields:
+                return form.fields[key]
+        return None
 
     def new_luck(self) -> None:
+        """Give the scenario another seed, at random."""
         scenario = self._session.scenario
-        seed = (scenario.seed + 1 + secrets.randbelow(_SHORT_SEEDS - 1)) % _SHORT_SEEDS
+        offset = 1 + secrets.randbelow(_SHORT_SEEDS - 1)  # It is never 0, so the seed changes.
+        seed = (scenario.seed + offset) % _SHORT_SEEDS
         self._session.edit("new luck", replace(scenario, seed=seed))
 
     def _refresh(self) -> None:

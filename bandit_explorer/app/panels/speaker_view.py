@@ -43,7 +43,8 @@ from bandit_explorer.widgets.keyboard import leave_field
 
 _TICK_MS = 250
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
-_TICKS_TO_SETTLE = 3  # after a change, for the plots to finish easing
+_TICKS_TO_SETTLE = 3  # After a change, the plots have finished easing within this many ticks.
+_LARGE_TYPE_LINES = 1.5  # This is the size of the clock and of the next click's words.
 
 
 @guarded
@@ -68,10 +69,15 @@ class _Mirror(QWidget):
 class SpeakerView(QMainWindow):
     """The speaker view. Its keys are those of the `projected` window.
 
-    `coming` says what the next click does.
+    Args:
+        projected: The main window, which the class sees.
+        session: The session that both windows share.
+        plot_area: The main window's plot area, which has the page's notes.
+        commands: The main window's actions by key.
+        coming: Returns words for what the next click does.
     """
 
-    dismissed = Signal()
+    dismissed = Signal()  # The speaker has closed this window.
 
     def __init__(
         self,
@@ -82,52 +88,67 @@ class SpeakerView(QMainWindow):
         coming: Callable[[], str],
     ) -> None:
         super().__init__()
-        self._projected, self._plot_area, self._coming = projected, plot_area, coming
+        self._projected = projected
+        self._plot_area = plot_area
+        self._coming = coming
+        self._theme = LIGHT
+        self._ticks_to_mirror = 0  # The projected window is copied at this many more ticks.
         self.setWindowTitle("Speaker view – Bandit Explorer")
         self.addActions(projected.actions())
-        self.mirror, self.notes, self.setup = _Mirror(), CardView(), SetupPanel(session)
+        self.mirror = _Mirror()
+        self.notes = CardView()
         self.notes.setAccessibleName("Notes")
-        self.next_click, self.clock = Note(PaletteRole.Link), QLabel()
-        font = QFont()
-        font.setPixelSize(round(1.5 * self.fontMetrics().height()))
-        for label in (self.next_click, self.clock):
-            label.setFont(font)
-        self.next_click.setFixedHeight(3 * font.pixelSize())
-        self.restart = tool_button("restart", "Count the time from now", self._restart)
-        self.toast_row = QHBoxLayout()
-        self.toast_row.addStretch()
-        for widget in (self.clock, self.restart):
-            self.toast_row.addWidget(widget)
-        left, right, row = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(middle := QWidget())
-        left.addLayout(self.toast_row)
-        for part, share in ((self.mirror, 5), (self.next_click, 0), (self.notes, 4)):
-            left.addWidget(part, share)
-        right.addWidget(Scroller(self.setup), 1)
-        right.addWidget(ChartControls(session, commands))
-        row.addLayout(left, 3)
-        row.addLayout(right, 1)
-        middle.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setCentralWidget(middle)
-        self._theme, self._stale_ticks = LIGHT, 0
-        self._elapsed, self._timer = QElapsedTimer(), QTimer(self, interval=_TICK_MS)
+        self.setup = SetupPanel(session)
+        large_font = QFont()
+        large_font.setPixelSize(round(_LARGE_TYPE_LINES * self.fontMetrics().height()))
+        self.next_click = Note(PaletteRole.Link)
+        self.next_click.setFont(large_font)
+        self.next_click.setFixedHeight(3 * large_font.pixelSize())
+        self.clock = QLabel()
+        self.clock.setFont(large_font)
+        self.restart = tool_button("restart", "Count the time from now", self._restart_clock)
+        self.toast_row = QHBoxLayout()  # The toast stands at the start of the clock's row.
+        self._lay_out(ChartControls(session, commands))
+        self._elapsed = QElapsedTimer()
+        self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
         for signal in (session.shown, session.edited, session.turned):
             signal.connect(self.outdate)
 
+    def _lay_out(self, chart_controls: ChartControls) -> None:
+        self.toast_row.addStretch()
+        self.toast_row.addWidget(self.clock)
+        self.toast_row.addWidget(self.restart)
+        left = QVBoxLayout()
+        left.addLayout(self.toast_row)
+        left.addWidget(self.mirror, stretch=5)
+        left.addWidget(self.next_click)
+        left.addWidget(self.notes, stretch=4)
+        right = QVBoxLayout()
+        right.addWidget(Scroller(self.setup), stretch=1)
+        right.addWidget(chart_controls)
+        central = QWidget()
+        central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        row = QHBoxLayout(central)
+        row.addLayout(left, stretch=3)
+        row.addLayout(right, stretch=1)
+        self.setCentralWidget(central)
+
     def open_on(self, screen: QScreen, theme: Theme) -> None:
+        """Fill a display and start the clock. If the view is open, only its theme changes."""
         self.set_theme(theme)
         if self.isVisible():
             return
         self.setWindowState(Qt.WindowState.WindowNoState)
         self.setScreen(screen)
         self.setGeometry(screen.availableGeometry())
-        if system.name() == system.WAYLAND:  # where only a full screen has a say in its display
+        if system.name() == system.WAYLAND:  # There, only a full screen can choose its display.
             self.showFullScreen()
         else:
             self.showMaximized()
         self.activateWindow()
         leave_field(self)
-        self._restart()
+        self._restart_clock()
         self._timer.start()
 
     def set_theme(self, theme: Theme) -> None:
@@ -136,7 +157,8 @@ class SpeakerView(QMainWindow):
         self.outdate()
 
     def outdate(self) -> None:
-        self._stale_ticks = _TICKS_TO_SETTLE
+        """Note that the projected window has changed, so that its copy is made anew."""
+        self._ticks_to_mirror = _TICKS_TO_SETTLE
         if self.isVisible():
             QTimer.singleShot(0, self, self._show_words)
 
@@ -151,12 +173,13 @@ class SpeakerView(QMainWindow):
         self.outdate()
 
     def event(self, event: QEvent) -> bool:
+        """Pass every key but Tab to the projected window, so that a clicker works in both."""
         is_key = event.type() in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
         if is_key and isinstance(event, QKeyEvent) and event.key() not in _TABS:
             return self._projected.event(event)
         return super().event(event)
 
-    def _restart(self) -> None:
+    def _restart_clock(self) -> None:
         self._elapsed.start()
         self._tick()
 
@@ -164,15 +187,16 @@ class SpeakerView(QMainWindow):
         minutes, seconds = divmod(self._elapsed.elapsed() // 1000, 60)
         now = QLocale().toString(QTime.currentTime(), QLocale.FormatType.ShortFormat)
         self.clock.setText(f"{minutes}:{seconds:02} gone  ·  it is {now}")
-        if self._stale_ticks:
-            self._stale_ticks -= 1
+        if self._ticks_to_mirror:
+            self._ticks_to_mirror -= 1
             self.mirror.picture = self._projected.grab()
             self.mirror.update()
             self._show_words()
 
     def _show_words(self) -> None:
         self.next_click.say(f"Next click: {self._coming()}")
-        self.notes.setVisible(bool(words := self._plot_area.words))
+        words = self._plot_area.words
+        self.notes.setVisible(bool(words))
         if words:
             metrics = TextMetrics(self._theme, self.fontMetrics().height())
             self.notes.display(Card(words.notes, QSizeF(self.notes.size()), metrics, "notes"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
 
@@ -20,51 +20,96 @@ from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.timeline import ChangeFlag, Timeline
 
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
-_STEPS = ("first", "back", "play", "forward", "last", "", "phase-back", "phase", "change")
-_NARROWEST, _ROOMY = 62, 76  # widths in lines of text; between them, two buttons lose their words
-_TOOLS = ("beside", "means-hidden", "fit", "reset-zoom", "export")
-_WORDED = {
+# These are the keys of the commands that have buttons, in three groups from left to right.
+_ROUND_COMMANDS = ("first", "back", "play", "forward", "last")
+_PHASE_COMMANDS = ("phase-back", "phase", "change")
+_TOOL_COMMANDS = ("beside", "means-hidden", "fit", "reset-zoom", "export")
+_BUTTON_TEXTS = {
     "play": "Play",
     "phase": "The end",
     "change": "Change of arm",
     "means-hidden": "Hide means",
 }
-
-
-def _announce(phase: Phase) -> str:
-    return f"Next: {phase.name.lower()}"
+# These widths are multiples of the height of a line of text.
+_LEAST_WIDTH_LINES = 62
+_ROOMY_WIDTH_LINES = 76  # In a narrower bar, two buttons lose their words.
+_LEAST_SLIDER_LINES = 3.5
+_MOST_SLIDER_LINES = 8
+_BUTTON_PADDING_PX = 24
+_ROUND_FIELD_PADDING_PX = 28
 
 
 @guarded
 class Transport(QWidget):
+    """The timeline, above a row of controls that move through the run.
+
+    Args:
+        session: The session whose run is shown. A flag dragged on the timeline edits it.
+        playback: What plays the run and moves the cursor.
+        actions: The window's actions by key. The buttons trigger these.
+    """
+
     def __init__(
         self, session: Session, playback: Playback, actions: Mapping[str, QAction]
     ) -> None:
         super().__init__()
-        self._session, self._playback, self._actions = session, playback, actions
-        self._playing: bool | None = None
-        self.timeline = Timeline()
-        self.timeline.scrubbed.connect(lambda round: playback.go_to(Cursor(round), ease_ms=0))
-        self.timeline.change_moved.connect(self._move_change)
-        self.timeline.change_dropped.connect(session.end_gesture)
-        self.timeline.change_removed.connect(self._remove_change)
+        self._session = session
+        self._playback = playback
+        self._actions = actions
+        self._shown_as_playing: bool | None = None
+        self.timeline = self._make_timeline()
         self.buttons: dict[str, QToolButton] = {
-            key: button_for(actions[key], _WORDED.get(key, "")) for key in (*_STEPS, *_TOOLS) if key
+            key: button_for(actions[key], _BUTTON_TEXTS.get(key, ""))
+            for key in _ROUND_COMMANDS + _PHASE_COMMANDS + _TOOL_COMMANDS
         }
-        self.speed = QSlider(Qt.Orientation.Horizontal)
-        self.speed.setPageStep(1)
-        self.speed.setAccessibleName("Speed")
-        self.speed.setToolTip("Speed (+ and −). Up to one round a second, each phase is shown.")
-        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.speed.valueChanged.connect(playback.set_notch)
+        self.speed = self._make_speed_slider()
         self.speed_label = QLabel()
         self.round = NumberField(_ROUND, self._go_to, live=False)
         self.round.message.setWordWrap(False)
+        self.timeline_row = QHBoxLayout()  # While presenting, the toast stands in this row too.
+        self.timeline_row.addWidget(self.timeline)
+        self._controls = QWidget()
+        self._controls.setLayout(self._row_of_controls())
+        column = QVBoxLayout(self)
+        column.setContentsMargins(2, 0, 2, 0)
+        column.setSpacing(0)
+        column.addLayout(self.timeline_row)
+        column.addWidget(self._controls)
+        column.addWidget(self.round.message, alignment=Qt.AlignmentFlag.AlignHCenter)
+        playback.changed.connect(self._show_playback)
+        session.edited.connect(self._show_playback)
+        self._show_playback()
+        self._fix_widths()
 
+    def _make_timeline(self) -> Timeline:
+        timeline = Timeline()
+        timeline.scrubbed.connect(lambda round: self._playback.go_to(Cursor(round), ease_ms=0))
+        timeline.change_moved.connect(self._move_change)
+        timeline.change_dropped.connect(self._session.end_gesture)
+        timeline.change_removed.connect(self._remove_change)
+        size_policy = timeline.sizePolicy()
+        size_policy.setRetainSizeWhenHidden(True)
+        timeline.setSizePolicy(size_policy)
+        return timeline
+
+    def _make_speed_slider(self) -> QSlider:
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setPageStep(1)
+        slider.setAccessibleName("Speed")
+        slider.setToolTip("Speed (+ and −). Up to one round a second, each phase is shown.")
+        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        slider.valueChanged.connect(self._playback.set_notch)
+        return slider
+
+    def _row_of_controls(self) -> QHBoxLayout:
         row = QHBoxLayout()
+        row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(2)
-        for key in _STEPS:
-            row.addWidget(self.buttons[key]) if key else row.addSpacing(10)
+        for key in _ROUND_COMMANDS:
+            row.addWidget(self.buttons[key])
+        row.addSpacing(10)
+        for key in _PHASE_COMMANDS:
+            row.addWidget(self.buttons[key])
         row.addSpacing(14)
         row.addWidget(self.speed)
         row.addSpacing(6)
@@ -73,89 +118,94 @@ class Transport(QWidget):
         row.addSpacing(4)
         row.addWidget(self.round.editor)
         row.addStretch(1)
-        for key in _TOOLS:
+        for key in _TOOL_COMMANDS:
             row.addWidget(self.buttons[key])
-        column = QVBoxLayout(self)
-        column.setContentsMargins(2, 0, 2, 0)
-        column.setSpacing(0)
-        self.timeline_row = QHBoxLayout()
-        self.timeline_row.addWidget(self.timeline)
-        column.addLayout(self.timeline_row)
-        policy = self.timeline.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.timeline.setSizePolicy(policy)
-        self._controls = QWidget()
-        self._controls.setLayout(row)
-        row.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self._controls)
-        column.addWidget(self.round.message, alignment=Qt.AlignmentFlag.AlignHCenter)
-        playback.changed.connect(self._show_playback)
-        session.edited.connect(self._show_playback)
-        self._show_playback()
-        self._measure()
+        return row
 
     def display(self, snapshot: Snapshot) -> None:
+        """Show a snapshot's run on the timeline, its round, and the phase that comes next."""
         self.timeline.display(snapshot)
-        self._show_timeline()
+        self._show_or_hide_timeline()
         cursor = snapshot.cursor
-        if not (self._playback.playing and self.round.editor.hasFocus()):
+        would_disturb_typing = self._playback.playing and self.round.editor.hasFocus()
+        if not would_disturb_typing:
             self.round.display(cursor.round)
-        last = cursor == end(snapshot.scenario.horizon)
-        self._actions["phase"].setIconText("The end" if last else _announce(cursor.moved(1).phase))
+        if cursor == end(snapshot.scenario.horizon):
+            self._actions["phase"].setIconText("The end")
+        else:
+            self._actions["phase"].setIconText(_next_phase_text(cursor.moved(1).phase))
 
     def set_bare(self, bare: bool) -> None:
-        """Hide or show the controls. Bare, only the timeline shows, and only if something plays."""
+        """Hide or show the controls. A bare bar has only the timeline, if anything can play."""
         self._controls.setVisible(not bare)
-        self._show_timeline()
+        self._show_or_hide_timeline()
 
-    def _show_timeline(self) -> None:
-        view = self._session.snapshot.view if self._session.snapshot else ViewState()
-        chart, bookmark = CHARTS[view.chart], self._session.bookmark
-        still = view.enlarged and chart.needs != "run" and not chart.unfolds
-        still |= bool(bookmark and not bookmark.lesson.pages[bookmark.place].has_plot)
-        self.timeline.setVisible(not (still and self._controls.isHidden()))
+    def _show_or_hide_timeline(self) -> None:
+        is_bare = self._controls.isHidden()
+        self.timeline.setVisible(not is_bare or self._can_anything_play())
+
+    def _can_anything_play(self) -> bool:
+        """Whether a plot in front changes as the run plays."""
+        bookmark = self._session.bookmark
+        if bookmark and not bookmark.lesson.pages[bookmark.place].has_plot:
+            return False
+        snapshot = self._session.snapshot
+        view = snapshot.view if snapshot else ViewState()
+        if not view.enlarged:  # The arms are in front.
+            return True
+        chart = CHARTS[view.chart]
+        return chart.needs == "run" or chart.unfolds
 
     def ask_for_round(self) -> None:
+        """Pause, and put the keyboard in the field of the round."""
         self._playback.pause()
         self.round.editor.setFocus()
         self.round.box.selectAll()
 
     def minimumSizeHint(self) -> QSize:
-        lines = _NARROWEST * self._controls.isVisibleTo(self)
-        return QSize(lines * self.fontMetrics().height(), super().minimumSizeHint().height())
+        width = 0
+        if self._controls.isVisibleTo(self):
+            width = _LEAST_WIDTH_LINES * self.fontMetrics().height()
+        return QSize(width, super().minimumSizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        roomy, style = self.width() > _ROOMY * self.fontMetrics().height(), Qt.ToolButtonStyle
+        if self.width() > _ROOMY_WIDTH_LINES * self.fontMetrics().height():
+            style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        else:
+            style = Qt.ToolButtonStyle.ToolButtonIconOnly
         for key in ("change", "means-hidden"):
-            self.buttons[key].setToolButtonStyle(
-                style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly
-            )
+            self.buttons[key].setToolButtonStyle(style)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
-            self._measure()
+            self._fix_widths()
 
-    def _measure(self) -> None:
+    def _fix_widths(self) -> None:
         """Fix the widths of whatever changes its text, so that the row never shifts."""
-        metrics = self.fontMetrics()
-        side = self.buttons["play"].iconSize().width()
-        phases = [_announce(phase) for phase in Phase]
-        for key, words in (("play", ["Pause"]), ("phase", phases)):
-            self.buttons[key].setFixedWidth(max(map(metrics.horizontalAdvance, words)) + side + 24)
-        self.speed.setMinimumWidth(round(3.5 * metrics.height()))
-        self.speed.setMaximumWidth(8 * metrics.height())
-        self.speed_label.setFixedWidth(metrics.horizontalAdvance("5,000 rounds/s  "))
-        self.round.editor.setFixedWidth(metrics.horizontalAdvance("10000000") + 28)
+        text_width = self.fontMetrics().horizontalAdvance
+        line = self.fontMetrics().height()
+        beside_text = self.buttons["play"].iconSize().width() + _BUTTON_PADDING_PX
+        widest_phase = max(text_width(_next_phase_text(phase)) for phase in Phase)
+        self.buttons["play"].setFixedWidth(text_width("Pause") + beside_text)
+        self.buttons["phase"].setFixedWidth(widest_phase + beside_text)
+        self.speed.setMinimumWidth(round(_LEAST_SLIDER_LINES * line))
+        self.speed.setMaximumWidth(_MOST_SLIDER_LINES * line)
+        self.speed_label.setFixedWidth(text_width("5,000 rounds/s  "))
+        self.round.editor.setFixedWidth(text_width("10000000") + _ROUND_FIELD_PADDING_PX)
 
-    def _move_change(self, position: int, round: int, to: int) -> None:
-        """Move a change that is being dragged. It skips the rounds of the arm's others."""
-        arms = self._session.scenario.arms[position : position + 1]
-        taken = [change.round for arm in arms for change in arm.changes]
-        if round in taken and to not in taken:
+    def _move_change(self, position: int, old_round: int, new_round: int) -> None:
+        """Move a change of the arm at `position`, unless the arm has another in the new round."""
+        arms = self._session.scenario.arms
+        if position >= len(arms):  # The timeline can lag behind the removal of an arm.
+            return
+        rounds = [change.round for change in arms[position].changes]
+        if old_round in rounds and new_round not in rounds:
             self._session.edit_changes(
-                position, "round of a change", lambda arm: arm.with_change_moved(round, to)
+                position,
+                "round of a change",
+                lambda arm: arm.with_change_moved(old_round, new_round),
             )
-            self.timeline.follow(ChangeFlag(position, to))
+            self.timeline.follow(ChangeFlag(position, new_round))
 
     def _remove_change(self, position: int, round: int) -> None:
         if position < len(self._session.scenario.arms):
@@ -170,16 +220,28 @@ class Transport(QWidget):
 
     def _show_playback(self) -> None:
         playback = self._playback
-        if (playing := playback.playing or playback.waiting) != self._playing:
-            self._playing = playing
-            self._actions["play"].setIconText("Pause" if playing else "Play")
-            self._actions["play"].setIcon(icon("pause" if playing else "play"))
-        self.speed.blockSignals(True)
-        self.speed.setRange(0, len(playback.speeds) - 1)
-        self.speed.setValue(playback.notch)
-        self.speed.blockSignals(False)
-        speed = playback.speed
-        count = f"{speed / 1000:,.0f}k" if speed >= 10_000 else f"{speed:,.0f}"
-        count = f"{speed / 10**6:.0f}M" if speed >= 10**6 else count
-        text = f"{count} round{'s' * (speed > 1)}/s" if speed >= 1 else "2 s a round"
-        self.speed_label.setText(text)
+        is_playing = playback.playing or playback.waiting
+        if is_playing != self._shown_as_playing:
+            self._shown_as_playing = is_playing
+            self._actions["play"].setIconText("Pause" if is_playing else "Play")
+            self._actions["play"].setIcon(icon("pause" if is_playing else "play"))
+        with QSignalBlocker(self.speed):
+            self.speed.setRange(0, len(playback.speeds) - 1)
+            self.speed.setValue(playback.notch)
+        self.speed_label.setText(_speed_text(playback.speed))
+
+
+def _next_phase_text(phase: Phase) -> str:
+    return f"Next: {phase.name.lower()}"
+
+
+def _speed_text(rounds_a_second: float) -> str:
+    if rounds_a_second < 1:  # Playback has only one speed that is so slow.
+        return "2 s a round"
+    if rounds_a_second == 1:
+        return "1 round/s"
+    if rounds_a_second < 10_000:
+        return f"{rounds_a_second:,.0f} rounds/s"
+    if rounds_a_second < 1_000_000:
+        return f"{rounds_a_second / 1000:,.0f}k rounds/s"
+    return f"{rounds_a_second / 1_000_000:.0f}M rounds/s"

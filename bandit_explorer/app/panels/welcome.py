@@ -13,9 +13,14 @@ from bandit_explorer.widgets.guard import guarded
 
 @guarded
 class Welcome(QWidget):
-    """The menu bar's corner; on macOS, whose bar has none, the end of a status bar.
+    """Offers the tour in the menu bar's corner, or on macOS at the end of a status bar.
 
     Its `row` also has room for a toast.
+
+    Args:
+        window: The window in whose bar it stands.
+        preferences: Where it remembers that the offer has been answered.
+        start: Starts the tour.
     """
 
     def __init__(
@@ -42,25 +47,28 @@ class Welcome(QWidget):
             bar.setCornerWidget(self, Qt.Corner.TopRightCorner)
         else:
             policy = self.decline.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)  # so that the plots keep their height
+            policy.setRetainSizeWhenHidden(True)  # So the plots keep their height when it goes.
             self.decline.setSizePolicy(policy)
             bar.setSizeGripEnabled(False)
             bar.addPermanentWidget(self)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest and isinstance(self._bar, QMenuBar):
-            self._bar.setCornerWidget(self, Qt.Corner.TopRightCorner)  # it does not follow our size
+            # A menu bar notices its corner's new size only when the corner is set again.
+            self._bar.setCornerWidget(self, Qt.Corner.TopRightCorner)
         return super().event(event)
 
     def spare_width(self) -> int:
         """The width between the menus and the offer."""
-        offer = sum(b.width() for b in (self.start, self.decline) if b.isVisible())
+        offer = sum(button.width() for button in (self.start, self.decline) if button.isVisible())
         menus = 0
         if isinstance(self._bar, QMenuBar):
             menus = sum(self._bar.actionGeometry(menu).width() for menu in self._bar.actions())
-        return self._bar.width() - menus - offer - 2 * self.fontMetrics().height()
+        margins = 2 * self.fontMetrics().height()
+        return self._bar.width() - menus - offer - margins
 
     def withdraw(self) -> None:
+        """Hide the offer, now and at every later launch."""
         self._preferences.set("tour offered", "yes")
         self.start.hide()
         self.decline.hide()

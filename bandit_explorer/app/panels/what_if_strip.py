@@ -24,14 +24,25 @@ from bandit_explorer.widgets.controls import MUTED, Note, literal, tool_button
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
 
-_BESIDES_BUTTONS = 17  # lines of text across, for the slider and the rest
+_MOST_VALUE_CHARACTERS = 7  # A longer value is not written on its button.
+# These widths are multiples of the height of a line of text.
+_MOST_LABEL_LINES = 10
+_LINES_BESIDES_BUTTONS = 17  # The slider and the rest of the strip need this much.
+# These sizes are multiples of the size of a lecture's type.
+_KNOB_EMS = 1.2
+_TEXT_EMS = 0.92
+_HINT_EMS = 0.5
+_BUTTON_PADDING_EMS = 0.2
+_LEAST_TEXT_PX = 8
+_LEAST_HINT_POINTS = 6
+_GROOVE_PX = 6
+_GROOVE_TINT = 0.35
 
 
-def _is_short(control: Control) -> bool:
+def _value_fits_button(control: Control) -> bool:
     """Whether a control's value fits on its button. Any other shows only once it is chosen."""
-    return (
-        control.path != "seed" and isinstance(control.value, int | float) and len(control.text) <= 7
-    )
+    is_number = isinstance(control.value, int | float)
+    return is_number and control.path != "seed" and len(control.text) <= _MOST_VALUE_CHARACTERS
 
 
 @guarded
@@ -39,118 +50,153 @@ class _Slider(QSlider):
     """A slider whose knob comes to wherever it is pressed, and can be dragged on from there."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        knob = self.minimumHeight()
-        place, span = round(event.position().x() - knob / 2), self.width() - knob
-        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, span))
+        knob_width = self.minimumHeight()  # The knob is round, and as tall as the slider.
+        travel = self.width() - knob_width
+        pressed_at = round(event.position().x() - knob_width / 2)
+        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), pressed_at, travel))
         # Between two stops the pointer may miss the knob, so the press is given to its middle.
-        middle = knob / 2 + QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span)
-        at = QPointF(middle, self.height() / 2)
-        held = event.button(), event.buttons(), event.modifiers()
-        super().mousePressEvent(QMouseEvent(event.type(), at, self.mapToGlobal(at), *held))
+        knob_left = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), travel)
+        middle = QPointF(knob_width / 2 + knob_left, self.height() / 2)
+        press_on_knob = QMouseEvent(
+            event.type(),
+            middle,
+            self.mapToGlobal(middle),
+            event.button(),
+            event.buttons(),
+            event.modifiers(),
+        )
+        super().mousePressEvent(press_on_knob)
 
 
 @guarded
 class WhatIfStrip(QWidget):
-    """The strip of controls, with a slider and a field for the chosen one.
+    """A button for each control, and a slider and a field for the chosen one.
 
-    All changes of one control are one step to undo, and leave one ghost.
+    A control is one value of the scene that can be changed, such as δ or an arm's mean. All changes
+    of one control are one step to undo, and leave one ghost: the curve from before them.
     """
 
-    said = Signal(str)
+    said = Signal(str)  # It gives the reason why a value was refused.
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
         self._controls: list[Control] = []
-        self._path = ""  # of the chosen control
-        self._passed: object = None
-        self._stops: Sequence[Any] = ()  # which stay while the slider moves among them
-        self._cursor: Cursor | None = None  # as of the latest change
+        self._chosen_path = ""
+        # These are the slider's values. They stay the same while the slider moves among them.
+        # The seed has none, and so no slider.
+        self._stops: Sequence[Any] = ()
+        self._changes_in_force: list[tuple[int, bool]] | None = None
+        self._cursor_of_edit: Cursor | None = None
         self.setAutoFillBackground(True)
         self.setAccessibleName("What if")
-        self.buttons = [QToolButton(autoRaise=True) for _ in range(MAX_CONTROLS)]
-        self.slider, self.field = _Slider(Qt.Orientation.Horizontal), QLineEdit()
-        self._hint = Note(MUTED, "Tab  −  +")
-        self._hint.setToolTip("While presenting, Tab chooses a number. − and + change it.")
-        self.close_button = tool_button("close", "Close (I)", lambda: session.set_view(strip=False))
-        row = QHBoxLayout(self)
-        row.setContentsMargins(12, 2, 4, 2)
-        row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
-        for label in (title := Note(MUTED, "What if"), self._hint):
-            label.setWordWrap(False)
-        row.addWidget(title)
-        for place, button in enumerate(self.buttons):
-            button.setCheckable(True)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            button.clicked.connect(partial(self._on_clicked, place))
-            row.addWidget(button)
-        for widget in (self.slider, self.field):
-            policy = widget.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)
-            widget.setSizePolicy(policy)
-        for part in (self.slider, self.field, self._hint, self.close_button):
-            row.addWidget(part, part is self.slider)
+        self.buttons = [self._make_button(place) for place in range(MAX_CONTROLS)]
+        self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setPageStep(1)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(lambda stop: self._apply(self._stops[stop]))
+        self.field = QLineEdit()
         self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.field.returnPressed.connect(self._on_typed)
+        self._hint = Note(MUTED, "Tab  −  +")
+        self._hint.setWordWrap(False)
+        self._hint.setToolTip("While presenting, Tab chooses a number. − and + change it.")
+        self.close_button = tool_button("close", "Close (I)", lambda: session.set_view(strip=False))
+        self._lay_out()
         session.edited.connect(self.refresh)
         session.shown.connect(self._on_shown)
 
+    def _make_button(self, place: int) -> QToolButton:
+        button = QToolButton(autoRaise=True)
+        button.setCheckable(True)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.clicked.connect(partial(self._on_clicked, place))
+        return button
+
+    def _lay_out(self) -> None:
+        title = Note(MUTED, "What if")
+        title.setWordWrap(False)
+        for widget in (self.slider, self.field):
+            size_policy = widget.sizePolicy()
+            size_policy.setRetainSizeWhenHidden(True)
+            widget.setSizePolicy(size_policy)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 2, 4, 2)
+        row.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
+        row.addWidget(title)
+        for button in self.buttons:
+            row.addWidget(button)
+        row.addWidget(self.slider, stretch=1)
+        for part in (self.field, self._hint, self.close_button):
+            row.addWidget(part)
+
     @property
     def chosen(self) -> Control:
-        return next((each for each in self._controls if each.path == self._path), self._controls[0])
+        """The control that the slider changes. Until one is chosen, that is the first."""
+        for control in self._controls:
+            if control.path == self._chosen_path:
+                return control
+        return self._controls[0]
 
     def restyle(self, theme: Theme, em: float) -> None:
-        font, knob = QFont(), round(1.2 * em) // 2 * 2
-        font.setPixelSize(max(round(0.92 * em), 8))
+        """Take a theme's colours, and sizes that suit a lecture's type of `em` pixels."""
+        font = QFont()
+        font.setPixelSize(max(round(_TEXT_EMS * em), _LEAST_TEXT_PX))
         self.setFont(font)
-        self._hint.setFont(QFont(font.family(), max(round(0.5 * em), 6)))
-        self.slider.setMinimumHeight(knob + 2)
+        self._hint.setFont(QFont(font.family(), max(round(_HINT_EMS * em), _LEAST_HINT_POINTS)))
+        radius = round(_KNOB_EMS * em) // 2
+        self.slider.setMinimumHeight(2 * radius + 2)
+        groove_colour = theme.tint(theme.ink, _GROOVE_TINT)
         self.slider.setStyleSheet(
-            f"::groove {{height: 6px; background: {theme.tint(theme.ink, 0.35)}}}"
-            f"::handle {{width: {knob}px; margin: {3 - knob // 2}px 0;"
-            f" border-radius: {knob // 2}px; background: {theme.accent}}}"
+            f"::groove {{height: {_GROOVE_PX}px; background: {groove_colour}}}"
+            f"::handle {{width: {2 * radius}px; margin: {_GROOVE_PX // 2 - radius}px 0;"
+            f" border-radius: {radius}px; background: {theme.accent}}}"
         )
         for button in self.buttons:
             button.setStyleSheet(
                 f"QToolButton {{font-size: {font.pixelSize()}px; color: {theme.ink}; border: none;"
-                f" border-radius: 6px; padding: 3px {round(0.2 * em)}px}}"
+                f" border-radius: 6px; padding: 3px {round(_BUTTON_PADDING_EMS * em)}px}}"
                 f"QToolButton:checked {{background: {theme.accent}; color: {theme.paper}}}"
             )
         self.refresh()
 
     def refresh(self) -> None:
-        self.setEnabled(self._session.view.strip)  # it stays on show until the next page's run
-        if not self._session.view.strip:
-            self._path = ""
+        """Show the controls of the session's scene, with their present values."""
+        is_open = self._session.view.strip
+        # A page turn closes the strip, but it stays on screen until that page's run has come.
+        self.setEnabled(is_open)
+        if not is_open:
+            self._chosen_path = ""
             return
         self._controls = what_if.offered(self._session.scene)[:MAX_CONTROLS]
-        chosen, metrics = self.chosen, self.fontMetrics()
-        if chosen.path != self._path or chosen.value not in self._stops:
-            self._path, self._stops = chosen.path, chosen.stops
+        chosen = self.chosen
+        if chosen.path != self._chosen_path or chosen.value not in self._stops:
+            self._chosen_path = chosen.path
+            self._stops = chosen.stops
         self._label_buttons()
+        self._show_value(chosen)
+
+    def _show_value(self, control: Control) -> None:
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, max(len(self._stops) - 1, 0))
-            self.slider.setValue(self._stops.index(chosen.value) if self._stops else 0)
-        self.field.setText(chosen.text)
-        is_number = isinstance(chosen.parameter, Number)
-        self.field.setFixedWidth(
-            metrics.horizontalAdvance("0.000000" if is_number else f"{DEFAULT_F}  ")
-        )
+            self.slider.setValue(self._stops.index(control.value) if self._stops else 0)
+        self.field.setText(control.text)
+        widest_text = "0.000000" if isinstance(control.parameter, Number) else f"{DEFAULT_F}  "
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance(widest_text))
         for widget in (self.slider, self.field):
             widget.setVisible(bool(self._stops))
-            widget.setAccessibleName(chosen.label)
+            widget.setAccessibleName(control.label)
 
     def _on_shown(self, snapshot: Snapshot) -> None:
-        """Show the means from now on afresh, once the cursor has passed one of their changes."""
-        arms, round = snapshot.scenario.arms, snapshot.cursor.round
-        passed = [
-            (since := arm.change_at(round).round, since == round) for arm in arms if arm.changes
-        ]
-        if passed != self._passed and not self.slider.isSliderDown():
-            self._passed = passed
+        """Refresh when the cursor reaches or leaves the round in which an arm's mean changes.
+
+        A control for an arm's mean "from now on" has another value then.
+        """
+        round = snapshot.cursor.round
+        starts = [arm.change_at(round).round for arm in snapshot.scenario.arms if arm.changes]
+        changes_in_force = [(start, start == round) for start in starts]
+        if changes_in_force != self._changes_in_force and not self.slider.isSliderDown():
+            self._changes_in_force = changes_in_force
             self.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -158,64 +204,82 @@ class WhatIfStrip(QWidget):
 
     def _label_buttons(self) -> None:
         """Label the buttons: with their values too, if that leaves the slider room."""
-        metrics, line = self.fontMetrics(), self.fontMetrics().height()
+        metrics = self.fontMetrics()
+        line = metrics.height()
         labels = [
-            metrics.elidedText(c.label, Qt.TextElideMode.ElideMiddle, 10 * line)
-            for c in self._controls
-        ]
-        # Widths that no value changes, so that the slider holds still while it is dragged.
-        widths = [
-            metrics.horizontalAdvance(label + " = 0.0000" * _is_short(control)) + line // 2
-            for label, control in zip(labels, self._controls, strict=True)
-        ]
-        is_roomy = sum(widths) + _BESIDES_BUTTONS * line < self.width()
-        self._hint.setVisible(is_roomy)
-        for button, control, label, width in zip(
-            self.buttons, self._controls, labels, widths, strict=False
-        ):
-            button.setText(
-                literal(label + f" = {control.text}" * (is_roomy and _is_short(control)))
+            metrics.elidedText(
+                control.label, Qt.TextElideMode.ElideMiddle, _MOST_LABEL_LINES * line
             )
-            button.setFixedWidth(width if is_roomy else metrics.horizontalAdvance(label) + line)
+            for control in self._controls
+        ]
+        roomy_widths = list(map(self._roomy_width, self._controls, labels))
+        is_roomy = sum(roomy_widths) + _LINES_BESIDES_BUTTONS * line < self.width()
+        self._hint.setVisible(is_roomy)
+        for place, control in enumerate(self._controls):
+            button = self.buttons[place]
+            text = labels[place]
+            width = roomy_widths[place] if is_roomy else metrics.horizontalAdvance(text) + line
+            if is_roomy and _value_fits_button(control):
+                text += f" = {control.text}"
+            button.setText(literal(text))
+            button.setFixedWidth(width)
             button.setChecked(control is self.chosen)
         for place, button in enumerate(self.buttons):
-            button.setVisible(place < len(labels))
+            button.setVisible(place < len(self._controls))
+
+    def _roomy_width(self, control: Control, label: str) -> int:
+        """A button's width with room for any value, so that the slider holds still in a drag."""
+        if _value_fits_button(control):
+            label += " = 0.0000"
+        metrics = self.fontMetrics()
+        return metrics.horizontalAdvance(label) + metrics.height() // 2
 
     def choose_next(self, step: int) -> None:
-        self._choose(
-            self._controls[(self._controls.index(self.chosen) + step) % len(self._controls)]
-        )
+        """Choose the next control if `step` is 1, or the one before if it is -1, going round."""
+        place = (self._controls.index(self.chosen) + step) % len(self._controls)
+        self._choose(self._controls[place])
 
     def start_typing(self, key: str) -> bool:
-        """Choose the control of a field such as "delta" for typing. False if there is none."""
+        """Open the strip, with the keyboard in a control's field.
+
+        Args:
+            key: The control's path, or its last parts, such as "delta".
+
+        Returns:
+            Whether the scene has such a control.
+        """
         scene = self._session.scene
-        known = (*what_if.offered(scene), *what_if.controls(scene).values())
-        if not (path := next((c.path for c in known if f".{c.path}".endswith(f".{key}")), "")):
+        offered = what_if.offered(scene)
+        path = _find_path(key, [*offered, *what_if.controls(scene).values()])
+        if path is None:
             return False
-        if path not in (paths := [each.path for each in what_if.offered(scene)[:MAX_CONTROLS]]):
-            self._session.set_view(what_if=(path, *paths)[:MAX_CONTROLS])
+        paths_on_strip = [control.path for control in offered[:MAX_CONTROLS]]
+        if path not in paths_on_strip:
+            self._session.set_view(what_if=(path, *paths_on_strip)[:MAX_CONTROLS])
         self._session.set_view(strip=True)
-        self._choose(next(each for each in self._controls if each.path == path))
+        self._choose(next(control for control in self._controls if control.path == path))
         self.field.setFocus()
         self.field.selectAll()
         return True
 
     def step(self, step: int) -> None:
+        """Raise the chosen control by one stop if `step` is 1, or lower it if `step` is -1."""
         if self._stops:
             self.slider.setValue(self.slider.value() + step)
-        else:
+        else:  # The seed is chosen.
             self._apply((self.chosen.value + step) % (MAX_SEED + 1))
 
     def _choose(self, control: Control) -> None:
-        if control.path != self._path:
+        if control.path != self._chosen_path:
             self._session.end_gesture()
-            self._path, self._stops = control.path, control.stops
+            self._chosen_path = control.path
+            self._stops = control.stops
         self.refresh()
         announce(self, f"{control.label} {control.text}")
 
     def _on_clicked(self, place: int, checked: bool = True) -> None:
         self._choose(self._controls[place])
-        if not self._stops:
+        if not self._stops:  # The seed has no slider, so the click itself changes it.
             self.step(1)
 
     def _on_typed(self) -> None:
@@ -228,23 +292,32 @@ class WhatIfStrip(QWidget):
         leave_field(self)
 
     def _apply(self, value: Any) -> None:
-        session, control = self._session, self.chosen
-        if not (self.slider.isSliderDown() and self._cursor):  # playing on does not move a change
-            self._cursor = session.scene.cursor
+        """Give the chosen control a value, or say why it cannot have it."""
+        session = self._session
+        control = self.chosen
+        # A drag keeps the cursor of its start, so that playback does not move the change it makes.
+        if self._cursor_of_edit is None or not self.slider.isSliderDown():
+            self._cursor_of_edit = session.scene.cursor
+        cursor = self._cursor_of_edit
         try:
-            scene = replace(session.scene, cursor=self._cursor)
+            scene = replace(session.scene, cursor=cursor)
             scene = what_if.control(scene, control.path).with_value(value)
         except BanditError as error:
             self.said.emit(f"{control.label} {error.problem}")
             return
-        if control.path == "epsilon":
+        if control.path == "epsilon":  # A proof's ε belongs to the view, not to the scenario.
             session.set_view(epsilon=scene.view.epsilon)
-        else:
-            session.keep_to_end()
-            when = f", round {self._cursor.round:,}" * control.path.endswith(what_if.FROM_NOW)
-            session.edit(
-                f"what if: {control.label}{when}",
-                scene.scenario,
-                select=control.policy,
-                gesture=True,
-            )
+            return
+        undo_text = f"what if: {control.label}"
+        if control.path.endswith(what_if.FROM_NOW):
+            undo_text += f", round {cursor.round:,}"
+        session.keep_to_end()
+        session.edit(undo_text, scene.scenario, select=control.policy, gesture=True)
+
+
+def _find_path(key: str, controls: Sequence[Control]) -> str | None:
+    """The path of the first control whose path is `key` or ends in it."""
+    for control in controls:
+        if control.path == key or control.path.endswith(f".{key}"):
+            return control.path
+    return None
