@@ -61,7 +61,7 @@ def own_drawing(window, size):
         snapshot = game_snapshot(replace(snapshot.view, activity=session.game))
     # After a change of a number, or an experiment's first results, the axes are meant to stay.
     lingering = {"arms": arms.shown_frame, snapshot.view.chart: chart.shown_frame}
-    lingers = snapshot.ghost or session.chart.needs != "run"
+    lingers = snapshot.ghost or session.chart.needs_experiment()
     figure = FigureContent(snapshot, snapshot.view.layout, lingering if lingers else {}, words)
     picture = QPixmap(window.plot_area.size())
     picture.fill()

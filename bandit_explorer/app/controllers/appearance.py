@@ -20,6 +20,18 @@ class Themed(Protocol):
 
 
 class Appearance:
+    """Gives every part of the window its theme, and turns the plots' easing on or off.
+
+    Args:
+        preferences: Where the dark theme and the easing are remembered.
+        commands: The window's actions by key. The "dark" action holds the choice of theme.
+        presenter: While it presents, the light theme gives way to the projector's.
+        plot_layout: What holds the plots.
+        plot_area: The area that shows a page's words.
+        others: The other parts that take a theme.
+        player: Its open lesson decides the colours of the policies.
+    """
+
     def __init__(
         self,
         preferences: Preferences,
@@ -30,20 +42,26 @@ class Appearance:
         others: Sequence[Themed],
         player: LessonPlayer,
     ) -> None:
-        self._preferences, self._commands, self._presenter = preferences, commands, presenter
-        self._plot_layout, self._plot_area, self._others = plot_layout, plot_area, others
-        self._player, self._theme = player, LIGHT
+        self._preferences = preferences
+        self._commands = commands
+        self._presenter = presenter
+        self._plot_layout = plot_layout
+        self._plot_area = plot_area
+        self._others = others
+        self._player = player
+        self._theme = LIGHT
         presenter.changed.connect(self._restyle)
         player.changed.connect(self._colour_policies)
         self._set_dark(preferences.get("theme", "") == DARK.name)
         self._set_easing(preferences.get("easing", "") != "off")
 
     def handlers(self) -> dict[str, Callable[..., object]]:
+        """What each of this controller's commands does, by the command's key."""
         return {"dark": self._set_dark, "ease": self._set_easing}
 
     def _set_dark(self, dark: bool) -> None:
         self._commands["dark"].setChecked(dark)
-        self._preferences.set("theme", (DARK if dark else LIGHT).name)
+        self._preferences.set("theme", DARK.name if dark else LIGHT.name)
         self._restyle()
 
     def _set_easing(self, on: bool) -> None:
@@ -53,12 +71,15 @@ class Appearance:
             plot.eases = on
 
     def _restyle(self) -> None:
-        presenter, plot_layout = self._presenter, self._plot_layout
-        theme = PROJECTOR if presenter.presenting else LIGHT
-        theme = DARK if self._commands["dark"].isChecked() else theme
+        if self._commands["dark"].isChecked():
+            theme = DARK
+        elif self._presenter.presenting:
+            theme = PROJECTOR
+        else:
+            theme = LIGHT
         QApplication.setPalette(theme.palette())
         self._apply(replace(theme, policy_slots=self._theme.policy_slots))
-        plot_layout.set_lecture("presenting", presenter.presenting)
+        self._plot_layout.set_lecture("presenting", self._presenter.presenting)
         self._plot_area.take_keys()
 
     def _colour_policies(self) -> None:

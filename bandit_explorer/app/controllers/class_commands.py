@@ -1,7 +1,6 @@
 """Python classes in the window: adding one, asking before it runs, stopping and checking it."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,36 +21,62 @@ from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.messages import Button
 from bandit_explorer.widgets.progress import run_with_progress
 
-_FILTER = "Python files (*.py)"
+_FILE_FILTER = "Python files (*.py)"
 _STARTER = class_file.STARTER.encode()
-_MOST_LISTED = 8
-_LONG_MS = 8000
+_PATHS_A_QUESTION = 8  # With more, a path might be allowed without being seen.
+_SHORT_TOAST_MS = 1500
+_USUAL_TOAST_MS = 2500
+_LONG_TOAST_MS = 8000
 
 
 class ClassCommands(QObject):
-    said = Signal(str, int)  # and for how many milliseconds
+    """The commands about policies that a user has written as Python classes.
+
+    When a document that names such code is opened, this asks whether the code may run.
+
+    Args:
+        window: The parent of the dialogs.
+        session: The session, whose `code` records the files that may run.
+        documents: What holds the open document.
+    """
+
+    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds on screen.
 
     def __init__(self, window: QWidget, session: Session, documents: Documents) -> None:
         super().__init__(window)
-        self._window, self._session, self._documents = window, session, documents
-        self._has_fault = False
-        self._asking = QTimer(self, singleShot=True, interval=0)
-        self._asking.timeout.connect(self._ask_about_code)
-        self._asking.start()
-        documents.opened.connect(self._asking.start)
-        session.code.reloaded.connect(lambda name: self.said.emit(f"Reloaded {name}", 2500))
+        self._window = window
+        self._session = session
+        self._documents = documents
+        self._had_fault = False
+        # The question waits for the event loop, so that the document is on screen behind it.
+        self._question_timer = QTimer(self, singleShot=True, interval=0)
+        self._question_timer.timeout.connect(self._ask_about_code)
+        self._question_timer.start()
+        documents.opened.connect(self._question_timer.start)
+        session.code.reloaded.connect(self._say_reloaded)
         session.faults_changed.connect(self._say_fault)
 
     def write_starter(self) -> None:
+        """Write a class to start from, in a file that the lecturer chooses, and add it."""
         start = self._documents.folder / "mine.py"
-        path = messages.choose_file(self._window, "Write a starter", start, _FILTER, saving=True)
-        if path and self._try("No file was written.", lambda: write_atomically(path, _STARTER)):
-            self.add_from(path)
-            self.said.emit(f"Edit {path.name} in your editor. It is reloaded when saved", _LONG_MS)
+        title = "Write a starter"
+        path = messages.choose_file(self._window, title, start, _FILE_FILTER, saving=True)
+        if path is None:
+            return
+        try:
+            write_atomically(path, _STARTER)
+        except BanditError as error:
+            messages.complain(self._window, "No file was written.", error)
+            return
+        self.add_from(path)
+        advice = f"Edit {path.name} in your editor. It is reloaded when saved"
+        self.said.emit(advice, _LONG_TOAST_MS)
 
     def choose_file(self) -> None:
-        title, folder = "Open and run a Python class", self._documents.folder
-        if path := messages.choose_file(self._window, title, folder, _FILTER, saving=False):
+        """Add a class from a file that the lecturer chooses."""
+        title = "Open and run a Python class"
+        folder = self._documents.folder
+        if path := messages.choose_file(self._window, title, folder, _FILE_FILTER, saving=False):
             self.add_from(path)
 
     def offer(self, path: Path) -> None:
@@ -60,94 +85,119 @@ class ClassCommands(QObject):
             self.add_from(path)
 
     def add_from(self, path: Path) -> None:
-        self._try("The policy was not added.", lambda: self._add_from(path))
+        """Add a class from this file to the scenario, and allow the file to run."""
+        session = self._session
+        try:
+            class_name = self._choose_class(path)
+            if class_name is None:
+                return
+            policy = PythonPolicy(file=str(path), class_name=class_name)
+            session.code.allow(policy.file)
+            policies = [*session.scenario.policies, policy]
+            scenario = replace(session.scenario, policies=policies)
+            session.edit("add policy", scenario, select=len(policies) - 1)
+        except BanditError as error:
+            messages.complain(self._window, "The policy was not added.", error)
+
+    def _choose_class(self, path: Path) -> str | None:
+        """The name of the file's policy class. Of several the lecturer picks one, or cancels."""
+        names = Source.read(os.path.realpath(path)).policy_names()
+        if len(names) == 1:
+            return names[0]
+        name, accepted = QInputDialog.getItem(
+            self._window, "Open a Python class", "Which class?", names, editable=False
+        )
+        return name if accepted else None
 
     def stop(self) -> bool:
         """Stop the class that the run is waiting for, and say whether there is one."""
-        if not (busy := isolation.busy() if self._session.busy else []):
+        if not self._session.busy:
             return False
-        self._session.code.halt(
-            {p.file: f"{p.class_name} was stopped {where}" for p, where in busy}
-        )
+        reasons = {
+            policy.file: f"{policy.class_name} was stopped {where}"
+            for policy, where in isolation.busy()
+        }
+        if not reasons:
+            return False
+        self._session.code.halt(reasons)
         return True
 
     @property
     def waiting(self) -> str:
         """Words on the class that the run is waiting for; empty if there is none."""
-        return next(
-            (f"{p.class_name} is {where}. Esc stops it" for p, where in isolation.busy()), ""
-        )
+        busy_classes = isolation.busy()
+        if not busy_classes:
+            return ""
+        policy, where = busy_classes[0]
+        return f"{policy.class_name} is {where}. Esc stops it"
 
     def find_bug(self, candidate: int, reference: int) -> None:
-        scenario, found = self._session.scenario, list[check.Departure]()
-        own, labels = scenario.policies[candidate], scenario.policy_labels
-        assert isinstance(own, PythonPolicy)
-        if reason := check.why_not(scenario.policies[reference], scenario.environment):
+        """Show the earliest pull of a class that a built-in policy could not have made.
+
+        Args:
+            candidate: The position of the class among the scenario's policies, from 0.
+            reference: The position of the built-in policy that it should agree with.
+        """
+        scenario = self._session.scenario
+        user_class = scenario.policies[candidate]
+        built_in = scenario.policies[reference]
+        assert isinstance(user_class, PythonPolicy)
+        if reason := check.why_not(built_in, scenario.environment):
             messages.ask(self._window, "It cannot be checked against that policy.", f"{reason}.")
             return
+        departures: list[check.Departure] = []
 
         def search(progress: Progress) -> None:
-            each = check.departures(
-                scenario, own, scenario.policies[reference], check.USUAL_RUNS, progress
+            departures.extend(
+                check.departures(scenario, user_class, built_in, check.USUAL_RUNS, progress)
             )
-            found.extend(each)
 
         if not run_with_progress(self._window, "Checking…", search, "The check did not finish."):
             return
         runs = f"{check.USUAL_RUNS} runs"
-        if not found:
+        if not departures:
+            labels = scenario.policy_labels
             detail = (
                 f"In {runs}, {labels[reference]} could have made every pull of {labels[candidate]}."
             )
             messages.inform(self._window, "No bug was found.", detail)
-        elif self._session.scenario == scenario:  # its file may have been saved meanwhile
-            first = min(found, key=lambda departure: departure.round)
+        elif self._session.scenario == scenario:  # The class's file may have been saved meanwhile.
+            first = min(departures, key=lambda departure: departure.round)
             self._session.show_departure(candidate, reference, first.run, first.round)
             when = f"earliest in round {first.round:,} of run {first.run}"
-            self.said.emit(f"It departs in {len(found)} of {runs}; {when}", _LONG_MS)
-
-    def _add_from(self, path: Path) -> None:
-        names, is_sure = Source.read(os.path.realpath(path)).policy_names(), True
-        if len(names) > 1:
-            names[0], is_sure = QInputDialog.getItem(
-                self._window, "Open a Python class", "Which class?", names, 0, False
-            )
-        if is_sure:
-            policy, session = PythonPolicy(file=str(path), class_name=names[0]), self._session
-            session.code.allow(policy.file)
-            longer = replace(session.scenario, policies=[*session.scenario.policies, policy])
-            session.edit("add policy", longer, select=len(longer.policies) - 1)
-
-    def _try(self, failure: str, act: Callable[[], None]) -> bool:
-        try:
-            act()
-        except BanditError as error:
-            messages.complain(self._window, failure, error)
-            return False
-        return True
+            self.said.emit(f"It departs in {len(departures)} of {runs}; {when}", _LONG_TOAST_MS)
 
     def _ask_about_code(self) -> None:
-        code, classes = self._session.code, document_scenarios.classes_in(self._documents.document)
-        paths = list(dict.fromkeys(p.file for p in classes if p.held_back and not code.allows(p)))
-        for start in range(0, len(paths), _MOST_LISTED):  # so that no path is allowed unseen
-            some = paths[start : start + _MOST_LISTED]
-            if not self._may_run("This document names Python code. Run it?", some):
+        """Ask whether to run the files that the open document names, a few files at a time."""
+        permits = self._session.code
+        paths = []
+        for policy in document_scenarios.classes_in(self._documents.document):
+            if policy.held_back and not permits.allows(policy) and policy.file not in paths:
+                paths.append(policy.file)
+        for start in range(0, len(paths), _PATHS_A_QUESTION):
+            listed = paths[start : start + _PATHS_A_QUESTION]
+            if not self._may_run("This document names Python code. Run it?", listed):
                 return
-            for path in some:
-                code.allow(path)
+            for path in listed:
+                permits.allow(path)
 
     def _may_run(self, question: str, paths: list[str]) -> bool:
         warning = "Code can do anything that you can do on this computer. Run only what you trust."
+        detail = "\n".join([*paths, "", warning])
+        buttons = Button.Yes | Button.Cancel
         labels = {Button.Yes: "&Run it", Button.Cancel: "&Not now"}
-        detail, buttons = "\n".join([*paths, "", warning]), Button.Yes | Button.Cancel
         answer = messages.ask(
             self._window, question, detail, buttons, labels, default=Button.Cancel
         )
         return answer == Button.Yes
 
+    def _say_reloaded(self, file_name: str) -> None:
+        self.said.emit(f"Reloaded {file_name}", _USUAL_TOAST_MS)
+
     def _say_fault(self) -> None:
-        if fault := next(iter(self._session.faults.values()), ""):
-            self.said.emit(fault, _LONG_MS)
-        elif self._has_fault:  # in place of words that may still stand
-            self.said.emit("No error now", 1500)
-        self._has_fault = bool(fault)
+        fault = next(iter(self._session.faults.values()), "")
+        if fault:
+            self.said.emit(fault, _LONG_TOAST_MS)
+        elif self._had_fault:  # This replaces the old error, which may still be on screen.
+            self.said.emit("No error now", _SHORT_TOAST_MS)
+        self._had_fault = bool(fault)

@@ -1,5 +1,7 @@
 """The window's docks and type size, kept in proportion as it resizes, and between launches."""
 
+from itertools import chain
+
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QFont, QFontInfo, QResizeEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QToolBar, QWidget
@@ -10,14 +12,33 @@ from bandit_explorer.widgets import system
 from bandit_explorer.widgets.controls import Scroller
 from bandit_explorer.widgets.guard import guarded
 
-_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
-_SHARES = {"setup": 0.205, "regret": 0.29, "lesson": 0.19}  # of the window's width
-_ROOM_FOR_TWO = 110  # lines of text across the window
+_LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
+_RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+_USUAL_SHARES = {"setup": 0.205, "regret": 0.29, "lesson": 0.19}
+_LARGEST_SHARE = 0.45
+_LINES_FOR_TWO_POLICIES = 110  # The window's width is measured in heights of a line of text.
 _LARGEST_AT_FIRST = QSize(1920, 1080)
+# The controls' type grows until the window is only so many ems wide or tall.
+_WINDOW_WIDTH_EMS = 108
+_WINDOW_HEIGHT_EMS = 60
 
 
 @guarded
 class DockLayout(QObject):
+    """Makes the docks and the bar at the foot, and restores them as they were last left.
+
+    A dock is named by its key: "setup", "regret" or "lesson". Its share is its width as a fraction
+    of the window's. The app puts docks away for named reasons, such as "presenting", and brings
+    each back when no reason remains.
+
+    Args:
+        window: The main window.
+        preferences: Where the layout is remembered.
+        setup: The contents of the left dock.
+        regret: The contents of the right dock.
+        transport: The contents of the bar at the foot.
+    """
+
     def __init__(
         self,
         window: QMainWindow,
@@ -27,94 +48,133 @@ class DockLayout(QObject):
         transport: QWidget,
     ) -> None:
         super().__init__(window)
-        self._window, self._preferences, self._regret = window, preferences, regret
-        self.setup_dock = self._dock("Setup", Scroller(setup), _LEFT)
-        self.regret_dock = self._dock("Regret", regret, _RIGHT)
+        self._window = window
+        self._preferences = preferences
+        self._regret = regret
+        self.setup_dock = self._add_dock("Setup", Scroller(setup), _LEFT)
+        self.regret_dock = self._add_dock("Regret", regret, _RIGHT)
         self._docks = {"setup": self.setup_dock, "regret": self.regret_dock}
-        self._reasons: dict[str, tuple[str, ...]] = {}  # the docks that each wants out of the way
-        self._away: dict[str, float] = {}  # those put away, with their shares of the width
-        self._asked: dict[str, float] = {}  # the shares that were last asked for
-        bar = QToolBar("Transport", window, movable=False)
+        self._unwanted_by_reason: dict[str, tuple[str, ...]] = {}
+        self._shares_put_away: dict[str, float] = {}  # A dock gets its share back when it returns.
+        # A small window may refuse a dock its share. It gets that share when there is room again.
+        self._requested_shares: dict[str, float] = {}
+        self._add_transport_bar(transport)
+        self._widgets_with_scaled_type = [regret.bar, transport, *system.bars(window)]
+        self._restore_geometry()
+        self._scale_type()
+        self._restore_docks()
+        window.installEventFilter(self)
+
+    def _add_dock(self, title: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+        feature = QDockWidget.DockWidgetFeature
+        dock = QDockWidget(title, self._window)
+        dock.setObjectName(title)
+        dock.setWidget(contents)
+        dock.setFeatures(feature.DockWidgetClosable | feature.DockWidgetMovable)
+        dock.setAllowedAreas(_LEFT | _RIGHT)
+        self._window.addDockWidget(area, dock)
+        return dock
+
+    def _add_transport_bar(self, transport: QWidget) -> None:
+        bar = QToolBar("Transport", self._window, movable=False)
         bar.setObjectName("Transport")
         bar.addWidget(transport)
         if row := bar.layout():
             row.setContentsMargins(1, 1, 1, 1)
-        window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
-        window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it could hide the bar
-        self._scaled = [regret.bar, transport, *system.bars(window)]
-        if not window.restoreGeometry(preferences.state("geometry")):
-            screen = window.screen().availableSize()
-            window.resize(screen.boundedTo(_LARGEST_AT_FIRST))
-            if screen.height() <= _LARGEST_AT_FIRST.height():  # its frame would not fit as well
-                window.setWindowState(Qt.WindowState.WindowMaximized)
-        self._scale_type()
-        same_screen = preferences.get("screen", "") == self._screen_width()  # widths are in pixels
-        if same_screen and window.restoreState(preferences.state("docks")):
-            regret.restoreState(preferences.state("splitter"))
+        self._window.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)
+        # Qt's own context menu would offer to hide the bar.
+        self._window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+
+    def _restore_geometry(self) -> None:
+        window = self._window
+        if window.restoreGeometry(self._preferences.state("geometry")):
+            return
+        screen_size = window.screen().availableSize()
+        window.resize(screen_size.boundedTo(_LARGEST_AT_FIRST))
+        if screen_size.height() <= _LARGEST_AT_FIRST.height():  # There is no room for its frame.
+            window.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _restore_docks(self) -> None:
+        # Qt saves the widths in pixels, so they suit only a display as wide as the last one.
+        is_same_screen = self._preferences.get("screen", "") == self._screen_width()
+        if is_same_screen and self._window.restoreState(self._preferences.state("docks")):
+            self._regret.restoreState(self._preferences.state("splitter"))
         else:
             self.reset()
-        window.installEventFilter(self)
 
     @property
     def is_narrow(self) -> bool:
         """Whether the window is too narrow for two policies' arms between both docks."""
-        return self._window.width() < _ROOM_FOR_TWO * self.setup_dock.fontMetrics().height()
+        line = self.setup_dock.fontMetrics().height()
+        return self._window.width() < _LINES_FOR_TWO_POLICIES * line
 
     def reset(self) -> None:
+        """Show both docks in their usual places, at their usual sizes."""
         for key, area in (("setup", _LEFT), ("regret", _RIGHT)):
             self._window.addDockWidget(area, self._docks[key])
             self._docks[key].show()
-            self._away.pop(key, None)
+            self._shares_put_away.pop(key, None)
         if "lesson" in self._docks:
             self._window.tabifyDockWidget(self.setup_dock, self._docks["lesson"])
-        self._resize_docks(_SHARES)
+        self._resize_docks(_USUAL_SHARES)
         self._regret.reset_sizes()
 
     def add_lesson_dock(self, panel: QWidget) -> None:
-        self._docks["lesson"] = dock = self._dock("Lesson", panel, _LEFT)
+        """Give the lesson's panel a dock, as a tab beside the setup."""
+        dock = self._add_dock("Lesson", panel, _LEFT)
         dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self._docks["lesson"] = dock
         self._window.tabifyDockWidget(self.setup_dock, dock)
-        self._asked["lesson"] = _SHARES["lesson"]
+        self._requested_shares["lesson"] = _USUAL_SHARES["lesson"]
         self._scale_type()
 
     def show_lesson_dock(self, shown: bool) -> None:
         """Show or hide the lesson's dock. The regret dock gives way, having lent out its chart."""
-        self.put_away("lesson", ("regret",) * shown)
-        self._away.pop("lesson", None)
-        dock, presenting = self._docks["lesson"], self._reasons.get("presenting")
-        dock.setVisible(shown and not presenting)
+        self.put_away("lesson", ("regret",) if shown else ())
+        self._shares_put_away.pop("lesson", None)
+        dock = self._docks["lesson"]
+        dock.setVisible(shown and not self._is_presenting)
         dock.raise_()
-        if shown and presenting:
-            self._away["lesson"] = _SHARES["lesson"]
+        if shown and self._is_presenting:  # It is to appear when the presenting ends.
+            self._shares_put_away["lesson"] = _USUAL_SHARES["lesson"]
 
     def put_away(self, reason: str, keys: tuple[str, ...]) -> None:
-        """Hide docks for a reason, or for none any longer. The lecturer may still call one back."""
-        if self._reasons.get(reason, ()) == keys:
+        """Hide docks for a reason. The lecturer may still call one back from the menu.
+
+        Args:
+            reason: A name for why they are hidden.
+            keys: All the docks that this reason now hides. With none, the reason is over.
+        """
+        if self._unwanted_by_reason.get(reason, ()) == keys:
             return
-        self._reasons[reason], before = keys, self._shares()
-        unwanted = {key for keys in self._reasons.values() for key in keys}
+        self._unwanted_by_reason[reason] = keys
+        unwanted = set(chain.from_iterable(self._unwanted_by_reason.values()))
+        shares = self._shares(self._window.width())
         for key, dock in self._docks.items():
             if key in keys and not dock.isHidden():
-                self._away[key] = before[key] if dock.isVisible() else _SHARES[key]
+                # A dock has no true width until its window is shown.
+                share = shares[key] if dock.isVisible() else _USUAL_SHARES[key]
+                self._shares_put_away[key] = share
                 dock.hide()
-            elif key in self._away and key not in unwanted:
-                before[key] = self._away.pop(key)
+            elif key in self._shares_put_away and key not in unwanted:
+                shares[key] = self._shares_put_away.pop(key)
                 dock.show()
-        if (lesson := self._docks.get("lesson")) and not lesson.isHidden():
-            lesson.raise_()
-        self._resize_docks(before)
+        lesson_dock = self._docks.get("lesson")
+        if lesson_dock and not lesson_dock.isHidden():
+            lesson_dock.raise_()
+        self._resize_docks(shares)
 
     def put_away_again(self, reason: str) -> None:
-        """Hide the docks that were put away for a reason, and have been called back."""
-        for key in self._reasons.get(reason, ()):
+        """Hide the docks that were put away for this reason, and have been called back."""
+        for key in self._unwanted_by_reason.get(reason, ()):
             if key in self._docks:
                 self._docks[key].hide()
 
     def remember(self) -> None:
-        """Save the layout, but not while docks are put away, which was no lecturer's choice."""
-        if not self._reasons.get("presenting"):
+        """Save the layout, except for the parts that the app has changed for the moment."""
+        if not self._is_presenting:
             self._preferences.set_state("geometry", self._window.saveGeometry())
-        if not any(self._reasons.values()):
+        if not any(self._unwanted_by_reason.values()):
             self._preferences.set_state("docks", self._window.saveState())
             self._preferences.set("screen", self._screen_width())
         if not self._regret.is_lent:
@@ -125,41 +185,40 @@ class DockLayout(QObject):
             self._scale_type()
             self._resize_docks(self._shares(event.oldSize().width()))
             if layout := self._window.layout():
-                layout.activate()  # before it is painted
-        elif event.type() == QEvent.Type.MouseButtonRelease:  # a dock's edge may have been dragged
-            self._asked.clear()
+                layout.activate()  # The docks must have their new widths before the next paint.
+        elif event.type() == QEvent.Type.MouseButtonRelease:  # A dock's edge may have been dragged.
+            self._requested_shares.clear()
         return False
 
-    def _dock(self, title: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock, feature = QDockWidget(title, self._window), QDockWidget.DockWidgetFeature
-        dock.setObjectName(title)
-        dock.setWidget(contents)
-        dock.setFeatures(feature.DockWidgetClosable | feature.DockWidgetMovable)
-        dock.setAllowedAreas(_LEFT | _RIGHT)
-        self._window.addDockWidget(area, dock)
-        return dock
+    @property
+    def _is_presenting(self) -> bool:
+        return bool(self._unwanted_by_reason.get("presenting"))
 
     def _screen_width(self) -> str:
         return f"{self._window.screen().size().width()} px"
 
-    def _shares(self, width: int = 0) -> dict[str, float]:
-        """Each dock's share of the width: as it was asked for, even if the dock was refused it."""
-        width = width or self._window.width()
-        return {key: dock.width() / width for key, dock in self._docks.items()} | self._asked
+    def _shares(self, window_width: int) -> dict[str, float]:
+        """Each dock's share: the one that was last requested, or else the one that it has."""
+        measured = {key: dock.width() / window_width for key, dock in self._docks.items()}
+        return measured | self._requested_shares
 
     def _resize_docks(self, shares: dict[str, float]) -> None:
-        keys = [key for key, dock in self._docks.items() if not dock.isHidden()]
-        widths = [round(min(shares[key], 0.45) * self._window.width()) for key in keys]
-        self._asked |= {key: shares[key] for key in keys}
-        if keys:
-            self._window.resizeDocks(
-                [self._docks[key] for key in keys], widths, Qt.Orientation.Horizontal
-            )
+        docks = []
+        widths = []
+        for key, dock in self._docks.items():
+            if not dock.isHidden():
+                self._requested_shares[key] = shares[key]
+                docks.append(dock)
+                widths.append(round(min(shares[key], _LARGEST_SHARE) * self._window.width()))
+        if docks:
+            self._window.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
 
     def _scale_type(self) -> None:
         """Scale the controls' font with the window, since the hall sees them too."""
+        window = self._window
+        em = min(window.width() / _WINDOW_WIDTH_EMS, window.height() / _WINDOW_HEIGHT_EMS)
+        usual_em = QFontInfo(QApplication.font()).pixelSize()
         font = QFont()
-        room = min(self._window.width() / 108, self._window.height() / 60)
-        font.setPixelSize(max(QFontInfo(QApplication.font()).pixelSize(), int(room)))
-        for widget in (*self._scaled, *self._docks.values()):
+        font.setPixelSize(max(usual_em, int(em)))
+        for widget in (*self._widgets_with_scaled_type, *self._docks.values()):
             widget.setFont(font)

@@ -17,7 +17,18 @@ from bandit_explorer.widgets.controls import scroll_to
 
 
 class EditCommands(QObject):
-    said = Signal(str)
+    """Puts the keyboard in the field of the horizon, of δ, of f(t), or of a change of mean.
+
+    Args:
+        session: The session whose scenario is edited.
+        playback: What moves the cursor to the round of a change.
+        presenter: While it presents, the fields are those of the what-if strip.
+        setup: The panel that has the fields at other times.
+        plot_area: The area that has the strip.
+        docks: What shows the setup panel if it is hidden.
+    """
+
+    said = Signal(str)  # It gives the reason why there is nothing to edit.
 
     def __init__(
         self,
@@ -29,15 +40,29 @@ class EditCommands(QObject):
         docks: DockLayout,
     ) -> None:
         super().__init__(plot_area)
-        self._session, self._playback, self._presenter = session, playback, presenter
-        self._setup, self._plot_area, self._docks = setup, plot_area, docks
+        self._session = session
+        self._playback = playback
+        self._presenter = presenter
+        self._setup = setup
+        self._plot_area = plot_area
+        self._docks = docks
 
     def handlers(self) -> dict[str, Callable[..., object]]:
-        fields = {f"edit-{key}": partial(self._edit, key) for key in ("horizon", "delta", "f")}
-        return {**fields, "edit-change": self._change_from_now}
+        """What each of this controller's commands does, by the command's key."""
+        return {
+            "edit-horizon": partial(self._edit, "horizon"),
+            "edit-delta": partial(self._edit, "delta"),
+            "edit-f": partial(self._edit, "f"),
+            "edit-change": self._change_from_now,
+        }
 
     def edit_change(self, arm: int, round: int) -> None:
-        """Offer an arm's change for typing; for round 0, one from the round on screen."""
+        """Put the keyboard in the field of a change of an arm's mean.
+
+        Args:
+            arm: The position of the arm, from 0.
+            round: The round of the change. With 0, the change is at the round on screen.
+        """
         if self._presenter.presenting:
             if round:
                 self._playback.go_to(Cursor(round))
@@ -47,14 +72,27 @@ class EditCommands(QObject):
             self._setup.arms.edit_change(arm, round)
 
     def _edit(self, key: str) -> None:
-        if self._presenter.presenting and self._plot_area.strip.start_typing(key):
-            self._plot_area.activateWindow()
-        elif not self._presenter.presenting and (field := self._setup.field(key)):
-            self._show_setup()
-            field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
-            scroll_to(field.editor)
+        if self._presenter.presenting:
+            was_found = self._edit_on_strip(key)
         else:
+            was_found = self._edit_in_setup(key)
+        if not was_found:
             self.said.emit("No policy here has that setting")
+
+    def _edit_on_strip(self, key: str) -> bool:
+        if not self._plot_area.strip.start_typing(key):
+            return False
+        self._plot_area.activateWindow()  # The speaker view may have had the keyboard.
+        return True
+
+    def _edit_in_setup(self, key: str) -> bool:
+        field = self._setup.field(key)
+        if field is None:
+            return False
+        self._show_setup()
+        field.editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        scroll_to(field.editor)
+        return True
 
     def _change_from_now(self) -> None:
         arm = what_if.arm_to_change(self._session.scene)
@@ -63,7 +101,7 @@ class EditCommands(QObject):
         elif not self._session.scenario.arms[arm].can_vary:
             self.said.emit("Only Bernoulli, Gaussian and Beta arms can change their mean")
         else:
-            self.edit_change(arm, 0)
+            self.edit_change(arm, round=0)
 
     def _show_setup(self) -> None:
         self._docks.setup_dock.show()

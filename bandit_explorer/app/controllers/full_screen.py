@@ -15,109 +15,146 @@ from bandit_explorer.widgets import system
 from bandit_explorer.widgets.guard import guarded
 
 _FULL = Qt.WindowState.WindowFullScreen
-_PATIENCE_MS = 1500  # for the system's word, which without a window manager never comes
+_CONFIRMATION_TIMEOUT_MS = 1500  # Without a window manager, no confirmation ever comes.
 
 
 class _Place(NamedTuple):
+    """Where a window is, and in what state."""
+
     screen: QScreen
-    geometry: QRect  # when neither maximised nor full
+    geometry: QRect  # This is its geometry when it is neither maximised nor full.
     state: Qt.WindowState
 
 
 @guarded
 class FullScreen(QObject):
-    arrived = Signal()  # the window is where it was last sent
+    """Changes a window's full-screen state and its display, one request at a time.
+
+    While the system has yet to confirm a change, only the newest request is kept, to be made next.
+    """
+
+    arrived = Signal()  # The window is where it was last sent.
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        self._home: _Place | None = None  # while it has been sent out
-        self._has_moved = False
-        self._wanted: _Place | bool | None = None  # a bool is the full-screen bit alone
-        self._size: QSize | None = None  # of a window that was neither maximised nor full
-        self._awaited = False  # the bit that the system is yet to confirm
-        self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._waiting.timeout.connect(self._go_on)
+        self._home: _Place | None = None  # While the window is sent out, it is to return here.
+        self._has_changed_display = False
+        # A request is a place to go to, or else just whether to fill the present display.
+        self._request: _Place | bool | None = None
+        self._size_to_restore: QSize | None = None
+        self._expects_full = False  # This is the state that the system has yet to confirm.
+        # This timer runs while a confirmation is awaited.
+        self._confirmation = QTimer(self, singleShot=True, interval=_CONFIRMATION_TIMEOUT_MS)
+        self._confirmation.timeout.connect(self._carry_out_request)
 
     @property
     def home_screen(self) -> QScreen:
         """The display that the window has when it is not sent out."""
-        screen = self._home.screen if self._home else None
-        return screen if screen and screen in QGuiApplication.screens() else self._window.screen()
+        if self._home:
+            return self._if_still_connected(self._home.screen)
+        return self._window.screen()
 
     def fill(self, on: bool) -> None:
-        """Fill the display that the window is on, or cease to."""
-        if isinstance(place := self._wanted, _Place):
-            self._want(place._replace(state=_with_bit(place.state, on)))
+        """Fill the display that the window is on or is going to; or, if not `on`, cease to."""
+        if isinstance(self._request, _Place):
+            state = _with_full_screen(self._request.state, on)
+            self._submit(self._request._replace(state=state))
         else:
-            self._want(on)
+            self._submit(on)
 
     def send_out(self, screen: QScreen) -> None:
+        """Fill this display, and remember where the window was for `bring_back`."""
+        if self._home is None:
+            self._remember_home()
+        if screen is not self._window.screen():
+            self._has_changed_display = True
+        if self._has_changed_display:
+            self._submit(_Place(screen, screen.geometry(), _FULL))
+        else:
+            self._submit(True)
+
+    def _remember_home(self) -> None:
+        if isinstance(self._request, _Place):  # The window is still on its way back.
+            self._home = self._request
+            self._has_changed_display = True
+            return
         window = self._window
-        if self._home is None and isinstance(self._wanted, _Place):  # it is still on its way back
-            self._home, self._has_moved = self._wanted, True
-        elif self._home is None:
-            state = window.windowState()
-            if self._wanted is not None:
-                state = _with_bit(state, bool(self._wanted))
-            self._home = _Place(window.screen(), window.normalGeometry(), state)
-        self._has_moved |= screen is not window.screen()
-        self._want(_Place(screen, screen.geometry(), _FULL) if self._has_moved else True)
+        state = window.windowState()
+        if self._request is not None:
+            state = _with_full_screen(state, self._request)
+        self._home = _Place(window.screen(), window.normalGeometry(), state)
 
     def bring_back(self) -> None:
-        if home := self._home:
-            home, has_moved = home._replace(screen=self.home_screen), self._has_moved
-            self._home, self._has_moved = None, False
-            self._want(home if has_moved else bool(home.state & _FULL))
+        """Return the window to the display and the state that it had before `send_out`."""
+        if self._home is None:
+            return
+        home = self._home._replace(screen=self.home_screen)
+        request = home if self._has_changed_display else bool(home.state & _FULL)
+        self._home = None
+        self._has_changed_display = False
+        self._submit(request)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_word = event.type() == QEvent.Type.WindowStateChange and event.spontaneous()
-        is_full = bool(self._window.windowHandle().windowStates() & _FULL) if is_word else None
-        if is_full == self._awaited and self._waiting.isActive():
-            self._waiting.start(0)  # once the widget has heard it too
+        """Listen to the window's handle for the system's confirmation."""
+        if event.type() == QEvent.Type.WindowStateChange and event.spontaneous():
+            is_full = bool(self._window.windowHandle().windowStates() & _FULL)
+            if is_full == self._expects_full and self._confirmation.isActive():
+                self._confirmation.start(0)  # The widget must hear of the change first.
         return False
 
-    def _want(self, wanted: _Place | bool) -> None:
-        self._wanted = wanted
-        if not self._waiting.isActive():
-            self._go_on()
+    def _submit(self, request: _Place | bool) -> None:
+        self._request = request
+        if not self._confirmation.isActive():
+            self._carry_out_request()
 
-    def _go_on(self) -> None:
-        window, wanted = self._window, self._wanted
+    def _carry_out_request(self) -> None:
+        """Finish the last change, and then make the one that is waiting, if there is one."""
+        window = self._window
+        request = self._request
         if handle := window.windowHandle():
             handle.removeEventFilter(self)
-        if self._size and not window.isFullScreen():
-            if not window.isMaximized():
-                window.resize(self._size)  # on Wayland, Qt gives it back less its frame
-            self._size = None
-        if wanted is None:
+        self._restore_size()
+        if request is None:
             return
-        if isinstance(wanted, bool):
-            self._set_bit(wanted)
+        if isinstance(request, bool):
+            self._set_full_screen(request)
         elif window.isFullScreen() and system.name() == system.MACOS:
-            self._set_bit(False)  # hidden in full screen, it would leave its Space behind, black
+            # Hidden in full screen, the window would leave its Space behind, black. So it first
+            # leaves full screen, and the request waits for that to be confirmed.
+            self._set_full_screen(False)
             return
         else:
-            self._move(wanted)
-        self._wanted = None
+            self._move(request)
+        self._request = None
         self.arrived.emit()
 
-    def _set_bit(self, on: bool) -> None:
-        window, handle = self._window, self._window.windowHandle()
-        if on == window.isFullScreen():
-            if handle and not on and handle.windowStates() & _FULL:
-                # A widget forgets its state when its panels outgrow the display.
-                self._await(on)
-                handle.setWindowStates(_with_bit(handle.windowStates(), on))
+    def _restore_size(self) -> None:
+        """Mend the size after full screen on Wayland, where Qt gives it back less its frame."""
+        if not self._size_to_restore or self._window.isFullScreen():
             return
-        if on and system.name() == system.WAYLAND and not window.isMaximized():
-            self._size = window.size()
-        self._await(on)
-        window.setWindowState(_with_bit(window.windowState(), on))
+        if not self._window.isMaximized():
+            self._window.resize(self._size_to_restore)
+        self._size_to_restore = None
+
+    def _set_full_screen(self, on: bool) -> None:
+        window = self._window
+        handle = window.windowHandle()
+        if on != window.isFullScreen():
+            if on and system.name() == system.WAYLAND and not window.isMaximized():
+                self._size_to_restore = window.size()
+            self._await_confirmation(full=on)
+            window.setWindowState(_with_full_screen(window.windowState(), on))
+        elif not on and handle and handle.windowStates() & _FULL:
+            # A widget forgets that it is full when its panels outgrow the display. Its handle is
+            # then still full, and must be told directly.
+            self._await_confirmation(full=False)
+            handle.setWindowStates(_with_full_screen(handle.windowStates(), False))
 
     def _move(self, place: _Place) -> None:
-        window, geometry = self._window, QRect(place.geometry)
-        screen = place.screen if place.screen in QGuiApplication.screens() else window.screen()
+        window = self._window
+        screen = self._if_still_connected(place.screen)
+        geometry = QRect(place.geometry)
         if not screen.geometry().contains(geometry.center()):
             geometry.setSize(geometry.size().boundedTo(screen.availableSize()))
             geometry.moveCenter(screen.availableGeometry().center())
@@ -127,16 +164,22 @@ class FullScreen(QObject):
         window.setGeometry(geometry)
         window.setWindowState(place.state)
         if place.state & _FULL:
-            self._await(True)
+            self._await_confirmation(full=True)
         window.show()
         window.activateWindow()
 
-    def _await(self, bit: bool) -> None:
-        if system.name() != system.WINDOWS and (handle := self._window.windowHandle()):
-            self._awaited = bit
+    def _if_still_connected(self, screen: QScreen) -> QScreen:
+        """This display, or the window's own if this one has been unplugged."""
+        return screen if screen in QGuiApplication.screens() else self._window.screen()
+
+    def _await_confirmation(self, *, full: bool) -> None:
+        """Hold back further requests until the system reports this state. Windows needs no wait."""
+        handle = self._window.windowHandle()
+        if handle and system.name() != system.WINDOWS:
+            self._expects_full = full
             handle.installEventFilter(self)
-            self._waiting.start(_PATIENCE_MS)
+            self._confirmation.start(_CONFIRMATION_TIMEOUT_MS)
 
 
-def _with_bit(state: Qt.WindowState, on: bool) -> Qt.WindowState:
+def _with_full_screen(state: Qt.WindowState, on: bool) -> Qt.WindowState:
     return state | _FULL if on else state & ~_FULL

@@ -1,10 +1,11 @@
 """Where the plots stand, how large their type is, their zoom, and their fading when out of date."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
+from bandit_explorer.app.controllers.cycling import next_in_cycle
 from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
@@ -15,15 +16,27 @@ from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import DETAILS
 
-_FADE_MS = 250  # results that come sooner than this replace the old ones without a flicker
-# A plot's least size in ems, which sets its type outside a lecture.
-_EMS = {"arms": (40, 37), "paired": (30, 37), "chart": (25, 24), "enlarged": (40, 31)}
+_FADE_MS = 250  # Results that come sooner than this replace the old ones without a flicker.
+_ZOOM_IN = 0.8
+_ZOOM_OUT = 1.25
+# Outside a lecture, a plot's type is as large as leaves the plot so many ems wide and tall.
+_ARMS_EMS = (40, 37)
+_PAIRED_ARMS_EMS = (30, 37)
+_CHART_EMS = (25, 24)
+_ENLARGED_CHART_EMS = (40, 31)
 
 
 class PlotLayout(QObject):
     """The controller that places, sizes, zooms and fades the plots.
 
-    In a lecture (a lesson, or presenting), the chart joins the arms in the plot area.
+    In a lecture (a lesson, or presenting), the chart joins the arms in the plot area. A zoom is
+    given as ranges by axis: "reward" for the arms, and "x" and "y" for the chart.
+
+    Args:
+        session: The session whose snapshot is shown.
+        plot_area: The middle of the window, which has the arms.
+        regret: The side panel, which has the chart unless it has lent it to the plot area.
+        dock_layout: What puts docks away when the plots need their room.
     """
 
     def __init__(
@@ -34,124 +47,164 @@ class PlotLayout(QObject):
         dock_layout: DockLayout,
     ) -> None:
         super().__init__(plot_area)
-        self._session, self._plot_area, self._regret = session, plot_area, regret
+        self._session = session
+        self._plot_area = plot_area
+        self._regret = regret
         self._dock_layout = dock_layout
+        self._arms = plot_area.arms
+        self._chart = regret.chart
         self.plots = (plot_area.arms, plot_area.second, regret.chart)
-        self._lectures: set[str] = set()
-        self._owed: dict[str, Span] = {}
-        self._lent = self.run_is_late = False
-        self._fading = QTimer(self, singleShot=True, interval=_FADE_MS)
-        self._fading.timeout.connect(self._fade_chart)
+        self.run_is_late = False
+        self._reasons_for_lecture: set[str] = set()
+        self._ranges_to_apply: dict[str, Span] = {}  # A page or a figure was saved with this zoom.
+        self._fade_timer = QTimer(self, singleShot=True, interval=_FADE_MS)
+        self._fade_timer.timeout.connect(self._fade_chart)
         session.edited.connect(self._on_edited)
 
     def handlers(self) -> dict[str, Callable[..., object]]:
-        shown = (self._plot_area.arms, self._regret.chart)
-
-        def zoom(factor: float) -> None:
-            shown[self._plot_area.arms.isHidden() or self._regret.chart.hasFocus()].zoom(factor)
-
+        """What each of this controller's commands does, by the command's key."""
         return {
-            "fit": lambda: [plot.fit() for plot in shown],
-            "reset-zoom": lambda: [plot.reset_zoom() for plot in shown],
-            "zoom-in": partial(zoom, 0.8),
-            "zoom-out": partial(zoom, 1.25),
+            "fit": self._fit,
+            "reset-zoom": self._reset_zoom,
+            "zoom-in": partial(self._zoom, _ZOOM_IN),
+            "zoom-out": partial(self._zoom, _ZOOM_OUT),
             "follow": self._follow,
             "detail": self._next_detail,
         }
 
     def set_lecture(self, reason: str, on: bool) -> None:
-        self._lectures = self._lectures | {reason} if on else self._lectures - {reason}
+        """Add a reason for the layout of a lecture, such as "presenting"; or take it away."""
+        if on:
+            self._reasons_for_lecture.add(reason)
+        else:
+            self._reasons_for_lecture.discard(reason)
         self._arrange()
 
     @property
     def detail(self) -> str:
         """The level of detail on show."""
-        if (places := self.plots[0].places) and not self._session.view.enlarged:
-            return places.detail
-        return self.plots[2].metrics.parts.detail(self._session.view)
-
-    def _next_detail(self) -> None:
-        levels = list(DETAILS)
-        self._session.set_view(
-            detail=(level := levels[(levels.index(self.detail) + 1) % len(levels)])
-        )
-        self._plot_area.said.emit(f"Detail: {DETAILS[level].lower()}")
+        view = self._session.view
+        if self._arms.places and not view.enlarged:
+            return self._arms.places.detail
+        return self._chart.metrics.parts.detail(view)
 
     @property
     def ranges(self) -> dict[str, Span]:
         """The axis ranges that the lecturer has zoomed or panned to."""
-        arms, _, chart = self.plots
-        ranges = {"reward": arms.shown_frame.y} if arms.held else {}
-        return ranges | (dict(zip("xy", chart.shown_frame, strict=True)) if chart.held else {})
+        ranges = {}
+        if self._arms.held:
+            ranges["reward"] = self._arms.shown_frame.y
+        if self._chart.held:
+            ranges["x"] = self._chart.shown_frame.x
+            ranges["y"] = self._chart.shown_frame.y
+        return ranges
 
     @property
     def words(self) -> Words | None:
+        """The words of the lesson's page that is on show."""
         return self._plot_area.words
 
-    def _hold(self, ranges: Mapping[str, Span]) -> None:
-        arms, _, chart = self.plots
-        for plot in (arms, chart):
-            frame = plot.shown_frame.with_ranges(ranges, of_arms=plot is arms)
-            if frame != plot.shown_frame:
-                plot.take(frame)
-
     def display(self, snapshot: Snapshot, ease_ms: int, *, fresh: bool) -> None:
+        """Show a snapshot in all the plots.
+
+        Args:
+            snapshot: What to show.
+            ease_ms: How long the arms' marks take to move to their new places.
+            fresh: Whether the snapshot's own zoom replaces the present one, as on a new page.
+        """
         self._arrange()
         self._plot_area.display(snapshot, ease_ms, fresh=fresh)
         self._regret.display(snapshot, fresh=fresh)
         if fresh:
-            self._owed = dict(snapshot.view.ranges)
-        if self._owed:
-            self._hold(self._owed)
-            # A chart that is still awaited starts afresh when it comes, and needs its range then.
-            self._owed = {
-                k: span for k, span in self._owed.items() if k != "reward" and notice_for(snapshot)
-            }
+            self._ranges_to_apply = dict(snapshot.view.ranges)
+        if self._ranges_to_apply:
+            self._apply_ranges(snapshot)
         self._fade_chart_soon()
 
     def fade(self, late: bool) -> None:
-        """Fade the plots while a slow run is computed, or restore them."""
+        """Fade the plots while a slow run is computed; or, if it is not `late`, restore them."""
         self.run_is_late = late
-        for view in self.plots[:2]:
-            view.set_stale(late)
+        self._arms.set_stale(late)
+        self._plot_area.second.set_stale(late)
         self._fade_chart()
 
+    def _apply_ranges(self, snapshot: Snapshot) -> None:
+        for plot in (self._arms, self._chart):
+            frame = plot.shown_frame.with_ranges(self._ranges_to_apply, of_arms=plot is self._arms)
+            if frame != plot.shown_frame:
+                plot.take(frame)
+        self._ranges_to_apply.pop("reward", None)
+        # A chart that is still awaited starts afresh when it comes, and needs its ranges again.
+        if self._ranges_to_apply and not notice_for(snapshot):
+            self._ranges_to_apply.clear()
+
     def _arrange(self) -> None:
-        if (snapshot := self._session.snapshot) is None:
+        """Place the plots and the docks as the snapshot on show wants them."""
+        snapshot = self._session.snapshot
+        if snapshot is None:
             return
-        chart, view, lecture = self._regret.chart, snapshot.view, bool(self._lectures)
-        paired = len(snapshot.pair) > 1 and not view.enlarged
-        lent = view.enlarged or lecture or view.arms_alone
-        if lent != self._lent:
-            self._lent = lent
-            chart.set_lecture_type(None)
-            self._regret.lend_chart(self._plot_area) if lent else self._regret.take_chart_back()
-        self._plot_area.bring_forward(view, chart if lent else None, lecture=lecture)
-        self._dock_layout.put_away("pair", ("setup",) * (paired and self._dock_layout.is_narrow))
-        self._dock_layout.put_away("game", ("setup",) * bool(snapshot.game))
-        self._dock_layout.put_away("alone", ("regret",) * view.arms_alone)
-        for plot in self.plots:
-            own = "paired" if paired else "arms"
-            plot.set_least_ems(
-                _EMS[("enlarged" if view.enlarged else "chart") if plot is chart else own]
-            )
+        view = snapshot.view
+        is_lecture = bool(self._reasons_for_lecture)
+        is_paired = len(snapshot.pair) > 1 and not view.enlarged
+        self._move_chart(to_plot_area=view.enlarged or is_lecture or view.arms_alone)
+        lent_chart = self._chart if self._regret.is_lent else None
+        self._plot_area.bring_forward(view, lent_chart, lecture=is_lecture)
+        docks = self._dock_layout
+        docks.put_away("pair", ("setup",) if is_paired and docks.is_narrow else ())
+        docks.put_away("game", ("setup",) if snapshot.game else ())
+        docks.put_away("alone", ("regret",) if view.arms_alone else ())
+        for arms in (self._arms, self._plot_area.second):
+            arms.set_least_ems(_PAIRED_ARMS_EMS if is_paired else _ARMS_EMS)
+        self._chart.set_least_ems(_ENLARGED_CHART_EMS if view.enlarged else _CHART_EMS)
+
+    def _move_chart(self, *, to_plot_area: bool) -> None:
+        if to_plot_area == self._regret.is_lent:
+            return
+        self._chart.set_lecture_type(None)
+        if to_plot_area:
+            self._regret.lend_chart(self._plot_area)
+        else:
+            self._regret.take_chart_back()
 
     def _on_edited(self) -> None:
         self._regret.bar.refresh()
         self._fade_chart_soon()
 
     def _fade_chart_soon(self) -> None:
+        """Restore the chart at once if its results are current. If not, fade it after a wait."""
         if not self._session.experiment_worker.stale:
-            self._fading.stop()
+            self._fade_timer.stop()
             self._fade_chart()
-        elif not self._fading.isActive():
-            self._fading.start()
+        elif not self._fade_timer.isActive():
+            self._fade_timer.start()
 
     def _fade_chart(self) -> None:
-        session = self._session
-        outdated = session.experiment_worker.stale and not self._fading.isActive()
-        self._regret.chart.set_stale(self.run_is_late if session.chart.needs == "run" else outdated)
+        """Fade the chart if what it shows is out of date, and otherwise restore it."""
+        if self._session.chart.needs_experiment():
+            is_stale = self._session.experiment_worker.stale and not self._fade_timer.isActive()
+        else:
+            is_stale = self.run_is_late
+        self._chart.set_stale(is_stale)
+
+    def _fit(self) -> None:
+        self._arms.fit()
+        self._chart.fit()
+
+    def _reset_zoom(self) -> None:
+        self._arms.reset_zoom()
+        self._chart.reset_zoom()
+
+    def _zoom(self, factor: float) -> None:
+        if self._arms.isHidden() or self._chart.hasFocus():
+            self._chart.zoom(factor)
+        else:
+            self._arms.zoom(factor)
 
     def _follow(self, on: bool) -> None:
         self._session.set_view(follow=on)
-        self._regret.chart.reset_zoom()
+        self._chart.reset_zoom()
+
+    def _next_detail(self) -> None:
+        level = next_in_cycle(list(DETAILS), self.detail)
+        self._session.set_view(detail=level)
+        self._plot_area.said.emit(f"Detail: {DETAILS[level].lower()}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import count
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -22,7 +21,8 @@ from bandit_explorer.widgets.keyboard import leave_field
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.speaker_view import SpeakerView
 
-_ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.35)
+_ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.2, 1.35)  # These factors enlarge the type while presenting.
+_ALL_DOCKS = ("setup", "regret", "lesson")
 
 
 @guarded
@@ -45,9 +45,21 @@ class _Blank(QWidget):
 
 @guarded
 class Presenter(QObject):
-    changed = Signal()  # whether it is presenting, or the size of the type
-    said = Signal(str)
-    speaker_shown = Signal(bool)
+    """Starts and ends presenting, blanks the screen, and places the speaker view.
+
+    Args:
+        window: The main window, which is the one that is projected.
+        preferences: Where the display, the size of type and the speaker view are remembered.
+        dock_layout: What puts the docks away meanwhile.
+        transport: The bar at the foot, which keeps only its timeline meanwhile.
+        commands: The window's actions by key.
+        screens: An empty menu, which this fills with the displays whenever it opens.
+        make_speaker_view: Makes the speaker view, when that is first wanted.
+    """
+
+    changed = Signal()  # Presenting has started or ended, or the size of its type has changed.
+    said = Signal(str)  # It gives a remark for the toast.
+    speaker_shown = Signal(bool)  # It gives whether the speaker view is now open.
 
     def __init__(
         self,
@@ -60,31 +72,37 @@ class Presenter(QObject):
         make_speaker_view: Callable[[], "SpeakerView"],
     ) -> None:
         super().__init__(window)
+        self._window = window
+        self._preferences = preferences
+        self._dock_layout = dock_layout
+        self._transport = transport
+        self._commands = commands
+        self._screens_menu = screens
         self._make_speaker_view = make_speaker_view
-        self.speaker: SpeakerView | None = None
+        self.presenting = False
         self.theme = LIGHT
+        self.speaker: SpeakerView | None = None
+        self._projector: QScreen | None = None
+        zooms_by_text = {str(zoom): zoom for zoom in _ZOOMS}
+        self._zoom = zooms_by_text.get(preferences.get("text size", ""), 1.0)
         commands["speaker"].setChecked(preferences.get("speaker view", "") != "off")
+        self.blank = _Blank(window)
+        self.blank.dismissed.connect(self.uncover)
+        self.full_screen = FullScreen(window)
+        self.full_screen.arrived.connect(self._place_speaker_view)
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
         application.screenRemoved.connect(self._on_unplugged)
-        self._window, self._preferences, self._dock_layout = window, preferences, dock_layout
-        self._transport, self._commands, self._screens = transport, commands, screens
-        self.presenting = False
-        self.blank = _Blank(window)
-        self.blank.dismissed.connect(self.uncover)
-        self._projector: QScreen | None = None
-        self.full_screen = FullScreen(window)
-        self.full_screen.arrived.connect(self._place_speaker_view)
-        sizes = {f"{zoom}": zoom for zoom in _ZOOMS}
-        self._zoom = sizes.get(preferences.get("text size", ""), 1.0)
         screens.aboutToShow.connect(self._list_screens)
         window.installEventFilter(self)
 
     @property
     def zoom(self) -> float:
+        """The factor by which the type of the plots and of a page's words is now enlarged."""
         return self._zoom if self.presenting else 1.0
 
     def handlers(self) -> dict[str, Callable[..., object]]:
+        """What each of this controller's commands does, by the command's key."""
         return {
             "present": self.present,
             "full-screen": lambda: self.full_screen.fill(not self._window.isFullScreen()),
@@ -95,22 +113,22 @@ class Presenter(QObject):
         }
 
     def present(self, on: bool) -> None:
-        window = self._window
+        """Start presenting; or, if not `on`, put the window back as it was."""
         self._commands["present"].setChecked(on)
         if on == self.presenting:
             return
         self.presenting = on
         if on:
             self._dock_layout.remember()
-        self._dock_layout.put_away("presenting", ("setup", "regret", "lesson") * on)
-        for bar in system.bars(window):
+        self._dock_layout.put_away("presenting", _ALL_DOCKS if on else ())
+        for bar in system.bars(self._window):
             bar.setVisible(not on)
         self._transport.set_bare(on)
         self.changed.emit()
         if on:
             self._project()
         else:
-            self._show_speaker_view(None)
+            self._hide_speaker_view()
             self.full_screen.bring_back()
 
     def set_theme(self, theme: Theme) -> None:
@@ -119,11 +137,13 @@ class Presenter(QObject):
             self.speaker.set_theme(theme)
 
     def close(self) -> None:
+        """Destroy the speaker view, which has no parent to do so."""
         if self.speaker:
-            self._show_speaker_view(None)
+            self._hide_speaker_view()
             self.speaker.deleteLater()
 
     def cover(self) -> None:
+        """Blank the screen."""
         self.blank.setGeometry(self._window.rect())
         self.blank.show()
         self.blank.raise_()
@@ -132,6 +152,7 @@ class Presenter(QObject):
             self.speaker.outdate()
 
     def uncover(self) -> None:
+        """End the blanking."""
         self.blank.hide()
         leave_field(self._window)
         if self.speaker:
@@ -143,83 +164,104 @@ class Presenter(QObject):
         return False
 
     def _project(self) -> None:
-        self._projector = self._screen()
-        self._show_speaker_view(None)
+        self._projector = self._choose_projector()
+        self._hide_speaker_view()  # It is placed anew when the window has arrived.
         self.full_screen.send_out(self._projector)
 
-    def _screen(self) -> QScreen:
-        """The display to present on: the chosen one if it is there; else the likely projector.
+    def _choose_projector(self) -> QScreen:
+        """The display to present on: the one chosen in the menu, if it is there.
 
-        That is the window's own, unless it is the primary and the speaker view can have it.
+        Otherwise it is the window's own. But if that is the primary display and the speaker view
+        is wanted, the speaker view keeps it, and another display is taken for the projector.
         """
-        own = self.full_screen.home_screen
-        if chosen := _displays().get(self._preferences.get("display", "")):
+        chosen = _displays().get(self._preferences.get("display", ""))
+        if chosen:
             return chosen
-        if self._commands["speaker"].isChecked() and own is QGuiApplication.primaryScreen():
-            return next((each for each in QGuiApplication.screens() if _is_apart(each, own)), own)
-        return own
+        home = self.full_screen.home_screen
+        if self._commands["speaker"].isChecked() and home is QGuiApplication.primaryScreen():
+            for screen in QGuiApplication.screens():
+                if _is_apart(screen, home):
+                    return screen
+        return home
 
-    def _laptop(self, projector: QScreen, own: QScreen) -> QScreen | None:
-        """The display for the speaker view, if it is wanted and there is a second one."""
-        screens = (own, QGuiApplication.primaryScreen(), *QGuiApplication.screens())
-        others = (screen for screen in screens if _is_apart(screen, projector))
-        return next(others, None) if self._commands["speaker"].isChecked() else None
+    def _laptop(self, projector: QScreen, home: QScreen) -> QScreen | None:
+        """The display for the speaker view, if that is wanted and there is a second display."""
+        if not self._commands["speaker"].isChecked():
+            return None
+        for screen in (home, QGuiApplication.primaryScreen(), *QGuiApplication.screens()):
+            if _is_apart(screen, projector):
+                return screen
+        return None
 
     def _want_speaker_view(self, on: bool) -> None:
         self._preferences.set("speaker view", "on" if on else "off")
         self._place_speaker_view()
 
     def _place_speaker_view(self) -> None:
-        if self.presenting and self._projector:
-            self._show_speaker_view(self._laptop(self._projector, self.full_screen.home_screen))
+        if not self.presenting or self._projector is None:
+            return
+        laptop = self._laptop(self._projector, self.full_screen.home_screen)
+        if laptop:
+            self._show_speaker_view(laptop)
+        else:
+            self._hide_speaker_view()
 
-    def _show_speaker_view(self, screen: QScreen | None) -> None:
-        if screen:
-            if self.speaker is None:
-                self.speaker = self._make_speaker_view()
-                self.speaker.dismissed.connect(partial(self._show_speaker_view, None))
-            self.speaker.open_on(screen, self.theme)
-        elif self.speaker and self.speaker.isVisible():
+    def _show_speaker_view(self, screen: QScreen) -> None:
+        if self.speaker is None:
+            self.speaker = self._make_speaker_view()
+            self.speaker.dismissed.connect(self._hide_speaker_view)
+        self.speaker.open_on(screen, self.theme)
+        self.speaker_shown.emit(True)
+
+    def _hide_speaker_view(self) -> None:
+        if self.speaker and self.speaker.isVisible():
             self.speaker.hide()
             self._window.activateWindow()
-        self.speaker_shown.emit(screen is not None)
+        self.speaker_shown.emit(False)
 
     def _on_unplugged(self, screen: QScreen) -> None:
-        """The windows of a display that goes are moved, so the notes might face the class."""
+        """Hide the speaker view if the system might now move its notes in front of the class."""
         if screen is self._projector:
             self._projector = None
-        if self.presenting and (not self._projector or len(QGuiApplication.screens()) < 2):
-            self._show_speaker_view(None)
+        if self.presenting and (self._projector is None or len(QGuiApplication.screens()) < 2):
+            self._hide_speaker_view()
 
     def _list_screens(self) -> None:
-        self._screens.clear()
+        self._screens_menu.clear()
         for number, (name, screen) in enumerate(_displays().items(), 1):
             size = f"{screen.size().width()} × {screen.size().height()}"
-            action = self._screens.addAction(f"&{number}  {literal(name)}  ({size})")
+            action = self._screens_menu.addAction(f"&{number}  {literal(name)}  ({size})")
             action.setCheckable(True)
-            action.setChecked(screen is self._screen())
+            action.setChecked(screen is self._choose_projector())
             action.triggered.connect(partial(self._present_on, name))
 
-    def _present_on(self, name: str, checked: bool = True) -> None:
-        self._preferences.set("display", name)
-        if self.presenting:  # macOS's menus are within reach even then
+    def _present_on(self, display_name: str, checked: bool = True) -> None:
+        self._preferences.set("display", display_name)
+        if self.presenting:  # On macOS, the menus are within reach even while presenting.
             self._project()
         self.present(True)
 
     def _resize_type(self, step: int) -> None:
-        self._zoom = _ZOOMS[min(max(_ZOOMS.index(self._zoom) + step, 0), len(_ZOOMS) - 1)]
-        self._preferences.set("text size", f"{self._zoom}")
+        """Take the next larger zoom if `step` is 1, or the next smaller if it is -1."""
+        place = _ZOOMS.index(self._zoom) + step
+        if 0 <= place < len(_ZOOMS):
+            self._zoom = _ZOOMS[place]
+        self._preferences.set("text size", str(self._zoom))
         self.changed.emit()
         self.said.emit(f"Text size when presenting: {self._zoom:.0%}")
 
 
 def _displays() -> dict[str, QScreen]:
-    """The displays from left to right, by name. Two of one model share theirs, so get numbers."""
+    """The displays by name, from left to right. A name that is taken gets a number after it."""
     displays: dict[str, QScreen] = {}
-    for screen in sorted(QGuiApplication.screens(), key=lambda each: each.geometry().left()):
-        own = screen.name() or "Display"
-        names = (f"{own} ({number})" if number > 1 else own for number in count(1))
-        displays[next(name for name in names if name not in displays)] = screen
+    for screen in sorted(QGuiApplication.screens(), key=lambda screen: screen.geometry().left()):
+        given_name = screen.name() or "Display"
+        name = given_name
+        number = 1
+        while name in displays:
+            number += 1
+            name = f"{given_name} ({number})"
+        displays[name] = screen
     return displays
 
 

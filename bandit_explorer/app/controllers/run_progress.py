@@ -9,11 +9,22 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import Toast
 
-_PROGRESS_MS = 250  # a run that is quicker than this needs no word
+_PROGRESS_MS = 250  # Nothing is said of a run that is quicker than this.
+_TOAST_MS = round(1.3 * _PROGRESS_MS)  # Each toast lasts until the next replaces it.
 _COMPUTING = "Computing the run…"
 
 
 class RunProgress(QObject):
+    """Fades the plots and shows the progress while a slow run is computed.
+
+    Args:
+        window: The parent of the message about a lack of memory.
+        session: The session that computes the run.
+        plots: What fades the plots.
+        classes: What knows of a user's class that the run is waiting for.
+        toast: Where the progress is shown.
+    """
+
     def __init__(
         self,
         window: QWidget,
@@ -23,8 +34,11 @@ class RunProgress(QObject):
         toast: Toast,
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._plots = window, session, plots
-        self._classes, self._toast = classes, toast
+        self._window = window
+        self._session = session
+        self._plots = plots
+        self._classes = classes
+        self._toast = toast
         self._timer = QTimer(self, interval=_PROGRESS_MS)
         self._timer.timeout.connect(self._show)
         session.busy_changed.connect(self._on_busy)
@@ -33,7 +47,9 @@ class RunProgress(QObject):
 
     def stop_class(self) -> bool:
         """Stop a user's class that keeps the run waiting, and say whether there is one."""
-        return self._plots.run_is_late and self._classes.stop()
+        if not self._plots.run_is_late:
+            return False
+        return self._classes.stop()
 
     def _on_busy(self, busy: bool) -> None:
         if busy:
@@ -46,8 +62,10 @@ class RunProgress(QObject):
 
     def _show(self) -> None:
         self._plots.fade(True)
-        news = self._classes.waiting or f"{self._session.run_worker.progress:.0%}"
-        self._toast.say(f"{_COMPUTING} {news}", round(1.3 * _PROGRESS_MS))
+        news = self._classes.waiting
+        if not news:
+            news = f"{self._session.run_worker.progress:.0%}"
+        self._toast.say(f"{_COMPUTING} {news}", _TOAST_MS)
 
     def _on_failed(self, error: Exception) -> None:
         if not isinstance(error, MemoryError):

@@ -7,22 +7,34 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
+from bandit_explorer.app.controllers.cycling import next_in_cycle
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.experiments.request import USUAL_RUNS
 from bandit_explorer.experiments.summary import quantile_run
-from bandit_explorer.presentation.charts.contract import HIDDEN, Target
+from bandit_explorer.presentation.charts.contract import HIDDEN
+from bandit_explorer.presentation.charts.marks import Target
 from bandit_explorer.presentation.charts.registry import CHARTS, PROOFS, charts_needing, subject_of
+from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.state import TICKS
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.arms_view import ArmsView
 from bandit_explorer.widgets.chart_view import ChartView
 
-_TOGGLED = ("sweep", "history", *PROOFS)
+# Each of these charts has a command of the same key, which turns it on and off.
+_TOGGLED_CHARTS = ("sweep", "history", *PROOFS)
 
 
 class ViewCommands(QObject):
-    said = Signal(str)
+    """Carries out these commands, and keeps their ticks in step with the session.
+
+    Args:
+        session: The session whose view they change.
+        commands: The window's actions by key.
+        plots: The selected policy's arms, the arms of the policy beside it, and the chart.
+    """
+
+    said = Signal(str)  # It gives a remark for the toast.
 
     def __init__(
         self,
@@ -31,118 +43,139 @@ class ViewCommands(QObject):
         plots: tuple[ArmsView, ArmsView, ChartView],
     ) -> None:
         super().__init__(session)
-        self._session, self._commands = session, commands
-        self._arms, self._chart = plots[:2], plots[2]
+        self._session = session
+        self._commands = commands
+        *self._arms_views, self._chart = plots
         self._chart.opened.connect(self.open_target)
-        self._many_runs = USUAL_RUNS  # the last number above one
-        session.edited.connect(self._show_state)
-        self._show_state()
+        self._many_runs = USUAL_RUNS  # This is the last number of runs that was above one.
+        session.edited.connect(self._follow_session)
+        self._follow_session()
 
     def handlers(self) -> dict[str, Callable[..., object]]:
+        """What each of this controller's commands does, by the command's key."""
         session = self._session
-
-        def toggle(chart: str, on: bool) -> None:
-            session.show_chart(chart if on else "regret")
-
-        def tick(name: str, on: bool) -> None:
-            session.set_view(**{name: on})
-
-        return {
+        handlers: dict[str, Callable[..., object]] = {
             "many": lambda on: self._toggle_many_runs(),
-            **{key: partial(tick, name) for key, name in TICKS.items()},
             "next-chart": self._next_chart,
             "clear-ghost": lambda: session.set_view(ghost=None, pinned=False),
-            "worst": partial(self._open, "worst"),
-            "median": partial(self._open, "median"),
+            "worst": partial(self._open_run_at_quantile, 1, "worst"),
+            "median": partial(self._open_run_at_quantile, 0.5, "median"),
             "first-run": partial(session.open_run, 1),
-            **{chart: partial(toggle, chart) for chart in _TOGGLED},
-            "read-on": partial(self._read, 1),
-            "read-back": partial(self._read, -1),
+            "read-on": partial(self._read_chart, 1),
+            "read-back": partial(self._read_chart, -1),
             "open-read": self._open_what_is_read,
             "next-arm": self._next_arm,
             "more-epsilon": partial(self._step_epsilon, 1),
             "less-epsilon": partial(self._step_epsilon, -1),
-            "policy": lambda: session.select(
-                (session.view.policy + 1) % len(session.scenario.policies)
-            ),
-            "beside": self._pair,
+            "policy": lambda: session.select(self._policy_after(session.view.policy)),
+            "beside": self._set_side_by_side,
             "next-beside": self._next_beside,
             "enlarge": lambda on: session.set_view(enlarged=on, arms_alone=False),
             "arms-alone": lambda on: session.set_view(arms_alone=on, enlarged=False),
-            **{f"notation-{key}": partial(self._set_notation, key) for key in NOTATIONS},
             "next-notation": self._next_notation,
         }
+        for key, option in TICKS.items():
+            handlers[key] = partial(self._set_option, option)
+        for chart in _TOGGLED_CHARTS:
+            handlers[chart] = partial(self._toggle_chart, chart)
+        for notation in NOTATIONS:
+            handlers[f"notation-{notation}"] = partial(self._set_notation, notation)
+        return handlers
 
     def open_target(self, target: Target) -> None:
-        """Bring what was clicked on in a chart to the arms view."""
-        (policy, runs, scenario, epsilon), session = target, self._session
-        if epsilon is not None:
-            session.set_view(epsilon=epsilon)
-        elif scenario:
-            sweep, title = session.scenario.sweep or scenario.sweep, session.scenario.title
-            scenario = replace(scenario, sweep=sweep, title=title)
-            session.edit("open the sweep's point", scenario, select=policy)
+        """Show what was clicked on in a chart: an ε, a point of a sweep, or one of many runs."""
+        session = self._session
+        if target.epsilon is not None:
+            session.set_view(epsilon=target.epsilon)
+        elif target.scenario:
+            scenario = replace(target.scenario, title=session.scenario.title)
+            if session.scenario.sweep:
+                scenario = replace(scenario, sweep=session.scenario.sweep)
+            session.edit("open the sweep's point", scenario, select=target.policy)
             session.show_chart("mean-regret")
         else:
-            after = runs.index(session.view.run) + 1 if session.view.run in runs else 0
-            session.open_run(runs[after % len(runs)])
+            session.open_run(next_in_cycle(target.runs, session.view.run))
             session.set_view(enlarged=False)
-        session.select(min(policy, len(session.scenario.policies) - 1))
+        # An outdated chart may show a policy that has since been removed.
+        session.select(min(target.policy, len(session.scenario.policies) - 1))
 
-    def _show_state(self) -> None:
-        session, view, runs = self._session, self._session.view, self._session.scenario.runs
-        self._many_runs = runs if runs > 1 else self._many_runs
-        for key, on in {
-            "many": runs > 1,
-            **{key: getattr(session.scene.view, name) for key, name in TICKS.items()},
-            **{chart: view.chart == chart for chart in _TOGGLED},
-            "sweep": session.chart.needs == "sweep",
-            **{f"notation-{key}": view.notation == key for key in NOTATIONS},
-            "beside": view.beside is not None,
-            "enlarge": view.enlarged,
-            "arms-alone": view.arms_alone,
-        }.items():
-            self._commands[key].setChecked(on)
+    def _follow_session(self) -> None:
+        if self._session.scenario.runs > 1:
+            self._many_runs = self._session.scenario.runs
+        self._tick_commands()
+        self._enable_commands()
+
+    def _tick_commands(self) -> None:
+        session = self._session
+        view = session.view
+        ticks = {key: getattr(session.scene.view, option) for key, option in TICKS.items()}
+        for chart in _TOGGLED_CHARTS:
+            ticks[chart] = view.chart == chart
+        for notation in NOTATIONS:
+            ticks[f"notation-{notation}"] = view.notation == notation
+        ticks["sweep"] = session.chart.needs is ChartData.SWEEP  # Any chart of a sweep counts.
+        ticks["many"] = session.scenario.runs > 1
+        ticks["beside"] = view.beside is not None
+        ticks["enlarge"] = view.enlarged
+        ticks["arms-alone"] = view.arms_alone
+        for key, is_ticked in ticks.items():
+            self._commands[key].setChecked(is_ticked)
+
+    def _enable_commands(self) -> None:
+        view = self._session.view
+        chart = self._session.chart
         self._commands["clear-ghost"].setEnabled(view.ghost is not None)
-        self._commands["first-run"].setEnabled(session.view.run > 1)
+        self._commands["first-run"].setEnabled(view.run > 1)
         for key in ("read-on", "read-back", "open-read"):
-            self._commands[key].setEnabled(session.chart.needs != "run")
+            self._commands[key].setEnabled(chart.needs_experiment())
         for key in ("more-epsilon", "less-epsilon"):
-            self._commands[key].setEnabled("epsilon" in session.chart.takes)
+            self._commands[key].setEnabled(ChartInput.EPSILON in chart.takes)
+
+    def _set_option(self, option: str, on: bool) -> None:
+        self._session.set_view(**{option: on})
+
+    def _toggle_chart(self, chart: str, on: bool) -> None:
+        self._session.show_chart(chart if on else "regret")
 
     def _toggle_many_runs(self) -> None:
-        session, scenario = self._session, self._session.scenario
-        session.edit(
-            "number of runs", replace(scenario, runs=1 if scenario.runs > 1 else self._many_runs)
-        )
+        session = self._session
+        runs = 1 if session.scenario.runs > 1 else self._many_runs
+        session.edit("number of runs", replace(session.scenario, runs=runs))
+        # A chart with no counterpart, such as a sweep, would not show the change.
         session.show_chart(session.view.chart if session.chart.counterpart else "regret")
 
     def _next_chart(self) -> None:
+        """Go to the next of the charts that exist both for one run and for many."""
         session = self._session
-        needs = "comparison" if session.scenario.runs > 1 else "run"
-        charts = [key for key in charts_needing(needs) if CHARTS[key].counterpart]
-        after = charts.index(session.view.chart) + 1 if session.view.chart in charts else 0
-        session.show_chart(charts[after % len(charts)])
+        data = ChartData.for_runs(session.scenario.runs)
+        charts = [key for key in charts_needing(data) if CHARTS[key].counterpart]
+        session.show_chart(next_in_cycle(charts, session.view.chart))
 
-    def _open(self, which: str) -> None:
-        session, snapshot = self._session, self._session.snapshot
-        found = snapshot.comparison if snapshot and not session.experiment_worker.stale else None
+    def _open_run_at_quantile(self, quantile: float, adjective: str) -> None:
+        """Open the run at a quantile of the selected policy's final regrets, or say why not."""
+        session = self._session
+        policy = session.view.policy
         if session.view.means_hidden:
             self.said.emit(HIDDEN)
-        elif found and (own := found.summaries.get(session.view.policy)):
+            return
+        summary = None
+        snapshot = session.snapshot
+        if snapshot and snapshot.comparison and not session.experiment_worker.stale:
+            summary = snapshot.comparison.summaries.get(policy)
+        if summary:
             is_realised = session.view.realised and session.chart.realised_name
-            finals = own.final_realised_regret if is_realised else own.final_regret
-            self.open_target(
-                Target(session.view.policy, (quantile_run(finals, 1 if which == "worst" else 0.5),))
-            )
-            name = session.scenario.policy_labels[session.view.policy]
-            self.said.emit(f"Run {session.view.run:,}, the {which} of {own.runs:,} for {name}")
-        elif session.chart.needs == "comparison":
+            regrets = summary.final_realised_regret if is_realised else summary.final_regret
+            self.open_target(Target(policy, runs=(quantile_run(regrets, quantile),)))
+            name = session.scenario.policy_labels[policy]
+            run = session.view.run
+            self.said.emit(f"Run {run:,}, the {adjective} of {summary.runs:,} for {name}")
+        elif session.chart.needs is ChartData.COMPARISON:
             self.said.emit("No results have come in yet")
         else:
             self.said.emit("Turn on many runs first (M)")
 
-    def _read(self, step: int) -> None:
+    def _read_chart(self, step: int) -> None:
+        """Move the chart's readout on or back by one stop, and tell a screen reader."""
         announce(self._chart, self._chart.read_next(step))
 
     def _open_what_is_read(self) -> None:
@@ -150,42 +183,51 @@ class ViewCommands(QObject):
             self.said.emit("First go to a bar of the histogram or a point of a sweep, with J")
 
     def _next_arm(self) -> None:
-        if "arm" not in self._session.chart.takes:
-            for plot in self._arms:
-                plot.explain_next()
-            return
-        subject = subject_of(self._session.scenario, self._session.view)
-        following = subject.arms[(subject.arms.index(subject.arm) + 1) % len(subject.arms)]
-        self._session.set_view(arm=following, epsilon=None)
+        """Turn a proof to the next arm. With any other chart, explain the next arm's index."""
+        session = self._session
+        if ChartInput.ARM in session.chart.takes:
+            subject = subject_of(session.scenario, session.view)
+            session.set_view(arm=next_in_cycle(subject.arms, subject.arm), epsilon=None)
+        else:
+            for arms_view in self._arms_views:
+                arms_view.explain_next()
 
     def _step_epsilon(self, step: int) -> None:
         subject = subject_of(self._session.scenario, self._session.view)
         self._session.set_view(epsilon=subject.epsilon_at(subject.epsilon_step + step))
 
-    def _pair(self, on: bool) -> None:
-        session, count = self._session, len(self._session.scenario.policies)
-        if on and count < 2:
-            self.said.emit("Add a second policy first")
-        beside = (session.view.policy + 1) % count if on and count > 1 else None
-        if beside is not None and session.chart.alone:
-            session.show_chart("regret")
-        if beside is not None:
+    def _policy_after(self, position: int) -> int:
+        return (position + 1) % len(self._session.scenario.policies)
+
+    def _set_side_by_side(self, on: bool) -> None:
+        """Show the next policy's arms beside the selected policy's, or cease to."""
+        session = self._session
+        if on and len(session.scenario.policies) > 1:
+            beside = self._policy_after(session.view.policy)
+            if session.chart.replaces_arms:
+                session.show_chart("regret")
             session.end_quiz()
-        is_enlarged = session.view.enlarged and beside is None
-        session.set_view(beside=beside, enlarged=is_enlarged, same_history=False)
+            session.set_view(beside=beside, enlarged=False, same_history=False)
+            return
+        if on:
+            self.said.emit("Add a second policy first")
+        session.set_view(beside=None, same_history=False)
 
     def _next_beside(self) -> None:
-        session, count = self._session, len(self._session.scenario.policies)
-        if session.view.beside is None or count < 2:
-            self._pair(True)
+        """Put the next policy beside the selected one, skipping the selected one itself."""
+        session = self._session
+        if session.view.beside is None or len(session.scenario.policies) < 2:
+            self._set_side_by_side(True)
             return
-        following = ((session.view.beside + step) % count for step in (1, 2))
-        session.set_view(beside=next(k for k in following if k != session.view.policy))
+        beside = self._policy_after(session.view.beside)
+        if beside == session.view.policy:
+            beside = self._policy_after(beside)
+        session.set_view(beside=beside)
 
     def _set_notation(self, notation: str, on: bool = True) -> None:
+        """Take a notation. `on` is ignored, since a second click on its tick must not clear it."""
         self._session.set_view(notation=notation)
 
     def _next_notation(self) -> None:
-        keys = list(NOTATIONS)
-        self._set_notation(keys[(keys.index(self._session.view.notation) + 1) % len(keys)])
+        self._set_notation(next_in_cycle(list(NOTATIONS), self._session.view.notation))
         self.said.emit(NOTATIONS[self._session.view.notation])

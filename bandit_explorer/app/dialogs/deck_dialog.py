@@ -8,6 +8,8 @@ from bandit_explorer.widgets.controls import checkbox
 
 
 class DeckDialog(QDialog):
+    """Asks whether to print a sheet for every beat of `lesson`, and whether with its notes."""
+
     def __init__(self, parent: QWidget, lesson: Lesson) -> None:
         super().__init__(parent)
         self.setWindowTitle("Print the lesson")

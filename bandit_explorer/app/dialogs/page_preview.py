@@ -13,6 +13,7 @@ from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.game import deal_game
 from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.card import placement
 from bandit_explorer.render.export.figure import FigureContent, draw_slide
 from bandit_explorer.render.painter import TextMetrics
@@ -20,42 +21,52 @@ from bandit_explorer.render.slide import card_for, lecture_type
 from bandit_explorer.render.theme import PROJECTOR
 from bandit_explorer.widgets.guard import guarded
 
-_SCREEN = QSize(1280, 694)  # a projector's, less the timeline
+_SCREEN = QSize(1280, 694)  # This is a projector's size, less the timeline.
+_MOST_EMS_ABOVE_PLOTS = 5
 _SHRUNK = "The words are set smaller than on other pages, to fit."
-_DEEP = "The words squeeze the two plots. With one plot (E, or Shift+E) they go at its side."
+_SQUEEZING = "The words squeeze the two plots. With one plot (E, or Shift+E) they go at its side."
 
 
 @guarded
 class PagePreview(QWidget):
-    """The preview of a page after some beats. It has a session of its own, so it never waits."""
+    """The preview of a page after some beats. It computes its run in a session of its own.
 
-    drawn = Signal()
+    Args:
+        main_session: The window's session, whose results and permissions to run code are shared.
+        width: The width of the preview, in pixels.
+    """
 
-    def __init__(self, lecturers: Session, width: int) -> None:
+    drawn = Signal()  # The picture and `crowding` have been made anew.
+
+    def __init__(self, main_session: Session, width: int) -> None:
         super().__init__()
         self.setAccessibleName("Preview")
         self.setFixedSize(width, width * _SCREEN.height() // _SCREEN.width())
-        self.picture, self.crowding = QImage(), ""
-        self._known = lecturers.experiment_worker.known
-        self.session = Session(example(), self, lecturers.code)
+        self.picture = QImage()
+        self.crowding = ""  # This is a warning if the page has too many words.
+        self._known_results = main_session.experiment_worker.known
+        self.session = Session(example(), self, main_session.code)
         self.session.shown.connect(self._draw)
         self._at: Bookmark | None = None
         self._scene: Scene | None = None
 
     def display(self, at: Bookmark) -> None:
+        """Show the page and the beat that a bookmark points to, once its run is computed."""
         scene = at.lesson.pages[at.place].scene(at.beats).viewed(notation=at.lesson.notation)
-        self._at, is_new, self._scene = at, scene != self._scene, scene
-        if not is_new:
+        self._at = at
+        if scene == self._scene:  # Only the words have changed.
             self._draw()
             return
+        self._scene = scene
         if scene.view.game:
             scene = replace(scene, view=scene.view.playing(deal_game(scene.scenario, 1)))
-        self.session.experiment_worker.ready |= self._known
+        self.session.experiment_worker.ready |= self._known_results
         self.session.turn(Checkpoint(scene))
         self.session.set_view(notation=at.lesson.notation)
 
     def _draw(self) -> None:
-        if self._at is None or (snapshot := self.session.snapshot) is None:
+        snapshot = self.session.snapshot
+        if self._at is None or snapshot is None:
             return
         words = Words.of(*self._at, snapshot)
         self.picture = QImage(_SCREEN, QImage.Format.Format_RGB32)
@@ -63,12 +74,7 @@ class PagePreview(QWidget):
         with QPainter(self.picture) as qpainter:
             figure = FigureContent(snapshot, snapshot.view.layout, words=words)
             draw_slide(qpainter, figure, _SCREEN, FigureSpec(theme=PROJECTOR.name))
-        metrics = TextMetrics(PROJECTOR, lecture_type(_SCREEN))
-        card = card_for(words, snapshot.view, _SCREEN, metrics)
-        is_deep = (
-            placement(words.page, snapshot.view) == "above" and card.size.height() > 5 * metrics.em
-        )
-        self.crowding = _SHRUNK if card.shrinkage < 1 else _DEEP * is_deep
+        self.crowding = _crowding(words, snapshot.view)
         self.update()
         self.drawn.emit()
 
@@ -79,3 +85,15 @@ class PagePreview(QWidget):
                 smooth = Qt.TransformationMode.SmoothTransformation
                 qpainter.drawImage(self.rect(), self.picture.scaled(size, mode=smooth))
             qpainter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+
+def _crowding(words: Words, view: ViewState) -> str:
+    """A warning if a page's words take too much of the screen. It is empty if they fit."""
+    metrics = TextMetrics(PROJECTOR, lecture_type(_SCREEN))
+    card = card_for(words, view, _SCREEN, metrics)
+    if card.shrinkage < 1:
+        return _SHRUNK
+    is_above_plots = placement(words.page, view) == "above"
+    if is_above_plots and card.size.height() > _MOST_EMS_ABOVE_PLOTS * metrics.em:
+        return _SQUEEZING
+    return ""

@@ -1,5 +1,6 @@
 """Taking what is on screen out of the app, as a file or through the clipboard."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,8 +26,9 @@ from bandit_explorer.presentation.figure_spec import (
     format_of,
     views_of,
 )
-from bandit_explorer.presentation.view.ranges import of_arms_only
+from bandit_explorer.presentation.view.ranges import Span, of_arms_only
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.painter import Parts
@@ -34,7 +36,17 @@ from bandit_explorer.widgets import messages
 
 
 class ExportCommands(QObject):
-    said = Signal(str)
+    """Copies and saves figures and tables, and remembers the settings that were last used.
+
+    Args:
+        window: The parent of the dialogs.
+        session: The session whose snapshot is exported.
+        documents: What knows the open file, after which an export is named.
+        plot_layout: What knows the zoom and the detail on screen, which a figure keeps.
+        preferences: Where the settings and the last path are remembered.
+    """
+
+    said = Signal(str)  # It gives a remark for the toast.
 
     def __init__(
         self,
@@ -45,63 +57,74 @@ class ExportCommands(QObject):
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._documents = window, session, documents
-        self._plot_layout, self._preferences = plot_layout, preferences
-        # The title and the arms' names of the scenario that the lecturer last let into a figure.
-        self._given_away: tuple[str, tuple[str, ...]] | None = None
+        self._window = window
+        self._session = session
+        self._documents = documents
+        self._plot_layout = plot_layout
+        self._preferences = preferences
+        # This is the `_identity` of the scenario that the lecturer last let into a file's metadata.
+        self._last_embedded: tuple[str, tuple[str, ...]] | None = None
 
     def copy(self, name: str) -> None:
+        """Copy a picture of this moment. `name` is "dashboard", "arms" or the key of a chart."""
         if settings := self._settings():
             self._to_clipboard(replace(settings, format="png", spacing="one"), name)
 
     def ask_and_export(self) -> None:
-        if (settings := self._settings()) is None:
+        """Open the export dialog."""
+        settings = self._settings()
+        if settings is None:
             return
         worker = self._session.experiment_worker
         dialog = ExportDialog(self._window, settings, self._figure, self._on_copy, self._on_save)
 
-        def follow() -> None:
+        def follow_experiment() -> None:
             dialog.follow(unfinished=worker.running or worker.stopped)
 
-        follow()
-        worker.changed.connect(follow)
+        follow_experiment()
+        worker.changed.connect(follow_experiment)
         dialog.exec()
-        worker.changed.disconnect(follow)
+        worker.changed.disconnect(follow_experiment)
         messages.dismiss(dialog)
 
     def export_again(self) -> None:
         """Export what is on screen now with the last settings, under the next free name."""
-        settings, last = self._settings(), self._last_path
-        if not (settings and last and last.parent.is_dir() and self._session.snapshot):
+        settings = self._settings()
+        snapshot = self._session.snapshot
+        last_path = self._last_path
+        if not (settings and snapshot and last_path and last_path.parent.is_dir()):
             self.ask_and_export()
             return
         try:
-            frames = len(settings.rounds(self._session.snapshot) or ())
-        except BanditError:  # the dialog says why
+            rounds = settings.rounds(snapshot)
+        except BanditError:  # The dialog says why.
             self.ask_and_export()
             return
-        path = numbered_files.next_free(
-            last.with_suffix(f".{settings.format}"), frames if writing.is_numbered(settings) else 0
-        )
-        self._write(self._window, settings, path)
+        numbered_count = len(rounds) if rounds and writing.is_numbered(settings) else 0
+        path = last_path.with_suffix(f".{settings.format}")
+        self._write(self._window, settings, numbered_files.next_free(path, numbered_count))
 
     @property
     def _last_path(self) -> Path | None:
-        return Path(name) if (name := self._preferences.get("last export", "")) else None
+        name = self._preferences.get("last export", "")
+        return Path(name) if name else None
 
     def _settings(self) -> ExportSettings | None:
-        """The last export settings, suited to what is on screen now."""
-        if (snapshot := self._session.snapshot) is None:
+        """The last export settings, suited to what is on screen now; None before the first run."""
+        snapshot = self._session.snapshot
+        if snapshot is None:
             return None
-        settings, view = ExportSettings.recall(self._preferences), snapshot.view
+        view = snapshot.view
+        settings = ExportSettings.recall(self._preferences)
         settings = replace(settings, detail="auto", scale="auto", bounds=None)
         if view.layout != "dashboard" or settings.view not in views_of(snapshot):
             settings = replace(settings, view=view.layout)
-        elif settings.view in CHARTS:  # a chart alone was last wanted: now, the one on show
+        elif settings.view in CHARTS:  # A chart alone was last wanted, so take the one on show.
             settings = replace(settings, view=view.chart)
         settings = replace(settings, metadata=settings.means and self._keeps_metadata(snapshot))
-        # Means that are hidden on screen are never let out because they were shown last time.
-        return replace(settings, means=settings.means and not view.means_hidden).suiting(snapshot)
+        if view.means_hidden:  # They are never let out just because they were shown last time.
+            settings = replace(settings, means=False)
+        return settings.suiting(snapshot)
 
     def _keeps_metadata(self, snapshot: Snapshot) -> bool:
         """Whether "Can be reopened" starts ticked, as it was left for this very scenario.
@@ -110,30 +133,44 @@ class ExportCommands(QObject):
         """
         if snapshot.hides_future or figure_metadata.why_impossible(snapshot):
             return False
-        return self._given_away == _identity(snapshot.scenario)
+        return self._last_embedded == _identity(snapshot.scenario)
 
     def _figure(self, settings: ExportSettings) -> FigureContent:
-        snapshot, (arms, _, chart) = self._session.snapshot, self._plot_layout.plots
-        assert snapshot is not None
+        """What is on screen, changed as the settings ask."""
+        on_screen = self._session.snapshot
+        assert on_screen is not None
+        snapshot = on_screen
         if self._session.experiment_worker.stale:  # The result is of the scenario before an edit.
             snapshot = replace(snapshot, result=PENDING)
-        name, ranges = settings.view, self._plot_layout.ranges
-        if name in CHARTS and name != snapshot.view.chart:
-            ranges = {}
-        if name not in CHARTS and not snapshot.game:
+        if settings.view not in CHARTS and not snapshot.game:
             snapshot = snapshot.viewed(means_hidden=not settings.means)
-        chosen = settings.viewing(snapshot)
-        if chosen.scales != snapshot.view.scales:
-            ranges = of_arms_only(ranges)
-        snapshot, frames = replace(snapshot, view=chosen), {}
-        if settings.spacing == "one" and snapshot.view == self._session.view and not snapshot.game:
-            frames = {"arms": arms.settled_frame, snapshot.view.chart: chart.settled_frame}
+        view = settings.viewing(snapshot)
+        snapshot = replace(snapshot, view=view)
+        frames = {}
+        if settings.spacing == "one" and view == self._session.view and not snapshot.game:
+            # The figure is of the very moment on screen, so it gets the screen's axes.
+            arms, _, chart = self._plot_layout.plots
+            frames = {"arms": arms.settled_frame, view.chart: chart.settled_frame}
         words = self._plot_layout.words if settings.words else None
         detail = self._plot_layout.detail if settings.detail == "auto" else settings.detail
-        if detail != Parts(medium="lecture" if words else "figure").detail(chosen):
+        usual_detail = Parts(medium="lecture" if words else "figure").detail(view)
+        if detail != usual_detail:
             snapshot = snapshot.viewed(detail=detail)
-        words = words and words._replace(is_printed=True)
-        return FigureContent(snapshot.viewed(ranges=ranges), name, frames, words)
+        if words:
+            words = words._replace(is_printed=True)
+        ranges = self._kept_ranges(settings, on_screen.view, view)
+        return FigureContent(snapshot.viewed(ranges=ranges), settings.view, frames, words)
+
+    def _kept_ranges(
+        self, settings: ExportSettings, on_screen: ViewState, exported: ViewState
+    ) -> Mapping[str, Span]:
+        """The part of the lecturer's zoom that still has a meaning in the exported figure."""
+        is_another_chart = settings.view in CHARTS and settings.view != on_screen.chart
+        if is_another_chart:
+            return {}
+        if exported.scales != on_screen.scales:
+            return of_arms_only(self._plot_layout.ranges)
+        return self._plot_layout.ranges
 
     def _on_copy(self, dialog: ExportDialog) -> bool:
         try:
@@ -147,50 +184,66 @@ class ExportCommands(QObject):
     def _to_clipboard(self, settings: ExportSettings, name: str) -> None:
         assert self._session.snapshot is not None
         settings = replace(settings, view=name).suiting(self._session.snapshot)
-        figure, clipboard = self._figure(settings), QApplication.clipboard()
+        figure = self._figure(settings)
+        clipboard = QApplication.clipboard()
         if settings.format in TABLES:
             rounds = settings.rounds(figure.snapshot)
             lines = figure_numbers.lines(figure.snapshot, settings.spec, rounds, settings.format)
             clipboard.setText("".join(lines))
+            self.said.emit("Copied the numbers")
         else:
             clipboard.setImage(encoding.image(figure, settings.spec))
-        self.said.emit("Copied the numbers" if settings.format in TABLES else "Copied the figure")
+            self.said.emit("Copied the figure")
 
     def _on_save(self, dialog: ExportDialog) -> bool:
-        settings, snapshot, source = dialog.settings, self._session.snapshot, self._documents.path
-        assert snapshot is not None
-        subject = f"round-{snapshot.cursor.round}" if settings.view not in CHARTS else settings.view
-        if settings.spacing != "one":
-            subject = f"rounds-{settings.first}-{settings.last}"
-        folder = self._last_path.parent if self._last_path else self._documents.folder
-        start = folder / f"{source.stem if source else 'bandit'}-{subject}.{settings.format}"
-        kind = f"{FORMATS[settings.format].split()[0]} files (*.{settings.format})"
-        if (path := messages.choose_file(dialog, "Export", start, kind, saving=True)) is None:
+        settings = dialog.settings
+        format_name = FORMATS[settings.format].split()[0]
+        file_filter = f"{format_name} files (*.{settings.format})"
+        start = self._proposed_path(settings)
+        path = messages.choose_file(dialog, "Export", start, file_filter, saving=True)
+        if path is None:
             return False
         try:
-            settings = replace(settings, format=format_of(path))  # a typed suffix wins
+            settings = replace(settings, format=format_of(path))  # A typed suffix decides.
         except BanditError as error:
             messages.complain(dialog, "Nothing was saved.", error)
             return False
         return self._write(dialog, settings, path)
+
+    def _proposed_path(self, settings: ExportSettings) -> Path:
+        """A path such as lecture-round-12.png, in the folder of the last export."""
+        assert self._session.snapshot is not None
+        if settings.spacing != "one":
+            subject = f"rounds-{settings.first}-{settings.last}"
+        elif settings.view in CHARTS:
+            subject = settings.view
+        else:
+            subject = f"round-{self._session.snapshot.cursor.round}"
+        folder = self._last_path.parent if self._last_path else self._documents.folder
+        stem = self._documents.path.stem if self._documents.path else "bandit"
+        return folder / f"{stem}-{subject}.{settings.format}"
 
     def _write(self, parent: QWidget, settings: ExportSettings, path: Path) -> bool:
         if not writing.write(parent, self._figure(settings), settings, path):
             return False
         self._remember(settings)
         self._preferences.set("last export", str(path.absolute()))
-        self.said.emit(f"Saved {path.name}" + ", numbered" * writing.is_numbered(settings))
+        if writing.is_numbered(settings):
+            self.said.emit(f"Saved {path.name}, numbered")
+        else:
+            self.said.emit(f"Saved {path.name}")
         return True
 
     def _remember(self, settings: ExportSettings) -> None:
         """Remember the settings, less what the screen imposed and the lecturer did not choose."""
-        view, earlier = self._session.view, ExportSettings.recall(self._preferences)
+        view = self._session.view
+        earlier = ExportSettings.recall(self._preferences)
         if view.means_hidden:
             settings = replace(settings, means=earlier.means)
         if view.layout != "dashboard":
             settings = replace(settings, view=earlier.view)
         if settings.format in REOPENABLE:
-            self._given_away = _identity(self._session.scenario) if settings.metadata else None
+            self._last_embedded = _identity(self._session.scenario) if settings.metadata else None
         replace(settings, metadata=False).remember(self._preferences)
 
 

@@ -36,6 +36,8 @@ _SPACINGS = {
     "step": "Every n-th round",
     "log": "Log spaced",
 }
+_SPARSE_SPACINGS = ("step", "log")
+_DETAIL = Choice("Detail", "How much surrounds the marks.", _ON_SCREEN | DETAILS)
 
 
 def _round(label: str) -> Number:
@@ -44,6 +46,8 @@ def _round(label: str) -> Number:
 
 @dataclass(frozen=True)
 class ExportSettings(FigureSpec):
+    """A figure's size and style, with its file format and the rounds that it shows."""
+
     format: str = Choice("Format", "SVG and PDF stay sharp at any size.", FORMATS).field("png")
     preset: str = Choice("Size", "Its size on paper.", _SIZES).field(CUSTOM)
     spacing: str = Choice("Rounds", "One figure, or one a round.", _SPACINGS).field("one")
@@ -52,9 +56,7 @@ class ExportSettings(FigureSpec):
     step: int = round_series.STEP.field(10)
     count: int = round_series.COUNT.field(40)
     # These three start as the screen has them.
-    detail: str = Choice("Detail", "How much surrounds the marks.", _ON_SCREEN | DETAILS).field(
-        "auto"
-    )
+    detail: str = _DETAIL.field("auto")
     scale: str = replace(SCALE, options={**SCALE.options, **_ON_SCREEN}).field("auto")
     bounds: Sequence[str] | None = BoundIds("Bounds", "").field(None)
     words: bool = Flag("The page's words", "Its title, caption and question.").field(True)
@@ -62,20 +64,34 @@ class ExportSettings(FigureSpec):
 
     @classmethod
     def recall(cls, preferences: Preferences) -> "ExportSettings":
+        """The settings that were last remembered, or else those for a slide."""
         try:
             return cls(**json.loads(preferences.get("export", "")))
-        except (ValueError, TypeError):  # none yet, or damaged
-            return cls(preset="slide").sized_as("slide", 1)
+        except (ValueError, TypeError):  # There are none yet, or they are damaged.
+            return cls(preset="slide").sized_as("slide", panes=1)
 
     def remember(self, preferences: Preferences) -> None:
         preferences.set("export", json.dumps(dataclasses.asdict(self)))
 
     def sized_as(self, preset: str, panes: int, dpi: int | None = None) -> "ExportSettings":
+        """These settings with a preset's size in pixels.
+
+        Args:
+            preset: A key of `PRESETS`.
+            panes: How many plots the figure has.
+            dpi: The resolution, or None for the preset's own.
+        """
         sized = self.sized(preset, panes, dpi)
         return replace(self, width=sized.width, height=sized.height, dpi=sized.dpi)
 
     def changed(self, key: str, value: Any, snapshot: Snapshot) -> "ExportSettings":
-        """These settings with one field changed by hand, and the others brought into line."""
+        """These settings with one field changed by hand, and the others brought into line.
+
+        Args:
+            key: The name of the field.
+            value: Its new value. A bad one raises `BanditError`.
+            snapshot: What is being exported.
+        """
         if key in ("first", "last"):
             snapshot.scenario.environment.check_round(value)
         new = replace(self, **{key: value})
@@ -83,11 +99,11 @@ class ExportSettings(FigureSpec):
             new = replace(new, preset=CUSTOM)
         if key == "preset" and value != CUSTOM:
             new = replace(new, dpi=PRESETS[value].dpi, text_size=PRESETS[value].text_size)
-        if key == "means" and self.means and not value:
+        if key == "means" and self.means and not value:  # The metadata would give the means away.
             new = replace(new, metadata=False)
         if key == "format" and value in ANIMATIONS and new.spacing == "one":
             new = replace(new, spacing="all")
-        if key == "spacing" and value in ("step", "log") and self.spacing not in ("step", "log"):
+        if key == "spacing" and value in _SPARSE_SPACINGS and self.spacing not in _SPARSE_SPACINGS:
             new = replace(new, last=snapshot.scenario.horizon)
         return new.suiting(snapshot)
 
@@ -95,51 +111,67 @@ class ExportSettings(FigureSpec):
         """These settings, fitted to a snapshot. A game or a still chart gives only its moment."""
         horizon = snapshot.scenario.horizon
         new = replace(self, first=min(self.first, horizon), last=min(self.last, horizon))
-        new = replace(new, spacing="one") if snapshot.game or new.is_still else new
+        if snapshot.game or new.is_still:
+            new = replace(new, spacing="one")
+        if new.preset == CUSTOM:
+            return new
         panes = pane_count(new.view, len(snapshot.pair) > 1)
-        return new if new.preset == CUSTOM else new.sized_as(new.preset, panes, new.dpi)
+        return new.sized_as(new.preset, panes, new.dpi)
 
     def chart_in(self, snapshot: Snapshot) -> type[Chart]:
-        return CHARTS[self.view if self.view in CHARTS else snapshot.view.chart]
+        """The kind of chart that these settings name, or else the kind that the snapshot shows."""
+        if self.view in CHARTS:
+            return CHARTS[self.view]
+        return CHARTS[snapshot.view.chart]
 
     def viewing(self, snapshot: Snapshot) -> ViewState:
         """The snapshot's view state, with the scale and the bounds that these settings choose."""
-        view, chart = snapshot.view, self.chart_in(snapshot)
+        view = snapshot.view
+        chart = self.chart_in(snapshot)
         if self.scale != "auto" and self.scale in chart.scales:
-            view = replace(with_scale(replace(view, chart=chart.key), self.scale), chart=view.chart)
-        return view if self.bounds is None else with_bounds(snapshot.scenario, view, self.bounds)
+            # The scale is set for the exported chart, which need not be the one on screen.
+            rescaled = with_scale(replace(view, chart=chart.key), self.scale)
+            view = replace(rescaled, chart=view.chart)
+        if self.bounds is not None:
+            view = with_bounds(snapshot.scenario, view, self.bounds)
+        return view
 
     @property
     def spec(self) -> FigureSpec:
+        """The figure's own settings, with those turned off that this format cannot take."""
         spec = FigureSpec(**{key: getattr(self, key) for key in FigureSpec.parameters()})
         transparent = spec.transparent and self.format not in ANIMATIONS
         exercise = spec.exercise and self.is_of_rounds
-        return replace(
-            spec, transparent=transparent, exercise=exercise, answers=exercise and spec.answers
-        )
+        answers = exercise and spec.answers
+        return replace(spec, transparent=transparent, exercise=exercise, answers=answers)
 
     @property
     def is_of_rounds(self) -> bool:
         """Whether the export is a table of the arms, round by round."""
+        if self.format not in TABLES:
+            return False
         has_rounds = self.spacing != "one"
-        return self.format in TABLES and is_of_rounds(
-            self.format, FigureSpec(view=self.view), has_rounds=has_rounds
-        )
+        return is_of_rounds(self.format, FigureSpec(view=self.view), has_rounds=has_rounds)
 
     def rounds(self, snapshot: Snapshot) -> Sequence[int] | None:
         """The rounds to export, or None for this moment.
 
         It raises `BanditError` if the format cannot take them.
         """
-        rounds = None
-        if self.spacing != "one":
-            step = self.step if self.spacing == "step" else 1
-            count = self.count * (self.spacing == "log")
-            rounds = round_series.spaced(self.first, self.last, step=step, log_count=count)
+        match self.spacing:
+            case "one":
+                rounds = None
+            case "step":
+                rounds = round_series.spaced(self.first, self.last, step=self.step)
+            case "log":
+                rounds = round_series.spaced(self.first, self.last, log_count=self.count)
+            case _:
+                rounds = round_series.spaced(self.first, self.last)
         frames = None if rounds is None else len(rounds)
         format_limits.check(self.format, self.spec, frames, len(snapshot.scenario.arms))
         return rounds
 
 
 def complaint(error: BanditError) -> str:
+    """The sentence for an error that `ExportSettings.rounds` has raised."""
     return error.about("The rounds")

@@ -24,13 +24,26 @@ from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import MUTED, Note
 from bandit_explorer.widgets.progress import run_with_progress
 
+_SNIPPET_COLUMNS = 80
+
 
 def is_numbered(settings: ExportSettings) -> bool:
+    """Whether the export writes a numbered file for each round."""
     return settings.format in ("png", "svg") and settings.spacing != "one"
 
 
 def write(parent: QWidget, figure: FigureContent, settings: ExportSettings, path: Path) -> bool:
-    """Write the export, and say whether that was done. If not, the lecturer knows why."""
+    """Write an export, with a dialog of progress if it is slow.
+
+    Args:
+        parent: The parent of any dialog.
+        figure: What is exported.
+        settings: Its format, size and rounds.
+        path: The file. Numbered files take their names from it.
+
+    Returns:
+        Whether it was written. If not, the lecturer has cancelled it or has been told why.
+    """
     try:
         rounds = settings.rounds(figure.snapshot)
     except BanditError as error:
@@ -38,9 +51,10 @@ def write(parent: QWidget, figure: FigureContent, settings: ExportSettings, path
         return False
     if rounds and is_numbered(settings) and not _may_overwrite(parent, path, rounds):
         return False
-    writing = partial(series.write, figure, settings.spec, rounds, path)
     if settings.format in TABLES:
         writing = partial(figure_numbers.write, figure.snapshot, settings.spec, rounds, path)
+    else:
+        writing = partial(series.write, figure, settings.spec, rounds, path)
     if not run_with_progress(parent, "Exporting…", writing):
         return False
     if rounds and settings.format == "pdf":
@@ -51,21 +65,27 @@ def write(parent: QWidget, figure: FigureContent, settings: ExportSettings, path
 
 
 def _may_overwrite(parent: QWidget, path: Path, rounds: Sequence[int]) -> bool:
-    taken = next((p for p in numbered_files.numbered(path, len(rounds)) if p.exists()), None)
-    yes, question = messages.Button.Yes, "Replace the numbered files that are there?"
-    return taken is None or yes == messages.ask(
-        parent, question, f"{taken.name} is one of them.", yes | messages.Button.Cancel
-    )
+    """Whether the numbered files may be written. It asks first if any of them exists."""
+    frame_paths = numbered_files.numbered(path, len(rounds))
+    existing = next((frame_path for frame_path in frame_paths if frame_path.exists()), None)
+    if existing is None:
+        return True
+    question = "Replace the numbered files that are there?"
+    buttons = messages.Button.Yes | messages.Button.Cancel
+    answer = messages.ask(parent, question, f"{existing.name} is one of them.", buttons)
+    return answer == messages.Button.Yes
 
 
 class SnippetDialog(QDialog):
+    """Shows `snippet`, the LaTeX that steps through a saved PDF, and offers to copy it."""
+
     def __init__(self, parent: QWidget, snippet: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("For Beamer")
         self.text = QPlainTextEdit(snippet, readOnly=True)
         self.text.setAccessibleName("The snippet")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.text.setMinimumWidth(80 * self.text.fontMetrics().averageCharWidth())
+        self.text.setMinimumWidth(_SNIPPET_COLUMNS * self.text.fontMetrics().averageCharWidth())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.copy_button = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(lambda: QApplication.clipboard().setText(snippet))

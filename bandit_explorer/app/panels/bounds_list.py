@@ -12,6 +12,7 @@ from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.notation import said
 from bandit_explorer.presentation.view.shown_bounds import kind_label, offered_bounds, ticked_bounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -77,7 +78,7 @@ class BoundListItem(QWidget):
         view = snapshot.view
         in_notation = partial(said, notation=view.notation)
         # In a sweep the value differs from point to point, so only the chart gives it.
-        has_value = evaluation.applies and CHARTS[view.chart].needs != "sweep"
+        has_value = evaluation.applies and CHARTS[view.chart].needs is not ChartData.SWEEP
         self.tick.setChecked(ticked)
         self.value.setText(in_notation(f"{brief(evaluation.at_horizon)} at T") if has_value else "")
         self.kind.say(in_notation(kind_label(evaluation)) + _crossings(snapshot, evaluation))
@@ -164,7 +165,7 @@ class BoundsList(QWidget):
             return
         view = snapshot.view
         # A chart of one run has the bounds for the means that this run sampled.
-        is_of_one_run = CHARTS[view.chart].needs == "run"
+        is_of_one_run = CHARTS[view.chart].needs is ChartData.RUN
         scenario = snapshot.run.sampled if is_of_one_run else snapshot.scenario
         evaluations = offered_bounds(scenario, view)
         ticked = ticked_bounds(evaluations, scenario, view)

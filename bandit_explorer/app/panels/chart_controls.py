@@ -12,6 +12,7 @@ from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.experiments.request import USUAL_RUNS, usual_runs
 from bandit_explorer.model.scenario import REGRET
 from bandit_explorer.presentation.charts.registry import CHARTS, GROUP_STARTS
+from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.simulation.run import RUN_NUMBER
 from bandit_explorer.widgets.controls import SEPARATOR, Dropdown, button_for
@@ -78,11 +79,11 @@ class ChartControls(QWidget):
             self.proof = ProofControls(session, self)
             self._column.addWidget(self.proof)
         self.setEnabled(not session.game)
-        self.buttons["follow"].setVisible(chart.unfolds)
-        is_of_many_runs = chart.needs == "comparison"
+        self.buttons["follow"].setVisible(chart.ends_at_cursor())
+        is_of_many_runs = chart.needs is ChartData.COMPARISON
         self.buttons["worst"].setVisible(is_of_many_runs)
         self.buttons["median"].setVisible(is_of_many_runs)
-        is_of_a_later_run = chart.needs == "run" and session.view.run > 1
+        is_of_a_later_run = chart.needs is ChartData.RUN and session.view.run > 1
         self.run.set_visible(is_of_many_runs or is_of_a_later_run)
         self.run.display(session.view.run)
 
@@ -90,7 +91,7 @@ class ChartControls(QWidget):
         chart = self._session.chart
         runs = self._session.scenario.runs
         counts = {*_OFFERED_RUNS, runs}
-        is_proof_of_many_runs = "runs" in chart.takes
+        is_proof_of_many_runs = ChartInput.RUNS in chart.takes
         if is_proof_of_many_runs:
             counts.remove(1)
             if runs == 1:
@@ -105,10 +106,9 @@ class ChartControls(QWidget):
     def _offer_charts(self) -> None:
         """Offer the charts that suit the scenario's number of runs."""
         session = self._session
-        suitable_data = "comparison" if session.scenario.runs > 1 else "run"
         items: list[tuple[str, object]] = []
         for key, chart in CHARTS.items():
-            if chart.counterpart and chart.needs != suitable_data:
+            if not chart.suits_runs(session.scenario.runs):
                 continue
             if chart in GROUP_STARTS:
                 items.append(SEPARATOR)
@@ -132,7 +132,7 @@ class ChartControls(QWidget):
         items = [(f"Regret {words}", key) for key, words in REGRET.options.items()]
         self.regret.offer(items, session.scenario.regret)
         means_change = not session.scenario.environment.is_stationary
-        shows_regret = session.chart.has_bounds or session.chart.needs == "sweep"
+        shows_regret = session.chart.has_bounds or session.chart.needs is ChartData.SWEEP
         self.regret.setVisible(means_change and shows_regret and not session.view.means_hidden)
 
     def _on_runs(self) -> None:

@@ -7,6 +7,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS
 from bandit_explorer.presentation.charts.registry import subject_of
+from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.widgets.controls import Dropdown
 
 
@@ -37,15 +38,15 @@ class ProofControls(QWidget):
 
     def _refresh(self) -> None:
         inputs = self._session.chart.takes
-        self.setVisible("arm" in inputs)
-        if "arm" not in inputs:
+        self.setVisible(ChartInput.ARM in inputs)
+        if ChartInput.ARM not in inputs:
             return
         scenario = self._session.scenario
         subject = subject_of(scenario, self._session.view)
         items = [(scenario.arm_labels[arm], arm) for arm in sorted(subject.arms)]
         self.arms.offer(items, subject.arm)
         for widget in (self.label, self.epsilon):
-            widget.setVisible("epsilon" in inputs)
+            widget.setVisible(ChartInput.EPSILON in inputs)
         self.label.setText(f"ε = {brief(subject.epsilon)}")
         self.label.setMinimumWidth(self.fontMetrics().horizontalAdvance("ε = 0.0000"))
         with QSignalBlocker(self.epsilon):

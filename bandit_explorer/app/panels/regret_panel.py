@@ -12,6 +12,7 @@ from bandit_explorer.app.panels.chart_controls import ChartControls
 from bandit_explorer.app.panels.experiment_bar import ExperimentBar
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.widgets.chart_view import ChartView
 from bandit_explorer.widgets.controls import Scroller
@@ -84,7 +85,7 @@ class RegretPanel(QSplitter):
     def display(self, snapshot: Snapshot, *, fresh: bool) -> None:
         """Show a snapshot's chart and bounds. With `fresh`, the chart drops its old zoom."""
         chart_class = CHARTS[snapshot.view.chart]
-        if chart_class.needs == "sweep" and self.sweep is None:
+        if chart_class.needs is ChartData.SWEEP and self.sweep is None:
             from bandit_explorer.app.panels.sweep_editor import SweepEditor
 
             self.sweep = SweepEditor(self._session, self._lower_column.parentWidget())

@@ -13,6 +13,7 @@ from bandit_explorer.base.parameters import Choice, Number, Parameter
 from bandit_explorer.experiments import sweep_parameters
 from bandit_explorer.model import paths
 from bandit_explorer.model.sweep import OWN, Sweep
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.widgets.controls import MUTED, Note, checkbox, heading
 from bandit_explorer.widgets.fields import ChoiceField
 from bandit_explorer.widgets.form import Form
@@ -72,7 +73,7 @@ class SweepEditor(QWidget):
 
     def _refresh(self) -> None:
         session = self._session
-        self.setVisible(session.chart.needs == "sweep" and not session.view.means_hidden)
+        self.setVisible(session.chart.needs is ChartData.SWEEP and not session.view.means_hidden)
         if self.isHidden():
             return
         sweep = self._sweep

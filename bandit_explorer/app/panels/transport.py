@@ -12,6 +12,7 @@ from bandit_explorer.base.cursor import Cursor, Phase, end
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.widgets.controls import button_for, icon
@@ -154,7 +155,7 @@ class Transport(QWidget):
         if not view.enlarged:  # The arms are in front.
             return True
         chart = CHARTS[view.chart]
-        return chart.needs == "run" or chart.unfolds
+        return chart.needs is ChartData.RUN or chart.ends_at_cursor()
 
     def ask_for_round(self) -> None:
         """Pause, and put the keyboard in the field of the round."""
