@@ -22,9 +22,9 @@ from PySide6.QtWidgets import (
 from bandit_explorer import Sweep, load
 from bandit_explorer.app.actions import MENUS
 from bandit_explorer.io import library
-from bandit_explorer.presentation.charts.contract import Mark
+from bandit_explorer.presentation.charts.marks import Mark, Role
 from bandit_explorer.render.charts.style import style_of
-from bandit_explorer.render.painter import TextMetrics
+from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from tests.support.lecturer import dialogs, painted_texts, press
 from tests.support.samples import COURSE_EXAMPLE, DATA
@@ -60,9 +60,12 @@ def name_of(control):
 
 
 def tab_round(key="Tab"):
+    """Press a key until the focus comes round again, and give the widgets that it stopped at."""
     stops = []
-    while (press(key) or QApplication.focusWidget()) not in stops:
+    press(key)
+    while QApplication.focusWidget() not in stops:
         stops.append(QApplication.focusWidget())
+        press(key)
     return stops
 
 
@@ -81,6 +84,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(launch, state):
         user.press(state)
     elif state == "Theorem 8.1":
         user.menu("Proofs", state)
+    user.window.setUpdatesEnabled(False)  # A paint at every stop proves nothing.
     stops = check_reach(user.window)
     assert tab_round("Shift+Tab") == [*stops[-1:], *stops[-2::-1]]
 
@@ -105,14 +109,14 @@ def test_tab_goes_in_reading_order_also_through_controls_made_later(launch):
     assert places == sorted(places)
 
 
-@pytest.mark.parametrize("key", ["Ctrl+E", "Ctrl+V", "Ctrl+M", "F1"])
-def test_so_it_does_in_each_dialog(user, key):
+def test_tab_reaches_every_control_of_each_dialog_and_each_has_a_name(user):
     def look(dialog):
         assert check_reach(dialog)
         press("Esc")
 
-    with dialogs(look):
-        press(key)
+    for key in ("Ctrl+E", "Ctrl+V", "Ctrl+M", "F1"):
+        with dialogs(look):
+            press(key)
 
 
 def test_no_two_items_of_a_menu_share_their_letter():
@@ -169,5 +173,5 @@ def test_the_timeline_names_the_arm_of_a_long_streak(user):
 
 
 def test_each_of_sixteen_policies_has_its_own_marker():
-    shapes = [style_of(Mark("", "policy", k), TextMetrics(LIGHT, 16)).shape for k in range(16)]
+    shapes = [style_of(Mark("", Role.POLICY, k), TextMetrics(LIGHT, 16)).shape for k in range(16)]
     assert len(set(shapes)) == 16

@@ -29,7 +29,7 @@ def fresh_result(scenario, view):
 
 def awaits_ghost(session):
     request = ghost_request(session.scenario, session.scene.view)
-    return request is not None and request not in session.experiment_worker.ready
+    return request is not None and request not in session.coordinator.experiment_worker.ready
 
 
 def drawn_afresh(plot, snapshot):
@@ -47,50 +47,70 @@ def drawn_afresh(plot, snapshot):
 
 
 def differing_pixels(first, second):
-    images = [pixmap.toImage() for pixmap in (first, second)]
+    """How many colour channels differ clearly between two pixmaps, over all their pixels."""
     if first.size() != second.size():
         return first.width() * first.height()
+    images = [pixmap.toImage() for pixmap in (first, second)]
+    if images[0] == images[1]:  # This is the usual case, and far cheaper to test.
+        return 0
     a, b = (np.frombuffer(image.constBits(), np.uint8).astype(np.int16) for image in images)
     return int((abs(a - b) > 100).sum())
 
 
 def check_screen(user):
-    window, session, worker = user.window, user.session, user.session.experiment_worker
+    """Assert that the plots and the setup show the session's scenario, with nothing left over."""
+    session = user.session
     Lecturer.settle(user)
-    if session.busy:  # a pause in typing has just ended
-        return check_screen(user)
-    shown, scenario = session.snapshot, session.scenario
-    if session.shows_last_good_run:
-        assert session.faults
-        return None
-    if session.game:
-        fresh = game_snapshot(session.view)
-    else:
-        result, view = shown.result, session.view
-        assert (shown.scenario, shown.view) == (scenario, view)
-        if isinstance(result, Ready) and not (worker.running or worker.stopped):
-            result = fresh_result(scenario, replace(view, ghost=None))
-        ghost = view.ghost and Ghost(play(view.ghost, view.run, tolerant=True), shown.ghost.result)
-        if ghost and isinstance(ghost.result, Ready):
+    while session.busy:  # A pause in typing has just ended.
+        Lecturer.settle(user)
+    if session.coordinator.shows_last_good_run:
+        assert session.coordinator.faults
+        return
+    fresh = game_snapshot(session.view) if session.game else _computed_afresh(session)
+    arms_views = user.window.plot_layout.plots[:2]
+    for plot, snapshot in zip(arms_views, fresh.pair, strict=False):
+        _check_plot(plot, snapshot, user.folder.parent)
+    _check_plot(user.chart, fresh, user.folder.parent)
+    _check_setup(user)
+
+
+def _computed_afresh(session):
+    """The snapshot that should be on screen. Only an unfinished experiment is taken as it is."""
+    shown = session.snapshot
+    scenario, view = session.scenario, session.view
+    assert (shown.scenario, shown.view) == (scenario, view)
+    worker = session.coordinator.experiment_worker
+    result = shown.result
+    if isinstance(result, Ready) and not (worker.running or worker.stopped):
+        result = fresh_result(scenario, replace(view, ghost=None))
+    ghost = None
+    if view.ghost:
+        ghost = Ghost(play(view.ghost, view.run, tolerant=True), shown.ghost.result)
+        if isinstance(ghost.result, Ready):
             assert ghost.result.request == ghost_request(scenario, view)
-        run = play(scenario, view.run, tolerant=True)  # a policy that fails shows a notice
-        assert run.failures == session.faults
-        fresh = Snapshot(run, session.scene.cursor, view, result, ghost=ghost)
-    snapshots = dict(zip(window.plot_layout.plots[:2], fresh.pair, strict=False)) | {
-        user.chart: fresh
-    }
-    for plot, snapshot in snapshots.items():
-        finish_easing(plot)
-        if plot.isVisible() and not plot.stale:
-            seen, expected = plot.viewport().grab(), drawn_afresh(plot, snapshot)
-            if differing_pixels(seen, expected):
-                seen.save(str(user.folder.parent / "seen.png"))
-                expected.save(str(user.folder.parent / "expected.png"))
-                raise AssertionError(f"{plot.accessibleName()} is stale; see {user.folder.parent}")
-    assert window.setup.arms.table.arms.scenario == scenario
-    assert [card.kind for card in window.setup.policies.cards] == [
-        p.kind for p in scenario.policies
-    ]
-    if not ((horizon := user.field("horizon")).editor.hasFocus() or horizon.message.text()):
+    run = play(scenario, view.run, tolerant=True)  # A policy that fails shows a notice.
+    assert run.failures == session.coordinator.faults
+    return Snapshot(run, session.scene.cursor, view, result, ghost=ghost)
+
+
+def _check_plot(plot, snapshot, folder_for_pictures):
+    finish_easing(plot)
+    if not plot.isVisible() or plot.stale:
+        return
+    seen = plot.viewport().grab()
+    expected = drawn_afresh(plot, snapshot)
+    if differing_pixels(seen, expected):
+        seen.save(str(folder_for_pictures / "seen.png"))
+        expected.save(str(folder_for_pictures / "expected.png"))
+        raise AssertionError(f"{plot.accessibleName()} is stale; see {folder_for_pictures}")
+
+
+def _check_setup(user):
+    scenario = user.session.scenario
+    setup = user.window.setup
+    assert setup.arms.table.arms.scenario == scenario
+    kinds = [policy.kind for policy in scenario.policies]
+    assert [card.kind for card in setup.policies.cards] == kinds
+    horizon = user.field("horizon")
+    if not horizon.editor.hasFocus() and not horizon.message.text():
         assert horizon.line.text() == as_typed(scenario.horizon)
-    return None

@@ -26,6 +26,7 @@ _BLOCKS = [None]
 
 
 def click(widget, at=None):
+    """Scroll a widget into view and click it: at a point in it, or else near its left edge."""
     assert widget.isVisible(), "a user cannot click what is hidden"
     ancestor = widget.parentWidget()
     while ancestor and not isinstance(ancestor, QScrollArea):
@@ -35,7 +36,9 @@ def click(widget, at=None):
         ancestor.ensureWidgetVisible(widget)
     # Through the window, as a real click comes: it lands on whatever is on top at that place.
     QApplication.processEvents()
-    top, at = widget.window(), at or QPoint(8, widget.height() // 2)
+    top = widget.window()
+    if not at:
+        at = QPoint(8, widget.height() // 2)
     QTest.mouseClick(top.windowHandle(), LEFT, PLAIN, widget.mapTo(top, at))
 
 
@@ -51,6 +54,7 @@ def activate(window):
 
 
 def press(*keys):
+    """Press keys such as "Ctrl+Z" in turn, in whatever has the keyboard."""
     for combination in keys:
         key = QKeySequence(combination)[0]
         target = QApplication.activePopupWidget() or QApplication.focusWidget()
@@ -70,12 +74,14 @@ def type_text(text):
 
 
 def enter(editor, text):
+    """Click in a field, replace its text, and press Enter."""
     click(editor)
     type_text(text)
     press("Return")
 
 
 def choose(box, text):
+    """Open a dropdown, and go to the item with this text by the arrow keys."""
     top = box.window()
     box.showPopup()
     assert box.findText(text) >= 0
@@ -86,10 +92,13 @@ def choose(box, text):
 
 
 def answer(button):
+    """A handler for `dialogs` that clicks a standard button of a message box."""
     return lambda box: click(box.button(button))
 
 
 def pick(path):
+    """A handler for `dialogs` that types a path into a file dialog."""
+
     def fill(dialog):
         enter(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
 
@@ -103,7 +112,9 @@ def dialogs(*handlers, on_progress=lambda dialog: None, within=None):
     One of progress comes only if the work is slow, so it is not counted. They may open `within`
     a dialog that is already open.
     """
-    waiting, working, errors = list(handlers), [within], []
+    waiting = list(handlers)
+    working = [within]
+    errors = []
 
     def poll():
         dialog = QApplication.activeModalWidget()
@@ -202,7 +213,7 @@ class Lecturer:
         """Wait for the run, and let every easing finish."""
         self._wait_while(lambda: self.session.busy)
         if self.patient:
-            self._wait_while(lambda: self.session.experiment_worker.running)
+            self._wait_while(lambda: self.session.coordinator.experiment_worker.running)
         QApplication.processEvents()
 
     def _wait_while(self, is_working):
@@ -263,7 +274,8 @@ class Lecturer:
         for group in filter(None, (action.menu() for action in menu.actions())):
             if title in [action.text() for action in group.actions()]:
                 click(menu, menu.actionGeometry(group.menuAction()).center())
-                self.qtbot.waitUntil((menu := group).isVisible)
+                menu = group
+                self.qtbot.waitUntil(menu.isVisible)
                 break
         (action,) = (action for action in menu.actions() if action.text() == title)
         click(menu, menu.actionGeometry(action).center())
@@ -345,7 +357,9 @@ class Lecturer:
         self.settle()
 
     def drop(self, path):
-        data, copy, at = QMimeData(), Qt.DropAction.CopyAction, self.arms.geometry().center()
+        copy = Qt.DropAction.CopyAction
+        at = self.arms.geometry().center()
+        data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         # Before Qt 6.12, the constructor that is now deprecated was the only one.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):

@@ -33,7 +33,7 @@ from tests.support.lecturer import activate, finish_easing, press
 def with_few_runs(lesson):
     """The lesson with short experiments, which are drawn by the same code as long ones."""
 
-    def page(own):
+    def shortened(own):
         scenario = replace(own.scenario, runs=min(own.scenario.runs, 10))
         if sweep := scenario.sweep:
             stop = min(sweep.stop, 1000) if sweep.stop else None
@@ -41,13 +41,13 @@ def with_few_runs(lesson):
         elif scenario.runs > 1 and scenario.environment.is_stationary:
             scenario = replace(scenario, horizon=min(scenario.horizon, 1000))
         cursor = min(own.opening.cursor, end(scenario.horizon))
-        return replace(own, opening=replace(own.opening, scenario=scenario, cursor=cursor))
+        return own.revised(replace(own.opening, scenario=scenario, cursor=cursor))
 
-    return replace(lesson, pages=list(map(page, lesson.pages)))
+    return replace(lesson, pages=list(map(shortened, lesson.pages)))
 
 
 def settle(window):
-    session, worker = window.session, window.session.experiment_worker
+    session, worker = window.session, window.session.coordinator.experiment_worker
     finish_easing(window.lesson_player)
     wait_until(lambda: not (session.busy or worker.running or awaits_ghost(session)))
 
@@ -55,7 +55,7 @@ def settle(window):
 def own_drawing(window, size):
     """The page as a deck draws it, from the lesson alone but for experiments and a game's luck."""
     session, (arms, _, chart) = window.session, window.plot_layout.plots
-    known = {key: ready.value for key, ready in session.experiment_worker.known.items()}
+    known = {key: ready.value for key, ready in session.coordinator.experiment_worker.known.items()}
     snapshot, words = printed(*session.bookmark, known=known)
     if session.game:
         snapshot = game_snapshot(replace(snapshot.view, activity=session.game))
@@ -76,11 +76,13 @@ def own_drawing(window, size):
 
 def faults_of(window, folder):
     """What is wrong with the screen: that it differs from the page, or is hard to read."""
-    area, player, page = window.plot_area, window.lesson_player, window.lesson_player.page
+    area = window.plot_area
+    player = window.lesson_player
     for plot in window.plot_layout.plots:
         finish_easing(plot)
-    wait_until(lambda: True)
-    has_strip, name = window.session.view.strip, f"{player.place + 1:02}-{player.beats:02}"
+    wait_until(lambda: True)  # This lets the window paint.
+    has_strip = window.session.view.strip
+    name = f"{player.place + 1:02}-{player.beats:02}"
     screen = window.screen().grabWindow(0)
     seen = screen.copy(0, 0, area.width(), area.strip.y() if has_strip else area.height())
     screen.save(str(folder / f"{name}.png"))
@@ -90,7 +92,7 @@ def faults_of(window, folder):
     card = area.card.card
     if card.shrinkage < 1 or min(block.paragraph.least_scale for block in card.blocks) < 0.85:
         yield f"{name} has small type"
-    least = 0.45 if page.opening.view.detail == "formula" else 0.6
+    least = 0.45 if player.page.opening.view.detail == "formula" else 0.6
     for plot in (plot for plot in window.plot_layout.plots if plot.isVisible() and not has_strip):
         if (share := plot.places.axes.height / screen.height()) < least:
             yield f"{name} gives its plot {share:.1%} of the height"
@@ -104,7 +106,9 @@ def present(lesson, folder, *, every_click):
     activate(window)
     press("F5")
     QTest.qWait(300)
-    player, faults, seen = window.lesson_player, [], []
+    player = window.lesson_player
+    faults = []
+    seen = []
     while True:
         settle(window)
         at, last = (player.place, player.beats), len(player.page.steps)

@@ -7,14 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from bandit_explorer.app.state.documents import Documents
+from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import write_atomically
 from bandit_explorer.experiments import check
-from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io import class_file, document_scenarios
-from bandit_explorer.model.class_code.user_code import Source
+from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation import isolation
 from bandit_explorer.widgets import messages
@@ -54,7 +54,7 @@ class ClassCommands(QObject):
         self._question_timer.start()
         documents.opened.connect(self._question_timer.start)
         session.code.reloaded.connect(self._say_reloaded)
-        session.faults_changed.connect(self._say_fault)
+        session.coordinator.faults_changed.connect(self._say_fault)
 
     def write_starter(self) -> None:
         """Write a class to start from, in a file that the lecturer chooses, and add it."""
@@ -101,7 +101,7 @@ class ClassCommands(QObject):
 
     def _choose_class(self, path: Path) -> str | None:
         """The name of the file's policy class. Of several the lecturer picks one, or cancels."""
-        names = Source.read(os.path.realpath(path)).policy_names()
+        names = CodeFiles.read(os.path.realpath(path)).policy_names()
         if len(names) == 1:
             return names[0]
         name, accepted = QInputDialog.getItem(
@@ -195,7 +195,7 @@ class ClassCommands(QObject):
         self.said.emit(f"Reloaded {file_name}", _USUAL_TOAST_MS)
 
     def _say_fault(self) -> None:
-        fault = next(iter(self._session.faults.values()), "")
+        fault = next(iter(self._session.coordinator.faults.values()), "")
         if fault:
             self.said.emit(fault, _LONG_TOAST_MS)
         elif self._had_fault:  # This replaces the old error, which may still be on screen.

@@ -103,8 +103,8 @@ class KeyMeanings(QObject):
             self._session.set_view(strip=False)
         elif self._presenter.presenting:
             self._presenter.present(False)
-        elif self._session.experiment_worker.running:
-            self._session.experiment_worker.stop()
+        elif self._session.coordinator.experiment_worker.running:
+            self._session.coordinator.experiment_worker.stop()
         elif not self._classroom.leave():  # There was no game or quiz to leave.
             self._presenter.full_screen.fill(False)
         self._plot_area.take_keys()

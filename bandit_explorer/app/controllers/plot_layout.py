@@ -172,7 +172,7 @@ class PlotLayout(QObject):
 
     def _fade_chart_soon(self) -> None:
         """Restore the chart at once if its results are current. If not, fade it after a wait."""
-        if not self._session.experiment_worker.stale:
+        if not self._session.coordinator.experiment_worker.stale:
             self._fade_timer.stop()
             self._fade_chart()
         elif not self._fade_timer.isActive():
@@ -181,7 +181,10 @@ class PlotLayout(QObject):
     def _fade_chart(self) -> None:
         """Fade the chart if what it shows is out of date, and otherwise restore it."""
         if self._session.chart.needs_experiment():
-            is_stale = self._session.experiment_worker.stale and not self._fade_timer.isActive()
+            is_stale = (
+                self._session.coordinator.experiment_worker.stale
+                and not self._fade_timer.isActive()
+            )
         else:
             is_stale = self.run_is_late
         self._chart.set_stale(is_stale)

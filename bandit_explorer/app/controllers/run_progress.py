@@ -41,8 +41,8 @@ class RunProgress(QObject):
         self._toast = toast
         self._timer = QTimer(self, interval=_PROGRESS_MS)
         self._timer.timeout.connect(self._show)
-        session.busy_changed.connect(self._on_busy)
-        session.failed.connect(self._on_failed)
+        session.coordinator.busy_changed.connect(self._on_busy)
+        session.coordinator.failed.connect(self._on_failed)
         self._on_busy(session.busy)
 
     def stop_class(self) -> bool:
@@ -64,7 +64,7 @@ class RunProgress(QObject):
         self._plots.fade(True)
         news = self._classes.waiting
         if not news:
-            news = f"{self._session.run_worker.progress:.0%}"
+            news = f"{self._session.coordinator.run_worker.progress:.0%}"
         self._toast.say(f"{_COMPUTING} {news}", _TOAST_MS)
 
     def _on_failed(self, error: Exception) -> None:

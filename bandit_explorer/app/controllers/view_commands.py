@@ -160,7 +160,7 @@ class ViewCommands(QObject):
             return
         summary = None
         snapshot = session.snapshot
-        if snapshot and snapshot.comparison and not session.experiment_worker.stale:
+        if snapshot and snapshot.comparison and not session.coordinator.experiment_worker.stale:
             summary = snapshot.comparison.summaries.get(policy)
         if summary:
             is_realised = session.view.realised and session.chart.realised_name

@@ -15,16 +15,31 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.lessons.beats import BEATS, SET, Beat
+from bandit_explorer.lessons.beat_kinds import (
+    BEAT_KINDS,
+    Beat,
+    HighlightCurve,
+    NumberedBeat,
+    PlayTo,
+    SetNumber,
+)
 from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.controls import tool_button
+
+_JOINED = "and "  # A beat's words start so if one click takes it with the beat before.
+_QUESTION_TITLE = "Add a beat"
+_LEAST_HEIGHT_LINES = 4
 
 
 class BeatList(QWidget):
     """The list of beats, with the buttons that add, remove and move them.
 
-    `scene` gives the scene that a new beat will find.
+    Each row holds a beat's words, as a file has them, and can be retyped.
+
+    Args:
+        beats: The beats to start with.
+        scene: Gives the scene that a new beat will find.
     """
 
     changed = Signal()
@@ -38,34 +53,37 @@ class BeatList(QWidget):
         for beat in beats:
             self._append(beat)
         self.rows.itemChanged.connect(self.changed)
-        self.rows.setMinimumHeight(4 * self.fontMetrics().height())
+        self.rows.setMinimumHeight(_LEAST_HEIGHT_LINES * self.fontMetrics().height())
         self.setFocusProxy(self.rows)
         self.add_button = tool_button("plus", "Add a beat", text="Add")
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.add_button.setMenu(menu := QMenu(self))
-        for kind, title in BEATS.items():
-            menu.addAction(
-                title + "…" * (kind.endswith("N") or kind == SET), partial(self._add, kind)
-            )
-        self.remove_button = tool_button(
-            "minus", "Remove the selected beat", lambda: self._move(None)
-        )
-        buttons, row = QVBoxLayout(), QHBoxLayout(self)
-        buttons.addWidget(self.add_button)
-        buttons.addWidget(self.remove_button)
-        buttons.addWidget(tool_button("arrow-up", "Take the beat earlier", lambda: self._move(-1)))
-        buttons.addWidget(tool_button("arrow-down", "Take the beat later", lambda: self._move(1)))
+        self.add_button.setMenu(self._make_add_menu())
+        self.remove_button = tool_button("minus", "Remove the selected beat", self._remove)
+        earlier = tool_button("arrow-up", "Take the beat earlier", lambda: self._move(-1))
+        later = tool_button("arrow-down", "Take the beat later", lambda: self._move(1))
         tip = "Join the selected beat to the one before, so that one click takes both; or part them"
-        self.join_button = tool_button("link-variant", tip, self._join)
-        buttons.addWidget(self.join_button)
+        self.join_button = tool_button("link-variant", tip, self._join_or_part)
+        buttons = QVBoxLayout()
         buttons.setSpacing(0)
+        for button in (self.add_button, self.remove_button, earlier, later, self.join_button):
+            buttons.addWidget(button)
         buttons.addStretch()
+        row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.rows, 1)
+        row.addWidget(self.rows, stretch=1)
         row.addLayout(buttons)
+
+    def _make_add_menu(self) -> QMenu:
+        menu = QMenu(self)
+        for kind in BEAT_KINDS:
+            asks_for_more = issubclass(kind, NumberedBeat | SetNumber)
+            text = f"{kind.title}…" if asks_for_more else kind.title
+            menu.addAction(text, partial(self._add, kind))
+        return menu
 
     @property
     def texts(self) -> list[str]:
+        """The words of each beat, which may be invalid if they were typed."""
         return [self.rows.item(row).text() for row in range(self.rows.count())]
 
     def _append(self, beat: Beat) -> None:
@@ -73,52 +91,80 @@ class BeatList(QWidget):
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         self.rows.addItem(item)
 
-    def _add(self, kind: str) -> None:
-        if beat := self._ask_for_change() if kind == SET else self._ask_for_number(Beat(kind)):
+    def _add(self, kind: type[Beat]) -> None:
+        beat = self._ask_for_beat(kind)
+        if beat is not None:
             self._append(beat)
             self.rows.setCurrentRow(self.rows.count() - 1)
             self.changed.emit()
 
-    def _ask_for_number(self, beat: Beat) -> Beat | None:
-        if not beat.kind.endswith("N"):
-            return beat
-        scenario, title = self._scene().scenario, BEATS[beat.kind]
-        names = {"policy N": scenario.policy_labels, "highlight arm N": scenario.arm_labels}
-        if beat.kind in names:
-            place = self._ask_which(title, names[beat.kind])
-            return None if place is None else beat._replace(number=place + 1)
-        most = beat.most(scenario)
-        label, start = f"{title}, from 1 to {most:,}:", most if beat.kind == "play to N" else 1
-        if beat.kind == "highlight curve N":
-            label = f"{title}. The policies' count first, and then the bounds:"
-        number, sure = QInputDialog.getInt(self, "Add a beat", label, start, 1, most)
-        return beat._replace(number=number) if sure else None
+    def _ask_for_beat(self, kind: type[Beat]) -> Beat | None:
+        """Make a beat of this kind, asking for whatever it needs. None means cancelled."""
+        if kind is SetNumber:
+            return self._ask_for_change()
+        if issubclass(kind, NumberedBeat):
+            number = self._ask_for_number(kind)
+            return None if number is None else kind(number)
+        return kind()
 
-    def _ask_for_change(self) -> Beat | None:
+    def _ask_for_number(self, kind: type[NumberedBeat]) -> int | None:
+        scenario = self._scene().scenario
+        if names := kind.names(scenario):
+            place = self._ask_which(kind.title, names)
+            return None if place is None else place + 1
+        highest = kind.highest_number(scenario)
+        if kind is HighlightCurve:
+            label = f"{kind.title}. The policies' count first, and then the bounds:"
+        else:
+            label = f"{kind.title}, from 1 to {highest:,}:"
+        proposed = highest if kind is PlayTo else 1
+        number, accepted = QInputDialog.getInt(self, _QUESTION_TITLE, label, proposed, 1, highest)
+        return number if accepted else None
+
+    def _ask_for_change(self) -> SetNumber | None:
         scene = self._scene()
         controls = list(what_if.controls(scene).values())
-        if (place := self._ask_which("Change", [each.title(scene) for each in controls])) is None:
+        place = self._ask_which("Change", [control.title(scene) for control in controls])
+        if place is None:
             return None
         control = controls[place]
-        text, sure = QInputDialog.getText(self, "Add a beat", "Its new value:", text=control.text)
-        return Beat(SET, path=control.path, value=text.strip()) if sure and text.strip() else None
+        text, accepted = QInputDialog.getText(
+            self, _QUESTION_TITLE, "Its new value:", text=control.text
+        )
+        if not accepted or not text.strip():
+            return None
+        return SetNumber(control.path, text.strip())
 
     def _ask_which(self, title: str, names: Sequence[str]) -> int | None:
+        """The position of the name that the lecturer picks, from 0. None means cancelled."""
         items = [f"{number}  {name}" for number, name in enumerate(names, 1)]
-        item, sure = QInputDialog.getItem(self, "Add a beat", f"{title}:", items, editable=False)
-        return items.index(item) if sure else None
+        item, accepted = QInputDialog.getItem(
+            self, _QUESTION_TITLE, f"{title}:", items, editable=False
+        )
+        return items.index(item) if accepted else None
 
-    def _join(self) -> None:
-        if item := self.rows.currentItem():
-            text = item.text()
-            item.setText(text.removeprefix("and ") if text.startswith("and ") else f"and {text}")
+    def _join_or_part(self) -> None:
+        item = self.rows.currentItem()
+        if not item:
+            return
+        if item.text().startswith(_JOINED):
+            item.setText(item.text().removeprefix(_JOINED))
+        else:
+            item.setText(_JOINED + item.text())
 
-    def _move(self, step: int | None) -> None:
-        """Move the selected beat by `step` rows; None removes it."""
-        if (row := self.rows.currentRow()) < 0:
+    def _remove(self) -> None:
+        row = self.rows.currentRow()
+        if row >= 0:
+            self.rows.takeItem(row)
+            self.changed.emit()
+
+    def _move(self, step: int) -> None:
+        """Move the selected beat down by `step` rows, but not out of the list."""
+        row = self.rows.currentRow()
+        if row < 0:
             return
         item = self.rows.takeItem(row)
-        if step is not None:
-            self.rows.insertItem(row := min(max(row + step, 0), self.rows.count()), item)
-            self.rows.setCurrentRow(row)
+        new_row = min(max(row + step, 0), self.rows.count())
+        self.rows.insertItem(new_row, item)
+        self.rows.setCurrentRow(new_row)
         self.changed.emit()

@@ -1,8 +1,8 @@
 """Editing a page's words, beats and layout, with a preview of what will be projected."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import (
@@ -24,7 +24,7 @@ from bandit_explorer.app.dialogs.page_preview import PagePreview
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.lessons.lesson import LAYOUTS
+from bandit_explorer.lessons.lesson import LAYOUTS, Page
 from bandit_explorer.lessons.printing import last_beat
 from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.state import DETAILS, OPTIONS
@@ -41,134 +41,185 @@ from bandit_explorer.widgets.controls import (
 )
 from bandit_explorer.widgets.guard import guarded
 
-_LINES = {"caption": 7, "question": 2, "answer": 2, "notes": 3}
+# These are the page's fields of many lines, each with the height of its editor in lines.
+_TEXT_LINES = {"caption": 7, "question": 2, "answer": 2, "notes": 3}
+_EDITOR_PADDING_PX = 12
+_FORM_WIDTH_LINES = 28
+_PREVIEW_WIDTH_LINES = 40
+_TYPING_PAUSE_MS = 300  # The preview follows this long after the last key.
+_MOST_WARNINGS = 3
 _HINT = (
     r"$\hat{\mu} + \sqrt{L/2N}$ is maths, and \live{curve 1} in it a number on show. "
     "**So** is bold, and a line that starts with - or 1. is a list item. "
     "Each press of PageDown takes a beat, and then turns the page. Select a beat to preview it."
 )
-_PREDICTING = " While the class predicts, one step reveals the choice and the next asks again."
+_QUIZ_HINT = " While the class predicts, one step reveals the choice and the next asks again."
 
 
 @guarded
 class PageDialog(QDialog):
-    """The dialog that edits a lesson's page. `page` is the last valid page that its fields made."""
+    """The dialog that edits a lesson's page. `page` is the last valid page that its fields made.
 
-    changed = Signal(object)  # that page
+    Args:
+        parent: The window.
+        title: The dialog's title.
+        at: The lesson, and the place in it of the page to edit.
+        session: The window's session, whose results the preview reuses.
+    """
+
+    changed = Signal(object)  # It gives each new valid page.
 
     def __init__(self, parent: QWidget, title: str, at: Bookmark, session: Session) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self._at = at
-        self.page = self._first = page = at.lesson.pages[at.place]
-        self._pause = QTimer(self, singleShot=True, interval=300)
-        self._pause.timeout.connect(self._read)
-        self.title = QLineEdit(page.title)
-        self.texts = {
-            key: QPlainTextEdit(getattr(page, key), tabChangesFocus=True) for key in _LINES
-        }
-        form, line = QFormLayout(), self.fontMetrics().height()
+        self._original_page = at.lesson.pages[at.place]
+        self.page = self._original_page
+        self._what_if_paths = list(self.page.opening.view.what_if)
+        self._read_timer = QTimer(self, singleShot=True)
+        self._read_timer.timeout.connect(self._read_fields)
+        self.title = QLineEdit(self.page.title)
+        self.texts = {key: self._make_text_editor(key) for key in _TEXT_LINES}
+        self.beats = BeatList(self.page.beats, lambda: self.page.scene(len(self.page.beats)))
+        self.beats.changed.connect(self._read_fields)
+        self.beats.rows.currentRowChanged.connect(lambda _: self._read_timer.start(0))
+        self.preview = PagePreview(session, self._preview_width())
+        self.preview.drawn.connect(self._warn)
+        self.finished.connect(self.preview.session.close)
+        self.message = Note(ERROR)
+        self.warning = Note(CAUTION)
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.buttons.accepted.connect(self._accept_if_valid)
+        self.buttons.rejected.connect(self.reject)
+        self.layouts = self._make_dropdown("Layout", LAYOUTS, self.page.layout)
+        details = {"auto": "The usual detail", **DETAILS}
+        self.details = self._make_dropdown("Detail", details, self.page.opening.view.detail)
+        self.what_if = self._make_what_if_button()
+        grid = QGridLayout(self)
+        grid.addLayout(self._left_column(), 0, 0)
+        grid.addLayout(self._right_column(), 0, 1)
+        grid.addWidget(self.buttons, 1, 0, 1, 2)
+        grid.setColumnMinimumWidth(0, _FORM_WIDTH_LINES * self.fontMetrics().height())
+        self._read_fields()
+        self.title.setFocus()
+
+    def _make_text_editor(self, key: str) -> QPlainTextEdit:
+        editor = QPlainTextEdit(getattr(self.page, key), tabChangesFocus=True)
+        editor.setFixedHeight(_TEXT_LINES[key] * self.fontMetrics().height() + _EDITOR_PADDING_PX)
+        return editor
+
+    def _preview_width(self) -> int:
+        half_the_screen = self.screen().availableSize().width() // 2
+        return min(_PREVIEW_WIDTH_LINES * self.fontMetrics().height(), half_the_screen)
+
+    def _make_dropdown(self, name: str, titles: Mapping[str, str], current: str) -> Dropdown:
+        box = Dropdown()
+        box.offer([(title, key) for key, title in titles.items()], current)
+        box.setAccessibleName(name)
+        box.activated.connect(lambda _: self._read_fields())
+        return box
+
+    def _make_what_if_button(self) -> QToolButton:
+        """A button whose menu has a tick for each number that the what-if strip could offer."""
+        scene = self.page.opening
+        menu = QMenu(self)
+        for path, control in what_if.controls(scene).items():
+            tick = menu.addAction(literal(control.title(scene)))
+            tick.setCheckable(True)
+            tick.setChecked(path in self._what_if_paths)
+            tick.toggled.connect(partial(self._on_what_if_ticked, path))
+        tip = "The numbers that the what-if strip offers; with none ticked, the usual ones"
+        button = tool_button("tune", tip, text="What if")
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setMenu(menu)
+        return button
+
+    def _left_column(self) -> QFormLayout:
+        form = QFormLayout()
         editors: dict[str, QLineEdit | QPlainTextEdit] = {"title": self.title, **self.texts}
         for key, editor in editors.items():
             form.addRow(f"&{key.capitalize()}", editor)
             editor.setAccessibleName(key.capitalize())
-            editor.textChanged.connect(lambda *_: self._pause.start())
-            if key != "title":
-                editor.setFixedHeight(_LINES[key] * line + 12)
-        self.beats = BeatList(page.beats, lambda: self.page.scene(len(self.page.beats)))
-        self.beats.changed.connect(self._read)
-        self.beats.rows.currentRowChanged.connect(lambda _: self._pause.start(0))
+            editor.textChanged.connect(lambda *_: self._read_timer.start(_TYPING_PAUSE_MS))
         form.addRow("&Beats", self.beats)
-        self.preview = PagePreview(
-            session, min(40 * line, self.screen().availableSize().width() // 2)
-        )
-        self.preview.drawn.connect(self._warn)
-        self.finished.connect(self.preview.session.close)
-        self.message, self.warning = Note(ERROR), Note(CAUTION)
-        self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        self.buttons.accepted.connect(lambda: self.accept() if self._read() else None)
-        self.buttons.rejected.connect(self.reject)
-        hint = Note(MUTED, _HINT + _PREDICTING * (page.opening.view.quiz is not None))
-        right, grid = QVBoxLayout(), QGridLayout(self)
-        right.addLayout(self._choices())
-        for part in (self.preview, self.message, self.warning, hint):
-            right.addWidget(part)
-        right.addStretch()
-        grid.addLayout(form, 0, 0)
-        grid.addLayout(right, 0, 1)
-        grid.addWidget(self.buttons, 1, 0, 1, 2)
-        grid.setColumnMinimumWidth(0, 28 * line)
-        self._read()
-        self.title.setFocus()
+        return form
+
+    def _right_column(self) -> QVBoxLayout:
+        choices = QHBoxLayout()
+        for choice in (self.layouts, self.details, self.what_if):
+            choices.addWidget(choice)
+        hint = _HINT + _QUIZ_HINT if self.page.opening.view.quiz else _HINT
+        column = QVBoxLayout()
+        column.addLayout(choices)
+        for part in (self.preview, self.message, self.warning, Note(MUTED, hint)):
+            column.addWidget(part)
+        column.addStretch()
+        return column
 
     def reject(self) -> None:
-        buttons = messages.Button.Discard | messages.Button.Cancel
-        if (self._read() and self.page == self._first) or messages.ask(
-            self, "Discard what you have written?", "The page stays as it was.", buttons
-        ) == messages.Button.Discard:
+        """Close without keeping the page. If anything was changed, ask first."""
+        is_unchanged = self._read_fields() and self.page == self._original_page
+        if is_unchanged or self._may_discard():
             super().reject()
 
-    def _choices(self) -> QHBoxLayout:
-        """The row of the layout, the level of detail, and the numbers on the what-if strip."""
-        scene, row = self.page.opening, QHBoxLayout()
-        self.layouts, self.details = Dropdown(), Dropdown()
-        levels = {"auto": "The usual detail", **DETAILS}
-        for box, name, options, value in (
-            (self.layouts, "Layout", LAYOUTS, self.page.layout),
-            (self.details, "Detail", levels, scene.view.detail),
-        ):
-            box.offer([(title, key) for key, title in options.items()], value)
-            box.setAccessibleName(name)
-            box.activated.connect(lambda _: self._read())
-            row.addWidget(box)
-        tip = "The numbers that the what-if strip offers; with none ticked, the usual ones"
-        self.what_if = tool_button("tune", tip, text="What if")
-        self.what_if.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.what_if.setMenu(menu := QMenu(self))
-        self._paths = list(scene.view.what_if)
-        for path, control in what_if.controls(scene).items():
-            tick = menu.addAction(literal(control.title(scene)))
-            tick.setCheckable(True)
-            tick.setChecked(path in self._paths)
-            tick.toggled.connect(partial(self._offer, path))
-        row.addWidget(self.what_if)
-        return row
+    def _may_discard(self) -> bool:
+        question = "Discard what you have written?"
+        buttons = messages.Button.Discard | messages.Button.Cancel
+        answer = messages.ask(self, question, "The page stays as it was.", buttons)
+        return answer == messages.Button.Discard
 
-    def _offer(self, path: str, on: bool) -> None:
-        self._paths = [other for other in self._paths if other != path] + [path] * on
-        self._read()
+    def _accept_if_valid(self) -> None:
+        if self._read_fields():
+            self.accept()
 
-    def _read(self) -> bool:
-        self._pause.stop()
-        self._pause.setInterval(300)
-        fields: dict[str, Any] = {key: editor.toPlainText() for key, editor in self.texts.items()}
-        fields |= {"title": self.title.text(), "beats": self.beats.texts}
+    def _on_what_if_ticked(self, path: str, ticked: bool) -> None:
+        self._what_if_paths = [other for other in self._what_if_paths if other != path]
+        if ticked:
+            self._what_if_paths.append(path)
+        self._read_fields()
+
+    def _read_fields(self) -> bool:
+        """Make `page` from the fields and preview it. If they are invalid, say why and fail."""
+        self._read_timer.stop()
         try:
-            with inside("what-if numbers"):
-                paths = OPTIONS["what_if"].read(self._paths, self.page.scenario)
-            opening = self.page.opening.viewed(detail=self.details.currentData(), what_if=paths)
-            self.page = replace(
-                self.page, opening=opening, layout=self.layouts.currentData(), **fields
-            )
+            self.page = self._page_from_fields()
         except BanditError as error:
             self.message.say(error.about(f"The {error.field}"))
             return False
         self.message.say("")
         self.changed.emit(self.page)
-        lesson, place, _ = self._at
-        pages = [*lesson.pages[:place], self.page, *lesson.pages[place + 1 :]]
-        row = self.beats.rows.currentRow()
-        beats = row + 1 if row >= 0 else last_beat(self.page)
-        self.preview.display(Bookmark(replace(lesson, pages=pages), place, beats))
+        self._show_preview()
         self._warn()
         return True
 
-    def _warn(self) -> None:
-        notation, texts = (
-            self._at.lesson.notation,
-            (getattr(self.page, k) for k in ("title", *_LINES)),
+    def _page_from_fields(self) -> Page:
+        with inside("what-if numbers"):
+            paths = OPTIONS["what_if"].read(self._what_if_paths, self.page.scenario)
+        opening = self.page.opening.viewed(detail=self.details.currentData(), what_if=paths)
+        texts = {key: editor.toPlainText() for key, editor in self.texts.items()}
+        return self.page.revised(
+            opening,
+            layout=self.layouts.currentData(),
+            title=self.title.text(),
+            beats=self.beats.texts,
+            **texts,
         )
-        found = [problem for text in texts for problem in problems(text, notation)][:3]
-        self.warning.say("\n".join([*found, self.preview.crowding]).strip())
+
+    def _show_preview(self) -> None:
+        """Preview the page after the selected beat, or as it is printed if none is selected."""
+        pages = list(self._at.lesson.pages)
+        pages[self._at.place] = self.page
+        lesson = replace(self._at.lesson, pages=pages)
+        row = self.beats.rows.currentRow()
+        beats_taken = row + 1 if row >= 0 else last_beat(self.page)
+        self.preview.display(Bookmark(lesson, self._at.place, beats_taken))
+
+    def _warn(self) -> None:
+        """Warn of mistakes in the page's markup, and of words that crowd the plots."""
+        warnings: list[str] = []
+        for key in ("title", *_TEXT_LINES):
+            warnings.extend(problems(getattr(self.page, key), self._at.lesson.notation))
+        lines = [*warnings[:_MOST_WARNINGS], self.preview.crowding]
+        self.warning.say("\n".join(lines).strip())

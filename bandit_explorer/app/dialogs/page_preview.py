@@ -16,8 +16,8 @@ from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.card import placement
 from bandit_explorer.render.export.figure import FigureContent, draw_slide
-from bandit_explorer.render.painter import TextMetrics
 from bandit_explorer.render.slide import card_for, lecture_type
+from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import PROJECTOR
 from bandit_explorer.widgets.guard import guarded
 
@@ -44,7 +44,7 @@ class PagePreview(QWidget):
         self.setFixedSize(width, width * _SCREEN.height() // _SCREEN.width())
         self.picture = QImage()
         self.crowding = ""  # This is a warning if the page has too many words.
-        self._known_results = main_session.experiment_worker.known
+        self._known_results = main_session.coordinator.experiment_worker.known
         self.session = Session(example(), self, main_session.code)
         self.session.shown.connect(self._draw)
         self._at: Bookmark | None = None
@@ -60,7 +60,7 @@ class PagePreview(QWidget):
         self._scene = scene
         if scene.view.game:
             scene = replace(scene, view=scene.view.playing(deal_game(scene.scenario, 1)))
-        self.session.experiment_worker.ready |= self._known_results
+        self.session.coordinator.experiment_worker.ready |= self._known_results
         self.session.turn(Checkpoint(scene))
         self.session.set_view(notation=at.lesson.notation)
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
+from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.export import writing
 from bandit_explorer.app.export.dialog import ExportDialog
 from bandit_explorer.app.export.settings import ExportSettings
-from bandit_explorer.app.state.documents import Documents
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
@@ -31,7 +31,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
-from bandit_explorer.render.painter import Parts
+from bandit_explorer.render.text_metrics import Parts
 from bandit_explorer.widgets import messages
 
 
@@ -75,7 +75,7 @@ class ExportCommands(QObject):
         settings = self._settings()
         if settings is None:
             return
-        worker = self._session.experiment_worker
+        worker = self._session.coordinator.experiment_worker
         dialog = ExportDialog(self._window, settings, self._figure, self._on_copy, self._on_save)
 
         def follow_experiment() -> None:
@@ -140,7 +140,9 @@ class ExportCommands(QObject):
         on_screen = self._session.snapshot
         assert on_screen is not None
         snapshot = on_screen
-        if self._session.experiment_worker.stale:  # The result is of the scenario before an edit.
+        if (
+            self._session.coordinator.experiment_worker.stale
+        ):  # The result is of the scenario before an edit.
             snapshot = replace(snapshot, result=PENDING)
         if settings.view not in CHARTS and not snapshot.game:
             snapshot = snapshot.viewed(means_hidden=not settings.means)

@@ -56,7 +56,7 @@ class ClassCard(PolicyCard):
         self._column.addLayout(row)
         self.arguments = ArgumentsEditor(self._set_arguments, session)
         self._column.insertWidget(self._column.indexOf(self.form) + 1, self.arguments)
-        session.experiment_worker.changed.connect(self._show_fault)
+        session.coordinator.experiment_worker.changed.connect(self._show_fault)
 
     def refresh(self, theme: Theme) -> None:
         super().refresh(theme)
@@ -92,7 +92,7 @@ class ClassCard(PolicyCard):
         if self._fault_of_this_run:
             self.fault.say(self._fault_of_this_run)
         else:
-            faults = self._session.experiment_worker.faults
+            faults = self._session.coordinator.experiment_worker.faults
             self.fault.say(faults.get(policies[self._position], ""))
 
     def _toggle_name_field(self) -> None:

@@ -11,8 +11,8 @@ from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.card import Card, placement
-from bandit_explorer.render.painter import TextMetrics
 from bandit_explorer.render.slide import card_for, lecture_type, panes_of, places
+from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.arms_view import ArmsView

@@ -46,7 +46,7 @@ class PoliciesEditor(QWidget):
         self._column.setSpacing(5)
         self._column.addLayout(heading("Policies", self.add_button))
         session.edited.connect(self._refresh)
-        session.faults_changed.connect(self._refresh)
+        session.coordinator.faults_changed.connect(self._refresh)
         self._refresh()
 
     def _make_add_menu(self) -> QMenu:

@@ -142,8 +142,8 @@ class PolicyCard(QFrame):
         self.warning.say(f"It {broken_assumption}." if broken_assumption else "")
         convention = policy.convention(policy.problem(environment))
         self.convention.say(f"{convention.capitalize()}." if convention else "")
-        fault = self._session.faults.get(policy, "")
-        if fault and self._session.shows_last_good_run:
+        fault = self._session.coordinator.faults.get(policy, "")
+        if fault and self._session.coordinator.shows_last_good_run:
             fault += " The last good run is still shown."
         self.fault.say(fault)
 

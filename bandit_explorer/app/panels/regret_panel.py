@@ -39,7 +39,7 @@ class RegretPanel(QSplitter):
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._session = session
         self.chart = ChartView()
-        self.bar = ExperimentBar(session.experiment_worker, self.chart)
+        self.bar = ExperimentBar(session.coordinator.experiment_worker, self.chart)
         self.controls = ChartControls(session, commands)
         self.bounds = BoundsList(session)
         # This editor is made when it is first wanted, to keep the launch short.

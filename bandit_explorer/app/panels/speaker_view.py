@@ -33,7 +33,7 @@ from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.setup_panel import SetupPanel
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.render.card import Card
-from bandit_explorer.render.painter import TextMetrics
+from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import system
 from bandit_explorer.widgets.card_view import CardView

@@ -21,7 +21,7 @@ from bandit_explorer.widgets.form import Form
 _LIST = "list"  # The dropdown of spacings also offers this, for values that are typed one by one.
 _USAGE_NOTE = "Click a point to open its scenario. S comes back here."
 _GAPS_NOTE = " At each gap, all arms but the best lie that far below it."
-_USUAL_LOG_RANGE = [1, 10]
+_USUAL_LOG_RANGE: list[float] = [1, 10]
 
 
 def _form_parameters() -> dict[str, Parameter]:

@@ -60,23 +60,23 @@ def test_saving_the_file_replays_the_run_and_leaves_a_ghost(user, mine):
     assert user.arms.snapshot.ghost is not None
 
 
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("1 / 0", "mine.py, line 27, round 30: ZeroDivisionError"),
-        ("raise SystemExit(3)", "mine.py, line 27, round 30: SystemExit"),
-        ("import os; os._exit(1)", "round 30"),
-    ],
-)
-def test_a_fault_is_placed_and_loses_nothing(user, mine, line, words):
+FAULTS = [
+    ("1 / 0", "mine.py, line 27, round 30: ZeroDivisionError"),
+    ("raise SystemExit(3)", "mine.py, line 27, round 30: SystemExit"),
+    ("import os; os._exit(1)", "round 30"),
+]
+
+
+def test_a_fault_is_placed_and_loses_nothing(user, mine):
     before = user.arms.snapshot.trace.arms
-    save(user, mine, at_round_30(line))
-    user.settle()
-    assert words in card(user).fault.text()
-    assert np.array_equal(user.arms.snapshot.trace.arms, before)
-    save(user, mine, STARTER + "\n")
-    user.settle()
-    assert card(user).fault.text() == ""
+    for line, words in FAULTS:
+        save(user, mine, at_round_30(line))
+        user.settle()
+        assert words in card(user).fault.text()
+        assert np.array_equal(user.arms.snapshot.trace.arms, before), line
+        save(user, mine, STARTER + "\n")
+        user.settle()
+        assert card(user).fault.text() == "", line
 
 
 def test_esc_stops_an_endless_loop_and_a_save_starts_the_class_again(user, mine, qtbot):
@@ -115,7 +115,9 @@ def test_find_the_bug_goes_to_the_round_and_shows_the_built_in_there(user, mine)
 
 
 def test_opening_a_file_runs_nothing_until_the_lecturer_asks(launch, tmp_path, mine):
-    mark, path, said = tmp_path / "ran", tmp_path / "a.toml", []
+    mark = tmp_path / "ran"
+    path = tmp_path / "a.toml"
+    said = []
     mine.write_text(f"open({str(mark)!r}, 'w').close()\n{STARTER}")
     be.save(replace(ARMS, policies=[be.PythonPolicy(f"{mine}:Mine")]), path)
     user = launch(ARMS)

@@ -187,6 +187,7 @@ def test_the_tour_is_offered_once_and_blocks_nothing(launch):
 def test_no_page_of_a_lesson_has_a_focus_ring(launch, name):
     user = launch(lesson := with_few_runs(library.built_in(name)))
     user.patient = False
+    user.window.setUpdatesEnabled(False)  # `test_real_display` paints every page.
     user.press("F5")
     for _ in lesson.pages:
         user.press("Ctrl+PgDown")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import Bernoulli, Gaussian, Scenario, TwoPoint, Ucb1
+from bandit_explorer.widgets.intervals import INTERVALS
 from tests.support.lecturer import choose, click, dialogs, press, type_text
 from tests.support.samples import alone, coins
 
@@ -31,7 +32,8 @@ def test_a_click_elsewhere_applies_what_was_typed(user, target):
     assert user.cursor == (1, "compare")
 
 
-def test_a_mean_applies_after_a_pause_and_keeps_its_text(user, qtbot):
+def test_a_mean_applies_after_a_pause_and_keeps_its_text(user, qtbot, monkeypatch):
+    monkeypatch.setattr(INTERVALS, "typing_pause_ms", 50)
     user.click_cell(0, 2)
     type_text("0,30")
     qtbot.waitUntil(lambda: user.session.scenario.arms[0].mean == 0.3)
@@ -119,7 +121,9 @@ def test_the_selected_policy_scrolls_into_view(launch, qtbot):
 
 def test_news_that_comes_after_closing_starts_no_timer(user):
     user.session.set_mean(0, 0.25)
-    user.session.run_worker._pool.submit(int).result()  # the run is now queued for the window
+    user.session.coordinator.run_worker._pool.submit(
+        int
+    ).result()  # the run is now queued for the window
     user.session.edit("horizon", replace(user.session.scenario, horizon=10**7))
     user.window.shut_down()
     QApplication.processEvents()

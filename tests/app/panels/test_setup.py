@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import Bernoulli, Gaussian, Thompson, TwoPoint, Ucb1, UcbAnytime, UcbDelta
 from bandit_explorer.model.scenario import example
+from bandit_explorer.widgets.intervals import INTERVALS
 from tests.oracles import plain
 from tests.support.lecturer import choose, click, dialogs, press, type_text
 from tests.support.samples import alone, coins, gaussians
@@ -45,30 +46,31 @@ def test_an_edit_recomputes_keeps_the_round_and_can_be_undone(user, key, policy,
     assert user.scenario == after
 
 
-@pytest.mark.parametrize(
-    ("key", "policy", "text", "message"),
-    [
-        ("delta", 0, "0", "δ must be above 0 and below 1"),
-        ("delta", 0, "nan", "'nan' is not a number"),
-        ("horizon", None, "1e8", "from 1 to 10,000,000"),
-        ("horizon", None, "", "needs a number"),
-        ("sigma", 1, "-1", "σ must be above 0"),
-        ("f", 1, "t - 5", "f(t) is -1 at round 4"),
-        ("f", 1, "exp(t)", "round 710"),
-        ("f", 1, "foo(t)", "'foo'"),
-    ],
-)
-def test_a_bad_value_gets_a_message_and_the_run_stays(user, key, policy, text, message):
-    run, field = user.arms.snapshot.run, user.field(key, policy)
-    good = field.line.text()
-    user.enter(field, text)
-    assert field.message.isVisible()
-    assert message in field.message.text()
-    assert user.arms.snapshot.run is run
-    assert field.line.text() == text
-    press("Esc")
-    assert field.line.text() == good
-    assert not field.message.isVisible()
+BAD_VALUES = [
+    ("delta", 0, "0", "δ must be above 0 and below 1"),
+    ("delta", 0, "nan", "'nan' is not a number"),
+    ("horizon", None, "1e8", "from 1 to 10,000,000"),
+    ("horizon", None, "", "needs a number"),
+    ("sigma", 1, "-1", "σ must be above 0"),
+    ("f", 1, "t - 5", "f(t) is -1 at round 4"),
+    ("f", 1, "exp(t)", "round 710"),
+    ("f", 1, "foo(t)", "'foo'"),
+]
+
+
+def test_a_bad_value_gets_a_message_and_the_run_stays(user):
+    run = user.arms.snapshot.run
+    for key, policy, text, message in BAD_VALUES:
+        field = user.field(key, policy)
+        good = field.line.text()
+        user.enter(field, text)
+        assert field.message.isVisible(), text
+        assert message in field.message.text()
+        assert user.arms.snapshot.run is run, text
+        assert field.line.text() == text
+        press("Esc")
+        assert field.line.text() == good
+        assert not field.message.isVisible(), text
 
 
 def test_a_horizon_that_breaks_f_blames_f(launch):
@@ -77,7 +79,8 @@ def test_a_horizon_that_breaks_f_blames_f(launch):
     assert user.field("horizon").message.text().startswith("f(t) overflows")
 
 
-def test_typing_applies_after_a_pause_without_enter(user, qtbot):
+def test_typing_applies_after_a_pause_without_enter(user, qtbot, monkeypatch):
+    monkeypatch.setattr(INTERVALS, "typing_pause_ms", 50)
     click(user.field("delta", 0).editor)
     type_text("0.30")
     qtbot.waitUntil(lambda: user.session.scenario.policies[0].delta == 0.3)

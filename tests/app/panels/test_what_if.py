@@ -130,18 +130,15 @@ def test_hidden_means_stay_hidden(user):
     assert ("before" in said, "mean =" in said) == (True, False)
 
 
-@pytest.mark.parametrize("suffix", ["pdf", "png", "csv"])
-def test_a_ghost_exports(user, tmp_path, suffix):
+def test_a_ghost_exports(user, tmp_path):
     user.enter(user.field("delta", 0), "0.5")
-    export(path := tmp_path / f"a.{suffix}")
-    if suffix == "pdf":
-        assert f"δ = 0.05 {regret()}" in words(path)
-    elif suffix == "png":
-        assert library.read(path).view.ghost == COURSE
-    else:
-        heading, *rows = path.read_text(encoding="utf-8").splitlines()
-        assert heading.endswith(",ghost:δ = 0.05")
-        assert float(rows[-1].split(",")[-1]) == pytest.approx(simulate(COURSE)[0].regret[-1])
+    for suffix in ("pdf", "png", "csv"):
+        export(tmp_path / f"a.{suffix}")
+    assert f"δ = 0.05 {regret()}" in words(tmp_path / "a.pdf")
+    assert library.read(tmp_path / "a.png").view.ghost == COURSE
+    heading, *rows = (tmp_path / "a.csv").read_text(encoding="utf-8").splitlines()
+    assert heading.endswith(",ghost:δ = 0.05")
+    assert float(rows[-1].split(",")[-1]) == pytest.approx(simulate(COURSE)[0].regret[-1])
 
 
 def test_the_strip_does_not_end_a_game(user):
