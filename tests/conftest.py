@@ -16,6 +16,8 @@ SLOW = (
     "export/",
     "app/",
     "widgets/",
+    "render/export/",
+    "render/test_policy_drawings",
     "lessons/",
     "cli/",
     "api/test_display",

@@ -29,7 +29,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.support.fresh_drawing import check_screen
-from tests.support.random_actions import ACTIONS, RandomUser, documents, fill
+from tests.support.random_actions import ACTIONS, RandomUser, documents, write_files
 
 STEP = st.integers(0, 2**60)  # the seed of an action's choice and of its details
 
@@ -53,7 +53,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
         @initialize(document=st.sampled_from(range(len(documents()))))
         def launch(self, document):
             self.threads, self.files = threading.active_count(), Path(tempfile.mkdtemp(dir=folder))
-            fill(self.files)
+            write_files(self.files)
             self.user = RandomUser(qtbot, documents()[document], self.files)
 
         @rule(actions=st.lists(STEP, min_size=burst, max_size=burst + 2))
@@ -77,7 +77,7 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
         @noted()
         def teardown(self):
             if self.user:
-                self.user.doorman.stop()
+                self.user.dialog_timer.stop()
                 self.user.leave()
                 timers = self.user.window.findChildren(QTimer)
                 assert not [t for t in timers if t.isActive() and not t.isSingleShot()]
@@ -106,7 +106,8 @@ def use_at_random(qtbot, folder, number, *, visits, steps, burst=1):
 
 @pytest.mark.qt_no_exception_capture
 def test_random_use_raises_nothing_and_the_screen_stays_right(qtbot, tmp_path):
-    number, visits, burst, *_ = *map(int, os.environ.get("RANDOM_USE", "1,6").split(",")), 1
+    number, visits, *optional = map(int, os.environ.get("RANDOM_USE", "1,6").split(","))
+    burst = optional[0] if optional else 1
     taken = use_at_random(qtbot, tmp_path, number, visits=visits, steps=40, burst=burst)
     print(f"{taken} actions")
     assert taken > 20 * visits

@@ -46,16 +46,40 @@ from tests.support.samples import DATA
 from tests.support.tables import as_text, click_log
 
 COMMANDS = [c for menu in MENUS.values() for c in menu if c.id and c.id not in SUBMENUS]
-# Each is a method of the lecturer; those listed twice are done twice as often.
-ACTIONS = (
-    *["command"] * 7,
-    *["look"] * 5,
-    *("advance", "advance", "type", "type", "tick", "tick", "select", "select", "cell", "undo"),
-    *("drag_mean", "mouse", "scrub", "policy", "export", "resize", "key", "wait", "open", "page"),
-    *("remove", "remove", "retitle", "undo_all", "what_if", "what_if", "what_if"),
-    *("change_mean", "change_mean", "flag", "slide", "formula", "paste", "edit_page", "chart"),
-    "elsewhere",
-)
+# Each action is a `do_` method of `RandomUser`. It is taken in proportion to its weight.
+_WEIGHTS = {
+    "command": 7,
+    "look": 5,
+    "advance": 2,
+    "type": 2,
+    "tick": 2,
+    "select": 2,
+    "cell": 1,
+    "undo": 1,
+    "drag_mean": 1,
+    "mouse": 1,
+    "scrub": 1,
+    "policy": 1,
+    "export": 1,
+    "resize": 1,
+    "key": 1,
+    "wait": 1,
+    "open": 1,
+    "page": 1,
+    "remove": 2,
+    "retitle": 1,
+    "undo_all": 1,
+    "what_if": 3,
+    "change_mean": 2,
+    "flag": 1,
+    "slide": 1,
+    "formula": 1,
+    "paste": 1,
+    "edit_page": 1,
+    "chart": 1,
+    "elsewhere": 1,
+}
+ACTIONS = [action for action, weight in _WEIGHTS.items() for _ in range(weight)]
 TYPED = (
     "0",
     "1",
@@ -74,11 +98,23 @@ TYPED = (
     "<b>红&",
 )
 FORMULAS = (
-    *("mean + c*sqrt(log(t)/N)", "mean + sd/N", "mean - a*b", "sqrt(30 - t)", "mu + 1/n", "1/t"),
-    *("normal(0, 1)", "uniform(0.2, 0.4)", "beta(1, 3)", "1, 3"),
+    "mean + c*sqrt(log(t)/N)",
+    "mean + sd/N",
+    "mean - a*b",
+    "sqrt(30 - t)",
+    "mu + 1/n",
+    "1/t",
+    "normal(0, 1)",
+    "uniform(0.2, 0.4)",
+    "beta(1, 3)",
+    "1, 3",
 )
 PASTED = (
-    *("c(0.6, 0.1, 0.1)", "red,0.041\nblue,0.055", "(0.5) 2", "<html>", ""),
+    "c(0.6, 0.1, 0.1)",
+    "red,0.041\nblue,0.055",
+    "(0.5) 2",
+    "<html>",
+    "",
     as_text(click_log([("A", 4, 30), ("<b>B", 9, 25)]), delimiter="\t"),
 )
 TABLES = {
@@ -101,7 +137,7 @@ def documents():
     return short, replace(short, runs=30), mixed, changing, forgetting, own, *lessons
 
 
-def fill(folder):
+def write_files(folder):
     """Write the files that may be opened or dropped."""
     for place, each in enumerate(documents()):
         document_file.write(each, folder / f"{place}.toml")
@@ -115,10 +151,13 @@ class RandomUser(Lecturer):
     def __init__(self, qtbot, document, folder):
         super().__init__(qtbot, document, None, SIZES[0])
         super().settle()
-        self.patient, self.folder, self.chance, self.working = False, folder, None, []
-        self.doorman = QTimer(interval=5)
-        self.doorman.timeout.connect(lambda: QTimer.singleShot(0, self.answer_dialog))
-        self.doorman.start()
+        self.patient = False
+        self.folder = folder
+        self.chance = None
+        self.working = []  # These dialogs are being answered.
+        self.dialog_timer = QTimer(interval=5)
+        self.dialog_timer.timeout.connect(lambda: QTimer.singleShot(0, self.answer_dialog))
+        self.dialog_timer.start()
         self.start = document  # as it was when there was last nothing to undo
         self.window.documents.opened.connect(self.note_start)  # a reload may come at any moment
 
@@ -127,7 +166,7 @@ class RandomUser(Lecturer):
             self.start = self.window.documents.document
 
     def settle(self):
-        """Never within an action, so that the next may come at any moment."""
+        """Do not wait, so that the next action may come at any moment."""
 
     def do(self, action, chance):
         self.chance = chance
@@ -202,7 +241,9 @@ class RandomUser(Lecturer):
             return [None if k is None else id(getattr(scenario, group)[k]) for group, k in places]
 
         self.finish()
-        setup, before, scenario = self.window.setup, on_show(), self.session.scenario
+        setup = self.window.setup
+        scenario = self.session.scenario
+        before = on_show()
         if setup.visibleRegion().isEmpty():
             return
         if chance.random() < 0.5:
@@ -368,7 +409,10 @@ class RandomUser(Lecturer):
                 path.unlink,
             ]
         )()
-        press("Ctrl+S") if chance.random() < 0.5 else QTest.qWait(250)
+        if chance.random() < 0.5:
+            press("Ctrl+S")
+        else:
+            QTest.qWait(250)
 
     def answer_dialog(self):
         dialog, chance = QApplication.activeModalWidget(), self.chance
@@ -380,7 +424,8 @@ class RandomUser(Lecturer):
             if chance.random() < 0.8:
                 self.fill_in(dialog, chance)
         finally:
-            QDialog.reject(dialog) if dialog.isVisible() else None
+            if dialog.isVisible():
+                QDialog.reject(dialog)
             self.working.remove(dialog)
 
     def fill_in(self, dialog, chance):
