@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
 
-import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.presentation.charts.contract import Chart
@@ -12,26 +13,65 @@ from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.charts.traits import Labelling
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.shown_bounds import VACUOUS
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.annotations import Annotations
 from bandit_explorer.render.charts.cautions import Cautions, draw_unfinished
-from bandit_explorer.render.charts.end_labels import EndLabels, Flags, Labels
-from bandit_explorer.render.charts.labels import BoundLabels
-from bandit_explorer.render.charts.legend import Legend, draw_title
-from bandit_explorer.render.charts.marks import MOST_MARKED, MarkPainter, crowd_of
+from bandit_explorer.render.charts.changes import draw_change_captions
+from bandit_explorer.render.charts.end_labels import EndLabels
+from bandit_explorer.render.charts.flags import Flags
+from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.legend import Legend
+from bandit_explorer.render.charts.marks import (
+    MOST_MARKED_CURVES,
+    MOST_THICK_CURVES,
+    MarkPainter,
+    curve_count,
+)
+from bandit_explorer.render.charts.pixels import EDGE_SLACK, x_pixel, y_pixel
 from bandit_explorer.render.charts.style import style_of
+from bandit_explorer.render.charts.title import (
+    LEFT_MARGIN,
+    draw_note,
+    draw_title,
+    head_height,
+    note_lines,
+)
 from bandit_explorer.render.notice import draw_notice
 from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
 
-_VACUOUS_MEANS = "Vacuous: more than can be lost"
-_CHANGE_SIZE, _CHANGE_ROWS = 0.8, 2
-_WIDE_EMS = 40  # from this width, a wide chart has its legend at its side
+# Lengths and sizes of type are in ems.
+_Y_AXIS_WIDTH = 4.0
+_X_AXIS_HEIGHT = 2.6
+_TOP_MARGIN = 0.5
+_RIGHT_MARGIN = 1.3
+_WIDE_CHART = 40  # From this width, a chart in landscape has its legend at its side.
+_WIDEST_SIDE_LEGEND = 19
+_SIDE_LEGEND_MARGIN = 0.6
+_CURSOR_WEIGHT = 0.08
+_ZERO_LINE_WEIGHT = 0.08
+_STOP_MARKER_RADIUS = 0.38
+_NOTICE_SIZE = 0.95
+_NOTICE_LEAST_SIZE = 0.3
+_NOTICE_RISE = 1.2  # A notice beneath bounds stands this far above the x axis.
+
+_LANDSCAPE_RATIO = 1.2
+_SIDE_LEGEND_SHARE = 0.36  # A legend at the side takes at most this share of the width.
+_TOP_LEGEND_SHARE = 0.15  # A legend at the top aims at this share of the height.
+_NOTICE_SHARE = 0.95  # A notice takes at most this share of the plot's width.
+_CURSOR_TINT = 0.3
+
+_BOUND_SAMPLES = 160
+_WIDEST_SAMPLED_PLOT = 1200  # A plot of more pixels gets no more points.
+_PIXELS_PER_POINT = 2
+_PIXELS_PER_POINT_IN_A_CROWD = 8
 
 
 @dataclass(frozen=True, eq=False)
 class ChartLayout:
-    size: QSizeF  # of all but the cautions
+    """Where a chart's parts go. `size` is that of all the area above the cautions."""
+
+    size: QSizeF
     axes: Axes
     labels: Labels
     cautions: Cautions
@@ -40,86 +80,100 @@ class ChartLayout:
 class ChartDrawing:
     """The drawing of a chart. Made once, it draws any cursor that does not outdate that chart.
 
-    On screen, curves that unfold are painted once and uncovered as far as the cursor, so a frame
-    costs the same at any horizon.
+    On screen, curves that end at the cursor are painted once in full and then uncovered as far as
+    the cursor, so a frame costs the same at any horizon.
     """
 
     def __init__(self, chart: Chart, snapshot: Snapshot, previous: "ChartDrawing | None") -> None:
-        self.chart, self._frame = chart, chart.frame()
+        """Prepare to draw a snapshot's chart, in the `previous` drawing's ranges if they serve."""
+        self.chart = chart
+        self._frame = chart.frame()
         self._rebuild_key = chart.rebuild_key(snapshot)
         self._broken_assumptions = chart.broken_assumptions(snapshot)
-        if previous and (previous.chart.units, previous._rebuild_key) == (
-            chart.units,
-            self._rebuild_key,
-        ):
-            self._frame = Frame(*map(Span.or_else, self._frame, previous._frame))
-        self._backdrop, self._with_curves = CachedLayer(), CachedLayer()
-        self._labels: BoundLabels | None = None
+        if previous and self._is_comparable_with(previous):
+            x_span = self._frame.x.or_else(previous._frame.x)
+            y_span = self._frame.y.or_else(previous._frame.y)
+            self._frame = Frame(x_span, y_span)
+        self._backdrop = CachedLayer()
+        self._backdrop_with_curves = CachedLayer()
+        self._annotations: Annotations | None = None  # They are known once the backdrop is drawn.
+
+    def _is_comparable_with(self, other: "ChartDrawing") -> bool:
+        return other.chart.units == self.chart.units and other._rebuild_key == self._rebuild_key
 
     def frame(self, snapshot: Snapshot) -> Frame:
+        """The ranges of the axes, unless the user zooms."""
         return self._frame
 
     def outdated_by(self, snapshot: Snapshot) -> bool:
+        """Whether the snapshot's cursor has moved so far that a new drawing is needed."""
         return self.chart.rebuild_key(snapshot) != self._rebuild_key
 
     def reach(self) -> Span:
-        """How far along x the view may go."""
-        if self.chart.has_rounds:
+        """How far along x the user may pan or zoom out."""
+        if self.chart.has_round_axis():
             return self.chart.x_span()
         whole = self.chart.frame(every_bound=True).x
         return Span(min(whole.low, self._frame.x.low), max(whole.high, self._frame.x.high))
 
     def layout(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> ChartLayout:
+        """Share out an area of this size in pixels, for axes that show the frame."""
         cautions = Cautions(self._broken_assumptions, size, metrics)
         size = QSizeF(size.width(), cautions.top)
-        return ChartLayout(size, *self._lay_out(size, metrics, frame), cautions)
+        axes, labels = self._lay_out(size, metrics, frame)
+        return ChartLayout(size, axes, labels, cautions)
 
     def _lay_out(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> tuple[Axes, Labels]:
         """The chart's axes, and its names: on the marks if they fit, and else in a legend."""
-        chart, em, width, height = self.chart, metrics.em, size.width(), size.height()
-        top = _head(metrics) + 0.95 * em * len(self._note(metrics, size))
-        side, labels = 0.0, Labels()
-        if chart.labelling is Labelling.ENDS and metrics.parts.legend:
-            labels = ends = EndLabels(chart, size, metrics)
-            side = ends.width - 1.3 * em
-            if not ends.fits and width >= max(_WIDE_EMS * em, 1.2 * height):
-                side = min(0.36 * width, 19 * em)
-                box = QRectF(width - side, top, side - 0.6 * em, height - top - 0.6 * em)
-                labels = Legend(chart, box, metrics)
-            elif not ends.fits:
-                box = QRectF(0.9 * em, top, width - 1.8 * em, 0.15 * height)
-                labels = legend = Legend(chart, box, metrics)
-                side, top = 0.0, legend.bottom
-        left, right, bottom = 4.0 * em, width - max(side, 0) - 1.3 * em, height - 2.6 * em
-        top += 0.5 * em
-        axes = Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
-        if chart.labelling is Labelling.FLAGS:
-            labels = Flags(chart, axes, metrics)
-        return axes, labels
+        chart, em = self.chart, metrics.em
+        width, height = size.width(), size.height()
+        head = head_height(metrics, note_lines(chart, metrics, width))
 
-    def _note(self, metrics: TextMetrics, size: QSizeF) -> list[str]:
-        chart = self.chart
-        is_vacuous = any(VACUOUS in chart.readout(mark, None)[1] for mark in chart.bounds)
-        parts = (chart.note, chart.bounds_heading * bool(chart.bounds), _VACUOUS_MEANS * is_vacuous)
-        texts, room = list(filter(None, parts)), size.width() - 1.5 * metrics.em
-        lines = metrics.wrapped(". ".join(texts), room, 0.78)
-        apart = [line for text in texts for line in metrics.wrapped(text, room, 0.78)]
-        lines = apart if len(apart) == len(lines) else lines
-        return [line for line in lines[:3] if line and metrics.parts.legend]
+        def axes_between(top: float, side_width: float) -> Axes:
+            """The axes below `top`, with `side_width` kept free to the right of the usual margin."""
+            left = _Y_AXIS_WIDTH * em
+            right = width - max(side_width, 0) - _RIGHT_MARGIN * em
+            top += _TOP_MARGIN * em
+            bottom = height - _X_AXIS_HEIGHT * em
+            return Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
+
+        if chart.labelling is Labelling.FLAGS:
+            axes = axes_between(head, 0)
+            return axes, Flags(chart, axes, metrics)
+        if chart.labelling is Labelling.CAPTIONS or not metrics.parts.legend:
+            return axes_between(head, 0), Labels()
+        end_labels = EndLabels(chart, size, metrics)
+        if end_labels.fits:
+            return axes_between(head, end_labels.width - _RIGHT_MARGIN * em), end_labels
+        if width >= max(_WIDE_CHART * em, _LANDSCAPE_RATIO * height):
+            side = min(_SIDE_LEGEND_SHARE * width, _WIDEST_SIDE_LEGEND * em)
+            margin = _SIDE_LEGEND_MARGIN * em
+            box = QRectF(width - side, head, side - margin, height - head - margin)
+            return axes_between(head, side), Legend(chart, box, metrics)
+        margin = LEFT_MARGIN * em
+        box = QRectF(margin, head, width - 2 * margin, _TOP_LEGEND_SHARE * height)
+        legend = Legend(chart, box, metrics)
+        return axes_between(legend.bottom, 0), legend
 
     def target_at(self, layout: ChartLayout, em: float, x: float, y: float) -> Target | None:
+        """What a click at the pixel (x, y) opens, if anything. `em` is the size of the type."""
         chart, axes = self.chart, layout.axes
-        if listed := layout.labels.mark_at(x, y):
-            return listed.opens
+        if labelled := layout.labels.mark_at(x, y):
+            return labelled.opens
         stop = chart.stop_near(axes.x_at(x))
         if stop is None or not axes.rect.adjusted(-em, -em, em, em).contains(x, y):
             return None
-        along = self._x(axes, chart.x_at(stop)) - x
-        return chart.target(stop, lambda value: math.hypot(along, self._y(axes, value) - y) / em)
+        across = x_pixel(axes, chart.scale, chart.x_at(stop)) - x
+
+        def distance(reading: float) -> float:
+            return math.hypot(across, y_pixel(axes, chart.scale, reading) - y) / em
+
+        return chart.target(stop, distance)
 
     def draw(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
     ) -> None:
+        """Draw the chart at the snapshot's cursor, and read it at the stop `hovered`, if any."""
         self._draw_chart(painter, layout, snapshot, hovered)
         layout.cautions.draw(painter)
         # Outside a lecture, the window has a bar under the chart that shows the progress.
@@ -130,135 +184,154 @@ class ChartDrawing:
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop
     ) -> None:
         chart, axes = self.chart, layout.axes
-        theme, completed = painter.theme, snapshot.cursor.completed
         if chart.notice and not chart.bounds:
             draw_notice(painter, layout.size, chart.notice)
             return
-        resting, read = chart.stop_read(snapshot, None), chart.stop_read(snapshot, hovered)
-        self._draw_marks(painter, layout, resting, has_future=not snapshot.game)
-        line = theme.tint(theme.ink, 0.3) * painter.parts.cursor
-        if resting is not None:
-            self._draw_stop(painter, axes, resting, line)
-        elif chart.has_rounds and completed < chart.stops[-1]:
-            self._draw_line(painter, axes, self._x(axes, completed), line)
+        resting = chart.stop_read(snapshot, None)  # On a chart of one run, this is the cursor.
+        read = chart.stop_read(snapshot, hovered)
+        self._draw_cached_backdrop(painter, layout)
+        if isinstance(chart, OneRunChart) and resting is not None:
+            # A game's later rounds have not been played yet, so they cannot be painted ahead.
+            if painter.live and not snapshot.game:
+                self._uncover_curves(painter, layout, chart, resting)
+            else:
+                _draw_curves(painter, layout, chart, resting)
+        self._draw_cursor(painter, axes, resting, snapshot.cursor.completed)
         if read is not None and read != resting:
-            self._draw_stop(painter, axes, read, theme.accent)
-        self._name_changes(painter, axes, resting if chart.unfolds else None)
+            x = x_pixel(axes, chart.scale, chart.x_at(read))
+            self._draw_vertical(painter, axes, x, painter.theme.accent)
+            self._draw_markers_at(painter, axes, read, x)
+        draw_change_captions(painter, axes, chart, resting)
         if chart.notice:
-            size = painter.fitting(chart.notice, 0.95 * axes.width, 0.95, 0.3)
-            x, y = axes.left + axes.width / 2, axes.bottom - 1.2 * painter.em
-            painter.text(x, y, chart.notice, theme.muted, size, "centre", backing=theme.paper)
+            _draw_notice_in_plot(painter, axes, chart.notice)
         layout.labels.draw_values(painter, axes, read, resting)
         subtitle = chart.subtitle(read)
         draw_title(painter, layout.size.width(), chart.title, subtitle, hovered=read != resting)
 
-    def _x(self, axes: Axes, value: float) -> float:
-        return float(axes.x(self.chart.scale.x(np.array([value])))[0])
+    def _draw_cached_backdrop(self, painter: Painter, layout: ChartLayout) -> None:
+        draw = partial(self._draw_backdrop, layout=layout)
+        self._backdrop.draw(painter, layout.size, (layout, painter.theme), draw)
 
-    def _y(self, axes: Axes, reading: float) -> float:
-        return float(axes.y(np.clip(self.chart.scale.y(np.array([reading])), -1e250, 1e250))[0])
-
-    def _draw_marks(
-        self, painter: Painter, layout: ChartLayout, played: Stop, *, has_future: bool
+    def _uncover_curves(
+        self, painter: Painter, layout: ChartLayout, chart: OneRunChart, completed: int
     ) -> None:
-        chart, axes, size, key = self.chart, layout.axes, layout.size, (layout, painter.theme)
+        """Copy a picture of the whole run's curves, from its left edge as far as a round."""
+        size = layout.size
+        reached = x_pixel(layout.axes, chart.scale, completed)
 
-        def backdrop(painter: Painter) -> None:
-            self._backdrop.draw(painter, size, key, lambda own: self._draw_backdrop(own, layout))
+        def draw_whole_run(painter: Painter) -> None:
+            self._draw_cached_backdrop(painter, layout)
+            _draw_curves(painter, layout, chart, chart.horizon)
 
-        backdrop(painter)
-        if not isinstance(chart, OneRunChart) or played is None:
-            return
-
-        def curves(painter: Painter, last: int) -> None:
-            count = int(min(axes.width, 1200) / (2 if crowd_of(chart) <= MOST_MARKED else 8)) + 2
-            marks = chart.sampled(
-                chart.curves + chart.unlisted + chart.ghosts, axes.frame.x, count, last
-            )
-            MarkPainter(painter, axes, chart, layout.labels).draw_in_depth(marks)
-
-        def whole_run(painter: Painter) -> None:
-            backdrop(painter)
-            curves(painter, chart.horizon)
-
-        if not (painter.live and has_future):
-            curves(painter, played)
-        elif (reached := self._x(axes, played)) > axes.left:
+        if reached > layout.axes.left:
             part = QRectF(0, 0, min(reached, size.width()), size.height())
-            self._with_curves.draw(painter, size, key, whole_run, part)
+            key = (layout, painter.theme)
+            self._backdrop_with_curves.draw(painter, size, key, draw_whole_run, part)
 
     def _draw_backdrop(self, painter: Painter, layout: ChartLayout) -> None:
-        """Draw all that the cursor leaves as it is."""
-        chart, axes, x, y = self.chart, layout.axes, self.chart.x_axis, self.chart.y_axis
-        across, upright = (notation.said(axis.title, chart.view.notation) for axis in (x, y))
-        axes.draw_y(painter, upright, log=chart.scale.log_y, whole=y.whole, percent=y.percent)
-        if y.signed and not chart.scale.log_y and axes.frame.y.low < 0 < axes.frame.y.high:
-            painter.rule(axes.left, axes.right, axes.y(0.0), painter.theme.muted, 0.08 * painter.em)
-        for row, line in enumerate(self._note(painter, layout.size)):
-            middle = _head(painter) + (0.25 + 0.95 * row) * painter.em
-            painter.text(0.9 * painter.em, middle, line, painter.theme.muted, 0.78)
+        """Draw all that stays the same wherever the cursor and the pointer are."""
+        chart, axes = self.chart, layout.axes
+        _draw_y_axis(painter, axes, chart)
+        draw_note(painter, note_lines(chart, painter, layout.size.width()))
         marks = MarkPainter(painter, axes, chart, layout.labels)
-        self._labels = marks.labels
-        if not chart.unfolds:
-            marks.draw_in_depth([*chart.unlisted, *chart.bounds, *chart.ghosts, *chart.curves])
-            marks.labels.draw(painter)
-        axes.draw_x(painter, across, log=chart.scale.log_x, whole=x.whole, names=x.names)
+        self._annotations = marks.annotations
+        if not chart.ends_at_cursor():
+            marks.draw_in_layers([*chart.unlisted, *chart.bounds, *chart.ghosts, *chart.curves])
+            marks.annotations.draw(painter)
+        _draw_x_axis(painter, axes, chart)
         if isinstance(chart, OneRunChart) and chart.bounds:
-            for curve in chart.sampled(chart.curves, axes.frame.x, 160, chart.horizon):
-                marks.labels.keep_clear_of(marks.runs_of(curve))
-            marks.draw(chart.sampled(chart.bounds, axes.frame.x, 160, chart.horizon))
-            marks.labels.draw(painter)
+            # The bounds' names keep clear of where the curves will be, once the run has played.
+            for curve in chart.sampled(chart.curves, axes.frame.x, _BOUND_SAMPLES, chart.horizon):
+                marks.annotations.keep_clear_of(marks.polylines_of(curve))
+            marks.draw(chart.sampled(chart.bounds, axes.frame.x, _BOUND_SAMPLES, chart.horizon))
+            marks.annotations.draw(painter)
         layout.labels.draw_names(painter, axes)
 
-    def _name_changes(self, painter: Painter, axes: Axes, played: Stop) -> None:
-        """Say what changes beside each line that is played, across as few others as may be."""
-        theme, em, free = painter.theme, painter.em, [axes.left] * _CHANGE_ROWS
-        changes = [m for m in self.chart.unlisted if m.role == "change" and painter.parts.legend]
-        lines = [self._x(axes, mark.x[0]) for mark in changes]
-        for mark, x in zip(changes, lines, strict=True):
-            if not axes.left <= x <= axes.right or (played is not None and played < mark.x[0]):
-                continue
-            width = painter.width(mark.caption, _CHANGE_SIZE)
-            places = [
-                (sum(left < line < left + width for line in lines), row, left)
-                for row, start in enumerate(free)
-                for left in (x + 0.3 * em, x - 0.3 * em - width)
-                if start <= left <= axes.right - width
-            ]
-            if places:
-                _, row, left = min(places, key=lambda place: place[:2])
-                y, free[row] = axes.top + (0.5 + row) * em, left + width + 0.6 * em
-                painter.text(left, y, mark.caption, theme.muted, _CHANGE_SIZE, backing=theme.paper)
-
-    def _draw_line(self, painter: Painter, axes: Axes, x: float, colour: str) -> None:
-        if colour and self._labels and axes.left - 0.5 <= x <= axes.right + 0.5:
-            for top, bottom in self._labels.gaps_at(x):
-                painter.block(x - 0.04 * painter.em, top, 0.08 * painter.em, bottom - top, colour)
-
-    def _draw_stop(self, painter: Painter, axes: Axes, stop: int, colour: str) -> None:
-        """Draw a line at a stop, and each curve's marker on it."""
-        chart, x, radius = self.chart, self._x(axes, self.chart.x_at(stop)), 0.38 * painter.em
-        self._draw_line(painter, axes, x, colour)
-        if crowd_of(chart) > 2 * MOST_MARKED or not axes.left - 0.5 <= x <= axes.right + 0.5:
+    def _draw_cursor(self, painter: Painter, axes: Axes, resting: Stop, completed: int) -> None:
+        """Draw the cursor's line, and the markers of the curves that end at it."""
+        chart = self.chart
+        if resting is not None:
+            x = x_pixel(axes, chart.scale, chart.x_at(resting))
+        elif chart.has_round_axis() and completed < chart.stops[-1]:
+            x = x_pixel(axes, chart.scale, completed)
+        else:
             return
+        if painter.parts.cursor:
+            self._draw_vertical(
+                painter, axes, x, painter.theme.tint(painter.theme.ink, _CURSOR_TINT)
+            )
+        if resting is not None:
+            self._draw_markers_at(painter, axes, resting, x)
+
+    def _draw_vertical(self, painter: Painter, axes: Axes, x: float, colour: str) -> None:
+        """Draw a line down the plot, with a gap wherever it would cross some words."""
+        if self._annotations is None or not _is_across_plot(axes, x):
+            return
+        weight = _CURSOR_WEIGHT * painter.em
+        for top, bottom in self._annotations.gaps_at(x):
+            painter.block(x - weight / 2, top, weight, bottom - top, colour)
+
+    def _draw_markers_at(self, painter: Painter, axes: Axes, stop: int, x: float) -> None:
+        """Draw each curve's marker at a stop, which lies at the pixel `x`."""
+        chart = self.chart
+        if curve_count(chart) > MOST_THICK_CURVES or not _is_across_plot(axes, x):
+            return
+        radius = _STOP_MARKER_RADIUS * painter.em
         for mark in chart.curves:
-            if not (style := style_of(mark, painter)).shape:
+            style = style_of(mark, painter)
+            if not style.shape:
                 continue
-            if axes.top <= (y := self._y(axes, chart.y_at(mark, stop))) <= axes.bottom + 0.5:
+            y = y_pixel(axes, chart.scale, chart.y_at(mark, stop))
+            if axes.top <= y <= axes.bottom + EDGE_SLACK:
                 painter.marker(x, y, style.shape, radius, style.colour, painter.theme.paper)
 
 
 class SheetDrawing(ChartDrawing):
     """The drawing of a chart that is no single plot. It paints the whole area and never zooms."""
 
-    head = foot = 0.0  # ems above and below its plots
+    # It keeps so many ems free above and below its plots.
+    head: ClassVar[float]
+    foot: ClassVar[float]
 
     def _lay_out(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> tuple[Axes, Labels]:
-        top, bottom = self.head * metrics.em, size.height() - self.foot * metrics.em
-        axes = Axes(0, top, size.width(), max(bottom, top + metrics.em), self._frame)
-        return axes, Labels()
+        top = self.head * metrics.em
+        bottom = max(size.height() - self.foot * metrics.em, top + metrics.em)
+        return Axes(0, top, size.width(), bottom, self._frame), Labels()
 
 
-def _head(metrics: TextMetrics) -> float:
-    """The height of the title's row."""
-    return (2.0 if metrics.parts.title else 0.4) * metrics.em
+def _is_across_plot(axes: Axes, x: float) -> bool:
+    return axes.left - EDGE_SLACK <= x <= axes.right + EDGE_SLACK
+
+
+def _draw_curves(painter: Painter, layout: ChartLayout, chart: OneRunChart, last: int) -> None:
+    """Draw all of one run's marks but its bounds, up to round `last`."""
+    axes = layout.axes
+    is_crowded = curve_count(chart) > MOST_MARKED_CURVES
+    spacing = _PIXELS_PER_POINT_IN_A_CROWD if is_crowded else _PIXELS_PER_POINT
+    count = int(min(axes.width, _WIDEST_SAMPLED_PLOT) / spacing) + 2
+    marks = chart.sampled(chart.curves + chart.unlisted + chart.ghosts, axes.frame.x, count, last)
+    MarkPainter(painter, axes, chart, layout.labels).draw_in_layers(marks)
+
+
+def _draw_x_axis(painter: Painter, axes: Axes, chart: Chart) -> None:
+    axis = chart.x_axis
+    title = notation.said(axis.title, chart.view.notation)
+    axes.draw_x(painter, title, log=chart.scale.log_x, whole=axis.whole, names=axis.names)
+
+
+def _draw_y_axis(painter: Painter, axes: Axes, chart: Chart) -> None:
+    axis = chart.y_axis
+    title = notation.said(axis.title, chart.view.notation)
+    axes.draw_y(painter, title, log=chart.scale.log_y, whole=axis.whole, percent=axis.percent)
+    if axis.signed and not chart.scale.log_y and axes.frame.y.low < 0 < axes.frame.y.high:
+        weight = _ZERO_LINE_WEIGHT * painter.em
+        painter.rule(axes.left, axes.right, axes.y(0.0), painter.theme.muted, weight)
+
+
+def _draw_notice_in_plot(painter: Painter, axes: Axes, notice: str) -> None:
+    """Say why a chart has bounds but no curves, at the foot of its plot."""
+    theme = painter.theme
+    size = painter.fitting(notice, _NOTICE_SHARE * axes.width, _NOTICE_SIZE, _NOTICE_LEAST_SIZE)
+    x = axes.left + axes.width / 2
+    y = axes.bottom - _NOTICE_RISE * painter.em
+    painter.text(x, y, notice, theme.muted, size, "centre", backing=theme.paper)

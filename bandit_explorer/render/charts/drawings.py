@@ -12,5 +12,7 @@ _SHEETS: dict[type, type[ChartDrawing]] = {RewardTape: TapeDrawing, Coverage: Co
 
 
 def chart_drawing(snapshot: Snapshot, previous: ChartDrawing | None = None) -> ChartDrawing:
+    """The drawing of a snapshot's chart, in the `previous` drawing's ranges if they still serve."""
     chart = chart_of(snapshot)
-    return _SHEETS.get(type(chart), ChartDrawing)(chart, snapshot, previous)
+    drawing_type = _SHEETS.get(type(chart), ChartDrawing)
+    return drawing_type(chart, snapshot, previous)

@@ -1,302 +1,317 @@
-"""A chart's names on its marks: at the curves' ends, or as flags on upright lines."""
+"""Names and values at the ends of a chart's curves, which spare the reader a legend."""
 
 import math
 import re
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, QSizeF
+from PySide6.QtCore import QLineF, QSizeF
 
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.marks import Mark, Stop
+from bandit_explorer.presentation.charts.marks import Form, Mark, Role, Stop, stop_index
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import notation
-from bandit_explorer.presentation.view.shown_bounds import VACUOUS
+from bandit_explorer.presentation.wording import joined
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.labels import (
+    LEAST_SIZE,
+    NAME_SIZE,
+    REMARK_SIZE,
+    Labels,
+    short_warning_in,
+)
+from bandit_explorer.render.charts.pixels import EDGE_SLACK
 from bandit_explorer.render.charts.style import style_of, text_colour
 from bandit_explorer.render.painter import Painter, TextMetrics, spread_out
 
-_SIZE, _SMALL, _LINE, _SMALL_LINE = 0.9, 0.74, 1.08, 0.9  # in ems
-# How brief labels are: whole; with a bound's remark cut to its warning; with no tag or remark.
-_FULL, _TERSE, _LEAST = range(3)
-_GAP, _WIDEST, _MOST_LABELS = 0.6, 15, 12
+# These lengths are in ems.
+_LINE = 1.08
+_REMARK_LINE = 0.9
+_SPACING = 0.3  # Labels keep this far apart.
+_GAP = 0.6  # A label stands this far from the end of its curve.
+_RIGHT_MARGIN = 0.5
+_LEAST_ROOM = 6.4  # The margin gives a label's lines at least this width,
+_MOST_ROOM = 10.5  # and at most this.
+_MOST_ROOM_IN_PLOT = 15
+_NARROW_CHART = 38
+_HEAD_AND_FOOT = 4  # The labels may use all of the chart's height but this.
+_TOP_OVERHANG = 0.4
+_BOTTOM_OVERHANG = 0.2
+_EXIT_GAP = 0.3  # The label of a line that leaves the plot's top starts this far to the right.
+_SPARE_ROOM = 0.2  # With this, a line that fitted when it was wrapped is never elided.
+
+_MARGIN_SHARE = 0.25  # Within its limits, the margin takes this share of the chart's width.
+_MOST_LABELS = 12
+_LINE_SAMPLES = 100
+_FAR_BELOW = -1e9  # A value that has no place on the axis is labelled as if it were here.
+# A name or a value breaks best after a comma or before a bracket.
+_GOOD_BREAK = re.compile(r"(?<=,) | (?=\()")
+
+
+class _Brevity(IntEnum):
+    FULL = auto()
+    TERSE = auto()  # Most remarks are cut down to their warnings.
+    LEAST = auto()  # All remarks are, tags are dropped, and names have at most two lines.
+
+
+class _Part(Enum):
+    NAME = auto()
+    VALUE = auto()
+    REMARK = auto()
 
 
 class _Line(NamedTuple):
     text: str
-    kind: Literal["name", "value", "remark"]
+    part: _Part
 
     @property
     def height(self) -> float:
-        return _SMALL_LINE if self.kind == "remark" else _LINE
+        return _REMARK_LINE if self.part is _Part.REMARK else _LINE
+
+    @property
+    def size(self) -> float:
+        return REMARK_SIZE if self.part is _Part.REMARK else NAME_SIZE
 
 
 class _Label(NamedTuple):
+    """A mark's label. Its positions and its room are in pixels."""
+
     mark: Mark
     lines: list[_Line]
     x: float
-    y: float  # of the mark's end, which may lie beyond the axis
+    y: float  # This is the height of the mark's end, which may lie beyond the axis.
     room: float
-    leads_to: float | None = None  # the x at which the mark is read, if not at its end
-
-
-class Labels:
-    """What stands in for a legend. This class writes nothing, for marks that carry their words."""
-
-    def mark_at(self, x: float, y: float) -> Mark | None:
-        return None
-
-    def top_of(self, mark: Mark, axes: Axes) -> float:
-        """The height at which an upright line starts."""
-        return axes.top
-
-    def draw_names(self, painter: Painter, axes: Axes) -> None:
-        """Draw what the cursor leaves as it is."""
-
-    def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
-        """Draw what changes with the stop that is read."""
-
-
-def warning_in(remark: str) -> str:
-    """The part of a remark that must not be left out; empty if none."""
-    return next((words for words in ("does not apply", VACUOUS) if words in remark), "")
+    leads_to: float | None = None  # A dotted line leads to this x, if the mark is read there.
 
 
 class EndLabels(Labels):
-    """A name and a value at the end of each curve, in a margin of `width` right of the plot.
+    """A name and a value at the end of each curve, in a margin to the right of the plot.
 
     Labels are briefer where there is no room, in the picture, and for a bound off the axis.
+
+    Attributes:
+        fits: Whether all the labels have room. If not, the chart needs a legend.
+        width: The margin's width in pixels.
     """
 
     def __init__(self, chart: Chart, size: QSizeF, metrics: TextMetrics) -> None:
-        self._chart, self._metrics, em = chart, metrics, metrics.em
-        self._marks = marks = chart.labelled
-        self._is_narrow = size.width() < 38 * em
-        self._at_rest: dict[Mark, _Label] = {}  # of the bounds, which no cursor moves
-        self.width, self.fits = 0.0, len(marks) <= _MOST_LABELS
-        if not self.fits:
-            return
-        widest = {mark: chart.widest_readout(mark) for mark in marks}
-        if chart.unfolds:  # a bound's value says that it is the last
-            widest |= {mark: (f"{widest[mark][0]} at T", widest[mark][1]) for mark in chart.bounds}
+        em = metrics.em
+        self._chart = chart
+        self._metrics = metrics
+        self._marks = chart.labelled
+        self._is_narrow = size.width() < _NARROW_CHART * em
+        self._resting_bounds: dict[Mark, _Label] = {}  # No cursor moves these, so they are kept.
+        self._room = min(max(_MARGIN_SHARE * size.width(), _LEAST_ROOM * em), _MOST_ROOM * em)
         is_picture = metrics.parts.detail(chart.view) == "picture"
-        for self._brevity in range(_TERSE if is_picture else _FULL, _LEAST + 1):
-            self._room = min(max(0.25 * size.width(), 6.4 * em), 10.5 * em)
-            lines = [
-                line
-                for mark in marks
-                for line in self._lines(mark, *widest[mark], self._room, self._brevity)
-            ]
-            height = sum(line.height for line in lines) + 0.3 * len(marks)
-            self.fits = height * em <= size.height() - 4 * em
-            if self.fits:
+        self._brevity = _Brevity.TERSE if is_picture else _Brevity.FULL
+        self.width = 0.0
+        self.fits = False
+        if len(self._marks) <= _MOST_LABELS:
+            self._fit_into(size.height() - _HEAD_AND_FOOT * em)
+
+    def _fit_into(self, height: float) -> None:
+        """Make the labels briefer until they fit a height, and the margin as narrow as they are."""
+        em = self._metrics.em
+        widest = {mark: self._widest_readout(mark) for mark in self._marks}
+        while True:
+            lines = []
+            for mark, (value, remark) in widest.items():
+                lines += self._lines(mark, value, remark, self._room, self._brevity)
+            needed = sum(line.height for line in lines) + _SPACING * len(self._marks)
+            self.fits = needed * em <= height
+            if self.fits or self._brevity is _Brevity.LEAST:
                 break
+            self._brevity = _Brevity(self._brevity + 1)
         self._room = min(self._room, max(map(self._width_of, lines), default=0) + 1)
-        self.width = self._room + (_GAP + 0.5) * em
+        self.width = self._room + (_GAP + _RIGHT_MARGIN) * em
+
+    def _widest_readout(self, mark: Mark) -> tuple[str, str]:
+        value, remark = self._chart.widest_readout(mark)
+        if self._chart.ends_at_cursor() and mark.role == Role.BOUND:
+            value += " at T"
+        return value, remark
 
     def _width_of(self, line: _Line) -> float:
-        size = _SMALL if line.kind == "remark" else _SIZE
-        return self._metrics.width(line.text, size, bold=line.kind == "name")
+        return self._metrics.width(line.text, line.size, bold=line.part is _Part.NAME)
 
     def _wrapped(self, text: str, room: float, *, bold: bool = False) -> list[str]:
-        """A name's or a value's lines. They break at a comma or a bracket, if that adds none."""
-        lines = self._metrics.wrapped(text, room, _SIZE, bold=bold)
+        """A name's or a value's lines. They break at a good place, if that takes no more lines."""
+        wrapped = self._metrics.wrapped
+        lines = wrapped(text, room, NAME_SIZE, bold=bold)
         if len(lines) < 2:
             return lines
-        parts = re.split(r"(?<=,) | (?=\()", text, maxsplit=1)
-        apart = [
-            line for part in parts for line in self._metrics.wrapped(part, room, _SIZE, bold=bold)
-        ]
+        halves = _GOOD_BREAK.split(text, maxsplit=1)
+        apart = [line for half in halves for line in wrapped(half, room, NAME_SIZE, bold=bold)]
         return apart if len(apart) == len(lines) else lines
 
-    def _lines(self, mark: Mark, value: str, remark: str, room: float, brevity: int) -> list[_Line]:
-        wrapped, said = self._metrics.wrapped, self._chart.view.notation
-        if brevity >= _LEAST or (brevity and mark.role not in ("arm", "measured")):
-            warning = warning_in(remark).partition(" (")[0]
-            value, remark = ", ".join(filter(None, (value, warning))), ""
-        names = self._wrapped(mark.label, room, bold=True)
-        most = 2 if brevity >= _LEAST else 3
-        names[most - 1 :] = [" ".join(names[most - 1 :])] if names[most - 1 :] else []
-        names += (
-            wrapped(mark.tag, room, _SIZE, bold=True)[:2] if mark.tag and brevity < _LEAST else []
-        )
-        values = (
-            self._wrapped(notation.said(value, said), room)
-            if ", " in value
-            else [notation.said(value, said)]
-        )
-        remarks = wrapped(notation.said(remark, said), room, _SMALL)
-        lines = [
-            *(_Line(text, "name") for text in names),
-            *(_Line(text, "value") for text in values),
-        ]
-        return [
-            line for line in (*lines, *(_Line(text, "remark") for text in remarks)) if line.text
-        ]
+    def _lines(
+        self, mark: Mark, value: str, remark: str, room: float, brevity: _Brevity
+    ) -> list[_Line]:
+        """The lines of a mark's label, wrapped to a width of `room`."""
+        remark_is_data = mark.role in (Role.ARM, Role.MEASURED)
+        if brevity is _Brevity.LEAST or (brevity is _Brevity.TERSE and not remark_is_data):
+            value = joined(", ", value, short_warning_in(remark))
+            remark = ""
+        value = notation.said(value, self._chart.view.notation)
+        remark = notation.said(remark, self._chart.view.notation)
+        values = self._wrapped(value, room) if ", " in value else [value]
 
-    def _at(self, mark: Mark, readout: tuple[str, str], axes: Axes, x: float, y: float) -> _Label:
-        """A label at a point. Left of the margin, it has more room."""
-        room = min(self._room + axes.right - x, max(self._room, _WIDEST * self._metrics.em))
+        lines = [_Line(text, _Part.NAME) for text in self._name_lines(mark, room, brevity)]
+        lines += [_Line(text, _Part.VALUE) for text in values]
+        remarks = self._metrics.wrapped(remark, room, REMARK_SIZE)
+        lines += [_Line(text, _Part.REMARK) for text in remarks]
+        return [line for line in lines if line.text]
+
+    def _name_lines(self, mark: Mark, room: float, brevity: _Brevity) -> list[str]:
+        lines = self._wrapped(mark.label, room, bold=True)
+        most = 2 if brevity is _Brevity.LEAST else 3
+        if len(lines) > most:  # The last line takes the rest, and is elided when it is drawn.
+            lines = [*lines[: most - 1], " ".join(lines[most - 1 :])]
+        if mark.tag and brevity is not _Brevity.LEAST:
+            lines += self._metrics.wrapped(mark.tag, room, NAME_SIZE, bold=True)[:2]
+        return lines
+
+    def _label_at(
+        self, mark: Mark, readout: tuple[str, str], axes: Axes, x: float, y: float
+    ) -> _Label:
+        """A label at a point. One that starts inside the plot has more room than the margin's."""
+        most_room = max(self._room, _MOST_ROOM_IN_PLOT * self._metrics.em)
+        room = min(self._room + axes.right - x, most_room)
+        brevity = self._brevity
         is_in_the_way = x < axes.right or (y < axes.top and self._is_narrow)
-        brevity = max(self._brevity, _TERSE * (is_in_the_way and bool(mark.evaluation)))
-        return _Label(mark, self._lines(mark, *readout, room, brevity), x, y, room)
+        if is_in_the_way and mark.evaluation:
+            brevity = max(brevity, _Brevity.TERSE)
+        value, remark = readout
+        return _Label(mark, self._lines(mark, value, remark, room, brevity), x, y, room)
 
     def _label(self, mark: Mark, axes: Axes, read: Stop, resting: Stop) -> _Label:
-        chart, is_hovered = self._chart, read != resting
+        chart = self._chart
         if not isinstance(chart, OneRunChart):
-            readout = chart.end_readout(mark, read)
-            if ring := self._ring_of(mark):
-                point, stop = ring, 0
-            elif chart.home == -1:
-                return self._at(mark, readout, axes, *self._end(mark, axes))
-            else:
-                point, stop = mark, chart.home if read is None else read
-            x, y = chart.scale.x(point.x[[stop]])[0], chart.scale.y(point.y[[stop]])[0]
-            label = self._at(
-                mark, readout, axes, axes.right, axes.y(float(np.nan_to_num(y, nan=-1e9)))
-            )
-            return label._replace(leads_to=axes.x(float(x)))
-        if mark in self._at_rest and not is_hovered:
-            return self._at_rest[mark]
+            return self._whole_curve_label(mark, axes, read)
+        is_hovered = read != resting
+        if mark.evaluation is None:
+            return self._unfolding_label(chart, mark, axes, read, stop_index(resting, 0))
+        if is_hovered:
+            return self._bound_label(chart, mark, axes, hovered=read)
+        if mark not in self._resting_bounds:
+            self._resting_bounds[mark] = self._bound_label(chart, mark, axes, hovered=None)
+        return self._resting_bounds[mark]
+
+    def _whole_curve_label(self, mark: Mark, axes: Axes, read: Stop) -> _Label:
+        """A label at the curve's end, or level with the point at which the curve is read."""
+        chart = self._chart
+        readout = chart.end_readout(mark, read)
+        if ring := self._wordless_ring_of(mark):
+            value_x, value_y = ring.x[:1], ring.y[:1]
+        elif chart.home != -1:
+            index = stop_index(read, chart.home)
+            value_x, value_y = mark.x[[index]], mark.y[[index]]
+        else:
+            return self._label_at(mark, readout, axes, *self._end_of(mark, axes))
+        y = axes.y(float(np.nan_to_num(chart.scale.y(value_y)[0], nan=_FAR_BELOW)))
+        label = self._label_at(mark, readout, axes, axes.right, y)
+        return label._replace(leads_to=axes.x(float(chart.scale.x(value_x)[0])))
+
+    def _unfolding_label(
+        self, chart: OneRunChart, mark: Mark, axes: Axes, read: Stop, completed: int
+    ) -> _Label:
+        """The label of a curve that ends once `completed` rounds are played."""
+        last = min(chart.stop_near(axes.frame.x.high), completed)
+        readout = chart.readout(mark, last if read == completed else read)
+        rounds = np.array([max(last, chart.scale.first_round)])
+        x, y = self._end_of(replace(mark, x=rounds, y=chart.readings(mark, rounds)), axes)
+        if mark.is_ghost and y > axes.bottom:  # It may have ended at a shorter horizon.
+            x, y = self._end_of_sampled(chart, mark, axes, last)
+        return self._label_at(mark, readout, axes, x, y)
+
+    def _bound_label(self, chart: OneRunChart, mark: Mark, axes: Axes, hovered: Stop) -> _Label:
+        """The label of a bound on one run. Unless a round is hovered, it gives the last value."""
         last = chart.horizon if mark.is_marker else chart.stop_near(axes.frame.x.high)
-        at = last if mark.evaluation else min(last, resting or 0)
-        value, remark = chart.readout(mark, read if is_hovered else at)
-        if mark.evaluation and not is_hovered:
-            value += " at T" if at == chart.horizon else f" at {at:,}"
-        rounds = np.array([max(at, chart.scale.first_round)])
-        x, y = self._end(replace(mark, x=rounds, y=chart.readings(mark, rounds)), axes)
-        if mark.evaluation or (mark.is_ghost and y > axes.bottom):  # its horizon may be shorter
-            (line,) = chart.sampled([mark], axes.frame.x, 100, at)
-            x, y = self._end(line, axes)
-        label = self._at(mark, (value, remark), axes, x, y)
-        return (
-            self._at_rest.setdefault(mark, label) if mark.evaluation and not is_hovered else label
-        )
+        value, remark = chart.readout(mark, stop_index(hovered, last))
+        if hovered is None:
+            value += " at T" if last == chart.horizon else f" at {last:,}"
+        x, y = self._end_of_sampled(chart, mark, axes, last)
+        return self._label_at(mark, (value, remark), axes, x, y)
 
-    def _ring_of(self, mark: Mark) -> Mark | None:
-        """A curve's ring, if that has no words of its own. The label then stands level with it."""
-        rings = (m for m in self._chart.unlisted if m.form == "ring" and not m.caption)
-        own = (m for m in rings if (m.role, m.position) == (mark.role, mark.position))
-        return None if mark.is_ghost else next(own, None)
+    def _wordless_ring_of(self, mark: Mark) -> Mark | None:
+        """A curve's ring, if that has no caption. The label then stands level with the ring."""
+        if mark.is_ghost:
+            return None
+        for other in self._chart.unlisted:
+            if other.form == Form.RING and not other.caption and other.has_owner_of(mark):
+                return other
+        return None
 
-    def _end(self, mark: Mark, axes: Axes) -> tuple[float, float]:
+    def _end_of_sampled(
+        self, chart: OneRunChart, mark: Mark, axes: Axes, last: int
+    ) -> tuple[float, float]:
+        (line,) = chart.sampled([mark], axes.frame.x, _LINE_SAMPLES, last)
+        return self._end_of(line, axes)
+
+    def _end_of(self, mark: Mark, axes: Axes) -> tuple[float, float]:
         """Where a line ends in pixels, or where it leaves the top of the plot for good."""
-        x, y = axes.x(self._chart.scale.x(mark.x)), axes.y(self._chart.scale.y(mark.y))
-        (seen,) = (np.isfinite(y) & (x <= axes.right + 0.5)).nonzero()
-        if not len(seen):
+        x = axes.x(self._chart.scale.x(mark.x))
+        y = axes.y(self._chart.scale.y(mark.y))
+        drawn = np.flatnonzero(np.isfinite(y) & (x <= axes.right + EDGE_SLACK))
+        if not len(drawn):  # Its label then goes to the bottom.
             return max(float(np.fmin.reduce(x, initial=axes.right)), axes.left), math.inf
-        last, inside = seen[-1], seen[y[seen] >= axes.top]
-        is_whole = mark.evaluation or not self._chart.unfolds
-        if is_whole and y[last] < axes.top and len(inside):
-            return max(float(x[inside[-1] + 1]), axes.left) + 0.3 * self._metrics.em, float(y[last])
-        return max(float(x[last]), axes.left) if self._chart.unfolds else axes.right, float(y[last])
+        end_x, end_y = float(x[drawn[-1]]), float(y[drawn[-1]])
+        ends_at_cursor = self._chart.ends_at_cursor()
+        is_whole = mark.evaluation is not None or not ends_at_cursor
+        below_top = drawn[y[drawn] >= axes.top]
+        if is_whole and end_y < axes.top and len(below_top):
+            exit_x = max(float(x[below_top[-1] + 1]), axes.left)
+            return exit_x + _EXIT_GAP * self._metrics.em, end_y
+        if ends_at_cursor:
+            return max(end_x, axes.left), end_y
+        return axes.right, end_y
 
     def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
         em = painter.em
         labels = [self._label(mark, axes, read, resting) for mark in self._marks]
-        labels.sort(key=lambda label: label.y)  # those off the axis keep their order too
-        heights = [(sum(line.height for line in label.lines) + 0.3) * em for label in labels]
+        labels.sort(key=lambda label: label.y)  # Labels off the axis keep their order too.
+        heights = [(sum(line.height for line in label.lines) + _SPACING) * em for label in labels]
         middles = [axes.clamp(label.y) for label in labels]
-        tops = spread_out(middles, heights, axes.top - 0.4 * em, axes.bottom + 0.2 * em)
-        for label, top in zip(labels, tops, strict=True):
-            self._write(painter, axes, label, top + 0.15 * em)
-
-    def _write(self, painter: Painter, axes: Axes, label: _Label, y: float) -> None:
-        theme, em, mark = painter.theme, painter.em, label.mark
-        colour, x = text_colour(mark, painter), label.x + _GAP * em
-        plain = colour if mark.is_faded or mark.is_ghost else theme.ink
-        shades = {
-            "name": colour,
-            "value": plain,
-            "remark": colour if mark.is_faded else theme.muted,
-        }
-        if label.y < axes.top - 1:  # off the axis: an arrow says so
-            painter.block(label.x + 0.03 * em, y + 0.5 * em, 0.14 * em, 0.6 * em, colour)
-            painter.marker(label.x + 0.1 * em, y + 0.35 * em, "up", 0.3 * em, colour)
-        if label.leads_to is not None and axes.rect.contains(label.leads_to, label.y):
-            leader = QLineF(label.leads_to, label.y, label.x, label.y)
-            own = style_of(mark, painter).colour
-            painter.line(leader, own, 0.09 * em, (1, 3))
-            painter.marker(label.leads_to, label.y, "circle", 0.25 * em, own)
-        for line in label.lines:
-            size, is_name = _SMALL if line.kind == "remark" else _SIZE, line.kind == "name"
-            painter.text(
-                *(x, y + line.height * em / 2, line.text, shades[line.kind], size),
-                bold=is_name and not mark.is_ghost,
-                room=label.room + 0.2 * em,
-                least=0.62,
-                backing=theme.paper * (label.x < axes.right),
-            )
-            y += line.height * em
+        highest, lowest = axes.top - _TOP_OVERHANG * em, axes.bottom + _BOTTOM_OVERHANG * em
+        for label, top in zip(labels, spread_out(middles, heights, highest, lowest), strict=True):
+            _draw_label(painter, axes, label, top + _SPACING / 2 * em)
 
 
-class Flags(Labels):
-    """A name and a value at the top of each upright line, each starting lower than the last."""
-
-    def __init__(self, chart: Chart, axes: Axes, metrics: TextMetrics) -> None:
-        self._chart, self._em = chart, metrics.em
-        self._flags: dict[Mark, tuple[QRectF, str, str]] = {}
-        em, is_picture = metrics.em, metrics.parts.detail(chart.view) == "picture"
-        flags = []
-        for mark in chart.labelled:
-            value, remark = chart.readout(mark, None)
-            remark = notation.said(remark, chart.view.notation)
-            name = f"{mark.label}{', ' * bool(mark.tag)}{mark.tag}  {value}"
-            x = min(max(axes.x(float(np.clip(mark.x[0], -1e250, 1e250))), axes.left), axes.right)
-            rooms = axes.right + 0.5 * em - x, x - axes.left - 0.7 * em
-            width = metrics.width(name, _SIZE, bold=True)
-            is_long = width + metrics.width(f"  {remark}", _SMALL) > max(rooms)
-            if is_long or (is_picture and mark.role != "policy"):
-                remark = warning_in(remark)
-            width = min(width + metrics.width(f"  {remark}" * bool(remark), _SMALL) + 2, max(rooms))
-            to_right = width <= rooms[0]
-            left = x + 0.7 * em if to_right else x - 0.7 * em - width
-            # In this order, a line seldom crosses the flag of another.
-            flags.append(((to_right, x if to_right else -x), mark, left, width, name, remark))
-        flags.sort(key=lambda flag: flag[0])
-        for row, (_, mark, left, width, name, remark) in enumerate(
-            flags[: int(axes.height / 1.25 / em)]
-        ):
-            self._flags[mark] = (
-                QRectF(left, axes.top + (1.25 * row - 0.2) * em, width, 1.2 * em),
-                name,
-                remark,
-            )
-
-    def mark_at(self, x: float, y: float) -> Mark | None:
-        reach = 1.2 * self._em
-        hits = (
-            m
-            for m, flag in self._flags.items()
-            if flag[0].adjusted(-reach, 0, reach, 0).contains(x, y)
+def _draw_label(painter: Painter, axes: Axes, label: _Label, top: float) -> None:
+    theme, em = painter.theme, painter.em
+    mark = label.mark
+    colour = text_colour(mark, painter)
+    if label.y < axes.top - 1:
+        # An arrow, made of a shaft and a head, says that the value is off the axis.
+        painter.block(label.x + 0.03 * em, top + 0.5 * em, 0.14 * em, 0.6 * em, colour)
+        painter.marker(label.x + 0.1 * em, top + 0.35 * em, "up", 0.3 * em, colour)
+    if label.leads_to is not None and axes.rect.contains(label.leads_to, label.y):
+        _draw_leader(painter, label, label.leads_to)
+    colours = {
+        _Part.NAME: colour,
+        _Part.VALUE: colour if mark.is_faded or mark.is_ghost else theme.ink,
+        _Part.REMARK: colour if mark.is_faded else theme.muted,
+    }
+    backing = theme.paper if label.x < axes.right else ""
+    for line in label.lines:
+        painter.text(
+            label.x + _GAP * em,
+            top + line.height * em / 2,
+            line.text,
+            colours[line.part],
+            line.size,
+            bold=line.part is _Part.NAME and not mark.is_ghost,
+            room=label.room + _SPARE_ROOM * em,
+            least=LEAST_SIZE,
+            backing=backing,
         )
-        return next(hits, None)
+        top += line.height * em
 
-    def top_of(self, mark: Mark, axes: Axes) -> float:
-        return self._flags[mark][0].center().y() if mark in self._flags else axes.top
 
-    def draw_names(self, painter: Painter, axes: Axes) -> None:
-        theme = painter.theme
-        for mark, (box, name, remark) in self._flags.items() if painter.parts.legend else ():
-            x, y, colour = box.left(), box.center().y(), text_colour(mark, painter)
-            if not axes.frame.x.low <= mark.x[0] <= axes.frame.x.high:
-                side, shape = (
-                    (axes.left, "left") if mark.x[0] < axes.frame.x.low else (axes.right, "right")
-                )
-                painter.marker(side, y, shape, 0.34 * painter.em, colour)
-            used = painter.text(
-                x,
-                y,
-                name,
-                colour,
-                _SIZE,
-                bold=True,
-                room=box.width(),
-                least=0.62,
-                backing=theme.paper,
-            )
-            if remark and (room := box.width() - used) > painter.em:
-                painter.text(
-                    x + used, y, f"  {remark}", theme.muted, _SMALL, room=room, backing=theme.paper
-                )
+def _draw_leader(painter: Painter, label: _Label, point_x: float) -> None:
+    """Draw a dot where the label's curve is read, and a dotted line from there to the label."""
+    colour = style_of(label.mark, painter).colour
+    painter.line(QLineF(point_x, label.y, label.x, label.y), colour, 0.09 * painter.em, (1, 3))
+    painter.marker(point_x, label.y, "circle", 0.25 * painter.em, colour)

@@ -1,165 +1,240 @@
-"""A chart's title, and its legend for when the marks are too many to be labelled."""
+"""A chart's legend, for when its marks are too many to be labelled at their ends."""
 
 import math
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF
 
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.marks import Mark, Stop
+from bandit_explorer.presentation.charts.marks import Mark, Role, Stop
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.end_labels import Labels, warning_in
+from bandit_explorer.render.charts.labels import NAME_SIZE, Labels, short_warning_in
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.painter import Painter, TextMetrics
 
-_SIZE, _TAG_SIZE = 0.9, 0.76
-_ROW, _SAMPLE, _GUTTER = 1.15, 2.2, 1.2  # in ems
-# Which marks go first when there is no room for all; the selected policy's own goes last.
-_EXPENDABLE = {"bound": 1, "realised": 4, "quantile": 1, "band": 3, "run": 3}
+# Lengths and sizes of type are in ems.
+_REMARK_SIZE = 0.76
+_REMARK_LEAST_SIZE = 0.66
+_REMARK_DROP = 0.05  # A remark is lowered this much, to share its name's baseline.
+_COUNT_DROP = 0.08  # So is a count of marks that are left out.
+_SECOND_ROW_DROP = 1.05
+_ROW = 1.15
+_SAMPLE = 2.2  # The sample of a mark's line and the gap after it take this width.
+_SAMPLE_GAP = 0.4
+_MARKER_X = 0.9
+_MARKER_RADIUS = 0.32
+_GUTTER = 1.2
+_MOST_EXTRA_GUTTER = 2
+_VALUE_PADDING = 0.5
+_VALUE_GAP = 0.6  # In several columns, a value starts this far after the room for names.
+_NAME_TO_VALUE = 0.8  # In one column, a long name may come this close to its value.
+_SHORTEST_NAME_ROOM = 4.5  # Names are elided down to this, if that makes room for more curves.
 
-Line = Mark | str  # a mark, or a line of plain words
+_FEWEST_ROWS = 3
+# Where there is no room for all marks, those with the highest number are left out first.
+_SELECTED_RANK = 0
+_USUAL_RANK = 2
+_RANKS = {Role.BOUND: 1, Role.QUANTILE: 1, Role.BAND: 3, Role.RUN: 3, Role.REALISED: 4}
+_BOLD_ROLES = (Role.POLICY, Role.ARM, Role.REALISED, Role.MEASURED, Role.CLASS)
+
+_Entry = Mark | str  # An entry is a mark, or a line of plain words.
 
 
-def draw_title(painter: Painter, width: float, title: str, rest: str, *, hovered: bool) -> None:
-    if not painter.parts.title:
-        return
-    em, theme = painter.em, painter.theme
-    used = 0.9 * em + painter.text(0.9 * em, 1.1 * em, title, theme.ink, 1.1, bold=True)
-    room, rest = width - used - 0.3 * em, f" {rest}"
-    painter.text(
-        used, 1.16 * em, rest, theme.accent if hovered else theme.muted, 0.95, room=room, least=0.7
-    )
-
-
-def _gist(remark: str) -> str:
-    """The part of a remark to keep where there is no room for all."""
-    return warning_in(remark).partition(" (")[0] or remark.partition(", ")[0]
-
-
-def _more(count: int, thing: str) -> list[str]:
-    return [f"and {count} more {thing}{'s' * (count > 1)}"] if count else []
+class _Placed(NamedTuple):
+    entry: _Entry
+    left: float
+    middle: float
 
 
 class Legend(Labels):
-    """A chart's legend, in as many columns as fit. Marks that would overflow are only counted."""
+    """A chart's legend, in as many columns as fit. Marks that would overflow are only counted.
+
+    An entry has a sample of its line, its name, its remark and its value. The remark takes a second
+    row if it must. `bottom` is the height at which the legend ends.
+    """
 
     def __init__(self, chart: Chart, box: QRectF, metrics: TextMetrics) -> None:
-        em, self._chart, self._metrics = metrics.em, chart, metrics
-        self._widest = {mark: chart.widest_readout(mark) for mark in chart.labelled}
-        values = (metrics.width(value, _SIZE, bold=True) for value, _ in self._widest.values())
-        self._value = max(values, default=0) + 0.5 * em
-        width, around = box.width(), (_SAMPLE + _GUTTER) * em + self._value
-        most_rows = max(3, int(box.height() / (_ROW * em)))
-        widest = max(map(self._text_width, self._widest), default=em)
-        self._columns = max(1, int((width + _GUTTER * em) / (widest + around)))
-        if len(chart.curves) > self._columns * most_rows and not chart.bounds:
-            self._columns = max(self._columns, int(width / (around + 4.5 * em)))
-        pitch = min((width + _GUTTER * em) / self._columns, widest + around + 2 * em)
-        self._room = min(pitch - around, widest) if self._columns > 1 else pitch - around
+        em = metrics.em
+        self._chart = chart
+        self._metrics = metrics
+        self._widest_values: dict[Mark, str] = {}
+        self._widest_remarks: dict[Mark, str] = {}
+        for mark in chart.labelled:
+            self._widest_values[mark], self._widest_remarks[mark] = chart.widest_readout(mark)
+        widest_value = max(map(self._value_width, chart.labelled), default=0)
+        self._value_room = widest_value + _VALUE_PADDING * em
+        most_rows = max(_FEWEST_ROWS, int(box.height() / (_ROW * em)))
+        self._columns, self._pitch, self._name_room = self._divide(box.width(), most_rows)
 
-        self._terse = False  # remarks are cut short sooner than marks are left out
-        self._terse = sum(map(self._rows, self._widest)) + 1 > self._columns * most_rows
-        lines = self._lines(self._columns * most_rows) if metrics.parts.legend else []
-        per_column = math.ceil(sum(map(self._rows, lines)) / self._columns)
-        self._places: list[tuple[Line, float, float]] = []
-        column = row = deepest = 0
-        for line in lines:
-            if row >= max(per_column, 1) and column < self._columns - 1:
-                column, row = column + 1, 0
-            x, y = box.left() + column * pitch, box.top() + (row + 0.5) * _ROW * em
-            self._places.append((line, x, y))
-            row += self._rows(line)
-            deepest = max(deepest, row)
-        self.bottom = box.top() + deepest * _ROW * em
+        # Remarks lose their second rows before any mark is left out.
+        capacity = self._columns * most_rows
+        rows_wanted = sum(2 if self._overflows(mark) else 1 for mark in chart.labelled)
+        self._allows_second_rows = rows_wanted < capacity
+        entries = self._entries(capacity) if metrics.parts.legend else []
+        self._placed, rows_used = self._place(entries, box)
+        self.bottom = box.top() + rows_used * _ROW * em
 
-    def _lines(self, most_rows: int) -> list[Line]:
+    def _divide(self, width: float, most_rows: int) -> tuple[int, float, float]:
+        """The number of columns in a width, the distance between them, and the room for a name."""
+        chart, em = self._chart, self._metrics.em
+        besides_name = (_SAMPLE + _GUTTER) * em + self._value_room
+        widest_name = max(map(self._name_and_remark_width, chart.labelled), default=em)
+        columns = max(1, int((width + _GUTTER * em) / (widest_name + besides_name)))
+        if len(chart.curves) > columns * most_rows and not chart.bounds:
+            columns = max(columns, int(width / (besides_name + _SHORTEST_NAME_ROOM * em)))
+        most_pitch = widest_name + besides_name + _MOST_EXTRA_GUTTER * em
+        pitch = min((width + _GUTTER * em) / columns, most_pitch)
+        name_room = pitch - besides_name
+        if columns > 1:
+            name_room = min(name_room, widest_name)
+        return columns, pitch, name_room
+
+    def _place(self, entries: list[_Entry], box: QRectF) -> tuple[list[_Placed], int]:
+        """The entries in columns of about equal length, and the rows of the longest."""
+        rows_per_column = max(math.ceil(sum(map(self._rows, entries)) / self._columns), 1)
+        placed = []
+        column = row = longest = 0
+        for entry in entries:
+            if row >= rows_per_column and column < self._columns - 1:
+                column += 1
+                row = 0
+            left = box.left() + column * self._pitch
+            middle = box.top() + (row + 0.5) * _ROW * self._metrics.em
+            placed.append(_Placed(entry, left, middle))
+            row += self._rows(entry)
+            longest = max(longest, row)
+        return placed, longest
+
+    def _entries(self, most_rows: int) -> list[_Entry]:
+        """As many marks as fit in so many rows, with a count of those that are left out."""
         chart = self._chart
-
-        def rank(mark: Mark) -> int:
-            own = mark.role == "class" or (
-                mark.role == "policy" and mark.position == chart.view.policy
-            )
-            return 0 if own else _EXPENDABLE.get(mark.role, 2)
-
-        kept = sorted(chart.labelled, key=rank)
         curves = [mark for mark in chart.labelled if mark not in chart.bounds]
-        del kept[most_rows:]
+        kept = sorted(chart.labelled, key=self._rank)[:most_rows]
         while True:
-            lines: list[Line] = [mark for mark in curves if mark in kept]
-            bounds = [mark for mark in chart.bounds if mark in kept]
-            lines += _more(len(curves) - len(lines), "curve")
-            lines += bounds
-            lines += _more(len(chart.bounds) - len(bounds), "bound")
-            if sum(map(self._rows, lines)) <= most_rows:
-                return lines
+            entries = _listed(curves, kept, "curve") + _listed(chart.bounds, kept, "bound")
+            if sum(map(self._rows, entries)) <= most_rows:
+                return entries
             kept.pop()
 
-    def _text_width(self, mark: Mark) -> float:
-        width, tag = self._metrics.width, self._widest[mark][1]
-        return width(mark.label, _SIZE) + (width(f"  {tag}", _TAG_SIZE) if tag else 0)
+    def _rank(self, mark: Mark) -> int:
+        is_selected = mark.role == Role.POLICY and mark.position == self._chart.view.policy
+        if is_selected or mark.role == Role.CLASS:
+            return _SELECTED_RANK
+        return _RANKS.get(mark.role, _USUAL_RANK)
 
-    def _rows(self, line: Line) -> int:
-        if isinstance(line, str) or self._terse or not self._widest[line][1]:
-            return 1
-        return 2 if self._text_width(line) > self._room + self._spare(line) + 1 else 1
+    def _value_width(self, mark: Mark) -> float:
+        return self._metrics.width(self._widest_values[mark], NAME_SIZE, bold=True)
 
-    def _spare(self, mark: Mark) -> float:
-        """What a short value leaves of its column, when that is aligned to the right."""
-        own = self._metrics.width(self._widest[mark][0], _SIZE, bold=True) + 0.8 * self._metrics.em
-        return max(self._value - own, 0) * (self._columns == 1)
+    def _name_and_remark_width(self, mark: Mark) -> float:
+        width = self._metrics.width(mark.label, NAME_SIZE)
+        if remark := self._widest_remarks[mark]:
+            width += self._metrics.width(f"  {remark}", _REMARK_SIZE)
+        return width
+
+    def _room_for(self, mark: Mark) -> float:
+        """The room for a name and its remark. In one column, a short value leaves them more."""
+        if self._columns > 1:
+            return self._name_room
+        needed = self._value_width(mark) + _NAME_TO_VALUE * self._metrics.em
+        return self._name_room + max(self._value_room - needed, 0)
+
+    def _overflows(self, mark: Mark) -> bool:
+        """Whether a mark has a remark that does not fit beside its name."""
+        if not self._widest_remarks[mark]:
+            return False
+        return self._name_and_remark_width(mark) > self._room_for(mark) + 1
+
+    def _rows(self, entry: _Entry) -> int:
+        if isinstance(entry, Mark) and self._allows_second_rows and self._overflows(entry):
+            return 2
+        return 1
 
     def mark_at(self, x: float, y: float) -> Mark | None:
         em = self._metrics.em
-        for line, left, middle in self._places:
-            across = 0 <= x - left <= _SAMPLE * em + self._room + self._value
-            if isinstance(line, Mark) and across and abs(y - middle) <= _ROW * em / 2:
-                return line
+        width = _SAMPLE * em + self._name_room + self._value_room
+        for entry, left, middle in self._placed:
+            is_hit = 0 <= x - left <= width and abs(y - middle) <= _ROW * em / 2
+            if is_hit and isinstance(entry, Mark):
+                return entry
         return None
 
     def draw_names(self, painter: Painter, axes: Axes) -> None:
         theme, em = painter.theme, painter.em
-        for line, x, y in self._places:
-            if isinstance(line, str):
-                room = self._room + _SAMPLE * em + self._value
-                painter.text(x, y + 0.08 * em, line, theme.muted, _TAG_SIZE, room=room)
-                continue
-            style, left = style_of(line, painter), x + _SAMPLE * em
-            if style.weight:
-                painter.line(
-                    QLineF(x, y, left - 0.4 * em, y), style.colour, style.weight, style.dashes
+        for entry, left, y in self._placed:
+            if isinstance(entry, str):
+                room = self._name_room + _SAMPLE * em + self._value_room
+                painter.text(
+                    left, y + _COUNT_DROP * em, entry, theme.muted, _REMARK_SIZE, room=room
                 )
+                continue
+            style = style_of(entry, painter)
+            name_x = left + _SAMPLE * em
+            if style.weight:
+                sample = QLineF(left, y, name_x - _SAMPLE_GAP * em, y)
+                painter.line(sample, style.colour, style.weight, style.dashes)
             if style.shape:
-                painter.marker(x + 0.9 * em, y, style.shape, 0.32 * em, style.colour)
-            room = self._room + self._spare(line) + 1
-            painter.text(left, y, line.label, theme.ink, _SIZE, room=room)
+                radius = _MARKER_RADIUS * em
+                painter.marker(left + _MARKER_X * em, y, style.shape, radius, style.colour)
+            room = self._room_for(entry) + 1
+            painter.text(name_x, y, entry.label, theme.ink, NAME_SIZE, room=room)
 
     def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
-        theme, em = painter.theme, painter.em
-        for mark, x, y in self._places:
-            if isinstance(mark, str):
-                continue
-            (text, tag), left = self._chart.readout(mark, read), x + _SAMPLE * em
-            tag = notation.said(tag, self._chart.view.notation)
-            bold = mark.role in ("policy", "arm", "realised", "measured", "class")
-            size = _SIZE * min(
-                1, (self._value - 0.2 * em) / max(painter.width(text, _SIZE, bold), 1)
+        for entry, left, y in self._placed:
+            if isinstance(entry, Mark):
+                value, remark = self._chart.readout(entry, read)
+                remark = notation.said(remark, self._chart.view.notation)
+                name_x = left + _SAMPLE * painter.em
+                self._draw_value(painter, entry, value, name_x, y)
+                self._draw_remark(painter, entry, remark, name_x, y)
+
+    def _draw_value(
+        self, painter: Painter, mark: Mark, value: str, name_x: float, y: float
+    ) -> None:
+        ink, em = painter.theme.ink, painter.em
+        bold = mark.role in _BOLD_ROLES
+        # A value that is wider than the layout foresaw shrinks to fit.
+        full_width = max(painter.width(value, NAME_SIZE, bold), 1)
+        size = NAME_SIZE * min(1, (self._value_room - 0.2 * em) / full_width)
+        name_end = name_x + self._name_room
+        if self._columns > 1:  # It then stands close to its own name, and far from the next.
+            painter.text(name_end + _VALUE_GAP * em, y, value, ink, size, bold=bold)
+        else:
+            painter.text(name_end + self._value_room, y, value, ink, size, "right", bold=bold)
+
+    def _draw_remark(
+        self, painter: Painter, mark: Mark, remark: str, name_x: float, y: float
+    ) -> None:
+        muted, em = painter.theme.muted, painter.em
+        if self._rows(mark) == 2:
+            room = self._name_room + self._value_room
+            y += _SECOND_ROW_DROP * em
+            painter.text(
+                name_x, y, remark, muted, _REMARK_SIZE, room=room, least=_REMARK_LEAST_SIZE
             )
-            if self._columns > 1:  # close to its own name, and far from the next column's
-                painter.text(left + self._room + 0.6 * em, y, text, theme.ink, size, bold=bold)
-            else:
-                painter.text(
-                    left + self._room + self._value, y, text, theme.ink, size, "right", bold=bold
-                )
-            if self._rows(mark) == 2:
-                room = self._room + self._value
-                painter.text(
-                    left, y + 1.05 * em, tag, theme.muted, _TAG_SIZE, room=room, least=0.66
-                )
-            elif tag:
-                used = painter.width(mark.label, _SIZE)
-                room = self._room + self._spare(mark) + 0.4 * em - used
-                if painter.width(f"  {tag}", _TAG_SIZE) > room:
-                    tag = _gist(tag)
-                painter.text(
-                    left + used, y + 0.05 * em, f"  {tag}", theme.muted, _TAG_SIZE, room=room
-                )
+        elif remark:
+            name_width = painter.width(mark.label, NAME_SIZE)
+            # The remark may reach halfway into the gap before the value.
+            room = self._room_for(mark) + _NAME_TO_VALUE / 2 * em - name_width
+            if painter.width(f"  {remark}", _REMARK_SIZE) > room:
+                remark = _gist(remark)
+            y += _REMARK_DROP * em
+            painter.text(name_x + name_width, y, f"  {remark}", muted, _REMARK_SIZE, room=room)
+
+
+def _listed(marks: list[Mark], kept: list[Mark], noun: str) -> list[_Entry]:
+    """Those of the marks that are kept, and then a line that counts the others, if any."""
+    entries: list[_Entry] = [mark for mark in marks if mark in kept]
+    left_out = len(marks) - len(entries)
+    if left_out == 1:
+        entries.append(f"and 1 more {noun}")
+    elif left_out > 1:
+        entries.append(f"and {left_out} more {noun}s")
+    return entries
+
+
+def _gist(remark: str) -> str:
+    """The part of a remark to keep where there is no room for all: its warning or first clause."""
+    if warning := short_warning_in(remark):
+        return warning
+    return remark.partition(", ")[0]

@@ -1,273 +1,318 @@
-"""A chart's marks: its lines, bands, bars, error bars and their labels."""
+"""Painting a chart's marks: its lines, shades, points, rings, ticks and rugs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.marks import RUG_SHARE, Mark
+from bandit_explorer.presentation.charts.marks import RUG_SHARE, Form, Mark, Role
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.end_labels import Labels
-from bandit_explorer.render.charts.labels import BoundLabels
+from bandit_explorer.render.charts.annotations import Annotations
+from bandit_explorer.render.charts.bars import BarPainter
+from bandit_explorer.render.charts.labels import Labels
 from bandit_explorer.render.charts.legend import Legend
+from bandit_explorer.render.charts.pixels import EDGE_SLACK, as_points, x_pixels, y_pixels
 from bandit_explorer.render.charts.style import draw_markers, style_of, text_colour
 from bandit_explorer.render.painter import Painter
 
-_LAYERS = ("band", "bars", "levels", "line", "upright", "points", "ring", "ticks", "rug")
-MOST_MARKED = 16  # curves that get markers; twice as many get full-weight lines
+MOST_MARKED_CURVES = 16  # A chart with more curves draws no markers along them.
+MOST_THICK_CURVES = 32  # A chart with more draws them one pixel wide.
+
+# These lengths are in ems.
+_TICK_WIDTH = 0.16
+_TICK_HEIGHT = 0.7
+_LONE_MARKER_RADIUS = 0.42
+_LONE_MARKER_GAP = 0.5  # A lone marker's name ends this far to its left.
+_POINT_RADIUS = 0.24
+_ERROR_BAR_WEIGHT = 0.09
+_ERROR_CAP_WEIGHT = 0.08
+_RING_RADIUS = 0.6
+_UPRIGHT_MARKER_RADIUS = 0.36
+_JAGGED_SPACING = 0.25  # A noisy curve is drawn thin if its points are closer than this.
+
+# These are shares of a line's usual weight.
+_JAGGED_WEIGHT = 0.45
+_JOINING_WEIGHT = 0.7  # The line that joins points is this thick.
+
+_ERROR_CAP_REACH = 1.7  # A cap reaches so many of its marker's radii to each side.
+_ERROR_SHADE_TINT = 0.35
+_MOST_SHADE_POINTS = 300
+_RUG_SHADES = 4
+_RUG_THICKNESS = 0.85  # A rug's marks fill this share of its row.
+_RUG_GAP = 0.15  # The rest of the row lies above them.
+
+# Marks are drawn in this order, so the later lie on top.
+_FORM_ORDER = (
+    Form.BAND,
+    Form.BARS,
+    Form.LEVELS,
+    Form.LINE,
+    Form.UPRIGHT,
+    Form.POINTS,
+    Form.RING,
+    Form.TICKS,
+    Form.RUG,
+)
+# Among marks of one form, a higher layer lies on top. Other roles are in layer 0.
+_LAYERS = {Role.POLICY: 1, Role.CLASS: 1, Role.ARM: 1, Role.TOTAL: -1}
+_PALE_LAYER = -2
 
 
-def crowd_of(chart: Chart) -> int:
+def curve_count(chart: Chart) -> int:
     """How many curves of arms or policies a chart has."""
-    return sum(mark.role in ("arm", "policy", "realised") for mark in chart.curves)
+    return sum(mark.role in (Role.ARM, Role.POLICY, Role.REALISED) for mark in chart.curves)
 
 
 class MarkPainter:
-    def __init__(self, painter: Painter, axes: Axes, chart: Chart, names: Labels) -> None:
-        self._painter, self._axes, self._chart, self._names = painter, axes, chart, names
-        self._crowd = crowd_of(chart)
-        self.labels = BoundLabels(axes)
+    """It draws one chart's marks, and collects in `annotations` the words that they need."""
+
+    def __init__(self, painter: Painter, axes: Axes, chart: Chart, labels: Labels) -> None:
+        self._painter = painter
+        self._axes = axes
+        self._chart = chart
+        self._labels = labels
+        self._has_legend = isinstance(labels, Legend)
+        self._curve_count = curve_count(chart)
+        self.annotations = Annotations(axes)
 
     def draw(self, marks: Iterable[Mark]) -> None:
+        """Draw marks in the order given, without the shades of lines."""
+        methods: dict[Form, Callable[[Mark], None]] = {
+            Form.BAND: self._draw_band,
+            Form.BARS: BarPainter(self._painter, self._axes, self._chart).draw,
+            Form.LEVELS: self._draw_levels,
+            Form.LINE: self._draw_line,
+            Form.UPRIGHT: self._draw_upright,
+            Form.POINTS: self._draw_points,
+            Form.RING: self._draw_ring,
+            Form.TICKS: self._draw_ticks,
+            Form.RUG: self._draw_rug,
+        }
         for mark in marks:
-            getattr(self, f"_{mark.form}")(mark)
+            methods[mark.form](mark)
 
-    def draw_in_depth(self, marks: Iterable[Mark]) -> None:
-        """Draw marks in layers: shades beneath lines, and the selected policy's line on top."""
+    def draw_in_layers(self, marks: Iterable[Mark]) -> None:
+        """Draw marks with all shades beneath all lines, and the selected policy's line on top."""
+        marks = sorted(marks, key=self._drawing_order)
+        self.draw(mark for mark in marks if mark.form == Form.BAND)
+        for mark in marks:
+            if mark.form == Form.LINE and mark.low is not None:
+                colour = style_of(mark, self._painter).colour
+                self._shade(mark, self._painter.theme.tint(colour, _ERROR_SHADE_TINT))
+        self.draw(mark for mark in marks if mark.form != Form.BAND)
 
-        def depth(mark: Mark) -> tuple[int, int, bool]:
-            height = {"policy": 1, "class": 1, "arm": 1, "total": -1}.get(mark.role, 0)
-            height = -2 if mark.is_ghost or mark.is_faded else height
-            return _LAYERS.index(mark.form), height, mark.position == self._chart.view.policy
-
-        marks = sorted(marks, key=depth)
-        self.draw(mark for mark in marks if mark.form == "band")
-        for mark in (mark for mark in marks if mark.form == "line" and mark.low is not None):
-            self._shade(mark, self._painter.theme.tint(style_of(mark, self._painter).colour, 0.35))
-        self.draw(mark for mark in marks if mark.form != "band")
+    def _drawing_order(self, mark: Mark) -> tuple[int, int, bool]:
+        layer = _PALE_LAYER if mark.is_ghost or mark.is_faded else _LAYERS.get(mark.role, 0)
+        is_selected = mark.position == self._chart.view.policy
+        return _FORM_ORDER.index(mark.form), layer, is_selected
 
     def _x(self, values: Floats | Ints) -> Floats:
-        return self._axes.x(np.clip(self._chart.scale.x(values), -1e250, 1e250))
+        return x_pixels(self._axes, self._chart.scale, values)
 
     def _y(self, readings: Floats) -> Floats:
-        """The pixel heights of readings. On a log axis, what is not positive lies far below."""
-        y = np.where(readings <= 0, -1e250, 0) if self._chart.scale.log_y else 0 * readings
-        y = np.where(y < 0, y, self._chart.scale.y(readings))
-        return self._axes.y(np.clip(y, -1e250, 1e250))
+        return y_pixels(self._axes, self._chart.scale, readings)
+
+    def _is_in_plot(self, x: float, y: float) -> bool:
+        """Whether a point is in the plot, or within a pixel of its sides or its foot."""
+        return self._axes.rect.adjusted(-1, 0, 1, 1).contains(x, y)
 
     def _shade(self, mark: Mark, colour: str) -> None:
-        """Shade between a mark's `low` and `high`, cut to the plot by geometry."""
+        """Shade between a mark's `low` and `high`. The shape is cut to the plot, not clipped."""
         assert mark.low is not None
         assert mark.high is not None
-        axes, x = self._axes, self._x(mark.x)
-        known = np.isfinite(x + mark.low + mark.high)
-        if known.sum() < 2:
+        axes = self._axes
+        x = self._x(mark.x)
+        is_known = np.isfinite(x + mark.low + mark.high)
+        if is_known.sum() < 2:
             return
-        x, ends = x[known], np.clip(x[known][[0, -1]], axes.left, axes.right)
-        grid = np.linspace(ends[0], ends[1], min(int(axes.width / 2) + 2, 300))
-        reach = (axes.top - 10 * axes.height, axes.bottom + 10 * axes.height)
-        edges = (
-            np.interp(grid, x, np.clip(self._y(y[known]), *reach)) for y in (mark.low, mark.high)
-        )
-        low, high = (np.column_stack([grid, np.clip(y, axes.top, axes.bottom)]) for y in edges)
-        self._painter.area(np.vstack([low, high[::-1]]), colour)
+        x = x[is_known]
+        left, right = np.clip(x[[0, -1]], axes.left, axes.right)
+        grid = np.linspace(left, right, min(int(axes.width / 2) + 2, _MOST_SHADE_POINTS))
+        # An edge far off the plot is first brought nearer, so that it can be interpolated.
+        far = 10 * axes.height
 
-    def _band(self, mark: Mark) -> None:
+        def edge(readings: Floats) -> Floats:
+            y = np.clip(self._y(readings[is_known]), axes.top - far, axes.bottom + far)
+            return np.column_stack([grid, np.clip(np.interp(grid, x, y), axes.top, axes.bottom)])
+
+        self._painter.area(np.vstack([edge(mark.low), edge(mark.high)[::-1]]), colour)
+
+    def _draw_band(self, mark: Mark) -> None:
         self._shade(mark, style_of(mark, self._painter).colour)
 
-    def runs_of(self, mark: Mark) -> list[Floats]:
+    def polylines_of(self, mark: Mark) -> list[Floats]:
         """The visible parts of a line, in pixels. A gap in its values is a gap in the line."""
         x, y = self._chart.scale.x(mark.x), self._chart.scale.y(mark.y)
-        if mark.after:  # which is sampled, so that its gaps would come and go with the zoom
+        if mark.after:  # Such a mark is sampled, so its gaps would come and go with the zoom.
             return self._axes.visible_runs(x, y)
-        parts = np.split(np.arange(len(x)), np.flatnonzero(np.isnan(y)))
-        return [run for part in parts for run in self._axes.visible_runs(x[part], y[part])]
+        polylines = []
+        for part in np.split(np.arange(len(x)), np.flatnonzero(np.isnan(y))):
+            polylines += self._axes.visible_runs(x[part], y[part])
+        return polylines
 
-    def _stroke(self, mark: Mark, share: float = 1) -> list[Floats]:
-        style, runs = style_of(mark, self._painter), self.runs_of(mark)
-        weight = share * style.weight if self._crowd <= 2 * MOST_MARKED else 1.0
-        for run in runs:
-            points = [QPointF(*point) for point in run.tolist()]
-            self._painter.curve(points, style.colour, weight, style.dashes)
-        self.labels.keep_clear_of(runs)
-        return runs
+    def _stroke(self, mark: Mark, share_of_weight: float) -> list[Floats]:
+        """Draw a mark's line, and return its visible parts."""
+        style = style_of(mark, self._painter)
+        weight = share_of_weight * style.weight if self._curve_count <= MOST_THICK_CURVES else 1.0
+        polylines = self.polylines_of(mark)
+        for polyline in polylines:
+            self._painter.curve(as_points(polyline), style.colour, weight, style.dashes)
+        self.annotations.keep_clear_of(polylines)
+        return polylines
 
-    def _levels(self, mark: Mark) -> None:
-        """Draw each stretch of one value, from the point before it: round t reaches from t − 1."""
-        painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
-        edges, at = np.clip(self._x(mark.x), axes.left, axes.right).tolist(), 0
-        for y, stretch in groupby(self._y(mark.y[1:]).tolist()):
-            left, right = edges[at], edges[at := at + len(list(stretch))]
-            if left < right and axes.top <= y <= axes.bottom:
-                painter.line(QLineF(left, y, right, y), style.colour, style.weight, style.dashes)
+    def _draw_line(self, mark: Mark) -> None:
+        polylines = self._draw_lone_marker(mark) if mark.is_marker else self._draw_curve(mark)
+        if mark.evaluation is not None and self._has_legend:
+            self._annotate_bound(mark, polylines)
 
-    def _ticks(self, mark: Mark) -> None:
-        axes, em, colour = self._axes, self._painter.em, style_of(mark, self._painter).colour
-        for x in np.unique(self._x(mark.x).round()).tolist():
-            if axes.left <= x <= axes.right:
-                self._painter.block(
-                    x - 0.08 * em, axes.bottom - 0.7 * em, 0.16 * em, 0.7 * em, colour
-                )
-
-    def _rug(self, mark: Mark) -> None:
-        """Draw a row in which a stretch is the darker, the more of its rounds add to the count."""
-        painter, axes = self._painter, self._axes
-        rows = [other.position for other in self._chart.unlisted if other.form == "rug"]
-        height, colour = RUG_SHARE * axes.height, style_of(mark, painter).colour
-        top = axes.bottom - (len(rows) - rows.index(mark.position) + 0.1) * height
-        painter.block(axes.left, top - 0.15 * height, axes.width, height, painter.theme.paper)
-        assert mark.after is not None
-        rounds = mark.x.astype(np.int64)
-        edges = np.clip(self._x(rounds), axes.left, axes.right).round().tolist()
-        shades = np.ceil(4 * np.diff(mark.after(rounds)) / np.diff(rounds)).tolist()
-        at = 0
-        for shade, stretch in groupby(shades):
-            left, right = edges[at], edges[at := at + len(list(stretch))]
-            if shade and left < axes.right:
-                tint = painter.theme.tint(colour, 0.4 + 0.15 * shade)
-                painter.block(left, top, max(right - left, 1), 0.85 * height, tint)
+    def _draw_curve(self, mark: Mark) -> list[Floats]:
+        painter = self._painter
+        polylines = self._stroke(mark, _JAGGED_WEIGHT if self._is_jagged(mark) else 1)
+        # Markers tie a curve to a legend, and tell curves apart in grey.
+        needs_markers = self._has_legend or painter.theme.name == "print"
+        if needs_markers and self._curve_count <= MOST_MARKED_CURVES:
+            draw_markers(painter, self._axes, polylines, style_of(mark, painter), mark.position)
+        return polylines
 
     def _is_jagged(self, mark: Mark) -> bool:
         """Whether a noisy curve's points are so close that a full line would be a smear."""
         if not mark.is_noisy:
             return False
-        axes, x = self._axes, self._x(mark.x)
-        shown = np.count_nonzero((axes.left <= x) & (x <= axes.right))
-        return bool(shown * 0.25 * self._painter.em > axes.width)
+        axes = self._axes
+        x = self._x(mark.x)
+        visible = np.count_nonzero((axes.left <= x) & (x <= axes.right))
+        return bool(visible * _JAGGED_SPACING * self._painter.em > axes.width)
 
-    def _line(self, mark: Mark) -> None:
-        painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
-        x, y = self._x(mark.x), self._y(mark.y)
-        if not mark.is_marker:
-            runs = self._stroke(mark, 0.45 if self._is_jagged(mark) else 1)
-            # Markers tie a curve to a legend, and tell curves apart in grey.
-            is_marked = isinstance(self._names, Legend) or painter.theme.name == "print"
-            if self._crowd <= MOST_MARKED and is_marked:
-                draw_markers(painter, axes, runs, style, mark.position)
-        elif style.shape and axes.rect.adjusted(-1, 0, 1, 1).contains(x[0], y[0]):
-            painter.marker(x[0], y[0], style.shape, 0.42 * painter.em, style.colour)
-            runs = [np.array([[x[0] - 0.5 * painter.em, y[0]]])]
-        else:
-            runs = []
-        if mark.evaluation is None or not isinstance(self._names, Legend):
-            return
-        at_horizon = mark.is_marker and self._chart.unfolds
-        if at_horizon and x[0] > axes.right + 0.5:
-            return
-        if (y < axes.top).any() and (y[-1] < axes.top or not runs):
-            leaves_at = runs[-1][-1, 0] if runs else x[0] if at_horizon else axes.left
-            caption = notation.said(mark.caption, self._chart.view.notation)
-            self.labels.add_arrow(f"{mark.label}: {caption}", style.colour, leaves_at)
-        elif runs:
-            self.labels.add_name(mark.label, style.colour, runs[-1])
-
-    def _points(self, mark: Mark) -> None:
-        assert mark.low is not None
-        assert mark.high is not None
-        painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
-        self._stroke(mark, 0.7)
-        # Markers shrink as points crowd, and stay small enough to let the error bars show.
-        radius = min(0.24 * painter.em, 0.3 * axes.width / len(mark.x))
-        places = (
-            self._x(mark.x),
-            *map(self._y, (mark.y, mark.low, mark.high)),
-        )
-        for x, y, low, high in np.column_stack(places).tolist():
-            if not axes.rect.adjusted(-1, 0, 1, 1).contains(x, y) or np.isnan(y):
-                continue
-            if low > high:
-                ends = axes.clamp(low), axes.clamp(high)
-                painter.line(
-                    QLineF(x, ends[0], x, ends[1]), style.colour, min(0.09 * painter.em, radius)
-                )
-                for end in ends:
-                    painter.rule(
-                        x - 1.7 * radius, x + 1.7 * radius, end, style.colour, 0.08 * painter.em
-                    )
-            painter.marker(x, y, style.shape or "circle", radius, style.colour)
-
-    def _ring(self, mark: Mark) -> None:
-        painter, colour = self._painter, style_of(mark, self._painter).colour
-        x, y = self._x(mark.x)[0], self._y(mark.y)[0]
-        if self._axes.rect.adjusted(-1, 0, 1, 1).contains(x, y):
-            painter.ring(x, y, 0.6 * painter.em, colour)
-            if mark.caption:
-                self.labels.add_note(mark.caption, text_colour(mark, painter), x, y)
-
-    def _bars(self, mark: Mark) -> None:
-        assert mark.low is not None
-        assert mark.high is not None
-        painter, axes, theme = self._painter, self._axes, self._painter.theme
-        colour = theme.arm(mark.position) if mark.role == "arm" else theme.policy(mark.position)
-        colour = theme.tint(colour, 0.38) if mark.role == "band" else colour
-        colour = theme.faded(colour) if mark.is_faded else colour
-        lefts, rights = (np.clip(self._x(x), axes.left, axes.right) for x in (mark.low, mark.high))
-        for left, right, top, height in zip(lefts, rights, self._y(mark.y), mark.y, strict=True):
-            # However rare, a run is seen: the rare ones are the point.
-            top = min(
-                axes.clamp(top),
-                axes.bottom - 0.22 * painter.em * (height > 0 and mark.role == "band"),
-            )
-            seam = min(0.5, 0.1 * (right - left))
-            painter.block(left + seam, top, right - left - 2 * seam, axes.bottom - top, colour)
-            if mark.caption and painter.width(mark.caption, 0.85) < 1.35 * (right - left):
-                self._caption(mark, (left + right) / 2, top, right - left)
-
-    def _caption(self, mark: Mark, x: float, top: float, width: float) -> None:
-        """Write a bar's height and its remark over it; on it, with an arrow, if it is cut off."""
-        painter, theme, em = self._painter, self._painter.theme, self._painter.em
-        room = width * (1.25 if mark.role == "arm" else 1.0)
-        lines = self._wrapped(mark.remark(None), room, 0.62)
-        if mark.role == "policy" and not all(
-            self._wrapped(name, room, 0.75) for name in {bar.label for bar in self._chart.curves}
-        ):
-            lines = []
-            self._name_along(mark, x, top)
-        y = top - (0.75 + len(lines)) * em
-        ink = text_colour(mark, painter) if mark.is_faded else theme.ink
-        spread = 1.35 if mark.role == "arm" else 0.9  # policies' bars touch
-        size = painter.fitting(mark.caption, spread * width, 1.1, 0.78, bold=True)
-        if y < self._axes.top - 0.2 * em:
-            y, ink = top + 1.6 * em, theme.paper
-            size = painter.fitting(mark.caption, 0.95 * width, 1.1, 0.6, bold=True)
-            painter.marker(x, top + 0.45 * em, "up", 0.4 * em, ink)
-        painter.text(x, y, mark.caption, ink, size, "centre", bold=True, room=1.35 * width)
-        for row, line in enumerate(lines, 1):
-            painter.text(
-                x, y + (row + 0.1) * em, line, ink, 0.8, "centre", room=room + 2, least=0.6
-            )
-
-    def _wrapped(self, remark: str, room: float, least: float) -> list[str]:
-        """A bar's remark in up to three lines; in none, if it does not fit at the `least` size."""
+    def _draw_lone_marker(self, mark: Mark) -> list[Floats]:
+        """Draw a line of one point, and return the point at which its name should end."""
         painter = self._painter
-        lines = painter.wrapped(remark.replace("-", "- "), room, 0.8) if remark else []
-        lines = [line.replace("- ", "-") for line in lines]
-        fits = len(lines) <= 3 and all(painter.width(line, least) <= room for line in lines)
-        return lines if fits and painter.parts.legend else []
+        style = style_of(mark, painter)
+        x, y = self._x(mark.x)[0], self._y(mark.y)[0]
+        if not style.shape or not self._is_in_plot(x, y):
+            return []
+        painter.marker(x, y, style.shape, _LONE_MARKER_RADIUS * painter.em, style.colour)
+        return [np.array([[x - _LONE_MARKER_GAP * painter.em, y]])]
 
-    def _name_along(self, mark: Mark, x: float, top: float) -> None:
-        """Write a slim bar's name upwards: on the bar if it is tall enough, or else over it."""
-        painter, axes, em = self._painter, self._axes, self._painter.em
-        name = painter.elided(mark.label, axes.height / 2 - 1.6 * em, 0.9)
-        half = painter.width(name, 0.9) / 2
-        y, ink = top - 1.6 * em - half, text_colour(mark, painter)
-        if axes.bottom - top > 2 * half + em:
-            y, ink = axes.bottom - 0.5 * em - half, ink if mark.is_faded else painter.theme.paper
-        if painter.parts.legend:
-            painter.upright_text(x, y, name, ink, 0.9)
+    def _annotate_bound(self, mark: Mark, polylines: list[Floats]) -> None:
+        """Name a bound beside its line, or at an arrow if it ends above the plot."""
+        axes = self._axes
+        first_x = self._x(mark.x)[0]
+        is_marker_at_horizon = mark.is_marker and self._chart.ends_at_cursor()
+        if is_marker_at_horizon and first_x > axes.right + EDGE_SLACK:
+            return
+        colour = style_of(mark, self._painter).colour
+        is_above = self._y(mark.y) < axes.top
+        caption = f"{mark.label}: {notation.said(mark.caption, self._chart.view.notation)}"
+        if polylines and is_above[-1]:
+            self.annotations.add_arrow(caption, colour, leaves_at=polylines[-1][-1, 0])
+        elif polylines:
+            self.annotations.add_name(mark.label, colour, polylines[-1])
+        elif is_above.any():
+            leaves_at = first_x if is_marker_at_horizon else axes.left
+            self.annotations.add_arrow(caption, colour, leaves_at)
 
-    def _upright(self, mark: Mark) -> None:
-        painter, axes, style = self._painter, self._axes, style_of(mark, self._painter)
-        for x in self._x(mark.x).tolist():
-            if axes.left <= x <= axes.right:
-                top = self._names.top_of(mark, axes)
-                painter.line(
-                    QLineF(x, top, x, axes.bottom), style.colour, style.weight, style.dashes
+    def _draw_levels(self, mark: Mark) -> None:
+        """Draw each stretch of one value. Round t reaches from t − 1 to t."""
+        axes = self._axes
+        style = style_of(mark, self._painter)
+        edges = np.clip(self._x(mark.x), axes.left, axes.right)
+        for y, left, right in _stretches(self._y(mark.y[1:]), edges):
+            if left < right and axes.top <= y <= axes.bottom:
+                self._painter.line(
+                    QLineF(left, y, right, y), style.colour, style.weight, style.dashes
                 )
-                self.labels.keep_clear_of([np.array([[x - 1, top], [x + 1, axes.bottom]])])
-                if style.shape:
-                    painter.marker(x, top, style.shape, 0.36 * painter.em, style.colour)
+
+    def _draw_ticks(self, mark: Mark) -> None:
+        painter, axes = self._painter, self._axes
+        colour = style_of(mark, painter).colour
+        width, height = _TICK_WIDTH * painter.em, _TICK_HEIGHT * painter.em
+        for x in np.unique(self._x(mark.x).round()).tolist():
+            if axes.left <= x <= axes.right:
+                painter.block(x - width / 2, axes.bottom - height, width, height, colour)
+
+    def _draw_rug(self, mark: Mark) -> None:
+        """Draw a row in which a stretch is darker if more of its rounds add to the count."""
+        assert mark.after is not None
+        painter, axes = self._painter, self._axes
+        rows = [other.position for other in self._chart.unlisted if other.form == Form.RUG]
+        rows_from_foot = len(rows) - rows.index(mark.position)
+        height = RUG_SHARE * axes.height
+        top = axes.bottom - (rows_from_foot + 0.1) * height
+        painter.block(axes.left, top - _RUG_GAP * height, axes.width, height, painter.theme.paper)
+
+        colour = style_of(mark, painter).colour
+        rounds = mark.x.astype(np.int64)
+        edges = np.clip(self._x(rounds), axes.left, axes.right).round()
+        shades = np.ceil(_RUG_SHADES * np.diff(mark.after(rounds)) / np.diff(rounds))
+        for shade, left, right in _stretches(shades, edges):
+            if shade and left < axes.right:
+                tint = painter.theme.tint(colour, 0.4 + 0.15 * shade)  # The darkest is full colour.
+                painter.block(left, top, max(right - left, 1), _RUG_THICKNESS * height, tint)
+
+    def _draw_points(self, mark: Mark) -> None:
+        assert mark.low is not None
+        assert mark.high is not None
+        painter = self._painter
+        style = style_of(mark, painter)
+        shape = style.shape if style.shape else "circle"
+        self._stroke(mark, _JOINING_WEIGHT)
+        # Markers shrink as points crowd, and stay small enough to let the error bars show.
+        radius = min(_POINT_RADIUS * painter.em, 0.3 * self._axes.width / len(mark.x))
+        columns = (self._x(mark.x), self._y(mark.y), self._y(mark.low), self._y(mark.high))
+        for x, y, bottom, top in np.column_stack(columns).tolist():
+            if not self._is_in_plot(x, y) or np.isnan(y):
+                continue
+            if bottom > top:
+                self._draw_error_bar(x, bottom, top, radius, style.colour)
+            painter.marker(x, y, shape, radius, style.colour)
+
+    def _draw_error_bar(
+        self, x: float, bottom: float, top: float, radius: float, colour: str
+    ) -> None:
+        painter = self._painter
+        bottom, top = self._axes.clamp(bottom), self._axes.clamp(top)
+        painter.line(QLineF(x, bottom, x, top), colour, min(_ERROR_BAR_WEIGHT * painter.em, radius))
+        reach = _ERROR_CAP_REACH * radius
+        for y in (bottom, top):
+            painter.rule(x - reach, x + reach, y, colour, _ERROR_CAP_WEIGHT * painter.em)
+
+    def _draw_ring(self, mark: Mark) -> None:
+        painter = self._painter
+        x, y = self._x(mark.x)[0], self._y(mark.y)[0]
+        if not self._is_in_plot(x, y):
+            return
+        painter.ring(x, y, _RING_RADIUS * painter.em, style_of(mark, painter).colour)
+        if mark.caption:
+            self.annotations.add_note(mark.caption, text_colour(mark, painter), x, y)
+
+    def _draw_upright(self, mark: Mark) -> None:
+        painter, axes = self._painter, self._axes
+        style = style_of(mark, painter)
+        top = self._labels.top_of(mark, axes)
+        # The line of a change that the cursor has not reached has no x at all.
+        for x in self._x(mark.x).tolist():
+            if not axes.left <= x <= axes.right:
+                continue
+            painter.line(QLineF(x, top, x, axes.bottom), style.colour, style.weight, style.dashes)
+            self.annotations.keep_clear_of([np.array([[x - 1, top], [x + 1, axes.bottom]])])
+            if style.shape:
+                painter.marker(
+                    x, top, style.shape, _UPRIGHT_MARKER_RADIUS * painter.em, style.colour
+                )
+
+
+def _stretches(values: Floats, edges: Floats) -> Iterator[tuple[float, float, float]]:
+    """The value, left edge and right edge of each stretch of equal values.
+
+    `values[i]` holds from `edges[i]` to `edges[i + 1]`.
+    """
+    edge_list = edges.tolist()
+    start = 0
+    for value, stretch in groupby(values.tolist()):
+        end = start + len(list(stretch))
+        yield value, edge_list[start], edge_list[end]
+        start = end

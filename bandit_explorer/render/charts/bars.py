@@ -1,0 +1,133 @@
+"""A chart's bars, with their heights and names written over them."""
+
+import numpy as np
+
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.marks import Mark, Role
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.pixels import x_pixels, y_pixels
+from bandit_explorer.render.charts.style import text_colour
+from bandit_explorer.render.painter import Painter
+
+# Lengths and sizes of type are in ems.
+_SHORTEST_HISTOGRAM_BAR = 0.22  # A bar of one run must be seen, since the rare runs are the point.
+_CAPTION_SIZE = 1.1
+_CAPTION_LEAST_SIZE = 0.78
+_CAPTION_TRIAL_SIZE = 0.85  # A bar gets a caption only if that would fit at this size.
+_CAPTION_RISE = 0.75  # The middle of the lowest line of words is this far above the bar.
+_CAPTION_OVERHANG = 0.2  # A caption's middle may be this far above the plot.
+_CAPTION_ROW = 1.6  # This much of a bar's top is kept for its caption.
+_REMARK_SIZE = 0.8
+_REMARK_TRIAL_SIZE = 0.62
+_NAME_TRIAL_SIZE = 0.75
+_LEAST_SIZE = 0.6
+_UPRIGHT_NAME_SIZE = 0.9
+
+# These widths are multiples of the bar's own. Arms' bars have gaps between them, and so more room
+# for words than policies' bars, which touch.
+_MOST_CAPTION_WIDTH = 1.35
+_POLICY_CAPTION_WIDTH = 0.9
+_INNER_CAPTION_WIDTH = 0.95
+_ARM_REMARK_WIDTH = 1.25
+
+_HISTOGRAM_TINT = 0.38
+_MOST_REMARK_LINES = 3
+_SPARE_PIXELS = 2
+
+
+class BarPainter:
+    """It draws the marks of one chart that are bars."""
+
+    def __init__(self, painter: Painter, axes: Axes, chart: Chart) -> None:
+        self._painter = painter
+        self._axes = axes
+        self._chart = chart
+
+    def draw(self, mark: Mark) -> None:
+        assert mark.low is not None
+        assert mark.high is not None
+        painter, axes = self._painter, self._axes
+        scale = self._chart.scale
+        colour = self._colour(mark)
+        lefts = np.clip(x_pixels(axes, scale, mark.low), axes.left, axes.right)
+        rights = np.clip(x_pixels(axes, scale, mark.high), axes.left, axes.right)
+        tops = y_pixels(axes, scale, mark.y)
+        for left, right, top, value in zip(lefts, rights, tops, mark.y, strict=True):
+            top = axes.clamp(top)
+            if mark.role == Role.BAND and value > 0:
+                top = min(top, axes.bottom - _SHORTEST_HISTOGRAM_BAR * painter.em)
+            width = right - left
+            seam = min(0.5, 0.1 * width)  # Neighbouring bars stay up to one pixel apart.
+            painter.block(left + seam, top, width - 2 * seam, axes.bottom - top, colour)
+            if not mark.caption:
+                continue
+            if painter.width(mark.caption, _CAPTION_TRIAL_SIZE) < _MOST_CAPTION_WIDTH * width:
+                self._draw_words(mark, (left + right) / 2, top, width)
+
+    def _colour(self, mark: Mark) -> str:
+        theme = self._painter.theme
+        colour = theme.arm(mark.position) if mark.role == Role.ARM else theme.policy(mark.position)
+        if mark.role == Role.BAND:
+            colour = theme.tint(colour, _HISTOGRAM_TINT)
+        return theme.faded(colour) if mark.is_faded else colour
+
+    def _draw_words(self, mark: Mark, x: float, top: float, width: float) -> None:
+        """Write a bar's caption and remark over it, or on it with an arrow if it is cut off."""
+        painter, em = self._painter, self._painter.em
+        is_arm = mark.role == Role.ARM
+        room = width * _ARM_REMARK_WIDTH if is_arm else width
+        if mark.role == Role.POLICY and not self._do_all_names_fit(room):
+            lines = []
+            self._draw_upright_name(mark, x, top)
+        else:
+            lines = self._wrapped(mark.remark(None), room, _REMARK_TRIAL_SIZE)
+
+        y = top - (_CAPTION_RISE + len(lines)) * em
+        if y < self._axes.top - _CAPTION_OVERHANG * em:
+            y = top + _CAPTION_ROW * em
+            ink = painter.theme.paper
+            caption_room, least = _INNER_CAPTION_WIDTH * width, _LEAST_SIZE
+            painter.marker(x, top + 0.45 * em, "up", 0.4 * em, ink)
+        else:
+            ink = text_colour(mark, painter) if mark.is_faded else painter.theme.ink
+            share = _MOST_CAPTION_WIDTH if is_arm else _POLICY_CAPTION_WIDTH
+            caption_room, least = share * width, _CAPTION_LEAST_SIZE
+        size = painter.fitting(mark.caption, caption_room, _CAPTION_SIZE, least, bold=True)
+        most_room = _MOST_CAPTION_WIDTH * width
+        painter.text(x, y, mark.caption, ink, size, "centre", bold=True, room=most_room)
+        room += _SPARE_PIXELS
+        for row, line in enumerate(lines, 1):
+            middle = y + (row + 0.1) * em
+            painter.text(x, middle, line, ink, _REMARK_SIZE, "centre", room=room, least=_LEAST_SIZE)
+
+    def _do_all_names_fit(self, room: float) -> bool:
+        names = {bar.label for bar in self._chart.curves}
+        return all(self._wrapped(name, room, _NAME_TRIAL_SIZE) for name in names)
+
+    def _wrapped(self, remark: str, room: float, trial_size: float) -> list[str]:
+        """A bar's remark in a few lines, or in none if those do not fit at the `trial_size`."""
+        painter = self._painter
+        if not remark or not painter.parts.legend:
+            return []
+        # A space after each hyphen lets a line break there.
+        lines = painter.wrapped(remark.replace("-", "- "), room, _REMARK_SIZE)
+        lines = [line.replace("- ", "-") for line in lines]
+        is_too_wide = any(painter.width(line, trial_size) > room for line in lines)
+        return [] if is_too_wide or len(lines) > _MOST_REMARK_LINES else lines
+
+    def _draw_upright_name(self, mark: Mark, x: float, top: float) -> None:
+        """Write a slim bar's name upwards: on the bar if it is tall enough, or else over it."""
+        painter, axes = self._painter, self._axes
+        if not painter.parts.legend:
+            return
+        em = painter.em
+        name = painter.elided(mark.label, axes.height / 2 - _CAPTION_ROW * em, _UPRIGHT_NAME_SIZE)
+        length = painter.width(name, _UPRIGHT_NAME_SIZE)
+        ink = text_colour(mark, painter)
+        if axes.bottom - top > length + em:
+            middle = axes.bottom - em / 2 - length / 2
+            if not mark.is_faded:
+                ink = painter.theme.paper
+        else:
+            middle = top - _CAPTION_ROW * em - length / 2
+        painter.upright_text(x, middle, name, ink, _UPRIGHT_NAME_SIZE)
