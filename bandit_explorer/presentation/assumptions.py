@@ -10,7 +10,7 @@ _MOST_NAMED = 3  # If more policies break one assumption, they are only counted.
 
 
 def broken(scenario: Scenario, positions: Iterable[int] | None = None) -> list[str]:
-    """A sentence for each assumption that the arms break, of some policies or of all."""
+    """A sentence for each assumption that the arms break, of the policies at `positions` or all."""
     if positions is None:
         positions = range(len(scenario.policies))
     warnings = {k: scenario.policies[k].warning(scenario.environment) for k in positions}
@@ -18,7 +18,7 @@ def broken(scenario: Scenario, positions: Iterable[int] | None = None) -> list[s
 
 
 def broken_in_sweep(plan: SweepPlan) -> list[str]:
-    """Likewise for a sweep. Of each policy, the first point that breaks an assumption is quoted."""
+    """A sentence for each assumption that a sweep breaks, quoting the first point that does."""
     scenario = plan.scenario
     everywhere: dict[int, str] = {}
     in_places: dict[int, str] = {}
@@ -31,7 +31,7 @@ def broken_in_sweep(plan: SweepPlan) -> list[str]:
             everywhere[position] = first
         else:
             in_places[position] = first
-    partly = [f"In part of the sweep, {said}" for said in _sentences(scenario, in_places)]
+    partly = [f"In part of the sweep, {text}" for text in _sentences(scenario, in_places)]
     return _sentences(scenario, everywhere) + partly
 
 
@@ -41,10 +41,11 @@ def _sentences(scenario: Scenario, warnings: dict[int, str]) -> list[str]:
     for position, warning in warnings.items():
         if warning:
             labels.setdefault(warning, []).append(scenario.policy_labels[position])
-    return [f"{_subject(own)} {warning}." for warning, own in labels.items()]
+    return [f"{_subject(names)} {warning}." for warning, names in labels.items()]
 
 
 def _subject(labels: list[str]) -> str:
+    """The subject of a sentence about these policies. It always takes a singular verb."""
     *others, last = labels
     if not others:
         return last

@@ -18,6 +18,7 @@ from bandit_explorer.presentation.charts.registry import (
     subject_of,
     with_scale,
 )
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import PRESETS, FigureSpec, pane_count
 from bandit_explorer.presentation.view.ranges import of_arms_only
 from bandit_explorer.presentation.view.scales import SCALE
@@ -32,19 +33,24 @@ CHOICES |= {option.keyword for option in OPTIONS.values() if option.flag}
 
 
 class UnknownKeyword(BanditError, TypeError):
-    """A mistake in the input that is also what Python raises for any other function."""
+    """An unknown keyword. It is also a `TypeError`, as Python's own error for one is."""
 
 
 def given(choices: Mapping[str, Any]) -> dict[str, Any]:
-    """The choices that are not None. For the others, the figure's own or the usual value holds."""
-    if unknown := set(choices) - CHOICES:
-        raise UnknownKeyword(
-            f"is unknown; {suggestion(min(unknown), sorted(CHOICES))}", min(unknown)
-        )
+    """The choices that are not None. For the others, the figure's own or the usual value holds.
+
+    Raises:
+        UnknownKeyword: A key is not one of `CHOICES`.
+    """
+    unknown = set(choices) - CHOICES
+    if unknown:
+        keyword = min(unknown)
+        raise UnknownKeyword(f"is unknown; {suggestion(keyword, sorted(CHOICES))}", keyword)
     return {key: value for key, value in choices.items() if value is not None}
 
 
 def usual_scene(scenario: Scenario) -> Scene:
+    """The scene that a figure shows unless it is told otherwise: the end of the first run."""
     return Scene(scenario, end(scenario.horizon), for_runs(ViewState(), scenario.runs))
 
 
@@ -73,25 +79,39 @@ def request(base: Scene, choices: dict[str, Any], usual_view: str, format: str) 
 
 
 def form_for(choices: dict[str, Any], view: str, paired: bool = False) -> FigureSpec:
-    own = {key: value for key, value in choices.items() if key in FigureSpec.parameters()}
-    own.setdefault("view", view)
-    spec = FigureSpec(**own)
+    """The size and style that the choices give a figure.
+
+    Args:
+        choices: The keywords of `save_figure` that were given.
+        view: The view, unless the choices name one.
+        paired: Whether two policies' arms are shown, which makes some presets taller.
+    """
+    fields = {key: value for key, value in choices.items() if key in FigureSpec.parameters()}
+    fields.setdefault("view", view)
+    spec = FigureSpec(**fields)
     size = choices.get("size", (spec.width, spec.height))
     with inside("size"):
         if not isinstance(size, str):
-            wanted = f"a pair such as (800, 600), or one of {', '.join(PRESETS)}"
-            if len(sides := list(islice(listed(size, wanted), 3))) != 2:
-                raise BanditError(f"must be {wanted}, not {quoted(size)}")
-            return replace(spec, width=sides[0], height=sides[1])
+            width, height = _width_and_height(size)
+            return replace(spec, width=width, height=height)
         spec = spec.sized(size, pane_count(spec.view, paired), choices.get("dpi"))
-    return replace(
-        spec, text_size=choices.get("text_size", PRESETS[size.strip().lower()].text_size)
-    )
+    preset = PRESETS[size.strip().lower()]
+    return replace(spec, text_size=choices.get("text_size", preset.text_size))
+
+
+def _width_and_height(size: object) -> list[Any]:
+    wanted = f"a pair such as (800, 600), or one of {', '.join(PRESETS)}"
+    sides = list(islice(listed(size, wanted), 3))  # It may be endless, and three are too many.
+    if len(sides) != 2:
+        raise BanditError(f"must be {wanted}, not {quoted(size)}")
+    return sides
 
 
 def scene_for(base: Scene, choices: dict[str, Any], layout: str) -> Scene:
-    scenario, cursor, view = base.scenario, base.cursor, _view_for(base, choices, layout)
-    if CHARTS[view.chart].needs == "comparison":
+    """The scene that the choices make of `base`, for a figure that holds the view `layout`."""
+    scenario, cursor = base.scenario, base.cursor
+    view = _view_for(base, choices, layout)
+    if CHARTS[view.chart].needs is ChartData.COMPARISON:
         scenario = replace(scenario, runs=usual_runs(scenario))
     if "round" in choices and "rounds" in choices:
         raise BanditError("cannot go with a single round", "rounds")
@@ -104,31 +124,47 @@ def scene_for(base: Scene, choices: dict[str, Any], layout: str) -> Scene:
 
 
 def _view_for(base: Scene, choices: dict[str, Any], layout: str) -> ViewState:
-    scenario, changes = base.scenario, dict[str, Any]()
-    for name, option in OPTIONS.items():
-        if option.keyword in choices:
-            with inside(option.keyword):
-                value = option.read(choices[option.keyword], scenario)
-            changes[name] = not value if option.negated else value
-    view = replace(base.view.selecting(changes.get("policy", base.view.policy)), **changes)
-    view.check_beside()
+    scenario = base.scenario
+    view = _with_options(base, choices)
     if layout in CHARTS:
         view = replace(view, chart=layout)
-    elif layout == "arms" and not CHARTS[view.chart].overlay_margin:
-        view = replace(view, chart="regret")  # so that no experiment is run for nothing
+    elif layout == "arms" and not CHARTS[view.chart].has_overlay():
+        view = replace(view, chart="regret")  # That chart needs no experiment, so none is run.
     if "epsilon" in choices:
         subject_of(scenario, view).check_epsilon()
-    if view.chart != base.view.chart:  # a chart's range is in that chart's own units
+    if view.chart != base.view.chart:  # A chart's ranges are in that chart's own units.
         view = replace(view, ranges=of_arms_only(view.ranges))
     view = on_its_policy(scenario, view)
     if "scale" in choices:
         with inside("scale"):
             scaled = with_scale(view, SCALE.clean(choices["scale"]))
-        view = view if scaled == view else replace(scaled, ranges=of_arms_only(view.ranges))
-    if (ids := choices.get("bounds")) is not None:
-        if isinstance(ids, str):
-            ids = ids.replace(",", " ").split()
-        with inside("bounds"):
-            ids = BoundIds("", "").clean(() if isinstance(ids, list) and ids == ["none"] else ids)
-        view = with_bounds(scenario, view, ids or ())
+        if scaled != view:
+            view = replace(scaled, ranges=of_arms_only(view.ranges))
+    if choices.get("bounds") is not None:
+        view = with_bounds(scenario, view, _bound_ids(choices["bounds"]))
     return view
+
+
+def _with_options(base: Scene, choices: dict[str, Any]) -> ViewState:
+    """The scene's view state, with the choices that are its declared options."""
+    changes: dict[str, Any] = {}
+    for name, option in OPTIONS.items():
+        if option.keyword in choices:
+            with inside(option.keyword):
+                value = option.read(choices[option.keyword], base.scenario)
+            changes[name] = not value if option.negated else value
+    view = base.view.selecting(changes.get("policy", base.view.policy))
+    view = replace(view, **changes)
+    view.check_beside()
+    return view
+
+
+def _bound_ids(choice: object) -> tuple[str, ...]:
+    """The ids in a list, or in a text that separates them by commas or spaces. "none" is none."""
+    if isinstance(choice, str):
+        choice = choice.replace(",", " ").split()
+    if isinstance(choice, list) and choice == ["none"]:
+        return ()
+    with inside("bounds"):
+        ids = BoundIds("", "").clean(choice)
+    return () if ids is None else ids

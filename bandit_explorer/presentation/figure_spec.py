@@ -9,7 +9,8 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FIGURE_SIDE, MIN_FIGURE_SIDE
 from bandit_explorer.base.parameters import Choice, Flag, Number, Record
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, charts_needing
+from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
+from bandit_explorer.presentation.charts.traits import ChartData, Timing
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 FORMATS = {
@@ -21,7 +22,8 @@ FORMATS = {
     "csv": "CSV (numbers)",
     "tex": "LaTeX table",
 }
-ANIMATIONS, TABLES = ("gif", "mp4"), ("csv", "tex")
+ANIMATIONS = ("gif", "mp4")
+TABLES = ("csv", "tex")
 REOPENABLE = ("png", "svg")  # These can hold their scenario.
 THEMES = {
     "light": "Light, on white",
@@ -32,12 +34,14 @@ THEMES = {
 
 
 class Preset(NamedTuple):
+    """A named size on paper. Its width and height are in inches."""
+
     title: str
-    width: float  # in inches
+    width: float
     height: float
     dpi: int
     text_size: float = 1.0
-    stacks: bool = False  # the height is that of each pane
+    stacks: bool = False  # The height is that of each pane, not of the whole figure.
 
 
 PRESETS = {
@@ -53,6 +57,8 @@ def _side(label: str) -> Number:
 
 @dataclass(frozen=True)
 class FigureSpec(Record):
+    """What a figure holds, and its size and style."""
+
     view: str = Choice("Show", "What the figure holds.", VIEWS).field("dashboard")
     width: int = _side("Width (px)").field(1920)
     height: int = _side("Height (px)").field(1080)
@@ -84,41 +90,62 @@ class FigureSpec(Record):
 
     @property
     def is_still(self) -> bool:
-        return self.view in CHARTS and CHARTS[self.view].still
+        """Whether the figure is the same in every round."""
+        return self.view in CHARTS and CHARTS[self.view].timing is Timing.STILL
 
     def sized(self, preset: str, panes: int, dpi: int | None = None) -> "FigureSpec":
-        """This spec at a preset's size on paper, for a figure of so many panes."""
-        own = PRESETS[Choice("", "", dict.fromkeys(PRESETS, "")).clean(preset)]
-        dpi, height = dpi or own.dpi, own.height * (panes if own.stacks else 1)
-        return replace(self, width=round(own.width * dpi), height=round(height * dpi), dpi=dpi)
+        """This spec at a preset's size on paper, or a `BanditError` if there is no such preset.
+
+        Args:
+            preset: A key of `PRESETS`.
+            panes: How many plots the figure has.
+            dpi: The resolution, if it is not to be the preset's own.
+        """
+        size = PRESETS[Choice("", "", dict.fromkeys(PRESETS, "")).clean(preset)]
+        if not dpi:
+            dpi = size.dpi
+        height = size.height * panes if size.stacks else size.height
+        return replace(self, width=round(size.width * dpi), height=round(height * dpi), dpi=dpi)
 
 
 def pane_count(view: str, paired: bool) -> int:
-    return 1 if view in CHARTS else 1 + paired + (view == "dashboard")
+    """How many plots a view has. If `paired`, two policies' arms are shown."""
+    if view in CHARTS:
+        return 1
+    arms_panes = 2 if paired else 1
+    return arms_panes + 1 if view == "dashboard" else arms_panes
 
 
 def format_of(path: PathLike) -> str:
+    """The key of `FORMATS` that a file's suffix names, or a `BanditError`."""
     suffix = Path(path).suffix.lower().removeprefix(".")
     if suffix not in FORMATS:
-        others = ", ".join(
-            f".{format}" for format in FORMATS if format not in ("png", "svg", "pdf")
-        )
+        others = ", ".join(f".{each}" for each in FORMATS if each not in ("png", "svg", "pdf"))
         raise BanditError(f"must end in .png, .svg or .pdf; or in {others}", file=os.fspath(path))
     return suffix
 
 
 def is_of_rounds(format: str, spec: FigureSpec, *, has_rounds: bool) -> bool:
-    """Whether a table is of the arms, round by round, and not of what its view shows."""
-    return (
-        has_rounds or spec.exercise or spec.answers or (format == "tex" and spec.view not in CHARTS)
-    )
+    """Whether a table is of the arms, round by round, and not of what its view shows.
+
+    Args:
+        format: "csv" or "tex".
+        spec: The table's spec.
+        has_rounds: Whether a range of rounds was asked for.
+    """
+    if has_rounds or spec.exercise or spec.answers:
+        return True
+    return format == "tex" and spec.view not in CHARTS
 
 
 def views_of(snapshot: Snapshot) -> dict[str, str]:
-    """The views that can be drawn without another experiment."""
-    chart = CHARTS[snapshot.view.chart]
-    at_hand = {"dashboard", "arms", chart.key}
+    """The titles of the views that can be drawn without another experiment, by their keys."""
+    shown = CHARTS[snapshot.view.chart]
+    at_hand = {"dashboard", "arms", shown.key}
     if not snapshot.game:
-        at_hand |= {key for key in charts_needing("run") if CHARTS[key].unfolds}
-        at_hand |= set(charts_needing("comparison") if chart.needs == "comparison" else ())
+        for key, chart in CHARTS.items():
+            is_curve_of_run = chart.needs is ChartData.RUN and chart.ends_at_cursor()
+            shares_result = chart.needs is shown.needs is ChartData.COMPARISON
+            if is_curve_of_run or shares_result:
+                at_hand.add(key)
     return {key: title for key, title in VIEWS.items() if key in at_hand}

@@ -1,4 +1,7 @@
-"""Refusing a choice of `export` that would change nothing in the file that is asked for."""
+"""Refusing a choice of `export` that would change nothing in the file that is asked for.
+
+A choice is "effective" if it can change that file. Choices go by their keywords in `save_figure`.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,10 +19,10 @@ from bandit_explorer.presentation.figure_spec import (
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState
 
-_OF_EVERY_PICTURE = {"size", "dpi", "text_size", "theme", "transparent", "title", "legend"}
-_OF_THE_FORM = {*FigureSpec.parameters(), "size"} - {"view", "cursor"}
-_OF_ARMS_NUMBERS = {"round", "phase", "run", "policy", "beside", "same_history"}
-_OF_ROUNDS_TABLE = {"round", "run", "policy"}
+_PICTURE_KEYWORDS = {"size", "dpi", "text_size", "theme", "transparent", "title", "legend"}
+_SIZE_AND_STYLE_KEYWORDS = {*FigureSpec.parameters(), "size"} - {"view", "cursor"}
+_ARMS_KEYWORDS = {"round", "phase", "run", "policy", "beside", "same_history"}
+_ROUNDS_TABLE_KEYWORDS = {"round", "run", "policy"}
 
 _REMEDIES = {
     "answers": "it is for a table, saved as .tex or .csv",
@@ -30,21 +33,22 @@ _REMEDIES = {
 
 
 def refuse_for_format(choices: Mapping[str, Any], format: str) -> None:
-    """Raise `BanditError` for a choice of size or style that the format has no use for."""
-    heeded: set[str] = set()
-    if format in TABLES:
-        heeded |= {"exercise", "answers"}
-    else:
-        heeded |= _OF_EVERY_PICTURE
+    """Raise `BanditError` for a choice of size or style that the format has no use for.
+
+    Args:
+        choices: The keywords of `save_figure` that were given.
+        format: The file's suffix, such as "png".
+    """
+    effective = {"exercise", "answers"} if format in TABLES else set(_PICTURE_KEYWORDS)
     if format in REOPENABLE:
-        heeded.add("metadata")
+        effective.add("metadata")
     if format in ANIMATIONS:
-        heeded.add("fps")
+        effective.add("fps")
         if not isinstance(choices.get("size"), str):  # Only a preset's pixels depend on the dpi.
-            heeded.remove("dpi")
+            effective.remove("dpi")
     for key, value in choices.items():
         is_usual = isinstance(value, bool) and value == getattr(FigureSpec(), key, None)
-        if key in _OF_THE_FORM and key not in heeded and not is_usual:
+        if key in _SIZE_AND_STYLE_KEYWORDS and key not in effective and not is_usual:
             remedy = _REMEDIES.get(key, "leave it out")
             raise BanditError(f"would change nothing in a .{format} file; {remedy}", key)
 
@@ -64,61 +68,65 @@ def refuse_for_scene(
         format: The file's suffix, such as "png".
     """
     if format in TABLES:
-        heeded, subject = _heeded_by_table(spec, format, scene, has_rounds="rounds" in choices)
+        effective, subject = _effective_in_table(
+            spec, format, scene, has_rounds="rounds" in choices
+        )
     else:
-        heeded = _heeded_by_picture(spec, scene, has_rounds="rounds" in choices)
+        effective = _effective_in_picture(spec, scene, has_rounds="rounds" in choices)
         subject = f"the view {spec.view}"
     if spec.metadata:  # The file then keeps the whole scene.
-        heeded |= choices.keys() - {"cursor"}
-    # Hiding the means is a promise, which a file that never has them keeps too.
-    heeded |= {"rounds", "means", *_OF_THE_FORM}
+        effective |= choices.keys() - {"cursor"}
+    # Other checks see to the rounds, size and style. Hiding the means is always accepted, since a
+    # file that never has them keeps that promise too.
+    effective |= {"rounds", "means", *_SIZE_AND_STYLE_KEYWORDS}
     for key, value in choices.items():
-        if key not in heeded and not _is_usual(key, value, base):
+        if key not in effective and not _is_usual(key, value, base):
             raise BanditError(f"would change nothing in {subject}; {_remedy(key, scene)}", key)
 
 
-def _heeded_by_table(
+def _effective_in_table(
     spec: FigureSpec, format: str, scene: Scene, *, has_rounds: bool
 ) -> tuple[set[str], str]:
     """The choices that can change a table, and the table's name for a message."""
     if is_of_rounds(format, spec, has_rounds=has_rounds):
-        heeded = set(_OF_ROUNDS_TABLE)
+        effective = set(_ROUNDS_TABLE_KEYWORDS)
         if spec.view not in CHARTS:
-            heeded.add("view")
+            effective.add("view")
         if format == "tex":
-            heeded.add("notation")
+            effective.add("notation")
         if _follows_a_class(scene):
-            heeded |= {"beside", "same_history"}
-        return heeded, "the table of rounds, which is always of one policy's arms"
+            effective |= {"beside", "same_history"}
+        return effective, "the table of rounds, which is always of one policy's arms"
     if spec.view == "arms":
-        return {"view", *_of_arms(scene)}, "the numbers of the arms"
+        return {"view", *_effective_on_arms(scene)}, "the numbers of the arms"
     chart = CHARTS[scene.view.chart]
     return {"view", *chart.export_keywords(as_table=True)}, f"the numbers of the view {chart.key}"
 
 
-def _heeded_by_picture(spec: FigureSpec, scene: Scene, *, has_rounds: bool) -> set[str]:
+def _effective_in_picture(spec: FigureSpec, scene: Scene, *, has_rounds: bool) -> set[str]:
+    """The choices that can change a picture. `has_rounds` says if it is one of a series."""
     chart = CHARTS[scene.view.chart]
-    heeded = {"view"}
+    effective = {"view"}
     if spec.view not in CHARTS:
-        heeded |= {"notation", "detail", *_of_arms(scene)}
-        if chart.overlay_margin:
-            heeded |= {"arm", "epsilon"}.intersection(chart.takes)
+        effective |= {"notation", "detail", *_effective_on_arms(scene)}
+        if chart.has_overlay():
+            effective |= {"arm", "epsilon"}.intersection(chart.takes)
     if spec.view == "arms":
-        return heeded
-    heeded |= chart.export_keywords(as_table=False)
+        return effective
+    effective |= chart.export_keywords(as_table=False)
     # A chart of all rounds marks the cursor with a line, unless that is at the very end.
     is_midway = has_rounds or scene.cursor != end(scene.scenario.horizon)
-    if chart.has_rounds and (chart.unfolds or is_midway):
-        heeded.add("cursor")
-    if chart.has_rounds and spec.cursor:
-        heeded |= {"round", "phase"}
-    return heeded
+    if chart.has_round_axis() and (chart.ends_at_cursor() or is_midway):
+        effective.add("cursor")
+    if chart.has_round_axis() and spec.cursor:
+        effective |= {"round", "phase"}
+    return effective
 
 
-def _of_arms(scene: Scene) -> set[str]:
+def _effective_on_arms(scene: Scene) -> set[str]:
     if _follows_a_class(scene):
-        return _OF_ARMS_NUMBERS
-    return _OF_ARMS_NUMBERS - {"same_history"}
+        return _ARMS_KEYWORDS
+    return _ARMS_KEYWORDS - {"same_history"}
 
 
 def _follows_a_class(scene: Scene) -> bool:
@@ -130,16 +138,20 @@ def _follows_a_class(scene: Scene) -> bool:
 
 
 def _is_usual(key: str, value: object, base: ViewState) -> bool:
+    """Whether a choice is a switch that asks for what holds anyway."""
+    if not isinstance(value, bool):
+        return False
     if key == "cursor":
-        return value is False
-    fields = (name for name, option in OPTIONS.items() if option.keyword == key)
-    return isinstance(value, bool) and any(getattr(base, name) is value for name in fields)
+        return not value
+    fields = [name for name, option in OPTIONS.items() if option.keyword == key]
+    return any(getattr(base, name) is value for name in fields)
 
 
 def _remedy(key: str, scene: Scene) -> str:
+    """What a message advises the user to do about a choice that is refused."""
     chart = CHARTS[scene.view.chart]
     if key == "same_history":
         return "it needs a Python class beside a built-in policy"
-    if key in ("round", "cursor") and chart.has_rounds and not chart.unfolds:
+    if key in ("round", "cursor") and chart.has_round_axis() and not chart.ends_at_cursor():
         return "a picture of it can mark a round, given both the round and the cursor"
     return "leave it out, or choose another view"

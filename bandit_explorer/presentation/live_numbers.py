@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, partial
 
+from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import chart_of, overlay_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
@@ -12,21 +13,39 @@ UNKNOWN = "?"
 
 
 def live_numbers(snapshot: Snapshot, names: Iterable[str]) -> dict[str, str]:
-    """Each name's number as text: the round, a curve's reading, or a term of the proof's chain."""
-    chart = cache(partial(chart_of, snapshot))
+    """Each name's number as text, or `UNKNOWN` if the snapshot has no such number.
+
+    Args:
+        snapshot: What is on show.
+        names: Each is "round"; "curve N", for a curve's reading; or "step N", for a term of the
+            proof's chain.
+    """
+    get_chart = cache(partial(chart_of, snapshot))  # The chart is made once, and only if needed.
 
     def number(name: str) -> str:
-        if not (match := NAMES.fullmatch(name)):
+        match = NAMES.fullmatch(name)
+        if match is None:
             return UNKNOWN
-        if not match[1]:
+        if name == "round":
             return f"{snapshot.cursor.round:,}"
-        place = int(match[2]) - 1
-        if match[1] == "step":
-            formula = overlay_of(snapshot).formula
-            values = list(formula.numbers.values())[place:] if formula else []
-        else:
-            stop, marks = chart().stop_read(snapshot, None), chart().numbered[place:][:1]
-            values = [chart().readout(mark, stop)[0].partition(" ")[0] for mark in marks]
-        return values[0] if values and values[0] else UNKNOWN
+        kind, index = match[1], int(match[2]) - 1
+        if kind == "step":
+            return _chain_term(snapshot, index)
+        return _curve_reading(get_chart(), snapshot, index)
 
     return {name: number(name) for name in names}
+
+
+def _chain_term(snapshot: Snapshot, index: int) -> str:
+    formula = overlay_of(snapshot).formula
+    if formula is None or index >= len(formula.numbers):
+        return UNKNOWN
+    return list(formula.numbers.values())[index]
+
+
+def _curve_reading(chart: Chart, snapshot: Snapshot, index: int) -> str:
+    if index >= len(chart.numbered):
+        return UNKNOWN
+    value, _ = chart.readout(chart.numbered[index], chart.stop_read(snapshot, None))
+    first_number = value.partition(" ")[0]  # An error, as in "12 ± 3", is left out.
+    return first_number if first_number else UNKNOWN

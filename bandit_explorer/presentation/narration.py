@@ -8,78 +8,97 @@ from bandit_explorer.model.policy_base.explanation import Explanation, IndexStyl
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.charts.registry import overlay_of
+from bandit_explorer.presentation.game import game_sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
 def sentence(snapshot: Snapshot) -> str:
-    if snapshot.play:
-        return snapshot.play.sentence
+    """The sentence that stands over the arms at the snapshot's cursor."""
+    if snapshot.game:
+        return game_sentence(snapshot)
     if snapshot.trace.notice:
         return snapshot.trace.notice
     if snapshot.leader is not None:
-        return _of_follower(snapshot, snapshot.scenario.policy_labels[snapshot.leader])
+        return _follower_sentence(snapshot, snapshot.scenario.policy_labels[snapshot.leader])
     if snapshot.concealed:
         return quiz.question(snapshot)
-    return quiz.verdict(snapshot) + (overlay_of(snapshot).sentence or _of_policy(snapshot))
+    verdict = quiz.verdict(snapshot)
+    if overlay_sentence := overlay_of(snapshot).sentence:
+        return verdict + overlay_sentence
+    if snapshot.cursor.phase is Phase.UPDATE:
+        return verdict + _update_sentence(snapshot)
+    return verdict + _choice_sentence(snapshot)
 
 
-def _of_policy(snapshot: Snapshot) -> str:
-    phase, policy = snapshot.cursor.phase, snapshot.trace.policy
-    if phase is Phase.UPDATE:
-        return _update(snapshot)
-    opening = snapshot.cursor.round <= snapshot.trace.initial_pulls
-    explanation = _opening(snapshot) if opening else policy.explain(snapshot.context)
-    pays = f"pays\N{NO-BREAK SPACE}{snapshot.reward_text}"
-    if phase is Phase.COMPARE:
+def _choice_sentence(snapshot: Snapshot) -> str:
+    """The policy's reason for this round's choice, told as far as the cursor's phase."""
+    if snapshot.cursor.round <= snapshot.trace.initial_pulls:
+        explanation = _explain_first_pull(snapshot)
+    else:
+        explanation = snapshot.trace.policy.explain(snapshot.context)
+    if snapshot.cursor.phase is Phase.COMPARE:
         return f"{explanation.before}."
-    if phase is Phase.CHOOSE:
-        return explanation.reason + ("." if explanation.ends_on_arm else ": it is chosen.")
+    if snapshot.cursor.phase is Phase.CHOOSE:
+        ending = "." if explanation.ends_on_arm else ": it is chosen."
+        return explanation.reason + ending
     link = ", which" if explanation.ends_on_arm else ": it is pulled and"
-    return f"{explanation.reason}{link} {pays}."
+    return f"{explanation.reason}{link} pays\N{NO-BREAK SPACE}{snapshot.reward_text}."
 
 
-def _of_follower(snapshot: Snapshot, leader: str) -> str:
-    """What a policy makes of a class's pull, on the class's own history."""
-    context, rounds = snapshot.context, np.array([snapshot.cursor.round])
+def _follower_sentence(snapshot: Snapshot, leader: str) -> str:
+    """What a built-in policy would do after the pulls of the user's class named `leader`."""
     if snapshot.cursor.phase is Phase.UPDATE:
         return f"These are its numbers on the pulls that {leader} has made."
+    context = snapshot.context
     try:
-        allowed = np.flatnonzero(allowed_in(snapshot.trace, rounds)[0]).tolist()
+        is_allowed = allowed_in(snapshot.trace, np.array([snapshot.cursor.round]))[0]
     except NoScore as error:
         return f"On these pulls, {error.problem}."
+    allowed = np.flatnonzero(is_allowed).tolist()
     if not allowed:
         return f"It could never have come to the pulls that {leader} has made."
-    could = f"On the same pulls it picks {'one of ' * (len(allowed) > 1)}{context.names(allowed)}"
+    arms = context.names(allowed)
+    if len(allowed) > 1:
+        arms = f"one of {arms}"
+    picks = f"On the same pulls it picks {arms}"
     if snapshot.cursor.phase is Phase.COMPARE:
-        return f"{could}."
+        return f"{picks}."
     if snapshot.chosen in allowed:
-        return f"{could}, so it agrees with {leader}."
-    return f"{could}, but {leader} pulled {context.name()}."
+        return f"{picks}, so it agrees with {leader}."
+    return f"{picks}, but {leader} pulled {context.name()}."
 
 
-def _opening(snapshot: Snapshot) -> Explanation:
-    context, policy = snapshot.context, snapshot.trace.policy
-    name, untried = context.name(), np.flatnonzero(context.state.indices == np.inf).tolist()
-    if policy.index_style is not IndexStyle.BONUS:
-        who = "each arm" if snapshot.trace.initial_pulls > 1 else name
-        said = f"The policy starts by trying {who} once"
-        said += f", in order, and it is the turn of {name}" * (who != name)
-        return Explanation(said, said, ends_on_arm=who != name)
+def _explain_first_pull(snapshot: Snapshot) -> Explanation:
+    """The explanation of one of the forced pulls with which a policy starts."""
+    context = snapshot.context
+    name = context.name()
+    if snapshot.trace.policy.index_style is not IndexStyle.BONUS:
+        if snapshot.trace.initial_pulls == 1:
+            reason = f"The policy starts by trying {name} once"
+            return Explanation(reason, reason)
+        reason = (
+            f"The policy starts by trying each arm once, in order, and it is the turn of {name}"
+        )
+        return Explanation(reason, reason, ends_on_arm=True)
+    untried = np.flatnonzero(context.state.indices == np.inf).tolist()
     if len(untried) > 1:
         tie = f"{context.names(untried)} are untried, so their indices are unbounded"
         return Explanation(tie, f"{tie}; they go in order, starting with {name}", ends_on_arm=True)
-    said = f"{name} is untried, so its index is unbounded"
-    return Explanation(said, said)
+    reason = f"{name} is untried, so its index is unbounded"
+    return Explanation(reason, reason)
 
 
-def _update(snapshot: Snapshot) -> str:
-    arm, after = snapshot.chosen, snapshot.context
+def _update_sentence(snapshot: Snapshot) -> str:
+    """What the arm paid, and what the policy learns from that."""
+    policy = snapshot.trace.policy
     before = snapshot.at(snapshot.cursor._replace(phase=Phase.DRAW)).context
-    old, new = before.state.estimates[arm], after.state.estimates[arm]
-    if np.isnan(old):
-        effect = f"which gives it a first estimate, {after.number(new)}"
-    else:
-        effect = f"so its estimate {after.change(old, new)}"
-    more = snapshot.trace.policy.consequence(before, after)
-    effect = f", {effect}" * snapshot.trace.policy.uses_estimates
-    return f"{after.name()} paid {snapshot.reward_text}{effect}{more}."
+    after = snapshot.context
+    text = f"{after.name()} paid {snapshot.reward_text}"
+    if policy.uses_estimates:
+        old = before.state.estimates[snapshot.chosen]
+        new = after.state.estimates[snapshot.chosen]
+        if np.isnan(old):
+            text += f", which gives it a first estimate, {after.number(new)}"
+        else:
+            text += f", so its estimate {after.change(old, new)}"
+    return f"{text}{policy.consequence(before, after)}."

@@ -13,11 +13,14 @@ def opening_round(trace: Trace) -> int:
     middle = max(1, trace.environment.horizon // 2)
     if trace.index_style is not IndexStyle.BONUS:
         return middle
+    # Such a round is most likely one of those in which the most pulled arm is passed over.
     choices = trace.choices[:middle]
-    favourite = trace.pulls_after(np.array([middle]))[0].argmax()
-    rounds = np.flatnonzero(choices != favourite)[-_ROUNDS_TRIED:] + 1
-    if not len(rounds := rounds[rounds > trace.initial_pulls]):
+    most_pulled = trace.pulls_after(np.array([middle]))[0].argmax()
+    rounds = np.flatnonzero(choices != most_pulled)[-_ROUNDS_TRIED:] + 1
+    rounds = rounds[rounds > trace.initial_pulls]
+    if not len(rounds):
         return middle
     estimates, _ = trace.estimates_and_indices(trace.stats(rounds, trace.pulls_after(rounds - 1)))
-    is_worse = estimates[np.arange(len(rounds)), choices[rounds - 1]] < estimates.max(axis=1)
-    return int(rounds[is_worse][-1]) if is_worse.any() else middle
+    chosen_estimates = estimates[np.arange(len(rounds)), choices[rounds - 1]]
+    won_on_bonus = rounds[chosen_estimates < estimates.max(axis=1)]
+    return int(won_on_bonus[-1]) if len(won_on_bonus) else middle

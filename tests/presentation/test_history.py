@@ -9,6 +9,7 @@ import pytest
 
 from bandit_explorer import Bernoulli, Thompson, UcbAnytime, UcbHoeffding
 from bandit_explorer.presentation.charts.registry import chart_of, notice_for
+from bandit_explorer.presentation.view.activity import Quiz
 from tests.oracles import plain
 from tests.support.samples import EVERY_KIND, alone, coins, csv_of, each, shown, suiting
 
@@ -63,7 +64,7 @@ def test_every_policy_has_a_history_that_agrees_with_its_arms(policy):
 
 @pytest.mark.parametrize("chart", ["history", "bonuses"])
 def test_it_does_not_tell_the_class_what_it_is_to_predict(chart):
-    snapshot = shown(alone(UcbHoeffding(), coins(0.2, 0.7), 20), chart, guesses={})
+    snapshot = shown(alone(UcbHoeffding(), coins(0.2, 0.7), 20), chart, activity=Quiz())
     assert "next choice" in notice_for(snapshot)
 
 

@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import percent, so_many_runs, with_error
-from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.summary import Summary

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.experiments.request import ChartRequest, Failed, Plan, Ready
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
@@ -140,6 +140,11 @@ class Chart(ABC):
     def ends_at_cursor(cls) -> bool:
         """Whether the curves are drawn only as far as the cursor."""
         return cls.timing is Timing.UNFOLDING
+
+    @classmethod
+    def has_overlay(cls) -> bool:
+        """Whether the chart adds anything to the arms view."""
+        return cls.overlay_type is not Overlay
 
     @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:

@@ -8,19 +8,20 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.experiments.batch import Progress, checkpoints
-from bandit_explorer.experiments.probe import Probed
+from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.proofs import lemma
 from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS, CountsProbe
 from bandit_explorer.experiments.proofs.coverage import place_of
+from bandit_explorer.experiments.proofs.sums import RunSums
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Overlay
 from bandit_explorer.presentation.charts.marks import Axis, Form, Mark, Role, Stop, Target
 from bandit_explorer.presentation.charts.notes import unfinished_runs
-from bandit_explorer.presentation.charts.proofs import MeasuredLines, probing
+from bandit_explorer.presentation.charts.proofs import MeasuredLines, measuring
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -110,20 +111,20 @@ class Counts(MeasuredLines):
         super().__init__(snapshot)
         scenario, policy = self.scenario, self.policy
         assert isinstance(policy, UcbAnytime)
-        probed = snapshot.found(Probed)
+        run_sums = snapshot.found(RunSums)
         checkpoint = self.rebuild_key(snapshot)
-        self._runs = probed.runs
+        self._runs = run_sums.runs
         self._round = int(checkpoints(scenario.horizon)[checkpoint])
         self._gap = float(scenario.environment.gaps[self.answered.arm])
         self._sigma = policy.sigma_in(scenario.environment)
         self._log_f = lemma.log_f(scenario, policy, self._round)
         self._final_log_f = lemma.log_f(scenario, policy, scenario.horizon)
-        self.unfinished = unfinished_runs(probed.runs, self.answered.runs)
+        self.unfinished = unfinished_runs(run_sums.runs, self.answered.runs)
         self.stops = self._gap * np.arange(1, EPSILON_STEPS) / EPSILON_STEPS
         self.home = _WithinGap(scenario.environment, self.view).epsilon_step - 1
         self.y_axis = Axis(f"rounds, for {self.arm_name}")
 
-        first_count, second_count = probed.sums[checkpoint] / probed.runs
+        first_count, second_count = run_sums.sums[checkpoint] / run_sums.runs
         self._add_lines(first_count, second_count)
         chosen_epsilon = Mark("", Role.RUN, 0, form=Form.UPRIGHT, x=self.stops[[self.home]])
         self.unlisted += [self._ring_at_best_epsilon(), chosen_epsilon]
@@ -168,7 +169,7 @@ class Counts(MeasuredLines):
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
-        return probing(request, CountsProbe(request.arm))
+        return measuring(request, CountsProbe(request.arm))
 
     @classmethod
     def request(cls, scenario: Scenario, view: ViewState) -> ChartRequest:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import so_many_runs
-from bandit_explorer.experiments.batch import Progress, checkpoints
-from bandit_explorer.experiments.probe import Probed
+from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.proofs.coverage import (
     EVENTS,
     CoverageProbe,
@@ -17,11 +17,12 @@ from bandit_explorer.experiments.proofs.coverage import (
     log_terms,
     place_of,
 )
+from bandit_explorer.experiments.proofs.sums import RunSums
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.presentation.charts.contract import UNIT_FRAME
 from bandit_explorer.presentation.charts.marks import Stop
 from bandit_explorer.presentation.charts.notes import unfinished_runs
-from bandit_explorer.presentation.charts.proofs import ProofChart, answered_request, probing
+from bandit_explorer.presentation.charts.proofs import ProofChart, answered_request, measuring
 from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame
@@ -57,9 +58,9 @@ class Coverage(ProofChart):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         request = answered_request(snapshot)
-        self._probed = snapshot.found(Probed)
+        self._run_sums = snapshot.found(RunSums)
         self._wanted_runs = request.runs
-        self.runs = self._probed.runs
+        self.runs = self._run_sums.runs
         self.unfinished = unfinished_runs(self.runs, request.runs)
         self.scenario = request.scenario
         self.policy = request.policy
@@ -68,13 +69,13 @@ class Coverage(ProofChart):
         self._checkpoint = self.rebuild_key(snapshot)
         self.round = int(checkpoints(self.scenario.horizon)[self._checkpoint])
         # Each of these has an entry for each of the first few runs.
-        pulls, self.estimates, *missed = self._probed.first[:, self._checkpoint].T
+        pulls, self.estimates, *missed = self._run_sums.first[:, self._checkpoint].T
         self.columns = self._columns(pulls, missed)
 
     def _columns(self, pulls: Floats, missed: list[Floats]) -> list[Column]:
         environment = self.scenario.environment
         logs = log_terms(self.delta, self.round, environment)
-        shares = self._probed.sums[self._checkpoint] / self.runs
+        shares = self._run_sums.sums[self._checkpoint] / self.runs
         columns = []
         for union, log, share, flags in zip(EVENTS, logs, shares, missed, strict=True):
             with np.errstate(divide="ignore"):
@@ -86,7 +87,7 @@ class Coverage(ProofChart):
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
         delta = delta_of(request.scenario.policies[request.policy])
-        return probing(request, CoverageProbe(request.arm, delta))
+        return measuring(request, CoverageProbe(request.arm, delta))
 
     @classmethod
     def export_keywords(cls, *, as_table: bool) -> set[str]:
@@ -108,6 +109,6 @@ class Coverage(ProofChart):
         yield ["round", "runs", "delta", "union", "event", "miss_rate"]
         so_far = slice(self._checkpoint + 1)
         rounds = checkpoints(self.scenario.horizon)[so_far].tolist()
-        for round, counts in zip(rounds, self._probed.sums[so_far].tolist(), strict=True):
+        for round, counts in zip(rounds, self._run_sums.sums[so_far].tolist(), strict=True):
             for (union, event), count in zip(EVENTS.items(), counts, strict=True):
                 yield [round, self.runs, self.delta, union, event, count / self.runs]

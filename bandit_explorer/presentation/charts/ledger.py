@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.experiments.proofs.ledger import Chain, Ledger
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding

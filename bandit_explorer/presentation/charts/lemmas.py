@@ -5,18 +5,19 @@ from functools import partial
 
 import numpy as np
 
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import brief, fixed, in_full
-from bandit_explorer.experiments.batch import Progress, checkpoints
-from bandit_explorer.experiments.probe import Probed
+from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.proofs import lemma
 from bandit_explorer.experiments.proofs.coverage import BiasProbe
+from bandit_explorer.experiments.proofs.sums import RunSums
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.framing import SHARE_SPAN
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop
 from bandit_explorer.presentation.charts.notes import unfinished_runs
-from bandit_explorer.presentation.charts.proofs import MeasuredLines, probing
+from bandit_explorer.presentation.charts.proofs import MeasuredLines, measuring
 from bandit_explorer.presentation.charts.traits import ChartInput, Timing
 from bandit_explorer.presentation.view.ranges import Frame, Span, has_rare_events
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -45,14 +46,14 @@ class Bias(MeasuredLines):
         super().__init__(snapshot)
         scenario = self.scenario
         self.stops = checkpoints(scenario.horizon)
-        # The probe averages each arm's rewards. A policy with a state may use another estimate.
+        # The measure averages each arm's rewards. A policy with a state may use another estimate.
         has_state = self.policy.has_state(self.policy.problem(scenario.environment))
         quantity = "plain average" if has_state else "estimate"
         self.y_axis = Axis(f"{quantity} under {scenario.policy_labels[self.answered.policy]}")
-        self._probed = snapshot.found(Probed)
-        self.unfinished = unfinished_runs(self._probed.runs, self.answered.runs)
+        self._run_sums = snapshot.found(RunSums)
+        self.unfinished = unfinished_runs(self._run_sums.runs, self.answered.runs)
         # Each array is (arms, stops). The sums are of estimate minus true mean, and of its square.
-        count, total, total_of_squares = self._probed.sums.transpose(1, 2, 0)
+        count, total, total_of_squares = self._run_sums.sums.transpose(1, 2, 0)
         with np.errstate(divide="ignore", invalid="ignore"):
             bias = total / count
             error = np.sqrt(np.maximum(total_of_squares / count - bias**2, 0) / (count - 1))
@@ -67,7 +68,7 @@ class Bias(MeasuredLines):
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
-        return probing(request, BiasProbe())
+        return measuring(request, BiasProbe())
 
     @classmethod
     def export_keywords(cls, *, as_table: bool) -> set[str]:
@@ -75,7 +76,7 @@ class Bias(MeasuredLines):
         return super().export_keywords(as_table=as_table) - {"detail"}
 
     def subtitle(self, stop: Stop) -> str:
-        return f"of {self.runs_text(self._probed.runs)}, at t = {self.x_text(stop)}"
+        return f"of {self.runs_text(self._run_sums.runs)}, at t = {self.x_text(stop)}"
 
     def frame(self, *, every_bound: bool = False) -> Frame:
         environment = self.scenario.environment

@@ -7,9 +7,9 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, so_many_runs, with_error
-from bandit_explorer.experiments.probe import Probe
+from bandit_explorer.experiments.proofs.sums import SummedMeasure
 from bandit_explorer.experiments.request import ChartRequest, Plan, Ready, usual_runs
-from bandit_explorer.experiments.summary import ExperimentSpec
+from bandit_explorer.experiments.spec import ExperimentSpec
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import ExperimentChart
 from bandit_explorer.presentation.charts.framing import frame_around_marks
@@ -68,10 +68,9 @@ def answered_request(snapshot: Snapshot) -> ChartRequest:
     return snapshot.result.request
 
 
-def probing(request: ChartRequest, probe: Probe) -> Plan:
-    """The plan to watch the requested policy's runs with a probe."""
-    spec = ExperimentSpec.of(request.scenario, request.runs, detailed=True)[request.policy]
-    spec = spec._replace(probe=probe)
+def measuring(request: ChartRequest, measure: SummedMeasure) -> Plan:
+    """The plan to take a measure of the requested policy's runs."""
+    spec = ExperimentSpec.of(request.scenario, request.runs, measure)[request.policy]
     return Plan([spec], lambda results: results.get(spec))
 
 

@@ -74,7 +74,7 @@ class RewardTape(Chart):
         for arm in arms:
             tape = run.tape if pulls[arm] > least_length else copy
             length = max(pulls[arm], least_length)
-            totals[arm] = tape.totals(arm, length)[: length + 1]
+            totals[arm] = tape.fixed_payouts.totals(arm, length)[: length + 1]
         return totals
 
     def _half_widths(self, samples: Ints) -> Floats:
@@ -92,7 +92,7 @@ class RewardTape(Chart):
     def cells(self, arm: int, first: int, count: int) -> Floats:
         """An arm's `count` rewards from pull `first` on, but none that no run could reach."""
         end = min(first + count, self._environment.horizon + 1)
-        return self._snapshot.run.tape.rewards(arm, np.arange(first, end))
+        return self._snapshot.run.tape.fixed_payouts.rewards(arm, np.arange(first, end))
 
     def frame(self, *, every_bound: bool = False) -> Frame:
         return UNIT_FRAME

@@ -10,8 +10,8 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import brief, fixed, with_error
-from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.sweep_parameters import sweep_parameter, with_some_sweep, word_for
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult

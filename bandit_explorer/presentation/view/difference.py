@@ -1,69 +1,92 @@
 """What an edit changed in a scenario, in words short enough to label two curves."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.base.typed_numbers import in_full
+from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.policies.index import IndexText
 from bandit_explorer.model.scenario import Scenario
 
 
 class Difference(NamedTuple):
+    """One thing that an edit changed, as it was and as it is."""
+
     before: str
     after: str
 
 
-_UNSAID = Difference("before", "now")
-_LONGEST_FORMULA = 28
+_UNSPECIFIED = Difference("before", "now")  # This stands for what is secret or too long to say.
+_LONGEST_FORMULA = 28  # characters
+_MOST_IN_A_LABEL = 2
 
 
 def has_same_parts(old: Scenario, new: Scenario) -> bool:
-    return (len(old.arms), len(old.policies)) == (len(new.arms), len(new.policies))
+    """Whether two scenarios have as many arms and as many policies as each other."""
+    return len(old.arms) == len(new.arms) and len(old.policies) == len(new.policies)
 
 
 def differences(
     old: Scenario, new: Scenario, policy: int | None = None, *, means_hidden: bool = False
 ) -> list[Difference]:
-    """The differences that bear on one policy's run, or on any policy's. Names are none."""
+    """The differences between two scenarios that bear on a run. A new name is not one.
+
+    Args:
+        old: The scenario before an edit.
+        new: The scenario after it.
+        policy: The position of the policy whose run it is, or None for any policy's.
+        means_hidden: Whether a change to an arm must be left unspecified.
+    """
+    if not has_same_parts(old, new):
+        return [_UNSPECIFIED]
     found = []
     if old.horizon != new.horizon:
         found.append(Difference(f"T = {old.horizon:,}", f"T = {new.horizon:,}"))
     if old.seed != new.seed:
         found.append(Difference("earlier luck", "new luck"))
-    if not has_same_parts(old, new):
-        return [_UNSAID]
-    for label, was, now in zip(new.arm_labels, old.arms, new.arms, strict=True):
-        if was is now or replace(was, name="") == replace(now, name=""):
+    for label, old_arm, new_arm in zip(new.arm_labels, old.arms, new.arms, strict=True):
+        if old_arm is new_arm or replace(old_arm, name="") == replace(new_arm, name=""):
             continue
-        said = [Difference(*(f"mean = {in_full(arm.mean)}" for arm in (was, now)))]
-        said = (
-            said
-            if was.mean != now.mean and not (was.mean_from or now.mean_from)
-            else list(_of_part(was, now))
-        )
-        named = (Difference(*(f"{label}: {words}" for words in each)) for each in said)
-        found += [_UNSAID] if means_hidden or _UNSAID in said else named
-    for position, pair in enumerate(zip(old.policies, new.policies, strict=True)):
-        found += _of_part(*pair) if policy in (None, position) else ()
+        changes = _arm_differences(old_arm, new_arm)
+        if means_hidden or _UNSPECIFIED in changes:
+            found.append(_UNSPECIFIED)
+        else:
+            found += [Difference(f"{label}: {was}", f"{label}: {now}") for was, now in changes]
+    for position in range(len(new.policies)):
+        if policy is None or position == policy:
+            found += _part_differences(old.policies[position], new.policies[position])
     return found
 
 
 def in_short(found: list[Difference]) -> Difference:
-    """One or two differences in one; more are left unsaid."""
-    if len(found) > 2 or _UNSAID in found:
-        return _UNSAID
-    return Difference(*map(", ".join, zip(*found, strict=True)))
+    """One or two differences joined into one. More than that are left unspecified."""
+    if len(found) > _MOST_IN_A_LABEL or _UNSPECIFIED in found:
+        return _UNSPECIFIED
+    before = ", ".join(each.before for each in found)
+    after = ", ".join(each.after for each in found)
+    return Difference(before, after)
 
 
-def _of_part(old: Part, new: Part) -> Iterator[Difference]:
+def _arm_differences(old: Arm, new: Arm) -> list[Difference]:
+    """The change in an arm's mean, if there is one, and otherwise those in its settings."""
+    is_mean_drawn = old.mean_from or new.mean_from
+    if old.mean != new.mean and not is_mean_drawn:
+        return [Difference(f"mean = {in_full(old.mean)}", f"mean = {in_full(new.mean)}")]
+    return _part_differences(old, new)
+
+
+def _part_differences(old: Part, new: Part) -> list[Difference]:
+    """The change in an arm's or a policy's kind, or else the changes in its settings."""
     if old.kind != new.kind:
-        yield Difference(old.title, new.title)
-        return
-    before = old.settings()
-    for key, (parameter, now) in new.settings().items():
-        if key in before and (was := before[key][1]) != now:
-            said = Difference(parameter.describe(was), parameter.describe(now))
-            is_long = isinstance(parameter, IndexText) and max(map(len, said)) > _LONGEST_FORMULA
-            yield _UNSAID if said.before == said.after or is_long else said
+        return [Difference(old.title, new.title)]
+    old_values = {key: value for key, (_, value) in old.settings().items()}
+    found = []
+    for key, (parameter, value) in new.settings().items():
+        if key not in old_values or old_values[key] == value:
+            continue
+        before, after = parameter.describe(old_values[key]), parameter.describe(value)
+        is_formula = isinstance(parameter, IndexText)
+        is_too_long = is_formula and max(len(before), len(after)) > _LONGEST_FORMULA
+        found.append(_UNSPECIFIED if before == after or is_too_long else Difference(before, after))
+    return found

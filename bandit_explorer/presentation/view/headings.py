@@ -38,7 +38,7 @@ def in_words(rows: Iterator[tables.Row], scenario: Scenario) -> Iterator[tables.
     heading = [str(name) for name in next(rows)]
     users_names = {*scenario.policy_labels, *scenario.arm_labels}
     yield [name if name in users_names else _heading(name) for name in heading]
-    if "policy" not in heading or "policy" in users_names:
+    if "policy" not in heading or "policy" in users_names:  # No column then lists policies.
         yield from rows
         return
     column = heading.index("policy")
@@ -49,6 +49,7 @@ def in_words(rows: Iterator[tables.Row], scenario: Scenario) -> Iterator[tables.
 
 
 def _heading(name: str) -> str:
+    """A column's name in words. It may be plain, or like "ghost:UCB" or "bound:slides"."""
     kind, _, rest = name.partition(":")
     if kind == "ghost":
         return f"earlier: {rest}"

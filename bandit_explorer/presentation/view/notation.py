@@ -40,43 +40,55 @@ _SYMBOLS = {
         "k": "i",
     },
 }
-# What is matched first here and is no symbol stays as it is: a number's place, words, a command.
+# These are matched whole and kept, so that no letter in them is taken for a symbol: a number's
+# placeholder, words in a text command, and the name of any other command.
 _KEPT = r"<\w+>|\\(?:text[a-z]*|math[a-z]+|operatorname)\{[^}]*\}|\\[A-Za-z]+"
-_PHRASES = re.compile(r"\b(at|by|before|horizon|to) T\b")
+_HORIZON_PHRASE = re.compile(r"\b(at|by|before|horizon|to) T\b")
+
+
+def _lookahead_for(symbol: str) -> str:
+    """The pattern that says what must not follow a symbol."""
+    if symbol in ("N", "T", r"\hat{\mu}"):
+        return "(?!_)"  # If it already has a subscript, the writer means it as it stands.
+    if re.fullmatch(r"\\[a-z]+", symbol):
+        return "(?![A-Za-z])"  # With more letters, it would be another command.
+    return ""
 
 
 def _pattern(symbols: dict[str, str]) -> re.Pattern[str]:
-    def ending(symbol: str) -> str:
-        """The pattern that must follow a symbol. One that has an index is the writer's own."""
-        if symbol in ("N", "T", r"\hat{\mu}"):
-            return "(?!_)"
-        return "(?![A-Za-z])" if re.fullmatch(r"\\[a-z]+", symbol) else ""
-
+    """The pattern that matches any of the symbols, or any text that is to be kept."""
     longest_first = sorted(symbols, key=len, reverse=True)
-    return re.compile("|".join([*(re.escape(s) + ending(s) for s in longest_first), _KEPT]))
+    alternatives = [re.escape(symbol) + _lookahead_for(symbol) for symbol in longest_first]
+    return re.compile("|".join([*alternatives, _KEPT]))
 
 
 _PATTERNS = {notation: _pattern(symbols) for notation, symbols in _SYMBOLS.items()}
 
 
 def written(latex: str, notation: str) -> str:
+    """A formula in the app's short symbols, rewritten in one of the `NOTATIONS`."""
     symbols = _SYMBOLS[notation]
 
-    def replace(match: re.Match[str]) -> str:
+    def rewritten(match: re.Match[str]) -> str:
         new = symbols.get(match[0], match[0])
-        if new != match[0] and latex[: match.start()].endswith(("_", "^")) and len(new) > 1:
+        if new == match[0]:
+            return new
+        is_script = latex[: match.start()].endswith(("_", "^"))
+        if is_script and len(new) > 1:
             return f"{{{new}}}"
-        if "^" in new and new != match[0] and latex[match.end() :].startswith("^"):
-            return f"({new})"  # or it would have two superscripts
-        return new if new == match[0] or new.startswith("\\") else f" {new}"
+        if "^" in new and latex[match.end() :].startswith("^"):
+            return f"({new})"  # Without brackets, it would have two superscripts.
+        # The space keeps a letter from joining the name of a command before it.
+        return new if new.startswith("\\") else f" {new}"
 
-    return _PATTERNS[notation].sub(replace, latex).replace("_ ", "_")
+    return _PATTERNS[notation].sub(rewritten, latex).replace("_ ", "_")
 
 
 def said(text: str, notation: str) -> str:
-    """One of the app's own labels, such as "918 at T", with the horizon's letter."""
-    return _PHRASES.sub(r"\1 n", text) if notation == "book" else text
+    """One of the app's own labels, such as "918 at T", with the notation's letter for T."""
+    return _HORIZON_PHRASE.sub(r"\1 n", text) if notation == "book" else text
 
 
 def pulls_label(notation: str) -> str:
+    """The heading over the arms' counts of pulls."""
     return "pulls Tᵢ" if notation == "book" else "pulls N"

@@ -15,11 +15,11 @@ from bandit_explorer.simulation.trace import Trace
 
 _UNIT = Span(0, 1)
 _LOOKS = 200  # The axis is reconsidered after so many rounds, log spaced, and at each first pull.
-_FIRST_PULLS_WITHIN = 10_000  # rounds
-_PULLS_TO_CLOSE_IN = 50  # For each arm, before rewards that are rare get an axis of their own.
-_ROOM_TO_MOVE = 0.06  # of the axis, at each end
+_FIRST_PULLS_WITHIN = 10_000  # First pulls are sought within so many rounds.
+_PULLS_TO_CLOSE_IN = 50  # Rare rewards get a shorter axis after so many pulls for each arm.
+_ROOM_TO_MOVE = 0.06  # A new axis has this share of its length to spare at each end.
 _MOST_SPARE = 3  # An axis that is so many times too long closes in.
-_LABEL_ROOM = 0.15  # of the axis, above the highest index
+_LABEL_ROOM = 0.15  # This share of the axis stays free above the highest index.
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,14 @@ class ObservedAxis:
     """A reward axis that no reward moves before it has been drawn, and no true mean moves at all.
 
     It holds still for as long as the estimates fit and fill it.
+
+    Attributes:
+        played: Numbers of rounds that have had their pull, rising from 0.
+        spans: The axis from each of those numbers onwards.
     """
 
-    played: Ints  # rising from 0
-    spans: Sequence[Span]  # once so many rounds have had their pull
+    played: Ints
+    spans: Sequence[Span]
 
     @classmethod
     def of(cls, traces: Sequence[Trace], *, with_indices: bool) -> "ObservedAxis":
@@ -60,14 +64,18 @@ class ObservedAxis:
 def _looks(traces: Sequence[Trace]) -> Ints:
     """The numbers of played rounds at which the axis may move."""
     spaced = np.geomspace(1, traces[0].environment.horizon, _LOOKS).round().astype(np.int64)
-    first_pulls = [
-        np.unique(trace.choices[:_FIRST_PULLS_WITHIN], return_index=True)[1] + 1 for trace in traces
-    ]
+    first_pulls = []
+    for trace in traces:
+        _, first_indices = np.unique(trace.choices[:_FIRST_PULLS_WITHIN], return_index=True)
+        first_pulls.append(first_indices + 1)
     return distinct(np.concatenate([[0], spaced, *first_pulls]))
 
 
 def _observed(trace: Trace, played: Ints) -> tuple[Floats, Floats]:
-    """A row of estimates, and one of the indices on the axis, after each number of rounds."""
+    """The arms' estimates and indices, with a row for each number of played rounds.
+
+    For a policy whose indices are not drawn on the axis, the estimates stand in for them.
+    """
     following = np.minimum(played + 1, trace.environment.horizon)
     stats = trace.stats(following, trace.pulls_after(played))
     estimates, indices = trace.estimates_and_indices(stats)
@@ -99,6 +107,7 @@ def public_noise(environment: Environment) -> float:
 
 
 def _around_estimates(environment: Environment, estimates: Floats, rounds: int) -> Span:
+    """The span that suits the estimates after so many rounds, from public facts alone."""
     pulls_each = rounds / environment.arm_count
     if has_public_range(environment):
         return _within_range(_UNIT, estimates, pulls_each)

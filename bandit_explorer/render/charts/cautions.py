@@ -6,7 +6,8 @@ from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.title import LEFT_MARGIN
-from bandit_explorer.render.painter import Painter, TextMetrics
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 
 # Lengths and sizes of type are in ems.
 _SIZE = 0.78

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from bandit_explorer.base.typed_numbers import brief, percent
-from bandit_explorer.experiments.probe import FIRST_RUNS
 from bandit_explorer.experiments.proofs.coverage import EVENTS
+from bandit_explorer.experiments.proofs.sums import FIRST_RUNS
 from bandit_explorer.model.policies.ucb_hoeffding import log_latex
 from bandit_explorer.presentation.charts.coverage import Column, Coverage
 from bandit_explorer.presentation.charts.marks import Stop
@@ -107,13 +107,13 @@ class CoverageDrawing(SheetDrawing):
         """Draw the interval's logarithm, and under it the promise that the interval makes."""
         theme, em = painter.theme, painter.em
         middle = axes.left + axes.width / 2
-        formula = typeset.Worked(
+        formula = typeset.TypesetFormula(
             notation.written(log_latex(column.union), self.chart.view.notation)
         )
         # All four formulas get the size at which the longest fits.
-        longest = typeset.Worked(log_latex("all"))
-        pixels = min(_FORMULA_SIZE * em, axes.width / longest.set.width(1))
-        left = middle - formula.set.width(pixels) / 2
+        longest = typeset.TypesetFormula(log_latex("all"))
+        pixels = min(_FORMULA_SIZE * em, axes.width / longest.shape.width(1))
+        left = middle - formula.shape.width(pixels) / 2
         formula.draw(painter, left, _FORMULA_MIDDLE * em, pixels, theme.ink)
         room = axes.width + 0.6 * em  # The words may use most of the column's padding.
         for row, words in enumerate(EVENTS[column.union].split(", ")):

@@ -38,7 +38,8 @@ from bandit_explorer.render.charts.title import (
     note_lines,
 )
 from bandit_explorer.render.notice import draw_notice
-from bandit_explorer.render.painter import CachedLayer, Painter, TextMetrics
+from bandit_explorer.render.painter import CachedLayer, Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 
 # Lengths and sizes of type are in ems.
 _Y_AXIS_WIDTH = 4.0
@@ -130,7 +131,7 @@ class ChartDrawing:
         head = head_height(metrics, note_lines(chart, metrics, width))
 
         def axes_between(top: float, side_width: float) -> Axes:
-            """The axes below `top`, with `side_width` kept free to the right of the usual margin."""
+            """The axes below `top`, with `side_width` kept free beyond their right margin."""
             left = _Y_AXIS_WIDTH * em
             right = width - max(side_width, 0) - _RIGHT_MARGIN * em
             top += _TOP_MARGIN * em

@@ -24,7 +24,9 @@ from bandit_explorer.render.charts.labels import (
 )
 from bandit_explorer.render.charts.pixels import EDGE_SLACK
 from bandit_explorer.render.charts.style import style_of, text_colour
-from bandit_explorer.render.painter import Painter, TextMetrics, spread_out
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.spacing import spread_out
+from bandit_explorer.render.text_metrics import TextMetrics
 
 # These lengths are in ems.
 _LINE = 1.08

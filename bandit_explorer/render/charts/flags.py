@@ -18,7 +18,8 @@ from bandit_explorer.render.charts.labels import (
 )
 from bandit_explorer.render.charts.pixels import FAR_AWAY
 from bandit_explorer.render.charts.style import text_colour
-from bandit_explorer.render.painter import Painter, TextMetrics
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 
 # These lengths are in ems.
 _HEIGHT = 1.2

@@ -11,7 +11,8 @@ from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.labels import NAME_SIZE, Labels, short_warning_in
 from bandit_explorer.render.charts.style import style_of
-from bandit_explorer.render.painter import Painter, TextMetrics
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 
 # Lengths and sizes of type are in ems.
 _REMARK_SIZE = 0.76

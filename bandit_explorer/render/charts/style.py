@@ -7,7 +7,8 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.presentation.charts.marks import Mark, Role
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.painter import MarkerShape, Painter, TextMetrics
+from bandit_explorer.render.painter import MarkerShape, Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import DASHES
 from bandit_explorer.theory.bounds import BoundEvaluation, Kind
 

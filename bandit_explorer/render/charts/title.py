@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.view.shown_bounds import VACUOUS
-from bandit_explorer.render.painter import Painter, TextMetrics
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 
 # Lengths and sizes of type are in ems.
 LEFT_MARGIN = 0.9  # All of a chart's text starts this far from its left edge.
