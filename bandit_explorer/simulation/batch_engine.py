@@ -171,12 +171,17 @@ class BatchEngine:
 
     def total_reward(self) -> Floats:
         """Each row's sum of rewards so far, rounded as a `Trace` rounds it."""
+        if self.rewards.dtype == np.bool_:  # Whole numbers add up alike in the quicker order too.
+            return np.asarray(self.totals.sum(axis=1))
         return np.asarray(np.ascontiguousarray(self.totals).sum(axis=1))
 
     @property
     def regret(self) -> Floats:
         """Each row's pseudo-regret so far."""
-        regret = self._summed_regret().pseudo.copy()
+        if self.counts_regret:
+            regret = self._summed_regret().pseudo.copy()
+        else:
+            regret = np.empty(len(self.pulls))
         for environment, rows in self._rows_on_fixed_means():
             regret[rows] = environment.regret(self.pulls[rows])
         return regret

@@ -56,12 +56,11 @@ class SwUcb(ForgettingUcb):
         """Move the oldest round out of the window, and put the latest in its slot."""
         state = stats.state
         slots = state["window_arms"].shape[1]
-        # The round just played is the one before `stats.round`, and here it is counted from 0.
-        latest = stats.round.astype(np.int64).ravel() - 2
-        slot = one_per_row(latest % slots)
+        latest = stats.round - 2  # This is the round that was just played, counted from 0.
+        slot = one_per_row(np.array(latest % slots, np.intp).ravel())
         leaving = one_per_row(state["window_arms"][slot])
-        is_window_full = latest >= slots  # Until then, the slot holds no pull and a reward of 0.
-        state["lagged_pulls"][leaving] += is_window_full
+        # Until the window is full, the slot holds no pull and a reward of 0.
+        state["lagged_pulls"][leaving] += np.array(latest >= slots, np.float64).ravel()
         state["lagged_totals"][leaving] += state["window_rewards"][slot]
         state["window_arms"][slot] = arms
         state["window_rewards"][slot] = rewards
