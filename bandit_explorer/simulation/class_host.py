@@ -21,10 +21,17 @@ from bandit_explorer.simulation.hosted.serving import (
 
 T = TypeVar("T")
 _POLL_S = 0.02
-_PATIENCE_S = 0.5  # for work that is unwanted to stop by itself, which saves starting afresh
+_PATIENCE_S = 0.5  # Unwanted work has this long to stop by itself, which saves a new process.
+_EXIT_WAIT_S = 0.1  # A process that is ending has this long, so that its own status is kept.
 
 
 class ClassHost:
+    """One host process, which does one piece of work at a time.
+
+    Work and answers go through a pipe. The board is three numbers in shared memory: the round and
+    the line that the class has reached, and whether its work is no longer wanted.
+    """
+
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         with starting():
@@ -41,6 +48,7 @@ class ClassHost:
 
     @property
     def where(self) -> str:
+        """Words on how far the class has got."""
         round, line, _ = self._board
         when = f"in round {round:,}" if round else "before round 1"
         return f"{when}, at line {line}" if line else when
@@ -52,12 +60,13 @@ class ClassHost:
         report: Callable[[int], None],
         *arguments: Any,
     ) -> T:
+        """Do the work, as `isolation.call` describes. An error of the work is raised here."""
         self._board[:] = 0, 0, 0
         with starting():  # The working folder may have been deleted.
             surroundings = Surroundings.of_this_process()
         try:
             if not self._is_ready:
-                self._is_ready = self._receive(report)
+                self._is_ready = self._receive(report)  # A new host first says that it is.
             try:
                 self._pipe.send((work, policy, surroundings, arguments))
                 answer: T | Exception = self._receive(report)
@@ -68,7 +77,8 @@ class ClassHost:
                 self._abandon()
                 raise
         except (EOFError, ConnectionError):
-            raise self._ending(policy) from None
+            self.close()
+            raise self._ending_error(policy) from None
         if isinstance(answer, Exception):
             raise answer
         return answer
@@ -79,6 +89,7 @@ class ClassHost:
         self._pipe.close()
 
     def _receive(self, report: Callable[[int], None]) -> Any:
+        """Wait for the next answer. Meanwhile, show what the class prints and report progress."""
         while True:
             if self._pipe.poll(_POLL_S):
                 message = self._pipe.recv()
@@ -90,6 +101,7 @@ class ClassHost:
             report(max(self._board[ROUND] - 1, 0))
 
     def _abandon(self) -> None:
+        """Ask the work to stop, and end the process unless it does so soon."""
         self._board[UNWANTED] = 1
         deadline = time.monotonic() + _PATIENCE_S
 
@@ -100,16 +112,17 @@ class ClassHost:
         try:
             self._receive(give_up_in_time)
         except (EOFError, OSError):
-            self._process.join(0.1)
+            self._process.join(_EXIT_WAIT_S)
             self.close()
 
-    def _ending(self, policy: PythonPolicy) -> BanditError:
-        self.close()
-        status, round = self._process.exitcode or 0, self._board[ROUND]
+    def _ending_error(self, policy: PythonPolicy) -> BanditError:
+        """The error that tells how and where the process ended."""
+        status = self._process.exitcode or 0
+        round = self._board[ROUND]
         how = f"crashed (signal {-status})" if status < 0 else f"ended with status {status}"
         if not self._is_ready:
             return not_started(f"it {how}")
-        place = Path(policy.file).name or policy.class_name
+        place = Path(policy.file).name if policy.file else policy.class_name
         when = f"round {round:,}" if round else "before round 1"
         return BanditError(f"In {place}, {when}: the process that ran {policy.own_title} {how}")
 

@@ -1,4 +1,7 @@
-"""Where a user's class runs: always in another process, so that it is the same for every caller."""
+"""The pool of host processes in which users' classes run.
+
+A class always runs in another process, so that it behaves the same for every caller.
+"""
 
 import os
 import sys
@@ -15,15 +18,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _lock = threading.Lock()
-_users = 0
+_users = 0  # the windows and commands that are open
 _idle: list["ClassHost"] = []
 _busy: dict["ClassHost", PythonPolicy] = {}
 
 
 def begin() -> None:
-    """Count a window or a command. It gets new hosts, which end when the last of those does.
+    """Note that a window or a command has opened.
 
-    A script's hosts wait for its next call, and end with it.
+    The first to open starts with new hosts, and the hosts end when the last one has called `end`.
+    A script calls neither function. Its hosts wait for its next call, and end when it does.
     """
     global _users
     with _lock:
@@ -32,6 +36,7 @@ def begin() -> None:
 
 
 def end() -> None:
+    """Note that a window or a command has closed."""
     global _users
     with _lock:
         _users -= 1
@@ -39,12 +44,15 @@ def end() -> None:
 
 
 def _close_unused_hosts() -> None:
-    while _idle and not _users:
+    if _users:
+        return
+    while _idle:
         _idle.pop().close()
 
 
 @contextmanager
 def isolated() -> Iterator[None]:
+    """A block that lies between `begin` and `end`."""
     begin()
     try:
         yield
@@ -61,12 +69,20 @@ def busy() -> list[tuple[PythonPolicy, str]]:
 def call(
     work: Callable[..., T], policy: PythonPolicy, report: Callable[[int], None], *arguments: Any
 ) -> T:
-    """Give `work(policy, report, board, *arguments)`. `report` may raise to stop it."""
+    """Call `work(policy, report, board, *arguments)` in a host, and give its result.
+
+    Args:
+        work: A function that the host can import. The host supplies its `report` and `board`.
+        policy: The policy whose class the work runs.
+        report: A function that is called here with the rounds done. It may raise to stop the work.
+        arguments: Further arguments of `work`, which must be picklable.
+    """
     from bandit_explorer.simulation.class_host import ClassHost
 
     with _lock:
         host = _idle.pop() if _idle else None
-    host = host if host and host.is_alive else ClassHost()
+    if host is None or not host.is_alive:
+        host = ClassHost()
     with _lock:
         _busy[host] = policy
     try:
@@ -81,6 +97,7 @@ def call(
 
 
 def _leave_hosts_to_the_parent() -> None:
+    """Empty the pool in a forked child, which must not use its parent's hosts or lock."""
     global _lock
     _lock = threading.Lock()
     _idle.clear()

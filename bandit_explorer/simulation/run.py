@@ -11,7 +11,7 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.simulation.engines import follow, play_alone
-from bandit_explorer.simulation.progress import Report
+from bandit_explorer.simulation.progress import Report, no_report
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 
@@ -38,10 +38,14 @@ class Run:
     @property
     def failures(self) -> dict[Policy, str]:
         """Why each policy that was free to play did not."""
-        return {t.policy: t.notice for t in self.traces if t.notice and not t.policy.held_back}
+        return {
+            trace.policy: trace.notice
+            for trace in self.traces
+            if trace.notice and not trace.policy.held_back
+        }
 
-    def following(self, policy: int, leader: int, report: Report = lambda rounds: None) -> Trace:
-        """One policy's numbers on the history that another's choices made."""
+    def following(self, policy: int, leader: int, report: Report = no_report) -> Trace:
+        """One policy's numbers on the history that another's choices made. Both are positions."""
         if (policy, leader) not in self._followed:
             choices = self.traces[leader].choices
             trace = follow(self.scenario.policies[policy], self.tape, choices, report)
@@ -61,20 +65,22 @@ def play(
     *,
     tolerant: bool = False,
 ) -> Run:
-    """Compute a run. `progress` hears the share done, very often, and may raise to stop it.
+    """Play every policy of a scenario through one run.
 
-    Whatever an `earlier` run has in common with this one is not computed again.
-    If it is `tolerant`, a policy that fails or is held back gets a trace with only a notice.
+    Args:
+        scenario: What to play.
+        run: The run's number, from 1.
+        progress: A function that is called very often with the share done. It may raise to stop.
+        earlier: A run whose tape and traces are reused, as far as they are the same.
+        tolerant: If true, a policy that fails or is held back gets a trace with only a notice.
     """
     with inside("run"):
         RUN_NUMBER.clean(run)
     tape = Tape(scenario.environment, scenario.seed, int(run))
-    known: dict[Policy, Trace] = {}
+    reusable: dict[Policy, Trace] = {}
     if earlier and earlier.tape.holds_the_same_as(tape):
         tape = earlier.tape
-        known = {
-            replace(trace.policy, name=""): trace for trace in earlier.traces if not trace.notice
-        }
+        reusable = {_nameless(trace.policy): trace for trace in earlier.traces if not trace.notice}
     all_rounds = scenario.horizon * len(scenario.policies)
     traces: list[Trace] = []
 
@@ -82,20 +88,30 @@ def play(
         if progress:
             progress((len(traces) * scenario.horizon + rounds) / all_rounds)
 
-    def played(policy: Policy) -> Trace:
-        if not tolerant:
-            return play_alone(policy, tape, report)
-        if policy.held_back:
-            return Trace.unplayed(policy, tape, f"{policy.held_back}.")
-        try:
-            (trace := play_alone(policy, tape, report)).record(report)
-        except BanditError as error:
-            return Trace.unplayed(policy, tape, error.problem + "." * (error.problem[-1] != "?"))
-        return trace
-
+    play_policy = _play_or_give_notice if tolerant else play_alone
     for number, policy in enumerate(scenario.policies, 1):
-        if trace := copy(known.get(replace(policy, name=""))):
+        if _nameless(policy) in reusable:
+            trace = copy(reusable[_nameless(policy)])
             trace.policy = policy
-        with inside(f"policies.{number}"):
-            traces.append(trace or played(policy))
+        else:
+            with inside(f"policies.{number}"):
+                trace = play_policy(policy, tape, report)
+        traces.append(trace)
     return Run(scenario, tape, tuple(traces))
+
+
+def _nameless(policy: Policy) -> Policy:
+    """The policy without its name, which changes no run."""
+    return replace(policy, name="")
+
+
+def _play_or_give_notice(policy: Policy, tape: Tape, report: Report) -> Trace:
+    if policy.held_back:
+        return Trace.unplayed(policy, tape, f"{policy.held_back}.")
+    try:
+        trace = play_alone(policy, tape, report)
+        trace.record(report)  # A user's class may fail only when it is asked for its indices.
+    except BanditError as error:
+        notice = error.problem if error.problem.endswith("?") else f"{error.problem}."
+        return Trace.unplayed(policy, tape, notice)
+    return trace

@@ -11,22 +11,29 @@ from bandit_explorer.model.bandit import drift
 from bandit_explorer.model.bandit.arms import Arm
 
 _BLOCK = 2**16  # rounds handled at once, which bounds memory and the time of a numpy call
+_SAMPLED_ROUNDS = 4000  # of a walk, to find its lowest and highest mean
+_NEARNESS_WEIGHT = 1e-6  # It only decides between two starts that serve equally well.
 
 
 class RunMeans:
-    """The means of arms whose first ones are drawn. It keeps the walk of each that drifts."""
+    """The means of one run's arms, which must already have the first means that the run drew.
+
+    It stores the whole walk of each arm that drifts. An arm is given by its position, from 0.
+    """
 
     def __init__(self, arms: Sequence[Arm], horizon: int, seed: int, run: int) -> None:
-        self._arms, self._horizon = arms, horizon
+        self._arms = arms
+        self._horizon = horizon
         self._walks = {
             position: self._walk(seed, run, position + 1)
             for position, arm in enumerate(arms)
             if arm.drift
         }
 
-    def _walk(self, seed: int, run: int, arm: int) -> NDArray[np.int32]:
+    def _walk(self, seed: int, run: int, arm_number: int) -> NDArray[np.int32]:
         """An array whose entry t is the sum of the steps before round t."""
-        walk, lane = np.zeros(self._horizon + 1, np.int32), drift.lanes(seed, run, arm)
+        walk = np.zeros(self._horizon + 1, np.int32)
+        lane = drift.lanes(seed, run, arm_number)
         for first in range(1, self._horizon, _BLOCK):
             stretch = walk[first : first + _BLOCK + 1]
             stretch[1:] = drift.steps(lane, np.arange(first, first + len(stretch) - 1))
@@ -38,35 +45,45 @@ class RunMeans:
         return np.array([self.of_arm(arm, rounds) for arm in range(len(self._arms))]).T
 
     def of_arm(self, position: int, rounds: Ints) -> Floats:
+        """One arm's mean in each of some rounds."""
         arm = self._arms[position]
-        starts, means = arm.schedule
-        stretch = starts.searchsorted(rounds, side="right") - 1
-        if (walk := self._walks.get(position)) is None:
-            return means[stretch]
-        free = drift.drifted(means[stretch], arm.drift, walk[rounds] - walk[starts[stretch]])
+        change_rounds, set_means = arm.schedule
+        latest = change_rounds.searchsorted(rounds, side="right") - 1
+        if not arm.drift:
+            return set_means[latest]
+        walk = self._walks[position]
+        walked = walk[rounds] - walk[change_rounds[latest]]
+        free = drift.drifted(set_means[latest], arm.drift, walked)
         return drift.reflected(free) if arm.is_bounded else free
 
     def start_for(self, position: int, round: int, mean: float) -> float:
-        """What an arm's mean must last have been set to, to have drifted nearest to this one."""
+        """The value that an arm's mean must last be set to, to drift nearest to `mean` by then."""
         arm = self._arms[position]
-        if (walk := self._walks.get(position)) is None:
+        if not arm.drift:
             return mean
-        since, start = arm.change_at(round)
-        way = float(drift.drifted(np.zeros(1), arm.drift, walk[[round]] - walk[[since]])[0])
+        walk = self._walks[position]
+        since, present_start = arm.change_at(round)
+        shift = float(drift.drifted(np.zeros(1), arm.drift, walk[[round]] - walk[[since]])[0])
         if not arm.is_bounded:
-            return mean - way
-        starts = np.clip((np.array([mean, -mean]) - way + 0.5) % 2 - 0.5, 0, 1)
-        misses = np.abs(drift.reflected(starts + way) - mean) + 1e-6 * np.abs(starts - start)
+            return mean - shift
+        # Reflection takes both mean and −mean to the mean, and repeats with a period of 2. Each
+        # candidate is moved into the period from −0.5 to 1.5, which has [0, 1] in its middle.
+        candidates = np.array([mean, -mean]) - shift
+        starts = np.clip((candidates + 0.5) % 2 - 0.5, 0, 1)
+        misses = np.abs(drift.reflected(starts + shift) - mean)
+        misses += _NEARNESS_WEIGHT * np.abs(starts - present_start)
         return float(starts[misses.argmin()])
 
     @cached_property
     def limits(self) -> tuple[float, float]:
         """The lowest and the highest mean; of a long walk, as a few thousand rounds show them."""
-        sampled = np.linspace(1, self._horizon, min(self._horizon, 4000)).astype(np.int64)
-        ends: list[float] = []
+        count = min(self._horizon, _SAMPLED_ROUNDS)
+        sampled = np.linspace(1, self._horizon, count).astype(np.int64)
+        extremes: list[float] = []
         for position, arm in enumerate(self._arms):
-            ends += arm.schedule[1].tolist()
+            _, set_means = arm.schedule
+            extremes += set_means.tolist()
             if arm.drift:
                 means = self.of_arm(position, sampled)
-                ends += float(means.min()), float(means.max())
-        return min(ends), max(ends)
+                extremes += [float(means.min()), float(means.max())]
+        return min(extremes), max(extremes)

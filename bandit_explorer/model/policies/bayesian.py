@@ -22,24 +22,29 @@ from bandit_explorer.model.policy_base.explanation import (
     IndexStyle,
     Row,
     WorkedFormula,
+    needs_a_pull,
 )
 from bandit_explorer.model.policy_base.posterior import BetaPosterior, NormalPosterior, Posterior
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaPolicy
 from bandit_explorer.model.policy_base.state import InitialState
 
-_COUNT = Number("", "", 0.001, 10**6)
+_PRIOR_COUNT = Number("", "", 0.001, 10**6)
 _LEAST_SIGMA = 1e-300  # On constant arms σ is 0, which would make an unbounded end NaN.
-_ROUNDING_DRAW = 2**30  # beyond any that a sample reads
+_WIN_DRAW = 2**30  # This draw decides whether a reward is a win. No sample reads so high a one.
+_UNIFORM_PRIOR = (1, 1)
+_TAIL_SLACK = 1e-6  # It covers the error of a Beta's tail, so that `exceeds` is sure.
 
 
 @dataclass(frozen=True)
 class _Prior(Numbers):
+    """A parameter that holds a Beta prior's a and b, or nothing."""
+
     def clean(self, value: object) -> tuple[float | None, ...]:
         counts = () if value is None else super().clean(value)
         if len(counts) not in (0, 2):
             raise BanditError(f"must be two numbers, such as [1, 1], not {len(counts)}")
-        return tuple(map(_COUNT.clean, counts))
+        return tuple(map(_PRIOR_COUNT.clean, counts))
 
     def read(self, text: str) -> object:
         """A prior is two numbers, so a comma parts them unless something else does."""
@@ -63,6 +68,14 @@ class _Told(NamedTuple):
     sigma: float | None  # It is None if the posterior is a Beta.
 
 
+class _PosteriorLatex(NamedTuple):
+    """One arm's posterior in LaTeX."""
+
+    symbolic: str
+    worked: str  # with a placeholder for each of the numbers
+    numbers: dict[str, str]
+
+
 @dataclass(frozen=True)
 class _Bayesian(SigmaPolicy):
     """A policy that keeps a posterior for each arm's mean.
@@ -77,6 +90,10 @@ class _Bayesian(SigmaPolicy):
     sigma: float | None = SIGMA.field(None)
     prior: Sequence[float] = _PRIOR.field(())
 
+    @property
+    def _beta_prior(self) -> Sequence[float]:
+        return self.prior if self.prior else _UNIFORM_PRIOR
+
     def _is_beta(self, problem: Problem) -> bool:
         return problem.known.sigma is None
 
@@ -86,7 +103,7 @@ class _Bayesian(SigmaPolicy):
         return {}
 
     def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
-        is_win = stats.draw(_ROUNDING_DRAW)[:, 0] < rewards
+        is_win = stats.draw(_WIN_DRAW)[:, 0] < rewards
         stats.state["wins"][one_per_row(arms)] += is_win
 
     def is_deterministic(self, problem: Problem) -> bool:
@@ -119,7 +136,7 @@ class _Bayesian(SigmaPolicy):
 
     def posterior(self, stats: ArmStatistics) -> Posterior:
         if self._is_beta(stats.problem):
-            a, b = self.prior or (1, 1)
+            a, b = self._beta_prior
             wins = self._wins(stats)
             return BetaPosterior(a + wins, b + (stats.pulls - wins))
         sigma = max(stats.problem.known.sigma, _LEAST_SIGMA)
@@ -134,14 +151,15 @@ class _Bayesian(SigmaPolicy):
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         if self._is_beta(after.problem):
-            return "; its posterior is now Beta({a}, {b})".format(**self._belief(after)[2])
+            numbers = self._posterior_latex(after, after.chosen).numbers
+            return f"; its posterior is now Beta({numbers['a']}, {numbers['b']})"
         sd = after.problem.known.sigma / np.sqrt(after.state.pulls[after.chosen])
         return f"; its posterior now has an sd of {after.number(sd)}"
 
     def givens(self, context: ExplainContext) -> str:
         if not self._is_beta(context.problem):
             return "An arm's posterior is normal, around its estimate and with variance σ²/N."
-        first, second = map(as_typed, self.prior or (1, 1))
+        first, second = map(as_typed, self._beta_prior)
         wins = ", ".join(f"{count:.0f}" for count in self._wins(context.stats)[0].tolist())
         return (
             f"An arm's posterior is Beta({first} + wins, {second} + losses). "
@@ -149,28 +167,27 @@ class _Bayesian(SigmaPolicy):
         )
 
     def _contest(self, context: ExplainContext, noun: str, how: str) -> Explanation:
-        values, remark = context.state.indices, ""
-        if (favourite := context.outdone_by()) is not None:
+        """The choice in words. `how` tells how a posterior beat an arm with a better estimate."""
+        values = context.state.indices
+        remark = ""
+        favourite = context.outdone_by()
+        if favourite is not None:
             remark = (
                 f"{context.name()} has a worse estimate than {context.name(favourite)}, "
                 f"but its posterior {how} {context.number(values[context.chosen])}"
             )
         return context.contest(values, f"posterior {noun}", remark)
 
-    def _belief(
-        self, context: ExplainContext, arm: int | None = None
-    ) -> tuple[str, str, dict[str, str]]:
-        """An arm's posterior in LaTeX, in symbols and in numbers, and those numbers."""
-        arm = context.chosen if arm is None else arm
+    def _posterior_latex(self, context: ExplainContext, arm: int) -> _PosteriorLatex:
         if not self._is_beta(context.problem):
-            return (
+            return _PosteriorLatex(
                 r"\mathcal{N}(\hat{\mu}, \sigma^2/N)",
                 r"\mathcal{N}(<estimate>, {<sigma>}^2/<pulls>)",
                 context.numbers(arm, sigma=context.problem.known.sigma),
             )
         a, b = (as_typed(float(counts[0, arm])) for counts in self.posterior(context.stats))
-        first, second = map(as_typed, self.prior or (1, 1))
-        return (
+        first, second = map(as_typed, self._beta_prior)
+        return _PosteriorLatex(
             rf"\mathrm{{Beta}}({first} + \text{{wins}}, {second} + \text{{losses}})",
             r"\mathrm{Beta}(<a>, <b>)",
             context.numbers(arm) | {"a": a, "b": b},
@@ -178,9 +195,9 @@ class _Bayesian(SigmaPolicy):
 
     def _worked(self, context: ExplainContext, arm: int, caption: str, latex: str) -> WorkedFormula:
         """A worked formula from `latex`, where SYMBOLIC and WORKED stand for the posterior."""
-        symbolic, worked, numbers = self._belief(context, arm)
+        symbolic, worked, numbers = self._posterior_latex(context, arm)
         if context.state.pulls[arm] == 0 and self.initial_pulls(context.problem):
-            return WorkedFormula("posterior of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+            return needs_a_pull("posterior of {arm}", symbolic)
         latex = latex.replace("SYMBOLIC", symbolic).replace("WORKED", worked)
         return WorkedFormula(caption, latex, numbers)
 
@@ -202,7 +219,7 @@ class Thompson(_Bayesian):
         return self._contest(context, "sample", "gave the highest sample,")
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if context.phase is Phase.UPDATE:  # the next sample belongs to the next round
+        if context.phase is Phase.UPDATE:  # The next sample belongs to the next round.
             return self._worked(context, arm, "posterior of {arm}", "SYMBOLIC = WORKED")
         latex = "SYMBOLIC = WORKED\n" r"\text{a draw from it: } \theta = <index>"
         return self._worked(context, arm, "sample of {arm}", latex)
@@ -212,8 +229,9 @@ class Thompson(_Bayesian):
         return f"The draws from the posteriors are {samples}."
 
     def row(self, context: ExplainContext) -> Row:
-        samples = context.state.indices
-        return np.where(np.isfinite(samples) & (context.phase < Phase.UPDATE), samples, np.nan)
+        if context.phase is Phase.UPDATE:
+            return np.full(context.problem.arm_count, np.nan)
+        return super().row(context)
 
 
 @dataclass(frozen=True)
@@ -226,14 +244,16 @@ class BayesUcb(_Bayesian, looks_ahead=True):
     relative_cost = 30
 
     def time_term(self, rounds: Floats, problem: Problem) -> Floats:
+        """The chance at which the quantile is taken."""
         return 1 - 1 / rounds
 
     def scores(self, stats: ArmStatistics) -> Floats:
         return self.posterior(stats).quantile(stats.time_term)
 
     def exceeds(self, stats: ArmStatistics, ceiling: float) -> NDArray[np.bool_]:
-        if isinstance(posterior := self.posterior(stats), BetaPosterior):
-            return posterior.above(ceiling) > (1 - stats.time_term) * (1 + 1e-6)
+        posterior = self.posterior(stats)
+        if isinstance(posterior, BetaPosterior):  # Its tail is much quicker than its quantile.
+            return posterior.above(ceiling) > (1 - stats.time_term) * (1 + _TAIL_SLACK)
         return super().exceeds(stats, ceiling)
 
     def explain(self, context: ExplainContext) -> Explanation:
@@ -241,7 +261,7 @@ class BayesUcb(_Bayesian, looks_ahead=True):
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         latex = r"Q(1 - 1/t, \text{posterior}) = Q(1 - 1/<t>, WORKED) = <index>"
-        if context.state.indices[arm] == -np.inf:  # a Gaussian's, in round 1
+        if context.state.indices[arm] == -np.inf:  # A normal posterior's is, in round 1.
             latex = latex.replace("<index>", r"-\infty")
         return self._worked(context, arm, "quantile of {arm}", latex)
 

@@ -59,7 +59,7 @@ class DUcb(ForgettingUcb):
         return stats.state["counts"]
 
     def recent_means(self, stats: ArmStatistics) -> Floats:
-        if self.discount == 1:  # arms can then tie, which running means would leave to rounding
+        if self.discount == 1:  # Arms can then tie, which running means would leave to rounding.
             return stats.estimates_from(0)
         return stats.state["means"]
 
@@ -67,10 +67,12 @@ class DUcb(ForgettingUcb):
         """n in some rounds: 1 + γ + γ² + ..., with a term for each earlier one."""
         if self.discount == 1:
             return np.maximum(rounds - 1, 1)
-        return np.maximum(np.expm1((rounds - 1) * math.log(self.discount)) / (self.discount - 1), 1)
+        geometric_sum = np.expm1((rounds - 1) * math.log(self.discount)) / (self.discount - 1)
+        return np.asarray(np.maximum(geometric_sum, 1))
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
-        return np.asarray(8 * problem.known**2 * np.log(self._all_counts(rounds)))
+        sigma = problem.known
+        return np.asarray(8 * sigma**2 * np.log(self._all_counts(rounds)))
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(
@@ -79,11 +81,11 @@ class DUcb(ForgettingUcb):
         )
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
-        counts = self.counted_pulls(context.stats)[0, arm]
-        every = self._all_counts(np.array([float(context.state.round)]))[0]
+        own_count = self.counted_pulls(context.stats)[0, arm]
+        all_counts = self._all_counts(np.array([float(context.state.round)]))[0]
         return context.numbers(arm, sigma=context.problem.known) | {
-            "pulls": steady(counts),
-            "all": steady(every),
+            "pulls": steady(own_count),
+            "all": steady(all_counts),
         }
 
     def givens(self, context: ExplainContext) -> str:

@@ -55,33 +55,31 @@ class Dmed(MinimumDivergence):
 
     def explain(self, context: ExplainContext) -> Explanation:
         queue = np.flatnonzero(context.stats.state["queue"][0]).tolist()
-        name, time_term = context.name(), fixed(context.time_term, 2)
+        name = context.name()
+        log_t = fixed(context.time_term, 2)
         place = queue.index(context.chosen)
-        if place:
+        if place > 0:
             said = f"The queue made in round {context.state.round - place:,} goes on with {name}"
             return Explanation(said, said, ends_on_arm=True)
         if len(queue) == 1:
-            said = f"Only {name} has an index of at most ln t = {time_term}, so it queues alone"
+            said = f"Only {name} has an index of at most ln t = {log_t}, so it queues alone"
             return Explanation(said, said)
-        said = (
-            f"{context.names(queue)} have indices of at most ln t = {time_term}, and form a queue"
-        )
+        said = f"{context.names(queue)} have indices of at most ln t = {log_t}, and form a queue"
         return Explanation(said, f"{said}, led by {name}", ends_on_arm=True)
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         working = super().worked_formula(context, arm)
-        if not working.numbers:
+        if not working.numbers:  # The arm has had no pull.
             return working
         sign = r"\le" if context.state.indices[arm] <= context.time_term else r"\gt"
-        time_term = {"level": steady(math.log(context.state.round))}
         return working._replace(
             latex=rf"{working.latex} {sign} \ln t = <level>",
-            numbers={**working.numbers, **time_term},
+            numbers={**working.numbers, "level": steady(math.log(context.state.round))},
         )
 
     def givens(self, context: ExplainContext) -> str:
         queue = context.stats.state["queue"][0]
-        left = "The queue is empty."
+        left = "The queue is empty."  # A queue that has just been made is for the student to find.
         if (queue == _SERVED).any():
             waiting = np.flatnonzero(queue == _WAITING).tolist()
             left = f"Still in the queue: {', '.join(map(context.name, waiting))}."

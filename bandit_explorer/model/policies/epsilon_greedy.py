@@ -62,13 +62,18 @@ class EpsilonGreedy(ActionValues):
 
     def check(self, environment: Environment) -> None:
         if isinstance(self.epsilon, str):
-            first = self.initial_pulls(problem := self.problem(environment)) + 1
+            first_round = self.initial_pulls(self.problem(environment)) + 1
             with inside("epsilon"):
                 check_formula(
-                    self.epsilon, first, problem.arm_count, problem.horizon, positive=False
+                    self.epsilon,
+                    first_round,
+                    environment.arm_count,
+                    environment.horizon,
+                    positive=False,
                 )
 
     def time_term(self, rounds: Floats, problem: Problem) -> Floats:
+        """The ε of each round."""
         if self.epsilon is not None:
             return np.clip(values_of(self.epsilon, rounds, problem), 0, 1)
         return np.asarray(np.minimum(np.cbrt(problem.arm_count * np.log(rounds) / rounds), 1))
@@ -83,7 +88,8 @@ class EpsilonGreedy(ActionValues):
     def explain(self, context: ExplainContext) -> Explanation:
         if self.epsilon == 0:
             return context.contest(context.state.estimates, "estimate")
-        coin, epsilon = context.stats.draw(0).item(), context.time_term
+        coin = context.stats.draw(0).item()
+        epsilon = context.time_term
         odds = f"A coin will decide: explore with chance ε = {epsilon:.3g}, else exploit"
         shown, limit = context.with_decimals(3).told_apart(coin, epsilon)
         if coin < epsilon:
@@ -96,10 +102,9 @@ class EpsilonGreedy(ActionValues):
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         if self.epsilon == 0 or (self.step is not None and context.phase is Phase.UPDATE):
             return self.estimate_formula(context, arm)
-        if self._is_opening(context):
+        if self.is_initial_pull(context):
             return WorkedFormula("the odds", r"\text{The coin is first flipped in round } K + 1")
         numbers = context.numbers(arm) | {"epsilon": steady(context.time_term)}
-        latex = r"\Pr(\text{explore}) = \varepsilon = <epsilon>"
         if self.epsilon is None:
             latex = (
                 r"\varepsilon = \min(1, (K \ln(t) / t)^{1/3})"
@@ -108,23 +113,23 @@ class EpsilonGreedy(ActionValues):
             )
         elif isinstance(self.epsilon, str):
             symbolic, worked = latex_pair(self.epsilon)
-            raw = values_of(self.epsilon, np.array([float(context.state.round)]), context.problem)
-            link = "=" if raw[0] == context.time_term else r"\text{, kept to }"
+            rounds = np.array([float(context.state.round)])
+            (unclipped,) = values_of(self.epsilon, rounds, context.problem)
+            link = "=" if unclipped == context.time_term else r"\text{, kept to }"
             latex = rf"\varepsilon = {symbolic} = {worked} {link} <epsilon>"
+        else:
+            latex = r"\Pr(\text{explore}) = \varepsilon = <epsilon>"
         return WorkedFormula("the odds", latex, numbers)
 
-    def _is_opening(self, context: ExplainContext) -> bool:
-        return self.is_initial_pull(context)
-
     def row(self, context: ExplainContext) -> Row:
-        estimates, count = context.state.estimates, context.problem.arm_count
-        if self._is_opening(context) or context.phase is Phase.UPDATE:
+        """Each arm's chance of being pulled."""
+        count = context.problem.arm_count
+        if self.is_initial_pull(context) or context.phase is Phase.UPDATE:
             return np.full(count, np.nan)
-        best = estimates == estimates.max()
-        return [
-            percent(p)
-            for p in context.time_term / count + (1 - context.time_term) * best / best.sum()
-        ]
+        epsilon = context.time_term
+        is_best = context.state.estimates == context.state.estimates.max()
+        chances = epsilon / count + np.where(is_best, (1 - epsilon) / is_best.sum(), 0)
+        return [percent(chance) for chance in chances]
 
     def given_draws(self, context: ExplainContext) -> str:
         if self.epsilon == 0:
@@ -143,8 +148,9 @@ class EpsilonGreedy(ActionValues):
     def gauge(self, context: ExplainContext) -> Gauge | None:
         if self.epsilon == 0:
             return None
-        is_opening = self._is_opening(context)
-        is_flipped = context.phase >= Phase.CHOOSE and not is_opening
-        coin = context.stats.draw(0).item() if is_flipped else None
         names = "coin below ε: explore", "exploit"
-        return Gauge(names, 1 if is_opening else context.time_term, coin)
+        if self.is_initial_pull(context):
+            return Gauge(names, split=1, needle=None)
+        is_flipped = context.phase >= Phase.CHOOSE
+        coin = context.stats.draw(0).item() if is_flipped else None
+        return Gauge(names, split=context.time_term, needle=coin)

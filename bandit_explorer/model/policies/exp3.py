@@ -41,9 +41,11 @@ class Exp3(LotteryPolicy):
     eta: float | None = _ETA.field(None)
 
     def rate(self, problem: Size) -> float:
+        """The η in force."""
+        if self.eta is not None:
+            return self.eta
         count = problem.arm_count
-        tuned = math.sqrt(2 * math.log(count) / (problem.horizon * count))
-        return tuned if self.eta is None else self.eta
+        return math.sqrt(2 * math.log(count) / (problem.horizon * count))
 
     def initial_pulls(self, problem: Problem) -> int:
         return 0
@@ -73,7 +75,8 @@ class Exp3(LotteryPolicy):
         return range_warning(environment)
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
-        loss, chance = 1 - after.state.reward, before.state.indices[after.chosen]
+        loss = 1 - after.state.reward
+        chance = before.state.indices[after.chosen]
         if loss == 0:
             return ", and so lost nothing: no chance changes"
         worked = f"{brief(loss)}/{steady(chance)} = {brief(loss / chance)}"
@@ -81,8 +84,11 @@ class Exp3(LotteryPolicy):
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         losses = self.losses(context.stats)[0]
-        numbers = {"loss": fixed(losses[arm], 2), "least": fixed(losses.min(), 2)}
-        numbers["eta"] = steady(self.rate(context.problem))
+        numbers = {
+            "loss": fixed(losses[arm], 2),
+            "least": fixed(losses.min(), 2),
+            "eta": steady(self.rate(context.problem)),
+        }
         excess = f"<loss> - {subtrahend('least', losses.min())}"
         weight = rf"\exp(-\eta (L_k - L_{{\text{{min}}}})) = \exp(-<eta> \cdot ({excess}))"
         return self.chance_formula(context, arm, weight, numbers)
@@ -93,7 +99,8 @@ class Exp3(LotteryPolicy):
 
     def givens(self, context: ExplainContext) -> str:
         losses = context.in_order(self.losses(context.stats)[0])
-        eta = f"{self.rate(context.problem):.{max(context.decimals, 3) + 1}g}"
+        digits = max(context.decimals, 3) + 1  # That is one more than the losses' decimals.
+        eta = f"{self.rate(context.problem):.{digits}g}"
         return (
             f"Chances are in proportion to exp(−ηL), with η = {eta}. "
             f"In round {context.state.round} the losses L are {losses}."

@@ -26,6 +26,8 @@ from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warn
 
 @dataclass(frozen=True)
 class _Committing(Policy):
+    """A policy that tries the arms in turn, and then commits to the best estimate."""
+
     row_heading = "to explore"
     has_index = False
 
@@ -33,12 +35,14 @@ class _Committing(Policy):
         """How often each arm is tried."""
         raise NotImplementedError
 
-    def _exploring(self, problem: Size) -> int:
+    def _exploring_rounds(self, problem: Size) -> int:
         return self.pulls_in(problem) * problem.arm_count
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick each arm in turn, then the best estimate, then that arm for good."""
-        rounds, last = stats.round, self._exploring(stats.problem)
+        rounds = stats.round
+        last = self._exploring_rounds(stats.problem)
+        # Once it has committed, that arm is the one with the most pulls.
         if rounds.min() > last + 1:
             return stats.pulls
         in_turn = stats.one_hot((rounds - 1) % stats.problem.arm_count)
@@ -47,13 +51,15 @@ class _Committing(Policy):
 
     def allowed(self, stats: ArmStatistics) -> NDArray[np.bool_]:
         """While it explores, any arm that is still owed a pull."""
-        is_exploring = stats.round <= self._exploring(stats.problem)
+        is_exploring = stats.round <= self._exploring_rounds(stats.problem)
         owed = stats.pulls < self.pulls_in(stats.problem)
         return np.where(is_exploring, owed, super().allowed(stats))
 
     def explain(self, context: ExplainContext) -> Explanation:
-        state, name = context.state, context.name()
-        each, last = self.pulls_in(context.problem), self._exploring(context.problem)
+        state = context.state
+        name = context.name()
+        each = self.pulls_in(context.problem)
+        last = self._exploring_rounds(context.problem)
         if state.round <= last:
             pull = state.pulls[context.chosen] + 1
             said = (
@@ -64,9 +70,12 @@ class _Committing(Policy):
             best = context.contest(state.estimates, "estimate")
             over = "Exploring is over, and this choice is for good."
             return best._replace(before=f"{over} {best.before}", reason=f"{over} {best.reason}")
-        said = f"Since round {last + 1:,} the policy has been committed to {name}"
-        if (favourite := context.outdone_by()) is not None:
-            said = f"{context.name(favourite)} now has a better estimate, but s{said[1:]}"
+        commitment = f"round {last + 1:,} the policy has been committed to {name}"
+        favourite = context.outdone_by()
+        if favourite is None:
+            said = f"Since {commitment}"
+        else:
+            said = f"{context.name(favourite)} now has a better estimate, but since {commitment}"
         return Explanation(said, said, ends_on_arm=True)
 
     def row(self, context: ExplainContext) -> Row:
@@ -74,16 +83,21 @@ class _Committing(Policy):
         return [f"{count:,}" for count in left]
 
     def givens(self, context: ExplainContext) -> str:
-        each, last = self.pulls_in(context.problem), self._exploring(context.problem)
+        each = self.pulls_in(context.problem)
+        last = self._exploring_rounds(context.problem)
         return f"The arms take turns until round {last}, when each has N = {each}."
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
-        settled = context.state.round - (context.phase is Phase.COMPARE)
-        return {context.chosen: "committed"} if settled > self._exploring(context.problem) else {}
+        choices_shown = context.state.round
+        if context.phase is Phase.COMPARE:
+            choices_shown -= 1
+        if choices_shown > self._exploring_rounds(context.problem):
+            return {context.chosen: "committed"}
+        return {}
 
     def gauge(self, context: ExplainContext) -> Gauge:
         horizon = context.problem.horizon
-        last = min(self._exploring(context.problem), horizon)
+        last = min(self._exploring_rounds(context.problem), horizon)
         names = (f"explore for {last:,} rounds", "commit")
         return Gauge(names, last / horizon, (context.state.round - 0.5) / horizon)
 
@@ -128,9 +142,10 @@ class ExploreThenCommit(_Committing):
     def pulls_in(self, problem: Size) -> int:
         if self.pulls is not None:
             return self.pulls
-        return max(1, min(self._balanced(problem), problem.horizon // problem.arm_count))
+        return max(1, min(self._tuned_pulls(problem), problem.horizon // problem.arm_count))
 
-    def _balanced(self, problem: Size) -> int:
+    def _tuned_pulls(self, problem: Size) -> int:
+        """The n that balances the regret of exploring against that of a wrong commitment."""
         share = problem.horizon / problem.arm_count
         return round(math.cbrt(share**2 * self.log_term(problem) / 2))
 
@@ -139,10 +154,11 @@ class ExploreThenCommit(_Committing):
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         problem = context.problem
-        each, last = self.pulls_in(problem), self._exploring(problem)
+        each = self.pulls_in(problem)
+        last = self._exploring_rounds(problem)
         numbers = context.numbers(arm, n=each, last=last, delta=self.delta)
         latex = r"\each K = <n> \cdot <K> = <last> \text{ rounds of exploring}"
-        if self.pulls is None and each == self._balanced(problem):
+        if self.pulls is None and each == self._tuned_pulls(problem):
             latex = (
                 r"\each = \left(\frac{T}{K} \sqrt{\frac{\ln(2K/\delta)}{2}}\right)^{2/3} = \left("
                 r"\frac{<T>}{<K>} \sqrt{\frac{\ln(2 \cdot <K>/<delta>)}{2}}\right)^{2/3}"

@@ -26,7 +26,7 @@ class FollowTheLeader(ActionValues, looks_ahead=True):
 
     @property
     def main_setting(self) -> str:
-        return "initial" * (self.initial is not None)
+        return "" if self.initial is None else "initial"
 
     def scores(self, stats: ArmStatistics) -> Floats:
         # The time term is 0. Adding it gives a row for each time term that is asked about.

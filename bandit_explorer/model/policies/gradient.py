@@ -10,7 +10,7 @@ from bandit_explorer.base.parameters import Flag, Number
 from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
 from bandit_explorer.model.policy_base.action_values import UNFORCED
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
-from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula
+from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, subtrahend
 from bandit_explorer.model.policy_base.lottery import LotteryPolicy, softmax
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.state import InitialState
@@ -80,8 +80,9 @@ class Gradient(LotteryPolicy):
         against = f"the baseline, {after.number(baseline)}" if self.baseline else "0"
         if reward == baseline:
             return f", which equals {against}, so no preference moves"
-        side, move = ("above", "rises") if reward > baseline else ("below", "falls")
-        return f", which is {side} {against}, so its preference {move}"
+        if reward > baseline:
+            return f", which is above {against}, so its preference rises"
+        return f", which is below {against}, so its preference falls"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         if context.phase is Phase.UPDATE:
@@ -92,13 +93,18 @@ class Gradient(LotteryPolicy):
         return self.chance_formula(context, arm, weight, numbers)
 
     def _step_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        old, new = (self.preferences(stats)[0, arm] for stats in (context.before, context.stats))
+        """The working of the update that an arm's preference has just had."""
         baseline = context.stats.state["baseline"][0]
         indicator = int(arm == context.chosen)
-        numbers = {"old": fixed(old, 3), "index": fixed(new, 3), "alpha": as_typed(self.step)}
-        numbers |= {"reward": context.number(context.state.reward), "b": context.number(baseline)}
-        numbers["chance"] = fixed(self.indices(context.before)[0, arm], 3)
-        taken = "(<b>)" if baseline < 0 else "<b>"
+        numbers = {
+            "old": fixed(self.preferences(context.before)[0, arm], 3),
+            "index": fixed(self.preferences(context.stats)[0, arm], 3),
+            "alpha": as_typed(self.step),
+            "reward": context.number(context.state.reward),
+            "b": context.number(baseline),
+            "chance": fixed(self.indices(context.before)[0, arm], 3),
+        }
+        taken = subtrahend("b", baseline)
         latex = (
             rf"H_k \leftarrow H_k + \alpha (r - b)({indicator} - p_k)"
             "\n"
@@ -108,7 +114,11 @@ class Gradient(LotteryPolicy):
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
         preferences = enumerate(self.preferences(context.stats)[0].tolist())
-        return {k: f"H = {brief(round(h, 2))}" for k, h in preferences if context.state.pulls[k]}
+        return {
+            arm: f"H = {brief(round(preference, 2))}"
+            for arm, preference in preferences
+            if context.state.pulls[arm]
+        }
 
     def givens(self, context: ExplainContext) -> str:
         preferences = context.in_order(self.preferences(context.stats)[0])

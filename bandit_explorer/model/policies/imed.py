@@ -16,6 +16,7 @@ from bandit_explorer.model.policy_base.explanation import (
     Row,
     WorkedFormula,
     lead_of,
+    needs_a_pull,
 )
 from bandit_explorer.model.policy_base.policy import Policy
 
@@ -25,6 +26,8 @@ _WORKED = r"<pulls> \, \mathrm{kl}(<estimate>, <best>) + \ln <pulls> = <index>"
 
 @dataclass(frozen=True)
 class MinimumDivergence(Policy):
+    """The index that IMED and DMED share. `problem.known` is the divergence's σ."""
+
     row_heading = "index"
     relative_cost = 4
 
@@ -50,7 +53,7 @@ class MinimumDivergence(Policy):
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         state = context.state
         if state.pulls[arm] == 0:
-            return WorkedFormula("index of {arm}", rf"{_SYMBOLIC} \quad \text{{needs }} N \ge 1")
+            return needs_a_pull("index of {arm}", _SYMBOLIC)
         numbers = context.numbers(arm) | {
             "best": fixed(np.nanmax(state.estimates), context.decimals + 1),
             "index": fixed(state.indices[arm], 2),
@@ -84,9 +87,11 @@ class Imed(MinimumDivergence):
         return f"{super().givens(context)} The lowest index is pulled."
 
     def explain(self, context: ExplainContext) -> Explanation:
-        indices, remark = context.state.indices, ""
+        indices = context.state.indices
+        remark = ""
         context = context.with_decimals(2)
-        if (favourite := context.outdone_by()) is not None:
+        favourite = context.outdone_by()
+        if favourite is not None:
             remark = (
                 f"{context.name()} trails {context.name(favourite)}, but on so little evidence "
                 f"that it has the lowest index, {context.number(indices[context.chosen])}"

@@ -22,6 +22,7 @@ from bandit_explorer.model.policy_base.explanation import (
     ExplainContext,
     Explanation,
     WorkedFormula,
+    needs_a_pull,
 )
 from bandit_explorer.model.policy_base.index_notation import (
     TOTAL,
@@ -34,16 +35,18 @@ from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.model.policy_base.state import InitialState
 
-# Each variable's symbol, and the name of its number in a worked formula.
+# Each variable has a symbol, and a name for its placeholder in a worked formula.
 VARIABLES = {
     "mean": (r"\hat{\mu}", "estimate"),
     "N": ("N", "pulls"),
     "sd": (r"\hat{\sigma}", "sd"),
-    **{name: (name, name) for name in "tTK"},
+    "t": ("t", "t"),
+    "T": ("T", "T"),
+    "K": ("K", "K"),
 }
 _VOCABULARY = expression.Vocabulary(tuple(VARIABLES), "mean + c*sqrt(log(t)/N)", True)
-_FIELDS = ("kind", "name", "index", "constants", "step")
-# What a name may be said to stand for, with the words for it.
+_FIELD_NAMES = ("kind", "name", "index", "constants", "step")
+# The user may say that an unknown name stands for one of these, each offered in these words.
 MEANINGS = {
     "mean": "its estimate",
     "N": "its pulls",
@@ -67,7 +70,13 @@ def constants_in(text: str, constants: Collection[str] = ()) -> list[str]:
 
 
 def name_to_ask(text: str, constants: Collection[str], answers: Mapping[str, str]) -> str:
-    """The next name in a formula whose meaning the user must give; empty if there is none."""
+    """The next name in a formula whose meaning the user must give; empty if there is none.
+
+    Args:
+        text: The formula.
+        constants: The names that are known to be constants.
+        answers: What the user has already said that some names stand for.
+    """
     names = [name for name in constants_in(text, constants) if name not in constants]
     # If the pulls have another name, then N means something else, as in wi/ni + sqrt(ln(N)/ni).
     if "N" in answers.values() and has_plain_n(text):
@@ -90,7 +99,7 @@ class IndexText(Text):
 
     def clean(self, value: object) -> str:
         text = super().clean(value).strip()
-        if taken := [name for name in constants_in(text) if name in _FIELDS]:
+        if taken := [name for name in constants_in(text) if name in _FIELD_NAMES]:
             raise BanditError(f"cannot call a constant {quoted(taken[0])}, which is a field's name")
         return text
 
@@ -119,7 +128,7 @@ class Index(OptimisticPolicy, Stepping):
     def __post_init__(self) -> None:
         super().__post_init__()
         for name in self.constants:
-            if name in _FIELDS or not expression.is_free_name(name, _VOCABULARY):
+            if name in _FIELD_NAMES or not expression.is_free_name(name, _VOCABULARY):
                 problem = "is no free name: a field, a variable or a function has it, or none can"
                 raise BanditError(f"{quoted(name)} {problem}", "constants")
         if name := name_to_ask(self.index, self.constants, {}):
@@ -136,8 +145,8 @@ class Index(OptimisticPolicy, Stepping):
         return replace(self, index=text, constants=constants)
 
     def settings(self) -> dict[str, tuple[Parameter, Any]]:
-        own, declared = self.constants.items(), super().settings()
-        constants = {name: (Constant(name), value) for name, value in own}
+        declared = super().settings()
+        constants = {name: (Constant(name), value) for name, value in self.constants.items()}
         return {"index": declared["index"], **constants, "step": declared["step"]}
 
     def with_setting(self, key: str, value: Any) -> Self:
@@ -147,7 +156,8 @@ class Index(OptimisticPolicy, Stepping):
 
     @property
     def main_setting(self) -> str:
-        return next(iter(constants_in(self.index, self.constants)), "")
+        names = constants_in(self.index, self.constants)
+        return names[0] if names else ""
 
     @cached_property
     def _tree(self) -> ast.expr:
@@ -184,16 +194,25 @@ class Index(OptimisticPolicy, Stepping):
         return np.asarray(np.sqrt(np.maximum(stats.pulls * squares - sums * sums, 0)) / stats.pulls)
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        problem = stats.problem
-        names = {"mean": self.estimates(stats), "N": stats.pulls, "t": stats.round}
-        names |= {"sd": self._deviations(stats)} if self._uses_sd else {}
-        sizes = {"T": float(problem.horizon), "K": float(problem.arm_count)}
-        values = expression.value_of(self._tree, {**names, **sizes, **self.constants})
-        return values if values.shape == stats.pulls.shape else values + np.zeros_like(stats.pulls)
+        variables = {
+            "mean": self.estimates(stats),
+            "N": stats.pulls,
+            "t": stats.round,
+            "T": float(stats.problem.horizon),
+            "K": float(stats.problem.arm_count),
+        }
+        if self._uses_sd:
+            variables["sd"] = self._deviations(stats)
+        values = expression.value_of(self._tree, {**variables, **self.constants})
+        if values.shape == stats.pulls.shape:
+            return values
+        return values + np.zeros_like(stats.pulls)  # A formula such as "t" is alike for all arms.
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        if np.isnan((scores := self.indices(stats)).max()):
-            raise self._undefined(stats, *np.argwhere(np.isnan(scores))[0].tolist())
+        scores = self.indices(stats)
+        if np.isnan(scores.max()):  # The maximum is NaN if any score is.
+            row, arm = np.argwhere(np.isnan(scores))[0].tolist()
+            raise self._undefined(stats, row, arm)
         return scores
 
     def _undefined(self, stats: ArmStatistics, row: int, arm: int) -> NoScore:
@@ -216,19 +235,25 @@ class Index(OptimisticPolicy, Stepping):
         return self._formula({})
 
     def _formula(self, numbers: Mapping[str, str]) -> Formula:
-        """The formula in LaTeX. A place gets brackets if its number is negative."""
-        own = {name: (symbol_of(name), f"c{k}") for k, name in enumerate(self.constants)}
-        symbols, places = {}, {}
-        for name, (symbol, key) in (VARIABLES | own).items():
+        """The formula in LaTeX. A placeholder gets brackets if its number is negative."""
+        constants = {
+            name: (symbol_of(name), f"c{position}") for position, name in enumerate(self.constants)
+        }
+        symbols = {}
+        placeholders = {}
+        for name, (symbol, key) in (VARIABLES | constants).items():
             is_negative = numbers.get(key, "").startswith("−")
-            symbols[name], places[name] = symbol, f"(<{key}>)" if is_negative else f"<{key}>"
-        worked = re.sub(r"^\((<\w+>)\)(?= [-+]|$)", r"\1", latex_of(self._tree, places))
-        return Formula(latex_of(self._tree, symbols), worked, len(self.index) > _LONGEST_LINE)
+            symbols[name] = symbol
+            placeholders[name] = f"(<{key}>)" if is_negative else f"<{key}>"
+        # A number that is the whole first term needs no brackets.
+        worked = re.sub(r"^\((<\w+>)\)(?= [-+]|$)", r"\1", latex_of(self._tree, placeholders))
+        needs_two_lines = len(self.index) > _LONGEST_LINE
+        return Formula(latex_of(self._tree, symbols), worked, needs_two_lines)
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         numbers = context.numbers(arm)
-        for k, value in enumerate(self.constants.values()):
-            numbers[f"c{k}"] = re.sub("^-", "−", as_typed(value))
+        for position, value in enumerate(self.constants.values()):
+            numbers[f"c{position}"] = re.sub("^-", "−", as_typed(value))
         if self._uses_sd:
             with np.errstate(invalid="ignore"):
                 numbers["sd"] = fixed(self._deviations(context.stats)[0, arm], context.decimals + 1)
@@ -236,8 +261,7 @@ class Index(OptimisticPolicy, Stepping):
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         if context.state.pulls[arm] == 0:
-            symbolic = self.formula(context.problem).symbolic
-            return WorkedFormula("index of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+            return needs_a_pull("index of {arm}", self.formula(context.problem).symbolic)
         numbers = self.numbers(context, arm)
         return self._formula(numbers).with_numbers(numbers)
 
@@ -248,9 +272,9 @@ class Index(OptimisticPolicy, Stepping):
         return f"In round {context.state.round} the arms' sample deviations are {deviations}."
 
     def explain(self, context: ExplainContext) -> Explanation:
-        if (favourite := context.outdone_by()) is None or context.state.optimism[
-            context.chosen
-        ] > 0:
+        favourite = context.outdone_by()
+        has_bonus = context.state.optimism[context.chosen] > 0
+        if favourite is None or has_bonus:
             return super().explain(context)
         top = context.number(context.state.indices[context.chosen])
         remark = (

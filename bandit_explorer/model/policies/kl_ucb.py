@@ -16,11 +16,18 @@ from bandit_explorer.model.policy_base.explanation import ExplainContext, steady
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.tuning import FAR, F, all_warnings
+from bandit_explorer.model.policy_base.tuning import (
+    EXPLORATION_FUNCTION,
+    FAR_HORIZON,
+    all_warnings,
+    is_at_least,
+)
 
 
 @dataclass(frozen=True)
 class _ByDivergence(OptimisticPolicy):
+    """A policy whose index is the top of a KL interval. `problem.known` is the divergence's σ."""
+
     relative_cost = 15
 
     def threshold(self, stats: ArmStatistics) -> Floats:
@@ -47,15 +54,16 @@ class _ByDivergence(OptimisticPolicy):
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
         with np.errstate(divide="ignore"):
-            thresholds = self.threshold(context.stats) + np.zeros(context.problem.arm_count)
+            thresholds = np.broadcast_to(self.threshold(context.stats), context.stats.pulls.shape)
         return context.numbers(arm) | {"threshold": steady(thresholds[0, arm])}
 
 
 def _formula(threshold: str) -> Formula:
+    """The formula of the index, given the LaTeX of its threshold."""
     return Formula(
         rf"\max \{{ q : N \, \mathrm{{kl}}(\hat{{\mu}}, q) \le {threshold} \}}",
         r"\max \{ q : <pulls> \, \mathrm{kl}(<estimate>, q) \le <threshold> \}",
-        long=True,
+        needs_two_lines=True,
     )
 
 
@@ -65,7 +73,7 @@ class KlUcb(_ByDivergence, looks_ahead=True):
     title = "KL-UCB"
     summary = "An interval from the KL divergence: lopsided, and tighter near 0 and 1."
 
-    f: str = F.field(DEFAULT_F)
+    f: str = EXPLORATION_FUNCTION.field(DEFAULT_F)
 
     def time_term(self, rounds: Floats, problem: Problem) -> Floats:
         return Exploration.of(self.f, problem).log(rounds)
@@ -82,8 +90,10 @@ class KlUcb(_ByDivergence, looks_ahead=True):
         return all_warnings(super().warning(environment), shape.warning)
 
     def is_consistent(self, environment: Environment) -> bool:
-        time_term = self.time_term(np.array([float(FAR)]), Problem(environment.arm_count, FAR))[0]
-        return bool(time_term >= math.log(FAR) * (1 - 1e-9))
+        """Whether f(t) is at least t, judged at an enormous horizon."""
+        far_problem = Problem(environment.arm_count, FAR_HORIZON)
+        log_f = self.time_term(np.array([float(FAR_HORIZON)]), far_problem)[0]
+        return is_at_least(log_f, math.log(FAR_HORIZON))
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ def shortfall(stats: ArmStatistics) -> Floats:
 
 def while_short(lower: Floats, upper: Floats, stats: ArmStatistics) -> tuple[Floats, Floats]:
     """The intervals, with NaN for an arm that has had its share and is judged by its estimate."""
-    done = shortfall(stats) == 1
-    return np.where(done, np.nan, lower), np.where(done, np.nan, upper)
+    has_its_share = shortfall(stats) == 1
+    return np.where(has_its_share, np.nan, lower), np.where(has_its_share, np.nan, upper)
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ class Moss(SigmaUcb, looks_ahead=True):
     sigma: float | None = SIGMA.field(None)
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
-        return np.full_like(rounds, 4 * problem.known**2)
+        sigma = problem.known
+        return np.full_like(rounds, 4 * sigma**2)
 
     def bonus(self, stats: ArmStatistics) -> Floats:
         return np.asarray(super().bonus(stats) * np.sqrt(np.log(shortfall(stats))))

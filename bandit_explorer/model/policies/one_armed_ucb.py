@@ -69,7 +69,7 @@ class OneArmedUcb(Ucb, looks_ahead=True):
 
     def check(self, environment: Environment) -> None:
         require_fixed_means(self.title, "the second arm's mean", environment)
-        if environment.arm_count != 2 or environment.deviations[1]:
+        if environment.arm_count != 2 or environment.deviations[1] != 0:
             raise BanditError(
                 f"{self.title} needs two arms, the second a constant: a Gaussian with sd 0"
             )
@@ -90,7 +90,8 @@ class OneArmedUcb(Ucb, looks_ahead=True):
 
     def explain(self, context: ExplainContext) -> Explanation:
         index, constant = context.told_apart(*context.state.indices)
-        first, second = context.name(0), context.name(1)
+        first = context.name(0)
+        second = context.name(1)
         if context.chosen == 0:
             said = f"{first} has an index of {index}, at least the {constant} that {second} pays"
             return Explanation(said, f"{said}, so the rule picks {first}", ends_on_arm=True)
@@ -98,7 +99,9 @@ class OneArmedUcb(Ucb, looks_ahead=True):
         return Explanation(said, f"{said}, so the rule picks {second}", ends_on_arm=True)
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
-        return "; it was known all along" if after.chosen else super().consequence(before, after)
+        if after.chosen == 0:
+            return super().consequence(before, after)
+        return "; it was known all along"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         """Arm 1's formula, whatever `arm` is, since the constant has nothing to work out."""

@@ -47,12 +47,15 @@ class Peeker(Policy):
         return np.sqrt(log_term(self.delta, self.union, pulls, stats.problem) / 2 / pulls)
 
     def scores(self, stats: ArmStatistics) -> Floats:
-        """Scores that pick arm 1 until its interval misses; that then stays, as does the choice."""
-        error = stats.totals[:, :1] / stats.pulls[:, :1] - stats.problem.known
-        return stats.one_hot((np.abs(error) > self._width(stats)).astype(np.float64))
+        """Scores that pick arm 1 until its interval misses. Unpulled, it then misses for good."""
+        true_mean = stats.problem.known
+        error = stats.totals[:, :1] / stats.pulls[:, :1] - true_mean
+        misses = np.abs(error) > self._width(stats)
+        return stats.one_hot(np.where(misses, 1, 0))
 
     def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
-        width = np.where(np.arange(stats.problem.arm_count), np.nan, self._width(stats))
+        is_first_arm = np.arange(stats.problem.arm_count) == 0
+        width = np.where(is_first_arm, self._width(stats), np.nan)
         return stats.estimates - width, stats.estimates + width
 
     def check(self, environment: Environment) -> None:
@@ -64,8 +67,9 @@ class Peeker(Policy):
 
     def explain(self, context: ExplainContext) -> Explanation:
         first = context.name(0)
-        said = f"The interval of {first} still holds its true mean, so it goes on with {first}"
-        if context.chosen:
+        if context.chosen == 0:
+            said = f"The interval of {first} still holds its true mean, so it goes on with {first}"
+        else:
             said = (
                 f"After {context.state.pulls[0]:,} pulls the interval of {first} misses its true "
                 f"mean; to keep it so, it turns for good to {context.name()}"
@@ -73,7 +77,8 @@ class Peeker(Policy):
         return Explanation(said, said, ends_on_arm=True)
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        state, (symbolic, worked) = context.state, bonus_latex(self.union)
+        state = context.state
+        symbolic, worked = bonus_latex(self.union)
         if state.pulls[0] == 0:
             return WorkedFormula("interval of {arm}", rf"\hat{{\mu}} \pm {symbolic}", about=0)
         numbers = UcbHoeffding(self.delta).numbers(context, 0)

@@ -31,25 +31,32 @@ from bandit_explorer.model.policy_base.explanation import (
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 
+_LONGEST_PATH = 4096
+
 
 @dataclass(frozen=True)
 class _Identifier(Text):
+    """A parameter that holds a name in Python. An `optional` one may be empty."""
+
     optional: bool = False
 
     def clean(self, value: object) -> str:
         text = super().clean(value).strip()
-        if not (text.isidentifier() or (self.optional and not text)):
+        is_left_out = self.optional and not text
+        if not (is_left_out or text.isidentifier()):
             raise BanditError(f"must be a name in Python, not {quoted(value)}")
         return text
 
 
 @dataclass(frozen=True)
 class _File(Text):
+    """A parameter that holds a file's real path, or nothing."""
+
     def clean(self, value: object) -> str:
         text = super().clean(os.fspath(value) if isinstance(value, os.PathLike) else value)
-        if not text.isprintable():
+        if not text.isprintable():  # In a path from Windows, a \n or a \t was read as an escape.
             raise BanditError("has lost a backslash; write the path with / between its folders")
-        return text and os.path.realpath(text)
+        return os.path.realpath(text) if text else ""
 
     def describe(self, value: str) -> str:
         return Path(value).name
@@ -57,6 +64,8 @@ class _File(Text):
 
 @dataclass(frozen=True)
 class _Version(Parameter):
+    """The setting by which two policies differ when they have two versions of one file."""
+
     def describe(self, value: Any) -> str:
         return f"saved {value.saved}" if isinstance(value, Source) else "another version"
 
@@ -84,7 +93,7 @@ class PythonPolicy(Policy):
 
     code: Any = None
     _: KW_ONLY
-    file: str = _File("File", "The file that holds the class.", 4096).field("")
+    file: str = _File("File", "The file that holds the class.", _LONGEST_PATH).field("")
     class_name: str = _Identifier("Class", "The class's name in that file.", optional=True).field(
         ""
     )
@@ -106,7 +115,9 @@ class PythonPolicy(Policy):
             self._set(code=live, file=live.own_file, class_name=given.__name__)
         elif is_path:
             file, class_name = _file_and_class(os.fspath(given))
-            self._set(file=file, class_name=class_name or self.class_name)
+            self._set(file=file)
+            if class_name:
+                self._set(class_name=class_name)
         elif not isinstance(given, Code | None):
             problem = f"must be a class itself, as in PythonPolicy(Mine), not {quoted(given)}"
             raise BanditError(problem, "code")
@@ -119,7 +130,10 @@ class PythonPolicy(Policy):
             self._name_the_only_class(must_succeed=is_path)
 
     def _name_the_only_class(self, *, must_succeed: bool) -> None:
-        """A scenario opens even if its class cannot be told. Its run will then say why."""
+        """Take the name of the only policy in the file.
+
+        Unless it `must_succeed`, a failure is ignored: the scenario opens, and its run says why.
+        """
         try:
             source = self.code if isinstance(self.code, Source) else Source.read(self.file)
             self._set(class_name=source.only_policy(self.choose))
@@ -128,28 +142,32 @@ class PythonPolicy(Policy):
                 raise
 
     def _set(self, **values: object) -> None:
+        """Set some fields of this frozen object, while it is being made."""
         for key, value in values.items():
             object.__setattr__(self, key, value)
 
     @property
     def own_title(self) -> str:
-        return self.class_name or Path(self.file).stem
+        return self.class_name if self.class_name else Path(self.file).stem
 
     def settings(self) -> dict[str, tuple[Parameter, Any]]:
         settings = super().settings()
         del settings["arguments"]
         for key, name in self._argument_keys.items():
-            if has_slider(value := self.arguments[name]):
+            value = self.arguments[name]
+            if has_slider(value):
                 settings[key] = NumberArgument(name), value
             else:
                 settings[key] = OtherArgument(name), quoted(value)
         return settings | {"code": (_Version("Code", ""), self.code)}
 
     def with_setting(self, key: str, value: Any) -> Self:
-        if (name := self._argument_keys.get(key)) is None:
+        name = self._argument_keys.get(key)
+        if name is None:
             return super().with_setting(key, value)
         with inside(key):
-            number = NumberArgument(name).clean(value) or 0.0
+            cleaned = NumberArgument(name).clean(value)
+        number = cleaned if cleaned else 0.0  # This also turns −0 into 0.
         # A count, such as the length of a window, is of no use to a class as 100.0.
         stays_whole = isinstance(self.arguments[name], int) and number.is_integer()
         return self.with_argument(name, int(number) if stays_whole else number)
@@ -165,13 +183,17 @@ class PythonPolicy(Policy):
 
     @property
     def held_back(self) -> str:
+        if isinstance(self.code, Halted):
+            return self.code.reason
         if self.code is not None:
-            return self.code.reason if isinstance(self.code, Halted) else ""
+            return ""
         return f"{self.own_title} is Python code in {self.file}, and has not been allowed to run"
 
     def with_code(self, code: Source | None) -> Self:
-        """A copy with its file's code, or held back. A live class keeps its own."""
-        return replace(self, code=self.live_class or code)
+        """A copy with its file's code; held back if that is None. A live class keeps its own."""
+        if self.live_class is not None:
+            return replace(self, code=self.live_class)
+        return replace(self, code=code)
 
     def as_it_stands(self) -> Self:
         """A copy that no later change to a script's class or globals can reach."""
@@ -180,10 +202,12 @@ class PythonPolicy(Policy):
         return self
 
     def halted(self, reason: str) -> Self:
+        """A copy that is held back for a reason, such as that the user stopped it."""
         return replace(self, code=Halted(reason, self.live_class))
 
     @property
     def live_class(self) -> LiveClass | None:
+        """The class object that a script gave, if the policy was made from one."""
         code = self.code.live if isinstance(self.code, Halted) else self.code
         return code if isinstance(code, LiveClass) else None
 
@@ -205,7 +229,8 @@ class PythonPolicy(Policy):
         return np.full(stats.pulls.shape, np.nan), self.indices(stats)
 
     def explain(self, context: ExplainContext) -> Explanation:
-        indices, method = context.state.indices, f"{self.class_name}.{self.choose}()"
+        indices = context.state.indices
+        method = f"{self.class_name}.{self.choose}()"
         picks = f"{method} gives {context.chosen}: {context.name()}"
         if np.isnan(indices).any():
             return Explanation(f"{method} will pick an arm", picks, ends_on_arm=True)
@@ -216,7 +241,8 @@ class PythonPolicy(Policy):
         return Explanation(stand, f"{stand}, {link} {picks}", ends_on_arm=True)
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if np.isnan(index := context.state.indices[arm]):
+        index = context.state.indices[arm]
+        if np.isnan(index):
             return average_formula(context, arm)
         latex = r"\mathrm{indices}()[<arm>] = " + (r"\infty" if index == np.inf else "<index>")
         return WorkedFormula("index of {arm}", latex, context.numbers(arm) | {"arm": str(arm)})

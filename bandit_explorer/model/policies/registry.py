@@ -25,7 +25,7 @@ from bandit_explorer.model.policies.ucb_known_variance import UcbKnownVariance
 from bandit_explorer.model.policies.uniform import Uniform
 from bandit_explorer.model.policy_base.policy import Policy
 
-# The Add menu has a submenu for each, but for those that the user writes.
+# The Add menu has a submenu for each family. The two kinds that the user writes are in none.
 FAMILIES: dict[str, tuple[type[Policy], ...]] = {
     "Upper confidence bounds": (UcbHoeffding, UcbAnytime, UcbDelta, Ucb1, Moss),
     "Greedy, and exploring first": (EpsilonGreedy, FollowTheLeader, Greedy, ExploreThenCommit),

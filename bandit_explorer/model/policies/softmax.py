@@ -28,7 +28,7 @@ _TEMPERATURE = Schedule(
     above_low=True,
     usual=(0.01, 2),
 )
-_COLDEST = 1e-200  # any colder is as greedy, and would overflow
+_COLDEST = 1e-200  # A colder temperature is no greedier, and would overflow.
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,24 @@ class Softmax(LotteryPolicy, ActionValues):
         return softmax(self.estimates(stats), 1 / stats.time_term)
 
     def check(self, environment: Environment) -> None:
-        if isinstance(text := self.temperature, str):
-            first = self.initial_pulls(problem := self.problem(environment)) + 1
+        if isinstance(self.temperature, str):
+            first_round = self.initial_pulls(self.problem(environment)) + 1
             with inside("temperature"):
-                check_formula(text, first, problem.arm_count, problem.horizon, positive=True)
+                check_formula(
+                    self.temperature,
+                    first_round,
+                    environment.arm_count,
+                    environment.horizon,
+                    positive=True,
+                )
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         if self.is_initial_pull(context):
             return self.estimate_formula(context, arm)
         best = context.state.estimates.max()
         numbers = context.numbers(arm) | {"tau": steady(context.time_term)}
-        numbers["best"], taken = fixed(best, context.decimals + 1), subtrahend("best", best)
+        numbers["best"] = fixed(best, context.decimals + 1)
+        taken = subtrahend("best", best)
         weight = (
             rf"\exp((\hat{{\mu}} - \hat{{\mu}}^{{*}})/\tau) = \exp((<estimate> - {taken})/<tau>)"
         )

@@ -73,7 +73,8 @@ class SwUcb(ForgettingUcb):
         return np.asarray(totals / np.maximum(self.counted_pulls(stats), 1))
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
-        return np.asarray(2 * problem.known**2 * np.log(np.minimum(rounds, self.window)))
+        sigma = problem.known
+        return np.asarray(2 * sigma**2 * np.log(np.minimum(rounds, self.window)))
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(

@@ -11,7 +11,7 @@ from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Exploration
 from bandit_explorer.model.policy_base.optimism import Formula, index_formula
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaUcb
-from bandit_explorer.model.policy_base.tuning import F, all_warnings
+from bandit_explorer.model.policy_base.tuning import EXPLORATION_FUNCTION, all_warnings
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class UcbAnytime(SigmaUcb, looks_ahead=True):
     title = "Anytime UCB"
     summary = "Intervals that widen with ln f(t), so that no horizon is needed."
 
-    f: str = F.field(DEFAULT_F)
+    f: str = EXPLORATION_FUNCTION.field(DEFAULT_F)
     sigma: float | None = SIGMA.field(None)
 
     def exploration(self, problem: Size) -> Exploration:
@@ -45,7 +45,8 @@ class UcbAnytime(SigmaUcb, looks_ahead=True):
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
         f = plain_text(self.f)
-        f = f"max({f}, 1)" if self.exploration(environment).shape().is_floored else f
+        if self.exploration(environment).shape().is_floored:
+            f = f"max({f}, 1)"
         return f"mean + sigma*sqrt(2*log({f})/N)", {"sigma": self.sigma_in(environment)}
 
     def warning(self, environment: Environment) -> str:

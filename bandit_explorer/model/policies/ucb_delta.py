@@ -24,6 +24,7 @@ class UcbDelta(SigmaUcb, looks_ahead=True):
     sigma: float | None = SIGMA.field(None)
 
     def delta_in(self, problem: Size) -> float:
+        """The δ in force."""
         return 1 / problem.horizon**2 if self.delta is None else self.delta
 
     def is_tuned(self, problem: Size) -> bool:
@@ -31,12 +32,14 @@ class UcbDelta(SigmaUcb, looks_ahead=True):
         return math.isclose(self.delta_in(problem), UcbDelta().delta_in(problem))
 
     def is_consistent(self, environment: Environment) -> bool:
-        return self.is_tuned(environment) and Ucb.is_consistent(
-            replace(self, delta=None), environment
-        )
+        if not self.is_tuned(environment):
+            return False
+        # A typed δ would not follow the enormous horizon at which consistency is judged.
+        return Ucb.is_consistent(replace(self, delta=None), environment)
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
-        return np.full_like(rounds, 2 * problem.known**2 * abs(math.log(self.delta_in(problem))))
+        sigma = problem.known
+        return np.full_like(rounds, 2 * sigma**2 * abs(math.log(self.delta_in(problem))))
 
     def formula(self, problem: Size) -> Formula:
         inverse = "{<T>}^2" if self.delta is None else "1/<delta>"
@@ -51,8 +54,7 @@ class UcbDelta(SigmaUcb, looks_ahead=True):
         )
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
-        inverse, delta = ("T^2", {}) if self.delta is None else ("1/delta", {"delta": self.delta})
-        return f"mean + sigma*sqrt(2*log({inverse})/N)", {
-            "sigma": self.sigma_in(environment),
-            **delta,
-        }
+        constants = {"sigma": self.sigma_in(environment)}
+        if self.delta is None:
+            return "mean + sigma*sqrt(2*log(T^2)/N)", constants
+        return "mean + sigma*sqrt(2*log(1/delta)/N)", constants | {"delta": self.delta}

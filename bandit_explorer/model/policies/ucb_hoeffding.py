@@ -13,7 +13,7 @@ from bandit_explorer.model.policy_base.optimism import Formula, Ucb, index_formu
 from bandit_explorer.model.policy_base.problem import Problem, Size
 from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
 
-# The symbols whose product counts the events in the union bound.
+# For each kind of union bound, the product of these symbols counts the events that it covers.
 _EVENTS = {"all": "KT", "horizon": "T", "round": "t", "none": ""}
 UNION = Choice(
     "Log term",
@@ -34,10 +34,12 @@ def log_term(delta: float, union: str, rounds: Floats, problem: Size) -> Floats:
 
 
 def log_latex(union: str) -> str:
+    """The `log_term` in symbols."""
     return rf"\ln(2{_EVENTS[union]}/\delta)"
 
 
 def bonus_latex(union: str) -> tuple[str, str]:
+    """The bonus in LaTeX: in symbols, and with placeholders for its numbers."""
     product = "".join(rf" \cdot <{symbol}>" for symbol in _EVENTS[union])
     return (
         rf"\sqrt{{\frac{{{log_latex(union)}}}{{2N}}}}",

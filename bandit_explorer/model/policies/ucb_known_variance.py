@@ -26,7 +26,8 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
         return 2 * Exploration.of(DEFAULT_F, problem).log(rounds)
 
     def bonus(self, stats: ArmStatistics) -> Floats:
-        return np.asarray(super().bonus(stats) * np.array(stats.problem.known)[stats.arms])
+        deviations = np.array(stats.problem.known)[stats.arms]
+        return np.asarray(super().bonus(stats) * deviations)
 
     def known_parameters(self, environment: Environment) -> Hashable:
         return tuple(environment.deviations)

@@ -21,6 +21,7 @@ _ARM_DRAW = 1  # This one of a round's draws picks a random arm.
 
 
 def any_arm(stats: ArmStatistics) -> Floats:
+    """Scores that pick an arm uniformly at random."""
     return stats.one_hot(np.floor(stats.draw(_ARM_DRAW) * stats.problem.arm_count))
 
 

@@ -11,12 +11,19 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.typed_numbers import as_typed, fixed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
-from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, subtrahend
+from bandit_explorer.model.policy_base.explanation import (
+    ExplainContext,
+    WorkedFormula,
+    needs_a_pull,
+    subtrahend,
+)
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.state import InitialState
 
-FORCED, UNFORCED = "first pulls forced", "no forced first pulls"
+# These are the two conventions for how a policy starts.
+FORCED = "first pulls forced"
+UNFORCED = "no forced first pulls"
 
 _STEP = Number(
     "Step α",
@@ -83,24 +90,29 @@ class Stepping(Policy):
             return ""
         if self.step is not None:
             return f": a step of α = {as_typed(self.step)} towards the reward"
-        is_first = before.state.pulls[after.chosen] == 0
-        return ": an average forgets its initial value at once" * int(is_first)
+        if before.state.pulls[after.chosen] == 0:
+            return ": an average forgets its initial value at once"
+        return ""
 
     def estimate_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         """How an arm's estimate comes about."""
-        caption, numbers = "estimate of {arm}", context.numbers(arm)
+        caption = "estimate of {arm}"
+        numbers = context.numbers(arm)
         numbers["index"] = context.number(context.state.estimates[arm])
         if context.state.pulls[arm] == 0 and self.start is not None:
             return WorkedFormula(caption, r"\hat{\mu} = \text{initial value} = <index>", numbers)
         if self.step is None:
             return average_formula(context, arm)
-        rule, old = r"\hat{\mu} \leftarrow \hat{\mu} + \alpha (r - \hat{\mu})", np.nan
+        rule = r"\hat{\mu} \leftarrow \hat{\mu} + \alpha (r - \hat{\mu})"
+        if context.state.pulls[arm] == 0:
+            return WorkedFormula(caption, rule, numbers)
+        old = np.nan
         if context.phase is Phase.UPDATE and arm == context.chosen:
             old = self.estimates(context.before)[0, arm]
-        if np.isnan(old):
-            now = r", \quad \text{now } <index>" * int(context.state.pulls[arm] > 0)
-            return WorkedFormula(caption, rule + now, numbers)
-        numbers |= {"old": fixed(old, context.decimals + 1), "alpha": as_typed(self.step)}
+        if np.isnan(old):  # The arm has taken no step in this round.
+            return WorkedFormula(caption, rule + r", \quad \text{now } <index>", numbers)
+        numbers["old"] = fixed(old, context.decimals + 1)
+        numbers["alpha"] = as_typed(self.step)
         numbers["reward"] = context.number(context.state.reward)
         taken = subtrahend("old", old)
         latex = rf"{rule} = <old> + <alpha> \, (<reward> - {taken}) = <index>"
@@ -119,7 +131,7 @@ class ActionValues(Stepping):
         return self.initial
 
     def suited_to(self, environment: Environment) -> Self:
-        """On a testbed, a copy that starts as the book's do: forced pulls reverse its results."""
+        """On a testbed, a copy that starts at 0, as forced pulls reverse the book's results."""
         is_testbed = any(arm.mean_from for arm in environment.arms)
         return self.with_setting("initial", 0) if is_testbed else self
 
@@ -128,9 +140,10 @@ class ActionValues(Stepping):
 
 
 def average_formula(context: ExplainContext, arm: int) -> WorkedFormula:
+    """The working of an arm's estimate, as its total reward over its pulls."""
     symbolic = r"\hat{\mu} = \frac{\text{total reward}}{N}"
     if context.state.pulls[arm] == 0:
-        return WorkedFormula("estimate of {arm}", rf"{symbolic} \quad \text{{needs }} N \ge 1")
+        return needs_a_pull("estimate of {arm}", symbolic)
     numbers = context.numbers(arm, total=float(context.stats.totals[0, arm]))
     numbers["index"] = context.number(context.state.estimates[arm])
     return WorkedFormula(

@@ -8,6 +8,11 @@ from bandit_explorer.base.limits import MAX_CONSTANTS, MAX_MAGNITUDE
 from bandit_explorer.base.parameters import Number, Parameter
 from bandit_explorer.base.typed_numbers import rounded_up
 
+_SLIDER_HEADROOM = 2.5  # A slider reaches at least so many times its constant's value.
+_SLIDER_REACH_OF_ZERO = 2.0
+_NEARLY_ZERO = 1e-300
+_LONGEST_NAME_IN_ERROR = 60
+
 
 class Constants(Mapping[str, float]):
     """Numbers by name. Unlike a dict it never changes, so a policy that has it can be a key."""
@@ -40,12 +45,16 @@ class Constant(Number):
 
 def slider_range(value: float) -> tuple[float, float]:
     """A round range from 0 that holds a constant's value well inside it."""
-    reach = rounded_up(2.5 * abs(value)) if abs(value) > 1e-300 else 2.0
-    return (-min(reach, MAX_MAGNITUDE), 0) if value < 0 else (0, min(reach, MAX_MAGNITUDE))
+    reach = _SLIDER_REACH_OF_ZERO
+    if abs(value) > _NEARLY_ZERO:
+        reach = min(rounded_up(_SLIDER_HEADROOM * abs(value)), MAX_MAGNITUDE)
+    return (-reach, 0) if value < 0 else (0, reach)
 
 
 @dataclass(frozen=True)
 class ConstantsTable(Parameter):
+    """A parameter that holds a table of constants by name."""
+
     def clean(self, value: object) -> Constants:
         if not isinstance(value, Mapping) or not all(isinstance(name, str) for name in value):
             raise BanditError(f"must be a table such as {{ c = 2 }}, not {quoted(value)}")
@@ -53,6 +62,7 @@ class ConstantsTable(Parameter):
             raise BanditError(f"are more than the limit of {MAX_CONSTANTS}")
         values = {}
         for name, number in value.items():
-            with inside(name[:60]):
-                values[name] = Constant(name).clean(number) or 0.0
+            with inside(name[:_LONGEST_NAME_IN_ERROR]):
+                cleaned = Constant(name).clean(number)
+            values[name] = cleaned if cleaned else 0.0  # This also turns −0 into 0.
         return Constants(values)

@@ -16,6 +16,9 @@ from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.round import Round
 
 _LONGEST_NAME = 24
+_MOST_NAMES = 3  # More arms than this are counted, and not named.
+_REAL_DECIMALS = 11  # Numbers that agree to so many decimals differ only by rounding.
+_FINE_DECIMALS = 3
 
 
 class IndexStyle(Enum):
@@ -29,6 +32,7 @@ class IndexStyle(Enum):
 
     @property
     def on_axis(self) -> bool:
+        """Whether the indices are in units of reward, and so have a place on the plot."""
         return self is not IndexStyle.PLAIN
 
 
@@ -41,7 +45,10 @@ class Explanation(NamedTuple):
 
 
 class WorkedFormula(NamedTuple):
-    """A formula in LaTeX, where each `<name>` is the place of a live number. One or two lines."""
+    """A formula in LaTeX, where each `<name>` is a placeholder for one of the `numbers`.
+
+    It has one line or two.
+    """
 
     caption: str  # "{arm}" stands for the arm's name
     latex: str
@@ -75,19 +82,28 @@ class Memory(NamedTuple):
         return np.where(ages < self.window, self.discount**ages, 0.0)
 
 
-Row = Floats | Sequence[str]  # numbers are in units of reward
+Row = Floats | Sequence[str]  # an entry for each arm; numbers must be in units of reward
 
 
 @dataclass(frozen=True)
 class ExplainContext:
-    """A round as it stands on screen, with the means of putting it into words."""
+    """A round as it stands on screen, with methods that put it into words.
+
+    Attributes:
+        state: The round's numbers and its choice.
+        phase: How far the round has got.
+        stats: What the policy sees, in one row. In the update phase it counts the round's reward.
+        labels: The arms' names.
+        decimals: How many decimals a reward is shown with.
+        before: The statistics that the choice was made on. Until the update they are `stats`.
+    """
 
     state: Round
     phase: Phase
-    stats: ArmStatistics  # of one row
+    stats: ArmStatistics
     labels: Sequence[str]
     decimals: int
-    before: ArmStatistics  # those that the choice was made on: `stats`, until the update
+    before: ArmStatistics
 
     @property
     def problem(self) -> Problem:
@@ -95,6 +111,7 @@ class ExplainContext:
 
     @property
     def chosen(self) -> int:
+        """The position (from 0) of the round's arm."""
         return self.state.arm - 1
 
     @property
@@ -102,21 +119,25 @@ class ExplainContext:
         return float(self.stats.time_term.item())
 
     def name(self, arm: int | None = None) -> str:
+        """An arm's name, cut short if it is long. By default it is the chosen arm's."""
         name = self.labels[self.chosen if arm is None else arm]
         return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
     def names(self, arms: Iterable[int]) -> str:
+        """Some arms in words, such as "A, B and C" or "5 arms"."""
         *others, last = (self.name(arm) for arm in arms)
-        if len(others) > 2:
-            return f"{len(others) + 1} arms"
+        count = len(others) + 1
+        if count > _MOST_NAMES:
+            return f"{count} arms"
         return f"{', '.join(others)} and {last}" if others else last
 
     def number(self, value: float) -> str:
+        """A number in units of reward."""
         return fixed(value, self.decimals)
 
     def fine(self, value: float) -> str:
         """A number that is no reward, such as a draw, with three decimals or more."""
-        return fixed(value, max(self.decimals, 3))
+        return fixed(value, max(self.decimals, _FINE_DECIMALS))
 
     def in_order(self, values: Floats) -> str:
         """A number for each arm, as a list."""
@@ -129,11 +150,13 @@ class ExplainContext:
     def told_apart(self, a: float, b: float) -> tuple[str, str]:
         """Both numbers as text, with enough more decimals to show a real difference."""
         decimals = self.decimals
-        while fixed(a, decimals) == fixed(b, decimals) and fixed(a, 11) != fixed(b, 11):
+        really_differ = fixed(a, _REAL_DECIMALS) != fixed(b, _REAL_DECIMALS)
+        while really_differ and fixed(a, decimals) == fixed(b, decimals):
             decimals += 1
         return fixed(a, decimals), fixed(b, decimals)
 
     def change(self, old: float, new: float) -> str:
+        """How a number moves, in words such as "rises from 0.2 to 0.3"."""
         start, end = self.told_apart(old, new)
         verb = "rises" if new > old else "falls"
         return f"stays at {end}" if start == end else f"{verb} from {start} to {end}"
@@ -143,7 +166,8 @@ class ExplainContext:
 
         The estimate has a digit more than the index, so that a calculator arrives at the latter.
         """
-        state, problem = self.state, self.problem
+        state = self.state
+        problem = self.problem
         others |= {"K": problem.arm_count, "T": problem.horizon, "t": state.round}
         return {
             "estimate": fixed(state.estimates[arm], self.decimals + 1),
@@ -155,7 +179,14 @@ class ExplainContext:
     def contest(
         self, values: Floats, noun: str, remark: str = "", lowest: bool = False
     ) -> Explanation:
-        """The explanation of a choice that goes to the highest, or the `lowest`, of some values."""
+        """The explanation of a choice that goes to the highest, or the `lowest`, of some values.
+
+        Args:
+            values: A value for each arm.
+            noun: What such a value is called, such as "index".
+            remark: The reason to give for a choice with no tie, in place of the plain one.
+            lowest: Whether the lowest value wins.
+        """
         ranks = -values if lowest else values
         title = f"the {'lowest' if lowest else 'highest'} {noun}"
         tied = np.flatnonzero(ranks == ranks.max()).tolist()
@@ -165,16 +196,18 @@ class ExplainContext:
         second, first = np.argsort(ranks)[-2:].tolist()
         top, next_best = self.told_apart(values[first], values[second])
         leads = f"{self.name(first)} has {title}"
-        return Explanation(
-            f"{leads}, {top}, ahead of {self.name(second)} at {next_best}",
-            remark or f"{leads}, {self.number(values[first])}",
-        )
+        standing = f"{leads}, {top}, ahead of {self.name(second)} at {next_best}"
+        if remark:
+            return Explanation(standing, remark)
+        return Explanation(standing, f"{leads}, {self.number(values[first])}")
 
     def outdone_by(self) -> int | None:
         """The arm with the best estimate, if that is better than the chosen arm's."""
         estimates = np.nan_to_num(self.state.estimates, nan=-np.inf)
-        favourite, own = int(estimates.argmax()), self.state.estimates[self.chosen]
-        return favourite if own < estimates[favourite] else None
+        favourite = int(estimates.argmax())
+        if self.state.estimates[self.chosen] < estimates[favourite]:
+            return favourite
+        return None
 
 
 def ties_of(values: Floats) -> NDArray[np.bool_]:
@@ -189,7 +222,7 @@ def lead_of(values: Floats) -> float:
 
 
 def steady(value: float) -> str:
-    """Four digits or so of a number that changes every round, in a width that seldom does."""
+    """A number to about four digits, with trailing zeros so that its width seldom changes."""
     if not np.isfinite(value):
         return fixed(value, 0)
     if value >= 1e6 or 0 < value < 1e-4:
@@ -199,9 +232,15 @@ def steady(value: float) -> str:
 
 
 def subtrahend(key: str, value: float) -> str:
-    """The place of a number after a minus sign in a formula: in brackets, if it is negative."""
+    """The placeholder of a number after a minus sign, in brackets if the number is negative."""
     return f"(<{key}>)" if value < 0 else f"<{key}>"
 
 
+def needs_a_pull(caption: str, symbolic: str) -> WorkedFormula:
+    """A formula in symbols alone, for an arm that has had no pull to work it out from."""
+    return WorkedFormula(caption, rf"{symbolic} \quad \text{{needs }} N \ge 1")
+
+
 def _rounded(value: float) -> float:
+    """A whole number as it is, and any other to six digits."""
     return value if isinstance(value, int) else float(f"{value:.6g}")

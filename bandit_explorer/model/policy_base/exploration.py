@@ -15,7 +15,11 @@ from bandit_explorer.model.policy_base.explanation import steady
 from bandit_explorer.model.policy_base.problem import Size
 
 DEFAULT_F = "1 + t*log(t)^2"
-_CHUNK = 2**15
+_CHUNK = 2**15  # rounds evaluated at once
+_ROUNDING = 1e-12
+# The asymptotic bound speaks of rounds beyond the horizon, so some of those are compared too.
+_FARTHEST_ROUND = 1e9
+_FAR_ROUND_COUNT = 32
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,11 @@ class Expression(Text):
 
 @dataclass(frozen=True)
 class Shape:
-    is_default: bool
+    """What the bounds need to know of an f(t), over the rounds in which it decides."""
+
+    is_default: bool  # true if it has the values of the default, however it is written
     never_falls: bool
-    is_floored: bool = False  # below 1 in a round that it decides
+    is_floored: bool = False  # true if it is below 1 in any of those rounds
 
     @property
     def warning(self) -> str:
@@ -81,6 +87,7 @@ class Exploration:
 
 
 def stretches(first: int, last: int) -> Iterator[Floats]:
+    """The rounds from `first` to `last`, in arrays of a bounded size."""
     for start in range(first, last + 1, _CHUNK):
         yield np.arange(start, min(start + _CHUNK, last + 1), dtype=np.float64)
 
@@ -91,18 +98,24 @@ def _shape(f: Exploration) -> Shape:
         return Shape(is_default=True, never_falls=True)
     default = Exploration(DEFAULT_F, f.arm_count, f.horizon)
 
-    def agrees(values: Floats, rounds: Floats) -> bool:
-        return np.allclose(values, default(rounds), rtol=1e-12, atol=0)
+    def equals_default(values: Floats, rounds: Floats) -> bool:
+        return np.allclose(values, default(rounds), rtol=_ROUNDING, atol=0)
 
-    far = np.geomspace(f.arm_count + 1, 1e9, 32)  # the asymptotic bound speaks of these too
-    is_default, never_falls, previous = agrees(f(far), far), True, 0.0
+    far_rounds = np.geomspace(f.arm_count + 1, _FARTHEST_ROUND, _FAR_ROUND_COUNT)
+    is_default = equals_default(f(far_rounds), far_rounds)
+    never_falls = True
     is_floored = False
+    previous_value = 0.0
     for rounds in f.deciding_rounds():
         values = f(rounds)
         _refuse_bad_values(values, rounds, f.arm_count)
-        is_default = is_default and agrees(values, rounds)
-        never_falls &= bool((np.diff(values, prepend=previous) >= -1e-12 * values).all())
-        previous, is_floored = values[-1], is_floored or bool(values.min() < 1)
+        if is_default:
+            is_default = equals_default(values, rounds)
+        if (np.diff(values, prepend=previous_value) < -_ROUNDING * values).any():
+            never_falls = False
+        if values.min() < 1:
+            is_floored = True
+        previous_value = values[-1]
     return Shape(is_default, never_falls, is_floored)
 
 
@@ -110,12 +123,15 @@ def _refuse_bad_values(values: Floats, rounds: Floats, arm_count: int) -> None:
     good = np.isfinite(values) & (values > 0)
     if good.all():
         return
-    value, round = values[good.argmin()], rounds[good.argmin()]
+    first_bad = good.argmin()
+    value = values[first_bad]
     if math.isfinite(value):
         cause = f"is {value:g}"
+    elif math.isnan(value):
+        cause = "is undefined"
     else:
-        cause = "is undefined" if math.isnan(value) else "overflows or divides by zero"
+        cause = "overflows or divides by zero"
     raise BanditError(
-        f"{cause} at round {round:.0f}; f(t) must be finite and positive "
+        f"{cause} at round {rounds[first_bad]:.0f}; f(t) must be finite and positive "
         f"from round {arm_count + 1} to the horizon"
     )

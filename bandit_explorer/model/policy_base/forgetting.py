@@ -11,7 +11,7 @@ from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import ExplainContext
 from bandit_explorer.model.policy_base.sigma import SigmaUcb
 
-_NEXT_TO_NOTHING = 1e-300
+_NEXT_TO_NOTHING = 1e-300  # It stands in for a count of 0, which must not be divided by.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class ForgettingUcb(SigmaUcb):
         raise NotImplementedError
 
     def suited_to(self, environment: Environment) -> Self:
-        """A copy whose σ is the arms'. It never stops exploring, so one too large costs it dear."""
+        """A copy with the arms' own σ. The policy always explores, so a larger σ costs much."""
         if 0 < environment.scale < self.automatic_sigma(environment):
             return self.with_setting("sigma", environment.scale)
         return self
@@ -57,7 +57,8 @@ class ForgettingUcb(SigmaUcb):
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         if np.isnan(before.state.estimates[after.chosen]):
             return super().consequence(before, after)
-        old, new = (float(context.state.optimism[after.chosen]) for context in (before, after))
+        old = float(before.state.optimism[after.chosen])
+        new = float(after.state.optimism[after.chosen])
         return f"; its bonus {after.change(old, new)}"
 
     def is_consistent(self, environment: Environment) -> bool:

@@ -18,6 +18,8 @@ from bandit_explorer.model.policy_base.explanation import (
 )
 from bandit_explorer.model.policy_base.policy import Policy
 
+_LEAST_SHOWN_CHANCE = 1e-3
+
 
 def softmax(preferences: Floats, sharpness: Floats | float = 1.0) -> Floats:
     """Chances in proportion to exp(sharpness × preference), for each row."""
@@ -29,6 +31,7 @@ def softmax(preferences: Floats, sharpness: Floats | float = 1.0) -> Floats:
 
 
 def draw_in_words(context: ExplainContext, draw: float) -> str:
+    """How a draw from 0 to 1 picks an arm, as a sentence for an exercise."""
     return (
         "The arms share the interval from 0 to 1 in order, by their chances, "
         f"and the draw is {context.fine(draw)}."
@@ -41,7 +44,11 @@ def clearance_of(draw: float, chances: Floats) -> float:
 
 
 def _short_percent(chance: float) -> str:
-    return "<0.1%" if chance < 1e-3 else ">99.9%" if chance > 1 - 1e-3 else percent(chance)
+    if chance < _LEAST_SHOWN_CHANCE:
+        return "<0.1%"
+    if chance > 1 - _LEAST_SHOWN_CHANCE:
+        return ">99.9%"
+    return percent(chance)
 
 
 @dataclass(frozen=True)
@@ -51,21 +58,27 @@ class LotteryPolicy(Policy):
     row_heading = "chance"
     is_randomised = True
     relative_cost = 6
-    merit = ""  # what gives an arm the best chance
+    merit = ""  # what gives an arm the best chance, as in "Arm 1 has the highest estimate"
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick the arm in whose stretch of [0, 1] the round's draw falls."""
         is_passed = running_sums(self.indices(stats)[:, :-1]) <= stats.draw(0)
-        return stats.one_hot(np.add.reduce(is_passed.view(np.uint8), 1, np.uint8, keepdims=True))
+        # The draw falls in the share of the arm whose position is the number of shares it passes.
+        arms = np.add.reduce(is_passed.view(np.uint8), axis=1, dtype=np.uint8, keepdims=True)
+        return stats.one_hot(arms)
 
     def explain(self, context: ExplainContext) -> Explanation:
-        chances, draw = context.state.indices, context.stats.draw(0).item()
+        chances = context.state.indices
+        draw = context.stats.draw(0).item()
         likeliest = np.flatnonzero(chances == chances.max()).tolist()
-        who = f"{context.names(likeliest)} {'has' if len(likeliest) == 1 else 'have'}"
-        odds = f"{who} {self.merit}, so the best chance, {_short_percent(chances.max())}"
         if len(likeliest) == len(chances):
             odds = f"Every arm has the same chance, {percent(chances[0])}"
-        share, end = chances[context.chosen], chances[: context.chosen + 1].sum()
+        else:
+            verb = "has" if len(likeliest) == 1 else "have"
+            best = _short_percent(chances.max())
+            odds = f"{context.names(likeliest)} {verb} {self.merit}, so the best chance, {best}"
+        share = chances[context.chosen]
+        end = chances[: context.chosen + 1].sum()
         stretch = f"{fixed(end - share, 3)} to {end:.3f}"
         reason = f"The draw, {draw:.3f}, is in {stretch}, the share of {context.name()}"
         return Explanation(f"{odds}; a draw will decide", reason, ends_on_arm=True)
@@ -73,10 +86,20 @@ class LotteryPolicy(Policy):
     def chance_formula(
         self, context: ExplainContext, arm: int, weight: str, numbers: dict[str, str]
     ) -> WorkedFormula:
-        """An arm's chance, after the LaTeX of its `weight`. The largest weight is 1."""
+        """The working of an arm's chance, from weights of which the largest is 1.
+
+        Args:
+            context: The round.
+            arm: The arm's position.
+            weight: The LaTeX of the arm's weight, in symbols and then with placeholders.
+            numbers: The texts for those placeholders.
+        """
         chances = context.state.indices
-        numbers = numbers | {"weight": fixed(chances[arm] / chances.max(), 3)}
-        numbers |= {"sum": steady(1 / chances.max()), "index": fixed(chances[arm], 3)}
+        numbers = numbers | {
+            "weight": fixed(chances[arm] / chances.max(), 3),
+            "sum": steady(1 / chances.max()),
+            "index": fixed(chances[arm], 3),
+        }
         share = r"p_k = w_k / (w_1 + \dots + w_K) = <weight> / <sum> = <index>"
         return WorkedFormula("chance of {arm}", f"w_k = {weight} = <weight>\n{share}", numbers)
 
@@ -95,7 +118,7 @@ class LotteryPolicy(Policy):
         return clearance / max(self.sharpness(context), 1)
 
     def gauge(self, context: ExplainContext) -> Lottery:
-        if self.is_initial_pull(context):  # that pull is certain
+        if self.is_initial_pull(context):  # That pull is certain.
             return Lottery(np.eye(context.problem.arm_count)[context.chosen], None)
         is_drawn = context.phase in (Phase.CHOOSE, Phase.DRAW)
         return Lottery(context.state.indices, context.stats.draw(0).item() if is_drawn else None)

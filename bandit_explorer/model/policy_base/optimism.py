@@ -18,31 +18,36 @@ from bandit_explorer.model.policy_base.explanation import (
 )
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem, Size
-from bandit_explorer.model.policy_base.tuning import FAR
+from bandit_explorer.model.policy_base.tuning import FAR_HORIZON, is_at_least
 
 
 class Formula(NamedTuple):
-    """An index in LaTeX, in symbols and with the places of `ExplainContext.numbers`."""
+    """An index in LaTeX: in symbols, and with a `<placeholder>` for each of the live numbers."""
 
     symbolic: str
     worked: str
-    long: bool = False  # too long for one line
+    needs_two_lines: bool = False
 
     def with_numbers(self, numbers: dict[str, str]) -> WorkedFormula:
-        latex = self.symbolic + ("\n" if self.long else " ") + f"= {self.worked} = <index>"
+        separator = "\n" if self.needs_two_lines else " "
+        latex = f"{self.symbolic}{separator}= {self.worked} = <index>"
         return WorkedFormula("index of {arm}", latex, numbers)
 
 
 def index_formula(bonus: str, worked_bonus: str) -> Formula:
+    """The formula of an index that is the estimate plus a bonus."""
     return Formula(rf"\hat{{\mu}} + {bonus}", f"<estimate> + {worked_bonus}")
 
 
 @dataclass(frozen=True)
 class OptimisticPolicy(Policy):
+    """A policy that pulls the highest index, and shows each as an estimate plus a bonus."""
+
     index_style = IndexStyle.BONUS
     row_heading = "+ bonus"
 
     def formula(self, problem: Size) -> Formula:
+        """The index in LaTeX."""
         raise NotImplementedError
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]] | None:
@@ -50,12 +55,16 @@ class OptimisticPolicy(Policy):
         return None
 
     def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        """The text for each placeholder of the `formula`, for one arm."""
         return context.numbers(arm)
 
     def explain(self, context: ExplainContext) -> Explanation:
-        name, top = context.name(), context.number(context.state.indices[context.chosen])
-        remark = f"{name} has the highest index, {top}, and no arm has a better estimate"
-        if (favourite := context.outdone_by()) is not None:
+        name = context.name()
+        top = context.number(context.state.indices[context.chosen])
+        favourite = context.outdone_by()
+        if favourite is None:
+            remark = f"{name} has the highest index, {top}, and no arm has a better estimate"
+        else:
             remark = (
                 f"{name} has a worse estimate than {context.name(favourite)}, "
                 f"but its bonus gives it the highest index, {top}"
@@ -63,7 +72,8 @@ class OptimisticPolicy(Policy):
         return context.contest(context.state.indices, "index", remark)
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
-        old, new = (float(context.state.optimism[after.chosen]) for context in (before, after))
+        old = float(before.state.optimism[after.chosen])
+        new = float(after.state.optimism[after.chosen])
         if np.isnan(before.state.estimates[after.chosen]):
             return f", and a bonus of {after.number(new)}"
         return f"; with one more pull its bonus {after.change(old, new)}"
@@ -84,6 +94,7 @@ class Ucb(OptimisticPolicy):
     """A policy whose index is estimate + sqrt(optimism / N)."""
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """The number under the root, which is the squared bonus of an arm with one pull."""
         raise NotImplementedError
 
     def time_term(self, rounds: Floats, problem: Problem) -> Floats:
@@ -102,6 +113,6 @@ class Ucb(OptimisticPolicy):
 
     def is_consistent(self, environment: Environment) -> bool:
         """Whether an interval fails with chance at most 1/T, judged at an enormous horizon T."""
-        far_problem = replace(self.problem(environment), horizon=FAR)
-        optimism = self.optimism(np.array([float(FAR)]), far_problem)[0]
-        return bool(optimism >= 2 * environment.scale**2 * math.log(FAR) * (1 - 1e-9))
+        far_problem = replace(self.problem(environment), horizon=FAR_HORIZON)
+        optimism = self.optimism(np.array([float(FAR_HORIZON)]), far_problem)[0]
+        return is_at_least(optimism, 2 * environment.scale**2 * math.log(FAR_HORIZON))

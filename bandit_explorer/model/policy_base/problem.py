@@ -18,6 +18,8 @@ class Size(Protocol):
 
 @dataclass(frozen=True)
 class Problem:
+    """The sizes of the problem, and whatever else the policy declares that it is told."""
+
     arm_count: int
     horizon: int
     known: Any = None  # what the policy's own `known_parameters` gave

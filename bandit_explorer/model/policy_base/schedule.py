@@ -26,13 +26,17 @@ class Schedule(Number):
         if not isinstance(value, str):
             return super().clean(value)
         text = Text("", "").clean(value).strip()
-        if not any(character.isalpha() and character not in "eE" for character in text):
+        # An e may be the exponent of a number, as in 1e-3.
+        has_a_name = any(character.isalpha() and character not in "eE" for character in text)
+        if not has_a_name:
             return super().clean(_number(text))
         expression.parse(text, _VOCABULARY)
         return text
 
     def read(self, text: str) -> object:
-        return None if self.automatic and text.strip() in ("", self.automatic) else self.clean(text)
+        if self.automatic and text.strip() in ("", self.automatic):
+            return None
+        return self.clean(text)
 
     def describe(self, value: Any) -> str:
         return f"{self.label} = {value}" if isinstance(value, str) else super().describe(value)
@@ -47,6 +51,7 @@ def _number(text: str) -> float:
 
 
 def values_of(schedule: float | str, rounds: Floats, problem: Size) -> Floats:
+    """The value of a number or a formula in each of some rounds."""
     if isinstance(schedule, str):
         return expression.evaluate(schedule, rounds, problem.arm_count, problem.horizon)
     return np.full_like(rounds, schedule)
@@ -54,16 +59,23 @@ def values_of(schedule: float | str, rounds: Floats, problem: Size) -> Floats:
 
 @lru_cache(maxsize=256)
 def check_formula(text: str, first: int, arm_count: int, horizon: int, *, positive: bool) -> None:
-    """Refuse a formula that gives no number, or none above 0, in some round from `first` on."""
+    """Refuse a formula that gives no number in some round from `first` to the horizon.
+
+    If it must be `positive`, a number that is not above 0 is refused too.
+    """
     for rounds in stretches(first, horizon):
         values = expression.evaluate(text, rounds, arm_count, horizon)
-        if (bad := ~(values > 0) if positive else np.isnan(values)).any():
-            value, round = values[bad.argmax()], rounds[bad.argmax()]
+        is_bad = ~(values > 0) if positive else np.isnan(values)
+        if is_bad.any():
+            first_bad = is_bad.argmax()
+            value = values[first_bad]
             cause = "gives no number" if np.isnan(value) else f"must be above 0, but is {value:g}"
-            raise BanditError(f"{cause} at round {round:.0f}")
+            raise BanditError(f"{cause} at round {rounds[first_bad]:.0f}")
 
 
 def latex_pair(text: str) -> tuple[str, str]:
-    """A formula in symbols, and with the places of its numbers."""
-    tree, names = expression.parse(text), _VOCABULARY.variables
-    return latex_of(tree, {n: n for n in names}), latex_of(tree, {n: f"<{n}>" for n in names})
+    """A formula in LaTeX: in symbols, and with a placeholder for each variable's number."""
+    tree = expression.parse(text)
+    symbols = {name: name for name in _VOCABULARY.variables}
+    placeholders = {name: f"<{name}>" for name in _VOCABULARY.variables}
+    return latex_of(tree, symbols), latex_of(tree, placeholders)

@@ -21,10 +21,12 @@ SIGMA = Number(
     automatic="automatic",
 )
 BOOK_SIGMA = 1.0  # Chapter 8 takes all noise to have this scale.
+_ROUNDING = 1e-12
 
 
 def sigma_warning(sigma: float, needed: float) -> str:
-    if sigma >= needed * (1 - 1e-12):
+    """The warning of a policy whose σ is below what the arms need; else empty."""
+    if sigma >= needed * (1 - _ROUNDING):
         return ""
     return f"assumes σ = {sigma:.12g}, but the noisiest arm needs {_roughly(needed)}"
 
