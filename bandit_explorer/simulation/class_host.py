@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.processes import Child, not_started, starting
+from bandit_explorer.base.processes import Child, explaining_refusal, not_started
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.serving import (
     ROUND,
@@ -34,7 +34,7 @@ class ClassHost:
 
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
-        with starting():
+        with explaining_refusal():
             self._board: Any = context.RawArray("q", 3)
             self._pipe, far_end = context.Pipe()
         self._process = Child(target=serve, args=(far_end, self._board), daemon=True)
@@ -62,7 +62,7 @@ class ClassHost:
     ) -> T:
         """Do the work, as `isolation.call` describes. An error of the work is raised here."""
         self._board[:] = 0, 0, 0
-        with starting():  # The working folder may have been deleted.
+        with explaining_refusal():  # The working folder may have been deleted.
             surroundings = Surroundings.of_this_process()
         try:
             if not self._is_ready:

@@ -11,7 +11,7 @@ from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.simulation.one_run_engine import OneRunEngine
-from bandit_explorer.simulation.progress import Report as Report
+from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 

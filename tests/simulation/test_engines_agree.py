@@ -8,8 +8,10 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.experiments import schedule
-from bandit_explorer.experiments.batch import Batch, checkpoints
+from bandit_explorer.experiments.batch import Batch
 from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.measure import checkpoints
+from bandit_explorer.experiments.regret import RegretMeasure
 from bandit_explorer.experiments.runners import Runner
 from bandit_explorer.experiments.workers import Workers
 from bandit_explorer.io.scenario_file import to_toml
@@ -75,7 +77,9 @@ def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
     outcomes = []
     for lockstep in (True, False):
         force(monkeypatch, lockstep=lockstep)
-        outcomes += Batch(policy, (scenario.environment,), 11, runs, detailed=True).play()
+        outcomes += Batch(
+            policy, (scenario.environment,), 11, runs, RegretMeasure(detailed=True)
+        ).play()
     np.testing.assert_equal(*outcomes)
     assert outcomes[0].regret.tolist() == [t.regret[checkpoints(90) - 1].tolist() for t in traces]
 

@@ -19,7 +19,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.result_cache import ResultCache
 from bandit_explorer.experiments.workers import Workers
 from bandit_explorer.io.class_file import STARTER
-from bandit_explorer.model.class_code.user_code import Source
+from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.simulation import isolation
 from bandit_explorer.simulation.run import play
 from tests.oracles import plain
@@ -310,7 +310,7 @@ def test_a_file_may_be_a_script_with_dataclasses_and_neighbours(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 def test_a_file_saved_on_windows_plays(tmp_path, encoding):
     (path := tmp_path / "my rule é.py").write_text(f"# ε\n{STARTER}", encoding, newline="\r\n")
-    assert Source.read(str(path)).policy_names() == ["Mine"]
+    assert CodeFiles.read(str(path)).policy_names() == ["Mine"]
     assert trace_of(be.PythonPolicy(f"{path}:Mine"), COINS, 3).arms.tolist() == [1, 2, 3]
 
 

@@ -194,7 +194,7 @@ class Index(OptimisticPolicy, Stepping):
         return np.asarray(np.sqrt(np.maximum(stats.pulls * squares - sums * sums, 0)) / stats.pulls)
 
     def indices(self, stats: ArmStatistics) -> Floats:
-        variables = {
+        variables: dict[str, Floats | float] = {
             "mean": self.estimates(stats),
             "N": stats.pulls,
             "t": stats.round,

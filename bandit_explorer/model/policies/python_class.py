@@ -18,7 +18,7 @@ from bandit_explorer.model.class_code.arguments import (
     OtherArgument,
     has_slider,
 )
-from bandit_explorer.model.class_code.user_code import Code, Halted, LiveClass, Source
+from bandit_explorer.model.class_code.user_code import Code, CodeFiles, Halted, LiveClass
 from bandit_explorer.model.policy_base.action_values import average_formula
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, leaders
 from bandit_explorer.model.policy_base.explanation import (
@@ -67,7 +67,7 @@ class _Version(Parameter):
     """The setting by which two policies differ when they have two versions of one file."""
 
     def describe(self, value: Any) -> str:
-        return f"saved {value.saved}" if isinstance(value, Source) else "another version"
+        return f"saved {value.saved}" if isinstance(value, CodeFiles) else "another version"
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class PythonPolicy(Policy):
             raise BanditError("is missing; name the file that holds the class", "file")
         super().__post_init__()
         if is_path:
-            self._set(code=Source.read(self.file))
+            self._set(code=CodeFiles.read(self.file))
         if not self.class_name:
             self._name_the_only_class(must_succeed=is_path)
 
@@ -135,7 +135,7 @@ class PythonPolicy(Policy):
         Unless it `must_succeed`, a failure is ignored: the scenario opens, and its run says why.
         """
         try:
-            source = self.code if isinstance(self.code, Source) else Source.read(self.file)
+            source = self.code if isinstance(self.code, CodeFiles) else CodeFiles.read(self.file)
             self._set(class_name=source.only_policy(self.choose))
         except BanditError:
             if must_succeed:
@@ -189,7 +189,7 @@ class PythonPolicy(Policy):
             return ""
         return f"{self.own_title} is Python code in {self.file}, and has not been allowed to run"
 
-    def with_code(self, code: Source | None) -> Self:
+    def with_code(self, code: CodeFiles | None) -> Self:
         """A copy with its file's code; held back if that is None. A live class keeps its own."""
         if self.live_class is not None:
             return replace(self, code=self.live_class)

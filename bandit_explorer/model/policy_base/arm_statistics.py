@@ -1,6 +1,6 @@
 """What a policy has to go on when it chooses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,11 @@ from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.state import NO_STATE, State
 
 ROUNDING = 1e-11  # Scores that differ by so small a share may be two ways of writing one formula.
+_ALL_ARMS = slice(None)
 _ARM_POSITIONS = np.arange(256, dtype=np.uint8)
 
 
-@dataclass(slots=True, eq=False, init=False)
+@dataclass(slots=True, kw_only=True, eq=False)
 class ArmStatistics:
     """What a policy knows when it chooses. The arrays broadcast to (rows, arms).
 
@@ -26,6 +27,7 @@ class ArmStatistics:
         pulls: How often each arm has been pulled.
         totals: The sum of each arm's rewards.
         round: The round t (from 1) to choose in: a column, or one number for all the rows.
+            It may be NaN for a policy that `looks_ahead`, which reads only the `time_term`.
         time_term: The policy's own `time_term` of that round.
         problem: What the policy was told before it played.
         state: What the policy itself remembers.
@@ -42,36 +44,11 @@ class ArmStatistics:
     round: Floats
     time_term: Floats
     problem: Problem
-    state: State
-    draws: Draws
-    arms: slice
-    running_averages: Floats | None
-    running_roots: Floats | None
-
-    def __init__(
-        self,
-        pulls: Floats,
-        totals: Floats,
-        time_term: Floats,
-        problem: Problem,
-        *,
-        round: Floats = np.array(np.nan),  # noqa: B008
-        state: State = NO_STATE,
-        draws: Draws = NO_DRAWS,
-        arms: slice = slice(None),
-        running_averages: Floats | None = None,
-        running_roots: Floats | None = None,
-    ) -> None:
-        self.pulls = pulls
-        self.totals = totals
-        self.round = round
-        self.time_term = time_term
-        self.problem = problem
-        self.state = state
-        self.draws = draws
-        self.arms = arms
-        self.running_averages = running_averages
-        self.running_roots = running_roots
+    state: State = field(default_factory=lambda: NO_STATE)
+    draws: Draws = NO_DRAWS
+    arms: slice = field(default_factory=lambda: _ALL_ARMS)
+    running_averages: Floats | None = None
+    running_roots: Floats | None = None
 
     @property
     def estimates(self) -> Floats:

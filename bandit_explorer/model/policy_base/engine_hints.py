@@ -39,9 +39,6 @@ class EngineHints(Rule):
         """The size of the state of one run."""
         return State.repeated(self.initial_state(problem), rows=1).nbytes
 
-    def init(self, problem: Problem, rows: int) -> State:
-        return State.repeated(self.initial_state(problem), rows)
-
     @property
     def state_may_rest(self) -> bool:
         """Whether an engine should look for streaks that leave the state as it is, to skip them."""
