@@ -15,9 +15,9 @@ from bandit_explorer.widgets.controls import icon
 
 class Command(NamedTuple):
     id: str
-    text: str
-    keys: str = ""  # separated by spaces
-    glyph: str = ""
+    text: str  # The letter after & is underlined in the menu.
+    keys: str = ""  # Spaces separate the shortcuts.
+    glyph: str = ""  # This is the name of a Material Design icon.
     toggles: bool = False
 
     @property
@@ -27,6 +27,7 @@ class Command(NamedTuple):
         return [QKeySequence(each) for each in keys.split()]
 
 
+# These keys replace the usual ones on macOS.
 # There Qt reads "Ctrl" as Command and "Meta" as Control. Command+M minimises, F11 shows the
 # desktop, and the other function keys need Fn.
 _ON_MACOS = {
@@ -37,20 +38,26 @@ _ON_MACOS = {
 }
 # Unless told otherwise, macOS takes any item that begins "Setup" or "About" for the app's menu.
 _ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
-_HELD_ONCE = ("blank", "full-screen")  # like the toggles, a held key would flicker them
+# A held key does not repeat these, nor any toggle, since the screen would flicker.
+_NOT_REPEATED = ("blank", "full-screen")
 
 
 def _tick(name: str) -> Command:
     """The command for an option of the view state."""
     option = OPTIONS[name]
     return Command(
-        name.replace("_", "-"), option.parameter.label, option.shortcut or "", option.glyph, True
+        id=name.replace("_", "-"),
+        text=option.parameter.label,
+        keys=option.shortcut or "",
+        glyph=option.glyph,
+        toggles=True,
     )
 
 
-_PLACED = ("means_hidden", "spread", "strip", "pinned")  # the other options go in the View menu
+# These options have a place of their own below. Any other goes into the View menu by itself.
+_PLACED = ("means_hidden", "spread", "strip", "pinned")
 SEPARATOR = Command("", "")
-SUBMENUS = ("recent", "ready", "lessons", "screens")  # filled by their owners when they open
+SUBMENUS = ("recent", "ready", "lessons", "screens")  # Their owners fill them as they open.
 MENUS = {
     "&File": (
         Command("new", "&New", "Ctrl+N"),
@@ -190,15 +197,18 @@ MENUS = {
 
 
 def keys_text(command: Command) -> list[str]:
+    """The command's shortcuts, as this system writes them."""
     native = QKeySequence.SequenceFormat.NativeText
     return [keys.toString(native) for keys in command.shortcuts]
 
 
 def plain_text(command: Command) -> str:
+    """The command's text without the marks of a menu item."""
     return command.text.replace("&", "").removesuffix("…")
 
 
 def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str, QAction]:
+    """Fill the window's menu bar, and return the actions by id. `submenus` has the `SUBMENUS`."""
     # Some Linux desktops offer a bar too, which would take the corner with the tour and the toast.
     window.menuBar().setNativeMenuBar(system.name() == system.MACOS)
     actions = {}
@@ -213,7 +223,7 @@ def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str,
             else:
                 actions[command.id] = _action(command, window)
                 menu.addAction(actions[command.id])
-    window.addActions(list(actions.values()))  # so that the keys work while the menus are hidden
+    window.addActions(list(actions.values()))  # The keys then work while the menus are hidden.
     return actions
 
 
@@ -231,10 +241,11 @@ def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[...,
 
 def _action(command: Command, window: QMainWindow) -> QAction:
     action = QAction(command.text, window, checkable=command.toggles, iconVisibleInMenu=False)
-    action.setAutoRepeat(not (command.toggles or command.id in _HELD_ONCE))
+    action.setAutoRepeat(not (command.toggles or command.id in _NOT_REPEATED))
     action.setMenuRole(_ROLES.get(command.id, QAction.MenuRole.NoRole))
     action.setShortcuts(command.shortcuts)
-    action.setToolTip(plain_text(command) + "".join(f" ({k})" for k in keys_text(command)[:1]))
+    keys = keys_text(command)
+    action.setToolTip(f"{plain_text(command)} ({keys[0]})" if keys else plain_text(command))
     if command.glyph:
         action.setIcon(icon(command.glyph))
     return action

@@ -1,5 +1,7 @@
 """The shortcut sheet and the About box."""
 
+from typing import NamedTuple
+
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QMessageBox, QWidget
 
 from bandit_explorer._version import __version__
@@ -20,6 +22,7 @@ _MOUSE = (
     ("Use your own data", "Drop a CSV or Excel file"),
     ("Leave a field", "Enter; Esc takes the edit back"),
 )
+# Each column of the sheet has these groups, from the top.
 _COLUMNS = (
     ("Run", "Experiment", "Mouse"),
     ("Class", "Lessons", "Proofs", "File"),
@@ -27,34 +30,51 @@ _COLUMNS = (
 )
 
 
+class _Line(NamedTuple):
+    action: str
+    keys: str  # A heading has none.
+
+
 class ShortcutSheet(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keyboard and mouse")
-        groups = {"Mouse": list(_MOUSE)} | {
-            title.replace("&", ""): [
-                (plain_text(command), "   ".join(keys_text(command)))
-                for command in commands
-                if command.keys
-            ]
-            for title, commands in MENUS.items()
-        }
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(14)
         grid.setVerticalSpacing(2)
+        groups = _groups()
         for column, titles in enumerate(_COLUMNS):
-            lines = [line for title in titles for line in [(title, ""), *groups[title]]]
-            for row, (what, how) in enumerate(lines):
-                name, keys = QLabel(what), QLabel(how)
-                if how:
-                    name.setForegroundRole(MUTED)
-                else:
-                    embolden(name)
-                grid.addWidget(name, row, 2 * column)
-                grid.addWidget(keys, row, 2 * column + 1)
+            lines: list[_Line] = []
+            for title in titles:
+                lines += [_Line(title, keys=""), *groups[title]]
+            _fill_column(grid, column, lines)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         grid.addWidget(buttons, grid.rowCount(), 0, 1, 2 * len(_COLUMNS))
+
+
+def _groups() -> dict[str, list[_Line]]:
+    """The sheet's lines by their headings: one group for the mouse, and one for each menu."""
+    groups = {"Mouse": [_Line(action, keys) for action, keys in _MOUSE]}
+    for title, commands in MENUS.items():
+        groups[title.replace("&", "")] = [
+            _Line(plain_text(command), "   ".join(keys_text(command)))
+            for command in commands
+            if command.keys
+        ]
+    return groups
+
+
+def _fill_column(grid: QGridLayout, column: int, lines: list[_Line]) -> None:
+    """Fill one column of the sheet, which takes two of the grid's."""
+    for row, line in enumerate(lines):
+        action = QLabel(line.action)
+        if line.keys:
+            action.setForegroundRole(MUTED)
+        else:
+            embolden(action)
+        grid.addWidget(action, row, 2 * column)
+        grid.addWidget(QLabel(line.keys), row, 2 * column + 1)
 
 
 def about(parent: QWidget) -> None:

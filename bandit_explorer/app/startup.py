@@ -2,7 +2,8 @@
 
 import signal
 import threading
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
@@ -19,32 +20,47 @@ from bandit_explorer.widgets.messages import ErrorReporter
 # isort: split
 from pyqtgraph.util.garbage_collector import GarbageCollector
 
+_COLLECTION_INTERVAL_S = 0.25
+
 
 def run_window(document: Scenario | Lesson | Scene, path: PathLike | None) -> None:
+    """Show a document, whose file is at `path`, and return once its window has closed."""
     with ExitStack() as cleanup:
         # Python may collect garbage on any thread, but Qt objects must die on this one. The
         # collector's timer also wakes the interpreter, so that it notices Ctrl-C.
-        collector = GarbageCollector(interval=0.25)
+        collector = GarbageCollector(interval=_COLLECTION_INTERVAL_S)
         cleanup.callback(collector.timer.stop)
         window = Window(document, None if path is None else Path(path))
+        # These three run in reverse order.
         cleanup.callback(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         cleanup.callback(window.deleteLater)
         cleanup.callback(window.shut_down)
         cleanup.enter_context(ErrorReporter(window))
-
-        def terminate() -> None:
-            window.shut_down()
-            for dialog in window.findChildren(QDialog):
-                dialog.done(0)
-
-        if threading.current_thread() is threading.main_thread():
-            # A handler runs between any two lines of Python, even in a paint, so it only posts.
-            for number, act in ((signal.SIGINT, window.close), (signal.SIGTERM, terminate)):
-                previous = signal.signal(number, lambda *_, act=act: QTimer.singleShot(0, act))
-                cleanup.callback(signal.signal, number, previous)
-        if isinstance(application := QApplication.instance(), Application):  # else a script's own
+        if threading.current_thread() is threading.main_thread():  # No other may handle signals.
+            cleanup.enter_context(_handling(signal.SIGINT, window.close))
+            cleanup.enter_context(_handling(signal.SIGTERM, lambda: _terminate(window)))
+        application = QApplication.instance()
+        if isinstance(application, Application):  # A script may have made a plain one of its own.
             application.file_wanted.connect(window.take_file)
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         window.show()
         loop.exec()
+
+
+@contextmanager
+def _handling(number: signal.Signals, action: Callable[[], object]) -> Iterator[None]:
+    """Answer one of the system's signals with an action, for the length of the block."""
+    # A handler runs between any two lines of Python, even in a paint, so it only posts the action.
+    previous = signal.signal(number, lambda *_: QTimer.singleShot(0, action))
+    try:
+        yield
+    finally:
+        signal.signal(number, previous)
+
+
+def _terminate(window: Window) -> None:
+    """Shut down with no question, and end the event loop of any dialog that is open."""
+    window.shut_down()
+    for dialog in window.findChildren(QDialog):
+        dialog.done(0)

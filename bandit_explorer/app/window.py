@@ -50,86 +50,117 @@ if TYPE_CHECKING:
     from bandit_explorer.app.export.commands import ExportCommands
     from bandit_explorer.app.panels.speaker_view import SpeakerView
 
-_WAITING_MS = 250  # between looks at whether a dialog has closed
-_LATEST_ICONS_MS = 1000  # they wait for the first run to be painted, but no longer than this
+_DIALOG_POLL_MS = 250  # A dropped file looks so often at whether a dialog has closed.
+_LATEST_ICONS_MS = 1000  # Icons wait for the first run to be painted, but no longer than this.
+_LONG_TOAST_MS = 4000
 
 
 def _file_in(data: QMimeData | None) -> Path | None:
-    files = (Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile())
+    """The first local file that was dragged or copied, if there is one."""
+    if data is None:
+        return None
+    files = (Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile())
     return next(files, None)
 
 
 @guarded
 class Window(QMainWindow):
+    """The main window, on a document. `path` is the document's file, or a table to import."""
+
     closed = Signal()
 
     def __init__(self, document: Scenario | Lesson | Scene, path: Path | None = None) -> None:
         super().__init__()
-        if QApplication.style().name() != "fusion":  # the one that takes a palette on every system
+        if QApplication.style().name() != "fusion":  # Only Fusion takes a palette on every system.
             QApplication.setStyle("Fusion")
         self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
         self.setAcceptDrops(True)
         # A click on a control that takes no focus leaves it here. That applies anything
         # half-typed, before the click acts, and gives the keys back to the transport.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._is_over = self._is_tabbing = False
+        self._is_shut_down = False
+        self._is_tab_pressed = False
+        self._has_loaded_formulas = False
+        self._build_state(document)
+        screens_menu = QMenu(self)
+        self.commands = actions.build_menus(self, {**self.documents.menus, "screens": screens_menu})
+        self._build_panels()
+        self._build_controllers(screens_menu)
+        QTimer.singleShot(_LATEST_ICONS_MS, self, self._load_icons)
+        self._connect_commands()
+        self._connect_toast()
+        self._connect_parts()
+        self._open_first_document(document, path)
+        self._show_history()
+        self.plot_area.take_keys()
+
+    def _build_state(self, document: Scenario | Lesson | Scene) -> None:
         self.preferences = Preferences()
-        (code := CodePermits(self)).take_from(document)
-        self.session = session = Session(
-            document if isinstance(document, Scenario) else example(), self, code
-        )
-        self.playback = playback = Playback(session)
-        self.lesson_player = LessonPlayer(session, playback)
-        self.documents = Documents(self, session, self.lesson_player, self.preferences)
+        permits = CodePermits(self)
+        permits.take_from(document)
+        # A lesson or a figure is adopted later, once the parts that show it exist.
+        scenario = document if isinstance(document, Scenario) else example()
+        self.session = Session(scenario, self, permits)
+        self.playback = Playback(self.session)
+        self.lesson_player = LessonPlayer(self.session, self.playback)
+        self.documents = Documents(self, self.session, self.lesson_player, self.preferences)
         self.recovery = Recovery(self, self.documents, self.preferences.own_folder / "unsaved")
-        screens = QMenu(self)
-        self.commands = commands = actions.build_menus(
-            self, {**self.documents.menus, "screens": screens}
-        )
-        self.plot_area = plot_area = PlotArea(session)
-        self.arms = plot_area.arms
-        self.setup = SetupPanel(session)
-        self.regret = RegretPanel(session, commands)
-        self.transport = Transport(session, playback, commands)
+
+    def _build_panels(self) -> None:
+        self.plot_area = PlotArea(self.session)
+        self.arms = self.plot_area.arms
+        self.setup = SetupPanel(self.session)
+        self.regret = RegretPanel(self.session, self.commands)
+        self.transport = Transport(self.session, self.playback, self.commands)
         self.toast = Toast()
-        self.setCentralWidget(plot_area)
-        self.welcome = Welcome(self, self.preferences, commands["tour"].trigger)
+        self.setCentralWidget(self.plot_area)
+        self.welcome = Welcome(self, self.preferences, self.commands["tour"].trigger)
         self.toast.stand_in(self.welcome.row, self.welcome.spare_width)
-        self.dock_layout = docks = DockLayout(
-            self, self.preferences, self.setup, self.regret, self.transport
-        )
+
+    def _build_controllers(self, screens_menu: QMenu) -> None:
+        session = self.session
+        playback = self.playback
+        commands = self.commands
+        plot_area = self.plot_area
+        docks = DockLayout(self, self.preferences, self.setup, self.regret, self.transport)
+        self.dock_layout = docks
         self.plot_layout = PlotLayout(session, plot_area, self.regret, docks)
         self.view_commands = ViewCommands(session, commands, self.plot_layout.plots)
         self.class_commands = ClassCommands(self, session, self.documents)
         self.table_commands = TableCommands(self, self.documents, self.preferences)
         self.classroom = Classroom(self, session, playback, commands)
         self.presenter = Presenter(
-            self, self.preferences, docks, self.transport, commands, screens, self._speaker_view
+            self,
+            self.preferences,
+            docks,
+            self.transport,
+            commands,
+            screens_menu,
+            self._speaker_view,
         )
         self._edits = EditCommands(session, playback, self.presenter, self.setup, plot_area, docks)
         progress = RunProgress(self, session, self.plot_layout, self.class_commands, self.toast)
         self._keys = KeyMeanings(
             self, session, self.presenter, self.classroom, plot_area, commands, progress.stop_class
         )
-        player, file = self.lesson_player, self.documents.proposed_path
+        player = self.lesson_player
+        lesson_path = self.documents.proposed_path
         self.lesson_commands = LessonCommands(
-            session, playback, player, plot_area, self.plot_layout, docks, commands, file
+            session, playback, player, plot_area, self.plot_layout, docks, commands, lesson_path
         )
         themed = (self.transport.timeline, self.setup, self.presenter)
         self.appearance = Appearance(
             self.preferences, commands, self.presenter, self.plot_layout, plot_area, themed, player
         )
-        QTimer.singleShot(_LATEST_ICONS_MS, self, self._load_icons)
-        self._wire()
-        if path and is_table(path):  # it is offered over the document, once that is on screen
+
+    def _open_first_document(self, document: Scenario | Lesson | Scene, path: Path | None) -> None:
+        if path and is_table(path):  # The table is offered once the document is on screen.
             self.documents.settle(None)
             QTimer.singleShot(0, self, partial(self.table_commands.take, path))
-        elif isinstance(document, Scenario):
+        elif isinstance(document, Scenario):  # The session has opened it already.
             self.documents.settle(path)
         else:
             self.documents.adopt(document, path)
-        self._show_history()
-        plot_area.take_keys()
 
     @cached_property
     def figures(self) -> "ExportCommands":
@@ -159,45 +190,63 @@ class Window(QMainWindow):
         else:
             self.toast.stand_in(self.welcome.row, self.welcome.spare_width)
 
-    def _wire(self) -> None:
-        session, commands, handlers = self.session, self.commands, self._handlers()
-        talking = (self.view_commands, self.classroom, self.presenter, self._edits)
-        for part in (*talking, self.plot_layout, self.lesson_commands, self.appearance):
-            handlers |= part.handlers()
-        actions.connect(commands, self.classroom.guarded(handlers))
-        self.documents.page_wanted.connect(commands["update-page"].trigger)
+    def _connect_commands(self) -> None:
+        handlers = self._handlers()
+        for controller in (
+            self.view_commands,
+            self.classroom,
+            self.presenter,
+            self._edits,
+            self.plot_layout,
+            self.lesson_commands,
+            self.appearance,
+        ):
+            handlers |= controller.handlers()
+        actions.connect(self.commands, self.classroom.guarded(handlers))
+        docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
+        for key, dock in docks.items():
+            self.commands[key].setChecked(not dock.isHidden())
+            dock.toggleViewAction().toggled.connect(self.commands[key].setChecked)
+
+    def _connect_toast(self) -> None:
+        for part in (
+            self.class_commands,
+            self.classroom,
+            self.documents,
+            self.lesson_player,
+            self.plot_area,
+            self.presenter,
+            self.recovery,
+            self.table_commands,
+            self.view_commands,
+            self._edits,
+            self._keys,
+        ):
+            part.said.connect(self.toast.say)
         self.lesson_player.left_edits.connect(self._on_left_edits)
-        session.shown.connect(self._display)
-        session.history.indexChanged.connect(self._show_history)
+        self.presenter.speaker_shown.connect(self._place_toast)
+
+    def _connect_parts(self) -> None:
+        self.session.shown.connect(self._display)
+        self.session.history.indexChanged.connect(self._show_history)
+        self.documents.page_wanted.connect(self.commands["update-page"].trigger)
+        self.presenter.changed.connect(
+            lambda: self.documents.set_presenting(self.presenter.presenting)
+        )
         for view in (self.arms, self.plot_area.second):
             view.arm_picked.connect(self.classroom.pick)
         for plot in self.plot_layout.plots:
             plot.first_painted.connect(self._load_formulas, Qt.ConnectionType.QueuedConnection)
-        for speaker in (
-            *talking,
-            self.documents,
-            self.recovery,
-            self.lesson_player,
-            self.plot_area,
-        ):
-            speaker.said.connect(self.toast.say)
-        for other in (self.class_commands, self.table_commands, self._keys):
-            other.said.connect(self.toast.say)
         self.setup.policies.starter_wanted.connect(self.class_commands.write_starter)
         self.setup.policies.class_wanted.connect(self.class_commands.choose_file)
         self.setup.policies.check_wanted.connect(self.class_commands.find_bug)
         self.transport.timeline.change_opened.connect(self._edits.edit_change)
-        self.presenter.changed.connect(
-            lambda: self.documents.set_presenting(self.presenter.presenting)
-        )
-        self.presenter.speaker_shown.connect(self._place_toast)
-        docks = {"setup": self.dock_layout.setup_dock, "regret": self.dock_layout.regret_dock}
-        for key, dock in docks.items():
-            commands[key].setChecked(not dock.isHidden())
-            dock.toggleViewAction().toggled.connect(commands[key].setChecked)
 
     def _handlers(self) -> dict[str, Callable[..., object]]:
-        session, playback, documents = self.session, self.playback, self.documents
+        """The handlers of the commands that belong to no controller."""
+        session = self.session
+        playback = self.playback
+        documents = self.documents
         return {
             "new": documents.new,
             "open": documents.open,
@@ -210,8 +259,8 @@ class Window(QMainWindow):
             "export": lambda: self._export(self.figures.ask_and_export),
             "export-again": lambda: self._export(self.figures.export_again),
             "quit": self.close,
-            "undo": partial(self._travel, "Undid", -1),
-            "redo": partial(self._travel, "Redid", 1),
+            "undo": partial(self._undo_or_redo, -1),
+            "redo": partial(self._undo_or_redo, 1),
             "copy": lambda: self.figures.copy(
                 session.view.chart if session.view.enlarged else "dashboard"
             ),
@@ -239,19 +288,22 @@ class Window(QMainWindow):
         }
 
     def _display(self, snapshot: Snapshot, ease_ms: int, fresh: bool) -> None:
-        if fresh and self.playback.playing:
-            self.playback.pause()
-        if fresh:  # a page has turned
+        """Show a snapshot in every view. It is `fresh` after a page turn or an opening."""
+        if fresh:
+            if self.playback.playing:
+                self.playback.pause()
             self.dock_layout.put_away_again("presenting")
-        said = self.arms.accessibleDescription()
+        old_description = self.arms.accessibleDescription()
         self.plot_layout.display(snapshot, ease_ms, fresh=fresh)
+        description = self.arms.accessibleDescription()
         is_playing = self.playback.playing or self.lesson_player.is_playing
-        if said != self.arms.accessibleDescription() and self.arms.isVisible() and not is_playing:
-            announce(self, self.arms.accessibleDescription())
+        if description != old_description and self.arms.isVisible() and not is_playing:
+            announce(self, description)
         self.transport.display(snapshot)
         self.lesson_commands.display()
         if fresh and not any(plot.isVisible() for plot in self.plot_layout.plots):
-            QTimer.singleShot(0, self, self._load_formulas)  # no plot's first paint will ask
+            # A page of words has no plot, whose first paint would ask for them.
+            QTimer.singleShot(0, self, self._load_formulas)
 
     def _load_icons(self) -> None:
         load_icons()
@@ -260,16 +312,19 @@ class Window(QMainWindow):
 
     def _load_formulas(self) -> None:
         """Load the typesetter. That takes a quarter of a second, so the run is shown first."""
+        if self._has_loaded_formulas:
+            return
+        self._has_loaded_formulas = True
         self._load_icons()
         typeset.load()
         for plot in self.plot_layout.plots:
             plot.repaint_soon()
         self.regret.update()
 
-    def _export(self, how: Callable[[], None]) -> None:
-        self.plot_area.take_keys()
+    def _export(self, command: Callable[[], None]) -> None:
+        self.plot_area.take_keys()  # This applies anything that is half typed.
         self.playback.pause()
-        how()
+        command()
 
     def _jump_to_change(self, step: int) -> None:
         if not self.playback.jump_to_change(step):
@@ -282,17 +337,24 @@ class Window(QMainWindow):
 
     def _on_left_edits(self) -> None:
         if not self.presenter.presenting:
-            self.toast.say("The edits were not put into the page. Undo brings them back", 4000)
+            self.toast.say(
+                "The edits were not put into the page. Undo brings them back", _LONG_TOAST_MS
+            )
 
-    def _travel(self, verb: str, step: int) -> None:
-        """Undo or redo. A step that changes the page or the lesson is named, as it may not show."""
-        history, before = self.session.history, self.session.bookmark
-        text = history.undoText() if step < 0 else history.redoText()
+    def _undo_or_redo(self, step: int) -> None:
+        """Undo if `step` is -1, and redo if it is 1.
+
+        A step that changes the page or the lesson is named in a toast, since it may not show.
+        """
+        history = self.session.history
+        old_bookmark = self.session.bookmark
+        message = f"Undid: {history.undoText()}" if step < 0 else f"Redid: {history.redoText()}"
         history.setIndex(history.index() + step)
-        if self.session.bookmark != before:
-            self.toast.say(f"{verb}: {text}")
+        if self.session.bookmark != old_bookmark:
+            self.toast.say(message)
 
     def _show_history(self) -> None:
+        """Name the steps that Undo and Redo would take, in their menu items."""
         history = self.session.history
         for key, text in (("undo", history.undoText()), ("redo", history.redoText())):
             self.commands[key].setEnabled(bool(text))
@@ -300,7 +362,8 @@ class Window(QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            self._is_tabbing = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+            # Qt sends this before each key press. Accepting it keeps the key from the shortcuts.
+            self._is_tab_pressed = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
             event.setAccepted(self._keys.claims(event))
             return True
         return super().event(event)
@@ -314,15 +377,19 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        # Later, or the program dragged from would hang on any question that opening asks.
-        if path := _file_in(event.mimeData()):
+        path = _file_in(event.mimeData())
+        if path:
+            # Opening waits, or the program dragged from would hang on any question that it asks.
             QTimer.singleShot(0, self, partial(self.take_file, path))
             event.acceptProposedAction()
 
     def take_file(self, path: Path) -> None:
-        """Open a file that was dropped; once any dialog has closed, as the Dock heeds none."""
+        """Open a file that was dropped, once any dialog has closed.
+
+        The macOS Dock hands over files even while a modal dialog is open.
+        """
         if QApplication.activeModalWidget():
-            QTimer.singleShot(_WAITING_MS, self, partial(self.take_file, path))
+            QTimer.singleShot(_DIALOG_POLL_MS, self, partial(self.take_file, path))
         elif path.suffix.lower() == ".py":
             self.class_commands.offer(path)
         else:
@@ -337,8 +404,12 @@ class Window(QMainWindow):
             self.setup.arms.paste()
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        """Qt also asks for this when the focused widget is hidden; the keys then go to the run."""
-        is_tabbing, self._is_tabbing = self._is_tabbing, False
+        """Move the focus for the Tab key.
+
+        Qt also calls this when the focused widget is hidden, and the window then takes the keys.
+        """
+        is_tabbing = self._is_tab_pressed
+        self._is_tab_pressed = False
         if is_tabbing and self.presenter.presenting and self.session.view.strip:
             self.plot_area.strip.choose_next(1 if next else -1)
             self.plot_area.take_keys()
@@ -350,22 +421,22 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.playback.pause()
-        if self._is_over or self.documents.may_discard():
+        if self._is_shut_down or self.documents.may_discard():
             self.shut_down(keep_work=False)
         else:
             event.ignore()
 
     def shut_down(self, *, keep_work: bool = True) -> None:
         """Shut down with no question. Unsaved work that is kept is offered at the next launch."""
-        if self._is_over:
+        if self._is_shut_down:
             return
-        self._is_over = True
+        self._is_shut_down = True
         self.recovery.close(discard=not keep_work)
         self.dock_layout.remember()
         self.playback.pause()
         self.presenter.close()
         for timer in self.findChildren(QTimer):
             timer.stop()
-        self.session.history.blockSignals(True)  # it would signal once more while being destroyed
+        self.session.history.blockSignals(True)  # It would signal again as it is destroyed.
         self.session.close()
         self.closed.emit()

@@ -9,6 +9,7 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.parameters import Choice, Number, Numbers, Parameter
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, for_runs, with_scale
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.activity import Game, Quiz
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scales import MOST_DECADES, SCALE
@@ -55,7 +56,7 @@ def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
     view = replace(_DEFAULT_VIEW, chart=keys["chart"], ghost=table.get("ghost"), **options)
     view = view.laid_out(keys["view"])
     view.check_beside()
-    if view.enlarged and CHARTS[view.chart].needs == "comparison" and scenario.runs < 2:
+    if view.enlarged and CHARTS[view.chart].needs is ChartData.COMPARISON and scenario.runs < 2:
         raise BanditError("needs many runs; give the scenario a line such as: runs = 1000", "view")
     view = with_scale(for_runs(view, scenario.runs), keys["scale"])
     view = replace(view, ranges=_read_ranges(scenario, view, keys))

@@ -12,6 +12,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.charts.registry import PROOFS
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.game import new_game
 from bandit_explorer.presentation.view.activity import Quiz
 
@@ -193,7 +194,7 @@ class Classroom(QObject):
         session = self._session
         cursor = session.scene.cursor
         self._end_game()
-        if session.chart.alone or session.chart.needs == "proof":
+        if session.chart.replaces_arms or session.chart.needs is ChartData.PROOF:
             session.show_chart("regret")
         is_choice_seen = cursor.phase > Phase.COMPARE
         first_round = cursor.round + 1 if is_choice_seen else cursor.round

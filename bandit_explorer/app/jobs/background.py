@@ -14,32 +14,40 @@ _SLICE_S = 0.001
 _LONGEST_WAIT_S = 0.02
 _WORK_PER_WAIT = 0.6
 
-Cooperate = Callable[[float], None]  # takes the share done; raises once the work is unwanted
-Work = Callable[[int, Cooperate], object]  # is given its request's number
+# Work calls this often, with the share that is done. It raises once the work is unwanted.
+Cooperate = Callable[[float], None]
+# Work is given the number of its request, and the function by which it cooperates.
+Work = Callable[[int, Cooperate], object]
 
 
 class _Abandoned(Exception):
-    pass
+    """This ends work whose result nobody wants any more."""
 
 
 class Background(QObject):
-    finished = Signal(int, object)  # the request's number and the result
-    failed = Signal(int, object)  # the request's number and the exception
+    """A thread whose requests are numbered. Each one makes those before it unwanted.
+
+    Args:
+        parent: The Qt object that owns it.
+        grace_s: How long work may take that is already out of date, so that a drag shows results.
+        urgent: Whether the window stands still between frames, for the time that the work has
+            earned. Otherwise the two share the GIL for that time, and the window gets most of it.
+    """
+
+    finished = Signal(int, object)  # This passes the request's number and the result.
+    failed = Signal(int, object)  # This passes the request's number and the exception.
 
     def __init__(self, parent: QObject, grace_s: float, *, urgent: bool = False) -> None:
-        """Work that is already out of date may take `grace_s`, so that a drag shows results.
-
-        The window stands still between frames for the time that `urgent` work has earned. Else
-        the two share the GIL for that time, and the window gets most of it.
-        """
         super().__init__(parent)
         self.progress = 0.0
-        self._grace_s, self._urgent = grace_s, urgent
+        self._grace_s = grace_s
+        self._urgent = urgent
         self._newest = 0
         self._closed = False
         self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="simulation")
-        self._window_idle, self._thread_idle = threading.Event(), threading.Event()
-        self._window_time = time.thread_time()
+        self._window_idle = threading.Event()
+        self._thread_idle = threading.Event()
+        self._window_cpu_s = time.thread_time()
         dispatcher = QAbstractEventDispatcher.instance()
         dispatcher.aboutToBlock.connect(self._on_idle, Qt.ConnectionType.DirectConnection)
         dispatcher.awake.connect(self._on_awake, Qt.ConnectionType.DirectConnection)
@@ -47,12 +55,14 @@ class Background(QObject):
         self._thread_idle.set()
 
     def start(self, work: Work) -> int:
+        """Ask for some work in place of any other, and return the number of the request."""
         self.abandon()
         if not self._closed:
             self._pool.submit(self._do, self._newest, work)
         return self._newest
 
     def abandon(self) -> None:
+        """Make all the work that was asked for so far unwanted."""
         self._newest += 1
         self.progress = 0.0
 
@@ -65,8 +75,10 @@ class Background(QObject):
     def _on_idle(self) -> None:
         self._window_idle.set()
         if self._urgent:
-            before, self._window_time = self._window_time, time.thread_time()
-            self._thread_idle.wait(_earned(self._window_time - before))
+            cpu_s = time.thread_time()
+            frame_s = cpu_s - self._window_cpu_s
+            self._window_cpu_s = cpu_s
+            self._thread_idle.wait(_earned(frame_s))
 
     def _on_awake(self) -> None:
         self._window_idle.clear()
@@ -82,11 +94,13 @@ class Background(QObject):
             now = time.perf_counter()
             if now < slice_end:
                 return
-            if self._closed or (number != self._newest and now - started > self._grace_s):
+            is_outdated = number != self._newest
+            if self._closed or (is_outdated and now - started > self._grace_s):
                 raise _Abandoned
-            if number == self._newest:
+            if not is_outdated:
                 self.progress = progress
-            time.sleep(0)  # hands over the GIL, which the window needs even to say that it is busy
+            # This hands over the GIL, which the window needs even to say that it is busy.
+            time.sleep(0)
             self._window_idle.wait(_LONGEST_WAIT_S)
             resumed = time.perf_counter()
             slice_end = resumed + max(_SLICE_S, _earned(resumed - now))
@@ -105,4 +119,5 @@ class Background(QObject):
 
 
 def _earned(wait_s: float) -> float:
+    """The seconds of work that the thread earns by waiting so long for the window."""
     return _WORK_PER_WAIT * min(wait_s, _LONGEST_WAIT_S)

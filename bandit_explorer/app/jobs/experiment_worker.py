@@ -1,6 +1,7 @@
 """Runs the experiment that the chart needs, then those that will be needed, and remembers them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -18,40 +19,54 @@ from bandit_explorer.model.policy_base.policy import Policy
 if TYPE_CHECKING:
     from bandit_explorer.experiments.workers import Workers
 
-# Forecasts, in seconds, from which workers pay: to start them, and to use them once started.
-_WORTH_STARTING_S, _WORTH_USING_S = 0.6, 0.1
+# Worker processes pay for work that is forecast to take so many seconds.
+_WORTH_STARTING_WORKERS_S = 0.6
+_WORTH_USING_STARTED_WORKERS_S = 0.1
 
 
 class ExperimentWorker(Background):
     """The thread that runs the charts' experiments.
 
-    Its `result` lags an edit, and is `stale` until the first of the edit's own has come.
+    It works on the request that the chart wants now. When that is done it works ahead, on the
+    ghost's request and then on those of a lesson's nearby pages.
+
+    Attributes:
+        result: What has been found for the chart so far.
+        stale: Whether `result` is still that from before the last edit.
+        running: Whether the chart's own experiment is under way.
+        stopped: Whether that experiment was stopped, or failed in a way that can be tried again.
+        ready: The finished results of the work ahead.
     """
 
     changed = Signal()
-    _news = Signal(int, object)
-    _prepared = Signal(object)  # a Ready that was made ahead
+    # The thread emits these two. One passes a request's number and what it has found so far.
+    _progressed = Signal(int, object)
+    _prepared = Signal(object)  # The other passes a `Ready` that was made ahead.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, grace_s=0.15)
         self.result: Result = PENDING
-        self.stale = self.running = self.stopped = False
+        self.stale = False
+        self.running = False
+        self.stopped = False
+        self.ready: dict[ChartRequest, Ready] = {}
         self._wanted: ChartRequest | None = None
-        self._pages: Sequence[ChartRequest] = ()
-        self._ghost: ChartRequest | None = None
-        self.ready: dict[ChartRequest, Ready] = {}  # of those ahead
-        self._first = self._number = 0  # the requests whose results suit the present chart
-        # These two belong to the thread.
+        self._ghost_request: ChartRequest | None = None
+        self._page_requests: Sequence[ChartRequest] = ()
+        # The results of the requests from the one number to the other suit the present chart.
+        self._oldest_suitable = 0
+        self._wanted_number = 0
+        # Only the thread uses these two.
         self._cache = ResultCache()
         self._workers: Workers | None = None
-        self._news.connect(partial(self._receive, finished=False))
+        self._progressed.connect(partial(self._receive, finished=False))
         self._prepared.connect(self._on_prepared)
         self.finished.connect(partial(self._receive, finished=True))
         self.failed.connect(self._on_failed)
 
     @property
     def ghost_result(self) -> Result:
-        return self.ready.get(self._ghost, PENDING) if self._ghost else PENDING
+        return self._ready_result(self._ghost_request)
 
     @property
     def faults(self) -> Mapping[Policy, str]:
@@ -61,14 +76,21 @@ class ExperimentWorker(Background):
     @property
     def known(self) -> dict[ChartRequest, Ready]:
         """The finished results that are at hand."""
-        result, is_finished = self.result, not (self.running or self.stopped)
-        return self.ready | (
-            {result.request: result} if isinstance(result, Ready) and is_finished else {}
-        )
+        known = dict(self.ready)
+        if isinstance(self.result, Ready) and self._is_finished:
+            known[self.result.request] = self.result
+        return known
 
     @property
-    def _ahead(self) -> list[ChartRequest]:
-        return [request for request in (self._ghost, *self._pages) if request]
+    def _is_finished(self) -> bool:
+        return not (self.running or self.stopped)
+
+    @property
+    def _requests_ahead(self) -> list[ChartRequest]:
+        return [request for request in (self._ghost_request, *self._page_requests) if request]
+
+    def _ready_result(self, request: ChartRequest | None) -> Result:
+        return PENDING if request is None else self.ready.get(request, PENDING)
 
     def want(
         self,
@@ -81,37 +103,47 @@ class ExperimentWorker(Background):
 
         The last result lingers meanwhile, unless `afresh` or the experiment is of another kind.
         """
-        if ghost != self._ghost:
-            known, self._ghost = self.known, ghost
-            self.ready = {
-                key: ready for key, ready in known.items() if key in (request, *self._ahead)
-            }
-            if request == self._wanted and not (self.running or self.stopped):
+        if ghost != self._ghost_request:
+            self._ghost_request = ghost
+            # The result on show is often the new ghost's, so it is looked for too.
+            useful = (request, *self._requests_ahead)
+            self.ready = {key: ready for key, ready in self.known.items() if key in useful}
+            if request == self._wanted and self._is_finished:
                 self._work_ahead()
         if request != self._wanted:
-            alike = request and self._wanted and request.experiment is self._wanted.experiment
+            is_same_kind = (
+                request is not None
+                and self._wanted is not None
+                and request.experiment is self._wanted.experiment
+            )
             self._wanted = request
-            self._restart(keep=bool(alike) and not afresh)
+            self._restart(keep_result=is_same_kind and not afresh)
 
     def look_ahead(self, requests: Sequence[ChartRequest]) -> None:
         """Compute these requests ahead, in order, whenever nothing is wanted now."""
-        self._pages = requests
-        self.ready = {key: ready for key, ready in self.ready.items() if key in self._ahead}
+        self._page_requests = requests
+        useful = self._requests_ahead
+        self.ready = {key: ready for key, ready in self.ready.items() if key in useful}
         if not self.running:
             self._work_ahead()
 
     def stop(self) -> None:
         """Stop the experiment, and keep what has been found so far."""
-        if self.running:
-            self.abandon()
-            self._first, self.running, self.stopped = self._number + 1, False, True
-            if self.stale or self.result is PENDING:
-                self.result, self.stale = Failed("Stopped before the first results."), False
-            self.changed.emit()
+        if not self.running:
+            return
+        self.abandon()
+        self._ignore_results_on_their_way()
+        self.running = False
+        self.stopped = True
+        if self.stale or self.result is PENDING:
+            self.result = Failed("Stopped before the first results.")
+            self.stale = False
+        self.changed.emit()
 
     def resume(self) -> None:
+        """Go on with an experiment that was stopped."""
         if self.stopped:
-            self._restart(keep=True)
+            self._restart(keep_result=True)
             self.stale = False
             self.changed.emit()
 
@@ -120,100 +152,122 @@ class ExperimentWorker(Background):
         if self._workers:
             self._workers.close()
 
-    def _restart(self, *, keep: bool) -> None:
+    def _ignore_results_on_their_way(self) -> None:
+        self._oldest_suitable = self._wanted_number + 1
+
+    def _restart(self, *, keep_result: bool) -> None:
+        """Turn to the wanted request. With `keep_result`, the last result stays until its first."""
         self.abandon()
-        wanted, self.stopped = self._wanted, False
+        wanted = self._wanted
+        self.stopped = False
         self.running = wanted is not None and wanted not in self.ready
-        if not (keep and self.running) or isinstance(self.result, Failed):
-            self.result = self.ready.get(wanted, PENDING) if wanted else PENDING
-            self._first = self._number + 1
+        lingers = keep_result and self.running and not isinstance(self.result, Failed)
+        if not lingers:
+            self.result = self._ready_result(wanted)
+            self._ignore_results_on_their_way()
         self.stale = self.running and self.result is not PENDING
         if wanted and self.running:
-            self._number = self.start(partial(self._work, wanted))
+            self._wanted_number = self.start(partial(self._run_wanted, wanted))
         else:
             self._work_ahead()
 
     def _work_ahead(self) -> None:
-        def work(missing: list[ChartRequest], number: int, cooperate: Cooperate) -> None:
-            for request in missing:
-                try:
-                    self._prepared.emit(self._run(request, cooperate))
-                except BanditError:  # it will be said when its page comes
-                    continue
-
-        if missing := [request for request in self._ahead if request not in self.ready]:
-            self.start(partial(work, missing))
+        missing = [request for request in self._requests_ahead if request not in self.ready]
+        if missing:
+            self.start(partial(self._run_ahead, missing))
 
     def _on_prepared(self, ready: Ready) -> None:
-        if ready.request in self._ahead:
+        if ready.request in self._requests_ahead:
             self.ready[ready.request] = ready
-        if ready.request == self._ghost:
+        if ready.request == self._ghost_request:
             self.changed.emit()
 
     def _receive(self, number: int, ready: Ready | None, *, finished: bool) -> None:
-        if ready is None or ready.value is None:  # of work ahead, or of too few runs
+        # Work ahead ends with None, and a result of too few runs has no value.
+        if ready is None or ready.value is None:
             return
-        if self._first <= number <= self._number and self._wanted:
-            self.result, self.stale = ready, number != self._number
-            self.running = self.stale or not finished
-            if not self.running:
-                self._on_prepared(ready)
-                self._work_ahead()
-            self.changed.emit()
+        if self._wanted is None or not self._oldest_suitable <= number <= self._wanted_number:
+            return
+        self.result = ready
+        self.stale = number != self._wanted_number
+        self.running = self.stale or not finished
+        if not self.running:
+            self._on_prepared(ready)
+            self._work_ahead()
+        self.changed.emit()
 
     def _on_failed(self, number: int, error: Exception) -> None:
-        if number != self._number or not self.running:
+        if number != self._wanted_number or not self.running:
             return
-        self.result, self.stale, self.running = Failed(_explained(error)), False, False
-        self.stopped = not (isinstance(error, BanditError) and error.field)  # so it may be retried
+        self.result = Failed(_explained(error))
+        self.stale = False
+        self.running = False
+        # An error in a field would only come again. After any other, Resume tries once more.
+        self.stopped = not (isinstance(error, BanditError) and error.field)
         self.changed.emit()
         if not isinstance(error, BanditError | MemoryError):
             raise error
 
-    def _work(self, request: ChartRequest, number: int, cooperate: Cooperate) -> Ready:
-        return self._run(request, cooperate, partial(self._news.emit, number))
+    # The methods below run on the thread.
+
+    def _run_wanted(self, request: ChartRequest, number: int, cooperate: Cooperate) -> Ready:
+        return self._run(request, cooperate, partial(self._progressed.emit, number))
+
+    def _run_ahead(self, requests: list[ChartRequest], number: int, cooperate: Cooperate) -> None:
+        for request in requests:
+            with suppress(BanditError):  # The error will be shown when its page comes.
+                self._prepared.emit(self._run(request, cooperate))
 
     def _run(
         self,
         request: ChartRequest,
         cooperate: Cooperate,
-        tell: Callable[[Ready], object] | None = None,
+        report: Callable[[Ready], object] | None = None,
     ) -> Ready:
-        (specs, conclude), cache = request.experiment(request, cooperate), self._cache
+        """Run what the cache lacks of a request. `report` is given each partial result.
+
+        A user's class that fails is left out, and the other policies go on.
+        """
+        specs, conclude = request.experiment(request, cooperate)
         specs = [spec for spec in specs if not spec.policy.held_back]
-        found = cache.recall(specs)
+        found = self._cache.recall(specs)
         faults: dict[Policy, str] = {}
 
-        def news(more: Found) -> None:
-            found.update(
-                {t: got for t, got in more.items() if t not in found or got.runs > found[t].runs}
-            )
-            cache.keep(found)
-            if tell:
-                tell(Ready(request, conclude(found), dict(faults)))
+        def take_partial(more: Found) -> None:
+            for spec, measured in more.items():
+                if spec not in found or measured.runs > found[spec].runs:
+                    found[spec] = measured
+            self._cache.keep(found)
+            if report:
+                report(Ready(request, conclude(found), dict(faults)))
 
-        while missing := [t for t in specs if t not in found or found[t].runs < t.runs]:
+        while True:
+            unfinished = [s for s in specs if s not in found or found[s].runs < s.runs]
+            if not unfinished:
+                break
             if found:
-                news({})
+                take_partial({})  # What is known already is shown at once.
             try:
-                found |= measure(missing, self._runner_for, cooperate, news)
+                found |= measure(unfinished, self._runner_for, cooperate, take_partial)
             except ClassFault as fault:
                 specs = [spec for spec in specs if spec.policy != fault.policy]
-                named = _as_named(fault.policy, request)
-                if not (specs and named):
+                failed_policies = _as_named(fault.policy, request)
+                if not specs or not failed_policies:
                     raise
-                faults |= dict.fromkeys(named, _explained(fault))
+                faults |= dict.fromkeys(failed_policies, _explained(fault))
                 found = {spec: found[spec] for spec in specs if spec in found}
             else:
-                cache.keep(found)
+                self._cache.keep(found)
                 break
         return Ready(request, conclude(found), faults)
 
     def _runner_for(self, seconds: float) -> Runner:
+        """What to run work on that is forecast to take so long: this thread, or processes."""
         if self._workers and self._workers.is_broken:
             self._workers.close()
             self._workers = None
-        if seconds < (_WORTH_USING_S if self._workers else _WORTH_STARTING_S):
+        worth_s = _WORTH_USING_STARTED_WORKERS_S if self._workers else _WORTH_STARTING_WORKERS_S
+        if seconds < worth_s:
             return Runner()
         if self._workers is None:
             from bandit_explorer.experiments.workers import Workers
@@ -223,12 +277,16 @@ class ExperimentWorker(Background):
 
 
 def _as_named(policy: Policy, request: ChartRequest) -> list[Policy]:
-    """The scenario's policies that are this one but for their names. A sweep's variant is none."""
+    """The scenario's own policies that differ from this one in their names at most.
+
+    There are none if the policy is a variant that a sweep has made.
+    """
     nameless = replace(policy, name="")
     return [each for each in request.scenario.policies if replace(each, name="") == nameless]
 
 
 def _explained(error: Exception) -> str:
+    """The sentence that the chart shows for an error."""
     if isinstance(error, MemoryError):
         return "There is not enough memory. Shorten the horizon, or make fewer runs."
     if not isinstance(error, BanditError):

@@ -1,6 +1,5 @@
 """The thread that computes the run on screen."""
 
-from itertools import permutations
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
@@ -19,35 +18,52 @@ class Runs(NamedTuple):
 
 
 class RunWorker(Background):
+    """The thread that plays a scenario and its ghost. Its results are `Runs`."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, grace_s=0.1, urgent=True)
         self._last: Runs | None = None
 
     def request(self, scenario: Scenario, view: ViewState) -> int:
-        run_number, ghost = view.run, view.ghost
+        """Ask for the run that a view state shows, and return the number of the request."""
 
         def work(_: int, cooperate: Cooperate) -> Runs:
-            run = self._played(scenario, run_number, cooperate)
-            runs = self._last = Runs(
-                run, self._played(ghost, run_number, cooperate) if ghost else None
-            )
-            pair = (
-                (view.policy, view.beside) if view.same_history and view.beside is not None else ()
-            )
-            for own, other in permutations(pair, 2):
-                if leader_of(run, own, other) is not None:
-                    run.following(own, other, lambda rounds: cooperate(1.0))
-            # This fills the bounds' caches here, off the window's thread.
-            for each in filter(None, (scenario, ghost)):
-                for policy in each.policies:
-                    evaluate_bounds(each, policy)
-                    cooperate(1.0)
+            run = self._play(scenario, view.run, cooperate)
+            ghost_run = self._play(view.ghost, view.run, cooperate) if view.ghost else None
+            runs = Runs(run, ghost_run)
+            self._last = runs
+            # These fill caches, which would otherwise be filled on the window's thread.
+            _prepare_same_history(run, view, cooperate)
+            _prepare_bounds(scenario, cooperate)
+            if view.ghost:
+                _prepare_bounds(view.ghost, cooperate)
             return runs
 
         return self.start(work)
 
-    def _played(self, scenario: Scenario, number: int, cooperate: Cooperate) -> Run:
-        """A run, which takes what it can from the last two."""
-        known = [run for run in self._last or () if run]
-        earlier = next((run for run in known if run.scenario == scenario), next(iter(known), None))
-        return play(scenario, number, cooperate, earlier, tolerant=True)
+    def _play(self, scenario: Scenario, number: int, cooperate: Cooperate) -> Run:
+        return play(scenario, number, cooperate, self._run_to_reuse(scenario), tolerant=True)
+
+    def _run_to_reuse(self, scenario: Scenario) -> Run | None:
+        """The one of the last two runs from which a run of this scenario can take the most."""
+        if self._last is None:
+            return None
+        shown, ghost = self._last
+        if ghost and shown.scenario != scenario and ghost.scenario == scenario:
+            return ghost
+        return shown
+
+
+def _prepare_same_history(run: Run, view: ViewState, cooperate: Cooperate) -> None:
+    """Work out a policy's numbers on the pulls of the class beside it, if those are shown."""
+    if not view.same_history or view.beside is None:
+        return
+    for own, other in ((view.policy, view.beside), (view.beside, view.policy)):
+        if leader_of(run, own, other) is not None:
+            run.following(own, other, lambda rounds: cooperate(1.0))
+
+
+def _prepare_bounds(scenario: Scenario, cooperate: Cooperate) -> None:
+    for policy in scenario.policies:
+        evaluate_bounds(scenario, policy)
+        cooperate(1.0)

@@ -6,38 +6,41 @@ from PySide6.QtCore import QObject, Signal
 
 from bandit_explorer.app.state.file_watcher import FileWatcher
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import permission
+from bandit_explorer.io import document_scenarios
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.class_code.user_code import Source
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
 
+_ANY_CLASS = ""
+
 
 class CodePermits(QObject):
     """The permissions of one window. They are never stored, and end with it."""
 
     changed = Signal()
-    reloaded = Signal(str)  # a file's name
+    reloaded = Signal(str)  # This passes the name of a file that was read again.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._permits: set[tuple[str, str]] = set()  # a path; and a class, or "" for any
-        self._sources: dict[str, Source] = {}
-        self._halts: dict[str, str] = {}  # by path, why a file that is allowed does not run now
+        self._permits: set[tuple[str, str]] = set()  # Each is a path and the name of a class.
+        self._sources: dict[str, Source] = {}  # The code of the allowed files is kept by path.
+        self._halts: dict[str, str] = {}  # This says, by path, why an allowed file does not run.
         self._watcher = FileWatcher(self)
         self._watcher.may_have_changed.connect(self._reread)
 
     def take_from(self, document: Scenario | Lesson | Scene) -> None:
         """Allow the classes that a command or a script has allowed already."""
-        for policy in permission.classes_in(document):
+        for policy in document_scenarios.classes_in(document):
             if isinstance(policy.code, Source):
                 self.allow(policy.file, policy.class_name)
 
-    def allow(self, path: str, class_name: str = "") -> None:
+    def allow(self, path: str, class_name: str = _ANY_CLASS) -> None:
+        """Let one class of a Python file run, or by default any."""
         self._permits.add((path, class_name))
         self._halts.pop(path, None)
-        if path:  # a script's own class has none
+        if path:  # A script's own class has no file.
             self._read(path)
             self._watch()
         self.changed.emit()
@@ -48,10 +51,13 @@ class CodePermits(QObject):
         self.changed.emit()
 
     def allows(self, policy: PythonPolicy) -> bool:
-        return not self._permits.isdisjoint({(policy.file, ""), (policy.file, policy.class_name)})
+        return any((policy.file, name) in self._permits for name in (_ANY_CLASS, policy.class_name))
 
     def given(self, scenario: Scenario, *, keep_older: bool = False) -> Scenario:
-        """The scenario with the present code of each class that may run, and no other code."""
+        """The scenario with the present code of each class that may run, and no other code.
+
+        With `keep_older`, a class that has code already keeps it, as a ghost must.
+        """
 
         def give(policy: PythonPolicy) -> PythonPolicy:
             if keep_older and not policy.held_back:
@@ -71,17 +77,19 @@ class CodePermits(QObject):
         self._watcher.watch(map(Path, [*self._paths, *helpers]))
 
     def _read(self, path: str) -> bool:
-        """Read a file that is allowed, and say whether it is not as it was."""
+        """Read a file that is allowed, and return whether it has changed."""
         old = self._sources.pop(path, None)
         try:
             new = Source.read(path)
         except BanditError as error:
             self._halts[path] = f"{Path(path).name} {error.problem}"
             return old is not None
-        self._sources[path] = old if old and old == new else new
-        if old != new:
-            self._halts.pop(path, None)
-        return old != new
+        if old is not None and old == new:
+            self._sources[path] = old
+            return False
+        self._sources[path] = new
+        self._halts.pop(path, None)
+        return True
 
     def _reread(self) -> None:
         changed = [path for path in self._paths if self._read(path)]

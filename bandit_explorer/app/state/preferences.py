@@ -9,11 +9,12 @@ from PySide6.QtCore import QByteArray, QDir, QSettings
 
 T = TypeVar("T")
 _MOST_RECENT = 8
+_CONTROL_CHARACTERS = "Cc"  # This is their category in Unicode.
 
 
 def _is_path(name: str) -> bool:
-    """Whether a stored name can be a file's. Any kind of space can be in one, but no control."""
-    return bool(name) and all(unicodedata.category(letter) != "Cc" for letter in name)
+    """Whether a stored name can be a file's: it is not empty, and has no control character."""
+    return bool(name) and all(unicodedata.category(each) != _CONTROL_CHARACTERS for each in name)
 
 
 class Preferences:
@@ -23,6 +24,7 @@ class Preferences:
         )
 
     def get(self, key: str, default: T) -> T:
+        """The stored value, if there is one of the same type as `default`."""
         value = self._store.value(key)
         return value if isinstance(value, type(default)) else default
 
@@ -42,6 +44,7 @@ class Preferences:
 
     @property
     def own_folder(self) -> Path:
+        """The folder of the settings, where the app may keep other files too."""
         return Path(self._store.fileName()).parent
 
     @property
@@ -56,7 +59,10 @@ class Preferences:
         return recent[0].parent if recent else Path(QDir.currentPath())
 
     def note_file(self, path: Path, *, usable: bool = True) -> None:
-        others = [other for other in self.recent_files if other != path]
+        """Put a file first among the recent ones, or take it off the list if it is not `usable`."""
+        files = [other for other in self.recent_files if other != path]
+        if usable:
+            files.insert(0, path)
         self._store.remove("recent")
-        for place, recent in enumerate(([path] * usable + others)[:_MOST_RECENT]):
+        for place, recent in enumerate(files[:_MOST_RECENT]):
             self.set(f"recent/{place}", str(recent))

@@ -225,7 +225,7 @@ class Session(QObject):
         `candidate` and `reference` are their positions. The policy's numbers are then worked out
         on the class's own history.
         """
-        allows_two_policies = not self.chart.alone and self.chart.about is Policy
+        allows_two_policies = self.chart.suits_every_policy() and not self.chart.replaces_arms
         view = replace(
             self.view,
             policy=candidate,
@@ -270,9 +270,9 @@ class Session(QObject):
         A chart in which the arms have no part takes their place, and later gives it back.
         """
         old, new = self.chart, CHARTS[key]
-        if new.alone or old.alone or new.about is not Policy:
-            changes["enlarged"] = new.alone
-        if new.about is not Policy:
+        if new.replaces_arms or old.replaces_arms or not new.suits_every_policy():
+            changes["enlarged"] = new.replaces_arms
+        if not new.suits_every_policy():
             changes["beside"] = None
         if new.subject is not old.subject:  # Their ε are on different scales.
             changes["epsilon"] = None

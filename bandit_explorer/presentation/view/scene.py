@@ -15,4 +15,5 @@ class Scene:
     view: ViewState = field(default_factory=ViewState)
 
     def viewed(self, **changes: Any) -> Self:
+        """This scene with some fields of its view state changed."""
         return replace(self, view=replace(self.view, **changes))

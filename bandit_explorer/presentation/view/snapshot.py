@@ -16,7 +16,6 @@ from bandit_explorer.experiments import check
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import PENDING, Ready, Result
 from bandit_explorer.model.bandit.environment import missed
-from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.posterior import Outline
@@ -31,6 +30,9 @@ from bandit_explorer.simulation.run import Run
 from bandit_explorer.simulation.trace import Trace
 
 T = TypeVar("T")
+
+_USUAL_DECIMALS = 3  # Rewards of order one have so many.
+_MOST_DECIMALS = 9
 
 
 class GameStatus(NamedTuple):
@@ -55,19 +57,25 @@ class Ghost(NamedTuple):
 
 
 def leader_of(run: Run, policy: int, other: int | None) -> int | None:
-    """`other`, if that is a class on whose history the policy's numbers can be shown."""
-    if other is None or not isinstance(run.traces[other].policy, PythonPolicy):
+    """The position `other`, if a user's class is there on whose pulls `policy` can be shown.
+
+    The policy then makes no choices of its own: its numbers follow the history of that leader.
+    """
+    if other is None or not run.traces[other].policy.is_user_class:
         return None
-    reason = check.why_not(run.scenario.policies[policy], run.scenario.environment)
-    return None if reason or run.traces[other].notice else other
+    cannot_follow = check.why_not(run.scenario.policies[policy], run.scenario.environment)
+    leader_has_not_played = run.traces[other].notice
+    return None if cannot_follow or leader_has_not_played else other
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """A scene with its run computed. What it derives is about the selected policy."""
+
     run: Run
     cursor: Cursor
     view: ViewState = field(default_factory=ViewState)
-    result: Result = PENDING  # of the chart's experiment, which may lag the run
+    result: Result = PENDING  # This is of the chart's experiment, and may lag the run.
     ghost: Ghost | None = None
 
     @property
@@ -102,23 +110,28 @@ class Snapshot:
     @cached_property
     def leader(self) -> int | None:
         """The class on whose pulls this policy's numbers are shown, if they are."""
-        return (
-            leader_of(self.run, self.policy, self.view.beside) if self.view.same_history else None
-        )
+        if not self.view.same_history:
+            return None
+        return leader_of(self.run, self.policy, self.view.beside)
 
     @cached_property
     def state(self) -> Round:
+        """The policy's numbers at the cursor."""
         return self.trace.state(self.cursor.round, updated=self.cursor.phase is Phase.UPDATE)
 
     @cached_property
     def context(self) -> ExplainContext:
         """The round, as the policy needs it to explain itself."""
-        state, rounds, trace = self.state, np.array([self.cursor.round]), self.trace
-        stats = before = trace.stats(rounds, state.pulls[None])
-        if self.cursor.phase is Phase.UPDATE:
-            before = trace.stats(rounds, trace.pulls_after(rounds - 1))
+        trace = self.trace
+        phase = self.cursor.phase
+        rounds = np.array([self.cursor.round])
+        stats = trace.stats(rounds, self.state.pulls[None])
+        if phase is Phase.UPDATE:
+            stats_at_choice = trace.stats(rounds, trace.pulls_after(rounds - 1))
+        else:
+            stats_at_choice = stats
         labels = self.scenario.arm_labels
-        return ExplainContext(state, self.cursor.phase, stats, labels, self.decimals, before)
+        return ExplainContext(self.state, phase, stats, labels, self.decimals, stats_at_choice)
 
     @cached_property
     def counted_pulls(self) -> Floats:
@@ -135,12 +148,15 @@ class Snapshot:
     @cached_property
     def heights(self) -> Floats:
         """Each arm's index, where that is a place on the reward axis; else NaN."""
-        index_style, indices = self.trace.index_style, self.state.indices
-        spent = index_style is IndexStyle.SAMPLE and self.cursor.phase is Phase.UPDATE
-        shown = np.isfinite(indices) | (index_style is IndexStyle.BONUS)
-        return np.where(
-            shown & index_style.on_axis & (not (spent or self.concealed)), indices, np.nan
-        )
+        style = self.trace.index_style
+        indices = self.state.indices
+        # A sample has served once its arm is pulled, and the posterior has moved on.
+        is_spent = style is IndexStyle.SAMPLE and self.cursor.phase is Phase.UPDATE
+        if not style.on_axis or is_spent or self.concealed:
+            return np.full(indices.shape, np.nan)
+        if style is IndexStyle.BONUS:  # The infinite index of an unpulled arm is drawn too.
+            return indices.astype(np.float64)
+        return np.where(np.isfinite(indices), indices, np.nan)
 
     @cached_property
     def outline(self) -> Outline | None:
@@ -152,7 +168,8 @@ class Snapshot:
     @cached_property
     def pair(self) -> tuple["Snapshot", ...]:
         """This snapshot and, if policies are shown side by side, the other's, in their order."""
-        if (other := self.view.beside) is None:
+        other = self.view.beside
+        if other is None:
             return (self,)
         mirror = self.viewed(policy=other, beside=self.policy)
         return (self, mirror) if self.policy < other else (mirror, self)
@@ -177,6 +194,7 @@ class Snapshot:
         )
 
     def viewed(self, **changes: Any) -> "Snapshot":
+        """This snapshot with some fields of its view state changed."""
         return replace(self, view=replace(self.view, **changes))
 
     def laid_out(self, layout: str) -> "Snapshot":
@@ -196,8 +214,8 @@ class Snapshot:
         if self.true_means is None or self.concealed:
             return np.zeros(len(self.scenario.arms), np.bool_)
         outside = missed(self.true_means, self.state.lower, self.state.upper)
-        outside &= self.trace.policy.has_lower_end  # a mere bonus promises nothing
-        # In round 1, ln f(t) is 0: a width that no choice is ever made with.
+        outside &= self.trace.policy.has_lower_end  # A mere bonus promises nothing.
+        # In round 1, ln f(t) is 0 and so is the width, but no choice is ever made with that.
         outside &= (self.state.upper > self.state.lower) | (self.cursor.round > 1)
         return outside
 
@@ -250,8 +268,9 @@ class Snapshot:
 
     @cached_property
     def decimals(self) -> int:
-        """Three for rewards of order one; more or fewer as the reward axis is shorter or longer."""
-        return min(max(3 - math.trunc(math.log10(self.reward_span.length / 2)), 0), 9)
+        """How many decimals numbers get. A shorter reward axis needs more."""
+        magnitude = math.trunc(math.log10(self.reward_span.length / 2))
+        return min(max(_USUAL_DECIMALS - magnitude, 0), _MOST_DECIMALS)
 
     @property
     def estimate_word(self) -> str:
@@ -273,5 +292,10 @@ class Snapshot:
         """Whether two snapshots differ in their cursors alone."""
         if other is None or not self.shares_run_with(other):
             return False
-        ghosts = zip(self.ghost or (None, None), other.ghost or (None, None), strict=True)
-        return self.result is other.result and all(one is two for one, two in ghosts)
+        return self.result is other.result and _is_same_ghost(self.ghost, other.ghost)
+
+
+def _is_same_ghost(one: Ghost | None, other: Ghost | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return one.run is other.run and one.result is other.result

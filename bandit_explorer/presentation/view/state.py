@@ -19,8 +19,9 @@ from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.simulation.run import RUN_NUMBER
 
-LAYOUTS = {"dashboard": "Dashboard", "arms": "Arms"}  # what a figure may hold besides one chart
-# How much surrounds the marks, from the least. Each level adds to the one before.
+# A figure holds one of these, or else one chart.
+LAYOUTS = {"dashboard": "Dashboard", "arms": "Arms"}
+# These levels say how much surrounds the marks. Each adds to the one before.
 DETAILS = {"picture": "The picture", "numbers": "With its numbers", "formula": "With the formula"}
 
 
@@ -33,6 +34,8 @@ class Position(Parameter):
 
 @dataclass(frozen=True)
 class _Paths(Parameter):
+    """A parameter that lists numbers of the scenario, by paths such as "arms.2.mean"."""
+
     def clean(self, value: object) -> tuple[str, ...]:
         if not isinstance(value, list | tuple):
             raise BanditError(f'must be a list such as ["horizon", "seed"], not {quoted(value)}')
@@ -47,14 +50,26 @@ COLUMN_NUMBER = Number("Column", "Of the coverage chart, or a proof's bars.", 1,
 
 @dataclass(frozen=True)
 class Option:
+    """The declaration of a field of the view state, and of the places where it is offered.
+
+    Attributes:
+        parameter: Its checks, label and help.
+        key: Its key in a lesson's page, if it has one.
+        flag: Its flag of `export` without the dashes, if it has one.
+        negated: Whether the flag says the opposite of the field.
+        shortcut: Its key in the window, which may be empty. With None, the menus do not offer it.
+        glyph: The name of its icon.
+    """
+
     parameter: Parameter
-    key: str = ""  # in a page
-    flag: str = ""  # of `export`, without its dashes
-    negated: bool = False  # the flag says the opposite of the field
-    shortcut: str | None = None  # unless None, the menus have a tick with the parameter's label
+    key: str = ""
+    flag: str = ""
+    negated: bool = False
+    shortcut: str | None = None
     glyph: str = ""
 
     def field(self, default: object) -> Any:
+        """The dataclass field that this option declares."""
         return field(default=default, metadata={"option": self})
 
     @property
@@ -66,93 +81,109 @@ class Option:
         """The field's value for what a person wrote, or a `BanditError`."""
         if isinstance(self.parameter, Position):
             count = len(getattr(scenario, self.parameter.group))
-            return int(Number("", "", 1, count, whole=True).clean(value) or 1) - 1
+            number = Number("", "", 1, count, whole=True).clean(value)
+            assert number is not None
+            return int(number) - 1
         return self.parameter.clean(value)
 
     def written(self, value: Any) -> object:
+        """What a person would write for a value of the field."""
         return value + 1 if isinstance(self.parameter, Position) else value
 
 
 @dataclass(frozen=True, kw_only=True)
 class ViewState:
-    run: int = Option(RUN_NUMBER, "run", "run").field(1)
+    run: int = Option(RUN_NUMBER, key="run", flag="run").field(1)
     policy: int = Option(
-        Position("Policy", "Whose arms and bounds are shown.", "policies"), "policy", "policy"
+        Position("Policy", "Whose arms and bounds are shown.", "policies"),
+        key="policy",
+        flag="policy",
     ).field(0)
     beside: int | None = Option(
-        Position("Beside", "A second policy, whose arms are shown.", "policies"), "beside", "beside"
+        Position("Beside", "A second policy, whose arms are shown.", "policies"),
+        key="beside",
+        flag="beside",
     ).field(None)
     same_history: bool = Option(
         Flag(
             "Same history", "Beside a Python class, show a policy's numbers on the class's pulls."
         ),
-        *("same_history", "same-history"),
+        key="same_history",
+        flag="same-history",
     ).field(False)
     arm: int | None = Option(
-        Position("Arm", "The arm that a proof is about.", "arms"), "arm", "arm"
+        Position("Arm", "The arm that a proof is about.", "arms"), key="arm", flag="arm"
     ).field(None)
     epsilon: float | None = Option(
-        Number("ε", "The ε of chapter 8's proofs.", 0, above_low=True), "epsilon", "epsilon"
+        Number("ε", "The ε of chapter 8's proofs.", 0, above_low=True),
+        key="epsilon",
+        flag="epsilon",
     ).field(None)
     notation: str = Option(
         Choice("Notation", "The symbols of the formulas.", NOTATIONS), flag="notation"
     ).field("short")
     means_hidden: bool = Option(
         Flag("&Hide true means", "Show or hide the true means."),
-        *("means_hidden", "means"),
+        key="means_hidden",
+        flag="means",
         negated=True,
         shortcut="H",
         glyph="eye-off-outline",
     ).field(False)
-    realised: bool = Option(Flag("With realised", ""), "realised").field(False)
-    widen: bool = Option(Flag("&Widen the axis for early rounds", ""), "widen", shortcut="").field(
-        True
-    )
+    realised: bool = Option(Flag("With realised", ""), key="realised").field(False)
+    widen: bool = Option(
+        Flag("&Widen the axis for early rounds", ""), key="widen", shortcut=""
+    ).field(True)
     follow: bool = Option(
         Flag("&Chart follows the cursor", "End the chart's axis near the round."),
-        *("follow", "follow"),
+        key="follow",
+        flag="follow",
         shortcut="C",
         glyph="ray-start-arrow",
     ).field(False)
     spread: bool = Option(
         Flag("Show the sp&read of runs", "Many runs' band, quantile, one run and further bounds."),
-        *("spread", "spread"),
+        key="spread",
+        flag="spread",
         shortcut="Shift+X",
     ).field(False)
     # "auto" is the picture in a lecture, and elsewhere as much as there is room for.
     detail: str = Option(
         Choice("Detail", "How much surrounds the marks.", {"auto": "The usual", **DETAILS}),
-        *("detail", "detail"),
+        key="detail",
+        flag="detail",
     ).field("auto")
     highlight_arm: int | None = Option(
-        Position("Arm", "The arm that stands out.", "arms"), "highlight_arm"
+        Position("Arm", "The arm that stands out.", "arms"), key="highlight_arm"
     ).field(None)
-    highlight_curve: int | None = Option(CURVE_NUMBER, "highlight_curve").field(None)
-    highlight_column: int | None = Option(COLUMN_NUMBER, "highlight_column").field(None)
+    highlight_curve: int | None = Option(CURVE_NUMBER, key="highlight_curve").field(None)
+    highlight_column: int | None = Option(COLUMN_NUMBER, key="highlight_column").field(None)
     strip: bool = Option(
-        Flag("What &if…", "A strip of the scenario's main numbers."), "strip", shortcut="I"
+        Flag("What &if…", "A strip of the scenario's main numbers."), key="strip", shortcut="I"
     ).field(False)
-    # The paths of the strip's controls; empty for the usual ones.
-    what_if: tuple[str, ...] = Option(_Paths("What if", ""), "what_if").field(())
+    # These are the paths of the strip's controls. With none, it has the usual ones.
+    what_if: tuple[str, ...] = Option(_Paths("What if", ""), key="what_if").field(())
     pinned: bool = Option(
         Flag("Pin the &earlier curve", "Further edits leave the ghost as it is."),
-        "pinned",
+        key="pinned",
         shortcut="Shift+U",
     ).field(False)
 
-    # The keys of these depend on one another, so `lessons.page_keys` reads and writes them.
-    chart: str = "regret"  # a key of `CHARTS`
-    enlarged: bool = False  # the chart takes the place of the arms
-    arms_alone: bool = False  # the arms leave no room for the chart
-    ghost: Scenario | None = None  # from before an edit; the chart keeps its curves
-    # In a game that a page describes, `means_hidden` turns false once the game is revealed.
+    # The keys of the fields below depend on one another, so `lessons.page_keys` handles them.
+    chart: str = "regret"  # This is a key of `CHARTS`.
+    enlarged: bool = False  # The chart takes the place of the arms.
+    arms_alone: bool = False  # The arms leave no room for the chart.
+    ghost: Scenario | None = (
+        None  # The chart keeps the curves of this scenario from before an edit.
+    )
+    # On a page that has a game, the game is revealed once `means_hidden` turns false.
     activity: Activity | None = None
     question_open: bool = False  # A page asks something that the rounds to come may answer.
-    # Scales other than a chart's first, by `Chart.scale_group`.
+    # Scales other than a chart's first are kept by `Chart.scale_group`.
     scales: Mapping[str, str] = field(default_factory=dict, hash=False)
-    # Bounds ticked or unticked by hand, by (policy kind, bound id).
+    # Bounds that were ticked or unticked by hand are kept by (policy kind, bound id).
     ticks: Mapping[tuple[str, str], bool] = field(default_factory=dict, hash=False)
-    # Axis ranges other than the usual: "reward" of the arms; "x" and "y" of the chart.
+    # Ranges other than the usual are kept by axis: "reward" of the arms, "x" and "y" of the chart.
     ranges: Mapping[str, Span] = field(default_factory=dict, hash=False)
 
     @property
@@ -200,9 +231,12 @@ class ViewState:
     @property
     def layout(self) -> str:
         """What is in front, as a figure names it: a key of `LAYOUTS`, or the chart's."""
-        return self.chart if self.enlarged else "arms" if self.arms_alone else "dashboard"
+        if self.enlarged:
+            return self.chart
+        return "arms" if self.arms_alone else "dashboard"
 
     def laid_out(self, layout: str) -> Self:
+        """This view state with another `layout`."""
         if layout in LAYOUTS:
             return replace(self, enlarged=False, arms_alone=layout == "arms")
         return replace(self, chart=layout, enlarged=True, arms_alone=False)
@@ -223,6 +257,7 @@ class ViewState:
         return replace(self, ghost=old) if differences(old, new) else self
 
     def check_beside(self) -> None:
+        """Raise a `BanditError` if a policy is to stand beside itself."""
         if self.beside == self.policy:
             raise BanditError("must be another policy than the one selected", "beside")
 
@@ -234,16 +269,17 @@ class ViewState:
     def following(self, old: Scenario, new: Scenario) -> Self:
         """This view state, about the same arms and policies once an edit adds or removes some."""
         moved = {
-            name: _moved(position, getattr(old, _GROUPS[name]), getattr(new, _GROUPS[name]))
-            for name, position in self.positions.items()
+            name: _moved(getattr(self, name), getattr(old, group), getattr(new, group))
+            for name, group in _GROUPS.items()
         }
         if self.pointed is not None and self.pointed >= len(new.arms):
             return self.pointing_at(None).following(old, new)
         if moved == self.positions:
             return self
-        if moved["policy"] is None:
+        if moved["policy"] is None:  # Its neighbour is selected in its place.
             moved["policy"] = min(self.policy, len(new.policies) - 1)
-        moved["beside"] = None if moved["beside"] == moved["policy"] else moved["beside"]
+        if moved["beside"] == moved["policy"]:
+            moved["beside"] = None
         return replace(self, **moved)
 
 
@@ -268,22 +304,48 @@ def _accept_former_keywords() -> None:
 
 _accept_former_keywords()
 
-OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(ViewState) if f.metadata}
-# The options that the menus offer, by the id of their command.
-TICKS = {k.replace("_", "-"): k for k, option in OPTIONS.items() if option.shortcut is not None}
-_GROUPS = {k: o.parameter.group for k, o in OPTIONS.items() if isinstance(o.parameter, Position)}
+# These are the declared options, by the names of their fields.
+OPTIONS: dict[str, Option] = {
+    each.name: each.metadata["option"] for each in fields(ViewState) if each.metadata
+}
+# These are the names of the options that the menus offer, by the ids of their commands.
+TICKS = {
+    name.replace("_", "-"): name for name, option in OPTIONS.items() if option.shortcut is not None
+}
+# This says of each field that is a position whether it counts "arms" or "policies".
+_GROUPS = {
+    name: option.parameter.group
+    for name, option in OPTIONS.items()
+    if isinstance(option.parameter, Position)
+}
 
 
 def _moved(position: int | None, old: Sequence[object], new: Sequence[object]) -> Any:
-    """Where an arm or a policy stands in the new list; None if it has gone."""
+    """Where an arm or a policy of the old list stands in the new one; None if it has gone."""
     if position is None or len(old) == len(new):
         return position
-    short, long = sorted((old, new), key=len)
-    places = [k for k in range(len(long)) if (*long[:k], *long[k + 1 :]) == tuple(short)]
-    if not places:  # several came or went
+    is_addition = len(new) > len(old)
+    extra = _extra_position(new, old) if is_addition else _extra_position(old, new)
+    if extra is None:  # Several came or went, so positions stay as far as they can.
         return position if position < len(new) else None
-    # Of equal neighbours, the one that came or went is the object that the shorter list lacks.
-    place = next((k for k in places if not any(long[k] is part for part in short)), places[-1])
-    if long is new:
-        return position + (position >= place)
-    return None if position == place else position - (position > place)
+    if position < extra:
+        return position
+    if is_addition:
+        return position + 1
+    return None if position == extra else position - 1
+
+
+def _extra_position(longer: Sequence[object], shorter: Sequence[object]) -> int | None:
+    """The position of the one item that `longer` has over `shorter`; None if there is no such."""
+    candidates = [
+        position
+        for position in range(len(longer))
+        if (*longer[:position], *longer[position + 1 :]) == tuple(shorter)
+    ]
+    if not candidates:
+        return None
+    # Of equal neighbours, the extra one is the very object that the shorter list lacks.
+    for position in candidates:
+        if not any(longer[position] is item for item in shorter):
+            return position
+    return candidates[-1]
