@@ -132,13 +132,16 @@ def test_hidden_means_stay_hidden(user):
 
 def test_a_ghost_exports(user, tmp_path):
     user.enter(user.field("delta", 0), "0.5")
-    for suffix in ("pdf", "png", "csv"):
-        export(tmp_path / f"a.{suffix}")
+    export(tmp_path / "a.png", metadata=True)
+    export(tmp_path / "a.pdf")
+    export(tmp_path / "a.csv")
     assert f"δ = 0.05 {regret()}" in words(tmp_path / "a.pdf")
-    assert library.read(tmp_path / "a.png").view.ghost == COURSE
+    assert library.read(tmp_path / "a.png").view.ghost == replace(COURSE, title="")
     heading, *rows = (tmp_path / "a.csv").read_text(encoding="utf-8").splitlines()
     assert heading.endswith(",ghost:δ = 0.05")
-    assert float(rows[-1].split(",")[-1]) == pytest.approx(simulate(COURSE)[0].regret[-1])
+    round, *_, ghost_regret = rows[-1].split(",")
+    assert round == "500"
+    assert float(ghost_regret) == pytest.approx(simulate(COURSE)[0].regret[499])
 
 
 def test_the_strip_does_not_end_a_game(user):
