@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.intervals import INTERVALS
 

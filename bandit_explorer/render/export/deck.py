@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import PathLike, drafting
-from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.lessons.printing import all_printed, moments
 from bandit_explorer.lessons.words import Words

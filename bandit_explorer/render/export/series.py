@@ -13,6 +13,7 @@ from PySide6.QtCore import QFile, QIODevice
 from PySide6.QtGui import QImage
 
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import (
     PathLike,
     check_replaceable,
@@ -21,7 +22,6 @@ from bandit_explorer.base.storage import (
     write_atomically,
 )
 from bandit_explorer.base.waiting import call_while
-from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io import numbered_files
 from bandit_explorer.presentation.figure_spec import FigureSpec, format_of
 from bandit_explorer.render.export import encoding
@@ -57,11 +57,7 @@ def write(
         rounds: If given, each of these rounds becomes a frame, a page or a numbered file.
         progress: If given, this is told the share of the work that is done. It may raise to cancel.
     """
-
-    def report(share: float) -> None:
-        if progress is not None:
-            progress(share)
-
+    report = ignore_progress if progress is None else progress
     format = format_of(path)
     if rounds is None:
         write_atomically(path, encoding.encode(figure, spec, format, waiting=lambda: report(0.5)))

@@ -12,7 +12,7 @@ from tests.support.exports import pixels
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
 COURSE = load(COURSE_EXAMPLE)
-SIZE = (640, 360)
+SIZE = (480, 270)
 
 
 @pytest.mark.parametrize("view", VIEWS)
