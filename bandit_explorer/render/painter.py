@@ -22,15 +22,11 @@ from PySide6.QtGui import (
 )
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.render.spacing import spread_out as spread_out
-from bandit_explorer.render.text_metrics import Parts as Parts
-from bandit_explorer.render.text_metrics import TextMetrics as TextMetrics
-from bandit_explorer.render.text_metrics import sized_font, text_width
+from bandit_explorer.render.text_metrics import TextMetrics, sized_font, text_width
 
 Align = Literal["left", "centre", "right"]
 # A marker's shape is "circle" or a key of _CORNERS. With "open " before it, the marker is hollow.
 MarkerShape = str
-Shape = MarkerShape
 
 # Text that was already wrapped or sized to its room is drawn with this many pixels more, so that
 # rounding does not cut it short.

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from bandit_explorer.presentation.charts.contract import Target
+from bandit_explorer.presentation.charts.marks import Target
 from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.scales import MOST_DECADES
 from bandit_explorer.presentation.view.snapshot import Snapshot
