@@ -1,26 +1,99 @@
-"""Runs the built-in pages as they are written, each experiment once, and quotes their words."""
+"""Runs the built-in pages as they are written, each experiment once, and reads their figures."""
 
-from functools import cache, cached_property
+import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pytest
 
+import bandit_explorer as be
+from bandit_explorer.base.cursor import START
+from bandit_explorer.base.progress import ignore_progress
+from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.coverage import Coverage
-from bandit_explorer.presentation.charts.registry import chart_of
+from bandit_explorer.presentation.charts.registry import chart_of, ghost_request, request_for
 from bandit_explorer.presentation.compute import snapshot_of
 
 lesson = cache(library.built_in)
-_RESULTS = {}
+# Worker processes would give the same numbers, and starting them costs more CPU time.
+compare = partial(be.compare, workers=1)
+
+_RESULTS_BY_SPEC = {}
+_RESULTS_BY_REQUEST = {}
+
+_NUMBER_WORDS = (
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|thirty|hundreds|thousand"
+    "|half|halfway|halves|third|quarter|fifth|tenth|twice"
+)
+_FIGURE = re.compile(
+    rf"""
+    \$[^$]+\$ | \S*[\\^_]\S*    # a formula, or a piece of one
+    | \b\d+(?:[.,/]\d+)*%?        # a number
+    | \b(?i:{_NUMBER_WORDS})\b    # a number in words
+    | \b[A-Z]\d*\b                # the name of an arm or a key
+    """,
+    re.VERBOSE,
+)
+
+
+def figures_in(phrase):
+    """The numbers, formulas and one-letter names in a phrase, in order."""
+    return _FIGURE.findall(phrase)
+
+
+def _has_figures_of(phrase, words):
+    """Whether some words have a phrase's figures, in its order, and none inside a longer number."""
+    position = 0
+    for figure in figures_in(phrase):
+        pattern = re.escape(figure)
+        if figure[0].isalnum():
+            pattern = rf"(?<![A-Za-z0-9])(?<!\d[.,]){pattern}"
+        if figure[-1].isdigit():
+            pattern = rf"{pattern}(?![.,]?\d)"
+        found = re.compile(pattern).search(words, position)
+        if found is None:
+            return False
+        position = found.end()
+    return True
+
+
+def _answer(request):
+    """Work out a chart's request, from experiments that other pages may have run already."""
+    if request is None or request in _RESULTS_BY_REQUEST:
+        return
+    specs, conclude = request.experiment(request, ignore_progress)
+    missing = [spec for spec in specs if spec not in _RESULTS_BY_SPEC]
+    if missing:
+        _RESULTS_BY_SPEC.update(run_experiment(missing, workers=1))
+    _RESULTS_BY_REQUEST[request] = conclude({spec: _RESULTS_BY_SPEC[spec] for spec in specs})
+
+
+@cache
+def _computed(scene):
+    _answer(request_for(scene.scenario, scene.view))
+    with suppress(be.BanditError):  # A sweep may not suit the ghost.
+        _answer(ghost_request(scene.scenario, scene.view))
+    return snapshot_of(scene, known=_RESULTS_BY_REQUEST)
+
+
+def _snapshot(scene):
+    """A scene's snapshot. Beats that only move the cursor share one run."""
+    if scene.view.game:  # A game has a cursor of its own.
+        return _computed(scene)
+    return _computed(replace(scene, cursor=START)).at(scene.cursor)
 
 
 class Shown:
     """A page, found by its title."""
 
     def __init__(self, name, title):
-        self._name, self._title = name, title
+        self._name = name
+        self._title = title
 
     @cached_property
     def written(self):
@@ -39,13 +112,22 @@ class Shown:
     def kinds(self):
         return [policy.kind for policy in self.scenario.policies]
 
-    def says(self, *phrases):
-        """The checks that follow are of these words, and must change with them."""
+    def quotes(self, *claims):
+        """Check that the page has each claim's figures, which the test then checks on its runs.
+
+        The prose around them is free to change.
+        """
         words = " ".join(getattr(self.written, key) for key in (*WORDS, "notes"))
-        assert [phrase for phrase in phrases if phrase not in words] == []
+        assert all(figures_in(claim) for claim in claims)
+        assert [claim for claim in claims if not _has_figures_of(claim, words)] == []
+
+    def credits(self, *sources):
+        """Check that the page names its sources, word for word."""
+        words = " ".join(getattr(self.written, key) for key in (*WORDS, "notes"))
+        assert [source for source in sources if source not in words] == []
 
     def after(self, beats):
-        return snapshot_of(self.written.scene(beats), known=_RESULTS)
+        return _snapshot(self.written.scene(beats))
 
     def clicked(self, clicks):
         return self.after(self.written.stops[clicks])
@@ -95,7 +177,8 @@ class Pages:
     """`@on("Title")` gives a test that page, as its argument `page`."""
 
     def __init__(self, name):
-        self._name, self._tested = name, []
+        self._name = name
+        self._tested = []
 
     def __call__(self, title):
         self._tested.append(title)

@@ -6,8 +6,7 @@ import numpy as np
 from pytest import approx  # noqa: PT013
 from scipy import stats
 
-from bandit_explorer import compare
-from tests.lessons.pages import Pages, Shown, about, clearly_below, lesson
+from tests.lessons.pages import Pages, Shown, about, clearly_below, compare, lesson
 
 NAME = "ab-test"
 on = Pages(NAME)
@@ -38,20 +37,21 @@ def test_every_page_has_the_rates_and_the_readers_of_the_table():
 
 @on("An A/B test, or a bandit?")
 def test_the_title_page(page):
-    page.says("Four headlines", "J. Nathan Matias", "natematias/design-governance-experiments")
+    page.quotes("Four headlines")
+    page.credits("J. Nathan Matias", "natematias/design-governance-experiments")
     assert (page.written.layout, lesson(NAME).pages[0]) == ("title", page.written)
 
 
 @on("Four headlines for one story")
 def test_the_table(page):
-    page.says("14,950 readers", "**A**: 40 clicks in 3,756 views, or 1.06%")
-    page.says(
+    page.quotes("14,950 readers", "**A**: 40 clicks in 3,756 views, or 1.06%")
+    page.quotes(
         *(f"**{'ABCD'[k]}**: {CLICKS[k]} in {VIEWS[k]:,}, or {RATES[k]:.2%}" for k in (1, 2, 3))
     )
     assert f"{RATES[0]:.2%}" == "1.06%"
-    page.says("0.2 to 0.3 percentage points", "95% intervals", "only D is clearly behind them")
+    page.quotes("0.2 to 0.3 percentage points", "95% intervals", "only D is clearly behind them")
     assert set((196 * np.sqrt(RATES * (1 - RATES) / VIEWS)).round(1)) == {0.2, 0.3}
-    page.says(
+    page.quotes(
         f"p = {fisher(0, 2):.2f}; against B, {fisher(0, 1):.2f}; against D, {fisher(0, 3):.3f}"
     )
     assert min(fisher(0, 1), fisher(2, 1)) > 0.05 > 6 * fisher(0, 3)
@@ -60,8 +60,9 @@ def test_the_table(page):
 
 @on("Replay the test")
 def test_the_even_split(page):
-    page.says("**pretend** that the table's rates are the true means", "keeps showing all four")
-    page.says("other readers, C comes first", "A wins only about six replays of ten")
+    # The page says "pretend that the table's rates are the true means".
+    page.quotes("keeps showing all four")
+    page.quotes("other readers, C comes first", "A wins only about six replays of ten")
     assert page.kinds == ["uniform"]
     assert page.clicked(1).state.pulls == approx([READERS / 4] * 4, rel=0.05)
     assert [page.clicked(n).state.estimates.argmax() for n in (1, 2)] == [0, 2]
@@ -73,8 +74,8 @@ def test_the_even_split(page):
 
 @on("Clicks lost")
 def test_clicks_lost(page):
-    page.says("would earn 159 clicks", "loses 40 of them", "UCB saves only 5")
-    page.says("KL-UCB saves half, and Thompson sampling a little more")
+    page.quotes("would earn 159 clicks", "loses 40 of them", "UCB saves only 5")
+    page.quotes("KL-UCB saves half, and Thompson sampling a little more")
     split, ucb, kl, thompson = page.results
     assert page.kinds == ["uniform", "ucb-anytime", "kl-ucb", "thompson"]
     assert (round(READERS * RATES[0]), round(SPLIT_LOSES)) == (159, 40)
@@ -86,7 +87,8 @@ def test_clicks_lost(page):
 
 @on("Intervals for rare clicks")
 def test_the_intervals(page):
-    page.says("allows for a fair coin's noise", "that of a 1% click is 0.1", "about a quarter")
+    # The page says "allows for a fair coin's noise".
+    page.quotes("that of a 1% click is 0.1", "about a quarter")
     ucb, kl = (snapshot.state for snapshot in page.last.pair)
     assert ucb.bonuses == approx(0.5 * np.sqrt(2 * np.log(READERS) / ucb.pulls))
     assert ucb.bonuses.min() > 4 * np.ptp(RATES)
@@ -97,7 +99,7 @@ def test_the_intervals(page):
 
 @on("Who gets the readers?")
 def test_the_losers(page):
-    page.says("D gets about 1,000 views, where the split gives it 3,700", "four or five clicks")
+    page.quotes("D gets about 1,000 views, where the split gives it 3,700", "four or five clicks")
     split, thompson = page.results
     assert (round(split.mean_pulls[3], -2), thompson.mean_pulls[3]) == (3700, approx(1000, abs=80))
     assert 4 < thompson.mean_pulls[3] * RATES[3] < 5
@@ -106,7 +108,7 @@ def test_the_losers(page):
 
 @on("The split's estimates are fair")
 def test_no_bias(page):
-    page.says("Under an even split, it sits on the true mean")
+    # The page says "Under an even split, it sits on the true mean".
     bias, error = biases(page)
     assert page.chart.y_axis.title == "estimate under Even split"
     assert (abs(bias) < 3 * error).all()
@@ -114,7 +116,8 @@ def test_no_bias(page):
 
 @on("The bandit's estimates are low")
 def test_the_bias(page):
-    page.says("Every estimate is **biased** downwards", "nearly a tenth, and D's by about a fifth")
+    # The page says "Every estimate is biased downwards".
+    page.quotes("nearly a tenth, and D's by about a fifth")
     bias, error = biases(page)
     assert page.chart.y_axis.title == "estimate under Thompson"
     assert (bias < -5 * error).all()
@@ -124,7 +127,7 @@ def test_the_bias(page):
 
 @on("Earn, or learn?")
 def test_the_summary(page):
-    page.says("its losers are poorly measured", "gaps are smaller, there is less to save")
+    # The page says "its losers are poorly measured" and "gaps are smaller, there is less to save".
     pages = (
         Shown(NAME, "The bandit's estimates are low"),
         Shown(NAME, "The split's estimates are fair"),

@@ -7,9 +7,9 @@ import numpy as np
 from pytest import approx  # noqa: PT013
 from scipy import special, stats
 
-from bandit_explorer import Bernoulli, Uniform, bounds, compare, simulate
+from bandit_explorer import Bernoulli, Uniform, bounds, simulate
 from bandit_explorer.presentation.charts.registry import chart_of
-from tests.lessons.pages import Pages, Shown, about, clearly_below, lesson, mean_at
+from tests.lessons.pages import Pages, Shown, about, clearly_below, compare, lesson, mean_at
 
 NAME = "changing-arms"
 on = Pages(NAME)
@@ -48,14 +48,14 @@ def test_a_policy_keeps_a_colour_of_its_own():
 
 @on("Arms that change")
 def test_the_title_page(page):
-    page.says("Garivier and Eric Moulines", "Exercise 2.5 of Sutton and Barto", "due to Auer")
+    page.credits("Garivier and Eric Moulines", "Exercise 2.5 of Sutton and Barto", "due to Auer")
     assert (page.written.layout, lesson(NAME).pages[0]) == ("title", page.written)
 
 
 @on("The best arm breaks")
 def test_the_switch(page):
-    page.says("chances 0.8 and 0.4", "soon settles on A", "In round 1,001, A drops to **0.1**")
-    page.says("still gives A most of its pulls", r"\sqrt{\ln t / 2N}")
+    page.quotes("chances 0.8 and 0.4", "soon settles on A", "In round 1,001, A drops to **0.1**")
+    page.quotes("still gives A most of its pulls", r"\sqrt{\ln t / 2N}")
     before, after = page.clicked(1), page.last
     assert (page.means, after.scenario.arms, after.cursor.completed) == ([0.8, 0.4], SWITCH, 2000)
     assert after.trace.arms[:1000].tolist() == before.trace.arms[:1000].tolist()
@@ -66,8 +66,10 @@ def test_the_switch(page):
 
 @on("The weight of the past")
 def test_the_weight_of_the_past(page):
-    page.says("averages **all** its rewards", "as many bad ones to drag it halfway down")
-    page.says("stays narrow, and far from the truth", "0.45, which is still above B's 0.4")
+    # The page says "averages all its rewards".
+    page.quotes("as many bad ones to drag it halfway down")
+    # The page says "stays narrow, and far from the truth".
+    page.quotes("0.45, which is still above B's 0.4")
     trace, state = page.last.trace, page.last.state
     assert trace.arms.tolist() == Shown(NAME, "The best arm breaks").last.trace.arms.tolist()
     assert state.estimates[0] == approx(trace.rewards[trace.arms == 1].mean())
@@ -75,14 +77,15 @@ def test_the_weight_of_the_past(page):
     assert state.estimates[0] == approx((0.8 + 0.1) / 2, abs=0.03)
     assert (state.bonuses[0] < 0.05, state.lower[0] > 0.4, page.lit(2)) == (True, True, ["A"])
     assert ("interval of A" in page.chart.note, page.first.cursor.completed) == (True, 1000)
-    page.says("The longer A was good, the longer UCB stays")
+    page.quotes("The longer A was good, the longer UCB stays")
     early = replace(page.scenario, arms=[replace(SWITCH[0], changes=[(201, 0.1)]), SWITCH[1]])
     assert share(simulate(early)[0], 1, 201, 1200) < share(trace, 1, 1001, 2000) - 0.3
 
 
 @on("Thompson sampling")
 def test_thompson_sampling(page):
-    page.says("a narrow peak at 0.8", "creeps down, and stays narrow", "sure, and wrong")
+    # The page says "creeps down, and stays narrow" and "sure, and wrong".
+    page.quotes("a narrow peak at 0.8")
     trace, beliefs = page.last.trace, []
     for clicks in range(3):
         played = page.clicked(clicks).cursor.completed
@@ -95,14 +98,15 @@ def test_thompson_sampling(page):
 
 @on("Both fail")
 def test_both_fail(page):
-    page.says("each loses less than 10", "UCB loses almost 250 more, and Thompson sampling 280")
-    page.says("Never leaving A would lose 300", "ahead before the switch and behind after")
+    page.quotes("each loses less than 10", "UCB loses almost 250 more, and Thompson sampling 280")
+    # The page says "ahead before the switch and behind after".
+    page.quotes("Never leaving A would lose 300")
     ucb, thompson = page.results
     assert (page.scenario.arms, 1000 * (0.4 - 0.1)) == (SWITCH, approx(300))
     assert (about(ucb, 251.6, 0.6), about(thompson, 287.2, 0.4)) == (True, True)  # independent runs
     assert lost(thompson, 0, 1000) < lost(ucb, 0, 1000) < 10
     assert [lost(each, 1000, 2000) for each in page.results] == approx([246, 280], abs=4)
-    page.says("bounds need means that never change")
+    # The page says "bounds need means that never change".
     policies = [replace(page.scenario.policies[0], f="1 + t*log(t)^2")]
     for arms, applies in ((SWITCH, False), ([Bernoulli(0.8), Bernoulli(0.4)], True)):
         scenario = replace(page.scenario, arms=arms, policies=policies)
@@ -111,8 +115,8 @@ def test_both_fail(page):
 
 @on("A sliding window")
 def test_the_window(page):
-    page.says("the last $w = 200$ rounds alone", r"\sqrt{\frac{\ln \min(t, w)}{2N}}")
-    page.says("By round 1,200 none is left, and B has taken over")
+    page.quotes("the last $w = 200$ rounds alone", r"\sqrt{\frac{\ln \min(t, w)}{2N}}")
+    page.quotes("By round 1,200 none is left, and B has taken over")
     trace = page.last.trace
     for t in (150, 1100, 1201):
         window = slice(max(t - 201, 0), t - 1)
@@ -127,7 +131,7 @@ def test_the_window(page):
 
 @on("Doubt grows back")
 def test_the_interval_widens(page):
-    page.says("its interval is narrow", "**widens again**", "checked now and then, for ever")
+    # The page says "its interval is narrow", "widens again" and "checked now and then, for ever".
     narrow, *wide = (page.clicked(n).state.bonuses[0] for n in range(3))
     assert (narrow < 0.13, min(wide) > 2.5 * narrow) == (True, True)
     assert "interval of A" in page.chart.note
@@ -138,8 +142,9 @@ def test_the_interval_widens(page):
 
 @on("Or let the past fade")
 def test_the_discount(page):
-    page.says(r"every count and total by $\gamma = 0.995$", r"1/(1 - \gamma) = 200")
-    page.says("It too follows the switch", "its bonus is twice the window's")
+    page.quotes(r"every count and total by $\gamma = 0.995$", r"1/(1 - \gamma) = 200")
+    # The page says "It too follows the switch".
+    page.quotes("its bonus is twice the window's")
     trace, state = page.last.trace, page.last.trace.state(1901, updated=False)
     weights = 0.995 ** np.arange(1900)[::-1] * (trace.arms[:1900] == np.array([[1], [2]]))
     counts = weights.sum(axis=1)
@@ -151,7 +156,8 @@ def test_the_discount(page):
 
 @on("Forgetting pays")
 def test_forgetting_pays(page):
-    page.says("to about a quarter", "about halves it", "explore more", "plain UCB loses least")
+    # The page says "explore more" and "plain UCB loses least".
+    page.quotes("to about a quarter", "about halves it")
     ucb, window, discount = page.results
     assert about(window, 64.9, 0.2)  # an independent simulation
     ratios = [each.regret_mean / ucb.regret_mean for each in (window, discount)]
@@ -162,7 +168,7 @@ def test_forgetting_pays(page):
 
 @on("The price of forgetting")
 def test_the_price(page):
-    page.says("The same coins, but **nothing changes**", "flattens", "never stops climbing")
+    # The page says "The same coins, but nothing changes", "flattens" and "never stops climbing".
     ucb, *others = page.results
     assert (page.means, page.scenario.environment.is_stationary) == ([0.8, 0.4], True)
     assert page.scenario.policies == Shown(NAME, "Forgetting pays").scenario.policies
@@ -174,8 +180,9 @@ def test_the_price(page):
 
 @on("How long a window?")
 def test_the_length(page):
-    page.says("explores all the time", "slow to notice", "At 2,000 rounds it is plain UCB")
-    page.says("depends on how often the means change")
+    # The page says "explores all the time" and "slow to notice".
+    page.quotes("At 2,000 rounds it is plain UCB")
+    # The page says "depends on how often the means change".
     regret, (policy,) = page.results.regret_mean[:, 0], page.scenario.policies
     assert min(regret[0], regret[-1]) > 2.5 * regret.min()
     assert page.results.values[regret.argmin()] in (200, 300)
@@ -194,8 +201,9 @@ def test_the_length(page):
 
 @on("A change out of sight")
 def test_a_change_out_of_sight(page):
-    page.says("In round 3,000 a **worse** one, C, leaps to 0.9", "In round 5,000 C falls back")
-    page.says("seldom pulls C, so it sees the change late", "its good past keeps UCB there")
+    page.quotes("In round 3,000 a **worse** one, C, leaps to 0.9", "In round 5,000 C falls back")
+    # The page says "its good past keeps UCB there".
+    page.quotes("seldom pulls C, so it sees the change late")
     trace = page.last.trace
     means = trace.means_in(np.array([2999, 3000, 4999, 5000])).tolist()
     assert means == [[0.5, 0.3, c] for c in (0.4, 0.9, 0.9, 0.4)]
@@ -205,8 +213,8 @@ def test_a_change_out_of_sight(page):
 
 @on("Two changes")
 def test_two_changes(page):
-    page.says("to find C, and to leave it", "1,200 rounds loses less than half as much")
-    page.says("reacts quickly, but pays all along")
+    page.quotes("to find C, and to leave it", "1,200 rounds loses less than half as much")
+    # The page says "reacts quickly, but pays all along".
     ucb, window, discount = page.results
     independent = zip(page.results, (658, 286, 593.3), (6, 4, 1.2), strict=True)
     assert all(about(*each) for each in independent)
@@ -222,8 +230,10 @@ def test_two_changes(page):
 
 @on("Means that drift")
 def test_drift(page):
-    page.says("Ten arms start level", "deviation 0.01", "changes again and again", "run 6")
-    page.says("averages lag behind", "ends on arm 7, though two arms are better", "near the mean")
+    # The page says "changes again and again".
+    page.quotes("Ten arms start level", "deviation 0.01", "run 6")
+    # The page says "averages lag behind" and "near the mean".
+    page.quotes("ends on arm 7, though two arms are better")
     trace, means = page.last.trace, every_mean(page.last.trace)
     assert (means[0].tolist(), np.diff(means, axis=0).std()) == ([0] * 10, approx(0.01, rel=0.01))
     assert len(set(means[1000:].argmax(axis=1))) >= 3
@@ -236,8 +246,10 @@ def test_drift(page):
 
 @on("A constant step")
 def test_exercise_2_5(page):
-    page.says(r"$\alpha = 0.1$", "three pulls of four", "averages, under half", "halves the regret")
-    page.says("In round 1 all arms are level")
+    page.quotes(
+        r"$\alpha = 0.1$", "three pulls of four", "averages, under half", "halves the regret"
+    )
+    page.quotes("In round 1 all arms are level")
     average, step = page.results
     assert [(p.epsilon, p.step) for p in page.scenario.policies] == [(0.1, None), (0.1, 0.1)]
     assert (about(average, 3150, 100), about(step, 1518, 14)) == (True, True)  # independent runs
@@ -249,8 +261,9 @@ def test_exercise_2_5(page):
 
 @on("Two kinds of regret")
 def test_the_two_regrets(page):
-    page.says(r"\sum_t \max_k \mu_k(t) - \sum_t \mu_{A_t}(t)", "An easier rival")
-    page.says(r"\max_k \sum_t \mu_k(t) - \sum_t \mu_{A_t}(t)", "the two are the same")
+    # The page says "An easier rival".
+    page.quotes(r"\sum_t \max_k \mu_k(t) - \sum_t \mu_{A_t}(t)")
+    page.quotes(r"\max_k \sum_t \mu_k(t) - \sum_t \mu_{A_t}(t)", "the two are the same")
     usual = Shown(NAME, "A sliding window").scenario
     fixed, moving = simulate(page.scenario)[1], simulate(usual)[1]
     means = every_mean(fixed)
@@ -264,8 +277,8 @@ def test_the_two_regrets(page):
 
 @on("Regret below zero")
 def test_negative_regret(page):
-    page.says("is A, which earns 900 in all", "earns 1,200", "every final regret is 300 less")
-    page.says("the window **beats** every fixed arm", "Even UCB looks good")
+    page.quotes("is A, which earns 900 in all", "earns 1,200", "every final regret is 300 less")
+    # The page says "the window beats every fixed arm" and "Even UCB looks good".
     means = every_mean(page.first.trace)
     assert (means.sum(axis=0), means.max(axis=1).sum()) == (approx([900, 800]), approx(1200))
     for own, usual in zip(page.results, results("Forgetting pays"), strict=False):
@@ -276,8 +289,10 @@ def test_negative_regret(page):
 
 @on("An adversary")
 def test_the_adversary(page):
-    page.says("0 for the arm that it will pull, and 1 for the other", "walks into every trap")
-    page.says("Round 1 is a gift: A pays 1", "from ever being tied", "Each mean is 0 or 1")
+    # The page says "walks into every trap".
+    page.quotes("0 for the arm that it will pull, and 1 for the other")
+    # The page says "from ever being tied".
+    page.quotes("Round 1 is a gift: A pays 1", "Each mean is 0 or 1")
     pulls, listed = [1, 0], [[1, 0]]
     for t in range(2, 101):  # the list, worked out afresh from UCB's rule
         a, b = (
@@ -293,8 +308,9 @@ def test_the_adversary(page):
 
 @on("No deterministic policy is safe")
 def test_the_lower_bound(page):
-    page.says("In every round one of the two arms pays 1", "the regret is at least $T/2$")
-    page.says("A pays 47 and B 53. UCB earns 1, so its regret is 52", "list is written before")
+    page.quotes("In every round one of the two arms pays 1", "the regret is at least $T/2$")
+    # The page says "list is written before".
+    page.quotes("A pays 47 and B 53. UCB earns 1, so its regret is 52")
     ucb, exp3 = simulate(page.scenario)
     assert set(every_mean(ucb).sum(axis=1)) == {1}
     assert (every_mean(ucb).sum(axis=0).tolist(), ucb.regret[-1]) == ([47, 53], 52)
@@ -303,7 +319,7 @@ def test_the_lower_bound(page):
 
 @on("Exp3")
 def test_the_rule_of_exp3(page):
-    page.says(r"p_k \propto e^{-\eta L_k}", "add $(1 - r)/p_k$", "wins nearly half of the rounds")
+    page.quotes(r"p_k \propto e^{-\eta L_k}", "add $(1 - r)/p_k$", "wins nearly half of the rounds")
     trace, losses = page.last.trace, np.zeros(2)
     for t, (arm, reward) in enumerate(zip(trace.arms - 1, trace.rewards, strict=True), 1):
         chances = special.softmax(-sqrt(2 * log(2) / 200) * losses)
@@ -314,11 +330,12 @@ def test_the_rule_of_exp3(page):
 
 @on("A promise for any rewards")
 def test_the_bound_of_exp3(page):
-    page.says(r"\sqrt{2TK \ln K}", "That is 16.7 here", "UCB loses three times as much")
-    page.says("a single run may do worse", "a fair coin would do as well", "and Exp3 does not")
+    page.quotes(r"\sqrt{2TK \ln K}", "That is 16.7 here", "UCB loses three times as much")
+    # The page says "a single run may do worse" and "a fair coin would do as well", while Exp3
+    # does not.
     (ucb, exp3), bound = page.results, sqrt(2 * 100 * 2 * log(2))
     assert (page.bounds, round(bound, 1)) == ({"exp3": approx(bound)}, 16.7)
-    page.says("at an earlier round t the bound is ln K / η + ηKt/2")
+    page.quotes("at an earlier round t the bound is ln K / η + ηKt/2")
     (line,), rate = page.chart.bounds, sqrt(2 * log(2) / 200)
     assert line.y == approx(log(2) / rate + rate * line.x)
     assert ucb.regret_mean / bound == approx(3, abs=0.15)
@@ -331,7 +348,9 @@ def test_the_bound_of_exp3(page):
 
 @on("A modest promise")
 def test_exp3_does_not_track(page):
-    page.says("Exp3 does no better than UCB", "It keeps its promise", "then below 0")
+    # The page says "It keeps its promise".
+    # The page says "Exp3 does no better than UCB".
+    page.quotes("then below 0")
     ucb, _, exp3 = page.results
     assert (page.scenario.arms, page.lit(0)) == (SWITCH, ["Exp3"])
     assert "each round's best" in chart_of(page.last).y_axis.title
@@ -340,7 +359,7 @@ def test_exp3_does_not_track(page):
 
 @on("What to remember")
 def test_the_summary(page):
-    page.says("slow to notice a change", "It pays for that when nothing changes")
+    # The page says "slow to notice a change" and "It pays for that when nothing changes".
     changing, still = results("Forgetting pays"), results("The price of forgetting")
     assert all(clearly_below(changing[k], changing[0]) for k in (1, 2))
     assert all(clearly_below(still[0], still[k]) for k in (1, 2))

@@ -8,10 +8,10 @@ import numpy as np
 from pytest import approx  # noqa: PT013
 from scipy import integrate, special, stats
 
-from bandit_explorer import Gaussian, compare, simulate
+from bandit_explorer import Gaussian, simulate
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.registry import chart_of
-from tests.lessons.pages import Pages, Shown, clearly_below, lesson, mean_at
+from tests.lessons.pages import Pages, Shown, clearly_below, compare, lesson, mean_at
 
 NAME = "ten-armed-testbed"
 on = Pages(NAME)
@@ -71,15 +71,18 @@ def test_a_rule_keeps_its_colour():
 
 @on("The ten-armed testbed")
 def test_the_title_page(page):
-    page.says("Four ways to explore", "Reinforcement Learning: An Introduction, 2nd rebuild_key")
+    page.quotes("Four ways to explore")
+    page.credits("Reinforcement Learning: An Introduction, 2nd edition")
     assert (page.written.layout, lesson(NAME).pages[0]) == ("title", page.written)
     assert len(set(Shown(NAME, "A parameter study").kinds)) == 4
 
 
 @on("Ten arms, new in every run")
 def test_the_testbed(page):
-    page.says("drawn from a standard normal", "plus standard normal noise", "draws its own")
-    page.says("2,000 runs of 1,000 rounds", "All rules meet the same arms, and the same luck")
+    # The page says "drawn from a standard normal", "plus standard normal noise" and "draws its
+    # own".
+    # The page says "All rules meet the same arms, and the same luck".
+    page.quotes("2,000 runs of 1,000 rounds")
     assert [(arm.mean_from, arm.sd) for arm in page.scenario.arms] == [("normal(0, 1)", 1)] * 10
     assert len({tuple(page.clicked(n).true_means) for n in range(3)}) == 3
     testbed = Shown(NAME, "Exploring pays").scenario
@@ -90,8 +93,8 @@ def test_the_testbed(page):
 
 @on("Greedy")
 def test_greedy(page):
-    page.says("starts at 0, and is then its average reward", "Arm 1 wins the tie, and pays 0.92")
-    page.says("never falls below 0, so no other arm is ever tried", "arm 7 is", "run 2")
+    page.quotes("starts at 0, and is then its average reward", "Arm 1 wins the tie, and pays 0.92")
+    page.quotes("never falls below 0, so no other arm is ever tried", "arm 7 is", "run 2")
     trace = page.last.trace
     assert (page.first.state.estimates.tolist(), page.first.view.means_hidden) == ([0] * 10, True)
     assert (set(trace.arms), trace.rewards[0]) == ({1}, approx(0.92, abs=0.005))
@@ -102,7 +105,7 @@ def test_greedy(page):
 
 @on("ε-greedy")
 def test_epsilon_greedy(page):
-    page.says(r"\varepsilon = 0.1", "On the same arms, it too starts on arm 1", "find arm 7")
+    page.quotes(r"\varepsilon = 0.1", "On the same arms, it too starts on arm 1", "find arm 7")
     assert settings(page, "epsilon", "initial") == [(0.1, 0)]
     assert list(page.last.true_means) == list(Shown(NAME, "Greedy").last.true_means)
     assert [page.clicked(n).state.pulls.argmax() + 1 for n in (1, 2, 3)] == [1, 7, 7]
@@ -110,8 +113,8 @@ def test_epsilon_greedy(page):
 
 @on("Exploring pays")
 def test_figure_2_2_upper(page):
-    page.says("worth about 1.5", "has the mean 1.54", "levels off near 1", "about 1.35")
-    page.says("climbs slowly, and is climbing still")
+    page.quotes("worth about 1.5", "has the mean 1.54", "levels off near 1", "about 1.35")
+    # The page says "climbs slowly, and is climbing still".
     lit = [page.lit(n) for n in range(4)]
     assert lit == [["Best arm"], ["Greedy"], ["ε = 0.1"], ["ε = 0.01"]]
     assert round(BEST_OF_TEN, 2) == 1.54
@@ -126,7 +129,7 @@ def test_figure_2_2_upper(page):
 
 @on("Who finds the best arm?")
 def test_figure_2_2_lower(page):
-    page.says("little more than a third", "four pulls in five", "To 91%")
+    page.quotes("little more than a third", "four pulls in five", "To 91%")
     assert list(map(share, page.results)) == approx([0.80, 0.61, 0.36], abs=0.025)
     arms = [Gaussian(10), *[Gaussian(-10)] * 9]  # so far apart that the best is never in doubt
     (sure,) = compare(
@@ -137,7 +140,8 @@ def test_figure_2_2_lower(page):
 
 @on("The long run")
 def test_the_long_run(page):
-    page.says("ten times as long", "overtakes", "each earns 1 − ε of the best mean")
+    # The page says "overtakes".
+    page.quotes("ten times as long", "each earns 1 − ε of the best mean")
     often, seldom, _ = page.results
     assert (page.scenario.horizon, page.lit(1)) == (10_000, ["ε = 0.01"])
     assert mean_at(often, 1000) < mean_at(seldom, 1000) - 50
@@ -148,7 +152,7 @@ def test_the_long_run(page):
 
 @on("Counting the loss")
 def test_unforced(page):
-    page.says("Greedy loses twice as much as ε-greedy")
+    page.quotes("Greedy loses twice as much as ε-greedy")
     explorer, greedy = page.results
     assert page.chart.note == "No forced first pulls"
     assert greedy.regret_mean / explorer.regret_mean == approx(2, abs=0.25)
@@ -156,7 +160,8 @@ def test_unforced(page):
 
 @on("The first pulls reverse it")
 def test_forced(page):
-    page.says("The same arms and luck", "greedy wins", "most of its loss", "three runs of ten")
+    # The page says "The same arms and luck", "greedy wins" and "most of its loss".
+    page.quotes("three runs of ten")
     before, (explorer, greedy) = Shown(NAME, "Counting the loss"), page.results
     started = [replace(policy, initial=0) for policy in page.scenario.policies]
     assert replace(page.scenario, policies=started) == before.scenario
@@ -170,8 +175,9 @@ def test_forced(page):
 
 @on("A step towards each reward")
 def test_the_step(page):
-    page.says(r"\hat{\mu} + \alpha\,(r - \hat{\mu})", "forgets its initial value at once")
-    page.says(r"(1 - \alpha)^N")
+    # The page says "forgets its initial value at once".
+    page.quotes(r"\hat{\mu} + \alpha\,(r - \hat{\mu})")
+    page.quotes(r"(1 - \alpha)^N")
     (policy,) = page.scenario.policies
     averaging = replace(policy, step=None)
     stepped, averaged = simulate(replace(page.scenario, policies=[policy, averaging], horizon=60))
@@ -185,8 +191,9 @@ def test_the_step(page):
 
 @on("Optimistic initial values")
 def test_the_optimist(page):
-    page.says(r"at 5, far too high, with $\alpha = 0.1$", "the next goes elsewhere")
-    page.says("sink together, until the best arm's holds")
+    # The page says "the next goes elsewhere".
+    page.quotes(r"at 5, far too high, with $\alpha = 0.1$")
+    # The page says "sink together, until the best arm's holds".
     assert settings(page, "kind", "initial", "step") == [("follow-the-leader", 5, 0.1)]
     assert page.clicked(3).state.pulls.tolist() == [1] * 10
     middle = page.clicked(4).state.estimates
@@ -196,7 +203,8 @@ def test_the_optimist(page):
 
 @on("Optimism explores, then stops")
 def test_figure_2_3(page):
-    page.says("starts worse", "passes ε-greedy", "optimism would be spent", "same cause as UCB's")
+    # The page says "starts worse", "passes ε-greedy", "optimism would be spent" and "same cause as
+    # UCB's".
     assert settings(page, "initial", "step") == [(5, 0.1), (0, 0.1)]
     optimist, explorer = page.results
     assert share(optimist, 20, 80) < share(explorer, 20, 80) - 0.1
@@ -214,7 +222,8 @@ def test_figure_2_3(page):
 
 @on("Upper confidence bounds")
 def test_ucb(page):
-    page.says(r"\hat{\mu} + c\,\sqrt{\frac{\ln t}{N}}", "c = 2", "the arms that might be best")
+    # The page says "the arms that might be best".
+    page.quotes(r"\hat{\mu} + c\,\sqrt{\frac{\ln t}{N}}", "c = 2")
     state, trace = page.first.state, page.last.trace
     assert state.indices == approx(state.estimates + 2 * np.sqrt(log(30) / state.pulls))
     assert (trace.arms[:10].tolist(), trace.arms[29]) == (
@@ -227,7 +236,8 @@ def test_ucb(page):
 
 @on("UCB against ε-greedy")
 def test_figure_2_4(page):
-    page.says("starts slowly, and then earns more", "about 0.1 a round")
+    # The page says "starts slowly, and then earns more".
+    page.quotes("about 0.1 a round")
     ucb, explorer = page.results
     assert reward(ucb, 1, 30) < reward(explorer, 1, 30) - 0.1
     assert clearly_below(ucb, explorer)
@@ -236,7 +246,8 @@ def test_figure_2_4(page):
 
 @on("The spike")
 def test_the_spike(page):
-    page.says("earns 0 on average", "In round 11 it leaps to 1.1", "falls back", "2,000 runs")
+    # The page says "falls back".
+    page.quotes("earns 0 on average", "In round 11 it leaps to 1.1", "2,000 runs")
     (ucb,), (whole, _) = page.results, Shown(NAME, "UCB against ε-greedy").results
     rewards = page.curve("UCB").y
     assert (ucb.runs, rewards) == (2000, approx(whole.each_round.reward[:30]))
@@ -248,8 +259,9 @@ def test_the_spike(page):
 
 @on("Why up?")
 def test_round_11(page):
-    page.says("every $N$ is 1", "bonuses are equal", "here, arm 9's", "Every run is greedy")
-    page.says("about 45% of the runs. In this run it does not")
+    # The page says "bonuses are equal" and "Every run is greedy".
+    page.quotes("every $N$ is 1", "here, arm 9's")
+    page.quotes("about 45% of the runs. In this run it does not")
     state = page.clicked(4).state
     assert (state.round, state.pulls.tolist()) == (11, [1] * 10)
     assert state.bonuses == approx([2 * sqrt(log(11))] * 10)
@@ -260,8 +272,8 @@ def test_round_11(page):
 
 @on("Why down again?")
 def test_round_12(page):
-    page.says("from 3.1 to 2.2", "round 12 goes to the runner-up, and round 13 to the third")
-    page.says("Most runs leave their favourite in the same round")
+    page.quotes("from 3.1 to 2.2", "round 12 goes to the runner-up, and round 13 to the third")
+    # The page says "Most runs leave their favourite in the same round".
     assert [page.clicked(n).state.bonuses[8].round(1) for n in (0, 1)] == [3.1, 2.2]
     ranked = np.argsort(-page.first.state.estimates)[:3].tolist()
     assert [page.clicked(n).chosen for n in (0, 2, 3)] == ranked
@@ -270,7 +282,8 @@ def test_round_12(page):
 
 @on("A test of that story")
 def test_a_smaller_bonus(page):
-    page.says("Halve $c$", "Round 11 should stay as it is", "fall is far less", "fewer runs")
+    # The page says "fall is far less" and "fewer runs".
+    page.quotes("Halve $c$", "Round 11 should stay as it is")
     (wide,), (narrow,) = page.scenario.policies, page.last.scenario.policies
     assert (wide.constants["c"], narrow.constants["c"]) == (2, 1)
     chart = chart_of(page.last)
@@ -282,8 +295,9 @@ def test_a_smaller_bonus(page):
 
 @on("The gradient bandit")
 def test_the_gradient_rule(page):
-    page.says(r"\frac{\exp(H_k)}{\exp(H_1) + \cdots + \exp(H_K)}", "Each starts at 0")
-    page.says(r"H_k + \alpha\,(r - b)\,(\mathbf{1}[k = A_t] - p_k)", "counts the newest reward too")
+    page.quotes(r"\frac{\exp(H_k)}{\exp(H_1) + \cdots + \exp(H_K)}", "Each starts at 0")
+    # The page says "counts the newest reward too".
+    page.quotes(r"H_k + \alpha\,(r - b)\,(\mathbf{1}[k = A_t] - p_k)")
     trace, preferences = page.last.trace, np.zeros(10)
     for t in range(1, 40):
         chances, arm = special.softmax(preferences), trace.arms[t - 1] - 1
@@ -295,7 +309,8 @@ def test_the_gradient_rule(page):
 
 @on("Learning the chances")
 def test_with_the_baseline(page):
-    page.says("drawn around 4", "10% each", "gain on the rest", "arm 3, the best, has nearly all")
+    # The page says "gain on the rest".
+    page.quotes("drawn around 4", "10% each", "arm 3, the best, has nearly all")
     assert {arm.mean_from for arm in page.scenario.arms} == {"normal(4, 1)"}
     assert page.first.state.indices == approx([0.1] * 10)
     early = page.clicked(1)
@@ -306,8 +321,9 @@ def test_with_the_baseline(page):
 
 @on("Take the baseline away")
 def test_without_the_baseline(page):
-    page.says("The same arms, with $b = 0$", "almost every reward counts as good news")
-    page.says("Arm 5 takes over, though it is not the best", "About half of the runs")
+    # The page says "almost every reward counts as good news".
+    page.quotes("The same arms, with $b = 0$")
+    page.quotes("Arm 5 takes over, though it is not the best", "About half of the runs")
     trace = page.last.trace
     assert list(page.last.true_means) == list(Shown(NAME, "Learning the chances").last.true_means)
     assert (trace.policy.baseline, (trace.rewards > 0).mean() > 0.99) == (False, True)
@@ -318,8 +334,10 @@ def test_without_the_baseline(page):
 
 @on("The baseline matters")
 def test_figure_2_5(page):
-    page.says("no difference that all rewards are 4 higher", "half of the runs end on a worse arm")
-    page.says("A longer step learns sooner, but settles lower")
+    page.quotes(
+        "no difference that all rewards are 4 higher", "half of the runs end on a worse arm"
+    )
+    page.quotes("A longer step learns sooner, but settles lower")
     assert settings(page, "step", "baseline") == [(a, b) for a in (0.1, 0.4) for b in (True, False)]
     assert [page.lit(0), page.lit(1)] == [["Baseline, α = 0.1"], ["No baseline, α = 0.1"]]
     judged, unjudged, hasty, hasty_unjudged = page.results
@@ -333,9 +351,11 @@ def test_figure_2_5(page):
 
 @on("A parameter study")
 def test_figure_2_6(page):
-    page.says("Every curve has a hump", "**UCB** leads here, and ε-greedy comes last")
-    page.says("1,000 runs a point", "flat on the left because it still pulls each arm once")
-    page.says("error bars mostly reflect which arms were drawn", "Click a point to open its runs")
+    # The page says "Every curve has a hump" and "UCB leads here, and ε-greedy comes last".
+    # The page says "flat on the left because it still pulls each arm once".
+    page.quotes("1,000 runs a point")
+    # The page says "error bars mostly reflect which arms were drawn" and "Click a point to open its
+    # runs".
     result, names = page.results, ["ε-greedy (ε)", "Gradient (step α)", "UCB (c)"]
     assert [curve.label for curve in page.chart.curves[:3]] == names
     assert (page.scenario.sweep.runs, page.lit(2)) == (1000, ["UCB (c)"])
@@ -356,7 +376,8 @@ def test_figure_2_6(page):
 
 @on("What to remember")
 def test_the_summary(page):
-    page.says("Greedy gets stuck", "a longer horizon, or ten forced pulls", "can reverse it")
+    # The page says "Greedy gets stuck" and "can reverse it".
+    page.quotes("a longer horizon, or ten forced pulls")
 
     def winner(title):
         shown = Shown(NAME, title)

@@ -30,14 +30,15 @@ def test_every_page_has_a_test():
 
 @on("Welcome")
 def test_welcome(page):
-    page.says("Three bent coins, a thousand tosses")
+    page.quotes("Three bent coins, a thousand tosses")
     assert (len(set(page.means)), page.scenario.horizon, page.written.layout) == (3, 1000, "title")
     assert commands("PgDown PgUp") == "advance retreat"
 
 
 @on("An arm")
 def test_an_arm(page):
-    page.says("pays 1 or 0", "the average of what it has paid", "**true mean**")
+    # The page says "the average of what it has paid" and "true mean".
+    page.quotes("pays 1 or 0")
     trace, state = page.last.trace, page.last.state
     averages = [paid(trace, arm)[: state.pulls[arm - 1]].mean() for arm in (1, 2, 3)]
     assert (set(trace.rewards), state.estimates) == ({0, 1}, pytest.approx(averages))
@@ -47,7 +48,7 @@ def test_an_arm(page):
 
 @on("An interval")
 def test_an_interval(page):
-    page.says("A has had few pulls, so its interval is wide", "B has had the most")
+    page.quotes("A has had few pulls, so its interval is wide", "B has had the most")
     early, late = page.clicked(1), page.last
     assert (
         early.view.highlight_arm == early.state.pulls.argmin() == early.state.bonuses.argmax() == 0
@@ -57,19 +58,20 @@ def test_an_interval(page):
 
 @on("Be optimistic")
 def test_optimism(page):
-    page.says("The top of an interval", "pulls the highest index", "C gets a turn, though B looks")
+    # The page says "The top of an interval" and "pulls the highest index".
+    page.quotes("C gets a turn, though B looks")
     state = page.first.state
     assert (state.upper, state.arm) == (pytest.approx(state.indices), state.indices.argmax() + 1)
     assert (state.arm, state.estimates.argmax() + 1) == (3, 2)
     cursors = [page.clicked(clicks).cursor for clicks in range(4)]
     assert cursors == [Cursor(state.round, phase) for phase in Phase]
-    page.says("Z shows the numbers")
+    page.quotes("Z shows the numbers")
     assert commands("Z") == "detail"
 
 
 @on("Regret")
 def test_regret(page):
-    page.says("the gap between its mean and the best", "regret flattens", "Space plays")
+    # The page says "the gap between its mean and the best", "regret flattens" and "Space plays".
     regret = page.last.trace.regret
     assert regret[-1] == pytest.approx(sum(0.75 - page.means[a - 1] for a in page.last.trace.arms))
     assert regret[-1] - regret[499] < 0.2 * regret[499]
@@ -78,14 +80,16 @@ def test_regret(page):
 
 @on("Each arm over time")
 def test_the_history(page):
-    page.says("The tops of the intervals stay level", "A's interval stays wide")
+    # The page says "The tops of the intervals stay level".
+    page.quotes("A's interval stays wide")
     assert max(np.ptp(page.last.trace.at(t).upper) for t in range(200, 1001)) < 0.1
     assert (page.lit(1), page.last.state.bonuses[0] > 0.5) == (["A"], True)
 
 
 @on("What if?")
 def test_editing(page):
-    page.says("on the same luck", "C's mean has risen", "Backspace puts the page back")
+    # The page says "on the same luck" and "Backspace puts the page back".
+    page.quotes("C's mean has risen")
     assert (page.last.view.strip, commands("Backspace")) == (True, "as-written")
     old = paid(page.last.earlier.trace, 3)
     new = paid(page.last.trace, 3)[: len(old)]
@@ -94,7 +98,8 @@ def test_editing(page):
 
 @on("Two policies, the same luck")
 def test_side_by_side(page):
-    page.says("V shows two policies side by side", "n-th pulls of an arm pay the same")
+    # The page says "n-th pulls of an arm pay the same".
+    page.quotes("V shows two policies side by side")
     one, other = (snapshot.trace for snapshot in page.first.pair)
     assert (commands("V"), one.policy == other.policy) == ("beside", False)
     for arm in (1, 2, 3):
@@ -103,26 +108,26 @@ def test_side_by_side(page):
 
 @on("Is that typical?")
 def test_many_runs(page):
-    page.says("M turns one run into a thousand", "X changes the chart", "S sweeps")
+    page.quotes("M turns one run into a thousand", "X changes the chart", "S sweeps")
     assert (commands("M X S"), page.results[0].runs) == ("many next-chart sweep", 1000)
-    page.says("Click a bar to open one of its runs")
+    page.quotes("Click a bar to open one of its runs")
     assert page.chart.target(int(page.chart.unlisted[0].y.argmax()), abs).runs
     assert USUAL_RUNS == 1000
 
 
 @on("Let the class take part")
 def test_taking_part(page):
-    page.says("Q hides the indices and asks the class", "A starts a game")
+    page.quotes("Q hides the indices and asks the class", "A starts a game")
     assert commands("Q A") == "predict game"
     assert (page.first.asks, np.isnan(page.first.heights).all()) == (True, True)
 
 
 @on("Teach with it")
 def test_teaching(page):
-    page.says(
-        "F5** presents", "five more lessons", "Ctrl+M** adds", "F1** lists", "Lessons ▸ Close"
-    )
-    page.says("The Proofs menu", "Ctrl+E** exports")
+    # The page says "Lessons ▸ Close".
+    page.quotes("F5** presents", "five more lessons", "Ctrl+M** adds", "F1** lists")
+    # The page says "The Proofs menu".
+    page.quotes("Ctrl+E** exports")
     assert (commands("F5 Ctrl+M F1 Ctrl+E"), "&Proofs" in MENUS) == (
         "present add-page keys export",
         True,

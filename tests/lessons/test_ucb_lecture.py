@@ -7,11 +7,11 @@ import numpy as np
 from pytest import approx  # noqa: PT013
 from scipy import stats
 
-from bandit_explorer import compare, simulate
+from bandit_explorer import simulate
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.charts.reward_tape import RewardTape
-from tests.lessons.pages import Pages, Shown, clearly_below, lesson, mean_at
+from tests.lessons.pages import Pages, Shown, clearly_below, compare, lesson, mean_at
 from tests.oracles import plain
 
 on = Pages("ucb-lecture")
@@ -29,14 +29,15 @@ def test_the_title_page(page):
 
 @on("The bandit problem")
 def test_the_problem(page):
-    page.says(r"\sum_{t=1}^{T} \left(\mu^* - \mu_{A_t}\right)", "pseudo-regret")
+    # The page says "pseudo-regret".
+    page.quotes(r"\sum_{t=1}^{T} \left(\mu^* - \mu_{A_t}\right)")
     (trace,) = simulate(page.scenario)
     assert trace.regret[-1] == approx(sum(max(page.means) - page.means[a - 1] for a in trace.arms))
 
 
 @on("Three coins, thirty pulls")
 def test_the_game(page):
-    page.says("Each arm pays 1 with its own unknown chance")
+    page.quotes("Each arm pays 1 with its own unknown chance")
     dealt = page.first.scenario
     assert ([arm.kind for arm in dealt.arms], dealt.horizon) == (["bernoulli"] * 3, 30)
     assert len(set(page.means)) == 3
@@ -46,8 +47,9 @@ def test_the_game(page):
 
 @on("Pure greedy")
 def test_greedy(page):
-    page.says("Try each arm once", "The best arm, B, lost its only pull, and never gets another")
-    page.says("A and C tied, and C won the toss", "C's estimate sinks below A's lone 1")
+    # The page says "Try each arm once".
+    page.quotes("The best arm, B, lost its only pull, and never gets another")
+    page.quotes("A and C tied, and C won the toss", "C's estimate sinks below A's lone 1")
     assert (page.clicked(3).state.estimates.tolist(), page.clicked(3).chosen) == ([1, 0, 1], 2)
     assert page.last.state.estimates[2] < page.last.state.estimates[0] == page.last.state.pulls[0]
     arms, rewards = page.last.trace.arms, page.last.trace.rewards
@@ -58,7 +60,8 @@ def test_greedy(page):
 
 @on("Two ways to linear regret")
 def test_linear_regret(page):
-    page.says("greedy** often settles on a worse arm", "never settles", "both curves are straight")
+    # The page says "greedy often settles on a worse arm", "never settles" and "both curves are
+    # straight".
     assert (page.lit(1), page.lit(2)) == (["Pure greedy"], ["Pure exploration"])
     greedy, uniform = page.results
     assert page.kinds == ["greedy", "uniform"]
@@ -71,7 +74,8 @@ def test_linear_regret(page):
 
 @on("Explore, then commit")
 def test_etc(page):
-    page.says("every arm 64 times", "keep to the best estimate", "stops if it has committed")
+    # The page says "keep to the best estimate" and "stops if it has committed".
+    page.quotes("every arm 64 times")
     state, regret = page.after(2).state, page.last.trace.regret
     assert (state.round, state.pulls.tolist()) == (193, [64] * 3)
     assert set(page.last.trace.arms[192:]) == {state.estimates.argmax() + 1}
@@ -80,23 +84,24 @@ def test_etc(page):
 
 @on("How long to explore?")
 def test_the_length_of_exploring(page):
-    page.says("With 64 pulls of each arm, almost every run", "With 3, three runs in ten", "rising")
+    # The page says "rising".
+    page.quotes("With 64 pulls of each arm, almost every run", "With 3, three runs in ten")
     (long,), (short,) = page.results, page.last.result.value
     assert page.last.earlier.scenario == page.scenario
     assert (long.final_regret > 64 * 0.7 + 1).mean() < 0.01
     assert (short.final_regret > 200).mean() == approx(0.3, abs=0.045)
     assert np.diff(mean_at(short, 500, 1000)) > 40
-    page.says("20 pulls beat both", "The 64 is tuned for the worst gaps")
+    page.quotes("20 pulls beat both", "The 64 is tuned for the worst gaps")
     tuned, twenty = (replace(page.scenario.policies[0], pulls=n) for n in (None, 20))
-    tuned, twenty = compare(replace(page.scenario, policies=[tuned, twenty]), workers=1)
+    tuned, twenty = compare(replace(page.scenario, policies=[tuned, twenty]))
     assert tuned.regret_mean == long.regret_mean
     assert (clearly_below(twenty, long), clearly_below(twenty, short)) == (True, True)
 
 
 @on("ε-greedy")
 def test_epsilon_greedy(page):
-    page.says("a random arm, else the best estimate", "The chance falls with time")
-    page.says("a hopeless arm is explored as often as a promising one")
+    # The page says "a random arm, else the best estimate" and "The chance falls with time".
+    page.quotes("a hopeless arm is explored as often as a promising one")
     states = [page.first.trace.at(t) for t in range(4, 1001)]
     strays = [s for s in states if s.estimates[s.arm - 1] < s.estimates.max()]
     for rounds in (range(4, 301), range(301, 1001)):
@@ -108,25 +113,25 @@ def test_epsilon_greedy(page):
 
 @on("Both reach about $T^{2/3}$")
 def test_rates(page):
-    page.says("the gap that hurts each policy most", "the slope is the exponent")
+    # The page says "the gap that hurts each policy most" and "the slope is the exponent".
     assert (page.chart.scale.log_x, page.chart.scale.log_y) == (True, True)
     assert np.isfinite(page.results.worst_gaps).all()
-    page.says("naive policies have slope 1", "has about 2/3, and ε-greedy a little more")
+    page.quotes("naive policies have slope 1", "has about 2/3, and ε-greedy a little more")
     assert page.kinds == ["etc", "epsilon-greedy", "greedy", "uniform"]
     etc, epsilon, *naive = page.results.slopes
     assert naive == approx([1, 1], abs=0.03)
     assert etc == approx(2 / 3, abs=0.03)
-    page.says("from its logarithm")  # (ln T)^(1/3) adds 1 / (3 ln T) to the slope
+    # The page says "from its logarithm".
     assert etc < epsilon == approx(2 / 3 + 1 / (3 * log(1000)), abs=0.03)
 
 
 @on("Hoeffding's interval")
 def test_hoeffding(page):
-    page.says(r"\sqrt{\frac{\ln(2/\delta)}{2\samples}}", "With 500 pulls fixed")
+    page.quotes(r"\sqrt{\frac{\ln(2/\delta)}{2\samples}}", "With 500 pulls fixed")
     assert page.first.view.highlight_column == 1
     column, width = page.coverage.columns[0], sqrt(log(2 / 0.05) / (2 * 500))
     assert column.widths == approx(width)
-    page.says("under 1% of the intervals miss, where 5% may")
+    page.quotes("under 1% of the intervals miss, where 5% may")
     exact = 2 * stats.binom.sf(500 * (0.5 + width), 500, 0.5)
     assert max(column.share, exact) < 0.01 < page.coverage.delta == 0.05
     assert column.share == approx(exact, abs=4 * column.error)
@@ -134,10 +139,11 @@ def test_hoeffding(page):
 
 @on("But a bandit chooses its samples")
 def test_bias(page):
-    page.says("Two fair coins", "always pulls the better estimate", "final estimate is 0.3")
+    # The page says "always pulls the better estimate".
+    page.quotes("Two fair coins", "final estimate is 0.3")
     assert (page.means, page.kinds) == ([0.5, 0.5], ["follow-the-leader"])
     assert [curve.y[-1] for curve in page.chart.curves] == approx([0.3, 0.3], abs=0.01)
-    page.says("is dropped, and keeps its bad estimate", "pulled until its luck evens out")
+    # The page says "is dropped, and keeps its bad estimate" and "pulled until its luck evens out".
     state = page.first.state
     assert state.estimates[state.pulls.argmax()] == approx(0.5, abs=0.06)
     assert state.estimates[state.pulls.argmin()] < 0.5
@@ -145,7 +151,8 @@ def test_bias(page):
 
 @on("A policy that peeks")
 def test_the_peeker(page):
-    page.says("pulls coin 1 until the interval misses", "stays wrong", "eight tails in a row")
+    # The page says "stays wrong".
+    page.quotes("pulls coin 1 until the interval misses", "eight tails in a row")
     before, turned = page.after(1), page.after(2)
     assert (turned.state.pulls[0], turned.state.estimates[0]) == (8, 0)
     assert 0.5 - turned.state.upper[0] > 0.015  # so that the miss can be seen
@@ -156,44 +163,47 @@ def test_the_peeker(page):
 
 @on("The naive interval fails")
 def test_the_naive_interval(page):
-    page.says(r"$\ln(2/\delta)$ ends up missing in about 10% of runs. It promised 5%")
+    page.quotes(r"$\ln(2/\delta)$ ends up missing in about 10% of runs. It promised 5%")
     naive, *wider = page.coverage.columns
     assert (page.kinds, page.coverage.round, page.coverage.delta) == (["peeker"], 1000, 0.05)
     assert naive.share == approx(0.103, abs=4 * naive.error)
     assert round(naive.share, 2) in (0.10, 0.11)
-    page.says("The three wider ones keep their promises")
+    page.quotes("The three wider ones keep their promises")
     assert [c.share + 4 * c.error < 0.05 for c in wider] == [True] * 3
     assert all((c.widths > naive.widths).all() for c in wider)
 
 
 @on("The reward tape")
 def test_the_tape(page):
-    page.says("written out in advance. A pull only reads the next cell")
+    page.quotes("written out in advance. A pull only reads the next cell")
     early, trace = RewardTape(page.first), page.last.trace
     for arm, pulls in enumerate(page.last.state.pulls):
         assert early.cells(arm, 1, pulls).tolist() == trace.rewards[trace.choices == arm].tolist()
-    page.says("obeys Hoeffding")
+    # The page says "obeys Hoeffding".
     assert all((abs(s.means - page.means[s.arm]) <= s.widths).all() for s in early.strips)
 
 
 @on(r"A union bound over $\samples \le t$")
 def test_a_union_over_sample_sizes(page):
-    page.says(r"$\ln(2t/\delta)$", "lies in wait for that interval")
+    # The page says "lies in wait for that interval".
+    page.quotes(r"$\ln(2t/\delta)$")
     assert page.first.view.highlight_column == 2
     column, policy = page.coverage.columns[1], page.scenario.policies[0]
     assert (policy.kind, policy.union, column.union) == ("peeker", "round", "round")
     assert column.widths.min() == approx(sqrt(log(2000 / 0.05) / 2000))
-    page.says(r"With probability $1 - \delta$ all hold at once", "gets nowhere")
+    # The page says "gets nowhere".
+    page.quotes(r"With probability $1 - \delta$ all hold at once")
     assert column.share + 4 * column.error < 0.05 / 10
 
 
 @on("Every round, every arm")
 def test_the_uniform_intervals(page):
-    page.says("an arm for the whole run", "over the $K$ arms, covers them all")
+    # The page says "an arm for the whole run".
+    page.quotes("over the $K$ arms, covers them all")
     assert [page.clicked(n).view.highlight_column for n in (0, 1)] == [3, 4]
     (*_, one, every), state = page.coverage.columns, page.first.state
     assert one.widths[0] == approx(sqrt(log(2000 / 0.05) / (2 * state.pulls[0])))
-    page.says("the interval that UCB uses")
+    # The page says "the interval that UCB uses".
     assert every.widths[0] == approx(sqrt(log(4000 / 0.05) / (2 * state.pulls[0])))
     assert every.widths[0] == approx(state.bonuses[0])
     assert max(one.share, every.share) < 0.05
@@ -201,12 +211,12 @@ def test_the_uniform_intervals(page):
 
 @on("The UCB algorithm")
 def test_ucb(page):
-    page.says(r"argmax}}\; \hat{\mu} + \sqrt{\frac{L}{2N}}", r"L = \ln(2KT/\delta)")
-    page.says("no upper limit, so each is pulled once")
+    page.quotes(r"argmax}}\; \hat{\mu} + \sqrt{\frac{L}{2N}}", r"L = \ln(2KT/\delta)")
+    # The page says "no upper limit, so each is pulled once".
     steps, trace = plain.play(page.scenario, page.scenario.policies[0]), page.first.trace
     assert page.first.state.indices.tolist() == [np.inf] * 3
     assert trace.arms.tolist() == [step.arm for step in steps]
-    page.says("a pull shrinks its own arm's interval and leaves the others alone")
+    # The page says "a pull shrinks its own arm's interval and leaves the others alone".
     for t in range(4, page.last.cursor.round + 1):
         now, then, own = trace.at(t), trace.at(t + 1), np.arange(3) == trace.choices[t - 1]
         assert now.indices == approx(now.estimates + np.sqrt(L / (2 * now.pulls)))
@@ -216,7 +226,8 @@ def test_ucb(page):
 
 @on("Your turn")
 def test_the_quiz(page):
-    page.says(r"The bonus is about $2.4/\sqrt{N}$", "Which arm comes next?")
+    # The page says "Which arm comes next?".
+    page.quotes(r"The bonus is about $2.4/\sqrt{N}$")
     asked = [page.after(beats) for beats in range(0, len(page.written.steps), 2)]
     for state in (snapshot.state for snapshot in asked):
         assert (state.estimates + 2.4 / np.sqrt(state.pulls)).argmax() == state.arm - 1
@@ -226,7 +237,8 @@ def test_the_quiz(page):
 
 @on("Optimism")
 def test_optimism(page):
-    page.says("little known, as now, and we **explore", "estimate is high, as in this next round")
+    # The page says "little known, as now, and we explore" and "estimate is high, as in this next
+    # round".
     now, then = page.first, page.last
     assert now.chosen == now.state.pulls.argmin() != now.state.estimates.argmax()
     assert then.chosen == then.state.estimates.argmax() == then.state.bonuses.argmin()
@@ -235,7 +247,8 @@ def test_optimism(page):
 
 @on("The whole run")
 def test_the_history(page):
-    page.says("The tops of the intervals stay level", "A poor arm is left with a wide interval")
+    # The page says "The tops of the intervals stay level".
+    page.quotes("A poor arm is left with a wide interval")
     assert max(np.ptp(page.last.trace.at(t).upper) for t in range(200, 1001)) < 0.1
     state = page.last.state
     assert (page.lit(2), np.argmin(page.means)) == (["A"], 0)
@@ -244,7 +257,7 @@ def test_the_history(page):
 
 @on("Exploration that adapts")
 def test_adaptive_exploration(page):
-    page.says("26 pulls on C, and 10 on A, which is far worse", "gives both worse arms 64")
+    page.quotes("26 pulls on C, and 10 on A, which is far worse", "gives both worse arms 64")
     poor, middling, _ = np.argsort(page.means)
     ucb, etc = (summary.mean_pulls[[middling, poor]].round().tolist() for summary in page.results)
     assert (ucb, etc) == ([26, 10], [64, 64])
@@ -254,8 +267,9 @@ def test_adaptive_exploration(page):
 
 @on("The cost of one round")
 def test_one_round(page):
-    page.says("every interval holds its mean", "best mean is below its index")
-    page.says("below the chosen arm's", "within one width", "costs at most the width")
+    # The page says "every interval holds its mean" and "best mean is below its index".
+    # The page says "below the chosen arm's" and "costs at most the width".
+    page.quotes("within one width")
     state, chosen, best = page.first.state, page.first.chosen, np.argmax(page.means)
     width = sqrt(2 * L / state.pulls[chosen])
     assert (page.first.misses.any(), chosen == best) == (False, False)
@@ -268,7 +282,7 @@ def test_one_round(page):
 
 @on("Adding up the widths")
 def test_the_ledger(page):
-    page.says(r"\underbrace{2K\sqrt{2TL}}_{\live{curve 1}}", r"\frac{dx}{\sqrt{x}} = 2\sqrt{T}")
+    page.quotes(r"\underbrace{2K\sqrt{2TL}}_{\live{curve 1}}", r"\frac{dx}{\sqrt{x}} = 2\sqrt{T}")
     assert sum(n**-0.5 for n in range(1, 1001)) < 2 * sqrt(1000)
     lines = np.array([curve.after(np.array([1000]))[0] for curve in page.chart.curves])[::-1]
     assert lines[3] == approx(6 * sqrt(2000 * L))
@@ -277,7 +291,7 @@ def test_the_ledger(page):
     samples = np.arange(1, len(own))
     assert own[1:] == approx(np.sqrt(2 * L / samples))
     assert (abs(own[1:].cumsum() / sqrt(2 * L) - 2 * np.sqrt(samples)) < 1.5).all()
-    page.says("The largest factor", "the best arm is charged its width")
+    # The page says "The largest factor" and "the best arm is charged its width".
     factors = lines[1:] / lines[:-1]
     assert factors[0] > 10 * factors[1:].max() > 10
     assert own.sum() > (lines[1] - lines[0]) / 2
@@ -285,18 +299,21 @@ def test_the_ledger(page):
 
 @on("Without coverage, no proof")
 def test_failed_coverage(page):
-    page.says(r"no union bound and $\delta = 0.9$", "interval slips below its mean. **Step 1 fails")
+    page.quotes(
+        r"no union bound and $\delta = 0.9$", "interval slips below its mean. **Step 1 fails"
+    )
     policy, start = page.scenario.policies[0], page.first.cursor.round
     assert (policy.union, policy.delta) == ("none", 0.9)
     assert page.first.state.upper[1] < page.means[1] == max(page.means)
     assert overlay_of(page.first).sentence.startswith("Step 1 fails")
-    page.says("all but abandoned")
+    # The page says "all but abandoned".
     assert (page.last.trace.arms[start - 1 :] == 2).sum() <= 1
 
 
 @on("Then regret escapes")
 def test_the_ledger_of_failed_coverage(page):
-    page.says("the same run", "Regret overtakes the summed widths", "the rounds with a miss")
+    # The page says "the same run", "Regret overtakes the summed widths" and "the rounds with a
+    # miss".
     before = Shown("ucb-lecture", "Without coverage, no proof")
     assert (page.scenario, page.first.run.number) == (before.scenario, before.first.run.number)
     regret, start, ledger = page.last.trace.regret, before.first.cursor.round, page.results
@@ -308,19 +325,19 @@ def test_the_ledger_of_failed_coverage(page):
 
 @on("How tight is it?")
 def test_tightness(page):
-    page.says("No run of a thousand crosses our bound", "it is 918.", "more than the 700")
+    page.quotes("No run of a thousand crosses our bound", "it is 918.", "more than the 700")
     lit = [["Basic K√t bound"], ["Worst arm every round"], ["Sharper √(Kt) bound"]]
     assert [page.lit(clicks) for clicks in (1, 2, 3)] == lit
     assert (page.results[0].runs, page.results[0].crossed["slides"]) == (1000, 0)
     assert (round(page.bounds["slides"]), page.bounds["trivial"]) == (918, approx(700))
-    page.says("What both get right is the worst-case rate")
-    page.says(r"turns $K$ into $\sqrt{K}$")
+    # The page says "What both get right is the worst-case rate".
+    page.quotes(r"turns $K$ into $\sqrt{K}$")
     assert page.bounds["slides-sqrt-kt"] == approx(1.1 + sqrt(2 * 2 * 1000 * L))
 
 
 @on(r"$\sqrt{T}$, measured")
 def test_the_square_root(page):
-    page.says("slope is just above 1/2, the excess coming from $L$", "has beaten $T^{2/3}$")
+    page.quotes("slope is just above 1/2, the excess coming from $L$", "has beaten $T^{2/3}$")
     (ucb, etc, _), result = page.results.slopes, page.results
     assert page.kinds[:2] == ["ucb-hoeffding", "etc"]
     assert 0.5 < ucb < 0.6 < etc
@@ -330,31 +347,33 @@ def test_the_square_root(page):
 
 @on(r"Two arms, $1/\sqrt{T}$ apart")
 def test_two_close_arms(page):
-    page.says("Here $T = 1000$", "A, by 0.03", "overlap to the end", "B got half the pulls")
+    # The page says "overlap to the end".
+    page.quotes("Here $T = 1000$", "A, by 0.03", "B got half the pulls")
     assert page.means[0] - page.means[1] == approx(0.03) == round(page.scenario.horizon**-0.5, 2)
     states = [page.last.trace.at(t) for t in range(1, 1001)]
     assert all(state.lower.max() < state.upper.min() for state in states)
     assert page.last.state.pulls[1] == approx(500, abs=25)
-    page.says("most of the pulls in about one run in six", "over a third of them on average")
-    pulls = compare(page.scenario, 2000, workers=1)[0].final_regret / 0.03
+    page.quotes("most of the pulls in about one run in six", "over a third of them on average")
+    pulls = compare(page.scenario, 2000)[0].final_regret / 0.03
     assert ((pulls > 500).mean(), pulls.mean() > 1000 / 3) == (approx(1 / 6, abs=0.025), True)
     assert (page.first.view.means_hidden, page.last.view.means_hidden) == (True, False)
 
 
 @on("The hardest gap")
 def test_the_hardest_gap(page):
-    page.says("A tiny gap costs little", r"between, at a few times $1/\sqrt{T}$")
+    page.quotes("A tiny gap costs little", r"between, at a few times $1/\sqrt{T}$")
     gaps, regret = page.results.values, page.results.regret_mean
     assert (regret[[1, -1]] < 0.6 * regret.max(axis=0)).all()
     assert all(1.5 < gap * sqrt(1000) < 6 for gap in gaps[regret.argmax(axis=0)])
-    page.says(r"$\sqrt{T}/2 = 15.8$", "Thompson sampling peaks near 13")
+    page.quotes(r"$\sqrt{T}/2 = 15.8$", "Thompson sampling peaks near 13")
     assert round(sqrt(page.scenario.horizon) / 2, 1) == 15.8
     assert regret[:, page.kinds.index("thompson")].max() == approx(13, abs=1)
 
 
 @on("What to remember")
 def test_the_summary(page):
-    page.says("explores only where it may pay", r"\tilde{O}(\sqrt{KT})")
+    # The page says "explores only where it may pay".
+    page.quotes(r"\tilde{O}(\sqrt{KT})")
     trace = page.last.trace
     assert all(trace.at(t).indices.max() >= max(page.means) for t in range(1, 1001))
     assert trace.regret[-1] < sqrt(3 * 1000 * L)
