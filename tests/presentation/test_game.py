@@ -106,9 +106,8 @@ def test_policies_that_know_which_arm_is_which_sit_out():
 
 
 def asked(policy, arms, round, guesses, phase=Phase.DRAW):
-    return shown(alone(policy, arms, 30), "regret", activity=Quiz(guesses=guesses)).at(
-        Cursor(round, phase)
-    )
+    snapshot = shown(alone(policy, arms, 30), "regret", activity=Quiz(guesses=guesses))
+    return snapshot.at(Cursor(round, phase))
 
 
 def test_a_guess_is_right_if_its_index_is_highest():

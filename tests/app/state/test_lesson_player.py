@@ -83,7 +83,7 @@ def test_a_clicker_alone_takes_the_beats_and_then_turns_the_page(user, qtbot):
 def test_a_page_turn_never_shows_an_empty_chart(user, qtbot):
     scenes = [page.scene() for page in LESSON.pages[1:]]
     ahead = [request_for(s.scenario, s.view) for s in scenes]
-    qtbot.waitUntil(lambda: set(ahead) <= set(user.session.experiment_worker.ready))
+    qtbot.waitUntil(lambda: set(ahead) <= set(user.session.coordinator.experiment_worker.ready))
     notices = []
     user.session.shown.connect(lambda snapshot, *_: notices.append(notice_for(snapshot)))
     user.press("Ctrl+PgDown")
