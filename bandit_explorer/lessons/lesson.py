@@ -193,23 +193,6 @@ class Page(Record):
         )
 
 
-def _accept_former_keyword() -> None:
-    """Let `opening=` work until its last user has gone."""
-    plain = Page.__init__
-
-    def init(self: Page, **keys: Any) -> None:
-        opening = keys.pop("opening", None)
-        has_plot = keys.get("layout", "plot") in PLOT_LAYOUTS
-        if opening and (keys.get("figure") or has_plot or opening != _backdrop()):
-            keys["figure"] = opening
-        plain(self, **keys)
-
-    Page.__init__ = init  # type: ignore[method-assign]
-
-
-_accept_former_keyword()
-
-
 @dataclass(frozen=True, kw_only=True)
 class Lesson(Record):
     """A lesson: pages in order, with the title, credit and notation that they share."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from bandit_explorer.base.errors import inside
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.lessons.beat_kinds import ShowWhatIf
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.words import Words

@@ -21,8 +21,7 @@ from bandit_explorer.model.policy_base.explanation import ExplainContext, Row, W
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contest import how_to_pick, winner_sentence
-from bandit_explorer.presentation.view import activity
-from bandit_explorer.presentation.view.activity import Deal
+from bandit_explorer.presentation.view.activity import Deal, Game
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run, play
@@ -54,17 +53,6 @@ class _TheClass(Policy):
 
     def row(self, context: ExplainContext) -> Row:
         return [brief(total) for total in context.stats.totals[0].tolist()]
-
-
-class Game(activity.Game):
-    """The former interface, which stays until its last user has gone."""
-
-    @staticmethod
-    def deal(scenario: Scenario, run: int) -> "Game":  # type: ignore[override]
-        return deal_game(scenario, run)
-
-    def snapshot(self, view: ViewState) -> Snapshot:
-        return game_snapshot(replace(view, activity=self))
 
 
 def new_game(scenario: Scenario) -> Game:
@@ -189,7 +177,7 @@ def _revealed_sentence(snapshot: Snapshot) -> str:
     return f"{best} Regret: {class_regret} for the class, {rival_regret} for {name}."
 
 
-def _game_of(snapshot: Snapshot) -> activity.Game:
+def _game_of(snapshot: Snapshot) -> Game:
     assert snapshot.game is not None
     return snapshot.game
 

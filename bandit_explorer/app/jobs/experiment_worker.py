@@ -13,7 +13,8 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import PENDING, ChartRequest, Failed, Ready, Result
 from bandit_explorer.experiments.result_cache import ResultCache
 from bandit_explorer.experiments.runners import ClassFault, Runner, cores
-from bandit_explorer.experiments.schedule import Found, measure
+from bandit_explorer.experiments.schedule import measure
+from bandit_explorer.experiments.spec import Found
 from bandit_explorer.model.policy_base.policy import Policy
 
 if TYPE_CHECKING:

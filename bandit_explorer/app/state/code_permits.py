@@ -8,7 +8,7 @@ from bandit_explorer.app.state.file_watcher import FileWatcher
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import document_scenarios
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.model.class_code.user_code import Source
+from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
@@ -25,7 +25,7 @@ class CodePermits(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._permits: set[tuple[str, str]] = set()  # Each is a path and the name of a class.
-        self._sources: dict[str, Source] = {}  # The code of the allowed files is kept by path.
+        self._sources: dict[str, CodeFiles] = {}  # The code of the allowed files is kept by path.
         self._halts: dict[str, str] = {}  # This says, by path, why an allowed file does not run.
         self._watcher = FileWatcher(self)
         self._watcher.may_have_changed.connect(self._reread)
@@ -33,7 +33,7 @@ class CodePermits(QObject):
     def take_from(self, document: Scenario | Lesson | Scene) -> None:
         """Allow the classes that a command or a script has allowed already."""
         for policy in document_scenarios.classes_in(document):
-            if isinstance(policy.code, Source):
+            if isinstance(policy.code, CodeFiles):
                 self.allow(policy.file, policy.class_name)
 
     def allow(self, path: str, class_name: str = _ANY_CLASS) -> None:
@@ -80,7 +80,7 @@ class CodePermits(QObject):
         """Read a file that is allowed, and return whether it has changed."""
         old = self._sources.pop(path, None)
         try:
-            new = Source.read(path)
+            new = CodeFiles.read(path)
         except BanditError as error:
             self._halts[path] = f"{Path(path).name} {error.problem}"
             return old is not None

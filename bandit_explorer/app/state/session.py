@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
 from bandit_explorer.app.state.code_permits import CodePermits
 from bandit_explorer.app.state.run_coordinator import RunCoordinator
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
@@ -14,7 +15,6 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.bandit.arms import Arm
-from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy
@@ -57,26 +57,15 @@ class Session(QObject):
         self.coordinator = RunCoordinator(self)
         self.coordinator.run_arrived.connect(self._on_run_arrived)
         self.coordinator.experiment_worker.changed.connect(lambda: self._show())
-        # These former names stay until their last user has gone.
-        self.run_worker = self.coordinator.run_worker
-        self.experiment_worker = self.coordinator.experiment_worker
-        self.busy_changed = self.coordinator.busy_changed
-        self.failed = self.coordinator.failed
-        self.faults_changed = self.coordinator.faults_changed
         # The cursor may lie past the horizon, so a horizon that is cut and restored gives it back.
         self._cursor = START
         self._seeks_opening_round = False  # The coming run is to decide where the cursor goes.
         self.open(scenario)
 
     @property
-    def faults(self) -> dict[Policy, str]:
+    def experiment_worker(self) -> ExperimentWorker:
         """The former name, which stays until its last user has gone."""
-        return self.coordinator.faults
-
-    @property
-    def shows_last_good_run(self) -> bool:
-        """The former name, which stays until its last user has gone."""
-        return self.coordinator.shows_last_good_run
+        return self.coordinator.experiment_worker
 
     @property
     def busy(self) -> bool:
@@ -127,8 +116,6 @@ class Session(QObject):
         self.bookmark = goal.bookmark
         self.scenario = self.code.given(goal.scene.scenario)
         self.view = replace(goal.scene.view, notation=self.view.notation)
-        if goal.game:  # This former field stays until its last user has gone.
-            self.view = replace(self.view, activity=goal.game)
         if self.game and self.game.deal is None:  # Only a game that has been dealt can be shown.
             self.view = self.view.without_game()
         self._set_cursor(goal.scene.cursor)

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.presentation.view.activity import Game
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.guard import guarded
 
@@ -28,7 +27,6 @@ class Checkpoint(NamedTuple):
 
     scene: Scene
     bookmark: Bookmark | None = None
-    game: Game | None = None  # This former field stays until its last user has gone.
 
     @property
     def content(self) -> object:

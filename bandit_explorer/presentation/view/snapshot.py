@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -33,20 +32,6 @@ T = TypeVar("T")
 
 _USUAL_DECIMALS = 3  # Rewards of order one have so many.
 _MOST_DECIMALS = 9
-
-
-class GameStatus(NamedTuple):
-    """The former interface, which stays until its last user has gone."""
-
-    snapshot: Any
-
-    @property
-    def sentence(self) -> str:
-        return str(import_module("bandit_explorer.presentation.game").game_sentence(self.snapshot))
-
-    @property
-    def total(self) -> float:
-        return float(import_module("bandit_explorer.presentation.game").class_total(self.snapshot))
 
 
 class Ghost(NamedTuple):
@@ -90,11 +75,6 @@ class Snapshot:
     def game(self) -> Game | None:
         """The class's game, if this is the snapshot of one."""
         return self.view.game
-
-    @property
-    def play(self) -> GameStatus | None:
-        """The former name, which stays until its last user has gone."""
-        return GameStatus(self) if self.game else None
 
     @property
     def trace(self) -> Trace:

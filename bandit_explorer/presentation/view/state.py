@@ -284,7 +284,7 @@ class ViewState:
 
 
 def _accept_former_keywords() -> None:
-    """Let `guesses=` and `pointed=` work until their last user has gone."""
+    """Let `guesses=` work until its last user has gone."""
     plain = ViewState.__init__
 
     def init(self: ViewState, **keys: Any) -> None:
@@ -296,7 +296,6 @@ def _accept_former_keywords() -> None:
                 activity = replace(quiz, guesses=dict(guesses))
             elif isinstance(activity, Quiz):
                 activity = None
-        keys.pop("pointed", None)
         plain(self, activity=activity, **keys)
 
     ViewState.__init__ = init  # type: ignore[method-assign]
