@@ -1,7 +1,6 @@
 """The rows under a table's header, all of one width."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +18,10 @@ class Chunk:
 
     def __init__(self, rows: list[Row], numbers: Ints) -> None:
         self.rows, self.numbers = rows, numbers
-        self._cells = list(chain.from_iterable(rows))
+        cells: list[str] = []
+        for row in rows:  # This is faster than `itertools.chain`.
+            cells += row
+        self._cells = cells
 
     def column(self, position: int) -> list[str]:
         return self._cells[position :: len(self.rows[0])] if self.rows else []

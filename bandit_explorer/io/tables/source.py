@@ -10,7 +10,7 @@ from bandit_explorer.experiments.batch import Progress
 Row = list[str]
 Chunks = Iterator[tuple[int, list[Row]]]  # some rows, with the first one's number in a spreadsheet
 
-_CHUNK_ROWS = 500  # few enough that the garbage collector seldom runs while they are alive
+_CHUNK_ROWS = 600  # few enough that the garbage collector seldom runs while they are alive
 
 
 @dataclass(frozen=True, kw_only=True)
