@@ -54,9 +54,10 @@ _WAITING_MS = 250  # between looks at whether a dialog has closed
 _LATEST_ICONS_MS = 1000  # they wait for the first run to be painted, but no longer than this
 
 
-def _file_in(data: QMimeData | None) -> Path | None:
-    files = (Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile())
-    return next(files, None)
+def _files_in(data: QMimeData | None) -> list[Path]:
+    if data is None:
+        return []
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 @guarded
@@ -307,14 +308,21 @@ class Window(QMainWindow):
             self._keys.escape()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _file_in(event.mimeData()):
+        if _files_in(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        # Later, or the program dragged from would hang on any question that opening asks.
-        if path := _file_in(event.mimeData()):
-            QTimer.singleShot(0, self, partial(self.take_file, path))
-            event.acceptProposedAction()
+        """Take the first file that is dropped; or all of them, if they are tables."""
+        files = _files_in(event.mimeData())
+        if not files:
+            return
+        if len(files) > 1 and all(map(is_table, files)):
+            take = partial(self.table_commands.take, *files)
+        else:
+            take = partial(self.take_file, files[0])
+        # This waits, or the program dragged from would hang on any question that opening asks.
+        QTimer.singleShot(0, self, take)
+        event.acceptProposedAction()
 
     def take_file(self, path: Path) -> None:
         """Open a file that was dropped; once any dialog has closed, as the Dock heeds none."""
@@ -327,9 +335,9 @@ class Window(QMainWindow):
 
     def _paste(self) -> None:
         """Paste means or a table; or take a table that was copied in a file manager."""
-        path = _file_in(QApplication.clipboard().mimeData())
-        if path and is_table(path):
-            self.table_commands.take(path)
+        files = _files_in(QApplication.clipboard().mimeData())
+        if files and all(map(is_table, files)):
+            self.table_commands.take(*files)
         else:
             self.setup.arms.paste()
 

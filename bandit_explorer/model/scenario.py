@@ -102,19 +102,6 @@ class Scenario(Record):
         """The policies' names for the `policy` column of a table, no two alike."""
         return policy_names.column_names(self.policies)
 
-    def broken_assumption(self, position: int) -> str:
-        """The assumption of one policy that the arms break, as a sentence; empty if none is."""
-        warning = self.policies[position].warning(self.environment)
-        if not warning:
-            return ""
-        return f"{self.policy_labels[position]} {warning}."
-
-    @cached_property
-    def broken_assumptions(self) -> tuple[str, ...]:
-        """A sentence for each policy whose assumption the arms break."""
-        sentences = map(self.broken_assumption, range(len(self.policies)))
-        return tuple(sentence for sentence in sentences if sentence)
-
     def drawn(self, run: int) -> "Scenario":
         """The scenario with the means that one of its runs draws."""
         if not self.environment.varies_by_run:

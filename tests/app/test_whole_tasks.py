@@ -13,6 +13,7 @@ from bandit_explorer.io import library
 from bandit_explorer.render.theme import LIGHT
 from tests.oracles import plain
 from tests.support.exports import export, pixels, share_of
+from tests.support.lecturer import dialogs, press
 from tests.support.samples import DATA, alone, coins, gaussians
 
 
@@ -88,3 +89,12 @@ def test_a_file_from_notepad_in_any_folder_opens_like_the_clean_one(launch, tmp_
     user.drop(path)
     assert user.window.documents.document == library.read(DATA / name)
     assert "Leçon UN.TOML" in user.window.windowTitle()
+
+
+def test_tables_that_are_dropped_together_are_an_arm_each(user, tmp_path):
+    files = [tmp_path / "old.csv", tmp_path / "new.csv"]
+    for file, clicks in zip(files, (4, 6), strict=True):
+        file.write_text(f"shown,clicked\n100,{clicks}", encoding="utf-8")
+    with dialogs(lambda dialog: press("Return")):
+        user.drop(*files)
+    assert [(arm.name, arm.mean) for arm in user.scenario.arms] == [("old", 0.04), ("new", 0.06)]

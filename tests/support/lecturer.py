@@ -311,9 +311,9 @@ class Lecturer:
         QTest.mouseRelease(handle, LEFT, PLAIN, end)
         self.settle()
 
-    def drop(self, path):
+    def drop(self, *paths):
         data, copy, at = QMimeData(), Qt.DropAction.CopyAction, self.arms.geometry().center()
-        data.setUrls([QUrl.fromLocalFile(str(path))])
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         # Before Qt 6.12, the constructor that is now deprecated was the only one.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             entering = QDragEnterEvent(at, copy, data, LEFT, PLAIN)
