@@ -27,7 +27,7 @@ def _table(value: object) -> object:
     return list(map(_one_table, value))
 
 
-def _unit(value: object) -> object:
+def _column(value: object) -> object:
     return value if isinstance(value, str) else _COLUMN_NUMBER.clean(value)
 
 
@@ -37,7 +37,7 @@ def _word(value: object) -> object:
     return value
 
 
-@checked(table=_table, unit=_unit, empty=_word, delimiter=_word)
+@checked(table=_table, unit=_column, failures=_column, empty=_word, delimiter=_word)
 def import_table(
     table: Any,
     *,
@@ -46,6 +46,7 @@ def import_table(
     weight: str | int | None = None,
     win: str | None = None,
     out_of: str | int | None = None,
+    failures: str | int | None = None,
     wide: bool = False,
     columns: Sequence[str | int] = (),
     unit: str | int | None = None,
@@ -71,7 +72,7 @@ def import_table(
 
     tables = table if isinstance(table, list) else [table]
     reading = Reading(sheet=sheet, header=header, encoding=encoding, delimiter=delimiter)
-    layout = Layout(arm, reward, weight, out_of, win, wide, tuple(columns), unit, empty)
+    layout = Layout(arm, reward, weight, out_of, win, wide, tuple(columns), unit, empty, failures)
     report = progress or (lambda share: None)
     try:
         imported = import_arms(tables, reading, layout, decimal=decimal, top=top, progress=report)

@@ -19,9 +19,10 @@ def import_options(add: Add) -> None:
     add("-o", "--output", metavar="OUT", help="the scenario to write, as .toml")
     for flag, about in (
         ("--arm", "which arm a row is about: a heading, or a number from 1"),
-        ("--reward", "its reward; with --out-of, its successes"),
+        ("--reward", "its reward; with --out-of or --failures, its successes"),
         ("--weight", "how many observations the row stands for"),
         ("--out-of", "the trials that the successes are out of"),
+        ("--failures", "the failures beside the successes"),
         ("--unit", "whom a row is about, so that each counts once; or 'row'"),
     ):
         add(flag, metavar="COLUMN", help=about)

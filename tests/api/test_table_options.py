@@ -27,6 +27,7 @@ VALUES = {
     "reward": "größe",
     "weight": "n",
     "out_of": "n",
+    "failures": "n",
     "win": "0",
     "wide": True,
     "columns": ["größe", "n"],

@@ -115,6 +115,17 @@ def test_a_workbook_offers_its_sheets_and_a_wide_table_its_columns(user, tmp_pat
     assert user.scenario.arm_labels == ("low", "<b>high</b>")
 
 
+def test_successes_beside_failures_start_from_the_right_reading(user, saved):
+    def work(dialog):
+        assert preview(dialog) == ["A 2,000 0.0500", "B 2,000 0.0700"]
+        set_to(dialog, "failures", "lost")
+        assert preview(dialog) == ["A 400 0.250", "B 200 0.700"]
+        press("Esc")
+
+    with dialogs(work):
+        user.drop(saved("group,converted,not_converted,lost\nA,100,1900,300\nB,140,1860,60"))
+
+
 def test_a_doubt_brings_up_the_control_that_settles_it(user, saved):
     def work(dialog):
         assert "may be 1250 or 1.250" in dialog.message.text()

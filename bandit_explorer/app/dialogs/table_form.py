@@ -14,12 +14,14 @@ from bandit_explorer.io.tables.importing import DECIMAL
 from bandit_explorer.io.tables.layout import EACH_ROW, EMPTY, Layout, wide_columns
 from bandit_explorer.io.tables.notices import listed
 from bandit_explorer.io.tables.opening import Opened
+from bandit_explorer.io.tables.units import repeated_unit
 from bandit_explorer.io.tables.workbook import Sheet
 from bandit_explorer.widgets.controls import Dropdown
 
 _LAYOUTS = (
     ("A row for each observation", "long"),
     ("A row for each arm: successes out of trials", "counts"),
+    ("A row for each arm: successes and failures", "outcomes"),
     ("A column for each arm", "wide"),
 )
 _LABELS = {
@@ -28,6 +30,7 @@ _LABELS = {
     "arm": "&Arm",
     "reward": "&Reward",
     "out_of": "&Out of",
+    "failures": "&Failures",
     "weight": "&Weight",
     "win": "A w&in is",
     "unit": "&Unit",
@@ -120,7 +123,7 @@ class TableForm(QWidget):
         boxes["layout"].offer(_LAYOUTS, _kind_of(layout))
         columns = [(_described(column), column.position + 1) for column in head.columns]
         numbers = {role: c.position + 1 for role, c in layout.columns_in(head).items()}
-        for role in ("arm", "reward", "out_of"):
+        for role in ("arm", "reward", "out_of", "failures"):
             boxes[role].offer(columns, numbers.get(role))
         boxes["weight"].offer(
             [("None: each row counts once", 0), *columns], numbers.get("weight", 0)
@@ -147,21 +150,27 @@ class TableForm(QWidget):
         words = list(dict.fromkeys(in_words)) if not any(c.is_numeric for c in chosen) else []
         win = win or boxes["win"].currentData()
         boxes["win"].offer([(w, w) for w in words], win if win in words else likely_win(words))
-        has_people = any(column.repeats and column.names_people for column in head.columns)
         is_unweighted = kind == "long" and not boxes["weight"].currentData()
         for key, is_needed in {
             "arm": kind != "wide",
             "reward": kind != "wide",
             "out_of": kind == "counts",
+            "failures": kind == "outcomes",
             "weight": kind == "long" and len(head.columns) > 2,
             "win": bool(words),
-            "unit": is_unweighted and (has_people or self._unit_was_asked),
+            "unit": is_unweighted and (self._unit_was_asked or self._has_people(head)),
             "header": True,
         }.items():
             self._form.setRowVisible(boxes[key], is_needed)
         self._form.setRowVisible(self.columns, kind == "wide")
         label = self._form.labelForField(boxes["reward"])
-        label.setProperty("text", "Su&ccesses" if kind == "counts" else _LABELS["reward"])
+        label.setProperty(
+            "text", "Su&ccesses" if kind in ("counts", "outcomes") else _LABELS["reward"]
+        )
+
+    def _has_people(self, head: Head) -> bool:
+        arm, reward = self.boxes["arm"].currentData(), self.boxes["reward"].currentData()
+        return bool(arm and reward and repeated_unit(head, head.column(arm), head.column(reward)))
 
     def chosen_layout(self) -> Layout | None:
         """The layout, once all that it needs is chosen."""
@@ -178,6 +187,9 @@ class TableForm(QWidget):
         layout = Layout(arm, reward, empty=self.boxes["empty"].currentData())
         if kind == "counts":
             return replace(layout, out_of=out_of) if out_of else None
+        if kind == "outcomes":
+            failures = self.boxes["failures"].currentData()
+            return replace(layout, failures=failures) if failures else None
         if weight:
             return replace(layout, weight=weight, win=win)
         return replace(layout, win=win, unit=self.boxes["unit"].currentData())
@@ -190,6 +202,8 @@ class TableForm(QWidget):
 def _kind_of(layout: Layout) -> str:
     if layout.wide:
         return "wide"
+    if layout.failures:
+        return "outcomes"
     return "counts" if layout.out_of else "long"
 
 

@@ -68,9 +68,19 @@ class Column:
 
     @property
     def names_people(self) -> bool:
-        """Whether it says whom a row is about. A few values are kinds, such as new and old."""
+        return self.may_name_people and bool(headings.PERSON.fullmatch(self.heading))
+
+    @property
+    def may_name_people(self) -> bool:
+        """Whether it could say whom a row is about. A few values are kinds, such as new and old."""
         has_many = len(self.distinct) > max(2, len(self.filled) / _MOST_ROWS_OF_A_PERSON)
-        return has_many and bool(headings.PERSON.fullmatch(self.heading))
+        return has_many and not self.is_date
+
+    @property
+    def rises(self) -> bool:
+        """Whether it has ever larger whole numbers, as a sorted column of ids does."""
+        is_rising = all(a < b for a, b in pairwise(self.numbers))
+        return len(self.numbers) > 2 and self.is_whole and is_rising
 
     @property
     def counts_rows(self) -> bool:

@@ -1,7 +1,6 @@
 """Reading a whole column's cells, as numbers or as wins and losses."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress, repeat
 
@@ -31,14 +30,14 @@ class DecimalMark:
         """The `presumed` mark holds if no cell proves any. Counts, being `whole`, need no proof."""
         self.mark, self.whole = chosen, whole
         self._is_chosen, self._presumed = bool(chosen), presumed
-        self._proofs: Counter[str] = Counter()
-        self._doubts: Counter[str] = Counter()
+        self._proved_marks: set[str] = set()
+        self._proved_separators: set[str] = set()  # of thousands
         self._first_doubtful: dict[str, str] = {}
 
     @property
     def is_mixed(self) -> bool:
         """Whether some cell has the other decimal mark."""
-        shown = {*self._proofs, self.mark}
+        shown = {*self._proved_marks, self.mark}
         return shown >= {".", ","}
 
     def weigh(self, column: Sequence[str]) -> None:
@@ -47,29 +46,23 @@ class DecimalMark:
             if "." not in cell and "," not in cell:
                 continue
             if sign := cells.doubtful_sign(cell):
-                self._doubts[sign] += 1
                 self._first_doubtful.setdefault(sign, cell)
             elif mark := cells.proved_mark(cell):
-                # A cell such as 1,234.5 proves what both signs mean.
-                self._proofs[mark] += 2 if cells.other_mark(mark) in cell else 1
-        self.mark = self.mark or self._likeliest()
-        for sign in self._doubts:
+                self.mark = self.mark or mark
+                self._proved_marks.add(mark)
+                if cells.other_mark(mark) in cell:  # as in 1,234.5 or 1,234,567
+                    self._proved_separators.add(cells.other_mark(mark))
+        if not self.mark and self._presumed in self._first_doubtful:
+            self.mark = self._presumed
+        for sign in self._first_doubtful:
             if not (self._is_chosen or self._is_clear(sign)):
                 raise self._question(sign, column)
 
-    def _likeliest(self) -> str:
-        if self._proofs["."] != self._proofs[","]:
-            return "." if self._proofs["."] > self._proofs[","] else ","
-        return self._presumed if self._doubts[self._presumed] else ""
-
     def _is_clear(self, sign: str) -> bool:
-        as_decimal, as_thousands = self._proofs[sign], self._proofs[cells.other_mark(sign)]
-        if sign == self.mark:
-            return not as_thousands or as_decimal > as_thousands
-        if as_decimal:
+        """Whether only one reading fits. No number of cells such as 2,5 makes 2.481 thousands."""
+        if self.is_mixed:
             return False
-        # A few stray cells must not multiply all the others by a thousand.
-        return self.whole or as_thousands > self._doubts[sign]
+        return sign == self.mark or self.whole or sign in self._proved_separators
 
     def _question(self, sign: str, column: Sequence[str]) -> BadCell:
         for position, cell in enumerate(column):

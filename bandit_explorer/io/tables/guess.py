@@ -38,11 +38,12 @@ def ambiguous(head: Head, likely: Layout, *, flags: bool) -> BanditError:
         Layout(unit="COLUMN"),
         Layout(win="TEXT"),
         Layout(out_of="COLUMN"),
+        Layout(failures="COLUMN"),
         Layout(wide=True),
     )
     remedy = (
         "For a row for each observation give {}, with {} if a row stands for several, {} if "
-        "several rows are one, or {} if the reward is a word; for successes out of trials add {}; "
+        "several rows are one, or {} if the reward is a word; for successes add {} or {}; "
         "for a column for each arm give {}"
     ).format(*(way.spelled(flags=flags) for way in ways))
     if (added := head.columns[-1]).names_parts:
@@ -160,10 +161,13 @@ class _Guesser:
         last = self._numbers[-1]
         if naming and naming[0] is not last and headings.REWARD.match(last.heading):
             return Guess(Layout(self._word(naming[0]), self._word(last)), False)
-        if self._numbers[0].counts_rows and len(self._numbers) > 2:
+        first = self._numbers[0]
+        if first.counts_rows and len(self._numbers) > 2:
             return Guess(
                 Layout(columns=tuple(map(self._word, self._numbers[1:])), wide=True), False
             )
+        if first.rises:  # It may be an arm, or it may number the rows.
+            return Guess(self._given, False)
         return Guess(replace(self._given, wide=True), not naming)
 
     def _constants(self) -> list[Column]:
@@ -200,35 +204,55 @@ class _Guesser:
         if weights:
             reward = _likeliest([column for column in numbers if column is not weights[0]])
             return self._weighted(layout, reward, weights[0])
-        pairs = [
-            (wins, trials)
-            for wins, trials in permutations(counts[:_MOST_COUNTS], 2)
-            if _may_be_out_of(wins, trials, arm)
-        ]
-        # Only a heading tells trials from failures.
-        named = [pair for pair in pairs if headings.TRIALS.fullmatch(pair[1].heading)]
-        if pairs := named or ([] if arm.repeats else pairs):
-            wins = _likeliest([pair[0] for pair in pairs])
-            trials = next(pair[1] for pair in pairs if pair[0] is wins)
-            layout = replace(layout, reward=self._word(wins), out_of=self._word(trials))
-            is_plain = len(numbers) == 2 and bool(headings.ONLY_TRIALS.fullmatch(trials.heading))
-            return Guess(layout, is_sure and len(named) == 1 and (is_plain or not arm.repeats))
+        counts = [c for c in counts if not headings.is_amount(c.heading)]
+        pairs = list(permutations(counts[:_MOST_COUNTS], 2))
+        # Only a heading tells trials from failures, or either from some other count.
+        opposites = [pair for pair in pairs if _may_be_beside(*pair, arm)]
+        losses = [second for _, second in opposites]
+        if pair := _likeliest_pair([pair for pair in opposites if pair[0] not in losses]):
+            wins, failures = map(self._word, pair)
+            return Guess(replace(layout, reward=wins, failures=failures), False)
+        named = [pair for pair in pairs if _may_be_out_of(*pair, arm)]
+        if pair := _likeliest_pair(named):
+            wins, trials = map(self._word, pair)
+            is_plain = len(numbers) == 2 and bool(headings.ONLY_TRIALS.fullmatch(pair[1].heading))
+            is_sure = is_sure and len(named) == 1 and (is_plain or not arm.repeats)
+            return Guess(replace(layout, reward=wins, out_of=trials), is_sure)
         rates = [column for column in numbers if headings.RATE.fullmatch(column.heading)]
         sizes = [column for column in counts if headings.TRIALS.fullmatch(column.heading)]
         if rates and sizes and rates[0] is not sizes[0]:
             return self._weighted(layout, rates[0], sizes[0])
-        is_named = arm.names_parts or headings.ARM.fullmatch(arm.heading)
-        if not (
-            arm.repeats or is_named or self._given != Layout()
-        ):  # it names the rows, not the arms
+        if arm.repeats:
+            return Guess(replace(layout, reward=self._word(_likeliest(numbers))), False)
+        names_rows = self._head.is_bookkeeping(arm) and not headings.ARM.fullmatch(arm.heading)
+        if arm.heading and names_rows and self._given == Layout():
             return Guess(Layout(wide=True), False)
-        return Guess(replace(layout, reward=self._word(_likeliest(numbers))), False)
+        # Several numbers beside each name may be any summary, with the arms down or across.
+        return Guess(layout, False)
 
     def _weighted(self, layout: Layout, reward: Column, weight: Column) -> Guess:
         return Guess(replace(layout, reward=self._word(reward), weight=self._word(weight)), False)
 
 
+def _likeliest_pair(pairs: list[tuple[Column, Column]]) -> tuple[Column, Column] | None:
+    """The pair whose first column holds the successes, if it is alone or its heading says so."""
+    firsts = list(dict.fromkeys(first for first, _ in pairs))
+    if len(firsts) > 1:
+        firsts = [column for column in firsts if headings.REWARD.search(column.heading)]
+    if not firsts:
+        return None
+    wins = _likeliest(firsts)
+    return next(pair for pair in pairs if pair[0] is wins)
+
+
+def _may_be_beside(wins: Column, failures: Column, arm: Column) -> bool:
+    is_log = arm.repeats and wins.is_binary
+    return not is_log and headings.are_opposites(wins.heading, failures.heading)
+
+
 def _may_be_out_of(wins: Column, trials: Column, arm: Column) -> bool:
+    if not headings.says_trials(trials.heading):
+        return False
     # In a log, wins and losses are rewards themselves, though they never exceed a user's views.
     is_log = len(wins.filled) >= MANY_ROWS and arm.repeats and wins.is_binary
     if is_log and not headings.ONLY_TRIALS.fullmatch(trials.heading):
@@ -242,4 +266,5 @@ def _likeliest(columns: list[Column]) -> Column:
     def likelihood(column: Column) -> tuple[bool, bool, int]:
         return bool(headings.REWARD.search(column.heading)), column.is_binary, column.position
 
-    return max(columns, key=likelihood)
+    rewards = [column for column in columns if not headings.SPREAD.fullmatch(column.heading)]
+    return max(rewards or columns, key=likelihood)

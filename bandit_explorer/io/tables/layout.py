@@ -10,7 +10,7 @@ from bandit_explorer.io.tables.head import Head
 MOST_WORDS = 6  # in a column that may be a reward in words
 EACH_ROW = "row"  # the unit of a table in which every row is an observation
 EMPTY = {"skip": "Leave the row out", "zero": "Count it as 0"}
-ROLES = ("arm", "reward", "weight", "out_of", "unit")
+ROLES = ("arm", "reward", "weight", "out_of", "failures", "unit")
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,18 @@ class Layout:
     columns: tuple[str | int, ...] = ()  # the arms of a wide table; by default, all that could be
     unit: str | int | None = None  # the rows that share it and an arm are one observation
     empty: str | None = None  # what an empty reward means
+    failures: str | int | None = None  # beside the successes, in place of their trials
 
     @property
     def headings(self) -> list[str]:
-        words = (self.arm, self.reward, self.weight, self.out_of, *self.columns)
+        words = (self.arm, self.reward, self.weight, self.out_of, self.failures, *self.columns)
         if self.unit != EACH_ROW:
             words += (self.unit,)
         return [word for word in words if isinstance(word, str)]
+
+    @property
+    def counts_successes(self) -> bool:
+        return self.out_of is not None or self.failures is not None
 
     def columns_in(self, head: Head) -> dict[str, Column]:
         """The columns that are given, by their roles."""
@@ -53,7 +58,8 @@ class Layout:
         for one, others in (
             ("wide", (*ROLES, "empty")),
             ("columns", (*ROLES, "empty")),
-            ("unit", ("weight", "out_of")),
+            ("unit", ("weight", "out_of", "failures")),
+            ("failures", ("out_of", "weight", "win")),
             ("out_of", ("weight", "win")),
         ):
             if one in given and (other := next((key for key in others if key in given), None)):

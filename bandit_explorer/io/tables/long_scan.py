@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +16,10 @@ from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import Layout
 from bandit_explorer.io.tables.limits import MAX_LABELS
 from bandit_explorer.io.tables.notices import counted, rows_named
+from bandit_explorer.io.tables.observations import Observations
 from bandit_explorer.io.tables.scan import FEWEST_SUMMED, IS_SUM, IS_TOTALS, SUM_TOLERANCE, Scan
 from bandit_explorer.io.tables.shapes import refuse_names_given_once
-from bandit_explorer.io.tables.source import cell_at
+from bandit_explorer.io.tables.totals_rows import are_totals
 
 _TOTALS, _NO_ARM = -1, -2
 _FEW_EMPTY, _SHARE_EMPTY = 2, 0.1  # No more empty cells than either are taken for gaps.
@@ -26,11 +28,11 @@ _FEW_EMPTY, _SHARE_EMPTY = 2, 0.1  # No more empty cells than either are taken f
 class _ArmNumbers(dict[str, int]):
     """Numbers the arms as they first appear. Each spelling of a name is looked at once."""
 
-    def __init__(self, names: list[str], column: Column, head: Head) -> None:
+    def __init__(self, names: list[str], column: Column, sums_up: Callable[[str], bool]) -> None:
         self._names, self._column = names, column
         self._by_name: dict[str, int] = {}
         self._follows_totals = False
-        self._top = [cell_at(row, column.position) for row in head.rows]
+        self._sums_up = sums_up
 
     def __missing__(self, cell: str) -> int:
         name = str(cells.name_in(cell))
@@ -51,9 +53,7 @@ class _ArmNumbers(dict[str, int]):
             return True  # a spreadsheet's subtotal
         if cells.may_say_total(name) and self._follows_totals:
             return True
-        if self._column.names_parts:
-            return cells.says_total(name)
-        return cells.says_total(name) and self._top.count(name) <= max(1, len(self._top) // 3)
+        return cells.says_total(name) and (self._column.names_parts or self._sums_up(name))
 
 
 def identifiers(column: str, count: str) -> BanditError:
@@ -71,14 +71,20 @@ class LongScan(Scan):
         super().__init__(head, layout, mark)
         self.chosen = layout.columns_in(head)
         self.arm, self.reward = self.chosen["arm"], self.chosen["reward"]
-        self.size = self.chosen.get("weight") or self.chosen.get("out_of")
+        self.size = (
+            self.chosen.get("weight") or self.chosen.get("out_of") or self.chosen.get("failures")
+        )
         refuse_names_given_once(self.arm, self.reward)
         self.arm_column = self.arm.name
-        self._numbers = _ArmNumbers(self.names, self.arm, head)
+        self._numbers = _ArmNumbers(self.names, self.arm, self._sums_up)
         self._last_row = self._last_arm = 0
         self._empty_count = 0
         self._has_zeros = False
+        self._has_only_ones = True
         self._ends: dict[int, tuple[int, float]] = {}  # each part's last row and reward, by arm
+
+    def _sums_up(self, name: str) -> bool:
+        return are_totals(name, self.head, self.arm, self.reward, self.size)
 
     @property
     def says_rates(self) -> bool:
@@ -91,6 +97,7 @@ class LongScan(Scan):
         rewards, sizes = self.measures(chunk)
         self._has_zeros = self._has_zeros or not rewards.all()
         gone = np.isnan(rewards)
+        self._has_only_ones = self._has_only_ones and bool((gone | (rewards == 1)).all())
         if gone.any():
             gone = self._still_missing(chunk, rewards, sizes)
             self.left_out.add(f"no {quoted(self.reward.name)}", chunk.numbers[gone].tolist())
@@ -116,10 +123,11 @@ class LongScan(Scan):
                     rewards[at] = 0
         return np.isnan(rewards)
 
-    def ask_if_empty_is_zero(self) -> None:
+    def _ask_if_empty_is_zero(self) -> None:
         """Many reports leave out their zeros. Without those rows every mean would be too high."""
         is_often = self._empty_count > max(_FEW_EMPTY, _SHARE_EMPTY * self.number_count)
-        if is_often and not self._has_zeros and self.layout.empty is None:
+        marks_only_wins = self._has_only_ones and self._empty_count > 0 and self.number_count > 0
+        if (is_often or marks_only_wins) and not self._has_zeros and self.layout.empty is None:
             raise BanditError(
                 f"{quoted(self.reward.name)} is empty in {counted(self._empty_count, 'row')}, and "
                 "is never 0; choose zero to count those as 0, or skip to leave the rows out",
@@ -153,6 +161,7 @@ class LongScan(Scan):
             self._ends[self._last_arm] = self._last_row, float(rewards[-1])
 
     def totals(self) -> Floats:
+        self._ask_if_empty_is_zero()
         self._leave_out_sums()
         totals = self.observations.totals(len(self.names))
         if np.count_nonzero(totals) < 3:
@@ -165,7 +174,7 @@ class LongScan(Scan):
             self.left_out.add(IS_TOTALS, [self._last_row])
             totals[self._last_arm], self.names[self._last_arm] = 0, ""
             self.number_count -= 1
-        elif is_sum and self.layout.out_of is not None:
+        elif is_sum and self.layout.counts_successes:
             self.remarks.append(
                 f"{quoted(name)} has as many trials as the other arms together. "
                 f"If row {self.head.source.row_name(self._last_row)} holds totals, remove it."
@@ -181,6 +190,24 @@ class LongScan(Scan):
             if rewards.total > FEWEST_SUMMED and stands_out and is_sum:
                 self.left_out.add(IS_SUM, [row])
                 self.observations.add(np.array([arm]), np.array([last]), -np.ones(1))
+
+
+class FailuresScan(LongScan):
+    """Each row has successes beside failures."""
+
+    def measures(self, chunk: Chunk) -> tuple[Floats, Floats]:
+        successes = self.counts(chunk, self.reward)
+        return successes, np.nan_to_num(successes) + self.counts(chunk, self.chosen["failures"])
+
+    def add(self, chunk: Chunk, arms: Ints, rewards: Floats, sizes: Floats) -> None:
+        _add_successes(self.observations, arms, rewards, sizes)
+
+
+def _add_successes(
+    observations: Observations, arms: Ints, successes: Floats, trials: Floats
+) -> None:
+    observations.add(arms, np.ones(len(arms)), successes)
+    observations.add(arms, np.zeros(len(arms)), trials - successes)
 
 
 class TrialsScan(LongScan):
@@ -203,8 +230,7 @@ class TrialsScan(LongScan):
         return ~(rewards + sizes > 0)
 
     def add(self, chunk: Chunk, arms: Ints, rewards: Floats, sizes: Floats) -> None:
-        self.observations.add(arms, np.ones(len(arms)), rewards)
-        self.observations.add(arms, np.zeros(len(arms)), sizes - rewards)
+        _add_successes(self.observations, arms, rewards, sizes)
         for at in np.flatnonzero(rewards > sizes).tolist():
             self._excess_rows.append(int(chunk.numbers[at]))
             if (arm := int(arms[at])) not in self._first_excess:
@@ -212,7 +238,6 @@ class TrialsScan(LongScan):
                 self._first_excess[arm] = f"{self.place(chunk, at, self.reward)}: {cell}"
 
     def totals(self) -> Floats:
-        self.ask_if_empty_is_zero()
         totals = super().totals()
         successes, trials = quoted(self.reward.name), quoted(self._trials.name)
         for arm, place in self._first_excess.items():

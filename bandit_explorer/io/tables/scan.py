@@ -78,10 +78,6 @@ class Scan(ABC):
         if not self._wins.words(1):
             win = str(self.layout.win)
             raise BanditError(f"no cell says {quoted(win)}; {suggestion(win, losses)}", "win")
-        if not losses and self.layout.empty is None:
-            self.remarks.append(
-                "Every reward is a win. If an empty cell is a loss, count it as zero."
-            )
         if len({word.casefold() for word in losses}) > 1:
             self.remarks.append(f"These all count as 0: {listed(losses)}.")
 

@@ -1,6 +1,6 @@
 """Shapes of table that no layout reads rightly, each with a refusal that names it."""
 
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells, headings
@@ -21,7 +21,8 @@ def refuse_rows_of_measures(head: Head) -> None:
         return
     labels = filled[0].distinct
     names_trials = any(headings.TRIALS.fullmatch(label) for label in labels)
-    if names_trials or all(map(_has_some_percentages, numbers)):
+    names_failures = any(headings.are_opposites(*pair) for pair in permutations(labels, 2))
+    if names_trials or names_failures or all(map(_has_some_percentages, numbers)):
         raise BanditError(
             f"has a row for each measure ({listed(labels)}), not for each observation; "
             "transpose it, so that each arm has a row"

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.io.tables.cells import name_in
-from bandit_explorer.model.bandit.arms import Arm, Bernoulli
+from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.bayesian import Thompson
 from bandit_explorer.model.policies.kl_ucb import KlUcb
@@ -35,7 +35,7 @@ def starting_scenario(arms: Sequence[Arm], file: str = "") -> Scenario:
 
 
 def _adaptive(environment: Environment) -> list[Policy]:
-    if environment.all_are(Bernoulli):  # Hoeffding's interval is far too wide for rare clicks
+    if environment.pays_zero_or_one:  # Hoeffding's interval is far too wide for rare clicks
         return [KlUcb(), Thompson()]
     spread = float(environment.deviations.max()) or float(environment.gaps.max()) / 10 or 1.0
     sigma = float(f"{spread:.2g}")

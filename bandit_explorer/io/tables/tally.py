@@ -9,7 +9,7 @@ from bandit_explorer.base.limits import MAX_ARMS
 from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import EACH_ROW, Layout
-from bandit_explorer.io.tables.long_scan import LongScan, TrialsScan
+from bandit_explorer.io.tables.long_scan import FailuresScan, LongScan, TrialsScan
 from bandit_explorer.io.tables.observations import Observations
 from bandit_explorer.io.tables.scan import Scan
 from bandit_explorer.io.tables.units import EventScan, UnitScan
@@ -46,7 +46,7 @@ def tally(head: Head, layout: Layout, mark: str, progress: Progress) -> Tally:
     scan.run(progress)
     totals = scan.totals()
     notices = [*head.source.notices, *scan.left_out.notices(), *scan.remarks]
-    is_summary = scan.number_count == np.count_nonzero(totals) and layout.out_of is None
+    is_summary = scan.number_count == np.count_nonzero(totals) and not layout.counts_successes
     return Tally(
         scan.names,
         totals,
@@ -64,6 +64,8 @@ def _scan_for(layout: Layout) -> type[Scan]:
         return WideScan
     if layout.out_of is not None:
         return TrialsScan
+    if layout.failures is not None:
+        return FailuresScan
     if layout.weight is not None or layout.unit == EACH_ROW:
         return LongScan
     return EventScan if layout.unit is None else UnitScan

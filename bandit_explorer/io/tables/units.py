@@ -1,6 +1,7 @@
 """Logs with several rows for one observation, such as a visitor's view and then their click."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -16,8 +17,7 @@ from bandit_explorer.io.tables.layout import EACH_ROW, Layout
 from bandit_explorer.io.tables.long_scan import LongScan
 from bandit_explorer.io.tables.notices import counted
 
-_FEWEST_UNITS = 5  # in a column that only its values mark as one of units
-_SHARE_OF_REPEATS = 0.1  # of such a column's rows, at least
+_MOST_WATCHED = 5  # columns that may hold units, since each takes time and memory
 
 
 class Grouped(NamedTuple):
@@ -27,6 +27,24 @@ class Grouped(NamedTuple):
     units: Ints
     sums: Floats
     row_counts: Ints
+
+    @property
+    def has_wins_beside_losses(self) -> bool:
+        return bool(((self.sums > 0) & (self.sums < self.row_counts)).any())
+
+    @property
+    def keeps_to_arms(self) -> bool:
+        """Whether the units that repeat stray to another arm less than half as often as by chance.
+
+        A visitor keeps to an arm, while an age or a city does not.
+        """
+        arm_counts = np.bincount(self.units)
+        repeats = np.bincount(self.units, self.row_counts) > 1
+        shares = np.bincount(self.arms, self.row_counts) / max(self.row_counts.sum(), 1)
+        if not repeats.any() or len(arm_counts) <= np.count_nonzero(shares):
+            return False
+        chance_of_straying = 1 - (shares**2).sum()
+        return bool((arm_counts[repeats] > 1).mean() < chance_of_straying / 2)
 
 
 class Units:
@@ -44,6 +62,12 @@ class Units:
         self._units.append(np.fromiter(numbers, int, len(names)))
         self._rewards.append(rewards)
 
+    def add_known(self, arms: Ints, names: Sequence[str], rewards: Floats) -> None:
+        """Add the rows that name a unit."""
+        missing = set(filter(cells.is_missing, set(names)))
+        known = np.array([name not in missing for name in names], bool)
+        self.add(arms[known], list(compress(names, known)), rewards[known])
+
     @property
     def are_wins_and_losses(self) -> bool:
         return bool(np.isin(np.concatenate(self._rewards), (0, 1)).all())
@@ -56,22 +80,23 @@ class Units:
         return Grouped(pairs // unit_count, pairs % unit_count, sums, row_counts)
 
 
-def _possible_unit(head: Head, arm: Column, reward: Column) -> Column | None:
-    """The column that most likely says whom a row is about, by its heading or by its values."""
-    others = [c for c in head.columns if c not in (arm, reward) and c.filled and not c.is_date]
-    people = [column for column in others if column.names_people]
-    nested = [column for column in others if _is_nested(column, arm)]
-    repeated = [column for column in people if column.repeats]
-    return next(iter([*repeated, *nested, *people]), None)
+def _possible_units(head: Head, arm: Column, reward: Column) -> list[Column]:
+    """The columns that could say whom a row is about, with the likeliest first."""
+    others = [c for c in head.columns if c not in (arm, reward) and c.may_name_people]
+    ids = [column for column in others if column.is_whole or not column.is_numeric]
+    ids.sort(key=lambda column: (column.names_people, len(column.distinct)), reverse=True)
+    return ids[:_MOST_WATCHED]
 
 
-def _is_nested(column: Column, arm: Column) -> bool:
-    """Whether a column's many values often repeat, and yet each keeps to one arm."""
-    repeats = len(column.filled) - len(column.distinct)
-    if len(column.distinct) < _FEWEST_UNITS or repeats < _SHARE_OF_REPEATS * len(column.filled):
-        return False
-    pairs = {pair for pair in zip(column.sample, arm.sample, strict=True) if all(pair)}
-    return 1 < len(arm.distinct) < len(column.distinct) == len(pairs)
+def repeated_unit(head: Head, arm: Column, reward: Column) -> Column | None:
+    """The column in whose first rows the same people seem to come again."""
+    _, arms = np.unique(arm.sample, return_inverse=True)
+    for column in _possible_units(head, arm, reward):
+        units = Units()
+        units.add_known(arms, column.sample, np.zeros(len(arms)))
+        if column.repeats and (column.names_people or units.grouped().keeps_to_arms):
+            return column
+    return None
 
 
 class UnitScan(LongScan):
@@ -89,7 +114,6 @@ class UnitScan(LongScan):
         self._units.add(arms, chunk.column(self._unit.position), rewards)
 
     def totals(self) -> Floats:
-        self.ask_if_empty_is_zero()
         grouped, name = self._units.grouped(), quoted(self._unit.name)
         if self._units.are_wins_and_losses:
             rewards, rule = np.minimum(grouped.sums, 1), "1 if any of its rows does"
@@ -109,28 +133,27 @@ class EventScan(LongScan):
 
     def __init__(self, head: Head, layout: Layout, mark: str) -> None:
         super().__init__(head, layout, mark)
-        self._unit, self._units = _possible_unit(head, self.arm, self.reward), Units()
+        watched = [] if layout.win is None else _possible_units(head, self.arm, self.reward)
+        self._watched = {column: Units() for column in watched}
 
     def add(self, chunk: Chunk, arms: Ints, rewards: Floats, sizes: Floats) -> None:
         super().add(chunk, arms, rewards, sizes)
-        if self._unit and self.layout.win is not None:
-            names = chunk.column(self._unit.position)
-            known = np.array([not cells.is_missing(name) for name in names], bool)
-            self._units.add(arms[known], list(compress(names, known)), rewards[known])
+        for column, units in self._watched.items():
+            units.add_known(arms, chunk.column(column.position), rewards)
 
     def totals(self) -> Floats:
-        if self._unit:
-            name, grouped = quoted(self._unit.name), self._units.grouped()
-            if ((grouped.sums > 0) & (grouped.sums < grouped.row_counts)).any():
+        for column, units in self._watched.items():
+            name, grouped = quoted(column.name), units.grouped()
+            if grouped.has_wins_beside_losses and (column.names_people or grouped.keeps_to_arms):
                 raise BanditError(
                     f"the same {name} has rows with and without {quoted(self.layout.win)}, as in "
                     f"a log of events; choose {name} as the unit to count each once, or "
                     f"{EACH_ROW!r} to count every row",
                     "unit",
                 )
-            if self._unit.repeats and self._unit.names_people:
-                self.remarks.append(
-                    f"Every row was counted, though {name} repeats. "
-                    "To count each once, choose it as the unit."
-                )
+        if unit := repeated_unit(self.head, self.arm, self.reward):
+            self.remarks.append(
+                f"Every row was counted, though {quoted(unit.name)} repeats. "
+                "To count each once, choose it as the unit."
+            )
         return super().totals()

@@ -80,8 +80,15 @@ class WideScan(Scan):
             self.left_out.add(IS_SUM, numbers.tolist())
         else:
             self._add(last, numbers)
+        self._refuse_wins_alone()
         for name, gaps, end in zip(self.names, self._gaps, self._ends, strict=True):
             rows = np.concatenate([np.zeros(0, int), *gaps])
             # A column may simply be shorter than the others.
             self.left_out.add(f"no {quoted(name)}", rows[rows < end].tolist(), "cell")
         return self.observations.totals(len(self.names))
+
+    def _refuse_wins_alone(self) -> None:
+        """An empty cell may be a loss or the end of its column, and an empty row may be neither."""
+        has_only_ones = self._largest == 1 and self._sums.sum() == self.number_count
+        if has_only_ones and any(self._gaps):
+            raise BanditError("has only wins and empty cells; fill in each cell that is a loss")

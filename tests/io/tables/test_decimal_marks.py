@@ -37,9 +37,9 @@ def test_text_and_a_stored_number_that_look_alike_stay_apart(tmp_path):
 @pytest.mark.parametrize(
     ("cells", "mean"),
     [
-        (["1.403", "1.4", "2.35", "2,5"], 7.653 / 4),
-        (["1,403", "1,4", "2,35", "2.5"], 7.653 / 4),
-        (["1.250", "2,5", "3,5"], 1256 / 3),
+        (["1.403", "1.4", "2.35"], 5.153 / 3),
+        (["1,403", "1,4", "2,35"], 5.153 / 3),
+        (["12,50", "1.250,00", "2.000"], 3262.5 / 3),
         (["2.000", "1.234,5"], 3234.5 / 2),
         (["250.000", "1.250.000", "2.250.000"], 1_250_000),
         (["1.5", "2,5"], 2),
@@ -56,12 +56,16 @@ def test_the_other_cells_settle_a_doubtful_one(cells, mean):
         ["1.403", "2.375", "2,5"],
         ["1,403", "2,375", "2.5"],
         ["1.403", "2,5"],
+        ["1.403", *["2,5"] * 50],
+        ["1,403", *["2.5"] * 50],
+        ["1.403", "1.4", "2.35", "2,5"],
+        ["1.403", "1.4", "1.250,5"],
         ["1.403", "1.4", "2,5"],
         ["1.403"] * 1200 + ["2,5"],
         ["2,5"] + ["1"] * 1200 + ["1.403"] * 3,
         ["1.4"] * 1200 + ["1,4", "1,403"],
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_two_readings_are_asked_about_wherever_the_cells_stand(cells):
     with pytest.raises(BanditError, match=r"decimal: row \d+, 'y': .* may be 1403 or 1\.403"):
@@ -82,7 +86,7 @@ def test_pasted_means_follow_the_same_rule():
 
 def test_one_stray_cell_anywhere_gives_the_right_mean_or_a_question(monkeypatch):
     monkeypatch.setattr(source, "_CHUNK_ROWS", 5)
-    chance, answered = random.Random(4), 0
+    chance = random.Random(4)
     for _ in range(200):
         mark, stray = chance.sample(".,", 2)
         numbers = [chance.randint(1000, 3999) / 1000 for _ in range(chance.randint(2, 30))]
@@ -97,6 +101,4 @@ def test_one_stray_cell_anywhere_gives_the_right_mean_or_a_question(monkeypatch)
             field = error.field
         else:
             assert found == mean, cells
-            answered += 1
         assert field == "decimal", cells
-    assert answered > 5

@@ -6,6 +6,7 @@ import pytest
 
 from bandit_explorer import BanditError, Bernoulli
 from bandit_explorer.io.tables import long_scan
+from bandit_explorer.io.tables.starter import starting_scenario
 from bandit_explorer.model.bandit.empirical import Empirical
 from tests.support.tables import HEADLINES, as_text, click_log, read, summary
 
@@ -39,6 +40,9 @@ LONG = "A,0 / B,1 / A,1 / A,0 / B,1 / A,0"
         ("x,clicks,views / A,1,4 / B,2,2", {}),
         ("views,x,ctr,clicks / 4,A,25%,1 / 2,B,100%,2", {}),
         ("x,s,t / A,1,3 / B,2,2 / A,0,1", {"arm": "x", "reward": "s", "out_of": "t"}),
+        ("x,s,f / A,1,3 / B,2,0", {"reward": "s", "failures": "f"}),
+        ("x,s,f / A,1,1 / B,2,0 / A,,2", {"reward": "s", "failures": "f", "empty": "zero"}),
+        ("Participant,A,B / 1,0,1 / 2,1,1 / 3,0, / 4,0,", {"wide": True}),
         (f"advert_id,action / {LONG}", {}),
         ("x,shown,clicked / A,3,1 / B,2,2 / A,1,0", {}),
         ("x,y / A, / B,1 / A,1 / A, / B,1 / A,", {"empty": "zero"}),
@@ -103,7 +107,20 @@ def test_a_header_of_numbers_can_be_named():
 @pytest.mark.parametrize(
     ("text", "likely"),
     [
-        ("x,wins,losses / A,1,3 / B,2,2", "--arm x --reward wins --out-of losses"),
+        ("x,wins,losses / A,1,3 / B,2,2", "--arm x --reward wins --failures losses"),
+        (
+            "x,converted,not_converted / A,1,9 / B,2,8",
+            "--arm x --reward converted --failures not_converted",
+        ),
+        (
+            "x,No click,Click,n / A,9,1,10 / B,8,2,10",
+            '--arm x --reward Click --failures "No click"',
+        ),
+        (
+            "x,winning_trials,lost_trials / A,1,9 / B,2,8",
+            "--arm x --reward winning_trials --failures lost_trials",
+        ),
+        ("x,mean,sd,n / A,10,3,50 / B,11,3,50 / A,12,3,50", "--arm x --reward mean --weight n"),
         ("x,won,n / A,0,3 / A,1,1 / B,1,2", "--arm x --reward won --weight n"),
         ("x,clicks,views / A,1,3 / B,2,2 / A,0,1", "--arm x --reward clicks --out-of views"),
         ("version,age,click / A,31,0 / B,25,1 / A,40,1", "--arm version --reward click"),
@@ -163,6 +180,59 @@ def test_every_row_that_is_left_out_has_a_notice(text, layout, notice):
     assert notice in " ".join(found.notices)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "arm,mean,sd,n / A,100,30,500 / B,110,30,500",
+        "arm,good_trials,failed_trials / A,1,9 / B,2,8",
+        "arm,mean,n / A,100,500 / B,110,500",
+        "arm,p,q,n / A,100,30,500 / B,110,30,500",
+        "Gruppe,gekauft,gegangen / A,100,1900 / B,140,1860",
+        ",A,B / gekauft,100,140 / gegangen,1900,1860",
+        "Proband,A,B / 11,1.5,2.5 / 12,1.2,2.2 / 15,1.1,2.9",
+    ],
+)
+def test_a_summary_that_its_headings_do_not_explain_gets_no_guess(text):
+    with pytest.raises(BanditError, match="does not say which column is which") as refusal:
+        read(table(text))
+    assert "Perhaps" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x,y / Total,1 / Total,0 / A,1 / A,1 / B,0 / B,1", (2, 0.5)),
+        ("x,y / A,1 / B,0 / Total,1 / A,0 / B,0 / Total,0", (2, 0.5)),
+        ("x,y / A,4 / B,5 / Total,3 / A,2 / B,6 / Total,4", (2, 3.5)),
+        ("x,clicks,views / A,7,120 / B,3,110 / Total,5,125", (125, 0.04)),
+    ],
+)
+def test_an_arm_named_total_is_kept_if_it_sums_up_nothing(text, expected):
+    assert ("Total", *expected) in summary(read(table(text)))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "A,4 / B,6 / Total,10 / A,2 / B,6 / Total,8",
+        "A,4 / A,2 / B,6 / B,6 / Total,10 / Total,8",
+        "A,4 / B,6 / Total,5 / A,2 / B,6 / Total,4",
+        "Total,5 / A,4 / B,6 / Total,4 / A,2 / B,6",
+    ],
+)
+def test_each_days_sum_or_average_is_left_out(rows):
+    assert summary(read(table(f"x,y / {rows}"))) == [("A", 2, 3), ("B", 2, 6)]
+
+
+@pytest.mark.parametrize(("win", "layout"), [("1", {}), ("x", {"win": "x"})])
+def test_a_column_that_marks_only_wins_is_asked_about(win, layout):
+    text = table(f"ad,y / A,{win} / A, / B,{win} / B,{win}")
+    with pytest.raises(BanditError, match="empty: 'y' is empty in 1 row, and is never 0"):
+        read(text, arm="ad", reward="y", **layout)
+    found = read(text, arm="ad", reward="y", empty="zero", **layout)
+    assert summary(found) == [("A", 2, 0.5), ("B", 2, 1)]
+
+
 def test_a_last_arm_that_only_might_be_totals_is_kept_with_a_remark():
     found = read(table("x,clicks,views / A,1,4 / B,2,2 / C,3,6"))
     assert len(found.arms) == 3
@@ -202,6 +272,8 @@ def test_a_last_arm_that_only_might_be_totals_is_kept_with_a_remark():
         ("Zug,x,y / 1,L,4,2 / 2,R,9,3", {"arm": "x", "reward": "y"}, "headings may be shifted"),
         ('"trial","x","y" / "1","L","4","2" / "2","R","9","3"', {}, "headings may be shifted"),
         ("M,Old,New / Visitors,2000,2000 / Orders,100,140", {}, "has a row for each measure"),
+        (",A,B / Converted,1,2 / Not converted,9,8", {"wide": True}, "has a row for each measure"),
+        ("A,B / 1,1 / ,1 / 1,", {"wide": True}, "has only wins and empty cells"),
         ("M,A,B / Besucher,200,200 / Quote,5%,7%", {"wide": True}, "has a row for each measure"),
         ("x,y / A,1 / ,0 / ,0 / B,0 / ,1 / ,1", {}, "'x' is empty below 'A', 'B', as if its"),
         ("x,rate,n / A,0.2,50 / B,0.3,40", {"out_of": "n"}, "give its trials as the weight"),
@@ -285,3 +357,8 @@ def test_names_that_are_alike_get_a_notice(other):
     assert found.notices == [
         f"These are separate arms, though their names are alike: 'Control', {other!r}."
     ]
+
+
+def test_coins_of_any_kind_start_with_the_policies_for_coins():
+    arms = [Empirical([0, 1], [9, 1]), Bernoulli(0.2)]
+    assert starting_scenario(arms).policy_labels[0] == "KL-UCB"

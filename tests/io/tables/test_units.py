@@ -21,11 +21,37 @@ def test_a_visitor_counts_once_however_often_they_click():
     assert summary(by_row) == [("old", 5, 1 / 5), ("new", 3, 1 / 3)]
 
 
-@pytest.mark.parametrize(("heading", "more"), [("visitor", 0), ("Gast", 0), ("user_id", 1500)])
+@pytest.mark.parametrize(
+    ("heading", "more"), [("visitor", 0), ("Gast", 0), ("user_id", 1500), ("email", 1500)]
+)
 def test_a_log_of_events_is_asked_about(heading, more):
     others = [(100 + n, "old", "view") for n in range(more)]
     with pytest.raises(BanditError, match=f"unit: the same '{heading}' has rows with and without"):
         read(log(*VIEWS, *others, *CLICKS, heading=heading), **LAYOUT)
+
+
+def test_three_visitors_under_any_heading_are_asked_about():
+    rows = [(1, "old", "view"), (1, "old", "click"), (2, "old", "view"), (3, "new", "click")]
+    with pytest.raises(BanditError, match="unit: the same 'kunde'"):
+        read(log(*rows, heading="kunde"), **LAYOUT)
+    assert (
+        "though 'kunde' repeats"
+        in read("kunde,ad,y\n1,A,0\n1,A,1\n2,A,0\n3,B,1", arm="ad", reward="y").notices[0]
+    )
+
+
+def test_a_visitor_who_strays_to_another_arm_hides_no_log_of_events():
+    rows = [(n, "AB"[n % 2], event) for n in range(20) for event in ("view", "click")]
+    with pytest.raises(BanditError, match="unit: the same 'email'"):
+        read(log(*rows, (0, "B", "view"), heading="email"), **LAYOUT)
+
+
+def test_values_that_repeat_across_the_arms_are_no_units():
+    rows = [
+        (age, page, event) for age in range(20, 40) for page in "AB" for event in ("view", "click")
+    ]
+    found = read(log(*rows, heading="age"), **LAYOUT)
+    assert (summary(found), found.notices) == ([("A", 40, 0.5), ("B", 40, 0.5)], [])
 
 
 def test_a_row_for_each_visitor_needs_no_unit():
