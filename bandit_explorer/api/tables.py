@@ -69,6 +69,7 @@ def _check_any_text(value: object) -> object:
     weight=_check_column,
     win=_check_win,
     out_of=_check_column,
+    failures=_check_column,
     wide=check_flag,
     columns=_check_columns,
     unit=_check_unit,
@@ -86,6 +87,7 @@ def import_table(
     weight: str | int | None = None,
     win: str | None = None,
     out_of: str | int | None = None,
+    failures: str | int | None = None,
     wide: bool = False,
     columns: Sequence[str | int] = (),
     unit: str | int | None = None,
@@ -111,6 +113,7 @@ def import_table(
         weight: The column that says how many observations a row stands for.
         win: If the reward is a word, the one that counts as 1.
         out_of: The column of the trials that the successes are out of.
+        failures: The column of the failures that go with the successes.
         wide: Whether each column is an arm.
         columns: The only columns that are arms, if each column is one.
         unit: The column that says whom a row is about, so that each counts once; or "row".
@@ -137,6 +140,7 @@ def import_table(
         reward=reward,
         weight=weight,
         out_of=out_of,
+        failures=failures,
         win=win,
         wide=wide,
         columns=tuple(columns),

@@ -55,12 +55,11 @@ _LATEST_ICONS_MS = 1000  # Icons wait for the first run to be painted, but no lo
 _LONG_TOAST_MS = 4000
 
 
-def _file_in(data: QMimeData | None) -> Path | None:
-    """The first local file that was dragged or copied, if there is one."""
+def _files_in(data: QMimeData | None) -> list[Path]:
+    """The local files that were dragged or copied."""
     if data is None:
-        return None
-    files = (Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile())
-    return next(files, None)
+        return []
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 @guarded
@@ -373,15 +372,21 @@ class Window(QMainWindow):
             self._keys.escape()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _file_in(event.mimeData()):
+        if _files_in(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = _file_in(event.mimeData())
-        if path:
-            # Opening waits, or the program dragged from would hang on any question that it asks.
-            QTimer.singleShot(0, self, partial(self.take_file, path))
-            event.acceptProposedAction()
+        """Take the first file that is dropped; or all of them, if they are tables."""
+        files = _files_in(event.mimeData())
+        if not files:
+            return
+        if len(files) > 1 and all(map(is_table, files)):
+            take = partial(self.table_commands.take, *files)
+        else:
+            take = partial(self.take_file, files[0])
+        # This waits, or the program dragged from would hang on any question that opening asks.
+        QTimer.singleShot(0, self, take)
+        event.acceptProposedAction()
 
     def take_file(self, path: Path) -> None:
         """Open a file that was dropped, once any dialog has closed.
@@ -397,9 +402,9 @@ class Window(QMainWindow):
 
     def _paste(self) -> None:
         """Paste means or a table; or take a table that was copied in a file manager."""
-        path = _file_in(QApplication.clipboard().mimeData())
-        if path and is_table(path):
-            self.table_commands.take(path)
+        files = _files_in(QApplication.clipboard().mimeData())
+        if files and all(map(is_table, files)):
+            self.table_commands.take(*files)
         else:
             self.setup.arms.paste()
 
