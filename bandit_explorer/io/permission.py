@@ -1,10 +1,7 @@
 """Letting the Python policies of a document run. Only the user does that; no file can."""
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io.document_scenarios import AnyDocument, Document
-from bandit_explorer.io.document_scenarios import as_saved as as_saved
-from bandit_explorer.io.document_scenarios import classes_in as classes_in
-from bandit_explorer.io.document_scenarios import with_scenarios as with_scenarios
+from bandit_explorer.io.document_scenarios import AnyDocument, Document, classes_in, with_scenarios
 from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.policies.python_class import PythonPolicy
 
