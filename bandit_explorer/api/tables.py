@@ -128,14 +128,14 @@ def import_table(
     """
     # These are imported on first use, which keeps the launch short.
     from bandit_explorer.io.tables.importing import import_arms
-    from bandit_explorer.io.tables.layout import Layout
+    from bandit_explorer.io.tables.layout import TableLayout
     from bandit_explorer.io.tables.opening import Reading
     from bandit_explorer.io.tables.starter import starting_scenario
 
     is_list = isinstance(table, list)
     tables = table if is_list else [table]
     reading = Reading(sheet=sheet, header=header, encoding=encoding, delimiter=delimiter)
-    layout = Layout(
+    layout = TableLayout(
         arm=arm,
         reward=reward,
         weight=weight,

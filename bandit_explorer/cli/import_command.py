@@ -43,14 +43,16 @@ def import_table(options: argparse.Namespace) -> None:
     """Print the arms that the tables give, and save their scenario if -o names a file."""
     # These are imported on first use, which keeps the launch short.
     from bandit_explorer.io.tables.importing import import_arms
-    from bandit_explorer.io.tables.layout import Layout
+    from bandit_explorer.io.tables.layout import TableLayout
     from bandit_explorer.io.tables.opening import Reading
     from bandit_explorer.io.tables.starter import starting_scenario
 
     if options.output is not None:
         _check_output(options.output, options.table)
     options.columns = tuple(options.columns)
-    layout = Layout(**{field.name: getattr(options, field.name) for field in fields(Layout)})
+    layout = TableLayout(
+        **{field.name: getattr(options, field.name) for field in fields(TableLayout)}
+    )
     reading = Reading(**{field.name: getattr(options, field.name) for field in fields(Reading)})
     try:
         with progress_bar() as progress:

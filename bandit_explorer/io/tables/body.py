@@ -7,17 +7,18 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Ints
 from bandit_explorer.base.errors import BanditError, quoted
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.notices import LeftOut
-from bandit_explorer.io.tables.source import Chunks, Row
+from bandit_explorer.io.tables.source import Chunks, TableRow
 
 
 class Chunk:
     """Some rows of the same width, with their `numbers` in a spreadsheet."""
 
-    def __init__(self, rows: list[Row], numbers: Ints) -> None:
-        self.rows, self.numbers = rows, numbers
+    def __init__(self, rows: list[TableRow], numbers: Ints) -> None:
+        self.rows = rows
+        self.numbers = numbers
         cells: list[str] = []
         for row in rows:  # This is faster than `itertools.chain`.
             cells += row
@@ -31,10 +32,12 @@ class Chunk:
 
 
 def body_rows(head: Head, progress: Progress) -> Chunks:
+    """The rows from the first row of data on, each with a cell for every column."""
     width = len(head.columns)
     for first, rows in head.source.chunks(progress):
         if first < head.start:
-            first, rows = head.start, rows[head.start - first :]
+            rows = rows[head.start - first :]
+            first = head.start
         if set(map(len, rows)) != {width}:
             _even_out(head, first, rows)
         yield first, rows
@@ -45,7 +48,8 @@ def body_chunks(head: Head, progress: Progress) -> Iterator[Chunk]:
         yield Chunk(rows, np.arange(first, first + len(rows)))
 
 
-def _even_out(head: Head, first: int, rows: list[Row]) -> None:
+def _even_out(head: Head, first: int, rows: list[TableRow]) -> None:
+    """Pad or trim the rows in place, or refuse one that has text beyond the last column."""
     width = len(head.columns)
     for number, row in enumerate(rows, first):
         if len(row) <= width:

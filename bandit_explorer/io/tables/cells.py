@@ -12,20 +12,25 @@ from bandit_explorer.base.typed_numbers import parse_number
 
 MARKS = {"point": ".", "comma": ","}
 
-_TRUTHS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), 1.0) | dict.fromkeys(
-    ("false", "no", "falsch", "faux", "falso"), 0.0
-)
-_UNKNOWN = re.compile(r"(?i)|n/?a|n\.a\.|<na>|-?nan|null|\\n|#[\w/]+[!?]?")  # or a formula's error
-_NOTHING = re.compile(r"(?i)none|[-–—.?]")  # as a number; as a word, these may mean a loss
+_TRUTHS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), 1.0)
+_TRUTHS |= dict.fromkeys(("false", "no", "falsch", "faux", "falso"), 0.0)
+# An empty cell, a program's word for no value, or a formula's error such as #DIV/0!.
+_UNKNOWN = re.compile(r"(?i)|n/?a|n\.a\.|<na>|-?nan|null|\\n|#[\w/]+[!?]?")
+# Among numbers these are missing too. Among words they may mean a loss.
+_NOTHING = re.compile(r"(?i)none|[-–—.?]")
 CURRENCY = re.compile(r"[$€£¥₹]")
-_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")  # 1,250 may be a thousand, or one
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
+# The sign in 1,250 may mark thousands or decimals.
+_DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}(?P<sign>[.,])\d{3}")
+# Digits in groups of three, as in 1,234,567.89 or 1 234,5.
+_GROUPED = re.compile(
+    r"[-+]?[1-9]\d{0,2}(?P<sign>[.,' ’])\d{3}(?:(?P=sign)\d{3})*(?:(?!(?P=sign))[.,]\d*)?"
+)
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand |sub-?)?totals?|sum|summe|gesamt(?:ergebnis)?|total général|totale|totaal|"
     r"итого|合计|总计|合計)(?: ?:| \(.*\))?"
 )
 _SUMMARY = re.compile(r"(?i)(all|overall|average|mean):?")
-_FRACTION = re.compile(r"[-+]?[\d.,' ’]*([.,])\d+(?:e[-+]?\d+)?")
+_FRACTION = re.compile(r"[-+]?[\d.,' ’]*(?P<sign>[.,])\d+(?:e[-+]?\d+)?")
 _LETTER_OR_NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*|[^\W\d_]|[$€£¥₹%+]")
 
 
@@ -36,7 +41,7 @@ class TypedCell(str):
     """
 
     __slots__ = ()
-    problem = ""  # why it is no number
+    problem = ""  # If the cell is no number, this says why.
 
 
 class StoredNumber(TypedCell):
@@ -89,10 +94,12 @@ def shortened(name: str) -> str:
 
 
 def is_unknown(cell: str) -> bool:
+    """Whether a cell has no value, in a column of words or of numbers."""
     return bool(_UNKNOWN.fullmatch(cell.strip()))
 
 
 def is_missing(cell: str) -> bool:
+    """Whether a cell has no value, in a column of numbers."""
     return is_unknown(cell) or bool(_NOTHING.fullmatch(cell.strip()))
 
 
@@ -113,7 +120,8 @@ def numbers_among(cells: Iterable[str], mark: str = ".") -> list[float]:
     """The cells that are numbers. Without a `mark`, one such as 3,756 is taken to be whole."""
 
     @cache
-    def read(cell: str, kind: type) -> float:  # a typed cell and its text differ only in `kind`
+    def read(cell: str, kind: type) -> float:
+        """A typed cell equals its text, so `kind` keeps the two apart in the cache."""
         try:
             return number_in(cell, mark, whole=True)
         except BanditError:
@@ -124,26 +132,34 @@ def numbers_among(cells: Iterable[str], mark: str = ".") -> list[float]:
 
 
 def number_in(cell: str, mark: str, *, whole: bool = False) -> float:
-    """A cell's number, or NaN if it is missing. `mark` is the decimal mark, if that is known."""
+    """A cell's number, NaN if it is missing, or a `BanditError`.
+
+    Args:
+        cell: Text such as "$1,234.5", "(2,5)", "50%" or "yes"; or a typed cell.
+        mark: The decimal mark, or empty if that is not known.
+        whole: Whether 1,250 is a whole number when no mark is known. If not, it is refused.
+    """
     if isinstance(cell, TypedCell):
         if cell.problem:
             raise BanditError(f"{quoted(cell)} {cell.problem}")
         return float(cell)
     if is_missing(cell):
         return math.nan
-    text = _digits(cell)
+    text = _without_currency(cell)
     if text in _TRUTHS:
         return _TRUTHS[text]
-    is_negative = text.startswith("(") and text.endswith(")")  # as accountants write it
+    is_negative = text.startswith("(") and text.endswith(")")  # Accountants write it so.
     if is_negative:
         text = text[1:-1].strip()
     percent = "%" if text.endswith("%") else ""
     text = text.removesuffix("%").rstrip()
-    either = _EITHER.fullmatch(text)
-    if either and not (mark or whole):
+    doubtful = _DOUBTFUL.fullmatch(text)
+    if doubtful and not (mark or whole):
         raise two_readings(cell)
-    if (grouped := _GROUPED.fullmatch(text)) and not (either and either[1] == mark):
-        text = text.replace(grouped[1], "")
+    grouped = _GROUPED.fullmatch(text)
+    sign_marks_decimals = doubtful is not None and doubtful["sign"] == mark
+    if grouped and not sign_marks_decimals:
+        text = text.replace(grouped["sign"], "")
     try:
         if len(text) > MAX_TEXT or (is_negative and text.startswith(("-", "+"))):
             raise BanditError("")
@@ -153,14 +169,15 @@ def number_in(cell: str, mark: str, *, whole: bool = False) -> float:
     return -number if is_negative else number
 
 
-def _digits(cell: str) -> str:
+def _without_currency(cell: str) -> str:
+    """A cell's text in lower case, with plain spaces and minus signs, and no currency sign."""
     text = cell if cell.isascii() else re.sub(r"\s", " ", cell).replace("−", "-")
     return CURRENCY.sub("", text).strip().lower()
 
 
-def _bare(cell: str) -> str:
+def _bare_number(cell: str) -> str:
     """The digits and signs that a cell's text has; nothing for a typed cell."""
-    return "" if isinstance(cell, TypedCell) else _digits(cell[:MAX_TEXT]).strip("()% ")
+    return "" if isinstance(cell, TypedCell) else _without_currency(cell[:MAX_TEXT]).strip("()% ")
 
 
 def other_mark(mark: str) -> str:
@@ -169,22 +186,24 @@ def other_mark(mark: str) -> str:
 
 def doubtful_sign(cell: str) -> str:
     """The point or comma of a number such as 1,250, where it may mark decimals or thousands."""
-    either = _EITHER.fullmatch(_bare(cell))
-    return either[1] if either else ""
+    doubtful = _DOUBTFUL.fullmatch(_bare_number(cell))
+    return doubtful["sign"] if doubtful else ""
 
 
 def proved_mark(cell: str) -> str:
     """The decimal mark that a number proves: a comma for 2,5 and for 1.234.567."""
-    text = _bare(cell)
+    text = _bare_number(cell)
     fraction = _FRACTION.fullmatch(text)
-    if not fraction or _EITHER.fullmatch(text):
+    if not fraction or _DOUBTFUL.fullmatch(text):
         return ""
-    if text.count(fraction[1]) == 1:
-        return fraction[1]
-    return other_mark(fraction[1]) if _GROUPED.fullmatch(text) else ""
+    if text.count(fraction["sign"]) == 1:
+        return fraction["sign"]
+    return other_mark(fraction["sign"]) if _GROUPED.fullmatch(text) else ""
 
 
 def two_readings(cell: str) -> BanditError:
-    text, sign = _bare(cell), doubtful_sign(cell)
+    """The error that asks the user what the sign in a number such as 1,250 means."""
+    text = _bare_number(cell)
+    sign = doubtful_sign(cell)
     readings = f"{text.replace(sign, '')} or {text.replace(sign, '.')}"
     return BanditError(f"{quoted(cell)} may be {readings}; choose point or comma", "decimal")

@@ -8,9 +8,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.source import Row, cell_at
+from bandit_explorer.io.tables.source import TableRow, cell_at
 
-_MOST_ROWS_OF_A_PERSON = 100  # on average
+_MOST_ROWS_OF_A_PERSON = 100  # This holds on average.
+_MOST_KINDS = 2  # So few values are kinds of people, such as new and old.
+_FEWEST_COUNTED_ROWS = 4
+_FEWEST_RISING_ROWS = 3
+_LABEL_CELLS = 3  # A row of totals says so in one of its first so many cells.
 _DATE = re.compile(
     r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d\d?:\d\d.*|\d\d?[- ][a-z]{3,9}[- ]\d{2,4}\b.*"
     r"|[a-z]{3,9} \d\d?, \d{4}\b.*"
@@ -18,11 +22,11 @@ _DATE = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TableColumn:
     position: int
     heading: str
-    sample: tuple[str, ...]  # its first cells, less those that say "Total"
-    names_parts: bool = False  # it was added, to say which file or sheet each row is from
+    sample: tuple[str, ...]  # These are its first cells, but for those in rows of totals.
+    names_parts: bool = False  # If so, it was added to say which file or sheet a row is from.
 
     @property
     def name(self) -> str:
@@ -48,7 +52,8 @@ class Column:
 
     @property
     def is_numeric(self) -> bool:
-        return 2 * len(self.numbers) >= len(self.filled) > 0
+        """Whether it has cells, and at least half of them are numbers."""
+        return len(self.filled) > 0 and 2 * len(self.numbers) >= len(self.filled)
 
     @property
     def is_whole(self) -> bool:
@@ -72,39 +77,48 @@ class Column:
 
     @property
     def may_name_people(self) -> bool:
-        """Whether it could say whom a row is about. A few values are kinds, such as new and old."""
-        has_many = len(self.distinct) > max(2, len(self.filled) / _MOST_ROWS_OF_A_PERSON)
+        """Whether it could say whom a row is about."""
+        has_many = len(self.distinct) > max(_MOST_KINDS, len(self.filled) / _MOST_ROWS_OF_A_PERSON)
         return has_many and not self.is_date
 
     @property
     def rises(self) -> bool:
         """Whether it has ever larger whole numbers, as a sorted column of ids does."""
         is_rising = all(a < b for a, b in pairwise(self.numbers))
-        return len(self.numbers) > 2 and self.is_whole and is_rising
+        return len(self.numbers) >= _FEWEST_RISING_ROWS and self.is_whole and is_rising
 
     @property
     def counts_rows(self) -> bool:
         """Whether it runs 0, 1, 2, ... or 1, 2, 3, ..."""
         is_run = all(b == a + 1 for a, b in pairwise(self.numbers))
-        return len(self.numbers) > 3 and self.numbers[0] in (0, 1) and is_run
+        return len(self.numbers) >= _FEWEST_COUNTED_ROWS and self.numbers[0] in (0, 1) and is_run
 
 
-def columns_of(titles: Row, body: Sequence[Row]) -> list[Column]:
-    usual = usual_width(body)
-    if any(cells.says_total(cell) for row in body for cell in row[:3]):
-        body = [row for row in body if not may_be_totals(row)] or body
-    # Beside a header, a column with no heading would hide rows that a stray delimiter has split.
-    width = max(len(titles), usual if not titles or usual > len(titles) + 1 else 0)
+def columns_of(titles: TableRow, body: Sequence[TableRow]) -> list[TableColumn]:
+    """The columns of the rows in `body`. `titles` is the header, which may be empty."""
+    body_width = usual_width(body)
+    if any(cells.says_total(cell) for row in body for cell in row[:_LABEL_CELLS]):
+        without_totals = [row for row in body if not may_be_totals(row)]
+        if without_totals:
+            body = without_totals
+    # Beside a header, one column with no heading would hide rows that a stray delimiter has split.
+    width = len(titles)
+    if not titles or body_width > len(titles) + 1:
+        width = body_width
     return [
-        Column(at, str(cell_at(titles, at)), tuple(cell_at(row, at) for row in body))
+        TableColumn(at, str(cell_at(titles, at)), tuple(cell_at(row, at) for row in body))
         for at in range(width)
     ]
 
 
-def may_be_totals(row: Row) -> bool:
-    return any(map(cells.may_say_total, row[:3]))
+def may_be_totals(row: TableRow) -> bool:
+    return any(map(cells.may_say_total, row[:_LABEL_CELLS]))
 
 
-def usual_width(rows: Sequence[Row]) -> int:
+def usual_width(rows: Sequence[TableRow]) -> int:
+    """The commonest width of the rows that have several cells; in a tie, the larger."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+Column = TableColumn  # The former name stays until its last user has gone.

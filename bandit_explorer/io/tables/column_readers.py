@@ -11,12 +11,15 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells
 
 _MOST_SPELLINGS = 100_000
-_APART = "\n"  # between cells that are changed all at once
+_SEPARATOR = "\n"  # It stands between cells that are joined, to be changed all at once.
 
 
 class BadCell(Exception):
+    """An error about one of the cells that were given, with its `position` among them."""
+
     def __init__(self, position: int, error: BanditError) -> None:
-        self.position, self.error = position, error
+        self.position = position
+        self.error = error
 
 
 class DecimalMark:
@@ -28,10 +31,12 @@ class DecimalMark:
 
     def __init__(self, chosen: str = "", presumed: str = "", *, whole: bool = False) -> None:
         """The `presumed` mark holds if no cell proves any. Counts, being `whole`, need no proof."""
-        self.mark, self.whole = chosen, whole
-        self._is_chosen, self._presumed = bool(chosen), presumed
+        self.mark = chosen
+        self.whole = whole
+        self._is_chosen = bool(chosen)
+        self._presumed = presumed
         self._proved_marks: set[str] = set()
-        self._proved_separators: set[str] = set()  # of thousands
+        self._proved_separators: set[str] = set()  # These signs are known to mark thousands.
         self._first_doubtful: dict[str, str] = {}
 
     @property
@@ -48,9 +53,10 @@ class DecimalMark:
             if sign := cells.doubtful_sign(cell):
                 self._first_doubtful.setdefault(sign, cell)
             elif mark := cells.proved_mark(cell):
-                self.mark = self.mark or mark
+                if not self.mark:
+                    self.mark = mark
                 self._proved_marks.add(mark)
-                if cells.other_mark(mark) in cell:  # as in 1,234.5 or 1,234,567
+                if cells.other_mark(mark) in cell:  # The cell is like 1,234.5 or 1,234,567.
                     self._proved_separators.add(cells.other_mark(mark))
         if not self.mark and self._presumed in self._first_doubtful:
             self.mark = self._presumed
@@ -65,6 +71,7 @@ class DecimalMark:
         return sign == self.mark or self.whole or sign in self._proved_separators
 
     def _question(self, sign: str, column: Sequence[str]) -> BadCell:
+        """The error at a doubtful cell, or else at the cell that puts an earlier one in doubt."""
         for position, cell in enumerate(column):
             if cells.doubtful_sign(cell) == sign:
                 return BadCell(position, cells.two_readings(cell))
@@ -80,7 +87,8 @@ class NumberColumn:
     """Reads one column's cells. Plain ones go to `float`; any other spelling is read only once."""
 
     def __init__(self, decimal: DecimalMark, *, may_be_typed: bool = False) -> None:
-        self.decimal, self._may_be_typed = decimal, may_be_typed
+        self.decimal = decimal
+        self._may_be_typed = may_be_typed
         self.has_text = False
         self._known: dict[str, float] = {}
         self._currencies: set[str] = set()
@@ -100,34 +108,38 @@ class NumberColumn:
         return numbers
 
     def _read_text(self, column: Sequence[str]) -> Floats:
-        self.has_text = self.has_text or bool(column)
-        if column and len(column[0]) == 1:  # single digits, as in a click log, have a shorter way
-            text = ",".join(column).encode(errors="replace")
-            if len(text) == 2 * len(column) - 1 and text[::2].isdigit():
-                return np.asarray(np.frombuffer(text[::2], np.uint8) - ord("0"), float)
+        if column:
+            self.has_text = True
+        digits = _single_digits(column)
+        if digits is not None:
+            return digits
         try:
-            plain = self._plain(column)
-            known = map(self._known.get, column, plain) if self._known else plain
-            return np.fromiter(map(float, known), float, len(column))
+            values: Iterator[str | float] = self._spelled_for_float(column)
+            if self._known:
+                # Each cell gives its known number, or else its spelling.
+                values = map(self._known.get, column, values)
+            return np.fromiter(map(float, values), float, len(column))
         except ValueError:
             self.decimal.weigh(column)
-            pairs = enumerate(zip(column, self._plain(column), strict=True))
-            return np.array([self._one(position, *pair) for position, pair in pairs])
+            pairs = enumerate(zip(column, self._spelled_for_float(column), strict=True))
+            return np.array([self._read_slowly(at, cell, plain) for at, (cell, plain) in pairs])
 
-    def _plain(self, column: Sequence[str]) -> Iterator[str]:
+    def _spelled_for_float(self, column: Sequence[str]) -> Iterator[str]:
         """The cells as `float` should see them. It must refuse a point that may mark thousands."""
         if self.decimal.mark != ".":
-            text = _APART.join(column).replace(".", "?")
+            text = _SEPARATOR.join(column).replace(".", "?")
             if self.decimal.mark == ",":
                 text = text.replace(",", ".")
-            changed = text.split(_APART)
+            changed = text.split(_SEPARATOR)
+            # If a cell holds the separator, `float` is made to refuse them all.
             column = changed if len(changed) == len(column) else ["?"] * len(column)
         plain = iter(column)
         for sign in self._currencies:
             plain = map(str.strip, plain, repeat(f"{sign} \xa0"))
         return plain
 
-    def _one(self, position: int, cell: str, plain: str) -> float:
+    def _read_slowly(self, position: int, cell: str, plain: str) -> float:
+        """One cell's number, which is remembered if `float` cannot read its `plain` spelling."""
         try:
             return float(self._known.get(cell, plain))
         except ValueError:
@@ -149,6 +161,17 @@ class NumberColumn:
             raise BadCell(position, error) from None
 
 
+def _single_digits(column: Sequence[str]) -> Floats | None:
+    """The numbers, if every cell is one digit, as in a log of clicks. This is the fastest way."""
+    if not column or len(column[0]) != 1:
+        return None
+    text = ",".join(column).encode(errors="replace")
+    digits = text[::2]
+    if len(text) != 2 * len(column) - 1 or not digits.isdigit():
+        return None
+    return np.asarray(np.frombuffer(digits, np.uint8) - ord("0"), float)
+
+
 class WinColumn:
     """Reads a column of words: 1 for the word that wins, NaN if it is unknown, else 0."""
 
@@ -165,4 +188,5 @@ class WinColumn:
         return np.fromiter(map(self._known.__getitem__, column), float, len(column))
 
     def words(self, reward: float) -> list[str]:
+        """The words read so far that pay this reward."""
         return sorted({cells.name_in(cell) for cell, paid in self._known.items() if paid == reward})

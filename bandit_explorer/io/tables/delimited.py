@@ -12,9 +12,9 @@ from itertools import islice
 from typing import cast
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.limits import MAX_TABLE_BYTES
-from bandit_explorer.io.tables.source import Chunks, Row, Source, in_chunks
+from bandit_explorer.io.tables.source import Chunks, TableRow, TableSource, in_chunks
 
 # What spreadsheets write when they do not write Unicode.
 CODE_PAGES = {
@@ -28,12 +28,14 @@ CODE_PAGES = {
 }
 # A tie goes to the earlier, as commas may be decimal marks.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
-_SAMPLE_CHARACTERS, _SAMPLE_ROWS = 2**16, 200
+_SAMPLE_CHARACTERS = 2**16
+_SAMPLE_ROWS = 200
+# Text in quotation marks, with a possible delimiter or a line's end on either side.
 _QUOTED_CELL = re.compile(r'(?<![^\t;,| \n])"(?:[^"]|"")*+"(?![^\t;,| \n])')
 
 
 @dataclass(frozen=True, kw_only=True)
-class DelimitedText(Source):
+class DelimitedText(TableSource):
     data: bytes
     encoding: str = "utf-8"
     delimiter: str = ","
@@ -58,7 +60,8 @@ class DelimitedText(Source):
             raise self._undecodable() from None
         if len(text) < _SAMPLE_CHARACTERS:
             return text
-        return text.rpartition("\n")[0] or text
+        whole_lines = text.rpartition("\n")[0]
+        return whole_lines if whole_lines else text
 
     def possible_delimiters(self) -> list[str]:
         """Those that stand outside quotation marks. Spaces separate cells if nothing else does."""
@@ -66,9 +69,11 @@ class DelimitedText(Source):
         if signs := [sign for sign in DELIMITERS.values() if sign != " " and sign in text]:
             return signs
         are_spaced = [" " in line for line in map(str.strip, text.splitlines()) if line]
-        return [" "] if 2 * sum(are_spaced) > len(are_spaced) else [","]  # or it has one column
+        if 2 * sum(are_spaced) > len(are_spaced):
+            return [" "]
+        return [","]  # The table has one column, so any delimiter will do.
 
-    def chunks(self, progress: Progress = lambda share: None) -> Chunks:
+    def chunks(self, progress: Progress = ignore_progress) -> Chunks:
         text = self._text(newline="")
         try:
             for chunk in in_chunks(self._reader(text)):
@@ -92,7 +97,7 @@ class DelimitedText(Source):
     def _text(self, newline: str | None) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline=newline)
 
-    def _reader(self, text: io.TextIOWrapper) -> Iterator[Row]:
+    def _reader(self, text: io.TextIOWrapper) -> Iterator[TableRow]:
         return csv.reader(text, delimiter=self.delimiter, skipinitialspace=True, strict=True)
 
     def _undecodable(self) -> BanditError:
@@ -102,6 +107,7 @@ class DelimitedText(Source):
 
 
 def from_text(text: str, delimiter: str | None = None) -> DelimitedText:
+    """Pasted text as a table. A `delimiter` that is None is detected."""
     data = text.lstrip("\ufeff").encode(errors="replace")
     if len(data) > MAX_TABLE_BYTES:
         raise BanditError(f"is larger than the limit of {MAX_TABLE_BYTES >> 20} MB")
@@ -111,6 +117,7 @@ def from_text(text: str, delimiter: str | None = None) -> DelimitedText:
 def from_bytes(
     data: bytes, name: str, encoding: str | None, delimiter: str | None
 ) -> DelimitedText:
+    """The file called `name` as a table. An `encoding` or `delimiter` that is None is detected."""
     codec = _codec(_detected_encoding(data) if encoding is None else encoding)
     source = DelimitedText(data=data, name=name, encoding=codec)
     if encoding is None and not source.is_unicode:

@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 
 from bandit_explorer.base.errors import BanditError, quoted
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.cells import StoredNumber
-from bandit_explorer.io.tables.source import Chunks, Row, Source, in_chunks
+from bandit_explorer.io.tables.source import Chunks, TableRow, TableSource, in_chunks
 
 _NUMBERS = (float, int, np.floating, np.integer, Decimal)
 _MISSING = frozenset(("nan", "NaN", "None", "<NA>", "NaT"))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Frame(Source):
-    headings: Row
+class DataFrameSource(TableSource):
+    headings: TableRow
     columns: list[list[object]]
 
-    def chunks(self, progress: Progress = lambda share: None) -> Chunks:
+    def chunks(self, progress: Progress = ignore_progress) -> Chunks:
         height = 1 + max(map(len, self.columns), default=0)
         body = zip_longest(*(map(_cell, column) for column in self.columns), fillvalue="")
         for first, rows in in_chunks(map(list, chain([self.headings], body))):
@@ -30,10 +30,10 @@ class Frame(Source):
             progress(first / height)
 
 
-def from_frame(frame: Any) -> Frame:
-    index: Any = getattr(frame, "index", None)
-    if hasattr(frame, "reset_index") and (any(index.names) or index.dtype.kind not in "iu"):
-        frame = frame.reset_index(allow_duplicates=True)  # a groupby leaves the arms there
+def from_frame(frame: Any) -> DataFrameSource:
+    """A DataFrame or a dict of columns as a table, whose header is its first row."""
+    if hasattr(frame, "reset_index") and not _only_numbers_the_rows(frame.index):
+        frame = frame.reset_index(allow_duplicates=True)  # A groupby leaves the arms in the index.
     if hasattr(frame, "items"):
         columns = list(frame.items())
     elif hasattr(frame, "columns"):
@@ -45,7 +45,14 @@ def from_frame(frame: Any) -> Frame:
         if isinstance(column, str) or not isinstance(column, Iterable):
             raise BanditError(f"must have a list of cells for {quoted(name)}", "table")
     headings = [str(name) for name, _ in columns]
-    return Frame(headings=headings, columns=[list(column) for _, column in columns], header=1)
+    return DataFrameSource(
+        headings=headings, columns=[list(column) for _, column in columns], header=1
+    )
+
+
+def _only_numbers_the_rows(index: Any) -> bool:
+    """Whether a pandas index has no name, and holds integers."""
+    return not any(index.names) and index.dtype.kind in "iu"
 
 
 def _cell(value: object) -> str:

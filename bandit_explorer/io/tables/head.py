@@ -8,15 +8,17 @@ from itertools import islice
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.column import Column, columns_of
+from bandit_explorer.io.tables.column import TableColumn, columns_of
 from bandit_explorer.io.tables.delimited import DelimitedText
 from bandit_explorer.io.tables.header import find_header
 from bandit_explorer.io.tables.limits import MAX_COLUMNS, MAX_HEADER_ROW
-from bandit_explorer.io.tables.source import Row, Source
+from bandit_explorer.io.tables.source import TableRow, TableSource
 
 _HEADER = Number("Header", "", 0, MAX_HEADER_ROW, whole=True)
-MANY_ROWS = 30
-_MOST_ROWS, _MOST_CELLS = 1000, 10_000
+MANY_ROWS = 30  # A table this long is more likely a log than a summary.
+# A head ends at whichever of these it reaches first.
+_MOST_ROWS = 1000
+_MOST_CELLS = 10_000
 
 
 class NoRows(BanditError):
@@ -25,18 +27,20 @@ class NoRows(BanditError):
 
 @dataclass(frozen=True)
 class Head:
-    source: Source
-    rows: list[Row]  # the first ones, as names
-    header: int  # its row, from 1; or 0 if there is none
-    start: int  # the first row of data
-    columns: list[Column]
-    is_complete: bool  # the table has no more rows than these
+    """What is known of a table from its first rows. Rows count from 1."""
+
+    source: TableSource
+    rows: list[TableRow]  # These are the first rows, with each cell tidied by `cells.name_in`.
+    header: int  # This is the header's row, or 0 if there is none.
+    start: int  # This is the first row of data.
+    columns: list[TableColumn]
+    is_complete: bool  # It is true if the table has no more rows than these.
 
     def has_headings(self, names: Sequence[str]) -> bool:
         own = {column.heading.casefold() for column in self.columns}
         return all(cells.name_in(name).casefold() in own for name in names)
 
-    def is_bookkeeping(self, column: Column) -> bool:
+    def is_bookkeeping(self, column: TableColumn) -> bool:
         """Whether a column only numbers or dates the rows, or is empty."""
         if not column.filled or column.is_date:
             return True
@@ -46,7 +50,7 @@ class Head:
             return column.numbers == sorted(column.numbers)
         return not self.header and column.position == 0 and column.counts_rows
 
-    def column(self, word: str | int) -> Column:
+    def column(self, word: str | int) -> TableColumn:
         """A column by its heading, in any letter case, or else by its number."""
         name = cells.name_in(str(word))
         for found in (
@@ -78,35 +82,46 @@ class Head:
         return "" if whole or ";" in self.source.delimiters else "."
 
 
-def read_head(source: Source, header: int | None = None, named: Sequence[str] = ()) -> Head:
-    """The head, under a given `header`; or else one that has the `named` columns, if any has."""
+def read_head(source: TableSource, header: int | None = None, named: Sequence[str] = ()) -> Head:
+    """Read a table's first rows, and find its header and its columns.
+
+    Args:
+        source: The table.
+        header: The header's row, from 1, or 0 for no header. By default it is looked for.
+        named: Headings that the user has named. The one row that has them all is the header.
+    """
     rows, widths = _first_rows(source)
     if not any(rows):
         raise NoRows("is empty")
     if header is None and source.header is None:
         header, start = find_header(rows)
-        if (fitting := _only_row_with(named, rows)) and fitting != header:
-            header, start = fitting, fitting + 1
+        fitting = _only_row_with(named, rows)
+        if fitting and fitting != header:
+            header = fitting
+            start = header + 1
     else:
         with inside("header"):
             header = int(_HEADER.clean(source.header if header is None else header) or 0)
         start = header + 1
     titles = rows[header - 1] if 0 < header <= len(rows) else []
-    if not (body := [row for row in rows[start - 1 :] if row and row != titles]):
+    body = [row for row in rows[start - 1 :] if row and row != titles]
+    if not body:
         raise NoRows("has no rows of data under its header")
     if titles and _has_row_names_of_r(source, titles, widths[header - 1], body):
         titles = ["", *titles]
         notice = "The first column has no heading, and was read as the rows' numbers, as R writes."
         source = replace(source, notices=(*source.notices, notice))
-    elif titles:  # notes may stand beside the table, under empty cells of the header
-        titles = titles + [""] * (min(widths[header - 1], max(map(len, body))) - len(titles))
+    elif titles:
+        # Notes may stand beside the table, under empty cells of the header.
+        width = min(widths[header - 1], max(map(len, body)))
+        titles = titles + [""] * (width - len(titles))
     is_complete = len(rows) < _MOST_ROWS and sum(map(len, rows)) <= _MOST_CELLS
     return Head(source, rows, header, start, columns_of(titles, body), is_complete)
 
 
-def _first_rows(source: Source) -> tuple[list[Row], list[int]]:
+def _first_rows(source: TableSource) -> tuple[list[TableRow], list[int]]:
     """The first rows as names, without empty cells at their ends; and their widths with those."""
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     widths = []
     size = 0
     for row in islice((row for _, chunk in source.chunks() for row in chunk), _MOST_ROWS):
@@ -123,7 +138,7 @@ def _first_rows(source: Source) -> tuple[list[Row], list[int]]:
     return rows, widths
 
 
-def _only_row_with(named: Sequence[str], rows: list[Row]) -> int | None:
+def _only_row_with(named: Sequence[str], rows: list[TableRow]) -> int | None:
     """The number of the one row that has all of several headings."""
     wanted = {cells.name_in(name).casefold() for name in named}
     if len(wanted) < 2 or all(map(str.isdigit, wanted)):
@@ -133,7 +148,9 @@ def _only_row_with(named: Sequence[str], rows: list[Row]) -> int | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _has_row_names_of_r(source: Source, titles: Row, width: int, body: list[Row]) -> bool:
+def _has_row_names_of_r(
+    source: TableSource, titles: TableRow, width: int, body: list[TableRow]
+) -> bool:
     """Whether R's `write.table` has numbered the rows, which leaves the header a cell short.
 
     A header that has lost some other heading looks much the same, so this asks for R's own style.

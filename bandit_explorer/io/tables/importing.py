@@ -5,33 +5,43 @@ from itertools import islice
 
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Choice
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.arms import ImportedArms, arms_of
 from bandit_explorer.io.tables.body import body_rows
 from bandit_explorer.io.tables.cells import MARKS
 from bandit_explorer.io.tables.guess import ambiguous, complete
 from bandit_explorer.io.tables.head import Head
-from bandit_explorer.io.tables.layout import Layout
+from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.opening import Reading, open_tables
 from bandit_explorer.io.tables.shapes import refuse_rows_of_measures, refuse_unreadable
 from bandit_explorer.io.tables.tally import tally
 
 DECIMAL = Choice("Decimal mark", "", {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"})
 _CHECKED_CHUNKS = 5
-_READING = 0.9  # of the time
+_READING_SHARE = 0.9  # Reading the rows takes about this share of the time.
 
 
 def import_arms(
     tables: Sequence[object],
     reading: Reading,
-    layout: Layout,
+    layout: TableLayout,
     *,
     decimal: str | None = None,
     top: int | None = None,
     flags: bool = False,
-    progress: Progress = lambda share: None,
+    progress: Progress = ignore_progress,
 ) -> ImportedArms:
-    """The tables' arms. If several readings fit, the refusal names `flags` or keywords."""
+    """The arms that some tables give, or a `BanditError` if several readings fit.
+
+    Args:
+        tables: Paths, DataFrames or `Pasted` text, which are read as one table.
+        reading: How to get the cells.
+        layout: What the user has said of the columns. The rest is guessed.
+        decimal: The decimal mark, by its name or as its sign, if the user has chosen one.
+        top: Only so many arms are kept, the most observed ones.
+        flags: Whether a refusal names a command's flags, and not a function's keywords.
+        progress: It is told the share done.
+    """
     mark = _mark_named(decimal)
     layout.check()
     head = open_tables(tables, reading, layout, lambda share: progress(0)).head
@@ -40,8 +50,9 @@ def import_arms(
         if not is_sure:
             refuse_for_a_known_cause(head, layout)
             raise ambiguous(head, layout, flags=flags)
-        counted = tally(head, layout, mark, lambda share: progress(_READING * share))
-        return arms_of(counted, top, lambda share: progress(_READING + (1 - _READING) * share))
+        counted = tally(head, layout, mark, lambda share: progress(_READING_SHARE * share))
+        rest = 1 - _READING_SHARE
+        return arms_of(counted, top, lambda share: progress(_READING_SHARE + rest * share))
 
 
 def _mark_named(decimal: str | None) -> str:
@@ -51,10 +62,10 @@ def _mark_named(decimal: str | None) -> str:
         return decimal if decimal in MARKS.values() else MARKS[DECIMAL.clean(decimal)]
 
 
-def refuse_for_a_known_cause(head: Head, likely: Layout) -> None:
+def refuse_for_a_known_cause(head: Head, likely: TableLayout) -> None:
     """Where no reading is sure, say what is wrong with the table, if something is."""
     # Reading the first rows refuses any that are longer than the header.
-    list(islice(body_rows(head, lambda share: None), _CHECKED_CHUNKS))
+    list(islice(body_rows(head, ignore_progress), _CHECKED_CHUNKS))
     refuse_rows_of_measures(head)
     if likely.reward is None or likely.win is not None:
         refuse_unreadable(head)

@@ -4,27 +4,29 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.body import body_rows, leave_out_top
-from bandit_explorer.io.tables.column import Column, may_be_totals
+from bandit_explorer.io.tables.column import TableColumn, may_be_totals
 from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.notices import LeftOut, listed
-from bandit_explorer.io.tables.source import Chunks, Row, Source
+from bandit_explorer.io.tables.source import Chunks, TableRow, TableSource
 
 _ROWS_OF_A_PART = 10**9  # Row n of part k, both from 1, has the number k * _ROWS_OF_A_PART + n.
 
 
 @dataclass(frozen=True)
-class Part:
+class JoinedPart:
+    """One of the files or sheets."""
+
     label: str
     head: Head
-    positions: list[int]  # of the joined table's columns in this part
+    positions: list[int]  # For each column of the joined table, this is its position in the part.
 
 
 @dataclass(frozen=True, kw_only=True)
-class Joined(Source):
-    headings: Row
-    parts: list[Part]
+class Joined(TableSource):
+    headings: TableRow
+    parts: list[JoinedPart]
 
     @property
     def delimiters(self) -> set[str]:
@@ -38,7 +40,7 @@ class Joined(Source):
         part, row = divmod(number, _ROWS_OF_A_PART)
         return f"{row} of {quoted(self.parts[part - 1].label)}"
 
-    def chunks(self, progress: Progress = lambda share: None) -> Chunks:
+    def chunks(self, progress: Progress = ignore_progress) -> Chunks:
         yield 1, [list(self.headings)]
         for done, part in enumerate(self.parts):
 
@@ -51,7 +53,7 @@ class Joined(Source):
                     yield number, [_labelled(row, part) for row in rows]
 
 
-def _labelled(row: Row, part: Part) -> Row:
+def _labelled(row: TableRow, part: JoinedPart) -> TableRow:
     """A part's row in the joined table. A blank row, or one of totals, is about no arm."""
     is_data = any(row) and not may_be_totals(row)
     return [*(row[at] for at in part.positions), part.label if is_data else ""]
@@ -68,7 +70,8 @@ def _positions(head: Head) -> dict[tuple[str, int], int]:
     for column in head.columns:
         heading = column.heading.casefold()
         if heading or column.filled:
-            positions[heading, sum(heading == other for other, _ in positions)] = column.position
+            namesakes = sum(1 for other, _ in positions if other == heading)
+            positions[heading, namesakes] = column.position
     return positions
 
 
@@ -82,7 +85,7 @@ def join(heads: Mapping[str, Head], kind: str, named: Sequence[str], name: str =
     first, *others = positions.values()
     shared = [key for key in first if all(key in other for other in others)]
     parts = [
-        Part(label, head, [positions[label][key] for key in shared])
+        JoinedPart(label, head, [positions[label][key] for key in shared])
         for label, head in heads.items()
     ]
     columns = _joined_columns(parts, kind)
@@ -113,14 +116,15 @@ def _check_headings(heads: Mapping[str, Head], kind: str, named: Sequence[str]) 
             )
 
 
-def _joined_columns(parts: list[Part], kind: str) -> list[Column]:
+def _joined_columns(parts: list[JoinedPart], kind: str) -> list[TableColumn]:
+    """The columns that the parts share, and then the added one, with the heading `kind`."""
     columns = []
-    for position, at in enumerate(parts[0].positions):
+    for position in range(len(parts[0].positions)):
         own = [part.head.columns[part.positions[position]] for part in parts]
         sample = tuple(cell for column in own for cell in column.sample)
-        columns.append(Column(position, parts[0].head.columns[at].heading, sample))
+        columns.append(TableColumn(position, own[0].heading, sample))
     labels = tuple(part.label for part in parts for _ in part.head.columns[0].sample)
-    return [*columns, Column(len(columns), kind, labels, names_parts=True)]
+    return [*columns, TableColumn(len(columns), kind, labels, names_parts=True)]
 
 
 def _notices(source: Joined) -> tuple[str, ...]:

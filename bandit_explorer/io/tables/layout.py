@@ -4,18 +4,39 @@ import re
 from dataclasses import dataclass, fields
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.column import TableColumn
 from bandit_explorer.io.tables.head import Head
 
-MOST_WORDS = 6  # in a column that may be a reward in words
-EACH_ROW = "row"  # the unit of a table in which every row is an observation
+MOST_WORDS = 6  # A column with more different words is not taken for a reward.
+EACH_ROW = "row"  # With this for its unit, every row of a table is an observation.
 EMPTY = {"skip": "Leave the row out", "zero": "Count it as 0"}
 ROLES = ("arm", "reward", "weight", "out_of", "failures", "unit")
+# For each field, these are the fields that cannot be given with it.
+_CONFLICTS = {
+    "wide": (*ROLES, "empty"),
+    "columns": (*ROLES, "empty"),
+    "unit": ("weight", "out_of", "failures"),
+    "failures": ("out_of", "weight", "win"),
+    "out_of": ("weight", "win"),
+}
 
 
 @dataclass(frozen=True)
-class Layout:
-    """Which columns hold what. A column is named by its heading, or by its number from 1."""
+class TableLayout:
+    """Which columns hold what. A column is named by its heading, or by its number from 1.
+
+    Attributes:
+        arm: The column that says which arm a row is about.
+        reward: The column of its reward or, with `out_of` or `failures`, of its successes.
+        weight: The column that says how many observations a row stands for.
+        out_of: The column of the trials that the successes are out of.
+        win: If the reward is a word, the one that counts as 1.
+        wide: Whether each column is an arm.
+        columns: The arms of a wide table; by default, all the columns that could be.
+        unit: The rows that share an arm and a value of this column are one observation.
+        empty: What an empty reward means, as a key of `EMPTY`.
+        failures: The column of the failures beside the successes, in place of `out_of`.
+    """
 
     arm: str | int | None = None
     reward: str | int | None = None
@@ -23,13 +44,14 @@ class Layout:
     out_of: str | int | None = None
     win: str | None = None
     wide: bool = False
-    columns: tuple[str | int, ...] = ()  # the arms of a wide table; by default, all that could be
-    unit: str | int | None = None  # the rows that share it and an arm are one observation
-    empty: str | None = None  # what an empty reward means
-    failures: str | int | None = None  # beside the successes, in place of their trials
+    columns: tuple[str | int, ...] = ()
+    unit: str | int | None = None
+    empty: str | None = None
+    failures: str | int | None = None
 
     @property
     def headings(self) -> list[str]:
+        """The headings by which it names columns."""
         words = (self.arm, self.reward, self.weight, self.out_of, self.failures, *self.columns)
         if self.unit != EACH_ROW:
             words += (self.unit,)
@@ -39,7 +61,7 @@ class Layout:
     def counts_successes(self) -> bool:
         return self.out_of is not None or self.failures is not None
 
-    def columns_in(self, head: Head) -> dict[str, Column]:
+    def columns_in(self, head: Head) -> dict[str, TableColumn]:
         """The columns that are given, by their roles."""
         chosen = {}
         for role in ROLES:
@@ -52,18 +74,14 @@ class Layout:
         return chosen
 
     def check(self) -> None:
+        """Refuse a layout that no table could have."""
         if self.empty is not None and self.empty not in EMPTY:
             raise BanditError(f"must be {' or '.join(EMPTY)}, not {quoted(self.empty)}", "empty")
         given = self._given()
-        for one, others in (
-            ("wide", (*ROLES, "empty")),
-            ("columns", (*ROLES, "empty")),
-            ("unit", ("weight", "out_of", "failures")),
-            ("failures", ("out_of", "weight", "win")),
-            ("out_of", ("weight", "win")),
-        ):
-            if one in given and (other := next((key for key in others if key in given), None)):
-                raise BanditError(f"cannot go with {other.replace('_', '-')}; give one", one)
+        for key, conflicting in _CONFLICTS.items():
+            clashes = [other for other in conflicting if other in given]
+            if key in given and clashes:
+                raise BanditError(f"cannot go with {clashes[0].replace('_', '-')}; give one", key)
 
     def _given(self) -> dict[str, object]:
         return {
@@ -76,29 +94,36 @@ class Layout:
         """The layout as a command's flags, or as a function's keywords."""
         if not flags:
             return ", ".join(f"{key}={value!r}" for key, value in self._given().items())
-        return " ".join(
-            f"--{key.replace('_', '-')}" + ("" if value is True else f" {_shell(value)}")
-            for key, value in self._given().items()
-        )
+        words = []
+        for key, value in self._given().items():
+            words.append(f"--{key.replace('_', '-')}")
+            if value is not True:
+                words.append(_as_shell_words(value))
+        return " ".join(words)
 
 
-def _shell(value: object) -> str:
+def _as_shell_words(value: object) -> str:
     if isinstance(value, tuple):
-        return " ".join(map(_shell, value))
+        return " ".join(map(_as_shell_words, value))
     return str(value) if re.fullmatch(r"[\w.]+", str(value)) else f'"{value}"'
 
 
-def wide_columns(head: Head, layout: Layout) -> list[Column]:
+def wide_columns(head: Head, layout: TableLayout) -> list[TableColumn]:
     """The columns that are arms, in a wide table."""
     if layout.columns:
         with inside("columns"):
-            return list({c.position: c for c in map(head.column, layout.columns)}.values())
-    return [
-        column
-        for column in head.columns
-        if (column.heading and not column.filled)  # it may start further down
-        or (
-            not (head.is_bookkeeping(column) or column.names_parts)
-            and (column.is_numeric if layout.win is None else len(column.distinct) <= MOST_WORDS)
-        )
-    ]
+            return list(dict.fromkeys(head.column(word) for word in layout.columns))
+    return [column for column in head.columns if _may_be_an_arm(column, head, layout)]
+
+
+def _may_be_an_arm(column: TableColumn, head: Head, layout: TableLayout) -> bool:
+    if column.heading and not column.filled:
+        return True  # Its rewards may start further down.
+    if head.is_bookkeeping(column) or column.names_parts:
+        return False
+    if layout.win is None:
+        return column.is_numeric
+    return len(column.distinct) <= MOST_WORDS
+
+
+Layout = TableLayout  # The former name stays until its last user has gone.

@@ -7,24 +7,23 @@ from pathlib import Path
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, read_bytes
 
-MAX_TABLE_BYTES = 256 * 2**20  # of a file; also of a workbook once it is unpacked
+MAX_TABLE_BYTES = 256 * 2**20  # This holds for a file, and for a workbook once it is unpacked.
 MAX_COLUMNS = 1000
-MAX_LABELS = 200_000  # different values in the arm column
-MAX_COUNT = 10**12  # of one row's weight or trials
-MAX_TOTAL_VALUES = 50_000  # over all arms, so that the scenario's file is small and opens quickly
+MAX_LABELS = 200_000  # The arm column may have so many different values.
+MAX_COUNT = 10**12  # This holds for one row's weight or trials.
+MAX_TOTAL_VALUES = 50_000  # All the arms share these, so that the scenario's file opens quickly.
 MAX_HEADER_ROW = 100
-MAX_PASTED_MEANS = 50_000  # characters
+MAX_PASTED_MEANS = 50_000  # This counts characters.
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
+_VERSION_LINE = re.compile(rb"(?im)^(\xef\xbb\xbf)?[ \t]*version *= *\d")  # It may follow a BOM.
 
 
 def is_table(path: PathLike) -> bool:
     """Whether a file has a table's name, and is not a scenario that an editor saved as .txt."""
     suffix = Path(path).suffix.lower()
     with suppress(BanditError):
-        if suffix == ".txt" and re.search(
-            rb"(?im)^(\xef\xbb\xbf)?[ \t]*version *= *\d", read_bytes(path)
-        ):
+        if suffix == ".txt" and _VERSION_LINE.search(read_bytes(path)):
             return False
     return suffix in SUFFIXES

@@ -11,9 +11,9 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells, headings
 from bandit_explorer.io.tables.body import Chunk
-from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.column import TableColumn
 from bandit_explorer.io.tables.head import Head
-from bandit_explorer.io.tables.layout import Layout
+from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.limits import MAX_LABELS
 from bandit_explorer.io.tables.notices import counted, rows_named
 from bandit_explorer.io.tables.observations import Observations
@@ -21,42 +21,64 @@ from bandit_explorer.io.tables.scan import FEWEST_SUMMED, IS_SUM, IS_TOTALS, SUM
 from bandit_explorer.io.tables.shapes import refuse_names_given_once
 from bandit_explorer.io.tables.totals_rows import are_totals
 
-_TOTALS, _NO_ARM = -1, -2
-_FEW_EMPTY, _SHARE_EMPTY = 2, 0.1  # No more empty cells than either are taken for gaps.
+# These stand in place of an arm's number, for a row that is about no arm.
+_TOTALS = -1
+_NO_ARM = -2
+# Empty cells are taken for gaps while they are no more than this number, or this share.
+_FEW_EMPTY = 2
+_SHARE_EMPTY = 0.1
+_SIZE_ROLES = ("weight", "out_of", "failures")  # A layout has at most one of these.
 
 
 class _ArmNumbers(dict[str, int]):
     """Numbers the arms as they first appear. Each spelling of a name is looked at once."""
 
-    def __init__(self, names: list[str], column: Column, sums_up: Callable[[str], bool]) -> None:
-        self._names, self._column = names, column
+    def __init__(
+        self, names: list[str], column: TableColumn, sums_up: Callable[[str], bool]
+    ) -> None:
+        """Each new arm's name is appended to `names`.
+
+        `sums_up` says whether the rows with a name such as "Total" sum up the others.
+        """
+        self._names = names
+        self._column = column
         self._by_name: dict[str, int] = {}
         self._follows_totals = False
         self._sums_up = sums_up
 
     def __missing__(self, cell: str) -> int:
         name = str(cells.name_in(cell))
-        key = re.sub(r"^(\d+)\.0+$", r"\1", name) if name.endswith("0") else name
         if not name:
             number = _NO_ARM
         elif self._is_totals(name):
             number = _TOTALS
-        elif (number := self._by_name.setdefault(key, len(self._names))) == len(self._names):
-            self._names.append(name)
+        else:
+            number = self._number_of(name)
         if len(self) > MAX_LABELS:
-            raise identifiers(self._column.name, f"over {MAX_LABELS:,}")
-        self[cell], self._follows_totals = number, number == _TOTALS
+            raise ids_are_no_arms(self._column.name, f"over {MAX_LABELS:,}")
+        self[cell] = number
+        self._follows_totals = number == _TOTALS
         return number
+
+    def _number_of(self, name: str) -> int:
+        key = name
+        if name.endswith("0"):
+            key = re.sub(r"^(\d+)\.0+$", r"\1", name)  # 2 and 2.0 name the same arm.
+        if key not in self._by_name:
+            self._by_name[key] = len(self._names)
+            self._names.append(name)
+        return self._by_name[key]
 
     def _is_totals(self, name: str) -> bool:
         if name.endswith(" Total") and name.removesuffix(" Total") in self._by_name:
-            return True  # a spreadsheet's subtotal
+            return True  # A spreadsheet names a subtotal so.
         if cells.may_say_total(name) and self._follows_totals:
             return True
         return cells.says_total(name) and (self._column.names_parts or self._sums_up(name))
 
 
-def identifiers(column: str, count: str) -> BanditError:
+def ids_are_no_arms(column: str, count: str) -> BanditError:
+    """The error for an arm column that has `count` different values, which is far too many."""
     return BanditError(
         f"{quoted(column)} has {count} different values, so it looks like ids, not arms; "
         "choose the column that says which arm each row had",
@@ -67,21 +89,24 @@ def identifiers(column: str, count: str) -> BanditError:
 class LongScan(Scan):
     """Each row is an observation, or as many as its weight."""
 
-    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
+    def __init__(self, head: Head, layout: TableLayout, mark: str) -> None:
         super().__init__(head, layout, mark)
         self.chosen = layout.columns_in(head)
-        self.arm, self.reward = self.chosen["arm"], self.chosen["reward"]
-        self.size = (
-            self.chosen.get("weight") or self.chosen.get("out_of") or self.chosen.get("failures")
-        )
+        self.arm = self.chosen["arm"]
+        self.reward = self.chosen["reward"]
+        # This column, if there is one, counts a row's observations or its failures.
+        sizes = [self.chosen[role] for role in _SIZE_ROLES if role in self.chosen]
+        self.size = sizes[0] if sizes else None
         refuse_names_given_once(self.arm, self.reward)
         self.arm_column = self.arm.name
         self._numbers = _ArmNumbers(self.names, self.arm, self._sums_up)
-        self._last_row = self._last_arm = 0
+        self._last_row = 0
+        self._last_arm = 0
         self._empty_count = 0
         self._has_zeros = False
         self._has_only_ones = True
-        self._ends: dict[int, tuple[int, float]] = {}  # each part's last row and reward, by arm
+        # Where each file or sheet is an arm, this has the last row and reward of each.
+        self._ends: dict[int, tuple[int, float]] = {}
 
     def _sums_up(self, name: str) -> bool:
         return are_totals(name, self.head, self.arm, self.reward, self.size)
@@ -107,15 +132,22 @@ class LongScan(Scan):
             self.left_out.add(reason, chunk.numbers[empty].tolist())
             gone |= empty
         if gone.any():
-            chunk, arms = chunk.only(~gone), arms[~gone]
-            rewards, sizes = rewards[~gone], sizes[~gone]
+            kept = ~gone
+            chunk = chunk.only(kept)
+            arms = arms[kept]
+            rewards = rewards[kept]
+            sizes = sizes[kept]
         if len(arms):
             self.number_count += len(arms)
-            self._last_row, self._last_arm = int(chunk.numbers[-1]), int(arms[-1])
+            self._last_row = int(chunk.numbers[-1])
+            self._last_arm = int(arms[-1])
             self.add(chunk, arms, rewards, sizes)
 
     def _still_missing(self, chunk: Chunk, rewards: Floats, sizes: Floats) -> NDArray[np.bool_]:
-        """Put 0 in `rewards` for empty cells, if the user says so. One such as NA is never 0."""
+        """Which rewards are missing, once empty cells are set to 0 if the user asked for that.
+
+        `rewards` is changed in place. A cell such as NA is never set to 0.
+        """
         for at in np.flatnonzero(np.isnan(rewards) & (sizes > 0)).tolist():
             if not chunk.rows[at][self.reward.position].strip():
                 self._empty_count += 1
@@ -144,18 +176,22 @@ class LongScan(Scan):
             if self.arm.names_parts or cells.says_total(chunk.rows[at][0].strip()):
                 arms[at] = _TOTALS
         for code, reason in ((_TOTALS, IS_TOTALS), (_NO_ARM, f"no {quoted(self.arm.name)}")):
-            chunk, arms = self.without(chunk, arms == code, reason), arms[arms != code]
+            chunk = self.without(chunk, arms == code, reason)
+            arms = arms[arms != code]
         return chunk, arms
 
     def measures(self, chunk: Chunk) -> tuple[Floats, Floats]:
         """Each row's reward, and the number of observations that the row stands for."""
         rewards = self.rewards(chunk, self.reward)
-        return rewards, self.counts(chunk, self.size) if self.size else np.ones(len(rewards))
+        sizes = self.counts(chunk, self.size) if self.size else np.ones(len(rewards))
+        return rewards, sizes
 
     def is_empty(self, rewards: Floats, sizes: Floats) -> NDArray[np.bool_]:
+        """Which rows stand for no observation. A size that is NaN counts as none."""
         return ~(sizes > 0)
 
     def add(self, chunk: Chunk, arms: Ints, rewards: Floats, sizes: Floats) -> None:
+        """Count the rows that are left, all of which have an arm and a reward."""
         self.observations.add(arms, rewards, sizes)
         if self.arm.names_parts and not self.size:  # No chunk spans two parts.
             self._ends[self._last_arm] = self._last_row, float(rewards[-1])
@@ -167,12 +203,14 @@ class LongScan(Scan):
         if np.count_nonzero(totals) < 3:
             return totals
         # The last row may sum up the others, under a name such as "All".
-        name, own = self.names[self._last_arm], totals[self._last_arm]
+        name = self.names[self._last_arm]
+        own = totals[self._last_arm]
         is_sum = self.size is not None and 2 * own == totals.sum()
-        is_summary = own == 1 < np.median(totals) and cells.may_say_total(name)
+        is_summary = own == 1 and np.median(totals) > 1 and cells.may_say_total(name)
         if is_summary or (is_sum and any(map(cells.may_say_total, name.split()))):
             self.left_out.add(IS_TOTALS, [self._last_row])
-            totals[self._last_arm], self.names[self._last_arm] = 0, ""
+            totals[self._last_arm] = 0
+            self.names[self._last_arm] = ""
             self.number_count -= 1
         elif is_sum and self.layout.counts_successes:
             self.remarks.append(
@@ -182,7 +220,10 @@ class LongScan(Scan):
         return totals
 
     def _leave_out_sums(self) -> None:
-        """Where a file or a sheet is an arm, no empty name marks the sum at its foot."""
+        """Take back a last reward that is the sum of those above it.
+
+        Where a file or a sheet is an arm, no empty name marks the sum at its foot.
+        """
         for arm, (row, last) in self._ends.items():
             rewards = self.observations.of(arm)
             stands_out = rewards.counts[np.abs(rewards.values) >= abs(last)].sum() == 1
@@ -217,11 +258,11 @@ class TrialsScan(LongScan):
     An arm may not.
     """
 
-    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
+    def __init__(self, head: Head, layout: TableLayout, mark: str) -> None:
         super().__init__(head, layout, mark)
         self._trials = self.chosen["out_of"]
         self._excess_rows: list[int] = []
-        self._first_excess: dict[int, str] = {}  # where it is, by arm
+        self._first_excess: dict[int, str] = {}  # For each arm, this names its first such cell.
 
     def measures(self, chunk: Chunk) -> tuple[Floats, Floats]:
         return self.counts(chunk, self.reward), self.counts(chunk, self._trials)
@@ -233,13 +274,15 @@ class TrialsScan(LongScan):
         _add_successes(self.observations, arms, rewards, sizes)
         for at in np.flatnonzero(rewards > sizes).tolist():
             self._excess_rows.append(int(chunk.numbers[at]))
-            if (arm := int(arms[at])) not in self._first_excess:
+            arm = int(arms[at])
+            if arm not in self._first_excess:
                 cell = quoted(chunk.rows[at][self.reward.position])
                 self._first_excess[arm] = f"{self.place(chunk, at, self.reward)}: {cell}"
 
     def totals(self) -> Floats:
         totals = super().totals()
-        successes, trials = quoted(self.reward.name), quoted(self._trials.name)
+        successes = quoted(self.reward.name)
+        trials = quoted(self._trials.name)
         for arm, place in self._first_excess.items():
             if self.observations.sum_of(arm) > totals[arm]:
                 raise BanditError(

@@ -6,20 +6,34 @@ from typing import NamedTuple
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.typed_numbers import split_list
 from bandit_explorer.io.tables import cells
-from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.column import TableColumn
 from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark
 from bandit_explorer.io.tables.delimited import from_text
-from bandit_explorer.io.tables.head import read_head
+from bandit_explorer.io.tables.head import Head, read_head
 from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.notices import LeftOut
-from bandit_explorer.io.tables.source import Row
+from bandit_explorer.io.tables.source import TableRow, cell_at
 
-Pair = tuple[str, str]  # a name, which may be empty, and a number's text
+Pair = tuple[str, str]  # These are a name, which may be empty, and a number's text.
 
+# The start of `p = [...]`, `p: list[float] = ...` or `p <- c(...)`.
 _ASSIGNMENT = re.compile(r"[^\W\d][\w.]* *(?:: *[\w\[\]]+ *)?(?:=|<-)\s*(?=[\w.]*[\[({]|[^=:\n]*$)")
-_CALL = r"(?:\w+\.)?(?:c|array|asarray|tensor|Series|list|tuple|dict)"  # that only wraps its values
+# A function that only wraps its values, such as np.array.
+_CALL = r"(?:\w+\.)?(?:c|array|asarray|tensor|Series|list|tuple|dict)"
 _BRACKETED = re.compile(rf"(?s)(?:{_CALL})?[\[({{](.*)[\])}}](?:,\s*dtype=[\w.'\"]+)?;?")
-_NAMED = re.compile(r"(.*?[^\s:=])(?: *[:=] *| +)([-+−(]?[\d.][\d.,/e+-]* ?%?\)?)")
+# A name and then a number, as in `red 0.3` or `red: 30%`.
+_NAMED = re.compile(
+    r"(?P<name>.*?[^\s:=])(?: *[:=] *| +)(?P<number>[-+−(]?[\d.][\d.,/e+-]* ?%?\)?)"
+)
+# A dict's item, or else the rest of the text, which will be refused as no number.
+_DICT_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,:=]+?)\s*[:=]\s*([^,]+)(?:,|$)|(.+)""")
+_CODE_COMMENT = re.compile(r"(?m)(?:^|(?<=[\])},;])) *# .*")
+_NUMPY_FLOAT = re.compile(r"\b(?:np\.)?float\d+\(([^()]*)\)")
+_WORD_IN_PARENTHESES = re.compile(r"\((?P<word>[^\s()]*)\)(\s|[,;]\s*[\d(]|$)")
+# A letter, unless it is the e of a number such as 1e-3.
+_LETTER = re.compile(r"[^\W\d_eE]|^[eE]")
+# A sign that separates cells. A comma between digits may be a decimal mark instead.
+_DELIMITER = re.compile(r"[\t;|]|\D,|,\D")
 
 
 class Means(NamedTuple):
@@ -36,21 +50,21 @@ def is_table_text(text: str) -> bool:
     try:
         read_means(text)
     except BanditError as error:
-        return (
-            isinstance(error, NotMeans)
-            and "\n" in text.strip()
-            and bool(re.search("[\t;,|]", text))
-        )
+        has_several_lines = "\n" in text.strip()
+        has_a_delimiter = re.search("[\t;,|]", text) is not None
+        return isinstance(error, NotMeans) and has_several_lines and has_a_delimiter
     return False
 
 
 def read_means(text: str) -> Means:
+    """The names and the means in pasted text, or a `BanditError`."""
     if len(text) > MAX_PASTED_MEANS:
         raise NotMeans(f"the list is longer than the limit of {MAX_PASTED_MEANS:,} characters")
     left_out = LeftOut()
-    text = re.sub(r"(?m)^ *```.*|[\ufeff\0]", "", re.sub(r"\r\n?", "\n", text))
-    text = re.sub(r"\n{100,}", "\n", re.sub(r"\t{100,}", "\t\t", re.sub(r" +", " ", text)))
-    pairs = _of_code(text.strip()) or _of_lines(text, left_out)
+    text = _tidied(text)
+    pairs = _of_code(text.strip())
+    if not pairs:
+        pairs = _of_lines(text, left_out)
     mark = _decimal_mark([word for _, word in pairs])
     means = []
     notices = left_out.notices()
@@ -63,6 +77,15 @@ def read_means(text: str) -> Means:
         if word.startswith("("):
             notices.append(f"{quoted(word)} was read as a spreadsheet's negative number.")
     return Means(means, notices)
+
+
+def _tidied(text: str) -> str:
+    """The text with plain line ends, without Markdown's fences, and with no long blank stretch."""
+    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"(?m)^ *```.*|[\ufeff\0]", "", text)
+    text = re.sub(r" +", " ", text)
+    text = re.sub(r"\t{100,}", "\t\t", text)
+    return re.sub(r"\n{100,}", "\n", text)
 
 
 def _decimal_mark(words: list[str]) -> str:
@@ -78,24 +101,42 @@ def _decimal_mark(words: list[str]) -> str:
 
 def _of_code(text: str) -> list[Pair]:
     """The items of a list or dict in Python, R, Julia or MATLAB; nothing for any other text."""
-    text = re.sub(r"(?m)(?:^|(?<=[\])},;])) *# .*", "", text).strip()
-    text = re.sub(r"\b(?:np\.)?float\d+\(([^()]*)\)", r"\1", text)
-    if text.startswith("[1] "):  # as R prints a vector
+    text = _CODE_COMMENT.sub("", text).strip()
+    text = _NUMPY_FLOAT.sub(r"\1", text)
+    if text.startswith("[1] "):  # R prints a vector so, with an index before each line.
         return _of_list(re.sub(r"(?m)^ *\[\d+\]", "", text))
     if assignment := _ASSIGNMENT.match(text):
         text = text[assignment.end() :]
-        text = text if re.search(r"[\[({]", text) else f"[{text}]"
-    if text.startswith("(") and re.match(r"\([^\s()]*\)(\s|[,;]\s*[\d(]|$)", text):
-        first = text[1 : text.index(")")]
-        if cells.is_number(first):  # a spreadsheet's negative
-            return []
-    inner, text = text, ""
-    while found := _BRACKETED.fullmatch(inner):
-        inner = text = found[1].strip()
-    if re.search(r"[:=]", text):
-        items = re.findall(r"""\s*("[^"]*"|'[^']*'|[^,:=]+?)\s*[:=]\s*([^,]+)(?:,|$)|(.+)""", text)
-        return [(cells.name_in(name.strip("\"'")), (a or b).strip()) for name, a, b in items]
-    return _of_list(text if re.search(r"\d,\d+[\s;]|, ", text) else text.replace(",", " "))
+        if not re.search(r"[\[({]", text):
+            text = f"[{text}]"
+    first = _WORD_IN_PARENTHESES.match(text)
+    if first and cells.is_number(first["word"]):
+        return []  # That is a spreadsheet's negative number, and no tuple.
+    items = _within_brackets(text)
+    if re.search(r"[:=]", items):
+        return _of_dict(items)
+    # Unless spaces or semicolons show otherwise, a comma in code separates two items.
+    if not re.search(r"\d,\d+[\s;]|, ", items):
+        items = items.replace(",", " ")
+    return _of_list(items)
+
+
+def _within_brackets(text: str) -> str:
+    """What is inside all the brackets and calls around the text; empty if it has none."""
+    bracketed = _BRACKETED.fullmatch(text)
+    inner = ""
+    while bracketed:
+        inner = bracketed[1].strip()
+        bracketed = _BRACKETED.fullmatch(inner)
+    return inner
+
+
+def _of_dict(items: str) -> list[Pair]:
+    pairs = []
+    for name, value, rest in _DICT_ITEM.findall(items):
+        number = value if value else rest
+        pairs.append((cells.name_in(name.strip("\"'")), number.strip()))
+    return pairs
 
 
 def _of_list(text: str) -> list[Pair]:
@@ -103,30 +144,46 @@ def _of_list(text: str) -> list[Pair]:
 
 
 def _of_lines(text: str, left_out: LeftOut) -> list[Pair]:
+    """The items of text that is no code: a row, a wrapped list, a column or a table."""
     lines = [line.strip() for line in text.split("\n") if line.strip()]
     if len(lines) == 1 and "\t" in lines[0]:
         return [("", cell.strip()) for cell in lines[0].split("\t")]
     is_wrapped = all(line.endswith(",") for line in lines[:-1])
-    if is_wrapped and not re.search(r"[^\W\d_eE]|^[eE]", text):
+    if is_wrapped and not _LETTER.search(text):
         return _of_list(text)
     if len(lines) == 1:
         return _of_one_line(lines[0])
-    is_one_cell = not _is_pair(lines[0]) and "\t" not in lines[0]
-    if is_one_cell and all(not _is_pair(line) and len(split_list(line)) == 1 for line in lines[1:]):
-        split_list(lines[0])  # which refuses thousands separators
+    if _is_one_column(lines):
+        split_list(lines[0])  # This refuses thousands separators, as in the other lines.
         return _of_column([line.strip() for line in text.split("\n")], left_out)
-    named = [_NAMED.fullmatch(line) for line in lines if "\t" not in line]
-    is_spaced = all(n and cells.is_number(n[2]) and _is_name(n[1]) for n in named[1:])
-    if is_spaced and not re.search(r"[\t;|]|\D,|,\D", text):
+    # The first line may be a header.
+    below_the_first = [line for line in lines if "\t" not in line][1:]
+    if all(map(_is_name_and_number, below_the_first)) and not _DELIMITER.search(text):
         text = re.sub(r"(?m)^ *(.+?) *$", _with_tab, text)
     return _of_table(text, left_out)
 
 
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether each line has one cell. The first may be a heading of several words."""
+    first, *others = lines
+    if _is_pair(first) or "\t" in first:
+        return False
+    return all(not _is_pair(line) and len(split_list(line)) == 1 for line in others)
+
+
+def _is_name_and_number(line: str) -> bool:
+    named = _NAMED.fullmatch(line)
+    return named is not None and cells.is_number(named["number"]) and _is_name(named["name"])
+
+
 def _of_one_line(line: str) -> list[Pair]:
     if re.search("[:=]", line):
-        return _of_code(f"[{line}]") or _of_list(line)
+        pairs = _of_code(f"[{line}]")
+        return pairs if pairs else _of_list(line)
+    # Names and numbers may take turns, with a comma after each name.
     words = split_list(re.sub(r"(?<=[^\W\d]),", " ", line))
-    names, numbers = words[::2], words[1::2]
+    names = words[::2]
+    numbers = words[1::2]
     if len(names) == len(numbers) > 1 and not any(map(cells.is_number, names)):
         return list(zip(names, numbers, strict=True))
     return _of_list(line)
@@ -148,38 +205,56 @@ def _with_tab(line: re.Match[str]) -> str:
 
 def _of_column(lines: list[str], left_out: LeftOut) -> list[Pair]:
     numbered = [(number, line) for number, line in enumerate(lines, 1) if line]
-    if numbered[0][1][0].isalpha() and not cells.is_number(numbered[0][1]):
-        left_out.add("a heading", [numbered.pop(0)[0]])
+    first_number, first_line = numbered[0]
+    if first_line[0].isalpha() and not cells.is_number(first_line):
+        left_out.add("a heading", [first_number])
+        del numbered[0]
     return [("", line) for _, line in numbered]
 
 
 def _of_table(text: str, left_out: LeftOut) -> list[Pair]:
     """Names beside their means, or above them."""
     head = read_head(from_text(text))
-    rows: list[tuple[int, Row]] = []
-    for number, row in enumerate(head.rows, 1):
-        if row and number < head.start and number != head.header:
-            left_out.add("above the table", [number])
-        elif row and any(map(cells.says_total, row[:2])):
-            left_out.add("a row of totals", [number])
-        elif row and number >= head.start:
-            rows.append((number, row))
+    rows = _data_rows(head, left_out)
     columns = [column for column in head.columns if column.filled or column.heading]
     if len(columns) > 2 and head.is_bookkeeping(columns[0]):
         del columns[0]
-    if rows and max(len(row) for _, row in rows) <= len(head.columns):
+    if rows and max(map(len, rows)) <= len(head.columns):
         if len(rows) == 1 and head.header and all(column.is_numeric for column in columns):
             return [(column.heading, column.sample[0]) for column in columns]
         if len(columns) == 2 and _names_rows(*columns, has_header=bool(head.header)):
-            name, mean = (column.position for column in columns)
-            return [("".join(row[name:][:1]), "".join(row[mean:][:1])) for _, row in rows]
+            names, means = columns
+            return [(cell_at(row, names.position), cell_at(row, means.position)) for row in rows]
     is_data = len(rows) > 1 and any(column.is_numeric or column.repeats for column in columns)
     refusal = NotMeans if is_data else BanditError
     raise refusal("there are several columns; paste the means alone, or names and then means")
 
 
-def _names_rows(first: Column, second: Column, *, has_header: bool) -> bool:
+def _data_rows(head: Head, left_out: LeftOut) -> list[TableRow]:
+    """The rows of data. Titles and totals are added to `left_out`."""
+    rows = []
+    for number, row in enumerate(head.rows, 1):
+        if not row:
+            continue
+        if number < head.start and number != head.header:
+            left_out.add("above the table", [number])
+        elif any(map(cells.says_total, row[:2])):
+            left_out.add("a row of totals", [number])
+        elif number >= head.start:
+            rows.append(row)
+    return rows
+
+
+def _names_rows(first: TableColumn, second: TableColumn, *, has_header: bool) -> bool:
     """Whether a column names the rows: in words, as 10% or $5 beside plain numbers, or as doses."""
-    is_plain = [not re.search(r"[^\d.,eE()+−-]", "".join(c.filled)) for c in (first, second)]
-    is_label = not first.is_numeric or is_plain == [False, True]
-    return not first.repeats and (is_label or (has_header and first.is_whole))
+    if first.repeats:
+        return False
+    if not first.is_numeric:
+        return True
+    if _has_plain_numbers(second) and not _has_plain_numbers(first):
+        return True
+    return has_header and first.is_whole
+
+
+def _has_plain_numbers(column: TableColumn) -> bool:
+    return not re.search(r"[^\d.,eE()+−-]", "".join(column.filled))

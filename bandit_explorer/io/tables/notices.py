@@ -6,7 +6,7 @@ from itertools import islice
 
 from bandit_explorer.base.errors import quoted
 
-_LISTED = 8
+_LISTED = 8  # A notice lists at most so many rows or names.
 
 
 class LeftOut:
@@ -18,12 +18,14 @@ class LeftOut:
         self._rows: dict[tuple[str, str], list[int]] = defaultdict(list)
 
     def add(self, reason: str, rows: Sequence[int], what: str = "row") -> None:
+        """Count these rows, or a cell in each of them if `what` is "cell"."""
         if len(rows):
             self._counts[what, reason] += len(rows)
             first = self._rows[what, reason]
             first.extend(rows[: _LISTED + 1 - len(first)])
 
     def notices(self) -> list[str]:
+        """A sentence for each reason, in the order of their first rows."""
         notices = []
         for what, reason in sorted(self._rows, key=self._rows.__getitem__):
             count = self._counts[what, reason]

@@ -7,15 +7,20 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 
-_BLOCK = 2**15  # rewards that are packed at a time
-_FEW = 200  # different values in a sample of 1,000
+_BLOCK = 2**15  # So many rewards are packed at a time.
+# Rewards have few values if a sample of this size has fewer different ones than this.
+_SAMPLE_SIZE = 1000
+_FEW_VALUES = 200
+_BINS_PER_REWARD = 8  # Counting by bins pays while there are no more than so many for each reward.
 
-_Rewards = tuple[Ints, Floats, Floats]  # arms, values and counts
+_Rewards = tuple[Ints, Floats, Floats]  # These are arms, values and counts.
 
 
 class Observed(NamedTuple):
-    values: Floats  # rising
-    counts: Floats  # whole, and above 0
+    """One arm's different rewards in rising order, each with a whole count above 0."""
+
+    values: Floats
+    counts: Floats
 
     @property
     def total(self) -> int:
@@ -23,7 +28,7 @@ class Observed(NamedTuple):
 
     @property
     def mean(self) -> float:
-        if len(self.values) == 1:  # which then keeps its every digit
+        if len(self.values) == 1:  # A single value keeps its every digit.
             return float(self.values[0])
         return float((self.values * self.counts).sum() / self.counts.sum())
 
@@ -40,6 +45,7 @@ class Observed(NamedTuple):
         if len(self.values) <= most:
             return self
         values, counts = self
+        # The two ends stay on their own, and the two ways of cutting share the other groups.
         parts = (most - 2) // 2
         by_share = np.floor((counts.cumsum() - counts / 2) * (parts / counts.sum()))
         by_size = np.floor((values - values[0]) / (values[-1] - values[0]) * parts)
@@ -48,7 +54,8 @@ class Observed(NamedTuple):
         (starts,) = is_start.nonzero()
         sizes = np.add.reduceat(counts, starts)
         # Measured from each group's lowest, so that a value on its own keeps its every digit.
-        above = (values - values[starts].repeat(np.diff(starts, append=len(values)))) * counts
+        lowest = values[starts].repeat(np.diff(starts, append=len(values)))
+        above = (values - lowest) * counts
         return Observed(values[starts] + np.add.reduceat(above, starts) / sizes, sizes)
 
 
@@ -58,7 +65,7 @@ class Observations:
     def __init__(self) -> None:
         self._waiting: list[_Rewards] = []
         self._waiting_count = 0
-        self._blocks: list[_Rewards] = []  # each sorted by arm
+        self._blocks: list[_Rewards] = []  # Each block is sorted by arm.
 
     def add(self, arms: Ints, values: Floats, counts: Floats) -> None:
         self._waiting.append((arms, values, counts))
@@ -67,6 +74,7 @@ class Observations:
             self._pack()
 
     def totals(self, arm_count: int) -> Floats:
+        """Each arm's number of observations."""
         self._pack()
         totals = np.zeros(arm_count)
         for arms, _, counts in self._blocks:
@@ -79,7 +87,7 @@ class Observations:
 
     def of(self, arm: int) -> Observed:
         values, counts = self._unmerged(arm)
-        if (counts == 1).all():  # a plain sort is several times as fast
+        if (counts == 1).all():  # A plain sort is then several times as fast.
             values, times = np.unique(values, return_counts=True)
             return Observed(values, times.astype(float))
         values, places = np.unique(values, return_inverse=True)
@@ -88,23 +96,34 @@ class Observations:
 
     def _unmerged(self, arm: int) -> tuple[Floats, Floats]:
         self._pack()
-        own = [(slice(*a.searchsorted([arm, arm + 1])), v, c) for a, v, c in self._blocks]
-        values = np.concatenate([values[part] for part, values, _ in own]) + 0.0  # no minus zero
-        return values, np.concatenate([counts[part] for part, _, counts in own])
+        own_values = []
+        own_counts = []
+        for arms, values, counts in self._blocks:
+            start, end = arms.searchsorted([arm, arm + 1])
+            own_values.append(values[start:end])
+            own_counts.append(counts[start:end])
+        # Adding 0.0 turns a minus zero into zero.
+        return np.concatenate(own_values) + 0.0, np.concatenate(own_counts)
 
     def _pack(self) -> None:
         if self._waiting_count:
-            self._blocks.append(_packed(*map(np.concatenate, zip(*self._waiting, strict=True))))
-        self._waiting, self._waiting_count = [], 0
+            arms, values, counts = map(np.concatenate, zip(*self._waiting, strict=True))
+            self._blocks.append(_packed(arms, values, counts))
+        self._waiting = []
+        self._waiting_count = 0
 
 
 def _packed(arms: Ints, values: Floats, counts: Floats) -> _Rewards:
     """Rewards in the order of their arms; and, if they have few values, each pair only once."""
-    kinds = np.unique(values[:: max(1, len(values) // 1000)])
-    if len(kinds) < _FEW and len(kinds := np.unique(values)) * (arms.max() + 1.0) <= 8 * _BLOCK:
-        sums = np.bincount(arms * len(kinds) + kinds.searchsorted(values), counts).astype(float)
-        (pairs,) = sums.nonzero()
-        return pairs // len(kinds), kinds[pairs % len(kinds)], sums[pairs]
-    arms = arms.astype(np.min_scalar_type(arms.max()))  # small integers get a radix sort
+    sample = values[:: max(1, len(values) // _SAMPLE_SIZE)]
+    if len(np.unique(sample)) < _FEW_VALUES:
+        distinct = np.unique(values)
+        if len(distinct) * (arms.max() + 1.0) <= _BINS_PER_REWARD * _BLOCK:
+            # Each pair of an arm and a value has a bin.
+            bins = arms * len(distinct) + distinct.searchsorted(values)
+            sums = np.bincount(bins, counts).astype(float)
+            (used,) = sums.nonzero()
+            return used // len(distinct), distinct[used % len(distinct)], sums[used]
+    arms = arms.astype(np.min_scalar_type(arms.max()))  # Small integers get a radix sort.
     order = arms.argsort(kind="stable")
     return arms[order], values[order], counts[order]

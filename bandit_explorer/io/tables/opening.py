@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import read_bytes
-from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io.tables import delimited, headings
 from bandit_explorer.io.tables.cells import name_in
 from bandit_explorer.io.tables.frame import from_frame
 from bandit_explorer.io.tables.head import Head, NoRows, read_head
 from bandit_explorer.io.tables.joined import are_alike, join
-from bandit_explorer.io.tables.layout import Layout
+from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.limits import MAX_TABLE_BYTES
 from bandit_explorer.io.tables.notices import listed
-from bandit_explorer.io.tables.source import Source
+from bandit_explorer.io.tables.source import TableSource
 from bandit_explorer.io.tables.workbook import Workbook, is_workbook
 
 _SERVES = {"sheet": "workbooks", "encoding": "text files", "delimiter": "text files"}
@@ -24,6 +24,8 @@ _SERVES = {"sheet": "workbooks", "encoding": "text files", "delimiter": "text fi
 
 @dataclass(frozen=True)
 class Pasted:
+    """A table's own text, as opposed to the path of its file."""
+
     text: str
 
 
@@ -46,12 +48,12 @@ class Reading:
 @dataclass(frozen=True)
 class Opened:
     head: Head
-    parts: list[Head]  # the files or sheets that it was made of
-    sheets: tuple[str, ...] = ()  # all that a workbook offers
+    parts: list[Head]  # These are the files or sheets that it was made of.
+    sheets: tuple[str, ...] = ()  # These are all the sheets that a workbook offers.
 
 
 def open_tables(
-    tables: Sequence[object], reading: Reading, layout: Layout, progress: Progress
+    tables: Sequence[object], reading: Reading, layout: TableLayout, progress: Progress
 ) -> Opened:
     """One table of some paths, DataFrames or `Pasted` text. The `layout` may be incomplete."""
     if len(tables) == 1:
@@ -67,7 +69,9 @@ def _labels(tables: Sequence[object]) -> list[str]:
     paths = [Path(os.path.realpath(t)) for t in tables if isinstance(t, str | os.PathLike)]
     if twice := [path for at, path in enumerate(paths) if path in paths[:at]]:
         raise BanditError(f"{quoted(twice[0].name)} is given twice, and would be counted twice")
-    for names in ([p.stem for p in paths], [f"{p.parent.name}/{p.name}" for p in paths]):
+    stems = [path.stem for path in paths]
+    with_folders = [f"{path.parent.name}/{path.name}" for path in paths]
+    for names in (stems, with_folders):
         labels = list(map(name_in, names))
         if len(set(labels)) == len(tables):
             return labels
@@ -75,14 +79,19 @@ def _labels(tables: Sequence[object]) -> list[str]:
 
 
 def _open(
-    table: object, reading: Reading, layout: Layout, progress: Progress, *, may_join_sheets: bool
+    table: object,
+    reading: Reading,
+    layout: TableLayout,
+    progress: Progress,
+    *,
+    may_join_sheets: bool,
 ) -> Opened:
     if isinstance(table, Pasted):
         reading.refuse(("sheet", "encoding"), "pasted text")
-        return _alone(delimited.from_text(table.text, reading.delimiter), reading, layout)
+        return _open_source(delimited.from_text(table.text, reading.delimiter), reading, layout)
     if not isinstance(table, str | os.PathLike):
         reading.refuse(("sheet", "encoding", "delimiter"), "a DataFrame")
-        return _alone(from_frame(table), reading, layout)
+        return _open_source(from_frame(table), reading, layout)
     name = os.fspath(table)
     with inside(file=name):
         data = read_bytes(table, MAX_TABLE_BYTES)
@@ -92,20 +101,20 @@ def _open(
             return _open_workbook(book, reading, layout, may_join_sheets=may_join_sheets)
         reading.refuse(("sheet",), "a text file")
         source = delimited.from_bytes(data, name, reading.encoding, reading.delimiter)
-        return _alone(source, reading, layout)
+        return _open_source(source, reading, layout)
 
 
-def _alone(source: Source, reading: Reading, layout: Layout) -> Opened:
+def _open_source(source: TableSource, reading: Reading, layout: TableLayout) -> Opened:
     head = read_head(source, reading.header, layout.headings)
     return Opened(head, [head])
 
 
 def _open_workbook(
-    book: Workbook, reading: Reading, layout: Layout, *, may_join_sheets: bool
+    book: Workbook, reading: Reading, layout: TableLayout, *, may_join_sheets: bool
 ) -> Opened:
     """The sheet that is chosen; or else the first with a table, and any like it for other arms."""
     if reading.sheet is not None:
-        return replace(_alone(book.sheet(reading.sheet), reading, layout), sheets=book.titles)
+        return replace(_open_source(book.sheet(reading.sheet), reading, layout), sheets=book.titles)
     title, head = _first_table(book, reading, layout)
     heads = {title: head}
     arms = _arms_named(head, layout)
@@ -125,7 +134,7 @@ def _open_workbook(
     return Opened(head, list(heads.values()), book.titles)
 
 
-def _first_table(book: Workbook, reading: Reading, layout: Layout) -> tuple[str, Head]:
+def _first_table(book: Workbook, reading: Reading, layout: TableLayout) -> tuple[str, Head]:
     """The first sheet with the headings that are named; or else the first with two columns."""
     if named := [heading for heading in layout.headings if heading.casefold() != "sheet"]:
         for title, head in _tables(book, reading, layout):
@@ -133,23 +142,23 @@ def _first_table(book: Workbook, reading: Reading, layout: Layout) -> tuple[str,
                 return title, head
     for title in book.titles:
         if book.sheet(title).grid.width > 1:
-            return title, _alone(book.sheet(title), reading, layout).head
+            return title, _open_source(book.sheet(title), reading, layout).head
     for title, head in _tables(book, reading, layout):
-        if head.columns[0].is_numeric:  # a sheet for each arm needs only one column
+        if head.columns[0].is_numeric:  # A sheet for each arm needs only one column.
             return title, head
     raise BanditError("has no sheet with two columns or more")
 
 
-def _tables(book: Workbook, reading: Reading, layout: Layout) -> Iterator[tuple[str, Head]]:
+def _tables(book: Workbook, reading: Reading, layout: TableLayout) -> Iterator[tuple[str, Head]]:
     """The sheets that have rows under a header."""
     for title in book.titles:
         try:
-            yield title, _alone(book.sheet(title), reading, layout).head
+            yield title, _open_source(book.sheet(title), reading, layout).head
         except NoRows:
             continue
 
 
-def _arms_named(head: Head, layout: Layout) -> set[str]:
+def _arms_named(head: Head, layout: TableLayout) -> set[str]:
     """The arms that a sheet names in a column. With fewer than two, each sheet may be an arm."""
     if layout.arm is None:
         columns = [column for column in head.columns if headings.ARM.fullmatch(column.heading)]

@@ -9,21 +9,21 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.limits import MAX_MAGNITUDE
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.io.tables import cells, headings
 from bandit_explorer.io.tables.body import Chunk, body_chunks, leave_out_top
-from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.column import TableColumn
 from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark, NumberColumn, WinColumn
 from bandit_explorer.io.tables.delimited import DelimitedText
 from bandit_explorer.io.tables.head import Head
-from bandit_explorer.io.tables.layout import Layout
+from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.limits import MAX_COUNT
 from bandit_explorer.io.tables.notices import LeftOut, listed
 from bandit_explorer.io.tables.observations import Observations
 
 IS_TOTALS = "a row of totals"
 IS_SUM = "the sum of the rows above it"
-FEWEST_SUMMED = 3  # rows above one that is taken for their sum, though it has no label
+FEWEST_SUMMED = 3  # A row with no label is taken for a sum only below at least so many rows.
 SUM_TOLERANCE = 1e-6
 _TOO_LARGE = f"is beyond the limit of ±{MAX_MAGNITUDE:,} for a reward"
 
@@ -33,22 +33,27 @@ class Scan(ABC):
 
     arm_column = ""
 
-    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
-        self.head, self.layout = head, layout
-        self.observations, self.left_out = Observations(), LeftOut(head.source.row_name)
+    def __init__(self, head: Head, layout: TableLayout, mark: str) -> None:
+        """`mark` is the decimal mark if the user has chosen one, and otherwise empty."""
+        self.head = head
+        self.layout = layout
+        self.observations = Observations()
+        self.left_out = LeftOut(head.source.row_name)
         self.names: list[str] = []
         self.remarks: list[str] = []
-        self.number_count = 0  # of the cells that gave rewards
+        self.number_count = 0  # So many cells have given a reward.
         self._mark = mark
         self._wins = None if layout.win is None else WinColumn(layout.win)
         self._readers: dict[int, NumberColumn] = {}
 
     @property
     def says_rates(self) -> bool:
+        """Whether the table says that each row has the rate of its many observations."""
         return False
 
     @abstractmethod
-    def take(self, chunk: Chunk) -> None: ...
+    def take(self, chunk: Chunk) -> None:
+        """Count some rows, or account for leaving them out."""
 
     @abstractmethod
     def totals(self) -> Floats:
@@ -87,7 +92,7 @@ class Scan(ABC):
         self.left_out.add(reason, chunk.numbers[held].tolist())
         return chunk.only(~gone)
 
-    def without_headers(self, chunk: Chunk, column: Column) -> Chunk:
+    def without_headers(self, chunk: Chunk, column: TableColumn) -> Chunk:
         """Leave out the header, where files that were joined repeat it."""
         if not column.heading or column.heading not in chunk.column(column.position):
             return chunk
@@ -95,31 +100,37 @@ class Scan(ABC):
         again = [list(map(cells.name_in, row[: len(header)])) == header for row in chunk.rows]
         return self.without(chunk, np.array(again), "the header again")
 
-    def place(self, chunk: Chunk, at: int, column: Column) -> str:
+    def place(self, chunk: Chunk, at: int, column: TableColumn) -> str:
+        """Where a cell is, for a message. `at` is its row's position in the chunk."""
         name = quoted(column.heading) if column.heading else column.name
         return f"row {self.head.source.row_name(int(chunk.numbers[at]))}, {name}"
 
-    def _refuse(self, chunk: Chunk, wrong: NDArray[np.bool_], column: Column, problem: str) -> None:
+    def _refuse(
+        self, chunk: Chunk, wrong: NDArray[np.bool_], column: TableColumn, problem: str
+    ) -> None:
         if wrong.any():
             at = int(wrong.argmax())
             cell = quoted(chunk.rows[at][column.position])
             raise BanditError(f"{self.place(chunk, at, column)}: {cell} {problem}")
 
-    def words(self, chunk: Chunk, column: Column) -> list[str]:
+    def words(self, chunk: Chunk, column: TableColumn) -> list[str]:
+        """A column's cells as they are. A formula with no stored value is refused."""
         words = chunk.column(column.position)
         if self.head.source.is_typed:
             lacking = np.array([word is cells.UNCALCULATED for word in words], bool)
             self._refuse(chunk, lacking, column, cells.UNCALCULATED.problem)
         return words
 
-    def rewards(self, chunk: Chunk, column: Column) -> Floats:
+    def rewards(self, chunk: Chunk, column: TableColumn) -> Floats:
+        """A column's cells as rewards, with NaN for those that are missing."""
         if self._wins:
             return self._wins.read(self.words(chunk, column))
         rewards = self._read(chunk, column, whole=False)
         self._refuse(chunk, np.abs(rewards) > MAX_MAGNITUDE, column, _TOO_LARGE)
         return rewards
 
-    def counts(self, chunk: Chunk, column: Column) -> Floats:
+    def counts(self, chunk: Chunk, column: TableColumn) -> Floats:
+        """A column's cells as whole numbers from 0, with NaN for those that are missing."""
         counts = self._read(chunk, column, whole=True)
         wrong = (counts < 0) | (counts > MAX_COUNT) | (counts > np.floor(counts))
         problem = f"is no count: a whole number from 0 to {MAX_COUNT:,}"
@@ -134,20 +145,28 @@ class Scan(ABC):
         is_code_page = isinstance(source, DelimitedText) and not source.is_unicode
         return is_code_page and not cell.isascii() and any(map(str.isdigit, cell))
 
-    def _read(self, chunk: Chunk, column: Column, *, whole: bool) -> Floats:
-        if (at := column.position) not in self._readers:
+    def _read(self, chunk: Chunk, column: TableColumn, *, whole: bool) -> Floats:
+        at = column.position
+        if at not in self._readers:
             decimal = DecimalMark(self._mark, self.head.presumed_mark(whole=whole), whole=whole)
             self._readers[at] = NumberColumn(decimal, may_be_typed=self.head.source.is_typed)
         try:
             return self._readers[at].read(chunk.column(at))
         except BadCell as bad:
-            problem = f"{self.place(chunk, bad.position, column)}: {bad.error.problem}"
-            if bad.error.field or isinstance(chunk.rows[bad.position][at], cells.TypedCell):
-                raise BanditError(problem, bad.error.field) from None
-            if self._may_be_misdecoded(chunk.rows[bad.position][at]):
-                problem += "; if it looks wrong, choose the text's encoding"
-                raise BanditError(problem, "encoding") from None
-            if not (whole or re.search(r"\d", "".join(column.distinct))):
-                problem += "; if the reward is a word, say which one is a win"
-                raise BanditError(problem, "win") from None
-            raise BanditError(f"{problem}; mend the cell, or empty it") from None
+            raise self._explained(bad, chunk, column, whole=whole) from None
+
+    def _explained(
+        self, bad: BadCell, chunk: Chunk, column: TableColumn, *, whole: bool
+    ) -> BanditError:
+        """The error of a cell that is no number, with its place and the likeliest remedy."""
+        cell = chunk.rows[bad.position][column.position]
+        problem = f"{self.place(chunk, bad.position, column)}: {bad.error.problem}"
+        if bad.error.field or isinstance(cell, cells.TypedCell):
+            return BanditError(problem, bad.error.field)
+        if self._may_be_misdecoded(cell):
+            problem += "; if it looks wrong, choose the text's encoding"
+            return BanditError(problem, "encoding")
+        if not (whole or re.search(r"\d", "".join(column.distinct))):
+            problem += "; if the reward is a word, say which one is a win"
+            return BanditError(problem, "win")
+        return BanditError(f"{problem}; mend the cell, or empty it")

@@ -4,7 +4,7 @@ from itertools import pairwise, permutations
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.column import TableColumn
 from bandit_explorer.io.tables.head import MANY_ROWS, Head
 from bandit_explorer.io.tables.notices import listed
 
@@ -29,18 +29,19 @@ def refuse_rows_of_measures(head: Head) -> None:
         )
 
 
-def _has_some_percentages(column: Column) -> bool:
+def _has_some_percentages(column: TableColumn) -> bool:
+    """Whether some of a column's cells are percentages, and some are not."""
     return len({cell.endswith("%") for cell in column.filled if cell != "0"}) > 1
 
 
-def refuse_names_given_once(arm: Column, reward: Column) -> None:
+def refuse_names_given_once(arm: TableColumn, reward: TableColumn) -> None:
     """Refuse a table that names an arm only in its first row, as merged cells do in a CSV file."""
     rows = zip(arm.sample, reward.sample, strict=True)
     names = [name for name, paid in rows if not cells.is_missing(paid)]
     given = [name for name in names if name]
     if not (names and names[0]) or any(one == other for one, other in pairwise(given)):
         return
-    above_gaps = sum(bool(name) and not below for name, below in pairwise(names))
+    above_gaps = sum(1 for name, below in pairwise(names) if name and not below)
     if 2 * above_gaps > len(given):
         raise BanditError(
             f"{quoted(arm.name)} is empty below {listed(dict.fromkeys(given))}, as if its cells "

@@ -14,7 +14,7 @@ from bandit_explorer.io.tables.limits import MAX_COLUMNS
 
 _TRUE = ("1", "true")
 _ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_MOST_ROWS = 2**20  # that a sheet can have
+_MOST_ROWS = 2**20  # No sheet can have more.
 _ELEMENTS_BETWEEN_WAITS = 10_000
 # What `zipfile` and the XML parser raise for a part that is damaged or missing.
 _DAMAGE = (
@@ -33,11 +33,17 @@ class Markup:
     """Rows and columns count from 0."""
 
     hidden_rows: list[int] = field(default_factory=list)
-    uncalculated: dict[int, list[int]] = field(default_factory=dict)  # the columns, by row
+    uncalculated: dict[int, list[int]] = field(default_factory=dict)  # Each row has its columns.
 
 
 def read_markup(data: bytes, title: str, wait: Callable[[], None]) -> Markup:
-    """A sheet's markup. The binary formats, .xls and .xlsb, have none that can be read here."""
+    """A sheet's markup. The binary formats, .xls and .xlsb, have none that can be read here.
+
+    Args:
+        data: The workbook's file.
+        title: The sheet's title.
+        wait: It is called now and then, and may raise to stop the work.
+    """
     if not data.startswith(b"PK"):
         return Markup()
     try:
@@ -55,14 +61,15 @@ def _of_xlsx(package: zipfile.ZipFile, title: str, wait: Callable[[], None]) -> 
     book = fromstring(package.read("xl/workbook.xml"))
     xml = package.read(_part_of(package, book, title))
     markup = Markup()
-    if not re.search(rb"""hidden=["'][1t]|[<:]f[ >/]""", xml):  # which spares most sheets a pass
+    if not re.search(rb"""hidden=["'][1t]|[<:]f[ >/]""", xml):  # Most sheets end here.
         return markup
     zeros: dict[int, list[int]] = {}
     has_results = False
     number = -1
     for row in _elements(xml, "row", wait):
-        number = int(row.get("r", number + 2)) - 1
-        if row.get("hidden") in _TRUE and row.find("*/*") is not None:
+        # A row gives its number from 1, or else follows the one before.
+        number = int(row.attrib["r"]) - 1 if "r" in row.attrib else number + 1
+        if row.get("hidden") in _TRUE and _has_content(row):
             markup.hidden_rows.append(number)
         for column, cell in _formulas(row):
             value = cell.findtext("{*}v")
@@ -79,6 +86,10 @@ def _of_xlsx(package: zipfile.ZipFile, title: str, wait: Callable[[], None]) -> 
         for number, columns in zeros.items():
             markup.uncalculated.setdefault(number, []).extend(columns)
     return markup
+
+
+def _has_content(row: Element) -> bool:
+    return row.find("*/*") is not None
 
 
 def _part_of(package: zipfile.ZipFile, book: Element, title: str) -> str:
@@ -102,6 +113,7 @@ def _formulas(row: Element) -> Iterator[tuple[int, Element]]:
 
 
 def _column_of(letters: str) -> int:
+    """A column's position from its letters: 0 for A, and 26 for AA."""
     number = 0
     for letter in letters.upper():
         number = 26 * number + ord(letter) - ord("A") + 1
@@ -124,7 +136,7 @@ def _hidden_in_ods(sheet: Element) -> Iterator[int]:
     for row in sheet.iter(f"{_ODS_TABLE}table-row"):
         end = min(start + int(row.get(f"{_ODS_TABLE}number-rows-repeated", 1)), _MOST_ROWS)
         is_hidden = row.get(f"{_ODS_TABLE}visibility", "visible") != "visible"
-        if is_hidden and row.find("*/*") is not None:
+        if is_hidden and _has_content(row):
             yield from range(start, end)
         start = end
 

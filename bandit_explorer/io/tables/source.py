@@ -5,22 +5,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress, ignore_progress
 
-Row = list[str]
-Chunks = Iterator[tuple[int, list[Row]]]  # some rows, with the first one's number in a spreadsheet
+TableRow = list[str]
+# Each chunk is its first row's number, as a spreadsheet shows it, and its rows.
+Chunks = Iterator[tuple[int, list[TableRow]]]
 
-_CHUNK_ROWS = 600  # few enough that the garbage collector seldom runs while they are alive
+_CHUNK_ROWS = 600  # With so few alive at a time, the garbage collector seldom runs.
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source(ABC):
-    name: str = ""  # of its file
-    header: int | None = None  # its row, where that is known
+class TableSource(ABC):
+    """A table's rows of cells, before anything is known of what they mean."""
+
+    name: str = ""  # This is the name of its file, if it has one.
+    header: int | None = None  # This is the header's row, if that is known already.
     notices: tuple[str, ...] = ()
 
     @abstractmethod
-    def chunks(self, progress: Progress = lambda share: None) -> Chunks:
+    def chunks(self, progress: Progress = ignore_progress) -> Chunks:
         """All the rows, from the top. A cell that is not text is a `cells.TypedCell`."""
 
     def row_name(self, number: int) -> str:
@@ -38,13 +41,13 @@ class Source(ABC):
         return True
 
 
-def in_chunks(rows: Iterator[Row]) -> Chunks:
+def in_chunks(rows: Iterator[TableRow]) -> Chunks:
     number = 1
     while chunk := list(islice(rows, _CHUNK_ROWS)):
         yield number, chunk
         number += len(chunk)
 
 
-def cell_at(row: Row, position: int) -> str:
+def cell_at(row: TableRow, position: int) -> str:
     """A row's cell, which is empty if the row ends before it."""
     return row[position] if position < len(row) else ""

@@ -6,28 +6,41 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.limits import MAX_ARMS
-from bandit_explorer.experiments.batch import Progress
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.io.tables.head import Head
-from bandit_explorer.io.tables.layout import EACH_ROW, Layout
+from bandit_explorer.io.tables.layout import EACH_ROW, TableLayout
 from bandit_explorer.io.tables.long_scan import FailuresScan, LongScan, TrialsScan
 from bandit_explorer.io.tables.observations import Observations
 from bandit_explorer.io.tables.scan import Scan
 from bandit_explorer.io.tables.units import EventScan, UnitScan
 from bandit_explorer.io.tables.wide_scan import WideScan
 
-_FEWEST_EACH = 3  # observations of the average arm, if there are very many arms
+_FEWEST_EACH = 3  # Very many arms with fewer observations each than this are taken for ids.
 
 
 @dataclass(frozen=True)
-class Tally:
+class RewardTally:
+    """All that one pass over a table has found.
+
+    Attributes:
+        names: Each arm's name.
+        totals: Each arm's number of observations, which may be 0.
+        observations: Each arm's rewards.
+        notices: What the user should know of the reading.
+        file: The table's file, if it is a single one.
+        arm_column: The name of the column that named the arms; empty for a wide table.
+        has_one_number_each: If so, the numbers are more likely means than rewards.
+        says_rates: Whether the table says that each row has the rate of its many observations.
+    """
+
     names: list[str]
-    totals: Floats  # each arm's number of observations, which may be 0
+    totals: Floats
     observations: Observations
     notices: list[str]
     file: str
     arm_column: str
-    has_one_number_each: bool  # so the numbers are more likely means than rewards
-    says_rates: bool  # by its heading, each row has the rate of its many observations
+    has_one_number_each: bool
+    says_rates: bool
 
     @property
     def has_too_many_arms(self) -> bool:
@@ -40,14 +53,14 @@ class Tally:
         return bool(self.arm_column and self.has_too_many_arms and is_thin)
 
 
-def tally(head: Head, layout: Layout, mark: str, progress: Progress) -> Tally:
+def tally(head: Head, layout: TableLayout, mark: str, progress: Progress) -> RewardTally:
     """Read every row. `mark` is the decimal mark, if the user has chosen one."""
     scan = _scan_for(layout)(head, layout, mark)
     scan.run(progress)
     totals = scan.totals()
     notices = [*head.source.notices, *scan.left_out.notices(), *scan.remarks]
     is_summary = scan.number_count == np.count_nonzero(totals) and not layout.counts_successes
-    return Tally(
+    return RewardTally(
         scan.names,
         totals,
         scan.observations,
@@ -59,7 +72,7 @@ def tally(head: Head, layout: Layout, mark: str, progress: Progress) -> Tally:
     )
 
 
-def _scan_for(layout: Layout) -> type[Scan]:
+def _scan_for(layout: TableLayout) -> type[Scan]:
     if layout.wide:
         return WideScan
     if layout.out_of is not None:
@@ -69,3 +82,6 @@ def _scan_for(layout: Layout) -> type[Scan]:
     if layout.weight is not None or layout.unit == EACH_ROW:
         return LongScan
     return EventScan if layout.unit is None else UnitScan
+
+
+Tally = RewardTally  # The former name stays until its last user has gone.

@@ -11,13 +11,13 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells
 from bandit_explorer.io.tables.body import Chunk
-from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.column import TableColumn
 from bandit_explorer.io.tables.head import Head
-from bandit_explorer.io.tables.layout import EACH_ROW, Layout
+from bandit_explorer.io.tables.layout import EACH_ROW, TableLayout
 from bandit_explorer.io.tables.long_scan import LongScan
 from bandit_explorer.io.tables.notices import counted
 
-_MOST_WATCHED = 5  # columns that may hold units, since each takes time and memory
+_MOST_WATCHED = 5  # So many columns are watched for units, since each takes time and memory.
 
 
 class Grouped(NamedTuple):
@@ -51,6 +51,7 @@ class Units:
     """Gathers each row's arm, unit and reward."""
 
     def __init__(self) -> None:
+        # Each unit's name gets the next number when it is first looked up.
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._arms = [np.zeros(0, int)]
         self._units = [np.zeros(0, int)]
@@ -74,13 +75,14 @@ class Units:
 
     def grouped(self) -> Grouped:
         unit_count = max(len(self._numbers), 1)
+        # Each pair of an arm and a unit is packed into one integer.
         keys = np.concatenate(self._arms) * unit_count + np.concatenate(self._units)
         pairs, places, row_counts = np.unique(keys, return_inverse=True, return_counts=True)
         sums = np.bincount(places, np.concatenate(self._rewards)).astype(float)
         return Grouped(pairs // unit_count, pairs % unit_count, sums, row_counts)
 
 
-def _possible_units(head: Head, arm: Column, reward: Column) -> list[Column]:
+def _possible_units(head: Head, arm: TableColumn, reward: TableColumn) -> list[TableColumn]:
     """The columns that could say whom a row is about, with the likeliest first."""
     others = [c for c in head.columns if c not in (arm, reward) and c.may_name_people]
     ids = [column for column in others if column.is_whole or not column.is_numeric]
@@ -88,7 +90,7 @@ def _possible_units(head: Head, arm: Column, reward: Column) -> list[Column]:
     return ids[:_MOST_WATCHED]
 
 
-def repeated_unit(head: Head, arm: Column, reward: Column) -> Column | None:
+def repeated_unit(head: Head, arm: TableColumn, reward: TableColumn) -> TableColumn | None:
     """The column in whose first rows the same people seem to come again."""
     _, arms = np.unique(arm.sample, return_inverse=True)
     for column in _possible_units(head, arm, reward):
@@ -102,9 +104,10 @@ def repeated_unit(head: Head, arm: Column, reward: Column) -> Column | None:
 class UnitScan(LongScan):
     """The rows that share a unit and an arm are one observation."""
 
-    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
+    def __init__(self, head: Head, layout: TableLayout, mark: str) -> None:
         super().__init__(head, layout, mark)
-        self._unit, self._units = self.chosen["unit"], Units()
+        self._unit = self.chosen["unit"]
+        self._units = Units()
 
     def take(self, chunk: Chunk) -> None:
         gone = np.array([cells.is_missing(name) for name in self.words(chunk, self._unit)], bool)
@@ -114,11 +117,14 @@ class UnitScan(LongScan):
         self._units.add(arms, chunk.column(self._unit.position), rewards)
 
     def totals(self) -> Floats:
-        grouped, name = self._units.grouped(), quoted(self._unit.name)
+        grouped = self._units.grouped()
+        name = quoted(self._unit.name)
         if self._units.are_wins_and_losses:
-            rewards, rule = np.minimum(grouped.sums, 1), "1 if any of its rows does"
+            rewards = np.minimum(grouped.sums, 1)
+            rule = "1 if any of its rows does"
         else:
-            rewards, rule = grouped.sums, "the sum of its rows"
+            rewards = grouped.sums
+            rule = "the sum of its rows"
         self.observations.add(grouped.arms, rewards, np.ones(len(rewards)))
         self.remarks.append(f"Each {name} is one observation, which pays {rule}.")
         if shared := int(np.count_nonzero(np.bincount(grouped.units) > 1)):
@@ -131,7 +137,7 @@ class UnitScan(LongScan):
 class EventScan(LongScan):
     """Each row is an observation, unless the table turns out to be a log of events."""
 
-    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
+    def __init__(self, head: Head, layout: TableLayout, mark: str) -> None:
         super().__init__(head, layout, mark)
         watched = [] if layout.win is None else _possible_units(head, self.arm, self.reward)
         self._watched = {column: Units() for column in watched}
@@ -143,7 +149,8 @@ class EventScan(LongScan):
 
     def totals(self) -> Floats:
         for column, units in self._watched.items():
-            name, grouped = quoted(column.name), units.grouped()
+            name = quoted(column.name)
+            grouped = units.grouped()
             if grouped.has_wins_beside_losses and (column.names_people or grouped.keeps_to_arms):
                 raise BanditError(
                     f"the same {name} has rows with and without {quoted(self.layout.win)}, as in "

@@ -7,16 +7,18 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells
 from bandit_explorer.io.tables.body import Chunk
 from bandit_explorer.io.tables.head import Head
-from bandit_explorer.io.tables.layout import Layout, wide_columns
+from bandit_explorer.io.tables.layout import TableLayout, wide_columns
 from bandit_explorer.io.tables.notices import listed
 from bandit_explorer.io.tables.scan import FEWEST_SUMMED, IS_SUM, IS_TOTALS, SUM_TOLERANCE, Scan
 from bandit_explorer.io.tables.shapes import refuse_rows_of_measures, refuse_unreadable
 
-_WAITING = 100  # chunks × columns that are gathered before they are added up
+_MOST_WAITING = 100  # Chunks are gathered until their number times the columns' passes this.
 
 
 class WideScan(Scan):
-    def __init__(self, head: Head, layout: Layout, mark: str) -> None:
+    """Each column is an arm, and each of its cells an observation."""
+
+    def __init__(self, head: Head, layout: TableLayout, mark: str) -> None:
         super().__init__(head, layout, mark)
         refuse_rows_of_measures(head)
         self._columns = wide_columns(head, layout)
@@ -31,25 +33,29 @@ class WideScan(Scan):
             self.remarks.append(f"Not read as arms: {listed(column.name for column in unused)}.")
         if not head.header:
             self.remarks.append(f"No header was found, so row {head.start} was read as rewards.")
-        self._label = unused[0].position if unused else 0  # where a row would say "Total"
-        self._waiting: list[tuple[Floats, Ints]] = []  # rewards by arm and row; the rows' numbers
+        self._label = unused[0].position if unused else 0  # A row would say "Total" here.
+        # For each chunk that waits, this has its rewards by arm and row, and its rows' numbers.
+        self._waiting: list[tuple[Floats, Ints]] = []
         self._sums = np.zeros(len(used))
         self._largest = 0.0
         self._row_count = 0
-        self._ends = np.zeros(len(used), int)  # the last row in which each column has a reward
-        self._gaps: list[list[Ints]] = [[] for _ in used]
+        self._ends = np.zeros(len(used), int)  # Each column's last reward is in this row.
+        self._gaps: list[list[Ints]] = [[] for _ in used]  # These are each column's empty rows.
 
     def take(self, chunk: Chunk) -> None:
         chunk = self.without_headers(chunk, self._columns[0])
         labels = chunk.column(self._label)
         worded = (cell for cell in set(labels) if not cell[-1:].isdigit())
-        if totals := {cell for cell in worded if cells.may_say_total(cells.name_in(cell))}:
+        totals = {cell for cell in worded if cells.may_say_total(cells.name_in(cell))}
+        if totals:
             chunk = self.without(chunk, np.array([cell in totals for cell in labels]), IS_TOTALS)
         table = np.array([self.rewards(chunk, column) for column in self._columns])
-        if (gone := np.isnan(table).all(axis=0)).any():
-            chunk, table = self.without(chunk, gone, "no rewards"), table[:, ~gone]
+        gone = np.isnan(table).all(axis=0)
+        if gone.any():
+            chunk = self.without(chunk, gone, "no rewards")
+            table = table[:, ~gone]
         self._waiting.append((table, chunk.numbers))
-        if len(self._waiting) * len(table) > _WAITING:
+        if len(self._waiting) * len(table) > _MOST_WAITING:
             self._add_all_but_last()
 
     def _add_all_but_last(self) -> None:
@@ -62,9 +68,11 @@ class WideScan(Scan):
         self._row_count += len(numbers)
         for arm, rewards in enumerate(table):
             rows = numbers
-            if (empty := np.isnan(rewards)).any():
+            empty = np.isnan(rewards)
+            if empty.any():
                 self._gaps[arm].append(numbers[empty])
-                rewards, rows = rewards[~empty], numbers[~empty]
+                rewards = rewards[~empty]
+                rows = numbers[~empty]
             if len(rows):
                 self.observations.add(np.full(len(rows), arm), rewards, np.ones(len(rows)))
                 self.number_count += len(rows)

@@ -10,40 +10,42 @@ from pathlib import Path
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.waiting import call_while
-from bandit_explorer.experiments.batch import Progress
 from bandit_explorer.io.tables import cells
 from bandit_explorer.io.tables.limits import MAX_COLUMNS, MAX_TABLE_BYTES, WORKBOOKS
 from bandit_explorer.io.tables.notices import counted, rows_named
 from bandit_explorer.io.tables.sheet_markup import Markup, read_markup
-from bandit_explorer.io.tables.source import Chunks, Row, Source, in_chunks
+from bandit_explorer.io.tables.source import Chunks, TableRow, TableSource, in_chunks
 
-_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")  # in place of a locked .xlsx's parts
+# A workbook is a ZIP file, or else an OLE file such as an .xls.
+_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")  # A locked .xlsx has this stream.
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith(_STARTS)
+    return data.startswith(_SIGNATURES)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sheet(Source):
+class Sheet(TableSource):
     title: str
-    grid: Any  # a `CalamineSheet`
-    uncalculated: dict[int, list[int]]  # by row, the columns whose formulas have no value; from 0
+    grid: Any  # It is a `CalamineSheet`.
+    # For each row, these are the columns whose formulas have no value. Both count from 0.
+    uncalculated: dict[int, list[int]]
 
-    def chunks(self, progress: Progress = lambda share: None) -> Chunks:
+    def chunks(self, progress: Progress = ignore_progress) -> Chunks:
         for first, rows in in_chunks(self._rows()):
             yield first, rows
             progress(first / (self.grid.end[0] + 1))
 
-    def _rows(self) -> Iterator[Row]:
+    def _rows(self) -> Iterator[TableRow]:
         """Calamine gives every row from the top, but leaves out empty columns on the left."""
         if not self.grid.width:
             return
         margin = self.grid.start[1]
         merged = self._merged_downwards()
-        above: Row = []
+        above: TableRow = []
         for number, values in enumerate(self._values()):
             row = list(map(_cell, values))
             for column in self.uncalculated.get(number, ()):
@@ -93,10 +95,13 @@ def _merged_copy(cell: str) -> str:
 
 
 class Workbook:
+    """A workbook, whose sheets are loaded on demand. `titles` are those of its visible ones."""
+
     def __init__(self, data: bytes, name: str, progress: Progress) -> None:
         import python_calamine as calamine
 
-        self._data, self._name = data, name
+        self._data = data
+        self._name = name
         self._progress = progress
         self._loaded: dict[str, Sheet] = {}
         _check_unpacked_size(data)
@@ -141,6 +146,7 @@ class Workbook:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
+        """Turn calamine's errors in the block into messages for the user."""
         import python_calamine as calamine
 
         try:
@@ -164,7 +170,8 @@ class Workbook:
 
 
 def _check_unpacked_size(data: bytes) -> None:
-    with suppress(zipfile.BadZipFile, NotImplementedError, UnicodeError):  # calamine says why
+    # If the file cannot be unpacked, calamine will say why.
+    with suppress(zipfile.BadZipFile, NotImplementedError, UnicodeError):
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(part.file_size for part in parts) > MAX_TABLE_BYTES:
             limit = f"{MAX_TABLE_BYTES >> 20} MB"
