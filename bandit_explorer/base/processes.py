@@ -59,9 +59,6 @@ def explaining_refusal() -> Iterator[None]:
         raise not_started(getattr(error, "strerror", None) or str(error)) from None
 
 
-starting = explaining_refusal  # This is its former name.
-
-
 def set_up_child() -> None:
     """Make this child ignore Ctrl-C, print any text, and end when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C, the parent ends the work.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import InitVar, dataclass
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
@@ -11,8 +11,6 @@ import numpy as np
 from bandit_explorer.base.progress import Progress as Progress
 from bandit_explorer.base.progress import ignore_progress
 from bandit_explorer.experiments.measure import Measure, Reading, RunSet, Stretch
-from bandit_explorer.experiments.measure import checkpoints as checkpoints
-from bandit_explorer.experiments.regret import RegretMeasure
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.batch_engine import BatchEngine
@@ -51,8 +49,7 @@ class Batch:
     environments: tuple[Environment, ...]
     seed: int
     runs: range
-    measure: Measure = RegretMeasure(detailed=True)  # noqa: RUF009
-    detailed: InitVar[bool] = True
+    measure: Measure
 
     @property
     def rows(self) -> int:

@@ -16,8 +16,7 @@ from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.experiments.batch import Batch
 from bandit_explorer.experiments.measure import Reading, Total
 from bandit_explorer.experiments.runners import Runner
-from bandit_explorer.experiments.spec import ExperimentSpec
-from bandit_explorer.experiments.spec import Found as Found
+from bandit_explorer.experiments.spec import ExperimentSpec, Found
 
 # Within these limits, a batch engine's arrays stay in the processor's cache.
 _MOST_ROWS = 3000

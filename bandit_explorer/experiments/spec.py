@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bandit_explorer.experiments.measure import Measure
-from bandit_explorer.experiments.regret import RegretMeasure
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
@@ -21,19 +20,13 @@ class ExperimentSpec:
     measure: Measure
 
     @classmethod
-    def of(
-        cls, scenario: Scenario, runs: int, measure: Measure | None = None, detailed: bool = True
-    ) -> list["ExperimentSpec"]:
+    def of(cls, scenario: Scenario, runs: int, measure: Measure) -> list["ExperimentSpec"]:
         """A spec for each of the scenario's policies. Names change no run, so they are left out."""
-        measure = measure or RegretMeasure(detailed)
         environment = scenario.environment.nameless
         return [
             cls(replace(policy, name=""), environment, scenario.seed, runs, measure)
             for policy in scenario.policies
         ]
-
-    def _replace(self, probe: Measure) -> "ExperimentSpec":
-        return replace(self, measure=probe)
 
 
 # The result of each spec, as its measure's `Total` gives it. It may be of the first runs only.

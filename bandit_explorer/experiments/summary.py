@@ -1,10 +1,8 @@
 """What many runs of one policy in one environment come to."""
 
-import importlib
 import math
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -70,9 +68,3 @@ def quantile_rank(level: float, count: int) -> int:
     """The position, from 0, of the quantile at `level` among `count` sorted values."""
     covered = math.ceil(level * count - _ROUNDING_SLACK)
     return min(max(covered, 1), count) - 1
-
-
-def __getattr__(name: str) -> Any:
-    if name == "ExperimentSpec":  # This was its former place.
-        return importlib.import_module("bandit_explorer.experiments.spec").ExperimentSpec
-    raise AttributeError(name)

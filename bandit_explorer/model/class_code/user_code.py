@@ -62,9 +62,6 @@ class CodeFiles:
         return first
 
 
-Source = CodeFiles  # This is its former name.
-
-
 def _saved_at(path: str) -> float:
     try:
         return Path(path).stat().st_mtime
