@@ -84,12 +84,6 @@ class Tape:
             payouts.sum_exactly(arm, count)  # A pull that was never made has no round.
         return payouts
 
-    def rewards(self, arm: int, pulls: ArrayLike) -> Floats:
-        return self.fixed_payouts.rewards(arm, pulls)
-
-    def totals(self, arm: int, pulls: int) -> Floats:
-        return self.fixed_payouts.totals(arm, pulls)
-
     def reader(self) -> Callable[[int, int, int], float]:
         """A function `reward(arm, pull, round)`, for a loop that goes through the run in order."""
         arms = self.environment.arms
