@@ -24,8 +24,14 @@ ARMS = {
 UNIONS = ("all", "horizon", "round", "none")
 UCBS = [
     *(be.UcbHoeffding(0.1, union) for union in UNIONS),
-    *(be.UcbAnytime(sigma=0.5), be.UcbAnytime("0.5"), be.UcbDelta(), be.UcbDelta(0.01, 2)),
-    *(be.Ucb1(), be.Moss(0.5), be.UcbKnownVariance(), be.OneArmedUcb()),
+    be.UcbAnytime(sigma=0.5),
+    be.UcbAnytime("0.5"),
+    be.UcbDelta(),
+    be.UcbDelta(0.01, 2),
+    be.Ucb1(),
+    be.Moss(0.5),
+    be.UcbKnownVariance(),
+    be.OneArmedUcb(),
 ]
 
 
@@ -48,7 +54,9 @@ def assert_gives(worked, result, numbers, sigma=None):
 @each(EVERY_KIND)
 def test_every_phase_is_explained(policy, arms):
     for snapshot in snapshots(policy, ARMS[arms], [1, 2, 3, 4, 5, 37, 100]):
-        moment, text, count = snapshot.context, sentence(snapshot), len(snapshot.scenario.arms)
+        moment = snapshot.context
+        text = sentence(snapshot)
+        count = len(snapshot.scenario.arms)
         assert re.fullmatch(r"[A-Z\d].*[^.]\.", text)
         assert not re.search(r"\bnan\b|\binf\b|None|–|  ", text), text
         if snapshot.cursor.phase is not Phase.COMPARE:

@@ -25,7 +25,8 @@ from bandit_explorer import (
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
-from tests.support.samples import SYMMETRIC, coins, each, gaussians, one_armed, trace_of
+from bandit_explorer.simulation.batch_engine import BatchEngine
+from tests.support.samples import SYMMETRIC, alone, coins, each, gaussians, one_armed, trace_of
 
 OPTIMISTS = [policy for policy in SYMMETRIC if isinstance(policy, OptimisticPolicy)]
 OPENING_WITH_EACH_ARM = [
@@ -171,7 +172,8 @@ def test_exercise_8_2(horizon, regret):
     ],
 )
 def test_mean_regret_matches_the_reference(policy, arms, horizon, runs, mean, error):
-    traces = (trace_of(policy, arms, horizon, run=run) for run in range(1, runs + 1))
-    regrets = np.array([trace.regret_after(np.array([horizon]))[0] for trace in traces])
+    engine = BatchEngine(policy, [alone(policy, arms, horizon).environment], 0, range(1, runs + 1))
+    engine.play(horizon)
+    regrets = engine.regret
     combined = math.hypot(error, regrets.std(ddof=1) / math.sqrt(runs))
     assert regrets.mean() == pytest.approx(mean, abs=4 * combined + 0.005)

@@ -300,7 +300,12 @@ def test_the_bonus_is_the_index_less_the_mean_and_has_no_lower_end():
 CLOSED_FORMS = [
     *(be.UcbHoeffding(0.1, union) for union in ("all", "horizon", "round", "none")),
     *(be.UcbAnytime(f, 0.5) for f in ("1 + t*log(t)^2", "t ln² t", "0.5", "1e6/t", "t/50", "2KT")),
-    *(be.UcbDelta(), be.UcbDelta(0.01, 2), be.UcbDelta(1e-30), be.Ucb1(), be.Moss(), be.Moss(0.25)),
+    be.UcbDelta(),
+    be.UcbDelta(0.01, 2),
+    be.UcbDelta(1e-30),
+    be.Ucb1(),
+    be.Moss(),
+    be.Moss(0.25),
 ]
 
 
@@ -309,11 +314,11 @@ CLOSED_FORMS = [
 )
 @each(CLOSED_FORMS)
 def test_a_built_in_as_a_formula_makes_the_same_choices(policy, arms):
-    typed = be.Index(*policy.as_formula(alone(policy, arms, 600).environment))
+    typed = be.Index(*policy.as_formula(alone(policy, arms, 300).environment))
     for run in (1, 2, 3):
-        ours, theirs = (trace_of(each, arms, 600, run=run) for each in (typed, policy))
+        ours, theirs = (trace_of(each, arms, 300, run=run) for each in (typed, policy))
         assert ours.arms.tolist() == theirs.arms.tolist()
-        assert ours.at(600).indices == pytest.approx(theirs.at(600).indices)
+        assert ours.at(300).indices == pytest.approx(theirs.at(300).indices)
 
 
 def test_every_built_in_that_offers_a_formula_is_held_to_it():

@@ -3,12 +3,14 @@
 Nothing here calls the engine. It only reads the fields of scenarios.
 """
 
+from bisect import bisect_right
 from dataclasses import replace
+from functools import lru_cache
 from math import comb, inf, log, sqrt
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-REWARDS, TIES, POLICY, MEANS, DRIFT = 0, 1, 2, 3, 4
+REWARDS, TIES, POLICY, MEANS, DRIFT = range(5)  # the streams
 GOLDEN = 0x9E3779B97F4A7C15
 
 EXPLORATION = {
@@ -36,16 +38,26 @@ def splitmix64(state, position):
     return z ^ (z >> 31)
 
 
-def uniform(seed, run, stream, lane, cell):
+@lru_cache(maxsize=1024)
+def lane_start(seed, run, stream, lane):
     state = seed
-    for coordinate in (1, run, stream, lane, cell):
+    for coordinate in (1, run, stream, lane):
         state = splitmix64(state, coordinate)
-    return ((state >> 12) + 0.5) / 2**52
+    return state
 
 
+def uniform(seed, run, stream, lane, cell):
+    output = splitmix64(lane_start(seed, run, stream, lane), cell)
+    return ((output >> 12) + 0.5) / 2**52
+
+
+@lru_cache(maxsize=64)
 def walked(arm, lane, seed, run, horizon):
     """A drifting arm, as one that changes in every round. At an end, its steps turn about."""
-    set_to, mean, way, changes = dict(arm.changes), arm.mean, 1, []
+    set_to = dict(arm.changes)
+    mean = arm.mean
+    way = 1
+    changes = []
     for t in range(1, horizon + 1):
         if t in set_to:
             mean, way = set_to[t], 1
@@ -79,7 +91,8 @@ def mean_at(arm, t):
         return fmean(observed(arm))
     if arm.kind == "two-point":
         return arm.low + arm.p * (arm.high - arm.low)
-    return max([(0, arm.mean), *(change for change in arm.changes if change[0] <= t)])[1]
+    changes_made = bisect_right(arm.changes, (t, inf))  # They are in the order of their rounds.
+    return arm.changes[changes_made - 1][1] if changes_made else arm.mean
 
 
 def reward(arm, u, t=0):
@@ -93,8 +106,14 @@ def reward(arm, u, t=0):
         return observed(arm)[int(u * len(observed(arm)))]
     if arm.kind == "gaussian":
         return mean + arm.sd * NormalDist().inv_cdf(u)
-    # For whole a and b, the Beta CDF is a binomial tail.
-    a, n = round(mean * arm.concentration), round(arm.concentration) - 1
+    a = round(mean * arm.concentration)
+    return beta_quantile(a, round(arm.concentration) - a, u)
+
+
+@lru_cache(maxsize=4096)
+def beta_quantile(a, b, u):
+    """The quantile by bisection. For whole a and b, the Beta CDF is a binomial tail."""
+    n = a + b - 1
     low, high = 0.0, 1.0
     for _ in range(55):
         x = (low + high) / 2
@@ -161,7 +180,10 @@ class Step(NamedTuple):
 
 def play(scenario, policy, run=1):
     arms, horizon, seed = scenario.arms, scenario.horizon, scenario.seed
-    pulls, totals, regret, steps = [0] * len(arms), [0.0] * len(arms), 0.0, []
+    pulls = [0] * len(arms)
+    totals = [0.0] * len(arms)
+    regret = 0.0
+    steps = []
     sigma = sigma_of(policy, arms)
     for t in range(1, horizon + 1):
         indices = [

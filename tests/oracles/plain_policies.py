@@ -1,6 +1,6 @@
 """Every policy from its definition, on the tape of `plain`. Nothing here calls the engine."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, count
 from math import exp, inf, log, sqrt
 from statistics import NormalDist, pstdev
@@ -12,10 +12,12 @@ from tests.oracles import plain
 
 PLAIN_UCB = ("ucb-hoeffding", "ucb-anytime", "ucb-delta", "ucb1")
 DEFAULT_F = plain.EXPLORATION["1 + t*log(t)^2"]
+# It works in exact fractions, which is slow, and in each round only one arm has a new reward.
+deviation = lru_cache(maxsize=256)(pstdev)
 INDICES = {
     "mean + c*sqrt(log(t)/N)": lambda m, n, t, c, **_: m + c * sqrt(log(t) / n),
     "mean + sd*sqrt(2*log(t)/N) + 3*log(t)/N": lambda m, n, t, rewards, **_: (
-        m + pstdev(rewards) * sqrt(2 * log(t) / n) + 3 * log(t) / n
+        m + deviation(tuple(rewards)) * sqrt(2 * log(t) / n) + 3 * log(t) / n
     ),
     "mean - a/N + A*T/(K*t*N)": lambda m, n, t, T, K, a, A, **_: m - a / n + A * T / (K * t * n),
     "-N": lambda n, **_: -n,
@@ -27,7 +29,7 @@ SCHEDULES = {
     "5*K/t": lambda t, T, K: 5 * K / t,
     "1.2 - 2*t/T": lambda t, T, K: 1.2 - 2 * t / T,
 }
-ROUNDING = 2**30  # which of the next round's draws makes a reward a win or a loss
+WIN_DRAW = 2**30  # which of the next round's draws makes a reward a win or a loss
 
 
 def kl(p, q):
@@ -95,7 +97,8 @@ def log_plus(x):
 
 
 def softmax(preferences):
-    weights = [exp(preference - max(preferences)) for preference in preferences]
+    highest = max(preferences)
+    weights = [exp(preference - highest) for preference in preferences]
     return [weight / sum(weights) for weight in weights]
 
 
@@ -103,7 +106,9 @@ class Player:
     """After `play`, `arms` (from 1) has each round's choice, and `indices` its indices, if any."""
 
     def __init__(self, scenario, policy, run=1):
-        self.scenario, self.policy, self.run = scenario, policy, run
+        self.scenario = scenario
+        self.policy = policy
+        self.run = run
         self.K, self.T = len(scenario.arms), scenario.horizon
         self.pulls, self.totals = [0] * self.K, [0.0] * self.K
         self.coins = all(map(plain.is_coin, scenario.arms))
@@ -115,7 +120,9 @@ class Player:
         self.values, self.preferences = [self.initial] * self.K, [0.0] * self.K
         self.wins, self.paid = [0] * self.K, [[] for _ in range(self.K)]
         self.is_beta = policy.kind in ("thompson", "bayes-ucb") and (self.coins or policy.prior)
-        self.arms, self.rewards, self.indices = [], [], {}
+        self.arms = []
+        self.rewards = []
+        self.indices = {}
 
     def play(self):
         arms = plain.sampled(self.scenario.arms, self.scenario.seed, self.run, self.T)
@@ -133,7 +140,7 @@ class Player:
         policy, old = self.policy, self.values[k]
         self.paid[k].append(reward)
         if self.is_beta:
-            self.wins[k] += self.draw(0, t + 1, ROUNDING) < reward
+            self.wins[k] += self.draw(0, t + 1, WIN_DRAW) < reward
         if policy.kind == "exp3":
             self.losses[k] += (1 - reward) / self.chances[k]
         elif policy.kind == "gradient":
@@ -237,7 +244,9 @@ class Player:
         return mean + factor * self.own_sigma * sqrt(2 * log(span) / n)
 
     def index(self, k, t):
-        policy, kind, n = self.policy, self.policy.kind, self.pulls[k]
+        policy = self.policy
+        kind = policy.kind
+        n = self.pulls[k]
         if kind in ("thompson", "bayes-ucb"):
             return self.belief(k, t)
         if kind in ("sw-ucb", "d-ucb"):

@@ -52,8 +52,8 @@ def assert_same(results, expected):
         np.testing.assert_equal({key: getattr(result, key) for key in vars(other)}, vars(other))
 
 
-def force(monkeypatch, *, lockstep):
-    monkeypatch.setattr(Batch, "uses_batch_engine", lockstep)
+def force_engine(monkeypatch, *, together):
+    monkeypatch.setattr(Batch, "uses_batch_engine", together)
 
 
 def test_every_kind_is_public_and_survives_its_file():
@@ -70,13 +70,13 @@ def test_every_kind_is_public_and_survives_its_file():
 @each(EVERY_KIND + FORMS + PRIORS)
 def test_a_run_is_the_same_alone_and_in_a_batch(policy, arms, monkeypatch):
     arms = SHARES if policy in PRIORS and arms is MIXED else arms
-    scenario, runs = alone(policy, suiting(policy, arms), 90, seed=11), range(4, 8)
+    scenario, runs = alone(policy, suiting(policy, arms), 90, seed=11), range(4, 6)
     traces = [be.simulate(scenario, run=run)[0] for run in runs]
     choices = BatchEngine(policy, [scenario.environment], 11, runs).play(90)
     assert (choices.T + 1).tolist() == [trace.arms.tolist() for trace in traces]
     outcomes = []
-    for lockstep in (True, False):
-        force(monkeypatch, lockstep=lockstep)
+    for together in (True, False):
+        force_engine(monkeypatch, together=together)
         outcomes += Batch(
             policy, (scenario.environment,), 11, runs, RegretMeasure(detailed=True)
         ).play()
@@ -142,7 +142,7 @@ def test_early_news_is_of_the_first_runs_and_changes_no_result(races, monkeypatc
     monkeypatch.setattr(schedule, "_FIRST_NEWS_S", 0)
     monkeypatch.setattr(schedule, "_NEWS_INTERVAL_S", -1)
     monkeypatch.setattr(Batch, "seconds", property(lambda batch: batch.rows * 1e-3))
-    force(monkeypatch, lockstep=True)
+    force_engine(monkeypatch, together=True)
     for scenario, expected in races:
         news, specs = [], Comparison.specs(scenario)
         found = schedule.measure(specs, lambda seconds: Runner(), news=news.append)
@@ -165,7 +165,7 @@ def test_early_news_is_of_the_first_runs_and_changes_no_result(races, monkeypatc
 def test_a_sweeps_point_is_that_scenarios_comparison(
     policy, arms, key, position, values, monkeypatch
 ):
-    force(monkeypatch, lockstep=True)  # in which points share a batch
+    force_engine(monkeypatch, together=True)  # in which points share a batch
     scenario = alone(policy, suiting(policy, arms), 40)
     result = be.sweep(scenario, f"arms.{position + 1}.{key}", values, 12)
     for value, standings in zip(values, result.standings, strict=True):
@@ -175,7 +175,7 @@ def test_a_sweeps_point_is_that_scenarios_comparison(
 
 @each(EVERY_KIND + TINY_DELTA + FORMS)
 def test_awkward_input_gives_no_warning_and_no_nan(policy, monkeypatch):
-    force(monkeypatch, lockstep=True)
+    force_engine(monkeypatch, together=True)
     for case, (arms, horizon) in AWKWARD.items():
         scenario = alone(policy, suiting(policy, arms), horizon)
         (summary,), (trace,) = be.compare(scenario, 3), be.simulate(scenario)

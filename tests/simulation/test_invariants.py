@@ -90,7 +90,7 @@ def test_bounds_are_finite_and_never_fall(scenario):
 
 @seeded(100)
 @given(scenarios, st.sampled_from([p for p in EVERY_KIND if p.kind != "one-armed-ucb"]))
-def test_any_policy_plays_any_arms_alike_alone_and_in_lock_step(scenario, policy):
+def test_any_policy_plays_any_arms_alike_alone_and_in_a_batch(scenario, policy):
     scenario = replace(scenario, policies=[policy], horizon=min(scenario.horizon, 40))
     together = BatchEngine(policy, [scenario.environment], scenario.seed, range(1, 3))
     assert together.play(scenario.horizon)[:, 0].tolist() == simulate(scenario)[0].choices.tolist()

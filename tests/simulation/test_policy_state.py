@@ -93,7 +93,9 @@ def test_exp3_explains_its_chances_its_draw_and_its_update():
     scenario = alone(policy := be.Exp3(0.1), coins(0.3, 0.7), 60)
     run, player = play(scenario), Player(scenario, policy).play()
     t = next(t for t in range(30, 60) if player.rewards[t - 1] == 0)
-    chances, arm, draw = player.indices[t], player.arms[t - 1] - 1, player.draw(0, t)
+    chances = player.indices[t]
+    arm = player.arms[t - 1] - 1
+    draw = player.draw(0, t)
     compare, choose, _, update = (Snapshot(run, Cursor(t, phase)) for phase in Phase)
     assert policy.gauge(compare.context).needle is None
     assert "draw will decide" in sentence(compare)

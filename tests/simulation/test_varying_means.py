@@ -80,7 +80,7 @@ def test_one_run_and_many_follow_the_definitions(policy, arms):
         assert trace.realised_regret == pytest.approx((means.max(axis=1) - player.rewards).cumsum())
         assert trace.at(77).reward == pytest.approx(player.rewards[76])
         # A run whose drawn means stay multiplies gaps by pulls, where a batch adds them up.
-        rounding = 1e-13 * (arms is DRAWN_COINS)
+        rounding = 1e-13 if arms is DRAWN_COINS else 0
         assert abs(summary.final_regret[run - 1] - trace.regret[-1]) <= rounding
         on_best += (gaps == 0).sum()
     assert summary.best_arm_share == pytest.approx(on_best / 270)
