@@ -7,7 +7,7 @@ from bandit_explorer.presentation.charts.marks import Mark, Role
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.pixels import x_pixels, y_pixels
 from bandit_explorer.render.charts.style import text_colour
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import ROOM_SLACK, Painter
 
 # Lengths and sizes of type are in ems.
 _SHORTEST_HISTOGRAM_BAR = 0.22  # A bar of one run must be seen, since the rare runs are the point.
@@ -32,7 +32,6 @@ _ARM_REMARK_WIDTH = 1.25
 
 _HISTOGRAM_TINT = 0.38
 _MOST_REMARK_LINES = 3
-_SPARE_PIXELS = 2
 
 
 class BarPainter:
@@ -95,7 +94,7 @@ class BarPainter:
         size = painter.fitting(mark.caption, caption_room, _CAPTION_SIZE, least, bold=True)
         most_room = _MOST_CAPTION_WIDTH * width
         painter.text(x, y, mark.caption, ink, size, "centre", bold=True, room=most_room)
-        room += _SPARE_PIXELS
+        room += ROOM_SLACK
         for row, line in enumerate(lines, 1):
             middle = y + (row + 0.1) * em
             painter.text(x, middle, line, ink, _REMARK_SIZE, "centre", room=room, least=_LEAST_SIZE)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.title import LEFT_MARGIN
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import ROOM_SLACK, Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
 # Lengths and sizes of type are in ems.
@@ -19,7 +19,6 @@ _BANNER_HEIGHT = 1.7
 _BANNER_PADDING = 1.4  # This is for both ends together.
 
 _MOST_SENTENCES = 2
-_SPARE_PIXELS = 2  # With these, a line that fitted when it was wrapped is never elided.
 
 
 class Cautions:
@@ -45,7 +44,7 @@ class Cautions:
     def draw(self, painter: Painter) -> None:
         theme, em = painter.theme, painter.em
         painter.block(0, self.top, self._area.width(), self._area.height() - self.top, theme.paper)
-        room = self._room + _SPARE_PIXELS
+        room = self._room + ROOM_SLACK
         for row, line in enumerate(self._lines):
             middle = self.top + (row + 0.5) * _LINE * em
             painter.text(LEFT_MARGIN * em, middle, line, theme.caution, _SIZE, room=room)

@@ -18,7 +18,7 @@ from bandit_explorer.render.charts.labels import (
 )
 from bandit_explorer.render.charts.pixels import FAR_AWAY
 from bandit_explorer.render.charts.style import text_colour
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import ROOM_SLACK, Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
 # These lengths are in ems.
@@ -30,7 +30,6 @@ _CLICK_REACH = 1.2  # A click this far to either side of a flag still hits it.
 _POINTER_RADIUS = 0.34  # A pointer at the plot's edge stands for a line beyond that edge.
 
 _FIRST_ROW_RISE = 0.2  # The first flag starts so many ems above the plot.
-_SPARE_PIXELS = 2
 
 
 class _Flag(NamedTuple):
@@ -122,7 +121,7 @@ def _flag_of(mark: Mark, chart: Chart, axes: Axes, metrics: TextMetrics) -> _Fla
         remark = warning_in(remark)
     if remark:
         width += metrics.width(f"  {remark}", REMARK_SIZE)
-    width = min(width + _SPARE_PIXELS, room)
+    width = min(width + ROOM_SLACK, room)
     flies_right = width <= room_right
     left = line_x + _GAP * em if flies_right else line_x - _GAP * em - width
     return _Flag(mark, name, remark, line_x, flies_right, left, width)
