@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bandit_explorer import Bernoulli, Scenario, SwUcb
+from bandit_explorer.presentation.charts.marks import Form, Role
 from bandit_explorer.presentation.charts.registry import chart_of
 from tests.support.samples import shown
 
@@ -15,7 +16,7 @@ MANY = replace(SWAP, runs=20)
 
 def changes(scenario, chart, **options):
     marks = chart_of(shown(scenario, chart, **options)).unlisted
-    return [(*mark.x, mark.caption) for mark in marks if mark.role == "change"]
+    return [(*mark.x, mark.caption) for mark in marks if mark.role == Role.CHANGE]
 
 
 @pytest.mark.parametrize(("scenario", "chart"), [(SWAP, "history"), (MANY, "mean-regret")])
@@ -56,5 +57,5 @@ def test_a_sweep_of_the_window_rings_the_best():
     chart = chart_of(
         shown(SWAP.swept(vary="policies.1.window", values=[2, 20, 200], runs=10), "sweep")
     )
-    (ring,) = (mark for mark in chart.unlisted if mark.form == "ring")
+    (ring,) = (mark for mark in chart.unlisted if mark.form == Form.RING)
     assert (ring.x.tolist(), ring.caption.split()[0]) == ([20], "best")

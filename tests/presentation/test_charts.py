@@ -9,8 +9,16 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import end
+from bandit_explorer.presentation.charts.contract import ExperimentChart
 from bandit_explorer.presentation.charts.histogram import bin_edges
-from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, request_for
+from bandit_explorer.presentation.charts.marks import Form, Role
+from bandit_explorer.presentation.charts.registry import (
+    CHARTS,
+    chart_of,
+    charts_needing,
+    request_for,
+)
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
@@ -23,7 +31,7 @@ RACE = be.Scenario(
     runs=120,
 )
 NAMES = ["'@A", 'a,"b"']
-COMPARISON_CHARTS = [key for key, chart in CHARTS.items() if chart.needs == "comparison"]
+COMPARISON_CHARTS = charts_needing(ChartData.COMPARISON)
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +101,7 @@ def test_a_bar_counts_its_runs_and_a_click_opens_them(comparison, table, policy)
 def test_the_median_and_worst_marks_open_those_very_runs(comparison):
     marks = {mark.role: mark for mark in chart_with(comparison, "histogram", 1).curves}
     ordered = np.sort(comparison[1].final_regret)
-    for role, regret in [("median", ordered[59]), ("worst", ordered[-1])]:
+    for role, regret in [(Role.MEDIAN, ordered[59]), (Role.WORST, ordered[-1])]:
         policy, (run,), *_ = marks[role].opens
         assert be.simulate(RACE, run=run)[policy].regret[-1] == marks[role].x[0] == regret
 
@@ -148,10 +156,15 @@ def test_a_sweeps_table_and_clicks_follow_values_that_are_out_of_order(table):
     assert chart.target(1, lambda y: 10) is None
 
 
+@pytest.mark.parametrize("chart", CHARTS.values(), ids=CHARTS)
+def test_a_chart_has_an_experiment_just_if_it_says_that_it_needs_one(chart):
+    assert issubclass(chart, ExperimentChart) == chart.needs_experiment()
+
+
 def test_a_sweep_rings_each_curves_worst_point():
     result = be.sweep(alone(be.UcbAnytime(), gaussians(0, 0), 300), "gap", [2, 0, 0.3, 0.01], 50)
     (ring,) = chart_with(result, "sweep").unlisted
-    assert (ring.form, ring.x[0], ring.y[0]) == ("ring", 0.3, result.regret_mean.max())
+    assert (ring.form, ring.x[0], ring.y[0]) == (Form.RING, 0.3, result.regret_mean.max())
 
 
 @pytest.mark.parametrize("chart", COMPARISON_CHARTS)
@@ -180,8 +193,9 @@ def assert_can_be_drawn(results, chart):
 @each([p for p in EVERY_KIND if p.kind in ("ucb-hoeffding", "etc", "thompson", "one-armed-ucb")])
 def test_awkward_results_have_finite_axes(policy, arms, horizon, runs):
     scenario = alone(policy, suiting(policy, arms), horizon)
+    comparison = be.compare(scenario, runs)
     for chart in COMPARISON_CHARTS:
-        assert_can_be_drawn(be.compare(scenario, runs), chart)
+        assert_can_be_drawn(comparison, chart)
     for vary, values in [("gap", [0]), ("horizon", [1]), ("horizon", [1, 30])]:
         assert_can_be_drawn(be.sweep(scenario, vary, values, runs), "sweep")
 

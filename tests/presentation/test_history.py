@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from bandit_explorer import Bernoulli, Thompson, UcbAnytime, UcbHoeffding
+from bandit_explorer.presentation.charts.marks import Form, Role
 from bandit_explorer.presentation.charts.registry import chart_of, notice_for
 from bandit_explorer.presentation.view.activity import Quiz
 from tests.oracles import plain
@@ -41,10 +42,10 @@ def test_the_rows_are_the_arms_as_the_next_choice_finds_them():
 
 def test_the_true_mean_follows_its_changes_and_is_absent_while_hidden():
     scenario = alone(UcbHoeffding(), [Bernoulli(0.8, changes=[(11, 0.1)]), Bernoulli(0.5)], 20)
-    truth = next(m for m in chart_of(shown(scenario, "history")).unlisted if m.role == "truth")
+    truth = next(m for m in chart_of(shown(scenario, "history")).unlisted if m.role == Role.TRUTH)
     assert truth.after(np.array([0, 10, 11, 20])).tolist() == [0.8, 0.8, 0.1, 0.1]
     hidden = shown(scenario, "history", means_hidden=True)
-    assert "truth" not in [mark.role for mark in chart_of(hidden).unlisted]
+    assert Role.TRUTH not in [mark.role for mark in chart_of(hidden).unlisted]
     assert {row["true_mean"] for row in rows_of(hidden)} == {""}
 
 
@@ -71,7 +72,7 @@ def test_it_does_not_tell_the_class_what_it_is_to_predict(chart):
 def test_a_mean_that_jumps_is_drawn_without_its_jumps_and_one_that_drifts_as_a_line():
     arms = [Bernoulli(0.8, changes=[(11, 0.1)]), Bernoulli(0.5, drift=0.01)]
     marks = chart_of(shown(alone(UcbHoeffding(), arms, 20), "history")).unlisted
-    assert [mark.form for mark in marks if mark.role == "truth"] == ["levels", "line"]
+    assert [mark.form for mark in marks if mark.role == Role.TRUTH] == [Form.LEVELS, Form.LINE]
 
 
 def test_among_many_arms_the_note_says_whose_mean_is_drawn():

@@ -12,7 +12,7 @@ from bandit_explorer.simulation.run import play
 from tests.support.samples import alone, gaussians
 
 
-def told(means, round, phase):
+def sentence_at(means, round, phase):
     run = play(alone(UcbDelta(math.exp(-0.5)), gaussians(*means, sd=0), horizon=10))
     return sentence(Snapshot(run, Cursor(round, phase))).replace("\N{NO-BREAK SPACE}", " ")
 
@@ -39,17 +39,20 @@ def told(means, round, phase):
     ],
 )
 def test_the_sentence_says_what_happens_and_why(round, phase, expected):
-    assert expected in told((0.5, 0.75), round, phase)
+    assert expected in sentence_at((0.5, 0.75), round, phase)
 
 
 def test_a_tie_is_named_and_not_settled_before_the_choice():
-    assert told((1, 1, 0), 4, Phase.COMPARE) == "Arm 1 and Arm 2 tie for the highest index, 2.000."
-    assert "a random draw picks Arm" in told((1, 1, 0), 4, Phase.CHOOSE)
-    assert told((1,) * 5, 6, Phase.COMPARE).startswith("5 arms tie")
+    assert (
+        sentence_at((1, 1, 0), 4, Phase.COMPARE)
+        == "Arm 1 and Arm 2 tie for the highest index, 2.000."
+    )
+    assert "a random draw picks Arm" in sentence_at((1, 1, 0), 4, Phase.CHOOSE)
+    assert sentence_at((1,) * 5, 6, Phase.COMPARE).startswith("5 arms tie")
 
 
 def test_a_near_tie_gets_the_digits_that_decide_it():
-    assert "2.00001, ahead of Arm 1 at 2.00000" in told((1, 1.00001, 0), 4, Phase.COMPARE)
+    assert "2.00001, ahead of Arm 1 at 2.00000" in sentence_at((1, 1.00001, 0), 4, Phase.COMPARE)
 
 
 def test_a_small_change_is_not_called_none():

@@ -33,7 +33,7 @@ def scenario_on(arms):
 
 
 @cache
-def played(arms):
+def simulated_runs(arms):
     """Rewards and arms by policy, run and round; and the true means by run, round and arm."""
     scenario = scenario_on(arms)
     runs = [be.simulate(scenario, run=run) for run in range(1, RUNS + 1)]
@@ -49,7 +49,7 @@ def played(arms):
 
 def samples(view, arms):
     """What a chart averages over the runs, by policy, run and round."""
-    rewards, pulled, means = played(arms)
+    rewards, pulled, means = simulated_runs(arms)
     own = np.take_along_axis(means[None], pulled[..., None], axis=3)[..., 0]
     return {
         "mean-reward": rewards,
@@ -89,7 +89,7 @@ def test_a_curve_and_its_table_are_the_mean_over_runs(view, arms):
 @pytest.mark.parametrize("view", ["mean-reward", "running-reward", "total-reward"])
 def test_the_best_arm_is_drawn_unless_the_means_change(view, arms):
     lines = [curve.y for curve in chart_of(shown(scenario_on(arms), view)).curves[2:]]
-    best = played(arms)[2].max(axis=2).mean(axis=0)
+    best = simulated_runs(arms)[2].max(axis=2).mean(axis=0)
     expected = best.cumsum() if view == "total-reward" else best
     assert lines == ([] if arms == "changing" else [approx(expected)])
 
@@ -97,7 +97,7 @@ def test_the_best_arm_is_drawn_unless_the_means_change(view, arms):
 @on_all_arms
 def test_each_arms_share(arms):
     snapshot, count = shown(scenario_on(arms), "arm-shares", policy=1), len(ARMS[arms])
-    is_pulled = 1.0 * (played(arms)[1][..., None] == np.arange(count))
+    is_pulled = 1.0 * (simulated_runs(arms)[1][..., None] == np.arange(count))
     header, rows = table(snapshot, "arm-shares")
     assert header == ["policy", "round", "arm", "name", "value", "se"]
     assert rows[count + 1][:4] == ["Dither", "2", "2", "Arm 2"]

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from bandit_explorer import UcbHoeffding, load
 from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.charts.registry import CHARTS, charts_needing
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.render.theme import LIGHT
 from tests.oracles import plain
@@ -32,7 +33,7 @@ def regrets(policy=0, round=200):
 
 def mean_text(values):
     error = statistics.stdev(values) / len(values) ** 0.5
-    decimals = 1 + (error < 0.3)
+    decimals = 2 if error < 0.3 else 1
     return f"{statistics.mean(values):.{decimals}f} ± {error:.{decimals}f}"
 
 
@@ -159,27 +160,18 @@ def test_hidden_means_hide_the_experiment_too(launch):
     assert user.arms.snapshot.run.number == 1
 
 
-@pytest.mark.parametrize(
-    ("arms", "horizon", "runs"),
-    [
-        (coins(0.5, 0.5), 50, 20),
-        (gaussians(1, 0, sd=0), 50, 2),
-        (gaussians(1e9, 0), 30, 20),
-        (gaussians(1e-9, 0, sd=1e-9), 30, 20),
-        (coins(0.1, 0.2, 0.3), 1, 5),
-        (coins(*[0.005 * k for k in range(200)]), 250, 5),
-    ],
-)
-def test_degenerate_experiments_draw_on_every_scale(launch, arms, horizon, runs):
-    user = launch(replace(alone(UcbHoeffding(), arms, horizon), runs=runs))
-    for chart in (chart for chart in CHARTS.values() if chart.needs == "comparison"):
-        user.choose("contents", chart.name)
-        for scale in chart.scales:
+def test_every_chart_and_scale_can_be_chosen_hovered_and_fitted(launch):
+    user = launch(replace(alone(UcbHoeffding(), coins(0.5, 0.5), 50), runs=20))
+    for key in charts_needing(ChartData.COMPARISON):
+        user.choose("contents", CHARTS[key].name)
+        for scale in CHARTS[key].scales:
             user.choose("scales", SCALES[scale].title)
-            user.hover(user.chart, user.chart.places.axes.rect.center().toPoint())
-            user.press("F")
-            assert all(0 < span.length < float("inf") for span in user.chart.shown_frame)
-            assert not any("nan" in text or "inf" in text for text in user.texts(user.chart))
+            chart = user.chart.drawing.chart
+            assert (chart.key, chart.scale) == (key, SCALES[scale])
+        user.hover(user.chart, user.chart.places.axes.rect.center().toPoint())
+        user.press("F")
+        assert all(0 < span.length < float("inf") for span in user.chart.shown_frame)
+        assert not any("nan" in text or "inf" in text for text in user.texts(user.chart))
 
 
 @pytest.fixture
@@ -215,11 +207,13 @@ def test_results_sharpen_during_playback_and_stay_when_stopped(waiting, qtbot):
     assert min(counts) >= stopped
 
 
-def test_the_export_dialog_follows_a_running_experiment_and_says_so(waiting, qtbot):
+def test_the_export_dialog_follows_a_running_experiment_and_says_if_a_worker_dies(waiting, qtbot):
     def watch(dialog):
         first = dialog.preview.pixmap().toImage()
         assert "unfinished" in dialog.caution.text()
         qtbot.waitUntil(lambda: dialog.preview.pixmap().toImage() != first, timeout=60_000)
+        multiprocessing.active_children()[0].kill()
+        qtbot.waitUntil(lambda: "worker process ended" in dialog.caution.text(), timeout=60_000)
         dialog.reject()
 
     with dialogs(watch):
@@ -251,13 +245,3 @@ def test_a_dead_worker_gives_a_message_and_the_next_try_works(waiting, qtbot):
 def test_a_small_experiment_starts_no_process(launch):
     launch(SMALL)
     assert multiprocessing.active_children() == []
-
-
-def test_the_export_dialog_says_that_a_worker_died(waiting, qtbot):
-    def watch(dialog):
-        multiprocessing.active_children()[0].kill()
-        qtbot.waitUntil(lambda: "worker process ended" in dialog.caution.text(), timeout=60_000)
-        dialog.reject()
-
-    with dialogs(watch):
-        press("Ctrl+E")

@@ -79,9 +79,8 @@ def test_the_slider_moves_the_line_and_the_counts(launch):
     assert "ε = 0.48" in user.read(user.chart)
     user.click_at(user.chart, 0.1, 1)
     assert "500" in user.texts(user.chart)
-    assert "least 497, at 0.171" in user.texts(
-        user.chart
-    )  # the published bound, 248.5, over the gap
+    # This is the published bound, 248.5, divided by the gap.
+    assert "least 497, at 0.171" in user.texts(user.chart)
 
 
 def test_the_arm_is_chosen_among_the_suboptimal(launch):

@@ -126,7 +126,7 @@ def test_a_bounds_formula_and_source_unfold(user):
 @pytest.mark.parametrize("bound", BOUNDS, ids=lambda bound: bound.id)
 def test_every_bounds_formula_typesets_to_its_own_outline(bound):
     for latex in filter(None, [bound.latex, *bound.where.split(r" \\ ")]):
-        shape = typeset.Worked(latex).set
+        shape = typeset.TypesetFormula(latex).shape
         drawn = shape.outline.boundingRect()
         assert shape.box.adjusted(-9, -9, 9, 9).contains(drawn)
         assert drawn.width() > 0.9 * shape.box.width()
@@ -164,13 +164,17 @@ def test_the_chart_zooms_and_pans_within_the_run(user):
 )
 def test_degenerate_runs_have_finite_axes_on_every_scale(launch, arms, horizon):
     user = launch(alone(UcbAnytime(), arms, horizon))
-    for scale in map(SCALES.get, CHARTS["regret"].scales):
-        choose(user.window.regret.controls.scales, scale.title)
+    for scale in CHARTS["regret"].scales:
+        choose(user.window.regret.controls.scales, SCALES[scale].title)
         for key in ("Home", "End", "F", "0"):
             user.press(key)
             for plot in (user.arms, user.chart):
                 assert all(0 < span.length < math.inf for span in plot.shown_frame)
-                assert not any("nan" in text or "inf" in text for text in user.texts(plot))
+            texts = user.texts(user.chart)
+            assert texts
+            if scale == "linear":  # The chart's scale has no bearing on the arms.
+                texts += user.texts(user.arms)
+            assert not any("nan" in text or "inf" in text for text in texts)
 
 
 def test_a_label_says_whose_bound_it_is_and_whether_it_is_vacuous_where_it_is_read(user):

@@ -80,8 +80,8 @@ def test_a_sweep_of_something_absent_says_so(launch):
 def test_a_horizon_sweep_retunes_takes_the_worst_gap_and_measures_slopes(launch):
     user = launch(replace(CONSTANTS, policies=[ExploreThenCommit(), Greedy()]))
     user.press("S")
-    choose(field(user, "vary").box, "horizon T")
     user.enter(field(user, "runs"), "2")
+    choose(field(user, "vary").box, "horizon T")
     click(user.window.regret.sweep.worst)
     said = user.read(user.chart)
     # n = (T/2 × sqrt(ln(80)/2))^(2/3) is 18 at T = 100 and 380 at 10,000; the widest gap is 1.
