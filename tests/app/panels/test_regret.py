@@ -5,8 +5,6 @@ from PySide6.QtCore import QPoint
 
 from bandit_explorer import Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
 from bandit_explorer.model.scenario import example
-from bandit_explorer.presentation.charts.registry import CHARTS
-from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.render import typeset
 from bandit_explorer.render.theme import LIGHT
 from bandit_explorer.theory.bounds import BOUNDS
@@ -14,6 +12,7 @@ from bandit_explorer.widgets.formula_label import FormulaLabel
 from tests.oracles import plain
 from tests.support.lecturer import choose, click, press
 from tests.support.samples import alone, coins, gaussians
+from tests.widgets.test_degenerate_charts import DEGENERATE_RUNS
 
 
 @pytest.mark.parametrize("scenario", [example(), None])
@@ -151,30 +150,14 @@ def test_the_chart_zooms_and_pans_within_the_run(user):
     assert tuple(user.chart.shown_frame.x) == (0, 1000)
 
 
-@pytest.mark.parametrize(
-    ("arms", "horizon"),
-    [
-        (coins(0.5, 0.5), 100),
-        (coins(0.5, 0.5 + 1e-9), 100),
-        (gaussians(0, 0, 0, sd=0), 3),
-        (gaussians(-1e9, 1e9, sd=1e9), 50),
-        (gaussians(1e9, 1e9, sd=1e-9), 50),
-        (coins(0.1, 0.2, 0.3), 1),
-    ],
-)
-def test_degenerate_runs_have_finite_axes_on_every_scale(launch, arms, horizon):
+@pytest.mark.parametrize(("arms", "horizon"), DEGENERATE_RUNS)
+def test_degenerate_runs_have_finite_axes_after_each_key(launch, arms, horizon):
     user = launch(alone(UcbAnytime(), arms, horizon))
-    for scale in CHARTS["regret"].scales:
-        choose(user.window.regret.controls.scales, SCALES[scale].title)
-        for key in ("Home", "End", "F", "0"):
-            user.press(key)
-            for plot in (user.arms, user.chart):
-                assert all(0 < span.length < math.inf for span in plot.shown_frame)
-            texts = user.texts(user.chart)
-            assert texts
-            if scale == "linear":  # The chart's scale has no bearing on the arms.
-                texts += user.texts(user.arms)
-            assert not any("nan" in text or "inf" in text for text in texts)
+    for key in ("Home", "End", "F", "0"):
+        user.press(key)
+        for plot in (user.arms, user.chart):
+            assert all(0 < span.length < math.inf for span in plot.shown_frame)
+            assert not any("nan" in text or "inf" in text for text in user.texts(plot))
 
 
 def test_a_label_says_whose_bound_it_is_and_whether_it_is_vacuous_where_it_is_read(user):
