@@ -13,8 +13,15 @@ from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
-from bandit_explorer.presentation.charts.marks import Axis, Form, Mark, Role, Stop, stop_index
-from bandit_explorer.presentation.charts.marks import Target as Target
+from bandit_explorer.presentation.charts.marks import (
+    Axis,
+    Form,
+    Mark,
+    Role,
+    Stop,
+    Target,
+    stop_index,
+)
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput, Labelling, Timing
 from bandit_explorer.presentation.view import tables
@@ -75,22 +82,6 @@ class Chart(ABC):
     notice = ""  # This says why there are no curves.
     unfinished = ""  # This says that the experiment still lacks some runs.
     home = -1  # The stop with this index is read while the user points at none.
-
-    alone: ClassVar[bool]
-    still: ClassVar[bool]
-    unfolds: ClassVar[bool]
-    has_rounds: ClassVar[bool]
-    has_formula: ClassVar[bool]
-    overlay_margin: ClassVar[float]
-
-    def __init_subclass__(cls) -> None:
-        """Derive the plain flags that some callers read in place of asking the chart."""
-        cls.alone = cls.replaces_arms
-        cls.still = cls.timing is Timing.STILL
-        cls.unfolds = cls.ends_at_cursor()
-        cls.has_rounds = cls.has_round_axis()
-        cls.has_formula = cls.overlay_type.has_formula
-        cls.overlay_margin = cls.overlay_type.margin
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.view = snapshot.view

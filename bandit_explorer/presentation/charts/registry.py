@@ -26,6 +26,7 @@ from bandit_explorer.presentation.charts.rewards import (
 )
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.sweep import RegretSweep, RewardSweep
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
 from bandit_explorer.presentation.wording import joined
@@ -110,7 +111,7 @@ def subject_of(scenario: Scenario, view: ViewState) -> ChartSubject:
     return CHARTS[view.chart].subject(scenario.environment, view)
 
 
-def charts_needing(needs: str) -> list[str]:
+def charts_needing(needs: ChartData) -> list[str]:
     """The keys of the charts that are drawn from one kind of `ChartData`."""
     return [key for key, chart in CHARTS.items() if chart.needs == needs]
 
