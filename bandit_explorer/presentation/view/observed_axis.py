@@ -10,7 +10,14 @@ from bandit_explorer.base.arrays import Floats, Ints, distinct
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
-from bandit_explorer.presentation.view.ranges import RARE, Span, interval_reach
+from bandit_explorer.presentation.view.ranges import (
+    PLAIN_PADDING,
+    RARE,
+    RARE_PADDING,
+    ROOM_ABOVE,
+    Span,
+    interval_reach,
+)
 from bandit_explorer.simulation.trace import Trace
 
 _UNIT = Span(0, 1)
@@ -19,6 +26,8 @@ _FIRST_PULLS_WITHIN = 10_000  # First pulls are sought within so many rounds.
 _PULLS_TO_CLOSE_IN = 50  # Rare rewards get a shorter axis after so many pulls for each arm.
 _ROOM_TO_MOVE = 0.06  # A new axis has this share of its length to spare at each end.
 _MOST_SPARE = 3  # An axis that is so many times too long closes in.
+_RARE_HEADROOM = 2.5  # An axis for rare rewards reaches so many times the highest estimate.
+_LEAST_ROOM = 0.3  # The room round the estimates is at least this share of their spread.
 _LABEL_ROOM = 0.15  # This share of the axis stays free above the highest index.
 
 
@@ -118,16 +127,17 @@ def _around_estimates(environment: Environment, estimates: Floats, rounds: int) 
         reach = 2 * noise / math.sqrt(max(pulls_each, 1))
         reach = max(reach, noise * interval_reach(environment) / environment.scale)
     else:
+        # With no noise to go by, the room is a tenth of the estimates' size.
         reach = 0.1 * max(abs(seen.low), abs(seen.high))
-    reach = max(reach, 0.3 * seen.length)
-    return Span(seen.low - reach, seen.high + 1.2 * reach).padded(0.02)
+    reach = max(reach, _LEAST_ROOM * seen.length)
+    return Span(seen.low - reach, seen.high + ROOM_ABOVE * reach).padded(PLAIN_PADDING)
 
 
 def _within_range(rewards: Span, estimates: Floats, pulls_each: float) -> Span:
     """All that bounded arms can pay; or its lowest part, once high rewards have proved rare."""
     highest = float(estimates.max(initial=rewards.low)) - rewards.low
     if pulls_each >= _PULLS_TO_CLOSE_IN and 0 < highest < RARE * rewards.length:
-        return Span(rewards.low, rewards.low + 2.5 * highest).padded(0.06)
+        return Span(rewards.low, rewards.low + _RARE_HEADROOM * highest).padded(RARE_PADDING)
     return Span(rewards.low - 0.15 * rewards.length, rewards.high + 0.4 * rewards.length)
 
 

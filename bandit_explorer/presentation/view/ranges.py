@@ -14,7 +14,11 @@ from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.simulation.trace import Trace
 
 RARE = 0.15  # Means within this share of the rewards' range would be lost on an axis of all of it.
+ROOM_ABOVE = 1.2  # An axis has so many times as much room above the means as below, for indices.
+PLAIN_PADDING = 0.02  # This share is added at each end of a reward axis.
+RARE_PADDING = 0.06  # An axis that has closed in on rare rewards gets this share instead.
 
+_LEAST_ROOM = 0.2  # The room round the means is at least this share of their spread.
 _SHORTEST_SPAN = 1e-12  # A shorter span counts as a single point.
 _KEPT_SPAN_SLACK = 0.06  # A span is kept if it cuts off no more than this share at an end.
 _LONG_RUN = 200  # A run is long if it has so many rounds for each arm.
@@ -73,7 +77,11 @@ def of_arms_only(ranges: Mapping[str, Span]) -> dict[str, Span]:
 
 
 def interval_reach(environment: Environment) -> float:
-    """About how far the intervals reach from the estimates by the horizon."""
+    """About how far the intervals reach from the estimates by the horizon.
+
+    An interval narrows as one over the root of its arm's pulls, which are about T/K. This takes a
+    generous multiple of that, since a poor arm gets far fewer, but never more than the arms' scale.
+    """
     return environment.scale * min(1, 20 * math.sqrt(environment.arm_count / environment.horizon))
 
 
@@ -106,8 +114,6 @@ def frames_every_reward(environment: Environment, highest_mean: float) -> bool:
 def around_means(environment: Environment, limits: tuple[float, float] | None = None) -> Span:
     """The means' span, with room for the intervals that the horizon leads to, for any policy.
 
-    It leaves more room above the means than below, since that is where the indices are.
-
     Args:
         environment: The arms and the horizon.
         limits: The lowest and the highest mean, where one run's are known.
@@ -117,16 +123,16 @@ def around_means(environment: Environment, limits: tuple[float, float] | None = 
     reach = interval_reach(environment)
     if frames_every_reward(environment, high):
         return Span(rewards.low - 0.3 * reach, rewards.high + 0.8 * reach)
-    least_reach = 0.2 * (high - low)
+    least_reach = _LEAST_ROOM * (high - low)
     noise = float(environment.deviations.max())
     if has_rare_events(environment) or (noise > 0 and _are_click_rates(environment, high)):
         # The estimates then stray only by the actual noise, and the axis closes in to suit.
         reach = max(0.6 * reach * noise / environment.scale, least_reach)
         bottom = max(low - reach, rewards.low)
-        top = min(high + 1.2 * reach, rewards.high + reach)
-        return Span(bottom, top).padded(0.06)
+        top = min(high + ROOM_ABOVE * reach, rewards.high + reach)
+        return Span(bottom, top).padded(RARE_PADDING)
     reach = max(reach, least_reach)
-    return Span(low - reach, high + 1.2 * reach).padded(0.02)
+    return Span(low - reach, high + ROOM_ABOVE * reach).padded(PLAIN_PADDING)
 
 
 def around_intervals(state: Round, also: Floats) -> Span:
