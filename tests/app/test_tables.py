@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from bandit_explorer import Bernoulli, Gaussian, KlUcb, Scenario, Ucb1, load
 from bandit_explorer.model.scenario import example
-from bandit_explorer.widgets import progress
+from bandit_explorer.widgets.intervals import INTERVALS
 from tests.support.lecturer import answer, choose, click, dialogs, pick, press, type_text
 from tests.support.samples import coins
 from tests.support.tables import HEADLINES, as_text, click_log, save_workbook
@@ -225,8 +225,8 @@ def test_a_refusal_a_cancel_and_a_question_each_leave_the_work_alone(user, saved
         user.drop(saved("<!DOCTYPE html>\n<html>"))
     with dialogs(accept, answer(QMessageBox.StandardButton.Cancel)):
         user.drop(saved(as_text(click_log())))
-    monkeypatch.setattr(progress, "_PATIENCE_S", 0)
-    monkeypatch.setattr(progress, "_BREATH_S", 0)
+    monkeypatch.setattr(INTERVALS, "progress_delay_s", 0)
+    monkeypatch.setattr(INTERVALS, "progress_refresh_s", 0)
     with dialogs(on_progress=lambda dialog: click(dialog.findChild(QPushButton))):
         user.drop(saved("x,y\n" + "A,1\nB,0\n" * 500_000))
     assert user.scenario == before

@@ -8,7 +8,7 @@ from dataclasses import fields
 import xlsxwriter
 
 from bandit_explorer.io.tables import importing
-from bandit_explorer.io.tables.layout import Layout
+from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.opening import Pasted, Reading
 
 # A headline test in J. Nathan Matias's course material, design-governance-experiments.
@@ -40,7 +40,7 @@ def read(*tables, decimal=None, top=None, **options):
     """The arms of some text or of files, as the command reads them."""
     tables = [Pasted(table) if isinstance(table, str) else table for table in tables]
     reading = Reading(**{field.name: options.pop(field.name, None) for field in fields(Reading)})
-    layout = Layout(**options)
+    layout = TableLayout(**options)
     return importing.import_arms(tables, reading, layout, decimal=decimal, top=top, flags=True)
 
 

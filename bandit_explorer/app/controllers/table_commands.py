@@ -5,12 +5,22 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from bandit_explorer.app.state.documents import TABLE_FILTER, Documents
+from bandit_explorer.app.documents.documents import TABLE_FILTER, Documents
 from bandit_explorer.app.state.preferences import Preferences
+
+_TOAST_MS = 6000
 
 
 class TableCommands(QObject):
-    said = Signal(str, int)
+    """Opens a table of data as a new scenario.
+
+    Args:
+        window: The parent of the dialogs.
+        documents: What takes the new scenario in place of the open document.
+        preferences: Where the recent files are listed.
+    """
+
+    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds on screen.
 
     def __init__(self, window: QWidget, documents: Documents, preferences: Preferences) -> None:
         super().__init__(window)
@@ -20,6 +30,7 @@ class TableCommands(QObject):
         documents.table_chosen.connect(self.take)
 
     def choose_file(self) -> None:
+        """Ask for one table or for several, and take them."""
         folder = str(self._documents.folder)
         dialog = QFileDialog(self._window, "Arms from a table", folder, TABLE_FILTER)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
@@ -29,11 +40,14 @@ class TableCommands(QObject):
             self.take(*map(Path, dialog.selectedFiles()))
 
     def take(self, *files: Path) -> None:
-        """Make a new scenario of one table or of several. It has no file, so Save spares them."""
+        """Make a new scenario of these tables. It has no path, so Save never overwrites one."""
         from bandit_explorer.app.dialogs.table_dialog import TRUE_MEAN, ask_for_scenario
 
         scenario = ask_for_scenario(self._window, files)
-        if len(files) == 1 and (scenario or not files[0].is_file()):
-            self._preferences.note_file(files[0].absolute(), usable=scenario is not None)
+        if len(files) == 1:  # Only a single table can be listed among the recent files.
+            if scenario:
+                self._preferences.note_file(files[0].absolute(), usable=True)
+            elif not files[0].is_file():
+                self._preferences.note_file(files[0].absolute(), usable=False)
         if scenario and self._documents.restore(scenario, None, 0):
-            self.said.emit(TRUE_MEAN, 6000)
+            self.said.emit(TRUE_MEAN, _TOAST_MS)

@@ -1,17 +1,18 @@
 """The controls that say what a table's columns mean."""
 
 from dataclasses import replace
+from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from bandit_explorer.base.limits import MAX_ARMS
-from bandit_explorer.io.tables.column import Column
+from bandit_explorer.io.tables.column import TableColumn
 from bandit_explorer.io.tables.delimited import CODE_PAGES, DELIMITERS, DelimitedText
 from bandit_explorer.io.tables.guess import likely_win
 from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.importing import DECIMAL
-from bandit_explorer.io.tables.layout import EACH_ROW, EMPTY, Layout, wide_columns
+from bandit_explorer.io.tables.layout import EACH_ROW, EMPTY, TableLayout, wide_columns
 from bandit_explorer.io.tables.notices import listed
 from bandit_explorer.io.tables.opening import Opened
 from bandit_explorer.io.tables.units import repeated_unit
@@ -41,14 +42,27 @@ _LABELS = {
     "decimal": "&Decimal mark",
     "encoding": "&Encoding",
 }
-_TOPS = (MAX_ARMS, 100, 50, 20, 10, 5, 2)
-_HEADER_ROWS, _MOST_WORDS = 20, 20
+_ARMS_TO_KEEP = (MAX_ARMS, 100, 50, 20, 10, 5, 2)
+_REVEALED_ON_DOUBT = ("top", "decimal", "encoding", "unit", "empty")
+_MOST_HEADER_ROWS = 20
+_MOST_WORDS_A_COLUMN = 20
+_COLUMN_LIST_LINES = 7
+_SAMPLE_VALUES = 3
+# These lengths are in characters.
+_DROPDOWN_LENGTH = 30
+_LONGEST_HEADER = 80
+_LONGEST_COLUMN_NAME = 40
+_LONGEST_SAMPLE = 12
 
 
 class TableForm(QWidget):
-    """Shows only the choices that matter for this table. A column's value is its number."""
+    """A dropdown for each choice, in `boxes`. Only those that matter for this table are shown.
 
-    chosen = Signal(str)  # the key of what the user has changed
+    Where a dropdown lists columns, an item's value is the column's number, from 1. For a table with
+    a column for each arm, the list `columns` has a tick for each.
+    """
+
+    chosen = Signal(str)  # It gives the key of the dropdown that the user changed, or "columns".
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,33 +71,38 @@ class TableForm(QWidget):
         self.boxes = {key: Dropdown() for key in _LABELS}
         self.columns = QListWidget()
         self.columns.setAccessibleName("Arms")
-        self.columns.setFixedHeight(7 * self.fontMetrics().height())
+        self.columns.setFixedHeight(_COLUMN_LIST_LINES * self.fontMetrics().height())
         self.columns.itemChanged.connect(lambda: self.chosen.emit("columns"))
         for key, box in self.boxes.items():
             if key == "win":
                 self._form.addRow("Ar&ms", self.columns)
             box.setAccessibleName(_LABELS[key].replace("&", ""))
-            box.setMinimumContentsLength(30)
+            box.setMinimumContentsLength(_DROPDOWN_LENGTH)
             box.activated.connect(lambda _, key=key: self.chosen.emit(key))
             self._form.addRow(_LABELS[key], box)
             self._form.setRowVisible(box, key == "layout")
         self._form.setRowVisible(self.columns, False)
-        self.boxes["top"].offer([(f"The {n} most observed arms", n) for n in _TOPS], None)
+        # This holds the item for all sheets together, once the workbook is known to have one.
+        self._all_sheets: list[tuple[str, str]] = []
+        self._unit_was_asked = False
+        self._offer_fixed_choices()
+
+    def _offer_fixed_choices(self) -> None:
+        tops = [(f"The {count} most observed arms", count) for count in _ARMS_TO_KEEP]
+        self.boxes["top"].offer(tops, None)
         marks = [(text, key) for key, text in DECIMAL.options.items()]
         self.boxes["decimal"].offer([("As the numbers show", ""), *marks], "")
         self.boxes["unit"].setPlaceholderText("Choose what counts as one observation")
         self.boxes["empty"].offer([(text, key) for key, text in EMPTY.items()], None)
-        self._all_sheets: list[tuple[str, str]] = []  # the choice of those that go together, if any
-        self._unit_was_asked = False
 
     def reveal(self, key: str) -> None:
-        """Show the control that can answer a question."""
+        """Show the control that can answer an error about the field `key`, if there is one."""
         if key == "unit":
             self._unit_was_asked = True
-        if key in ("top", "decimal", "encoding", "unit", "empty"):
+        if key in _REVEALED_ON_DOUBT:
             self._form.setRowVisible(self.boxes[key], True)
 
-    def present(self, opened: Opened, layout: Layout) -> None:
+    def present(self, opened: Opened, layout: TableLayout) -> None:
         """Offer a table's columns, and choose those of a layout."""
         self._offer_sheets(opened)
         self._offer_text_settings(opened)
@@ -99,9 +118,11 @@ class TableForm(QWidget):
         self._form.setRowVisible(self.boxes["sheet"], len(opened.sheets) > 1)
 
     def _offer_text_settings(self, opened: Opened) -> None:
+        """Offer the encoding and the delimiter, unless a part of the table is a workbook."""
         texts = [part.source for part in opened.parts if isinstance(part.source, DelimitedText)]
         if len(texts) < len(opened.parts):
             return
+        # The encoding is in doubt only for a file that is not Unicode, so the first such is shown.
         encoded = next((text for text in texts if not text.is_unicode), texts[0])
         pages = {"utf-8-sig": "Unicode (UTF-8)", **CODE_PAGES}
         pages.setdefault(encoded.encoding, encoded.encoding)
@@ -114,44 +135,49 @@ class TableForm(QWidget):
             self._form.setRowVisible(self.boxes["delimiter"], True)
 
     def _offer_headers(self, head: Head) -> None:
-        rows = enumerate(head.rows[: max(_HEADER_ROWS, head.header)], 1)
-        headers = [(f"Row {n}: {', '.join(row)}"[:80], n) for n, row in rows if row]
+        candidates = head.rows[: max(_MOST_HEADER_ROWS, head.header)]
+        headers = [
+            (f"Row {number}: {', '.join(row)}"[:_LONGEST_HEADER], number)
+            for number, row in enumerate(candidates, 1)
+            if row
+        ]
         self.boxes["header"].offer([*headers, ("None", 0)], head.header)
 
-    def _offer_columns(self, head: Head, layout: Layout) -> None:
+    def _offer_columns(self, head: Head, layout: TableLayout) -> None:
         boxes = self.boxes
         boxes["layout"].offer(_LAYOUTS, _kind_of(layout))
-        columns = [(_described(column), column.position + 1) for column in head.columns]
-        numbers = {role: c.position + 1 for role, c in layout.columns_in(head).items()}
+        items = [(_described(column), column.position + 1) for column in head.columns]
+        numbers = {role: column.position + 1 for role, column in layout.columns_in(head).items()}
         for role in ("arm", "reward", "out_of", "failures"):
-            boxes[role].offer(columns, numbers.get(role))
-        boxes["weight"].offer(
-            [("None: each row counts once", 0), *columns], numbers.get("weight", 0)
-        )
-        boxes["unit"].offer([("Each row", EACH_ROW), *columns], numbers.get("unit", layout.unit))
-        arms = {column.position for column in wide_columns(head, layout)}
-        self.columns.blockSignals(True)
-        self.columns.clear()
-        for position, (text, _) in enumerate(columns):
-            item = QListWidgetItem(text, self.columns)
-            item.setCheckState(
-                Qt.CheckState.Checked if position in arms else Qt.CheckState.Unchecked
-            )
-        self.columns.blockSignals(False)
+            boxes[role].offer(items, numbers.get(role))
+        boxes["weight"].offer([("None: each row counts once", 0), *items], numbers.get("weight", 0))
+        boxes["unit"].offer([("Each row", EACH_ROW), *items], numbers.get("unit", layout.unit))
+        arm_positions = {column.position for column in wide_columns(head, layout)}
+        with QSignalBlocker(self.columns):
+            self.columns.clear()
+            for position, (text, _) in enumerate(items):
+                is_arm = position in arm_positions
+                item = QListWidgetItem(text, self.columns)
+                item.setCheckState(Qt.CheckState.Checked if is_arm else Qt.CheckState.Unchecked)
         boxes["win"].clear()
         self.follow(head, layout.win)
 
     def follow(self, head: Head, win: str | None = None) -> None:
-        """Show the rows that the chosen layout needs."""
-        boxes, kind = self.boxes, self.boxes["layout"].currentData()
-        rewards = {"wide": self._ticked(), "long": [boxes["reward"].currentData()]}.get(kind, [])
-        chosen = [head.column(number) for number in rewards if number]
-        in_words = [word for c in chosen if not c.is_numeric for word in c.distinct[:_MOST_WORDS]]
-        words = list(dict.fromkeys(in_words)) if not any(c.is_numeric for c in chosen) else []
-        win = win or boxes["win"].currentData()
-        boxes["win"].offer([(w, w) for w in words], win if win in words else likely_win(words))
-        is_unweighted = kind == "long" and not boxes["weight"].currentData()
-        for key, is_needed in {
+        """Show the rows that the chosen layout needs.
+
+        Args:
+            head: The table's first rows and its columns.
+            win: The word that is to count as a win. By default the chosen one stays, if it can.
+        """
+        kind = self._value("layout")
+        words = self._reward_words(head)
+        if not win:
+            win = self._value("win")
+        if win not in words:
+            win = likely_win(words)
+        self.boxes["win"].offer([(word, word) for word in words], win)
+        is_unweighted = kind == "long" and not self._value("weight")
+        needed_rows = {
             "arm": kind != "wide",
             "reward": kind != "wide",
             "out_of": kind == "counts",
@@ -160,46 +186,69 @@ class TableForm(QWidget):
             "win": bool(words),
             "unit": is_unweighted and (self._unit_was_asked or self._has_people(head)),
             "header": True,
-        }.items():
-            self._form.setRowVisible(boxes[key], is_needed)
+        }
+        for key, is_needed in needed_rows.items():
+            self._form.setRowVisible(self.boxes[key], is_needed)
         self._form.setRowVisible(self.columns, kind == "wide")
-        label = self._form.labelForField(boxes["reward"])
-        label.setProperty(
-            "text", "Su&ccesses" if kind in ("counts", "outcomes") else _LABELS["reward"]
-        )
+        reward_label = "Su&ccesses" if kind in ("counts", "outcomes") else _LABELS["reward"]
+        self._form.labelForField(self.boxes["reward"]).setProperty("text", reward_label)
+
+    def _reward_words(self, head: Head) -> list[str]:
+        """The different words in the chosen columns of rewards. Columns of numbers give none."""
+        kind = self._value("layout")
+        if kind == "wide":
+            columns = [head.column(number) for number in self._ticked_columns()]
+        elif kind == "long" and self._value("reward"):
+            columns = [head.column(self._value("reward"))]
+        else:
+            return []
+        if any(column.is_numeric for column in columns):
+            return []
+        words = [word for column in columns for word in column.distinct[:_MOST_WORDS_A_COLUMN]]
+        return list(dict.fromkeys(words))
 
     def _has_people(self, head: Head) -> bool:
-        arm, reward = self.boxes["arm"].currentData(), self.boxes["reward"].currentData()
-        return bool(arm and reward and repeated_unit(head, head.column(arm), head.column(reward)))
+        """Whether a column seems to name people, such as visitors, who have several rows each."""
+        arm, reward = self._value("arm"), self._value("reward")
+        if not arm or not reward:
+            return False
+        return bool(repeated_unit(head, head.column(arm), head.column(reward)))
 
-    def chosen_layout(self) -> Layout | None:
-        """The layout, once all that it needs is chosen."""
-        kind, arm, reward, out_of, weight, win = (
-            self.boxes[key].currentData()
-            for key in ("layout", "arm", "reward", "out_of", "weight", "win")
-        )
+    def chosen_layout(self) -> TableLayout | None:
+        """The layout that the controls describe; None until all that it needs is chosen."""
+        kind = self._value("layout")
+        win = self._value("win")
         if kind == "wide":
-            return (
-                Layout(wide=True, win=win, columns=ticked) if (ticked := self._ticked()) else None
-            )
-        if not (arm and reward):
+            columns = self._ticked_columns()
+            return TableLayout(wide=True, win=win, columns=columns) if columns else None
+        arm, reward = self._value("arm"), self._value("reward")
+        if not arm or not reward:
             return None
-        layout = Layout(arm, reward, empty=self.boxes["empty"].currentData())
+        layout = TableLayout(arm, reward, empty=self._value("empty"))
         if kind == "counts":
+            out_of = self._value("out_of")
             return replace(layout, out_of=out_of) if out_of else None
         if kind == "outcomes":
-            failures = self.boxes["failures"].currentData()
+            failures = self._value("failures")
             return replace(layout, failures=failures) if failures else None
-        if weight:
+        if weight := self._value("weight"):
             return replace(layout, weight=weight, win=win)
-        return replace(layout, win=win, unit=self.boxes["unit"].currentData())
+        return replace(layout, win=win, unit=self._value("unit"))
 
-    def _ticked(self) -> tuple[int, ...]:
-        states = (self.columns.item(at).checkState() for at in range(self.columns.count()))
-        return tuple(n for n, state in enumerate(states, 1) if state == Qt.CheckState.Checked)
+    def _value(self, key: str) -> Any:
+        """The value that is chosen in a dropdown, or None."""
+        return self.boxes[key].currentData()
+
+    def _ticked_columns(self) -> tuple[int, ...]:
+        return tuple(
+            row + 1
+            for row in range(self.columns.count())
+            if self.columns.item(row).checkState() == Qt.CheckState.Checked
+        )
 
 
-def _kind_of(layout: Layout) -> str:
+def _kind_of(layout: TableLayout) -> str:
+    """A layout's value in the dropdown of layouts."""
     if layout.wide:
         return "wide"
     if layout.failures:
@@ -207,8 +256,13 @@ def _kind_of(layout: Layout) -> str:
     return "counts" if layout.out_of else "long"
 
 
-def _described(column: Column) -> str:
+def _described(column: TableColumn) -> str:
     """A column's name with its first values, by which the user can tell what it holds."""
-    values = [cell if len(cell) <= 12 else f"{cell[:12]}…" for cell in column.distinct[:3]]
-    more = " …" if len(column.distinct) > len(values) else ""
-    return f"{column.name[:40]}  ({' · '.join(values) or 'empty'}{more})"
+    samples = [
+        cell if len(cell) <= _LONGEST_SAMPLE else f"{cell[:_LONGEST_SAMPLE]}…"
+        for cell in column.distinct[:_SAMPLE_VALUES]
+    ]
+    contents = " · ".join(samples) or "empty"
+    if len(column.distinct) > len(samples):
+        contents += " …"
+    return f"{column.name[:_LONGEST_COLUMN_NAME]}  ({contents})"
