@@ -49,15 +49,11 @@ def test_a_figure_has_no_phase_pills_and_a_cursor_line_only_if_asked(tmp_path):
 def test_scale_and_bounds_are_drawn_and_kept(tmp_path):
     flags = "--view", "regret", "--scale", "per-log-t", "--bounds", "lai-robbins, trivial"
     said = words(exported(tmp_path / "a.pdf", *flags))
-    assert [t in said for t in ("Regret / ln t", "Lai–Robbins", "Worst arm", "Basic")] == [
-        1,
-        1,
-        1,
-        0,
-    ]
+    texts = ("Regret / ln t", "Lai–Robbins", "Worst arm", "Basic")
+    assert [text in said for text in texts] == [True, True, True, False]
     choices = {"view": "regret", "scale": "per-log-t", "bounds": ["lai-robbins", "trivial"]}
-    be.save_figure(COURSE, png := tmp_path / "b.png", **choices)
-    assert png.read_bytes() == exported(tmp_path / "a.png", *flags).read_bytes()
+    be.save_figure(COURSE, png := tmp_path / "b.png", metadata=True, **choices)
+    assert png.read_bytes() == exported(tmp_path / "a.png", *flags, "--metadata").read_bytes()
     assert words(exported(tmp_path / "c.pdf", source=png)) == said
     assert "bound" not in words(
         exported(tmp_path / "d.pdf", "--view", "regret", "--bounds", "none")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 from bandit_explorer import Bernoulli, Gaussian, KlUcb, Scenario, Ucb1, load
 from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets import progress
+from tests.support.exports import fill
 from tests.support.lecturer import answer, choose, click, dialogs, pick, press, type_text
 from tests.support.samples import coins
 from tests.support.tables import HEADLINES, as_text, click_log, save_workbook
@@ -57,7 +58,7 @@ def test_from_a_dropped_click_log_to_a_regret_figure_without_a_number(user, save
     assert {"KL-UCB", "Thompson sampling", "Even split"} <= set(user.texts(user.chart))
 
     def export(dialog):
-        click(dialog.form.fields["metadata"].editor, QPoint(8, 8))
+        fill(dialog, metadata=True)
         with dialogs(pick(tmp_path / "regret.png"), within=dialog):
             click(dialog.save_button)
 

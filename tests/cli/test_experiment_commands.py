@@ -2,13 +2,12 @@
 
 import csv
 import io
-import subprocess
-import sys
 from dataclasses import fields, replace
 
 import pytest
 
 import bandit_explorer as be
+from bandit_explorer.cli import main
 from tests.support.samples import coins
 
 SCENARIO = be.Scenario(
@@ -24,13 +23,16 @@ COLUMNS = [field.name for field in fields(be.Standing)]
 
 
 @pytest.fixture
-def printed(tmp_path):
+def printed(tmp_path, monkeypatch, capsys):
+    """Gives the rows that a command prints, once it has ended well and given no warning."""
+    monkeypatch.chdir(tmp_path)
+
     def run(command, *options, scenario=SCENARIO):
         be.save(scenario, tmp_path / "race.toml")
-        words = [sys.executable, "-m", "bandit_explorer", command, "race.toml", *options]
-        result = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=120)
-        assert (result.returncode, result.stderr) == (0, "")
-        return list(csv.reader(io.StringIO(result.stdout)))
+        status = main([command, "race.toml", *options])
+        out, errors = capsys.readouterr()
+        assert (status, errors) == (0, "")
+        return list(csv.reader(io.StringIO(out)))
 
     return run
 
@@ -82,7 +84,8 @@ def test_sweep_prints_the_same_columns_after_the_value(printed, options, vary, v
 
 
 def test_sweep_takes_negative_values_and_reports_the_worst_gap(printed):
-    scenario = replace(SCENARIO, arms=[be.Gaussian(0), be.Gaussian(1)])
+    policies = [be.UcbAnytime(), be.Thompson()]  # These do not assume rewards in [0, 1].
+    scenario = replace(SCENARIO, arms=[be.Gaussian(0), be.Gaussian(1)], policies=policies)
     options = ["--vary", "arms.1.mean", "--values", "-1,2", "--worst-gaps", "0.1,1", "--runs", "5"]
     header, *rows = printed("sweep", *options, scenario=scenario)
     result = be.sweep(scenario, "arms.1.mean", [-1, 2], 5, worst_gaps=[0.1, 1])

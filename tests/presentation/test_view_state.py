@@ -23,7 +23,7 @@ TYPED = {
     "arm": ("--arm 3", 2),
     "epsilon": ("--epsilon 0,25", 0.25),
     "notation": ("--notation book", "book"),
-    "means_hidden": ("--no-means --metadata", True),
+    "means_hidden": ("--no-means", True),
     "follow": ("--follow", True),
 }
 
@@ -32,7 +32,8 @@ TYPED = {
 def test_a_flag_sets_its_field_and_a_figure_keeps_it(tmp_path, name):
     be.save(THREE, file := tmp_path / "a.toml")
     (words, value), figure = TYPED[name], str(tmp_path / "a.png")
-    assert main(["export", str(file), "-o", figure, "--size", "200x120", *words.split()]) == 0
+    options = ["--size", "200x120", "--metadata", *words.split()]
+    assert main(["export", str(file), "-o", figure, *options]) == 0
     assert library.read(figure).view == ViewState(**{name: value})
 
 
@@ -75,5 +76,6 @@ def test_a_flag_with_a_hyphen_reaches_its_field(tmp_path, monkeypatch):
     monkeypatch.setattr(
         figure_request, "CHOICES", {*figure_request.CHOICES, OPTIONS["widen"].keyword}
     )
-    assert main(["export", "easy", "-o", figure := str(tmp_path / "a.png"), "--no-wide-axis"]) == 0
+    figure = str(tmp_path / "a.png")
+    assert main(["export", "easy", "-o", figure, "--no-wide-axis", "--metadata"]) == 0
     assert library.read(figure).view.widen is False

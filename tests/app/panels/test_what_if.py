@@ -133,15 +133,17 @@ def test_hidden_means_stay_hidden(user):
 @pytest.mark.parametrize("suffix", ["pdf", "png", "csv"])
 def test_a_ghost_exports(user, tmp_path, suffix):
     user.enter(user.field("delta", 0), "0.5")
-    export(path := tmp_path / f"a.{suffix}")
+    ticks = {"metadata": True} if suffix == "png" else {}
+    export(path := tmp_path / f"a.{suffix}", **ticks)
     if suffix == "pdf":
         assert f"δ = 0.05 {regret()}" in words(path)
     elif suffix == "png":
-        assert library.read(path).view.ghost == COURSE
+        assert library.read(path).view.ghost == replace(COURSE, title="")
     else:
         heading, *rows = path.read_text(encoding="utf-8").splitlines()
         assert heading.endswith(",ghost:δ = 0.05")
-        assert float(rows[-1].split(",")[-1]) == pytest.approx(simulate(COURSE)[0].regret[-1])
+        ghost = [float(row.split(",")[-1]) for row in rows]
+        assert ghost == pytest.approx(simulate(COURSE)[0].regret[:500])  # It is at round 500.
 
 
 def test_the_strip_does_not_end_a_game(user):

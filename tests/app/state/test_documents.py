@@ -155,7 +155,7 @@ def test_the_controls_fit_the_window(launch, size):
 
 
 def test_with_no_console_a_bad_file_is_explained_in_a_dialog(monkeypatch, file):
-    file.write_text("version = 3")
+    file.write_text("version = 99")
     for name, value in (("argv", ["gui", str(file)]), ("stdout", None), ("stderr", None)):
         monkeypatch.setattr(sys, name, value)
     with dialogs(says("made by a newer release")):
@@ -163,7 +163,7 @@ def test_with_no_console_a_bad_file_is_explained_in_a_dialog(monkeypatch, file):
 
 
 def test_a_lesson_that_seems_to_have_lost_a_backslash_opens_with_a_warning(user, tmp_path):
-    page = '[[pages]]\nlayout = "text"\ncaption = "The bandit $\\nu$"'
+    page = '[[pages]]\nlayout = "text"\ncaption = "The bandit $$\\nu$$"'
     (path := tmp_path / "a.toml").write_text(f"version = 1\n{page}")
     with dialogs(pick(path), says(r"pages.1.caption: has a line break where \nu may be meant")):
         press("Ctrl+O")

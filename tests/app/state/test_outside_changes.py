@@ -12,7 +12,10 @@ from bandit_explorer.widgets.messages import Button
 from tests.support.lecturer import activate, answer, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE
 
-TEXT = "# Week 3\n" + COURSE_EXAMPLE.read_text(encoding="utf-8")
+# The version is the one that a save writes, so that a save changes nothing but what was edited.
+TEXT = "# Week 3\n" + COURSE_EXAMPLE.read_text(encoding="utf-8").replace(
+    "version = 1", "version = 3"
+)
 THEIRS = TEXT.replace("horizon = 1000", "horizon = 2000")
 SCENARIO = """
 [scenarios.coins]
