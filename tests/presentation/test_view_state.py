@@ -32,10 +32,8 @@ TYPED = {
 def test_a_flag_sets_its_field_and_a_figure_keeps_it(tmp_path, name):
     be.save(THREE, file := tmp_path / "a.toml")
     (words, value), figure = TYPED[name], str(tmp_path / "a.png")
-    assert (
-        main(["export", str(file), "-o", figure, "--size", "200x120", "--metadata", *words.split()])
-        == 0
-    )
+    options = ["--size", "200x120", "--metadata", *words.split()]
+    assert main(["export", str(file), "-o", figure, *options]) == 0
     assert library.read(figure).view == ViewState(**{name: value})
 
 
