@@ -139,30 +139,42 @@ def test_autosave_says_when_it_fails(qtbot, user):
     qtbot.waitUntil(lambda: "Autosave is failing" in user.window.toast.text())
 
 
-@pytest.mark.parametrize("damage", ["noise", "values", "digits", "folder"])
-def test_damaged_settings_never_stop_a_launch(launch, file, tmp_path, damage):
-    launch(path=file)
+def export_to_clipboard():
     with dialogs(lambda dialog: click(dialog.copy_button)):
         press("Ctrl+E")
+
+
+def settings_after_some_use(launch, file):
+    launch(path=file)
+    export_to_clipboard()
     press("Ctrl+Q")
-    chance, text = Random(1), (Preferences().own_folder / "settings.ini").read_text()
+    return (Preferences().own_folder / "settings.ini").read_text()
+
+
+def with_wrong_values(text):
+    chance = Random(1)
     keys = [*(line.partition("=")[0] for line in text.splitlines() if "=" in line), "last%20export"]
     values = ("@Rect(1 2 3 4)", "a, b", r"\0x", "@ByteArray(x)", "[1]", '{"width": -1}', "")
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "bad"))
-    (settings := tmp_path / "bad" / "bandit-explorer" / "settings.ini").parent.mkdir(parents=True)
+    return "".join(f"{key}={chance.choice(values)}\n" for key in keys)
+
+
+@pytest.mark.parametrize("damage", ["noise", "values", "digits", "folder"])
+def test_damaged_settings_never_stop_a_launch(launch, file, tmp_path, damage):
+    settings = tmp_path / "bad" / "bandit-explorer" / "settings.ini"
+    settings.parent.mkdir(parents=True)
     if damage == "noise":
-        settings.write_bytes(chance.randbytes(5000))
+        settings.write_bytes(Random(1).randbytes(5000))
     elif damage == "values":
-        settings.write_text("".join(f"{key}={chance.choice(values)}\n" for key in keys))
+        settings.write_text(with_wrong_values(settings_after_some_use(launch, file)))
     elif damage == "digits":
-        settings.write_text(text.replace("0000", "7fff"))
+        settings.write_text(settings_after_some_use(launch, file).replace("0000", "7fff"))
     else:
         settings.mkdir()
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "bad"))
     user = launch()
     assert "Round 500" in user.read(user.arms)
     assert user.window.setup.isVisible()
-    with dialogs(lambda dialog: click(dialog.copy_button)):
-        press("Ctrl+E")
+    export_to_clipboard()
     assert QApplication.clipboard().image().width() == 1920
 
 
