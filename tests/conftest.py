@@ -40,6 +40,16 @@ def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "ignore::bandit_explorer.AssumptionWarning")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _shared_bytecode(tmp_path_factory):
+    """Where writing bytecode is turned off, each child process would compile the package anew."""
+    with pytest.MonkeyPatch.context() as patch:
+        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
+            patch.delenv("PYTHONDONTWRITEBYTECODE")
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        yield
+
+
 def pytest_collection_finish():
     # The modules and the tests live to the end, so no later collection need search them again.
     gc.collect()

@@ -70,16 +70,6 @@ def treats_ctrl_c(pid, ways):
     return any(int(mask, 16) >> (signal.SIGINT - 1) & 1 for mask in masks)
 
 
-@pytest.fixture(scope="module", autouse=True)
-def shared_bytecode(tmp_path_factory):
-    """Where writing bytecode is turned off, each process would compile the whole package anew."""
-    with pytest.MonkeyPatch.context() as patch:
-        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
-            patch.delenv("PYTHONDONTWRITEBYTECODE")
-            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
-        yield
-
-
 @pytest.fixture
 def start(tmp_path):
     """Starts Python in a session of its own, and ends whatever is left of that afterwards."""
