@@ -4,7 +4,8 @@ Each round of each run has one uniform number for that. `_winning_rank` is the d
 every engine reaches through `TieBreaks`, for one row of scores or for many at once.
 """
 
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,9 @@ from bandit_explorer.base.random_streams import Stream
 from bandit_explorer.model.policy_base.arm_statistics import leaders
 
 _FEW_TIED_ROWS = 6  # So many are settled sooner one by one than by numpy.
+_MOST_TABLED_ARMS = 12  # A table has a row for every subset of the arms.
+_POSITIONS = np.arange(256, dtype=np.uint8)
+_SEVERAL = 255  # This stands in the place of an arm for a set that has several.
 
 
 def _winning_rank(uniform: Any, tied_count: Any) -> Any:
@@ -22,16 +26,34 @@ def _winning_rank(uniform: Any, tied_count: Any) -> Any:
     return uniform * tied_count
 
 
+class _Subsets(NamedTuple):
+    """Every set of arms, by its bit mask. Looking a set up is quicker than searching a row."""
+
+    bits: NDArray[np.uint16]  # each arm's bit
+    sizes: Floats
+    members: NDArray[np.uint8]  # Each set's row starts with its arms, in rising order.
+    only_member: NDArray[np.uint8]
+
+
+@cache
+def _subsets(arm_count: int) -> _Subsets:
+    bits = (2 ** np.arange(arm_count)).astype(np.uint16)
+    is_absent = (np.arange(2**arm_count)[:, None] & bits) == 0
+    sizes = arm_count - is_absent.sum(axis=1, dtype=np.float64)
+    members = is_absent.argsort(axis=1, kind="stable").astype(np.uint8)
+    only_member = np.where(sizes > 1, np.uint8(_SEVERAL), members[:, 0])
+    return _Subsets(bits, sizes, members, only_member)
+
+
 class TieBreaks:
     """The luck that decides ties in one run, or in each of an array of runs."""
 
     def __init__(self, seed: int, runs: ArrayLike) -> None:
         self._lanes = random_streams.lanes(seed, runs, Stream.TIES, 0)
-        self._positions = np.empty((0, 0), np.uint8)
 
-    def winner(self, tied: list[int] | Ints, round: int, run_position: int = 0) -> int:
-        """The winner among some tied arms, given in rising order, in one round of one run."""
-        uniform = random_streams.one_cell(self._lanes.item(run_position), round)
+    def winner(self, tied: list[int] | Ints, round: int) -> int:
+        """The winner among some tied arms, given in rising order, in a round of the only run."""
+        uniform = random_streams.one_cell(self._lanes.item(), round)
         return int(tied[int(_winning_rank(uniform, len(tied)))])
 
     def choose(self, scores: Floats, rounds: int | Floats) -> NDArray[np.uint8]:
@@ -41,42 +63,56 @@ class TieBreaks:
             scores: An array of shape (rows, arms).
             rounds: One round, if the rows are the runs. For one run, the round of each row.
         """
-        is_leader = leaders(scores)
-        marks = is_leader.view(np.uint8)
-        # This finds each row's last leader. With few columns it is much faster than argmax.
-        arms: NDArray[np.uint8] = np.maximum.reduce(marks * self._positions_like(marks), axis=1)
-        if np.count_nonzero(is_leader) > len(scores):
-            self._settle_ties(arms, is_leader, rounds)
+        if scores.shape[1] <= _MOST_TABLED_ARMS:
+            return self._look_up(leaders(scores), rounds)
+        return self._search(leaders(scores), rounds)
+
+    def _look_up(self, is_leader: NDArray[np.bool_], rounds: int | Floats) -> NDArray[np.uint8]:
+        """Choose by finding each row's set of leaders in a table."""
+        subsets = _subsets(is_leader.shape[1])
+        marks = is_leader.astype(np.uint16)
+        marks *= subsets.bits
+        masks: NDArray[np.uint16] = np.bitwise_or.reduce(marks, axis=1)
+        arms: NDArray[np.uint8] = subsets.only_member.take(masks, mode="clip")
+        (rows,) = (arms == _SEVERAL).nonzero()
+        if len(rows) > _FEW_TIED_ROWS:
+            tied = masks.take(rows)
+            ranks = _winning_rank(self._uniforms(rows, rounds), subsets.sizes.take(tied))
+            arms[rows] = subsets.members[tied, ranks.astype(np.intp)]
+            return arms
+        for row in rows.tolist():
+            mask = masks.item(row)
+            rank = _winning_rank(self._uniform(row, rounds), subsets.sizes.item(mask))
+            arms[row] = subsets.members.item(mask, int(rank))
         return arms
 
-    def _positions_like(self, marks: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Each arm's position, with a row for each run: a full table multiplies twice as fast."""
-        rows = len(self._lanes)
-        arm_count = marks.shape[1]
-        if self._positions.shape != (rows, arm_count):
-            positions = np.arange(arm_count, dtype=np.uint8)
-            self._positions = np.full((rows, arm_count), positions, order="F")
-        return self._positions
-
-    def _settle_ties(
-        self, arms: NDArray[np.uint8], is_leader: NDArray[np.bool_], rounds: int | Floats
-    ) -> None:
-        """Overwrite the arm of each row that has several leaders with their winner."""
+    def _search(self, is_leader: NDArray[np.bool_], rounds: int | Floats) -> NDArray[np.uint8]:
+        """Choose by searching the rows, which serves any number of arms."""
         marks = is_leader.view(np.uint8)
+        # This finds each row's last leader, and is much faster than argmax along short rows.
+        arms: NDArray[np.uint8] = np.maximum.reduce(marks * _POSITIONS[: marks.shape[1]], axis=1)
+        if np.count_nonzero(is_leader) <= len(is_leader):
+            return arms
         leader_counts = np.add.reduce(marks, axis=1, dtype=np.uint8)
         (rows,) = (leader_counts > 1).nonzero()
-        if len(rows) <= _FEW_TIED_ROWS:
-            for row in rows.tolist():
-                (tied,) = is_leader[row].nonzero()
-                if isinstance(rounds, int):
-                    arms[row] = self.winner(tied, rounds, run_position=row)
-                else:
-                    arms[row] = self.winner(tied, int(rounds[row]))
-            return
+        if len(rows) > _FEW_TIED_ROWS:
+            ranks = _winning_rank(self._uniforms(rows, rounds), leader_counts[rows])
+            leaders_so_far = marks[rows].cumsum(axis=1, dtype=np.uint8)
+            arms[rows] = (leaders_so_far > ranks.astype(np.uint8)[:, None]).argmax(axis=1)
+            return arms
+        for row in rows.tolist():
+            (tied,) = is_leader[row].nonzero()
+            arms[row] = tied[int(_winning_rank(self._uniform(row, rounds), len(tied)))]
+        return arms
+
+    def _uniforms(self, rows: Ints, rounds: int | Floats) -> Floats:
+        """The uniform numbers of some of the rows of `choose`."""
         if isinstance(rounds, int):
-            uniforms = random_streams.cells(self._lanes[rows], rounds)
-        else:
-            uniforms = random_streams.cells(self._lanes, rounds[rows])
-        ranks = _winning_rank(uniforms, leader_counts[rows]).astype(np.uint8)
-        leaders_so_far = marks[rows].cumsum(axis=1, dtype=np.uint8)
-        arms[rows] = (leaders_so_far > ranks[:, None]).argmax(axis=1)
+            return random_streams.cells(self._lanes.take(rows), rounds)
+        return random_streams.cells(self._lanes, rounds.take(rows))
+
+    def _uniform(self, row: int, rounds: int | Floats) -> float:
+        """The uniform number of one such row."""
+        if isinstance(rounds, int):
+            return random_streams.one_cell(self._lanes.item(row), rounds)
+        return random_streams.one_cell(self._lanes.item(), int(rounds[row]))

@@ -38,7 +38,7 @@ def test_the_quickest_engine_that_is_sound_is_chosen(policy, arms, engine):
     assert engine_for(policy, alone(policy, arms, 40).environment) is engine
 
 
-@pytest.mark.parametrize("arm_count", [2, 10, 17, 200])
+@pytest.mark.parametrize("arm_count", [2, 12, 13, 200])
 @pytest.mark.parametrize("rows", [3, 60], ids=["few ties", "many ties"])
 def test_a_tie_is_broken_alike_by_run_by_round_and_alone(rows, arm_count):
     scores = np.random.default_rng(0).integers(3, size=(rows, arm_count)).astype(float)
