@@ -83,6 +83,7 @@ class CommentKeeper:
             else:
                 lost = _lines_of_lost_comments(self._texts[section.identity], section.text)
                 pieces.append((position, original.above + section.text + lost))
+        # The sort is stable, so a banner stays ahead of the sections that share its position.
         pieces.sort(key=lambda piece: piece[0])
         return "".join(text for _, text in pieces) + self._foot
 
@@ -92,6 +93,7 @@ class CommentKeeper:
         The positions under one top key never fall, since the order there has a meaning.
         """
         moved = _moved([original.section for original in self._originals.values()], sections)
+        # For each top key, this has the position last given, starting from its first section's.
         latest: dict[_Path, int] = {}
         for original in self._originals.values():
             latest.setdefault(original.section.top_key, original.position)
