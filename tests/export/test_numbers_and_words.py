@@ -116,7 +116,7 @@ def test_a_chart_of_an_experiment_that_lacks_runs_says_so(view):
     assert not any("nfinished" in text for text in texts_of(finished, view))
     request = finished.result.request
     specs, conclude = request.experiment(request, lambda share: None)
-    few = {spec: spec._replace(runs=2) for spec in specs}
+    few = {spec: replace(spec, runs=2) for spec in specs}
     found = run_experiment(list(few.values()))
     early = conclude({spec: found[short] for spec, short in few.items()})
     unfinished = replace(finished, result=Ready(request, early))

@@ -13,6 +13,7 @@ import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.io import round_tables
 from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.activity import Quiz
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import play
@@ -153,7 +154,7 @@ def test_an_exercise_as_csv_has_the_draws_too():
 
 def test_a_prediction_keeps_its_draws_hidden():
     run = play(alone(be.Thompson(), COINS, 60))
-    asking = Snapshot(run, Cursor(9, Phase.COMPARE), view=ViewState(guesses=()))
+    asking = Snapshot(run, Cursor(9, Phase.COMPARE), view=ViewState(activity=Quiz()))
     assert asking.concealed
     assert "posteriors are" not in Sheet(asking, 9).words
     assert "givens" not in next(round_tables.rows(asking, [9], exercise=True))

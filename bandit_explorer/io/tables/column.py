@@ -119,6 +119,3 @@ def usual_width(rows: Sequence[TableRow]) -> int:
     """The commonest width of the rows that have several cells; in a tie, the larger."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(widths, key=lambda width: (widths[width], width), default=1)
-
-
-Column = TableColumn  # The former name stays until its last user has gone.

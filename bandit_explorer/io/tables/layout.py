@@ -124,6 +124,3 @@ def _may_be_an_arm(column: TableColumn, head: Head, layout: TableLayout) -> bool
     if layout.win is None:
         return column.is_numeric
     return len(column.distinct) <= MOST_WORDS
-
-
-Layout = TableLayout  # The former name stays until its last user has gone.

@@ -82,6 +82,3 @@ def _scan_for(layout: TableLayout) -> type[Scan]:
     if layout.weight is not None or layout.unit == EACH_ROW:
         return LongScan
     return EventScan if layout.unit is None else UnitScan
-
-
-Tally = RewardTally  # The former name stays until its last user has gone.
