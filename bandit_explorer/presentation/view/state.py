@@ -201,11 +201,6 @@ class ViewState:
         """The arm that a clicker would pick, if there is an activity."""
         return self.activity.pointed if self.activity else None
 
-    @property
-    def guesses(self) -> Mapping[int, int] | None:
-        """The former name, which stays until its last user has gone."""
-        return self.quiz.guesses if self.quiz else None
-
     def pointing_at(self, arm: int | None) -> Self:
         if self.activity is None:
             return self
