@@ -278,26 +278,6 @@ class ViewState:
         return replace(self, **moved)
 
 
-def _accept_former_keywords() -> None:
-    """Let `guesses=` work until its last user has gone."""
-    plain = ViewState.__init__
-
-    def init(self: ViewState, **keys: Any) -> None:
-        activity = keys.pop("activity", None)
-        if "guesses" in keys:
-            guesses = keys.pop("guesses")
-            if guesses is not None:
-                quiz = activity if isinstance(activity, Quiz) else Quiz()
-                activity = replace(quiz, guesses=dict(guesses))
-            elif isinstance(activity, Quiz):
-                activity = None
-        plain(self, activity=activity, **keys)
-
-    ViewState.__init__ = init  # type: ignore[method-assign]
-
-
-_accept_former_keywords()
-
 # These are the declared options, by the names of their fields.
 OPTIONS: dict[str, Option] = {
     each.name: each.metadata["option"] for each in fields(ViewState) if each.metadata
