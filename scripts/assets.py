@@ -40,7 +40,7 @@ def window(path: Path, document: be.Scenario | Scene) -> None:
         while not (shown.session.snapshot and typeset.is_loaded()):
             QTest.qWait(20)
         QTest.qWait(600)
-        while shown.session.experiment_worker.running:
+        while shown.session.coordinator.experiment_worker.running:
             QTest.qWait(200)
         shown.grab().save(str(path))
         shown.close()

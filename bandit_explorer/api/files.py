@@ -7,7 +7,7 @@ from bandit_explorer.api import notices
 from bandit_explorer.api.arguments import checked, scenario_before_path
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.io import document_file, library, permission, slips
+from bandit_explorer.io import document_file, library, lost_backslashes, permission
 from bandit_explorer.io.document_scenarios import Document
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
@@ -52,7 +52,7 @@ def read(path: PathLike, *, allow_code: bool, warn: notices.Warn = notices.warn)
         problem = "is a table; make a scenario of it first, with the import command or import_table"
         raise BanditError(problem, file=os.fspath(path))
     document = library.read(path)
-    for notice in slips.notices(document):
+    for notice in lost_backslashes.notices(document):
         warn(f"{os.fspath(path)}: {notice}")
     return permission.allowed(document) if allow_code is True else document
 

@@ -109,7 +109,7 @@ def fixed(value: float, decimals: int) -> str:
     return f"−{text}" if value < 0 and not reads_as_zero else text
 
 
-def telling_decimals(values: Iterable[float], fewest: int, most: int) -> int:
+def distinguishing_decimals(values: Iterable[float], fewest: int, most: int) -> int:
     """The fewest decimals in a range that tell the highest value from the others, if any do."""
     top_two = sorted({value for value in values if math.isfinite(value)})[-2:]
     for decimals in range(fewest, most):

@@ -8,8 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from bandit_explorer.base.progress import Progress as Progress
-from bandit_explorer.base.progress import ignore_progress
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.experiments.measure import Measure, Reading, RunSet, Stretch
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy

@@ -9,7 +9,7 @@ from bandit_explorer.base.limits import MAX_WORKERS
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.experiments.runners import ClassFault, ExecutorRunner, Runner, cores
-from bandit_explorer.experiments.schedule import can_be_shared, measure
+from bandit_explorer.experiments.schedule import can_be_shared, run_specs
 from bandit_explorer.experiments.spec import ExperimentSpec, Found
 
 _WORKERS = Number("Workers", "", 1, MAX_WORKERS, whole=True)
@@ -45,7 +45,7 @@ def run_experiment(
             return _start_workers(size, cleanup)
 
         try:
-            return measure(specs, runner_for, progress or ignore_progress)
+            return run_specs(specs, runner_for, progress or ignore_progress)
         except ClassFault as fault:  # A script is promised the one public error.
             raise BanditError(fault.problem, fault.field, fault.file) from None
 

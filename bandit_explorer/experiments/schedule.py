@@ -32,7 +32,7 @@ _PILOT_GROWTH = 4  # Each pilot batch has so many times the runs of the one befo
 _PILOTS_IN_A_JOB = 5  # A pilot must be so short that this many would fit in its job's time.
 
 
-def measure(
+def run_specs(
     specs: Iterable[ExperimentSpec],
     runner_for: Callable[[float], Runner],
     progress: Progress = ignore_progress,

@@ -9,7 +9,7 @@ from typing import Any
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FILE_BYTES
 from bandit_explorer.base.storage import PathLike, read_text, write_atomically
-from bandit_explorer.io import lesson_file, scenario_file, slips
+from bandit_explorer.io import lesson_file, lost_backslashes, scenario_file
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 
@@ -23,7 +23,7 @@ _START_OF_PAGES = re.compile(
 def from_text(text: str, folder: Path) -> Scenario | Lesson:
     """The document that a file's text means. The paths in it start from `folder`."""
     table = scenario_file.parse(text)
-    slips.restore_commands(table, text)
+    lost_backslashes.restore_commands(table, text)
     if "pages" in table or "scenarios" in table:
         return lesson_file.from_table(table, folder)
     return scenario_file.from_table(table, folder)

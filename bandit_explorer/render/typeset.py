@@ -76,7 +76,6 @@ class TypesetFormula:
         self._widths = {} if widths is None else widths
         self._slot_texts: list[_SlotText] = []
         self.shape = _typeset(_NUMBER_PLACE.sub(self._latex_for_number, template), inline)
-        self.set = self.shape
 
     def _latex_for_number(self, place: re.Match[str]) -> str:
         """The LaTeX that replaces a `<name>`: a slot, or two if the number has an exponent."""
@@ -130,9 +129,6 @@ class TypesetFormula:
             painter.fill(self.shape.outline, colour)
             for slot_number, slot_text in enumerate(self._slot_texts, 1):
                 _fill_slot(painter, self.shape.slots[slot_number], slot_text, number_colour)
-
-
-Worked = TypesetFormula
 
 
 def _fill_slot(painter: Painter, slot: QRectF, slot_text: _SlotText, colour: str) -> None:

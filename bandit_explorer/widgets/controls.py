@@ -39,7 +39,6 @@ from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
 
 PaletteRole = QPalette.ColorRole
-Role = PaletteRole
 # `Theme.palette` gives these roles the colours of errors, warnings and quiet text.
 ERROR = PaletteRole.BrightText
 CAUTION = PaletteRole.LinkVisited

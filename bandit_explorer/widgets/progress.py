@@ -13,7 +13,6 @@ from bandit_explorer.widgets.intervals import INTERVALS
 
 _STEPS = 1000
 _LEAST_WIDTH_IN_LINES = 24
-_PATIENCE_S, _BREATH_S = 0.3, 0.02
 
 
 class _Cancelled(Exception):
@@ -39,7 +38,7 @@ def run_with_progress(
     dialog.setWindowTitle("Bandit Explorer")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
     dialog.setMinimumWidth(_LEAST_WIDTH_IN_LINES * dialog.fontMetrics().height())
-    next_refresh = time.monotonic() + min(INTERVALS.progress_delay_s, _PATIENCE_S)
+    next_refresh = time.monotonic() + INTERVALS.progress_delay_s
     shown = False
 
     def advance(share: float) -> None:
@@ -54,7 +53,7 @@ def run_with_progress(
         QApplication.processEvents()
         if dialog.wasCanceled() or not dialog.isVisible():
             raise _Cancelled
-        next_refresh = time.monotonic() + min(INTERVALS.progress_refresh_s, _BREATH_S)
+        next_refresh = time.monotonic() + INTERVALS.progress_refresh_s
 
     try:
         try:

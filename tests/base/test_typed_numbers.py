@@ -7,9 +7,9 @@ from bandit_explorer import BanditError
 from bandit_explorer.base.typed_numbers import (
     as_typed,
     brief,
+    distinguishing_decimals,
     fixed,
     parse_number,
-    telling_decimals,
 )
 
 
@@ -82,7 +82,7 @@ def test_labels_have_about_three_digits():
     ],
 )
 def test_just_enough_digits_tell_the_leader_from_the_rest(values, decimals):
-    assert telling_decimals(values, 2, 4) == decimals
+    assert distinguishing_decimals(values, 2, 4) == decimals
 
 
 def test_sums_that_differ_only_by_rounding_read_alike():

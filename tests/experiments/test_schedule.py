@@ -7,16 +7,16 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.experiments.execution import run_experiment
-from bandit_explorer.experiments.proofs.coverage import BiasProbe
+from bandit_explorer.experiments.proofs.coverage import BiasMeasure
 from bandit_explorer.experiments.runners import Runner
-from bandit_explorer.experiments.schedule import measure
+from bandit_explorer.experiments.schedule import run_specs
 from bandit_explorer.experiments.spec import ExperimentSpec
 from tests.support.samples import alone, coins
 
 
 def bias_specs(runs):
     scenario = alone(be.Ucb1(), coins(0.3, 0.5, 0.7), 10**5)
-    return ExperimentSpec.of(scenario, runs, BiasProbe())
+    return ExperimentSpec.of(scenario, runs, BiasMeasure())
 
 
 class TwoIdleWorkers(Runner):
@@ -32,7 +32,7 @@ class TwoIdleWorkers(Runner):
 )
 def test_two_workers_get_equal_shares_unless_the_runs_are_few(runs, sizes):
     runner = TwoIdleWorkers()
-    measure(bias_specs(runs), lambda seconds: runner)
+    run_specs(bias_specs(runs), lambda seconds: runner)
     assert runner.sizes == sizes
 
 

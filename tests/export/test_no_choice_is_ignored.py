@@ -253,7 +253,7 @@ def test_a_refusal_is_one_line_and_comes_before_any_work(
     words, cause, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("bandit_explorer.experiments.execution.measure", pytest.fail)
+    monkeypatch.setattr("bandit_explorer.experiments.execution.run_specs", pytest.fail)
     assert main(words.split()) == 2
     out, errors = capsys.readouterr()
     (line,) = errors.splitlines()

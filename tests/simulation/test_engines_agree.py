@@ -131,7 +131,7 @@ def test_worker_processes_change_no_result(races, monkeypatch):
     runner = Workers(2)
     try:
         for scenario, expected in races:
-            found = schedule.measure(Comparison.specs(scenario), lambda seconds: runner)
+            found = schedule.run_specs(Comparison.specs(scenario), lambda seconds: runner)
             assert_same(Comparison.of(scenario, found), expected)
     finally:
         runner.close()
@@ -145,7 +145,7 @@ def test_early_news_is_of_the_first_runs_and_changes_no_result(races, monkeypatc
     force_engine(monkeypatch, together=True)
     for scenario, expected in races:
         news, specs = [], Comparison.specs(scenario)
-        found = schedule.measure(specs, lambda seconds: Runner(), news=news.append)
+        found = schedule.run_specs(specs, lambda seconds: Runner(), news=news.append)
         assert_same(Comparison.of(scenario, found), expected)
         for spec, whole in zip(specs, expected, strict=True):
             early = next(told[spec] for told in news if spec in told)

@@ -200,7 +200,7 @@ def test_workers_change_no_result(tmp_path, monkeypatch, where):
     else:
         runner = Workers(2)
         try:
-            results = schedule.measure(Comparison.specs(scenario), lambda seconds: runner)
+            results = schedule.run_specs(Comparison.specs(scenario), lambda seconds: runner)
         finally:
             runner.close()
         found = Comparison.of(scenario, results)

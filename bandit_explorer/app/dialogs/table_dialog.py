@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from bandit_explorer.app.dialogs.table_form import TableForm
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.base.typed_numbers import fixed, telling_decimals
+from bandit_explorer.base.typed_numbers import distinguishing_decimals, fixed
 from bandit_explorer.io.tables.arms import ImportedArms, arms_of
 from bandit_explorer.io.tables.cells import MARKS
 from bandit_explorer.io.tables.guess import complete
@@ -283,4 +283,4 @@ def _decimals(means: list[float]) -> int:
     largest = max(map(abs, means))
     exponent = int(f"{largest:e}".partition("e")[2])
     fewest = min(max(2 - exponent, 0), _MOST_USUAL_DECIMALS)
-    return telling_decimals(means, fewest, fewest + _MOST_EXTRA_DECIMALS)
+    return distinguishing_decimals(means, fewest, fewest + _MOST_EXTRA_DECIMALS)

@@ -14,7 +14,7 @@ from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.io import document_file, library, numbered_files, slips
+from bandit_explorer.io import document_file, library, lost_backslashes, numbered_files
 from bandit_explorer.io.tables.limits import SUFFIXES, is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
@@ -189,7 +189,7 @@ class Documents(QObject):
         def warn() -> None:
             messages.inform(self._window, "A backslash may have been lost.", "\n\n".join(notices))
 
-        notices = slips.notices(document)
+        notices = lost_backslashes.notices(document)
         if notices:
             QTimer.singleShot(0, self, warn)  # It waits, since at launch no window is on show yet.
 

@@ -13,7 +13,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import PENDING, ChartRequest, Failed, Ready, Result
 from bandit_explorer.experiments.result_cache import ResultCache
 from bandit_explorer.experiments.runners import ClassFault, Runner, cores
-from bandit_explorer.experiments.schedule import measure
+from bandit_explorer.experiments.schedule import run_specs
 from bandit_explorer.experiments.spec import Found
 from bandit_explorer.model.policy_base.policy import Policy
 
@@ -249,7 +249,7 @@ class ExperimentWorker(Background):
             if found:
                 take_partial({})  # What is known already is shown at once.
             try:
-                found |= measure(unfinished, self._runner_for, cooperate, take_partial)
+                found |= run_specs(unfinished, self._runner_for, cooperate, take_partial)
             except ClassFault as fault:
                 specs = [spec for spec in specs if spec.policy != fault.policy]
                 failed_policies = _as_named(fault.policy, request)

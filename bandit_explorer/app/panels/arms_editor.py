@@ -217,7 +217,7 @@ class ArmsEditor(QWidget):
         try:
             new_arm = ARM_KINDS[kind].around(arm.mean, arm.name)
             new_arm = replace(new_arm, changes=arm.changes, drift=arm.drift)
-            return new_arm.drawing() if arm.mean_from else new_arm
+            return new_arm.with_sampled_mean() if arm.mean_from else new_arm
         except BanditError:
             if self._session.view.means_hidden:  # The usual message would quote the mean.
                 raise BanditError("does not suit that kind", "mean") from None
@@ -231,7 +231,7 @@ class ArmsEditor(QWidget):
             self._set_arms("keep this run's means", lambda: scenario.sampled(run).arms)
         else:
             self._set_arms(
-                "new means in each run", lambda: [arm.drawing() for arm in scenario.arms]
+                "new means in each run", lambda: [arm.with_sampled_mean() for arm in scenario.arms]
             )
 
     def _sample_every_mean_alike(self) -> None:

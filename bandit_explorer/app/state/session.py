@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
 from bandit_explorer.app.state.code_permits import CodePermits
 from bandit_explorer.app.state.run_coordinator import RunCoordinator
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
@@ -61,11 +60,6 @@ class Session(QObject):
         self._cursor = START
         self._seeks_opening_round = False  # The coming run is to decide where the cursor goes.
         self.open(scenario)
-
-    @property
-    def experiment_worker(self) -> ExperimentWorker:
-        """The former name, which stays until its last user has gone."""
-        return self.coordinator.experiment_worker
 
     @property
     def busy(self) -> bool:

@@ -17,7 +17,7 @@ _ABOVE_THE_BEST_MEAN = -1.0  # This is the shortfall of an opening pull, whose i
 
 
 @dataclass(frozen=True)
-class CountsProbe(SummedMeasure):
+class CountsMeasure(SummedMeasure):
     """The two counts of (8.4) for one arm. The sums are by checkpoint, count and step of ε.
 
     The first counts rounds in which the best arm's index is at most μ* − ε. The second counts pulls

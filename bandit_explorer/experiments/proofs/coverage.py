@@ -48,7 +48,7 @@ def log_terms(delta: float, round: int, environment: Environment) -> list[float]
 
 
 @dataclass(frozen=True)
-class CoverageProbe(SummedMeasure):
+class CoverageMeasure(SummedMeasure):
     """How many runs have missed with each interval, by checkpoint and then in order of `EVENTS`.
 
     For each of the first runs and each checkpoint, it also keeps the arm's pulls, its estimate, and
@@ -90,7 +90,7 @@ class CoverageProbe(SummedMeasure):
 
 
 @dataclass(frozen=True)
-class BiasProbe(SummedMeasure):
+class BiasMeasure(SummedMeasure):
     """The bias of the estimates. The sums are by checkpoint, quantity and arm.
 
     The three quantities are the runs that have pulled the arm, their errors, and the squares.

@@ -209,7 +209,7 @@ class Arm(Part):
     def with_setting(self, key: str, value: Any) -> Self:
         return self.with_mean(value) if key == "mean" else super().with_setting(key, value)
 
-    def drawing(self) -> Self:
+    def with_sampled_mean(self) -> Self:
         """A copy that draws its mean in each run from the usual distribution, if its kind can."""
         usual = "uniform(0, 1)" if self.is_bounded else "normal(0, 1)"
         return replace(self, mean_from=usual) if self.can_vary else self

@@ -12,7 +12,7 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.proofs import lemma
-from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS, CountsProbe
+from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS, CountsMeasure
 from bandit_explorer.experiments.proofs.coverage import place_of
 from bandit_explorer.experiments.proofs.sums import RunSums
 from bandit_explorer.experiments.request import ChartRequest, Plan
@@ -169,7 +169,7 @@ class Counts(MeasuredLines):
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
-        return measuring(request, CountsProbe(request.arm))
+        return measuring(request, CountsMeasure(request.arm))
 
     @classmethod
     def request(cls, scenario: Scenario, view: ViewState) -> ChartRequest:

@@ -11,7 +11,7 @@ from bandit_explorer.base.typed_numbers import so_many_runs
 from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.proofs.coverage import (
     EVENTS,
-    CoverageProbe,
+    CoverageMeasure,
     delta_of,
     half_width,
     log_terms,
@@ -87,7 +87,7 @@ class Coverage(ProofChart):
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
         delta = delta_of(request.scenario.policies[request.policy])
-        return measuring(request, CoverageProbe(request.arm, delta))
+        return measuring(request, CoverageMeasure(request.arm, delta))
 
     @classmethod
     def export_keywords(cls, *, as_table: bool) -> set[str]:

@@ -9,7 +9,7 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import brief, fixed, in_full
 from bandit_explorer.experiments.measure import checkpoints
 from bandit_explorer.experiments.proofs import lemma
-from bandit_explorer.experiments.proofs.coverage import BiasProbe
+from bandit_explorer.experiments.proofs.coverage import BiasMeasure
 from bandit_explorer.experiments.proofs.sums import RunSums
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
@@ -68,7 +68,7 @@ class Bias(MeasuredLines):
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
-        return measuring(request, BiasProbe())
+        return measuring(request, BiasMeasure())
 
     @classmethod
     def export_keywords(cls, *, as_table: bool) -> set[str]:

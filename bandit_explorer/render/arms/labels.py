@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.typed_numbers import fixed, telling_decimals
+from bandit_explorer.base.typed_numbers import distinguishing_decimals, fixed
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.render.arms.number_format import number_format
 from bandit_explorer.render.arms.plot_context import PlotContext
@@ -48,7 +48,7 @@ def _draw_index_labels(plot: PlotContext) -> None:
     fitting_decimals = number_format(painter, layout, plot.snapshot, size, spare=2).decimals
     # Without a table to agree with, a label can do with one digit fewer.
     fewest = usual_decimals if layout.has_estimates else max(usual_decimals - 1, 0)
-    decimals = telling_decimals(indices, fewest, max(fitting_decimals, usual_decimals))
+    decimals = distinguishing_decimals(indices, fewest, max(fitting_decimals, usual_decimals))
 
     gap = _GAP_ABOVE_CAP if plot.index_style is IndexStyle.BONUS else _GAP_ABOVE_DOT
     half_height = 0.6 * size
@@ -167,7 +167,7 @@ def _draw_values_aside(
     painter, layout = plot.painter, plot.layout
     axes, em = plot.axes, plot.em
     decimals, size = number_format(painter, layout, plot.snapshot, 1.0)
-    decimals = telling_decimals(values, max(decimals - 1, 0), decimals)
+    decimals = distinguishing_decimals(values, max(decimals - 1, 0), decimals)
     for arm in layout.visible:
         if math.isnan(values[arm]):
             continue

@@ -4,7 +4,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.cli import main
-from bandit_explorer.io import library, slips
+from bandit_explorer.io import library, lost_backslashes
 
 WARNING = r"pages.2.caption: has a line break where \nu may be meant; put text that holds backslash"
 
@@ -35,7 +35,7 @@ def lesson(tmp_path):
 def test_a_command_in_maths_keeps_its_backslash(lesson, caption, meant):
     read = library.read(lesson(caption))
     assert read.page(2).caption == meant
-    assert slips.notices(read) == []
+    assert lost_backslashes.notices(read) == []
 
 
 def test_a_line_break_that_was_typed_stays_one(lesson):
@@ -44,7 +44,7 @@ def test_a_line_break_that_was_typed_stays_one(lesson):
 
 @pytest.mark.parametrize("name", library.LESSONS)
 def test_no_built_in_lesson_is_doubted(name):
-    assert slips.notices(library.built_in(name)) == []
+    assert lost_backslashes.notices(library.built_in(name)) == []
 
 
 def test_a_command_warns_once_on_standard_error_and_goes_on(lesson, capsys, qapp):
