@@ -89,7 +89,11 @@ def _open_window(words: list[str]) -> None:
 
 
 def _starts_like_a_command(words: list[str]) -> bool:
-    """Whether a plain word is followed by more, and is not a built-in's name before its options."""
+    """Whether the first word looks like a mistyped command, and not like a file to open.
+
+    It does if it has only letters and more words follow. The exception is the name of a built-in
+    scenario or lesson that is followed by an option.
+    """
     if len(words) < 2 or not words[0].isalpha():
         return False
     return not (library.is_built_in(words[0]) and words[1].startswith("--"))

@@ -38,6 +38,7 @@ def run_experiment(
     with ExitStack() as cleanup:
 
         def runner_for(seconds: float) -> Runner:
+            """The runner for work that is forecast to take so many `seconds` in all."""
             if executor is not None:
                 return ExecutorRunner(executor, size)
             if size == 1 or seconds < _WORTH_WORKERS_S or not can_be_shared(specs, size):

@@ -26,7 +26,8 @@ from bandit_explorer.presentation.view.state import OPTIONS
 FROM_NOW = "from_now"
 
 _USUAL_KEYS = ("delta", "f")  # These are offered whichever policy has them.
-_MOST_CONSTANTS = 3  # So many constants of a typed index are offered in their place.
+# If the selected policy's typed index has constants, up to so many are offered instead of δ and f.
+_MOST_CONSTANTS = 3
 _DELTAS = (1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 _FORMULAS = ("2", "t", DEFAULT_F, "t^2", "t^4")
 _LOG_STOPS = [float(f"{n}e{power}") for power in range(-4, 8) for n in (1, 2, 5)]
@@ -83,7 +84,7 @@ class Control(NamedTuple):
 
 
 def controls(scene: Scene) -> dict[str, Control]:
-    """Every control of a scene, by its path."""
+    """Every control of a scene, by its path. An idle number, which changes nothing, has none."""
     scenario = scene.scenario
     found = []
     for path, swept in sweep_parameters(scenario).items():
@@ -112,7 +113,11 @@ def control(scene: Scene, path: str) -> Control:
 
 
 def offered(scene: Scene) -> list[Control]:
-    """The strip's controls: the page's own or the usual ones, less any that tell hidden means."""
+    """The controls to show in the what-if strip, with their sliders' stops.
+
+    They are those that the lesson's page names, or else the usual ones. Any that would give hidden
+    means away are left out.
+    """
     known = controls(scene)
     wanted = scene.view.what_if if scene.view.what_if else _usual_paths(scene, known)
     matches = [paths.among(path, known) for path in wanted]
@@ -246,7 +251,7 @@ def _usual_policy_paths(scene: Scene, known: dict[str, Control]) -> list[str]:
 
 
 def _stops(control: Control, scenario: Scenario) -> Sequence[Any]:
-    """A slider's stops: round values in a range that shows what the number does, and its own."""
+    """A slider's stops: the present value, and round ones that show what the number does."""
     number, value = control.parameter, control.value
     if control.path == "seed":
         return ()

@@ -163,6 +163,7 @@ def as_plain(text: str, symbols: str) -> str:
 
 def _plain_formula(latex: str, symbols: str) -> str:
     """A formula in ordinary characters, with brackets round any group of more than one."""
+    # This drops underbraces and the live numbers under them, and keeps the words of a \text.
     text = re.sub(rf"\\underbrace|_\{{{LIVE.pattern}\}}|\\text\b", "", latex)
     text = re.sub(r"\\[A-Za-z]+", _plain_command, notation.written(text, symbols))
     text = re.sub(r"\{([^{}]{2,})\}", r"(\1)", text)
@@ -258,6 +259,7 @@ class Paragraph:
         return [placed._replace(x=placed.x + shift) for placed in line]
 
     def _formula_pixels(self, scale: float = 1) -> float:
+        """The font size of a formula, in pixels."""
         return _MATHS_SIZE * self._size * self._metrics.em * scale
 
     def _width_of(self, piece: _Piece) -> float:

@@ -36,7 +36,7 @@ def play_alone(policy: Policy, tape: Tape, report: Report) -> Trace:
 
 
 def follow(policy: Policy, tape: Tape, choices: NDArray[np.uint8], report: Report) -> Trace:
-    """The trace of another policy's choices, with the numbers that this one has on that history."""
+    """The trace that `policy` would have if it were made to pull another policy's `choices`."""
     if policy.has_state(policy.problem(tape.declared)):
         return RoundByRoundEngine(policy, tape, script=choices).play(report)
     return Trace(policy, tape, choices)

@@ -52,10 +52,14 @@ def is_of_another_script(event: QKeyEvent) -> bool:
 
 
 def as_on_a_us_keyboard(event: QKeyEvent) -> QKeyEvent:
-    """The press of the US key in the same place. It still types what the real one does."""
+    """The press of the US key in the same place. It still types what the real one does.
+
+    The event must have a place: `place_of(event)` must not be empty.
+    """
     key = place_of(event)
     held = event.modifiers()
     if held & _SHIFT and key in _SHIFTED:
+        # A shortcut names the shifted character alone, such as "<", so Shift is dropped.
         key = _SHIFTED[key]
         held = without(held, _SHIFT)
     return QKeyEvent(QKeyEvent.Type.KeyPress, ord(key), held, event.text(), event.isAutoRepeat())

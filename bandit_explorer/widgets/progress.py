@@ -1,4 +1,4 @@
-"""Keeping the window alive, and offering to cancel, while its own thread is at work."""
+"""Keeping the window alive, and offering to cancel, during long work on the window's thread."""
 
 import time
 from collections.abc import Callable

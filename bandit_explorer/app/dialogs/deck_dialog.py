@@ -8,7 +8,10 @@ from bandit_explorer.widgets.controls import checkbox
 
 
 class DeckDialog(QDialog):
-    """Asks whether to print a sheet for every beat of `lesson`, and whether with its notes."""
+    """Asks whether to print a sheet for every beat of `lesson`, and whether with its notes.
+
+    A beat is a step within a page, which the presenter takes with a click.
+    """
 
     def __init__(self, parent: QWidget, lesson: Lesson) -> None:
         super().__init__(parent)

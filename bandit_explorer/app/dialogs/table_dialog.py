@@ -171,7 +171,8 @@ class TableDialog(QDialog):
         """Read the table again, now that the user has changed the control with this key."""
         # Otherwise disabling OK would pass the focus, and so Enter, to Cancel.
         self.form.boxes.get(key, self.form.columns).setFocus()
-        # This message is shown only if the reading ends before it has replaced the message.
+        # This message waits, hidden, in case the reading is cancelled or fails. A reading that
+        # finishes replaces it.
         self._show_problem("Reading was stopped. Choose a column again to go on.")
         self.message.hide()
         work = partial(self._explaining_refusal, partial(self._follow_choice, key))
@@ -179,6 +180,7 @@ class TableDialog(QDialog):
             self.message.show()
 
     def _follow_choice(self, key: str, progress: Progress) -> None:
+        """Update the form and the preview, opening the table again if this control needs that."""
         value: Any = None if key == "columns" else self.form.boxes[key].currentData()
         if key == "sheet":
             sheet = value if value else None  # The empty value stands for all sheets together.
@@ -193,7 +195,7 @@ class TableDialog(QDialog):
         else:
             assert self._opened
             self.form.follow(self._opened.head)
-        # Keeping another number of arms needs no new pass over the rows.
+        # "top" only says how many arms to keep, so it needs no new pass over the rows.
         self._preview_arms(progress, recount=key != "top")
 
     def _explaining_refusal(self, work: Callable[[Progress], None], progress: Progress) -> None:
@@ -215,6 +217,7 @@ class TableDialog(QDialog):
             decimal_mark = MARKS.get(boxes["decimal"].currentData(), "")
             self._tally = tally(self._opened.head, layout, decimal_mark, progress)
         most_arms = None
+        # A column of ids is given no limit, so that `arms_of` refuses it and says why.
         if not self._tally.looks_like_ids:
             if self._tally.has_too_many_arms:
                 self.form.reveal("top")

@@ -86,6 +86,8 @@ class WhatIfStrip(QWidget):
         # These are the slider's values. They stay the same while the slider moves among them.
         # The seed has none, and so no slider.
         self._stops: Sequence[Any] = ()
+        # For each arm whose mean changes, this holds the round of its latest change, and whether
+        # the cursor is in that very round.
         self._changes_in_force: list[tuple[int, bool]] | None = None
         self._cursor_of_edit: Cursor | None = None
         self.setAutoFillBackground(True)
@@ -188,9 +190,10 @@ class WhatIfStrip(QWidget):
             widget.setAccessibleName(control.label)
 
     def _on_shown(self, snapshot: Snapshot) -> None:
-        """Refresh when the cursor reaches or leaves the round in which an arm's mean changes.
+        """Refresh when the cursor reaches, leaves or skips a round in which an arm's mean changes.
 
-        A control for an arm's mean "from now on" has another value then.
+        The control for an arm's mean "from now" depends on which change holds at the cursor, and on
+        whether that change starts in the cursor's own round.
         """
         round = snapshot.cursor.round
         starts = [arm.change_at(round).round for arm in snapshot.scenario.arms if arm.changes]
@@ -283,7 +286,10 @@ class WhatIfStrip(QWidget):
             self.step(1)
 
     def _on_typed(self) -> None:
-        """Apply what was typed, or say why not. Either way the keys go back to the clicker."""
+        """Apply what was typed, or say why not.
+
+        Either way the focus goes back to the plot, so that a presenter's remote control works.
+        """
         try:
             self._apply(self.chosen.read(self.field.text()))
         except BanditError as error:
@@ -311,7 +317,7 @@ class WhatIfStrip(QWidget):
         undo_text = f"what if: {control.label}"
         if control.path.endswith(what_if.FROM_NOW):
             undo_text += f", round {cursor.round:,}"
-        session.keep_to_end()
+        session.keep_to_end()  # A finished run stays finished, even if the horizon grows.
         session.edit(undo_text, scene.scenario, select=control.policy, gesture=True)
 
 

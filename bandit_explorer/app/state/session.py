@@ -1,4 +1,8 @@
-"""The one owner of the scenario, the open lesson, the view state and the undo stack."""
+"""The one owner of the scenario, the open lesson, the view state and the undo stack.
+
+The ghost is the scenario from before an edit, whose curves stay on the chart for comparison.
+A gesture is a series of like edits, such as those of one drag, which are undone together.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -72,7 +76,7 @@ class Session(QObject):
 
     @property
     def game(self) -> Game | None:
-        """The class's game. While there is one, it is shown in place of the run."""
+        """The game that the students play. While there is one, it is shown in place of the run."""
         return self.view.game
 
     @property
@@ -91,6 +95,7 @@ class Session(QObject):
     def open(self, scenario: Scenario) -> None:
         """Start afresh, far enough in that the intervals and the regret have taken shape."""
         kept = {name: getattr(self.view, name) for name in _KEPT_ON_OPENING}
+        # The chart stays only if it has a counterpart, and so can serve one run or many.
         view = ViewState(chart=self.view.chart if self.chart.counterpart else "regret", **kept)
         halfway = Cursor(max(1, scenario.horizon // 2))
         self.start(Checkpoint(Scene(scenario, halfway, view)))
@@ -105,6 +110,7 @@ class Session(QObject):
         """Show another scene. With a `text` for the Edit menu, that is a step to undo."""
         self.end_gesture()
         if text:
+            # Taking the step calls `_restore`, which comes back here without a text.
             self.history.take(Step(text, self.checkpoint, goal, turns=True))
             return
         self.bookmark = goal.bookmark
@@ -169,7 +175,8 @@ class Session(QObject):
     def drag_mean(self, arm: int, mean: float, since: int) -> None:
         """Set the mean of an arm on screen, unless the arms have changed since that run.
 
-        With a round for `since`, the past stays as it was. With 0, the mean has always been so.
+        With a round for `since`, the mean changes in that round, and the past stays as it was.
+        With 0, the mean that holds at the cursor is replaced, back to the round in which it began.
         """
         run = self.coordinator.last_run
         if run is None or self.game or _arm_outlines(run.scenario) != _arm_outlines(self.scenario):
@@ -184,19 +191,25 @@ class Session(QObject):
             start = float(f"{start:.6g}")
         self.set_mean(arm, start, round)
 
-    def edit_changes(self, arm: int, verb: str, edit: Callable[[Arm], Arm]) -> None:
-        """Edit an arm's changes of mean as part of a gesture, or say why that cannot be done."""
+    def edit_changes(self, arm: int, what: str, edit: Callable[[Arm], Arm]) -> None:
+        """Edit an arm's changes of mean as part of a gesture, or say why that cannot be done.
+
+        `what` starts the step's name in the Edit menu, as in "removal of a change of arm 2".
+        """
         try:
             changed = self.scenario.with_arm(arm, edit(self.scenario.arms[arm]))
         except BanditError as error:
             self.refused.emit(error.about("Changes of mean"))
             return
-        self.edit(f"{verb} of arm {arm + 1}", changed, gesture=True)
+        self.edit(f"{what} of arm {arm + 1}", changed, gesture=True)
 
     # Changes of what is shown, which are not undone
 
     def take_beat(self, scenario: Scenario, ghost: Scenario | None) -> None:
-        """Show another scenario and ghost as a lesson's beat has them, which is no edit."""
+        """Show the scenario and the ghost of a beat, which is one click's work on a lesson's page.
+
+        This is no edit, so it leaves nothing to undo.
+        """
         self.end_gesture()
         self._rerun(scenario, replace(self.view.following(self.scenario, scenario), ghost=ghost))
 
@@ -274,7 +287,7 @@ class Session(QObject):
         self._change_view(self.view.without_quiz())
 
     def point_at(self, arm: int | None) -> None:
-        """Choose the arm that a clicker would pick in the class's activity."""
+        """Choose the arm that a clicker would pick in the students' game or quiz."""
         self._change_view(self.view.pointing_at(arm))
 
     def close(self) -> None:
@@ -283,7 +296,11 @@ class Session(QObject):
         self.coordinator.close()
 
     def _on_code_changed(self) -> None:
-        """Replay with the code as it is now. That is no edit, but a new version leaves a ghost."""
+        """Replay with the user's Python classes as they are now, which is no edit.
+
+        The last run becomes the ghost if all its policies played. There is no ghost while a class
+        is held back from playing.
+        """
         scenario = self.code.given(self.scenario)
         if scenario == self.scenario:
             return
@@ -335,6 +352,10 @@ class Session(QObject):
         self.edited.emit()
 
     def _request_run(self, *, opening: bool) -> None:
+        """Fit the ghost and the chart to the scenario, and ask for its run.
+
+        `opening` says that this is another scene, so no run asked for earlier may be shown.
+        """
         if self.view.ghost:
             ghost = self.code.given(self.view.ghost, keep_older=True)
             if ghost.regret != self.scenario.regret:  # Both curves must measure the same thing.
@@ -344,6 +365,7 @@ class Session(QObject):
         self.coordinator.request_run(self.scenario, self.scene.view, opening=opening)
 
     def _on_run_arrived(self, run: Run, is_first: bool) -> None:
+        """Show a run. `is_first` says that it is the first since a scene was opened."""
         if self._seeks_opening_round:
             self._set_cursor(Cursor(opening_round(run.traces[0])))
         self._show(_EDIT_EASE_MS, fresh=is_first)

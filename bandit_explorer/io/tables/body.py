@@ -14,7 +14,7 @@ from bandit_explorer.io.tables.source import Chunks, TableRow
 
 
 class Chunk:
-    """Some rows of the same width, with their `numbers` in a spreadsheet."""
+    """Some rows of the same width. `numbers` holds each one's row number in the table, from 1."""
 
     def __init__(self, rows: list[TableRow], numbers: Ints) -> None:
         self.rows = rows
@@ -67,7 +67,10 @@ def _even_out(head: Head, first: int, rows: list[TableRow]) -> None:
 
 
 def leave_out_top(head: Head, left_out: LeftOut, offset: int = 0) -> None:
-    """Account for titles and notes above the data. The `offset` is added to their rows' numbers."""
+    """Record in `left_out` the rows of titles and notes that stand above the data.
+
+    The `offset` is added to their row numbers. It tells apart the rows of tables that are joined.
+    """
     for number, row in enumerate(head.rows[: head.start - 1], 1):
         if row and number != head.header:
             where = "above the header" if number < head.header else "above the data"

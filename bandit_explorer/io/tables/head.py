@@ -69,12 +69,17 @@ class Head:
 
     @cached_property
     def _marks(self) -> list[str]:
+        """The decimal mark of each numeric column whose own cells prove one."""
         return [column.mark for column in self.columns if column.is_numeric and column.mark]
 
     def presumed_mark(self, *, whole: bool) -> str:
-        """The decimal mark of a column that proves none, if the rest of the table leaves no doubt.
+        """The decimal mark to presume for a column whose cells prove none; empty if in doubt.
 
-        It can only make 1.250 a little over one, so other columns never multiply a reward.
+        A presumed mark is only ever read as a decimal mark. Presuming "." makes 1.250 a little over
+        one, but does not make 1,250 over a thousand. So a wrong guess cannot inflate a reward.
+
+        Args:
+            whole: Whether the column must hold whole numbers, as a column of counts must.
         """
         if marks := set(self._marks):
             return marks.pop() if len(marks) == 1 else ""
@@ -120,7 +125,7 @@ def read_head(source: TableSource, header: int | None = None, named: Sequence[st
 
 
 def _first_rows(source: TableSource) -> tuple[list[TableRow], list[int]]:
-    """The first rows as names, without empty cells at their ends; and their widths with those."""
+    """The first rows, tidied and less their trailing empty cells, and each row's width before."""
     rows: list[TableRow] = []
     widths = []
     size = 0

@@ -56,7 +56,10 @@ class Lattice:
 
 
 def _step(atoms: Floats) -> Step | None:
-    """The step of an arm that pays these values: 1, 0.1, 0.01 and so on, or else its one value."""
+    """The step of an arm that pays these values: 1, 0.1, 0.01 and so on, or else its one value.
+
+    It is None if there is no such step, or if `atoms` is empty because the values cannot be listed.
+    """
     if atoms.size == 0:
         return None
     for decimals in range(_MOST_DECIMALS + 1):

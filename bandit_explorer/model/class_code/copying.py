@@ -109,13 +109,16 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self._cleanup.callback(cloudpickle.unregister_pickle_by_value, module)
 
     def reducer_override(self, value: Any) -> Any:
+        """Pickle's hook, which says how to copy what cloudpickle would refuse or copy wrongly."""
         if isinstance(value, type | FunctionType) and self._is_own(value):
             self.copy_module_of(value)
         if isinstance(value, FunctionType):
-            # cloudpickle would give a module and its functions two sets of globals.
+            # A copied function must use its copied module's namespace as its globals. Left to
+            # itself, cloudpickle would give the function a separate dictionary.
             namespace = _Call(vars, self._empty_copy(value.__globals__))
             self.globals_ref.setdefault(id(value.__globals__), namespace)
-            if value.__module__ is None:  # It came from `exec`, and cloudpickle would seek it long.
+            if value.__module__ is None:
+                # It came from `exec`. cloudpickle would search every module for it, which is slow.
                 return self._dynamic_function_reduce(value)
         if self._copies_modules and is_own_module(value):
             return self._reduced_module(value)
@@ -149,11 +152,15 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def _reduced_generator(value: object) -> tuple[Any, ...] | None:
-    """How to copy a generator whose state is no part of the class. The run will seed the copy."""
+    """How to copy a random generator without its state, so that each run can seed the copy.
+
+    The result is None for any other value, and for a numpy generator that the user has seeded.
+    Those are pickled in the usual way.
+    """
     for module in (random, np.random):
         if value is module.random.__self__:  # The module's own generator is referred to by name.
             return getattr, (_Call(getattr, module, "random"), "__self__")
-    # Python's generator does not tell whether it was given a seed.
+    # Python's generator does not tell whether it was given a seed, so its state is always dropped.
     if type(value) in (random.Random, random.SystemRandom):
         return type(value), ()
     if isinstance(value, np.random.BitGenerator) and _has_no_seed(value):

@@ -50,7 +50,10 @@ class _Committing(Policy):
         return np.where(rounds <= last, in_turn, afterwards)
 
     def allowed(self, stats: ArmStatistics) -> NDArray[np.bool_]:
-        """While it explores, any arm that is still owed a pull."""
+        """The arms that a user's class may pull and still agree with this policy.
+
+        While it explores, that is any arm that is still owed a pull, whoever's turn it is.
+        """
         is_exploring = stats.round <= self._exploring_rounds(stats.problem)
         owed = stats.pulls < self.pulls_in(stats.problem)
         return np.where(is_exploring, owed, super().allowed(stats))
@@ -83,19 +86,22 @@ class _Committing(Policy):
         return [f"{count:,}" for count in left]
 
     def givens(self, context: ExplainContext) -> str:
+        """What an exercise tells a student, besides the pulls and the estimates."""
         each = self.pulls_in(context.problem)
         last = self._exploring_rounds(context.problem)
         return f"The arms take turns until round {last}, when each has N = {each}."
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
+        """Write "committed" on the chosen arm, once the choice that commits has been shown."""
         choices_shown = context.state.round
-        if context.phase is Phase.COMPARE:
+        if context.phase is Phase.COMPARE:  # This round's choice is yet to be shown.
             choices_shown -= 1
         if choices_shown > self._exploring_rounds(context.problem):
             return {context.chosen: "committed"}
         return {}
 
     def gauge(self, context: ExplainContext) -> Gauge:
+        """A bar of the horizon, split where exploring ends, with a needle at this round."""
         horizon = context.problem.horizon
         last = min(self._exploring_rounds(context.problem), horizon)
         names = (f"explore for {last:,} rounds", "commit")
@@ -157,6 +163,7 @@ class ExploreThenCommit(_Committing):
         each = self.pulls_in(problem)
         last = self._exploring_rounds(problem)
         numbers = context.numbers(arm, n=each, last=last, delta=self.delta)
+        # The notation writes \each as n, or as m where n is the horizon.
         latex = r"\each K = <n> \cdot <K> = <last> \text{ rounds of exploring}"
         if self.pulls is None and each == self._tuned_pulls(problem):
             latex = (

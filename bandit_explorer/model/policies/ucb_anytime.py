@@ -27,6 +27,7 @@ class UcbAnytime(SigmaUcb, looks_ahead=True):
         return Exploration.of(self.f, problem)
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """2σ² ln f(t), the squared bonus of an arm with one pull. The problem tells it σ."""
         sigma: float = problem.known
         return 2 * sigma**2 * self.exploration(problem).log(rounds)
 
@@ -40,10 +41,12 @@ class UcbAnytime(SigmaUcb, looks_ahead=True):
         return context.numbers(arm, sigma=context.problem.known) | {"f": f}
 
     def check(self, environment: Environment) -> None:
+        """Refuse an f that is not finite and positive after the first pulls, as `shape` does."""
         with inside("f"):
             self.exploration(environment).shape()
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
+        """The index as one would type it, with its constants. An f below 1 counts as 1."""
         f = plain_text(self.f)
         if self.exploration(environment).shape().is_floored:
             f = f"max({f}, 1)"

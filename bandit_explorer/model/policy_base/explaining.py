@@ -33,7 +33,8 @@ class Explaining(Rule):
     uses_estimates: ClassVar[bool] = True  # false if the averages are only for the audience to see
     has_lower_end: ClassVar[bool] = True  # false if its `interval` is only a bonus
 
-    # The plot and the tables show these numbers, which are of shape (rows, arms).
+    # The plot and the tables show these numbers, which are of shape (rows, arms). As in
+    # `ArmStatistics`, a row is a run, or a round that an engine looks ahead to.
 
     def estimates(self, stats: ArmStatistics) -> Floats:
         """What the policy takes each arm's mean to be; NaN for an arm of which it has no idea."""
@@ -81,7 +82,10 @@ class Explaining(Rule):
         return ""
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        """The policy's formula with this round's numbers, for one arm if it has one for each."""
+        """The policy's formula with this round's numbers, for `arm` if each arm has its own.
+
+        "{arm}" stands for the arm's name, and each `<name>` for one of the formula's numbers.
+        """
         if self.is_initial_pull(context):
             return WorkedFormula("score of {arm}", r"\text{Scores count after the first pulls}")
         return WorkedFormula("score of {arm}", r"\text{score} = <index>", context.numbers(arm))
@@ -95,7 +99,11 @@ class Explaining(Rule):
         return {}
 
     def gauge(self, context: ExplainContext) -> Gauge | Lottery | None:
-        """A bar above the plot for its mode or its chances. It is in every round or in none."""
+        """A bar above the plot, which a policy must give in every round or in none.
+
+        A `Gauge` shows which of two things the policy is doing, such as exploring or exploiting.
+        A `Lottery` shows each arm's chance of being pulled.
+        """
         return None
 
     # These let a student work a round out in a printed exercise.

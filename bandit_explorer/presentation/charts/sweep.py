@@ -47,6 +47,8 @@ class SweepChart(ExperimentChart):
     """A chart of one measure of each policy against the swept number, with each curve's peak.
 
     A "parameter study" is a sweep that varies a different number of each policy at once.
+    The `stops` are the swept values in rising order. A `stop` is the index of the one that the user
+    points at, or None if the user points at none. A curve is then read at its peak.
     """
 
     needs = ChartData.SWEEP
@@ -66,9 +68,8 @@ class SweepChart(ExperimentChart):
         # Whoever tunes a number looks for its best value, and whoever tests a policy for its worst.
         self._seeks_worst = self.is_of_regret and not _is_tuning(plan)
         self._peak_texts: dict[int, str] = {}  # The key is a policy's position.
-        self._order = np.argsort(
-            result.values, kind="stable"
-        )  # It maps stops to the plan's points.
+        # For each stop, this holds the index of its point in the plan.
+        self._order = np.argsort(result.values, kind="stable")
         self.stops = result.values[self._order]
         self.scale = self.scale_for(scenario, self.view)
         # Over horizons that take in more and more changes of the means, regret is no power of T.
@@ -105,7 +106,7 @@ class SweepChart(ExperimentChart):
             for bound in BOUNDS:
                 if bound.headline and isinstance(policy, bound.policy):
                     sweep.evaluations(bound, position)
-                    progress(0.0)
+                    progress(0.0)  # This lets the listener stop the work.
         return Plan(sweep.specs, sweep.result)
 
     @classmethod
@@ -139,6 +140,7 @@ class SweepChart(ExperimentChart):
         return assumptions.broken_in_sweep(self._result.plan)
 
     def _bound_marks(self, *, spread: bool) -> list[Mark]:
+        """The selected policy's bounds. The view's `spread` option ticks more by default."""
         if not self.has_bounds:
             return []
         view = replace(self.view, policy=self._policy, spread=spread)
@@ -229,7 +231,10 @@ class SweepChart(ExperimentChart):
         return f"{name} ({word_for(varied)})"
 
     def end_readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
-        """With no stop, a curve's label gives only its slope or, in a study, its best point."""
+        """The value and the remark for the label at a mark's end.
+
+        While the user points at no stop, a curve gives only its slope or, in a study, its peak.
+        """
         value, remark = self.readout(mark, stop)
         if stop is not None:
             return value, remark
@@ -262,7 +267,11 @@ class SweepChart(ExperimentChart):
         return Span(first, last).padded(0.035)
 
     def target(self, stop: int, distance: Callable[[float], float]) -> Target | None:
-        """The scenario of the nearest point. The selected policy's point wins a tie."""
+        """What a click opens: the scenario of the nearest point, if one is within reach.
+
+        `distance` takes a point's y value, and gives its distance from the click in ems.
+        The selected policy's point wins a tie.
+        """
         point = int(self._order[stop])
         distances = [distance(mean) for mean in self._means[point].tolist()]
         near = [policy for policy, ems in enumerate(distances) if ems < _CLICK_REACH]

@@ -1,4 +1,8 @@
-"""From a chart's values to pixels, with the care that infinite and huge values need."""
+"""From a chart's values to pixels, with the care that infinite and huge values need.
+
+A "reading" is a value in the units of the y axis. A `Scale` turns a value into a "place" along an
+axis, which on a log axis is its logarithm. `Axes` then turn the place into a pixel.
+"""
 
 import numpy as np
 from PySide6.QtCore import QPointF
