@@ -43,6 +43,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.controls import Toast, load_icons
+from bandit_explorer.widgets.flat_style import use_flat_style
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.tab_order import move_focus
 
@@ -70,8 +71,7 @@ class Window(QMainWindow):
 
     def __init__(self, document: Scenario | Lesson | Scene, path: Path | None = None) -> None:
         super().__init__()
-        if QApplication.style().name() != "fusion":  # Only Fusion takes a palette on every system.
-            QApplication.setStyle("Fusion")
+        use_flat_style()
         self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
         self.setAcceptDrops(True)
         # A click on a control that takes no focus leaves it here. That applies anything

@@ -14,6 +14,7 @@ BONUS_TINT = 0.46
 LOWER_TINT = 0.16
 POSTERIOR_TINT = 0.36
 
+_FIELD_EDGE_TINT = 0.36  # This is the strength of grey in the edge of a field or a button.
 _GREEN_BOUND = 4  # This is the position of green among the colours of the bounds.
 
 # Kinds of bound differ by dash, so that a greyscale print still reads. The lengths of the dashes
@@ -97,22 +98,18 @@ class Theme:
     def palette(self) -> QPalette:
         """The theme as a palette for Qt's widgets."""
         role = QPalette.ColorRole
-        field_colour, button_colour = self.paper, self.panel
-        if self.name == "dark":
-            # Fusion outlines boxes in a darker shade, so in the dark they must be lighter inside.
-            field_colour = _mix(self.ink, self.panel, 0.17)
-            button_colour = _mix(self.ink, self.panel, 0.13)
         text_roles = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
         colours = dict.fromkeys(text_roles, self.ink) | {
-            role.Base: field_colour,
+            role.Base: self.paper,
             role.AlternateBase: self.panel,
             role.ToolTipBase: self.paper,
-            role.Button: button_colour,
+            role.Button: self.paper,
             role.PlaceholderText: self.muted,
             role.Highlight: self.accent,
             role.Accent: self.accent,
             role.HighlightedText: self.paper,
             role.Mid: self.rule,
+            role.Dark: self.tint(self.muted, _FIELD_EDGE_TINT),
             role.Link: self.accent,
             # Errors and warnings borrow these roles, so that their labels follow the theme.
             role.BrightText: self.alert,
@@ -141,7 +138,7 @@ def _colours(names: str) -> tuple[str, ...]:
 LIGHT = Theme(
     "light",
     paper="#ffffff",
-    panel="#f3f4f6",
+    panel="#f4f5f8",
     ink="#171b24",
     muted="#59616f",
     rule="#d9dde3",

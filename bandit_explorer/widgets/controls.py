@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -14,6 +13,7 @@ from PySide6.QtGui import (
     QIconEngine,
     QMouseEvent,
     QPainter,
+    QPaintEvent,
     QPalette,
     QPixmap,
     QPixmapCache,
@@ -26,15 +26,19 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
-    QProxyStyle,
     QScrollArea,
     QSizePolicy,
-    QStyle,
+    QSlider,
+    QStyleOption,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
+from bandit_explorer.widgets import flat_shapes
 from bandit_explorer.widgets.accessibility import announce
+from bandit_explorer.widgets.flat_shapes import Look
+from bandit_explorer.widgets.flat_style import LOOK_PROPERTY, grow_with_type
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
 
@@ -182,29 +186,30 @@ class Toast(QLabel):
         announce(self, text)
 
 
-@guarded
-class _GrowingIndicator(QProxyStyle):
-    """A style in which the box of a check box is as tall as a line of its text."""
-
-    def pixelMetric(self, metric: Any, option: Any = None, widget: QWidget | None = None) -> int:
-        sides = (QStyle.PixelMetric.PM_IndicatorWidth, QStyle.PixelMetric.PM_IndicatorHeight)
-        if metric in sides and widget:
-            return widget.fontMetrics().height()
-        return super().pixelMetric(metric, option, widget)
-
-
-@cache
-def _growing_indicator() -> QStyle:
-    style = _GrowingIndicator("Fusion")
-    style.setParent(QApplication.instance())
-    return style
-
-
 def checkbox(text: str) -> QCheckBox:
     """A check box whose box grows with its font."""
     box = QCheckBox(text)
-    box.setStyle(_growing_indicator())
+    grow_with_type(box)
     return box
+
+
+@guarded
+class Slider(QSlider):
+    """A horizontal slider whose knob grows with its font, and that scrolling past does not move."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        grow_with_type(self)
+
+    def set_colour(self, colour: str) -> None:
+        """Give the knob a colour of its own, in place of the accent."""
+        palette = QPalette()  # Only this role is set, so the others still follow the theme.
+        palette.setColor(PaletteRole.Accent, QColor(colour))
+        self.setPalette(palette)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 @guarded
@@ -255,7 +260,10 @@ class Scroller(QScrollArea):
 
 
 def scroll_to(widget: QWidget) -> None:
-    """Scroll a widget into view, with a few lines of what lies above and below it."""
+    """Unfold a widget and scroll it into view, with a few lines above and below it."""
+    for fold in widget.window().findChildren(Fold):
+        if fold.contents.isAncestorOf(widget):
+            fold.set_open(True)
     margin = _SCROLL_MARGIN_IN_LINES * widget.fontMetrics().height()
     for scroller in widget.window().findChildren(Scroller):
         if scroller.isAncestorOf(widget):
@@ -276,6 +284,10 @@ class FlatButton(QToolButton):
         self.removes = False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._size_icon()
+
+    def set_look(self, look: Look) -> None:
+        self.setProperty(LOOK_PROPERTY, look.value)
+        self.setAutoRaise(look not in (Look.PRIMARY, Look.OUTLINED))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if not self.removes:
@@ -305,6 +317,85 @@ def tool_button(
     if on_click:
         button.clicked.connect(lambda: on_click())  # This drops the signal's argument.
     return button
+
+
+def text_button(
+    text: str, tip: str, on_click: Callable[[], object] | None = None, look: Look = Look.OUTLINED
+) -> FlatButton:
+    """A button with words and no icon."""
+    button = FlatButton()
+    button.set_look(look)
+    button.setText(text)
+    button.setToolTip(tip)
+    button.setAccessibleName(text)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+    if on_click:
+        button.clicked.connect(lambda: on_click())  # This drops the signal's argument.
+    return button
+
+
+def primary_button(text: str, tip: str, on_click: Callable[[], object] | None = None) -> FlatButton:
+    """A button filled with the accent colour, for the main thing to do."""
+    return text_button(text, tip, on_click, Look.PRIMARY)
+
+
+def link_button(text: str, tip: str, on_click: Callable[[], object] | None = None) -> FlatButton:
+    """A button that is only its words, in the accent colour."""
+    return text_button(text, tip, on_click, Look.LINK)
+
+
+@guarded
+class Card(QFrame):
+    """A rounded sheet of paper that groups controls. One that is chosen has an accented edge."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_chosen = False
+
+    def set_chosen(self, chosen: bool) -> None:
+        self._is_chosen = chosen
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOption()
+        option.initFrom(self)
+        with QPainter(self) as qpainter:
+            qpainter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            flat_shapes.card(qpainter, option, chosen=self._is_chosen)
+
+
+class Fold(QWidget):
+    """A section whose `contents` are folded away under a quiet title until that is clicked."""
+
+    def __init__(self, title: str, contents: QWidget, tip: str = "") -> None:
+        super().__init__()
+        self.contents = contents
+        self.button = tool_button("chevron-right", tip or title, text=title)
+        self.button.set_look(Look.QUIET)
+        self.button.setCheckable(True)
+        self.button.toggled.connect(self._show_contents)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignLeft)
+        column.addWidget(contents)
+        contents.hide()
+
+    @property
+    def is_open(self) -> bool:
+        return self.button.isChecked()
+
+    def set_open(self, is_open: bool) -> None:
+        self.button.setChecked(is_open)
+
+    def _show_contents(self, shown: bool) -> None:
+        self.button.setIcon(icon("chevron-down" if shown else "chevron-right"))
+        self.contents.setVisible(shown)
+
+
+def on_paper(panel: QWidget) -> None:
+    """Give a panel the plots' background, in place of the controls' grey."""
+    panel.setBackgroundRole(PaletteRole.Base)
+    panel.setAutoFillBackground(True)
 
 
 def embolden(widget: QWidget) -> None:

@@ -4,17 +4,19 @@ from itertools import chain
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QFont, QFontInfo, QResizeEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QToolBar, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QToolBar, QWidget
 
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.widgets import system
-from bandit_explorer.widgets.controls import Scroller
+from bandit_explorer.widgets.controls import Scroller, on_paper
 from bandit_explorer.widgets.guard import guarded
 
 _LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
-_USUAL_SHARES = {"setup": 0.205, "regret": 0.29, "lesson": 0.19}
+_USUAL_SHARES = {"setup": 0.176, "regret": 0.372, "lesson": 0.19}
+# A layout saved under another number is not restored. Those with none had a narrow regret panel.
+_LAYOUT_VERSION = 1
 _LARGEST_SHARE = 0.45
 _LINES_FOR_TWO_POLICIES = 110  # The window's width is measured in heights of a line of text.
 _LARGEST_AT_FIRST = QSize(1920, 1080)
@@ -53,6 +55,8 @@ class DockLayout(QObject):
         self._regret = regret
         self.setup_dock = self._add_dock("Setup", Scroller(setup), _LEFT)
         self.regret_dock = self._add_dock("Regret", regret, _RIGHT)
+        on_paper(regret)
+        window.setTabPosition(_LEFT, QTabWidget.TabPosition.North)
         self._docks = {"setup": self.setup_dock, "regret": self.regret_dock}
         self._unwanted_by_reason: dict[str, tuple[str, ...]] = {}
         self._shares_put_away: dict[str, float] = {}  # A dock gets its share back when it returns.
@@ -66,12 +70,11 @@ class DockLayout(QObject):
         window.installEventFilter(self)
 
     def _add_dock(self, title: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        feature = QDockWidget.DockWidgetFeature
         dock = QDockWidget(title, self._window)
         dock.setObjectName(title)
         dock.setWidget(contents)
-        dock.setFeatures(feature.DockWidgetClosable | feature.DockWidgetMovable)
-        dock.setAllowedAreas(_LEFT | _RIGHT)
+        dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        dock.setTitleBarWidget(QWidget())  # An empty one takes no room.
         self._window.addDockWidget(area, dock)
         return dock
 
@@ -97,7 +100,8 @@ class DockLayout(QObject):
     def _restore_docks(self) -> None:
         # Qt saves the widths in pixels, so they suit only a display as wide as the last one.
         is_same_screen = self._preferences.get("screen", "") == self._screen_width()
-        if is_same_screen and self._window.restoreState(self._preferences.state("docks")):
+        state = self._preferences.state("docks")
+        if is_same_screen and self._window.restoreState(state, _LAYOUT_VERSION):
             self._regret.restoreState(self._preferences.state("splitter"))
         else:
             self.reset()
@@ -175,7 +179,7 @@ class DockLayout(QObject):
         if not self._is_presenting:
             self._preferences.set_state("geometry", self._window.saveGeometry())
         if not any(self._unwanted_by_reason.values()):
-            self._preferences.set_state("docks", self._window.saveState())
+            self._preferences.set_state("docks", self._window.saveState(_LAYOUT_VERSION))
             self._preferences.set("screen", self._screen_width())
         if not self._regret.is_lent:
             self._preferences.set_state("splitter", self._regret.saveState())
