@@ -148,7 +148,7 @@ class FlatStyle(QProxyStyle):
             super().drawControl(element, option, qpainter, widget)
 
     def drawComplexControl(
-        self, control: Any, option: Any, qpainter: QPainter, widget: QWidget | None = None
+        self, control: Any, option: Any, qpainter: QPainter, widget: Any = None
     ) -> None:
         def place(part: QStyle.SubControl) -> QRect:
             return self.subControlRect(control, option, part, widget)
@@ -168,7 +168,7 @@ class FlatStyle(QProxyStyle):
             super().drawComplexControl(control, option, qpainter, widget)
 
     def sizeFromContents(
-        self, contents: Any, option: Any, size: QSize, widget: QWidget | None = None
+        self, contents: Any, option: Any, size: QSize, widget: Any = None
     ) -> QSize:
         size = super().sizeFromContents(contents, option, size, widget)
         line = option.fontMetrics.height()

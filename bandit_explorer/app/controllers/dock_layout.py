@@ -21,8 +21,8 @@ _LARGEST_SHARE = 0.45
 _LINES_FOR_TWO_POLICIES = 110  # The window's width is measured in heights of a line of text.
 _LARGEST_AT_FIRST = QSize(1920, 1080)
 # The controls' type grows until the window is only so many ems wide or tall.
-_WINDOW_WIDTH_EMS = 108
-_WINDOW_HEIGHT_EMS = 60
+_WINDOW_WIDTH_EMS = 104
+_WINDOW_HEIGHT_EMS = 54
 
 
 @guarded
