@@ -18,6 +18,7 @@ ROOM_ABOVE = 1.2  # An axis has so many times as much room above the means as be
 PLAIN_PADDING = 0.02  # This share is added at each end of a reward axis.
 RARE_PADDING = 0.06  # An axis that has closed in on rare rewards gets this share instead.
 
+_RAREST_IN_DECIMALS = 0.1  # If every click rate is below this, they are written in percent.
 _LEAST_ROOM = 0.2  # The room round the means is at least this share of their spread.
 _SHORTEST_SPAN = 1e-12  # A shorter span counts as a single point.
 _KEPT_SPAN_SLACK = 0.06  # A span is kept if it cuts off no more than this share at an end.
@@ -102,6 +103,11 @@ def _are_click_rates(environment: Environment, highest_mean: float) -> bool:
     is_long = environment.horizon >= _LONG_RUN * environment.arm_count
     is_low = highest_mean - rewards.low < RARE * rewards.length
     return math.isfinite(rewards.length) and is_long and is_low
+
+
+def in_percent(environment: Environment) -> bool:
+    """Whether the arms are clicks so rare that their means are best written in percent."""
+    return environment.pays_zero_or_one and 0 < environment.mean_limits[1] < _RAREST_IN_DECIMALS
 
 
 def frames_every_reward(environment: Environment, highest_mean: float) -> bool:
