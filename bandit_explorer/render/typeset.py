@@ -25,8 +25,6 @@ _TALLEST = 20 * _SIZE
 
 _NUMBER_PLACE = re.compile(r"<(\w+)>")
 _MACRO_DEFINITION = re.compile(r"\\(def|let|(re)?newcommand|Declare|newenv)")
-_COMBINING_HAT = "&#x00302;"
-_NARROW_HAT = "&#x02C6;"
 
 
 @dataclass(frozen=True)
@@ -202,15 +200,10 @@ def _digit_font(pixels: int) -> tuple[QFont, QFontMetricsF]:
 
 @lru_cache(maxsize=512)
 def _typeset(latex: str, inline: bool = False) -> FormulaShape:
-    # These imports take a quarter of a second, which the first paint should not wait for.
-    from ziamath.config import config
-    from ziamath.tex import tex2mml
-    from ziamath.zmath import Math
+    # This import takes a quarter of a second, which the first paint should not wait for.
+    from bandit_explorer.render.typesetter import svg_of
 
-    config.svg2 = False  # The output then has plain paths, with no references to symbols.
-    config.math.color = ""  # Otherwise a space paints the glyph before it black, even in a slot.
-    mathml = tex2mml(latex, inline).replace(_COMBINING_HAT, _NARROW_HAT)
-    svg = Math(mathml, size=_SIZE).svgxml()
+    svg = svg_of(latex, inline, _SIZE)
     outline = QPainterPath()
     outline.setFillRule(Qt.FillRule.WindingFill)
     slots: dict[int, QRectF] = {}
