@@ -10,6 +10,12 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform == "win32":  # where Qt, off the screen, finds no fonts by itself
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
+# The suite starts hundreds of processes. Without bytecode, each would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# In each of them, numpy and scipy would also start a thread a core, which spins while they load.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 # `scripts/test --quick` leaves these out: most of the window, real processes, and long experiments.
 SLOW = (
@@ -38,16 +44,6 @@ QUICK_ALL_THE_SAME = ("app/state/test_session", "widgets/test_guard")
 def pytest_configure(config):
     # Many tests break an assumption on purpose. Those of the warning itself ask for it.
     config.addinivalue_line("filterwarnings", "ignore::bandit_explorer.AssumptionWarning")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _shared_bytecode(tmp_path_factory):
-    """Where writing bytecode is turned off, each child process would compile the package anew."""
-    with pytest.MonkeyPatch.context() as patch:
-        if os.environ.get("PYTHONDONTWRITEBYTECODE"):
-            patch.delenv("PYTHONDONTWRITEBYTECODE")
-            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
-        yield
 
 
 def pytest_collection_finish():
