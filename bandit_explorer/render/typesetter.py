@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from ziamath import operators
 from ziamath.config import config
-from ziamath.nodes import Mrow
+from ziamath.nodes.mrow import Mrow
 from ziamath.tex import tex2mml
 from ziamath.zmath import Math
 
