@@ -42,7 +42,9 @@ _COMPOUND_KEYS = {
     "bounds": _Key(BoundIds("", ""), None),
     **{f"{axis}_range": _Key(Numbers("", ""), ()) for axis in _AXES},
 }
-_DEFAULT_VIEW = ViewState(spread=True)  # A page with no keys has this view state.
+# A page with no keys has this view state. It must not change, or stored pages and figures would
+# look different. Where the window starts otherwise, a captured page writes that out.
+_DEFAULT_VIEW = ViewState(spread=True, fit_axes=False)
 SCENE_KEYS = (*_COMPOUND_KEYS, "ghost", *(option.key for option in OPTIONS.values() if option.key))
 
 
