@@ -23,6 +23,7 @@ DASHES = {
     Kind.MEAN: (5.0, 2.2),
     Kind.HIGH_PROBABILITY: (2.2, 1.8),
     Kind.ASYMPTOTIC: (6.0, 1.8, 1.0, 1.8),
+    Kind.FLOOR: (9.0, 2.6),
     Kind.WORST_CASE: (6.0, 1.8, 1.0, 1.8, 1.0, 1.8),
     Kind.TRIVIAL: (1.0, 2.0),
 }

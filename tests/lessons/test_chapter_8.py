@@ -128,8 +128,8 @@ def test_the_theorem(page):
     page.quotes(r"1 + \frac{5}{\varepsilon^2} + \frac{2(a + \sqrt{\pi a} + 3)}{(\Delta - \vare")
     page.quotes("gives 267 here", r"\Delta/2$ is (8.3), and gives 354", "The truth is about 26")
     assert [page.lit(n) for n in (1, 2, 3)] == [
-        ["Theorem 8.1"],
-        ["Equation (8.3)"],
+        ["Logarithmic bound"],
+        ["Simpler log bound"],
         ["Anytime UCB"],
     ]
     epsilons = np.arange(1, 5000) / 10_000

@@ -1,7 +1,8 @@
 """Every bound against published values and a slow evaluation of its definition."""
 
+import re
 from dataclasses import replace
-from math import log, pi, sqrt
+from math import ceil, exp, log, pi, sqrt
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from scipy.optimize import minimize_scalar
 from bandit_explorer import (
     Bernoulli,
     Beta,
+    EpsilonGreedy,
     Exp3,
     ExploreThenCommit,
     Gaussian,
@@ -25,6 +27,7 @@ from bandit_explorer import (
     UcbHoeffding,
     UcbKnownVariance,
     bounds,
+    compare,
 )
 from bandit_explorer.theory.bounds import BOUNDS, evaluate_bounds
 from tests.oracles import plain
@@ -74,6 +77,13 @@ def etc(t, n=9):
     return t if t < n * K else n * K + (t - n * K) * sqrt(2 * log(2 * K / DELTA) / n)
 
 
+def etc_mean(t, n=9):
+    """Coins are 1/2-subgaussian, so 4σ² is 1."""
+    if t < n * K:
+        return ceil(t / K) * sum(GAPS)
+    return sum(n * d + (t - n * K) * d * exp(-n * d**2) for d in GAPS)
+
+
 HOEFFDING = UcbHoeffding(DELTA)
 ANYTIME = UcbAnytime(sigma=SIGMA)
 FIXED = UcbDelta(sigma=SIGMA)
@@ -95,6 +105,8 @@ DEFINITIONS = {
     "theorem-7.2": (FIXED, "mean", lambda t: 8 * SIGMA * sqrt(t * K * log(t)) + 3 * sum(GAPS)),
     "ucb1": (Ucb1(), "mean", lambda t: sum(8 * log(t) / d + (1 + pi**2 / 3) * d for d in GAPS)),
     "etc": (ExploreThenCommit(9, DELTA), "1-delta", etc),
+    "etc-mean": (ExploreThenCommit(9), "mean", etc_mean),
+    "epsilon-floor": (EpsilonGreedy(0.2), "floor", lambda t: 0.2 * (t - K) * sum(GAPS) / K),
     "moss": (Moss(SIGMA), "mean", lambda t: 39 * SIGMA * sqrt(K * t) + sum(GAPS)),
     "exp3": (Exp3(0.02), "mean", lambda t: log(K) / 0.02 + 0.02 * t * K / 2),
     "exercise-8.3": (OneArmedUcb(), "asymptotic", lambda t: 2 * log(t) / 0.4),
@@ -126,6 +138,52 @@ def test_a_bound_is_its_definition(bound):
     assert (found.applies, found.bound.kind.value) == (True, kind)
     assert found.after(np.array(rounds)) == pytest.approx([definition(t) for t in rounds], rel=1e-9)
     assert found.at_horizon == pytest.approx(definition(T), rel=1e-9)
+
+
+def on_a_calculator(latex):
+    """The value of a formula that has only numbers in it."""
+    text = re.sub(r"\\frac\{(.*?)\}\{([^{}]*)\}", r"((\1)/(\2))", latex)
+    for old, new in {r"\cdot": "*", "^": "**", "{": "(", "}": ")", "\\": " "}.items():
+        text = text.replace(old, new)
+    text = re.sub(r"(?<=[\d)])\s*(?=\(|sqrt|ln)", "*", text)
+    return eval(text, {"sqrt": sqrt, "ln": log, "pi": pi})
+
+
+@pytest.mark.parametrize("rounds", [5, 1000, T])
+@pytest.mark.parametrize("bound", [bound.id for bound in BOUNDS])
+def test_a_bounds_worked_numbers_give_its_value_on_a_calculator(bound, rounds):
+    policy, _, definition = DEFINITIONS[bound]
+    worked = evaluation(bound, policy, OWN_ARMS.get(bound, coins(*MEANS)), T).worked(rounds)
+    printed = re.sub(r"<(\w+)>", lambda place: worked.numbers[place[1]], worked.latex)
+    working, result = printed.split(" = ")
+    # Each number is printed to three digits, and so is off by at most a half of one percent.
+    assert float(result) == pytest.approx(definition(rounds), rel=0.005)
+    assert on_a_calculator(working) == pytest.approx(definition(rounds), rel=0.01)
+
+
+@pytest.mark.parametrize("arms", [coins(0.3, 0.75, 0.5), gaussians(0, 0.5, 2, sd=2)])
+@pytest.mark.parametrize(
+    ("bound", "policy", "side"),
+    [
+        ("epsilon-floor", EpsilonGreedy(0.3), 1),
+        ("epsilon-floor", EpsilonGreedy(0.3, initial=5), 1),
+        ("etc-mean", ExploreThenCommit(4), -1),
+    ],
+)
+def test_the_mean_of_many_runs_keeps_to_its_side_of_the_bound(bound, policy, side, arms):
+    (summary,) = compare(alone(policy, arms, 300), 400)
+    limit = evaluation(bound, policy, arms, 300).at_horizon
+    assert side * (summary.regret_mean - limit) > 3 * summary.regret_se
+
+
+def test_without_noise_explore_then_commit_pays_only_for_exploring():
+    assert evaluation("etc-mean", ExploreThenCommit(7), gaussians(0, 2, sd=0)).at_horizon == 14
+
+
+def test_no_title_needs_its_source_to_be_understood_and_no_two_are_alike():
+    titles = [bound.title for bound in BOUNDS]
+    assert len(set(titles)) == len(titles)
+    assert [title for title in titles if re.search(r"\d\.\d|Chapter", title)] == []
 
 
 @pytest.mark.parametrize(
@@ -205,8 +263,12 @@ CHAPTER_8 = {name for name, (policy, *_) in DEFINITIONS.items() if policy is ANY
         (UcbDelta(), coins(0.2, 0.8), {*CHAPTER_7, "lai-robbins"}),
         (UcbDelta(0.1), gaussians(0, 1), {"minimax"}),
         (Ucb1(), coins(0.2, 0.8), {"ucb1", "lai-robbins"}),
-        (ExploreThenCommit(), coins(0.2, 0.8), {"etc"}),
-        (ExploreThenCommit(25), gaussians(0, 1), {"minimax"}),
+        (ExploreThenCommit(), coins(0.2, 0.8), {"etc", "etc-mean"}),
+        (ExploreThenCommit(25), gaussians(0, 1), {"etc-mean", "minimax"}),
+        (EpsilonGreedy(0.1), coins(0.2, 0.8), {"epsilon-floor"}),
+        (EpsilonGreedy(0), coins(0.2, 0.8), set()),
+        (EpsilonGreedy("1/t"), coins(0.2, 0.8), set()),
+        (EpsilonGreedy(), coins(0.2, 0.8), set()),
         (Greedy(), coins(0.2, 0.8), set()),
         (Exp3(), coins(0.2, 0.8), {"exp3"}),
         (Moss(1), gaussians(0, 1, sd=2), set()),
@@ -289,7 +351,9 @@ def test_horizon_bounds_are_marked():
 
 
 def test_a_bound_that_moves_with_the_means_is_marked_as_giving_them_away():
-    near, far = (evaluate_bounds(alone(Ucb1(), coins(0.4, best)), Ucb1()) for best in (0.5, 0.9))
+    policies = [Ucb1(), EpsilonGreedy(0.1)]  # The floor takes its ε from the second.
+    scenarios = [Scenario(arms=coins(0.4, best), policies=policies) for best in (0.5, 0.9)]
+    near, far = (evaluate_bounds(scenario, Ucb1()) for scenario in scenarios)
     for one, other in zip(near, far, strict=True):
         assert one.bound.uses_gaps == (one.at_horizon != other.at_horizon), one.bound.id
 

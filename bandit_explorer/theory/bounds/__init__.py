@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.explanation import WorkedFormula
 from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.sigma import SigmaPolicy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.theory.bounds import (
     chapter_7,
     chapter_8,
+    fixed_exploration,
     general_f,
     lai_robbins,
     minimax,
@@ -30,6 +34,7 @@ BOUNDS: tuple[Bound[Any], ...] = (
     general_f.BOUND,
     *chapter_7.BOUNDS,
     ucb1.BOUND,
+    *fixed_exploration.BOUNDS,
     *other_policies.BOUNDS,
     lai_robbins.BOUND,
     minimax.BOUND,
@@ -73,6 +78,23 @@ class BoundEvaluation:
         """The formula's value after each of some rounds, whether or not it holds there."""
         return _evaluate(self.bound, self.tuning, self.environment, rounds)
 
+    def worked(self, rounds: int) -> WorkedFormula:
+        """The formula with this scenario's numbers in it, after so many rounds (at least 1)."""
+        environment = self.environment
+        t = np.array([float(rounds)])
+        quantities: dict[str, float | Floats] = {
+            "t": t,
+            "gap_sum": float(environment.gaps.sum()),
+            "inverse_gap_sum": float((1 / environment.positive_gaps).sum()),
+            "value": self.after(np.array([rounds])),
+        }
+        if isinstance(self.tuning, SigmaPolicy):
+            quantities["sigma"] = self.tuning.sigma_in(environment)
+        quantities.update(self.bound.quantities(self.tuning, environment, t))
+        numbers = {name: _as_operand(np.asarray(each).item()) for name, each in quantities.items()}
+        numbers["K"] = str(environment.arm_count)
+        return WorkedFormula(self.bound.title, f"{self.bound.worked} = <value>", numbers)
+
     def along(self, rounds: Ints) -> Floats:
         """The bound's value after each round, with NaN in the rounds of which it says nothing."""
         values = self.after(rounds)
@@ -112,6 +134,11 @@ def _why_not(bound: Bound[Any], policy: Policy, environment: Environment) -> str
     elif environment.varies_by_run and bound.uses_gaps:
         return "depends on the gaps, and each run draws its own; it is about one run's arms"
     return bound.why_not(policy, environment)
+
+
+def _as_operand(value: float) -> str:
+    """A number to about three digits, without the commas that would read as a list in a formula."""
+    return brief(value).replace(",", "")
 
 
 def _evaluate(bound: Bound[Any], policy: Policy, environment: Environment, rounds: Ints) -> Floats:

@@ -30,7 +30,6 @@ def _why_not(policy: UcbDelta, environment: Environment) -> str:
 _bound = partial(
     Bound[UcbDelta],
     kind=Kind.MEAN,
-    source=f"{BOOK}, chapter 7; scaling by σ derived here",
     policy=UcbDelta,
     why_not=_why_not,
     horizon_only=True,
@@ -39,14 +38,18 @@ _bound = partial(
 BOUNDS = (
     _bound(
         id="theorem-7.1",
-        title="Theorem 7.1",
+        title="UCB(δ)'s log bound",
+        source=f"{BOOK}, Theorem 7.1; scaling by σ derived here",
         latex=r"3\sum_k \Delta_k + \sum_k \frac{16\sigma^2 \ln T}{\Delta_k}",
+        worked=r"3 \cdot <gap_sum> + 16 \cdot <sigma>^2 \ln(<t>) \cdot <inverse_gap_sum>",
         value=_theorem_7_1,
     ),
     _bound(
         id="theorem-7.2",
-        title="Theorem 7.2",
+        title="UCB(δ)'s √T bound",
+        source=f"{BOOK}, Theorem 7.2; scaling by σ derived here",
         latex=r"8\sigma\sqrt{TK \ln T} + 3\sum_k \Delta_k",
+        worked=r"8 \cdot <sigma> \sqrt{<t> \cdot <K> \ln(<t>)} + 3 \cdot <gap_sum>",
         value=_theorem_7_2,
     ),
 )

@@ -10,10 +10,12 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
-from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind
+from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind, Quantities
 
 _FIRST_COUNT = 5  # The mean of the first count of (8.4) is at most this over ε².
 _WHERE_A = r"a = \ln f(t)"
+_WORKED_HALF_GAP = r"(8 \cdot <a> + 8\sqrt{\pi \cdot <a>} + 44)"
+THEOREM_WORKED = r"<gap_sum> + <sigma>^2 (<first>^{1/3} + <B>^{1/3})^3 \cdot <inverse_gap_sum>"
 
 
 def gap_sum(policy: UcbAnytime, environment: Environment, numerator: Floats) -> Floats:
@@ -25,17 +27,23 @@ def gap_sum(policy: UcbAnytime, environment: Environment, numerator: Floats) -> 
 
 def at_best_epsilon(first: Floats | float, a: Floats, c: float) -> Floats:
     """Δ² × the infimum over ε of first/ε² + B/(Δ − ε)², with B = 2(a + sqrt(πa) + c)."""
-    return np.asarray((np.cbrt(first) + _cube_root_of_b(a, c)) ** 3)
+    return np.asarray((np.cbrt(first) + np.cbrt(_second_count(a, c))) ** 3)
 
 
 def best_epsilon_share(a: float, c: float) -> float:
     """The ε at which `at_best_epsilon` with `first` = 5 is reached, as a share of Δ."""
     root_of_first = np.cbrt(_FIRST_COUNT)
-    return float(root_of_first / (root_of_first + _cube_root_of_b(np.array(a), c)))
+    return float(root_of_first / (root_of_first + np.cbrt(_second_count(np.array(a), c))))
 
 
-def _cube_root_of_b(a: Floats, c: float) -> Floats:
-    return np.asarray(np.cbrt(2 * (a + np.sqrt(np.pi * a) + c)))
+def _second_count(a: Floats, c: float) -> Floats:
+    """B: the mean of the second count of (8.4) is at most this over (Δ − ε)²."""
+    return np.asarray(2 * (a + np.sqrt(np.pi * a) + c))
+
+
+def theorem_quantities(first: Floats | float, a: Floats, c: float) -> Quantities:
+    """The numbers of `THEOREM_WORKED`, for the arguments of `at_best_epsilon`."""
+    return {"first": first, "B": _second_count(a, c)}
 
 
 def _log_f(environment: Environment, t: Floats) -> Floats:
@@ -50,6 +58,16 @@ def _at_half_gap(environment: Environment, t: Floats) -> Floats:
 
 def _theorem(policy: UcbAnytime, environment: Environment, t: Floats, c: float) -> Floats:
     return gap_sum(policy, environment, at_best_epsilon(_FIRST_COUNT, _log_f(environment, t), c))
+
+
+def _theorem_quantities(
+    policy: UcbAnytime, environment: Environment, t: Floats, c: float
+) -> Quantities:
+    return theorem_quantities(_FIRST_COUNT, _log_f(environment, t), c)
+
+
+def _half_gap_quantities(policy: UcbAnytime, environment: Environment, t: Floats) -> Quantities:
+    return {"a": _log_f(environment, t)}
 
 
 def _equation_8_3(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
@@ -89,44 +107,53 @@ _bound = partial(Bound[UcbAnytime], kind=Kind.MEAN, policy=UcbAnytime, why_not=_
 BOUNDS = (
     _bound(
         id="theorem-8.1",
-        title="Theorem 8.1",
-        source=f"{BOOK}, (8.1) of the draft, at the best ε; scaling by σ derived here",
+        title="Logarithmic bound",
+        source=f"{BOOK}, Theorem 8.1 of the draft, at the best ε; scaling by σ derived here",
         latex=theorem_latex("5"),
         where=theorem_where(3),
+        worked=THEOREM_WORKED,
+        quantities=partial(_theorem_quantities, c=3),
         value=partial(_theorem, c=3),
         headline=True,
     ),
     _bound(
         id="theorem-8.1-published",
-        title="Theorem 8.1, as published",
-        source=f"{BOOK}, the published book, at the best ε; scaling by σ derived here",
+        title="Sharper log bound",
+        source=f"{BOOK}, Theorem 8.1 as published, at the best ε; scaling by σ derived here",
         latex=theorem_latex("5"),
         where=theorem_where(1),
+        worked=THEOREM_WORKED,
+        quantities=partial(_theorem_quantities, c=1),
         value=partial(_theorem, c=1),
     ),
     _bound(
         id="equation-8.3",
-        title="Equation (8.3)",
-        source=f"{BOOK}, Theorem 8.1 at ε = Δ/2; scaling by σ derived here",
+        title="Simpler log bound",
+        source=f"{BOOK}, (8.3): Theorem 8.1 at ε = Δ/2; scaling by σ derived here",
         latex=r"\sum_k \left(\Delta_k + \frac{\sigma^2}{\Delta_k}(8a + 8\sqrt{\pi a} + 44)\right)",
         where=_WHERE_A,
+        worked=rf"<gap_sum> + <sigma>^2 {_WORKED_HALF_GAP} \cdot <inverse_gap_sum>",
+        quantities=_half_gap_quantities,
         value=_equation_8_3,
     ),
     _bound(
         id="equation-8.2",
-        title="Equation (8.2)",
+        title="Limiting log rate",
         kind=Kind.ASYMPTOTIC,
-        source=f"{BOOK}, the limit in Theorem 8.1; scaling by σ derived here",
+        source=f"{BOOK}, (8.2): the limit in Theorem 8.1; scaling by σ derived here",
         latex=r"\sum_k \frac{2\sigma^2 \ln t}{\Delta_k}",
+        worked=r"2 \cdot <sigma>^2 \ln(<t>) \cdot <inverse_gap_sum>",
         value=_equation_8_2,
         headline=True,
     ),
     _bound(
         id="chapter-8-worst-case",
-        title="Chapter 8, any gaps",
-        source="Derived here from (8.3); the chapter leaves the constant open",
+        title="√t bound, any gaps",
+        source=f"Derived here from (8.3) of {BOOK}, who leave the constant open",
         latex=r"\sum_k \Delta_k + 2\sigma\sqrt{tK(8a + 8\sqrt{\pi a} + 44)}",
         where=_WHERE_A,
+        worked=rf"<gap_sum> + 2 \cdot <sigma> \sqrt{{<t> \cdot <K> \cdot {_WORKED_HALF_GAP}}}",
+        quantities=_half_gap_quantities,
         value=_worst_case,
     ),
 )

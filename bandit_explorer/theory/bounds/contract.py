@@ -1,6 +1,6 @@
 """What every bound provides: a formula, its kind, its source, and when it does not apply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import Generic, TypeVar
@@ -10,6 +10,9 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
 
 P = TypeVar("P", bound=Policy)
+
+# These are the numbers in a bound's formula, by name. Each is constant, or has a value by round.
+Quantities = Mapping[str, float | Floats]
 
 SLIDES = "Janson and Kakade's slides"
 BOOK = "Lattimore and Szepesvári"
@@ -21,6 +24,7 @@ class Kind(Enum):
     MEAN = "mean"
     HIGH_PROBABILITY = "1-delta"
     ASYMPTOTIC = "asymptotic"
+    FLOOR = "floor"
     WORST_CASE = "worst-case"
     TRIVIAL = "trivial"
 
@@ -43,6 +47,10 @@ _WORDS = {
     Kind.MEAN: ("on the mean", "Bounds the average over runs; one run may cross it."),
     Kind.HIGH_PROBABILITY: ("with probability 1 − δ", "At most a share δ of runs cross it."),
     Kind.ASYMPTOTIC: ("asymptotic rate", "A slope for very large t: no floor and no ceiling."),
+    Kind.FLOOR: (
+        "floor on the mean",
+        "The average over runs is at least this; one run may not be.",
+    ),
     Kind.WORST_CASE: ("worst-case lower bound", "Some arms force this much; these need not."),
     Kind.TRIVIAL: ("trivial ceiling", "The regret of always pulling the worst arm."),
 }
@@ -56,17 +64,23 @@ def needs_fixed_means(environment: Environment) -> str:
     return "needs means that never change"
 
 
+def no_quantities(policy: Policy, environment: Environment, t: Floats) -> Quantities:
+    return {}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Bound(Generic[P]):
     """A bound on regret.
 
     Attributes:
         id: Its name in files and tables.
-        title: Its name on screen.
+        title: Its name on screen, which says what it is to someone who has not read its source.
         kind: What it claims.
         source: Where it is proved.
         latex: Its formula.
         where: LaTeX that defines the formula's abbreviations.
+        worked: The formula with a place, such as <K>, for each of its numbers.
+        quantities: Gives the numbers of `worked`, but for those that `BoundEvaluation` knows.
         policy: The class of the policies that it speaks of.
         value: Gives its value after each of some rounds.
         why_not: Gives the reason why it does not apply, or "" if it does.
@@ -82,6 +96,8 @@ class Bound(Generic[P]):
     source: str
     latex: str
     where: str = ""
+    worked: str
+    quantities: Callable[[P, Environment, Floats], Quantities] = no_quantities
     policy: type[P]
     value: Callable[[P, Environment, Floats], Floats]
     why_not: Callable[[P, Environment], str] = broken_assumption

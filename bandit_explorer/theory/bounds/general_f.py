@@ -9,7 +9,7 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policy_base.exploration import Exploration
 from bandit_explorer.theory.bounds import chapter_8
-from bandit_explorer.theory.bounds.contract import Bound, Kind
+from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind, Quantities
 
 _BLOCK = 32  # The running sum is kept after each block of so many rounds.
 
@@ -56,6 +56,11 @@ def _value(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
     return chapter_8.gap_sum(policy, environment, numerator)
 
 
+def _quantities(policy: UcbAnytime, environment: Environment, t: Floats) -> Quantities:
+    f = policy.exploration(environment)
+    return chapter_8.theorem_quantities(_sum_up_to(f, t), _log(f, t), c=1)
+
+
 def _why_not(policy: UcbAnytime, environment: Environment) -> str:
     f = policy.exploration(environment)
     if not f.shape().never_falls:
@@ -67,11 +72,13 @@ def _why_not(policy: UcbAnytime, environment: Environment) -> str:
 
 BOUND = Bound(
     id="general-f",
-    title="Theorem 8.1 for any f",
+    title="Log bound, any f(t)",
     kind=Kind.MEAN,
-    source="Derived here from the proof of Theorem 8.1",
+    source=f"Derived here from the proof of Theorem 8.1 of {BOOK}",
     latex=chapter_8.theorem_latex("S"),
     where=r"S = \sum_{s=K+1}^t \frac{\min(2, 1/\ln f(s))}{f(s)} \\ " + chapter_8.theorem_where(1),
+    worked=chapter_8.THEOREM_WORKED,
+    quantities=_quantities,
     policy=UcbAnytime,
     value=_value,
     why_not=_why_not,

@@ -7,7 +7,7 @@ from bandit_explorer.model.bandit.arms import Arm, Gaussian
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base import divergence
 from bandit_explorer.model.policy_base.policy import Policy
-from bandit_explorer.theory.bounds.contract import Bound, Kind
+from bandit_explorer.theory.bounds.contract import Bound, Kind, Quantities
 
 
 def _rate(arm: Arm, gap: float, environment: Environment) -> float:
@@ -20,9 +20,17 @@ def _rate(arm: Arm, gap: float, environment: Environment) -> float:
     return 2 * arm.scale**2 / gap
 
 
-def _value(policy: Policy, environment: Environment, t: Floats) -> Floats:
+def _total_rate(environment: Environment) -> float:
     pairs = zip(environment.arms, environment.gaps.tolist(), strict=True)
-    return np.log(t) * sum(_rate(arm, gap, environment) for arm, gap in pairs if gap > 0)
+    return sum(_rate(arm, gap, environment) for arm, gap in pairs if gap > 0)
+
+
+def _value(policy: Policy, environment: Environment, t: Floats) -> Floats:
+    return np.log(t) * _total_rate(environment)
+
+
+def _quantities(policy: Policy, environment: Environment, t: Floats) -> Quantities:
+    return {"rate": _total_rate(environment)}
 
 
 def _why_not(policy: Policy, environment: Environment) -> str:
@@ -40,6 +48,8 @@ BOUND = Bound(
     source="Lai and Robbins (1985)",
     latex=r"\ln t \sum_k \frac{\Delta_k}{\mathrm{kl}(\mu_k, \mu^*)}",
     where=r"\mathrm{kl} = \Delta_k^2 / 2\sigma_k^2 \text{ for Gaussians}",
+    worked=r"\ln(<t>) \cdot <rate>",
+    quantities=_quantities,
     policy=Policy,
     value=_value,
     why_not=_why_not,

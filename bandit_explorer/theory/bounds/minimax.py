@@ -27,6 +27,7 @@ BOUND = Bound(
     kind=Kind.WORST_CASE,
     source=f"{BOOK}, chapter 15",
     latex=r"\frac{\sqrt{(K-1)T}}{27}",
+    worked=r"\frac{\sqrt{(<K> - 1) \cdot <t>}}{27}",
     policy=Policy,
     value=_value,
     why_not=_why_not,

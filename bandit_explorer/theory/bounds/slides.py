@@ -7,12 +7,16 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
-from bandit_explorer.theory.bounds.contract import SLIDES, Bound, Kind
+from bandit_explorer.theory.bounds.contract import SLIDES, Bound, Kind, Quantities
 
 
 def _log_term(policy: UcbHoeffding, environment: Environment, t: Floats) -> Floats:
     """L = ln(2KT/δ), also when the bound is drawn beside a policy with another logarithm."""
     return UcbHoeffding(policy.delta).log_term(t, environment)
+
+
+def _quantities(policy: UcbHoeffding, environment: Environment, t: Floats) -> Quantities:
+    return {"L": _log_term(policy, environment, t)}
 
 
 def _slides(policy: UcbHoeffding, environment: Environment, t: Floats) -> Floats:
@@ -39,6 +43,7 @@ _bound = partial(
     Bound[UcbHoeffding],
     kind=Kind.HIGH_PROBABILITY,
     where=r"L = \ln(2KT/\delta)",
+    quantities=_quantities,
     policy=UcbHoeffding,
     why_not=_why_not,
 )
@@ -48,6 +53,7 @@ BOUNDS = (
         title="Basic K√t bound",
         source=SLIDES,
         latex=r"2K\sqrt{2tL}",
+        worked=r"2 \cdot <K> \sqrt{2 \cdot <t> \cdot <L>}",
         value=_slides,
         uses_gaps=False,
         headline=True,
@@ -57,6 +63,7 @@ BOUNDS = (
         title="Sharper √(Kt) bound",
         source="Derived here from the slides' proof",
         latex=r"\sum_k \Delta_k + \sqrt{2(K-1)tL}",
+        worked=r"<gap_sum> + \sqrt{2 \cdot (<K> - 1) \cdot <t> \cdot <L>}",
         value=_sqrt_kt,
     ),
     _bound(
@@ -64,6 +71,7 @@ BOUNDS = (
         title="Gap bound",
         source="Derived here from the slides' proof",
         latex=r"\sum_k \left(\Delta_k + \frac{2L}{\Delta_k}\right)",
+        worked=r"<gap_sum> + 2 \cdot <L> \cdot <inverse_gap_sum>",
         value=_by_gap,
         headline=True,
     ),

@@ -19,6 +19,7 @@ BOUND = Bound(
     kind=Kind.MEAN,
     source="Auer, Cesa-Bianchi and Fischer (2002)",
     latex=r"\sum_k \frac{8 \ln t}{\Delta_k} + \left(1 + \frac{\pi^2}{3}\right)\sum_k \Delta_k",
+    worked=r"8 \ln(<t>) \cdot <inverse_gap_sum> + (1 + \pi^2/3) \cdot <gap_sum>",
     policy=Ucb1,
     value=_value,
     headline=True,
