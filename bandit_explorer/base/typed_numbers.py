@@ -109,6 +109,13 @@ def fixed(value: float, decimals: int) -> str:
     return f"−{text}" if value < 0 and not reads_as_zero else text
 
 
+def measurement(value: float, decimals: int, *, in_percent: bool) -> str:
+    """A number as `fixed` writes it, or with the same digits in percent: 0.0106 or 1.06%."""
+    if in_percent and math.isfinite(value):
+        return fixed(100 * value, max(decimals - 2, 0)) + "%"
+    return fixed(value, decimals)
+
+
 def distinguishing_decimals(values: Iterable[float], fewest: int, most: int) -> int:
     """The fewest decimals in a range that tell the highest value from the others, if any do."""
     top_two = sorted({value for value in values if math.isfinite(value)})[-2:]

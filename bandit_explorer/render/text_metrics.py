@@ -40,6 +40,12 @@ class Parts(NamedTuple):
     paper: bool = True  # Without the paper, the background is transparent.
     cursor: bool = True
     medium: Literal["window", "lecture", "figure"] = "window"
+    page_run: int | None = None  # Beside a lesson's words, this is the run that they are about.
+
+    @property
+    def on_page(self) -> bool:
+        """Whether the drawing stands beside a lesson's words, which then do the explaining."""
+        return self.page_run is not None
 
     def detail(self, view: ViewState) -> str:
         """The level of detail that a view state asks for, or else the usual one in this medium."""

@@ -100,6 +100,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.twin: Plot | None = None
         self._has_painted = False
         self._lecture_em: float | None = None
+        self._page_run: int | None = None
         self._glide = easing(self, self._on_glide)
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
@@ -136,10 +137,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.metrics = TextMetrics(theme, self.metrics.em, self.metrics.parts)
         self.refresh()
 
-    def set_lecture_type(self, em: float | None) -> None:
-        """Draw as in a lecture, in type of this size; or, for None, in type that suits the view."""
-        if em != self._lecture_em:
+    def set_lecture_type(self, em: float | None, page_run: int | None = None) -> None:
+        """Draw as in a lecture, in type of this size; or, for None, in type that suits the view.
+
+        `page_run` is as in `Parts`.
+        """
+        if (em, page_run) != (self._lecture_em, self._page_run):
             self._lecture_em = em
+            self._page_run = page_run
             self._fit_text_size()
 
     def set_least_ems(self, ems: tuple[float, float]) -> None:
@@ -285,7 +290,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _fit_text_size(self) -> None:
         if self._lecture_em:
             em = self._lecture_em
-            parts = Parts(medium="lecture")
+            parts = Parts(medium="lecture", page_run=self._page_run)
         else:
             across, down = self.least_ems
             em = max(_LEAST_EM_PIXELS, min(self.width() / across, self.height() / down))

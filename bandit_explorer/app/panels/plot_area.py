@@ -157,8 +157,9 @@ class PlotArea(QWidget):
             area = self._place_strip(lecture_type(area))
         card = self._place_card(area, em)
         rects = places(self._shown_panes, area, card)
+        page_run = self.words.page.opening.view.run if self.words else None
         for pane, plot in self._plots.items():
-            plot.set_lecture_type(em if self._is_lecture else None)
+            plot.set_lecture_type(em if self._is_lecture else None, page_run)
             if pane in rects:
                 plot.setGeometry(rects[pane])
             plot.setVisible(pane in rects)

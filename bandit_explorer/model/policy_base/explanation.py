@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
-from bandit_explorer.base.typed_numbers import as_typed, fixed
+from bandit_explorer.base.typed_numbers import as_typed, fixed, measurement
 from bandit_explorer.model.policy_base.arm_statistics import ROUNDING, ArmStatistics
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.round import Round
@@ -96,6 +96,7 @@ class ExplainContext:
         labels: The arms' names.
         decimals: How many decimals a reward is shown with.
         before: The statistics that the choice was made on. Until the update they are `stats`.
+        in_percent: Whether rewards are written in percent, which suits words but no formula.
     """
 
     state: Round
@@ -104,6 +105,7 @@ class ExplainContext:
     labels: Sequence[str]
     decimals: int
     before: ArmStatistics
+    in_percent: bool = False
 
     @property
     def problem(self) -> Problem:
@@ -133,7 +135,7 @@ class ExplainContext:
 
     def number(self, value: float) -> str:
         """A number in units of reward."""
-        return fixed(value, self.decimals)
+        return measurement(value, self.decimals, in_percent=self.in_percent)
 
     def fine(self, value: float) -> str:
         """A number that is no reward, such as a draw, with three decimals or more."""
@@ -145,7 +147,7 @@ class ExplainContext:
 
     def with_decimals(self, decimals: int) -> "ExplainContext":
         """A copy that shows so many decimals, for numbers that are not rewards."""
-        return replace(self, decimals=decimals)
+        return replace(self, decimals=decimals, in_percent=False)
 
     def told_apart(self, a: float, b: float) -> tuple[str, str]:
         """Both numbers as text, with enough more decimals to show a real difference."""
@@ -153,7 +155,8 @@ class ExplainContext:
         really_differ = fixed(a, _REAL_DECIMALS) != fixed(b, _REAL_DECIMALS)
         while really_differ and fixed(a, decimals) == fixed(b, decimals):
             decimals += 1
-        return fixed(a, decimals), fixed(b, decimals)
+        finer = replace(self, decimals=decimals)
+        return finer.number(a), finer.number(b)
 
     def change(self, old: float, new: float) -> str:
         """How a number moves, in words such as "rises from 0.2 to 0.3"."""

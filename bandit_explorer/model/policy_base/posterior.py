@@ -56,6 +56,14 @@ class BetaPosterior(NamedTuple):
     a: Floats
     b: Floats
 
+    @property
+    def mean(self) -> Floats:
+        return self.a / (self.a + self.b)
+
+    @property
+    def sd(self) -> Floats:
+        return np.sqrt(self.mean * (1 - self.mean) / (self.a + self.b + 1))
+
     def sample(self, draws: Draws) -> Floats:
         """Samples by Cheng's rejection method (1978), some 30 times as fast as the inverse CDF.
 
@@ -92,9 +100,7 @@ class BetaPosterior(NamedTuple):
     def outline(self) -> Outline:
         a = self.a.reshape(-1, 1)
         b = self.b.reshape(-1, 1)
-        mean = a / (a + b)
-        sd = np.sqrt(mean * (1 - mean) / (a + b + 1))
-        ends = mean + sd * _REACH[[0, -1]]
+        ends = self.mean.reshape(-1, 1) + self.sd.reshape(-1, 1) * _REACH[[0, -1]]
         low, high = np.clip(ends.T, _OUTLINE_MARGIN, 1 - _OUTLINE_MARGIN)
         points = np.linspace(low, high, len(_REACH), axis=1)
         # Below 1, a or b makes the density unbounded at an end, so it is read a little way in.

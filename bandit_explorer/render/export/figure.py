@@ -188,6 +188,7 @@ def draw_slide(
     view = snapshot.view
     theme = replace(THEMES[spec.theme], policy_slots=words.policy_slots)
     parts = Parts(spec.title, spec.legend, paper=not spec.transparent, medium="lecture")
+    parts = parts._replace(page_run=words.page.opening.view.run)
     metrics = TextMetrics(theme, lecture_type(screen, spec.text_size), parts)
 
     card = card_for(words, view, area, metrics)
