@@ -53,6 +53,9 @@ class FigureChoices(StyleChoices, total=False):
         scale: The chart's scale, such as "log".
         bounds: The ids of the bounds to draw, as a list or as text with commas; or "none".
         spread: Whether a chart of many runs shows their spread.
+        smooth: A curve of single rounds shows the mean of so many last rounds. With "auto", a
+            picture is smoothed if it would be noisy, and a table is not.
+        all_policies: Whether the chart of pulls per arm has every policy, or the selected one.
         follow: Whether the chart's axis ends near the round.
         cursor: Whether the chart has a line at the round.
         exercise: Whether a table leaves its last round for a student to complete.
@@ -75,6 +78,8 @@ class FigureChoices(StyleChoices, total=False):
     scale: str | None
     bounds: Sequence[str] | str | None
     spread: bool | None
+    smooth: int | str | None
+    all_policies: bool | None
     follow: bool | None
     cursor: bool | None
     exercise: bool | None

@@ -20,7 +20,7 @@ from bandit_explorer.presentation.view.state import OPTIONS, Option
 Add = Callable[..., object]  # This is a parser's `add_argument`.
 LIST_FLAGS = ("--values", "--range", "--worst-gaps")  # Their values may start with a minus sign.
 # Each command that draws has these options of the view. Only `export` has the others.
-_OF_EVERY_FIGURE = ("policy", "detail", "spread")
+_OF_EVERY_FIGURE = ("policy", "detail", "spread", "smooth", "all_policies")
 
 
 def _argument_type(read: Callable[[str], Any]) -> Callable[[str], Any]:

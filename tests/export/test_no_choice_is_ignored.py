@@ -39,6 +39,8 @@ OF_THE_SCENE = {
     "notation": ["book"],
     "follow": [True],
     "spread": [True],
+    "smooth": [7],
+    "all_policies": [False],
     "detail": ["picture"],
     "scale": ["log-t", "log", "log-x", "linear"],
     "bounds": ["trivial"],

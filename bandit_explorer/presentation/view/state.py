@@ -17,6 +17,7 @@ from bandit_explorer.presentation.view.activity import Activity, Game, Quiz
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.presentation.view.smoothing import Smoothing, SmoothingParameter
 from bandit_explorer.simulation.run import RUN_NUMBER
 
 # A figure holds one of these, or else one chart.
@@ -150,6 +151,16 @@ class ViewState:
         flag="spread",
         shortcut="Shift+X",
     ).field(False)
+    smooth: Smoothing = Option(
+        SmoothingParameter("Smoothing", "Show each round as the mean of the last N rounds."),
+        key="smooth",
+        flag="smooth",
+    ).field("auto")
+    all_policies: bool = Option(
+        Flag("All policies", "Pulls per arm of every policy, or of the selected one alone."),
+        key="all_policies",
+        flag="all-policies",
+    ).field(True)
     # "auto" is the picture in a lecture, and elsewhere as much as there is room for.
     detail: str = Option(
         Choice("Detail", "How much surrounds the marks.", {"auto": "The usual", **DETAILS}),
