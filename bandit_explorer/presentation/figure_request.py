@@ -19,7 +19,7 @@ from bandit_explorer.presentation.charts.registry import (
     with_scale,
 )
 from bandit_explorer.presentation.charts.traits import ChartData
-from bandit_explorer.presentation.figure_spec import PRESETS, FigureSpec, pane_count
+from bandit_explorer.presentation.figure_spec import PRESETS, FigureSpec
 from bandit_explorer.presentation.view.ranges import of_arms_only
 from bandit_explorer.presentation.view.scales import SCALE
 from bandit_explorer.presentation.view.scene import Scene
@@ -73,6 +73,8 @@ def request(base: Scene, choices: dict[str, Any], usual_view: str, format: str) 
     paired = choices.get("beside", base.view.beside) is not None
     spec = form_for(choices, usual_view, paired)
     scene = scene_for(base, choices, spec.view)
+    if not spec.ghost:  # Its run and its experiment are then never computed.
+        scene = scene.viewed(ghost=None, pinned=False)
     ignored_choices.refuse_for_format(choices, format)
     ignored_choices.refuse_for_scene(choices, base.view, scene, spec, format)
     return Request(scene, spec)
@@ -94,7 +96,7 @@ def form_for(choices: dict[str, Any], view: str, paired: bool = False) -> Figure
         if not isinstance(size, str):
             width, height = _width_and_height(size)
             return replace(spec, width=width, height=height)
-        spec = spec.sized(size, pane_count(spec.view, paired), choices.get("dpi"))
+        spec = spec.sized(size, choices.get("dpi"), paired=paired)
     preset = PRESETS[size.strip().lower()]
     return replace(spec, text_size=choices.get("text_size", preset.text_size))
 

@@ -34,20 +34,35 @@ THEMES = {
 
 
 class Preset(NamedTuple):
-    """A named size on paper. Its width and height are in inches."""
+    """A named size on paper. Its lengths are in inches.
+
+    A preset that has an `arms_height` stacks its plots. Its `height` is then that of the chart, and
+    the figure grows by `arms_height` for each plot of arms.
+    """
 
     title: str
     width: float
     height: float
     dpi: int
     text_size: float = 1.0
-    stacks: bool = False  # The height is that of each pane, not of the whole figure.
+    arms_height: float | None = None
+
+    def height_for(self, view: str, *, paired: bool) -> float:
+        """The height of a figure of this view. If `paired`, two policies' arms are shown."""
+        if self.arms_height is None or view in CHARTS:
+            return self.height
+        height = 2 * self.arms_height if paired else self.arms_height
+        if view == "dashboard":
+            height += self.height
+        return height
 
 
 PRESETS = {
+    # This is the width of the text on A4 or Letter paper, and its type is about 9.5 points.
+    "notes": Preset("Lecture notes", 6.25, 3.4, 300, text_size=1.1, arms_height=4.3),
     "slide": Preset("Slide, 16:9", 40 / 3, 7.5, 144),
     "slide-4:3": Preset("Slide, 4:3", 10, 7.5, 144),
-    "column": Preset("Paper column", 3.4, 3, 300, text_size=1.15, stacks=True),
+    "column": Preset("Paper column", 3.4, 3, 300, text_size=1.15, arms_height=3),
 }
 
 
@@ -78,6 +93,7 @@ class FigureSpec(Record):
     title: bool = Flag("Title", "The heading, and the round's sentence.").field(True)
     legend: bool = Flag("Legend", "The names of the curves, and of the arms' marks.").field(True)
     cursor: bool = Flag("Cursor line", "A line at the round, on the chart.").field(False)
+    ghost: bool = Flag("Earlier curve", "The pale curve from before the last edit.").field(True)
     transparent: bool = Flag("Transparent", "No background. Not for a GIF or an MP4.").field(False)
     metadata: bool = Flag(
         "Can be reopened",
@@ -93,27 +109,25 @@ class FigureSpec(Record):
         """Whether the figure is the same in every round."""
         return self.view in CHARTS and CHARTS[self.view].timing is Timing.STILL
 
-    def sized(self, preset: str, panes: int, dpi: int | None = None) -> "FigureSpec":
+    def sized(self, preset: str, dpi: int | None = None, *, paired: bool = False) -> "FigureSpec":
         """This spec at a preset's size on paper, or a `BanditError` if there is no such preset.
 
         Args:
             preset: A key of `PRESETS`.
-            panes: How many plots the figure has.
             dpi: The resolution, if it is not to be the preset's own.
+            paired: Whether two policies' arms are shown.
         """
         size = PRESETS[Choice("", "", dict.fromkeys(PRESETS, "")).clean(preset)]
         if not dpi:
             dpi = size.dpi
-        height = size.height * panes if size.stacks else size.height
+        height = size.height_for(self.view, paired=paired)
         return replace(self, width=round(size.width * dpi), height=round(height * dpi), dpi=dpi)
 
-
-def pane_count(view: str, paired: bool) -> int:
-    """How many plots a view has. If `paired`, two policies' arms are shown."""
-    if view in CHARTS:
-        return 1
-    arms_panes = 2 if paired else 1
-    return arms_panes + 1 if view == "dashboard" else arms_panes
+    def showing(self, snapshot: Snapshot) -> Snapshot:
+        """The snapshot as this figure shows it, which may be without its ghost."""
+        if self.ghost:
+            return snapshot
+        return replace(snapshot.viewed(ghost=None, pinned=False), ghost=None)
 
 
 def format_of(path: PathLike) -> str:

@@ -66,8 +66,9 @@ OF_THE_FORM = {
 
 
 def test_every_keyword_is_tried():
-    # The tests of secrets hold `means`, which is accepted wherever it keeps its promise.
-    assert {*OF_THE_SCENE, *OF_THE_FORM, "means"} == CHOICES
+    # The tests of secrets hold `means` and `ghost`, which are accepted wherever they keep their
+    # promise.
+    assert {*OF_THE_SCENE, *OF_THE_FORM, "means", "ghost"} == CHOICES
 
 
 def written(scenario, folder, format, **choices):

@@ -147,6 +147,26 @@ def test_a_ghost_keeps_only_what_its_curves_need(folder, view, has_ghost):
     assert first.read_bytes() == second.read_bytes()
 
 
+@pytest.mark.parametrize("format", ["png", "csv"])
+def test_without_its_ghost_a_page_or_a_figure_is_one_that_never_had_any(folder, format):
+    options = ("--metadata", *SMALL) if format == "png" else ()
+    page_file, figure_file = folder / "a.toml", folder / "figure.png"
+
+    def exports(ghost, *flags):
+        """The bytes of a page's export, and of an export of a figure of that page."""
+        keys = {"ghost": ghost} if ghost else {}
+        document_file.write(Lesson(pages=[Page.read(SALARIES, view="regret", **keys)]), page_file)
+        assert export(page_file, figure_file, "--page", 1, "--metadata", *SMALL) == 0
+        outs = (folder / f"page.{format}", folder / f"again.{format}")
+        assert export(page_file, outs[0], "--page", 1, *options, *flags) == 0
+        assert export(figure_file, outs[1], *options, *flags) == 0
+        return [out.read_bytes() for out in outs]
+
+    never = exports(None)
+    assert exports(GHOST, "--no-ghost") == never
+    assert set(exports(GHOST)).isdisjoint(never)
+
+
 def test_a_class_is_named_by_its_files_name_alone(folder, tmp_path):
     (file := folder / "mine.py").write_text(class_file.STARTER)
     scenario = alone(be.PythonPolicy(f"{file}:Mine"), coins(0.2, 0.8), 9)

@@ -41,7 +41,7 @@ def write_deck(
     def sheets() -> Iterator[FigureContent]:
         for snapshot, words in all_printed(lesson, wanted, progress):
             watch(snapshot, words)
-            yield page_figure(snapshot, words, notes=notes)
+            yield page_figure(spec.showing(snapshot), words, notes=notes)
 
     title = lesson.title if spec.title and page is None else ""
     # The draft is opened first, so that a bad path is refused before any experiment runs.

@@ -30,14 +30,13 @@ _EM = 20.0
 _ARMS_WIDTH = 43
 _PAIRED_ARMS_WIDTH = 34
 _SIDE_CHART_WIDTH = 27
-_DASHBOARD_HEIGHT = 39
-_PICTURE_HEIGHT = 29  # The arms need only this much with no table and no formula.
-_HEIGHT_SAVED_WITHOUT_CHART = 2
+_ARMS_HEIGHT = 37
+_PICTURE_HEIGHT = 27  # The arms need only this much with no table and no formula.
+_HEIGHT_ADDED_BY_SIDE_CHART = 2
 _RUN_CHART_WIDTH = 30
 _RUN_CHART_HEIGHT = 28
 _EXPERIMENT_CHART_WIDTH = 34
 _EXPERIMENT_CHART_HEIGHT = 30
-_STACKED_PANE_STRETCH = 1.25  # A stacked pane is this many times as tall as one run's chart.
 
 _SCREEN_WIDTH = 1280  # A lesson's page is laid out as on a screen of this many pixels.
 _SLIDE_SCALE_WITH_NOTES = 0.66
@@ -107,7 +106,9 @@ class _Pane(NamedTuple):
 
     view: str  # This is "arms" or the key of a chart.
     snapshot: Snapshot
-    least_width: float = 0  # This is in ems. A slide has its own rule for widths.
+    # These two are in ems. A slide has its own rule for sizes.
+    least_width: float = 0
+    least_height: float = 0
 
 
 def paint(
@@ -219,13 +220,14 @@ def _draw_pane(
 
 def _draw_panes(qpainter: QPainter, figure: FigureContent, spec: FigureSpec) -> None:
     """Draw the panes side by side, or one above another if that makes their type larger."""
-    panes, least_height = _panes(figure.snapshot, figure.view)
+    panes = _panes(figure.snapshot, figure.view)
     row_width = sum(pane.least_width for pane in panes)
-    em_in_a_row = min(spec.width / row_width, spec.height / least_height)
-    em_stacked = min(
-        spec.width / panes[0].least_width,
-        spec.height / len(panes) / _RUN_CHART_HEIGHT / _STACKED_PANE_STRETCH,
-    )
+    row_height = panes[0].least_height
+    if figure.view == "dashboard":
+        row_height += _HEIGHT_ADDED_BY_SIDE_CHART
+    stack_height = sum(pane.least_height for pane in panes)
+    em_in_a_row = min(spec.width / row_width, spec.height / row_height)
+    em_stacked = min(spec.width / panes[0].least_width, spec.height / stack_height)
     is_stacked = len(panes) > 1 and em_stacked > em_in_a_row
     scale = spec.text_size * (em_stacked if is_stacked else em_in_a_row) / _EM
     qpainter.scale(scale, scale)
@@ -236,7 +238,7 @@ def _draw_panes(qpainter: QPainter, figure: FigureContent, spec: FigureSpec) -> 
     painter = _painter(qpainter, TextMetrics(THEMES[spec.theme], _EM, parts))
     for position, pane in enumerate(panes):
         if is_stacked:
-            size = QSizeF(spec.width, spec.height * (1 / len(panes))) / scale
+            size = QSizeF(spec.width, spec.height * (pane.least_height / stack_height)) / scale
             step = QPointF(0, size.height())
         else:
             size = QSizeF(spec.width * (pane.least_width / row_width), spec.height) / scale
@@ -245,16 +247,16 @@ def _draw_panes(qpainter: QPainter, figure: FigureContent, spec: FigureSpec) -> 
         qpainter.translate(step)
 
 
-def _panes(snapshot: Snapshot, view: str) -> tuple[list[_Pane], float]:
-    """The panes of a view from the left, and the least height of their row, in ems."""
+def _panes(snapshot: Snapshot, view: str) -> list[_Pane]:
+    """The panes of a view, from the left or from the top."""
     snapshot = snapshot.laid_out(view)
     if view in CHARTS:
         if CHARTS[view].ends_at_cursor():
-            return [_Pane(view, snapshot, _RUN_CHART_WIDTH)], _RUN_CHART_HEIGHT
-        return [_Pane(view, snapshot, _EXPERIMENT_CHART_WIDTH)], _EXPERIMENT_CHART_HEIGHT
-    arms_width = _ARMS_WIDTH if len(snapshot.pair) == 1 else _PAIRED_ARMS_WIDTH
-    arms = [_Pane("arms", each, arms_width) for each in snapshot.pair]
-    height = _PICTURE_HEIGHT if snapshot.view.detail == "picture" else _DASHBOARD_HEIGHT
+            return [_Pane(view, snapshot, _RUN_CHART_WIDTH, _RUN_CHART_HEIGHT)]
+        return [_Pane(view, snapshot, _EXPERIMENT_CHART_WIDTH, _EXPERIMENT_CHART_HEIGHT)]
+    width = _ARMS_WIDTH if len(snapshot.pair) == 1 else _PAIRED_ARMS_WIDTH
+    height = _PICTURE_HEIGHT if snapshot.view.detail == "picture" else _ARMS_HEIGHT
+    arms = [_Pane("arms", each, width, height) for each in snapshot.pair]
     if view == "arms":
-        return arms, height - _HEIGHT_SAVED_WITHOUT_CHART
-    return [*arms, _Pane(snapshot.view.chart, snapshot, _SIDE_CHART_WIDTH)], height
+        return arms
+    return [*arms, _Pane(snapshot.view.chart, snapshot, _SIDE_CHART_WIDTH, _RUN_CHART_HEIGHT)]

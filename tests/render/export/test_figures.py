@@ -135,7 +135,9 @@ def test_a_transparent_figure_laid_on_white_is_the_usual_one(tmp_path):
     assert unlike(pixels(tmp_path / "a.png"), pixels(laid)) < 0.01
 
 
-@pytest.mark.parametrize(("preset", "inches"), [("slide-4:3", (10, 7.5)), ("column", (3.4, 6))])
+@pytest.mark.parametrize(
+    ("preset", "inches"), [("slide-4:3", (10, 7.5)), ("column", (3.4, 6)), ("notes", (6.25, 7.7))]
+)
 def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, inches):
     for dpi in (100, 200):
         save_figure(COURSE, tmp_path / "a.png", size=preset, dpi=dpi)
@@ -146,7 +148,7 @@ def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, in
 @pytest.mark.parametrize("view", [view for view in VIEWS if not view.startswith("sweep")])
 def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(tmp_path, view):
     scenario, glyphs = replace(COURSE, horizon=60, runs=40), Painter.glyphs
-    for preset, least_points in (("slide", 9), ("slide-4:3", 7), ("column", 4.5)):
+    for preset, least_points in (("notes", 6), ("slide", 9), ("slide-4:3", 7), ("column", 4.5)):
         boxes = []
 
         def record(painter, baseline, text, font, colour, boxes=boxes):
