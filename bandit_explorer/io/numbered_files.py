@@ -27,12 +27,13 @@ def next_free(path: Path, frames: int = 0) -> Path:
     """
     stem = re.sub(r"_\d+$", "", path.stem)
     number = 2
-    while _is_taken(path.with_stem(f"{stem}_{number}"), frames):
+    while is_taken(path.with_stem(f"{stem}_{number}"), frames):
         number += 1
     return path.with_stem(f"{stem}_{number}")
 
 
-def _is_taken(path: Path, frames: int) -> bool:
+def is_taken(path: Path, frames: int = 0) -> bool:
+    """Whether writing this file, or a series of so many `frames`, would replace a file."""
     if frames:
         return any(os.path.lexists(frame) for frame in numbered(path, frames))
     return os.path.lexists(path)

@@ -97,12 +97,13 @@ def choose_file(
         return path
     # Qt's own default suffix comes too late for some systems' dialogs to ask about the whole name.
     path = path.with_name(path.name + start.suffix)
-    if os.path.lexists(path) and not _may_replace(parent, path):
+    if os.path.lexists(path) and not may_replace(parent, path):
         return choose_file(parent, title, path, kind, saving=True)
     return path
 
 
-def _may_replace(parent: QWidget, path: Path) -> bool:
+def may_replace(parent: QWidget, path: Path) -> bool:
+    """Ask whether a file that exists may be replaced. Enter says no."""
     answer = ask(
         parent,
         f"{path.name} already exists. Replace it?",

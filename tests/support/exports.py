@@ -5,7 +5,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from bandit_explorer.widgets.fields import ChoiceField, FlagField
-from tests.support.lecturer import choose, click, dialogs, pick, press, type_text
+from tests.support.lecturer import choose, click, dialogs, press, type_text
 
 
 def pixels(source, mode="RGB"):
@@ -28,9 +28,19 @@ def words(path, page=0):
     return " ".join(PdfReader(path).pages[page].extract_text().split())
 
 
+def unfold(dialog):
+    if not dialog.choices.fold.is_open:
+        click(dialog.choices.fold.button)
+
+
 def fill(dialog, **choices):
+    """Make choices in the export dialog, and first bring any hidden field into view."""
     for key, value in choices.items():
-        field = dialog.form.fields[key]
+        field = dialog.choices.fields[key]
+        if key in ("width", "height") and not field.editor.isVisible():
+            fill(dialog, preset="Custom")
+        if dialog.choices.fold.isAncestorOf(field.editor):
+            unfold(dialog)
         if isinstance(field, ChoiceField):
             choose(field.box, value)
         elif isinstance(field, FlagField):
@@ -42,12 +52,19 @@ def fill(dialog, **choices):
             press("Tab")
 
 
+def save_as(dialog, path):
+    """Type a name or a whole path over the one that is proposed, and click Save."""
+    click(dialog.destination.name)
+    type_text(str(path))
+    click(dialog.save_button)
+
+
 def export(path, *then, **choices):
-    """`then` are the handlers of the dialogs that follow the choice of a file."""
+    """Export from the window. `then` are the handlers of the dialogs that follow Save."""
 
     def save(dialog):
         fill(dialog, **choices)
-        click(dialog.save_button)
+        save_as(dialog, path)
 
-    with dialogs(save, pick(path), *then):
+    with dialogs(save, *then):
         press("Ctrl+E")

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.documents.documents import Documents
-from bandit_explorer.app.export import writing
+from bandit_explorer.app.export import destination, writing
 from bandit_explorer.app.export.dialog import ExportDialog
-from bandit_explorer.app.export.settings import ExportSettings
+from bandit_explorer.app.export.settings import NOTES, SLIDE, ExportSettings
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
@@ -19,13 +19,7 @@ from bandit_explorer.experiments.request import PENDING
 from bandit_explorer.io import figure_metadata, figure_numbers, numbered_files
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS
-from bandit_explorer.presentation.figure_spec import (
-    FORMATS,
-    REOPENABLE,
-    TABLES,
-    format_of,
-    views_of,
-)
+from bandit_explorer.presentation.figure_spec import REOPENABLE, TABLES, views_of
 from bandit_explorer.presentation.view.ranges import Span, of_arms_only
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
@@ -33,6 +27,9 @@ from bandit_explorer.render.export import encoding
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.text_metrics import Parts
 from bandit_explorer.widgets import messages
+from bandit_explorer.widgets.intervals import INTERVALS
+
+_SAVED_TOAST_LENGTHS = 3  # The news of where a file went stays this many times as long as usual.
 
 
 class ExportCommands(QObject):
@@ -46,7 +43,7 @@ class ExportCommands(QObject):
         preferences: Where the settings and the last path are remembered.
     """
 
-    said = Signal(str)  # It gives a remark for the toast.
+    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds.
 
     def __init__(
         self,
@@ -67,7 +64,7 @@ class ExportCommands(QObject):
 
     def copy(self, name: str) -> None:
         """Copy a picture of this moment. `name` is "dashboard", "arms" or the key of a chart."""
-        if settings := self._settings():
+        if settings := self._settings(first_preset=SLIDE):
             self._to_clipboard(replace(settings, format="png", spacing="one"), name)
 
     def ask_and_export(self) -> None:
@@ -76,7 +73,7 @@ class ExportCommands(QObject):
         if settings is None:
             return
         worker = self._session.coordinator.experiment_worker
-        dialog = ExportDialog(self._window, settings, self._figure, self._on_copy, self._on_save)
+        dialog = ExportDialog(self._window, settings, self)
 
         def follow_experiment() -> None:
             dialog.follow(unfinished=worker.running or worker.stopped)
@@ -96,26 +93,36 @@ class ExportCommands(QObject):
             self.ask_and_export()
             return
         try:
-            rounds = settings.rounds(snapshot)
+            settings.rounds(snapshot)
         except BanditError:  # The dialog says why.
             self.ask_and_export()
             return
-        numbered_count = len(rounds) if rounds and writing.is_numbered(settings) else 0
         path = last_path.with_suffix(f".{settings.format}")
-        self._write(self._window, settings, numbered_files.next_free(path, numbered_count))
+        free_path = numbered_files.next_free(path, writing.numbered_count(settings, snapshot))
+        self.save_as(self._window, settings, free_path)
 
     @property
     def _last_path(self) -> Path | None:
         name = self._preferences.get("last export", "")
         return Path(name) if name else None
 
-    def _settings(self) -> ExportSettings | None:
-        """The last export settings, suited to what is on screen now; None before the first run."""
+    @property
+    def _has_words(self) -> bool:
+        return self._plot_layout.words is not None
+
+    def _settings(self, first_preset: str = NOTES) -> ExportSettings | None:
+        """The last export settings, suited to what is on screen now; None before the first run.
+
+        Args:
+            first_preset: The size, if nothing has been exported yet. A lesson's page is a slide.
+        """
         snapshot = self._session.snapshot
         if snapshot is None:
             return None
         view = snapshot.view
-        settings = ExportSettings.recall(self._preferences)
+        settings = ExportSettings.recall(
+            self._preferences, SLIDE if self._has_words else first_preset
+        )
         settings = replace(settings, detail="auto", scale="auto", bounds=None)
         if view.layout != "dashboard" or settings.view not in views_of(snapshot):
             settings = replace(settings, view=view.layout)
@@ -124,7 +131,7 @@ class ExportCommands(QObject):
         settings = replace(settings, metadata=settings.means and self._keeps_metadata(snapshot))
         if view.means_hidden:  # They are never let out just because they were shown last time.
             settings = replace(settings, means=False)
-        return settings.suiting(snapshot)
+        return settings.suiting(snapshot, has_words=self._has_words)
 
     def _keeps_metadata(self, snapshot: Snapshot) -> bool:
         """Whether "Can be reopened" starts ticked, as it was left for this very scenario.
@@ -135,15 +142,18 @@ class ExportCommands(QObject):
             return False
         return self._last_embedded == _identity(snapshot.scenario)
 
-    def _figure(self, settings: ExportSettings) -> FigureContent:
+    def snapshot(self) -> Snapshot:
+        """What is on screen, less any result that is of the scenario before an edit."""
+        snapshot = self._session.snapshot
+        assert snapshot is not None
+        if self._session.coordinator.experiment_worker.stale:
+            return replace(snapshot, result=PENDING)
+        return snapshot
+
+    def figure(self, settings: ExportSettings) -> FigureContent:
         """What is on screen, changed as the settings ask."""
-        on_screen = self._session.snapshot
-        assert on_screen is not None
-        snapshot = on_screen
-        if (
-            self._session.coordinator.experiment_worker.stale
-        ):  # The result is of the scenario before an edit.
-            snapshot = replace(snapshot, result=PENDING)
+        on_screen = self.snapshot()
+        snapshot = settings.showing(on_screen)
         if settings.view not in CHARTS and not snapshot.game:
             snapshot = snapshot.viewed(means_hidden=not settings.means)
         view = settings.viewing(snapshot)
@@ -174,66 +184,51 @@ class ExportCommands(QObject):
             return of_arms_only(self._plot_layout.ranges)
         return self._plot_layout.ranges
 
-    def _on_copy(self, dialog: ExportDialog) -> bool:
+    def copy_as(self, parent: QWidget, settings: ExportSettings) -> bool:
+        """Copy a figure or a table, and return whether that worked. If not, `parent` says why."""
         try:
-            self._to_clipboard(dialog.settings, dialog.settings.view)
+            self._to_clipboard(settings, settings.view)
         except BanditError as error:
-            messages.complain(dialog, "Nothing was copied.", error)
+            messages.complain(parent, "Nothing was copied.", error)
             return False
-        self._remember(dialog.settings)
+        self._remember(settings)
         return True
 
     def _to_clipboard(self, settings: ExportSettings, name: str) -> None:
-        assert self._session.snapshot is not None
-        settings = replace(settings, view=name).suiting(self._session.snapshot)
-        figure = self._figure(settings)
+        settings = replace(settings, view=name).suiting(self.snapshot(), has_words=self._has_words)
+        figure = self.figure(settings)
         clipboard = QApplication.clipboard()
         if settings.format in TABLES:
             rounds = settings.rounds(figure.snapshot)
             lines = figure_numbers.lines(figure.snapshot, settings.spec, rounds, settings.format)
             clipboard.setText("".join(lines))
-            self.said.emit("Copied the numbers")
+            self.said.emit("Copied the numbers", INTERVALS.toast_ms)
         else:
             clipboard.setImage(encoding.image(figure, settings.spec))
-            self.said.emit("Copied the figure")
+            self.said.emit("Copied the figure", INTERVALS.toast_ms)
 
-    def _on_save(self, dialog: ExportDialog) -> bool:
-        settings = dialog.settings
-        format_name = FORMATS[settings.format].split()[0]
-        file_filter = f"{format_name} files (*.{settings.format})"
-        start = self._proposed_path(settings)
-        path = messages.choose_file(dialog, "Export", start, file_filter, saving=True)
-        if path is None:
-            return False
-        try:
-            settings = replace(settings, format=format_of(path))  # A typed suffix decides.
-        except BanditError as error:
-            messages.complain(dialog, "Nothing was saved.", error)
-            return False
-        return self._write(dialog, settings, path)
+    def proposed_path(self, settings: ExportSettings) -> Path:
+        """A path that describes the export and would replace no file."""
+        snapshot = self.snapshot()
+        document = self._documents.path
+        folder = destination.usual_folder(self._last_path, document)
+        path = folder / destination.descriptive_name(settings, snapshot, document)
+        frames = writing.numbered_count(settings, snapshot)
+        if numbered_files.is_taken(path, frames):
+            return numbered_files.next_free(path, frames)
+        return path
 
-    def _proposed_path(self, settings: ExportSettings) -> Path:
-        """A path such as lecture-round-12.png, in the folder of the last export."""
-        assert self._session.snapshot is not None
-        if settings.spacing != "one":
-            subject = f"rounds-{settings.first}-{settings.last}"
-        elif settings.view in CHARTS:
-            subject = settings.view
-        else:
-            subject = f"round-{self._session.snapshot.cursor.round}"
-        folder = self._last_path.parent if self._last_path else self._documents.folder
-        stem = self._documents.path.stem if self._documents.path else "bandit"
-        return folder / f"{stem}-{subject}.{settings.format}"
-
-    def _write(self, parent: QWidget, settings: ExportSettings, path: Path) -> bool:
-        if not writing.write(parent, self._figure(settings), settings, path):
+    def save_as(self, parent: QWidget, settings: ExportSettings, path: Path) -> bool:
+        """Write an export and say where it went. Return False if it was not written."""
+        if not writing.write(parent, self.figure(settings), settings, path):
             return False
+        path = path.absolute()
         self._remember(settings)
-        self._preferences.set("last export", str(path.absolute()))
-        if writing.is_numbered(settings):
-            self.said.emit(f"Saved {path.name}, numbered")
-        else:
-            self.said.emit(f"Saved {path.name}")
+        self._preferences.set("last export", str(path))
+        saved = path.name
+        if frames := writing.numbered_count(settings, self.snapshot()):
+            saved = f"{next(numbered_files.numbered(path, frames)).name} and the rest"
+        self.said.emit(f"Saved {saved} in {path.parent}", _SAVED_TOAST_LENGTHS * INTERVALS.toast_ms)
         return True
 
     def _remember(self, settings: ExportSettings) -> None:

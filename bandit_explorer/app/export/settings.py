@@ -13,6 +13,7 @@ from bandit_explorer.base.parameters import Choice, Flag, Number
 from bandit_explorer.io import format_limits, round_series
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, with_scale
+from bandit_explorer.presentation.charts.traits import Timing
 from bandit_explorer.presentation.figure_spec import (
     ANIMATIONS,
     FORMATS,
@@ -20,7 +21,6 @@ from bandit_explorer.presentation.figure_spec import (
     TABLES,
     FigureSpec,
     is_of_rounds,
-    pane_count,
 )
 from bandit_explorer.presentation.view.scales import SCALE
 from bandit_explorer.presentation.view.shown_bounds import BoundIds, with_bounds
@@ -28,6 +28,8 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import DETAILS, ViewState
 
 CUSTOM = "custom"
+NOTES = "notes"
+SLIDE = "slide"
 _SIZES = {key: preset.title for key, preset in PRESETS.items()} | {CUSTOM: "Custom"}
 _ON_SCREEN = {"auto": "As on screen"}
 _SPACINGS = {
@@ -63,60 +65,96 @@ class ExportSettings(FigureSpec):
     means: bool = Flag("True means", "Without them, the regret is hidden too.").field(True)
 
     @classmethod
-    def recall(cls, preferences: Preferences) -> "ExportSettings":
-        """The settings that were last remembered, or else those for a slide."""
+    def recall(cls, preferences: Preferences, preset: str = NOTES) -> "ExportSettings":
+        """The settings that were last remembered, or else the usual ones for a `preset`."""
         try:
             return cls(**json.loads(preferences.get("export", "")))
         except (ValueError, TypeError):  # There are none yet, or they are damaged.
-            return cls(preset="slide").sized_as("slide", panes=1)
+            return cls()._with_preset(preset)
 
     def remember(self, preferences: Preferences) -> None:
         preferences.set("export", json.dumps(dataclasses.asdict(self)))
 
-    def sized_as(self, preset: str, panes: int, dpi: int | None = None) -> "ExportSettings":
-        """These settings with a preset's size in pixels.
+    def _with_preset(self, preset: str) -> "ExportSettings":
+        """These settings with a preset's resolution and type. `suiting` gives them its size."""
+        size = PRESETS[preset]
+        return replace(self, preset=preset, dpi=size.dpi, text_size=size.text_size)
 
-        Args:
-            preset: A key of `PRESETS`.
-            panes: How many plots the figure has.
-            dpi: The resolution, or None for the preset's own.
-        """
-        sized = self.sized(preset, panes, dpi)
-        return replace(self, width=sized.width, height=sized.height, dpi=sized.dpi)
+    def usual(self, snapshot: Snapshot) -> "ExportSettings":
+        """The settings that this view, format and size have unless more is chosen."""
+        usual = ExportSettings(
+            view=self.view,
+            format=self.format,
+            spacing="all" if self.format in ANIMATIONS else "one",
+            means=not snapshot.view.means_hidden,
+        )
+        if self.preset == CUSTOM:  # Any resolution will do, and the dialog says what size it gives.
+            return replace(usual, dpi=self.dpi)
+        return usual._with_preset(self.preset)
 
-    def changed(self, key: str, value: Any, snapshot: Snapshot) -> "ExportSettings":
+    def changed(
+        self, key: str, value: Any, snapshot: Snapshot, *, has_words: bool
+    ) -> "ExportSettings":
         """These settings with one field changed by hand, and the others brought into line.
 
         Args:
             key: The name of the field.
             value: Its new value. A bad one raises `BanditError`.
             snapshot: What is being exported.
+            has_words: Whether a lesson's page is on screen.
         """
         if key in ("first", "last"):
             snapshot.scenario.environment.check_round(value)
         new = replace(self, **{key: value})
-        if key in ("width", "height") and value != getattr(self, key):
-            new = replace(new, preset=CUSTOM)
         if key == "preset" and value != CUSTOM:
-            new = replace(new, dpi=PRESETS[value].dpi, text_size=PRESETS[value].text_size)
+            new = new._with_preset(value)
+        if key == "preset" and value == CUSTOM and self.preset != CUSTOM:
+            new = replace(new, text_size=FigureSpec().text_size)
         if key == "means" and self.means and not value:  # The metadata would give the means away.
             new = replace(new, metadata=False)
-        if key == "format" and value in ANIMATIONS and new.spacing == "one":
-            new = replace(new, spacing="all")
+        if key == "format":
+            new = new._after_format(self.format)
         if key == "spacing" and value in _SPARSE_SPACINGS and self.spacing not in _SPARSE_SPACINGS:
             new = replace(new, last=snapshot.scenario.horizon)
-        return new.suiting(snapshot)
+        return new.suiting(snapshot, has_words=has_words)
 
-    def suiting(self, snapshot: Snapshot) -> "ExportSettings":
-        """These settings, fitted to a snapshot. A game or a still chart gives only its moment."""
+    def _after_format(self, earlier_format: str) -> "ExportSettings":
+        """These settings, with the rounds and the size that suit their new format."""
+        new = self
+        if self.format in ANIMATIONS:
+            if self.spacing == "one":
+                new = replace(new, spacing="all")
+            if self.preset == NOTES:  # An animation is for a screen.
+                new = new._with_preset(SLIDE)
+        elif earlier_format in ANIMATIONS and self.spacing == "all":
+            new = replace(new, spacing="one")  # The series came with the animation.
+        return new
+
+    def suiting(self, snapshot: Snapshot, *, has_words: bool) -> "ExportSettings":
+        """These settings, fitted to a snapshot. A game or a still chart gives only its moment.
+
+        Args:
+            has_words: Whether a lesson's page is on screen.
+        """
         horizon = snapshot.scenario.horizon
         new = replace(self, first=min(self.first, horizon), last=min(self.last, horizon))
         if snapshot.game or new.is_still:
             new = replace(new, spacing="one")
         if new.preset == CUSTOM:
             return new
-        panes = pane_count(new.view, len(snapshot.pair) > 1)
-        return new.sized_as(new.preset, panes, new.dpi)
+        if has_words and new.words:  # A page is never stacked, so it has the size of one pane.
+            sized = FigureSpec(view="arms").sized(new.preset, new.dpi)
+        else:
+            sized = new.sized(new.preset, new.dpi, paired=len(snapshot.pair) > 1)
+        return replace(new, width=sized.width, height=sized.height)
+
+    def shows_a_round(self, snapshot: Snapshot) -> bool:
+        """Whether the export depends on the cursor's round."""
+        if snapshot.game:
+            return False
+        if self.view not in CHARTS:
+            return True
+        return CHARTS[self.view].timing in (Timing.AT_CURSOR, Timing.UNFOLDING)
 
     def chart_in(self, snapshot: Snapshot) -> type[Chart]:
         """The kind of chart that these settings name, or else the kind that the snapshot shows."""

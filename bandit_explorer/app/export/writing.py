@@ -18,6 +18,7 @@ from bandit_explorer.app.export.settings import ExportSettings, complaint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import figure_numbers, numbered_files, round_tables
 from bandit_explorer.presentation.figure_spec import TABLES
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export import series
 from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.widgets import messages
@@ -30,6 +31,17 @@ _SNIPPET_COLUMNS = 80
 def is_numbered(settings: ExportSettings) -> bool:
     """Whether the export writes a numbered file for each round."""
     return settings.format in ("png", "svg") and settings.spacing != "one"
+
+
+def numbered_count(settings: ExportSettings, snapshot: Snapshot) -> int:
+    """How many numbered files the export writes. It is 0 for one file, or for bad rounds."""
+    if not is_numbered(settings):
+        return 0
+    try:
+        rounds = settings.rounds(snapshot)
+    except BanditError:
+        return 0
+    return len(rounds) if rounds else 0
 
 
 def write(parent: QWidget, figure: FigureContent, settings: ExportSettings, path: Path) -> bool:

@@ -1,17 +1,14 @@
 """The export dialog, and the keys that copy and repeat a figure."""
 
 from pypdf import PdfReader
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
-from bandit_explorer import (
-    load,
-    save_figure,
-)
+from bandit_explorer import load, save_figure
 from bandit_explorer.io import library
 from bandit_explorer.render.theme import DARK, LIGHT
 from tests.oracles import plain
-from tests.support.exports import export, fill, pixels, share_of, words
-from tests.support.lecturer import choose, click, dialogs, enter, pick, press
+from tests.support.exports import export, fill, pixels, save_as, share_of, unfold, words
+from tests.support.lecturer import choose, click, dialogs, enter, press
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
 COURSE = load(COURSE_EXAMPLE)
@@ -34,7 +31,7 @@ def test_a_pdf_holds_the_screens_round_range_and_options(user, tmp_path):
     user.wheel(user.arms, user.point(user.arms, 0.5, 0.8), 14)
     export(tmp_path / "figure", format="PDF")
     (page,) = PdfReader(tmp_path / "figure.pdf").pages
-    assert (page.mediabox.width, page.mediabox.height, len(page.images)) == (960, 540, 0)
+    assert (page.mediabox.width, page.mediabox.height, len(page.images)) == (450, 554, 0)
     text = words(tmp_path / "figure.pdf")
     top = max(plain.play(COURSE, COURSE.policies[0])[36].indices)
     for expected in ("Round 37", f"{top:.3f}", "Regret / ln t", "Gap bound", "round t", "0.80"):
@@ -51,9 +48,10 @@ def test_hidden_means_stay_hidden_in_a_figure(user, tmp_path):
 
 def test_a_bad_size_is_refused_in_the_dialog(user):
     def refuse(dialog):
-        enter(dialog.form.fields["width"].editor, "50000")
+        fill(dialog, preset="Custom")
+        enter(dialog.choices.fields["width"].editor, "50000")
         click(dialog.copy_button)
-        assert "10,000" in dialog.form.fields["width"].message.text()
+        assert "10,000" in dialog.choices.fields["width"].message.text()
         dialog.reject()
 
     with dialogs(refuse):
@@ -73,7 +71,7 @@ def test_the_preview_follows_each_choice_and_is_what_is_saved(user, tmp_path):
 
     def look(dialog):
         for choice in (
-            {},
+            {"preset": "Slide, 16:9"},
             {"legend": False},
             {"title": False},
             {"means": False},
@@ -83,9 +81,10 @@ def test_the_preview_follows_each_choice_and_is_what_is_saved(user, tmp_path):
             dialog.preview.pixmap().save(str(tmp_path / "preview.png"))
             seen.append(pixels(tmp_path / "preview.png"))
         fill(dialog, width=seen[-1].shape[1], height=seen[-1].shape[0])
-        click(dialog.save_button)
+        fill(dialog, text_size=1.3)
+        save_as(dialog, tmp_path / "a.png")
 
-    with dialogs(look, pick(tmp_path / "a.png")):
+    with dialogs(look):
         press("Ctrl+E")
     assert len({image.tobytes() for image in seen}) == 5
     assert (seen[-1] == pixels(tmp_path / "a.png")).all()
@@ -114,3 +113,59 @@ def test_the_dialog_starts_from_what_is_on_screen_with_a_pages_words(launch, tmp
     export(tmp_path / "page")
     assert words(tmp_path / "page.pdf").startswith("First")
     assert "1 pull" in words(tmp_path / "page.pdf")
+
+
+def controls_of(dialog):
+    kinds = (QAbstractButton, QComboBox, QLineEdit)
+    controls = [each for kind in kinds for each in dialog.choices.findChildren(kind)]
+    return {each.accessibleName() for each in controls if each.isVisible()}
+
+
+def test_the_dialog_starts_with_three_choices_and_a_large_preview(user):
+    def look(dialog):
+        assert controls_of(dialog) == {"Show", "Format", "Size", "More options"}
+        assert dialog.preview.height() > 0.75 * dialog.height()
+        assert dialog.preview.pixmap().width() > 0.5 * dialog.width()
+        unfold(dialog)
+        assert {"Rounds", "Colours", "Legend", "Can be reopened"} < controls_of(dialog)
+        dialog.reject()
+
+    with dialogs(look):
+        press("Ctrl+E")
+
+
+def test_a_folded_choice_that_is_in_force_is_named_and_can_be_reset(user, tmp_path):
+    def look(dialog):
+        note = dialog.choices.unusual
+        assert not dialog.choices.fold.is_open
+        assert note.isVisible()
+        assert note.text().splitlines() == ["Colours: Dark", "Legend: off", "True means: off"]
+        fill(dialog, view="Arms", format="CSV (numbers)")
+        assert note.text() == "True means: off"  # The others do nothing to a table.
+        fill(dialog, format="PDF")
+        click(dialog.choices.reset_button)
+        assert not note.isVisible()
+        save_as(dialog, tmp_path / "b")
+
+    export(tmp_path / "a.pdf", theme="Dark", legend=False, means=False)
+    with dialogs(look):
+        press("Ctrl+E")
+    assert "true mean" in words(tmp_path / "b.pdf")
+
+
+def test_a_tick_leaves_the_ghost_out_of_the_picture_the_metadata_and_the_numbers(user, tmp_path):
+    def untick(dialog):
+        assert "Earlier curve" in controls_of(dialog)
+        fill(dialog, ghost=False, metadata=True, width=480, height=270)
+        save_as(dialog, tmp_path / "a.png")
+
+    user.enter(user.field("delta", 0), "0.5")
+    with dialogs(untick):
+        press("Ctrl+E")
+    export(tmp_path / "a.csv")
+    assert user.session.view.ghost is not None
+    save_figure(user.scenario, tmp_path / "b.png", round=500, size=(480, 270))
+    save_figure(user.scenario, tmp_path / "b.csv", round=500)
+    assert library.read(tmp_path / "a.png").view.ghost is None
+    assert (pixels(tmp_path / "a.png") == pixels(tmp_path / "b.png")).all()
+    assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 from bandit_explorer import load, save
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.lessons.lesson import Lesson, Page
-from tests.support.exports import export, fill, pixels, words
+from tests.support.exports import export, fill, pixels, save_as, words
 from tests.support.lecturer import click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE
 
@@ -20,7 +20,7 @@ def test_dropping_a_figure_restores_its_moment_and_saving_spares_it(launch, tmp_
     author.go_to(37)
     author.press("P", "Shift+Left", "H")
     author.wheel(author.arms, author.point(author.arms, 0.5, 0.8), 5)
-    export(path := tmp_path / f"a.{format}", metadata=True)
+    export(path := tmp_path / f"a.{format}", metadata=True, width=320, height=180)
     reader = launch(load("easy"))
     reader.drop(path)
     assert (reader.scenario, reader.cursor) == (COURSE, (37, "choose"))
@@ -42,7 +42,7 @@ def test_a_figure_cannot_be_reopened_unless_that_is_ticked(user, tmp_path):
         assert "holds no scenario" in box.text()
         click(box.button(QMessageBox.StandardButton.Ok))
 
-    export(tmp_path / "a.png")
+    export(tmp_path / "a.png", width=320, height=180)
     with Image.open(tmp_path / "a.png") as image:
         assert image.text == {}
     with dialogs(read):
@@ -56,11 +56,11 @@ def test_the_tick_says_what_it_gives_away_and_starts_clear_while_means_are_hidde
         fill(dialog, metadata=True)
         assert "the true means" in dialog.caution.text()
         assert "gives away what the picture hides" in dialog.caution.text()
-        click(dialog.save_button)
+        save_as(dialog, tmp_path / "asked.png")
 
     export(tmp_path / "a.png", metadata=True, width="320", height="180")
     user.press("Ctrl+Shift+E", "H", "Ctrl+Shift+E")
-    with dialogs(tick, pick(tmp_path / "asked.png")):
+    with dialogs(tick):
         press("Ctrl+E")
     names = ("a.png", "a_2.png", "a_3.png", "asked.png")
     assert [reopens(tmp_path / name) for name in names] == [True, True, False, True]

@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
-from tests.support.exports import export, fill, words
-from tests.support.lecturer import answer, click, dialogs, pick, press
+from tests.support.exports import export, fill, save_as, words
+from tests.support.lecturer import answer, click, dialogs, press
 
 
 @pytest.fixture
@@ -26,11 +26,11 @@ def test_the_window_lives_during_a_long_export_and_cancel_stops_it(user, out):
 
     def begin(dialog):
         fill(dialog, format="MP4 (video)", last=1000)
-        click(dialog.save_button)
+        save_as(dialog, out / "a.mp4")
         assert dialog.isVisible()
         dialog.reject()
 
-    with dialogs(begin, pick(out / "a.mp4"), on_progress=cancel):
+    with dialogs(begin, on_progress=cancel):
         press("Ctrl+E")
     assert list(out.iterdir()) == []
 
@@ -40,6 +40,8 @@ def test_the_dialog_refuses_too_long_a_gif(user):
         fill(dialog, format="GIF (animation)", last=1000)
         assert "limit is 192" in dialog.refusal.text()
         assert not dialog.save_button.isEnabled()
+        fill(dialog, format="PNG")
+        assert dialog.choices.fields["spacing"].box.currentText() == "This moment"
         press("Esc")
 
     with dialogs(look):
@@ -51,9 +53,9 @@ def test_numbered_files_are_not_replaced_unasked(user, out):
 
     def begin(dialog):
         fill(dialog, spacing="Every round", last=3)
-        click(dialog.save_button)
+        save_as(dialog, out / "a.png")
         dialog.reject()
 
-    with dialogs(begin, pick(out / "a.png"), answer(QMessageBox.StandardButton.Cancel)):
+    with dialogs(begin, answer(QMessageBox.StandardButton.Cancel)):
         press("Ctrl+E")
     assert [path.read_text() for path in out.iterdir()] == ["mine"]
