@@ -293,6 +293,7 @@ class Window(QMainWindow):
                 self.playback.pause()
             self.dock_layout.put_away_again("presenting")
         old_description = self.arms.accessibleDescription()
+        self.appearance.display(snapshot)
         self.plot_layout.display(snapshot, ease_ms, fresh=fresh)
         description = self.arms.accessibleDescription()
         is_playing = self.playback.playing or self.lesson_player.is_playing

@@ -60,6 +60,12 @@ class Theme:
         unused = (slot for slot in itertools.count() if slot not in self.policy_slots)
         return next(itertools.islice(unused, position - len(self.policy_slots), None))
 
+    def reslotted(self, slots: tuple[int, ...]) -> "Theme":
+        """This theme, with the policy at position n in the colour that position `slots[n]` had."""
+        if not slots:
+            return self
+        return replace(self, policy_slots=tuple(map(self.slot, slots)))
+
     @property
     def success(self) -> str:
         return self.bound(_GREEN_BOUND)

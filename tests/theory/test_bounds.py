@@ -352,7 +352,9 @@ def test_horizon_bounds_are_marked():
 
 def test_a_bound_that_moves_with_the_means_is_marked_as_giving_them_away():
     policies = [Ucb1(), EpsilonGreedy(0.1)]  # The floor takes its ε from the second.
-    scenarios = [Scenario(arms=coins(0.4, best), policies=policies, horizon=T) for best in (0.5, 0.9)]
+    scenarios = [
+        Scenario(arms=coins(0.4, best), policies=policies, horizon=T) for best in (0.5, 0.9)
+    ]
     near, far = (evaluate_bounds(scenario, Ucb1()) for scenario in scenarios)
     for one, other in zip(near, far, strict=True):
         assert one.bound.uses_gaps == (one.at_horizon != other.at_horizon), one.bound.id

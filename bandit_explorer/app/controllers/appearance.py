@@ -12,6 +12,7 @@ from bandit_explorer.app.controllers.presenter import Presenter
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.preferences import Preferences
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.theme import DARK, LIGHT, PROJECTOR, Theme
 
 
@@ -50,6 +51,7 @@ class Appearance:
         self._others = others
         self._player = player
         self._theme = LIGHT
+        self._view_slots: tuple[int, ...] = ()
         presenter.changed.connect(self._restyle)
         player.changed.connect(self._colour_policies)
         self._set_dark(preferences.get("theme", "") == DARK.name)
@@ -58,6 +60,12 @@ class Appearance:
     def handlers(self) -> dict[str, Callable[..., object]]:
         """What each of this controller's commands does, by the command's key."""
         return {"dark": self._set_dark, "ease": self._set_easing}
+
+    def display(self, snapshot: Snapshot) -> None:
+        """Keep the policies' colours after one of them has been removed."""
+        if snapshot.view.policy_slots != self._view_slots:
+            self._view_slots = snapshot.view.policy_slots
+            self._apply(self._theme)
 
     def _set_dark(self, dark: bool) -> None:
         self._commands["dark"].setChecked(dark)
@@ -91,6 +99,7 @@ class Appearance:
 
     def _apply(self, theme: Theme) -> None:
         self._theme = theme
+        theme = theme.reslotted(self._view_slots)
         for part in (*self._plot_layout.plots, *self._others):
             part.set_theme(theme)
         self._plot_area.restyle(theme, self._presenter.zoom)

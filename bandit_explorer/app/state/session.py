@@ -331,7 +331,8 @@ class Session(QObject):
             # An arm or a policy that comes back is chosen again, as it was before its removal.
             view = replace(view, **goal.scene.view.positions)
         ghost = view.ghost if view.pinned and view.ghost else goal.scene.view.ghost
-        self._rerun(scenario, replace(view, ranges={}, ghost=ghost))
+        slots = goal.scene.view.policy_slots
+        self._rerun(scenario, replace(view, ranges={}, ghost=ghost, policy_slots=slots))
 
     def _set_cursor(self, cursor: Cursor) -> None:
         self._cursor = cursor

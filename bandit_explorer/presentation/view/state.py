@@ -4,6 +4,7 @@ A field declared with an `Option` gets from it its checks, its key in a lesson's
 figure's metadata, its flag of `export` and keyword of `save_figure`, and its tick in the menus.
 """
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
@@ -199,6 +200,8 @@ class ViewState:
     ticks: Mapping[tuple[str, str], bool] = field(default_factory=dict, hash=False)
     # Ranges other than the usual are kept by axis: "reward" of the arms, "x" and "y" of the chart.
     ranges: Mapping[str, Span] = field(default_factory=dict, hash=False)
+    # Each policy's slot in the palette, once a removal has made that differ from its position.
+    policy_slots: tuple[int, ...] = ()
 
     @property
     def quiz(self) -> Quiz | None:
@@ -283,13 +286,14 @@ class ViewState:
         }
         if self.pointed is not None and self.pointed >= len(new.arms):
             return self.pointing_at(None).following(old, new)
-        if moved == self.positions:
+        slots = _slots_after(self.policy_slots, old.policies, new.policies)
+        if moved == self.positions and slots == self.policy_slots:
             return self
         if moved["policy"] is None:  # Its neighbour is selected in its place.
             moved["policy"] = min(self.policy, len(new.policies) - 1)
         if moved["beside"] == moved["policy"]:
             moved["beside"] = None
-        return replace(self, **moved)
+        return replace(self, policy_slots=slots, **moved)
 
 
 # These are the declared options, by the names of their fields.
@@ -321,6 +325,20 @@ def _moved(position: int | None, old: Sequence[object], new: Sequence[object]) -
     if is_addition:
         return position + 1
     return None if position == extra else position - 1
+
+
+def _slots_after(
+    slots: tuple[int, ...], old: Sequence[object], new: Sequence[object]
+) -> tuple[int, ...]:
+    """The policies' slots after an edit. Each keeps its own, and a new one takes the first free."""
+    if len(old) == len(new):
+        return slots
+    old_slots = slots or range(len(old))
+    kept = {_moved(position, old, new): slot for position, slot in enumerate(old_slots)}
+    kept.pop(None, None)
+    free = (slot for slot in itertools.count() if slot not in kept.values())
+    new_slots = tuple(kept[each] if each in kept else next(free) for each in range(len(new)))
+    return () if new_slots == tuple(range(len(new))) else new_slots
 
 
 def _extra_position(longer: Sequence[object], shorter: Sequence[object]) -> int | None:

@@ -188,6 +188,7 @@ def draw_slide(
     snapshot = figure.snapshot.laid_out(figure.view)
     view = snapshot.view
     theme = replace(THEMES[spec.theme], policy_slots=words.policy_slots)
+    theme = theme.reslotted(view.policy_slots)
     parts = Parts(spec.title, spec.legend, paper=not spec.transparent, medium="lecture")
     parts = parts._replace(page_run=words.page.opening.view.run)
     metrics = TextMetrics(theme, lecture_type(screen, spec.text_size), parts)
@@ -235,7 +236,8 @@ def _draw_panes(qpainter: QPainter, figure: FigureContent, spec: FigureSpec) -> 
     parts = Parts(
         spec.title, spec.legend, paper=not spec.transparent, cursor=spec.cursor, medium="figure"
     )
-    painter = _painter(qpainter, TextMetrics(THEMES[spec.theme], _EM, parts))
+    theme = THEMES[spec.theme].reslotted(figure.snapshot.view.policy_slots)
+    painter = _painter(qpainter, TextMetrics(theme, _EM, parts))
     for position, pane in enumerate(panes):
         if is_stacked:
             size = QSizeF(spec.width, spec.height * (pane.least_height / stack_height)) / scale
