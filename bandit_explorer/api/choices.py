@@ -19,6 +19,7 @@ class StyleChoices(TypedDict, total=False):
         transparent: Whether to leave out the background.
         title: Whether to draw the heading and the round's sentence.
         legend: Whether to draw the names of the curves and of the arms' marks.
+        ghost: Whether to keep the curves from before an edit, if a page or a figure has any.
         metadata: Whether a PNG or SVG holds its whole scenario, so that it can be reopened.
     """
 
@@ -30,6 +31,7 @@ class StyleChoices(TypedDict, total=False):
     transparent: bool | None
     title: bool | None
     legend: bool | None
+    ghost: bool | None
     metadata: bool | None
 
 

@@ -50,7 +50,7 @@ def save_deck(
     given = figure_request.given(choices)
     document = lesson if isinstance(lesson, Lesson) else files.read(lesson, allow_code=allow_code)
     _check_only_style(given)
-    spec = figure_request.form_for(given, "dashboard")
+    spec = figure_request.form_for(given, "arms")  # A page is never stacked, so it is one pane.
     if not isinstance(document, Lesson):
         raise BanditError("is a scenario, not a lesson", file=str(lesson))
     _check_deck_format(path, page, beats=beats, notes=notes)
@@ -111,6 +111,7 @@ def _write_page(
     from bandit_explorer.render.export import deck, encoding
 
     format = format_of(path)
+    snapshot = spec.showing(snapshot)
     content = deck.page_figure(snapshot, words, notes=notes)
     if format in TABLES:
         figure_numbers.write(snapshot, replace(spec, view=content.view), None, path)

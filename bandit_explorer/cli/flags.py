@@ -134,6 +134,8 @@ def export_options(add: Add) -> None:
     add("--answers", action="store_const", const=True, help="that exercise's answer key")
     add("--beats", action="store_true", help="print a lesson's page once for every beat")
     add("--notes", action="store_true", help="print a lesson's notes under each page")
+    earlier = "with or without the curves from before an edit, if a page or a figure has any"
+    add("--ghost", action=argparse.BooleanOptionalAction, help=earlier)
     add("--fps", type=_number, metavar="X", help="of a GIF or MP4 (default 5)")
     for name, option in OPTIONS.items():
         if option.flag and name not in _OF_EVERY_FIGURE:

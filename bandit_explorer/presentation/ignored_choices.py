@@ -40,6 +40,7 @@ def refuse_for_format(choices: Mapping[str, Any], format: str) -> None:
         format: The file's suffix, such as "png".
     """
     effective = {"exercise", "answers"} if format in TABLES else set(_PICTURE_KEYWORDS)
+    effective.add("ghost")  # A file that has no ghost anyway keeps the promise to leave it out.
     if format in REOPENABLE:
         effective.add("metadata")
     if format in ANIMATIONS:

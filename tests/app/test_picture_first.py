@@ -11,8 +11,8 @@ from bandit_explorer import Uniform, load
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import example
 from bandit_explorer.render.charts.legend import Legend
-from tests.support.exports import export, fill, words
-from tests.support.lecturer import click, dialogs, pick, press
+from tests.support.exports import export, fill, save_as, words
+from tests.support.lecturer import click, dialogs, press
 from tests.support.samples import COURSE_EXAMPLE, alone, coins
 
 
@@ -123,10 +123,11 @@ def test_the_export_dialog_sets_detail_scale_and_bounds(user, tmp_path):
     def save(dialog):
         fill(dialog, format="PDF", detail="The picture", scale="Divided by ln t")
         for key in ("slides", "trivial"):
-            click(dialog.bounds.fields[key].box)
-        click(dialog.save_button)
+            click(dialog.choices.bounds.fields[key].box)
+        save_as(dialog, path)
 
-    with dialogs(save, pick(path := tmp_path / "a.pdf")):
+    path = tmp_path / "a.pdf"
+    with dialogs(save):
         press("Ctrl+E")
     said = words(path)
     assert [text in said for text in ("Regret / ln t", "Worst arm", "Gap bound")] == [True] * 3

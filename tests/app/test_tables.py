@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 from bandit_explorer import Bernoulli, Gaussian, KlUcb, Scenario, Ucb1, load
 from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets.intervals import INTERVALS
-from tests.support.exports import fill
+from tests.support.exports import fill, save_as
 from tests.support.lecturer import answer, choose, click, dialogs, pick, press, type_text
 from tests.support.samples import coins
 from tests.support.tables import HEADLINES, as_text, click_log, save_workbook
@@ -59,8 +59,7 @@ def test_from_a_dropped_click_log_to_a_regret_figure_without_a_number(user, save
 
     def export(dialog):
         fill(dialog, metadata=True)
-        with dialogs(pick(tmp_path / "regret.png"), within=dialog):
-            click(dialog.save_button)
+        save_as(dialog, tmp_path / "regret.png")
 
     with dialogs(export):
         press("Ctrl+E")

@@ -438,6 +438,11 @@ class RandomUser(Lecturer):
             elif files:
                 pick(chance.choice(files))(dialog)
         elif isinstance(dialog, ExportDialog):
+            # Save writes at once, so the file must first be put in the test's own folder.
+            click(dialog.destination.name)
+            type_text(str(self.folder / f"{chance.getrandbits(40)}"))
+            if chance.random() < 0.7:
+                click(dialog.choices.fold.button)
             for _ in range(3):
                 field = self.some(Field, dialog)
                 if isinstance(field, ChoiceField):
@@ -448,7 +453,8 @@ class RandomUser(Lecturer):
                     type_text(chance.choice(("1", "3", "0.7", "150", "x")))
                     press("Tab")
             if chance.random() < 0.7:
-                click(chance.choice([dialog.save_button, dialog.save_button, dialog.copy_button]))
+                browse = dialog.destination.browse_button
+                click(chance.choice([dialog.save_button, browse, dialog.copy_button]))
         elif isinstance(dialog, TableDialog):
             for _ in range(chance.randrange(3)):
                 self.do_select(chance, dialog)
