@@ -1,12 +1,16 @@
-"""One table of commands gives the menus, the buttons, the keys and the shortcut sheet."""
+"""One table of commands gives the menus, the buttons, the keys, the search and the shortcut sheet."""
 
+import re
 from collections.abc import Callable, Mapping
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from bandit_explorer.presentation.charts.registry import PROOFS
+from bandit_explorer.presentation.charts.registry import CHARTS, PROOFS, charts_needing
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.state import OPTIONS, TICKS
 from bandit_explorer.widgets import system
@@ -19,6 +23,7 @@ class Command(NamedTuple):
     keys: str = ""  # Spaces separate the shortcuts.
     glyph: str = ""  # This is the name of a Material Design icon.
     toggles: bool = False
+    submenu: str = ""  # This is the title of the submenu that it is in, if any.
 
     @property
     def shortcuts(self) -> list[QKeySequence]:
@@ -54,18 +59,33 @@ def _tick(name: str) -> Command:
     )
 
 
-# These options have a place of their own below. Any other goes into the View menu by itself.
+def _charts(needs: ChartData) -> list[Command]:
+    """The commands that show the charts of one kind, other than the proofs."""
+    keys = [key for key in charts_needing(needs) if key not in PROOFS]
+    usual = {key: Command(f"chart-{key}", CHARTS[key].name, toggles=True) for key in keys}
+    return [_CHARTS_WITH_KEYS.get(key, command) for key, command in usual.items()]
+
+
+def _within(submenu: str, *commands: Command) -> list[Command]:
+    return [command._replace(submenu=submenu) for command in commands]
+
+
+_CHARTS_WITH_KEYS = {
+    "history": Command("history", CHARTS["history"].name, "Shift+H", toggles=True),
+    "sweep": Command("sweep", "&Sweep a parameter", "S", toggles=True),
+}
+# These options have a place of their own below. Any other goes under "Axes and zoom" by itself.
 _PLACED = ("means_hidden", "spread", "strip", "pinned")
 SEPARATOR = Command("", "")
 SUBMENUS = ("recent", "ready", "lessons", "screens")  # Their owners fill them as they open.
 MENUS = {
     "&File": (
-        Command("new", "&New", "Ctrl+N"),
+        Command("new", "&New scenario", "Ctrl+N"),
         Command("open", "&Open…", "Ctrl+O"),
         Command("recent", "Open &recent"),
+        Command("ready", "Read&y scenarios"),
         Command("import", "Arms from a &table…"),
         Command("recover", "Re&cover unsaved work…"),
-        Command("ready", "Read&y scenarios"),
         SEPARATOR,
         Command("save", "&Save", "Ctrl+S"),
         Command("save-as", "Save &as…", "Ctrl+Shift+S"),
@@ -79,79 +99,88 @@ MENUS = {
         Command("undo", "&Undo", "Ctrl+Z"),
         Command("redo", "&Redo", "Ctrl+Shift+Z Ctrl+Y"),
         SEPARATOR,
-        Command("copy", "&Copy the dashboard", "Ctrl+C"),
-        Command("copy-arms", "Copy the &arms"),
-        Command("copy-chart", "Copy the c&hart"),
+        *_within(
+            "&Copy as a picture",
+            Command("copy", "Copy &both plots", "Ctrl+C"),
+            Command("copy-arms", "Copy the &arms"),
+            Command("copy-chart", "Copy the &chart"),
+        ),
         Command("paste", "&Paste means or a table…", "Ctrl+V"),
         SEPARATOR,
         Command("edit-horizon", "Change the hori&zon", "T"),
         Command("edit-delta", "Change δ", "D"),
         Command("edit-f", "Change &f(t)", "Shift+F"),
         Command("edit-change", "Change a &mean from this round on", "Shift+C"),
-        Command("luck", "New &luck", "L"),
+        Command("luck", "New &luck", "L", "dice-5-outline"),
+        SEPARATOR,
         _tick("strip"),
         _tick("pinned"),
         Command("clear-ghost", "Clear the earlier cur&ve", "U"),
     ),
     "&Run": (
         Command("play", "&Play or pause", "Space", "play"),
+        Command("replay", "Play from round &1", "Shift+Space", "replay"),
         Command("faster", "&Faster", "+ = ]"),
         Command("slower", "&Slower", "- ["),
         SEPARATOR,
         Command("forward", "&Next round", "Right", "step-forward"),
         Command("back", "Previous &round", "Left", "step-backward"),
         Command("phase", "Next p&hase", "Shift+Right .", "chevron-right"),
-        Command("phase-back", "Previous ph&ase", "Shift+Left ,", "chevron-left"),
-        Command("change", "Next &change of arm", "N Ctrl+Right", "swap-horizontal"),
-        Command("change-back", "Previous change of ar&m", "Shift+N Ctrl+Left"),
+        Command("phase-back", "Previous ph&ase", "Shift+Left ,"),
         SEPARATOR,
-        Command("first", "F&irst round", "Home", "page-first"),
-        Command("last", "&Last round", "End", "page-last"),
+        *_within(
+            "&Jump to",
+            Command("first", "&First round", "Home", "page-first"),
+            Command("last", "&Last round", "End", "page-last"),
+            Command("change", "&Next change of arm", "N Ctrl+Right"),
+            Command("change-back", "&Previous change of arm", "Shift+N Ctrl+Left"),
+        ),
         Command("go", "&Go to round…", "G Ctrl+G"),
     ),
-    "E&xperiment": (
-        Command("many", "&Many runs", "M", toggles=True),
+    "&Charts": (
+        *_within("Of &this run", *_charts(ChartData.RUN)),
+        *_within("&Of many runs", *_charts(ChartData.COMPARISON)),
+        *_within("Over a p&arameter", *_charts(ChartData.SWEEP)),
+        *_within(
+            "&Proofs",
+            *(Command(key, chart.name, toggles=True) for key, chart in PROOFS.items()),
+            SEPARATOR,
+            Command("next-arm", "About the next &arm", "K"),
+            Command("more-epsilon", "&Raise ε", "Up Ctrl+Up"),
+            Command("less-epsilon", "&Lower ε", "Down Ctrl+Down"),
+        ),
         Command("next-chart", "Next &chart", "X"),
-        Command("history", "Each &arm over time", "Shift+H", toggles=True),
+        SEPARATOR,
+        Command("many", "&Many runs", "M", toggles=True),
         _tick("spread"),
         Command("worst", "Open the &worst run", "W"),
         Command("median", "Open the m&edian run", "Shift+W"),
         Command("first-run", "Back to run &1", "Shift+M"),
         SEPARATOR,
-        Command("sweep", "&Sweep a parameter", "S", toggles=True),
-        SEPARATOR,
-        Command("read-on", "Read the &next bar or point", "J"),
-        Command("read-back", "Read the &previous one", "Shift+J"),
-        Command("open-read", "&Open the one that is read", "O"),
-    ),
-    "&Proofs": (
-        *(Command(key, chart.name, toggles=True) for key, chart in PROOFS.items()),
-        SEPARATOR,
-        Command("next-arm", "About the next &arm", "K"),
-        Command("more-epsilon", "&Raise ε", "Up Ctrl+Up"),
-        Command("less-epsilon", "&Lower ε", "Down Ctrl+Down"),
-    ),
-    "&Class": (
-        Command("present", "&Present", "F5 Shift+F5", "presentation-play", toggles=True),
-        Command("screens", "Present &on"),
-        Command("speaker", "Speaker &view, with two displays", toggles=True),
-        Command("advance", "Move o&n: a beat, a page or a phase", "PgDown", "chevron-right"),
-        Command("retreat", "Move bac&k", "PgUp", "chevron-left"),
-        Command("blank", "&Blank the screen", "B"),
-        Command("larger", "&Larger text", ">"),
-        Command("smaller", "&Smaller text", "<"),
-        SEPARATOR,
-        Command("predict", "Pre&dict, then reveal", "Q", toggles=True),
-        Command("game", "Beat the &algorithm", "A", toggles=True),
-        Command("new-game", "New &game", "Shift+A"),
-        Command("reveal", "&Reveal", "R"),
+        *_within(
+            "Read with the &keyboard",
+            Command("read-on", "Read the &next bar or point", "J"),
+            Command("read-back", "Read the &previous one", "Shift+J"),
+            Command("open-read", "&Open the one that is read", "O"),
+        ),
     ),
     "&Lessons": (
+        Command("new-lesson", "&New lesson"),
         Command("lessons", "&Open a ready lesson"),
         SEPARATOR,
-        Command("next-page", "&Next page", "Ctrl+PgDown"),
-        Command("previous-page", "&Previous page", "Ctrl+PgUp"),
-        Command("as-written", "Back to the page as &written", "Backspace"),
+        *_within(
+            "&Turn the page",
+            Command("next-page", "&Next page", "Ctrl+PgDown"),
+            Command("previous-page", "&Previous page", "Ctrl+PgUp"),
+            Command("as-written", "Back to the page as &written", "Backspace"),
+        ),
+        *_within(
+            "As&k the class",
+            Command("predict", "&Predict, then reveal", "Q", toggles=True),
+            Command("game", "Beat the &algorithm", "A", toggles=True),
+            Command("new-game", "New &game", "Shift+A"),
+            Command("reveal", "&Reveal", "R"),
+        ),
         SEPARATOR,
         Command("add-page", "&Add this moment as a page…", "Ctrl+M", "playlist-plus"),
         Command("edit-page", "&Edit the page's words and beats…", "F2", "pencil-outline"),
@@ -164,31 +193,56 @@ MENUS = {
         Command("close-lesson", "&Close the lesson", "", "close"),
     ),
     "&View": (
+        Command("present", "&Present", "F5 Shift+F5", "presentation-play", toggles=True),
+        Command("screens", "Present &on"),
+        *_within(
+            "&While presenting",
+            Command("speaker", "Speaker &view, with two displays", toggles=True),
+            Command("advance", "Move o&n: a beat, a page or a phase", "PgDown", "chevron-right"),
+            Command("retreat", "Move bac&k", "PgUp", "chevron-left"),
+            Command("blank", "&Blank the screen", "B"),
+            Command("larger", "&Larger text", ">"),
+            Command("smaller", "&Smaller text", "<"),
+        ),
+        SEPARATOR,
         _tick("means_hidden"),
-        Command("detail", "Next level of detail", "Z"),
-        Command("policy", "Next &policy", "P"),
-        Command("beside", "&Two policies side by side", "V", "compare", toggles=True),
-        Command("next-beside", "Next second polic&y", "Shift+P"),
-        Command("enlarge", "&Enlarge the chart", "E", "arrow-expand", toggles=True),
-        Command("arms-alone", "The &arms alone", "Shift+E", toggles=True),
+        Command("detail", "Next le&vel of detail", "Z"),
+        *_within(
+            "Poli&cies",
+            Command("policy", "Next &policy", "P"),
+            Command("beside", "&Two policies side by side", "V", toggles=True),
+            Command("next-beside", "Next &second policy", "Shift+P"),
+        ),
+        *_within(
+            "&Notation",
+            *(Command(f"notation-{key}", title, toggles=True) for key, title in NOTATIONS.items()),
+            SEPARATOR,
+            Command("next-notation", "&Next notation", "Y"),
+        ),
+        *_within(
+            "&Axes and zoom",
+            Command("fit", "&Fit the plots", "F"),
+            Command("reset-zoom", "&Reset the zoom", "0"),
+            Command("zoom-in", "Zoom &in", "Ctrl++ Ctrl+="),
+            Command("zoom-out", "Zoom &out", "Ctrl+-"),
+            SEPARATOR,
+            *(_tick(name) for name in TICKS.values() if name not in _PLACED),
+        ),
         SEPARATOR,
-        *(Command(f"notation-{key}", title, toggles=True) for key, title in NOTATIONS.items()),
-        Command("next-notation", "&Next notation", "Y"),
-        SEPARATOR,
-        Command("fit", "&Fit the plots", "F", "fit-to-screen-outline"),
-        Command("reset-zoom", "&Reset the zoom", "0", "backup-restore"),
-        Command("zoom-in", "Zoom &in", "Ctrl++ Ctrl+="),
-        Command("zoom-out", "Zoom &out", "Ctrl+-"),
-        *(_tick(name) for name in TICKS.values() if name not in _PLACED),
-        SEPARATOR,
-        Command("setup", "&Setup panel", "Ctrl+1", toggles=True),
-        Command("regret", "Re&gret panel", "Ctrl+2", toggles=True),
-        Command("reset-layout", "Reset the &layout"),
-        Command("full-screen", "F&ull screen", "F11"),
+        *_within(
+            "&Layout",
+            Command("enlarge", "&Enlarge the chart", "E", "arrow-expand", toggles=True),
+            Command("arms-alone", "The &arms alone", "Shift+E", toggles=True),
+            Command("setup", "&Setup panel", "Ctrl+1", toggles=True),
+            Command("regret", "Re&gret panel", "Ctrl+2", toggles=True),
+            Command("full-screen", "&Full screen", "F11"),
+            Command("reset-layout", "&Reset the layout"),
+        ),
         Command("ease", "Ani&mate changes", toggles=True),
         Command("dark", "&Dark theme", "Ctrl+D", toggles=True),
     ),
     "&Help": (
+        Command("search", "&Search the commands…", "Ctrl+K", "magnify"),
         Command("tour", "Take the &tour"),
         Command("keys", "&Keyboard and mouse", "F1 ?"),
         Command("about", "&About"),
@@ -202,29 +256,45 @@ def keys_text(command: Command) -> list[str]:
     return [keys.toString(native) for keys in command.shortcuts]
 
 
+def unmarked(text: str) -> str:
+    """A menu item's text without its marks: the & before the underlined letter, and any dots."""
+    return re.sub("&(.)", r"\1", text).removesuffix("…").strip()
+
+
 def plain_text(command: Command) -> str:
-    """The command's text without the marks of a menu item."""
-    return command.text.replace("&", "").removesuffix("…")
+    return unmarked(command.text)
+
+
+def menu_path(title: str, command: Command) -> str:
+    """The way to a command of the menu with this title, such as "View ▸ Layout"."""
+    return " ▸ ".join(unmarked(part) for part in (title, command.submenu) if part)
 
 
 def build_menus(window: QMainWindow, submenus: Mapping[str, QMenu]) -> dict[str, QAction]:
     """Fill the window's menu bar, and return the actions by id. `submenus` has the `SUBMENUS`."""
-    # Some Linux desktops offer a bar too, which would take the corner with the tour and the toast.
+    # Some Linux desktops offer a bar too, which would take the corner with the buttons.
     window.menuBar().setNativeMenuBar(system.name() == system.MACOS)
     actions = {}
     for title, commands in MENUS.items():
-        menu = window.menuBar().addMenu(title)
-        for command in commands:
-            if command is SEPARATOR:
-                menu.addSeparator()
-            elif command.id in SUBMENUS:
-                submenus[command.id].setTitle(command.text)
-                menu.addMenu(submenus[command.id]).setMenuRole(QAction.MenuRole.NoRole)
-            else:
-                actions[command.id] = _action(command, window)
-                menu.addAction(actions[command.id])
+        top_menu = window.menuBar().addMenu(title)
+        for submenu, group in groupby(commands, key=attrgetter("submenu")):
+            menu = _add_submenu(top_menu, QMenu(window), submenu) if submenu else top_menu
+            for command in group:
+                if not command.id:
+                    menu.addSeparator()
+                elif command.id in SUBMENUS:
+                    _add_submenu(menu, submenus[command.id], command.text)
+                else:
+                    actions[command.id] = _action(command, window)
+                    menu.addAction(actions[command.id])
     window.addActions(list(actions.values()))  # The keys then work while the menus are hidden.
     return actions
+
+
+def _add_submenu(menu: QMenu, submenu: QMenu, title: str) -> QMenu:
+    submenu.setTitle(title)
+    menu.addMenu(submenu).setMenuRole(QAction.MenuRole.NoRole)
+    return submenu
 
 
 def connect(actions: Mapping[str, QAction], handlers: Mapping[str, Callable[..., object]]) -> None:

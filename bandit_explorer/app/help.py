@@ -24,9 +24,9 @@ _MOUSE = (
 )
 # Each column of the sheet has these groups, from the top.
 _COLUMNS = (
-    ("Run", "Experiment", "Mouse"),
-    ("Class", "Lessons", "Proofs", "File"),
-    ("View", "Edit"),
+    ("Run", "Charts", "Help"),
+    ("View", "File"),
+    ("Edit", "Lessons", "Mouse"),
 )
 
 

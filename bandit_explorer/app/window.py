@@ -24,6 +24,7 @@ from bandit_explorer.app.controllers.table_commands import TableCommands
 from bandit_explorer.app.controllers.view_commands import ViewCommands
 from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.documents.recovery import Recovery
+from bandit_explorer.app.panels.header import Header
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.panels.setup_panel import SetupPanel
@@ -41,6 +42,7 @@ from bandit_explorer.model.scenario import Scenario, example
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
+from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.controls import Toast, load_icons
 from bandit_explorer.widgets.flat_style import use_flat_style
@@ -81,10 +83,10 @@ class Window(QMainWindow):
         self._is_tab_pressed = False
         self._has_loaded_formulas = False
         self._build_state(document)
-        screens_menu = QMenu(self)
-        self.commands = actions.build_menus(self, {**self.documents.menus, "screens": screens_menu})
+        self._filled_menus = {**self.documents.menus, "screens": QMenu(self)}
+        self.commands = actions.build_menus(self, self._filled_menus)
         self._build_panels()
-        self._build_controllers(screens_menu)
+        self._build_controllers()
         QTimer.singleShot(_LATEST_ICONS_MS, self, self._load_icons)
         self._connect_commands()
         self._connect_toast()
@@ -113,10 +115,10 @@ class Window(QMainWindow):
         self.transport = Transport(self.session, self.playback, self.commands)
         self.toast = Toast()
         self.setCentralWidget(self.plot_area)
-        self.welcome = Welcome(self, self.preferences, self.commands["tour"].trigger)
-        self.toast.stand_in(self.welcome.row, self.welcome.spare_width)
+        self.welcome = Welcome(self.preferences, self.commands["tour"].trigger)
+        self.header = Header(self, self.commands, self.welcome, self.toast)
 
-    def _build_controllers(self, screens_menu: QMenu) -> None:
+    def _build_controllers(self) -> None:
         session = self.session
         playback = self.playback
         commands = self.commands
@@ -134,7 +136,7 @@ class Window(QMainWindow):
             docks,
             self.transport,
             commands,
-            screens_menu,
+            self._filled_menus["screens"],
             self._speaker_view,
         )
         self._edits = EditCommands(session, playback, self.presenter, self.setup, plot_area, docks)
@@ -181,13 +183,13 @@ class Window(QMainWindow):
         return SpeakerView(self, self.session, self.plot_area, self.commands, coming)
 
     def _place_toast(self, for_speaker: bool) -> None:
-        """Put the toast in the speaker view; or else beside the timeline, or in the menu bar."""
+        """Put the toast in the speaker view; or else beside the timeline, or in the header."""
         if for_speaker and (speaker := self.presenter.speaker):
             self.toast.stand_in(speaker.toast_row, lambda: speaker.width() * 2 // 5)
         elif self.presenter.presenting:
             self.toast.stand_in(self.transport.timeline_row, lambda: self.width() * 2 // 3)
         else:
-            self.toast.stand_in(self.welcome.row, self.welcome.spare_width)
+            self.header.take_toast()
 
     def _connect_commands(self) -> None:
         handlers = self._handlers()
@@ -253,6 +255,7 @@ class Window(QMainWindow):
             "recover": self.recovery.ask,
             "save": documents.save,
             "save-as": documents.save_as,
+            "new-lesson": self._new_lesson,
             "close-lesson": documents.close_lesson,
             "tour": partial(documents.open_built_in, "tour"),
             "export": lambda: self._export(self.figures.ask_and_export),
@@ -268,6 +271,7 @@ class Window(QMainWindow):
             "paste": self._paste,
             "luck": self.setup.new_luck,
             "play": playback.toggle,
+            "replay": playback.play_from_start,
             "faster": lambda: playback.set_notch(playback.notch + 1),
             "slower": lambda: playback.set_notch(playback.notch - 1),
             "forward": partial(playback.step_round, 1),
@@ -282,6 +286,7 @@ class Window(QMainWindow):
             "setup": self.dock_layout.setup_dock.setVisible,
             "regret": self.dock_layout.regret_dock.setVisible,
             "reset-layout": self.dock_layout.reset,
+            "search": self._search,
             "keys": self._show_keys,
             "about": partial(help.about, self),
         }
@@ -299,7 +304,7 @@ class Window(QMainWindow):
         is_playing = self.playback.playing or self.lesson_player.is_playing
         if description != old_description and self.arms.isVisible() and not is_playing:
             announce(self, description)
-        self.transport.display(snapshot)
+        self.transport.display(snapshot, fresh=fresh)
         self.lesson_commands.display()
         if fresh and not any(plot.isVisible() for plot in self.plot_layout.plots):
             # A page of words has no plot, whose first paint would ask for them.
@@ -329,6 +334,20 @@ class Window(QMainWindow):
     def _jump_to_change(self, step: int) -> None:
         if not self.playback.jump_to_change(step):
             self.toast.say(f"There is no {'later' if step > 0 else 'earlier'} change of arm")
+
+    def _new_lesson(self) -> None:
+        if self.documents.leave_lesson():
+            self.lesson_commands.start_lesson()
+
+    def _search(self) -> None:
+        from bandit_explorer.app.command_search import CommandSearch, entries
+
+        self.plot_area.take_keys()  # This applies anything that is half typed.
+        search = CommandSearch(self, entries(self.commands, self._filled_menus))
+        search.exec()
+        messages.dismiss(search)
+        if search.chosen:
+            search.chosen.trigger()
 
     def _show_keys(self) -> None:
         sheet = help.ShortcutSheet(self)

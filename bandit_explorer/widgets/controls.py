@@ -1,7 +1,7 @@
 """Small widgets that the panels share."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
@@ -29,7 +29,6 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSlider,
-    QStyleOption,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -357,11 +356,7 @@ class Card(QFrame):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        option = QStyleOption()
-        option.initFrom(self)
-        with QPainter(self) as qpainter:
-            qpainter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            flat_shapes.card(qpainter, option, chosen=self._is_chosen)
+        flat_shapes.paint_on(self, partial(flat_shapes.card, chosen=self._is_chosen))
 
 
 class Fold(QWidget):
@@ -422,9 +417,12 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
-def button_for(action: QAction, text: str = "", icon_size: float = 1.5) -> FlatButton:
+def button_for(
+    action: QAction, text: str = "", icon_size: float = 1.5, look: Look = Look.BARE
+) -> FlatButton:
     """A button that triggers an action, with the action's icon and any `text` beside that."""
     button = FlatButton(icon_size)
+    button.set_look(look)
     button.setAccessibleName(action.toolTip())
     if text:
         action.setIconText(text)

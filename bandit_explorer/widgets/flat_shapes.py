@@ -4,11 +4,18 @@ Each function paints one part of a control. It takes Qt's description of that pa
 rectangle, state and palette, so the controls follow the theme and the size of their type.
 """
 
+from collections.abc import Callable
 from enum import Enum
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPalette, QPen
-from PySide6.QtWidgets import QStyle, QStyleOption, QStyleOptionProgressBar, QStyleOptionSlider
+from PySide6.QtWidgets import (
+    QStyle,
+    QStyleOption,
+    QStyleOptionProgressBar,
+    QStyleOptionSlider,
+    QWidget,
+)
 
 _Role = QPalette.ColorRole
 _State = QStyle.StateFlag
@@ -70,6 +77,15 @@ def _stroke(option: QStyleOption, colour: QColor) -> QPen:
     pen.setCapStyle(Qt.PenCapStyle.RoundCap)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return pen
+
+
+def paint_on(widget: QWidget, shape: Callable[[QPainter, QStyleOption], None]) -> None:
+    """Paint a shape over the whole of a widget, from within its `paintEvent`."""
+    option = QStyleOption()
+    option.initFrom(widget)
+    with QPainter(widget) as qpainter:
+        qpainter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        shape(qpainter, option)
 
 
 def fill(qpainter: QPainter, rect: QRect | QRectF, colour: QColor, radius: float) -> None:

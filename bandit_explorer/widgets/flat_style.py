@@ -39,7 +39,6 @@ LOOK_PROPERTY = "look"  # A tool button's property of this name holds the value 
 _PRIMITIVES: dict[QStyle.PrimitiveElement, _Shape] = {
     _Primitive.PE_Frame: shapes.frame,
     _Primitive.PE_FrameMenu: shapes.nothing,
-    _Primitive.PE_FrameStatusBarItem: shapes.nothing,
     _Primitive.PE_FrameTabBarBase: shapes.nothing,
     _Primitive.PE_IndicatorCheckBox: shapes.check_box,
     _Primitive.PE_IndicatorDockWidgetResizeHandle: shapes.divider,

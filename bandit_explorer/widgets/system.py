@@ -1,11 +1,12 @@
 """The window system that the app runs on. Tests stand in for another by replacing `name`."""
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QStatusBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 
 MACOS = "cocoa"
 WINDOWS = "windows"
 WAYLAND = "wayland"
+HEADER_BAR = "Header"  # This is the name of the tool bar that stands in for the menu bar's corner.
 
 
 def name() -> str:
@@ -14,5 +15,5 @@ def name() -> str:
 
 
 def bars(window: QMainWindow) -> list[QWidget]:
-    """The window's menu bar, and the status bar that it has where the menus are the system's."""
-    return [window.menuBar(), *window.findChildren(QStatusBar)]
+    """The window's menu bar, and the bar of buttons that it has where the menus are the system's."""
+    return [window.menuBar(), *window.findChildren(QToolBar, HEADER_BAR)]

@@ -6,14 +6,13 @@ takes in a panel that lies hidden behind another's tab.
 """
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
     QApplication,
     QComboBox,
     QDockWidget,
-    QFrame,
     QGraphicsView,
     QLineEdit,
     QListWidget,
@@ -26,8 +25,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_explorer.widgets import system
-from bandit_explorer.widgets.controls import PaletteRole, scroll_to
+from bandit_explorer.widgets import flat_shapes
+from bandit_explorer.widgets.controls import scroll_to
 from bandit_explorer.widgets.guard import guarded
 
 _CONTROLS: tuple[type[QWidget], ...] = (
@@ -77,7 +76,7 @@ def _tab_stops(window: QMainWindow) -> list[QWidget]:
         window if centre is None else centre,
     ]
     panels = sorted(filter(is_in_sight, panels), key=QWidget.x)
-    bars = [*window.findChildren(QToolBar), *system.bars(window)]
+    bars = [*window.findChildren(QToolBar), window.menuBar()]
     stops: list[QWidget] = [tabs for tabs in window.findChildren(QTabBar) if is_in_sight(tabs)]
     for container in (*panels, *bars):
         stops += _in_reading_order(_corners_of_controls(container))
@@ -123,7 +122,7 @@ def _in_reading_order(corners: dict[QWidget, QPoint]) -> list[QWidget]:
 
 
 @guarded
-class FocusRing(QFrame):
+class FocusRing(QWidget):
     """A ring round a control, which deletes itself when the focus moves.
 
     The style's own ring is faint, and a plot has none.
@@ -131,7 +130,6 @@ class FocusRing(QFrame):
 
     def __init__(self, control: QWidget) -> None:
         super().__init__(control)
-        self.setStyleSheet(f"border: 2px solid {self.palette().color(PaletteRole.Accent).name()}")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setGeometry(control.rect())
         self.show()
@@ -139,6 +137,9 @@ class FocusRing(QFrame):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self.deleteLater)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        flat_shapes.paint_on(self, flat_shapes.focus_ring)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent):

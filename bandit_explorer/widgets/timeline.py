@@ -29,7 +29,7 @@ from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.timeline_strip import strip_image
 
 # These lengths are in pixels.
-_SIDE_MARGIN = 8
+SIDE_MARGIN = 8
 _TOP_MARGIN = 3  # The bottom has the same margin.
 _SEAM = 2  # This parts the strips of two policies.
 _CURSOR_WIDTH = 4
@@ -91,6 +91,7 @@ class Timeline(QWidget):
         super().__init__()
         self._snapshot: Snapshot | None = None
         self._theme = LIGHT
+        self._hint = ""
         self._strips: list[QImage] = []
         self._strips_key: object = None  # This is all that the strips were drawn from.
         self._flags: list[ChangeFlag] = []
@@ -117,12 +118,19 @@ class Timeline(QWidget):
         self._theme = theme
         self.update()
 
+    def set_hint(self, hint: str) -> None:
+        """Write a hint on the rounds to come, beside the cursor; or, if it is empty, remove it."""
+        if hint != self._hint:
+            self._hint = hint
+            self.setAccessibleDescription(hint)
+            self.update()
+
     @property
     def track(self) -> QRectF:
         """The rectangle that the strips fill."""
-        width = max(self.width() - 2 * _SIDE_MARGIN, 1)
+        width = max(self.width() - 2 * SIDE_MARGIN, 1)
         height = max(self.height() - 2 * _TOP_MARGIN, 1)
-        return QRectF(_SIDE_MARGIN, _TOP_MARGIN, width, height)
+        return QRectF(SIDE_MARGIN, _TOP_MARGIN, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         snapshot = self._snapshot
@@ -143,6 +151,8 @@ class Timeline(QWidget):
             x = track.left() + (snapshot.cursor.round - 0.5) * round_width
             self._draw_pole(painter, x, _CURSOR_WIDTH + 2 * _HALO, self._theme.panel)
             self._draw_pole(painter, x, _CURSOR_WIDTH, self._theme.ink)
+            if self._hint:
+                self._draw_hint(painter, x + _CURSOR_WIDTH)
             for flag in self._flags:
                 self._draw_flag(painter, flag)
 
@@ -188,6 +198,20 @@ class Timeline(QWidget):
             forgotten_share = max(1 - memory.window / rounds, 0)
             qpainter.setPen(QPen(QColor(self._theme.ink), _WINDOW_FRAME_WEIGHT))
             qpainter.drawRect(past.adjusted(past.width() * forgotten_share, 0, 0, 0))
+
+    def _draw_hint(self, painter: Painter, left: float) -> None:
+        """Write the hint on a plain ground, or only its first sentence if there is little room."""
+        metrics = self.fontMetrics()
+        track = self.track
+        for text in (self._hint, self._hint.partition(". ")[0]):
+            width = metrics.horizontalAdvance(text) + metrics.height()
+            if left + width <= track.right():
+                ground = QRectF(left, track.top(), width, track.height())
+                painter.qpainter.fillRect(ground, QColor(self._theme.paper))
+                painter.qpainter.setFont(self.font())
+                painter.qpainter.setPen(QColor(self._theme.muted))
+                painter.qpainter.drawText(ground, Qt.AlignmentFlag.AlignCenter, text)
+                return
 
     def _draw_pole(self, painter: Painter, x: float, width: float, colour: str) -> None:
         painter.block(x - width / 2, 0, width, self.height(), colour)

@@ -42,14 +42,25 @@ class Authoring:
 
     def add_page(self) -> None:
         """Add this moment as a page after the present one, or as the first of a new lesson."""
-        beats = _QUIZ_BEATS if self._scene.view.quiz else ()
         place = self._player.place + 1 if self._pages else 0
+        if self._insert_page(place):
+            self._edit(place, "Add this moment as a page")
+
+    def start_lesson(self) -> None:
+        """Make this moment the only page of a new lesson, with no words yet."""
+        if self._insert_page(0):
+            self._adopt(0)
+            self._player.said.emit("A new lesson: F2 writes this page")
+
+    def _insert_page(self, place: int) -> bool:
+        """Put this moment among the pages, and return whether that could be done."""
+        beats = _QUIZ_BEATS if self._scene.view.quiz else ()
         try:
             self._pages.insert(place, Page.of(self._scene, beats=beats))
         except BanditError as error:  # The zoom may be past what a file can hold.
             messages.complain(self._parent, "The page cannot be added.", error)
-            return
-        self._edit(place, "Add this moment as a page")
+            return False
+        return True
 
     def edit_page(self) -> None:
         self._edit(self._player.place, "Edit the page")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from bandit_explorer.app.controllers.view_commands import OTHER_CHARTS
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor, Phase
@@ -42,6 +43,7 @@ _NOT_IN_A_GAME = (
     "sweep",
     "undo",
     "worst",
+    *OTHER_CHARTS,
     *PROOFS,
 )
 _QUESTIONS_IN_A_QUIZ = 5

@@ -93,6 +93,10 @@ class LessonCommands(QObject):
         next_phase = self._session.scene.cursor.moved(1).phase
         return f"Step to the phase “{next_phase.name.lower()}”"
 
+    def start_lesson(self) -> None:
+        """Begin a lesson whose one page is what is on screen. No lesson may be open."""
+        self._change_pages(lambda tools: tools.start_lesson())
+
     def display(self) -> None:
         """Show the page's words. It is called after the plots are, so that both change together."""
         player = self._player

@@ -23,6 +23,8 @@ from bandit_explorer.widgets.chart_view import ChartView
 
 # Each of these charts has a command of the same key, which turns it on and off.
 _TOGGLED_CHARTS = ("sweep", "history", *PROOFS)
+# Each other chart has a command that shows it. These are their keys, by the commands' ids.
+OTHER_CHARTS = {f"chart-{key}": key for key in CHARTS if key not in _TOGGLED_CHARTS}
 
 
 class ViewCommands(QObject):
@@ -78,6 +80,8 @@ class ViewCommands(QObject):
             handlers[key] = partial(self._set_option, option)
         for chart in _TOGGLED_CHARTS:
             handlers[chart] = partial(self._toggle_chart, chart)
+        for key, chart in OTHER_CHARTS.items():
+            handlers[key] = partial(self._show_chart, chart)
         for notation in NOTATIONS:
             handlers[f"notation-{notation}"] = partial(self._set_notation, notation)
         return handlers
@@ -111,6 +115,8 @@ class ViewCommands(QObject):
         ticks = {key: getattr(session.scene.view, option) for key, option in TICKS.items()}
         for chart in _TOGGLED_CHARTS:
             ticks[chart] = view.chart == chart
+        for key, chart in OTHER_CHARTS.items():
+            ticks[key] = view.chart == chart
         for notation in NOTATIONS:
             ticks[f"notation-{notation}"] = view.notation == notation
         ticks["sweep"] = session.chart.needs is ChartData.SWEEP  # Any chart of a sweep counts.
@@ -137,10 +143,21 @@ class ViewCommands(QObject):
     def _toggle_chart(self, chart: str, on: bool) -> None:
         self._session.show_chart(chart if on else "regret")
 
+    def _show_chart(self, chart: str, on: bool) -> None:
+        """Show a chart, with one run or many as it needs. A second click leaves it on show."""
+        if not CHARTS[chart].suits_runs(self._session.scenario.runs):
+            self._switch_runs()
+        self._session.show_chart(chart)
+
+    def _switch_runs(self) -> None:
+        """Go from one run to many, or back."""
+        scenario = self._session.scenario
+        runs = 1 if scenario.runs > 1 else self._many_runs
+        self._session.edit("number of runs", replace(scenario, runs=runs))
+
     def _toggle_many_runs(self) -> None:
         session = self._session
-        runs = 1 if session.scenario.runs > 1 else self._many_runs
-        session.edit("number of runs", replace(session.scenario, runs=runs))
+        self._switch_runs()
         # A chart with no counterpart, such as a sweep, would not show the change.
         session.show_chart(session.view.chart if session.chart.counterpart else "regret")
 

@@ -167,6 +167,16 @@ class Documents(QObject):
         self._session.set_view(arms_alone=False)
         self.settle(None)
 
+    def leave_lesson(self) -> bool:
+        """Close any lesson and keep the screen. Returns False if the user chose to stay in it."""
+        if self._player.lesson is None:
+            return True
+        if not self.may_discard():
+            return False
+        self._player.end()
+        self.settle(None)
+        return True
+
     def adopt(self, document: Scenario | Lesson | Scene, file: Path | FileVersion | None) -> None:
         """Make this the open document, with no question. A `Scene` is a reopened figure."""
         if isinstance(document, Scene):

@@ -4,7 +4,15 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QSpacerItem,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
@@ -13,29 +21,35 @@ from bandit_explorer.base.limits import MAX_HORIZON
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.charts.traits import ChartData
+from bandit_explorer.presentation.opening import opening_round
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.widgets.controls import button_for, icon
+from bandit_explorer.widgets.controls import MUTED, Slider, button_for, icon
 from bandit_explorer.widgets.fields import NumberField
+from bandit_explorer.widgets.flat_shapes import Look
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.timeline import ChangeFlag, Timeline
+from bandit_explorer.widgets.timeline import SIDE_MARGIN, ChangeFlag, Timeline
 
 _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, whole=True, step=1)
-# These are the keys of the commands that have buttons, in three groups from left to right.
-_ROUND_COMMANDS = ("first", "back", "play", "forward", "last")
-_PHASE_COMMANDS = ("phase-back", "phase", "change")
-_TOOL_COMMANDS = ("beside", "means-hidden", "fit", "reset-zoom", "export")
-_BUTTON_TEXTS = {
-    "play": "Play",
-    "phase": "The end",
-    "change": "Change of arm",
-    "means-hidden": "Hide means",
+# Each of these commands has a button, with these words and this look.
+_BUTTONS = {
+    "play": ("Play", Look.PRIMARY),
+    "replay": ("From round 1", Look.OUTLINED),
+    "back": ("", Look.BARE),
+    "forward": ("Step", Look.BARE),
+    "last": ("", Look.BARE),
+    "phase": ("The end", Look.BARE),
+    "luck": ("New luck", Look.BARE),
+    "means-hidden": ("Hide means", Look.BARE),
 }
-# These widths are multiples of the height of a line of text.
+_OPENING_HINT = "Opened mid-run, so that there is something to see. Drag to any round."
+# These lengths are multiples of the height of a line of text.
+_ICON_LINES = 1.25
 _LEAST_WIDTH_LINES = 62
-_ROOMY_WIDTH_LINES = 76  # In a narrower bar, two buttons lose their words.
-_LEAST_SLIDER_LINES = 3.5
-_MOST_SLIDER_LINES = 8
+_ROOMY_WIDTH_LINES = 72  # In a narrower bar, the buttons at the right lose their words.
+_LEAST_SLIDER_LINES = 3
+_MOST_SLIDER_LINES = 7
+_GROUP_GAP_PX = 14
 _BUTTON_PADDING_PX = 24
 _ROUND_FIELD_PADDING_PX = 28
 
@@ -58,21 +72,27 @@ class Transport(QWidget):
         self._playback = playback
         self._actions = actions
         self._shown_as_playing: bool | None = None
+        self._opening_cursor: Cursor | None = None  # It is kept until the cursor first moves.
         self.timeline = self._make_timeline()
+        self.caption = QLabel("Arm pulled in each round")
+        self.caption.setForegroundRole(MUTED)
+        self.caption.setIndent(SIDE_MARGIN)
         self.buttons: dict[str, QToolButton] = {
-            key: button_for(actions[key], _BUTTON_TEXTS.get(key, ""))
-            for key in _ROUND_COMMANDS + _PHASE_COMMANDS + _TOOL_COMMANDS
+            key: button_for(actions[key], text, _ICON_LINES, look)
+            for key, (text, look) in _BUTTONS.items()
         }
         self.speed = self._make_speed_slider()
         self.speed_label = QLabel()
+        self.speed_label.setForegroundRole(MUTED)
         self.round = NumberField(_ROUND, self._go_to, live=False)
         self.round.message.setWordWrap(False)
         self.timeline_row = QHBoxLayout()  # While presenting, the toast stands in this row too.
+        self.timeline_row.addWidget(self.caption)
         self.timeline_row.addWidget(self.timeline)
         self._controls = QWidget()
         self._controls.setLayout(self._row_of_controls())
         column = QVBoxLayout(self)
-        column.setContentsMargins(2, 0, 2, 0)
+        column.setContentsMargins(2, 2, 2, 0)
         column.setSpacing(0)
         column.addLayout(self.timeline_row)
         column.addWidget(self._controls)
@@ -93,38 +113,43 @@ class Transport(QWidget):
         timeline.setSizePolicy(size_policy)
         return timeline
 
-    def _make_speed_slider(self) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal)
+    def _make_speed_slider(self) -> Slider:
+        slider = Slider()
         slider.setPageStep(1)
         slider.setAccessibleName("Speed")
         slider.setToolTip("Speed (+ and −). Up to one round a second, each phase is shown.")
-        slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         slider.valueChanged.connect(self._playback.set_notch)
         return slider
 
     def _row_of_controls(self) -> QHBoxLayout:
         row = QHBoxLayout()
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(2)
-        for key in _ROUND_COMMANDS:
-            row.addWidget(self.buttons[key])
-        row.addSpacing(10)
-        for key in _PHASE_COMMANDS:
-            row.addWidget(self.buttons[key])
-        row.addSpacing(14)
-        row.addWidget(self.speed)
-        row.addSpacing(6)
-        row.addWidget(self.speed_label)
-        row.addWidget(self.round.label)
-        row.addSpacing(4)
-        row.addWidget(self.round.editor)
+        row.setContentsMargins(SIDE_MARGIN, 2, SIDE_MARGIN, 4)
+        row.setSpacing(4)
+        buttons = self.buttons
+        groups = (
+            (buttons["play"], buttons["replay"]),
+            (buttons["back"], buttons["forward"], buttons["last"], buttons["phase"]),
+            (self.round.label, self.round.editor),
+            (self.speed, self.speed_label),
+        )
+        for group in groups:
+            for widget in group:
+                row.addWidget(widget)
+            row.addSpacerItem(QSpacerItem(_GROUP_GAP_PX, 0, QSizePolicy.Policy.Maximum))
         row.addStretch(1)
-        for key in _TOOL_COMMANDS:
-            row.addWidget(self.buttons[key])
+        row.addWidget(buttons["luck"])
+        row.addWidget(buttons["means-hidden"])
         return row
 
-    def display(self, snapshot: Snapshot) -> None:
-        """Show a snapshot's run on the timeline, its round, and the phase that comes next."""
+    def display(self, snapshot: Snapshot, *, fresh: bool) -> None:
+        """Show a snapshot's run on the timeline, its round, and the phase that comes next.
+
+        It is `fresh` after an opening or a page turn.
+        """
+        if fresh and self._has_opened_mid_run(snapshot):
+            self._set_opening_cursor(snapshot.cursor)
+        elif fresh or snapshot.cursor != self._opening_cursor:
+            self._set_opening_cursor(None)
         self.timeline.display(snapshot)
         self._show_or_hide_timeline()
         cursor = snapshot.cursor
@@ -136,9 +161,21 @@ class Transport(QWidget):
         else:
             self._actions["phase"].setIconText(_next_phase_text(cursor.moved(1).phase))
 
+    def _has_opened_mid_run(self, snapshot: Snapshot) -> bool:
+        """Whether the app chose the round on show, and no class is watching."""
+        if self._session.bookmark or snapshot.view.activity or self._controls.isHidden():
+            return False
+        return 1 < snapshot.cursor.round == opening_round(snapshot.run.traces[0])
+
+    def _set_opening_cursor(self, cursor: Cursor | None) -> None:
+        self._opening_cursor = cursor
+        self.timeline.set_hint(_OPENING_HINT if cursor else "")
+
     def set_bare(self, bare: bool) -> None:
         """Hide or show the controls. A bare bar has only the timeline, if anything can play."""
         self._controls.setVisible(not bare)
+        self.caption.setVisible(not bare)
+        self._set_opening_cursor(None)
         self._show_or_hide_timeline()
 
     def _show_or_hide_timeline(self) -> None:
@@ -174,7 +211,7 @@ class Transport(QWidget):
             style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
         else:
             style = Qt.ToolButtonStyle.ToolButtonIconOnly
-        for key in ("change", "means-hidden"):
+        for key in ("luck", "means-hidden"):
             self.buttons[key].setToolButtonStyle(style)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -233,7 +270,7 @@ class Transport(QWidget):
 
 
 def _next_phase_text(phase: Phase) -> str:
-    return f"Next: {phase.name.lower()}"
+    return f"Next phase: {phase.name.lower()}"
 
 
 def _speed_text(rounds_a_second: float) -> str:

@@ -50,6 +50,8 @@ class _Slider(QSlider):
     """A slider whose knob comes to wherever it is pressed, and can be dragged on from there."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
         knob_width = self.minimumHeight()  # The knob is round, and as tall as the slider.
         travel = self.width() - knob_width
         pressed_at = round(event.position().x() - knob_width / 2)

@@ -99,7 +99,8 @@ class Counts(MeasuredLines):
     """The chart of Theorem 8.1's two counts against ε, up to the cursor's round."""
 
     key = "counts"
-    name = title = "Theorem 8.1"
+    name = "Why a worse arm is pulled (Theorem 8.1)"
+    title = "A worse arm's pulls"
     about = UcbAnytime
     takes = (ChartInput.ARM, ChartInput.RUNS, ChartInput.EPSILON)
     subject = _WithinGap

@@ -51,7 +51,8 @@ class Coverage(ProofChart):
     """The chart of the four intervals, read at the last checkpoint up to the cursor."""
 
     key = "coverage"
-    name = title = "Coverage"
+    name = "Coverage: how often intervals miss"
+    title = "Coverage"
     takes = (ChartInput.ARM, ChartInput.RUNS)
     replaces_arms = True
 

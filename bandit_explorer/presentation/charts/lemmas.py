@@ -152,7 +152,8 @@ class Kappa(MeasuredLines):
     """The chart of Lemma 8.1's κ, which counts the samples whose index is ε above the mean."""
 
     key = "kappa"
-    name = title = "Lemma 8.1"
+    name = "How long an index stays too high (Lemma 8.1)"
+    title = "Indices too high"
     about = UcbAnytime
     takes = (ChartInput.ARM, ChartInput.RUNS, ChartInput.EPSILON)
     timing = Timing.STILL
@@ -192,7 +193,8 @@ class SumOfF(MeasuredLines):
     """The chart of the running sum of 1/f(t) for each anytime UCB, which the proof must bound."""
 
     key = "sum-f"
-    name = title = "Sum of 1/f"
+    name = "Sum of 1/f(t), the chances of failure"
+    title = "Sum of 1/f"
     about = UcbAnytime
     timing = Timing.ALL_ROUNDS
     scales = ("log-t", "linear")
