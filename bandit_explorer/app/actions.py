@@ -1,4 +1,4 @@
-"""One table of commands gives the menus, the buttons, the keys, the search and the shortcut sheet."""
+"""One table of commands gives the menus, buttons and keys, the search and the shortcut sheet."""
 
 import re
 from collections.abc import Callable, Mapping

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QDialog,
     QHeaderView,
     QLineEdit,
+    QMainWindow,
     QMenu,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
-    QWidget,
 )
 
 from bandit_explorer.app.actions import MENUS, keys_text, menu_path, unmarked
@@ -106,10 +106,10 @@ class CommandSearch(QDialog):
         chosen: The action to run, once the dialog has been accepted.
     """
 
-    def __init__(self, window: QWidget, every_entry: Sequence[Entry]) -> None:
+    def __init__(self, window: QMainWindow, every_entry: Sequence[Entry]) -> None:
         super().__init__(window)
         self.setWindowTitle("Search the commands")
-        self.setFont(window.font())
+        self.setFont(window.menuBar().font())
         self._every_entry = every_entry
         self.found: list[Entry] = []
         self.chosen: QAction | None = None
@@ -120,6 +120,7 @@ class CommandSearch(QDialog):
         self.results = self._make_results()
         self.help = Note(MUTED)
         line = self.fontMetrics().height()
+        self.query.setTextMargins(line // 3, line // 3, line // 3, line // 3)
         self.help.setFixedHeight(_HELP_LINES * line)
         column = QVBoxLayout(self)
         for widget in (self.query, self.results, self.help):

@@ -325,6 +325,7 @@ class Window(QMainWindow):
         for plot in self.plot_layout.plots:
             plot.repaint_soon()
         self.regret.update()
+        self.setup.update()
 
     def _export(self, command: Callable[[], None]) -> None:
         self.plot_area.take_keys()  # This applies anything that is half typed.

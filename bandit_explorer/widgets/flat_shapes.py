@@ -8,7 +8,7 @@ from collections.abc import Callable
 from enum import Enum
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPalette, QPen
+from PySide6.QtGui import QColor, QPainter, QPalette, QPen, QTransform
 from PySide6.QtWidgets import (
     QStyle,
     QStyleOption,
@@ -32,6 +32,10 @@ _PRESSED = 0.16
 _CHOSEN = 0.14
 _SCROLL_THUMB = 0.25
 _HOVERED_SCROLL_THUMB = 0.45
+
+# A chevron is turned clockwise by these degrees.
+_UPWARDS = 180
+RIGHTWARDS = 270
 
 _FOCUS_WIDTH_PX = 2
 _SCROLL_THUMB_INSET_PX = 4
@@ -153,22 +157,29 @@ def chosen_row(qpainter: QPainter, option: QStyleOption) -> None:
     fill(qpainter, rect, _wash(option, _Role.Accent, _CHOSEN), _corner(option))
 
 
-def chevron(qpainter: QPainter, option: QStyleOption, rect: QRect, *, up: bool = False) -> None:
-    """Draw a small arrowhead in the middle of `rect`."""
-    centre = QRectF(rect).center()
+def chevron(qpainter: QPainter, option: QStyleOption, rect: QRect, turn: int = 0) -> None:
+    """Draw a small arrowhead in the middle of `rect`. It points down, unless it is turned."""
     half_width = _CHEVRON_LINES * option.fontMetrics.height()
-    drop = -half_width / 2 if up else half_width / 2
+    drop = half_width / 2
     role = _Role.PlaceholderText if _is(option, _State.State_Enabled) else _Role.Dark
     qpainter.setPen(_stroke(option, option.palette.color(role)))
-    offsets = (QPointF(-half_width, -drop), QPointF(0, drop), QPointF(half_width, -drop))
-    qpainter.drawPolyline([centre + offset for offset in offsets])
+    centre = QRectF(rect).center()
+    placing = QTransform().translate(centre.x(), centre.y()).rotate(turn)
+    points = (QPointF(-half_width, -drop), QPointF(0, drop), QPointF(half_width, -drop))
+    qpainter.drawPolyline([placing.map(point) for point in points])
+
+
+def tick(qpainter: QPainter, option: QStyleOption, box: QRect, role: QPalette.ColorRole) -> None:
+    qpainter.setPen(_stroke(option, option.palette.color(role)))
+    points = [QPointF(box.x() + x * box.width(), box.y() + y * box.height()) for x, y in _TICK]
+    qpainter.drawPolyline(points)
 
 
 def steppers(qpainter: QPainter, option: QStyleOption, upper: QRect) -> None:
     """Draw a spin box's two arrowheads. `upper` is the place of the one that steps up."""
     lower = QRect(upper)
     lower.moveBottom(option.rect.bottom() - (upper.top() - option.rect.top()))
-    chevron(qpainter, option, upper.translated(0, 1), up=True)
+    chevron(qpainter, option, upper.translated(0, 1), _UPWARDS)
     chevron(qpainter, option, lower.translated(0, -1))
 
 
@@ -180,9 +191,7 @@ def check_box(qpainter: QPainter, option: QStyleOption) -> None:
         outline(qpainter, box, option.palette.color(_Role.PlaceholderText), radius)
         return
     fill(qpainter, box, _accent(option), radius)
-    qpainter.setPen(_stroke(option, option.palette.color(_Role.HighlightedText)))
-    points = [QPointF(box.x() + x * box.width(), box.y() + y * box.height()) for x, y in _TICK]
-    qpainter.drawPolyline(points)
+    tick(qpainter, option, box, _Role.HighlightedText)
 
 
 def radio_button(qpainter: QPainter, option: QStyleOption) -> None:

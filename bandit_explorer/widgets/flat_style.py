@@ -9,18 +9,18 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QPainter, QPalette
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QProxyStyle,
     QStyle,
     QStyleOptionButton,
-    QStyleOptionMenuItem,
     QStyleOptionToolButton,
     QWidget,
 )
 
+from bandit_explorer.widgets import flat_labels as labels
 from bandit_explorer.widgets import flat_shapes as shapes
 from bandit_explorer.widgets.flat_shapes import Look
 from bandit_explorer.widgets.guard import guarded
@@ -30,8 +30,6 @@ _Control = QStyle.ControlElement
 _Complex = QStyle.ComplexControl
 _Contents = QStyle.ContentsType
 _Part = QStyle.SubControl
-_State = QStyle.StateFlag
-_Role = QPalette.ColorRole
 _Shape = Callable[[QPainter, Any], None]
 
 LOOK_PROPERTY = "look"  # A tool button's property of this name holds the value of its `Look`.
@@ -47,15 +45,12 @@ _PRIMITIVES: dict[QStyle.PrimitiveElement, _Shape] = {
 }
 _CONTROLS: dict[QStyle.ControlElement, _Shape] = {
     _Control.CE_MenuBarEmptyArea: shapes.bar,
+    _Control.CE_MenuBarItem: labels.menu_title,
+    _Control.CE_MenuItem: labels.menu_item,
     _Control.CE_ProgressBarGroove: shapes.progress_groove,
     _Control.CE_Splitter: shapes.divider,
     _Control.CE_TabBarTabShape: shapes.tab,
     _Control.CE_ToolBar: shapes.bar,
-}
-_INKS = {
-    Look.PRIMARY: _Role.HighlightedText,
-    Look.LINK: _Role.Link,
-    Look.QUIET: _Role.PlaceholderText,
 }
 # These lengths are multiples of the height of a line of text.
 _LEAST_HEIGHT_LINES = {
@@ -64,11 +59,11 @@ _LEAST_HEIGHT_LINES = {
     _Contents.CT_SpinBox: 1.6,
     _Contents.CT_PushButton: 1.75,
     _Contents.CT_MenuBarItem: 2.1,
-    _Contents.CT_MenuItem: 1.6,
+    _Contents.CT_MenuItem: 1.65,
 }
 _BOXED_BUTTON_HEIGHT_LINES = 1.75
 _BOXED_BUTTON_PADDING_LINES = 0.7
-_ICON_GAP_LINES = 0.25
+_MENU_PADDING_LINES = 1.5
 
 _GROWING_METRICS = (
     QStyle.PixelMetric.PM_IndicatorWidth,
@@ -131,18 +126,11 @@ class FlatStyle(QProxyStyle):
         elif element == _Control.CE_ProgressBarContents and option.maximum > option.minimum:
             _paint(shapes.progress, qpainter, option)
         elif element == _Control.CE_ToolButtonLabel and _has_words(option):
-            _paint(self._label_tool_button, qpainter, option, widget)
+            _paint(labels.tool_button, qpainter, option, _look(option, widget))
         elif element == _Control.CE_PushButtonLabel:
             label = QStyleOptionButton(option)
-            label.palette = _inked(option, _look(option, widget))
+            label.palette = labels.inked(option, _look(option, widget))
             super().drawControl(element, label, qpainter, widget)
-        elif element == _Control.CE_MenuBarItem:
-            _paint(self._menu_title, qpainter, option, widget)
-        elif element == _Control.CE_MenuItem and option.state & _State.State_Selected:
-            unselected = QStyleOptionMenuItem(option)
-            unselected.state &= ~_State.State_Selected
-            super().drawControl(element, unselected, qpainter, widget)
-            _paint(shapes.chosen_row, qpainter, option)
         else:
             super().drawControl(element, option, qpainter, widget)
 
@@ -163,6 +151,10 @@ class FlatStyle(QProxyStyle):
             _paint(shapes.slider, qpainter, option, place(_Part.SC_SliderHandle))
         elif control == _Complex.CC_ScrollBar:
             _paint(shapes.scroll_bar, qpainter, option, place(_Part.SC_ScrollBarSlider))
+        elif control == _Complex.CC_ToolButton and _has_words(option):
+            plain = QStyleOptionToolButton(option)  # Fusion's arrow for a menu would hit the words.
+            plain.features &= ~QStyleOptionToolButton.ToolButtonFeature.HasMenu
+            super().drawComplexControl(control, plain, qpainter, widget)
         else:
             super().drawComplexControl(control, option, qpainter, widget)
 
@@ -172,8 +164,10 @@ class FlatStyle(QProxyStyle):
         size = super().sizeFromContents(contents, option, size, widget)
         line = option.fontMetrics.height()
         least_height = _LEAST_HEIGHT_LINES.get(contents, 0) * line
-        if contents == _Contents.CT_MenuItem and not option.text:  # It is a dividing line.
-            return size
+        if contents == _Contents.CT_MenuItem:
+            if not option.text:  # It is a dividing line.
+                return QSize(size.width(), line // 2)
+            size.setWidth(size.width() + round(_MENU_PADDING_LINES * line))
         is_tool_button = contents == _Contents.CT_ToolButton
         if is_tool_button and _look(option, widget) in (Look.PRIMARY, Look.OUTLINED):
             least_height = _BOXED_BUTTON_HEIGHT_LINES * line
@@ -181,56 +175,10 @@ class FlatStyle(QProxyStyle):
         size.setHeight(max(size.height(), round(least_height)))
         return size
 
-    def _text_flags(self, option: Any, widget: QWidget | None) -> int:
-        """The flags that centre a label, and underline its key if this system does so."""
-        is_underlined = self.styleHint(QStyle.StyleHint.SH_UnderlineShortcut, option, widget)
-        mnemonic = Qt.TextFlag.TextShowMnemonic if is_underlined else Qt.TextFlag.TextHideMnemonic
-        return Qt.AlignmentFlag.AlignCenter.value | mnemonic.value
-
-    def _menu_title(self, qpainter: QPainter, option: Any, widget: QWidget | None) -> None:
-        """Paint a title in the menu bar. Its key is underlined once the keyboard is in the bar."""
-        shapes.bar(qpainter, option)
-        if option.state & _State.State_Selected:
-            shapes.chosen_row(qpainter, option)
-        flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextHideMnemonic.value
-        if option.state & _State.State_HasFocus:
-            flags = self._text_flags(option, widget)
-        qpainter.setPen(option.palette.color(_Role.WindowText))
-        qpainter.drawText(option.rect, flags, option.text)
-
-    def _label_tool_button(self, qpainter: QPainter, option: Any, widget: QWidget | None) -> None:
-        """Draw a tool button's icon and words, centred together, in the ink of its look."""
-        ink = _inked(option, _look(option, widget)).color(_Role.ButtonText)
-        words = QRect(option.rect)
-        beside = option.toolButtonStyle == Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-        if beside and not option.icon.isNull():
-            metrics = option.fontMetrics
-            text_width = metrics.size(Qt.TextFlag.TextShowMnemonic, option.text).width()
-            lead = option.iconSize.width() + round(_ICON_GAP_LINES * metrics.height())
-            left = words.x() + max((words.width() - lead - text_width) // 2, 0)
-            top = words.y() + (words.height() - option.iconSize.height()) // 2
-            pixmap = option.icon.pixmap(option.iconSize, qpainter.device().devicePixelRatio())
-            with QPainter(pixmap) as tinter:
-                tinter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-                tinter.fillRect(pixmap.rect(), ink)
-            qpainter.drawPixmap(left, top, pixmap)
-            words = QRect(left + lead, words.y(), text_width, words.height())
-        qpainter.setFont(option.font)
-        qpainter.setPen(ink)
-        qpainter.drawText(words, self._text_flags(option, widget), option.text)
-
 
 def _has_words(option: QStyleOptionToolButton) -> bool:
     styles = Qt.ToolButtonStyle
     return option.toolButtonStyle in (styles.ToolButtonTextOnly, styles.ToolButtonTextBesideIcon)
-
-
-def _inked(option: Any, look: Look) -> QPalette:
-    """A button's palette, in which the colour of its text suits its look."""
-    palette = QPalette(option.palette)
-    if look in _INKS and option.state & _State.State_Enabled:
-        palette.setColor(_Role.ButtonText, palette.color(_INKS[look]))
-    return palette
 
 
 @guarded

@@ -15,5 +15,5 @@ def name() -> str:
 
 
 def bars(window: QMainWindow) -> list[QWidget]:
-    """The window's menu bar, and the bar of buttons that it has where the menus are the system's."""
+    """The window's menu bar, and its bar of buttons where the menus are the system's."""
     return [window.menuBar(), *window.findChildren(QToolBar, HEADER_BAR)]

@@ -4,7 +4,15 @@ from itertools import chain
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QFont, QFontInfo, QResizeEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QMainWindow,
+    QMenu,
+    QTabWidget,
+    QToolBar,
+    QWidget,
+)
 
 from bandit_explorer.app.panels.regret_panel import RegretPanel
 from bandit_explorer.app.state.preferences import Preferences
@@ -52,7 +60,6 @@ class DockLayout(QObject):
         super().__init__(window)
         self._window = window
         self._preferences = preferences
-        self._regret = regret
         self.setup_dock = self._add_dock("Setup", Scroller(setup), _LEFT)
         self.regret_dock = self._add_dock("Regret", regret, _RIGHT)
         on_paper(regret)
@@ -101,9 +108,7 @@ class DockLayout(QObject):
         # Qt saves the widths in pixels, so they suit only a display as wide as the last one.
         is_same_screen = self._preferences.get("screen", "") == self._screen_width()
         state = self._preferences.state("docks")
-        if is_same_screen and self._window.restoreState(state, _LAYOUT_VERSION):
-            self._regret.restoreState(self._preferences.state("splitter"))
-        else:
+        if not (is_same_screen and self._window.restoreState(state, _LAYOUT_VERSION)):
             self.reset()
 
     @property
@@ -121,7 +126,6 @@ class DockLayout(QObject):
         if "lesson" in self._docks:
             self._window.tabifyDockWidget(self.setup_dock, self._docks["lesson"])
         self._resize_docks(_USUAL_SHARES)
-        self._regret.reset_sizes()
 
     def add_lesson_dock(self, panel: QWidget) -> None:
         """Give the lesson's panel a dock, as a tab beside the setup."""
@@ -181,8 +185,6 @@ class DockLayout(QObject):
         if not any(self._unwanted_by_reason.values()):
             self._preferences.set_state("docks", self._window.saveState(_LAYOUT_VERSION))
             self._preferences.set("screen", self._screen_width())
-        if not self._regret.is_lent:
-            self._preferences.set_state("splitter", self._regret.saveState())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent) and event.oldSize().width() > 0:
@@ -224,5 +226,6 @@ class DockLayout(QObject):
         usual_em = QFontInfo(QApplication.font()).pixelSize()
         font = QFont()
         font.setPixelSize(max(usual_em, int(em)))
-        for widget in (*self._widgets_with_scaled_type, *self._docks.values()):
+        menus = window.findChildren(QMenu)  # Each is a window, and so inherits no font.
+        for widget in (*self._widgets_with_scaled_type, *self._docks.values(), *menus):
             widget.setFont(font)

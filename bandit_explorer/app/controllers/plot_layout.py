@@ -22,7 +22,7 @@ _ZOOM_OUT = 1.25
 # Outside a lecture, a plot's type is as large as leaves the plot so many ems wide and tall.
 _ARMS_EMS = (40, 37)
 _PAIRED_ARMS_EMS = (30, 37)
-_CHART_EMS = (35, 24)
+_CHART_EMS = (31, 27)
 _ENLARGED_CHART_EMS = (40, 31)
 
 

@@ -173,7 +173,7 @@ class Kappa(MeasuredLines):
         self.add_line("Mean κ", Role.MEASURED, 2, mean, error=error, remark=f"for {self.arm_name}")
 
         bound = lemma.kappa_bound(self._log_f, np.full_like(mean, epsilon), sigma)
-        remark = ""
+        remark = "Lemma 8.1"
         if sigma < scenario.arms[self.answered.arm].scale * (1 - _ROUNDING):
             remark = "does not apply: σ is below this arm's"
         self.add_line("The lemma's bound", Role.LIMIT, 0, bound, remark=remark)
