@@ -68,6 +68,15 @@ def entries(actions: Mapping[str, QAction], filled_menus: Mapping[str, QMenu]) -
     return found
 
 
+def policy_entries(add_menu: QMenu) -> list[Entry]:
+    """An entry for each policy in the submenus of the setup panel's Add menu."""
+    return [
+        Entry(f"Add {unmarked(action.text())}", "Policies ▸ Add", "", action.toolTip(), action)
+        for family in add_menu.findChildren(QMenu)
+        for action in family.actions()
+    ]
+
+
 def _folded(text: str) -> str:
     """A text without capitals or accents, so that "szepesvari" finds "Szepesvári"."""
     letters = unicodedata.normalize("NFKD", text.casefold())
@@ -113,7 +122,9 @@ class CommandSearch(QDialog):
         self._every_entry = every_entry
         self.found: list[Entry] = []
         self.chosen: QAction | None = None
-        self.query = QLineEdit(placeholderText="Type a command, a chart, a scenario or a lesson")
+        self.query = QLineEdit(
+            placeholderText="Type a command, a chart, a policy, a scenario or a lesson"
+        )
         self.query.setAccessibleName("Search")
         self.query.textChanged.connect(self._list_matches)
         self.query.installEventFilter(self)

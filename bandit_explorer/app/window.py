@@ -341,10 +341,14 @@ class Window(QMainWindow):
             self.lesson_commands.start_lesson()
 
     def _search(self) -> None:
-        from bandit_explorer.app.command_search import CommandSearch, entries
+        from bandit_explorer.app.command_search import CommandSearch, entries, policy_entries
 
         self.plot_area.take_keys()  # This applies anything that is half typed.
-        search = CommandSearch(self, entries(self.commands, self._filled_menus))
+        every_entry = entries(self.commands, self._filled_menus)
+        add_button = self.setup.policies.add_button
+        if add_button.isEnabled():
+            every_entry += policy_entries(add_button.menu())
+        search = CommandSearch(self, every_entry)
         search.exec()
         messages.dismiss(search)
         if search.chosen:

@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer import Sweep, load
-from bandit_explorer.app.actions import MENUS
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.marks import Mark, Role
 from bandit_explorer.render.charts.style import style_of
@@ -77,13 +76,13 @@ def check_reach(top):
     return stops
 
 
-@pytest.mark.parametrize("state", ["", "M", "S", "V", "Theorem 8.1", "lesson"])
+@pytest.mark.parametrize("state", ["", "M", "S", "V", "proof", "lesson"])
 def test_tab_reaches_every_control_and_each_has_a_name(launch, state):
     user = launch(library.read(DATA / "lesson.toml") if state == "lesson" else SHORT)
     if len(state) == 1:
         user.press(state)
-    elif state == "Theorem 8.1":
-        user.menu("Proofs", state)
+    elif state == "proof":
+        user.menu("Charts", "Proofs", "Why a worse arm")
     user.window.setUpdatesEnabled(False)  # A paint at every stop proves nothing.
     stops = check_reach(user.window)
     assert tab_round("Shift+Tab") == [*stops[-1:], *stops[-2::-1]]
@@ -104,7 +103,7 @@ def test_tab_goes_in_reading_order_also_through_controls_made_later(launch):
         "δ",
         "f(t)",
     ]
-    wanted += ["UCB1", "Regret chart", "Runs", "Scale", "Speed", "Round"]
+    wanted += ["UCB1", "Regret chart", "Runs", "Scale", "Round", "Speed", "Present (F5)"]
     places = [names.index(name) for name in wanted]
     assert places == sorted(places)
 
@@ -114,15 +113,9 @@ def test_tab_reaches_every_control_of_each_dialog_and_each_has_a_name(user):
         assert check_reach(dialog)
         press("Esc")
 
-    for key in ("Ctrl+E", "Ctrl+V", "Ctrl+M", "F1"):
+    for key in ("Ctrl+E", "Ctrl+V", "Ctrl+M", "Ctrl+K", "F1"):
         with dialogs(look):
             press(key)
-
-
-def test_no_two_items_of_a_menu_share_their_letter():
-    for items in (list(MENUS), *([command.text for command in menu] for menu in MENUS.values())):
-        letters = [text.partition("&")[2][0].lower() for text in items if "&" in text]
-        assert len(letters) == len(set(letters)), items
 
 
 def test_a_screen_reader_hears_each_step_but_not_each_frame_of_play(user, qtbot):

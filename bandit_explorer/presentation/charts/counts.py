@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from types import MappingProxyType
 
 import numpy as np
 
@@ -32,6 +33,8 @@ from bandit_explorer.theory.bounds.chapter_8 import best_epsilon_share
 
 _LOG_AXIS_BOTTOM = -2  # The axis starts at a hundredth of a round.
 _AXIS_HEADROOM = 40  # It ends at so many times the sum of the least values of the two bounds.
+
+_SECOND_BOUND = "Bound on count 2"
 
 
 class _WithinGap(ChartSubject):
@@ -105,6 +108,7 @@ class Counts(MeasuredLines):
     takes = (ChartInput.ARM, ChartInput.RUNS, ChartInput.EPSILON)
     subject = _WithinGap
     scales = ("log",)
+    column_names = MappingProxyType({_SECOND_BOUND: "Lemma 8.1"})
     overlay_type = Threshold
     x_axis = Axis("ε")
 
@@ -147,17 +151,21 @@ class Counts(MeasuredLines):
         why_not = evaluate_bound(theorem, self.scenario, self.policy).why_not
         theorem_remark = f"does not apply: {why_not}" if why_not else ""
         warning = self.policy.warning(self.scenario.environment)
-        lemma_remark = f"does not apply: {warning}" if warning else "at Δ − ε"
+        lemma_remark = f"does not apply: {warning}" if warning else "Lemma 8.1, at Δ − ε"
 
         self.add_line("Count 1", Role.MEASURED, 0, first_count[1:-1], remark="best index ≤ μ* − ε")
         self.add_line("5σ²/ε²", Role.LIMIT, 0, first_bound, remark=theorem_remark)
         self.add_line(
             "Count 2", Role.MEASURED, 2, second_count[1:-1], remark="pulled, index ≥ μ* − ε"
         )
-        self.add_line("Lemma 8.1", Role.LIMIT, 2, second_bound, remark=lemma_remark)
+        self.add_line(_SECOND_BOUND, Role.LIMIT, 2, second_bound, remark=lemma_remark)
         self.add_line("Mean pulls", Role.TOTAL, 1, np.full_like(first_bound, second_count[-1]))
         self.add_line(
-            "Both bounds", Role.LIMIT, 1, first_bound + second_bound, remark=theorem_remark
+            "Both bounds",
+            Role.LIMIT,
+            1,
+            first_bound + second_bound,
+            remark=theorem_remark or "Theorem 8.1",
         )
 
     def _ring_at_best_epsilon(self) -> Mark:

@@ -1,7 +1,8 @@
 """The base classes of the charts that measure one step of a proof."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -84,6 +85,9 @@ class MeasuredLines(ProofChart):
         arm_name: The name of the arm that it is about.
     """
 
+    # A line's column in the table has the line's label, unless this gives that label another name.
+    column_names: ClassVar[Mapping[str, str]] = {}
+
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.answered = answered_request(snapshot)
@@ -147,8 +151,9 @@ class MeasuredLines(ProofChart):
     def table(self) -> Iterator[tables.Row]:
         columns = {self.x_axis.title: tables.cells(self.stops.astype(np.float64))}
         for mark in self.curves:
-            columns[tables.unique_name(mark.label, columns)] = tables.cells(mark.y)
+            label = self.column_names.get(mark.label, mark.label)
+            columns[tables.unique_name(label, columns)] = tables.cells(mark.y)
             if mark.high is not None:
-                name = tables.unique_name(f"{mark.label}, s.e.", columns)
+                name = tables.unique_name(f"{label}, s.e.", columns)
                 columns[name] = tables.cells(mark.high - mark.y)
         return tables.of_columns(columns)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu, QToolBar
 
 from bandit_explorer import Ucb1
 from bandit_explorer.app.actions import MENUS
@@ -160,8 +160,8 @@ def test_no_key_is_one_that_macos_owns_and_none_has_two_commands():
 
 @pytest.mark.usefixtures("_macos")
 def test_on_macos_only_quit_and_about_leave_their_menus(user):
-    titles = user.window.menuBar().actions()  # held, since PySide 6.9 drops a menu with its title
-    menus = [title.menu() for title in titles]
+    menus = user.window.findChildren(QMenu)
+    menus = [menu for menu in menus if "&" in menu.title()]  # The others are not in the menu bar.
     items = [item for menu in menus for item in menu.actions() if not item.isSeparator()]
     roles = {item.text(): item.menuRole() for item in items}
     role = QAction.MenuRole
@@ -170,8 +170,8 @@ def test_on_macos_only_quit_and_about_leave_their_menus(user):
 
 
 @pytest.mark.usefixtures("_macos")
-def test_on_macos_the_tour_and_the_toast_have_a_row_of_their_own(user):
-    window, bar = user.window, user.window.statusBar()
+def test_on_macos_the_buttons_and_the_toast_have_a_row_of_their_own(user):
+    window, bar = user.window, user.window.findChild(QToolBar, "Header")
     click(window.welcome.decline)
     user.settle()
     height = window.plot_area.height()
@@ -179,7 +179,11 @@ def test_on_macos_the_tour_and_the_toast_have_a_row_of_their_own(user):
     assert (window.toast.isVisible(), bar.isAncestorOf(window.toast)) == (True, True)
     assert window.toast.text() == "There is no later change of arm"
     assert (window.menuBar().cornerWidget(), window.plot_area.height()) == (None, height)
-    user.press("Ctrl+Return")
+    assert window.header.buttons["export"].isVisible()
+    click(window.header.buttons["present"])
+    user.settle()
+    assert (window.isFullScreen(), bar.isVisible()) == (True, False)
+    user.press("Esc", "Ctrl+Return")
     assert (window.isFullScreen(), bar.isVisible()) == (True, False)
     user.press("Esc")
     assert (window.isFullScreen(), bar.isVisible()) == (False, True)

@@ -82,7 +82,7 @@ def test_a_display_is_chosen_from_a_menu_and_one_that_has_gone_does_no_harm(user
     present(user)
     assert user.window.isFullScreen()
     user.press("Esc")
-    user.menu("Class", "Present on", f"1  {QApplication.primaryScreen().name()}")
+    user.menu("View", "Present on", f"1  {QApplication.primaryScreen().name()}")
     assert user.window.isFullScreen()
 
 

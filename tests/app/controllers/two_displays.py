@@ -70,8 +70,8 @@ def test_on_macos_the_window_moves_only_once_it_has_left_full_screen(user, qtbot
 def test_the_second_of_two_displays_with_one_name_is_chosen_and_remembered(launch, monkeypatch):
     monkeypatch.setattr(QScreen, "name", lambda screen: "Twin")
     user = launch()
-    user.menu("Class", "Speaker view")
-    user.menu("Class", "Present on", "2  Twin (2)")
+    user.menu("View", "While presenting", "Speaker view")
+    user.menu("View", "Present on", "2  Twin (2)")
     assert where(user.window) == 1
     (again := launch()).press("F5")
     assert where(again.window) == 1

@@ -1,7 +1,8 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from bandit_explorer import Ucb1, save
 from bandit_explorer.app.jobs import run_worker
@@ -35,14 +36,36 @@ def test_keys_step_by_round_and_by_phase(user):
 
 def test_buttons_step_and_the_phase_button_names_what_comes(user):
     buttons = user.window.transport.buttons
-    click(buttons["first"])
+    press("Home")
     for phase in ("choose", "draw", "update", "compare"):
-        assert buttons["phase"].text() == f"Next: {phase}"
+        assert buttons["phase"].text() == f"Next phase: {phase}"
         click(buttons["phase"])
         assert user.cursor[1] == phase
     click(buttons["last"])
     click(buttons["back"])
     assert user.cursor == (1000, "draw")
+
+
+def test_the_opening_mid_run_is_explained_until_the_run_is_played_from_round_one(launch):
+    user = launch(halfway=False)
+    transport = user.window.transport
+    assert user.cursor[0] > 1
+    assert transport.timeline.accessibleDescription().startswith("Opened mid-run")
+    assert transport.caption.isVisible()
+    click(transport.buttons["replay"])
+    assert (user.cursor[0], user.window.playback.playing) == (1, True)
+    assert transport.timeline.accessibleDescription() == ""
+
+
+def test_a_right_click_leaves_the_what_if_slider_alone(user):
+    user.press("I")
+    slider = user.window.plot_area.strip.slider
+    scenario = user.scenario
+    far_end = QPoint(slider.width() - 3, slider.height() // 2)
+    QTest.mouseClick(slider, Qt.MouseButton.RightButton, pos=far_end)
+    assert user.scenario == scenario
+    QTest.mouseClick(slider, Qt.MouseButton.LeftButton, pos=far_end)
+    assert user.scenario != scenario
 
 
 def test_stepping_back_restores_the_same_pixels(user):
