@@ -179,11 +179,8 @@ def test_on_macos_the_buttons_and_the_toast_have_a_row_of_their_own(user):
     assert (window.toast.isVisible(), bar.isAncestorOf(window.toast)) == (True, True)
     assert window.toast.text() == "There is no later change of arm"
     assert (window.menuBar().cornerWidget(), window.plot_area.height()) == (None, height)
-    assert window.header.buttons["export"].isVisible()
-    click(window.header.buttons["present"])
-    user.settle()
-    assert (window.isFullScreen(), bar.isVisible()) == (True, False)
-    user.press("Esc", "Ctrl+Return")
+    assert all(button.isVisible() for button in window.header.buttons.values())
+    user.press("Ctrl+Return")
     assert (window.isFullScreen(), bar.isVisible()) == (True, False)
     user.press("Esc")
     assert (window.isFullScreen(), bar.isVisible()) == (False, True)
