@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolButton
 
-from bandit_explorer.app import actions, help
+from bandit_explorer.app import actions
 from bandit_explorer.app.controllers.appearance import Appearance
 from bandit_explorer.app.controllers.class_commands import ClassCommands
 from bandit_explorer.app.controllers.classroom import Classroom
@@ -24,6 +24,7 @@ from bandit_explorer.app.controllers.table_commands import TableCommands
 from bandit_explorer.app.controllers.view_commands import ViewCommands
 from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.documents.recovery import Recovery
+from bandit_explorer.app.help.dialogs import ShortcutSheet, about
 from bandit_explorer.app.panels.header import Header
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
@@ -288,7 +289,7 @@ class Window(QMainWindow):
             "reset-layout": self.dock_layout.reset,
             "search": self._search,
             "keys": self._show_keys,
-            "about": partial(help.about, self),
+            "about": partial(about, self),
         }
 
     def _display(self, snapshot: Snapshot, ease_ms: int, fresh: bool) -> None:
@@ -341,7 +342,7 @@ class Window(QMainWindow):
             self.lesson_commands.start_lesson()
 
     def _search(self) -> None:
-        from bandit_explorer.app.command_search import CommandSearch, entries, policy_entries
+        from bandit_explorer.app.help.search import CommandSearch, entries, policy_entries
 
         self.plot_area.take_keys()  # This applies anything that is half typed.
         every_entry = entries(self.commands, self._filled_menus)
@@ -355,7 +356,7 @@ class Window(QMainWindow):
             search.chosen.trigger()
 
     def _show_keys(self) -> None:
-        sheet = help.ShortcutSheet(self)
+        sheet = ShortcutSheet(self)
         sheet.exec()
         sheet.deleteLater()
 

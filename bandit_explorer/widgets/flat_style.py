@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
@@ -129,6 +129,7 @@ class FlatStyle(QProxyStyle):
             _paint(labels.tool_button, qpainter, option, _look(option, widget))
         elif element == _Control.CE_PushButtonLabel:
             label = QStyleOptionButton(option)
+            label.icon = QIcon()  # Some desktops would give Cancel a red cross.
             label.palette = labels.inked(option, _look(option, widget))
             super().drawControl(element, label, qpainter, widget)
         else:

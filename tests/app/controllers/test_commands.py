@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from bandit_explorer.app.actions import MENUS
-from bandit_explorer.app.command_help import HELP
-from bandit_explorer.app.command_search import matches
+from bandit_explorer.app.help.search import matches
+from bandit_explorer.app.help.sentences import HELP
 from bandit_explorer.io import document_file, library
 from bandit_explorer.presentation.charts.registry import CHARTS
 from tests.support.lecturer import answer, click, dialogs, press, type_text

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_explorer.app.actions import MENUS, keys_text, menu_path, unmarked
-from bandit_explorer.app.command_help import HELP
+from bandit_explorer.app.help.sentences import HELP
 from bandit_explorer.widgets.controls import MUTED, Note
 from bandit_explorer.widgets.guard import guarded
 
@@ -142,7 +142,9 @@ class CommandSearch(QDialog):
         self._list_matches("")
 
     def _make_results(self) -> QTreeWidget:
-        results = QTreeWidget(columnCount=3, headerHidden=True, rootIsDecorated=False)
+        results = QTreeWidget(columnCount=3)
+        results.setHeaderHidden(True)
+        results.setRootIsDecorated(False)
         results.setAccessibleName("Commands")
         results.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         results.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

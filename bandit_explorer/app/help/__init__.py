@@ -1,0 +1,1 @@
+"""Help with the commands: the search, the shortcut sheet and the About box."""
