@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import bandit_explorer
-from bandit_explorer.app.actions import MENUS, plain_text
+from bandit_explorer.app.actions import MENUS, menu_path, plain_text
 from bandit_explorer.cli import main
 from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.io.class_file import STARTER
@@ -90,7 +90,7 @@ def test_the_flags_of_the_manual_are_those_of_the_commands(capsys):
 
 def test_the_keys_and_menu_items_of_the_manual_exist():
     keys = {key for menu in MENUS.values() for command in menu for key in command.keys.split()}
-    items = [f"{t.replace('&', '')} ▸ {plain_text(c)}" for t, menu in MENUS.items() for c in menu]
+    items = [f"{menu_path(t, c)} ▸ {plain_text(c)}" for t, menu in MENUS.items() for c in menu]
     for page, text in PAGES.items():
         named = re.findall(r"\b(?:(?:Ctrl|Shift)\+)+\w+|(?<=\*\*)[A-Z]\d*(?=\*\*)", text)
         assert {key.replace("Page", "Pg") for key in named} <= keys, page

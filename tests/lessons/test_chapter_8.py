@@ -169,13 +169,13 @@ def test_the_proof(page):
     assert second == approx(1 + 2 * (A + sqrt(pi * A) + 1) / 0.33**2, abs=0.5)
     assert (pulls <= one + two, one < first, two < second) == (True, True, True)
     assert both == approx(first + second, abs=1)
-    assert [page.lit(n) for n in (1, 2, 3)] == [["5σ²/ε²"], ["Lemma 8.1"], ["Both bounds"]]
+    assert [page.lit(n) for n in (1, 2, 3)] == [["5σ²/ε²"], ["Bound on count 2"], ["Both bounds"]]
 
 
 @on(r"Choosing $\varepsilon$")
 def test_choosing_epsilon(page):
     page.quotes("count 1 rarer and count 2 more common", r"least near $\varepsilon = 0.17$")
-    labels = ("Count 1", "5σ²/ε²", "Count 2", "Lemma 8.1", "Both bounds")
+    labels = ("Count 1", "5σ²/ε²", "Count 2", "Bound on count 2", "Both bounds")
     (one, first, two, second, both), home = (page.curve(k).y for k in labels), page.chart.home
     assert (one.tolist(), two.tolist()) == (sorted(one, reverse=True), sorted(two))
     assert (one[0] > one[-1], two[0] < two[-1]) == (True, True)

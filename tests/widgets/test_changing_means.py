@@ -104,7 +104,7 @@ def test_no_bound_or_proof_claims_anything(user):
     user.press("H")
     assert not row.isVisible()  # or it would tell that the means change
     user.press("H")
-    user.menu("Proofs", "Proof of the K√t")
+    user.menu("Charts", "Proofs", "Proof of the K√t")
     assert user.read(user.chart) == "This proof needs means that never change."
 
 

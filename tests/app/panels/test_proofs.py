@@ -19,7 +19,7 @@ HALF = replace(alone(UcbAnytime(), gaussians(0.5, 0)), runs=100)
 
 
 def test_the_tape_marks_what_has_been_read_and_follows_the_cursor(user):
-    user.menu("Proofs", "Reward tape")
+    user.menu("Charts", "Proofs", "Reward tape")
     user.press("G", "9", "Return")
     step = plain.play(COURSE, COURSE.policies[0])[8]
     said = user.read(user.chart)
@@ -31,7 +31,7 @@ def test_the_tape_marks_what_has_been_read_and_follows_the_cursor(user):
 
 def test_the_peeker_breaks_the_naive_interval_alone(launch):
     user = launch(replace(alone(Peeker(), coins(0.5, 0.5)), runs=2000))
-    user.menu("Proofs", "Coverage")
+    user.menu("Charts", "Proofs", "Coverage")
     user.press("End")
     said = user.texts(user.chart)
     assert (said.count("above δ = 5%"), said.count("within δ = 5%")) == (1, 3)
@@ -43,7 +43,7 @@ def test_the_peeker_breaks_the_naive_interval_alone(launch):
 
 def test_the_three_inequalities_are_drawn_with_this_rounds_numbers(user):
     user.press("P")  # the proof goes back to the policy that it is about
-    user.menu("Proofs", "Proof of the K√t")
+    user.menu("Charts", "Proofs", "Proof of the K√t")
     user.go_to(61)
     step = plain.play(COURSE, COURSE.policies[0])[60]
     width = 2 * plain.bonus(COURSE.policies[0], step.pulls[2], 61, 3, 1000)
@@ -57,7 +57,7 @@ def test_the_three_inequalities_are_drawn_with_this_rounds_numbers(user):
 
 def test_a_round_without_coverage_is_marked(launch):
     user = launch(alone(UcbHoeffding(0.99, "none"), gaussians(0.5, 0.4, sd=5), 100))
-    user.menu("Proofs", "Proof of the K√t")
+    user.menu("Charts", "Proofs", "Proof of the K√t")
     assert "an interval missed in" in user.read(user.chart)
     axes, image = user.chart.places.axes, user.chart.grab().toImage()
     marks = [image.pixelColor(x, round(axes.bottom) - 4).name() for x in range(user.chart.width())]
@@ -66,7 +66,7 @@ def test_a_round_without_coverage_is_marked(launch):
 
 def test_the_slider_moves_the_line_and_the_counts(launch):
     user = launch(HALF)
-    user.menu("Proofs", "Theorem 8.1")
+    user.menu("Charts", "Proofs", "Why a worse arm")
     user.press("End")
     assert user.has_colour_near(user.arms, 0.5, 0.25, LIGHT.highlight)
     assert "80" in user.texts(user.chart)  # 5 / 0.25²
@@ -85,7 +85,7 @@ def test_the_slider_moves_the_line_and_the_counts(launch):
 
 def test_the_arm_is_chosen_among_the_suboptimal(launch):
     user = launch(replace(HALF, arms=gaussians(0, 1, 0.5), horizon=100))
-    user.menu("Proofs", "Theorem 8.1")
+    user.menu("Charts", "Proofs", "Why a worse arm")
     assert "rounds, for Arm 3" in user.texts(user.chart)
     choose(user.window.regret.controls.proof.arms, "Arm 1")
     assert "rounds, for Arm 1" in user.texts(user.chart)
@@ -95,14 +95,14 @@ def test_the_arm_is_chosen_among_the_suboptimal(launch):
 
 def test_a_proof_about_another_policy_says_so(launch):
     user = launch(HALF)
-    user.menu("Proofs", "Proof of the K√t")
+    user.menu("Charts", "Proofs", "Proof of the K√t")
     assert "is about Hoeffding UCB" in user.read(user.chart)
 
 
 @pytest.mark.parametrize("chart", PROOFS.values(), ids=PROOFS)
 def test_every_proof_exports_survives_edits_and_keeps_hidden_means(launch, chart, tmp_path):
     user = launch(replace(COURSE, horizon=60, runs=50))
-    user.menu("Proofs", chart.name)
+    user.menu("Charts", "Proofs", chart.name)
     title = next(text for text in user.texts(user.chart) if text in TITLES)
     export(tmp_path / "figure", view=chart.name, format="PDF")
     assert title in words(tmp_path / "figure.pdf")

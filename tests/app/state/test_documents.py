@@ -112,7 +112,7 @@ def test_theme_and_layout_are_remembered_and_can_be_reset(launch):
     assert user.arms.grab().toImage().pixelColor(2, 2).name() == DARK.paper
     assert not user.window.setup.isVisible()
     assert not user.window.commands["setup"].isChecked()
-    press("Alt+V", "L")
+    press("Alt+V", "L", "R")
     assert user.window.setup.isVisible()
     assert user.window.commands["setup"].isChecked()
 

@@ -93,7 +93,7 @@ def test_a_policy_removed_from_beside_comes_back_there(launch):
 
 def test_a_proof_stays_about_its_arm_when_an_earlier_one_is_removed(launch):
     user = launch(FOUR)
-    user.menu("Proofs", "Coverage")
+    user.menu("Charts", "Proofs", "Coverage")
     user.press("K", "K")
     assert "for C at" in user.read(user.chart)
     user.click_cell(0, 1)
@@ -107,7 +107,7 @@ def test_a_proof_stays_about_its_arm_when_an_earlier_one_is_removed(launch):
 def test_a_new_title_computes_nothing(launch, chart):
     user = launch(FOUR)
     if chart:
-        user.menu("Proofs", chart)
+        user.menu("Charts", "Proofs", chart)
     result, traces = user.chart.snapshot.result, user.arms.snapshot.run.traces
     click(user.field("title").editor)
     type_text("Another")
