@@ -1,10 +1,5 @@
-"""What many runs earn and pull in each single round.
+"""What many runs earn and pull in each single round."""
 
-Rewards are added up as whole numbers of a tiny unit. So the sums are exact, and they are the same
-however the runs were shared out.
-"""
-
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,17 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints, distinct
+from bandit_explorer.experiments.exact_sums import SUM_COLUMNS, ExactSums
 from bandit_explorer.model.bandit.environment import Environment
 
 _MOST_ROUNDS = 2000
 _FIRST_ROUNDS = 200
-_BITS = 40  # A reward has so many. The sum over a million runs then fits in 64.
-_SMALLEST_EXPONENT = -200  # This keeps the unit from underflowing where rewards hardly differ.
 
-# The columns of the counts. A sum of squares overflows 64 bits, so it takes two columns: one has
-# it roughly, in multiples of 2^40, and the other has it exactly but modulo 2^64.
-# From `_FIRST_ARM` on there is a column for the pulls of each arm.
-_REWARDS, _ROUGH_SQUARES, _WRAPPED_SQUARES, _BEST_PULLS, _FIRST_ARM = range(5)
+# The first columns of the counts hold the `ExactSums` of the rewards.
+_BEST_PULLS = SUM_COLUMNS
+_FIRST_ARM = SUM_COLUMNS + 1  # From here on there is a column for the pulls of each arm.
 
 
 @lru_cache(maxsize=64)
@@ -55,11 +48,7 @@ class RoundCounter:
         self._environment = environment
         self.rounds = counted_rounds(environment.horizon)
         self.counts = np.zeros((len(self.rounds), _FIRST_ARM + environment.arm_count), np.int64)
-        # A reward is stored as its distance from the origin, in units. The unit is a power of 2.
-        low, high = environment.reward_limits
-        _, exponent = math.frexp(high - low)
-        self._unit = math.ldexp(1, max(exponent, _SMALLEST_EXPONENT) - _BITS)
-        self._origin = low - math.fmod(low, self._unit)
+        self._rewards = ExactSums(*environment.reward_limits)
 
     def add(
         self,
@@ -79,11 +68,7 @@ class RoundCounter:
         first = int(self.rounds.searchsorted(rounds[0]))
         counts = self.counts[first : first + len(rounds)]
 
-        units = np.rint((rewards - self._origin) / self._unit)
-        whole_units = units.astype(np.int64)
-        counts[:, _REWARDS] += whole_units.sum(axis=1)
-        counts[:, _WRAPPED_SQUARES] += np.einsum("ij,ij->i", whole_units, whole_units)
-        counts[:, _ROUGH_SQUARES] += (units * units * 2.0**-_BITS).astype(np.int64).sum(axis=1)
+        self._rewards.add(counts[:, :SUM_COLUMNS], rewards)
 
         pulls = _pulls_in_each_row(choices, self._environment.arm_count)
         counts[:, _FIRST_ARM:] += pulls
@@ -94,16 +79,10 @@ class RoundCounter:
 
     def means(self, counts: Ints, runs: int) -> EachRound:
         """The means for `counts`, which are summed over so many `runs` in this environment."""
-        # Python's integers are exact, so a spread that is small beside the range does not cancel.
-        sums = counts[:, _REWARDS].astype(object)
-        variance = (runs * _exact_squares(counts) - sums * sums).astype(np.float64) / runs**2
-        if runs > 1:
-            errors = self._unit * np.sqrt(variance / (runs - 1))
-        else:
-            errors = np.full_like(variance, np.nan)
+        reward, errors = self._rewards.mean_and_error(counts[:, :SUM_COLUMNS], runs)
         return EachRound(
             rounds=self.rounds,
-            reward=self._origin + self._unit * (counts[:, _REWARDS] / runs),
+            reward=reward,
             reward_se=errors,
             best_arm_share=counts[:, _BEST_PULLS] / runs,
             arm_shares=counts[:, _FIRST_ARM:] / runs,
@@ -114,14 +93,3 @@ def _pulls_in_each_row(choices: NDArray[np.uint8], arm_count: int) -> Ints:
     """How often each arm occurs in each row. Every row gets bins of its own in one `bincount`."""
     bins = choices + arm_count * np.arange(len(choices))[:, None]
     return np.bincount(bins.ravel(), minlength=arm_count * len(choices)).reshape(-1, arm_count)
-
-
-def _exact_squares(counts: Ints) -> NDArray[np.object_]:
-    """Each round's sum of squares, in Python's integers.
-
-    The rough sum is within 2^63 of the truth, so the sum modulo 2^64 tells how far out it is.
-    """
-    rough = counts[:, _ROUGH_SQUARES].astype(object) << _BITS
-    wrapped = counts[:, _WRAPPED_SQUARES].astype(object)
-    correction = (wrapped - rough + 2**63) % 2**64 - 2**63
-    return np.asarray(rough + correction)

@@ -103,6 +103,10 @@ class Measure(ABC):
     def new_total(self, policy: Policy, environment: Environment) -> Total:
         """An empty total for this measure's readings."""
 
+    def bytes_per_run(self, environment: Environment) -> int:
+        """The memory that it needs for each row of a batch engine, if that can be much."""
+        return 0
+
     @abstractmethod
     def result_bytes(self, environment: Environment, runs: int) -> int:
         """A generous estimate of the memory that the result of so many runs takes."""

@@ -21,7 +21,7 @@ from bandit_explorer.experiments.spec import ExperimentSpec, Found
 # Within these limits, a batch engine's arrays stay in the processor's cache.
 _MOST_ROWS = 3000
 _MOST_CELLS = 40_000  # rows × arms
-_MOST_STATE_BYTES = 2**26  # The policy's own state may take so much in one batch.
+_MOST_STATE_BYTES = 2**26  # The policy's state and the measure's may take so much in a batch.
 
 _LONE_BATCH_S = 0.4  # Runs that are played one by one go in batches of about this length.
 _WORTH_CUTTING = 0.85  # Each part of a batch must take less than this share of the whole's time.
@@ -137,6 +137,7 @@ def _most_rows(job: Batch) -> int:
     """The most rows that one of the job's batches may have."""
     environment = job.environments[0]
     state_bytes = job.policy.state_bytes(job.policy.problem(environment))
+    state_bytes += job.measure.bytes_per_run(environment)
     by_cells = _MOST_CELLS // environment.arm_count
     by_state = _MOST_STATE_BYTES // (state_bytes + 1)  # A policy may have no state at all.
     return min(_MOST_ROWS, by_cells, by_state)

@@ -140,4 +140,3 @@ def test_a_parameter_study_gives_each_policy_its_own_number(vary):
         assert curve.y[np.isfinite(curve.y)] == approx(means)
         assert numbers(own_rows, -2) == approx(means)
         assert numbers(own_rows, -1) == approx(stats.sem(own, axis=1))
-        assert chart.end_readout(curve, None)[0].endswith(f", at {values[means.argmax()]}")

@@ -8,11 +8,12 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.base.typed_numbers import percent, so_many_runs, with_error
+from bandit_explorer.base.typed_numbers import percent, so_many_runs
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.summary import Summary
 from bandit_explorer.presentation.charts.contract import RUNNING, ExperimentChart
+from bandit_explorer.presentation.charts.digits import Measured
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop, fixed_text, stop_index
 from bandit_explorer.presentation.charts.notes import (
     change_marks,
@@ -56,7 +57,9 @@ class ComparisonChart(ExperimentChart):
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
-        return Plan(Comparison.specs(request.scenario), partial(Comparison.of, request.scenario))
+        scenario, windows = request.scenario, request.windows
+        conclude = partial(Comparison.of, scenario, windows=windows)
+        return Plan(Comparison.specs(scenario, windows), conclude)
 
     @classmethod
     def why_empty(cls, snapshot: Snapshot) -> str:
@@ -150,10 +153,14 @@ class ComparisonOverRounds(ComparisonChart):
         self.note = first_pulls_note(self.scenario)
         self.unlisted += change_marks(self.scenario, self.view)
         self._runs_of_all = min(summary.runs for summary in self.summaries.values())
+        self._mean_curves: dict[int, tuple[Floats, Floats]] = {}  # The key is a policy's position.
 
     def subtitle(self, stop: Stop) -> str:
-        round = self.rounds[stop_index(stop)]
-        return f"{self.preposition} {self.runs_text(self._runs_of_all)}, at t = {round:,}"
+        return f"{self.runs_subtitle()}, at t = {self.rounds[stop_index(stop)]:,}"
+
+    def runs_subtitle(self) -> str:
+        """The start of the subtitle, which says how many runs are shown."""
+        return f"{self.preposition} {self.runs_text(self._runs_of_all)}"
 
     def runs_remark(self, summary: Summary) -> str:
         """A policy's count of runs, while it has more than the subtitle says; otherwise empty."""
@@ -161,9 +168,15 @@ class ComparisonOverRounds(ComparisonChart):
 
     def mean_mark(self, position: int, mean: Floats, error: Floats) -> Mark:
         """The curve of the policy at a position, shaded by its standard error."""
+        self._mean_curves[position] = mean, error
 
         def value(stop: Stop) -> str:
-            return with_error(mean[stop_index(stop)], error[stop_index(stop)])
+            index = stop_index(stop)
+            measured = {
+                policy: Measured(float(means[index]), float(errors[index]))
+                for policy, (means, errors) in self._mean_curves.items()
+            }
+            return measured[position].text(measured.values(), percent=self.y_axis.percent)
 
         return Mark(
             self.scenario.policy_labels[position],

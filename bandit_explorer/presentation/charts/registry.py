@@ -15,18 +15,20 @@ from bandit_explorer.presentation.charts.history import Bonuses, History
 from bandit_explorer.presentation.charts.ledger import LedgerChart
 from bandit_explorer.presentation.charts.lemmas import Bias, Kappa, SumOfF, Tail
 from bandit_explorer.presentation.charts.many_runs import BestArmShare, MeanRegret
-from bandit_explorer.presentation.charts.regret_and_pulls import GameChart, PullCounts, Regret
-from bandit_explorer.presentation.charts.reward_tape import RewardTape
-from bandit_explorer.presentation.charts.rewards import (
+from bandit_explorer.presentation.charts.per_round import (
     ArmShares,
     BestArmNow,
     MeanReward,
-    RunningReward,
-    TotalReward,
+    PerRoundChart,
+    RegretNow,
 )
+from bandit_explorer.presentation.charts.regret_and_pulls import GameChart, PullCounts, Regret
+from bandit_explorer.presentation.charts.reward_tape import RewardTape
+from bandit_explorer.presentation.charts.rewards import RunningReward, TotalReward
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.sweep import RegretSweep, RewardSweep
 from bandit_explorer.presentation.charts.traits import ChartData
+from bandit_explorer.presentation.view.smoothing import Smoothing
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
 from bandit_explorer.presentation.wording import joined
@@ -43,7 +45,7 @@ _PROOF_GROUP: tuple[type[Chart], ...] = (
 )
 # A menu lists the charts in this order, with a separator between groups.
 _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
-    (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, Decomposition),
+    (Regret, PullCounts, MeanRegret, RegretNow, Histogram, BestArmShare, Decomposition),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
     (RegretSweep, RewardSweep),
     (History, Bonuses),
@@ -61,9 +63,9 @@ def chart_of(snapshot: Snapshot) -> Chart:
         return EmptyChart(snapshot, notice)
     chart_type: type[Chart] = GameChart if snapshot.game else CHARTS[snapshot.view.chart]
     chart = chart_type(snapshot)
-    if chart.ghost_role:
-        earlier = snapshot.earlier
-        if earlier and not notice_for(earlier):
+    if chart.ghost_role and (earlier := snapshot.earlier):
+        earlier = earlier.viewed(smooth=_ghosts_smoothing(snapshot.scenario, snapshot.view))
+        if not notice_for(earlier):
             add_ghost(chart, snapshot.scenario, chart_type(earlier), earlier.scenario)
     add_highlight(chart)
     traces = zip(snapshot.scenario.policy_labels, snapshot.run.traces, strict=True)
@@ -103,7 +105,14 @@ def ghost_request(scenario: Scenario, view: ViewState) -> ChartRequest | None:
     if view.ghost is None or not CHARTS[view.chart].ghost_role:
         return None
     ghost = replace(view.ghost, runs=scenario.runs, sweep=scenario.sweep)
+    view = replace(view, smooth=_ghosts_smoothing(scenario, view))
     return request_for(ghost, view.following(scenario, ghost))
+
+
+def _ghosts_smoothing(scenario: Scenario, view: ViewState) -> Smoothing:
+    """The smoothing of the view's own curves, which the ghost's must have too."""
+    chart = CHARTS[view.chart]
+    return chart.length_for(scenario, view) if issubclass(chart, PerRoundChart) else view.smooth
 
 
 def subject_of(scenario: Scenario, view: ViewState) -> ChartSubject:

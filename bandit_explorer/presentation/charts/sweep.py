@@ -11,14 +11,14 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.base.typed_numbers import brief, fixed, with_error
+from bandit_explorer.base.typed_numbers import brief, fixed
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.sweep_parameters import sweep_parameter, with_some_sweep, word_for
 from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
-from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.contract import ExperimentChart
+from bandit_explorer.presentation.charts.digits import Measured
 from bandit_explorer.presentation.charts.framing import frame_around_marks
 from bandit_explorer.presentation.charts.marks import (
     Axis,
@@ -30,10 +30,11 @@ from bandit_explorer.presentation.charts.marks import (
     stop_index,
 )
 from bandit_explorer.presentation.charts.notes import regret_note, regret_title, unfinished_runs
+from bandit_explorer.presentation.charts.peaks import Peak, is_flat, sought_peak
 from bandit_explorer.presentation.charts.sweep_bounds import sweep_bound_marks
 from bandit_explorer.presentation.charts.traits import ChartData, Timing
 from bandit_explorer.presentation.view import shown_bounds, tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.ranges import Frame, Span, in_percent
 from bandit_explorer.presentation.view.scales import SCALES, Scale
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
@@ -65,8 +66,10 @@ class SweepChart(ExperimentChart):
         self._means, self._errors = self._measure()
         self._varies_horizon = plan.parameter.path == "horizon"
         self._is_study = bool(plan.parameter.shared)
-        # Whoever tunes a number looks for its best value, and whoever tests a policy for its worst.
-        self._seeks_worst = self.is_of_regret and not _is_tuning(plan)
+        self._sought = sought_peak(plan.parameter, is_of_regret=self.is_of_regret)
+        self._in_percent = not self.is_of_regret and all(
+            in_percent(point[0].environment) for point in plan.points
+        )
         self._peak_texts: dict[int, str] = {}  # The key is a policy's position.
         # For each stop, this holds the index of its point in the plan.
         self._order = np.argsort(result.values, kind="stable")
@@ -81,7 +84,7 @@ class SweepChart(ExperimentChart):
         self.note = regret_note(scenario, self.scale)
         self.bounds_heading = shown_bounds.heading(scenario, self._policy)
         self.x_axis = Axis(plan.parameter.title, whole=plan.parameter.number.whole)
-        self.y_axis = Axis(self._y_title(), signed=True)
+        self.y_axis = Axis(self._y_title(), signed=True, percent=self._in_percent)
         for position in np.flatnonzero(plan.wanted.any(axis=0)).tolist():
             self._add_curve(position)
         self.bounds += self._bound_marks(spread=self.view.spread)
@@ -153,13 +156,12 @@ class SweepChart(ExperimentChart):
         worst_gaps = self._result.worst_gaps[self._order, position]
         slope, intercept = self._result.fits[position]
         peak = self._peak_index(mean)
-        shows_peak = self._has_peak(position, mean, peak) and not self._has_slopes
-        peak_word = "worst" if self._seeks_worst else "best"
-        peak_x = brief(self.stops[peak])
+        shows_peak = self._has_peak(position)
 
         def value(stop: Stop) -> str:
             index = stop_index(stop, peak)
-            return with_error(mean[index], error[index])
+            column = [self._measured(policy, index) for policy in range(self._means.shape[1])]
+            return column[position].text(column, percent=self._in_percent)
 
         def remark(stop: Stop) -> str:
             index = stop_index(stop, peak)
@@ -167,7 +169,7 @@ class SweepChart(ExperimentChart):
             if self._has_slopes:
                 parts.append(f"slope {fixed(slope, 2)}")
             if shows_peak:
-                parts.append(f"{peak_word} at {peak_x}")
+                parts.append(f"{self._sought} at {brief(self.stops[peak])}")
             if math.isfinite(worst_gaps[index]) and math.isfinite(mean[index]):
                 parts.append(f"gap {brief(worst_gaps[index])}")
             return ", ".join(parts)
@@ -186,33 +188,46 @@ class SweepChart(ExperimentChart):
         )
         self.curves.append(curve)
         if shows_peak:
-            without_error = value(peak).partition(" ±")[0]
-            self._peak_texts[position] = f"{peak_word} {without_error}, at {peak_x}"
-            self.unlisted.append(self._ring(curve, peak))
+            self._add_ring(curve, peak)
         if self._has_fits and math.isfinite(slope):
             ends = self.stops[mean > 0][[0, -1]]
             fitted = np.exp(intercept + slope * np.log(ends))
             self.unlisted.append(Mark("", Role.FIT, position, x=ends, y=fitted))
 
     def _peak_index(self, mean: Floats) -> int:
-        """The stop at which a curve is at its best, or at its worst if that is sought."""
-        seeks_lowest = self.is_of_regret and not self._seeks_worst
+        """The stop at which a curve is at its best, or else at its highest."""
+        seeks_lowest = self.is_of_regret and self._sought is Peak.BEST
         heights = -mean if seeks_lowest else mean
         return int(np.nan_to_num(heights, nan=-np.inf).argmax())
 
-    def _has_peak(self, position: int, mean: Floats, peak: int) -> bool:
-        wanted = self._result.plan.wanted[self._order, position]
-        if not np.isfinite(mean[wanted]).all():  # The peak may be among the missing points.
+    def _has_peak(self, position: int) -> bool:
+        if self._sought is None:
             return False
-        if self._seeks_worst:
-            return bool(mean[peak] != 0)
-        return bool(np.nanmax(mean) > np.nanmin(mean))
+        # Regret decides on a chart of reward too, since the luck of the arms adds no noise to it.
+        result = self._result
+        wanted = result.plan.wanted[:, position]
+        regret = result.regret_mean[wanted, position]
+        if not np.isfinite(regret).all():  # The peak may be among the missing points.
+            return False
+        return not is_flat(regret, result.regret_se[wanted, position])
 
-    def _ring(self, curve: Mark, peak: int) -> Mark:
-        # A study's curves cross all round their peaks, so its words go with the names instead.
-        caption = "" if self._is_study else self._peak_texts[curve.position]
+    def _measured(self, position: int, stop: int) -> Measured:
+        point = self._order[stop]
+        return Measured(float(self._means[point, position]), float(self._errors[point, position]))
+
+    def _add_ring(self, curve: Mark, peak: int) -> None:
+        place = f"at {brief(self.stops[peak])}"
+        height = self._measured(curve.position, peak).bare_text(percent=self._in_percent)
+        # Of a best point one wants to know where it is, and of a worst also how bad.
+        caption = f"worst {height} {place}" if self._sought is Peak.WORST else f"best {place}"
+        if self._is_study:
+            # A study's curves cross all round their peaks, so its words go with the names instead.
+            self._peak_texts[curve.position] = f"best {height} {place}"
+            caption = ""
         x, y = curve.x[[peak]], curve.y[[peak]]
-        return Mark("", Role.POLICY, curve.position, form=Form.RING, x=x, y=y, caption=caption)
+        self.unlisted.append(
+            Mark("", Role.POLICY, curve.position, form=Form.RING, x=x, y=y, caption=caption)
+        )
 
     def _curve_label(self, position: int) -> str:
         """A policy's name. In a study it names the number that varies, but no value of it."""
@@ -298,14 +313,6 @@ class SweepChart(ExperimentChart):
             return tables.cells(np.array(values))
 
         return tables.sweep_table(self._result, names, extra_cells)
-
-
-def _is_tuning(plan: SweepPlan) -> bool:
-    """Whether the sweep varies a number that one would tune, and not the problem itself."""
-    parameter = plan.parameter
-    if parameter.shared or isinstance(parameter.number, Constant):
-        return True
-    return parameter.path.endswith((".window", ".discount"))
 
 
 def _first_changing_scenario(plan: SweepPlan) -> Scenario | None:

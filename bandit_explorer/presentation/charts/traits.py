@@ -41,3 +41,4 @@ class Labelling(Enum):
     ENDS = auto()  # at the curves' ends, or in a legend if they do not fit there
     FLAGS = auto()  # at the tops of upright lines
     CAPTIONS = auto()  # over bars
+    LEGEND = auto()  # in a legend, since the marks have no ends at which names could stand

@@ -26,7 +26,7 @@ def test_a_sweep_over_the_gap_is_one_key_away_and_edits_nothing(launch):
     user = launch(CONSTANTS)
     user.press("S")
     said = user.read(user.chart)
-    assert all(text in said for text in ("gap Δ", "mean regret at T = 100", "worst 10, at 1"))
+    assert all(text in said for text in ("gap Δ", "mean regret at T = 100", "worst 10 at 1"))
     assert user.has_colour_near(user.chart, 0.5, 5, LIGHT.policy(0))
     assert not user.arms.isVisible()
     assert not user.window.isWindowModified()
@@ -45,7 +45,7 @@ def test_any_field_can_be_swept_over_a_range_or_a_list(launch):
     choose(field(user, "spacing").box, "A list")
     assert field(user, "values").line.text() == "2  4  6  8"
     user.enter(field(user, "values"), "30, 6")
-    assert "worst 15, at 30" in user.read(user.chart)
+    assert "best at 6" in user.read(user.chart)
     user.hover(user.chart, user.point(user.chart, 6, 3))
     assert {"3", "0.5"} <= set(user.texts(user.chart))
 

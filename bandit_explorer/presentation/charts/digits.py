@@ -1,0 +1,60 @@
+"""The digits of measured means in a chart's labels: as many as tell them apart, and no more."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bandit_explorer.base.typed_numbers import brief
+
+_USUAL_DIGITS = 3
+# Outside these sizes a number is written with an exponent.
+_SMALLEST_IN_FULL = 1e-4
+_LARGEST_IN_FULL = 1e8
+
+
+class Measured(NamedTuple):
+    """A mean over runs, and its standard error, which is NaN if it is not known."""
+
+    mean: float
+    error: float
+
+    def text(self, others: Iterable["Measured"] = (), *, percent: bool = False) -> str:
+        """The mean, and its error if that shows in the last digit: "57.6 ± 0.3", or "1.06%".
+
+        Args:
+            others: The means that stand beside it, from which it must be told apart.
+            percent: Whether 0.5 is written as 50%.
+        """
+        factor, unit = (100, "%") if percent else (1, "")
+        mean, error = factor * self.mean, factor * self.error
+        if not math.isfinite(mean):
+            return brief(mean)
+        if not (error > 0 and _SMALLEST_IN_FULL < abs(mean) < _LARGEST_IN_FULL):
+            return brief(mean) + unit
+        rivals = [factor * other.mean for other in others]
+        decimals = _decimals(mean, error, rivals)
+        text = f"{mean:z,.{decimals}f}{unit}".replace("-", "−")
+        if _last_decimal(error, 1) > decimals:
+            return text
+        return f"{text} ± {error:,.{decimals}f}{unit}"
+
+    def bare_text(self, others: Iterable["Measured"] = (), *, percent: bool = False) -> str:
+        """The same, without the error."""
+        return self.text(others, percent=percent).partition(" ± ")[0]
+
+
+def _decimals(mean: float, error: float, rivals: list[float]) -> int:
+    """Three digits, or more if a rival reads alike, but none beyond the error's first."""
+    most = max(_last_decimal(error, 1), 0)
+    usual = max(_last_decimal(mean, _USUAL_DIGITS), 0)
+    distinct = [rival for rival in rivals if abs(rival - mean) > error]
+    for decimals in range(usual, most):
+        if all(round(rival, decimals) != round(mean, decimals) for rival in distinct):
+            return decimals
+    return most
+
+
+def _last_decimal(number: float, digits: int) -> int:
+    """The last decimal place of a number at so many digits: for 0.03 it is 2 at one, 4 at three."""
+    _, _, exponent = f"{number:.{digits - 1}e}".partition("e")
+    return digits - 1 - int(exponent)
