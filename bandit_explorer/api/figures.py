@@ -143,8 +143,11 @@ def _prepare(
     if format not in TABLES:
         display.application(needs_screen=False)  # If Qt cannot start, say so before any long work.
 
+    if format in TABLES and scene.view.smooth == "auto":  # A table is raw unless it is asked.
+        scene = scene.viewed(smooth=1)
     request = request_for(scene.scenario, scene.view)
-    if request and _is_result_for(subject, scene.view.chart):
+    # What `compare` returns has no moving means, so for those the runs are played again.
+    if request and not request.windows and _is_result_for(subject, scene.view.chart):
         snapshot = snapshot_of(scene, progress, {request: subject})
     else:
         snapshot = snapshot_of(scene, progress)

@@ -12,6 +12,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.crossings import Crossings
 from bandit_explorer.experiments.each_round import RoundCounter, counted_rounds
 from bandit_explorer.experiments.measure import Measure, RunSet, Stretch, Total
+from bandit_explorer.experiments.moving_means import EngineWindows, Window, WindowCounter
 from bandit_explorer.experiments.regret_total import RegretReading, RegretTotal
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.policy import Policy
@@ -24,7 +25,7 @@ _ROUNDS_AT_ONCE = 2**16  # So many rounds of a trace are compared with the bound
 _STANDING_BYTES = 2000
 _CURVES_BYTES = 2**18
 _BYTES_PER_RUN = 16
-_BYTES_PER_ARM = 16_000
+_BYTES_PER_CURVE = 16_000  # This is for a curve that has a value in each counted round.
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,13 @@ class RegretMeasure(Measure):
     """The regret of many runs. How they are cut into batches changes no digit of the result.
 
     The result is a `Summary` if the measure is `detailed`, and otherwise only a `Standing`.
+    A detailed measure also finds the moving means of its `windows`.
     """
 
     can_read_traces: ClassVar[bool] = True
 
     detailed: bool
+    windows: tuple[Window, ...] = ()
 
     @property
     def has_curves(self) -> bool:
@@ -48,7 +51,7 @@ class RegretMeasure(Measure):
         readings = self._empty_readings(run_set)
         # Each environment has its own rows of the engine.
         rows = [slice(k * run_set.runs, (k + 1) * run_set.runs) for k in range(len(readings))]
-        details = _EngineDetails(run_set, engine, rows) if self.detailed else None
+        details = _EngineDetails(run_set, self.windows, engine, rows) if self.detailed else None
         checkpoint = 0
         for stretch in stretches:
             if details:
@@ -67,7 +70,7 @@ class RegretMeasure(Measure):
 
     def read_traces(self, run_set: RunSet, traces: Iterator[Trace]) -> list[RegretReading]:
         readings = self._empty_readings(run_set)
-        details = _Details.of_each_environment(run_set) if self.detailed else []
+        details = _Details.of_each_environment(run_set, self.windows) if self.detailed else []
         rounds = self.rounds(run_set.environments[0].horizon)
         places = product(range(len(readings)), range(run_set.runs))
         for trace, (position, run) in zip(traces, places, strict=True):
@@ -77,12 +80,18 @@ class RegretMeasure(Measure):
         return _with_details(readings, details) if details else readings
 
     def new_total(self, policy: Policy, environment: Environment) -> Total:
-        return RegretTotal(policy, environment, self.rounds(environment.horizon), self.detailed)
+        checkpoints = self.rounds(environment.horizon)
+        return RegretTotal(policy, environment, checkpoints, self.detailed, self.windows)
+
+    def bytes_per_run(self, environment: Environment) -> int:
+        return sum(window.bytes_per_run(environment) for window in self.windows)
 
     def result_bytes(self, environment: Environment, runs: int) -> int:
         if not self.detailed:
             return _STANDING_BYTES
-        growing = _BYTES_PER_RUN * runs + _BYTES_PER_ARM * environment.arm_count
+        columns = sum(window.quantity.columns(environment) for window in self.windows)
+        curves = environment.arm_count + 2 * columns  # A moving mean comes with its error.
+        growing = _BYTES_PER_RUN * runs + _BYTES_PER_CURVE * curves
         return _STANDING_BYTES + _CURVES_BYTES + growing
 
     def _empty_readings(self, run_set: RunSet) -> list[RegretReading]:
@@ -121,11 +130,16 @@ class _Details:
 
     crossings: Crossings
     counter: RoundCounter
+    window_counters: list[WindowCounter]
 
     @classmethod
-    def of_each_environment(cls, run_set: RunSet) -> list["_Details"]:
+    def of_each_environment(cls, run_set: RunSet, windows: tuple[Window, ...]) -> list["_Details"]:
         return [
-            cls(Crossings(run_set.policy, environment, run_set.runs), RoundCounter(environment))
+            cls(
+                Crossings(run_set.policy, environment, run_set.runs),
+                RoundCounter(environment),
+                [WindowCounter(window, environment) for window in windows],
+            )
             for environment in run_set.environments
         ]
 
@@ -137,11 +151,17 @@ class _Details:
         rounds = self.counter.rounds
         rewards = trace.rewards_in(rounds)[:, None]
         self.counter.add(rounds, choices[rounds - 1], rewards, trace.is_best_in(rounds)[:, None])
+        for counter in self.window_counters:
+            counter.add_trace(trace)
 
 
 def _with_details(readings: list[RegretReading], details: list[_Details]) -> list[RegretReading]:
     return [
-        reading._replace(round_counts=own.counter.counts, crossings=own.crossings.counts())
+        reading._replace(
+            round_counts=own.counter.counts,
+            crossings=own.crossings.counts(),
+            window_sums=[counter.sums for counter in own.window_counters],
+        )
         for reading, own in zip(readings, details, strict=True)
     ]
 
@@ -149,11 +169,15 @@ def _with_details(readings: list[RegretReading], details: list[_Details]) -> lis
 class _EngineDetails:
     """Plays a batch engine, and collects each environment's `_Details` on the way."""
 
-    def __init__(self, run_set: RunSet, engine: BatchEngine, rows: list[slice]) -> None:
-        self.each_environment = _Details.of_each_environment(run_set)
+    def __init__(
+        self, run_set: RunSet, windows: tuple[Window, ...], engine: BatchEngine, rows: list[slice]
+    ) -> None:
+        horizon = run_set.environments[0].horizon
+        self.each_environment = _Details.of_each_environment(run_set, windows)
         self._engine = engine
         self._rows = rows
-        self._counted_rounds = set(counted_rounds(run_set.environments[0].horizon).tolist())
+        self._counted_rounds = set(counted_rounds(horizon).tolist())
+        self._windows = [EngineWindows(window, engine, horizon) for window in windows]
 
     def play(self, count: int) -> None:
         """Play so many more rounds."""
@@ -161,12 +185,17 @@ class _EngineDetails:
         # The engine holds only its latest round, so the counted ones are kept as they pass.
         kept: list[tuple[int, Floats | NDArray[np.bool_], NDArray[np.bool_]]] = []
 
-        def keep_if_counted() -> None:
+        def note_round() -> None:
             if engine.done in self._counted_rounds:
                 kept.append((engine.done, engine.rewards, engine.is_best))
+            for window in self._windows:
+                window.note_round()
 
         done = engine.done
-        choices = engine.play(count, keep_if_counted)
+        choices = engine.play(count, note_round)
+        for index, window in enumerate(self._windows):
+            counters = [details.window_counters[index] for details in self.each_environment]
+            window.hand_over(counters, self._rows)
         for details, own in zip(self.each_environment, self._rows, strict=True):
             details.crossings.add(slice(None), done, choices[:, own])
         if not kept:

@@ -8,6 +8,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.crossings import high_probability_bounds
 from bandit_explorer.experiments.each_round import RoundCounter
 from bandit_explorer.experiments.measure import Total
+from bandit_explorer.experiments.moving_means import Window
 from bandit_explorer.experiments.summary import (
     SAMPLED_RUNS,
     USUAL_DELTA,
@@ -33,9 +34,10 @@ class RegretReading(NamedTuple):
     realised_regret: Floats  # (runs,), at the horizon
     best_pulls: Ints  # (checkpoints,)
     pulls: Ints  # (arms,), at the horizon
-    # The last two are empty unless the measure is detailed.
+    # The last three are empty unless the measure is detailed.
     round_counts: Ints  # the counts of a `RoundCounter`
     crossings: Ints  # the counts of `Crossings`
+    window_sums: list[Ints]  # the sums of a `WindowCounter` for each of the measure's windows
 
     @classmethod
     def empty(cls, runs: int, checkpoints: int, arms: int) -> "RegretReading":
@@ -48,6 +50,7 @@ class RegretReading(NamedTuple):
             pulls=np.zeros(arms, np.int64),
             round_counts=np.empty(0, np.int64),
             crossings=np.empty(0, np.int64),
+            window_sums=[],
         )
 
 
@@ -55,7 +58,12 @@ class RegretTotal(Total):
     """The total of `RegretReading`s. Its result is a `Summary` if `detailed`, else a `Standing`."""
 
     def __init__(
-        self, policy: Policy, environment: Environment, checkpoints: Ints, detailed: bool
+        self,
+        policy: Policy,
+        environment: Environment,
+        checkpoints: Ints,
+        detailed: bool,
+        windows: tuple[Window, ...],
     ) -> None:
         self._policy = policy
         self._environment = environment
@@ -70,6 +78,7 @@ class RegretTotal(Total):
         # These broadcast to the shapes of the first reading.
         zero: Ints = np.zeros(1, np.int64)
         self._best_pulls = self._pulls = self._round_counts = self._crossings = zero
+        self._window_sums = dict.fromkeys(windows, zero)
 
     def add(self, reading: RegretReading) -> None:
         self._regret.add(reading.regret)
@@ -82,6 +91,8 @@ class RegretTotal(Total):
             self._pulls = self._pulls + reading.pulls
             self._round_counts = self._round_counts + reading.round_counts
             self._crossings = self._crossings + reading.crossings
+            for window, sums in zip(self._window_sums, reading.window_sums, strict=True):
+                self._window_sums[window] = self._window_sums[window] + sums
             if self.runs < SAMPLED_RUNS:
                 self._sampled_curves.append(reading.regret[: SAMPLED_RUNS - self.runs].copy())
         self.runs += len(reading.regret)
@@ -138,6 +149,10 @@ class RegretTotal(Total):
             total_reward_curve=reward,
             total_reward_se_curve=reward_error,
             each_round=RoundCounter(self._environment).means(self._round_counts, self.runs),
+            moving_means={
+                window: window.means(self._environment, sums, self.runs)
+                for window, sums in self._window_sums.items()
+            },
         )
 
     def _best_arm_shares(self) -> Floats:

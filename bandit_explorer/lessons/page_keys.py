@@ -45,6 +45,13 @@ _COMPOUND_KEYS = {
 # A page with no keys has this view state. It must not change, or stored pages and figures would
 # look different. Where the window starts otherwise, a captured page writes that out.
 _DEFAULT_VIEW = ViewState(spread=True, fit_axes=False)
+# A page that opens on one of these charts has these options too, unless it says otherwise.
+_CHART_DEFAULTS: dict[str, dict[str, Any]] = {
+    "mean-reward": {"smooth": 1},
+    "best-arm-now": {"smooth": 1},
+    "arm-shares": {"smooth": 1},
+    "decomposition": {"all_policies": False},
+}
 SCENE_KEYS = (*_COMPOUND_KEYS, "ghost", *(option.key for option in OPTIONS.values() if option.key))
 
 
@@ -61,6 +68,8 @@ def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
     if view.enlarged and CHARTS[view.chart].needs is ChartData.COMPARISON and scenario.runs < 2:
         raise BanditError("needs many runs; give the scenario a line such as: runs = 1000", "view")
     view = with_scale(for_runs(view, scenario.runs), keys["scale"])
+    for name, default in _CHART_DEFAULTS.get(view.chart, {}).items():
+        view = replace(view, **{name: options.get(name, default)})
     view = replace(view, ranges=_read_ranges(scenario, view, keys))
     if keys["bounds"] is not None:
         view = with_bounds(scenario, view, keys["bounds"])
@@ -132,8 +141,9 @@ def scene_table(scene: Scene) -> dict[str, Any]:
         for key, value in _compound_values(scene).items()
         if value != _COMPOUND_KEYS[key].default
     }
+    default_view = replace(_DEFAULT_VIEW, **_CHART_DEFAULTS.get(view.chart, {}))
     for name, option in OPTIONS.items():
-        if option.key and getattr(view, name) != getattr(_DEFAULT_VIEW, name):
+        if option.key and getattr(view, name) != getattr(default_view, name):
             table[option.key] = option.written(getattr(view, name))
     if view.ghost:
         table["ghost"] = view.ghost

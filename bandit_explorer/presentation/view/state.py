@@ -18,7 +18,7 @@ from bandit_explorer.presentation.view.activity import Activity, Game, Quiz
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.ranges import Span
-from bandit_explorer.presentation.view.smoothing import Smoothing, SmoothingParameter
+from bandit_explorer.presentation.view.smoothing import SmoothingParameter
 from bandit_explorer.simulation.run import RUN_NUMBER
 
 # A figure holds one of these, or else one chart.
@@ -152,7 +152,7 @@ class ViewState:
         flag="spread",
         shortcut="Shift+X",
     ).field(False)
-    smooth: Smoothing = Option(
+    smooth: int | Literal["auto"] = Option(
         SmoothingParameter("Smoothing", "Show each round as the mean of the last N rounds."),
         key="smooth",
         flag="smooth",

@@ -33,7 +33,7 @@ def regrets(policy=0, round=200):
 
 def mean_text(values):
     error = statistics.stdev(values) / len(values) ** 0.5
-    decimals = 2 if error < 0.3 else 1
+    decimals = 2 if error < 0.095 else 1
     return f"{statistics.mean(values):.{decimals}f} ± {error:.{decimals}f}"
 
 
