@@ -15,6 +15,7 @@ from bandit_explorer.io import class_file, document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_request import CHOICES
+from tests.support.exports import share_experiments
 from tests.support.samples import coins
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -108,7 +109,8 @@ def scenario_for(view):
     ("view", "format"),
     [*((view, format) for view in VIEWS for format in ("png", "csv")), ("arms", "tex")],
 )
-def test_a_choice_of_what_to_show(view, format, tmp_path):
+def test_a_choice_of_what_to_show(view, format, tmp_path, monkeypatch):
+    share_experiments(monkeypatch)
     write = functools.partial(written, scenario_for(view), tmp_path, format, view=view)
     if view == "histogram" and format == "png":  # A flag needs this width for all its words.
         write = functools.partial(write, size=(640, 200))

@@ -1,16 +1,20 @@
 """Working the export dialog, and reading what it wrote with other people's readers."""
 
+from functools import partial
+
 import numpy as np
 from PIL import Image
 from pypdf import PdfReader
 
+from bandit_explorer.api import figures
+from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.widgets.fields import ChoiceField, FlagField
 from tests.support.lecturer import choose, click, dialogs, press, type_text
 
 
 def pixels(source, mode="RGB"):
     if isinstance(source, Image.Image):
-        return np.asarray(source.convert(mode)).astype(int)
+        return np.asarray(source.convert(mode)).astype(np.int16)
     with Image.open(source) as image:
         return pixels(image, mode)
 
@@ -68,3 +72,8 @@ def export(path, *then, **choices):
 
     with dialogs(save, *then):
         press("Ctrl+E")
+
+
+def share_experiments(monkeypatch):
+    """Let the figures of a test share the results of equal experiments, as a window's do."""
+    monkeypatch.setattr(figures, "snapshot_of", partial(snapshot_of, known={}))

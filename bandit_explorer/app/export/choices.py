@@ -18,7 +18,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.widgets.controls import CAUTION, MUTED, Fold, Note, link_button
 from bandit_explorer.widgets.form import Form
 
-_MAIN_FIELDS = ("view", "format", "preset", "width", "height", "ghost")
+_MAIN_FIELDS = ("view", "ghost", "format", "preset", "width", "height")
 _ROUND_FIELDS = ("spacing", "first", "last", "step", "count", "fps", "exercise", "answers")
 _STYLE_FIELDS = (
     "theme",
@@ -64,6 +64,7 @@ class Choices(QWidget):
         folded = self._make_form(_FOLDED_FIELDS)
         self._forms = (main, folded)
         self.fields = main.fields | folded.fields
+        self._align_labels()
         self.bounds = self._make_bound_ticks()
         self._bounds_heading = Note(MUTED, "Bounds")
         self.summary = Note(MUTED)
@@ -84,6 +85,13 @@ class Choices(QWidget):
         declared["view"] = _narrowed(declared["view"], views_of(self._snapshot))
         declared["scale"] = _narrowed(declared["scale"], ("auto", *self._scales_on_screen))
         return Form({key: declared[key] for key in keys}, self.choose)
+
+    def _align_labels(self) -> None:
+        """Give every label one width, so that no editor moves when another comes or goes."""
+        labels = [field.label for field in self.fields.values()]
+        width = max(label.sizeHint().width() for label in labels)
+        for label in labels:
+            label.setMinimumWidth(width)
 
     def _make_bound_ticks(self) -> Form:
         """A tick for each bound that applies or is drawn."""

@@ -28,6 +28,11 @@ from bandit_explorer import (
 from bandit_explorer.cli import main
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import VIEWS
+from bandit_explorer.presentation.compute import snapshot_of
+from bandit_explorer.presentation.figure_request import form_for, scene_for, usual_scene
+from bandit_explorer.presentation.figure_spec import FigureSpec
+from bandit_explorer.render.export import encoding
+from bandit_explorer.render.export.figure import FigureContent
 from bandit_explorer.render.painter import Painter
 from tests.support.exports import pixels, share_of, unlike, words
 from tests.support.samples import COURSE_EXAMPLE
@@ -50,12 +55,26 @@ def test_an_svg_is_vectors_that_render_like_the_png(tmp_path, view):
     assert (abs(svg - png) > 128).any(axis=-1).mean() < 0.1 * inked
 
 
-def test_lines_and_type_scale_with_the_size(tmp_path):
-    darkness = []
-    for size in ((960, 540), (3840, 2160)):
-        save_figure(COURSE, tmp_path / "a.png", view="regret", size=size)
-        darkness.append((255 - pixels(tmp_path / "a.png")).mean())
-    assert darkness[0] == pytest.approx(darkness[1], rel=0.15)
+def drawn(snapshot, spec):
+    """A figure's pixels as red, green and blue, with no file between."""
+    picture = encoding.image(FigureContent(snapshot, spec.view), spec)
+    picture = picture.convertToFormat(QImage.Format.Format_RGBX8888)
+    rows = np.frombuffer(bytes(picture.constBits()), np.uint8)
+    return rows.reshape(spec.height, spec.width, 4)[..., :3]
+
+
+def snapshot_for(scenario, view):
+    """The snapshot that `save_figure` would draw for a view."""
+    return snapshot_of(scene_for(usual_scene(scenario), {}, view))
+
+
+def test_lines_and_type_scale_with_the_size(qapp):
+    snapshot = snapshot_for(COURSE, "regret")
+    small, large = (
+        255 - drawn(snapshot, FigureSpec("regret", *size)).mean()
+        for size in ((960, 540), (3840, 2160))
+    )
+    assert small == pytest.approx(large, rel=0.15)
 
 
 def test_names_stay_text_in_an_svg_and_a_pdf(tmp_path):
@@ -146,8 +165,9 @@ def test_a_preset_fixes_the_size_on_paper_at_any_resolution(tmp_path, preset, in
 
 
 @pytest.mark.parametrize("view", [view for view in VIEWS if not view.startswith("sweep")])
-def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(tmp_path, view):
-    scenario, glyphs = replace(COURSE, horizon=60, runs=40), Painter.glyphs
+def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(qapp, view):
+    snapshot = snapshot_for(replace(COURSE, horizon=60, runs=40), view)
+    glyphs = Painter.glyphs
     for preset, least_points in (("notes", 6), ("slide", 9), ("slide-4:3", 7), ("column", 4.5)):
         boxes = []
 
@@ -158,13 +178,13 @@ def test_text_is_legible_and_unclipped_at_every_preset_and_print_is_grey(tmp_pat
             glyphs(painter, baseline, text, font, colour)
 
         with patch.object(Painter, "glyphs", record):
-            save_figure(scenario, tmp_path / "a.png", view=view, size=preset, dpi=72, theme="print")
-        image = pixels(tmp_path / "a.png")
+            image = drawn(snapshot, form_for({"size": preset, "dpi": 72, "theme": "print"}, view))
         page = QRectF(0, 0, *image.shape[1::-1])
         assert [text for text, box, _ in boxes if text.strip() and not page.contains(box)] == []
         assert [text for text, _, _ in boxes if text.endswith("…")] == []
         assert min(points for *_, points in boxes) >= least_points
-        assert np.ptp(image, axis=-1).max() == 0
+        red, green, blue = np.moveaxis(image, -1, 0)
+        assert ((red == green) & (green == blue)).all()
 
 
 def test_a_notebook_is_given_the_png_that_would_be_saved(tmp_path):

@@ -8,7 +8,7 @@ from bandit_explorer import BanditError, Gaussian, Sweep, load, save_figure
 from bandit_explorer.cli import main
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.registry import VIEWS
-from tests.support.exports import pixels
+from tests.support.exports import pixels, share_experiments
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
 COURSE = load(COURSE_EXAMPLE)
@@ -16,7 +16,8 @@ SIZE = (480, 270)
 
 
 @pytest.mark.parametrize("view", VIEWS)
-def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, view):
+def test_a_figure_drawn_from_a_figure_is_the_same(tmp_path, monkeypatch, view):
+    share_experiments(monkeypatch)
     runs = 1 if view in ("dashboard", "arms") else 20
     scenario = replace(
         COURSE, horizon=60, runs=runs, sweep=Sweep(vary="gap", values=[0.1, 0.3], runs=9)

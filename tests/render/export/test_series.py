@@ -1,6 +1,7 @@
 """A range of rounds, as frames, pages or a table."""
 
 import csv
+import json
 import re
 import subprocess
 import sys
@@ -160,25 +161,34 @@ def test_a_stopped_export_leaves_nothing_and_harms_nothing(out, format):
     assert [(path, path.read_text()) for path in out.iterdir()] == [(old, "mine")]
 
 
+FULL_DISK = """
+import json, resource, sys
+from bandit_explorer.cli import main
+resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+for command in json.loads(sys.argv[1]):
+    print("status", main(command), file=sys.stderr, flush=True)
+"""
+
+
 @pytest.mark.linux("a limit on a file's size")
-@pytest.mark.parametrize("format", ["png", "pdf", "gif", "mp4", "csv"])
-def test_a_full_disk_is_reported_and_leaves_the_old_file(out, format):
-    old = out / f"{'a-001' if format == 'png' else 'a'}.{format}"
-    old.write_text("mine")
-    script = (
-        "import resource, sys; from bandit_explorer.cli import main\n"
-        "resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)); sys.exit(main())"
-    )
-    options = ["-o", out / f"a.{format}"]
-    if format == "csv":
-        options += ["--rounds", "1:30"]
-    else:  # A few frames of the chart overflow the limit, and need no typesetting.
-        options += ["--rounds", "1:5", "--view", "regret", "--size", "480x270"]
-    command = [sys.executable, "-B", "-c", script, "export", COURSE_EXAMPLE, *options]
+def test_a_full_disk_is_reported_and_leaves_the_old_file(out):
+    # A few frames of the chart overflow the limit. One process tries every format in turn.
+    frames = ["--rounds", "1:5", "--view", "regret", "--size", "480x270"]
+    options = dict.fromkeys(("png", "pdf", "gif", "mp4"), frames) | {"csv": ["--rounds", "1:30"]}
+    old = dict.fromkeys(("a-001.png", "a.pdf", "a.gif", "a.mp4", "a.csv"), "mine")
+    for name, text in old.items():
+        (out / name).write_text(text)
+    commands = [
+        ["export", str(COURSE_EXAMPLE), "-o", str(out / f"a.{format}"), *flags]
+        for format, flags in options.items()
+    ]
+    command = [sys.executable, "-B", "-c", FULL_DISK, json.dumps(commands)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    (line,) = done.stderr.splitlines()
-    assert (done.returncode, "cannot be written" in line) == (2, True)
-    assert [(path, path.read_text()) for path in out.iterdir()] == [(old, "mine")]
+    lines = done.stderr.splitlines()
+    assert (done.returncode, lines[1::2]) == (0, ["status 2"] * len(options))
+    for format, line in zip(options, lines[::2], strict=True):
+        assert f"a.{format}: cannot be written" in line
+    assert {path.name: path.read_text() for path in out.iterdir()} == old
 
 
 @pytest.mark.parametrize(
