@@ -14,7 +14,7 @@ _MOST_POLICY_GHOSTS = 2  # If an edit moves more curves, only the selected polic
 
 
 def add_ghost(chart: Chart, scenario: Scenario, earlier: Chart, earlier_scenario: Scenario) -> None:
-    """Give a chart the curves that it had before an edit, labelled by what the edit changed.
+    """Give a chart the curves that it had before an edit, and one label that says what changed.
 
     Args:
         chart: The chart on show, which is changed in place.
@@ -25,20 +25,17 @@ def add_ghost(chart: Chart, scenario: Scenario, earlier: Chart, earlier_scenario
     moved = _moved_curves(chart, scenario, earlier, earlier_scenario)
     if not moved:
         return
+    # One label serves all the ghosts. It goes to the selected policy's, if that has one.
+    named, change = min(moved, key=lambda pair: pair[0].position != chart.view.policy)
     is_of_arms = chart.ghost_role == Role.ARM
-    for mark, difference in moved:
-        label = "" if is_of_arms else difference.before
-        chart.ghosts.append(replace(chart.ghost_of(mark, earlier), label=label, is_ghost=True))
-
-    first, difference = moved[0]
     if is_of_arms:
         # On one arm's curve, these words would seem to be about that arm alone.
-        key = f"Pale curves: {difference.before}; full: {difference.after}"
-        chart.note = joined(". ", key, chart.note)
-        return
-    for index, curve in enumerate(chart.curves):
-        if curve.has_owner_of(first) and curve.label != difference.after:
-            chart.curves[index] = replace(curve, tag=difference.after)
+        chart.note = joined(". ", f"Pale curves are from {change.label}", chart.note)
+    for mark, difference in moved:
+        label = change.label if mark is named and not is_of_arms else ""
+        column = "" if is_of_arms else difference.column
+        ghost = chart.ghost_of(mark, earlier)
+        chart.ghosts.append(replace(ghost, label=label, column=column, is_ghost=True))
 
 
 def _moved_curves(

@@ -107,7 +107,8 @@ class Mark:
         remark: The smaller words that follow that value.
         caption: Words that are written on the plot itself.
         opens: What a click on its label opens.
-        tag: The words that tell it from its ghost, such as "δ = 0.1".
+        level: The height at which its label should stand, if not that of its end.
+        column: Its heading in a table, if that is not its label.
         is_ghost: Whether it belongs to the scenario before an edit.
         is_faded: Whether it is pale because another mark is highlighted.
         is_noisy: Whether it jumps from round to round, and so is drawn thin where it is dense.
@@ -128,7 +129,8 @@ class Mark:
     remark: TextByStop = lambda stop: ""
     caption: str = ""
     opens: Target | None = None
-    tag: str = ""
+    level: float | None = None
+    column: str = ""
     is_ghost: bool = False
     is_faded: bool = False
     is_noisy: bool = False

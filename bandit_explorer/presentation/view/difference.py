@@ -1,4 +1,4 @@
-"""What an edit changed in a scenario, in words short enough to label two curves."""
+"""What an edit changed in a scenario, in words short enough to label the curve from before it."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,13 +11,13 @@ from bandit_explorer.model.scenario import Scenario
 
 
 class Difference(NamedTuple):
-    """One thing that an edit changed, as it was and as it is."""
+    """One thing that an edit changed, as it was before: in a label, and in a table's heading."""
 
-    before: str
-    after: str
+    label: str
+    column: str
 
 
-_UNSPECIFIED = Difference("before", "now")  # This stands for what is secret or too long to say.
+_UNSPECIFIED = Difference("", "before")  # This stands for what is secret or too long to say.
 _LONGEST_FORMULA = 28  # characters
 _MOST_IN_A_LABEL = 2
 
@@ -42,17 +42,17 @@ def differences(
         return [_UNSPECIFIED]
     found = []
     if old.horizon != new.horizon:
-        found.append(Difference(f"T = {old.horizon:,}", f"T = {new.horizon:,}"))
+        found.append(_alike(f"T = {old.horizon:,}"))
     if old.seed != new.seed:
-        found.append(Difference("earlier luck", "new luck"))
+        found.append(Difference("other luck", "earlier luck"))
     for label, old_arm, new_arm in zip(new.arm_labels, old.arms, new.arms, strict=True):
         if old_arm is new_arm or replace(old_arm, name="") == replace(new_arm, name=""):
             continue
-        changes = _arm_differences(old_arm, new_arm)
-        if means_hidden or _UNSPECIFIED in changes:
+        changes = _arm_differences(label, old_arm, new_arm)
+        if means_hidden:
             found.append(_UNSPECIFIED)
         else:
-            found += [Difference(f"{label}: {was}", f"{label}: {now}") for was, now in changes]
+            found += changes
     for position in range(len(new.policies)):
         if policy is None or position == policy:
             found += _part_differences(old.policies[position], new.policies[position])
@@ -60,26 +60,34 @@ def differences(
 
 
 def in_short(found: list[Difference]) -> Difference:
-    """One or two differences joined into one. More than that are left unspecified."""
+    """The differences as one, whose label starts with "before". Many are left unspecified."""
     if len(found) > _MOST_IN_A_LABEL or _UNSPECIFIED in found:
-        return _UNSPECIFIED
-    before = ", ".join(each.before for each in found)
-    after = ", ".join(each.after for each in found)
-    return Difference(before, after)
+        return _alike("before")
+    label = ", ".join(each.label for each in found)
+    column = ", ".join(each.column for each in found)
+    return Difference(f"before: {label}", column)
 
 
-def _arm_differences(old: Arm, new: Arm) -> list[Difference]:
+def _alike(words: str) -> Difference:
+    return Difference(words, words)
+
+
+def _arm_differences(name: str, old: Arm, new: Arm) -> list[Difference]:
     """The change in an arm's mean, if there is one, and otherwise those in its settings."""
     is_mean_drawn = old.mean_from or new.mean_from
     if old.mean != new.mean and not is_mean_drawn:
-        return [Difference(f"mean = {in_full(old.mean)}", f"mean = {in_full(new.mean)}")]
-    return _part_differences(old, new)
+        mean = in_full(old.mean)
+        return [Difference(f"{name} = {mean}", f"{name}: mean = {mean}")]
+    changes = _part_differences(old, new)
+    if _UNSPECIFIED in changes:
+        return [_UNSPECIFIED]
+    return [Difference(f"{name}, {label}", f"{name}: {column}") for label, column in changes]
 
 
 def _part_differences(old: Part, new: Part) -> list[Difference]:
     """The change in an arm's or a policy's kind, or else the changes in its settings."""
     if old.kind != new.kind:
-        return [Difference(old.title, new.title)]
+        return [_alike(old.title)]
     old_values = {key: value for key, (_, value) in old.settings().items()}
     found = []
     for key, (parameter, value) in new.settings().items():
@@ -88,5 +96,5 @@ def _part_differences(old: Part, new: Part) -> list[Difference]:
         before, after = parameter.describe(old_values[key]), parameter.describe(value)
         is_formula = isinstance(parameter, IndexText)
         is_too_long = is_formula and max(len(before), len(after)) > _LONGEST_FORMULA
-        found.append(_UNSPECIFIED if before == after or is_too_long else Difference(before, after))
+        found.append(_UNSPECIFIED if before == after or is_too_long else _alike(before))
     return found

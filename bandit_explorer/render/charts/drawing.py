@@ -10,28 +10,21 @@ from PySide6.QtCore import QRectF, QSizeF
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Stop, Target
 from bandit_explorer.presentation.charts.one_run import OneRunChart
-from bandit_explorer.presentation.charts.traits import Labelling
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.annotations import Annotations
+from bandit_explorer.render.charts.arrangement import arrange_labels
 from bandit_explorer.render.charts.cautions import Cautions, draw_unfinished
-from bandit_explorer.render.charts.changes import draw_change_captions
-from bandit_explorer.render.charts.end_labels import EndLabels
-from bandit_explorer.render.charts.flags import Flags
 from bandit_explorer.render.charts.labels import Labels
-from bandit_explorer.render.charts.legend import Legend
 from bandit_explorer.render.charts.marks import (
-    MOST_MARKED_CURVES,
     MOST_THICK_CURVES,
     MarkPainter,
-    curve_count,
 )
 from bandit_explorer.render.charts.pixels import EDGE_SLACK, x_pixel, y_pixel
+from bandit_explorer.render.charts.sampling import curve_count, sampled_bounds, sampled_curves
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.charts.title import (
-    LEFT_MARGIN,
     draw_note,
     draw_title,
     head_height,
@@ -46,9 +39,6 @@ _Y_AXIS_WIDTH = 4.0
 _X_AXIS_HEIGHT = 2.6
 _TOP_MARGIN = 0.5
 _RIGHT_MARGIN = 1.3
-_WIDE_CHART = 40  # From this width, a chart in landscape has its legend at its side.
-_WIDEST_SIDE_LEGEND = 19
-_SIDE_LEGEND_MARGIN = 0.6
 _CURSOR_WEIGHT = 0.08
 _ZERO_LINE_WEIGHT = 0.08
 _STOP_MARKER_RADIUS = 0.38
@@ -56,16 +46,8 @@ _NOTICE_SIZE = 0.95
 _NOTICE_LEAST_SIZE = 0.3
 _NOTICE_RISE = 1.2  # A notice beneath bounds stands this far above the x axis.
 
-_LANDSCAPE_RATIO = 1.2
-_SIDE_LEGEND_SHARE = 0.36  # A legend at the side takes at most this share of the width.
-_TOP_LEGEND_SHARE = 0.15  # A legend at the top aims at this share of the height.
 _NOTICE_SHARE = 0.95  # A notice takes at most this share of the plot's width.
 _CURSOR_TINT = 0.3
-
-_BOUND_SAMPLES = 160
-_WIDEST_SAMPLED_PLOT = 1200  # A plot of more pixels gets no more points.
-_PIXELS_PER_POINT = 2
-_PIXELS_PER_POINT_IN_A_CROWD = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +79,6 @@ class ChartDrawing:
             self._frame = Frame(x_span, y_span)
         self._backdrop = CachedLayer()
         self._backdrop_with_curves = CachedLayer()
-        self._annotations: Annotations | None = None  # They are known once the backdrop is drawn.
 
     def _is_comparable_with(self, other: "ChartDrawing") -> bool:
         return other.chart.units == self.chart.units and other._rebuild_key == self._rebuild_key
@@ -138,23 +119,7 @@ class ChartDrawing:
             bottom = height - _X_AXIS_HEIGHT * em
             return Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
 
-        if chart.labelling is Labelling.FLAGS:
-            axes = axes_between(head, 0)
-            return axes, Flags(chart, axes, metrics)
-        if chart.labelling is Labelling.CAPTIONS or not metrics.parts.legend:
-            return axes_between(head, 0), Labels()
-        end_labels = EndLabels(chart, size, metrics)
-        if end_labels.fits:
-            return axes_between(head, end_labels.width - _RIGHT_MARGIN * em), end_labels
-        if width >= max(_WIDE_CHART * em, _LANDSCAPE_RATIO * height):
-            side = min(_SIDE_LEGEND_SHARE * width, _WIDEST_SIDE_LEGEND * em)
-            margin = _SIDE_LEGEND_MARGIN * em
-            box = QRectF(width - side, head, side - margin, height - head - margin)
-            return axes_between(head, side), Legend(chart, box, metrics)
-        margin = LEFT_MARGIN * em
-        box = QRectF(margin, head, width - 2 * margin, _TOP_LEGEND_SHARE * height)
-        legend = Legend(chart, box, metrics)
-        return axes_between(legend.bottom, 0), legend
+        return arrange_labels(chart, size, head, metrics, axes_between)
 
     def target_at(self, layout: ChartLayout, em: float, x: float, y: float) -> Target | None:
         """What a click at the pixel (x, y) opens, if anything. `em` is the size of the type."""
@@ -197,12 +162,11 @@ class ChartDrawing:
                 self._uncover_curves(painter, layout, chart, resting)
             else:
                 _draw_curves(painter, layout, chart, resting)
-        self._draw_cursor(painter, axes, resting, snapshot.cursor.completed)
+        self._draw_cursor(painter, layout, resting, snapshot.cursor.completed)
         if read is not None and read != resting:
             x = x_pixel(axes, chart.scale, chart.x_at(read))
-            self._draw_vertical(painter, axes, x, painter.theme.accent)
+            _draw_vertical(painter, layout, x, resting, painter.theme.accent)
             self._draw_markers_at(painter, axes, read, x)
-        draw_change_captions(painter, axes, chart, resting)
         if chart.notice:
             _draw_notice_in_plot(painter, axes, chart.notice)
         layout.labels.draw_values(painter, axes, read, resting)
@@ -235,22 +199,18 @@ class ChartDrawing:
         _draw_y_axis(painter, axes, chart)
         draw_note(painter, note_lines(chart, painter, layout.size.width()))
         marks = MarkPainter(painter, axes, chart, layout.labels)
-        self._annotations = marks.annotations
         if not chart.ends_at_cursor():
             marks.draw_in_layers([*chart.unlisted, *chart.bounds, *chart.ghosts, *chart.curves])
-            marks.annotations.draw(painter)
         _draw_x_axis(painter, axes, chart)
         if isinstance(chart, OneRunChart) and chart.bounds:
-            # The bounds' names keep clear of where the curves will be, once the run has played.
-            for curve in chart.sampled(chart.curves, axes.frame.x, _BOUND_SAMPLES, chart.horizon):
-                marks.annotations.keep_clear_of(marks.polylines_of(curve))
-            marks.draw(chart.sampled(chart.bounds, axes.frame.x, _BOUND_SAMPLES, chart.horizon))
-            marks.annotations.draw(painter)
+            marks.draw(sampled_bounds(chart, axes))
         layout.labels.draw_names(painter, axes)
 
-    def _draw_cursor(self, painter: Painter, axes: Axes, resting: Stop, completed: int) -> None:
+    def _draw_cursor(
+        self, painter: Painter, layout: ChartLayout, resting: Stop, completed: int
+    ) -> None:
         """Draw the cursor's line, and the markers of the curves that end at it."""
-        chart = self.chart
+        chart, axes = self.chart, layout.axes
         if resting is not None:
             x = x_pixel(axes, chart.scale, chart.x_at(resting))
         elif chart.has_round_axis() and completed < chart.stops[-1]:
@@ -258,19 +218,10 @@ class ChartDrawing:
         else:
             return
         if painter.parts.cursor:
-            self._draw_vertical(
-                painter, axes, x, painter.theme.tint(painter.theme.ink, _CURSOR_TINT)
-            )
+            colour = painter.theme.tint(painter.theme.ink, _CURSOR_TINT)
+            _draw_vertical(painter, layout, x, resting, colour)
         if resting is not None:
             self._draw_markers_at(painter, axes, resting, x)
-
-    def _draw_vertical(self, painter: Painter, axes: Axes, x: float, colour: str) -> None:
-        """Draw a line down the plot, with a gap wherever it would cross some words."""
-        if self._annotations is None or not _is_across_plot(axes, x):
-            return
-        weight = _CURSOR_WEIGHT * painter.em
-        for top, bottom in self._annotations.gaps_at(x):
-            painter.block(x - weight / 2, top, weight, bottom - top, colour)
 
     def _draw_markers_at(self, painter: Painter, axes: Axes, stop: int, x: float) -> None:
         """Draw each curve's marker at a stop, which lies at the pixel `x`."""
@@ -304,13 +255,21 @@ def _is_across_plot(axes: Axes, x: float) -> bool:
     return axes.left - EDGE_SLACK <= x <= axes.right + EDGE_SLACK
 
 
+def _draw_vertical(
+    painter: Painter, layout: ChartLayout, x: float, resting: Stop, colour: str
+) -> None:
+    """Draw a line down the plot, with a gap wherever it would cross some words."""
+    if not _is_across_plot(layout.axes, x):
+        return
+    weight = _CURSOR_WEIGHT * painter.em
+    for top, bottom in layout.labels.gaps_at(layout.axes, x, resting):
+        painter.block(x - weight / 2, top, weight, bottom - top, colour)
+
+
 def _draw_curves(painter: Painter, layout: ChartLayout, chart: OneRunChart, last: int) -> None:
     """Draw all of one run's marks but its bounds, up to round `last`."""
     axes = layout.axes
-    is_crowded = curve_count(chart) > MOST_MARKED_CURVES
-    spacing = _PIXELS_PER_POINT_IN_A_CROWD if is_crowded else _PIXELS_PER_POINT
-    count = int(min(axes.width, _WIDEST_SAMPLED_PLOT) / spacing) + 2
-    marks = chart.sampled(chart.curves + chart.unlisted + chart.ghosts, axes.frame.x, count, last)
+    marks = sampled_curves(chart, axes, last)
     MarkPainter(painter, axes, chart, layout.labels).draw_in_layers(marks)
 
 

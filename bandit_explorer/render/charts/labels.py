@@ -1,18 +1,26 @@
-"""What the ways of naming a chart's marks have in common: end labels, flags and the legend."""
+"""What the two ways of naming a chart's marks have in common: labels on the plot, and a legend."""
 
+from collections.abc import Iterator
+
+from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Mark, Stop
 from bandit_explorer.presentation.view.shown_bounds import VACUOUS
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
 
 # These sizes of type are in ems.
 NAME_SIZE = 0.9
 REMARK_SIZE = 0.74
 LEAST_SIZE = 0.62  # Text shrinks no further than this, and is then elided.
 
+_SHORT_VACUOUS = VACUOUS.partition(" (")[0]
+
 
 class Labels:
     """The names and values of a chart's marks. This base class writes none at all."""
+
+    has_legend = False
 
     def mark_at(self, x: float, y: float) -> Mark | None:
         """The mark whose label is at this pixel, if any."""
@@ -21,6 +29,10 @@ class Labels:
     def top_of(self, mark: Mark, axes: Axes) -> float:
         """The height at which an upright line starts."""
         return axes.top
+
+    def gaps_at(self, axes: Axes, x: float, resting: Stop) -> Iterator[tuple[float, float]]:
+        """The top and bottom of each stretch of a vertical line that crosses no words."""
+        yield axes.top, axes.bottom
 
     def draw_names(self, painter: Painter, axes: Axes) -> None:
         """Draw what stays the same wherever the cursor and the pointer are."""
@@ -36,14 +48,24 @@ class Labels:
         """
 
 
-def warning_in(remark: str) -> str:
-    """The part of a remark that must not be left out; empty if there is none."""
-    for warning in ("does not apply", VACUOUS):
-        if warning in remark:
-            return warning
-    return ""
+def is_picture(chart: Chart, metrics: TextMetrics) -> bool:
+    """Whether the chart is to be read from the back row, and so has as few words as may be."""
+    return metrics.parts.detail(chart.view) == "picture"
+
+
+def shown_value(value: str, chart: Chart, metrics: TextMetrics) -> str:
+    """A value as a label gives it. In the picture, the shade or the bars show its error."""
+    return value.partition(" ± ")[0] if is_picture(chart, metrics) else value
+
+
+def shortened(remark: str) -> str:
+    """A remark without the explanation of its warning."""
+    return remark.replace(VACUOUS, _SHORT_VACUOUS)
 
 
 def short_warning_in(remark: str) -> str:
-    """The warning in a remark, without its explanation in brackets."""
-    return warning_in(remark).partition(" (")[0]
+    """The part of a remark that must not be left out; empty if there is none."""
+    for warning in ("does not apply", _SHORT_VACUOUS):
+        if warning in remark:
+            return warning
+    return ""

@@ -1,16 +1,15 @@
-"""A chart's legend, for when its marks are too many to be labelled at their ends."""
+"""A chart's legend, for when its marks cannot all be labelled on the plot."""
 
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QRectF
 
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Mark, Role, Stop
 from bandit_explorer.presentation.view import notation
-from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.labels import NAME_SIZE, Labels, short_warning_in
-from bandit_explorer.render.charts.style import style_of
+from bandit_explorer.render.charts.labels import NAME_SIZE, short_warning_in, shown_value
+from bandit_explorer.render.charts.style import draw_sample
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
@@ -22,9 +21,6 @@ _COUNT_DROP = 0.08  # So is a count of marks that are left out.
 _SECOND_ROW_DROP = 1.05
 _ROW = 1.15
 _SAMPLE = 2.2  # The sample of a mark's line and the gap after it take this width.
-_SAMPLE_GAP = 0.4
-_MARKER_X = 0.9
-_MARKER_RADIUS = 0.32
 _GUTTER = 1.2
 _MOST_EXTRA_GUTTER = 2
 _VALUE_PADDING = 0.5
@@ -48,41 +44,45 @@ class _Placed(NamedTuple):
     middle: float
 
 
-class Legend(Labels):
-    """A chart's legend, in as many columns as fit. Marks that would overflow are only counted.
+class Legend:
+    """The legend of some `marks` of a chart, in as many columns as fit.
 
-    An entry has a sample of its line, its name, its remark and its value. The remark takes a second
-    row if it must. `bottom` is the height at which the legend ends.
+    Marks that would overflow are only counted. An entry has a sample of its line, its name, its
+    remark and its value. The remark takes a second row if it must. `bottom` is the height at which
+    the legend ends.
     """
 
-    def __init__(self, chart: Chart, box: QRectF, metrics: TextMetrics) -> None:
+    def __init__(self, chart: Chart, marks: list[Mark], box: QRectF, metrics: TextMetrics) -> None:
         em = metrics.em
         self._chart = chart
+        self.marks = marks
         self._metrics = metrics
         self._widest_values: dict[Mark, str] = {}
         self._widest_remarks: dict[Mark, str] = {}
-        for mark in chart.labelled:
-            self._widest_values[mark], self._widest_remarks[mark] = chart.widest_readout(mark)
-        widest_value = max(map(self._value_width, chart.labelled), default=0)
+        for mark in self.marks:
+            value, self._widest_remarks[mark] = chart.widest_readout(mark)
+            self._widest_values[mark] = shown_value(value, chart, metrics)
+        widest_value = max(map(self._value_width, self.marks), default=0)
         self._value_room = widest_value + _VALUE_PADDING * em
         most_rows = max(_FEWEST_ROWS, int(box.height() / (_ROW * em)))
         self._columns, self._pitch, self._name_room = self._divide(box.width(), most_rows)
 
         # Remarks lose their second rows before any mark is left out.
         capacity = self._columns * most_rows
-        rows_wanted = sum(2 if self._overflows(mark) else 1 for mark in chart.labelled)
+        rows_wanted = sum(2 if self._overflows(mark) else 1 for mark in self.marks)
         self._allows_second_rows = rows_wanted < capacity
-        entries = self._entries(capacity) if metrics.parts.legend else []
+        entries = self._entries(capacity)
         self._placed, rows_used = self._place(entries, box)
         self.bottom = box.top() + rows_used * _ROW * em
 
     def _divide(self, width: float, most_rows: int) -> tuple[int, float, float]:
         """The number of columns in a width, the distance between them, and the room for a name."""
-        chart, em = self._chart, self._metrics.em
+        em = self._metrics.em
         besides_name = (_SAMPLE + _GUTTER) * em + self._value_room
-        widest_name = max(map(self._name_and_remark_width, chart.labelled), default=em)
+        widest_name = max(map(self._name_and_remark_width, self.marks), default=em)
         columns = max(1, int((width + _GUTTER * em) / (widest_name + besides_name)))
-        if len(chart.curves) > columns * most_rows and not chart.bounds:
+        has_bounds = any(mark.evaluation for mark in self.marks)
+        if len(self.marks) > columns * most_rows and not has_bounds:
             columns = max(columns, int(width / (besides_name + _SHORTEST_NAME_ROOM * em)))
         most_pitch = widest_name + besides_name + _MOST_EXTRA_GUTTER * em
         pitch = min((width + _GUTTER * em) / columns, most_pitch)
@@ -110,10 +110,11 @@ class Legend(Labels):
     def _entries(self, most_rows: int) -> list[_Entry]:
         """As many marks as fit in so many rows, with a count of those that are left out."""
         chart = self._chart
-        curves = [mark for mark in chart.labelled if mark not in chart.bounds]
-        kept = sorted(chart.labelled, key=self._rank)[:most_rows]
+        curves = [mark for mark in self.marks if mark not in chart.bounds]
+        bounds = [mark for mark in self.marks if mark in chart.bounds]
+        kept = sorted(self.marks, key=self._rank)[:most_rows]
         while True:
-            entries = _listed(curves, kept, "curve") + _listed(chart.bounds, kept, "bound")
+            entries = _listed(curves, kept, "curve") + _listed(bounds, kept, "bound")
             if sum(map(self._rows, entries)) <= most_rows:
                 return entries
             kept.pop()
@@ -160,7 +161,7 @@ class Legend(Labels):
                 return entry
         return None
 
-    def draw_names(self, painter: Painter, axes: Axes) -> None:
+    def draw_names(self, painter: Painter) -> None:
         theme, em = painter.theme, painter.em
         for entry, left, y in self._placed:
             if isinstance(entry, str):
@@ -169,21 +170,16 @@ class Legend(Labels):
                     left, y + _COUNT_DROP * em, entry, theme.muted, _REMARK_SIZE, room=room
                 )
                 continue
-            style = style_of(entry, painter)
+            draw_sample(painter, entry, left, y, _SAMPLE * em)
             name_x = left + _SAMPLE * em
-            if style.weight:
-                sample = QLineF(left, y, name_x - _SAMPLE_GAP * em, y)
-                painter.line(sample, style.colour, style.weight, style.dashes)
-            if style.shape:
-                radius = _MARKER_RADIUS * em
-                painter.marker(left + _MARKER_X * em, y, style.shape, radius, style.colour)
             room = self._room_for(entry) + 1
             painter.text(name_x, y, entry.label, theme.ink, NAME_SIZE, room=room)
 
-    def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
+    def draw_values(self, painter: Painter, read: Stop) -> None:
         for entry, left, y in self._placed:
             if isinstance(entry, Mark):
                 value, remark = self._chart.readout(entry, read)
+                value = shown_value(value, self._chart, painter)
                 remark = notation.said(remark, self._chart.view.notation)
                 name_x = left + _SAMPLE * painter.em
                 self._draw_value(painter, entry, value, name_x, y)

@@ -1,28 +1,38 @@
 """How each mark of a chart looks, in the plot and in the legend."""
 
-from typing import NamedTuple, assert_never
+from functools import cache
+from typing import Any, NamedTuple, assert_never
 
 import numpy as np
+from PySide6.QtCore import QLineF
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.presentation.charts.marks import Mark, Role
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.painter import MarkerShape, Painter
 from bandit_explorer.render.text_metrics import TextMetrics
-from bandit_explorer.render.theme import DASHES
-from bandit_explorer.theory.bounds import BoundEvaluation, Kind
+from bandit_explorer.render.theme import DASHES, Theme
+from bandit_explorer.theory.bounds import BOUNDS, Bound, BoundEvaluation, Kind
 
 # Filled and hollow, these give one marker for each of the most policies that there can be.
 _SHAPES = ("circle", "square", "up", "diamond", "down", "star", "left", "right")
 _MARKERS = [*_SHAPES, *(f"open {shape}" for shape in _SHAPES)]
 _PALE_ROLES = (Role.BAND, Role.TOTAL, Role.REALISED, Role.FIT)
 _FADED_TEXT_TINT = 0.42
+_INAPPLICABLE_TINT = 0.5
+# A policy's bounds take the theme's colours at these positions in turn. Red would look like an
+# alarm, so none takes it. Bounds of one kind have their dashes stretched by these factors in turn.
+_BOUND_COLOURS = (2, 1, 4, 3, 5)
+_DASH_STRETCHES = (1, 2.2, 3.6, 0.5, 1.5)
 
 # These lengths are in ems.
 _CURVE_WEIGHT = 0.19
 _BOUND_WEIGHT = 0.14
 _SHADE_WEIGHT = 0.8  # A shade's sample in the legend is a line this thick.
 _MARKER_RADIUS = 0.27
+_SAMPLE_MARKER_RADIUS = 0.32
+_SAMPLE_GAP = 0.4
 
 _MARKERS_ON_A_CURVE = 4
 _GOLDEN_STEP = 0.382  # The fractional parts of this number's multiples keep well apart.
@@ -114,12 +124,54 @@ def _plain_style(mark: Mark, metrics: TextMetrics) -> Style:
 
 
 def _bound_style(mark: Mark, evaluation: BoundEvaluation, metrics: TextMetrics) -> Style:
-    """A bound is dashed by its kind, and is grey if it does not apply."""
-    theme, kind = metrics.theme, evaluation.bound.kind
-    colour = theme.bound(mark.position) if evaluation.applies else theme.tint(theme.ink, 0.5)
+    bound = evaluation.bound
+    colour = bound_colour(evaluation, metrics.theme)
     if mark.is_marker:
-        return Style(colour, 0.0, shape="down" if kind.is_guarantee else "up")
-    return Style(colour, _BOUND_WEIGHT * metrics.em, DASHES[kind])
+        return Style(colour, 0.0, shape="down" if bound.kind.is_guarantee else "up")
+    return Style(colour, _BOUND_WEIGHT * metrics.em, _dashes_of(bound.id))
+
+
+def bound_colour(evaluation: BoundEvaluation, theme: Theme) -> str:
+    """A bound's colour, which is the same on every chart. It is grey if it does not apply."""
+    if not evaluation.applies:
+        return theme.tint(theme.ink, _INAPPLICABLE_TINT)
+    if evaluation.bound.kind is Kind.TRIVIAL:
+        return theme.muted
+    turn = len(_bounds_ahead_of(evaluation.bound.id))
+    if evaluation.bound.policy is Policy:  # These join any policy's, so they count from the end.
+        turn = -1 - turn
+    return theme.bound(_BOUND_COLOURS[turn % len(_BOUND_COLOURS)])
+
+
+@cache
+def _bounds_ahead_of(bound_id: str) -> list[Bound[Any]]:
+    """The bounds for the same policy that choose their styles first: the main and the tightest."""
+    (bound,) = (each for each in BOUNDS if each.id == bound_id)
+    family = [each for each in BOUNDS if each.policy is bound.policy]
+    family.sort(key=lambda each: (not each.headline, not each.uses_gaps))
+    return family[: family.index(bound)]
+
+
+@cache
+def _dashes_of(bound_id: str) -> tuple[float, ...]:
+    """The dashes of a bound's kind, stretched so that no two bounds on one chart share them."""
+    (bound,) = (each for each in BOUNDS if each.id == bound_id)
+    turn = sum(each.kind is bound.kind for each in _bounds_ahead_of(bound_id))
+    if bound.policy is Policy and bound.kind is Kind.ASYMPTOTIC:
+        turn += 1  # A policy may have a rate of its own.
+    dash, *rest = DASHES[bound.kind]
+    return dash * _DASH_STRETCHES[turn % len(_DASH_STRETCHES)], *rest
+
+
+def draw_sample(painter: Painter, mark: Mark, left: float, y: float, width: float) -> None:
+    """Draw a short piece of a mark's line, with its marker. The `width` includes a gap after it."""
+    style = style_of(mark, painter)
+    right = left + width - _SAMPLE_GAP * painter.em
+    if style.weight:
+        painter.line(QLineF(left, y, right, y), style.colour, style.weight, style.dashes)
+    if style.shape:
+        radius = _SAMPLE_MARKER_RADIUS * painter.em
+        painter.marker((left + right) / 2, y, style.shape, radius, style.colour)
 
 
 def draw_markers(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.view.shown_bounds import VACUOUS
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
@@ -50,9 +49,6 @@ def note_lines(chart: Chart, metrics: TextMetrics, width: float) -> list[str]:
     sentences = [chart.note] if chart.note else []
     if chart.bounds and chart.bounds_heading:
         sentences.append(chart.bounds_heading)
-    readouts = (chart.readout(mark, None) for mark in chart.bounds)
-    if any(VACUOUS in remark for _, remark in readouts):
-        sentences.append("Vacuous: more than can be lost")
     room = width - _NOTE_MARGINS * metrics.em
     run_on = metrics.wrapped(". ".join(sentences), room, _NOTE_SIZE)
     apart = [line for text in sentences for line in metrics.wrapped(text, room, _NOTE_SIZE)]

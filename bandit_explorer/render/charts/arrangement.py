@@ -1,0 +1,101 @@
+"""Choosing how a chart's marks are named: inside the plot, in a margin, or in a legend."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSizeF
+
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.marks import Mark
+from bandit_explorer.presentation.charts.traits import Labelling
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.label_text import NARROW, LabelText
+from bandit_explorer.render.charts.label_words import LabelWords
+from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.legend import Legend
+from bandit_explorer.render.charts.plot_labels import PlotLabels
+from bandit_explorer.render.charts.title import LEFT_MARGIN
+from bandit_explorer.render.text_metrics import TextMetrics
+
+# This gives the axes below a height, with a width kept free beyond their usual right margin.
+AxesBetween = Callable[[float, float], Axes]
+
+# These lengths are in ems.
+_NARROWEST_PLOT = 28  # A margin must leave the plot this wide.
+_MARGIN_SLACK = 0.15
+_WIDE_CHART = 40  # From this width, a chart in landscape has its legend at its side.
+_WIDEST_SIDE_LEGEND = 19
+_SIDE_LEGEND_MARGIN = 0.6
+
+_MOST_LABELS = 12
+_SLIM_MARGIN_SHARE = 0.2  # Outside the window, a margin of this share of the plot is also allowed.
+_LANDSCAPE_RATIO = 1.2
+_SIDE_LEGEND_SHARE = 0.36  # A legend at the side takes at most this share of the width.
+_TOP_LEGEND_SHARE = 0.25  # A legend at the top takes at most this share of the height.
+
+
+def arrange_labels(
+    chart: Chart, size: QSizeF, head: float, metrics: TextMetrics, axes_between: AxesBetween
+) -> tuple[Axes, Labels]:
+    """A chart's axes and its labels, for an area of this size whose title ends at `head`."""
+    axes = axes_between(head, 0)
+    if chart.labelling is Labelling.CAPTIONS or not metrics.parts.legend:
+        return axes, Labels()
+    if len(chart.labelled) > _MOST_LABELS:
+        return _with_legend(chart, size, head, metrics, axes_between)
+    for is_terse in (False, True):
+        inside = PlotLabels(chart, axes, metrics, is_terse=is_terse)
+        if inside.is_clear:
+            return axes, inside
+        if margin := _margin_for(chart, axes, metrics, is_terse=is_terse):
+            narrower = axes_between(head, margin)
+            beside = PlotLabels(chart, narrower, metrics, margin=margin, is_terse=is_terse)
+            if beside.fits:
+                return narrower, beside
+        if inside.fits:
+            return axes, inside
+    return _with_legend(chart, size, head, metrics, axes_between)
+
+
+def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, *, is_terse: bool) -> float:
+    """The width of a margin that would hold the labels; 0 if the plot cannot spare it."""
+    if chart.labelling is Labelling.FLAGS:
+        return 0
+    words = LabelWords(chart, axes, metrics, is_terse=is_terse)
+    widths = []
+    for mark in chart.labelled:
+        widest = words.widest(mark)
+        is_moving = chart.ends_at_cursor() and mark not in chart.bounds
+        resting = widest if is_moving else words.resting(mark)
+        widths.append(LabelText(mark, mark.label, resting, widest, metrics, room=NARROW).width)
+    margin = max(widths) + _MARGIN_SLACK * metrics.em
+    is_slim = metrics.parts.medium != "window" and margin <= _SLIM_MARGIN_SHARE * axes.width
+    return margin if is_slim or axes.width - margin >= _NARROWEST_PLOT * metrics.em else 0
+
+
+def _with_legend(
+    chart: Chart, size: QSizeF, head: float, metrics: TextMetrics, axes_between: AxesBetween
+) -> tuple[Axes, Labels]:
+    """The axes with a legend. That lists the bounds only if they cannot be named on the plot."""
+
+    def listing(marks: list[Mark]) -> tuple[Axes, PlotLabels]:
+        em = metrics.em
+        width, height = size.width(), size.height()
+        if width >= max(_WIDE_CHART * em, _LANDSCAPE_RATIO * height):
+            side = min(_SIDE_LEGEND_SHARE * width, _WIDEST_SIDE_LEGEND * em)
+            margin = _SIDE_LEGEND_MARGIN * em
+            box = QRectF(width - side, head, side - margin, height - head - margin)
+            legend = Legend(chart, marks, box, metrics)
+            axes = axes_between(head, side)
+        else:
+            margin = LEFT_MARGIN * em
+            box = QRectF(margin, head, width - 2 * margin, _TOP_LEGEND_SHARE * height)
+            legend = Legend(chart, marks, box, metrics)
+            axes = axes_between(legend.bottom, 0)
+        return axes, PlotLabels(chart, axes, metrics, legend=legend)
+
+    curves = [mark for mark in chart.labelled if mark not in chart.bounds]
+    if curves and chart.bounds and chart.labelling is not Labelling.FLAGS:
+        axes, labels = listing(curves)
+        if labels.fits:
+            return axes, labels
+    return listing(chart.labelled)

@@ -1,0 +1,145 @@
+"""Which parts of a plot are free for words, kept as a grid of small square cells.
+
+Positions are in pixels unless they are called rows or columns. A grid is an array of
+(rows, columns).
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+
+from bandit_explorer.base.arrays import Floats, Ints
+
+Cells = NDArray[np.bool_]
+
+_CELL = 0.25  # A cell's side is so many ems.
+_COINCIDENT = 0.4  # Lines within so many ems of each other look like one.
+
+
+class Outline(NamedTuple):
+    """The least and the greatest y of a shape in each column; +∞ and −∞ where it is absent."""
+
+    tops: Floats
+    bottoms: Floats
+
+    def across(self, before: int, after: int) -> "Outline":
+        """For each column, the extent from so many columns `before` it to so many `after` it."""
+        tops = _running_least(self.tops, before, after)
+        return Outline(tops, -_running_least(-self.bottoms, before, after))
+
+
+def _running_least(values: Floats, before: int, after: int) -> Floats:
+    padded = np.concatenate([np.full(before, np.inf), values, np.full(after, np.inf)])
+    windows = np.arange(before + after + 1)[:, None] + np.arange(len(values))
+    least: Floats = padded[windows].min(axis=0)
+    return least
+
+
+class FreeSpace:
+    """The cells of a region in which words may stand.
+
+    Attributes:
+        xs: The edges of the columns.
+        ys: The edges of the rows.
+        taken: The cells that marks or words take in every round.
+        unfolding: The cells of curves that are drawn only as far as the cursor.
+        shaded: The cells of pale areas and guide lines, on which words may stand if they must.
+    """
+
+    def __init__(self, region: QRectF, em: float) -> None:
+        self.em = em
+        self.cell = _CELL * em
+        self.rows = max(int(region.height() / self.cell), 1)
+        self.columns = max(int(region.width() / self.cell), 1)
+        self.xs = region.left() + self.cell * np.arange(self.columns + 1)
+        self.ys = region.top() + self.cell * np.arange(self.rows + 1)
+        self.taken: Cells = np.zeros((self.rows, self.columns), np.bool_)
+        self.unfolding = self.taken.copy()
+        self.shaded = self.taken.copy()
+        self._rivals: list[Outline] = []
+        self._rivals_above = np.zeros(self.taken.shape, np.int16)
+
+    def cells_for(self, length: float) -> int:
+        """How many cells a length needs."""
+        return math.ceil(length / self.cell)
+
+    def columns_at(self, xs: Floats) -> Ints:
+        """The column in which each x lies, or the nearest one."""
+        columns: Ints = np.clip((xs - self.xs[0]) // self.cell, 0, self.columns - 1).astype(int)
+        return columns
+
+    def outline(self, polylines: Sequence[Floats]) -> Outline:
+        """The outline of lines that run from left to right, each with a row of (x, y) a point."""
+        tops = np.full(self.columns, np.inf)
+        bottoms = np.full(self.columns, -np.inf)
+        for polyline in polylines:
+            xs, ys = polyline.T
+            # Where a line crosses the edge between two columns, it lies in both.
+            edges = self.xs[(xs[0] < self.xs) & (self.xs < xs[-1])]
+            crossings = np.interp(edges, xs, ys)
+            half = self.cell / 2
+            columns = self.columns_at(np.concatenate([xs, edges - half, edges + half]))
+            heights = np.concatenate([ys, crossings, crossings])
+            np.minimum.at(tops, columns, heights)
+            np.maximum.at(bottoms, columns, heights)
+        return Outline(tops, bottoms)
+
+    def cells_of(self, outline: Outline, margin: float = 0) -> Cells:
+        """The cells that a shape touches, with a margin all round it."""
+        reach = self.cells_for(margin)
+        tops, bottoms = outline.across(reach, reach)
+        cells: Cells = (self.ys[1:, None] > tops - margin) & (self.ys[:-1, None] < bottoms + margin)
+        return cells
+
+    def window(self, box: QRectF) -> tuple[slice, slice]:
+        """The rows and the columns that a box touches, as an index into a grid."""
+        rows = self._slice(box.top(), box.bottom(), self.ys)
+        columns = self._slice(box.left(), box.right(), self.xs)
+        return rows, columns
+
+    def _slice(self, start: float, end: float, edges: Floats) -> slice:
+        rounding = 1e-6  # A box that ends on an edge does not touch the next cell.
+        first = math.floor((start - edges[0]) / self.cell + rounding)
+        last = math.ceil((end - edges[0]) / self.cell - rounding)
+        return slice(max(first, 0), max(last, 0))
+
+    def add_rival(self, line: Outline) -> None:
+        """Note a named line, which should not come between another line and that one's label."""
+        self._rivals.append(line)
+        self._rivals_above += self._is_below(line)
+
+    def rivals_between(self, line: Outline) -> NDArray[np.int16]:
+        """For each cell, how many rivals lie between it and a line, and apart from that line."""
+        above = self._rivals_above
+        if any(line is rival for rival in self._rivals):
+            above = above - self._is_below(line)
+        columns = np.arange(self.columns)
+
+        def count_at(ys: Floats) -> NDArray[np.int16]:
+            rows = np.clip((ys - self.ys[0]) / self.cell, 0, self.rows - 1).astype(int)
+            counts: NDArray[np.int16] = above[rows, columns]
+            return counts
+
+        slack = _COINCIDENT * self.em
+        between = np.maximum(
+            count_at(line.tops - slack) - above, above - count_at(line.bottoms + slack)
+        )
+        between[:, np.isinf(line.tops)] = 0
+        counts: NDArray[np.int16] = np.maximum(between, 0)
+        return counts
+
+    def _is_below(self, line: Outline) -> Cells:
+        return self.ys[:-1, None] > line.tops
+
+
+def counts_in_boxes(cells: Cells, rows: int, columns: int) -> NDArray[np.int32]:
+    """How many cells are set in a box of this size, for each place of its top left corner."""
+    sums = np.zeros((cells.shape[0] + 1, cells.shape[1] + 1), np.int32)
+    cells.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, out=sums[1:, 1:])
+    strips = sums[rows:] - sums[:-rows]
+    counts: NDArray[np.int32] = strips[:, columns:] - strips[:, :-columns]
+    return counts

@@ -1,0 +1,74 @@
+"""What the label of each of a chart's marks says after its name."""
+
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.marks import Mark, Role, Stop
+from bandit_explorer.presentation.charts.one_run import OneRunChart
+from bandit_explorer.presentation.charts.traits import Labelling
+from bandit_explorer.presentation.view import notation
+from bandit_explorer.presentation.wording import joined
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.label_text import Words
+from bandit_explorer.render.charts.labels import (
+    is_picture,
+    short_warning_in,
+    shortened,
+    shown_value,
+)
+from bandit_explorer.render.text_metrics import TextMetrics
+
+
+class LabelWords:
+    """The values and remarks of a chart's labels. If `is_terse`, remarks keep only warnings."""
+
+    def __init__(self, chart: Chart, axes: Axes, metrics: TextMetrics, *, is_terse: bool) -> None:
+        self._chart = chart
+        self._metrics = metrics
+        self._is_terse = is_terse
+        self._is_flagged = chart.labelling is Labelling.FLAGS
+        self._last_in_view = chart.stop_near(axes.frame.x.high)
+
+    def resting(self, mark: Mark, *, is_off_axis: bool = False) -> Words:
+        """The words while the user points at no stop, for a label that the cursor does not move."""
+        chart = self._chart
+        if not isinstance(chart, OneRunChart):
+            return self.at(mark, None)
+        last = chart.horizon if mark.is_marker else self._last_in_view
+        value, remark = chart.readout(mark, last)
+        if last == chart.horizon:
+            value += " at T"
+        elif is_off_axis:
+            value += f" at {last:,}"
+        else:
+            value = ""  # Its value where the axis happens to end would only distract.
+        return self._trimmed(mark, value, remark)
+
+    def at(self, mark: Mark, stop: Stop) -> Words:
+        """The words while a stop is read. An upright line has the same at every stop."""
+        return self._trimmed(
+            mark, *self._chart.end_readout(mark, None if self._is_flagged else stop)
+        )
+
+    def at_cursor(self, mark: Mark, completed: int) -> Words:
+        """The words for a curve of one run, where it ends or else where it leaves the view."""
+        assert self._last_in_view is not None
+        return self.at(mark, min(completed, self._last_in_view))
+
+    def widest(self, mark: Mark) -> Words:
+        if self._is_flagged:
+            return self.at(mark, None)
+        return self._trimmed(mark, *self._chart.widest_readout(mark))
+
+    def _trimmed(self, mark: Mark, value: str, remark: str) -> Words:
+        chart = self._chart
+        value = shown_value(value, chart, self._metrics)
+        if mark.is_ghost and value:  # Its name ends in a number too, and is in the same type.
+            value = f"({value})"
+        # The mean's flag says that it is the mean, and an arm's remark counts its pulls.
+        is_data = mark.role in (Role.ARM, Role.MEASURED) or (
+            self._is_flagged and mark.role == Role.POLICY
+        )
+        if self._is_terse or (is_picture(chart, self._metrics) and not is_data):
+            value = joined(", ", value, short_warning_in(remark))
+            remark = ""
+        symbols = chart.view.notation
+        return Words(notation.said(value, symbols), notation.said(shortened(remark), symbols))

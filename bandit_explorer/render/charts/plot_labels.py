@@ -1,0 +1,307 @@
+"""All the words on a plot: its marks' names, notes on its points, and its changes of means."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.marks import Form, Mark, Role, Stop
+from bandit_explorer.presentation.charts.one_run import OneRunChart
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.anchors import Anchors
+from bandit_explorer.render.charts.free_space import FreeSpace
+from bandit_explorer.render.charts.label_text import NAME_LINE, NARROW, WIDE, LabelText, Words
+from bandit_explorer.render.charts.label_words import LabelWords
+from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.legend import Legend
+from bandit_explorer.render.charts.obstacles import Obstacles
+from bandit_explorer.render.charts.pixels import x_pixel, x_pixels
+from bandit_explorer.render.charts.placement import POLE_MARGIN, Anchor, Spot, best_spot, take
+from bandit_explorer.render.charts.style import style_of
+from bandit_explorer.render.charts.tracks import Track, Tracks
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
+
+# These lengths and costs are in ems.
+_LEFT_INSET = 0.25
+_TOP_OVERHANG = 0.45
+_FOOT_INSET = 0.1
+_RIGHT_OVERHANG = 1.05
+_KEY_SPACING = 1.0  # The keys of a track lie this far apart.
+_CLICK_REACH = 1.0  # A click this far to either side of a label still hits it.
+_DOT_RADIUS = 0.25
+_NARROW_COST = 1.2  # A label is broken into more lines only if that gains this much.
+
+_OFF_AXIS_ARROWS = {"top": "↑", "left": "←", "right": "→"}
+
+
+class _Standing(NamedTuple):
+    """A label that the cursor does not move. It `is_read` if its words follow the pointer."""
+
+    spot: Spot
+    is_read: bool
+    is_on_shade: bool
+    shown_from: float  # On a chart of one run, it appears once the cursor reaches this x.
+
+
+class PlotLabels(Labels):
+    """The words on a plot, each where it hides no mark and no other words.
+
+    Args:
+        chart: The chart.
+        axes: Its plot.
+        metrics: The type.
+        margin: So many more pixels are free to the right of the plot.
+        is_terse: Whether remarks are cut down to their warnings.
+        legend: If this is given, the marks that it lists get no label on the plot.
+
+    Attributes:
+        fits: Whether every mark has its name. If not, these labels must not be used.
+        is_clear: Whether each name is also close to its own line, with no other between.
+    """
+
+    def __init__(
+        self,
+        chart: Chart,
+        axes: Axes,
+        metrics: TextMetrics,
+        *,
+        margin: float = 0,
+        is_terse: bool = False,
+        legend: Legend | None = None,
+    ) -> None:
+        em = metrics.em
+        self._chart = chart
+        self._axes = axes
+        self._metrics = metrics
+        self._legend = legend
+        self.has_legend = legend is not None
+        self._rooms = (NARROW,) if margin else (WIDE, NARROW)
+        self._words = LabelWords(chart, axes, metrics, is_terse=is_terse)
+        region = axes.rect.adjusted(
+            _LEFT_INSET * em, -_TOP_OVERHANG * em, _RIGHT_OVERHANG * em + margin, -_FOOT_INSET * em
+        )
+        self._space = FreeSpace(region, em)
+        self._obstacles = Obstacles(chart, axes, metrics)
+        self._anchors = Anchors(chart, axes, self._obstacles, self._space)
+        self._standing: list[_Standing] = []
+        self._tracks: Tracks | None = None
+        self._riders: list[LabelText] = []
+        self._pole_tops: dict[Mark, float] = {}
+        self._dots: dict[Mark, QPointF] = {}
+
+        listed = legend.marks if legend else []
+        self._marks = [mark for mark in chart.labelled if mark not in listed]
+        for mark in listed:
+            if mark.form == Form.UPRIGHT:
+                self._raise_pole(mark, axes.top)
+        self.is_clear = True
+        self.fits = self._name_moving_curves() and self._name_still_marks(has_margin=margin > 0)
+        self.is_clear = self.is_clear and self.fits
+        if self.fits:
+            self._add_notes()
+
+    # Placing.
+
+    def _texts(self, mark: Mark, name: str, resting: Words) -> Iterator[LabelText]:
+        """A mark's label in each of its shapes, from the widest."""
+        widest = self._words.widest(mark)
+        height = 0.0
+        for room in self._rooms:
+            text = LabelText(mark, name, resting, widest, self._metrics, room=room)
+            if text.height != height:
+                yield text
+            height = text.height
+
+    def _name_moving_curves(self) -> bool:
+        """Give a track to each curve that ends at the cursor, and return whether all found one."""
+        chart, axes = self._chart, self._axes
+        if not isinstance(chart, OneRunChart):
+            return True
+        curves = [mark for mark in self._marks if mark not in chart.bounds]
+        if not curves:
+            return True
+        key_count = int(axes.width / (_KEY_SPACING * self._metrics.em)) + 2
+        rounds = chart.sample_rounds(axes.frame.x, key_count, chart.horizon)
+        heads = np.clip(x_pixels(axes, chart.scale, rounds), axes.left, axes.right)
+        view = chart.view
+        is_secret = view.means_hidden or view.question_open or view.activity is not None
+        self._tracks = Tracks(self._space, rounds, heads, looks_ahead=not is_secret)
+        paths = {mark: self._anchors.path_of(mark, heads) for mark in curves}
+        # The lowest goes first, since at the plot's foot labels can only stack upwards.
+        for mark in sorted(curves, key=lambda mark: (mark.is_ghost, -paths[mark].heights[-1])):
+            found: list[Track] = []
+            for text in self._texts(mark, mark.label, self._words.widest(mark)):
+                if track := self._tracks.best_track(text, *paths[mark]):
+                    found.append(track)
+                    if track.is_clear:
+                        break
+            if not found:
+                return False
+            track = found[-1] if found[-1].is_clear else found[0]
+            self._tracks.add(track)
+            self._riders.append(track.text)
+            self.is_clear = self.is_clear and track.is_clear
+        self._tracks.take_space()
+        return True
+
+    def _name_still_marks(self, *, has_margin: bool) -> bool:
+        """Place the name of each mark that is always whole, and return whether all found room."""
+        chart = self._chart
+        marks = [mark for mark in self._marks if mark in chart.bounds or not chart.ends_at_cursor()]
+        anchors = {mark: anchor for mark in marks if (anchor := self._anchors.of(mark))}
+        texts = {}
+        for mark in anchors:
+            edge = self._anchors.edge_passed_by(mark)
+            name = f"{_OFF_AXIS_ARROWS[edge]} {mark.label}" if edge else mark.label
+            resting = self._words.resting(mark, is_off_axis=bool(edge))
+            texts[mark] = list(self._texts(mark, name, resting))
+        if has_margin:
+            anchors = self._anchors.spread(anchors, {mark: texts[mark][0] for mark in anchors})
+
+        for mark in self._anchors.in_placing_order(anchors, texts):
+            anchor = anchors[mark]
+            if mark.form == Form.UPRIGHT:
+                anchor = anchor._replace(highest=self._foot_of_words_at(anchor.focus.x()))
+            spot = self._place(texts[mark], anchor, is_read=True)
+            if spot is None:
+                return False
+            self.is_clear = self.is_clear and spot.is_clear
+            if mark.form == Form.UPRIGHT:
+                self._raise_pole(mark, spot.box.top() + self._half_line)
+            elif dot := self._anchors.point_read_at_rest(mark):
+                self._dots[mark] = dot
+        return True
+
+    @property
+    def _half_line(self) -> float:
+        return NAME_LINE * self._metrics.em / 2
+
+    def _foot_of_words_at(self, x: float) -> float:
+        """The height below which an upright line crosses none of the labels placed so far."""
+        margin = POLE_MARGIN * self._metrics.em
+        boxes = [label.spot.box for label in self._standing]
+        crossed = [box for box in boxes if box.left() - margin < x < box.right() + margin]
+        return max((box.bottom() for box in crossed), default=-np.inf)
+
+    def _raise_pole(self, mark: Mark, top: float) -> None:
+        """Let an upright line start at a height, and keep later words off it."""
+        if self._anchors.edge_passed_by(mark):
+            return
+        self._pole_tops[mark] = top
+        x = self._obstacles.upright_x(mark)
+        margin = POLE_MARGIN * self._metrics.em
+        pole = QRectF(x - margin, top - margin, 2 * margin, self._axes.bottom - top + margin)
+        self._space.taken[self._space.window(pole)] = True
+
+    def _add_notes(self) -> None:
+        """Place the captions of the marks that have no name. One with no room is left out."""
+        for mark in self._chart.unlisted:
+            if not mark.caption or mark.form == Form.BARS:  # A bar writes its own.
+                continue
+            anchor = self._anchors.of_note(mark)
+            if anchor:
+                self._place_note(mark, mark.caption, anchor)
+
+    def _place_note(self, mark: Mark, words: str, anchor: Anchor) -> None:
+        texts = [
+            LabelText(mark, words, Words(), Words(), self._metrics, room=room, is_note=True)
+            for room in (WIDE, NARROW)
+        ]
+        self._place(texts, anchor, is_read=False)
+
+    def _place(self, texts: list[LabelText], anchor: Anchor, *, is_read: bool) -> Spot | None:
+        """Keep the best place of any shape of a label, if there is one."""
+        space = self._space
+        best = None
+        for text in texts:
+            spot = best_spot(space, text, anchor)
+            if spot and (best is None or spot.cost + _NARROW_COST < best.cost):
+                best = spot
+            if best and best.cost < _NARROW_COST:
+                break
+        if best:
+            take(space, best.box)
+            is_on_shade = self._is_on_shade(best.box)
+            self._standing.append(_Standing(best, is_read, is_on_shade, self._shown_from(best)))
+        return best
+
+    def _shown_from(self, spot: Spot) -> float:
+        mark = spot.text.mark
+        if mark.role == Role.CHANGE:
+            return self._obstacles.upright_x(mark)
+        if mark in self._chart.unlisted:
+            return spot.box.center().x()
+        return -np.inf
+
+    def _is_on_shade(self, box: QRectF) -> bool:
+        """Whether a box lies on a pale area, into which a backing would cut a hole."""
+        return bool(self._space.shaded[self._space.window(box)].any())
+
+    # Reading and drawing.
+
+    def _shown_at(self, resting: Stop) -> Iterator[_Standing]:
+        """The labels that stand still, but for notes on what the cursor has yet to uncover."""
+        if self._chart.ends_at_cursor() and resting is not None:
+            head = self._head_at(resting)
+            return (label for label in self._standing if label.shown_from <= head)
+        return iter(self._standing)
+
+    def _head_at(self, completed: int) -> float:
+        scale = self._chart.scale
+        return x_pixel(self._axes, scale, max(completed, scale.first_round))
+
+    def _moving_boxes(self, resting: Stop) -> list[QRectF]:
+        if self._tracks is None or resting is None:
+            return []
+        return self._tracks.boxes_at(resting, self._head_at(resting))
+
+    def mark_at(self, x: float, y: float) -> Mark | None:
+        if self._legend:
+            return self._legend.mark_at(x, y)
+        reach = _CLICK_REACH * self._metrics.em
+        for label in self._standing:
+            mark = label.spot.text.mark
+            if mark.opens and label.spot.box.adjusted(-reach, 0, reach, 0).contains(x, y):
+                return mark
+        return None
+
+    def top_of(self, mark: Mark, axes: Axes) -> float:
+        return self._pole_tops.get(mark, axes.top)
+
+    def gaps_at(self, axes: Axes, x: float, resting: Stop) -> Iterator[tuple[float, float]]:
+        boxes = [label.spot.box for label in self._shown_at(resting)] + self._moving_boxes(resting)
+        top = axes.top
+        for box in sorted(boxes, key=QRectF.top):
+            if box.left() <= x <= box.right():
+                yield top, box.top()
+                top = box.bottom()
+        yield top, axes.bottom
+
+    def draw_names(self, painter: Painter, axes: Axes) -> None:
+        if self._legend:
+            self._legend.draw_names(painter)
+
+    def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
+        paper = painter.theme.paper
+        is_hovered = read != resting
+        # On a chart of one run, what stands still is read at its own end, and not at the cursor.
+        follows_stop = is_hovered if self._chart.ends_at_cursor() else read is not None
+        for (text, box, *_, is_above), is_read, is_on_shade, _ in self._shown_at(resting):
+            words = self._words.at(text.mark, read) if is_read and follows_stop else text.resting
+            text.draw(painter, box, words, backing="" if is_on_shade else paper, at_foot=is_above)
+        for text, box in zip(self._riders, self._moving_boxes(resting), strict=True):
+            assert resting is not None
+            if is_hovered:
+                words = self._words.at(text.mark, read)
+            else:
+                words = self._words.at_cursor(text.mark, resting)
+            text.draw(painter, box, words, backing="" if self._is_on_shade(box) else paper)
+        if not is_hovered:
+            for mark, dot in self._dots.items():
+                colour = style_of(mark, painter).colour
+                painter.marker(dot.x(), dot.y(), "circle", _DOT_RADIUS * painter.em, colour)
+        if self._legend:
+            self._legend.draw_values(painter, read)
