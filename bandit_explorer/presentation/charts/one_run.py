@@ -180,6 +180,6 @@ class OneRunChart(Chart):
                 values = mark.evaluation.along(rounds)
                 columns[tables.bound_column(mark.evaluation)] = tables.cells(values)
         for mark in self.ghosts:
-            name = mark.label if mark.label else mark.position + 1
+            name = mark.column if mark.column else mark.position + 1
             add_curve(f"ghost:{name}", mark)
         return tables.of_columns(columns)

@@ -9,24 +9,20 @@ from PySide6.QtCore import QLineF
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import RUG_SHARE, Form, Mark, Role
-from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.annotations import Annotations
 from bandit_explorer.render.charts.bars import BarPainter
 from bandit_explorer.render.charts.labels import Labels
-from bandit_explorer.render.charts.legend import Legend
-from bandit_explorer.render.charts.pixels import EDGE_SLACK, as_points, x_pixels, y_pixels
-from bandit_explorer.render.charts.style import draw_markers, style_of, text_colour
+from bandit_explorer.render.charts.pixels import as_points, x_pixels, y_pixels
+from bandit_explorer.render.charts.sampling import MOST_MARKED_CURVES, curve_count
+from bandit_explorer.render.charts.style import draw_markers, style_of
 from bandit_explorer.render.painter import Painter
 
-MOST_MARKED_CURVES = 16  # A chart with more curves draws no markers along them.
-MOST_THICK_CURVES = 32  # A chart with more draws them one pixel wide.
+MOST_THICK_CURVES = 32  # A chart with more curves draws them one pixel wide.
 
 # These lengths are in ems.
 _TICK_WIDTH = 0.16
 _TICK_HEIGHT = 0.7
 _LONE_MARKER_RADIUS = 0.42
-_LONE_MARKER_GAP = 0.5  # A lone marker's name ends this far to its left.
 _POINT_RADIUS = 0.24
 _ERROR_BAR_WEIGHT = 0.09
 _ERROR_CAP_WEIGHT = 0.08
@@ -62,22 +58,15 @@ _LAYERS = {Role.POLICY: 1, Role.CLASS: 1, Role.ARM: 1, Role.TOTAL: -1}
 _PALE_LAYER = -2
 
 
-def curve_count(chart: Chart) -> int:
-    """How many curves of arms or policies a chart has."""
-    return sum(mark.role in (Role.ARM, Role.POLICY, Role.REALISED) for mark in chart.curves)
-
-
 class MarkPainter:
-    """It draws one chart's marks, and collects in `annotations` the words that they need."""
+    """It draws one chart's marks."""
 
     def __init__(self, painter: Painter, axes: Axes, chart: Chart, labels: Labels) -> None:
         self._painter = painter
         self._axes = axes
         self._chart = chart
         self._labels = labels
-        self._has_legend = isinstance(labels, Legend)
         self._curve_count = curve_count(chart)
-        self.annotations = Annotations(axes)
 
     def draw(self, marks: Iterable[Mark]) -> None:
         """Draw marks in the order given, without the shades of lines."""
@@ -144,7 +133,7 @@ class MarkPainter:
     def _draw_band(self, mark: Mark) -> None:
         self._shade(mark, style_of(mark, self._painter).colour)
 
-    def polylines_of(self, mark: Mark) -> list[Floats]:
+    def _polylines_of(self, mark: Mark) -> list[Floats]:
         """The visible parts of a line, in pixels. A gap in its values is a gap in the line."""
         x, y = self._chart.scale.x(mark.x), self._chart.scale.y(mark.y)
         if mark.after:  # Such a mark is sampled, so its gaps would come and go with the zoom.
@@ -158,25 +147,24 @@ class MarkPainter:
         """Draw a mark's line, and return its visible parts."""
         style = style_of(mark, self._painter)
         weight = share_of_weight * style.weight if self._curve_count <= MOST_THICK_CURVES else 1.0
-        polylines = self.polylines_of(mark)
+        polylines = self._polylines_of(mark)
         for polyline in polylines:
             self._painter.curve(as_points(polyline), style.colour, weight, style.dashes)
-        self.annotations.keep_clear_of(polylines)
         return polylines
 
     def _draw_line(self, mark: Mark) -> None:
-        polylines = self._draw_lone_marker(mark) if mark.is_marker else self._draw_curve(mark)
-        if mark.evaluation is not None and self._has_legend:
-            self._annotate_bound(mark, polylines)
+        if mark.is_marker:
+            self._draw_lone_marker(mark)
+        else:
+            self._draw_curve(mark)
 
-    def _draw_curve(self, mark: Mark) -> list[Floats]:
+    def _draw_curve(self, mark: Mark) -> None:
         painter = self._painter
         polylines = self._stroke(mark, _JAGGED_WEIGHT if self._is_jagged(mark) else 1)
         # Markers tie a curve to a legend, and tell curves apart in grey.
-        needs_markers = self._has_legend or painter.theme.name == "print"
+        needs_markers = self._labels.has_legend or painter.theme.name == "print"
         if needs_markers and self._curve_count <= MOST_MARKED_CURVES:
             draw_markers(painter, self._axes, polylines, style_of(mark, painter), mark.position)
-        return polylines
 
     def _is_jagged(self, mark: Mark) -> bool:
         """Whether a noisy curve's points are so close that a full line would be a smear."""
@@ -187,33 +175,13 @@ class MarkPainter:
         visible = np.count_nonzero((axes.left <= x) & (x <= axes.right))
         return bool(visible * _JAGGED_SPACING * self._painter.em > axes.width)
 
-    def _draw_lone_marker(self, mark: Mark) -> list[Floats]:
-        """Draw a line of one point, and return the point at which its name should end."""
+    def _draw_lone_marker(self, mark: Mark) -> None:
+        """Draw a line of one point."""
         painter = self._painter
         style = style_of(mark, painter)
         x, y = self._x(mark.x)[0], self._y(mark.y)[0]
-        if not style.shape or not self._is_in_plot(x, y):
-            return []
-        painter.marker(x, y, style.shape, _LONE_MARKER_RADIUS * painter.em, style.colour)
-        return [np.array([[x - _LONE_MARKER_GAP * painter.em, y]])]
-
-    def _annotate_bound(self, mark: Mark, polylines: list[Floats]) -> None:
-        """Name a bound beside its line, or at an arrow if it ends above the plot."""
-        axes = self._axes
-        first_x = self._x(mark.x)[0]
-        is_marker_at_horizon = mark.is_marker and self._chart.ends_at_cursor()
-        if is_marker_at_horizon and first_x > axes.right + EDGE_SLACK:
-            return
-        colour = style_of(mark, self._painter).colour
-        is_above = self._y(mark.y) < axes.top
-        caption = f"{mark.label}: {notation.said(mark.caption, self._chart.view.notation)}"
-        if polylines and is_above[-1]:
-            self.annotations.add_arrow(caption, colour, leaves_at=polylines[-1][-1, 0])
-        elif polylines:
-            self.annotations.add_name(mark.label, colour, polylines[-1])
-        elif is_above.any():
-            leaves_at = first_x if is_marker_at_horizon else axes.left
-            self.annotations.add_arrow(caption, colour, leaves_at)
+        if style.shape and self._is_in_plot(x, y):
+            painter.marker(x, y, style.shape, _LONE_MARKER_RADIUS * painter.em, style.colour)
 
     def _draw_levels(self, mark: Mark) -> None:
         """Draw each stretch of one value. Round t reaches from t − 1 to t."""
@@ -286,8 +254,6 @@ class MarkPainter:
         if not self._is_in_plot(x, y):
             return
         painter.ring(x, y, _RING_RADIUS * painter.em, style_of(mark, painter).colour)
-        if mark.caption:
-            self.annotations.add_note(mark.caption, text_colour(mark, painter), x, y)
 
     def _draw_upright(self, mark: Mark) -> None:
         painter, axes = self._painter, self._axes
@@ -298,7 +264,6 @@ class MarkPainter:
             if not axes.left <= x <= axes.right:
                 continue
             painter.line(QLineF(x, top, x, axes.bottom), style.colour, style.weight, style.dashes)
-            self.annotations.keep_clear_of([np.array([[x - 1, top], [x + 1, axes.bottom]])])
             if style.shape:
                 painter.marker(
                     x, top, style.shape, _UPRIGHT_MARKER_RADIUS * painter.em, style.colour
