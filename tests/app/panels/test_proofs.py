@@ -14,7 +14,7 @@ from tests.support.lecturer import choose
 from tests.support.samples import COURSE_EXAMPLE, alone, coins, gaussians
 
 COURSE = load(COURSE_EXAMPLE)
-TITLES = {chart.name for chart in PROOFS.values()} | {"Mean estimate", "The proof's sums", "Tail"}
+TITLES = {chart.title or chart.name for chart in PROOFS.values()} | {"The proof's sums"}
 HALF = replace(alone(UcbAnytime(), gaussians(0.5, 0)), runs=100)
 
 
