@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
+from bandit_explorer.base.expression import parse
 from bandit_explorer.base.typed_numbers import as_typed
 
 _GREEK = re.compile(
@@ -14,7 +15,8 @@ _GREEK = re.compile(
     "|psi|omega|Gamma|Delta|Theta|Lambda|Sigma|Phi|Psi|Omega"
 )
 _WRAPPERS = {"sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|"}
-_OPERATOR_NAMES = {"log": r"\ln", "log2": r"\log_2", "log10": r"\log_{10}"}
+_LN = r"\ln"
+_OPERATOR_NAMES = {"log": _LN, "log2": r"\log_2", "log10": r"\log_{10}"}
 
 
 class _Binding(IntEnum):
@@ -42,6 +44,11 @@ def latex_of(tree: ast.expr, symbols: Mapping[str, str]) -> str:
     `symbols` has the LaTeX for each name, or a placeholder `<name>` where a number will go.
     """
     return _piece(tree, {"e": "e", "pi": r"\pi", **symbols}).latex
+
+
+def time_formula_latex(text: str) -> str:
+    """A typed formula in t, T and K, such as an f(t), in LaTeX. This may raise `BanditError`."""
+    return latex_of(parse(text), {name: name for name in "tTK"})
 
 
 def symbol_of(name: str) -> str:
@@ -85,7 +92,7 @@ def _piece(node: ast.expr, symbols: Mapping[str, str], is_small: bool = False) -
     if is_division:
         return _quotient(left, right, is_small)
     if is_power:
-        return _Piece(f"{{{left.as_operand(_Binding.ATOM)}}}^{{{right.latex}}}", _Binding.FRACTION)
+        return _power(node, left, right)
     if isinstance(node.op, ast.Mult):
         return _product(left, right)
     return _sum(left, "+" if isinstance(node.op, ast.Add) else "-", right)
@@ -104,6 +111,15 @@ def _call(name: str, arguments: list[_Piece]) -> _Piece:
         return _Piece(_WRAPPERS[name] % inside, _Binding.FRACTION)
     operator = _OPERATOR_NAMES.get(name, f"\\{name}")
     return _Piece(operator + _bracketed(inside), _Binding.FRACTION)
+
+
+def _power(node: ast.BinOp, base: _Piece, exponent: _Piece) -> _Piece:
+    """A power. A plain number as the power of a logarithm goes on its name, as in ln²(t)."""
+    is_logarithm = isinstance(node.left, ast.Call) and base.latex.startswith(_LN)
+    if is_logarithm and isinstance(node.right, ast.Constant):
+        argument = base.latex.removeprefix(_LN)
+        return _Piece(f"{_LN}^{{{exponent.latex}}}{argument}", _Binding.FRACTION)
+    return _Piece(f"{{{base.as_operand(_Binding.ATOM)}}}^{{{exponent.latex}}}", _Binding.FRACTION)
 
 
 def _quotient(above: _Piece, below: _Piece, is_small: bool) -> _Piece:

@@ -1,24 +1,25 @@
 """The numbers that "what if?" can change, by their paths: `horizon`, `policies.1.delta`, `seed`."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bandit_explorer.base.parameters import Number, Parameter
-from bandit_explorer.base.typed_numbers import as_typed, rounded_up
+from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.experiments.proofs.counts import EPSILON_STEPS
-from bandit_explorer.experiments.sweep_parameters import (
-    SweepParameter,
-    sweep_parameters,
-    usual_sweep,
-)
+from bandit_explorer.experiments.sweep_parameters import SweepParameter, sweep_parameters
 from bandit_explorer.model import paths
 from bandit_explorer.model.policy_base.constants import Constant
 from bandit_explorer.model.policy_base.exploration import DEFAULT_F
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import CHARTS, subject_of
 from bandit_explorer.presentation.charts.traits import ChartInput
+from bandit_explorer.presentation.slider_stops import (
+    COARSE_STEPS,
+    even_stops,
+    stops_of,
+    with_present_value,
+)
 from bandit_explorer.presentation.view.ranges import around_means
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS
@@ -28,12 +29,7 @@ FROM_NOW = "from_now"
 _USUAL_KEYS = ("delta", "f")  # These are offered whichever policy has them.
 # If the selected policy's typed index has constants, up to so many are offered instead of δ and f.
 _MOST_CONSTANTS = 3
-_DELTAS = (1e-8, 1e-6, 1e-4, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 _FORMULAS = ("2", "t", DEFAULT_F, "t^2", "t^4")
-_LOG_STOPS = [float(f"{n}e{power}") for power in range(-4, 8) for n in (1, 2, 5)]
-_MOST_LINEAR_STEPS = 40
-_SHORTEST_HORIZON = 10
-_LONGEST_HORIZON = 10**5  # A longer run cannot keep up with a slider, so its horizon is typed.
 
 
 class Control(NamedTuple):
@@ -251,45 +247,15 @@ def _usual_policy_paths(scene: Scene, known: dict[str, Control]) -> list[str]:
 
 
 def _stops(control: Control, scenario: Scenario) -> Sequence[Any]:
-    """A slider's stops: the present value, and round ones that show what the number does."""
+    """The stops of a control's slider, among which is its present value."""
     number, value = control.parameter, control.value
     if control.path == "seed":
         return ()
     if not isinstance(number, Number):
         return list(dict.fromkeys([*control.stops, value]))
     if control.stops:
-        candidates = list(control.stops)
-    elif control.path == "horizon":
-        candidates = [round(n) for n in _LOG_STOPS if _SHORTEST_HORIZON <= n <= _LONGEST_HORIZON]
-    elif control.path.endswith(".delta") and (number.high == 1 or 0 < value < 1):
-        candidates = list(_DELTAS)
-    else:
-        candidates = _round_values(control, scenario)
-    if isinstance(value, int | float):
-        candidates.append(value)
-
-    # The stops that are no numbers come first: "automatic", and a formula that was typed.
-    stops: list[Any] = []
-    if number.automatic:
-        stops.append(None)
-    if isinstance(value, str):
-        stops.append(value)
-    return stops + sorted({each for each in candidates if number.allows(each)})
-
-
-def _round_values(control: Control, scenario: Scenario) -> list[float]:
-    """Round numbers across the means' range, or across the number's usual sweep."""
+        return with_present_value(control.stops, number, value)
     if control.path.endswith((".mean", f".{FROM_NOW}")) and control.tells_means:
-        low, high = around_means(scenario.environment)
-    else:
-        sweep = usual_sweep(scenario, control.path)
-        if sweep.values:
-            return list(sweep.values)
-        low = 0 if sweep.start is None else sweep.start
-        high = 0 if sweep.stop is None else sweep.stop
-        if sweep.spacing == "log":
-            return [value for value in _LOG_STOPS if low <= value <= high]
-    length = high - low if high != low else 1
-    step = rounded_up(length / _MOST_LINEAR_STEPS)
-    multiples = range(math.floor(low / step), math.ceil(high / step) + 1)
-    return [float(f"{multiple * step:.12g}") for multiple in multiples]
+        means = even_stops(*around_means(scenario.environment), COARSE_STEPS)
+        return with_present_value(means, number, value)
+    return stops_of(scenario, control.path, number, value)

@@ -1,31 +1,21 @@
 """Editors made from declared parameters. A bad value gets a message and changes nothing."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QLabel,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Choice, Flag, Number, Numbers, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.model.policy_base.exploration import DEFAULT_F, Expression
 from bandit_explorer.widgets.controls import ERROR, Dropdown, Note, checkbox
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.keyboard import is_for_the_window, leave_field
 from bandit_explorer.widgets.number_box import NumberBox
 
-_F_PRESETS = (DEFAULT_F, "t", "t*log(t)^alpha", "t^2")
-_ALPHA = Number("α", "The power of the logarithm in f(t).", 0, 100, step=0.25)
-_WITH_ALPHA = re.compile(r"t\*log\(t\)\^(\d+\.?\d*)")
 # An error message calls a field by these words, where its label would not do as a subject.
 _SUBJECTS = {
     "f": "f(t)",
@@ -244,34 +234,3 @@ class NumbersField(TextField):
 
     def _show(self, value: Any) -> None:
         self.line.setText("  ".join(map(as_typed, value)))
-
-
-class ExpressionField(TextField):
-    """The field for f(t), typed or from presets. While it is t*log(t)^α, α has its own editor."""
-
-    def __init__(self, parameter: Expression, apply: Apply) -> None:
-        self.box = Dropdown()
-        self.box.setEditable(True)
-        self.box.setCompleter(None)  # type: ignore[arg-type]
-        self.box.setInsertPolicy(self.box.InsertPolicy.NoInsert)
-        self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.box.addItems(_F_PRESETS)
-        super().__init__(parameter, apply, self.box, self.box.lineEdit())
-        self.alpha = NumberField(_ALPHA, lambda alpha: apply(f"t*log(t)^{as_typed(alpha)}"))
-        self.box.textActivated.connect(self._on_preset)
-
-    def display(self, value: Any) -> None:
-        super().display(value)
-        match = _WITH_ALPHA.fullmatch(value)
-        self.alpha.set_visible(match is not None)
-        self.alpha.display(float(match[1]) if match else 1.0)
-
-    def _on_preset(self, preset: str) -> None:
-        self.line.setText(preset.replace("alpha", "1"))
-        self._half_typed = True
-        # Qt also reports a preset when the user leaves the box with that preset's text in it. The
-        # focus has then gone to another control, and must stay there.
-        focus = QApplication.focusWidget()
-        is_in_box = focus is None or self.box.isAncestorOf(focus) or focus is self.box.view()
-        if self._finish() and is_in_box:
-            leave_field(self.box)

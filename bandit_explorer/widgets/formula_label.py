@@ -1,7 +1,7 @@
 """A typeset formula as a widget, in the widget's own font size and colour."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_explorer.presentation.view import notation
@@ -45,10 +45,24 @@ class FormulaLabel(QWidget):
         if not typeset.is_loaded():
             return
         formula = typeset.TypesetFormula(notation.written(self._latex, self._notation))
-        shape = formula.shape
-        wanted = self._size * self.fontInfo().pixelSize()
-        pixels = min(wanted, self.width() / shape.width(1), self.height() / shape.height(1))
-        axis = (self.height() - shape.height(pixels)) / 2 + shape.axis_depth(pixels)
-        colour = self.palette().color(self.foregroundRole()).name()
+        size = self._size * self.fontInfo().pixelSize()
+        colour = self.palette().color(self.foregroundRole())
         with QPainter(self) as qpainter:
-            formula.draw(Painter(qpainter, TextMetrics(LIGHT, pixels)), 0, axis, pixels, colour)
+            draw_formula(qpainter, formula, QRectF(self.rect()), size, colour)
+
+
+def fitting_size(formula: typeset.TypesetFormula, room: QRectF, wanted: float) -> float:
+    """The `wanted` size of a formula's type in pixels, or the largest at which it fits the room."""
+    shape = formula.shape
+    return min(wanted, room.width() / shape.width(1), room.height() / shape.height(1))
+
+
+def draw_formula(
+    qpainter: QPainter, formula: typeset.TypesetFormula, room: QRectF, size: float, colour: QColor
+) -> None:
+    """Draw a formula at the left of the room, in type of `size` pixels, or less if it must be."""
+    shape = formula.shape
+    pixels = fitting_size(formula, room, size)
+    axis = room.center().y() - shape.height(pixels) / 2 + shape.axis_depth(pixels)
+    painter = Painter(qpainter, TextMetrics(LIGHT, pixels))
+    formula.draw(painter, room.left(), axis, pixels, colour.name())

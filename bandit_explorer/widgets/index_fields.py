@@ -3,22 +3,19 @@
 from collections.abc import Collection
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.model.policies.index import IndexText, name_to_ask
-from bandit_explorer.model.policy_base.constants import Constant, slider_range
+from bandit_explorer.model.policy_base.constants import slider_range
 from bandit_explorer.model.policy_base.index_notation import spelled_out
+from bandit_explorer.presentation.slider_stops import FINE_STEPS, even_stops
 from bandit_explorer.widgets.controls import ERROR
-from bandit_explorer.widgets.fields import Apply, NumberField, TextField
-from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.fields import Apply, TextField
 from bandit_explorer.widgets.name_question import NameQuestion
+from bandit_explorer.widgets.slider_field import SliderField
 
-_NOTCHES = 100
 _LOW_END_SHARE = 0.01  # A value typed in this lowest part of a slider gets a finer range.
-_ARROWS_WIDTH_PIXELS = 24
 
 
 class IndexField(TextField):
@@ -61,6 +58,9 @@ class IndexField(TextField):
         self._forget_answers()
         self._ask("")
 
+    def set_visible(self, visible: bool) -> None:
+        self.editor.setVisible(visible)  # Its label is in no form, and would become a window.
+
     def _ask(self, name: str) -> None:
         """Ask about a name, or stop if it is empty. A question is not coloured as an error."""
         self.question.ask(name)
@@ -74,47 +74,19 @@ class IndexField(TextField):
         self._finish()
 
 
-@guarded
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # Scrolling past the slider must not change it.
-
-
-class ConstantField(NumberField):
-    """The field for a constant, with a slider. A value typed beyond it gives it a new range."""
-
-    def __init__(self, parameter: Constant, apply: Apply) -> None:
-        super().__init__(parameter, apply)
-        self._range = (0.0, 0.0)
-        self.label.setTextFormat(Qt.TextFormat.PlainText)
-        self.box.setFixedWidth(
-            self.box.fontMetrics().horizontalAdvance("0.00000") + _ARROWS_WIDTH_PIXELS
-        )
-        self.slider = _Slider(Qt.Orientation.Horizontal)
-        self.slider.setRange(0, _NOTCHES)
-        self.slider.setAccessibleName(parameter.label)
-        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider.valueChanged.connect(self._on_slid)
-        self.slider.sliderReleased.connect(self.finished)
+class ConstantField(SliderField):
+    """The field for a constant. A value typed beyond its slider gives that a new range."""
 
     def display(self, value: Any) -> None:
         super().display(value)
         if self._needs_new_range(value):
-            self._range = slider_range(value)
-        low, high = self._range
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(round(_NOTCHES * (value - low) / (high - low)))
+            self.offer(even_stops(*slider_range(value), FINE_STEPS))
 
     def _needs_new_range(self, value: float) -> bool:
-        low, high = self._range
-        if low == high:  # The slider has no range yet.
+        stops = self.slider.stops
+        if not stops:
             return True
-        if self.slider.isSliderDown() or self.slider.hasFocus():  # It must hold still while in use.
+        if self.slider.is_in_use:
             return False
+        low, high = stops[0], stops[-1]
         return not low + _LOW_END_SHARE * (high - low) <= value <= high
-
-    def _on_slid(self, notch: int) -> None:
-        low, high = self._range
-        value = low + (high - low) * notch / _NOTCHES
-        self.box.set_number(float(f"{value:.10g}"))  # Ten digits hide any rounding error.
-        self.commit()

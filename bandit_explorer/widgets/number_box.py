@@ -27,9 +27,9 @@ class NumberBox(QAbstractSpinBox):
 
     def __init__(self, parameter: Number, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._parameter = parameter
+        self.parameter = parameter
         self._automatic_value: float | None = None
-        # Qt's own line edit will not do: PySide invalidates its wrapper when the box edits a cell.
+        # Qt's own line edit will not do: PySide may invalidate its wrapper.
         self.line = QLineEdit(self)
         self.setLineEdit(self.line)
         self.line.setPlaceholderText(parameter.automatic)
@@ -42,10 +42,10 @@ class NumberBox(QAbstractSpinBox):
     def number(self) -> float | None:
         """The number typed, or None for the automatic value. Other text raises `BanditError`."""
         text = self.line.text().strip()
-        automatic = self._parameter.automatic
+        automatic = self.parameter.automatic
         if automatic and text.replace("^2", "²") in ("", automatic):
             return None
-        return parse_number(text, whole=self._parameter.whole)
+        return parse_number(text, whole=self.parameter.whole)
 
     def set_number(self, value: float | str | None) -> None:
         """Show a number, or the formula that a schedule has in its place. None empties the box."""
@@ -59,13 +59,13 @@ class NumberBox(QAbstractSpinBox):
     def show_automatic(self, value: float) -> None:
         """Show what the empty box stands for."""
         self._automatic_value = value
-        self.line.setPlaceholderText(f"{value:.6g} ({self._parameter.automatic})")
+        self.line.setPlaceholderText(f"{value:.6g} ({self.parameter.automatic})")
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
 
     def stepBy(self, steps: int) -> None:
-        parameter = self._parameter
+        parameter = self.parameter
         try:
             value = self.number()
         except BanditError:
@@ -80,8 +80,8 @@ class NumberBox(QAbstractSpinBox):
 
     def _stepped_from(self, value: float, steps: int) -> float:
         """The value after so many steps up, or down if negative. Round values go one at a time."""
-        if self._parameter.step is not None:
-            return round(value + steps * self._parameter.step, 12)  # This hides rounding errors.
+        if self.parameter.step is not None:
+            return round(value + steps * self.parameter.step, 12)  # This hides rounding errors.
         if steps > 0:
             return min((each for each in _ROUND_VALUES if each > value), default=value)
         if steps < 0:

@@ -251,7 +251,7 @@ def test_a_table_can_also_be_pasted_into_the_box_for_means(user):
             click(dialog.ok)
 
     with dialogs(paste):
-        click(user.window.setup.arms.paste_button)
+        click(user.arm_details(0).paste_button)
     assert user.scenario.arms == COINS
 
 
@@ -312,10 +312,8 @@ def test_a_table_on_the_command_line_is_offered_over_the_example(launch, saved, 
 def test_a_tables_long_means_are_shown_rounded_and_uncut(launch):
     means = [34 / 3743, 44 / 3736, 1000.4]
     user = launch(Scenario(arms=list(map(Gaussian, means)), policies=[Ucb1()], horizon=9))
-    table = user.window.setup.arms.table
-    assert [table.arms.index(row, 2).data() for row in range(3)] == [
-        "0.009084",
-        "0.01178",
-        "1000.4",
-    ]
-    assert table.columnWidth(2) >= table.sizeHintForColumn(2)
+    lines = [user.mean(arm).line for arm in range(3)]
+    assert [line.text() for line in lines] == ["0.009084", "0.01178", "1000.4"]
+    assert all(line.width() > line.fontMetrics().horizontalAdvance("0.009084") for line in lines)
+    click(user.mean(0).editor)
+    assert float(lines[0].text()) == pytest.approx(34 / 3743, rel=1e-11)

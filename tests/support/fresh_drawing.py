@@ -1,5 +1,6 @@
 """Setting the screen against a computation and a drawing that have no past."""
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QPainter, QPixmap
 
+from bandit_explorer.app.panels.arms_list import MOST_ROWS
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.experiments.request import Ready
@@ -108,7 +110,15 @@ def _check_plot(plot, snapshot, folder_for_pictures):
 def _check_setup(user):
     scenario = user.session.scenario
     setup = user.window.setup
-    assert setup.arms.table.arms.scenario == scenario
+    rows = [row for row in setup.arms.list.rows if not row.editor.isHidden()]
+    assert len(rows) == min(len(scenario.arms), MOST_ROWS)
+    for position, row in enumerate(rows, setup.arms.list.scroll_bar.value()):
+        arm = scenario.arms[position]
+        assert row.editor.accessibleName() == f"Mean of {scenario.arm_labels[position]}"
+        if user.session.view.means_hidden:
+            assert row.line.text() == "hidden"
+        elif not (arm.mean_from or row.editor.hasFocus() or row.message.text()):
+            assert math.isclose(float(row.line.text()), arm.mean, rel_tol=1e-3)
     kinds = [policy.kind for policy in scenario.policies]
     assert [card.kind for card in setup.policies.cards] == kinds
     horizon = user.field("horizon")

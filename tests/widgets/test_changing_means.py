@@ -67,7 +67,7 @@ def test_the_true_mean_moves_in_its_round_and_hides_with_the_rest(user):
     for number, marks in ((100, [True, False]), (101, [False, True])):
         user.go_to(number)
         assert [is_drawn_at(0.8), is_drawn_at(0.1)] == marks
-    box = user.window.setup.arms.changes.changes
+    box = user.arm_details(0).changes.changes
     assert [box.itemText(k) for k in range(box.count())] == ["From round 101", "From round 251"]
     assert has_flag(user, 101, arm=0)
     user.press("H")
@@ -86,7 +86,7 @@ def test_a_drag_moves_the_mean_that_holds_in_the_round_on_show(user):
 
 def test_edits_keep_the_changes_and_a_new_arm_has_none(user):
     changes = user.scenario.arms[0].changes
-    user.edit_cell(0, 2, "0.7")
+    user.enter(user.mean(0), "0.7")
     click(user.window.setup.arms.add_button)
     assert [(arm.mean, arm.changes) for arm in user.scenario.arms[::2]] == [
         (0.7, changes),
@@ -167,7 +167,7 @@ def test_a_flag_is_dragged_past_another_clicked_and_removed(user):
 
 
 def test_a_double_click_on_a_flag_offers_its_mean_for_typing(user):
-    user.click_cell(1, 1)
+    user.arm_details(1)
     at = user.window.transport.timeline.mapTo(user.window, on_timeline(user, 251))
     QTest.mouseDClick(user.window.windowHandle(), LEFT, PLAIN, at)
     type_text("0.25")
@@ -177,9 +177,9 @@ def test_a_double_click_on_a_flag_offers_its_mean_for_typing(user):
 
 def test_changes_and_drift_are_edited_in_the_panel(launch):
     user = launch(COINS)
-    arms = user.window.setup.arms
-    assert arms.changes is None  # the first screen is as calm as it was
-    click(arms.change_button)
+    arms = user.arm_details(0)
+    assert arms.changes is None
+    click(arms.change_fold.button)
     click((editor := arms.changes).add_button)
     type_text("0.2")
     user.press("Return")
@@ -266,9 +266,9 @@ def test_a_window_mends_ucb_and_is_seen_on_the_timeline(launch):
 
 def test_an_empirical_arm_says_what_its_mean_is_and_cannot_change(launch):
     user = launch(replace(COINS, arms=[be.Empirical([0, 0.5, 1], [1, 1, 4]), be.Bernoulli(0.4)]))
-    arms = user.window.setup.arms
+    arms = user.arm_details(0)
     assert "6 observed rewards, of 3 values" in arms.note.text()
-    user.edit_cell(0, 2, "1")
+    user.enter(user.mean(0), "1")
     assert user.scenario.arms[0] == be.Empirical([0.25, 0.75, 1.25], [1, 1, 4])
-    click(arms.change_button)
+    click(arms.change_fold.button)
     assert ("cannot change" in arms.note.text(), arms.changes.isVisible()) == (True, False)

@@ -22,12 +22,14 @@ def test_every_method_that_qt_calls_is_guarded():
     assert [method.__qualname__ for method in methods if not hasattr(method, "__wrapped__")] == []
 
 
-def test_errors_in_a_model_a_size_hint_and_a_paint_are_survived(user, qtbot, monkeypatch):
+def test_errors_in_a_size_hint_and_a_paint_are_survived(user, qtbot, monkeypatch):
     with qtbot.captureExceptions() as errors, monkeypatch.context() as broken:
-        broken.setattr(user.window.setup.arms.table.arms, "scenario", None)
+        slider = user.mean(0).slider
+        broken.setattr(slider, "fontMetrics", None)
         broken.setattr(user.arms, "places", "no layout")
-        user.window.setup.arms.table.updateGeometry()
+        slider.updateGeometry()
+        slider.parentWidget().layout().activate()
         user.window.grab()
-    assert {error.name for _, error, _ in errors} == {"arms", "size"}
+    assert {type(error) for _, error, _ in errors} == {TypeError, AttributeError}
     user.press("Right")
     assert "Round 501" in user.read(user.arms)

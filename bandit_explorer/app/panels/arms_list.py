@@ -1,284 +1,233 @@
-"""The arms as an editable table. It is a model and a view, since there may be 200."""
+"""The arms' means, each with a slider. There may be 200, so a few rows scroll through them."""
 
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractItemModel,
-    QAbstractTableModel,
-    QEvent,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
-    QSize,
-    Qt,
-    QTimer,
-    Signal,
-)
-from PySide6.QtGui import QFont, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QSizePolicy,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFont, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QScrollBar, QWidget
 
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.base.typed_numbers import as_typed, parse_number
+from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.presentation.slider_stops import mean_stops
 from bandit_explorer.render.theme import LIGHT, Theme
-from bandit_explorer.widgets.controls import swatch
+from bandit_explorer.widgets.fields import Apply
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.intervals import INTERVALS
-from bandit_explorer.widgets.keyboard import is_for_the_window, leave_field
-from bandit_explorer.widgets.number_box import NumberBox
+from bandit_explorer.widgets.keyboard import leave_field
+from bandit_explorer.widgets.slider_field import SliderField
+from bandit_explorer.widgets.text_colour import set_text_colour
 
-NAME, KIND, MEAN = range(3)  # These are the columns.
-_HEADERS = ("Name", "Kind", "Mean")
-_MOST_VISIBLE_ROWS = 6
+MOST_ROWS = 6
+_MEAN = Number("The mean", "The arm's true mean reward.", step=0.05)
+_HIDDEN = "hidden"
 _MOST_MEAN_CHARACTERS = 9  # A longer mean is shown rounded, and in full while it is edited.
-_PREFERRED_WIDTH_PX = 200
-_COLUMN_PADDING_PX = 6
-_ROW_PADDING_PX = 9
-_SELECTION_TINT = 0.3  # The selection is pale, so that each arm's colour shows against it.
-
-CellIndex = QModelIndex | QPersistentModelIndex
-ItemRole = Qt.ItemDataRole
+_MOST_NAME_SHARE = 0.38  # A name takes at most this share of the width.
 
 
-def _shortened(mean: float) -> float:
-    """A mean with four significant digits, or with two decimals if it is large."""
-    if abs(mean) < 100:
-        return float(f"{mean:.4g}")
-    return round(mean, 2)
+def _shortened(mean: float) -> str:
+    """A mean as typed. A long one gets four significant digits, or two decimals if it is large."""
+    in_full = as_typed(mean)
+    if len(in_full) <= _MOST_MEAN_CHARACTERS:
+        return in_full
+    return as_typed(float(f"{mean:.4g}") if abs(mean) < 100 else round(mean, 2))
 
 
 @guarded
-class ArmsModel(QAbstractTableModel):
-    """A row for each arm of the session's scenario. An edited cell is an edit of the session."""
+class MeanField(SliderField):
+    """A row of the list: an arm's name, and the slider and the box of its mean."""
 
-    refused = Signal(str)  # It gives the reason why a typed value was not taken.
+    name_clicked = Signal()
+    name_double_clicked = Signal()
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._session = session
-        self.scenario = session.scenario
-        self._sampled_arms = self.scenario.arms  # These have the means of the run on screen.
-        self.theme = LIGHT
+    widest_text = ""  # Every row's box has room for this, so that they line up.
 
-    def refresh(self) -> None:
-        """Take the session's scenario. The selection survives unless the number of arms changes."""
-        scenario = self._session.scenario
-        run = self._session.view.run
-        self._sampled_arms = scenario.environment.sampled(scenario.seed, run).arms
-        if len(scenario.arms) != self.rowCount():
-            self.beginResetModel()
-            self.scenario = scenario
-            self.endResetModel()
+    def __init__(self, apply: Apply) -> None:
+        super().__init__(_MEAN, apply)
+        self.label.setToolTip("Click to rename, remove or change this arm.")
+        self.label.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.label.setMinimumWidth(1)  # A name is shortened to suit the panel.
+        self.label.installEventFilter(self)
+        policy = self.slider.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.slider.setSizePolicy(policy)
+
+    def display_arm(self, arm: Arm, label: str, mean: float | None) -> None:
+        """Show an arm that has this `mean` in the run on screen. A hidden mean is None."""
+        self.parameter = self.box.parameter = Number(
+            _MEAN.label, _MEAN.help, *arm.mean_range, step=_MEAN.step
+        )
+        font = QFont()  # Only the slant is set, so the rest is still inherited.
+        font.setItalic(bool(arm.mean_from))
+        self.box.setFont(font)
+        tip = _MEAN.help
+        if arm.mean_from:
+            tip = f"This run's mean, from {arm.mean_from}. Set a mean to fix it."
+        for widget in (self.box, self.slider):
+            widget.setAccessibleName(f"Mean of {label}")
+            widget.setToolTip(tip)
+        self.box.setEnabled(mean is not None)
+        self.slider.setVisible(mean is not None)
+        self.display(mean)
+
+    def display_name(self, name: str, colour: str, *, is_selected: bool) -> None:
+        font = QFont()
+        font.setBold(True)
+        font.setUnderline(is_selected)
+        self.label.setFont(font)
+        set_text_colour(self.label, colour)
+        list_widget = self.label.parentWidget()
+        room = round(_MOST_NAME_SHARE * list_widget.width()) if list_widget else 0
+        metrics = self.label.fontMetrics()
+        self.label.setText(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room))
+
+    def _text_to_fit(self) -> str:
+        return self.widest_text
+
+    def _show(self, value: Any) -> None:
+        if value is None:
+            self.line.setText(_HIDDEN)
         else:
-            self.scenario = scenario
-            self.dataChanged.emit(self.index(0, NAME), self.index(self.rowCount() - 1, MEAN))
+            self.line.setText(as_typed(value) if self.box.hasFocus() else _shortened(value))
 
-    def rowCount(self, parent: CellIndex | None = None) -> int:
-        return len(self.scenario.arms)
+    def _on_slid(self, stop: Any) -> None:
+        # The stops are those of all the arms, some of which may have a wider range.
+        super()._on_slid(min(max(stop, self.box.parameter.low), self.box.parameter.high))
 
-    def columnCount(self, parent: CellIndex | None = None) -> int:
-        return len(_HEADERS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role == ItemRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return _HEADERS[section]
-        return None
-
-    def flags(self, index: CellIndex) -> Qt.ItemFlag:
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        is_shown_mean = index.column() == MEAN and not self._session.view.means_hidden
-        if index.column() == NAME or is_shown_mean:
-            flags |= Qt.ItemFlag.ItemIsEditable
-        return flags
-
-    def data(self, index: CellIndex, role: int = 0) -> Any:
-        row, column = index.row(), index.column()
-        if role == ItemRole.DecorationRole and column == NAME:
-            return swatch(self.theme.arm(row))
-        arm = self.scenario.arms[row]
-        if role in (ItemRole.DisplayRole, ItemRole.EditRole):
-            return self._text(row, column, for_editing=role == ItemRole.EditRole)
-        if column == MEAN and arm.mean_from:
-            if role == ItemRole.ToolTipRole:
-                return f"This run's, from {arm.mean_from}. Type a mean to fix it."
-            if role == ItemRole.FontRole:
-                font = QFont()  # Only the slant is set, so the rest is still inherited.
-                font.setItalic(True)
-                return font
-        return None
-
-    def _text(self, row: int, column: int, *, for_editing: bool) -> str:
-        arm = self.scenario.arms[row]
-        if column == NAME:
-            return arm.name if for_editing else self.scenario.arm_labels[row]
-        if column == KIND:
-            return arm.title
-        if self._session.view.means_hidden:
-            return "hidden"
-        if arm.mean_from and row < len(self._sampled_arms):
-            return as_typed(float(f"{self._sampled_arms[row].mean:.3g}"))
-        in_full = as_typed(arm.mean)
-        if for_editing or len(in_full) <= _MOST_MEAN_CHARACTERS:
-            return in_full
-        return as_typed(_shortened(arm.mean))
-
-    def setData(self, index: CellIndex, value: Any, role: int = 0) -> bool:
-        if value == self.data(index, ItemRole.EditRole):
-            return True
-        session = self._session
-        row = index.row()
-        try:
-            if index.column() == MEAN:
-                session.set_mean(row, parse_number(value))
-            else:
-                renamed = replace(session.scenario.arms[row], name=value)
-                session.edit(f"name of arm {row + 1}", session.scenario.with_arm(row, renamed))
-        except BanditError as error:
-            sentence = error.about(f"the {error.field or 'mean'}")
-            self.refused.emit(f"{self.scenario.arm_labels[row]}: {sentence}")
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is self.label:
+            if event.type() == QEvent.Type.MouseButtonPress:
+                self.name_clicked.emit()
+            elif event.type() == QEvent.Type.MouseButtonDblClick:
+                self.name_double_clicked.emit()
             return False
-        return True
+        if event.type() == QEvent.Type.FocusIn and not self._half_typed:
+            self.write(self._value)
+        return super().eventFilter(watched, event)
 
 
 @guarded
-class _MeanDelegate(QStyledItemDelegate):
-    """The editor of a mean. Like other fields, it applies at each step and after a typing pause."""
+class ArmsList(QWidget):
+    """A row for each arm of the session's scenario, or for as many as are scrolled into view."""
 
-    def createEditor(
-        self, parent: QWidget, option: QStyleOptionViewItem, index: CellIndex
-    ) -> QWidget:
-        model = index.model()
-        assert isinstance(model, ArmsModel)
-        low, high = model.scenario.arms[index.row()].mean_range
-        box = NumberBox(Number("Mean", "", low, high, step=0.05), parent)
-        pause = QTimer(box, singleShot=True, interval=INTERVALS.typing_pause_ms)
-        box.line.textEdited.connect(lambda: pause.start())
-        for signal in (box.stepped, pause.timeout):
-            signal.connect(lambda: self.commitData.emit(box))
-        return box
-
-    def setEditorData(self, editor: QWidget, index: CellIndex) -> None:
-        assert isinstance(editor, NumberBox)
-        text = index.data(ItemRole.EditRole)
-        with suppress(BanditError):
-            if editor.number() == parse_number(text):  # The text stays as it is being typed.
-                editor.line.setModified(False)
-                return
-        editor.line.setText(text)
-        editor.selectAll()
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: CellIndex) -> None:
-        assert isinstance(editor, NumberBox)
-        model.setData(index, editor.line.text())
-
-    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        half_typed = isinstance(editor, NumberBox) and editor.line.isModified()
-        if is_for_the_window(event, half_typed=half_typed):
-            return True
-        return super().eventFilter(editor, event)
-
-
-@guarded
-class ArmsList(QTableView):
-    """The table of arms, as tall as its rows, up to a few. One click edits a mean."""
+    # Each of these gives the position of an arm.
+    name_clicked = Signal(int)
+    name_double_clicked = Signal(int)
+    mean_edited = Signal(int)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.arms = ArmsModel(session, self)
-        self.setModel(self.arms)
-        self.setItemDelegateForColumn(MEAN, _MeanDelegate(self))
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.DoubleClicked)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setAccessibleName("Arms")
-        self.setToolTip(
-            "Click a mean to change it. Double-click a name, or press Enter on it, to rename."
-        )
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.verticalHeader().hide()
-        header = self.horizontalHeader()
-        header.setHighlightSections(False)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        self.clicked.connect(self._on_clicked)
-        self.arms.modelReset.connect(self.updateGeometry)
-        for changed in (self.arms.modelReset, self.arms.dataChanged):
-            changed.connect(self._fit_columns)
+        self.theme: Theme = LIGHT
+        self.marked_arm: int | None = None  # This arm's name is underlined.
+        self.rows: list[MeanField] = []
+        self._first = 0  # The top row shows the arm at this position.
+        self._stops: list[float] = []
+        self._widest_text = ""
+        self.scroll_bar = QScrollBar()
+        self.scroll_bar.setPageStep(MOST_ROWS)
+        self.scroll_bar.valueChanged.connect(self._on_scrolled)
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(2)
+        row.addLayout(self._grid)
+        row.addWidget(self.scroll_bar)
+        self._grid.setHorizontalSpacing(6)
 
-    def set_theme(self, theme: Theme) -> None:
-        palette = theme.palette()
-        palette.setColor(palette.ColorRole.Highlight, theme.tint(theme.accent, _SELECTION_TINT))
-        palette.setColor(palette.ColorRole.HighlightedText, theme.ink)
-        self.setPalette(palette)
-        self.arms.theme = theme
-        self.arms.refresh()
+    def row_of(self, arm: int) -> MeanField:
+        """Scroll the arm at a position into view, and give its row."""
+        self.scroll_bar.setValue(min(max(self._first, arm - MOST_ROWS + 1), arm))
+        return self.rows[arm - self._first]
 
-    def sizeHint(self) -> QSize:
-        rows_height = min(self.arms.rowCount(), _MOST_VISIBLE_ROWS) * self._row_height()
-        header_height = self.horizontalHeader().sizeHint().height()
-        return QSize(_PREFERRED_WIDTH_PX, rows_height + header_height + 2 * self.frameWidth())
+    def refresh(self) -> None:
+        """Show the arms as the session now has them."""
+        scenario = self._session.scenario
+        count = len(scenario.arms)
+        while len(self.rows) < min(count, MOST_ROWS):
+            self._append_row()
+        last_first = max(count - MOST_ROWS, 0)
+        self._first = min(self._first, last_first)
+        self.scroll_bar.setMaximum(last_first)
+        self.scroll_bar.setVisible(last_first > 0)
+        means = self._means()
+        if not any(row.slider.isSliderDown() for row in self.rows):  # A held slider holds still.
+            self._suit_rows_to(means)
+        for position, row in enumerate(self.rows, self._first):
+            if position >= count:
+                row.revert()  # Losing the focus would apply half-typed text to an arm that is gone.
+                row.set_visible(False)
+                continue
+            row.label.show()
+            row.editor.show()
+            row.widest_text = self._widest_text
+            mean = means[position] if means else None
+            row.display_arm(scenario.arms[position], scenario.arm_labels[position], mean)
+            row.offer(self._stops)
+            row.slider.set_colour(self.theme.arm(position))
+        self._show_names()
 
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+    def _means(self) -> list[float]:
+        """The means with which the run on screen starts. There are none while they are hidden."""
+        scenario, view = self._session.scenario, self._session.view
+        if view.means_hidden:
+            return []
+        sampled_arms = scenario.environment.sampled(scenario.seed, view.run).arms
+        return [
+            float(f"{sampled.mean:.3g}") if arm.mean_from else arm.mean
+            for arm, sampled in zip(scenario.arms, sampled_arms, strict=True)
+        ]
+
+    def _suit_rows_to(self, means: list[float]) -> None:
+        """Choose the stops of the sliders and the width of the boxes."""
+        self._widest_text = max(map(_shortened, means), key=len, default=_HIDDEN)
+        environment = self._session.scenario.environment
+        self._stops = mean_stops(environment, means, self._stops) if means else []
+
+    def _show_names(self) -> None:
+        labels = self._session.scenario.arm_labels
+        for row, position in zip(self.rows, range(self._first, len(labels)), strict=False):
+            colour = self.theme.legible(self.theme.arm(position))
+            row.display_name(labels[position], colour, is_selected=position == self.marked_arm)
+
+    def _append_row(self) -> None:
+        place = len(self.rows)
+        row = MeanField(partial(self._set_mean, place))
+        row.finished.connect(self._session.end_gesture)
+        row.cancelled.connect(self._session.cancel_gesture)
+        row.slider.sliderReleased.connect(self.refresh)  # The range may now grow.
+        row.name_clicked.connect(partial(self._tell, self.name_clicked.emit, place))
+        row.name_double_clicked.connect(partial(self._tell, self.name_double_clicked.emit, place))
+        for column, widget in enumerate((row.label, row.slider, row.editor)):
+            self._grid.addWidget(widget, 2 * place, column)
+        self._grid.addWidget(row.message, 2 * place + 1, 0, 1, 3)
+        self.rows.append(row)
+
+    def _tell(self, emit: Callable[[int], None], place: int) -> None:
+        """Emit a signal with the position of the arm that a row now shows."""
+        emit(self._first + place)
+
+    def _set_mean(self, place: int, mean: float) -> None:
+        self._session.set_mean(self._first + place, mean)
+        self._tell(self.mean_edited.emit, place)
+
+    def _on_scrolled(self, first: int) -> None:
+        if first == self._first:
+            return
+        focus = QApplication.focusWidget()
+        if focus and self.isAncestorOf(focus):
+            leave_field(self)  # This applies what was typed, while the row still has its arm.
+        self._first = first
+        self.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.verticalHeader().setDefaultSectionSize(self._row_height())
-        self._fit_columns()
-        super().resizeEvent(event)
+        self._show_names()
 
-    def _fit_columns(self) -> None:
-        """Make the kinds and the means as wide as their longest texts. The names get the rest."""
-        means = [f"{self.arms.index(row, MEAN).data()} " for row in range(self.arms.rowCount())]
-        self._fit_column(KIND, ["Two-point "])
-        self._fit_column(MEAN, ["hidden   ", *means])
-
-    def _fit_column(self, column: int, texts: list[str]) -> None:
-        widest = max(map(self.fontMetrics().horizontalAdvance, texts))
-        self.setColumnWidth(column, widest + _COLUMN_PADDING_PX)
-
-    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
-        super().closeEditor(editor, hint)
-        by_enter = hint == QStyledItemDelegate.EndEditHint.SubmitModelCache
-        by_escape = hint == QStyledItemDelegate.EndEditHint.RevertModelCache
-        if by_escape:
-            self._session.cancel_gesture()
-        self._session.end_gesture()
-        if by_enter or by_escape:
-            leave_field(self)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if not is_enter or self.state() == self.State.EditingState:
-            super().keyPressEvent(event)
-        elif _is_editable(self.currentIndex()):
-            self.edit(self.currentIndex())
-
-    def _row_height(self) -> int:
-        return self.fontMetrics().height() + _ROW_PADDING_PX
-
-    def _on_clicked(self, index: QModelIndex) -> None:
-        if self.state() == self.State.EditingState:
-            return
-        if index.column() == MEAN and _is_editable(index):
-            self.edit(index)
-        else:
-            leave_field(self)
-
-
-def _is_editable(index: QModelIndex) -> bool:
-    return bool(index.flags() & Qt.ItemFlag.ItemIsEditable)
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The panel scrolls instead, unless the bar takes the event.
+        if self.scroll_bar.isVisible() and not event.buttons():
+            self.scroll_bar.event(event)

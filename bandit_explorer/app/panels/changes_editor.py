@@ -12,7 +12,7 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.changes import ROUND, Change
 from bandit_explorer.model.bandit.drift import DRIFT
-from bandit_explorer.widgets.controls import MUTED, Dropdown, Note, tool_button
+from bandit_explorer.widgets.controls import MUTED, Dropdown, Note, link_button
 from bandit_explorer.widgets.form import Form
 
 _MEAN = Number("New mean", "The arm's mean from that round on.", step=0.05)
@@ -31,14 +31,14 @@ class ChangesEditor(QWidget):
         self._shown_changes: tuple[Change, ...] = ()
         self.drift = Form({"drift": DRIFT}, self._set_drift, session)
         tip = "Let every arm drift so"
-        self.all_button = tool_button("check-all", tip, self._give_every_arm_this_drift)
+        self.all_button = link_button("For all", tip, self._give_every_arm_this_drift)
         self.drift.put_beside("drift", self.all_button)
         self.changes = Dropdown()
         self.changes.setAccessibleName("Changes of the mean")
         self.changes.activated.connect(lambda: self.select(self.changes.currentData()))
         tip = "Change this arm's mean from the round on screen"
-        self.add_button = tool_button("plus", tip, self.add, "Add")
-        self.remove_button = tool_button("minus", "Remove this change", self._remove)
+        self.add_button = link_button("+ Add", tip, self.add)
+        self.remove_button = link_button("Remove", "Remove this change", self._remove)
         self.remove_button.removes = True
         self.form = Form({"round": ROUND, "mean": _MEAN}, self._apply, session)
         self._hint = Note(MUTED)
@@ -47,15 +47,17 @@ class ChangesEditor(QWidget):
     def _lay_out(self) -> None:
         row = QHBoxLayout()
         row.setSpacing(0)
-        row.addWidget(self.changes, stretch=1)
+        row.addWidget(self.add_button)
+        row.addStretch()
         row.addWidget(self.remove_button)
-        row.addWidget(self.add_button, alignment=Qt.AlignmentFlag.AlignLeft)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
+        column.addWidget(self.changes)
+        column.addWidget(self.form)
         column.addLayout(row)
-        for part in (self.form, self._hint, self.drift):
-            column.addWidget(part)
+        column.addWidget(self._hint)
+        column.addWidget(self.drift)
 
     def display(self, position: int) -> None:
         """Show the changes and the drift of the arm at this position, counted from 0."""
@@ -69,7 +71,7 @@ class ChangesEditor(QWidget):
         self._shown_changes = tuple(arm.changes)
         items = [(f"From round {change.round:,}", change.round) for change in arm.changes]
         self.changes.offer(items, self._selected_round)
-        self.add_button.setText("Add" if arm.changes else "Add a change of mean")
+        self.add_button.setText("+ Add" if arm.changes else "+ Add a change")
         for part in (self.changes, self.form, self.remove_button):
             part.setVisible(bool(arm.changes))
         if arm.changes:

@@ -19,7 +19,7 @@ from bandit_explorer.base.parameters import Parameter
 from bandit_explorer.experiments import check
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.render.theme import Theme
-from bandit_explorer.widgets.controls import MUTED, Note, literal, tool_button
+from bandit_explorer.widgets.controls import MUTED, Note, link_button, literal, text_button
 
 
 class ClassCard(PolicyCard):
@@ -29,31 +29,25 @@ class ClassCard(PolicyCard):
 
     def __init__(self, session: Session, position: int) -> None:
         super().__init__(session, position)
-        self._show_name_fields(False)
         self._fault_of_this_run = ""
         self.place = Note(MUTED)
         self.place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.rename_button.setToolTip("Name this policy, its class and its methods")
-        self.run_button = tool_button(
-            "play", "Run this file's code", self._allow_code, "Run this code"
-        )
+        self.run_button = text_button("Run this code", "Run this file's code", self._allow_code)
         tip = "The first round in which it pulls what a built-in policy could not have"
-        self.check_button = tool_button("bug-outline", tip, text="Find the bug")
+        self.check_button = link_button("Find the bug", tip)
         self.check_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(self, toolTipsVisible=True)
         self.check_button.setMenu(menu)
         menu.aboutToShow.connect(partial(self._list_references, menu))
-        self.folder_button = tool_button(
-            "folder-outline", "Show the file's folder", self._open_folder
-        )
+        self.folder_button = link_button("Folder", "Show the file's folder", self._open_folder)
         row = QHBoxLayout()
         for button in (self.run_button, self.check_button):
             row.addWidget(button)
         row.addStretch()
         row.addWidget(self.folder_button)
         self._column.insertWidget(1, self.place)
-        self._column.addLayout(row)
+        self._column.insertLayout(self._column.indexOf(self._commands), row)
         self.arguments = ArgumentsEditor(self._set_arguments, session)
         self._column.insertWidget(self._column.indexOf(self.form) + 1, self.arguments)
         session.coordinator.experiment_worker.changed.connect(self._show_fault)
@@ -94,15 +88,6 @@ class ClassCard(PolicyCard):
         else:
             faults = self._session.coordinator.experiment_worker.faults
             self.fault.say(faults.get(policies[self._position], ""))
-
-    def _toggle_name_field(self) -> None:
-        super()._toggle_name_field()
-        self._show_name_fields(self.form.fields["name"].editor.isVisibleTo(self))
-
-    def _show_name_fields(self, visible: bool) -> None:
-        """Show or hide the fields that name the class and its methods."""
-        for key in ("class_name", "choose", "update", "setup"):
-            self.form.fields[key].set_visible(visible)
 
     def _allow_code(self) -> None:
         self._session.code.allow(self._class().file)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from bandit_explorer.app.panels.class_card import ClassCard
 from bandit_explorer.app.panels.index_card import IndexCard
@@ -18,10 +18,11 @@ from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets import messages
-from bandit_explorer.widgets.controls import discard, heading, scroll_to, tool_button
+from bandit_explorer.widgets.controls import MUTED, Note, discard, heading, link_button, scroll_to
 from bandit_explorer.widgets.form import Form
 
 _SPECIAL_CARDS = {Index.kind: IndexCard, PythonPolicy.kind: ClassCard}
+_HOW_TO_SWITCH = "All get the same luck. Click one to show it in the plots."
 _LAYOUT_DELAY_MS = 30  # The layout has placed a new card by then.
 
 
@@ -38,13 +39,16 @@ class PoliciesEditor(QWidget):
         self._theme = LIGHT
         self.cards: list[PolicyCard] = []
         self._selected_card: PolicyCard | None = None
-        self.add_button = tool_button("plus", f"Add a policy (up to {MAX_POLICIES})", text="Add")
+        self.add_button = link_button("+ Add", f"Add a policy (up to {MAX_POLICIES})")
+        self.add_button.setAccessibleName("Add a policy")
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.add_button.setMenu(self._make_add_menu())
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(5)
+        self._column.setSpacing(6)
         self._column.addLayout(heading("Policies", self.add_button))
+        self.hint = Note(MUTED)
+        self._column.addWidget(self.hint)
         session.edited.connect(self._refresh)
         session.coordinator.faults_changed.connect(self._refresh)
         self._refresh()
@@ -77,6 +81,7 @@ class PoliciesEditor(QWidget):
             self._append_card(kind)
         for card in self.cards:
             card.refresh(self._theme)
+        self.hint.say(_HOW_TO_SWITCH if len(kinds) > 1 else "")
         self._follow_selection()
         self.add_button.setEnabled(len(kinds) < MAX_POLICIES)
 
@@ -100,7 +105,8 @@ class PoliciesEditor(QWidget):
         if card is self._selected_card:
             return
         self._selected_card = card
-        if self.isVisible():
+        # A card that was selected by a press is in view, and must stay under the pointer.
+        if self.isVisible() and not QApplication.mouseButtons():
             QTimer.singleShot(_LAYOUT_DELAY_MS, card, partial(self._bring_into_view, card))
 
     def _bring_into_view(self, card: PolicyCard) -> None:

@@ -1,19 +1,13 @@
 """One policy's card in the setup panel, with editors made from the policy's declaration."""
 
+import dataclasses
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QRadioButton,
-    QSizePolicy,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QHBoxLayout, QRadioButton, QToolButton, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
@@ -23,45 +17,59 @@ from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.sigma import SigmaPolicy
+from bandit_explorer.presentation.setup_words import describe_policy
+from bandit_explorer.presentation.slider_stops import stops_of
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import (
     CAUTION,
     ERROR,
     MUTED,
+    Card,
     Note,
-    literal,
-    swatch,
-    tool_button,
+    PaletteRole,
+    embolden,
+    link_button,
+    text_button,
 )
-from bandit_explorer.widgets.fields import NumberField
+from bandit_explorer.widgets.fields import Field, NumberField
+from bandit_explorer.widgets.flat_shapes import Look
+from bandit_explorer.widgets.flat_style import grow_with_type
 from bandit_explorer.widgets.form import Form
+from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.keyboard import leave_field
+from bandit_explorer.widgets.slider_field import SliderField
+from bandit_explorer.widgets.text_colour import set_text_colour
+
+_ALWAYS_IN_VIEW = ("delta", "f", "index")
+_SAID_BY_THE_TITLE = ("name", "class_name")
 
 
 class SigmaButtons(QWidget):
-    """The buttons beside σ: one sets it to the arms' scale, and one makes it automatic."""
+    """The buttons under σ: one sets it to the arms' scale, and one makes it automatic."""
 
     def __init__(self, match: Callable[[], None], make_automatic: Callable[[], None]) -> None:
         super().__init__()
-        tip = "Match the arms: set σ to the noisiest arm's scale"
-        self.match = tool_button("arrow-collapse-vertical", tip, match, "Match")
-        tip = "Make σ automatic: it follows the arms"
-        self.automatic = tool_button("restore", tip, make_automatic)
+        self.match = link_button("Match arms", "Set σ to the noisiest arm's scale", match)
+        self.automatic = link_button("Automatic", "Let σ follow the arms", make_automatic)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
+        row.addStretch()
         row.addWidget(self.automatic)
         row.addWidget(self.match)
 
     def refresh(self, policy: SigmaPolicy, environment: Environment) -> None:
         """Offer only the buttons that would change this policy's σ. It cannot be matched to 0."""
-        self.match.setEnabled(environment.scale not in (0, policy.sigma_in(environment)))
+        self.match.setVisible(environment.scale not in (0, policy.sigma_in(environment)))
         self.automatic.setVisible(policy.sigma is not None)
 
 
-class PolicyCard(QFrame):
+@guarded
+class PolicyCard(Card):
     """Edits the policy at `position` in the session's scenario, counted from 0.
 
-    Its fields are those of the kind of policy that it finds there when it is made.
+    Its fields are those of the kind of policy that it finds there when it is made. The main ones
+    are always in view. Any other is folded away while it has its default value.
     """
 
     def __init__(self, session: Session, position: int) -> None:
@@ -70,22 +78,28 @@ class PolicyCard(QFrame):
         self._position = position
         policy = self._policy()
         self.kind = policy.kind
-        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self._main_keys = _main_keys(policy)
+        self._stops_suit: object = None  # The sliders' stops were chosen for such a problem.
         self.radio = self._make_radio_button()
-        tip = "Name this policy"
-        self.rename_button = tool_button("pencil-outline", tip, self._toggle_name_field)
-        self.remove_button = tool_button("close", "Remove this policy", self._remove)
-        self.remove_button.removes = True
-        self.formula_button: QToolButton | None = None
-        if isinstance(policy, OptimisticPolicy) and policy.as_formula(session.scenario.environment):
-            tip = "Edit as formula"
-            self.formula_button = tool_button("function-variant", tip, self._convert_to_formula)
-        self.form = Form(self._parameters(), self._apply, session)
-        self.form.fields["name"].set_visible(False)
+        self.title = Note(PaletteRole.WindowText)
+        embolden(self.title)
+        tip = "Rename or remove this policy, and see its other settings"
+        self.more_button = text_button("More", tip, look=Look.QUIET)
+        self.more_button.setCheckable(True)
+        self.more_button.toggled.connect(lambda: self._on_fold_toggled())
+        self.summary = Note(MUTED, describe_policy(policy))
+        self.form = Form(self._parameters_in_order(), self._apply, session, sliders=self._main_keys)
         self.sigma_buttons: SigmaButtons | None = None
         if isinstance(policy, SigmaPolicy):
             self.sigma_buttons = SigmaButtons(self._match_sigma, partial(self._set_sigma, None))
-            self.form.put_beside("sigma", self.sigma_buttons)
+            self.form.put_under("sigma", self.sigma_buttons)
+        self.remove_button = link_button("Remove", "Remove this policy", self._remove)
+        self.remove_button.removes = True
+        self.formula_button: QToolButton | None = None
+        if isinstance(policy, OptimisticPolicy) and policy.as_formula(session.scenario.environment):
+            tip = "Edit as formula: turn it into a typed index, which can be changed freely"
+            self.formula_button = link_button("As formula", tip, self._convert_to_formula)
+        self._commands = QWidget()
         self.convention = Note(MUTED)
         self.warning = Note(CAUTION)
         self.fault = Note(ERROR)
@@ -95,41 +109,56 @@ class PolicyCard(QFrame):
 
     def _make_radio_button(self) -> QRadioButton:
         radio = QRadioButton()
+        grow_with_type(radio)
         radio.setAutoExclusive(False)  # In a group, Tab would reach only one of the buttons.
         radio.clicked.connect(lambda: self._session.select(self._position))
-        radio.setToolTip(f"{self._policy().summary}\nSelect it to see its arms and its bounds.")
+        radio.setToolTip("Show this policy's arms and its bounds (P goes to the next)")
         radio.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        radio.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         return radio
 
     def _lay_out(self) -> None:
         title_row = QHBoxLayout()
-        title_row.setSpacing(0)
-        title_row.addWidget(self.radio, stretch=1)
+        title_row.setSpacing(5)
+        title_row.addWidget(self.radio)
+        title_row.addWidget(self.title, stretch=1)
+        title_row.addWidget(self.more_button)
+        commands = QHBoxLayout(self._commands)
+        commands.setContentsMargins(0, 0, 0, 0)
+        commands.setSpacing(0)
         if self.formula_button:
-            title_row.addWidget(self.formula_button)
-        title_row.addWidget(self.rename_button)
-        title_row.addWidget(self.remove_button)
-        self._column.setContentsMargins(6, 2, 4, 6)
-        self._column.setSpacing(2)
+            commands.addWidget(self.formula_button)
+        commands.addStretch()
+        commands.addWidget(self.remove_button)
+        self._column.setContentsMargins(8, 5, 8, 8)
+        self._column.setSpacing(4)
         self._column.addLayout(title_row)
-        for part in (self.form, self.convention, self.warning, self.fault):
+        for part in (self.summary, self.form, self.convention, self.warning, self.fault):
             self._column.addWidget(part)
+        self._column.addWidget(self._commands)
 
     def refresh(self, theme: Theme) -> None:
         """Show the policy as the session now has it, with its colour in this theme."""
-        self.radio.setText(self._title())
-        self.radio.setChecked(self._position == self._session.view.policy)
-        self.radio.setIcon(swatch(theme.policy(self._position)))
+        is_selected = self._position == self._session.view.policy
+        self.set_chosen(is_selected)
+        self.radio.setChecked(is_selected)
+        self.radio.setAccessibleName(self._title())
+        self.title.say(self._title())
         self.remove_button.setEnabled(len(self._session.scenario.policies) > 1)
         self.form.display(self._policy())
         self._show_notes()
-        self._suit_fields_to_arms()
+        self._show_automatic_values()
+        self._offer_stops()
+        self._fold_fields()
+        set_text_colour(self.title, theme.policy(self._position))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        leave_field(self)
+        self._session.select(self._position)
 
     def _title(self) -> str:
         """The policy's name, with its number if the legend needs that to tell it from a twin."""
         policy = self._policy()
-        title = literal(policy.one_line_name or policy.own_title)
+        title = policy.one_line_name or policy.own_title
         number = f" #{self._position + 1}"
         if self._session.scenario.policy_labels[self._position].endswith(number):
             return title + number
@@ -147,23 +176,61 @@ class PolicyCard(QFrame):
             fault += " The last good run is still shown."
         self.fault.say(fault)
 
-    def _suit_fields_to_arms(self) -> None:
-        """Hide the fields that have no effect on these arms, and show the automatic values."""
-        policy = self._policy()
+    def _show_automatic_values(self) -> None:
         environment = self._session.scenario.environment
-        fields = self.form.fields
-        idle_keys = policy.idle_fields(environment)
-        if "prior" in fields:
-            fields["prior"].set_visible("prior" not in idle_keys)
-        for key, value in policy.automatic_values(environment).items():
-            field = fields[key]
+        for key, value in self._policy().automatic_values(environment).items():
+            field = self.form.fields[key]
             assert isinstance(field, NumberField)
             field.box.show_automatic(value)
+
+    def _offer_stops(self) -> None:
+        """Give new stops to the sliders that need them. With many arms they are slow to find."""
+        scenario = self._session.scenario
+        problem = (scenario.horizon, len(scenario.arms), scenario.environment.scale)
+        for key, field in self.form.fields.items():
+            if not isinstance(field, SliderField):
+                continue
+            value = getattr(self._policy(), key)
+            if problem != self._stops_suit or value not in field.slider.stops:
+                path = f"policies.{self._position + 1}.{key}"
+                field.offer(stops_of(scenario, path, field.box.parameter, value))
+        self._stops_suit = problem
+
+    def _on_fold_toggled(self) -> None:
+        is_open = self.more_button.isChecked()
+        self.more_button.setText("Less" if is_open else "More")
+        if not is_open and not self.more_button.hasFocus():
+            leave_field(self)
+            self.form.abandon()  # A complaint must not outlast its field.
+        self._fold_fields()
+
+    def _fold_fields(self) -> None:
+        """Hide the fields that are folded away, and those that have no effect on these arms."""
+        policy = self._policy()
+        environment = self._session.scenario.environment
+        idle_keys = policy.idle_fields(environment)
+        for key, field in self.form.fields.items():
+            field.set_visible(key not in idle_keys and self._is_wanted(key, field))
         if self.sigma_buttons and isinstance(policy, SigmaPolicy):
-            uses_sigma = "sigma" not in idle_keys
-            fields["sigma"].set_visible(uses_sigma)
-            self.sigma_buttons.setVisible(uses_sigma)
+            is_wanted = self.more_button.isChecked() or bool(self.warning.text())
+            self.sigma_buttons.setVisible(is_wanted and "sigma" not in idle_keys)
             self.sigma_buttons.refresh(policy, environment)
+        self._commands.setVisible(self.more_button.isChecked())
+
+    def _is_wanted(self, key: str, field: Field) -> bool:
+        if key in self._main_keys or self.more_button.isChecked() or field.editor.hasFocus():
+            return True
+        if key in _SAID_BY_THE_TITLE:
+            return False
+        policy = self._policy()
+        defaults = {each.name: each.default for each in dataclasses.fields(policy)}
+        return bool(getattr(policy, key) != defaults[key])
+
+    def _parameters_in_order(self) -> dict[str, Parameter]:
+        """The main fields and then the rest, so that unfolding moves nothing that was in view."""
+        declared = self._parameters()
+        keys = sorted(declared, key=lambda key: (key not in self._main_keys, key == "name"))
+        return {key: declared[key] for key in keys}
 
     def _parameters(self) -> dict[str, Parameter]:
         """The fields of the form. A subclass leaves out those that it edits in another way."""
@@ -203,12 +270,11 @@ class PolicyCard(QFrame):
         self._apply("sigma", sigma)
         self._session.end_gesture()
 
-    def _toggle_name_field(self) -> None:
-        field = self.form.fields["name"]
-        field.set_visible(field.editor.isHidden())
-        if field.editor.isVisible():
-            field.editor.setFocus()
-
     def _remove(self) -> None:
         scenario = self._session.scenario.without("policies", self._position)
         self._session.edit("remove policy", scenario)
+
+
+def _main_keys(policy: Policy) -> set[str]:
+    """The keys of the fields that most lectures change. σ is not one: it follows the arms."""
+    return {*_ALWAYS_IN_VIEW, policy.main_setting} - {"sigma"}

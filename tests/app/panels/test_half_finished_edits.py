@@ -12,16 +12,16 @@ from tests.support.lecturer import choose, click, dialogs, press, type_text
 from tests.support.samples import alone, coins
 
 
-@pytest.mark.parametrize("target", ["add", "luck", "policy", "play"])
+@pytest.mark.parametrize("target", ["add", "fold", "policy", "play"])
 def test_a_click_elsewhere_applies_what_was_typed(user, target):
     setup = user.window.setup
     button = {
         "add": setup.arms.add_button,
-        "luck": setup.luck_button,
+        "fold": setup.fold.button,
         "policy": setup.policies.cards[1].radio,
         "play": user.window.transport.buttons["forward"],
     }[target]
-    user.click_cell(0, 2)
+    click(user.mean(0).editor)
     type_text("0.33")
     click(button)
     click(user.field("horizon").editor)
@@ -34,7 +34,7 @@ def test_a_click_elsewhere_applies_what_was_typed(user, target):
 
 def test_a_mean_applies_after_a_pause_and_keeps_its_text(user, qtbot, monkeypatch):
     monkeypatch.setattr(INTERVALS, "typing_pause_ms", 50)
-    user.click_cell(0, 2)
+    click(user.mean(0).editor)
     type_text("0,30")
     qtbot.waitUntil(lambda: user.session.scenario.arms[0].mean == 0.3)
     assert QApplication.focusWidget().text() == "0,30"
@@ -48,7 +48,7 @@ def test_escape_takes_back_this_visit_to_a_field_and_no_more(user):
     user.press("D", "Up", "Up")
     assert user.scenario.policies[0].delta == 0.2
     user.press("Esc")
-    user.click_cell(0, 2)
+    click(user.mean(0).editor)
     user.press("Up", "Up")
     assert user.scenario.arms[0].mean == 0.2
     user.press("Esc", "D", "Esc")
@@ -61,18 +61,25 @@ def test_export_opens_from_within_a_field(user):
         press("Ctrl+E")
 
 
-def test_enter_edits_the_current_cell(user):
-    while not user.window.setup.arms.table.hasFocus():
-        press("Tab")
-    press("Down", "Right", "Right", "Return")
+def test_a_mean_typed_before_the_list_scrolls_stays_with_its_arm(launch):
+    user = launch(alone(Ucb1(), coins(*[0.5] * 9), horizon=20))
+    click(user.mean(0).editor)
     type_text("0.3")
-    user.press("Return")
-    assert user.scenario.arms[1].mean == 0.3
+    user.window.setup.arms.list.scroll_bar.setValue(3)
+    assert list(user.scenario.arms) == coins(0.3, *[0.5] * 8)
+    assert user.window.setup.arms.list.rows[0].line.text() == "0.5"
+
+
+def test_a_name_typed_before_another_arm_is_clicked_stays_with_its_arm(user):
+    click(user.arm_details(0).form.fields["name"].editor)
+    type_text("Mine")
+    user.arm_details(1)
+    assert [arm.name for arm in user.scenario.arms[:2]] == ["Mine", "Middle coin"]
 
 
 def test_a_two_point_arms_ends_can_be_typed_in_either_order(launch):
     user = launch(alone(Ucb1(), [TwoPoint(-1, 1, 0.5), Bernoulli(0.5)]))
-    fields = user.window.setup.arms.form.fields
+    fields = user.arm_details(0).form.fields
     for key, text in (("low", "2"), ("high", "5")):
         user.enter(fields[key], text)
     assert user.scenario.arms[0] == TwoPoint(2, 5, 0.5)
@@ -84,7 +91,7 @@ def test_a_two_point_arms_ends_can_be_typed_in_either_order(launch):
 def test_a_refusal_does_not_quote_a_hidden_mean(launch):
     user = launch(alone(Ucb1(), [Gaussian(3.7), Gaussian(0)]))
     press("H")
-    kind = user.window.setup.arms.form.fields["kind"]
+    kind = user.arm_details(0).form.fields["kind"]
     choose(kind.box, "Bernoulli")
     assert kind.message.text() == "The mean does not suit that kind."
 
@@ -104,7 +111,7 @@ def test_a_drag_on_an_out_of_date_plot_edits_no_other_arm(launch):
     user = launch(alone(Ucb1(), [Gaussian(0.5), *coins(0, 0)]))
     user.settle = lambda: None  # the next run, all ties, would take minutes
     user.enter(user.field("horizon"), "1e7")
-    click(user.window.setup.arms.remove_button)
+    click(user.arm_details(0).remove_button)
     user.drag(user.arms, user.point(user.arms, 0, 0.5), user.point(user.arms, 0, -0.3))
     assert user.session.busy
     assert list(user.session.scenario.arms) == coins(0, 0)
@@ -116,7 +123,7 @@ def test_the_selected_policy_scrolls_into_view(launch, qtbot):
     assert last.visibleRegion().isEmpty()
     press(*["P"] * 15)
     qtbot.waitUntil(lambda: not last.visibleRegion().isEmpty())
-    assert last.text() == "UCB1 #16"
+    assert last.accessibleName() == "UCB1 #16"
 
 
 def test_news_that_comes_after_closing_starts_no_timer(user):
@@ -139,6 +146,7 @@ def test_a_round_applied_because_the_plots_took_the_focus_is_the_one_on_show(use
 
 
 def test_tab_after_a_typed_preset_of_f_goes_on_to_sigma(user):
+    user.field("sigma", 1)
     user.press("Shift+F")
     type_text("t")
     user.press("Tab")

@@ -9,7 +9,7 @@ from bandit_explorer import Bernoulli, Gaussian, Thompson, TwoPoint, Ucb1, UcbAn
 from bandit_explorer.model.scenario import example
 from bandit_explorer.widgets.intervals import INTERVALS
 from tests.oracles import plain
-from tests.support.lecturer import choose, click, dialogs, press, type_text
+from tests.support.lecturer import LEFT, PLAIN, choose, click, dialogs, press, type_text
 from tests.support.samples import alone, coins, gaussians
 
 
@@ -154,6 +154,7 @@ def test_a_prior_typed_with_a_comma_is_two_numbers(launch):
 
 def test_new_luck_changes_the_seed_alone(user):
     before = user.scenario
+    click(user.window.setup.fold.button)
     click(user.window.setup.luck_button)
     assert user.scenario.seed != before.seed
     assert replace(user.scenario, seed=before.seed) == before
@@ -161,30 +162,34 @@ def test_new_luck_changes_the_seed_alone(user):
 
 def test_arms_are_named_edited_added_and_removed(user):
     editor = user.window.setup.arms
-    user.edit_cell(1, 0, "μ₁ & <b>")
+    label = user.mean(1).label
+    at = label.mapTo(user.window, label.rect().center())
+    QTest.mouseDClick(user.window.windowHandle(), LEFT, PLAIN, at)
+    type_text("μ₁ & <b>")
+    user.press("Return")
     QLocale.setDefault(QLocale("de_DE"))
-    user.edit_cell(1, 2, "0,7")
+    user.enter(user.mean(1), "0,7")
     QLocale.setDefault(QLocale.system())
     assert user.scenario.arms[1] == Bernoulli(0.7, name="μ₁ & <b>")
-    user.edit_cell(1, 2, "1.5")
-    assert "from 0 to 1" in editor.message.text()
+    user.enter(user.mean(1), "1.5")
+    assert "from 0 to 1" in user.mean(1).message.text()
     click(editor.add_button)
     assert [arm.mean for arm in user.scenario.arms] == [0.1, 0.7, 0.4, 0.25]
-    user.click_cell(0, 1)
-    click(editor.remove_button)
-    click(editor.remove_button)
+    user.arm_details(0)
+    click(editor.details.remove_button)
+    click(editor.details.remove_button)
     assert [arm.mean for arm in user.scenario.arms] == [0.4, 0.25]
-    assert not editor.remove_button.isEnabled()
+    assert not editor.details.remove_button.isEnabled()
 
 
 def test_an_arm_changes_kind_and_keeps_its_mean_or_says_why_not(user):
-    editor = user.window.setup.arms
+    editor = user.arm_details(0)
     choose(editor.form.fields["kind"].box, "Two-point")
     assert user.scenario.arms[0] == TwoPoint(-1, 1, 0.55, name="Left coin")
     choose(editor.form.fields["kind"].box, "Gaussian")
     user.settle()
     user.enter(editor.form.fields["sd"], "2")
-    user.edit_cell(0, 2, "5")
+    user.enter(user.mean(0), "5")
     assert user.scenario.arms[0] == Gaussian(5, 2, name="Left coin")
     choose(editor.form.fields["kind"].box, "Bernoulli")
     assert "from 0 to 1" in editor.form.fields["kind"].message.text()
@@ -210,12 +215,12 @@ def test_policies_are_added_selected_named_and_removed(user):
     user.add_policy("UCB1")
     assert user.scenario.policies[2] == user.arms.snapshot.trace.policy == Ucb1()
     assert (user.arms.snapshot.run.traces[0].arms == first).all()
-    click(editor.cards[2].rename_button)
+    click(user.field("name", 2).editor)
     type_text("Classic")
     user.press("Return")
     assert "Classic" in user.texts(user.chart)
     click(editor.cards[1].radio)
-    click(editor.cards[0].remove_button)
+    user.remove_policy(0)
     assert [policy.kind for policy in user.scenario.policies] == ["ucb-anytime", "ucb1"]
     assert user.arms.snapshot.trace.policy.kind == "ucb-anytime"
     user.press("P")
@@ -226,7 +231,7 @@ def test_text_typed_for_a_removed_policy_does_not_land_on_the_next(launch):
     user = launch(replace(example(), policies=[UcbAnytime(), UcbDelta()]))
     click(user.field("sigma", 0).editor)
     type_text("7")
-    click(user.window.setup.policies.cards[0].remove_button)
+    user.remove_policy(0)
     assert user.scenario.policies == (UcbDelta(),)
 
 
@@ -255,7 +260,7 @@ def test_a_long_run_shows_progress_leaves_the_window_alive_and_yields_to_undo(la
 
 
 def test_selecting_an_arm_leaves_the_keys_to_the_transport(user):
-    user.click_cell(1, 0)
+    user.arm_details(1)
     user.press("Right", "H")
     assert user.cursor == (501, "draw")
     assert user.arms.snapshot.view.means_hidden
@@ -268,7 +273,11 @@ def test_the_keyboard_alone_reaches_the_setup(user):
         press("Tab")
         reached.add(QApplication.focusWidget())
     fields = (user.field("horizon"), user.field("delta", 0), user.field("f", 1))
-    assert {user.window.setup.arms.table, *(field.editor for field in fields)} <= reached
+    assert {
+        user.mean(2).editor,
+        user.mean(2).slider,
+        *(field.editor for field in fields),
+    } <= reached
     press("Esc")
     for key, text in (("T", "700"), ("D", "0.2"), ("Shift+F", "t^2")):
         press(key)

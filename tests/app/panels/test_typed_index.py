@@ -97,6 +97,7 @@ def test_a_formula_without_a_number_says_where_and_the_last_good_run_stays(launc
 def test_edit_as_formula_keeps_the_run(launch):
     user = launch(replace(COINS, policies=[be.UcbHoeffding(0.2)]))
     before = user.arms.snapshot.trace.arms
+    click(card(user).more_button)
     click(card(user).formula_button)
     assert isinstance(user.scenario.policies[0], be.Index)
     assert np.array_equal(user.arms.snapshot.trace.arms, before)
@@ -143,13 +144,12 @@ def test_the_gradient_bandit_speaks_of_preferences_and_not_of_estimates(launch):
 
 def test_each_run_shows_its_own_means_and_the_dice_keep_them(launch):
     user = launch(replace(COINS, runs=20))
-    click(user.window.setup.arms.draw_button)
+    click(user.arm_details(0).draw_button)
     assert {arm.mean_from for arm in user.scenario.arms} == {"uniform(0, 1)"}
     first = user.arms.snapshot.true_means.tolist()
     user.enter(user.window.regret.controls.run, "7")
     seventh = user.arms.snapshot.true_means.tolist()
     assert not set(first) & set(seventh)
-    model = user.window.setup.arms.table.arms
-    assert float(model.index(2, 2).data()) == pytest.approx(seventh[2], rel=0.006)
-    click(user.window.setup.arms.draw_button)
+    assert float(user.mean(2).line.text()) == pytest.approx(seventh[2], rel=0.006)
+    click(user.arm_details(0).draw_button)
     assert user.scenario.arms == tuple(coins(*seventh))
