@@ -40,6 +40,7 @@ from bandit_explorer.widgets.flat_shapes import Look
 from bandit_explorer.widgets.flat_style import LOOK_PROPERTY, grow_with_type
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
+from bandit_explorer.widgets.keyboard import leave_field
 
 PaletteRole = QPalette.ColorRole
 # `Theme.palette` gives these roles the colours of errors, warnings and quiet text.
@@ -383,6 +384,9 @@ class Fold(QWidget):
         self.button.setChecked(is_open)
 
     def _show_contents(self, shown: bool) -> None:
+        focus = QApplication.focusWidget()
+        if not shown and focus and self.contents.isAncestorOf(focus):
+            leave_field(self)  # Qt would hand the keyboard to the next field.
         self.button.setIcon(icon("chevron-down" if shown else "chevron-right"))
         self.contents.setVisible(shown)
 

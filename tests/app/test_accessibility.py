@@ -91,19 +91,22 @@ def test_tab_reaches_every_control_and_each_has_a_name(launch, state):
 def test_tab_goes_in_reading_order_also_through_controls_made_later(launch):
     user = launch(SHORT)
     user.add_policy("UCB1")
-    user.press("T", "Shift+Tab", "Shift+Tab")
+    user.arm_details(0)
+    user.field("seed")
+    user.window.setup.arms.add_button.setFocus()
     names = list(map(name_of, tab_round()))
-    wanted = [
-        "Title",
-        "Horizon T",
+    wanted = ["Mean of Left coin", "Kind", "Horizon T", "δ", "f(t)"]
+    wanted += [
+        "UCB1",
         "Seed",
-        "New luck",
-        "Add an arm (up to 200)",
-        "Kind",
-        "δ",
-        "f(t)",
+        "Title",
+        "Regret chart",
+        "Runs",
+        "Scale",
+        "Round",
+        "Speed",
+        "Present (F5)",
     ]
-    wanted += ["UCB1", "Regret chart", "Runs", "Scale", "Round", "Speed", "Present (F5)"]
     places = [names.index(name) for name in wanted]
     assert places == sorted(places)
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QImage
 from bandit_explorer import Greedy, Ucb1, Uniform
 from bandit_explorer.render.theme import LIGHT
 from tests.support.exports import export
-from tests.support.lecturer import click
 from tests.support.samples import alone, coins
 
 PURPLE, TEAL = LIGHT.policies[1:3]
@@ -29,9 +28,9 @@ def test_removing_a_policy_recolours_no_other(launch, tmp_path):
         return colours_in(user.chart.grab().toImage())
 
     assert on_the_chart() == {PURPLE, TEAL}
-    click(user.window.setup.policies.cards[1].remove_button)
+    user.remove_policy(1)
     assert on_the_chart() == {TEAL}
-    click(user.window.setup.policies.cards[0].remove_button)
+    user.remove_policy(0)
     assert on_the_chart() == {TEAL}
     user.press("Ctrl+Z")
     assert on_the_chart() == {TEAL}

@@ -19,7 +19,7 @@ from tests.support.samples import DATA, alone, coins, gaussians
 
 def test_a_mean_edited_at_round_50_of_100_replays_the_run_and_regret_never_falls(launch):
     user = launch(alone(be.Ucb1(), coins(0.3, 0.7), 100))
-    user.edit_cell(0, 2, "0,9")
+    user.enter(user.mean(0), "0,9")
     expected = plain.play(alone(be.Ucb1(), coins(0.9, 0.7), 100), be.Ucb1())
     regret = user.chart.snapshot.trace.regret
     assert user.cursor == (50, "draw")

@@ -27,7 +27,7 @@ def megabytes():
 def edit(user, chance):
     roll, scenario = chance.random(), user.scenario
     if roll < 0.4:
-        user.edit_cell(chance.randrange(3), 2, f"{chance.random():.4f}")
+        user.enter(user.mean(chance.randrange(3)), f"{chance.random():.4f}")
     elif roll < 0.6:
         user.enter(user.field("delta", 0), f"{chance.uniform(0.01, 0.5):.4f}")
     elif roll < 0.7:
@@ -39,7 +39,7 @@ def edit(user, chance):
     elif len(scenario.policies) == 2:
         user.add_policy("UCB1")
     else:
-        user.window.setup.policies.cards[2].remove_button.click()
+        user.remove_policy(2)
     assert user.scenario != scenario
 
 

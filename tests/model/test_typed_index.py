@@ -234,6 +234,8 @@ def test_an_infinite_index_is_a_number():
         ("t + (K - T)", "t + K - T"),
         ("(t + 1)*2", r"(t + 1) \cdot 2"),
         ("(-t)^2 - t^2", "{(-t)}^{2} - {t}^{2}"),
+        ("1 + t*log(t)^2", r"1 + t \ln^{2}(t)"),
+        ("log(t)^-1", r"{(\ln(t))}^{-1}"),
         ("t^(1/3)", "{t}^{1/3}"),
         ("1/(t/(2*K))", r"\frac{1}{t/(2 K)}"),
         ("abs(t) + log2(t)", r"\left|t\right| + \log_2(t)"),

@@ -42,6 +42,12 @@ def click(widget, at=None):
     QTest.mouseClick(top.windowHandle(), LEFT, PLAIN, widget.mapTo(top, at))
 
 
+def unfold(button):
+    """Click the button of a fold, unless that is open."""
+    if not button.isChecked():
+        click(button)
+
+
 def activate(window):
     """Hand a window the keyboard, as a window manager does when a popup or dialog closes."""
     QApplication.processEvents()
@@ -246,8 +252,21 @@ class Lecturer:
         self.settle()
 
     def field(self, key, policy=None):
+        """A field of the scenario, or of the policy at a position. It is unfolded if need be."""
         setup = self.window.setup
-        return (setup.form if policy is None else setup.policies.cards[policy].form).fields[key]
+        if policy is not None:
+            card = setup.policies.cards[policy]
+            if card.form.fields[key].editor.isHidden():
+                unfold(card.more_button)
+            return card.form.fields[key]
+        if key in setup.folded_form.fields:
+            unfold(setup.fold.button)
+        return setup.field(key)
+
+    def remove_policy(self, position):
+        card = self.window.setup.policies.cards[position]
+        unfold(card.more_button)
+        click(card.remove_button)
 
     def menu(self, *path):
         """Click through the menu bar. Each part is the start of an item's text."""
@@ -299,25 +318,15 @@ class Lecturer:
         type_text(str(round))
         self.press("Return")
 
-    def click_cell(self, row, column):
-        click(self.window.setup.arms.table, self.cell(row, column))
+    def mean(self, arm):
+        """The field of the mean of the arm at a position, scrolled into view."""
+        return self.window.setup.arms.list.row_of(arm)
 
-    def cell(self, row, column):
-        table = self.window.setup.arms.table
-        # Asking for table.viewport() would keep a wrapper alive that no user's click does.
-        inside = table.visualRect(table.arms.index(row, column)).center()
-        return inside + QPoint(0, table.horizontalHeader().height())
-
-    def edit_cell(self, row, column, text):
-        self.click_cell(row, column)
-        if column == 0:
-            table = self.window.setup.arms.table
-            at = table.mapTo(self.window, self.cell(row, column))
-            QTest.mouseDClick(self.window.windowHandle(), LEFT, PLAIN, at)
-        type_text(text)
-        press("Return")
-        QApplication.processEvents()  # the table commits one turn later
-        self.settle()
+    def arm_details(self, arm):
+        """Click an arm's name, and give the editor that this unfolds."""
+        label = self.mean(arm).label
+        click(label, label.rect().center())
+        return self.window.setup.arms.details
 
     def texts(self, plot):
         self.settle()

@@ -248,11 +248,12 @@ class RandomUser(Lecturer):
             return
         if chance.random() < 0.5:
             position = chance.randrange(len(scenario.policies))
-            removed, button = scenario.policies[position], setup.policies.cards[position]
+            removed = scenario.policies[position]
+            self.remove_policy(position)
         else:
-            self.click_cell(chance.randrange(min(len(scenario.arms), 6)), 1)
-            removed, button = scenario.arms[setup.arms.table.currentIndex().row()], setup.arms
-        click(button.remove_button)
+            position = chance.randrange(len(scenario.arms))
+            removed = scenario.arms[position]
+            click(self.arm_details(position).remove_button)
         if id(removed) not in before:
             assert on_show() == before
 
@@ -276,8 +277,8 @@ class RandomUser(Lecturer):
             self.finish_typing(chance)
 
     def do_cell(self, chance):
-        if (table := self.window.setup.arms.table).isVisible():
-            self.click_cell(chance.randrange(min(table.arms.rowCount(), 6)), 2)
+        if self.window.setup.isVisible():
+            click(self.mean(chance.randrange(len(self.session.scenario.arms))).editor)
             self.finish_typing(chance)
 
     def finish_typing(self, chance, texts=TYPED):

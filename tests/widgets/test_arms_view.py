@@ -61,11 +61,11 @@ def test_an_update_eases_from_the_old_interval_to_the_new(user):
 
 def test_hiding_the_means_hides_all_that_gives_them_away(launch):
     user = launch(alone(UcbHoeffding(), [TwoPoint(0, 1, 0.37), *coins(0.81)]))
-    editor, rows = user.window.setup.arms, user.window.regret.bounds.rows
+    editor, rows = user.arm_details(0), user.window.regret.bounds.rows
     assert editor.form.fields["p"].editor.isVisible()
     click(user.window.transport.buttons["means-hidden"])
     user.hover(user.arms, user.point(user.arms, 0, 0.37))
-    assert [editor.table.arms.index(row, 2).data() for row in (0, 1)] == ["hidden", "hidden"]
+    assert [user.mean(arm).line.text() for arm in (0, 1)] == ["hidden", "hidden"]
     assert not editor.form.fields["p"].editor.isVisible()
     assert not {"0.37", "true mean"} & set(user.texts(user.arms))
     chart = " ".join(user.texts(user.chart))
@@ -130,7 +130,7 @@ def test_names_are_shown_as_typed(launch):
     user = launch(alone(Ucb1(name="<i>x</i> & y"), [Gaussian(0, name=name) for name in names]))
     assert set(names) <= set(user.texts(user.arms))
     assert "<i>x</i> & y" in user.texts(user.chart)
-    assert user.window.setup.policies.cards[0].radio.text() == "<i>x</i> && y"
+    assert user.window.setup.policies.cards[0].title.text() == "<i>x</i> & y"
 
 
 def test_an_error_in_paint_is_reported_and_does_not_crash(user, qtbot, monkeypatch):

@@ -65,7 +65,7 @@ def test_a_sweep_follows_its_policy_and_goes_with_it(launch):
     user = launch(replace(CONSTANTS, policies=policies, sweep=saved))
     user.press("S")
     for axis in ("pulls n of Explore-then-commit", "gap Δ"):
-        click(user.window.setup.policies.cards[0].remove_button)
+        user.remove_policy(0)
         assert axis in user.texts(user.chart)
 
 

@@ -176,7 +176,7 @@ def test_play_waits_for_a_file_that_is_opening_but_not_for_the_next(user, gate, 
 
 def test_playback_stands_still_while_a_slow_edit_is_computed(user, gate, qtbot):
     user.press("Home", *["+"] * 6, "Space")
-    click(user.window.setup.luck_button)
+    press("L")
     qtbot.waitUntil(lambda: "Computing" in user.window.toast.text(), timeout=20_000)
 
     def stands_still():

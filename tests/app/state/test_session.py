@@ -23,7 +23,7 @@ def on_show(user):
 
 def remove_policy(user, position):
     user.window.dock_layout.setup_dock.show()
-    click(user.window.setup.policies.cards[position].remove_button)
+    user.remove_policy(position)
     user.settle()
 
 
@@ -96,8 +96,7 @@ def test_a_proof_stays_about_its_arm_when_an_earlier_one_is_removed(launch):
     user.menu("Charts", "Proofs", "Coverage")
     user.press("K", "K")
     assert "for C at" in user.read(user.chart)
-    user.click_cell(0, 1)
-    click(user.window.setup.arms.remove_button)
+    click(user.arm_details(0).remove_button)
     assert (user.scenario.arm_labels, "for C at" in user.read(user.chart)) == (tuple("BCD"), True)
     user.press("Ctrl+Z")
     assert "for C at" in user.read(user.chart)
