@@ -75,7 +75,43 @@ def test_a_mean_that_jumps_is_drawn_without_its_jumps_and_one_that_drifts_as_a_l
     assert [mark.form for mark in marks if mark.role == Role.TRUTH] == [Form.LEVELS, Form.LINE]
 
 
-def test_among_many_arms_the_note_says_whose_mean_is_drawn():
-    scenario = alone(Thompson(), coins(*[0.5] * 7), 20)
-    note = chart_of(shown(scenario, "history", arm=2)).note
-    assert note.endswith("dotted: true mean of Arm 3; at the foot: pulls of Arm 3")
+def captions(snapshot):
+    chart = chart_of(snapshot)
+    assert chart.note == ""
+    return [(mark.role, mark.position, mark.caption) for mark in chart.unlisted if mark.caption]
+
+
+def test_each_kind_of_mark_is_named_once_on_the_plot():
+    snapshot = shown(alone(UcbHoeffding(), coins(0.2, 0.7, 0.5), 200), "history", arm=1)
+    named = [
+        (Role.ARM, 0, "pulls of Arm 1"),
+        (Role.INTERVAL, 1, "interval of Arm 2"),
+        (Role.INTERVAL_TOP, 1, "tops of the intervals"),
+        (Role.TRUTH, 1, "true mean of Arm 2"),
+    ]
+    assert captions(snapshot) == named
+    assert [mark.role for mark in chart_of(snapshot).unlisted].count(Role.TRUTH) == 1
+
+
+def test_among_many_arms_the_words_say_whose_mean_and_pulls_are_drawn():
+    snapshot = shown(alone(Thompson(), coins(*[0.5] * 7), 20), "history", arm=2)
+    assert captions(snapshot) == [
+        (Role.ARM, 2, "pulls of Arm 3"),
+        (Role.TRUTH, 2, "true mean of Arm 3"),
+    ]
+
+
+def test_with_no_intervals_the_axis_ends_at_the_rewards_unless_it_is_an_older_pages():
+    scenario = alone(Thompson(), coins(0.2, 0.7), 20)
+    assert 1 < chart_of(shown(scenario, "history")).frame().y.high < 1.05
+    older = shown(scenario, "history", fit_axes=False)
+    assert chart_of(older).frame().y.high == older.reward_span.high > 1.05
+
+
+def test_rare_clicks_are_in_percent_unless_that_would_tell_of_hidden_means():
+    scenario = alone(UcbHoeffding(), coins(0.02, 0.05), 2000)
+    chart = chart_of(shown(scenario, "history"))
+    estimate = chart.y_at(chart.curves[1], 2000)
+    text, _ = chart.readout(chart.curves[1], None)
+    assert (text[-1], float(text[:-1])) == ("%", pytest.approx(100 * estimate, abs=0.05))
+    assert not chart_of(shown(scenario, "history", means_hidden=True)).y_axis.percent

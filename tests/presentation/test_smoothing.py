@@ -55,7 +55,7 @@ def assert_table(text, each_run):
 @pytest.mark.filterwarnings("ignore:Precision loss")
 @pytest.mark.parametrize("view", PER_ROUND)
 @pytest.mark.parametrize(
-    ("smooth", "drawn", "tabled"), [("auto", 10, 1), (1, 1, 1), (25, 25, 25), (999, 200, 200)]
+    ("smooth", "drawn", "tabled"), [("auto", 20, 1), (1, 1, 1), (25, 25, 25), (999, 200, 200)]
 )
 def test_a_picture_is_smoothed_and_says_so_and_a_table_only_if_asked(
     view, smooth, drawn, tabled, by_hand
@@ -63,6 +63,7 @@ def test_a_picture_is_smoothed_and_says_so_and_a_table_only_if_asked(
     snapshot = shown(COINS, view, smooth=smooth)
     chart, expected = chart_of(snapshot), smoothed(by_hand[view], drawn).mean(axis=1)
     for curve, means in zip(chart.curves, expected.T, strict=False):
+        means[: max(drawn // 5 - 1, 0)] = np.nan  # A curve starts once its window is a fifth full.
         np.testing.assert_allclose(curve.y, means, atol=1e-9)
     assert (f"Mean of the last {drawn} rounds" in chart.note) == (drawn > 1)
     assert ("smoothed" in chart.y_axis.title) == (drawn > 1)
@@ -84,6 +85,7 @@ def test_a_raw_curves_label_gives_its_last_rounds_until_one_is_pointed_at(view, 
     text = curve.value(None)
     number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
     assert number == pytest.approx(last_rounds, abs=0.05)
+    assert curve.level == pytest.approx(last_rounds)
     assert chart.subtitle(None).endswith("6 runs, t = 191 to 200")
     assert chart.subtitle(199).endswith("6 runs, at t = 200")
 
@@ -92,7 +94,7 @@ def test_a_raw_curves_label_gives_its_last_rounds_until_one_is_pointed_at(view, 
 def test_the_testbed_is_raw_as_in_the_book_and_smoothed_at_few_runs(view):
     testbed = be.load("testbed")
     assert CHARTS[view].automatic_length(testbed) == 1
-    assert 10 <= CHARTS[view].automatic_length(replace(testbed, runs=100)) <= 50
+    assert 10 <= CHARTS[view].automatic_length(replace(testbed, runs=100)) <= 100
     assert CHARTS[view].automatic_length(replace(testbed, runs=100, horizon=30)) == 1
 
 

@@ -1,12 +1,16 @@
 """Each arm over time in one run: its estimate, interval, true mean and pulls; or its bonus."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.typed_numbers import brief, fixed
+from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.marks import RUG_SHARE, Form, Mark, Role, Stop
@@ -14,13 +18,18 @@ from bandit_explorer.presentation.charts.one_run import FRAMING_SAMPLES, OneRunC
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.traits import ChartInput
 from bandit_explorer.presentation.view import tables
-from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.ranges import Frame, Span, in_percent, rewards_span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.simulation.trace import Trace
 
 _MOST_DETAILED_ARMS = 6  # Of more arms, only the chosen one has its interval and its pulls drawn.
+_PADDING = 0.03
+_STEPS_READ = 60  # An estimate's last digit is at most this part of the y axis.
+# Beyond these two, an estimate is written with an exponent.
+_MOST_DECIMALS = 6
+_LARGEST = 1e8
 _TABLE_BATCHES = 20  # The table is computed in so many parts, which keeps its arrays small.
 
 
@@ -122,10 +131,13 @@ class _ArmsChart(OneRunChart):
         round = self.horizon if stop is None else stop
         return counted(int(self._history.pulls(arm, np.array([round]))[0]), "pull")
 
-    def _add_rugs(self, arms: Iterable[int]) -> None:
+    def _add_rugs(self, arms: Sequence[int]) -> None:
+        """Add a row of pulls for each arm. The top one is named, and colours tell the rest."""
         for arm in arms:
             pulls = partial(self._history.pulls, arm)
-            self.unlisted.append(Mark("", Role.ARM, arm, form=Form.RUG, after=pulls))
+            caption = f"pulls of {self._labels[arm]}" if arm == arms[0] else ""
+            rug = Mark("", Role.ARM, arm, form=Form.RUG, after=pulls, caption=caption)
+            self.unlisted.append(rug)
 
     def _with_room_for_rugs(self, span: Span) -> Span:
         rows = sum(mark.form == Form.RUG for mark in self.unlisted)
@@ -169,16 +181,38 @@ class History(_ArmsChart):
         super().__init__(snapshot, "estimate")
         history = self._history
         self._add_curves(history.estimate)
+        if not self.view.means_hidden:
+            self.y_axis = self.y_axis._replace(percent=in_percent(snapshot.scenario.environment))
+        at_horizon = history.after(np.array([self.horizon]))
+        self._has_intervals = bool(np.isfinite(at_horizon.upper).any())
         # While the means are hidden, the axis may have to follow what has been observed.
         self._observed_axis = snapshot.observed_axis(with_indices=False)
         if self._observed_axis:
             self._y_span = self._observed_axis.at(snapshot.cursor)
         else:
             self._y_span = snapshot.reward_span
+        if self.view.fit_axes and not self._has_intervals:
+            self._y_span = _within_rewards(self._y_span, snapshot.scenario.environment)
 
         chosen = self.view.highlight_arm
         if chosen is None:
             chosen = self.subject(snapshot.scenario.environment, self.view).arm
+        arm_count = len(self._labels)
+        detailed_arms = range(arm_count) if arm_count <= _MOST_DETAILED_ARMS else [chosen]
+        self._add_rugs(detailed_arms)
+        if self._has_intervals:
+            self._add_intervals(detailed_arms, chosen)
+        if not self.view.means_hidden:
+            for arm in detailed_arms:
+                self._add_true_mean(arm, snapshot.scenario.arms[arm], chosen)
+
+    def _add_intervals(self, arms: Sequence[int], chosen: int) -> None:
+        """Shade the chosen arm's interval, and draw the tops of some arms' intervals."""
+        history, name = self._history, self._labels[chosen]
+        if self._trace.policy.has_lower_end:
+            shade_words, top_words = f"interval of {name}", "tops of the intervals"
+        else:
+            shade_words, top_words = f"bonus of {name}", "indices"
         shade = Mark(
             "",
             Role.INTERVAL,
@@ -186,35 +220,46 @@ class History(_ArmsChart):
             form=Form.BAND,
             after=partial(history.upper, chosen),
             between=partial(history.interval, chosen),
+            caption=shade_words,
         )
         self.unlisted.append(shade)
-        arm_count = len(self._labels)
-        detailed_arms = range(arm_count) if arm_count <= _MOST_DETAILED_ARMS else [chosen]
-        for arm in detailed_arms:
-            self.unlisted.append(
-                Mark("", Role.INTERVAL_TOP, arm, after=partial(history.upper, arm))
-            )
-            if not self.view.means_hidden:
-                form = Form.LINE if snapshot.scenario.arms[arm].drift else Form.LEVELS
-                true_mean = partial(history.true_mean, arm)
-                self.unlisted.append(Mark("", Role.TRUTH, arm, form=form, after=true_mean))
-        self._add_rugs(detailed_arms)
-        self.note = self._key_to_marks(chosen)
+        for arm in arms:
+            # The tops run close together, so one caption serves them all.
+            caption = top_words if arm == chosen and len(arms) > 1 else ""
+            upper = partial(history.upper, arm)
+            self.unlisted.append(Mark("", Role.INTERVAL_TOP, arm, after=upper, caption=caption))
 
-    def _key_to_marks(self, chosen: int) -> str:
-        """The note that says what each kind of line is. `chosen` is the arm that is shaded."""
-        name = self._labels[chosen]
-        whose = f" of {name}" if len(self._labels) > _MOST_DETAILED_ARMS else ""
-        parts = ["Bold: estimate"]
-        has_interval = np.isfinite(self._history.upper(chosen, np.array([self.horizon]))[0])
-        if has_interval and self._trace.policy.has_lower_end:
-            parts += ["thin: top of interval", f"shaded: interval of {name}"]
-        elif has_interval:
-            parts.append("thin: index")
-        if not self.view.means_hidden:
-            parts.append(f"dotted: true mean{whose}")
-        parts.append(f"at the foot: pulls{whose}")
-        return "; ".join(parts)
+    def _add_true_mean(self, position: int, arm: Arm, chosen: int) -> None:
+        """Add an arm's true mean. The chosen arm's is named, and colours tell the rest."""
+        # Among the intervals' lines, a further mean is worth its ink only if it moves.
+        if self._has_intervals and position != chosen and not (arm.changes or arm.drift):
+            return
+        mark = Mark(
+            "",
+            Role.TRUTH,
+            position,
+            form=Form.LINE if arm.drift else Form.LEVELS,
+            after=partial(self._history.true_mean, position),
+            caption=f"true mean of {self._labels[position]}" if position == chosen else "",
+        )
+        self.unlisted.append(mark)
+
+    def readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
+        round = self.horizon if stop is None else stop
+        return self._estimate_text(self.y_at(mark, round)), mark.remark(round)
+
+    def widest_readout(self, mark: Mark) -> tuple[str, str]:
+        _, remark = super().widest_readout(mark)
+        return max(map(self._estimate_text, self._y_span), key=len), remark
+
+    def _estimate_text(self, estimate: float) -> str:
+        """An estimate with the digits that can be seen on the axis, which hold still in play."""
+        factor, unit = (100, "%") if self.y_axis.percent else (1, "")
+        step = factor * self._y_span.length / _STEPS_READ
+        decimals = max(math.ceil(-math.log10(step)), 0)
+        if not math.isfinite(estimate) or decimals > _MOST_DECIMALS or abs(estimate) > _LARGEST:
+            return brief(estimate)
+        return fixed(factor * estimate, decimals) + unit
 
     @classmethod
     def export_keywords(cls, *, as_table: bool) -> set[str]:
@@ -233,8 +278,17 @@ class History(_ArmsChart):
             arrays = [arms.estimates, arms.lower, arms.upper, np.array(y_span)]
             values = np.concatenate(arrays, axis=None)
             values = values[np.isfinite(values)]
-            y_span = Span(values.min(), values.max()).padded(0.03)
+            y_span = Span(values.min(), values.max()).padded(_PADDING)
         return Frame(x_span, self._with_room_for_rugs(y_span))
+
+
+def _within_rewards(span: Span, environment: Environment) -> Span:
+    """The span without its room for intervals beyond what the arms can pay."""
+    rewards = rewards_span(environment)
+    if not 0 < rewards.length < math.inf:
+        return span
+    rewards = rewards.padded(_PADDING)
+    return Span(max(span.low, rewards.low), min(span.high, rewards.high))
 
 
 class Bonuses(_ArmsChart):
@@ -242,7 +296,6 @@ class Bonuses(_ArmsChart):
 
     key = "bonuses"
     name = "Bonuses over time"
-    note = "At the foot: each arm's pulls"
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot, "bonus")

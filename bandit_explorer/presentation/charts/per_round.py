@@ -19,7 +19,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.comparison import ComparisonOverRounds
 from bandit_explorer.presentation.charts.contract import RUNNING, Chart
 from bandit_explorer.presentation.charts.digits import Measured
-from bandit_explorer.presentation.charts.framing import SHARE_SPAN
+from bandit_explorer.presentation.charts.framing import SHARE_SPAN, frame_around_marks
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop, stop_index
 from bandit_explorer.presentation.charts.notes import regret_note, regret_title
 from bandit_explorer.presentation.charts.rewards import best_arm_marks, span_around, value_table
@@ -33,10 +33,12 @@ from bandit_explorer.presentation.wording import joined
 _MOST_RAW_JITTER = 0.015  # A curve with more is smoothed, unless the user says otherwise.
 _SMOOTHED_JITTER = 0.008  # The smoothing then aims at this.
 _SHARE_DEVIATION = 0.5  # A choice between yes and no has at most this standard deviation.
-# The automatic window, and the last rounds whose mean a label gives, are at most this part of T.
-_WINDOWS_IN_HORIZON = 20
-_MOST_WINDOWS_IN_HORIZON = 100  # A shorter window would span too few pixels to calm a curve.
-_UNFRAMED_PART = 5  # The y axis is not fitted to the first fifth of a window, which is still noisy.
+# The automatic window fits so many times into the horizon. A longer one would hide the curve's
+# shape, and a shorter one would span too few pixels to calm it.
+_FEWEST_WINDOWS, _MOST_WINDOWS = 10, 100
+_SHORTEST_WINDOW = 5  # rounds
+_LABELLED_PART = 20  # A jagged curve's label gives the mean of the last twentieth of the rounds.
+_UNDRAWN_PART = 5  # A smoothed curve starts once its window is a fifth full.
 
 
 class PerRoundChart(ComparisonOverRounds):
@@ -74,10 +76,10 @@ class PerRoundChart(ComparisonOverRounds):
         It is found before the runs, so that it holds still while their results come in.
         """
         jitter = cls.noise(scenario.environment) / math.sqrt(scenario.runs)
-        longest = scenario.horizon // _WINDOWS_IN_HORIZON
-        if jitter <= _MOST_RAW_JITTER or longest <= 1:
+        longest = scenario.horizon // _FEWEST_WINDOWS
+        if jitter <= _MOST_RAW_JITTER or longest < _SHORTEST_WINDOW:
             return 1
-        shortest = scenario.horizon / _MOST_WINDOWS_IN_HORIZON
+        shortest = max(scenario.horizon / _MOST_WINDOWS, _SHORTEST_WINDOW)
         needed = max((jitter / _SMOOTHED_JITTER) ** 2, shortest)
         return min(round(rounded_up(min(needed, longest))), longest)
 
@@ -127,6 +129,12 @@ class PerRoundChart(ComparisonOverRounds):
         """Whether the curves are raw, or their window is too short to calm them."""
         return self.length == 1 or self.length < self.automatic_length(self.scenario)
 
+    def drawn(self, values: Floats) -> Floats:
+        """A curve without the first rounds, which on a linear axis would be one upright streak."""
+        if self.scale.log_x:
+            return values
+        return np.where(self.rounds >= self.length // _UNDRAWN_PART, values, np.nan)
+
     def name_y_axis(self, quantity: str, *, percent: bool, is_shaded: bool) -> None:
         """Name the y axis, and say there and in the note if the curves are smoothed."""
         if self.length == 1:
@@ -150,7 +158,7 @@ class PerRoundChart(ComparisonOverRounds):
         ghost = super().ghost_of(mark, earlier)
         if earlier.stops[-1] != self.stops[-1]:
             return ghost
-        return replace(ghost, value=mark.value)
+        return replace(ghost, value=mark.value, level=mark.level)
 
 
 class _PolicyCurves(PerRoundChart):
@@ -169,6 +177,8 @@ class _PolicyCurves(PerRoundChart):
         for position, summary in self.summaries.items():
             mean, error = self.means(summary, self.length)
             mark = self.mean_mark(position, mean[:, 0], error[:, 0])
+            drawn = self.drawn(mark.y)
+            mark = replace(mark, y=drawn, low=drawn - error[:, 0], high=drawn + error[:, 0])
             if self.length == 1:
                 # The noise of a raw curve is its standard error, and a shade would only blur it.
                 mark = replace(mark, low=None, high=None)
@@ -178,9 +188,9 @@ class _PolicyCurves(PerRoundChart):
     def _resting_on_last_rounds(self, marks: dict[int, Mark]) -> list[Mark]:
         """The marks, with labels that give the mean of enough last rounds to rank them rightly."""
         horizon, checkpoints = self.scenario.horizon, self.selected.rounds
-        start = int(checkpoints.searchsorted(horizon - horizon // _WINDOWS_IN_HORIZON))
+        start = int(checkpoints.searchsorted(horizon - horizon // _LABELLED_PART))
         length = horizon - int(checkpoints[start])
-        if length <= self.length:
+        if length <= self.length or not self.is_jagged():
             return list(marks.values())
         self._resting_length = length
         last_means = {}
@@ -193,15 +203,11 @@ class _PolicyCurves(PerRoundChart):
         def resting(mark: Mark) -> Mark:
             own = last_means[mark.position]
             text = own.bare_text(last_means.values(), percent=self.y_axis.percent)
-            return replace(mark, value=lambda stop: text if stop is None else mark.value(stop))
+            return replace(
+                mark, value=lambda stop: text if stop is None else mark.value(stop), level=own.mean
+            )
 
         return [resting(mark) for mark in marks.values()]
-
-    def framed_values(self) -> list[Floats]:
-        """The values to which the y axis is fitted."""
-        first = 1 if self.scale.log_x else self.length // _UNFRAMED_PART
-        marks = self.curves + self.ghosts
-        return [mark.y[mark.x >= first] for mark in marks]
 
     def table(self) -> Iterator[tables.Row]:
         def measure(summary: Summary) -> tuple[Floats, Floats]:
@@ -239,7 +245,7 @@ class MeanReward(_PolicyCurves):
         return summary.total_reward_curve
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        return Frame(self.x_span(), span_around(self.framed_values()))
+        return Frame(self.x_span(), span_around(self.curves + self.ghosts))
 
 
 class RegretNow(_PolicyCurves):
@@ -270,8 +276,7 @@ class RegretNow(_PolicyCurves):
         return summary.mean_curve
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        y_span = self.scale.y_span(self.framed_values(), [], every_bound=every_bound)
-        return Frame(self.x_span(), y_span)
+        return frame_around_marks(self, every_bound=every_bound)
 
 
 class BestArmNow(_PolicyCurves):
@@ -320,8 +325,10 @@ class ArmShares(PerRoundChart):
             return Measured(shares[index], errors[index]).bare_text(percent=True)
 
         label = self.scenario.arm_labels[arm]
-        is_noisy = self.is_jagged()
-        return Mark(label, Role.ARM, arm, x=self.rounds, y=shares, value=value, is_noisy=is_noisy)
+        y = self.drawn(shares)
+        return Mark(
+            label, Role.ARM, arm, x=self.rounds, y=y, value=value, is_noisy=self.is_jagged()
+        )
 
     def raw(self, summary: Summary) -> MovingMeans:
         return _shares(_each_round(summary).arm_shares, summary.runs)

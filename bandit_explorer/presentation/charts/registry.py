@@ -8,7 +8,6 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, ExperimentChart, Overlay
 from bandit_explorer.presentation.charts.counts import Counts
 from bandit_explorer.presentation.charts.coverage import Coverage
-from bandit_explorer.presentation.charts.decomposition import Decomposition
 from bandit_explorer.presentation.charts.emphasis import add_ghost, add_highlight
 from bandit_explorer.presentation.charts.histogram import Histogram
 from bandit_explorer.presentation.charts.history import Bonuses, History
@@ -22,6 +21,7 @@ from bandit_explorer.presentation.charts.per_round import (
     PerRoundChart,
     RegretNow,
 )
+from bandit_explorer.presentation.charts.pulls_per_arm import PullsPerArm
 from bandit_explorer.presentation.charts.regret_and_pulls import GameChart, PullCounts, Regret
 from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from bandit_explorer.presentation.charts.rewards import RunningReward, TotalReward
@@ -45,7 +45,7 @@ _PROOF_GROUP: tuple[type[Chart], ...] = (
 )
 # A menu lists the charts in this order, with a separator between groups.
 _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
-    (Regret, PullCounts, MeanRegret, RegretNow, Histogram, BestArmShare, Decomposition),
+    (Regret, PullCounts, MeanRegret, RegretNow, Histogram, BestArmShare, PullsPerArm),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
     (RegretSweep, RewardSweep),
     (History, Bonuses),

@@ -38,10 +38,10 @@ def best_arm_marks(chart: ComparisonOverRounds, rounds_counted: Floats) -> list[
     return [Mark("Best arm", Role.LIMIT, 0, x=chart.rounds, y=best, value=value)]
 
 
-def span_around(rewards: list[Floats]) -> Span:
+def span_around(marks: list[Mark]) -> Span:
     """The y axis for some curves of reward, which need not reach 0."""
-    values = np.concatenate(rewards)
-    return Span(float(values.min()), float(values.max())).padded(_PADDING)
+    values = np.concatenate([mark.y for mark in marks])
+    return Span(float(np.nanmin(values)), float(np.nanmax(values))).padded(_PADDING)
 
 
 def value_table(
@@ -73,7 +73,7 @@ class _RewardSoFar(ComparisonOverRounds):
         """A policy's measure at each of the chart's rounds, and its standard error."""
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        return Frame(self.x_span(), span_around([mark.y for mark in self.curves + self.ghosts]))
+        return Frame(self.x_span(), span_around(self.curves + self.ghosts))
 
     def table(self) -> Iterator[tables.Row]:
         return value_table(self, self.measure)

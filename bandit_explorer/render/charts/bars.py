@@ -1,4 +1,4 @@
-"""A chart's bars, with their heights and names written over them."""
+"""A chart's bars, with their heights written over them."""
 
 import numpy as np
 
@@ -12,16 +12,13 @@ from bandit_explorer.render.painter import ROOM_SLACK, Painter
 # Lengths and sizes of type are in ems.
 _SHORTEST_HISTOGRAM_BAR = 0.22  # A bar of one run must be seen, since the rare runs are the point.
 _CAPTION_SIZE = 1.1
-_CAPTION_LEAST_SIZE = 0.78
-_CAPTION_TRIAL_SIZE = 0.85  # A bar gets a caption only if that would fit at this size.
+_CAPTION_LEAST_SIZE = 0.78  # A bar gets a caption only if that fits at this size.
 _CAPTION_RISE = 0.75  # The middle of the lowest line of words is this far above the bar.
 _CAPTION_OVERHANG = 0.2  # A caption's middle may be this far above the plot.
 _CAPTION_ROW = 1.6  # This much of a bar's top is kept for its caption.
 _REMARK_SIZE = 0.8
 _REMARK_TRIAL_SIZE = 0.62
-_NAME_TRIAL_SIZE = 0.75
 _LEAST_SIZE = 0.6
-_UPRIGHT_NAME_SIZE = 0.9
 
 # These widths are multiples of the bar's own. Arms' bars have gaps between them, and so more room
 # for words than policies' bars, which touch.
@@ -60,7 +57,9 @@ class BarPainter:
             painter.block(left + seam, top, width - 2 * seam, axes.bottom - top, colour)
             if not mark.caption:
                 continue
-            if painter.width(mark.caption, _CAPTION_TRIAL_SIZE) < _MOST_CAPTION_WIDTH * width:
+            # Policies' bars touch, so a caption wider than its own would run into a taller one.
+            room = width if mark.role == Role.POLICY else _MOST_CAPTION_WIDTH * width
+            if painter.width(mark.caption, _CAPTION_LEAST_SIZE, bold=True) < room:
                 self._draw_words(mark, (left + right) / 2, top, width)
 
     def _colour(self, mark: Mark) -> str:
@@ -75,11 +74,7 @@ class BarPainter:
         painter, em = self._painter, self._painter.em
         is_arm = mark.role == Role.ARM
         room = width * _ARM_REMARK_WIDTH if is_arm else width
-        if mark.role == Role.POLICY and not self._do_all_names_fit(room):
-            lines = []
-            self._draw_upright_name(mark, x, top)
-        else:
-            lines = self._wrapped(mark.remark(None), room, _REMARK_TRIAL_SIZE)
+        lines = self._wrapped(mark.remark(None), room)
 
         y = top - (_CAPTION_RISE + len(lines)) * em
         if y < self._axes.top - _CAPTION_OVERHANG * em:
@@ -91,7 +86,11 @@ class BarPainter:
             ink = text_colour(mark, painter) if mark.is_faded else painter.theme.ink
             share = _MOST_CAPTION_WIDTH if is_arm else _POLICY_CAPTION_WIDTH
             caption_room, least = share * width, _CAPTION_LEAST_SIZE
-        size = painter.fitting(mark.caption, caption_room, _CAPTION_SIZE, least, bold=True)
+        # Captions that stand shoulder to shoulder share the size that suits the longest.
+        fitted = (
+            mark.caption if is_arm else max((bar.caption for bar in self._chart.curves), key=len)
+        )
+        size = painter.fitting(fitted, caption_room, _CAPTION_SIZE, least, bold=True)
         most_room = _MOST_CAPTION_WIDTH * width
         painter.text(x, y, mark.caption, ink, size, "centre", bold=True, room=most_room)
         room += ROOM_SLACK
@@ -99,34 +98,11 @@ class BarPainter:
             middle = y + (row + 0.1) * em
             painter.text(x, middle, line, ink, _REMARK_SIZE, "centre", room=room, least=_LEAST_SIZE)
 
-    def _do_all_names_fit(self, room: float) -> bool:
-        names = {bar.label for bar in self._chart.curves}
-        return all(self._wrapped(name, room, _NAME_TRIAL_SIZE) for name in names)
-
-    def _wrapped(self, remark: str, room: float, trial_size: float) -> list[str]:
-        """A bar's remark in a few lines, or in none if those do not fit at the `trial_size`."""
+    def _wrapped(self, remark: str, room: float) -> list[str]:
+        """A bar's remark in a few lines, or in none if those do not fit even in small type."""
         painter = self._painter
         if not remark or not painter.parts.legend:
             return []
-        # A space after each hyphen lets a line break there.
-        lines = painter.wrapped(remark.replace("-", "- "), room, _REMARK_SIZE)
-        lines = [line.replace("- ", "-") for line in lines]
-        is_too_wide = any(painter.width(line, trial_size) > room for line in lines)
+        lines = painter.wrapped(remark, room, _REMARK_SIZE)
+        is_too_wide = any(painter.width(line, _REMARK_TRIAL_SIZE) > room for line in lines)
         return [] if is_too_wide or len(lines) > _MOST_REMARK_LINES else lines
-
-    def _draw_upright_name(self, mark: Mark, x: float, top: float) -> None:
-        """Write a slim bar's name upwards: on the bar if it is tall enough, or else over it."""
-        painter, axes = self._painter, self._axes
-        if not painter.parts.legend:
-            return
-        em = painter.em
-        name = painter.elided(mark.label, axes.height / 2 - _CAPTION_ROW * em, _UPRIGHT_NAME_SIZE)
-        length = painter.width(name, _UPRIGHT_NAME_SIZE)
-        ink = text_colour(mark, painter)
-        if axes.bottom - top > length + em:
-            middle = axes.bottom - em / 2 - length / 2
-            if not mark.is_faded:
-                ink = painter.theme.paper
-        else:
-            middle = top - _CAPTION_ROW * em - length / 2
-        painter.upright_text(x, middle, name, ink, _UPRIGHT_NAME_SIZE)
