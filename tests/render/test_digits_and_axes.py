@@ -101,7 +101,7 @@ def test_two_policies_bars_are_named_in_full(arms):
     scenario = be.Scenario(arms=coins(*[0.5] * arms), policies=policies, horizon=20, runs=3)
     figure = FigureContent(shown(scenario, "decomposition", beside=1), "decomposition")
     painted = painted_texts(lambda: image(figure, FigureSpec("decomposition", 440, 500)))
-    assert (painted.count("Thompson"), painted.count("Even split")) == (arms, arms)
+    assert (painted.count("Thompson"), painted.count("Even split")) == (1, 1)
 
 
 def test_negative_regret_has_true_minus_signs():

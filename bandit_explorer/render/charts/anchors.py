@@ -93,6 +93,11 @@ class Anchors:
         axes = self._axes
         if mark.form == Form.UPRIGHT:
             return None if self.edge_passed_by(mark) else self.of(mark)
+        if mark.form == Form.RUG:
+            y = axes.bottom - self._obstacles.foot_height()
+            return self._along(np.array([[axes.left, y], [axes.right, y]]))
+        if mark.form == Form.BAND:
+            return self._along(self._obstacles.line_inside(mark))
         parts = self._obstacles.visible_parts(mark)
         anchor = self.of(mark) if parts else None
         if anchor is None or not self._chart.ends_at_cursor():
@@ -100,6 +105,14 @@ class Anchors:
         x = axes.left + _EARLY_SHARE * axes.width
         y = float(np.interp(x, *np.vstack(parts).T))
         return anchor._replace(focus=QPointF(x, y))
+
+    def _along(self, line: Floats) -> Anchor | None:
+        """The anchor of a caption that stands early on a line, which is itself not drawn."""
+        if len(line) < 2:
+            return None
+        x = self._axes.left + _EARLY_SHARE * self._axes.width
+        focus = QPointF(x, float(np.interp(x, *line.T)))
+        return Anchor(self._space.outline([line]), focus, _LINE_PULL)
 
     def _at_edge(self, points: Floats) -> Anchor:
         """The anchor of a mark that is wholly out of view: the plot's top, or else its foot."""

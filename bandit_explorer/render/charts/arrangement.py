@@ -27,6 +27,7 @@ _WIDEST_SIDE_LEGEND = 19
 _SIDE_LEGEND_MARGIN = 0.6
 
 _MOST_LABELS = 12
+_MOST_IN_A_ROW = 6  # A legend of so many bars stays at the top, and leaves them the whole width.
 _SLIM_MARGIN_SHARE = 0.2  # Outside the window, a margin of this share of the plot is also allowed.
 _LANDSCAPE_RATIO = 1.2
 _SIDE_LEGEND_SHARE = 0.36  # A legend at the side takes at most this share of the width.
@@ -40,7 +41,7 @@ def arrange_labels(
     axes = axes_between(head, 0)
     if chart.labelling is Labelling.CAPTIONS or not metrics.parts.legend:
         return axes, Labels()
-    if len(chart.labelled) > _MOST_LABELS:
+    if chart.labelling is Labelling.LEGEND or len(chart.labelled) > _MOST_LABELS:
         return _with_legend(chart, size, head, metrics, axes_between)
     for is_terse in (False, True):
         inside = PlotLabels(chart, axes, metrics, is_terse=is_terse)
@@ -80,7 +81,8 @@ def _with_legend(
     def listing(marks: list[Mark]) -> tuple[Axes, PlotLabels]:
         em = metrics.em
         width, height = size.width(), size.height()
-        if width >= max(_WIDE_CHART * em, _LANDSCAPE_RATIO * height):
+        is_wide = width >= max(_WIDE_CHART * em, _LANDSCAPE_RATIO * height)
+        if is_wide and (len(marks) > _MOST_IN_A_ROW or chart.labelling is not Labelling.LEGEND):
             side = min(_SIDE_LEGEND_SHARE * width, _WIDEST_SIDE_LEGEND * em)
             margin = _SIDE_LEGEND_MARGIN * em
             box = QRectF(width - side, head, side - margin, height - head - margin)

@@ -73,6 +73,8 @@ class LabelText:
         self._room = room * em
         needs_sample = metrics.theme.name == "print" or mark.role in _SAMPLED_ROLES
         has_sample = needs_sample and not is_note and mark.form != Form.UPRIGHT
+        if mark.role == Role.TRUTH:  # Its arm's estimate runs close by, in the same colour.
+            has_sample = True
         self._indent = _SAMPLE_WIDTH * em if has_sample else 0.0
 
         self._names = self._wrapped(name, self._size, bold=self._bold)

@@ -22,6 +22,8 @@ _RING_MARGIN = 0.7
 _TICKS_HEIGHT = 0.8
 _NOTICE_HEIGHT = 2.0
 
+_BAND_INSET = 0.15  # This is a share of the band's height.
+
 
 class Obstacles:
     """A chart's marks as they are painted once the whole run has played.
@@ -61,6 +63,15 @@ class Obstacles:
         plot = self._axes.rect.adjusted(-1, 0, 1, 1)
         return [point[None] for point in self.points_of(mark) if plot.contains(QPointF(*point))]
 
+    def line_inside(self, band: Mark) -> Floats:
+        """A line that runs within a band's visible part, near its lower edge, as rows of (x, y)."""
+        painted = self.painted[band]
+        lows, highs = self._clamped_ys(painted.low), self._clamped_ys(painted.high)
+        xs = x_pixels(self._axes, self._chart.scale, painted.x)
+        points = np.column_stack([xs, lows + _BAND_INSET * (highs - lows)])
+        line: Floats = points[np.isfinite(points).all(axis=1)]
+        return line
+
     def upright_x(self, mark: Mark) -> float:
         """The x of an upright line, which may be beyond the plot."""
         return float(x_pixels(self._axes, self._chart.scale, mark.x[:1])[0])
@@ -83,7 +94,7 @@ class Obstacles:
             elif painted.role == Role.CHANGE:
                 line = QRectF(self.upright_x(mark) - 1, self._axes.top, 2, self._axes.height)
                 space.shaded[space.window(line)] = True
-        foot = self._foot_height()
+        foot = self.foot_height()
         if foot:
             strip = QRectF(self._axes.left, self._axes.bottom - foot, self._axes.width, foot)
             space.taken[space.window(strip)] = True
@@ -137,7 +148,7 @@ class Obstacles:
             edges.append(edge[np.isfinite(edge).all(axis=1)])
         return space.outline([edge for edge in edges if len(edge)])
 
-    def _foot_height(self) -> float:
+    def foot_height(self) -> float:
         """The height at the plot's foot that rugs, ticks or a notice take."""
         chart, em = self._chart, self._metrics.em
         forms = [mark.form for mark in self.painted]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.policy_base.policy import Policy
-from bandit_explorer.presentation.charts.marks import Mark, Role
+from bandit_explorer.presentation.charts.marks import Form, Mark, Role
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.painter import MarkerShape, Painter
 from bandit_explorer.render.text_metrics import TextMetrics
@@ -62,6 +62,8 @@ def text_colour(mark: Mark, metrics: TextMetrics) -> str:
         return theme.tint(theme.ink, _FADED_TEXT_TINT)
     if mark.role in _PALE_ROLES:
         colour = theme.muted
+    elif mark.role == Role.INTERVAL:
+        colour = theme.legible(theme.arm(mark.position))
     else:
         colour = theme.legible(_plain_style(mark, metrics).colour)
     return theme.greyed(colour) if mark.is_ghost else colour
@@ -167,6 +169,10 @@ def draw_sample(painter: Painter, mark: Mark, left: float, y: float, width: floa
     """Draw a short piece of a mark's line, with its marker. The `width` includes a gap after it."""
     style = style_of(mark, painter)
     right = left + width - _SAMPLE_GAP * painter.em
+    if mark.form == Form.BARS:
+        height = _SHADE_WEIGHT * painter.em
+        painter.block(left, y - height / 2, right - left, height, style.colour)
+        return
     if style.weight:
         painter.line(QLineF(left, y, right, y), style.colour, style.weight, style.dashes)
     if style.shape:
