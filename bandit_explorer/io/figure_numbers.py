@@ -102,7 +102,8 @@ def numbers(snapshot: Snapshot, view: str) -> Iterator[tables.Row]:
         snapshot = snapshot.viewed(chart=view)
     if notice := notice_for(snapshot):
         raise BanditError(f"The chart has no numbers: {notice}")
-    chart = chart_of(snapshot)
+    # Programs read a table by its columns, so these do not depend on which bound is the tightest.
+    chart = chart_of(snapshot.viewed(tightest=False))
     if chart.notice and not chart.bounds:
         raise BanditError(f"The chart has no numbers: {chart.notice}")
     return chart.table()

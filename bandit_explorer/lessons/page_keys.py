@@ -8,6 +8,7 @@ from bandit_explorer.base.cursor import PHASE, Cursor, Phase, end
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.parameters import Choice, Number, Numbers, Parameter
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.contract import ROUNDS_GROUP
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS, for_runs, with_scale
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.activity import Game, Quiz
@@ -44,7 +45,9 @@ _COMPOUND_KEYS = {
 }
 # A page with no keys has this view state. It must not change, or stored pages and figures would
 # look different. Where the window starts otherwise, a captured page writes that out.
-_DEFAULT_VIEW = ViewState(spread=True, fit_axes=False)
+_DEFAULT_VIEW = ViewState(
+    spread=True, fit_axes=False, follow=False, tightest=False, scales={ROUNDS_GROUP: "linear"}
+)
 # A page that opens on one of these charts has these options too, unless it says otherwise.
 _CHART_DEFAULTS: dict[str, dict[str, Any]] = {
     "mean-reward": {"smooth": 1},
@@ -67,7 +70,9 @@ def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
     view.check_beside()
     if view.enlarged and CHARTS[view.chart].needs is ChartData.COMPARISON and scenario.runs < 2:
         raise BanditError("needs many runs; give the scenario a line such as: runs = 1000", "view")
-    view = with_scale(for_runs(view, scenario.runs), keys["scale"])
+    view = for_runs(view, scenario.runs)
+    if keys["scale"] != "auto":
+        view = with_scale(view, keys["scale"])
     for name, default in _CHART_DEFAULTS.get(view.chart, {}).items():
         view = replace(view, **{name: options.get(name, default)})
     view = replace(view, ranges=_read_ranges(scenario, view, keys))
@@ -107,7 +112,7 @@ def _read_options(scenario: Scenario, table: Mapping[str, Any]) -> dict[str, Any
 
 def _hides_usual_bounds(scenario: Scenario, view: ViewState) -> bool:
     """Whether some usual bounds are left off, as they are for many runs without their spread."""
-    return scenario.runs > 1 and not view.spread
+    return scenario.runs > 1 and not view.spread and not view.tightest
 
 
 def _read_ranges(scenario: Scenario, view: ViewState, keys: Mapping[str, Any]) -> dict[str, Span]:
@@ -164,12 +169,12 @@ def _compound_values(scene: Scene) -> dict[str, Any]:
     if view.activity:
         values["activity"] = "game" if view.game else "predict"
     chart = CHARTS[view.chart]
-    if chart.scale_in(view) != chart.scales[0]:
+    if chart.scale_in(view) != chart.scale_in(_DEFAULT_VIEW):
         values["scale"] = chart.scale_in(view)
     policy_kind = scenario.policies[view.policy].kind
     has_ticked_bounds = any(kind == policy_kind for kind, _ in view.ticks)
     if has_ticked_bounds or _hides_usual_bounds(scenario, view):
-        values["bounds"] = drawn_ids(scenario, view)
+        values["bounds"] = drawn_ids(scenario, view, chart.round_at_cursor(view, scene.cursor))
     for axis, span in view.ranges.items():
         values[f"{axis}_range"] = span
     return values

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.typed_numbers import brief, fixed
 from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.scales import SHARE_BELOW_BREAK
 from bandit_explorer.render.painter import Painter
 
 Values = TypeVar("Values", float, Floats)
@@ -28,6 +29,15 @@ _X_TICK_LENGTH = 0.3
 _X_LABEL_DROP = 0.85
 _X_LABEL_OVERHANG = 1.3  # The last label may reach this far past the plot.
 _X_TITLE_DROP = 1.9
+_TOOTH_WIDTH = 0.9  # A break in the y axis is a row of teeth.
+_TOOTH_HEIGHT = 0.36
+_TOOTH_WEIGHT = 0.08
+_CLEAR_OF_BREAK = 1.1  # No tick above a break is nearer to it than this.
+_CLEAR_OF_TOP = 0.3
+
+_BAND_TITLE = "compressed"
+_BAND_TINT = 0.05
+_TOOTH_TINT = 0.45
 
 _MOST_Y_TICKS = 10
 _FEWEST_STEPS = 2.5  # Round steps differ by up to this factor, so an axis keeps at least one.
@@ -100,15 +110,29 @@ def _label(value: float, step: float) -> str:
     return fixed(value, decimals)
 
 
+def _draw_y_title(painter: Painter, title: str, top: float, bottom: float) -> None:
+    """Write a title upwards at the left edge, midway between two heights in pixels."""
+    room = bottom - top
+    size = painter.fitting(title, room, LABEL_SIZE, _LEAST_TITLE_SIZE)
+    title = painter.elided(title, room, size)
+    x = _Y_TITLE_WIDTH / 2 * painter.em
+    painter.upright_text(x, (top + bottom) / 2, title, painter.theme.muted, size)
+
+
 @dataclass(frozen=True)
 class Axes:
-    """A frame of data laid over a rectangle of pixels. In pixels, y grows downwards."""
+    """A frame of data laid over a rectangle of pixels. In pixels, y grows downwards.
+
+    With a `band`, the y axis is broken. Its lower part is the frame's own, and its upper part
+    holds the band's span of values in place of the rest of the frame.
+    """
 
     left: float
     top: float
     right: float
     bottom: float
     frame: Frame
+    band: Span | None = None
 
     @property
     def rect(self) -> QRectF:
@@ -128,14 +152,27 @@ class Axes:
 
     def y(self, value: Values) -> Values:
         """The pixel of a value on the y axis, or those of an array of values."""
-        return self.bottom - (value - self.frame.y.low) * (self.height / self.frame.y.length)
+        unbroken = self.bottom - (value - self.frame.y.low) * (self.height / self.frame.y.length)
+        if self.band is None:
+            return unbroken
+        band_height = self.break_y - self.top
+        in_band = self.break_y - (value - self.band.low) * (band_height / self.band.length)
+        # The two lines meet at the break, and on each side of it the true one is lower on screen.
+        return cast(Values, np.maximum(unbroken, in_band))
+
+    @property
+    def break_y(self) -> float:
+        """The pixel of the break in the y axis, or of the plot's top if there is none."""
+        if self.band is None:
+            return self.top
+        return self.bottom - SHARE_BELOW_BREAK * self.height
 
     def x_at(self, pixel: float) -> float:
         """The value on the x axis at a pixel."""
         return self.frame.x.low + (pixel - self.left) * self.frame.x.length / self.width
 
     def y_at(self, pixel: float) -> float:
-        """The value on the y axis at a pixel."""
+        """The value of the frame at a pixel. A band is ignored, as it is in zooming."""
         return self.frame.y.low + (self.bottom - pixel) * self.frame.y.length / self.height
 
     def clamp(self, pixel: float) -> float:
@@ -160,8 +197,14 @@ class Axes:
         `log` and `whole` are as for `ticks`. With `percent`, 0.5 is labelled as 50%.
         """
         theme, em = painter.theme, painter.em
-        most = min(self.height / (_Y_TICK_SPACING * em), _MOST_Y_TICKS)
-        labels = ticks(self.frame.y, most, log=log, whole=whole)
+        height = self.bottom - self.break_y
+        most = min(height / (_Y_TICK_SPACING * em), _MOST_Y_TICKS)
+        if self.band is None:
+            labels = ticks(self.frame.y, most, log=log, whole=whole)
+        else:
+            labels = ticks(Span(self.frame.y.low, self.band.low), most, whole=whole)
+            labels |= self._band_ticks(self.band, em)
+            self._draw_band(painter)
         if percent:
             labels = {value: f"{100 * value:g}%" for value in labels}
         widest = max((painter.width(label, LABEL_SIZE) for label in labels.values()), default=1)
@@ -170,14 +213,39 @@ class Axes:
             y = self.y(value)
             is_zero = value == 0 and not log
             colour = theme.tint(theme.ink, 0.4) if is_zero else theme.rule
-            painter.hairline(self.left, self.right, y, colour)
+            if self.band is None or abs(y - self.break_y) > _TOOTH_HEIGHT * em:
+                painter.hairline(self.left, self.right, y, colour)
             painter.text(self.left - LABEL_GAP * em, y, label, theme.muted, label_size, "right")
 
-        room = self.height + _TITLE_OVERHANG * em
-        title_size = painter.fitting(title, room, LABEL_SIZE, _LEAST_TITLE_SIZE)
-        title = painter.elided(title, room, title_size)
-        middle = self.top + self.height / 2
-        painter.upright_text(_Y_TITLE_WIDTH / 2 * em, middle, title, theme.muted, title_size)
+        if self.band is None:
+            overhang = _TITLE_OVERHANG / 2 * em
+            _draw_y_title(painter, title, self.top - overhang, self.bottom + overhang)
+        else:
+            _draw_y_title(painter, title, self.break_y, self.bottom + _TITLE_OVERHANG * em)
+            _draw_y_title(painter, _BAND_TITLE, self.top - em, self.break_y - em)
+
+    def _band_ticks(self, band: Span, em: float) -> dict[float, str]:
+        """The ticks above the break."""
+        most = (self.break_y - self.top) / (_Y_TICK_SPACING * em)
+        highest = self.top + _CLEAR_OF_TOP * em
+        lowest = self.break_y - _CLEAR_OF_BREAK * em
+        # Only a part of the band may have ticks, and that part must get at least one.
+        per_pixel = band.length / (self.break_y - self.top)
+        low = band.low + (self.break_y - lowest) * per_pixel
+        high = band.low + (self.break_y - highest) * per_pixel
+        return ticks(Span(low, high), most) if low < high else {}
+
+    def _draw_band(self, painter: Painter) -> None:
+        """Tint the plot above the break, down to an edge that looks torn."""
+        theme, em = painter.theme, painter.em
+        tooth_count = max(round(self.width / (_TOOTH_WIDTH * em)), 1)
+        x = np.linspace(self.left, self.right, 2 * tooth_count + 1)
+        y = self.break_y + _TOOTH_HEIGHT * em * (np.arange(len(x)) % 2 - 0.5)
+        edge = np.column_stack([x, y])
+        corners = [[self.right, self.top], [self.left, self.top]]
+        painter.area(np.vstack([edge, corners]), theme.tint(theme.ink, _BAND_TINT))
+        points = [QPointF(*point) for point in edge.tolist()]
+        painter.curve(points, theme.tint(theme.ink, _TOOTH_TINT), _TOOTH_WEIGHT * em)
 
     def draw_x(
         self, painter: Painter, title: str, *, log: bool, whole: bool, names: Sequence[str] = ()
@@ -239,8 +307,9 @@ class Axes:
         and Barsky's method, because some SVG readers ignore a clip path.
         """
         finite = np.isfinite(x) & np.isfinite(y)
-        far_away = 1e6 * self.frame.y.length  # Values beyond this could overflow as pixels.
-        y = np.clip(y[finite], self.frame.y.low - far_away, self.frame.y.high + far_away)
+        upper = self.frame.y if self.band is None else self.band
+        far_away = 1e6 * upper.length  # Values beyond this could overflow as pixels.
+        y = np.clip(y[finite], self.frame.y.low - far_away, upper.high + far_away)
         points = np.column_stack([self.x(x[finite]), self.y(y)])
         starts = points[:-1]
         steps = np.diff(points, axis=0)

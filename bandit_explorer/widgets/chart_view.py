@@ -12,11 +12,22 @@ from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot
 
 _LARGEST_Y = 1e290  # Panning stops well short of where a float overflows.
 _LEAST_X_SHARE = 1e-5  # The x axis can be zoomed in to this share of its whole length.
+# If the cursor moves further than this many rounds at once, the axis that follows it does not
+# glide. It would lag behind, and each frame of a glide costs a whole new drawing.
+_LONGEST_STEP = 5
+
+
+def _is_step(previous: Snapshot | None, snapshot: Snapshot) -> bool:
+    """Whether the cursor has moved by only a few rounds."""
+    if previous is None:
+        return False
+    return abs(snapshot.cursor.round - previous.cursor.round) <= _LONGEST_STEP
 
 
 @guarded
@@ -28,6 +39,7 @@ class ChartView(Plot):
     """
 
     opened = Signal(object)  # The user wants to open this `Target`.
+    recoloured = Signal(object)  # The chart has taken this `Theme`.
 
     least_ems = (25, 24)
 
@@ -41,6 +53,10 @@ class ChartView(Plot):
         self.setAccessibleName("Regret chart")
         self.setMinimumSize(200, 160)
 
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self.recoloured.emit(theme)
+
     def display(self, snapshot: Snapshot, *, fresh: bool = False) -> None:
         """Show a snapshot. A `fresh` one keeps neither the zoom nor the range of the last."""
         previous = self.snapshot
@@ -53,11 +69,16 @@ class ChartView(Plot):
         ):
             self.set_home(earlier.frame(snapshot))
         else:
-            self._replace_drawing(snapshot, earlier)
+            self._replace_drawing(snapshot, earlier, is_step=_is_step(previous, snapshot))
         self.repaint_soon()
 
-    def _replace_drawing(self, snapshot: Snapshot, earlier: ChartDrawing | None) -> None:
-        """Make a new drawing. It keeps the zoom of an `earlier` one that has the same units."""
+    def _replace_drawing(
+        self, snapshot: Snapshot, earlier: ChartDrawing | None, *, is_step: bool
+    ) -> None:
+        """Make a new drawing. It keeps the zoom of an `earlier` one that has the same units.
+
+        `is_step` says that the cursor has moved little, if at all.
+        """
         self.drawing = chart_drawing(snapshot, earlier)
         self._limit_zoom(self.drawing)
         keeps_zoom = earlier is not None and earlier.chart.units == self.drawing.chart.units
@@ -65,7 +86,8 @@ class ChartView(Plot):
             self.refresh()
         else:
             self.hovered = None
-        self.set_home(self.drawing.frame(snapshot), release=not keeps_zoom)
+        glides_x = is_step and self.drawing.chart.can_follow()
+        self.set_home(self.drawing.frame(snapshot), release=not keeps_zoom, glides_x=glides_x)
 
     def _limit_zoom(self, drawing: ChartDrawing) -> None:
         """Keep zooming and panning within what a drawing's axes can show."""

@@ -167,15 +167,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def repaint_soon(self) -> None:
         self.viewport().update()
 
-    def set_home(self, home: Frame, *, release: bool = False) -> None:
+    def set_home(self, home: Frame, *, release: bool = False, glides_x: bool = False) -> None:
         """Take a new home, and move there unless the frame is held.
 
         With `release`, any held frame no longer applies, and the view jumps to the home.
+        A new x axis is shown at once, unless `glides_x` is true.
         """
         follows = home != self._home and not self.held
         self._home = home
-        # Only the y axis glides. A new x axis is shown at once.
-        if release or (follows and home.x != self.shown_frame.x):
+        jumps = follows and home.x != self.shown_frame.x and not glides_x
+        if release or jumps:
             self.held = False
             self._glide.stop()
             self._show(home)

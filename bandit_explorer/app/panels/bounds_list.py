@@ -1,237 +1,249 @@
-"""The bounds for the selected policy: a tick, the kind, the formula and the source of each."""
+"""The bars under the chart, which set the regret at the cursor against each bound that applies."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.model.policy_base.policy import Policy
-from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.registry import CHARTS
-from bandit_explorer.presentation.charts.traits import ChartData
-from bandit_explorer.presentation.view.notation import said
-from bandit_explorer.presentation.view.shown_bounds import kind_label, offered_bounds, ticked_bounds
+from bandit_explorer.presentation.charts.against_bounds import VACUOUS, AgainstBounds, Bar
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.render.charts.style import bound_colour
+from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.theory.bounds import Bound, BoundEvaluation
+from bandit_explorer.widgets.bound_bar import BoundBar
 from bandit_explorer.widgets.controls import (
-    CAUTION,
     MUTED,
     Note,
+    Scroller,
     checkbox,
+    discard,
     embolden,
-    icon,
+    link_button,
+    on_paper,
     tool_button,
 )
-from bandit_explorer.widgets.formula_label import FormulaLabel
 
-_INDENT_PX = 6  # Together with the width of the tick box, this aligns the notes with the title.
-_LATEX_LINE_BREAK = r" \\ "
+if TYPE_CHECKING:
+    from bandit_explorer.app.panels.bound_details import BoundCard, OtherBounds
+
+MARGIN_PX = 12
+
+_UNDRAWN_TINT = 0.6
+_OTHERS = "others"  # This is unfolded in place of a bound, and is the id of none.
+_NARROWEST_VALUE = "0.000"  # The columns are at least as wide as this and as `VACUOUS`.
 
 
-class BoundListItem(QWidget):
-    """One bound: a tick, its value, and notes on it. Its formula and its source unfold beneath."""
+class BoundRow:
+    """A bound's line in the list: a tick that draws it, its bar, and a button for its formula."""
 
     def __init__(self, bound: Bound[Any], parent: QWidget) -> None:
-        super().__init__(parent)
         self.tick = checkbox(bound.title)
+        self.tick.setParent(parent)
         self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tick.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.tick.setToolTip(bound.kind.meaning)
-        self.value = QLabel()
-        self.value.setToolTip("Its value at the horizon")
-        self.unfold = tool_button("chevron-down", "Show its formula and source")
+        self.tick.setToolTip("Draw it on the chart")
+        self.bar = BoundBar(parent)
+        self.bar.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.bar.setToolTip(f"{bound.kind.meaning} Click for its formula.")
+        self.unfold = tool_button("function-variant", f"{bound.title}: its formula and source")
+        self.unfold.setParent(parent)
+        self.unfold.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.unfold.setCheckable(True)
-        self.kind = Note(MUTED)
-        self.remark = Note(CAUTION)
-        self.details = _formula_and_source(bound)
-        self._lay_out()
-        self.details.hide()
-        self.unfold.toggled.connect(self._on_unfolded)
+        self.widgets = (self.tick, self.bar, self.unfold)
 
-    def _lay_out(self) -> None:
-        title_row = QHBoxLayout()
-        title_row.addWidget(self.tick, stretch=1)
-        title_row.addWidget(self.value)
-        title_row.addWidget(self.unfold)
-        notes = QVBoxLayout()
-        notes.setContentsMargins(self.fontMetrics().height() + _INDENT_PX, 0, 0, 0)
-        for part in (self.kind, self.remark, self.details):
-            notes.addWidget(part)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(title_row)
-        column.addLayout(notes)
-
-    def display(self, evaluation: BoundEvaluation, snapshot: Snapshot, *, ticked: bool) -> None:
-        """Show the bound.
-
-        Args:
-            evaluation: The bound's value on the scenario, or the reason why it does not apply.
-            snapshot: What is on screen, for its notation and for its results of many runs.
-            ticked: Whether the chart draws the bound.
-        """
-        view = snapshot.view
-        in_notation = partial(said, notation=view.notation)
-        # In a sweep the value differs from point to point, so only the chart gives it.
-        has_value = evaluation.applies and CHARTS[view.chart].needs is not ChartData.SWEEP
-        self.tick.setChecked(ticked)
-        self.value.setText(in_notation(f"{brief(evaluation.at_horizon)} at T") if has_value else "")
-        self.kind.say(in_notation(kind_label(evaluation)) + _crossings(snapshot, evaluation))
-        remark = ""
-        if not evaluation.applies:
-            remark = f"Does not apply: it {evaluation.why_not}."
-        elif has_value and evaluation.vacuous and not view.means_hidden:
-            remark = in_notation(f"Vacuous: by T, regret cannot pass {brief(evaluation.ceiling)}.")
-        self.remark.say(remark)
-        for formula in self.details.findChildren(FormulaLabel):
-            formula.set_notation(view.notation)
-
-    def _on_unfolded(self, unfolded: bool) -> None:
-        self.details.setVisible(unfolded)
-        self.unfold.setIcon(icon("chevron-up" if unfolded else "chevron-down"))
-
-
-def _formula_and_source(bound: Bound[Any]) -> QWidget:
-    details = QWidget()
-    column = QVBoxLayout(details)
-    column.setContentsMargins(0, 2, 0, 4)
-    column.setSpacing(1)
-    column.addWidget(FormulaLabel(bound.latex))
-    for definition in bound.where.split(_LATEX_LINE_BREAK):
-        if definition:
-            column.addWidget(FormulaLabel(definition, size=1.0))
-    meaning = bound.kind.meaning
-    if r"\sum_k" in bound.latex:
-        meaning += " Sums run over the arms with a gap Δ > 0."
-    column.addWidget(Note(MUTED, f"{meaning}\n{bound.source}."))
-    return details
-
-
-def _crossings(snapshot: Snapshot, evaluation: BoundEvaluation) -> str:
-    """A clause on how many runs crossed the bound. It is empty if none were counted."""
-    results = snapshot.comparison
-    if results is None or results.scenario != snapshot.scenario.untitled:
-        return ""
-    summary = results.summaries.get(snapshot.policy)
-    if summary is None:
-        return ""
-    share = summary.crossed.get(evaluation.bound.id)
-    if share is None:
-        return ""
-    return f"; crossed by {round(share * summary.runs):,} of {summary.runs:,} runs"
+    def show_unfolded(self, is_unfolded: bool) -> None:
+        self.unfold.setChecked(is_unfolded)
 
 
 class BoundsList(QWidget):
-    """The list of bounds: the policy's own first, and those of other policies a click away."""
+    """The list of bars. Its `details` are a separate widget, which shows only while unfolded."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._snapshot: Snapshot | None = None
-        self.rows: dict[str, BoundListItem] = {}  # The keys are the ids of the bounds.
+        self._against: AgainstBounds | None = None
+        self._theme = LIGHT
+        self._unfolded = ""  # This is a bound's id, or `_OTHERS`, or empty.
+        self._listed_ids: list[str] = []
+        self.rows: dict[str, BoundRow] = {}  # The keys are the ids of the bounds.
         self.title = Note(self.foregroundRole())
         embolden(self.title)
+        tip = "Why the other bounds do not apply. They can be drawn all the same"
+        self.others_button = link_button("Other bounds", tip, lambda: self._unfold(_OTHERS))
+        self.regret_name = QLabel()
+        self.regret_bar = BoundBar(self)
         self.note = Note(MUTED)
-        tip = "They can be drawn all the same, in grey"
-        self.others_button = tool_button("chevron-down", tip, self._refresh, "Other bounds")
-        self.others_button.setCheckable(True)
-        self._own_column = QVBoxLayout()
-        self._others_column = QVBoxLayout()
+        # These two are made when they are first unfolded, to keep the launch short.
+        self.card: BoundCard | None = None
+        self.others: OtherBounds | None = None
+        self._grid = QGridLayout()
+        self._details_column = QVBoxLayout()
+        self.details = self._make_details()
+        self._lay_out()
+
+    def _make_details(self) -> Scroller:
+        contents = QWidget()
+        contents.setLayout(self._details_column)
+        self._details_column.setContentsMargins(MARGIN_PX, 0, MARGIN_PX, 6)
+        self._details_column.addStretch()
+        details = Scroller(contents)
+        on_paper(contents)
+        details.hide()
+        return details
+
+    def _lay_out(self) -> None:
+        head = QHBoxLayout()
+        head.addWidget(self.title, stretch=1)
+        head.addWidget(self.others_button)
+        self._grid.setVerticalSpacing(0)
+        self._grid.setHorizontalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self._grid.addWidget(self.regret_name, 0, 0)
+        self._grid.addWidget(self.regret_bar, 0, 1)
         column = QVBoxLayout(self)
-        column.setContentsMargins(10, 2, 6, 6)
-        column.setSpacing(3)
-        column.addWidget(self.title)
-        column.addLayout(self._own_column)
+        column.setContentsMargins(MARGIN_PX, 2, 4, 6)
+        column.setSpacing(1)
+        column.addLayout(head)
+        column.addLayout(self._grid)
         column.addWidget(self.note)
-        column.addWidget(self.others_button)
-        column.addLayout(self._others_column)
-        column.addStretch()
 
-    def display(self, snapshot: Snapshot) -> None:
-        """List the bounds for a snapshot. A mere move of the cursor changes nothing here."""
-        previous = self._snapshot
+    def set_theme(self, theme: Theme) -> None:
+        if theme != self._theme:
+            self._theme = theme
+            self._colour_bars()
+
+    def display(self, snapshot: Snapshot | None) -> None:
+        """Show a snapshot's bounds, or hide for None. A step of the cursor changes only bars."""
         self._snapshot = snapshot
-        if not snapshot.game and not snapshot.shares_results_with(previous):
-            self._refresh()
-
-    def _refresh(self) -> None:
-        snapshot = self._snapshot
+        self.setVisible(snapshot is not None)
         if snapshot is None:
+            self._against = None
+            self.details.hide()
             return
-        view = snapshot.view
-        # A chart of one run has the bounds for the means that this run sampled.
-        is_of_one_run = CHARTS[view.chart].needs is ChartData.RUN
-        scenario = snapshot.run.sampled if is_of_one_run else snapshot.scenario
-        evaluations = offered_bounds(scenario, view)
-        ticked = ticked_bounds(evaluations, scenario, view)
-        own, others = _own_and_others(evaluations, snapshot.trace.policy)
-        self.title.say(f"Bounds for {snapshot.scenario.policy_labels[snapshot.policy]}")
-        self.note.say(_note(snapshot, scenario, own))
-        self.others_button.setText(f"{len(others)} more that do not apply")
-        self.others_button.setVisible(bool(others))
-        if not self.others_button.isChecked():
-            others = [evaluation for evaluation in others if evaluation in ticked]
-        for group, column in ((own, self._own_column), (others, self._others_column)):
-            for place, evaluation in enumerate(group):
-                row = self._row_for(evaluation.bound)
-                self._move_row(row, column, place)
-                row.display(evaluation, snapshot, ticked=evaluation in ticked)
-        listed_ids = {evaluation.bound.id for evaluation in own + others}
-        for bound_id, row in self.rows.items():
-            row.setVisible(bound_id in listed_ids)
+        if self._against is None or self._against.is_outdated_by(snapshot):
+            self._against = AgainstBounds(snapshot)
+            self._list_bounds(self._against, snapshot)
+            self._show_details()
+        self._show_bars(self._against, snapshot)
+        self._show_card(self._against, snapshot)
 
-    def _row_for(self, bound: Bound[Any]) -> BoundListItem:
+    def _list_bounds(self, against: AgainstBounds, snapshot: Snapshot) -> None:
+        self.title.say(f"{snapshot.scenario.policy_labels[snapshot.policy]} against its bounds")
+        self.regret_name.setText(against.regret_name)
+        for widget in (self.regret_name, self.regret_bar):
+            widget.setVisible(against.has_values and not snapshot.view.means_hidden)
+        self.note.say(against.note)
+        self.others_button.setVisible(bool(against.others))
+        for evaluation in against.listed:
+            self._row_for(evaluation.bound).tick.setChecked(evaluation in against.drawn)
+        self._arrange_rows([evaluation.bound.id for evaluation in against.listed])
+        self._colour_bars()
+
+    def _row_for(self, bound: Bound[Any]) -> BoundRow:
         """The bound's row, which is made when it is first wanted and then kept."""
         if bound.id not in self.rows:
-            row = BoundListItem(bound, self)
-            row.tick.clicked.connect(lambda ticked: self._on_ticked(bound, ticked))
+            row = BoundRow(bound, self)
+            row.tick.clicked.connect(lambda ticked: self._on_ticked(bound.id, ticked))
+            row.unfold.clicked.connect(lambda: self._unfold(bound.id))
+            row.bar.clicked.connect(lambda: self._unfold(bound.id))
             self.rows[bound.id] = row
         return self.rows[bound.id]
 
-    def _move_row(self, row: BoundListItem, column: QVBoxLayout, place: int) -> None:
-        if column.indexOf(row) != place:
-            self._own_column.removeWidget(row)
-            self._others_column.removeWidget(row)
-            column.insertWidget(place, row)
+    def _arrange_rows(self, listed_ids: list[str]) -> None:
+        if listed_ids == self._listed_ids:
+            return
+        self._listed_ids = listed_ids
+        for bound_id, row in self.rows.items():
+            for column, widget in enumerate(row.widgets):
+                self._grid.removeWidget(widget)
+                if bound_id in listed_ids:
+                    self._grid.addWidget(widget, 1 + listed_ids.index(bound_id), column)
+                widget.setVisible(bound_id in listed_ids)
 
-    def _on_ticked(self, bound: Bound[Any], ticked: bool) -> None:
+    def _colour_bars(self) -> None:
+        """Give each bar the colour of its curve. That of a bound that is not drawn is grey."""
+        if self._against is None or self._snapshot is None:
+            return
+        theme = self._theme
+        self.regret_bar.set_colours(theme, theme.policy(self._snapshot.policy))
+        for evaluation in self._against.listed:
+            colour = theme.tint(theme.muted, _UNDRAWN_TINT)
+            if evaluation in self._against.drawn:
+                colour = bound_colour(evaluation, theme)
+            self.rows[evaluation.bound.id].bar.set_colours(theme, colour)
+
+    def _show_bars(self, against: AgainstBounds, snapshot: Snapshot) -> None:
+        bars = against.bars(snapshot.cursor)
+        widest = _widest(bars)
+        regret, *of_bounds = bars
+        self.regret_bar.display(regret, widest)
+        self.regret_name.setAccessibleDescription(regret.in_words)
+        for bound_id, bar in zip(self._listed_ids, of_bounds, strict=True):
+            row = self.rows[bound_id]
+            row.bar.display(bar, widest)
+            row.tick.setAccessibleDescription(bar.in_words)
+
+    def _unfold(self, key: str) -> None:
+        """Unfold a bound or `_OTHERS`, in place of anything else; or fold it if it is unfolded."""
+        assert self._against is not None
         assert self._snapshot is not None
-        key = (self._snapshot.trace.policy.kind, bound.id)
+        self._unfolded = "" if key == self._unfolded else key
+        self._show_details()
+        self._show_card(self._against, self._snapshot)
+
+    def _unfolded_bound(self, against: AgainstBounds) -> BoundEvaluation | None:
+        return next((each for each in against.listed if each.bound.id == self._unfolded), None)
+
+    def _show_details(self) -> None:
+        """Put what is unfolded under the list. A bound that has left the list folds away."""
+        assert self._against is not None
+        assert self._snapshot is not None
+        evaluation = self._unfolded_bound(self._against)
+        shows_others = self._unfolded == _OTHERS and bool(self._against.others)
+        if evaluation is None and not shows_others:
+            self._unfolded = ""
+        for bound_id, row in self.rows.items():
+            row.show_unfolded(bound_id == self._unfolded)
+        self._make_card(evaluation)
+        if shows_others:
+            self._other_bounds().display(self._against, self._snapshot.view.notation)
+        if self.others:
+            self.others.setVisible(shows_others)
+        self.details.setVisible(bool(self._unfolded))
+
+    def _make_card(self, evaluation: BoundEvaluation | None) -> None:
+        if self.card and (evaluation is None or evaluation.bound is not self.card.bound):
+            discard(self.card)
+            self.card = None
+        if evaluation and self.card is None:
+            from bandit_explorer.app.panels.bound_details import BoundCard
+
+            self.card = BoundCard(evaluation)
+            self._details_column.insertWidget(0, self.card)
+
+    def _other_bounds(self) -> "OtherBounds":
+        if self.others is None:
+            from bandit_explorer.app.panels.bound_details import OtherBounds
+
+            self.others = OtherBounds(self._on_ticked)
+            self._details_column.insertWidget(0, self.others)
+        return self.others
+
+    def _show_card(self, against: AgainstBounds, snapshot: Snapshot) -> None:
+        evaluation = self._unfolded_bound(against)
+        if self.card and evaluation:
+            completed = against.round_read(snapshot.cursor)
+            self.card.display(evaluation, against, completed, snapshot.view.notation)
+
+    def _on_ticked(self, bound_id: str, ticked: bool) -> None:
+        assert self._snapshot is not None
+        key = (self._snapshot.trace.policy.kind, bound_id)
         self._session.set_view(ticks={**self._session.view.ticks, key: ticked})
 
 
-def _own_and_others(
-    evaluations: Sequence[BoundEvaluation], policy: Policy
-) -> tuple[list[BoundEvaluation], list[BoundEvaluation]]:
-    """Split the bounds into the policy's own and all the others.
-
-    Its own are those that apply, followed by those that are about this policy but do not apply.
-    """
-    applying = []
-    not_applying = []
-    others = []
-    for evaluation in evaluations:
-        if evaluation.applies:
-            applying.append(evaluation)
-        elif evaluation.bound.policy is type(policy):
-            not_applying.append(evaluation)
-        else:
-            others.append(evaluation)
-    return applying + not_applying, others
-
-
-def _note(snapshot: Snapshot, evaluated_on: Scenario, own: Sequence[BoundEvaluation]) -> str:
-    """The note under the policy's own bounds. It is usually empty."""
-    if snapshot.view.means_hidden:
-        return "Bounds that depend on the gaps are hidden too."
-    any_applies = any(evaluation.applies for evaluation in own)
-    if not evaluated_on.environment.is_stationary and not any_applies:
-        return "None holds here, since the means change."
-    if evaluated_on != snapshot.scenario:
-        return "Those with gaps are about this run's arms only."
-    return ""
+def _widest(bars: list[Bar]) -> tuple[str, str]:
+    """About the widest number and remark, with no less room than they usually come to need."""
+    values = [_NARROWEST_VALUE, *(bar.value for bar in bars)]
+    remarks = [VACUOUS, *(bar.remark for bar in bars)]
+    return max(values, key=len), max(remarks, key=len)

@@ -1,4 +1,4 @@
-"""The controls under the chart: how many runs, what to show, its scale, and which run to open."""
+"""The controls over the chart: how many runs and what to show, with the rest one click away."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -11,17 +11,23 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.experiments.request import USUAL_RUNS, usual_runs
 from bandit_explorer.model.scenario import REGRET
-from bandit_explorer.presentation.charts.registry import CHARTS, GROUP_STARTS
+from bandit_explorer.presentation.charts.registry import CHARTS, GROUP_STARTS, with_scale
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.simulation.run import RUN_NUMBER
-from bandit_explorer.widgets.controls import SEPARATOR, Dropdown, button_for
+from bandit_explorer.widgets.controls import SEPARATOR, Dropdown, button_for, tool_button
 from bandit_explorer.widgets.fields import NumberField
 
 _OFFERED_RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
 _ASK_FOR_RUNS = 0  # This is the value of the item "Another number…".
 _REALISED = ", realised"  # In the dropdown, this follows the key of a chart of realised regret.
-_BUTTON_TEXTS = {"follow": "Follow", "worst": "Worst", "median": "Median", "enlarge": ""}
+_BUTTON_TEXTS = {
+    "follow": "Follow the round",
+    "spread": "Spread",
+    "worst": "Worst run",
+    "median": "Median run",
+    "enlarge": "",
+}
 _ICON_SIZE = 1.15  # lines of text
 
 
@@ -44,6 +50,9 @@ class ChartControls(QWidget):
             key: button_for(commands[key], text, _ICON_SIZE) for key, text in _BUTTON_TEXTS.items()
         }
         self.run = NumberField(RUN_NUMBER, session.open_run)
+        tip = "The scale, following the round, and which of many runs is open"
+        self.options_button = tool_button("tune-variant", tip, self._refresh, "Options")
+        self.options_button.setCheckable(True)
         self.proof: ProofControls | None = None  # These are made when a proof is first shown.
         self._column = QVBoxLayout(self)
         self._lay_out()
@@ -52,20 +61,24 @@ class ChartControls(QWidget):
 
     def _lay_out(self) -> None:
         first_row = QHBoxLayout()
-        for widget in (self.runs, self.contents, self.buttons["enlarge"]):
-            first_row.addWidget(widget)
-        second_row = QHBoxLayout()
-        second_row.addWidget(self.scales, stretch=3)
-        for key in ("follow", "worst", "median"):
-            second_row.addWidget(self.buttons[key])
-        second_row.addWidget(self.run.label)
-        second_row.addWidget(self.run.editor, stretch=2)
-        for row in (first_row, second_row):
+        first_row.addWidget(self.runs, stretch=2)
+        first_row.addWidget(self.contents, stretch=3)
+        first_row.addWidget(self.options_button)
+        first_row.addWidget(self.buttons["enlarge"])
+        axes_row = QHBoxLayout()
+        for widget in (self.scales, self.buttons["follow"], self.buttons["spread"]):
+            axes_row.addWidget(widget)
+        run_row = QHBoxLayout()
+        run_row.addWidget(self.run.label)
+        run_row.addWidget(self.run.editor, stretch=1)
+        for key in ("worst", "median"):
+            run_row.addWidget(self.buttons[key])
+        for row in (first_row, axes_row, run_row):
             row.setSpacing(4)
             self._column.addLayout(row)
         self._column.addWidget(self.regret)
         self._column.addWidget(self.run.message)
-        self._column.setContentsMargins(6, 4, 6, 0)
+        self._column.setContentsMargins(12, 6, 4, 0)
         self._column.setSpacing(3)
 
     def _refresh(self) -> None:
@@ -79,12 +92,27 @@ class ChartControls(QWidget):
             self.proof = ProofControls(session, self)
             self._column.addWidget(self.proof)
         self.setEnabled(not session.game)
-        self.buttons["follow"].setVisible(chart.ends_at_cursor())
+        self._show_options()
+
+    def _show_options(self) -> None:
+        """Show the options that the chart has, if they are unfolded."""
+        session = self._session
+        chart = session.chart
         is_of_many_runs = chart.needs is ChartData.COMPARISON
-        self.buttons["worst"].setVisible(is_of_many_runs)
-        self.buttons["median"].setVisible(is_of_many_runs)
-        is_of_a_later_run = chart.needs is ChartData.RUN and session.view.run > 1
-        self.run.set_visible(is_of_many_runs or is_of_a_later_run)
+        offered = {
+            self.scales: len(chart.scales) > 1,
+            self.buttons["follow"]: chart.can_follow(),
+            self.buttons["spread"]: is_of_many_runs and chart.has_bounds,
+            self.buttons["worst"]: is_of_many_runs,
+            self.buttons["median"]: is_of_many_runs,
+        }
+        is_unfolded = self.options_button.isChecked()
+        self.options_button.setVisible(any(offered.values()))
+        for widget, is_offered in offered.items():
+            widget.setVisible(is_offered and is_unfolded)
+        # Any run but the first is always named, so that there is a way back.
+        has_later_run = session.view.run > 1 and (is_of_many_runs or chart.needs is ChartData.RUN)
+        self.run.set_visible(has_later_run or (is_of_many_runs and is_unfolded))
         self.run.display(session.view.run)
 
     def _offer_runs(self) -> None:
@@ -124,7 +152,6 @@ class ChartControls(QWidget):
         chart = self._session.chart
         items = [(SCALES[key].title, key) for key in chart.scales]
         self.scales.offer(items, chart.scale_in(self._session.view))
-        self.scales.setVisible(len(items) > 1)
 
     def _offer_kinds_of_regret(self) -> None:
         """Offer the definitions of regret, which differ only when the means change."""
@@ -156,9 +183,8 @@ class ChartControls(QWidget):
         self._session.show_chart(chart.removesuffix(_REALISED), realised=chart.endswith(_REALISED))
 
     def _on_scale(self) -> None:
-        scales = dict(self._session.view.scales)
-        scales[self._session.chart.scale_group()] = self.scales.currentData()
-        self._session.set_view(scales=scales)
+        rescaled = with_scale(self._session.view, self.scales.currentData())
+        self._session.set_view(scales=rescaled.scales)
 
 
 def _dropdown(name: str, tip: str, on_chosen: Callable[[], None]) -> Dropdown:

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.experiments.request import ChartRequest, Failed, Plan, Ready
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
@@ -26,14 +27,17 @@ from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput, Labelling, Timing
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import SCALES, Scale
+from bandit_explorer.presentation.view.scales import SCALES, Scale, following_stretch
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.theory.bounds import BoundEvaluation
 
 HIDDEN = "Regret is hidden with the true means"
 RUNNING = "Running…"
 # All charts that have these scales share the user's choice among them.
 ROUND_SCALES = ("linear", "log", "log-log", "log-t", "per-log-t")
+REGRET_SCALES = ("broken", *ROUND_SCALES)
+ROUNDS_GROUP = "rounds"  # `ViewState.scales` keeps that choice under this key.
 UNIT_FRAME = Frame(Span(0, 1), Span(0, 1))  # This serves a chart that has no single plot.
 
 _STOPS_TRIED_FOR_WIDTH = 7
@@ -133,6 +137,18 @@ class Chart(ABC):
         return cls.timing is Timing.UNFOLDING
 
     @classmethod
+    def can_follow(cls) -> bool:
+        """Whether the x axis can end near the cursor."""
+        return cls.ends_at_cursor()
+
+    @classmethod
+    def round_at_cursor(cls, view: ViewState, cursor: Cursor) -> int | None:
+        """The completed rounds after which the chart is read; None if it is not read there."""
+        if cls.ends_at_cursor() or (cls.can_follow() and view.follow):
+            return cursor.completed
+        return None
+
+    @classmethod
     def has_overlay(cls) -> bool:
         """Whether the chart adds anything to the arms view."""
         return cls.overlay_type is not Overlay
@@ -164,7 +180,7 @@ class Chart(ABC):
             return keywords
         if len(cls.scales) > 1:
             keywords.add("scale")
-        if cls.ends_at_cursor():
+        if cls.can_follow():
             keywords.add("follow")
         if cls.has_bounds:
             keywords |= {"notation", "detail"}
@@ -179,12 +195,13 @@ class Chart(ABC):
     @classmethod
     def scale_group(cls) -> str:
         """The key under which `ViewState.scales` keeps the choice of this chart's scale."""
-        return "rounds" if cls.scales is ROUND_SCALES else cls.key
+        return ROUNDS_GROUP if cls.scales in (ROUND_SCALES, REGRET_SCALES) else cls.key
 
     @classmethod
     def scale_in(cls, view: ViewState) -> str:
-        """The key of the scale that the view state asks for."""
-        return view.scales.get(cls.scale_group(), cls.scales[0])
+        """The key of the scale that the view state asks for, or else that of the usual one."""
+        asked = view.scales.get(cls.scale_group())
+        return asked if asked in cls.scales else cls.scales[0]
 
     @classmethod
     def scale_for(cls, scenario: Scenario, view: ViewState) -> Scale:
@@ -229,6 +246,23 @@ class Chart(ABC):
         kept = mark.x <= self.stops[-1]
         x, y = mark.x[kept], mark.y[kept]
         return Mark("", mark.role, mark.position, x=x, y=y, value=value, is_noisy=mark.is_noisy)
+
+    def bound_readings(self, x_span: Span) -> list[Floats]:
+        """Each bound's readings along a span of the x axis."""
+        return [mark.y[self.scale.x(mark.x) <= x_span.high] for mark in self.bounds]
+
+    def last_round_on_axis(self, snapshot: Snapshot, horizon: int) -> int:
+        """Where an axis of rounds ends: near the cursor if it follows, or else at the horizon."""
+        if self.can_follow() and self.view.follow:
+            return following_stretch(snapshot.cursor.completed, horizon)[-1]
+        return horizon
+
+    def is_held_in_view(self, evaluation: BoundEvaluation) -> bool:
+        """Whether a bound for the horizon only is marked at the axis's end, wherever that is.
+
+        Regret never falls, so what caps it at the horizon caps it in every earlier round.
+        """
+        return self.scale.breaks and evaluation.bound.kind.is_guarantee
 
     def x_span(self) -> Span:
         """The whole x axis, on a chart where that does not depend on the results."""

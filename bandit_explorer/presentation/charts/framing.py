@@ -17,7 +17,12 @@ _LOG_BAR_HEADROOM = 0.15  # A log axis doubles the tallest bar, and adds this sh
 
 
 def frame_around_marks(
-    chart: Chart, *, every_bound: bool, bounds: Sequence[Floats] = (), headroom: float = 3.0
+    chart: Chart,
+    *,
+    every_bound: bool,
+    bounds: Sequence[Floats] = (),
+    headroom: float = 3.0,
+    last: int | None = None,
 ) -> Frame:
     """The frame that holds a chart's curves and shades, and the bounds that leave them readable.
 
@@ -26,18 +31,23 @@ def frame_around_marks(
         every_bound: Whether to hold every bound, however high it is.
         bounds: The values of the bounds that the axis should reach, if it can.
         headroom: A linear axis reaches a bound of up to so many times the highest curve.
+        last: The round with which the x axis ends, if it is not to be whole.
     """
-    marks = [*chart.curves, *chart.unlisted, *chart.ghosts]
-    marks = [mark for mark in marks if mark.form != Form.UPRIGHT]
-    curves = [mark.y for mark in marks]
-    curves += [mark.high for mark in marks if mark.high is not None]
+    curves = []
+    for mark in (*chart.curves, *chart.unlisted, *chart.ghosts):
+        if mark.form == Form.UPRIGHT:
+            continue
+        in_view = slice(None) if last is None else mark.x <= last
+        curves.append(mark.y[in_view])
+        if mark.high is not None:
+            curves.append(mark.high[in_view])
     bound_values = np.concatenate([np.empty(0), *bounds])
-    if not (every_bound or chart.scale.log_y):
+    if not (every_bound or chart.scale.log_y or chart.scale.breaks):
         # A high bound would squeeze the curves until their spread could not be seen.
         highest = np.fmax.reduce(np.concatenate([np.zeros(1), *curves]))
         bound_values = bound_values[bound_values <= headroom * highest]
     y_span = chart.scale.y_span(curves, [bound_values], every_bound=every_bound)
-    return Frame(chart.x_span(), y_span)
+    return Frame(chart.x_span() if last is None else chart.scale.round_span(last), y_span)
 
 
 def span_of_bars(heights: Floats, *, is_log: bool, log_floor: float) -> Span:

@@ -1,15 +1,15 @@
 """Many runs over time: the mean regret among its quantiles and bounds, and the best arm's share."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import brief, percent
 from bandit_explorer.experiments.summary import SAMPLED_RUNS
 from bandit_explorer.presentation.charts.comparison import ComparisonOverRounds
-from bandit_explorer.presentation.charts.contract import ROUND_SCALES
+from bandit_explorer.presentation.charts.contract import REGRET_SCALES
 from bandit_explorer.presentation.charts.framing import SHARE_SPAN, frame_around_marks
 from bandit_explorer.presentation.charts.marks import (
     Axis,
@@ -39,17 +39,23 @@ _REGRET_COLUMNS = (
 )
 
 
+def checkpoint_up_to(rounds: Ints, completed: int) -> int:
+    """The index of the last of the measured `rounds` that is completed, or else of the first."""
+    return max(int(np.searchsorted(rounds, completed, side="right")) - 1, 0)
+
+
 class MeanRegret(ComparisonOverRounds):
     """The chart of each policy's mean regret, with the selected policy's spread and bounds."""
 
     key = "mean-regret"
     name = "Mean regret"
     counterpart = "regret"
-    scales = ROUND_SCALES
+    scales = REGRET_SCALES
     has_bounds = True
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
+        self._axis_end = self.last_round_on_axis(snapshot, self.scenario.horizon)
         self.note = regret_note(self.scenario, self.scale)
         self.title = self.scale.titled(self.name)
         quantity = self.scale.titled(regret_title("regret", self.scenario))
@@ -66,7 +72,23 @@ class MeanRegret(ComparisonOverRounds):
                 self.curves += [self._band_mark(), self._quantile_mark()]
             if trace := self.open_run_to_mark(snapshot):
                 self.curves.append(self._run_mark(trace, snapshot.run.number))
-        self.bounds += [self._bound_mark(evaluation) for evaluation in self.drawn_bounds()]
+        view = replace(self.view, policy=self.policy)
+        completed = self.round_at_cursor(view, snapshot.cursor)
+        evaluations = shown_bounds.drawn_bounds(self.scenario, view, completed)
+        self.bounds += [self._bound_mark(evaluation) for evaluation in evaluations]
+
+    @classmethod
+    def can_follow(cls) -> bool:
+        return True
+
+    def rebuild_key(self, snapshot: Snapshot) -> Hashable:
+        return self.last_round_on_axis(snapshot, self.scenario.horizon)
+
+    def stop_read(self, snapshot: Snapshot, hovered: Stop) -> Stop:
+        stop = super().stop_read(snapshot, hovered)
+        if stop is None and self.view.follow:
+            return checkpoint_up_to(self.rounds, snapshot.cursor.completed)
+        return stop
 
     def _in_axis_units(self, values: Floats) -> Floats:
         return self.scale.reading(values, self.rounds)
@@ -114,7 +136,11 @@ class MeanRegret(ComparisonOverRounds):
     def _bound_mark(self, evaluation: BoundEvaluation) -> Mark:
         values = self._in_axis_units(evaluation.after(self.rounds))
         horizon_only = evaluation.bound.horizon_only
-        first_drawn = -1 if horizon_only else 0
+        x, y = self.rounds, values
+        if horizon_only:
+            is_held = self.is_held_in_view(evaluation)
+            x = np.array([self._axis_end]) if is_held else self.rounds[-1:]
+            y = values[-1:]
 
         def index_read(stop: Stop) -> int:
             return -1 if horizon_only else stop_index(stop)
@@ -127,16 +153,17 @@ class MeanRegret(ComparisonOverRounds):
 
         return replace(
             Mark.of_bound(evaluation),
-            x=self.rounds[first_drawn:],
-            y=values[first_drawn:],
+            x=x,
+            y=y,
             value=lambda stop: brief(values[index_read(stop)]),
             remark=remark,
             caption=f"{brief(values[-1])} at T",
         )
 
     def frame(self, *, every_bound: bool = False) -> Frame:
-        at_horizon = [mark.y[-1:] for mark in self.bounds]
-        return frame_around_marks(self, every_bound=every_bound, bounds=at_horizon)
+        last = self.scenario.horizon if every_bound else self._axis_end
+        at_the_end = [mark.y[mark.x <= last][-1:] for mark in self.bounds]
+        return frame_around_marks(self, every_bound=every_bound, bounds=at_the_end, last=last)
 
     def table(self) -> Iterator[tables.Row]:
         # The table has the columns of the spread's further bounds, whether or not those are drawn.

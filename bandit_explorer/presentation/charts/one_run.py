@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints, distinct
-from bandit_explorer.base.typed_numbers import brief, rounded_up
+from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.presentation.charts.contract import ROUND_SCALES, Chart
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop
 from bandit_explorer.presentation.charts.notes import change_marks
@@ -21,7 +21,6 @@ FRAMING_SAMPLES = 120  # The y axis is fitted to the curves at about so many rou
 WIDEST_VALUE = "00,000"  # The legend keeps room for a value as wide as this.
 
 _EARLY_SAMPLES = 6  # So many more rounds are sampled at the start, where curves are steepest.
-_SHORTEST_FOLLOWING_AXIS = 10  # rounds
 _MOST_TABLE_ROWS = 10_000
 
 
@@ -50,7 +49,7 @@ class OneRunChart(Chart):
         self.title = self.scale.titled(title)
         self.y_axis = Axis(self.scale.titled(quantity))
         self.horizon = snapshot.scenario.horizon if horizon is None else horizon
-        self._axis_end = self._last_round_on_axis(snapshot)
+        self._axis_end = self.last_round_on_axis(snapshot, self.horizon)
         self._played = min(snapshot.cursor.played, self.horizon)
         if not snapshot.game:
             self.unlisted += change_marks(snapshot.scenario, self.view)
@@ -60,14 +59,7 @@ class OneRunChart(Chart):
         return type(self), self.scale, self.view.means_hidden, self.horizon
 
     def rebuild_key(self, snapshot: Snapshot) -> Hashable:
-        return self._last_round_on_axis(snapshot)
-
-    def _last_round_on_axis(self, snapshot: Snapshot) -> int:
-        """The axis's last round. An axis that follows the cursor ends at 10, 20, 50, 100, ..."""
-        if not self.view.follow:
-            return self.horizon
-        needed = max(snapshot.cursor.completed, _SHORTEST_FOLLOWING_AXIS)
-        return min(self.horizon, round(rounded_up(needed)))
+        return self.last_round_on_axis(snapshot, self.horizon)
 
     def x_span(self) -> Span:
         return self.scale.round_span(self.horizon)
@@ -81,12 +73,25 @@ class OneRunChart(Chart):
         x_span = self.scale.round_span(last)
         rounds = self.sample_rounds(x_span, FRAMING_SAMPLES, last)
         curves = [self.readings(mark, rounds) for mark in self.curves + self.ghosts]
-        bounds = [
-            self.readings(mark, np.array([last]))
-            for mark in self.bounds
-            if last == self.horizon or not mark.is_marker
-        ]
+        bounds = self._bounds_up_to(last)
         return Frame(x_span, self.scale.y_span(curves, bounds, every_bound=every_bound))
+
+    def bound_readings(self, x_span: Span) -> list[Floats]:
+        return self._bounds_up_to(self.stop_near(x_span.high))
+
+    def _bounds_up_to(self, last: int) -> list[Floats]:
+        """The last reading of each bound that shows on an axis that ends with this round."""
+        readings = []
+        for mark in self.bounds:
+            if not mark.is_marker:
+                readings.append(self.readings(mark, np.array([last])))
+            elif self._round_of_marker(mark) <= last:
+                readings.append(self.readings(mark, np.array([self.horizon])))
+        return readings
+
+    def _round_of_marker(self, mark: Mark) -> int:
+        assert mark.evaluation is not None
+        return self._axis_end if self.is_held_in_view(mark.evaluation) else self.horizon
 
     def sample_rounds(self, x_span: Span, count: int, last: int) -> Ints:
         """About `count` rounds, evenly spread over a span of the axis, and none after `last`."""
@@ -103,9 +108,12 @@ class OneRunChart(Chart):
             if not mark.after:
                 yield replace(mark, x=mark.x[mark.x <= last])
                 continue
-            x = np.array([self.horizon]) if mark.is_marker else rounds
-            low, high = mark.between(x) if mark.between else (None, None)
-            yield replace(mark, x=x, y=self.readings(mark, x), low=low, high=high)
+            if mark.is_marker:
+                at_horizon = self.readings(mark, np.array([self.horizon]))
+                yield replace(mark, x=np.array([self._round_of_marker(mark)]), y=at_horizon)
+                continue
+            low, high = mark.between(rounds) if mark.between else (None, None)
+            yield replace(mark, x=rounds, y=self.readings(mark, rounds), low=low, high=high)
 
     def readings(self, mark: Mark, rounds: Ints) -> Floats:
         """A mark's values after some rounds, in the y axis's units. A bound is NaN at round 0."""

@@ -1,6 +1,7 @@
 """The usual charts of one run: its regret, its pull counts, and the scores of a class's game."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
@@ -8,13 +9,14 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.presentation.charts.contract import HIDDEN
+from bandit_explorer.presentation.charts.contract import HIDDEN, REGRET_SCALES
 from bandit_explorer.presentation.charts.marks import Mark, Role, Stop
 from bandit_explorer.presentation.charts.notes import regret_note, regret_title
 from bandit_explorer.presentation.charts.one_run import WIDEST_VALUE, OneRunChart
 from bandit_explorer.presentation.view import shown_bounds
 from bandit_explorer.presentation.view.observed_axis import has_public_range, public_noise
 from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.scales import following_stretch
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BoundEvaluation
@@ -29,6 +31,7 @@ class Regret(OneRunChart):
     name = "Regret"
     realised_name = "With realised"
     counterpart = "mean-regret"
+    scales = REGRET_SCALES
     has_bounds = True
     ghost_role = Role.POLICY
 
@@ -38,8 +41,8 @@ class Regret(OneRunChart):
         super().__init__(snapshot, self.name, quantity)
         self.y_axis = self.y_axis._replace(signed=True)
         self.bounds_heading = shown_bounds.heading(scenario, view.policy)
-        # One run shows all the usual bounds, as many runs do once their spread is shown.
-        evaluations = shown_bounds.drawn_bounds(snapshot.run.sampled, replace(view, spread=True))
+        this_run = shown_bounds.of_this_run(snapshot)
+        evaluations = shown_bounds.drawn_bounds(this_run, view, snapshot.cursor.completed)
         self.bounds += [self._bound_mark(evaluation) for evaluation in evaluations]
         if view.means_hidden:
             self.notice = HIDDEN
@@ -53,6 +56,11 @@ class Regret(OneRunChart):
             if view.realised:
                 after = trace.realised_regret_after
                 self.curves.append(Mark(f"{label}, realised", Role.REALISED, position, after=after))
+
+    def rebuild_key(self, snapshot: Snapshot) -> Hashable:
+        if self.view.tightest:  # The bounds may change even on an axis that holds still.
+            return following_stretch(snapshot.cursor.completed, self.horizon)
+        return super().rebuild_key(snapshot)
 
     def _bound_mark(self, evaluation: BoundEvaluation) -> Mark:
         mark = replace(Mark.of_bound(evaluation), after=evaluation.after)
@@ -144,6 +152,10 @@ class GameChart(OneRunChart):
         else:
             curves = [self.readings(mark, np.arange(self._played + 1)) for mark in self.curves]
             self._y_span = self.scale.y_span(curves, [], every_bound=False)
+
+    @classmethod
+    def can_follow(cls) -> bool:
+        return False  # The class should see how much of the game is left.
 
     def _span_of_totals(self, snapshot: Snapshot) -> Span:
         """The range of total reward, which must not give the means away.

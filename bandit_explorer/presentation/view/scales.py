@@ -1,15 +1,18 @@
 """A chart's scales, and the range of values that suits its curves and bounds."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.parameters import Choice
+from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.presentation.view.ranges import Span
 
 MOST_DECADES = 250  # A log axis reaches no further, since its labels must stay finite.
 LARGEST_READING = 1e200  # No axis is stretched to hold a larger value.
+SHARE_BELOW_BREAK = 0.68  # A broken axis gives this share of its height to the curves.
 
 # A linear axis takes in every bound up to `_READABLE` times the highest curve. If there is none,
 # it takes in the lowest bound up to `_BARELY_READABLE` times that curve.
@@ -18,6 +21,14 @@ _BARELY_READABLE = 12
 _FEWEST_DECADES = 1.5
 _HIGHEST_LOG_ROUND = 20  # This is past any horizon, and 10 to this power is still finite.
 _SHORTEST_SPAN = 1e-200
+
+# A break lies at one of these times a power of ten, and some way above the highest curve.
+_BREAK_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10)
+_ROOM_BELOW_BREAK = 1.08
+_HIGHEST_UNBROKEN = 2.3  # Bounds up to so many times the highest curve need no break.
+_ROOM_ABOVE_BREAK = 1.3  # The band is so many times as tall as the highest bound stands in it.
+_SHORTEST_FOLLOWING_AXIS = 10  # rounds
+_WIDEST_STEP = 2.5  # An axis that follows the cursor grows by at most this factor at a time.
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,7 @@ class Scale:
     log_x: bool = False
     log_y: bool = False
     per_log_t: bool = False  # Each value is divided by the logarithm of its round.
+    breaks: bool = False  # Bounds that would flatten the curves go in a band above a break.
 
     def titled(self, quantity: str) -> str:
         """The name of a quantity as this scale shows it."""
@@ -75,7 +87,51 @@ class Scale:
         """
         if self.log_y:
             return _log_span(_finite(curves), _finite(bounds))
+        if self.breaks and not every_bound:
+            return _broken_span(_finite(curves), _finite(bounds))
         return _linear_span(_finite(curves), _finite(bounds), every_bound=every_bound)
+
+
+def following_stretch(completed: int, horizon: int) -> range:
+    """The rounds around the cursor in which an axis that follows it holds still.
+
+    The axis ends with the last of them: at 10, 20, 50, 100, ..., or at the horizon.
+    """
+    last = round(rounded_up(max(completed, _SHORTEST_FOLLOWING_AXIS)))
+    first = 1
+    if last > _SHORTEST_FOLLOWING_AXIS:
+        first += round(rounded_up(last / _WIDEST_STEP))
+    return range(min(first, horizon), min(last, horizon) + 1)
+
+
+def break_in(y_span: Span) -> float:
+    """The reading at which an axis of this span breaks, if it does."""
+    return y_span.low + SHARE_BELOW_BREAK * y_span.length
+
+
+def band_above_break(y_span: Span, bounds: list[Floats]) -> Span | None:
+    """The readings that the band above the break must hold; None if the axis needs no break.
+
+    The span is that of the unbroken axis. The band takes the place of its upper part, and starts
+    where the lower part ends, so a bound has a place in every round.
+    """
+    low = break_in(y_span)
+    highest = float(_finite(bounds).max(initial=low))
+    high = low + _ROOM_ABOVE_BREAK * (highest - low)
+    return Span(low, high) if high > y_span.high else None
+
+
+def _broken_span(curves: Floats, bounds: Floats) -> Span:
+    """A span with the curves just below its break, unless a plain axis serves as well."""
+    plain = _linear_span(curves, bounds, every_bound=True)
+    highest = float(curves.max(initial=0))
+    if highest < _SHORTEST_SPAN or bounds.max(initial=0) <= _HIGHEST_UNBROKEN * highest:
+        return plain
+    least = _ROOM_BELOW_BREAK * highest
+    power = 10.0 ** math.floor(math.log10(least))
+    at_break = next(step * power for step in _BREAK_STEPS if step * power >= least)
+    broken = Span(plain.low, plain.low + (at_break - plain.low) / SHARE_BELOW_BREAK)
+    return broken if bounds.max(initial=0) > broken.high else plain
 
 
 def _log_span(curves: Floats, bounds: Floats) -> Span:
@@ -112,6 +168,7 @@ def _finite(arrays: list[Floats]) -> Floats:
 
 SCALES = {
     "auto": Scale("Automatic scale"),
+    "broken": Scale("Linear, with a break", breaks=True),
     "linear": Scale("Linear"),
     "log": Scale("Log", log_y=True),
     "log-log": Scale("Log–log", log_x=True, log_y=True),

@@ -4,10 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.parameters import Choice, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.scales import following_stretch
+from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS, Bound, BoundEvaluation, Kind, evaluate_bounds
 
@@ -15,6 +20,21 @@ VACUOUS = "vacuous (more than can be lost)"
 HORIZON_ONLY = ", at T only"
 
 _SMALLEST_DELTA_IN_PERCENT = 1e-5
+_ROUNDS_COMPARED = 40  # The tightest bound is sought in so many rounds of a stretch.
+
+# A stored page that lists no bounds chooses among these, so a new bound never turns up on it.
+_IDS_FOR_STORED_PAGES = {
+    *("slides", "slides-sqrt-kt", "slides-gap", "theorem-7.1", "theorem-7.2", "ucb1"),
+    *("theorem-8.1", "theorem-8.1-published", "equation-8.3", "equation-8.2"),
+    *("chapter-8-worst-case", "general-f", "exercise-8.3", "exercise-8.5"),
+    *("etc", "moss", "exp3", "lai-robbins", "minimax", "trivial"),
+}
+
+
+def of_this_run(snapshot: Snapshot) -> Scenario:
+    """The scenario whose bounds go with the run on screen: one run, on the means that it drew."""
+    sampled = snapshot.run.sampled
+    return sampled if sampled.runs == 1 else replace(sampled, runs=1)
 
 
 def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
@@ -28,12 +48,16 @@ def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]
 
 
 def ticked_bounds(
-    evaluations: Sequence[BoundEvaluation], scenario: Scenario, view: ViewState
+    evaluations: Sequence[BoundEvaluation],
+    scenario: Scenario,
+    view: ViewState,
+    completed: int | None = None,
 ) -> list[BoundEvaluation]:
-    """Those of the selected policy's `evaluations` that are ticked, by default or by hand."""
-    usual = _usual_bounds(evaluations, scenario, view.policy)
-    if scenario.runs > 1 and not view.spread:  # Many runs start with a plainer chart.
-        usual = usual[:1]
+    """Those of the selected policy's `evaluations` that are ticked, by default or by hand.
+
+    `completed` is the number of rounds at the cursor, or None for a chart of the horizon alone.
+    """
+    usual = _usual_bounds(evaluations, scenario, view, completed)
     policy_kind = scenario.policies[view.policy].kind
     return [
         each
@@ -43,10 +67,55 @@ def ticked_bounds(
 
 
 def _usual_bounds(
-    evaluations: Sequence[BoundEvaluation], scenario: Scenario, policy: int
+    evaluations: Sequence[BoundEvaluation],
+    scenario: Scenario,
+    view: ViewState,
+    completed: int | None,
 ) -> list[Bound[Any]]:
-    """A policy's main bounds or, if none of those applies, the best that is left."""
-    applying = [each.bound for each in evaluations if each.applies]
+    """The bounds that are drawn unless they are unticked. The spread of many runs adds some."""
+    applying = [each for each in evaluations if each.applies]
+    stored = [each.bound for each in applying if each.bound.id in _IDS_FOR_STORED_PAGES]
+    main = _main_bounds(stored, scenario, view.policy)
+    has_many_runs = scenario.runs > 1
+    if not view.tightest:
+        return main[:1] if has_many_runs and not view.spread else main
+    floors = [each.bound for each in applying if each.bound.kind is Kind.FLOOR]
+    tightest = _tightest_bounds(applying, scenario.horizon, completed) + floors
+    if not tightest:
+        return main
+    return tightest + main if has_many_runs and view.spread else tightest
+
+
+def _tightest_bounds(
+    applying: Sequence[BoundEvaluation], horizon: int, completed: int | None
+) -> list[Bound[Any]]:
+    """Each guarantee that is the lowest in some round near the cursor, or else at the horizon.
+
+    They change only where an axis that follows the cursor takes a step.
+    """
+    guarantees = [each for each in applying if each.bound.kind.is_guarantee]
+    if not guarantees:
+        return []
+    rounds = np.array([horizon])
+    if completed is not None:
+        stretch = following_stretch(completed, horizon)
+        rounds = np.linspace(stretch[0], stretch[-1], _ROUNDS_COMPARED).round().astype(np.int64)
+    values = np.array([limits_after(each, rounds) for each in guarantees])
+    lowest = set(np.nan_to_num(values, nan=np.inf).argmin(axis=0).tolist())
+    return [guarantees[position].bound for position in sorted(lowest)]
+
+
+def limits_after(evaluation: BoundEvaluation, rounds: Ints) -> Floats:
+    """A bound's values after some rounds. One for the horizon only has its value there in all."""
+    if evaluation.bound.horizon_only:
+        return np.full(len(rounds), evaluation.at_horizon)
+    return evaluation.after(rounds)
+
+
+def _main_bounds(
+    applying: Sequence[Bound[Any]], scenario: Scenario, policy: int
+) -> list[Bound[Any]]:
+    """The textbook's main bounds or, if none of those applies, the best that is left."""
     if headlines := [bound for bound in applying if bound.headline]:
         return headlines
     if guarantees := [bound for bound in applying if bound.kind.is_guarantee]:
@@ -59,17 +128,20 @@ def _usual_bounds(
     is_user_written = scenario.policies[policy].is_user_written
     if is_user_written or environment.varies_by_run or not environment.is_stationary:
         return []
-    return applying[-1:]
+    return list(applying[-1:])
 
 
-def drawn_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
+def drawn_bounds(
+    scenario: Scenario, view: ViewState, completed: int | None = None
+) -> list[BoundEvaluation]:
     """The selected policy's bounds that are both offered and ticked."""
-    return ticked_bounds(offered_bounds(scenario, view), scenario, view)
+    return ticked_bounds(offered_bounds(scenario, view), scenario, view, completed)
 
 
-def drawn_ids(scenario: Scenario, view: ViewState) -> list[str]:
+def drawn_ids(scenario: Scenario, view: ViewState, completed: int | None = None) -> list[str]:
     """The ids of the bounds that are drawn, or would be if the means were shown."""
-    return [each.bound.id for each in drawn_bounds(scenario, replace(view, means_hidden=False))]
+    drawn = drawn_bounds(scenario, replace(view, means_hidden=False), completed)
+    return [each.bound.id for each in drawn]
 
 
 def with_bounds(scenario: Scenario, view: ViewState, ids: Collection[str]) -> ViewState:

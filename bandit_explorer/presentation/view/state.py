@@ -145,7 +145,11 @@ class ViewState:
         flag="follow",
         shortcut="C",
         glyph="ray-start-arrow",
-    ).field(False)
+    ).field(True)
+    tightest: bool = Option(
+        Flag("Tightest bounds", "Draw the tightest bounds, in place of the textbook's main ones."),
+        key="tightest",
+    ).field(True)
     spread: bool = Option(
         Flag("Show the sp&read of runs", "Many runs' band, quantile, one run and further bounds."),
         key="spread",

@@ -12,6 +12,7 @@ from bandit_explorer.presentation.charts.marks import Stop, Target
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.scales import band_above_break
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.arrangement import arrange_labels
@@ -110,6 +111,9 @@ class ChartDrawing:
         chart, em = self.chart, metrics.em
         width, height = size.width(), size.height()
         head = head_height(metrics, note_lines(chart, metrics, width))
+        band = None
+        if chart.scale.breaks:
+            band = band_above_break(frame.y, chart.bound_readings(frame.x))
 
         def axes_between(top: float, side_width: float) -> Axes:
             """The axes below `top`, with `side_width` kept free beyond their right margin."""
@@ -117,7 +121,7 @@ class ChartDrawing:
             right = width - max(side_width, 0) - _RIGHT_MARGIN * em
             top += _TOP_MARGIN * em
             bottom = height - _X_AXIS_HEIGHT * em
-            return Axes(left, top, max(right, left + em), max(bottom, top + em), frame)
+            return Axes(left, top, max(right, left + em), max(bottom, top + em), frame, band)
 
         return arrange_labels(chart, size, head, metrics, axes_between)
 

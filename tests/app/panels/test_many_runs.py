@@ -39,6 +39,7 @@ def mean_text(values):
 
 def test_one_control_turns_this_run_into_many_and_back(launch):
     user = launch(replace(SMALL, runs=1))
+    user.press("End")
     user.choose("runs", "100 runs")
     user.press("Shift+X", "E")
     said, ordered = user.read(user.chart), sorted(regrets())
@@ -54,7 +55,7 @@ def test_one_control_turns_this_run_into_many_and_back(launch):
         assert expected in said
     assert user.has_colour_near(user.chart, 200, statistics.mean(regrets(1)), LIGHT.policy(1), -1)
     user.press("M")
-    assert "Regret after 99 rounds" in user.read(user.chart)
+    assert "Regret after 200 rounds" in user.read(user.chart)
     user.press("Ctrl+Z")
     assert "of 100 runs" in user.read(user.chart)
 
@@ -68,6 +69,7 @@ def test_any_number_of_runs_can_be_typed_and_is_saved(launch, tmp_path):
 
     with dialogs(fill):
         user.choose("runs", "Another number…")
+    user.press("End")
     assert mean_text(regrets()[:37]) in user.read(user.chart)
     with dialogs(pick(tmp_path / "a.toml")):
         press("Ctrl+S")
@@ -86,18 +88,23 @@ def test_the_share_that_crossed_a_bound_is_given_beside_it(launch):
     """Noisy Gaussians break Hoeffding's assumption, and some runs then stick to the worse arm."""
     scenario = replace(alone(UcbHoeffding(), gaussians(1, 0, sd=3), 200), runs=100)
     user = launch(scenario)
-    row = user.window.regret.bounds.rows["slides-gap"]
-    click(row.tick)
+    bounds = user.window.regret.bounds
+    click(bounds.others_button)
+    user.settle()
+    click(bounds.others.ticks["slides-gap"])
+    user.settle()
+    click(bounds.rows["slides-gap"].unfold)
     limit = 1 + 2 * 9.680344  # Δ + 2 ln(2KT/δ) / Δ
     finals = [plain.play(scenario, UcbHoeffding(), run)[-1].regret for run in range(1, 101)]
     count = sum(regret > limit for regret in finals)
     assert 0 < count < 100
-    assert f"crossed by {count} of 100 runs" in row.kind.text()
+    assert f"crossed by {count} of 100 runs" in bounds.card.claim.text()
     assert f"{count}% crossed, does not apply" in user.read(user.chart)
 
 
 def test_the_worst_and_the_median_run_open_in_the_arms_view(launch):
     user, finals = launch(SMALL), regrets()
+    click(user.window.regret.controls.options_button)
     for key, wanted in (("worst", max(finals)), ("median", sorted(finals)[49])):
         click(user.window.regret.controls.buttons[key])
         user.settle()

@@ -4,8 +4,10 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from bandit_explorer import Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
+from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.model.scenario import example
 from bandit_explorer.render import typeset
+from bandit_explorer.render.charts.style import bound_colour
 from bandit_explorer.render.theme import LIGHT
 from bandit_explorer.theory.bounds import BOUNDS
 from bandit_explorer.widgets.formula_label import FormulaLabel
@@ -14,20 +16,62 @@ from tests.support.lecturer import choose, click, press
 from tests.support.samples import alone, coins, gaussians
 from tests.widgets.test_degenerate_charts import DEGENERATE_RUNS
 
+LOG_TERM = math.log(2 * 3 * 1000 / 0.05)  # This is ln(2KT/δ) for both of the usual scenarios.
 
-@pytest.mark.parametrize("scenario", [example(), None])
-def test_at_first_the_regret_and_a_bound_are_both_readable(launch, scenario):
-    user = launch(scenario)
-    top = user.chart.shown_frame.y.high
-    assert user.arms.snapshot.trace.regret[498] > 0.15 * top
-    gap_bound = user.chart.drawing.chart.bounds[1].evaluation.at_horizon
-    assert gap_bound < top
-    assert f"Gap bound {gap_bound:.3g} at T" in user.read(user.chart)
-    assert "Basic K√t bound 918 at T" in user.read(user.chart)  # off the scale
+
+def said_by(user, bound_id):
+    return user.window.regret.bounds.rows[bound_id].tick.accessibleDescription()
+
+
+def ticked(user):
+    rows = user.window.regret.bounds.rows
+    return {key for key, row in rows.items() if row.tick.isChecked() and row.tick.isVisible()}
+
+
+def test_at_first_the_plot_is_wide_and_the_regret_and_the_tightest_bounds_are_in_it(launch):
+    user = launch(example(), size=(1366, 768))
+    user.go_to(423)
+    axes = user.chart.places.axes
+    assert axes.width >= 400
+    regret = plain.play(user.scenario, user.scenario.policies[0])[421].regret
+    assert axes.bottom - axes.y(regret) > 0.25 * axes.height
+    assert ticked(user) == {"slides-sqrt-kt", "slides-gap"}  # They cross near round 450.
+    gap_bound = 0.7 + 2 * LOG_TERM * (1 / 0.45 + 1 / 0.25)
+    assert axes.top < axes.y(gap_bound) < axes.break_y
+    assert "Basic" not in user.read(user.chart)
+    assert said_by(user, "slides-gap") == f"146, {gap_bound / regret:.1f} times"
+    assert said_by(user, "slides") == "596, more than can be lost"
+    assert said_by(user, "lai-robbins").endswith("a rate, not a ceiling")
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (1024, 768)])
+def test_the_longest_list_of_bars_needs_no_scrolling_and_leaves_the_chart_room(launch, size):
+    user = launch(alone(UcbAnytime(), gaussians(0, 0.5)), size=size)
+    panel = user.window.regret
+    assert len(panel.bounds.rows) == 9
+    for row in panel.bounds.rows.values():
+        for widget in row.widgets:
+            assert widget.visibleRegion().boundingRect() == widget.rect()
+    assert user.window.height() <= size[1]
+    assert panel.chart.height() > 0.55 * panel.height()
+
+
+def test_the_bars_follow_the_cursor(user):
+    steps = plain.play(user.scenario, user.scenario.policies[0])
+    bounds = user.window.regret.bounds
+    for round in (700, 801):
+        user.go_to(round + 1)
+        regret = steps[round - 1].regret
+        assert bounds.regret_bar.bar.in_words == f"{regret:.3g}, after {round} rounds"
+        sharper = 1.1 + math.sqrt(4 * round * LOG_TERM)
+        assert said_by(user, "slides-sqrt-kt") == f"{sharper:.0f}, {sharper / regret:.1f} times"
+        share = bounds.regret_bar.bar.share / bounds.rows["slides-sqrt-kt"].bar.bar.share
+        assert share == pytest.approx(regret / sharper)
 
 
 def test_the_curve_is_painted_up_to_the_cursor_and_no_further(launch):
     user = launch(alone(UcbHoeffding(), coins(0, 1)))
+    user.press("C")
     regret = plain.play(user.scenario, UcbHoeffding())[-1].regret  # flat from early on
     assert user.colour(user.chart, 450, regret) == LIGHT.policy(0)
     assert user.colour(user.chart, 700, regret) != LIGHT.policy(0)
@@ -36,13 +80,13 @@ def test_the_curve_is_painted_up_to_the_cursor_and_no_further(launch):
 
 
 def test_hovering_reads_each_curve(user):
-    user.hover(user.chart, user.point(user.chart, 100, 50))
+    user.hover(user.chart, user.point(user.chart, 100, 5))
     round, texts = user.chart.hovered, user.texts(user.chart)
     assert round == pytest.approx(100, abs=3)
     assert f" after {round} rounds" in texts
     for policy in user.scenario.policies:
         assert f"{plain.play(user.scenario, policy)[round - 1].regret:.3g}" in texts
-    assert f"{6 * math.sqrt(2 * round * math.log(120_000)):.0f}, vacuous" in texts
+    assert "Gap bound 93 prob. 95%, vacuous" in user.read(user.chart)  # Only 70 can be lost so far.
 
 
 @pytest.mark.parametrize(
@@ -56,6 +100,8 @@ def test_hovering_reads_each_curve(user):
 )
 def test_each_scale_puts_the_curve_where_it_belongs(launch, scale, place):
     user = launch(alone(Ucb1(), coins(0.1, 0.9)))
+    click(user.window.regret.controls.options_button)
+    assert user.window.regret.controls.scales.isVisible()
     choose(user.window.regret.controls.scales, scale)
     regret = plain.play(user.scenario, Ucb1())[498].regret
     assert user.colour(user.chart, *place(499, regret)) == LIGHT.policy(0)
@@ -72,54 +118,75 @@ def test_realised_regret_and_pull_counts_are_options(launch):
     assert user.colour(user.chart, 499, steps[499].pulls[1]) == LIGHT.arm(1)
 
 
-def test_a_tick_draws_a_bound_and_fit_brings_it_in(user):
-    rows = user.window.regret.bounds.rows
-    assert "Vacuous" in rows["slides"].remark.text()
-    click(rows["slides"].tick)
-    click(rows["slides-sqrt-kt"].tick)
-    assert "Basic" not in user.read(user.chart)
-    assert "Sharper √(Kt) bound 217 at T" in user.read(user.chart)
+def test_a_tick_draws_a_bound_above_the_break_and_fit_removes_the_break(user):
+    user.press("End")
+    click(user.window.regret.bounds.rows["slides"].tick)
+    user.settle()
+    assert "Basic K√t bound 918" in user.read(user.chart)
+    axes = user.chart.places.axes
+    assert axes.top < axes.y(918.0) < axes.break_y
     user.press("F")
-    assert 217 < user.chart.shown_frame.y.high < 300
+    assert user.chart.places.axes.band is None
+    assert 918 < user.chart.shown_frame.y.high < 1200
+
+
+def test_zooming_keeps_the_bounds_in_view_until_the_break_is_not_needed(launch):
+    user = launch(alone(UcbHoeffding(), coins(0.1, 0.9)))
+    user.press("End")
+    bound = 0.8 + 2 * math.log(80_000) / 0.8
+    for notches, is_broken in ((2, True), (-20, False)):
+        user.wheel(user.chart, user.point(user.chart, 500, 0), notches)
+        axes = user.chart.places.axes
+        assert (axes.band is not None) == is_broken
+        assert axes.holds_y(axes.y(bound))
 
 
 def test_a_bound_that_does_not_apply_says_why_and_can_be_drawn_in_grey(user):
     bounds = user.window.regret.bounds
     click(bounds.others_button)
     user.settle()
-    row = bounds.rows["theorem-8.1"]
-    assert "is for Anytime UCB only" in row.remark.text()
-    click(row.tick)
-    assert any(text.strip().startswith("does not apply") for text in user.texts(user.chart))
-    user.press("P")
-    assert row.tick.isChecked()
-    assert not row.remark.isVisible()
-
-
-def test_another_f_swaps_theorem_8_1_for_the_general_bound(launch):
-    user = launch(alone(UcbAnytime(), gaussians(0, 0.5)))
-    rows = user.window.regret.bounds.rows
-    assert rows["theorem-8.1"].value.text() == "267 at T"
-    user.enter(user.field("f", 0), "t")
-    assert [key for key, row in rows.items() if row.tick.isChecked()] == ["general-f"]
-
-
-def test_a_bound_at_the_horizon_is_a_marker_not_a_line(launch):
-    user = launch(alone(UcbDelta(), gaussians(0, 0.5)))
-    colour = LIGHT.bound([bound.id for bound in BOUNDS].index("theorem-7.1"))
-    assert user.colour(user.chart, 1000, 222.5) == colour
-    assert colour not in {user.colour(user.chart, t, 222.5) for t in range(100, 200, 10)}
-
-
-def test_a_bounds_formula_and_source_unfold(user):
-    row = user.window.regret.bounds.rows["slides"]
-    click(row.unfold)
+    assert bounds.others.reasons["theorem-8.1"].text() == "is for Anytime UCB only"
+    click(bounds.others.ticks["theorem-8.1"])
     user.settle()
-    image = row.findChild(FormulaLabel).grab().toImage()
-    dark = [
-        x for x in range(image.width()) if image.pixelColor(x, image.height() // 2).value() < 120
-    ]
-    assert len(dark) > 5
+    assert "does not apply" in user.read(user.chart)
+    assert said_by(user, "theorem-8.1").endswith("does not apply")
+    assert "theorem-8.1" in ticked(user)
+    user.press("P")
+    assert not bounds.others.ticks["theorem-8.1"].isVisible()
+    assert not said_by(user, "theorem-8.1").endswith("does not apply")
+
+
+def test_another_f_leaves_only_the_general_bound(launch):
+    user = launch(alone(UcbAnytime(), gaussians(0, 0.5)))
+    user.press("End")
+    assert said_by(user, "theorem-8.1").startswith("267, ")
+    user.enter(user.field("f", 0), "t^2")
+    assert ticked(user) == {"general-f"}
+    assert not user.window.regret.bounds.rows["theorem-8.1"].tick.isVisible()
+
+
+def test_a_bound_at_the_horizon_is_a_marker_at_the_end_of_the_axis(launch):
+    user = launch(alone(UcbDelta(), gaussians(0, 0.5)))
+    (mark,) = user.chart.drawing.chart.bounds
+    colour = bound_colour(mark.evaluation, LIGHT)
+    assert user.colour(user.chart, 500, 222.5) == colour
+    assert colour not in {user.colour(user.chart, t, 222.5) for t in range(100, 200, 10)}
+    assert said_by(user, "theorem-7.1").startswith("223 at T, ")
+
+
+def test_a_click_on_a_bar_unfolds_its_formula_with_the_numbers_at_the_cursor(user):
+    bounds = user.window.regret.bounds
+    click(bounds.rows["slides"].bar)
+    user.go_to(201)
+    assert bounds.card.worked.accessibleName() == r"2 \cdot 3 \sqrt{2 \cdot 200 \cdot 11.7} = 410"
+    assert "probability 95%" in bounds.card.claim.text()
+    assert "slides" in bounds.card.source.text()
+    for formula in bounds.card.findChildren(FormulaLabel):
+        image = formula.grab().toImage()
+        middle = image.height() // 2
+        assert sum(image.pixelColor(x, middle).value() < 120 for x in range(image.width())) > 5
+    click(bounds.rows["slides"].unfold)
+    assert not bounds.details.isVisible()
 
 
 @pytest.mark.parametrize("bound", BOUNDS, ids=lambda bound: bound.id)
@@ -131,16 +198,23 @@ def test_every_bounds_formula_typesets_to_its_own_outline(bound):
         assert drawn.width() > 0.9 * shape.box.width()
 
 
-def test_the_axis_can_follow_the_cursor(user):
-    press("C")
+def test_the_axis_follows_the_cursor_unless_it_is_told_not_to(user):
     ends = []
-    for round in (30, 45, 180, 900):
+    for round in (30, 45, 180, 900, 30):
         user.go_to(round)
         ends.append(user.chart.shown_frame.x.high)
-    assert ends == [50, 50, 200, 1000]
+    user.press("C")
+    assert [*ends, user.chart.shown_frame.x.high] == [50, 50, 200, 1000, 50, 1000]
+
+
+def test_the_axis_glides_when_a_step_outgrows_it(user):
+    user.go_to(51)
+    user.session.move_to(Cursor(52))
+    assert (user.chart.shown_frame.x.high, user.chart.settled_frame.x.high) == (50, 100)
 
 
 def test_the_chart_zooms_and_pans_within_the_run(user):
+    user.press("End")
     user.wheel(user.chart, user.point(user.chart, 20, 10), 4)
     assert user.chart.shown_frame.x.high == pytest.approx(20 + 980 * 0.85**4, abs=5)
     start = user.point(user.chart, 450, 20)
@@ -162,7 +236,9 @@ def test_degenerate_runs_have_finite_axes_after_each_key(launch, arms, horizon):
 
 def test_a_label_says_whose_bound_it_is_and_whether_it_is_vacuous_where_it_is_read(user):
     user.enter(user.field("horizon"), "2000")  # 6 sqrt(2tL) falls below 0.7 t at t = 1,821
-    click(user.window.regret.bounds.rows["slides-gap"].tick)
+    user.press("End")
+    for key in ("slides-gap", "slides"):
+        click(user.window.regret.bounds.rows[key].tick)
     user.press("E")
     for round, is_vacuous in ((1800, True), (1850, False)):
         user.hover(user.chart, user.point(user.chart, round, 5))

@@ -1,0 +1,136 @@
+"""What unfolds under the list of bounds: one bound's formula, or why the others do not apply."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QVBoxLayout, QWidget
+
+from bandit_explorer.presentation.charts.against_bounds import AgainstBounds, round_of_value
+from bandit_explorer.presentation.view.notation import said
+from bandit_explorer.render import typeset
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.text_metrics import TextMetrics
+from bandit_explorer.render.theme import LIGHT
+from bandit_explorer.theory.bounds import BoundEvaluation
+from bandit_explorer.widgets.controls import MUTED, Note, checkbox, embolden
+from bandit_explorer.widgets.formula_label import FormulaLabel
+from bandit_explorer.widgets.guard import guarded
+
+_LATEX_LINE_BREAK = r" \\ "
+_PLACE = re.compile(r"<(\w+)>")
+
+
+@guarded
+class WorkedLabel(FormulaLabel):
+    """A formula whose places, such as <K>, are filled with numbers that may change in any frame."""
+
+    def __init__(self, template: str) -> None:
+        super().__init__(template)
+        self.numbers: Mapping[str, str] = {}
+
+    def set_numbers(self, numbers: Mapping[str, str]) -> None:
+        if numbers != self.numbers:
+            self.numbers = numbers
+            self.setAccessibleName(_PLACE.sub(lambda place: numbers[place[1]], self._latex))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not typeset.is_loaded():
+            return
+        formula = typeset.TypesetFormula(self._latex, self.numbers)
+        shape = formula.shape
+        wanted = self._size * self.fontInfo().pixelSize()
+        pixels = min(wanted, self.width() / shape.width(1), self.height() / shape.height(1))
+        axis = (self.height() - shape.height(pixels)) / 2 + shape.axis_depth(pixels)
+        colour = self.palette().color(self.foregroundRole()).name()
+        with QPainter(self) as qpainter:
+            formula.draw(Painter(qpainter, TextMetrics(LIGHT, pixels)), 0, axis, pixels, colour)
+
+
+class BoundCard(QWidget):
+    """One bound: its formula, the same with this scenario's numbers, its meaning and its source."""
+
+    def __init__(self, evaluation: BoundEvaluation) -> None:
+        super().__init__()
+        bound = evaluation.bound
+        self.bound = bound
+        title = Note(self.foregroundRole(), bound.title)
+        embolden(title)
+        definitions = [each for each in bound.where.split(_LATEX_LINE_BREAK) if each]
+        self.formulas = [FormulaLabel(bound.latex)]
+        self.formulas += [FormulaLabel(each, size=1.0) for each in definitions]
+        self.round = Note(MUTED)
+        self.worked = WorkedLabel(evaluation.worked(1).latex)
+        self.claim = Note(self.foregroundRole())
+        self.source = Note(MUTED, f"Source: {bound.source}.")
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        for part in (title, self.claim, *self.formulas, self.round, self.worked, self.source):
+            column.addWidget(part)
+
+    def display(
+        self, evaluation: BoundEvaluation, against: AgainstBounds, completed: int, notation: str
+    ) -> None:
+        """Show the bound as it stands after so many rounds."""
+        self.claim.say(against.claim(evaluation))
+        for formula in self.formulas:
+            formula.set_notation(notation)
+        self.worked.setVisible(against.has_values)
+        if not against.has_values:
+            self.round.say("")
+            return
+        round = round_of_value(evaluation, completed)
+        where = said("at T", notation) if evaluation.bound.horizon_only else "at t"
+        self.round.say(f"Here, {where} = {round:,}:")
+        self.worked.set_numbers(evaluation.worked(round).numbers)
+
+
+class OtherBounds(QWidget):
+    """The bounds that do not apply, each with the reason, and a tick that draws it all the same.
+
+    Args:
+        on_ticked: It is called with a bound's id, and whether that is now ticked.
+    """
+
+    def __init__(self, on_ticked: Callable[[str, bool], None]) -> None:
+        super().__init__()
+        self._on_ticked = on_ticked
+        # The keys are the ids of the bounds.
+        self.ticks: dict[str, QCheckBox] = {}
+        self.reasons: dict[str, Note] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(3)
+        self._grid.setColumnStretch(1, 1)
+        title = Note(self.foregroundRole(), "These do not apply. A tick draws one in grey.")
+        embolden(title)
+        self._grid.addWidget(title, 0, 0, 1, 2)
+
+    def display(self, against: AgainstBounds, notation: str) -> None:
+        for line, evaluation in enumerate(against.others, 1):
+            bound = evaluation.bound
+            if bound.id not in self.ticks:
+                self._make_line(evaluation)
+            tick, reason = self.ticks[bound.id], self.reasons[bound.id]
+            tick.setChecked(evaluation in against.drawn)
+            reason.setText(said(evaluation.why_not, notation))
+            tick.setAccessibleDescription(reason.text())
+            for column, widget in enumerate((tick, reason)):
+                self._grid.removeWidget(widget)
+                self._grid.addWidget(widget, line, column, Qt.AlignmentFlag.AlignTop)
+        listed = {evaluation.bound.id for evaluation in against.others}
+        for bound_id, tick in self.ticks.items():
+            tick.setVisible(bound_id in listed)
+            self.reasons[bound_id].setVisible(bound_id in listed)
+
+    def _make_line(self, evaluation: BoundEvaluation) -> None:
+        bound = evaluation.bound
+        tick = checkbox(bound.title)
+        tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tick.setToolTip(bound.source)
+        tick.clicked.connect(lambda ticked: self._on_ticked(bound.id, ticked))
+        self.ticks[bound.id] = tick
+        self.reasons[bound.id] = Note(MUTED)
