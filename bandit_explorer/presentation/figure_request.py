@@ -113,6 +113,8 @@ def scene_for(base: Scene, choices: dict[str, Any], layout: str) -> Scene:
     """The scene that the choices make of `base`, for a figure that holds the view `layout`."""
     scenario, cursor = base.scenario, base.cursor
     view = _view_for(base, choices, layout)
+    if "rounds" in choices and "follow" not in choices and base == usual_scene(scenario):
+        view = replace(view, follow=False)  # A series keeps one axis for all its rounds.
     if CHARTS[view.chart].needs is ChartData.COMPARISON:
         scenario = replace(scenario, runs=usual_runs(scenario))
     if "round" in choices and "rounds" in choices:

@@ -119,7 +119,8 @@ def _effective_in_picture(spec: FigureSpec, scene: Scene, *, has_rounds: bool) -
     is_midway = has_rounds or scene.cursor != end(scene.scenario.horizon)
     if chart.has_round_axis() and (chart.ends_at_cursor() or is_midway):
         effective.add("cursor")
-    if chart.has_round_axis() and spec.cursor:
+    follows_cursor = chart.can_follow() and scene.view.follow
+    if follows_cursor or (chart.has_round_axis() and spec.cursor):
         effective |= {"round", "phase"}
     return effective
 
@@ -144,6 +145,8 @@ def _is_usual(key: str, value: object, base: ViewState) -> bool:
         return False
     if key == "cursor":
         return not value
+    if key == "follow" and not value:  # Where the choice has no effect, no axis follows.
+        return True
     fields = [name for name, option in OPTIONS.items() if option.keyword == key]
     return any(getattr(base, name) is value for name in fields)
 

@@ -42,7 +42,7 @@ def test_many_runs_start_with_the_means_and_one_bound(launch):
     assert roles == ["policy", "policy", "bound"]
     user.press("Shift+X")
     roles = [mark.role for mark in user.chart.drawing.chart.labelled]
-    assert roles == ["policy", "band", "quantile", "run", "policy", "bound", "bound"]
+    assert roles == ["policy", "band", "quantile", "run", "policy", *["bound"] * 3]
 
 
 def test_a_curves_name_stands_at_its_end(user):
@@ -122,7 +122,7 @@ def test_the_tour_has_no_editing_controls_in_the_way(launch):
 def test_the_export_dialog_sets_detail_scale_and_bounds(user, tmp_path):
     def save(dialog):
         fill(dialog, format="PDF", detail="The picture", scale="Divided by ln t")
-        for key in ("slides", "trivial"):
+        for key in ("slides-gap", "trivial"):
             click(dialog.choices.bounds.fields[key].box)
         save_as(dialog, path)
 
@@ -130,10 +130,14 @@ def test_the_export_dialog_sets_detail_scale_and_bounds(user, tmp_path):
     with dialogs(save):
         press("Ctrl+E")
     said = words(path)
-    assert [text in said for text in ("Regret / ln t", "Worst arm", "Gap bound")] == [True] * 3
-    assert [text in said for text in ("+ bonus", "Basic K")] == [False] * 2
+    assert [text in said for text in ("Regret / ln t", "Worst arm")] == [True] * 2
+    assert [text in said for text in ("+ bonus", "Gap bound")] == [False] * 2
     export(path := tmp_path / "b.pdf")  # the next starts from the screen again
-    assert [text in words(path) for text in ("+ bonus", "Basic K", "/ ln t")] == [True, True, False]
+    assert [text in words(path) for text in ("+ bonus", "Gap bound", "/ ln t")] == [
+        True,
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("keys", [["X"], ["Shift+H"], ["X", "E"], ["Shift+H", "E", "F5"]])

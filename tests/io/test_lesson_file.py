@@ -40,22 +40,27 @@ def test_format_version_1():
     first, second, game, tail = (page.opening for page in lesson.pages)
     assert (lesson.title, lesson.credit, lesson.notation) == ("Two coins", "A sample", "book")
     assert lesson.page(1).caption == "The index is $\\hat{\\mu} + \\beta$.\nA second paragraph."
-    view = ViewState(run=7, policy=1, beside=0, means_hidden=True, widen=False, arms_alone=True)
-    view = replace(view, spread=True, ranges={"reward": Span(-0.5, 1.5)})
+    bare = ViewState(
+        spread=True, fit_axes=False, follow=False, tightest=False, scales={"rounds": "linear"}
+    )
+    view = replace(bare, run=7, policy=1, beside=0, means_hidden=True, widen=False, arms_alone=True)
+    view = replace(view, ranges={"reward": Span(-0.5, 1.5)})
     assert first == Scene(COINS, Cursor(3, Phase.COMPARE), view)
-    options = ViewState(
-        scales={"rounds": "log"}, realised=True, follow=True, spread=False, activity=Quiz()
+    options = replace(
+        bare, scales={"rounds": "log"}, realised=True, follow=True, spread=False, activity=Quiz()
     )
     assert replace(second.view, ticks={}, ranges={}) == options
     assert drawn(second) == ["slides", "trivial"]
     assert second.view.ranges == {"x": (0, 30), "y": (-1, 2)}
-    assert game == Scene(COINS, end(40), ViewState(means_hidden=True, activity=Game(), spread=True))
-    assert tail.view == ViewState(chart="tail", enlarged=True, arm=1, epsilon=0.4, spread=True)
+    assert game == Scene(COINS, end(40), replace(bare, means_hidden=True, activity=Game()))
+    assert tail.view == replace(bare, chart="tail", enlarged=True, arm=1, epsilon=0.4)
     assert (tail.scenario.arms, tail.scenario.runs) == (tuple(gaussians(0, 1)), 50)
 
 
 def test_the_samples_use_every_key():
-    others = (DATA / name for name in ("building-lesson.toml", "class-lesson.toml"))
+    others = (
+        DATA / name for name in ("building-lesson.toml", "class-lesson.toml", "captured.toml")
+    )
     text = TEXT + "".join(path.read_text(encoding="utf-8") for path in others)
     assert [key for key in (*Page.parameters(), *SCENE_KEYS) if f"\n{key} = " not in text] == []
 
@@ -117,7 +122,7 @@ def some_scene(luck):
         highlight_column=luck.choice([None, 4]),
         what_if=luck.choice([(), ("seed", "arms.2.mean")]),
         ghost=luck.choice([None, replace(scenario, seed=5)]),
-        **{k: flag() for k in ("strip", "pinned")},
+        **{k: flag() for k in ("strip", "pinned", "tightest", "fit_axes")},
         ticks={(policies[policy].kind, b.id): flag() for b in luck.sample(BOUNDS, 4 * flag())},
         **{k: flag() for k in ("means_hidden", "widen", "realised", "follow", "spread")},
     )

@@ -97,12 +97,15 @@ def test_edits_keep_the_changes_and_a_new_arm_has_none(user):
 def test_no_bound_or_proof_claims_anything(user):
     user.add_policy("Hoeffding UCB")
     user.settle()
-    row = user.window.regret.bounds.rows["slides"]
-    assert not row.tick.isChecked()
-    assert row.remark.text() == "Does not apply: it needs means that never change."
+    bounds = user.window.regret.bounds
+    click(bounds.others_button)
+    tick = bounds.others.ticks["slides"]
+    assert tick.isVisible()
+    assert not tick.isChecked()
+    assert bounds.others.reasons["slides"].text() == "needs means that never change"
     assert "each round's best" in user.read(user.chart)
     user.press("H")
-    assert not row.isVisible()  # or it would tell that the means change
+    assert not tick.isVisible()  # or it would tell that the means change
     user.press("H")
     user.menu("Charts", "Proofs", "Proof of the K√t")
     assert user.read(user.chart) == "This proof needs means that never change."

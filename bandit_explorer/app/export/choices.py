@@ -58,7 +58,9 @@ class Choices(QWidget):
         self._snapshot = snapshot
         self._has_words = has_words
         self._scales_on_screen = CHARTS[snapshot.view.chart].scales
-        drawn = drawn_bounds(snapshot.scenario, snapshot.view)
+        self._scale_group = CHARTS[snapshot.view.chart].scale_group()
+        completed = CHARTS[snapshot.view.chart].round_at_cursor(snapshot.view, snapshot.cursor)
+        drawn = drawn_bounds(snapshot.scenario, snapshot.view, completed)
         self._bounds_on_screen = {evaluation.bound.id for evaluation in drawn}
         main = self._make_form(_MAIN_FIELDS)
         folded = self._make_form(_FOLDED_FIELDS)
@@ -183,7 +185,7 @@ class Choices(QWidget):
         has_chart = settings.view != "arms" and not settings.is_of_rounds
         draws_chart = is_picture and has_chart
         # The field offers the scales of the chart on screen, which another chart may not have.
-        has_choice_of_scale = chart.scales == self._scales_on_screen and len(chart.scales) > 1
+        has_choice_of_scale = len(chart.scales) > 1 and chart.scale_group() == self._scale_group
         # Of the tables, only those of one run have a column for the ghost.
         can_hold_ghost = has_chart and (is_picture or chart.ends_at_cursor())
         return dict.fromkeys(self.fields, is_picture) | {

@@ -34,7 +34,8 @@ _EDIT_EASE_MS = 160
 _SELECTION_EASE_MS = 300
 _GAME_EASE_MS = 320
 # These fields of the view state stay as they are when another scenario is opened.
-_KEPT_ON_OPENING = ("means_hidden", "widen", "scales", "realised", "follow", "detail")
+_KEPT_ON_OPENING: tuple[str, ...] = ("means_hidden", "widen", "realised", "detail")
+_AXES_KEPT_ON_OPENING = ("scales", "follow")
 
 
 class Session(QObject):
@@ -94,7 +95,10 @@ class Session(QObject):
 
     def open(self, scenario: Scenario) -> None:
         """Start afresh, far enough in that the intervals and the regret have taken shape."""
-        kept = {name: getattr(self.view, name) for name in _KEPT_ON_OPENING}
+        names = _KEPT_ON_OPENING
+        if self.bookmark is None:  # A page's axes are its own, and not the lecturer's choice.
+            names += _AXES_KEPT_ON_OPENING
+        kept = {name: getattr(self.view, name) for name in names}
         # The chart stays only if it has a counterpart, and so can serve one run or many.
         view = ViewState(chart=self.view.chart if self.chart.counterpart else "regret", **kept)
         halfway = Cursor(max(1, scenario.horizon // 2))

@@ -139,6 +139,8 @@ def with_scale(view: ViewState, scale: str) -> ViewState:
     allowed = dict.fromkeys(("auto", *chart.scales))
     if scale not in allowed:
         raise BanditError(f"must be one of {', '.join(allowed)} for this chart", "scale")
+    if scale == chart.scale_in(view):
+        return view
     scales = dict(view.scales)
     scales.pop(chart.scale_group(), None)
     if scale not in ("auto", chart.scales[0]):

@@ -101,8 +101,8 @@ def test_the_notation_switch_reaches_the_formula_the_table_and_the_bounds(user, 
     user.press("Y")
     assert "pulls Tᵢ" in user.texts(user.arms)
     assert any(r"\log(2K n/\delta)" in latex and "T_i(t-1)" in latex for latex in seen)
-    assert "Basic K√t bound 918 at n" in user.read(user.chart)
-    assert user.window.regret.bounds.rows["slides"].value.text() == "918 at n"
+    user.press("End")
+    assert "Gap bound 93 at n" in user.read(user.chart)
 
 
 def test_predicting_hides_the_indices_explains_and_keeps_score(user):

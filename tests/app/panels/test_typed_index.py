@@ -147,6 +147,7 @@ def test_each_run_shows_its_own_means_and_the_dice_keep_them(launch):
     click(user.arm_details(0).draw_button)
     assert {arm.mean_from for arm in user.scenario.arms} == {"uniform(0, 1)"}
     first = user.arms.snapshot.true_means.tolist()
+    click(user.window.regret.controls.options_button)
     user.enter(user.window.regret.controls.run, "7")
     seventh = user.arms.snapshot.true_means.tolist()
     assert not set(first) & set(seventh)
