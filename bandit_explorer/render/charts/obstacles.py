@@ -91,9 +91,8 @@ class Obstacles:
                 shade = self._shade_outline(space, painted)
                 space.shaded |= space.cells_of(shade)
                 outlines.setdefault(mark, shade)
-            elif painted.role == Role.CHANGE:
-                line = QRectF(self.upright_x(mark) - 1, self._axes.top, 2, self._axes.height)
-                space.shaded[space.window(line)] = True
+            elif painted.form == Form.UPRIGHT and not mark.label:
+                self._add_upright(space, mark)
         foot = self.foot_height()
         if foot:
             strip = QRectF(self._axes.left, self._axes.bottom - foot, self._axes.width, foot)
@@ -106,6 +105,14 @@ class Obstacles:
             space.unfolding |= cells
         else:
             space.taken |= cells
+
+    def _add_upright(self, space: FreeSpace, mark: Mark) -> None:
+        """Enter an upright line that has no flag. One at a change of means is only a guide."""
+        margin = self._margin(mark)
+        axes = self._axes
+        x = min(max(self.upright_x(mark), -axes.right), 2 * axes.right)
+        grid = space.shaded if mark.role == Role.CHANGE else space.taken
+        grid[space.window(QRectF(x - margin, axes.top, 2 * margin, axes.height))] = True
 
     def _margin(self, mark: Mark) -> float:
         metrics = self._metrics
