@@ -41,8 +41,12 @@ class Parameter:
         return self.clean(text)
 
     def describe(self, value: Any) -> str:
-        """The value as it stands in a label, such as "δ = 0.05"."""
+        """The value in words for a table, such as "δ = 0.05"."""
         return f"{self.label} = {value}"
+
+    def in_label(self, value: Any) -> str:
+        """The value as a picture shows it. Unlike `describe`, this sets a formula as maths."""
+        return self.describe(value)
 
     def field(self, default: object = MISSING) -> Any:
         """A dataclass field that carries this declaration."""
@@ -199,6 +203,11 @@ class Part(Record):
             for key, parameter in self.parameters().items()
             if key != "name"
         }
+
+    def setting_label(self, key: str) -> str:
+        """One of its `settings` as a picture shows it, such as "f(t) = t²"."""
+        parameter, value = self.settings()[key]
+        return parameter.in_label(value)
 
     def with_setting(self, key: str, value: Any) -> Self:
         """A copy with a new value for one of its `settings`."""

@@ -10,20 +10,42 @@ from bandit_explorer.model.policy_base.policy import Policy
 _ORIGIN = ("file", "class_name", "code")
 
 
+_Describe = Callable[[Policy, str], str]  # This puts the setting with some key into words.
+
+
 def labels(policies: Sequence[Policy]) -> tuple[str, ...]:
-    """The policies' names for a legend, such as "ε-greedy, ε = 0.1"."""
-    plain = [policy.one_line_name or policy.own_title for policy in policies]
-    return _told_apart(policies, plain, lambda name, traits: ", ".join([name, *traits]))
+    """The policies' names in a picture, such as "Anytime UCB, f(t) = t²"."""
+    return _with_commas(policies, lambda policy, key: policy.setting_label(key))
+
+
+def headings(policies: Sequence[Policy]) -> tuple[str, ...]:
+    """The policies' names in a table, with formulas as typed: "Anytime UCB, f(t) = t^2"."""
+    return _with_commas(policies, _as_typed)
 
 
 def column_names(policies: Sequence[Policy]) -> tuple[str, ...]:
     """The policies' names for the `policy` column of a CSV, such as "epsilon-greedy (ε = 0.1)"."""
     plain = [policy.name or policy.kind for policy in policies]
-    return _told_apart(policies, plain, lambda name, traits: f"{name} ({'; '.join(traits)})")
+    return _told_apart(
+        policies, plain, _as_typed, lambda name, traits: f"{name} ({'; '.join(traits)})"
+    )
+
+
+def _as_typed(policy: Policy, key: str) -> str:
+    parameter, value = policy.settings()[key]
+    return parameter.describe(value)
+
+
+def _with_commas(policies: Sequence[Policy], describe: _Describe) -> tuple[str, ...]:
+    plain = [policy.one_line_name or policy.own_title for policy in policies]
+    return _told_apart(policies, plain, describe, lambda name, traits: ", ".join([name, *traits]))
 
 
 def _told_apart(
-    policies: Sequence[Policy], plain: list[str], joined: Callable[[str, list[str]], str]
+    policies: Sequence[Policy],
+    plain: list[str],
+    describe: _Describe,
+    joined: Callable[[str, list[str]], str],
 ) -> tuple[str, ...]:
     """The plain names, each with what sets its policy apart from others of that name.
 
@@ -32,7 +54,7 @@ def _told_apart(
     names = []
     for policy, name in zip(policies, plain, strict=True):
         namesakes = [other for other, its in zip(policies, plain, strict=True) if its == name]
-        traits = _traits(policy, namesakes)
+        traits = _traits(policy, namesakes, describe)
         names.append(joined(name, traits) if traits else name)
     uses = Counter(names)
     return tuple(
@@ -40,7 +62,7 @@ def _told_apart(
     )
 
 
-def _traits(policy: Policy, namesakes: list[Policy]) -> list[str]:
+def _traits(policy: Policy, namesakes: list[Policy], describe: _Describe) -> list[str]:
     """In words, how a policy differs from its namesakes, among which it stands itself."""
     traits = []
     if any(other.own_title != policy.own_title for other in namesakes):
@@ -49,10 +71,10 @@ def _traits(policy: Policy, namesakes: list[Policy]) -> list[str]:
     if any(_file_name(twin) != _file_name(policy) for twin in twins) and _file_name(policy):
         traits.append(_file_name(policy))
     all_settings = [twin.settings() for twin in twins]
-    for key, (parameter, value) in policy.settings().items():
+    for key, (_, value) in policy.settings().items():
         values = [settings[key][1] for settings in all_settings if key in settings]
         if key not in _ORIGIN and any(other != value for other in values):
-            traits.append(parameter.describe(value))
+            traits.append(describe(policy, key))
     return traits
 
 

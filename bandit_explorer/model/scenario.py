@@ -103,6 +103,11 @@ class Scenario(Record):
         return policy_names.labels(self.policies)
 
     @cached_property
+    def policy_headings(self) -> tuple[str, ...]:
+        """The same names for a table, in which a formula stays as it was typed."""
+        return policy_names.headings(self.policies)
+
+    @cached_property
     def policy_column(self) -> tuple[str, ...]:
         """The policies' names for the `policy` column of a table, no two alike."""
         return policy_names.column_names(self.policies)

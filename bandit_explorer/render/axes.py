@@ -13,6 +13,7 @@ from bandit_explorer.base.typed_numbers import brief, fixed
 from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.scales import SHARE_BELOW_BREAK
 from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.theme import Theme
 
 Values = TypeVar("Values", float, Floats)
 
@@ -167,6 +168,12 @@ class Axes:
             return self.top
         return self.bottom - SHARE_BELOW_BREAK * self.height
 
+    def ground_at(self, pixel: float, theme: Theme) -> str:
+        """The colour of the plot's background at a height, which is tinted above a break."""
+        if self.band is not None and pixel < self.break_y:
+            return theme.tint(theme.ink, _BAND_TINT)
+        return theme.paper
+
     def x_at(self, pixel: float) -> float:
         """The value on the x axis at a pixel."""
         return self.frame.x.low + (pixel - self.left) * self.frame.x.length / self.width
@@ -243,7 +250,7 @@ class Axes:
         y = self.break_y + _TOOTH_HEIGHT * em * (np.arange(len(x)) % 2 - 0.5)
         edge = np.column_stack([x, y])
         corners = [[self.right, self.top], [self.left, self.top]]
-        painter.area(np.vstack([edge, corners]), theme.tint(theme.ink, _BAND_TINT))
+        painter.area(np.vstack([edge, corners]), self.ground_at(self.top, theme))
         points = [QPointF(*point) for point in edge.tolist()]
         painter.curve(points, theme.tint(theme.ink, _TOOTH_TINT), _TOOTH_WEIGHT * em)
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bandit_explorer.base.errors import quoted
+from bandit_explorer.base.latex_text import text_of
 from bandit_explorer.lessons.markup import BOLD, LIST_ITEM, LIVE, MATHS, masked
 from bandit_explorer.presentation.live_numbers import NAMES, UNKNOWN
 from bandit_explorer.presentation.view import notation
@@ -31,7 +32,6 @@ _MEASURED_AXIS_DROP = 0.06
 
 _BREAKING_SPACE = re.compile(r"([^\S\xa0]+)")  # A no-break space does not count.
 _LONE_DOLLAR = re.compile(r"(?<!\\)\$(?!\d)")  # An escaped sign or a price does not count.
-_SQUARE_ROOT_CODE = "221A"
 
 
 class _Piece(NamedTuple):
@@ -162,20 +162,9 @@ def as_plain(text: str, symbols: str) -> str:
 
 
 def _plain_formula(latex: str, symbols: str) -> str:
-    """A formula in ordinary characters, with brackets round any group of more than one."""
-    # This drops underbraces and the live numbers under them, and keeps the words of a \text.
-    text = re.sub(rf"\\underbrace|_\{{{LIVE.pattern}\}}|\\text\b", "", latex)
-    text = re.sub(r"\\[A-Za-z]+", _plain_command, notation.written(text, symbols))
-    text = re.sub(r"\{([^{}]{2,})\}", r"(\1)", text)
-    return re.sub(r"[{}]", "", text).strip()
-
-
-def _plain_command(command: re.Match[str]) -> str:
-    """The character that a LaTeX command stands for; or its name, if there is none."""
-    from latex2mathml.symbols_parser import convert_symbol
-
-    code = _SQUARE_ROOT_CODE if command[0] == r"\sqrt" else convert_symbol(command[0])
-    return chr(int(code, 16)) if code else command[0].removeprefix("\\")
+    """A formula in ordinary characters, without the live numbers under its underbraces."""
+    without_live = re.sub(rf"_\{{{LIVE.pattern}\}}", "", latex)
+    return text_of(notation.written(without_live, symbols))
 
 
 class Paragraph:

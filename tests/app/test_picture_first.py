@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QStyle, QStyleOptionButton
 from bandit_explorer import Uniform, load
 from bandit_explorer.io import library
 from bandit_explorer.model.scenario import example
-from bandit_explorer.render.charts.legend import Legend
 from tests.support.exports import export, fill, save_as, words
 from tests.support.lecturer import click, dialogs, press
 from tests.support.samples import COURSE_EXAMPLE, alone, coins
@@ -144,7 +143,7 @@ def test_the_export_dialog_sets_detail_scale_and_bounds(user, tmp_path):
 def test_curves_too_many_for_labels_get_a_legend_and_keep_their_plot(launch, keys):
     user = launch(replace(load("many-arms"), horizon=300))
     user.press(*keys)
-    assert isinstance(user.chart.places.labels, Legend)
+    assert user.chart.places.labels.has_legend
     assert user.chart.places.axes.height >= 0.45 * user.window.height()
 
 

@@ -126,6 +126,6 @@ def test_policies_of_one_kind_are_labelled_by_what_differs():
         "Hoeffding UCB, δ = 0.05",
         "Hoeffding UCB, δ = 1e-6",
         "Anytime UCB, f(t) = t",
-        "Anytime UCB, f(t) = t^2",
+        "Anytime UCB, f(t) = t²",
         "UCB1",
     )

@@ -13,6 +13,7 @@ from bandit_explorer.base import expression
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.expression_latex import latex_of, symbol_of
+from bandit_explorer.base.latex_text import text_of
 from bandit_explorer.base.parameters import Parameter, Text
 from bandit_explorer.base.typed_numbers import as_typed, fixed
 from bandit_explorer.model.policy_base.action_values import Stepping
@@ -233,6 +234,12 @@ class Index(OptimisticPolicy, Stepping):
 
     def formula(self, problem: Size) -> Formula:
         return self._formula({})
+
+    def setting_label(self, key: str) -> str:
+        if key == "index":
+            symbols, *_ = self._formula({})
+            return text_of(symbols)
+        return super().setting_label(key)
 
     def _formula(self, numbers: Mapping[str, str]) -> Formula:
         """The formula in LaTeX. A placeholder gets brackets if its number is negative."""

@@ -10,6 +10,8 @@ import numpy as np
 from bandit_explorer.base import expression
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.expression_latex import time_formula_latex
+from bandit_explorer.base.latex_text import text_of
 from bandit_explorer.base.parameters import Text
 from bandit_explorer.model.policy_base.explanation import steady
 from bandit_explorer.model.policy_base.problem import Size
@@ -30,6 +32,9 @@ class Expression(Text):
         text = super().clean(value).strip()
         expression.parse(text)
         return text
+
+    def in_label(self, value: str) -> str:
+        return self.describe(text_of(time_formula_latex(value)))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ import numpy as np
 from bandit_explorer.base import expression
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.expression_latex import latex_of
+from bandit_explorer.base.expression_latex import latex_of, time_formula_latex
+from bandit_explorer.base.latex_text import text_of
 from bandit_explorer.base.parameters import Number, Text
 from bandit_explorer.base.typed_numbers import parse_number
 from bandit_explorer.model.policy_base.exploration import stretches
@@ -40,6 +41,11 @@ class Schedule(Number):
 
     def describe(self, value: Any) -> str:
         return f"{self.label} = {value}" if isinstance(value, str) else super().describe(value)
+
+    def in_label(self, value: Any) -> str:
+        if isinstance(value, str):
+            value = text_of(time_formula_latex(value))
+        return self.describe(value)
 
 
 def _number(text: str) -> float:

@@ -51,11 +51,18 @@ class Regret(OneRunChart):
         for position, trace in enumerate(snapshot.run.traces):
             if trace.notice:
                 continue
-            label = scenario.policy_labels[position]
-            self.curves.append(Mark(label, Role.POLICY, position, after=trace.regret_after))
+            label, column = scenario.policy_labels[position], scenario.policy_headings[position]
+            curve = Mark(label, Role.POLICY, position, after=trace.regret_after, column=column)
+            self.curves.append(curve)
             if view.realised:
-                after = trace.realised_regret_after
-                self.curves.append(Mark(f"{label}, realised", Role.REALISED, position, after=after))
+                realised = Mark(
+                    f"{label}, realised",
+                    Role.REALISED,
+                    position,
+                    after=trace.realised_regret_after,
+                    column=f"{column}, realised",
+                )
+                self.curves.append(realised)
 
     def rebuild_key(self, snapshot: Snapshot) -> Hashable:
         if self.view.tightest:  # The bounds may change even on an axis that holds still.
@@ -144,7 +151,8 @@ class GameChart(OneRunChart):
         for position, trace in enumerate(snapshot.run.traces):
             role = Role.CLASS if position == snapshot.policy else Role.POLICY
             after = trace.total_after if means_hidden else trace.regret_after
-            self.curves.append(Mark(scenario.policy_labels[position], role, position, after=after))
+            label, column = scenario.policy_labels[position], scenario.policy_headings[position]
+            self.curves.append(Mark(label, role, position, after=after, column=column))
         # The class is the game's last policy, and should be the legend's first.
         self.curves.insert(0, self.curves.pop())
         if means_hidden:

@@ -96,5 +96,8 @@ def _part_differences(old: Part, new: Part) -> list[Difference]:
         before, after = parameter.describe(old_values[key]), parameter.describe(value)
         is_formula = isinstance(parameter, IndexText)
         is_too_long = is_formula and max(len(before), len(after)) > _LONGEST_FORMULA
-        found.append(_UNSPECIFIED if before == after or is_too_long else _alike(before))
+        if before == after or is_too_long:
+            found.append(_UNSPECIFIED)
+        else:
+            found.append(Difference(old.setting_label(key), before))
     return found

@@ -36,14 +36,14 @@ _COLUMNS = {
 def in_words(rows: Iterator[tables.Row], scenario: Scenario) -> Iterator[tables.Row]:
     """A chart's table, with its headings and its policies named as a reader would name them."""
     heading = [str(name) for name in next(rows)]
-    users_names = {*scenario.policy_labels, *scenario.arm_labels}
+    users_names = {*scenario.policy_headings, *scenario.arm_labels}
     yield [name if name in users_names else _heading(name) for name in heading]
     if "policy" not in heading or "policy" in users_names:  # No column then lists policies.
         yield from rows
         return
     column = heading.index("policy")
     names = map(tables.inert, scenario.policy_column)
-    labels: dict[object, str] = dict(zip(names, scenario.policy_labels, strict=True))
+    labels: dict[object, str] = dict(zip(names, scenario.policy_headings, strict=True))
     for row in rows:
         yield [*row[:column], labels.get(row[column], row[column]), *row[column + 1 :]]
 

@@ -210,7 +210,7 @@ def test_maths_that_cannot_be_typeset_stays_as_typed(qapp, latex):
 
 
 def test_a_title_is_listed_without_its_markup():
-    assert as_plain(r"Over $\samples \le \sqrt{T}$, $T^{2/3}$", "short") == "Over n ≤ √T, T^(2/3)"
+    assert as_plain(r"Over $\samples \le \sqrt{T}$, $T^{2/3}$", "short") == "Over n ≤ √T, T²ᐟ³"
 
 
 def test_saving_asks_about_an_edit_that_is_only_on_screen(user, tmp_path):
