@@ -10,6 +10,7 @@ from bandit_explorer.base.arrays import Floats, Ints, distinct
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.model.bandit.arms import Gaussian
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.presentation.view.ranges import (
     PLAIN_PADDING,
     RARE,
@@ -20,10 +21,10 @@ from bandit_explorer.presentation.view.ranges import (
 )
 from bandit_explorer.simulation.trace import Trace
 
-_UNIT = Span(0, 1)
+UNIT = Span(0, 1)
 _LOOKS = 200  # The axis is reconsidered after so many rounds, log spaced, and at each first pull.
 _FIRST_PULLS_WITHIN = 10_000  # First pulls are sought within so many rounds.
-_PULLS_TO_CLOSE_IN = 50  # Rare rewards get a shorter axis after so many pulls for each arm.
+PULLS_TO_CLOSE_IN = 50  # Rare rewards get a shorter axis after so many pulls for each arm.
 _ROOM_TO_MOVE = 0.06  # A new axis has this share of its length to spare at each end.
 _MOST_SPARE = 3  # An axis that is so many times too long closes in.
 _RARE_HEADROOM = 2.5  # An axis for rare rewards reaches so many times the highest estimate.
@@ -49,7 +50,7 @@ class ObservedAxis:
     def of(cls, traces: Sequence[Trace], *, with_indices: bool) -> "ObservedAxis":
         """The axis for the traces that stand side by side, wide enough for indices if asked."""
         environment = traces[0].environment
-        played = _looks(traces)
+        played = looks(traces)
         observed = [_observed(trace, played) for trace in traces]
         estimates = np.hstack([own_estimates for own_estimates, _ in observed])
         indices = np.hstack([own_indices for _, own_indices in observed])
@@ -70,7 +71,7 @@ class ObservedAxis:
         return self.spans[int(np.searchsorted(self.played, cursor.played, side="right")) - 1]
 
 
-def _looks(traces: Sequence[Trace]) -> Ints:
+def looks(traces: Sequence[Trace]) -> Ints:
     """The numbers of played rounds at which the axis may move."""
     spaced = np.geomspace(1, traces[0].environment.horizon, _LOOKS).round().astype(np.int64)
     first_pulls = []
@@ -80,14 +81,18 @@ def _looks(traces: Sequence[Trace]) -> Ints:
     return distinct(np.concatenate([[0], spaced, *first_pulls]))
 
 
+def stats_after(trace: Trace, played: Ints) -> ArmStatistics:
+    """What the policy sees at its next choice, with a row for each number of played rounds."""
+    following = np.minimum(played + 1, trace.environment.horizon)
+    return trace.stats(following, trace.pulls_after(played))
+
+
 def _observed(trace: Trace, played: Ints) -> tuple[Floats, Floats]:
     """The arms' estimates and indices, with a row for each number of played rounds.
 
     For a policy whose indices are not drawn on the axis, the estimates stand in for them.
     """
-    following = np.minimum(played + 1, trace.environment.horizon)
-    stats = trace.stats(following, trace.pulls_after(played))
-    estimates, indices = trace.estimates_and_indices(stats)
+    estimates, indices = trace.estimates_and_indices(stats_after(trace, played))
     return estimates, indices if trace.index_style.on_axis else estimates
 
 
@@ -119,7 +124,7 @@ def _around_estimates(environment: Environment, estimates: Floats, rounds: int) 
     """The span that suits the estimates after so many rounds, from public facts alone."""
     pulls_each = rounds / environment.arm_count
     if has_public_range(environment):
-        return _within_range(_UNIT, estimates, pulls_each)
+        return _within_range(UNIT, estimates, pulls_each)
     seen = Span(estimates.min(), estimates.max()) if len(estimates) else Span(0, 0)
     noise = public_noise(environment)
     if noise:
@@ -136,7 +141,7 @@ def _around_estimates(environment: Environment, estimates: Floats, rounds: int) 
 def _within_range(rewards: Span, estimates: Floats, pulls_each: float) -> Span:
     """All that bounded arms can pay; or its lowest part, once high rewards have proved rare."""
     highest = float(estimates.max(initial=rewards.low)) - rewards.low
-    if pulls_each >= _PULLS_TO_CLOSE_IN and 0 < highest < RARE * rewards.length:
+    if pulls_each >= PULLS_TO_CLOSE_IN and 0 < highest < RARE * rewards.length:
         return Span(rewards.low, rewards.low + _RARE_HEADROOM * highest).padded(RARE_PADDING)
     return Span(rewards.low - 0.15 * rewards.length, rewards.high + 0.4 * rewards.length)
 
