@@ -13,7 +13,7 @@ class Words(NamedTuple):
     notation: str
     beats: int  # So many of the page's beats have been taken.
     place: str = ""  # This is the page's number, such as "3 / 20".
-    foot: str = ""  # This is the lesson's credit.
+    foot: str = ""  # This is the lesson's credit, on a page that bears it.
     numbers: tuple[tuple[str, str], ...] = ()  # These are the live numbers' names and texts.
     policy_slots: tuple[int, ...] = ()
     has_strayed: bool = False
@@ -27,7 +27,7 @@ class Words(NamedTuple):
             notation=snapshot.view.notation,
             beats=beats,
             place=f"{place + 1} / {len(lesson.pages)}",
-            foot=lesson.credit,
+            foot=lesson.credit if _bears_credit(lesson, place) else "",
             policy_slots=lesson.policy_slots(place),
         )
         return words.at(snapshot)
@@ -55,3 +55,8 @@ class Words(NamedTuple):
         if key == "answer" and not self.page.shows_answer(self.beats):
             return []
         return lines
+
+
+def _bears_credit(lesson: Lesson, place: int) -> bool:
+    """Whether the credit stands on a page. It opens and closes a lesson, and is on title pages."""
+    return place in (0, len(lesson.pages) - 1) or lesson.pages[place].layout == "title"

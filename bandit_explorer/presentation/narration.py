@@ -35,7 +35,7 @@ def _choice_sentence(snapshot: Snapshot) -> str:
     if snapshot.cursor.round <= snapshot.trace.initial_pulls:
         explanation = _explain_first_pull(snapshot)
     else:
-        explanation = snapshot.trace.policy.explain(snapshot.context)
+        explanation = snapshot.trace.policy.explain(snapshot.context_in_words)
     if snapshot.cursor.phase is Phase.COMPARE:
         return f"{explanation.before}."
     if snapshot.cursor.phase is Phase.CHOOSE:
@@ -91,8 +91,8 @@ def _explain_first_pull(snapshot: Snapshot) -> Explanation:
 def _update_sentence(snapshot: Snapshot) -> str:
     """What the arm paid, and what the policy learns from that."""
     policy = snapshot.trace.policy
-    before = snapshot.at(snapshot.cursor._replace(phase=Phase.DRAW)).context
-    after = snapshot.context
+    before = snapshot.at(snapshot.cursor._replace(phase=Phase.DRAW)).context_in_words
+    after = snapshot.context_in_words
     text = f"{after.name()} paid {snapshot.reward_text}"
     if policy.uses_estimates:
         old = before.state.estimates[snapshot.chosen]

@@ -1,5 +1,6 @@
 """The arms on screen: eased between moments, hovered, and with true means that can be dragged."""
 
+import html
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,21 +8,24 @@ import numpy as np
 from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
+from bandit_explorer.presentation.mark_meanings import ArmMark, meaning
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.ranges import Frame, Span, around_intervals
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.arms.plot_context import PlacedMark, mark_at
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot, easing
 
-_DRAG_TIP = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
+_DRAG_TIP = "Drag: had the mean always been so.<br>Shift+drag: change it from this round on."
 _MANY_ARMS = 12  # With more arms than this, the wheel spreads them out.
 _FEWEST_ARMS_IN_VIEW = 3
 _GRAB_REACH_EMS = 0.6
+_POINTING_REACH_EMS = 0.25
 _ALWAYS = 0  # This stands in place of the round from which a dragged mean holds.
 
 
@@ -55,6 +59,8 @@ class ArmsView(Plot):
         self._ease_start: Pose | None = None
         self._ease_share = 1.0
         self._drag: _Drag | None = None
+        self._marks: list[PlacedMark] = []  # These are where the last painting put them.
+        self._pointer = (-1.0, -1.0)
         self.setAccessibleName("Arms")
 
     def display(self, snapshot: Snapshot, ease_ms: int = 0, *, fresh: bool = False) -> None:
@@ -68,6 +74,7 @@ class ArmsView(Plot):
             fresh = True
         start = self.pose() if ease_ms and self.eases and not fresh else None
         self.snapshot = snapshot
+        self._marks = []
         self._ease_from(start, ease_ms)
         if fresh:
             self.hovered = None
@@ -115,7 +122,11 @@ class ArmsView(Plot):
 
     def draw(self, painter: Painter) -> None:
         if self._drawing and self.places and self.snapshot:
-            self._drawing.draw(painter, self.places, self.snapshot, self.pose(), self.hovered)
+            pose = self.pose()
+            self._marks = self._drawing.draw(
+                painter, self.places, self.snapshot, pose, self.hovered
+            )
+            self._explain_pointed_mark()
         else:
             self.draw_nothing(painter)
 
@@ -141,10 +152,26 @@ class ArmsView(Plot):
             self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
         else:
             self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
-        self.setToolTip(_DRAG_TIP if is_on_mean else "")
+        self._pointer = (x, y)
+        self._explain_pointed_mark()
         if arm != self.hovered:
             self.hovered = arm
             self.repaint_soon()
+
+    def _explain_pointed_mark(self) -> None:
+        """Make the tooltip say what the mark under the pointer is."""
+        tip = ""
+        if self.snapshot and self.places and self.places.arm_at(*self._pointer) is not None:
+            mark = mark_at(self._marks, *self._pointer, _POINTING_REACH_EMS * self.metrics.em)
+            grabbed = self._mean_at(*self._pointer)
+            # A mean can be grabbed from a little way off, but a dot or a star on it comes first.
+            is_on_point = mark is not None and mark.kind in (ArmMark.ESTIMATE, ArmMark.REWARD)
+            if grabbed is not None and not is_on_point:
+                tip = html.escape(meaning(ArmMark.TRUE_MEAN, grabbed, self.snapshot))
+                tip += f"<br>{_DRAG_TIP}"
+            elif mark:
+                tip = html.escape(meaning(mark.kind, mark.arm, self.snapshot))
+        self.setToolTip(f"<p>{tip}</p>" if tip else "")
 
     def explain_next(self) -> None:
         """Show the next arm's formula, as hovering does; after the last, the chosen one's again."""
@@ -199,7 +226,7 @@ class ArmsView(Plot):
         assert self.places is not None
         assert self.snapshot is not None
         axes = self.places.axes
-        value = axes.y_at(axes.clamp(pointer.y() + drag.offset))
+        value = axes.y_at(pointer.y() + drag.offset)
         # This gives the axis from 50 to 500 steps, so that a step is at most a few pixels.
         axis_decimals = 2 - int(np.floor(np.log10(2 * axes.frame.y.length)))
         decimals = max(axis_decimals, self.snapshot.decimals - 1)

@@ -29,9 +29,10 @@ _FOOT_ROOM = 0.07
 _ROOM_ABOVE_REWARDS = 0.06
 _LOWER_END_REACH = 0.5  # An interval is cut off this far below the lowest estimate or mean.
 # The axis takes in the most and the least that the arms can pay, if those are this near.
-_NEAR_ABOVE = 0.3
+_NEAR_ABOVE = 0.36
 _NEAR_BELOW = 1.0
 _ROOM_TO_MOVE = 0.05  # An axis that cannot look ahead has this to spare at each end.
+_ROOM_TO_RISE = 0.15  # It has this much more above marks that have just risen.
 
 # An axis is too long if more than these shares of it lie above the marks, or below them.
 _MOST_EMPTY_ABOVE = 0.31
@@ -253,5 +254,8 @@ def _steps_forwards(marks: Sequence[Span], rewards: Span) -> list[Span]:
         elif own_marks == rewards:
             spans.append(_around(own_marks, rewards))
         else:
-            spans.append(_around(own_marks, rewards).padded(_ROOM_TO_MOVE))
+            low, high = _around(own_marks, rewards).padded(_ROOM_TO_MOVE)
+            if spans and own_marks.high > marks[len(spans) - 1].high:
+                high += _ROOM_TO_RISE * own_marks.length
+            spans.append(Span(low, high))
     return spans

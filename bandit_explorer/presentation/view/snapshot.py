@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Cursor, Phase
-from bandit_explorer.base.typed_numbers import fixed
+from bandit_explorer.base.typed_numbers import fixed, measurement
 from bandit_explorer.experiments import check
 from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import PENDING, Ready, Result
@@ -22,7 +22,12 @@ from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.activity import Game
 from bandit_explorer.presentation.view.observed_axis import ObservedAxis, has_public_range
-from bandit_explorer.presentation.view.ranges import Span, around_means, frames_every_reward
+from bandit_explorer.presentation.view.ranges import (
+    Span,
+    around_means,
+    frames_every_reward,
+    in_percent,
+)
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run
@@ -112,6 +117,11 @@ class Snapshot:
             stats_at_choice = stats
         labels = self.scenario.arm_labels
         return ExplainContext(self.state, phase, stats, labels, self.decimals, stats_at_choice)
+
+    @property
+    def context_in_words(self) -> ExplainContext:
+        """The `context` for a sentence, in which rare clicks are given in percent."""
+        return replace(self.context, in_percent=True) if self.in_percent else self.context
 
     @cached_property
     def counted_pulls(self) -> Floats:
@@ -251,6 +261,15 @@ class Snapshot:
         """How many decimals numbers get. A shorter reward axis needs more."""
         magnitude = math.trunc(math.log10(self.reward_span.length / 2))
         return min(max(_USUAL_DECIMALS - magnitude, 0), _MOST_DECIMALS)
+
+    @cached_property
+    def in_percent(self) -> bool:
+        """Whether the arms' numbers are in percent. That would tell something of hidden means."""
+        return not self.view.means_hidden and in_percent(self.run.tape.environment)
+
+    def written(self, value: float, decimals: int) -> str:
+        """A number in units of reward, as the arms' plot and its table write it."""
+        return measurement(value, decimals, in_percent=self.in_percent)
 
     @property
     def estimate_word(self) -> str:

@@ -4,7 +4,9 @@ from PySide6.QtCore import QPointF, QRectF
 
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.arms.plot_context import PlotContext
 from bandit_explorer.render.painter import Painter
 
 _NUMBER_KEYS = 9  # The first so many arms have a key each.
@@ -114,32 +116,31 @@ def _draw_keycap(painter: Painter, keycap: QRectF, key: str, *, enabled: bool) -
     painter.text(centre.x(), centre.y(), key, theme.paper, size, "centre", bold=True)
 
 
-def draw_outcome(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
-    """Mark the class's guess on its arm, and name the winner at the end."""
+def draw_verdict(plot: PlotContext) -> None:
+    """Draw a disc on the arm that the class guessed, with a tick or a cross in it."""
+    painter, layout, snapshot = plot.painter, plot.layout, plot.snapshot
     guess = quiz.guess(snapshot)
-    if guess is not None and guess in layout.visible:
-        _draw_verdict(painter, layout, snapshot, guess)
-    if winner := quiz.final_words(snapshot):
-        _draw_winner(painter, layout, winner)
-
-
-def _draw_verdict(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, guess: int) -> None:
-    """Draw a disc on the guessed arm, with a tick or a cross in it."""
+    if guess is None or guess not in layout.visible:
+        return
     paper, em = painter.theme.paper, painter.em
-    x = layout.centre(guess)
-    y = layout.axes.bottom - _VERDICT_RISE * em
+    radius = _VERDICT_RADIUS * em
+    wanted = Box(layout.centre(guess), layout.axes.bottom - _VERDICT_RISE * em, radius, radius)
+    x, y, *_ = plot.space.place(guess, wanted) or wanted
     colour = _verdict_colour(painter, snapshot, guess)
-    painter.marker(x, y, "circle", _VERDICT_RADIUS * em, colour, edge=paper)
+    painter.marker(x, y, "circle", radius, colour, edge=paper)
     sign = _TICK if quiz.is_right(snapshot, guess) else _CROSS
     for stroke in sign:
         points = [QPointF(x + dx * em, y + dy * em) for dx, dy in stroke]
         painter.curve(points, paper, _VERDICT_WEIGHT * em)
 
 
-def _draw_winner(painter: Painter, layout: ArmsLayout, text: str) -> None:
-    """Draw a banner across the top of the plot."""
-    theme, em = painter.theme, painter.em
-    axes = layout.axes
+def draw_winner(plot: PlotContext) -> None:
+    """At the end of a game or a quiz, name the winner on a banner across the top of the plot."""
+    text = quiz.final_words(plot.snapshot)
+    if not text:
+        return
+    painter, axes = plot.painter, plot.axes
+    theme, em = plot.theme, plot.em
     room = axes.width - 2 * _WINNER_PADDING * em
     size = painter.fitting(text, room, _WINNER_SIZE, _LEAST_WINNER_SIZE, bold=True)
     half_width = min(painter.width(text, size, bold=True), room) / 2 + _WINNER_PADDING * em
@@ -149,6 +150,7 @@ def _draw_winner(painter: Painter, layout: ArmsLayout, text: str) -> None:
     banner = QRectF(x - half_width, y - height / 2, 2 * half_width, height)
     painter.plate(banner, _CORNER_RADIUS * em, theme.accent)
     painter.text(x, y, text, theme.paper, size, "centre", bold=True, room=room)
+    plot.space.take(Box(x, y, half_width, height / 2))
 
 
 def _verdict_colour(painter: Painter, snapshot: Snapshot, guess: int) -> str:

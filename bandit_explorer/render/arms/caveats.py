@@ -13,10 +13,20 @@ def caveats(snapshot: Snapshot) -> str:
     return f"{_warning(snapshot)} {_convention(snapshot)}".strip()
 
 
+def are_needed_on_page(snapshot: Snapshot) -> bool:
+    """Whether the line says something that a lesson's own words cannot be relied on to say.
+
+    How a policy starts is for the page to tell, unless it stands beside one that starts otherwise.
+    """
+    starts = {each.trace.initial_pulls > 0 for each in snapshot.pair}
+    starts_differ = len(starts) > 1 and bool(_convention(snapshot))
+    return bool(_warning(snapshot)) or snapshot.leader is not None or starts_differ
+
+
 def draw_caveats(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     """Draw the line, in the colour of caution if it holds a warning."""
     text = caveats(snapshot)
-    if not text:
+    if not text or not layout.has_caveats:
         return
     colour = painter.theme.caution if _warning(snapshot) else painter.theme.muted
     room = layout.right - layout.left

@@ -4,39 +4,58 @@ from PySide6.QtCore import QRectF
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.presentation import quiz
+from bandit_explorer.presentation.mark_meanings import ArmMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.axes import LABEL_SIZE
 
 # These sizes and lengths are in ems.
 _BANNER_SIZE = 0.9
 _BANNER_RISE = 1.05  # The banner's middle is this far above the plot.
-_BANNER_HEIGHT = 1.24
+_BANNER_HEIGHT = 1.3
 _BANNER_PADDING = 0.65
-_POINTER_DROP = 0.74
-_POINTER_RADIUS = 0.32
+_POINTER_DROP = 0.78
+_POINTER_RADIUS = 0.3
 _STAR_RADIUS = 0.5
 _SMALL_STAR_RADIUS = 0.38
 _ROOMY_COLUMN = 5  # A column that is wider than this has the larger star.
 _ARROW_RADIUS = 0.28
-_ARROW_INSET = 0.3
+_ARROW_ROOM = 0.6
+# The star steps aside from a dot or from an index's number that is within this height of it.
+_DOT_CLEARANCE = 1.05
+_NUMBER_CLEARANCE = 2.2
+_STEP_FROM_DOT = 1.2
+_STEP_FROM_NUMBER = 2.6
 
+_STAR_REACH = 1.3  # The star's points reach this many radii from its centre.
+_BANNER_TINT = 0.3
 _LONGEST_POLICY_NAME = 24  # This counts characters.
 
 
-def draw_choice(plot: PlotContext) -> None:
-    """Point out the chosen arm and, once it has been pulled, its reward."""
+def draw_choice(plot: PlotContext) -> Box | None:
+    """Point out the chosen arm and, once it has been pulled, its reward.
+
+    Returns:
+        The place at which the reward's star comes to rest, if it is drawn.
+    """
     snapshot, axes = plot.snapshot, plot.axes
+    if snapshot.cursor.phase < Phase.CHOOSE:
+        return None
     if quiz.final_words(snapshot):  # The winner of a game or a quiz takes the banner's place.
-        return
+        return None
     x = min(max(plot.layout.centre(snapshot.chosen), axes.left), axes.right)
     y = axes.top - _BANNER_RISE * plot.em
-    _draw_banner(plot, x, y, _banner_text(snapshot))
-    if snapshot.chosen not in plot.layout.visible:
-        return
-    pointer_y = y + _POINTER_DROP * plot.em
-    plot.painter.marker(x, pointer_y, "down", _POINTER_RADIUS * plot.em, plot.theme.ink)
-    if snapshot.cursor.phase >= Phase.DRAW:
-        _draw_reward(plot)
+    colour = plot.theme.tint(plot.theme.arm(snapshot.chosen), _BANNER_TINT)
+    is_in_view = snapshot.chosen in plot.layout.visible
+    if is_in_view:
+        pointer_colour = plot.theme.ink if plot.painter.parts.medium == "figure" else colour
+        pointer_y = y + _POINTER_DROP * plot.em
+        plot.painter.marker(x, pointer_y, "down", _POINTER_RADIUS * plot.em, pointer_colour)
+    _draw_banner(plot, x, y, _banner_text(snapshot), colour)
+    if is_in_view and snapshot.cursor.phase >= Phase.DRAW:
+        return _draw_reward(plot)
+    return None
 
 
 def _banner_text(snapshot: Snapshot) -> str:
@@ -47,35 +66,74 @@ def _banner_text(snapshot: Snapshot) -> str:
     return "chosen"
 
 
-def _draw_banner(plot: PlotContext, x: float, y: float, text: str) -> None:
-    """Draw the banner centred on a point, or as near to it as the view's right edge allows."""
+def _draw_banner(plot: PlotContext, x: float, y: float, text: str, colour: str) -> None:
+    """Draw the banner centred on a point, or as near to it as the plot's sides allow."""
     painter, em = plot.painter, plot.em
     half_width = painter.width(text, _BANNER_SIZE, bold=True) / 2 + _BANNER_PADDING * em
+    x = max(x, plot.axes.left + half_width - _BANNER_PADDING * em)
     x = min(x, plot.layout.size.width() - half_width - 0.2 * em)
-    if painter.parts.medium == "figure":  # On paper, a filled banner would look like a button.
-        painter.text(x, y - 0.2 * em, text, plot.theme.ink, _BANNER_SIZE, "centre", bold=True)
-        return
-    height = _BANNER_HEIGHT * em
-    painter.pill(QRectF(x - half_width, y - height / 2, 2 * half_width, height), plot.theme.ink)
-    painter.text(x, y, text, plot.theme.paper, _BANNER_SIZE, "centre", bold=True)
+    if painter.parts.medium != "figure":  # On paper, a filled banner would look like a button.
+        height = _BANNER_HEIGHT * em
+        painter.pill(QRectF(x - half_width, y - height / 2, 2 * half_width, height), colour)
+    painter.text(x, y, text, plot.theme.ink, _BANNER_SIZE, "centre", bold=True)
 
 
-def _draw_reward(plot: PlotContext) -> None:
-    """Draw the star to the left of the chosen arm, as far as it has fallen towards its reward."""
-    layout, axes = plot.layout, plot.axes
-    theme, em = plot.theme, plot.em
+def _draw_reward(plot: PlotContext) -> Box:
+    """Draw the star on the chosen arm, as far as it has fallen. Return where it comes to rest."""
+    axes, theme, em = plot.axes, plot.theme, plot.em
     arm = plot.snapshot.chosen
-    aside = min(layout.half_mean + 0.6 * em, 0.5 * layout.column)
-    x = max(layout.centre(arm) - aside, axes.left + 0.3 * em)
+    is_roomy = plot.layout.column > _ROOMY_COLUMN * em
+    radius = (_STAR_RADIUS if is_roomy else _SMALL_STAR_RADIUS) * em
+    reach = _STAR_REACH * radius
     reward_y = axes.y(plot.snapshot.state.reward)
-    y = axes.top + plot.pose.drop * (axes.clamp(reward_y) - axes.top)
 
     # If the reward lies beyond the plot, an arrow says which way, and the star makes room for it.
-    if reward_y < axes.top:
-        plot.painter.marker(x, y + _ARROW_INSET * em, "up", _ARROW_RADIUS * em, theme.ink)
-        y += 1.2 * em
-    elif not axes.holds_y(reward_y):
-        plot.painter.marker(x, y - _ARROW_INSET * em, "down", _ARROW_RADIUS * em, theme.ink)
-        y -= 1.1 * em
-    radius = _STAR_RADIUS if layout.column > _ROOMY_COLUMN * em else _SMALL_STAR_RADIUS
-    plot.painter.marker(x, y, "star", radius * em, theme.arm(arm), theme.ink)
+    arrow_room = 0.0 if axes.holds_y(reward_y) else _ARROW_ROOM * em
+    inset = reach + arrow_room if arrow_room else 0.0
+    rest_y = min(max(reward_y, axes.top + inset), axes.bottom - inset)
+    x = plot.layout.centre(arm) - _step_aside(plot, arm, rest_y, reach)
+    if arrow_room:
+        edge = axes.clamp(reward_y)
+        arrow_y = edge + (rest_y - edge) / inset * arrow_room / 2
+        arrow = "up" if reward_y < axes.top else "down"
+        plot.painter.marker(x, arrow_y, arrow, _ARROW_RADIUS * em, theme.ink)
+
+    y = axes.top + plot.pose.drop * (rest_y - axes.top)
+    shape = "open star" if arrow_room else "star"  # A hollow star does not stand at its value.
+    plot.painter.marker(x, y, shape, radius, theme.arm(arm), theme.ink)
+    star = Box(x, rest_y, reach, reach)
+    plot.note(ArmMark.REWARD, arm, star)
+    return star
+
+
+def _step_aside(plot: PlotContext, arm: int, y: float, reach: float) -> float:
+    """How far left of an arm's centre a star at `y` stands, so as not to hide what is there."""
+    em = plot.em
+    room = max(plot.layout.column / 2 - reach, 0)
+    is_at_number = -reach < plot.index_y[arm] - y < _NUMBER_CLEARANCE * em
+    if is_at_number and plot.layout.half_mean > _STEP_FROM_NUMBER * em:
+        return _STEP_FROM_NUMBER * em
+    point_marks = (ArmMark.ESTIMATE, ArmMark.ARROW)
+    points = (mark.box for mark in plot.marks if mark.arm == arm and mark.kind in point_marks)
+    if any(abs(point.y - y) < _DOT_CLEARANCE * em for point in points):
+        return min(_STEP_FROM_DOT * em, room)
+    return 0
+
+
+def name_reward(plot: PlotContext, star: Box) -> None:
+    """Write "reward" next to the star, if its column has room. If not, the key names it."""
+    arm = plot.snapshot.chosen
+    left, right = plot.layout.sides(arm)
+    word = plot.word_box(star.x, star.y, "reward", LABEL_SIZE)
+    beside = star.half_width + word.half_width
+    above = star.half_height + word.half_height
+    places = [(beside, 0.0), (-beside, 0.0)]
+    for rise in (above, -above):
+        places += [(0.0, -rise), (star.half_width - word.half_width, -rise)]
+    for dx, dy in places:
+        x = min(max(star.x + dx, left + word.half_width), right - word.half_width)
+        box = word._replace(x=x, y=star.y + dy)
+        if 2 * word.half_width <= right - left and plot.space.is_free(arm, box):
+            plot.space.take(box)
+            plot.write_in(arm, box, "reward", plot.theme.ink, LABEL_SIZE)
+            return

@@ -9,19 +9,19 @@ from PySide6.QtCore import QRectF, QSizeF
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.explanation import Lottery
 from bandit_explorer.presentation.charts.registry import CHARTS
-from bandit_explorer.presentation.view.ranges import Frame, RewardAxis, Span
+from bandit_explorer.presentation.view.arms_axis import ArmsAxis
+from bandit_explorer.presentation.view.ranges import Frame, Span
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render import typeset
 from bandit_explorer.render.arms import activity, key, table
-from bandit_explorer.render.arms.caveats import caveats, draw_caveats
+from bandit_explorer.render.arms.caveats import are_needed_on_page, caveats, draw_caveats
 from bandit_explorer.render.arms.formula import draw_formula
 from bandit_explorer.render.arms.gauge import draw_gauge
 from bandit_explorer.render.arms.heading import class_score, draw_heading
 from bandit_explorer.render.arms.layout import ArmsLayout, ArmsParts
 from bandit_explorer.render.arms.marks import draw_plot
-from bandit_explorer.render.arms.overlay_marks import draw_overlay
-from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.arms.plot_context import PlacedMark, PlotContext
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.notice import draw_notice
 from bandit_explorer.render.painter import CachedLayer, Painter
@@ -37,13 +37,12 @@ class ArmsDrawing:
 
     def __init__(self, snapshot: Snapshot, previous: "ArmsDrawing | None" = None) -> None:
         pair = snapshot.pair
-        previous_axis = previous._reward_axis if previous else None
-        self._reward_axis: RewardAxis = RewardAxis.of([each.trace for each in pair], previous_axis)
-        self._observed_axis = snapshot.observed_axis(with_indices=snapshot.view.widen)
+        self._axis: ArmsAxis = ArmsAxis(snapshot, previous._axis if previous else None)
         self._needs = ArmsParts(
             arm_count=len(snapshot.scenario.arms),
             view=_view_with_proof_formula(snapshot),
             caveats=any(caveats(each) for each in pair),
+            caveats_on_page=any(are_needed_on_page(each) for each in pair),
             gauge=any(each.trace.policy.gauge(each.context) for each in pair),
             paired=len(pair) > 1,
             overlay_margin=max(_overlay_margin(each) for each in pair),
@@ -55,13 +54,7 @@ class ArmsDrawing:
 
     def frame(self, snapshot: Snapshot) -> Frame:
         """The usual ranges of the axes at the snapshot's cursor. Arm k stands at x = k."""
-        if self._observed_axis:
-            y = self._observed_axis.at(snapshot.cursor)
-        elif snapshot.view.widen:
-            y = self._reward_axis.at(snapshot.cursor.round)
-        else:
-            y = self._reward_axis.home
-        return Frame(Span(-0.5, self._needs.arm_count - 0.5), y)
+        return Frame(Span(-0.5, self._needs.arm_count - 0.5), self._axis.at(snapshot.cursor))
 
     def outdated_by(self, snapshot: Snapshot) -> bool:
         """Whether another cursor needs a new drawing. A chart's may, but this one never does."""
@@ -78,8 +71,8 @@ class ArmsDrawing:
         snapshot: Snapshot,
         pose: Pose | None = None,
         hovered: int | None = None,
-    ) -> None:
-        """Draw the snapshot.
+    ) -> list[PlacedMark]:
+        """Draw the snapshot, and return the plot's marks, back to front.
 
         Args:
             pose: Where the marks stand while they ease. By default they are at rest.
@@ -87,31 +80,31 @@ class ArmsDrawing:
         """
         if snapshot.trace.notice:
             draw_notice(painter, layout.size, snapshot.trace.notice)
-            return
+            return []
         if pose is None:
             pose = Pose.of(snapshot)
         paint_backdrop = partial(_draw_backdrop, layout=layout, snapshot=snapshot)
         self._backdrop.draw(painter, layout.size, (layout, painter.theme), paint_backdrop)
-        draw_plot(PlotContext(painter, layout, snapshot, pose), hovered)
-        draw_overlay(painter, layout, snapshot)
+        plot = PlotContext(painter, layout, snapshot, pose)
+        draw_plot(plot, hovered)
         if layout.has_buttons and layout.has_numbers:
             activity.draw_buttons(painter, layout, snapshot, hovered)
         table.draw_numbers(painter, layout, snapshot, pose)
         _veil_all_but(painter, layout, snapshot.view.highlight_arm)
         if layout.names_marks:
-            key.name_marks(painter, layout, snapshot, pose)
-        activity.draw_outcome(painter, layout, snapshot)
+            key.name_marks(plot)
         if painter.parts.title:
             draw_heading(painter, layout, snapshot, self._score)
         draw_gauge(painter, layout, snapshot)
         # The screen does not wait for the typesetter to load, but a figure must.
         if layout.has_formula and (typeset.is_loaded() or not painter.live):
             draw_formula(painter, layout, snapshot, _arm_to_explain(snapshot, hovered))
+        return plot.marks
 
 
 def _draw_backdrop(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     """Draw the parts that are the same in every round."""
-    layout.axes.draw_y(painter, "reward")
+    layout.axes.draw_y(painter, "reward", percent=snapshot.in_percent)
     table.draw_headings(painter, layout, snapshot)
     draw_caveats(painter, layout, snapshot)
     if layout.has_key:

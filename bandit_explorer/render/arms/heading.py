@@ -27,6 +27,7 @@ _PHASE_HEIGHT = 1.36
 _GAP_BEFORE_SENTENCE = 0.7
 _SENTENCE_SIZE = 1.05
 _REDUCED_SENTENCE_SIZES = (0.95, 0.85)
+_QUIET_SENTENCE_SIZE = 0.85
 _SMALL_SENTENCE_SIZES = (0.75, 0.66)
 _LEAST_SENTENCE_SIZE = 0.5
 _SENTENCE_LINE_HEIGHT = 1.25
@@ -64,12 +65,15 @@ def draw_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, score
     if layout.sentence_follows_heading:
         indent = heading_width + _GAP_BEFORE_SENTENCE * em
         end_room = layout.right - right
-    _draw_sentence(painter, layout, sentence(snapshot), indent, end_room)
+    # Beside a page's words the sentence steps back, unless it speaks to the class.
+    is_quiet = painter.parts.on_page and not snapshot.has_activity
+    _draw_sentence(painter, layout, sentence(snapshot), indent, end_room, is_quiet=is_quiet)
 
 
-def _run_suffix(snapshot: Snapshot) -> str:
-    """The words that name any run but the first. A game's run is not named."""
-    if snapshot.run.number > 1 and not snapshot.game:
+def _run_suffix(painter: Painter, snapshot: Snapshot) -> str:
+    """The words that name any run but the first, or but a page's own. A game's is not named."""
+    usual_run = painter.parts.page_run or 1
+    if snapshot.run.number != usual_run and not snapshot.game:
         return f", run {snapshot.run.number:,}"
     return ""
 
@@ -84,7 +88,7 @@ def _draw_round_heading(
     policy_labels = snapshot.scenario.policy_labels
 
     details = f" of {horizon:,}" if snapshot.game or not is_compact else ""
-    details += _run_suffix(snapshot)
+    details += _run_suffix(painter, snapshot)
     # In the full layout, it is the formula's caption that names the policy.
     if is_compact and len(policy_labels) > 1 and not snapshot.game:
         label = policy_labels[snapshot.policy]
@@ -111,7 +115,7 @@ def _draw_policy_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapsho
     is_compact = layout.sentence_follows_heading
     is_on_the_right = snapshot.view.beside is not None and snapshot.policy > snapshot.view.beside
     gives_round = not (is_compact and is_on_the_right)  # With little room, the left one says it.
-    run = _run_suffix(snapshot)
+    run = _run_suffix(painter, snapshot)
 
     style = policy_style(snapshot.policy, painter)
     shape = style.shape if style.shape else "circle"
@@ -165,11 +169,22 @@ def _draw_phases(painter: Painter, layout: ArmsLayout, current: Phase, room: flo
 
 
 def _draw_sentence(
-    painter: Painter, layout: ArmsLayout, text: str, indent: float, end_room: float
+    painter: Painter,
+    layout: ArmsLayout,
+    text: str,
+    indent: float,
+    end_room: float,
+    *,
+    is_quiet: bool,
 ) -> None:
     """Draw the sentence in two lines. The first starts at `indent`, and leaves `end_room` free."""
     room = layout.right - layout.left
-    for wording, size in _sentence_forms(text, in_lecture=painter.parts.medium == "lecture"):
+    forms = _sentence_forms(text, in_lecture=painter.parts.medium == "lecture")
+    colour = painter.theme.ink
+    if is_quiet:
+        forms = [(wording, size) for wording, size in forms if size <= _QUIET_SENTENCE_SIZE]
+        colour = painter.theme.muted
+    for wording, size in forms:
         lines = painter.wrapped(wording, room, size, indent=indent + end_room)
         if len(lines) <= 2:
             break
@@ -178,8 +193,7 @@ def _draw_sentence(
             continue
         x = layout.left + indent if row == 0 else layout.left
         y = layout.sentence_y + (0.05 + _SENTENCE_LINE_HEIGHT * row) * painter.em
-        ink = painter.theme.ink
-        painter.text(x, y, line, ink, size, room=room + ROOM_SLACK, least=_LEAST_SENTENCE_SIZE)
+        painter.text(x, y, line, colour, size, room=room + ROOM_SLACK, least=_LEAST_SENTENCE_SIZE)
 
 
 def _sentence_forms(text: str, *, in_lecture: bool) -> list[tuple[str, float]]:

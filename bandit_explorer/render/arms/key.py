@@ -1,38 +1,39 @@
 """The names of the arms' marks: beside the last arm or, short of room, in a key at the foot."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QLineF
 
 from bandit_explorer.model.policy_base.explanation import IndexStyle
+from bandit_explorer.presentation.mark_meanings import SCORE_NAMES, ArmMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.marks import TOP_LINE_DASHES, TOP_LINE_WEIGHT, TRUE_MEAN_WEIGHT
-from bandit_explorer.render.arms.pose import Pose
+from bandit_explorer.render.arms.plot_context import PlotContext
 from bandit_explorer.render.axes import LABEL_SIZE
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.spacing import spread_out
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT, POSTERIOR_TINT
 
-# The first word of each label picks the sign that is drawn before it.
+# Each label picks the sign that is drawn before it.
 _KEY_LABELS = {
-    IndexStyle.BONUS: ["estimate (exploit)", "bonus (explore)", "interval", "top index"],
-    IndexStyle.SAMPLE: ["estimate", "posterior", "sample", "top sample"],
-    IndexStyle.QUANTILE: ["estimate", "posterior", "quantile", "top quantile"],
-    IndexStyle.ESTIMATE: ["estimate", "top estimate"],
+    IndexStyle.BONUS: ["estimate", "bonus", "index", "interval"],
+    IndexStyle.SAMPLE: ["estimate", "posterior", "sample", "highest"],
+    IndexStyle.QUANTILE: ["estimate", "posterior", "quantile", "highest"],
+    IndexStyle.ESTIMATE: ["estimate", "highest"],
     IndexStyle.PLAIN: ["estimate"],
 }
-_INDEX_NAMES = {
-    IndexStyle.BONUS: "index",
-    IndexStyle.SAMPLE: "sample",
-    IndexStyle.QUANTILE: "quantile",
-}
+_INDEX_STYLES = (IndexStyle.BONUS, IndexStyle.SAMPLE, IndexStyle.QUANTILE)
+_ARROW_NAME = "goes on"
 
 # These sizes and lengths are in ems.
-_NAME_GAP = 0.6
+_ARROW_RADIUS = 0.3
+_ARROW_INDENT = 0.85
 _NAME_LINE_HEIGHT = 1.05
 _LEAST_NAMED_BONUS = 2.4
 _KEY_SIZES = (LABEL_SIZE, 0.8, 0.75, 0.7, 0.62, 0.55)
-_LEAST_SIZE_WITH_BRACKETS = 0.75
 _SIGN_WIDTH = 1.4  # This includes the gap before the sign's label.
 _ENTRY_GAP = 0.7
 _SIGN_AND_GAP = 2.1  # This is the sum of those two.
@@ -40,45 +41,62 @@ _SIGN_AND_GAP = 2.1  # This is the sum of those two.
 _POSTERIOR_NAME_QUANTILE = 0.15  # A posterior is named low down, away from its estimate.
 
 
-def name_marks(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose) -> None:
-    """Write the name of each of the last arm's marks beside it."""
+class _Name(NamedTuple):
+    """A mark's name beside the plot. The name of an arrow follows a copy of that arrow."""
+
+    text: str
+    y: float
+    arrow: str = ""
+
+
+def name_marks(plot: PlotContext) -> None:
+    """Write the name of each of the last arm's marks beside it, and of any arrow or dashed line."""
+    painter, layout, axes = plot.painter, plot.layout, plot.axes
     if not layout.visible:
         return
-    theme, em = painter.theme, painter.em
-    arm = layout.visible[-1]
-    y_of_name = _heights_of_marks(layout, snapshot, pose, arm, em)
+    theme, em = plot.theme, plot.em
+    names = _names_beside(plot, layout.visible[-1])
     line_height = _NAME_LINE_HEIGHT * em
-    line_heights = [line_height] * len(y_of_name)
-    tops = spread_out(list(y_of_name.values()), line_heights, layout.axes.top, layout.axes.bottom)
-    x = layout.centre(arm) + layout.half_mean + _NAME_GAP * em
-    for name, top in zip(y_of_name, tops, strict=True):
-        painter.text(x, top + line_height / 2, name, theme.muted, LABEL_SIZE, backing=theme.paper)
+    middles = [name.y for name in names]
+    tops = spread_out(middles, [line_height] * len(names), axes.top, axes.bottom)
+    for name, top in zip(names, tops, strict=True):
+        x, y = layout.names_x, top + line_height / 2
+        if name.arrow:
+            painter.marker(x + _ARROW_RADIUS * em, y, name.arrow, _ARROW_RADIUS * em, theme.muted)
+            x += _ARROW_INDENT * em
+        painter.text(x, y, name.text, theme.muted, LABEL_SIZE, backing=theme.paper)
 
 
-def _heights_of_marks(
-    layout: ArmsLayout, snapshot: Snapshot, pose: Pose, arm: int, em: float
-) -> dict[str, float]:
-    """The y of each mark that an arm has, by the mark's name."""
+def _names_beside(plot: PlotContext, arm: int) -> list[_Name]:
+    """The names for the marks that an arm has, and for those that the arms share."""
+    axes, pose = plot.axes, plot.pose
     y_of_name = {}
-
-    def add(name: str, value: float) -> None:
-        if not np.isnan(value):
-            y_of_name[name] = layout.axes.clamp(layout.axes.y(float(value)))
-
-    index_style = snapshot.trace.index_style
-    if index_style in _INDEX_NAMES:
-        add(_INDEX_NAMES[index_style], pose.indices[arm])
-    add(snapshot.estimate_word, pose.estimates[arm])
-    add("true mean", pose.means[arm])
-    if "index" in y_of_name and "estimate" in y_of_name:
-        bonus_height = y_of_name["estimate"] - y_of_name["index"]
-        if bonus_height > _LEAST_NAMED_BONUS * em:
-            y_of_name["bonus"] = y_of_name["index"] + bonus_height / 2
+    if plot.index_style in _INDEX_STYLES:
+        y_of_name[SCORE_NAMES[plot.index_style]] = plot.index_y[arm]
+    y_of_name[plot.snapshot.estimate_word] = plot.estimate_y[arm]
+    y_of_name["true mean"] = plot.mean_y[arm]
+    if plot.index_style is IndexStyle.BONUS:
+        index_y, estimate_y = axes.clamp(plot.index_y[arm]), axes.clamp(plot.estimate_y[arm])
+        if estimate_y - index_y > _LEAST_NAMED_BONUS * plot.em:
+            y_of_name["bonus"] = (index_y + estimate_y) / 2
     if pose.outline is None:
-        add("interval", pose.lower[arm])
-    elif np.isfinite(pose.outline.points[arm]).all():
-        add("posterior", float(np.quantile(pose.outline.points[arm], _POSTERIOR_NAME_QUANTILE)))
-    return y_of_name
+        y_of_name["interval"] = plot.lower_y[arm]
+    elif pose.has_posterior(arm):
+        low_in_it = float(np.quantile(pose.outline.points[arm], _POSTERIOR_NAME_QUANTILE))
+        y_of_name["posterior"] = axes.y(low_in_it)
+    # If the arm's own index is at the dashed line, one name serves both.
+    is_at_line = abs(plot.index_y[arm] - plot.top_index_y) < _NAME_LINE_HEIGHT * plot.em
+    if axes.holds_y(plot.top_index_y) and not is_at_line:
+        y_of_name["highest"] = plot.top_index_y
+
+    names = [_Name(text, axes.clamp(y)) for text, y in y_of_name.items() if not math.isnan(y)]
+    arrows_y = [mark.box.y for mark in plot.marks if mark.kind is ArmMark.ARROW]
+    middle = axes.top + axes.height / 2
+    if any(y > middle for y in arrows_y):
+        names.append(_Name(_ARROW_NAME, axes.bottom, "down"))
+    elif arrows_y:
+        names.append(_Name(_ARROW_NAME, axes.top, "up"))
+    return names
 
 
 def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
@@ -86,14 +104,12 @@ def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     labels = _key_labels(snapshot)
     for size in _KEY_SIZES:
         em = painter.em * size / LABEL_SIZE  # The signs and the gaps shrink with the text.
-        if size < _LEAST_SIZE_WITH_BRACKETS:
-            labels = [label.partition(" (")[0] for label in labels]
         width = sum(painter.width(label, size) + _SIGN_AND_GAP * em for label in labels)
         if width - _ENTRY_GAP * em <= layout.right - layout.left:
             break
     x, y = layout.left, layout.key_y
     for label in labels:
-        _draw_sign(painter, label.split()[0], snapshot.trace.index_style, x, y, em)
+        _draw_sign(painter, label, snapshot.trace.index_style, x, y, em)
         label_width = painter.text(x + _SIGN_WIDTH * em, y, label, painter.theme.muted, size)
         x += _SIGN_AND_GAP * em + label_width
 
@@ -107,6 +123,8 @@ def _key_labels(snapshot: Snapshot) -> list[str]:
         labels.remove("interval")
     if index_style is IndexStyle.PLAIN and not np.isnan(snapshot.state.upper).all():
         labels.append("interval")
+    if "interval" in labels:
+        labels.append(_ARROW_NAME)
     labels.append("reward")
     if not snapshot.view.means_hidden:
         labels.append("true mean")
@@ -122,15 +140,11 @@ def _draw_sign(
     middle = x + 0.55 * em
     right = x + 1.1 * em
     match word:
-        case "estimate" if index_style in (IndexStyle.SAMPLE, IndexStyle.QUANTILE):
+        case "estimate" | "average":
             painter.marker(middle, y, "circle", 0.34 * em, grey)
-        case "estimate" | "average":  # This is a dot on a stem.
-            painter.block(middle - 0.12 * em, y, 0.24 * em, 0.6 * em, grey)
-            painter.marker(middle, y - 0.18 * em, "circle", 0.34 * em, grey)
-        case "bonus":  # This is a box with a cap.
+        case "bonus":
             left, side = x + 0.1 * em, 0.9 * em
             painter.block(left, y - side / 2, side, side, theme.tint(grey, BONUS_TINT))
-            painter.rule(left, x + em, y - side / 2, grey, 0.18 * em)
         case "interval":
             _draw_interval_sign(painter, x, y, em, has_bonus=index_style is IndexStyle.BONUS)
         case "posterior":  # This is a bell curve and its mirror image.
@@ -142,10 +156,12 @@ def _draw_sign(
         case "sample":
             painter.rule(x + 0.2 * em, right, y, grey, 0.18 * em)
             painter.marker(x + 0.25 * em, y, "square", 0.3 * em, grey)
-        case "quantile":
+        case "quantile" | "index":
             painter.rule(x, right, y, grey, 0.26 * em)
-        case "top":
-            painter.line(QLineF(x, y, right, y), theme.ink, TOP_LINE_WEIGHT * em, TOP_LINE_DASHES)
+        case "goes on":
+            painter.marker(middle, y, "down", _ARROW_RADIUS * em, grey)
+        case "highest":
+            painter.line(QLineF(x, y, right, y), grey, TOP_LINE_WEIGHT * em, TOP_LINE_DASHES)
         case "reward":
             painter.marker(middle, y, "star", 0.42 * em, grey)
         case _:  # This is the true mean, which on screen has a handle.

@@ -13,7 +13,8 @@ from bandit_explorer.render.text_metrics import TextMetrics
 # These lengths are in ems.
 _SIDE_MARGIN = 0.9
 _AXIS_WIDTH = 4.2  # The reward axis needs this much, left of the plot.
-_MARK_NAMES_WIDTH = 4.0
+_MARK_NAMES_WIDTH = 4.4
+_MARK_NAMES_GAP = 0.6
 # The marks are named beside the plot only if it, and each column, then keeps these widths.
 _ROOMY_PLOT = 19
 _ROOMY_COLUMN = 4
@@ -31,6 +32,7 @@ _ROW_HEIGHT = 1.3
 _HEIGHT_FOR_REQUESTED_FORMULA = 14
 _HEIGHT_FOR_FORMULA = 19
 _HEIGHT_FOR_KEY = 23
+_HEIGHT_FOR_KEY_ALONE = 17
 
 _WIDEST_ROW_HEADING = "to explore"
 _VISIBLE_REACH = 0.3  # An arm is drawn if this much of a column shows each side of its centre.
@@ -42,6 +44,7 @@ class ArmsParts(NamedTuple):
     arm_count: int
     view: ViewState
     caveats: bool  # There is a line for a warning or a convention.
+    caveats_on_page: bool  # There is such a line even beside a lesson's words.
     gauge: bool
     paired: bool  # The view stands beside another policy's, so its heading names its own.
     overlay_margin: float  # A proof's marks need this many ems to the right of the plot.
@@ -90,6 +93,10 @@ class ArmsLayout:
         first = math.ceil(frame.x.low + _VISIBLE_REACH)
         last = math.floor(frame.x.high - _VISIBLE_REACH)
         self.visible = range(max(first, 0), min(last + 1, needs.arm_count))
+        # The marks' names start here, beside the last arm in view.
+        self.names_x = math.inf
+        if self.names_marks and self.visible:
+            self.names_x = self.centre(self.visible[-1]) + self.half_mean + _MARK_NAMES_GAP * em
 
     def _lay_out_sides(self, metrics: TextMetrics, needs: ArmsParts) -> tuple[float, float]:
         """Decide what stands at the plot's sides, and return its left and right edges."""
@@ -131,7 +138,8 @@ class ArmsLayout:
 
         y = self.sentence_y + _SENTENCE_HEIGHT * em if parts.title else 0.2 * em
         self.caveats_y = y + 0.6 * em
-        if needs.caveats:
+        self.has_caveats = needs.caveats_on_page if parts.on_page else needs.caveats
+        if self.has_caveats:
             y += _CAVEATS_HEIGHT * em
         self.gauge_y = y + 0.95 * em
         gauge_height = _GAUGE_HEIGHT if needs.gauge else 0
@@ -142,8 +150,9 @@ class ArmsLayout:
         is_requested = needs.view.detail == "formula"
         formula_needs = _HEIGHT_FOR_REQUESTED_FORMULA if is_requested else _HEIGHT_FOR_FORMULA
         self.has_formula = self.detail == "formula" and ems_left > formula_needs
-        wants_key = metrics.parts.legend and self.has_estimates and not self.names_marks
-        self.has_key = wants_key and ems_left > _HEIGHT_FOR_KEY
+        wants_key = metrics.parts.legend and not self.names_marks
+        key_needs = _HEIGHT_FOR_KEY if self.has_formula else _HEIGHT_FOR_KEY_ALONE
+        self.has_key = wants_key and ems_left > key_needs
 
     def _lay_out_foot(self, em: float) -> float:
         """Place the rows below the plot, from the bottom up, and return the plot's bottom.
@@ -152,7 +161,7 @@ class ArmsLayout:
         give its room to those above.
         """
         bottom = self.size.height()
-        self.key_y = bottom - em if self.has_key else bottom + 0.7 * em
+        self.key_y = bottom - 0.85 * em if self.has_key else bottom + 0.7 * em
         self.formula_y = self.key_y - 2.65 * em if self.has_formula else self.key_y + 1.5 * em
         pulls_above_formula = 3.05
         if self.has_buttons:
@@ -176,6 +185,10 @@ class ArmsLayout:
     def centre(self, arm: float) -> float:
         """The x of the middle of an arm's column. Half an arm more or less is the column's side."""
         return self.axes.x(float(arm))
+
+    def sides(self, arm: int) -> tuple[float, float]:
+        """The left and the right of the room for words in an arm's column."""
+        return self.centre(arm - 0.5), min(self.centre(arm + 0.5), self.names_x)
 
     def arm_at(self, x: float, y: float) -> int | None:
         """The arm whose column, in the plot or in the table, holds a point."""

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.painter import Painter
@@ -38,7 +37,7 @@ def number_format(
     usual = snapshot.decimals
     fewest = max(usual - 1, 0)
     for decimals in reversed(range(fewest, usual + spare + 1)):
-        width = painter.width(fixed(widest_value, decimals), size, bold=True)
+        width = painter.width(snapshot.written(widest_value, decimals), size, bold=True)
         fitted_size = size * min(1, room / width)
         least_size = size if decimals > usual else _LEAST_SIZE
         if fitted_size >= least_size:

@@ -8,6 +8,7 @@ from bandit_explorer.presentation.charts.ledger import Ladder
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
+from bandit_explorer.render.arms.plot_context import PlotContext
 from bandit_explorer.render.axes import LABEL_SIZE
 from bandit_explorer.render.painter import Painter
 
@@ -26,11 +27,12 @@ _GUIDE_DASHES = (1, 2)
 _BAR_SHARE = 0.54  # A bar takes this share of the distance from one bar to the next.
 
 
-def draw_overlay(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
+def draw_overlay(plot: PlotContext) -> None:
     """Draw the marks that the chart on show puts on the arms, if it has any."""
+    painter, layout, snapshot = plot.painter, plot.layout, plot.snapshot
     overlay = overlay_of(snapshot)
     if isinstance(overlay, Threshold):
-        _draw_threshold(painter, layout, overlay)
+        _draw_threshold(plot, overlay)
     elif isinstance(overlay, Ladder):
         if overlay.chain:
             _draw_ladder(painter, layout, snapshot, overlay.chain)
@@ -95,8 +97,9 @@ def _label_bar(painter: Painter, x: float, y: float, step: int, *, holds: bool) 
     painter.text(x, y, str(step), theme.paper, LABEL_SIZE, "centre", bold=True)
 
 
-def _draw_threshold(painter: Painter, layout: ArmsLayout, threshold: Threshold) -> None:
+def _draw_threshold(plot: PlotContext, threshold: Threshold) -> None:
     """Draw the line μ* − ε, and say on each of two arms whether this round adds to its count."""
+    painter, layout = plot.painter, plot.layout
     theme, em = painter.theme, painter.em
     axes = layout.axes
     y = axes.y(threshold.level)
@@ -105,18 +108,20 @@ def _draw_threshold(painter: Painter, layout: ArmsLayout, threshold: Threshold) 
     painter.rule(axes.left, axes.right + 0.3 * em, y, theme.highlight, _THRESHOLD_WEIGHT * em)
     painter.text(axes.right + 0.5 * em, y, "μ* − ε", theme.ink, _THRESHOLD_NAME_SIZE, bold=True)
     if layout.has_numbers:
-        _label_count(painter, layout, threshold.best, "count 1", grows=threshold.first)
-        _label_count(painter, layout, threshold.arm, "count 2", grows=threshold.second)
+        _label_count(plot, threshold.best, "count 1", grows=threshold.first)
+        _label_count(plot, threshold.arm, "count 2", grows=threshold.second)
 
 
-def _label_count(painter: Painter, layout: ArmsLayout, arm: int, name: str, *, grows: bool) -> None:
-    if arm not in layout.visible:
+def _label_count(plot: PlotContext, arm: int, name: str, *, grows: bool) -> None:
+    if arm not in plot.layout.visible:
         return
-    theme = painter.theme
-    x = layout.centre(arm)
-    y = layout.axes.bottom - _COUNT_LABEL_RISE * painter.em
-    if grows:
-        text = f"{name} + 1"
-        painter.text(x, y, text, theme.paper, LABEL_SIZE, "centre", bold=True, backing=theme.ink)
-    else:
-        painter.text(x, y, name, theme.muted, LABEL_SIZE, "centre", backing=theme.paper)
+    painter, theme = plot.painter, plot.theme
+    x = plot.layout.centre(arm)
+    y = plot.axes.bottom - _COUNT_LABEL_RISE * plot.em
+    if not grows:
+        plot.write(arm, x, y, name, theme.muted, LABEL_SIZE)
+        return
+    text = f"{name} + 1"
+    if box := plot.space.place(arm, plot.word_box(x, y, text, LABEL_SIZE, bold=True)):
+        paper = theme.paper
+        painter.text(x, box.y, text, paper, LABEL_SIZE, "centre", bold=True, backing=theme.ink)

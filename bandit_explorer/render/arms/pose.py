@@ -41,6 +41,9 @@ class Pose:
             drop=1.0 if snapshot.cursor.phase >= Phase.DRAW else 0.0,
         )
 
+    def has_posterior(self, arm: int) -> bool:
+        return self.outline is not None and bool(np.isfinite(self.outline.points[arm]).all())
+
     def towards(self, target: "Pose", share: float, visible: Span) -> "Pose":
         """The pose that is this `share` of the way to the `target`. True means do not ease.
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.view.notation import pulls_label
 from bandit_explorer.presentation.view.ranges import Span
@@ -99,7 +98,7 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
     for arm in layout.visible:
         x = layout.centre(arm)
         if layout.has_estimates:
-            estimate = fixed(estimates[arm], decimals)
+            estimate = snapshot.written(estimates[arm], decimals)
             painter.text(x, layout.estimates_y, estimate, ink, size, "centre")
         if layout.has_policy_row:
             y, text = layout.policy_row_y, policy_row[arm]
@@ -112,7 +111,7 @@ def _policy_row_texts(snapshot: Snapshot, decimals: int) -> Sequence[str]:
     if snapshot.concealed:
         return ["?"] * len(row)
     if isinstance(row, np.ndarray):
-        return [fixed(value, decimals) for value in row]
+        return [snapshot.written(value, decimals) for value in row]
     return row
 
 

@@ -1,0 +1,113 @@
+"""The kinds of mark in the arms' plot, and a plain sentence on what each one is."""
+
+import math
+from enum import Enum, auto
+
+from bandit_explorer.base.typed_numbers import in_full
+from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
+from bandit_explorer.presentation.view.snapshot import Snapshot
+
+
+class ArmMark(Enum):
+    ESTIMATE = auto()
+    INTERVAL = auto()
+    BONUS = auto()
+    POSTERIOR = auto()
+    INDEX = auto()  # This may be a posterior's sample or its quantile.
+    HIGHEST = auto()  # This is the dashed line at the highest index.
+    ARROW = auto()  # An interval, or an index, goes on beyond the axis.
+    TRUE_MEAN = auto()
+    FORMER_MEAN = auto()
+    REWARD = auto()
+
+
+# The arms are compared by these numbers.
+SCORE_NAMES = {
+    IndexStyle.BONUS: "index",
+    IndexStyle.SAMPLE: "sample",
+    IndexStyle.QUANTILE: "quantile",
+    IndexStyle.ESTIMATE: "estimate",
+}
+
+
+def meaning(mark: ArmMark, arm: int, snapshot: Snapshot) -> str:
+    """What a mark on an arm is, with its numbers at the snapshot's cursor."""
+    context = snapshot.context_in_words
+    name = context.name(arm)
+    match mark:
+        case ArmMark.ESTIMATE:
+            return _estimate(arm, snapshot)
+        case ArmMark.INTERVAL:
+            return _interval(arm, snapshot)
+        case ArmMark.BONUS:
+            bonus = context.number(context.state.bonuses[arm])
+            return (
+                f"The bonus of {name}, {bonus}: what is added to its estimate to allow for doubt."
+            )
+        case ArmMark.POSTERIOR:
+            return f"The posterior of {name}: the wider it is at a value, the likelier that mean."
+        case ArmMark.INDEX:
+            return _index(arm, context, snapshot.trace.index_style)
+        case ArmMark.HIGHEST:
+            return f"The dashed line is level with the highest {_score_name(snapshot)}."
+        case ArmMark.ARROW:
+            return f"The arrow means that this goes on beyond the axis. {_beyond(arm, snapshot)}"
+        case ArmMark.TRUE_MEAN:
+            return _true_mean(arm, snapshot)
+        case ArmMark.FORMER_MEAN:
+            changed_in = snapshot.scenario.arms[arm].change_at(snapshot.cursor.round).round
+            return f"The true mean of {name} was here until it changed in round {changed_in:,}."
+        case ArmMark.REWARD:
+            return f"The reward: {name} paid {snapshot.reward_text} in this round."
+
+
+def _score_name(snapshot: Snapshot) -> str:
+    return SCORE_NAMES[snapshot.trace.index_style]
+
+
+def _estimate(arm: int, snapshot: Snapshot) -> str:
+    context = snapshot.context_in_words
+    value = context.number(context.state.estimates[arm])
+    pulls = context.state.pulls[arm]
+    subject = f"The {snapshot.estimate_word} of {context.name(arm)}, {value}"
+    if pulls == 0:
+        return f"{subject}: the value that it starts from, before any pull."
+    return f"{subject}: what its mean seems to be after {pulls:,} pull{'' if pulls == 1 else 's'}."
+
+
+def _interval(arm: int, snapshot: Snapshot) -> str:
+    context = snapshot.context_in_words
+    name = context.name(arm)
+    lower, upper = context.state.lower[arm], context.state.upper[arm]
+    if math.isinf(upper):
+        return f"There is no reward of {name} to go by, so its mean could be anything."
+    if math.isnan(lower):
+        return f"The upper limit for the mean of {name} is {context.number(upper)}."
+    ends = f"from {context.number(lower)} to {context.number(upper)}"
+    return f"The confidence interval of {name}, {ends}: where its true mean could still be."
+
+
+def _index(arm: int, context: ExplainContext, style: IndexStyle) -> str:
+    what_it_is = {
+        IndexStyle.BONUS: "its estimate plus its bonus",
+        IndexStyle.SAMPLE: "a random draw from its posterior",
+        IndexStyle.QUANTILE: "a point high in its posterior",
+    }
+    value = context.number(context.state.indices[arm])
+    subject = f"The {SCORE_NAMES[style]} of {context.name(arm)}, {value}"
+    return f"{subject}: {what_it_is[style]}. The highest is pulled."
+
+
+def _beyond(arm: int, snapshot: Snapshot) -> str:
+    if math.isnan(snapshot.state.upper[arm]):
+        return _index(arm, snapshot.context_in_words, snapshot.trace.index_style)
+    return _interval(arm, snapshot)
+
+
+def _true_mean(arm: int, snapshot: Snapshot) -> str:
+    assert snapshot.true_means is not None
+    name = snapshot.context.name(arm)
+    text = f"The true mean of {name}, {in_full(snapshot.true_means[arm])}, which no policy sees."
+    if snapshot.misses[arm]:
+        text += " It is red because the interval misses it."
+    return text
