@@ -72,7 +72,10 @@ def places(panes: Sequence[str], area: QSize, card: Card | None) -> dict[str, QR
         free.left() + width * weight_so_far // sum(weights)
         for weight_so_far in accumulate(weights, initial=0)
     ]
-    return {
+    rects = {
         pane: QRect(left, free.top(), right - left - SEAM, free.height())
         for pane, (left, right) in zip(panes, pairwise(edges), strict=True)
     }
+    if "second" in panes:  # The odd pixel joins a seam, so that both size their type alike.
+        rects["second"].setLeft(rects["second"].right() + 1 - rects["arms"].width())
+    return rects

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QPoint, QSizeF
+from PySide6.QtCore import QPoint, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from bandit_explorer.base.cursor import Cursor, Phase
@@ -17,7 +17,7 @@ from bandit_explorer.render.theme import LIGHT
 from tests.support.lecturer import painted_texts
 
 # These are about what the arms get in a window of 1280 by 720.
-WIDTH, HEIGHT = 600, 600
+SIZE = QSize(600, 600)
 EM = 15
 
 
@@ -28,17 +28,20 @@ def snapshot_at(scenario, round, phase=Phase.DRAW, **view):
 class PaintedArms:
     """A painting of a snapshot. `texts` holds each piece of text in it, in the order drawn."""
 
-    def __init__(self, snapshot, theme=LIGHT, hovered=None):
+    def __init__(self, snapshot, theme=LIGHT, hovered=None, size=SIZE, metrics=None):
         typeset.load()
         drawing = ArmsDrawing(snapshot)
-        metrics = TextMetrics(theme, EM)
-        self.layout = drawing.layout(QSizeF(WIDTH, HEIGHT), metrics, drawing.frame(snapshot))
-        self.image = QImage(WIDTH, HEIGHT, QImage.Format.Format_RGB32)
+        metrics = metrics or TextMetrics(theme, EM)
+        frame = drawing.frame(snapshot).with_ranges(snapshot.view.ranges, of_arms=True)
+        self.layout = drawing.layout(QSizeF(size), metrics, frame)
+        self.image = QImage(size, QImage.Format.Format_RGB32)
         with QPainter(self.image) as qpainter:
             painter = Painter(qpainter, metrics, live=True)
-            self.texts = painted_texts(
-                lambda: drawing.draw(painter, self.layout, snapshot, hovered=hovered)
-            )
+
+            def paint():
+                self.marks = drawing.draw(painter, self.layout, snapshot, hovered=hovered)
+
+            self.texts = painted_texts(paint)
 
     @property
     def prose(self):

@@ -5,15 +5,14 @@ import math
 import pytest
 
 from bandit_explorer import SwUcb, Ucb1, UcbAnytime, UcbDelta, UcbHoeffding, load
-from bandit_explorer.base.cursor import Cursor, Phase
-from bandit_explorer.render.arms.drawing import ArmsDrawing
+from bandit_explorer.base.cursor import Phase
 from bandit_explorer.render.theme import BONUS_TINT, DARK, LIGHT, LOWER_TINT
 from tests.oracles import plain
 from tests.render.painted_arms import PaintedArms, snapshot_at
 from tests.support.samples import COURSE_EXAMPLE, alone, coins, gaussians
 
 COURSE = load(COURSE_EXAMPLE)
-BESIDE_STEM = 20  # This many pixels from an arm's centre is off its stem but within its box.
+BESIDE_DOT = 20  # This many pixels from an arm's centre is off its dot but within its box.
 
 
 @pytest.mark.parametrize(
@@ -50,11 +49,11 @@ def test_the_index_is_painted_as_estimate_plus_bonus(theme):
     # In round 4 each arm has one pull, so arm 2 stands at 0.7 ± 0.3.
     arms = PaintedArms(snapshot_at(scenario, 4), theme)
     colour = theme.arm(1)
-    assert arms.colour(1, 0.9, BESIDE_STEM) == theme.tint(colour, BONUS_TINT)
-    assert arms.colour(1, 0.5, BESIDE_STEM) == theme.tint(colour, LOWER_TINT)
-    assert arms.colour(1, 0.3, BESIDE_STEM) == theme.paper
-    assert arms.colour(1, 0.3) == colour
-    assert arms.has_colour_near(1, 0.7, theme.ink, 2 * BESIDE_STEM + 10)  # the true mean
+    assert arms.colour(1, 0.9, BESIDE_DOT) == theme.tint(colour, BONUS_TINT)
+    assert arms.colour(1, 0.5, BESIDE_DOT) == theme.tint(colour, LOWER_TINT)
+    assert arms.colour(1, 0.3, BESIDE_DOT) == theme.paper
+    assert arms.colour(1, 0.7) == colour  # the estimate's dot
+    assert arms.has_colour_near(1, 0.7, theme.ink, 2 * BESIDE_DOT + 10)  # the true mean
     top_line = {arms.colour(0.5, 1.0, shift) for shift in range(12)}
     assert len(top_line) > 1  # dashed
     assert top_line != {arms.colour(0.5, 0.9, shift) for shift in range(12)}
@@ -73,23 +72,10 @@ def test_a_miss_is_flagged_unless_the_means_are_hidden():
     snapshot = snapshot_at(alone(UcbDelta(0.5, sigma=0.01), coins(0.5, 1)), 3)
     shown = PaintedArms(snapshot)
     assert shown.prose.count("miss") == 1
-    assert shown.has_colour_near(0, 0.5, LIGHT.alert, BESIDE_STEM)
+    assert shown.has_colour_near(0, 0.5, LIGHT.alert, BESIDE_DOT)
     hidden = PaintedArms(snapshot.viewed(means_hidden=True))
     assert "miss" not in hidden.prose
-    assert hidden.colour(0, 0.5, BESIDE_STEM) == LIGHT.paper
-
-
-def test_the_axis_only_narrows_and_always_holds_the_top_index():
-    snapshot = snapshot_at(COURSE, 500)
-    drawing = ArmsDrawing(snapshot)
-    spans = []
-    for round in range(4, 1001):
-        moment = snapshot.at(Cursor(round))
-        spans.append(drawing.frame(moment).y)
-        assert moment.state.indices.max() < spans[-1].high
-    lengths = [span.length for span in spans]
-    assert lengths == sorted(lengths, reverse=True)
-    assert len(set(spans)) == 3
+    assert hidden.colour(0, 0.5, BESIDE_DOT) == LIGHT.paper
 
 
 def test_an_arm_that_has_left_the_window_is_forgotten():

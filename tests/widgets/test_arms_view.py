@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QAbstractAnimation, QPoint
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 
 from bandit_explorer import Gaussian, TwoPoint, Ucb1, UcbHoeffding
@@ -25,7 +26,7 @@ def test_hovering_over_an_arm_shows_its_formula(user):
     policy = user.scenario.policies[0]
     step = plain.play(user.scenario, policy)[499]
     for arm, name in enumerate(user.scenario.arm_labels):
-        user.hover(user.arms, user.point(user.arms, arm, 1.2))
+        user.hover(user.arms, user.point(user.arms, arm, 1.0))
         texts = user.texts(user.arms)
         caption, *_, index = texts[texts.index(policy.title) + 1 :]
         assert caption.endswith(name)
@@ -33,9 +34,32 @@ def test_hovering_over_an_arm_shows_its_formula(user):
 
 
 def test_the_plot_follows_the_theme(user):
-    assert user.colour(user.arms, 1, 0.1) == LIGHT.arm(1)
+    estimate = user.arms.snapshot.state.estimates[1]
+    assert user.colour(user.arms, 1, estimate) == LIGHT.arm(1)
     user.press("Ctrl+D")
-    assert user.colour(user.arms, 1, 0.1) == DARK.arm(1)
+    assert user.colour(user.arms, 1, estimate) == DARK.arm(1)
+
+
+def test_pointing_at_a_mark_says_what_it_is(launch):
+    arms = [Gaussian(0.2, 0, name="<b>A</b>"), Gaussian(0.7, 0, name="B"), *coins(0.5)]
+    user = launch(alone(UcbHoeffding(), arms))
+    state = user.arms.snapshot.state
+
+    def tip(arm, value, shift=0):
+        user.hover(user.arms, user.point(user.arms, arm, value) + QPoint(shift, 0))
+        return QTextDocumentFragment.fromHtml(user.arms.toolTip()).toPlainText()
+
+    index, estimate = state.indices[2], state.estimates[2]
+    assert tip(2, estimate).startswith(f"The estimate of Arm 3, {estimate:.3f}: what its mean")
+    assert tip(0, state.indices[0]).startswith(f"The index of <b>A</b>, {state.indices[0]:.3f}")
+    assert tip(2, index - 0.08, 25).startswith(f"The bonus of Arm 3, {index - estimate:.3f}")
+    assert tip(0, 0.08, 25).startswith("The confidence interval of <b>A</b>, from −")
+    assert tip(0, 0.2, 25).startswith("The true mean of <b>A</b>, 0.2, which no policy sees.\nDrag")
+    assert tip(0.5, state.indices.max()) == "The dashed line is level with the highest index."
+    assert tip(0, user.arms.shown_frame.y.low + 0.015).startswith("The arrow means")
+    assert tip(0.5, 0.3) == ""
+    user.press("H")
+    assert "true mean of" not in tip(0, 0.2, 25)
 
 
 def test_the_choice_and_the_reward_wait_for_their_phases(user):
@@ -79,13 +103,25 @@ def test_hiding_the_means_hides_all_that_gives_them_away(launch):
 
 def test_dragging_a_mean_is_one_undoable_edit_that_keeps_round_and_axis(user):
     frame = user.arms.shown_frame
-    user.drag(user.arms, user.point(user.arms, 0, 0.1), user.point(user.arms, 0, 0.9))
-    assert user.scenario.arms[0].mean == pytest.approx(0.9, abs=0.011)
+    user.drag(user.arms, user.point(user.arms, 0, 0.1), user.point(user.arms, 0, 0.7))
+    assert user.scenario.arms[0].mean == pytest.approx(0.7, abs=0.011)
     assert (user.cursor, user.arms.shown_frame) == ((500, "draw"), frame)
     user.drag(user.arms, user.point(user.arms, 2, 0.4), user.point(user.arms, 2, 1.3))
     assert user.scenario.arms[2].mean == 1
     user.press("Ctrl+Z", "Ctrl+Z")
     assert [arm.mean for arm in user.scenario.arms] == [0.1, 0.8, 0.4]
+
+
+def test_the_axis_waits_for_the_end_of_a_drag_to_take_in_a_higher_index(user):
+    arms, frame = user.arms, user.arms.shown_frame
+    QTest.mousePress(arms.viewport(), LEFT, pos=user.point(arms, 0, 0.1))
+    arms.mean_dragged.emit(0, 1.0, 0)
+    user.settle()
+    assert arms.snapshot.state.indices.max() > frame.y.high
+    assert arms.shown_frame == frame
+    QTest.mouseRelease(arms.viewport(), LEFT)
+    user.settle()
+    assert arms.snapshot.state.indices.max() < arms.shown_frame.y.high
 
 
 def test_the_plot_zooms_pans_fits_and_resets(user):
@@ -120,9 +156,9 @@ def test_endless_zooming_stops_while_the_axis_still_works(user):
 
 def test_the_wheel_spreads_out_200_arms_until_their_numbers_show(launch):
     user = launch(alone(Ucb1(), coins(*(k / 200 for k in range(200)))))
-    assert "estimate" not in user.texts(user.arms)
+    assert not {"+ bonus", "Arm 151"} & set(user.texts(user.arms))
     user.wheel(user.arms, user.point(user.arms, 150, 0.5), 22)
-    assert {"estimate", "Arm 151"} <= set(user.texts(user.arms))
+    assert {"+ bonus", "Arm 151"} <= set(user.texts(user.arms))
 
 
 def test_names_are_shown_as_typed(launch):

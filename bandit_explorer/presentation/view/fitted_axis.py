@@ -249,10 +249,10 @@ def _steps_forwards(marks: Sequence[Span], rewards: Span) -> list[Span]:
     """A span for each look, which is the one before for as long as that serves."""
     spans: list[Span] = []
     for own_marks in marks:
-        if spans and _serves(spans[-1], own_marks):
-            spans.append(spans[-1])
-        elif own_marks == rewards:
+        if own_marks == rewards:  # Marks within the range of the rewards need no room to move.
             spans.append(_around(own_marks, rewards))
+        elif spans and _serves(spans[-1], own_marks):
+            spans.append(spans[-1])
         else:
             low, high = _around(own_marks, rewards).padded(_ROOM_TO_MOVE)
             if spans and own_marks.high > marks[len(spans) - 1].high:

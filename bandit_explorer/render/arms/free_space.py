@@ -53,7 +53,7 @@ class FreeSpace:
     def place(self, arm: int, wanted: Box) -> Box | None:
         """Take the free place in an arm's column that is the least way up or down from `wanted`.
 
-        Short of room, the word may cover a mark. It is left out, for None, rather than cover a word.
+        Short of room, the word may cover a mark. If it would cover a word, the result is None.
         """
         for obstacles in ([*self._marks[arm], *self._words], self._words):
             if box := self._nearest_clear_of(obstacles, wanted):

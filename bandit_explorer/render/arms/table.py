@@ -47,7 +47,10 @@ def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> N
         _draw_arm_numbers(painter, layout)
     right = layout.axes.left - LABEL_GAP * painter.em
     for heading, y in y_of_heading.items():
-        painter.text(right, y, heading, painter.theme.muted, LABEL_SIZE, "right")
+        muted = painter.theme.muted
+        painter.text(
+            right, y, heading, muted, LABEL_SIZE, "right", room=right, least=_LEAST_NAME_SIZE
+        )
 
 
 def _pulls_heading(snapshot: Snapshot) -> str:
