@@ -2,12 +2,9 @@
 
 import random
 from functools import cache
-from itertools import combinations
-from unittest.mock import patch
 
 import pytest
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtCore import QSize
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Phase
@@ -17,12 +14,12 @@ from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.mark_meanings import ArmMark, meaning
 from bandit_explorer.presentation.view.snapshot import Snapshot
-from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.slide import card_for, lecture_type, panes_of, places
 from bandit_explorer.render.text_metrics import Parts, TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from bandit_explorer.simulation.run import play
 from tests.render.painted_arms import PaintedArms, snapshot_at
+from tests.render.painted_geometry import Geometry
 from tests.support.samples import EVERY_KIND, SYMMETRIC, alone, coins, gaussians, suiting
 
 COINS = coins(0.3, 0.75, 0.5)
@@ -31,22 +28,9 @@ SCREENS = [QSize(1280, 720), QSize(1024, 768)]
 
 def misplaced_words(snapshot, size, metrics):
     """The pairs of texts whose ink overlaps, and each text that leaves the view."""
-    inks = []
-
-    def record(painter, baseline, text, font, colour):
-        if not text.strip():
-            return
-        ink = QFontMetricsF(font).tightBoundingRect(text).translated(baseline)
-        inks.append((text, painter.qpainter.transform().mapRect(ink.adjusted(1, 1, -1, -1))))
-
-    with patch.object(Painter, "glyphs", record):
-        PaintedArms(snapshot, size=size, metrics=metrics)
-    assert inks
-    view = QRectF(0, 0, size.width(), size.height())
-    outside = [text for text, ink in inks if ink.isValid() and not view.contains(ink)]
-    return outside + [
-        (a, b) for (a, one), (b, other) in combinations(inks, 2) if one.intersects(other)
-    ]
+    geometry = Geometry(lambda: PaintedArms(snapshot, size=size, metrics=metrics))
+    assert geometry.texts
+    return geometry.overlapping_texts() + geometry.texts_outside(size.width(), size.height())
 
 
 def panes_on_page(snapshot, words, screen):
@@ -173,6 +157,7 @@ def test_rare_clicks_are_in_percent_with_the_digits_that_tell_the_indices_apart(
     assert len(set(indices)) == 4
     assert all(text.endswith("%") for text in indices)
     assert "highest index, 4.47%" in arms.prose
+    assert arms.texts.count("reward") == 2  # The star has no room for its name, so the key has it.
 
 
 def test_hidden_clicks_are_not_given_away_by_a_percent_sign():
@@ -202,7 +187,7 @@ def test_a_page_still_warns_of_a_broken_assumption():
 
 def test_a_page_of_ten_arms_names_its_marks():
     arms = last_state_of("ten-armed-testbed", "Upper confidence bounds")
-    assert {"estimate", "bonus", "index", "true mean", "Arm 10"} <= set(arms.texts)
+    assert {"estimate", "bonus", "index", "true mean", "Arm 10", "pulls N"} <= set(arms.texts)
 
 
 def test_the_credit_opens_and_closes_a_lesson():

@@ -17,8 +17,8 @@ from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians
 
 UCBS = {kind for kind in POLICY_KINDS if "ucb" in kind}
 WITH_INTERVALS = (UCBS | {"moss", "peeker", "index"}) - {"bayes-ucb"}
-# The marks are named beside the last arm, on which these three draw no whole interval.
-WITH_NAMED_INTERVALS = WITH_INTERVALS - {"one-armed-ucb", "peeker", "index"}
+# The marks are named beside the last arm, on which these two draw no whole interval.
+WITH_NAMED_INTERVALS = WITH_INTERVALS - {"peeker", "index"}
 FIRST_STEPS = [Cursor(round, phase) for round in (1, 2, 3, 4) for phase in Phase][:13]
 
 

@@ -137,3 +137,4 @@ def name_reward(plot: PlotContext, star: Box) -> None:
             plot.space.take(box)
             plot.write_in(arm, box, "reward", plot.theme.ink, LABEL_SIZE)
             return
+    plot.unnamed_star = star

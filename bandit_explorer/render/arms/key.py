@@ -26,11 +26,10 @@ _KEY_LABELS = {
     IndexStyle.PLAIN: ["estimate"],
 }
 _INDEX_STYLES = (IndexStyle.BONUS, IndexStyle.SAMPLE, IndexStyle.QUANTILE)
-_ARROW_NAME = "goes on"
 
 # These sizes and lengths are in ems.
-_ARROW_RADIUS = 0.3
-_ARROW_INDENT = 0.85
+_MARKER_RADIUS = 0.3
+_MARKER_INDENT = 0.85
 _NAME_LINE_HEIGHT = 1.05
 _LEAST_NAMED_BONUS = 2.4
 _KEY_SIZES = (LABEL_SIZE, 0.8, 0.75, 0.7, 0.62, 0.55)
@@ -42,11 +41,11 @@ _POSTERIOR_NAME_QUANTILE = 0.15  # A posterior is named low down, away from its 
 
 
 class _Name(NamedTuple):
-    """A mark's name beside the plot. The name of an arrow follows a copy of that arrow."""
+    """A mark's name beside the plot. It may follow a small copy of the mark."""
 
     text: str
     y: float
-    arrow: str = ""
+    marker: str = ""
 
 
 def name_marks(plot: PlotContext) -> None:
@@ -61,9 +60,11 @@ def name_marks(plot: PlotContext) -> None:
     tops = spread_out(middles, [line_height] * len(names), axes.top, axes.bottom)
     for name, top in zip(names, tops, strict=True):
         x, y = layout.names_x, top + line_height / 2
-        if name.arrow:
-            painter.marker(x + _ARROW_RADIUS * em, y, name.arrow, _ARROW_RADIUS * em, theme.muted)
-            x += _ARROW_INDENT * em
+        if name.marker:
+            painter.marker(
+                x + _MARKER_RADIUS * em, y, name.marker, _MARKER_RADIUS * em, theme.muted
+            )
+            x += _MARKER_INDENT * em
         painter.text(x, y, name.text, theme.muted, LABEL_SIZE, backing=theme.paper)
 
 
@@ -79,9 +80,9 @@ def _names_beside(plot: PlotContext, arm: int) -> list[_Name]:
         index_y, estimate_y = axes.clamp(plot.index_y[arm]), axes.clamp(plot.estimate_y[arm])
         if estimate_y - index_y > _LEAST_NAMED_BONUS * plot.em:
             y_of_name["bonus"] = (index_y + estimate_y) / 2
-    if pose.outline is None:
+    if pose.outline is None and axes.holds_y(plot.lower_y[arm]):
         y_of_name["interval"] = plot.lower_y[arm]
-    elif pose.has_posterior(arm):
+    elif pose.outline is not None and pose.has_posterior(arm):
         low_in_it = float(np.quantile(pose.outline.points[arm], _POSTERIOR_NAME_QUANTILE))
         y_of_name["posterior"] = axes.y(low_in_it)
     # If the arm's own index is at the dashed line, one name serves both.
@@ -90,12 +91,13 @@ def _names_beside(plot: PlotContext, arm: int) -> list[_Name]:
         y_of_name["highest"] = plot.top_index_y
 
     names = [_Name(text, axes.clamp(y)) for text, y in y_of_name.items() if not math.isnan(y)]
+    if plot.unnamed_star:
+        names.append(_Name("reward", plot.unnamed_star.y, "star"))
     arrows_y = [mark.box.y for mark in plot.marks if mark.kind is ArmMark.ARROW]
-    middle = axes.top + axes.height / 2
-    if any(y > middle for y in arrows_y):
-        names.append(_Name(_ARROW_NAME, axes.bottom, "down"))
-    elif arrows_y:
-        names.append(_Name(_ARROW_NAME, axes.top, "up"))
+    if any(y > axes.bottom for y in plot.lower_y):
+        names += [_Name("interval", axes.bottom), _Name("goes on", axes.bottom, "down")]
+    elif any(y < axes.top + axes.height / 2 for y in arrows_y):
+        names.append(_Name("goes on", axes.top, "up"))
     return names
 
 
@@ -124,7 +126,7 @@ def _key_labels(snapshot: Snapshot) -> list[str]:
     if index_style is IndexStyle.PLAIN and not np.isnan(snapshot.state.upper).all():
         labels.append("interval")
     if "interval" in labels:
-        labels.append(_ARROW_NAME)
+        labels.append("goes on")
     labels.append("reward")
     if not snapshot.view.means_hidden:
         labels.append("true mean")
@@ -159,7 +161,7 @@ def _draw_sign(
         case "quantile" | "index":
             painter.rule(x, right, y, grey, 0.26 * em)
         case "goes on":
-            painter.marker(middle, y, "down", _ARROW_RADIUS * em, grey)
+            painter.marker(middle, y, "down", _MARKER_RADIUS * em, grey)
         case "highest":
             painter.line(QLineF(x, y, right, y), grey, TOP_LINE_WEIGHT * em, TOP_LINE_DASHES)
         case "reward":

@@ -20,7 +20,7 @@ _LEFT, _RIGHT = -1, 1
 
 # These sizes and lengths are in ems.
 _INDEX_SIZE = 1.1
-_LEAST_FINE_INDEX_SIZE = 0.85  # An index may shrink to this for digits that tell the leader.
+_LEAST_FINE_INDEX_SIZE = 0.75  # An index may shrink to this for digits that tell the leader.
 _GAP_ABOVE_CAP = 0.25
 _GAP_ABOVE_DOT = 0.55
 _TAG_SIZE = 0.9
@@ -84,7 +84,7 @@ def _index_format(plot: PlotContext, indices: Floats) -> tuple[int, float]:
         needed = max(
             (distinguishing_decimals(pair, needed, most) for pair in neighbours), default=needed
         )
-    room = layout.column - 0.6 * plot.em
+    room = layout.column - 0.35 * plot.em
     leader = np.nanmax(indices, where=np.isfinite(indices), initial=0)
     for decimals in range(needed, usual, -1):
         text = snapshot.written(leader, decimals)

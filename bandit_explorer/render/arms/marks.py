@@ -45,7 +45,7 @@ def draw_plot(plot: PlotContext, hovered: int | None) -> None:
     draw_winner(plot)
     draw_verdict(plot)
     draw_labels(plot, hovered)
-    if star and layout.has_numbers:
+    if star:
         name_reward(plot, star)
 
 

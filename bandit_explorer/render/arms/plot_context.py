@@ -43,6 +43,7 @@ class PlotContext:
     Attributes:
         marks: The marks drawn so far, back to front.
         space: The room that is left for words.
+        unnamed_star: The reward's star, if it is drawn and has no name next to it.
     """
 
     def __init__(
@@ -59,6 +60,7 @@ class PlotContext:
         # Markers have a rim of the paper's colour, unless the columns are too narrow for one.
         self.marker_edge = self.theme.paper if layout.has_numbers else ""
         self.marks: list[PlacedMark] = []
+        self.unnamed_star: Box | None = None
         self.space = FreeSpace(self.axes.top - _OVERHANG * self.em, self.axes.bottom)
 
         values = np.array([pose.lower, pose.upper, pose.estimates, pose.indices, pose.means])

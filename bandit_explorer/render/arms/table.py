@@ -45,12 +45,14 @@ def draw_headings(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> N
         y_of_heading["arm"] = layout.names_y
         y_of_heading[_pulls_heading(snapshot)] = layout.policy_row_y
         _draw_arm_numbers(painter, layout)
-    right = layout.axes.left - LABEL_GAP * painter.em
     for heading, y in y_of_heading.items():
-        muted = painter.theme.muted
-        painter.text(
-            right, y, heading, muted, LABEL_SIZE, "right", room=right, least=_LEAST_NAME_SIZE
-        )
+        _draw_row_heading(painter, layout, heading, y)
+
+
+def _draw_row_heading(painter: Painter, layout: ArmsLayout, heading: str, y: float) -> None:
+    right = layout.axes.left - LABEL_GAP * painter.em
+    muted = painter.theme.muted
+    painter.text(right, y, heading, muted, LABEL_SIZE, "right", room=right, least=_LEAST_NAME_SIZE)
 
 
 def _pulls_heading(snapshot: Snapshot) -> str:
@@ -96,6 +98,8 @@ def draw_numbers(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose:
     estimates = snapshot.state.estimates.tolist()
     policy_row = _policy_row_texts(snapshot, decimals)
     pulls_row = _PullsRow(painter, layout, snapshot, size)
+    if not (layout.has_estimates or pulls_row.says_pulls):
+        _draw_row_heading(painter, layout, _pulls_heading(snapshot), layout.pulls_y)
     ink = painter.theme.ink
     room = layout.column - 0.2 * painter.em
     for arm in layout.visible:
@@ -131,9 +135,10 @@ class _PullsRow:
         self._width = 2 * min(0.46 * layout.column, _WIDEST_HALF_METER * painter.em)
 
         largest = f"{snapshot.cursor.round:,}"
-        # In the picture this row has no heading, so each count says what it is if it can.
-        self._says_pulls = (
+        # In the picture each count says what it is if it can, and the row then needs no heading.
+        self.says_pulls = (
             not layout.has_estimates
+            and self._memory is None
             and painter.width(f"{largest} pulls") < self._width - 0.3 * painter.em
         )
         # A policy that forgets shows the pulls that still count, and out of how many if it can.
@@ -163,7 +168,7 @@ class _PullsRow:
             is_fractional = self._memory.discount < 1 and counted < _LEAST_WHOLE_COUNT
             text = f"{counted:,.1f}" if is_fractional else f"{counted:,.0f}"
             return f"{text} of {pulls:,}" if self._says_total else text
-        if self._says_pulls:
+        if self.says_pulls:
             return "1 pull" if pulls == 1 else f"{pulls:,} pulls"
         return f"{pulls:,}"
 
