@@ -1,6 +1,7 @@
 import gc
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,11 @@ QUICK_ALL_THE_SAME = ("app/state/test_session", "widgets/test_guard")
 def pytest_configure(config):
     # Many tests break an assumption on purpose. Those of the warning itself ask for it.
     config.addinivalue_line("filterwarnings", "ignore::bandit_explorer.AssumptionWarning")
+    is_worker = hasattr(config, "workerinput")
+    if not is_worker:  # The workers inherit this folder, which is for `support.long_experiments`.
+        folder = tempfile.TemporaryDirectory(prefix="bandit-results-")
+        config.add_cleanup(folder.cleanup)
+        os.environ["TEST_RESULTS_FOLDER"] = folder.name
 
 
 def pytest_collection_finish():

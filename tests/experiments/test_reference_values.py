@@ -8,12 +8,10 @@ import pytest
 from scipy.stats import binom
 
 import bandit_explorer as be
-from bandit_explorer.experiments.execution import run_experiment
-from bandit_explorer.experiments.regret import RegretMeasure
-from bandit_explorer.experiments.spec import ExperimentSpec
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.simulation.batch_engine import BatchEngine
+from tests.support import long_experiments
 from tests.support.samples import DATA, alone, coins, gaussians, label, one_armed, trace_of
 
 CLOSE_COINS = coins(0.9, 0.8)
@@ -25,10 +23,7 @@ def agrees(value, error=0.0, *, own):
 
 
 def standing_of(policy, arms, horizon, runs):
-    """The regret at the horizon, without the cost of its curves."""
-    specs = ExperimentSpec.of(alone(policy, arms, horizon), runs, RegretMeasure(detailed=False))
-    (standing,) = run_experiment(specs, workers=1).values()
-    return standing
+    return long_experiments.standing(alone(policy, arms, horizon), runs)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +67,7 @@ def test_explore_then_commit_tries_each_of_two_arms_82_times_in_1000_rounds():
 def test_exercise_8_4():
     chances, *columns = np.loadtxt(DATA / "exercise-8-4.csv", delimiter=",", skiprows=1).T
     scenario = be.load(DATA / "exercise-8-4.toml")
-    result = be.sweep(scenario, "arms.1.p", chances.tolist(), 1500, workers=1)
+    result = long_experiments.sweep(scenario, "arms.1.p", chances.tolist(), 2000)
     found = zip(result.regret_mean.T, result.regret_se.T, columns, strict=True)
     for means, errors, exact in found:
         assert list(means) == [agrees(x, own=se) for x, se in zip(exact, errors, strict=True)]
@@ -81,7 +76,7 @@ def test_exercise_8_4():
 
 def test_exercise_8_5():
     arms = [be.Gaussian(1, 1), be.Gaussian(0.5, 0), be.Gaussian(0.5, 0.5), be.Gaussian(0.5, 2)]
-    (summary,) = be.compare(alone(be.UcbKnownVariance(), arms, 10**4), 500, workers=1)
+    (summary,) = long_experiments.compare(alone(be.UcbKnownVariance(), arms, 10**4), 500)
     assert summary.regret_mean == agrees(185.6, 2.2, own=summary.regret_se)
     assert 1 <= summary.mean_pulls[1] < 1.5
 
@@ -162,6 +157,11 @@ def test_the_modified_rule_loses_22_to_an_arm_that_always_loses():
     assert trace_of(be.OneArmedUcb(), one_armed(0)).regret[-1] == 22
 
 
+def test_exp3_on_close_coins():
+    (summary,) = long_experiments.compare(alone(be.Exp3(), coins(0.5, 0.55), 10_000), 1500)
+    assert summary.regret_mean == agrees(96.3, 0.6, own=summary.regret_se)
+
+
 HALF_LOG_T = be.UcbAnytime("t", 0.5)  # mean + sqrt(0.5 ln t / N)
 FALLING = [be.Bernoulli(0.8, changes=[(1001, 0.1)]), be.Bernoulli(0.4)]
 PASSING = [*coins(0.5, 0.3), be.Bernoulli(0.4, changes=[(3000, 0.9), (5000, 0.4)])]
@@ -170,13 +170,12 @@ PASSING = [*coins(0.5, 0.3), be.Bernoulli(0.4, changes=[(3000, 0.9), (5000, 0.4)
 @pytest.mark.parametrize(
     ("policy", "arms", "horizon", "runs", "regret", "error"),
     [
-        (be.Exp3(), coins(0.5, 0.55), 10_000, 1500, 96.3, 0.6),
         (be.Thompson(), FALLING, 2000, 2000, 287.2, 0.2),
         (HALF_LOG_T, FALLING, 2000, 3000, 251.6, 0.3),
         (HALF_LOG_T, PASSING, 10_000, 2000, 658, 3),
     ],
-    ids=["exp3", "thompson after a fall", "ucb after a fall", "ucb and a passing best arm"],
+    ids=["thompson after a fall", "ucb after a fall", "ucb and a passing best arm"],
 )
-def test_state_and_changing_means(policy, arms, horizon, runs, regret, error):
+def test_changing_means(policy, arms, horizon, runs, regret, error):
     standing = standing_of(policy, arms, horizon, runs)
     assert standing.regret_mean == agrees(regret, error, own=standing.regret_se)

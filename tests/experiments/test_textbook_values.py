@@ -1,12 +1,12 @@
 """The textbook's rules against an independent simulation's results and standard errors."""
 
 from dataclasses import replace
-from functools import cache
 from math import hypot, log, sqrt
 
 import pytest
 
 import bandit_explorer as be
+from tests.support.long_experiments import compare
 from tests.support.samples import alone, coins, label
 
 
@@ -27,12 +27,12 @@ GREEDY, SELDOM, OFTEN = (be.EpsilonGreedy(epsilon, initial=0) for epsilon in (0,
 UCB = be.Index("mean + 2*sqrt(log(t)/N)")
 OPTIMIST = be.EpsilonGreedy(0, initial=5, step=0.1)
 RUNS = 2000
+# The long problems have as many runs as other tests give them, so that those are played once.
+FEWER_RUNS = {"close coins": 1500, "a switch": 500}
 
 
-@cache
 def summary_of(arms, policy):
-    runs = 400 if ARMS[arms][1] > 1000 else RUNS
-    return be.compare(alone(policy, *ARMS[arms]), runs, workers=1)[0]
+    return compare(alone(policy, *ARMS[arms]), FEWER_RUNS.get(arms, RUNS))[0]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 
 import numpy as np
 import pytest
@@ -11,19 +11,16 @@ import pytest
 import bandit_explorer as be
 from bandit_explorer.base.cursor import START
 from bandit_explorer.base.progress import ignore_progress
-from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.charts.coverage import Coverage
 from bandit_explorer.presentation.charts.registry import chart_of, ghost_request, request_for
 from bandit_explorer.presentation.compute import snapshot_of
+from tests.support.long_experiments import results_of
 
 lesson = cache(library.built_in)
-# Worker processes would give the same numbers, and starting them costs more CPU time.
-compare = partial(be.compare, workers=1)
 
-_RESULTS_BY_SPEC = {}
 _RESULTS_BY_REQUEST = {}
 
 _NUMBER_WORDS = (
@@ -67,10 +64,7 @@ def _answer(request):
     if request is None or request in _RESULTS_BY_REQUEST:
         return
     specs, conclude = request.experiment(request, ignore_progress)
-    missing = [spec for spec in specs if spec not in _RESULTS_BY_SPEC]
-    if missing:
-        _RESULTS_BY_SPEC.update(run_experiment(missing, workers=1))
-    _RESULTS_BY_REQUEST[request] = conclude({spec: _RESULTS_BY_SPEC[spec] for spec in specs})
+    _RESULTS_BY_REQUEST[request] = conclude(results_of(specs))
 
 
 @cache

@@ -6,7 +6,8 @@ import numpy as np
 from pytest import approx  # noqa: PT013
 from scipy import stats
 
-from tests.lessons.pages import Pages, Shown, about, clearly_below, compare, lesson
+from tests.lessons.pages import Pages, Shown, about, clearly_below, lesson
+from tests.support.long_experiments import compare
 
 NAME = "ab-test"
 on = Pages(NAME)

@@ -9,7 +9,8 @@ from scipy import special, stats
 
 from bandit_explorer import Bernoulli, Uniform, bounds, simulate
 from bandit_explorer.presentation.charts.registry import chart_of
-from tests.lessons.pages import Pages, Shown, about, clearly_below, compare, lesson, mean_at
+from tests.lessons.pages import Pages, Shown, about, clearly_below, lesson, mean_at
+from tests.support.long_experiments import compare
 
 NAME = "changing-arms"
 on = Pages(NAME)

@@ -11,7 +11,8 @@ from scipy import integrate, special, stats
 from bandit_explorer import Gaussian, simulate
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.registry import chart_of
-from tests.lessons.pages import Pages, Shown, clearly_below, compare, lesson, mean_at
+from tests.lessons.pages import Pages, Shown, clearly_below, lesson, mean_at
+from tests.support.long_experiments import compare
 
 NAME = "ten-armed-testbed"
 on = Pages(NAME)

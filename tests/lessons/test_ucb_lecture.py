@@ -11,8 +11,9 @@ from bandit_explorer import simulate
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.charts.reward_tape import RewardTape
-from tests.lessons.pages import Pages, Shown, clearly_below, compare, lesson, mean_at
+from tests.lessons.pages import Pages, Shown, clearly_below, lesson, mean_at
 from tests.oracles import plain
+from tests.support.long_experiments import compare
 
 on = Pages("ucb-lecture")
 L = log(2 * 3 * 1000 / 0.05)

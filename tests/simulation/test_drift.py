@@ -12,6 +12,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import scenario_file
 from bandit_explorer.lessons.lesson import Page
 from tests.oracles import plain
+from tests.support.long_experiments import compare, standing
 from tests.support.samples import alone, coins, from_toml, gaussians, label, trace_of
 
 SWITCH = [be.Bernoulli(0.8, changes=[(1001, 0.1)]), be.Bernoulli(0.4)], 2000
@@ -26,15 +27,22 @@ INDEX = be.Index("mean + sqrt(0.5*log(t)/N)")
         (WALKS, be.EpsilonGreedy(0.1, initial=0), 3150, 50),
         (WALKS, be.EpsilonGreedy(0.1, initial=0, step=0.1), 1518, 7),
         (SWITCH, be.SwUcb(200, 0.5), 64.9, 0.1),
-        (BURST, INDEX, 658, 3),
-        (BURST, be.SwUcb(1200, 0.5), 286, 2),
-        (BURST, be.DUcb(0.9975, 0.5), 593.3, 0.6),
     ],
     ids=lambda value: label(value) if hasattr(value, "kind") else "",
 )
 def test_regret_is_that_of_an_independent_simulation(problem, policy, regret, error):
-    (summary,) = be.compare(alone(policy, *problem), 400, workers=1)
+    (summary,) = compare(alone(policy, *problem), 500)  # A lesson has just these runs.
     assert abs(summary.regret_mean - regret) < 3.5 * hypot(summary.regret_se, error)
+
+
+@pytest.mark.parametrize(
+    ("policy", "regret", "error"),
+    [(INDEX, 658, 3), (be.SwUcb(1200, 0.5), 286, 2), (be.DUcb(0.9975, 0.5), 593.3, 0.6)],
+    ids=["index", "window", "discount"],
+)
+def test_regret_in_a_burst_is_that_of_an_independent_simulation(policy, regret, error):
+    found = standing(alone(policy, *BURST), 400)
+    assert abs(found.regret_mean - regret) < 3.5 * hypot(found.regret_se, error)
 
 
 def means_of(arms, horizon, run=1):
