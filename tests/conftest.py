@@ -41,8 +41,12 @@ SLOW = (
 )
 QUICK_ALL_THE_SAME = ("app/state/test_session", "widgets/test_guard")
 
+# At Python's usual 700, collecting garbage takes a twentieth of the suite's time.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def pytest_configure(config):
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Many tests break an assumption on purpose. Those of the warning itself ask for it.
     config.addinivalue_line("filterwarnings", "ignore::bandit_explorer.AssumptionWarning")
     is_worker = hasattr(config, "workerinput")
@@ -50,6 +54,18 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="bandit-results-")
         config.add_cleanup(folder.cleanup)
         os.environ["TEST_RESULTS_FOLDER"] = folder.name
+
+
+@pytest.fixture(scope="module")
+def shared_class_host():
+    """Lets a file's tests share the process that runs users' classes, as a window's runs do.
+
+    Each command and each window would otherwise start its own, which takes half a second.
+    """
+    from bandit_explorer.simulation.isolation import isolated
+
+    with isolated():
+        yield
 
 
 def pytest_collection_finish():

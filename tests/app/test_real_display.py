@@ -56,12 +56,14 @@ def test_the_command_paints_a_run_and_ctrl_c_ends_it_quietly(display, tmp_path):
             app.kill()
 
 
-@pytest.mark.parametrize("name", LESSONS)
-def test_each_projected_page_is_its_own_drawing_with_a_large_plot(display, tmp_path, name):
+def test_each_projected_page_is_its_own_drawing_with_a_large_plot(display, tmp_path):
     env = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
-    command = [sys.executable, "-m", "tests.support.projected_pages", tmp_path, name, "--quick"]
+    command = [sys.executable, "-m", "tests.support.projected_pages", tmp_path, "--quick"]
     done = subprocess.run(
-        command, env=env, cwd=DATA.parent.parent, capture_output=True, text=True, timeout=900
+        command, env=env, cwd=DATA.parent.parent, capture_output=True, text=True, timeout=1800
     )
-    screens = sum(1 + bool(page.steps) for page in built_in(name).pages)
-    assert (done.stdout, done.stderr, done.returncode) == (f"{name}: {screens} screens\n", "", 0)
+    expected = []
+    for name in LESSONS:
+        screens = sum(1 + bool(page.steps) for page in built_in(name).pages)
+        expected.append(f"{name}: {screens} screens")
+    assert (done.stdout.splitlines(), done.stderr, done.returncode) == (expected, "", 0)

@@ -18,6 +18,8 @@ from bandit_explorer.model.class_code.user_code import CodeFiles
 from tests.support.classes import TELLTALE, policy_in, scripted
 from tests.support.samples import alone, coins
 
+pytestmark = pytest.mark.usefixtures("shared_class_host")
+
 FILES = ["scenario.toml", "lesson.toml", "figure.png", "figure.svg"]
 COMMANDS = {
     "run": [],

@@ -16,6 +16,8 @@ from tests.release import breaks, first, second
 from tests.release.first import LESSON, SCENARIOS
 from tests.release.observations import command, metadata, plain, signatures
 
+pytestmark = pytest.mark.usefixtures("shared_class_host")
+
 RELEASES = {"first": first, "second": second}
 
 

@@ -13,6 +13,8 @@ from bandit_explorer.io.class_file import STARTER
 from tests.support.classes import policy_in
 from tests.support.samples import alone, coins, trace_of
 
+pytestmark = pytest.mark.usefixtures("shared_class_host")
+
 COINS = coins(0, 0, 1)
 TELLING = """
 class Mine:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from bandit_explorer import load
+from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
 from tests.support.lecturer import Lecturer
 from tests.support.samples import COURSE_EXAMPLE
 
@@ -23,8 +24,18 @@ def _nothing_leaks(qapp, tmp_path):
 
 
 @pytest.fixture
-def launch(qtbot):
-    """Opens a window, by default on the course example at round 500, and gives its user."""
+def looking_ahead():
+    """Lets the windows of `launch` compute a lesson's coming pages ahead, as the app's do."""
+
+
+@pytest.fixture
+def launch(qtbot, monkeypatch, request):
+    """Opens a window, by default on the course example at round 500, and gives its user.
+
+    A lesson's experiment is run only when its page is shown, unless the test is `looking_ahead`.
+    """
+    if "looking_ahead" not in request.fixturenames:
+        monkeypatch.setattr(ExperimentWorker, "look_ahead", lambda worker, requests: None)
     lecturers = []
 
     def launch(scenario=None, path=None, size=(1280, 720), halfway=True):

@@ -1,3 +1,3 @@
-from tests.support.window_fixtures import _nothing_leaks, launch, user
+from tests.support.window_fixtures import _nothing_leaks, launch, looking_ahead, user
 
-__all__ = ["_nothing_leaks", "launch", "user"]
+__all__ = ["_nothing_leaks", "launch", "looking_ahead", "user"]

@@ -80,6 +80,7 @@ def test_a_clicker_alone_takes_the_beats_and_then_turns_the_page(user, qtbot):
     assert (user.cursor, "true mean" in user.texts(user.arms)) == ((10, "draw"), False)
 
 
+@pytest.mark.usefixtures("looking_ahead")
 def test_a_page_turn_never_shows_an_empty_chart(user, qtbot):
     scenes = [page.scene() for page in LESSON.pages[1:]]
     ahead = [request_for(s.scenario, s.view) for s in scenes]
