@@ -4,7 +4,7 @@ from math import nan
 
 import pytest
 
-from bandit_explorer.presentation.charts.digits import Measured
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 
 
 @pytest.mark.parametrize(
@@ -23,20 +23,24 @@ from bandit_explorer.presentation.charts.digits import Measured
     ],
 )
 def test_three_digits_at_most_and_none_beyond_the_errors_first(mean, error, text):
-    assert Measured(mean, error).text() == text
+    assert MeasuredMean(mean, error).text() == text
 
 
 def test_a_rate_is_written_in_percent():
-    assert Measured(0.01056, 0.00005).text(percent=True) == "1.06%"
-    assert Measured(0.804, 0.009).text(percent=True) == "80.4% ± 0.9%"
-    assert Measured(0.804, 0.009).bare_text(percent=True) == "80.4%"
+    assert MeasuredMean(0.01056, 0.00005).text(percent=True) == "1.06%"
+    assert MeasuredMean(0.804, 0.009).text(percent=True) == "80.4% ± 0.9%"
+    assert MeasuredMean(0.804, 0.009).bare_text(percent=True) == "80.4%"
 
 
 def test_means_that_differ_get_the_digits_that_tell_them_apart():
-    means = [Measured(1000.41, 0.002), Measured(1000.44, 0.002), Measured(998.7, 0.002)]
-    assert [each.text(means) for each in means] == ["1,000.41", "1,000.44", "999"]
+    means = [MeasuredMean(1000.41, 0.002), MeasuredMean(1000.44, 0.002), MeasuredMean(998.7, 0.002)]
+    assert [each.text(other.mean for other in means) for each in means] == [
+        "1,000.41",
+        "1,000.44",
+        "999",
+    ]
 
 
 def test_means_that_differ_by_noise_alone_may_read_alike():
-    means = [Measured(57.61, 0.03), Measured(57.63, 0.03)]
-    assert [each.text(means) for each in means] == ["57.6", "57.6"]
+    means = [MeasuredMean(57.61, 0.03), MeasuredMean(57.63, 0.03)]
+    assert [each.text(other.mean for other in means) for each in means] == ["57.6", "57.6"]

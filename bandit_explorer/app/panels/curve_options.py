@@ -84,4 +84,4 @@ class CurveOptions(QWidget):
 
 
 def _named(length: int) -> str:
-    return "Not smoothed" if length == 1 else f"Smooth {length:,}"
+    return "Not smoothed" if length == 1 else f"Smoothed over {length:,} rounds"

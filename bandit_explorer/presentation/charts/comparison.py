@@ -13,7 +13,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.summary import Summary
 from bandit_explorer.presentation.charts.contract import RUNNING, ExperimentChart
-from bandit_explorer.presentation.charts.digits import Measured
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop, fixed_text, stop_index
 from bandit_explorer.presentation.charts.notes import (
     change_marks,
@@ -29,6 +29,7 @@ from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BoundEvaluation, Kind
 
 _ROUNDING = 1e-9
+_COMPARED_ROLES = (Role.POLICY, Role.LIMIT)  # A mean's digits tell it from these curves.
 
 
 class ComparisonChart(ExperimentChart):
@@ -153,7 +154,6 @@ class ComparisonOverRounds(ComparisonChart):
         self.note = first_pulls_note(self.scenario)
         self.unlisted += change_marks(self.scenario, self.view)
         self._runs_of_all = min(summary.runs for summary in self.summaries.values())
-        self._mean_curves: dict[int, tuple[Floats, Floats]] = {}  # The key is a policy's position.
 
     def subtitle(self, stop: Stop) -> str:
         return f"{self.runs_subtitle()}, at t = {self.rounds[stop_index(stop)]:,}"
@@ -168,15 +168,11 @@ class ComparisonOverRounds(ComparisonChart):
 
     def mean_mark(self, position: int, mean: Floats, error: Floats) -> Mark:
         """The curve of the policy at a position, shaded by its standard error."""
-        self._mean_curves[position] = mean, error
 
         def value(stop: Stop) -> str:
             index = stop_index(stop)
-            measured = {
-                policy: Measured(float(means[index]), float(errors[index]))
-                for policy, (means, errors) in self._mean_curves.items()
-            }
-            return measured[position].text(measured.values(), percent=self.y_axis.percent)
+            others = [mark.y[index] for mark in self.curves if mark.role in _COMPARED_ROLES]
+            return MeasuredMean(mean[index], error[index]).text(others, percent=self.y_axis.percent)
 
         return Mark(
             self.scenario.policy_labels[position],

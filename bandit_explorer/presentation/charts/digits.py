@@ -12,13 +12,13 @@ _SMALLEST_IN_FULL = 1e-4
 _LARGEST_IN_FULL = 1e8
 
 
-class Measured(NamedTuple):
+class MeasuredMean(NamedTuple):
     """A mean over runs, and its standard error, which is NaN if it is not known."""
 
     mean: float
     error: float
 
-    def text(self, others: Iterable["Measured"] = (), *, percent: bool = False) -> str:
+    def text(self, others: Iterable[float] = (), *, percent: bool = False) -> str:
         """The mean, and its error if that shows in the last digit: "57.6 ± 0.3", or "1.06%".
 
         Args:
@@ -31,14 +31,14 @@ class Measured(NamedTuple):
             return brief(mean)
         if not (error > 0 and _SMALLEST_IN_FULL < abs(mean) < _LARGEST_IN_FULL):
             return brief(mean) + unit
-        rivals = [factor * other.mean for other in others]
+        rivals = [factor * other for other in others]
         decimals = _decimals(mean, error, rivals)
         text = f"{mean:z,.{decimals}f}{unit}".replace("-", "−")
         if _last_decimal(error, 1) > decimals:
             return text
         return f"{text} ± {error:,.{decimals}f}{unit}"
 
-    def bare_text(self, others: Iterable["Measured"] = (), *, percent: bool = False) -> str:
+    def bare_text(self, others: Iterable[float] = (), *, percent: bool = False) -> str:
         """The same, without the error."""
         return self.text(others, percent=percent).partition(" ± ")[0]
 

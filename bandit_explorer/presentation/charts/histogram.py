@@ -11,7 +11,7 @@ from bandit_explorer.base.typed_numbers import brief, percent
 from bandit_explorer.experiments.summary import quantile_run
 from bandit_explorer.presentation.charts.comparison import ComparisonChart
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.digits import Measured
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.presentation.charts.framing import span_of_bars
 from bandit_explorer.presentation.charts.marks import (
     Axis,
@@ -132,7 +132,7 @@ class Histogram(ComparisonChart):
             mean = self._regrets.mean()
             error = self._regrets.std(ddof=1) / math.sqrt(runs) if runs > 1 else 0
         mark = _upright(Mark(self.label, Role.POLICY, self.policy), mean, "mean")
-        return replace(mark, value=fixed_text(Measured(mean, error).text()))
+        return replace(mark, value=fixed_text(MeasuredMean(mean, error).text()))
 
     def _quantile_mark(self) -> Mark:
         run = quantile_run(self._regrets, 1 - self.selected.delta)

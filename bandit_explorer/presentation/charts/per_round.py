@@ -18,7 +18,7 @@ from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.comparison import ComparisonOverRounds
 from bandit_explorer.presentation.charts.contract import RUNNING, Chart
-from bandit_explorer.presentation.charts.digits import Measured
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.presentation.charts.framing import SHARE_SPAN, frame_around_marks
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop, stop_index
 from bandit_explorer.presentation.charts.notes import regret_note, regret_title
@@ -198,11 +198,13 @@ class _PolicyCurves(PerRoundChart):
             totals = self.totals(summary)
             # This mean's own error is not known. That of the curve's end only sets its digits.
             error = self.means(summary, self.length).error[-1, 0]
-            last_means[position] = Measured((totals[-1] - totals[start]) / length, error)
+            last_means[position] = MeasuredMean((totals[-1] - totals[start]) / length, error)
+
+        others = [each.mean for each in last_means.values()]
 
         def resting(mark: Mark) -> Mark:
             own = last_means[mark.position]
-            text = own.bare_text(last_means.values(), percent=self.y_axis.percent)
+            text = own.bare_text(others, percent=self.y_axis.percent)
             return replace(
                 mark, value=lambda stop: text if stop is None else mark.value(stop), level=own.mean
             )
@@ -322,7 +324,7 @@ class ArmShares(PerRoundChart):
 
         def value(stop: Stop) -> str:
             index = stop_index(stop)
-            return Measured(shares[index], errors[index]).bare_text(percent=True)
+            return MeasuredMean(shares[index], errors[index]).bare_text(percent=True)
 
         label = self.scenario.arm_labels[arm]
         y = self.drawn(shares)

@@ -8,7 +8,7 @@ import numpy as np
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.comparison import ComparisonChart
-from bandit_explorer.presentation.charts.digits import Measured
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.presentation.charts.framing import span_of_bars
 from bandit_explorer.presentation.charts.marks import Axis, Form, Mark, Role, Stop, fixed_text
 from bandit_explorer.presentation.charts.traits import Labelling, Timing
@@ -102,13 +102,13 @@ class PullsPerArm(ComparisonChart):
         """The mean regret of the selected policy, and of the one beside it."""
         heading = "Mean regret = Σ gap × pulls" if self._has_gaps else "Mean regret"
         regrets = {
-            policy: Measured(summary.regret_mean, summary.regret_se)
+            policy: MeasuredMean(summary.regret_mean, summary.regret_se)
             for policy, summary in self.summaries.items()
             if policy in (self.policy, self.view.beside)
         }
         totals = []
         for policy, regret in regrets.items():
-            total = regret.bare_text(regrets.values())
+            total = regret.bare_text(each.mean for each in regrets.values())
             if len(self._wanted) > 1:
                 total += f" for {self.scenario.policy_labels[policy]}"
             totals.append(total)

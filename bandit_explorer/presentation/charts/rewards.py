@@ -9,7 +9,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.experiments.summary import Summary
 from bandit_explorer.presentation.charts.comparison import ComparisonOverRounds
-from bandit_explorer.presentation.charts.digits import Measured
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, text_by_stop
 from bandit_explorer.presentation.view import tables
 from bandit_explorer.presentation.view.ranges import Frame, Span, in_percent
@@ -32,7 +32,7 @@ def best_arm_marks(chart: ComparisonOverRounds, rounds_counted: Floats) -> list[
     best = (chart.selected.reward_mean + regret_per_round) * rounds_counted
 
     def as_text(reward: float) -> str:
-        return Measured(reward, 0).text(percent=chart.y_axis.percent)
+        return MeasuredMean(reward, 0).text(percent=chart.y_axis.percent)
 
     value = text_by_stop(best, as_text)
     return [Mark("Best arm", Role.LIMIT, 0, x=chart.rounds, y=best, value=value)]

@@ -18,7 +18,7 @@ from bandit_explorer.experiments.sweeps import SweepPlan, SweepResult
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.contract import ExperimentChart
-from bandit_explorer.presentation.charts.digits import Measured
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.presentation.charts.framing import frame_around_marks
 from bandit_explorer.presentation.charts.marks import (
     Axis,
@@ -160,8 +160,8 @@ class SweepChart(ExperimentChart):
 
         def value(stop: Stop) -> str:
             index = stop_index(stop, peak)
-            column = [self._measured(policy, index) for policy in range(self._means.shape[1])]
-            return column[position].text(column, percent=self._in_percent)
+            others = self._means[self._order[index]]
+            return self._measured(position, index).text(others, percent=self._in_percent)
 
         def remark(stop: Stop) -> str:
             index = stop_index(stop, peak)
@@ -211,9 +211,11 @@ class SweepChart(ExperimentChart):
             return False
         return not is_flat(regret, result.regret_se[wanted, position])
 
-    def _measured(self, position: int, stop: int) -> Measured:
+    def _measured(self, position: int, stop: int) -> MeasuredMean:
         point = self._order[stop]
-        return Measured(float(self._means[point, position]), float(self._errors[point, position]))
+        return MeasuredMean(
+            float(self._means[point, position]), float(self._errors[point, position])
+        )
 
     def _add_ring(self, curve: Mark, peak: int) -> None:
         place = f"at {brief(self.stops[peak])}"
