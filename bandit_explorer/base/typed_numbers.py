@@ -22,8 +22,6 @@ _IN_BRACKETS = r"\[(.*)\]|\(([^()]*[ ,][^()]*)\)"  # [1 2] or (1, 2)
 
 # Labels write a number out in full below this size, and with an exponent from there on.
 _LARGEST_IN_FULL = 1e8
-_SMALLEST_WITH_ERROR = 1e-4
-_MOST_ERROR_DECIMALS = 6
 _MOST_PERCENT_DECIMALS = 8
 
 
@@ -153,19 +151,6 @@ def rounded_up(least: float) -> float:
     """`least` rounded up to 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(n * power for n in (1, 2, 5, 10) if n * power >= least * (1 - 1e-12))
-
-
-def with_error(value: float, error: float) -> str:
-    """A mean and its standard error, to the error's second digit, or its first if that is large."""
-    if not (error > 0 and _SMALLEST_WITH_ERROR < abs(value) < _LARGEST_IN_FULL):
-        return brief(value)
-    for_error = _first_decimal(error / 3)  # An error that starts with 1 or 2 gets a second digit.
-    # Five digits of the value will do, unless the error would then read as 0.
-    for_five_digits = _first_decimal(abs(value)) + 4
-    for_visible_error = min(_first_decimal(2 * error), _MOST_ERROR_DECIMALS)
-    most = max(for_five_digits, for_visible_error)
-    decimals = max(min(for_error, most), 0)
-    return f"{value:z,.{decimals}f} ± {error:,.{decimals}f}".replace("-", "−")
 
 
 def brief(value: float) -> str:

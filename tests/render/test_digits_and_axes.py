@@ -46,12 +46,13 @@ def test_bias_tells_large_means_apart():
         (mark.value(None), mark.remark(None)) for mark in chart_of(shown(scenario, "bias")).curves
     ]
     assert [remark for _, remark in readouts] == ["true mean 1000.1", "true mean 1000.4"]
-    assert all(float(value.partition("±")[2]) > 0 for value, _ in readouts)
+    estimates = [float(value.partition(" ±")[0].replace(",", "")) for value, _ in readouts]
+    assert estimates == pytest.approx([1000.1, 1000.4], abs=0.02)
 
 
 def test_a_mean_estimate_of_nothing_is_zero():
     scenario = replace(alone(be.Ucb1(), coins(0.001, 0.003), 10), runs=3)
-    assert [mark.value(None) for mark in chart_of(shown(scenario, "bias")).curves] == ["0", "0"]
+    assert [mark.value(None) for mark in chart_of(shown(scenario, "bias")).curves] == ["0%", "0%"]
 
 
 def test_the_bars_of_nine_arms_are_told_apart():

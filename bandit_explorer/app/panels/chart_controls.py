@@ -6,11 +6,13 @@ from dataclasses import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QVBoxLayout, QWidget
 
+from bandit_explorer.app.panels.curve_options import CurveOptions
 from bandit_explorer.app.panels.proof_controls import ProofControls
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.experiments.request import USUAL_RUNS, usual_runs
 from bandit_explorer.model.scenario import REGRET
+from bandit_explorer.presentation.charts.per_round import RegretNow
 from bandit_explorer.presentation.charts.registry import CHARTS, GROUP_STARTS, with_scale
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
 from bandit_explorer.presentation.view.scales import SCALES
@@ -49,6 +51,7 @@ class ChartControls(QWidget):
         self.buttons = {
             key: button_for(commands[key], text, _ICON_SIZE) for key, text in _BUTTON_TEXTS.items()
         }
+        self.curve_options = CurveOptions(session, self)
         self.run = NumberField(RUN_NUMBER, session.open_run)
         tip = "The scale, following the round, and which of many runs is open"
         self.options_button = tool_button("tune-variant", tip, self._refresh, "Options")
@@ -66,6 +69,7 @@ class ChartControls(QWidget):
         first_row.addWidget(self.options_button)
         first_row.addWidget(self.buttons["enlarge"])
         axes_row = QHBoxLayout()
+        axes_row.addWidget(self.curve_options)
         for widget in (self.scales, self.buttons["follow"], self.buttons["spread"]):
             axes_row.addWidget(widget)
         run_row = QHBoxLayout()
@@ -159,7 +163,8 @@ class ChartControls(QWidget):
         items = [(f"Regret {words}", key) for key, words in REGRET.options.items()]
         self.regret.offer(items, session.scenario.regret)
         means_change = not session.scenario.environment.is_stationary
-        shows_regret = session.chart.has_bounds or session.chart.needs is ChartData.SWEEP
+        chart = session.chart
+        shows_regret = chart.has_bounds or chart.needs is ChartData.SWEEP or chart is RegretNow
         self.regret.setVisible(means_change and shows_regret and not session.view.means_hidden)
 
     def _on_runs(self) -> None:

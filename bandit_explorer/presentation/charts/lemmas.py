@@ -19,7 +19,7 @@ from bandit_explorer.presentation.charts.marks import Axis, Mark, Role, Stop
 from bandit_explorer.presentation.charts.notes import unfinished_runs
 from bandit_explorer.presentation.charts.proofs import MeasuredLines, measuring
 from bandit_explorer.presentation.charts.traits import ChartInput, Timing
-from bandit_explorer.presentation.view.ranges import Frame, Span, has_rare_events
+from bandit_explorer.presentation.view.ranges import Frame, Span, has_rare_events, in_percent
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 
@@ -49,7 +49,8 @@ class Bias(MeasuredLines):
         # The measure averages each arm's rewards. A policy with a state may use another estimate.
         has_state = self.policy.has_state(self.policy.problem(scenario.environment))
         quantity = "plain average" if has_state else "estimate"
-        self.y_axis = Axis(f"{quantity} under {scenario.policy_labels[self.answered.policy]}")
+        title = f"{quantity} under {scenario.policy_labels[self.answered.policy]}"
+        self.y_axis = Axis(title, percent=in_percent(scenario.environment))
         self._run_sums = snapshot.found(RunSums)
         self.unfinished = unfinished_runs(self._run_sums.runs, self.answered.runs)
         # Each array is (arms, stops). The sums are of estimate minus true mean, and of its square.
@@ -61,7 +62,8 @@ class Bias(MeasuredLines):
             estimates = mean + bias[arm]
             estimates = np.where(abs(estimates) < _ROUNDING * abs(mean), 0, estimates)
             label = scenario.arm_labels[arm]
-            remark = f"true mean {in_full(mean)}"
+            true_mean = f"{brief(100 * mean)}%" if self.y_axis.percent else in_full(mean)
+            remark = f"true mean {true_mean}"
             self.add_line(label, Role.ARM, arm, estimates, error=error[arm], remark=remark)
             level = np.full(len(self.stops), mean)
             self.unlisted.append(Mark("", Role.TRUTH, arm, x=self.stops, y=level))

@@ -7,12 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.typed_numbers import brief, so_many_runs, with_error
+from bandit_explorer.base.typed_numbers import brief, so_many_runs
 from bandit_explorer.experiments.proofs.sums import SummedMeasure
 from bandit_explorer.experiments.request import ChartRequest, Plan, Ready, usual_runs
 from bandit_explorer.experiments.spec import ExperimentSpec
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import ExperimentChart
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.presentation.charts.framing import frame_around_marks
 from bandit_explorer.presentation.charts.marks import Mark, Role, Stop, fixed_text, stop_index
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
@@ -120,7 +121,11 @@ class MeasuredLines(ProofChart):
 
         def value(stop: Stop) -> str:
             index = stop_index(stop, self.home)
-            return as_text(y[index]) if error is None else with_error(y[index], error[index])
+            if error is None:
+                return as_text(y[index])
+            lines = [mark for mark in self.curves + self.unlisted if len(mark.y) == len(y)]
+            others = [mark.y[index] for mark in lines]
+            return MeasuredMean(y[index], error[index]).text(others, percent=self.y_axis.percent)
 
         mark = Mark(
             label, role, position, x=self.stops, y=y, value=value, remark=fixed_text(remark)

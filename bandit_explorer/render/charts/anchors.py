@@ -98,6 +98,11 @@ class Anchors:
             return self._along(np.array([[axes.left, y], [axes.right, y]]))
         if mark.form == Form.BAND:
             return self._along(self._obstacles.line_inside(mark))
+        if mark.form == Form.LEVELS:  # Its jumps are not drawn, so its last stretch is named.
+            points = self._points_in_view(mark)
+            if not len(points) or not axes.top <= points[-1, 1] <= axes.bottom:
+                return None
+            return self._along(points[points[:, 1] == points[-1, 1]])
         parts = self._obstacles.visible_parts(mark)
         anchor = self.of(mark) if parts else None
         if anchor is None or not self._chart.ends_at_cursor():
@@ -107,7 +112,7 @@ class Anchors:
         return anchor._replace(focus=QPointF(x, y))
 
     def _along(self, line: Floats) -> Anchor | None:
-        """The anchor of a caption that stands early on a line, which is itself not drawn."""
+        """The anchor of a caption that stands early on a line, given as rows of (x, y)."""
         if len(line) < 2:
             return None
         x = self._axes.left + _EARLY_SHARE * self._axes.width

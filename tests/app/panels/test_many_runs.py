@@ -154,7 +154,8 @@ def test_the_best_arms_share_and_the_decomposition(launch):
     user.choose("contents", "Best-arm share")
     assert f"{pulls[1] / 2:.1f}".removesuffix(".0") + "%" in user.texts(user.chart)
     user.choose("contents", "Pulls per arm")
-    user.window.session.set_view(all_policies=False)
+    click(user.window.regret.controls.curve_options.all_policies)
+    user.settle()
     said = user.read(user.chart)
     assert f"{brief(pulls[0])} × 0.7" in said
     assert f"{brief(pulls[2])} × 0.4 = {brief(0.4 * pulls[2])}" in said

@@ -6,7 +6,8 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from bandit_explorer import Ucb1, UcbHoeffding, compare, load, simulate
-from bandit_explorer.base.typed_numbers import brief, with_error
+from bandit_explorer.base.typed_numbers import brief
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import Lesson, Page
 from tests.support.exports import export, words
@@ -118,7 +119,9 @@ def test_many_runs_have_a_ghost_too(launch, qtbot):
     user.enter(user.field("delta", 0), "0.9")
     qtbot.waitUntil(lambda: bool(user.chart.drawing.chart.ghosts))
     before = compare(scenario, workers=1)[0]
-    assert f"δ = 0.05 {with_error(before.regret_mean, before.regret_se)}" in user.read(user.chart)
+    assert f"δ = 0.05 {MeasuredMean(before.regret_mean, before.regret_se).text()}" in user.read(
+        user.chart
+    )
 
 
 def test_hidden_means_stay_hidden(user):
