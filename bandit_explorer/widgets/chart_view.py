@@ -82,12 +82,13 @@ class ChartView(Plot):
         self.drawing = chart_drawing(snapshot, earlier)
         self._limit_zoom(self.drawing)
         keeps_zoom = earlier is not None and earlier.chart.units == self.drawing.chart.units
-        if keeps_zoom:
-            self.refresh()
-        else:
+        if not keeps_zoom:
             self.hovered = None
+        self.places = None
         glides_x = is_step and self.drawing.chart.can_follow()
         self.set_home(self.drawing.frame(snapshot), release=not keeps_zoom, glides_x=glides_x)
+        if self.places is None:  # The frame has stayed, so nothing has laid the new drawing out.
+            self.refresh()
 
     def _limit_zoom(self, drawing: ChartDrawing) -> None:
         """Keep zooming and panning within what a drawing's axes can show."""

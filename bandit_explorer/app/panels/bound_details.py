@@ -1,21 +1,18 @@
-"""What unfolds under the list of bounds: one bound's formula, or why the others do not apply."""
+"""What unfolds beside the list of bounds: one bound's formula, or why the others do not apply."""
 
 import re
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from bandit_explorer.presentation.charts.against_bounds import AgainstBounds, round_of_value
 from bandit_explorer.presentation.view.notation import said
 from bandit_explorer.render import typeset
-from bandit_explorer.render.painter import Painter
-from bandit_explorer.render.text_metrics import TextMetrics
-from bandit_explorer.render.theme import LIGHT
 from bandit_explorer.theory.bounds import BoundEvaluation
 from bandit_explorer.widgets.controls import MUTED, Note, checkbox, embolden
-from bandit_explorer.widgets.formula_label import FormulaLabel
+from bandit_explorer.widgets.formula_label import FormulaLabel, draw_formula
 from bandit_explorer.widgets.guard import guarded
 
 _LATEX_LINE_BREAK = r" \\ "
@@ -40,13 +37,10 @@ class WorkedLabel(FormulaLabel):
         if not typeset.is_loaded():
             return
         formula = typeset.TypesetFormula(self._latex, self.numbers)
-        shape = formula.shape
-        wanted = self._size * self.fontInfo().pixelSize()
-        pixels = min(wanted, self.width() / shape.width(1), self.height() / shape.height(1))
-        axis = (self.height() - shape.height(pixels)) / 2 + shape.axis_depth(pixels)
-        colour = self.palette().color(self.foregroundRole()).name()
+        size = self._size * self.fontInfo().pixelSize()
+        colour = self.palette().color(self.foregroundRole())
         with QPainter(self) as qpainter:
-            formula.draw(Painter(qpainter, TextMetrics(LIGHT, pixels)), 0, axis, pixels, colour)
+            draw_formula(qpainter, formula, QRectF(self.rect()), size, colour)
 
 
 class BoundCard(QWidget):
@@ -61,15 +55,24 @@ class BoundCard(QWidget):
         definitions = [each for each in bound.where.split(_LATEX_LINE_BREAK) if each]
         self.formulas = [FormulaLabel(bound.latex)]
         self.formulas += [FormulaLabel(each, size=1.0) for each in definitions]
-        self.round = Note(MUTED)
+        self.round = QLabel()
+        self.round.setForegroundRole(MUTED)
         self.worked = WorkedLabel(evaluation.worked(1).latex)
         self.claim = Note(self.foregroundRole())
         self.source = Note(MUTED, f"Source: {bound.source}.")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        for part in (title, self.claim, *self.formulas, self.round, self.worked, self.source):
-            column.addWidget(part)
+        column.addWidget(title)
+        column.addWidget(self.claim)
+        for formula in self.formulas:
+            column.addWidget(formula)
+        worked_row = QHBoxLayout()
+        worked_row.setSpacing(8)
+        worked_row.addWidget(self.round)
+        worked_row.addWidget(self.worked, stretch=1)
+        column.addLayout(worked_row)
+        column.addWidget(self.source)
 
     def display(
         self, evaluation: BoundEvaluation, against: AgainstBounds, completed: int, notation: str
@@ -79,12 +82,10 @@ class BoundCard(QWidget):
         for formula in self.formulas:
             formula.set_notation(notation)
         self.worked.setVisible(against.has_values)
-        if not against.has_values:
-            self.round.say("")
-            return
+        self.round.setVisible(against.has_values)
         round = round_of_value(evaluation, completed)
         where = said("at T", notation) if evaluation.bound.horizon_only else "at t"
-        self.round.say(f"Here, {where} = {round:,}:")
+        self.round.setText(f"Here, {where} = {round:,}:")
         self.worked.set_numbers(evaluation.worked(round).numbers)
 
 

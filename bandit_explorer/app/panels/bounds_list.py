@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
@@ -15,20 +16,20 @@ from bandit_explorer.widgets.bound_bar import BoundBar
 from bandit_explorer.widgets.controls import (
     MUTED,
     Note,
+    PaletteRole,
     Scroller,
     checkbox,
     discard,
     embolden,
     link_button,
-    on_paper,
     tool_button,
 )
+from bandit_explorer.widgets.guard import guarded
 
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.bound_details import BoundCard, OtherBounds
 
-MARGIN_PX = 12
-
+_MARGIN_PX = 12
 _UNDRAWN_TINT = 0.6
 _OTHERS = "others"  # This is unfolded in place of a bound, and is the id of none.
 _NARROWEST_VALUE = "0.000"  # The columns are at least as wide as this and as `VACUOUS`.
@@ -51,8 +52,29 @@ class BoundRow:
         self.unfold.setCheckable(True)
         self.widgets = (self.tick, self.bar, self.unfold)
 
-    def show_unfolded(self, is_unfolded: bool) -> None:
-        self.unfold.setChecked(is_unfolded)
+
+@guarded
+class _Details(Scroller):
+    """The grey sheet that holds what is unfolded. It is never taller than its contents."""
+
+    def __init__(self) -> None:
+        contents = QWidget()
+        super().__init__(contents)
+        contents.setBackgroundRole(PaletteRole.Window)
+        self._column = QVBoxLayout(contents)
+        self._column.setContentsMargins(_MARGIN_PX, 8, _MARGIN_PX, 8)
+        self.hide()
+
+    def add(self, part: QWidget) -> None:
+        self._column.addWidget(part)
+        part.show()
+
+    def fit_contents(self) -> None:
+        self.setMaximumHeight(max(self._column.totalHeightForWidth(self.width()), 0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_contents()
 
 
 class BoundsList(QWidget):
@@ -78,19 +100,8 @@ class BoundsList(QWidget):
         self.card: BoundCard | None = None
         self.others: OtherBounds | None = None
         self._grid = QGridLayout()
-        self._details_column = QVBoxLayout()
-        self.details = self._make_details()
+        self.details = _Details()
         self._lay_out()
-
-    def _make_details(self) -> Scroller:
-        contents = QWidget()
-        contents.setLayout(self._details_column)
-        self._details_column.setContentsMargins(MARGIN_PX, 0, MARGIN_PX, 6)
-        self._details_column.addStretch()
-        details = Scroller(contents)
-        on_paper(contents)
-        details.hide()
-        return details
 
     def _lay_out(self) -> None:
         head = QHBoxLayout()
@@ -102,7 +113,7 @@ class BoundsList(QWidget):
         self._grid.addWidget(self.regret_name, 0, 0)
         self._grid.addWidget(self.regret_bar, 0, 1)
         column = QVBoxLayout(self)
-        column.setContentsMargins(MARGIN_PX, 2, 4, 6)
+        column.setContentsMargins(_MARGIN_PX, 2, 4, 6)
         column.setSpacing(1)
         column.addLayout(head)
         column.addLayout(self._grid)
@@ -186,17 +197,14 @@ class BoundsList(QWidget):
 
     def _unfold(self, key: str) -> None:
         """Unfold a bound or `_OTHERS`, in place of anything else; or fold it if it is unfolded."""
-        assert self._against is not None
-        assert self._snapshot is not None
         self._unfolded = "" if key == self._unfolded else key
         self._show_details()
-        self._show_card(self._against, self._snapshot)
 
     def _unfolded_bound(self, against: AgainstBounds) -> BoundEvaluation | None:
         return next((each for each in against.listed if each.bound.id == self._unfolded), None)
 
     def _show_details(self) -> None:
-        """Put what is unfolded under the list. A bound that has left the list folds away."""
+        """Show what is unfolded. A bound that has left the list folds away."""
         assert self._against is not None
         assert self._snapshot is not None
         evaluation = self._unfolded_bound(self._against)
@@ -204,13 +212,16 @@ class BoundsList(QWidget):
         if evaluation is None and not shows_others:
             self._unfolded = ""
         for bound_id, row in self.rows.items():
-            row.show_unfolded(bound_id == self._unfolded)
+            row.unfold.setChecked(bound_id == self._unfolded)
         self._make_card(evaluation)
         if shows_others:
             self._other_bounds().display(self._against, self._snapshot.view.notation)
         if self.others:
             self.others.setVisible(shows_others)
+        self._show_card(self._against, self._snapshot)
         self.details.setVisible(bool(self._unfolded))
+        if self._unfolded:
+            self.details.fit_contents()
 
     def _make_card(self, evaluation: BoundEvaluation | None) -> None:
         if self.card and (evaluation is None or evaluation.bound is not self.card.bound):
@@ -220,14 +231,14 @@ class BoundsList(QWidget):
             from bandit_explorer.app.panels.bound_details import BoundCard
 
             self.card = BoundCard(evaluation)
-            self._details_column.insertWidget(0, self.card)
+            self.details.add(self.card)
 
     def _other_bounds(self) -> "OtherBounds":
         if self.others is None:
             from bandit_explorer.app.panels.bound_details import OtherBounds
 
             self.others = OtherBounds(self._on_ticked)
-            self._details_column.insertWidget(0, self.others)
+            self.details.add(self.others)
         return self.others
 
     def _show_card(self, against: AgainstBounds, snapshot: Snapshot) -> None:

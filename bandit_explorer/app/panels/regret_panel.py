@@ -53,8 +53,9 @@ class RegretPanel(QWidget):
         self._column.setSpacing(0)
         self._column.addWidget(self.controls)
         self._column.addWidget(self.chart, _CHART_STRETCH)
-        self._column.addWidget(self.bounds)
+        # The details take their room from the chart, so the list stays under the pointer.
         self._column.addWidget(self.bounds.details, _DETAILS_STRETCH)
+        self._column.addWidget(self.bounds)
         self._column.addStretch(0)  # This takes the spare height only if no other part does.
 
     @property
@@ -66,10 +67,19 @@ class RegretPanel(QWidget):
         """Make the chart a child of `borrower`, which must place it and show it."""
         self._column.removeWidget(self.chart)
         self.chart.setParent(borrower)
+        self._put_details(below_list=True)
 
     def take_chart_back(self) -> None:
         self._column.insertWidget(1, self.chart, _CHART_STRETCH)
         self.chart.show()
+        self._put_details(below_list=False)
+
+    def _put_details(self, *, below_list: bool) -> None:
+        self._column.removeWidget(self.bounds.details)
+        place = self._column.indexOf(self.bounds)
+        if below_list:
+            place += 1
+        self._column.insertWidget(place, self.bounds.details, _DETAILS_STRETCH)
 
     def display(self, snapshot: Snapshot, *, fresh: bool) -> None:
         """Show a snapshot's chart and bounds. With `fresh`, the chart drops its old zoom."""
@@ -94,5 +104,5 @@ class RegretPanel(QWidget):
         column.addStretch()
         self._sweep_scroller = Scroller(contents)
         on_paper(contents)
-        place = self._column.indexOf(self.bounds)
+        place = 1 if self.is_lent else 2  # It follows the controls and the chart.
         self._column.insertWidget(place, self._sweep_scroller, _SWEEP_STRETCH)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,11 +38,17 @@ def of_this_run(snapshot: Snapshot) -> Scenario:
     return sampled if sampled.runs == 1 else replace(sampled, runs=1)
 
 
+@lru_cache(maxsize=2)
+def _evaluations(scenario: Scenario, policy: int) -> tuple[BoundEvaluation, ...]:
+    """Every bound for a policy. The chart and its bars both ask, at each step of the axis."""
+    return evaluate_bounds(scenario, scenario.policies[policy])
+
+
 def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
     """The evaluations of a policy's bounds, less those that would give hidden means away."""
     if view.means_hidden and not scenario.environment.is_stationary:
         return []  # The reasons why they do not apply would tell that the means change.
-    evaluations = evaluate_bounds(scenario, scenario.policies[view.policy])
+    evaluations = _evaluations(scenario, view.policy)
     if view.means_hidden:
         return [each for each in evaluations if not each.bound.uses_gaps]
     return list(evaluations)
