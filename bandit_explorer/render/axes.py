@@ -35,6 +35,8 @@ _TOOTH_HEIGHT = 0.36
 _TOOTH_WEIGHT = 0.08
 _CLEAR_OF_BREAK = 1.1  # No tick above a break is nearer to it than this.
 _CLEAR_OF_TOP = 0.3
+_BAND_TITLE_SIZE = 0.74
+_TITLE_GAP = 1.2  # The axis's own title ends this far below the break.
 
 _BAND_TITLE = "compressed"
 _BAND_TINT = 0.05
@@ -111,10 +113,12 @@ def _label(value: float, step: float) -> str:
     return fixed(value, decimals)
 
 
-def _draw_y_title(painter: Painter, title: str, top: float, bottom: float) -> None:
+def _draw_y_title(
+    painter: Painter, title: str, top: float, bottom: float, size: float = LABEL_SIZE
+) -> None:
     """Write a title upwards at the left edge, midway between two heights in pixels."""
     room = bottom - top
-    size = painter.fitting(title, room, LABEL_SIZE, _LEAST_TITLE_SIZE)
+    size = painter.fitting(title, room, size, _LEAST_TITLE_SIZE)
     title = painter.elided(title, room, size)
     x = _Y_TITLE_WIDTH / 2 * painter.em
     painter.upright_text(x, (top + bottom) / 2, title, painter.theme.muted, size)
@@ -228,8 +232,18 @@ class Axes:
             overhang = _TITLE_OVERHANG / 2 * em
             _draw_y_title(painter, title, self.top - overhang, self.bottom + overhang)
         else:
-            _draw_y_title(painter, title, self.break_y, self.bottom + _TITLE_OVERHANG * em)
-            _draw_y_title(painter, _BAND_TITLE, self.top - em, self.break_y - em)
+            self._draw_broken_titles(painter, title)
+
+    def _draw_broken_titles(self, painter: Painter, title: str) -> None:
+        """Title the two parts of a broken axis, far enough apart not to read as one title."""
+        em = painter.em
+        top = self.break_y + _TITLE_GAP * em
+        bottom = self.bottom + _TITLE_OVERHANG * em
+        if painter.width(title, _BAND_TITLE_SIZE) > bottom - top:
+            title, _, _ = title.partition(" (")  # Its explanation in brackets is left out.
+        _draw_y_title(painter, title, top, bottom)
+        if painter.width(_BAND_TITLE, _LEAST_TITLE_SIZE) <= self.break_y - self.top:
+            _draw_y_title(painter, _BAND_TITLE, self.top, self.break_y, _BAND_TITLE_SIZE)
 
     def _band_ticks(self, band: Span, em: float) -> dict[float, str]:
         """The ticks above the break."""
