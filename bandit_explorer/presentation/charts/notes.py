@@ -9,6 +9,9 @@ from bandit_explorer.presentation.view.scales import Scale
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.presentation.wording import joined
 
+ALL_FORCED = "First pulls forced"
+NONE_FORCED = "No forced first pulls"
+
 _MOST_CHANGES = 20  # More lines than this would hide the curves.
 _MOST_NAMED_POLICIES = 2
 
@@ -58,9 +61,9 @@ def first_pulls_note(scenario: Scenario) -> str:
     if not textbooks_differ:
         return ""
     if not forced:
-        return "No forced first pulls"
+        return NONE_FORCED
     if len(forced) == len(scenario.policies):
-        return "First pulls forced"
+        return ALL_FORCED
     if len(forced) <= _MOST_NAMED_POLICIES:
         return f"First pulls forced only for {' and '.join(forced)}"
     return f"First pulls forced for {len(forced)} policies"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bandit_explorer.presentation.charts.contract import Chart
+from bandit_explorer.presentation.charts.notes import ALL_FORCED, NONE_FORCED
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
@@ -46,7 +47,9 @@ def note_lines(chart: Chart, metrics: TextMetrics, width: float) -> list[str]:
     """The lines of the note under the title, for a chart of this width."""
     if not metrics.parts.legend:
         return []
-    sentences = [chart.note] if chart.note else []
+    # If all the policies start alike, a lesson's own words say how wherever that matters.
+    is_left_to_page = metrics.parts.on_page and chart.note in (ALL_FORCED, NONE_FORCED)
+    sentences = [chart.note] if chart.note and not is_left_to_page else []
     if chart.bounds and chart.bounds_heading:
         sentences.append(chart.bounds_heading)
     room = width - _NOTE_MARGINS * metrics.em
