@@ -31,5 +31,6 @@ def test_errors_in_a_size_hint_and_a_paint_are_survived(user, qtbot, monkeypatch
         slider.parentWidget().layout().activate()
         user.window.grab()
     assert {type(error) for _, error, _ in errors} == {TypeError, AttributeError}
+    errors.clear()  # A traceback keeps Qt's wrappers alive, which PySide would then use again.
     user.press("Right")
     assert "Round 501" in user.read(user.arms)

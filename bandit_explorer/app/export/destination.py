@@ -75,6 +75,7 @@ class Destination(QWidget):
         super().__init__()
         self._proposal = Path()
         self.name = QLineEdit()
+        self.name.setAccessibleName("File name")
         self.name.textEdited.connect(self._on_typed)
         self.folder = _FolderLabel()
         self.browse_button = QPushButton("Save &elsewhere…", autoDefault=False)
