@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.app.export.settings import CUSTOM, ExportSettings
+from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.parameters import Choice, Flag, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.io.figure_metadata import why_impossible
@@ -19,7 +20,17 @@ from bandit_explorer.widgets.controls import CAUTION, MUTED, Fold, Note, link_bu
 from bandit_explorer.widgets.form import Form
 
 _MAIN_FIELDS = ("view", "ghost", "format", "preset", "width", "height")
-_ROUND_FIELDS = ("spacing", "first", "last", "step", "count", "fps", "exercise", "answers")
+_ROUND_FIELDS = (
+    "spacing",
+    "first",
+    "last",
+    "step",
+    "count",
+    "fps",
+    "follow",
+    "exercise",
+    "answers",
+)
 _STYLE_FIELDS = (
     "theme",
     "text_size",
@@ -59,9 +70,6 @@ class Choices(QWidget):
         self._has_words = has_words
         self._scales_on_screen = CHARTS[snapshot.view.chart].scales
         self._scale_group = CHARTS[snapshot.view.chart].scale_group()
-        completed = CHARTS[snapshot.view.chart].round_at_cursor(snapshot.view, snapshot.cursor)
-        drawn = drawn_bounds(snapshot.scenario, snapshot.view, completed)
-        self._bounds_on_screen = {evaluation.bound.id for evaluation in drawn}
         main = self._make_form(_MAIN_FIELDS)
         folded = self._make_form(_FOLDED_FIELDS)
         self._forms = (main, folded)
@@ -95,12 +103,23 @@ class Choices(QWidget):
         for label in labels:
             label.setMinimumWidth(width)
 
+    def _usual_bounds(self) -> set[str]:
+        """The ids of the bounds that the figure has unless they are chosen here."""
+        view = replace(self.settings, bounds=None).viewing(self._snapshot)
+        chart = self.settings.chart_in(self._snapshot)
+        cursor = self._snapshot.cursor
+        if self.settings.spacing != "one":
+            cursor = Cursor(self.settings.last)
+        drawn = drawn_bounds(self._snapshot.scenario, view, chart.round_at_cursor(view, cursor))
+        return {evaluation.bound.id for evaluation in drawn}
+
     def _make_bound_ticks(self) -> Form:
         """A tick for each bound that applies or is drawn."""
         ticks = {}
+        drawn = self._usual_bounds()
         for evaluation in offered_bounds(self._snapshot.scenario, self._snapshot.view):
             bound = evaluation.bound
-            if evaluation.applies or bound.id in self._bounds_on_screen:
+            if evaluation.applies or bound.id in drawn:
                 ticks[bound.id] = Flag(bound.title, bound.kind.meaning)
         return Form(ticks, self._on_bound_ticked)
 
@@ -130,7 +149,7 @@ class Choices(QWidget):
 
     def _on_bound_ticked(self, key: str, on: bool) -> None:
         ticked = {bound_id for bound_id, field in self.bounds.fields.items() if field.read()}
-        self.choose("bounds", None if ticked == self._bounds_on_screen else sorted(ticked))
+        self.choose("bounds", None if ticked == self._usual_bounds() else sorted(ticked))
 
     def _reset(self) -> None:
         usual = self.settings.usual(self._snapshot)
@@ -143,7 +162,7 @@ class Choices(QWidget):
     def _refresh(self) -> None:
         for form in self._forms:
             form.display(self.settings)
-        ticked = self._bounds_on_screen if self.settings.bounds is None else self.settings.bounds
+        ticked = self._usual_bounds() if self.settings.bounds is None else self.settings.bounds
         for bound_id, field in self.bounds.fields.items():
             field.display(bound_id in ticked)
         self._show_fields()
@@ -205,6 +224,7 @@ class Choices(QWidget):
             "step": settings.spacing == "step",
             "count": settings.spacing == "log",
             "fps": is_animation,
+            "follow": is_series and draws_chart and chart.can_follow(),
             "dpi": is_picture and not (is_animation and is_custom),
             "means": settings.view not in CHARTS and not is_game,
             "transparent": is_picture and not is_animation,

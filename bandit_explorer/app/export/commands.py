@@ -15,10 +15,11 @@ from bandit_explorer.app.export.settings import NOTES, SLIDE, ExportSettings
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.experiments.request import PENDING
+from bandit_explorer.experiments.request import PENDING, ChartRequest
 from bandit_explorer.io import figure_metadata, figure_numbers, numbered_files
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.charts.registry import CHARTS
+from bandit_explorer.presentation.charts.registry import CHARTS, request_for
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import REOPENABLE, TABLES, views_of
 from bandit_explorer.presentation.view.ranges import Span, of_arms_only
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -61,6 +62,8 @@ class ExportCommands(QObject):
         self._preferences = preferences
         # This is the `_identity` of the scenario that the lecturer last let into a file's metadata.
         self._last_embedded: tuple[str, tuple[str, ...]] | None = None
+        # While the dialog is open, this is the experiment that was last asked for.
+        self._measured_request: ChartRequest | None = None
 
     def copy(self, name: str) -> None:
         """Copy a picture of this moment. `name` is "dashboard", "arms" or the key of a chart."""
@@ -73,6 +76,7 @@ class ExportCommands(QObject):
         if settings is None:
             return
         worker = self._session.coordinator.experiment_worker
+        self._measured_request = request_for(self._session.scenario, self._session.view)
         dialog = ExportDialog(self._window, settings, self)
 
         def follow_experiment() -> None:
@@ -80,9 +84,25 @@ class ExportCommands(QObject):
 
         follow_experiment()
         worker.changed.connect(follow_experiment)
+        dialog.choices.changed.connect(lambda: self._measure_for(dialog.settings.view))
         dialog.exec()
         worker.changed.disconnect(follow_experiment)
+        self._measure_for(self._session.view.chart)
         messages.dismiss(dialog)
+
+    def _measure_for(self, name: str) -> None:
+        """Have the many runs measure what the view of this name needs, such as smoothed curves."""
+        scenario = self._session.scenario
+        view = self._session.view
+        if name in CHARTS and CHARTS[name].needs is ChartData.COMPARISON:
+            view = replace(view, chart=name)
+        request = request_for(scenario, view)
+        if request == self._measured_request:
+            return
+        self._measured_request = request
+        coordinator = self._session.coordinator
+        coordinator.request_experiments(scenario, view)
+        coordinator.experiment_worker.changed.emit()  # Its result may have been at hand.
 
     def export_again(self) -> None:
         """Export what is on screen now with the last settings, under the next free name."""
@@ -171,7 +191,8 @@ class ExportCommands(QObject):
         if words:
             words = words._replace(is_printed=True)
         ranges = self._kept_ranges(settings, on_screen.view, view)
-        return FigureContent(snapshot.viewed(ranges=ranges), settings.view, frames, words)
+        figure = FigureContent(snapshot.viewed(ranges=ranges), settings.view, frames, words)
+        return figure.with_chart_frame_stored() if settings.metadata else figure
 
     def _kept_ranges(
         self, settings: ExportSettings, on_screen: ViewState, exported: ViewState

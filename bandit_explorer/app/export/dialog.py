@@ -26,6 +26,8 @@ from bandit_explorer.app.export.settings import ExportSettings, complaint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.experiments.request import Failed
 from bandit_explorer.io import figure_numbers
+from bandit_explorer.presentation.charts.contract import RUNNING
+from bandit_explorer.presentation.charts.registry import CHARTS, notice_for
 from bandit_explorer.presentation.figure_spec import (
     ANIMATIONS,
     FORMATS,
@@ -172,7 +174,7 @@ class ExportDialog(QDialog):
         self.choices.summary.say(_summary(settings, len(rounds) if rounds else 0))
         self.caution.say(self._caution(figure))
         self._show_refusal()
-        is_possible = not self._why_impossible
+        is_possible = not self._why_impossible and not _awaits_results(figure)
         self.save_button.setEnabled(is_possible)
         self.destination.browse_button.setEnabled(is_possible)
         self.copy_button.setEnabled(is_possible and not has_frames)
@@ -246,6 +248,11 @@ class ExportDialog(QDialog):
             self._take_format(typed_format)
         if self._exporter.save_as(self, self.settings, path):
             self.accept()
+
+
+def _awaits_results(figure: FigureContent) -> bool:
+    """Whether the figure is of one chart alone, which has nothing to show yet."""
+    return figure.view in CHARTS and notice_for(figure.snapshot.laid_out(figure.view)) == RUNNING
 
 
 def _summary(settings: ExportSettings, frames: int) -> str:

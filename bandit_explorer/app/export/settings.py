@@ -57,6 +57,9 @@ class ExportSettings(FigureSpec):
     last: int = _round("To").field(30)
     step: int = round_series.STEP.field(10)
     count: int = round_series.COUNT.field(40)
+    follow: bool = Flag("Chart's axis grows", "Otherwise all the rounds share one axis.").field(
+        False
+    )
     # These three start as the screen has them.
     detail: str = _DETAIL.field("auto")
     scale: str = replace(SCALE, options={**SCALE.options, **_ON_SCREEN}).field("auto")
@@ -163,8 +166,10 @@ class ExportSettings(FigureSpec):
         return CHARTS[snapshot.view.chart]
 
     def viewing(self, snapshot: Snapshot) -> ViewState:
-        """The snapshot's view state, with the scale and the bounds that these settings choose."""
+        """The snapshot's view state, with the axes and the bounds that these settings choose."""
         view = snapshot.view
+        if self.spacing != "one":
+            view = replace(view, follow=self.follow)
         chart = self.chart_in(snapshot)
         if self.scale != "auto" and self.scale in chart.scales:
             # The scale is set for the exported chart, which need not be the one on screen.

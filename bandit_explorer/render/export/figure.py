@@ -72,6 +72,21 @@ class FigureContent(NamedTuple):
         words = None if self.words is None else self.words.at(snapshot)
         return self._replace(snapshot=snapshot, words=words)
 
+    def with_chart_frame_stored(self) -> "FigureContent":
+        """This figure, with its chart's frame in the view state if a fresh chart has another.
+
+        A chart on screen keeps its axes through small edits, and must reopen with those.
+        """
+        view = self.snapshot.view
+        frame = self.frames.get(view.chart)
+        if frame is None or self.view not in ("dashboard", view.chart):
+            return self
+        fresh = chart_drawing(self.snapshot).frame(self.snapshot)
+        if frame == fresh.with_ranges(view.ranges, of_arms=False):
+            return self
+        ranges = {**view.ranges, "x": frame.x, "y": frame.y}
+        return self._replace(snapshot=self.snapshot.viewed(ranges=ranges))
+
     def for_series(self, rounds: Sequence[int]) -> "FigureContent":
         """This figure, with ranges that suit all these rounds wherever none was chosen."""
         snapshot = self.snapshot.viewed(chart=self.view) if self.view in CHARTS else self.snapshot

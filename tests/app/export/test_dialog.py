@@ -1,5 +1,7 @@
 """The export dialog, and the keys that copy and repeat a figure."""
 
+from dataclasses import replace
+
 from pypdf import PdfReader
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
@@ -34,7 +36,7 @@ def test_a_pdf_holds_the_screens_round_range_and_options(user, tmp_path):
     assert (page.mediabox.width, page.mediabox.height, len(page.images)) == (450, 554, 0)
     text = words(tmp_path / "figure.pdf")
     top = max(plain.play(COURSE, COURSE.policies[0])[36].indices)
-    for expected in ("Round 37", f"{top:.3f}", "Regret / ln t", "Gap bound", "round t", "0.80"):
+    for expected in ("Round 37", f"{top:.3f}", "Regret / ln t", "Sharper", "round t", "0.80"):
         assert expected in text
 
 
@@ -169,3 +171,24 @@ def test_a_tick_leaves_the_ghost_out_of_the_picture_the_metadata_and_the_numbers
     assert library.read(tmp_path / "a.png").view.ghost is None
     assert (pixels(tmp_path / "a.png") == pixels(tmp_path / "b.png")).all()
     assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
+
+
+def test_a_chart_that_needs_more_of_the_runs_than_the_screens_gets_them(launch, qtbot, tmp_path):
+    def save(dialog):
+        fill(dialog, width=480, height=270)
+        dialog.choices.choose("view", "mean-reward")
+        assert not dialog.save_button.isEnabled()
+        qtbot.waitUntil(lambda: not dialog.caution.text(), timeout=60_000)
+        save_as(dialog, tmp_path / "a.png")
+
+    scenario = replace(COURSE, horizon=60, runs=20)
+    user = launch(scenario)
+    user.menu("Charts", "Of many runs", "Best arm in each round")
+    on_screen = user.read(user.chart)
+    with dialogs(save):
+        press("Ctrl+E")
+    save_figure(scenario, tmp_path / "b.png", view="mean-reward", size=(480, 270))
+    assert (pixels(tmp_path / "a.png") == pixels(tmp_path / "b.png")).all()
+    user.settle()
+    assert "smoothed" in on_screen
+    assert user.read(user.chart) == on_screen

@@ -4,11 +4,12 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QMessageBox
 
-from bandit_explorer import load, save
+from bandit_explorer import load, save, save_figure
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.presentation.charts.registry import chart_of
 from tests.support.exports import export, fill, pixels, save_as, words
-from tests.support.lecturer import click, dialogs, pick, press
+from tests.support.lecturer import choose, click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE
 
 COURSE = load(COURSE_EXAMPLE)
@@ -30,6 +31,15 @@ def test_dropping_a_figure_restores_its_moment_and_saving_spares_it(launch, tmp_
     with dialogs(pick(tmp_path / "a.toml")):
         press("Ctrl+S")
     assert path.read_bytes() == before
+
+
+def test_a_figure_reopens_with_the_axes_that_the_screen_kept_through_an_edit(user, tmp_path):
+    choose(user.window.regret.controls.scales, "Linear")
+    user.enter(user.field("delta", 0), "0.1")
+    assert user.chart.settled_frame != chart_of(user.session.snapshot).frame()
+    export(tmp_path / "a.png", metadata=True, width=480, height=270)
+    save_figure(tmp_path / "a.png", tmp_path / "b.png", size=(480, 270))
+    assert (pixels(tmp_path / "a.png") == pixels(tmp_path / "b.png")).all()
 
 
 def reopens(path):

@@ -20,6 +20,18 @@ def test_the_dialog_makes_overlays_and_copies_their_frame(user, out):
     assert r"\includegraphics<3>[page=3]{run.pdf}" in QApplication.clipboard().text()
 
 
+def test_a_series_keeps_one_axis_unless_it_is_to_grow(user, out):
+    def axis_ends(name):
+        return [words(out / name, page).partition(" round t")[0].split()[-1] for page in (0, 1)]
+
+    def close(snippet):
+        snippet.reject()
+
+    export(out / "a.pdf", close, view="Regret", spacing="Every n-th round", step=39, last=40)
+    export(out / "b.pdf", close, follow=True)
+    assert [axis_ends("a.pdf"), axis_ends("b.pdf")] == [["40", "40"], ["10", "50"]]
+
+
 def test_the_window_lives_during_a_long_export_and_cancel_stops_it(user, out):
     def cancel(progress):
         click(progress.findChild(QPushButton))
