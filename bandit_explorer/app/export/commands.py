@@ -192,7 +192,7 @@ class ExportCommands(QObject):
             words = words._replace(is_printed=True)
         ranges = self._kept_ranges(settings, on_screen.view, view)
         figure = FigureContent(snapshot.viewed(ranges=ranges), settings.view, frames, words)
-        return figure.with_chart_frame_stored() if settings.metadata else figure
+        return figure.with_frames_stored() if settings.metadata else figure
 
     def _kept_ranges(
         self, settings: ExportSettings, on_screen: ViewState, exported: ViewState

@@ -72,20 +72,23 @@ class FigureContent(NamedTuple):
         words = None if self.words is None else self.words.at(snapshot)
         return self._replace(snapshot=snapshot, words=words)
 
-    def with_chart_frame_stored(self) -> "FigureContent":
-        """This figure, with its chart's frame in the view state if a fresh chart has another.
+    def with_frames_stored(self) -> "FigureContent":
+        """This figure, with each of its `frames` that a fresh plot would lack in the view state.
 
-        A chart on screen keeps its axes through small edits, and must reopen with those.
+        A plot on screen keeps its axes through small edits, and its figure must reopen with those.
         """
-        view = self.snapshot.view
-        frame = self.frames.get(view.chart)
-        if frame is None or self.view not in ("dashboard", view.chart):
-            return self
-        fresh = chart_drawing(self.snapshot).frame(self.snapshot)
-        if frame == fresh.with_ranges(view.ranges, of_arms=False):
-            return self
-        ranges = {**view.ranges, "x": frame.x, "y": frame.y}
-        return self._replace(snapshot=self.snapshot.viewed(ranges=ranges))
+        snapshot = self.snapshot
+        chart = snapshot.view.chart
+        ranges = dict(snapshot.view.ranges)
+        if "arms" in self.frames and self.view not in CHARTS:
+            reward = self.frames["arms"].y
+            if reward != ArmsDrawing(snapshot).frame(snapshot).y:
+                ranges["reward"] = reward
+        if chart in self.frames and self.view in ("dashboard", chart):
+            frame = self.frames[chart]
+            if frame != chart_drawing(snapshot).frame(snapshot):
+                ranges |= {"x": frame.x, "y": frame.y}
+        return self._replace(snapshot=snapshot.viewed(ranges=ranges))
 
     def for_series(self, rounds: Sequence[int]) -> "FigureContent":
         """This figure, with ranges that suit all these rounds wherever none was chosen."""
