@@ -4,11 +4,12 @@
 looks at every click, with the lessons' own numbers of runs, and keeps the pictures in FOLDER.
 """
 
+import math
 import os
 import sys
 import tempfile
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,14 +18,17 @@ from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtTest import QTest
 
 from bandit_explorer.api import display
+from bandit_explorer.app.jobs import experiment_worker
 from bandit_explorer.app.window import Window
 from bandit_explorer.base.cursor import end
 from bandit_explorer.io import library
 from bandit_explorer.lessons.printing import printed
+from bandit_explorer.presentation import compute
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.render.export.figure import FigureContent, draw_slide
 from bandit_explorer.render.painter import Painter
+from bandit_explorer.simulation.run import play
 from tests.benchmarks.harness import wait_until
 from tests.support.fresh_drawing import awaits_ghost, differing_pixels
 from tests.support.lecturer import activate, finish_easing, press
@@ -50,13 +54,22 @@ def settle(window):
     session, worker = window.session, window.session.coordinator.experiment_worker
     finish_easing(window.lesson_player)
     wait_until(lambda: not (session.busy or worker.running or awaits_ghost(session)))
+    # A page turn would abandon the work on the coming pages, which would then be done again.
+    wait_until(lambda: all(request in worker.ready for request in worker._requests_ahead))
+
+
+@lru_cache(maxsize=4)
+def fresh_run(scenario, number):
+    """A run that owes nothing to the window. The screens of a page share it."""
+    return play(scenario, number)
 
 
 def own_drawing(window, size):
     """The page as a deck draws it, from the lesson alone but for experiments and a game's luck."""
     session, (arms, _, chart) = window.session, window.plot_layout.plots
     known = {key: ready.value for key, ready in session.coordinator.experiment_worker.known.items()}
-    snapshot, words = printed(*session.bookmark, known=known)
+    with patch.object(compute, "play", lambda scenario, number, *_: fresh_run(scenario, number)):
+        snapshot, words = printed(*session.bookmark, known=known)
     if session.game:
         snapshot = game_snapshot(replace(snapshot.view, activity=session.game))
     # After a change of a number, or an experiment's first results, the axes are meant to stay.
@@ -74,7 +87,7 @@ def own_drawing(window, size):
     return picture.copy(QRect(0, 0, size.width(), size.height()))
 
 
-def faults_of(window, folder):
+def faults_of(window, folder, *, keep_picture):
     """What is wrong with the screen: that it differs from the page, or is hard to read."""
     area = window.plot_area
     player = window.lesson_player
@@ -85,8 +98,11 @@ def faults_of(window, folder):
     name = f"{player.place + 1:02}-{player.beats:02}"
     screen = window.screen().grabWindow(0)
     seen = screen.copy(0, 0, area.width(), area.strip.y() if has_strip else area.height())
-    screen.save(str(folder / f"{name}.png"))
-    if differing_pixels(seen, expected := own_drawing(window, seen.size())):
+    expected = own_drawing(window, seen.size())
+    differs = differing_pixels(seen, expected)
+    if keep_picture or differs:
+        screen.save(str(folder / f"{name}.png"))
+    if differs:
         expected.save(str(folder / f"{name}-expected.png"))
         yield f"{name} differs from its own drawing"
     card = area.card.card
@@ -114,7 +130,7 @@ def present(lesson, folder, *, every_click):
         at, last = (player.place, player.beats), len(player.page.steps)
         if at not in seen and (every_click or player.beats in (0, last)):
             seen.append(at)
-            faults += faults_of(window, folder)
+            faults += faults_of(window, folder, keep_picture=every_click)
         if at == (len(lesson.pages) - 1, last):
             window.shut_down()
             window.hide()
@@ -125,6 +141,8 @@ def present(lesson, folder, *, every_click):
 def main(folder, *names):
     quick = "--quick" in names
     display.application(needs_screen=True)
+    if quick:  # So few runs take each worker as long as they take one thread.
+        experiment_worker._WORTH_STARTING_WORKERS_S = math.inf
     faults = []
     for name in [name for name in names if name != "--quick"] or library.LESSONS:
         (own := Path(folder) / name).mkdir(parents=True, exist_ok=True)
