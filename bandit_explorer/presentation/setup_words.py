@@ -17,7 +17,7 @@ _FIRST_POLICIES = {
 }
 _COUNTED_AT_A_GLANCE = 6  # With more arms than this, their number is given.
 _REWARDS = {
-    Bernoulli.kind: "0 or 1",
+    Bernoulli.kind: "0 or 1".replace(" ", "\N{NO-BREAK SPACE}"),
     Beta.kind: "Beta",
     TwoPoint.kind: "one of two values",
     Empirical.kind: "as observed",

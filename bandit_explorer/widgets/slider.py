@@ -12,6 +12,7 @@ from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
 
 _LEAST_WIDTH_IN_LINES = 2.5
+_HEIGHT_IN_LINES = 1.5  # It is taller than its knob, to be easy to hit.
 
 
 @guarded
@@ -49,8 +50,8 @@ class StopSlider(Slider):
         return QRectF(self.style().subControlRect(control, option, part, self))
 
     def sizeHint(self) -> QSize:
-        width = round(_LEAST_WIDTH_IN_LINES * self.fontMetrics().height())
-        return QSize(width, super().sizeHint().height())
+        line = self.fontMetrics().height()
+        return QSize(round(_LEAST_WIDTH_IN_LINES * line), round(_HEIGHT_IN_LINES * line))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

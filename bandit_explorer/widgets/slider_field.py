@@ -44,15 +44,15 @@ class SliderField(NumberField):
         self.offer(self.slider.stops)
         self._fit_box()
 
-    def _text_to_fit(self) -> str:
-        return self.line.text()
+    def _texts_to_fit(self) -> list[str]:
+        return [self.line.text(), _USUAL_TEXT]
 
     def _fit_box(self) -> None:
         """Make the box wide enough for its text, unless that would move a slider that is held."""
         if self.has_wide_box or self.slider.isSliderDown():
             return
         metrics = self.box.fontMetrics()
-        width = max(map(metrics.horizontalAdvance, (self._text_to_fit(), _USUAL_TEXT)))
+        width = max(map(metrics.horizontalAdvance, self._texts_to_fit()))
         self.box.setFixedWidth(width + round(_BOX_PADDING_IN_LINES * metrics.height()))
 
     def set_visible(self, visible: bool) -> None:

@@ -24,7 +24,9 @@ MOST_ROWS = 6
 _MEAN = Number("The mean", "The arm's true mean reward.", step=0.05)
 _HIDDEN = "hidden"
 _MOST_MEAN_CHARACTERS = 9  # A longer mean is shown rounded, and in full while it is edited.
-_MOST_NAME_SHARE = 0.38  # A name takes at most this share of the width.
+_MOST_NAME_SHARE = 0.55  # A name takes at most this share of the width that the box leaves.
+_LONGEST_WHOLE_NAME = "Arm 200"  # A name this short is never shortened.
+_SPACING_PX = 6
 
 
 def _shortened(mean: float) -> str:
@@ -48,7 +50,6 @@ class MeanField(SliderField):
         super().__init__(_MEAN, apply)
         self.label.setToolTip("Click to rename, remove or change this arm.")
         self.label.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.label.setMinimumWidth(1)  # A name is shortened to suit the panel.
         self.label.installEventFilter(self)
         policy = self.slider.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -72,19 +73,23 @@ class MeanField(SliderField):
         self.slider.setVisible(mean is not None)
         self.display(mean)
 
-    def display_name(self, name: str, colour: str, *, is_selected: bool) -> None:
+    def display_name(self, name: str, colour: str, room: int, *, is_selected: bool) -> None:
+        """Show the arm's name, shortened if it is wider than `room` pixels."""
         font = QFont()
         font.setBold(True)
         font.setUnderline(is_selected)
         self.label.setFont(font)
         set_text_colour(self.label, colour)
-        list_widget = self.label.parentWidget()
-        room = round(_MOST_NAME_SHARE * list_widget.width()) if list_widget else 0
         metrics = self.label.fontMetrics()
+        least_room = (
+            min(metrics.horizontalAdvance(text) for text in (name, _LONGEST_WHOLE_NAME)) + 1
+        )
+        self.label.setMinimumWidth(least_room)
+        room = max(room, least_room)
         self.label.setText(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room))
 
-    def _text_to_fit(self) -> str:
-        return self.widest_text
+    def _texts_to_fit(self) -> list[str]:
+        return [self.widest_text]
 
     def _show(self, value: Any) -> None:
         if value is None:
@@ -137,7 +142,7 @@ class ArmsList(QWidget):
         row.setSpacing(2)
         row.addLayout(self._grid)
         row.addWidget(self.scroll_bar)
-        self._grid.setHorizontalSpacing(6)
+        self._grid.setHorizontalSpacing(_SPACING_PX)
 
     def row_of(self, arm: int) -> MeanField:
         """Scroll the arm at a position into view, and give its row."""
@@ -184,15 +189,21 @@ class ArmsList(QWidget):
 
     def _suit_rows_to(self, means: list[float]) -> None:
         """Choose the stops of the sliders and the width of the boxes."""
-        self._widest_text = max(map(_shortened, means), key=len, default=_HIDDEN)
         environment = self._session.scenario.environment
         self._stops = mean_stops(environment, means, self._stops) if means else []
+        self._widest_text = max(map(_shortened, means + self._stops), key=len, default=_HIDDEN)
 
     def _show_names(self) -> None:
         labels = self._session.scenario.arm_labels
+        free_width = self.width() - self.rows[0].box.width() - 2 * _SPACING_PX
+        if not self.scroll_bar.isHidden():
+            free_width -= self.scroll_bar.sizeHint().width()
+        room = round(_MOST_NAME_SHARE * free_width)
         for row, position in zip(self.rows, range(self._first, len(labels)), strict=False):
             colour = self.theme.legible(self.theme.arm(position))
-            row.display_name(labels[position], colour, is_selected=position == self.marked_arm)
+            row.display_name(
+                labels[position], colour, room, is_selected=position == self.marked_arm
+            )
 
     def _append_row(self) -> None:
         place = len(self.rows)

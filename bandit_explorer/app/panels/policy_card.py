@@ -79,7 +79,7 @@ class PolicyCard(Card):
         policy = self._policy()
         self.kind = policy.kind
         self._main_keys = _main_keys(policy)
-        self._stops_suit: object = None  # The sliders' stops were chosen for such a problem.
+        self._stops_depend_on: dict[str, float] = {}  # Each slider's stops were chosen for this.
         self.radio = self._make_radio_button()
         self.title = Note(PaletteRole.WindowText)
         embolden(self.title)
@@ -186,15 +186,18 @@ class PolicyCard(Card):
     def _offer_stops(self) -> None:
         """Give new stops to the sliders that need them. With many arms they are slow to find."""
         scenario = self._session.scenario
-        problem = (scenario.horizon, len(scenario.arms), scenario.environment.scale)
+        rounds_per_arm = scenario.horizon / len(scenario.arms)
         for key, field in self.form.fields.items():
             if not isinstance(field, SliderField):
                 continue
             value = getattr(self._policy(), key)
-            if problem != self._stops_suit or value not in field.slider.stops:
+            number = field.box.parameter
+            # A count ranges up to an arm's share of the rounds. Other numbers follow the noise.
+            extent = rounds_per_arm if number.whole else scenario.environment.scale
+            if extent != self._stops_depend_on.get(key) or value not in field.slider.stops:
+                self._stops_depend_on[key] = extent
                 path = f"policies.{self._position + 1}.{key}"
-                field.offer(stops_of(scenario, path, field.box.parameter, value))
-        self._stops_suit = problem
+                field.offer(stops_of(scenario, path, number, value))
 
     def _on_fold_toggled(self) -> None:
         is_open = self.more_button.isChecked()

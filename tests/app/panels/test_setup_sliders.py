@@ -66,7 +66,7 @@ def test_a_slider_stops_short_of_a_refused_value_and_says_why(launch):
 
 def test_the_wheel_edits_nothing_and_any_of_200_arms_can_be_reached(launch):
     scenario = alone(be.UcbHoeffding(), coins(*[0.5] * 200), horizon=20)
-    user = launch(scenario)
+    user = launch(scenario, size=(1024, 768))
     arms = user.window.setup.arms
     for slider in (user.mean(0).slider, user.field("delta", 0).slider):
         turn_wheel(user, slider)
@@ -75,6 +75,10 @@ def test_the_wheel_edits_nothing_and_any_of_200_arms_can_be_reached(launch):
     choose(user.arm_details(0).chooser, "Arm 12")
     user.enter(arms.list.rows[-1], "0.9")
     assert user.scenario == scenario.with_arm(11, be.Bernoulli(0.9))
+    name = user.mean(199).label
+    user.settle()
+    assert name.text() == "Arm 200"
+    assert name.width() >= name.sizeHint().width()
 
 
 def test_hidden_means_leave_no_knob_and_no_word_of_their_changes(launch):
