@@ -1,13 +1,15 @@
 """A bar with its number and a remark, as one line of the comparison of regret with the bounds."""
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bandit_explorer.presentation.charts.against_bounds import Bar
+from bandit_explorer.presentation.charts.against_bounds import VACUOUS, Bar, abbreviated
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
@@ -17,15 +19,35 @@ from bandit_explorer.widgets.guard import guarded
 _HEIGHT = 1.45
 _LEAST_WIDTH = 9
 _THICKNESS = 0.85
-_SHORTEST_ROOM = 2.5  # The words are cut short before the bar has less room than this.
+_SHORTEST_ROOM = 2  # The words are cut short before the bar has less room than this.
+_FAIR_ROOM = 3.5  # The remarks are abbreviated if it would have less than this.
 _POINT_LENGTH = 0.45  # A bar that is cut short ends in a point.
 _OUTLINE_WEIGHT = 0.08
 _GAP = 0.55
 _REMARK_SIZE = 0.94
 _LEAST_REMARK_SIZE = 0.8
 
+_USUAL_VALUE = "0.000"
 _VACUOUS_TINT = 0.4
 _LEAST_BAR_PIXELS = 1.5
+
+
+class Widest(NamedTuple):
+    """About the widest texts among all the lines, for which each line keeps room."""
+
+    value: str = ""
+    remark: str = ""
+    abbreviated_remark: str = ""
+
+    @staticmethod
+    def of(bars: Sequence[Bar]) -> "Widest":
+        """They start as wide as they usually come to be, so that the columns hold still."""
+        values = [bar.value for bar in bars]
+        if any(values):
+            values.append(_USUAL_VALUE)
+        remarks = [VACUOUS, *(bar.remark for bar in bars)]
+        shorter = map(abbreviated, remarks)
+        return Widest(max(values, key=len), max(remarks, key=len), max(shorter, key=len))
 
 
 @guarded
@@ -39,7 +61,7 @@ class BoundBar(QWidget):
         self.bar = Bar()
         self._theme = LIGHT
         self._colour = LIGHT.ink
-        self._widest = ("", "")
+        self._widest = Widest()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         # Qt then need not repaint the panel behind it in each frame.
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -49,7 +71,7 @@ class BoundBar(QWidget):
         self._colour = colour
         self.update()
 
-    def display(self, bar: Bar, widest: tuple[str, str]) -> None:
+    def display(self, bar: Bar, widest: Widest) -> None:
         """Show a bar, with columns that hold the `widest` number and remark of all the lines."""
         if (bar, widest) != (self.bar, self._widest):
             self.bar = bar
@@ -75,10 +97,14 @@ class BoundBar(QWidget):
         theme, em = painter.theme, painter.em
         width, middle = self.width(), self.height() / 2
         painter.block(0, 0, width, self.height(), theme.paper)
-        widest_value, widest_remark = self._widest
-        value_width = painter.width(widest_value) + 2 * _GAP * em
-        remark_width = painter.width(widest_remark, _REMARK_SIZE)
-        room = max(width - value_width - remark_width - 1, _SHORTEST_ROOM * em)
+        widest = self._widest
+        value_width = painter.width(widest.value) + 2 * _GAP * em
+        remark = self.bar.remark
+        room = width - value_width - painter.width(widest.remark, _REMARK_SIZE) - 1
+        if room < _FAIR_ROOM * em:
+            remark = abbreviated(remark)
+            room = width - value_width - painter.width(widest.abbreviated_remark, _REMARK_SIZE) - 1
+        room = max(room, _SHORTEST_ROOM * em if widest.value else 0)
         if not math.isnan(self.bar.share):
             self._draw_bar(painter, room, middle)
         left = room + value_width
@@ -86,7 +112,7 @@ class BoundBar(QWidget):
         painter.text(
             left,
             middle,
-            self.bar.remark,
+            remark,
             theme.muted,
             _REMARK_SIZE,
             room=width - left,

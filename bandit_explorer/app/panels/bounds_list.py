@@ -7,12 +7,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.presentation.charts.against_bounds import VACUOUS, AgainstBounds, Bar
+from bandit_explorer.presentation.charts.against_bounds import AgainstBounds
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.charts.style import bound_colour
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.theory.bounds import Bound, BoundEvaluation
-from bandit_explorer.widgets.bound_bar import BoundBar
+from bandit_explorer.widgets.bound_bar import BoundBar, Widest
 from bandit_explorer.widgets.controls import (
     MUTED,
     Note,
@@ -32,7 +32,13 @@ if TYPE_CHECKING:
 _MARGIN_PX = 12
 _UNDRAWN_TINT = 0.6
 _OTHERS = "others"  # This is unfolded in place of a bound, and is the id of none.
-_NARROWEST_VALUE = "0.000"  # The columns are at least as wide as this and as `VACUOUS`.
+
+
+def _tip_for(bound: Bound[Any]) -> str:
+    sentences = [bound.kind.meaning]
+    if bound.kind.is_guarantee:
+        sentences.append("It is so many times the regret, or vacuous: more than can be lost.")
+    return "\n".join([*sentences, "Click for its formula."])
 
 
 class BoundRow:
@@ -45,7 +51,7 @@ class BoundRow:
         self.tick.setToolTip("Draw it on the chart")
         self.bar = BoundBar(parent)
         self.bar.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.bar.setToolTip(f"{bound.kind.meaning} Click for its formula.")
+        self.bar.setToolTip(_tip_for(bound))
         self.unfold = tool_button("function-variant", f"{bound.title}: its formula and source")
         self.unfold.setParent(parent)
         self.unfold.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
@@ -186,7 +192,7 @@ class BoundsList(QWidget):
 
     def _show_bars(self, against: AgainstBounds, snapshot: Snapshot) -> None:
         bars = against.bars(snapshot.cursor)
-        widest = _widest(bars)
+        widest = Widest.of(bars)
         regret, *of_bounds = bars
         self.regret_bar.display(regret, widest)
         self.regret_name.setAccessibleDescription(regret.in_words)
@@ -251,10 +257,3 @@ class BoundsList(QWidget):
         assert self._snapshot is not None
         key = (self._snapshot.trace.policy.kind, bound_id)
         self._session.set_view(ticks={**self._session.view.ticks, key: ticked})
-
-
-def _widest(bars: list[Bar]) -> tuple[str, str]:
-    """About the widest number and remark, with no less room than they usually come to need."""
-    values = [_NARROWEST_VALUE, *(bar.value for bar in bars)]
-    remarks = [VACUOUS, *(bar.remark for bar in bars)]
-    return max(values, key=len), max(remarks, key=len)

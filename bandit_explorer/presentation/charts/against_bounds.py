@@ -29,6 +29,23 @@ _REMARKS = {
     Kind.ASYMPTOTIC: "a rate, not a ceiling",
     Kind.WORST_CASE: "a floor for other arms",
 }
+# In a narrow panel, these words of a remark are replaced.
+_ABBREVIATIONS = {
+    VACUOUS: "vacuous",
+    _REMARKS[Kind.FLOOR]: "a floor",
+    _REMARKS[Kind.TRIVIAL]: "the most",
+    _REMARKS[Kind.ASYMPTOTIC]: "only a rate",
+    _REMARKS[Kind.WORST_CASE]: "other arms",
+    "with probability": "prob.",
+    "does not apply": "not valid",
+    " times,": "×,",
+    "no run crossed": "0 crossed",
+    " runs crossed": " crossed",
+    " run crossed": " crossed",
+    "after ": "t = ",
+    " rounds": "",
+    " round": "",
+}
 _LARGEST_RATIO_WITH_DECIMAL = 100
 
 
@@ -53,6 +70,13 @@ class Bar(NamedTuple):
     @property
     def in_words(self) -> str:
         return joined(", ", self.value, self.remark)
+
+
+def abbreviated(remark: str) -> str:
+    """A bar's remark in fewer words."""
+    for words, abbreviation in _ABBREVIATIONS.items():
+        remark = remark.replace(words, abbreviation)
+    return remark
 
 
 class AgainstBounds:
@@ -187,7 +211,7 @@ class AgainstBounds:
         elif regret > 0:
             remark = joined(", ", _times(value / regret), self._crossings(evaluation))
         else:
-            remark = kind_words(evaluation)
+            remark = _kind_words(evaluation)
         text = brief(value)
         if round != completed:
             text += said(" at T", view.notation) if evaluation.bound.horizon_only else " at t = 1"
@@ -221,7 +245,7 @@ class AgainstBounds:
         return said(" ".join(sentences), self._snapshot.view.notation)
 
 
-def kind_words(evaluation: BoundEvaluation) -> str:
+def _kind_words(evaluation: BoundEvaluation) -> str:
     """A bound's kind, for a bar whose number already says if it is for the horizon only."""
     return shown_bounds.kind_label(evaluation).removesuffix(shown_bounds.HORIZON_ONLY)
 

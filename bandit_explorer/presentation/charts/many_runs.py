@@ -147,8 +147,10 @@ class MeanRegret(ComparisonOverRounds):
 
         def remark(stop: Stop) -> str:
             index = index_read(stop)
-            mean = self.selected.mean_curve[index]
-            quantile = self.selected.quantile_curves[1 - self.selected.delta][index]
+            mean = quantile = np.nan  # The plainer chart gives no ratio.
+            if self.view.spread:
+                mean = self.selected.mean_curve[index]
+                quantile = self.selected.quantile_curves[1 - self.selected.delta][index]
             return self.bound_remark(evaluation, int(self.rounds[index]), mean, quantile)
 
         return replace(
