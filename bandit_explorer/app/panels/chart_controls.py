@@ -105,7 +105,7 @@ class ChartControls(QWidget):
         is_of_many_runs = chart.needs is ChartData.COMPARISON
         offered = {
             self.scales: len(chart.scales) > 1,
-            self.buttons["follow"]: chart.can_follow(),
+            self.buttons["follow"]: chart.follows(replace(session.view, follow=True)),
             self.buttons["spread"]: is_of_many_runs and chart.has_bounds,
             self.buttons["worst"]: is_of_many_runs,
             self.buttons["median"]: is_of_many_runs,

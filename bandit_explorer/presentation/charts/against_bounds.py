@@ -37,7 +37,6 @@ _ABBREVIATIONS = {
     _REMARKS[Kind.ASYMPTOTIC]: "only a rate",
     _REMARKS[Kind.WORST_CASE]: "other arms",
     "with probability": "prob.",
-    "does not apply": "not valid",
     " times,": "×,",
     "no run crossed": "0 crossed",
     " runs crossed": " crossed",
@@ -47,6 +46,7 @@ _ABBREVIATIONS = {
     " round": "",
 }
 _LARGEST_RATIO_WITH_DECIMAL = 100
+_MOST_ROOM = 4  # The room is at most so many times as long as the bars of most interest.
 
 
 class Bar(NamedTuple):
@@ -279,13 +279,16 @@ def _times(ratio: float) -> str:
 def _scaled_to_room(bars: Sequence[Bar]) -> list[Bar]:
     """The bars, with each value in `share` divided by the value that fills the room.
 
-    That is the highest guarantee that says something, so that a vacuous one dwarfs no other bar.
-    Without such a guarantee, it is the lowest of the vacuous bars.
+    That is the highest guarantee that says something, or else the lowest of the vacuous bars.
+    But it is never so high as to dwarf both the regret and the tightest of those guarantees.
     """
     known = [bar for bar in bars[1:] if bar.is_ceiling and math.isfinite(bar.share)]
     telling = [bar.share for bar in known if not bar.is_vacuous]
     full = max(telling) if telling else min((bar.share for bar in known), default=0)
-    full = float(np.fmax(full, bars[0].share))
+    regret = 0 if math.isnan(bars[0].share) else bars[0].share
+    of_interest = max(regret, min(telling, default=0))
+    if of_interest > 0:
+        full = min(max(full, regret), _MOST_ROOM * of_interest)
     if full <= 0:
         full = 1
     return [bar._replace(share=bar.share / full) for bar in bars]

@@ -142,9 +142,14 @@ class Chart(ABC):
         return cls.ends_at_cursor()
 
     @classmethod
+    def follows(cls, view: ViewState) -> bool:
+        """Whether the x axis does end near the cursor."""
+        return cls.can_follow() and view.follow
+
+    @classmethod
     def round_at_cursor(cls, view: ViewState, cursor: Cursor) -> int | None:
         """The completed rounds after which the chart is read; None if it is not read there."""
-        if cls.ends_at_cursor() or (cls.can_follow() and view.follow):
+        if cls.ends_at_cursor() or cls.follows(view):
             return cursor.completed
         return None
 
@@ -253,7 +258,7 @@ class Chart(ABC):
 
     def last_round_on_axis(self, snapshot: Snapshot, horizon: int) -> int:
         """Where an axis of rounds ends: near the cursor if it follows, or else at the horizon."""
-        if self.can_follow() and self.view.follow:
+        if self.follows(self.view):
             return following_stretch(snapshot.cursor.completed, horizon)[-1]
         return horizon
 

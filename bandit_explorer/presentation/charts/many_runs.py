@@ -25,6 +25,7 @@ from bandit_explorer.presentation.charts.notes import regret_note, regret_title
 from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BoundEvaluation
 
@@ -81,12 +82,17 @@ class MeanRegret(ComparisonOverRounds):
     def can_follow(cls) -> bool:
         return True
 
+    @classmethod
+    def follows(cls, view: ViewState) -> bool:
+        # On a page without `fit_axes`, the key `follow` speaks of one run only.
+        return view.follow and view.fit_axes
+
     def rebuild_key(self, snapshot: Snapshot) -> Hashable:
         return self.last_round_on_axis(snapshot, self.scenario.horizon)
 
     def stop_read(self, snapshot: Snapshot, hovered: Stop) -> Stop:
         stop = super().stop_read(snapshot, hovered)
-        if stop is None and self.view.follow:
+        if stop is None and self.follows(self.view):
             return checkpoint_up_to(self.rounds, snapshot.cursor.completed)
         return stop
 

@@ -137,7 +137,8 @@ class ViewState:
         Flag("&Widen the axis for early rounds", ""), key="widen", shortcut=""
     ).field(True)
     fit_axes: bool = Option(
-        Flag("Fit the axes", "Fit the arms' axis closely round the intervals."), key="fit_axes"
+        Flag("Fit the axes", "Fit the arms' axis closely, and let many runs follow the cursor."),
+        key="fit_axes",
     ).field(True)
     follow: bool = Option(
         Flag("&Chart follows the cursor", "End the chart's axis near the round."),
