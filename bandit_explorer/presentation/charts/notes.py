@@ -12,6 +12,10 @@ from bandit_explorer.presentation.wording import joined
 ALL_FORCED = "First pulls forced"
 NONE_FORCED = "No forced first pulls"
 
+# These are titles of an axis.
+PSEUDO_REGRET = "pseudo-regret (mean reward lost)"
+PLAIN_REGRET = "regret (mean reward lost)"
+
 _MOST_CHANGES = 20  # More lines than this would hide the curves.
 _MOST_NAMED_POLICIES = 2
 
@@ -35,7 +39,7 @@ def regret_title(regret: str, scenario: Scenario) -> str:
         benchmark = "best fixed arm" if environment.best_fixed else "each round's best"
         return f"{regret} to {benchmark}"
     if regret == "pseudo-regret":
-        return f"{regret} (mean reward lost)"
+        return PSEUDO_REGRET
     return regret
 
 

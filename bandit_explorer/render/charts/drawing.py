@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Stop, Target
+from bandit_explorer.presentation.charts.notes import PLAIN_REGRET, PSEUDO_REGRET
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.presentation.view.ranges import Frame, Span
@@ -286,6 +287,8 @@ def _draw_x_axis(painter: Painter, axes: Axes, chart: Chart) -> None:
 def _draw_y_axis(painter: Painter, axes: Axes, chart: Chart) -> None:
     axis = chart.y_axis
     title = notation.said(axis.title, chart.view.notation)
+    if painter.parts.medium == "window":  # A figure keeps the exact term, for its reader.
+        title = title.replace(PSEUDO_REGRET, PLAIN_REGRET)
     axes.draw_y(painter, title, log=chart.scale.log_y, whole=axis.whole, percent=axis.percent)
     if axis.signed and not chart.scale.log_y and axes.frame.y.low < 0 < axes.frame.y.high:
         weight = _ZERO_LINE_WEIGHT * painter.em

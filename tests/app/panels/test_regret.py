@@ -242,6 +242,7 @@ def test_a_label_says_whose_bound_it_is_and_whether_it_is_vacuous_where_it_is_re
     user.press("E")
     for round, is_vacuous in ((1800, True), (1850, False)):
         user.hover(user.chart, user.point(user.chart, round, 5))
-        assert "Bounds for Hoeffding UCB" in (said := user.read(user.chart))
+        assert user.window.regret.bounds.title.text() == "Hoeffding UCB against its bounds"
+        said = user.read(user.chart)
         assert "prob. 95%" in said
         assert ("vacuous" in said) == is_vacuous
