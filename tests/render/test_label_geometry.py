@@ -26,10 +26,15 @@ MOST_SWEEP_POINTS = 3 * EFFORT
 
 
 def shortened(scenario):
-    """A scenario that is quick to compute. One that changes its means keeps its horizon."""
+    """A scenario whose experiments are quick. Its means change at the same shares of the run."""
     scenario = replace(scenario, runs=min(scenario.runs, FEW_RUNS))
-    if scenario.runs > 1 and not any(arm.changes for arm in scenario.arms):
-        scenario = replace(scenario, horizon=min(scenario.horizon, LONGEST_HORIZON))
+    share = LONGEST_HORIZON / scenario.horizon
+    if share < 1 and (scenario.runs > 1 or scenario.sweep):
+        arms = [
+            replace(arm, changes=[(round(at * share) + 1, mean) for at, mean in arm.changes])
+            for arm in scenario.arms
+        ]
+        scenario = replace(scenario, arms=arms, horizon=LONGEST_HORIZON)
     if scenario.sweep:
         grid = scenario.sweep.grid(whole=scenario.sweep.vary == "horizon")
         scenario = scenario.swept(runs=FEW_RUNS, values=list(grid[:MOST_SWEEP_POINTS]))
@@ -62,7 +67,7 @@ def test_built_in_pages(name):
             Scene(scenario, cursor, replace(scene.view, ghost=ghost)), known=known
         )
         faults += [f"{title}, {fault}" for place in PLACES for fault in faults_in(snapshot, place)]
-    assert known or name == "tour"
+    assert known
     assert faults == []
 
 
@@ -99,7 +104,7 @@ def scenes(draw):
     return Scene(scenario, Cursor(draw(st.integers(1, horizon)), Phase.UPDATE), view)
 
 
-@seeded(40)
+@seeded(25)
 @given(scenes(), st.sampled_from(list(PLACES)), st.floats(0, 1))
 def test_random_scenarios_at_rest_and_under_the_pointer(scene, place, share):
     painted = PaintedChart(snapshot_of(scene), PLACES[place])

@@ -1,6 +1,6 @@
 """What each label on a plot should stand near: a line's end, a point, or the top of an upright."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -50,13 +50,15 @@ class Anchors:
                 space.add_rival(self._outlines[mark])
 
     def edge_passed_by(self, mark: Mark) -> Edge:
-        """The edge of the plot beyond which a mark lies or ends; empty if there is none."""
+        """The edge of the plot beyond which a label's value lies; empty if there is none."""
         axes = self._axes
         if mark.form == Form.UPRIGHT:
             x = self._obstacles.upright_x(mark)
             if x < axes.left:
                 return "left"
             return "right" if x > axes.right else ""
+        if self.point_read_at_rest(mark):
+            return ""
         points = self._points_in_view(mark)
         return "top" if len(points) and points[-1, 1] < axes.top - EDGE_SLACK else ""
 
@@ -180,7 +182,7 @@ class Anchors:
         return moved
 
     def in_placing_order(
-        self, anchors: Mapping[Mark, Anchor], texts: Mapping[Mark, Sequence[LabelText]]
+        self, anchors: Mapping[Mark, Anchor], texts: Mapping[Mark, LabelText]
     ) -> list[Mark]:
         """The marks in the order in which their labels choose places.
 
@@ -192,7 +194,7 @@ class Anchors:
             focus = anchors[mark].focus
             if mark.form != Form.UPRIGHT:
                 return 0, -focus.y()
-            flag_end = focus.x() + GAP * self._space.em + texts[mark][0].width
+            flag_end = focus.x() + GAP * self._space.em + texts[mark].width
             return (1, -focus.x()) if flag_end > self._space.xs[-1] else (2, focus.x())
 
         return sorted(anchors, key=rank)

@@ -9,7 +9,7 @@ from bandit_explorer.presentation.charts.marks import Mark
 from bandit_explorer.presentation.charts.traits import Labelling
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.label_text import NARROW, LabelText
-from bandit_explorer.render.charts.label_words import LabelWords
+from bandit_explorer.render.charts.label_words import Brevity, LabelWords
 from bandit_explorer.render.charts.labels import Labels
 from bandit_explorer.render.charts.legend import Legend
 from bandit_explorer.render.charts.plot_labels import PlotLabels
@@ -21,6 +21,7 @@ AxesBetween = Callable[[float, float], Axes]
 
 # These lengths are in ems.
 _NARROWEST_PLOT = 28  # A margin must leave the plot this wide.
+_NARROWEST_MARGIN = 3  # No label fits in less.
 _MARGIN_SLACK = 0.15
 _WIDE_CHART = 40  # From this width, a chart in landscape has its legend at its side.
 _WIDEST_SIDE_LEGEND = 19
@@ -43,13 +44,13 @@ def arrange_labels(
         return axes, Labels()
     if chart.labelling is Labelling.LEGEND or len(chart.labelled) > _MOST_LABELS:
         return _with_legend(chart, size, head, metrics, axes_between)
-    for is_terse in (False, True):
-        inside = PlotLabels(chart, axes, metrics, is_terse=is_terse)
+    for brevity in (Brevity.FULL, Brevity.WARNING_ONLY):
+        inside = PlotLabels(chart, axes, metrics, brevity)
         if inside.is_clear:
             return axes, inside
-        if margin := _margin_for(chart, axes, metrics, is_terse=is_terse):
+        if margin := _margin_for(chart, axes, metrics, brevity):
             narrower = axes_between(head, margin)
-            beside = PlotLabels(chart, narrower, metrics, margin=margin, is_terse=is_terse)
+            beside = PlotLabels(chart, narrower, metrics, brevity, margin=margin)
             if beside.fits:
                 return narrower, beside
         if inside.fits:
@@ -57,11 +58,14 @@ def arrange_labels(
     return _with_legend(chart, size, head, metrics, axes_between)
 
 
-def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, *, is_terse: bool) -> float:
+def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity) -> float:
     """The width of a margin that would hold the labels; 0 if the plot cannot spare it."""
-    if chart.labelling is Labelling.FLAGS:
+    most = axes.width - _NARROWEST_PLOT * metrics.em
+    if metrics.parts.medium != "window":
+        most = max(most, _SLIM_MARGIN_SHARE * axes.width)
+    if chart.labelling is Labelling.FLAGS or most < _NARROWEST_MARGIN * metrics.em:
         return 0
-    words = LabelWords(chart, axes, metrics, is_terse=is_terse)
+    words = LabelWords(chart, axes, metrics, brevity)
     widths = []
     for mark in chart.labelled:
         widest = words.widest(mark)
@@ -69,8 +73,7 @@ def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, *, is_terse: boo
         resting = widest if is_moving else words.resting(mark)
         widths.append(LabelText(mark, mark.label, resting, widest, metrics, room=NARROW).width)
     margin = max(widths) + _MARGIN_SLACK * metrics.em
-    is_slim = metrics.parts.medium != "window" and margin <= _SLIM_MARGIN_SHARE * axes.width
-    return margin if is_slim or axes.width - margin >= _NARROWEST_PLOT * metrics.em else 0
+    return margin if margin <= most else 0
 
 
 def _with_legend(
@@ -93,7 +96,7 @@ def _with_legend(
             box = QRectF(margin, head, width - 2 * margin, _TOP_LEGEND_SHARE * height)
             legend = Legend(chart, marks, box, metrics)
             axes = axes_between(legend.bottom, 0)
-        return axes, PlotLabels(chart, axes, metrics, legend=legend)
+        return axes, PlotLabels(chart, axes, metrics, Brevity.FULL, legend=legend)
 
     curves = [mark for mark in chart.labelled if mark not in chart.bounds]
     if curves and chart.bounds and chart.labelling is not Labelling.FLAGS:

@@ -48,6 +48,7 @@ class FreeSpace:
         taken: The cells that marks or words take in every round.
         unfolding: The cells of curves that are drawn only as far as the cursor.
         shaded: The cells of pale areas and guide lines, on which words may stand if they must.
+        dark: Those of the shaded cells on which words are hard to read.
     """
 
     def __init__(self, region: QRectF, em: float) -> None:
@@ -60,6 +61,7 @@ class FreeSpace:
         self.taken: Cells = np.zeros((self.rows, self.columns), np.bool_)
         self.unfolding = self.taken.copy()
         self.shaded = self.taken.copy()
+        self.dark = self.taken.copy()
         self._rivals: list[Outline] = []
         self._rivals_above = np.zeros(self.taken.shape, np.int16)
 
@@ -69,8 +71,7 @@ class FreeSpace:
 
     def columns_at(self, xs: Floats) -> Ints:
         """The column in which each x lies, or the nearest one."""
-        columns: Ints = np.clip((xs - self.xs[0]) // self.cell, 0, self.columns - 1).astype(int)
-        return columns
+        return self.xs[1:-1].searchsorted(xs, side="right")
 
     def outline(self, polylines: Sequence[Floats]) -> Outline:
         """The outline of lines that run from left to right, each with a row of (x, y) a point."""
@@ -136,10 +137,16 @@ class FreeSpace:
         return self.ys[:-1, None] > line.tops
 
 
-def counts_in_boxes(cells: Cells, rows: int, columns: int) -> NDArray[np.int32]:
-    """How many cells are set in a box of this size, for each place of its top left corner."""
-    sums = np.zeros((cells.shape[0] + 1, cells.shape[1] + 1), np.int32)
-    cells.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, out=sums[1:, 1:])
-    strips = sums[rows:] - sums[:-rows]
-    counts: NDArray[np.int32] = strips[:, columns:] - strips[:, :-columns]
-    return counts
+def any_in_boxes(cells: Cells, rows: int, columns: int) -> Cells:
+    """Whether a box of this size holds a set cell, for each place of its top left corner."""
+    return _any_in_runs(_any_in_runs(cells, rows).T, columns).T
+
+
+def _any_in_runs(cells: Cells, length: int) -> Cells:
+    """For each run of so many rows, whether any is set. Each step doubles the run's length."""
+    covered = 1
+    while covered < length:
+        shift = min(covered, length - covered)
+        cells = cells[:-shift] | cells[shift:]
+        covered += shift
+    return cells

@@ -17,7 +17,7 @@ WIDE = 16.0  # A label's lines are wrapped to this width or, if it then has no p
 NARROW = 9.0
 _REMARK_LINE = 0.9
 _NOTE_SIZE = 0.8
-_VALUE_GAP = 0.4
+_VALUE_GAP = 0.55
 _SAMPLE_WIDTH = 1.5  # This is for a sample of the mark's line, and the gap after it.
 _SPARE_ROOM = 0.1  # With this, a line that fitted when it was wrapped is never elided.
 
@@ -70,18 +70,17 @@ class LabelText:
         self._metrics = metrics
         self._size = _NOTE_SIZE if is_note else NAME_SIZE
         self._bold = not is_note and not mark.is_ghost
-        self._room = room * em
+        longest_word = max(map(self._name_width, name.split(" ")))
+        self._room = min(max(room * em, longest_word), WIDE * em)
         needs_sample = metrics.theme.name == "print" or mark.role in _SAMPLED_ROLES
         has_sample = needs_sample and not is_note and mark.form != Form.UPRIGHT
         if mark.role == Role.TRUTH:  # Its arm's estimate runs close by, in the same colour.
             has_sample = True
         self._indent = _SAMPLE_WIDTH * em if has_sample else 0.0
 
-        self._names = self._wrapped(name, self._size, bold=self._bold)
-        self._name_widths = [
-            min(metrics.width(line, self._size, self._bold), self._room) for line in self._names
-        ]
         value_width = max(metrics.width(words.value, NAME_SIZE) for words in (resting, widest))
+        self._names = self._name_lines(name, value_width)
+        self._name_widths = [min(self._name_width(line), self._room) for line in self._names]
         self._value_x = self._name_widths[-1] + _VALUE_GAP * em
         self._has_value_line = value_width > 0 and self._value_x + value_width > self._room
         if self._has_value_line:
@@ -92,6 +91,19 @@ class LabelText:
         self.width = max(self.resting_width, self._width_of(widest))
         name_lines = len(self._names) + self._has_value_line
         self.height = (NAME_LINE * name_lines + _REMARK_LINE * self._remark_lines) * em
+
+    def _name_width(self, line: str) -> float:
+        return self._metrics.width(line, self._size, self._bold)
+
+    def _name_lines(self, name: str, value_width: float) -> list[str]:
+        """A name's lines. It breaks at a good place rather than leave its value on a line alone."""
+        lines = self._wrapped(name, self._size, bold=self._bold)
+        room = self._room - value_width - _VALUE_GAP * self._metrics.em
+        if len(lines) == 1 and value_width and self._name_width(name) > room:
+            halves = _GOOD_BREAK.split(name, maxsplit=1)
+            if self._name_width(halves[-1]) <= room:
+                return halves
+        return lines
 
     def _wrapped(self, text: str, size: float, *, bold: bool = False) -> list[str]:
         """A text's lines. They break at a good place, if that takes no more lines."""

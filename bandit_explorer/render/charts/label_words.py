@@ -1,5 +1,7 @@
 """What the label of each of a chart's marks says after its name."""
 
+from enum import Enum, auto
+
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Mark, Role, Stop
 from bandit_explorer.presentation.charts.one_run import OneRunChart
@@ -17,13 +19,21 @@ from bandit_explorer.render.charts.labels import (
 from bandit_explorer.render.text_metrics import TextMetrics
 
 
-class LabelWords:
-    """The values and remarks of a chart's labels. If `is_terse`, remarks keep only warnings."""
+class Brevity(Enum):
+    """How much of a remark a label keeps. A warning is always kept."""
 
-    def __init__(self, chart: Chart, axes: Axes, metrics: TextMetrics, *, is_terse: bool) -> None:
+    FULL = auto()
+    FIRST_CLAUSE = auto()
+    WARNING_ONLY = auto()
+
+
+class LabelWords:
+    """The values and remarks of a chart's labels."""
+
+    def __init__(self, chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity) -> None:
         self._chart = chart
         self._metrics = metrics
-        self._is_terse = is_terse
+        self._brevity = brevity
         self._is_flagged = chart.labelling is Labelling.FLAGS
         self._last_in_view = chart.stop_near(axes.frame.x.high)
 
@@ -67,8 +77,17 @@ class LabelWords:
         is_data = mark.role in (Role.ARM, Role.MEASURED) or (
             self._is_flagged and mark.role == Role.POLICY
         )
-        if self._is_terse or (is_picture(chart, self._metrics) and not is_data):
-            value = joined(", ", value, short_warning_in(remark))
+        warning = short_warning_in(remark)
+        is_spare = is_picture(chart, self._metrics) and not is_data
+        if is_spare or self._brevity is Brevity.WARNING_ONLY:
+            value = joined(", ", value, warning)
             remark = ""
+        elif self._brevity is Brevity.FIRST_CLAUSE:
+            first_clause = remark.partition(", ")[0]
+            remark = (
+                warning
+                if warning and warning in first_clause
+                else joined(", ", first_clause, warning)
+            )
         symbols = chart.view.notation
         return Words(notation.said(value, symbols), notation.said(shortened(remark), symbols))

@@ -20,6 +20,7 @@ _MARKER_MARGIN = 0.4  # They keep this far from the middle of a line that may be
 _POINT_MARGIN = 0.5  # So far do they keep from a lone marker, or from an error bar.
 _RING_MARGIN = 0.7
 _TICKS_HEIGHT = 0.8
+_BREAK_HEIGHT = 0.4  # This is for the teeth that mark a break in the y axis.
 _NOTICE_HEIGHT = 2.0
 
 _BAND_INSET = 0.15  # This is a share of the band's height.
@@ -89,14 +90,22 @@ class Obstacles:
                 self._add_error_bars(space, painted)
             elif painted.form in (Form.BAND, Form.LINE) and painted.low is not None:
                 shade = self._shade_outline(space, painted)
-                space.shaded |= space.cells_of(shade)
+                grid = space.shaded if painted.form == Form.BAND else space.dark
+                grid |= space.cells_of(shade)
                 outlines.setdefault(mark, shade)
             elif painted.form == Form.UPRIGHT and not mark.label:
                 self._add_upright(space, mark)
+        if self._axes.band is not None:
+            height = _BREAK_HEIGHT * space.em
+            teeth = QRectF(
+                self._axes.left, self._axes.break_y - height / 2, self._axes.width, height
+            )
+            space.taken[space.window(teeth)] = True
         foot = self.foot_height()
         if foot:
             strip = QRectF(self._axes.left, self._axes.bottom - foot, self._axes.width, foot)
             space.taken[space.window(strip)] = True
+        space.shaded |= space.dark
         return outlines
 
     def _add_line(self, space: FreeSpace, mark: Mark, outline: Outline) -> None:
@@ -145,7 +154,7 @@ class Obstacles:
         sides = [x_pixels(axes, scale, mark.low), x_pixels(axes, scale, mark.high)]
         bars = np.column_stack([*sides, self._clamped_ys(mark.y)])
         for left, right, top in bars[np.isfinite(bars).all(axis=1)].tolist():
-            space.shaded[space.window(QRectF(left, top, right - left, axes.bottom - top))] = True
+            space.dark[space.window(QRectF(left, top, right - left, axes.bottom - top))] = True
 
     def _shade_outline(self, space: FreeSpace, mark: Mark) -> Outline:
         xs = x_pixels(self._axes, self._chart.scale, mark.x)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.render.charts.free_space import Cells, FreeSpace, Outline, counts_in_boxes
+from bandit_explorer.render.charts.free_space import Cells, FreeSpace, Outline, any_in_boxes
 from bandit_explorer.render.charts.label_text import NAME_LINE, LabelText
 
 # These lengths and costs are in ems.
@@ -23,8 +23,9 @@ RIVAL_COST = 1.5  # This is for each named line between a label and its own.
 POLE_MARGIN = 0.45  # Words keep this far from an upright line, which may end in a marker.
 _SIDE_REACH = 1.0  # A label counts as beside a line that passes this near one of its ends.
 LABEL_SPACING = 0.5  # Labels in one row keep this far apart.
-_SHADE_COST = 0.9
-_SQUEEZE_COST = 0.7  # This is for a label that has something else close on its far side.
+_SHADE_COST = 0.4
+_DARK_COST = 2.5
+_SQUEEZE_COST = 0.9  # This is for a label that has something else close on its far side.
 _ELBOW_ROOM = 0.75
 _IN_LINE_BONUS = 0.6  # The best place is right after the end of a line, and level with it.
 _OFF_LEVEL_COST = 0.4  # This is for each em by which such a label is not level.
@@ -52,7 +53,7 @@ class Anchor(NamedTuple):
 
 
 class Spot(NamedTuple):
-    """A label's place. It `is_clear` if it is close to its own line, with no other between."""
+    """A label's place. It `is_clear` if it is legible and close to its line, with none between."""
 
     text: LabelText
     box: QRectF
@@ -67,7 +68,7 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
     if rows > space.rows or columns > space.columns:
         return None
     em = space.em
-    is_blocked = counts_in_boxes(space.taken | space.unfolding, rows, columns) > 0
+    is_blocked = any_in_boxes(space.taken | space.unfolding, rows, columns)
     row_count, column_count = is_blocked.shape
     tops, lefts = space.ys[:row_count, None], space.xs[:column_count]
 
@@ -83,7 +84,7 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
     off_level = np.abs(tops + NAME_LINE * em / 2 - anchor.focus.y()) / em
     costs = gaps + RIVAL_COST * rivals + _LEVELLING_COST * off_level
     costs += anchor.pull * _distances(anchor.focus, lefts, tops, text) / em
-    costs += _SQUEEZE_COST * _is_squeezed(space, is_blocked, is_above)
+    costs += squeeze_costs(space, is_blocked, is_above)
     costs[(gaps > REACH) | is_misleading(text, rivals)] = np.inf
 
     # After a line's end, labels may stack up further from their lines, since they keep their order.
@@ -96,7 +97,9 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
     costs = np.where(is_in_line, in_line_costs, costs)
 
     if space.shaded.any():
-        costs += _SHADE_COST * (counts_in_boxes(space.shaded, rows, columns) > 0)
+        costs += _SHADE_COST * any_in_boxes(space.shaded, rows, columns)
+    if space.dark.any():
+        costs += _DARK_COST * any_in_boxes(space.dark, rows, columns)
     if anchor.is_pole:
         costs[:, (past_end < POLE_MARGIN) & (past_end + text.width / em > -POLE_MARGIN)] = np.inf
     costs[is_blocked | (tops < anchor.highest)] = np.inf
@@ -105,6 +108,7 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
         return None
     is_clear = gaps[row, column] <= CLOSE and not rivals[row, column]
     box = QRectF(space.xs[column], space.ys[row], text.width, text.height)
+    is_clear = is_clear and not space.dark[space.window(box)].any()
     stands_on_line = is_above[row, column] and not is_in_line[column]
     return Spot(text, box, float(costs[row, column]), bool(is_clear), bool(stands_on_line))
 
@@ -131,10 +135,10 @@ def _distances(point: QPointF, lefts: Floats, tops: Floats, text: LabelText) -> 
     return distances
 
 
-def _is_squeezed(space: FreeSpace, is_blocked: Cells, is_above: Cells) -> Cells:
-    """For each place, whether the label could not move a little further from its line."""
+def squeeze_costs(space: FreeSpace, is_blocked: Cells, is_above: Cells) -> Floats:
+    """The cost of each place from which a label could not move a little away from its line."""
     shift = space.cells_for(_ELBOW_ROOM * space.em)
     higher, lower = np.zeros_like(is_blocked), np.zeros_like(is_blocked)
     higher[shift:] = is_blocked[:-shift]
     lower[:-shift] = is_blocked[shift:]
-    return np.where(is_above, higher, lower)
+    return _SQUEEZE_COST * np.where(is_above, higher, lower)

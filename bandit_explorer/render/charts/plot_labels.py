@@ -1,6 +1,7 @@
 """All the words on a plot: its marks' names, notes on its points, and its changes of means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,14 @@ from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.anchors import Anchors
 from bandit_explorer.render.charts.free_space import FreeSpace
 from bandit_explorer.render.charts.label_text import NAME_LINE, NARROW, WIDE, LabelText, Words
-from bandit_explorer.render.charts.label_words import LabelWords
+from bandit_explorer.render.charts.label_words import Brevity, LabelWords
 from bandit_explorer.render.charts.labels import Labels
 from bandit_explorer.render.charts.legend import Legend
 from bandit_explorer.render.charts.obstacles import Obstacles
 from bandit_explorer.render.charts.pixels import x_pixel, x_pixels
 from bandit_explorer.render.charts.placement import POLE_MARGIN, Anchor, Spot, best_spot, take
 from bandit_explorer.render.charts.style import style_of
-from bandit_explorer.render.charts.tracks import Track, Tracks
+from bandit_explorer.render.charts.tracks import Tracks
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
@@ -29,20 +30,27 @@ _LEFT_INSET = 0.25
 _TOP_OVERHANG = 0.45
 _FOOT_INSET = 0.1
 _RIGHT_OVERHANG = 1.05
-_KEY_SPACING = 1.0  # The keys of a track lie this far apart.
+_KEY_SPACING = 1.25  # The keys of a track lie this far apart.
 _CLICK_REACH = 1.0  # A click this far to either side of a label still hits it.
 _DOT_RADIUS = 0.25
-_NARROW_COST = 1.2  # A label is broken into more lines only if that gains this much.
+_RESHAPING_COST = 1.0  # A label is made narrower or briefer only if that gains this much.
 
 _OFF_AXIS_ARROWS = {"top": "↑", "left": "←", "right": "→"}
 
 
+class _Shape(NamedTuple):
+    """One way to write a label. Without `words`, it says the same at every stop."""
+
+    text: LabelText
+    words: LabelWords | None = None
+
+
 class _Standing(NamedTuple):
-    """A label that the cursor does not move. It `is_read` if its words follow the pointer."""
+    """A label that the cursor does not move."""
 
     spot: Spot
-    is_read: bool
-    is_on_shade: bool
+    words: LabelWords | None
+    backing: str
     shown_from: float  # On a chart of one run, it appears once the cursor reaches this x.
 
 
@@ -53,8 +61,8 @@ class PlotLabels(Labels):
         chart: The chart.
         axes: Its plot.
         metrics: The type.
+        brevity: The most that is kept of a remark.
         margin: So many more pixels are free to the right of the plot.
-        is_terse: Whether remarks are cut down to their warnings.
         legend: If this is given, the marks that it lists get no label on the plot.
 
     Attributes:
@@ -67,9 +75,9 @@ class PlotLabels(Labels):
         chart: Chart,
         axes: Axes,
         metrics: TextMetrics,
+        brevity: Brevity,
         *,
         margin: float = 0,
-        is_terse: bool = False,
         legend: Legend | None = None,
     ) -> None:
         em = metrics.em
@@ -79,11 +87,20 @@ class PlotLabels(Labels):
         self._legend = legend
         self.has_legend = legend is not None
         self._rooms = (NARROW,) if margin else (WIDE, NARROW)
-        self._words = LabelWords(chart, axes, metrics, is_terse=is_terse)
+        self._words = LabelWords(chart, axes, metrics, brevity)
+        self._wordings = [self._words]  # A label that stands still may choose among these.
+        if brevity is Brevity.FULL:
+            self._wordings.append(LabelWords(chart, axes, metrics, Brevity.FIRST_CLAUSE))
+        overhang = _TOP_OVERHANG * em if axes.band is None else 0  # A band has a tint to stay on.
         region = axes.rect.adjusted(
-            _LEFT_INSET * em, -_TOP_OVERHANG * em, _RIGHT_OVERHANG * em + margin, -_FOOT_INSET * em
+            _LEFT_INSET * em, -overhang, _RIGHT_OVERHANG * em + margin, -_FOOT_INSET * em
         )
         self._space = FreeSpace(region, em)
+        if axes.band is not None and not margin:
+            beside_band = QRectF(
+                QPointF(axes.right, axes.top), QPointF(region.right(), axes.break_y)
+            )
+            self._space.taken[self._space.window(beside_band)] = True
         self._obstacles = Obstacles(chart, axes, metrics)
         self._anchors = Anchors(chart, axes, self._obstacles, self._space)
         self._standing: list[_Standing] = []
@@ -97,23 +114,37 @@ class PlotLabels(Labels):
         for mark in listed:
             if mark.form == Form.UPRIGHT:
                 self._raise_pole(mark, axes.top)
+        # A bar writes its own caption. A ring's has the fewest places, and a band's the most.
+        noted = [mark for mark in chart.unlisted if mark.caption and mark.form != Form.BARS]
+        self._add_notes([mark for mark in noted if mark.form == Form.RING])
         self.is_clear = True
         self.fits = self._name_moving_curves() and self._name_still_marks(has_margin=margin > 0)
         self.is_clear = self.is_clear and self.fits
         if self.fits:
-            self._add_notes()
+            others = [mark for mark in noted if mark.form != Form.RING]
+            self._add_notes(sorted(others, key=lambda mark: mark.form == Form.BAND))
 
     # Placing.
 
-    def _texts(self, mark: Mark, name: str, resting: Words) -> Iterator[LabelText]:
-        """A mark's label in each of its shapes, from the widest."""
-        widest = self._words.widest(mark)
+    def _texts(self, mark: Mark, name: str, resting: Words, widest: Words) -> Iterator[LabelText]:
+        """A mark's label at each width that gives it another shape, from the widest."""
         height = 0.0
         for room in self._rooms:
             text = LabelText(mark, name, resting, widest, self._metrics, room=room)
             if text.height != height:
                 yield text
             height = text.height
+
+    def _shapes(self, mark: Mark) -> Iterator[_Shape]:
+        """The ways to write the label of a mark that is always whole, from the best."""
+        edge = self._anchors.edge_passed_by(mark)
+        name = f"{_OFF_AXIS_ARROWS[edge]} {mark.label}" if edge else mark.label
+        tried = None
+        for words in self._wordings:
+            said = words.resting(mark, is_off_axis=bool(edge)), words.widest(mark)
+            if said != tried:
+                yield from (_Shape(text, words) for text in self._texts(mark, name, *said))
+            tried = said
 
     def _name_moving_curves(self) -> bool:
         """Give a track to each curve that ends at the cursor, and return whether all found one."""
@@ -128,19 +159,16 @@ class PlotLabels(Labels):
         heads = np.clip(x_pixels(axes, chart.scale, rounds), axes.left, axes.right)
         view = chart.view
         is_secret = view.means_hidden or view.question_open or view.activity is not None
-        self._tracks = Tracks(self._space, rounds, heads, looks_ahead=not is_secret)
+        self._tracks = Tracks(self._space, rounds, heads, len(curves), looks_ahead=not is_secret)
         paths = {mark: self._anchors.path_of(mark, heads) for mark in curves}
         # The lowest goes first, since at the plot's foot labels can only stack upwards.
         for mark in sorted(curves, key=lambda mark: (mark.is_ghost, -paths[mark].heights[-1])):
-            found: list[Track] = []
-            for text in self._texts(mark, mark.label, self._words.widest(mark)):
-                if track := self._tracks.best_track(text, *paths[mark]):
-                    found.append(track)
-                    if track.is_clear:
-                        break
-            if not found:
+            widest = self._words.widest(mark)
+            texts = self._texts(mark, mark.label, widest, widest)
+            found = (self._tracks.best_track(text, *paths[mark]) for text in texts)
+            track = next(filter(None, found), None)
+            if track is None:
                 return False
-            track = found[-1] if found[-1].is_clear else found[0]
             self._tracks.add(track)
             self._riders.append(track.text)
             self.is_clear = self.is_clear and track.is_clear
@@ -152,20 +180,17 @@ class PlotLabels(Labels):
         chart = self._chart
         marks = [mark for mark in self._marks if mark in chart.bounds or not chart.ends_at_cursor()]
         anchors = {mark: anchor for mark in marks if (anchor := self._anchors.of(mark))}
-        texts = {}
-        for mark in anchors:
-            edge = self._anchors.edge_passed_by(mark)
-            name = f"{_OFF_AXIS_ARROWS[edge]} {mark.label}" if edge else mark.label
-            resting = self._words.resting(mark, is_off_axis=bool(edge))
-            texts[mark] = list(self._texts(mark, name, resting))
+        shapes = {mark: self._shapes(mark) for mark in anchors}
+        usual = {mark: next(shapes[mark]) for mark in anchors}
+        texts = {mark: shape.text for mark, shape in usual.items()}
         if has_margin:
-            anchors = self._anchors.spread(anchors, {mark: texts[mark][0] for mark in anchors})
+            anchors = self._anchors.spread(anchors, texts)
 
         for mark in self._anchors.in_placing_order(anchors, texts):
             anchor = anchors[mark]
             if mark.form == Form.UPRIGHT:
                 anchor = anchor._replace(highest=self._foot_of_words_at(anchor.focus.x()))
-            spot = self._place(texts[mark], anchor, is_read=True)
+            spot = self._place(chain([usual[mark]], shapes[mark]), anchor)
             if spot is None:
                 return False
             self.is_clear = self.is_clear and spot.is_clear
@@ -196,36 +221,31 @@ class PlotLabels(Labels):
         pole = QRectF(x - margin, top - margin, 2 * margin, self._axes.bottom - top + margin)
         self._space.taken[self._space.window(pole)] = True
 
-    def _add_notes(self) -> None:
-        """Place the captions of the marks that have no name. One with no room is left out."""
-        for mark in self._chart.unlisted:
-            if not mark.caption or mark.form == Form.BARS:  # A bar writes its own.
-                continue
-            anchor = self._anchors.of_note(mark)
-            if anchor:
-                self._place_note(mark, mark.caption, anchor)
+    def _add_notes(self, marks: list[Mark]) -> None:
+        """Place the captions of some marks that have no name. One with no room is left out."""
+        for mark in marks:
+            if anchor := self._anchors.of_note(mark):
+                texts = (
+                    LabelText(
+                        mark, mark.caption, Words(), Words(), self._metrics, room=room, is_note=True
+                    )
+                    for room in (WIDE, NARROW)
+                )
+                self._place(map(_Shape, texts), anchor)
 
-    def _place_note(self, mark: Mark, words: str, anchor: Anchor) -> None:
-        texts = [
-            LabelText(mark, words, Words(), Words(), self._metrics, room=room, is_note=True)
-            for room in (WIDE, NARROW)
-        ]
-        self._place(texts, anchor, is_read=False)
-
-    def _place(self, texts: list[LabelText], anchor: Anchor, *, is_read: bool) -> Spot | None:
+    def _place(self, shapes: Iterable[_Shape], anchor: Anchor) -> Spot | None:
         """Keep the best place of any shape of a label, if there is one."""
-        space = self._space
-        best = None
-        for text in texts:
-            spot = best_spot(space, text, anchor)
-            if spot and (best is None or spot.cost + _NARROW_COST < best.cost):
-                best = spot
-            if best and best.cost < _NARROW_COST:
+        best, words = None, None
+        for shape in shapes:
+            spot = best_spot(self._space, shape.text, anchor)
+            if spot and (best is None or spot.cost + _RESHAPING_COST < best.cost):
+                best, words = spot, shape.words
+            if best and best.cost < _RESHAPING_COST:
                 break
         if best:
-            take(space, best.box)
-            is_on_shade = self._is_on_shade(best.box)
-            self._standing.append(_Standing(best, is_read, is_on_shade, self._shown_from(best)))
+            take(self._space, best.box)
+            backing = self._backing_of(best.box)
+            self._standing.append(_Standing(best, words, backing, self._shown_from(best)))
         return best
 
     def _shown_from(self, spot: Spot) -> float:
@@ -236,9 +256,11 @@ class PlotLabels(Labels):
             return spot.box.center().x()
         return -np.inf
 
-    def _is_on_shade(self, box: QRectF) -> bool:
-        """Whether a box lies on a pale area, into which a backing would cut a hole."""
-        return bool(self._space.shaded[self._space.window(box)].any())
+    def _backing_of(self, box: QRectF) -> str:
+        """The colour that hides grid lines behind a label; none in a margin or on a shade."""
+        if box.left() > self._axes.right or self._space.shaded[self._space.window(box)].any():
+            return ""
+        return self._axes.ground_at(box.center().y(), self._metrics.theme)
 
     # Reading and drawing.
 
@@ -272,7 +294,10 @@ class PlotLabels(Labels):
         return self._pole_tops.get(mark, axes.top)
 
     def gaps_at(self, axes: Axes, x: float, resting: Stop) -> Iterator[tuple[float, float]]:
-        boxes = [label.spot.box for label in self._shown_at(resting)] + self._moving_boxes(resting)
+        boxes = self._moving_boxes(resting)
+        for label in self._shown_at(resting):
+            text, box = label.spot.text, label.spot.box
+            boxes.append(box.adjusted(0, 0, text.resting_width - text.width, 0))
         top = axes.top
         for box in sorted(boxes, key=QRectF.top):
             if box.left() <= x <= box.right():
@@ -285,20 +310,22 @@ class PlotLabels(Labels):
             self._legend.draw_names(painter)
 
     def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
-        paper = painter.theme.paper
         is_hovered = read != resting
         # On a chart of one run, what stands still is read at its own end, and not at the cursor.
         follows_stop = is_hovered if self._chart.ends_at_cursor() else read is not None
-        for (text, box, *_, is_above), is_read, is_on_shade, _ in self._shown_at(resting):
-            words = self._words.at(text.mark, read) if is_read and follows_stop else text.resting
-            text.draw(painter, box, words, backing="" if is_on_shade else paper, at_foot=is_above)
+        for label in self._shown_at(resting):
+            spot = label.spot
+            words = spot.text.resting
+            if label.words and follows_stop:
+                words = label.words.at(spot.text.mark, read)
+            spot.text.draw(painter, spot.box, words, backing=label.backing, at_foot=spot.is_above)
         for text, box in zip(self._riders, self._moving_boxes(resting), strict=True):
             assert resting is not None
             if is_hovered:
                 words = self._words.at(text.mark, read)
             else:
                 words = self._words.at_cursor(text.mark, resting)
-            text.draw(painter, box, words, backing="" if self._is_on_shade(box) else paper)
+            text.draw(painter, box, words, backing=self._backing_of(box))
         if not is_hovered:
             for mark, dot in self._dots.items():
                 colour = style_of(mark, painter).colour

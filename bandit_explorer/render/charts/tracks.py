@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.render.charts.free_space import Cells, FreeSpace, Outline, counts_in_boxes
+from bandit_explorer.render.charts.free_space import Cells, FreeSpace, Outline, any_in_boxes
 from bandit_explorer.render.charts.label_text import NAME_LINE, LabelText
 from bandit_explorer.render.charts.placement import (
     CLOSE,
@@ -22,10 +22,11 @@ from bandit_explorer.render.charts.placement import (
     REACH,
     RIVAL_COST,
     is_misleading,
+    squeeze_costs,
 )
 
 # These lengths and costs are in ems.
-_FURTHEST = 13  # A label is never further above or below its curve's head than this.
+_FURTHEST = 6  # A label is at most this far above or below its curve's head, plus a line a label.
 _LATEST_START = 8  # A label may wait so far from the plot's left edge until its curve comes.
 _SHIFT_COST = 1.5  # This multiplies the square of a label's shift from one key to the next.
 _HOP_COST = 25  # No shift costs more than this.
@@ -59,21 +60,26 @@ class Tracks:
         space: The free space, with the chart's marks in it.
         rounds: The keys.
         heads: The cursor's x at each key.
+        count: How many labels there will be.
         looks_ahead: Whether a label may start to move aside for what is yet to come. It must not
             while the rounds to come are a secret.
     """
 
-    def __init__(self, space: FreeSpace, rounds: Ints, heads: Floats, *, looks_ahead: bool) -> None:
+    def __init__(
+        self, space: FreeSpace, rounds: Ints, heads: Floats, count: int, *, looks_ahead: bool
+    ) -> None:
         self._space = space
         self._rounds = rounds
         self._heads = heads
         self._looks_ahead = looks_ahead
         self._tracks: list[Track] = []
+        self._taken_sums = _running_sums(space.taken)
+        self._unfolding_sums = _running_sums(space.unfolding)
         # The cursor never rests between two rounds that follow each other.
         self._has_rounds_after = np.append(np.diff(rounds) > 1, False)
         self._glides = self._has_rounds_after.copy()
         self._next_heads = np.where(self._has_rounds_after, np.roll(heads, -1), heads)
-        furthest = space.cells_for(_FURTHEST * space.em)
+        furthest = space.cells_for((_FURTHEST + NAME_LINE * count) * space.em)
         self._offsets = np.arange(-furthest, furthest + 1)
         shifts = (self._offsets[:, None] - self._offsets) * space.cell / space.em
         self._shift_costs = np.minimum(_SHIFT_COST * shifts**2, _HOP_COST).astype(np.float32)
@@ -101,13 +107,14 @@ class Tracks:
         furthest = REACH + sum(other.text.height for other in self._tracks) / space.em
         reach, is_blocked = self._clear_start(text, reach, ~is_taken & (off_level <= furthest))
 
-        costs = off_level + self._disorder_costs(heights, len(tops))
-        gaps, rivals = self._distances_when_parked(text, line, reach.last, tops, level_tops[-1])
-        if reach.last < end:
-            is_parked = self._heads + GAP * space.em > reach.last
-            costs[is_parked] -= (1 - _PARKED_OFF_LEVEL_COST) * off_level[is_parked]
-            costs[is_parked] += gaps + RIVAL_COST * rivals
-            costs[-1, (gaps > furthest) | is_misleading(text, rivals)] = np.inf
+        is_parked = (self._heads + GAP * space.em > reach.last) & (reach.last < end)
+        gaps, rivals, is_above = self._distances_when_parked(text, line, reach.last, off_level)
+        parked_costs = _PARKED_OFF_LEVEL_COST * off_level + gaps + RIVAL_COST * rivals
+        parked_costs += squeeze_costs(space, is_blocked.T, is_above.T).T
+        costs = np.where(is_parked[:, None], parked_costs, off_level)
+        costs += self._disorder_costs(heights, len(tops))
+        if is_parked[-1]:
+            costs[-1, (gaps[-1] > furthest) | is_misleading(text, rivals[-1])] = np.inf
         costs[-1] *= _LAST_KEY_WEIGHT
         # A key also ends the stretch before it, along which the label should be able to glide.
         costs[1:][is_blocked[:-1] & self._has_rounds_after[:-1, None]] += _HOP_COST
@@ -117,8 +124,8 @@ class Tracks:
         rows = self._cheapest_path(costs, level_rows)
         if rows is None:
             return None
-        is_clear = gaps[rows[-1]] <= CLOSE and not rivals[rows[-1]]
-        return Track(text, reach, heights, rows, is_blocked, bool(is_clear))
+        is_clear = gaps[-1, rows[-1]] <= CLOSE and not rivals[-1, rows[-1]]
+        return Track(text, reach, heights, rows, is_blocked, bool(is_clear) or text.mark.is_ghost)
 
     def _clear_start(self, text: LabelText, reach: Reach, is_near: Cells) -> tuple[Reach, Cells]:
         """A label's reach and its blocked rows, once it starts to the right of any steep bound.
@@ -136,19 +143,20 @@ class Tracks:
         return reach, self._blocked_rows(text, reach)
 
     def _lefts(self, heads: Floats, reach: Reach) -> Floats:
-        return np.clip(heads + GAP * self._space.em, *reach)
+        lefts: Floats = (heads + GAP * self._space.em).clip(*reach)
+        return lefts
 
     def _blocked_rows(self, text: LabelText, reach: Reach) -> Cells:
         """For each key and row, whether a label there would meet a mark before the next key."""
         space = self._space
         firsts = space.columns_at(self._lefts(self._heads, reach))
         lasts = space.columns_at(self._lefts(self._next_heads, reach) + text.width)
-        is_met = _any_between(space.taken, firsts, lasts)
+        is_met = _any_between(self._taken_sums, firsts, lasts)
         # Only a label that has stopped can meet the curves, which have then overtaken it.
         fronts = self._next_heads + GAP * space.em
         drawn = np.minimum(lasts, space.columns_at(fronts))
-        is_met |= _any_between(space.unfolding, firsts, drawn) & (fronts > reach.last)[:, None]
-        return counts_in_boxes(is_met, 1, space.cells_for(text.height)) > 0
+        is_met |= _any_between(self._unfolding_sums, firsts, drawn) & (fronts > reach.last)[:, None]
+        return any_in_boxes(is_met, 1, space.cells_for(text.height))
 
     def _disorder_costs(self, heights: Floats, row_count: int) -> Floats:
         """For each key and row, the cost of standing on the wrong side of earlier labels."""
@@ -160,19 +168,26 @@ class Tracks:
         return costs
 
     def _distances_when_parked(
-        self, text: LabelText, line: Outline, left: float, tops: Floats, level_top: float
-    ) -> tuple[Floats, NDArray[np.int16]]:
-        """For each row of a label that has stopped: the ems to its curve, and the lines between."""
+        self, text: LabelText, line: Outline, left: float, off_level: Floats
+    ) -> tuple[Floats, NDArray[np.int16], Cells]:
+        """How a label that has stopped stands to the part of its curve that is drawn so far.
+
+        For each key and row, this gives the ems between them, the number of other lines between
+        them, and whether the label is above the curve.
+        """
         space = self._space
-        _, columns = space.window(QRectF(left, 0, text.resting_width, 1))
-        line_top, line_bottom = line.tops[columns].min(), line.bottoms[columns].max()
-        if line_top == np.inf:  # The curve has ended, or has left the plot.
-            return np.abs(tops - level_top) / space.em, np.zeros(len(tops), np.int16)
-        gaps = np.maximum(np.maximum(line_top - tops - text.height, tops - line_bottom), 0)
+        first, last = space.columns_at(np.array([left, left + text.resting_width]))
+        fronts = np.clip(space.columns_at(self._heads), first, last)
+        line_tops = np.minimum.accumulate(line.tops[first:])[fronts - first, None]
+        line_bottoms = np.maximum.accumulate(line.bottoms[first:])[fronts - first, None]
+        tops = space.ys[: off_level.shape[1]]
+        above, below = line_tops - tops - text.height, tops - line_bottoms
+        gaps = np.maximum(np.maximum(above, below), 0) / space.em
+        # The curve may have ended, or have left the plot.
+        gaps = np.where(np.isinf(gaps), off_level, gaps)
         middle_row = space.cells_for(text.height) // 2
-        middle_column = min((columns.start + columns.stop) // 2, space.columns - 1)
-        rivals = space.rivals_between(line)[middle_row:, middle_column]
-        return gaps / space.em, rivals[: len(tops)]
+        rivals = space.rivals_between(line)[middle_row : middle_row + len(tops)]
+        return gaps, rivals[:, (first + fronts) // 2].T, above > 0
 
     def _rows_of_other_labels(self, height: int, row_count: int) -> Cells:
         """For each key and row, whether a label of this height would overlap an earlier one."""
@@ -194,7 +209,7 @@ class Tracks:
             return None
         if self._looks_ahead:
             for key in reversed(range(len(to_go) - 1)):
-                to_go[key] += (self._shift_costs + to_go[key + 1][:, None]).min(axis=0)
+                to_go[key] += np.minimum.reduce(self._shift_costs + to_go[key + 1, :, None])
         choices = [to_go[0].argmin()]
         for later in to_go[1:]:
             choices.append((self._shift_costs[choices[-1]] + later).argmin())
@@ -247,9 +262,13 @@ class Tracks:
         return boxes
 
 
-def _any_between(cells: Cells, firsts: Ints, lasts: Ints) -> Cells:
+def _running_sums(cells: Cells) -> NDArray[np.int16]:
+    """For each edge between columns and each row, how many cells are set to the left of it."""
+    sums = np.zeros((cells.shape[1] + 1, cells.shape[0]), np.int16)
+    cells.T.cumsum(axis=0, dtype=np.int16, out=sums[1:])
+    return sums
+
+
+def _any_between(sums: NDArray[np.int16], firsts: Ints, lasts: Ints) -> Cells:
     """For each first and last column, which rows have a cell set from the one to the other."""
-    sums = np.zeros((cells.shape[0], cells.shape[1] + 1), np.int16)
-    cells.cumsum(axis=1, dtype=np.int16, out=sums[:, 1:])
-    found: Cells = (sums[:, lasts + 1] > sums[:, firsts]).T
-    return found
+    return sums[lasts + 1] > sums[firsts]

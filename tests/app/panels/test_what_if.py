@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint
 
 from bandit_explorer import Ucb1, UcbHoeffding, compare, load, simulate
 from bandit_explorer.base.typed_numbers import brief
-from bandit_explorer.presentation.charts.digits import MeasuredMean
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.presentation.charts.digits import MeasuredMean
 from tests.support.exports import export, words
 from tests.support.lecturer import click, press, type_text
 from tests.support.samples import COURSE_EXAMPLE, alone, coins
@@ -44,8 +44,8 @@ def test_the_strip_is_worked_by_keys_while_presenting_and_leaves_one_ghost_and_o
     user.press("+", "+", "+", "+")
     assert user.scenario.policies[0].delta == 0.5
     said = user.read(user.chart)
-    assert f"δ = 0.05 {regret()}" in said
-    assert f"Hoeffding UCB δ = 0.5 {regret(delta=0.5)}" in said
+    assert f"before: δ = 0.05 ({regret()})" in said
+    assert f"Hoeffding UCB {regret(delta=0.5)}" in said
     assert len(user.chart.drawing.chart.ghosts) == 1  # the other policy's curve has not moved
     user.press("Tab", "Tab", "-")
     assert (user.scenario.horizon, user.session.view.ghost.policies[0].delta) == (500, 0.5)
@@ -70,10 +70,10 @@ def test_the_strip_is_worked_by_the_mouse(user):
         QPoint(strip.slider.width() + 60, middle),
     )
     assert user.scenario.arms[2].mean == 1
-    assert "Right coin: mean = 0.4" in user.read(user.chart)
+    assert "before: Right coin = 0.4" in user.read(user.chart)
     click(strip.buttons[5])
     assert user.scenario.seed == 185
-    assert "earlier luck" in user.read(user.chart)
+    assert "before: other luck" in user.read(user.chart)
     assert strip.fontInfo().pixelSize() >= 20
 
 
@@ -96,17 +96,17 @@ def test_a_finished_run_stays_finished_at_another_horizon(user):
     type_text("1000")
     user.press("Return", "F5", "I", "Tab", "Tab", "+")
     assert user.cursor == (2000, "update")
-    assert "T = 1,000 – " in user.read(user.chart) + " "  # the ghost has no value so late
+    assert "T = 1,000 (–)" in user.read(user.chart)  # the ghost has no value so late
 
 
 def test_a_ghost_can_be_pinned_and_cleared(user):
     user.enter(user.field("delta", 0), "0.5")
     user.press("Shift+U")
     user.enter(user.field("delta", 0), "0.9")
-    assert f"δ = 0.05 {regret()}" in user.read(user.chart)
+    assert f"δ = 0.05 ({regret()})" in user.read(user.chart)
     user.press("Shift+U")
     user.enter(user.field("delta", 0), "0.2")
-    assert f"δ = 0.9 {regret(delta=0.9)}" in user.read(user.chart)
+    assert f"δ = 0.9 ({regret(delta=0.9)})" in user.read(user.chart)
     user.enter(user.field("title"), "No run depends on this")
     assert "δ = 0.9" in user.read(user.chart)
     user.press("U")
@@ -119,9 +119,8 @@ def test_many_runs_have_a_ghost_too(launch, qtbot):
     user.enter(user.field("delta", 0), "0.9")
     qtbot.waitUntil(lambda: bool(user.chart.drawing.chart.ghosts))
     before = compare(scenario, workers=1)[0]
-    assert f"δ = 0.05 {MeasuredMean(before.regret_mean, before.regret_se).text()}" in user.read(
-        user.chart
-    )
+    value = MeasuredMean(before.regret_mean, before.regret_se).text()
+    assert f"before: δ = 0.05 ({value})" in user.read(user.chart)
 
 
 def test_hidden_means_stay_hidden(user):
@@ -130,7 +129,7 @@ def test_hidden_means_stay_hidden(user):
     user.press("+", "H", "X")
     assert [text.partition(" =")[0] for text in buttons(user)] == ["δ", "f(t)", "T", "new luck"]
     said = user.read(user.chart)
-    assert ("before" in said, "mean =" in said) == (True, False)
+    assert ("before" in said, "coin =" in said) == (True, False)
 
 
 def test_a_ghost_exports(user, tmp_path):
@@ -138,7 +137,7 @@ def test_a_ghost_exports(user, tmp_path):
     export(tmp_path / "a.png", metadata=True)
     export(tmp_path / "a.pdf")
     export(tmp_path / "a.csv")
-    assert f"δ = 0.05 {regret()}" in words(tmp_path / "a.pdf")
+    assert f"δ = 0.05 ({regret()})" in words(tmp_path / "a.pdf")
     assert library.read(tmp_path / "a.png").view.ghost == replace(COURSE, title="")
     heading, *rows = (tmp_path / "a.csv").read_text(encoding="utf-8").splitlines()
     assert heading.endswith(",ghost:δ = 0.05")
