@@ -7,7 +7,6 @@ import numpy as np
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.presentation.mark_meanings import ArmMark
-from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.plot_context import PlotContext
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT, POSTERIOR_TINT
 
@@ -54,16 +53,16 @@ def _draw_box(plot: PlotContext, kind: ArmMark, arm: int, from_y: float, tint: f
     """Fill an arm's box between `from_y` and its interval's upper end."""
     # A typed index can have a negative bonus, which hangs below the estimate.
     top, bottom = sorted((plot.axes.clamp(plot.upper_y[arm]), plot.axes.clamp(from_y)))
-    x, half_box = plot.layout.centre(arm), plot.layout.half_box
+    x, half_box = plot.x[arm], plot.layout.half_box
     colour = plot.theme.tint(plot.theme.arm(arm), tint)
     plot.painter.block(x - half_box, top, 2 * half_box, bottom - top, colour)
-    plot.note(kind, arm, Box(x, (top + bottom) / 2, half_box, (bottom - top) / 2))
+    plot.note(kind, arm, x, (top + bottom) / 2, half_box, (bottom - top) / 2)
 
 
 def _draw_posterior(plot: PlotContext, arm: int, outline: Outline) -> None:
     """Draw the density on both sides of the arm's centre, with every arm's peak equally wide."""
     axes = plot.axes
-    x, half_box = plot.layout.centre(arm), plot.layout.half_box
+    x, half_box = plot.x[arm], plot.layout.half_box
     unclipped_y = axes.y(outline.points[arm])
     y = np.clip(unclipped_y, axes.top, axes.bottom)
     # A point that was moved to the plot's edge takes the density there. The signs make the
@@ -76,7 +75,7 @@ def _draw_posterior(plot: PlotContext, arm: int, outline: Outline) -> None:
     seen = y[density >= _VISIBLE_DENSITY].tolist()
     if seen:
         bottom, top = seen[0], seen[-1]
-        plot.note(ArmMark.POSTERIOR, arm, Box(x, (top + bottom) / 2, half_box, (bottom - top) / 2))
+        plot.note(ArmMark.POSTERIOR, arm, x, (top + bottom) / 2, half_box, (bottom - top) / 2)
 
 
 def _draw_stem(plot: PlotContext, arm: int) -> None:
@@ -86,7 +85,7 @@ def _draw_stem(plot: PlotContext, arm: int) -> None:
         return
     axes = plot.axes
     top, bottom = sorted((axes.clamp(axes.y(0.0)), axes.clamp(plot.estimate_y[arm])))
-    left = plot.layout.centre(arm) - half_width
+    left = plot.x[arm] - half_width
     colour = plot.theme.tint(plot.theme.arm(arm), _STEM_TINT)
     plot.painter.block(left, top, 2 * half_width, bottom - top, colour)
 
@@ -96,12 +95,12 @@ def _draw_cap(plot: PlotContext, kind: ArmMark, arm: int, y: float, weight_ems: 
     if math.isnan(y):
         return
     painter, axes = plot.painter, plot.axes
-    x, half_box = plot.layout.centre(arm), plot.layout.half_box
+    x, half_box = plot.x[arm], plot.layout.half_box
     colour = plot.theme.arm(arm)
     if axes.holds_y(y):
         weight = weight_ems * plot.em
         painter.rule(x - half_box, x + half_box, y, colour, weight)
-        plot.note(kind, arm, Box(x, y, half_box, weight / 2))
+        plot.note(kind, arm, x, y, half_box, weight / 2)
         return
     radius = min(_ARROW_RADIUS * plot.em, 1.1 * half_box)
     if y < axes.top:
@@ -109,7 +108,7 @@ def _draw_cap(plot: PlotContext, kind: ArmMark, arm: int, y: float, weight_ems: 
     else:
         arrow, y = "down", axes.bottom - 1.2 * radius
     painter.marker(x, y, arrow, radius, colour)
-    plot.note(ArmMark.ARROW, arm, Box(x, y, radius, radius))
+    plot.note(ArmMark.ARROW, arm, x, y, radius, radius)
 
 
 def _draw_sample(plot: PlotContext, arm: int) -> None:
@@ -118,7 +117,7 @@ def _draw_sample(plot: PlotContext, arm: int) -> None:
     y = plot.index_y[arm]
     _draw_cap(plot, ArmMark.INDEX, arm, y, _SAMPLE_WEIGHT)
     if plot.axes.holds_y(y) and layout.has_numbers:
-        left = layout.centre(arm) - layout.half_box
+        left = plot.x[arm] - layout.half_box
         radius = 0.9 * layout.radius
         plot.painter.marker(left, y, "square", radius, theme.arm(arm), theme.ink)
-        plot.note(ArmMark.INDEX, arm, Box(left, y, radius, radius))
+        plot.note(ArmMark.INDEX, arm, left, y, radius, radius)

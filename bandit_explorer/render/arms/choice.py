@@ -102,7 +102,7 @@ def _draw_reward(plot: PlotContext) -> Box:
     shape = "open star" if arrow_room else "star"  # A hollow star does not stand at its value.
     plot.painter.marker(x, y, shape, radius, theme.arm(arm), theme.ink)
     star = Box(x, rest_y, reach, reach)
-    plot.note(ArmMark.REWARD, arm, star)
+    plot.note(ArmMark.REWARD, arm, *star)
     return star
 
 

@@ -85,8 +85,8 @@ class ArmsDrawing:
             pose = Pose.of(snapshot)
         paint_backdrop = partial(_draw_backdrop, layout=layout, snapshot=snapshot)
         self._backdrop.draw(painter, layout.size, (layout, painter.theme), paint_backdrop)
-        plot = PlotContext(painter, layout, snapshot, pose)
-        draw_plot(plot, hovered)
+        plot = PlotContext(painter, layout, snapshot, pose, hovered)
+        draw_plot(plot)
         if layout.has_buttons and layout.has_numbers:
             activity.draw_buttons(painter, layout, snapshot, hovered)
         table.draw_numbers(painter, layout, snapshot, pose)

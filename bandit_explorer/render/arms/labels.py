@@ -11,7 +11,11 @@ from bandit_explorer.base.typed_numbers import as_typed, distinguishing_decimals
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.number_format import number_format
-from bandit_explorer.render.arms.plot_context import LINE_HEIGHT, PlotContext
+from bandit_explorer.render.arms.plot_context import (
+    LEAST_COLUMN_FOR_WORDS,
+    LINE_HEIGHT,
+    PlotContext,
+)
 from bandit_explorer.render.axes import LABEL_SIZE
 
 # These are directions along the y of pixels, and along their x.
@@ -29,13 +33,12 @@ _LEAST_TAG_SIZE = 0.65  # A tag that does not fit at this size is left out.
 _TAG_GAP = 0.8  # A tag keeps this far from its estimate.
 _PICTURE_LABEL_OFFSET = 0.9
 _MISS_LABEL_OFFSET = 0.85
-_LEAST_COLUMN_FOR_MISS = 0.7
 _UNTRIED_SIZE = 0.9
 
 _MOST_EXTRA_DECIMALS = 3
 
 
-def draw_labels(plot: PlotContext, hovered: int | None) -> None:
+def draw_labels(plot: PlotContext) -> None:
     """Write the plot's numbers and words. Those that matter most get their places first."""
     layout, snapshot = plot.layout, plot.snapshot
     if layout.has_numbers:
@@ -49,7 +52,7 @@ def draw_labels(plot: PlotContext, hovered: int | None) -> None:
     for arm in layout.visible:
         if snapshot.misses[arm]:
             _draw_miss_label(plot, arm)
-        elif arm == hovered and snapshot.true_means is not None:
+        elif arm == plot.hovered and snapshot.true_means is not None:
             _draw_mean_value(plot, arm)
         if layout.has_numbers and _is_untried(plot, arm):
             _draw_untried_label(plot, arm)
@@ -193,7 +196,7 @@ def _within_column(plot: PlotContext, arm: int, x: float, half_width: float) -> 
 def _draw_miss_label(plot: PlotContext, arm: int) -> None:
     """Say that an arm's interval misses its true mean, and by how much if there is room."""
     layout, em = plot.layout, plot.em
-    if layout.column < _LEAST_COLUMN_FOR_MISS * em:  # The red line must then say it alone.
+    if layout.column < LEAST_COLUMN_FOR_WORDS * em:  # The red line must then say it alone.
         return
     mean = plot.pose.means[arm]
     # The label goes on the side of the mean that is away from the interval.

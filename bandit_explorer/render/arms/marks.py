@@ -27,9 +27,9 @@ _FORMER_MEAN_DASHES = (1.5, 1.5)
 _TINY_RADIUS_PIXELS = 2  # A marker no larger than this is not worth drawing.
 
 
-def draw_plot(plot: PlotContext, hovered: int | None) -> None:
-    """Draw the marks of every arm in view, back to front. `hovered` is the arm pointed at."""
-    layout = plot.layout
+def draw_plot(plot: PlotContext) -> None:
+    """Draw the marks of every arm in view, back to front."""
+    layout, hovered = plot.layout, plot.hovered
     if hovered is not None and hovered in layout.visible:
         _outline_column(plot, hovered)
     _draw_top_line(plot)
@@ -44,7 +44,7 @@ def draw_plot(plot: PlotContext, hovered: int | None) -> None:
     draw_overlay(plot)
     draw_winner(plot)
     draw_verdict(plot)
-    draw_labels(plot, hovered)
+    draw_labels(plot)
     if star:
         name_reward(plot, star)
 
@@ -72,7 +72,7 @@ def _draw_estimate(plot: PlotContext, arm: int) -> None:
     painter = plot.painter
     layout = plot.layout
     axes = plot.axes
-    x, y = layout.centre(arm), plot.estimate_y[arm]
+    x, y = plot.x[arm], plot.estimate_y[arm]
     colour = plot.theme.arm(arm)
     radius = 1.15 * layout.radius
     if not axes.holds_y(y):
@@ -80,14 +80,14 @@ def _draw_estimate(plot: PlotContext, arm: int) -> None:
         if not math.isnan(y) and math.isnan(plot.upper_y[arm]):
             arrow = "up" if y < axes.top else "down"
             painter.marker(x, axes.clamp(y), arrow, radius, colour, plot.marker_edge)
-            plot.note(ArmMark.ESTIMATE, arm, Box(x, axes.clamp(y), radius, radius))
+            plot.note(ArmMark.ESTIMATE, arm, x, axes.clamp(y), radius, radius)
         return
     if layout.radius <= _TINY_RADIUS_PIXELS:
         left, right = x - layout.half_box, x + layout.half_box
         painter.rule(left, right, y, colour, _DOTLESS_ESTIMATE_WEIGHT * plot.em)
     else:
         painter.marker(x, y, "circle", radius, colour, plot.marker_edge)
-    plot.note(ArmMark.ESTIMATE, arm, Box(x, y, radius, radius))
+    plot.note(ArmMark.ESTIMATE, arm, x, y, radius, radius)
 
 
 def _draw_former_mean(plot: PlotContext, arm: int) -> None:
@@ -103,10 +103,10 @@ def _draw_former_mean(plot: PlotContext, arm: int) -> None:
         return
     colour = plot.theme.muted
     weight = _FORMER_MEAN_WEIGHT * em
-    left = layout.centre(arm) - layout.half_mean
-    right = layout.centre(arm) + layout.half_mean
+    left = plot.x[arm] - layout.half_mean
+    right = plot.x[arm] + layout.half_mean
     painter.line(QLineF(left, former_y, right, former_y), colour, weight, _FORMER_MEAN_DASHES)
-    plot.note(ArmMark.FORMER_MEAN, arm, Box(layout.centre(arm), former_y, layout.half_mean, weight))
+    plot.note(ArmMark.FORMER_MEAN, arm, plot.x[arm], former_y, layout.half_mean, weight)
 
     arrow_x = left + 0.25 * em
     # The arrow stops half an em short of the present mean.
@@ -121,7 +121,7 @@ def _draw_true_mean(plot: PlotContext, arm: int) -> None:
     painter = plot.painter
     layout = plot.layout
     axes = plot.axes
-    x, y = layout.centre(arm), plot.mean_y[arm]
+    x, y = plot.x[arm], plot.mean_y[arm]
     right = x + layout.half_mean
     colour = plot.theme.alert if plot.snapshot.misses[arm] else plot.theme.ink
     radius = min(_HANDLE_RADIUS * plot.em, 0.1 * layout.column)
@@ -129,9 +129,9 @@ def _draw_true_mean(plot: PlotContext, arm: int) -> None:
     if axes.holds_y(y):
         weight = TRUE_MEAN_WEIGHT * plot.em
         painter.rule(x - layout.half_mean, right, y, colour, weight)
-        plot.note(ArmMark.TRUE_MEAN, arm, Box(x, y, layout.half_mean, weight))
+        plot.note(ArmMark.TRUE_MEAN, arm, x, y, layout.half_mean, weight)
         if has_marker and painter.parts.medium != "figure":
             painter.marker(right - radius / 2, y, "diamond", radius, colour)
     elif has_marker:
         painter.marker(right, axes.clamp(y), "up" if y < axes.top else "down", radius, colour)
-        plot.note(ArmMark.TRUE_MEAN, arm, Box(right, axes.clamp(y), radius, radius))
+        plot.note(ArmMark.TRUE_MEAN, arm, right, axes.clamp(y), radius, radius)

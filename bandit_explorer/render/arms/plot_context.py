@@ -14,6 +14,7 @@ from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.painter import Painter
 
 LINE_HEIGHT = 1.16  # A word takes this multiple of its size.
+LEAST_COLUMN_FOR_WORDS = 0.7  # This is in ems.
 _WORD_PADDING = 0.15  # A word takes this multiple of its size at each end.
 _OVERHANG = 0.35  # A word may stand this many ems above the plot, below the choice's banner.
 
@@ -41,35 +42,50 @@ class PlotContext:
     lie beyond the plot. A smaller y is higher up.
 
     Attributes:
+        hovered: The arm under the pointer.
+        x: The middle of each arm's column.
         marks: The marks drawn so far, back to front.
         space: The room that is left for words.
         unnamed_star: The reward's star, if it is drawn and has no name next to it.
     """
 
     def __init__(
-        self, painter: Painter, layout: ArmsLayout, snapshot: Snapshot, pose: Pose
+        self,
+        painter: Painter,
+        layout: ArmsLayout,
+        snapshot: Snapshot,
+        pose: Pose,
+        hovered: int | None,
     ) -> None:
         self.painter = painter
         self.layout = layout
         self.snapshot = snapshot
         self.pose = pose
+        self.hovered = hovered
         self.axes = layout.axes
         self.theme = painter.theme
         self.em = painter.em
         self.index_style = snapshot.trace.index_style
         # Markers have a rim of the paper's colour, unless the columns are too narrow for one.
         self.marker_edge = self.theme.paper if layout.has_numbers else ""
+        self._is_crowded = layout.column < LEAST_COLUMN_FOR_WORDS * self.em
         self.marks: list[PlacedMark] = []
         self.unnamed_star: Box | None = None
         self.space = FreeSpace(self.axes.top - _OVERHANG * self.em, self.axes.bottom)
 
+        self.x: list[float] = self.axes.x(np.arange(len(pose.means), dtype=np.float64)).tolist()
         values = np.array([pose.lower, pose.upper, pose.estimates, pose.indices, pose.means])
         heights: list[list[float]] = self.axes.y(values).tolist()
         self.lower_y, self.upper_y, self.estimate_y, self.index_y, self.mean_y = heights
         self.top_index_y = min((y for y in self.index_y if not math.isnan(y)), default=math.nan)
 
-    def note(self, kind: ArmMark, arm: int, box: Box) -> None:
+    def note(
+        self, kind: ArmMark, arm: int, x: float, y: float, half_width: float, half_height: float
+    ) -> None:
         """Note where a mark has been drawn, so that words avoid it and the pointer finds it."""
+        if self._is_crowded and arm != self.hovered:  # Noting hundreds of arms would slow a frame.
+            return
+        box = Box(x, y, half_width, half_height)
         self.marks.append(PlacedMark(kind, arm, box))
         if kind not in _AREAS:
             self.space.add_mark(arm, box)
