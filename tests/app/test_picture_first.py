@@ -152,9 +152,9 @@ def test_indices_that_are_nearly_level_get_the_digits_that_tell_the_leader(launc
     user.go_to(3000)
     first, second = sorted(user.arms.snapshot.state.indices)[:-3:-1]
     assert f"{first:.3f}" == f"{second:.3f}"
-    shown = {text for text in user.texts(user.arms) if text.startswith(f"{first:.6f}"[:4])}
+    shown = {text for text in user.texts(user.arms) if text.endswith("%")}
     assert any(
-        {f"{first:.{n}f}", f"{second:.{n}f}"} <= shown
+        {f"{first:.{n - 2}%}", f"{second:.{n - 2}%}"} <= shown
         for n in (4, 5)
         if round(first, n) > round(second, n)
     )
