@@ -20,6 +20,7 @@ from bandit_explorer.presentation.view.state import ViewState
 
 _MOST_NAMED_ARMS = 12  # More arms are numbered along the axis.
 _MOST_GROUPED_BARS = 48  # More would be slivers, so each policy gets a line across the arms.
+_MOST_COLOURS = 8  # Further policies repeat these colours, and only their markers differ.
 _MOST_POINTS = 30  # A line across more arms has no markers.
 _FEWEST_WHOLE_PULLS = 10
 _PAIR = 2  # Two policies have bars however many the arms are.
@@ -197,8 +198,10 @@ def _wanted_policies(scenario: Scenario, view: ViewState) -> list[int]:
 
 
 def _has_lines(scenario: Scenario, view: ViewState) -> bool:
-    """Whether there would be too many bars."""
+    """Whether bars would be too slim, or too many to be told apart by colour."""
     policy_count = len(_wanted_policies(scenario, view))
+    if policy_count > _MOST_COLOURS:
+        return True
     return policy_count > _PAIR and policy_count * len(scenario.arms) > _MOST_GROUPED_BARS
 
 
