@@ -93,6 +93,13 @@ def test_each_kind_of_mark_is_named_once_on_the_plot():
     assert [mark.role for mark in chart_of(snapshot).unlisted].count(Role.TRUTH) == 1
 
 
+def test_while_the_means_are_hidden_the_words_stand_in_the_note():
+    snapshot = shown(alone(UcbHoeffding(), coins(0.2, 0.7), 20), "history", means_hidden=True)
+    chart = chart_of(snapshot)
+    assert not any(mark.caption for mark in chart.unlisted)
+    assert "Shaded: interval of Arm 2. Thin: tops of the intervals" in chart.note
+
+
 def test_among_many_arms_the_words_say_whose_mean_and_pulls_are_drawn():
     snapshot = shown(alone(Thompson(), coins(*[0.5] * 7), 20), "history", arm=2)
     assert captions(snapshot) == [

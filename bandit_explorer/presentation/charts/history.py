@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -31,6 +32,12 @@ _STEPS_READ = 60  # An estimate's last digit is at most this part of the y axis.
 _MOST_DECIMALS = 6
 _LARGEST = 1e8
 _TABLE_BATCHES = 20  # The table is computed in so many parts, which keeps its arrays small.
+_LOOKS = {
+    Role.ARM: "Top row at the foot",
+    Role.INTERVAL: "Shaded",
+    Role.INTERVAL_TOP: "Thin",
+    Role.TRUTH: "Dotted",
+}
 
 
 class _ArmValues(NamedTuple):
@@ -139,6 +146,15 @@ class _ArmsChart(OneRunChart):
             rug = Mark("", Role.ARM, arm, form=Form.RUG, after=pulls, caption=caption)
             self.unlisted.append(rug)
 
+    def _move_captions_to_note(self) -> None:
+        """Name the marks in the note. A caption's place would hint at the rounds to come."""
+        parts = []
+        for index, mark in enumerate(self.unlisted):
+            if mark.caption and mark.role in _LOOKS:
+                parts.append(f"{_LOOKS[mark.role]}: {mark.caption}")
+                self.unlisted[index] = replace(mark, caption="")
+        self.note = ". ".join(parts)
+
     def _with_room_for_rugs(self, span: Span) -> Span:
         rows = sum(mark.form == Form.RUG for mark in self.unlisted)
         # A rug's share is of the lengthened axis, so it is somewhat more of this span.
@@ -205,6 +221,8 @@ class History(_ArmsChart):
         if not self.view.means_hidden:
             for arm in detailed_arms:
                 self._add_true_mean(arm, snapshot.scenario.arms[arm], chosen)
+        if snapshot.hides_future:
+            self._move_captions_to_note()
 
     def _add_intervals(self, arms: Sequence[int], chosen: int) -> None:
         """Shade the chosen arm's interval, and draw the tops of some arms' intervals."""
@@ -302,6 +320,8 @@ class Bonuses(_ArmsChart):
         self._add_curves(self._history.bonus)
         if len(self._labels) <= _MOST_DETAILED_ARMS:
             self._add_rugs(range(len(self._labels)))
+        if snapshot.hides_future:
+            self._move_captions_to_note()
 
     @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
