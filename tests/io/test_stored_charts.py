@@ -61,7 +61,9 @@ def test_a_stored_page_keeps_its_axes_and_its_bounds(policy, arm, runs, keys, en
 
 @pytest.mark.parametrize(("runs", "chart"), [(1, "regret"), (4, "mean-regret")])
 def test_a_captured_page_has_the_chart_of_the_window(runs, chart):
-    scenario = be.Scenario(arms=coins(0.3, 0.75), policies=[be.UcbHoeffding()], runs=runs)
+    scenario = be.Scenario(
+        arms=coins(0.3, 0.75), policies=[be.UcbHoeffding()], horizon=1000, runs=runs
+    )
     scene = Scene(scenario, Cursor(12), ViewState(chart=chart))
     reopened = first_chart_in(lesson_file.to_toml(Lesson(pages=[Page.of(scene)])))
     assert reopened.frame() == chart_of(snapshot_of(scene)).frame()
