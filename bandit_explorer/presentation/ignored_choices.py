@@ -119,7 +119,7 @@ def _effective_in_picture(spec: FigureSpec, scene: Scene, *, has_rounds: bool) -
     is_midway = has_rounds or scene.cursor != end(scene.scenario.horizon)
     if chart.has_round_axis() and (chart.ends_at_cursor() or is_midway):
         effective.add("cursor")
-    follows_cursor = chart.can_follow() and scene.view.follow
+    follows_cursor = chart.follows(scene.view)
     if follows_cursor or (chart.has_round_axis() and spec.cursor):
         effective |= {"round", "phase"}
     return effective

@@ -50,7 +50,8 @@ def note_lines(chart: Chart, metrics: TextMetrics, width: float) -> list[str]:
     # If all the policies start alike, a lesson's own words say how wherever that matters.
     is_left_to_page = metrics.parts.on_page and chart.note in (ALL_FORCED, NONE_FORCED)
     sentences = [chart.note] if chart.note and not is_left_to_page else []
-    if chart.bounds and chart.bounds_heading:
+    # In the window, the bars under the chart say whose the bounds are.
+    if chart.bounds and chart.bounds_heading and metrics.parts.medium != "window":
         sentences.append(chart.bounds_heading)
     room = width - _NOTE_MARGINS * metrics.em
     run_on = metrics.wrapped(". ".join(sentences), room, _NOTE_SIZE)
