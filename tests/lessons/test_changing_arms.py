@@ -8,6 +8,7 @@ from pytest import approx  # noqa: PT013
 from scipy import special, stats
 
 from bandit_explorer import Bernoulli, Uniform, bounds, simulate
+from bandit_explorer.presentation.charts.marks import Role
 from bandit_explorer.presentation.charts.registry import chart_of
 from tests.lessons.pages import Pages, Shown, about, clearly_below, lesson, mean_at
 from tests.support.long_experiments import compare
@@ -28,6 +29,11 @@ def every_mean(trace):
 def lost(summary, first, last):
     """The mean regret of the rounds after `first`, up to `last`."""
     return np.diff(np.interp([first, last], summary.rounds, summary.mean_curve))[0]
+
+
+def shaded(page):
+    """What the page's chart calls its shaded band."""
+    return [mark.caption for mark in page.chart.unlisted if mark.role is Role.INTERVAL]
 
 
 def results(title):
@@ -77,7 +83,7 @@ def test_the_weight_of_the_past(page):
     assert (share(trace, 1, 1, 1000), share(trace, 1, 1001, 2000)) == approx((1, 1), abs=0.11)
     assert state.estimates[0] == approx((0.8 + 0.1) / 2, abs=0.03)
     assert (state.bonuses[0] < 0.05, state.lower[0] > 0.4, page.lit(2)) == (True, True, ["A"])
-    assert ("interval of A" in page.chart.note, page.first.cursor.completed) == (True, 1000)
+    assert (shaded(page), page.first.cursor.completed) == (["interval of A"], 1000)
     page.quotes("The longer A was good, the longer UCB stays")
     early = replace(page.scenario, arms=[replace(SWITCH[0], changes=[(201, 0.1)]), SWITCH[1]])
     assert share(simulate(early)[0], 1, 201, 1200) < share(trace, 1, 1001, 2000) - 0.3
@@ -135,7 +141,7 @@ def test_the_interval_widens(page):
     # The page says "its interval is narrow", "widens again" and "checked now and then, for ever".
     narrow, *wide = (page.clicked(n).state.bonuses[0] for n in range(3))
     assert (narrow < 0.13, min(wide) > 2.5 * narrow) == (True, True)
-    assert "interval of A" in page.chart.note
+    assert shaded(page) == ["interval of A"]
     (_, long) = simulate(replace(page.scenario, horizon=10_000))
     assert np.diff(np.flatnonzero(np.append(long.arms, 1) == 1)).max() <= 201
     assert share(long, 1, 1301, 10_000) < 0.15

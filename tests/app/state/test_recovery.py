@@ -175,7 +175,7 @@ def test_damaged_settings_never_stop_a_launch(launch, file, tmp_path, damage):
     assert "Round 500" in user.read(user.arms)
     assert user.window.setup.isVisible()
     export_to_clipboard()
-    assert QApplication.clipboard().image().width() == 1920
+    assert QApplication.clipboard().image().width() == 1875  # 6.25 inches at 300 dpi
 
 
 def test_a_window_last_seen_on_a_monitor_that_has_gone_opens_on_this_one(launch):
