@@ -1,6 +1,7 @@
 """The arms on screen: eased between moments, hovered, and with true means that can be dragged."""
 
 import html
+import textwrap
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.plot import Plot, easing
 
-_DRAG_TIP = "Drag: had the mean always been so.<br>Shift+drag: change it from this round on."
+_DRAG_TIP = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
+_TIP_WIDTH = 50  # This counts characters.
 _MANY_ARMS = 12  # With more arms than this, the wheel spreads them out.
 _FEWEST_ARMS_IN_VIEW = 3
 _GRAB_REACH_EMS = 0.6
@@ -159,19 +161,23 @@ class ArmsView(Plot):
             self.repaint_soon()
 
     def _explain_pointed_mark(self) -> None:
-        """Make the tooltip say what the mark under the pointer is."""
-        tip = ""
-        if self.snapshot and self.places and self.places.arm_at(*self._pointer) is not None:
-            mark = mark_at(self._marks, *self._pointer, _POINTING_REACH_EMS * self.metrics.em)
-            grabbed = self._mean_at(*self._pointer)
-            # A mean can be grabbed from a little way off, but a dot or a star on it comes first.
-            is_on_point = mark is not None and mark.kind in (ArmMark.ESTIMATE, ArmMark.REWARD)
-            if grabbed is not None and not is_on_point:
-                tip = html.escape(meaning(ArmMark.TRUE_MEAN, grabbed, self.snapshot))
-                tip += f"<br>{_DRAG_TIP}"
-            elif mark:
-                tip = html.escape(meaning(mark.kind, mark.arm, self.snapshot))
-        self.setToolTip(f"<p>{tip}</p>" if tip else "")
+        """Make the tooltip say what the mark under the pointer is. A name in it stays text."""
+        tip = html.escape("\n".join(self._tip_lines(*self._pointer)))
+        self.setToolTip(f'<p style="white-space: pre">{tip}</p>' if tip else "")
+
+    def _tip_lines(self, x: float, y: float) -> list[str]:
+        if self.snapshot is None or self.places is None or self.places.arm_at(x, y) is None:
+            return []
+        mark = mark_at(self._marks, x, y, _POINTING_REACH_EMS * self.metrics.em)
+        grabbed = self._mean_at(x, y)
+        # A mean can be grabbed from a little way off, but a dot or a star on it comes first.
+        is_on_point = mark is not None and mark.kind in (ArmMark.ESTIMATE, ArmMark.REWARD)
+        if grabbed is not None and not is_on_point:
+            text = meaning(ArmMark.TRUE_MEAN, grabbed, self.snapshot)
+            return [*textwrap.wrap(text, _TIP_WIDTH), _DRAG_TIP]
+        if mark is None:
+            return []
+        return textwrap.wrap(meaning(mark.kind, mark.arm, self.snapshot), _TIP_WIDTH)
 
     def explain_next(self) -> None:
         """Show the next arm's formula, as hovering does; after the last, the chosen one's again."""

@@ -136,7 +136,7 @@ def test_the_reward_sits_on_its_own_arm_and_is_named():
 def test_each_mark_is_named(count):
     scenario = alone(be.UcbHoeffding(), coins(*[0.3] * count))
     arms = PaintedArms(snapshot_at(scenario, 25, detail="picture"))
-    assert {"index", "bonus", "estimate", "true mean", "interval", "goes on"} <= set(arms.texts)
+    assert {"index", "bonus", "estimate", "true mean", "interval", "off axis"} <= set(arms.texts)
 
 
 @pytest.mark.parametrize("policy", EVERY_KIND, ids=lambda policy: policy.kind)

@@ -47,14 +47,14 @@ def test_pointing_at_a_mark_says_what_it_is(launch):
 
     def tip(arm, value, shift=0):
         user.hover(user.arms, user.point(user.arms, arm, value) + QPoint(shift, 0))
-        return QTextDocumentFragment.fromHtml(user.arms.toolTip()).toPlainText()
+        return " ".join(QTextDocumentFragment.fromHtml(user.arms.toolTip()).toPlainText().split())
 
     index, estimate = state.indices[2], state.estimates[2]
     assert tip(2, estimate).startswith(f"The estimate of Arm 3, {estimate:.3f}: what its mean")
     assert tip(0, state.indices[0]).startswith(f"The index of <b>A</b>, {state.indices[0]:.3f}")
     assert tip(2, index - 0.08, 25).startswith(f"The bonus of Arm 3, {index - estimate:.3f}")
     assert tip(0, 0.08, 25).startswith("The confidence interval of <b>A</b>, from −")
-    assert tip(0, 0.2, 25).startswith("The true mean of <b>A</b>, 0.2, which no policy sees.\nDrag")
+    assert tip(0, 0.2, 25).startswith("The true mean of <b>A</b>, 0.2, which no policy sees. Drag")
     assert tip(0.5, state.indices.max()) == "The dashed line is level with the highest index."
     assert tip(0, user.arms.shown_frame.y.low + 0.015).startswith("The arrow means")
     assert tip(0.5, 0.3) == ""

@@ -7,7 +7,7 @@ import numpy as np
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.posterior import Outline
 from bandit_explorer.presentation.mark_meanings import ArmMark
-from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.arms.plot_context import TINY_RADIUS_PIXELS, PlotContext
 from bandit_explorer.render.theme import BONUS_TINT, LOWER_TINT, POSTERIOR_TINT
 
 # These sizes and lengths are in ems.
@@ -103,6 +103,8 @@ def _draw_cap(plot: PlotContext, kind: ArmMark, arm: int, y: float, weight_ems: 
         plot.note(kind, arm, x, y, half_box, weight / 2)
         return
     radius = min(_ARROW_RADIUS * plot.em, 1.1 * half_box)
+    if radius <= TINY_RADIUS_PIXELS:
+        return
     if y < axes.top:
         arrow, y = "up", axes.top + 1.2 * radius
     else:

@@ -128,6 +128,8 @@ def name_reward(plot: PlotContext, star: Box) -> None:
     beside = star.half_width + word.half_width
     above = star.half_height + word.half_height
     places = [(beside, 0.0), (-beside, 0.0)]
+    if arm == plot.layout.visible[-1]:  # On the right, the word would run into the marks' names.
+        places.reverse()
     for rise in (above, -above):
         places += [(0.0, -rise), (star.half_width - word.half_width, -rise)]
     for dx, dy in places:

@@ -95,9 +95,11 @@ def _names_beside(plot: PlotContext, arm: int) -> list[_Name]:
         names.append(_Name("reward", plot.unnamed_star.y, "star"))
     arrows_y = [mark.box.y for mark in plot.marks if mark.kind is ArmMark.ARROW]
     if any(y > axes.bottom for y in plot.lower_y):
-        names += [_Name("interval", axes.bottom), _Name("goes on", axes.bottom, "down")]
+        if "interval" not in y_of_name:
+            names.append(_Name("interval", axes.bottom))
+        names.append(_Name("off axis", axes.bottom, "down"))
     elif any(y < axes.top + axes.height / 2 for y in arrows_y):
-        names.append(_Name("goes on", axes.top, "up"))
+        names.append(_Name("off axis", axes.top, "up"))
     return names
 
 
@@ -126,7 +128,7 @@ def _key_labels(snapshot: Snapshot) -> list[str]:
     if index_style is IndexStyle.PLAIN and not np.isnan(snapshot.state.upper).all():
         labels.append("interval")
     if "interval" in labels:
-        labels.append("goes on")
+        labels.append("off axis")
     labels.append("reward")
     if not snapshot.view.means_hidden:
         labels.append("true mean")
@@ -160,7 +162,7 @@ def _draw_sign(
             painter.marker(x + 0.25 * em, y, "square", 0.3 * em, grey)
         case "quantile" | "index":
             painter.rule(x, right, y, grey, 0.26 * em)
-        case "goes on":
+        case "off axis":
             painter.marker(middle, y, "down", _MARKER_RADIUS * em, grey)
         case "highest":
             painter.line(QLineF(x, y, right, y), grey, TOP_LINE_WEIGHT * em, TOP_LINE_DASHES)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from itertools import pairwise
 
 import numpy as np
 
@@ -80,13 +79,7 @@ def _index_format(plot: PlotContext, indices: Floats) -> tuple[int, float]:
     usual, size = number_format(painter, layout, snapshot, _INDEX_SIZE)
     # Without a table to agree with, a label can do with one digit fewer.
     fewest = usual if layout.has_estimates or snapshot.in_percent else max(usual - 1, 0)
-    most = usual + _MOST_EXTRA_DECIMALS
-    needed = distinguishing_decimals(indices, fewest, most)
-    if needed > usual:  # The indices are all but level, so every neighbouring pair is told apart.
-        neighbours = pairwise(sorted(set(indices[np.isfinite(indices)].tolist())))
-        needed = max(
-            (distinguishing_decimals(pair, needed, most) for pair in neighbours), default=needed
-        )
+    needed = distinguishing_decimals(indices, fewest, usual + _MOST_EXTRA_DECIMALS)
     room = layout.column - 0.35 * plot.em
     leader = np.nanmax(indices, where=np.isfinite(indices), initial=0)
     for decimals in range(needed, usual, -1):

@@ -11,7 +11,7 @@ from bandit_explorer.render.arms.choice import draw_choice, name_reward
 from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.labels import draw_labels
 from bandit_explorer.render.arms.overlay_marks import draw_overlay
-from bandit_explorer.render.arms.plot_context import PlacedMark, PlotContext
+from bandit_explorer.render.arms.plot_context import TINY_RADIUS_PIXELS, PlacedMark, PlotContext
 
 # These lengths are in ems. The key draws the first two as well.
 TOP_LINE_WEIGHT = 0.08
@@ -24,7 +24,6 @@ _HANDLE_RADIUS = 0.3
 
 TOP_LINE_DASHES = (4, 3)
 _FORMER_MEAN_DASHES = (1.5, 1.5)
-_TINY_RADIUS_PIXELS = 2  # A marker no larger than this is not worth drawing.
 
 
 def draw_plot(plot: PlotContext) -> None:
@@ -82,7 +81,7 @@ def _draw_estimate(plot: PlotContext, arm: int) -> None:
             painter.marker(x, axes.clamp(y), arrow, radius, colour, plot.marker_edge)
             plot.note(ArmMark.ESTIMATE, arm, x, axes.clamp(y), radius, radius)
         return
-    if layout.radius <= _TINY_RADIUS_PIXELS:
+    if layout.radius <= TINY_RADIUS_PIXELS:
         left, right = x - layout.half_box, x + layout.half_box
         painter.rule(left, right, y, colour, _DOTLESS_ESTIMATE_WEIGHT * plot.em)
     else:
@@ -125,7 +124,7 @@ def _draw_true_mean(plot: PlotContext, arm: int) -> None:
     right = x + layout.half_mean
     colour = plot.theme.alert if plot.snapshot.misses[arm] else plot.theme.ink
     radius = min(_HANDLE_RADIUS * plot.em, 0.1 * layout.column)
-    has_marker = radius > _TINY_RADIUS_PIXELS
+    has_marker = radius > TINY_RADIUS_PIXELS
     if axes.holds_y(y):
         weight = TRUE_MEAN_WEIGHT * plot.em
         painter.rule(x - layout.half_mean, right, y, colour, weight)
