@@ -1,6 +1,5 @@
 """One table of commands gives the menus, buttons and keys, the search and the shortcut sheet."""
 
-import re
 from collections.abc import Callable, Mapping
 from itertools import groupby
 from operator import attrgetter
@@ -258,7 +257,8 @@ def keys_text(command: Command) -> list[str]:
 
 def unmarked(text: str) -> str:
     """A menu item's text without its marks: the & before the underlined letter, and any dots."""
-    return re.sub("&(.)", r"\1", text).removesuffix("…").strip()
+    pieces = [piece.replace("&", "") for piece in text.split("&&")]  # && stands for a real &.
+    return "&".join(pieces).removesuffix("…").strip()
 
 
 def plain_text(command: Command) -> str:

@@ -156,20 +156,23 @@ class Note(QLabel):
             self.setVisible(bool(text))
 
 
+@guarded
 class Toast(QLabel):
     """A passing remark. It stands in a row that has room to spare, so that it covers nothing."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setContentsMargins(_TOAST_MARGIN, 0, _TOAST_MARGIN, 0)
-        self.setAutoFillBackground(True)
         self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setBackgroundRole(PaletteRole.Highlight)
         self.setForegroundRole(PaletteRole.HighlightedText)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._room: Callable[[], int] = lambda: 0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        flat_shapes.paint_on(self, flat_shapes.toast)
+        super().paintEvent(event)
 
     def stand_in(self, row: QHBoxLayout, room: Callable[[], int]) -> None:
         """Move to the start of a row. `room` gives the most width that it may take there."""

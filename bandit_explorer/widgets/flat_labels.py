@@ -76,7 +76,6 @@ def menu_item(qpainter: QPainter, option: QStyleOptionMenuItem) -> None:
     line = option.fontMetrics.height()
     margin = round(_MENU_MARGIN_LINES * line)
     row = option.rect.adjusted(margin, 0, -margin, 0)
-    qpainter.fillRect(option.rect.adjusted(1, 0, -1, 0), option.palette.color(_Role.Base))
     is_separator = option.menuItemType == _ItemType.Separator
     if is_separator and not option.text:
         rule = QRect(row.x(), row.center().y(), row.width(), 1)

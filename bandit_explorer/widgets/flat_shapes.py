@@ -113,8 +113,12 @@ def card(qpainter: QPainter, option: QStyleOption, *, chosen: bool) -> None:
     outline(qpainter, option.rect, edge, _corner(option))
 
 
+def toast(qpainter: QPainter, option: QStyleOption) -> None:
+    fill(qpainter, option.rect, option.palette.color(_Role.Text), _corner(option))
+
+
 def frame(qpainter: QPainter, option: QStyleOption) -> None:
-    outline(qpainter, option.rect, option.palette.color(_Role.Mid), _corner(option) / 2)
+    outline(qpainter, option.rect, option.palette.color(_Role.Dark), _corner(option) / 2)
 
 
 def field(qpainter: QPainter, option: QStyleOption) -> None:

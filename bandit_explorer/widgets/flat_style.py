@@ -13,6 +13,7 @@ from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
+    QMenu,
     QProxyStyle,
     QStyle,
     QStyleOptionButton,
@@ -46,7 +47,7 @@ _PRIMITIVES: dict[QStyle.PrimitiveElement, _Shape] = {
 _CONTROLS: dict[QStyle.ControlElement, _Shape] = {
     _Control.CE_MenuBarEmptyArea: shapes.bar,
     _Control.CE_MenuBarItem: labels.menu_title,
-    _Control.CE_MenuItem: labels.menu_item,
+    _Control.CE_MenuEmptyArea: shapes.nothing,
     _Control.CE_ProgressBarGroove: shapes.progress_groove,
     _Control.CE_Splitter: shapes.divider,
     _Control.CE_TabBarTabShape: shapes.tab,
@@ -127,6 +128,10 @@ class FlatStyle(QProxyStyle):
             _paint(shapes.progress, qpainter, option)
         elif element == _Control.CE_ToolButtonLabel and _has_words(option):
             _paint(labels.tool_button, qpainter, option, _look(option, widget))
+        elif element == _Control.CE_MenuItem:
+            if not isinstance(widget, QMenu):  # A dropdown's list has no menu's panel behind it.
+                qpainter.fillRect(option.rect, option.palette.base())
+            _paint(labels.menu_item, qpainter, option)
         elif element == _Control.CE_PushButtonLabel:
             label = QStyleOptionButton(option)
             label.icon = QIcon()  # Some desktops would give Cancel a red cross.

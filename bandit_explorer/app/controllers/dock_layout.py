@@ -74,6 +74,8 @@ class DockLayout(QObject):
         self._restore_geometry()
         self._scale_type()
         self._restore_docks()
+        for menu in window.findChildren(QMenu):
+            menu.aboutToShow.connect(self._scale_menu)
         window.installEventFilter(self)
 
     def _add_dock(self, title: str, contents: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
@@ -219,6 +221,12 @@ class DockLayout(QObject):
         if docks:
             self._window.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
 
+    def _scale_menu(self) -> None:
+        """Give the menu that is opening the menu bar's font. As a window, it inherits none."""
+        menu = self.sender()
+        if isinstance(menu, QMenu):
+            menu.setFont(self._window.menuBar().font())
+
     def _scale_type(self) -> None:
         """Scale the controls' font with the window, since the hall sees them too."""
         window = self._window
@@ -226,6 +234,5 @@ class DockLayout(QObject):
         usual_em = QFontInfo(QApplication.font()).pixelSize()
         font = QFont()
         font.setPixelSize(max(usual_em, int(em)))
-        menus = window.findChildren(QMenu)  # Each is a window, and so inherits no font.
-        for widget in (*self._widgets_with_scaled_type, *self._docks.values(), *menus):
+        for widget in (*self._widgets_with_scaled_type, *self._docks.values()):
             widget.setFont(font)

@@ -15,18 +15,18 @@ _MOUSE = (
     ("Read the chart", "Hover over it"),
     ("Open a run or a point", "Click a bar or the point"),
     ("Pick an arm for the class", "Click it, or 1 to 9"),
-    ("Zoom", "Wheel; on an axis, that axis"),
+    ("Zoom", "Wheel, also on one axis"),
     ("Pan", "Drag the plot"),
     ("Reset the zoom", "Double-click"),
-    ("Rename an arm", "Double-click its name, or Enter"),
+    ("Rename an arm", "Double-click its name"),
     ("Use your own data", "Drop a CSV or Excel file"),
-    ("Leave a field", "Enter; Esc takes the edit back"),
+    ("Leave a field", "Enter, or Esc to undo"),
 )
 # Each column of the sheet has these groups, from the top.
 _COLUMNS = (
-    ("Run", "Charts", "Help"),
-    ("View", "File"),
-    ("Edit", "Lessons", "Mouse"),
+    ("Run", "Mouse", "Help"),
+    ("View", "Charts"),
+    ("Edit", "Lessons", "File"),
 )
 
 
@@ -40,7 +40,7 @@ class ShortcutSheet(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Keyboard and mouse")
         grid = QGridLayout(self)
-        grid.setHorizontalSpacing(14)
+        grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(2)
         groups = _groups()
         for column, titles in enumerate(_COLUMNS):
@@ -58,7 +58,7 @@ def _groups() -> dict[str, list[_Line]]:
     groups = {"Mouse": [_Line(action, keys) for action, keys in _MOUSE]}
     for title, commands in MENUS.items():
         groups[title.replace("&", "")] = [
-            _Line(plain_text(command), "   ".join(keys_text(command)))
+            _Line(plain_text(command), "  ".join(keys_text(command)))
             for command in commands
             if command.keys
         ]

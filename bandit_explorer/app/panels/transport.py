@@ -51,7 +51,7 @@ _LEAST_SLIDER_LINES = 3
 _MOST_SLIDER_LINES = 7
 _GROUP_GAP_PX = 14
 _BUTTON_PADDING_PX = 24
-_ROUND_FIELD_PADDING_PX = 28
+_ROUND_FIELD_PADDING_PX = 14
 
 
 @guarded
@@ -86,6 +86,9 @@ class Transport(QWidget):
         self.speed_label.setForegroundRole(MUTED)
         self.round = NumberField(_ROUND, self._go_to, live=False)
         self.round.message.setWordWrap(False)
+        self.round.box.setButtonSymbols(self.round.box.ButtonSymbols.NoButtons)
+        # With opaque text, the box round it need not be painted again in each frame.
+        self.round.box.lineEdit().setAutoFillBackground(True)
         self.timeline_row = QHBoxLayout()  # While presenting, the toast stands in this row too.
         self.timeline_row.addWidget(self.caption)
         self.timeline_row.addWidget(self.timeline)
