@@ -197,7 +197,7 @@ MENUS = {
         *_within(
             "&While presenting",
             Command("speaker", "Speaker &view, with two displays", toggles=True),
-            Command("advance", "Move o&n: a beat, a page or a phase", "PgDown", "chevron-right"),
+            Command("advance", "Move o&n, as a clicker does", "PgDown", "chevron-right"),
             Command("retreat", "Move bac&k", "PgUp", "chevron-left"),
             Command("blank", "&Blank the screen", "B"),
             Command("larger", "&Larger text", ">"),

@@ -25,6 +25,7 @@ _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 _USUAL_SHARES = {"setup": 0.176, "regret": 0.372, "lesson": 0.19}
 # A layout saved under another number is not restored. Those with none had a narrow regret panel.
 _LAYOUT_VERSION = 1
+_LEAST_DOCK_EMS = 18  # In a narrower setup panel, a policy's name would wrap.
 _LARGEST_SHARE = 0.45
 _LINES_FOR_TWO_POLICIES = 110  # The window's width is measured in heights of a line of text.
 _LARGEST_AT_FIRST = QSize(1920, 1080)
@@ -217,7 +218,8 @@ class DockLayout(QObject):
             if not dock.isHidden():
                 self._requested_shares[key] = shares[key]
                 docks.append(dock)
-                widths.append(round(min(shares[key], _LARGEST_SHARE) * self._window.width()))
+                width = round(min(shares[key], _LARGEST_SHARE) * self._window.width())
+                widths.append(max(width, _LEAST_DOCK_EMS * dock.fontInfo().pixelSize()))
         if docks:
             self._window.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QFont, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSlider, QStyle, QToolButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFont, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QToolButton, QWidget
 
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import Cursor
@@ -23,51 +23,24 @@ from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.controls import MUTED, Note, literal, tool_button
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.keyboard import leave_field
+from bandit_explorer.widgets.slider import StopSlider
 
 _MOST_VALUE_CHARACTERS = 7  # A longer value is not written on its button.
 # These widths are multiples of the height of a line of text.
 _MOST_LABEL_LINES = 10
 _LINES_BESIDES_BUTTONS = 17  # The slider and the rest of the strip need this much.
 # These sizes are multiples of the size of a lecture's type.
-_KNOB_EMS = 1.2
 _TEXT_EMS = 0.92
 _HINT_EMS = 0.5
 _BUTTON_PADDING_EMS = 0.2
 _LEAST_TEXT_PX = 8
 _LEAST_HINT_POINTS = 6
-_GROOVE_PX = 6
-_GROOVE_TINT = 0.35
 
 
 def _value_fits_button(control: Control) -> bool:
     """Whether a control's value fits on its button. Any other shows only once it is chosen."""
     is_number = isinstance(control.value, int | float)
     return is_number and control.path != "seed" and len(control.text) <= _MOST_VALUE_CHARACTERS
-
-
-@guarded
-class _Slider(QSlider):
-    """A slider whose knob comes to wherever it is pressed, and can be dragged on from there."""
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton:
-            return
-        knob_width = self.minimumHeight()  # The knob is round, and as tall as the slider.
-        travel = self.width() - knob_width
-        pressed_at = round(event.position().x() - knob_width / 2)
-        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), pressed_at, travel))
-        # Between two stops the pointer may miss the knob, so the press is given to its middle.
-        knob_left = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), travel)
-        middle = QPointF(knob_width / 2 + knob_left, self.height() / 2)
-        press_on_knob = QMouseEvent(
-            event.type(),
-            middle,
-            self.mapToGlobal(middle),
-            event.button(),
-            event.buttons(),
-            event.modifiers(),
-        )
-        super().mousePressEvent(press_on_knob)
 
 
 @guarded
@@ -95,10 +68,9 @@ class WhatIfStrip(QWidget):
         self.setAutoFillBackground(True)
         self.setAccessibleName("What if")
         self.buttons = [self._make_button(place) for place in range(MAX_CONTROLS)]
-        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider = StopSlider()
         self.slider.setPageStep(1)
-        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.slider.valueChanged.connect(lambda stop: self._apply(self._stops[stop]))
+        self.slider.slid.connect(self._apply)
         self.field = QLineEdit()
         self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.field.returnPressed.connect(self._on_typed)
@@ -148,14 +120,6 @@ class WhatIfStrip(QWidget):
         font.setPixelSize(max(round(_TEXT_EMS * em), _LEAST_TEXT_PX))
         self.setFont(font)
         self._hint.setFont(QFont(font.family(), max(round(_HINT_EMS * em), _LEAST_HINT_POINTS)))
-        radius = round(_KNOB_EMS * em) // 2
-        self.slider.setMinimumHeight(2 * radius + 2)
-        groove_colour = theme.tint(theme.ink, _GROOVE_TINT)
-        self.slider.setStyleSheet(
-            f"::groove {{height: {_GROOVE_PX}px; background: {groove_colour}}}"
-            f"::handle {{width: {2 * radius}px; margin: {_GROOVE_PX // 2 - radius}px 0;"
-            f" border-radius: {radius}px; background: {theme.accent}}}"
-        )
         for button in self.buttons:
             button.setStyleSheet(
                 f"QToolButton {{font-size: {font.pixelSize()}px; color: {theme.ink}; border: none;"
@@ -181,9 +145,7 @@ class WhatIfStrip(QWidget):
         self._show_value(chosen)
 
     def _show_value(self, control: Control) -> None:
-        with QSignalBlocker(self.slider):
-            self.slider.setRange(0, max(len(self._stops) - 1, 0))
-            self.slider.setValue(self._stops.index(control.value) if self._stops else 0)
+        self.slider.offer(self._stops, control.value)
         self.field.setText(control.text)
         widest_text = "0.000000" if isinstance(control.parameter, Number) else f"{DEFAULT_F}  "
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance(widest_text))
