@@ -45,7 +45,7 @@ def test_many_runs_start_with_the_means_and_one_bound(launch):
 
 
 def test_a_curves_name_stands_at_its_end(user):
-    user.press("E")
+    user.press("E", "C")  # The axis then runs to the horizon, which leaves room beside the curves.
     seen = user.chart.grab().toImage()
     for mark in user.chart.drawing.chart.curves:
         end = user.point(user.chart, 499, mark.after(np.array([499]))[0])

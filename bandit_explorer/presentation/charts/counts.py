@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from types import MappingProxyType
 
 import numpy as np
 
@@ -33,8 +32,6 @@ from bandit_explorer.theory.bounds.chapter_8 import best_epsilon_share
 
 _LOG_AXIS_BOTTOM = -2  # The axis starts at a hundredth of a round.
 _AXIS_HEADROOM = 40  # It ends at so many times the sum of the least values of the two bounds.
-
-_SECOND_BOUND = "Bound on count 2"
 
 
 class _WithinGap(ChartSubject):
@@ -108,7 +105,6 @@ class Counts(MeasuredLines):
     takes = (ChartInput.ARM, ChartInput.RUNS, ChartInput.EPSILON)
     subject = _WithinGap
     scales = ("log",)
-    column_names = MappingProxyType({_SECOND_BOUND: "Lemma 8.1"})
     overlay_type = Threshold
     x_axis = Axis("ε")
 
@@ -158,7 +154,9 @@ class Counts(MeasuredLines):
         self.add_line(
             "Count 2", Role.MEASURED, 2, second_count[1:-1], remark="pulled, index ≥ μ* − ε"
         )
-        self.add_line(_SECOND_BOUND, Role.LIMIT, 2, second_bound, remark=lemma_remark)
+        self.add_line(
+            "Bound on count 2", Role.LIMIT, 2, second_bound, remark=lemma_remark, column="Lemma 8.1"
+        )
         self.add_line("Mean pulls", Role.TOTAL, 1, np.full_like(first_bound, second_count[-1]))
         self.add_line(
             "Both bounds",

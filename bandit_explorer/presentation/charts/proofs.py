@@ -1,8 +1,7 @@
 """The base classes of the charts that measure one step of a proof."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -86,9 +85,6 @@ class MeasuredLines(ProofChart):
         arm_name: The name of the arm that it is about.
     """
 
-    # A line's column in the table has the line's label, unless this gives that label another name.
-    column_names: ClassVar[Mapping[str, str]] = {}
-
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.answered = answered_request(snapshot)
@@ -105,6 +101,7 @@ class MeasuredLines(ProofChart):
         *,
         error: Floats | None = None,
         remark: str = "",
+        column: str = "",
         as_text: Callable[[float], str] = brief,
     ) -> None:
         """Add a curve.
@@ -116,6 +113,7 @@ class MeasuredLines(ProofChart):
             y: Its value at each stop.
             error: The standard error of each value, which is shaded.
             remark: The words that follow its value.
+            column: Its heading in the table, if that is not its label.
             as_text: How a value that has no error is written.
         """
 
@@ -128,7 +126,14 @@ class MeasuredLines(ProofChart):
             return MeasuredMean(y[index], error[index]).text(others, percent=self.y_axis.percent)
 
         mark = Mark(
-            label, role, position, x=self.stops, y=y, value=value, remark=fixed_text(remark)
+            label,
+            role,
+            position,
+            x=self.stops,
+            y=y,
+            value=value,
+            remark=fixed_text(remark),
+            column=column,
         )
         if error is not None:
             mark = replace(mark, low=y - error, high=y + error)
@@ -156,7 +161,7 @@ class MeasuredLines(ProofChart):
     def table(self) -> Iterator[tables.Row]:
         columns = {self.x_axis.title: tables.cells(self.stops.astype(np.float64))}
         for mark in self.curves:
-            label = self.column_names.get(mark.label, mark.label)
+            label = mark.column or mark.label
             columns[tables.unique_name(label, columns)] = tables.cells(mark.y)
             if mark.high is not None:
                 name = tables.unique_name(f"{label}, s.e.", columns)

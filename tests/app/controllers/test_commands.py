@@ -163,12 +163,12 @@ def test_play_step_export_and_present_show_their_words(launch, size):
     assert window.presenter.presenting
 
 
-def test_the_layout_of_an_earlier_release_gives_way_to_the_present_proportions(launch):
+def test_the_layout_is_restored_unless_an_earlier_release_saved_it(launch):
     old = launch(size=(1366, 740)).window
-    old.dock_layout._resize_docks({"setup": 0.205, "regret": 0.29})
+    old.dock_layout._resize_docks({"setup": 0.176, "regret": 0.45})
     old.layout().activate()
     old.dock_layout.remember()
-    assert launch(size=(1366, 740)).window.regret.width() < 420  # Today's own layout is kept.
+    assert launch(size=(1366, 740)).window.regret.width() > 550  # Today's own layout is kept.
     old.preferences.set_state("docks", old.saveState())
     window = launch(size=(1366, 740)).window
     assert window.regret.width() == pytest.approx(510, abs=10)
