@@ -23,8 +23,8 @@ from bandit_explorer.widgets.guard import guarded
 _LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 _USUAL_SHARES = {"setup": 0.176, "regret": 0.372, "lesson": 0.19}
-# A layout saved under another number is not restored. Those with none had a narrow regret panel.
-_LAYOUT_VERSION = 1
+_REMEMBERED_DOCKS = ("setup", "regret")
+_HIDDEN = "hidden"  # This is remembered in place of a share.
 _LEAST_DOCK_EMS = 18  # In a narrower setup panel, a policy's name would wrap.
 _LARGEST_SHARE = 0.45
 _LINES_FOR_TWO_POLICIES = 110  # The window's width is measured in heights of a line of text.
@@ -32,6 +32,15 @@ _LARGEST_AT_FIRST = QSize(1920, 1080)
 # The controls' type grows until the window is only so many ems wide or tall.
 _WINDOW_WIDTH_EMS = 104
 _WINDOW_HEIGHT_EMS = 54
+
+
+def _saved_share(text: str, usual: float) -> float:
+    """The share that the preferences hold, or the usual one if they hold none that is sound."""
+    try:
+        share = float(text)
+    except ValueError:
+        return usual
+    return share if 0 < share < 1 else usual
 
 
 @guarded
@@ -108,11 +117,15 @@ class DockLayout(QObject):
             window.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _restore_docks(self) -> None:
-        # Qt saves the widths in pixels, so they suit only a display as wide as the last one.
-        is_same_screen = self._preferences.get("screen", "") == self._screen_width()
-        state = self._preferences.state("docks")
-        if not (is_same_screen and self._window.restoreState(state, _LAYOUT_VERSION)):
-            self.reset()
+        """Give the docks the shares that they were left with. Shares suit a window of any size."""
+        shares = {}
+        for key in _REMEMBERED_DOCKS:
+            saved = self._preferences.get(f"{key} panel", "")
+            if saved == _HIDDEN:
+                self._docks[key].hide()
+            shares[key] = _saved_share(saved, _USUAL_SHARES[key])
+        self._requested_shares = shares
+        self._resize_docks(shares)
 
     @property
     def is_narrow(self) -> bool:
@@ -121,13 +134,10 @@ class DockLayout(QObject):
         return self._window.width() < _LINES_FOR_TWO_POLICIES * line
 
     def reset(self) -> None:
-        """Show both docks in their usual places, at their usual sizes."""
-        for key, area in (("setup", _LEFT), ("regret", _RIGHT)):
-            self._window.addDockWidget(area, self._docks[key])
+        """Show both docks at their usual sizes."""
+        for key in _REMEMBERED_DOCKS:
             self._docks[key].show()
             self._shares_put_away.pop(key, None)
-        if "lesson" in self._docks:
-            self._window.tabifyDockWidget(self.setup_dock, self._docks["lesson"])
         self._resize_docks(_USUAL_SHARES)
 
     def add_lesson_dock(self, panel: QWidget) -> None:
@@ -186,8 +196,10 @@ class DockLayout(QObject):
         if not self._is_presenting:
             self._preferences.set_state("geometry", self._window.saveGeometry())
         if not any(self._unwanted_by_reason.values()):
-            self._preferences.set_state("docks", self._window.saveState(_LAYOUT_VERSION))
-            self._preferences.set("screen", self._screen_width())
+            shares = self._shares(self._window.width())
+            for key in _REMEMBERED_DOCKS:
+                saved = _HIDDEN if self._docks[key].isHidden() else str(shares[key])
+                self._preferences.set(f"{key} panel", saved)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent) and event.oldSize().width() > 0:
@@ -202,9 +214,6 @@ class DockLayout(QObject):
     @property
     def _is_presenting(self) -> bool:
         return bool(self._unwanted_by_reason.get("presenting"))
-
-    def _screen_width(self) -> str:
-        return f"{self._window.screen().size().width()} px"
 
     def _shares(self, window_width: int) -> dict[str, float]:
         """Each dock's share: the one that was last requested, or else the one that it has."""

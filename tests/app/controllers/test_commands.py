@@ -3,15 +3,17 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMessageBox
 
 from bandit_explorer.app.actions import MENUS
 from bandit_explorer.app.help.search import matches
 from bandit_explorer.app.help.sentences import HELP
+from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.io import document_file, library
 from bandit_explorer.presentation.charts.registry import CHARTS
-from tests.support.lecturer import answer, click, dialogs, press, type_text
+from tests.support.lecturer import answer, click, dialogs, drag, press, type_text
 from tests.support.samples import DATA
 
 # Each line has commands of the last release, each with its keys.
@@ -163,13 +165,23 @@ def test_play_step_export_and_present_show_their_words(launch, size):
     assert window.presenter.presenting
 
 
-def test_the_layout_is_restored_unless_an_earlier_release_saved_it(launch):
-    old = launch(size=(1366, 740)).window
-    old.dock_layout._resize_docks({"setup": 0.176, "regret": 0.45})
-    old.layout().activate()
-    old.dock_layout.remember()
-    assert launch(size=(1366, 740)).window.regret.width() > 550  # Today's own layout is kept.
-    old.preferences.set_state("docks", old.saveState())
-    window = launch(size=(1366, 740)).window
-    assert window.regret.width() == pytest.approx(510, abs=10)
-    assert window.arms.width() > 590
+def test_an_earlier_releases_layout_is_ignored_and_a_dragged_edge_is_remembered(launch):
+    preferences = Preferences()
+    preferences.set("setup panel", "nan")
+    narrow = QMainWindow()
+    dock = QDockWidget(objectName="Regret")
+    narrow.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
+    preferences.set_state("docks", narrow.saveState())
+    preferences.set("screen", f"{narrow.screen().size().width()} px")
+    user = launch(size=(1366, 740))
+    window = user.window
+    widths = [part.width() for part in (window.dock_layout.setup_dock, window.arms, window.regret)]
+    assert widths == pytest.approx([240, 610, 510], abs=6)
+    edge = QPoint(window.dock_layout.regret_dock.x() - 2, 300)
+    drag(window, edge, edge - QPoint(80, 0))
+    user.settle()
+    user.press("Ctrl+1")
+    window.dock_layout.remember()
+    later = launch(size=(1920, 1080)).window
+    assert later.regret.width() / 1920 == pytest.approx(590 / 1366, abs=0.01)
+    assert not later.setup.isVisible()
