@@ -77,6 +77,7 @@ class DockLayout(QObject):
         self._docks = {"setup": self.setup_dock, "regret": self.regret_dock}
         self._unwanted_by_reason: dict[str, tuple[str, ...]] = {}
         self._shares_put_away: dict[str, float] = {}  # A dock gets its share back when it returns.
+        self._shares_hidden_by_hand: dict[str, float] = {}
         # A small window may refuse a dock its share. It gets that share when there is room again.
         self._requested_shares: dict[str, float] = {}
         self._add_transport_bar(transport)
@@ -118,14 +119,11 @@ class DockLayout(QObject):
 
     def _restore_docks(self) -> None:
         """Give the docks the shares that they were left with. Shares suit a window of any size."""
-        shares = {}
-        for key in _REMEMBERED_DOCKS:
-            saved = self._preferences.get(f"{key} panel", "")
-            if saved == _HIDDEN:
+        saved = {key: self._preferences.get(f"{key} panel", "") for key in _REMEMBERED_DOCKS}
+        self._resize_docks({key: _saved_share(saved[key], _USUAL_SHARES[key]) for key in saved})
+        for key, text in saved.items():
+            if text == _HIDDEN:
                 self._docks[key].hide()
-            shares[key] = _saved_share(saved, _USUAL_SHARES[key])
-        self._requested_shares = shares
-        self._resize_docks(shares)
 
     @property
     def is_narrow(self) -> bool:
@@ -139,6 +137,17 @@ class DockLayout(QObject):
             self._docks[key].show()
             self._shares_put_away.pop(key, None)
         self._resize_docks(_USUAL_SHARES)
+
+    def set_shown(self, key: str, shown: bool) -> None:
+        """Show or hide a dock at the lecturer's wish. It comes back with the share that it had."""
+        dock = self._docks[key]
+        shares = self._shares(self._window.width())
+        if dock.isHidden():
+            shares[key] = self._shares_hidden_by_hand.pop(key, _USUAL_SHARES[key])
+        elif not shown:
+            self._shares_hidden_by_hand[key] = shares[key]
+        dock.setVisible(shown)
+        self._resize_docks(shares)
 
     def add_lesson_dock(self, panel: QWidget) -> None:
         """Give the lesson's panel a dock, as a tab beside the setup."""

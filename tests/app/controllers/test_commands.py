@@ -13,7 +13,7 @@ from bandit_explorer.app.help.sentences import HELP
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.io import document_file, library
 from bandit_explorer.presentation.charts.registry import CHARTS
-from tests.support.lecturer import answer, click, dialogs, drag, press, type_text
+from tests.support.lecturer import answer, click, dialogs, press, type_text
 from tests.support.samples import DATA
 
 # Each line has commands of the last release, each with its keys.
@@ -178,10 +178,13 @@ def test_an_earlier_releases_layout_is_ignored_and_a_dragged_edge_is_remembered(
     widths = [part.width() for part in (window.dock_layout.setup_dock, window.arms, window.regret)]
     assert widths == pytest.approx([240, 610, 510], abs=6)
     edge = QPoint(window.dock_layout.regret_dock.x() - 2, 300)
-    drag(window, edge, edge - QPoint(80, 0))
+    user.drag(window, edge, edge - QPoint(80, 0))
     user.settle()
     user.press("Ctrl+1")
     window.dock_layout.remember()
     later = launch(size=(1920, 1080)).window
     assert later.regret.width() / 1920 == pytest.approx(590 / 1366, abs=0.01)
     assert not later.setup.isVisible()
+    press("Ctrl+1")
+    later.layout().activate()
+    assert later.dock_layout.setup_dock.width() / 1920 == pytest.approx(240 / 1366, abs=0.01)
