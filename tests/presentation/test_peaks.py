@@ -55,9 +55,7 @@ def test_a_study_names_each_best_point_beside_its_policy():
     chart, rings = swept(RACE, "own", EPSILONS, "sweep-reward")
     curve = chart.curves[0]
     assert rings[0] == (0, 0.1, "")
-    word, height, place = chart.end_readout(curve, None)[0].split(" ", 2)
-    assert (word, place) == ("best", "at 0.1")
-    assert float(height) == pytest.approx(curve.y.max(), abs=0.005)
+    assert chart.end_readout(curve, None) == ("best at 0.1", "")
 
 
 @pytest.mark.parametrize("points", [3, 20, 200])

@@ -224,7 +224,7 @@ class SweepChart(ExperimentChart):
         caption = f"worst {height} {place}" if self._sought is Peak.WORST else f"best {place}"
         if self._is_study:
             # A study's curves cross all round their peaks, so its words go with the names instead.
-            self._peak_texts[curve.position] = f"best {height} {place}"
+            self._peak_texts[curve.position] = caption
             caption = ""
         x, y = curve.x[[peak]], curve.y[[peak]]
         self.unlisted.append(
