@@ -117,7 +117,8 @@ class Anchors:
         """The anchor of a caption that stands early on a line, given as rows of (x, y)."""
         if len(line) < 2:
             return None
-        x = self._axes.left + _EARLY_SHARE * self._axes.width
+        start, end = np.clip(line[[0, -1], 0], self._axes.left, self._axes.right).tolist()
+        x = start + _EARLY_SHARE * (end - start)
         focus = QPointF(x, float(np.interp(x, *line.T)))
         return Anchor(self._space.outline([line]), focus, _LINE_PULL)
 
