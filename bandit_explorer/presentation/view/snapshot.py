@@ -229,7 +229,7 @@ class Snapshot:
     @property
     def hides_future(self) -> bool:
         """Whether the rounds to come would give something away."""
-        return self.view.means_hidden or self.has_activity or self.view.question_open
+        return self.view.hides_future
 
     def found(self, kind: type[T]) -> T:
         """The experiment's value, for a chart that has been told that it is ready."""

@@ -214,6 +214,11 @@ class ViewState:
         return self.activity if isinstance(self.activity, Quiz) else None
 
     @property
+    def hides_future(self) -> bool:
+        """Whether the rounds to come would give something away."""
+        return self.means_hidden or self.activity is not None or self.question_open
+
+    @property
     def game(self) -> Game | None:
         """The activity, if it is a game."""
         return self.activity if isinstance(self.activity, Game) else None

@@ -1,7 +1,7 @@
 """A chart, drawn alike on screen and in a figure."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
@@ -107,14 +107,25 @@ class ChartDrawing:
         axes, labels = self._lay_out(size, metrics, frame)
         return ChartLayout(size, axes, labels, cautions)
 
+    def on_the_way(self, layout: ChartLayout, frame: Frame) -> ChartLayout:
+        """A layout whose axes show a frame that is gliding towards its own.
+
+        The labels already stand where they will stay, since placing them anew would make them hop.
+        """
+        return replace(layout, axes=replace(layout.axes, frame=frame, band=self._band_for(frame)))
+
+    def _band_for(self, frame: Frame) -> Span | None:
+        """The values above the break in the y axis, if it has one."""
+        if not self.chart.scale.breaks:
+            return None
+        return band_above_break(frame.y, self.chart.bound_readings(frame.x))
+
     def _lay_out(self, size: QSizeF, metrics: TextMetrics, frame: Frame) -> tuple[Axes, Labels]:
         """The chart's axes, and its names: on the marks if they fit, and else in a legend."""
         chart, em = self.chart, metrics.em
         width, height = size.width(), size.height()
         head = head_height(metrics, note_lines(chart, metrics, width))
-        band = None
-        if chart.scale.breaks:
-            band = band_above_break(frame.y, chart.bound_readings(frame.x))
+        band = self._band_for(frame)
 
         def axes_between(top: float, side_width: float) -> Axes:
             """The axes below `top`, with `side_width` kept free beyond their right margin."""
