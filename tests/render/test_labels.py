@@ -9,13 +9,14 @@ import pytest
 from bandit_explorer import EpsilonGreedy, Index, Scenario, UcbAnytime, UcbHoeffding
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.presentation.charts.marks import Mark
+from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.shown_bounds import offered_bounds
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT
 from tests.render.painted_arms import snapshot_at
-from tests.render.painted_chart import COLUMN, PANEL, PaintedChart
+from tests.render.painted_chart import COLUMN, PANEL, PLACES, PaintedChart
 from tests.support.samples import SYMMETRIC, alone, coins, csv_of, shown
 
 ARMS = [replace(arm, name=name) for arm, name in zip(coins(0.3, 0.75, 0.5), "ABC", strict=True)]
@@ -72,6 +73,27 @@ def test_curves_with_no_room_for_names_get_a_legend_of_them_all():
     assert picture.layout.axes.width >= 400
     assert picture.faults() == []
     assert all(policy.name in picture.paint().prose for policy in policies)
+
+
+def test_no_label_moves_with_the_rounds_that_are_a_secret():
+    """The two runs are alike until round 200, when the worst arm of one becomes the best."""
+    turning = replace(TWO, arms=[replace(ARMS[0], changes=[(200, 1.0)]), *ARMS[1:]])
+    view = {
+        "chart": "pulls",
+        "means_hidden": True,
+        "ranges": {"x": Span(0, 300), "y": Span(0, 300)},
+    }
+    for place in PLACES.values():
+        one, other = (
+            PaintedChart(snapshot_at(each, 190, **view), place) for each in (TWO, turning)
+        )
+        assert one.paint().texts == other.paint().texts
+
+
+def test_a_figure_says_what_a_ghosts_setting_is_now():
+    edited = shown(TWO.with_policy(0, UcbHoeffding(0.5)), "regret", ghost=TWO)
+    assert "now: δ = 0.5" in PaintedChart(edited, COLUMN).paint().prose
+    assert "now:" not in PaintedChart(edited, PANEL).paint().prose
 
 
 def test_a_ghost_adds_one_label():

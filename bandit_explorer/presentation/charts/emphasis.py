@@ -35,7 +35,9 @@ def add_ghost(chart: Chart, scenario: Scenario, earlier: Chart, earlier_scenario
         label = change.label if mark is named and not is_of_arms else ""
         column = "" if is_of_arms else difference.column
         ghost = chart.ghost_of(mark, earlier)
-        chart.ghosts.append(replace(ghost, label=label, column=column, is_ghost=True))
+        chart.ghosts.append(
+            replace(ghost, label=label, column=column, caption=change.now, is_ghost=True)
+        )
 
 
 def _moved_curves(

@@ -11,10 +11,11 @@ from bandit_explorer.model.scenario import Scenario
 
 
 class Difference(NamedTuple):
-    """One thing that an edit changed, as it was before: in a label, and in a table's heading."""
+    """One thing that an edit changed: as it was, for a label and for a table; and as it is."""
 
     label: str
     column: str
+    now: str = ""
 
 
 _UNSPECIFIED = Difference("", "before")  # This stands for what is secret or too long to say.
@@ -42,7 +43,7 @@ def differences(
         return [_UNSPECIFIED]
     found = []
     if old.horizon != new.horizon:
-        found.append(_alike(f"T = {old.horizon:,}"))
+        found.append(_alike(f"T = {old.horizon:,}", now=f"T = {new.horizon:,}"))
     if old.seed != new.seed:
         found.append(Difference("other luck", "earlier luck"))
     for label, old_arm, new_arm in zip(new.arm_labels, old.arms, new.arms, strict=True):
@@ -65,11 +66,12 @@ def in_short(found: list[Difference]) -> Difference:
         return _alike("before")
     label = ", ".join(each.label for each in found)
     column = ", ".join(each.column for each in found)
-    return Difference(f"before: {label}", column)
+    now = ", ".join(each.now for each in found if each.now)
+    return Difference(f"before: {label}", column, f"now: {now}" if now else "")
 
 
-def _alike(words: str) -> Difference:
-    return Difference(words, words)
+def _alike(words: str, now: str = "") -> Difference:
+    return Difference(words, words, now)
 
 
 def _arm_differences(name: str, old: Arm, new: Arm) -> list[Difference]:
@@ -77,17 +79,23 @@ def _arm_differences(name: str, old: Arm, new: Arm) -> list[Difference]:
     is_mean_drawn = old.mean_from or new.mean_from
     if old.mean != new.mean and not is_mean_drawn:
         mean = in_full(old.mean)
-        return [Difference(f"{name} = {mean}", f"{name}: mean = {mean}")]
+        return [
+            Difference(
+                f"{name} = {mean}", f"{name}: mean = {mean}", f"{name} = {in_full(new.mean)}"
+            )
+        ]
     changes = _part_differences(old, new)
     if _UNSPECIFIED in changes:
         return [_UNSPECIFIED]
-    return [Difference(f"{name}, {label}", f"{name}: {column}") for label, column in changes]
+    return [
+        Difference(f"{name}, {label}", f"{name}: {column}", now) for label, column, now in changes
+    ]
 
 
 def _part_differences(old: Part, new: Part) -> list[Difference]:
     """The change in an arm's or a policy's kind, or else the changes in its settings."""
     if old.kind != new.kind:
-        return [_alike(old.title)]
+        return [_alike(old.title, now=new.title)]
     old_values = {key: value for key, (_, value) in old.settings().items()}
     found = []
     for key, (parameter, value) in new.settings().items():
@@ -99,5 +107,5 @@ def _part_differences(old: Part, new: Part) -> list[Difference]:
         if before == after or is_too_long:
             found.append(_UNSPECIFIED)
         else:
-            found.append(Difference(old.setting_label(key), before))
+            found.append(Difference(old.setting_label(key), before, new.setting_label(key)))
     return found

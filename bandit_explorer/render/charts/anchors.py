@@ -12,6 +12,7 @@ from bandit_explorer.presentation.charts.marks import Form, Mark
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.free_space import FreeSpace, Outline
 from bandit_explorer.render.charts.label_text import NAME_LINE, LabelText
+from bandit_explorer.render.charts.labels import names_all_ghosts
 from bandit_explorer.render.charts.obstacles import Obstacles
 from bandit_explorer.render.charts.pixels import EDGE_SLACK, x_pixel, y_pixel
 from bandit_explorer.render.charts.placement import GAP, Anchor
@@ -46,7 +47,7 @@ class Anchors:
         self._space = space
         self._outlines = obstacles.fill(space)
         for mark in chart.labelled:
-            if mark in self._outlines and not mark.is_ghost:
+            if mark in self._outlines and not names_all_ghosts(mark, chart):
                 space.add_rival(self._outlines[mark])
 
     def edge_passed_by(self, mark: Mark) -> Edge:
@@ -183,18 +184,19 @@ class Anchors:
         return moved
 
     def in_placing_order(
-        self, anchors: Mapping[Mark, Anchor], texts: Mapping[Mark, LabelText]
+        self, anchors: Mapping[Mark, Anchor], texts: Mapping[Mark, LabelText], *, from_top: bool
     ) -> list[Mark]:
         """The marks in the order in which their labels choose places.
 
-        Lines go from the lowest. Uprights start lower and lower, so that none crosses a flag: first
-        come those whose flags must fly left, from the rightmost, then the rest from the leftmost.
+        Lines go from the lowest, or else `from_top`. Uprights start lower and lower, so that none
+        crosses a flag: first come those whose flags must fly left, from the rightmost, and then the
+        rest from the leftmost.
         """
 
         def rank(mark: Mark) -> tuple[int, float]:
             focus = anchors[mark].focus
             if mark.form != Form.UPRIGHT:
-                return 0, -focus.y()
+                return int(mark.is_ghost), focus.y() if from_top else -focus.y()
             flag_end = focus.x() + GAP * self._space.em + texts[mark].width
             return (1, -focus.x()) if flag_end > self._space.xs[-1] else (2, focus.x())
 

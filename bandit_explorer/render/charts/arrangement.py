@@ -10,7 +10,7 @@ from bandit_explorer.presentation.charts.traits import Labelling
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.label_text import NARROW, LabelText
 from bandit_explorer.render.charts.label_words import Brevity, LabelWords
-from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.labels import Labels, has_secret_curves
 from bandit_explorer.render.charts.legend import Legend
 from bandit_explorer.render.charts.plot_labels import PlotLabels
 from bandit_explorer.render.charts.title import LEFT_MARGIN
@@ -21,7 +21,6 @@ AxesBetween = Callable[[float, float], Axes]
 
 # These lengths are in ems.
 _NARROWEST_PLOT = 28  # A margin must leave the plot this wide.
-_NARROWEST_MARGIN = 3  # No label fits in less.
 _MARGIN_SLACK = 0.15
 _WIDE_CHART = 40  # From this width, a chart in landscape has its legend at its side.
 _WIDEST_SIDE_LEGEND = 19
@@ -30,6 +29,7 @@ _SIDE_LEGEND_MARGIN = 0.6
 _MOST_LABELS = 12
 _MOST_IN_A_ROW = 6  # A legend of so many bars stays at the top, and leaves them the whole width.
 _SLIM_MARGIN_SHARE = 0.2  # Outside the window, a margin of this share of the plot is also allowed.
+_SECRET_MARGIN_SHARE = 0.45  # So is this share, where labels cannot stand inside the plot.
 _LANDSCAPE_RATIO = 1.2
 _SIDE_LEGEND_SHARE = 0.36  # A legend at the side takes at most this share of the width.
 _TOP_LEGEND_SHARE = 0.25  # A legend at the top takes at most this share of the height.
@@ -43,6 +43,15 @@ def arrange_labels(
     if chart.labelling is Labelling.CAPTIONS or not metrics.parts.legend:
         return axes, Labels()
     if chart.labelling is Labelling.LEGEND or len(chart.labelled) > _MOST_LABELS:
+        return _with_legend(chart, size, head, metrics, axes_between)
+    if has_secret_curves(chart):
+        # Labels that always have room to the right of the cursor need not know what is to come.
+        margin = _margin_for(chart, axes, metrics, Brevity.FULL)
+        if margin:
+            narrower = axes_between(head, margin)
+            beside = PlotLabels(chart, narrower, metrics, Brevity.FULL, margin=margin)
+            if beside.fits:
+                return narrower, beside
         return _with_legend(chart, size, head, metrics, axes_between)
     for brevity in (Brevity.FULL, Brevity.WARNING_ONLY):
         inside = PlotLabels(chart, axes, metrics, brevity)
@@ -62,8 +71,9 @@ def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity
     """The width of a margin that would hold the labels; 0 if the plot cannot spare it."""
     most = axes.width - _NARROWEST_PLOT * metrics.em
     if metrics.parts.medium != "window":
-        most = max(most, _SLIM_MARGIN_SHARE * axes.width)
-    if chart.labelling is Labelling.FLAGS or most < _NARROWEST_MARGIN * metrics.em:
+        share = _SECRET_MARGIN_SHARE if has_secret_curves(chart) else _SLIM_MARGIN_SHARE
+        most = max(most, share * axes.width)
+    if chart.labelling is Labelling.FLAGS or most <= 0:
         return 0
     words = LabelWords(chart, axes, metrics, brevity)
     widths = []

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from bandit_explorer.presentation.charts.marks import Form, Mark, Role
 from bandit_explorer.render.charts.labels import LEAST_SIZE, NAME_SIZE, REMARK_SIZE
 from bandit_explorer.render.charts.style import draw_sample, text_colour
-from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.painter import ROOM_SLACK, Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
 # These lengths and sizes of type are in ems.
@@ -70,9 +70,14 @@ class LabelText:
         self._metrics = metrics
         self._size = _NOTE_SIZE if is_note else NAME_SIZE
         self._bold = not is_note and not mark.is_ghost
-        longest_word = max(map(self._name_width, name.split(" ")))
-        self._room = min(max(room * em, longest_word), WIDE * em)
+        # A setting such as "f(t) = 1 + t²" stays on one line, as a word does.
+        parts = _GOOD_BREAK.split(name, maxsplit=1)
+        unbroken = [parts[-1]] if " = " in parts[-1] else []
+        longest_word = max(map(self._name_width, name.split(" ") + unbroken))
+        self._room = min(max(room * em, longest_word + ROOM_SLACK), WIDE * em)
         needs_sample = metrics.theme.name == "print" or mark.role in _SAMPLED_ROLES
+        if mark.is_ghost and metrics.parts.medium == "figure":  # Its reader saw no edit.
+            needs_sample = True
         has_sample = needs_sample and not is_note and mark.form != Form.UPRIGHT
         if mark.role == Role.TRUTH:  # Its arm's estimate runs close by, in the same colour.
             has_sample = True

@@ -12,6 +12,7 @@ from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.label_text import Words
 from bandit_explorer.render.charts.labels import (
     is_picture,
+    names_all_ghosts,
     short_warning_in,
     shortened,
     shown_value,
@@ -33,12 +34,21 @@ class LabelWords:
     def __init__(self, chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity) -> None:
         self._chart = chart
         self._metrics = metrics
-        self._brevity = brevity
+        self._is_figure = metrics.parts.medium == "figure"
+        # A remark's later clauses compare a bound with runs that a figure need not show.
+        is_cut = self._is_figure and brevity is Brevity.FULL
+        self._brevity = Brevity.FIRST_CLAUSE if is_cut else brevity
+        self._resting: dict[Mark, Words] = {}  # A bound is slow to evaluate, so these are kept.
         self._is_flagged = chart.labelling is Labelling.FLAGS
         self._last_in_view = chart.stop_near(axes.frame.x.high)
 
     def resting(self, mark: Mark, *, is_off_axis: bool = False) -> Words:
         """The words while the user points at no stop, for a label that the cursor does not move."""
+        if mark not in self._resting:
+            self._resting[mark] = self._at_rest(mark, is_off_axis)
+        return self._resting[mark]
+
+    def _at_rest(self, mark: Mark, is_off_axis: bool) -> Words:
         chart = self._chart
         if not isinstance(chart, OneRunChart):
             return self.at(mark, None)
@@ -71,7 +81,9 @@ class LabelWords:
     def _trimmed(self, mark: Mark, value: str, remark: str) -> Words:
         chart = self._chart
         value = shown_value(value, chart, self._metrics)
-        if mark.is_ghost and value:  # Its name ends in a number too, and is in the same type.
+        if names_all_ghosts(mark, chart):
+            value = ""
+        elif mark.is_ghost and value:  # Its name ends in a number too, and is in the same type.
             value = f"({value})"
         # The mean's flag says that it is the mean, and an arm's remark counts its pulls.
         is_data = mark.role in (Role.ARM, Role.MEASURED) or (
@@ -89,5 +101,7 @@ class LabelWords:
                 if warning and warning in first_clause
                 else joined(", ", first_clause, warning)
             )
+        if mark.is_ghost and self._is_figure:  # No panel beside a figure gives the present value.
+            remark = mark.caption
         symbols = chart.view.notation
         return Words(notation.said(value, symbols), notation.said(shortened(remark), symbols))

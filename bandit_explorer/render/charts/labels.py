@@ -48,6 +48,16 @@ class Labels:
         """
 
 
+def has_secret_curves(chart: Chart) -> bool:
+    """Whether the rest of a chart's curves, beyond the cursor, must not move any label."""
+    return chart.ends_at_cursor() and bool(chart.curves) and chart.view.hides_future
+
+
+def names_all_ghosts(mark: Mark, chart: Chart) -> bool:
+    """Whether a mark's label stands for several ghosts, and so for no one curve or value."""
+    return mark.is_ghost and len(chart.ghosts) > 1
+
+
 def is_picture(chart: Chart, metrics: TextMetrics) -> bool:
     """Whether the chart is to be read from the back row, and so has as few words as may be."""
     return metrics.parts.detail(chart.view) == "picture"

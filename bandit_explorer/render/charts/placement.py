@@ -5,6 +5,8 @@ pure function of the marks. A label that moves with the cursor gets a path, in `
 """
 
 import math
+from collections.abc import Iterable
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +25,7 @@ RIVAL_COST = 1.5  # This is for each named line between a label and its own.
 POLE_MARGIN = 0.45  # Words keep this far from an upright line, which may end in a marker.
 _SIDE_REACH = 1.0  # A label counts as beside a line that passes this near one of its ends.
 LABEL_SPACING = 0.5  # Labels in one row keep this far apart.
+_TIE = 0.1  # Heights that differ by less than this look equal.
 _SHADE_COST = 0.4
 _DARK_COST = 2.5
 _SQUEEZE_COST = 0.9  # This is for a label that has something else close on its far side.
@@ -119,6 +122,14 @@ def is_misleading(text: LabelText, rivals: NDArray[np.int16]) -> Cells:
     A ghost's label says what it names wherever it stands.
     """
     return (rivals > _MOST_RIVALS) & (not text.mark.is_ghost)
+
+
+def is_in_order(ends: Iterable[tuple[float, float]], em: float) -> bool:
+    """Whether labels rank their curves rightly, given each curve's last y and its label's y."""
+    for (end, label), (lower_end, its_label) in combinations(sorted(ends), 2):
+        if lower_end - end > _TIE * em and its_label < label - _TIE * em:
+            return False
+    return True
 
 
 def take(space: FreeSpace, box: QRectF) -> None:

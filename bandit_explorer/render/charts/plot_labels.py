@@ -1,7 +1,6 @@
 """All the words on a plot: its marks' names, notes on its points, and its changes of means."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +10,22 @@ from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Form, Mark, Role, Stop
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.render.axes import Axes
-from bandit_explorer.render.charts.anchors import Anchors
+from bandit_explorer.render.charts.anchors import Anchors, Path
 from bandit_explorer.render.charts.free_space import FreeSpace
 from bandit_explorer.render.charts.label_text import NAME_LINE, NARROW, WIDE, LabelText, Words
 from bandit_explorer.render.charts.label_words import Brevity, LabelWords
-from bandit_explorer.render.charts.labels import Labels
+from bandit_explorer.render.charts.labels import Labels, has_secret_curves
 from bandit_explorer.render.charts.legend import Legend
 from bandit_explorer.render.charts.obstacles import Obstacles
 from bandit_explorer.render.charts.pixels import x_pixel, x_pixels
-from bandit_explorer.render.charts.placement import POLE_MARGIN, Anchor, Spot, best_spot, take
+from bandit_explorer.render.charts.placement import (
+    POLE_MARGIN,
+    Anchor,
+    Spot,
+    best_spot,
+    is_in_order,
+    take,
+)
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.charts.tracks import Tracks
 from bandit_explorer.render.painter import Painter
@@ -35,6 +41,9 @@ _CLICK_REACH = 1.0  # A click this far to either side of a label still hits it.
 _DOT_RADIUS = 0.25
 _RESHAPING_COST = 1.0  # A label is made narrower or briefer only if that gains this much.
 
+# Each attempt says whether the highest label chooses first, and whether the policies' labels must
+# come out in the order of their curves. They need not if each is plainly beside its own.
+_ATTEMPTS = ((False, True), (True, True), (False, False))
 _OFF_AXIS_ARROWS = {"top": "↑", "left": "←", "right": "→"}
 
 
@@ -120,7 +129,7 @@ class PlotLabels(Labels):
         self.is_clear = True
         self.fits = self._name_moving_curves() and self._name_still_marks(has_margin=margin > 0)
         self.is_clear = self.is_clear and self.fits
-        if self.fits:
+        if self.fits and not has_secret_curves(chart):  # Their places would tell of the rest.
             others = [mark for mark in noted if mark.form != Form.RING]
             self._add_notes(sorted(others, key=lambda mark: mark.form == Form.BAND))
 
@@ -157,48 +166,75 @@ class PlotLabels(Labels):
         key_count = int(axes.width / (_KEY_SPACING * self._metrics.em)) + 2
         rounds = chart.sample_rounds(axes.frame.x, key_count, chart.horizon)
         heads = np.clip(x_pixels(axes, chart.scale, rounds), axes.left, axes.right)
-        view = chart.view
-        is_secret = view.means_hidden or view.question_open or view.activity is not None
-        self._tracks = Tracks(self._space, rounds, heads, len(curves), looks_ahead=not is_secret)
         paths = {mark: self._anchors.path_of(mark, heads) for mark in curves}
-        # The lowest goes first, since at the plot's foot labels can only stack upwards.
-        for mark in sorted(curves, key=lambda mark: (mark.is_ghost, -paths[mark].heights[-1])):
-            widest = self._words.widest(mark)
-            texts = self._texts(mark, mark.label, widest, widest)
-            found = (self._tracks.best_track(text, *paths[mark]) for text in texts)
-            track = next(filter(None, found), None)
-            if track is None:
-                return False
-            self._tracks.add(track)
-            self._riders.append(track.text)
-            self.is_clear = self.is_clear and track.is_clear
+        is_secret = has_secret_curves(chart)
+        # The lowest goes first, since at the plot's foot labels can only stack upwards. If they
+        # end in a stack beneath the curves, the highest must go first.
+        rising = sorted(curves, key=lambda mark: -paths[mark].heights[-1])
+        for order in [curves] if is_secret else [rising, rising[::-1]]:
+            tracks = Tracks(self._space, rounds, heads, len(curves), looks_ahead=not is_secret)
+            ghosts_last = sorted(order, key=lambda mark: mark.is_ghost)
+            if not all(self._add_track(tracks, mark, paths[mark]) for mark in ghosts_last):
+                continue
+            if self._tracks is None or tracks.is_in_order:
+                self._tracks = tracks
+            if tracks.is_in_order:
+                break
+        if self._tracks is None:
+            return False
         self._tracks.take_space()
+        self._riders = [track.text for track in self._tracks.tracks]
+        self.is_clear = all(track.is_clear for track in self._tracks.tracks)
         return True
+
+    def _add_track(self, tracks: Tracks, mark: Mark, path: Path) -> bool:
+        """Add a track for the widest shape of a label that has one, and return whether any has."""
+        widest = self._words.widest(mark)
+        for text in self._texts(mark, mark.label, widest, widest):
+            if track := tracks.best_track(text, *path):
+                tracks.add(track)
+                return True
+        return False
 
     def _name_still_marks(self, *, has_margin: bool) -> bool:
         """Place the name of each mark that is always whole, and return whether all found room."""
         chart = self._chart
         marks = [mark for mark in self._marks if mark in chart.bounds or not chart.ends_at_cursor()]
         anchors = {mark: anchor for mark in marks if (anchor := self._anchors.of(mark))}
-        shapes = {mark: self._shapes(mark) for mark in anchors}
-        usual = {mark: next(shapes[mark]) for mark in anchors}
-        texts = {mark: shape.text for mark, shape in usual.items()}
+        texts = {mark: next(self._shapes(mark)).text for mark in anchors}
         if has_margin:
             anchors = self._anchors.spread(anchors, texts)
+        taken, standing = self._space.taken, self._standing
+        for from_top, needs_order in _ATTEMPTS:
+            self._space.taken = taken.copy()
+            self._standing = standing.copy()
+            order = self._anchors.in_placing_order(anchors, texts, from_top=from_top)
+            spots = self._place_in_turn({mark: anchors[mark] for mark in order})
+            if spots is None:
+                continue
+            ranked = [spot for spot in spots if _is_policys_curve(spot.text.mark)]
+            ends = [(anchors[spot.text.mark].focus.y(), spot.box.top()) for spot in ranked]
+            is_excused = not needs_order and all(spot.is_clear for spot in ranked)
+            if is_excused or is_in_order(ends, self._metrics.em):
+                self.is_clear = self.is_clear and all(spot.is_clear for spot in spots)
+                return True
+        return False
 
-        for mark in self._anchors.in_placing_order(anchors, texts):
-            anchor = anchors[mark]
+    def _place_in_turn(self, anchors: dict[Mark, Anchor]) -> list[Spot] | None:
+        """Place some marks' names in the order given; None if one has no room."""
+        spots = []
+        for mark, anchor in anchors.items():
             if mark.form == Form.UPRIGHT:
                 anchor = anchor._replace(highest=self._foot_of_words_at(anchor.focus.x()))
-            spot = self._place(chain([usual[mark]], shapes[mark]), anchor)
+            spot = self._place(self._shapes(mark), anchor)
             if spot is None:
-                return False
-            self.is_clear = self.is_clear and spot.is_clear
+                return None
+            spots.append(spot)
             if mark.form == Form.UPRIGHT:
                 self._raise_pole(mark, spot.box.top() + self._half_line)
             elif dot := self._anchors.point_read_at_rest(mark):
                 self._dots[mark] = dot
-        return True
+        return spots
 
     @property
     def _half_line(self) -> float:
@@ -258,7 +294,9 @@ class PlotLabels(Labels):
 
     def _backing_of(self, box: QRectF) -> str:
         """The colour that hides grid lines behind a label; none in a margin or on a shade."""
-        if box.left() > self._axes.right or self._space.shaded[self._space.window(box)].any():
+        # A secret curve's label is always ahead of the cursor, where no shade is drawn yet.
+        is_on_shade = self._space.shaded[self._space.window(box)].any()
+        if box.left() > self._axes.right or (is_on_shade and not has_secret_curves(self._chart)):
             return ""
         return self._axes.ground_at(box.center().y(), self._metrics.theme)
 
@@ -332,3 +370,7 @@ class PlotLabels(Labels):
                 painter.marker(dot.x(), dot.y(), "circle", _DOT_RADIUS * painter.em, colour)
         if self._legend:
             self._legend.draw_values(painter, read)
+
+
+def _is_policys_curve(mark: Mark) -> bool:
+    return mark.role == Role.POLICY and mark.form != Form.UPRIGHT and not mark.is_ghost

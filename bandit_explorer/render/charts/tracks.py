@@ -21,6 +21,7 @@ from bandit_explorer.render.charts.placement import (
     LABEL_SPACING,
     REACH,
     RIVAL_COST,
+    is_in_order,
     is_misleading,
     squeeze_costs,
 )
@@ -29,6 +30,7 @@ from bandit_explorer.render.charts.placement import (
 _FURTHEST = 6  # A label is at most this far above or below its curve's head, plus a line a label.
 _LATEST_START = 8  # A label may wait so far from the plot's left edge until its curve comes.
 _SHIFT_COST = 1.5  # This multiplies the square of a label's shift from one key to the next.
+_SHORT_SIGHTED_SHIFT_COST = 0.3  # A label that cannot plan must catch up sooner.
 _HOP_COST = 25  # No shift costs more than this.
 _PARKED_OFF_LEVEL_COST = 0.15  # A label that has stopped pays this for each em off level.
 _DISORDER_COST = 1.0  # This is for two labels that are not in the order of their curves.
@@ -72,17 +74,18 @@ class Tracks:
         self._rounds = rounds
         self._heads = heads
         self._looks_ahead = looks_ahead
-        self._tracks: list[Track] = []
+        self.tracks: list[Track] = []
         self._taken_sums = _running_sums(space.taken)
         self._unfolding_sums = _running_sums(space.unfolding)
         # The cursor never rests between two rounds that follow each other.
         self._has_rounds_after = np.append(np.diff(rounds) > 1, False)
-        self._glides = self._has_rounds_after.copy()
+        self._glides = self._has_rounds_after & looks_ahead
         self._next_heads = np.where(self._has_rounds_after, np.roll(heads, -1), heads)
         furthest = space.cells_for((_FURTHEST + NAME_LINE * count) * space.em)
         self._offsets = np.arange(-furthest, furthest + 1)
         shifts = (self._offsets[:, None] - self._offsets) * space.cell / space.em
-        self._shift_costs = np.minimum(_SHIFT_COST * shifts**2, _HOP_COST).astype(np.float32)
+        shift_cost = _SHIFT_COST if looks_ahead else _SHORT_SIGHTED_SHIFT_COST
+        self._shift_costs = np.minimum(shift_cost * shifts**2, _HOP_COST).astype(np.float32)
 
     def best_track(
         self, text: LabelText, line: Outline, heights: Floats, end: float
@@ -104,7 +107,7 @@ class Tracks:
         level_tops = np.clip(heights - NAME_LINE * space.em / 2, tops[0], tops[-1])
         off_level = np.abs(tops - level_tops[:, None]) / space.em
         is_taken = self._rows_of_other_labels(height, len(tops))
-        furthest = REACH + sum(other.text.height for other in self._tracks) / space.em
+        furthest = REACH + sum(other.text.height for other in self.tracks) / space.em
         reach, is_blocked = self._clear_start(text, reach, ~is_taken & (off_level <= furthest))
 
         is_parked = (self._heads + GAP * space.em > reach.last) & (reach.last < end)
@@ -112,7 +115,8 @@ class Tracks:
         parked_costs = _PARKED_OFF_LEVEL_COST * off_level + gaps + RIVAL_COST * rivals
         parked_costs += squeeze_costs(space, is_blocked.T, is_above.T).T
         costs = np.where(is_parked[:, None], parked_costs, off_level)
-        costs += self._disorder_costs(heights, len(tops))
+        if not text.mark.is_ghost:
+            costs += self._disorder_costs(heights, len(tops))
         if is_parked[-1]:
             costs[-1, (gaps[-1] > furthest) | is_misleading(text, rivals[-1])] = np.inf
         costs[-1] *= _LAST_KEY_WEIGHT
@@ -161,7 +165,7 @@ class Tracks:
     def _disorder_costs(self, heights: Floats, row_count: int) -> Floats:
         """For each key and row, the cost of standing on the wrong side of earlier labels."""
         costs = np.zeros((len(heights), row_count))
-        for other in self._tracks:
+        for other in self.tracks:
             is_curve_higher = heights <= other.heights
             is_label_higher = np.arange(row_count) < other.rows[:, None]
             costs += _DISORDER_COST * (is_label_higher != is_curve_higher[:, None])
@@ -193,7 +197,7 @@ class Tracks:
         """For each key and row, whether a label of this height would overlap an earlier one."""
         rows = np.arange(row_count)
         overlaps = np.zeros((len(self._heads), row_count), np.bool_)
-        for other in self._tracks:
+        for other in self.tracks:
             tops = other.rows[:, None]
             bottoms = tops + self._space.cells_for(other.text.height)
             overlaps |= (tops - height < rows) & (rows < bottoms)
@@ -224,15 +228,22 @@ class Tracks:
             passed <= np.maximum(rows, next_rows)[:, None]
         )
         self._glides &= ~(track.is_blocked & is_passed).any(axis=1)
-        for other in self._tracks:
+        for other in self.tracks:
             is_higher = rows < other.rows
             self._glides &= is_higher == np.roll(is_higher, -1)
-        self._tracks.append(track)
+        self.tracks.append(track)
+
+    @property
+    def is_in_order(self) -> bool:
+        """Whether the labels end in the order of their curves. A ghost's may stand anywhere."""
+        tracks = [track for track in self.tracks if not track.text.mark.is_ghost]
+        ends = [(track.heights[-1], self._space.ys[track.rows[-1]]) for track in tracks]
+        return is_in_order(ends, self._space.em)
 
     def take_space(self) -> None:
         """Keep labels that stand still out of every place through which these labels pass."""
         space = self._space
-        for track in self._tracks:
+        for track in self.tracks:
             next_rows = np.where(self._glides, np.roll(track.rows, -1), track.rows)
             tops = np.minimum(track.rows, next_rows)
             bottoms = np.maximum(track.rows, next_rows) + space.cells_for(track.text.height)
@@ -252,7 +263,7 @@ class Tracks:
         head = min(max(head, start), end)
         is_gliding = self._glides[key] and end > start
         boxes = []
-        for track in self._tracks:
+        for track in self.tracks:
             top = float(self._space.ys[track.rows[key]])
             if is_gliding:
                 rise = float(self._space.ys[track.rows[key + 1]]) - top

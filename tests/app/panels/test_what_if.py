@@ -96,7 +96,7 @@ def test_a_finished_run_stays_finished_at_another_horizon(user):
     type_text("1000")
     user.press("Return", "F5", "I", "Tab", "Tab", "+")
     assert user.cursor == (2000, "update")
-    assert "T = 1,000 (–)" in user.read(user.chart)  # the ghost has no value so late
+    assert "before: T = 1,000" in user.read(user.chart)
 
 
 def test_a_ghost_can_be_pinned_and_cleared(user):
@@ -116,6 +116,7 @@ def test_a_ghost_can_be_pinned_and_cleared(user):
 def test_many_runs_have_a_ghost_too(launch, qtbot):
     scenario = replace(COURSE, runs=30, horizon=200)
     user = launch(scenario)
+    user.press("End")
     user.enter(user.field("delta", 0), "0.9")
     qtbot.waitUntil(lambda: bool(user.chart.drawing.chart.ghosts))
     before = compare(scenario, workers=1)[0]
