@@ -4,11 +4,12 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_explorer import load
 from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
-from tests.support.lecturer import Lecturer
+from tests.support.lecturer import LEFT, Lecturer
 from tests.support.samples import COURSE_EXAMPLE
 
 
@@ -18,6 +19,8 @@ def _nothing_leaks(qapp, tmp_path):
     qapp.clipboard().clear()
     threads = set(threading.enumerate())
     yield
+    # A double click sent to a widget has no release, so later tests would find the button held.
+    QTest.mouseRelease(QWidget(), LEFT)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert [widget for widget in qapp.topLevelWidgets() if widget.isVisible()] == []
     assert set(threading.enumerate()) <= threads
