@@ -54,7 +54,7 @@ class ArmsView(Plot):
     def __init__(self) -> None:
         super().__init__()
         self.snapshot: Snapshot | None = None
-        self.places: ArmsLayout | None = None
+        self._places: ArmsLayout | None = None
         self.hovered: int | None = None
         self._drawing: ArmsDrawing | None = None
         self._ease = easing(self, self._on_ease)
@@ -116,11 +116,16 @@ class ArmsView(Plot):
             pose = replace(pose, means=means)
         return pose
 
+    @property
+    def places(self) -> ArmsLayout | None:
+        self._lay_out_if_outdated()
+        return self._places
+
     def lay_out(self) -> Axes | None:
         if self._drawing is None:
             return None
-        self.places = self._drawing.layout(QSizeF(self.size()), self.metrics, self.shown_frame)
-        return self.places.axes
+        self._places = self._drawing.layout(QSizeF(self.size()), self.metrics, self.shown_frame)
+        return self._places.axes
 
     def draw(self, painter: Painter) -> None:
         if self._drawing and self.places and self.snapshot:

@@ -47,9 +47,13 @@ class ChartView(Plot):
         super().__init__()
         self.snapshot: Snapshot | None = None
         self.drawing: ChartDrawing | None = None
+<<<<<<< Updated upstream
         self.places: ChartLayout | None = None
         self._settled: ChartLayout | None = None  # This is the layout once any glide has ended.
         self._settled_key: object = None
+=======
+        self._places: ChartLayout | None = None
+>>>>>>> Stashed changes
         self.hovered: int | None = None
         self._pressed_at = QPointF()
         self.setAccessibleName("Regret chart")
@@ -86,11 +90,9 @@ class ChartView(Plot):
         keeps_zoom = earlier is not None and earlier.chart.units == self.drawing.chart.units
         if not keeps_zoom:
             self.hovered = None
-        self.places = None
         glides_x = is_step and self.drawing.chart.can_follow()
         self.set_home(self.drawing.frame(snapshot), release=not keeps_zoom, glides_x=glides_x)
-        if self.places is None:  # The frame has stayed, so nothing has laid the new drawing out.
-            self.refresh()
+        self.refresh()
 
     def _limit_zoom(self, drawing: ChartDrawing) -> None:
         """Keep zooming and panning within what a drawing's axes can show."""
@@ -103,9 +105,15 @@ class ChartView(Plot):
             xMin=x.low, xMax=x.high, minXRange=shortest_x, yMin=-y_limit, yMax=y_limit
         )
 
+    @property
+    def places(self) -> ChartLayout | None:
+        self._lay_out_if_outdated()
+        return self._places
+
     def lay_out(self) -> Axes | None:
         if self.drawing is None:
             return None
+<<<<<<< Updated upstream
         size, frame = QSizeF(self.size()), self.settled_frame
         key = (self.drawing, size, self.metrics, frame)
         is_gliding = self.shown_frame != frame
@@ -116,6 +124,10 @@ class ChartView(Plot):
         if is_gliding:
             self.places = self.drawing.on_the_way(self._settled, self.shown_frame)
         return self.places.axes
+=======
+        self._places = self.drawing.layout(QSizeF(self.size()), self.metrics, self.shown_frame)
+        return self._places.axes
+>>>>>>> Stashed changes
 
     def draw(self, painter: Painter) -> None:
         if self.drawing and self.places and self.snapshot:

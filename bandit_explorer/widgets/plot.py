@@ -85,6 +85,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     """
 
     first_painted = Signal()  # Something of a run has been drawn for the first time.
+    _layout_outdated = Signal()
 
     # The text is as large as leaves the view this many ems wide and tall.
     least_ems: tuple[float, float]
@@ -99,6 +100,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.eases = True
         self.twin: Plot | None = None
         self._has_painted = False
+        self._axes: Axes | None = None
+        self._is_laid_out = True
+        self._layout_outdated.connect(self._lay_out_if_outdated, Qt.ConnectionType.QueuedConnection)
         self._lecture_em: float | None = None
         self._page_run: int | None = None
         self._glide = easing(self, self._on_glide)
@@ -159,10 +163,27 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.repaint_soon()
 
     def refresh(self) -> None:
-        """Lay the drawing out again, and repaint it."""
-        if axes := self.lay_out():
-            self.box.setGeometry(axes.rect)
+        """Have the drawing laid out again and repainted.
+
+        One edit may change the drawing, the frame and the size in turn. So the layout waits for
+        the event loop, unless it is needed sooner.
+        """
+        if self._is_laid_out:
+            self._is_laid_out = False
+            self._layout_outdated.emit()
         self.repaint_soon()
+
+    def _lay_out_if_outdated(self) -> None:
+        if self._is_laid_out:
+            return
+        self._is_laid_out = True
+        self._axes = self.lay_out()
+        if self._axes:
+            self.box.setGeometry(self._axes.rect)
+
+    def _present_axes(self) -> Axes | None:
+        self._lay_out_if_outdated()
+        return self._axes
 
     def repaint_soon(self) -> None:
         self.viewport().update()
@@ -200,7 +221,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def fit(self) -> None:
         """Show and hold a frame that takes in everything drawn, here and in any twin."""
-        if not self.lay_out():
+        if not self._present_axes():
             return
         frames = [plot.fitted() for plot in self._with_twin()]
         low = min(frame.y.low for frame in frames)
@@ -268,7 +289,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _paint(self, qpainter: QPainter) -> None:
         painter = Painter(qpainter, self.metrics, live=True)
         self.draw(painter)
-        if not self._has_painted and self.lay_out():
+        if not self._has_painted and self._present_axes():
             self._has_painted = True
             self.first_painted.emit()
         if self.stale:
@@ -301,7 +322,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Zoom about the pointer. Over an axis, only that axis zooms; with Ctrl, only y does."""
-        axes = self.lay_out()
+        axes = self._present_axes()
         if axes is None:
             return
         pointer = event.position()

@@ -197,6 +197,7 @@ class Lecturer:
         if halfway:
             load_icons()
             typeset.load()
+            window._has_loaded_formulas = True  # It would paint itself again after loading them.
             window.setUpdatesEnabled(False)
         window.showNormal()
         window.resize(*size)
