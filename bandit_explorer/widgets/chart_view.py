@@ -47,13 +47,9 @@ class ChartView(Plot):
         super().__init__()
         self.snapshot: Snapshot | None = None
         self.drawing: ChartDrawing | None = None
-<<<<<<< Updated upstream
-        self.places: ChartLayout | None = None
+        self._places: ChartLayout | None = None
         self._settled: ChartLayout | None = None  # This is the layout once any glide has ended.
         self._settled_key: object = None
-=======
-        self._places: ChartLayout | None = None
->>>>>>> Stashed changes
         self.hovered: int | None = None
         self._pressed_at = QPointF()
         self.setAccessibleName("Regret chart")
@@ -113,21 +109,16 @@ class ChartView(Plot):
     def lay_out(self) -> Axes | None:
         if self.drawing is None:
             return None
-<<<<<<< Updated upstream
         size, frame = QSizeF(self.size()), self.settled_frame
         key = (self.drawing, size, self.metrics, frame)
         is_gliding = self.shown_frame != frame
         if self._settled is None or key != self._settled_key or not is_gliding:
             self._settled = self.drawing.layout(size, self.metrics, frame)
             self._settled_key = key
-        self.places = self._settled
+        self._places = self._settled
         if is_gliding:
-            self.places = self.drawing.on_the_way(self._settled, self.shown_frame)
-        return self.places.axes
-=======
-        self._places = self.drawing.layout(QSizeF(self.size()), self.metrics, self.shown_frame)
+            self._places = self.drawing.on_the_way(self._settled, self.shown_frame)
         return self._places.axes
->>>>>>> Stashed changes
 
     def draw(self, painter: Painter) -> None:
         if self.drawing and self.places and self.snapshot:
