@@ -24,7 +24,7 @@ _SHORTEST_SPAN = 1e-200
 
 # A break lies at one of these times a power of ten, and some way above the highest curve.
 _BREAK_STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 10)
-_ROOM_BELOW_BREAK = 1.08
+_ROOM_BELOW_BREAK = 1.2  # This leaves room for that curve's label.
 _HIGHEST_UNBROKEN = 2.3  # Bounds up to so many times the highest curve need no break.
 _ROOM_ABOVE_BREAK = 1.3  # The band is so many times as tall as the highest bound stands in it.
 _SHORTEST_FOLLOWING_AXIS = 10  # rounds

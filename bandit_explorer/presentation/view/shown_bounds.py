@@ -25,10 +25,26 @@ _ROUNDS_COMPARED = 40  # The tightest bound is sought in so many rounds of a str
 
 # A stored page that lists no bounds chooses among these, so a new bound never turns up on it.
 _IDS_FOR_STORED_PAGES = {
-    *("slides", "slides-sqrt-kt", "slides-gap", "theorem-7.1", "theorem-7.2", "ucb1"),
-    *("theorem-8.1", "theorem-8.1-published", "equation-8.3", "equation-8.2"),
-    *("chapter-8-worst-case", "general-f", "exercise-8.3", "exercise-8.5"),
-    *("etc", "moss", "exp3", "lai-robbins", "minimax", "trivial"),
+    "slides",
+    "slides-sqrt-kt",
+    "slides-gap",
+    "theorem-7.1",
+    "theorem-7.2",
+    "ucb1",
+    "theorem-8.1",
+    "theorem-8.1-published",
+    "equation-8.3",
+    "equation-8.2",
+    "chapter-8-worst-case",
+    "general-f",
+    "exercise-8.3",
+    "exercise-8.5",
+    "etc",
+    "moss",
+    "exp3",
+    "lai-robbins",
+    "minimax",
+    "trivial",
 }
 
 

@@ -176,7 +176,8 @@ def test_every_chart_and_scale_can_be_chosen_hovered_and_fitted(launch):
         for scale in CHARTS[key].scales:
             user.choose("scales", SCALES[scale].title)
             chart = user.chart.drawing.chart
-            assert (chart.key, chart.scale) == (key, SCALES[scale])
+            assert (chart.key, chart.scale_in(chart.view)) == (key, scale)
+            assert scale == "auto" or chart.scale == SCALES[scale]
         user.hover(user.chart, user.chart.places.axes.rect.center().toPoint())
         user.press("F")
         assert all(0 < span.length < float("inf") for span in user.chart.shown_frame)
