@@ -38,7 +38,6 @@ OF_THE_SCENE = {
     "arm": [4, 5],
     "epsilon": [0.11],
     "notation": ["book"],
-    "follow": [True],
     "spread": [True],
     "smooth": [7],
     "all_policies": [False],
@@ -68,8 +67,8 @@ OF_THE_FORM = {
 
 def test_every_keyword_is_tried():
     # The tests of secrets hold `means` and `ghost`, which are accepted wherever they keep their
-    # promise.
-    assert {*OF_THE_SCENE, *OF_THE_FORM, "means", "ghost"} == CHOICES
+    # promise. `follow` is accepted either way, and is tried by itself.
+    assert {*OF_THE_SCENE, *OF_THE_FORM, "means", "ghost", "follow"} == CHOICES
 
 
 def written(scenario, folder, format, **choices):
@@ -125,7 +124,13 @@ def test_a_choice_of_what_to_show(view, format, tmp_path, monkeypatch):
         for key, values in OF_THE_SCENE.items()
         if _is_ignored((write(**moment | {key: value}) for value in values), usual)
     ]
+    if "notation" in ignored and moment:  # A chart may name the horizon only when it reaches it.
+        assert write(notation="book") not in (None, write())
+        ignored.remove("notation")
     assert ignored == []
+    has_chart_that_follows = view == "dashboard" or (view in CHARTS and CHARTS[view].can_follow())
+    can_follow = format == "png" and has_chart_that_follows
+    assert (write(**moment, follow=False) != usual) == can_follow
 
 
 def _is_ignored(results, usual):
@@ -140,7 +145,7 @@ def _is_ignored(results, usual):
 
 @pytest.mark.parametrize("format", ["png", "svg", "pdf", "gif", "mp4", "csv", "tex"])
 def test_a_choice_of_form(format, tmp_path):
-    moment = {"rounds": "8:9"} if format in ("gif", "mp4") else {}
+    moment = {"rounds": "8:9", "view": "regret"} if format in ("gif", "mp4") else {}
     write = functools.partial(written, SCENARIO, tmp_path, format)
     usual = write(**moment)
     assert usual == write(**moment), "the same choices must give the same bytes"
@@ -164,7 +169,7 @@ def test_a_choice_for_a_lessons_page(format, tmp_path):
         return without_stamps(out.read_bytes())
 
     tried = {key: values[0] for key, values in OF_THE_SCENE.items()} | OF_THE_FORM
-    tried |= {"means": False, "beats": True, "notes": True}
+    tried |= {"follow": True, "means": False, "beats": True, "notes": True}
     usual = write()
     assert usual
     assert [key for key, value in tried.items() if write(**{key: value}) == usual] == []

@@ -7,6 +7,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from bandit_explorer.api import figures
+from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.widgets.fields import ChoiceField, FlagField
 from tests.support.lecturer import choose, click, dialogs, press, type_text
@@ -30,6 +31,11 @@ def unlike(a, b, tolerance=64):
 
 def words(path, page=0):
     return " ".join(PdfReader(path).pages[page].extract_text().split())
+
+
+def remember_a_small_size():
+    """Make the dialog start at 480 by 270 pixels, for a test in which any size will do."""
+    Preferences().set("export", '{"width": 480, "height": 270}')
 
 
 def unfold(dialog):
@@ -67,6 +73,7 @@ def export(path, *then, **choices):
     """Export from the window. `then` are the handlers of the dialogs that follow Save."""
 
     def save(dialog):
+        dialog.preview.display = lambda figure, spec: None  # Nobody looks at it again.
         fill(dialog, **choices)
         save_as(dialog, path)
 

@@ -56,6 +56,7 @@ class Choices(QWidget):
     Each folded choice that is in force and is not the usual one is named under the fold.
 
     Args:
+        parent: The dialog, whose font sets the width of the labels.
         settings: The choices to start from.
         snapshot: What is on screen.
         has_words: Whether a lesson's page is on screen, whose words the figure can have.
@@ -63,8 +64,10 @@ class Choices(QWidget):
 
     changed = Signal()
 
-    def __init__(self, settings: ExportSettings, snapshot: Snapshot, *, has_words: bool) -> None:
-        super().__init__()
+    def __init__(
+        self, parent: QWidget, settings: ExportSettings, snapshot: Snapshot, *, has_words: bool
+    ) -> None:
+        super().__init__(parent)
         self.settings = settings
         self._snapshot = snapshot
         self._has_words = has_words
@@ -74,7 +77,6 @@ class Choices(QWidget):
         folded = self._make_form(_FOLDED_FIELDS)
         self._forms = (main, folded)
         self.fields = main.fields | folded.fields
-        self._align_labels()
         self.bounds = self._make_bound_ticks()
         self._bounds_heading = Note(MUTED, "Bounds")
         self.summary = Note(MUTED)
@@ -88,6 +90,7 @@ class Choices(QWidget):
             column.addWidget(part)
         column.addWidget(self.reset_button, alignment=Qt.AlignmentFlag.AlignLeft)
         column.addStretch()
+        self._align_labels()
         self._refresh()
 
     def _make_form(self, keys: Iterable[str]) -> Form:

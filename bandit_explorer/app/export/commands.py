@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.documents.documents import Documents
@@ -48,7 +48,7 @@ class ExportCommands(QObject):
 
     def __init__(
         self,
-        window: QWidget,
+        window: QMainWindow,
         session: Session,
         documents: Documents,
         plot_layout: PlotLayout,

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
+    QMainWindow,
     QPlainTextEdit,
     QVBoxLayout,
     QWidget,
@@ -76,17 +77,20 @@ class ExportDialog(QDialog):
         exporter: What makes the figures, and copies and saves them.
     """
 
-    def __init__(self, parent: QWidget, settings: ExportSettings, exporter: Exporter) -> None:
+    def __init__(self, parent: QMainWindow, settings: ExportSettings, exporter: Exporter) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
+        self.setFont(parent.menuBar().font())  # The window's type grows with its size.
         self._exporter = exporter
         self._is_unfinished = False
         self._why_impossible = ""
         has_words = exporter.figure(replace(settings, words=True)).words is not None
-        self.choices = Choices(settings, exporter.snapshot(), has_words=has_words)
+        self.choices = Choices(self, settings, exporter.snapshot(), has_words=has_words)
         self.preview = Preview()
         self.table = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-        self.table.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        fixed_font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        fixed_font.setPixelSize(self.fontInfo().pixelSize())
+        self.table.setFont(fixed_font)
         self.frame = Slider()
         self.frame.setAccessibleName("The frame in the preview")
         self.caution = Note(CAUTION)

@@ -83,7 +83,9 @@ def write(
 
 
 def _evenly_spaced(rounds: Sequence[int], count: int) -> list[int]:
-    """So many of the rounds, from the first to the last."""
+    """So many of the rounds, from the first to the last; or all, if there are no more."""
+    if len(rounds) <= count:
+        return list(rounds)
     return [rounds[n * (len(rounds) - 1) // (count - 1)] for n in range(count)]
 
 

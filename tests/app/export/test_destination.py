@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from PySide6.QtWidgets import QMessageBox
 
 from bandit_explorer import BanditError, load, save
@@ -12,7 +13,7 @@ from bandit_explorer.app.export.destination import Destination, descriptive_name
 from bandit_explorer.app.export.settings import ExportSettings
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.figure_request import usual_scene
-from tests.support.exports import export, fill, pixels, save_as, words
+from tests.support.exports import export, fill, save_as, words
 from tests.support.lecturer import answer, click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE
 
@@ -38,7 +39,8 @@ def test_save_alone_writes_the_file_that_is_shown_and_the_next_gets_a_free_name(
     with dialogs(save_at_once):
         press("Ctrl+E")
     assert shown == [documents / "bandit-dashboard-round-12.png"] == list(documents.iterdir())
-    assert pixels(shown[0]).shape == (2310, 1875, 3)  # 6.25 by 7.7 inches, at 300 to the inch
+    with Image.open(shown[0]) as image:
+        assert image.size == (1875, 2310)  # 6.25 by 7.7 inches, at 300 to the inch
     assert user.window.toast.text().startswith("Saved")
     assert user.window.toast.text().endswith("Documents")
 

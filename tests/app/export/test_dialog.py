@@ -9,7 +9,16 @@ from bandit_explorer import load, save_figure
 from bandit_explorer.io import library
 from bandit_explorer.render.theme import DARK, LIGHT
 from tests.oracles import plain
-from tests.support.exports import export, fill, pixels, save_as, share_of, unfold, words
+from tests.support.exports import (
+    export,
+    fill,
+    pixels,
+    remember_a_small_size,
+    save_as,
+    share_of,
+    unfold,
+    words,
+)
 from tests.support.lecturer import choose, click, dialogs, enter, press
 from tests.support.samples import COURSE_EXAMPLE, DATA
 
@@ -46,19 +55,6 @@ def test_hidden_means_stay_hidden_in_a_figure(user, tmp_path):
     text = words(tmp_path / "figure.pdf")
     assert "Regret is hidden" in text
     assert "Gap bound" not in text
-
-
-def test_a_bad_size_is_refused_in_the_dialog(user):
-    def refuse(dialog):
-        fill(dialog, preset="Custom")
-        enter(dialog.choices.fields["width"].editor, "50000")
-        click(dialog.copy_button)
-        assert "10,000" in dialog.choices.fields["width"].message.text()
-        dialog.reject()
-
-    with dialogs(refuse):
-        press("Ctrl+E")
-    assert QApplication.clipboard().image().isNull()
 
 
 def test_the_clipboard_gets_the_figure_that_the_api_draws(user, tmp_path):
@@ -123,17 +119,22 @@ def controls_of(dialog):
     return {each.accessibleName() for each in controls if each.isVisible()}
 
 
-def test_the_dialog_starts_with_three_choices_and_a_large_preview(user):
+def test_the_dialog_starts_with_three_choices_and_a_large_preview_and_refuses_a_bad_size(user):
     def look(dialog):
         assert controls_of(dialog) == {"Show", "Format", "Size", "More options"}
         assert dialog.preview.height() > 0.75 * dialog.height()
         assert dialog.preview.pixmap().width() > 0.5 * dialog.width()
         unfold(dialog)
         assert {"Rounds", "Colours", "Legend", "Can be reopened"} < controls_of(dialog)
+        fill(dialog, preset="Custom")
+        enter(dialog.choices.fields["width"].editor, "50000")
+        click(dialog.copy_button)
+        assert "10,000" in dialog.choices.fields["width"].message.text()
         dialog.reject()
 
     with dialogs(look):
         press("Ctrl+E")
+    assert QApplication.clipboard().image().isNull()
 
 
 def test_a_folded_choice_that_is_in_force_is_named_and_can_be_reset(user, tmp_path):
@@ -158,9 +159,10 @@ def test_a_folded_choice_that_is_in_force_is_named_and_can_be_reset(user, tmp_pa
 def test_a_tick_leaves_the_ghost_out_of_the_picture_the_metadata_and_the_numbers(user, tmp_path):
     def untick(dialog):
         assert "Earlier curve" in controls_of(dialog)
-        fill(dialog, ghost=False, metadata=True, width=480, height=270)
+        fill(dialog, ghost=False, metadata=True)
         save_as(dialog, tmp_path / "a.png")
 
+    remember_a_small_size()
     user.enter(user.field("delta", 0), "0.5")
     with dialogs(untick):
         press("Ctrl+E")
@@ -175,12 +177,12 @@ def test_a_tick_leaves_the_ghost_out_of_the_picture_the_metadata_and_the_numbers
 
 def test_a_chart_that_needs_more_of_the_runs_than_the_screens_gets_them(launch, qtbot, tmp_path):
     def save(dialog):
-        fill(dialog, width=480, height=270)
         dialog.choices.choose("view", "mean-reward")
         assert not dialog.save_button.isEnabled()
         qtbot.waitUntil(lambda: not dialog.caution.text(), timeout=60_000)
         save_as(dialog, tmp_path / "a.png")
 
+    remember_a_small_size()
     scenario = replace(COURSE, horizon=60, runs=20)
     user = launch(scenario)
     user.menu("Charts", "Of many runs", "Best arm in each round")

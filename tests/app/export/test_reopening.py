@@ -8,11 +8,16 @@ from bandit_explorer import load, save, save_figure
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import chart_of
-from tests.support.exports import export, fill, pixels, save_as, words
+from tests.support.exports import export, fill, pixels, remember_a_small_size, save_as, words
 from tests.support.lecturer import choose, click, dialogs, pick, press
 from tests.support.samples import COURSE_EXAMPLE
 
 COURSE = load(COURSE_EXAMPLE)
+
+
+@pytest.fixture(autouse=True)
+def _small_figures(_nothing_leaks):
+    remember_a_small_size()
 
 
 @pytest.mark.parametrize("format", ["png", "svg"])
@@ -21,7 +26,7 @@ def test_dropping_a_figure_restores_its_moment_and_saving_spares_it(launch, tmp_
     author.go_to(37)
     author.press("P", "Shift+Left", "H")
     author.wheel(author.arms, author.point(author.arms, 0.5, 0.8), 5)
-    export(path := tmp_path / f"a.{format}", metadata=True, width=320, height=180)
+    export(path := tmp_path / f"a.{format}", metadata=True)
     reader = launch(load("easy"))
     reader.drop(path)
     assert (reader.scenario, reader.cursor) == (COURSE, (37, "choose"))
@@ -37,7 +42,7 @@ def test_a_figure_reopens_with_the_axes_that_the_screen_kept_through_an_edit(use
     choose(user.window.regret.controls.scales, "Linear")
     user.enter(user.field("delta", 0), "0.1")
     assert user.chart.settled_frame != chart_of(user.session.snapshot).frame()
-    export(tmp_path / "a.png", metadata=True, width=480, height=270)
+    export(tmp_path / "a.png", metadata=True)
     save_figure(tmp_path / "a.png", tmp_path / "b.png", size=(480, 270))
     assert (pixels(tmp_path / "a.png") == pixels(tmp_path / "b.png")).all()
 
@@ -52,7 +57,7 @@ def test_a_figure_cannot_be_reopened_unless_that_is_ticked(user, tmp_path):
         assert "holds no scenario" in box.text()
         click(box.button(QMessageBox.StandardButton.Ok))
 
-    export(tmp_path / "a.png", width=320, height=180)
+    export(tmp_path / "a.png")
     with Image.open(tmp_path / "a.png") as image:
         assert image.text == {}
     with dialogs(read):
@@ -68,7 +73,7 @@ def test_the_tick_says_what_it_gives_away_and_starts_clear_while_means_are_hidde
         assert "gives away what the picture hides" in dialog.caution.text()
         save_as(dialog, tmp_path / "asked.png")
 
-    export(tmp_path / "a.png", metadata=True, width="320", height="180")
+    export(tmp_path / "a.png", metadata=True)
     user.press("Ctrl+Shift+E", "H", "Ctrl+Shift+E")
     with dialogs(tick):
         press("Ctrl+E")
@@ -78,7 +83,7 @@ def test_the_tick_says_what_it_gives_away_and_starts_clear_while_means_are_hidde
 
 def test_the_tick_is_kept_for_no_other_scenario_and_no_later_launch(launch, tmp_path):
     user = launch()
-    export(tmp_path / "a.png", metadata=True, width="320", height="180")
+    export(tmp_path / "a.png", metadata=True)
     save(load("easy"), tmp_path / "easy.toml")
     user.drop(tmp_path / "easy.toml")
     user.press("Ctrl+Shift+E")

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
-from tests.support.exports import export, fill, save_as, words
+from tests.support.exports import export, fill, remember_a_small_size, save_as, words
 from tests.support.lecturer import answer, click, dialogs, press
 
 
@@ -33,6 +33,8 @@ def test_a_series_keeps_one_axis_unless_it_is_to_grow(user, out):
 
 
 def test_the_window_lives_during_a_long_export_and_cancel_stops_it(user, out):
+    remember_a_small_size()
+
     def cancel(progress):
         click(progress.findChild(QPushButton))
 
