@@ -113,6 +113,8 @@ def test_a_choice_of_what_to_show(view, format, tmp_path, monkeypatch):
     write = functools.partial(written, scenario_for(view), tmp_path, format, view=view)
     if view == "histogram" and format == "png":  # A flag needs this width for all its words.
         write = functools.partial(write, size=(640, 200))
+    if view in ("mean-regret", "histogram") and format == "png":
+        write = functools.partial(write, bounds="etc")  # This is the one that is for T only.
     moment = {"round": 9}
     usual = write(**moment)
     if usual is None:  # The view is the same in every round.
