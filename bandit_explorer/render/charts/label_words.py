@@ -7,6 +7,7 @@ from bandit_explorer.presentation.charts.marks import Mark, Role, Stop
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.charts.traits import Labelling
 from bandit_explorer.presentation.view import notation
+from bandit_explorer.presentation.view.shown_bounds import HORIZON_ONLY
 from bandit_explorer.presentation.wording import joined
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.label_text import Words
@@ -96,6 +97,8 @@ class LabelWords:
             remark = ""
         elif self._brevity is Brevity.FIRST_CLAUSE:
             first_clause = remark.partition(", ")[0]
+            if self._is_figure and HORIZON_ONLY in remark:  # No panel beside a figure says this.
+                first_clause += HORIZON_ONLY
             remark = (
                 warning
                 if warning and warning in first_clause
