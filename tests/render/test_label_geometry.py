@@ -30,10 +30,10 @@ def shortened(scenario):
     scenario = replace(scenario, runs=min(scenario.runs, FEW_RUNS))
     share = LONGEST_HORIZON / scenario.horizon
     if share < 1 and (scenario.runs > 1 or scenario.sweep):
-        arms = [
-            replace(arm, changes=[(round(at * share) + 1, mean) for at, mean in arm.changes])
-            for arm in scenario.arms
-        ]
+        arms = []
+        for arm in scenario.arms:
+            changes = {round(at * share) + 1: mean for at, mean in arm.changes}
+            arms.append(replace(arm, changes=list(changes.items())))
         scenario = replace(scenario, arms=arms, horizon=LONGEST_HORIZON)
     if scenario.sweep:
         grid = scenario.sweep.grid(whole=scenario.sweep.vary == "horizon")
@@ -63,9 +63,10 @@ def test_built_in_pages(name):
         scenario = shortened(scene.scenario)
         ghost = shortened(scene.view.ghost) if scene.view.ghost else None
         cursor = scene.cursor.within(scenario.horizon)
-        snapshot = snapshot_of(
-            Scene(scenario, cursor, replace(scene.view, ghost=ghost)), known=known
-        )
+        view = replace(scene.view, ghost=ghost)
+        if scenario.horizon != scene.scenario.horizon:
+            view = replace(view, ranges={})  # The page's own axes would not suit so short a run.
+        snapshot = snapshot_of(Scene(scenario, cursor, view), known=known)
         faults += [f"{title}, {fault}" for place in PLACES for fault in faults_in(snapshot, place)]
     assert known
     assert faults == []

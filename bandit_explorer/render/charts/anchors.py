@@ -83,9 +83,10 @@ class Anchors:
         if not parts:
             return self._at_edge(points)
         outline = self._outlines[mark]
-        focus = self._ring_of(mark) or self.point_read_at_rest(mark)
-        if focus:
-            return Anchor(outline, focus, _LINE_PULL)
+        if ring := self._ring_of(mark):
+            return Anchor(outline, ring, _POINT_PULL, names_focus=True)
+        if point := self.point_read_at_rest(mark):
+            return Anchor(outline, point, _LINE_PULL)
         x, y = parts[-1][-1].tolist()
         if mark.level is not None:
             y = axes.clamp(np.nan_to_num(y_pixel(axes, self._chart.scale, mark.level), nan=y))
@@ -137,8 +138,8 @@ class Anchors:
             return None
         for other in self._chart.unlisted:
             if other.form == Form.RING and not other.caption and other.has_owner_of(mark):
-                for part in self._obstacles.visible_parts(other):
-                    return QPointF(*part[0].tolist())
+                parts = self._obstacles.visible_parts(other)
+                return QPointF(*parts[0][0].tolist()) if parts else None
         return None
 
     def point_read_at_rest(self, mark: Mark) -> QPointF | None:
@@ -168,7 +169,9 @@ class Anchors:
         ends = {}
         for mark, anchor in anchors.items():
             columns = np.flatnonzero(np.isfinite(anchor.outline.tops))
-            if space.xs[columns[-1]] > axes.right - _NEAR_END * space.em:
+            if anchor.names_focus:  # Level with their rings, the labels rank the curves' peaks.
+                ends[mark] = anchor.focus.y()
+            elif space.xs[columns[-1]] > axes.right - _NEAR_END * space.em:
                 is_at_end = anchor.focus.x() > axes.right - _NEAR_END * space.em
                 ends[mark] = anchor.focus.y() if is_at_end else anchor.outline.tops[columns[-1]]
         # A row more than each label needs lets it move to the nearest row of the grid.
@@ -180,7 +183,8 @@ class Anchors:
         tops = spread_out(middles, heights, space.ys[0], space.ys[-1])
         moved = dict(anchors)
         for mark, top in zip(ends, tops, strict=True):
-            moved[mark] = anchors[mark]._replace(focus=QPointF(axes.right, top + half_line))
+            focus = QPointF(axes.right, top + half_line)
+            moved[mark] = anchors[mark]._replace(focus=focus, names_focus=False)
         return moved
 
     def in_placing_order(

@@ -8,6 +8,7 @@ from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Mark
 from bandit_explorer.presentation.charts.traits import Labelling
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.label_plan import LabelPlan
 from bandit_explorer.render.charts.label_text import NARROW, LabelText
 from bandit_explorer.render.charts.label_words import Brevity, LabelWords
 from bandit_explorer.render.charts.labels import Labels, has_secret_curves
@@ -42,29 +43,39 @@ def arrange_labels(
     axes = axes_between(head, 0)
     if chart.labelling is Labelling.CAPTIONS or not metrics.parts.legend:
         return axes, Labels()
-    if chart.labelling is Labelling.LEGEND or len(chart.labelled) > _MOST_LABELS:
-        return _with_legend(chart, size, head, metrics, axes_between)
+    plan = None
+    if chart.labelling is not Labelling.LEGEND and len(chart.labelled) <= _MOST_LABELS:
+        plan = _without_legend(chart, head, metrics, axes_between)
+    if plan is None:
+        plan = _with_legend(chart, size, head, metrics, axes_between)
+    return plan.axes, PlotLabels(plan)
+
+
+def _without_legend(
+    chart: Chart, head: float, metrics: TextMetrics, axes_between: AxesBetween
+) -> LabelPlan | None:
+    """The best plan that has every name on its mark, if there is one."""
+    axes = axes_between(head, 0)
+
+    def with_margin(brevity: Brevity) -> LabelPlan | None:
+        margin = _margin_for(chart, axes, metrics, brevity)
+        if not margin:
+            return None
+        plan = LabelPlan(chart, axes_between(head, margin), metrics, brevity, margin=margin)
+        return plan if plan.fits else None
+
     if has_secret_curves(chart):
         # Labels that always have room to the right of the cursor need not know what is to come.
-        margin = _margin_for(chart, axes, metrics, Brevity.FULL)
-        if margin:
-            narrower = axes_between(head, margin)
-            beside = PlotLabels(chart, narrower, metrics, Brevity.FULL, margin=margin)
-            if beside.fits:
-                return narrower, beside
-        return _with_legend(chart, size, head, metrics, axes_between)
+        return with_margin(Brevity.FULL)
     for brevity in (Brevity.FULL, Brevity.WARNING_ONLY):
-        inside = PlotLabels(chart, axes, metrics, brevity)
+        inside = LabelPlan(chart, axes, metrics, brevity)
         if inside.is_clear:
-            return axes, inside
-        if margin := _margin_for(chart, axes, metrics, brevity):
-            narrower = axes_between(head, margin)
-            beside = PlotLabels(chart, narrower, metrics, brevity, margin=margin)
-            if beside.fits:
-                return narrower, beside
+            return inside
+        if beside := with_margin(brevity):
+            return beside
         if inside.fits:
-            return axes, inside
-    return _with_legend(chart, size, head, metrics, axes_between)
+            return inside
+    return None
 
 
 def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity) -> float:
@@ -88,10 +99,10 @@ def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity
 
 def _with_legend(
     chart: Chart, size: QSizeF, head: float, metrics: TextMetrics, axes_between: AxesBetween
-) -> tuple[Axes, Labels]:
-    """The axes with a legend. That lists the bounds only if they cannot be named on the plot."""
+) -> LabelPlan:
+    """A plan with a legend. That lists the bounds only if they cannot be named on the plot."""
 
-    def listing(marks: list[Mark]) -> tuple[Axes, PlotLabels]:
+    def listing(marks: list[Mark]) -> LabelPlan:
         em = metrics.em
         width, height = size.width(), size.height()
         is_wide = width >= max(_WIDE_CHART * em, _LANDSCAPE_RATIO * height)
@@ -106,11 +117,11 @@ def _with_legend(
             box = QRectF(margin, head, width - 2 * margin, _TOP_LEGEND_SHARE * height)
             legend = Legend(chart, marks, box, metrics)
             axes = axes_between(legend.bottom, 0)
-        return axes, PlotLabels(chart, axes, metrics, Brevity.FULL, legend=legend)
+        return LabelPlan(chart, axes, metrics, Brevity.FULL, legend=legend)
 
     curves = [mark for mark in chart.labelled if mark not in chart.bounds]
     if curves and chart.bounds and chart.labelling is not Labelling.FLAGS:
-        axes, labels = listing(curves)
-        if labels.fits:
-            return axes, labels
+        plan = listing(curves)
+        if plan.fits:
+            return plan
     return listing(chart.labelled)

@@ -24,9 +24,8 @@ _SPARE_ROOM = 0.1  # With this, a line that fitted when it was wrapped is never 
 # These marks share a policy's colour, so a sample of their line stands before their name.
 _SAMPLED_ROLES = (Role.BAND, Role.QUANTILE, Role.REALISED)
 _MOST_LINES = 3  # A name has at most so many, and so has a remark.
-_GOOD_BREAK = re.compile(
-    r"(?<=[,:]) | (?=\()"
-)  # It is after a comma or colon, or before a bracket.
+_AFTER_CLAUSE = re.compile("(?<=[,:]) ")
+_GOOD_BREAK = re.compile(rf"{_AFTER_CLAUSE.pattern}| (?=\()")  # A bracket may also start a line.
 
 
 class Words(NamedTuple):
@@ -75,13 +74,7 @@ class LabelText:
         unbroken = [parts[-1]] if " = " in parts[-1] else []
         longest_word = max(map(self._name_width, name.split(" ") + unbroken))
         self._room = min(max(room * em, longest_word + ROOM_SLACK), WIDE * em)
-        needs_sample = metrics.theme.name == "print" or mark.role in _SAMPLED_ROLES
-        if mark.is_ghost and metrics.parts.medium == "figure":  # Its reader saw no edit.
-            needs_sample = True
-        has_sample = needs_sample and not is_note and mark.form != Form.UPRIGHT
-        if mark.role == Role.TRUTH:  # Its arm's estimate runs close by, in the same colour.
-            has_sample = True
-        self._indent = _SAMPLE_WIDTH * em if has_sample else 0.0
+        self._indent = _SAMPLE_WIDTH * em if _has_sample(mark, metrics, is_note=is_note) else 0.0
 
         value_width = max(metrics.width(words.value, NAME_SIZE) for words in (resting, widest))
         self._names = self._name_lines(name, value_width)
@@ -101,11 +94,11 @@ class LabelText:
         return self._metrics.width(line, self._size, self._bold)
 
     def _name_lines(self, name: str, value_width: float) -> list[str]:
-        """A name's lines. It breaks at a good place rather than leave its value on a line alone."""
+        """A name's lines. It breaks after a clause rather than leave its value on a line alone."""
         lines = self._wrapped(name, self._size, bold=self._bold)
         room = self._room - value_width - _VALUE_GAP * self._metrics.em
         if len(lines) == 1 and value_width and self._name_width(name) > room:
-            halves = _GOOD_BREAK.split(name, maxsplit=1)
+            halves = _AFTER_CLAUSE.split(name, maxsplit=1)
             if self._name_width(halves[-1]) <= room:
                 return halves
         return lines
@@ -137,7 +130,8 @@ class LabelText:
         self, painter: Painter, box: QRectF, words: Words, *, backing: str, at_foot: bool = False
     ) -> None:
         """Paint the label from the top of its box or, if `at_foot`, down to the box's foot."""
-        theme, em, mark = painter.theme, painter.em, self.mark
+        theme, em = painter.theme, painter.em
+        mark = self.mark
         colour = text_colour(mark, painter)
         remarks = _at_most(self._remarks(words), self._remark_lines)
         has_value_line = self._has_value_line and bool(words.value)
@@ -165,6 +159,17 @@ class LabelText:
         remark_colour = colour if mark.is_faded else theme.muted
         for row, line in enumerate(remarks):
             write(0, y + row * _REMARK_LINE * em, line, remark_colour, REMARK_SIZE, False)
+
+
+def _has_sample(mark: Mark, metrics: TextMetrics, *, is_note: bool) -> bool:
+    """Whether a piece of the mark's line must stand before its name, since colour will not do."""
+    if mark.role == Role.TRUTH:  # Its arm's estimate runs close by, in the same colour.
+        return True
+    if is_note or mark.form == Form.UPRIGHT:
+        return False
+    if mark.is_ghost and metrics.parts.medium == "figure":  # A figure's reader saw no edit.
+        return True
+    return metrics.theme.name == "print" or mark.role in _SAMPLED_ROLES
 
 
 def _at_most(lines: list[str], count: int) -> list[str]:

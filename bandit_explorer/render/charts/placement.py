@@ -46,6 +46,7 @@ class Anchor(NamedTuple):
         pull: What each em of distance from the focus costs.
         highest: The least y that the label may reach.
         is_pole: Whether the shape is an upright line, which will start beside the label.
+        names_focus: Whether the label is about its focus, and so is clear only when close to it.
     """
 
     outline: Outline
@@ -53,6 +54,7 @@ class Anchor(NamedTuple):
     pull: float
     highest: float = -math.inf
     is_pole: bool = False
+    names_focus: bool = False
 
 
 class Spot(NamedTuple):
@@ -86,7 +88,8 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
     rivals = rivals[:row_count, :column_count]
     off_level = np.abs(tops + NAME_LINE * em / 2 - anchor.focus.y()) / em
     costs = gaps + RIVAL_COST * rivals + _LEVELLING_COST * off_level
-    costs += anchor.pull * _distances(anchor.focus, lefts, tops, text) / em
+    from_focus = _distances(anchor.focus, lefts, tops, text) / em
+    costs += anchor.pull * from_focus
     costs += squeeze_costs(space, is_blocked, is_above)
     costs[(gaps > REACH) | is_misleading(text, rivals)] = np.inf
 
@@ -109,7 +112,8 @@ def best_spot(space: FreeSpace, text: LabelText, anchor: Anchor) -> Spot | None:
     row, column = np.unravel_index(costs.argmin(), costs.shape)
     if costs[row, column] == np.inf:
         return None
-    is_clear = gaps[row, column] <= CLOSE and not rivals[row, column]
+    distances = from_focus if anchor.names_focus else gaps
+    is_clear = distances[row, column] <= CLOSE and not rivals[row, column]
     box = QRectF(space.xs[column], space.ys[row], text.width, text.height)
     is_clear = is_clear and not space.dark[space.window(box)].any()
     stands_on_line = is_above[row, column] and not is_in_line[column]

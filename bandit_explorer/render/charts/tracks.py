@@ -168,7 +168,7 @@ class Tracks:
         for other in self.tracks:
             is_curve_higher = heights <= other.heights
             is_label_higher = np.arange(row_count) < other.rows[:, None]
-            costs += _DISORDER_COST * (is_label_higher != is_curve_higher[:, None])
+            costs[is_label_higher != is_curve_higher[:, None]] += _DISORDER_COST
         return costs
 
     def _distances_when_parked(
