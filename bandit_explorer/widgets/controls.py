@@ -57,6 +57,7 @@ _TOAST_SLACK = 4
 _LEAST_SCROLLER_HEIGHT = 60
 
 _SCROLL_MARGIN_IN_LINES = 5
+_LIST_MARGIN_IN_LINES = 3
 
 
 @cache
@@ -241,6 +242,15 @@ class Dropdown(QComboBox):
                     self.addItem(text, value)
         self.setCurrentIndex(self.findData(current))
 
+    def showPopup(self) -> None:
+        """Open the list, wide enough to show each item in full."""
+        metrics = self.fontMetrics()
+        widths = [metrics.horizontalAdvance(self.itemText(row)) for row in range(self.count())]
+        self.view().setMinimumWidth(
+            max(widths, default=0) + _LIST_MARGIN_IN_LINES * metrics.height()
+        )
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -335,11 +345,6 @@ def text_button(
     if on_click:
         button.clicked.connect(lambda: on_click())  # This drops the signal's argument.
     return button
-
-
-def primary_button(text: str, tip: str, on_click: Callable[[], object] | None = None) -> FlatButton:
-    """A button filled with the accent colour, for the main thing to do."""
-    return text_button(text, tip, on_click, Look.PRIMARY)
 
 
 def link_button(text: str, tip: str, on_click: Callable[[], object] | None = None) -> FlatButton:

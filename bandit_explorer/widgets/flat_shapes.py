@@ -22,6 +22,7 @@ _State = QStyle.StateFlag
 
 # These lengths are multiples of the height of a line of text.
 _CORNER_LINES = 0.32
+_HAIRLINE_LINES = 0.05
 _STROKE_LINES = 0.1
 _GROOVE_LINES = 0.25
 _CHEVRON_LINES = 0.22
@@ -37,7 +38,6 @@ _HOVERED_SCROLL_THUMB = 0.45
 _UPWARDS = 180
 RIGHTWARDS = 270
 
-_FOCUS_WIDTH_PX = 2
 _SCROLL_THUMB_INSET_PX = 4
 # A tick passes through these points, given as fractions of the side of its box.
 _TICK = ((0.25, 0.52), (0.43, 0.7), (0.76, 0.32))
@@ -76,6 +76,11 @@ def _corner(option: QStyleOption) -> float:
     return _CORNER_LINES * option.fontMetrics.height()
 
 
+def _hairline(option: QStyleOption) -> int:
+    """The width of a control's edge: one pixel, or more beside very large type."""
+    return max(round(_HAIRLINE_LINES * option.fontMetrics.height()), 1)
+
+
 def _stroke(option: QStyleOption, colour: QColor) -> QPen:
     pen = QPen(colour, _STROKE_LINES * option.fontMetrics.height())
     pen.setCapStyle(Qt.PenCapStyle.RoundCap)
@@ -110,7 +115,7 @@ def outline(qpainter: QPainter, rect: QRect, colour: QColor, radius: float, widt
 def card(qpainter: QPainter, option: QStyleOption, *, chosen: bool) -> None:
     fill(qpainter, option.rect, option.palette.color(_Role.Base), _corner(option))
     edge = option.palette.color(_Role.Accent if chosen else _Role.Mid)
-    outline(qpainter, option.rect, edge, _corner(option))
+    outline(qpainter, option.rect, edge, _corner(option), _hairline(option))
 
 
 def toast(qpainter: QPainter, option: QStyleOption) -> None:
@@ -130,11 +135,11 @@ def field(qpainter: QPainter, option: QStyleOption) -> None:
         focus_ring(qpainter, option)
     else:
         edge = _Role.PlaceholderText if _is_hovered(option) else _Role.Dark
-        outline(qpainter, option.rect, palette.color(edge), _corner(option))
+        outline(qpainter, option.rect, palette.color(edge), _corner(option), _hairline(option))
 
 
 def focus_ring(qpainter: QPainter, option: QStyleOption) -> None:
-    outline(qpainter, option.rect, _accent(option), _corner(option), _FOCUS_WIDTH_PX)
+    outline(qpainter, option.rect, _accent(option), _corner(option), 2 * _hairline(option))
 
 
 def button(qpainter: QPainter, option: QStyleOption, look: Look) -> None:
@@ -146,7 +151,8 @@ def button(qpainter: QPainter, option: QStyleOption, look: Look) -> None:
         fill(qpainter, rect, _accent(option), radius)
     elif look is Look.OUTLINED:
         fill(qpainter, rect, option.palette.color(_Role.Button), radius)
-        outline(qpainter, rect, option.palette.color(_Role.Accent if is_on else _Role.Dark), radius)
+        edge = option.palette.color(_Role.Accent if is_on else _Role.Dark)
+        outline(qpainter, rect, edge, radius, _hairline(option))
     if is_on and look is not Look.QUIET:
         fill(qpainter, rect, _wash(option, _Role.Accent, _CHOSEN), radius)
     if _is(option, _State.State_Sunken):
@@ -192,7 +198,9 @@ def check_box(qpainter: QPainter, option: QStyleOption) -> None:
     radius = box.height() / 5
     if not _is(option, _State.State_On):
         fill(qpainter, box, option.palette.color(_Role.Base), radius)
-        outline(qpainter, box, option.palette.color(_Role.PlaceholderText), radius)
+        outline(
+            qpainter, box, option.palette.color(_Role.PlaceholderText), radius, _hairline(option)
+        )
         return
     fill(qpainter, box, _accent(option), radius)
     tick(qpainter, option, box, _Role.HighlightedText)
@@ -206,7 +214,9 @@ def radio_button(qpainter: QPainter, option: QStyleOption) -> None:
         ring_width = round(box.height() / 3.5)
         outline(qpainter, box, _accent(option), radius - ring_width / 2, ring_width)
     else:
-        outline(qpainter, box, option.palette.color(_Role.PlaceholderText), radius)
+        outline(
+            qpainter, box, option.palette.color(_Role.PlaceholderText), radius, _hairline(option)
+        )
 
 
 def slider(qpainter: QPainter, option: QStyleOption, handle: QRect) -> None:
@@ -238,7 +248,7 @@ def tab(qpainter: QPainter, option: QStyleOption) -> None:
     """Underline the tab that is in front."""
     if _is(option, _State.State_Selected):
         line = QRect(option.rect)
-        line.setTop(line.bottom() - _FOCUS_WIDTH_PX + 1)
+        line.setTop(line.bottom() - 2 * _hairline(option) + 1)
         qpainter.fillRect(line, _accent(option))
 
 

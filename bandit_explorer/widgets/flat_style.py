@@ -64,6 +64,7 @@ _LEAST_HEIGHT_LINES = {
 }
 _BOXED_BUTTON_HEIGHT_LINES = 1.75
 _BOXED_BUTTON_PADDING_LINES = 0.7
+_MENU_TITLE_PADDING_LINES = 1.2
 _MENU_PADDING_LINES = 1.5
 
 _GROWING_METRICS = (
@@ -174,6 +175,9 @@ class FlatStyle(QProxyStyle):
             if not option.text:  # It is a dividing line.
                 return QSize(size.width(), line // 2)
             size.setWidth(size.width() + round(_MENU_PADDING_LINES * line))
+        if contents == _Contents.CT_MenuBarItem:
+            words = option.fontMetrics.size(Qt.TextFlag.TextShowMnemonic, option.text)
+            size.setWidth(words.width() + round(_MENU_TITLE_PADDING_LINES * line))
         is_tool_button = contents == _Contents.CT_ToolButton
         if is_tool_button and _look(option, widget) in (Look.PRIMARY, Look.OUTLINED):
             least_height = _BOXED_BUTTON_HEIGHT_LINES * line

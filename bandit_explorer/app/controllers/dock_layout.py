@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
     QMenu,
+    QTabBar,
     QTabWidget,
     QToolBar,
     QWidget,
@@ -156,7 +157,6 @@ class DockLayout(QObject):
         self._docks["lesson"] = dock
         self._window.tabifyDockWidget(self.setup_dock, dock)
         self._requested_shares["lesson"] = _USUAL_SHARES["lesson"]
-        self._scale_type()
 
     def show_lesson_dock(self, shown: bool) -> None:
         """Show or hide the lesson's dock. The regret dock gives way, having lent out its chart."""
@@ -165,6 +165,9 @@ class DockLayout(QObject):
         dock = self._docks["lesson"]
         dock.setVisible(shown and not self._is_presenting)
         dock.raise_()
+        if layout := self._window.layout():
+            layout.activate()  # This makes the tabs.
+        self._scale_type()
         if shown and self._is_presenting:  # It is to appear when the presenting ends.
             self._shares_put_away["lesson"] = _USUAL_SHARES["lesson"]
 
@@ -254,5 +257,6 @@ class DockLayout(QObject):
         usual_em = QFontInfo(QApplication.font()).pixelSize()
         font = QFont()
         font.setPixelSize(max(usual_em, int(em)))
-        for widget in (*self._widgets_with_scaled_type, *self._docks.values()):
+        tabs = window.findChildren(QTabBar)  # Qt makes these for the lesson's dock.
+        for widget in (*self._widgets_with_scaled_type, *self._docks.values(), *tabs):
             widget.setFont(font)

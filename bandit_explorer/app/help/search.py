@@ -29,6 +29,7 @@ _HEIGHT_LINES = 26
 _TOP_LINES = 4  # The dialog stands so far below the top of the window.
 _ROW_LINES = 1.7
 _HELP_LINES = 2
+_LEAST_COLUMN_LINES = 7
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -150,6 +151,7 @@ class CommandSearch(QDialog):
         results.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header = results.header()
         header.setStretchLastSection(False)
+        header.setMinimumSectionSize(_LEAST_COLUMN_LINES * self.fontMetrics().height())
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         results.currentItemChanged.connect(self._show_help)
@@ -166,6 +168,7 @@ class CommandSearch(QDialog):
     def _row_for(self, entry: Entry) -> QTreeWidgetItem:
         row = QTreeWidgetItem([entry.name, entry.place, entry.key])
         row.setSizeHint(0, QSize(0, round(_ROW_LINES * self.fontMetrics().height())))
+        row.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         muted = self.palette().brush(MUTED)
         row.setForeground(1, muted)
         if not entry.action.isEnabled():

@@ -154,7 +154,7 @@ class Kappa(MeasuredLines):
     """The chart of Lemma 8.1's κ, which counts the samples whose index is ε above the mean."""
 
     key = "kappa"
-    name = "How long an index stays too high (Lemma 8.1)"
+    name = "Indices that stay too high (Lemma 8.1)"
     title = "Indices too high"
     about = UcbAnytime
     takes = (ChartInput.ARM, ChartInput.RUNS, ChartInput.EPSILON)
