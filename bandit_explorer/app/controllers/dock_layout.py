@@ -23,7 +23,7 @@ from bandit_explorer.widgets.guard import guarded
 
 _LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
-_USUAL_SHARES = {"setup": 0.176, "regret": 0.372, "lesson": 0.19}
+_USUAL_SHARES = {"setup": 0.176, "regret": 0.372, "lesson": 0.176}
 _REMEMBERED_DOCKS = ("setup", "regret")
 _HIDDEN = "hidden"  # This is remembered in place of a share.
 _LEAST_DOCK_EMS = 18  # In a narrower setup panel, a policy's name would wrap.

@@ -162,7 +162,8 @@ class CommandSearch(QDialog):
         self.results.clear()
         self.found = matches(query, self._every_entry)
         self.results.addTopLevelItems([self._row_for(entry) for entry in self.found])
-        self.results.setCurrentIndex(self.results.model().index(0, 0))
+        if query.strip():  # Until something is typed, a stray Enter runs nothing.
+            self.results.setCurrentIndex(self.results.model().index(0, 0))
         self._show_help()
 
     def _row_for(self, entry: Entry) -> QTreeWidgetItem:
@@ -182,8 +183,10 @@ class CommandSearch(QDialog):
 
     def _show_help(self) -> None:
         entry = self._current()
-        if entry is None:
+        if not self.found:
             self.help.setText("No command has all of these words.")
+        elif entry is None:
+            self.help.setText("Up and Down choose a command, and Enter runs it.")
         elif entry.action.isEnabled():
             self.help.setText(entry.help)
         else:

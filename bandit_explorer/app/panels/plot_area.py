@@ -159,6 +159,8 @@ class PlotArea(QWidget):
         rects = places(self._shown_panes, area, card)
         page_run = self.words.page.opening.view.run if self.words else None
         for pane, plot in self._plots.items():
+            if plot.parent() is not self:  # Taking the chart back to its dock resizes this area.
+                continue
             plot.set_lecture_type(em if self._is_lecture else None, page_run)
             if pane in rects:
                 plot.setGeometry(rects[pane])

@@ -110,6 +110,7 @@ def test_the_search_shows_the_menu_and_the_key_and_runs_what_is_chosen(user):
 
 def test_the_search_runs_nothing_that_is_disabled_or_not_found(user):
     assert search(user, "xyzzy", "Return", "Esc") == ["No command has all of these words."]
+    assert search(user, "", "Return", "Esc")[-1].startswith("Up and Down choose")
     *_, help = search(user, "delete the page", "Return", "Esc")
     assert help.startswith("This cannot be used just now")
     search(user, "close call", "Return")
@@ -135,6 +136,7 @@ def test_a_new_lesson_has_one_page_without_words_that_opens_on_the_view(user):
     assert (page.opening.cursor.round, page.opening.view.means_hidden) == (501, True)
     user.press("Ctrl+Z")
     assert (user.window.lesson_player.lesson, user.scenario) == (None, scenario)
+    assert user.chart.metrics.parts.medium == "window"
 
 
 def test_a_new_lesson_asks_about_the_open_one_and_does_not_take_its_file(launch, tmp_path):
