@@ -167,6 +167,9 @@ class Choice(Parameter):
 
 
 @dataclass(frozen=True)
+_PARAMETERS_BY_CLASS: dict[type, dict[str, Parameter]] = {}
+
+
 class Record:
     """A frozen value whose declared fields are checked when it is made."""
 
@@ -178,8 +181,11 @@ class Record:
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
         """The declared fields: any name, those given by position, and then the rest."""
-        fields = sorted(dataclasses.fields(cls), key=lambda f: (f.name != "name", f.kw_only))
-        return {f.name: f.metadata["parameter"] for f in fields if f.metadata}
+        if cls not in _PARAMETERS_BY_CLASS:  # Every copy of a record reads them.
+            fields = sorted(dataclasses.fields(cls), key=lambda f: (f.name != "name", f.kw_only))
+            declared = {f.name: f.metadata["parameter"] for f in fields if f.metadata}
+            _PARAMETERS_BY_CLASS[cls] = declared
+        return dict(_PARAMETERS_BY_CLASS[cls])
 
 
 @dataclass(frozen=True)
