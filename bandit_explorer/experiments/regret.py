@@ -20,6 +20,7 @@ from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.simulation.trace import Trace
 
 _ROUNDS_AT_ONCE = 2**16  # So many rounds of a trace are compared with the bounds in one step.
+_PULLS_WORTH_COUNTING = 2**14  # For fewer at a time, the calls of numpy cost more than the work.
 
 # These estimate the size of a result.
 _STANDING_BYTES = 2000
@@ -175,33 +176,44 @@ class _EngineDetails:
         horizon = run_set.environments[0].horizon
         self.each_environment = _Details.of_each_environment(run_set, windows)
         self._engine = engine
+        self._horizon = horizon
         self._rows = rows
         self._counted_rounds = set(counted_rounds(horizon).tolist())
         self._windows = [EngineWindows(window, engine, horizon) for window in windows]
+        # These are of the rounds that have been played and are yet to be counted. The engine
+        # holds only its latest round, so the rewards of `counted_rounds` are kept as they pass.
+        self._rounds_counted = 0
+        self._choices: list[NDArray[np.uint8]] = []
+        self._kept: list[tuple[int, Floats | NDArray[np.bool_], NDArray[np.bool_]]] = []
 
     def play(self, count: int) -> None:
         """Play so many more rounds."""
         engine = self._engine
-        # The engine holds only its latest round, so the counted ones are kept as they pass.
-        kept: list[tuple[int, Floats | NDArray[np.bool_], NDArray[np.bool_]]] = []
+        self._choices.append(engine.play(count, self._note_round))
+        waiting_pulls = (engine.done - self._rounds_counted) * len(engine.pulls)
+        if waiting_pulls >= _PULLS_WORTH_COUNTING or engine.done == self._horizon:
+            self._count_waiting_rounds()
 
-        def note_round() -> None:
-            if engine.done in self._counted_rounds:
-                kept.append((engine.done, engine.rewards, engine.is_best))
-            for window in self._windows:
-                window.note_round()
+    def _note_round(self) -> None:
+        engine = self._engine
+        if engine.done in self._counted_rounds:
+            self._kept.append((engine.done, engine.rewards, engine.is_best))
+        for window in self._windows:
+            window.note_round()
 
-        done = engine.done
-        choices = engine.play(count, note_round)
+    def _count_waiting_rounds(self) -> None:
+        choices = np.concatenate(self._choices)
         for index, window in enumerate(self._windows):
             counters = [details.window_counters[index] for details in self.each_environment]
             window.hand_over(counters, self._rows)
         for details, own in zip(self.each_environment, self._rows, strict=True):
-            details.crossings.add(slice(None), done, choices[:, own])
-        if not kept:
-            return
-        rounds, rewards, is_best = map(np.array, zip(*kept, strict=True))
-        arms = choices[rounds - done - 1]
-        for details, own in zip(self.each_environment, self._rows, strict=True):
-            own_is_best = is_best[:, own] if engine.counts_regret else None
-            details.counter.add(rounds, arms[:, own], rewards[:, own], own_is_best)
+            details.crossings.add(slice(None), self._rounds_counted, choices[:, own])
+        if self._kept:
+            rounds, rewards, is_best = map(np.array, zip(*self._kept, strict=True))
+            arms = choices[rounds - self._rounds_counted - 1]
+            for details, own in zip(self.each_environment, self._rows, strict=True):
+                own_is_best = is_best[:, own] if self._engine.counts_regret else None
+                details.counter.add(rounds, arms[:, own], rewards[:, own], own_is_best)
+        self._rounds_counted = self._engine.done
+        self._choices.clear()
+        self._kept.clear()

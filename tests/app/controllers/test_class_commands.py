@@ -11,6 +11,8 @@ from bandit_explorer.io.class_file import STARTER
 from tests.support.lecturer import activate, answer, click, dialogs, pick, press
 from tests.support.samples import alone, gaussians
 
+pytestmark = pytest.mark.usefixtures("shared_class_host")
+
 BUTTON = QMessageBox.StandardButton
 ARMS = alone(be.Ucb1(), gaussians(0.3, 0.6, 0.5), 120)
 UPDATE = "        self.pulls[arm] += 1\n"
