@@ -166,10 +166,10 @@ class Choice(Parameter):
         return self.options[value]
 
 
-@dataclass(frozen=True)
 _PARAMETERS_BY_CLASS: dict[type, dict[str, Parameter]] = {}
 
 
+@dataclass(frozen=True)
 class Record:
     """A frozen value whose declared fields are checked when it is made."""
 
