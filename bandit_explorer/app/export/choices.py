@@ -109,6 +109,8 @@ class Choices(QWidget):
     def _usual_bounds(self) -> set[str]:
         """The ids of the bounds that the figure has unless they are chosen here."""
         view = replace(self.settings, bounds=None).viewing(self._snapshot)
+        if self.settings.format in TABLES:  # A table's columns are the textbook's main bounds.
+            view = replace(view, tightest=False)
         chart = self.settings.chart_in(self._snapshot)
         cursor = self._snapshot.cursor
         if self.settings.spacing != "one":
@@ -192,7 +194,7 @@ class Choices(QWidget):
         if self.settings.spacing != "one":
             phrases.insert(0, f"From round {self.settings.first:,} to {self.settings.last:,}")
         if matters["bounds"] and self.settings.bounds is not None:
-            phrases.append("Bounds: not as on screen")
+            phrases.append("Bounds: as ticked here")
         return phrases
 
     def _fields_that_matter(self) -> dict[str, bool]:

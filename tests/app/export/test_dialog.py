@@ -145,6 +145,12 @@ def test_a_folded_choice_that_is_in_force_is_named_and_can_be_reset(user, tmp_pa
         assert note.text().splitlines() == ["Colours: Dark", "Legend: off", "True means: off"]
         fill(dialog, view="Arms", format="CSV (numbers)")
         assert note.text() == "True means: off"  # The others do nothing to a table.
+        fill(dialog, view="Regret")
+        ticked = [
+            f"bound:{key}" for key, tick in dialog.choices.bounds.fields.items() if tick.read()
+        ]
+        assert dialog.table.toPlainText().splitlines()[0].split(",")[3:] == ticked != []
+        fill(dialog, view="Arms")
         fill(dialog, format="PDF")
         click(dialog.choices.reset_button)
         assert not note.isVisible()
