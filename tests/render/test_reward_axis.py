@@ -51,7 +51,7 @@ def test_a_figure_reopens_with_its_axis(fit_axes, tmp_path):
     )
     (tmp_path / "figure.svg").write_bytes(svg)
     reopened = axis_of(figure_metadata.read(tmp_path / "figure.svg"))
-    assert reopened.high == pytest.approx(1.06 if fit_axes else 1.4)
+    assert reopened.high == pytest.approx(1.08 if fit_axes else 1.4)
 
 
 @pytest.mark.parametrize("hidden", [False, True], ids=["shown", "hidden"])
@@ -107,7 +107,7 @@ def test_a_slider_moves_the_marks_and_seldom_the_axis():
 def test_without_widening_the_axis_never_moves():
     axis = ArmsAxis(snapshot_at(alone(be.UcbHoeffding(), COINS), 1, widen=False))
     ((_, high),) = {axis.at(Cursor(round)) for round in range(1, 1001)}
-    assert high == pytest.approx(1.06)
+    assert high == pytest.approx(1.08)
 
 
 @pytest.mark.parametrize("arms", [coins(0.1, 0.2, 0.3), gaussians(0, 1, 2)])

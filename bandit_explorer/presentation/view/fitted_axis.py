@@ -24,9 +24,9 @@ from bandit_explorer.simulation.trace import Trace
 
 # These are shares of the span of the marks.
 _LABEL_ROOM = 0.11  # This stays free above the highest mark, for its number.
-_LEAST_LABEL_ROOM = 0.05  # An axis that leaves less above the highest mark no longer holds it.
+_LEAST_LABEL_ROOM = 0.075  # An axis that leaves less above the highest mark no longer holds it.
 _FOOT_ROOM = 0.07
-_ROOM_ABOVE_REWARDS = 0.06
+_ROOM_ABOVE_REWARDS = 0.08
 _LOWER_END_REACH = 0.5  # An interval is cut off this far below the lowest estimate or mean.
 # The axis takes in the most and the least that the arms can pay, if those are this near.
 _NEAR_ABOVE = 0.36
@@ -94,8 +94,9 @@ class FittedAxis:
         An edit then moves the marks and leaves the axis alone.
         """
         kept = previous.at(cursor)
-        would_tell_means = self.means_hidden and not previous.means_hidden
-        if would_tell_means or not _serves(kept, self.marks[self._look(cursor)]):
+        # Nothing passes between the two kinds: a span from the true means would give them away.
+        is_same_kind = self.means_hidden == previous.means_hidden
+        if not is_same_kind or not _serves(kept, self.marks[self._look(cursor)]):
             return self
         spans = [
             kept if _serves(kept, marks) else span

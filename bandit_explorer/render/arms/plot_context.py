@@ -17,7 +17,7 @@ LINE_HEIGHT = 1.16  # A word takes this multiple of its size.
 LEAST_COLUMN_FOR_WORDS = 0.7  # This is in ems.
 TINY_RADIUS_PIXELS = 2  # A marker no larger than this is not worth drawing.
 _WORD_PADDING = 0.15  # A word takes this multiple of its size at each end.
-_OVERHANG = 0.35  # A word may stand this many ems above the plot, below the choice's banner.
+_OVERHANG = 0.15  # A word may stand this many ems above the plot, below the choice's banner.
 
 # Words may be written on these marks, which are areas.
 _AREAS = (ArmMark.BONUS, ArmMark.INTERVAL, ArmMark.POSTERIOR)
