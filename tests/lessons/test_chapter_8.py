@@ -123,7 +123,7 @@ def test_summable(page):
         assert stats.norm.sf(sqrt(2 * log(f(t))) + np.sqrt(pulls)).sum() < 2 / f(t)
 
 
-@on("Logarithmic regret (Theorem 8.1)")
+@on("Logarithmic regret")
 def test_the_theorem(page):
     page.quotes(r"1 + \frac{5}{\varepsilon^2} + \frac{2(a + \sqrt{\pi a} + 3)}{(\Delta - \vare")
     page.quotes("gives 267 here", r"\Delta/2$ gives 354", "The truth is about 26")
@@ -202,7 +202,7 @@ def test_the_tail(page):
     assert np.polyfit(measured.x[seen], np.log(measured.y[seen]), 1)[0] == approx(-0.08, rel=0.25)
 
 
-@on("How long an index stays high (Lemma 8.1)")
+@on("How long an index stays high")
 def test_the_lemma(page):
     page.quotes(
         r"1 + \frac{2(a + \sqrt{\pi a} + 1)}{\varepsilon^2}", r"$a = 5$ and $\varepsilon = 1"
@@ -223,7 +223,7 @@ def test_no_floor(page):
     assert about(page.results[0], 29, 0.5)
 
 
-@on("Where the 5 comes from (Exercise 8.1)")
+@on("Where the 5 comes from")
 def test_exercise_8_1(page):
     page.quotes(r"$2/\varepsilon^2$, from a geometric series", "tends to 2.492, just under 5/2")
     assert all(1 / (exp(e * e / 2) - 1) < 2 / e**2 for e in (0.01, 0.3, 2))
@@ -234,7 +234,7 @@ def test_exercise_8_1(page):
     assert round(1 + (1 / (t * np.log(t) ** 2)).sum() + 1 / log(10**5), 2) == 3.11
 
 
-@on("Play or pass (Exercise 8.2)")
+@on("Play or pass")
 def test_exercise_8_2(page):
     # The page says "We infer this model".
     page.quotes("pays 1 with chance $p$, else $-1$; passing pays 0")
@@ -248,7 +248,7 @@ def test_exercise_8_2(page):
     assert log(f(1000)) - log(1000) == approx(2 * log(log(1000)), abs=1e-4)
 
 
-@on("When passing is known (Exercise 8.3)")
+@on("When passing is known")
 def test_exercise_8_3(page):
     page.quotes("play whenever the machine’s index is at least 0")
     for state in map(page.last.trace.at, range(2, 1001)):
@@ -259,7 +259,7 @@ def test_exercise_8_3(page):
     assert page.bounds["exercise-8.3"] == approx(2 / (1 - 2 * p) * log(1000))
 
 
-@on("Two rules for one machine (Exercise 8.4)")
+@on("Two rules for one machine")
 def test_exercise_8_4(page):
     page.quotes("$T = 1000$ and 21 values of $p$", "worst at $p = 0.6$, with about 35")
     page.quotes("next to nothing above $1/2$, but about 100 at $p = 0.4$")
@@ -273,7 +273,7 @@ def test_exercise_8_4(page):
     assert all((curve.high > curve.low).any() for curve in page.chart.curves)
 
 
-@on("Known variances (Exercise 8.5)")
+@on("Known variances")
 def test_exercise_8_5(page):
     page.quotes(r"scale its bonus by $\sigma_k$", "The three worse arms share one gap")
     state, sds = page.last.state, np.array([arm.sd for arm in page.scenario.arms])

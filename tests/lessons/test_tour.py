@@ -10,6 +10,7 @@ from bandit_explorer.app.actions import MENUS
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.experiments.request import USUAL_RUNS
 from bandit_explorer.io import library
+from bandit_explorer.presentation.charts.registry import chart_of
 from tests.lessons.pages import Pages, clearly_below, lesson
 
 on = Pages("tour")
@@ -78,6 +79,16 @@ def test_regret(page):
     assert (commands("Space"), page.last.cursor.completed) == ("play", 1000)
 
 
+@on("Against the bounds")
+def test_the_bounds(page):
+    page.quotes("holds in 95% of runs", "over four times this run's regret")
+    chart = chart_of(page.last)
+    ends = [mark.after(np.array([1000]))[0] for mark in chart.bounds]
+    assert len(ends) == 2
+    assert min(ends) > 4 * page.last.trace.regret[-1]
+    assert page.last.scenario.policies[0].delta == 0.05
+
+
 @on("Each arm over time")
 def test_the_history(page):
     # The page says "The tops of the intervals stay level".
@@ -126,13 +137,8 @@ def test_taking_part(page):
 def test_teaching(page):
     # The page says "Lessons ▸ Close".
     page.quotes("F5** presents", "five more lessons", "Ctrl+M** adds", "F1** lists")
-    # The page says "Charts ▸ Proofs".
-    submenus = [command.submenu for command in MENUS["&Charts"]]
-    page.quotes("Ctrl+E** exports")
-    assert (commands("F5 Ctrl+M F1 Ctrl+E"), "&Proofs" in submenus) == (
-        "present add-page keys export",
-        True,
-    )
+    page.quotes("Ctrl+E** exports", "Ctrl+K** finds")
+    assert commands("F5 Ctrl+M F1 Ctrl+E Ctrl+K") == "present add-page keys export search"
     assert len(set(library.LESSONS) - {"tour"}) == 5
     assert "close-lesson" in [command.id for command in MENUS["&Lessons"]]
 

@@ -189,9 +189,9 @@ def test_ready_scenarios_and_lessons_are_in_the_menus(launch):
     user.menu("Lessons", "Open a ready lesson", "A first tour")
     user.press("F5")
     for number, page in enumerate(library.built_in("tour").pages, 1):
-        assert f"{number} / 11" in user.card()
+        assert f"{number} / 12" in user.card()
         assert user.card().startswith(page.title)
-        while user.window.lesson_player.place == number - 1 and number < 11:
+        while user.window.lesson_player.place == number - 1 and number < 12:
             user.press("PgDown")
 
 
