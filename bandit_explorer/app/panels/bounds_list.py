@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
@@ -25,6 +25,7 @@ from bandit_explorer.widgets.controls import (
     tool_button,
 )
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.intervals import INTERVALS
 
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.bound_details import BoundCard, OtherBounds
@@ -94,6 +95,9 @@ class BoundsList(QWidget):
         self._theme = LIGHT
         self._unfolded = ""  # This is a bound's id, or `_OTHERS`, or empty.
         self._listed_ids: list[str] = []
+        self.is_behind = False  # The cursor has moved during the pause.
+        self._pause = QTimer(self, singleShot=True)
+        self._pause.timeout.connect(self._catch_up)
         self.rows: dict[str, BoundRow] = {}  # The keys are the ids of the bounds.
         self.title = Note(self.foregroundRole())
         embolden(self.title)
@@ -142,8 +146,22 @@ class BoundsList(QWidget):
             self._against = AgainstBounds(snapshot)
             self._list_bounds(self._against, snapshot)
             self._show_details()
-        self._show_bars(self._against, snapshot)
-        self._show_card(self._against, snapshot)
+        elif self._pause.isActive():
+            self.is_behind = True
+            return
+        self._show_numbers()
+
+    def _show_numbers(self) -> None:
+        """Show the numbers at the cursor. Nobody could read new ones in every frame."""
+        self.is_behind = False
+        if self._against and self._snapshot:
+            self._show_bars(self._against, self._snapshot)
+            self._show_card(self._against, self._snapshot)
+            self._pause.start(INTERVALS.bars_ms)
+
+    def _catch_up(self) -> None:
+        if self.is_behind:
+            self._show_numbers()
 
     def _list_bounds(self, against: AgainstBounds, snapshot: Snapshot) -> None:
         self.title.say(f"{snapshot.scenario.policy_labels[snapshot.policy]} against its bounds")

@@ -19,7 +19,12 @@ from tests.widgets.test_degenerate_charts import DEGENERATE_RUNS
 LOG_TERM = math.log(2 * 3 * 1000 / 0.05)  # This is ln(2KT/δ) for both of the usual scenarios.
 
 
+def wait_for_bars(user):
+    user.qtbot.waitUntil(lambda: not user.window.regret.bounds.is_behind)
+
+
 def said_by(user, bound_id):
+    wait_for_bars(user)
     return user.window.regret.bounds.rows[bound_id].tick.accessibleDescription()
 
 
@@ -61,12 +66,20 @@ def test_the_bars_follow_the_cursor(user):
     bounds = user.window.regret.bounds
     for round in (700, 801):
         user.go_to(round + 1)
+        wait_for_bars(user)
         regret = steps[round - 1].regret
         assert bounds.regret_bar.bar.in_words == f"{regret:.3g}, after {round} rounds"
         sharper = 1.1 + math.sqrt(4 * round * LOG_TERM)
         assert said_by(user, "slides-sqrt-kt") == f"{sharper:.0f}, {sharper / regret:.1f} times"
         share = bounds.regret_bar.bar.share / bounds.rows["slides-sqrt-kt"].bar.bar.share
         assert share == pytest.approx(regret / sharper)
+
+
+def test_the_bars_catch_up_with_a_cursor_that_races(user):
+    for round in range(600, 701):
+        user.session.move_to(Cursor(round))
+    wait_for_bars(user)
+    assert user.window.regret.bounds.regret_bar.bar.remark == "after 699 rounds"
 
 
 def test_the_curve_is_painted_up_to_the_cursor_and_no_further(launch):
@@ -178,6 +191,7 @@ def test_a_click_on_a_bar_unfolds_its_formula_with_the_numbers_at_the_cursor(use
     bounds = user.window.regret.bounds
     click(bounds.rows["slides"].bar)
     user.go_to(201)
+    wait_for_bars(user)
     assert bounds.card.worked.accessibleName() == r"2 \cdot 3 \sqrt{2 \cdot 200 \cdot 11.7} = 410"
     assert "probability 95%" in bounds.card.claim.text()
     assert "slides" in bounds.card.source.text()
