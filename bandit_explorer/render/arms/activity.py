@@ -118,7 +118,9 @@ def _draw_keycap(painter: Painter, keycap: QRectF, key: str, *, enabled: bool) -
 
 def draw_verdict(plot: PlotContext) -> None:
     """Draw a disc on the arm that the class guessed, with a tick or a cross in it."""
-    painter, layout, snapshot = plot.painter, plot.layout, plot.snapshot
+    painter = plot.painter
+    layout = plot.layout
+    snapshot = plot.snapshot
     guess = quiz.guess(snapshot)
     if guess is None or guess not in layout.visible:
         return

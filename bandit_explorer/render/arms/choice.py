@@ -80,7 +80,9 @@ def _draw_banner(plot: PlotContext, x: float, y: float, text: str, colour: str) 
 
 def _draw_reward(plot: PlotContext) -> Box:
     """Draw the star on the chosen arm, as far as it has fallen. Return where it comes to rest."""
-    axes, theme, em = plot.axes, plot.theme, plot.em
+    axes = plot.axes
+    theme = plot.theme
+    em = plot.em
     arm = plot.snapshot.chosen
     is_roomy = plot.layout.column > _ROOMY_COLUMN * em
     radius = (_STAR_RADIUS if is_roomy else _SMALL_STAR_RADIUS) * em

@@ -50,7 +50,9 @@ class _Name(NamedTuple):
 
 def name_marks(plot: PlotContext) -> None:
     """Write the name of each of the last arm's marks beside it, and of any arrow or dashed line."""
-    painter, layout, axes = plot.painter, plot.layout, plot.axes
+    painter = plot.painter
+    layout = plot.layout
+    axes = plot.axes
     if not layout.visible:
         return
     theme, em = plot.theme, plot.em

@@ -75,7 +75,9 @@ def _draw_index_labels(plot: PlotContext) -> None:
 
 def _index_format(plot: PlotContext, indices: Floats) -> tuple[int, float]:
     """The decimals that tell the highest index from the rest, if they fit, and the type's size."""
-    painter, layout, snapshot = plot.painter, plot.layout, plot.snapshot
+    painter = plot.painter
+    layout = plot.layout
+    snapshot = plot.snapshot
     usual, size = number_format(painter, layout, snapshot, _INDEX_SIZE)
     # Without a table to agree with, a label can do with one digit fewer.
     fewest = usual if layout.has_estimates or snapshot.in_percent else max(usual - 1, 0)
@@ -163,7 +165,9 @@ def _draw_values_aside(
     plot: PlotContext, values: Floats, marks_y: list[float], side: int, gap: float
 ) -> None:
     """Write each arm's value near its mark, `gap` pixels to one `side` of the column's centre."""
-    painter, layout, snapshot = plot.painter, plot.layout, plot.snapshot
+    painter = plot.painter
+    layout = plot.layout
+    snapshot = plot.snapshot
     decimals, size = number_format(painter, layout, snapshot, 1.0)
     if not snapshot.in_percent:
         decimals = distinguishing_decimals(values, max(decimals - 1, 0), decimals)

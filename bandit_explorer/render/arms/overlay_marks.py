@@ -29,7 +29,9 @@ _BAR_SHARE = 0.54  # A bar takes this share of the distance from one bar to the 
 
 def draw_overlay(plot: PlotContext) -> None:
     """Draw the marks that the chart on show puts on the arms, if it has any."""
-    painter, layout, snapshot = plot.painter, plot.layout, plot.snapshot
+    painter = plot.painter
+    layout = plot.layout
+    snapshot = plot.snapshot
     overlay = overlay_of(snapshot)
     if isinstance(overlay, Threshold):
         _draw_threshold(plot, overlay)
