@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.marks import Mark
+from bandit_explorer.presentation.charts.marks import Mark, Role
 from bandit_explorer.presentation.charts.traits import Labelling
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.label_plan import LabelPlan
@@ -28,6 +28,7 @@ _WIDEST_SIDE_LEGEND = 19
 _SIDE_LEGEND_MARGIN = 0.6
 
 _MOST_LABELS = 12
+_LESSER_ROLES = (Role.BAND, Role.QUANTILE, Role.RUN)  # These are the first to go to a legend.
 _MOST_IN_A_ROW = 6  # A legend of so many bars stays at the top, and leaves them the whole width.
 _SLIM_MARGIN_SHARE = 0.2  # Outside the window, a margin of this share of the plot is also allowed.
 _SECRET_MARGIN_SHARE = 0.45  # So is this share, where labels cannot stand inside the plot.
@@ -100,7 +101,7 @@ def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity
 def _with_legend(
     chart: Chart, size: QSizeF, head: float, metrics: TextMetrics, axes_between: AxesBetween
 ) -> LabelPlan:
-    """A plan with a legend. That lists the bounds only if they cannot be named on the plot."""
+    """A plan with a legend. The policies and the bounds stay on the plot if they can."""
 
     def listing(marks: list[Mark]) -> LabelPlan:
         em = metrics.em
@@ -120,8 +121,14 @@ def _with_legend(
         return LabelPlan(chart, axes, metrics, Brevity.FULL, legend=legend)
 
     curves = [mark for mark in chart.labelled if mark not in chart.bounds]
-    if curves and chart.bounds and chart.labelling is not Labelling.FLAGS:
-        plan = listing(curves)
+    lesser = [mark for mark in curves if mark.role in _LESSER_ROLES]
+    shorter_lists = []
+    if chart.labelling is Labelling.ENDS and len(chart.labelled) <= _MOST_LABELS and lesser:
+        shorter_lists.append(lesser)
+    if chart.labelling is not Labelling.FLAGS and curves and chart.bounds:
+        shorter_lists.append(curves)
+    for marks in shorter_lists:
+        plan = listing(marks)
         if plan.fits:
             return plan
     return listing(chart.labelled)

@@ -98,7 +98,8 @@ class LabelPlan:
         self.words = LabelWords(chart, axes, metrics, brevity)
         self._wordings = [self.words]  # A label that stands still may choose among these.
         if brevity is Brevity.FULL:
-            self._wordings.append(LabelWords(chart, axes, metrics, Brevity.FIRST_CLAUSE))
+            for briefer in (Brevity.FIRST_CLAUSE, Brevity.WARNING_ONLY):
+                self._wordings.append(LabelWords(chart, axes, metrics, briefer))
         overhang = _TOP_OVERHANG * em if axes.band is None else 0  # A band has a tint to stay on.
         region = axes.rect.adjusted(
             _LEFT_INSET * em, -overhang, _RIGHT_OVERHANG * em + margin, -_FOOT_INSET * em

@@ -21,8 +21,8 @@ from bandit_explorer.render.charts.label_text import NAME_LINE, LabelText
 GAP = 0.55  # A label that follows a point starts this far to its right.
 CLOSE = 1.2  # A label within this distance of its line plainly belongs to it.
 REACH = 4.5  # A label is never further above or below its line than this.
-RIVAL_COST = 1.5  # This is for each named line between a label and its own.
-POLE_MARGIN = 0.45  # Words keep this far from an upright line, which may end in a marker.
+RIVAL_COST = 2.5  # This is for each named line between a label and its own.
+POLE_MARGIN = 0.55  # Words keep this far from an upright line, which may end in a marker.
 _SIDE_REACH = 1.0  # A label counts as beside a line that passes this near one of its ends.
 LABEL_SPACING = 0.5  # Labels in one row keep this far apart.
 _TIE = 0.1  # Heights that differ by less than this look equal.
