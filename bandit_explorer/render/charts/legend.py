@@ -29,6 +29,7 @@ _NAME_TO_VALUE = 0.8  # In one column, a long name may come this close to its va
 _SHORTEST_NAME_ROOM = 4.5  # Names are elided down to this, if that makes room for more curves.
 
 _FEWEST_ROWS = 3
+_SHORT_LIST = 6  # So few marks each get a row, even if that makes the legend taller than its box.
 # Where there is no room for all marks, those with the highest number are left out first.
 _SELECTED_RANK = 0
 _USUAL_RANK = 2
@@ -65,6 +66,8 @@ class Legend:
         widest_value = max(map(self._value_width, self.marks), default=0)
         self._value_room = widest_value + _VALUE_PADDING * em
         most_rows = max(_FEWEST_ROWS, int(box.height() / (_ROW * em)))
+        if len(marks) <= _SHORT_LIST:
+            most_rows = max(most_rows, len(marks))
         self._columns, self._pitch, self._name_room = self._divide(box.width(), most_rows)
 
         # Remarks lose their second rows before any mark is left out.
@@ -215,6 +218,8 @@ class Legend:
             room = self._room_for(mark) + _NAME_TO_VALUE / 2 * em - name_width
             if painter.width(f"  {remark}", _REMARK_SIZE) > room:
                 remark = _gist(remark)
+            if painter.width(f"  {remark}", _REMARK_SIZE) > room and not short_warning_in(remark):
+                return  # A stump of a remark says nothing.
             y += _REMARK_DROP * em
             painter.text(name_x + name_width, y, f"  {remark}", muted, _REMARK_SIZE, room=room)
 
