@@ -31,13 +31,26 @@ class ExactSums:
         self._unit = math.ldexp(1, max(exponent, _SMALLEST_EXPONENT) - _BITS)
         self._origin = low - math.fmod(low, self._unit)
 
-    def add(self, sums: Ints, values: Floats) -> None:
+    def add(self, sums: Ints, values: Floats | NDArray[np.bool_]) -> None:
         """Add some runs to the `sums`, in place. The last axis of `values` is the run."""
+        if values.dtype != np.bool_:
+            sums += self._sums_of(values)
+            return
+        # Coins have only two values, so it is enough to count them.
+        wins = values.sum(axis=-1, keepdims=True)
+        losses = values.shape[-1] - wins
+        one_loss, one_win = self._sums_of(np.array([[0.0], [1.0]]))
+        sums += losses * one_loss + wins * one_win
+
+    def _sums_of(self, values: Floats | NDArray[np.bool_]) -> Ints:
+        """The sums over the last axis of `values`."""
+        sums = np.empty((*values.shape[:-1], SUM_COLUMNS), np.int64)
         units = np.rint((values - self._origin) / self._unit)
         whole_units = units.astype(np.int64)
-        sums[..., _VALUES] += whole_units.sum(axis=-1)
-        sums[..., _WRAPPED_SQUARES] += np.einsum("...j,...j->...", whole_units, whole_units)
-        sums[..., _ROUGH_SQUARES] += (units * units * 2.0**-_BITS).astype(np.int64).sum(axis=-1)
+        sums[..., _VALUES] = whole_units.sum(axis=-1)
+        sums[..., _WRAPPED_SQUARES] = np.einsum("...j,...j->...", whole_units, whole_units)
+        sums[..., _ROUGH_SQUARES] = (units * units * 2.0**-_BITS).astype(np.int64).sum(axis=-1)
+        return sums
 
     def mean_and_error(self, sums: Ints, runs: int) -> tuple[Floats, Floats]:
         """The means of so many runs, and their standard errors, which are NaN for one run."""

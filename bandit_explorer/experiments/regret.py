@@ -20,7 +20,7 @@ from bandit_explorer.simulation.batch_engine import BatchEngine
 from bandit_explorer.simulation.trace import Trace
 
 _ROUNDS_AT_ONCE = 2**16  # So many rounds of a trace are compared with the bounds in one step.
-_PULLS_WORTH_COUNTING = 2**14  # For fewer at a time, the calls of numpy cost more than the work.
+_PULLS_WORTH_COUNTING = 2**16  # For fewer at a time, the calls of numpy cost more than the work.
 
 # These estimate the size of a result.
 _STANDING_BYTES = 2000

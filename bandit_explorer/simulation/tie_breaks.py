@@ -45,6 +45,13 @@ def _subsets(arm_count: int) -> _Subsets:
     return _Subsets(bits, sizes, members, only_member)
 
 
+def _last_leaders(is_leader: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Each row's last leading arm. This is much faster than argmax along short rows."""
+    positions = is_leader.view(np.uint8) * _POSITIONS[: is_leader.shape[1]]
+    arms: NDArray[np.uint8] = np.maximum.reduce(positions, axis=1)
+    return arms
+
+
 class TieBreaks:
     """The luck that decides ties in one run, or in each of an array of runs."""
 
@@ -63,36 +70,33 @@ class TieBreaks:
             scores: An array of shape (rows, arms).
             rounds: One round, if the rows are the runs. For one run, the round of each row.
         """
-        if scores.shape[1] <= _MOST_TABLED_ARMS:
-            return self._look_up(leaders(scores), rounds)
-        return self._search(leaders(scores), rounds)
+        is_leader = leaders(scores)
+        row_count, arm_count = scores.shape
+        extra_leaders = np.count_nonzero(is_leader) - row_count
+        if extra_leaders <= 0:
+            return _last_leaders(is_leader)
+        may_have_many_ties = min(extra_leaders, row_count) > _FEW_TIED_ROWS
+        if may_have_many_ties and arm_count <= _MOST_TABLED_ARMS:
+            return self._look_up(is_leader, rounds)
+        return self._search(is_leader, rounds)
 
     def _look_up(self, is_leader: NDArray[np.bool_], rounds: int | Floats) -> NDArray[np.uint8]:
-        """Choose by finding each row's set of leaders in a table."""
+        """Choose by finding each row's set of leaders in a table, which suits many ties."""
         subsets = _subsets(is_leader.shape[1])
         marks = is_leader.astype(np.uint16)
         marks *= subsets.bits
         masks: NDArray[np.uint16] = np.bitwise_or.reduce(marks, axis=1)
         arms: NDArray[np.uint8] = subsets.only_member.take(masks, mode="clip")
         (rows,) = (arms == _SEVERAL).nonzero()
-        if len(rows) > _FEW_TIED_ROWS:
-            tied = masks.take(rows)
-            ranks = _winning_rank(self._uniforms(rows, rounds), subsets.sizes.take(tied))
-            arms[rows] = subsets.members[tied, ranks.astype(np.intp)]
-            return arms
-        for row in rows.tolist():
-            mask = masks.item(row)
-            rank = _winning_rank(self._uniform(row, rounds), subsets.sizes.item(mask))
-            arms[row] = subsets.members.item(mask, int(rank))
+        tied = masks.take(rows)
+        ranks = _winning_rank(self._uniforms(rows, rounds), subsets.sizes.take(tied))
+        arms[rows] = subsets.members[tied, ranks.astype(np.intp)]
         return arms
 
     def _search(self, is_leader: NDArray[np.bool_], rounds: int | Floats) -> NDArray[np.uint8]:
         """Choose by searching the rows, which serves any number of arms."""
         marks = is_leader.view(np.uint8)
-        # This finds each row's last leader, and is much faster than argmax along short rows.
-        arms: NDArray[np.uint8] = np.maximum.reduce(marks * _POSITIONS[: marks.shape[1]], axis=1)
-        if np.count_nonzero(is_leader) <= len(is_leader):
-            return arms
+        arms = _last_leaders(is_leader)
         leader_counts = np.add.reduce(marks, axis=1, dtype=np.uint8)
         (rows,) = (leader_counts > 1).nonzero()
         if len(rows) > _FEW_TIED_ROWS:
