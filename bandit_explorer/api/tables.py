@@ -8,7 +8,7 @@ from typing import Any
 from bandit_explorer.api.arguments import check_flag, check_path, check_text, checked
 from bandit_explorer.api.notices import warn, warn_of_assumptions
 from bandit_explorer.base.errors import BanditError, quoted
-from bandit_explorer.base.parameters import Number, listed
+from bandit_explorer.base.parameters import ANY_NUMBER, Number, listed
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.limits import MAX_COLUMNS
 from bandit_explorer.model.scenario import Scenario
@@ -49,7 +49,7 @@ def _check_unit(value: object) -> object:
 def _check_win(value: object) -> str:
     """The winning word. A number or a truth value stands for its text."""
     if isinstance(value, Real) and not isinstance(value, bool):
-        Number("", "").clean(value)  # This refuses NaN, and numbers that are too large.
+        ANY_NUMBER.clean(value)  # This refuses NaN, and numbers that are too large.
     elif not isinstance(value, str | bool):
         raise BanditError(f"must be the word that counts as 1, not {quoted(value)}")
     return str(value)

@@ -105,11 +105,14 @@ class Number(Parameter):
         return f"{lower} {low} and {upper} {high}"
 
 
+ANY_NUMBER = Number("", "")  # It only checks values, so it needs no label and no help.
+
+
 @dataclass(frozen=True)
 class Numbers(Parameter):
     """A parameter that holds a list of numbers, which may be empty."""
 
-    each: Number = Number("", "")
+    each: Number = ANY_NUMBER
     most: int = MAX_SWEEP_POINTS
     noun: str = "sweep points"
     example: str = ""  # The editor shows this while the list is empty.

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.parameters import Number, Part
+from bandit_explorer.base.parameters import ANY_NUMBER, Number, Part
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.model import paths
 from bandit_explorer.model.policy_base.constants import Constant, slider_range
@@ -225,7 +225,7 @@ def _study(scenario: Scenario, vary: str, members: list[SweepParameter]) -> Swee
         return point
 
     shared = {position: member.number for position, member in by_policy.items()}
-    return SweepParameter(vary, STUDY, Number("", ""), None, with_value, shared=shared)
+    return SweepParameter(vary, STUDY, ANY_NUMBER, None, with_value, shared=shared)
 
 
 def usual_sweep(scenario: Scenario, path: str) -> Sweep:

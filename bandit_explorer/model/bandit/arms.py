@@ -149,11 +149,11 @@ class Arm(Part):
             column[0] if (column == column[0]).all() else column.repeat(runs) for column in table.T
         ]
 
-        def sample(cells: Floats, places: Ints, means: Floats) -> Floats:
+        def sample(uniforms: Floats, places: Ints, means: Floats) -> Floats:
             numbers = [means, *columns[1:]] if cls.can_vary else columns
             # Clipping skips the check of bounds, and so is the quickest mode.
             at_places = [each.take(places, mode="clip") if each.ndim else each for each in numbers]
-            return cls.inverse_cdf(cells, *at_places)
+            return cls.inverse_cdf(uniforms, *at_places)
 
         return sample
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.limits import MAX_CHANGES, MAX_HORIZON
-from bandit_explorer.base.parameters import Number, Parameter, listed
+from bandit_explorer.base.parameters import ANY_NUMBER, Number, Parameter, listed
 from bandit_explorer.base.typed_numbers import as_typed
 
 ROUND = Number("Round", "The first round with the new mean.", 1, MAX_HORIZON, whole=True, step=1)
-_FIELDS = {"round": ROUND, "mean": Number("", "")}
+_FIELDS = {"round": ROUND, "mean": ANY_NUMBER}
 _EXAMPLE = "{ round = 1001, mean = 0.1 }"
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_MAGNITUDE, MAX_VALUES
-from bandit_explorer.base.parameters import Number, Numbers
+from bandit_explorer.base.parameters import ANY_NUMBER, Number, Numbers
 from bandit_explorer.model.bandit.arms import Arm, Sampler
 
 _VALUES = Numbers("Values", "The rewards that were observed.", most=MAX_VALUES, noun="values")
@@ -98,21 +98,26 @@ class Empirical(Arm):
 
     @classmethod
     def sampler(cls, arms: Sequence[Self], runs: int) -> Sampler:
+        """A function that draws rewards for many empirical arms, in many runs, at once.
+
+        A place is one arm in one run. The first arm's runs come first, then the second's, and so
+        on. The function takes a uniform random number for each of some places, and those places.
+        """
         # A key has an arm's number as its real part, and a share as its imaginary part. numpy
         # orders complex numbers by their real parts first, so one search serves all the arms.
         numbers = {arm: number for number, arm in enumerate(dict.fromkeys(arms))}
         keys = np.concatenate([number + 1j * arm._shares for arm, number in numbers.items()])
         values = np.concatenate([arm._table.values for arm in numbers])
-        owners = np.repeat([numbers[arm] for arm in arms], runs)
+        arm_of_place = np.repeat([numbers[arm] for arm in arms], runs)
 
-        def sample(cells: Floats, places: Ints, means: Floats) -> Floats:
-            return np.asarray(values[keys.searchsorted(owners[places] + 1j * cells)])
+        def sample(uniforms: Floats, places: Ints, means: Floats) -> Floats:
+            return np.asarray(values[keys.searchsorted(arm_of_place[places] + 1j * uniforms)])
 
         return sample
 
     def with_mean(self, mean: float) -> Self:
         """A copy whose values have all moved alike, so as to have this mean."""
-        Number("", "").clean(mean)
+        ANY_NUMBER.clean(mean)  # This refuses NaN, and numbers that are too large.
         shift = float(mean) - self.mean
         if shift == 0:
             return self

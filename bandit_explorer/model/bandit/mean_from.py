@@ -11,7 +11,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_MAGNITUDE
-from bandit_explorer.base.parameters import Number, Text
+from bandit_explorer.base.parameters import ANY_NUMBER, Number, Text
 from bandit_explorer.model.bandit.beta_quantile import beta_quantile
 
 _FORMS = "normal(mean, sd), uniform(low, high) or beta(a, b)"
@@ -25,7 +25,6 @@ _FAMILIES = {
     "beta": "beta",
 }
 _BETA_SHAPE = Number("", "", 0.001, 10**6)
-_ANY_NUMBER = Number("", "")
 
 
 class MeanDistribution(NamedTuple):
@@ -66,7 +65,7 @@ def distribution(text: str) -> MeanDistribution:
     if not (match and match[1].lower() in _FAMILIES):
         raise BanditError(f"must be {_FORMS}, not {quoted(text)}")
     family = _FAMILIES[match[1].lower()]
-    number = _BETA_SHAPE if family == "beta" else _ANY_NUMBER
+    number = _BETA_SHAPE if family == "beta" else ANY_NUMBER
     try:
         first, second = (float(number.read(word)) for word in match.groups()[1:])  # type: ignore[arg-type]
     except BanditError as error:

@@ -147,6 +147,7 @@ class _Bayesian(SigmaPolicy):
         return "" if is_beta else super().warning(environment)
 
     def is_consistent(self, environment: Environment) -> bool:
+        """Whether its regret is known to grow slower than any power of T on such arms."""
         return not self.warning(environment)
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:

@@ -71,6 +71,7 @@ class DUcb(ForgettingUcb):
         return np.asarray(np.maximum(geometric_sum, 1))
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """The number under the root of the bonus, before it is divided by the pulls."""
         sigma = problem.known
         return np.asarray(8 * sigma**2 * np.log(self._all_counts(rounds)))
 

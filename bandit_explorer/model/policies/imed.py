@@ -45,6 +45,7 @@ class MinimumDivergence(Policy):
         return Divergence.of(environment).warning
 
     def is_consistent(self, environment: Environment) -> bool:
+        """Whether its regret is known to grow slower than any power of T on such arms."""
         return True
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:

@@ -115,4 +115,5 @@ class KlUcbPlusPlus(_ByDivergence, looks_ahead=True):
         return formula._replace(symbolic=formula.symbolic + r", \; y = T/KN")
 
     def is_consistent(self, environment: Environment) -> bool:
+        """Whether its regret is known to grow slower than any power of T on such arms."""
         return True

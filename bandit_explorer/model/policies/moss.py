@@ -34,6 +34,7 @@ class Moss(SigmaUcb, looks_ahead=True):
     sigma: float | None = SIGMA.field(None)
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """4σ², the factor under the root of the bonus that is the same for every arm."""
         sigma = problem.known
         return np.full_like(rounds, 4 * sigma**2)
 
@@ -53,7 +54,9 @@ class Moss(SigmaUcb, looks_ahead=True):
         return context.numbers(arm, sigma=context.problem.known)
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
+        """The index as one would type it into a formula policy, with its constants."""
         return "mean + sigma*sqrt(4*log(max(T/(K*N), 1))/N)", {"sigma": self.sigma_in(environment)}
 
     def is_consistent(self, environment: Environment) -> bool:
+        """Whether its regret is known to grow slower than any power of T on such arms."""
         return not self.warning(environment)

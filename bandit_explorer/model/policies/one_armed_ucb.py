@@ -36,6 +36,7 @@ class OneArmedUcb(Ucb, looks_ahead=True):
         return 1
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """The number under the root of the bonus, before it is divided by the pulls."""
         return 2 * Exploration.of(DEFAULT_F, problem).log(rounds)
 
     def scores(self, stats: ArmStatistics) -> Floats:

@@ -73,6 +73,7 @@ class SwUcb(ForgettingUcb):
         return np.asarray(totals / np.maximum(self.counted_pulls(stats), 1))
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """The number under the root of the bonus, before it is divided by the pulls."""
         sigma = problem.known
         return np.asarray(2 * sigma**2 * np.log(np.minimum(rounds, self.window)))
 

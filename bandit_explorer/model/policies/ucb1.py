@@ -18,12 +18,14 @@ class Ucb1(Ucb, looks_ahead=True):
     summary = "The classic rule for rewards in [0, 1], with nothing to tune."
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """The number under the root of the bonus, before it is divided by the pulls."""
         return 2 * np.log(rounds)
 
     def formula(self, problem: Size) -> Formula:
         return index_formula(r"\sqrt{\frac{2 \ln t}{N}}", r"\sqrt{\frac{2 \ln <t>}{<pulls>}}")
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
+        """The index as one would type it into a formula policy, with its constants."""
         return "mean + sqrt(2*log(t)/N)", {}
 
     def warning(self, environment: Environment) -> str:

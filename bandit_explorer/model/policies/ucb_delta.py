@@ -32,12 +32,14 @@ class UcbDelta(SigmaUcb, looks_ahead=True):
         return math.isclose(self.delta_in(problem), UcbDelta().delta_in(problem))
 
     def is_consistent(self, environment: Environment) -> bool:
+        """Whether its regret is known to grow slower than any power of T on such arms."""
         if not self.is_tuned(environment):
             return False
         # A typed δ would not follow the enormous horizon at which consistency is judged.
         return Ucb.is_consistent(replace(self, delta=None), environment)
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """The number under the root of the bonus, before it is divided by the pulls."""
         sigma = problem.known
         return np.full_like(rounds, 2 * sigma**2 * abs(math.log(self.delta_in(problem))))
 
@@ -54,6 +56,7 @@ class UcbDelta(SigmaUcb, looks_ahead=True):
         )
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
+        """The index as one would type it into a formula policy, with its constants."""
         constants = {"sigma": self.sigma_in(environment)}
         if self.delta is None:
             return "mean + sigma*sqrt(2*log(T^2)/N)", constants

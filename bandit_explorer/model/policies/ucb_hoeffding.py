@@ -60,6 +60,7 @@ class UcbHoeffding(Ucb, looks_ahead=True):
         return log_term(self.delta, self.union, rounds, problem)
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """L/2, the squared bonus of an arm with one pull. With N pulls it is sqrt(L / 2N)."""
         return self.log_term(rounds, problem) / 2
 
     def formula(self, problem: Size) -> Formula:
@@ -69,6 +70,7 @@ class UcbHoeffding(Ucb, looks_ahead=True):
         return context.numbers(arm, delta=self.delta)
 
     def as_formula(self, environment: Environment) -> tuple[str, dict[str, float]]:
+        """The index as one would type it into a formula policy, with its constants."""
         events = "*".join(["2", *_EVENTS[self.union]])
         return f"mean + sqrt(log({events}/delta)/(2*N))", {"delta": self.delta}
 
@@ -76,4 +78,5 @@ class UcbHoeffding(Ucb, looks_ahead=True):
         return range_warning(environment)
 
     def is_consistent(self, environment: Environment) -> bool:
+        """Whether its regret is known to grow slower than any power of T on such arms."""
         return self.union != "none" and super().is_consistent(environment)

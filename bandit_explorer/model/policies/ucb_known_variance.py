@@ -23,6 +23,7 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
     summary = "Anytime UCB with each arm's own sd in its bonus (Exercise 8.5)."
 
     def optimism(self, rounds: Floats, problem: Problem) -> Floats:
+        """2 ln f(t), the squared bonus of an arm with one pull and a variance of 1."""
         return 2 * Exploration.of(DEFAULT_F, problem).log(rounds)
 
     def bonus(self, stats: ArmStatistics) -> Floats:
@@ -53,6 +54,7 @@ class UcbKnownVariance(Ucb, looks_ahead=True):
         return "assumes Gaussian rewards; other arms can stray further than their sd suggests"
 
     def is_consistent(self, environment: Environment) -> bool:
+        """Whether its regret is known to grow slower than any power of T on such arms."""
         return environment.all_are(Gaussian)
 
     def givens(self, context: ExplainContext) -> str:

@@ -1,6 +1,11 @@
 """Bounds on anytime UCB with f(t) = 1 + t ln² t. Their scaling by σ is derived, not printed.
 
 Throughout, a is ln f(t). The constant c of Theorem 8.1 is 3 in the book's draft, and 1 in print.
+
+The proof's equation (8.4) bounds the pulls of an arm with gap Δ by two counts of rounds, for any ε
+between 0 and Δ. The first count is of the rounds in which the best arm's index is at most μ* − ε.
+The second is of those in which this arm is pulled with an index of at least μ* − ε. Their means are
+at most first/ε² and B/(Δ − ε)², where `first` is 5 for this f.
 """
 
 from functools import partial
@@ -18,7 +23,7 @@ _WORKED_HALF_GAP = r"(8 \cdot <a> + 8\sqrt{\pi \cdot <a>} + 44)"
 THEOREM_WORKED = r"<gap_sum> + <sigma>^2 (<first>^{1/3} + <B>^{1/3})^3 \cdot <inverse_gap_sum>"
 
 
-def gap_sum(policy: UcbAnytime, environment: Environment, numerator: Floats) -> Floats:
+def logarithmic_bound(policy: UcbAnytime, environment: Environment, numerator: Floats) -> Floats:
     """The sum over suboptimal arms of Δ + σ² × numerator / Δ."""
     gaps = environment.positive_gaps
     sigma = policy.sigma_in(environment)
@@ -57,7 +62,8 @@ def _at_half_gap(environment: Environment, t: Floats) -> Floats:
 
 
 def _theorem(policy: UcbAnytime, environment: Environment, t: Floats, c: float) -> Floats:
-    return gap_sum(policy, environment, at_best_epsilon(_FIRST_COUNT, _log_f(environment, t), c))
+    numerator = at_best_epsilon(_FIRST_COUNT, _log_f(environment, t), c)
+    return logarithmic_bound(policy, environment, numerator)
 
 
 def _theorem_quantities(
@@ -71,7 +77,7 @@ def _half_gap_quantities(policy: UcbAnytime, environment: Environment, t: Floats
 
 
 def _equation_8_3(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
-    return gap_sum(policy, environment, _at_half_gap(environment, t))
+    return logarithmic_bound(policy, environment, _at_half_gap(environment, t))
 
 
 def _equation_8_2(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:

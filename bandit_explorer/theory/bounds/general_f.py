@@ -53,7 +53,7 @@ def _log(f: Exploration, t: Floats) -> Floats:
 def _value(policy: UcbAnytime, environment: Environment, t: Floats) -> Floats:
     f = policy.exploration(environment)
     numerator = chapter_8.at_best_epsilon(_sum_up_to(f, t), _log(f, t), c=1)
-    return chapter_8.gap_sum(policy, environment, numerator)
+    return chapter_8.logarithmic_bound(policy, environment, numerator)
 
 
 def _quantities(policy: UcbAnytime, environment: Environment, t: Floats) -> Quantities:
