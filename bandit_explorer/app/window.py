@@ -94,7 +94,7 @@ class Window(QMainWindow):
         self._connect_parts()
         self._open_first_document(document, path)
         self._show_history()
-        self.plot_area.take_keys()
+        self.plot_area.take_focus()
 
     def _build_state(self, document: Scenario | Lesson | Scene) -> None:
         self.preferences = Preferences()
@@ -299,7 +299,7 @@ class Window(QMainWindow):
                 self.playback.pause()
             self.dock_layout.put_away_again("presenting")
         old_description = self.arms.accessibleDescription()
-        self.appearance.display(snapshot)
+        self.appearance.keep_policy_colours(snapshot)
         self.plot_layout.display(snapshot, ease_ms, fresh=fresh)
         description = self.arms.accessibleDescription()
         is_playing = self.playback.playing or self.lesson_player.is_playing
@@ -329,7 +329,7 @@ class Window(QMainWindow):
         self.setup.update()
 
     def _export(self, command: Callable[[], None]) -> None:
-        self.plot_area.take_keys()  # This applies anything that is half typed.
+        self.plot_area.take_focus()  # This applies anything that is half typed.
         self.playback.pause()
         command()
 
@@ -344,7 +344,7 @@ class Window(QMainWindow):
     def _search(self) -> None:
         from bandit_explorer.app.help.search import CommandSearch, entries, policy_entries
 
-        self.plot_area.take_keys()  # This applies anything that is half typed.
+        self.plot_area.take_focus()  # This applies anything that is half typed.
         every_entry = entries(self.commands, self._filled_menus)
         add_button = self.setup.policies.add_button
         if add_button.isEnabled():
@@ -443,7 +443,7 @@ class Window(QMainWindow):
         self._is_tab_pressed = False
         if is_tabbing and self.presenter.presenting and self.session.view.strip:
             self.plot_area.strip.choose_next(1 if next else -1)
-            self.plot_area.take_keys()
+            self.plot_area.take_focus()
         elif is_tabbing:
             move_focus(self, forwards=next)
         else:

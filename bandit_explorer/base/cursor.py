@@ -40,7 +40,7 @@ class Cursor(NamedTuple):
         return self.round if self.phase >= Phase.DRAW else self.round - 1
 
     @property
-    def is_deciding(self) -> bool:
+    def shows_choice(self) -> bool:
         """Whether the choice is known, and the numbers on show are those that it was made on."""
         return self.phase in (Phase.CHOOSE, Phase.DRAW)
 

@@ -43,10 +43,10 @@ def run(options: argparse.Namespace) -> None:
 
 
 def bounds(options: argparse.Namespace) -> None:
-    """Print the regret bounds. With --run, they are for the arms that this run samples."""
+    """Print the regret bounds. With --run, they are for the random means that this run draws."""
     scenario = _read_scenario(options)
     if options.run is not None:
-        with inside("run"):
+        with inside(field="run"):
             scenario = scenario.sampled(OPTIONS["run"].read(options.run, scenario))
     notices.warn_of_assumptions(assumptions.broken(scenario))
     print_rows(tables.bounds_table(scenario))
@@ -57,6 +57,7 @@ def compare(options: argparse.Namespace) -> None:
     scenario = experiments.with_runs(_read_scenario(options), options.runs)
     _check_figure(options, scenario, "mean-regret")
     if options.output:
+        # `experiments.compare` gives its own warnings of broken assumptions.
         with progress_bar() as progress:
             comparison = experiments.compare(
                 scenario, scenario.runs, workers=options.workers, progress=progress
@@ -73,14 +74,17 @@ def compare(options: argparse.Namespace) -> None:
 
 
 def sweep(options: argparse.Namespace) -> None:
-    """Print a comparison at each value of one number, and save a figure if -o names one."""
+    """Print a comparison at each value of one number, and save a figure if -o names one.
+
+    With --worst-gaps, each value is tried at every one of those gaps, and the worst is reported.
+    """
     if options.values and options.range:
         raise BanditError("give --values or --range, not both")
     scenario = _read_scenario(options)
     _check_figure(options, scenario, "sweep")
     settings = {key: getattr(options, key) for key in ("vary", "values", "runs", "worst_gaps")}
     if options.range:
-        settings |= options.range
+        settings |= options.range  # It was parsed into start, stop, points and spacing.
     with inside(file=options.file), progress_bar() as progress:
         scenario = experiments.with_sweep(scenario, settings)
         result = experiments.sweep(scenario, workers=options.workers, progress=progress)
@@ -161,7 +165,10 @@ def _read_scenario(options: argparse.Namespace) -> Scenario:
 
 
 def _check_figure(options: argparse.Namespace, scenario: Scenario, usual_view: str) -> None:
-    """Check the figure's options before an experiment that may be long."""
+    """Check the figure's options before an experiment that may be long.
+
+    `usual_view` is the chart that the command draws if the options name none.
+    """
     choices = figure_request.given(_figure_choices(options))
     if not options.output:
         if choices:
@@ -170,7 +177,7 @@ def _check_figure(options: argparse.Namespace, scenario: Scenario, usual_view: s
     format = format_of(options.output)
     base = figure_request.usual_scene(scenario)
     request = figure_request.request(base, choices, usual_view, format)
-    format_limits.check(format, request.spec, frames=None, arms=1)
+    format_limits.check(format, request.spec, frames=None, arms=len(scenario.arms))
     check_writable(options.output)
 
 

@@ -19,7 +19,9 @@ def is_right(snapshot: Snapshot, guess: int) -> bool:
         return policy.index_style is IndexStyle.BONUS and bool(state.pulls[guess] == 0)
     if not policy.follows_scores:  # A user's class need not follow the indices it shows.
         return False
-    return bool(leaders(policy.scores(snapshot.context.stats))[0, guess])
+    scores = policy.scores(snapshot.context.stats)  # They have one row, for the run on show.
+    (has_top_score,) = leaders(scores)
+    return bool(has_top_score[guess])
 
 
 def _guesses(snapshot: Snapshot) -> dict[int, int]:
@@ -49,7 +51,7 @@ def question(snapshot: Snapshot) -> str:
 
 def guess(snapshot: Snapshot) -> int | None:
     """The class's guess for the round on show, once the choice is revealed."""
-    if not snapshot.cursor.is_deciding:
+    if not snapshot.cursor.shows_choice:
         return None
     return _guesses(snapshot).get(snapshot.cursor.round)
 

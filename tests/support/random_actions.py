@@ -207,7 +207,7 @@ class RandomUser(Lecturer):
 
     def finish(self):
         """Apply what is half typed, and wait for its run."""
-        self.window.plot_area.take_keys()
+        self.window.plot_area.take_focus()
         QApplication.processEvents()
         Lecturer.settle(self)
 

@@ -1,4 +1,9 @@
-"""The theme and the easing, which are remembered, and the style used while presenting."""
+"""The theme and the easing, which are remembered, and the style used while presenting.
+
+A policy's slot is the position of its colour in the theme's palette. An open lesson gives each of
+a page's policies a slot. Once a policy has been removed, the view says which position each of the
+others had before, and they keep the slots of those positions.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -61,7 +66,7 @@ class Appearance:
         """What each of this controller's commands does, by the command's key."""
         return {"dark": self._set_dark, "ease": self._set_easing}
 
-    def display(self, snapshot: Snapshot) -> None:
+    def keep_policy_colours(self, snapshot: Snapshot) -> None:
         """Keep the policies' colours after one of them has been removed."""
         if snapshot.view.policy_slots != self._view_slots:
             self._view_slots = snapshot.view.policy_slots
@@ -87,8 +92,8 @@ class Appearance:
             theme = LIGHT
         QApplication.setPalette(theme.palette())
         self._apply(replace(theme, policy_slots=self._theme.policy_slots))
-        self._plot_layout.set_lecture("presenting", self._presenter.presenting)
-        self._plot_area.take_keys()
+        self._plot_layout.set_lecture(reason="presenting", on=self._presenter.presenting)
+        self._plot_area.take_focus()
 
     def _colour_policies(self) -> None:
         """Give each policy the colour that it has throughout the open lesson."""
@@ -98,6 +103,7 @@ class Appearance:
             self._apply(replace(self._theme, policy_slots=slots))
 
     def _apply(self, theme: Theme) -> None:
+        """Hand a theme to every part, with each policy in the colour it had before any removal."""
         self._theme = theme
         theme = theme.reslotted(self._view_slots)
         for part in (*self._plot_layout.plots, *self._others):

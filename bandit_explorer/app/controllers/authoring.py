@@ -1,4 +1,7 @@
-"""Making and changing a lesson's pages, and printing them."""
+"""Making and changing a lesson's pages, and printing them.
+
+A page opens on a scene. Its beats are the steps that follow, one for each press of the clicker.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -20,8 +23,9 @@ from bandit_explorer.render.export.deck import write_deck
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.progress import run_with_progress
 
-# A new page of a quiz steps through three questions and their answers. The first is on show.
-_QUIZ_BEATS = ("round",) * 5
+_QUIZ_QUESTIONS = 3  # A new page of a quiz asks so many.
+# Each question and each answer takes a beat, except the first question, on which the page opens.
+_QUIZ_BEATS = ("round",) * (2 * _QUIZ_QUESTIONS - 1)
 
 
 class Authoring:
@@ -47,7 +51,7 @@ class Authoring:
             self._edit(place, "Add this moment as a page")
 
     def start_lesson(self) -> None:
-        """Make this moment the only page of a new lesson, with no words yet."""
+        """Make this moment the only page of a new lesson, with no words yet. None may be open."""
         if self._insert_page(0):
             self._adopt(0)
             self._player.said.emit("A new lesson: F2 writes this page")
@@ -67,9 +71,9 @@ class Authoring:
 
     def update_page(self) -> None:
         """Make the page open on what is on screen. Its words and beats stay."""
-        page = self._player.page
+        words_layout_and_beats = self._player.page.declared_fields
         try:
-            self._pages[self._player.place] = Page.of(self._scene, **page.declared_fields)
+            self._pages[self._player.place] = Page.of(self._scene, **words_layout_and_beats)
         except BanditError as error:
             messages.complain(
                 self._parent, "The page was not changed. Edit its beats first.", error
@@ -109,7 +113,8 @@ class Authoring:
         )
         if path is None:
             return
-        lesson = document_scenarios.with_scenarios(lesson, self._session.code.given)
+        with_allowed_code = self._session.code.given  # A user's class needs its code to be run.
+        lesson = document_scenarios.with_scenarios(lesson, with_allowed_code)
         write = partial(write_deck, lesson, FigureSpec(), path, beats=every_beat, notes=with_notes)
         if run_with_progress(self._parent, "Running the lesson's experiments…", write):
             self._player.said.emit(f"Saved {path.name}")

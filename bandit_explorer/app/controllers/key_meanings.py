@@ -107,7 +107,7 @@ class KeyMeanings(QObject):
             self._session.coordinator.experiment_worker.stop()
         elif not self._classroom.leave():  # There was no game or quiz to leave.
             self._presenter.full_screen.fill(False)
-        self._plot_area.take_keys()
+        self._plot_area.take_focus()
 
     def _meaning(self, event: QKeyEvent) -> Meaning | None:
         """What a key does now in place of its shortcut; None if it does as usual."""

@@ -1,4 +1,8 @@
-"""Choosing a table's columns, beside a preview of the arms that they give."""
+"""Choosing a table's columns, beside a preview of the arms that they give.
+
+A table's head is what its first rows tell of it, with the source from which all its rows can be
+read. Its layout says which columns hold the arms and their rewards.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -24,8 +28,8 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import distinguishing_decimals, fixed
 from bandit_explorer.io.tables.arms import ImportedArms, arms_of
 from bandit_explorer.io.tables.cells import MARKS
-from bandit_explorer.io.tables.guess import complete
-from bandit_explorer.io.tables.importing import refuse_for_a_known_cause
+from bandit_explorer.io.tables.guess import guess_layout
+from bandit_explorer.io.tables.importing import refuse_malformed_table
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.opening import Opened, Pasted, Reading, open_tables
 from bandit_explorer.io.tables.starter import starting_scenario
@@ -156,14 +160,14 @@ class TableDialog(QDialog):
 
     def _guess_layout(self, opened: Opened) -> None:
         """Fill the form with the likeliest meaning of the columns, and say if it is in doubt."""
-        layout, is_sure = complete(opened.head, TableLayout())
-        self.form.present(opened, layout)
+        layout, is_sure = guess_layout(opened.head, TableLayout())
+        self.form.offer_table(opened, layout)
         if is_sure:
             self.advice.say("")
             return
         self.advice.say("This table can be read in several ways. Check these.")
         try:
-            refuse_for_a_known_cause(opened.head, layout)
+            refuse_malformed_table(opened.head, layout)
         except BanditError as error:
             self.advice.say(_sentence(error))
 
@@ -189,12 +193,13 @@ class TableDialog(QDialog):
             layout = self.form.chosen_layout()
             if layout is None:
                 layout = TableLayout()
-            self.form.present(self._open(replace(self._reading, encoding=value), progress), layout)
+            opened = self._open(replace(self._reading, encoding=value), progress)
+            self.form.offer_table(opened, layout)
         elif key in ("header", "delimiter"):
             self._guess_layout(self._open(replace(self._reading, **{key: value}), progress))
         else:
             assert self._opened
-            self.form.follow(self._opened.head)
+            self.form.show_needed_rows(self._opened.head)
         # "top" only says how many arms to keep, so it needs no new pass over the rows.
         self._preview_arms(progress, recount=key != "top")
 
@@ -243,10 +248,10 @@ class TableDialog(QDialog):
         self.ok.setEnabled(True)
         self.ok.setText(f"Use these {len(found.arms)} arms")
         self.ok.setDefault(True)
-        *first_policies, last_policy = scenario.policy_labels
+        *adaptive_policies, even_split = scenario.policy_labels
         self.start.say(
             f"{scenario.arms[0].title} arms, for {scenario.horizon:,} rounds of "
-            f"{', '.join(first_policies)} and an {last_policy.lower()}."
+            f"{', '.join(adaptive_policies)} and an {even_split.lower()}."
         )
         self.preview.clear()
         decimals = _decimals([arm.mean for arm in found.arms])

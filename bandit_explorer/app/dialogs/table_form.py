@@ -102,7 +102,7 @@ class TableForm(QWidget):
         if key in _REVEALED_ON_DOUBT:
             self._form.setRowVisible(self.boxes[key], True)
 
-    def present(self, opened: Opened, layout: TableLayout) -> None:
+    def offer_table(self, opened: Opened, layout: TableLayout) -> None:
         """Offer a table's columns, and choose those of a layout."""
         self._offer_sheets(opened)
         self._offer_text_settings(opened)
@@ -160,9 +160,9 @@ class TableForm(QWidget):
                 item = QListWidgetItem(text, self.columns)
                 item.setCheckState(Qt.CheckState.Checked if is_arm else Qt.CheckState.Unchecked)
         boxes["win"].clear()
-        self.follow(head, layout.win)
+        self.show_needed_rows(head, layout.win)
 
-    def follow(self, head: Head, win: str | None = None) -> None:
+    def show_needed_rows(self, head: Head, win: str | None = None) -> None:
         """Show the rows that the chosen layout needs.
 
         Args:

@@ -77,7 +77,7 @@ class PlotArea(QWidget):
     def _first_plot(self) -> Plot:
         return self._plots[self._shown_panes[0]]
 
-    def take_keys(self) -> None:
+    def take_focus(self) -> None:
         """Give the keyboard to the first plot. On a page of words alone, the area itself has it."""
         if self._first_plot.isHidden() and self.words:
             self.setFocus()
@@ -86,7 +86,7 @@ class PlotArea(QWidget):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if not self._first_plot.isHidden():
-            self.take_keys()
+            self.take_focus()
 
     def bring_forward(self, view: ViewState, chart: ChartView | None, *, lecture: bool) -> None:
         """Show the plots that a view state puts in front.
@@ -105,7 +105,7 @@ class PlotArea(QWidget):
         self._shown_panes = panes_of(view, with_chart=lecture)
         self._place()
         if self._shown_panes != old_panes:
-            self.take_keys()
+            self.take_focus()
 
     def display(self, snapshot: Snapshot, ease_ms: int, *, fresh: bool) -> None:
         """Show the arms of one policy, or of two side by side.

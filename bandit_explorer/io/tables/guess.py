@@ -66,7 +66,7 @@ def likely_win(words: Sequence[str]) -> str | None:
     return words[0] if words else None
 
 
-def complete(head: Head, given: TableLayout) -> Guess:
+def guess_layout(head: Head, given: TableLayout) -> Guess:
     """The likeliest layout that has what is given."""
     given.check()
     if given.wide or given.columns:

@@ -27,7 +27,10 @@ class NoRows(BanditError):
 
 @dataclass(frozen=True)
 class Head:
-    """What is known of a table from its first rows. Rows count from 1."""
+    """What is known of a table from its first rows, and the `source` of all of them.
+
+    Rows count from 1.
+    """
 
     source: TableSource
     rows: list[TableRow]  # These are the first rows, with each cell tidied by `cells.name_in`.

@@ -9,7 +9,7 @@ from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.arms import ImportedArms, arms_of
 from bandit_explorer.io.tables.body import body_rows
 from bandit_explorer.io.tables.cells import MARKS
-from bandit_explorer.io.tables.guess import ambiguous, complete
+from bandit_explorer.io.tables.guess import ambiguous, guess_layout
 from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.opening import Reading, open_tables
@@ -46,9 +46,9 @@ def import_arms(
     layout.check()
     head = open_tables(tables, reading, layout, lambda share: progress(0)).head
     with inside(file=head.source.name):
-        layout, is_sure = complete(head, layout)
+        layout, is_sure = guess_layout(head, layout)
         if not is_sure:
-            refuse_for_a_known_cause(head, layout)
+            refuse_malformed_table(head, layout)
             raise ambiguous(head, layout, flags=flags)
         counted = tally(head, layout, mark, lambda share: progress(_READING_SHARE * share))
         rest = 1 - _READING_SHARE
@@ -62,7 +62,7 @@ def _mark_named(decimal: str | None) -> str:
         return decimal if decimal in MARKS.values() else MARKS[DECIMAL.clean(decimal)]
 
 
-def refuse_for_a_known_cause(head: Head, likely: TableLayout) -> None:
+def refuse_malformed_table(head: Head, likely: TableLayout) -> None:
     """Where no reading is sure, say what is wrong with the table, if something is."""
     # Reading the first rows refuses any that are longer than the header.
     list(islice(body_rows(head, ignore_progress), _CHECKED_CHUNKS))

@@ -80,7 +80,7 @@ class Threshold(Overlay):
         self.arm = subject.arm
         self.level = float(environment.means[self.best] - subject.epsilon)
         self.first = self.second = False
-        if snapshot.cursor.is_deciding:
+        if snapshot.cursor.shows_choice:
             indices = snapshot.state.indices
             is_past_first_pulls = snapshot.cursor.round > environment.arm_count
             self.first = bool(is_past_first_pulls and indices[self.best] <= self.level)

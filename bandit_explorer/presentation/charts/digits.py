@@ -44,9 +44,15 @@ class MeasuredMean(NamedTuple):
 
 
 def _decimals(mean: float, error: float, rivals: list[float]) -> int:
-    """Three digits, or more if a rival reads alike, but none beyond the error's first."""
+    """How many decimals to write of a mean.
+
+    It usually gets three significant digits, and more if a rival mean would then read alike.
+    Decimals after the error's first significant digit are noise, so the mean always stops there.
+    """
     most = max(_last_decimal(error, 1), 0)
     usual = max(_last_decimal(mean, _USUAL_DIGITS), 0)
+    if most <= usual:
+        return most
     distinct = [rival for rival in rivals if abs(rival - mean) > error]
     for decimals in range(usual, most):
         if all(round(rival, decimals) != round(mean, decimals) for rival in distinct):

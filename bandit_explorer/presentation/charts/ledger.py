@@ -32,7 +32,7 @@ class Ladder(Overlay):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.chain: Chain | None = None
-        if snapshot.cursor.is_deciding:
+        if snapshot.cursor.shows_choice:
             self.chain = Chain.of(snapshot.state, snapshot.scenario.environment)
         if self.chain:
             self.formula = _chain_formula(self.chain, snapshot)

@@ -1,4 +1,10 @@
-"""Where each part of the arms view goes. Nothing here depends on the round, so nothing jumps."""
+"""Where each part of the arms view goes. Nothing here depends on the round, so nothing jumps.
+
+The level of detail says how much is written around the plot: "picture" is the least, and
+"formula" the most. A view may ask for a level, or leave it to the medium. The gauge is a bar from
+0 to 1 that shows how a policy's random draw decides. `metrics.parts` says where the drawing is
+shown and whether a title and a legend are wanted there, and `ArmsParts` what the scene needs.
+"""
 
 import math
 from typing import NamedTuple
@@ -28,6 +34,13 @@ _CAVEATS_HEIGHT = 1.25
 _GAUGE_HEIGHT = 1.8
 _BANNER_HEIGHT = 1.7  # The banner of the choice needs this much above the plot.
 _ROW_HEIGHT = 1.3
+# Each row below the plot is placed from the one beneath it. An absent row still has a y, which is
+# lower than usual, and may be off the view, so that the rows above move down into its room.
+_KEY_ABOVE_BOTTOM = 0.85
+_ABSENT_KEY_BELOW_BOTTOM = 0.7
+_FORMULA_ABOVE_KEY = 2.65
+_ABSENT_FORMULA_BELOW_KEY = 1.5
+_PULLS_ABOVE_FORMULA = 3.05
 # The formula and the key are shown if the plot and all below it have more height than these.
 _HEIGHT_FOR_REQUESTED_FORMULA = 14
 _HEIGHT_FOR_FORMULA = 19
@@ -61,6 +74,7 @@ class ArmsLayout:
     Attributes:
         left, right: The ends of the rows of text.
         axes: The plot.
+        detail: The level of detail on show: the one that the view asks for, or else the medium's.
         column: The width of each arm's column.
         visible: The arms that are in view.
         half_box: Half the width of an arm's interval.
@@ -99,7 +113,7 @@ class ArmsLayout:
             self.names_x = self.centre(self.visible[-1]) + self.half_mean + _MARK_NAMES_GAP * em
 
     def _lay_out_sides(self, metrics: TextMetrics, needs: ArmsParts) -> tuple[float, float]:
-        """Decide what stands at the plot's sides, and return its left and right edges."""
+        """Return the plot's left and right edges, and decide whether to name the marks there."""
         em = metrics.em
         if self.has_policy_row:
             left = metrics.width(_WIDEST_ROW_HEADING, LABEL_SIZE) + 0.8 * em
@@ -127,7 +141,10 @@ class ArmsLayout:
         self.radius = 0.42 * min(em, column)
 
     def _lay_out_head(self, metrics: TextMetrics, needs: ArmsParts) -> float:
-        """Place the rows above the plot, and return the plot's top."""
+        """Place the rows above the plot, and return the plot's top.
+
+        A drawing is `on_page` when it stands beside a lesson's words, and has fewer caveats there.
+        """
         em, parts = metrics.em, metrics.parts
         self.sentence_follows_heading = parts.medium == "lecture" or self.detail == "picture"
         if self.sentence_follows_heading:
@@ -155,15 +172,13 @@ class ArmsLayout:
         self.has_key = wants_key and ems_left > key_needs
 
     def _lay_out_foot(self, em: float) -> float:
-        """Place the rows below the plot, from the bottom up, and return the plot's bottom.
-
-        Each row is placed from the one below. So a row that is left out is put low enough to
-        give its room to those above.
-        """
+        """Place the rows below the plot, from the bottom up, and return the plot's bottom."""
         bottom = self.size.height()
-        self.key_y = bottom - 0.85 * em if self.has_key else bottom + 0.7 * em
-        self.formula_y = self.key_y - 2.65 * em if self.has_formula else self.key_y + 1.5 * em
-        pulls_above_formula = 3.05
+        key_offset = -_KEY_ABOVE_BOTTOM if self.has_key else _ABSENT_KEY_BELOW_BOTTOM
+        self.key_y = bottom + key_offset * em
+        formula_offset = -_FORMULA_ABOVE_KEY if self.has_formula else _ABSENT_FORMULA_BELOW_KEY
+        self.formula_y = self.key_y + formula_offset * em
+        pulls_above_formula = _PULLS_ABOVE_FORMULA
         if self.has_buttons:
             pulls_above_formula += 0.3
         if self.has_formula:

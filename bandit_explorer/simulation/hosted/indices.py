@@ -20,9 +20,10 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.limits import MAX_RECORDED_INDICES
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.faults import BadAnswer
-from bandit_explorer.simulation.hosted.player import Board, Choices, Player, TapeKey
+from bandit_explorer.simulation.hosted.player import Choices, Player, TapeKey
 from bandit_explorer.simulation.hosted.printing import muted
 from bandit_explorer.simulation.hosted.randomness import generators_kept
+from bandit_explorer.simulation.hosted.serving import Board
 from bandit_explorer.simulation.progress import Report
 
 

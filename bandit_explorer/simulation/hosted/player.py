@@ -1,7 +1,7 @@
 """One run of a user's class: a new object of a newly loaded class, in a plain loop on the tape."""
 
 import operator
-from collections.abc import Callable, Iterator, MutableSequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,11 +19,10 @@ from bandit_explorer.simulation.hosted.methods import Methods
 from bandit_explorer.simulation.hosted.parameter_names import Meaning
 from bandit_explorer.simulation.hosted.printing import heard_once
 from bandit_explorer.simulation.hosted.randomness import seed_generators
-from bandit_explorer.simulation.hosted.serving import ROUND
+from bandit_explorer.simulation.hosted.serving import ROUND, Board
 from bandit_explorer.simulation.progress import Report
 from bandit_explorer.simulation.tape import Tape
 
-Board = MutableSequence[int]  # The host shares these numbers with its caller; see `serving`.
 TapeKey = tuple[Environment, int, int]  # An environment, a seed and a run make a `Tape`.
 Choices = NDArray[np.uint8]
 Choose = Callable[[], Any]

@@ -66,6 +66,7 @@ def replace_system_entropy() -> None:
     time.time_ns = _clock.time_ns
     vars(random)["_urandom"] = _entropy_bytes
     random.Random.seed = _seed_or_entropy  # type: ignore[method-assign]
+    # `random.seed` is the old method, bound to the module's own generator. This binds the new one.
     random.seed = random.random.__self__.seed  # type: ignore[attr-defined]
 
 

@@ -5,15 +5,17 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import MutableSequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.processes import environment_variables, set_up_child
 from bandit_explorer.simulation.hosted import printing, randomness
 
 # The board is an array of numbers that the host shares with its caller. These are its positions.
+Board = MutableSequence[int]
 ROUND = 0  # The host writes the round that is being played.
 LINE = 1  # The host writes the line of the user's file that is running, or 0.
 UNWANTED = 2  # The caller sets this to stop the work.
@@ -55,11 +57,15 @@ class _Unwanted(Exception):
     """The caller no longer wants the work that is being done."""
 
 
-def serve(pipe: Connection, board: Any) -> None:
+def serve(pipe: Connection, board: Board) -> None:
     """Do the work that comes down the pipe until it closes.
 
     The host first sends True, to say that it is ready. It answers each piece of work with its
     result or its error, and may send `Printed` text at any time.
+
+    A piece of work is a function, a user's policy, the caller's `Surroundings` and more arguments.
+    The function is called with the policy, a function to call as it progresses, the board, and
+    those arguments.
     """
     set_up_child()
     with suppress(OSError):  # A window may have no console.
@@ -71,7 +77,8 @@ def serve(pipe: Connection, board: Any) -> None:
         with sending:
             pipe.send(message)
 
-    def report(rounds: int) -> None:
+    def stop_if_unwanted(rounds: int) -> None:
+        """Take a report of progress. The caller reads the round from the board, not from here."""
         if board[UNWANTED]:
             raise _Unwanted
 
@@ -94,7 +101,7 @@ def serve(pipe: Connection, board: Any) -> None:
             sys.argv = [file]
             sys.stdout = sys.stderr = stream
             try:
-                answer = work(policy, report, board, *arguments)
+                answer = work(policy, stop_if_unwanted, board, *arguments)
             except (BanditError, MemoryError, _Unwanted) as error:
                 answer = error
             stream.flush()

@@ -151,7 +151,7 @@ def test_undo_brings_back_the_edits_that_reloading_replaced(user, file, offered)
     in_place(file, THEIRS)
     offered("your unsaved changes", Button.Yes)
     assert user.scenario.horizon == 2000
-    user.window.plot_area.take_keys()
+    user.window.plot_area.take_focus()
     user.press("Ctrl+Z")
     assert (user.scenario.horizon, user.window.isWindowModified()) == (300, True)
 
