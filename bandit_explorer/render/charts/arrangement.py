@@ -1,4 +1,9 @@
-"""Choosing how a chart's marks are named: inside the plot, in a margin, or in a legend."""
+"""Choosing how a chart's marks are named: inside the plot, in a margin, or in a legend.
+
+A plan `fits` if every mark has its name, and `is_clear` if each name is also close to its own line.
+Curves are secret while the rounds after the cursor would give something away, as in a quiz. They
+are drawn up to the cursor, and no label's place may depend on the rest of them.
+"""
 
 from collections.abc import Callable
 
@@ -80,7 +85,11 @@ def _without_legend(
 
 
 def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity) -> float:
-    """The width of a margin that would hold the labels; 0 if the plot cannot spare it."""
+    """The width of a margin that would hold the labels; 0 if the plot cannot spare it.
+
+    Labels in a margin are wrapped to the `NARROW` width. A label's resting words are those that it
+    has while the user points at nothing. Flags stand on top of upright lines, and get no margin.
+    """
     most = axes.width - _NARROWEST_PLOT * metrics.em
     if metrics.parts.medium != "window":
         share = _SECRET_MARGIN_SHARE if has_secret_curves(chart) else _SLIM_MARGIN_SHARE
