@@ -2,22 +2,32 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from PIL import Image
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtWidgets import QWidget
+
 import bandit_explorer as be
 from bandit_explorer.api import display
-from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.app.export.dialog import ExportDialog
+from bandit_explorer.app.export.settings import ExportSettings
+from bandit_explorer.app.window import Window
+from bandit_explorer.base.cursor import Cursor, end
+from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.render import typeset
 
 ASSETS = Path(__file__).parent.parent / "assets"
-COINS = be.Scenario(
-    title="Three coins",
-    arms=[be.Bernoulli(0.3), be.Bernoulli(0.75), be.Bernoulli(0.5)],
-    policies=[be.UcbHoeffding(), be.UcbAnytime()],
-    horizon=1000,
-)
+WINDOW_SIZE = (1366, 768)
+DIALOG_SIZE = (1000, 480)
+SETTLING_MS = 600  # Marks and axes have stopped gliding by then.
+
+COINS = example()
 TYPED = replace(
     COINS,
     policies=[be.Index("mean + c*sqrt(log(t)/N)", {"c": 0.5})],
@@ -25,40 +35,98 @@ TYPED = replace(
 )
 
 
-def window(path: Path, document: be.Scenario | Scene) -> None:
-    from PySide6.QtCore import QSettings
-    from PySide6.QtTest import QTest
+def wait(milliseconds: int) -> None:
+    """Run the event loop for a while. Unlike `QTest.qWait`, this lets the app's threads work."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
 
-    from bandit_explorer.app.window import Window
-    from bandit_explorer.render import typeset
 
-    with tempfile.TemporaryDirectory() as folder:  # not as this user last left it
+def wait_for_results(window: Window) -> None:
+    session = window.session
+    wait(SETTLING_MS)
+    while session.busy or session.coordinator.experiment_worker.running or not typeset.is_loaded():
+        wait(SETTLING_MS)
+
+
+@contextmanager
+def opened(document: be.Scenario | Scene) -> Iterator[Window]:
+    """A window whose run, formulas and experiments are all ready."""
+    with tempfile.TemporaryDirectory() as folder:
+        # The pictures must not depend on the settings of whoever makes them.
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        shown = Window(document)
-        shown.showNormal()
-        shown.resize(1600, 900)
-        while not (shown.session.snapshot and typeset.is_loaded()):
-            QTest.qWait(20)
-        QTest.qWait(600)
-        while shown.session.coordinator.experiment_worker.running:
-            QTest.qWait(200)
-        shown.grab().save(str(path))
-        shown.close()
+        window = Window(document)
+        window.showNormal()
+        window.resize(*WINDOW_SIZE)
+        wait_for_results(window)
+        yield window
+        window.shut_down()
 
 
-if __name__ == "__main__":
+def shrink(path: Path) -> None:
+    """Reduce a PNG to a palette of 256 colours, which makes its file much smaller."""
+    with Image.open(path) as picture:
+        reduced = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    reduced.save(path, optimize=True)
+
+
+def save(widget: QWidget, name: str) -> None:
+    wait(SETTLING_MS)
+    widget.grab().save(str(ASSETS / name))
+    shrink(ASSETS / name)
+
+
+def save_first_lecture() -> None:
+    """The pictures of "Your first lecture", in the order of its steps."""
+    with opened(COINS) as window:
+        save(window, "window.png")
+        window.session.move_to(Cursor(4))
+        save(window.plot_area, "first-step.png")
+        window.session.move_to(Cursor(400))
+        wait(SETTLING_MS)
+        formula_button = window.regret.bounds.rows["slides-gap"].unfold
+        formula_button.click()
+        save(window.regret, "first-bound.png")
+        formula_button.click()
+        window.session.set_mean(2, 0.7)
+        wait_for_results(window)
+        save(window, "first-edit.png")
+    many_runs = Scene(replace(COINS, runs=1000), end(COINS.horizon), ViewState(chart="mean-regret"))
+    with opened(many_runs) as window:
+        save(window.regret, "first-many.png")
+        save_export_dialog(window)
+
+
+def save_export_dialog(window: Window) -> None:
+    dialog = ExportDialog(window, ExportSettings.recall(window.preferences), window.figures)
+    dialog.choices.choose("view", "mean-regret")
+    dialog.destination.folder.display(Path("Documents"))  # The real one would name the user.
+    dialog.resize(*DIALOG_SIZE)
+    dialog.show()
+    save(dialog, "first-export.png")
+    dialog.close()
+
+
+def main() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     display.application(needs_screen=False)
     be.save_figure(
         COINS,
         ASSETS / "run.gif",
-        rounds="1:1000:log40",
-        size=(1024, 576),
-        fps=3,
+        rounds="1:1000:log30",
+        size=(960, 540),
+        fps=2,
         detail="picture",
-        bounds=[],
+        follow=True,
     )
     be.save_deck("ucb-lecture", ASSETS / "lecture.png", page=22, size=(1280, 720))
-    window(ASSETS / "window.png", COINS)
-    window(ASSETS / "index.png", Scene(TYPED, Cursor(120), ViewState(chart="sweep")))
-    window(ASSETS / "change.png", Scene(be.load("switch"), Cursor(1400), ViewState(policy=1)))
+    shrink(ASSETS / "lecture.png")
+    save_first_lecture()
+    with opened(Scene(TYPED, Cursor(120), ViewState(chart="sweep"))) as window:
+        save(window, "index.png")
+    with opened(Scene(be.load("switch"), Cursor(1400), ViewState(policy=1))) as window:
+        save(window, "change.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -15,7 +15,9 @@ from bandit_explorer.app.actions import MENUS, menu_path, plain_text
 from bandit_explorer.cli import main
 from bandit_explorer.cli.commands import COMMANDS
 from bandit_explorer.io.class_file import STARTER
+from bandit_explorer.lessons.page_keys import SCENE_KEYS
 from bandit_explorer.model.policies.registry import POLICY_KINDS
+from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.render.export.encoding import image
@@ -24,33 +26,41 @@ from bandit_explorer.theory.bounds import BOUNDS
 from tests.support.lecturer import painted_texts
 from tests.support.samples import alone, coins, csv_of, shown
 
-DOCS = Path(__file__).parent.parent / "docs"
-REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8")
-PAGES = {p: p.read_text(encoding="utf-8") for p in (DOCS.parent / "README.md", *DOCS.glob("*.md"))}
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in (*DOCS.parent.glob("*.md"), *DOCS.rglob("*.md"))
+}
 
 
-def example(language):
-    return re.search(rf"```{language}\n(.*?)```", REFERENCE, re.DOTALL)[1]
+def reference(topic):
+    return PAGES[DOCS / "reference" / f"{topic}.md"]
+
+
+def examples(topic, language):
+    return re.findall(rf"```{language}\n(.*?)```", reference(topic), re.DOTALL)
 
 
 def test_the_example_file_opens(tmp_path):
-    (tmp_path / "a.toml").write_text(example("toml"), encoding="utf-8")
+    (scenario,) = examples("scenarios", "toml")
+    (tmp_path / "a.toml").write_text(scenario, encoding="utf-8")
     assert [arm.mean for arm in bandit_explorer.load(tmp_path / "a.toml").arms] == [0.5, 0.7]
 
 
 def test_the_example_lesson_opens(tmp_path):
-    _, lesson = re.findall(r"```toml\n(.*?)```", REFERENCE, re.DOTALL)
+    (lesson,) = examples("lessons", "toml")
     (tmp_path / "a.toml").write_text(lesson, encoding="utf-8")
     assert bandit_explorer.load(tmp_path / "a.toml", page=1).horizon == 200
 
 
 def test_the_python_example_runs(tmp_path):
-    subprocess.run([sys.executable, "-c", example("python")], cwd=tmp_path, check=True, timeout=120)
+    script, _ = examples("python", "python")
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
     assert (tmp_path / "round-37.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_the_executor_example_runs(tmp_path):
-    _, script = re.findall(r"```python\n(.*?)```", REFERENCE, re.DOTALL)
+    _, script = examples("python", "python")
     (path := tmp_path / "cluster.py").write_text(script, encoding="utf-8")
     printed = subprocess.check_output([sys.executable, path], text=True, timeout=120)
     scenario = alone(bandit_explorer.Ucb1(), coins(0.5, 0.7), horizon=1000)
@@ -58,20 +68,50 @@ def test_the_executor_example_runs(tmp_path):
 
 
 def test_every_public_name_is_documented():
-    assert {name for name in bandit_explorer.__all__ if f"`{name}" not in REFERENCE} == {
-        "__version__"
+    missing = {name for name in bandit_explorer.__all__ if f"`{name}" not in reference("python")}
+    assert missing == {"__version__"}
+
+
+def test_every_bound_is_listed_with_its_title_and_kind():
+    text = PAGES[DOCS / "mathematics.md"].partition("## Bounds")[2]
+    listed = re.findall(r"^\| ([^|]+) \| `(\S+)` \|[^|]*\| `(\S+)`", text, re.MULTILINE)
+    assert listed == [(bound.title, bound.id, bound.kind.value) for bound in BOUNDS]
+
+
+def test_every_chart_is_listed_with_its_name():
+    listed = re.findall(r"^\| ([^|`]+) \| `([a-z-]+)` \|", reference("charts"), re.MULTILINE)
+    assert sorted(listed) == sorted((chart.name, key) for key, chart in CHARTS.items())
+
+
+def test_every_key_of_a_page_is_listed():
+    first_cells = re.findall(r"^\| (`[^|]+) \|", reference("lessons"), re.MULTILINE)
+    assert set(SCENE_KEYS) <= set(re.findall(r"`(\w+)`", " ".join(first_cells)))
+
+
+def test_the_readme_counts_the_policies_and_bounds():
+    readme = PAGES[DOCS.parent / "README.md"]
+    built_in = set(POLICY_KINDS) - {"index", "python"}
+    assert f"{len(built_in)} built-in policies" in readme
+    assert f"{len(BOUNDS)} regret bounds" in readme
+
+
+def test_the_first_lecture_quotes_the_numbers_of_the_opening_scenario():
+    scenario = example()
+    hoeffding, _ = bandit_explorer.simulate(scenario)
+    bounds = {
+        row.bound: row.value
+        for row in bandit_explorer.bounds(scenario)
+        if row.policy == "ucb-hoeffding"
     }
-
-
-def test_every_bound_is_listed_with_its_kind():
-    text = (DOCS / "mathematics.md").read_text(encoding="utf-8").partition("## Bounds")[2]
-    listed = re.findall(r"^\| `(\S+)` \|[^|]*\| `(\S+)`", text, re.MULTILINE)
-    assert listed == [(bound.id, bound.kind.value) for bound in BOUNDS]
+    regret = hoeffding.regret[398]  # At the draw of round 400, the chart counts 399 rounds.
+    sentence = f"a regret of {regret:.1f}, and its Gap bound is {bounds['slides-gap']:.0f}."
+    assert sentence in PAGES[DOCS / "first-lecture.md"]
 
 
 def test_the_commands_run(tmp_path, monkeypatch, capsys, qapp):
     monkeypatch.chdir(tmp_path)
-    for line in example("sh").splitlines():
+    (commands,) = examples("commands", "sh")
+    for line in commands.splitlines():
         program, *words = shlex.split(line)
         assert (program, main(words)) == ("bandit-explorer", 0)
         assert capsys.readouterr().out or (tmp_path / words[words.index("-o") + 1]).stat().st_size
@@ -83,7 +123,7 @@ def test_the_flags_of_the_manual_are_those_of_the_commands(capsys):
             main([command, "--help"])
     offered, documented = (
         {flag.removeprefix("no-") for flag in re.findall(r"(?<![-\w])--(\w[-\w]+)", text)}
-        for text in (capsys.readouterr().out, REFERENCE)
+        for text in (capsys.readouterr().out, reference("commands"))
     )
     assert documented == offered - {"help", "output"}
 
@@ -108,9 +148,23 @@ def test_what_the_manual_links_to_or_tells_you_to_run_is_there():
         assert all(map(find_spec, modules))
 
 
+def test_links_to_a_section_name_one_of_its_headings():
+    for page, text in PAGES.items():
+        for link, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", text):
+            target = (page.parent / link).resolve() if link else page
+            headings = re.findall(r"^#+ (.+)", PAGES[target], re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in anchors, page
+
+
+def test_each_picture_is_shown_once():
+    pictures = re.findall(r"\]\([./]*assets/([^)]+)\)", " ".join(PAGES.values()))
+    assert sorted(pictures) == sorted(path.name for path in (DOCS.parent / "assets").iterdir())
+
+
 def test_the_examples_of_a_new_policy_and_chart_work_once_registered(tmp_path, monkeypatch, qapp):
     made = {}
-    for code in re.findall(r"```python\n(.*?)```", PAGES[DOCS / "architecture.md"], re.DOTALL):
+    for code in re.findall(r"```python\n(.*?)```", PAGES[DOCS / "contributing.md"], re.DOTALL):
         exec(code, made)
     for policy in (made["Curious"], made["WinStay"]):
         monkeypatch.setitem(POLICY_KINDS, policy.kind, policy)
