@@ -48,6 +48,7 @@ class ExactSums:
         units = np.rint((values - self._origin) / self._unit)
         whole_units = units.astype(np.int64)
         sums[..., _VALUES] = whole_units.sum(axis=-1)
+        # This sums the squares over the runs. It is meant to overflow, and so to wrap modulo 2^64.
         sums[..., _WRAPPED_SQUARES] = np.einsum("...j,...j->...", whole_units, whole_units)
         sums[..., _ROUGH_SQUARES] = (units * units * 2.0**-_BITS).astype(np.int64).sum(axis=-1)
         return sums
@@ -70,5 +71,6 @@ def _exact_squares(sums: Ints) -> NDArray[np.object_]:
     """
     rough = sums[..., _ROUGH_SQUARES].astype(object) << _BITS
     wrapped = sums[..., _WRAPPED_SQUARES].astype(object)
+    # Of the numbers that equal wrapped − rough modulo 2^64, this is the one nearest to 0.
     correction = (wrapped - rough + 2**63) % 2**64 - 2**63
     return np.asarray(rough + correction)
