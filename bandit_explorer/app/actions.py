@@ -118,7 +118,6 @@ MENUS = {
     ),
     "&Run": (
         Command("play", "&Play or pause", "Space", "play"),
-        Command("replay", "Play from round &1", "Shift+Space", "replay"),
         Command("faster", "&Faster", "+ = ]"),
         Command("slower", "&Slower", "- ["),
         SEPARATOR,

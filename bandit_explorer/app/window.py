@@ -272,7 +272,6 @@ class Window(QMainWindow):
             "paste": self._paste,
             "luck": self.setup.new_luck,
             "play": playback.toggle,
-            "replay": playback.play_from_start,
             "faster": lambda: playback.set_notch(playback.notch + 1),
             "slower": lambda: playback.set_notch(playback.notch - 1),
             "forward": partial(playback.step_round, 1),

@@ -15,7 +15,6 @@ _FIRST_POLICIES = {
     UcbHoeffding.kind: "Knows the horizon T. A smaller δ makes it explore more.",
     UcbAnytime.kind: "Needs no horizon. A larger f(t) makes it explore more.",
 }
-_COUNTED_AT_A_GLANCE = 6  # With more arms than this, their number is given.
 _REWARDS = {
     Bernoulli.kind: "0 or 1".replace(" ", "\N{NO-BREAK SPACE}"),
     Beta.kind: "Beta",
@@ -33,8 +32,9 @@ def describe_policy(policy: Policy) -> str:
 
 def describe_arms(scenario: Scenario, *, means_hidden: bool) -> str:
     """What the arms' sliders set, and whatever about the arms is folded away and not as usual."""
-    count = len(scenario.arms)
-    subject = f"{count} true means" if count > _COUNTED_AT_A_GLANCE else "True means"
+    subject = f"K = {len(scenario.arms)} true means"
+    if not means_hidden:
+        subject += ", ◆ in the plot"
     sentences = [f"{subject}. Rewards: {_rewards_of(scenario.arms)}."]
     if scenario.environment.varies_by_run:
         sentences.append("Drawn anew for each run.")

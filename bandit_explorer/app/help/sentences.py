@@ -27,7 +27,6 @@ HELP = {
     "pinned": "Keep the ghost, the pale curve from before an edit, through further edits.",
     "clear-ghost": "Remove the ghost, the pale curve from before an edit.",
     "play": "Start or stop the run.",
-    "replay": "Restart the run, and watch it from the beginning.",
     "faster": "Raise the speed.",
     "slower": "Lower the speed.",
     "forward": "Step forward by one pull.",

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from bandit_explorer.app.panels.class_card import ClassCard
@@ -22,7 +22,7 @@ from bandit_explorer.widgets.controls import MUTED, Note, discard, heading, link
 from bandit_explorer.widgets.form import Form
 
 _SPECIAL_CARDS = {Index.kind: IndexCard, PythonPolicy.kind: ClassCard}
-_HOW_TO_SWITCH = "All get the same luck. Click one to show it in the plots."
+_HOW_TO_SWITCH = "All get the same luck (random rewards). Click one to show it."
 _LAYOUT_DELAY_MS = 30  # The layout has placed a new card by then.
 
 
@@ -109,9 +109,18 @@ class PoliciesEditor(QWidget):
         if self.isVisible() and not QApplication.mouseButtons():
             QTimer.singleShot(_LAYOUT_DELAY_MS, card, partial(self._bring_into_view, card))
 
-    def _bring_into_view(self, card: PolicyCard) -> None:
+    def _bring_into_view(self, card: PolicyCard, last_place: QRect | None = None) -> None:
+        """Scroll to a card again and again, until it has come to rest.
+
+        A new card can call up the scroll bar, which wraps the text above it and so moves the card.
+        """
+        place = QRect(card.mapTo(self.window(), QPoint()), card.size())
+        if place == last_place or card is not self._selected_card:
+            return
         scroll_to(card)
         scroll_to(card.radio)  # If the whole card does not fit, its top matters most.
+        place.moveTopLeft(card.mapTo(self.window(), QPoint()))
+        QTimer.singleShot(_LAYOUT_DELAY_MS, card, partial(self._bring_into_view, card, place))
 
     def _add_index(self) -> None:
         self._add(Index)

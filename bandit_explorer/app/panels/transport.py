@@ -34,9 +34,9 @@ _ROUND = Number("Round", "Type a round and press Enter (G).", 1, MAX_HORIZON, wh
 # Each of these commands has a button, with these words and this look.
 _BUTTONS = {
     "play": ("Play", Look.PRIMARY),
-    "replay": ("From round 1", Look.OUTLINED),
+    "first": ("To start", Look.OUTLINED),
     "back": ("", Look.BARE),
-    "forward": ("Step", Look.BARE),
+    "forward": ("Step a round", Look.BARE),
     "last": ("", Look.BARE),
     "phase": ("The end", Look.BARE),
     "luck": ("New luck", Look.BARE),
@@ -130,7 +130,7 @@ class Transport(QWidget):
         row.setSpacing(4)
         buttons = self.buttons
         groups = (
-            (buttons["play"], buttons["replay"]),
+            (buttons["play"], buttons["first"]),
             (buttons["back"], buttons["forward"], buttons["last"], buttons["phase"]),
             (self.round.label, self.round.editor),
             (self.speed, self.speed_label),

@@ -76,11 +76,6 @@ class Playback(QObject):
         else:
             self._play()
 
-    def play_from_start(self) -> None:
-        self.go_to(START)
-        self.toggle()
-        self._steps_due = 0.0  # The first phase is shown for its full time.
-
     def _on_busy(self, busy: bool) -> None:
         if self.waiting and not busy:
             self._play()

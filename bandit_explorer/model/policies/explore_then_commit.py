@@ -171,4 +171,4 @@ class ExploreThenCommit(_Committing):
                 r"\frac{<T>}{<K>} \sqrt{\frac{\ln(2 \cdot <K>/<delta>)}{2}}\right)^{2/3}"
                 r" \approx <n>"
             )
-        return WorkedFormula("exploring", latex, numbers)
+        return WorkedFormula("its plan", latex, numbers)

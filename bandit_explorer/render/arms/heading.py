@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QLineF, QRectF
 
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import brief
@@ -22,9 +22,11 @@ _LARGE_HEADING_SIZE = 1.3
 _LEAST_POLICY_NAME_SIZE = 0.7
 _POLICY_MARKER_RADIUS = 0.42
 _POLICY_NAME_INDENT = 1.3
+_DIVIDER_HEIGHT = 1.1
+_DIVIDER_WEIGHT = 0.05
 _PHASE_PADDING = 0.5
 _PHASE_HEIGHT = 1.36
-_GAP_BEFORE_SENTENCE = 0.7
+_GAP_BEFORE_SENTENCE = 0.9
 _SENTENCE_SIZE = 1.05
 _REDUCED_SENTENCE_SIZES = (0.95, 0.85)
 _QUIET_SENTENCE_SIZE = 0.85
@@ -65,9 +67,18 @@ def draw_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, score
     if layout.sentence_follows_heading:
         indent = heading_width + _GAP_BEFORE_SENTENCE * em
         end_room = layout.right - right
+        _draw_divider(painter, layout, heading_width + _GAP_BEFORE_SENTENCE * em / 2)
     # Beside a page's words the sentence steps back, unless it speaks to the class.
     is_quiet = painter.parts.on_page and not snapshot.has_activity
     _draw_sentence(painter, layout, sentence(snapshot), indent, end_room, is_quiet=is_quiet)
+
+
+def _draw_divider(painter: Painter, layout: ArmsLayout, indent: float) -> None:
+    """Draw an upright line between a heading and a sentence that shares its row."""
+    x = layout.left + indent
+    half_height = _DIVIDER_HEIGHT * painter.em / 2
+    line = QLineF(x, layout.heading_y - half_height, x, layout.heading_y + half_height)
+    painter.line(line, painter.theme.muted, _DIVIDER_WEIGHT * painter.em)
 
 
 def _run_suffix(painter: Painter, snapshot: Snapshot) -> str:

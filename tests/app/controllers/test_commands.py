@@ -158,7 +158,7 @@ def test_a_new_lesson_asks_about_the_open_one_and_does_not_take_its_file(launch,
 def test_play_step_export_and_present_show_their_words(launch, size):
     window = launch(size=size).window
     buttons = window.transport.buttons | window.header.buttons
-    words = {"play": "Play", "forward": "Step", "export": "Export…", "present": "Present"}
+    words = {"play": "Play", "forward": "Step a round", "export": "Export…", "present": "Present"}
     for key, text in words.items():
         button = buttons[key]
         assert (button.text(), button.toolButtonStyle().name) == (text, "ToolButtonTextBesideIcon")

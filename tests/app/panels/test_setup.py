@@ -289,3 +289,10 @@ def test_the_keyboard_alone_reaches_the_setup(user):
         0.2,
         "t^2",
     )
+
+
+def test_a_new_policy_is_scrolled_into_view_when_it_calls_up_the_scroll_bar(user, qtbot):
+    for title in ("ε-greedy", "Explore-then-commit"):
+        user.add_policy(title)
+        card = user.window.setup.policies.cards[-1]
+        qtbot.waitUntil(lambda card=card: card.visibleRegion().boundingRect() == card.rect())

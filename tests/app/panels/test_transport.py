@@ -46,14 +46,14 @@ def test_buttons_step_and_the_phase_button_names_what_comes(user):
     assert user.cursor == (1000, "draw")
 
 
-def test_the_opening_mid_run_is_explained_until_the_run_is_played_from_round_one(launch):
+def test_the_opening_mid_run_is_explained_until_the_run_is_taken_to_its_start(launch):
     user = launch(halfway=False)
     transport = user.window.transport
     assert user.cursor[0] > 1
     assert transport.timeline.accessibleDescription().startswith("Opened mid-run")
     assert transport.caption.isVisible()
-    click(transport.buttons["replay"])
-    assert (user.cursor[0], user.window.playback.playing) == (1, True)
+    click(transport.buttons["first"])
+    assert (user.cursor[0], user.window.playback.playing) == (1, False)
     assert transport.timeline.accessibleDescription() == ""
 
 
