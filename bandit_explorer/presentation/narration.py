@@ -1,5 +1,7 @@
 """One plain sentence on what is happening, and why."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from bandit_explorer.base.cursor import Phase
@@ -11,9 +13,18 @@ from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.game import game_sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
+# Each frame asks twice: for the screen, and for a screen reader.
+_SENTENCES: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
+
 
 def sentence(snapshot: Snapshot) -> str:
     """The sentence that stands over the arms at the snapshot's cursor."""
+    if snapshot not in _SENTENCES:
+        _SENTENCES[snapshot] = _compose(snapshot)
+    return _SENTENCES[snapshot]
+
+
+def _compose(snapshot: Snapshot) -> str:
     if snapshot.game:
         return game_sentence(snapshot)
     if snapshot.trace.notice:

@@ -13,8 +13,18 @@ from importlib.resources import files
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainterPath, QPainterStateGuard
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPainterStateGuard,
+    QTransform,
+)
 
 from bandit_explorer.render.painter import Painter
 
@@ -27,7 +37,7 @@ _NUMBER_PLACE = re.compile(r"<(\w+)>")
 _MACRO_DEFINITION = re.compile(r"\\(def|let|(re)?newcommand|Declare|newenv)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FormulaShape:
     """A formula without its numbers. Its methods give lengths for an em of so many `pixels`."""
 
@@ -124,9 +134,39 @@ class TypesetFormula:
             qpainter.translate(left, axis)
             qpainter.scale(pixels / _SIZE, pixels / _SIZE)
             qpainter.translate(-self.shape.box.left(), _AXIS)
-            painter.fill(self.shape.outline, colour)
+            if painter.live:
+                _copy_outline(qpainter, self.shape, colour)
+            else:
+                painter.fill(self.shape.outline, colour)
             for slot_number, slot_text in enumerate(self._slot_texts, 1):
                 _fill_slot(painter, self.shape.slots[slot_number], slot_text, number_colour)
+
+
+def _copy_outline(qpainter: QPainter, shape: FormulaShape, colour: str) -> None:
+    """Paint a formula's outline from a kept image, which is far quicker than filling it."""
+    to_pixels = qpainter.deviceTransform()
+    corner, image = _outline_image(shape, colour, to_pixels.m11(), to_pixels.dx(), to_pixels.dy())
+    with QPainterStateGuard(qpainter):
+        qpainter.resetTransform()
+        qpainter.setWorldTransform(qpainter.deviceTransform().inverted()[0])
+        qpainter.drawImage(corner, image)
+
+
+@lru_cache(maxsize=16)
+def _outline_image(
+    shape: FormulaShape, colour: str, scale: float, x: float, y: float
+) -> tuple[QPoint, QImage]:
+    """An outline whose origin is at (x, y) in a device's pixels: its corner, and its image."""
+    to_pixels = QTransform(scale, 0, 0, scale, x, y)
+    box = to_pixels.mapRect(shape.outline.controlPointRect()).toAlignedRect().adjusted(-1, -1, 1, 1)
+    image = QImage(box.size(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as qpainter:
+        qpainter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        qpainter.translate(-box.topLeft())
+        qpainter.setWorldTransform(to_pixels, combine=True)
+        qpainter.fillPath(shape.outline, QColor(colour))
+    return box.topLeft(), image
 
 
 def _fill_slot(painter: Painter, slot: QRectF, slot_text: _SlotText, colour: str) -> None:

@@ -168,7 +168,8 @@ class ArmsView(Plot):
     def _explain_pointed_mark(self) -> None:
         """Make the tooltip say what the mark under the pointer is. A name in it stays text."""
         tip = html.escape("\n".join(self._tip_lines(*self._pointer)))
-        self.setToolTip(f'<p style="white-space: pre">{tip}</p>' if tip else "")
+        if tip or self.toolTip():
+            self.setToolTip(f'<p style="white-space: pre">{tip}</p>' if tip else "")
 
     def _tip_lines(self, x: float, y: float) -> list[str]:
         if self.snapshot is None or self.places is None or self.places.arm_at(x, y) is None:

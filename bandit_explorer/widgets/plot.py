@@ -108,6 +108,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._glide = easing(self, self._on_glide)
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
+        self.box.setFlag(self.box.GraphicsItemFlag.ItemHasNoContents)  # It need not be painted.
         self.box.sigRangeChangedManually.connect(self._on_user_range)
         self._canvas = _Canvas(self._paint)
         self.addItem(self.box)

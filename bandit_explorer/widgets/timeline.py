@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPalette,
     QPen,
 )
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
@@ -103,6 +104,9 @@ class Timeline(QWidget):
         self.setAccessibleName("Timeline")
         self.setToolTip(_TIP)
         self.setMouseTracking(True)
+        # With a background of its own, it spares the bar behind it a repaint in each frame.
+        self.setBackgroundRole(QPalette.ColorRole.Window)
+        self.setAutoFillBackground(True)
 
     def sizeHint(self) -> QSize:
         return QSize(300, round(_HEIGHT_IN_LINES * self.fontMetrics().height()))

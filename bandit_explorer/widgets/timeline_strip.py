@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter, qGray
 
-from bandit_explorer.base.arrays import Ints
+from bandit_explorer.base.arrays import Ints, distinct
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import Theme
@@ -43,7 +43,11 @@ def _pulls_by_column(trace: Trace, width: int) -> Ints:
     edges = np.arange(width + 1) * trace.environment.horizon // width
     starts = edges[:-1]
     ends = np.maximum(edges[1:], starts + 1)  # In a short run, several columns show one round.
-    return trace.pulls_after(ends) - trace.pulls_after(starts)
+    # Most columns end where the next starts, so each of those rounds is counted only once.
+    rounds = distinct(np.concatenate([starts, ends]))
+    pulls = trace.pulls_after(rounds)
+    pulls_within: Ints = pulls[rounds.searchsorted(ends)] - pulls[rounds.searchsorted(starts)]
+    return pulls_within
 
 
 def _stacked_colours(pulls: Ints, theme: Theme, height: int) -> QImage:

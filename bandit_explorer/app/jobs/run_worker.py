@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 
 from bandit_explorer.app.jobs.background import Background, Cooperate
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.view.shown_bounds import evaluations_for
 from bandit_explorer.presentation.view.snapshot import leader_of
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run, play
@@ -34,9 +35,9 @@ class RunWorker(Background):
             self._last = runs
             # These fill caches, which would otherwise be filled on the window's thread.
             _prepare_same_history(run, view, cooperate)
-            _prepare_bounds(scenario, cooperate)
+            _prepare_bounds(scenario, view.policy, cooperate)
             if view.ghost:
-                _prepare_bounds(view.ghost, cooperate)
+                _prepare_bounds(view.ghost, view.policy, cooperate)
             return runs
 
         return self.start(work)
@@ -63,7 +64,11 @@ def _prepare_same_history(run: Run, view: ViewState, cooperate: Cooperate) -> No
             run.following(own, other, lambda rounds: cooperate(1.0))
 
 
-def _prepare_bounds(scenario: Scenario, cooperate: Cooperate) -> None:
-    for policy in scenario.policies:
-        evaluate_bounds(scenario, policy)
+def _prepare_bounds(scenario: Scenario, selected: int, cooperate: Cooperate) -> None:
+    """Evaluate every policy's bounds. Those of the `selected` one are kept for the chart."""
+    for position, policy in enumerate(scenario.policies):
+        if position == selected:
+            evaluations_for(scenario, position)
+        else:
+            evaluate_bounds(scenario, policy)
         cooperate(1.0)

@@ -43,7 +43,7 @@ class ExperimentBar(QWidget):
             self._timer.stop()
         elif not self._timer.isActive():
             self._timer.start()
-        if self.isVisible() or not self._worker.running:
+        if not self.isHidden() or self._worker.stopped:
             self._show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -51,6 +51,7 @@ class OneRunChart(Chart):
         self.horizon = snapshot.scenario.horizon if horizon is None else horizon
         self._axis_end = self.last_round_on_axis(snapshot, self.horizon)
         self._played = min(snapshot.cursor.played, self.horizon)
+        self._latest_samples: dict[tuple[Mark, ...], tuple[Hashable, Sequence[Mark]]] = {}
         if not snapshot.game:
             self.unlisted += change_marks(snapshot.scenario, self.view)
 
@@ -101,8 +102,19 @@ class OneRunChart(Chart):
         rounds = np.concatenate([even, early, just_outside])
         return distinct(np.clip(rounds, min(self.scale.first_round, last), last))
 
-    def sampled(self, marks: Sequence[Mark], x_span: Span, count: int, last: int) -> Iterator[Mark]:
-        """The marks with their `x` and `y` filled in at `sample_rounds`, ready to be painted."""
+    def sampled(self, marks: Sequence[Mark], x_span: Span, count: int, last: int) -> Sequence[Mark]:
+        """The marks with their `x` and `y` filled in at `sample_rounds`, ready to be painted.
+
+        The latest are kept, since the labels are placed by the same points that are then painted.
+        """
+        key, wanted = tuple(marks), (x_span, count, last)
+        if key not in self._latest_samples or self._latest_samples[key][0] != wanted:
+            self._latest_samples[key] = wanted, list(self._sample(marks, *wanted))
+        return self._latest_samples[key][1]
+
+    def _sample(self, marks: Sequence[Mark], x_span: Span, count: int, last: int) -> Iterator[Mark]:
+        if not marks:
+            return
         rounds = self.sample_rounds(x_span, count, last)
         for mark in marks:
             if not mark.after:

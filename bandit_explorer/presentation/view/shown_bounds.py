@@ -55,7 +55,7 @@ def of_this_run(snapshot: Snapshot) -> Scenario:
 
 
 @lru_cache(maxsize=2)
-def _evaluations(scenario: Scenario, policy: int) -> tuple[BoundEvaluation, ...]:
+def evaluations_for(scenario: Scenario, policy: int) -> tuple[BoundEvaluation, ...]:
     """Every bound for a policy. The chart and its bars both ask, at each step of the axis."""
     return evaluate_bounds(scenario, scenario.policies[policy])
 
@@ -64,7 +64,7 @@ def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]
     """The evaluations of a policy's bounds, less those that would give hidden means away."""
     if view.means_hidden and not scenario.environment.is_stationary:
         return []  # The reasons why they do not apply would tell that the means change.
-    evaluations = _evaluations(scenario, view.policy)
+    evaluations = evaluations_for(scenario, view.policy)
     if view.means_hidden:
         return [each for each in evaluations if not each.bound.uses_gaps]
     return list(evaluations)
@@ -103,16 +103,18 @@ def _usual_bounds(
     if not view.tightest:
         return main[:1] if has_many_runs and not view.spread else main
     floors = [each.bound for each in applying if each.bound.kind is Kind.FLOOR]
-    tightest = _tightest_bounds(applying, scenario.horizon, completed) + floors
+    stretch = None if completed is None else following_stretch(completed, scenario.horizon)
+    tightest = [*_tightest_bounds(tuple(applying), scenario.horizon, stretch), *floors]
     if not tightest:
         return main
     return tightest + main if has_many_runs and view.spread else tightest
 
 
+@lru_cache(maxsize=2)
 def _tightest_bounds(
-    applying: Sequence[BoundEvaluation], horizon: int, completed: int | None
-) -> list[Bound[Any]]:
-    """Each guarantee that is the lowest in some round near the cursor, or else at the horizon.
+    applying: tuple[BoundEvaluation, ...], horizon: int, stretch: range | None
+) -> Sequence[Bound[Any]]:
+    """Each guarantee that is the lowest in some round of a stretch, or else at the horizon.
 
     They change only where an axis that follows the cursor takes a step.
     """
@@ -120,8 +122,7 @@ def _tightest_bounds(
     if not guarantees:
         return []
     rounds = np.array([horizon])
-    if completed is not None:
-        stretch = following_stretch(completed, horizon)
+    if stretch is not None:
         rounds = np.linspace(stretch[0], stretch[-1], _ROUNDS_COMPARED).round().astype(np.int64)
     values = np.array([limits_after(each, rounds) for each in guarantees])
     lowest = set(np.nan_to_num(values, nan=np.inf).argmin(axis=0).tolist())

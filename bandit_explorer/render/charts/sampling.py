@@ -1,6 +1,6 @@
 """The points at which the marks of one run are painted. Labels keep clear of the same points."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Mark, Role
@@ -20,7 +20,7 @@ def curve_count(chart: Chart) -> int:
     return sum(mark.role in (Role.ARM, Role.POLICY, Role.REALISED) for mark in chart.curves)
 
 
-def sampled_curves(chart: OneRunChart, axes: Axes, last: int) -> Iterator[Mark]:
+def sampled_curves(chart: OneRunChart, axes: Axes, last: int) -> Sequence[Mark]:
     """The chart's curves, unlisted marks and ghosts, in that order, up to round `last`."""
     is_crowded = curve_count(chart) > MOST_MARKED_CURVES
     spacing = _PIXELS_PER_POINT_IN_A_CROWD if is_crowded else _PIXELS_PER_POINT
@@ -28,5 +28,5 @@ def sampled_curves(chart: OneRunChart, axes: Axes, last: int) -> Iterator[Mark]:
     return chart.sampled(chart.curves + chart.unlisted + chart.ghosts, axes.frame.x, count, last)
 
 
-def sampled_bounds(chart: OneRunChart, axes: Axes) -> Iterator[Mark]:
+def sampled_bounds(chart: OneRunChart, axes: Axes) -> Sequence[Mark]:
     return chart.sampled(chart.bounds, axes.frame.x, _BOUND_SAMPLES, chart.horizon)
