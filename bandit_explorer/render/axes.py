@@ -331,22 +331,22 @@ class Axes:
         upper = self.frame.y if self.band is None else self.band
         far_away = 1e6 * upper.length  # Values beyond this could overflow as pixels.
         y = np.clip(y[finite], self.frame.y.low - far_away, upper.high + far_away)
-        points = np.column_stack([self.x(x[finite]), self.y(y)])
-        starts = points[:-1]
-        steps = np.diff(points, axis=0)
+        # A row of x and a row of y are far quicker to work on than a row for each point.
+        points = np.array([self.x(x[finite]), self.y(y)])
+        starts = points[:, :-1]
+        steps = points[:, 1:] - starts
         steps[steps == 0] = 1e-12  # The steps are divisors below.
 
         # The slack keeps a curve that runs along an edge.
         slack = 0.01
-        top_left = [self.left - slack, self.top]
-        bottom_right = [self.right + slack, self.bottom + slack]
-        # These are the shares of each segment at which it crosses each edge's line. Their shape
-        # is (corner, segment, coordinate).
-        crossings = (np.array([[top_left], [bottom_right]]) - starts) / steps
-        enter = crossings.min(axis=0).max(axis=1, initial=0)
-        leave = crossings.max(axis=0).min(axis=1, initial=1)
-        entries = starts + enter[:, None] * steps
-        exits = starts + leave[:, None] * steps
+        top_left = np.array([[self.left - slack], [self.top]])
+        bottom_right = np.array([[self.right + slack], [self.bottom + slack]])
+        # These are the shares of each segment at which it crosses each edge's line.
+        crossings = (top_left - starts) / steps, (bottom_right - starts) / steps
+        enter = np.minimum(*crossings).max(axis=0, initial=0)
+        leave = np.maximum(*crossings).min(axis=0, initial=1)
+        entries = (starts + enter * steps).T
+        exits = (starts + leave * steps).T
 
         visible = np.flatnonzero(enter < leave)
         ends_a_part = (np.diff(visible) > 1) | (leave[visible[:-1]] < 1)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Literal
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -267,9 +267,10 @@ class CachedLayer:
             return
         ratio = painter.qpainter.device().devicePixelRatioF()
         if (key, ratio) != self._key:
-            self._pixmap = QPixmap(
-                math.ceil(size.width() * ratio), math.ceil(size.height() * ratio)
-            )
+            pixels = QSize(math.ceil(size.width() * ratio), math.ceil(size.height() * ratio))
+            if pixels != self._pixmap.size():  # Fresh memory is slow to write to.
+                self._pixmap = QPixmap(pixels)
+            self._key = None  # The old picture is lost, even if painting the new one fails.
             self._pixmap.setDevicePixelRatio(ratio)
             self._pixmap.fill(_colour(painter.theme.paper))
             with QPainter(self._pixmap) as qpainter:

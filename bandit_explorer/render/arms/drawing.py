@@ -32,7 +32,8 @@ class ArmsDrawing:
     """The drawing of the arms, made once for a run and a view state; it draws any cursor.
 
     Two policies side by side get the same frame and layout, so that their marks line up. The
-    `previous` drawing lends its reward axis, so that a small edit does not move the axis.
+    `previous` drawing lends its reward axis, so that a small edit does not move the axis. It also
+    hands on its layer, whose memory serves again.
     """
 
     def __init__(self, snapshot: Snapshot, previous: "ArmsDrawing | None" = None) -> None:
@@ -50,7 +51,7 @@ class ArmsDrawing:
             buttons=snapshot.has_activity,
         )
         self._score = class_score(snapshot)
-        self._backdrop = CachedLayer()
+        self._backdrop: CachedLayer = previous._backdrop if previous else CachedLayer()
 
     def frame(self, snapshot: Snapshot) -> Frame:
         """The usual ranges of the axes at the snapshot's cursor. Arm k stands at x = k."""

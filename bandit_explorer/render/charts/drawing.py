@@ -79,8 +79,11 @@ class ChartDrawing:
             x_span = self._frame.x.or_else(previous._frame.x)
             y_span = self._frame.y.or_else(previous._frame.y)
             self._frame = Frame(x_span, y_span)
-        self._backdrop = CachedLayer()
-        self._backdrop_with_curves = CachedLayer()
+        self._backdrop: CachedLayer = CachedLayer()
+        self._backdrop_with_curves: CachedLayer = CachedLayer()
+        if previous:  # Its layers are painted again for a new layout, in the same memory.
+            self._backdrop = previous._backdrop
+            self._backdrop_with_curves = previous._backdrop_with_curves
 
     def _is_comparable_with(self, other: "ChartDrawing") -> bool:
         return other.chart.units == self.chart.units and other._rebuild_key == self._rebuild_key

@@ -6,7 +6,7 @@ Positions are in pixels unless they are called rows or columns. A grid is an arr
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,10 +33,9 @@ class Outline(NamedTuple):
 
 
 def _running_least(values: Floats, before: int, after: int) -> Floats:
-    padded = np.concatenate([np.full(before, np.inf), values, np.full(after, np.inf)])
-    windows = np.arange(before + after + 1)[:, None] + np.arange(len(values))
-    least: Floats = padded[windows].min(axis=0)
-    return least
+    padded = np.full(before + len(values) + after, np.inf)
+    padded[before : before + len(values)] = values
+    return _over_runs(np.minimum, padded, before + after + 1)
 
 
 class FreeSpace:
@@ -139,14 +138,15 @@ class FreeSpace:
 
 def any_in_boxes(cells: Cells, rows: int, columns: int) -> Cells:
     """Whether a box of this size holds a set cell, for each place of its top left corner."""
-    return _any_in_runs(_any_in_runs(cells, rows).T, columns).T
+    in_rows = _over_runs(np.bitwise_or, cells, rows)
+    return _over_runs(np.bitwise_or, in_rows.T, columns).T
 
 
-def _any_in_runs(cells: Cells, length: int) -> Cells:
-    """For each run of so many rows, whether any is set. Each step doubles the run's length."""
+def _over_runs(combine: np.ufunc, rows: NDArray[Any], length: int) -> NDArray[Any]:
+    """Each run of so many rows, combined into one. Each step doubles the run's length."""
     covered = 1
     while covered < length:
         shift = min(covered, length - covered)
-        cells = cells[:-shift] | cells[shift:]
+        rows = combine(rows[:-shift], rows[shift:])
         covered += shift
-    return cells
+    return rows

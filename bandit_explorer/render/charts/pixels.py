@@ -38,4 +38,4 @@ def y_pixel(axes: Axes, scale: Scale, reading: float) -> float:
 
 def as_points(polyline: Floats) -> list[QPointF]:
     """The points of an array that has a row of (x, y) for each."""
-    return [QPointF(x, y) for x, y in polyline.tolist()]
+    return list(map(QPointF, *polyline.T.tolist()))
