@@ -1,0 +1,45 @@
+"""What the screen copies from a kept picture equals what painting afresh would give."""
+
+import pytest
+from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from bandit_explorer.render.painter import CachedLayer, Painter
+from bandit_explorer.render.text_metrics import TextMetrics
+from bandit_explorer.render.theme import LIGHT
+from bandit_explorer.render.typeset import TypesetFormula
+
+
+def painted(draw, *, live, ratio=1):
+    image = QImage(600, 200, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(QColor(LIGHT.paper))
+    with QPainter(image) as qpainter:
+        draw(Painter(qpainter, TextMetrics(LIGHT, 20), live=live))
+    return image
+
+
+@pytest.mark.parametrize("ratio", [1, 1.5, 2])
+@pytest.mark.parametrize(("left", "colour"), [(10, "#102030"), (10.4, "#102030"), (10, "#c04000")])
+def test_a_formula_on_screen_has_the_pixels_of_one_in_a_figure(ratio, left, colour):
+    formula = TypesetFormula(r"\hat\mu + \sqrt{\frac{2 \ln t}{<pulls>}}", {"pulls": "17"})
+
+    def draw(painter):
+        formula.draw(painter, left, 50.3, 24, colour)
+
+    on_screen = painted(draw, live=True, ratio=ratio)
+    assert on_screen == painted(draw, live=False, ratio=ratio)
+    assert on_screen != painted(lambda painter: None, live=True, ratio=ratio)
+
+
+def test_a_layer_that_is_painted_again_keeps_nothing_of_its_last_picture():
+    layer = CachedLayer()
+
+    def block_at(x):
+        def paint(painter):
+            painter.block(x, 10, 30, 30, LIGHT.ink)
+
+        return lambda painter: layer.draw(painter, QSizeF(600, 200), x, paint)
+
+    painted(block_at(10), live=True)
+    assert painted(block_at(100), live=True) == painted(block_at(100), live=False)
