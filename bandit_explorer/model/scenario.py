@@ -164,6 +164,7 @@ def example() -> Scenario:
     """The scenario that the app shows when it is given no file."""
     return Scenario(
         arms=[Bernoulli(0.3, name="A"), Bernoulli(0.75, name="B"), Bernoulli(0.5, name="C")],
-        policies=[UcbHoeffding(), UcbAnytime()],
+        # With a coin's own σ, the bounds on Anytime UCB say something within this horizon.
+        policies=[UcbHoeffding(), UcbAnytime(sigma=0.5)],
         horizon=1000,
     )

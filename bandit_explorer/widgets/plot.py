@@ -20,6 +20,8 @@ from bandit_explorer.widgets.intervals import INTERVALS
 
 _FIRST_EM_PIXELS = 16  # This serves until the view has a size.
 _LEAST_EM_PIXELS = 11.0
+_READABLE_EM_PIXELS = 13.5
+_MOST_CROWDING = 1.25  # To stay readable in a narrow view, type may be this much larger than usual.
 _STALE_VEIL_OPACITY = 0.55
 _ZOOM_PER_NOTCH = 0.85
 _ANGLE_PER_NOTCH = 120  # Qt gives the turn of a wheel in eighths of a degree.
@@ -316,7 +318,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             parts = Parts(medium="lecture", page_run=self._page_run)
         else:
             across, down = self.least_ems
-            em = max(_LEAST_EM_PIXELS, min(self.width() / across, self.height() / down))
+            em_for_width = self.width() / across
+            if em_for_width < _READABLE_EM_PIXELS:  # A crowded plot is better than tiny type.
+                em_for_width = min(_READABLE_EM_PIXELS, _MOST_CROWDING * em_for_width)
+            em = max(_LEAST_EM_PIXELS, min(em_for_width, self.height() / down))
             parts = Parts(medium="window")
         self.metrics = TextMetrics(self.metrics.theme, em, parts)
         self.refresh()

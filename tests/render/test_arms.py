@@ -3,12 +3,14 @@
 import math
 
 import pytest
+from PySide6.QtCore import QSize
 
 from bandit_explorer import SwUcb, Ucb1, UcbAnytime, UcbDelta, UcbHoeffding, load
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.render.theme import BONUS_TINT, DARK, LIGHT, LOWER_TINT
+from bandit_explorer.render.typeset import TypesetFormula
 from tests.oracles import plain
-from tests.render.painted_arms import PaintedArms, snapshot_at
+from tests.render.painted_arms import EM, PaintedArms, snapshot_at
 from tests.support.samples import COURSE_EXAMPLE, alone, coins, gaussians
 
 COURSE = load(COURSE_EXAMPLE)
@@ -57,6 +59,17 @@ def test_the_index_is_painted_as_estimate_plus_bonus(theme):
     top_line = {arms.colour(0.5, 1.0, shift) for shift in range(12)}
     assert len(top_line) > 1  # dashed
     assert top_line != {arms.colour(0.5, 0.9, shift) for shift in range(12)}
+
+
+def test_a_narrow_view_gives_the_formula_two_rows_so_that_it_is_not_tiny(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(TypesetFormula, "draw", lambda *arguments: sizes.append(arguments[4]))
+    snapshot = snapshot_at(alone(UcbHoeffding(), coins(0.3, 0.75, 0.5)), 423)
+    PaintedArms(snapshot, size=QSize(32 * EM, 46 * EM))
+    assert len(sizes) == 2
+    assert min(sizes) > 0.9 * EM
+    PaintedArms(snapshot, size=QSize(40 * EM, 46 * EM))
+    assert len(sizes) == 3
 
 
 def test_an_unpulled_arm_fills_the_axis():

@@ -19,7 +19,6 @@ _UPPER_LINE_SIZE = 0.85
 _LOWER_LINE_SIZE = 0.95
 _GAP_AFTER_CAPTION = 0.8
 _FORMULA_SIZE = 1.25
-_TALLEST_FORMULA = 3.5
 _ROW_GAP = 0.25
 
 _LARGEST_CAPTION_SHARE = 0.25  # This is a share of the view's width.
@@ -38,6 +37,8 @@ def draw_formula(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, arm: 
     if snapshot.concealed and numbers:  # The index is what the class is to work out.
         numbers = {**numbers, "index": "?"}
     latex = notation.written(formula.latex, snapshot.view.notation)
+    if layout.has_tall_formula:
+        latex = _in_two_rows(latex)
     # A count of pulls that stands alone or as a factor gets as many digits as the round has, so
     # that the formula holds still from arm to arm.
     widths = {}
@@ -45,6 +46,17 @@ def draw_formula(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, arm: 
         widths["pulls"] = len(str(snapshot.cursor.round))
     rows = [TypesetFormula(row, numbers, widths) for row in latex.splitlines()]
     _draw_rows(painter, layout, rows, left)
+
+
+def _in_two_rows(latex: str) -> str:
+    """A formula of the form "symbols = numbers = result", with its numbers on a second row."""
+    symbols, _, working = latex.partition(" = ")
+    is_chain = " = " in working and "\n" not in latex
+    is_inside_group = symbols.count("{") != symbols.count("}")
+    is_inside_brackets = symbols.count(r"\left") != symbols.count(r"\right")
+    if not is_chain or is_inside_group or is_inside_brackets:
+        return latex
+    return f"{symbols}\n= {working}"
 
 
 def _draw_caption(
@@ -94,7 +106,7 @@ def _draw_rows(
     pixels = min(
         _FORMULA_SIZE * em,
         max(layout.right - left, 1) / width_in_ems,
-        (_TALLEST_FORMULA * em - gap) / height_in_ems,
+        (layout.formula_height - gap) / height_in_ems,
     )
     if len(rows) == 1:  # A single row keeps its axis still, however tall its numbers make it.
         rows[0].draw(painter, left, layout.formula_y + 0.1 * em, pixels, ink)

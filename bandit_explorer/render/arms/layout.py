@@ -41,9 +41,13 @@ _ABSENT_KEY_BELOW_BOTTOM = 0.7
 _FORMULA_ABOVE_KEY = 2.65
 _ABSENT_FORMULA_BELOW_KEY = 1.5
 _PULLS_ABOVE_FORMULA = 3.05
+_FORMULA_HEIGHT = 3.5
+_TALL_FORMULA_HEIGHT = 5.8  # This has room for two rows with fractions.
+_WIDTH_FOR_ONE_ROW = 37  # In a narrower window, one row of a formula would be tiny.
 # The formula and the key are shown if the plot and all below it have more height than these.
 _HEIGHT_FOR_REQUESTED_FORMULA = 14
 _HEIGHT_FOR_FORMULA = 19
+_HEIGHT_FOR_TALL_FORMULA = 34
 _HEIGHT_FOR_KEY = 23
 _HEIGHT_FOR_KEY_ALONE = 17
 
@@ -167,6 +171,9 @@ class ArmsLayout:
         is_requested = needs.view.detail == "formula"
         formula_needs = _HEIGHT_FOR_REQUESTED_FORMULA if is_requested else _HEIGHT_FOR_FORMULA
         self.has_formula = self.detail == "formula" and ems_left > formula_needs
+        is_narrow = self.size.width() < _WIDTH_FOR_ONE_ROW * metrics.em
+        is_tall = metrics.parts.medium == "window" and ems_left > _HEIGHT_FOR_TALL_FORMULA
+        self.has_tall_formula = self.has_formula and is_narrow and is_tall
         wants_key = metrics.parts.legend and not self.names_marks
         key_needs = _HEIGHT_FOR_KEY if self.has_formula else _HEIGHT_FOR_KEY_ALONE
         self.has_key = wants_key and ems_left > key_needs
@@ -177,8 +184,11 @@ class ArmsLayout:
         key_offset = -_KEY_ABOVE_BOTTOM if self.has_key else _ABSENT_KEY_BELOW_BOTTOM
         self.key_y = bottom + key_offset * em
         formula_offset = -_FORMULA_ABOVE_KEY if self.has_formula else _ABSENT_FORMULA_BELOW_KEY
-        self.formula_y = self.key_y + formula_offset * em
-        pulls_above_formula = _PULLS_ABOVE_FORMULA
+        formula_height = _TALL_FORMULA_HEIGHT if self.has_tall_formula else _FORMULA_HEIGHT
+        half_extra_height = (formula_height - _FORMULA_HEIGHT) / 2
+        self.formula_height = formula_height * em
+        self.formula_y = self.key_y + (formula_offset - half_extra_height) * em
+        pulls_above_formula = _PULLS_ABOVE_FORMULA + half_extra_height
         if self.has_buttons:
             pulls_above_formula += 0.3
         if self.has_formula:
