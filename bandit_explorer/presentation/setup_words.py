@@ -27,7 +27,10 @@ def describe_policy(policy: Policy) -> str:
     """What a kind of policy does. A Python class needs no such words."""
     if policy.is_user_class:
         return ""
-    return _FIRST_POLICIES.get(policy.kind, policy.summary)
+    words = _FIRST_POLICIES.get(policy.kind, policy.summary)
+    if isinstance(policy, UcbAnytime) and policy.sigma is not None:  # Its card then shows σ.
+        words += " σ is the noise it expects."
+    return words
 
 
 def describe_arms(scenario: Scenario, *, means_hidden: bool) -> str:
