@@ -385,10 +385,7 @@ class Window(QMainWindow):
             self.commands[key].setText(f"&{key.capitalize()} {text}")
 
     def event(self, event: QEvent) -> bool:
-        kind = event.type()
-        if kind == QEvent.Type.UpdateRequest:
-            self.session.coordinator.run_worker.give_way()
-        elif kind == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             # Qt sends this before each key press. Accepting it keeps the key from the shortcuts.
             self._is_tab_pressed = event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
             event.setAccepted(self._keys.claims(event))

@@ -50,7 +50,7 @@ class Background(QObject):
         self._window_cpu_s = time.thread_time()
         dispatcher = QAbstractEventDispatcher.instance()
         dispatcher.aboutToBlock.connect(self._on_idle, Qt.ConnectionType.DirectConnection)
-        dispatcher.awake.connect(self.give_way, Qt.ConnectionType.DirectConnection)
+        dispatcher.awake.connect(self._on_awake, Qt.ConnectionType.DirectConnection)
         self._window_idle.set()
         self._thread_idle.set()
 
@@ -72,13 +72,6 @@ class Background(QObject):
         self._window_idle.set()
         self._pool.shutdown(cancel_futures=True)
 
-    def give_way(self) -> None:
-        """Have the thread wait until the window is next idle. A paint should begin with this.
-
-        GLib's dispatcher, the usual one on Linux, says that it is awake only after its events.
-        """
-        self._window_idle.clear()
-
     def _on_idle(self) -> None:
         self._window_idle.set()
         if self._urgent:
@@ -86,6 +79,9 @@ class Background(QObject):
             frame_s = cpu_s - self._window_cpu_s
             self._window_cpu_s = cpu_s
             self._thread_idle.wait(_earned(frame_s))
+
+    def _on_awake(self) -> None:
+        self._window_idle.clear()
 
     def _do(self, number: int, work: Work) -> None:
         if number != self._newest:
