@@ -174,7 +174,7 @@ def _compound_values(scene: Scene) -> dict[str, Any]:
     policy_kind = scenario.policies[view.policy].kind
     has_ticked_bounds = any(kind == policy_kind for kind, _ in view.ticks)
     if has_ticked_bounds or _hides_usual_bounds(scenario, view):
-        values["bounds"] = drawn_ids(scenario, view, chart.round_at_cursor(view, scene.cursor))
+        values["bounds"] = drawn_ids(scenario, view, in_any_round=chart.is_read_at_cursor(view))
     for axis, span in view.ranges.items():
         values[f"{axis}_range"] = span
     return values

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bandit_explorer.presentation.charts.against_bounds import VACUOUS, Bar, abbreviated
+from bandit_explorer.presentation.charts.against_bounds import Bar, abbreviated
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
@@ -21,14 +21,13 @@ _LEAST_WIDTH = 9
 _THICKNESS = 0.85
 _SHORTEST_ROOM = 2  # The words are cut short before the bar has less room than this.
 _FAIR_ROOM = 3.5  # The remarks are abbreviated if it would have less than this.
-_POINT_LENGTH = 0.45  # A bar that is cut short ends in a point.
 _OUTLINE_WEIGHT = 0.08
 _GAP = 0.55
 _REMARK_SIZE = 0.94
 _LEAST_REMARK_SIZE = 0.8
 
 _USUAL_VALUE = "0.000"
-_VACUOUS_TINT = 0.4
+_USUAL_REMARK = "after 1,000 rounds"
 _LEAST_BAR_PIXELS = 1.5
 
 
@@ -45,7 +44,7 @@ class Widest(NamedTuple):
         values = [bar.value for bar in bars]
         if any(values):
             values.append(_USUAL_VALUE)
-        remarks = [VACUOUS, *(bar.remark for bar in bars)]
+        remarks = [_USUAL_REMARK, *(bar.remark for bar in bars)]
         shorter = map(abbreviated, remarks)
         return Widest(max(values, key=len), max(remarks, key=len), max(shorter, key=len))
 
@@ -123,15 +122,12 @@ class BoundBar(QWidget):
         bar, em = self.bar, painter.em
         if bar.share <= 0:
             return
-        colour = painter.theme.tint(self._colour, _VACUOUS_TINT) if bar.is_vacuous else self._colour
-        full = room - _POINT_LENGTH * em
-        length = max(min(bar.share, 1) * full, _LEAST_BAR_PIXELS)
+        colour = self._colour
+        length = max(bar.share * (room - 1), _LEAST_BAR_PIXELS)
         box = QRectF(1, round(middle - _THICKNESS * em / 2), length, round(_THICKNESS * em))
-        tip = room if bar.share > 1 else box.right()
         corners = [
             (box.left(), box.top()),
             (box.right(), box.top()),
-            (tip, box.center().y()),
             (box.right(), box.bottom()),
             (box.left(), box.bottom()),
         ]

@@ -94,7 +94,7 @@ def test_a_toast_covers_nothing(user, presenting):
 
 def test_checkboxes_grow_with_the_type(launch):
     def side(user):
-        box, option = user.window.regret.bounds.rows["slides"].tick, QStyleOptionButton()
+        box, option = user.window.regret.bounds.rows["slides-gap"].tick, QStyleOptionButton()
         box.initStyleOption(option)
         return (
             box.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, box).height()

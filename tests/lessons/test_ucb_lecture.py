@@ -327,7 +327,7 @@ def test_the_ledger_of_failed_coverage(page):
 @on("How tight is it?")
 def test_tightness(page):
     page.quotes("No run of a thousand crosses our bound", "it is 918.", "more than the 700")
-    lit = [["Basic K√t bound"], ["Worst arm every round"], ["Sharper √(Kt) bound"]]
+    lit = [["Basic K√t bound"], ["Worst arm every round"], ["Square-root bound"]]
     assert [page.lit(clicks) for clicks in (1, 2, 3)] == lit
     assert (page.results[0].runs, page.results[0].crossed["slides"]) == (1000, 0)
     assert (round(page.bounds["slides"]), page.bounds["trivial"]) == (918, approx(700))

@@ -93,25 +93,80 @@ def test_the_axis_does_not_break_for_a_bound_near_the_regret_or_for_none():
 
 
 def test_floors_and_rates_are_not_shown_as_ceilings():
-    snapshot = snapshot_after(alone(be.EpsilonGreedy(epsilon=0.5), gaussians(0, 1)), 1000)
+    policy = be.EpsilonGreedy(epsilon=0.5)
+    ticks = {(policy.kind, bound_id): True for bound_id in ("minimax", "trivial")}
+    snapshot = snapshot_after(alone(policy, gaussians(0, 1)), 1000, ticks=ticks)
     bars = bars_by_id(snapshot)
     assert bars["epsilon-floor"].remark == "the mean is at least this"
-    assert bars["minimax"].remark == "a floor for other arms"
+    assert bars["minimax"].remark == "forced by the hardest arms"
     assert [key for key, bar in bars.items() if bar.is_ceiling] == ["regret", "trivial"]
     assert AgainstBounds(snapshot).note == "No theorem here gives this policy a ceiling."
 
 
-def test_many_runs_are_read_at_the_cursor():
-    scenario = replace(alone(be.UcbHoeffding(), coins(0.1, 0.9), 200), runs=10)
-    regrets = [plain.play(scenario, be.UcbHoeffding(), run)[149].regret for run in range(1, 11)]
-    mean = np.mean(regrets)
-    snapshot = snapshot_after(scenario, 150)
+def mean_regrets(scenario):
+    """The mean regret after each round from 1, by the plain loop."""
+    runs = [plain.play(scenario, scenario.policies[0], run + 1) for run in range(scenario.runs)]
+    return np.mean([[step.regret for step in steps] for steps in runs], axis=0)
+
+
+def read_at_cursor(snapshot):
     chart = chart_of(snapshot)
-    assert chart.y_at(chart.curves[0], chart.stop_read(snapshot, None)) == pytest.approx(mean)
+    stop = chart.stop_read(snapshot, None)
+    value, _ = chart.readout(chart.curves[0], stop)
+    return chart.subtitle(stop), value
+
+
+@pytest.mark.parametrize("completed", [11, 399, 400])
+def test_many_runs_are_read_exactly_at_the_cursors_own_round(completed):
+    scenario = replace(alone(be.UcbHoeffding(), coins(0.1, 0.9), 1000), runs=4)
+    mean = mean_regrets(scenario)[completed - 1]
+    snapshot = snapshot_after(scenario, completed)
+    subtitle, value = read_at_cursor(snapshot)
+    assert subtitle == f"of 4 runs, after {completed} rounds"
     bars = bars_by_id(snapshot)
-    assert bars["regret"].in_words == f"{mean:.3g}, after 150 rounds"
-    gap_bound = 0.8 + 2 * np.log(16_000) / 0.8
-    assert bars["slides-gap"].in_words == f"25, {gap_bound / mean:.1f} times, no run crossed"
+    assert bars["regret"].share / bars["slides-gap"].share == pytest.approx(
+        mean / (0.8 + 2 * np.log(80_000) / 0.8)
+    )
+    digits = value.partition(" ± ")[0]
+    assert digits == f"{mean:.{len(digits.partition('.')[2])}f}"
+    assert bars["regret"].in_words == f"{digits}, after {completed} rounds"
+
+
+def test_a_mean_between_checkpoints_is_marked_unless_its_digits_are_certain():
+    scenario = replace(alone(be.Ucb1(), coins(0.4, 0.6), 3000), runs=2)
+    means = mean_regrets(scenario)
+    finished = snapshot_after(scenario, 3000)
+    marked = set()
+    for completed in range(1, 3001, 37):
+        _, value = read_at_cursor(finished.at(Cursor(completed, Phase.UPDATE)))
+        digits = value.partition(" ± ")[0]
+        marked.add(digits.startswith("≈"))
+        if not digits.startswith("≈"):
+            half_unit = 0.5 * 10.0 ** -len(digits.partition(".")[2])
+            assert abs(float(digits) - means[completed - 1]) <= half_unit + 1e-9
+    assert marked == {True, False}
+
+
+def test_the_rows_and_the_drawn_bounds_are_the_same_in_every_round():
+    finished = snapshot_after(alone(be.UcbHoeffding(), coins(0.3, 0.75, 0.5)), 1000)
+    for completed in (1, 12, 422, 1000):
+        against = AgainstBounds(finished.at(Cursor(completed, Phase.UPDATE)))
+        assert [each.bound.id for each in against.listed] == ["slides-gap", "slides-sqrt-kt"]
+        assert set(against.drawn) == set(against.listed)
+    early, late = (against.ceiling_words(Cursor(round, Phase.UPDATE)) for round in (10, 1000))
+    assert early == "Every bound is above the most that can be lost, 4.5."
+    assert late == "The most that can be lost by now is 450."
+
+
+def test_a_figures_setting_names_the_means_and_the_settings_unless_the_means_are_hidden():
+    policies = [be.UcbHoeffding(0.1), be.UcbAnytime(f="t^2")]
+    scenario = be.Scenario(arms=coins(0.3, 0.75), policies=policies, horizon=50)
+    assert chart_of(snapshot_after(scenario, 50)).setting == [
+        "Means 0.3, 0.75; T = 50",
+        "Hoeffding UCB: δ = 0.1",
+        "Anytime UCB: f(t) = t²",
+    ]
+    assert chart_of(snapshot_after(scenario, 50, means_hidden=True)).setting == []
 
 
 def test_with_hidden_means_the_bars_are_the_same_whatever_the_means():
@@ -120,11 +175,12 @@ def test_with_hidden_means_the_bars_are_the_same_whatever_the_means():
         return repr(bars_by_id(snapshot_after(scenario, 900, means_hidden=True)))
 
     assert hidden(0, 1) == hidden(0.5, 0.51)
-    assert "with probability 95%" in hidden(0, 1)
+    assert "holds in 95% of runs" in hidden(0, 1)
 
 
 def test_the_columns_of_a_table_do_not_depend_on_the_tightest_bound():
     snapshot = snapshot_after(alone(be.UcbHoeffding(), coins(0.3, 0.75, 0.5)), 12)
-    assert [mark.evaluation.bound.id for mark in chart_of(snapshot).bounds] == ["slides-sqrt-kt"]
+    drawn = [mark.evaluation.bound.id for mark in chart_of(snapshot).bounds]
+    assert drawn == ["slides-sqrt-kt", "slides-gap"]
     heading = csv_of(snapshot, "regret").decode().splitlines()[0]
     assert [column.split(":")[1] for column in heading.split(",")[2:]] == ["slides", "slides-gap"]

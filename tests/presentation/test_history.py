@@ -84,7 +84,7 @@ def captions(snapshot):
 def test_each_kind_of_mark_is_named_once_on_the_plot():
     snapshot = shown(alone(UcbHoeffding(), coins(0.2, 0.7, 0.5), 200), "history", arm=1)
     named = [
-        (Role.ARM, 0, "pulls of Arm 1"),
+        (Role.ARM, 0, "pulls, a row for each arm"),
         (Role.INTERVAL, 1, "interval of Arm 2"),
         (Role.INTERVAL_TOP, 1, "tops of the intervals"),
         (Role.TRUTH, 1, "true mean of Arm 2"),

@@ -96,7 +96,7 @@ def test_hiding_the_means_hides_all_that_gives_them_away(launch):
     assert "Regret is hidden" in chart
     assert not any(word in chart for word in ("Hoeffding UCB", "Gap bound", "vacuous"))
     assert [key for key, row in rows.items() if row.tick.isVisible()] == ["slides"]
-    assert rows["slides"].bar.bar.remark == "with probability 95%"
+    assert rows["slides"].bar.bar.remark == "holds in 95% of runs"
     user.drag(user.arms, user.point(user.arms, 1, 0.81), user.point(user.arms, 1, 0.5))
     assert user.scenario.arms[1].mean == 0.81
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bandit_explorer.app.export.settings import CUSTOM, ExportSettings
-from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.parameters import Choice, Flag, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.io.figure_metadata import why_impossible
@@ -112,10 +111,8 @@ class Choices(QWidget):
         if self.settings.format in TABLES:  # A table's columns are the textbook's main bounds.
             view = replace(view, tightest=False)
         chart = self.settings.chart_in(self._snapshot)
-        cursor = self._snapshot.cursor
-        if self.settings.spacing != "one":
-            cursor = Cursor(self.settings.last)
-        drawn = drawn_bounds(self._snapshot.scenario, view, chart.round_at_cursor(view, cursor))
+        in_any_round = chart.is_read_at_cursor(view)
+        drawn = drawn_bounds(self._snapshot.scenario, view, in_any_round=in_any_round)
         return {evaluation.bound.id for evaluation in drawn}
 
     def _make_bound_ticks(self) -> Form:

@@ -1,4 +1,4 @@
-"""What unfolds beside the list of bounds: one bound's formula, or why the others do not apply."""
+"""What unfolds beside the list of bounds: one bound's formula, or why the others have no bar."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -50,8 +50,6 @@ class BoundCard(QWidget):
         super().__init__()
         bound = evaluation.bound
         self.bound = bound
-        title = Note(self.foregroundRole(), bound.title)
-        embolden(title)
         definitions = [each for each in bound.where.split(_LATEX_LINE_BREAK) if each]
         self.formulas = [FormulaLabel(bound.latex)]
         self.formulas += [FormulaLabel(each, size=1.0) for each in definitions]
@@ -63,7 +61,6 @@ class BoundCard(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        column.addWidget(title)
         column.addWidget(self.claim)
         for formula in self.formulas:
             column.addWidget(formula)
@@ -89,8 +86,15 @@ class BoundCard(QWidget):
         self.worked.set_numbers(evaluation.worked(round).numbers)
 
 
+def _subheading(text: str) -> QLabel:
+    label = QLabel(text)
+    label.setContentsMargins(0, 6, 0, 0)
+    embolden(label)
+    return label
+
+
 class OtherBounds(QWidget):
-    """The bounds that do not apply, each with the reason, and a tick that draws it all the same.
+    """The bounds that say little or do not apply, each with the reason and a tick that draws it.
 
     Args:
         on_ticked: It is called with a bound's id, and whether that is now ticked.
@@ -106,32 +110,45 @@ class OtherBounds(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(3)
         self._grid.setColumnStretch(1, 1)
-        title = Note(self.foregroundRole(), "These do not apply. A tick draws one in grey.")
-        embolden(title)
-        self._grid.addWidget(title, 0, 0, 1, 2)
+        self._spare_title = _subheading("These hold, but say little here")
+        self._others_title = _subheading("These do not apply. A tick draws one in grey")
 
     def display(self, against: AgainstBounds, notation: str) -> None:
-        for line, evaluation in enumerate(against.others, 1):
-            bound = evaluation.bound
-            if bound.id not in self.ticks:
-                self._make_line(evaluation)
-            tick, reason = self.ticks[bound.id], self.reasons[bound.id]
-            tick.setChecked(evaluation in against.drawn)
-            reason.setText(said(evaluation.why_not, notation))
-            tick.setAccessibleDescription(reason.text())
-            for column, widget in enumerate((tick, reason)):
-                self._grid.removeWidget(widget)
-                self._grid.addWidget(widget, line, column, Qt.AlignmentFlag.AlignTop)
-        listed = {evaluation.bound.id for evaluation in against.others}
+        sections = [(self._spare_title, against.spare), (self._others_title, against.others)]
+        line = 0
+        for title, evaluations in sections:
+            self._grid.removeWidget(title)
+            self._grid.addWidget(title, line, 0, 1, 2)
+            title.setVisible(bool(evaluations))
+            line += 1
+            for evaluation in evaluations:
+                self._show_line(evaluation, against, notation, line)
+                line += 1
+        listed = {evaluation.bound.id for evaluation in (*against.spare, *against.others)}
         for bound_id, tick in self.ticks.items():
             tick.setVisible(bound_id in listed)
             self.reasons[bound_id].setVisible(bound_id in listed)
+
+    def _show_line(
+        self, evaluation: BoundEvaluation, against: AgainstBounds, notation: str, line: int
+    ) -> None:
+        bound = evaluation.bound
+        if bound.id not in self.ticks:
+            self._make_line(evaluation)
+        tick, reason = self.ticks[bound.id], self.reasons[bound.id]
+        tick.setChecked(evaluation in against.drawn)
+        tick.setToolTip(f"{against.claim(evaluation)}\nSource: {bound.source}.")
+        words = against.why_spare(evaluation) if evaluation.applies else evaluation.why_not
+        reason.setText(said(words, notation))
+        tick.setAccessibleDescription(reason.text())
+        for column, widget in enumerate((tick, reason)):
+            self._grid.removeWidget(widget)
+            self._grid.addWidget(widget, line, column, Qt.AlignmentFlag.AlignTop)
 
     def _make_line(self, evaluation: BoundEvaluation) -> None:
         bound = evaluation.bound
         tick = checkbox(bound.title)
         tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        tick.setToolTip(bound.source)
         tick.clicked.connect(lambda ticked: self._on_ticked(bound.id, ticked))
         self.ticks[bound.id] = tick
         self.reasons[bound.id] = Note(MUTED)

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.session import Session
@@ -16,30 +15,26 @@ from bandit_explorer.widgets.bound_bar import BoundBar, Widest
 from bandit_explorer.widgets.controls import (
     MUTED,
     Note,
-    PaletteRole,
-    Scroller,
     checkbox,
     discard,
     embolden,
     link_button,
     tool_button,
 )
-from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
 
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.bound_details import BoundCard, OtherBounds
+    from bandit_explorer.app.panels.popover import Popover
 
 _MARGIN_PX = 12
 _UNDRAWN_TINT = 0.6
 _OTHERS = "others"  # This is unfolded in place of a bound, and is the id of none.
-
-
-def _tip_for(bound: Bound[Any]) -> str:
-    sentences = [bound.kind.meaning]
-    if bound.kind.is_guarantee:
-        sentences.append("It is so many times the regret, or vacuous: more than can be lost.")
-    return "\n".join([*sentences, "Click for its formula."])
+_REGRET_TIP = "Regret is the mean reward lost so far by not always pulling the best arm."
+_CEILING_TIP = (
+    "Pulling the worst arm in every round would lose this much.\n"
+    "A bound above it is true, but says nothing: it is vacuous."
+)
 
 
 class BoundRow:
@@ -49,10 +44,8 @@ class BoundRow:
         self.tick = checkbox(bound.title)
         self.tick.setParent(parent)
         self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tick.setToolTip("Draw it on the chart")
         self.bar = BoundBar(parent)
         self.bar.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.bar.setToolTip(_tip_for(bound))
         self.unfold = tool_button("function-variant", f"{bound.title}: its formula and source")
         self.unfold.setParent(parent)
         self.unfold.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
@@ -60,32 +53,8 @@ class BoundRow:
         self.widgets = (self.tick, self.bar, self.unfold)
 
 
-@guarded
-class _Details(Scroller):
-    """The grey sheet that holds what is unfolded. It is never taller than its contents."""
-
-    def __init__(self) -> None:
-        contents = QWidget()
-        super().__init__(contents)
-        contents.setBackgroundRole(PaletteRole.Window)
-        self._column = QVBoxLayout(contents)
-        self._column.setContentsMargins(_MARGIN_PX, 8, _MARGIN_PX, 8)
-        self.hide()
-
-    def add(self, part: QWidget) -> None:
-        self._column.addWidget(part)
-        part.show()
-
-    def fit_contents(self) -> None:
-        self.setMaximumHeight(max(self._column.totalHeightForWidth(self.width()), 0))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.fit_contents()
-
-
 class BoundsList(QWidget):
-    """The list of bars. Its `details` are a separate widget, which shows only while unfolded."""
+    """The list of bars. Its `details` float beside it, and show only while unfolded."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -101,16 +70,22 @@ class BoundsList(QWidget):
         self.rows: dict[str, BoundRow] = {}  # The keys are the ids of the bounds.
         self.title = Note(self.foregroundRole())
         embolden(self.title)
-        tip = "Why the other bounds do not apply. They can be drawn all the same"
+        tip = "The bounds that say little here, or do not apply. They can be drawn all the same"
         self.others_button = link_button("Other bounds", tip, lambda: self._unfold(_OTHERS))
         self.regret_name = QLabel()
         self.regret_bar = BoundBar(self)
+        for widget in (self.regret_name, self.regret_bar):
+            widget.setToolTip(_REGRET_TIP)
         self.note = Note(MUTED)
-        # These two are made when they are first unfolded, to keep the launch short.
+        self.ceiling = QLabel()  # It never wraps, so that its words cannot resize the chart.
+        self.ceiling.setForegroundRole(MUTED)
+        self.ceiling.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.ceiling.setToolTip(_CEILING_TIP)
+        # These three are made when they are first unfolded, to keep the launch short.
         self.card: BoundCard | None = None
         self.others: OtherBounds | None = None
+        self.details: Popover | None = None
         self._grid = QGridLayout()
-        self.details = _Details()
         self._lay_out()
 
     def _lay_out(self) -> None:
@@ -123,10 +98,11 @@ class BoundsList(QWidget):
         self._grid.addWidget(self.regret_name, 0, 0)
         self._grid.addWidget(self.regret_bar, 0, 1)
         column = QVBoxLayout(self)
-        column.setContentsMargins(_MARGIN_PX, 2, 4, 6)
+        column.setContentsMargins(_MARGIN_PX, 0, 4, 4)
         column.setSpacing(1)
         column.addLayout(head)
         column.addLayout(self._grid)
+        column.addWidget(self.ceiling)
         column.addWidget(self.note)
 
     def set_theme(self, theme: Theme) -> None:
@@ -140,7 +116,7 @@ class BoundsList(QWidget):
         self.setVisible(snapshot is not None)
         if snapshot is None:
             self._against = None
-            self.details.hide()
+            self._fold()
             return
         if self._against is None or self._against.is_outdated_by(snapshot):
             self._against = AgainstBounds(snapshot)
@@ -169,9 +145,13 @@ class BoundsList(QWidget):
         for widget in (self.regret_name, self.regret_bar):
             widget.setVisible(against.has_values and not snapshot.view.means_hidden)
         self.note.say(against.note)
-        self.others_button.setVisible(bool(against.others))
+        self.others_button.setVisible(bool(against.spare or against.others))
+        self.ceiling.setVisible(bool(against.ceiling_words(snapshot.cursor)))
         for evaluation in against.listed:
-            self._row_for(evaluation.bound).tick.setChecked(evaluation in against.drawn)
+            row = self._row_for(evaluation.bound)
+            row.tick.setChecked(evaluation in against.drawn)
+            row.tick.setToolTip(f"{against.claim(evaluation)}\nA tick draws it on the chart.")
+            row.bar.setToolTip(against.tip(evaluation))
         self._arrange_rows([evaluation.bound.id for evaluation in against.listed])
         self._colour_bars()
 
@@ -213,6 +193,7 @@ class BoundsList(QWidget):
         widest = Widest.of(bars)
         regret, *of_bounds = bars
         self.regret_bar.display(regret, widest)
+        self.ceiling.setText(against.ceiling_words(snapshot.cursor))
         self.regret_name.setAccessibleDescription(regret.in_words)
         for bound_id, bar in zip(self._listed_ids, of_bounds, strict=True):
             row = self.rows[bound_id]
@@ -224,6 +205,21 @@ class BoundsList(QWidget):
         self._unfolded = "" if key == self._unfolded else key
         self._show_details()
 
+    def _fold(self) -> None:
+        self._unfolded = ""
+        for row in self.rows.values():
+            row.unfold.setChecked(False)
+        if self.details:
+            self.details.hide()
+
+    def _popover(self) -> "Popover":
+        if self.details is None:
+            from bandit_explorer.app.panels.popover import Popover
+
+            self.details = Popover(self)
+            self.details.dismissed.connect(self._fold)
+        return self.details
+
     def _unfolded_bound(self, against: AgainstBounds) -> BoundEvaluation | None:
         return next((each for each in against.listed if each.bound.id == self._unfolded), None)
 
@@ -232,9 +228,10 @@ class BoundsList(QWidget):
         assert self._against is not None
         assert self._snapshot is not None
         evaluation = self._unfolded_bound(self._against)
-        shows_others = self._unfolded == _OTHERS and bool(self._against.others)
+        shows_others = self._unfolded == _OTHERS and not self.others_button.isHidden()
         if evaluation is None and not shows_others:
-            self._unfolded = ""
+            self._fold()
+            return
         for bound_id, row in self.rows.items():
             row.unfold.setChecked(bound_id == self._unfolded)
         self._make_card(evaluation)
@@ -243,9 +240,7 @@ class BoundsList(QWidget):
         if self.others:
             self.others.setVisible(shows_others)
         self._show_card(self._against, self._snapshot)
-        self.details.setVisible(bool(self._unfolded))
-        if self._unfolded:
-            self.details.fit_contents()
+        self._popover().open(evaluation.bound.title if evaluation else "Other bounds")
 
     def _make_card(self, evaluation: BoundEvaluation | None) -> None:
         if self.card and (evaluation is None or evaluation.bound is not self.card.bound):
@@ -255,14 +250,14 @@ class BoundsList(QWidget):
             from bandit_explorer.app.panels.bound_details import BoundCard
 
             self.card = BoundCard(evaluation)
-            self.details.add(self.card)
+            self._popover().add(self.card)
 
     def _other_bounds(self) -> "OtherBounds":
         if self.others is None:
             from bandit_explorer.app.panels.bound_details import OtherBounds
 
             self.others = OtherBounds(self._on_ticked)
-            self.details.add(self.others)
+            self._popover().add(self.others)
         return self.others
 
     def _show_card(self, against: AgainstBounds, snapshot: Snapshot) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QVBoxLayout, QWidget
 
 from bandit_explorer.app.panels.curve_options import CurveOptions
 from bandit_explorer.app.panels.proof_controls import ProofControls
@@ -13,15 +13,23 @@ from bandit_explorer.base.limits import MAX_RUNS
 from bandit_explorer.experiments.request import USUAL_RUNS, usual_runs
 from bandit_explorer.model.scenario import REGRET
 from bandit_explorer.presentation.charts.per_round import RegretNow
-from bandit_explorer.presentation.charts.registry import CHARTS, GROUP_STARTS, with_scale
+from bandit_explorer.presentation.charts.registry import CHARTS, GROUP_STARTS, PROOFS, with_scale
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.simulation.run import RUN_NUMBER
-from bandit_explorer.widgets.controls import SEPARATOR, Dropdown, button_for, tool_button
+from bandit_explorer.widgets.controls import (
+    SEPARATOR,
+    Dropdown,
+    FlatButton,
+    button_for,
+    text_button,
+    tool_button,
+)
 from bandit_explorer.widgets.fields import NumberField
 
-_OFFERED_RUNS = (1, 100, USUAL_RUNS, 10_000, 100_000)
+_OFFERED_RUNS = (100, USUAL_RUNS, 10_000, 100_000)
 _ASK_FOR_RUNS = 0  # This is the value of the item "Another number…".
+_ASK_FOR_PROOF = "proofs"  # This is the value of the item that opens the menu of proofs.
 _REALISED = ", realised"  # In the dropdown, this follows the key of a chart of realised regret.
 _BUTTON_TEXTS = {
     "follow": "Follow the round",
@@ -44,7 +52,12 @@ class ChartControls(QWidget):
     def __init__(self, session: Session, commands: Mapping[str, QAction]) -> None:
         super().__init__()
         self._session = session
-        self.runs = _dropdown("Runs", "This run, or many: is it typical? (M)", self._on_runs)
+        self._many_command = commands["many"]
+        self.one_run = self._switch_side("One run", "The run on screen (M)", is_many=False)
+        tip = "The mean of many runs: is this run typical? (M)"
+        self.many_runs = self._switch_side("Many runs", tip, is_many=True)
+        self.runs = _dropdown("Runs", "How many runs", self._on_runs)
+        self.proofs_menu: QMenu | None = None  # It is made when first wanted.
         self.contents = _dropdown("Chart", "What the chart shows", self._on_contents)
         self.scales = _dropdown("Scale", "The chart's scale", self._on_scale)
         self.regret = _dropdown(REGRET.label, REGRET.help, self._on_regret)
@@ -62,12 +75,28 @@ class ChartControls(QWidget):
         session.edited.connect(self._refresh)
         self._refresh()
 
+    def _switch_side(self, text: str, tip: str, *, is_many: bool) -> FlatButton:
+        """One side of the switch between one run and many."""
+
+        def choose() -> None:
+            if is_many != (self._session.scenario.runs > 1):
+                self._many_command.trigger()
+            self._offer_runs()  # A click on the side that is on must not turn it off.
+
+        button = text_button(text, tip, choose)
+        button.setCheckable(True)
+        return button
+
     def _lay_out(self) -> None:
         first_row = QHBoxLayout()
-        first_row.addWidget(self.runs, stretch=2)
-        first_row.addWidget(self.contents, stretch=3)
+        first_row.addWidget(self.contents, stretch=1)
         first_row.addWidget(self.options_button)
         first_row.addWidget(self.buttons["enlarge"])
+        switch_row = QHBoxLayout()
+        switch_row.addWidget(self.one_run)
+        switch_row.addWidget(self.many_runs)
+        switch_row.addWidget(self.runs, stretch=1)
+        switch_row.addStretch(1)
         axes_row = QHBoxLayout()
         axes_row.addWidget(self.curve_options)
         for widget in (self.scales, self.buttons["follow"], self.buttons["spread"]):
@@ -77,12 +106,12 @@ class ChartControls(QWidget):
         run_row.addWidget(self.run.editor, stretch=1)
         for key in ("worst", "median"):
             run_row.addWidget(self.buttons[key])
-        for row in (first_row, axes_row, run_row):
+        for row in (first_row, switch_row, axes_row, run_row):
             row.setSpacing(4)
             self._column.addLayout(row)
         self._column.addWidget(self.regret)
         self._column.addWidget(self.run.message)
-        self._column.setContentsMargins(12, 6, 4, 0)
+        self._column.setContentsMargins(12, 4, 4, 0)
         self._column.setSpacing(3)
 
     def _refresh(self) -> None:
@@ -122,25 +151,24 @@ class ChartControls(QWidget):
     def _offer_runs(self) -> None:
         chart = self._session.chart
         runs = self._session.scenario.runs
-        counts = {*_OFFERED_RUNS, runs}
-        is_proof_of_many_runs = ChartInput.RUNS in chart.takes
-        if is_proof_of_many_runs:
-            counts.remove(1)
-            if runs == 1:
-                runs = USUAL_RUNS
-        items = [
-            (f"{count:,} runs" if count > 1 else "This run", count) for count in sorted(counts)
-        ]
-        self.runs.offer([*items, ("Another number…", _ASK_FOR_RUNS)], runs)
-        # A sweep has a number of runs of its own.
-        self.runs.setVisible(is_proof_of_many_runs or bool(chart.counterpart))
+        has_many = runs > 1
+        self.one_run.setChecked(not has_many)
+        self.many_runs.setChecked(has_many)
+        # A sweep has a number of runs of its own, and a proof is either of one run or of many.
+        has_switch = bool(chart.counterpart)
+        self.one_run.setVisible(has_switch)
+        self.many_runs.setVisible(has_switch)
+        count = usual_runs(self._session.scenario)
+        items = [(f"{each:,} runs", each) for each in sorted({*_OFFERED_RUNS, count})]
+        self.runs.offer([*items, ("Another number…", _ASK_FOR_RUNS)], count)
+        self.runs.setVisible(ChartInput.RUNS in chart.takes or (has_switch and has_many))
 
     def _offer_charts(self) -> None:
-        """Offer the charts that suit the scenario's number of runs."""
+        """Offer the charts that suit the number of runs. The proofs have a menu of their own."""
         session = self._session
         items: list[tuple[str, object]] = []
         for key, chart in CHARTS.items():
-            if not chart.suits_runs(session.scenario.runs):
+            if key in PROOFS or not chart.suits_runs(session.scenario.runs):
                 continue
             if chart in GROUP_STARTS:
                 items.append(SEPARATOR)
@@ -148,6 +176,10 @@ class ChartControls(QWidget):
             if chart.realised_name:
                 items.append((chart.realised_name, key + _REALISED))
         current = session.view.chart
+        items.append(SEPARATOR)
+        if current in PROOFS:
+            items.append((session.chart.name, current))
+        items.append(("Steps of the proofs…", _ASK_FOR_PROOF))
         if session.view.realised and session.chart.realised_name:
             current += _REALISED
         self.contents.offer(items, current)
@@ -185,7 +217,19 @@ class ChartControls(QWidget):
 
     def _on_contents(self) -> None:
         chart = self.contents.currentData()
+        if chart == _ASK_FOR_PROOF:
+            self._offer_charts()  # The dropdown goes back to naming the chart on show.
+            self._open_proofs_menu()
+            return
         self._session.show_chart(chart.removesuffix(_REALISED), realised=chart.endswith(_REALISED))
+
+    def _open_proofs_menu(self) -> None:
+        if self.proofs_menu is None:
+            self.proofs_menu = QMenu(self)
+            for key, chart in PROOFS.items():
+                self.proofs_menu.addAction(chart.name).setData(key)
+            self.proofs_menu.triggered.connect(lambda item: self._session.show_chart(item.data()))
+        self.proofs_menu.popup(self.contents.mapToGlobal(self.contents.rect().bottomLeft()))
 
     def _on_scale(self) -> None:
         rescaled = with_scale(self._session.view, self.scales.currentData())

@@ -17,6 +17,7 @@ from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policy_base.optimism import OptimisticPolicy
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.sigma import SigmaPolicy
+from bandit_explorer.presentation.charts.notes import main_settings
 from bandit_explorer.presentation.setup_words import describe_policy
 from bandit_explorer.presentation.slider_stops import stops_of
 from bandit_explorer.render.theme import Theme
@@ -40,7 +41,6 @@ from bandit_explorer.widgets.keyboard import leave_field
 from bandit_explorer.widgets.slider_field import SliderField
 from bandit_explorer.widgets.text_colour import set_text_colour
 
-_ALWAYS_IN_VIEW = ("delta", "f", "index")
 _SAID_BY_THE_TITLE = ("name", "class_name")
 
 
@@ -78,7 +78,7 @@ class PolicyCard(Card):
         self._position = position
         policy = self._policy()
         self.kind = policy.kind
-        self._main_keys = _main_keys(policy)
+        self._main_keys = main_settings(policy)
         self._stops_depend_on: dict[str, float] = {}  # Each slider's stops were chosen for this.
         self.radio = self._make_radio_button()
         self.title = Note(PaletteRole.WindowText)
@@ -100,7 +100,6 @@ class PolicyCard(Card):
             tip = "Edit as formula: turn it into a typed index, which can be changed freely"
             self.formula_button = link_button("As formula", tip, self._convert_to_formula)
         self._commands = QWidget()
-        self.convention = Note(MUTED)
         self.warning = Note(CAUTION)
         self.fault = Note(ERROR)
         self.fault.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -132,7 +131,7 @@ class PolicyCard(Card):
         self._column.setContentsMargins(8, 5, 8, 8)
         self._column.setSpacing(4)
         self._column.addLayout(title_row)
-        for part in (self.summary, self.form, self.convention, self.warning, self.fault):
+        for part in (self.summary, self.form, self.warning, self.fault):
             self._column.addWidget(part)
         self._column.addWidget(self._commands)
 
@@ -169,8 +168,6 @@ class PolicyCard(Card):
         environment = self._session.scenario.environment
         broken_assumption = policy.warning(environment)
         self.warning.say(f"It {broken_assumption}." if broken_assumption else "")
-        convention = policy.convention(policy.problem(environment))
-        self.convention.say(f"{convention.capitalize()}." if convention else "")
         fault = self._session.coordinator.faults.get(policy, "")
         if fault and self._session.coordinator.shows_last_good_run:
             fault += " The last good run is still shown."
@@ -276,8 +273,3 @@ class PolicyCard(Card):
     def _remove(self) -> None:
         scenario = self._session.scenario.without("policies", self._position)
         self._session.edit("remove policy", scenario)
-
-
-def _main_keys(policy: Policy) -> set[str]:
-    """The keys of the fields that most lectures change. σ is not one: it follows the arms."""
-    return {*_ALWAYS_IN_VIEW, policy.main_setting} - {"sigma"}

@@ -17,12 +17,13 @@ from bandit_explorer.widgets.chart_view import ChartView
 from bandit_explorer.widgets.controls import Scroller, on_paper
 
 if TYPE_CHECKING:
+    from bandit_explorer.app.panels.chart_index import ChartIndex
     from bandit_explorer.app.panels.sweep_editor import SweepEditor
 
 # The parts that are on show share the spare height in these proportions.
 _CHART_STRETCH = 6
 _SWEEP_STRETCH = 5
-_DETAILS_STRETCH = 5
+_INDEX_STRETCH = 5
 
 
 class RegretPanel(QWidget):
@@ -47,14 +48,15 @@ class RegretPanel(QWidget):
         # This editor and its scroller are made when first wanted, to keep the launch short.
         self.sweep: SweepEditor | None = None
         self._sweep_scroller: Scroller | None = None
+        # So are these, which fill the panel while the chart is enlarged.
+        self.index: ChartIndex | None = None
+        self._index_scroller: Scroller | None = None
 
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
         self._column.addWidget(self.controls)
         self._column.addWidget(self.chart, _CHART_STRETCH)
-        # The details take their room from the chart, so the list stays under the pointer.
-        self._column.addWidget(self.bounds.details, _DETAILS_STRETCH)
         self._column.addWidget(self.bounds)
         self._column.addStretch(0)  # This takes the spare height only if no other part does.
 
@@ -67,19 +69,10 @@ class RegretPanel(QWidget):
         """Make the chart a child of `borrower`, which must place it and show it."""
         self._column.removeWidget(self.chart)
         self.chart.setParent(borrower)
-        self._put_details(below_list=True)
 
     def take_chart_back(self) -> None:
         self._column.insertWidget(1, self.chart, _CHART_STRETCH)
         self.chart.show()
-        self._put_details(below_list=False)
-
-    def _put_details(self, *, below_list: bool) -> None:
-        self._column.removeWidget(self.bounds.details)
-        place = self._column.indexOf(self.bounds)
-        if below_list:
-            place += 1
-        self._column.insertWidget(place, self.bounds.details, _DETAILS_STRETCH)
 
     def display(self, snapshot: Snapshot, *, fresh: bool) -> None:
         """Show a snapshot's chart and bounds. With `fresh`, the chart drops its old zoom."""
@@ -89,9 +82,23 @@ class RegretPanel(QWidget):
             self._make_sweep_editor()
         if self._sweep_scroller:
             self._sweep_scroller.setVisible(is_sweep)
+        shows_index = snapshot.view.enlarged and not is_sweep and not snapshot.game
+        if shows_index and self.index is None:
+            self._make_index()
+        if self._index_scroller:
+            self._index_scroller.setVisible(shows_index)
         self.chart.display(snapshot, fresh=fresh)
         self.bounds.display(snapshot if chart_class.has_bounds and not snapshot.game else None)
         self.bar.refresh()
+
+    def _make_index(self) -> None:
+        from bandit_explorer.app.panels.chart_index import ChartIndex
+
+        self.index = ChartIndex(self._session)
+        self._index_scroller = Scroller(self.index)
+        on_paper(self.index)
+        place = self._column.indexOf(self.bounds) + 1
+        self._column.insertWidget(place, self._index_scroller, _INDEX_STRETCH)
 
     def _make_sweep_editor(self) -> None:
         from bandit_explorer.app.panels.sweep_editor import SweepEditor

@@ -9,63 +9,51 @@ import numpy as np
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.summary import Summary
-from bandit_explorer.presentation.charts.many_runs import checkpoint_up_to
+from bandit_explorer.presentation.charts.any_round import RegretInAnyRound
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view import shown_bounds
 from bandit_explorer.presentation.view.notation import said
-from bandit_explorer.presentation.view.scales import following_stretch
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.wording import counted, joined
 from bandit_explorer.theory.bounds import BoundEvaluation, Kind
-
-VACUOUS = "more than can be lost"
 
 # The list has the guarantees first, and then these kinds in order. None of them is compared with
 # the regret by a ratio, which would make it look like a guarantee.
 _REMARKS = {
     Kind.FLOOR: "the mean is at least this",
-    Kind.TRIVIAL: "all that can be lost",
-    Kind.ASYMPTOTIC: "a rate, not a ceiling",
-    Kind.WORST_CASE: "a floor for other arms",
+    Kind.TRIVIAL: "the most that can be lost",
+    Kind.ASYMPTOTIC: "a long-run trend, not a limit",
+    Kind.WORST_CASE: "forced by the hardest arms",
 }
 # In a narrow panel, these words of a remark are replaced.
 _ABBREVIATIONS = {
-    VACUOUS: "vacuous",
-    _REMARKS[Kind.FLOOR]: "a floor",
-    _REMARKS[Kind.TRIVIAL]: "the most",
-    _REMARKS[Kind.ASYMPTOTIC]: "only a rate",
-    _REMARKS[Kind.WORST_CASE]: "other arms",
-    "with probability": "prob.",
-    " times,": "×,",
-    "no run crossed": "0 crossed",
+    _REMARKS[Kind.FLOOR]: "at least this",
+    _REMARKS[Kind.TRIVIAL]: "greatest loss",
+    _REMARKS[Kind.ASYMPTOTIC]: "long-run trend",
+    _REMARKS[Kind.WORST_CASE]: "hardest arms",
+    "holds in ": "",
     " runs crossed": " crossed",
     " run crossed": " crossed",
-    "after ": "t = ",
-    " rounds": "",
-    " round": "",
+    "after ": "",
 }
 _LARGEST_RATIO_WITH_DECIMAL = 100
-_MOST_ROOM = 4  # The room is at most so many times as long as the bars of most interest.
 
 
 class Bar(NamedTuple):
     """One line of the comparison.
 
     Attributes:
-        share: Its length, as a share of the room. It is NaN if there is no bar, and above 1 if
-            the bar is cut short.
+        share: Its length, as a share of the room. It is NaN if there is no bar.
         value: Its number.
         remark: The words after the number.
         is_ceiling: Whether it is regret or limits it from above. Other bars are drawn hollow.
-        is_vacuous: Whether it is at least all that can be lost, and so says nothing.
     """
 
     share: float = math.nan
     value: str = ""
     remark: str = ""
     is_ceiling: bool = True
-    is_vacuous: bool = False
 
     @property
     def in_words(self) -> str:
@@ -85,7 +73,9 @@ class AgainstBounds:
     Attributes:
         offered: Every bound that would not give hidden means away.
         drawn: Those that the chart draws.
-        listed: Those that get a bar: all that apply, the tightest first, and any other drawn.
+        listed: Those that get a bar: all that say something by the horizon, and any other drawn.
+            Their order does not depend on the cursor.
+        spare: Those that apply, but set no useful limit.
         others: Those that do not apply, the policy's own first.
     """
 
@@ -97,33 +87,48 @@ class AgainstBounds:
         self._summary = None if self._is_of_one_run else _current_summary(snapshot)
         view = snapshot.view
         scenario = shown_bounds.of_this_run(snapshot) if self._is_of_one_run else snapshot.scenario
-        completed = self._chart.round_at_cursor(view, snapshot.cursor)
-        self._stretch = self._stretch_at(snapshot.cursor)
+        self._regrets = None
+        if self._summary:
+            self._regrets = RegretInAnyRound(self._summary, scenario.environment)
+        self._is_read_at_cursor = self._chart.is_read_at_cursor(view)
         self.offered = shown_bounds.offered_bounds(scenario, view)
-        self.drawn = shown_bounds.ticked_bounds(self.offered, scenario, view, completed)
+        self.drawn = shown_bounds.ticked_bounds(
+            self.offered, scenario, view, in_any_round=self._is_read_at_cursor
+        )
         applying = sorted((each for each in self.offered if each.applies), key=self._rank)
         others = [each for each in self.offered if not each.applies]
         self.others = sorted(others, key=lambda each: not self._is_own(each))
-        self.listed = applying + [each for each in self.others if each in self.drawn]
+        self.spare = [each for each in applying if not self._says_something(each)]
+        self.listed = [each for each in applying if each not in self.spare or each in self.drawn]
+        self.listed += [each for each in self.others if each in self.drawn]
+        self._guarantees = [each for each in applying if each.bound.kind.is_guarantee]
+        self._ceiling = next((each for each in applying if each.bound.kind is Kind.TRIVIAL), None)
 
     def is_outdated_by(self, snapshot: Snapshot) -> bool:
-        if not snapshot.shares_results_with(self._snapshot):
-            return True
-        return self._stretch_at(snapshot.cursor) != self._stretch
+        return not snapshot.shares_results_with(self._snapshot)
 
-    def _stretch_at(self, cursor: Cursor) -> range:
-        completed = self._chart.round_at_cursor(self._snapshot.view, cursor)
-        return following_stretch(self._horizon if completed is None else completed, self._horizon)
+    def _says_something(self, evaluation: BoundEvaluation) -> bool:
+        """Whether a bound is a floor, or a guarantee that ends below the most that can be lost."""
+        kind = evaluation.bound.kind
+        if not kind.is_guarantee:
+            return kind is Kind.FLOOR
+        return not self._is_vacuous(evaluation, self._horizon)
+
+    def _is_vacuous(self, evaluation: BoundEvaluation, completed: int) -> bool:
+        """Whether a bound is above the most that can be lost. Hidden means must not tell."""
+        if self._snapshot.view.means_hidden or not self.has_values:
+            return False
+        round = max(completed, 1)
+        return evaluation.is_vacuous(_value_after(evaluation, round), round)
 
     def _is_own(self, evaluation: BoundEvaluation) -> bool:
         return evaluation.bound.policy is type(self._snapshot.trace.policy)
 
     def _rank(self, evaluation: BoundEvaluation) -> tuple[int, float]:
-        """A bound's place in the list, which holds as long as the chart's axis does."""
+        """A bound's place in the list: by its kind, and then by its value at the horizon."""
         kind = evaluation.bound.kind
         group = 0 if kind.is_guarantee else 1 + list(_REMARKS).index(kind)
-        middle = self._stretch[len(self._stretch) // 2]
-        return group, _value_after(evaluation, middle)
+        return group, _value_after(evaluation, self._horizon)
 
     @property
     def has_values(self) -> bool:
@@ -158,13 +163,18 @@ class AgainstBounds:
 
     def round_read(self, cursor: Cursor) -> int:
         """The number of rounds after which the chart is read, with the cursor here."""
-        completed = self._chart.round_at_cursor(self._snapshot.view, cursor)
-        if completed is None:
-            return self._horizon
-        if self._summary is None:
-            return completed
-        rounds = self._summary.rounds
-        return int(rounds[checkpoint_up_to(rounds, completed)])
+        return cursor.completed if self._is_read_at_cursor else self._horizon
+
+    def ceiling_words(self, cursor: Cursor) -> str:
+        """A sentence on the most that can be lost. It is empty in all rounds or in none."""
+        can_tell = self.has_values and not self._snapshot.view.means_hidden
+        if self._ceiling is None or not self._guarantees or not can_tell:
+            return ""
+        completed = self.round_read(cursor)
+        most = brief(_value_after(self._ceiling, completed) if completed else 0)
+        if all(self._is_vacuous(each, completed) for each in self._guarantees):
+            return f"Every bound is above the most that can be lost, {most}."
+        return f"The most that can be lost by now is {most}."
 
     def bars(self, cursor: Cursor) -> list[Bar]:
         """The regret's bar, and then one for each of the `listed` bounds."""
@@ -174,7 +184,7 @@ class AgainstBounds:
         regret = self._regret_after(completed)
         regret_bar = Bar(regret, remark=f"after {counted(completed, 'round')}")
         if not math.isnan(regret):
-            regret_bar = regret_bar._replace(value=brief(regret))
+            regret_bar = regret_bar._replace(value=self._regret_text(regret, completed))
         bars = [regret_bar, *(self._bar_of(each, completed, regret) for each in self.listed)]
         return _scaled_to_room(bars)
 
@@ -185,14 +195,18 @@ class AgainstBounds:
             return math.nan
         if self._is_of_one_run:
             return float(snapshot.trace.regret_after(np.array([completed]))[0])
-        if self._summary is None:
-            return math.nan
-        return float(self._summary.mean_curve[checkpoint_up_to(self._summary.rounds, completed)])
+        return self._regrets.mean(completed).value if self._regrets else math.nan
+
+    def _regret_text(self, regret: float, completed: int) -> str:
+        """The regret with the digits that the chart gives it."""
+        if self._regrets is None:
+            return brief(regret)
+        return self._regrets.mean_text(completed).partition(" ± ")[0]
 
     def _bar_without_value(self, evaluation: BoundEvaluation) -> Bar:
         if not evaluation.applies:
             return Bar(remark="does not apply")
-        return Bar(remark=said(shown_bounds.kind_label(evaluation), self._snapshot.view.notation))
+        return Bar(remark=said(shown_bounds.tag(evaluation), self._snapshot.view.notation))
 
     def _bar_of(self, evaluation: BoundEvaluation, completed: int, regret: float) -> Bar:
         """A bound's bar, with its value in place of its share."""
@@ -200,29 +214,43 @@ class AgainstBounds:
         kind = evaluation.bound.kind
         round = round_of_value(evaluation, completed)
         value = _value_after(evaluation, round)
-        can_judge = evaluation.applies and kind.is_guarantee and not view.means_hidden
-        is_vacuous = can_judge and evaluation.is_vacuous(value, round)
         if not evaluation.applies:
             remark = "does not apply"
         elif not kind.is_guarantee:
             remark = _REMARKS[kind]
-        elif is_vacuous:
-            remark = VACUOUS
         elif regret > 0:
-            remark = joined(", ", _times(value / regret), self._crossings(evaluation))
+            remark = joined(", ", self._times(value / regret), self._crossings(evaluation))
         else:
             remark = _kind_words(evaluation)
         text = brief(value)
         if round != completed:
             text += said(" at T", view.notation) if evaluation.bound.horizon_only else " at t = 1"
         is_ceiling = evaluation.applies and (kind.is_guarantee or kind is Kind.TRIVIAL)
-        return Bar(value, text, remark, is_ceiling, is_vacuous or kind is Kind.TRIVIAL)
+        return Bar(value, text, remark, is_ceiling)
 
     def _crossings(self, evaluation: BoundEvaluation) -> str:
         count = self.runs_that_crossed(evaluation)
-        if count is None:
-            return ""
-        return f"{counted(count, 'run')} crossed" if count else "no run crossed"
+        return f"{counted(count, 'run')} crossed" if count else ""
+
+    def _times(self, ratio: float) -> str:
+        number = f"{ratio:.1f}" if 1 <= ratio < _LARGEST_RATIO_WITH_DECIMAL else brief(ratio)
+        return f"{number} × {'this run' if self._is_of_one_run else 'the mean'}"
+
+    def why_spare(self, evaluation: BoundEvaluation) -> str:
+        """The value at the horizon of one of the `spare` bounds, and why that says little."""
+        remark = _REMARKS.get(evaluation.bound.kind, "more than can be lost")
+        if not self.has_values or self._snapshot.view.means_hidden:
+            return remark
+        return f"{brief(_value_after(evaluation, self._horizon))} at T: {remark}"
+
+    def tip(self, evaluation: BoundEvaluation) -> str:
+        """Whole sentences that explain a bound's row."""
+        lines = [self.claim(evaluation)]
+        if evaluation.applies and evaluation.bound.kind.is_guarantee:
+            lines.append("The row gives its value, and how many times the regret that is.")
+        elif evaluation.bound.kind is not Kind.TRIVIAL:
+            lines.append("Its bar is hollow, as it is no upper limit on this regret.")
+        return "\n".join([*lines, "Click the bar for its formula."])
 
     def runs_that_crossed(self, evaluation: BoundEvaluation) -> int | None:
         """How many runs crossed a bound by the horizon; None if that was not counted."""
@@ -233,8 +261,13 @@ class AgainstBounds:
     def claim(self, evaluation: BoundEvaluation) -> str:
         """Sentences on what a bound claims, and on how the runs bore that out."""
         bound = evaluation.bound
-        words = shown_bounds.kind_label(evaluation)
-        sentences = [f"{words[0].upper()}{words[1:]}.", bound.kind.meaning]
+        sentences = [bound.kind.meaning]
+        delta = getattr(evaluation.tuning, "delta", None)
+        if bound.kind is Kind.HIGH_PROBABILITY and delta is not None:
+            confidence = shown_bounds.confidence(delta)
+            sentences = [f"With probability {confidence} or more, a run's regret stays below it."]
+        if bound.horizon_only:
+            sentences.append("It is proved for the last round, T, only.")
         if not evaluation.applies:
             sentences.insert(0, f"It does not apply: it {evaluation.why_not}.")
         count = self.runs_that_crossed(evaluation)
@@ -242,12 +275,14 @@ class AgainstBounds:
             sentences.append(f"It was crossed by {count:,} of {self._summary.runs:,} runs.")
         if r"\sum_k" in bound.latex:
             sentences.append("Sums run over the arms with a gap Δ > 0.")
+        if "K" in bound.latex:
+            sentences.append("K is the number of arms.")
         return said(" ".join(sentences), self._snapshot.view.notation)
 
 
 def _kind_words(evaluation: BoundEvaluation) -> str:
     """A bound's kind, for a bar whose number already says if it is for the horizon only."""
-    return shown_bounds.kind_label(evaluation).removesuffix(shown_bounds.HORIZON_ONLY)
+    return shown_bounds.tag(evaluation).removesuffix(shown_bounds.HORIZON_ONLY)
 
 
 def round_of_value(evaluation: BoundEvaluation, completed: int) -> int:
@@ -271,24 +306,8 @@ def _current_summary(snapshot: Snapshot) -> Summary | None:
     return results.summaries.get(snapshot.policy)
 
 
-def _times(ratio: float) -> str:
-    number = f"{ratio:.1f}" if 1 <= ratio < _LARGEST_RATIO_WITH_DECIMAL else brief(ratio)
-    return f"{number} times"
-
-
 def _scaled_to_room(bars: Sequence[Bar]) -> list[Bar]:
-    """The bars, with each value in `share` divided by the value that fills the room.
-
-    That is the highest guarantee that says something, or else the lowest of the vacuous bars.
-    But it is never so high as to dwarf both the regret and the tightest of those guarantees.
-    """
-    known = [bar for bar in bars[1:] if bar.is_ceiling and math.isfinite(bar.share)]
-    telling = [bar.share for bar in known if not bar.is_vacuous]
-    full = max(telling) if telling else min((bar.share for bar in known), default=0)
-    regret = 0 if math.isnan(bars[0].share) else bars[0].share
-    of_interest = max(regret, min(telling, default=0))
-    if of_interest > 0:
-        full = min(max(full, regret), _MOST_ROOM * of_interest)
-    if full <= 0:
-        full = 1
-    return [bar._replace(share=bar.share / full) for bar in bars]
+    """The bars, with each value in `share` divided by the highest, which then fills the room."""
+    highest = max((bar.share for bar in bars if math.isfinite(bar.share)), default=0)
+    full = highest if highest > 0 else 1
+    return [bar._replace(share=min(bar.share / full, 1)) for bar in bars]

@@ -7,7 +7,6 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.experiments.request import ChartRequest, Failed, Plan, Ready
 from bandit_explorer.model.policy_base.explanation import WorkedFormula
@@ -23,6 +22,7 @@ from bandit_explorer.presentation.charts.marks import (
     Target,
     stop_index,
 )
+from bandit_explorer.presentation.charts.notes import setting_phrases
 from bandit_explorer.presentation.charts.subject import ChartSubject
 from bandit_explorer.presentation.charts.traits import ChartData, ChartInput, Labelling, Timing
 from bandit_explorer.presentation.view import tables
@@ -89,6 +89,7 @@ class Chart(ABC):
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.view = snapshot.view
+        self._scenario_on_show = snapshot.scenario
         self.scale = SCALES[self.scale_in(snapshot.view)]
         self.curves: list[Mark] = []
         self.bounds: list[Mark] = []
@@ -147,11 +148,9 @@ class Chart(ABC):
         return cls.can_follow() and view.follow
 
     @classmethod
-    def round_at_cursor(cls, view: ViewState, cursor: Cursor) -> int | None:
-        """The completed rounds after which the chart is read; None if it is not read there."""
-        if cls.ends_at_cursor() or cls.follows(view):
-            return cursor.completed
-        return None
+    def is_read_at_cursor(cls, view: ViewState) -> bool:
+        """Whether the chart's values are those at the cursor, and not those at the horizon."""
+        return cls.ends_at_cursor() or cls.follows(view)
 
     @classmethod
     def has_overlay(cls) -> bool:
@@ -224,6 +223,15 @@ class Chart(ABC):
     def labelled(self) -> list[Mark]:
         """The marks that the legend lists."""
         return [mark for mark in (*self.curves, *self.ghosts, *self.bounds) if mark.label]
+
+    @property
+    def setting(self) -> list[str]:
+        """Phrases that say what the chart is of, for a figure that must stand alone."""
+        # A sweep varies the scenario, and a proof's experiment uses only a part of it.
+        if self.view.means_hidden or self.needs not in (ChartData.RUN, ChartData.COMPARISON):
+            return []
+        drawn = {mark.position for mark in self.curves if mark.role == Role.POLICY}
+        return setting_phrases(self._scenario_on_show, drawn | {self.view.policy})
 
     def broken_assumptions(self, snapshot: Snapshot) -> list[str]:
         """A sentence for each assumption that is broken by a policy whose results are drawn."""

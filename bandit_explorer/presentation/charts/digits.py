@@ -10,6 +10,7 @@ _USUAL_DIGITS = 3
 # Outside these sizes a number is written with an exponent.
 _SMALLEST_IN_FULL = 1e-4
 _LARGEST_IN_FULL = 1e8
+_NEGLIGIBLE_ERROR = 1e-6  # An error below this share of the mean is only rounding.
 
 
 class MeasuredMean(NamedTuple):
@@ -37,6 +38,15 @@ class MeasuredMean(NamedTuple):
         if _last_decimal(error, 1) > decimals:
             return text
         return f"{text} ± {error:,.{decimals}f}{unit}"
+
+    def text_with_error(self) -> str:
+        """The mean down to the first digit of its error, and that error: "101.7 ± 0.4"."""
+        if not self.error > _NEGLIGIBLE_ERROR * abs(self.mean):
+            return brief(self.mean)
+        if not _SMALLEST_IN_FULL < abs(self.mean) < _LARGEST_IN_FULL:
+            return brief(self.mean)
+        decimals = max(_last_decimal(self.error, 1), 0)
+        return f"{self.mean:z,.{decimals}f} ± {self.error:,.{decimals}f}".replace("-", "−")
 
     def bare_text(self, others: Iterable[float] = (), *, percent: bool = False) -> str:
         """The same, without the error."""

@@ -139,10 +139,13 @@ class _ArmsChart(OneRunChart):
         return counted(int(self._history.pulls(arm, np.array([round]))[0]), "pull")
 
     def _add_rugs(self, arms: Sequence[int]) -> None:
-        """Add a row of pulls for each arm. The top one is named, and colours tell the rest."""
+        """Add a row of pulls for each arm. One caption serves all, and colours tell them apart."""
+        words = "pulls, a row for each arm"
+        if len(arms) == 1:
+            words = f"pulls of {self._labels[arms[0]]}"
         for arm in arms:
             pulls = partial(self._history.pulls, arm)
-            caption = f"pulls of {self._labels[arm]}" if arm == arms[0] else ""
+            caption = words if arm == arms[0] else ""
             rug = Mark("", Role.ARM, arm, form=Form.RUG, after=pulls, caption=caption)
             self.unlisted.append(rug)
 

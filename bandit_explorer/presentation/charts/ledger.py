@@ -7,6 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.progress import Progress
+from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.experiments.proofs.ledger import Chain, Ledger
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
@@ -87,6 +88,8 @@ class LedgerChart(OneRunChart, ProofChart):
         super().__init__(snapshot, "The proof's sums", "regret", environment.horizon)
         self.failures = ledger.failures  # In these rounds an interval missed its mean.
         arm_count = environment.arm_count
+        log_term = policy.log_term(np.array([float(environment.horizon)]), environment)[0]
+        self.note = f"K = {arm_count} arms. L is the logarithm in the bonus, {brief(log_term)} at T"
 
         def bound_if_even(rounds: Ints) -> Floats:
             t = rounds.astype(np.float64)

@@ -1,15 +1,17 @@
 """Many runs over time: the mean regret among its quantiles and bounds, and the best arm's share."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import brief, percent
 from bandit_explorer.experiments.summary import SAMPLED_RUNS
+from bandit_explorer.presentation.charts.any_round import Reading, RegretInAnyRound
 from bandit_explorer.presentation.charts.comparison import ComparisonOverRounds
-from bandit_explorer.presentation.charts.contract import REGRET_SCALES
+from bandit_explorer.presentation.charts.contract import REGRET_SCALES, Chart
 from bandit_explorer.presentation.charts.framing import SHARE_SPAN, frame_around_marks
 from bandit_explorer.presentation.charts.marks import (
     Axis,
@@ -26,6 +28,7 @@ from bandit_explorer.presentation.view import shown_bounds, tables
 from bandit_explorer.presentation.view.ranges import Frame
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.presentation.wording import counted
 from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BoundEvaluation
 
@@ -40,13 +43,12 @@ _REGRET_COLUMNS = (
 )
 
 
-def checkpoint_up_to(rounds: Ints, completed: int) -> int:
-    """The index of the last of the measured `rounds` that is completed, or else of the first."""
-    return max(int(np.searchsorted(rounds, completed, side="right")) - 1, 0)
-
-
 class MeanRegret(ComparisonOverRounds):
-    """The chart of each policy's mean regret, with the selected policy's spread and bounds."""
+    """The chart of each policy's mean regret, with the selected policy's spread and bounds.
+
+    Its `stops` are the measured rounds. The cursor may lie between two of those, so it has stops
+    of its own: `len(stops) + n` stands for the cursor after n rounds.
+    """
 
     key = "mean-regret"
     name = "Mean regret"
@@ -61,12 +63,17 @@ class MeanRegret(ComparisonOverRounds):
         self.title = self.scale.titled(self.name)
         quantity = self.scale.titled(regret_title("regret", self.scenario))
         if not self.view.spread:  # Beside the band of runs, these words would seem to describe it.
-            quantity += ", ± s.e. shaded"
+            quantity += " ± standard error"
         self.y_axis = Axis(quantity, signed=True)
+        self._regrets = {
+            position: RegretInAnyRound(summary, self.scenario.environment)
+            for position, summary in self.summaries.items()
+        }
         for position, summary in self.summaries.items():
             mean = self._in_axis_units(summary.mean_curve)
             error = self._in_axis_units(summary.se_curve)
-            self.curves.append(self.mean_mark(position, mean, error))
+            mark = self.mean_mark(position, mean, error)
+            self.curves.append(replace(mark, value=partial(self._mean_text, position)))
             if position != self.policy:
                 continue
             if self.view.spread:
@@ -74,8 +81,8 @@ class MeanRegret(ComparisonOverRounds):
             if trace := self.open_run_to_mark(snapshot):
                 self.curves.append(self._run_mark(trace, snapshot.run.number))
         view = replace(self.view, policy=self.policy)
-        completed = self.round_at_cursor(view, snapshot.cursor)
-        evaluations = shown_bounds.drawn_bounds(self.scenario, view, completed)
+        in_any_round = self.is_read_at_cursor(view)
+        evaluations = shown_bounds.drawn_bounds(self.scenario, view, in_any_round=in_any_round)
         self.bounds += [self._bound_mark(evaluation) for evaluation in evaluations]
 
     @classmethod
@@ -93,8 +100,76 @@ class MeanRegret(ComparisonOverRounds):
     def stop_read(self, snapshot: Snapshot, hovered: Stop) -> Stop:
         stop = super().stop_read(snapshot, hovered)
         if stop is None and self.follows(self.view):
-            return checkpoint_up_to(self.rounds, snapshot.cursor.completed)
+            return self._stop_after(min(snapshot.cursor.completed, self.scenario.horizon))
         return stop
+
+    def _stop_after(self, completed: int) -> int:
+        return len(self.stops) + completed
+
+    def _round_at(self, stop: Stop) -> int:
+        """The number of rounds after which a stop reads the chart."""
+        index = stop_index(stop)
+        return int(self.rounds[index]) if index < len(self.stops) else index - len(self.stops)
+
+    def x_at(self, stop: int) -> float:
+        return max(self._round_at(stop), self.scale.first_round)
+
+    def y_at(self, mark: Mark, stop: int) -> float:
+        if stop < len(self.stops):
+            return super().y_at(mark, stop)
+        if mark.form != Form.LINE or mark.is_marker:
+            return np.nan
+        return float(np.interp(self._round_at(stop), mark.x, mark.y, left=0, right=np.nan))
+
+    def subtitle(self, stop: Stop) -> str:
+        if not self.follows(self.view):
+            return super().subtitle(stop)
+        return f"{self.runs_subtitle()}, after {counted(self._round_at(stop), 'round')}"
+
+    def end_readout(self, mark: Mark, stop: Stop) -> tuple[str, str]:
+        value, remark = self.readout(mark, stop)
+        # A bound's label does not move with the cursor, so it would seem to give another value.
+        is_behind_label = stop is not None and len(self.stops) <= stop < self._last_stop
+        if mark.role == Role.BOUND and is_behind_label and not mark.is_marker:
+            value = ""
+        return value, remark
+
+    @property
+    def _last_stop(self) -> int:
+        return self._stop_after(self.scenario.horizon)
+
+    def ghost_of(self, mark: Mark, earlier: Chart) -> Mark:
+        assert isinstance(earlier, MeanRegret)
+
+        def value(stop: Stop) -> str:
+            completed = self._round_at(stop)
+            if completed > earlier.scenario.horizon:
+                return ""
+            return mark.value(earlier._stop_after(completed))
+
+        return replace(super().ghost_of(mark, earlier), value=value)
+
+    def _factor_after(self, completed: int) -> float:
+        """What turns the regret after so many rounds into the axis's units."""
+        return float(self.scale.reading(np.ones(1), np.array([completed]))[0])
+
+    def _mean_text(self, position: int, stop: Stop) -> str:
+        completed = self._round_at(stop)
+        return self._regrets[position].mean_text(completed, self._factor_after(completed))
+
+    def _quantile_at(self, level: float, stop: Stop) -> Reading:
+        curve = self.selected.quantile_curves[level]
+        return self._regrets[self.policy].read(curve, self._round_at(stop))
+
+    def _quantile_text(self, level: float, stop: Stop) -> str:
+        return self._quantile_at(level, stop).times(self._factor_after(self._round_at(stop))).text()
+
+    def _band_text(self, stop: Stop) -> str:
+        return f"{self._quantile_text(0.1, stop)} to {self._quantile_text(0.9, stop)}"
+
+    def _exact_text(self, after: Callable[[Ints], Floats], completed: int) -> str:
+        """The value of a curve that is known after any round, in the axis's units."""
+        return brief(after(np.array([completed]))[0] * self._factor_after(completed))
 
     def _in_axis_units(self, values: Floats) -> Floats:
         return self.scale.reading(values, self.rounds)
@@ -112,7 +187,7 @@ class MeanRegret(ComparisonOverRounds):
             y=high,
             low=low,
             high=high,
-            value=lambda stop: f"{brief(low[stop_index(stop)])} to {brief(high[stop_index(stop)])}",
+            value=self._band_text,
             remark=fixed_text(remark),
         )
 
@@ -124,7 +199,7 @@ class MeanRegret(ComparisonOverRounds):
             self.policy,
             x=self.rounds,
             y=quantile,
-            value=text_by_stop(quantile),
+            value=partial(self._quantile_text, 1 - self.selected.delta),
             remark=fixed_text(self.quantile_remark()),
         )
 
@@ -136,7 +211,12 @@ class MeanRegret(ComparisonOverRounds):
         elif run == self.selected.median_run:
             label += ", the median"
         return Mark(
-            label, Role.RUN, self.policy, x=self.rounds, y=regret, value=text_by_stop(regret)
+            label,
+            Role.RUN,
+            self.policy,
+            x=self.rounds,
+            y=regret,
+            value=lambda stop: self._exact_text(trace.regret_after, self._round_at(stop)),
         )
 
     def _bound_mark(self, evaluation: BoundEvaluation) -> Mark:
@@ -148,22 +228,23 @@ class MeanRegret(ComparisonOverRounds):
             x = np.array([self._axis_end]) if is_held else self.rounds[-1:]
             y = values[-1:]
 
-        def index_read(stop: Stop) -> int:
-            return -1 if horizon_only else stop_index(stop)
+        def round_read(stop: Stop) -> int:
+            """No formula has a value before round 1."""
+            return self.scenario.horizon if horizon_only else max(self._round_at(stop), 1)
 
         def remark(stop: Stop) -> str:
-            index = index_read(stop)
+            round = round_read(stop)
             mean = quantile = np.nan  # The plainer chart gives no ratio.
             if self.view.spread:
-                mean = self.selected.mean_curve[index]
-                quantile = self.selected.quantile_curves[1 - self.selected.delta][index]
-            return self.bound_remark(evaluation, int(self.rounds[index]), mean, quantile)
+                mean = self._regrets[self.policy].mean(round).value
+                quantile = self._quantile_at(1 - self.selected.delta, self._stop_after(round)).value
+            return self.bound_remark(evaluation, round, mean, quantile)
 
         return replace(
             Mark.of_bound(evaluation),
             x=x,
             y=y,
-            value=lambda stop: brief(values[index_read(stop)]),
+            value=lambda stop: self._exact_text(evaluation.after, round_read(stop)),
             remark=remark,
             caption=f"{brief(values[-1])} at T",
         )

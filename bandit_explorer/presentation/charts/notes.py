@@ -1,13 +1,16 @@
 """The titles, notes and marks that several charts of regret have in common."""
 
+from collections.abc import Container
+
 import numpy as np
 
-from bandit_explorer.base.typed_numbers import in_full, so_many_runs
+from bandit_explorer.base.typed_numbers import brief, in_full, so_many_runs
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.marks import Form, Mark, Role
 from bandit_explorer.presentation.view.scales import Scale
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.presentation.wording import joined
+from bandit_explorer.presentation.wording import counted, joined
 
 ALL_FORCED = "First pulls forced"
 NONE_FORCED = "No forced first pulls"
@@ -18,6 +21,8 @@ PLAIN_REGRET = "regret (mean reward lost)"
 
 _MOST_CHANGES = 20  # More lines than this would hide the curves.
 _MOST_NAMED_POLICIES = 2
+_MOST_LISTED_MEANS = 6
+_ALWAYS_MAIN = ("delta", "f", "index")
 
 
 def unfinished_runs(done: int, wanted: int) -> str:
@@ -71,6 +76,43 @@ def first_pulls_note(scenario: Scenario) -> str:
     if len(forced) <= _MOST_NAMED_POLICIES:
         return f"First pulls forced only for {' and '.join(forced)}"
     return f"First pulls forced for {len(forced)} policies"
+
+
+def setting_phrases(scenario: Scenario, drawn: Container[int]) -> list[str]:
+    """The arms and the horizon in one phrase, and then one for each `drawn` policy's settings."""
+    environment = scenario.environment
+    arms = counted(len(scenario.arms), "arm")
+    if not environment.is_stationary:
+        arms += " whose means change"
+    elif environment.varies_by_run:
+        arms += " whose means are drawn for each run"
+    elif len(scenario.arms) <= _MOST_LISTED_MEANS:
+        arms = f"Means {', '.join(map(brief, environment.means))}"
+    phrases = [f"{arms}; T = {scenario.horizon:,}"]
+    for position, policy in enumerate(scenario.policies):
+        label = scenario.policy_labels[position]
+        settings = [each for each in _telling_settings(policy) if each not in label]
+        if settings and position in drawn:
+            phrases.append(f"{label}: {', '.join(settings)}")
+    return phrases
+
+
+def main_settings(policy: Policy) -> set[str]:
+    """The keys of the settings that most lectures change. σ is not one: it follows the arms."""
+    return {*_ALWAYS_MAIN, policy.main_setting} - {"sigma"}
+
+
+def _telling_settings(policy: Policy) -> list[str]:
+    """In words, a built-in policy's main settings and any other that is not the usual."""
+    if policy.is_user_written:
+        return []
+    usual = type(policy)().settings()
+    main_keys = main_settings(policy)
+    return [
+        policy.setting_label(key)
+        for key, (_, value) in policy.settings().items()
+        if value is not None and (key in main_keys or value != usual[key][1])
+    ]
 
 
 def change_marks(scenario: Scenario, view: ViewState) -> list[Mark]:

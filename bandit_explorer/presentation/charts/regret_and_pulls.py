@@ -1,7 +1,6 @@
 """The usual charts of one run: its regret, its pull counts, and the scores of a class's game."""
 
 import math
-from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +15,6 @@ from bandit_explorer.presentation.charts.one_run import WIDEST_VALUE, OneRunChar
 from bandit_explorer.presentation.view import shown_bounds
 from bandit_explorer.presentation.view.observed_axis import has_public_range, public_noise
 from bandit_explorer.presentation.view.ranges import Frame, Span
-from bandit_explorer.presentation.view.scales import following_stretch
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BoundEvaluation
@@ -42,7 +40,7 @@ class Regret(OneRunChart):
         self.y_axis = self.y_axis._replace(signed=True)
         self.bounds_heading = shown_bounds.heading(scenario, view.policy)
         this_run = shown_bounds.of_this_run(snapshot)
-        evaluations = shown_bounds.drawn_bounds(this_run, view, snapshot.cursor.completed)
+        evaluations = shown_bounds.drawn_bounds(this_run, view, in_any_round=True)
         self.bounds += [self._bound_mark(evaluation) for evaluation in evaluations]
         if view.means_hidden:
             self.notice = HIDDEN
@@ -63,11 +61,6 @@ class Regret(OneRunChart):
                     column=f"{column}, realised",
                 )
                 self.curves.append(realised)
-
-    def rebuild_key(self, snapshot: Snapshot) -> Hashable:
-        if self.view.tightest:  # The bounds may change even on an axis that holds still.
-            return following_stretch(snapshot.cursor.completed, self.horizon)
-        return super().rebuild_key(snapshot)
 
     def _bound_mark(self, evaluation: BoundEvaluation) -> Mark:
         mark = replace(Mark.of_bound(evaluation), after=evaluation.after)

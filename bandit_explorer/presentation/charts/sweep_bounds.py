@@ -43,7 +43,7 @@ def _bound_mark(result: SweepResult, bound: Bound[Any], policy: int, order: Ints
 
     deltas = {getattr(each.tuning, "delta", None) for each in evaluations}
     if len(deltas) > 1 and typical.applies:  # No one probability can then be quoted.
-        tag = shown_bounds.abbreviated(bound.kind.label)
+        tag = shown_bounds.plainly(bound.kind.label)
     else:
         tag = shown_bounds.tag(typical).removesuffix(shown_bounds.HORIZON_ONLY)
 

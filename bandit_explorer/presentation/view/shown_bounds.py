@@ -1,5 +1,6 @@
 """Which bounds are offered and drawn for a policy, and the words for their kinds."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -12,7 +13,6 @@ from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.parameters import Choice, Parameter
 from bandit_explorer.base.typed_numbers import as_typed
 from bandit_explorer.model.scenario import Scenario
-from bandit_explorer.presentation.view.scales import following_stretch
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.theory.bounds import BOUNDS, Bound, BoundEvaluation, Kind, evaluate_bounds
@@ -21,7 +21,7 @@ VACUOUS = "vacuous (more than can be lost)"
 HORIZON_ONLY = ", at T only"
 
 _SMALLEST_DELTA_IN_PERCENT = 1e-5
-_ROUNDS_COMPARED = 40  # The tightest bound is sought in so many rounds of a stretch.
+_ROUNDS_COMPARED = 200  # The tightest bound is sought in so many rounds.
 
 # A stored page that lists no bounds chooses among these, so a new bound never turns up on it.
 _IDS_FOR_STORED_PAGES = {
@@ -74,13 +74,14 @@ def ticked_bounds(
     evaluations: Sequence[BoundEvaluation],
     scenario: Scenario,
     view: ViewState,
-    completed: int | None = None,
+    *,
+    in_any_round: bool = False,
 ) -> list[BoundEvaluation]:
     """Those of the selected policy's `evaluations` that are ticked, by default or by hand.
 
-    `completed` is the number of rounds at the cursor, or None for a chart of the horizon alone.
+    They are for a chart that is read `in_any_round`, or else for one of the horizon alone.
     """
-    usual = _usual_bounds(evaluations, scenario, view, completed)
+    usual = _usual_bounds(evaluations, scenario, view, in_any_round)
     policy_kind = scenario.policies[view.policy].kind
     return [
         each
@@ -93,7 +94,7 @@ def _usual_bounds(
     evaluations: Sequence[BoundEvaluation],
     scenario: Scenario,
     view: ViewState,
-    completed: int | None,
+    in_any_round: bool,
 ) -> list[Bound[Any]]:
     """The bounds that are drawn unless they are unticked. The spread of many runs adds some."""
     applying = [each for each in evaluations if each.applies]
@@ -103,8 +104,8 @@ def _usual_bounds(
     if not view.tightest:
         return main[:1] if has_many_runs and not view.spread else main
     floors = [each.bound for each in applying if each.bound.kind is Kind.FLOOR]
-    stretch = None if completed is None else following_stretch(completed, scenario.horizon)
-    tightest = [*_tightest_bounds(tuple(applying), scenario.horizon, stretch), *floors]
+    first_round = 1 if in_any_round else scenario.horizon
+    tightest = [*_tightest_bounds(tuple(applying), first_round, scenario.horizon), *floors]
     if not tightest:
         return main
     return tightest + main if has_many_runs and view.spread else tightest
@@ -112,18 +113,16 @@ def _usual_bounds(
 
 @lru_cache(maxsize=2)
 def _tightest_bounds(
-    applying: tuple[BoundEvaluation, ...], horizon: int, stretch: range | None
+    applying: tuple[BoundEvaluation, ...], first_round: int, last_round: int
 ) -> Sequence[Bound[Any]]:
-    """Each guarantee that is the lowest in some round of a stretch, or else at the horizon.
+    """Each guarantee that is the lowest in some round from the first to the last.
 
-    They change only where an axis that follows the cursor takes a step.
+    They do not depend on the cursor, so that no bound comes or goes while a run is played.
     """
     guarantees = [each for each in applying if each.bound.kind.is_guarantee]
     if not guarantees:
         return []
-    rounds = np.array([horizon])
-    if stretch is not None:
-        rounds = np.linspace(stretch[0], stretch[-1], _ROUNDS_COMPARED).round().astype(np.int64)
+    rounds = np.geomspace(first_round, last_round, _ROUNDS_COMPARED).round().astype(np.int64)
     values = np.array([limits_after(each, rounds) for each in guarantees])
     lowest = set(np.nan_to_num(values, nan=np.inf).argmin(axis=0).tolist())
     return [guarantees[position].bound for position in sorted(lowest)]
@@ -156,15 +155,16 @@ def _main_bounds(
 
 
 def drawn_bounds(
-    scenario: Scenario, view: ViewState, completed: int | None = None
+    scenario: Scenario, view: ViewState, *, in_any_round: bool = False
 ) -> list[BoundEvaluation]:
     """The selected policy's bounds that are both offered and ticked."""
-    return ticked_bounds(offered_bounds(scenario, view), scenario, view, completed)
+    offered = offered_bounds(scenario, view)
+    return ticked_bounds(offered, scenario, view, in_any_round=in_any_round)
 
 
-def drawn_ids(scenario: Scenario, view: ViewState, completed: int | None = None) -> list[str]:
+def drawn_ids(scenario: Scenario, view: ViewState, *, in_any_round: bool = False) -> list[str]:
     """The ids of the bounds that are drawn, or would be if the means were shown."""
-    drawn = drawn_bounds(scenario, replace(view, means_hidden=False), completed)
+    drawn = drawn_bounds(scenario, replace(view, means_hidden=False), in_any_round=in_any_round)
     return [each.bound.id for each in drawn]
 
 
@@ -212,13 +212,15 @@ def kind_label(evaluation: BoundEvaluation) -> str:
     return label
 
 
-def abbreviated(label: str) -> str:
-    """The label of a kind of bound, shortened to fit a legend."""
-    return label.replace("with probability", "prob.")
+def plainly(label: str) -> str:
+    """The label of a kind of bound, in words that a newcomer can read off a chart."""
+    if label.startswith(Kind.MEAN.label):
+        return label.replace(Kind.MEAN.label, "holds on average")
+    return re.sub(r"with probability ([\d.]+%)", r"holds in \1 of runs", label)
 
 
 def tag(evaluation: BoundEvaluation) -> str:
     """What a legend says of a bound: its kind, or why it does not apply."""
     if not evaluation.applies:
         return f"does not apply: {evaluation.why_not}"
-    return abbreviated(kind_label(evaluation))
+    return plainly(kind_label(evaluation))

@@ -15,7 +15,7 @@ from bandit_explorer.render.charts.labels import (
     is_picture,
     names_all_ghosts,
     short_warning_in,
-    shortened,
+    shown_remark,
     shown_value,
 )
 from bandit_explorer.render.text_metrics import TextMetrics
@@ -82,7 +82,8 @@ class LabelWords:
     def _trimmed(self, mark: Mark, value: str, remark: str) -> Words:
         chart = self._chart
         value = shown_value(value, chart, self._metrics)
-        if names_all_ghosts(mark, chart):
+        remark = shown_remark(remark, self._metrics)
+        if names_all_ghosts(mark, chart) or (mark.is_ghost and self._is_figure):
             value = ""
         elif mark.is_ghost and value:  # Its name ends in a number too, and is in the same type.
             value = f"({value})"
@@ -92,10 +93,12 @@ class LabelWords:
         )
         warning = short_warning_in(remark)
         is_spare = is_picture(chart, self._metrics) and not is_data
-        if is_spare or self._brevity is Brevity.WARNING_ONLY:
+        # What a bound claims is a part of it, unless a lesson's words are there to say that.
+        keeps_claim = mark.role == Role.BOUND and not self._metrics.parts.on_page
+        if (is_spare and not keeps_claim) or self._brevity is Brevity.WARNING_ONLY:
             value = joined(", ", value, warning)
             remark = ""
-        elif self._brevity is Brevity.FIRST_CLAUSE:
+        elif is_spare or self._brevity is Brevity.FIRST_CLAUSE:
             first_clause = remark.partition(", ")[0]
             if self._is_figure and HORIZON_ONLY in remark:  # No panel beside a figure says this.
                 first_clause += HORIZON_ONLY
@@ -104,7 +107,7 @@ class LabelWords:
                 if warning and warning in first_clause
                 else joined(", ", first_clause, warning)
             )
-        if mark.is_ghost and self._is_figure:  # No panel beside a figure gives the present value.
-            remark = mark.caption
+        if mark.is_ghost and self._is_figure and not (self._metrics.parts.title and chart.setting):
+            remark = mark.caption  # No line under the title gives the present value.
         symbols = chart.view.notation
-        return Words(notation.said(value, symbols), notation.said(shortened(remark), symbols))
+        return Words(notation.said(value, symbols), notation.said(remark, symbols))

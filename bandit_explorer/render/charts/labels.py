@@ -15,6 +15,7 @@ REMARK_SIZE = 0.74
 LEAST_SIZE = 0.62  # Text shrinks no further than this, and is then elided.
 
 _SHORT_VACUOUS = VACUOUS.partition(" (")[0]
+_PLAIN_VACUOUS = "above any possible loss"
 
 
 class Labels:
@@ -68,14 +69,22 @@ def shown_value(value: str, chart: Chart, metrics: TextMetrics) -> str:
     return value.partition(" ± ")[0] if is_picture(chart, metrics) else value
 
 
-def shortened(remark: str) -> str:
-    """A remark without the explanation of its warning."""
-    return remark.replace(VACUOUS, _SHORT_VACUOUS)
+def shown_remark(remark: str, metrics: TextMetrics) -> str:
+    """A remark as a label gives it. How it says that a bound is vacuous depends on the reader.
+
+    A lesson teaches the word, and a class without a lesson gets plain words. In the window the
+    bars say it once for all the bounds, and a figure leaves it to its author's caption.
+    """
+    if metrics.parts.on_page:
+        return remark.replace(VACUOUS, _SHORT_VACUOUS)
+    if metrics.parts.medium == "lecture":
+        return remark.replace(VACUOUS, _PLAIN_VACUOUS)
+    return remark.replace(f", {VACUOUS}", "")
 
 
 def short_warning_in(remark: str) -> str:
     """The part of a remark that must not be left out; empty if there is none."""
-    for warning in ("does not apply", _SHORT_VACUOUS):
+    for warning in ("does not apply", _SHORT_VACUOUS, _PLAIN_VACUOUS):
         if warning in remark:
             return warning
     return ""

@@ -8,7 +8,12 @@ from PySide6.QtCore import QRectF
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Mark, Role, Stop
 from bandit_explorer.presentation.view import notation
-from bandit_explorer.render.charts.labels import NAME_SIZE, short_warning_in, shown_value
+from bandit_explorer.render.charts.labels import (
+    NAME_SIZE,
+    short_warning_in,
+    shown_remark,
+    shown_value,
+)
 from bandit_explorer.render.charts.style import draw_sample
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
@@ -61,7 +66,8 @@ class Legend:
         self._widest_values: dict[Mark, str] = {}
         self._widest_remarks: dict[Mark, str] = {}
         for mark in self.marks:
-            value, self._widest_remarks[mark] = chart.widest_readout(mark)
+            value, remark = chart.widest_readout(mark)
+            self._widest_remarks[mark] = shown_remark(remark, metrics)
             self._widest_values[mark] = shown_value(value, chart, metrics)
         widest_value = max(map(self._value_width, self.marks), default=0)
         self._value_room = widest_value + _VALUE_PADDING * em
@@ -183,7 +189,7 @@ class Legend:
             if isinstance(entry, Mark):
                 value, remark = self._chart.readout(entry, read)
                 value = shown_value(value, self._chart, painter)
-                remark = notation.said(remark, self._chart.view.notation)
+                remark = notation.said(shown_remark(remark, painter), self._chart.view.notation)
                 name_x = left + _SAMPLE * painter.em
                 self._draw_value(painter, entry, value, name_x, y)
                 self._draw_remark(painter, entry, remark, name_x, y)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.notes import ALL_FORCED, NONE_FORCED
+from bandit_explorer.presentation.view import notation
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
@@ -23,6 +24,7 @@ _NOTE_FIRST_MIDDLE = 0.25  # This is measured from the foot of the title's row.
 _NOTE_MARGINS = 1.5
 
 _MOST_NOTE_LINES = 3
+_MOST_SETTING_LINES = 2
 
 
 def draw_title(painter: Painter, width: float, title: str, subtitle: str, *, hovered: bool) -> None:
@@ -45,15 +47,37 @@ def draw_title(painter: Painter, width: float, title: str, subtitle: str, *, hov
 
 def note_lines(chart: Chart, metrics: TextMetrics, width: float) -> list[str]:
     """The lines of the note under the title, for a chart of this width."""
+    room = width - _NOTE_MARGINS * metrics.em
+    return _setting_lines(chart, metrics, room) + _explaining_lines(chart, metrics, room)
+
+
+def _setting_lines(chart: Chart, metrics: TextMetrics, room: float) -> list[str]:
+    """What a figure is of. The policies' settings are left out if they would take many lines."""
+    if metrics.parts.medium != "figure" or not metrics.parts.title:
+        return []
+    phrases = [notation.said(phrase, chart.view.notation) for phrase in chart.setting]
+    lines = phrases[:1]
+    for phrase in phrases[1:]:
+        longer = f"{lines[-1]}. {phrase}"
+        if metrics.width(longer, _NOTE_SIZE) <= room:
+            lines[-1] = longer
+        else:
+            lines.append(phrase)
+    if len(lines) > _MOST_SETTING_LINES:
+        lines = phrases[:1]
+    return [line for line in lines if metrics.width(line, _NOTE_SIZE) <= room]
+
+
+def _explaining_lines(chart: Chart, metrics: TextMetrics, room: float) -> list[str]:
     if not metrics.parts.legend:
         return []
-    # If all the policies start alike, a lesson's own words say how wherever that matters.
-    is_left_to_page = metrics.parts.on_page and chart.note in (ALL_FORCED, NONE_FORCED)
-    sentences = [chart.note] if chart.note and not is_left_to_page else []
+    # If all the policies start alike, that explains no difference between their curves. Only a
+    # figure says it then, since it has no other place that does.
+    is_said_elsewhere = metrics.parts.medium != "figure" and chart.note in (ALL_FORCED, NONE_FORCED)
+    sentences = [chart.note] if chart.note and not is_said_elsewhere else []
     # In the window, the bars under the chart say whose the bounds are.
     if chart.bounds and chart.bounds_heading and metrics.parts.medium != "window":
         sentences.append(chart.bounds_heading)
-    room = width - _NOTE_MARGINS * metrics.em
     run_on = metrics.wrapped(". ".join(sentences), room, _NOTE_SIZE)
     apart = [line for text in sentences for line in metrics.wrapped(text, room, _NOTE_SIZE)]
     # Each sentence starts a line of its own, if that takes no more lines.

@@ -44,15 +44,15 @@ class Kind(Enum):
 
 
 _WORDS = {
-    Kind.MEAN: ("on the mean", "Bounds the average over runs; one run may cross it."),
+    Kind.MEAN: ("on the mean", "The average over runs stays below it; one run may not."),
     Kind.HIGH_PROBABILITY: ("with probability 1 − δ", "At most a share δ of runs cross it."),
-    Kind.ASYMPTOTIC: ("asymptotic rate", "A slope for very large t: no floor and no ceiling."),
+    Kind.ASYMPTOTIC: ("asymptotic rate", "It is the trend for very large t, and limits no round."),
     Kind.FLOOR: (
         "floor on the mean",
         "The average over runs is at least this; one run may not be.",
     ),
     Kind.WORST_CASE: ("worst-case lower bound", "Some arms force this much; these need not."),
-    Kind.TRIVIAL: ("trivial ceiling", "The regret of always pulling the worst arm."),
+    Kind.TRIVIAL: ("trivial ceiling", "It is the regret of always pulling the worst arm."),
 }
 
 

@@ -104,7 +104,7 @@ BOUNDS = (
     ),
     Bound(
         id="etc-mean",
-        title="Bound on the mean",
+        title="Bound from the gaps",
         kind=Kind.MEAN,
         source=f"A standard result for σ-subgaussian arms; see {BOOK}, chapter 6",
         latex=r"\each \sum_k \Delta_k + (t - \each K) \sum_k \Delta_k "

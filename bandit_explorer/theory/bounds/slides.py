@@ -60,7 +60,7 @@ BOUNDS = (
     ),
     _bound(
         id="slides-sqrt-kt",
-        title="Sharper √(Kt) bound",
+        title="Square-root bound",
         source="Derived here from the slides' proof",
         latex=r"\sum_k \Delta_k + \sqrt{2(K-1)tL}",
         worked=r"<gap_sum> + \sqrt{2 \cdot (<K> - 1) \cdot <t> \cdot <L>}",

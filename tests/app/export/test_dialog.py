@@ -45,7 +45,7 @@ def test_a_pdf_holds_the_screens_round_range_and_options(user, tmp_path):
     assert (page.mediabox.width, page.mediabox.height, len(page.images)) == (450, 554, 0)
     text = words(tmp_path / "figure.pdf")
     top = max(plain.play(COURSE, COURSE.policies[0])[36].indices)
-    for expected in ("Round 37", f"{top:.3f}", "Regret / ln t", "Sharper", "round t", "0.80"):
+    for expected in ("Round 37", f"{top:.3f}", "Regret / ln t", "Square-root", "round t", "0.80"):
         assert expected in text
 
 

@@ -40,11 +40,12 @@ def mean_text(values):
 def test_one_control_turns_this_run_into_many_and_back(launch):
     user = launch(replace(SMALL, runs=1))
     user.press("End")
+    click(user.window.regret.controls.many_runs)
     user.choose("runs", "100 runs")
     user.press("Shift+X", "E")
     said, ordered = user.read(user.chart), sorted(regrets())
     for expected in (
-        "Mean regret of 100 runs, at t = 200",
+        "Mean regret of 100 runs, after 200 rounds",
         mean_text(regrets(0)),
         mean_text(regrets(1)),
         f"{brief(ordered[9])} to {brief(ordered[89])}",
@@ -80,7 +81,7 @@ def test_hovering_reads_another_round(launch):
     user = launch(SMALL)
     user.press("E")
     user.hover(user.chart, user.point(user.chart, 50, 5))
-    assert "at t = 50" in user.read(user.chart)
+    assert "after 50 rounds" in user.read(user.chart)
     assert mean_text(regrets(round=50)) in user.read(user.chart)
 
 

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 
 from bandit_explorer import Ucb1, UcbAnytime, UcbDelta, UcbHoeffding
 from bandit_explorer.base.cursor import Cursor
@@ -28,6 +28,16 @@ def said_by(user, bound_id):
     return user.window.regret.bounds.rows[bound_id].tick.accessibleDescription()
 
 
+def draw_other_bound(user, bound_id):
+    bounds = user.window.regret.bounds
+    click(bounds.others_button)
+    user.settle()
+    click(bounds.others.ticks[bound_id])
+    click(bounds.details.close_button)
+    user.settle()
+    assert not bounds.details.isVisible()
+
+
 def ticked(user):
     rows = user.window.regret.bounds.rows
     return {key for key, row in rows.items() if row.tick.isChecked() and row.tick.isVisible()}
@@ -44,16 +54,21 @@ def test_at_first_the_plot_is_wide_and_the_regret_and_the_tightest_bounds_are_in
     gap_bound = 0.7 + 2 * LOG_TERM * (1 / 0.45 + 1 / 0.25)
     assert axes.top < axes.y(gap_bound) < axes.break_y
     assert "Basic" not in user.read(user.chart)
-    assert said_by(user, "slides-gap") == f"146, {gap_bound / regret:.1f} times"
-    assert said_by(user, "slides") == "596, more than can be lost"
-    assert said_by(user, "lai-robbins").endswith("a rate, not a ceiling")
+    assert said_by(user, "slides-gap") == f"146, {gap_bound / regret:.1f} × this run"
+    bounds = user.window.regret.bounds
+    click(bounds.others_button)
+    assert bounds.others.reasons["slides"].text() == "918 at T: more than can be lost"
+    assert bounds.others.reasons["lai-robbins"].text().endswith("a long-run trend, not a limit")
 
 
 @pytest.mark.parametrize("size", [(1366, 768), (1024, 768)])
 def test_the_longest_list_of_bars_needs_no_scrolling_and_leaves_the_chart_room(launch, size):
     user = launch(alone(UcbAnytime(), gaussians(0, 0.5)), size=size)
     panel = user.window.regret
-    assert len(panel.bounds.rows) == 9
+    ticks = {(UcbAnytime().kind, bound.id): True for bound in BOUNDS if bound.policy is UcbAnytime}
+    user.session.set_view(ticks=ticks)
+    user.settle()
+    assert len(panel.bounds.rows) >= 6
     for row in panel.bounds.rows.values():
         for widget in row.widgets:
             assert widget.visibleRegion().boundingRect() == widget.rect()
@@ -70,7 +85,9 @@ def test_the_bars_follow_the_cursor(user):
         regret = steps[round - 1].regret
         assert bounds.regret_bar.bar.in_words == f"{regret:.3g}, after {round} rounds"
         sharper = 1.1 + math.sqrt(4 * round * LOG_TERM)
-        assert said_by(user, "slides-sqrt-kt") == f"{sharper:.0f}, {sharper / regret:.1f} times"
+        assert (
+            said_by(user, "slides-sqrt-kt") == f"{sharper:.0f}, {sharper / regret:.1f} × this run"
+        )
         share = bounds.regret_bar.bar.share / bounds.rows["slides-sqrt-kt"].bar.bar.share
         assert share == pytest.approx(regret / sharper)
 
@@ -99,7 +116,7 @@ def test_hovering_reads_each_curve(user):
     assert f" after {round} rounds" in texts
     for policy in user.scenario.policies:
         assert f"{plain.play(user.scenario, policy)[round - 1].regret:.3g}" in texts
-    assert "Gap bound 93 prob. 95%, vacuous" in user.read(user.chart)  # Only 70 can be lost so far.
+    assert "Gap bound 93 holds in 95% of runs" in user.read(user.chart)
 
 
 @pytest.mark.parametrize(
@@ -133,8 +150,7 @@ def test_realised_regret_and_pull_counts_are_options(launch):
 
 def test_a_tick_draws_a_bound_above_the_break_and_fit_removes_the_break(user):
     user.press("End")
-    click(user.window.regret.bounds.rows["slides"].tick)
-    user.settle()
+    draw_other_bound(user, "slides")
     assert "Basic K√t bound 918" in user.read(user.chart)
     axes = user.chart.places.axes
     assert axes.top < axes.y(918.0) < axes.break_y
@@ -165,7 +181,7 @@ def test_a_bound_that_does_not_apply_says_why_and_can_be_drawn_in_grey(user):
     assert said_by(user, "theorem-8.1").endswith("does not apply")
     assert "theorem-8.1" in ticked(user)
     user.press("P")
-    assert not bounds.others.ticks["theorem-8.1"].isVisible()
+    assert bounds.others.reasons["slides"].text() == "is for Hoeffding UCB only"
     assert not said_by(user, "theorem-8.1").endswith("does not apply")
 
 
@@ -189,6 +205,7 @@ def test_a_bound_at_the_horizon_is_a_marker_at_the_end_of_the_axis(launch):
 
 def test_a_click_on_a_bar_unfolds_its_formula_with_the_numbers_at_the_cursor(user):
     bounds = user.window.regret.bounds
+    draw_other_bound(user, "slides")
     click(bounds.rows["slides"].bar)
     user.go_to(201)
     wait_for_bars(user)
@@ -248,15 +265,55 @@ def test_degenerate_runs_have_finite_axes_after_each_key(launch, arms, horizon):
             assert not any("nan" in text or "inf" in text for text in user.texts(plot))
 
 
-def test_a_label_says_whose_bound_it_is_and_whether_it_is_vacuous_where_it_is_read(user):
-    user.enter(user.field("horizon"), "2000")  # 6 sqrt(2tL) falls below 0.7 t at t = 1,821
-    user.press("End")
-    for key in ("slides-gap", "slides"):
-        click(user.window.regret.bounds.rows[key].tick)
-    user.press("E")
-    for round, is_vacuous in ((1800, True), (1850, False)):
-        user.hover(user.chart, user.point(user.chart, round, 5))
-        assert user.window.regret.bounds.title.text() == "Hoeffding UCB against its bounds"
-        said = user.read(user.chart)
-        assert "prob. 95%" in said
-        assert ("vacuous" in said) == is_vacuous
+def test_the_panel_says_once_that_every_bound_is_vacuous_and_no_label_does(user):
+    bounds = user.window.regret.bounds
+    for round, is_vacuous in ((11, True), (901, False)):
+        user.go_to(round)
+        wait_for_bars(user)
+        assert bounds.title.text() == "Hoeffding UCB against its bounds"
+        assert bounds.ceiling.text().startswith("Every bound is above") == is_vacuous
+        assert "holds in 95% of runs" in user.read(user.chart)
+        assert "vacuous" not in user.read(user.chart)
+
+
+def test_a_formula_leaves_the_chart_as_it_is_and_esc_closes_it(user):
+    bounds = user.window.regret.bounds
+    size = user.chart.size()
+    click(bounds.rows["slides-gap"].unfold)
+    user.settle()
+    assert bounds.details.isVisible()
+    assert user.chart.size() == size
+    assert bounds.details.geometry().right() < user.chart.mapTo(user.window, QPoint()).x()
+    user.press("Esc")
+    assert not bounds.details.isVisible()
+    assert not bounds.rows["slides-gap"].unfold.isChecked()
+
+
+def test_the_switch_goes_between_one_run_and_many(launch):
+    user = launch(alone(Ucb1(), coins(0.1, 0.9), 20))
+    controls = user.window.regret.controls
+    for side, runs in (
+        (controls.many_runs, 1000),
+        (controls.many_runs, 1000),
+        (controls.one_run, 1),
+    ):
+        click(side)
+        user.settle()
+        assert (user.scenario.runs, side.isChecked()) == (runs, True)
+        assert controls.runs.isVisible() == (runs > 1)
+
+
+def test_a_proof_that_takes_the_arms_place_leaves_a_way_back_in_the_panel(user):
+    panel = user.window.regret
+    choose(panel.controls.contents, "Steps of the proofs…")
+    menu = panel.controls.proofs_menu
+    user.qtbot.mouseClick(
+        menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[0]).center()
+    )
+    user.settle()
+    assert panel.controls.contents.currentText() == "Reward tape"
+    assert panel.index.buttons["coverage"].isVisible()
+    click(panel.index.back_button)
+    user.settle()
+    assert user.arms.isVisible()
+    assert not panel.index.isVisible()

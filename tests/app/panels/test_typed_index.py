@@ -122,7 +122,8 @@ def test_the_add_menu_is_short_and_offers_every_policy(launch):
 
 def test_the_screen_says_whether_first_pulls_are_forced(launch):
     user = launch(replace(COINS, policies=[be.EpsilonGreedy(0.1)]))
-    assert all("First pulls forced" in user.read(plot) for plot in (user.arms, user.chart))
+    assert "First pulls forced" in user.read(user.arms)
+    assert "First pulls forced" not in user.read(user.chart)  # It is said once.
     user.enter(user.field("initial", 0), "5")
     assert all("No forced first pulls" in user.read(plot) for plot in (user.arms, user.chart))
     user.press("Home")

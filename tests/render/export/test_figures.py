@@ -136,7 +136,7 @@ def test_the_export_command_needs_no_display(tmp_path):
 
 
 def test_each_part_can_be_left_out(tmp_path):
-    marks = {"title": "highest index", "legend": "true mean", "means": "Sharper"}
+    marks = {"title": "highest index", "legend": "true mean", "means": "Square-root"}
     save_figure(COURSE, tmp_path / "a.pdf", round=90)
     assert all(mark in words(tmp_path / "a.pdf") for mark in marks.values())
     for part, mark in marks.items():
