@@ -36,9 +36,10 @@ _TOOTH_WEIGHT = 0.08
 _CLEAR_OF_BREAK = 1.1  # No tick above a break is nearer to it than this.
 _CLEAR_OF_TOP = 0.3
 _BAND_TITLE_SIZE = 0.74
+_BAND_TITLE_LINES = (0.55, 1.4)  # These are the middles of its two lines, from the left edge.
 _TITLE_GAP = 1.2  # The axis's own title ends this far below the break.
 
-_BAND_TITLE = "compressed"
+_BAND_TITLES = ("axis squeezed", "squeezed")  # The first that fits is written.
 _BAND_TINT = 0.05
 _TOOTH_TINT = 0.45
 
@@ -242,8 +243,20 @@ class Axes:
         if painter.width(title, _BAND_TITLE_SIZE) > bottom - top:
             title, _, _ = title.partition(" (")  # Its explanation in brackets is left out.
         _draw_y_title(painter, title, top, bottom)
-        if painter.width(_BAND_TITLE, _LEAST_TITLE_SIZE) <= self.break_y - self.top:
-            _draw_y_title(painter, _BAND_TITLE, self.top, self.break_y, _BAND_TITLE_SIZE)
+        self._draw_band_title(painter)
+
+    def _draw_band_title(self, painter: Painter) -> None:
+        """Say in two lines that the axis is squeezed, and from which value."""
+        assert self.band is not None
+        room = self.break_y - self.top
+        middle = self.top + room / 2
+        for title in _BAND_TITLES:
+            lines = (title, f"above {brief(self.band.low)}")
+            if all(painter.width(line, _BAND_TITLE_SIZE) <= room for line in lines):
+                for x, line in zip(_BAND_TITLE_LINES, lines, strict=True):
+                    colour = painter.theme.muted
+                    painter.upright_text(x * painter.em, middle, line, colour, _BAND_TITLE_SIZE)
+                return
 
     def _band_ticks(self, band: Span, em: float) -> dict[float, str]:
         """The ticks above the break."""

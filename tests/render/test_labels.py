@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from itertools import combinations, pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 
 from bandit_explorer import EpsilonGreedy, Index, Scenario, UcbAnytime, UcbHoeffding
 from bandit_explorer.base.cursor import Cursor, Phase
@@ -12,6 +14,8 @@ from bandit_explorer.presentation.charts.marks import Mark
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.shown_bounds import offered_bounds
 from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.render.charts.free_space import FreeSpace
+from bandit_explorer.render.charts.placement import Spot, leader_for
 from bandit_explorer.render.charts.style import style_of
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT
@@ -39,12 +43,29 @@ def distance(painted, words):
 
 @pytest.mark.parametrize(("chart", "runs"), [("regret", 1), ("mean-regret", 5)])
 def test_names_stand_by_their_curves_inside_a_wide_plot(chart, runs):
-    picture = PaintedChart(shown(replace(TWO, runs=runs), chart))
+    picture = PaintedChart(shown(replace(TWO, runs=runs), chart, follow=runs == 1))
     painted, plot = picture.paint(), picture.layout.axes.rect
     assert plot.width() >= 400
     for mark in picture.chart.labelled:
         assert plot.contains(box_of(painted, mark.label).center())
         assert distance(painted, mark.label) < 3 * PANEL.em
+
+
+def test_many_runs_that_follow_the_cursor_give_their_values_in_a_legend():
+    picture = PaintedChart(shown(replace(TWO, runs=5), "mean-regret"))
+    painted = picture.paint()
+    for name in TWO.policy_labels:
+        assert box_of(painted, name).bottom() < picture.layout.axes.top
+
+
+def test_a_label_that_is_nearer_to_another_curve_gets_a_line_to_its_own():
+    space = FreeSpace(QRectF(0, 0, 200, 100), 10)
+    own, rival = (space.outline([np.array([[0.0, y], [200.0, y]])]) for y in (60, 50))
+    text = SimpleNamespace(width=40, resting_width=40)
+    above_both, below_both = (Spot(text, QRectF(80, y, 40, 10), 0, True, False) for y in (30, 70))
+    leader = leader_for(space, above_both, own, [rival])
+    assert (leader.y1(), leader.y2()) == (40, 60)
+    assert leader_for(space, below_both, own, [rival]) is None
 
 
 def test_labels_glide_while_a_run_plays_and_hide_nothing():
@@ -92,8 +113,11 @@ def test_no_label_moves_with_the_rounds_that_are_a_secret():
 
 def test_a_figure_says_what_a_ghosts_setting_is_now():
     edited = shown(TWO.with_policy(0, UcbHoeffding(0.5)), "regret", ghost=TWO)
-    assert "now: δ = 0.5" in PaintedChart(edited, COLUMN).paint().prose
-    assert "now:" not in PaintedChart(edited, PANEL).paint().prose
+    figure = PaintedChart(edited, COLUMN).paint().prose
+    assert "Hoeffding UCB: δ = 0.5" in figure
+    assert "before: δ = 0.05" in figure
+    assert "now:" not in figure
+    assert "δ = 0.5" not in PaintedChart(edited, PANEL).paint().prose
 
 
 def test_a_ghost_adds_one_label():
@@ -105,7 +129,9 @@ def test_a_ghost_adds_one_label():
     def words(picture):
         return {text.words for text in picture.paint().texts if any(map(str.isalpha, text.words))}
 
-    assert words(with_ghost) - words(plain) == {"before: B = 0.75"}
+    # The ghosts also move the break in the axis, whose title gives its value.
+    moved_break = f"above {with_ghost.layout.axes.band.low:g}"
+    assert words(with_ghost) - words(plain) == {"before: B = 0.75", moved_break}
     heading = csv_of(with_ghost.snapshot, "regret").decode().splitlines()[0]
     assert "ghost:B: mean = 0.75" in heading
 

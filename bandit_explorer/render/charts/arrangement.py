@@ -50,7 +50,11 @@ def arrange_labels(
     if chart.labelling is Labelling.CAPTIONS or not metrics.parts.legend:
         return axes, Labels()
     plan = None
-    if chart.labelling is not Labelling.LEGEND and len(chart.labelled) <= _MOST_LABELS:
+    # Labels on whole curves stand still, and so would give values from a cursor far from them.
+    is_read_elsewhere = chart.follows(chart.view) and not chart.ends_at_cursor()
+    wants_legend = is_read_elsewhere and metrics.parts.medium != "figure"
+    wants_legend = wants_legend or chart.labelling is Labelling.LEGEND
+    if not wants_legend and len(chart.labelled) <= _MOST_LABELS:
         plan = _without_legend(chart, head, metrics, axes_between)
     if plan is None:
         plan = _with_legend(chart, size, head, metrics, axes_between)

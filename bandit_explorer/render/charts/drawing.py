@@ -8,7 +8,7 @@ from typing import ClassVar
 from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.marks import Stop, Target
+from bandit_explorer.presentation.charts.marks import Axis, Stop, Target
 from bandit_explorer.presentation.charts.notes import PLAIN_REGRET, PSEUDO_REGRET
 from bandit_explorer.presentation.charts.one_run import OneRunChart
 from bandit_explorer.presentation.view import notation
@@ -292,17 +292,22 @@ def _draw_curves(painter: Painter, layout: ChartLayout, chart: OneRunChart, last
     MarkPainter(painter, axes, chart, layout.labels).draw_in_layers(marks)
 
 
+def _axis_title(painter: Painter, axis: Axis, chart: Chart) -> str:
+    title = notation.said(axis.title, chart.view.notation)
+    if painter.parts.medium == "figure":  # A figure keeps the exact term, for its reader.
+        return title
+    return title.replace(PSEUDO_REGRET, PLAIN_REGRET)
+
+
 def _draw_x_axis(painter: Painter, axes: Axes, chart: Chart) -> None:
     axis = chart.x_axis
-    title = notation.said(axis.title, chart.view.notation)
+    title = _axis_title(painter, axis, chart)
     axes.draw_x(painter, title, log=chart.scale.log_x, whole=axis.whole, names=axis.names)
 
 
 def _draw_y_axis(painter: Painter, axes: Axes, chart: Chart) -> None:
     axis = chart.y_axis
-    title = notation.said(axis.title, chart.view.notation)
-    if painter.parts.medium == "window":  # A figure keeps the exact term, for its reader.
-        title = title.replace(PSEUDO_REGRET, PLAIN_REGRET)
+    title = _axis_title(painter, axis, chart)
     axes.draw_y(painter, title, log=chart.scale.log_y, whole=axis.whole, percent=axis.percent)
     if axis.signed and not chart.scale.log_y and axes.frame.y.low < 0 < axes.frame.y.high:
         weight = _ZERO_LINE_WEIGHT * painter.em

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.marks import Form, Mark, Role
@@ -24,6 +24,7 @@ from bandit_explorer.render.charts.placement import (
     Spot,
     best_spot,
     is_in_order,
+    leader_for,
     take,
 )
 from bandit_explorer.render.charts.tracks import Tracks
@@ -77,6 +78,7 @@ class LabelPlan:
         riders: The labels that it moves, in the order of their `tracks`.
         pole_tops: The height at which each upright line starts.
         dots: The point whose value a line's label gives, if that is not the line's end.
+        leaders: A line to its curve from each policy's label that is nearer to another's.
     """
 
     def __init__(
@@ -117,6 +119,7 @@ class LabelPlan:
         self.riders: list[LabelText] = []
         self.pole_tops: dict[Mark, float] = {}
         self.dots: dict[Mark, QPointF] = {}
+        self.leaders: dict[Mark, QLineF] = {}
 
         listed = legend.marks if legend else []
         self._marks = [mark for mark in chart.labelled if mark not in listed]
@@ -216,8 +219,21 @@ class LabelPlan:
             is_excused = not needs_order and all(spot.is_clear for spot in ranked)
             if is_excused or is_in_order(ends, self.metrics.em):
                 self.is_clear = self.is_clear and all(spot.is_clear for spot in spots)
+                self._add_leaders(ranked, anchors)
                 return True
         return False
+
+    def _add_leaders(self, spots: list[Spot], anchors: dict[Mark, Anchor]) -> None:
+        outlines = {spot.text.mark: anchors[spot.text.mark].outline for spot in spots}
+        curves = {mark: line for mark, line in outlines.items() if np.isfinite(line.tops).any()}
+        for spot in spots:
+            mark = spot.text.mark
+            if mark not in curves:
+                continue
+            rivals = [line for other, line in curves.items() if other is not mark]
+            leader = leader_for(self._space, spot, curves[mark], rivals)
+            if leader is not None:
+                self.leaders[mark] = leader
 
     def _place_in_turn(self, anchors: dict[Mark, Anchor]) -> list[Spot] | None:
         """Place some marks' names in the order given; None if one has no room."""

@@ -28,6 +28,7 @@ _ERROR_BAR_WEIGHT = 0.09
 _ERROR_CAP_WEIGHT = 0.08
 _RING_RADIUS = 0.6
 _UPRIGHT_MARKER_RADIUS = 0.36
+_BREAK_GAP = 0.6  # A bound is left out this near to a break in the axis.
 _JAGGED_SPACING = 0.25  # A noisy curve is drawn thin if its points are closer than this.
 
 # These are shares of a line's usual weight.
@@ -148,9 +149,22 @@ class MarkPainter:
         style = style_of(mark, self._painter)
         weight = share_of_weight * style.weight if self._curve_count <= MOST_THICK_CURVES else 1.0
         polylines = self._polylines_of(mark)
+        if self._axes.band is not None and mark.role == Role.BOUND:
+            polylines = [part for line in polylines for part in self._parted_at_break(line)]
         for polyline in polylines:
             self._painter.curve(as_points(polyline), style.colour, weight, style.dashes)
         return polylines
+
+    def _parted_at_break(self, line: Floats) -> list[Floats]:
+        """A rising line, with a gap where it crosses the axis's break, so that it shows no kink."""
+        reach = _BREAK_GAP * self._painter.em
+        foot, top = self._axes.break_y + reach, self._axes.break_y - reach
+        xs, ys = line[::-1].T  # From its end, the line's y grows.
+        if not (ys[0] < top and ys[-1] > foot):
+            return [line]
+        lower = np.vstack([line[line[:, 1] > foot], [np.interp(foot, ys, xs), foot]])
+        upper = np.vstack([[np.interp(top, ys, xs), top], line[line[:, 1] < top]])
+        return [lower, upper]
 
     def _draw_line(self, mark: Mark) -> None:
         if mark.is_marker:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.render.charts.free_space import Cells, FreeSpace, Outline, any_in_boxes
@@ -134,6 +134,27 @@ def is_in_order(ends: Iterable[tuple[float, float]], em: float) -> bool:
         if lower_end - end > _TIE * em and its_label < label - _TIE * em:
             return False
     return True
+
+
+def leader_for(space: FreeSpace, spot: Spot, own: Outline, rivals: list[Outline]) -> QLineF | None:
+    """A line from a label to its own curve, if the label is nearer to a rival curve."""
+    box = spot.box.adjusted(0, 0, spot.text.resting_width - spot.text.width, 0)
+    leader = _shortest_line(space, box, own)
+    for rival in rivals:
+        if _shortest_line(space, box, rival).length() < leader.length() - _TIE * space.em:
+            return leader
+    return None
+
+
+def _shortest_line(space: FreeSpace, box: QRectF, curve: Outline) -> QLineF:
+    """The shortest line from a box to a curve."""
+    columns = np.flatnonzero(np.isfinite(curve.tops))
+    xs = space.xs[columns] + space.cell / 2
+    ys = np.clip(box.center().y(), curve.tops[columns], curve.bottoms[columns])
+    box_xs = np.clip(xs, box.left(), box.right())
+    box_ys = np.clip(ys, box.top(), box.bottom())
+    nearest = np.hypot(xs - box_xs, ys - box_ys).argmin()
+    return QLineF(box_xs[nearest], box_ys[nearest], xs[nearest], ys[nearest])
 
 
 def take(space: FreeSpace, box: QRectF) -> None:

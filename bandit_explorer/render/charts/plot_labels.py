@@ -15,6 +15,7 @@ from bandit_explorer.render.painter import Painter
 # These lengths are in ems.
 _CLICK_REACH = 1.0  # A click this far to either side of a label still hits it.
 _DOT_RADIUS = 0.25
+_LEADER_WEIGHT = 0.07
 
 
 class PlotLabels(Labels):
@@ -68,6 +69,11 @@ class PlotLabels(Labels):
     def draw_names(self, painter: Painter, axes: Axes) -> None:
         if self._plan.legend:
             self._plan.legend.draw_names(painter)
+        if axes != self._plan.axes:  # While the axes glide, the curves are not yet in their places.
+            return
+        for mark, leader in self._plan.leaders.items():
+            colour = style_of(mark, painter).colour
+            painter.curve([leader.p1(), leader.p2()], colour, _LEADER_WEIGHT * painter.em)
 
     def draw_values(self, painter: Painter, axes: Axes, read: Stop, resting: Stop) -> None:
         is_hovered = read != resting
