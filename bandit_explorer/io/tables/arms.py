@@ -64,7 +64,8 @@ def arms_of(tally: RewardTally, top: int | None, progress: Progress) -> Imported
     if alike := _names_with_lookalikes(names):
         notices.append(f"These are separate arms, though their names are alike: {listed(alike)}.")
     arms = [_arm(name, each, are_coins) for name, each in zip(names, rewards, strict=True)]
-    return ImportedArms(arms, [each.total for each in rewards], notices, tally.file)
+    observation_counts = [each.observation_count for each in rewards]
+    return ImportedArms(arms, observation_counts, notices, tally.file)
 
 
 def _notice_of_condensing(narrowing: dict[str, float], most_values: int) -> str:

@@ -1,4 +1,10 @@
-"""A row for each observation, or for some: with a weight, or as successes out of trials."""
+"""A row for each observation, or for some: with a weight, or as successes out of trials.
+
+This module reads such a long table. Its head is its first rows, and its parts are the files or
+sheets that were joined to make it. A column that `names_parts` says which one a row is from.
+A row of totals sums up other rows, and is left out. A name `says_total` if it is a word such as
+"Total", and only `may_say_total` if it could well be an arm's too, as "All" could.
+"""
 
 import math
 import re
@@ -18,7 +24,7 @@ from bandit_explorer.io.tables.limits import MAX_LABELS
 from bandit_explorer.io.tables.notices import counted, rows_named
 from bandit_explorer.io.tables.observations import Observations
 from bandit_explorer.io.tables.scan import FEWEST_SUMMED, IS_SUM, IS_TOTALS, SUM_TOLERANCE, Scan
-from bandit_explorer.io.tables.shapes import refuse_names_given_once
+from bandit_explorer.io.tables.shapes import refuse_merged_arm_cells
 from bandit_explorer.io.tables.totals_rows import are_totals
 
 # These stand in place of an arm's number, for a row that is about no arm.
@@ -90,6 +96,7 @@ class LongScan(Scan):
     """Each row is an observation, or as many as its weight."""
 
     def __init__(self, head: Head, layout: TableLayout, mark: str) -> None:
+        """`mark` is the decimal mark if the user has chosen one, and otherwise empty."""
         super().__init__(head, layout, mark)
         self.chosen = layout.columns_in(head)
         self.arm = self.chosen["arm"]
@@ -97,7 +104,7 @@ class LongScan(Scan):
         # This column, if there is one, counts a row's observations or its failures.
         sizes = [self.chosen[role] for role in _SIZE_ROLES if role in self.chosen]
         self.size = sizes[0] if sizes else None
-        refuse_names_given_once(self.arm, self.reward)
+        refuse_merged_arm_cells(self.arm, self.reward)
         self.arm_column = self.arm.name
         self._numbers = _ArmNumbers(self.names, self.arm, self._sums_up)
         self._last_row = 0
@@ -113,6 +120,7 @@ class LongScan(Scan):
 
     @property
     def says_rates(self) -> bool:
+        """Whether each reward is a success rate over its row's weight, and not one observation."""
         is_percent = all(cell.endswith("%") for cell in self.reward.distinct)
         is_rate = is_percent or bool(headings.RATE.fullmatch(self.reward.heading))
         return is_rate and self.layout.weight is not None
@@ -196,28 +204,29 @@ class LongScan(Scan):
         if self.arm.names_parts and not self.size:  # No chunk spans two parts.
             self._ends[self._last_arm] = self._last_row, float(rewards[-1])
 
-    def totals(self) -> Floats:
+    def observation_counts(self) -> Floats:
+        """Each arm's number of observations, without any last row that sums up the others."""
         self._ask_if_empty_is_zero()
         self._leave_out_sums()
-        totals = self.observations.totals(len(self.names))
-        if np.count_nonzero(totals) < 3:
-            return totals
+        counts = self.observations.observation_counts(len(self.names))
+        if np.count_nonzero(counts) < 3:
+            return counts
         # The last row may sum up the others, under a name such as "All".
         name = self.names[self._last_arm]
-        own = totals[self._last_arm]
-        is_sum = self.size is not None and 2 * own == totals.sum()
-        is_summary = own == 1 and np.median(totals) > 1 and cells.may_say_total(name)
-        if is_summary or (is_sum and any(map(cells.may_say_total, name.split()))):
+        own = counts[self._last_arm]
+        equals_the_rest = self.size is not None and 2 * own == counts.sum()
+        is_lone_total = own == 1 and np.median(counts) > 1 and cells.may_say_total(name)
+        if is_lone_total or (equals_the_rest and any(map(cells.may_say_total, name.split()))):
             self.left_out.add(IS_TOTALS, [self._last_row])
-            totals[self._last_arm] = 0
+            counts[self._last_arm] = 0
             self.names[self._last_arm] = ""
             self.number_count -= 1
-        elif is_sum and self.layout.counts_successes:
+        elif equals_the_rest and self.layout.counts_successes:
             self.remarks.append(
                 f"{quoted(name)} has as many trials as the other arms together. "
                 f"If row {self.head.source.row_name(self._last_row)} holds totals, remove it."
             )
-        return totals
+        return counts
 
     def _leave_out_sums(self) -> None:
         """Take back a last reward that is the sum of those above it.
@@ -227,8 +236,9 @@ class LongScan(Scan):
         for arm, (row, last) in self._ends.items():
             rewards = self.observations.of(arm)
             stands_out = rewards.counts[np.abs(rewards.values) >= abs(last)].sum() == 1
-            is_sum = math.isclose(rewards.mean * rewards.total, 2 * last, rel_tol=SUM_TOLERANCE)
-            if rewards.total > FEWEST_SUMMED and stands_out and is_sum:
+            sum_with_last = rewards.mean * rewards.observation_count
+            is_sum = math.isclose(sum_with_last, 2 * last, rel_tol=SUM_TOLERANCE)
+            if rewards.observation_count > FEWEST_SUMMED and stands_out and is_sum:
                 self.left_out.add(IS_SUM, [row])
                 self.observations.add(np.array([arm]), np.array([last]), -np.ones(1))
 
@@ -279,12 +289,12 @@ class TrialsScan(LongScan):
                 cell = quoted(chunk.rows[at][self.reward.position])
                 self._first_excess[arm] = f"{self.place(chunk, at, self.reward)}: {cell}"
 
-    def totals(self) -> Floats:
-        totals = super().totals()
+    def observation_counts(self) -> Floats:
+        counts = super().observation_counts()
         successes = quoted(self.reward.name)
         trials = quoted(self._trials.name)
         for arm, place in self._first_excess.items():
-            if self.observations.sum_of(arm) > totals[arm]:
+            if self.observations.sum_of(arm) > counts[arm]:
                 raise BanditError(
                     f"{place} is more than the {trials} that it is out of, and so is the sum "
                     f"for {quoted(self.names[arm])}"
@@ -295,4 +305,4 @@ class TrialsScan(LongScan):
                 f"{successes} is more than {trials} in {counted(len(self._excess_rows), 'row')} "
                 f"({rows}). Such rows were added to their arms' sums like any other."
             )
-        return totals
+        return counts

@@ -23,7 +23,7 @@ class Observed(NamedTuple):
     counts: Floats
 
     @property
-    def total(self) -> int:
+    def observation_count(self) -> int:
         return int(self.counts.sum())
 
     @property
@@ -73,13 +73,13 @@ class Observations:
         if self._waiting_count >= _BLOCK:
             self._pack()
 
-    def totals(self, arm_count: int) -> Floats:
+    def observation_counts(self, arm_count: int) -> Floats:
         """Each arm's number of observations."""
         self._pack()
-        totals = np.zeros(arm_count)
+        by_arm = np.zeros(arm_count)
         for arms, _, counts in self._blocks:
-            totals += np.bincount(arms, counts, arm_count)
-        return totals
+            by_arm += np.bincount(arms, counts, arm_count)
+        return by_arm
 
     def sum_of(self, arm: int) -> float:
         values, counts = self._unmerged(arm)

@@ -56,7 +56,7 @@ class Scan(ABC):
         """Count some rows, or account for leaving them out."""
 
     @abstractmethod
-    def totals(self) -> Floats:
+    def observation_counts(self) -> Floats:
         """Each arm's number of observations, once every chunk is taken."""
 
     def run(self, progress: Progress) -> None:

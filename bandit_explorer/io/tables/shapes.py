@@ -34,7 +34,7 @@ def _has_some_percentages(column: TableColumn) -> bool:
     return len({cell.endswith("%") for cell in column.filled if cell != "0"}) > 1
 
 
-def refuse_names_given_once(arm: TableColumn, reward: TableColumn) -> None:
+def refuse_merged_arm_cells(arm: TableColumn, reward: TableColumn) -> None:
     """Refuse a table that names an arm only in its first row, as merged cells do in a CSV file."""
     rows = zip(arm.sample, reward.sample, strict=True)
     names = [name for name, paid in rows if not cells.is_missing(paid)]

@@ -57,7 +57,7 @@ def tally(head: Head, layout: TableLayout, mark: str, progress: Progress) -> Rew
     """Read every row. `mark` is the decimal mark, if the user has chosen one."""
     scan = _scan_for(layout)(head, layout, mark)
     scan.run(progress)
-    totals = scan.totals()
+    totals = scan.observation_counts()
     notices = [*head.source.notices, *scan.left_out.notices(), *scan.remarks]
     is_summary = scan.number_count == np.count_nonzero(totals) and not layout.counts_successes
     return RewardTally(

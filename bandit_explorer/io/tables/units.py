@@ -116,7 +116,7 @@ class UnitScan(LongScan):
     def add(self, chunk: Chunk, arms: Ints, rewards: Floats, sizes: Floats) -> None:
         self._units.add(arms, chunk.column(self._unit.position), rewards)
 
-    def totals(self) -> Floats:
+    def observation_counts(self) -> Floats:
         grouped = self._units.grouped()
         name = quoted(self._unit.name)
         if self._units.are_wins_and_losses:
@@ -131,7 +131,7 @@ class UnitScan(LongScan):
             self.remarks.append(
                 f"{name} has {counted(shared, 'value')} in more than one arm, counted in each."
             )
-        return super().totals()
+        return super().observation_counts()
 
 
 class EventScan(LongScan):
@@ -147,7 +147,7 @@ class EventScan(LongScan):
         for column, units in self._watched.items():
             units.add_known(arms, chunk.column(column.position), rewards)
 
-    def totals(self) -> Floats:
+    def observation_counts(self) -> Floats:
         for column, units in self._watched.items():
             name = quoted(column.name)
             grouped = units.grouped()
@@ -163,4 +163,4 @@ class EventScan(LongScan):
                 f"Every row was counted, though {quoted(unit.name)} repeats. "
                 "To count each once, choose it as the unit."
             )
-        return super().totals()
+        return super().observation_counts()

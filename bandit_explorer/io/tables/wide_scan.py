@@ -80,7 +80,7 @@ class WideScan(Scan):
                 self._largest = max(self._largest, np.abs(rewards).max())
                 self._ends[arm] = rows[-1]
 
-    def totals(self) -> Floats:
+    def observation_counts(self) -> Floats:
         self._add_all_but_last()
         ((last, numbers),) = self._waiting
         stands_out = self._row_count >= FEWEST_SUMMED and (np.abs(last) > self._largest).any()
@@ -93,7 +93,7 @@ class WideScan(Scan):
             rows = np.concatenate([np.zeros(0, int), *gaps])
             # A column may simply be shorter than the others.
             self.left_out.add(f"no {quoted(name)}", rows[rows < end].tolist(), "cell")
-        return self.observations.totals(len(self.names))
+        return self.observations.observation_counts(len(self.names))
 
     def _refuse_wins_alone(self) -> None:
         """An empty cell may be a loss or the end of its column, and an empty row may be neither."""
