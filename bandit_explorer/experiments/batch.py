@@ -68,7 +68,10 @@ class Batch:
 
     @property
     def uses_batch_engine(self) -> bool:
-        """Whether the policy chooses for all the runs together, and not for one after another."""
+        """Whether the policy chooses for all the runs together, and not for one after another.
+
+        It is false for a user's class, even if `play` then replays its choices on the batch engine.
+        """
         if self.policy.is_user_class:
             return False
         if not self.measure.can_read_traces:
@@ -80,12 +83,12 @@ class Batch:
         run_set = RunSet(self.policy, self.environments, len(self.runs))
         if self.measure.can_read_traces and not self.uses_batch_engine:
             return self.measure.read_traces(run_set, self._traces(progress))
-        script = None
+        choices = None
         if self.policy.is_user_class:
             # A class can only play alone. The engine then follows its choices, which is quick.
-            script = np.column_stack([trace.choices for trace in self._traces(progress)])
+            choices = np.column_stack([trace.choices for trace in self._traces(progress)])
             progress = _held_at_the_end(progress)
-        engine = BatchEngine(self.policy, self.environments, self.seed, self.runs, script)
+        engine = BatchEngine(self.policy, self.environments, self.seed, self.runs, choices)
         return self.measure.read_engine(run_set, engine, self._stretches(progress))
 
     def _stretches(self, progress: Progress) -> Iterator[Stretch]:
@@ -103,7 +106,8 @@ class Batch:
     def _traces(self, progress: Progress) -> Iterator[Trace]:
         """Each run of each environment, played by itself."""
         horizon = self.environments[0].horizon
-        policy = self.policy.as_it_stands()  # This copies a script's class once for all the runs.
+        # A user's class is copied once, so that no later change to it can reach any of the runs.
+        policy = self.policy.as_it_stands()
 
         def report(runs_done: int, rounds_done: int) -> None:
             progress((runs_done + rounds_done / horizon) / self.rows)
@@ -121,14 +125,19 @@ class Batch:
         return environment.horizon * each_round
 
     def _seconds_alone(self) -> float:
-        """The forecast for playing the runs one by one. That pays only if rounds are skipped."""
+        """The forecast for playing the runs one by one. That pays only if rounds are skipped.
+
+        An engine that `skips_rounds` settles many rounds in one step. If the policy `looks_ahead`,
+        it finds how long the leading arm stays ahead from that arm's scores alone. Otherwise it
+        guesses the coming choices, and checks them against every arm's scores.
+        """
         environment = self.environments[0]
         if not (environment.has_fixed_means and engine_for(self.policy, environment).skips_rounds):
             return math.inf
         horizon, arm_count = environment.horizon, environment.arm_count
         cost = self.policy.relative_cost
         steps = min(horizon, _ALONE_STEPS * arm_count * math.sqrt(horizon))
-        # A policy that cannot look ahead guesses its choices, and scores each arm about twice.
+        # Guessing and checking scores each arm about twice for each round.
         scores = horizon if self.policy.looks_ahead else horizon * 2 * arm_count
         stepping = steps * _ALONE_STEP_S * math.sqrt(cost)
         scoring = scores * (_ALONE_SCORE_S + _ALONE_FORMULA_S * cost)

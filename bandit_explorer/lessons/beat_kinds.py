@@ -3,6 +3,11 @@
 Each kind of beat is a class. `after` gives the scene as the page is written, which serves a page
 turn and a printed deck. `perform` does the same in a lecture, where the lecturer may have strayed
 from the page, so it changes only what the beat is about.
+
+A round has four phases: compare the arms, choose one, draw its reward, and update. In a quiz the
+cursor is `asking`, and stops twice in a round: at the question and at its answer. A ghost is the
+scenario before a change, whose curves stay on the chart in pale. If it is pinned, it outlasts
+further changes.
 """
 
 from abc import ABC, abstractmethod
@@ -32,7 +37,7 @@ class Stage(Protocol):
         """Select the policy at a position."""
 
     def set_means_hidden(self, hidden: bool) -> None:
-        """Hide or show the true means. In a game, showing them reveals it."""
+        """Hide or show the true means. In a game, this sets the game's `is_revealed`."""
 
     def step_to(self, cursor: Cursor) -> None:
         """Move the cursor in one step."""
@@ -204,6 +209,7 @@ class _Highlight(Beat):
         return scene.viewed(highlight_arm=arm, highlight_curve=curve, highlight_column=column)
 
     def perform(self, stage: Stage, written: Scene, *, forwards: bool) -> bool:
+        # The lecturer may have added or removed arms, which moves the highlighted one's position.
         view = written.view.following(written.scenario, stage.scene.scenario)
         stage.set_view(
             highlight_arm=view.highlight_arm,
@@ -247,6 +253,8 @@ class HighlightCurve(_Highlight, NumberedBeat):
 
 
 class HighlightColumn(_Highlight, NumberedBeat):
+    """Highlights a column of the coverage chart, or one of a proof's bars."""
+
     wording = "highlight column N"
     title = "Highlight a column"
 
@@ -331,6 +339,7 @@ class SetNumber(Beat):
         if self.path == "epsilon":  # The proofs' ε is a part of the view, not of the scenario.
             stage.set_view(epsilon=goal.view.epsilon)
             return True
+        # A page's scenario lacks the code of users' classes, so `as_saved` leaves that out too.
         is_as_written = goal.scenario.as_saved == written.scenario and not now.view.pinned
         ghost = written.view.ghost if is_as_written else goal.view.ghost
         stage.change_scenario(goal.scenario, ghost)

@@ -161,7 +161,8 @@ def _lock_of(copy: Path) -> QLockFile:
 def _origin_of(copy: Path) -> tuple[FileVersion | None, int]:
     """The file that a copy is of, if any, and the position of the page that was open.
 
-    If the file has changed since the copy was made, its version has no text.
+    If the file has changed since the copy was made, its version has None for its text. No text on
+    disk matches that, so the file counts as changed by another program.
     """
     with suppress(ValueError, TypeError):
         first_line = read_text(copy).partition("\n")[0]

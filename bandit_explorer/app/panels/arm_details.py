@@ -172,10 +172,11 @@ class ArmDetails(Card):
         self.all_button = link_button("Use this for every arm", tip, self._sample_every_mean_alike)
         self.form.put_under("mean_from", self.all_button)
         self._column.insertWidget(self._column.indexOf(old_form), self.form)
-        old_form.abandon()
+        old_form.abandon()  # Its half-typed text must not be applied when it loses the focus.
         discard(old_form)
 
     def _apply(self, key: str, value: Any) -> None:
+        """Set a field of the selected arm. A gesture, such as a drag, is one step to undo."""
         arm = self._selected_arm()
         if key != "kind":
             arm = arm.edited(key, value)

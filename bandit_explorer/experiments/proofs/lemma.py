@@ -1,4 +1,11 @@
-"""What chapter 8's proof rests on: a sample mean's tail, Lemma 8.1's κ, and the sum of 1/f."""
+"""What chapter 8's proof rests on: a sample mean's tail, Lemma 8.1's κ, and the sum of 1/f.
+
+The book is Lattimore and Szepesvári's "Bandit Algorithms". It states its bounds for σ = 1, and
+here they are for any σ. κ is the number of sample sizes n at which an arm's sample mean, plus the
+bonus σ √(2a/n), lies at least ε above its true mean. The proof takes a = ln f(T).
+
+No policy is played here, so each chart's value is found at once and returned as `Plan.done(value)`.
+"""
 
 import math
 from collections.abc import Callable
@@ -47,12 +54,15 @@ def tail_bound(samples: Ints, epsilon: float, sigma: float) -> Floats:
 
 
 def kappa_bound(a: float, epsilon: Floats, sigma: float) -> Floats:
-    """Lemma 8.1's bound on the mean of κ, scaled by σ."""
+    """Lemma 8.1's bound on the mean of κ, for each ε. `a` sets the size of the bonus."""
     return 1 + 2 * sigma**2 * (a + math.sqrt(math.pi * a) + 1) / epsilon**2
 
 
 def first_count_bound(epsilon: Floats, sigma: float) -> Floats:
-    """The bound on the mean of the first count of (8.4), scaled by σ."""
+    """A bound on the mean number of rounds in which the best arm's index is at most μ* − ε.
+
+    That is the first of the two counts into which the book's (8.4) splits a bad arm's pulls.
+    """
     return 5 * sigma**2 / epsilon**2
 
 
@@ -116,6 +126,7 @@ def _sample_mean_errors(scenario: Scenario, position: int, runs: Ints, length: i
     """The mean of an arm's first n rewards, less its true mean: a row a run, a column an n."""
     arm = scenario.arms[position]
     samples = np.arange(1, length + 1)
+    # A lane is one run's list of uniform random numbers for this arm, with a cell for each pull.
     lanes = random_streams.lanes(scenario.seed, runs[:, None], Stream.REWARDS, position + 1)
     rewards = arm.quantile(random_streams.cells(lanes, samples))
     return np.asarray((rewards - arm.mean).cumsum(axis=1) / samples)

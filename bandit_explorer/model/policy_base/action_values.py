@@ -59,6 +59,7 @@ class Stepping(Policy):
 
     @property
     def state_may_rest(self) -> bool:
+        """Steps keep moving the estimates, so no engine should look for rounds that do not."""
         return False
 
     def initial_state(self, problem: Problem) -> InitialState:
@@ -86,6 +87,7 @@ class Stepping(Policy):
         return FORCED if self.start is None else UNFORCED
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+        """The end of the sentence that tells how a reward has moved its arm's estimate."""
         if np.isnan(before.state.estimates[after.chosen]):
             return ""
         if self.step is not None:
@@ -95,7 +97,7 @@ class Stepping(Policy):
         return ""
 
     def estimate_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        """How an arm's estimate comes about."""
+        """How an arm's estimate comes about. The placeholder `<index>` holds that estimate."""
         caption = "estimate of {arm}"
         numbers = context.numbers(arm)
         numbers["index"] = context.number(context.state.estimates[arm])
@@ -114,8 +116,8 @@ class Stepping(Policy):
         numbers["old"] = fixed(old, context.decimals + 1)
         numbers["alpha"] = as_typed(self.step)
         numbers["reward"] = context.number(context.state.reward)
-        taken = subtrahend("old", old)
-        latex = rf"{rule} = <old> + <alpha> \, (<reward> - {taken}) = <index>"
+        old_after_minus = subtrahend("old", old)  # It is in brackets if it is negative.
+        latex = rf"{rule} = <old> + <alpha> \, (<reward> - {old_after_minus}) = <index>"
         return WorkedFormula(caption, latex, numbers)
 
 
@@ -136,6 +138,7 @@ class ActionValues(Stepping):
         return self.with_setting("initial", 0) if is_testbed else self
 
     def givens(self, context: ExplainContext) -> str:
+        """What an exercise must tell a student, besides the pulls and the estimates."""
         return "" if self.initial is None else "No first pulls are forced."
 
 

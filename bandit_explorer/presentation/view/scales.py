@@ -100,7 +100,8 @@ def following_stretch(completed: int, horizon: int) -> range:
     last = round(rounded_up(max(completed, _SHORTEST_FOLLOWING_AXIS)))
     first = 1
     if last > _SHORTEST_FOLLOWING_AXIS:
-        first += round(rounded_up(last / _WIDEST_STEP))
+        previous_end = round(rounded_up(last / _WIDEST_STEP))  # It is 20 for 50, and 50 for 100.
+        first = previous_end + 1
     return range(min(first, horizon), min(last, horizon) + 1)
 
 
@@ -112,8 +113,9 @@ def break_in(y_span: Span) -> float:
 def band_above_break(y_span: Span, bounds: list[Floats]) -> Span | None:
     """The readings that the band above the break must hold; None if the axis needs no break.
 
-    The span is that of the unbroken axis. The band takes the place of its upper part, and starts
-    where the lower part ends, so a bound has a place in every round.
+    `y_span` is what the axis would show at its full height with no break, as `Scale.y_span` gives
+    it. The band takes the place of its upper part, and starts where the lower part ends, so a bound
+    has a place in every round.
     """
     low = break_in(y_span)
     highest = float(_finite(bounds).max(initial=low))
