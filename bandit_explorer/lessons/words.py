@@ -12,11 +12,11 @@ class Words(NamedTuple):
     page: Page
     notation: str
     beats: int  # So many of the page's beats have been taken.
-    place: str = ""  # This is the page's number, such as "3 / 20".
+    place: str = ""  # This is the page's position as it is shown, such as "3 / 20".
     foot: str = ""  # This is the lesson's credit, on a page that bears it.
     numbers: tuple[tuple[str, str], ...] = ()  # These are the live numbers' names and texts.
-    policy_slots: tuple[int, ...] = ()
-    has_strayed: bool = False
+    policy_slots: tuple[int, ...] = ()  # These are the positions of the policies' palette colours.
+    has_strayed: bool = False  # The scenario, run or chart on screen is no longer the page's.
     is_printed: bool = False  # On paper there are no dots for the beats, and no keys to press.
 
     @classmethod

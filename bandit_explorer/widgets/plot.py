@@ -145,9 +145,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.refresh()
 
     def set_lecture_type(self, em: float | None, page_run: int | None = None) -> None:
-        """Draw as in a lecture, in type of this size; or, for None, in type that suits the view.
+        """Draw as in a lecture, at a fixed font size, or go back to a size that suits the view.
 
-        `page_run` is as in `Parts`.
+        Args:
+            em: The font size in pixels, or None outside a lecture.
+            page_run: If a lesson's words stand beside the plot, the run that they are about.
         """
         if (em, page_run) != (self._lecture_em, self._page_run):
             self._lecture_em = em
@@ -284,6 +286,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         largest_value = max(abs(span.low), abs(span.high))
         least_length = max(_LEAST_ZOOM * home.length, _LEAST_RELATIVE_LENGTH * largest_value)
         # Some marks, such as a loose bound, lie far outside the home, and must stay in reach.
+        # The fitted y axis sets that reach, whichever axis `span` is of.
         is_too_long = (
             span.length > _MOST_ZOOM * home.length and span.length > 2 * self.fitted().y.length
         )

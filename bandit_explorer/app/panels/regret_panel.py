@@ -44,6 +44,7 @@ class RegretPanel(QWidget):
         self.bar = ExperimentBar(session.coordinator.experiment_worker, self.chart)
         self.controls = ChartControls(session, commands)
         self.bounds = BoundsList(session)
+        # The list of bounds takes its colours from the chart.
         self.chart.recoloured.connect(self.bounds.set_theme)
         # This editor and its scroller are made when first wanted, to keep the launch short.
         self.sweep: SweepEditor | None = None

@@ -35,6 +35,7 @@ class ForgettingUcb(SigmaUcb):
 
     @property
     def state_may_rest(self) -> bool:
+        """Forgetting keeps changing the state, so no engine should look for rounds that do not."""
         return False
 
     def estimates(self, stats: ArmStatistics) -> Floats:

@@ -1,4 +1,10 @@
-"""What any chart can be given after it is made: a ghost of its earlier curves, and a highlight."""
+"""What any chart can be given after it is made: a ghost of its earlier curves, and a highlight.
+
+A ghost is a pale copy of a curve from before an edit. Its label says what a setting was, its column
+is its heading in a table, and its caption, written on the plot, says what the setting is now.
+A chart's `numbered` marks are its curves and then its bounds, which a lesson names by number. Its
+`unlisted` marks are drawn, but never named in the legend.
+"""
 
 from dataclasses import replace
 

@@ -1,4 +1,9 @@
-"""The plot in the arms view: the order of its layers, the estimates and the true means."""
+"""The plot in the arms view: the order of its layers, the estimates and the true means.
+
+An arm's index is the score by which the policy ranks it. An arm has a miss if its interval excludes
+its true mean. The layout `has_numbers` if its columns are wide enough for them, and so for details.
+`plot.note` draws nothing: it records where a mark is, for words to avoid and the pointer to find.
+"""
 
 import math
 
@@ -39,10 +44,10 @@ def draw_plot(plot: PlotContext) -> None:
             _draw_true_mean(plot, arm)
     for arm in layout.visible:
         _draw_estimate(plot, arm)
-    star = draw_choice(plot)
+    star = draw_choice(plot)  # A star marks the round's reward. This is its box, if it is drawn.
     draw_overlay(plot)
-    draw_winner(plot)
-    draw_verdict(plot)
+    draw_winner(plot)  # This is the banner at the end of a game or a quiz.
+    draw_verdict(plot)  # This is the tick or the cross on the arm that the class guessed.
     draw_labels(plot)
     if star:
         name_reward(plot, star)
@@ -63,6 +68,7 @@ def _draw_top_line(plot: PlotContext) -> None:
         line = QLineF(axes.left, y, axes.right, y)
         plot.painter.line(line, plot.theme.muted, TOP_LINE_WEIGHT * plot.em, TOP_LINE_DASHES)
         whole_line = Box(axes.left + axes.width / 2, y, axes.width / 2, 0)
+        # The line belongs to the first arm whose index stands at this height.
         plot.marks.append(PlacedMark(ArmMark.HIGHEST, plot.index_y.index(y), whole_line))
 
 
