@@ -96,7 +96,16 @@ def test_tab_goes_in_reading_order_also_through_controls_made_later(launch):
     user.window.setup.arms.add_button.setFocus()
     names = list(map(name_of, tab_round()))
     wanted = ["Mean of Left coin", "Kind", "Horizon T", "δ", "f(t)"]
-    wanted += ["UCB1", "Seed", "Title", "Runs", "Regret chart", "Round", "Speed", "Present (F5)"]
+    wanted += [
+        "UCB1",
+        "Seed",
+        "Title",
+        "Many runs",
+        "Regret chart",
+        "Round",
+        "Speed",
+        "Present (F5)",
+    ]
     places = [names.index(name) for name in wanted]
     assert places == sorted(places)
 

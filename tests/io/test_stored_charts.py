@@ -69,4 +69,4 @@ def test_a_captured_page_has_the_chart_of_the_window(runs, chart):
     assert reopened.frame() == chart_of(snapshot_of(scene)).frame()
     assert reopened.frame().x.high == 20
     assert reopened.scale.breaks
-    assert bound_ids(reopened) == ["slides-sqrt-kt"]
+    assert bound_ids(reopened) == ["slides-sqrt-kt", "slides-gap"]

@@ -35,7 +35,6 @@ _ABBREVIATIONS = {
     "holds in ": "",
     " runs crossed": " crossed",
     " run crossed": " crossed",
-    "after ": "",
 }
 _LARGEST_RATIO_WITH_DECIMAL = 100
 

@@ -12,6 +12,7 @@ from bandit_explorer.presentation.wording import joined
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.label_text import Words
 from bandit_explorer.render.charts.labels import (
+    PLAIN_VACUOUS,
     is_picture,
     names_all_ghosts,
     short_warning_in,
@@ -102,6 +103,8 @@ class LabelWords:
             first_clause = remark.partition(", ")[0]
             if self._is_figure and HORIZON_ONLY in remark:  # No panel beside a figure says this.
                 first_clause += HORIZON_ONLY
+            if self._brevity is Brevity.FULL and PLAIN_VACUOUS in remark:
+                warning = PLAIN_VACUOUS
             remark = (
                 warning
                 if warning and warning in first_clause

@@ -15,7 +15,7 @@ REMARK_SIZE = 0.74
 LEAST_SIZE = 0.62  # Text shrinks no further than this, and is then elided.
 
 _SHORT_VACUOUS = VACUOUS.partition(" (")[0]
-_PLAIN_VACUOUS = "above any possible loss"
+PLAIN_VACUOUS = "above any possible loss"  # This is long, so a label keeps it only with room.
 
 
 class Labels:
@@ -78,13 +78,13 @@ def shown_remark(remark: str, metrics: TextMetrics) -> str:
     if metrics.parts.on_page:
         return remark.replace(VACUOUS, _SHORT_VACUOUS)
     if metrics.parts.medium == "lecture":
-        return remark.replace(VACUOUS, _PLAIN_VACUOUS)
+        return remark.replace(VACUOUS, PLAIN_VACUOUS)
     return remark.replace(f", {VACUOUS}", "")
 
 
 def short_warning_in(remark: str) -> str:
     """The part of a remark that must not be left out; empty if there is none."""
-    for warning in ("does not apply", _SHORT_VACUOUS, _PLAIN_VACUOUS):
+    for warning in ("does not apply", _SHORT_VACUOUS):
         if warning in remark:
             return warning
     return ""

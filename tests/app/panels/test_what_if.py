@@ -120,8 +120,8 @@ def test_many_runs_have_a_ghost_too(launch, qtbot):
     user.enter(user.field("delta", 0), "0.9")
     qtbot.waitUntil(lambda: bool(user.chart.drawing.chart.ghosts))
     before = compare(scenario, workers=1)[0]
-    value = MeasuredMean(before.regret_mean, before.regret_se).text()
-    assert f"before: δ = 0.05 ({value})" in user.read(user.chart)
+    value = MeasuredMean(before.regret_mean, before.regret_se).text_with_error()
+    assert {"before: δ = 0.05", value} <= set(user.texts(user.chart))  # They are in the legend.
 
 
 def test_hidden_means_stay_hidden(user):
@@ -138,7 +138,8 @@ def test_a_ghost_exports(user, tmp_path):
     export(tmp_path / "a.png", metadata=True)
     export(tmp_path / "a.pdf")
     export(tmp_path / "a.csv")
-    assert f"δ = 0.05 ({regret()})" in words(tmp_path / "a.pdf")
+    assert "before: δ = 0.05" in words(tmp_path / "a.pdf")
+    assert "UCB: δ = 0.5" in words(tmp_path / "a.pdf")
     assert library.read(tmp_path / "a.png").view.ghost == replace(COURSE, title="")
     heading, *rows = (tmp_path / "a.csv").read_text(encoding="utf-8").splitlines()
     assert heading.endswith(",ghost:δ = 0.05")
