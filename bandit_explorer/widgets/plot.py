@@ -276,20 +276,19 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """Hold the frame that the user has zoomed or panned to, unless that went too far."""
         x_ends, y_ends = self.box.viewRange()
         frame = Frame(Span(*x_ends), Span(*y_ends))
-        if self._is_usable(frame.x, self._home.x) and self._is_usable(frame.y, self._home.y):
+        fitted = self.fitted()
+        is_x_usable = self._is_usable(frame.x, self._home.x, fitted.x)
+        if is_x_usable and self._is_usable(frame.y, self._home.y, fitted.y):
             self.take(frame)
         else:
             self.take(self.shown_frame)
 
-    def _is_usable(self, span: Span, home: Span) -> bool:
+    def _is_usable(self, span: Span, home: Span, fitted: Span) -> bool:
         """Whether an axis is neither too short for its digits, nor too long to show anything."""
         largest_value = max(abs(span.low), abs(span.high))
         least_length = max(_LEAST_ZOOM * home.length, _LEAST_RELATIVE_LENGTH * largest_value)
         # Some marks, such as a loose bound, lie far outside the home, and must stay in reach.
-        # The fitted y axis sets that reach, whichever axis `span` is of.
-        is_too_long = (
-            span.length > _MOST_ZOOM * home.length and span.length > 2 * self.fitted().y.length
-        )
+        is_too_long = span.length > _MOST_ZOOM * home.length and span.length > 2 * fitted.length
         return span.length >= least_length and not is_too_long
 
     def _paint(self, qpainter: QPainter) -> None:

@@ -84,6 +84,7 @@ class Recovery(QObject):
     def close(self, *, discard: bool) -> None:
         """Stop autosaving. The copy is removed if `discard`, and else left for the next launch."""
         self._documents.changed.disconnect(self._keep_soon)
+        self._save_timer.stop()
         if discard:
             _remove(self._own_copy)
         else:
