@@ -86,7 +86,7 @@ def save_first_lecture() -> None:
         wait(SETTLING_MS)
         formula_button = window.regret.bounds.rows["slides-gap"].unfold
         formula_button.click()
-        save(window.regret, "first-bound.png")
+        save(window, "first-bound.png")
         formula_button.click()
         window.session.set_mean(2, 0.7)
         wait_for_results(window)
