@@ -36,7 +36,7 @@ _TOOTH_WEIGHT = 0.08
 _CLEAR_OF_BREAK = 1.1  # No tick above a break is nearer to it than this.
 _CLEAR_OF_TOP = 0.3
 _BAND_TITLE_SIZE = 0.74
-_BAND_TITLE_LINES = (0.55, 1.4)  # These are the middles of its two lines, from the left edge.
+_BAND_TITLE_LINES = (0.42, 1.2)  # These are the middles of its two lines, from the left edge.
 _TITLE_GAP = 1.2  # The axis's own title ends this far below the break.
 
 _BAND_TITLES = ("axis squeezed", "squeezed")  # The first that fits is written.

@@ -134,6 +134,8 @@ class _FormulaBox(Dropdown):
 class ExpressionField(TextField):
     """The field for f(t), typed or from presets. While it is t*log(t)^α, α has its own editor."""
 
+    is_typed_over = True
+
     def __init__(self, parameter: Expression, apply: Apply) -> None:
         self.box = _FormulaBox()
         super().__init__(parameter, apply, self.box, self.box.line)

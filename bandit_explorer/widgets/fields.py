@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from bandit_explorer.base.errors import BanditError
@@ -143,6 +143,8 @@ class TextField(Field):
         live: Whether the text is also applied after each pause in typing.
     """
 
+    is_typed_over = False  # The click that enters the field selects its text, to be replaced.
+
     def __init__(
         self,
         parameter: Parameter,
@@ -193,7 +195,17 @@ class TextField(Field):
         self.finished.emit()
         return True
 
+    def _is_entered_to_type_over(self, event: QFocusEvent) -> bool:
+        is_click = event.gotFocus() and event.reason() == Qt.FocusReason.MouseFocusReason
+        return is_click and self.is_typed_over
+
+    def _select_text(self) -> None:
+        if self.editor.hasFocus() and not self._half_typed:
+            self.line.selectAll()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFocusEvent) and self._is_entered_to_type_over(event):
+            QTimer.singleShot(0, self, self._select_text)  # Qt first places the caret.
         if event.type() == QEvent.Type.FocusOut:
             self._finish()
         if is_for_the_window(event, half_typed=self._half_typed):
@@ -212,6 +224,8 @@ class TextField(Field):
 
 
 class NumberField(TextField):
+    is_typed_over = True
+
     def __init__(self, parameter: Number, apply: Apply, *, live: bool = True) -> None:
         self.box = NumberBox(parameter)
         super().__init__(parameter, apply, self.box, self.box.line, live=live)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.policy_base.schedule import Schedule
@@ -60,16 +60,9 @@ class SliderField(NumberField):
         self.slider.setVisible(visible)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusIn and not self.has_wide_box:
-            # A click selects the number, ready to be typed over. Qt first places the caret.
-            QTimer.singleShot(0, self, self._select_number)
-        elif event.type() == QEvent.Type.FontChange:
+        if event.type() == QEvent.Type.FontChange:
             self._fit_box()
         return super().eventFilter(watched, event)
-
-    def _select_number(self) -> None:
-        if self.box.hasFocus() and not self.line.isModified():
-            self.box.selectAll()
 
     def _on_slid(self, stop: Any) -> None:
         self.box.set_number(stop)

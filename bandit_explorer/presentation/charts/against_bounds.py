@@ -170,7 +170,9 @@ class AgainstBounds:
         if self._ceiling is None or not self._guarantees or not can_tell:
             return ""
         completed = self.round_read(cursor)
-        most = brief(_value_after(self._ceiling, completed) if completed else 0)
+        if completed == 0:
+            return "No round is complete, so nothing is lost yet."
+        most = brief(_value_after(self._ceiling, completed))
         if all(self._is_vacuous(each, completed) for each in self._guarantees):
             return f"Every bound is above the most that can be lost, {most}."
         return f"The most that can be lost by now is {most}."

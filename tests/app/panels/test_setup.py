@@ -296,3 +296,15 @@ def test_a_new_policy_is_scrolled_into_view_when_it_calls_up_the_scroll_bar(user
         user.add_policy(title)
         card = user.window.setup.policies.cards[-1]
         qtbot.waitUntil(lambda card=card: card.visibleRegion().boundingRect() == card.rect())
+
+
+def test_what_is_typed_after_a_click_replaces_the_round_and_the_formula(user):
+    for editor, text in (
+        (user.window.transport.round.editor, "40"),
+        (user.field("f", 1).editor, "t"),
+    ):
+        click(editor)
+        QApplication.processEvents()
+        QTest.keyClicks(QApplication.focusWidget(), text)
+        user.press("Return")
+    assert (user.cursor[0], user.scenario.policies[1].f) == (40, "t")
