@@ -1,4 +1,7 @@
-"""The public function that prints a lesson. Qt is loaded only once its arguments are checked."""
+"""The public function that prints a lesson. Qt is loaded only once its arguments are checked.
+
+A beat is one step of a lesson's page: what happens when the lecturer moves on once.
+"""
 
 import os
 from dataclasses import replace
@@ -50,7 +53,8 @@ def save_deck(
     given = figure_request.given(choices)
     document = lesson if isinstance(lesson, Lesson) else files.read(lesson, allow_code=allow_code)
     _check_only_style(given)
-    spec = figure_request.form_for(given, "arms")  # A page is never stacked, so it is one pane.
+    # The view only picks a preset's height here. A page is as tall as the plot of the arms alone.
+    spec = figure_request.form_for(given, view="arms")
     if not isinstance(document, Lesson):
         raise BanditError("is a scenario, not a lesson", file=str(lesson))
     _check_deck_format(path, page, beats=beats, notes=notes)
@@ -111,10 +115,10 @@ def _write_page(
     from bandit_explorer.render.export import deck, encoding
 
     format = format_of(path)
-    snapshot = spec.showing(snapshot)
+    snapshot = spec.showing(snapshot)  # The spec may leave out the curves from before an edit.
     content = deck.page_figure(snapshot, words, notes=notes)
     if format in TABLES:
-        figure_numbers.write(snapshot, replace(spec, view=content.view), None, path)
+        figure_numbers.write(snapshot, replace(spec, view=content.view), rounds=None, path=path)
     else:
         write_atomically(path, encoding.encode(content, spec, format))
 

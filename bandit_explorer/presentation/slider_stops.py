@@ -23,15 +23,30 @@ _MOST_SLACK = 4  # The means' sliders keep a range up to so many times as long a
 
 
 def stops_of(scenario: Scenario, path: str, number: Number, value: Any) -> list[Any]:
-    """The stops for the number at a path: its `value`, and round ones that show what it does."""
+    """The stops for the number at a path: its `value`, and round ones that show what it does.
+
+    Args:
+        scenario: The scenario that holds the number.
+        path: Where the number is in it, such as "horizon" or "policies.1.delta".
+        number: The number's declaration, which gives its limits.
+        value: Its present value: a number, None for "automatic", or the text of a formula.
+    """
     candidates: Sequence[float]
     if path == "horizon":
         candidates = [round(n) for n in _LOG_STOPS if _SHORTEST_HORIZON <= n <= _LONGEST_HORIZON]
-    elif path.endswith(".delta") and (number.high == 1 or 0 < value < 1):
+    elif path.endswith(".delta") and _is_probability(number, value):
         candidates = _DELTAS
     else:
         candidates = _across_usual_sweep(scenario, path)
     return with_present_value(candidates, number, value)
+
+
+def _is_probability(delta: Number, value: Any) -> bool:
+    """Whether a parameter named delta is a probability."""
+    if delta.high == 1:
+        return True  # This is a built-in policy's δ, whose value may be None.
+    # A user's own constant may have that name and any meaning, so only its value can tell.
+    return bool(0 < value < 1)
 
 
 def with_present_value(candidates: Iterable[float], number: Number, value: Any) -> list[Any]:

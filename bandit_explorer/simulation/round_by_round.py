@@ -43,6 +43,8 @@ class RoundByRoundEngine(OneRunEngine):
         self._pulls, self._totals, self._averages, self._roots = np.zeros((4, 1, problem.arm_count))
         self._state = State.repeated(policy.initial_state(problem), rows=1)
         self._checkpoints = None
+        # A policy has a `lag` if its scores need only the pulls and totals of so many rounds ago,
+        # as with a sliding window. The trace finds those from the choices, without checkpoints.
         if self._state and not policy.lag:
             self._checkpoints = StateCheckpoints.starting_with(self._state, problem.horizon)
 

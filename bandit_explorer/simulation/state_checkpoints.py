@@ -39,7 +39,8 @@ class StateCheckpoints:
     def latest(self, rounds_done: Ints) -> tuple[State, Ints]:
         """For each number of rounds: a copy of its latest checkpoint, and the rounds since then.
 
-        The last checkpoint also stands for any that would come after it.
+        A run that was played has all its checkpoints. The stand-in for one that was not played has
+        only the first, and a stride of 1, so it gives that state for every round.
         """
         checkpoints, rounds_since = np.divmod(rounds_done, self._stride)
         return self.states.take(np.minimum(checkpoints, self._count - 1)), rounds_since

@@ -15,5 +15,8 @@ def name() -> str:
 
 
 def bars(window: QMainWindow) -> list[QWidget]:
-    """The window's menu bar, and its bar of buttons where the menus are the system's."""
+    """The window's menu bar, and the tool bar of the header's buttons if there is one.
+
+    Only macOS has that tool bar, because its menus are outside the window.
+    """
     return [window.menuBar(), *window.findChildren(QToolBar, HEADER_BAR)]

@@ -1,4 +1,7 @@
-"""The measures of the proofs, whose readings are plain sums over runs."""
+"""The measures of the proofs, whose readings are plain sums over runs.
+
+A batch of runs is played in stretches, each a number of rounds without a pause.
+"""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -13,7 +16,7 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.simulation.batch_engine import BatchEngine
 
 FIRST_RUNS = 80  # So many runs can be shown one by one.
-_RESULT_BYTES = 2**21
+_RESULT_BYTES = 2**21  # The cache of results counts this generous estimate against its budget.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,8 @@ class SummedMeasure(Measure):
 
 
 class _SumsTotal(Total):
+    """The readings so far, added up. Their count of `runs` comes from `Total`, and starts at 0."""
+
     def __init__(self) -> None:
         self._sums = np.zeros(1)  # It broadcasts to the shape of the first reading.
         self._first = np.empty(0)

@@ -119,8 +119,10 @@ def wide_columns(head: Head, layout: TableLayout) -> list[TableColumn]:
 def _may_be_an_arm(column: TableColumn, head: Head, layout: TableLayout) -> bool:
     if column.heading and not column.filled:
         return True  # Its rewards may start further down.
-    if head.is_bookkeeping(column) or column.names_parts:
+    if head.is_bookkeeping(column):
         return False
+    if column.names_parts:
+        return False  # It was added to say which file or sheet each row is from.
     if layout.win is None:
         return column.is_numeric
     return len(column.distinct) <= MOST_WORDS

@@ -41,9 +41,11 @@ class Softmax(LotteryPolicy, ActionValues):
     temperature: float | str = _TEMPERATURE.field(0.1)
 
     def time_term(self, rounds: Floats, problem: Problem) -> Floats:
+        """The temperature τ in each of the rounds."""
         return np.fmax(values_of(self.temperature, rounds, problem), _COLDEST)
 
     def indices(self, stats: ArmStatistics) -> Floats:
+        """Each arm's chance of being pulled, which is what a lottery policy has for an index."""
         return softmax(self.estimates(stats), 1 / stats.time_term)
 
     def check(self, environment: Environment) -> None:
@@ -59,24 +61,33 @@ class Softmax(LotteryPolicy, ActionValues):
                 )
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        """An arm's chance worked out in LaTeX, where each <name> stands for one of `numbers`."""
         if self.is_initial_pull(context):
             return self.estimate_formula(context, arm)
         best = context.state.estimates.max()
-        numbers = context.numbers(arm) | {"tau": steady(context.time_term)}
+        temperature = steady(context.time_term)  # It keeps trailing zeros, and so its width.
+        numbers = context.numbers(arm) | {"tau": temperature}
         numbers["best"] = fixed(best, context.decimals + 1)
-        taken = subtrahend("best", best)
+        best_placeholder = subtrahend("best", best)  # It is in brackets if it is negative.
         weight = (
-            rf"\exp((\hat{{\mu}} - \hat{{\mu}}^{{*}})/\tau) = \exp((<estimate> - {taken})/<tau>)"
+            r"\exp((\hat{\mu} - \hat{\mu}^{*})/\tau)"
+            rf" = \exp((<estimate> - {best_placeholder})/<tau>)"
         )
         return self.chance_formula(context, arm, weight, numbers)
 
     def row(self, context: ExplainContext) -> Row:
+        """The policy's row in the table of arms: each arm's chance, or NaN if a pull is forced."""
         if self.is_initial_pull(context):
             return np.full(context.problem.arm_count, np.nan)
         return super().row(context)
 
     def givens(self, context: ExplainContext) -> str:
+        """What an exercise tells a student, besides the pulls and the estimates."""
         return f"Chances are in proportion to exp(estimate / τ). {super().givens(context)}"
 
     def sharpness(self, context: ExplainContext) -> float:
+        """How far the logarithm of an arm's weight moves with its estimate.
+
+        `margin` divides by this to say how much rounding an exercise's numbers can bear.
+        """
         return 1 / context.time_term

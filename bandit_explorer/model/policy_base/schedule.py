@@ -17,6 +17,7 @@ from bandit_explorer.model.policy_base.exploration import stretches
 from bandit_explorer.model.policy_base.problem import Size
 
 _VOCABULARY = expression.OF_TIME._replace(example="1/sqrt(t)")
+_ANY_TEXT = Text("", "")  # It only refuses text that is too long, so it needs no label or help.
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Schedule(Number):
     def clean(self, value: object) -> Any:
         if not isinstance(value, str):
             return super().clean(value)
-        text = Text("", "").clean(value).strip()
+        text = _ANY_TEXT.clean(value).strip()
         # An e may be the exponent of a number, as in 1e-3.
         has_a_name = any(character.isalpha() and character not in "eE" for character in text)
         if not has_a_name:

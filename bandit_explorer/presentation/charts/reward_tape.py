@@ -53,7 +53,10 @@ class RewardTape(Chart):
         self._snapshot = snapshot
         self._environment = environment = snapshot.scenario.environment
         self.delta = delta_of(snapshot.trace.policy)
-        self._log_term = float(log_term(self.delta, "horizon", np.ones(1), environment)[0])
+        # A union bound over the horizon gives ln(2T/δ), which is the same in every round.
+        any_round = np.ones(1)
+        log_terms = log_term(self.delta, union="horizon", rounds=any_round, problem=environment)
+        self._log_term = float(log_terms[0])
         shown_count = min(MOST_ARMS, environment.arm_count)
         first = min(self.subject(environment, self.view).arm, environment.arm_count - shown_count)
         self._totals = self._running_totals(range(first, first + shown_count))
@@ -68,7 +71,7 @@ class RewardTape(Chart):
         run, horizon = self._snapshot.run, self._environment.horizon
         pulls = self._snapshot.trace.pulls_after(np.array([horizon]))[0].tolist()
         least_length = min(horizon, _FURTHEST_UNREAD)
-        # Only the simulation thread may extend the run's own tape, so unread cells need a copy.
+        # Only the simulation thread may sum more of the run's tape, so further totals need a copy.
         copy = Tape(self._environment, run.tape.seed, run.number)
         totals = {}
         for arm in arms:
@@ -92,9 +95,11 @@ class RewardTape(Chart):
     def cells(self, arm: int, first: int, count: int) -> Floats:
         """An arm's `count` rewards from pull `first` on, but none that no run could reach."""
         end = min(first + count, self._environment.horizon + 1)
+        # Unlike `totals`, `rewards` extends no sums, so it is safe on the run's own tape.
         return self._snapshot.run.tape.fixed_payouts.rewards(arm, np.arange(first, end))
 
     def frame(self, *, every_bound: bool = False) -> Frame:
+        """A placeholder, since each strip has its own axes and the chart has no single plot."""
         return UNIT_FRAME
 
     def subtitle(self, stop: Stop) -> str:

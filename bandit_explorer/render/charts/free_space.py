@@ -125,9 +125,9 @@ class FreeSpace:
             return counts
 
         slack = _COINCIDENT * self.em
-        between = np.maximum(
-            count_at(line.tops - slack) - above, above - count_at(line.bottoms + slack)
-        )
+        for_cells_above = count_at(line.tops - slack) - above
+        for_cells_below = above - count_at(line.bottoms + slack)
+        between = np.maximum(for_cells_above, for_cells_below)
         between[:, np.isinf(line.tops)] = 0
         counts: NDArray[np.int16] = np.maximum(between, 0)
         return counts

@@ -1,4 +1,8 @@
-"""What the two ways of naming a chart's marks have in common: labels on the plot, and a legend."""
+"""What the two ways of naming a chart's marks have in common: labels on the plot, and a legend.
+
+A stop is a place along x at which a chart's values can be read. A ghost is a pale curve that is
+kept from the scenario before an edit, for comparison.
+"""
 
 from collections.abc import Iterator
 

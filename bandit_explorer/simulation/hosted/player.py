@@ -1,4 +1,9 @@
-"""One run of a user's class: a new object of a newly loaded class, in a plain loop on the tape."""
+"""One run of a user's class: a new object of a newly loaded class, in a plain loop on the tape.
+
+This runs in a host process. The board is an array of numbers that the host shares with its caller,
+which can so tell what round is being played. Each piece of work that the host is given takes a
+policy, a `report` for its progress and the board, whether or not it needs them all.
+"""
 
 import operator
 from collections.abc import Callable, Iterator
@@ -45,7 +50,7 @@ def arguments_taken(
     """Those of the names that the class takes, and the names of all its parameters."""
     with fresh_start(policy.code):
         try:
-            with heard_once(policy):
+            with heard_once(policy):  # What the file prints is shown only on its first loading.
                 maker = Maker(load(policy), policy)
         except BaseException as error:
             raise explained(error, policy, run=1, round=0, hint="") from None
@@ -148,4 +153,5 @@ class Player:
             return ""
         if self.round == 0:
             return f"It was made as {self._maker.call}"
+        # In round 1, the class may have a method that was meant to be called first, and was not.
         return self._maker.setup_hint
