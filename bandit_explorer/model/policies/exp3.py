@@ -107,4 +107,5 @@ class Exp3(LotteryPolicy):
         )
 
     def sharpness(self, context: ExplainContext) -> float:
+        """How far the logarithm of an arm's weight moves with its loss, which is η."""
         return self.rate(context.problem)
