@@ -83,7 +83,6 @@ def test_tab_reaches_every_control_and_each_has_a_name(launch, state):
         user.press(state)
     elif state == "proof":
         user.menu("Charts", "Proofs", "Why a worse arm")
-    user.window.setUpdatesEnabled(False)  # A paint at every stop proves nothing.
     stops = check_reach(user.window)
     assert tab_round("Shift+Tab") == [*stops[-1:], *stops[-2::-1]]
 

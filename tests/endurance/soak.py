@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_explorer.model.scenario import example
 from tests.support.lecturer import press
-from tests.support.window_fixtures import _nothing_leaks, launch  # noqa: F401
+from tests.support.window_fixtures import _nothing_leaks, launch, repainting  # noqa: F401
 
 FRAMES, EDITS, STAGES = 100_000, 1000, 10
 
@@ -54,7 +54,7 @@ def play(user, frames):
     assert next(painted) > frames
 
 
-def test_memory_stays_flat_and_nothing_is_left(launch):  # noqa: F811
+def test_memory_stays_flat_and_nothing_is_left(launch, repainting):  # noqa: F811
     user, chance, sizes, objects = launch(example()), Random(0), [], []
     for _ in range(STAGES):
         for _ in range(EDITS // STAGES):

@@ -6,7 +6,17 @@ import warnings
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from PySide6.QtCore import QAbstractAnimation, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import (
+    QAbstractAnimation,
+    QEvent,
+    QMimeData,
+    QObject,
+    QPoint,
+    QPointF,
+    Qt,
+    QTimer,
+    QUrl,
+)
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QProgressDialog, QScrollArea
@@ -179,21 +189,38 @@ def finish_easing(plot):
             animation.setCurrentTime(animation.duration())
 
 
+class _NoRepaints(QObject):
+    """Drops a window's requests to repaint itself, since nobody sees the offscreen picture.
+
+    `setUpdatesEnabled(False)` would not do, because `grab` then gives a blank picture too.
+    """
+
+    def eventFilter(self, watched, event):
+        return event.type() == QEvent.Type.UpdateRequest
+
+
 class Lecturer:
     """The user of one window.
 
     With `halfway`, a scenario opens at the middle of its run, and nothing is painted until then.
     Without it, the window goes through every paint of a real launch.
+
+    With `repaints`, the window repaints after each event, as the app's does. Without it, the window
+    paints only what a test reads or grabs, and the whole of itself as the user leaves.
     """
 
-    def __init__(self, qtbot, document, path, size, *, halfway=False):
+    def __init__(self, qtbot, document, path, size, *, halfway=False, repaints=True):
         self.qtbot = qtbot
         self.used = []
+        self._repaints = repaints
         self.patient = True  # whether `settle` waits for experiments too
         self.window = window = Window(document, path)
         self.session = window.session
         self.arms = window.arms
         self.chart = window.regret.chart
+        if not repaints:
+            window.installEventFilter(_NoRepaints(window))
+            self.chart._layout_outdated.disconnect()  # It is then laid out only when it is read.
         if halfway:
             load_icons()
             typeset.load()
@@ -212,6 +239,8 @@ class Lecturer:
         qtbot.waitUntil(typeset.is_loaded)
 
     def leave(self):
+        if self.window.isVisible():
+            self.window.grab()  # A paint that raises then fails the test.
         self.window.documents.may_discard = lambda: True
         self.window.close()
         self.window.deleteLater()
@@ -350,12 +379,19 @@ class Lecturer:
         wanted = QColor(colour).getRgb()
         return any(math.dist(image.pixelColor(p).getRgb(), wanted) < 8 for p in around)
 
+    def _look_at(self, widget):
+        """Have a widget painted, since a plot answers the pointer by what it last painted."""
+        if not self._repaints:
+            widget.grab()
+
     def hover(self, plot, at):
+        self._look_at(plot)
         handle = self.window.windowHandle()
         for nudge in (QPoint(1, 1), QPoint()):
             QTest.mouseMove(handle, plot.mapTo(self.window, at + nudge))
 
     def drag(self, widget, start, end, keys=PLAIN):
+        self._look_at(widget)
         handle, steps = self.window.windowHandle(), 5
         start, end = widget.mapTo(self.window, start), widget.mapTo(self.window, end)
         QTest.mouseMove(handle, start)

@@ -32,10 +32,16 @@ def looking_ahead():
 
 
 @pytest.fixture
+def repainting():
+    """Lets the windows of `launch` repaint after each event, so that every state is drawn."""
+
+
+@pytest.fixture
 def launch(qtbot, monkeypatch, request):
     """Opens a window, by default on the course example at round 500, and gives its user.
 
     A lesson's experiment is run only when its page is shown, unless the test is `looking_ahead`.
+    A window that opens halfway paints only on demand, unless the test is `repainting`.
     """
     if "looking_ahead" not in request.fixturenames:
         monkeypatch.setattr(ExperimentWorker, "look_ahead", lambda worker, requests: None)
@@ -43,7 +49,8 @@ def launch(qtbot, monkeypatch, request):
 
     def launch(scenario=None, path=None, size=(1280, 720), halfway=True):
         document = scenario or load(path or COURSE_EXAMPLE)
-        lecturer = Lecturer(qtbot, document, path, size, halfway=halfway)
+        repaints = not halfway or "repainting" in request.fixturenames
+        lecturer = Lecturer(qtbot, document, path, size, halfway=halfway, repaints=repaints)
         lecturers.append(lecturer)
         return lecturer
 

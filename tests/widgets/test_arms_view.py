@@ -71,6 +71,7 @@ def test_the_choice_and_the_reward_wait_for_their_phases(user):
     assert marks == [[], ["chosen"], ["pulled, paid 0"], ["pulled, paid 0"]]
 
 
+@pytest.mark.usefixtures("repainting")
 def test_an_update_eases_from_the_old_interval_to_the_new(user):
     user.go_to(5)
     arm, before = user.arms.snapshot.chosen, user.arms.pose().indices

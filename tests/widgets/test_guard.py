@@ -26,7 +26,7 @@ def test_errors_in_a_size_hint_and_a_paint_are_survived(user, qtbot, monkeypatch
     with qtbot.captureExceptions() as errors, monkeypatch.context() as broken:
         slider = user.mean(0).slider
         broken.setattr(slider, "fontMetrics", None)
-        broken.setattr(user.arms, "places", "no layout")
+        broken.setattr(user.arms, "_places", "no layout")
         slider.updateGeometry()
         slider.parentWidget().layout().activate()
         user.window.grab()

@@ -2,6 +2,7 @@
 
 from unittest.mock import patch
 
+import pytest
 from PySide6.QtWidgets import QApplication
 
 
@@ -17,6 +18,7 @@ def test_several_changes_cost_one_layout_which_is_made_when_it_is_needed(user):
             assert lay_out.call_count == 1
 
 
+@pytest.mark.usefixtures("repainting")
 def test_the_mouse_finds_the_new_layout_though_nothing_has_asked_for_it(user):
     user.window.setUpdatesEnabled(False)
     before = user.chart.box.geometry()

@@ -13,6 +13,7 @@ from tests.support.samples import EVERY_KIND, alone, coins
 
 
 @pytest.mark.parametrize("arms", [coins(0.4, 0), [be.Gaussian(-0.2), be.Gaussian(0, 0)]])
+@pytest.mark.usefixtures("repainting")
 def test_every_policy_opens_fits_the_plot_and_plays_to_the_end(user, tmp_path, arms):
     for policy in EVERY_KIND:
         path = tmp_path / f"{policy.kind}.toml"

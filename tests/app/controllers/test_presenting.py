@@ -203,7 +203,6 @@ def test_no_page_of_a_lesson_has_a_focus_ring(launch, name):
     lesson = with_few_runs(library.built_in(name))
     user = launch(replace(lesson, pages=list(map(with_short_runs, lesson.pages))))
     user.patient = False
-    user.window.setUpdatesEnabled(False)  # `test_real_display` paints every page.
     user.press("F5")
     for _ in lesson.pages:
         user.press("Ctrl+PgDown")

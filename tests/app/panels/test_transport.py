@@ -101,6 +101,7 @@ def test_jumps_visit_every_change_of_arm(launch):
     assert user.cursor[0] == changes[-2]
 
 
+@pytest.mark.usefixtures("repainting")
 def test_slow_play_goes_through_the_phases_in_order(user, qtbot):
     seen = []
     press("Home", "+")
@@ -112,6 +113,7 @@ def test_slow_play_goes_through_the_phases_in_order(user, qtbot):
     assert not user.window.playback.playing
 
 
+@pytest.mark.usefixtures("repainting")
 def test_fast_play_stops_at_the_end_and_then_starts_over(user, qtbot):
     user.go_to(900)
     press(*["+"] * 20)
