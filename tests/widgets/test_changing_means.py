@@ -125,7 +125,7 @@ def test_a_shifted_drag_leaves_the_past_as_it_was_and_is_one_step_to_undo(launch
     assert np.array_equal(after.rewards[:199], before.rewards[:199])
     assert after.rewards[199:].mean() < 0.5 < before.rewards[199:].mean()
     assert "miss" in user.read(user.arms)
-    assert "Arm 1: no change" in user.read(user.chart)
+    assert "before: Arm 1, no change" in user.read(user.chart)
     assert has_flag(user, 200, arm=0)
     user.press("Ctrl+Z")
     assert user.scenario == COINS

@@ -170,6 +170,7 @@ def test_hidden_means_hide_the_experiment_too(launch):
     assert user.arms.snapshot.run.number == 1
 
 
+@pytest.mark.usefixtures("repainting")
 def test_every_chart_and_scale_can_be_chosen_hovered_and_fitted(launch):
     user = launch(replace(alone(UcbHoeffding(), coins(0.5, 0.5), 50), runs=20))
     for key in charts_needing(ChartData.COMPARISON):
@@ -199,6 +200,7 @@ def runs_shown(user):
     return min(summary.runs for summary in user.chart.snapshot.result.value)
 
 
+@pytest.mark.usefixtures("repainting")
 def test_results_sharpen_during_playback_and_stay_when_stopped(waiting, qtbot):
     user, bar, first = waiting, waiting.window.regret.bar, runs_shown(waiting)
     user.press("+", "+", "+", "Space")

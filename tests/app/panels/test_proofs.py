@@ -100,6 +100,7 @@ def test_a_proof_about_another_policy_says_so(launch):
 
 
 @pytest.mark.parametrize("chart", PROOFS.values(), ids=PROOFS)
+@pytest.mark.usefixtures("repainting")
 def test_every_proof_exports_survives_edits_and_keeps_hidden_means(launch, chart, tmp_path):
     user = launch(replace(COURSE, horizon=60, runs=50))
     user.menu("Charts", "Proofs", chart.name)

@@ -182,6 +182,7 @@ def test_a_lesson_prints_as_a_deck(user, tmp_path, qtbot):
     assert "Round 150" in pages[0]
 
 
+@pytest.mark.usefixtures("repainting")
 def test_ready_scenarios_and_lessons_are_in_the_menus(launch):
     user = launch()
     user.menu("File", "Ready scenarios", "Close call")
