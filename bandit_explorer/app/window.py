@@ -25,6 +25,7 @@ from bandit_explorer.app.controllers.view_commands import ViewCommands
 from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.documents.recovery import Recovery
 from bandit_explorer.app.help.dialogs import ShortcutSheet, about
+from bandit_explorer.app.help.sentences import explain_buttons
 from bandit_explorer.app.panels.header import Header
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
@@ -151,6 +152,7 @@ class Window(QMainWindow):
             session, playback, player, plot_area, self.plot_layout, docks, commands, lesson_path
         )
         themed = (self.transport.timeline, self.setup, self.presenter)
+        explain_buttons(commands)
         self.appearance = Appearance(
             self.preferences, commands, self.presenter, self.plot_layout, plot_area, themed, player
         )

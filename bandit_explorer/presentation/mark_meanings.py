@@ -61,6 +61,16 @@ def meaning(mark: ArmMark, arm: int, snapshot: Snapshot) -> str:
             return f"The reward: {name} paid {snapshot.reward_text} in this round."
 
 
+def names_meaning(snapshot: Snapshot) -> list[str]:
+    """The lines that explain the words beside the last arm."""
+    lines = ["These words name the marks of every arm. Point at a mark for its numbers."]
+    if snapshot.trace.index_style is IndexStyle.BONUS:
+        lines.append("The estimate plus the bonus is the index. The highest index is pulled.")
+        lines.append("The whole block is the confidence interval of the true mean.")
+        lines.append("An arrow shows where an interval goes on beyond the axis.")
+    return lines
+
+
 def _score_name(snapshot: Snapshot) -> str:
     return SCORE_NAMES[snapshot.trace.index_style]
 

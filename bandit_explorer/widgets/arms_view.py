@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from bandit_explorer.presentation.mark_meanings import ArmMark, meaning
+from bandit_explorer.presentation.mark_meanings import ArmMark, meaning, names_meaning
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.presentation.view.ranges import Frame, Span, around_intervals
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -172,7 +172,11 @@ class ArmsView(Plot):
             self.setToolTip(f'<p style="white-space: pre">{tip}</p>' if tip else "")
 
     def _tip_lines(self, x: float, y: float) -> list[str]:
-        if self.snapshot is None or self.places is None or self.places.arm_at(x, y) is None:
+        if self.snapshot is None or self.places is None:
+            return []
+        if self.places.is_on_names(x, y):
+            return names_meaning(self.snapshot)
+        if self.places.arm_at(x, y) is None:
             return []
         mark = mark_at(self._marks, x, y, _POINTING_REACH_EMS * self.metrics.em)
         grabbed = self._mean_at(x, y)

@@ -30,6 +30,12 @@ def _is_step(previous: Snapshot | None, snapshot: Snapshot) -> bool:
     return abs(snapshot.cursor.round - previous.cursor.round) <= _LONGEST_STEP
 
 
+_BREAK_TIP = (
+    "The bounds are far above the regret, so the grey part of the axis is squeezed to hold them.\n"
+    "A bound's line is cut where the scale changes. Options has other scales."
+)
+
+
 @guarded
 class ChartView(Plot):
     """The plot of the chart. `places` is its present layout.
@@ -130,7 +136,14 @@ class ChartView(Plot):
         assert self.drawing is not None
         return self.drawing.chart.frame(every_bound=True)
 
+    def _explain_break(self, x: float) -> None:
+        """Make the tooltip explain a broken y axis, while the pointer is on that axis."""
+        axes = self.places.axes if self.places else None
+        is_on_axis = axes is not None and axes.band is not None and 0 <= x < axes.left
+        self.setToolTip(_BREAK_TIP if is_on_axis else "")
+
     def hover(self, x: float, y: float) -> None:
+        self._explain_break(x)
         hovered = None
         if self.drawing and self.places and self.places.axes.rect.contains(x, y):
             hovered = self.drawing.chart.stop_near(self.places.axes.x_at(x))

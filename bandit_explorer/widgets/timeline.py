@@ -49,7 +49,10 @@ _HEIGHT_IN_LINES = 1.55
 _VEIL_OPACITY = 0.68
 _FADE_STOPS = 60
 _MOST_FLAGS = 60  # More could not be told apart, so only the setup panel lists them.
-_TIP = "The arm pulled in each round. Click or drag to move through the run."
+_TIP = (
+    "The arm pulled in each round, by its colour. The pale rounds are still to come.\n"
+    "Click or drag to move through the run."
+)
 
 
 class ChangeFlag(NamedTuple):

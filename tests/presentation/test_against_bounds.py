@@ -100,7 +100,7 @@ def test_floors_and_rates_are_not_shown_as_ceilings():
     assert bars["epsilon-floor"].remark == "the mean is at least this"
     assert bars["minimax"].remark == "forced by the hardest arms"
     assert [key for key, bar in bars.items() if bar.is_ceiling] == ["regret", "trivial"]
-    assert AgainstBounds(snapshot).note == "No theorem here gives this policy a ceiling."
+    assert AgainstBounds(snapshot).note == "No theorem here promises this policy a low regret."
 
 
 def mean_regrets(scenario):

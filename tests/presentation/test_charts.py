@@ -211,4 +211,6 @@ def test_paired_bars_keep_their_axis_and_count_their_runs_while_the_second_polic
     first, (_, few) = whole.comparison[0], be.compare(RACE, 3)
     assert chart_with(first).units == chart_of(whole).units
     assert chart_of(whole.viewed(beside=None, all_policies=False)).units != chart_of(whole).units
-    assert chart_with(first, few).subtitle(None) == "mean of 3 of 120 runs"
+    assert chart_with(first, few).subtitle(None) == (
+        f"by round {RACE.horizon:,}, mean of 3 of 120 runs"
+    )

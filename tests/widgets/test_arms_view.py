@@ -58,6 +58,7 @@ def test_pointing_at_a_mark_says_what_it_is(launch):
     assert tip(0.5, state.indices.max()) == "The dashed line is level with the highest index."
     assert tip(0, user.arms.shown_frame.y.low + 0.015).startswith("The arrow means")
     assert tip(0.5, 0.3) == ""
+    assert tip(2.5, 0.3, 30).startswith("These words name the marks")
     user.press("H")
     assert "true mean of" not in tip(0, 0.2, 25)
 

@@ -3,6 +3,13 @@
 A sentence uses the other words by which a lecturer might look for the command.
 """
 
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
+
+# These commands have a button on the first screen, whose words a newcomer may not know.
+_EXPLAINED_BUTTONS = ("luck", "phase", "means-hidden", "present")
+
 HELP = {
     "new": "Start again from three coins and two UCBs.",
     "open": "Load a scenario, a lesson, an exported figure or a table from a file.",
@@ -100,3 +107,9 @@ HELP = {
     "keys": "List all the shortcuts.",
     "about": "Show the version and the sources.",
 }
+
+
+def explain_buttons(commands: Mapping[str, QAction]) -> None:
+    """Add a command's sentence to the tooltip of its button on the first screen."""
+    for key in _EXPLAINED_BUTTONS:
+        commands[key].setToolTip(f"{commands[key].toolTip()}\n{HELP[key]}")

@@ -10,11 +10,19 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QLabel, QVBox
 from bandit_explorer.presentation.charts.against_bounds import AgainstBounds, round_of_value
 from bandit_explorer.presentation.view.notation import said
 from bandit_explorer.render import typeset
-from bandit_explorer.theory.bounds import BoundEvaluation
+from bandit_explorer.theory.bounds import BoundEvaluation, Kind
 from bandit_explorer.widgets.controls import MUTED, Note, checkbox, embolden
 from bandit_explorer.widgets.formula_label import FormulaLabel, draw_formula
 from bandit_explorer.widgets.guard import guarded
 
+_LEFT_SIDES = {
+    Kind.MEAN: r"\text{mean regret} \le",
+    Kind.HIGH_PROBABILITY: r"\text{regret} \le",
+    Kind.TRIVIAL: r"\text{regret} \le",
+    Kind.ASYMPTOTIC: r"\text{rate} =",
+    Kind.FLOOR: r"\text{mean regret} \ge",
+    Kind.WORST_CASE: r"\text{worst-case regret} \ge",
+}
 _LATEX_LINE_BREAK = r" \\ "
 _PLACE = re.compile(r"<(\w+)>")
 
@@ -51,7 +59,7 @@ class BoundCard(QWidget):
         bound = evaluation.bound
         self.bound = bound
         definitions = [each for each in bound.where.split(_LATEX_LINE_BREAK) if each]
-        self.formulas = [FormulaLabel(bound.latex)]
+        self.formulas = [FormulaLabel(f"{_LEFT_SIDES[bound.kind]} {bound.latex}")]
         self.formulas += [FormulaLabel(each, size=1.0) for each in definitions]
         self.round = QLabel()
         self.round.setForegroundRole(MUTED)

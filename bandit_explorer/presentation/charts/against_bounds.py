@@ -155,7 +155,7 @@ class AgainstBounds:
             for evaluation in self.others:
                 if self._is_own(evaluation) and evaluation.bound.kind.is_guarantee:
                     return f"{evaluation.bound.title} does not apply: it {evaluation.why_not}."
-            return "No theorem here gives this policy a ceiling."
+            return "No theorem here promises this policy a low regret."
         if self._is_of_one_run and snapshot.run.sampled != snapshot.scenario:
             return "Those with gaps are about this run's arms only."
         return ""

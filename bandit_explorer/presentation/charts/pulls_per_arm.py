@@ -165,7 +165,7 @@ class PullsPerArm(ComparisonChart):
     def subtitle(self, stop: Stop) -> str:
         if stop is None:
             runs = min(self.summaries[policy].runs for policy in self._policies)
-            return f"mean of {self.runs_text(runs)}"
+            return f"by round {self.scenario.horizon:,}, mean of {self.runs_text(runs)}"
         arm = self.scenario.arm_labels[self._arms[stop]]
         if len(self._wanted) > 1:  # The legend has each policy's pulls.
             return f"at {arm}"

@@ -70,7 +70,17 @@ def _draw_index_labels(plot: PlotContext) -> None:
         text = plot.snapshot.written(indices[arm], decimals)
         leads = bool(indices[arm] == highest)
         x, y = plot.layout.centre(arm), _index_label_y(plot, arm, lift)
+        beside = _GAP_ABOVE_DOT * plot.em + plot.painter.width(text, size, bold=leads)
+        if _would_name_the_mean(plot, arm, lift) and beside < plot.layout.column / 2:
+            x += (_GAP_ABOVE_DOT * plot.em + beside) / 2
+            y = plot.estimate_y[arm] + lift / 2
         plot.write(arm, x, y, text, plot.theme.ink, size, bold=leads)
+
+
+def _would_name_the_mean(plot: PlotContext, arm: int, lift: float) -> bool:
+    """Whether a number over an estimate's dot would land on the line of the true mean."""
+    mean_above_dot = plot.estimate_y[arm] - plot.mean_y[arm]
+    return plot.index_style is IndexStyle.ESTIMATE and 0 < mean_above_dot < 2 * lift
 
 
 def _index_format(plot: PlotContext, indices: Floats) -> tuple[int, float]:

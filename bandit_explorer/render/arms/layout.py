@@ -207,6 +207,10 @@ class ArmsLayout:
         plot_above_names = 1.25 if self.has_buttons else 0.85
         return self.names_y - plot_above_names * em
 
+    def is_on_names(self, x: float, y: float) -> bool:
+        """Whether a pixel is among the marks' names, beside the last arm."""
+        return self.names_marks and x >= self.names_x and self.axes.top <= y <= self.axes.bottom
+
     def centre(self, arm: float) -> float:
         """The x of the middle of an arm's column. Half an arm more or less is the column's side."""
         return self.axes.x(float(arm))
