@@ -11,6 +11,9 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform == "win32":  # where Qt, off the screen, finds no fonts by itself
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
+# Nor do the apps that they start touch the developer's stored results.
+os.environ["BANDIT_EXPLORER_CACHE"] = "off"
+
 # The suite starts hundreds of processes. Without bytecode, each would compile the package anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False

@@ -39,15 +39,18 @@ def read_for_window(
     return files.read(path, allow_code=allow_code, warn=warn)
 
 
-def open_window(document: Document, path: PathLike | None) -> None:
-    """Show the document until the window closes. `path` is the file or name that it came from."""
+def open_window(document: Document, path: PathLike | None, *, stores_results: bool = False) -> None:
+    """Show the document until the window closes. `path` is the file or name that it came from.
+
+    Only the app itself `stores_results` on disk. A script may have changed what computes them.
+    """
     if path is not None and library.is_built_in(path):
         path = None
 
     def run() -> None:
         from bandit_explorer.app.startup import run_window
 
-        run_window(document, path)
+        run_window(document, path, stores_results=stores_results)
 
     was_collecting = gc.isenabled()
     gc.disable()  # The window collects on its own timer, and loading Qt makes no garbage.

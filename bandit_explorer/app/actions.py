@@ -85,6 +85,7 @@ MENUS = {
         Command("ready", "Read&y scenarios"),
         Command("import", "Arms from a &table…"),
         Command("recover", "Re&cover unsaved work…"),
+        Command("clear-results", "C&lear the stored results"),
         SEPARATOR,
         Command("save", "&Save", "Ctrl+S"),
         Command("save-as", "Save &as…", "Ctrl+Shift+S"),

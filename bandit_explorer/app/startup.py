@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
+from bandit_explorer.app.jobs.stored_results import users_disk_cache
 from bandit_explorer.app.window import Window
 from bandit_explorer.base.storage import PathLike
 from bandit_explorer.lessons.lesson import Lesson
@@ -21,16 +22,25 @@ from bandit_explorer.widgets.messages import ErrorReporter
 from pyqtgraph.util.garbage_collector import GarbageCollector
 
 _COLLECTION_INTERVAL_S = 0.25
+_LAST_WRITES_S = 1.0  # Once the window has gone, the result cache has so long to finish writing.
 
 
-def run_window(document: Scenario | Lesson | Scene, path: PathLike | None) -> None:
-    """Show a document, whose file is at `path`, and return once its window has closed."""
+def run_window(
+    document: Scenario | Lesson | Scene, path: PathLike | None, *, stores_results: bool = False
+) -> None:
+    """Show a document, whose file is at `path`, and return once its window has closed.
+
+    With `stores_results`, the window uses the user's cache of results on disk.
+    """
     with ExitStack() as cleanup:
+        disk = users_disk_cache() if stores_results else None
+        if disk:
+            cleanup.callback(disk.close, _LAST_WRITES_S)
         # Python may collect garbage on any thread, but Qt objects must die on this one. The
         # collector's timer also wakes the interpreter, so that it notices Ctrl-C.
         collector = GarbageCollector(interval=_COLLECTION_INTERVAL_S)
         cleanup.callback(collector.timer.stop)
-        window = Window(document, None if path is None else Path(path))
+        window = Window(document, None if path is None else Path(path), disk)
         # These three run in reverse order.
         cleanup.callback(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         cleanup.callback(window.deleteLater)

@@ -26,6 +26,7 @@ from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.documents.recovery import Recovery
 from bandit_explorer.app.help.dialogs import ShortcutSheet, about
 from bandit_explorer.app.help.sentences import explain_buttons
+from bandit_explorer.app.jobs.stored_results import CacheClearer
 from bandit_explorer.app.panels.header import Header
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.regret_panel import RegretPanel
@@ -38,6 +39,7 @@ from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.cursor import START
+from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
@@ -73,7 +75,12 @@ class Window(QMainWindow):
 
     closed = Signal()
 
-    def __init__(self, document: Scenario | Lesson | Scene, path: Path | None = None) -> None:
+    def __init__(
+        self,
+        document: Scenario | Lesson | Scene,
+        path: Path | None = None,
+        disk: DiskCache | None = None,
+    ) -> None:
         super().__init__()
         use_flat_style()
         self.setWindowIcon(QIcon(str(Path(__file__).with_name("icon.svg"))))
@@ -84,7 +91,7 @@ class Window(QMainWindow):
         self._is_shut_down = False
         self._is_tab_pressed = False
         self._has_loaded_formulas = False
-        self._build_state(document)
+        self._build_state(document, disk)
         self._filled_menus = {**self.documents.menus, "screens": QMenu(self)}
         self.commands = actions.build_menus(self, self._filled_menus)
         self._build_panels()
@@ -97,13 +104,14 @@ class Window(QMainWindow):
         self._show_history()
         self.plot_area.take_focus()
 
-    def _build_state(self, document: Scenario | Lesson | Scene) -> None:
+    def _build_state(self, document: Scenario | Lesson | Scene, disk: DiskCache | None) -> None:
         self.preferences = Preferences()
         permits = CodePermits(self)
         permits.take_from(document)
         # A lesson or a figure is adopted later, once the parts that show it exist.
         scenario = document if isinstance(document, Scenario) else example()
-        self.session = Session(scenario, self, permits)
+        self.session = Session(scenario, self, permits, disk)
+        self._cache_clearer = CacheClearer(self, disk)
         self.playback = Playback(self.session)
         self.lesson_player = LessonPlayer(self.session, self.playback)
         self.documents = Documents(self, self.session, self.lesson_player, self.preferences)
@@ -223,6 +231,7 @@ class Window(QMainWindow):
             self.recovery,
             self.table_commands,
             self.view_commands,
+            self._cache_clearer,
             self._edits,
             self._keys,
         ):
@@ -256,6 +265,7 @@ class Window(QMainWindow):
             "open": documents.open,
             "import": self.table_commands.choose_file,
             "recover": self.recovery.ask,
+            "clear-results": self._cache_clearer.clear,
             "save": documents.save,
             "save-as": documents.save_as,
             "new-lesson": self._new_lesson,

@@ -85,7 +85,7 @@ def _open_window(words: list[str]) -> None:
         document: Document = example()
     else:
         document = window.read_for_window(options.file, allow_code=options.allow_code, warn=warn)
-    window.open_window(with_file_options(document, options), options.file)
+    window.open_window(with_file_options(document, options), options.file, stores_results=True)
 
 
 def _starts_like_a_command(words: list[str]) -> bool:

@@ -27,6 +27,7 @@ def main():
     missed = 0
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = folder
+        os.environ["BANDIT_EXPLORER_CACHE"] = folder
         for name in sys.argv[1:] or PARTS:
             start = time.perf_counter()
             for result in importlib.import_module(f"tests.benchmarks.{name}").measure():

@@ -144,7 +144,8 @@ def test_a_mistake_gives_one_line_and_status_2(capsys, tmp_path, monkeypatch, wo
 
 @pytest.mark.parametrize(("error", "status"), [(KeyboardInterrupt, 130), (MemoryError, 2)])
 def test_an_interruption_gives_a_status(monkeypatch, error, status):
-    def open_window(document, file):
+    def open_window(document, file, *, stores_results):
+        assert stores_results
         raise error
 
     monkeypatch.setattr(window, "open_window", open_window)

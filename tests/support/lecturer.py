@@ -209,12 +209,12 @@ class Lecturer:
     paints only what a test reads or grabs, and the whole of itself as the user leaves.
     """
 
-    def __init__(self, qtbot, document, path, size, *, halfway=False, repaints=True):
+    def __init__(self, qtbot, document, path, size, *, halfway=False, repaints=True, disk=None):
         self.qtbot = qtbot
         self.used = []
         self._repaints = repaints
         self.patient = True  # whether `settle` waits for experiments too
-        self.window = window = Window(document, path)
+        self.window = window = Window(document, path, disk)
         self.session = window.session
         self.arms = window.arms
         self.chart = window.regret.chart

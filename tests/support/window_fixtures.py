@@ -44,13 +44,15 @@ def launch(qtbot, monkeypatch, request):
     A window that opens halfway paints only on demand, unless the test is `repainting`.
     """
     if "looking_ahead" not in request.fixturenames:
-        monkeypatch.setattr(ExperimentWorker, "look_ahead", lambda worker, requests: None)
+        monkeypatch.setattr(ExperimentWorker, "look_ahead", lambda worker, *requests: None)
     lecturers = []
 
-    def launch(scenario=None, path=None, size=(1280, 720), halfway=True):
+    def launch(scenario=None, path=None, size=(1280, 720), halfway=True, disk=None):
         document = scenario or load(path or COURSE_EXAMPLE)
         repaints = not halfway or "repainting" in request.fixturenames
-        lecturer = Lecturer(qtbot, document, path, size, halfway=halfway, repaints=repaints)
+        lecturer = Lecturer(
+            qtbot, document, path, size, halfway=halfway, repaints=repaints, disk=disk
+        )
         lecturers.append(lecturer)
         return lecturer
 

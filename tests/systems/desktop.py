@@ -31,6 +31,7 @@ class Desktop(ExitStack):
         others = ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY")
         self.env = {key: value for key, value in os.environ.items() if key not in others}
         self.env |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"), str(self.folder))
+        self.env["BANDIT_EXPLORER_CACHE"] = str(self.folder / "results")
         size = f"{displays * WIDTH}x{HEIGHT}x24"
         server = self.start(
             "Xvfb", "-displayfd", "1", "-screen", "0", size, "-noreset", stdout=subprocess.PIPE

@@ -3,6 +3,7 @@
 
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd -P)
 : "${DISPLAY:?There is no display; run this under xvfb-run.}"
+export BANDIT_EXPLORER_CACHE=off # A trial must compute its results, and leave none behind.
 
 fail() { echo "FAILED  $*" >&2; exit 1; }
 

@@ -17,6 +17,7 @@ HELP = {
     "ready": "An example problem that comes with the app.",
     "import": "Import your own data from a CSV file or an Excel spreadsheet.",
     "recover": "Restore the autosave that a crash left behind.",
+    "clear-results": "Delete the cache of finished experiments from the disk.",
     "save": "Write the scenario or the lesson to its file.",
     "export": "Save a plot as an image (PNG, SVG, PDF), a film (GIF, MP4), LaTeX or CSV data.",
     "export-again": "Save the next figure of a series, with the same settings.",

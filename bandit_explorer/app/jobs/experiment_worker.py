@@ -1,6 +1,7 @@
 """Runs the experiment that the chart needs, then those that will be needed, and remembers them."""
 
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from bandit_explorer.experiments.result_cache import ResultCache
 from bandit_explorer.experiments.runners import ClassFault, Runner, cores
 from bandit_explorer.experiments.schedule import run_specs
 from bandit_explorer.experiments.spec import Found
+from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.model.policy_base.policy import Policy
 
 if TYPE_CHECKING:
@@ -23,13 +25,16 @@ if TYPE_CHECKING:
 # Worker processes pay for work that is forecast to take so many seconds.
 _WORTH_STARTING_WORKERS_S = 0.6
 _WORTH_USING_STARTED_WORKERS_S = 0.1
+# Quicker work is stored only for a lesson, so that a drag cannot push lessons off the disk.
+_WORTH_STORING_S = 0.5
 
 
 class ExperimentWorker(Background):
     """The thread that runs the charts' experiments.
 
     It works on the request that the chart wants now. When that is done it works ahead, on the
-    ghost's request and then on those of a lesson's nearby pages.
+    ghost's request and then on those of a lesson's nearby pages. Last, it sees to it that the
+    `disk`, if there is one, has the results of the whole lesson.
 
     Attributes:
         result: What has been found for the chart so far.
@@ -40,11 +45,12 @@ class ExperimentWorker(Background):
     """
 
     changed = Signal()
-    # The thread emits these two. One passes a request's number and what it has found so far.
+    # The thread emits these three. One passes a request's number and what it has found so far.
     _progressed = Signal(int, object)
-    _prepared = Signal(object)  # The other passes a `Ready` that was made ahead.
+    _prepared = Signal(object)  # This passes a `Ready` that was made ahead.
+    _stored = Signal(object)  # This passes a request of the lesson that needs no more work.
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, disk: DiskCache | None = None) -> None:
         super().__init__(parent, grace_s=0.15)
         self.result: Result = PENDING
         self.stale = False
@@ -54,14 +60,17 @@ class ExperimentWorker(Background):
         self._wanted: ChartRequest | None = None
         self._ghost_request: ChartRequest | None = None
         self._page_requests: Sequence[ChartRequest] = ()
+        self._has_disk = disk is not None
+        self._unstored: list[ChartRequest] = []
         # The results of the requests from the one number to the other suit the present chart.
         self._oldest_suitable = 0
         self._wanted_number = 0
         # Only the thread uses these two.
-        self._cache = ResultCache()
+        self._cache = ResultCache(disk)
         self._workers: Workers | None = None
         self._progressed.connect(partial(self._receive, finished=False))
         self._prepared.connect(self._on_prepared)
+        self._stored.connect(self._on_stored)
         self.finished.connect(partial(self._receive, finished=True))
         self.failed.connect(self._on_failed)
 
@@ -120,8 +129,16 @@ class ExperimentWorker(Background):
             self._wanted = request
             self._restart(keep_result=is_same_kind and not afresh)
 
-    def look_ahead(self, requests: Sequence[ChartRequest]) -> None:
-        """Compute these requests ahead, in order, whenever nothing is wanted now."""
+    def look_ahead(
+        self, requests: Sequence[ChartRequest], to_store: Iterable[ChartRequest] | None = None
+    ) -> None:
+        """Compute these requests ahead, in order, whenever nothing is wanted now.
+
+        Those `to_store` come after them, and replace any earlier such. Their results go to the
+        disk and not to `ready`, so that a long lesson takes no more memory than a short one.
+        """
+        if to_store is not None and self._has_disk:
+            self._unstored = list(dict.fromkeys(to_store))
         self._page_requests = requests
         useful = self._requests_ahead
         self.ready = {key: ready for key, ready in self.ready.items() if key in useful}
@@ -174,8 +191,12 @@ class ExperimentWorker(Background):
 
     def _work_ahead(self) -> None:
         missing = [request for request in self._requests_ahead if request not in self.ready]
-        if missing:
-            self.start(partial(self._run_ahead, missing))
+        if missing or self._unstored:
+            self.start(partial(self._run_ahead, missing, tuple(self._unstored)))
+
+    def _on_stored(self, request: ChartRequest) -> None:
+        if request in self._unstored:
+            self._unstored.remove(request)
 
     def _on_prepared(self, ready: Ready) -> None:
         if ready.request in self._requests_ahead:
@@ -214,24 +235,37 @@ class ExperimentWorker(Background):
     def _run_wanted(self, request: ChartRequest, number: int, cooperate: Cooperate) -> Ready:
         return self._run(request, cooperate, partial(self._progressed.emit, number))
 
-    def _run_ahead(self, requests: list[ChartRequest], number: int, cooperate: Cooperate) -> None:
+    def _run_ahead(
+        self,
+        requests: Sequence[ChartRequest],
+        to_store: Sequence[ChartRequest],
+        number: int,
+        cooperate: Cooperate,
+    ) -> None:
         for request in requests:
             with suppress(BanditError):  # The error will be shown when its page comes.
                 self._prepared.emit(self._run(request, cooperate))
+        for request in to_store:
+            with suppress(BanditError):
+                self._run(request, cooperate, must_store=True)
+            self._stored.emit(request)
 
     def _run(
         self,
         request: ChartRequest,
         cooperate: Cooperate,
         report: Callable[[Ready], object] | None = None,
+        *,
+        must_store: bool = False,
     ) -> Ready:
         """Run what the cache lacks of a request. `report` is given each partial result.
 
         A user's class that fails is left out, and the other policies go on.
         """
-        specs, conclude = request.experiment(request, cooperate)
-        specs = [spec for spec in specs if not spec.policy.held_back]
-        found = self._cache.recall(specs)
+        started = time.monotonic()
+        plan = self._cache.plan(request, cooperate)
+        specs = [spec for spec in plan.specs if not spec.policy.held_back]
+        found = self._cache.recall(specs, partial(cooperate, 0.0))
         faults: dict[Policy, str] = {}
 
         def take_partial(more: Found) -> None:
@@ -240,7 +274,7 @@ class ExperimentWorker(Background):
                     found[spec] = measured
             self._cache.keep(found)
             if report:
-                report(Ready(request, conclude(found), dict(faults)))
+                report(Ready(request, plan.conclude(found), dict(faults)))
 
         while True:
             unfinished = [s for s in specs if s not in found or found[s].runs < s.runs]
@@ -260,7 +294,9 @@ class ExperimentWorker(Background):
             else:
                 self._cache.keep(found)
                 break
-        return Ready(request, conclude(found), faults)
+        if must_store or time.monotonic() - started > _WORTH_STORING_S:
+            self._cache.store(request, plan, found)
+        return Ready(request, plan.conclude(found), faults)
 
     def _runner_for(self, seconds: float) -> Runner:
         """What to run work on that is forecast to take so long: this thread, or processes."""

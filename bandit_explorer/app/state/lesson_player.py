@@ -1,5 +1,6 @@
 """The lesson that is open, the place in it, and going through it a beat at a time."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -8,11 +9,13 @@ from bandit_explorer.app.state.lesson_stage import LessonStage
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
+from bandit_explorer.experiments.request import ChartRequest
 from bandit_explorer.io import document_scenarios
 from bandit_explorer.io.counterparts import counterparts
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.lessons.markup import lines_of
-from bandit_explorer.presentation.charts.registry import request_for
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.registry import ghost_request, request_for
 from bandit_explorer.presentation.game import new_game
 from bandit_explorer.presentation.view.activity import Game
 from bandit_explorer.render.prose import as_plain, words_of
@@ -21,6 +24,19 @@ from bandit_explorer.render.prose import as_plain, words_of
 _PAGES_AHEAD = 12
 _PAGES_BEHIND = 3
 _TYPESETTING_DELAY_MS = 400  # The next page is typeset so long after a turn, once that is drawn.
+
+
+def _requests_of(
+    pages: Iterable[Page], with_code: Callable[[Scenario], Scenario]
+) -> Iterator[ChartRequest]:
+    """What the charts of some pages need after each beat, and what their ghosts need."""
+    for page in pages:
+        for scene in page.scenes:
+            scenario = with_code(scene.scenario)
+            view = scene.view
+            if view.ghost:
+                view = replace(view, ghost=with_code(view.ghost))
+            yield from filter(None, (request_for(scenario, view), ghost_request(scenario, view)))
 
 
 class LessonPlayer(QObject):
@@ -232,23 +248,21 @@ class LessonPlayer(QObject):
 
     def _on_turned(self) -> None:
         if (self.lesson, self.place) != self._last_page:
+            is_new_lesson = self._last_page is None or self._last_page[0] is not self.lesson
             self._last_page = (self.lesson, self.place)
             self._stage.stop_playing()
-            self._compute_nearby_pages()
+            self._compute_ahead(is_new_lesson=is_new_lesson)
         self.changed.emit()
 
-    def _compute_nearby_pages(self) -> None:
-        """Ask for the experiments of every beat of the pages ahead, and then of those behind."""
+    def _compute_ahead(self, *, is_new_lesson: bool) -> None:
+        """Ask for the experiments of the pages ahead, then of those behind, then of all others."""
         pages = self.lesson.pages if self.lesson else ()
         ahead = pages[self.place : self.place + 1 + _PAGES_AHEAD]
         behind = pages[max(self.place - _PAGES_BEHIND, 0) : self.place]
-        requests = dict.fromkeys(
-            request_for(self._session.code.given(scene.scenario), scene.view)
-            for page in (*ahead, *behind)
-            for scene in page.scenes
-        )
-        needed = [request for request in requests if request is not None]
-        self._session.coordinator.experiment_worker.look_ahead(needed)
+        nearby = dict.fromkeys(_requests_of((*ahead, *behind), self._session.code.given))
+        # The results of a user's class are never stored, so its code is not needed for these.
+        to_store = _requests_of(pages, lambda scenario: scenario) if is_new_lesson else None
+        self._session.coordinator.experiment_worker.look_ahead(list(nearby), to_store)
         if self.lesson:
             self._typesetting_timer.start()
 

@@ -6,6 +6,7 @@ from bandit_explorer.app.jobs.experiment_worker import ExperimentWorker
 from bandit_explorer.app.jobs.run_worker import Runs, RunWorker
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.experiments.request import Failed
+from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import ghost_request, request_for
@@ -28,13 +29,13 @@ class RunCoordinator(QObject):
     failed = Signal(object)  # This passes the exception that ended the newest request.
     faults_changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, disk: DiskCache | None = None) -> None:
         super().__init__(parent)
         isolation.begin()
         self.run_worker = RunWorker(self)
         self.run_worker.finished.connect(self._on_finished)
         self.run_worker.failed.connect(self._on_failed)
-        self.experiment_worker = ExperimentWorker(self)
+        self.experiment_worker = ExperimentWorker(self, disk)
         self.last_run: Run | None = None  # It may belong to the scene before the present one.
         self.faults: dict[Policy, str] = {}  # This says why each policy failed in the newest run.
         self.shows_last_good_run = False  # An earlier run is shown in place of that newest one.

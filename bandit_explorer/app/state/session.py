@@ -16,6 +16,7 @@ from bandit_explorer.app.state.undo import Bookmark, Checkpoint, Step, UndoStack
 from bandit_explorer.base.cursor import START, Cursor, end
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
+from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.scenario import Scenario
@@ -48,7 +49,11 @@ class Session(QObject):
     refused = Signal(str)  # This says why an edit that has no field of its own was not made.
 
     def __init__(
-        self, scenario: Scenario, parent: QObject, code: CodePermits | None = None
+        self,
+        scenario: Scenario,
+        parent: QObject,
+        code: CodePermits | None = None,
+        disk: DiskCache | None = None,
     ) -> None:
         super().__init__(parent)
         self.scenario = scenario
@@ -58,7 +63,7 @@ class Session(QObject):
         self.history = UndoStack(self, self._restore)
         self.code = code or CodePermits(self)
         self.code.changed.connect(self._on_code_changed)
-        self.coordinator = RunCoordinator(self)
+        self.coordinator = RunCoordinator(self, disk)
         self.coordinator.run_arrived.connect(self._on_run_arrived)
         self.coordinator.experiment_worker.changed.connect(lambda: self._show())
         # The cursor may lie past the horizon, so a horizon that is cut and restored gives it back.

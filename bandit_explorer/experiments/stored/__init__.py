@@ -1,0 +1,1 @@
+"""The part of the result cache that is on disk, and so outlasts the window."""
