@@ -29,5 +29,15 @@ class ExperimentSpec:
         ]
 
 
+@dataclass(frozen=True)
+class TraceSpec:
+    """One run of one policy in one environment."""
+
+    policy: Policy
+    environment: Environment
+    seed: int
+    run: int
+
+
 # The result of each spec, as its measure's `Total` gives it. It may be of the first runs only.
 Found = dict[ExperimentSpec, Any]

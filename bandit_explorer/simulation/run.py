@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_RUNS
@@ -16,6 +16,8 @@ from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
 
 RUN_NUMBER = Number("Run", "Which of the seed's runs is shown.", 1, MAX_RUNS, whole=True, step=1)
+
+PlayPolicy = Callable[[Policy, Tape, Report], Trace]
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ def play(
     earlier: Run | None = None,
     *,
     tolerant: bool = False,
+    play_policy: PlayPolicy = play_alone,
 ) -> Run:
     """Play every policy of a scenario through one run.
 
@@ -73,6 +76,7 @@ def play(
         progress: A function that is called very often with the share done. It may raise to stop.
         earlier: A run whose tape and traces are reused, as far as they are the same.
         tolerant: If true, a policy that fails or is held back gets a trace with only a notice.
+        play_policy: What gives one policy's trace.
     """
     with inside("run"):
         RUN_NUMBER.clean(run)
@@ -88,7 +92,8 @@ def play(
         if progress:
             progress((len(traces) * scenario.horizon + rounds) / all_rounds)
 
-    play_policy = _play_or_give_notice if tolerant else play_alone
+    if tolerant:
+        play_policy = partial(_play_or_give_notice, play_policy)
     for number, policy in enumerate(scenario.policies, 1):
         if _nameless(policy) in reusable:
             trace = copy(reusable[_nameless(policy)])
@@ -105,11 +110,13 @@ def _nameless(policy: Policy) -> Policy:
     return replace(policy, name="")
 
 
-def _play_or_give_notice(policy: Policy, tape: Tape, report: Report) -> Trace:
+def _play_or_give_notice(
+    play_policy: PlayPolicy, policy: Policy, tape: Tape, report: Report
+) -> Trace:
     if policy.held_back:
         return Trace.unplayed(policy, tape, f"{policy.held_back}.")
     try:
-        trace = play_alone(policy, tape, report)
+        trace = play_policy(policy, tape, report)
         trace.record(report)  # A user's class may fail only when it is asked for its indices.
     except BanditError as error:
         notice = error.problem if error.problem.endswith("?") else f"{error.problem}."

@@ -29,6 +29,16 @@ class StateCheckpoints:
         checkpoints.store(first, rounds_done=0)
         return checkpoints
 
+    @classmethod
+    def from_parts(cls, states: dict[str, np.ndarray], stride: int) -> "StateCheckpoints":
+        """The checkpoints whose `parts` these are."""
+        count = len(next(iter(states.values())))
+        return cls(State(states), count, stride)
+
+    def parts(self) -> tuple[dict[str, np.ndarray], int]:
+        """The filled rows of each of the state's arrays, and the stride."""
+        return {name: rows[: self._count] for name, rows in self.states.items()}, self._stride
+
     def store(self, state: State, rounds_done: int) -> None:
         """Store a state of one row at every checkpoint that was reached since the last call."""
         reached = rounds_done // self._stride + 1

@@ -62,7 +62,7 @@ class Trace:
         self._tape = tape
         self._payouts = tape.payouts_of(choices)
         self._pull_counts = PullCounts(choices, self.environment.arm_count)
-        self._checkpoints = checkpoints
+        self.checkpoints = checkpoints
         self._recorder = recorder
         self._recorded_indices = np.empty((0, 0))
         # On fixed means, the regret follows from the pull counts.
@@ -296,9 +296,9 @@ class Trace:
         if self.policy.lag:
             pulls = self.pulls_after(np.maximum(rounds - self.policy.lag, 0))
             return State({"lagged_pulls": pulls, "lagged_totals": self._totals(pulls)})
-        if self._checkpoints is None:
+        if self.checkpoints is None:
             return NO_STATE
-        return self._replay(self._checkpoints, rounds)
+        return self._replay(self.checkpoints, rounds)
 
     def _replay(self, checkpoints: StateCheckpoints, rounds: Ints) -> State:
         """Update each row's latest checkpoint up to its round. All the rows advance together."""

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -28,11 +29,13 @@ from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.result_cache import ResultCache
 from bandit_explorer.experiments.runners import Runner
 from bandit_explorer.experiments.schedule import run_specs
-from bandit_explorer.experiments.spec import ExperimentSpec
-from bandit_explorer.experiments.stored import code_version, encoding
+from bandit_explorer.experiments.spec import ExperimentSpec, TraceSpec
+from bandit_explorer.experiments.stored import code_version, encoding, traces
 from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.experiments.stored.entries import Entries
-from tests.support.samples import EVERY_KIND, alone, coins, gaussians
+from bandit_explorer.simulation import state_checkpoints
+from bandit_explorer.simulation.run import play
+from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, suiting
 
 PATIENCE_S = 60
 SCENARIO = alone(be.UcbAnytime(), gaussians(0.5, 0, 0.2), horizon=40)
@@ -125,6 +128,33 @@ def test_so_does_a_value_that_is_found_while_planning(tmp_path, experiment):
     assert bits(again.conclude({})) == bits(fresh.conclude({}))
 
 
+@each(EVERY_KIND)
+def test_so_does_every_round_of_a_stored_run(tmp_path, monkeypatch, policy):
+    monkeypatch.setattr(traces, "_WORTH_STORING_S", 0)
+    monkeypatch.setattr(state_checkpoints, "_MOST_BYTES", 200)  # Some rounds must be replayed.
+    scenario = alone(policy, suiting(policy, coins(0.6, 0.4)), horizon=30)
+    disk = DiskCache(tmp_path)
+    traces.store_run(disk, traces.RunRequest(scenario, 2), quiet)
+    disk.close(PATIENCE_S)
+    monkeypatch.delattr(traces, "play_alone")
+    (recalled,) = play(scenario, 2, play_policy=partial(traces.recall_or_play, disk)).traces
+    (fresh,) = play(scenario, 2).traces
+
+    def numbers(trace):
+        rounds = np.arange(1, 31)
+        stats = trace.stats(rounds, trace.pulls_after(rounds - 1))
+        return bits((trace.choices, trace.rewards, trace.regret, dict(stats.state.items())))
+
+    assert numbers(recalled) == numbers(fresh)
+
+
+def test_a_quick_run_is_neither_stored_nor_looked_for():
+    no_disk = object()
+    traces.store_run(no_disk, traces.RunRequest(SCENARIO, 1), quiet)
+    (trace,) = play(SCENARIO, play_policy=partial(traces.recall_or_play, no_disk)).traces
+    assert trace.arms.tolist() == play(SCENARIO).traces[0].arms.tolist()
+
+
 def forced(record, name, value):
     """A copy with another value in one field, whether or not that is a valid one."""
     copy = object.__new__(type(record))
@@ -173,9 +203,10 @@ def test_every_field_of_a_spec_or_a_request_changes_the_key(tmp_path):
     subjects += [replace(SPEC, measure=measure) for measure in MEASURES]
     subjects.append(replace(SPEC, environment=replace(SPEC.environment, arms=tuple(ARMS))))
     subjects.append(ChartRequest(lemma.tail, SCENARIO, windows=WINDOWS))
+    subjects.append(TraceSpec(SPEC.policy, SPEC.environment, 0, 1))
     disk = reader(tmp_path)
     for subject in subjects:
-        keys = [disk.key(each) for each in (subject, *variants(subject))]
+        keys = [disk.key(variant) for variant in (subject, *variants(subject))]
         assert None not in keys
         assert len(set(keys)) == len(keys) > 20
     assert len({disk.key(subject) for subject in subjects}) == len(set(subjects))
@@ -395,9 +426,9 @@ def test_two_copies_that_write_evict_and_clear_read_only_right_results(tmp_path)
         for disk in copies:
             disk.clear(errors.append)
             disk.save(found)
-            for each, result in found.items():
-                assert bits(disk.load(each)) in (bits(None), bits(result))
+            for spec, result in found.items():
+                assert bits(disk.load(spec)) in (bits(None), bits(result))
     for disk in copies:
         disk.close(PATIENCE_S)
     assert errors == [None] * 10
-    assert any(copies[0].load(each) for each in found)
+    assert any(copies[0].load(spec) for spec in found)

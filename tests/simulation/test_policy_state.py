@@ -75,7 +75,7 @@ def test_any_round_replays_to_the_last_bit(policy, arms, room, monkeypatch):
 def test_a_long_run_keeps_a_bounded_state(monkeypatch):
     monkeypatch.setattr(state_checkpoints, "_MOST_BYTES", 4000)
     trace = trace_of(be.Exp3(), coins(*np.linspace(0.1, 0.9, 10)), 3000)
-    assert trace._checkpoints.states.nbytes <= 4000 + 160  # One more state has 20 numbers.
+    assert trace.checkpoints.states.nbytes <= 4000 + 160  # One more state has 20 numbers.
 
 
 def test_exp3_by_hand():

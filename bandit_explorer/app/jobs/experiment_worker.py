@@ -17,6 +17,7 @@ from bandit_explorer.experiments.runners import ClassFault, Runner, cores
 from bandit_explorer.experiments.schedule import run_specs
 from bandit_explorer.experiments.spec import Found
 from bandit_explorer.experiments.stored.disk_cache import DiskCache
+from bandit_explorer.experiments.stored.traces import RunRequest, store_run
 from bandit_explorer.model.policy_base.policy import Policy
 
 if TYPE_CHECKING:
@@ -28,13 +29,15 @@ _WORTH_USING_STARTED_WORKERS_S = 0.1
 # Quicker work is stored only for a lesson, so that a drag cannot push lessons off the disk.
 _WORTH_STORING_S = 0.5
 
+ToStore = ChartRequest | RunRequest
+
 
 class ExperimentWorker(Background):
     """The thread that runs the charts' experiments.
 
     It works on the request that the chart wants now. When that is done it works ahead, on the
     ghost's request and then on those of a lesson's nearby pages. Last, it sees to it that the
-    `disk`, if there is one, has the results of the whole lesson.
+    `disk`, if there is one, has the results and the slow runs of the whole lesson.
 
     Attributes:
         result: What has been found for the chart so far.
@@ -60,8 +63,8 @@ class ExperimentWorker(Background):
         self._wanted: ChartRequest | None = None
         self._ghost_request: ChartRequest | None = None
         self._page_requests: Sequence[ChartRequest] = ()
-        self._has_disk = disk is not None
-        self._unstored: list[ChartRequest] = []
+        self._disk = disk
+        self._unstored: list[ToStore] = []
         # The results of the requests from the one number to the other suit the present chart.
         self._oldest_suitable = 0
         self._wanted_number = 0
@@ -130,14 +133,14 @@ class ExperimentWorker(Background):
             self._restart(keep_result=is_same_kind and not afresh)
 
     def look_ahead(
-        self, requests: Sequence[ChartRequest], to_store: Iterable[ChartRequest] | None = None
+        self, requests: Sequence[ChartRequest], to_store: Iterable[ToStore] | None = None
     ) -> None:
         """Compute these requests ahead, in order, whenever nothing is wanted now.
 
         Those `to_store` come after them, and replace any earlier such. Their results go to the
         disk and not to `ready`, so that a long lesson takes no more memory than a short one.
         """
-        if to_store is not None and self._has_disk:
+        if to_store is not None and self._disk:
             self._unstored = list(dict.fromkeys(to_store))
         self._page_requests = requests
         useful = self._requests_ahead
@@ -194,7 +197,7 @@ class ExperimentWorker(Background):
         if missing or self._unstored:
             self.start(partial(self._run_ahead, missing, tuple(self._unstored)))
 
-    def _on_stored(self, request: ChartRequest) -> None:
+    def _on_stored(self, request: ToStore) -> None:
         if request in self._unstored:
             self._unstored.remove(request)
 
@@ -238,17 +241,24 @@ class ExperimentWorker(Background):
     def _run_ahead(
         self,
         requests: Sequence[ChartRequest],
-        to_store: Sequence[ChartRequest],
+        to_store: Sequence[ToStore],
         number: int,
         cooperate: Cooperate,
     ) -> None:
         for request in requests:
             with suppress(BanditError):  # The error will be shown when its page comes.
                 self._prepared.emit(self._run(request, cooperate))
-        for request in to_store:
+        for unstored in to_store:
             with suppress(BanditError):
-                self._run(request, cooperate, must_store=True)
-            self._stored.emit(request)
+                self._store(unstored, cooperate)
+            self._stored.emit(unstored)
+
+    def _store(self, request: ToStore, cooperate: Cooperate) -> None:
+        assert self._disk is not None
+        if isinstance(request, RunRequest):
+            store_run(self._disk, request, cooperate)
+        else:
+            self._run(request, cooperate, must_store=True)
 
     def _run(
         self,

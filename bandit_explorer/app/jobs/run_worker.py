@@ -1,15 +1,19 @@
 """The thread that computes the run on screen."""
 
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
 from bandit_explorer.app.jobs.background import Background, Cooperate
+from bandit_explorer.experiments.stored.disk_cache import DiskCache
+from bandit_explorer.experiments.stored.traces import recall_or_play
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.shown_bounds import evaluations_for
 from bandit_explorer.presentation.view.snapshot import leader_of
 from bandit_explorer.presentation.view.state import ViewState
-from bandit_explorer.simulation.run import Run, play
+from bandit_explorer.simulation.engines import play_alone
+from bandit_explorer.simulation.run import PlayPolicy, Run, play
 from bandit_explorer.theory.bounds import evaluate_bounds
 
 
@@ -21,9 +25,10 @@ class Runs(NamedTuple):
 class RunWorker(Background):
     """The thread that plays a scenario and its ghost. Its results are `Runs`."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, disk: DiskCache | None = None) -> None:
         super().__init__(parent, grace_s=0.1, urgent=True)
         self._last: Runs | None = None
+        self._play_policy: PlayPolicy = partial(recall_or_play, disk) if disk else play_alone
 
     def request(self, scenario: Scenario, view: ViewState) -> int:
         """Ask for the run that a view state shows, and return the number of the request."""
@@ -43,7 +48,10 @@ class RunWorker(Background):
         return self.start(work)
 
     def _play(self, scenario: Scenario, number: int, cooperate: Cooperate) -> Run:
-        return play(scenario, number, cooperate, self._run_to_reuse(scenario), tolerant=True)
+        earlier = self._run_to_reuse(scenario)
+        return play(
+            scenario, number, cooperate, earlier, tolerant=True, play_policy=self._play_policy
+        )
 
     def _run_to_reuse(self, scenario: Scenario) -> Run | None:
         """The one of the last two runs from which a run of this scenario can take the most."""

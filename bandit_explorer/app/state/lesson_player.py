@@ -1,15 +1,17 @@
 """The lesson that is open, the place in it, and going through it a beat at a time."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from bandit_explorer.app.jobs.experiment_worker import ToStore
 from bandit_explorer.app.state.lesson_stage import LessonStage
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
 from bandit_explorer.experiments.request import ChartRequest
+from bandit_explorer.experiments.stored.traces import RunRequest
 from bandit_explorer.io import document_scenarios
 from bandit_explorer.io.counterparts import counterparts
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
@@ -37,6 +39,16 @@ def _requests_of(
             if view.ghost:
                 view = replace(view, ghost=with_code(view.ghost))
             yield from filter(None, (request_for(scenario, view), ghost_request(scenario, view)))
+
+
+def _worth_storing(pages: Sequence[Page]) -> Iterator[ToStore]:
+    """The runs that some pages show, and then their experiments."""
+    for page in pages:
+        for scene in page.scenes:
+            for scenario in filter(None, (scene.scenario, scene.view.ghost)):
+                yield RunRequest(scenario, scene.view.run)
+    # The results of a user's class are never stored, so its code is not needed.
+    yield from _requests_of(pages, lambda scenario: scenario)
 
 
 class LessonPlayer(QObject):
@@ -260,8 +272,7 @@ class LessonPlayer(QObject):
         ahead = pages[self.place : self.place + 1 + _PAGES_AHEAD]
         behind = pages[max(self.place - _PAGES_BEHIND, 0) : self.place]
         nearby = dict.fromkeys(_requests_of((*ahead, *behind), self._session.code.given))
-        # The results of a user's class are never stored, so its code is not needed for these.
-        to_store = _requests_of(pages, lambda scenario: scenario) if is_new_lesson else None
+        to_store = _worth_storing(pages) if is_new_lesson else None
         self._session.coordinator.experiment_worker.look_ahead(list(nearby), to_store)
         if self.lesson:
             self._typesetting_timer.start()

@@ -32,7 +32,7 @@ class RunCoordinator(QObject):
     def __init__(self, parent: QObject, disk: DiskCache | None = None) -> None:
         super().__init__(parent)
         isolation.begin()
-        self.run_worker = RunWorker(self)
+        self.run_worker = RunWorker(self, disk)
         self.run_worker.finished.connect(self._on_finished)
         self.run_worker.failed.connect(self._on_failed)
         self.experiment_worker = ExperimentWorker(self, disk)

@@ -11,13 +11,13 @@ from queue import SimpleQueue
 from typing import Any
 
 from bandit_explorer.experiments.request import ChartRequest
-from bandit_explorer.experiments.spec import ExperimentSpec
+from bandit_explorer.experiments.spec import ExperimentSpec, TraceSpec
 from bandit_explorer.experiments.stored import code_version
 from bandit_explorer.experiments.stored.encoding import NotStorable, decode, encode
 from bandit_explorer.experiments.stored.entries import MOST_BYTES, Entries
 
 # A request is the subject only of a value that needs no specs.
-Subject = ExperimentSpec | ChartRequest
+Subject = ExperimentSpec | TraceSpec | ChartRequest
 
 _MOST_WAITING_JOBS = 256  # If the disk falls further behind, results are not stored.
 

@@ -11,6 +11,7 @@ from bandit_explorer.app import startup
 from bandit_explorer.app.jobs import experiment_worker
 from bandit_explorer.app.jobs.stored_results import FOLDER_VARIABLE, users_disk_cache
 from bandit_explorer.app.window import Window
+from bandit_explorer.experiments.stored import traces
 from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.presentation.charts.registry import ghost_request, request_for
@@ -54,15 +55,18 @@ def test_pages_beats_and_ghosts_that_were_never_shown_need_no_run_next_time(
     last = LESSON.pages[-1]
     requests = {f(s.scenario, s.view) for s in last.scenes for f in (request_for, ghost_request)}
     assert len(requests - {None}) == 3
+    monkeypatch.setattr(traces, "_WORTH_STORING_S", 0)
     first, _ = launch_with_disk(LESSON)
-    qtbot.waitUntil(lambda: len(entries(tmp_path)) == 3)
+    # Each request has a result and a run, and the plain pages share one more run.
+    qtbot.waitUntil(lambda: len(entries(tmp_path)) == 7)
     assert first.session.coordinator.experiment_worker.ready == {}
     first.window.close()
 
     def refuse(*arguments):
-        raise AssertionError("an experiment was run again")
+        raise AssertionError("something was played again")
 
     monkeypatch.setattr(experiment_worker, "run_specs", refuse)
+    monkeypatch.setattr(traces, "play_alone", refuse)
     user, _ = launch_with_disk(LESSON)
     worker = user.session.coordinator.experiment_worker
     user.window.lesson_player.turn_to(len(LESSON.pages) - 1)
