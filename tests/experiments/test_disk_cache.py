@@ -155,6 +155,14 @@ def test_a_quick_run_is_neither_stored_nor_looked_for():
     assert trace.arms.tolist() == play(SCENARIO).traces[0].arms.tolist()
 
 
+def test_a_long_run_is_stored_though_it_is_forecast_to_be_quick(tmp_path):
+    disk = DiskCache(tmp_path)
+    long_run = traces.RunRequest(alone(be.Ucb1(), coins(0.9, 0.1), horizon=5000), 1)
+    traces.store_run(disk, long_run, quiet)
+    disk.close(PATIENCE_S)
+    assert len(list(tmp_path.iterdir())) == 1
+
+
 def forced(record, name, value):
     """A copy with another value in one field, whether or not that is a valid one."""
     copy = object.__new__(type(record))

@@ -18,6 +18,8 @@ from bandit_explorer.simulation.trace import Trace
 
 # A run that is forecast to be quicker is simply played, so a usual launch or drag reads no file.
 _WORTH_STORING_S = 0.03
+# A run this long is stored whatever the forecast, which cannot tell how often the leader changes.
+_LONG_HORIZON = 5000
 
 
 class RunRequest(NamedTuple):
@@ -57,6 +59,6 @@ def _spec_if_slow(policy: Policy, tape: Tape) -> TraceSpec | None:
         return None
     one_run = range(tape.run, tape.run + 1)
     batch = Batch(policy, (tape.declared,), tape.seed, one_run, RegretMeasure(detailed=False))
-    if batch.seconds < _WORTH_STORING_S:
+    if tape.declared.horizon < _LONG_HORIZON and batch.seconds < _WORTH_STORING_S:
         return None
     return TraceSpec(replace(policy, name=""), tape.declared.nameless, tape.seed, tape.run)
