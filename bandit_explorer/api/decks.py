@@ -19,7 +19,7 @@ from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.printing import last_beat, printed
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation import figure_request, ignored_choices
-from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_of
+from bandit_explorer.presentation.figure_spec import TABLES, WEB_PAGE, FigureSpec, format_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
@@ -39,9 +39,12 @@ def save_deck(
 ) -> None:
     """Print a lesson as a PDF deck, or one page of it. A page stands as after its last beat.
 
+    With the suffix .html it is a web page instead, which has every beat and never the notes.
+
     Args:
         lesson: The lesson's file, or its built-in name.
-        path: The file to write. It is a PDF, but one page may also be a PNG, an SVG or a table.
+        path: The file to write. It is a PDF or a web page; one page may also be a PNG, an SVG or
+            a table.
         page: The only page to print, from 1. By default all are printed.
         beats: Whether to print each page once for every beat.
         notes: Whether to print the speaker's notes under each page.
@@ -49,7 +52,7 @@ def save_deck(
         progress: A function that is told the share done, and may raise to stop the work.
         **choices: Those of `save_figure` for size and style. `StyleChoices` describes each.
     """
-    format = format_of(path)
+    format = format_of(path, or_web_page=True)
     given = figure_request.given(choices)
     document = lesson if isinstance(lesson, Lesson) else files.read(lesson, allow_code=allow_code)
     _check_only_style(given)
@@ -90,7 +93,12 @@ def _print(
 
         # This also refuses a page that the lesson lacks.
         beat = 0 if page is None else last_beat(lesson.page(page))
-        if page is None or format_of(path) == "pdf":
+        if format_of(path, or_web_page=True) == WEB_PAGE:
+            from bandit_explorer.render.export.web.document import write_lesson
+
+            number = None if page is None else int(page)
+            write_lesson(lesson, spec, path, progress, page=number, watch=note_assumptions)
+        elif page is None or format_of(path) == "pdf":
             deck.write_deck(
                 lesson,
                 spec,
@@ -131,12 +139,16 @@ def _check_only_style(choices: dict[str, Any]) -> None:
 
 
 def _check_deck_format(path: PathLike, page: int | None, *, beats: bool, notes: bool) -> None:
-    format = format_of(path)
+    format = format_of(path, or_web_page=True)
     with inside(file=os.fspath(path)):
+        if format == WEB_PAGE:
+            if notes:
+                raise BanditError("is for students, so it never holds the notes; print a .pdf")
+            return
         if beats and format != "pdf":
             raise BanditError("must end in .pdf to hold every beat")
         if page is None and format != "pdf":
-            raise BanditError("must end in .pdf for a whole lesson; or choose a page")
+            raise BanditError("must end in .pdf for a whole lesson, or in .html; or choose a page")
         if notes and format in TABLES:
             raise BanditError("must be a picture to hold the notes")
 

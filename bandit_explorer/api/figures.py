@@ -8,9 +8,10 @@ from bandit_explorer.api.arguments import checked, path_or
 from bandit_explorer.api.choices import FigureChoices
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.progress import Progress
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike, check_writable
 from bandit_explorer.experiments.comparison import Comparison
+from bandit_explorer.experiments.request import Ready
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.io import figure_numbers, format_limits, round_series
 from bandit_explorer.lessons.lesson import Lesson
@@ -18,8 +19,8 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions, figure_request
 from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, notice_for, request_for
 from bandit_explorer.presentation.charts.traits import ChartData
-from bandit_explorer.presentation.compute import snapshot_of
-from bandit_explorer.presentation.figure_spec import TABLES, FigureSpec, format_of
+from bandit_explorer.presentation.compute import KnownResults, snapshot_of
+from bandit_explorer.presentation.figure_spec import TABLES, WEB_PAGE, FigureSpec, format_of
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
@@ -41,22 +42,25 @@ def save_figure(
     progress: Progress | None = None,
     **choices: Unpack[FigureChoices],
 ) -> None:
-    """Write a figure, an animation or a table. It needs no display.
+    """Write a figure, an animation, a table or a web page. It needs no display.
 
     An experiment that the view needs and is not given is run first.
 
     Args:
         scenario: A scenario, a result of `compare` or `sweep`, a built-in name, or a file, which
             may be an earlier figure.
-        path: The file to write. Its suffix gives the format: .png, .svg, .pdf, .gif, .mp4, .csv
-            or .tex.
+        path: The file to write. Its suffix gives the format: .png, .svg, .pdf, .gif, .mp4, .csv,
+            .tex or .html.
         allow_code: Whether the Python policies that a file names may run.
         progress: A function that is told the share done, and may raise to stop the work.
         **choices: The options of the `export` command. `FigureChoices` describes each.
     """
-    format = format_of(path)
+    format = format_of(path, or_web_page=True)
     check_writable(path)
     given = figure_request.given(choices)
+    if format == WEB_PAGE:
+        _save_web_page(scenario, path, given, progress, allow_code=allow_code)
+        return
     snapshot, spec, rounds = _prepare(scenario, format, given, progress, allow_code=allow_code)
     if format in TABLES:
         figure_numbers.write(snapshot, spec, rounds, path, progress)
@@ -67,6 +71,27 @@ def save_figure(
         from bandit_explorer.render.export.figure import FigureContent
 
         series.write(FigureContent(snapshot, spec.view, phase=phase), spec, rounds, path, progress)
+
+
+def _save_web_page(
+    subject: Drawable,
+    path: PathLike,
+    choices: dict[str, Any],
+    progress: Progress | None,
+    *,
+    allow_code: bool,
+) -> None:
+    report = ignore_progress if progress is None else progress
+    snapshot, spec, _ = _prepare(
+        subject, WEB_PAGE, choices, lambda share: report(0), allow_code=allow_code
+    )
+    known: KnownResults = {}
+    if isinstance(snapshot.result, Ready):
+        known[snapshot.result.request] = snapshot.result.value
+    with display.drawing():
+        from bandit_explorer.render.export.web import document
+
+        document.write_scene(snapshot.laid_out(spec.view).scene, spec, path, report, known)
 
 
 class Figure:

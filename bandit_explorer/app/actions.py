@@ -91,7 +91,11 @@ MENUS = {
         Command("save-as", "Save &as…", "Ctrl+Shift+S"),
         SEPARATOR,
         Command("export", "&Export a figure…", "Ctrl+E", "tray-arrow-down"),
-        Command("export-again", "Export a&gain, under the next name", "Ctrl+Shift+E"),
+        *_within(
+            "Other e&xports",
+            Command("web-page", "Export a &web page…"),
+            Command("export-again", "Export a&gain, under the next name", "Ctrl+Shift+E"),
+        ),
         SEPARATOR,
         Command("quit", "&Quit", "Ctrl+Q"),
     ),

@@ -273,6 +273,7 @@ class Window(QMainWindow):
             "tour": partial(documents.open_built_in, "tour"),
             "export": lambda: self._export(self.figures.ask_and_export),
             "export-again": lambda: self._export(self.figures.export_again),
+            "web-page": lambda: self._export(self._export_web_page),
             "quit": self.close,
             "undo": partial(self._undo_or_redo, -1),
             "redo": partial(self._undo_or_redo, 1),
@@ -343,6 +344,13 @@ class Window(QMainWindow):
         self.plot_area.take_focus()  # This applies anything that is half typed.
         self.playback.pause()
         command()
+
+    def _export_web_page(self) -> None:
+        from bandit_explorer.app.export.web_page import ask_and_write
+
+        lesson = self.lesson_player.lesson
+        if path := ask_and_write(self, self.session, lesson, self.documents.proposed_path()):
+            self.toast.say(f"Saved {path.name} in {path.parent}")
 
     def _jump_to_change(self, step: int) -> None:
         if not self.playback.jump_to_change(step):

@@ -24,7 +24,7 @@ COMMANDS = {
     ),
     "sweep": Command("the same at each value of one number", flags.sweep_options, actions.sweep),
     "export": Command(
-        "save a figure, or a lesson as a PDF deck", flags.export_options, actions.export
+        "save a figure, a PDF deck or a web page", flags.export_options, actions.export
     ),
     "check": Command(
         "find where a class departs from a built-in policy", flags.check_options, actions.check

@@ -102,6 +102,8 @@ def _figure_options(add: Add, views: list[str], *, required: bool = False) -> No
         required: Whether -o must be given.
     """
     what = "a .png, .svg or .pdf figure; a .gif or .mp4; or numbers as .csv or .tex"
+    if required:  # Only `export` requires the file, and only it writes a web page.
+        what += "; or a web page, as .html"
     add("-o", "--output", required=required, metavar="OUT", help=what)
     add("--view", choices=views, help=f"default: {views[0]}")
     add(

@@ -22,6 +22,7 @@ FORMATS = {
     "csv": "CSV (numbers)",
     "tex": "LaTeX table",
 }
+WEB_PAGE = "html"  # This format holds a whole run or lesson, so it is no figure's.
 ANIMATIONS = ("gif", "mp4")
 TABLES = ("csv", "tex")
 REOPENABLE = ("png", "svg")  # These can hold their scenario.
@@ -130,11 +131,15 @@ class FigureSpec(Record):
         return replace(snapshot.viewed(ghost=None, pinned=False), ghost=None)
 
 
-def format_of(path: PathLike) -> str:
-    """The key of `FORMATS` that a file's suffix names, or a `BanditError`."""
+def format_of(path: PathLike, *, or_web_page: bool = False) -> str:
+    """The key of `FORMATS` that a file's suffix names, or a `BanditError`.
+
+    With `or_web_page`, it may also be `WEB_PAGE`.
+    """
+    formats = [*FORMATS, WEB_PAGE] if or_web_page else list(FORMATS)
     suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in FORMATS:
-        others = ", ".join(f".{each}" for each in FORMATS if each not in ("png", "svg", "pdf"))
+    if suffix not in formats:
+        others = ", ".join(f".{each}" for each in formats if each not in ("png", "svg", "pdf"))
         raise BanditError(f"must end in .png, .svg or .pdf; or in {others}", file=os.fspath(path))
     return suffix
 

@@ -13,6 +13,7 @@ from bandit_explorer.presentation.figure_spec import (
     ANIMATIONS,
     REOPENABLE,
     TABLES,
+    WEB_PAGE,
     FigureSpec,
     is_of_rounds,
 )
@@ -20,6 +21,7 @@ from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState
 
 _PICTURE_KEYWORDS = {"size", "dpi", "text_size", "theme", "transparent", "title", "legend"}
+_WEB_PAGE_KEYWORDS = {"theme", "legend"}  # A web page takes its size from the reader's screen.
 _SIZE_AND_STYLE_KEYWORDS = {*FigureSpec.parameters(), "size"} - {"view", "cursor"}
 _ARMS_KEYWORDS = {"round", "phase", "run", "policy", "beside", "same_history"}
 _ROUNDS_TABLE_KEYWORDS = {"round", "run", "policy"}
@@ -40,6 +42,11 @@ def refuse_for_format(choices: Mapping[str, Any], format: str) -> None:
         format: The file's suffix, such as "png".
     """
     effective = {"exercise", "answers"} if format in TABLES else set(_PICTURE_KEYWORDS)
+    if format == WEB_PAGE:
+        effective = set(_WEB_PAGE_KEYWORDS)
+        for key in ("rounds", "cursor"):
+            if choices.get(key, False) is not False:
+                raise BanditError("would change nothing in a web page, which has a scrubber", key)
     effective.add("ghost")  # A file that has no ghost anyway keeps the promise to leave it out.
     if format in REOPENABLE:
         effective.add("metadata")

@@ -14,7 +14,7 @@ from bandit_explorer.presentation.figure_spec import FORMATS, format_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.widgets.guard import guarded
 
-_NEUTRAL_STEM = "bandit"
+NEUTRAL_STEM = "bandit"
 
 
 def _is_folder(path: Path) -> bool:
@@ -42,7 +42,7 @@ def descriptive_name(settings: ExportSettings, snapshot: Snapshot, document: Pat
     The name of the open `document` may tell what a figure hides, and is then left out.
     """
     hides_something = snapshot.hides_future or not settings.means
-    parts = [_NEUTRAL_STEM if document is None or hides_something else document.stem]
+    parts = [NEUTRAL_STEM if document is None or hides_something else document.stem]
     if snapshot.game:
         parts.append("game")
     elif settings.is_of_rounds:

@@ -21,6 +21,7 @@ HELP = {
     "save": "Write the scenario or the lesson to its file.",
     "export": "Save a plot as an image (PNG, SVG, PDF), a film (GIF, MP4), LaTeX or CSV data.",
     "export-again": "Save the next figure of a series, with the same settings.",
+    "web-page": "Save the lesson or the scenario as one HTML file, for a phone or a laptop.",
     "quit": "Exit the app.",
     "copy": "Put a picture of the arms and the chart on the clipboard.",
     "copy-arms": "Put a picture of the arms on the clipboard.",

@@ -107,7 +107,7 @@ def _names_beside(plot: PlotContext, arm: int) -> list[_Name]:
 
 def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
     """Draw a sign and a label for each kind of mark, in one row, as large as fits."""
-    labels = _key_labels(snapshot)
+    labels = key_labels(snapshot)
     for size in _KEY_SIZES:
         em = painter.em * size / LABEL_SIZE  # The signs and the gaps shrink with the text.
         width = sum(painter.width(label, size) + _SIGN_AND_GAP * em for label in labels)
@@ -115,12 +115,13 @@ def draw_key(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:
             break
     x, y = layout.left, layout.key_y
     for label in labels:
-        _draw_sign(painter, label, snapshot.trace.index_style, x, y, em)
+        draw_sign(painter, label, snapshot.trace.index_style, x, y, em)
         label_width = painter.text(x + _SIGN_WIDTH * em, y, label, painter.theme.muted, size)
         x += _SIGN_AND_GAP * em + label_width
 
 
-def _key_labels(snapshot: Snapshot) -> list[str]:
+def key_labels(snapshot: Snapshot) -> list[str]:
+    """The names of the kinds of mark that the snapshot's arms can have."""
     index_style = snapshot.trace.index_style
     labels = [
         label.replace("estimate", snapshot.estimate_word) for label in _KEY_LABELS[index_style]
@@ -137,7 +138,7 @@ def _key_labels(snapshot: Snapshot) -> list[str]:
     return labels
 
 
-def _draw_sign(
+def draw_sign(
     painter: Painter, word: str, index_style: IndexStyle, x: float, y: float, em: float
 ) -> None:
     """Draw a small grey copy of the mark that `word` names, from `x` and about one `em` wide."""
