@@ -156,7 +156,7 @@ class _Document:
         )
         if not title:
             title = _UNTITLED
-        self._add_section("plot", 1, title, escape(title), figure, body)
+        self._add_section("scenario", 1, title, escape(title), figure, body)
 
     def _figure(
         self,

@@ -75,9 +75,10 @@ async function turnTo(place, stepNumber = 0) {
   Object.assign(now, { place, reel });
   for (const each of pages) each.section.hidden = each !== page();
   page().section.querySelector("figure")?.append(controls);
-  history.replaceState(null, "", `#${place + 1}`);
   goToStep(stepNumber);
   main.scrollTop = 0;
+  // This comes last, since a viewer that embeds the file may refuse it.
+  history.replaceState(null, "", `#${place + 1}`);
 }
 
 function goToStep(number) {
