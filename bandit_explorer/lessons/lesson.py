@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, inside
-from bandit_explorer.base.limits import MAX_PAGES, MAX_PROSE
+from bandit_explorer.base.limits import MAX_MACROS, MAX_PAGES, MAX_PROSE
 from bandit_explorer.base.parameters import Choice, Number, Record, Text
 from bandit_explorer.lessons.beat_kinds import Beat, NextLine, RevealAnswer, RevealMeans
 from bandit_explorer.lessons.beat_parsing import Beats
@@ -32,6 +32,7 @@ LAYOUTS = {
 }
 PLOT_LAYOUTS = ("plot", "wide")
 _MATHS = "Maths goes between dollar signs, in LaTeX."
+_MACROS = r"LaTeX definitions for every page, such as \newcommand{\E}{\mathbb{E}}."
 _CREDIT = "Shown under a page's words, where they stand at the side."
 
 # A policy counts as the same one on another page if it has the same kind, and if as many
@@ -200,6 +201,7 @@ class Lesson(Record):
     pages: Sequence[Page]
     title: str = Text("Lesson", "The lesson's title.").field("")
     credit: str = Text("Credit", _CREDIT).field("")
+    macros: str = _Prose("Macros", _MACROS, MAX_MACROS).field("")
     notation: str = OPTIONS["notation"].parameter.field("short")
 
     def __post_init__(self) -> None:
