@@ -15,6 +15,7 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import PathLike, check_writable, write_atomically
 from bandit_explorer.io import figure_numbers, format_limits
+from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.printing import last_beat, printed
 from bandit_explorer.lessons.words import Words
@@ -66,6 +67,9 @@ def save_deck(
     if page is not None and format in TABLES:
         _check_page_table(document.page(page), given, format)
     check_writable(path)
+    lesson_pictures.check_is_not_shown(document, path)
+    for problem in lesson_pictures.problems(document):
+        notices.warn(problem)
     if "notation" in given:
         document = replace(document, notation=given["notation"])
     _print(document, spec, path, progress, page=page, beats=beats, notes=notes)

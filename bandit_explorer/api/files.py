@@ -10,7 +10,7 @@ from bandit_explorer.base.storage import PathLike
 from bandit_explorer.io import document_file, library, lost_backslashes, permission
 from bandit_explorer.io.document_scenarios import Document
 from bandit_explorer.io.tables.limits import is_table
-from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
 
@@ -61,10 +61,16 @@ def scenario_of(document: Document, path: PathLike, page: int | None) -> Scenari
     """The scenario of a document, or of a lesson's `page`. An error names the file `path`."""
     with inside(file=os.fspath(path)):
         if isinstance(document, Lesson):
-            return document.page(1 if page is None else page).scenario
+            return _scenario_on(document.page(1 if page is None else page))
         if page is not None:
             raise BanditError("is a scenario, which has no pages")
     return document.scenario if isinstance(document, Scene) else document
+
+
+def _scenario_on(page: Page) -> Scenario:
+    if page.file and page.figure is None:
+        raise BanditError("holds no scenario on this page, which is a slide or a picture")
+    return page.scenario
 
 
 def is_a_table_file(path: PathLike) -> bool:

@@ -17,9 +17,11 @@ from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.controllers.edit_commands import EditCommands
 from bandit_explorer.app.controllers.key_meanings import KeyMeanings
 from bandit_explorer.app.controllers.lesson_commands import LessonCommands
+from bandit_explorer.app.controllers.picture_commands import PictureCommands
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.controllers.presenter import Presenter
 from bandit_explorer.app.controllers.run_progress import RunProgress
+from bandit_explorer.app.controllers.slide_follower import SlideFollower
 from bandit_explorer.app.controllers.table_commands import TableCommands
 from bandit_explorer.app.controllers.view_commands import ViewCommands
 from bandit_explorer.app.documents.documents import Documents
@@ -155,10 +157,11 @@ class Window(QMainWindow):
             self, session, self.presenter, self.classroom, plot_area, commands, progress.stop_class
         )
         player = self.lesson_player
-        lesson_path = self.documents.proposed_path
         self.lesson_commands = LessonCommands(
-            session, playback, player, plot_area, self.plot_layout, docks, commands, lesson_path
+            session, playback, player, plot_area, self.plot_layout, docks, commands, self.documents
         )
+        self.picture_commands = PictureCommands(self, player, self.documents, commands)
+        self.slide_follower = SlideFollower(player, self.documents, plot_area)
         themed = (self.transport.timeline, self.setup, self.presenter)
         explain_buttons(commands)
         self.appearance = Appearance(
@@ -211,6 +214,7 @@ class Window(QMainWindow):
             self._edits,
             self.plot_layout,
             self.lesson_commands,
+            self.picture_commands,
             self.appearance,
         ):
             handlers |= controller.handlers()
@@ -228,7 +232,9 @@ class Window(QMainWindow):
             self.lesson_player,
             self.plot_area,
             self.presenter,
+            self.picture_commands,
             self.recovery,
+            self.slide_follower,
             self.table_commands,
             self.view_commands,
             self._cache_clearer,
@@ -417,11 +423,14 @@ class Window(QMainWindow):
             self._keys.escape()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_in(event.mimeData()):
+        if _files_in(event.mimeData()) or self.picture_commands.takes(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """Take the first file that is dropped; or all of them, if they are tables."""
+        """Take the first file that is dropped; or all of them, if they are tables or pictures."""
+        if self.picture_commands.take(event.mimeData()):
+            event.acceptProposedAction()
+            return
         files = _files_in(event.mimeData())
         if not files:
             return
@@ -446,7 +455,9 @@ class Window(QMainWindow):
             self.documents.open(path)
 
     def _paste(self) -> None:
-        """Paste means or a table; or take a table that was copied in a file manager."""
+        """Paste means, a table or a picture; or take those that were copied in a file manager."""
+        if self.picture_commands.take(QApplication.clipboard().mimeData()):
+            return
         files = _files_in(QApplication.clipboard().mimeData())
         if files and all(map(is_table, files)):
             self.table_commands.take(*files)
@@ -485,6 +496,7 @@ class Window(QMainWindow):
         self.dock_layout.remember()
         self.playback.pause()
         self.presenter.close()
+        self.slide_follower.close()
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.session.history.blockSignals(True)  # It would signal again as it is destroyed.

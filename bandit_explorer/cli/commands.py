@@ -30,7 +30,7 @@ COMMANDS = {
         "find where a class departs from a built-in policy", flags.check_options, actions.check
     ),
     "import": Command(
-        "make a scenario from a table of rewards",
+        "make a scenario from a table of rewards, or a lesson from a PDF",
         import_command.import_options,
         import_command.import_table,
         takes_file=False,

@@ -10,14 +10,16 @@ from bandit_explorer.base.progress import ignore_progress
 from bandit_explorer.base.storage import check_writable
 from bandit_explorer.cli.flags import Add, whole_number
 from bandit_explorer.cli.output import print_rows, progress_bar, tell
+from bandit_explorer.io import document_file, library
+from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.view import tables
 
 
 def import_options(add: Add) -> None:
-    add("table", nargs="+", metavar="TABLE", help="a CSV, TSV or Excel file, or several")
-    add("-o", "--output", metavar="OUT", help="the scenario to write, as .toml")
+    add("table", nargs="+", metavar="TABLE", help="a CSV, TSV or Excel file, or several; or a PDF")
+    add("-o", "--output", metavar="OUT", help="the scenario or lesson to write, as .toml")
     for flag, about in (
         ("--arm", "which arm a row is about: a heading, or a number from 1"),
         ("--reward", "its reward; with --out-of or --failures, its successes"),
@@ -41,6 +43,9 @@ def import_options(add: Add) -> None:
 
 def import_table(options: argparse.Namespace) -> None:
     """Print the arms that the tables give, and save their scenario if -o names a file."""
+    if any(map(library.is_pdf, options.table)):
+        _import_slides(options)
+        return
     # These are imported on first use, which keeps the launch short.
     from bandit_explorer.io.tables.importing import import_arms
     from bandit_explorer.io.tables.layout import TableLayout
@@ -78,6 +83,31 @@ def import_table(options: argparse.Namespace) -> None:
     arms = zip(imported.arms, imported.observations, strict=True)
     rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
     print_rows([["arm", "kind", "observations", "mean"], *rows])
+
+
+def _import_slides(options: argparse.Namespace) -> None:
+    """Print the slides of a PDF, and save their lesson if -o names a file."""
+    if len(options.table) > 1:
+        raise BanditError("import one PDF at a time, and no table with it")
+    _check_no_table_options(options)
+    lesson = lesson_pictures.from_pdf(options.table[0])
+    if options.output is not None:
+        if not options.output.lower().endswith(".toml"):
+            raise BanditError("must end in .toml, since it is a lesson", file=options.output)
+        if document_file.holds_a_lesson(options.output):
+            problem = "is a lesson already, and follows its PDF by itself; choose another name"
+            raise BanditError(problem, file=options.output)
+        document_file.write(lesson, options.output)
+    rows = ([page.slide_number, tables.inert(lesson.picture_name(page))] for page in lesson.pages)
+    print_rows([["page", "heading"], *rows])
+
+
+def _check_no_table_options(options: argparse.Namespace) -> None:
+    parser = argparse.ArgumentParser()
+    import_options(parser.add_argument)
+    for key, default in vars(parser.parse_args(["slides.pdf"])).items():
+        if key not in ("table", "output") and getattr(options, key) != default:
+            raise BanditError("is for a table, not for a PDF", f"--{key.replace('_', '-')}")
 
 
 def _check_output(output: str, inputs: list[str]) -> None:

@@ -2,17 +2,21 @@
 
 import dataclasses
 import itertools
+import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.limits import MAX_PAGES
 from bandit_explorer.base.parameters import Record
 from bandit_explorer.io import scenario_file
 from bandit_explorer.io.counterparts import counterparts
 from bandit_explorer.io.format_version import Section, dumps
 from bandit_explorer.io.scenario_file import check_keys, check_known, lowercase_keys
-from bandit_explorer.lessons.lesson import PLOT_LAYOUTS, Lesson, Page, check_page_count
+from bandit_explorer.lessons.decks import Deck, SlideMark
+from bandit_explorer.lessons.lesson import FILE_KEYS, PLOT_LAYOUTS, Lesson, Page, check_page_count
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, scene_table
 from bandit_explorer.model.scenario import Scenario
 
@@ -40,7 +44,49 @@ def from_table(document: Table, folder: Path = Path()) -> Lesson:
     for number, table in enumerate(page_tables, 1):
         with inside(f"pages.{number}"):
             pages.append(_read_page(lowercase_keys(table), scenarios, folder))
-    return Lesson(pages=pages, **document)
+    with inside("decks"):
+        decks = _read_decks(document.pop("decks", []), folder)
+    return Lesson(pages=pages, decks=decks, **document)
+
+
+def _read_decks(tables: object, folder: Path) -> list[Deck]:
+    if not isinstance(tables, list) or not all(map(_is_deck, tables)):
+        raise BanditError("must stay as the app wrote them; delete the [[decks]] sections")
+    decks = {}
+    for table in tables:
+        pdf = _read_path("pdf", table["pdf"], folder)
+        decks[pdf] = Deck(pdf, table["digest"], tuple(map(SlideMark.read, table["slides"])))
+    return sorted(decks.values())
+
+
+def _is_deck(table: object) -> bool:
+    if not isinstance(table, dict) or set(table) != set(Deck._fields):
+        return False
+    slides = table["slides"]
+    if not isinstance(slides, list) or len(slides) > MAX_PAGES:
+        return False
+    return all(isinstance(text, str) for text in (table["digest"], *slides))
+
+
+def _read_path(key: str, value: object, folder: Path) -> str:
+    """The absolute path of the file that a page's key names. It is empty if the value is."""
+    with inside(key):
+        path = str(Page.parameters()[key].clean(value)).replace("\\", "/")
+    return os.path.normpath(Path(os.path.realpath(folder), path)) if path else ""
+
+
+def _written_path(path: str, folder: Path | None) -> str:
+    if folder is not None:
+        with suppress(ValueError):  # On Windows, no relative path leads to another drive.
+            path = os.path.relpath(path, os.path.realpath(folder))
+    return Path(path).as_posix()
+
+
+def _usual_layout(page: Table) -> str:
+    """The layout of a page that states none. A slide has no plot, nor has a lone picture."""
+    if page.get("pdf") or (page.get("image") and "scenario" not in page):
+        return "text"
+    return "plot"
 
 
 def _are_tables(values: Iterable[object]) -> bool:
@@ -48,19 +94,22 @@ def _are_tables(values: Iterable[object]) -> bool:
 
 
 def _read_page(table: Table, scenarios: dict[str, Scenario], folder: Path) -> Page:
+    table.setdefault("layout", _usual_layout(table))
     if "scenario" not in table and _has_plot(table):
         raise BanditError('is missing; name one, as in: scenario = "coins"', "scenario")
     check_known(table, ["scenario", *Page.parameters(), *SCENE_KEYS])
     for key in _naming_keys_in(table):
         with inside(key):
             table[key] = _read_scenario(table[key], scenarios, folder)
+    for key in FILE_KEYS:
+        table[key] = _read_path(key, table.get(key, ""), folder)
     scenario = table.pop("scenario", None)
     return Page.read(scenario, **table)
 
 
 def _has_plot(page: Table) -> bool:
     with inside("layout"):
-        return Page.parameters()["layout"].clean(page.get("layout", "plot")) in PLOT_LAYOUTS
+        return Page.parameters()["layout"].clean(page["layout"]) in PLOT_LAYOUTS
 
 
 def _naming_keys_in(page: Table) -> list[str]:
@@ -90,21 +139,31 @@ def to_toml(lesson: Lesson, folder: Path | None = None) -> str:
 
     sections: list[Section] = [("", _changed_fields(lesson))]
     for page in lesson.pages:
-        sections.append(("[[pages]]", _page_table(page, name_of)))
+        sections.append(("[[pages]]", _page_table(page, name_of, folder)))
     for scenario, name in names.items():
         sections += scenario_file.sections(scenario, f"scenarios.{name}", folder)
+    for deck in lesson.decks:
+        pdf = _written_path(deck.pdf, folder)
+        slides = [str(mark) for mark in deck.slides]
+        sections.append(("[[decks]]", {"pdf": pdf, "digest": deck.digest, "slides": slides}))
     return dumps(sections)
 
 
-def _page_table(page: Page, name_of: Callable[[Scenario], str]) -> Table:
+def _page_table(page: Page, name_of: Callable[[Scenario], str], folder: Path | None) -> Table:
     table = _changed_fields(page)
     if page.beats:
         table["beats"] = [str(beat) for beat in page.beats]
-    if page.figure is None:
-        return table
-    table = {"scenario": name_of(page.figure.scenario), **table, **scene_table(page.figure)}
-    if page.figure.view.ghost:
-        table["ghost"] = name_of(page.figure.view.ghost)
+    for key in FILE_KEYS:
+        if key in table:
+            table[key] = _written_path(table[key], folder)
+    if page.figure is not None:
+        table = {"scenario": name_of(page.figure.scenario), **table, **scene_table(page.figure)}
+        if page.figure.view.ghost:
+            table["ghost"] = name_of(page.figure.view.ghost)
+    if page.layout == _usual_layout(table):
+        table.pop("layout", None)
+    else:
+        table["layout"] = page.layout
     return table
 
 

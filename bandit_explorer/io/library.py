@@ -6,6 +6,7 @@ from pathlib import Path
 from bandit_explorer.base.errors import BanditError, inside, suggestion
 from bandit_explorer.base.storage import PathLike, read_text
 from bandit_explorer.io import document_file, scenario_file
+from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.scene import Scene
@@ -41,8 +42,13 @@ def title_of(name: str) -> str:
 
 
 def read(path: PathLike) -> Scenario | Lesson | Scene:
-    """Read a file, or a built-in by its name. An image gives the scene that it was drawn from."""
+    """Read a file, or a built-in by its name. An image gives the scene that it was drawn from.
+
+    A PDF gives a lesson of its slides. A lesson is brought up to date with the PDFs that it shows.
+    """
     name = os.fspath(path)
+    if is_pdf(name):
+        return lesson_pictures.from_pdf(path)
     if Path(name).suffix.lower() in PICTURES:
         # It is imported on first use, which keeps the launch short.
         from bandit_explorer.io import figure_metadata
@@ -56,7 +62,14 @@ def read(path: PathLike) -> Scenario | Lesson | Scene:
         raise BanditError(
             f"cannot be read: it is no file and no built-in name; {remedy}", file=name
         )
-    return _read_toml(path)
+    document = _read_toml(path)
+    if isinstance(document, Lesson):
+        return lesson_pictures.with_files_read(document, Path(path).parent)
+    return document
+
+
+def is_pdf(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".pdf"
 
 
 def _built_in_path(name: str) -> Path:

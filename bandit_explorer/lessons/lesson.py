@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from pathlib import PurePath
 from typing import Any
 
 from bandit_explorer.base.errors import BanditError, inside
@@ -12,6 +13,7 @@ from bandit_explorer.base.limits import MAX_MACROS, MAX_PAGES, MAX_PROSE
 from bandit_explorer.base.parameters import Choice, Number, Record, Text
 from bandit_explorer.lessons.beat_kinds import Beat, NextLine, RevealAnswer, RevealMeans
 from bandit_explorer.lessons.beat_parsing import Beats
+from bandit_explorer.lessons.decks import Deck
 from bandit_explorer.lessons.markup import lines_of
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, read_scene, scene_table
 from bandit_explorer.model import paths
@@ -31,6 +33,9 @@ LAYOUTS = {
     "title": "Title page",
 }
 PLOT_LAYOUTS = ("plot", "wide")
+FILE_KEYS = ("image", "pdf")  # These fields of a page hold the path of a file that it shows.
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg")
+_LONGEST_PATH = 4096
 _MATHS = "Maths goes between dollar signs, in LaTeX."
 _MACROS = r"LaTeX definitions for every page, such as \newcommand{\E}{\mathbb{E}}."
 _CREDIT = "Shown under a page's words, where they stand at the side."
@@ -54,11 +59,27 @@ class _Prose(Text):
 
 
 @dataclass(frozen=True, kw_only=True)
+class _File(Text):
+    """The parameter for the path of a file, which must have one of some suffixes."""
+
+    suffixes: tuple[str, ...]
+    longest: int = _LONGEST_PATH
+
+    def clean(self, value: object) -> str:
+        path = super().clean(value)
+        if any(character < " " for character in path):
+            raise BanditError("has lost a backslash; write the path with / between its folders")
+        if path and PurePath(path).suffix.lower() not in self.suffixes:
+            raise BanditError(f"must name a file that ends in {' or '.join(self.suffixes)}")
+        return path
+
+
+@dataclass(frozen=True, kw_only=True)
 class Page(Record):
     """Words, a figure, and the beats that go on from them.
 
     The figure is the scene that the page opens on. A page of words alone needs none, but may have
-    one for its live numbers.
+    one for its live numbers. A page may also show a picture, or a slide from a PDF.
     """
 
     figure: Scene | None = None
@@ -69,9 +90,14 @@ class Page(Record):
     notes: str = _Prose("Notes", "For the speaker alone.", MAX_PROSE).field("")
     layout: str = Choice("Layout", "How the words share the page.", LAYOUTS).field("plot")
     beats: Sequence[Beat] = Beats("Beats", "").field(())
+    image: str = _File("Picture", "A PNG, JPEG or SVG file.", suffixes=IMAGE_SUFFIXES).field("")
+    pdf: str = _File("PDF", "A file of slides.", suffixes=(".pdf",)).field("")
+    pdf_page: int | None = Number("Slide", "", 1, MAX_PAGES, whole=True, optional=True).field(None)
+    alt: str = Text("Description", "For those who cannot see it.", MAX_PROSE).field("")
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self._check_file()
         if self.has_plot and self.figure is None:
             raise BanditError("is missing, and a page with a plot needs one", "figure")
         with inside("beats"):
@@ -81,6 +107,16 @@ class Page(Record):
                 what_if.control(self.opening, path)  # It raises if there is no such number.
         if self.answer and not self.question:
             raise BanditError("needs a question", "answer")
+
+    def _check_file(self) -> None:
+        if self.image and self.pdf:
+            raise BanditError(
+                "cannot share a page with a slide; give it a page of its own", "image"
+            )
+        if self.pdf_page and not self.pdf:
+            raise BanditError('needs its file, as in: pdf = "slides.pdf"', "pdf_page")
+        if self.alt and not self.file:
+            raise BanditError("needs a picture or a slide to describe", "alt")
 
     def _check_beats(self) -> None:
         self.scene(len(self.steps))  # It raises for a beat that does not suit the scene before it.
@@ -111,6 +147,25 @@ class Page(Record):
             scene = scene.viewed(ghost=view.ghost.as_saved)
         return cls.read(scene.scenario.as_saved, **scene_table(scene), **words)
 
+    @classmethod
+    def of_slide(cls, pdf: str, number: int) -> "Page":
+        """The page that is filled by a PDF's page with this number, from 1."""
+        return cls(pdf=pdf, pdf_page=number, layout="text")
+
+    @property
+    def file(self) -> str:
+        """The path of the page's PDF or picture; empty if it has neither."""
+        return self.pdf if self.pdf else self.image
+
+    @property
+    def slide_number(self) -> int:
+        return 1 if self.pdf_page is None else self.pdf_page
+
+    @property
+    def has_words(self) -> bool:
+        """Whether any words are projected. A slide has its own title, which alone is shown."""
+        return bool(self.caption or self.question or (self.title and not self.pdf))
+
     @property
     def opening(self) -> Scene:
         """What the window holds as the page opens: its figure, or else an unseen scene."""
@@ -123,13 +178,17 @@ class Page(Record):
             return replace(self, **fields)
         return replace(self, figure=opening, **fields)
 
+    def with_scenario(self, scenario: Scenario) -> "Page":
+        """This page with another scenario. It raises if one of its keys or beats does not suit."""
+        return self.read(scenario, **scene_table(self.opening), **self.declared_fields)
+
     @property
     def scenario(self) -> Scenario:
         return self.opening.scenario
 
     @property
     def declared_fields(self) -> dict[str, Any]:
-        """The page's words, layout and beats, by their keys."""
+        """The page's words, layout, beats and picture, by their keys."""
         return {key: getattr(self, key) for key in self.parameters()}
 
     @property
@@ -199,6 +258,7 @@ class Lesson(Record):
     """A lesson: pages in order, with the title, credit and notation that they share."""
 
     pages: Sequence[Page]
+    decks: Sequence[Deck] = ()  # These are the versions of the PDFs that its slides come from.
     title: str = Text("Lesson", "The lesson's title.").field("")
     credit: str = Text("Credit", _CREDIT).field("")
     macros: str = _Prose("Macros", _MACROS, MAX_MACROS).field("")
@@ -208,6 +268,26 @@ class Lesson(Record):
         super().__post_init__()
         object.__setattr__(self, "pages", tuple(self.pages))
         check_page_count(len(self.pages))
+        shown = {page.pdf for page in self.pages}
+        object.__setattr__(self, "decks", tuple(deck for deck in self.decks if deck.pdf in shown))
+
+    @property
+    def files(self) -> list[str]:
+        """The paths of its PDFs and pictures, each of them once."""
+        return list(dict.fromkeys(page.file for page in self.pages if page.file))
+
+    def deck_of(self, pdf: str) -> Deck | None:
+        return next((deck for deck in self.decks if deck.pdf == pdf), None)
+
+    def picture_name(self, page: Page) -> str:
+        """Plain words for a page's slide or picture, which name it if it has no title."""
+        if not page.pdf:
+            return page.alt if page.alt else PurePath(page.image).name
+        deck = self.deck_of(page.pdf)
+        marks = deck.slides if deck else ()
+        if page.slide_number <= len(marks) and marks[page.slide_number - 1].heading:
+            return marks[page.slide_number - 1].heading
+        return f"Slide {page.slide_number}"
 
     def policy_slots(self, place: int) -> tuple[int, ...]:
         """The slot in the palette of each policy on the page at a position.

@@ -18,7 +18,7 @@ LECTURE_EMS = 58  # A wide screen is this many ems across in a lecture.
 WIDE_ASPECT = 1.5  # A screen is wide if its width is more than this many times its height.
 
 # A card beside a plot takes this share of the screen's width, by the page's layout.
-_SIDE_SHARES = {"plot": 0.29, "wide": 0.45}
+_SIDE_SHARES = {"plot": 0.29, "wide": 0.45, "text": 0.38, "title": 0.38}
 _NARROW_SCREEN_WIDENING = 1.12
 _LARGEST_SIDE_SHARE = 0.5
 _LARGEST_TOP_SHARE = 0.3  # A card above the plots takes at most this share of the height.
@@ -79,6 +79,8 @@ class _Block(NamedTuple):
 
 def placement(page: Page, view: ViewState) -> Placement:
     """Where a page's words go. One plot leaves room beside it; two need the width."""
+    if page.file and not page.has_plot:
+        return "beside" if page.caption or page.question else "above"
     if not page.has_plot:
         return "title" if page.layout == "title" else "text"
     has_one_plot = view.enlarged or (view.arms_alone and view.beside is None)

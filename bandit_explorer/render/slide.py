@@ -1,10 +1,11 @@
-"""How a lecture's screen is shared between a page's words and its plots, live and in print."""
+"""How a lecture's screen is shared between a page's words, picture and plots, live and in print."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QPoint, QRect, QSize, QSizeF
 
+from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.card import LECTURE_EMS, WIDE_ASPECT, Card, placement
@@ -13,7 +14,7 @@ from bandit_explorer.render.text_metrics import TextMetrics
 SEAM = 3  # Two plots stand this many pixels apart.
 
 # The plots share the width in these proportions. Two views of the arms are equally wide.
-_WIDTH_WEIGHTS = {"arms": 58, "second": 44, "chart": 42}
+_WIDTH_WEIGHTS = {"arms": 58, "second": 44, "chart": 42, "picture": 32}
 _NARROW_EMS = 51  # A 4:3 screen is this many ems across.
 _HEIGHT_EMS = 30  # Any screen is at least this many ems tall.
 
@@ -44,9 +45,23 @@ def panes_of(view: ViewState, *, with_chart: bool = True) -> list[str]:
     return panes
 
 
-def card_for(words: Words, view: ViewState, area: QSize, metrics: TextMetrics) -> Card:
-    """A page's words, laid out in the part of `area` that suits the plots of `view`."""
-    return Card(words, QSizeF(area), metrics, placement(words.page, view))
+def panes_on(page: Page, plots: Sequence[str]) -> list[str]:
+    """The panes of a page from the left: "picture" for any slide or picture, and its `plots`."""
+    panes = ["picture"] if page.file else []
+    if page.has_plot:
+        panes += plots
+    return panes
+
+
+def card_for(words: Words, view: ViewState, area: QSize, metrics: TextMetrics) -> Card | None:
+    """A page's words, laid out in the part of `area` that suits the plots of `view`.
+
+    A slide or a picture that has its page to itself has no card.
+    """
+    page = words.page
+    if page.file and not page.has_words and not page.has_plot:
+        return None
+    return Card(words, QSizeF(area), metrics, placement(page, view))
 
 
 def places(panes: Sequence[str], area: QSize, card: Card | None) -> dict[str, QRect]:
@@ -55,7 +70,7 @@ def places(panes: Sequence[str], area: QSize, card: Card | None) -> dict[str, QR
     A card that fills the area leaves no rectangles.
     """
     card_size = card.size.toSize() if card else QSize(0, area.height())
-    if card_size == area:
+    if card_size == area or not panes:
         return {}
     free = QRect(QPoint(), area)
     if card_size.width() < area.width():

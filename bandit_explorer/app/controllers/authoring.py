@@ -14,13 +14,15 @@ from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
-from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.io import document_scenarios
 from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render.export.deck import write_deck
 from bandit_explorer.widgets import messages
+from bandit_explorer.widgets.messages import Button
 from bandit_explorer.widgets.progress import run_with_progress
 
 _QUIZ_QUESTIONS = 3  # A new page of a quiz asks so many.
@@ -28,20 +30,42 @@ _QUIZ_QUESTIONS = 3  # A new page of a quiz asks so many.
 _QUIZ_BEATS = ("round",) * (2 * _QUIZ_QUESTIONS - 1)
 
 
+def _ask_about_sharing(parent: QWidget, places: list[int]) -> Button:
+    numbers = ", ".join(str(place + 1) for place in places)
+    others = f"Page {numbers} has" if len(places) == 1 else f"Pages {numbers} have"
+    return messages.ask(
+        parent,
+        f"{others} the same scenario. Change it there too?",
+        "Each page keeps its own round, chart, words and beats.",
+        Button.YesToAll | Button.Yes | Button.Cancel,
+        {Button.YesToAll: "On &all of them", Button.Yes: "On &this page only"},
+        default=Button.Yes,
+        icon=messages.Icon.Question,
+    )
+
+
 class Authoring:
     """The commands that change or print a lesson's pages. An instance serves one command.
 
     `scene` is what is on screen, and `file` is the lesson's file, or a name for one.
+    A pasted picture is kept in `pasted_folder`.
     """
 
     def __init__(
-        self, parent: QWidget, session: Session, player: LessonPlayer, scene: Scene, file: Path
+        self,
+        parent: QWidget,
+        session: Session,
+        player: LessonPlayer,
+        scene: Scene,
+        file: Path,
+        pasted_folder: Path,
     ) -> None:
         self._parent = parent
         self._session = session
         self._player = player
         self._scene = scene
         self._file = file
+        self._pasted_folder = pasted_folder
         self._pages = list(player.lesson.pages) if player.lesson else []
 
     def add_page(self) -> None:
@@ -70,8 +94,18 @@ class Authoring:
         self._edit(self._player.place, "Edit the page")
 
     def update_page(self) -> None:
-        """Make the page open on what is on screen. Its words and beats stay."""
-        words_layout_and_beats = self._player.page.declared_fields
+        """Make the page open on what is on screen. Its words and beats stay.
+
+        A slide has no plot to open on, so the moment becomes a page after it.
+        """
+        page = self._player.page
+        if page.pdf and not page.has_plot:
+            place = self._player.place + 1
+            if self._insert_page(place):
+                self._adopt(place)
+                self._player.said.emit("This moment is now a page after the slide")
+            return
+        words_layout_and_beats = page.declared_fields
         try:
             self._pages[self._player.place] = Page.of(self._scene, **words_layout_and_beats)
         except BanditError as error:
@@ -79,8 +113,35 @@ class Authoring:
                 self._parent, "The page was not changed. Edit its beats first.", error
             )
             return
+        if page.figure and not self._offer_to_share(page.scenario):
+            return
         self._adopt(self._player.place)
         self._player.said.emit("The page now opens on this moment")
+
+    def _offer_to_share(self, old: Scenario) -> bool:
+        """Offer the open page's new scenario to the pages that have its `old` one.
+
+        Returns False if the whole change is to be dropped.
+        """
+        new = self._pages[self._player.place].scenario
+        sharing = [
+            place
+            for place, page in enumerate(self._pages)
+            if page.figure and page.scenario == old and place != self._player.place
+        ]
+        if new == old or not sharing:
+            return True
+        answer = _ask_about_sharing(self._parent, sharing)
+        if answer != Button.YesToAll:
+            return answer == Button.Yes
+        try:
+            for place in sharing:
+                with inside(f"page {place + 1}"):
+                    self._pages[place] = self._pages[place].with_scenario(new)
+        except BanditError as error:
+            messages.complain(self._parent, "No page was changed, since one does not suit.", error)
+            return False
+        return True
 
     def page_up(self) -> None:
         self._player.move_page(self._player.place, self._player.place - 1)
@@ -108,6 +169,8 @@ class Authoring:
         if not is_wanted:
             return
         proposed = self._file.with_suffix(".pdf")
+        if any(Path(file).name == proposed.name for file in lesson.files):  # Those are its slides.
+            proposed = proposed.with_stem(f"{proposed.stem}-printed")
         path = messages.choose_file(
             self._parent, "Print the lesson", proposed, "PDF files (*.pdf)", saving=True
         )
@@ -131,7 +194,9 @@ class Authoring:
         except BanditError as error:  # There may be too many pages, which is best said at once.
             messages.complain(self._parent, "The page cannot be added.", error)
             return
-        dialog = PageDialog(self._parent, title, bookmark, self._session)
+        dialog = PageDialog(
+            self._parent, title, bookmark, self._session, self._file.parent, self._pasted_folder
+        )
         dialog.changed.connect(keep_draft)
         if dialog.exec():
             self._adopt(place)

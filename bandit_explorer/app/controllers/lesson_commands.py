@@ -1,19 +1,21 @@
 """Lessons in the window: the page's words in the plot area, the panel of pages, the commands."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
-from pathlib import Path
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 
 from bandit_explorer.app.controllers.dock_layout import DockLayout
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
+from bandit_explorer.app.documents.documents import Documents
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.app.state.undo import Bookmark, Checkpoint
+from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.words import Words
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ _IN_A_LESSON = (
     "next-page",
     "previous-page",
     "as-written",
+    "set-up-page",
     "edit-page",
     "update-page",
     "page-up",
@@ -39,7 +42,6 @@ class LessonCommands(QObject):
     """The commands that play and edit a lesson, and the display of its page.
 
     Its parts are imported and made when first wanted, which keeps the launch short.
-    `file` gives the lesson's file, or a name for one.
     """
 
     def __init__(
@@ -51,7 +53,7 @@ class LessonCommands(QObject):
         plot_layout: PlotLayout,
         dock_layout: DockLayout,
         commands: Mapping[str, QAction],
-        file: Callable[[], Path],
+        documents: Documents,
     ) -> None:
         super().__init__(plot_area)
         self._session = session
@@ -61,10 +63,13 @@ class LessonCommands(QObject):
         self._plot_layout = plot_layout
         self._dock_layout = dock_layout
         self._commands = commands
-        self._file = file
+        self._documents = documents
+        # On this page, which has no plot, the lecturer has asked to set up the next one.
+        self._setting_up_at: Bookmark | None = None
         self.panel: LessonPanel | None = None
         self._shows_lesson = False
         player.changed.connect(self._refresh)
+        commands["present"].toggled.connect(lambda _: self._refresh())
         self._refresh()
 
     def handlers(self) -> dict[str, Callable[..., object]]:
@@ -73,7 +78,8 @@ class LessonCommands(QObject):
             "retreat": self._retreat,
             "next-page": partial(self._turn, 1),
             "previous-page": partial(self._turn, -1),
-            "as-written": self._player.return_to_page,
+            "as-written": self._return_to_page,
+            "set-up-page": self._set_up_page,
             "add-page": partial(self._change_pages, lambda tools: tools.add_page()),
             "edit-page": partial(self._change_pages, lambda tools: tools.edit_page()),
             "update-page": partial(self._change_pages, lambda tools: tools.update_page()),
@@ -105,7 +111,42 @@ class LessonCommands(QObject):
             self._plot_area.say(None)
             return
         words = Words.of(player.lesson, player.place, player.beats, snapshot)
-        self._plot_area.say(words._replace(has_strayed=player.has_strayed))
+        if self._is_setting_up(words):
+            self._plot_area.say(words._replace(page=self._coming_page, beats=0, place="", foot=""))
+        else:
+            shows_scene = words.page.has_plot or not words.page.file or bool(words.numbers)
+            self._plot_area.say(words._replace(has_strayed=player.has_strayed and shows_scene))
+
+    def _is_setting_up(self, words: Words) -> bool:
+        """Whether the plots stand in for a page that has none, since the lecturer works on them."""
+        if words.page.has_plot or self._commands["present"].isChecked():
+            return False
+        is_asked_for = self._session.bookmark == self._setting_up_at
+        return is_asked_for or (self._player.has_strayed and not words.numbers)
+
+    @cached_property
+    def _coming_page(self) -> Page:
+        """What is shown with the plots while a live page is being set up."""
+        add = self._commands["add-page"].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        caption = f"Set it up, and press **{add}** to add it here. **Backspace** goes back."
+        return Page.of(self._player.page.opening, title="A new live page", caption=caption)
+
+    def _set_up_page(self) -> None:
+        """Bring out the plots and the set-up, as the nearest live page before this one ends."""
+        bookmark = self._session.bookmark
+        assert bookmark is not None
+        self._playback.pause()
+        self._dock_layout.set_shown("setup", True)
+        self._setting_up_at = bookmark
+        earlier = [page for page in bookmark.lesson.pages[: bookmark.place] if page.has_plot]
+        if earlier and not self._player.page.has_plot and not self._player.has_strayed:
+            scene = earlier[-1].scenes[-1].viewed(activity=None, question_open=False)
+            self._session.turn(Checkpoint(scene, bookmark))
+        self._refresh()
+
+    def _return_to_page(self) -> None:
+        self._setting_up_at = None
+        self._player.return_to_page()
 
     def _start_authoring(self) -> "Authoring":
         """Pause, and return the authoring commands for the moment that is on screen."""
@@ -113,7 +154,9 @@ class LessonCommands(QObject):
 
         self._playback.pause()
         scene = self._session.scene.viewed(ranges=self._plot_layout.ranges)
-        return Authoring(self._plot_area, self._session, self._player, scene, self._file())
+        file = self._documents.proposed_path()
+        pasted_folder = self._documents.pasted_folder
+        return Authoring(self._plot_area, self._session, self._player, scene, file, pasted_folder)
 
     def _change_pages(self, command: Callable[["Authoring"], None]) -> None:
         """Carry out an authoring command, and bring out the panel's tools for the next."""
@@ -143,6 +186,8 @@ class LessonCommands(QObject):
 
     def _refresh(self) -> None:
         is_open = self._player.lesson is not None
+        if self._session.bookmark != self._setting_up_at:
+            self._setting_up_at = None
         for key in _IN_A_LESSON:
             self._commands[key].setEnabled(is_open)
         if is_open and self.panel is None:

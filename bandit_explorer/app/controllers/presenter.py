@@ -140,6 +140,7 @@ class Presenter(QObject):
         """Destroy the speaker view, which has no parent to do so."""
         if self.speaker:
             self._hide_speaker_view()
+            self.speaker.next_page.session.close()
             self.speaker.deleteLater()
 
     def cover(self) -> None:

@@ -29,7 +29,9 @@ from bandit_explorer.widgets.controls import tool_button
 
 _JOINED = "and "  # A beat's words start so if one click takes it with the beat before.
 _QUESTION_TITLE = "Add a beat"
-_LEAST_HEIGHT_LINES = 4
+_FEWEST_LINES = 2
+_MOST_LINES = 7
+_LIST_PADDING_PX = 8
 
 
 class BeatList(QWidget):
@@ -53,7 +55,8 @@ class BeatList(QWidget):
         for beat in beats:
             self._append(beat)
         self.rows.itemChanged.connect(self.changed)
-        self.rows.setMinimumHeight(_LEAST_HEIGHT_LINES * self.fontMetrics().height())
+        self.changed.connect(self._fit_height)
+        self._fit_height()
         self.setFocusProxy(self.rows)
         self.add_button = tool_button("plus", "Add a beat", text="Add")
         self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -63,15 +66,22 @@ class BeatList(QWidget):
         later = tool_button("arrow-down", "Take the beat later", lambda: self._move(1))
         tip = "Join the selected beat to the one before, so that one click takes both; or part them"
         self.join_button = tool_button("link-variant", tip, self._join_or_part)
-        buttons = QVBoxLayout()
+        buttons = QHBoxLayout()
         buttons.setSpacing(0)
         for button in (self.add_button, self.remove_button, earlier, later, self.join_button):
             buttons.addWidget(button)
         buttons.addStretch()
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.rows, stretch=1)
-        row.addLayout(buttons)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.rows)
+        column.addLayout(buttons)
+
+    def _fit_height(self) -> None:
+        """Be only as tall as the beats need, which leaves the rest of the room to the caption."""
+        lines = min(max(self.rows.count(), _FEWEST_LINES), _MOST_LINES)
+        line_height = max(self.rows.sizeHintForRow(0), self.fontMetrics().height())
+        self.rows.setFixedHeight(lines * line_height + _LIST_PADDING_PX)
 
     def _make_add_menu(self) -> QMenu:
         menu = QMenu(self)

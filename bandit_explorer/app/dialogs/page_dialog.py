@@ -1,10 +1,12 @@
-"""Editing a page's words, beats and layout, with a preview of what will be projected."""
+"""Editing a page's words, picture, beats and layout, with a preview of what will be projected."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -21,9 +23,11 @@ from PySide6.QtWidgets import (
 
 from bandit_explorer.app.dialogs.beat_list import BeatList
 from bandit_explorer.app.dialogs.page_preview import PagePreview
+from bandit_explorer.app.dialogs.picture_field import PictureField
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.lessons.lesson import LAYOUTS, Page
 from bandit_explorer.lessons.printing import last_beat
 from bandit_explorer.presentation import what_if
@@ -41,8 +45,8 @@ from bandit_explorer.widgets.controls import (
 )
 from bandit_explorer.widgets.guard import guarded
 
-# These are the page's fields of many lines, each with the height of its editor in lines.
-_TEXT_LINES = {"caption": 7, "question": 2, "answer": 2, "notes": 3}
+# These are the page's fields of many lines, each with the least height of its editor in lines.
+_TEXT_LINES = {"caption": 9, "question": 2, "answer": 2, "notes": 3}
 _EDITOR_PADDING_PX = 12
 _FORM_WIDTH_LINES = 28
 _PREVIEW_WIDTH_LINES = 40
@@ -65,13 +69,24 @@ class PageDialog(QDialog):
         title: The dialog's title.
         at: The lesson, and the place in it of the page to edit.
         session: The window's session, whose results the preview reuses.
+        folder: Where the search for a picture starts.
+        pasted_folder: Where a pasted picture is kept.
     """
 
     changed = Signal(object)  # It gives each new valid page.
 
-    def __init__(self, parent: QWidget, title: str, at: Bookmark, session: Session) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        at: Bookmark,
+        session: Session,
+        folder: Path,
+        pasted_folder: Path,
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
+        self.setAcceptDrops(True)
         self._at = at
         self._original_page = at.lesson.pages[at.place]
         self.page = self._original_page
@@ -80,6 +95,9 @@ class PageDialog(QDialog):
         self._read_timer.timeout.connect(self._read_fields)
         self.title = QLineEdit(self.page.title)
         self.texts = {key: self._make_text_editor(key) for key in _TEXT_LINES}
+        self.picture = PictureField(self.page, folder, pasted_folder)
+        self.picture.changed.connect(self._read_fields)
+        self.picture.alt.textChanged.connect(lambda _: self._read_timer.start(_TYPING_PAUSE_MS))
         self.beats = BeatList(self.page.beats, lambda: self.page.scene(len(self.page.beats)))
         self.beats.changed.connect(self._read_fields)
         self.beats.rows.currentRowChanged.connect(lambda _: self._read_timer.start(0))
@@ -107,7 +125,11 @@ class PageDialog(QDialog):
 
     def _make_text_editor(self, key: str) -> QPlainTextEdit:
         editor = QPlainTextEdit(getattr(self.page, key), tabChangesFocus=True)
-        editor.setFixedHeight(_TEXT_LINES[key] * self.fontMetrics().height() + _EDITOR_PADDING_PX)
+        height = _TEXT_LINES[key] * self.fontMetrics().height() + _EDITOR_PADDING_PX
+        if key == "caption":  # It alone grows with the dialog.
+            editor.setMinimumHeight(height)
+        else:
+            editor.setFixedHeight(height)
         return editor
 
     def _preview_width(self) -> int:
@@ -143,6 +165,7 @@ class PageDialog(QDialog):
             form.addRow(f"&{key.capitalize()}", editor)
             editor.setAccessibleName(key.capitalize())
             editor.textChanged.connect(lambda *_: self._read_timer.start(_TYPING_PAUSE_MS))
+        form.addRow("&Slide" if self.page.pdf else "&Picture", self.picture)
         form.addRow("&Beats", self.beats)
         return form
 
@@ -157,6 +180,14 @@ class PageDialog(QDialog):
             column.addWidget(part)
         column.addStretch()
         return column
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.picture.takes(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.picture.take(event.mimeData())
+        event.acceptProposedAction()
 
     def reject(self) -> None:
         """Close without keeping the page. If anything was changed, ask first."""
@@ -189,10 +220,17 @@ class PageDialog(QDialog):
             self.message.say(error.about(f"The {error.field}"))
             return False
         self.message.say("")
+        self._name_layouts()
         self.changed.emit(self.page)
         self._show_preview()
         self._warn()
         return True
+
+    def _name_layouts(self) -> None:
+        """Words are not alone on a page that has a slide or a picture, so its layouts say less."""
+        titles = {**LAYOUTS, "text": "No plot"} if self.page.file else LAYOUTS
+        for row, title in enumerate(titles.values()):
+            self.layouts.setItemText(row, title)
 
     def _page_from_fields(self) -> Page:
         with inside("what-if numbers"):
@@ -205,6 +243,7 @@ class PageDialog(QDialog):
             title=self.title.text(),
             beats=self.beats.texts,
             **texts,
+            **self.picture.fields,
         )
 
     def _show_preview(self) -> None:
@@ -219,6 +258,8 @@ class PageDialog(QDialog):
     def _warn(self) -> None:
         """Warn of mistakes in the page's markup, and of words that crowd the plots."""
         warnings: list[str] = []
+        if problem := lesson_pictures.problem_of(self.page):
+            warnings.append(problem)
         for key in ("title", *_TEXT_LINES):
             warnings.extend(problems(getattr(self.page, key), self._at.lesson.notation))
         lines = [*warnings[:_MOST_WARNINGS], self.preview.crowding]

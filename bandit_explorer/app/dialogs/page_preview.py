@@ -41,7 +41,7 @@ class PagePreview(QWidget):
     def __init__(self, main_session: Session, width: int) -> None:
         super().__init__()
         self.setAccessibleName("Preview")
-        self.setFixedSize(width, width * _SCREEN.height() // _SCREEN.width())
+        self.set_width(width)
         self.picture = QImage()
         self.crowding = ""  # This is a warning if the page has too many words.
         self._known_results = main_session.coordinator.experiment_worker.known
@@ -49,6 +49,9 @@ class PagePreview(QWidget):
         self.session.shown.connect(self._draw)
         self._at: Bookmark | None = None
         self._scene: Scene | None = None
+
+    def set_width(self, width: int) -> None:
+        self.setFixedSize(width, width * _SCREEN.height() // _SCREEN.width())
 
     def display(self, at: Bookmark) -> None:
         """Show the page and the beat that a bookmark points to, once its run is computed."""
@@ -91,9 +94,11 @@ def _crowding(words: Words, view: ViewState) -> str:
     """A warning if a page's words take too much of the screen. It is empty if they fit."""
     metrics = TextMetrics(PROJECTOR, lecture_type(_SCREEN))
     card = card_for(words, view, _SCREEN, metrics)
+    if card is None:
+        return ""
     if card.shrinkage < 1:
         return _SHRUNK
-    is_above_plots = placement(words.page, view) == "above"
+    is_above_plots = words.page.has_plot and placement(words.page, view) == "above"
     if is_above_plots and card.size.height() > _MOST_EMS_ABOVE_PLOTS * metrics.em:
         return _SQUEEZING
     return ""

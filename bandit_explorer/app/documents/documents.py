@@ -1,5 +1,6 @@
 """The document's file: new, open, save, reload, and asking before work is lost."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Checkpoint
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.io import document_file, library, lost_backslashes, numbered_files
+from bandit_explorer.io.pictures import lesson_pictures
 from bandit_explorer.io.tables.limits import SUFFIXES, is_table
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario, example
@@ -26,9 +28,15 @@ from bandit_explorer.widgets.messages import Button
 _SAVE_FILTER = "Scenarios and lessons (*.toml);;All files (*)"
 _TABLE_PATTERNS = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 _OPEN_FILTER = (
-    f"Scenarios, lessons, figures and tables (*.toml *.png *.svg {_TABLE_PATTERNS});;All files (*)"
+    f"Scenarios, lessons, slides, figures and tables (*.toml *.pdf *.png *.svg {_TABLE_PATTERNS})"
+    ";;All files (*)"
 )
 TABLE_FILTER = f"Tables ({_TABLE_PATTERNS});;All files (*)"
+_MOST_PROBLEMS_LISTED = 8
+_HOW_TO_MEND_FILES = (
+    "A page shows its file as soon as that is mended. If the file has moved, turn to the page and "
+    "choose Lessons ▸ Slides and pictures ▸ Replace the page's file."
+)
 
 
 class UnsavedWork(NamedTuple):
@@ -179,6 +187,9 @@ class Documents(QObject):
 
     def adopt(self, document: Scenario | Lesson | Scene, file: Path | FileVersion | None) -> None:
         """Make this the open document, with no question. A `Scene` is a reopened figure."""
+        if isinstance(file, Path) and library.is_pdf(file):
+            self._preferences.note_file(file.absolute())
+            file = None  # Saving must not overwrite the slides.
         if isinstance(document, Scene):
             file = None  # Saving must not overwrite the figure.
             self._before_lesson = None
@@ -194,6 +205,23 @@ class Documents(QObject):
         self.settle(file)
         self.opened.emit()
         self._warn_of_lost_backslashes(document)
+        if isinstance(document, Lesson):
+            self._warn_of_files(document)
+
+    def _warn_of_files(self, lesson: Lesson) -> None:
+        def warn() -> None:
+            detail = "\n".join(problems[:_MOST_PROBLEMS_LISTED])
+            text = "Some slides or pictures cannot be shown. The rest of the lesson works."
+            messages.inform(self._window, text, f"{detail}\n\n{_HOW_TO_MEND_FILES}")
+
+        problems = lesson_pictures.problems(lesson)
+        if problems:
+            QTimer.singleShot(0, self, warn)
+
+    def note_followed(self, before: Lesson, after: Lesson) -> None:
+        """Count it as no edit that the lesson has followed its PDF, as it would on any opening."""
+        if self._saved == before:
+            self._saved = after
 
     def _warn_of_lost_backslashes(self, document: Scenario | Lesson | Scene) -> None:
         def warn() -> None:
@@ -210,7 +238,12 @@ class Documents(QObject):
         return self.save_as()
 
     def proposed_path(self) -> Path:
-        return self.path or self.folder / f"{self._kind}.toml"
+        if self.path:
+            return self.path
+        lesson = self._player.lesson
+        if lesson and lesson.decks:
+            return Path(lesson.decks[0].pdf).with_suffix(".toml")
+        return self.folder / f"{self._kind}.toml"
 
     def save_as(self) -> bool:
         """Save the document under a name that the user chooses, and return whether it was saved."""
@@ -262,6 +295,7 @@ class Documents(QObject):
         if path is None:
             return False
         try:
+            self._take_pasted_pictures_to(path)
             text = document_file.write(self.document, path, self.file.text if self.file else "")
         except BanditError as error:
             messages.complain(
@@ -271,6 +305,26 @@ class Documents(QObject):
         self.settle(FileVersion(path.absolute(), text))
         self.said.emit(f"Saved {path.name}")
         return True
+
+    @property
+    def pasted_folder(self) -> Path:
+        """Where a pasted picture is kept until its lesson is saved."""
+        return Path(os.path.realpath(self._preferences.own_folder), "pasted")
+
+    def _take_pasted_pictures_to(self, path: Path) -> None:
+        """Copy a lesson's pasted pictures beside the file in which it is about to be saved."""
+        lesson = self._player.lesson
+        if lesson is None:
+            return
+        lesson_pictures.check_is_not_shown(lesson, path)
+        files = map(Path, lesson.files)
+        pasted = [
+            str(file) for file in files if file.parent == self.pasted_folder and file.exists()
+        ]
+        if pasted:
+            from bandit_explorer.io.pictures.gathering import with_copies_in
+
+            self._player.exchange(with_copies_in(path.parent, lesson, pasted), self._player.place)
 
     def _confirm_overwriting(self, path: Path | None) -> Path | None:
         """Where to save, once the user has decided about changes that were made there by others.

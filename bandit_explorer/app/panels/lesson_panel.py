@@ -8,16 +8,23 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
-from bandit_explorer.app.state.lesson_player import LessonPlayer
+from bandit_explorer.app.state.lesson_player import LessonPlayer, name_of
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.lesson import Lesson
-from bandit_explorer.render.prose import as_plain
 from bandit_explorer.widgets.controls import FlatButton, button_for, tool_button
 from bandit_explorer.widgets.form import Form
 from bandit_explorer.widgets.keyboard import leave_field
 
 # These are the commands whose buttons show only while the lesson is being edited.
-_EDITING_COMMANDS = ("add-page", "edit-page", "update-page", "page-up", "page-down", "delete-page")
+_EDITING_COMMANDS = (
+    "set-up-page",
+    "add-page",
+    "edit-page",
+    "update-page",
+    "page-up",
+    "page-down",
+    "delete-page",
+)
 _ICON_SIZE = 1.2  # lines of text
 
 
@@ -98,7 +105,7 @@ class LessonPanel(QWidget):
         if lesson is None:
             return
         titles = [
-            f"{number}  {as_plain(page.title, lesson.notation) or 'Untitled'}"
+            f"{number}  {name_of(lesson, page, lesson.notation) or 'Untitled'}"
             for number, page in enumerate(lesson.pages, 1)
         ]
         listed_titles = [self.pages.item(row).text() for row in range(self.pages.count())]

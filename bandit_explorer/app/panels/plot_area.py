@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QRect, QSize, Signal
 from PySide6.QtGui import QFocusEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,7 +11,7 @@ from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.card import Card, placement
-from bandit_explorer.render.slide import card_for, lecture_type, panes_of, places
+from bandit_explorer.render.slide import card_for, lecture_type, panes_of, panes_on, places
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.accessibility import announce
@@ -23,6 +23,7 @@ from bandit_explorer.widgets.plot import Plot
 
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.what_if_strip import WhatIfStrip
+    from bandit_explorer.widgets.picture_view import PictureView
 
 _STRIP_HEIGHT_EMS = 2.3
 _LEAST_SIZE = QSize(380, 380)
@@ -37,6 +38,7 @@ class PlotArea(QWidget):
     """
 
     said = Signal(str)  # It gives a remark for the toast.
+    resized = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -51,6 +53,7 @@ class PlotArea(QWidget):
         session.refused.connect(self.said)
         self.words: Words | None = None
         self.card: CardView | None = None  # It shows the words, and is made when first wanted.
+        self.picture: PictureView | None = None  # So is this, which shows a slide or a picture.
         self._strip: WhatIfStrip | None = None
         self._plots: dict[str, Plot] = {"arms": self.arms, "second": self.second}
         self._shown_panes = ["arms"]
@@ -127,11 +130,15 @@ class PlotArea(QWidget):
 
     def say(self, words: Words | None) -> None:
         """Show a page's words, or none. A screen reader is told of them if they are new."""
-        old_description = self.card.accessibleDescription() if self.card else None
+        old_description = self._description()
         self.words = words
         self._place()
-        if words and self.card and self.card.accessibleDescription() != old_description:
-            announce(self, self.card.accessibleDescription())
+        if words and self._description() != old_description:
+            announce(self, self._description())
+
+    def _description(self) -> str:
+        parts = [part for part in (self.card, self.picture) if part and not part.isHidden()]
+        return " ".join(part.accessibleDescription() for part in parts)
 
     def restyle(self, theme: Theme, zoom: float) -> None:
         """Take a theme, and the factor by which a lecture's type is enlarged."""
@@ -141,6 +148,7 @@ class PlotArea(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
+        self.resized.emit()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(_LEAST_SIZE)
@@ -156,7 +164,9 @@ class PlotArea(QWidget):
         if self._view.strip or self._strip:
             area = self._place_strip(lecture_type(area))
         card = self._place_card(area, em)
-        rects = places(self._shown_panes, area, card)
+        panes = panes_on(self.words.page, self._shown_panes) if self.words else self._shown_panes
+        rects = places(panes, area, card)
+        self._place_picture(rects.get("picture"), em)
         page_run = self.words.page.opening.view.run if self.words else None
         for pane, plot in self._plots.items():
             if plot.parent() is not self:  # Taking the chart back to its dock resizes this area.
@@ -183,17 +193,33 @@ class PlotArea(QWidget):
 
     def _place_card(self, area: QSize, em: float) -> Card | None:
         """Show the card of the page's words, and return it. Hide it if there are no words."""
-        if not self.words:
+        card = None
+        if self.words:
+            card = card_for(self.words, self._view, area, TextMetrics(self._theme, em))
+        if card is None:
             if self.card:
                 self.card.hide()
             return None
-        card = card_for(self.words, self._view, area, TextMetrics(self._theme, em))
         if self.card is None:
             self.card = CardView(self)
         self.card.display(card)
         self.card.resize(card.size.toSize())
         self.card.show()
         return card
+
+    def _place_picture(self, rect: QRect | None, em: float) -> None:
+        """Show the page's slide or picture in a rectangle. Hide it if there is none."""
+        if self.words is None or rect is None:
+            if self.picture:
+                self.picture.hide()
+            return
+        if self.picture is None:
+            from bandit_explorer.widgets.picture_view import PictureView
+
+            self.picture = PictureView(self)
+        self.picture.display(self.words, TextMetrics(self._theme, em))
+        self.picture.setGeometry(rect)
+        self.picture.show()
 
     def _place_strip(self, em: float) -> QSize:
         """Show the strip at the foot, or hide it. Return the size that is left for the rest."""

@@ -1,4 +1,4 @@
-"""The speaker's own window: the page, its notes, the next click, the time and the editors."""
+"""The speaker's own window: the page, the next one, the notes, the time and the editors."""
 
 from collections.abc import Callable, Mapping
 
@@ -28,10 +28,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMainWindow, QVBoxLayout, QWidget
 
+from bandit_explorer.app.dialogs.page_preview import PagePreview
 from bandit_explorer.app.panels.chart_controls import ChartControls
 from bandit_explorer.app.panels.plot_area import PlotArea
 from bandit_explorer.app.panels.setup_panel import SetupPanel
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.render.card import Card
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
@@ -44,6 +46,8 @@ from bandit_explorer.widgets.keyboard import leave_field
 _TICK_MS = 250
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 _TICKS_TO_SETTLE = 3  # After a change, the plots have finished easing within this many ticks.
+_NEXT_PAGE_WIDTH_LINES = 12  # This is its least width.
+_NEXT_PAGE_SHARE = 0.26  # It takes this share of the window's width.
 _LARGE_TYPE_LINES = 1.5  # This is the size of the clock and of the next click's words.
 
 
@@ -89,6 +93,7 @@ class SpeakerView(QMainWindow):
     ) -> None:
         super().__init__()
         self._projected = projected
+        self._session = session
         self._plot_area = plot_area
         self._coming = coming
         self._theme = LIGHT
@@ -96,6 +101,9 @@ class SpeakerView(QMainWindow):
         self.setWindowTitle("Speaker view – Bandit Explorer")
         self.addActions(projected.actions())
         self.mirror = _Mirror()
+        self.next_page = PagePreview(session, _NEXT_PAGE_WIDTH_LINES * self.fontMetrics().height())
+        self.next_page.setAccessibleName("Next page")
+        self._previewed: Bookmark | None = None
         self.notes = CardView()
         self.notes.setAccessibleName("Notes")
         self.setup = SetupPanel(session)
@@ -122,8 +130,13 @@ class SpeakerView(QMainWindow):
         left = QVBoxLayout()
         left.addLayout(self.toast_row)
         left.addWidget(self.mirror, stretch=5)
-        left.addWidget(self.next_click)
-        left.addWidget(self.notes, stretch=4)
+        words = QVBoxLayout()
+        words.addWidget(self.next_click)
+        words.addWidget(self.notes, stretch=1)
+        foot = QHBoxLayout()
+        foot.addLayout(words, stretch=1)
+        foot.addWidget(self.next_page, alignment=Qt.AlignmentFlag.AlignTop)
+        left.addLayout(foot, stretch=4)
         right = QVBoxLayout()
         right.addWidget(Scroller(self.setup), stretch=1)
         right.addWidget(chart_controls)
@@ -170,6 +183,8 @@ class SpeakerView(QMainWindow):
         self.dismissed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        least_width = _NEXT_PAGE_WIDTH_LINES * self.fontMetrics().height()
+        self.next_page.set_width(max(round(_NEXT_PAGE_SHARE * self.width()), least_width))
         self.outdate()
 
     def event(self, event: QEvent) -> bool:
@@ -192,6 +207,18 @@ class SpeakerView(QMainWindow):
             self.mirror.picture = self._projected.grab()
             self.mirror.update()
             self._show_words()
+            self._show_next_page()
+
+    def _show_next_page(self) -> None:
+        """Show the next page as it will open. It waits for a tick, so that it delays no turn."""
+        now = self._session.bookmark
+        coming = None
+        if now and now.place + 1 < len(now.lesson.pages):
+            coming = Bookmark(now.lesson, now.place + 1)
+        self.next_page.setVisible(coming is not None)
+        if coming and coming != self._previewed:
+            self.next_page.display(coming)
+        self._previewed = coming
 
     def _show_words(self) -> None:
         self.next_click.say(f"Next click: {self._coming()}")

@@ -51,6 +51,11 @@ def _worth_storing(pages: Sequence[Page]) -> Iterator[ToStore]:
     yield from _requests_of(pages, lambda scenario: scenario)
 
 
+def name_of(lesson: Lesson, page: Page, notation: str) -> str:
+    """A page's title as plain text, or else the name of its slide or picture. It may be empty."""
+    return as_plain(page.title, notation) if page.title else lesson.picture_name(page)
+
+
 class LessonPlayer(QObject):
     """The player of a lesson's pages and beats.
 
@@ -128,7 +133,7 @@ class LessonPlayer(QObject):
         if next_place == len(self.lesson.pages):
             return "Nothing: this is the last page"
         turn = f"Turn to page {next_place + 1}"
-        title = as_plain(self.lesson.pages[next_place].title, self._session.view.notation)
+        title = name_of(self.lesson, self.lesson.pages[next_place], self._session.view.notation)
         return f"{turn}: {title}" if title else turn
 
     def _describe_beat(self, position: int) -> str:
@@ -241,6 +246,17 @@ class LessonPlayer(QObject):
         self._session.turn(self._pause_for(Bookmark(lesson, place, beats)), "reloading")
         if lesson.notation != old.notation:
             self._session.set_view(notation=lesson.notation)
+
+    def exchange(self, lesson: Lesson, place: int, *, is_same_page: bool = True) -> None:
+        """Take a version of the lesson that differs through no edit, and so is no step to undo.
+
+        If the page at `place` is the one on show, the screen stays as the lecturer has it.
+        """
+        if is_same_page:
+            self._last_page = (lesson, place)  # A beat that is playing goes on.
+            self._session.set_bookmark(Bookmark(lesson, place, self.beats))
+        else:
+            self._session.turn(self._pause_for(Bookmark(lesson, place)))
 
     def move_page(self, origin: int, place: int) -> None:
         """Move the page at `origin` to `place`, unless that is outside the lesson."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import PathLike, drafting
+from bandit_explorer.io.pictures.lesson_pictures import check_is_not_shown
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.lessons.printing import all_printed, moments
 from bandit_explorer.lessons.words import Words
@@ -34,6 +35,7 @@ def write_deck(
         page: If given, only this page is printed. Pages count from 1.
         watch: This is shown each sheet as it is printed.
     """
+    check_is_not_shown(lesson, path)
     wanted = moments(lesson, every_beat=beats)
     if page is not None:
         wanted = [(position, beat) for position, beat in wanted if position == page - 1]

@@ -1,6 +1,7 @@
 """A figure as pixels, or as the bytes of a PNG, an SVG or a PDF."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
@@ -10,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.waiting import call_while
 from bandit_explorer.io import figure_metadata
+from bandit_explorer.io.pictures.pdf import Pdf, PlacedSlide, with_slides
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.narration import sentence
@@ -96,10 +98,21 @@ def _description(figure: FigureContent, spec: FigureSpec) -> str:
 
 
 def pdf(pages: Iterable[FigureContent], spec: FigureSpec, title: str = "") -> bytes:
-    """The bytes of the PDF that `print_pages` writes."""
+    """The bytes of the PDF that `print_pages` writes, with each slide kept as vectors."""
+    slides: list[PlacedSlide] = []
+
+    def place_slide(sheet: int, source: Pdf, number: int, place: QRectF) -> None:
+        points = _POINTS_PER_INCH / spec.dpi
+        left, top, width = place.left() * points, place.top() * points, place.width() * points
+        slides.append(PlacedSlide(source, number, sheet, left, top, width))
+
+    sheets = (
+        page._replace(place_slide=partial(place_slide, sheet)) for sheet, page in enumerate(pages)
+    )
     buffer = _open_buffer()
-    print_pages(buffer, pages, spec, title)
-    return bytes(buffer.data().data())
+    print_pages(buffer, sheets, spec, title)
+    printed = bytes(buffer.data().data())
+    return with_slides(printed, slides) if slides else printed
 
 
 def print_pages(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPaintDevice, QPainter, QPainterStateGuard
@@ -19,9 +19,12 @@ from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.card import Card
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
-from bandit_explorer.render.slide import card_for, lecture_type, panes_of, places
+from bandit_explorer.render.slide import card_for, lecture_type, panes_of, panes_on, places
 from bandit_explorer.render.text_metrics import Parts, TextMetrics
 from bandit_explorer.render.theme import THEMES
+
+if TYPE_CHECKING:
+    from bandit_explorer.render.pictures.drawing import PlaceSlide
 
 # A figure is laid out at one text size and then scaled, so that it looks the same at any size.
 _EM = 20.0
@@ -56,6 +59,7 @@ class FigureContent(NamedTuple):
         phase: The phase in which each round of a series is shown.
         drawings: In a series, this keeps each pane's drawing from round to round, by position.
         with_notes: Whether the speaker's notes are printed below a lesson's page.
+        place_slide: If given, a page's slide is not painted, and this is told where it belongs.
     """
 
     snapshot: Snapshot
@@ -65,6 +69,7 @@ class FigureContent(NamedTuple):
     phase: Phase = Phase.DRAW
     drawings: dict[int, Any] | None = None
     with_notes: bool = False
+    place_slide: "PlaceSlide | None" = None
 
     def at(self, round: int) -> "FigureContent":
         """This figure in another round."""
@@ -212,8 +217,19 @@ def draw_slide(
     metrics = TextMetrics(theme, lecture_type(screen, spec.text_size), parts)
 
     card = card_for(words, view, area, metrics)
-    card.draw(_painter(qpainter, card.metrics))
-    for position, (name, rect) in enumerate(places(panes_of(view), area, card).items()):
+    if card:
+        card.draw(_painter(qpainter, card.metrics))
+    rects = places(panes_on(words.page, panes_of(view)), area, card)
+    if "picture" in rects:
+        # It is imported on first use, since it loads PDFium and Pillow.
+        from bandit_explorer.render.pictures.drawing import draw_picture
+
+        rect = rects.pop("picture")
+        with QPainterStateGuard(qpainter):
+            qpainter.translate(rect.topLeft())
+            size = QSizeF(rect.size())
+            draw_picture(_painter(qpainter, metrics), size, words, figure.place_slide)
+    for position, (name, rect) in enumerate(rects.items()):
         if name == "chart":
             pane = _Pane(view.chart, snapshot)
         else:

@@ -23,6 +23,7 @@ from bandit_explorer.presentation.setup_words import describe_policy
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export.web import plan
+from bandit_explorer.render.export.web.pictures import picture_element
 from bandit_explorer.render.export.web.plan import Step
 from bandit_explorer.render.export.web.plots import Plots
 from bandit_explorer.render.export.web.reel import Reel
@@ -71,7 +72,8 @@ def write_lesson(
             snapshot, words = printed(lesson, place, beats, computing, known)
             watch(snapshot, words)
             with inside(f"pages.{place + 1}"):
-                document.add_page(words, steps[place], partial(report_page, pages_done, 1))
+                name = lesson.picture_name(words.page) if words.page.pdf else words.page.alt
+                document.add_page(words, steps[place], partial(report_page, pages_done, 1), name)
         draft.write_bytes(document.html(lesson.title).encode())
 
 
@@ -112,8 +114,11 @@ class _Document:
         self._known = known
         self._sections: list[str] = []
 
-    def add_page(self, words: Words, steps: Sequence[Step], progress: Progress) -> None:
-        """Add the section of a lesson's page, whose `words` have the numbers of its last beat."""
+    def add_page(self, words: Words, steps: Sequence[Step], progress: Progress, name: str) -> None:
+        """Add the section of a lesson's page, whose `words` have the numbers of its last beat.
+
+        The contents list it by its title, or by `name` if it has none.
+        """
         page = words.page
         typist = Typist(self._vectors, self._theme, words.notation)
         lines = _lines(words)
@@ -143,8 +148,18 @@ class _Document:
         body = elements["caption"] + elements["question"] + elements["answer"]
         if words.foot:
             body += f'<p class="credit">{escape(words.foot)}</p>'
-        name = as_plain(page.title, words.notation)
-        self._add_section(page.layout, len(steps), name, elements["title"], figure, body)
+        if page.title:
+            name = as_plain(page.title, words.notation)
+        layout = page.layout
+        title = elements["title"]
+        if page.file and page.has_plot:
+            body = picture_element(page) + body
+        elif page.file:
+            figure = picture_element(page)
+            layout = "beside-picture" if page.caption or page.question else "picture"
+            if not page.has_words:
+                title = ""
+        self._add_section(layout, len(steps), name, title, figure, body)
 
     def add_scene(self, scene: Scene, title: str, progress: Progress) -> None:
         """Add the one section of a scenario, whose words say what its policies do."""

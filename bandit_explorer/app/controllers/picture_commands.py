@@ -1,0 +1,169 @@
+"""The commands that put slides and pictures into a lesson, and gather its files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
+from PySide6.QtGui import QAction, QImage
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from bandit_explorer.app.dialogs.picture_field import (
+    NOT_ADDED,
+    PICTURE_FILTER,
+    file_of,
+    pictures_in,
+)
+from bandit_explorer.app.documents.documents import Documents
+from bandit_explorer.app.state.lesson_player import LessonPlayer
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.io import library
+from bandit_explorer.io.pictures import lesson_pictures
+from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.widgets import messages
+
+_PDF_FILTER = "PDF files (*.pdf)"
+_TOAST_MS = 5000
+
+
+class PictureCommands(QObject):
+    """The commands under "Slides and pictures", and pictures that are pasted or dropped.
+
+    Args:
+        window: The parent of the dialogs.
+        player: What holds the open lesson.
+        documents: What knows the lesson's file.
+        commands: The window's actions by key.
+    """
+
+    said = Signal(str, int)  # It gives a remark for the toast, and its milliseconds on screen.
+
+    def __init__(
+        self,
+        window: QWidget,
+        player: LessonPlayer,
+        documents: Documents,
+        commands: Mapping[str, QAction],
+    ) -> None:
+        super().__init__(window)
+        self._window = window
+        self._player = player
+        self._documents = documents
+        self._commands = commands
+        player.changed.connect(self._enable)
+        self._enable()
+
+    def handlers(self) -> dict[str, Callable[..., object]]:
+        return {
+            "add-picture": self._choose_picture,
+            "add-slides": self._add_slides,
+            "replace-file": self._replace_file,
+            "gather": self._gather,
+        }
+
+    def _enable(self) -> None:
+        is_open = self._player.lesson is not None
+        for key in self.handlers():
+            self._commands[key].setEnabled(is_open)
+        self._commands["replace-file"].setEnabled(is_open and bool(self._player.page.file))
+
+    @property
+    def _lesson(self) -> Lesson:
+        assert self._player.lesson is not None
+        return self._player.lesson
+
+    def takes(self, data: QMimeData | None) -> bool:
+        """Whether a lesson is open, and pictures were dragged or copied."""
+        return self._player.lesson is not None and bool(pictures_in(data))
+
+    def take(self, data: QMimeData | None) -> bool:
+        """Put the pictures that were dragged or copied into the lesson, if it `takes` them."""
+        if not self.takes(data):
+            return False
+        # This waits, or the program dragged from would hang on any message.
+        QTimer.singleShot(0, self, partial(self._add_pictures, pictures_in(data)))
+        return True
+
+    def _ask_for_file(self, title: str, kind: str) -> Path | None:
+        folder = self._documents.proposed_path().parent
+        return messages.choose_file(self._window, title, folder, kind, saving=False)
+
+    def _choose_picture(self) -> None:
+        if path := self._ask_for_file("Add a picture", PICTURE_FILTER):
+            self._add_pictures([path])
+
+    def _add_pictures(self, pictures: Sequence[Path | QImage]) -> None:
+        """Give each picture a new page after this one. A page of words takes the first itself."""
+        page = self._player.page
+        pages = list(self._lesson.pages)
+        place = self._player.place
+        try:
+            files = [file_of(picture, self._documents.pasted_folder) for picture in pictures]
+            if page.layout == "text" and not page.file:
+                pages[place] = replace(page, image=files.pop(0))
+            pages[place + 1 : place + 1] = [Page(image=file, layout="text") for file in files]
+            lesson = replace(self._lesson, pages=pages)
+        except BanditError as error:
+            messages.complain(self._window, NOT_ADDED, error)
+            return
+        self._player.rewrite(lesson, place + len(files))
+        self.said.emit("Picture added. F2 puts words beside it", _TOAST_MS)
+
+    def _add_slides(self) -> None:
+        path = self._ask_for_file("Add the slides of a PDF", _PDF_FILTER)
+        if path is None:
+            return
+        try:
+            slides = lesson_pictures.from_pdf(_checked_name(path)).pages
+            # If the lesson shows this PDF already, its pages must first suit the same version.
+            lesson = lesson_pictures.up_to_date(self._lesson)
+            place = min(self._player.place + 1, len(lesson.pages))
+            pages = [*lesson.pages[:place], *slides, *lesson.pages[place:]]
+            lesson = lesson_pictures.up_to_date(replace(lesson, pages=pages))
+        except BanditError as error:
+            messages.complain(self._window, "The slides were not added.", error)
+            return
+        self._player.rewrite(lesson, place)
+
+    def _replace_file(self) -> None:
+        """Let every page that shows the open page's file show another. Slides then follow it."""
+        page = self._player.page
+        title = f"Choose a file in place of {Path(page.file).name}"
+        path = self._ask_for_file(title, _PDF_FILTER if page.pdf else PICTURE_FILTER)
+        if path is None:
+            return
+        try:
+            if page.pdf:
+                file = lesson_pictures.checked_path(_checked_name(path))
+            else:
+                file = file_of(path, self._documents.pasted_folder)
+        except BanditError as error:
+            messages.complain(self._window, "The file was not replaced.", error)
+            return
+        lesson = lesson_pictures.relocated(self._lesson, {page.file: file})
+        self._player.rewrite(lesson, self._player.place)
+
+    def _gather(self) -> None:
+        from bandit_explorer.io.pictures.gathering import gather
+
+        lesson_file = self._documents.proposed_path()
+        title = f"Choose where to make the folder “{lesson_file.stem}”"
+        dialog = QFileDialog(self._window, title, str(lesson_file.parent))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        is_accepted = dialog.exec()
+        dialog.deleteLater()
+        if not is_accepted:
+            return
+        try:
+            gathered = gather(self._lesson, Path(dialog.selectedFiles()[0], lesson_file.stem))
+        except BanditError as error:
+            messages.complain(self._window, "The lesson was not gathered.", error)
+            return
+        self.said.emit(f"A copy of the lesson and its files is in {gathered.parent}", _TOAST_MS)
+
+
+def _checked_name(path: Path) -> Path:
+    if not library.is_pdf(path):
+        raise BanditError("is not a PDF file", file=str(path))
+    return path

@@ -1,0 +1,109 @@
+"""A lesson and the files that its pages show: opening a PDF, following it, and their faults."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.storage import PathLike
+from bandit_explorer.io.pictures import store
+from bandit_explorer.lessons.decks import Deck
+from bandit_explorer.lessons.following import followed
+from bandit_explorer.lessons.lesson import Lesson, Page
+
+
+def checked_path(path: PathLike) -> str:
+    """The absolute path of a PDF or a picture, which is read now. It raises if that fails."""
+    file = os.fspath(Path(os.path.realpath(Path(path).parent), Path(path).name))
+    store.refresh(file)
+    with inside(file=os.fspath(path)):
+        store.source_at(file)
+    return file
+
+
+def from_pdf(path: PathLike) -> Lesson:
+    """The lesson that has a page for each page of a PDF."""
+    file = checked_path(path)
+    with inside(file=os.fspath(path)):
+        deck = _deck_at(file)
+    pages = [Page.of_slide(file, number) for number in range(1, len(deck.slides) + 1)]
+    return Lesson(pages=pages, decks=[deck])
+
+
+def _deck_at(path: str) -> Deck:
+    pdf = store.pdf_at(path)
+    return Deck(path, pdf.digest, pdf.marks)
+
+
+def with_files_read(lesson: Lesson, folder: Path) -> Lesson:
+    """A lesson that has just been read from `folder`, brought up to date with its files.
+
+    A file that is not where the lesson says is looked for beside the lesson.
+    """
+    found = {}
+    for file in lesson.files:
+        beside = os.fspath(Path(os.path.realpath(folder), Path(file).name))
+        if not os.path.lexists(file) and os.path.lexists(beside):
+            found[file] = beside
+    lesson = relocated(lesson, found)
+    for file in lesson.files:
+        store.refresh(file)
+    return up_to_date(lesson)
+
+
+def up_to_date(lesson: Lesson) -> Lesson:
+    """The lesson as it suits the versions of its PDFs that are on show; itself if it does now."""
+    for file in dict.fromkeys(page.pdf for page in lesson.pages if page.pdf):
+        known = lesson.deck_of(file)
+        with suppress(BanditError):  # Its pages say what is wrong, and keep their places.
+            if known is None or known.digest != store.pdf_at(file).digest:
+                lesson = followed(lesson, _deck_at(file))
+    return lesson
+
+
+def relocated(lesson: Lesson, new_paths: Mapping[str, str]) -> Lesson:
+    """The lesson with other paths for some of its files."""
+    if not new_paths:
+        return lesson
+
+    def moved(path: str) -> str:
+        return new_paths.get(path, path)
+
+    pages = [
+        replace(page, image=moved(page.image), pdf=moved(page.pdf)) if page.file else page
+        for page in lesson.pages
+    ]
+    decks = {moved(deck.pdf): deck._replace(pdf=moved(deck.pdf)) for deck in lesson.decks}
+    return replace(lesson, pages=pages, decks=sorted(decks.values()))
+
+
+def problem_of(page: Page) -> str:
+    """A sentence on why a page's slide or picture cannot be shown; empty if it can."""
+    try:
+        if page.pdf:
+            store.pdf_at(page.pdf).size(page.slide_number)
+        elif page.image:
+            store.source_at(page.image)
+    except BanditError as error:
+        return error.about(Path(page.file).name)
+    return ""
+
+
+def problems(lesson: Lesson) -> list[str]:
+    """A sentence for each fault of the lesson's files, with the first page that it affects."""
+    first_pages: dict[str, int] = {}
+    for number, page in enumerate(lesson.pages, 1):
+        if problem := problem_of(page):
+            first_pages.setdefault(problem, number)
+    return [f"Page {number}: {problem}" for problem, number in first_pages.items()]
+
+
+def check_is_not_shown(lesson: Lesson, path: PathLike) -> None:
+    """Refuse to write to a file that the lesson's pages show."""
+    for file in lesson.files:
+        with suppress(OSError):
+            if Path(file).samefile(path):
+                problem = "is shown in the lesson, and would be lost; choose another name"
+                raise BanditError(problem, file=os.fspath(path))

@@ -1,0 +1,161 @@
+"""A PDF of slides, read by PDFium.
+
+PDFium is not thread-safe, so every call holds one lock, and closes what it has opened instead of
+leaving that to the garbage collector. Its form environment is never started, and so no script or
+form in a PDF runs.
+"""
+
+import io
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cached_property
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_PAGES
+from bandit_explorer.lessons.decks import SlideMark, marks_of, short_digest
+
+_LOCK = threading.RLock()
+_MARKER_REACH = 2048  # A PDF's first and last markers lie within so many bytes of its ends.
+_THUMBNAIL_SIDE = 24  # A slide with no words is known by a picture of this many pixels a side.
+_WHITE = (255, 255, 255, 255)
+_ENCRYPTED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+
+
+class Pdf:
+    """One version of a PDF. It is held in memory, so that its file is free to be compiled again.
+
+    Pages count from 1.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        if b"%PDF-" not in data[:_MARKER_REACH]:
+            raise BanditError("is not a PDF file")
+        # PDFium would take the first part of a file for a whole one with fewer slides.
+        if b"%%EOF" not in data.rstrip(b"\0")[-_MARKER_REACH:]:
+            raise BanditError("is damaged, or is still being written: its end is missing")
+        self.data = data
+        self.digest = short_digest(data)
+        with self._document() as document:
+            self.page_count = len(document)
+            if self.page_count > MAX_PAGES:
+                raise BanditError(f"has {self.page_count:,} pages, and the limit is {MAX_PAGES}")
+            self._sizes = [document.get_page_size(place) for place in range(self.page_count)]
+
+    @contextmanager
+    def _document(self) -> Iterator[pdfium.PdfDocument]:
+        """Open the document for one task. An open one would keep all that it has ever parsed."""
+        try:
+            with _LOCK, closing(pdfium.PdfDocument(self.data)) as document:
+                yield document
+        except pdfium.PdfiumError as error:
+            if error.err_code in _ENCRYPTED:
+                raise BanditError("is encrypted; save a copy that needs no password") from None
+            raise BanditError("is damaged; compile or export it again") from None
+
+    def size(self, number: int) -> tuple[float, float]:
+        """A page's width and height in points. It raises if there is no such page."""
+        if number > self.page_count:
+            raise BanditError(f"has no page {number}; its last is {self.page_count}")
+        width, height = self._sizes[number - 1]
+        return width, height
+
+    def pixels(self, number: int, width: int, height: int) -> bytes:
+        """A page on white, stretched to a size. Each pixel is blue, green, red and a spare byte."""
+        with self._document() as document:
+            return _pixels(document, number, width, height)
+
+    def text(self, number: int) -> str:
+        """The words within a page's edges. Beamer keeps those of later overlays outside them."""
+        with self._document() as document:
+            return _text(document, number)
+
+    @cached_property
+    def marks(self) -> tuple[SlideMark, ...]:
+        """The mark by which each slide is known again."""
+        with self._document() as document:
+            texts = [_text(document, number) for number in range(1, self.page_count + 1)]
+            marks = []
+            for number, mark in enumerate(marks_of(texts), 1):
+                if mark is None:
+                    thumbnail = _pixels(document, number, _THUMBNAIL_SIDE, _THUMBNAIL_SIDE)
+                    mark = SlideMark(short_digest(thumbnail))
+                marks.append(mark)
+        return tuple(marks)
+
+    def copy_as_forms(self, numbers: list[int], target: pdfium.PdfDocument) -> None:
+        """Append one page to `target`, on which each of these pages is a form object.
+
+        Copying them together lets them share their fonts and pictures. A form has no links or
+        scripts. The lock must be held.
+        """
+        with self._document() as document, closing(pdfium.PdfDocument.new()) as chosen:
+            chosen.import_pages(document, [number - 1 for number in numbers])
+            columns = len(numbers) + 1  # With one column, PDFium would make no form.
+            row = raw.FPDF_ImportNPagesToOne(chosen, columns, 1, columns, 1)
+            if not row:
+                raise BanditError("is damaged; compile or export it again")
+            with closing(pdfium.PdfDocument(row)) as forms:
+                target.import_pages(forms)
+
+
+def _pixels(document: pdfium.PdfDocument, number: int, width: int, height: int) -> bytes:
+    with (
+        closing(document[number - 1]) as page,
+        closing(pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRx)) as bitmap,
+    ):
+        bitmap.fill_rect(_WHITE, 0, 0, width, height)
+        raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, raw.FPDF_ANNOT)
+        return bytes(bitmap.buffer)
+
+
+def _text(document: pdfium.PdfDocument, number: int) -> str:
+    with closing(document[number - 1]) as page, closing(page.get_textpage()) as words:
+        return str(words.get_text_bounded())
+
+
+class PlacedSlide(NamedTuple):
+    """A slide's place in a printed deck. Lengths are points from the sheet's top left corner."""
+
+    pdf: Pdf
+    number: int
+    sheet: int  # This counts from 0.
+    left: float
+    top: float
+    width: float
+
+
+def with_slides(printed: bytes, slides: Sequence[PlacedSlide]) -> bytes:
+    """A PDF with slides of other PDFs put on its sheets, as vectors and with their text."""
+    by_pdf: dict[Pdf, list[PlacedSlide]] = defaultdict(list)
+    for slide in slides:
+        by_pdf[slide.pdf].append(slide)
+    with _LOCK, closing(pdfium.PdfDocument(printed)) as deck:
+        spare_sheet = len(deck)
+        for pdf, placed in by_pdf.items():
+            pdf.copy_as_forms([slide.number for slide in placed], deck)
+            _hand_out_forms(deck, spare_sheet, placed)
+            deck.del_page(spare_sheet)
+        result = io.BytesIO()
+        deck.save(result)
+    return result.getvalue()
+
+
+def _hand_out_forms(deck: pdfium.PdfDocument, spare_sheet: int, placed: list[PlacedSlide]) -> None:
+    """Move each form of the spare sheet to its slide's place."""
+    with closing(deck[spare_sheet]) as spare:
+        forms = list(spare.get_objects(max_depth=1))
+        for form, slide in zip(forms, placed, strict=True):
+            width, height = slide.pdf.size(slide.number)
+            scale = slide.width / width
+            with closing(deck[slide.sheet]) as sheet:
+                bottom = sheet.get_height() - slide.top - scale * height
+                spare.remove_obj(form)
+                form.set_matrix(pdfium.PdfMatrix(scale, 0, 0, scale, slide.left, bottom))
+                sheet.insert_obj(form)
+                sheet.gen_content()

@@ -1,0 +1,1 @@
+"""Painting a page's slide or picture."""
