@@ -252,6 +252,9 @@ class Window(QMainWindow):
         self.presenter.changed.connect(
             lambda: self.documents.set_presenting(self.presenter.presenting)
         )
+        self.presenter.changed.connect(
+            lambda: self.plot_area.set_presenting(self.presenter.presenting)
+        )
         for view in (self.arms, self.plot_area.second):
             view.arm_picked.connect(self.classroom.pick)
         for plot in self.plot_layout.plots:

@@ -167,6 +167,11 @@ class Page(Record):
         return bool(self.caption or self.question or (self.title and not self.pdf))
 
     @property
+    def is_whole_slide(self) -> bool:
+        """Whether the page is a slide with nothing beside it."""
+        return bool(self.pdf) and not self.has_words and not self.has_plot
+
+    @property
     def opening(self) -> Scene:
         """What the window holds as the page opens: its figure, or else an unseen scene."""
         return _backdrop() if self.figure is None else self.figure

@@ -171,6 +171,10 @@ class DockLayout(QObject):
         if shown and self._is_presenting:  # It is to appear when the presenting ends.
             self._shares_put_away["lesson"] = _USUAL_SHARES["lesson"]
 
+    def raise_lesson_dock(self) -> None:
+        """Bring the lesson's tab in front of the setup's."""
+        self._docks["lesson"].raise_()
+
     def put_away(self, reason: str, keys: tuple[str, ...]) -> None:
         """Hide docks for a reason. The lecturer may still call one back from the menu.
 

@@ -1,6 +1,7 @@
 """Lessons in the window: the page's words in the plot area, the panel of pages, the commands."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,8 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.lessons.words import Words
+from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.state import ViewState
 
 if TYPE_CHECKING:
     from bandit_explorer.app.controllers.authoring import Authoring
@@ -36,6 +39,14 @@ _IN_A_LESSON = (
     "deck",
     "close-lesson",
 )
+
+
+def _scene_to_set_up(at: Bookmark) -> Scene:
+    """The scene that a new live page starts from: the end of the nearest live page before it."""
+    earlier = [page for page in at.lesson.pages[: at.place] if page.has_plot]
+    if earlier:
+        return earlier[-1].scenes[-1].viewed(activity=None, question_open=False)
+    return replace(at.lesson.pages[at.place].opening, view=ViewState())
 
 
 class LessonCommands(QObject):
@@ -132,19 +143,21 @@ class LessonCommands(QObject):
         return Page.of(self._player.page.opening, title="A new live page", caption=caption)
 
     def _set_up_page(self) -> None:
-        """Bring out the plots and the set-up, as the nearest live page before this one ends."""
+        """Bring out the plots and the set-up, so that the next page is not made blind."""
         bookmark = self._session.bookmark
         assert bookmark is not None
         self._playback.pause()
-        self._dock_layout.set_shown("setup", True)
+        if not self._commands["present"].isChecked():
+            self._dock_layout.set_shown("setup", True)
+            self._dock_layout.setup_dock.raise_()
         self._setting_up_at = bookmark
-        earlier = [page for page in bookmark.lesson.pages[: bookmark.place] if page.has_plot]
-        if earlier and not self._player.page.has_plot and not self._player.has_strayed:
-            scene = earlier[-1].scenes[-1].viewed(activity=None, question_open=False)
-            self._session.turn(Checkpoint(scene, bookmark))
+        if not self._player.page.has_plot and not self._player.has_strayed:
+            self._session.turn(Checkpoint(_scene_to_set_up(bookmark), bookmark))
         self._refresh()
 
     def _return_to_page(self) -> None:
+        if self._setting_up_at:
+            self._dock_layout.raise_lesson_dock()
         self._setting_up_at = None
         self._player.return_to_page()
 
@@ -160,7 +173,10 @@ class LessonCommands(QObject):
 
     def _change_pages(self, command: Callable[["Authoring"], None]) -> None:
         """Carry out an authoring command, and bring out the panel's tools for the next."""
+        was_setting_up = self._setting_up_at is not None
         command(self._start_authoring())
+        if was_setting_up and self._setting_up_at is None:
+            self._dock_layout.raise_lesson_dock()
         if self.panel:
             self.panel.editing.setChecked(True)
 

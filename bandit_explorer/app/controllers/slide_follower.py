@@ -40,7 +40,6 @@ class SlideFollower(QObject):
         self._last_edited: Lesson | None = None
         self._followed: Lesson | None = None
         self._reported: set[str] = set()
-        self._slide_room: QSizeF | None = None  # This is in the device's pixels.
         self._renderer: threading.Thread | None = None
         self._watcher = FileWatcher(self)
         self._watcher.may_have_changed.connect(self._follow)
@@ -128,10 +127,8 @@ class SlideFollower(QObject):
             return
         from bandit_explorer.render.pictures.pixels import render_ahead
 
-        # While presenting, a page with a plot has less room than a slide, as it has the timeline.
-        if self._slide_room is None or not self._player.page.has_plot:
-            area = self._plot_area
-            self._slide_room = QSizeF(area.size()) * area.devicePixelRatioF()
+        holder = self._plot_area.slide_holder
+        room = QSizeF(holder.size()) * holder.devicePixelRatioF()
         places = (self._player.place + 1, self._player.place - 1)
         neighbours = [lesson.pages[place] for place in places if 0 <= place < len(lesson.pages)]
-        self._renderer = render_ahead(neighbours, self._slide_room)
+        self._renderer = render_ahead(neighbours, room)

@@ -70,7 +70,8 @@ class PictureField(QWidget):
         self._pasted_folder = pasted_folder
         self.alt = QLineEdit(page.alt, maxLength=MAX_PROSE)
         self.alt.setAccessibleName("Description of the picture")
-        self.alt.setPlaceholderText("Describe it for a screen reader")
+        self.alt.setPlaceholderText("Description")
+        self.alt.setToolTip("For those who cannot see it, here and in the web page")
         self.choose = tool_button("image-outline", "Choose a picture", self._choose, "Choose…")
         self.paste = tool_button("content-paste", "Paste a picture", self._paste, "Paste")
         self.remove = tool_button("close", "Remove the picture", lambda: self._set(""))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
 from bandit_explorer.app.state.lesson_player import LessonPlayer, name_of
@@ -44,6 +44,7 @@ class LessonPanel(QWidget):
         self._session = session
         self._player = player
         self._commands = commands
+        self._listed: Lesson | None = None
         declared = Lesson.parameters()
         self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply, session)
         self.pages = self._make_page_list()
@@ -104,17 +105,27 @@ class LessonPanel(QWidget):
         lesson = self._player.lesson
         if lesson is None:
             return
+        with QSignalBlocker(self.pages):
+            if lesson is not self._listed:  # A turn among 300 slides must not list them all again.
+                self._list_pages(lesson)
+            self.pages.setCurrentRow(self._player.place)
+        self.form.display(lesson)
+
+    def _list_pages(self, lesson: Lesson) -> None:
+        """Fill the list. Among slides, the pages with plots are set in bold."""
+        self._listed = lesson
         titles = [
             f"{number}  {name_of(lesson, page, lesson.notation) or 'Untitled'}"
             for number, page in enumerate(lesson.pages, 1)
         ]
-        listed_titles = [self.pages.item(row).text() for row in range(self.pages.count())]
-        with QSignalBlocker(self.pages):
-            if titles != listed_titles:
-                self.pages.clear()
-                self.pages.addItems(titles)
-            self.pages.setCurrentRow(self._player.place)
-        self.form.display(lesson)
+        if titles != [self.pages.item(row).text() for row in range(self.pages.count())]:
+            self.pages.clear()
+            self.pages.addItems(titles)
+        bold = QFont()
+        bold.setBold(True)
+        for row, page in enumerate(lesson.pages):
+            stands_out = page.has_plot and bool(lesson.decks)
+            self.pages.item(row).setData(Qt.ItemDataRole.FontRole, bold if stands_out else None)
 
     def _on_row_selected(self, row: int) -> None:
         """Turn to the selected page, so that the buttons always act on the page on show."""

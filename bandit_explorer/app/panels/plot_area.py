@@ -61,6 +61,7 @@ class PlotArea(QWidget):
         self._theme = LIGHT
         self._zoom = 1.0
         self._is_lecture = False
+        self._is_presenting = False
         # Placing and styling are costly, so each is skipped while its inputs stay the same.
         self._last_placing_inputs: object = None
         self._last_strip_style: tuple[Theme, float] | None = None
@@ -146,6 +147,15 @@ class PlotArea(QWidget):
         self._zoom = zoom
         self._place()
 
+    def set_presenting(self, presenting: bool) -> None:
+        self._is_presenting = presenting
+        self._place()
+
+    @property
+    def slide_holder(self) -> QWidget:
+        """The widget that a slide fills. While presenting, it covers the timeline's bar too."""
+        return self.window() if self._is_presenting else self
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
         self.resized.emit()
@@ -189,6 +199,7 @@ class PlotArea(QWidget):
             self._shown_panes,
             list(self._plots),
             self._is_lecture,
+            self.slide_holder.size(),
         )
 
     def _place_card(self, area: QSize, em: float) -> Card | None:
@@ -217,6 +228,12 @@ class PlotArea(QWidget):
             from bandit_explorer.widgets.picture_view import PictureView
 
             self.picture = PictureView(self)
+        holder: QWidget = self
+        if self.words.page.is_whole_slide and not self._view.strip:
+            holder = self.slide_holder
+            rect = holder.rect()
+        if self.picture.parent() is not holder:
+            self.picture.setParent(holder)
         self.picture.display(self.words, TextMetrics(self._theme, em))
         self.picture.setGeometry(rect)
         self.picture.show()

@@ -24,12 +24,12 @@ def checked_path(path: PathLike) -> str:
 
 
 def from_pdf(path: PathLike) -> Lesson:
-    """The lesson that has a page for each page of a PDF."""
+    """The lesson that has a page for each page of a PDF, and the first one's heading."""
     file = checked_path(path)
     with inside(file=os.fspath(path)):
         deck = _deck_at(file)
     pages = [Page.of_slide(file, number) for number in range(1, len(deck.slides) + 1)]
-    return Lesson(pages=pages, decks=[deck])
+    return Lesson(title=deck.slides[0].heading, pages=pages, decks=[deck])
 
 
 def _deck_at(path: str) -> Deck:

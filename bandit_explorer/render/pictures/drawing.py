@@ -32,10 +32,9 @@ def draw_picture(
     With `place_slide`, a slide is not painted, since the caller will put it there as vectors.
     """
     page = words.page
-    fills_screen = bool(page.pdf) and not page.has_words
-    if fills_screen and not words.is_printed:
+    if page.is_whole_slide and not words.is_printed:
         painter.block(0, 0, size.width(), size.height(), painter.theme.panel)
-    margin = 0 if fills_screen else _MARGIN_EMS * painter.em
+    margin = 0 if page.is_whole_slide else _MARGIN_EMS * painter.em
     room = QRectF(QPointF(), size).adjusted(margin, margin, -margin, -margin)
     if room.isEmpty():
         return

@@ -1,0 +1,194 @@
+"""A lecturer's own slides and pictures in the window."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QApplication
+
+from bandit_explorer.io import library
+from bandit_explorer.io.pictures import store
+from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.widgets.messages import Button
+from tests.support.lecturer import (
+    activate,
+    answer,
+    click,
+    dialogs,
+    enter,
+    painted_texts,
+    pick,
+    type_text,
+)
+from tests.support.slides import BAND, SLIDES, outline, with_slide, write_slides
+
+
+@pytest.fixture
+def pdf(tmp_path):
+    return write_slides(tmp_path / "deck.pdf")
+
+
+def names(user):
+    return outline(user.window.lesson_player.lesson)
+
+
+def colour_at(widget, across, down):
+    image = widget.grab().toImage()
+    return image.pixelColor(int(across * image.width()), int(down * image.height())).name()
+
+
+def entitle(title):
+    def fill(dialog):
+        click(dialog.title)
+        type_text(title)
+        click(dialog.buttons.button(dialog.buttons.StandardButton.Ok))
+
+    return fill
+
+
+def red():
+    image = QImage(40, 40, QImage.Format.Format_RGB32)
+    image.fill(QColor("red"))
+    return image
+
+
+def test_a_dropped_pdf_takes_a_live_page_and_is_followed_through_a_compilation(user, pdf, qtbot):
+    window, player = user.window, user.window.lesson_player
+    user.drop(pdf)
+    assert (names(user), window.documents.path) == (list(SLIDES), None)
+    user.press("PgDown")
+    assert SLIDES["Intervals"] in window.plot_area.picture.accessibleDescription()
+    assert not user.arms.isVisible()
+    user.press("Ctrl+L")
+    assert user.arms.isVisible()
+    with dialogs(entitle("Live")):
+        user.press("Ctrl+M")
+    activate(window)
+    with dialogs(pick(pdf.with_suffix(".toml"))):
+        user.press("Ctrl+S")
+    activate(window)
+    user.press("Left")
+    moment = user.cursor
+
+    os.truncate(pdf, 3000)
+    qtbot.waitUntil(lambda: "being written" in store.problem_of(str(pdf)))
+    assert store.pdf_at(str(pdf)).page_count == 4
+    write_slides(pdf, {"Regret": SLIDES["Regret"]})  # Only one frame is compiled.
+    qtbot.waitUntil(lambda: names(user) == ["Live", "Regret"])
+    write_slides(pdf, with_slide(1), band="#008000")
+    expected = ["Arms", "Optimism", "Intervals", "Live", "Algorithm", "Regret"]
+    qtbot.waitUntil(lambda: names(user) == expected)
+    assert (player.place, user.cursor, window.documents.modified) == (3, moment, False)
+
+    user.press("Ctrl+Z")  # The live page goes, and the lesson still suits the new PDF.
+    qtbot.waitUntil(lambda: names(user) == [name for name in expected if name != "Live"])
+    assert (player.place, player.page.pdf_page) == (2, 3)
+    user.press("F5")
+    assert window.plot_area.picture.geometry() == window.rect()
+    write_slides(pdf, with_slide(1))
+    top = (1 - window.width() * 9 / 16 / window.height()) / 2
+    qtbot.waitUntil(lambda: colour_at(window, 0.5, max(top, 0) + 0.02) == BAND)
+    user.press("B")
+    assert colour_at(window, 0.5, 0.5) == "#000000"
+
+
+def test_the_speaker_sees_the_next_page(launch, pdf, qtbot):
+    user = launch(library.read(pdf), halfway=False)
+    speaker = user.window.presenter.speaker = user.window._speaker_view()
+    speaker.open_on(user.window.screen(), user.window.presenter.theme)
+    qtbot.waitUntil(lambda: not speaker.next_page.picture.isNull())
+    assert speaker.next_click.text() == "Next click: Turn to page 2: Intervals"
+    assert colour_at(speaker.next_page, 0.5, 0.05) == BAND
+    user.window.lesson_player.turn_to(3)
+    qtbot.waitUntil(speaker.next_page.isHidden)
+
+
+def test_pasted_and_dropped_pictures_are_saved_with_the_lesson(launch, tmp_path):
+    user = launch(Lesson(pages=[Page(caption="Words", layout="text")]), halfway=False)
+    window, area = user.window, user.window.plot_area
+    QApplication.clipboard().setImage(red())
+    user.press("Ctrl+V")
+    QApplication.processEvents()
+    user.settle()
+    assert colour_at(area.picture, 0.5, 0.5) == "#ff0000"
+    assert area.card.geometry().right() < area.picture.geometry().left()
+    red().save(str(tmp_path / "dropped.jpg"))
+    user.drop(tmp_path / "dropped.jpg")
+    assert area.picture.size() == area.size()
+    (tmp_path / "talk").mkdir()
+    with dialogs(pick(tmp_path / "talk" / "lesson.toml")):
+        user.press("Ctrl+S")
+    pasted, dropped = library.read(tmp_path / "talk" / "lesson.toml").files
+    assert QImage(pasted).pixelColor(0, 0).name() == "#ff0000"
+    assert (Path(pasted).parent, Path(dropped)) == (tmp_path / "talk", tmp_path / "dropped.jpg")
+    assert not window.documents.modified
+
+    cells = QMimeData()  # A spreadsheet offers its cells as a picture too.
+    cells.setText("0.1\t0.2")
+    cells.setImageData(red())
+    assert not window.picture_commands.takes(cells)
+
+
+def test_a_picture_is_chosen_for_a_live_page_in_its_dialog(launch, tmp_path):
+    user = launch(Lesson(pages=[Page.read(library.built_in("easy"))]), halfway=False)
+    red().save(str(tmp_path / "red.png"))
+
+    def choose_picture(dialog):
+        with dialogs(pick(tmp_path / "red.png"), within=dialog):
+            click(dialog.picture.choose)
+        activate(dialog)
+        enter(dialog.picture.alt, "A red square")
+
+    with dialogs(choose_picture):
+        user.press("F2")
+    user.settle()
+    picture = user.window.plot_area.picture
+    assert picture.accessibleDescription() == "A red square"
+    assert user.arms.isVisible()
+    assert picture.geometry().right() < user.arms.geometry().left()
+
+
+def test_a_moved_pdf_is_reported_and_can_be_found_again(user, pdf, tmp_path):
+    file = tmp_path / "lesson.toml"
+    file.write_text('version = 3\n[[pages]]\npdf = "old.pdf"\npdf_page = 3\n')
+
+    def read(box):
+        assert "Page 1: old.pdf is missing." in box.text()
+        answer(Button.Ok)(box)
+
+    with dialogs(read):
+        user.drop(file)
+        QApplication.processEvents()
+    activate(user.window)
+    assert painted_texts(user.window.plot_area.picture.grab) == ["old.pdf is missing."]
+    with dialogs(pick(pdf)):
+        user.menu("Lessons", "Slides and pictures", "Replace")
+    user.qtbot.waitUntil(lambda: names(user) == ["Algorithm"])
+
+
+def test_an_edit_on_a_page_of_words_brings_out_the_plots_but_not_for_the_class(launch):
+    user = launch(Lesson(pages=[Page(title="Words", layout="text")]), halfway=False)
+    user.session.set_mean(0, 0.11)
+    assert ("A new live page" in user.card(), user.arms.isVisible()) == (True, True)
+    user.press("F5")
+    assert ("Words" in user.card(), user.arms.isVisible()) == (True, False)
+    user.press("Esc", "Backspace")
+    assert ("Words" in user.card(), user.arms.isVisible()) == (True, False)
+
+
+@pytest.mark.parametrize(("button", "changed"), [(Button.YesToAll, 2), (Button.Yes, 1)])
+def test_a_changed_scenario_is_offered_to_the_pages_that_share_it(launch, button, changed):
+    easy = library.built_in("easy")
+    other = replace(easy, seed=easy.seed + 1)
+    pages = [Page.read(easy), Page.read(easy, round=7), Page.read(other)]
+    user = launch(Lesson(pages=pages), halfway=False)
+    user.session.set_mean(0, 0.11)
+    with dialogs(answer(button)):
+        user.menu("Lessons", "Make the page open")
+    pages = user.window.lesson_player.lesson.pages
+    is_changed = [page.scenario.arms[0].mean == 0.11 for page in pages]
+    assert is_changed == [True] * changed + [False] * (3 - changed)
+    assert pages[1].opening.cursor.round == 7
