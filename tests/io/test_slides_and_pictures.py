@@ -18,6 +18,7 @@ from bandit_explorer.io.pictures.gathering import gather
 from bandit_explorer.lessons.decks import Deck, marks_of
 from bandit_explorer.lessons.following import followed
 from bandit_explorer.lessons.lesson import Lesson, Page
+from tests.support.samples import DATA
 from tests.support.slides import SLIDES, outline, with_slide, write_slides
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -152,6 +153,14 @@ def test_a_file_is_also_looked_for_beside_the_lesson_and_comments_are_kept(tmp_p
     assert outline(lesson) == ["Intervals"]
     assert 'pdf = "deck.pdf"\npdf_page = 2  # mine\n' in document_file.write(lesson, file)
     assert library.read(file) == lesson
+
+
+def test_the_sample_of_the_format():
+    lesson = library.read(DATA / "slides-lesson.toml")
+    slide, picture = lesson.pages
+    assert (slide.pdf, slide.pdf_page, slide.has_plot) == (str(DATA / "lecture.pdf"), 2, False)
+    assert (picture.image, picture.has_plot) == (str(DATA / "pictures" / "slots.png"), False)
+    assert outline(lesson) == ["Intervals", "Three slot machines"]
 
 
 def encrypt(path):

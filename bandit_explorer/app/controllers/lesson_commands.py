@@ -80,7 +80,7 @@ class LessonCommands(QObject):
         self.panel: LessonPanel | None = None
         self._shows_lesson = False
         player.changed.connect(self._refresh)
-        commands["present"].toggled.connect(lambda _: self._refresh())
+        commands["present"].toggled.connect(lambda _: self._display_unless_busy())
         self._refresh()
 
     def handlers(self) -> dict[str, Callable[..., object]]:
@@ -215,6 +215,9 @@ class LessonCommands(QObject):
             self._shows_lesson = is_open
             self._dock_layout.show_lesson_dock(is_open)
             self._plot_layout.set_lecture("lesson", is_open)
-        waits_for_plots = is_open and self._session.busy
+        self._display_unless_busy()
+
+    def _display_unless_busy(self) -> None:
+        waits_for_plots = self._player.lesson is not None and self._session.busy
         if not waits_for_plots:
             self.display()

@@ -190,7 +190,7 @@ class Documents(QObject):
         if isinstance(file, Path) and library.is_pdf(file):
             self._preferences.note_file(file.absolute())
             file = None  # Saving must not overwrite the slides.
-            self.said.emit("To put a live page after a slide: Lessons ▸ Set up a live page here")
+            self.said.emit("Lessons ▸ Slides and pictures puts live pages between these")
         if isinstance(document, Scene):
             file = None  # Saving must not overwrite the figure.
             self._before_lesson = None

@@ -143,7 +143,7 @@ def test_a_new_lesson_asks_about_the_open_one_and_does_not_take_its_file(launch,
     path = tmp_path / "mine.toml"
     document_file.write(library.read(DATA / "lesson.toml"), path)
     user = launch(library.read(path), path)
-    user.menu("Lessons", "Move the page down")
+    user.menu("Lessons", "Move the page", "Move the page down")
     edited = user.window.lesson_player.lesson
     with dialogs(answer(QMessageBox.StandardButton.Cancel)):
         user.window.commands["new-lesson"].trigger()

@@ -56,7 +56,9 @@ def test_a_picture_without_metadata_or_cut_short_gets_a_message(tmp_path, format
         load(path)
     save_figure(COURSE, path, size=SIZE, metadata=format != "pdf")
     path.write_bytes(path.read_bytes()[:300])
-    with pytest.raises(BanditError, match=r"no whole|holds no scenario"):
+    with pytest.raises(
+        BanditError, match="end is missing" if format == "pdf" else "no whole|holds no scenario"
+    ):
         load(path)
 
 
