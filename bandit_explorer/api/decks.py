@@ -85,7 +85,7 @@ def _print(
     beats: bool,
     notes: bool,
 ) -> None:
-    """Write the file, and then warn of the assumptions that are broken on its pages."""
+    """Write the file, and then warn of words that were not typeset and of broken assumptions."""
     broken: list[str] = []
 
     def note_assumptions(snapshot: Snapshot, words: Words) -> None:
@@ -94,6 +94,7 @@ def _print(
 
     with display.drawing():
         from bandit_explorer.render.export import deck
+        from bandit_explorer.render.word_problems import lesson_problems
 
         # This also refuses a page that the lesson lacks.
         beat = 0 if page is None else last_beat(lesson.page(page))
@@ -117,6 +118,10 @@ def _print(
             snapshot, words = printed(lesson, int(page) - 1, beat, progress)
             note_assumptions(snapshot, words)
             _write_page(snapshot, words, spec, path, notes=notes)
+        places = range(len(lesson.pages)) if page is None else [int(page) - 1]
+        problems = list(lesson_problems(lesson, places, notes=notes))
+    for problem in problems:
+        notices.warn(problem)
     notices.warn_of_assumptions(broken)
 
 

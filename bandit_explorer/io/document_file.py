@@ -9,7 +9,7 @@ from typing import Any
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_FILE_BYTES
 from bandit_explorer.base.storage import PathLike, read_text, write_atomically
-from bandit_explorer.io import lesson_file, lost_backslashes, scenario_file
+from bandit_explorer.io import lesson_file, lost_backslashes, old_markup, scenario_file
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 
@@ -22,11 +22,19 @@ _START_OF_PAGES = re.compile(
 
 def from_text(text: str, folder: Path) -> Scenario | Lesson:
     """The document that a file's text means. The paths in it start from `folder`."""
-    table = scenario_file.parse(text)
-    lost_backslashes.restore_commands(table, text)
+    table = table_of(text)
     if "pages" in table or "scenarios" in table:
         return lesson_file.from_table(table, folder)
     return scenario_file.from_table(table, folder)
+
+
+def table_of(text: str) -> dict[str, Any]:
+    """The top table of a file's text, in which the words of any pages are Markdown."""
+    table, version = scenario_file.parse_with_version(text)
+    lost_backslashes.restore_commands(table, text)
+    if version < old_markup.FIRST_VERSION_WITH_MARKDOWN:
+        old_markup.migrate(table)
+    return table
 
 
 def text_of(document: Scenario | Lesson, folder: Path | None = None) -> str:

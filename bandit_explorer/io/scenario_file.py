@@ -29,6 +29,11 @@ _EMPTY_VALUES: tuple[object, ...] = (None, "", (), {})
 
 def parse(text: str) -> dict[str, Any]:
     """The top table of a file's text, with its keys in lower case and without its version."""
+    return parse_with_version(text)[0]
+
+
+def parse_with_version(text: str) -> tuple[dict[str, Any], int]:
+    """What `parse` gives, and the version of the file's format."""
     try:
         document = lowercase_keys(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -42,8 +47,9 @@ def parse(text: str) -> dict[str, Any]:
         raise
     except ValueError:  # Python limits the digits of an integer that it reads.
         raise BanditError("holds a number with thousands of digits") from None
-    check_version(document.pop("version", None))
-    return document
+    version = document.pop("version", None)
+    check_version(version)
+    return document, version
 
 
 def from_table(table: dict[str, Any], folder: Path = Path()) -> Scenario:

@@ -1,6 +1,6 @@
 """A lesson and its pages. Like a scenario, each is checked when made and never changes."""
 
-import re
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,8 @@ from bandit_explorer.base.parameters import Choice, Number, Record, Text
 from bandit_explorer.lessons.beat_kinds import Beat, NextLine, RevealAnswer, RevealMeans
 from bandit_explorer.lessons.beat_parsing import Beats
 from bandit_explorer.lessons.decks import Deck
-from bandit_explorer.lessons.markup import lines_of
+from bandit_explorer.lessons.formulas import has_lost_backslash
+from bandit_explorer.lessons.markup import lines_of, without_escapes
 from bandit_explorer.lessons.page_keys import SCENE_KEYS, read_scene, scene_table
 from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario, example
@@ -50,10 +51,10 @@ class _Prose(Text):
     """The parameter for words that may hold LaTeX between dollar signs."""
 
     def clean(self, value: object) -> str:
-        text = super().clean(value).replace("\r\n", "\n").strip()
-        # In double quotes, TOML reads the \b of \beta and the \f of \frac as control characters.
-        inside_maths = "".join(re.split(r"\$\$?", text)[1:-1:2])
-        if any(control in text for control in "\b\f\r") or "\t" in inside_maths:
+        # Escapes do not count towards the length, so an old text that gains some still fits.
+        super().clean(without_escapes(value) if isinstance(value, str) else value)
+        text = textwrap.dedent(str(value).replace("\r\n", "\n")).strip()
+        if has_lost_backslash(text):
             raise BanditError("has lost a backslash; put text that holds LaTeX in 'single quotes'")
         return text
 
@@ -121,6 +122,8 @@ class Page(Record):
     def _check_beats(self) -> None:
         self.scene(len(self.steps))  # It raises for a beat that does not suit the scene before it.
         revealed = self.hidden_lines(0)
+        if not revealed:  # Opening such a page need not wait for its words to be read.
+            return
         lines = len(lines_of(self.caption))
         if revealed > lines:
             raise BanditError(f"reveal {revealed} lines, but the caption has {lines}")

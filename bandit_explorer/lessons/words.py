@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
-from bandit_explorer.lessons.markup import LIVE, lines_of
+from bandit_explorer.lessons.markup import LIVE, lines_of, parsed
 from bandit_explorer.presentation.live_numbers import live_numbers
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
@@ -18,6 +18,7 @@ class Words(NamedTuple):
     policy_slots: tuple[int, ...] = ()  # These are the positions of the policies' palette colours.
     has_strayed: bool = False  # The scenario, run or chart on screen is no longer the page's.
     is_printed: bool = False  # On paper there are no dots for the beats, and no keys to press.
+    macros: str = ""  # These are the lesson's LaTeX definitions.
 
     @classmethod
     def of(cls, lesson: Lesson, place: int, beats: int, snapshot: Snapshot) -> "Words":
@@ -29,20 +30,23 @@ class Words(NamedTuple):
             place=f"{place + 1} / {len(lesson.pages)}",
             foot=lesson.credit if _bears_credit(lesson, place) else "",
             policy_slots=lesson.policy_slots(place),
+            macros=lesson.macros,
         )
         return words.at(snapshot)
 
     def at(self, snapshot: Snapshot) -> "Words":
         """These words with a snapshot's live numbers."""
         texts = (getattr(self.page, key) for key in (*WORDS, "notes"))
-        names = (name for text in texts for name in LIVE.findall(text))
+        lines = (line for text in texts for line in parsed(text, self.macros))
+        formulas = (span.maths for line in lines for span in line.spans if span.maths)
+        names = (name for formula in formulas for name in LIVE.findall(formula.latex))
         return self._replace(numbers=tuple(live_numbers(snapshot, names).items()))
 
     @property
     def notes(self) -> "Words":
         """The speaker's notes, as a page of words alone."""
         page = Page(caption=self.page.notes, layout="text")
-        return Words(page, self.notation, beats=0, numbers=self.numbers)
+        return Words(page, self.notation, beats=0, numbers=self.numbers, macros=self.macros)
 
     def shown_lines(self, key: str) -> list[str]:
         """The lines on show of one of the page's `WORDS`. The question waits for the caption."""

@@ -5,11 +5,12 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QRectF, QSizeF
 
 from bandit_explorer.lessons.lesson import Page
-from bandit_explorer.lessons.markup import lines_of
+from bandit_explorer.lessons.markup import parsed
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.painter import ROOM_SLACK, Painter
-from bandit_explorer.render.prose import Paragraph
+from bandit_explorer.render.prose import TextStyle
+from bandit_explorer.render.prose_blocks import LaidLine, laid_out
 from bandit_explorer.render.text_metrics import TextMetrics
 
 Placement = Literal["beside", "above", "text", "title", "notes"]
@@ -71,7 +72,7 @@ class _Block(NamedTuple):
     """A paragraph in its place on the card."""
 
     key: str  # This is the page's "title", "caption", "question" or "answer".
-    paragraph: Paragraph
+    paragraph: LaidLine
     x: float
     y: float
     is_shown: bool
@@ -175,19 +176,21 @@ class Card:
         words, style = self.words, self._style
         is_title = key == "title"
         shown_count = len(words.shown_lines(key))
-        for number, line in enumerate(lines_of(getattr(words.page, key))):
-            paragraph = Paragraph(
-                line,
-                words.notation,
-                self.metrics,
-                width,
-                size=style.title_size if is_title else style.text_size,
-                bold=is_title,
-                numbers=words.numbers,
-                centred=self._where == "title",
-            )
+        text_style = TextStyle(
+            self.metrics,
+            size=style.title_size if is_title else style.text_size,
+            symbols=words.notation,
+            numbers=words.numbers,
+            bold=is_title,
+            alignment="center" if self._where == "title" else "left",
+        )
+        gap = style.gap * self.metrics.em
+        lines = parsed(getattr(words.page, key), words.macros)
+        for number, paragraph in enumerate(laid_out(lines, text_style, width)):
+            if number > 0:
+                y -= (1 - paragraph.gap_share) * gap
             self.blocks.append(_Block(key, paragraph, x, y, is_shown=number < shown_count))
-            y += paragraph.height + style.gap * self.metrics.em
+            y += paragraph.height + gap
         return y
 
     def draw(self, painter: Painter) -> None:

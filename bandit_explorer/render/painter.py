@@ -37,7 +37,7 @@ _NO_BRUSH = Qt.BrushStyle.NoBrush
 _SHARE_LEFT_OF_X = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 # These are shares of the font's size.
-_BASELINE_DROP = 0.36  # The baseline lies this far below the middle of a line.
+BASELINE_DROP = 0.36  # The baseline lies this far below the middle of a line.
 _BACKING_MARGIN = 0.15
 _BACKING_HEIGHT = 1.16
 # These are in ems.
@@ -136,7 +136,7 @@ class Painter(TextMetrics):
             margin = _BACKING_MARGIN * pixels
             height = _BACKING_HEIGHT * pixels
             self.block(left - margin, y - height / 2, width + 2 * margin, height, backing)
-        baseline = QPointF(left, y + _BASELINE_DROP * pixels)
+        baseline = QPointF(left, y + BASELINE_DROP * pixels)
         self.glyphs(baseline, text, sized_font(pixels, bold), colour)
         return width
 

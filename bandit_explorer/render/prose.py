@@ -1,28 +1,29 @@
-"""Wrapped text with maths, bold and list items. All else is plain text, never markup.
+"""Wrapped text with maths, bold, italics and code.
 
 Throughout, `symbols` names the notation in which formulas are written, such as "short".
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bandit_explorer.base.errors import quoted
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFont, QFontMetricsF
+
 from bandit_explorer.base.latex_text import text_of
-from bandit_explorer.lessons.markup import BOLD, LIST_ITEM, LIVE, MATHS, masked
-from bandit_explorer.presentation.live_numbers import NAMES, UNKNOWN
+from bandit_explorer.lessons.markup import LIVE, Maths, Span, Spans, parsed
+from bandit_explorer.presentation.live_numbers import UNKNOWN
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render import typeset
-from bandit_explorer.render.painter import Painter
-from bandit_explorer.render.text_metrics import TextMetrics
+from bandit_explorer.render.painter import BASELINE_DROP, Painter
+from bandit_explorer.render.text_metrics import TextMetrics, sized_font
 
 LiveNumbers = tuple[tuple[str, str], ...]  # Each pair is a live number's name and its text.
 
 # These are multiples of a paragraph's text size.
-_MATHS_SIZE = 1.13  # The maths font looks smaller than the text's at the same size.
-_LINE_HEIGHT = 1.32
-_LEAST_LIST_INDENT = 0.9
+MATHS_SIZE = 1.13  # The maths font looks smaller than the text's at the same size.
+LINE_HEIGHT = 1.32
+_CODE_SIZE = 0.92  # A typewriter's font looks larger.
 _DISPLAY_GAP = 0.2  # This parts a displayed formula's line from the lines next to it.
 _DISPLAY_MARGIN = 0.1  # A displayed formula keeps this much clear within its own line.
 # A formula's axis lies a little below the middle of the text. It is drawn with the first of these
@@ -30,17 +31,20 @@ _DISPLAY_MARGIN = 0.1  # A displayed formula keeps this much clear within its ow
 _AXIS_DROP = 0.066
 _MEASURED_AXIS_DROP = 0.06
 
+_CODE_FAMILIES = ["Menlo", "Consolas", "DejaVu Sans Mono", "Liberation Mono", "monospace"]
 _BREAKING_SPACE = re.compile(r"([^\S\xa0]+)")  # A no-break space does not count.
-_LONE_DOLLAR = re.compile(r"(?<!\\)\$(?!\d)")  # An escaped sign or a price does not count.
 
 
 class _Piece(NamedTuple):
-    """A stretch of text in one style, or a formula."""
+    """A span with no space in it, and its formula if it has one that can be typeset."""
 
-    text: str
+    span: Span
     formula: typeset.TypesetFormula | None = None
-    displayed: bool = False  # The formula has a line to itself.
-    bold: bool = False
+
+    @property
+    def displayed(self) -> bool:
+        """Whether it is a formula that has a line to itself."""
+        return bool(self.formula and self.span.maths and self.span.maths.displayed)
 
 
 class _Placed(NamedTuple):
@@ -56,74 +60,49 @@ _Line = list[_Placed]
 
 
 @lru_cache(maxsize=512)
-def words_of(line: str, symbols: str, numbers: LiveNumbers = ()) -> list[_Word]:
-    """Split a line of markup into words, typesetting its formulas with the live `numbers`.
+def _words_of(spans: Spans, symbols: str, numbers: LiveNumbers) -> list[_Word]:
+    """Split spans into words, typesetting their formulas with the live `numbers`.
 
     A word is a list of pieces that stay together. An empty word forces a line break.
     """
+    blank = _Piece(Span(""))
     # The last word is the one being built. It starts with a blank piece, so that it is no break.
-    words: list[_Word] = [[_Piece("")]]
-
-    def add_plain(plain: str, bold: bool) -> None:
-        for part in _BREAKING_SPACE.split(plain.replace(r"\$", "$")):
-            if part.isspace():
-                words.append([_Piece("")])
-            else:
-                words[-1].append(_Piece(part, bold=bold))
-
-    for text, bold in _stretches(line):
-        end = 0
-        for match in MATHS.finditer(text):
-            add_plain(text[end : match.start()], bold)
-            end = match.end()
-            latex = _latex_of(match)
-            displayed = _is_displayed(match)
-            if displayed and text.startswith((".", ",", ";"), end):
-                # The punctuation stays on the formula's line.
-                latex += text[end]
-                end += 1
-            formula = _formula(latex, symbols, numbers, inline=not displayed)
-            if formula is None:
-                add_plain(text[match.start() : end], bold)
-            elif displayed:
-                line_break: _Word = []
-                words.extend([line_break, [_Piece("", formula, displayed=True)], line_break])
-                words.append([_Piece("")])
-            else:
-                words[-1].append(_Piece("", formula))
-        add_plain(text[end:], bold)
-    return [word for word in words if not _is_blank(word)]
+    words: list[_Word] = [[blank]]
+    for span in with_punctuation_displayed(spans):
+        piece = _Piece(span, formula_of(span.maths, symbols, numbers) if span.maths else None)
+        if piece.displayed:
+            words.extend([[], [piece], [], [blank]])
+        elif piece.formula:
+            words[-1].append(piece)
+        else:
+            for part in _BREAKING_SPACE.split(span.text):
+                if part.isspace():
+                    words.append([blank])
+                else:
+                    words[-1].append(_Piece(span._replace(text=part)))
+    return [word for word in words if not word or any(piece.span.text for piece in word)]
 
 
-def _is_blank(word: _Word) -> bool:
-    """Whether a word is no line break, and yet has nothing to draw."""
-    return bool(word) and not any(piece.text or piece.formula for piece in word)
+def with_punctuation_displayed(spans: Spans) -> list[Span]:
+    """The spans, with any punctuation that follows a displayed formula moved into it."""
+    moved: list[Span] = []
+    for span in spans:
+        maths = moved[-1].maths if moved else None
+        if maths and maths.displayed and not span.code and span.text.startswith((".", ",", ";")):
+            mark = span.text[0]
+            maths = maths._replace(latex=maths.latex + mark)
+            moved[-1] = moved[-1]._replace(text=moved[-1].text + mark, maths=maths)
+            span = span._replace(text=span.text[1:])
+        moved.append(span)
+    return moved
 
 
-def _is_displayed(maths: re.Match[str]) -> bool:
-    """Whether a match of `MATHS` is between double dollar signs, rather than single ones."""
-    return maths[1] is not None
-
-
-def _latex_of(maths: re.Match[str]) -> str:
-    """The formula in a match of `MATHS`, without its dollar signs."""
-    return maths[1] if _is_displayed(maths) else maths[2]
-
-
-def _stretches(line: str) -> Iterator[tuple[str, bool]]:
-    """Split a line where bold starts or ends. Yield each stretch, and whether it is bold."""
-    end = 0
-    for match in BOLD.finditer(masked(line)):
-        yield line[end : match.start()], False
-        yield line[match.start(1) : match.end(1)], True
-        end = match.end()
-    yield line[end:], False
-
-
-def _formula(
-    latex: str, symbols: str, numbers: LiveNumbers, *, inline: bool
+def formula_of(
+    maths: Maths, symbols: str, numbers: LiveNumbers = ()
 ) -> typeset.TypesetFormula | None:
     """Typeset a formula with its live numbers filled in, or return None if that fails."""
+    if maths.problem:
+        return None
     slot_texts: dict[str, str] = {}
 
     def slot_for(live: re.Match[str]) -> str:
@@ -131,136 +110,157 @@ def _formula(
         slot_texts[slot_name] = dict(numbers).get(live[1], UNKNOWN)
         return rf"{{\displaystyle{{<{slot_name}>}}}}"
 
-    template = notation.written(LIVE.sub(slot_for, latex), symbols)
-    return typeset.written(template, slot_texts, inline=inline)
+    template = notation.written(LIVE.sub(slot_for, maths.latex), symbols)
+    return typeset.written(template, slot_texts, inline=not maths.displayed)
 
 
-def problems(text: str, symbols: str) -> Iterator[str]:
-    """Yield a sentence for each formula of a text that will not come out as its author meant."""
-    for match in MATHS.finditer(text):
-        latex = _latex_of(match)
-        with_zeros = notation.written(LIVE.sub("0", latex), symbols)
-        unescaped = re.sub(r"\\.", "", latex)
-        if _formula(latex, symbols, (), inline=not _is_displayed(match)) is None:
-            yield f"{quoted(match[0])} cannot be typeset, and is shown as typed."
-        elif unknown := typeset.unknown_commands(with_zeros):
-            yield f"{unknown[0]} is no command that can be typeset."
-        elif unescaped.count("{") != unescaped.count("}"):
-            yield f"{quoted(match[0])} has a brace without its partner."
-        for name in LIVE.findall(latex):
-            if not NAMES.fullmatch(name):
-                yield f"{quoted(name)} is no live number; try round, curve 1 or step 1."
-    if _LONE_DOLLAR.search(masked(text)):
-        yield "A dollar sign has no partner, or has a space on its inner side."
+def has_live_numbers(spans: Spans) -> bool:
+    """Whether the spans' look depends on the moment that is on show."""
+    return any(LIVE.search(span.maths.latex) for span in spans if span.maths)
 
 
-def as_plain(text: str, symbols: str) -> str:
+def typeset_ahead(text: str, symbols: str, macros: str) -> None:
+    """Typeset a text's formulas now. They are remembered, so that showing them is instant."""
+    for line in parsed(text, macros):
+        for cell in line.cells:
+            _words_of(cell, symbols, ())
+
+
+def as_plain(text: str, symbols: str, macros: str = "") -> str:
     """The text on one line and with no typesetting, for a list of titles."""
-    without_bold = "".join(stretch for stretch, _ in _stretches(text))
-    plain = MATHS.sub(lambda maths: _plain_formula(_latex_of(maths), symbols), without_bold)
-    return " ".join(plain.replace(r"\$", "$").split())
+    lines = (line.spans_with_markers for line in parsed(text, macros))
+    plain = " ".join("".join(_plain(span, symbols) for span in spans) for spans in lines)
+    return " ".join(plain.split())
 
 
-def _plain_formula(latex: str, symbols: str) -> str:
-    """A formula in ordinary characters, without the live numbers under its underbraces."""
-    without_live = re.sub(rf"_\{{{LIVE.pattern}\}}", "", latex)
+def _plain(span: Span, symbols: str) -> str:
+    """A span in ordinary characters, without the live numbers under a formula's underbraces."""
+    if span.maths is None or span.maths.problem:
+        return span.text
+    without_live = re.sub(rf"_\{{{LIVE.pattern}\}}", "", span.maths.latex)
     return text_of(notation.written(without_live, symbols))
 
 
-class Paragraph:
-    """One line of markup, wrapped to a width. A word or a formula that is wider is shrunk to fit.
+@lru_cache(maxsize=128)
+def _font(pixels: int, bold: bool, italic: bool, code: bool) -> tuple[QFont, QFontMetricsF]:
+    font = QFont(sized_font(pixels, bold))
+    font.setItalic(italic)
+    if code:
+        font.setFamilies(_CODE_FAMILIES)
+        font.setStyleHint(QFont.StyleHint.Monospace)
+        font.setPixelSize(max(round(_CODE_SIZE * pixels), 1))
+    return font, QFontMetricsF(font)
 
-    `width` is in pixels, and the text's `size` is in the ems of `metrics`.
+
+def span_width(span: Span, metrics: TextMetrics, size: float) -> float:
+    """The width in pixels of a span's text, at a size in ems."""
+    if not span.italic and not span.code:
+        return metrics.width(span.text, size, span.bold)
+    _, font_metrics = _font(metrics.pixels(size), span.bold, span.italic, span.code)
+    return font_metrics.horizontalAdvance(span.text)
+
+
+def draw_span(painter: Painter, span: Span, x: float, y: float, colour: str, size: float) -> None:
+    """Draw a span's text from its left end, with its middle at `y`."""
+    pixels = painter.pixels(size)
+    font, _ = _font(pixels, span.bold, span.italic, span.code)
+    painter.glyphs(QPointF(x, y + BASELINE_DROP * pixels), span.text, font, colour)
+
+
+class TextStyle(NamedTuple):
+    """All that the paragraphs of one text share."""
+
+    metrics: TextMetrics
+    size: float  # This is in the ems of the metrics.
+    symbols: str
+    numbers: LiveNumbers = ()
+    bold: bool = False
+    alignment: str = "left"  # This may also be "center" or "right".
+
+    @property
+    def em(self) -> float:
+        """The size of the text, in pixels."""
+        return self.size * self.metrics.em
+
+
+class Paragraph:
+    """Spans, wrapped to a `width` in pixels. A word or a formula that is wider is shrunk to fit.
 
     Attributes:
         height: The height of all the lines, in pixels.
+        first_middle: How far below its top the middle of its first line lies.
         least_scale: The scale of the word that was shrunk the most, or 1 if none was.
+        widest_word: The least width in which no word is shrunk.
+        unwrapped_width: The width in which no line has to be broken.
     """
 
-    def __init__(
-        self,
-        text: str,
-        symbols: str,
-        metrics: TextMetrics,
-        width: float,
-        size: float,
-        *,
-        bold: bool = False,
-        numbers: LiveNumbers = (),
-        centred: bool = False,
-    ) -> None:
-        self._metrics = metrics
+    def __init__(self, spans: Spans, style: TextStyle, width: float) -> None:
+        self._style = style
         self._width = width
-        self._size = size
-        self._bold = bold
-        self._display_gap = _DISPLAY_GAP * size * metrics.em
+        self._display_gap = _DISPLAY_GAP * style.em
+        self._space = style.metrics.width(" ", style.size, style.bold)
 
-        bullet = ""
-        item = None if bold or centred else LIST_ITEM.match(text)
-        if item:
-            bullet = item[1].replace("-", "•")
-            text = text[item.end() :]
-        if not LIVE.search(text):
-            numbers = ()  # The cached words then serve however the numbers change.
-        self._lines, self._rows_before_gaps = self._wrap(words_of(text, symbols, numbers), bullet)
-        if centred:
-            self._lines = [self._centred(line) for line in self._lines]
+        if style.bold:
+            spans = tuple(span._replace(bold=True) for span in spans)
+        # Without live numbers, the cached words serve however the numbers change.
+        words = _words_of(spans, style.symbols, style.numbers if has_live_numbers(spans) else ())
+        word_widths = [sum(map(self._width_of, word)) for word in words]
+        self.widest_word = max(word_widths, default=0.0)
+        self.unwrapped_width = sum(word_widths) + self._space * max(len(words) - 1, 0)
+        self._lines, self._rows_before_gaps = self._wrap(words, word_widths)
+        if style.alignment != "left":
+            self._lines = [self._aligned(line) for line in self._lines]
 
         self.least_scale = min((placed.scale for line in self._lines for placed in line), default=1)
         last_row = len(self._lines) - 1
         self.height = sum(sum(self._extent(line)) for line in self._lines)
         self.height += self._display_gap * len(self._rows_before_gaps - {last_row})
+        self.first_middle, _ = self._extent(self._lines[0] if self._lines else [])
 
-    def _wrap(self, words: list[_Word], bullet: str) -> tuple[list[_Line], set[int]]:
+    def _wrap(self, words: list[_Word], word_widths: list[float]) -> tuple[list[_Line], set[int]]:
         """Fill lines with the words. Return them, and the rows that end in a forced break."""
-        metrics, width = self._metrics, self._width
-        space = metrics.width(" ", self._size, self._bold)
+        width = self._width
         lines: list[_Line] = [[]]
         rows_before_gaps: set[int] = set()
-        indent = 0.0
-        if bullet:
-            least_indent = _LEAST_LIST_INDENT * self._size * metrics.em
-            indent = max(metrics.width(bullet, self._size) + space, least_indent)
-            lines[-1].append(_Placed(_Piece(bullet), x=0, scale=1))
-
-        used = indent
-        for word in words:
+        used = 0.0
+        for word, word_width in zip(words, word_widths, strict=True):
             is_break = not word
-            word_width = sum(self._width_of(piece) for piece in word)
             if is_break and lines[-1]:
                 rows_before_gaps.add(len(lines) - 1)
-            if used > indent and (is_break or used + word_width > width):
+            if used and (is_break or used + word_width > width):
                 lines.append([])
-                used = indent
+                used = 0.0
             if is_break:
                 continue
-            scale = min(1, max(width - indent, 1) / max(word_width, 1))
+            scale = min(1, max(width, 1) / max(word_width, 1))
             for piece in word:
-                x = (width + indent - word_width * scale) / 2 if piece.displayed else used
+                x = (width - word_width * scale) / 2 if piece.displayed else used
                 lines[-1].append(_Placed(piece, x, scale))
                 used += self._width_of(piece) * scale
-            used += space
+            used += self._space
         return [line for line in lines if line], rows_before_gaps
 
-    def _centred(self, line: _Line) -> _Line:
+    def _aligned(self, line: _Line) -> _Line:
         first, last = line[0], line[-1]
-        shift = (self._width - last.x - self._width_of(last.piece) * last.scale - first.x) / 2
+        shift = self._width - last.x - self._width_of(last.piece) * last.scale
+        if self._style.alignment == "center":
+            shift = (shift - first.x) / 2
         return [placed._replace(x=placed.x + shift) for placed in line]
 
     def _formula_pixels(self, scale: float = 1) -> float:
         """The font size of a formula, in pixels."""
-        return _MATHS_SIZE * self._size * self._metrics.em * scale
+        return MATHS_SIZE * self._style.em * scale
 
     def _width_of(self, piece: _Piece) -> float:
         if piece.formula:
             return piece.formula.shape.width(self._formula_pixels())
-        return self._metrics.width(piece.text, self._size, self._bold or piece.bold)
+        return span_width(piece.span, self._style.metrics, self._style.size)
 
     def _extent(self, line: _Line) -> tuple[float, float]:
         """How far a line reaches above and below its middle."""
-        em = self._size * self._metrics.em
+        em = self._style.em
         drop = _MEASURED_AXIS_DROP * em
-        above = below = _LINE_HEIGHT * em / 2
+        above = below = LINE_HEIGHT * em / 2
         for piece, _, scale in line:
             if piece.formula:
                 shape = piece.formula.shape
@@ -273,20 +273,18 @@ class Paragraph:
 
     def draw(self, painter: Painter, left: float, top: float, colour: str) -> None:
         """Draw the paragraph from its top left corner. Live numbers take the accent colour."""
+        size = self._style.size
         for row, line in enumerate(self._lines):
             above, below = self._extent(line)
             middle = top + above
             for piece, x, scale in line:
                 if piece.formula:
-                    axis = middle + _AXIS_DROP * self._size * painter.em
+                    axis = middle + _AXIS_DROP * size * painter.em
                     pixels = self._formula_pixels(scale)
                     piece.formula.draw(
                         painter, left + x, axis, pixels, colour, painter.theme.accent
                     )
-                elif piece.text:
-                    bold = self._bold or piece.bold
-                    painter.text(
-                        left + x, middle, piece.text, colour, self._size * scale, bold=bold
-                    )
+                elif piece.span.text:
+                    draw_span(painter, piece.span, left + x, middle, colour, size * scale)
             gap = self._display_gap if row in self._rows_before_gaps else 0.0
             top += above + below + gap

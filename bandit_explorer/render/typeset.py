@@ -6,6 +6,7 @@ digits go. To find a slot in the typesetter's output, its zeros are given its nu
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -22,10 +23,12 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPainterPath,
+    QPainterPathStroker,
     QPainterStateGuard,
     QTransform,
 )
 
+from bandit_explorer.lessons.latex_tokens import LatexError
 from bandit_explorer.render.painter import Painter
 
 _SIZE = 100  # Outlines are made with an em of this many units, and are scaled when drawn.
@@ -34,7 +37,16 @@ _WIDEST = 400 * _SIZE
 _TALLEST = 20 * _SIZE
 
 _NUMBER_PLACE = re.compile(r"<(\w+)>")
-_MACRO_DEFINITION = re.compile(r"\\(def|let|(re)?newcommand|Declare|newenv)")
+# latex2mathml would expand these without a bound. A lesson's macros are expanded before this.
+_MACRO_DEFINITION = re.compile(r"\\(def|let|(re)?newcommand|Declare\w+|newenvironment)(?![a-z])")
+# LaTeX's colours become the theme's, which can be read on its paper. Any other is the text's.
+_THEME_COLOURS = {
+    **dict.fromkeys(("red", "magenta", "purple"), "alert"),
+    **dict.fromkeys(("blue", "cyan", "violet"), "accent"),
+    **dict.fromkeys(("green", "teal", "olive"), "success"),
+    **dict.fromkeys(("orange", "brown", "yellow"), "caution"),
+    **dict.fromkeys(("gray", "grey"), "muted"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +56,7 @@ class FormulaShape:
     outline: QPainterPath
     box: QRectF  # This is in the outline's units, where the baseline is at y = 0.
     slots: Mapping[int, QRectF]  # The slots are numbered from 1.
+    coloured: Mapping[str, QPainterPath]  # These parts have colours of the theme, by name.
 
     def width(self, pixels: float) -> float:
         return self.box.width() * pixels / _SIZE
@@ -138,6 +151,8 @@ class TypesetFormula:
                 _copy_outline(qpainter, self.shape, colour)
             else:
                 painter.fill(self.shape.outline, colour)
+            for name, part in self.shape.coloured.items():
+                painter.fill(part, getattr(painter.theme, name))
             for slot_number, slot_text in enumerate(self._slot_texts, 1):
                 _fill_slot(painter, self.shape.slots[slot_number], slot_text, number_colour)
 
@@ -202,11 +217,24 @@ def written(
     return formula if formula.has_own_slots and has_sane_size else None
 
 
-def unknown_commands(latex: str) -> list[str]:
-    """The commands of a formula that the typesetter does not know, and so prints as they are."""
-    from ziamath.tex import tex2mml
+def unknown_parts(latex: str) -> list[str]:
+    """The commands that a `written` formula does not obey, and the characters that it lacks."""
+    from bandit_explorer.render.maths import typesetter
 
-    return re.findall(r"<mi[^>]*>(\\[A-Za-z]+)</mi>", tex2mml(latex))
+    return typesetter.unknown_parts(latex)
+
+
+def reason_for_failure(latex: str) -> str:
+    """A clause that says why a formula could not be `written`."""
+    from bandit_explorer.render.maths import typesetter
+
+    try:
+        typesetter.checked_mathml(latex, inline=True)
+    except LatexError as error:
+        return str(error)
+    except Exception:  # The other errors have no message for a user.
+        pass
+    return "cannot be typeset"
 
 
 def is_loaded() -> bool:
@@ -241,21 +269,41 @@ def _digit_font(pixels: int) -> tuple[QFont, QFontMetricsF]:
 @lru_cache(maxsize=512)
 def _typeset(latex: str, inline: bool = False) -> FormulaShape:
     # This import takes a quarter of a second, which the first paint should not wait for.
-    from bandit_explorer.render.typesetter import svg_of
+    from bandit_explorer.render.maths.typesetter import svg_of
 
     svg = svg_of(latex, inline, _SIZE)
-    outline = QPainterPath()
-    outline.setFillRule(Qt.FillRule.WindingFill)
+    parts: defaultdict[str, QPainterPath] = defaultdict(_new_outline)
     slots: dict[int, QRectF] = {}
-    for element in svg.iter():
-        path = _path_of(element)
-        fill = element.get("fill", "")
-        if fill.startswith("#"):
-            slot_number = int(fill[1:], 16)
+    for element in svg:
+        path = _outline_of(element)
+        colour = element.get("stroke", element.get("fill", "")).lower()
+        if colour.startswith("#"):
+            slot_number = int(colour[1:], 16)
             slots[slot_number] = slots.get(slot_number, QRectF()).united(path.boundingRect())
         else:
-            outline.addPath(path)
-    return FormulaShape(outline, QRectF(*map(float, svg.attrib["viewBox"].split())), slots)
+            parts[_THEME_COLOURS.get(colour, "")].addPath(path)
+    outline = parts.pop("", _new_outline())
+    box = QRectF(*map(float, svg.attrib["viewBox"].split()))
+    return FormulaShape(outline, box, slots, dict(parts))
+
+
+def _new_outline() -> QPainterPath:
+    outline = QPainterPath()
+    outline.setFillRule(Qt.FillRule.WindingFill)
+    return outline
+
+
+def _outline_of(element: ElementTree.Element) -> QPainterPath:
+    """The area that an SVG element and its children cover. A box or a strike is a stroked line."""
+    path = QPainterPath()
+    for part in element.iter():
+        path.addPath(_path_of(part))
+    if "stroke-width" not in element.attrib:
+        return path
+    stroker = QPainterPathStroker()
+    stroker.setWidth(float(element.attrib["stroke-width"]))
+    stroker.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+    return stroker.createStroke(path)
 
 
 def _path_of(element: ElementTree.Element) -> QPainterPath:

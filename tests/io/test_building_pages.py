@@ -6,7 +6,8 @@ from bandit_explorer import BanditError
 from bandit_explorer.io import lesson_file, library, scenario_file
 from bandit_explorer.lessons.markup import lines_of
 from bandit_explorer.presentation.view.shown_bounds import drawn_ids
-from bandit_explorer.render.prose import as_plain, problems
+from bandit_explorer.render.prose import as_plain
+from bandit_explorer.render.word_problems import problems
 from tests.support.samples import DATA
 
 HEAD = """version = 1
@@ -86,7 +87,7 @@ def test_stars_are_bold_only_round_words(qapp):
         ("$x^$", "cannot be typeset"),
         (r"$\alhpa$", r"\alhpa is no command"),
         (r"$\sqrt{x$", "a brace without its partner"),
-        ("$ x $", "dollar sign"),
+        ("$x and y", "dollar sign"),
         (r"$\live{regret}$", "is no live number"),
     ],
 )

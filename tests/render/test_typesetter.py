@@ -3,9 +3,10 @@
 from xml.etree.ElementTree import tostring
 
 import pytest
-from ziamath.nodes import Mrow, mnode
+from ziamath.nodes import Mrow
 
-from bandit_explorer.render.typesetter import svg_of
+from bandit_explorer.render.maths import typesetter
+from bandit_explorer.render.maths.typesetter import svg_of
 
 
 @pytest.mark.parametrize("inline", [False, True])
@@ -21,9 +22,10 @@ from bandit_explorer.render.typesetter import svg_of
         r"\begin{cases} \frac{1}{2} & x > 0 \\ 0 & x \le 0 \end{cases}",
     ],
 )
-def test_a_formula_is_just_as_ziamath_alone_sets_it(monkeypatch, latex, inline):
+def test_a_formula_is_just_as_it_is_when_no_layout_is_skipped(monkeypatch, latex, inline):
     quick = tostring(svg_of(latex, inline, 100))
-    monkeypatch.setitem(mnode._node_classes, "mrow", Mrow)
+    monkeypatch.setattr(typesetter, "_stretches", lambda element: True)
+    monkeypatch.setattr(typesetter, "_MOST_LAYOUTS", 10**6)
     assert quick == tostring(svg_of(latex, inline, 100))
 
 

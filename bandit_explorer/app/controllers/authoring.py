@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.dialogs.deck_dialog import DeckDialog
 from bandit_explorer.app.dialogs.page_dialog import PageDialog
+from bandit_explorer.app.dialogs.word_warnings import warn_of_words
 from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
@@ -181,6 +182,7 @@ class Authoring:
         write = partial(write_deck, lesson, FigureSpec(), path, beats=every_beat, notes=with_notes)
         if run_with_progress(self._parent, "Running the lesson's experiments…", write):
             self._player.said.emit(f"Saved {path.name}")
+            warn_of_words(self._parent, lesson, notes=with_notes)
 
     def _edit(self, place: int, title: str) -> None:
         """Open the page at a position in a dialog. The autosave keeps each draft meanwhile."""

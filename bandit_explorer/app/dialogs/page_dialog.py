@@ -32,7 +32,7 @@ from bandit_explorer.lessons.lesson import LAYOUTS, Page
 from bandit_explorer.lessons.printing import last_beat
 from bandit_explorer.presentation import what_if
 from bandit_explorer.presentation.view.state import DETAILS, OPTIONS
-from bandit_explorer.render.prose import problems
+from bandit_explorer.render.word_problems import problems
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import (
     CAUTION,
@@ -54,7 +54,7 @@ _TYPING_PAUSE_MS = 300  # The preview follows this long after the last key.
 _MOST_WARNINGS = 3
 _HINT = (
     r"$\hat{\mu} + \sqrt{L/2N}$ is maths, and \live{curve 1} in it a number on show. "
-    "**So** is bold, and a line that starts with - or 1. is a list item. "
+    "The rest is Markdown: **bold**, *italics*, `code`, lists and tables. "
     "Each press of PageDown takes a beat, and then turns the page. Select a beat to preview it."
 )
 _QUIZ_HINT = " While the class predicts, one step reveals the choice and the next asks again."
@@ -260,7 +260,8 @@ class PageDialog(QDialog):
         warnings: list[str] = []
         if problem := lesson_pictures.problem_of(self.page):
             warnings.append(problem)
+        lesson = self._at.lesson
         for key in ("title", *_TEXT_LINES):
-            warnings.extend(problems(getattr(self.page, key), self._at.lesson.notation))
+            warnings.extend(problems(getattr(self.page, key), lesson.notation, lesson.macros))
         lines = [*warnings[:_MOST_WARNINGS], self.preview.crowding]
         self.warning.say("\n".join(lines).strip())

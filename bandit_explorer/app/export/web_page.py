@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from bandit_explorer.app.dialogs.word_warnings import warn_of_words
 from bandit_explorer.app.export.destination import NEUTRAL_STEM
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.io.document_scenarios import with_scenarios
@@ -44,4 +45,8 @@ def ask_and_write(
         lesson = replace(lesson, notation=session.view.notation)
         lesson = with_scenarios(lesson, session.code.given)
         write = partial(write_lesson, lesson, FigureSpec(), path)
-    return path if run_with_progress(parent, "Painting the web page's frames…", write) else None
+    if not run_with_progress(parent, "Painting the web page's frames…", write):
+        return None
+    if lesson is not None:
+        warn_of_words(parent, lesson, notes=False)
+    return path

@@ -8,9 +8,11 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
+from bandit_explorer.app.dialogs.macros_dialog import MacrosDialog
 from bandit_explorer.app.state.lesson_player import LessonPlayer, name_of
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.lessons.lesson import Lesson
+from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.controls import FlatButton, button_for, tool_button
 from bandit_explorer.widgets.form import Form
 from bandit_explorer.widgets.keyboard import leave_field
@@ -47,6 +49,8 @@ class LessonPanel(QWidget):
         self._listed: Lesson | None = None
         declared = Lesson.parameters()
         self.form = Form({key: declared[key] for key in ("title", "credit")}, self._apply, session)
+        self.macros = tool_button("function-variant", declared["macros"].help, text="LaTeX macros…")
+        self.macros.clicked.connect(self._edit_macros)
         self.pages = self._make_page_list()
         tip = "Show the tools that change the lesson"
         self.editing = tool_button("pencil-outline", tip, text="Edit")
@@ -62,7 +66,7 @@ class LessonPanel(QWidget):
             ],
             editing_buttons,
         )
-        for tool in (self.form, *editing_buttons):
+        for tool in (self.form, self.macros, *editing_buttons):
             tool.hide()
             self.editing.toggled.connect(tool.setVisible)
         self.buttons["delete-page"].removes = True
@@ -100,6 +104,7 @@ class LessonPanel(QWidget):
             for button in buttons:
                 row.addWidget(button)
         column.addWidget(self.form)
+        column.addWidget(self.macros)
 
     def _refresh(self) -> None:
         lesson = self._player.lesson
@@ -143,6 +148,14 @@ class LessonPanel(QWidget):
         place = before_row - 1 if before_row > origin else before_row
         # The move refills the list, so it must wait until the drop has finished.
         QTimer.singleShot(0, self, lambda: self._player.move_page(origin, place))
+
+    def _edit_macros(self) -> None:
+        if self._player.lesson is None:
+            return
+        dialog = MacrosDialog(self, self._player.lesson)
+        if dialog.exec():
+            self._apply("macros", dialog.editor.toPlainText())
+        messages.dismiss(dialog)
 
     def _apply(self, key: str, value: Any) -> None:
         if lesson := self._player.lesson:

@@ -15,12 +15,11 @@ from bandit_explorer.experiments.stored.traces import RunRequest
 from bandit_explorer.io import document_scenarios
 from bandit_explorer.io.counterparts import counterparts
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
-from bandit_explorer.lessons.markup import lines_of
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import ghost_request, request_for
 from bandit_explorer.presentation.game import new_game
 from bandit_explorer.presentation.view.activity import Game
-from bandit_explorer.render.prose import as_plain, words_of
+from bandit_explorer.render.prose import as_plain, typeset_ahead
 
 # The experiments of so many pages around the open one are computed in advance.
 _PAGES_AHEAD = 12
@@ -53,7 +52,9 @@ def _worth_storing(pages: Sequence[Page]) -> Iterator[ToStore]:
 
 def name_of(lesson: Lesson, page: Page, notation: str) -> str:
     """A page's title as plain text, or else the name of its slide or picture. It may be empty."""
-    return as_plain(page.title, notation) if page.title else lesson.picture_name(page)
+    if page.title:
+        return as_plain(page.title, notation, lesson.macros)
+    return lesson.picture_name(page)
 
 
 class LessonPlayer(QObject):
@@ -138,8 +139,8 @@ class LessonPlayer(QObject):
 
     def _describe_beat(self, position: int) -> str:
         line = self.page.line_revealed_by(position)
-        if line:
-            return f"Reveal “{as_plain(line, self._session.view.notation)}”"
+        if line and self.lesson:
+            return f"Reveal “{as_plain(line, self._session.view.notation, self.lesson.macros)}”"
         return self.page.steps[position].describe(self.page.scene(position))
 
     def begin(self, lesson: Lesson) -> None:
@@ -302,5 +303,4 @@ class LessonPlayer(QObject):
             return
         page = self.lesson.pages[self.place + 1]
         for key in WORDS:
-            for line in lines_of(getattr(page, key)):
-                words_of(line, self._session.view.notation)
+            typeset_ahead(getattr(page, key), self._session.view.notation, self.lesson.macros)

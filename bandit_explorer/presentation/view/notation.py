@@ -42,7 +42,10 @@ _SYMBOLS = {
 }
 # These are matched whole and kept, so that no letter in them is taken for a symbol: a number's
 # placeholder, words in a text command, and the name of any other command.
-_KEPT = r"<\w+>|\\(?:text[a-z]*|math[a-z]+|operatorname)\{[^}]*\}|\\[A-Za-z]+"
+_KEPT = (
+    r"<\w+>|\\(?:text[a-z]*|math[a-z]+|operatorname\*?|mbox|color|tag\*?|begin|end)\{[^}]*\}"
+    r"|\\math(?:bb|cal|rm|scr) +[A-Za-z]|\\[A-Za-z]+"
+)
 _HORIZON_PHRASE = re.compile(r"\b(at|by|before|horizon|to) T\b")
 
 

@@ -85,7 +85,8 @@ def _title(figure: FigureContent, spec: FigureSpec) -> str:
     if not spec.title:
         return ""
     if figure.words and figure.words.page.title:
-        return _printable(as_plain(figure.words.page.title, figure.words.notation))
+        words = figure.words
+        return _printable(as_plain(words.page.title, words.notation, words.macros))
     return VIEWS[figure.view]
 
 

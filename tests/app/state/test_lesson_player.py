@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QDialogButtonBox, QMessageBox
 from bandit_explorer import Sweep, load
 from bandit_explorer.io import library
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
+from bandit_explorer.lessons.markup import parsed
 from bandit_explorer.presentation.charts.registry import notice_for, request_for
 from bandit_explorer.render import typeset
-from bandit_explorer.render.prose import as_plain, words_of
+from bandit_explorer.render.prose import as_plain, formula_of
 from bandit_explorer.render.theme import LIGHT
+from tests.support.cards import texts_of_card
 from tests.support.lecturer import (
     LEFT,
     PLAIN,
@@ -200,15 +202,14 @@ def test_ready_scenarios_and_lessons_are_in_the_menus(launch):
 def test_every_formula_of_the_built_in_lessons_is_typeset(qapp, name):
     lesson = library.built_in(name)
     for text in (getattr(page, key) for page in lesson.pages for key in WORDS):
-        assert not any(
-            "$" in piece.text for word in words_of(text, lesson.notation) for piece in word
-        )
+        for span in (span for line in parsed(text) for span in line.spans):
+            assert formula_of(span.maths, lesson.notation) if span.maths else "$" not in span.text
 
 
 @pytest.mark.parametrize("latex", [r"\frac{", r"\def\a{\a}\a", "x^^", r"\left(", "{" * 300])
 def test_maths_that_cannot_be_typeset_stays_as_typed(qapp, latex):
     assert typeset.written(latex, inline=True) is None
-    assert "".join(p.text for word in words_of(f"${latex}$", "short") for p in word) == f"${latex}$"
+    assert texts_of_card(f"${latex}$") == [f"${latex}$"]
 
 
 def test_a_title_is_listed_without_its_markup():

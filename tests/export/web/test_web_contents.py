@@ -151,3 +151,14 @@ def test_progress_never_falls_and_stopping_harms_no_file(tmp_path):
         exported(tmp_path, page, page, progress=stop_late)
     assert shares == sorted(shares)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_markdown_and_macros_reach_the_web_page_and_html_stays_text(tmp_path):
+    caption = "*a* `<b>`\n| x | $\\E$ |\n|---|--:|\n| <i> | 2 |"
+    page = Page(layout="text", caption=caption, beats=["next line"])
+    be.save_deck(Lesson(pages=[page], macros=r"\def\E{\mathbb{E}}"), tmp_path / "a.html")
+    html = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "<em>a</em> <code>&lt;b&gt;</code>" in html
+    assert r'aria-label="\mathbb{E}"' in html
+    row = '<td class="left">&lt;i&gt;</td><td class="right">2</td>'
+    assert f'<tr class="caption" data-from="1">{row}</tr>\n</table>' in html

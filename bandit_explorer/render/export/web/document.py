@@ -14,7 +14,7 @@ from bandit_explorer.base.errors import inside
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.lessons.lesson import WORDS, Lesson
-from bandit_explorer.lessons.markup import lines_of
+from bandit_explorer.lessons.markup import Line, parsed
 from bandit_explorer.lessons.printing import last_beat, printed
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.presentation.compute import KnownResults
@@ -28,8 +28,8 @@ from bandit_explorer.render.export.web.plan import Step
 from bandit_explorer.render.export.web.plots import Plots
 from bandit_explorer.render.export.web.reel import Reel
 from bandit_explorer.render.export.web.vectors import Vectors
-from bandit_explorer.render.export.web.words import Typist, has_live_numbers
-from bandit_explorer.render.prose import as_plain
+from bandit_explorer.render.export.web.words import Typist, element
+from bandit_explorer.render.prose import as_plain, has_live_numbers
 from bandit_explorer.render.text_metrics import Parts
 from bandit_explorer.render.theme import THEMES
 
@@ -97,10 +97,10 @@ def write_scene(
 
 
 class _Line(NamedTuple):
-    """A line of a page's words, in the lesson's markup."""
+    """A line of a page's words, and when it is shown."""
 
     key: str  # This is "title", "caption", "question" or "answer".
-    text: str
+    text: Line
     first_step: int  # It is shown from this step on.
 
 
@@ -122,10 +122,10 @@ class _Document:
         page = words.page
         typist = Typist(self._vectors, self._theme, words.notation)
         lines = _lines(words)
-        live = [line for line in lines if has_live_numbers(line.text)]
+        live = [line for line in lines if has_live_numbers(line.text.spans)]
 
         def typed(line: _Line, words: Words) -> str:
-            write = typist.inline if line.key == "title" else typist.line
+            write = typist.title if line.key == "title" else typist.line
             return write(line.text, words.numbers)
 
         def live_lines(snapshot: Snapshot) -> list[str]:
@@ -139,17 +139,21 @@ class _Document:
             figure = self._figure(steps, words.policy_slots, live_lines, progress)
 
         elements = dict.fromkeys(WORDS, "")
-        for line in lines:
-            tag = "span" if line.key == "title" else "p"
+        for position, line in enumerate(lines):
             attributes = f'class="{line.key}" data-from="{line.first_step}"'
             if line in live and page.has_plot:
                 attributes += " data-live"
-            elements[line.key] += f"<{tag} {attributes}>{typed(line, words)}</{tag}>\n"
+            if line.key == "title":
+                elements["title"] += f"<span {attributes}>{typed(line, words)}</span>\n"
+            else:
+                later_lines = [later.text for later in lines[position + 1 :]]
+                content = typed(line, words)
+                elements[line.key] += element(line.text, attributes, content, later_lines)
         body = elements["caption"] + elements["question"] + elements["answer"]
         if words.foot:
             body += f'<p class="credit">{escape(words.foot)}</p>'
         if page.title:
-            name = as_plain(page.title, words.notation)
+            name = as_plain(page.title, words.notation, words.macros)
         layout = page.layout
         title = elements["title"]
         if page.file and page.has_plot:
@@ -230,7 +234,7 @@ def _lines(words: Words) -> list[_Line]:
     lines = []
     for key in WORDS:
         counts = [len(words._replace(beats=stop).shown_lines(key)) for stop in page.stops]
-        for number, text in enumerate(lines_of(getattr(page, key))):
+        for number, text in enumerate(parsed(getattr(page, key), words.macros)):
             first_step = sum(count <= number for count in counts)
             lines.append(_Line(key, text, first_step))
     return lines

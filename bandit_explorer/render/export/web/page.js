@@ -150,7 +150,7 @@ function addAnswerBox(section) {
   box.placeholder = "Your answer, then Next";
   box.setAttribute("aria-label", "Your answer");
   box.dataset.from = section.querySelector(".question").dataset.from;
-  answer.before(box);
+  (answer.closest(".table") ?? answer).before(box);
 }
 
 // The figure

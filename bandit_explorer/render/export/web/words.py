@@ -1,80 +1,98 @@
-"""From a line of a page's words to HTML. No other file of the web page knows the lesson's markup.
+"""From a line of a page's words to HTML. No other file of the web page knows how words are styled.
 
 A formula is an inline SVG from the app's typesetter, labelled with its source. All else is escaped.
 """
 
-import re
+from collections.abc import Sequence
 from html import escape
 
 from PySide6.QtCore import QSizeF
 
-from bandit_explorer.lessons.markup import BOLD, LIST_ITEM, LIVE, MATHS, masked
+from bandit_explorer.lessons.markup import LIVE, Line, Span, Spans
 from bandit_explorer.render.export.web.vectors import Vectors
-from bandit_explorer.render.prose import LiveNumbers, words_of
+from bandit_explorer.render.prose import (
+    MATHS_SIZE,
+    LiveNumbers,
+    formula_of,
+    with_punctuation_displayed,
+)
+from bandit_explorer.render.prose_blocks import bullet_of
 from bandit_explorer.render.text_metrics import TextMetrics
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.render.typeset import TypesetFormula
 
 _FORMULA_EM = 100  # A formula is painted with an em of so many units.
-_MATHS_SIZE = 1.13  # The maths font looks smaller than the text's at the same size.
 _AXIS_HEIGHT = 0.29  # A formula's axis lies so many ems above the baseline of the text.
-# A formula keeps the punctuation that follows it on its own line.
-_MATHS_AND_PUNCTUATION = re.compile(rf"(?:{MATHS.pattern})(?P<punctuation>[.,;]?)", MATHS.flags)
+_PUNCTUATION = (".", ",", ";")
 
 
-def has_live_numbers(line: str) -> bool:
-    """Whether a line's HTML depends on the moment that is on show."""
-    return LIVE.search(line) is not None
+def element(line: Line, attributes: str, content: str, later_lines: Sequence[Line]) -> str:
+    """The element that holds a line's `content`. The first and last rows bring their table."""
+    if not line.is_in_table:
+        return f"<p {attributes}>{content}</p>\n"
+    row = f"<tr {attributes}>{content}</tr>\n"
+    if line.kind == "table head":
+        row = f'<div class="table"><table>\n{row}'
+    if not later_lines or later_lines[0].kind != "table row":
+        row += "</table></div>\n"
+    return row
 
 
 class Typist:
-    """Writes lines of a lesson's markup as HTML, in a notation such as "short"."""
+    """Writes the lines of a lesson's words as HTML, in a notation such as "short"."""
 
     def __init__(self, vectors: Vectors, theme: Theme, notation: str) -> None:
         self._vectors = vectors
         self._theme = theme
         self._notation = notation
 
-    def line(self, line: str, numbers: LiveNumbers = ()) -> str:
-        """The HTML of a line of a caption, a question or an answer. It may be a list's item."""
-        item = LIST_ITEM.match(line)
-        if not item:
-            return self.inline(line, numbers)
-        bullet = item[1].replace("-", "•")
-        text = self.inline(line[item.end() :], numbers)
-        return f'<span class="item"><span>{bullet}</span> <span>{text}</span></span>'
+    def title(self, line: Line, numbers: LiveNumbers = ()) -> str:
+        """The HTML of a line of a title."""
+        return self._spans(line.spans_with_markers, numbers)
 
-    def inline(self, text: str, numbers: LiveNumbers = ()) -> str:
-        """The HTML of a title, or of other words that are no list."""
-        parts = []
-        end = 0
-        for bold in BOLD.finditer(masked(text)):
-            parts.append(self._with_maths(text[end : bold.start()], numbers))
-            inside = self._with_maths(text[bold.start(1) : bold.end(1)], numbers)
-            parts.append(f"<strong>{inside}</strong>")
-            end = bold.end()
-        return "".join(parts) + self._with_maths(text[end:], numbers)
+    def line(self, line: Line, numbers: LiveNumbers = ()) -> str:
+        """The HTML inside the `element` of a line of a caption, a question or an answer."""
+        if line.is_in_table:
+            tag = "th" if line.kind == "table head" else "td"
+            return "".join(
+                f'<{tag} class="{alignment}">{self._spans(cell, numbers)}</{tag}>'
+                for cell, alignment in zip(line.cells, line.alignments, strict=True)
+            )
+        html = self._spans(line.spans, numbers)
+        if line.kind == "heading":
+            html = f'<strong role="heading" aria-level="2">{html}</strong>'
+        elif line.kind == "code":
+            html = f'<span class="code-block">{html}</span>'
+        for depth, item in reversed(list(enumerate(line.items))):
+            # An item's later lines keep the room of its bullet.
+            attribute = "" if item.starts_here else ' class="unseen"'
+            bullet = f"<span{attribute}>{bullet_of(item, depth)}</span>"
+            html = f'<span class="item">{bullet} <span>{html}</span></span>'
+        return html
 
-    def _with_maths(self, text: str, numbers: LiveNumbers) -> str:
-        parts = []
-        end = 0
-        for maths in _MATHS_AND_PUNCTUATION.finditer(text):
-            parts.append(_plain(text[end : maths.start()]))
-            parts.append(self._maths(maths, numbers))
-            end = maths.end()
-        return "".join(parts) + _plain(text[end:])
+    def _spans(self, spans: Spans, numbers: LiveNumbers) -> str:
+        parts: list[str] = []
+        follows_formula = False
+        for span in with_punctuation_displayed(spans):
+            if follows_formula and not span.code and span.text.startswith(_PUNCTUATION):
+                # A formula keeps the punctuation that follows it on its own line.
+                parts[-1] = f"{parts[-1].removesuffix('</span>')}{span.text[0]}</span>"
+                span = span._replace(text=span.text[1:])
+            maths = self._maths(span, numbers)
+            parts.append(maths if maths else _styled(span))
+            follows_formula = bool(maths)
+        return "".join(parts)
 
-    def _maths(self, maths: re.Match[str], numbers: LiveNumbers) -> str:
-        pieces = [piece for word in words_of(maths[0], self._notation, numbers) for piece in word]
-        formula = next((piece.formula for piece in pieces if piece.formula), None)
-        if formula is None:  # It cannot be typeset, and is shown as typed.
-            return _plain(maths[0])
-        is_displayed = maths[1] is not None
-        source = maths[1] if is_displayed else maths[2]
-        source = LIVE.sub(lambda live: dict(numbers).get(live[1], "?"), source)
-        if is_displayed:  # The typesetter has taken the punctuation into the formula.
-            return f'<span class="displayed">{self._svg(formula, source)}</span>'
-        return f'<span class="maths">{self._svg(formula, source)}{maths["punctuation"]}</span>'
+    def _maths(self, span: Span, numbers: LiveNumbers) -> str:
+        """The HTML of a span's formula. It is empty if there is none that can be typeset."""
+        if span.maths is None:
+            return ""
+        formula = formula_of(span.maths, self._notation, numbers)
+        if formula is None:
+            return ""
+        source = LIVE.sub(lambda live: dict(numbers).get(live[1], "?"), span.maths.latex)
+        kind = "displayed" if span.maths.displayed else "maths"
+        return f'<span class="{kind}">{self._svg(formula, source)}</span>'
 
     def _svg(self, formula: TypesetFormula, source: str) -> str:
         theme, shape = self._theme, formula.shape
@@ -86,14 +104,18 @@ class Typist:
             lambda painter: formula.draw(painter, 0, axis, _FORMULA_EM, theme.ink, theme.accent),
         )
         drawing = "".join(pieces).replace(f'fill="{theme.ink}"', 'fill="currentColor"')
-        lift = _AXIS_HEIGHT - shape.height(_MATHS_SIZE) + shape.axis_depth(_MATHS_SIZE)
+        lift = _AXIS_HEIGHT - shape.height(MATHS_SIZE) + shape.axis_depth(MATHS_SIZE)
         return (
             f'<svg role="img" aria-label="{escape(source)}" '
             f'viewBox="0 0 {size.width():.1f} {size.height():.1f}" '
-            f'style="width:{shape.width(_MATHS_SIZE):.3f}em;vertical-align:{lift:.3f}em">'
+            f'style="width:{shape.width(MATHS_SIZE):.3f}em;vertical-align:{lift:.3f}em">'
             f"{drawing}</svg>"
         )
 
 
-def _plain(text: str) -> str:
-    return escape(text.replace(r"\$", "$"))
+def _styled(span: Span) -> str:
+    html = escape(span.text)
+    for tag, applies in (("code", span.code), ("em", span.italic), ("strong", span.bold)):
+        if applies:
+            html = f"<{tag}>{html}</{tag}>"
+    return html
