@@ -41,6 +41,7 @@ class Pdf:
             raise BanditError("is damaged, or is still being written: its end is missing")
         self.data = data
         self.digest = short_digest(data)
+        self._texts: dict[int, str] = {}
         with self._document() as document:
             self.page_count = len(document)
             if self.page_count > MAX_PAGES:
@@ -72,14 +73,17 @@ class Pdf:
 
     def text(self, number: int) -> str:
         """The words within a page's edges. Beamer keeps those of later overlays outside them."""
-        with self._document() as document:
-            return _text(document, number)
+        if number not in self._texts:
+            with self._document() as document:
+                self._texts[number] = _text(document, number)
+        return self._texts[number]
 
     @cached_property
     def marks(self) -> tuple[SlideMark, ...]:
         """The mark by which each slide is known again."""
         with self._document() as document:
             texts = [_text(document, number) for number in range(1, self.page_count + 1)]
+            self._texts = dict(enumerate(texts, 1))
             marks = []
             for number, mark in enumerate(marks_of(texts), 1):
                 if mark is None:

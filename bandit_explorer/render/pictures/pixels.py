@@ -121,6 +121,8 @@ def render_ahead(pages: Sequence[Page], room: QSizeF) -> threading.Thread:
         for slide in slides:
             with suppress(BanditError):
                 slide.image(slide.fitted(room))
+                assert isinstance(slide.source, Pdf)
+                slide.source.text(slide.number)  # A screen reader is told it on the turn.
 
     thread = threading.Thread(target=render, name="slides ahead")
     thread.start()
