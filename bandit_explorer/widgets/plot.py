@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent, QWheelEvent
 
 # isort: split
 # pyqtgraph is imported after PySide6, which it then takes for its binding.
@@ -104,7 +104,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._has_painted = False
         self._axes: Axes | None = None
         self._is_laid_out = True
-        self._layout_outdated.connect(self._lay_out_if_outdated, Qt.ConnectionType.QueuedConnection)
+        self._layout_outdated.connect(
+            self._lay_out_unless_hidden, Qt.ConnectionType.QueuedConnection
+        )
         self._lecture_em: float | None = None
         self._page_run: int | None = None
         self._glide = easing(self, self._on_glide)
@@ -177,6 +179,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._is_laid_out = False
             self._layout_outdated.emit()
         self.repaint_soon()
+
+    def _lay_out_unless_hidden(self) -> None:
+        if not self.isHidden():  # Behind a slide or a page of words, the layout can wait.
+            self._lay_out_if_outdated()
 
     def _lay_out_if_outdated(self) -> None:
         if self._is_laid_out:
@@ -307,6 +313,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()  # Keys are for the window, but pyqtgraph would hand them to the scene.
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._layout_outdated.emit()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from bandit_explorer.app.state.lesson_player import requests_of_scene
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
 from bandit_explorer.lessons.words import Words
@@ -44,7 +45,7 @@ class PagePreview(QWidget):
         self.set_width(width)
         self.picture = QImage()
         self.crowding = ""  # This is a warning if the page has too many words.
-        self._known_results = main_session.coordinator.experiment_worker.known
+        self._main_worker = main_session.coordinator.experiment_worker
         self.session = Session(example(), self, main_session.code)
         self.session.shown.connect(self._draw)
         self._at: Bookmark | None = None
@@ -52,6 +53,17 @@ class PagePreview(QWidget):
 
     def set_width(self, width: int) -> None:
         self.setFixedSize(width, width * _SCREEN.height() // _SCREEN.width())
+
+    def clear(self) -> None:
+        self._at = None
+        self.picture = QImage()
+        self.update()
+
+    def needs_experiment(self, at: Bookmark) -> bool:
+        """Whether showing a page would start an experiment that the window has yet to finish."""
+        scene = at.lesson.pages[at.place].scene(at.beats)
+        requests = requests_of_scene(scene, self.session.code.given)
+        return any(request not in self._main_worker.known for request in requests)
 
     def display(self, at: Bookmark) -> None:
         """Show the page and the beat that a bookmark points to, once its run is computed."""
@@ -63,7 +75,7 @@ class PagePreview(QWidget):
         self._scene = scene
         if scene.view.game:
             scene = replace(scene, view=scene.view.playing(deal_game(scene.scenario, 1)))
-        self.session.coordinator.experiment_worker.ready |= self._known_results
+        self.session.coordinator.experiment_worker.ready |= self._main_worker.known
         self.session.turn(Checkpoint(scene))
         self.session.set_view(notation=at.lesson.notation)
 

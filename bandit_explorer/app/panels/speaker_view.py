@@ -207,18 +207,25 @@ class SpeakerView(QMainWindow):
             self.mirror.picture = self._projected.grab()
             self.mirror.update()
             self._show_words()
-            self._show_next_page()
+        self._show_next_page()
 
     def _show_next_page(self) -> None:
-        """Show the next page as it will open. It waits for a tick, so that it delays no turn."""
+        """Show the next page as it will open. It waits for a tick, so that it delays no turn.
+
+        It also waits for the page's experiment, which the window computes ahead.
+        """
         now = self._session.bookmark
         coming = None
         if now and now.place + 1 < len(now.lesson.pages):
             coming = Bookmark(now.lesson, now.place + 1)
         self.next_page.setVisible(coming is not None)
-        if coming and coming != self._previewed:
+        if coming is None or coming == self._previewed:
+            return
+        self.next_page.clear()
+        self._previewed = None
+        if not self.next_page.needs_experiment(coming):
             self.next_page.display(coming)
-        self._previewed = coming
+            self._previewed = coming
 
     def _show_words(self) -> None:
         self.next_click.say(f"Next click: {self._coming()}")

@@ -19,6 +19,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import ghost_request, request_for
 from bandit_explorer.presentation.game import new_game
 from bandit_explorer.presentation.view.activity import Game
+from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.render.prose import as_plain, typeset_ahead
 
 # The experiments of so many pages around the open one are computed in advance.
@@ -33,11 +34,18 @@ def _requests_of(
     """What the charts of some pages need after each beat, and what their ghosts need."""
     for page in pages:
         for scene in page.scenes:
-            scenario = with_code(scene.scenario)
-            view = scene.view
-            if view.ghost:
-                view = replace(view, ghost=with_code(view.ghost))
-            yield from filter(None, (request_for(scenario, view), ghost_request(scenario, view)))
+            yield from requests_of_scene(scene, with_code)
+
+
+def requests_of_scene(
+    scene: Scene, with_code: Callable[[Scenario], Scenario]
+) -> Iterator[ChartRequest]:
+    """What a scene's chart needs, and what its ghost needs."""
+    scenario = with_code(scene.scenario)
+    view = scene.view
+    if view.ghost:
+        view = replace(view, ghost=with_code(view.ghost))
+    return filter(None, (request_for(scenario, view), ghost_request(scenario, view)))
 
 
 def _worth_storing(pages: Sequence[Page]) -> Iterator[ToStore]:

@@ -92,6 +92,12 @@ class Pdf:
                 marks.append(mark)
         return tuple(marks)
 
+    def placed(
+        self, number: int, sheet: int, left: float, top: float, width: float
+    ) -> "PlacedSlide":
+        """One of its pages at a place in a printed deck."""
+        return PlacedSlide(self, number, sheet, left, top, width)
+
     def copy_as_forms(self, numbers: list[int], target: pdfium.PdfDocument) -> None:
         """Append one page to `target`, on which each of these pages is a form object.
 

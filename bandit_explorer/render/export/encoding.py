@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPdfWriter
@@ -11,12 +12,14 @@ from PySide6.QtSvg import QSvgGenerator
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.waiting import call_while
 from bandit_explorer.io import figure_metadata
-from bandit_explorer.io.pictures.pdf import Pdf, PlacedSlide, with_slides
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.narration import sentence
 from bandit_explorer.render.export.figure import FigureContent, paint
 from bandit_explorer.render.prose import as_plain
+
+if TYPE_CHECKING:
+    from bandit_explorer.io.pictures.pdf import Pdf, PlacedSlide
 
 _METRES_PER_INCH = 0.0254
 _POINTS_PER_INCH = 72
@@ -102,10 +105,10 @@ def pdf(pages: Iterable[FigureContent], spec: FigureSpec, title: str = "") -> by
     """The bytes of the PDF that `print_pages` writes, with each slide kept as vectors."""
     slides: list[PlacedSlide] = []
 
-    def place_slide(sheet: int, source: Pdf, number: int, place: QRectF) -> None:
+    def place_slide(sheet: int, source: "Pdf", number: int, place: QRectF) -> None:
         points = _POINTS_PER_INCH / spec.dpi
         left, top, width = place.left() * points, place.top() * points, place.width() * points
-        slides.append(PlacedSlide(source, number, sheet, left, top, width))
+        slides.append(source.placed(number, sheet, left, top, width))
 
     sheets = (
         page._replace(place_slide=partial(place_slide, sheet)) for sheet, page in enumerate(pages)
@@ -113,7 +116,11 @@ def pdf(pages: Iterable[FigureContent], spec: FigureSpec, title: str = "") -> by
     buffer = _open_buffer()
     print_pages(buffer, sheets, spec, title)
     printed = bytes(buffer.data().data())
-    return with_slides(printed, slides) if slides else printed
+    if not slides:
+        return printed
+    from bandit_explorer.io.pictures.pdf import with_slides  # Only now is PDFium needed.
+
+    return with_slides(printed, slides)
 
 
 def print_pages(

@@ -20,6 +20,7 @@ from bandit_explorer.lessons.lesson import Page
 
 # They are those of the page on show, of its two neighbours, and of the speaker view.
 _IMAGES_KEPT = 5
+_MOST_PIXELS_KEPT = 20 * 10**6  # A larger image is for an export, and not for a screen.
 
 _images: OrderedDict[tuple[str, int, int, int], QImage] = OrderedDict()
 _images_lock = threading.Lock()
@@ -52,6 +53,8 @@ class Picture(NamedTuple):
 
     def image(self, size: QSize) -> QImage:
         """Its pixels at a size. A picture lies on white, so that dark lines show in any theme."""
+        if size.width() * size.height() > _MOST_PIXELS_KEPT:
+            return self._render(size)
         key = (self.source.digest, self.number, size.width(), size.height())
         if (image := _remembered(key)) is not None:
             return image

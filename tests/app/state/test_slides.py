@@ -9,6 +9,8 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication
 
+from bandit_explorer.app.state.undo import Bookmark
+from bandit_explorer.experiments.request import Ready
 from bandit_explorer.io import library
 from bandit_explorer.io.pictures import store
 from bandit_explorer.lessons.lesson import Lesson, Page
@@ -104,6 +106,18 @@ def test_the_speaker_sees_the_next_page(launch, pdf, qtbot):
     assert colour_at(speaker.next_page, 0.5, 0.05) == BAND
     user.window.lesson_player.turn_to(3)
     qtbot.waitUntil(speaker.next_page.isHidden)
+
+
+def test_the_next_page_waits_for_the_windows_experiment(launch, looking_ahead, pdf, qtbot):
+    many_runs = Page.read(replace(library.built_in("easy"), runs=5, horizon=50), view="mean-regret")
+    pages = [Page.of_slide(str(pdf), 1), many_runs]
+    user = launch(Lesson(pages=pages[:1]), halfway=False)
+    speaker = user.window.presenter.speaker = user.window._speaker_view()
+    assert speaker.next_page.needs_experiment(Bookmark(Lesson(pages=pages), 1))
+    user.window.lesson_player.rewrite(Lesson(pages=pages), 0)
+    speaker.open_on(user.window.screen(), user.window.presenter.theme)
+    qtbot.waitUntil(lambda: not speaker.next_page.picture.isNull())
+    assert isinstance(speaker.next_page.session.snapshot.result, Ready)
 
 
 def test_pasted_and_dropped_pictures_are_saved_with_the_lesson(launch, tmp_path):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike, drafting
-from bandit_explorer.lessons.lesson import WORDS, Lesson
+from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.lessons.markup import Line, parsed
 from bandit_explorer.lessons.printing import last_beat, printed
 from bandit_explorer.lessons.words import Words
@@ -23,7 +23,6 @@ from bandit_explorer.presentation.setup_words import describe_policy
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export.web import plan
-from bandit_explorer.render.export.web.pictures import picture_element
 from bandit_explorer.render.export.web.plan import Step
 from bandit_explorer.render.export.web.plots import Plots
 from bandit_explorer.render.export.web.reel import Reel
@@ -157,9 +156,9 @@ class _Document:
         layout = page.layout
         title = elements["title"]
         if page.file and page.has_plot:
-            body = picture_element(page) + body
+            body = _picture(page) + body
         elif page.file:
-            figure = picture_element(page)
+            figure = _picture(page)
             layout = "beside-picture" if page.caption or page.question else "picture"
             if not page.has_words:
                 title = ""
@@ -238,6 +237,13 @@ def _lines(words: Words) -> list[_Line]:
             first_step = sum(count <= number for count in counts)
             lines.append(_Line(key, text, first_step))
     return lines
+
+
+def _picture(page: Page) -> str:
+    # It is imported on first use, since it loads PDFium.
+    from bandit_explorer.render.export.web.pictures import picture_element
+
+    return picture_element(page)
 
 
 def _asset(name: str) -> str:
