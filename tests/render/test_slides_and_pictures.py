@@ -124,6 +124,20 @@ def test_a_turned_and_cropped_slide_prints_as_it_shows_and_without_its_script(tm
     assert b"JavaScript" not in out.read_bytes()
 
 
+def test_printing_can_be_stopped_while_the_slides_are_placed(tmp_path):
+    def stop_late(share):
+        if share > 0.6:
+            raise BanditError("Stop")
+
+    lesson = library.read(write_slides(tmp_path / "deck.pdf"))
+    with pytest.raises(BanditError, match="Stop"):
+        save_deck(lesson, tmp_path / "out.pdf", progress=stop_late)
+    assert [path.name for path in tmp_path.iterdir()] == ["deck.pdf"]
+    renderer = pixels.render_ahead(lesson.pages, QSizeF(32, 18))
+    renderer.join(10)
+    assert not renderer.is_alive()  # PDFium's lock is free again.
+
+
 def test_a_deck_is_never_printed_over_its_own_slides(tmp_path):
     file = write_slides(tmp_path / "deck.pdf")
     before = file.read_bytes()

@@ -6,9 +6,10 @@ form in a PDF runs.
 """
 
 import io
+import itertools
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from pypdfium2 import raw
 
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_PAGES
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.lessons.decks import SlideMark, marks_of, short_digest
 
 _LOCK = threading.RLock()
@@ -140,8 +142,18 @@ class PlacedSlide(NamedTuple):
     width: float
 
 
-def with_slides(printed: bytes, slides: Sequence[PlacedSlide]) -> bytes:
+def with_slides(printed: bytes, slides: Sequence[PlacedSlide], progress: Progress) -> bytes:
     """A PDF with slides of other PDFs put on its sheets, as vectors and with their text."""
+    done = itertools.count(1)
+
+    def report_slide() -> None:
+        # Reporting may repaint the window, which may wait for a thread that wants the lock.
+        _LOCK.release()
+        try:
+            progress(next(done) / len(slides))
+        finally:
+            _LOCK.acquire()
+
     by_pdf: dict[Pdf, list[PlacedSlide]] = defaultdict(list)
     for slide in slides:
         by_pdf[slide.pdf].append(slide)
@@ -149,14 +161,19 @@ def with_slides(printed: bytes, slides: Sequence[PlacedSlide]) -> bytes:
         spare_sheet = len(deck)
         for pdf, placed in by_pdf.items():
             pdf.copy_as_forms([slide.number for slide in placed], deck)
-            _hand_out_forms(deck, spare_sheet, placed)
+            _hand_out_forms(deck, spare_sheet, placed, report_slide)
             deck.del_page(spare_sheet)
         result = io.BytesIO()
         deck.save(result)
     return result.getvalue()
 
 
-def _hand_out_forms(deck: pdfium.PdfDocument, spare_sheet: int, placed: list[PlacedSlide]) -> None:
+def _hand_out_forms(
+    deck: pdfium.PdfDocument,
+    spare_sheet: int,
+    placed: list[PlacedSlide],
+    report_slide: Callable[[], None],
+) -> None:
     """Move each form of the spare sheet to its slide's place."""
     with closing(deck[spare_sheet]) as spare:
         forms = list(spare.get_objects(max_depth=1))
@@ -169,3 +186,4 @@ def _hand_out_forms(deck: pdfium.PdfDocument, spare_sheet: int, placed: list[Pla
                 form.set_matrix(pdfium.PdfMatrix(scale, 0, 0, scale, slide.left, bottom))
                 sheet.insert_obj(form)
                 sheet.gen_content()
+            report_slide()

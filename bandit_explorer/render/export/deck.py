@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from bandit_explorer.base.progress import Progress
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.io.pictures.lesson_pictures import check_is_not_shown
 from bandit_explorer.lessons.lesson import Lesson
@@ -40,15 +40,26 @@ def write_deck(
     if page is not None:
         wanted = [(position, beat) for position, beat in wanted if position == page - 1]
 
+    report = ignore_progress if progress is None else progress
+    # Putting a slide on its sheet takes about as long as the rest of a sheet's work.
+    slide_count = sum(bool(lesson.pages[position].pdf) for position, _ in wanted)
+    painting_share = len(wanted) / (len(wanted) + slide_count)
+
+    def report_painting(share: float) -> None:
+        report(painting_share * share)
+
+    def report_placing(share: float) -> None:
+        report(painting_share + (1 - painting_share) * share)
+
     def sheets() -> Iterator[FigureContent]:
-        for snapshot, words in all_printed(lesson, wanted, progress):
+        for snapshot, words in all_printed(lesson, wanted, report_painting):
             watch(snapshot, words)
             yield page_figure(spec.showing(snapshot), words, notes=notes)
 
     title = lesson.title if spec.title and page is None else ""
     # The draft is opened first, so that a bad path is refused before any experiment runs.
     with drafting(path) as draft:
-        draft.write_bytes(pdf(sheets(), spec, title))
+        draft.write_bytes(pdf(sheets(), spec, title, report_placing))
 
 
 def page_figure(snapshot: Snapshot, words: Words, *, notes: bool = False) -> FigureContent:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPageSize, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.base.waiting import call_while
 from bandit_explorer.io import figure_metadata
 from bandit_explorer.presentation.charts.registry import CHARTS, VIEWS
@@ -101,8 +102,16 @@ def _description(figure: FigureContent, spec: FigureSpec) -> str:
     return ""
 
 
-def pdf(pages: Iterable[FigureContent], spec: FigureSpec, title: str = "") -> bytes:
-    """The bytes of the PDF that `print_pages` writes, with each slide kept as vectors."""
+def pdf(
+    pages: Iterable[FigureContent],
+    spec: FigureSpec,
+    title: str = "",
+    placing: Progress = ignore_progress,
+) -> bytes:
+    """The bytes of the PDF that `print_pages` writes, with each slide kept as vectors.
+
+    Once the pages are painted, `placing` is told the share of the slides that are in their places.
+    """
     slides: list[PlacedSlide] = []
 
     def place_slide(sheet: int, source: "Pdf", number: int, place: QRectF) -> None:
@@ -120,7 +129,7 @@ def pdf(pages: Iterable[FigureContent], spec: FigureSpec, title: str = "") -> by
         return printed
     from bandit_explorer.io.pictures.pdf import with_slides  # Only now is PDFium needed.
 
-    return with_slides(printed, slides)
+    return with_slides(printed, slides, placing)
 
 
 def print_pages(
