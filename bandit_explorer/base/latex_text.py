@@ -12,7 +12,8 @@ _OPERATORS = {"ln", "log", "exp", "min", "max", "lim", "sup", "inf"}
 _SIGNS = {"cdot": "·", "times": "×", "le": "≤", "ge": "≥", "infty": "∞", "sum": "∑"}
 _SPACES = {",", ";", " ", "quad", "qquad"}
 _IGNORED = {"left", "right", "!", "displaystyle", "big", "Big"}
-_FONTS = {"text", "mathrm", "mathit", "mathbf", "operatorname", "underbrace"}
+_FONTS = {"text", "mathrm", "mathit", "mathbf", "underbrace"}
+_FONTS |= {"mathbb", "mathbbm", "mathds", "mathcal", "mathscr", "mathsf", "boldsymbol", "bm"}
 _FRACTIONS = {"frac", "dfrac", "tfrac"}
 _ACCENTS = {
     "hat": "\N{COMBINING CIRCUMFLEX ACCENT}",
@@ -84,6 +85,9 @@ def _command(name: str, tokens: Iterator[str]) -> str:
         return f"√{_as_one_term(_argument(tokens))}"
     if name in _ACCENTS:
         return _argument(tokens) + _ACCENTS[name]
+    if name == "operatorname":  # A star after it asks for limits.
+        operator = _argument(tokens)
+        return _argument(tokens) if operator == "*" else operator
     if name in _FONTS:
         return _argument(tokens)
     if name in _SPACES:

@@ -22,13 +22,13 @@ _START_OF_PAGES = re.compile(
 
 def from_text(text: str, folder: Path) -> Scenario | Lesson:
     """The document that a file's text means. The paths in it start from `folder`."""
-    table = table_of(text)
+    table = _table_of(text)
     if "pages" in table or "scenarios" in table:
         return lesson_file.from_table(table, folder)
     return scenario_file.from_table(table, folder)
 
 
-def table_of(text: str) -> dict[str, Any]:
+def _table_of(text: str) -> dict[str, Any]:
     """The top table of a file's text, in which the words of any pages are Markdown."""
     table, version = scenario_file.parse_with_version(text)
     lost_backslashes.restore_commands(table, text)

@@ -13,7 +13,7 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_FILE_BYTES, MAX_PICTURE_BYTES
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.base.storage import PathLike
-from bandit_explorer.io import document_file, lesson_file
+from bandit_explorer.io import lesson_file, scenario_file
 from bandit_explorer.io.document_scenarios import classes_in, with_scenarios
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.scenario import Scenario
@@ -114,7 +114,7 @@ def read(path: PathLike) -> Scene:
                 "holds no scenario. Only a PNG or SVG saved with “Can be reopened” or --metadata "
                 "does, and many tools strip that; open the scenario's own file"
             )
-        lesson = lesson_file.from_table(document_file.table_of(lesson_text), Path(path).parent)
+        lesson = lesson_file.from_table(scenario_file.parse(lesson_text), Path(path).parent)
     return lesson.pages[0].opening.viewed(notation=lesson.notation)
 
 

@@ -9,7 +9,7 @@ from bandit_explorer.lessons.latex_tokens import LatexError, Reader, joined, tok
 
 # All the expansions of one formula may produce so many tokens. Each costs at least one, so this
 # bounds their depth as well.
-_MOST_TOKENS = 20_000
+_MOST_TOKENS = 5000
 _COMMENT = re.compile(r"(\\.)|%[^\n]*", re.DOTALL)
 _NEW_COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
 _DEFINING_COMMANDS = (

@@ -24,7 +24,8 @@ _RESERVED = re.compile("[\ufdd0\ufdd1\r]")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 # With their macros expanded, the formulas of one text may have so many characters.
-_MOST_LATEX = 6000
+_MOST_LATEX = 4000
+MOST_COLUMNS = 12  # A table's further columns are left out.
 
 
 class Maths(NamedTuple):
@@ -173,9 +174,11 @@ class _Reading:
     def _row(self, opening: "Token", tokens: Iterator["Token"]) -> Line:
         """Read a table's row, up to the token that closes it."""
         kind: LineKind = "table row"
-        cells = []
+        cells: list[Spans] = []
         alignments = []
         while (token := next(tokens)).type != "tr_close":
+            if len(cells) == MOST_COLUMNS:
+                continue
             if token.type == "th_open":
                 kind = "table head"
             if token.type == "inline":

@@ -138,7 +138,10 @@ def _plain(span: Span, symbols: str) -> str:
     if span.maths is None or span.maths.problem:
         return span.text
     without_live = re.sub(rf"_\{{{LIVE.pattern}\}}", "", span.maths.latex)
-    return text_of(notation.written(without_live, symbols))
+    try:
+        return text_of(notation.written(without_live, symbols))
+    except RecursionError:  # Macros can nest a formula thousands of levels deep.
+        return span.text
 
 
 @lru_cache(maxsize=128)

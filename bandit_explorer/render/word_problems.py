@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bandit_explorer.lessons.lesson import WORDS, Lesson
 from bandit_explorer.lessons.macros import macros_in
-from bandit_explorer.lessons.markup import LIVE, Maths, Span, parsed
+from bandit_explorer.lessons.markup import LIVE, MOST_COLUMNS, Maths, Span, parsed
 from bandit_explorer.presentation.live_numbers import NAMES
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render import typeset
@@ -40,7 +40,9 @@ def problems(text: str, symbols: str, macros: str = "") -> list[str]:
                 outside = outside.replace(span.text, " ", 1)
         if line.kind != "code":
             found += _prose_problems(outside)
-        if line.has_lost_cells:
+        if line.has_lost_cells and len(line.cells) == MOST_COLUMNS:
+            found.append(f"A table shows at most {MOST_COLUMNS} columns.")
+        elif line.has_lost_cells:
             found.append(f"{_quoted(line.source)} has more cells than its table has columns.")
     return list(dict.fromkeys(found))
 

@@ -125,7 +125,7 @@ def test_a_macro_cannot_expand_without_end(preamble):
 
 
 def test_the_formulas_of_one_text_share_a_limit():
-    (line,) = parsed(r"$\a$ $\a$ $\a$", r"\def\a{" + "x" * 2500 + "}")
+    (line,) = parsed(r"$\a$ $\a$ $\a$", r"\def\a{" + "x" * 1500 + "}")
     assert [bool(span.maths.problem) for span in line.spans if span.maths] == [False, False, True]
 
 

@@ -7,6 +7,7 @@ import pytest
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.printing import printed
 from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.prose import as_plain
 from tests.support.cards import card_of, picture_of, texts_of_card
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -66,3 +67,13 @@ def test_a_live_number_works_in_a_macro_in_a_table():
     page = Page.read(None, layout="text", caption=caption, round=7)
     _, words = printed(Lesson(pages=[page], macros=r"\def\now{\live{round}}"), 0, 0)
     assert texts_of_card(caption, macros=words.macros, numbers=words.numbers) == ["now", "7"]
+
+
+def test_a_title_is_listed_with_its_macros_expanded_however_deep():
+    macros = r"\def\E{\mathbb{E}} \DeclareMathOperator*{\am}{argmax}"
+    assert as_plain(r"*On* $\E R$, $\am$", "short", macros) == "On E R, argmax"
+    assert as_plain(r"$\a$", "short", r"\def\a{" + "{" * 2000 + "}" * 2001) == r"$\a$"
+
+
+def test_a_formula_that_lacks_its_last_brace_is_still_set():
+    assert picture_of(card_of(r"$\sqrt{x$")) == picture_of(card_of(r"$\sqrt{x}$"))

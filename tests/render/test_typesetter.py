@@ -24,8 +24,13 @@ from bandit_explorer.render.maths.typesetter import svg_of
 )
 def test_a_formula_is_just_as_it_is_when_no_layout_is_skipped(monkeypatch, latex, inline):
     quick = tostring(svg_of(latex, inline, 100))
+    measure = typesetter._Row._get_height_nostretch
+
+    def never_skipped(row, line, **options):
+        return measure(row, line, **{**options, "nostretch": False})
+
+    monkeypatch.setattr(typesetter._Row, "_get_height_nostretch", never_skipped)
     monkeypatch.setattr(typesetter, "_stretches", lambda element: True)
-    monkeypatch.setattr(typesetter, "_MOST_LAYOUTS", 10**6)
     assert quick == tostring(svg_of(latex, inline, 100))
 
 

@@ -136,8 +136,10 @@ def test_a_named_colour_becomes_the_themes():
         (r"$\newcommand{\E}{E}$", "go in the lesson's macros"),
         (r"\[ x", r"\[ has no partner"),
         (r"\textbf{a}", r"\textbf is in no formula"),
+        ("a|" * 13 + "\n" + "-|" * 13, "at most 12 columns"),
+        ("$$" + "&" * 20 + r"\\a" * 20 + "$$", "more than 200 cells"),
         ("a|b\n-|-\n1|2|3", "more cells than its table"),
-        ("$" + r"\left(" * 30 + "x" + r"\right)" * 30 + "$", "too many brackets"),
+        ("$" + r"\left(" * 60 + "x" + r"\right)" * 60 + "$", "too many brackets"),
         (r"$\left( \rule{1em}{99999999em} \right)$", "a length that is too great"),
     ],
 )

@@ -78,7 +78,9 @@ def rewritten(latex: str) -> str:
         LatexError: If it cannot be read.
     """
     tokens = tokens_of(expanded(latex, _SYNONYMS))
-    return environments.whole_formula(_without_comments(tokens), _maths)
+    tokens = _without_comments(tokens)
+    tokens += "}" * (tokens.count("{") - tokens.count("}"))  # The editor warns of these.
+    return environments.whole_formula(tokens, _maths)
 
 
 def _without_comments(tokens: Sequence[str]) -> list[str]:

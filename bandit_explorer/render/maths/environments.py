@@ -13,6 +13,7 @@ Rewrite = Callable[[Sequence[str]], str]  # This rewrites the tokens of one cell
 
 # An array would have these rules, but they are not drawn.
 RULES = (r"\hline", r"\hdashline", r"\toprule", r"\midrule", r"\bottomrule")
+_MOST_CELLS = 200
 _ROW_GAP = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}\s*")
 
 
@@ -143,6 +144,8 @@ def _tag(row: _Row, rewrite: Rewrite) -> str:
 
 def _array(rows: Sequence[_Row], form: _Form, rewrite: Rewrite) -> str:
     count = max(len(row.cells) for row in rows)
+    if count * len(rows) > _MOST_CELLS:
+        raise LatexError(f"has more than {_MOST_CELLS} cells")
     columns = (form.columns * count)[:count]
     lines = []
     for row in rows:

@@ -15,9 +15,10 @@ from bandit_explorer.render.maths import atoms, dialect
 ACCENTED_LETTER = "accented-letter"  # This is the class of a single letter under an accent.
 
 _EM = 1 / 1.333  # This is a true em, in ziamath's ems.
-_LARGEST_LENGTH = 500  # In any unit. A delimiter much taller than this takes minutes to build.
+_POINTS_IN_EM = 10
+_GREATEST_TOTAL_LENGTH = 150  # In ems, or in any larger unit.
 _LABEL_CHARACTER_WIDTH = 0.5  # In ems.
-_LENGTHS = ("width", "height", "depth", "voffset", "lspace", "linethickness")
+_LENGTHS = ("width", "lspace", "height", "depth", "voffset", "linethickness")
 _ALPHABETS = {
     "double-struck": "double",
     "script": "script",
@@ -54,8 +55,8 @@ def mathml_of(latex: str, inline: bool) -> Element:
     root = convert_to_element(dialect.rewritten(latex), display="inline")
     del root.attrib["xmlns"]
     root.set("display", "inline" if inline else "block")
+    _check_lengths(root)
     for element in root.iter():
-        _check_lengths(element)
         if element.text:
             element.text = html.unescape(element.text)
     root = apply_mstyle(root)
@@ -63,11 +64,16 @@ def mathml_of(latex: str, inline: bool) -> Element:
     return root
 
 
-def _check_lengths(element: Element) -> None:
-    for key in _LENGTHS:
-        number = re.search(r"[\d.]+(e\d+)?|inf|nan", element.get(key, ""))
-        if number and not float(number[0]) <= _LARGEST_LENGTH:
-            raise LatexError("has a length that is too great")
+def _check_lengths(root: Element) -> None:
+    """Refuse lengths so great that a bracket or a brace takes minutes to build."""
+    total = 0.0
+    for element in root.iter():
+        for key in _LENGTHS:
+            length = element.get(key, "")
+            if number := re.search(r"[\d.]+(e\d+)?|inf|nan", length):
+                total += float(number[0]) / (_POINTS_IN_EM if length.endswith("pt") else 1)
+    if not total <= _GREATEST_TOTAL_LENGTH:
+        raise LatexError("has a length that is too great")
 
 
 def _mend(element: Element, *, is_displayed: bool, is_script: bool) -> None:

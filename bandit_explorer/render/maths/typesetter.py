@@ -23,7 +23,7 @@ from bandit_explorer.lessons.latex_tokens import LatexError, tokens_of
 from bandit_explorer.render.maths.environments import RULES
 from bandit_explorer.render.maths.mathml import ACCENTED_LETTER, mathml_of
 
-_MOST_LAYOUTS = 10_000  # A formula may lay out so many elements, which takes a few seconds.
+_MOST_LAYOUTS = 3000  # A formula may lay out so many elements, which takes about a second.
 _DELIMITER_FACTOR = 0.901  # As in TeX, a bracket need cover only this share of its content.
 # These are in ems.
 _BOX_MARGIN = 0.3
@@ -59,9 +59,11 @@ def unknown_parts(latex: str) -> list[str]:
     return unknown
 
 
-def _layouts_in(element: Element) -> int:
-    count = 1 + sum(map(_layouts_in, element))
-    return 2 * count if any(map(_stretches, element)) else count
+def _layouts_in(element: Element, times: int = 1) -> int:
+    """How many elements are laid out. Each pair of growing brackets lays its content out again."""
+    if any(map(_stretches, element)):
+        times += 1
+    return times + sum(_layouts_in(child, times) for child in element)
 
 
 def _stretches(element: Element) -> bool:
@@ -73,11 +75,12 @@ class _Row(Mrow, tag="mrow"):
     """A row of a formula. Declaring the tag makes ziamath use this class in place of its own.
 
     ziamath lays each row out twice, first to find how far its brackets must stretch. So the time
-    doubles with each level of nesting. This row skips the first layout if nothing in it stretches.
+    doubles with each level of nesting. This row skips the first layout if nothing in it
+    stretches, and within the first layout of an outer row, where brackets do not count.
     """
 
     def _get_height_nostretch(self, line: list[Element], **kwargs: Any) -> tuple[float, float]:
-        if not any(map(_stretches, line)):
+        if kwargs.get("nostretch") or not any(map(_stretches, line)):
             return 0, 0
         bottom, top = super()._get_height_nostretch(line, **kwargs)
         axis = self.units_to_points(self.font.math.consts.axisHeight)
