@@ -165,6 +165,19 @@ def test_a_picture_is_chosen_for_a_live_page_in_its_dialog(launch, tmp_path):
     assert picture.geometry().right() < user.arms.geometry().left()
 
 
+def test_slides_are_added_to_a_lesson_which_is_then_gathered(launch, pdf, tmp_path):
+    pages = [Page(title=title, layout="text") for title in ("First", "Last")]
+    user = launch(Lesson(pages=pages), halfway=False)
+    with dialogs(pick(pdf)):
+        user.menu("Lessons", "Slides and pictures", "Add the slides")
+    activate(user.window)
+    with dialogs(pick(tmp_path)):
+        user.menu("Lessons", "Slides and pictures", "Gather")
+    gathered = library.read(tmp_path / "deck" / "deck.toml")
+    assert outline(gathered) == ["First", *SLIDES, "Last"]
+    assert gathered.files == [str(tmp_path / "deck" / "deck.pdf")]
+
+
 def test_a_moved_pdf_is_reported_and_can_be_found_again(user, pdf, tmp_path):
     file = tmp_path / "lesson.toml"
     file.write_text('version = 3\n[[pages]]\npdf = "old.pdf"\npdf_page = 3\n')
