@@ -5,12 +5,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
 from bandit_explorer.app import actions
 from bandit_explorer.app.controllers.appearance import Appearance
+from bandit_explorer.app.controllers.arrivals import Arrivals
 from bandit_explorer.app.controllers.class_commands import ClassCommands
 from bandit_explorer.app.controllers.classroom import Classroom
 from bandit_explorer.app.controllers.dock_layout import DockLayout
@@ -50,25 +51,18 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render import typeset
 from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.accessibility import announce
-from bandit_explorer.widgets.controls import Toast, load_icons
+from bandit_explorer.widgets.controls import load_icons
 from bandit_explorer.widgets.flat_style import use_flat_style
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.tab_order import move_focus
+from bandit_explorer.widgets.toast import Toast
 
 if TYPE_CHECKING:
     from bandit_explorer.app.export.commands import ExportCommands
     from bandit_explorer.app.panels.speaker_view import SpeakerView
 
-_DIALOG_POLL_MS = 250  # A dropped file looks so often at whether a dialog has closed.
 _LATEST_ICONS_MS = 1000  # Icons wait for the first run to be painted, but no longer than this.
 _LONG_TOAST_MS = 4000
-
-
-def _files_in(data: QMimeData | None) -> list[Path]:
-    """The local files that were dragged or copied."""
-    if data is None:
-        return []
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 @guarded
@@ -161,6 +155,14 @@ class Window(QMainWindow):
             session, playback, player, plot_area, self.plot_layout, docks, commands, self.documents
         )
         self.picture_commands = PictureCommands(self, player, self.documents, commands)
+        self.arrivals = Arrivals(
+            self,
+            self.documents,
+            self.picture_commands,
+            self.table_commands,
+            self.class_commands,
+            self.setup.arms.paste,
+        )
         self.slide_follower = SlideFollower(player, self.documents, plot_area)
         themed = (self.transport.timeline, self.setup, self.presenter)
         explain_buttons(commands)
@@ -291,7 +293,7 @@ class Window(QMainWindow):
             ),
             "copy-arms": lambda: self.figures.copy("arms"),
             "copy-chart": lambda: self.figures.copy(session.view.chart),
-            "paste": self._paste,
+            "paste": self.arrivals.paste,
             "luck": self.setup.new_luck,
             "play": playback.toggle,
             "faster": lambda: playback.set_notch(playback.notch + 1),
@@ -426,46 +428,12 @@ class Window(QMainWindow):
             self._keys.escape()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_in(event.mimeData()) or self.picture_commands.takes(event.mimeData()):
+        if self.arrivals.can_drop(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """Take the first file that is dropped; or all of them, if they are tables or pictures."""
-        if self.picture_commands.take(event.mimeData()):
+        if self.arrivals.drop(event.mimeData()):
             event.acceptProposedAction()
-            return
-        files = _files_in(event.mimeData())
-        if not files:
-            return
-        if len(files) > 1 and all(map(is_table, files)):
-            take = partial(self.table_commands.take, *files)
-        else:
-            take = partial(self.take_file, files[0])
-        # This waits, or the program dragged from would hang on any question that opening asks.
-        QTimer.singleShot(0, self, take)
-        event.acceptProposedAction()
-
-    def take_file(self, path: Path) -> None:
-        """Open a file that was dropped, once any dialog has closed.
-
-        The macOS Dock hands over files even while a modal dialog is open.
-        """
-        if QApplication.activeModalWidget():
-            QTimer.singleShot(_DIALOG_POLL_MS, self, partial(self.take_file, path))
-        elif path.suffix.lower() == ".py":
-            self.class_commands.offer(path)
-        else:
-            self.documents.open(path)
-
-    def _paste(self) -> None:
-        """Paste means, a table or a picture; or take those that were copied in a file manager."""
-        if self.picture_commands.take(QApplication.clipboard().mimeData()):
-            return
-        files = _files_in(QApplication.clipboard().mimeData())
-        if files and all(map(is_table, files)):
-            self.table_commands.take(*files)
-        else:
-            self.setup.arms.paste()
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """Move the focus for the Tab key.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -39,7 +39,6 @@ from bandit_explorer.widgets.accessibility import announce
 from bandit_explorer.widgets.flat_shapes import Look
 from bandit_explorer.widgets.flat_style import LOOK_PROPERTY, grow_with_type
 from bandit_explorer.widgets.guard import guarded
-from bandit_explorer.widgets.intervals import INTERVALS
 from bandit_explorer.widgets.keyboard import leave_field
 
 PaletteRole = QPalette.ColorRole
@@ -52,8 +51,6 @@ SEPARATOR = ("", None)  # Among a dropdown's items, this is a dividing line.
 
 # These lengths are in pixels.
 _SWATCH_SIDE = 12
-_TOAST_MARGIN = 8
-_TOAST_SLACK = 4
 _LEAST_SCROLLER_HEIGHT = 60
 
 _SCROLL_MARGIN_IN_LINES = 5
@@ -155,39 +152,6 @@ class Note(QLabel):
         self.setText(text)
         if not text or self.parent():  # If shown with no parent, it would become a window.
             self.setVisible(bool(text))
-
-
-@guarded
-class Toast(QLabel):
-    """A passing remark. It stands in a row that has room to spare, so that it covers nothing."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setContentsMargins(_TOAST_MARGIN, 0, _TOAST_MARGIN, 0)
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setForegroundRole(PaletteRole.HighlightedText)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self._room: Callable[[], int] = lambda: 0
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.hide)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        flat_shapes.paint_on(self, flat_shapes.toast)
-        super().paintEvent(event)
-
-    def stand_in(self, row: QHBoxLayout, room: Callable[[], int]) -> None:
-        """Move to the start of a row. `room` gives the most width that it may take there."""
-        self._room = room
-        row.insertWidget(0, self)
-        self.hide()
-
-    def say(self, text: str, milliseconds: int | None = None) -> None:
-        """Show a text for so many `milliseconds`, or for the usual time."""
-        room = self._room() - 2 * _TOAST_MARGIN - _TOAST_SLACK
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room))
-        self.show()
-        self._timer.start(INTERVALS.toast_ms if milliseconds is None else milliseconds)
-        announce(self, text)
 
 
 def checkbox(text: str) -> QCheckBox:

@@ -66,7 +66,12 @@ GOOD = {
     "save": {"scenario": SMALL, "path": "out.toml"},
 }
 # What a message may call them.
-SAID = {"code": "class", "header": "row 1", "same_history": "same-history"}
+SAID = {
+    "code": "class",
+    "header": "row 1",
+    "same_history": "same-history",
+    "all_policies": "all-policies",
+}
 
 
 def keywords(call):

@@ -7,7 +7,7 @@ from bandit_explorer.app.controllers.class_commands import ClassCommands
 from bandit_explorer.app.controllers.plot_layout import PlotLayout
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.widgets import messages
-from bandit_explorer.widgets.controls import Toast
+from bandit_explorer.widgets.toast import Toast
 
 _PROGRESS_MS = 250  # Nothing is said of a run that is quicker than this.
 _TOAST_MS = round(1.3 * _PROGRESS_MS)  # Each toast lasts until the next replaces it.

@@ -45,7 +45,7 @@ _PROOF_GROUP: tuple[type[Chart], ...] = (
 )
 # A menu lists the charts in this order, with a separator between groups.
 _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
-    (Regret, PullCounts, MeanRegret, RegretNow, Histogram, BestArmShare, PullsPerArm),
+    (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, PullsPerArm, RegretNow),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
     (RegretSweep, RewardSweep),
     (History, Bonuses),

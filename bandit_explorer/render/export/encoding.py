@@ -116,7 +116,9 @@ def pdf(
 
     def place_slide(sheet: int, source: "Pdf", number: int, place: QRectF) -> None:
         points = _POINTS_PER_INCH / spec.dpi
-        left, top, width = place.left() * points, place.top() * points, place.width() * points
+        left = place.left() * points
+        top = place.top() * points
+        width = place.width() * points
         slides.append(source.placed(number, sheet, left, top, width))
 
     sheets = (

@@ -1,0 +1,96 @@
+"""What is dropped on the window or pasted into it, and which part of the app takes that."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+
+from bandit_explorer.app.controllers.class_commands import ClassCommands
+from bandit_explorer.app.controllers.picture_commands import PictureCommands
+from bandit_explorer.app.controllers.table_commands import TableCommands
+from bandit_explorer.app.documents.documents import Documents
+from bandit_explorer.io.tables.limits import is_table
+
+_DIALOG_POLL_MS = 250  # A dropped file looks so often at whether a dialog has closed.
+
+
+def _files_in(data: QMimeData | None) -> list[Path]:
+    """The local files that were dragged or copied."""
+    if data is None:
+        return []
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+class Arrivals:
+    """The controller that hands dropped and pasted things to whatever can take them.
+
+    Args:
+        window: The window on which they arrive.
+        documents: It opens scenarios, lessons and figures.
+        pictures: They put a picture into the open lesson.
+        tables: They turn tables into arms.
+        classes: They offer to run a policy from a Python file.
+        paste_means: It reads the clipboard's text as the arms' means.
+    """
+
+    def __init__(
+        self,
+        window: QWidget,
+        documents: Documents,
+        pictures: PictureCommands,
+        tables: TableCommands,
+        classes: ClassCommands,
+        paste_means: Callable[[], object],
+    ) -> None:
+        self._window = window
+        self._documents = documents
+        self._pictures = pictures
+        self._tables = tables
+        self._classes = classes
+        self._paste_means = paste_means
+
+    def can_drop(self, data: QMimeData) -> bool:
+        return bool(_files_in(data)) or self._pictures.takes(data)
+
+    def drop(self, data: QMimeData) -> bool:
+        """Take the first file that is dropped; or all of them, if they are tables or pictures.
+
+        Returns whether there was anything to take.
+        """
+        if self._pictures.take(data):
+            return True
+        files = _files_in(data)
+        if not files:
+            return False
+        if len(files) > 1 and all(map(is_table, files)):
+            take = partial(self._tables.take, *files)
+        else:
+            take = partial(self.take_file, files[0])
+        # This waits, or the program dragged from would hang on any question that opening asks.
+        QTimer.singleShot(0, self._window, take)
+        return True
+
+    def take_file(self, path: Path) -> None:
+        """Open a file that was dropped, once any dialog has closed.
+
+        The macOS Dock hands over files even while a modal dialog is open.
+        """
+        if QApplication.activeModalWidget():
+            QTimer.singleShot(_DIALOG_POLL_MS, self._window, partial(self.take_file, path))
+        elif path.suffix.lower() == ".py":
+            self._classes.offer(path)
+        else:
+            self._documents.open(path)
+
+    def paste(self) -> None:
+        """Paste means, a table or a picture; or take those that were copied in a file manager."""
+        data = QApplication.clipboard().mimeData()
+        if self._pictures.take(data):
+            return
+        files = _files_in(data)
+        if files and all(map(is_table, files)):
+            self._tables.take(*files)
+        else:
+            self._paste_means()
