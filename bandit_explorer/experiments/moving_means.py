@@ -91,7 +91,10 @@ class Window(NamedTuple):
         return np.maximum(ends - self.length, 0)
 
     def exact_sums(self, environment: Environment) -> ExactSums:
-        """The way in which the runs' totals over this window are summed."""
+        """The rule for summing the runs' totals over this window. It holds no sums itself.
+
+        It turns totals into whole numbers of a tiny unit, so the order of adding changes no digit.
+        """
         low, high = self.quantity.limits(environment)
         return ExactSums(self.length * low, self.length * high)
 
@@ -106,8 +109,12 @@ class Window(NamedTuple):
         """The memory that an `EngineWindows` needs for the totals at which open windows began."""
         ends = counted_rounds(environment.horizon)
         starts = self.starts(ends)
-        starts = starts[starts > 0]
-        open_windows = np.arange(1, len(starts) + 1) - ends[-len(starts) :].searchsorted(starts)
+        needs_total = starts > 0  # A window from the start of the run has nothing to subtract.
+        starts, ends = starts[needs_total], ends[needs_total]
+        # These count the windows at the moment when each one opens.
+        opened = np.arange(1, len(starts) + 1)
+        closed = ends.searchsorted(starts)
+        open_windows = opened - closed
         return _FLOAT_BYTES * self.quantity.columns(environment) * int(open_windows.max(initial=1))
 
 

@@ -127,7 +127,13 @@ def _note_trace(reading: RegretReading, run: int, trace: Trace, rounds: Ints) ->
 
 @dataclass(frozen=True)
 class _Details:
-    """What a detailed measure counts between the checkpoints, in one environment."""
+    """What a detailed measure counts between the checkpoints, in one environment.
+
+    Attributes:
+        crossings: It finds the runs whose regret ever rises above a high-probability bound.
+        counter: It counts the pulls and the rewards of single rounds.
+        window_counters: They sum the totals for the moving means.
+    """
 
     crossings: Crossings
     counter: RoundCounter
@@ -212,6 +218,8 @@ class _EngineDetails:
             rounds, rewards, is_best = map(np.array, zip(*self._kept, strict=True))
             arms = choices[rounds - self._rounds_counted - 1]
             for details, own in zip(self.each_environment, self._rows, strict=True):
+                # With fixed means, the engine does not follow regret or best pulls round by round.
+                # The arm that was pulled then tells the counter whether it was a best one.
                 own_is_best = is_best[:, own] if self._engine.counts_regret else None
                 details.counter.add(rounds, arms[:, own], rewards[:, own], own_is_best)
         self._rounds_counted = self._engine.done

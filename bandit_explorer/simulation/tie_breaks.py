@@ -18,6 +18,7 @@ from bandit_explorer.model.policy_base.arm_statistics import leaders
 _FEW_TIED_ROWS = 6  # So many are settled sooner one by one than by numpy.
 _MOST_TABLED_ARMS = 12  # A table has a row for every subset of the arms.
 _POSITIONS = np.arange(256, dtype=np.uint8)
+_ONLY_LANE = 0  # A lane is an endless list of random numbers. A run's ties need just one.
 _SEVERAL = 255  # This stands in the place of an arm for a set that has several.
 
 
@@ -56,7 +57,8 @@ class TieBreaks:
     """The luck that decides ties in one run, or in each of an array of runs."""
 
     def __init__(self, seed: int, runs: ArrayLike) -> None:
-        self._lanes = random_streams.lanes(seed, runs, Stream.TIES, 0)
+        # Each run has its own lane, in which the number at position t is for round t.
+        self._lanes = random_streams.lanes(seed, runs, Stream.TIES, _ONLY_LANE)
 
     def winner(self, tied: list[int] | Ints, round: int) -> int:
         """The winner among some tied arms, given in rising order, in a round of the only run."""

@@ -1,4 +1,8 @@
-"""The card of a typed index in the setup panel."""
+"""The card of a typed index in the setup panel.
+
+A typed index is a policy that scores each arm by a formula that the user types. The formula may
+name constants, whose values are set apart from its text.
+"""
 
 from typing import Any
 
@@ -37,7 +41,7 @@ class IndexCard(PolicyCard):
         declared = {name: Constant(name) for name in names}
         self.constants = Form(declared, self._set_constant, self._session)
         field.column.addWidget(self.constants)
-        old_sliders.abandon()
+        old_sliders.abandon()  # Otherwise losing the focus would apply a half-typed value.
         discard(old_sliders)
 
     def _index(self) -> Index:
@@ -51,6 +55,7 @@ class IndexCard(PolicyCard):
 
     def _apply(self, key: str, value: Any) -> None:
         if key == "index":
+            # The copy has just the new formula's constants, and those that stay keep their values.
             self._replace_policy("index", self._index().retyped(value))
         else:
             super()._apply(key, value)

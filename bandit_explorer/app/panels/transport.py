@@ -165,8 +165,11 @@ class Transport(QWidget):
             self._actions["phase"].setIconText(_next_phase_text(cursor.moved(1).phase))
 
     def _has_opened_mid_run(self, snapshot: Snapshot) -> bool:
-        """Whether the app chose the round on show, and no class is watching."""
-        if self._session.bookmark or snapshot.view.activity or self._controls.isHidden():
+        """Whether the app chose the round on show, and no audience would see a hint about that."""
+        is_in_lesson = self._session.bookmark is not None
+        is_in_quiz_or_game = snapshot.view.activity is not None
+        is_presenting = self._controls.isHidden()
+        if is_in_lesson or is_in_quiz_or_game or is_presenting:
             return False
         return 1 < snapshot.cursor.round == opening_round(snapshot.run.traces[0])
 

@@ -65,7 +65,11 @@ class DecimalMark:
                 raise self._question(sign, column)
 
     def _is_clear(self, sign: str) -> bool:
-        """Whether only one reading fits. No number of cells such as 2,5 makes 2.481 thousands."""
+        """Whether only one reading fits the doubtful cells that have this point or comma.
+
+        A cell such as 2,5 proves a decimal comma, but not that the point in 2.481 marks thousands.
+        That takes a cell such as 1.234,5.
+        """
         if self.is_mixed:
             return False
         return sign == self.mark or self.whole or sign in self._proved_separators
@@ -84,7 +88,13 @@ class DecimalMark:
 
 
 class NumberColumn:
-    """Reads one column's cells. Plain ones go to `float`; any other spelling is read only once."""
+    """Reads one column's cells. Plain ones go to `float`; any other spelling is read only once.
+
+    Args:
+        decimal: The column's decimal mark, which its cells may settle as they are read.
+        may_be_typed: Whether cells may have a data type, as in a workbook or a DataFrame. One that
+            is not stored as text comes as a `cells.TypedCell`, which is a subclass of `str`.
+    """
 
     def __init__(self, decimal: DecimalMark, *, may_be_typed: bool = False) -> None:
         self.decimal = decimal
@@ -97,6 +107,7 @@ class NumberColumn:
         """The numbers, with NaN for those missing. Raises `BadCell`."""
         if not self._may_be_typed:
             return self._read_text(column)
+        # The test of the exact type leaves out each `TypedCell`.
         is_text = np.array([bool(cell) and type(cell) is str for cell in column], bool)
         numbers = np.empty(len(column))
         for position in np.flatnonzero(~is_text).tolist():
@@ -148,7 +159,8 @@ class NumberColumn:
         if len(self._currencies) > 1:
             problem = f"{quoted(cell)} is in another currency than the rows before it"
             raise BadCell(position, BanditError(problem))
-        # A doubtful reward is weighed each time that it comes.
+        # A doubtful cell such as 1,250 is remembered only in a column of whole numbers. In any
+        # other it must fail in `float` each time, so that the evidence is weighed again.
         is_settled = self.decimal.whole or not cells.doubtful_sign(cell)
         if is_settled and len(self._known) < _MOST_SPELLINGS:
             self._known[cell] = number

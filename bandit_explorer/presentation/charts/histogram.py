@@ -49,8 +49,8 @@ _MOST_RUNS_TO_OPEN = 1000
 def bin_edges(regrets: Floats) -> Floats:
     """The edges of equal bins that hold all the regrets.
 
-    Regret often comes in steps of one gap. Each bin then holds a whole number of steps, because
-    bins that hold different numbers would make the bars look like a comb.
+    Regret often comes in steps of one gap. A bin is then a whole number of steps wide, or an equal
+    part of one, because bins that hold different numbers would make the bars look like a comb.
     """
     low, high = float(regrets.min()), float(regrets.max())
     rounding_error = _ROUNDING * abs(high)
@@ -65,7 +65,9 @@ def bin_edges(regrets: Floats) -> Floats:
     steps = np.diff(np.unique(regrets[:_RUNS_SEARCHED_FOR_STEP]))
     step = float(steps.min(where=steps > rounding_error, initial=high - low))
     if step > least_width / _MOST_STEPS_IN_A_BIN:
-        step /= math.ceil(step / (high - low) * _FEWEST_BINS)
+        # A step so long that it would leave too few bins is split, with empty bins between bars.
+        parts_of_step = math.ceil(step / (high - low) * _FEWEST_BINS)
+        step /= parts_of_step
         width = step * math.ceil(least_width / step - _ROUNDING)
         start = low - step / 2
     else:
@@ -77,7 +79,11 @@ def bin_edges(regrets: Floats) -> Floats:
 
 
 class Histogram(ComparisonChart):
-    """The histogram of final regret, with upright lines at its mean, notable runs and bounds."""
+    """The histogram of final regret, with upright lines at its mean, notable runs and bounds.
+
+    Its `stops`, the places at which the pointer reads it, are the middles of the bins. The bars
+    are `unlisted`, which means that they are drawn but not named in the legend.
+    """
 
     key = "histogram"
     name = title = "Final regret"
@@ -160,7 +166,7 @@ class Histogram(ComparisonChart):
         return _upright(Mark.of_bound(evaluation), evaluation.at_horizon, remark)
 
     def ghost_of(self, mark: Mark, earlier: Chart) -> Mark:
-        """The ghost is the line at the earlier mean, just as it was."""
+        """The faint line, or ghost, that stays after an edit. It is the earlier mean, unchanged."""
         return mark
 
     def subtitle(self, stop: Stop) -> str:

@@ -23,8 +23,9 @@ HORIZON_ONLY = ", at T only"
 _SMALLEST_DELTA_IN_PERCENT = 1e-5
 _ROUNDS_COMPARED = 200  # The tightest bound is sought in so many rounds.
 
-# A stored page that lists no bounds chooses among these, so a new bound never turns up on it.
-_IDS_FOR_STORED_PAGES = {
+# The main bounds are chosen among these. A page of a saved lesson that lists no bounds draws the
+# main ones, so a bound that is added to the app must never become one.
+_MAIN_CANDIDATE_IDS = {
     "slides",
     "slides-sqrt-kt",
     "slides-gap",
@@ -56,7 +57,11 @@ def of_this_run(snapshot: Snapshot) -> Scenario:
 
 @lru_cache(maxsize=2)
 def evaluations_for(scenario: Scenario, policy: int) -> tuple[BoundEvaluation, ...]:
-    """Every bound for a policy. The chart and its bars both ask, at each step of the axis."""
+    """Every bound, evaluated for the policy at a position in the scenario.
+
+    It is cached because the regret chart and the list that sets the regret against each bound
+    both ask again and again while a run is played.
+    """
     return evaluate_bounds(scenario, scenario.policies[policy])
 
 
@@ -98,8 +103,8 @@ def _usual_bounds(
 ) -> list[Bound[Any]]:
     """The bounds that are drawn unless they are unticked. The spread of many runs adds some."""
     applying = [each for each in evaluations if each.applies]
-    stored = [each.bound for each in applying if each.bound.id in _IDS_FOR_STORED_PAGES]
-    main = _main_bounds(stored, scenario, view.policy)
+    candidates = [each.bound for each in applying if each.bound.id in _MAIN_CANDIDATE_IDS]
+    main = _main_bounds(candidates, scenario, view.policy)
     has_many_runs = scenario.runs > 1
     if not view.tightest:
         return main[:1] if has_many_runs and not view.spread else main
@@ -145,8 +150,9 @@ def _main_bounds(
         return guarantees[:1]
     if rates := [bound for bound in applying if bound.kind is Kind.ASYMPTOTIC]:
         return rates
-    # Only the trivial ceiling is left. Where a policy is judged against its rivals, that would
-    # only flatten their curves.
+    # The only upper limit left is the trivial ceiling, which is the last of `BOUNDS`. A user's own
+    # policy, or any policy on means that are drawn or that change, is judged against its rivals
+    # instead, and so high a line would only flatten their curves.
     environment = scenario.environment
     is_user_written = scenario.policies[policy].is_user_written
     if is_user_written or environment.varies_by_run or not environment.is_stationary:

@@ -1,4 +1,11 @@
-"""A proof's marks on the arms: the ladder of the slides' three steps, and the line μ* − ε."""
+"""A proof's marks on the arms: the ladder of the slides' three steps, and the line μ* − ε.
+
+The ladder has a bar for each term of μ* − μ ≤ U* − μ ≤ U − μ ≤ width. Here μ, U and width are the
+chosen arm's mean, index and interval's width, and a star marks the best arm's.
+
+The line goes with two counts of rounds. Count 1 grows when the best arm's index is at most μ* − ε.
+Count 2 grows when a given worse arm is pulled with an index of at least μ* − ε.
+"""
 
 from PySide6.QtCore import QLineF
 
@@ -66,11 +73,12 @@ def _draw_ladder(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, chain
     base_left = min(max(layout.centre(chain.chosen), axes.left), axes.right)
     _draw_guide(painter, base_left, layout.right, base, theme.muted)
 
-    # A bar's top is level with a mark of these arms. The last bar is a width, and has none.
+    # A bar's top is level with a mark of these arms. The last, the interval's width, has none.
     source_arms = (chain.best, chain.best, chain.chosen, None)
     colours = (theme.ink, theme.arm(chain.best), theme.arm(chain.chosen), theme.arm(chain.chosen))
     step_holds = [True, *chain.holds]
-    for step, term in enumerate(chain.terms[: snapshot.view.highlight_column]):
+    shown_bar_count = snapshot.view.highlight_column  # It counts from 1, and None shows them all.
+    for step, term in enumerate(chain.terms[:shown_bar_count]):
         x = axes.right + (step + 0.6) * pitch
         top = axes.clamp(axes.y(mean + term))
         colour = colours[step] if step_holds[step] else theme.alert
