@@ -18,6 +18,7 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
     lead_of,
 )
+from bandit_explorer.model.policy_base.linear_fit import LinearFit
 from bandit_explorer.model.policy_base.posterior import Posterior
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.rule import Rule
@@ -56,6 +57,10 @@ class Explaining(Rule):
 
     def posterior(self, stats: ArmStatistics) -> Posterior | None:
         """What a Bayesian policy believes about each arm's mean."""
+        return None
+
+    def linear_fit(self, stats: ArmStatistics) -> LinearFit | None:
+        """A linear policy's regressions, for the first row."""
         return None
 
     @property
