@@ -130,7 +130,7 @@ def import_table(
     from bandit_explorer.io.tables.importing import import_arms
     from bandit_explorer.io.tables.layout import TableLayout
     from bandit_explorer.io.tables.opening import Reading
-    from bandit_explorer.io.tables.starter import starting_scenario
+    from bandit_explorer.io.tables.rewards.starter import starting_scenario
 
     is_list = isinstance(table, list)
     tables = table if is_list else [table]

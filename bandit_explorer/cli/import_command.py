@@ -50,7 +50,7 @@ def import_table(options: argparse.Namespace) -> None:
     from bandit_explorer.io.tables.importing import import_arms
     from bandit_explorer.io.tables.layout import TableLayout
     from bandit_explorer.io.tables.opening import Reading
-    from bandit_explorer.io.tables.starter import starting_scenario
+    from bandit_explorer.io.tables.rewards.starter import starting_scenario
 
     if options.output is not None:
         _check_output(options.output, options.table)

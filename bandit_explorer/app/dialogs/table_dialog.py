@@ -26,14 +26,14 @@ from bandit_explorer.app.dialogs.table_form import TableForm
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import distinguishing_decimals, fixed
-from bandit_explorer.io.tables.arms import ImportedArms, arms_of
 from bandit_explorer.io.tables.cells import MARKS
-from bandit_explorer.io.tables.guess import guess_layout
 from bandit_explorer.io.tables.importing import refuse_malformed_table
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.opening import Opened, Pasted, Reading, open_tables
-from bandit_explorer.io.tables.starter import starting_scenario
-from bandit_explorer.io.tables.tally import RewardTally, tally
+from bandit_explorer.io.tables.rewards.arms import ImportedArms, arms_of
+from bandit_explorer.io.tables.rewards.guess import guess_layout
+from bandit_explorer.io.tables.rewards.starter import starting_scenario
+from bandit_explorer.io.tables.rewards.tally import RewardTally, tally
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
 from bandit_explorer.widgets import messages

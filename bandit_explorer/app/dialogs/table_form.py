@@ -7,16 +7,16 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from bandit_explorer.base.limits import MAX_ARMS
-from bandit_explorer.io.tables.column import TableColumn
-from bandit_explorer.io.tables.delimited import CODE_PAGES, DELIMITERS, DelimitedText
-from bandit_explorer.io.tables.guess import likely_win
-from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.importing import DECIMAL
 from bandit_explorer.io.tables.layout import EACH_ROW, EMPTY, TableLayout, wide_columns
 from bandit_explorer.io.tables.notices import listed
 from bandit_explorer.io.tables.opening import Opened
-from bandit_explorer.io.tables.units import repeated_unit
-from bandit_explorer.io.tables.workbook import Sheet
+from bandit_explorer.io.tables.rewards.guess import likely_win
+from bandit_explorer.io.tables.rewards.units import repeated_unit
+from bandit_explorer.io.tables.sources.delimited import CODE_PAGES, DELIMITERS, DelimitedText
+from bandit_explorer.io.tables.sources.workbook import Sheet
+from bandit_explorer.io.tables.structure.column import TableColumn
+from bandit_explorer.io.tables.structure.head import Head
 from bandit_explorer.widgets.controls import Dropdown
 
 _LAYOUTS = (

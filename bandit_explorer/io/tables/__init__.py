@@ -1,7 +1,6 @@
-"""Arms from a table: a file, pasted text or a DataFrame.
+"""A scenario from a table: a file, pasted text or a DataFrame.
 
-`delimited`, `workbook` and `frame` each give a `source` of rows. `head` finds its header, and
-`joined` makes one table of several; `opening` chooses among these. A `layout` says what the columns
-mean, and `guess` completes one. `tally` adds up the rows, and `arms` and `starter` make a scenario
-of that. `means` reads a pasted list.
+`sources` gives a table's rows, and `structure` finds its header and its columns; `opening` does
+both for whatever the user gives. A `layout` says what the columns mean. `rewards` completes a
+layout, adds up the rows and makes arms of them. `means` reads a pasted list.
 """

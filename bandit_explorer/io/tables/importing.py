@@ -6,15 +6,15 @@ from itertools import islice
 from bandit_explorer.base.errors import inside
 from bandit_explorer.base.parameters import Choice
 from bandit_explorer.base.progress import Progress, ignore_progress
-from bandit_explorer.io.tables.arms import ImportedArms, arms_of
-from bandit_explorer.io.tables.body import body_rows
 from bandit_explorer.io.tables.cells import MARKS
-from bandit_explorer.io.tables.guess import ambiguous, guess_layout
-from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.opening import Reading, open_tables
-from bandit_explorer.io.tables.shapes import refuse_rows_of_measures, refuse_unreadable
-from bandit_explorer.io.tables.tally import tally
+from bandit_explorer.io.tables.rewards.arms import ImportedArms, arms_of
+from bandit_explorer.io.tables.rewards.guess import ambiguous, guess_layout
+from bandit_explorer.io.tables.rewards.shapes import refuse_rows_of_measures, refuse_unreadable
+from bandit_explorer.io.tables.rewards.tally import tally
+from bandit_explorer.io.tables.structure.body import body_rows
+from bandit_explorer.io.tables.structure.head import Head
 
 DECIMAL = Choice("Decimal mark", "", {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"})
 _CHECKED_CHUNKS = 5

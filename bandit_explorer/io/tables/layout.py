@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, fields
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
-from bandit_explorer.io.tables.column import TableColumn
-from bandit_explorer.io.tables.head import Head
+from bandit_explorer.io.tables.structure.column import TableColumn
+from bandit_explorer.io.tables.structure.head import Head
 
 MOST_WORDS = 6  # A column with more different words is not taken for a reward.
 EACH_ROW = "row"  # With this for its unit, every row of a table is an observation.

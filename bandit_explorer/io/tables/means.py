@@ -6,13 +6,13 @@ from typing import NamedTuple
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.typed_numbers import split_list
 from bandit_explorer.io.tables import cells
-from bandit_explorer.io.tables.column import TableColumn
-from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark
-from bandit_explorer.io.tables.delimited import from_text
-from bandit_explorer.io.tables.head import Head, read_head
 from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.notices import LeftOut
-from bandit_explorer.io.tables.source import TableRow, cell_at
+from bandit_explorer.io.tables.sources.delimited import from_text
+from bandit_explorer.io.tables.sources.source import TableRow, cell_at
+from bandit_explorer.io.tables.structure.column import TableColumn
+from bandit_explorer.io.tables.structure.column_readers import BadCell, DecimalMark
+from bandit_explorer.io.tables.structure.head import Head, read_head
 
 Pair = tuple[str, str]  # These are a name, which may be empty, and a number's text.
 

@@ -8,16 +8,17 @@ from pathlib import Path
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.storage import read_bytes
-from bandit_explorer.io.tables import delimited, headings
+from bandit_explorer.io.tables import headings
 from bandit_explorer.io.tables.cells import name_in
-from bandit_explorer.io.tables.frame import from_frame
-from bandit_explorer.io.tables.head import Head, NoRows, read_head
-from bandit_explorer.io.tables.joined import are_alike, join
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.limits import MAX_TABLE_BYTES
 from bandit_explorer.io.tables.notices import listed
-from bandit_explorer.io.tables.source import TableSource
-from bandit_explorer.io.tables.workbook import Workbook, is_workbook
+from bandit_explorer.io.tables.sources import delimited
+from bandit_explorer.io.tables.sources.frame import from_frame
+from bandit_explorer.io.tables.sources.source import TableSource
+from bandit_explorer.io.tables.sources.workbook import Workbook, is_workbook
+from bandit_explorer.io.tables.structure.head import Head, NoRows, read_head
+from bandit_explorer.io.tables.structure.joined import are_alike, join
 
 _SERVES = {"sheet": "workbooks", "encoding": "text files", "delimiter": "text files"}
 

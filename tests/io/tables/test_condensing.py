@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.io.tables import observations
-from bandit_explorer.io.tables.starter import starting_scenario
+from bandit_explorer.io.tables.rewards import observations
+from bandit_explorer.io.tables.rewards.starter import starting_scenario
 from tests.support.tables import HEADLINES, as_text, read
 
 CHANCE = np.random.default_rng(1)

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from bandit_explorer import BanditError, import_table
-from bandit_explorer.io.tables import source
 from bandit_explorer.io.tables.means import read_means
+from bandit_explorer.io.tables.sources import source
 from tests.support.tables import as_text, read, save_workbook, summary
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from bandit_explorer import BanditError
 from bandit_explorer.api.tables import import_table
-from bandit_explorer.io.tables import workbook
 from bandit_explorer.io.tables.limits import MAX_TABLE_BYTES
+from bandit_explorer.io.tables.sources import workbook
 from tests.support.tables import as_text, click_log, read, save_workbook, summary
 
 A, B = "Größe, klein", 'Das "Grün"; hell'

@@ -8,9 +8,10 @@ from functools import partial
 import pytest
 
 from bandit_explorer import BanditError
-from bandit_explorer.io.tables import observations, source
 from bandit_explorer.io.tables.means import read_means
-from bandit_explorer.io.tables.starter import starting_scenario
+from bandit_explorer.io.tables.rewards import observations
+from bandit_explorer.io.tables.rewards.starter import starting_scenario
+from bandit_explorer.io.tables.sources import source
 from tests.support.fuzzing import EFFORT
 from tests.support.tables import as_text, read, save_workbook
 

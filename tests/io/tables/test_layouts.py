@@ -5,8 +5,8 @@ import re
 import pytest
 
 from bandit_explorer import BanditError, Bernoulli
-from bandit_explorer.io.tables import long_scan
-from bandit_explorer.io.tables.starter import starting_scenario
+from bandit_explorer.io.tables.rewards import long_scan
+from bandit_explorer.io.tables.rewards.starter import starting_scenario
 from bandit_explorer.model.bandit.empirical import Empirical
 from tests.support.tables import HEADLINES, as_text, click_log, read, summary
 

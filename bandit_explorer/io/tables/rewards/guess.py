@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import headings
-from bandit_explorer.io.tables.column import TableColumn
-from bandit_explorer.io.tables.head import MANY_ROWS, Head
 from bandit_explorer.io.tables.layout import MOST_WORDS, TableLayout
+from bandit_explorer.io.tables.structure.column import TableColumn
+from bandit_explorer.io.tables.structure.head import MANY_ROWS, Head
 
 _WINS = re.compile(r"(?i)click(ed)?|convert(ed)?|w[io]n|success|bought|purchased?|y|t|ja|oui|s[ií]")
 _MOST_NAMED = 30  # A message names at most so many columns.

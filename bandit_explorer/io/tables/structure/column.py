@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.source import TableRow, cell_at
+from bandit_explorer.io.tables.sources.source import TableRow, cell_at
 
 _MOST_ROWS_OF_A_PERSON = 100  # This holds on average.
 _MOST_KINDS = 2  # So few values are kinds of people, such as new and old.

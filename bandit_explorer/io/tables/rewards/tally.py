@@ -7,13 +7,13 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.limits import MAX_ARMS
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import EACH_ROW, TableLayout
-from bandit_explorer.io.tables.long_scan import FailuresScan, LongScan, TrialsScan
-from bandit_explorer.io.tables.observations import Observations
-from bandit_explorer.io.tables.scan import Scan
-from bandit_explorer.io.tables.units import EventScan, UnitScan
-from bandit_explorer.io.tables.wide_scan import WideScan
+from bandit_explorer.io.tables.rewards.long_scan import FailuresScan, LongScan, TrialsScan
+from bandit_explorer.io.tables.rewards.observations import Observations
+from bandit_explorer.io.tables.rewards.scan import Scan
+from bandit_explorer.io.tables.rewards.units import EventScan, UnitScan
+from bandit_explorer.io.tables.rewards.wide_scan import WideScan
+from bandit_explorer.io.tables.structure.head import Head
 
 _FEWEST_EACH = 3  # Very many arms with fewer observations each than this are taken for ids.
 

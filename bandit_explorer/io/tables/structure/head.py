@@ -8,11 +8,11 @@ from itertools import islice
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.column import TableColumn, columns_of
-from bandit_explorer.io.tables.delimited import DelimitedText
-from bandit_explorer.io.tables.header import find_header
 from bandit_explorer.io.tables.limits import MAX_COLUMNS, MAX_HEADER_ROW
-from bandit_explorer.io.tables.source import TableRow, TableSource
+from bandit_explorer.io.tables.sources.delimited import DelimitedText
+from bandit_explorer.io.tables.sources.source import TableRow, TableSource
+from bandit_explorer.io.tables.structure.column import TableColumn, columns_of
+from bandit_explorer.io.tables.structure.header import find_header
 
 _HEADER = Number("Header", "", 0, MAX_HEADER_ROW, whole=True)
 MANY_ROWS = 30  # A table this long is more likely a log than a summary.

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bandit_explorer.io.tables import cells
-from bandit_explorer.io.tables.column import TableColumn, columns_of, usual_width
 from bandit_explorer.io.tables.limits import MAX_HEADER_ROW
-from bandit_explorer.io.tables.source import TableRow, cell_at
+from bandit_explorer.io.tables.sources.source import TableRow, cell_at
+from bandit_explorer.io.tables.structure.column import TableColumn, columns_of, usual_width
 
 _COMMON_ARM_IN_ROWS = 20  # An arm is common if it has more than one in so many rows.
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.progress import Progress
-from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.notices import LeftOut
-from bandit_explorer.io.tables.source import Chunks, TableRow
+from bandit_explorer.io.tables.sources.source import Chunks, TableRow
+from bandit_explorer.io.tables.structure.head import Head
 
 
 class Chunk:

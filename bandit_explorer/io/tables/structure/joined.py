@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.progress import Progress, ignore_progress
-from bandit_explorer.io.tables.body import body_rows, leave_out_top
-from bandit_explorer.io.tables.column import TableColumn, may_be_totals
-from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.notices import LeftOut, listed
-from bandit_explorer.io.tables.source import Chunks, TableRow, TableSource
+from bandit_explorer.io.tables.sources.source import Chunks, TableRow, TableSource
+from bandit_explorer.io.tables.structure.body import body_rows, leave_out_top
+from bandit_explorer.io.tables.structure.column import TableColumn, may_be_totals
+from bandit_explorer.io.tables.structure.head import Head
 
 _ROWS_OF_A_PART = 10**9  # Row n of part k, both from 1, has the number k * _ROWS_OF_A_PART + n.
 

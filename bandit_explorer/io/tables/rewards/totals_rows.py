@@ -4,9 +4,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bandit_explorer.io.tables import cells
-from bandit_explorer.io.tables.column import TableColumn
-from bandit_explorer.io.tables.head import Head
-from bandit_explorer.io.tables.source import cell_at
+from bandit_explorer.io.tables.sources.source import cell_at
+from bandit_explorer.io.tables.structure.column import TableColumn
+from bandit_explorer.io.tables.structure.head import Head
 
 # A total of visitors falls short of the arms' sum if some of them met several arms.
 _LEAST_SHARE_OF_SUM = 0.75

@@ -12,10 +12,10 @@ from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import percent
 from bandit_explorer.io.tables.cells import likeness, shortened
 from bandit_explorer.io.tables.limits import MAX_TOTAL_VALUES
-from bandit_explorer.io.tables.long_scan import ids_are_no_arms
 from bandit_explorer.io.tables.notices import counted, listed
-from bandit_explorer.io.tables.observations import Observed
-from bandit_explorer.io.tables.tally import RewardTally
+from bandit_explorer.io.tables.rewards.long_scan import ids_are_no_arms
+from bandit_explorer.io.tables.rewards.observations import Observed
+from bandit_explorer.io.tables.rewards.tally import RewardTally
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
 from bandit_explorer.model.bandit.empirical import Empirical
 

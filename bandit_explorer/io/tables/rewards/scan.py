@@ -11,15 +11,20 @@ from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.body import Chunk, body_chunks, leave_out_top
-from bandit_explorer.io.tables.column import TableColumn
-from bandit_explorer.io.tables.column_readers import BadCell, DecimalMark, NumberColumn, WinColumn
-from bandit_explorer.io.tables.delimited import DelimitedText
-from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.limits import MAX_COUNT
 from bandit_explorer.io.tables.notices import LeftOut, listed
-from bandit_explorer.io.tables.observations import Observations
+from bandit_explorer.io.tables.rewards.observations import Observations
+from bandit_explorer.io.tables.sources.delimited import DelimitedText
+from bandit_explorer.io.tables.structure.body import Chunk, body_chunks, leave_out_top
+from bandit_explorer.io.tables.structure.column import TableColumn
+from bandit_explorer.io.tables.structure.column_readers import (
+    BadCell,
+    DecimalMark,
+    NumberColumn,
+    WinColumn,
+)
+from bandit_explorer.io.tables.structure.head import Head
 
 IS_TOTALS = "a row of totals"
 IS_SUM = "the sum of the rows above it"

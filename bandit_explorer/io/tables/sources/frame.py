@@ -11,7 +11,7 @@ import numpy as np
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.cells import StoredNumber
-from bandit_explorer.io.tables.source import Chunks, TableRow, TableSource, in_chunks
+from bandit_explorer.io.tables.sources.source import Chunks, TableRow, TableSource, in_chunks
 
 _NUMBERS = (float, int, np.floating, np.integer, Decimal)
 _MISSING = frozenset(("nan", "NaN", "None", "<NA>", "NaT"))

@@ -16,16 +16,22 @@ from numpy.typing import NDArray
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.body import Chunk
-from bandit_explorer.io.tables.column import TableColumn
-from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.limits import MAX_LABELS
 from bandit_explorer.io.tables.notices import counted, rows_named
-from bandit_explorer.io.tables.observations import Observations
-from bandit_explorer.io.tables.scan import FEWEST_SUMMED, IS_SUM, IS_TOTALS, SUM_TOLERANCE, Scan
-from bandit_explorer.io.tables.shapes import refuse_merged_arm_cells
-from bandit_explorer.io.tables.totals_rows import are_totals
+from bandit_explorer.io.tables.rewards.observations import Observations
+from bandit_explorer.io.tables.rewards.scan import (
+    FEWEST_SUMMED,
+    IS_SUM,
+    IS_TOTALS,
+    SUM_TOLERANCE,
+    Scan,
+)
+from bandit_explorer.io.tables.rewards.shapes import refuse_merged_arm_cells
+from bandit_explorer.io.tables.rewards.totals_rows import are_totals
+from bandit_explorer.io.tables.structure.body import Chunk
+from bandit_explorer.io.tables.structure.column import TableColumn
+from bandit_explorer.io.tables.structure.head import Head
 
 # These stand in place of an arm's number, for a row that is about no arm.
 _TOTALS = -1

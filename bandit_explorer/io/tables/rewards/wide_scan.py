@@ -5,12 +5,18 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells
-from bandit_explorer.io.tables.body import Chunk
-from bandit_explorer.io.tables.head import Head
 from bandit_explorer.io.tables.layout import TableLayout, wide_columns
 from bandit_explorer.io.tables.notices import listed
-from bandit_explorer.io.tables.scan import FEWEST_SUMMED, IS_SUM, IS_TOTALS, SUM_TOLERANCE, Scan
-from bandit_explorer.io.tables.shapes import refuse_rows_of_measures, refuse_unreadable
+from bandit_explorer.io.tables.rewards.scan import (
+    FEWEST_SUMMED,
+    IS_SUM,
+    IS_TOTALS,
+    SUM_TOLERANCE,
+    Scan,
+)
+from bandit_explorer.io.tables.rewards.shapes import refuse_rows_of_measures, refuse_unreadable
+from bandit_explorer.io.tables.structure.body import Chunk
+from bandit_explorer.io.tables.structure.head import Head
 
 _MOST_WAITING = 100  # Chunks are gathered until their number times the columns' passes this.
 

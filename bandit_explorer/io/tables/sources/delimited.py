@@ -14,7 +14,7 @@ from typing import cast
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.limits import MAX_TABLE_BYTES
-from bandit_explorer.io.tables.source import Chunks, TableRow, TableSource, in_chunks
+from bandit_explorer.io.tables.sources.source import Chunks, TableRow, TableSource, in_chunks
 
 # What spreadsheets write when they do not write Unicode.
 CODE_PAGES = {

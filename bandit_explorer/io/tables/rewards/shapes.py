@@ -4,9 +4,9 @@ from itertools import pairwise, permutations
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import cells, headings
-from bandit_explorer.io.tables.column import TableColumn
-from bandit_explorer.io.tables.head import MANY_ROWS, Head
 from bandit_explorer.io.tables.notices import listed
+from bandit_explorer.io.tables.structure.column import TableColumn
+from bandit_explorer.io.tables.structure.head import MANY_ROWS, Head
 
 
 def refuse_rows_of_measures(head: Head) -> None:

@@ -1,0 +1,1 @@
+"""Arms from a table of observed rewards."""

@@ -1,0 +1,1 @@
+"""The rows of cells in a text, a workbook or a DataFrame."""
