@@ -1,7 +1,5 @@
 """The arms on screen: eased between moments, hovered, and with true means that can be dragged."""
 
-import html
-import textwrap
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,15 +16,15 @@ from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.plot_context import PlacedMark, mark_at
 from bandit_explorer.render.arms.pose import Pose
 from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.handles import GRAB_REACH_EMS
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.handle_drag import drag_decimals
 from bandit_explorer.widgets.plot import Plot, easing
 
 _DRAG_TIP = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
-_TIP_WIDTH = 50  # This counts characters.
 _MANY_ARMS = 12  # With more arms than this, the wheel spreads them out.
 _FEWEST_ARMS_IN_VIEW = 3
-_GRAB_REACH_EMS = 0.6
 _POINTING_REACH_EMS = 0.25
 _ALWAYS = 0  # This stands in place of the round from which a dragged mean holds.
 
@@ -166,10 +164,8 @@ class ArmsView(Plot):
             self.repaint_soon()
 
     def _explain_pointed_mark(self) -> None:
-        """Make the tooltip say what the mark under the pointer is. A name in it stays text."""
-        tip = html.escape("\n".join(self._tip_lines(*self._pointer)))
-        if tip or self.toolTip():
-            self.setToolTip(f'<p style="white-space: pre">{tip}</p>' if tip else "")
+        """Make the tooltip say what the mark under the pointer is."""
+        self.set_tip("\n".join(self._tip_lines(*self._pointer)))
 
     def _tip_lines(self, x: float, y: float) -> list[str]:
         if self.snapshot is None or self.places is None:
@@ -183,11 +179,10 @@ class ArmsView(Plot):
         # A mean can be grabbed from a little way off, but a dot or a star on it comes first.
         is_on_point = mark is not None and mark.kind in (ArmMark.ESTIMATE, ArmMark.REWARD)
         if grabbed is not None and not is_on_point:
-            text = meaning(ArmMark.TRUE_MEAN, grabbed, self.snapshot)
-            return [*textwrap.wrap(text, _TIP_WIDTH), _DRAG_TIP]
+            return [meaning(ArmMark.TRUE_MEAN, grabbed, self.snapshot), _DRAG_TIP]
         if mark is None:
             return []
-        return textwrap.wrap(meaning(mark.kind, mark.arm, self.snapshot), _TIP_WIDTH)
+        return [meaning(mark.kind, mark.arm, self.snapshot)]
 
     def explain_next(self) -> None:
         """Show the next arm's formula, as hovering does; after the last, the chosen one's again."""
@@ -243,9 +238,7 @@ class ArmsView(Plot):
         assert self.snapshot is not None
         axes = self.places.axes
         value = axes.y_at(pointer.y() + drag.offset)
-        # This gives the axis from 50 to 500 steps, so that a step is at most a few pixels.
-        axis_decimals = 2 - int(np.floor(np.log10(2 * axes.frame.y.length)))
-        decimals = max(axis_decimals, self.snapshot.decimals - 1)
+        decimals = max(drag_decimals(axes.frame.y), self.snapshot.decimals - 1)
         low, high = self.snapshot.scenario.arms[drag.arm].mean_range
         return min(max(round(value, decimals), low), high)
 
@@ -267,7 +260,7 @@ class ArmsView(Plot):
         arm = places.arm_at(x, y)
         if arm is None:
             return None
-        reach = _GRAB_REACH_EMS * self.metrics.em
+        reach = GRAB_REACH_EMS * self.metrics.em
         mean_y = places.axes.y(float(snapshot.true_means[arm]))
         is_near = (
             abs(x - places.centre(arm)) <= places.half_mean + reach and abs(y - mean_y) <= reach

@@ -1,4 +1,7 @@
-"""The chart on screen. Hovering reads its values, and a click opens the run or scenario there."""
+"""The chart on screen.
+
+Hovering reads its values, a click opens the run or scenario there, and a drag moves a handle.
+"""
 
 from PySide6.QtCore import QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -11,9 +14,11 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout
 from bandit_explorer.render.charts.drawings import chart_drawing
+from bandit_explorer.render.charts.handles import Handle
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.guard import guarded
+from bandit_explorer.widgets.handle_drag import HandleDrag
 from bandit_explorer.widgets.plot import Plot
 
 _LARGEST_Y = 1e290  # Panning stops well short of where a float overflows.
@@ -30,12 +35,6 @@ def _is_step(previous: Snapshot | None, snapshot: Snapshot) -> bool:
     return abs(snapshot.cursor.round - previous.cursor.round) <= _LONGEST_STEP
 
 
-_BREAK_TIP = (
-    "The bounds are far above the regret, so the grey part of the axis is squeezed to hold them.\n"
-    "A bound's line is cut where the scale changes. Options has other scales."
-)
-
-
 @guarded
 class ChartView(Plot):
     """The plot of the chart. `places` is its present layout.
@@ -46,6 +45,9 @@ class ChartView(Plot):
 
     opened = Signal(object)  # The user wants to open this `Target`.
     recoloured = Signal(object)  # The chart has taken this `Theme`.
+    # This passes the edit's name, the scenario when the drag began, and what makes the edited one.
+    handle_dragged = Signal(str, object, object)
+    drag_finished = Signal()
 
     least_ems = (25, 24)
 
@@ -58,6 +60,7 @@ class ChartView(Plot):
         self._settled_key: object = None
         self.hovered: int | None = None
         self._pressed_at = QPointF()
+        self._drag: HandleDrag | None = None
         self.setAccessibleName("Regret chart")
         self.setMinimumSize(200, 160)
 
@@ -75,7 +78,8 @@ class ChartView(Plot):
             and snapshot.shares_results_with(previous)
             and not earlier.outdated_by(snapshot)
         ):
-            self.set_home(earlier.frame(snapshot))
+            if self._drag is None:
+                self.set_home(earlier.frame(snapshot))
         else:
             self._replace_drawing(snapshot, earlier, is_step=_is_step(previous, snapshot))
         self.repaint_soon()
@@ -92,8 +96,11 @@ class ChartView(Plot):
         keeps_zoom = earlier is not None and earlier.chart.units == self.drawing.chart.units
         if not keeps_zoom:
             self.hovered = None
-        glides_x = is_step and self.drawing.chart.can_follow()
-        self.set_home(self.drawing.frame(snapshot), release=not keeps_zoom, glides_x=glides_x)
+            if self._drag is not None:
+                self._end_drag()
+        if self._drag is None:  # The axes hold still during a drag.
+            glides_x = is_step and self.drawing.chart.can_follow()
+            self.set_home(self.drawing.frame(snapshot), release=not keeps_zoom, glides_x=glides_x)
         self.refresh()
 
     def _limit_zoom(self, drawing: ChartDrawing) -> None:
@@ -136,21 +143,26 @@ class ChartView(Plot):
         assert self.drawing is not None
         return self.drawing.chart.frame(every_bound=True)
 
-    def _explain_break(self, x: float) -> None:
-        """Make the tooltip explain a broken y axis, while the pointer is on that axis."""
-        axes = self.places.axes if self.places else None
-        is_on_axis = axes is not None and axes.band is not None and 0 <= x < axes.left
-        self.setToolTip(_BREAK_TIP if is_on_axis else "")
+    def _meaning(self, x: float, y: float) -> str:
+        if not (self.drawing and self.places and self.snapshot):
+            return ""
+        return self.drawing.meaning_at(self.places, self.snapshot, self.metrics.em, x, y)
+
+    def _pointer_shape(self, x: float, y: float) -> Qt.CursorShape:
+        if handle := self._handle(x, y):
+            if handle.is_vertical:
+                return Qt.CursorShape.SizeVerCursor
+            return Qt.CursorShape.SizeAllCursor
+        if self._target(x, y):
+            return Qt.CursorShape.PointingHandCursor
+        return Qt.CursorShape.ArrowCursor
 
     def hover(self, x: float, y: float) -> None:
-        self._explain_break(x)
+        self.set_tip(self._meaning(x, y))
         hovered = None
         if self.drawing and self.places and self.places.axes.rect.contains(x, y):
             hovered = self.drawing.chart.stop_near(self.places.axes.x_at(x))
-        if self._target(x, y):
-            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        else:
-            self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
+        self.viewport().setCursor(self._pointer_shape(x, y))
         if hovered != self.hovered:
             self.hovered = hovered
             self.repaint_soon()
@@ -189,10 +201,34 @@ class ChartView(Plot):
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed_at = event.position()
-        super().mousePressEvent(event)
+        point = event.position()
+        handle = self._handle(point.x(), point.y())
+        if handle and self.snapshot and event.button() == Qt.MouseButton.LeftButton:
+            self._drag = HandleDrag(handle, point, self.snapshot.scenario)
+            self.set_tip("")
+        else:
+            self._pressed_at = point
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._drag is not None and not event.buttons():  # A dialog took the release.
+            self._end_drag()
+        drag = self._drag
+        if drag is None:
+            super().mouseMoveEvent(event)
+        elif drag.move_to(event.position()):
+            self.handle_dragged.emit(drag.handle.name, drag.scenario, drag.edited)
+
+    def _end_drag(self) -> None:
+        self._drag = None
+        self.drag_finished.emit()
+        if self.drawing and self.snapshot:  # The axes may now move.
+            self.set_home(self.drawing.frame(self.snapshot), glides_x=True)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag is not None:
+            self._end_drag()
+            return
         super().mouseReleaseEvent(event)
         point = event.position()
         moved = (point - self._pressed_at).manhattanLength()
@@ -201,6 +237,12 @@ class ChartView(Plot):
             return
         if target := self._target(point.x(), point.y()):
             self.opened.emit(target)
+
+    def _handle(self, x: float, y: float) -> Handle | None:
+        """What can be dragged from here; nothing in a game, or while the chart is out of date."""
+        if self.stale or not (self.drawing and self.places and self.snapshot) or self.snapshot.game:
+            return None
+        return self.drawing.handle_at(self.places, self.snapshot, self.metrics.em, x, y)
 
     def _target(self, x: float, y: float) -> Target | None:
         """What a click here opens; nothing while the chart is of a scenario that has gone."""

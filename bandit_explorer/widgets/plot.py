@@ -1,5 +1,7 @@
 """The on-screen home of a drawing: a pyqtgraph view that zooms, pans, fits and eases."""
 
+import html
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +25,7 @@ _LEAST_EM_PIXELS = 11.0
 _READABLE_EM_PIXELS = 13.5
 _MOST_CROWDING = 1.25  # To stay readable in a narrow view, type may be this much larger than usual.
 _STALE_VEIL_OPACITY = 0.55
+_TIP_WIDTH = 50  # This counts characters.
 _ZOOM_PER_NOTCH = 0.85
 _ANGLE_PER_NOTCH = 120  # Qt gives the turn of a wheel in eighths of a degree.
 
@@ -141,6 +144,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def wheel_axes(self) -> tuple[bool, bool]:
         """Whether the wheel, over the plot itself, zooms x and y."""
         return True, True
+
+    def set_tip(self, text: str) -> None:
+        """Make a text the tooltip, with each of its lines wrapped. A name in it stays text."""
+        lines = [part for line in text.splitlines() for part in textwrap.wrap(line, _TIP_WIDTH)]
+        tip = html.escape("\n".join(lines))
+        if tip or self.toolTip():
+            self.setToolTip(f'<p style="white-space: pre">{tip}</p>' if tip else "")
 
     def set_theme(self, theme: Theme) -> None:
         self.metrics = TextMetrics(theme, self.metrics.em, self.metrics.parts)

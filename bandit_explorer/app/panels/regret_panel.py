@@ -41,6 +41,8 @@ class RegretPanel(QWidget):
         on_paper(self)
         self._session = session
         self.chart = ChartView()
+        self.chart.handle_dragged.connect(session.drag_handle)
+        self.chart.drag_finished.connect(session.end_gesture)
         self.bar = ExperimentBar(session.coordinator.experiment_worker, self.chart)
         self.controls = ChartControls(session, commands)
         self.bounds = BoundsList(session)

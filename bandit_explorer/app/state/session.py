@@ -200,6 +200,24 @@ class Session(QObject):
             start = float(f"{start:.6g}")
         self.set_mean(arm, start, round)
 
+    def drag_handle(self, text: str, start: Scenario, edited: Callable[[], Scenario]) -> None:
+        """Take the edit that a chart's handle asks for, or say why that cannot be done.
+
+        Args:
+            text: The step's name in the Edit menu.
+            start: The scenario that was on screen when the drag began.
+            edited: It returns that scenario with the handle in its new place.
+        """
+        # If another edit has come in between, the handle's scenario would wipe it out.
+        if not self.history.continues(text) and start != self.scenario:
+            return
+        try:
+            scenario = edited()
+        except BanditError as error:
+            self.refused.emit(str(error))
+            return
+        self.edit(text, scenario, gesture=True)
+
     def edit_changes(self, arm: int, what: str, edit: Callable[[Arm], Arm]) -> None:
         """Edit an arm's changes of mean as part of a gesture, or say why that cannot be done.
 

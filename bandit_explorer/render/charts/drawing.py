@@ -18,6 +18,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.arrangement import arrange_labels
 from bandit_explorer.render.charts.cautions import Cautions, draw_unfinished
+from bandit_explorer.render.charts.handles import Handle
 from bandit_explorer.render.charts.labels import Labels
 from bandit_explorer.render.charts.marks import (
     MOST_THICK_CURVES,
@@ -50,6 +51,11 @@ _NOTICE_RISE = 1.2  # A notice beneath bounds stands this far above the x axis.
 
 _NOTICE_SHARE = 0.95  # A notice takes at most this share of the plot's width.
 _CURSOR_TINT = 0.3
+
+_BREAK_MEANING = (
+    "The bounds are far above the regret, so the grey part of the axis is squeezed to hold them.\n"
+    "A bound's line is cut where the scale changes. Options has other scales."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +160,19 @@ class ChartDrawing:
             return math.hypot(across, y_pixel(axes, chart.scale, reading) - y) / em
 
         return chart.target(stop, distance)
+
+    def handle_at(
+        self, layout: ChartLayout, snapshot: Snapshot, em: float, x: float, y: float
+    ) -> Handle | None:
+        """What can be dragged from the pixel (x, y), if anything."""
+        return None
+
+    def meaning_at(
+        self, layout: ChartLayout, snapshot: Snapshot, em: float, x: float, y: float
+    ) -> str:
+        """What the mark at the pixel (x, y) means, as plain text for a tooltip; or nothing."""
+        is_on_y_axis = 0 <= x < layout.axes.left
+        return _BREAK_MEANING if is_on_y_axis and layout.axes.band is not None else ""
 
     def draw(
         self, painter: Painter, layout: ChartLayout, snapshot: Snapshot, hovered: Stop = None
