@@ -14,6 +14,7 @@ from bandit_explorer.experiments.comparison import Comparison
 from bandit_explorer.experiments.summary import Standing, Summary
 from bandit_explorer.experiments.sweeps import SweepResult
 from bandit_explorer.model.bandit.arms import Bernoulli, Beta, Gaussian, TwoPoint
+from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.model.policies.bayesian import BayesUcb, Thompson
 from bandit_explorer.model.policies.d_ucb import DUcb
@@ -52,6 +53,7 @@ __all__ = [
     "Beta",
     "BoundRow",
     "Comparison",
+    "Context",
     "DUcb",
     "Departure",
     "Dmed",

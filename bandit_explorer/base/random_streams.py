@@ -43,6 +43,7 @@ class Stream(IntEnum):
     POLICY = 2
     MEANS = 3
     DRIFT = 4
+    CONTEXT = 5
 
 
 def _advanced(state: States, steps: ArrayLike) -> States:

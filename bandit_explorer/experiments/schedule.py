@@ -114,7 +114,8 @@ def _engine_key(spec: ExperimentSpec) -> Hashable:
     environment = spec.environment
     problem = spec.policy.problem(environment)
     kind_of_regret = environment.has_fixed_means, environment.best_fixed
-    return spec.policy, problem, kind_of_regret, spec.seed, spec.runs, spec.measure
+    luck = spec.seed, spec.runs, environment.context
+    return spec.policy, problem, kind_of_regret, luck, spec.measure
 
 
 def _jobs_of_group(group: Sequence[ExperimentSpec]) -> Iterator[Batch]:

@@ -1,6 +1,7 @@
 """Scenarios as TOML."""
 
 import dataclasses
+import math
 import os
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -9,9 +10,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
+from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.parameters import Choice, Part, Record, Text
 from bandit_explorer.io.format_version import Section, check_version, dumps
-from bandit_explorer.model.bandit.arms import ARM_KINDS
+from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
+from bandit_explorer.model.bandit.contexts.context import RANDOM, Context
 from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.registry import POLICY_KINDS
@@ -19,11 +22,13 @@ from bandit_explorer.model.scenario import EACH_ROUND, Scenario, check_count
 from bandit_explorer.model.sweep import Sweep
 
 AnyPart = TypeVar("AnyPart", bound=Part)
+AnyRecord = TypeVar("AnyRecord", bound=Record)
 _ARM_KINDS = {**ARM_KINDS, Empirical.kind: Empirical}
 _CLASS_KEYS = ["name", "file", "class", "arguments", "setup", "choose", "update"]
 _LONGEST_PATH = 4096
-# A new file leaves out these keys of a scenario or an arm when they have these values.
-_UNWRITTEN_DEFAULTS = {"runs": 1, "regret": EACH_ROUND, "drift": 0}
+_SAME_MEAN = 1e-9
+# A new file leaves out these keys of a scenario, an arm or a context when they have these values.
+_UNWRITTEN_DEFAULTS = {"runs": 1, "regret": EACH_ROUND, "drift": 0, "order": RANDOM}
 _EMPTY_VALUES: tuple[object, ...] = (None, "", (), {})
 
 
@@ -61,9 +66,22 @@ def from_table(table: dict[str, Any], folder: Path = Path()) -> Scenario:
     values["arms"] = _read_parts("arms", values["arms"], _ARM_KINDS, folder)
     values["policies"] = _read_parts("policies", values["policies"], POLICY_KINDS, folder)
     if "sweep" in values:
-        with inside("sweep"):
-            values["sweep"] = _read_sweep(values["sweep"])
-    return Scenario(**values)
+        values["sweep"] = _read_section("sweep", values["sweep"], Sweep)
+    if "context" in values:
+        values["context"] = _read_section("context", values["context"], Context)
+    scenario = Scenario(**values)
+    _check_given_means(values["arms"], scenario)
+    return scenario
+
+
+def _check_given_means(given_arms: list[Arm], scenario: Scenario) -> None:
+    """Refuse a `mean` in a file that the scenario has replaced, so that none is silently lost."""
+    for number, (given, arm) in enumerate(zip(given_arms, scenario.arms, strict=True), 1):
+        if given.mean is None or math.isclose(given.mean, arm.mean, abs_tol=_SAME_MEAN):
+            continue
+        source = "features · theta" if scenario.theta else "its average over the contexts"
+        problem = f"is {given.mean:g}, but {source} is {arm.mean:g}; leave the mean out"
+        raise BanditError(problem, f"arms.{number}.mean")
 
 
 def to_toml(scenario: Scenario, folder: Path | None = None) -> str:
@@ -79,8 +97,13 @@ def sections(scenario: Scenario, name: str = "", folder: Path | None = None) -> 
     heading = f"[{name}]" if name else ""
     prefix = f"{name}." if name else ""
     yield heading, _written_values(scenario)
+    if scenario.context:
+        yield f"[{prefix}context]", _written_values(scenario.context)
     for arm in scenario.arms:
-        yield f"[[{prefix}arms]]", _part_values(arm, folder)
+        values = _part_values(arm, folder)
+        if scenario.theta or arm.follows_context:  # The mean follows from the rest.
+            del values["mean"]
+        yield f"[[{prefix}arms]]", values
     for policy in scenario.policies:
         yield f"[[{prefix}policies]]", _part_values(policy, folder)
     if scenario.sweep:
@@ -122,7 +145,7 @@ def check_keys(table: Mapping[str, Any], record: type[Record], also: Collection[
         also: Further keys that it may have.
     """
     fields = dataclasses.fields(record)
-    misplaced = Scenario.parameters() if issubclass(record, Part) else ()
+    misplaced = Scenario.parameters() if issubclass(record, Part | Context) else ()
     check_known(table, [*also, *(field.name for field in fields)], misplaced)
     for field in fields:
         if field.name not in table and field.default is dataclasses.MISSING:
@@ -139,7 +162,7 @@ def _written_values(record: Record) -> dict[str, Any]:
         values["changes"] = [change._asdict() for change in changes]
     defaults = {} if isinstance(record, Sweep) else _UNWRITTEN_DEFAULTS
     return {
-        key: value
+        key: value.tolist() if isinstance(value, NumberTable) else value
         for key, value in values.items()
         if value not in _EMPTY_VALUES and value != defaults.get(key)
     }
@@ -185,12 +208,14 @@ def _class_values(policy: PythonPolicy, folder: Path | None) -> dict[str, Any]:
     return written
 
 
-def _read_sweep(table: object) -> Sweep:
-    if not isinstance(table, dict):
-        raise BanditError("must be one section that starts with the line [sweep]")
-    values = lowercase_keys(table)
-    check_keys(values, Sweep, also=[])
-    return Sweep(**values)
+def _read_section(key: str, table: object, record: type[AnyRecord]) -> AnyRecord:
+    """The sweep or the context, as `key` says."""
+    with inside(key):
+        if not isinstance(table, dict):
+            raise BanditError(f"must be one section that starts with the line [{key}]")
+        values = lowercase_keys(table)
+        check_keys(values, record, also=[])
+        return record(**values)
 
 
 def _read_parts(

@@ -10,7 +10,10 @@ from bandit_explorer.base.errors import BanditError, inside, quoted
 from bandit_explorer.base.parameters import Choice, Number, Record, Text, listed
 from bandit_explorer.model import policy_names
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli
+from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.bandit.features import THETA
+from bandit_explorer.model.bandit.structure import settled_arms
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.ucb_anytime import UcbAnytime
 from bandit_explorer.model.policies.ucb_hoeffding import UcbHoeffding
@@ -38,7 +41,8 @@ def check_count(key: str, count: int) -> None:
 class Scenario(Record):
     """A scenario: arms, policies, a horizon and a seed. It is checked when made, and frozen.
 
-    Use `dataclasses.replace` for a changed copy.
+    Use `dataclasses.replace` for a changed copy. With `theta`, each arm's `mean` is set to its
+    `features` · θ. With a `context`, it is set to the arm's average over the contexts.
     """
 
     arms: Sequence[Arm]
@@ -55,6 +59,8 @@ class Scenario(Record):
     ).field(1)
     sweep: Sweep | None = None
     regret: str = REGRET.field(EACH_ROUND)
+    theta: Sequence[float] = THETA.field(())
+    context: Context | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -62,6 +68,10 @@ class Scenario(Record):
         self._store_as_tuple("policies", Policy, "a policy, as Ucb1() is")
         if not isinstance(self.sweep, Sweep | None):
             raise BanditError(f"must be an instance of Sweep, not {quoted(self.sweep)}", "sweep")
+        if not isinstance(self.context, Context | None):
+            problem = f"must be an instance of Context, not {quoted(self.context)}"
+            raise BanditError(problem, "context")
+        object.__setattr__(self, "arms", settled_arms(self.arms, self.theta, self.context))
         self._check_drift()
         for number, policy in enumerate(self.policies, 1):
             with inside(f"policies.{number}"):
@@ -86,7 +96,13 @@ class Scenario(Record):
 
     @cached_property
     def environment(self) -> Environment:
-        return Environment(tuple(self.arms), self.horizon, self.regret == BEST_FIXED)
+        return Environment(
+            arms=tuple(self.arms),
+            horizon=self.horizon,
+            best_fixed=self.regret == BEST_FIXED,
+            theta=tuple(self.theta),
+            context=self.context,
+        )
 
     @cached_property
     def untitled(self) -> "Scenario":

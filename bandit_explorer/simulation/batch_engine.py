@@ -47,7 +47,8 @@ class BatchEngine:
 
         Args:
             policy: The policy that plays.
-            environments: All must pose the policy the same problem, and have the same benchmark.
+            environments: All must pose the policy the same problem, and have the same benchmark
+                and context.
             seed: The scenario's seed.
             runs: The numbers of the runs, each of which is played in every environment.
             script: Choices of shape (rounds, rows), to be pulled in place of the policy's own.
@@ -57,7 +58,8 @@ class BatchEngine:
         self._script = script
         self._problem = policy.problem(environments[0])
         self._initial_pulls = policy.initial_pulls(self._problem)
-        self._instance = Instance([each.arms for each in environments], seed, runs)
+        arm_sets = [each.arms for each in environments]
+        self._instance = Instance(arm_sets, seed, runs, environments[0].context)
         run_numbers = self._instance.runs
         rows = len(run_numbers)
         arm_numbers = np.arange(1, self._problem.arm_count + 1)
@@ -111,11 +113,14 @@ class BatchEngine:
             running_roots=self._roots,
         )
         has_state = bool(self.state)
+        contexts = self._instance.contexts
         choices = np.empty((count, len(self.pulls)), np.uint8)
         with np.errstate():  # Leaving it restores the buffer's size.
             np.setbufsize(_UFUNC_BUFFER_SIZE)
             for following, arms in enumerate(choices, 1):
                 self.done += 1
+                if contexts:
+                    stats.context, stats.context_row = contexts.seen(self.done)
                 arms[:] = self._choose(stats, on_scores)
                 self._pull(arms)
                 stats.round = rounds[following]

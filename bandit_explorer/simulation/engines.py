@@ -18,7 +18,8 @@ def engine_for(policy: Policy, environment: Environment) -> type[OneRunEngine]:
     """The quickest engine that can play one run of the policy in the scenario's environment."""
     if policy.is_user_class:
         return ClassEngine
-    if environment.drifts:  # To look ahead, an engine needs means that stay for many rounds.
+    # To look ahead, an engine needs means that stay for many rounds.
+    if environment.drifts or environment.has_context:
         return RoundByRoundEngine
     if policy.has_state(policy.problem(environment)):
         if policy.state_may_rest and environment.is_stationary:

@@ -37,6 +37,7 @@ class RoundByRoundEngine(OneRunEngine):
         problem = self._problem
         self._script = script
         self._reward = tape.reader()
+        self._context_in = tape.context_reader() if tape.environment.has_context else None
         self._initial_pulls = policy.initial_pulls(problem)
         self._choices = np.empty(problem.horizon, np.uint8)
         self._done = 0
@@ -82,6 +83,8 @@ class RoundByRoundEngine(OneRunEngine):
         has_state = bool(self._state)
         for following in range(1, count + 1):
             round = self._done + 1
+            if self._context_in:
+                stats.context, stats.context_row = self._context_in(round)
             arm = self._choose(stats, round)
             reward = self._reward(arm, int(self._pulls.item(arm)) + 1, round)
             self._count_pulls(arm, 1, self._totals.item(arm) + reward)

@@ -15,6 +15,7 @@ from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import Draws, States, Stream
 from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.contexts.arrivals import Seen
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.run_means import RunMeans
 from bandit_explorer.simulation.payouts import Payouts
@@ -50,7 +51,25 @@ class Tape:
     @cached_property
     def means(self) -> RunMeans:
         """The true means in every round."""
-        return RunMeans(self.environment.arms, self.environment.horizon, self.seed, self.run)
+        return RunMeans(self.environment, self.seed, self.run)
+
+    def contexts_in(self, rounds: Ints) -> Seen:
+        """What a policy sees of the contexts of some rounds, with a row for each round."""
+        if not self.environment.has_context:
+            return Seen()
+        arrivals = self.means.arrivals(rounds)
+        assert arrivals is not None
+        return arrivals.seen(slice(None), 0)
+
+    def context_reader(self) -> Callable[[int], Seen]:
+        """A function that gives one round's context, for a loop that goes through the run."""
+
+        def each_of(rounds: Ints) -> list[Seen]:
+            arrivals = self.means.arrivals(rounds)
+            assert arrivals is not None
+            return [arrivals.seen(position, slice(None)) for position in range(len(rounds))]
+
+        return _in_blocks(each_of)
 
     def holds_the_same_as(self, other: "Tape") -> bool:
         """Whether every policy would play alike on both tapes."""
@@ -112,20 +131,21 @@ def _rewards(
     return arms[arm].quantile(_cells(lanes, arm, pulls), means_of_pulls(arm, pulls))
 
 
-def _in_blocks(values_at: Callable[[Ints], Floats]) -> Callable[[int], Any]:
+def _in_blocks(values_at: Callable[[Ints], Floats | list[Any]]) -> Callable[[int], Any]:
     """Turn a function of many numbers (from 1) into a function of one.
 
     It computes a whole block of values at a time, since numpy is slow on single numbers.
     """
     held_block = -1
-    held_values = []
+    held_values: list[Any] = []
 
     def value_at(number: int) -> Any:
         nonlocal held_block, held_values
         block, offset = divmod(number - 1, _BLOCK)
         if block != held_block:
             first = number - offset
-            held_values = values_at(np.arange(first, first + _BLOCK)).tolist()
+            values = values_at(np.arange(first, first + _BLOCK))
+            held_values = values if isinstance(values, list) else values.tolist()
             held_block = block
         return held_values[offset]
 

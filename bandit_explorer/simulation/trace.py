@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.model.bandit.contexts.arrivals import Seen
 from bandit_explorer.model.bandit.instance import gaps_of
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import IndexStyle
@@ -25,7 +26,8 @@ _LOOKUP_COST = 10  # Finding one round's reward costs as much as listing so many
 class Trace:
     """The record of what one policy did in one run.
 
-    Public: `policy`, `arms`, `rewards`, `regret`, `realised_regret`, `at`.
+    Public: `policy`, `arms`, `rewards`, `regret`, `realised_regret`, `contexts`, `context_rows`,
+    `at`.
 
     It stores the arm of each round and some pull counts, which is two bytes a round. The tape gives
     the rest. A policy's own state is replayed from its nearest checkpoint. Where means vary, it
@@ -135,6 +137,31 @@ class Trace:
         earlier = self.choices[: round - 1]
         changes = np.flatnonzero(earlier[1:] != earlier[:-1]) + 2  # The first pair ends in round 2.
         return int(changes[-1]) if len(changes) else None
+
+    # These tell the contexts, which are the same for every policy.
+
+    @property
+    def contexts(self) -> Floats:
+        """The context of each round, as a row. Without a context, the rows are empty."""
+        return self.contexts_in(np.arange(1, self.environment.horizon + 1))
+
+    @property
+    def context_rows(self) -> Ints | None:
+        """Which of the context's rows each round brings, counted from 1; None if it has no rows."""
+        rows = self.context_rows_in(np.arange(1, self.environment.horizon + 1))
+        return None if rows is None else rows + 1
+
+    def contexts_in(self, rounds: Ints) -> Floats:
+        """A row for the context of each of some rounds. A row with no features is its indicator."""
+        arrivals = self._tape.means.arrivals(rounds)
+        return arrivals.vectors[:, :, 0].T if arrivals else np.empty((len(rounds), 0))
+
+    def context_rows_in(self, rounds: Ints) -> Ints | None:
+        """The context's row (from 0) in each of some rounds; None if it has no rows."""
+        arrivals = self._tape.means.arrivals(rounds)
+        if arrivals is None or arrivals.rows is None:
+            return None
+        return arrivals.rows[:, 0]
 
     # These tell the true means, and the regret.
 
@@ -273,9 +300,10 @@ class Trace:
 
         The pulls may count the round's own. The state is the one that goes with the pulls.
         """
-        return self._stats_with(self._state_after(pulls.sum(axis=1)), rounds, pulls)
+        state = self._state_after(pulls.sum(axis=1))
+        return self._stats_with(state, rounds, pulls, self._tape.contexts_in(rounds))
 
-    def _stats_with(self, state: State, rounds: Ints, pulls: Ints) -> ArmStatistics:
+    def _stats_with(self, state: State, rounds: Ints, pulls: Ints, contexts: Seen) -> ArmStatistics:
         times = rounds.astype(np.float64)
         return ArmStatistics(
             pulls=pulls.astype(np.float64),
@@ -285,6 +313,8 @@ class Trace:
             problem=self._problem,
             state=state,
             draws=self._tape.policy_draws(rounds[:, None]),
+            context=contexts.vectors,
+            context_row=contexts.rows,
         )
 
     def _state_after(self, rounds: Ints) -> State:
@@ -306,7 +336,10 @@ class Trace:
         for rounds_left in reversed(range(rounds_behind.max(initial=0))):
             (rows,) = (rounds_behind > rounds_left).nonzero()
             played = rounds[rows] - rounds_left
-            stats = self._stats_with(state.take(rows), played + 1, self.pulls_after(played))
+            contexts = self._tape.contexts_in(played)
+            stats = self._stats_with(
+                state.take(rows), played + 1, self.pulls_after(played), contexts
+            )
             self.policy.update(stats, self.choices[played - 1], self.rewards_in(played))
             state.put(rows, stats.state)
         return state

@@ -150,9 +150,7 @@ def test_the_reader_is_not_loaded_at_launch():
     code = "import sys, bandit_explorer.cli.program, bandit_explorer.app.window"
     code += "; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"chardet", "python_calamine", "bandit_explorer.io.tables.sources"} & set(
-        loaded
-    )
+    assert not {"chardet", "python_calamine", "bandit_explorer.io.tables.sources"} & set(loaded)
 
 
 def test_the_examples_of_the_manual_run(log, capsys, monkeypatch):

@@ -53,13 +53,12 @@ def test_a_tie_is_broken_alike_by_run_by_round_and_alone(rows, arm_count):
 
 
 @pytest.mark.parametrize("arms", [FIXED, DRAWN, CHANGING, DRIFTING])
-def test_an_instance_gives_each_runs_means_which_are_linear_in_its_features(arms):
+def test_an_instance_gives_each_runs_means(arms):
     traces = [be.simulate(alone(be.Ucb1(), arms, 40), run=run)[0] for run in (2, 3)]
     instance = Instance([arms], 0, range(2, 4))
     for t in range(1, 41):
         means = instance.means(t)
         assert means.tolist() == [trace.means(t).tolist() for trace in traces]
-        assert np.einsum("rkd,rd->rk", instance.features(t), means).tolist() == means.tolist()
 
 
 @pytest.mark.parametrize("best_fixed", [False, True])

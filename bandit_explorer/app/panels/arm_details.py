@@ -13,7 +13,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MIN_ARMS
 from bandit_explorer.base.parameters import Choice, Number
 from bandit_explorer.base.typed_numbers import as_typed
-from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
+from bandit_explorer.model.bandit.arms import ARM_KINDS, VECTOR_KEYS, Arm
 from bandit_explorer.model.bandit.empirical import Empirical
 from bandit_explorer.presentation.wording import counted
 from bandit_explorer.widgets.controls import (
@@ -35,7 +35,7 @@ _KIND = Choice(
     {kind: arm_class.title for kind, arm_class in ARM_KINDS.items()},
 )
 # The list edits the first field, and `ChangesEditor` the next two. The rest are imported.
-_FIELDS_OUTSIDE_THE_FORM = ("mean", "changes", "drift", "values", "counts")
+_FIELDS_OUTSIDE_THE_FORM = ("mean", "changes", "drift", "values", "counts", *VECTOR_KEYS)
 
 
 class ArmDetails(Card):

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_MAGNITUDE
+from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.parameters import Number, Parameter, Part
 from bandit_explorer.model.bandit.beta_quantile import beta_quantile
 from bandit_explorer.model.bandit.changes import Change, Changes
 from bandit_explorer.model.bandit.drift import DRIFT
+from bandit_explorer.model.bandit.features import FEATURES, MEANS, WEIGHTS
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM, distribution
 
 # A place is one arm in one run. A sampler gives the rewards of some places. It takes a uniform
@@ -24,6 +26,7 @@ Sampler = Callable[[Floats, Ints, Floats], Floats]
 
 _NEARLY_CONSTANT = 1e-15  # A Beta arm whose mean is this near 0 or 1 always pays its mean.
 _USUAL_CONCENTRATION = 5.0
+VECTOR_KEYS = ("features", "weights", "means")
 
 
 def _mean(low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE) -> Number:
@@ -35,6 +38,10 @@ class Arm(Part):
     """A distribution of rewards. Every kind has a `mean`, which holds until its first change.
 
     With `mean_from`, each run draws its own in place of that, and `mean` may be left out.
+
+    `features` are what a linear policy knows of the arm. With a context, its mean is `weights` ·
+    the context, or the entry of `means` for the context's row. In those cases too `mean` may be
+    left out: a scenario sets it to `features` · θ, or to its average over the contexts.
     """
 
     # Whether its mean may change, drift or be drawn. The mean is then the first of its `numbers`.
@@ -44,6 +51,9 @@ class Arm(Part):
     changes: Sequence[Change] = Changes("Changes", "New means, each from its round on.").field(())
     mean_from: str = MEAN_FROM.field("")
     drift: float = DRIFT.field(0.0)
+    features: Sequence[float] = FEATURES.field(())
+    weights: Sequence[float] = WEIGHTS.field(())
+    means: Sequence[float] = MEANS.field(())
 
     if TYPE_CHECKING:
 
@@ -51,13 +61,44 @@ class Arm(Part):
         def mean(self) -> float: ...
 
     def __post_init__(self) -> None:
-        if self.can_vary and self.mean is None:
-            self._take_usual_mean()
-        super().__post_init__()
+        if self.can_be_linear and self.mean is None:
+            self._clean_without_mean()
+        else:
+            super().__post_init__()
+        self._check_weights()
         if not self.can_vary:
             self._check_mean_is_fixed()
         self._check_mean_from()
         self._check_changes()
+
+    def _clean_without_mean(self) -> None:
+        """Check the fields of an arm whose `mean` was left out, and fill it in if it is drawn."""
+        object.__setattr__(self, "mean", 0.0)  # Every kind allows this stand-in.
+        super().__post_init__()
+        if self.mean_from:
+            self._check_mean_from()
+            object.__setattr__(self, "mean", distribution(self.mean_from).mean)
+        elif self.features or self.follows_context:
+            object.__setattr__(self, "mean", None)  # The scenario will fill it in.
+        else:
+            raise BanditError("is missing; add the line: mean = ...", "mean")
+
+    def _check_weights(self) -> None:
+        if self.weights and self.means:
+            raise BanditError("cannot go with weights; keep one", "means")
+        if self.follows_context and not self.can_be_linear:
+            problem = f"are for Bernoulli, Gaussian and Beta arms, not for {self.title} ones"
+            raise BanditError(problem, "weights" if self.weights else "means")
+
+    @property
+    def can_be_linear(self) -> bool:
+        """Whether θ or a context may set its mean, which is then one of its fields."""
+        return "mean" in self.__dataclass_fields__
+
+    @property
+    def follows_context(self) -> bool:
+        """Whether its mean depends on the round's context."""
+        return bool(self.weights or self.means)
 
     def _check_mean_is_fixed(self) -> None:
         for key, verb in (("changes", "are"), ("mean_from", "is"), ("drift", "is")):
@@ -73,15 +114,6 @@ class Arm(Part):
                     f"must have means from {low:,} to {high:,}, not {mean:g} in round {round:,}"
                 )
                 raise BanditError(problem, "changes")
-
-    def _take_usual_mean(self) -> None:
-        """Fill in a `mean` that was left out, with the mean of `mean_from`."""
-        with inside("mean_from"):
-            object.__setattr__(self, "mean_from", MEAN_FROM.clean(self.mean_from))
-        if not self.mean_from:
-            raise BanditError("is missing; add the line: mean = ...", "mean")
-        self._check_mean_from()
-        object.__setattr__(self, "mean", distribution(self.mean_from).mean)
 
     def _check_mean_from(self) -> None:
         if not self.mean_from:
@@ -204,7 +236,8 @@ class Arm(Part):
         settings = super().settings()
         if self.can_vary:
             return settings
-        return {key: setting for key, setting in settings.items() if key not in _OF_EVERY_ARM}
+        unusable = _OF_EVERY_ARM - {"features"}
+        return {key: setting for key, setting in settings.items() if key not in unusable}
 
     def with_setting(self, key: str, value: Any) -> Self:
         return self.with_mean(value) if key == "mean" else super().with_setting(key, value)
@@ -295,13 +328,15 @@ class Gaussian(Arm):
 
     @property
     def support(self) -> tuple[float, float]:
-        if self.sd > 0:
+        if self.sd > 0 or self.weights:  # Only the context tells how far weights reach.
             return -math.inf, math.inf
+        if isinstance(self.means, NumberTable):
+            return self.means.limits
         return self.mean_limits(rarity=0, horizon=1)
 
     @property
     def atoms(self) -> Sequence[float]:
-        if self.sd or self.drift or self.mean_from:
+        if self.sd or self.drift or self.mean_from or self.follows_context:
             return ()
         return [self.mean, *(change.mean for change in self.changes)]
 

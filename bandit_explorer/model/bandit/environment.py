@@ -8,14 +8,17 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import inside
+from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.contexts import means as context_means
+from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.instance import first_means, gaps_of
 from bandit_explorer.model.bandit.lattice import Lattice
+from bandit_explorer.model.bandit.linear_truth import LinearTruth, least_squares, truth_in
+from bandit_explorer.model.bandit.structure import RAREST_DRAW
 
-# A random number has 52 bits, so no draw is rarer than this, nor more standard deviations out.
-_RAREST_DRAW = 2.0**-53
-_FURTHEST_DRAW = 8.3
+_FURTHEST_DRAW = 8.3  # The rarest draw is so many standard deviations out.
 _UNLIKELY = 0.01  # Means that are rarer than this are left out of `mean_limits`.
 _ROUNDING = 1e-9
 
@@ -26,11 +29,14 @@ class Environment:
 
     `means`, `gaps` and `regret` describe whole runs only if it `has_fixed_means`.
     Otherwise they are the arms as they are declared to start, and each run has its own truth.
+    With a context, they are of each arm's average over the contexts.
     """
 
     arms: tuple[Arm, ...]
     horizon: int
     best_fixed: bool = False  # Regret is against the best fixed arm, not each round's best.
+    theta: tuple[float, ...] = ()  # The arms already have the means that it gives.
+    context: Context | None = None
 
     @property
     def arm_count(self) -> int:
@@ -43,9 +49,14 @@ class Environment:
 
     @cached_property
     def is_stationary(self) -> bool:
-        """Whether the means stay as they are within a run."""
+        """Whether the means stay as they are within a run. With a context they do not."""
+        return not (self.has_context or self.means_move)
+
+    @cached_property
+    def means_move(self) -> bool:
+        """Whether a mean changes or drifts within a run. A context does not count as that."""
         first_changes = (arm.changes[0] for arm in self.arms if arm.changes)
-        return not self.drifts and all(change.round > self.horizon for change in first_changes)
+        return self.drifts or any(change.round <= self.horizon for change in first_changes)
 
     @cached_property
     def drifts(self) -> bool:
@@ -54,6 +65,64 @@ class Environment:
     @cached_property
     def varies_by_run(self) -> bool:
         return any(arm.mean_from for arm in self.arms)
+
+    @property
+    def has_context(self) -> bool:
+        return self.context is not None
+
+    @property
+    def has_features(self) -> bool:
+        """Whether the arms have features of their own. Either all have, or none."""
+        return bool(self.arms[0].features)
+
+    @property
+    def dimension(self) -> int:
+        """The length of the arms' features or of the context; for plain arms, their number."""
+        if self.context:
+            return self.context.dimension
+        return len(self.arms[0].features) or self.arm_count
+
+    @cached_property
+    def feature_table(self) -> NumberTable | None:
+        """The arms' own features, of shape (arms, dimension); None if they have none."""
+        return NumberTable([arm.features for arm in self.arms]) if self.has_features else None
+
+    @property
+    def arm_features(self) -> Floats:
+        """Each arm's features, as a row. An arm that has none has its indicator."""
+        return self.feature_table.array if self.feature_table else np.eye(self.arm_count)
+
+    @property
+    def largest_feature_norm(self) -> float:
+        """The length of the longest features or context; infinite if there is no limit."""
+        if self.context:
+            return self.context.largest_norm
+        return float(np.linalg.norm(self.arm_features, axis=1).max())
+
+    @property
+    def true_weights(self) -> Floats:
+        """θ, of shape (dimension,); or with a context each arm's weights, as a row.
+
+        Where the means are not linear, these are the least-squares fit.
+        """
+        return self._linear_truth.weights
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether, in each run, one choice of weights gives the means of every round."""
+        if self.means_move or (self.has_features and self.varies_by_run):
+            return False
+        return self._linear_truth.is_exact
+
+    @cached_property
+    def _linear_truth(self) -> LinearTruth:
+        if self.context:
+            return truth_in(self.context, self.arms)
+        if self.theta:
+            return LinearTruth(np.array(self.theta), is_exact=True)
+        if self.has_features:
+            return least_squares(self.arm_features, self.means)
+        return LinearTruth(self.means, is_exact=True)
 
     def sampled(self, seed: int, run: int) -> "Environment":
         """The environment of one run, whose arms have the means that it drew."""
@@ -66,21 +135,29 @@ class Environment:
 
     def with_fixed_means(self) -> "Environment":
         """A copy whose arms keep their declared means in every round of every run."""
-        arms = (replace(arm, changes=(), mean_from="", drift=0) for arm in self.arms)
-        return replace(self, arms=tuple(arms))
+        arms = (
+            replace(arm, changes=(), mean_from="", drift=0, weights=(), means=())
+            for arm in self.arms
+        )
+        return replace(self, arms=tuple(arms), context=None)
 
     @cached_property
     def mean_limits(self) -> tuple[float, float]:
         """The lowest and the highest mean that any arm is likely to have."""
-        means = [mean for arm in self.arms for mean in arm.mean_limits(_UNLIKELY, self.horizon)]
+        means = [mean for arm in self.arms for mean in self._mean_limits_of(arm, _UNLIKELY)]
         return min(means), max(means)
+
+    def _mean_limits_of(self, arm: Arm, rarity: float) -> tuple[float, float]:
+        if self.context:
+            return context_means.mean_limits(self.context, arm, rarity)
+        return arm.mean_limits(rarity, self.horizon)
 
     @cached_property
     def reward_limits(self) -> tuple[float, float]:
         """Two numbers that no reward on any tape passes."""
         lows, highs = [], []
         for arm in self.arms:
-            lowest_mean, highest_mean = arm.mean_limits(_RAREST_DRAW, self.horizon)
+            lowest_mean, highest_mean = self._mean_limits_of(arm, RAREST_DRAW)
             reach = _FURTHEST_DRAW * arm.scale
             lows.append(max(lowest_mean - reach, arm.support[0]))
             highs.append(min(highest_mean + reach, arm.support[1]))
@@ -142,7 +219,12 @@ class Environment:
 
     @cached_property
     def in_unit_interval(self) -> bool:
-        return all(arm.support[0] >= 0 and arm.support[1] <= 1 for arm in self.arms)
+        return all(low >= 0 and high <= 1 for low, high in map(self._support_of, self.arms))
+
+    def _support_of(self, arm: Arm) -> tuple[float, float]:
+        if arm.weights and arm.scale == 0:  # It pays its mean, which the context limits.
+            return self._mean_limits_of(arm, rarity=0)
+        return arm.support
 
 
 def missed(means: Floats, lower: Floats, upper: Floats) -> NDArray[np.bool_]:

@@ -11,6 +11,8 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import States, Stream
 from bandit_explorer.model.bandit import drift
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Sampler
+from bandit_explorer.model.bandit.contexts.context import Context
+from bandit_explorer.model.bandit.contexts.feed import ContextFeed
 
 _SMALLEST_GAP = 1e-100  # It keeps σ²/Δ finite in every bound.
 _ROUNDING = 4 * np.finfo(np.float64).eps
@@ -52,9 +54,16 @@ class Instance:
 
     Attributes:
         runs: The number of each row's run.
+        contexts: Each row's contexts, if the sets of arms share a context; else None.
     """
 
-    def __init__(self, arm_sets: Sequence[Sequence[Arm]], seed: int, runs: range) -> None:
+    def __init__(
+        self,
+        arm_sets: Sequence[Sequence[Arm]],
+        seed: int,
+        runs: range,
+        context: Context | None = None,
+    ) -> None:
         self.runs = np.tile(runs, len(arm_sets))
         self._rows = np.arange(len(self.runs))
         self._row_count = np.array(len(self.runs))  # numpy is quicker with an array than an int.
@@ -75,8 +84,11 @@ class Instance:
         self._walks = None
         if any(arm.drift for arm in arms):
             self._walks = _Walks(arms, len(runs), drift.lanes(seed, self.runs, arm_numbers).ravel())
-        # Coins that do not drift are the commonest case, and have a shorter way to their rewards.
-        self._are_coins = all(type(arm) is Bernoulli for arm in arms) and not self._walks
+        self.contexts = ContextFeed(context, arm_sets, seed, runs) if context else None
+        self._means_never_stand = bool(self._walks or self.contexts)
+        # Coins whose means stand are the commonest case, and have a shorter way to their rewards.
+        are_coins = all(type(arm) is Bernoulli for arm in arms)
+        self._are_coins = are_coins and not self._means_never_stand
 
         # The means have stood since round `_since`, and these sums are of the rounds before it.
         self._earlier_best_total = np.zeros(len(self.runs))
@@ -97,14 +109,6 @@ class Instance:
     def means(self, t: int) -> Floats:
         """The true means in round t, of shape (rows, arms). A later round may overwrite them."""
         return self.as_rows(self._means_by_place(t))
-
-    def features(self, t: int) -> Floats:
-        """The vectors in which the means of round t are linear, of shape (rows, arms, features).
-
-        Each arm's vector is its indicator, so their weights are the means themselves.
-        """
-        shape = len(self.runs), self._arm_count, self._arm_count
-        return np.broadcast_to(np.eye(self._arm_count), shape)
 
     def rewards(self, t: int, places: Ints) -> Floats | NDArray[np.bool_]:
         """Pull one place of each row. It pays its next cell, through round t's distribution."""
@@ -141,7 +145,7 @@ class Instance:
 
     def _means_by_place(self, t: int) -> Floats:
         """The means of round t. Every way in which means vary over time enters here."""
-        if t > self._since and (self._walks or t in self._changes):
+        if t > self._since and (self._means_never_stand or t in self._changes):
             self._earlier_best_total = self.best_total(t - 1)
             self._earlier_gap_totals = self._gap_totals_by_place(t - 1)
             self._move_means(t)
@@ -156,7 +160,12 @@ class Instance:
             if self._walks:
                 self._walks.restart(places)
         self._since: int = t
-        self._means = self._walks.means(self._set_means) if self._walks else self._set_means
+        if self.contexts:
+            self._means = self.contexts.means(t)
+        elif self._walks:
+            self._means = self._walks.means(self._set_means)
+        else:
+            self._means = self._set_means
         rows = self.as_rows(self._means)
         self._best_means: Floats = rows.max(axis=1)
         self._gaps = gaps_of(rows, self._scales).T.ravel()

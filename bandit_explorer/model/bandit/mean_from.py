@@ -52,6 +52,23 @@ class MeanDistribution(NamedTuple):
         return (first + second) / 2 if family == "uniform" else first
 
     @property
+    def deviation(self) -> float:
+        family, first, second = self
+        if family == "beta":
+            return math.sqrt(self.mean * (1 - self.mean) / (first + second + 1))
+        return (second - first) / math.sqrt(12) if family == "uniform" else second
+
+    def limits(self, rarity: float) -> tuple[float, float]:
+        """The lowest and the highest value, without a normal's that are rarer than `rarity`."""
+        if self.family != "normal":
+            return self.support
+        if self.second == 0:
+            return self.first, self.first
+        # This is the subgaussian bound on how far a value strays.
+        reach = self.second * math.sqrt(-2 * math.log(rarity)) if rarity else math.inf
+        return self.first - reach, self.first + reach
+
+    @property
     def support(self) -> tuple[float, float]:
         if self.family == "uniform":
             return self.first, self.second

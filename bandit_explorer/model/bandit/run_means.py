@@ -1,6 +1,5 @@
 """The true means of one run, with any round's at hand."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +7,9 @@ from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.model.bandit import drift
-from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.contexts.arrivals import Arrivals, context_lanes
+from bandit_explorer.model.bandit.contexts.means import means_at
+from bandit_explorer.model.bandit.environment import Environment
 
 _BLOCK = 2**16  # rounds handled at once, which bounds memory and the time of a numpy call
 _SAMPLED_ROUNDS = 4000  # of a walk, to find its lowest and highest mean
@@ -21,9 +22,12 @@ class RunMeans:
     It stores the whole walk of each arm that drifts. An arm is given by its position, from 0.
     """
 
-    def __init__(self, arms: Sequence[Arm], horizon: int, seed: int, run: int) -> None:
-        self._arms = arms
-        self._horizon = horizon
+    def __init__(self, environment: Environment, seed: int, run: int) -> None:
+        self._environment = environment
+        self._arms = arms = environment.arms
+        self._horizon = environment.horizon
+        self._context = environment.context
+        self._context_lanes = context_lanes(self._context, seed, run) if self._context else None
         self._walks = {
             position: self._walk(seed, run, position + 1)
             for position, arm in enumerate(arms)
@@ -40,13 +44,23 @@ class RunMeans:
             np.cumsum(stretch, out=stretch)
         return walk
 
+    def arrivals(self, rounds: Ints) -> Arrivals | None:
+        """The contexts of some rounds; None if there is no context."""
+        if self._context is None or self._context_lanes is None:
+            return None
+        return Arrivals(self._context, self._context_lanes, rounds)
+
     def at(self, rounds: Ints) -> Floats:
         """A row of means for each of some rounds."""
+        if arrivals := self.arrivals(rounds):
+            return means_at(self._arms, arrivals)[:, :, 0].T
         return np.array([self.of_arm(arm, rounds) for arm in range(len(self._arms))]).T
 
     def of_arm(self, position: int, rounds: Ints) -> Floats:
         """One arm's mean in each of some rounds."""
         arm = self._arms[position]
+        if arrivals := self.arrivals(rounds.ravel()):
+            return means_at([arm], arrivals).reshape(rounds.shape)
         change_rounds, set_means = arm.schedule
         latest = change_rounds.searchsorted(rounds, side="right") - 1
         if not arm.drift:
@@ -77,6 +91,8 @@ class RunMeans:
     @cached_property
     def limits(self) -> tuple[float, float]:
         """The lowest and the highest mean; of a long walk, as a few thousand rounds show them."""
+        if self._context:
+            return self._environment.mean_limits
         count = min(self._horizon, _SAMPLED_ROUNDS)
         sampled = np.linspace(1, self._horizon, count).astype(np.int64)
         extremes: list[float] = []

@@ -37,6 +37,11 @@ class ArmStatistics:
         running_averages: `totals / pulls`, if the engine keeps that up to date to save time.
             It is 0 for an arm that has had no pull.
         running_roots: The square roots of the pulls, likewise.
+        context: The round's context, of shape (rows, dimension). In `update` it is that of the
+            round just played. It is None if there is no context, and for rows without features
+            if there are more than `MAX_FEATURES` of them.
+        context_row: Which of the context's rows (from 0) that is, of shape (rows,). It is None
+            if the context is drawn, or there is none.
     """
 
     pulls: Floats
@@ -49,6 +54,8 @@ class ArmStatistics:
     arms: slice = field(default_factory=lambda: _ALL_ARMS)
     running_averages: Floats | None = None
     running_roots: Floats | None = None
+    context: Floats | None = None
+    context_row: Ints | None = None
 
     @property
     def estimates(self) -> Floats:
