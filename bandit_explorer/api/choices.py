@@ -51,6 +51,7 @@ class FigureChoices(StyleChoices, total=False):
         arm: The arm that a proof is about.
         epsilon: The ε of chapter 8's proofs.
         means: Whether to show the true means.
+        violins: Whether to draw each arm's distribution of rewards behind its true mean.
         detail: How much surrounds the marks: "auto", "picture", "numbers" or "formula".
         scale: The chart's scale, such as "log".
         bounds: The ids of the bounds to draw, as a list or as text with commas; or "none".
@@ -76,6 +77,7 @@ class FigureChoices(StyleChoices, total=False):
     arm: int | None
     epsilon: float | None
     means: bool | None
+    violins: bool | None
     detail: str | None
     scale: str | None
     bounds: Sequence[str] | str | None

@@ -74,7 +74,7 @@ _CHARTS_WITH_KEYS = {
     "sweep": Command("sweep", "&Sweep a parameter", "S", toggles=True),
 }
 # These options have a place of their own below. Any other goes under "Axes and zoom" by itself.
-_PLACED = ("means_hidden", "spread", "strip", "pinned")
+_PLACED = ("means_hidden", "violins", "spread", "strip", "pinned")
 SEPARATOR = Command("", "")
 SUBMENUS = ("recent", "ready", "lessons", "screens")  # Their owners fill them as they open.
 MENUS = {
@@ -220,6 +220,7 @@ MENUS = {
         ),
         SEPARATOR,
         _tick("means_hidden"),
+        _tick("violins"),
         Command("detail", "Next le&vel of detail", "Z"),
         *_within(
             "Poli&cies",

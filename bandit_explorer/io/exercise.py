@@ -16,6 +16,7 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 # A parameter with one of these keys is not mentioned while it is unset. It then has no effect, or
 # the policy's own givens state its value.
 _UNSAID_IF_UNSET = ("initial", "step", "prior", "epsilon", "eta", "pulls")
+_UNSAID_IF_USUAL = ("gamma", "implicit", "first_pulls")  # Their defaults give the plain rule.
 _MOST_DECIMALS = 12
 _LEAST_MARGIN = 2  # The chosen arm leads by at least so many units of the last printed decimal.
 
@@ -29,8 +30,9 @@ def tuning(snapshot: Snapshot) -> str:
     parts = [policy.own_title]
     for key, (parameter, value) in settings.items():
         is_unset = key in _UNSAID_IF_UNSET and value in (None, ())
+        is_usual = key in _UNSAID_IF_USUAL and value == getattr(type(policy), key, None)
         is_shown_as_formula = key == "index"
-        if is_shown_as_formula or is_unset or key in policy.idle_fields(environment):
+        if is_shown_as_formula or is_unset or is_usual or key in policy.idle_fields(environment):
             continue
         parts.append(parameter.describe(automatic.get(key) if value is None else value))
     horizon = "n" if snapshot.view.notation == "book" else "T"

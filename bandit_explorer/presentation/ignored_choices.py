@@ -117,6 +117,8 @@ def _effective_in_picture(spec: FigureSpec, scene: Scene, *, has_rounds: bool) -
     effective = {"view"}
     if spec.view not in CHARTS:
         effective |= {"notation", "detail", *_effective_on_arms(scene)}
+        if not scene.view.means_hidden:
+            effective.add("violins")
         if chart.has_overlay():
             effective |= {"arm", "epsilon"}.intersection(chart.takes)
     if spec.view == "arms":
@@ -163,6 +165,8 @@ def _remedy(key: str, scene: Scene) -> str:
     chart = CHARTS[scene.view.chart]
     if key == "same_history":
         return "it needs a Python class beside a built-in policy"
+    if key == "violins" and scene.view.means_hidden:
+        return "they are hidden with the true means"
     if key in ("round", "cursor") and chart.has_round_axis() and not chart.ends_at_cursor():
         return "a picture of it can mark a round, given both the round and the cursor"
     return "leave it out, or choose another view"

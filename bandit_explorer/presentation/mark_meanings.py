@@ -3,8 +3,9 @@
 import math
 from enum import Enum, auto
 
-from bandit_explorer.base.typed_numbers import in_full
+from bandit_explorer.base.typed_numbers import in_full, percent
 from bandit_explorer.model.policy_base.explanation import ExplainContext, IndexStyle
+from bandit_explorer.presentation.view.reward_shapes import Bars, shape_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
@@ -18,6 +19,7 @@ class ArmMark(Enum):
     ARROW = auto()  # An interval, or an index, goes on beyond the axis.
     TRUE_MEAN = auto()
     FORMER_MEAN = auto()
+    VIOLIN = auto()  # This is an arm's distribution of rewards, or one bar of it.
     REWARD = auto()
 
 
@@ -57,6 +59,8 @@ def meaning(mark: ArmMark, arm: int, snapshot: Snapshot) -> str:
         case ArmMark.FORMER_MEAN:
             changed_in = snapshot.scenario.arms[arm].change_at(snapshot.cursor.round).round
             return f"The true mean of {name} was here until it changed in round {changed_in:,}."
+        case ArmMark.VIOLIN:
+            return _violin(arm, snapshot)
         case ArmMark.REWARD:
             return f"The reward: {name} paid {snapshot.reward_text} in this round."
 
@@ -112,6 +116,17 @@ def _beyond(arm: int, snapshot: Snapshot) -> str:
     if math.isnan(snapshot.state.upper[arm]):
         return _index(arm, snapshot.context_in_words, snapshot.trace.index_style)
     return _interval(arm, snapshot)
+
+
+def _violin(arm: int, snapshot: Snapshot) -> str:
+    assert snapshot.true_means is not None
+    shape = shape_of(snapshot.scenario.arms[arm], float(snapshot.true_means[arm]))
+    subject = f"The rewards of {snapshot.context.name(arm)}"
+    if not isinstance(shape, Bars):
+        return f"{subject}: the wider the shape is at a value, the likelier that reward."
+    pairs = zip(shape.rewards.tolist(), shape.chances.tolist(), strict=True)
+    chances = [f"{in_full(reward)} with chance {percent(chance)}" for reward, chance in pairs]
+    return f"{subject}: {', '.join(chances)}."
 
 
 def _true_mean(arm: int, snapshot: Snapshot) -> str:

@@ -39,6 +39,7 @@ OF_THE_SCENE = {
     "epsilon": [0.11],
     "notation": ["book"],
     "spread": [True],
+    "violins": [True],
     "smooth": [7],
     "all_policies": [False],
     "detail": ["picture"],

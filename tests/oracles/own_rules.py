@@ -10,6 +10,8 @@ FORMS = [
     be.Index("mean - a/N + A*T/(K*t*N)", {"a": 0.3, "A": 2}),
     be.Index("-N"),
     be.Index("t"),
+    be.Index("(mean*N + 1)/(N + 2)", first_pulls=False),
+    be.Index("mean + (sd + 1)/sqrt(N + 1)", first_pulls=False, initial=2, step=0.3),
     be.FollowTheLeader(initial=0),
     be.FollowTheLeader(initial=5),
     be.FollowTheLeader(step=0.1),

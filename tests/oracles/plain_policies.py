@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 from itertools import accumulate, count
-from math import exp, inf, log, sqrt
+from math import ceil, exp, inf, log, sqrt
 from statistics import NormalDist, pstdev
 
 from scipy.optimize import brentq
@@ -20,6 +20,10 @@ INDICES = {
         m + deviation(tuple(rewards)) * sqrt(2 * log(t) / n) + 3 * log(t) / n
     ),
     "mean - a/N + A*T/(K*t*N)": lambda m, n, t, T, K, a, A, **_: m - a / n + A * T / (K * t * n),
+    "(mean*N + 1)/(N + 2)": lambda m, n, **_: (m * n + 1) / (n + 2),
+    "mean + (sd + 1)/sqrt(N + 1)": lambda m, n, rewards, **_: (
+        m + (deviation(tuple(rewards or [0])) + 1) / sqrt(n + 1)
+    ),
     "-N": lambda n, **_: -n,
     "t": lambda t, **_: t,
 }
@@ -28,6 +32,11 @@ SCHEDULES = {
     "1/log(t + 1)": lambda t, T, K: 1 / log(t + 1),
     "5*K/t": lambda t, T, K: 5 * K / t,
     "1.2 - 2*t/T": lambda t, T, K: 1.2 - 2 * t / T,
+}
+PULLS = {
+    "4/gap^2 * log(T*gap^2/4)": lambda T, K, gap: 4 / gap**2 * log(T * gap**2 / 4) if gap else 0,
+    "1/gap^2": lambda T, K, gap: 1 / gap**2 if gap else T,
+    "(T/K)^(2/3)": lambda T, K, gap: (T / K) ** (2 / 3),
 }
 WIN_DRAW = 2**30  # which of the next round's draws makes a reward a win or a loss
 
@@ -116,7 +125,8 @@ class Player:
         self.sigma = gaussian_scale(scenario.arms)
         self.queue, self.committed = [], None
         self.losses, self.chances = [0.0] * self.K, None
-        self.initial = getattr(policy, "initial", None)
+        forces_pulls = getattr(policy, "first_pulls", False)
+        self.initial = None if forces_pulls else getattr(policy, "initial", None)
         self.values, self.preferences = [self.initial] * self.K, [0.0] * self.K
         self.wins, self.paid = [0] * self.K, [[] for _ in range(self.K)]
         self.is_beta = policy.kind in ("thompson", "bayes-ucb") and (self.coins or policy.prior)
@@ -142,7 +152,7 @@ class Player:
         if self.is_beta:
             self.wins[k] += self.draw(0, t + 1, WIN_DRAW) < reward
         if policy.kind == "exp3":
-            self.losses[k] += (1 - reward) / self.chances[k]
+            self.losses[k] += (1 - reward) / (self.chances[k] + policy.implicit)
         elif policy.kind == "gradient":
             baseline = sum(self.rewards) / t if policy.baseline else 0
             for j, chance in enumerate(self.chances):
@@ -203,14 +213,20 @@ class Player:
     def exp3(self, t):
         eta = self.policy.eta
         eta = sqrt(2 * log(self.K) / (self.T * self.K)) if eta is None else eta
-        return self.by_chances([-eta * loss for loss in self.losses], t)
+        return self.by_chances([-eta * loss for loss in self.losses], t, self.policy.gamma)
 
-    def by_chances(self, preferences, t):
-        self.chances = self.indices[t] = softmax(preferences)
+    def by_chances(self, preferences, t, gamma=0):
+        self.chances = [(1 - gamma) * p + gamma / self.K for p in softmax(preferences)]
+        self.indices[t] = self.chances
         return next(k for k, end in enumerate(accumulate(self.chances)) if self.draw(0, t) < end)
 
     def commit(self, t):
         n = 1 if self.policy.kind == "greedy" else self.policy.pulls
+        if isinstance(n, str):
+            arms = plain.sampled(self.scenario.arms, self.scenario.seed, self.run, self.T)
+            *worse, best = sorted({mean_of(arm) for arm in arms})
+            n = PULLS[n](self.T, self.K, best - worse[-1] if worse else 0)
+            n = max(1, min(ceil(round(n, 8)), self.T // self.K))
         if n is None:
             n = (self.T * sqrt(log(2 * self.K / self.policy.delta) / 2) / self.K) ** (2 / 3)
             n = max(1, min(round(n), self.T // self.K))

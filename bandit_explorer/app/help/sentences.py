@@ -95,6 +95,7 @@ HELP = {
     "larger": "Raise the font size while presenting.",
     "smaller": "Lower the font size while presenting.",
     "means-hidden": "Show only what the policy knows.",
+    "violins": "Draw each arm's distribution of rewards as a violin, behind its true mean.",
     "detail": "Show the picture alone, with its numbers, or with the worked formula.",
     "policy": "Show the arms as another algorithm sees them.",
     "beside": "Compare two algorithms on the same luck.",

@@ -4,6 +4,7 @@ A typed index is a policy that scores each arm by a formula that the user types.
 name constants, whose values are set apart from its text.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from bandit_explorer.app.panels.policy_card import PolicyCard
@@ -57,8 +58,9 @@ class IndexCard(PolicyCard):
         if key == "index":
             # The copy has just the new formula's constants, and those that stay keep their values.
             self._replace_policy("index", self._index().retyped(value))
-        else:
-            super()._apply(key, value)
+        else:  # `with_setting` would set a constant that has the field's name.
+            label = self.form.fields[key].parameter.label
+            self._replace_policy(label, replace(self._index(), **{key: value}))
 
     def _set_constant(self, name: str, value: float) -> None:
         self._replace_policy(name, self._policy().with_setting(name, value))

@@ -167,7 +167,7 @@ class PolicyCard(Card):
         policy = self._policy()
         environment = self._session.scenario.environment
         broken_assumption = policy.warning(environment)
-        self.warning.say(f"It {broken_assumption}." if broken_assumption else "")
+        self.warning.say(f"It {broken_assumption}." if broken_assumption else policy.privilege)
         fault = self._session.coordinator.faults.get(policy, "")
         if fault and self._session.coordinator.shows_last_good_run:
             fault += " The last good run is still shown."

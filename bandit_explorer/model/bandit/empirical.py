@@ -64,6 +64,13 @@ class Empirical(Arm):
         sums = self._table.counts.cumsum()
         return np.asarray(sums / sums[-1])
 
+    @cached_property
+    def distribution(self) -> tuple[Floats, Floats]:
+        """The different values, from the lowest, and the chance of each or a lower one."""
+        values = self._table.values
+        is_last_of_its_value = np.append(values[1:] != values[:-1], True)
+        return values[is_last_of_its_value], self._shares[is_last_of_its_value]
+
     @property
     def observations(self) -> float:
         """How many rewards were observed in all."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.parameters import Number
-from bandit_explorer.base.typed_numbers import brief, fixed
+from bandit_explorer.base.typed_numbers import as_typed, brief, fixed
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.action_values import UNFORCED
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
@@ -28,6 +28,15 @@ _ETA = Number(
     0,
     automatic="tuned to T",
 )
+_GAMMA = Number(
+    "γ", "The share of the chances that is spread evenly over the arms.", 0, 1, step=0.05
+)
+_IMPLICIT = Number(
+    "Implicit β",
+    "Exp3-IX: a loss is estimated as (1 − reward)/(chance + β), which is steadier but too low.",
+    0,
+    usual=(0.001, 1),
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,8 @@ class Exp3(LotteryPolicy):
     merit = "the least estimated loss L"
 
     eta: float | None = _ETA.field(None)
+    gamma: float = _GAMMA.field(0.0)
+    implicit: float = _IMPLICIT.field(0.0)
 
     def rate(self, problem: Size) -> float:
         """The η in force."""
@@ -64,12 +75,15 @@ class Exp3(LotteryPolicy):
         return stats.state["chances"]
 
     def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
-        """L += (1 − r)/p for the arm that was pulled; then p = softmax(−η L)."""
+        """L += (1 − r)/(p + β) for the pulled arm; then p = (1 − γ) softmax(−η L) + γ/K."""
         losses = stats.state["losses"]
         chances = stats.state["chances"]
         pulled = one_per_row(arms)
-        losses[pulled] += (1 - rewards) / chances[pulled]
+        losses[pulled] += (1 - rewards) / (chances[pulled] + self.implicit)
         chances[:] = softmax(-losses, self.rate(stats.problem))
+        if self.gamma:
+            chances *= 1 - self.gamma
+            chances += self.gamma / stats.problem.arm_count
 
     def warning(self, environment: Environment) -> str:
         return range_warning(environment)
@@ -79,8 +93,13 @@ class Exp3(LotteryPolicy):
         chance = before.state.indices[after.chosen]
         if loss == 0:
             return ", and so lost nothing: no chance changes"
-        worked = f"{brief(loss)}/{steady(chance)} = {brief(loss / chance)}"
-        return f", so its estimated loss L gains (1 − reward)/chance = {worked}"
+        divisor = "chance"
+        worked_divisor = steady(chance)
+        if self.implicit:
+            divisor = "(chance + β)"
+            worked_divisor = f"({worked_divisor} + {as_typed(self.implicit)})"
+        worked = f"{brief(loss)}/{worked_divisor} = {brief(loss / (chance + self.implicit))}"
+        return f", so its estimated loss L gains (1 − reward)/{divisor} = {worked}"
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
         losses = self.losses(context.stats)[0]
@@ -91,7 +110,19 @@ class Exp3(LotteryPolicy):
         }
         excess = f"<loss> - {subtrahend('least', losses.min())}"
         weight = rf"\exp(-\eta (L_k - L_{{\text{{min}}}})) = \exp(-<eta> \cdot ({excess}))"
-        return self.chance_formula(context, arm, weight, numbers)
+        if not self.gamma:
+            return self.chance_formula(context, arm, weight, numbers)
+        weights = np.exp(-self.rate(context.problem) * (losses - losses.min()))
+        numbers |= context.numbers(arm, gamma=self.gamma) | {
+            "weight": fixed(weights[arm], 3),
+            "sum": steady(weights.sum()),
+            "index": fixed(context.state.indices[arm], 3),
+        }
+        share = (
+            r"p_k = (1 - \gamma) \, w_k / (w_1 + \dots + w_K) + \gamma / K"
+            r" = (1 - <gamma>) \cdot <weight> / <sum> + <gamma> / <K> = <index>"
+        )
+        return WorkedFormula("chance of {arm}", f"w_k = {weight} = <weight>\n{share}", numbers)
 
     def tags(self, context: ExplainContext) -> dict[int, str]:
         losses = enumerate(self.losses(context.stats)[0].tolist())
@@ -101,10 +132,12 @@ class Exp3(LotteryPolicy):
         losses = context.in_order(self.losses(context.stats)[0])
         digits = max(context.decimals, 3) + 1  # That is one more than the losses' decimals.
         eta = f"{self.rate(context.problem):.{digits}g}"
-        return (
-            f"Chances are in proportion to exp(−ηL), with η = {eta}. "
-            f"In round {context.state.round} the losses L are {losses}."
-        )
+        weights = f"in proportion to exp(−ηL), with η = {eta}"
+        if self.gamma:
+            rule = f"Chances are (1 − γ)q + γ/K, where the q add up to 1 and are {weights}."
+        else:
+            rule = f"Chances are {weights}."
+        return f"{rule} In round {context.state.round} the losses L are {losses}."
 
     def sharpness(self, context: ExplainContext) -> float:
         """How far the logarithm of an arm's weight moves with its loss, which is η."""

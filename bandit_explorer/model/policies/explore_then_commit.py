@@ -1,15 +1,17 @@
 """Policies that try every arm equally often, and then keep to one for good."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_HORIZON
-from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import (
@@ -18,9 +20,16 @@ from bandit_explorer.model.policy_base.explanation import (
     Gauge,
     Row,
     WorkedFormula,
+    steady,
 )
 from bandit_explorer.model.policy_base.policy import Policy
-from bandit_explorer.model.policy_base.problem import Size
+from bandit_explorer.model.policy_base.problem import Problem, Size
+from bandit_explorer.model.policy_base.pull_plan import (
+    PullsFormula,
+    PullsSchedule,
+    gaps_of_runs,
+    smallest_gaps,
+)
 from bandit_explorer.model.policy_base.tuning import delta_parameter, range_warning
 
 
@@ -31,19 +40,23 @@ class _Committing(Policy):
     row_heading = "to explore"
     has_index = False
 
-    def pulls_in(self, problem: Size) -> int:
-        """How often each arm is tried."""
+    def pulls_in(self, problem: Problem) -> int:
+        """How often each arm is tried, in one run."""
         raise NotImplementedError
 
-    def _exploring_rounds(self, problem: Size) -> int:
+    def _pulls_by_row(self, problem: Problem) -> Floats | int:
+        """How often each arm is tried: one number, or a column if the runs differ in that."""
+        return self.pulls_in(problem)
+
+    def _exploring_rounds(self, problem: Problem) -> int:
         return self.pulls_in(problem) * problem.arm_count
 
     def scores(self, stats: ArmStatistics) -> Floats:
         """Scores that pick each arm in turn, then the best estimate, then that arm for good."""
         rounds = stats.round
-        last = self._exploring_rounds(stats.problem)
+        last = self._pulls_by_row(stats.problem) * stats.problem.arm_count
         # Once it has committed, that arm is the one with the most pulls.
-        if rounds.min() > last + 1:
+        if (rounds > last + 1).all():
             return stats.pulls
         in_turn = stats.one_hot((rounds - 1) % stats.problem.arm_count)
         afterwards = np.where(rounds == last + 1, stats.estimates, stats.pulls)
@@ -114,7 +127,7 @@ class Greedy(_Committing):
     title = "Pure greedy"
     summary = "One pull of each arm, then the best of those for good."
 
-    def pulls_in(self, problem: Size) -> int:
+    def pulls_in(self, problem: Problem) -> int:
         return 1
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
@@ -122,9 +135,18 @@ class Greedy(_Committing):
         return WorkedFormula("the rule", latex, context.numbers(arm))
 
 
-_PULLS = Number(
+class _Plan(NamedTuple):
+    """What a formula for the pulls is told, and what it gives. `problem.known` holds this."""
+
+    gap: float  # It is 0 for a formula that does not ask for it.
+    pulls: int
+    pulls_by_row: Floats | None = None  # It is a column, if the runs have drawn their means.
+
+
+_PULLS = PullsSchedule(
     "Pulls n",
-    "How often each arm is tried. Left empty, it is tuned to the horizon.",
+    "How often each arm is tried: a number, or a formula in T, K and the smallest gap, such as "
+    "4/gap^2 * log(T*gap^2/4). Left empty, it is tuned to the horizon.",
     1,
     MAX_HORIZON,
     whole=True,
@@ -138,14 +160,70 @@ class ExploreThenCommit(_Committing):
     title = "Explore-then-commit"
     summary = "n pulls of each arm, then the best estimate for good."
 
-    pulls: int | None = _PULLS.field(None)
+    pulls: int | str | None = _PULLS.field(None)
     delta: float = delta_parameter().field(0.05)
 
     def log_term(self, problem: Size) -> float:
         """The logarithm in the tuning and the bound, l = ln(2K/δ)."""
         return math.log(2 * problem.arm_count) - math.log(self.delta)
 
-    def pulls_in(self, problem: Size) -> int:
+    @property
+    def _formula(self) -> PullsFormula | None:
+        return PullsFormula(self.pulls) if isinstance(self.pulls, str) else None
+
+    @property
+    def _is_told_gap(self) -> bool:
+        return self._formula is not None and self._formula.uses_gap
+
+    @property
+    def privilege(self) -> str:
+        return "It is told the gap, which no real player knows." if self._is_told_gap else ""
+
+    def known_parameters(self, environment: Environment) -> Hashable:
+        if self._formula is None:
+            return None
+        gaps = self._told_gap(environment)
+        return _Plan(gaps.item(), int(self._formula.pulls(environment, gaps).item()))
+
+    def _told_gap(self, environment: Environment) -> Floats:
+        """The gap of the declared means, as an array of one number; 0 if it is not asked for."""
+        return smallest_gaps(environment.gaps[None]) if self._is_told_gap else np.zeros(1)
+
+    def problem_in_runs(
+        self, environments: Sequence[Environment], seed: int, runs: range
+    ) -> Problem:
+        """Where each run draws its means, each is told its own gap."""
+        problem = super().problem_in_runs(environments, seed, runs)
+        if not (self._is_told_gap and any(each.varies_by_run for each in environments)):
+            return problem
+        assert self._formula is not None
+        gaps = gaps_of_runs(environments, seed, runs)
+        pulls = self._formula.pulls(problem, gaps)
+        return replace(problem, known=_Plan(float(gaps[0]), int(pulls[0]), pulls[:, None]))
+
+    def check(self, environment: Environment) -> None:
+        if self._formula is None:
+            return
+        if self._is_told_gap and not environment.is_stationary:
+            raise BanditError(
+                "uses the gap, so it needs means that stay the same in a run", "pulls"
+            )
+        gaps = self._told_gap(environment)
+        # Between equal means any n is as good as another, and drawn means have no one gap to try.
+        may_be_undefined = self._is_told_gap and (gaps.item() == 0 or environment.varies_by_run)
+        if not may_be_undefined and np.isnan(self._formula.values(environment, gaps).item()):
+            raise BanditError("gives no number for these arms and this horizon", "pulls")
+
+    def _pulls_by_row(self, problem: Problem) -> Floats | int:
+        plan: _Plan | None = problem.known
+        if plan is None or plan.pulls_by_row is None:
+            return self.pulls_in(problem)
+        return plan.pulls_by_row
+
+    def pulls_in(self, problem: Problem) -> int:
+        if isinstance(self.pulls, str):
+            plan: _Plan = problem.known
+            return plan.pulls
         if self.pulls is not None:
             return self.pulls
         return max(1, min(self._tuned_pulls(problem), problem.horizon // problem.arm_count))
@@ -159,6 +237,8 @@ class ExploreThenCommit(_Committing):
         return range_warning(environment) if self.pulls is None else ""
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        if self._formula is not None:
+            return self._worked_pulls(self._formula, context, arm)
         problem = context.problem
         each = self.pulls_in(problem)
         last = self._exploring_rounds(problem)
@@ -172,3 +252,23 @@ class ExploreThenCommit(_Committing):
                 r" \approx <n>"
             )
         return WorkedFormula("its plan", latex, numbers)
+
+    def _worked_pulls(
+        self, formula: PullsFormula, context: ExplainContext, arm: int
+    ) -> WorkedFormula:
+        """The working of a typed formula for n. It leaves out a gap that is a secret."""
+        plan: _Plan = context.problem.known
+        rule = rf"\each = {formula.symbolic}"
+        if formula.uses_gap and context.means_hidden:
+            latex = rule + r" \text{, which comes to } <n>"
+            return WorkedFormula("its plan", latex, context.numbers(arm, n=plan.pulls))
+        value = formula.values(context.problem, np.array([plan.gap])).item()
+        numbers = context.numbers(arm, n=plan.pulls, gap=plan.gap)
+        if not math.isfinite(value):
+            outcome = r"\text{ has no finite value, so } \each = <n>"
+        else:
+            numbers["value"] = steady(value) if value >= 0 else f"−{steady(-value)}"
+            is_in_range = plan.pulls - 1 < value <= plan.pulls or math.isclose(value, plan.pulls)
+            step = "rounded up to" if is_in_range else "kept to"
+            outcome = rf"= <value> \text{{, {step} }} <n>"
+        return WorkedFormula("its plan", f"{rule} = {formula.worked} {outcome}", numbers)

@@ -1,9 +1,9 @@
-"""An index that the user types: one pull of each arm, then the highest value of a formula."""
+"""An index that the user types: the arm with the highest value of a formula is pulled."""
 
 import ast
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -14,9 +14,10 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.base.expression_latex import latex_of, symbol_of
 from bandit_explorer.base.latex_text import text_of
-from bandit_explorer.base.parameters import Parameter, Text
+from bandit_explorer.base.parameters import Flag, Number, Parameter, Text
 from bandit_explorer.base.typed_numbers import as_typed, fixed
-from bandit_explorer.model.policy_base.action_values import Stepping
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.action_values import FORCED, UNFORCED, Stepping
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics, one_per_row
 from bandit_explorer.model.policy_base.constants import Constant, Constants, ConstantsTable
 from bandit_explorer.model.policy_base.explanation import (
@@ -109,13 +110,21 @@ class IndexText(Text):
 
 
 @dataclass(frozen=True)
+class _FirstPulls(Flag):
+    """A parameter that says whether each arm is pulled once before any index counts."""
+
+    def describe(self, value: bool) -> str:
+        return FORCED if value else UNFORCED
+
+
+@dataclass(frozen=True)
 class Index(OptimisticPolicy, Stepping):
     """A typed index. If it uses `sd`, its state also has the sums for each arm's variance."""
 
     kind = "index"
     is_user_written = True
     title = "Typed index"
-    summary = "One pull of each arm, then the highest value of a formula that you type."
+    summary = "Pulls the arm with the highest value of a formula that you type."
     has_lower_end = False
     relative_cost = 2
 
@@ -125,6 +134,13 @@ class Index(OptimisticPolicy, Stepping):
         "the round t, the horizon T and the number of arms K. Any other name is a constant.",
     ).field()
     constants: Mapping[str, float] = ConstantsTable("Constants", "").field(Constants({}))
+    _: KW_ONLY
+    first_pulls: bool = _FirstPulls(
+        "Pull each arm once first", "Without this, an arm that has had no pull has N = 0."
+    ).field(True)
+    initial: float = Number(
+        "Initial mean", "The mean of an arm that has had no pull.", step=1
+    ).field(0.0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -148,7 +164,23 @@ class Index(OptimisticPolicy, Stepping):
     def settings(self) -> dict[str, tuple[Parameter, Any]]:
         declared = super().settings()
         constants = {name: (Constant(name), value) for name, value in self.constants.items()}
-        return {"index": declared["index"], **constants, "step": declared["step"]}
+        # A constant may be called `initial`. Its name then stands for it, and not for that field.
+        others = {
+            key: setting
+            for key, setting in declared.items()
+            if key not in ("index", "constants", *constants)
+        }
+        return {"index": declared["index"], **constants, **others}
+
+    def idle_fields(self, environment: Environment) -> tuple[str, ...]:
+        idle = super().idle_fields(environment)
+        if self.first_pulls and "initial" not in self.constants:
+            return (*idle, "initial")
+        return idle
+
+    @property
+    def start(self) -> float | None:
+        return None if self.first_pulls else self.initial
 
     def with_setting(self, key: str, value: Any) -> Self:
         if key in self.constants:
@@ -189,10 +221,11 @@ class Index(OptimisticPolicy, Stepping):
         super().update(stats, arms, rewards)
 
     def _deviations(self, stats: ArmStatistics) -> Floats:
-        """Each arm's sample standard deviation."""
+        """Each arm's sample standard deviation, which is 0 until it has had two pulls."""
         sums = stats.state["offset_sums"]
         squares = stats.state["offset_squares"]
-        return np.asarray(np.sqrt(np.maximum(stats.pulls * squares - sums * sums, 0)) / stats.pulls)
+        pulls = stats.pulls if self.first_pulls else np.maximum(stats.pulls, 1)
+        return np.asarray(np.sqrt(np.maximum(pulls * squares - sums * sums, 0)) / pulls)
 
     def indices(self, stats: ArmStatistics) -> Floats:
         variables: dict[str, Floats | float] = {
@@ -221,9 +254,10 @@ class Index(OptimisticPolicy, Stepping):
         pulls = stats.pulls[row, arm]
         mean = self.estimates(stats)[row, arm]
         sd = f", sd = {self._deviations(stats)[row, arm]:.4g}" if self._uses_sd else ""
+        remedy = "; divide by N + 1, or pull each arm once first" if pulls == 0 else ""
         error = NoScore(
             f"{quoted(self.index)} gives no number in round {round:.0f} "
-            f"for arm {arm + 1}, where mean = {mean:.4g}, N = {pulls:.0f}{sd}",
+            f"for arm {arm + 1}, where mean = {mean:.4g}, N = {pulls:.0f}{sd}{remedy}",
             "index",
         )
         error.row = row
@@ -267,16 +301,20 @@ class Index(OptimisticPolicy, Stepping):
         return numbers
 
     def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if context.state.pulls[arm] == 0:
+        if self.first_pulls and context.state.pulls[arm] == 0:
             return needs_a_pull("index of {arm}", self.formula(context.problem).symbolic)
         numbers = self.numbers(context, arm)
         return self._formula(numbers).with_numbers(numbers)
 
     def givens(self, context: ExplainContext) -> str:
-        if not self._uses_sd:
-            return ""
-        deviations = context.in_order(self._deviations(context.stats)[0])
-        return f"In round {context.state.round} the arms' sample deviations are {deviations}."
+        sentences = []
+        if not self.first_pulls:
+            sentences.append("An arm that has had no pull has N = 0 and the initial mean.")
+        if self._uses_sd:
+            deviations = context.in_order(self._deviations(context.stats)[0])
+            round = context.state.round
+            sentences.append(f"In round {round} the arms' sample deviations are {deviations}.")
+        return " ".join(sentences)
 
     def explain(self, context: ExplainContext) -> Explanation:
         favourite = context.outdone_by()

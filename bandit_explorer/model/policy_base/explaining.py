@@ -68,6 +68,11 @@ class Explaining(Rule):
         """How the policy forgets past rounds, if it does."""
         return None
 
+    @property
+    def privilege(self) -> str:
+        """A sentence on what these settings tell it that a real player cannot know; else empty."""
+        return ""
+
     # These explain the round on screen.
 
     def convention(self, problem: Problem) -> str:

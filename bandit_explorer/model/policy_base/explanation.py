@@ -97,6 +97,7 @@ class ExplainContext:
         decimals: How many decimals a reward is shown with.
         before: The statistics that the choice was made on. Until the update they are `stats`.
         in_percent: Whether rewards are written in percent, which suits words but no formula.
+        means_hidden: Whether the true means are a secret, which nothing said may give away.
     """
 
     state: Round
@@ -106,6 +107,7 @@ class ExplainContext:
     decimals: int
     before: ArmStatistics
     in_percent: bool = False
+    means_hidden: bool = False
 
     @property
     def problem(self) -> Problem:

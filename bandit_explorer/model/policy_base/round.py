@@ -37,5 +37,5 @@ class Round:
 
     @property
     def _is_known(self) -> NDArray[np.bool_]:
-        """Which arms have been pulled, and not forgotten."""
-        return np.asarray((self.pulls > 0) & ~np.isnan(self.estimates))
+        """Which arms have an estimate. A policy may have one for an arm that it never pulled."""
+        return np.asarray(~np.isnan(self.estimates))

@@ -1,6 +1,6 @@
 """How a policy chooses. `policy.py` adds what the engines and the screen ask besides."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -63,6 +63,18 @@ class Rule(Part):
         """The problem that an environment poses the rule. Equal problems are played together."""
         known = self.known_parameters(environment)
         return Problem(environment.arm_count, environment.horizon, known, environment.lattice)
+
+    def problem_in_runs(
+        self, environments: Sequence[Environment], seed: int, runs: range
+    ) -> Problem:
+        """The problem that an engine plays. Only here can a rule be told what each run has drawn.
+
+        Args:
+            environments: Environments that all pose the rule the same `problem`.
+            seed: The scenario's seed.
+            runs: The numbers of the runs. Each environment in turn has a row for each of them.
+        """
+        return self.problem(environments[0])
 
 
 class NoScore(BanditError):

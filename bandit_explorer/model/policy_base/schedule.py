@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -24,6 +24,8 @@ _ANY_TEXT = Text("", "")  # It only refuses text that is too long, so it needs n
 class Schedule(Number):
     """A parameter that holds a number, or the text of a formula."""
 
+    vocabulary: ClassVar[expression.Vocabulary] = _VOCABULARY
+
     def clean(self, value: object) -> Any:
         if not isinstance(value, str):
             return super().clean(value)
@@ -31,8 +33,8 @@ class Schedule(Number):
         # An e may be the exponent of a number, as in 1e-3.
         has_a_name = any(character.isalpha() and character not in "eE" for character in text)
         if not has_a_name:
-            return super().clean(_number(text))
-        expression.parse(text, _VOCABULARY)
+            return super().clean(_number(text, whole=self.whole))
+        expression.parse(text, self.vocabulary)
         return text
 
     def read(self, text: str) -> object:
@@ -49,10 +51,10 @@ class Schedule(Number):
         return self.describe(value)
 
 
-def _number(text: str) -> float:
+def _number(text: str, *, whole: bool) -> float:
     """A number as typed in any field, or else as arithmetic such as `(1/2)^3`."""
     try:
-        return parse_number(text)
+        return parse_number(text, whole=whole)
     except BanditError:
         return float(expression.value_of(expression.parse(text, _VOCABULARY), {}))
 

@@ -3,6 +3,7 @@
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.presentation.view.fitted_axis import FittedAxis
 from bandit_explorer.presentation.view.ranges import RewardAxis, Span
+from bandit_explorer.presentation.view.reward_shapes import span_of_shapes
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
@@ -11,6 +12,7 @@ class ArmsAxis:
 
     It is fitted to the marks. A page without `fit_axes` has an axis that frames the means instead,
     or the estimates while those are hidden. Either keeps what it can of a `previous` axis.
+    It also takes in the arms' violins, while they are drawn.
     """
 
     def __init__(self, snapshot: Snapshot, previous: "ArmsAxis | None" = None) -> None:
@@ -27,8 +29,17 @@ class ArmsAxis:
         else:
             self._axis = RewardAxis.of(traces, earlier if isinstance(earlier, RewardAxis) else None)
             self._observed = snapshot.observed_axis(with_indices=view.widen)
+        self._violins = None
+        if view.shows_violins:
+            self._violins = span_of_shapes(snapshot.scenario.arms, Span(*traces[0].mean_limits))
 
     def at(self, cursor: Cursor) -> Span:
+        span = self._of_marks(cursor)
+        if self._violins is None:
+            return span
+        return Span(min(span.low, self._violins.low), max(span.high, self._violins.high))
+
+    def _of_marks(self, cursor: Cursor) -> Span:
         if isinstance(self._axis, FittedAxis):
             return self._axis.at(cursor)
         if self._observed:

@@ -132,6 +132,12 @@ class ViewState:
         shortcut="H",
         glyph="eye-off-outline",
     ).field(False)
+    violins: bool = Option(
+        Flag("Reward &distributions", "Draw each arm's distribution behind its true mean."),
+        key="violins",
+        flag="violins",
+        shortcut="",
+    ).field(False)
     realised: bool = Option(Flag("With realised", ""), key="realised").field(False)
     widen: bool = Option(
         Flag("&Widen the axis for early rounds", ""), key="widen", shortcut=""
@@ -212,6 +218,11 @@ class ViewState:
     def quiz(self) -> Quiz | None:
         """The activity, if it is a quiz."""
         return self.activity if isinstance(self.activity, Quiz) else None
+
+    @property
+    def shows_violins(self) -> bool:
+        """Whether the arms' distributions are drawn. They would give hidden means away."""
+        return self.violins and not self.means_hidden
 
     @property
     def hides_future(self) -> bool:

@@ -1,4 +1,4 @@
-"""The line above the arms that gives a policy's broken assumption, and its convention."""
+"""The line above the arms that gives a policy's broken assumption, privilege and convention."""
 
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
@@ -10,7 +10,8 @@ _LEAST_SIZE = 0.68
 
 def caveats(snapshot: Snapshot) -> str:
     """The text of the line, which is empty if there is nothing to say."""
-    return f"{_warning(snapshot)} {_convention(snapshot)}".strip()
+    sentences = (_warning(snapshot), snapshot.trace.policy.privilege, _convention(snapshot))
+    return " ".join(sentence for sentence in sentences if sentence)
 
 
 def are_needed_on_page(snapshot: Snapshot) -> bool:
@@ -20,7 +21,8 @@ def are_needed_on_page(snapshot: Snapshot) -> bool:
     """
     starts = {each.trace.initial_pulls > 0 for each in snapshot.pair}
     starts_differ = len(starts) > 1 and bool(_convention(snapshot))
-    return bool(_warning(snapshot)) or snapshot.leader is not None or starts_differ
+    has_caution = bool(_warning(snapshot) or snapshot.trace.policy.privilege)
+    return has_caution or snapshot.leader is not None or starts_differ
 
 
 def draw_caveats(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> None:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QLineF
 
+from bandit_explorer.base.arrays import Floats
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.mark_meanings import SCORE_NAMES, ArmMark
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.arms.marks import TOP_LINE_DASHES, TOP_LINE_WEIGHT, TRUE_MEAN_WEIGHT
 from bandit_explorer.render.arms.plot_context import PlotContext
+from bandit_explorer.render.arms.violins import VIOLIN_TINT, outline
 from bandit_explorer.render.axes import LABEL_SIZE
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.spacing import spread_out
@@ -25,6 +27,7 @@ _KEY_LABELS = {
     IndexStyle.ESTIMATE: ["estimate", "highest"],
     IndexStyle.PLAIN: ["estimate"],
 }
+_VIOLIN_LABEL = "all rewards"
 _INDEX_STYLES = (IndexStyle.BONUS, IndexStyle.SAMPLE, IndexStyle.QUANTILE)
 
 # These sizes and lengths are in ems.
@@ -93,6 +96,9 @@ def _names_beside(plot: PlotContext, arm: int) -> list[_Name]:
         y_of_name["highest"] = plot.top_index_y
 
     names = [_Name(text, axes.clamp(y)) for text, y in y_of_name.items() if not math.isnan(y)]
+    violins = [mark.box for mark in plot.marks if mark.kind is ArmMark.VIOLIN and mark.arm == arm]
+    if violins:  # The name stands low down on the lowest part, away from the true mean.
+        names.append(_Name(_VIOLIN_LABEL, violins[0].y + violins[0].half_height / 2))
     if plot.unnamed_star:
         names.append(_Name("reward", plot.unnamed_star.y, "star"))
     arrows_y = [mark.box.y for mark in plot.marks if mark.kind is ArmMark.ARROW]
@@ -135,6 +141,8 @@ def key_labels(snapshot: Snapshot) -> list[str]:
     labels.append("reward")
     if not snapshot.view.means_hidden:
         labels.append("true mean")
+    if snapshot.view.shows_violins:
+        labels.append(_VIOLIN_LABEL)
     return labels
 
 
@@ -154,12 +162,12 @@ def draw_sign(
             painter.block(left, y - side / 2, side, side, theme.tint(grey, BONUS_TINT))
         case "interval":
             _draw_interval_sign(painter, x, y, em, has_bonus=index_style is IndexStyle.BONUS)
-        case "posterior":  # This is a bell curve and its mirror image.
-            deviations = np.linspace(-2.4, 2.4, 15)
-            density = np.exp(-(deviations**2) / 2)
-            right_side = np.column_stack([0.5 * density, 0.27 * deviations]) * em
-            corners = np.vstack([right_side, -right_side]) + np.array([middle, y])
-            painter.area(corners, theme.tint(grey, 1.4 * POSTERIOR_TINT))
+        case "posterior":
+            painter.area(_bell(middle, y, em), theme.tint(grey, 1.4 * POSTERIOR_TINT))
+        case "all rewards":
+            corners = _bell(middle, y, em)
+            painter.area(corners, theme.tint(grey, VIOLIN_TINT))
+            outline(painter, corners)
         case "sample":
             painter.rule(x + 0.2 * em, right, y, grey, 0.18 * em)
             painter.marker(x + 0.25 * em, y, "square", 0.3 * em, grey)
@@ -175,6 +183,14 @@ def draw_sign(
             painter.rule(x, x + em, y, theme.ink, TRUE_MEAN_WEIGHT * em)
             if painter.parts.medium != "figure":
                 painter.marker(x + 0.85 * em, y, "diamond", 0.26 * em, theme.ink)
+
+
+def _bell(x: float, y: float, em: float) -> Floats:
+    """The corners of a small bell curve and its mirror image, around a point."""
+    deviations = np.linspace(-2.4, 2.4, 15)
+    density = np.exp(-(deviations**2) / 2)
+    right_side = np.column_stack([0.5 * density, 0.27 * deviations]) * em
+    return np.asarray(np.vstack([right_side, -right_side]) + np.array([x, y]))
 
 
 def _draw_interval_sign(

@@ -17,6 +17,7 @@ from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.labels import draw_labels
 from bandit_explorer.render.arms.overlay_marks import draw_overlay
 from bandit_explorer.render.arms.plot_context import TINY_RADIUS_PIXELS, PlacedMark, PlotContext
+from bandit_explorer.render.arms.violins import fill_violins, outline_violins, silhouettes
 
 # These lengths are in ems. The key draws the first two as well.
 TOP_LINE_WEIGHT = 0.08
@@ -36,8 +37,11 @@ def draw_plot(plot: PlotContext) -> None:
     layout, hovered = plot.layout, plot.hovered
     if hovered is not None and hovered in layout.visible:
         _outline_column(plot, hovered)
+    violins = silhouettes(plot)
+    fill_violins(plot, violins)
     _draw_top_line(plot)
     draw_beliefs(plot)
+    outline_violins(plot, violins)
     if plot.snapshot.true_means is not None:
         for arm in layout.visible:
             _draw_former_mean(plot, arm)

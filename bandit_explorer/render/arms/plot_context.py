@@ -20,7 +20,7 @@ _WORD_PADDING = 0.15  # A word takes this multiple of its size at each end.
 _OVERHANG = 0.15  # A word may stand this many ems above the plot, below the choice's banner.
 
 # Words may be written on these marks, which are areas.
-_AREAS = (ArmMark.BONUS, ArmMark.INTERVAL, ArmMark.POSTERIOR)
+_AREAS = (ArmMark.BONUS, ArmMark.INTERVAL, ArmMark.POSTERIOR, ArmMark.VIOLIN)
 
 
 class PlacedMark(NamedTuple):

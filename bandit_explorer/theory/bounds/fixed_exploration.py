@@ -10,14 +10,19 @@ from bandit_explorer.model.policy_base.tuning import range_warning
 from bandit_explorer.theory.bounds.contract import BOOK, Bound, Kind, Quantities
 
 
+def _pulls(policy: ExploreThenCommit, environment: Environment) -> int:
+    """How often each arm is tried, which is n."""
+    return policy.pulls_in(policy.problem(environment))
+
+
 def _exploring_rounds(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Floats:
     """How many of the first t rounds explore."""
-    return np.minimum(policy.pulls_in(environment) * environment.arm_count, t)
+    return np.minimum(_pulls(policy, environment) * environment.arm_count, t)
 
 
 def _etc(policy: ExploreThenCommit, environment: Environment, t: Floats) -> Floats:
     exploring = _exploring_rounds(policy, environment, t)
-    committed_gap = np.sqrt(2 * policy.log_term(environment) / policy.pulls_in(environment))
+    committed_gap = np.sqrt(2 * policy.log_term(environment) / _pulls(policy, environment))
     return np.asarray(exploring + (t - exploring) * committed_gap)
 
 
@@ -27,7 +32,7 @@ def _etc_quantities(policy: ExploreThenCommit, environment: Environment, t: Floa
         "exploring": exploring,
         "committed": t - exploring,
         "l": policy.log_term(environment),
-        "n": policy.pulls_in(environment),
+        "n": _pulls(policy, environment),
     }
 
 
@@ -39,7 +44,7 @@ def _committed_cost(policy: ExploreThenCommit, environment: Environment) -> floa
     gaps = environment.positive_gaps
     # Where a gap is vastly larger than σ, the exponent overflows, and the chance is rightly 0.
     with np.errstate(over="ignore"):
-        chances = np.exp(-policy.pulls_in(environment) * (gaps / sigma) ** 2 / 4)
+        chances = np.exp(-_pulls(policy, environment) * (gaps / sigma) ** 2 / 4)
     return float((gaps * chances).sum())
 
 

@@ -42,6 +42,8 @@ def _exp3(policy: Exp3, environment: Environment, t: Floats) -> Floats:
 def _why_not_exp3(policy: Exp3, environment: Environment) -> str:
     if warning := range_warning(environment):
         return warning
+    if policy.gamma or policy.implicit:
+        return "needs γ = 0 and an implicit β of 0"
     return "needs η > 0" if policy.eta == 0 else ""
 
 
