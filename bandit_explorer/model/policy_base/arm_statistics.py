@@ -38,8 +38,7 @@ class ArmStatistics:
             It is 0 for an arm that has had no pull.
         running_roots: The square roots of the pulls, likewise.
         context: The round's context, of shape (rows, dimension). In `update` it is that of the
-            round just played. It is None if there is no context, and for rows without features
-            if there are more than `MAX_FEATURES` of them.
+            round just played. It is None if there is no context, or its rows have no features.
         context_row: Which of the context's rows (from 0) that is, of shape (rows,). It is None
             if the context is drawn, or there is none.
     """

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.limits import MAX_FEATURES
 from bandit_explorer.base.random_streams import States, Stream
 from bandit_explorer.model.bandit.contexts.context import AS_GIVEN, SHUFFLED, Context
 from bandit_explorer.model.bandit.contexts.shuffle import shuffled_rows
@@ -66,9 +65,8 @@ class Arrivals:
 
         Both are positions among those of these arrivals.
         """
-        is_too_long = self.context.dimension > MAX_FEATURES  # Only indicators can be.
         return Seen(
-            vectors=None if is_too_long else self.vectors[:, rounds, runs].T,
+            vectors=self.vectors[:, rounds, runs].T if self.context.has_features else None,
             rows=None if self.rows is None else self.rows[rounds, runs],
         )
 

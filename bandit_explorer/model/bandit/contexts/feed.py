@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
-from bandit_explorer.base.limits import MAX_FEATURES
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.contexts.arrivals import Arrivals, Seen, context_lanes
 from bandit_explorer.model.bandit.contexts.context import Context
@@ -26,7 +25,9 @@ class ContextFeed:
         self._context = context
         self._arm_sets = arm_sets
         self._lanes = context_lanes(context, seed, runs)
-        numbers_a_run = len(arm_sets) * len(arm_sets[0]) + min(context.dimension, MAX_FEATURES)
+        numbers_a_run = len(arm_sets) * len(arm_sets[0])
+        if context.has_features:
+            numbers_a_run += context.dimension
         self._block_length = max(_NUMBERS_AT_ONCE // (len(runs) * numbers_a_run), 1)
         self._compute_block(1)
 
