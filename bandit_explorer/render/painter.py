@@ -7,12 +7,13 @@ markup.
 import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QImage,
     QPainter,
     QPainterPath,
     QPainterStateGuard,
@@ -60,6 +61,8 @@ _CORNERS = {
         for i, radius in enumerate([1.3, 0.6] * 5)
     ],
 }
+_FURTHEST_CORNER = max(math.hypot(*corner) for shape in _CORNERS.values() for corner in shape)
+_PLACES_IN_PIXEL = 4  # A marker on screen has an image for so many places along each axis.
 
 
 @lru_cache(maxsize=2048)
@@ -230,13 +233,58 @@ class Painter(TextMetrics):
             shape = shape.removeprefix("open ")
             edge = colour
             colour = self.theme.paper
-        self.qpainter.setPen(_pen(edge, _MARKER_EDGE_WEIGHT * self.em) if edge else _NO_PEN)
-        self.qpainter.setBrush(_colour(colour))
-        if shape == "circle":
-            self.qpainter.drawEllipse(QPointF(x, y), radius, radius)
+        marker = _Marker(shape, radius, colour, edge, _MARKER_EDGE_WEIGHT * self.em)
+        if self.live and edge:  # An outline is slow to draw, so the screen copies a kept image.
+            self._stamp(marker, x, y)
         else:
-            corners = [QPointF(x + dx * radius, y + dy * radius) for dx, dy in _CORNERS[shape]]
-            self.qpainter.drawPolygon(QPolygonF(corners))
+            marker.paint(self.qpainter, x, y)
+
+    def _stamp(self, marker: "_Marker", x: float, y: float) -> None:
+        """Copy a marker's image to a point, to within a small part of a screen's pixel."""
+        if not (math.isfinite(x) and math.isfinite(y)):
+            return
+        ratio = self.qpainter.device().devicePixelRatioF()
+        column, across = divmod(round(x * ratio * _PLACES_IN_PIXEL), _PLACES_IN_PIXEL)
+        row, down = divmod(round(y * ratio * _PLACES_IN_PIXEL), _PLACES_IN_PIXEL)
+        image = _marker_image(marker, ratio, across / _PLACES_IN_PIXEL, down / _PLACES_IN_PIXEL)
+        reach = image.width() // 2
+        self.qpainter.drawImage(QPointF((column - reach) / ratio, (row - reach) / ratio), image)
+
+
+class _Marker(NamedTuple):
+    """How a marker looks. It has an outline if `edge` gives a colour."""
+
+    shape: MarkerShape
+    radius: float
+    colour: str
+    edge: str
+    edge_weight: float
+
+    def paint(self, qpainter: QPainter, x: float, y: float) -> None:
+        radius = self.radius
+        qpainter.setPen(_pen(self.edge, self.edge_weight) if self.edge else _NO_PEN)
+        qpainter.setBrush(_colour(self.colour))
+        if self.shape == "circle":
+            qpainter.drawEllipse(QPointF(x, y), radius, radius)
+        else:
+            corners = [QPointF(x + dx * radius, y + dy * radius) for dx, dy in _CORNERS[self.shape]]
+            qpainter.drawPolygon(QPolygonF(corners))
+
+
+@lru_cache(maxsize=1024)
+def _marker_image(marker: _Marker, ratio: float, across: float, down: float) -> QImage:
+    """A square image of a marker, for a screen that has `ratio` pixels to each logical one.
+
+    The marker's centre lies `across` and `down` from the image's, both in parts of a pixel.
+    """
+    reach = math.ceil((_FURTHEST_CORNER * marker.radius + marker.edge_weight) * ratio) + 1
+    image = QImage(2 * reach, 2 * reach, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as qpainter:
+        qpainter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        marker.paint(qpainter, (reach + across) / ratio, (reach + down) / ratio)
+    return image
 
 
 class CachedLayer:

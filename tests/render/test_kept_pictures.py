@@ -1,5 +1,6 @@
 """What the screen copies from a kept picture equals what painting afresh would give."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -43,3 +44,19 @@ def test_a_layer_that_is_painted_again_keeps_nothing_of_its_last_picture():
 
     painted(block_at(10), live=True)
     assert painted(block_at(100), live=True) == painted(block_at(100), live=False)
+
+
+@pytest.mark.parametrize("ratio", [1, 1.5, 2])
+@pytest.mark.parametrize("shape", ["circle", "star", "open diamond"])
+@pytest.mark.parametrize("x", [50, 50.3, 50.9])
+def test_a_marker_on_screen_is_within_an_eighth_of_a_pixel_of_one_in_a_figure(ratio, shape, x):
+    def draw(painter):
+        painter.marker(x, 40.6, shape, 9, "#c04000", "#000000")
+
+    def levels(live):
+        image = painted(draw, live=live, ratio=ratio)
+        return np.array(image.constBits(), int)
+
+    # An edge that moves by an eighth along each axis covers at most a quarter more of a pixel.
+    assert np.abs(levels(live=True) - levels(live=False)).max() <= 255 / 4
+    assert levels(live=True).min() < 255 / 4

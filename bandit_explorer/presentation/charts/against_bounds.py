@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -293,6 +294,7 @@ def round_of_value(evaluation: BoundEvaluation, completed: int) -> int:
     return max(completed, 1)
 
 
+@lru_cache(maxsize=32)  # In each frame, a bound's bar and the sentence under the bars both ask.
 def _value_after(evaluation: BoundEvaluation, rounds: int) -> float:
     return float(shown_bounds.limits_after(evaluation, np.array([rounds]))[0])
 

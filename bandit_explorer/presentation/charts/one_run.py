@@ -52,6 +52,7 @@ class OneRunChart(Chart):
         self._axis_end = self.last_round_on_axis(snapshot, self.horizon)
         self._played = min(snapshot.cursor.played, self.horizon)
         self._latest_samples: dict[tuple[Mark, ...], tuple[Hashable, Sequence[Mark]]] = {}
+        self._latest_y: dict[Mark, tuple[int, float]] = {}
         if not snapshot.game:
             self.unlisted += change_marks(snapshot.scenario, self.view)
 
@@ -161,7 +162,12 @@ class OneRunChart(Chart):
         return stop
 
     def y_at(self, mark: Mark, stop: int) -> float:
-        return float(self.readings(mark, np.array([stop]))[0])
+        # In each frame, a curve's marker and its label both ask.
+        latest_stop, y = self._latest_y.get(mark, (None, 0.0))
+        if latest_stop != stop:
+            y = float(self.readings(mark, np.array([stop]))[0])
+            self._latest_y[mark] = stop, y
+        return y
 
     def subtitle(self, stop: Stop) -> str:
         return f"after {counted(self.horizon if stop is None else stop, 'round')}"

@@ -38,6 +38,7 @@ _MOST_IN_A_ROW = 6  # A legend of so many bars stays at the top, and leaves them
 _SLIM_MARGIN_SHARE = 0.2  # Outside the window, a margin of this share of the plot is also allowed.
 _SECRET_MARGIN_SHARE = 0.45  # So is this share, where labels cannot stand inside the plot.
 _LANDSCAPE_RATIO = 1.2
+_FEW_LABELS = 8
 _SIDE_LEGEND_SHARE = 0.36  # A legend at the side takes at most this share of the width.
 _TOP_LEGEND_SHARE = 0.25  # A legend at the top takes at most this share of the height.
 
@@ -74,18 +75,24 @@ def _without_legend(
         plan = LabelPlan(chart, axes_between(head, margin), metrics, brevity, margin=margin)
         return plan if plan.fits else None
 
-    if has_secret_curves(chart):
-        # Labels that always have room to the right of the cursor need not know what is to come.
-        return with_margin(Brevity.FULL)
-    for brevity in (Brevity.FULL, Brevity.WARNING_ONLY):
+    def worded(brevity: Brevity) -> LabelPlan | None:
         inside = LabelPlan(chart, axes, metrics, brevity)
         if inside.is_clear:
             return inside
         if beside := with_margin(brevity):
             return beside
-        if inside.fits:
-            return inside
-    return None
+        return inside if inside.fits else None
+
+    if has_secret_curves(chart):
+        # Labels that always have room to the right of the cursor need not know what is to come.
+        return with_margin(Brevity.FULL)
+    if len(chart.labelled) <= _FEW_LABELS:
+        return worded(Brevity.FULL) or worded(Brevity.WARNING_ONLY)
+    # Many labels seldom fit, and each plan is slow. If the briefest do not fit, no others will.
+    brief = worded(Brevity.WARNING_ONLY)
+    if brief is None:
+        return None
+    return worded(Brevity.FULL) or brief
 
 
 def _margin_for(chart: Chart, axes: Axes, metrics: TextMetrics, brevity: Brevity) -> float:
