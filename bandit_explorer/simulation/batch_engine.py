@@ -56,7 +56,7 @@ class BatchEngine:
         self._policy = policy
         self._environments = environments
         self._script = script
-        self._problem = policy.problem(environments[0])
+        self._problem = policy.problem_in_runs(environments, seed, runs)
         self._initial_pulls = policy.initial_pulls(self._problem)
         arm_sets = [each.arms for each in environments]
         self._instance = Instance(arm_sets, seed, runs, environments[0].context)

@@ -21,7 +21,7 @@ class OneRunEngine(ABC):
     def __init__(self, policy: Policy, tape: Tape) -> None:
         self._policy = policy
         self._tape = tape
-        self._problem = policy.problem(tape.declared)
+        self._problem = tape.problem_of(policy)
 
     @abstractmethod
     def play(self, report: Report) -> Trace:

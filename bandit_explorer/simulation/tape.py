@@ -18,6 +18,8 @@ from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.contexts.arrivals import Seen
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.run_means import RunMeans
+from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.rule import Rule
 from bandit_explorer.simulation.payouts import Payouts
 from bandit_explorer.simulation.tie_breaks import TieBreaks
 
@@ -31,7 +33,7 @@ class Tape:
     """The luck of one run, which all policies share. Arms count from 0, and pulls from 1.
 
     Attributes:
-        declared: The scenario's environment, which is all that a policy may be told of.
+        declared: The scenario's environment, with no run's means drawn.
         environment: That environment with the means that this run drew.
         tie_breaks: The luck that decides ties.
         fixed_payouts: What the pulls pay while every arm keeps its first mean.
@@ -70,6 +72,10 @@ class Tape:
             return [arrivals.seen(position, slice(None)) for position in range(len(rounds))]
 
         return _in_blocks(each_of)
+
+    def problem_of(self, policy: Rule) -> Problem:
+        """What a policy is told in this run."""
+        return policy.problem_in_runs([self.declared], self.seed, range(self.run, self.run + 1))
 
     def holds_the_same_as(self, other: "Tape") -> bool:
         """Whether every policy would play alike on both tapes."""

@@ -59,7 +59,7 @@ class Trace:
         self.environment = tape.environment
         self.choices = choices
         self.notice = ""  # why the policy did not play, if it did not
-        self._problem = policy.problem(tape.declared)
+        self._problem = tape.problem_of(policy)
         self.initial_pulls = policy.initial_pulls(self._problem)
         self._tape = tape
         self._payouts = tape.payouts_of(choices)
