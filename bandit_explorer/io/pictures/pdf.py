@@ -27,6 +27,7 @@ _MARKER_REACH = 2048  # A PDF's first and last markers lie within so many bytes 
 _THUMBNAIL_SIDE = 24  # A slide with no words is known by a picture of this many pixels a side.
 _WHITE = (255, 255, 255, 255)
 _ENCRYPTED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+_DAMAGED = "is damaged; compile or export it again"
 
 
 class Pdf:
@@ -59,7 +60,7 @@ class Pdf:
         except pdfium.PdfiumError as error:
             if error.err_code in _ENCRYPTED:
                 raise BanditError("is encrypted; save a copy that needs no password") from None
-            raise BanditError("is damaged; compile or export it again") from None
+            raise BanditError(_DAMAGED) from None
 
     def size(self, number: int) -> tuple[float, float]:
         """A page's width and height in points. It raises if there is no such page."""
@@ -106,14 +107,41 @@ class Pdf:
         Copying them together lets them share their fonts and pictures. A form has no links or
         scripts. The lock must be held.
         """
-        with self._document() as document, closing(pdfium.PdfDocument.new()) as chosen:
-            chosen.import_pages(document, [number - 1 for number in numbers])
+        with closing(pdfium.PdfDocument(self._excerpt(numbers))) as chosen:
             columns = len(numbers) + 1  # With one column, PDFium would make no form.
             row = raw.FPDF_ImportNPagesToOne(chosen, columns, 1, columns, 1)
             if not row:
-                raise BanditError("is damaged; compile or export it again")
+                raise BanditError(_DAMAGED)
             with closing(pdfium.PdfDocument(row)) as forms:
                 target.import_pages(forms)
+
+    def _excerpt(self, numbers: list[int]) -> bytes:
+        """A PDF of these pages as they are to be printed, with no picture of any other page."""
+        excerpt = io.BytesIO()
+        with self._document() as document, closing(pdfium.PdfDocument.new()) as chosen:
+            chosen.import_pages(document, [number - 1 for number in numbers])
+            for number in range(1, len(numbers) + 1):
+                _draw_annotations_in(chosen, number)
+            chosen.save(excerpt)
+        if len(set(numbers)) == self.page_count:
+            return excerpt.getvalue()
+        # It is imported on first use, since most printed lessons have all their slides.
+        from bandit_explorer.io.pictures.unused_resources import without_unused_resources
+
+        return without_unused_resources(excerpt.getvalue())
+
+
+def _draw_annotations_in(document: pdfium.PdfDocument, number: int) -> None:
+    """Make a page's printable annotations, such as ink and highlights, a part of its content."""
+    with closing(document[number - 1]) as page:
+        kinds = set()
+        for position in range(raw.FPDFPage_GetAnnotCount(page)):
+            annotation = raw.FPDFPage_GetAnnot(page, position)
+            kinds.add(raw.FPDFAnnot_GetSubtype(annotation))
+            raw.FPDFPage_CloseAnnot(annotation)
+        if kinds - {raw.FPDF_ANNOT_LINK}:
+            _pixels(document, number, 1, 1)  # Rendering gives a look to those that state none.
+            raw.FPDFPage_Flatten(page, raw.FLAT_PRINT)
 
 
 def _pixels(document: pdfium.PdfDocument, number: int, width: int, height: int) -> bytes:
