@@ -19,7 +19,6 @@ UNUSED = (
     "direct2d",
     "virtualkeyboard",
     "qgif",
-    "qjpeg",
     "qpdf",
     "qtga",
     "qtiff",

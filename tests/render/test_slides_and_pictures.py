@@ -4,17 +4,20 @@ import base64
 import io
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pypdf
 import pypdfium2
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image, ImageOps
+from pypdf.annotations import Highlight, Rectangle
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from bandit_explorer import BanditError, save_deck
 from bandit_explorer.io import library
+from bandit_explorer.io.pictures.raster import Raster
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.lessons.words import Words
 from bandit_explorer.render.painter import Painter
@@ -86,6 +89,57 @@ def test_sixteen_bit_greys_stay_grey(tmp_path):
     assert tuple(painted(page, 50, 50)[25, 25]) == (128, 128, 128)
 
 
+def with_exif(kind, orientation):
+    """The bytes of a picture whose six pixels all differ, as a camera of the make "Acme" saves."""
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    exif[ExifTags.Base.Make] = "Acme"
+    file = io.BytesIO()
+    Image.frombytes("L", (3, 2), bytes(range(0, 240, 40))).save(file, kind, exif=exif)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_picture_is_turned_as_pillow_turns_it(orientation):
+    data = with_exif("PNG", orientation)
+    expected = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGBA")
+    raster = Raster(data)
+    assert (raster.size, raster.decoded().tobytes()) == (expected.size, expected.tobytes())
+
+
+def test_a_cameras_malformed_tag_does_no_harm():
+    make, resolution = b"\x01\x0f\x00\x02", b"\x01\x1a\x00\x02"  # Each is a tag and its type.
+    data = with_exif("JPEG", 6)
+    assert data.count(make) == 1
+    assert Raster(data.replace(make, resolution)).decoded().size == (2, 3)
+
+
+def test_a_picture_that_was_prepared_ahead_is_not_decoded_on_the_turn(tmp_path, monkeypatch):
+    page = halves(tmp_path, "jpg")
+    pixels.render_ahead([page], QSizeF(32, 18)).join()
+    monkeypatch.delattr(Raster, "decoded")
+    assert painted(page, 123, 77).any()
+
+
+def test_an_svg_is_not_read_again_for_each_paint(tmp_path, monkeypatch):
+    page = halves(tmp_path, "svg")
+    first = painted(page, 100, 60)
+    monkeypatch.delattr(pixels, "QSvgRenderer")
+    assert (painted(page, 100, 60) == first).all()
+
+
+def test_a_pictures_font_name_stays_out_of_an_exported_svgs_markup(tmp_path):
+    (tmp_path / "a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 80 40">'
+        '<text y="20" font-family="a&quot; stray=&quot;b">Words</text></svg>'
+    )
+    lesson = Lesson(pages=[Page(image=str(tmp_path / "a.svg"), layout="text")])
+    save_deck(lesson, tmp_path / "out.svg", page=1)
+    elements = list(ElementTree.parse(tmp_path / "out.svg").iter())
+    assert not any("stray" in element.attrib for element in elements)
+    assert any(element.tag.endswith("image") for element in elements)
+
+
 def sheet(path, place):
     with pypdfium2.PdfDocument(path) as document:
         page = document[place]
@@ -122,6 +176,56 @@ def test_a_turned_and_cropped_slide_prints_as_it_shows_and_without_its_script(tm
     assert not is_blue[:, :372].any()
     assert not is_blue[:, 412:].any()
     assert b"JavaScript" not in out.read_bytes()
+
+
+def test_a_printed_slide_has_its_highlights_and_ink(tmp_path):
+    writer = pypdf.PdfWriter(clone_from=write_slides(tmp_path / "plain.pdf"))
+    corners = map(pypdf.generic.FloatObject, (200, 60, 300, 60, 200, 40, 300, 40))
+    yellow = Highlight(
+        rect=(200, 40, 300, 60),
+        quad_points=pypdf.generic.ArrayObject(corners),
+        highlight_color="ffff00",
+        printing=True,
+    )
+    writer.add_annotation(0, yellow)
+    writer.add_annotation(0, Rectangle((200, 100, 300, 120), interior_color="ff0000"))  # Unprinted.
+    writer.write(tmp_path / "deck.pdf")
+    save_deck(tmp_path / "deck.pdf", out := tmp_path / "out.pdf", size=(1280, 720), page=1)
+    colours = [sheet(out, 0).getpixel(at) for at in [(2, 2), (500, 260), (500, 140)]]
+    assert colours == [BLUE, (255, 255, 0), (255, 255, 255)]
+    assert "Arms" in pypdf.PdfReader(out).pages[0].extract_text()
+
+
+def test_a_printed_slide_brings_no_drawing_of_a_slide_that_is_left_out(tmp_path):
+    name, table = pypdf.generic.NameObject, pypdf.generic.DictionaryObject
+    writer = pypdf.PdfWriter()
+    drawings = table()
+    shared = writer._add_object(table({name("/XObject"): drawings}))
+
+    def stream(content, **keys):
+        made = pypdf.generic.DecodedStreamObject()
+        made.set_data(content)
+        made.update({name(f"/{key}"): value for key, value in keys.items()})
+        return writer._add_object(made)
+
+    form = {"Subtype": name("/Form"), "BBox": pypdf.generic.RectangleObject((0, 0, 320, 180))}
+    drawings[name("/Outer")] = stream(b"/Middle Do", **form, Resources=shared)
+    drawings[name("/Middle")] = stream(b"/Red#20box Do", **form)
+    drawings[name("/Red box")] = stream(b"1 0 0 rg 0 0 320 180 re f", **form)
+    drawings[name("/Answer")] = stream(b"% SECRET", **form, Resources=shared)
+    for content in (b"/Outer Do", b"/Answer Do"):
+        page = writer.add_blank_page(320, 180)
+        page.update({name("/Resources"): shared, name("/Contents"): stream(content)})
+    writer.write(tmp_path / "deck.pdf")
+
+    def has_secret(page):
+        save_deck(tmp_path / "deck.pdf", tmp_path / "out.pdf", page=page)
+        reader = pypdf.PdfReader(tmp_path / "out.pdf")
+        parts = map(reader.get_object, reader.xref[0])
+        return any(b"SECRET" in part.get_data() for part in parts if hasattr(part, "get_data"))
+
+    assert (has_secret(2), has_secret(1)) == (True, False)
+    assert sheet(tmp_path / "out.pdf", 0).getpixel((320, 180)) == (255, 0, 0)
 
 
 def test_printing_can_be_stopped_while_the_slides_are_placed(tmp_path):

@@ -4,7 +4,9 @@
 the app's `bandit-explorer`, after whatever must start it, such as `wine`.
 """
 
+import base64
 import csv
+import io
 import os
 import shlex
 import subprocess
@@ -84,6 +86,24 @@ def has_ink(path):
         return len(image.convert("RGB").getcolors(2**24)) > 50
 
 
+def has_red(path):
+    with Image.open(path) as image:
+        red, green, _ = image.convert("RGB").getpixel((image.width // 2, image.height // 2))
+    return red > 200 > green
+
+
+def write_photo_lesson():
+    """A lesson whose picture is an SVG with a red JPEG in it, which needs Qt's plugin for JPEG."""
+    photo = io.BytesIO()
+    Image.new("RGB", (8, 8), "red").save(photo, "JPEG")
+    address = f"data:image/jpeg;base64,{base64.b64encode(photo.getvalue()).decode()}"
+    Path("photo.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'viewBox="0 0 8 8"><image width="8" height="8" xlink:href="{address}"/></svg>'
+    )
+    Path("photo.toml").write_text('version = 3\n[[pages]]\nimage = "photo.svg"\n')
+
+
 def frames(path):
     with Image.open(path) as image:
         return image.n_frames
@@ -94,6 +114,9 @@ EXPORTS = {
     "copy.svg": ("page.png", lambda path: len(list(ElementTree.parse(path).iter())) > 50),
     "steps.pdf": ("easy --rounds 1:4", lambda path: len(PdfReader(path).pages) == 4),
     "tour.pdf": ("tour", lambda path: len(PdfReader(path).pages) > 4),
+    "slide.pdf": ("tour.pdf --page 2", lambda path: bool(PdfReader(path).pages[0].extract_text())),
+    "slides.html": ("tour.pdf", lambda path: b"image/webp" in path.read_bytes()),
+    "photo.png": ("photo.toml --page 1", has_red),
     "run.gif": ("easy --rounds 1:4", lambda path: frames(path) == 4),
     "sheet.tex": ("easy --rounds 4:6", lambda path: rb"\begin{tabular}" in path.read_bytes()),
 }
@@ -144,6 +167,7 @@ def main(folder, *app):
     save_workbook("clicks.xlsx", log=click_log())
     headlines = [("Café crème", 9, 40), ("Thé glacé", 4, 40)]
     Path("accents.csv").write_text(as_text(click_log(headlines)), encoding="cp1252")
+    write_photo_lesson()
     failures = 0
     for line, passed, got in outcomes(app):
         print(f"ok      {line}" if passed else f"FAILED  {line}\n{got}", flush=True)

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PIL import ExifTags, Image, ImageFile, ImageOps
+from PIL import ExifTags, Image, ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 
@@ -15,6 +15,17 @@ from bandit_explorer.lessons.decks import short_digest
 _READERS: dict[bytes, type[ImageFile.ImageFile]] = {
     b"\x89PNG": PngImageFile,
     b"\xff\xd8": JpegImageFile,
+}
+# This turns a picture upright, for each EXIF orientation. Pillow's own `exif_transpose` also
+# rewrites the camera's other tags, and fails on any that is malformed.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
 }
 _SIDEWAYS = (5, 6, 7, 8)  # These EXIF orientations swap the width and the height.
 _LONGEST_SIDE = 4096  # A larger picture is reduced to this many pixels as it is decoded.
@@ -33,8 +44,8 @@ class Raster:
                 raise BanditError(f"has {width:,} × {height:,} pixels, and {limit}")
             image.draft(None, (1, 1))  # A JPEG is checked quickly at its smallest scale.
             image.load()
-            is_sideways = image.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS
-        self.size = (height, width) if is_sideways else (width, height)
+            self._orientation = image.getexif().get(ExifTags.Base.Orientation)
+        self.size = (height, width) if self._orientation in _SIDEWAYS else (width, height)
 
     @contextmanager
     def _opened(self) -> Iterator[ImageFile.ImageFile]:
@@ -52,9 +63,11 @@ class Raster:
     def decoded(self) -> Image.Image:
         """The picture as RGBA, turned the way that the camera was held."""
         with self._opened() as image:
-            upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I"):  # Pillow would clip 16-bit greys, not scale them.
-                upright = upright.convert("I").point(lambda grey: grey / 256)
-            coloured = upright.convert("RGBA")
-        coloured.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-        return coloured
+            picture: Image.Image = image
+            if picture.mode.startswith("I"):  # Pillow would clip 16-bit greys, not scale them.
+                picture = picture.convert("I").point(lambda grey: grey / 256)
+            picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+        picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        if self._orientation in _TURNS:
+            picture = picture.transpose(_TURNS[self._orientation])
+        return picture.convert("RGBA")

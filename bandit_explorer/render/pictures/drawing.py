@@ -57,7 +57,8 @@ def _draw(
     qpainter.fillRect(place, Qt.GlobalColor.white)
     if isinstance(source, Pdf) and place_slide:
         place_slide(source, picture.number, qpainter.transform().mapRect(place))
-    elif isinstance(source, Svg):
+    elif isinstance(source, Svg) and qpainter.paintEngine().type() == QPaintEngine.Type.Pdf:
+        # An SVG file gets pixels instead, since Qt would copy a font's name into it unescaped.
         qpainter.setClipRect(place)
         svg_renderer(source).render(qpainter, place)
     else:

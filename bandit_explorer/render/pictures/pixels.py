@@ -20,6 +20,7 @@ from bandit_explorer.lessons.lesson import Page
 
 # They are those of the page on show, of its two neighbours, and of the speaker view.
 _IMAGES_KEPT = 5
+_RASTERS_KEPT = 3  # They are those of the page on show and of its neighbours, before any scaling.
 _MOST_PIXELS_KEPT = 20 * 10**6  # A larger image is for an export, and not for a screen.
 
 _images: OrderedDict[tuple[str, int, int, int], QImage] = OrderedDict()
@@ -44,7 +45,7 @@ class Picture(NamedTuple):
             return QSizeF(*self.source.size(self.number))
         if isinstance(self.source, Raster):
             return QSizeF(*self.source.size)
-        return svg_renderer(self.source).viewBoxF().size()
+        return _shape_of(self.source)
 
     def fitted(self, room: QSizeF) -> QSize:
         """The largest size in whole pixels that has its shape and fits the `room`."""
@@ -90,7 +91,12 @@ def _remembered(key: tuple[str, int, int, int]) -> QImage | None:
         return _images.get(key)
 
 
-@lru_cache(maxsize=1)  # A window that is being resized asks for the same picture many times.
+@lru_cache(maxsize=_IMAGES_KEPT)  # Each paint asks for it, and a large SVG is slow to read.
+def _shape_of(svg: Svg) -> QSizeF:
+    return svg_renderer(svg).viewBoxF().size()
+
+
+@lru_cache(maxsize=_RASTERS_KEPT)
 def _decoded(raster: Raster) -> QImage:
     decoded = raster.decoded()
     pixels = decoded.tobytes()
@@ -113,19 +119,25 @@ def svg_renderer(svg: Svg) -> QSvgRenderer:
 
 
 def render_ahead(pages: Sequence[Page], room: QSizeF) -> threading.Thread:
-    """Start to render the slides among some pages for a `room` of pixels, on another thread."""
-    slides = []
+    """Start to prepare some pages' files on another thread.
+
+    A slide is rendered for a `room` of pixels. A PNG or JPEG is decoded, which is most of its work.
+    """
+    pictures = []
     for page in pages:
-        if page.pdf:
+        if page.file:
             with suppress(BanditError):  # The page will say what is wrong when it is shown.
-                slides.append(Picture.of(page))
+                pictures.append(Picture.of(page))
 
     def render() -> None:
-        for slide in slides:
+        for picture in pictures:
             with suppress(BanditError):
-                slide.image(slide.fitted(room))
-                assert isinstance(slide.source, Pdf)
-                slide.source.text(slide.number)  # A screen reader is told it on the turn.
+                if isinstance(picture.source, Pdf):
+                    picture.image(picture.fitted(room))
+                    picture.source.text(picture.number)  # A screen reader is told it on the turn.
+                elif isinstance(picture.source, Raster):
+                    with _rendering_lock:
+                        _decoded(picture.source)
 
     thread = threading.Thread(target=render, name="slides ahead")
     thread.start()
