@@ -1,6 +1,7 @@
 """What a table's columns mean: the three layouts."""
 
 import re
+import shlex
 from dataclasses import dataclass, fields
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
@@ -103,9 +104,15 @@ class TableLayout:
 
 
 def _as_shell_words(value: object) -> str:
+    """A flag's value as it is typed. Double quotes are preferred, since every shell has them."""
     if isinstance(value, tuple):
         return " ".join(map(_as_shell_words, value))
-    return str(value) if re.fullmatch(r"[\w.]+", str(value)) else f'"{value}"'
+    text = str(value)
+    if re.fullmatch(r"[\w.]+", text):
+        return text
+    if re.search(r'["$`\\!]', text):  # A shell acts on these even between double quotes.
+        return shlex.quote(text)
+    return f'"{text}"'
 
 
 def wide_columns(head: Head, layout: TableLayout) -> list[TableColumn]:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bandit_explorer import BanditError, Bernoulli
+from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.rewards import long_scan
 from bandit_explorer.io.tables.rewards.starter import starting_scenario
 from bandit_explorer.model.bandit.empirical import Empirical
@@ -362,3 +363,11 @@ def test_names_that_are_alike_get_a_notice(other):
 def test_coins_of_any_kind_start_with_the_policies_for_coins():
     arms = [Empirical([0, 1], [9, 1]), Bernoulli(0.2)]
     assert starting_scenario(arms).policy_labels[0] == "KL-UCB"
+
+
+@pytest.mark.parametrize(
+    ("heading", "typed"),
+    [("a b", '"a b"'), ("Price in $US", "'Price in $US'"), ('12" disc', "'12\" disc'")],
+)
+def test_a_heading_in_a_suggested_flag_reaches_the_program_as_it_is(heading, typed):
+    assert TableLayout(reward=heading).spelled(flags=True) == f"--reward {typed}"
