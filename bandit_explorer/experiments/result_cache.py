@@ -1,7 +1,10 @@
 """What earlier experiments found, so that an undo, an edit or a new launch repeats no work."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.experiments.request import ChartRequest, Plan
 from bandit_explorer.experiments.spec import ExperimentSpec, Found
@@ -69,6 +72,21 @@ class ResultCache:
             oldest = next(iter(self._results))
             del self._results[oldest]
             size -= _result_bytes(oldest)
+
+
+def stored_values(
+    disk: DiskCache, requests: Iterable[ChartRequest], progress: Progress
+) -> dict[ChartRequest, object]:
+    """The value of each of these requests for which the disk has every run."""
+    cache = ResultCache(disk)
+    values = {}
+    for request in dict.fromkeys(requests):
+        with suppress(BanditError):  # It is reported when its chart is computed.
+            plan = cache.plan(request, progress)
+            found = cache.recall(plan.specs, partial(progress, 0.0))
+            if all(spec in found for spec in plan.specs):
+                values[request] = plan.conclude(found)
+    return values
 
 
 def _is_finished(result: object, spec: ExperimentSpec) -> bool:

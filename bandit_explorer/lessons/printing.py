@@ -54,10 +54,17 @@ def printed(
 
 
 def all_printed(
-    lesson: Lesson, wanted: Sequence[tuple[int, int]], progress: Progress | None = None
+    lesson: Lesson,
+    wanted: Sequence[tuple[int, int]],
+    progress: Progress | None = None,
+    known: KnownResults | None = None,
 ) -> Iterator[tuple[Snapshot, Words]]:
-    """The snapshot and the words of each of the `wanted` moments. No experiment is run twice."""
-    known: KnownResults = {}
+    """The snapshot and the words of each of the `wanted` moments.
+
+    No experiment is run twice, and none that is `known` is run at all.
+    """
+    if known is None:
+        known = {}
 
     def report(moments_done: int, share_of_next: float) -> None:
         if progress:

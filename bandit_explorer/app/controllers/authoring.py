@@ -4,7 +4,6 @@ A page opens on a scene. Its beats are the steps that follow, one for each press
 """
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -12,10 +11,11 @@ from PySide6.QtWidgets import QWidget
 from bandit_explorer.app.dialogs.deck_dialog import DeckDialog
 from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.word_warnings import warn_of_words
-from bandit_explorer.app.state.lesson_player import LessonPlayer
+from bandit_explorer.app.state.lesson_player import LessonPlayer, stored_results
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.io import document_scenarios
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.scenario import Scenario
@@ -179,7 +179,14 @@ class Authoring:
             return
         with_allowed_code = self._session.code.given  # A user's class needs its code to be run.
         lesson = document_scenarios.with_scenarios(lesson, with_allowed_code)
-        write = partial(write_deck, lesson, FigureSpec(), path, beats=every_beat, notes=with_notes)
+
+        def write(progress: Progress) -> None:
+            known = stored_results(self._session, lesson, progress)
+            spec = FigureSpec()
+            write_deck(
+                lesson, spec, path, progress, beats=every_beat, notes=with_notes, known=known
+            )
+
         if run_with_progress(self._parent, "Running the lesson's experiments…", write):
             self._player.said.emit(f"Saved {path.name}")
             warn_of_words(self._parent, lesson, notes=with_notes)

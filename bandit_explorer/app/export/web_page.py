@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_explorer.app.dialogs.word_warnings import warn_of_words
 from bandit_explorer.app.export.destination import NEUTRAL_STEM
+from bandit_explorer.app.state.lesson_player import stored_results
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.io.document_scenarios import with_scenarios
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.presentation.figure_spec import WEB_PAGE, FigureSpec
@@ -44,9 +46,14 @@ def ask_and_write(
     else:
         lesson = replace(lesson, notation=session.view.notation)
         lesson = with_scenarios(lesson, session.code.given)
-        write = partial(write_lesson, lesson, FigureSpec(), path)
+        write = partial(_write_lesson, session, lesson, path)
     if not run_with_progress(parent, "Painting the web page's frames…", write):
         return None
     if lesson is not None:
         warn_of_words(parent, lesson, notes=False)
     return path
+
+
+def _write_lesson(session: Session, lesson: Lesson, path: Path, progress: Progress) -> None:
+    known = stored_results(session, lesson, progress)
+    write_lesson(lesson, FigureSpec(), path, progress, known=known)

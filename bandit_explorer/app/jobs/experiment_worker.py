@@ -45,6 +45,7 @@ class ExperimentWorker(Background):
         running: Whether the chart's own experiment is under way.
         stopped: Whether that experiment was stopped, or failed in a way that can be tried again.
         ready: The finished results of the work ahead.
+        disk: Where results are stored, if anywhere.
     """
 
     changed = Signal()
@@ -63,7 +64,7 @@ class ExperimentWorker(Background):
         self._wanted: ChartRequest | None = None
         self._ghost_request: ChartRequest | None = None
         self._page_requests: Sequence[ChartRequest] = ()
-        self._disk = disk
+        self.disk = disk
         self._unstored: list[ToStore] = []
         # The results of the requests from the one number to the other suit the present chart.
         self._oldest_suitable = 0
@@ -140,7 +141,7 @@ class ExperimentWorker(Background):
         Those `to_store` come after them, and replace any earlier such. Their results go to the
         disk and not to `ready`, so that a long lesson takes no more memory than a short one.
         """
-        if to_store is not None and self._disk:
+        if to_store is not None and self.disk:
             self._unstored = list(dict.fromkeys(to_store))
         self._page_requests = requests
         useful = self._requests_ahead
@@ -254,9 +255,9 @@ class ExperimentWorker(Background):
             self._stored.emit(unstored)
 
     def _store(self, request: ToStore, cooperate: Cooperate) -> None:
-        assert self._disk is not None
+        assert self.disk is not None
         if isinstance(request, RunRequest):
-            store_run(self._disk, request, cooperate)
+            store_run(self.disk, request, cooperate)
         else:
             self._run(request, cooperate, must_store=True)
 

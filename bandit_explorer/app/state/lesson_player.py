@@ -10,13 +10,16 @@ from bandit_explorer.app.state.lesson_stage import LessonStage
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.session import Session
 from bandit_explorer.app.state.undo import Bookmark, Checkpoint
+from bandit_explorer.base.progress import Progress
 from bandit_explorer.experiments.request import ChartRequest
+from bandit_explorer.experiments.result_cache import stored_values
 from bandit_explorer.experiments.stored.traces import RunRequest
 from bandit_explorer.io import document_scenarios
 from bandit_explorer.io.counterparts import counterparts
 from bandit_explorer.lessons.lesson import WORDS, Lesson, Page
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.registry import ghost_request, request_for
+from bandit_explorer.presentation.compute import KnownResults
 from bandit_explorer.presentation.game import new_game
 from bandit_explorer.presentation.view.activity import Game
 from bandit_explorer.presentation.view.scene import Scene
@@ -56,6 +59,15 @@ def _worth_storing(pages: Sequence[Page]) -> Iterator[ToStore]:
                 yield RunRequest(scenario, scene.view.run)
     # The results of a user's class are never stored, so its code is not needed.
     yield from _requests_of(pages, lambda scenario: scenario)
+
+
+def stored_results(session: Session, lesson: Lesson, progress: Progress) -> KnownResults:
+    """What the session's disk has of a lesson's experiments, which an export need not run again."""
+    disk = session.coordinator.experiment_worker.disk
+    if disk is None:
+        return {}
+    requests = _requests_of(lesson.pages, session.code.given)
+    return stored_values(disk, requests, lambda share: progress(0.0))
 
 
 def name_of(lesson: Lesson, page: Page, notation: str) -> str:

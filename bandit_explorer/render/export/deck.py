@@ -8,6 +8,7 @@ from bandit_explorer.io.pictures.lesson_pictures import check_is_not_shown
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.lessons.printing import all_printed, moments
 from bandit_explorer.lessons.words import Words
+from bandit_explorer.presentation.compute import KnownResults
 from bandit_explorer.presentation.figure_spec import FigureSpec
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.export.encoding import pdf
@@ -24,6 +25,7 @@ def write_deck(
     notes: bool = False,
     page: int | None = None,
     watch: Callable[[Snapshot, Words], None] = lambda snapshot, words: None,
+    known: KnownResults | None = None,
 ) -> None:
     """Print a lesson, with a sheet for each page as it stands after its last beat.
 
@@ -34,6 +36,7 @@ def write_deck(
         notes: Whether each sheet has the speaker's notes.
         page: If given, only this page is printed. Pages count from 1.
         watch: This is shown each sheet as it is printed.
+        known: The experiments in this are not run again.
     """
     check_is_not_shown(lesson, path)
     wanted = moments(lesson, every_beat=beats)
@@ -52,7 +55,7 @@ def write_deck(
         report(painting_share + (1 - painting_share) * share)
 
     def sheets() -> Iterator[FigureContent]:
-        for snapshot, words in all_printed(lesson, wanted, report_painting):
+        for snapshot, words in all_printed(lesson, wanted, report_painting, known):
             watch(snapshot, words)
             yield page_figure(spec.showing(snapshot), words, notes=notes)
 

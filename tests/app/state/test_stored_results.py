@@ -11,10 +11,13 @@ from bandit_explorer.app import startup
 from bandit_explorer.app.jobs import experiment_worker
 from bandit_explorer.app.jobs.stored_results import FOLDER_VARIABLE, users_disk_cache
 from bandit_explorer.app.window import Window
+from bandit_explorer.experiments.execution import run_experiment
 from bandit_explorer.experiments.stored import traces
 from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.lessons.lesson import Lesson, Page
+from bandit_explorer.presentation import compute
 from bandit_explorer.presentation.charts.registry import ghost_request, request_for
+from tests.support.lecturer import dialogs, pick
 from tests.support.samples import alone, coins
 
 PATIENCE_S = 60
@@ -86,6 +89,30 @@ def test_outside_a_lesson_only_slow_work_is_stored(
     _, disk = launch_with_disk(MANY)
     disk.close(PATIENCE_S)
     assert len(entries(tmp_path)) == count
+
+
+@pytest.mark.usefixtures("looking_ahead")
+@pytest.mark.parametrize("name", ["lesson.pdf", "lesson.html"])
+def test_an_export_runs_no_experiment_that_is_stored(
+    launch_with_disk, qtbot, tmp_path, monkeypatch, name
+):
+    def run_and_note(specs, **options):
+        seeds.extend(spec.seed for spec in specs)
+        return run_experiment(specs, **options)
+
+    seeds = []
+    page = Page.read(replace(MANY, horizon=3), view="mean-regret", what_if=["seed"])
+    user, _ = launch_with_disk(Lesson(pages=[page]))
+    qtbot.waitUntil(lambda: len(entries(tmp_path)) == 1)
+    monkeypatch.setattr(compute, "run_experiment", run_and_note)
+    if name.endswith(".pdf"):
+        with dialogs(lambda dialog: dialog.accept(), pick(tmp_path / name)):
+            user.press("Ctrl+P")
+    else:
+        with dialogs(pick(tmp_path / name)):
+            user.menu("File", "Other exports", "Export a web page…")
+    assert (tmp_path / name).exists()
+    assert MANY.seed not in seeds  # A web page's what-if runs other seeds.
 
 
 def test_the_file_menu_clears_the_stored_results(launch_with_disk, qtbot, tmp_path, monkeypatch):

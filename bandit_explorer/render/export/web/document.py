@@ -45,6 +45,7 @@ def write_lesson(
     *,
     page: int | None = None,
     watch: Callable[[Snapshot, Words], None] = lambda snapshot, words: None,
+    known: KnownResults | None = None,
 ) -> None:
     """Write a lesson as a web page. It has no notes, and nothing that the lesson never reveals.
 
@@ -53,11 +54,13 @@ def write_lesson(
         progress: If given, this is told the share of the work that is done. It may raise to cancel.
         page: If given, only this page is written. Pages count from 1.
         watch: This is shown each page as it stands after its last beat.
+        known: The experiments in this are not run again.
     """
     report = ignore_progress if progress is None else progress
     places = range(len(lesson.pages)) if page is None else [page - 1]
     steps = plan.steps_of_lesson(lesson)
-    known: KnownResults = {}
+    if known is None:
+        known = {}
     document = _Document(spec, known)
 
     def report_page(pages_done: int, halves_done: int, share: float) -> None:
@@ -85,7 +88,7 @@ def write_scene(
 ) -> None:
     """Write a scenario as a web page that opens on a scene.
 
-    The experiments in `known` are not run again. The other arguments are those of `write_lesson`.
+    The other arguments are those of `write_lesson`.
     """
     document = _Document(spec, {} if known is None else known)
     # A scenario's title may tell what its plots hide.
