@@ -67,18 +67,19 @@ def _renumbered_groups(lesson: Lesson, old: Deck, numbers: dict[int, int]) -> li
         elif page.slide_number > len(old.slides):  # The earlier version did not have it either.
             groups.append(_Group(page.slide_number, page))
         else:
-            _keep_words(page, groups[-1])
+            _keep_own_work(page, groups[-1])
     return groups
 
 
-def _keep_words(removed: Page, before: _Group) -> None:
-    """Keep what the lecturer wrote for a slide that is gone.
+def _keep_own_work(removed: Page, before: _Group) -> None:
+    """Keep what the lecturer added to a slide that is gone.
 
-    Its notes join those of the slide before. If that cannot be, it stays as a page of words.
+    If that is only notes, they join those of the slide before. Otherwise the page stays, without
+    its slide.
     """
-    if not removed.notes and not removed.has_words:
+    if removed.is_whole_slide and not removed.notes:
         return
-    if before.slide and not removed.has_words:
+    if removed.is_whole_slide and before.slide:
         notes = f"{before.slide.notes}\nFrom a slide that has been removed:\n{removed.notes}"
         if len(notes) <= MAX_PROSE:
             before.slide = replace(before.slide, notes=notes)

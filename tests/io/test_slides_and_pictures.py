@@ -89,6 +89,15 @@ def test_what_was_written_for_a_removed_slide_is_kept():
     assert [(page.pdf_page, page.question) for page in after.pages[1:]] == [(None, "Why?"), (2, "")]
 
 
+def test_a_plot_beside_a_removed_slide_is_kept():
+    lesson = lesson_on(deck(A, B, C), 1, 2, 3)
+    first, second, last = lesson.pages
+    live = Page.read(library.built_in("easy"), round=7, pdf=second.pdf, pdf_page=2)
+    after = followed(replace(lesson, pages=[first, live, last]), deck(A, C))
+    assert [page.pdf_page for page in after.pages] == [1, None, 2]
+    assert (after.pages[1].figure, after.pages[1].has_plot) == (live.figure, True)
+
+
 @pytest.fixture
 def saved(tmp_path):
     """The file of a lesson with four slides, and a picture after the second."""
@@ -125,15 +134,26 @@ def test_files_are_found_after_saving_elsewhere_and_after_gathering(saved, tmp_p
     assert Image.open(copy.files[2]).convert("RGB").getpixel((0, 0)) == (0, 0, 255)
 
 
+def lesson_with_class(folder, name):
+    (folder / "l.toml").write_text(
+        'version = 3\n[[pages]]\nscenario = "s"\n[scenarios.s]\nhorizon = 10\n'
+        'arms = [{kind = "bernoulli", mean = 0.1}, {kind = "bernoulli", mean = 0.2}]\n'
+        f'policies = [{{kind = "python", file = "{name}", class = "Mine"}}]\n'
+    )
+    return library.read(folder / "l.toml")
+
+
+def test_gathering_takes_no_other_file_for_a_class(tmp_path):
+    (tmp_path / "diary.txt").write_text("Dear diary")
+    with pytest.raises(BanditError, match=r"diary\.txt: is named as Python code"):
+        gather(lesson_with_class(tmp_path, "diary.txt"), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
 def test_gathering_takes_a_class_and_its_helper(tmp_path):
     (tmp_path / "mine.py").write_text("import aid\nclass Mine:\n    def choose(self): return 0\n")
     (tmp_path / "aid.py").write_text("")
-    (tmp_path / "l.toml").write_text(
-        'version = 3\n[[pages]]\nscenario = "s"\n[scenarios.s]\nhorizon = 10\n'
-        'arms = [{kind = "bernoulli", mean = 0.1}, {kind = "bernoulli", mean = 0.2}]\n'
-        'policies = [{kind = "python", file = "mine.py", class = "Mine"}]\n'
-    )
-    file = gather(library.read(tmp_path / "l.toml"), tmp_path / "out")
+    file = gather(lesson_with_class(tmp_path, "mine.py"), tmp_path / "out")
     assert 'file = "code/mine.py"' in file.read_text()
     assert sorted(path.name for path in file.with_name("code").iterdir()) == ["aid.py", "mine.py"]
 
@@ -207,9 +227,19 @@ def svg(body, head=""):
     return f'{head}<svg {spaces} viewBox="0 0 8 4">{body}</svg>'
 
 
+def copies_of_copies(levels):
+    """A body that draws one square ten times over, and that ten times over, and so on."""
+    uses = [10 * f'<use href="#g{level}"/>' for level in range(levels)]
+    groups = "".join(f'<g id="g{level}">{body}</g>' for level, body in enumerate(uses, 1))
+    return f'<rect id="g0" width="1" height="1"/>{groups}'
+
+
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
+        (svg('<image xlink:href="#red.png"/>'), "refers to another file"),
+        (svg('<image href="data:image/png;base64,/../../red.png"/>'), "refers to another file"),
+        (svg(copies_of_copies(9)), "draws more than 500,000 parts"),
         (svg('<image xlink:href="red.png"/>'), "refers to another file"),
         (svg('<use href="other.svg#a"/>'), "refers to another file"),
         (svg('<image href="data:image/svg+xml;base64,AA"/>'), "refers to another file"),
@@ -228,7 +258,8 @@ def test_an_svg_must_hold_all_that_it_shows(tmp_path, text, problem):
 
 
 def test_an_svg_may_refer_to_its_own_parts_and_have_links(tmp_path):
-    text = svg('<a href="other.svg"><use xlink:href="#a" clip-path="url(#b)"/></a>')
+    link = '<a href="other.svg"><use xlink:href="#a" clip-path="url(#b)"/></a>'
+    text = svg(link + '<image href="data:image/png;base64,AA+/&#10;AA=="/>' + copies_of_copies(3))
     (tmp_path / "a.svg").write_text(text)
     assert store.source_at(lesson_pictures.checked_path(tmp_path / "a.svg")).data == text.encode()
 

@@ -10,8 +10,12 @@ from PySide6.QtWidgets import QApplication, QWidget
 from bandit_explorer.app.controllers.class_commands import ClassCommands
 from bandit_explorer.app.controllers.picture_commands import PictureCommands
 from bandit_explorer.app.controllers.table_commands import TableCommands
+from bandit_explorer.app.documents import questions
 from bandit_explorer.app.documents.documents import Documents
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.io import library
 from bandit_explorer.io.tables.limits import is_table
+from bandit_explorer.widgets.messages import Button
 
 _DIALOG_POLL_MS = 250  # A dropped file looks so often at whether a dialog has closed.
 
@@ -21,6 +25,15 @@ def _files_in(data: QMimeData | None) -> list[Path]:
     if data is None:
         return []
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def _can_be_reopened(picture: Path) -> bool:
+    """Whether a picture is a figure that holds its scenario."""
+    try:
+        library.read(picture)
+    except BanditError:
+        return False
+    return True
 
 
 class Arrivals:
@@ -59,18 +72,27 @@ class Arrivals:
 
         Returns whether there was anything to take.
         """
-        if self._pictures.take(data):
-            return True
         files = _files_in(data)
-        if not files:
+        if len(files) == 1 and self._pictures.takes(data) and _can_be_reopened(files[0]):
+            take = partial(self._add_or_reopen, files[0])
+        elif self._pictures.take(data):
+            return True
+        elif not files:
             return False
-        if len(files) > 1 and all(map(is_table, files)):
+        elif len(files) > 1 and all(map(is_table, files)):
             take = partial(self._tables.take, *files)
         else:
             take = partial(self.take_file, files[0])
         # This waits, or the program dragged from would hang on any question that opening asks.
         QTimer.singleShot(0, self._window, take)
         return True
+
+    def _add_or_reopen(self, figure: Path) -> None:
+        answer = questions.about_figure(self._window, figure)
+        if answer == Button.Yes:
+            self._pictures.add([figure])
+        elif answer == Button.Open:
+            self.take_file(figure)
 
     def take_file(self, path: Path) -> None:
         """Open a file that was dropped, once any dialog has closed.

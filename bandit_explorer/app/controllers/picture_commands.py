@@ -82,7 +82,7 @@ class PictureCommands(QObject):
         if not self.takes(data):
             return False
         # This waits, or the program dragged from would hang on any message.
-        QTimer.singleShot(0, self, partial(self._add_pictures, pictures_in(data)))
+        QTimer.singleShot(0, self, partial(self.add, pictures_in(data)))
         return True
 
     def _ask_for_file(self, title: str, kind: str) -> Path | None:
@@ -91,9 +91,9 @@ class PictureCommands(QObject):
 
     def _choose_picture(self) -> None:
         if path := self._ask_for_file("Add a picture", PICTURE_FILTER):
-            self._add_pictures([path])
+            self.add([path])
 
-    def _add_pictures(self, pictures: Sequence[Path | QImage]) -> None:
+    def add(self, pictures: Sequence[Path | QImage]) -> None:
         """Give each picture a new page after this one. A page of words takes the first itself."""
         page = self._player.page
         pages = list(self._lesson.pages)
@@ -155,8 +155,9 @@ class PictureCommands(QObject):
         dialog.deleteLater()
         if not is_accepted:
             return
+        folder = Path(dialog.selectedFiles()[0], lesson_file.stem)
         try:
-            gathered = gather(self._lesson, Path(dialog.selectedFiles()[0], lesson_file.stem))
+            gathered = gather(self._lesson, folder, self._documents.file_text)
         except BanditError as error:
             messages.complain(self._window, "The lesson was not gathered.", error)
             return

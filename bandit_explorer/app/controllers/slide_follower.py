@@ -91,7 +91,7 @@ class SlideFollower(QObject):
             self._last_edited = lesson
         followed = lesson_pictures.up_to_date(self._last_edited)
         self._followed = followed
-        self._documents.note_followed(lesson, followed)
+        self._documents.note_followed()
         place = new_place(lesson, self._player.place, followed)
         if place is None:
             nearest = min(self._player.place, len(followed.pages) - 1)
@@ -118,9 +118,9 @@ class SlideFollower(QObject):
             self._ahead_timer.start()
 
     def _render_ahead(self) -> None:
-        """Render the next slide and the one before, so that a turn only has to copy pixels."""
+        """Prepare the files of the next page and the one before, so that a turn need not wait."""
         lesson = self._player.lesson
-        if lesson is None or not lesson.decks:
+        if lesson is None or not self._files:
             return
         if self._renderer and self._renderer.is_alive():
             self._ahead_timer.start()

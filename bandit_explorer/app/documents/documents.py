@@ -75,6 +75,8 @@ class Documents(QObject):
         self._file.outdated.connect(self._offer_reload)
         self._file.vanished.connect(self._say_gone)
         self._saved: Scenario | Lesson = session.scenario.as_saved
+        # This is the saved document as it was before it followed any change of a PDF.
+        self._settled: Scenario | Lesson = self._saved
         self._is_recovered = False  # Recovered work counts as unsaved, whatever is undone.
         self._before_lesson: _SavedScenario | None = None  # Closing the lesson returns to it.
         session.edited.connect(self._show_title)
@@ -93,6 +95,11 @@ class Documents(QObject):
     @property
     def path(self) -> Path | None:
         return self.file.path if self.file else None
+
+    @property
+    def file_text(self) -> str | None:
+        """The text of the document's file, whose comments a copy keeps; empty if it has none."""
+        return self.file.text if self.file else ""
 
     @property
     def modified(self) -> bool:
@@ -219,10 +226,10 @@ class Documents(QObject):
         if problems:
             QTimer.singleShot(0, self, warn)
 
-    def note_followed(self, before: Lesson, after: Lesson) -> None:
-        """Count it as no edit that the lesson has followed its PDF, as it would on any opening."""
-        if self._saved == before:
-            self._saved = after
+    def note_followed(self) -> None:
+        """Note that a PDF has changed. The lesson counts as saved if its file would open as it."""
+        if isinstance(self._settled, Lesson):
+            self._saved = lesson_pictures.up_to_date(self._settled)
 
     def _warn_of_lost_backslashes(self, document: Scenario | Lesson | Scene) -> None:
         def warn() -> None:
@@ -265,7 +272,7 @@ class Documents(QObject):
 
     def settle(self, file: Path | FileVersion | None) -> None:
         """Note that the document is now as this file has it, or has no file and no edits."""
-        self._saved = self.document
+        self._saved = self._settled = self.document
         self._is_recovered = False
         self._file.watch(FileVersion.now(file) if isinstance(file, Path) else file)
         if self.path:
@@ -297,7 +304,7 @@ class Documents(QObject):
             return False
         try:
             self._take_pasted_pictures_to(path)
-            text = document_file.write(self.document, path, self.file.text if self.file else "")
+            text = document_file.write(self.document, path, self.file_text)
         except BanditError as error:
             messages.complain(
                 self._window, f"The {self._kind} was not saved; it is still open.", error

@@ -26,6 +26,19 @@ def about_page(window: QWidget) -> Button:
     return messages.ask(window, question, detail, Button.Yes | Button.No | Button.Cancel)
 
 
+def about_figure(window: QWidget, path: Path) -> Button:
+    """Ask what a figure that was dropped on a lesson is for. The answer is Yes, Open or Cancel."""
+    return messages.ask(
+        window,
+        f"Add {path.name} to the lesson as a picture?",
+        "It also holds the scenario that it was drawn from. Opening that closes the lesson.",
+        Button.Yes | Button.Open | Button.Cancel,
+        {Button.Yes: "&Add the picture", Button.Open: "&Open its scenario"},
+        default=Button.Yes,
+        icon=messages.Icon.Question,
+    )
+
+
 def about_overwriting(window: QWidget, path: Path) -> Button:
     """Ask whether to overwrite changes made elsewhere.
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from bandit_explorer.base.errors import inside
+from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import explaining, write_atomically
 from bandit_explorer.io import document_file, document_scenarios
 from bandit_explorer.io.pictures import store
@@ -17,11 +17,12 @@ from bandit_explorer.model.class_code.user_code import CodeFiles
 from bandit_explorer.model.scenario import Scenario
 
 
-def gather(lesson: Lesson, wanted: Path) -> Path:
+def gather(lesson: Lesson, wanted: Path, like: str | None = None) -> Path:
     """Make a new folder with the lesson, its slides, its pictures and its Python classes.
 
     The folder is `wanted`, with a number added if that is taken. The lesson's file in it, which is
-    returned, is named after `wanted`. If anything is missing, no folder is left.
+    returned, is named after `wanted`. It keeps the comments and the layout of the text `like`.
+    If anything is missing, no folder is left.
     """
     wanted = Path(os.path.realpath(wanted.parent), wanted.name)
     folder = next(path for path in _numbered(wanted, suffix="") if not os.path.lexists(path))
@@ -30,7 +31,7 @@ def gather(lesson: Lesson, wanted: Path) -> Path:
     try:
         lesson = _with_classes_copied(with_copies_in(folder, lesson, lesson.files), folder)
         file = folder / f"{wanted.name}.toml"
-        document_file.write(lesson, file)
+        document_file.write(lesson, file, like)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
@@ -77,6 +78,9 @@ def _with_classes_copied(lesson: Lesson, folder: Path) -> Lesson:
         texts = CodeFiles.read(file).texts
         root = os.path.commonpath([Path(path).parent for path in texts])
         for path, text in texts.items():
+            # Otherwise a lesson could name any private file as its class, to have it handed on.
+            if Path(path).suffix.lower() != ".py":
+                raise BanditError("is named as Python code, but does not end in .py", file=path)
             copy = target / Path(path).relative_to(root)
             with explaining(copy):
                 copy.parent.mkdir(parents=True, exist_ok=True)

@@ -9,9 +9,10 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication
 
+from bandit_explorer import save_figure
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.experiments.request import Ready
-from bandit_explorer.io import library
+from bandit_explorer.io import document_file, library
 from bandit_explorer.io.pictures import store
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.widgets.messages import Button
@@ -97,6 +98,34 @@ def test_a_dropped_pdf_takes_a_live_page_and_is_followed_through_a_compilation(u
     assert colour_at(window, 0.5, 0.5) == "#000000"
 
 
+def test_what_returns_with_a_compilation_is_unsaved_if_the_file_lacks_it(user, pdf, qtbot):
+    first, second, *rest = (lesson := library.read(pdf)).pages
+    pages = [first, replace(second, notes="Slowly"), Page(title="Live", layout="text"), *rest]
+    document_file.write(replace(lesson, pages=pages), pdf.with_suffix(".toml"))
+    user.drop(pdf.with_suffix(".toml"))
+    write_slides(pdf, {"Regret": SLIDES["Regret"]})  # Only one frame is compiled.
+    qtbot.waitUntil(lambda: names(user)[-2:] == ["Live", "Regret"])
+    user.press("Ctrl+S")
+    write_slides(pdf)
+    qtbot.waitUntil(lambda: names(user) == ["Arms", "Intervals", "Live", "Algorithm", "Regret"])
+    assert outline(library.read(pdf.with_suffix(".toml"))) != names(user)
+    assert user.window.documents.modified
+
+
+@pytest.mark.parametrize("button", [Button.Yes, Button.Open])
+def test_a_figure_that_is_dropped_on_a_lesson_is_added_or_reopened(launch, tmp_path, button):
+    easy = library.built_in("easy")
+    save_figure(easy, tmp_path / "figure.png", round=7, size=(400, 300), metadata=True)
+    user = launch(Lesson(pages=[Page(title="Words", layout="text")]), halfway=False)
+    with dialogs(answer(button)):
+        user.drop(tmp_path / "figure.png")
+    lesson = user.window.lesson_player.lesson
+    if button == Button.Yes:
+        assert lesson.files == [str(tmp_path / "figure.png")]
+    else:
+        assert (lesson, user.session.scenario.arms, user.cursor[0]) == (None, easy.arms, 7)
+
+
 def test_the_speaker_sees_the_next_page(launch, pdf, qtbot):
     user = launch(library.read(pdf), halfway=False)
     speaker = user.window.presenter.speaker = user.window._speaker_view()
@@ -176,6 +205,17 @@ def test_slides_are_added_to_a_lesson_which_is_then_gathered(launch, pdf, tmp_pa
     gathered = library.read(tmp_path / "deck" / "deck.toml")
     assert outline(gathered) == ["First", *SLIDES, "Last"]
     assert gathered.files == [str(tmp_path / "deck" / "deck.pdf")]
+
+
+def test_a_gathered_lesson_keeps_its_comments(user, pdf, tmp_path):
+    (tmp_path / "talks").mkdir()
+    file = tmp_path / "talks" / "week.toml"
+    file.write_text('version = 3\n\n# Skip this if late.\n[[pages]]\npdf = "../deck.pdf"\n')
+    user.drop(file)
+    with dialogs(pick(tmp_path)):
+        user.menu("Lessons", "Slides and pictures", "Gather")
+    text = (tmp_path / "week" / "week.toml").read_text()
+    assert '# Skip this if late.\n[[pages]]\npdf = "deck.pdf"\n' in text
 
 
 def test_a_moved_pdf_is_reported_and_can_be_found_again(user, pdf, tmp_path):
