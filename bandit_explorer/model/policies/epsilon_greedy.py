@@ -1,6 +1,7 @@
 """ε-greedy: a coin decides between a random arm and the highest estimate."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from bandit_explorer.model.policy_base.explanation import (
     lead_of,
     steady,
 )
+from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.schedule import (
     Schedule,
@@ -30,7 +32,7 @@ from bandit_explorer.model.policy_base.schedule import (
     values_of,
 )
 
-_EPSILON = Schedule(
+EPSILON = Schedule(
     "ε",
     "The chance of exploring in a round: a number, or a formula such as 1/sqrt(t). "
     "Left empty, it falls as min(1, (K ln t / t)^(1/3)).",
@@ -42,20 +44,17 @@ _EPSILON = Schedule(
 
 
 @dataclass(frozen=True)
-class EpsilonGreedy(ActionValues):
-    kind = "epsilon-greedy"
-    title = "ε-greedy"
-    summary = "With chance ε a random arm, else the highest estimate."
+class EpsilonRule(Policy):
+    """The coin and its words. A subclass has the estimates, and declares the field `epsilon`."""
+
     index_style = IndexStyle.ESTIMATE
     row_heading = "chance"
     is_randomised = True
 
-    epsilon: float | str | None = _EPSILON.field(None)
+    if TYPE_CHECKING:
 
-    @property
-    def main_setting(self) -> str:
-        """ε; but a rule that never explores by chance is studied by its optimism."""
-        return "initial" if self.epsilon == 0 and self.initial is not None else "epsilon"
+        @property
+        def epsilon(self) -> float | str | None: ...
 
     def is_deterministic(self, problem: Problem) -> bool:
         return self.epsilon == 0
@@ -99,9 +98,8 @@ class EpsilonGreedy(ActionValues):
         said = f"The coin shows {shown}, above ε = {limit}, so it exploits. {best.reason}"
         return best._replace(before=odds, reason=said)
 
-    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
-        if self.epsilon == 0 or (self.step is not None and context.phase is Phase.UPDATE):
-            return self.estimate_formula(context, arm)
+    def odds_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        """How the round's ε comes about."""
         if self.is_initial_pull(context):
             return WorkedFormula("the odds", r"\text{The coin is first flipped in round } K + 1")
         numbers = context.numbers(arm) | {"epsilon": steady(context.time_term)}
@@ -154,3 +152,22 @@ class EpsilonGreedy(ActionValues):
         is_flipped = context.phase >= Phase.CHOOSE
         coin = context.stats.draw(0).item() if is_flipped else None
         return Gauge(names, split=context.time_term, needle=coin)
+
+
+@dataclass(frozen=True)
+class EpsilonGreedy(ActionValues, EpsilonRule):
+    kind = "epsilon-greedy"
+    title = "ε-greedy"
+    summary = "With chance ε a random arm, else the highest estimate."
+
+    epsilon: float | str | None = EPSILON.field(None)
+
+    @property
+    def main_setting(self) -> str:
+        """ε; but a rule that never explores by chance is studied by its optimism."""
+        return "initial" if self.epsilon == 0 and self.initial is not None else "epsilon"
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        if self.epsilon == 0 or (self.step is not None and context.phase is Phase.UPDATE):
+            return self.estimate_formula(context, arm)
+        return self.odds_formula(context, arm)

@@ -11,6 +11,9 @@ from bandit_explorer.model.policies.gradient import Gradient
 from bandit_explorer.model.policies.imed import Imed
 from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policies.kl_ucb import KlUcb, KlUcbPlusPlus
+from bandit_explorer.model.policies.linear.lin_greedy import LinGreedy
+from bandit_explorer.model.policies.linear.lin_thompson import LinThompson
+from bandit_explorer.model.policies.linear.lin_ucb import LinUcb
 from bandit_explorer.model.policies.moss import Moss
 from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
 from bandit_explorer.model.policies.peeker import Peeker
@@ -33,6 +36,7 @@ FAMILIES: dict[str, tuple[type[Policy], ...]] = {
     "Bayesian": (Thompson, BayesUcb),
     "By KL divergence": (KlUcb, KlUcbPlusPlus, Imed, Dmed),
     "For means that change": (SwUcb, DUcb),
+    "For features and contexts": (LinUcb, LinThompson, LinGreedy),
     "For exercises and proofs": (UcbKnownVariance, OneArmedUcb, Peeker),
 }
 POLICY_KINDS: dict[str, type[Policy]] = {

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.rule import Rule
-from bandit_explorer.model.policy_base.state import State
+from bandit_explorer.model.policy_base.state import Played, State
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,22 @@ class EngineHints(Rule):
     # This is the time that the scores take, in multiples of UCB's. It helps to share work out.
     relative_cost: ClassVar[float] = 1
 
+    # It is true if the rule has a `catch_up`.
+    can_catch_up: ClassVar[bool] = False
+
     def __init_subclass__(cls, *, looks_ahead: bool = False) -> None:
         cls.looks_ahead = looks_ahead
 
     def exceeds(self, stats: ArmStatistics, ceiling: float) -> NDArray[np.bool_]:
         """Which scores are surely above the ceiling. A rule may tell that without the scores."""
         return self.scores(stats) > ceiling
+
+    def catch_up(self, state: State, problem: Problem, played: Played) -> None:
+        """Change a state of one row as an `update` for each round would, but for rounding.
+
+        A large state has few checkpoints. This brings one up to a distant round at once.
+        """
+        raise NotImplementedError
 
     def has_state(self, problem: Problem) -> bool:
         return bool(self.initial_state(problem))

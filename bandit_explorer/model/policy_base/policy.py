@@ -50,6 +50,11 @@ class Policy(EngineHints, Assumptions, Explaining):
         return ""
 
     @property
+    def uses_context(self) -> bool:
+        """Whether its choices depend on the round's context."""
+        return False
+
+    @property
     def held_back(self) -> str:
         """Why the policy may not be played yet; empty if it may."""
         return ""

@@ -1,14 +1,23 @@
 """What a policy remembers besides each arm's pulls and total reward."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bandit_explorer.base.arrays import Ints
+from bandit_explorer.base.arrays import Floats, Ints
 
 InitialState = Mapping[str, ArrayLike]  # the value of each field before round 1, in one run
+
+
+class Played(NamedTuple):
+    """Some rounds of one run, in order. Each array has an entry or a row for each round."""
+
+    arms: Ints  # from 0
+    rewards: Floats
+    contexts: Floats | None
+    context_rows: Ints | None
 
 
 class State(Mapping[str, NDArray[Any]]):

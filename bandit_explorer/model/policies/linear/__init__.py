@@ -1,0 +1,1 @@
+"""The linear policies, and the ridge regressions that they share."""

@@ -1,0 +1,61 @@
+"""Linear ε-greedy: the highest fitted mean, but with chance ε a random arm."""
+
+from dataclasses import dataclass, replace
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.typed_numbers import fixed
+from bandit_explorer.model.policies.epsilon_greedy import EPSILON, EpsilonRule
+from bandit_explorer.model.policies.linear.linear_policy import (
+    LinearPolicy,
+    regression_of,
+    with_ties,
+)
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula
+
+_EPSILON = replace(
+    EPSILON,
+    help="The chance of exploring in a round: a number, or a formula such as 1/sqrt(t).",
+    automatic="",
+)
+_MOST_TERMS = 3  # A longer product φ·θ̂ is not written out.
+
+
+@dataclass(frozen=True)
+class LinGreedy(LinearPolicy, EpsilonRule):
+    kind = "lin-greedy"
+    title = "Linear ε-greedy"
+    summary = "With chance ε a random arm, else the highest mean of a linear fit."
+
+    epsilon: float | str = _EPSILON.field(0.0)
+
+    @property
+    def main_setting(self) -> str:
+        return "epsilon"
+
+    def estimates(self, stats: ArmStatistics) -> Floats:
+        return with_ties(super().estimates(stats))
+
+    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+        other = self._neighbour(before, after)
+        if other is None:
+            return ""
+        change = after.change(before.state.estimates[other], after.state.estimates[other])
+        return f", and that of {after.name(other)} {change}"
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        if self.epsilon != 0 and context.phase is not Phase.UPDATE:
+            return self.odds_formula(context, arm)
+        regression = regression_of(context.problem)
+        numbers = context.numbers(arm)
+        sides = [regression.symbols.estimate]
+        factors = regression.factors(context.stats, arm)
+        if 0 < len(factors) <= _MOST_TERMS:
+            terms = []
+            for place, (coordinate, weight) in enumerate(factors):
+                numbers[f"x{place}"] = fixed(coordinate, context.decimals + 1)
+                numbers[f"w{place}"] = fixed(weight, context.decimals + 1)
+                terms.append(rf"(<x{place}>) (<w{place}>)")
+            sides.append(" + ".join(terms))
+        return WorkedFormula("estimate of {arm}", " = ".join([*sides, "<index>"]), numbers)

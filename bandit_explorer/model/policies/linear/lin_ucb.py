@@ -1,0 +1,179 @@
+"""LinUCB: the highest φ·θ̂ + ρ √(φᵀV⁻¹φ), which is the most that any θ in an ellipse promises."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.parameters import Number
+from bandit_explorer.base.typed_numbers import as_typed, fixed
+from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policies.linear.linear_policy import (
+    LinearPolicy,
+    Told,
+    regression_of,
+    with_ties,
+)
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula, lead_of
+from bandit_explorer.model.policy_base.linear_fit import LinearFit
+from bandit_explorer.model.policy_base.optimism import Formula, OptimisticPolicy
+from bandit_explorer.model.policy_base.problem import Problem
+from bandit_explorer.model.policy_base.sigma import SIGMA, SigmaPolicy, sigma_warning
+from bandit_explorer.model.policy_base.tuning import all_warnings, delta_parameter, is_at_least
+
+_ALPHA = Number(
+    "Radius α",
+    "A fixed radius for the ellipse: the bonus is α times an arm's width. "
+    "Left empty, the radius grows so that θ stays inside with probability 1 − δ.",
+    0,
+    step=0.1,
+    automatic="from δ",
+    usual=(0.01, 10),
+)
+_NORM = Number(
+    "Norm S",
+    "The most that the length of θ is assumed to be. Left empty, it is the true length.",
+    0,
+    step=0.1,
+    automatic="automatic",
+    reveals_mean=True,
+    usual=(0.1, 100),
+)
+_RADIUS_LATEX = (
+    r"\rho = \sqrt{\lambda} S + \sigma \sqrt{2 \ln(1/\delta) + \ln(\det V / \lambda^D)}"
+    r" = \sqrt{<ridge>} \cdot <norm> + <sigma> \cdot \sqrt{2 \ln(1/<delta>) + <growth>}"
+)
+
+
+@dataclass(frozen=True)
+class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
+    """The radius ρ is `alpha`, as Li, Chu, Langford and Schapire have it, if that is given.
+
+    Otherwise it is Abbasi-Yadkori, Pál and Szepesvári's, from `delta`, `sigma` and `norm`.
+    """
+
+    kind = "lin-ucb"
+    title = "LinUCB"
+    summary = "Fits the means as linear in features or a context, and adds a bonus for doubt."
+
+    alpha: float | None = _ALPHA.field(None)
+    delta: float = delta_parameter().field(0.05)
+    sigma: float | None = SIGMA.field(None)
+    norm: float | None = _NORM.field(None)
+
+    @property
+    def main_setting(self) -> str:
+        return "alpha"
+
+    def norm_in(self, environment: Environment) -> float:
+        """The S in force on these arms."""
+        return true_norm(environment) if self.norm is None else self.norm
+
+    def known_parameters(self, environment: Environment) -> Hashable:
+        regression = self.regression_for(environment)
+        if self.alpha is not None:
+            return Told(regression)
+        return Told(regression, self.sigma_in(environment), self.norm_in(environment))
+
+    def confident_radius(self, log_growth: Floats, sigma: float, norm: float) -> Floats:
+        """The radius that holds θ with probability 1 − δ, given ln(det V / λ^D)."""
+        noise: Floats = sigma * np.sqrt(log_growth - 2 * math.log(self.delta))
+        return noise + math.sqrt(self.ridge) * norm
+
+    def radius(self, stats: ArmStatistics) -> Floats | float:
+        """The radius ρ: a column, or one number for all the rows."""
+        if self.alpha is not None:
+            return self.alpha
+        regression, sigma, norm = stats.problem.known
+        return self.confident_radius(regression.log_growth(stats), sigma, norm)
+
+    def scores(self, stats: ArmStatistics) -> Floats:
+        estimates, widths = self.predict(stats)
+        return with_ties(estimates + self.radius(stats) * widths)
+
+    def interval(self, stats: ArmStatistics) -> tuple[Floats, Floats]:
+        estimates, widths = self.predict(stats)
+        return estimates - self.radius(stats) * widths, self.scores(stats)
+
+    def linear_fit(self, stats: ArmStatistics) -> LinearFit | None:
+        fit = super().linear_fit(stats)
+        return None if fit is None else fit._replace(radius=self._first_radius(stats))
+
+    def _first_radius(self, stats: ArmStatistics) -> float:
+        return float(np.ravel(self.radius(stats))[0])
+
+    def idle_fields(self, environment: Environment) -> tuple[str, ...]:
+        return () if self.alpha is None else ("delta", "sigma", "norm")
+
+    def automatic_values(self, environment: Environment) -> dict[str, float]:
+        return super().automatic_values(environment) | {"norm": true_norm(environment)}
+
+    def warning(self, environment: Environment) -> str:
+        not_linear = super().warning(environment)
+        if self.alpha is not None:
+            return not_linear
+        too_noisy = sigma_warning(self.sigma_in(environment), environment.scale)
+        norm = self.norm_in(environment)
+        too_long = ""
+        if not is_at_least(norm, true_norm(environment)):
+            too_long = f"assumes that θ has a length of at most {as_typed(norm)}, but it is longer"
+        return all_warnings(not_linear, too_noisy, too_long)
+
+    def formula(self, problem: Problem) -> Formula:
+        symbols = regression_of(problem).symbols
+        radius = r"\rho" if self.alpha is None else r"\alpha"
+        return Formula(
+            rf"{symbols.estimate} + {radius} \sqrt{{{symbols.squared_width}}}",
+            r"<estimate> + <radius> \cdot <width>",
+        )
+
+    def numbers(self, context: ExplainContext, arm: int) -> dict[str, str]:
+        width = {"width": self._width_text(context, arm)}
+        if self.alpha is not None:
+            return context.numbers(arm, radius=self.alpha) | width
+        regression, sigma, norm = context.problem.known
+        numbers = context.numbers(arm, ridge=self.ridge, delta=self.delta, sigma=sigma, norm=norm)
+        decimals = context.decimals + 1
+        numbers["radius"] = fixed(self._first_radius(context.stats), decimals)
+        numbers["growth"] = fixed(regression.log_growth(context.stats).item(), decimals)
+        return numbers | width
+
+    def worked_formula(self, context: ExplainContext, arm: int) -> WorkedFormula:
+        worked = self.formula(context.problem).with_numbers(self.numbers(context, arm))
+        if self.alpha is not None:
+            return worked
+        return worked._replace(latex=f"{worked.latex}\n{_RADIUS_LATEX}")
+
+    def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
+        old = before.state.optimism
+        new = after.state.optimism
+        said = f"; its bonus {after.change(old[after.chosen], new[after.chosen])}"
+        other = self._neighbour(before, after)
+        if other is None or new[other] >= old[other]:
+            return said
+        return f"{said}, and that of {after.name(other)} {after.change(old[other], new[other])}"
+
+    def givens(self, context: ExplainContext) -> str:
+        widths = context.in_order(self.predict(context.stats).widths[0])
+        said = f"In round {context.state.round} the widths (the square roots) are {widths}"
+        if self.alpha is not None:
+            return f"{said}."
+        return f"{said}, and ρ = {context.fine(self._first_radius(context.stats))}."
+
+    def margin(self, context: ExplainContext) -> float:
+        # An error in a width is multiplied by the radius, and one in the radius by a width.
+        widest = float(self.predict(context.stats).widths.max())
+        return lead_of(context.state.indices) / (1 + self._first_radius(context.stats) + widest)
+
+
+def true_norm(environment: Environment) -> float:
+    """The length of θ, or of the least-squares fit to means that are not linear.
+
+    Where plain arms draw or change their means, it is the most that the length is likely to be.
+    """
+    if environment.has_fixed_means or environment.has_context or environment.has_features:
+        return float(np.linalg.norm(environment.true_weights))
+    return math.sqrt(environment.arm_count) * max(map(abs, environment.mean_limits))
