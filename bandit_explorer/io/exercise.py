@@ -45,7 +45,7 @@ def index_in_latex(snapshot: Snapshot) -> str:
     policy = snapshot.trace.policy
     if not isinstance(policy, OptimisticPolicy):
         return ""
-    formula = policy.formula(snapshot.scenario.environment)
+    formula = policy.formula(policy.problem(snapshot.scenario.environment))
     return notation.written(formula.symbolic, snapshot.view.notation)
 
 

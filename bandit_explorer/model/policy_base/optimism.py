@@ -17,7 +17,7 @@ from bandit_explorer.model.policy_base.explanation import (
     WorkedFormula,
 )
 from bandit_explorer.model.policy_base.policy import Policy
-from bandit_explorer.model.policy_base.problem import Problem, Size
+from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.tuning import FAR_HORIZON, is_at_least
 
 
@@ -46,7 +46,7 @@ class OptimisticPolicy(Policy):
     index_style = IndexStyle.BONUS
     row_heading = "+ bonus"
 
-    def formula(self, problem: Size) -> Formula:
+    def formula(self, problem: Problem) -> Formula:
         """The index in LaTeX."""
         raise NotImplementedError
 

@@ -53,8 +53,7 @@ class LinearPolicy(Policy):
     def regression_for(self, environment: Environment) -> Regression:
         """The regression that suits the arms. It knows their features, but not θ."""
         arm_count = environment.arm_count
-        if environment.has_features:
-            features = tuple(map(tuple, environment.arm_features.tolist()))
+        if features := environment.feature_table:
             return OnFeatures(self.ridge, arm_count, environment.dimension, features)
         if environment.context is None:
             return OnArms(self.ridge, arm_count)
@@ -95,6 +94,8 @@ class LinearPolicy(Policy):
     def warning(self, environment: Environment) -> str:
         if environment.is_linear:
             return ""
+        if environment.means_move:
+            return "assumes that θ never changes, but the means do"
         inputs = "context" if environment.has_context else "features"
         return f"assumes that the means are linear in the {inputs}, but they are not"
 

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.random_streams import Draws
 from bandit_explorer.model.policies.linear import square_root
 from bandit_explorer.model.policies.linear.regression import (
@@ -42,7 +43,8 @@ class _OnVectors(Regression):
 
     def initial_state(self) -> InitialState:
         columns = square_root.first_columns(self.dimension, self.ridge)
-        return {"columns": np.tile(columns.T, (self.block_count, 1, 1)), "log_growth": 0.0}
+        blocks = np.broadcast_to(columns.T, (self.block_count, *columns.T.shape))
+        return {"columns": blocks, "log_growth": 0.0}
 
     def predict(self, stats: ArmStatistics) -> Prediction:
         projection = self._project(stats)
@@ -87,21 +89,16 @@ class OnFeatures(_OnVectors):
         sample=r"\varphi \cdot \tilde{\theta}",
     )
 
-    features: tuple[tuple[float, ...], ...]
+    features: NumberTable
 
     @property
     def block_count(self) -> int:
         return 1
 
     @cached_property
-    def _by_arm(self) -> Floats:
-        """The features, of shape (arms, d)."""
-        return np.array(self.features)
-
-    @cached_property
     def _vectors(self) -> Floats:
         """The features, of shape (d, 1, arms)."""
-        return np.ascontiguousarray(self._by_arm.T[:, None])
+        return np.ascontiguousarray(self.features.array.T[:, None])
 
     def _project(self, stats: ArmStatistics) -> Floats:
         columns = stats.state["columns"]
@@ -111,7 +108,7 @@ class OnFeatures(_OnVectors):
         return square_root.project(columns.T, self._vectors[..., None])
 
     def factors(self, stats: ArmStatistics, arm: int) -> Floats:
-        return np.column_stack([self._by_arm[arm], self.fit(stats).theta[0]])
+        return np.column_stack([self.features.array[arm], self.fit(stats).theta[0]])
 
     def update(self, stats: ArmStatistics, arms: Ints, rewards: Floats) -> None:
         columns = stats.state["columns"].T[:, :, 0]
@@ -123,7 +120,7 @@ class OnFeatures(_OnVectors):
         # N pulls of an arm teach as much as one pull of √N φ that pays their total over √N.
         roots = np.sqrt(np.bincount(played.arms, minlength=self.arm_count))
         totals = np.bincount(played.arms, played.rewards, minlength=self.arm_count)
-        vectors = roots[:, None] * self._by_arm
+        vectors = roots[:, None] * self.features.array
         rewards = totals / np.maximum(roots, 1)
         state["log_growth"] += square_root.learn_many(state["columns"][0, 0].T, vectors, rewards)
 
