@@ -20,7 +20,7 @@ from bandit_explorer.render.charts.handles import GRAB_REACH_EMS
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.handle_drag import drag_decimals
-from bandit_explorer.widgets.plot import Plot, easing
+from bandit_explorer.widgets.plot import Plot, PoseEase
 
 _DRAG_TIP = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
 _MANY_ARMS = 12  # With more arms than this, the wheel spreads them out.
@@ -55,9 +55,7 @@ class ArmsView(Plot):
         self._places: ArmsLayout | None = None
         self.hovered: int | None = None
         self._drawing: ArmsDrawing | None = None
-        self._ease = easing(self, self._on_ease)
-        self._ease_start: Pose | None = None
-        self._ease_share = 1.0
+        self._ease: PoseEase[Pose] = PoseEase(self)
         self._drag: _Drag | None = None
         self._marks: list[PlacedMark] = []  # These are where the last painting put them.
         self._pointer = (-1.0, -1.0)
@@ -75,7 +73,7 @@ class ArmsView(Plot):
         start = self.pose() if ease_ms and self.eases and not fresh else None
         self.snapshot = snapshot
         self._marks = []
-        self._ease_from(start, ease_ms)
+        self._ease.begin(start, ease_ms)
         if fresh:
             self.hovered = None
             self._drag = None
@@ -89,25 +87,12 @@ class ArmsView(Plot):
         self.setAccessibleDescription(f"Round {snapshot.cursor.round:,}. {sentence(snapshot)}")
         self.repaint_soon()
 
-    def _ease_from(self, start: Pose | None, milliseconds: int) -> None:
-        """End any easing, and begin another from `start`, if there is one."""
-        self._ease.stop()
-        self._ease_start = start
-        self._ease_share = 0.0
-        if start is not None:
-            self._ease.setDuration(milliseconds)
-            self._ease.start()
-
-    def _on_ease(self, share: float) -> None:
-        self._ease_share = share
-        self.repaint_soon()
-
     def pose(self) -> Pose:
         """Where the marks stand at this instant."""
         assert self.snapshot is not None
         pose = Pose.of(self.snapshot)
-        if self._ease_start is not None:
-            pose = self._ease_start.towards(pose, self._ease_share, self.shown_frame.y)
+        if self._ease.start is not None:
+            pose = self._ease.start.towards(pose, self._ease.share, self.shown_frame.y)
         if self._drag is not None:  # The mean follows the pointer without waiting for its run.
             means = pose.means.copy()
             means[self._drag.arm] = self._drag.mean

@@ -15,11 +15,12 @@ from bandit_explorer.render.axes import Axes
 from bandit_explorer.render.charts.drawing import ChartDrawing, ChartLayout
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.charts.handles import Handle
+from bandit_explorer.render.charts.posed import ChartPose, PosedDrawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.handle_drag import HandleDrag
-from bandit_explorer.widgets.plot import Plot
+from bandit_explorer.widgets.plot import Plot, PoseEase
 
 _LARGEST_Y = 1e290  # Panning stops well short of where a float overflows.
 _LEAST_X_SHARE = 1e-5  # The x axis can be zoomed in to this share of its whole length.
@@ -61,6 +62,7 @@ class ChartView(Plot):
         self.hovered: int | None = None
         self._pressed_at = QPointF()
         self._drag: HandleDrag | None = None
+        self._ease: PoseEase[ChartPose] = PoseEase(self)
         self.setAccessibleName("Regret chart")
         self.setMinimumSize(200, 160)
 
@@ -68,8 +70,12 @@ class ChartView(Plot):
         super().set_theme(theme)
         self.recoloured.emit(theme)
 
-    def display(self, snapshot: Snapshot, *, fresh: bool = False) -> None:
-        """Show a snapshot. A `fresh` one keeps neither the zoom nor the range of the last."""
+    def display(self, snapshot: Snapshot, ease_ms: int = 0, *, fresh: bool = False) -> None:
+        """Show a snapshot. Marks that glide reach their new places in `ease_ms` milliseconds.
+
+        A `fresh` one does not ease, and keeps neither the zoom nor the range of the last.
+        """
+        self._ease.begin(self.pose() if ease_ms and self.eases else None, ease_ms)
         previous = self.snapshot
         self.snapshot = snapshot
         earlier = None if fresh else self.drawing
@@ -79,10 +85,19 @@ class ChartView(Plot):
             and not earlier.outdated_by(snapshot)
         ):
             if self._drag is None:
-                self.set_home(earlier.frame(snapshot))
+                self.set_home(earlier.frame(snapshot), glides_x=earlier.has_equal_scales)
         else:
             self._replace_drawing(snapshot, earlier, is_step=_is_step(previous, snapshot))
         self.repaint_soon()
+
+    def pose(self) -> ChartPose | None:
+        """Where the marks stand at this instant, on a chart whose marks glide."""
+        if not isinstance(self.drawing, PosedDrawing) or self.snapshot is None:
+            return None
+        pose: ChartPose = self.drawing.pose(self.snapshot)
+        if self._ease.start is None:
+            return pose
+        return self._ease.start.towards(pose, self._ease.share)
 
     def _replace_drawing(
         self, snapshot: Snapshot, earlier: ChartDrawing | None, *, is_step: bool
@@ -96,10 +111,12 @@ class ChartView(Plot):
         keeps_zoom = earlier is not None and earlier.chart.units == self.drawing.chart.units
         if not keeps_zoom:
             self.hovered = None
+            self._ease.begin(None, 0)
             if self._drag is not None:
                 self._end_drag()
         if self._drag is None:  # The axes hold still during a drag.
-            glides_x = is_step and self.drawing.chart.can_follow()
+            follows_a_step = is_step and self.drawing.chart.can_follow()
+            glides_x = follows_a_step or self.drawing.has_equal_scales
             self.set_home(self.drawing.frame(snapshot), release=not keeps_zoom, glides_x=glides_x)
         self.refresh()
 
@@ -131,13 +148,18 @@ class ChartView(Plot):
         self._places = self._settled
         if is_gliding:
             self._places = self.drawing.on_the_way(self._settled, self.shown_frame)
+        if self.drawing.has_equal_scales:  # Panning and zooming start from all that is in view.
+            shown = self._places.axes.frame
+            self.box.setRange(xRange=shown.x, yRange=shown.y, padding=0)
         return self._places.axes
 
     def draw(self, painter: Painter) -> None:
-        if self.drawing and self.places and self.snapshot:
-            self.drawing.draw(painter, self.places, self.snapshot, self.hovered)
-        else:
+        if not (self.drawing and self.places and self.snapshot):
             self.draw_nothing(painter)
+        elif isinstance(self.drawing, PosedDrawing):
+            self.drawing.draw_posed(painter, self.places, self.snapshot, self.pose())
+        else:
+            self.drawing.draw(painter, self.places, self.snapshot, self.hovered)
 
     def fitted(self) -> Frame:
         assert self.drawing is not None

@@ -3,7 +3,7 @@
 import html
 import textwrap
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QEasingCurve, QEvent, QObject, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QShowEvent, QWheelEvent
@@ -19,6 +19,8 @@ from bandit_explorer.render.text_metrics import Parts, TextMetrics
 from bandit_explorer.render.theme import LIGHT, Theme
 from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.intervals import INTERVALS
+
+P = TypeVar("P")
 
 _FIRST_EM_PIXELS = 16  # This serves until the view has a size.
 _LEAST_EM_PIXELS = 11.0
@@ -44,6 +46,28 @@ def easing(parent: QObject, step: Callable[[float], None]) -> QVariantAnimation:
     animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
     animation.valueChanged.connect(step)
     return animation
+
+
+class PoseEase(Generic[P]):
+    """The easing of a plot's marks: the pose at its `start`, and the `share` that is done."""
+
+    def __init__(self, plot: "Plot") -> None:
+        self.start: P | None = None
+        self.share = 1.0
+        self._animation = easing(plot, self._on_step)
+        self._animation.valueChanged.connect(plot.repaint_soon)
+
+    def begin(self, start: P | None, milliseconds: int) -> None:
+        """End any easing, and begin another from `start`, if there is one."""
+        self._animation.stop()
+        self.start = start
+        self.share = 0.0
+        if start is not None:
+            self._animation.setDuration(milliseconds)
+            self._animation.start()
+
+    def _on_step(self, share: float) -> None:
+        self.share = share
 
 
 def _span_between(start: Span, end: Span, share: float) -> Span:

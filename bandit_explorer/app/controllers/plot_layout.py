@@ -109,12 +109,12 @@ class PlotLayout(QObject):
 
         Args:
             snapshot: What to show.
-            ease_ms: How long the arms' marks take to move to their new places.
+            ease_ms: How long the marks take to move to their new places.
             fresh: Whether the snapshot's own zoom replaces the present one, as on a new page.
         """
         self._arrange()
         self._plot_area.display(snapshot, ease_ms, fresh=fresh)
-        self._regret.display(snapshot, fresh=fresh)
+        self._regret.display(snapshot, ease_ms, fresh=fresh)
         if fresh:
             self._ranges_to_apply = dict(snapshot.view.ranges)
         if self._ranges_to_apply:

@@ -77,8 +77,11 @@ class RegretPanel(QWidget):
         self._column.insertWidget(1, self.chart, _CHART_STRETCH)
         self.chart.show()
 
-    def display(self, snapshot: Snapshot, *, fresh: bool) -> None:
-        """Show a snapshot's chart and bounds. With `fresh`, the chart drops its old zoom."""
+    def display(self, snapshot: Snapshot, ease_ms: int, *, fresh: bool) -> None:
+        """Show a snapshot's chart and bounds.
+
+        Marks that glide take `ease_ms` milliseconds. With `fresh`, the chart drops its old zoom.
+        """
         chart_class = CHARTS[snapshot.view.chart]
         is_sweep = chart_class.needs is ChartData.SWEEP
         if is_sweep and self.sweep is None:
@@ -90,7 +93,7 @@ class RegretPanel(QWidget):
             self._make_index()
         if self._index_scroller:
             self._index_scroller.setVisible(shows_index)
-        self.chart.display(snapshot, fresh=fresh)
+        self.chart.display(snapshot, ease_ms, fresh=fresh)
         self.bounds.display(snapshot if chart_class.has_bounds and not snapshot.game else None)
         self.bar.refresh()
 

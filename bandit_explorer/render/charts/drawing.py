@@ -75,6 +75,9 @@ class ChartDrawing:
     the cursor, so a frame costs the same at any horizon.
     """
 
+    # Whether a unit is as long on both axes. Its layout then shows more than the frame asks for.
+    has_equal_scales: ClassVar[bool] = False
+
     def __init__(self, chart: Chart, snapshot: Snapshot, previous: "ChartDrawing | None") -> None:
         """Prepare to draw a snapshot's chart, in the `previous` drawing's ranges if they serve."""
         self.chart = chart
