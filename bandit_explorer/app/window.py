@@ -41,7 +41,6 @@ from bandit_explorer.app.state.lesson_player import LessonPlayer
 from bandit_explorer.app.state.playback import Playback
 from bandit_explorer.app.state.preferences import Preferences
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.base.cursor import START
 from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.io.tables.limits import is_table
 from bandit_explorer.lessons.lesson import Lesson
@@ -304,7 +303,7 @@ class Window(QMainWindow):
             "phase-back": partial(playback.step_phase, -1),
             "change": partial(self._jump_to_change, 1),
             "change-back": partial(self._jump_to_change, -1),
-            "first": partial(playback.go_to, START),
+            "first": playback.go_to_start,
             "last": playback.go_to_end,
             "go": self.transport.ask_for_round,
             "setup": partial(self.dock_layout.set_shown, "setup"),

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
-from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.storage import PathLike, drafting
 from bandit_explorer.io import latex_text, round_tables
@@ -60,7 +59,7 @@ def _lines_of_rounds(
 ) -> Iterator[str]:
     """The lines of the arms' table. A choice that the class has yet to make is left blank."""
     is_exercise = spec.exercise or spec.answers
-    if snapshot.has_activity and snapshot.cursor.phase is Phase.COMPARE and not spec.answers:
+    if snapshot.has_activity and snapshot.cursor.is_before_choice and not spec.answers:
         asked = snapshot.cursor.round
         if max(rounds) > asked or asked in rounds[:-1]:
             problem = f"would give away round {asked:,}, which the class is asked; end them there"

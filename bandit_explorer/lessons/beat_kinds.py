@@ -130,8 +130,7 @@ class StepPhase(_Step):
     title = "Step a phase"
 
     def after(self, scene: Scene) -> Scene:
-        cursor = scene.cursor.step_phase(1, asking=scene.view.quiz is not None)
-        return replace(scene, cursor=cursor.within(scene.scenario.horizon))
+        return replace(scene, cursor=scene.cursor_after(1).within(scene.scenario.horizon))
 
 
 class StepRound(_Step):

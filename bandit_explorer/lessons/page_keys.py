@@ -14,7 +14,7 @@ from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.activity import Game, Quiz
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.scales import MOST_DECADES, SCALE
-from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.scene import Scene, phase_named
 from bandit_explorer.presentation.view.shown_bounds import BoundIds, drawn_ids, with_bounds
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState
 
@@ -87,7 +87,8 @@ def read_scene(scenario: Scenario, table: Mapping[str, Any]) -> Scene:
         view = replace(view, activity=Quiz())
     if keys["round"] is None:
         return Scene(scenario, end(scenario.horizon), view)
-    phase = Phase.COMPARE if view.quiz else Phase[keys["phase"].upper()]
+    with inside("phase"):
+        phase = Phase.COMPARE if view.quiz else phase_named(keys["phase"], scenario)
     return Scene(scenario, Cursor(scenario.environment.check_round(keys["round"]), phase), view)
 
 

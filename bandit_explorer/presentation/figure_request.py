@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from bandit_explorer.base.cursor import PHASE, Cursor, Phase, end
+from bandit_explorer.base.cursor import Cursor, end
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
 from bandit_explorer.base.parameters import listed
 from bandit_explorer.experiments.request import usual_runs
@@ -22,7 +22,7 @@ from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import PRESETS, FigureSpec
 from bandit_explorer.presentation.view.ranges import of_arms_only
 from bandit_explorer.presentation.view.scales import SCALE
-from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.scene import Scene, phase_named
 from bandit_explorer.presentation.view.shown_bounds import BoundIds, with_bounds
 from bandit_explorer.presentation.view.state import OPTIONS, ViewState
 
@@ -123,7 +123,7 @@ def scene_for(base: Scene, choices: dict[str, Any], layout: str) -> Scene:
         cursor = Cursor(scenario.environment.check_round(choices["round"]))
     if "phase" in choices:
         with inside("phase"):
-            cursor = Cursor(cursor.round, Phase[PHASE.clean(choices["phase"]).upper()])
+            cursor = Cursor(cursor.round, phase_named(choices["phase"], scenario))
     return Scene(scenario, cursor, view)
 
 

@@ -22,6 +22,7 @@ from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contest import how_to_pick, winner_sentence
 from bandit_explorer.presentation.view.activity import Deal, Game
+from bandit_explorer.presentation.view.context_words import context_phrase
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run, play
@@ -69,6 +70,8 @@ def deal_game(scenario: Scenario, run: int) -> Game:
         policies=[UcbAnytime()],  # It is the rival if none of the scenario's policies can be.
         horizon=scenario.horizon if scenario.horizon <= _LONGEST_GAME else _USUAL_GAME,
         seed=scenario.seed,
+        theta=scenario.theta,
+        context=scenario.context,
     )
     rivals = [policy for policy in scenario.policies if _can_be_rival(policy, shuffled, run)]
     if rivals:
@@ -118,6 +121,8 @@ def game_snapshot(view: ViewState) -> Snapshot:
         ranges=view.ranges,
         detail=view.detail,
     )
+    if scenario.context and not game.is_over:  # The class must see the context before it pulls.
+        return Snapshot(run, Cursor(played + 1, Phase.CONTEXT), game_view)
     return Snapshot(run, Cursor(played, Phase.UPDATE) if played else START, game_view)
 
 
@@ -149,6 +154,8 @@ def game_sentence(snapshot: Snapshot) -> str:
     game = _game_of(snapshot)
     if game.is_revealed:
         return _revealed_sentence(snapshot)
+    if snapshot.cursor.phase is Phase.CONTEXT:
+        return _sentence_at_arrival(snapshot)
     if not game.choices:
         aim = f"Collect all you can in {snapshot.scenario.horizon} pulls."
         return f"{aim} {how_to_pick(snapshot.view)}"
@@ -163,11 +170,26 @@ def game_sentence(snapshot: Snapshot) -> str:
     return sentence
 
 
+def _sentence_at_arrival(snapshot: Snapshot) -> str:
+    """What the last pull paid, and the context for which the class is now to pull."""
+    played = snapshot.cursor.completed
+    question = f"Which arm for {context_phrase(snapshot)}?"
+    if not played:
+        return f"{question} {how_to_pick(snapshot.view)}"
+    last = snapshot.at(Cursor(played, Phase.UPDATE))
+    rival, name = _leading_rival(snapshot)
+    paid = f"{last.context.name()} paid {last.reward_text}"
+    return f"{paid}; {name} has {brief(_total(snapshot, rival))}. {question}"
+
+
 def _revealed_sentence(snapshot: Snapshot) -> str:
     environment = snapshot.scenario.environment
     means = snapshot.trace.means(snapshot.cursor.round)
     best_arms = np.flatnonzero(gaps_of(means, environment.scale) == 0).tolist()
-    heading = "Best" if environment.has_fixed_means else "Best by now"
+    if environment.has_context:
+        heading = f"Best for {context_phrase(snapshot)}"
+    else:
+        heading = "Best" if environment.has_fixed_means else "Best by now"
     best = f"{heading}: {snapshot.context.names(best_arms)}, with a mean of {brief(means.max())}."
     if not _game_of(snapshot).choices:
         return best

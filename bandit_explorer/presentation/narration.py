@@ -11,6 +11,7 @@ from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.charts.registry import overlay_of
 from bandit_explorer.presentation.game import game_sentence
+from bandit_explorer.presentation.view.context_words import arrival_sentence
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 # Each frame asks twice: for the screen, and for a screen reader.
@@ -29,6 +30,8 @@ def _compose(snapshot: Snapshot) -> str:
         return game_sentence(snapshot)
     if snapshot.trace.notice:
         return snapshot.trace.notice
+    if snapshot.cursor.phase is Phase.CONTEXT and not snapshot.concealed:
+        return arrival_sentence(snapshot)
     if snapshot.leader is not None:
         return _follower_sentence(snapshot, snapshot.scenario.policy_labels[snapshot.leader])
     if snapshot.concealed:

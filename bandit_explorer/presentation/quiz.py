@@ -5,6 +5,7 @@ from bandit_explorer.model.policy_base.arm_statistics import leaders
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.presentation.contest import how_to_pick, winner_sentence
 from bandit_explorer.presentation.game import game_winner
+from bandit_explorer.presentation.view.context_words import context_phrase
 from bandit_explorer.presentation.view.snapshot import Snapshot
 
 
@@ -46,7 +47,11 @@ def score(snapshot: Snapshot) -> tuple[int, int]:
 
 def question(snapshot: Snapshot) -> str:
     policy = snapshot.scenario.policy_labels[snapshot.policy]
-    return f"Which arm will {policy} pull now? {how_to_pick(snapshot.view)}"
+    if snapshot.scenario.context is not None:
+        moment = f"for {context_phrase(snapshot)}"
+    else:
+        moment = "now"
+    return f"Which arm will {policy} pull {moment}? {how_to_pick(snapshot.view)}"
 
 
 def guess(snapshot: Snapshot) -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.base.cursor import Cursor, Phase, end
+from bandit_explorer.base.cursor import USUAL_PHASES, Cursor, Phase, end
 from bandit_explorer.io import document_file, library
 from bandit_explorer.lessons.beat_kinds import BEAT_KINDS
 from bandit_explorer.lessons.beat_parsing import parse_beat
@@ -128,7 +128,7 @@ def some_scene(luck):
     options = replace(
         options, scales={CHARTS[chart].scale_group(): luck.choice(CHARTS[chart].scales)}
     )
-    phase = Phase.COMPARE if asking else luck.choice(list(Phase))
+    phase = Phase.COMPARE if asking else luck.choice(USUAL_PHASES)
     cursor = Cursor(luck.randint(1, scenario.horizon), phase)
     ranges = {k: Span(-luck.random(), luck.random()) for k in ("reward", "x", "y") if flag()}
     if options.means_hidden and not asking and flag():

@@ -7,7 +7,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.app.actions import MENUS
-from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.base.cursor import USUAL_PHASES, Cursor
 from bandit_explorer.experiments.request import USUAL_RUNS
 from bandit_explorer.io import library
 from bandit_explorer.presentation.charts.registry import chart_of
@@ -65,7 +65,7 @@ def test_optimism(page):
     assert (state.upper, state.arm) == (pytest.approx(state.indices), state.indices.argmax() + 1)
     assert (state.arm, state.estimates.argmax() + 1) == (3, 2)
     cursors = [page.clicked(clicks).cursor for clicks in range(4)]
-    assert cursors == [Cursor(state.round, phase) for phase in Phase]
+    assert cursors == [Cursor(state.round, phase) for phase in USUAL_PHASES]
     page.quotes("Z shows the numbers")
     assert commands("Z") == "detail"
 

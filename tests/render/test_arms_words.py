@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QSize
 
 import bandit_explorer as be
-from bandit_explorer.base.cursor import Phase
+from bandit_explorer.base.cursor import USUAL_PHASES
 from bandit_explorer.io import library
 from bandit_explorer.lessons.printing import last_beat, moments
 from bandit_explorer.lessons.words import Words
@@ -97,7 +97,7 @@ def random_view(rng):
     snapshot = snapshot_at(
         scenario,
         rng.choice([1, 2, 12, scenario.horizon]),
-        rng.choice(list(Phase)),
+        rng.choice(USUAL_PHASES),
         means_hidden=rng.random() < 0.2,
         detail=rng.choice(["auto", "picture", "numbers"]),
     )

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import bandit_explorer as be
-from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.base.cursor import USUAL_PHASES, Cursor, Phase
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.render import typeset
 from bandit_explorer.render.arms.pose import Pose
@@ -19,7 +19,7 @@ UCBS = {kind for kind in POLICY_KINDS if "ucb" in kind}
 WITH_INTERVALS = (UCBS | {"moss", "peeker", "index"}) - {"bayes-ucb"}
 # The marks are named beside the last arm, on which these two draw no whole interval.
 WITH_NAMED_INTERVALS = WITH_INTERVALS - {"peeker", "index"}
-FIRST_STEPS = [Cursor(round, phase) for round in (1, 2, 3, 4) for phase in Phase][:13]
+FIRST_STEPS = [Cursor(round, phase) for round in (1, 2, 3, 4) for phase in USUAL_PHASES][:13]
 
 
 @pytest.mark.parametrize("arms", [coins(0.4, 0), [be.Gaussian(-0.2), be.Gaussian(0, 0)]])

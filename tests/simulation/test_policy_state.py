@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bandit_explorer as be
-from bandit_explorer.base.cursor import Cursor, Phase
+from bandit_explorer.base.cursor import USUAL_PHASES, Cursor
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.presentation.narration import sentence
@@ -96,7 +96,7 @@ def test_exp3_explains_its_chances_its_draw_and_its_update():
     chances = player.indices[t]
     arm = player.arms[t - 1] - 1
     draw = player.draw(0, t)
-    compare, choose, _, update = (Snapshot(run, Cursor(t, phase)) for phase in Phase)
+    compare, choose, _, update = (Snapshot(run, Cursor(t, phase)) for phase in USUAL_PHASES)
     assert policy.gauge(compare.context).needle is None
     assert "draw will decide" in sentence(compare)
     assert policy.gauge(choose.context) == (pytest.approx(chances), draw)

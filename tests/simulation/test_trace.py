@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bandit_explorer import BanditError, Gaussian, TwoPoint, Ucb1, simulate
-from bandit_explorer.base.cursor import START, Cursor, Phase, end
+from bandit_explorer.base.cursor import START, USUAL_PHASES, Cursor, Phase, end
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.simulation.tape import Tape
 from bandit_explorer.simulation.trace import Trace
@@ -86,7 +86,7 @@ def test_the_cursor_moves_by_phase_across_rounds():
 
 
 def test_a_round_is_completed_only_by_its_update():
-    assert [Cursor(5, phase).completed for phase in Phase] == [4, 4, 4, 5]
+    assert [Cursor(5, phase).completed for phase in USUAL_PHASES] == [4, 4, 4, 5]
 
 
 def test_the_cursor_stays_within_the_run():

@@ -143,7 +143,7 @@ class Classroom(QObject):
         session = self._session
         if session.game:
             return not session.game.is_over
-        return session.view.quiz is not None and session.scene.cursor.phase is Phase.COMPARE
+        return session.view.quiz is not None and session.scene.cursor.is_before_choice
 
     def may_pick(self, arm: int) -> bool:
         return self._is_asking and arm < len(self._session.scenario.arms)

@@ -107,7 +107,7 @@ class LessonCommands(QObject):
             return self._player.coming
         if self._session.game:
             return "Reveal the means"
-        next_phase = self._session.scene.cursor.moved(1).phase
+        next_phase = self._session.scene.cursor_after(1).phase
         return f"Step to the phase “{next_phase.name.lower()}”"
 
     def start_lesson(self) -> None:

@@ -22,6 +22,7 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.opening import opening_round
+from bandit_explorer.presentation.view.scene import phases_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.widgets.controls import MUTED, Slider, button_for, icon
@@ -162,7 +163,8 @@ class Transport(QWidget):
         if cursor == end(snapshot.scenario.horizon):
             self._actions["phase"].setIconText("The end")
         else:
-            self._actions["phase"].setIconText(_next_phase_text(cursor.moved(1).phase))
+            following = cursor.moved(1, phases_of(snapshot.scenario))
+            self._actions["phase"].setIconText(_next_phase_text(following.phase))
 
     def _has_opened_mid_run(self, snapshot: Snapshot) -> bool:
         """Whether the app chose the round on show, and no audience would see a hint about that."""

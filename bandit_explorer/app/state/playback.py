@@ -3,7 +3,8 @@
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from bandit_explorer.app.state.session import Session
-from bandit_explorer.base.cursor import START, Cursor, Phase, end
+from bandit_explorer.base.cursor import Cursor, end
+from bandit_explorer.presentation.view.scene import phases_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import Run
 
@@ -92,7 +93,7 @@ class Playback(QObject):
             return
         self._steps_due = _HEAD_START
         if snapshot.cursor == end(snapshot.scenario.horizon):
-            self._session.move_to(START)
+            self._session.move_to(self._start)
             self._steps_due = 0.0
         self._clock.start()
         self._timer.start()
@@ -109,6 +110,13 @@ class Playback(QObject):
         self.pause()
         self._session.move_to(cursor, ease_ms)
 
+    @property
+    def _start(self) -> Cursor:
+        return Cursor(1, phases_of(self._session.scenario)[0])
+
+    def go_to_start(self) -> None:
+        self.go_to(self._start)
+
     def go_to_end(self) -> None:
         if snapshot := self._session.snapshot:
             self.go_to(end(snapshot.scenario.horizon))
@@ -116,7 +124,7 @@ class Playback(QObject):
     def step_phase(self, step: int) -> None:
         """Go a phase forwards if `step` is 1, or back if it is -1."""
         if snapshot := self._session.snapshot:
-            self.go_to(snapshot.cursor.step_phase(step, asking=snapshot.view.quiz is not None))
+            self.go_to(snapshot.scene.cursor_after(step))
 
     def step_round(self, step: int) -> None:
         """Go a round forwards if `step` is 1, or back if it is -1."""
@@ -149,15 +157,17 @@ class Playback(QObject):
     def _take_due_steps(self, snapshot: Snapshot, elapsed_ms: int) -> None:
         speed = self.speed
         in_phases = speed <= _FASTEST_IN_PHASES
-        steps_per_second = speed * len(Phase) if in_phases else speed
+        phases = phases_of(snapshot.scenario)
+        steps_per_second = speed * len(phases) if in_phases else speed
         self._steps_due += steps_per_second * elapsed_ms / 1000
         steps = int(self._steps_due)
         self._steps_due -= steps
         if not steps:
             return
-        cursor = (
-            snapshot.cursor.moved(steps) if in_phases else Cursor(snapshot.cursor.round + steps)
-        )
+        if in_phases:
+            cursor = snapshot.cursor.moved(steps, phases)
+        else:
+            cursor = Cursor(snapshot.cursor.round + steps)
         ease_ms = round(_EASE_MS_PER_SECOND / steps_per_second) if speed <= _FASTEST_EASED else 0
         self._session.move_to(cursor, ease_ms)
         if cursor >= end(snapshot.scenario.horizon):

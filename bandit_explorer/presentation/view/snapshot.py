@@ -28,7 +28,7 @@ from bandit_explorer.presentation.view.ranges import (
     frames_every_reward,
     in_percent,
 )
-from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.scene import Scene, phases_of
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.simulation.run import Run
 from bandit_explorer.simulation.trace import Trace
@@ -67,6 +67,9 @@ class Snapshot:
     view: ViewState = field(default_factory=ViewState)
     result: Result = PENDING  # This is of the chart's experiment, and may lag the run.
     ghost: Ghost | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cursor", self.cursor.among(phases_of(self.scenario)))
 
     @property
     def scenario(self) -> Scenario:
@@ -108,7 +111,7 @@ class Snapshot:
     def context(self) -> ExplainContext:
         """The round, as the policy needs it to explain itself."""
         trace = self.trace
-        phase = self.cursor.phase
+        phase = max(self.cursor.phase, Phase.COMPARE)  # A policy's own part begins there.
         rounds = np.array([self.cursor.round])
         stats = trace.stats(rounds, self.state.pulls[None])
         if phase is Phase.UPDATE:
@@ -116,7 +119,8 @@ class Snapshot:
         else:
             stats_at_choice = stats
         labels = self.scenario.arm_labels
-        return ExplainContext(self.state, phase, stats, labels, self.decimals, stats_at_choice)
+        context = ExplainContext(self.state, phase, stats, labels, self.decimals, stats_at_choice)
+        return replace(context, means_hidden=True) if self.view.means_hidden else context
 
     @property
     def context_in_words(self) -> ExplainContext:
@@ -136,13 +140,25 @@ class Snapshot:
         return None if self.view.means_hidden else self.trace.means(self.cursor.round)
 
     @cached_property
+    def context_vector(self) -> Floats:
+        """The round's context, in a scenario whose contexts have features."""
+        return np.asarray(self.trace.contexts_in(np.array([self.cursor.round]))[0])
+
+    @cached_property
+    def context_row(self) -> int | None:
+        """The round's row (from 0), in a scenario that has a context; None if that is drawn."""
+        rows = self.trace.context_rows_in(np.array([self.cursor.round]))
+        return None if rows is None else int(rows[0])
+
+    @cached_property
     def heights(self) -> Floats:
         """Each arm's index, where that is a place on the reward axis; else NaN."""
         style = self.trace.index_style
         indices = self.state.indices
         # A sample has served once its arm is pulled, and the posterior has moved on.
         is_spent = style is IndexStyle.SAMPLE and self.cursor.phase is Phase.UPDATE
-        if not style.on_axis or is_spent or self.concealed:
+        is_to_come = self.concealed or self.cursor.phase is Phase.CONTEXT
+        if not style.on_axis or is_spent or is_to_come:
             return np.full(indices.shape, np.nan)
         if style is IndexStyle.BONUS:  # The infinite index of an unpulled arm is drawn too.
             return indices.astype(np.float64)
@@ -212,7 +228,7 @@ class Snapshot:
     @property
     def concealed(self) -> bool:
         """Whether the class has yet to predict this round's choice."""
-        return self.view.quiz is not None and self.cursor.phase is Phase.COMPARE
+        return self.view.quiz is not None and self.cursor.is_before_choice
 
     @property
     def asks(self) -> bool:

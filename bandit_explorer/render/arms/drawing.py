@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
-from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.policy_base.explanation import Lottery
 from bandit_explorer.presentation.charts.registry import CHARTS
 from bandit_explorer.presentation.view.arms_axis import ArmsAxis
@@ -16,6 +15,7 @@ from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render import typeset
 from bandit_explorer.render.arms import activity, key, table
 from bandit_explorer.render.arms.caveats import are_needed_on_page, caveats, draw_caveats
+from bandit_explorer.render.arms.context_row import draw_context_row
 from bandit_explorer.render.arms.formula import draw_formula
 from bandit_explorer.render.arms.gauge import draw_gauge
 from bandit_explorer.render.arms.heading import class_score, draw_heading
@@ -44,6 +44,7 @@ class ArmsDrawing:
             view=_view_with_proof_formula(snapshot),
             caveats=any(caveats(each) for each in pair),
             caveats_on_page=any(are_needed_on_page(each) for each in pair),
+            context=snapshot.scenario.context is not None,
             gauge=any(each.trace.policy.gauge(each.context) for each in pair),
             paired=len(pair) > 1,
             overlay_margin=max(_overlay_margin(each) for each in pair),
@@ -96,6 +97,7 @@ class ArmsDrawing:
             key.name_marks(plot)
         if painter.parts.title:
             draw_heading(painter, layout, snapshot, self._score)
+        draw_context_row(painter, layout, snapshot)
         draw_gauge(painter, layout, snapshot)
         # The screen does not wait for the typesetter to load, but a figure must.
         if layout.has_formula and (typeset.is_loaded() or not painter.live):
@@ -154,7 +156,7 @@ def _arm_to_explain(snapshot: Snapshot, hovered: int | None) -> int:
         return hovered
     if snapshot.view.highlight_arm is not None:
         return snapshot.view.highlight_arm
-    has_chosen = snapshot.cursor.phase is not Phase.COMPARE
+    has_chosen = not snapshot.cursor.is_before_choice
     if snapshot.asks and not has_chosen:
         return 0
     heights = snapshot.heights

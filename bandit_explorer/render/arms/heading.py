@@ -5,11 +5,11 @@ import textwrap
 
 from PySide6.QtCore import QLineF, QRectF
 
-from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import brief
 from bandit_explorer.presentation import quiz
 from bandit_explorer.presentation.game import class_total
 from bandit_explorer.presentation.narration import sentence
+from bandit_explorer.presentation.view.scene import phases_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.render.arms.layout import ArmsLayout
 from bandit_explorer.render.axes import LABEL_SIZE
@@ -114,7 +114,7 @@ def _draw_round_heading(
     if with_phases and not is_compact and painter.parts.medium == "window":
         # The phases get the room that the last round's heading leaves, so that they hold still.
         widest = painter.width(f"Round {horizon:,}", size, bold=True) + painter.width(details)
-        _draw_phases(painter, layout, snapshot.cursor.phase, layout.right - layout.left - widest)
+        _draw_phases(painter, layout, snapshot, layout.right - layout.left - widest)
     return width
 
 
@@ -158,15 +158,16 @@ def _draw_policy_heading(painter: Painter, layout: ArmsLayout, snapshot: Snapsho
     return width
 
 
-def _draw_phases(painter: Painter, layout: ArmsLayout, current: Phase, room: float) -> None:
+def _draw_phases(painter: Painter, layout: ArmsLayout, snapshot: Snapshot, room: float) -> None:
     """Name the phases at the right, with the current one lit. Short of room, it stands alone."""
     theme, em = painter.theme, painter.em
     y = layout.heading_y
+    current = snapshot.cursor.phase
     widths = {
         phase: painter.width(phase.name.lower(), LABEL_SIZE) + 2 * _PHASE_PADDING * em
-        for phase in Phase
+        for phase in phases_of(snapshot.scenario)
     }
-    shown = list(Phase) if sum(widths.values()) <= room else [current]
+    shown = list(widths) if sum(widths.values()) <= room else [current]
     right = layout.right
     for phase in reversed(shown):
         width = widths[phase]

@@ -31,6 +31,7 @@ _MEAN_OVERHANG = 1.1  # A true mean's line reaches this far past each side of th
 
 _SENTENCE_HEIGHT = 2.05  # This reaches from the middle of its first line to below its second.
 _CAVEATS_HEIGHT = 1.25
+_CONTEXT_HEIGHT = 1.6
 _GAUGE_HEIGHT = 1.8
 _BANNER_HEIGHT = 1.7  # The banner of the choice needs this much above the plot.
 _ROW_HEIGHT = 1.3
@@ -62,6 +63,7 @@ class ArmsParts(NamedTuple):
     view: ViewState
     caveats: bool  # There is a line for a warning or a convention.
     caveats_on_page: bool  # There is such a line even beside a lesson's words.
+    context: bool  # There is a row that names the round's context.
     gauge: bool
     paired: bool  # The view stands beside another policy's, so its heading names its own.
     overlay_margin: float  # A proof's marks need this many ems to the right of the plot.
@@ -72,8 +74,8 @@ class ArmsParts(NamedTuple):
 class ArmsLayout:
     """The places of the arms view's parts, in pixels. Each y is the middle of a row.
 
-    From the top, the rows are the heading, the sentence, the caveats, the gauge, the plot, the
-    table (names, estimates, the policy's row, pulls), the formula and the key.
+    From the top, the rows are the heading, the sentence, the caveats, the context, the gauge, the
+    plot, the table (names, estimates, the policy's row, pulls), the formula and the key.
 
     Attributes:
         left, right: The ends of the rows of text.
@@ -162,6 +164,9 @@ class ArmsLayout:
         self.has_caveats = needs.caveats_on_page if parts.on_page else needs.caveats
         if self.has_caveats:
             y += _CAVEATS_HEIGHT * em
+        self.context_y = y + 0.9 * em
+        if needs.context:
+            y += _CONTEXT_HEIGHT * em
         self.gauge_y = y + 0.95 * em
         gauge_height = _GAUGE_HEIGHT if needs.gauge else 0
         return y + (gauge_height + _BANNER_HEIGHT) * em

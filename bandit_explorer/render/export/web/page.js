@@ -11,7 +11,7 @@
 
 const WIDE_SCREEN = matchMedia("(min-width: 640px) and (min-aspect-ratio: 5/4)");
 const LESS_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
-const PHASES = ["compare", "choose", "draw", "update"];
+const PHASES = ["context", "compare", "choose", "draw", "update"];
 const PLAY_FRAME_MS = 350;
 const BEAT_FRAME_MS = 70; // A beat that plays to a round passes through its frames this fast.
 const LEAST_SWIPE_PIXELS = 50;

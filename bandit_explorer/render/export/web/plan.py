@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from bandit_explorer.base.cursor import START, Cursor, Phase, end
+from bandit_explorer.base.cursor import START, USUAL_PHASES, Cursor, Phase, Phases, end
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.model.scenario import Scenario
@@ -133,14 +133,15 @@ def scrubbed(scene: Scene) -> Scene:
     return replace(plain, cursor=START)
 
 
-def moments(reach: Cursor, own: Sequence[Cursor]) -> list[Cursor]:
+def moments(reach: Cursor, own: Sequence[Cursor], phases: Phases = USUAL_PHASES) -> list[Cursor]:
     """The cursors at which a scrubber stops, up to `reach`, among which are a page's `own`.
 
     They are closest in the first rounds, where most changes. A short run stops at every phase.
     """
     if reach.round <= _ROUNDS_IN_A_RUN:
         rounds = range(1, reach.round + 1)
-        phases = list(Phase) if reach.round < _FEWEST_MOMENTS else [Phase.DRAW]
+        if reach.round >= _FEWEST_MOMENTS:
+            phases = (Phase.DRAW,)
         cursors = {Cursor(round, phase) for round in rounds for phase in phases}
     else:
         spare_rounds = reach.round - _ROUNDS_IN_A_RUN

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_explorer.base.cursor import START, Cursor, Phase, end
+from bandit_explorer.base.cursor import ALL_PHASES, START, Cursor, end
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.presentation import quiz
@@ -21,7 +21,7 @@ from bandit_explorer.presentation.charts.registry import notice_for
 from bandit_explorer.presentation.compute import KnownResults, snapshot_of
 from bandit_explorer.presentation.game import deal_game, game_snapshot
 from bandit_explorer.presentation.view.activity import Quiz
-from bandit_explorer.presentation.view.scene import Scene
+from bandit_explorer.presentation.view.scene import Scene, phases_of
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
 from bandit_explorer.render.export.web import plan
@@ -109,9 +109,10 @@ class Reel:
         """The frames of a scene's scrubber. A scene that never moves has only its own."""
         if not plan.moves(scene.view):
             return [self._frame(scene)]
-        cursors = plan.moments(reach, [step.scene.cursor for step in self._steps])
+        own_cursors = [step.scene.cursor for step in self._steps]
+        cursors = plan.moments(reach, own_cursors, phases_of(scene.scenario))
         if scene.view.quiz:  # Only a step asks a question.
-            cursors = [each for each in cursors if each.phase > Phase.COMPARE or each == reach]
+            cursors = [each for each in cursors if not each.is_before_choice or each == reach]
         plain = plan.scrubbed(scene)
         return [self._frame(replace(plain, cursor=cursor)) for cursor in cursors]
 
@@ -213,7 +214,7 @@ class Reel:
         _, plots = self._painter(scene)
         return {
             "round": scene.cursor.round,
-            "phase": int(scene.cursor.phase),
+            "phase": ALL_PHASES.index(scene.cursor.phase),
             "horizon": scene.scenario.horizon,
             "plots": [
                 {"heading": plot.heading, "sentence": plot.sentence}

@@ -1,0 +1,58 @@
+"""The words for a round's context."""
+
+import numpy as np
+
+from bandit_explorer.base.typed_numbers import as_typed
+from bandit_explorer.model.bandit.contexts.context import Context
+from bandit_explorer.presentation.view.snapshot import Snapshot
+
+_MOST_NAMED = 3  # Of a longer context, only so many coordinates are written out.
+
+
+def coordinate_text(value: float) -> str:
+    """A coordinate's value, to two decimals; or to two digits, if it is small."""
+    rounded = round(value, 2) if abs(value) >= 0.1 else float(f"{value:.2g}")
+    return as_typed(rounded).replace("-", "−")
+
+
+def varying_coordinates(context: Context) -> list[int]:
+    """The coordinates that differ between rounds; or all of them, if none does."""
+    lows, highs = context.coordinate_limits()
+    varying: list[int] = np.flatnonzero(lows < highs).tolist()
+    return varying if varying else list(range(context.dimension))
+
+
+def context_phrase(snapshot: Snapshot) -> str:
+    """The round's context in a few words: the label of its row, or else its coordinates."""
+    context = snapshot.scenario.context
+    assert context is not None
+    row = snapshot.context_row
+    if row is not None and (context.labels or not context.has_features):
+        return context.label_of(row)
+    varying = varying_coordinates(context)
+    values = snapshot.context_vector.tolist()
+    phrase = ", ".join(
+        f"{context.name_of(each)} = {coordinate_text(values[each])}".replace(" = ", "\xa0=\xa0")
+        for each in varying[:_MOST_NAMED]
+    )
+    if len(varying) > _MOST_NAMED:
+        phrase += f" and {len(varying) - _MOST_NAMED} more"
+    return phrase if row is None else f"{context.label_of(row)} ({phrase})"
+
+
+def ignores_context(snapshot: Snapshot) -> bool:
+    """Whether there is a context that the policy takes no notice of. The class in a game may."""
+    has_context = snapshot.scenario.context is not None
+    return (
+        has_context
+        and not snapshot.game
+        and not getattr(snapshot.trace.policy, "uses_context", False)
+    )
+
+
+def arrival_sentence(snapshot: Snapshot) -> str:
+    """The sentence of the phase in which the context arrives."""
+    arrival = f"A context arrives: {context_phrase(snapshot)}."
+    if ignores_context(snapshot):
+        return f"{arrival} This policy ignores it, so its estimates stay as they were."
+    return f"{arrival} Each arm now stands as it does for that context."
