@@ -47,10 +47,7 @@ def score(snapshot: Snapshot) -> tuple[int, int]:
 
 def question(snapshot: Snapshot) -> str:
     policy = snapshot.scenario.policy_labels[snapshot.policy]
-    if snapshot.scenario.context is not None:
-        moment = f"for {context_phrase(snapshot)}"
-    else:
-        moment = "now"
+    moment = f"for {context_phrase(snapshot)}" if snapshot.scenario.context else "now"
     return f"Which arm will {policy} pull {moment}? {how_to_pick(snapshot.view)}"
 
 
