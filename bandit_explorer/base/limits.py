@@ -25,6 +25,7 @@ MAX_PAGES = 500
 MAX_BEATS = 200
 MAX_CONTROLS = 6  # of the what-if strip
 MAX_FILE_BYTES = 5 * 2**20
+MAX_DOCUMENT_BYTES = 100 * 2**20  # of a scenario or a lesson, with its tables of contexts
 MAX_RECORDED_INDICES = 2**22  # rounds × arms, of a Python class in one run
 MAX_PICTURE_BYTES = 100 * 2**20
 MAX_PICTURE_PIXELS = 64 * 10**6  # of a PNG or JPEG on a page

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.limits import MAX_FILE_BYTES
+from bandit_explorer.base.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
 # Windows gives one of these codes when a file that is to be replaced is open in another program.
@@ -36,7 +36,7 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
 def read_text(path: PathLike) -> str:
     """A UTF-8 file's text, without any byte order mark."""
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return read_bytes(path, MAX_DOCUMENT_BYTES).decode("utf-8-sig")
     except UnicodeDecodeError:
         problem = "is not UTF-8 text; save it again as UTF-8"
         raise BanditError(problem, file=os.fspath(path)) from None

@@ -6,10 +6,10 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.limits import MAX_FILE_BYTES
+from bandit_explorer.base.errors import BanditError, inside
+from bandit_explorer.base.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES
 from bandit_explorer.base.storage import PathLike, read_text, write_atomically
-from bandit_explorer.io import lesson_file, lost_backslashes, old_markup, scenario_file
+from bandit_explorer.io import lesson_file, long_lists, lost_backslashes, old_markup, scenario_file
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 
@@ -74,12 +74,22 @@ def write(document: Scenario | Lesson, path: PathLike, like: str | None = None) 
         line_end = "\r\n" if "\r\n" in like else "\n"
         text = _in_layout_of(like.replace("\r\n", "\n"), text, type(document), folder)
         text = text.replace("\n", line_end)
-    data = text.encode()
-    if len(data) > MAX_FILE_BYTES:  # Such a file could not be opened again.
-        problem = f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB; remove some pages"
-        raise BanditError(problem, file=os.fspath(path))
-    write_atomically(path, data)
+    with inside(file=os.fspath(path)):
+        _check_it_would_open(text)
+    write_atomically(path, text.encode())
     return text
+
+
+def _check_it_would_open(text: str) -> None:
+    """Refuse a text that is past a limit on the size of files."""
+    if len(text.encode()) > MAX_DOCUMENT_BYTES:
+        problem = f"would be larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB"
+        raise BanditError(f"{problem}; use fewer rows of contexts, or fewer pages that have them")
+    lists = long_lists.LongLists()
+    if long_lists.is_too_long(lists.set_aside(text, keep_lines=True)):
+        problem = f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB"
+        raise BanditError(f"{problem}; remove some pages")
+    lists.check_count()
 
 
 def _in_layout_of(typed: str, wanted: str, kind: type, folder: Path) -> str:
@@ -125,7 +135,10 @@ def _edited(typed: str, meaning: str, wanted: str, folder: Path) -> str:
     text = typed
     for _ in range(_EDITING_PASSES):
         try:
-            text = toml_edit.edited(text, *_old_and_new_tables(text, meaning, wanted))
+            lists = long_lists.LongLists()
+            short_texts = [lists.set_aside(each) for each in (text, meaning, wanted)]
+            edited = toml_edit.edited(short_texts[0], *_old_and_new_tables(*short_texts))
+            text = lists.put_back(edited)
             meaning = text_of(from_text(text, folder), folder)
         except (TOMLKitError, ValueError):
             break

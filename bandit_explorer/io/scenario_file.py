@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bandit_explorer.base.errors import BanditError, inside, quoted, suggestion
-from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.parameters import Choice, Part, Record, Text
+from bandit_explorer.io import long_lists
 from bandit_explorer.io.format_version import Section, check_version, dumps
 from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
 from bandit_explorer.model.bandit.contexts.context import RANDOM, Context
@@ -40,7 +40,7 @@ def parse(text: str) -> dict[str, Any]:
 def parse_with_version(text: str) -> tuple[dict[str, Any], int]:
     """What `parse` gives, and the version of the file's format."""
     try:
-        document = lowercase_keys(tomllib.loads(text))
+        document = lowercase_keys(long_lists.loads(text))
     except tomllib.TOMLDecodeError as error:
         remedy = "text needs straight quotes, and decimals a point"
         if any(sign in str(error) for sign in ("Unescaped", "Invalid hex")):
@@ -162,7 +162,7 @@ def _written_values(record: Record) -> dict[str, Any]:
         values["changes"] = [change._asdict() for change in changes]
     defaults = {} if isinstance(record, Sweep) else _UNWRITTEN_DEFAULTS
     return {
-        key: value.tolist() if isinstance(value, NumberTable) else value
+        key: value
         for key, value in values.items()
         if value not in _EMPTY_VALUES and value != defaults.get(key)
     }
