@@ -90,6 +90,7 @@ def sweep(
     runs: int | None = None,
     *,
     worst_gaps: Sequence[float] | None = None,
+    last: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -97,17 +98,24 @@ def sweep(
     """Compare the policies at each value of one number.
 
     Args:
-        scenario: Its own sweep supplies any of the next four that is not given.
-        vary: The number, such as "horizon", "gap" or "arms.1.p". With "own", each policy's own
-            parameter is varied, as in a parameter study.
+        scenario: Its own sweep supplies any of the next five that is not given.
+        vary: The number, such as "horizon", "gap", "arms" or "arms.1.p". With "own", each policy's
+            own parameter is varied, as in a parameter study.
         values: The values to try.
         runs: The number of runs at each value.
         worst_gaps: If they are given, a policy's result at a value is its worst over these gaps.
+        last: If it is given, only so many rounds at the end of each run are scored.
         workers: As for `compare`.
         executor: As for `compare`.
         progress: As for `compare`.
     """
-    settings = {"vary": vary, "values": values, "runs": runs, "worst_gaps": worst_gaps}
+    settings = {
+        "vary": vary,
+        "values": values,
+        "runs": runs,
+        "worst_gaps": worst_gaps,
+        "last": last,
+    }
     plan = SweepPlan(with_sweep(scenario, settings))
     notices.warn_of_assumptions(assumptions.broken_in_sweep(plan))
     return plan.result(run_experiment(plan.specs, workers, executor, progress))

@@ -82,7 +82,8 @@ def sweep(options: argparse.Namespace) -> None:
         raise BanditError("give --values or --range, not both")
     scenario = _read_scenario(options)
     _check_figure(options, scenario, "sweep")
-    settings = {key: getattr(options, key) for key in ("vary", "values", "runs", "worst_gaps")}
+    keys = ("vary", "values", "runs", "worst_gaps", "last")
+    settings = {key: getattr(options, key) for key in keys}
     if options.range:
         settings |= options.range  # It was parsed into start, stop, points and spacing.
     with inside(file=options.file), progress_bar() as progress:

@@ -160,10 +160,11 @@ def compare_options(add: Add) -> None:
 
 
 def sweep_options(add: Add) -> None:
-    add("--vary", metavar="PATH", help="horizon, gap, own, or one like arms.1.p, policies.2.c")
+    add("--vary", metavar="PATH", help="horizon, gap, arms, own, or one like policies.2.c")
     add("--values", type=_number_list, metavar="A,B,...", help="the values to try")
     add("--range", type=_sweep_range, metavar="A:B:N[:log]", help="or: N values from A to B")
     add("--worst-gaps", type=_number_list, metavar="A,B,...", help="report the worst of these gaps")
+    add("--last", type=whole_number, metavar="N", help="score only the last N rounds of each run")
     _experiment_options(add, ChartData.SWEEP, "200")
 
 

@@ -34,17 +34,24 @@ class RegretMeasure(Measure):
     """The regret of many runs. How they are cut into batches changes no digit of the result.
 
     The result is a `Summary` if the measure is `detailed`, and otherwise only a `Standing`.
-    A detailed measure also finds the moving means of its `windows`.
+    A detailed measure also finds the moving means of its `windows`. One that is not detailed may
+    score only so many `last` rounds of each run.
     """
 
     can_read_traces: ClassVar[bool] = True
 
     detailed: bool
     windows: tuple[Window, ...] = ()
+    last: int | None = None
 
     @property
     def has_curves(self) -> bool:
         return self.detailed
+
+    def rounds(self, horizon: int) -> Ints:
+        if self.last is None or self.last >= horizon:
+            return super().rounds(horizon)
+        return np.array([horizon - self.last, horizon])
 
     def read_engine(
         self, run_set: RunSet, engine: BatchEngine, stretches: Iterator[Stretch]
@@ -67,7 +74,9 @@ class RegretMeasure(Measure):
         for reading, own in zip(readings, rows, strict=True):
             reading.realised_regret[:] = realised_regret[own]
             reading.pulls[:] = engine.pulls[own].sum(axis=0)
-        return _with_details(readings, details.each_environment) if details else readings
+        if details:
+            return _with_details(readings, details.each_environment)
+        return [_since_first_checkpoint(reading) for reading in readings]
 
     def read_traces(self, run_set: RunSet, traces: Iterator[Trace]) -> list[RegretReading]:
         readings = self._empty_readings(run_set)
@@ -78,10 +87,14 @@ class RegretMeasure(Measure):
             _note_trace(readings[position], run, trace, rounds)
             if details:
                 details[position].add_trace(run, trace)
-        return _with_details(readings, details) if details else readings
+        if details:
+            return _with_details(readings, details)
+        return [_since_first_checkpoint(reading) for reading in readings]
 
     def new_total(self, policy: Policy, environment: Environment) -> Total:
         checkpoints = self.rounds(environment.horizon)
+        if self.last is not None:  # The total counts rounds from the first that is scored.
+            checkpoints = np.array([min(self.last, environment.horizon)])
         return RegretTotal(policy, environment, checkpoints, self.detailed, self.windows)
 
     def bytes_per_run(self, environment: Environment) -> int:
@@ -100,6 +113,17 @@ class RegretMeasure(Measure):
             RegretReading.empty(run_set.runs, len(self.rounds(each.horizon)), each.arm_count)
             for each in run_set.environments
         ]
+
+
+def _since_first_checkpoint(reading: RegretReading) -> RegretReading:
+    """What a reading gains from its first checkpoint to its second; itself, if it has only one."""
+    if len(reading.best_pulls) == 1:
+        return reading
+    return reading._replace(
+        regret=np.diff(reading.regret),
+        total_reward=np.diff(reading.total_reward),
+        best_pulls=np.diff(reading.best_pulls),
+    )
 
 
 def _note_checkpoint(

@@ -1,5 +1,6 @@
 """Adding up the regret of many batches, so that how the runs were cut changes no digit."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -112,6 +113,8 @@ class RegretTotal(Total):
         delta = vars(self._policy)["delta"] if has_own_delta else USUAL_DELTA
         regret, regret_error = self._regret.mean_and_error()
         reward, reward_error = self._total_reward.mean_and_error()
+        deviation, deviation_error = _deviation_and_error(final_regret)
+        scored_rounds = self._checkpoints[-1]
         return Standing(
             runs=self.runs,
             regret_mean=float(regret[-1]),
@@ -125,8 +128,10 @@ class RegretTotal(Total):
             best_arm_share=float(self._best_arm_shares()[-1]),
             median_run=quantile_run(final_regret, 0.5),
             worst_run=int(final_regret.argmax()) + 1,
-            reward_mean=float(reward[-1] / self._environment.horizon),
-            reward_se=float(reward_error[-1] / self._environment.horizon),
+            reward_mean=float(reward[-1] / scored_rounds),
+            reward_se=float(reward_error[-1] / scored_rounds),
+            regret_sd=deviation,
+            regret_sd_se=deviation_error,
         )
 
     def _summary(self, standing: Standing, final_regret: Floats) -> Summary:
@@ -172,6 +177,23 @@ class RegretTotal(Total):
             level: np.append(sample[quantile_rank(level, len(sample)), :-1], last)
             for level, last in at_horizon.items()
         }
+
+
+def _deviation_and_error(values: Floats) -> tuple[float, float]:
+    """The sample standard deviation and its standard error; both are NaN for a single value.
+
+    Regret has heavy tails, so the error rests on the values' own fourth moment (the delta method).
+    """
+    count = len(values)
+    if count == 1:
+        return math.nan, math.nan
+    offsets = values - values[0]  # Equal values then have no deviation at all, despite rounding.
+    deviation = float(offsets.std(ddof=1))
+    if deviation == 0:
+        return 0.0, 0.0
+    kurtosis = float(np.mean(((offsets - offsets.mean()) / deviation) ** 4))
+    relative_variance = (kurtosis - (count - 3) / (count - 1)) / count
+    return deviation, deviation * math.sqrt(max(relative_variance, 0)) / 2
 
 
 class _Moments:

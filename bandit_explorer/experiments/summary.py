@@ -17,7 +17,7 @@ _ROUNDING_SLACK = 1e-9  # A product such as 0.07 × 100 may round to just above 
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """A policy's regret at the horizon. The fields are the columns of `compare`, in order.
+    """A policy's regret at the horizon. Up to `reward_se`, the fields are `compare`'s columns.
 
     A quantile is the regret of an actual run: the least that so large a share does not exceed.
     """
@@ -37,6 +37,8 @@ class Standing:
     _: KW_ONLY
     reward_mean: float = math.nan  # of a round, over the horizon
     reward_se: float = math.nan
+    regret_sd: float = math.nan  # between runs; NaN for a single run
+    regret_sd_se: float = math.nan
 
 
 @dataclass(frozen=True, eq=False)

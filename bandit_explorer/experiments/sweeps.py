@@ -54,7 +54,8 @@ class SweepPlan:
 
     def _specs_of(self, case: Scenario, value: float) -> list[ExperimentSpec | None]:
         """Each policy's spec, or None for a policy that the value does not suit."""
-        specs = enumerate(ExperimentSpec.of(case, self.sweep.runs, RegretMeasure(detailed=False)))
+        measure = RegretMeasure(detailed=False, last=self.sweep.last)
+        specs = enumerate(ExperimentSpec.of(case, self.sweep.runs, measure))
         return [spec if self.parameter.suits(policy, value) else None for policy, spec in specs]
 
     @cached_property
@@ -65,6 +66,12 @@ class SweepPlan:
             for first_case, *_ in self._specs
         ]
         return np.array(rows)
+
+    @cached_property
+    def leaves_out_rounds(self) -> bool:
+        """Whether some point is scored on fewer rounds than it plays."""
+        last = self.sweep.last
+        return last is not None and any(last < point[0].horizon for point in self.points)
 
     @property
     def specs(self) -> list[ExperimentSpec]:
@@ -109,8 +116,8 @@ def _worst_evaluation(bound: Bound[Any], policy: int, cases: list[Scenario]) -> 
 class SweepResult:
     """What a sweep found: each policy's standing at each value.
 
-    Public: `values`, `standings`, `regret_mean`, `regret_se`, `reward_mean`, `reward_se`,
-    `worst_gaps` and `slopes`.
+    Public: `values`, `standings`, `regret_mean`, `regret_se`, `regret_sd`, `regret_sd_se`,
+    `reward_mean`, `reward_se`, `worst_gaps` and `slopes`.
     Tables have a row for each value and a column for each policy.
     """
 
@@ -133,6 +140,14 @@ class SweepResult:
     @cached_property
     def regret_se(self) -> Floats:
         return self._column("regret_se")
+
+    @cached_property
+    def regret_sd(self) -> Floats:
+        return self._column("regret_sd")
+
+    @cached_property
+    def regret_sd_se(self) -> Floats:
+        return self._column("regret_sd_se")
 
     @cached_property
     def reward_mean(self) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_explorer.base.errors import BanditError
-from bandit_explorer.base.limits import MAX_RUNS, MAX_SWEEP_POINTS
+from bandit_explorer.base.limits import MAX_HORIZON, MAX_RUNS, MAX_SWEEP_POINTS
 from bandit_explorer.base.parameters import Choice, Number, Numbers, Record, Text
 from bandit_explorer.model import paths
 
@@ -40,6 +40,14 @@ class Sweep(Record):
         "Gaps", "At each point, every one of these gaps is tried, and the worst is plotted."
     ).field(())
     runs: int = Number("Runs", "At each point.", 1, MAX_RUNS, whole=True).field(200)
+    last: int | None = Number(
+        "Last rounds",
+        "Count the regret and the reward of only so many rounds, at the end of each run.",
+        1,
+        MAX_HORIZON,
+        whole=True,
+        automatic="all",
+    ).field(None)
 
     def __post_init__(self) -> None:
         super().__post_init__()

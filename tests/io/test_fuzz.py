@@ -58,7 +58,7 @@ WORDS = [
     "slides",
     *("own", "policies.1.c", "policies.1.c, policies.5.step", "mine.py", "Mine", "1/t", "-t"),
     *("mean + c/N", "sd/sd", "normal(0, 1)", "uniform(0, 1)", "beta(0.001, 1e6)"),
-    *("4/gap^2 * log(T*gap^2/4)", "gap/gap", "T^T"),
+    *("4/gap^2 * log(T*gap^2/4)", "gap/gap", "T^T", "arms"),
     *("best-fixed", "empirical", "set arms.1.from_now = 0.1"),
 ]
 MATHS = st.lists(

@@ -69,6 +69,17 @@ def walked(arm, lane, seed, run, horizon):
     return replace(arm, drift=0, changes=changes)
 
 
+def with_changes_drawn(arm, lane, seed, run):
+    """The changes that draw their means read the lane's second cell, its third, and so on."""
+    changes, cell = [], 1
+    for t, mean in arm.changes:
+        if isinstance(mean, str):
+            cell += 1
+            mean = MEAN_QUANTILES[mean](uniform(seed, run, MEANS, lane, cell))
+        changes.append((t, mean))
+    return replace(arm, changes=changes) if changes else arm
+
+
 def sampled(arms, seed, run, horizon):
     """The arms as one run meets them. A drawn mean is the quantile of its lane's first cell."""
     arms = [
@@ -77,6 +88,7 @@ def sampled(arms, seed, run, horizon):
         else arm
         for lane, arm in enumerate(arms, 1)
     ]
+    arms = [with_changes_drawn(arm, lane, seed, run) for lane, arm in enumerate(arms, 1)]
     return [walked(a, k, seed, run, horizon) if a.drift else a for k, a in enumerate(arms, 1)]
 
 
@@ -89,9 +101,9 @@ def observed(arm):
 def mean_at(arm, t):
     if arm.kind == "empirical":
         return fmean(observed(arm))
-    if arm.kind == "two-point":
-        return arm.low + arm.p * (arm.high - arm.low)
     changes_made = bisect_right(arm.changes, (t, inf))  # They are in the order of their rounds.
+    if arm.kind == "two-point" and not changes_made:
+        return arm.low + arm.p * (arm.high - arm.low)
     return arm.changes[changes_made - 1][1] if changes_made else arm.mean
 
 
@@ -101,7 +113,7 @@ def reward(arm, u, t=0):
     if arm.kind == "bernoulli":
         return float(u > 1 - mean)
     if arm.kind == "two-point":
-        return arm.high if u > 1 - arm.p else arm.low
+        return arm.high if u > (arm.high - mean) / (arm.high - arm.low) else arm.low
     if arm.kind == "empirical":
         return observed(arm)[int(u * len(observed(arm)))]
     if arm.kind == "gaussian":

@@ -10,12 +10,15 @@ from bandit_explorer.app.state.session import Session
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arms import Arm
-from bandit_explorer.model.bandit.changes import ROUND, Change
+from bandit_explorer.model.bandit.changes import ROUND, AnyChange
 from bandit_explorer.model.bandit.drift import DRIFT
+from bandit_explorer.model.bandit.mean_from import MEAN_FROM
 from bandit_explorer.widgets.controls import MUTED, Dropdown, Note, link_button
+from bandit_explorer.widgets.fields import TextField
 from bandit_explorer.widgets.form import Form
 
 _MEAN = Number("New mean", "The arm's mean from that round on.", step=0.05)
+_MEAN_FROM = replace(MEAN_FROM, label="Draw from")
 _HINT = "Or Shift+drag a mean in the plot, to change it from the round on screen."
 _FIRST_ROUND_OF_A_CHANGE = 2  # Round 1 has the arm's own mean.
 
@@ -28,7 +31,7 @@ class ChangesEditor(QWidget):
         self._session = session
         self._arm_position = 0
         self._selected_round = 0  # This is the round of the selected change, or 0 if there is none.
-        self._shown_changes: tuple[Change, ...] = ()
+        self._shown_changes: tuple[AnyChange, ...] = ()
         self.drift = Form({"drift": DRIFT}, self._set_drift, session)
         tip = "Let every arm drift so"
         self.all_button = link_button("For all", tip, self._give_every_arm_this_drift)
@@ -40,7 +43,11 @@ class ChangesEditor(QWidget):
         self.add_button = link_button("+ Add", tip, self.add)
         self.remove_button = link_button("Remove", "Remove this change", self._remove)
         self.remove_button.removes = True
-        self.form = Form({"round": ROUND, "mean": _MEAN}, self._apply, session)
+        fields = {"round": ROUND, "mean": _MEAN, "mean_from": _MEAN_FROM}
+        self.form = Form(fields, self._apply, session)
+        source = self.form.fields["mean_from"]
+        assert isinstance(source, TextField)
+        source.line.setPlaceholderText("such as uniform(0, 1)")
         self._hint = Note(MUTED)
         self._lay_out()
 
@@ -75,7 +82,9 @@ class ChangesEditor(QWidget):
         for part in (self.changes, self.form, self.remove_button):
             part.setVisible(bool(arm.changes))
         if arm.changes:
-            self.form.display(arm.change_at(self._selected_round))
+            change = arm.change_at(self._selected_round)
+            self.form.display(change)
+            self.form.fields["mean"].set_visible(not change.mean_from)
         if not arm.changes:
             self._hint.say(_HINT)
         elif self._selected_round > self._session.scenario.horizon:
@@ -83,6 +92,7 @@ class ChangesEditor(QWidget):
         else:
             self._hint.say("")
         self.drift.display(arm)
+        self.drift.setVisible(arm.can_vary)
 
     def _round_to_select(self, arm: Arm) -> int:
         """Choose among the changes that are new or edited, or among all if none is.
@@ -122,7 +132,8 @@ class ChangesEditor(QWidget):
     def start_typing(self, round: int) -> None:
         """Put the keyboard in the mean of the change that starts in this round."""
         self.select(round)
-        editor = self.form.fields["mean"].editor
+        key = "mean_from" if self._arm().change_at(round).mean_from else "mean"
+        editor = self.form.fields[key].editor
         if editor.isVisible():
             editor.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
@@ -139,6 +150,10 @@ class ChangesEditor(QWidget):
         round = self._selected_round
         if key == "round":
             self._replace_arm("round of a change", arm.with_change_moved(round, value))
+        elif key == "mean_from" and not value.strip():  # The change keeps the mean on screen.
+            sampled = self._session.scenario.sampled(self._session.view.run)
+            mean = sampled.arms[self._arm_position].change_at(round).mean
+            self._replace_arm("change", arm.with_change(round, mean))
         else:
             self._replace_arm("change", arm.with_change(round, value))
 

@@ -38,6 +38,7 @@ def _form_parameters() -> dict[str, Parameter]:
         "points": declared["points"],
         "values": declared["values"],
         "runs": declared["runs"],
+        "last": declared["last"],
     }
 
 
@@ -128,9 +129,9 @@ class SweepEditor(QWidget):
         scenario = self._session.scenario
         sweep = self._sweep
         if key == "vary":
-            usual = replace(sweep_parameters.usual_sweep(scenario, value), runs=sweep.runs)
+            usual = sweep_parameters.usual_sweep(scenario, value)
             if value != sweep.vary:
-                sweep = usual
+                sweep = replace(usual, runs=sweep.runs, last=sweep.last)
         elif key == "spacing":
             sweep = self._respaced(sweep, value)
         elif key in ("values", "worst_gaps") and not value:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_MAGNITUDE
 from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.parameters import Number, Parameter, Part
 from bandit_explorer.model.bandit.beta_quantile import beta_quantile
-from bandit_explorer.model.bandit.changes import Change, Changes
+from bandit_explorer.model.bandit.changes import AnyChange, Change, Changes, DrawnChange
 from bandit_explorer.model.bandit.drift import DRIFT
 from bandit_explorer.model.bandit.features import FEATURES, MEANS, WEIGHTS
 from bandit_explorer.model.bandit.mean_from import MEAN_FROM, distribution
@@ -26,6 +26,7 @@ Sampler = Callable[[Floats, Ints, Floats], Floats]
 
 _NEARLY_CONSTANT = 1e-15  # A Beta arm whose mean is this near 0 or 1 always pays its mean.
 _USUAL_CONCENTRATION = 5.0
+_CHANGES = Changes("Changes", "New means, each from its round on.")
 VECTOR_KEYS = ("features", "weights", "means")
 
 
@@ -44,11 +45,11 @@ class Arm(Part):
     left out: a scenario sets it to `features` · θ, or to its average over the contexts.
     """
 
-    # Whether its mean may change, drift or be drawn. The mean is then the first of its `numbers`.
-    can_vary: ClassVar[bool] = True
+    can_change: ClassVar[bool] = True  # Whether it may have `changes`.
+    can_vary: ClassVar[bool] = True  # Whether its mean may also drift, or be drawn at the start.
 
     _: KW_ONLY
-    changes: Sequence[Change] = Changes("Changes", "New means, each from its round on.").field(())
+    changes: Sequence[AnyChange] = _CHANGES.field(())
     mean_from: str = MEAN_FROM.field("")
     drift: float = DRIFT.field(0.0)
     features: Sequence[float] = FEATURES.field(())
@@ -68,7 +69,7 @@ class Arm(Part):
         self._check_weights()
         if not self.can_vary:
             self._check_mean_is_fixed()
-        self._check_mean_from()
+        self._check_mean_from(self.mean_from)
         self._check_changes()
 
     def _clean_without_mean(self) -> None:
@@ -76,7 +77,7 @@ class Arm(Part):
         object.__setattr__(self, "mean", 0.0)  # Every kind allows this stand-in.
         super().__post_init__()
         if self.mean_from:
-            self._check_mean_from()
+            self._check_mean_from(self.mean_from)
             object.__setattr__(self, "mean", distribution(self.mean_from).mean)
         elif self.features or self.follows_context:
             object.__setattr__(self, "mean", None)  # The scenario will fill it in.
@@ -101,25 +102,32 @@ class Arm(Part):
         return bool(self.weights or self.means)
 
     def _check_mean_is_fixed(self) -> None:
-        for key, verb in (("changes", "are"), ("mean_from", "is"), ("drift", "is")):
+        if self.changes and not self.can_change:
+            problem = f"are for Bernoulli, Gaussian, Beta and two-point arms, not {self.title} ones"
+            raise BanditError(problem, "changes")
+        for key in ("mean_from", "drift"):
             if getattr(self, key):
-                problem = f"{verb} for Bernoulli, Gaussian and Beta arms, not for {self.title} ones"
+                problem = f"is for Bernoulli, Gaussian and Beta arms, not for {self.title} ones"
                 raise BanditError(problem, key)
 
     def _check_changes(self) -> None:
-        for round, mean in self.changes:
+        for number, change in enumerate(self.changes, 1):
             low, high = self.mean_range
-            if not low <= mean <= high:
+            round, mean = change.round, change.mean
+            if change.mean_from:
+                with inside(f"changes.{number}"):
+                    self._check_mean_from(change.mean_from)
+            elif not low <= mean <= high:
                 problem = (
                     f"must have means from {low:,} to {high:,}, not {mean:g} in round {round:,}"
                 )
                 raise BanditError(problem, "changes")
 
-    def _check_mean_from(self) -> None:
-        if not self.mean_from:
+    def _check_mean_from(self, mean_from: str) -> None:
+        if not mean_from:
             return
         low, high = self.mean_range
-        least, most = np.clip(distribution(self.mean_from).support, -MAX_MAGNITUDE, MAX_MAGNITUDE)
+        least, most = np.clip(distribution(mean_from).support, -MAX_MAGNITUDE, MAX_MAGNITUDE)
         if least < low or most > high:
             raise BanditError(
                 f"can pass a {self.title} arm's range of {low:g} to {high:g}; "
@@ -132,8 +140,11 @@ class Arm(Part):
 
         Drawn means and drifts are left out if their chance is below `rarity`, which may be 0.
         """
-        first = self.first_means(np.array([rarity, 1 - rarity])).tolist()
-        means = [*first, *(change.mean for change in self.changes)]
+        extremes = np.array([rarity, 1 - rarity])
+        means = self.first_means(extremes).tolist()
+        means += [change.mean for change in self.changes]
+        for mean_from in {change.mean_from for change in self.drawn_changes}:
+            means += distribution(mean_from).quantile(extremes).tolist()
         if not self.drift:
             return min(means), max(means)
         # This is the subgaussian bound on how far a walk of so many steps strays.
@@ -153,16 +164,27 @@ class Arm(Part):
         return np.full(uniforms.shape, float(self.mean))
 
     @cached_property
+    def drawn_changes(self) -> list[DrawnChange]:
+        """Those of its changes whose means each run draws, in order."""
+        return [change for change in self.changes if isinstance(change, DrawnChange)]
+
+    @cached_property
     def schedule(self) -> tuple[Ints, Floats]:
         """The rounds in which its mean is set, from round 1, and what it is set to."""
-        rounds, means = zip(Change(1, self.mean), *self.changes, strict=True)
-        return np.array(rounds), np.array(means)
+        changes = [Change(1, self.mean), *self.changes]
+        rounds = [change.round for change in changes]
+        return np.array(rounds), np.array([change.mean for change in changes])
 
     def quantile(self, uniforms: Floats, means: Floats | None = None) -> Floats:
         """The reward for each uniform random number. `means` replace its own, if it has moved."""
-        if means is None or not self.can_vary:
+        if means is None:
             return self.inverse_cdf(uniforms, *self.numbers)
-        return self.inverse_cdf(uniforms, means, *self.numbers[1:])
+        return self.inverse_cdf(uniforms, *self.numbers_at(means, *self.numbers))
+
+    @staticmethod
+    def numbers_at(means: Floats, *numbers: Any) -> tuple[Any, ...]:
+        """The `numbers` that an arm has at other means. In most kinds, the mean is the first."""
+        return (means, *numbers[1:])
 
     @staticmethod
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
@@ -181,10 +203,15 @@ class Arm(Part):
             column[0] if (column == column[0]).all() else column.repeat(runs) for column in table.T
         ]
 
+        # A kind whose mean is none of its numbers works them out, but only if its means move.
+        must_convert_means = not cls.can_vary and any(arm.changes for arm in arms)
+
         def sample(uniforms: Floats, places: Ints, means: Floats) -> Floats:
             numbers = [means, *columns[1:]] if cls.can_vary else columns
             # Clipping skips the check of bounds, and so is the quickest mode.
             at_places = [each.take(places, mode="clip") if each.ndim else each for each in numbers]
+            if must_convert_means:
+                return cls.inverse_cdf(uniforms, *cls.numbers_at(means[places], *at_places))
             return cls.inverse_cdf(uniforms, *at_places)
 
         return sample
@@ -237,6 +264,8 @@ class Arm(Part):
         if self.can_vary:
             return settings
         unusable = _OF_EVERY_ARM - {"features"}
+        if self.can_change:
+            unusable.remove("changes")
         return {key: setting for key, setting in settings.items() if key not in unusable}
 
     def with_setting(self, key: str, value: Any) -> Self:
@@ -247,7 +276,7 @@ class Arm(Part):
         usual = "uniform(0, 1)" if self.is_bounded else "normal(0, 1)"
         return replace(self, mean_from=usual) if self.can_vary else self
 
-    def change_at(self, round: int) -> Change:
+    def change_at(self, round: int) -> AnyChange:
         """The change that holds in a round. Before the first, it is the `mean`, as of round 0."""
         passed = bisect_right(self.changes, round, key=lambda change: change.round)
         return self.changes[passed - 1] if passed else Change(0, self.mean)
@@ -257,9 +286,10 @@ class Arm(Part):
         since = self.change_at(round).round
         return self.with_change(since, mean) if since else self.with_mean(mean)
 
-    def with_change(self, round: int, mean: float) -> Self:
-        """A copy that has this mean from a round on, until any later change."""
-        return replace(self, changes=[*self._changes_but(round), Change(round, mean)])
+    def with_change(self, round: int, mean: float | str) -> Self:
+        """A copy that has this mean from a round on, or one drawn from this distribution."""
+        change = DrawnChange(round, mean) if isinstance(mean, str) else Change(round, mean)
+        return replace(self, changes=[*self._changes_but(round), change])
 
     def without_change(self, round: int) -> Self:
         """A copy without the change that is made in a round."""
@@ -267,10 +297,10 @@ class Arm(Part):
 
     def with_change_moved(self, round: int, to: int) -> Self:
         """A copy in which the change of `round` is made in round `to`."""
-        moved = Change(to, self.change_at(round).mean)
+        moved = self.change_at(round)._replace(round=to)
         return replace(self, changes=[*self._changes_but(round), moved])
 
-    def _changes_but(self, round: int) -> list[Change]:
+    def _changes_but(self, round: int) -> list[AnyChange]:
         return [change for change in self.changes if change.round != round]
 
     def edited(self, key: str, value: Any) -> Self:
@@ -336,7 +366,7 @@ class Gaussian(Arm):
 
     @property
     def atoms(self) -> Sequence[float]:
-        if self.sd or self.drift or self.mean_from or self.follows_context:
+        if self.sd or self.drift or self.mean_from or self.drawn_changes or self.follows_context:
             return ()
         return [self.mean, *(change.mean for change in self.changes)]
 
@@ -382,7 +412,7 @@ class Beta(Arm):
 
 @dataclass(frozen=True)
 class TwoPoint(Arm):
-    """An arm that pays `high` with chance `p`, else `low`."""
+    """An arm that pays `high` with chance `p`, else `low`. A change of its mean sets `p`."""
 
     kind = "two-point"
     title = "Two-point"
@@ -401,12 +431,19 @@ class TwoPoint(Arm):
 
     @property
     def mean(self) -> float:
-        return (1 - self.p) * self.low + self.p * self.high
+        return float(_two_point_mean(self.low, self.high, self.p))
 
     @staticmethod
     def inverse_cdf(uniforms: Floats, *numbers: Any) -> Floats:
         low, high, p = numbers
         return np.asarray(np.where(uniforms > 1 - p, high, low))
+
+    @staticmethod
+    def numbers_at(means: Floats, *numbers: Any) -> tuple[Any, ...]:
+        low, high, p = numbers
+        # At its own mean it keeps its own p, which rounding would otherwise move.
+        is_own_mean = means == _two_point_mean(low, high, p)
+        return low, high, np.where(is_own_mean, p, (means - low) / (high - low))
 
     @property
     def support(self) -> tuple[float, float]:
@@ -438,6 +475,10 @@ class TwoPoint(Arm):
         _mean().clean(mean)
         reach = max(1, math.ceil(abs(mean)))
         return cls(-reach, reach, 0.5, name=name).with_mean(mean)
+
+
+def _two_point_mean(low: Any, high: Any, p: Any) -> Any:
+    return (1 - p) * low + p * high
 
 
 # These are the kinds that can be made `around` a mean.

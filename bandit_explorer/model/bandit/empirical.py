@@ -33,6 +33,7 @@ class Empirical(Arm):
 
     kind = "empirical"
     title = "Empirical"
+    can_change = False
     can_vary = False
 
     values: Sequence[float] = _VALUES.field()

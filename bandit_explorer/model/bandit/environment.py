@@ -13,7 +13,7 @@ from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.contexts import means as context_means
 from bandit_explorer.model.bandit.contexts.context import Context
-from bandit_explorer.model.bandit.instance import first_means, gaps_of
+from bandit_explorer.model.bandit.instance import gaps_of, sampled_arms
 from bandit_explorer.model.bandit.lattice import Lattice
 from bandit_explorer.model.bandit.linear_truth import LinearTruth, least_squares, truth_in
 from bandit_explorer.model.bandit.structure import RAREST_DRAW
@@ -64,7 +64,10 @@ class Environment:
 
     @cached_property
     def varies_by_run(self) -> bool:
-        return any(arm.mean_from for arm in self.arms)
+        """Whether each run draws some mean: an arm's first, or that of a change."""
+        rounds = [arm.drawn_changes[0].round for arm in self.arms if arm.drawn_changes]
+        draws_later = any(round <= self.horizon for round in rounds)
+        return draws_later or any(arm.mean_from for arm in self.arms)
 
     @property
     def has_context(self) -> bool:
@@ -128,10 +131,7 @@ class Environment:
         """The environment of one run, whose arms have the means that it drew."""
         if not self.varies_by_run:
             return self
-        means = first_means(self.arms, seed, range(run, run + 1))
-        pairs = zip(self.arms, means, strict=True)
-        arms = (arm.with_mean(mean.item()) if arm.mean_from else arm for arm, mean in pairs)
-        return replace(self, arms=tuple(arms))
+        return replace(self, arms=sampled_arms(self.arms, seed, run))
 
     def with_fixed_means(self) -> "Environment":
         """A copy whose arms keep their declared means in every round of every run."""

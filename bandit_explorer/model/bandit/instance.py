@@ -1,6 +1,9 @@
 """Some runs of a bandit, with their luck drawn: the true means and the rewards, round by round."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +14,14 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import States, Stream
 from bandit_explorer.model.bandit import drift
 from bandit_explorer.model.bandit.arms import Arm, Bernoulli, Sampler
+from bandit_explorer.model.bandit.changes import Change
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.feed import ContextFeed
+from bandit_explorer.model.bandit.mean_from import distribution
 
 _SMALLEST_GAP = 1e-100  # It keeps σ²/Δ finite in every bound.
+# An arm's lane of means has its first mean in cell 1, and then a cell for each change that draws.
+_FIRST_CELL_OF_CHANGES = 2
 _ROUNDING = 4 * np.finfo(np.float64).eps
 
 
@@ -41,6 +48,43 @@ def first_means(arms: Sequence[Arm], seed: int, runs: range) -> list[Floats]:
     lanes = random_streams.lanes(seed, runs, Stream.MEANS, arm_numbers)
     uniforms = random_streams.cells(lanes, 1)
     return [arm.first_means(own) for arm, own in zip(arms, uniforms, strict=True)]
+
+
+def sampled_arms(arms: Sequence[Arm], seed: int, run: int) -> tuple[Arm, ...]:
+    """The arms with the means that one run draws for them, at its start and at their changes."""
+    runs = range(run, run + 1)
+    sampled = []
+    for position, first_mean in enumerate(first_means(arms, seed, runs)):
+        arm = arms[position]
+        if arm.mean_from:
+            arm = arm.with_mean(first_mean.item())
+        if arm.drawn_changes:
+            means = _means_of_changes(arm, position, seed, runs)
+            changes = [Change(round, means_of_runs().item()) for round, means_of_runs in means]
+            arm = replace(arm, changes=changes)
+        sampled.append(arm)
+    return tuple(sampled)
+
+
+def _means_of_changes(
+    arm: Arm, position: int, seed: int, runs: range
+) -> Iterator[tuple[int, Callable[[], Floats]]]:
+    """The round of each of an arm's changes, and a function that gives its mean in each run.
+
+    Means are drawn only when they are asked for, since all of them could fill the memory.
+    """
+    cells = count(_FIRST_CELL_OF_CHANGES)
+    for change in arm.changes:
+        if change.mean_from:
+            draw = partial(_drawn_means, change.mean_from, position, next(cells), seed, runs)
+            yield change.round, draw
+        else:
+            yield change.round, partial(np.array, [change.mean])  # One number serves all the runs.
+
+
+def _drawn_means(mean_from: str, position: int, cell: int, seed: int, runs: range) -> Floats:
+    lanes = random_streams.lanes(seed, runs, Stream.MEANS, position + 1)
+    return distribution(mean_from).quantile(random_streams.cells(lanes, cell))
 
 
 class Instance:
@@ -80,7 +124,7 @@ class Instance:
         # These are the means before any drift: as they were drawn, or as a change last set them.
         drawn = [first_means(arm_set, seed, runs) for arm_set in arm_sets]
         self._set_means = np.concatenate(drawn, axis=1).ravel()
-        self._changes = _changes_by_round(arms, len(runs))
+        self._changes = _changes_by_round(arms, len(arm_sets), seed, runs)
         self._walks = None
         if any(arm.drift for arm in arms):
             self._walks = _Walks(arms, len(runs), drift.lanes(seed, self.runs, arm_numbers).ravel())
@@ -155,8 +199,8 @@ class Instance:
         """Set the means of round t, and all that follows from them."""
         if self._walks and t > 1:
             self._walks.step(after_round=t - 1)
-        for places, mean in self._changes.get(t, ()):
-            self._set_means[places] = mean
+        for places, means_of_runs in self._changes.get(t, ()):
+            self._set_means[places] = means_of_runs()
             if self._walks:
                 self._walks.restart(places)
         self._since: int = t
@@ -218,11 +262,16 @@ def _kinds_among(arms: Sequence[Arm], run_count: int) -> list[_Kind]:
     return kinds
 
 
-def _changes_by_round(arms: Sequence[Arm], run_count: int) -> dict[int, list[tuple[slice, float]]]:
-    """For each round in which means change, the places that change and their new mean."""
-    changes: dict[int, list[tuple[slice, float]]] = {}
-    for position, arm in enumerate(arms):
-        places = slice(position * run_count, (position + 1) * run_count)
-        for round, mean in arm.changes:
-            changes.setdefault(round, []).append((places, mean))
+def _changes_by_round(
+    arms: Sequence[Arm], set_count: int, seed: int, runs: range
+) -> dict[int, list[tuple[slice, Callable[[], Floats]]]]:
+    """For each round in which means change, the places that change and what gives their means.
+
+    `arms` has the first arm of each of so many sets, then the second of each, and so on.
+    """
+    changes: dict[int, list[tuple[slice, Callable[[], Floats]]]] = {}
+    for index, arm in enumerate(arms):
+        places = slice(index * len(runs), (index + 1) * len(runs))
+        for round, means_of_runs in _means_of_changes(arm, index // set_count, seed, runs):
+            changes.setdefault(round, []).append((places, means_of_runs))
     return changes

@@ -76,7 +76,8 @@ class RunMeans:
         if not arm.drift:
             return mean
         walk = self._walks[position]
-        since, present_start = arm.change_at(round)
+        change = arm.change_at(round)
+        since, present_start = change.round, change.mean
         shift = float(drift.drifted(np.zeros(1), arm.drift, walk[[round]] - walk[[since]])[0])
         if not arm.is_bounded:
             return mean - shift

@@ -22,7 +22,7 @@ Row = Sequence[object]
 
 # The columns of reward come last, so that a script which counts columns finds the others in place.
 _REWARD = ["reward_mean", "reward_se"]
-_STANDING = [field.name for field in fields(Standing) if field.name not in _REWARD]
+_STANDING = [field.name for field in fields(Standing) if not field.kw_only]
 
 
 class BoundRow(NamedTuple):
