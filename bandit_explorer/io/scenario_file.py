@@ -16,6 +16,7 @@ from bandit_explorer.io.format_version import Section, check_version, dumps
 from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
 from bandit_explorer.model.bandit.contexts.context import RANDOM, Context
 from bandit_explorer.model.bandit.empirical import Empirical
+from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.model.policies.registry import POLICY_KINDS
 from bandit_explorer.model.scenario import EACH_ROUND, Scenario, check_count
@@ -27,8 +28,9 @@ _ARM_KINDS = {**ARM_KINDS, Empirical.kind: Empirical}
 _CLASS_KEYS = ["name", "file", "class", "arguments", "setup", "choose", "update"]
 _LONGEST_PATH = 4096
 _SAME_MEAN = 1e-9
-# A new file leaves out these keys of a scenario, an arm or a context when they have these values.
+# A new file leaves out these keys of a scenario or of its parts when they have these values.
 _UNWRITTEN_DEFAULTS = {"runs": 1, "regret": EACH_ROUND, "drift": 0, "order": RANDOM}
+_UNWRITTEN_DEFAULTS |= {"gamma": 0, "implicit": 0, "first_pulls": True}
 _EMPTY_VALUES: tuple[object, ...] = (None, "", (), {})
 
 
@@ -161,6 +163,8 @@ def _written_values(record: Record) -> dict[str, Any]:
     if changes:
         values["changes"] = [change._asdict() for change in changes]
     defaults = {} if isinstance(record, Sweep) else _UNWRITTEN_DEFAULTS
+    if isinstance(record, Index):  # In other policies, an `initial` of 0 differs from none.
+        defaults = defaults | {"initial": 0}
     return {
         key: value
         for key, value in values.items()

@@ -44,7 +44,7 @@ def test_format_version_1():
         spread=True, fit_axes=False, follow=False, tightest=False, scales={"rounds": "linear"}
     )
     view = replace(bare, run=7, policy=1, beside=0, means_hidden=True, widen=False, arms_alone=True)
-    view = replace(view, ranges={"reward": Span(-0.5, 1.5)})
+    view = replace(view, violins=True, ranges={"reward": Span(-0.5, 1.5)})
     assert first == Scene(COINS, Cursor(3, Phase.COMPARE), view)
     options = replace(
         bare, scales={"rounds": "log"}, realised=True, follow=True, spread=False, activity=Quiz()
@@ -121,7 +121,7 @@ def some_scene(luck):
         highlight_column=luck.choice([None, 4]),
         what_if=luck.choice([(), ("seed", "arms.2.mean")]),
         ghost=luck.choice([None, replace(scenario, seed=5)]),
-        **{k: flag() for k in ("strip", "pinned", "tightest", "fit_axes")},
+        **{k: flag() for k in ("strip", "pinned", "tightest", "fit_axes", "violins")},
         ticks={(policies[policy].kind, b.id): flag() for b in luck.sample(BOUNDS, 4 * flag())},
         **{k: flag() for k in ("means_hidden", "widen", "realised", "follow", "spread")},
     )
