@@ -43,7 +43,8 @@ class FigureChoices(StyleChoices, total=False):
         round: The round to show. By default it is the finished run.
         rounds: The rounds of an animation, a series or a table, as a list or as text such as
             "1:50", "1:1000:10" or "1:1000:log40".
-        phase: The step within the round: "compare", "choose", "draw" or "update".
+        phase: The step within the round: "compare", "choose", "draw" or "update". In a scenario
+            with a context, "context" comes first.
         run: Which run of the scenario is shown.
         policy: The policy whose arms and bounds are shown.
         beside: A second policy, whose arms are shown beside those of the first.
@@ -59,6 +60,8 @@ class FigureChoices(StyleChoices, total=False):
         smooth: A curve of single rounds shows the mean of so many last rounds. With "auto", a
             picture is smoothed if it would be noisy, and a table is not.
         all_policies: Whether the chart of pulls per arm has every policy, or the selected one.
+        coordinate: What the view "lines" is drawn against: the number or the name of a coordinate
+            of the context, or "rows" for the grid of rows by arms.
         follow: Whether the chart's axis ends near the round.
         cursor: Whether the chart has a line at the round.
         exercise: Whether a table leaves its last round for a student to complete.
@@ -84,6 +87,7 @@ class FigureChoices(StyleChoices, total=False):
     spread: bool | None
     smooth: int | str | None
     all_policies: bool | None
+    coordinate: int | str | None
     follow: bool | None
     cursor: bool | None
     exercise: bool | None

@@ -121,7 +121,9 @@ def game_snapshot(view: ViewState) -> Snapshot:
         ranges=view.ranges,
         detail=view.detail,
     )
-    if scenario.context and not game.is_over:  # The class must see the context before it pulls.
+    if scenario.context and not game.is_over:
+        # The class must see the context before it pulls, and what each arm paid in earlier ones.
+        game_view = replace(game_view, chart="lines", coordinate=view.coordinate)
         return Snapshot(run, Cursor(played + 1, Phase.CONTEXT), game_view)
     return Snapshot(run, Cursor(played, Phase.UPDATE) if played else START, game_view)
 

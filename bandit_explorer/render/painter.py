@@ -70,6 +70,11 @@ def _colour(name: str) -> QColor:
     return QColor(name)
 
 
+def translucent(colour: str, opacity: float) -> str:
+    """A colour that lets what lies beneath show through, for marks that overlap."""
+    return f"#{round(255 * opacity):02x}{colour.removeprefix('#')}"
+
+
 @lru_cache(maxsize=1024)
 def _pen(colour: str, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
     pen = QPen(_colour(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
@@ -197,6 +202,15 @@ class Painter(TextMetrics):
         self.qpainter.setPen(_pen(colour, _MARKER_EDGE_WEIGHT * self.em))
         self.qpainter.setBrush(_NO_BRUSH)
         self.qpainter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def dots(self, points: Floats, radius: float, colour: str) -> None:
+        """Fill many small circles. Each row of `points` is the (x, y) of a centre."""
+        dot = _Marker("circle", radius, colour, edge="", edge_weight=0)
+        for x, y in points.tolist():
+            if self.live:
+                self._stamp(dot, x, y)
+            else:
+                dot.paint(self.qpainter, x, y)
 
     def rule(self, left: float, right: float, y: float, colour: str, weight: float) -> None:
         """Draw a solid horizontal line. A bold theme thickens it, unless it is a hairline."""

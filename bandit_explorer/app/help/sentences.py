@@ -50,6 +50,7 @@ HELP = {
     "many": "Repeat the experiment, and average the regret over the runs.",
     "next-chart": "Cycle through the usual charts.",
     "chart-regret": "Plot this run's cumulative regret against the bounds.",
+    "chart-lines": "Plot each arm's true and fitted line against the context, or rows by arms.",
     "chart-mean-regret": "Plot the average regret against the bounds.",
     "chart-histogram": "Plot the distribution of the regret as a histogram.",
     "chart-pulls": "Plot how often each arm has been pulled in this run.",

@@ -1,10 +1,14 @@
-"""The controls that only some charts have: the smoothing, and whose pulls per arm are shown."""
+"""The controls that only some charts have, such as the smoothing."""
 
 from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QWidget
 
 from bandit_explorer.app.state.session import Session
+from bandit_explorer.model.bandit.contexts.context import Context
+from bandit_explorer.presentation.charts.lines.chart import Lines, shown_coordinate
 from bandit_explorer.presentation.charts.per_round import PerRoundChart
 from bandit_explorer.presentation.charts.pulls_per_arm import PullsPerArm
+from bandit_explorer.presentation.view.context_words import varying_coordinates
+from bandit_explorer.presentation.view.coordinate import GRID
 from bandit_explorer.presentation.view.smoothing import Smoothing
 from bandit_explorer.presentation.view.state import OPTIONS
 from bandit_explorer.widgets.controls import Dropdown, checkbox
@@ -14,7 +18,7 @@ _ASK_FOR_LENGTH = 0  # This is the value of the item "Another number…".
 
 
 class CurveOptions(QWidget):
-    """A dropdown for the smoothing, or a tick for all policies. It hides if neither applies."""
+    """The smoothing, the coordinate of the lines, or a tick for all policies; or else hidden."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
@@ -26,10 +30,15 @@ class CurveOptions(QWidget):
         self.all_policies = checkbox(OPTIONS["all_policies"].parameter.label)
         self.all_policies.setToolTip(OPTIONS["all_policies"].parameter.help)
         self.all_policies.clicked.connect(self._on_all_policies)
+        self.coordinate = Dropdown()
+        self.coordinate.setAccessibleName(OPTIONS["coordinate"].parameter.label)
+        self.coordinate.setToolTip("What the arms are drawn against")
+        self.coordinate.activated.connect(self._on_coordinate)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.smoothing)
         row.addWidget(self.all_policies)
+        row.addWidget(self.coordinate)
         session.edited.connect(self._refresh)
         self._refresh()
 
@@ -45,7 +54,29 @@ class CurveOptions(QWidget):
         self.all_policies.setChecked(view.all_policies)
         self.smoothing.setVisible(can_smooth)
         self.all_policies.setVisible(can_show_all)
-        self.setVisible(can_smooth or can_show_all)
+        context = session.scenario.context
+        can_choose_coordinate = False
+        if chart is Lines and context:
+            self._offer_coordinates(context)
+            can_choose_coordinate = self.coordinate.count() > 1
+        self.coordinate.setVisible(can_choose_coordinate)
+        self.setVisible(can_smooth or can_show_all or can_choose_coordinate)
+
+    def _offer_coordinates(self, context: Context) -> None:
+        """Offer the grid if there are rows, and each coordinate that differs between rounds."""
+        shown = shown_coordinate(context, self._session.view)
+        items: list[tuple[str, object]] = [("Rows by arms", GRID)] if context.row_count else []
+        if context.has_features:
+            coordinates = set(varying_coordinates(context))
+            if shown is not None:
+                coordinates.add(shown)
+            items += [
+                (f"Against {context.name_of(each)}", each + 1) for each in sorted(coordinates)
+            ]
+        self.coordinate.offer(items, GRID if shown is None else shown + 1)
+
+    def _on_coordinate(self) -> None:
+        self._session.set_view(coordinate=self.coordinate.currentData(), ranges={})
 
     def _offer_smoothing(self, automatic: int) -> None:
         current = self._session.view.smooth

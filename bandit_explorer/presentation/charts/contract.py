@@ -114,6 +114,11 @@ class Chart(ABC):
     # Questions about the kind of chart.
 
     @classmethod
+    def variant_for(cls, scenario: Scenario, view: ViewState) -> type["Chart"]:
+        """The class that makes this chart of a scenario, for a chart that has several forms."""
+        return cls
+
+    @classmethod
     def needs_experiment(cls) -> bool:
         """Whether more than the run on screen must be computed."""
         return cls.needs is not ChartData.RUN

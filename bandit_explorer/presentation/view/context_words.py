@@ -42,12 +42,9 @@ def context_phrase(snapshot: Snapshot) -> str:
 
 def ignores_context(snapshot: Snapshot) -> bool:
     """Whether there is a context that the policy takes no notice of. The class in a game may."""
-    has_context = snapshot.scenario.context is not None
-    return (
-        has_context
-        and not snapshot.game
-        and not getattr(snapshot.trace.policy, "uses_context", False)
-    )
+    if snapshot.scenario.context is None or snapshot.game:
+        return False
+    return not snapshot.trace.policy.uses_context
 
 
 def arrival_sentence(snapshot: Snapshot) -> str:

@@ -15,6 +15,12 @@ from bandit_explorer.base.parameters import Choice, Flag, Number, Parameter, Tex
 from bandit_explorer.model import paths
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.activity import Activity, Game, Quiz
+from bandit_explorer.presentation.view.coordinate import (
+    AUTOMATIC,
+    CoordinateParameter,
+    choice_after,
+    choice_in,
+)
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.notation import NOTATIONS
 from bandit_explorer.presentation.view.ranges import Span
@@ -86,6 +92,8 @@ class Option:
             number = Number("", "", 1, count, whole=True).clean(value)
             assert number is not None
             return int(number) - 1
+        if isinstance(self.parameter, CoordinateParameter):
+            return choice_in(scenario.context, self.parameter.clean(value))
         return self.parameter.clean(value)
 
     def written(self, value: Any) -> object:
@@ -173,6 +181,13 @@ class ViewState:
         key="all_policies",
         flag="all-policies",
     ).field(True)
+    coordinate: int | str = Option(
+        CoordinateParameter(
+            "Against", 'The coordinate of the view lines, by number or name; or "rows" for a grid.'
+        ),
+        key="coordinate",
+        flag="coordinate",
+    ).field(AUTOMATIC)
     # "auto" is the picture in a lecture, and elsewhere as much as there is room for.
     detail: str = Option(
         Choice("Detail", "How much surrounds the marks.", {"auto": "The usual", **DETAILS}),
@@ -307,6 +322,8 @@ class ViewState:
         }
         if self.pointed is not None and self.pointed >= len(new.arms):
             return self.pointing_at(None).following(old, new)
+        if choice_after(self.coordinate, old.context, new.context) != self.coordinate:
+            return replace(self, coordinate=AUTOMATIC).following(old, new)
         slots = _slots_after(self.policy_slots, old.policies, new.policies)
         if moved == self.positions and slots == self.policy_slots:
             return self

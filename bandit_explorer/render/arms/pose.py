@@ -24,6 +24,7 @@ class Pose:
     means: Floats
     pull_shares: Floats  # Each count of pulls is given as a share of the largest.
     drop: float  # The reward's star has fallen this share of the way to its place.
+    means_ease: bool = False  # True means glide only from one context to the next.
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Pose":
@@ -39,13 +40,14 @@ class Pose:
             means=hidden if snapshot.true_means is None else snapshot.true_means,
             pull_shares=pulls / max(pulls.max(), 1),
             drop=1.0 if snapshot.cursor.phase >= Phase.DRAW else 0.0,
+            means_ease=snapshot.scenario.context is not None,
         )
 
     def has_posterior(self, arm: int) -> bool:
         return self.outline is not None and bool(np.isfinite(self.outline.points[arm]).all())
 
     def towards(self, target: "Pose", share: float, visible: Span) -> "Pose":
-        """The pose that is this `share` of the way to the `target`. True means do not ease.
+        """The pose that is this `share` of the way to the `target`.
 
         A mark that lies outside the `visible` range, even at infinity, starts from just outside it.
         """
@@ -65,9 +67,10 @@ class Pose:
             upper=eased(self.upper, target.upper),
             indices=eased(self.indices, target.indices),
             outline=_outline_between(self.outline, target.outline, share),
-            means=target.means,
+            means=eased(self.means, target.means) if target.means_ease else target.means,
             pull_shares=_between(self.pull_shares, target.pull_shares, share),
             drop=_between(self.drop, target.drop, share),
+            means_ease=target.means_ease,
         )
 
 

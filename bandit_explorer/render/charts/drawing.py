@@ -38,8 +38,8 @@ from bandit_explorer.render.painter import CachedLayer, Painter
 from bandit_explorer.render.text_metrics import TextMetrics
 
 # Lengths and sizes of type are in ems.
-_Y_AXIS_WIDTH = 4.0
-_X_AXIS_HEIGHT = 2.6
+Y_AXIS_WIDTH = 4.0
+X_AXIS_HEIGHT = 2.6
 _TOP_MARGIN = 0.5
 _RIGHT_MARGIN = 1.3
 _CURSOR_WEIGHT = 0.08
@@ -141,10 +141,10 @@ class ChartDrawing:
 
         def axes_between(top: float, side_width: float) -> Axes:
             """The axes below `top`, with `side_width` kept free beyond their right margin."""
-            left = _Y_AXIS_WIDTH * em
+            left = Y_AXIS_WIDTH * em
             right = width - max(side_width, 0) - _RIGHT_MARGIN * em
             top += _TOP_MARGIN * em
-            bottom = height - _X_AXIS_HEIGHT * em
+            bottom = height - X_AXIS_HEIGHT * em
             return Axes(left, top, max(right, left + em), max(bottom, top + em), frame, band)
 
         return arrange_labels(chart, size, head, metrics, axes_between)

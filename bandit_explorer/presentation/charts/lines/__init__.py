@@ -1,0 +1,1 @@
+"""The view `lines`: the arms against one coordinate of the context, or a grid of rows by arms."""

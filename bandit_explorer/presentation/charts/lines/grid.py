@@ -1,0 +1,158 @@
+"""The grid of a context's rows by the arms: what each arm pays in each row, and who pulls it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandit_explorer.base.arrays import Floats, Ints
+from bandit_explorer.model.bandit.contexts.context import Context
+from bandit_explorer.model.bandit.contexts.means import means_by_row
+from bandit_explorer.model.bandit.instance import gaps_of
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.charts.contract import UNIT_FRAME, Chart
+from bandit_explorer.presentation.charts.marks import Stop
+from bandit_explorer.presentation.view import tables
+from bandit_explorer.presentation.view.context_words import ignores_context
+from bandit_explorer.presentation.view.ranges import Frame
+from bandit_explorer.presentation.view.snapshot import Snapshot
+from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.simulation.trace import Trace
+
+MOST_LISTED_ROWS = 12  # More rows than this are gathered by their best arm.
+
+
+class Cells(NamedTuple):
+    """The grid at a cursor. Each array has a row for each of its lines, and a column for each arm.
+
+    Attributes:
+        pulls: How often the arm has been pulled in the line's rows.
+        values: The policy's estimate; or the average reward, if the grid `has_averages`.
+        current: The line that holds the round's row.
+    """
+
+    pulls: Ints
+    values: Floats
+    current: int
+
+
+class RowGrid(Chart):
+    """The view `lines` as a grid. A line of it is one row or, of many, all that share a best arm.
+
+    Attributes:
+        labels: The name of each line.
+        means: Each line's true means, averaged over its rows; NaN while they are hidden.
+        is_best: Which arms are best in each line; none while the means are hidden.
+        is_gathered: Whether a line holds many rows.
+        has_averages: Whether the cells hold average rewards, for want of estimates by row.
+    """
+
+    key = "lines"
+    name = title = "Rows by arms"
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self._snapshot = snapshot
+        scenario = snapshot.scenario
+        assert scenario.context is not None
+        self._context = context = scenario.context
+        means = np.column_stack([means_by_row(context, arm).array for arm in scenario.arms])
+        self.is_gathered = context.row_count > MOST_LISTED_ROWS
+        if self.is_gathered:
+            best_arms, self._line_of_row = np.unique(means.argmax(axis=1), return_inverse=True)
+            self.labels = [f"{scenario.arm_labels[arm]} is best" for arm in best_arms.tolist()]
+            lines = range(len(best_arms))
+            means = np.array([means[self._line_of_row == line].mean(axis=0) for line in lines])
+        else:
+            self._line_of_row = np.arange(context.row_count)
+            self.labels = [context.label_of(row) for row in range(context.row_count)]
+        self.is_best: NDArray[np.bool_] = gaps_of(means, scenario.environment.scale) == 0
+        self.means: Floats = means
+        if self.view.means_hidden:
+            self.is_best = np.zeros(means.shape, np.bool_)
+            self.means = np.full(means.shape, np.nan)
+        policy = snapshot.trace.policy
+        self.has_averages = self.is_gathered or policy.is_user_class or bool(snapshot.game)
+        self._tally = _Tally(snapshot.trace, self._line_of_row, len(self.labels))
+        self.note = self._note(snapshot)
+
+    @classmethod
+    def why_not(cls, scenario: Scenario, view: ViewState) -> str:
+        assert scenario.context is not None
+        if scenario.context.row_count > MOST_LISTED_ROWS and view.means_hidden:
+            return "So many rows are gathered by their best arm, which is hidden with the means"
+        return ""
+
+    @property
+    def value_word(self) -> str:
+        return "average reward" if self.has_averages else self._snapshot.estimate_word
+
+    def _note(self, snapshot: Snapshot) -> str:
+        sentences = [f"In bold: the {self.value_word}", "Bar: the arm's share of the pulls"]
+        if self.is_gathered:
+            sentences.insert(0, f"{self._context.row_count:,} rows, by their best arm")
+        if ignores_context(snapshot):
+            sentences.insert(0, "This policy ignores the context")
+        return ". ".join(sentences)
+
+    def cells(self, snapshot: Snapshot) -> Cells:
+        """The grid at the cursor of a snapshot of the same run."""
+        pulls, totals = self._tally.after(snapshot.cursor.completed)
+        if self.has_averages:
+            values = np.divide(totals, pulls, out=np.full(pulls.shape, np.nan), where=pulls > 0)
+        else:
+            rows = range(self._context.row_count)
+            values = np.array([_estimates_in(snapshot, self._context, row) for row in rows])
+        return Cells(pulls, values, int(self._line_of_row[snapshot.context_row]))
+
+    def frame(self, *, every_bound: bool = False) -> Frame:
+        """A placeholder, since the grid has no axes."""
+        return UNIT_FRAME
+
+    def subtitle(self, stop: Stop) -> str:
+        return ""
+
+    def table(self) -> Iterator[tables.Row]:
+        value_heading = "average" if self.has_averages else "estimate"
+        yield ["row", "arm", "name", "pulls", value_heading, "true_mean"]
+        cells = self.cells(self._snapshot)
+        names = [tables.inert(label) for label in self._snapshot.scenario.arm_labels]
+        for line, label in enumerate(self.labels):
+            values, means = tables.cells(cells.values[line]), tables.cells(self.means[line])
+            for arm, name in enumerate(names):
+                pulls = int(cells.pulls[line, arm])
+                yield [tables.inert(label), arm + 1, name, pulls, values[arm], means[arm]]
+
+
+def _estimates_in(snapshot: Snapshot, context: Context, row: int) -> Floats:
+    """The estimates that the policy would now have, had this round brought another row."""
+    vector = context.table.array[[row]] if context.table else None
+    stats = replace(snapshot.context.stats, context=vector, context_row=np.array([row]))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(snapshot.trace.policy.estimates(stats)[0])
+
+
+class _Tally:
+    """The pulls and the total reward of each cell, after any round.
+
+    The rounds are sorted by their cell, so a reading takes one search for each cell.
+    """
+
+    def __init__(self, trace: Trace, line_of_row: Ints, line_count: int) -> None:
+        environment = trace.environment
+        self._shape = line_count, environment.arm_count
+        rows = np.concatenate([trace.context_rows_in(rounds) for rounds in trace.batches()])
+        cells = (line_of_row[rows] * environment.arm_count + trace.choices).astype(np.uint16)
+        order = np.argsort(cells, kind="stable")
+        stride = environment.horizon + 1
+        self._keys = cells[order].astype(np.int64) * stride + order + 1
+        self._keys_at_start = np.arange(line_count * environment.arm_count) * stride
+        self._starts = self._keys.searchsorted(self._keys_at_start)
+        self._running_totals = np.concatenate([[0], trace.rewards[order].cumsum()])
+
+    def after(self, completed: int) -> tuple[Ints, Floats]:
+        ends = self._keys.searchsorted(self._keys_at_start + completed, side="right")
+        totals = self._running_totals[ends] - self._running_totals[self._starts]
+        return (ends - self._starts).reshape(self._shape), totals.reshape(self._shape)

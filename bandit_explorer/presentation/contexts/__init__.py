@@ -1,0 +1,1 @@
+"""The edits of a scenario that has a context. Each returns a scenario that is valid."""

@@ -1,0 +1,116 @@
+"""What a drag does to an arm whose mean follows a context."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.number_table import NumberTable
+from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.contexts.context import Context
+from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.contexts.weights import moved_towards
+from bandit_explorer.presentation.view.ranges import Span
+
+_END_SHARE = 0.3  # A line is tilted if it is grabbed within this share of its length from an end.
+_SHORTEST_LEVER = 0.05  # A line cannot be tilted from nearer to its pivot than this share.
+_STEPS_ON_AXIS = 50  # A drag across the plot moves a line in at least so many steps.
+_DECIMALS = 6  # A mean that is set gives weights of so many decimals.
+
+
+def can_drag_line(scenario: Scenario, position: int) -> bool:
+    """Whether the true mean of the arm at a position is a line that weights can move."""
+    assert scenario.context is not None
+    arm = scenario.arms[position]
+    can_be_flat = scenario.context.constant_coordinate is not None
+    return bool(arm.weights) or (arm.can_be_linear and not arm.means and can_be_flat)
+
+
+@dataclass(frozen=True, eq=False)
+class LineGrip:
+    """A place at which an arm's true line is held.
+
+    Held in the middle, the line is lifted. Held near an end, it tilts about the other end. If no
+    coordinate is constant, it has no height of its own, and tilts about x = 0.
+
+    Attributes:
+        arm: The arm's position.
+        coordinate: The coordinate on the x axis.
+        vector: The context at the place where the line is held.
+        ends: The line's ends on the x axis.
+        axis_length: The length of the y axis, which says how finely the weights are rounded.
+    """
+
+    arm: int
+    coordinate: int
+    vector: Floats
+    ends: Span
+    axis_length: float
+
+    def moved(self, scenario: Scenario, x: float, y: float) -> Scenario:
+        """The scenario in which the place that is held has moved up or down to the height `y`."""
+        context = scenario.context
+        assert context is not None
+        start = scenario.environment.true_weights[self.arm]
+        if not scenario.arms[self.arm].weights:
+            start = start.round(_DECIMALS)
+        goal = start + (y - start @ self.vector) * self._change_for_unit_rise(context)
+        reach = max(abs(self.ends.low), abs(self.ends.high), 1)
+        decimals = math.ceil(math.log10(_STEPS_ON_AXIS * reach / self.axis_length))
+        arm = moved_towards(context, scenario.arms[self.arm], start, goal, decimals)
+        return scenario.with_arm(self.arm, arm)
+
+    def _change_for_unit_rise(self, context: Context) -> Floats:
+        """The change of the weights that lifts the place that is held by 1."""
+        change = np.zeros(context.dimension)
+        constant = context.constant_coordinate
+        x = self.vector[self.coordinate]
+        if constant is None or constant == self.coordinate:
+            if abs(x) < _SHORTEST_LEVER * self.ends.length:
+                raise BanditError("With no constant coordinate, a line tilts about 0: drag an end")
+            change[self.coordinate] = 1 / x
+            return change
+        share = (x - self.ends.low) / self.ends.length
+        if _END_SHARE <= share <= 1 - _END_SHARE:
+            change[constant] = 1 / self.vector[constant]
+            return change
+        pivot = self.ends.high if share < _END_SHARE else self.ends.low
+        slope = 1 / (x - pivot)
+        change[self.coordinate] = slope
+        change[constant] = -slope * pivot / self.vector[constant]
+        return change
+
+
+def with_mean_at(context: Context, arm: Arm, vector: Floats, row: int | None, mean: float) -> Arm:
+    """An arm that follows the context, changed to have a mean in one context, or as near as it may.
+
+    Args:
+        context: The scenario's context.
+        arm: The arm. Of means by row only that row's changes, and a line is lifted as a whole.
+        vector: The context's vector.
+        row: Its row, if it has one.
+        mean: The mean that is wanted there.
+    """
+    if isinstance(arm.means, NumberTable):
+        assert row is not None
+        return replace(arm, means=arm.means.with_entry(row, mean))
+    weights = np.array(arm.weights)
+    constant = context.constant_coordinate
+    # With no constant to lift it by, the weights change as little as they can.
+    direction = vector if constant is None else np.eye(context.dimension)[constant]
+    if direction @ vector == 0:
+        raise BanditError("The context is 0, so any weights give a mean of 0")
+    goal = weights + (mean - weights @ vector) / (direction @ vector) * direction
+    return moved_towards(context, arm, weights, goal, _DECIMALS)
+
+
+def with_average(context: Context, arm: Arm, mean: float) -> Arm:
+    """An arm that follows the context, lifted as a whole towards an average mean."""
+    if isinstance(arm.means, NumberTable):
+        lifted = np.round(arm.means.array + mean - arm.means.average, _DECIMALS)
+        return replace(arm, means=NumberTable(np.clip(lifted, *arm.mean_range)))
+    if not context.average.any():
+        raise BanditError("is 0 for any weights, since the context averages 0", "mean")
+    return with_mean_at(context, arm, context.average, None, mean)
