@@ -106,3 +106,15 @@ def levelled(context: Context, arm: Arm) -> Arm:
         return replace(arm, means=NumberTable(np.clip(means, *arm.mean_range)))
     weights = (np.array(arm.weights) + flat_weights(context, arm.mean)) / 2
     return nearest_allowed(context, arm, weights.round(USUAL_DECIMALS))
+
+
+def with_other_context(scenario: Scenario, context: Context) -> Scenario:
+    """The scenario with an edited context, or a `BanditError` that names an arm it does not suit."""
+    try:
+        return replace(scenario, context=context)
+    except BanditError as error:
+        match error.field.split("."):
+            case ["arms", number, key]:
+                label = scenario.arm_labels[int(number) - 1]
+                raise BanditError(f"The {key} of {label} would {error.problem}") from None
+        raise
