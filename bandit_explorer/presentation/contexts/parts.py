@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from bandit_explorer.base.arrays import Ints
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
@@ -109,7 +110,7 @@ def levelled(context: Context, arm: Arm) -> Arm:
 
 
 def with_other_context(scenario: Scenario, context: Context) -> Scenario:
-    """The scenario with an edited context, or a `BanditError` that names an arm it does not suit."""
+    """The scenario with an edited context, or a `BanditError` that names an unsuited arm."""
     try:
         return replace(scenario, context=context)
     except BanditError as error:
