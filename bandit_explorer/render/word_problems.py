@@ -3,18 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from bandit_explorer.lessons.latex_tokens import tokens_of
 from bandit_explorer.lessons.lesson import WORDS, Lesson
 from bandit_explorer.lessons.macros import macros_in
 from bandit_explorer.lessons.markup import LIVE, MOST_COLUMNS, Maths, Span, parsed
 from bandit_explorer.presentation.live_numbers import NAMES
 from bandit_explorer.presentation.view import notation
 from bandit_explorer.render import typeset
+from bandit_explorer.render.maths.environments import RULES
 from bandit_explorer.render.prose import formula_of
 
 _LONGEST_QUOTE = 50
 _ESCAPED_OR_PRICE = re.compile(r"\\.|\$(?=\d)|(?<=\d)\s?\$")
 _LONE_DELIMITER = re.compile(r"\\\\|(\\[][()])")
 _COMMAND = re.compile(r"(?<![\w:\\])\\(?:begin\{[\w*]+\}|[A-Za-z]+)")
+
+_REFERENCES = (r"\ref", r"\eqref")
+_COLUMN_RULE = re.compile(r"\\begin\{array\}\s*(\[\w\])?\s*\{[^}]*\|")
 
 
 def lesson_problems(lesson: Lesson, places: Iterable[int], *, notes: bool) -> Iterator[str]:
@@ -61,10 +66,14 @@ def _formula_problems(span: Span, maths: Maths, symbols: str) -> Iterator[str]:
         yield f"{typed} {typeset.reason_for_failure(with_zeros)}, and is shown as typed."
     else:
         for name in typeset.unknown_parts(with_zeros):
-            if name.startswith("\\"):
+            if name in _REFERENCES:
+                yield _explain_reference(name)
+            elif name.startswith("\\"):
                 yield f"{name} is no command that can be typeset. Define it in the lesson's macros."
             else:
                 yield f"The font of formulas has no {_quoted(name)}."
+        if _COLUMN_RULE.search(maths.latex) or set(tokens_of(maths.latex)) & set(RULES):
+            yield "An array's rules are not drawn. A Markdown table has rules."
     for name in LIVE.findall(maths.latex):
         if not NAMES.fullmatch(name):
             yield f"{_quoted(name)} is no live number; try round, curve 1 or step 1."
@@ -77,7 +86,14 @@ def _prose_problems(outside: str) -> Iterator[str]:
     for delimiter in filter(None, _LONE_DELIMITER.findall(outside)):
         yield f"{delimiter} has no partner."
     for command in _COMMAND.findall(outside):
-        yield f"{command} is in no formula, and is shown as typed."
+        if command in _REFERENCES:
+            yield _explain_reference(command)
+        else:
+            yield f"{command} is in no formula, and is shown as typed."
+
+
+def _explain_reference(command: str) -> str:
+    return rf"{command} does not work. Give the equation a \tag, and type that number here."
 
 
 def _quoted(typed: str) -> str:

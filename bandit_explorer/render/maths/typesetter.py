@@ -19,8 +19,7 @@ from ziamath.nodes.msubsup import Msub, Msubsup, Msup
 from ziamath.nodes.munderover import Mover
 from ziamath.zmath import Math, loadedfonts
 
-from bandit_explorer.lessons.latex_tokens import LatexError, tokens_of
-from bandit_explorer.render.maths.environments import RULES
+from bandit_explorer.lessons.latex_tokens import LatexError
 from bandit_explorer.render.maths.mathml import ACCENTED_LETTER, mathml_of
 
 _MOST_LAYOUTS = 3000  # A formula may lay out so many elements, which takes about a second.
@@ -49,7 +48,7 @@ def checked_mathml(latex: str, inline: bool) -> Element:
 def unknown_parts(latex: str) -> list[str]:
     """The commands of a formula that are not obeyed, and the characters that the font lacks."""
     font = loadedfonts["default"]
-    unknown = [token for token in tokens_of(latex) if token in RULES]
+    unknown = []
     for element in mathml_of(latex, inline=True).iter():
         text = element.text or ""
         if element.tag != "mtext" and text.startswith("\\") and len(text) > 1:
