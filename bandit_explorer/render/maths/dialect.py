@@ -78,12 +78,12 @@ def rewritten(latex: str) -> str:
         LatexError: If it cannot be read.
     """
     tokens = tokens_of(expanded(latex, _SYNONYMS))
-    tokens = _without_comments(tokens)
+    tokens = without_comments(tokens)
     tokens += "}" * (tokens.count("{") - tokens.count("}"))  # The editor warns of these.
     return environments.whole_formula(tokens, _maths)
 
 
-def _without_comments(tokens: Sequence[str]) -> list[str]:
+def without_comments(tokens: Sequence[str]) -> list[str]:
     r"""The tokens less each % and the rest of its line. In a \text, a % is taken as meant."""
     reader = Reader(tokens)
     kept = []

@@ -24,6 +24,7 @@ from bandit_explorer.render.theme import LIGHT
 from bandit_explorer.simulation.run import play
 from tests.support.exports import pixels, unlike
 from tests.support.samples import alone, shown
+from tests.support.slides import write_slides
 from tests.support.web_pages import LAPTOP, PHONE, chromium, chromium_path, opened
 
 pytestmark = pytest.mark.skipif(not chromium_path(), reason="needs Chromium, on the PATH")
@@ -241,6 +242,21 @@ def test_a_phone_is_swiped_through_and_stacks_its_plots(visit):
     tab.set_viewport_size(PHONE["viewport"])
     swipe(tab, (100, 300), (300, 300))
     expect(on_show(tab, "h1")).to_have_text("A game")
+
+
+def test_a_slides_text_and_a_wide_block_keep_their_own_key_and_swipe(browser, qapp, tmp_path):
+    slide = Page.of_slide(str(write_slides(tmp_path / "deck.pdf")), 1)
+    code = Page(layout="text", title="Code", caption=f"```\n{'long line ' * 20}\n```")
+    be.save_deck(Lesson(pages=[slide, code, slide]), tmp_path / "a.html")
+    with opened(browser, (tmp_path / "a.html").as_uri(), PHONE) as tab:
+        on_show(tab, "summary").press("Enter")
+        expect(tab.locator("details[open]")).to_be_visible(timeout=5000)
+        tab.keyboard.press("ArrowRight")
+        expect(on_show(tab, "h1")).to_have_text("Code")
+        height = on_show(tab, ".code-block").bounding_box()["y"] + 10
+        swipe(tab, (300, height), (100, height))
+        tab.evaluate("moves")  # This waits for any turn of the page.
+        assert tab.locator("#page-number").text_content() == "2 / 3"
 
 
 def test_without_scripts_it_is_a_handout(visit):

@@ -61,6 +61,21 @@ def test_no_page_goes_past_the_last_round_shown_of_a_secret_run(tmp_path, secret
         assert not reel["steps"][0].get("whatIf")
 
 
+def test_no_what_if_leads_to_a_secret_run(tmp_path):
+    open_page = Page.read(replace(TINY, seed=1), view="arms", what_if=["seed"])
+    secret = Page.read(replace(TINY, seed=2, title="Quiz"), view="arms", round=1, question="Next?")
+    reel, _ = reels_in(exported(tmp_path, open_page, secret))
+    assert [value["text"] for value in reel["steps"][0]["whatIf"]["values"]] == ["1", "3", "4"]
+
+
+def test_a_secret_run_is_not_scrubbed_to_its_end_as_a_ghost():
+    secret = replace(TINY, horizon=50)
+    asking = Page.read(secret, round=9, question="What comes next?")
+    with_ghost = Page.read(replace(secret, policies=[be.Ucb1()]), round=12, ghost=secret)
+    steps = plan.steps_of_lesson(Lesson(pages=[asking, with_ghost]))
+    assert [(step.reach, step.has_what_if) for (step,) in steps] == [(Cursor(12), False)] * 2
+
+
 def test_an_answered_question_frees_the_run_only_after_its_answer():
     page = Page.read(replace(TINY, horizon=50), round=2, question="Why?", answer="So.")
     ((asking, answered),) = plan.steps_of_lesson(Lesson(pages=[page]))
@@ -75,6 +90,12 @@ def test_notes_and_the_scenarios_of_words_stay_out(tmp_path):
     text = everything_in(exported(tmp_path, words, plot))
     assert ("Shown" in text, "Asked" in text) == (True, True)
     assert ("SECRET" in text, "731943" in text, str(tmp_path) in text) == (False, False, False)
+
+
+def test_a_formulas_comment_stays_out_of_its_label(tmp_path):
+    page = Page(layout="text", caption="$$5\\% + x % SECRET: it is 7\n= y$$")
+    text = everything_in(exported(tmp_path, page))
+    assert ('aria-label="5\\% + x = y"' in text, "SECRET" in text) == (True, False)
 
 
 def test_a_class_is_shown_without_its_file_or_its_code(tmp_path):

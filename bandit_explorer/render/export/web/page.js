@@ -394,7 +394,7 @@ function isTakenBy(control, key) {
   if (key === "PageDown" || key === "PageUp") return false;
   if (control.matches(".own-answer")) return key !== "Enter";
   if (control === scrubber) return key.startsWith("Arrow") || key === "Home" || key === "End";
-  return control.matches("button, select") && (key === " " || key === "Enter");
+  return control.matches("button, select, summary") && (key === " " || key === "Enter");
 }
 
 function onKey(event) {
@@ -412,11 +412,18 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/** Whether a sideways drag on an element moves a slider, or scrolls a wide table or code. */
+function takesDrags(target) {
+  const block = target.closest(".table, .code-block");
+  if (block) return block.scrollWidth > block.clientWidth;
+  return target.closest("input") !== null;
+}
+
 function listenForSwipes() {
   let start = null;
   main.addEventListener("touchstart", (event) => {
     const isZoomed = visualViewport.scale > 1.01; // A drag then pans.
-    const isSwipe = event.touches.length === 1 && !isZoomed && !event.target.closest("input");
+    const isSwipe = event.touches.length === 1 && !isZoomed && !takesDrags(event.target);
     start = isSwipe ? event.touches[0] : null;
   });
   main.addEventListener("touchend", (event) => {

@@ -5,7 +5,7 @@ and can try other values of one number.
 """
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -34,11 +34,13 @@ class Step(NamedTuple):
     Attributes:
         reach: The last cursor that the file holds of this step's run, in this step's view.
         has_what_if: Whether other values of the main what-if number are offered.
+        secret_runs: The lesson's secret runs, to which no such value may lead.
     """
 
     scene: Scene
     reach: Cursor
     has_what_if: bool
+    secret_runs: Collection[_RunKey] = ()
 
 
 class WhatIf(NamedTuple):
@@ -72,22 +74,24 @@ def _steps_of_page(page: Page, notation: str, limits: dict[_RunKey, Cursor]) -> 
         if scene.view.hides_future:
             reach = max(each.cursor for each in scenes if scrubbed(each) == scrubbed(scene))
         else:
-            reach = limits.get(_run_key(scene), finish)
+            reach = min([finish, *(limits[key] for key in _runs_in(scene) if key in limits)])
         is_due = scene.view.strip or position == len(scenes) - 1
         is_open = not scene.view.hides_future and (reach == finish or not moves(scene.view))
-        steps.append(Step(scene, reach, is_due and is_open and _suits_what_if(scene)))
+        has_what_if = is_due and is_open and _suits_what_if(scene)
+        steps.append(Step(scene, reach, has_what_if, secret_runs=limits.keys()))
     return steps
 
 
 def _limits_of_secret_runs(lesson: Lesson) -> dict[_RunKey, Cursor]:
     """For each run that a page leaves as a secret, the last cursor that any page shows of it."""
     pages = [page for page in lesson.pages if page.has_plot and not page.opening.view.game]
-    limits = {_run_key(page.scenes[-1]): START for page in pages if _ends_on_a_secret(page)}
+    secrets = [page.scenes[-1] for page in pages if _ends_on_a_secret(page)]
+    limits = {_run_key(scene.scenario, scene.view): START for scene in secrets}
     for page in pages:
         for scene in page.scenes:
-            key = _run_key(scene)
-            if key in limits and moves(scene.view):
-                limits[key] = max(limits[key], scene.cursor)
+            for key in _runs_in(scene):
+                if key in limits and moves(scene.view):
+                    limits[key] = max(limits[key], scene.cursor)
     return limits
 
 
@@ -97,8 +101,15 @@ def _ends_on_a_secret(page: Page) -> bool:
     return moves(view) and (view.hides_future or bool(page.question and not page.answer))
 
 
-def _run_key(scene: Scene) -> _RunKey:
-    return scene.scenario, scene.view.run
+def _run_key(scenario: Scenario, view: ViewState) -> _RunKey:
+    """What tells a scenario's run in a view from other runs. A title changes no run."""
+    return replace(scenario, title=""), view.run
+
+
+def _runs_in(scene: Scene) -> list[_RunKey]:
+    """A scene's own run, and its ghost's."""
+    scenarios = filter(None, (scene.scenario, scene.view.ghost))
+    return [_run_key(scenario, scene.view) for scenario in scenarios]
 
 
 def _suits_what_if(scene: Scene) -> bool:
@@ -159,8 +170,13 @@ def rough_frame_count(steps: Sequence[Step]) -> int:
     return _ROUNDS_IN_A_RUN * (own_runs + other_runs) + len(steps)
 
 
-def what_if_of(scene: Scene, earlier: Sequence[Scene]) -> WhatIf:
-    """A few values of a scene's main what-if number, with those that it had in `earlier` scenes."""
+def what_if_of(
+    scene: Scene, earlier: Sequence[Scene], secret_runs: Collection[_RunKey] = ()
+) -> WhatIf:
+    """A few values of a scene's main what-if number, with those that it had in `earlier` scenes.
+
+    A value that would show one of the `secret_runs` is left out.
+    """
     control = what_if.offered(scene)[0]
     former = []
     for each in earlier:
@@ -171,7 +187,9 @@ def what_if_of(scene: Scene, earlier: Sequence[Scene]) -> WhatIf:
     for value in (*former, *_values_to_try(control)):
         if value not in changed and len(changed) <= _OTHER_VALUES:
             with contextlib.suppress(BanditError):  # The other numbers may rule this value out.
-                changed[value] = control.with_value(value)
+                other = control.with_value(value)
+                if not (moves(other.view) and _run_key(other.scenario, other.view) in secret_runs):
+                    changed[value] = other
     in_order = sorted(changed, key=_order_of_value)
     scenes = {control._replace(value=value).text: changed[value] for value in in_order}
     has_one_policy = len(scene.scenario.policies) == 1

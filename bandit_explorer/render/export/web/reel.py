@@ -102,7 +102,7 @@ class Reel:
         if self._snapshot(scene).concealed:
             recorded["question"] = self._question(scene)
         if step.has_what_if:
-            recorded["whatIf"] = self._what_if(scene)
+            recorded["whatIf"] = self._what_if(step)
         return recorded
 
     def _track(self, scene: Scene, reach: Cursor) -> list[int]:
@@ -128,12 +128,13 @@ class Reel:
             "verdicts": [quiz.verdict(snapshot.viewed(activity=guess)) for guess in guesses],
         }
 
-    def _what_if(self, scene: Scene) -> Json | None:
+    def _what_if(self, step: Step) -> Json | None:
         """A track for each value of the main what-if number; None if no other value can be shown.
 
         Each value of a chart of many runs has one frame, since such charts are slow to paint.
         """
-        what_if = plan.what_if_of(scene, [step.scene for step in self._steps])
+        scene = step.scene
+        what_if = plan.what_if_of(scene, [each.scene for each in self._steps], step.secret_runs)
         values: list[Json] = []
         for text, changed in what_if.scenes.items():
             if changed is None:

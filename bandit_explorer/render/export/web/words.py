@@ -8,6 +8,7 @@ from html import escape
 
 from PySide6.QtCore import QSizeF
 
+from bandit_explorer.lessons.latex_tokens import joined, tokens_of
 from bandit_explorer.lessons.markup import LIVE, Line, Span, Spans
 from bandit_explorer.render.export.web.vectors import Vectors
 from bandit_explorer.render.prose import (
@@ -90,7 +91,8 @@ class Typist:
         formula = formula_of(span.maths, self._notation, numbers)
         if formula is None:
             return ""
-        source = LIVE.sub(lambda live: dict(numbers).get(live[1], "?"), span.maths.latex)
+        latex = _uncommented(span.maths.latex)
+        source = LIVE.sub(lambda live: dict(numbers).get(live[1], "?"), latex)
         kind = "displayed" if span.maths.displayed else "maths"
         return f'<span class="{kind}">{self._svg(formula, source)}</span>'
 
@@ -111,6 +113,14 @@ class Typist:
             f'style="width:{shape.width(MATHS_SIZE):.3f}em;vertical-align:{lift:.3f}em">'
             f"{drawing}</svg>"
         )
+
+
+def _uncommented(latex: str) -> str:
+    """A formula that has been typeset, less its comments, which the class never sees."""
+    # The typesetter has loaded this by now. A page with no formula need not.
+    from bandit_explorer.render.maths.dialect import without_comments
+
+    return joined(without_comments(tokens_of(latex)))
 
 
 def _styled(span: Span) -> str:
