@@ -263,7 +263,7 @@ class ExploreThenCommit(_Committing):
             latex = rule + r" \text{, which comes to } <n>"
             return WorkedFormula("its plan", latex, context.numbers(arm, n=plan.pulls))
         value = formula.values(context.problem, np.array([plan.gap])).item()
-        numbers = context.numbers(arm, n=plan.pulls, gap=plan.gap)
+        numbers = context.numbers(arm, n=plan.pulls, gap=float(f"{plan.gap:.4g}"))
         if not math.isfinite(value):
             outcome = r"\text{ has no finite value, so } \each = <n>"
         else:
