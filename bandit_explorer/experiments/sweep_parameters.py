@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from bandit_explorer.base.errors import BanditError, inside
@@ -13,12 +14,14 @@ from bandit_explorer.model import paths
 from bandit_explorer.model.policy_base.constants import Constant, slider_range
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.model.sweep import OWN, Sweep
+from bandit_explorer.model.vector_entries import entry_at, entry_paths
 
 STUDY = "each policy's own parameter"
 _GAP = Number("gap Δ", "", 0, step=0.05)
 _GAP_SHARES = (0.01, 0.02, 0.04, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1)  # These are of the widest gap.
 _GAP_DIGITS = 14  # A difference of two means has rounding error beyond so many digits.
 _SAME_GAP = 1e-12  # Gaps that differ by less than this are one gap.
+_MOST_LISTED_ENTRIES = 200  # Further numbers of θ, features and the like are found by their paths.
 
 # These shape the usual sweeps.
 _GRID_DIGITS = 12
@@ -45,6 +48,10 @@ class SweepParameter(NamedTuple):
         return policy not in self.shared or self.shared[policy].allows(value)
 
 
+def _has_no_gap_to_set(scenario: Scenario) -> bool:
+    return not scenario.allows_changes or _means_vary(scenario)
+
+
 def _means_vary(scenario: Scenario) -> bool:
     return any(arm.changes or arm.mean_from or arm.drift for arm in scenario.arms)
 
@@ -57,6 +64,8 @@ def _rounded(value: float, digits: int) -> float:
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
     """A copy in which the first best arm stays, and every other arm lies `gap` below it."""
     _GAP.clean(gap)
+    if not scenario.allows_changes:
+        raise BanditError("the gap cannot be set where theta or a context gives the means")
     if _means_vary(scenario):
         raise BanditError("the gap can be set only for means that never change, nor are drawn")
     widest = _widest_possible_gap(scenario)
@@ -101,13 +110,18 @@ def _with_policy(scenario: Scenario, position: int, key: str, value: float) -> S
     return scenario.with_policy(position, policy)
 
 
-def sweep_parameters(scenario: Scenario) -> dict[str, SweepParameter]:
-    """Every number of the scenario that a sweep can vary, by its path."""
+def sweep_parameters(scenario: Scenario, wanted: Sequence[str] = ()) -> dict[str, SweepParameter]:
+    """The numbers of the scenario that a sweep can vary, by their paths.
+
+    Lists such as θ may hold very many. So this has only the first of those, the one that the
+    scenario's sweep varies, and any whose paths are `wanted`.
+    """
     parameters = [
         _horizon_parameter(scenario),
         _gap_parameter(scenario),
         *_policy_parameters(scenario),
         *_arm_parameters(scenario),
+        *_entry_parameters(scenario, wanted),
     ]
     return {parameter.path: parameter for parameter in parameters}
 
@@ -123,7 +137,7 @@ def _gap_parameter(scenario: Scenario) -> SweepParameter:
     gaps = sorted(scenario.environment.gaps.tolist())[1:]  # The best arm's own is left out.
     common_gap = gaps[0] if gaps[-1] - gaps[0] < _SAME_GAP else None
     with_value = partial(with_gap, scenario)
-    idle = _means_vary(scenario)
+    idle = _has_no_gap_to_set(scenario)
     return SweepParameter("gap", _GAP.label, _GAP, common_gap, with_value, idle)
 
 
@@ -150,6 +164,8 @@ def _arm_parameters(scenario: Scenario) -> Iterator[SweepParameter]:
         numbers = _numbers_of(arm)
         if "mean" not in numbers:  # It follows from the arm's fields, but can be set all the same.
             numbers["mean"] = Number("Mean", "", *arm.mean_range, step=0.05), arm.mean
+        if scenario.gives_mean_of(position):
+            del numbers["mean"]
         for key, (number, value) in numbers.items():
             yield SweepParameter(
                 path=f"arms.{position + 1}.{key}",
@@ -159,6 +175,13 @@ def _arm_parameters(scenario: Scenario) -> Iterator[SweepParameter]:
                 with_value=partial(_with_arm, scenario, position, key),
                 idle=key == "drift" and not arm.drift,
             )
+
+
+def _entry_parameters(scenario: Scenario, wanted: Sequence[str]) -> Iterator[SweepParameter]:
+    varied = [scenario.sweep.vary] if scenario.sweep else []
+    for path in (*islice(entry_paths(scenario), _MOST_LISTED_ENTRIES), *varied, *wanted):
+        if entry := entry_at(scenario, paths.tidied(path)):
+            yield SweepParameter(paths.tidied(path), *entry)
 
 
 def _numbers_of(part: Part) -> dict[str, tuple[Number, Any]]:
@@ -187,7 +210,7 @@ def word_for(number: Number) -> str:
 
 def sweep_parameter(scenario: Scenario, vary: str) -> SweepParameter:
     """The parameter that a sweep's `vary` names: one path, a list of paths, or `OWN`."""
-    known = sweep_parameters(scenario)
+    known = sweep_parameters(scenario, wanted=[vary])
     with inside("vary"):
         if vary == OWN:
             return _study(scenario, vary, [known[path] for path in own_paths(scenario)])
@@ -242,6 +265,8 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
         return _log_sweep(path, *_STUDY_RANGE, points=10)
     if path.endswith(".discount") and not isinstance(number, Constant):
         return Sweep(vary=path, values=_DISCOUNTS)
+    if entry_at(scenario, path):
+        return _entry_sweep(parameter, value)
     if number.usual:
         return _log_sweep(path, *number.usual, points=10)
     if isinstance(number, Constant):
@@ -276,6 +301,29 @@ def _gap_sweep(scenario: Scenario) -> Sweep:
     return Sweep(vary="gap", start=0, stop=_rounded(steps * step, _GRID_DIGITS), points=steps + 1)
 
 
+def _entry_sweep(parameter: SweepParameter, value: float) -> Sweep:
+    """Round steps around a number of θ, of features or the like, as far as the arms allow them."""
+    step = rounded_up(max(abs(value), 1) / (_EVEN_STEPS / 2))
+    middle = round(value / step)
+    multiples = range(middle - _EVEN_STEPS // 2, middle + _EVEN_STEPS // 2 + 1)
+    grid = [_rounded(multiple * step, _GRID_DIGITS) for multiple in multiples]
+    # Means are linear in the number, so the values that keep them in range lie together.
+    start = next((each for each in grid if _is_allowed(parameter, each)), value)
+    stop = next((each for each in reversed(grid) if _is_allowed(parameter, each)), value)
+    if start == stop:
+        return Sweep(vary=parameter.path, values=sorted({start, value}))
+    points = round((stop - start) / step) + 1
+    return Sweep(vary=parameter.path, start=start, stop=stop, points=points)
+
+
+def _is_allowed(parameter: SweepParameter, value: float) -> bool:
+    try:
+        parameter.with_value(value)
+    except BanditError:
+        return False
+    return True
+
+
 def _initial_estimate_sweep(scenario: Scenario, path: str, scale: float) -> Sweep:
     """First estimates in round steps, from one `scale` below the means to about three above."""
     low, high = scenario.environment.mean_limits
@@ -302,7 +350,7 @@ def with_some_sweep(scenario: Scenario) -> Scenario:
     constants = [each.path for each in parameters if isinstance(each.number, Constant)]
     if constants:
         path = constants[0]
-    elif _means_vary(scenario):
+    elif _has_no_gap_to_set(scenario):
         path = "horizon"
     else:
         path = "gap"

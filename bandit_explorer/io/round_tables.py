@@ -11,6 +11,7 @@ from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.io.exercise import Exercise, index_in_latex, tuning
 from bandit_explorer.io.latex_text import escaped
+from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.policy_base.explanation import IndexStyle, Lottery
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.presentation.narration import sentence
@@ -35,11 +36,13 @@ def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterat
     """
     question = Exercise(snapshot, rounds[-1])
     has_givens = exercise and bool(question.draws)
-    yield [*_COLUMNS, "givens"] if has_givens else list(_COLUMNS)
+    header = [*_COLUMNS, *_context_columns(snapshot.scenario.context)]
+    yield [*header, "givens"] if has_givens else header
     names = [tables.inert(label) for label in snapshot.scenario.arm_labels]
     for place, round in enumerate(rounds, 1):
         state = snapshot.trace.at(round)
         is_asked = exercise and place == len(rounds)
+        context_cells = _context_cells(snapshot, round)
         by_arm = zip(
             names,
             state.pulls.tolist(),
@@ -54,9 +57,50 @@ def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterat
             cells = [round, arm, *arm_cells, str(is_pulled).lower(), reward]
             if is_asked:
                 cells[_GIVEN_COLUMNS:] = [None] * (len(_COLUMNS) - _GIVEN_COLUMNS)
+            cells += context_cells
             if has_givens:
                 cells.append(question.givens if is_asked and arm == 1 else None)
             yield cells
+
+
+def _context_columns(context: Context | None) -> list[str]:
+    """The headings of a round's context: its row, if it has rows, and each of its coordinates."""
+    if context is None:
+        return []
+    columns = ["context_row", "context_label"] if context.row_count else []
+    if context.has_features:
+        columns += [f"context_{number}" for number in range(1, context.dimension + 1)]
+    return columns
+
+
+def _context_cells(snapshot: Snapshot, round: int) -> tables.Row:
+    context = snapshot.scenario.context
+    if context is None:
+        return []
+    rounds = np.array([round])
+    cells: tables.Row = []
+    context_rows = snapshot.trace.context_rows_in(rounds)
+    if context_rows is not None:
+        row = int(context_rows[0])
+        cells += [row + 1, tables.inert(context.label_of(row))]
+    if context.has_features:
+        cells += snapshot.trace.contexts_in(rounds)[0].tolist()
+    return cells
+
+
+def _context_line(snapshot: Snapshot, round: int, decimals: int) -> str:
+    """The words on a round's context, in LaTeX, for a scenario that has one."""
+    context = snapshot.scenario.context
+    assert context is not None
+    rounds = np.array([round])
+    words = []
+    context_rows = snapshot.trace.context_rows_in(rounds)
+    if context_rows is not None:
+        words.append(escaped(context.label_of(int(context_rows[0]))))
+    if context.has_features:
+        vector = snapshot.trace.contexts_in(rounds)[0]
+        words.append(f"({', '.join(_number(value, decimals) for value in vector)})")
+    return f"context: {' '.join(words)}"
 
 
 def tabular(
@@ -83,9 +127,13 @@ def tabular(
     pulls = notation.written("N", snapshot.view.notation)
     estimate = notation.written(r"\hat{\mu}", snapshot.view.notation)
     yield rf"\begin{{tabular}}{{rlrr{'r' * len(worked_columns)}}}"
-    yield " & ".join(["$t$", "arm", f"${pulls}$", f"${estimate}$", *worked_columns]) + r" \\"
+    headings = ["$t$", "arm", f"${pulls}$", f"${estimate}$", *worked_columns]
+    yield " & ".join(headings) + r" \\"
     for place, round in enumerate(rounds, 1):
         yield r"\hline"
+        if snapshot.scenario.context:
+            span = f"{{{len(headings)}}}{{l}}"
+            yield rf"\multicolumn{span}{{{_context_line(snapshot, round, decimals)}}} \\"
         moment = snapshot.at(Cursor(round))
         is_asked = exercise and not answers and place == len(rounds)
         for arm in range(len(snapshot.scenario.arms)):

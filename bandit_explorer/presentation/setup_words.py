@@ -41,7 +41,7 @@ def describe_arms(scenario: Scenario, *, means_hidden: bool) -> str:
     sentences = [f"{subject}. Rewards: {_rewards_of(scenario.arms)}."]
     if scenario.environment.varies_by_run:
         sentences.append("Drawn anew for each run.")
-    if not means_hidden and not scenario.environment.is_stationary:
+    if not means_hidden and scenario.environment.means_move:
         sentences.append("They start so, and change later.")
     return " ".join(sentences)
 

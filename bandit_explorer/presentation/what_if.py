@@ -76,14 +76,18 @@ class Control(NamedTuple):
     @property
     def tells_means(self) -> bool:
         """Whether showing the control would give hidden means away."""
-        return self.path.startswith(("arms.", "gap"))
+        return self.path.startswith(("arms.", "gap", "theta."))
 
 
-def controls(scene: Scene) -> dict[str, Control]:
-    """Every control of a scene, by its path. An idle number, which changes nothing, has none."""
+def controls(scene: Scene, wanted: Sequence[str] = ()) -> dict[str, Control]:
+    """The controls of a scene, by their paths. An idle number, which changes nothing, has none.
+
+    Of a long list, such as θ, only the first numbers have one, and those that are named by the
+    scene or `wanted`.
+    """
     scenario = scene.scenario
     found = []
-    for path, swept in sweep_parameters(scenario).items():
+    for path, swept in sweep_parameters(scenario, [*scene.view.what_if, *wanted]).items():
         if not swept.idle:
             with_value = _editing(scene, swept.with_value)
             found.append(Control(path, _label(scene, swept), swept.number, swept.value, with_value))
@@ -91,7 +95,7 @@ def controls(scene: Scene) -> dict[str, Control]:
         if "f" in policy.parameters():
             found.append(_f_control(scene, position))
     for position, arm in enumerate(scenario.arms):
-        if arm.can_vary:
+        if arm.can_vary and scenario.allows_changes:
             found.append(_from_now_control(scene, position))
     with_seed = _editing(scene, lambda seed: replace(scenario, seed=seed))
     found.append(
@@ -104,7 +108,7 @@ def controls(scene: Scene) -> dict[str, Control]:
 
 def control(scene: Scene, path: str) -> Control:
     """The scene's control with this path, or a `BanditError`."""
-    known = controls(scene)
+    known = controls(scene, wanted=[path])
     return known[paths.find(path, known)]
 
 
@@ -218,12 +222,23 @@ def _usual_paths(scene: Scene, known: dict[str, Control]) -> list[str]:
         arm = view.arm
     else:
         arm = len(scenario.arms) - 1
-    if not scenario.arms[arm].mean_from:
+    if scenario.gives_mean_of(arm):
+        usual.append(_usual_entry_path(scenario, arm))
+    elif not scenario.arms[arm].mean_from:
         usual.append(f"arms.{arm + 1}.mean")
     has_room = len(policy_paths) < _MOST_CONSTANTS
     if has_room and not CHARTS[view.chart].needs_experiment():
         usual.append(f"arms.{arm_to_change(scene) + 1}.{FROM_NOW}")
     return [*usual, "seed"]
+
+
+def _usual_entry_path(scenario: Scenario, position: int) -> str:
+    """The path of the last number of θ, or of an arm's weights or means."""
+    arm = scenario.arms[position]
+    if scenario.theta:
+        return f"theta.{len(scenario.theta)}"
+    key = "weights" if arm.weights else "means"
+    return f"arms.{position + 1}.{key}.{len(getattr(arm, key))}"
 
 
 def _usual_policy_paths(scene: Scene, known: dict[str, Control]) -> list[str]:

@@ -115,7 +115,7 @@ class ArmDetails(Card):
 
         They stay unfolded while one of their fields has the keyboard.
         """
-        is_stationary = self._session.scenario.environment.is_stationary
+        is_stationary = not self._session.scenario.environment.means_move
         if is_stationary == self._was_stationary:
             return
         self._was_stationary = is_stationary

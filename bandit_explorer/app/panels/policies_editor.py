@@ -138,8 +138,10 @@ class PoliciesEditor(QWidget):
             if not self._may_change_arms(error):
                 return
             try:
-                arms = policy.nearest_supported(scenario.environment).arms
-                new_scenario = replace(scenario, policies=policies, arms=arms)
+                suited = policy.nearest_supported(scenario.environment)
+                new_scenario = replace(
+                    scenario, policies=policies, arms=suited.arms, context=suited.context
+                )
             except BanditError as second_error:  # Another policy's f(t) may depend on K.
                 messages.complain(self, "The policy was not added.", second_error)
                 return

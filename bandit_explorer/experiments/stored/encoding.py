@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.experiments.each_round import EachRound
 from bandit_explorer.experiments.moving_means import MovingMeans, Quantity, Window
 from bandit_explorer.experiments.proofs.lemma import Measured
@@ -66,6 +67,8 @@ def _outline(value: Any, arrays: BytesIO) -> object:
         if set(map(type, value)) == {float}:  # An arm from a table may have very many values.
             return ["floats", _array_outline(np.array(value), arrays)]
         return ["tuple", [_outline(item, arrays) for item in value]]
+    if isinstance(value, NumberTable):  # It is only ever a part of a key.
+        return ["table", value.digest]
     if isinstance(value, Mapping):
         pairs = [[_outline(key, arrays), _outline(item, arrays)] for key, item in value.items()]
         return ["mapping", pairs]

@@ -169,9 +169,9 @@ class Environment:
 
     @cached_property
     def nameless(self) -> "Environment":
-        """The environment without its arms' names, which change no run: the key for its runs."""
+        """The environment without its names and labels, which change no run: the key for its runs."""
         arms = tuple(replace(arm, name="") if arm.name else arm for arm in self.arms)
-        return replace(self, arms=arms)
+        return replace(self, arms=arms, context=self.context.nameless if self.context else None)
 
     def check_round(self, round: int) -> int:
         """The round as an `int`, or an error if it is not from 1 to the horizon."""

@@ -76,8 +76,10 @@ class OneArmedUcb(Ucb, looks_ahead=True):
             )
 
     def nearest_supported(self, environment: Environment) -> Environment:
-        first, second = environment.with_fixed_means().arms[:2]
-        return replace(environment, arms=(first, Gaussian(second.mean, 0, name=second.name)))
+        fixed = environment.with_fixed_means()
+        first, second = fixed.arms[:2]
+        constant = Gaussian(second.mean, 0, name=second.name, features=second.features)
+        return replace(fixed, arms=(first, constant))
 
     def warning(self, environment: Environment) -> str:
         return sigma_warning(BOOK_SIGMA, environment.arms[0].scale)

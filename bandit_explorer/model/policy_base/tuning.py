@@ -38,5 +38,7 @@ def all_warnings(*warnings: str) -> str:
 
 def require_fixed_means(title: str, told: str, environment: Environment) -> None:
     """Refuse changing means, for a policy that is told something which would change with them."""
+    if environment.has_context:
+        raise BanditError(f"{title} is told {told}, so it cannot play with a context")
     if not environment.has_fixed_means:
         raise BanditError(f"{title} is told {told}, so it needs means that never change")

@@ -151,7 +151,7 @@ class AgainstBounds:
             return "Bounds that depend on the gaps are hidden too."
         applying = [each for each in self.offered if each.applies]
         if not any(each.bound.kind.is_guarantee for each in applying):
-            if not snapshot.scenario.environment.is_stationary:
+            if snapshot.scenario.environment.means_move:
                 return "None holds here, since the means change."
             for evaluation in self.others:
                 if self._is_own(evaluation) and evaluation.bound.kind.is_guarantee:

@@ -82,7 +82,9 @@ def setting_phrases(scenario: Scenario, drawn: Container[int]) -> list[str]:
     """The arms and the horizon in one phrase, and then one for each `drawn` policy's settings."""
     environment = scenario.environment
     arms = counted(len(scenario.arms), "arm")
-    if not environment.is_stationary:
+    if environment.has_context:
+        arms += " whose means depend on a context"
+    elif environment.means_move:
         arms += " whose means change"
     elif environment.varies_by_run:
         arms += " whose means are drawn for each run"

@@ -26,6 +26,8 @@ def why_no_proof(scenario: Scenario, view: ViewState) -> str:
     """Why no proof at all can be shown for this scenario and view; empty if one can."""
     if view.means_hidden:
         return "This would give the true means away"
+    if scenario.context:
+        return "This proof needs means that do not depend on a context."
     if not scenario.environment.is_stationary:
         return "This proof needs means that never change."
     if scenario.environment.varies_by_run:

@@ -21,11 +21,14 @@ _PADDING = 0.06
 def best_arm_marks(chart: ComparisonOverRounds, rounds_counted: Floats) -> list[Mark]:
     """The line of what the best arm would earn; none if the means change.
 
+    With a context, the line is of each round's best arm, averaged over the contexts.
+
     Args:
         chart: A chart of reward.
         rounds_counted: How many rounds' reward the chart shows at each of its rounds.
     """
-    if not chart.scenario.environment.is_stationary:
+    environment = chart.scenario.environment
+    if environment.means_move:
         return []
     # Reward plus realised regret is the best mean, even if each run draws its own means.
     regret_per_round = chart.selected.final_realised_regret.mean() / chart.scenario.horizon
@@ -35,7 +38,10 @@ def best_arm_marks(chart: ComparisonOverRounds, rounds_counted: Floats) -> list[
         return MeasuredMean(reward, 0).text(percent=chart.y_axis.percent)
 
     value = text_by_stop(best, as_text)
-    return [Mark("Best arm", Role.LIMIT, 0, x=chart.rounds, y=best, value=value)]
+    label = "Best arm"
+    if environment.has_context:
+        label = "Best fixed arm" if environment.best_fixed else "Best for each context"
+    return [Mark(label, Role.LIMIT, 0, x=chart.rounds, y=best, value=value)]
 
 
 def span_around(marks: list[Mark]) -> Span:

@@ -321,7 +321,7 @@ def _first_changing_scenario(plan: SweepPlan) -> Scenario | None:
     """The first of a sweep's scenarios whose means change during a run, if any do."""
     for point in plan.points:
         for scenario in point:
-            if not scenario.environment.is_stationary:
+            if scenario.environment.means_move:
                 return scenario
     return None
 

@@ -3,9 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from bandit_explorer.base.number_table import LongList
 from bandit_explorer.base.parameters import Part
 from bandit_explorer.base.typed_numbers import in_full
 from bandit_explorer.model.bandit.arms import Arm
+from bandit_explorer.model.bandit.contexts.context import Context
+from bandit_explorer.model.bandit.features import THETA, Vector
 from bandit_explorer.model.policies.index import IndexText
 from bandit_explorer.model.scenario import Scenario
 
@@ -46,7 +49,15 @@ def differences(
         found.append(_alike(f"T = {old.horizon:,}", now=f"T = {new.horizon:,}"))
     if old.seed != new.seed:
         found.append(Difference("other luck", "earlier luck"))
-    for label, old_arm, new_arm in zip(new.arm_labels, old.arms, new.arms, strict=True):
+    if old.theta != new.theta:
+        found.append(_UNSPECIFIED if means_hidden else _theta_difference(old, new))
+    if _unlabelled(old.context) != _unlabelled(new.context):
+        found.append(Difference("other contexts", "earlier contexts"))
+    for position, (label, old_arm) in enumerate(zip(new.arm_labels, old.arms, strict=True)):
+        new_arm = new.arms[position]
+        are_means_given = old.gives_mean_of(position) and new.gives_mean_of(position)
+        if are_means_given and old_arm.kind == new_arm.kind:
+            old_arm = old_arm.with_mean(new_arm.mean)  # The mean only follows from the edit.
         if old_arm is new_arm or replace(old_arm, name="") == replace(new_arm, name=""):
             continue
         changes = _arm_differences(label, old_arm, new_arm)
@@ -72,6 +83,18 @@ def in_short(found: list[Difference]) -> Difference:
 
 def _alike(words: str, now: str = "") -> Difference:
     return Difference(words, words, now)
+
+
+def _theta_difference(old: Scenario, new: Scenario) -> Difference:
+    before, after = THETA.describe(old.theta), THETA.describe(new.theta)
+    if max(len(before), len(after)) > _LONGEST_FORMULA:
+        return _UNSPECIFIED
+    return _alike(before, now=after)
+
+
+def _unlabelled(context: Context | None) -> Context | None:
+    """A context without its words, which change no run."""
+    return context.nameless if context else None
 
 
 def _arm_differences(name: str, old: Arm, new: Arm) -> list[Difference]:
@@ -102,8 +125,8 @@ def _part_differences(old: Part, new: Part) -> list[Difference]:
         if key not in old_values or old_values[key] == value:
             continue
         before, after = parameter.describe(old_values[key]), parameter.describe(value)
-        is_formula = isinstance(parameter, IndexText)
-        is_too_long = is_formula and max(len(before), len(after)) > _LONGEST_FORMULA
+        may_be_long = isinstance(parameter, IndexText | Vector | LongList)
+        is_too_long = may_be_long and max(len(before), len(after)) > _LONGEST_FORMULA
         if before == after or is_too_long:
             found.append(_UNSPECIFIED)
         else:

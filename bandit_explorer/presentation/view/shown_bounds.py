@@ -67,7 +67,7 @@ def evaluations_for(scenario: Scenario, policy: int) -> tuple[BoundEvaluation, .
 
 def offered_bounds(scenario: Scenario, view: ViewState) -> list[BoundEvaluation]:
     """The evaluations of a policy's bounds, less those that would give hidden means away."""
-    if view.means_hidden and not scenario.environment.is_stationary:
+    if view.means_hidden and scenario.environment.means_move:
         return []  # The reasons why they do not apply would tell that the means change.
     evaluations = evaluations_for(scenario, view.policy)
     if view.means_hidden:

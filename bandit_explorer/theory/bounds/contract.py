@@ -61,6 +61,8 @@ def broken_assumption(policy: Policy, environment: Environment) -> str:
 
 
 def needs_fixed_means(environment: Environment) -> str:
+    if environment.has_context:
+        return "needs means that do not depend on a context"
     return "needs means that never change"
 
 

@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -148,6 +148,11 @@ class Context(Record):
         if self.table:
             return int(self.table.array.shape[1])
         return len(self.draw) or self.row_count
+
+    @cached_property
+    def nameless(self) -> "Context":
+        """The context without its names and labels, which change no run."""
+        return replace(self, names=(), labels=())
 
     def name_of(self, coordinate: int) -> str:
         """What a coordinate (from 0) is called: its name, or else x1, x2 and so on."""
