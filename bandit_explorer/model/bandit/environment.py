@@ -169,7 +169,7 @@ class Environment:
 
     @cached_property
     def nameless(self) -> "Environment":
-        """The environment without its names and labels, which change no run: the key for its runs."""
+        """The environment without names or labels, which change no run: the key for its runs."""
         arms = tuple(replace(arm, name="") if arm.name else arm for arm in self.arms)
         return replace(self, arms=arms, context=self.context.nameless if self.context else None)
 

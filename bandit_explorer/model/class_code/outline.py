@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from bandit_explorer.base.errors import BanditError
 
@@ -13,6 +14,9 @@ CHOOSING = re.compile(
     r"(?i)(choose|choice|select|pick|pull|play|act|decide|give_?pull|get_?a[rc])\w*"
 )
 LEARNING = re.compile(r"(?i)(update|learn|observe|feed|tell|record|\w*reward)\w*")
+# This matches what people call the parameter that takes a round's context.
+CONTEXT = re.compile(r"(?i)context(_?(vec|vector|t))?|ctx|x|x_?t")
+_KEPT_FILES = 32
 
 
 def parse_quietly(text: bytes) -> ast.Module:
@@ -43,7 +47,11 @@ def policy_names(text: bytes, helpers: Iterable[bytes], choose: str) -> list[str
 
     def having(is_wanted: Callable[[str], object]) -> list[str]:
         """The classes that have a method with a wanted name."""
-        return [name for name in classes if any(map(is_wanted, _methods(name, known, set())))]
+        return [
+            name
+            for name in classes
+            if any(is_wanted(method.name) for method in _methods(name, known, set()))
+        ]
 
     exact = having(lambda method: method == choose)
     choosing = having(CHOOSING.fullmatch)
@@ -55,18 +63,34 @@ def policy_names(text: bytes, helpers: Iterable[bytes], choose: str) -> list[str
     return list(classes)
 
 
+@lru_cache(maxsize=_KEPT_FILES)
+def takes_context(texts: tuple[bytes, ...], class_name: str, choose: str) -> bool:
+    """Whether a class's method `choose` has a parameter for the context. Later texts win."""
+    known: dict[str, ast.ClassDef] = {}
+    for text in texts:
+        with suppress(SyntaxError, ValueError, RecursionError):
+            known |= _classes(text)
+    for method in _methods(class_name, known, set()):
+        if method.name == choose:
+            parameters = [each for each in ast.walk(method.args) if isinstance(each, ast.arg)]
+            return any(CONTEXT.fullmatch(each.arg) for each in parameters)
+    return False
+
+
 def _classes(text: bytes) -> dict[str, ast.ClassDef]:
     return {node.name: node for node in parse_quietly(text).body if isinstance(node, ast.ClassDef)}
 
 
-def _methods(name: str, known: dict[str, ast.ClassDef], seen: set[str]) -> Iterator[str]:
+def _methods(
+    name: str, known: dict[str, ast.ClassDef], seen: set[str]
+) -> Iterator[ast.FunctionDef]:
     """The methods of a class and of its bases, less those that are left for a subclass to write."""
     if name in seen or name not in known:
         return
     seen.add(name)
     for node in known[name].body:
         if isinstance(node, ast.FunctionDef) and not all(map(_does_nothing, node.body)):
-            yield node.name
+            yield node
     for base in known[name].bases:
         base_name = ast.unparse(base).split(".")[-1]
         yield from _methods(base_name, known, seen)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.storage import read_bytes
 from bandit_explorer.model.class_code.helpers import Layout, layout_of
-from bandit_explorer.model.class_code.outline import policy_names
+from bandit_explorer.model.class_code.outline import CONTEXT, policy_names, takes_context
 
 _MOST_CLASSES_LISTED = 12
 
@@ -49,6 +49,10 @@ class CodeFiles:
         """The file's classes that seem to be policies."""
         with inside(file=self.path):
             return policy_names(self.text, self.layout.helpers.values(), choose)
+
+    def takes_context(self, class_name: str, choose: str) -> bool:
+        """Whether the method `choose` of one of its classes has a parameter for the context."""
+        return takes_context((*self.layout.helpers.values(), self.text), class_name, choose)
 
     def only_policy(self, choose: str) -> str:
         """The name of the file's one policy, for a user who has named no class."""
@@ -90,6 +94,13 @@ class LiveClass:
         file = getattr(module, "__file__", None) or ""
         is_own = is_there and self.cls.__module__ != "__main__" and file.endswith(".py")
         return file if is_own else ""
+
+    def takes_context(self, class_name: str, choose: str) -> bool:
+        """Whether the class's method `choose` has a parameter for the context."""
+        method = getattr(self.cls, choose, None)
+        if not inspect.isfunction(method):
+            return False
+        return any(map(CONTEXT.fullmatch, inspect.signature(method).parameters))
 
     def copied(self) -> CopiedClass:
         # This loads cloudpickle, which most uses of the app never need.

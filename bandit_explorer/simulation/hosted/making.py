@@ -14,6 +14,7 @@ from bandit_explorer.simulation.hosted.parameter_names import (
     Meaning,
     is_required,
     is_tuning,
+    linear_among,
     sizes_among,
 )
 from bandit_explorer.simulation.hosted.signatures import (
@@ -23,7 +24,8 @@ from bandit_explorer.simulation.hosted.signatures import (
     uncalled_methods,
 )
 
-Sizes = Mapping[Meaning, int]  # It holds the number of arms and the horizon.
+# It holds the number of arms and the horizon; and the arms' features and the dimension, if any.
+Sizes = Mapping[Meaning, Any]
 
 _SETTING_UP = re.compile(r"(?i)init|initiali[sz]e|set_?up|start_?game")
 _PERHAPS_SETTING_UP = re.compile(r"(?i)(init|set_?up|start|reset|restart|clear|begin)\w*")
@@ -65,8 +67,8 @@ class Maker:
         given = self._given(sizes)
         for_constructor = self._values(self._constructor, given, sizes)
         for_setup = self._values(self._setup, given, sizes)
-        self._refuse_uncalled_setup()
-        if first := self._first_for_the_arms():
+        self._refuse_uncalled_setup(sizes)
+        if first := self._first_for_the_arms(sizes):
             for_constructor[first] = sizes[Meaning.ARMS]
         self._refuse_missing(self._constructor, for_constructor)
         self._refuse_missing(self._setup, for_setup)
@@ -104,7 +106,8 @@ class Maker:
         self, parameters: Sequence[Parameter], given: Mapping[str, Any], sizes: Sizes
     ) -> dict[str, Any]:
         """Values for the parameters that are named for a size, or for which one is `given`."""
-        values = {name: sizes[meaning] for name, meaning in sizes_among(parameters).items()}
+        meanings = sizes_among(parameters) | linear_among(parameters, sizes)
+        values = {name: sizes[meaning] for name, meaning in meanings.items()}
         for each in parameters:
             if each.name in given:
                 values[each.name] = _as_declared(given[each.name], each)
@@ -115,12 +118,16 @@ class Maker:
         named = [*sizes_among(self._constructor).values(), *sizes_among(self._setup).values()]
         return Meaning.ARMS in named or ARMS in self._policy.arguments.values()
 
-    def _first_for_the_arms(self) -> str:
+    def _first_for_the_arms(self, sizes: Sizes) -> str:
         """The name of the first parameter, if it is to get the number of arms; else empty."""
         if self._has_a_name_for_the_arms or not self._constructor:
             return ""
         first = self._constructor[0]
-        is_filled = first.name in (*self._policy.arguments, *sizes_among(self._constructor))
+        is_filled = first.name in self._values(self._constructor, self._policy.arguments, sizes)
+        if linear_among(
+            [first], offered=[Meaning.FEATURES]
+        ):  # A number could never serve for them.
+            return ""
         if is_filled or is_tuning(first) or not is_required(first):
             return ""
         return first.name
@@ -138,20 +145,22 @@ class Maker:
         if not missing:
             return
         name = missing[0]
+        if name == "features":
+            raise BanditError(f"{self._title} needs features, but these arms have none")
         raise BanditError(
             f"{self._title} needs a value for {' and '.join(missing)}. Give it under Arguments in "
             f"the window, with --argument {name}=VALUE, or as arguments = {{ {name} = VALUE }}. "
             f'"{ARMS}" stands for the number of arms, and "{HORIZON}" for the horizon'
         )
 
-    def _refuse_uncalled_setup(self) -> None:
+    def _refuse_uncalled_setup(self, sizes: Sizes) -> None:
         """Refuse a class that would play without having been set up."""
-        knows_the_arms = self._has_a_name_for_the_arms or self._first_for_the_arms()
+        knows_the_arms = self._has_a_name_for_the_arms or self._first_for_the_arms(sizes)
         for name in self._uncalled_methods():
             wants_the_arms = False
             if not (knows_the_arms or CHOOSING.fullmatch(name)):
-                sizes = sizes_among(method_parameters(self._cls, name))
-                wants_the_arms = Meaning.ARMS in sizes.values()
+                named = sizes_among(method_parameters(self._cls, name))
+                wants_the_arms = Meaning.ARMS in named.values()
             if wants_the_arms or _SETTING_UP.fullmatch(name):
                 remedy = _how_to_name("setup", name)
                 raise BanditError(

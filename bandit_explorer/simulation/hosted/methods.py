@@ -4,12 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from inspect import Parameter
 from typing import Any
 
+from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import BanditError
 from bandit_explorer.simulation.hosted.making import Sizes
 from bandit_explorer.simulation.hosted.parameter_names import (
     Meaning,
     doubt,
     is_required,
+    linear_among,
+    names_the_context,
     names_the_round,
     part_of_a_pull,
     says_nothing,
@@ -28,8 +31,22 @@ _PULL = [Meaning.ARM, Meaning.REWARD]
 class Methods:
     """Turns an object's methods into functions that take just what the loop has."""
 
-    def __init__(self, title: str, sizes: Sizes, round: Callable[[], int]) -> None:
-        """`title` names the class in messages, and `round` gives the round being played."""
+    def __init__(
+        self,
+        title: str,
+        sizes: Sizes,
+        round: Callable[[], int],
+        context: Callable[[int], Floats] | None = None,
+    ) -> None:
+        """Set up the calls of one run.
+
+        Args:
+            title: The name of the class in messages.
+            sizes: What the run can tell of its arms.
+            round: A function that gives the round being played.
+            context: A function that gives a round's context, if the scenario has one.
+        """
+        self._context = context
         self._title = title
         self._sizes = sizes
         self._round = round
@@ -37,8 +54,9 @@ class Methods:
     def without_arguments(self, name: str, method: Callable[..., Any]) -> Callable[[], Any]:
         """A method such as `choose` or `indices`, as a function that takes no arguments."""
         parameters = named_parameters(method)
-        meanings = _circumstances(parameters)
+        meanings = _circumstances(parameters) | self._linear_meanings(parameters)
         if unknown := _unfilled(parameters, meanings):
+            self._refuse_absent_context(name, unknown)
             raise BanditError(
                 f"{self._title}.{name}() needs {unknown[0].name}, which a run cannot give it. "
                 f"Write it as {name}(self), or as {name}(self, t) for the round"
@@ -54,9 +72,13 @@ class Methods:
         parameters = named_parameters(method)
         if not parameters and all_parameters(method):  # It takes `*args`.
             return method
-        meanings = _meanings_for_update(parameters)
+        meanings = self._linear_meanings(parameters)
+        meanings |= _meanings_for_update([each for each in parameters if each.name not in meanings])
+        if Meaning.REWARD not in meanings.values():  # In `update(arm, x)`, x is the reward.
+            meanings = _meanings_for_update(parameters)
         remedy = f"Write it as {name}(self, arm, reward)"
         if unknown := _unfilled(parameters, meanings):
+            self._refuse_absent_context(name, unknown)
             problem = f"needs {unknown[0].name}, which a run cannot give it"
             raise BanditError(f"{self._title}.{name}() {problem}. {remedy}")
         if Meaning.REWARD not in meanings.values():
@@ -72,8 +94,25 @@ class Methods:
 
         return tell
 
-    def _values(self, meanings: Meanings, pull: Mapping[Meaning, float]) -> dict[str, float]:
+    def _linear_meanings(self, parameters: Sequence[Parameter]) -> Meanings:
+        """The parameters that are for the context or the arms' features, if the run has them."""
+        meanings = linear_among(parameters, offered=self._sizes.keys() & {Meaning.FEATURES})
+        for_context = sorted(filter(names_the_context, parameters), key=lambda each: len(each.name))
+        if self._context and for_context:  # Of `x` and `context`, the longer name is the plainer.
+            meanings[for_context[-1].name] = Meaning.CONTEXT
+        return meanings
+
+    def _refuse_absent_context(self, name: str, unfilled: Sequence[Parameter]) -> None:
+        if any(each.name == "context" for each in unfilled):
+            raise BanditError(
+                f"{self._title}.{name}() needs context, but this scenario has none. "
+                "Give it one, or write context=None"
+            )
+
+    def _values(self, meanings: Meanings, pull: Mapping[Meaning, float]) -> dict[str, Any]:
         known = {**self._sizes, Meaning.ROUND: self._round(), **pull}
+        if self._context and Meaning.CONTEXT in meanings.values():
+            known[Meaning.CONTEXT] = self._context(self._round())
         return {name: known[meaning] for name, meaning in meanings.items()}
 
 

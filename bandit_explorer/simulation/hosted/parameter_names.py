@@ -2,11 +2,13 @@
 
 import numbers
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum
 from inspect import Parameter
 
 import numpy as np
+
+from bandit_explorer.model.class_code.outline import CONTEXT
 
 
 class Meaning(Enum):
@@ -17,6 +19,9 @@ class Meaning(Enum):
     ARM = "the arm"
     REWARD = "the reward"
     ROUND = "the round"
+    CONTEXT = "the round's context"
+    FEATURES = "the arms' features"
+    DIMENSION = "the length of the features or of the context"
 
 
 def _counts_of(things: str) -> str:
@@ -32,6 +37,10 @@ _ARMS = re.compile(rf"arms|actions|bandits|karmed|{_counts_of(_ARM_WORDS)}|actio
 _HORIZON = re.compile(rf"(time|max)?horizon(t|n|length)?|tmax|maxt|{_counts_of(_ROUND_WORDS)}")
 _BARE_HORIZON = re.compile(rf"({_ROUND_WORDS})s")
 _ROUND = re.compile(r"(current)?(t|time|timestep|round|step|iteration|trial)(n|no|num|number)?")
+_FEATURES = re.compile(r"(arm|action)?features")
+_DIMENSION = re.compile(
+    rf"d|n?dims?|dimensions?|(context|feature)(dim|dimension|size)|{_counts_of('feature')}"
+)
 _PLAIN = re.compile(r"arm|action|horizon|reward")
 _TUNING = re.compile(
     r"c|eps|epsilon|ε|alpha|α|beta|β|gamma|γ|delta|δ|eta|η|sigma|σ|tau|τ|lambda|lam|lr|temp"
@@ -65,6 +74,23 @@ def sizes_among(parameters: Sequence[Parameter]) -> dict[str, Meaning]:
         if named:
             sizes[min(named, key=doubt).name] = meaning
     return sizes
+
+
+def linear_among(
+    parameters: Sequence[Parameter], offered: Collection[Meaning]
+) -> dict[str, Meaning]:
+    """The parameters that are named for the features or their number, if a run has those."""
+    meanings = {}
+    for each in parameters:
+        if _FEATURES.fullmatch(_squeezed(each)):
+            meanings[each.name] = Meaning.FEATURES
+        elif _DIMENSION.fullmatch(_squeezed(each)) and not isinstance(each.default, float):
+            meanings[each.name] = Meaning.DIMENSION
+    return {name: meaning for name, meaning in meanings.items() if meaning in offered}
+
+
+def names_the_context(parameter: Parameter) -> bool:
+    return bool(CONTEXT.fullmatch(parameter.name))
 
 
 def is_tuning(parameter: Parameter) -> bool:

@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.errors import quoted
 from bandit_explorer.base.random_streams import Stream, lanes
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.python_class import PythonPolicy
 from bandit_explorer.simulation.hosted.faults import BadAnswer, explained
 from bandit_explorer.simulation.hosted.loading import fresh_start, load
-from bandit_explorer.simulation.hosted.making import Maker
+from bandit_explorer.simulation.hosted.making import Maker, Sizes
 from bandit_explorer.simulation.hosted.methods import Methods
 from bandit_explorer.simulation.hosted.parameter_names import Meaning
 from bandit_explorer.simulation.hosted.printing import heard_once
@@ -55,6 +56,36 @@ def arguments_taken(
         except BaseException as error:
             raise explained(error, policy, run=1, round=0, hint="") from None
         return list(filter(maker.takes, names)), maker.parameter_names
+
+
+def _sizes_of(environment: Environment) -> Sizes:
+    """What a class may be told before it plays."""
+    sizes: dict[Meaning, Any] = {
+        Meaning.ARMS: environment.arm_count,
+        Meaning.HORIZON: environment.horizon,
+    }
+    if environment.has_features:
+        sizes[Meaning.FEATURES] = environment.arm_features.copy()
+    if environment.has_features or environment.has_context:
+        sizes[Meaning.DIMENSION] = environment.dimension
+    return sizes
+
+
+def _context_reader(tape: Tape) -> Callable[[int], Floats] | None:
+    """A function that gives a round's context, as a new array that the class may keep or change."""
+    if not tape.environment.has_context:
+        return None
+    seen_in = tape.context_reader()
+
+    def context_in(round: int) -> Floats:
+        vectors, rows = seen_in(round)
+        if vectors is not None:
+            return np.array(vectors[0])
+        indicator = np.zeros(tape.environment.dimension)
+        indicator[rows] = 1
+        return indicator
+
+    return context_in
 
 
 class Player:
@@ -97,10 +128,10 @@ class Player:
         with heard_once(policy):
             cls = load(policy)
         seed_generators(seed)
-        sizes = {Meaning.ARMS: self.arm_count, Meaning.HORIZON: tape.environment.horizon}
+        sizes = _sizes_of(tape.environment)
         self._maker = Maker(cls, policy)
         self.object = self._maker.make(sizes)
-        self.methods = Methods(policy.own_title, sizes, lambda: self.round)
+        self.methods = Methods(policy.own_title, sizes, lambda: self.round, _context_reader(tape))
         choose = getattr(self.object, policy.choose)
         self.choose = self.methods.without_arguments(policy.choose, choose)
         update = getattr(self.object, policy.update)
