@@ -49,7 +49,7 @@ class SweepParameter(NamedTuple):
 
 
 def _has_no_gap_to_set(scenario: Scenario) -> bool:
-    return not scenario.allows_changes or _means_vary(scenario)
+    return not scenario.environment.allows_changes or _means_vary(scenario)
 
 
 def _means_vary(scenario: Scenario) -> bool:
@@ -64,7 +64,7 @@ def _rounded(value: float, digits: int) -> float:
 def with_gap(scenario: Scenario, gap: float) -> Scenario:
     """A copy in which the first best arm stays, and every other arm lies `gap` below it."""
     _GAP.clean(gap)
-    if not scenario.allows_changes:
+    if not scenario.environment.allows_changes:
         raise BanditError("the gap cannot be set where theta or a context gives the means")
     if _means_vary(scenario):
         raise BanditError("the gap can be set only for means that never change, nor are drawn")
@@ -164,7 +164,7 @@ def _arm_parameters(scenario: Scenario) -> Iterator[SweepParameter]:
         numbers = _numbers_of(arm)
         if "mean" not in numbers:  # It follows from the arm's fields, but can be set all the same.
             numbers["mean"] = Number("Mean", "", *arm.mean_range, step=0.05), arm.mean
-        if scenario.gives_mean_of(position):
+        if scenario.environment.gives_mean_of(position):
             del numbers["mean"]
         for key, (number, value) in numbers.items():
             yield SweepParameter(

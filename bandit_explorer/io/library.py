@@ -23,6 +23,9 @@ SCENARIOS = (
     "unlucky-start",
     "testbed",
     "switch",
+    "circle",
+    "three-lines",
+    "three-audiences",
 )
 
 

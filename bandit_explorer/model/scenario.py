@@ -128,15 +128,6 @@ class Scenario(Record):
         """The policies' names for the `policy` column of a table, no two alike."""
         return policy_names.column_names(self.policies)
 
-    def gives_mean_of(self, position: int) -> bool:
-        """Whether θ or the context gives an arm's mean, which then cannot be set by itself."""
-        return bool(self.theta) or self.arms[position].follows_context
-
-    @property
-    def allows_changes(self) -> bool:
-        """Whether means may change, drift or be drawn, which they may not with θ or a context."""
-        return not (self.theta or self.context)
-
     def sampled(self, run: int) -> "Scenario":
         """The scenario with the means that one of its runs draws."""
         if not self.environment.varies_by_run:

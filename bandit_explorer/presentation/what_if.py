@@ -95,7 +95,7 @@ def controls(scene: Scene, wanted: Sequence[str] = ()) -> dict[str, Control]:
         if "f" in policy.parameters():
             found.append(_f_control(scene, position))
     for position, arm in enumerate(scenario.arms):
-        if arm.can_vary and scenario.allows_changes:
+        if arm.can_vary and scenario.environment.allows_changes:
             found.append(_from_now_control(scene, position))
     with_seed = _editing(scene, lambda seed: replace(scenario, seed=seed))
     found.append(
@@ -222,7 +222,7 @@ def _usual_paths(scene: Scene, known: dict[str, Control]) -> list[str]:
         arm = view.arm
     else:
         arm = len(scenario.arms) - 1
-    if scenario.gives_mean_of(arm):
+    if scenario.environment.gives_mean_of(arm):
         usual.append(_usual_entry_path(scenario, arm))
     elif not scenario.arms[arm].mean_from:
         usual.append(f"arms.{arm + 1}.mean")

@@ -126,5 +126,5 @@ def test_a_table_of_rounds_has_each_rounds_context(qapp, tmp_path, form):
 
 def test_a_latex_table_has_a_line_for_each_rounds_context(qapp, tmp_path):
     be.save_figure(FORMS["a table as given"], tmp_path / "a.tex", view="arms", rounds="2:2")
-    line = r"\multicolumn{7}{l}{context: Row 2 ($1.00$, $-0.50$)} \\"
+    line = r"\multicolumn{7}{l}{context: {Row 2} ($1.000$, $-0.500$)} \\"
     assert line in (tmp_path / "a.tex").read_text()

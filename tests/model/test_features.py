@@ -21,7 +21,9 @@ TWO_ROWS = "[context]\nrows = 2"
 def read(top, first, second=None, kind="gaussian"):
     """The scenario of a file with some lines at its top, and some in each of two arms."""
     arms = [f'[[arms]]\nkind = "{kind}"\n{lines}' for lines in (first, second or first)]
-    return from_toml("\n".join(["version = 3\nhorizon = 9", top, *arms, '[[policies]]\nkind = "uniform"']))
+    return from_toml(
+        "\n".join(["version = 3\nhorizon = 9", top, *arms, '[[policies]]\nkind = "uniform"'])
+    )
 
 
 def means_of(scenario):

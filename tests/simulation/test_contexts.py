@@ -53,7 +53,9 @@ def test_a_batch_plays_each_run_of_each_environment_as_it_is_played_alone(scenar
     policy = be.Exp3() if scenario.context.dimension > 4 else be.LinUcb()
     swapped = replace(scenario, arms=scenario.arms[::-1])
     scenarios = [replace(each, policies=[policy]) for each in (scenario, swapped)]
-    engine = BatchEngine(policy, [each.environment for each in scenarios], scenario.seed, range(2, 4))
+    engine = BatchEngine(
+        policy, [each.environment for each in scenarios], scenario.seed, range(2, 4)
+    )
     choices = engine.play(scenario.horizon)
     traces = [be.simulate(each, run=run)[0] for each in scenarios for run in (2, 3)]
     assert (choices.T + 1).tolist() == [trace.arms.tolist() for trace in traces]
@@ -111,7 +113,9 @@ def test_a_late_rounds_row_needs_no_table_of_runs_by_rows():
 
 def test_a_batchs_memory_does_not_grow_with_its_rounds():
     scenario = FORMS["drawn"]
-    engine = BatchEngine(be.Ucb1(), [replace(scenario.environment, horizon=10**6)], 0, range(1, 500))
+    engine = BatchEngine(
+        be.Ucb1(), [replace(scenario.environment, horizon=10**6)], 0, range(1, 500)
+    )
     peaks = []
     for stretches in (2, 12):
         tracemalloc.start()
@@ -126,7 +130,9 @@ def test_a_table_of_constants_as_given_pays_its_own_cells():
     columns = [[3, -1, 4, 1.5], [2, 7, 1, 8]]
     arms = [be.Gaussian(means=column, sd=0) for column in columns]
     context = be.Context(rows=4, order="as-given")
-    (trace,) = be.simulate(be.Scenario(context=context, arms=arms, policies=[be.Greedy()], horizon=6))
+    (trace,) = be.simulate(
+        be.Scenario(context=context, arms=arms, policies=[be.Greedy()], horizon=6)
+    )
     # After one pull each, arm 2 leads with 7, then has 4, then 5.33, then 4.5.
     assert trace.rewards.tolist() == [3, 7, 1, 8, 2, 7]
     assert trace.regret.tolist() == [0, 0, 3, 3, 4, 4]

@@ -98,6 +98,8 @@ class EditCommands(QObject):
         arm = what_if.arm_to_change(self._session.scene)
         if self._session.view.means_hidden:
             self.said.emit("The true means are hidden")
+        elif not self._session.scenario.environment.allows_changes:
+            self.said.emit("A mean cannot change where θ or a context gives the means")
         elif not self._session.scenario.arms[arm].can_change:
             self.said.emit("An arm of observed rewards cannot change its mean")
         else:

@@ -78,6 +78,15 @@ class Environment:
         """Whether the arms have features of their own. Either all have, or none."""
         return bool(self.arms[0].features)
 
+    def gives_mean_of(self, position: int) -> bool:
+        """Whether θ or the context gives an arm's mean, which then cannot be set by itself."""
+        return bool(self.theta) or self.arms[position].follows_context
+
+    @property
+    def allows_changes(self) -> bool:
+        """Whether means may change, drift or be drawn, which they may not with θ or a context."""
+        return not (self.theta or self.context)
+
     @property
     def dimension(self) -> int:
         """The length of the arms' features or of the context; for plain arms, their number."""

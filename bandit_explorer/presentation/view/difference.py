@@ -55,7 +55,7 @@ def differences(
         found.append(Difference("other contexts", "earlier contexts"))
     for position, (label, old_arm) in enumerate(zip(new.arm_labels, old.arms, strict=True)):
         new_arm = new.arms[position]
-        are_means_given = old.gives_mean_of(position) and new.gives_mean_of(position)
+        are_means_given = all(each.environment.gives_mean_of(position) for each in (old, new))
         if are_means_given and old_arm.kind == new_arm.kind:
             old_arm = old_arm.with_mean(new_arm.mean)  # The mean only follows from the edit.
         if old_arm is new_arm or replace(old_arm, name="") == replace(new_arm, name=""):
