@@ -137,7 +137,7 @@ def _job_key(batch: Batch) -> Hashable:
 def _most_rows(job: Batch) -> int:
     """The most rows that one of the job's batches may have."""
     environment = job.environments[0]
-    state_bytes = job.policy.state_bytes(job.policy.problem(environment))
+    state_bytes = job.policy.as_played(environment).state_bytes(job.policy.problem(environment))
     state_bytes += job.measure.bytes_per_run(environment)
     by_cells = _MOST_CELLS // environment.arm_count
     by_state = _MOST_STATE_BYTES // (state_bytes + 1)  # A policy may have no state at all.

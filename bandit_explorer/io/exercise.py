@@ -16,7 +16,8 @@ from bandit_explorer.presentation.view.snapshot import Snapshot
 # A parameter with one of these keys is not mentioned while it is unset. It then has no effect, or
 # the policy's own givens state its value.
 _UNSAID_IF_UNSET = ("initial", "step", "prior", "epsilon", "eta", "pulls")
-_UNSAID_IF_USUAL = ("gamma", "implicit", "first_pulls")  # Their defaults give the plain rule.
+# The defaults of these give the plain rule.
+_UNSAID_IF_USUAL = ("gamma", "implicit", "first_pulls", "per_context")
 _MOST_DECIMALS = 12
 _LEAST_MARGIN = 2  # The chosen arm leads by at least so many units of the last printed decimal.
 
@@ -79,7 +80,7 @@ class Exercise:
     def givens(self) -> str:
         """What is needed besides the parameters, the pulls and the estimates, in plain text."""
         trace = self.snapshot.trace
-        if self.round <= trace.initial_pulls:
+        if trace.is_initial_pull(self.round):
             if trace.initial_pulls == 1:
                 return "The first arm is pulled first."
             return "Each arm is first pulled once, in order."
@@ -107,7 +108,7 @@ class Exercise:
     def _follows_scores(self) -> bool:
         """Whether the policy's own scores decide the round."""
         trace = self.snapshot.trace
-        if self.round <= trace.initial_pulls:
+        if trace.is_initial_pull(self.round):
             return False
         # With a leader, the policy is only shown on the pulls that another one made.
         return trace.policy.follows_scores and self.snapshot.leader is None

@@ -17,10 +17,10 @@ def opening_round(trace: Trace) -> int:
     choices = trace.choices[:middle]
     most_pulled = trace.pulls_after(np.array([middle]))[0].argmax()
     rounds = np.flatnonzero(choices != most_pulled)[-_ROUNDS_TRIED:] + 1
-    rounds = rounds[rounds > trace.initial_pulls]
+    rounds = rounds[trace.own_rounds(rounds) > trace.initial_pulls]
     if not len(rounds):
         return middle
-    estimates, _ = trace.estimates_and_indices(trace.stats(rounds, trace.pulls_after(rounds - 1)))
+    estimates, _ = trace.read(trace.estimates_and_indices, rounds, trace.pulls_after(rounds - 1))
     chosen_estimates = estimates[np.arange(len(rounds)), choices[rounds - 1]]
     won_on_bonus = rounds[chosen_estimates < estimates.max(axis=1)]
     return int(won_on_bonus[-1]) if len(won_on_bonus) else middle

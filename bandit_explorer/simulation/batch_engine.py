@@ -11,7 +11,8 @@ from bandit_explorer.base.random_streams import Draws, Stream
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.bandit.instance import Instance
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
-from bandit_explorer.model.policy_base.rule import NoScore, Rule
+from bandit_explorer.model.policy_base.policy import Policy
+from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.model.policy_base.state import State
 from bandit_explorer.simulation.regret import Regret, regret_from_sums
 from bandit_explorer.simulation.tie_breaks import TieBreaks
@@ -37,7 +38,7 @@ class BatchEngine:
 
     def __init__(
         self,
-        policy: Rule,
+        policy: Policy,
         environments: Sequence[Environment],
         seed: int,
         runs: range,
@@ -53,11 +54,11 @@ class BatchEngine:
             runs: The numbers of the runs, each of which is played in every environment.
             script: Choices of shape (rounds, rows), to be pulled in place of the policy's own.
         """
-        self._policy = policy
+        self._rule = policy.as_played(environments[0])
         self._environments = environments
         self._script = script
         self._problem = policy.problem_in_runs(environments, seed, runs)
-        self._initial_pulls = policy.initial_pulls(self._problem)
+        self._initial_pulls = self._rule.initial_pulls(self._problem)
         arm_sets = [each.arms for each in environments]
         self._instance = Instance(arm_sets, seed, runs, environments[0].context)
         run_numbers = self._instance.runs
@@ -73,7 +74,7 @@ class BatchEngine:
         self.pulls, self.totals, self.estimates, self._roots = map(
             self._instance.as_rows, self._by_place
         )
-        self.state = State.repeated(policy.initial_state(self._problem), rows)
+        self.state = State.repeated(self._rule.initial_state(self._problem), rows)
         self.done = 0
         self.rewards: Floats | NDArray[np.bool_] = np.empty(0)
 
@@ -101,7 +102,7 @@ class BatchEngine:
         """
         # There is one more round than is played, because `update` sees that of the next choice.
         rounds = self.done + np.arange(1.0, count + 2)
-        time_terms = self._policy.time_term(rounds, self._problem)
+        time_terms = self._rule.time_term(rounds, self._problem)
         stats = ArmStatistics(
             pulls=self.pulls,
             totals=self.totals,
@@ -140,10 +141,10 @@ class BatchEngine:
             return np.asarray(self._script[round - 1])
         if round <= self._initial_pulls:
             return round - 1
-        if self._policy.is_randomised:
+        if self._rule.is_randomised:
             stats.draws = Draws.of(self._policy_lanes, round)
         try:
-            scores = self._policy.scores(stats)
+            scores = self._rule.scores(stats)
         except NoScore as error:
             raise error.in_run(int(self._instance.runs[error.row])) from None
         if on_scores:
@@ -170,9 +171,9 @@ class BatchEngine:
             self._counted_best_pulls += self.is_best
 
     def _update(self, stats: ArmStatistics, arms: NDArray[np.uint8]) -> None:
-        if self._policy.updates_by_chance:
+        if self._rule.updates_by_chance:
             stats.draws = Draws.of(self._policy_lanes, self.done + 1)
-        self._policy.update(stats, arms, np.asarray(self.rewards, np.float64))
+        self._rule.update(stats, arms, np.asarray(self.rewards, np.float64))
 
     def total_reward(self) -> Floats:
         """Each row's sum of rewards so far, rounded as a `Trace` rounds it."""

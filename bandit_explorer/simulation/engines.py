@@ -38,6 +38,6 @@ def play_alone(policy: Policy, tape: Tape, report: Report) -> Trace:
 
 def follow(policy: Policy, tape: Tape, choices: NDArray[np.uint8], report: Report) -> Trace:
     """The trace that `policy` would have if it were made to pull another policy's `choices`."""
-    if policy.has_state(policy.problem(tape.declared)):
+    if policy.as_played(tape.declared).has_state(policy.problem(tape.declared)):
         return RoundByRoundEngine(policy, tape, script=choices).play(report)
     return Trace(policy, tape, choices)

@@ -35,18 +35,19 @@ class RoundByRoundEngine(OneRunEngine):
         """Given a `script` with an arm for each round, it pulls those in place of choosing."""
         super().__init__(policy, tape)
         problem = self._problem
+        self._rule = rule = policy.as_played(tape.declared)
         self._script = script
         self._reward = tape.reader()
         self._context_in = tape.context_reader() if tape.environment.has_context else None
-        self._initial_pulls = policy.initial_pulls(problem)
+        self._initial_pulls = rule.initial_pulls(problem)
         self._choices = np.empty(problem.horizon, np.uint8)
         self._done = 0
         self._pulls, self._totals, self._averages, self._roots = np.zeros((4, 1, problem.arm_count))
-        self._state = State.repeated(policy.initial_state(problem), rows=1)
+        self._state = State.repeated(rule.initial_state(problem), rows=1)
         self._checkpoints = None
         # A policy has a `lag` if its scores need only the pulls and totals of so many rounds ago,
         # as with a sliding window. The trace finds those from the choices, without checkpoints.
-        if self._state and not policy.lag:
+        if self._state and not rule.lag:
             self._checkpoints = StateCheckpoints.starting_with(self._state, problem.horizon)
 
     def play(self, report: Report) -> Trace:
@@ -63,11 +64,11 @@ class RoundByRoundEngine(OneRunEngine):
 
     def _play_rounds(self, count: int) -> None:
         """Play so many rounds, or as many as are left."""
-        policy = self._policy
+        rule = self._rule
         count = min(count, self._problem.horizon - self._done)
         # There is one more round than is played, because `update` sees that of the next choice.
         rounds = self._done + np.arange(1.0, count + 2)
-        time_terms = policy.time_term(rounds, self._problem)
+        time_terms = rule.time_term(rounds, self._problem)
         draw_keys = self._tape.policy_draws(rounds[:, None]).keys
         stats = ArmStatistics(
             pulls=self._pulls,
@@ -92,7 +93,7 @@ class RoundByRoundEngine(OneRunEngine):
             stats.time_term = time_terms[following]
             stats.draws = Draws(draw_keys[following : following + 1])
             if has_state:
-                policy.update(stats, np.array([arm]), np.array([reward]))
+                rule.update(stats, np.array([arm]), np.array([reward]))
                 self._store_state()
 
     def _choose(self, stats: ArmStatistics, round: int) -> int:
@@ -100,7 +101,7 @@ class RoundByRoundEngine(OneRunEngine):
             return self._script.item(round - 1)
         if round <= self._initial_pulls:
             return round - 1
-        scores: list[float] = self._policy.scores(stats)[0].tolist()
+        scores: list[float] = self._rule.scores(stats)[0].tolist()
         highest = max(scores)
         if scores.count(highest) == 1:
             return scores.index(highest)

@@ -46,11 +46,11 @@ class StateCheckpoints:
             self.states.put(slice(self._count, reached), state)
             self._count = reached
 
-    def latest(self, rounds_done: Ints) -> tuple[State, Ints]:
-        """For each number of rounds: a copy of its latest checkpoint, and the rounds since then.
+    def latest(self, rounds_done: Ints) -> tuple[Ints, Ints]:
+        """For each number of rounds: the row of its latest checkpoint, and the rounds since then.
 
         A run that was played has all its checkpoints. The stand-in for one that was not played has
         only the first, and a stride of 1, so it gives that state for every round.
         """
         checkpoints, rounds_since = np.divmod(rounds_done, self._stride)
-        return self.states.take(np.minimum(checkpoints, self._count - 1)), rounds_since
+        return np.minimum(checkpoints, self._count - 1), rounds_since

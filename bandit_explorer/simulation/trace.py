@@ -1,6 +1,6 @@
 """One policy's run, with any round's state at hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,16 +14,17 @@ from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.policy_base.policy import Policy
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.model.policy_base.state import NO_STATE, State
+from bandit_explorer.simulation.played_run import PlayedRun
 from bandit_explorer.simulation.progress import Report, no_report
-from bandit_explorer.simulation.pull_counts import PullCounts
 from bandit_explorer.simulation.regret import Regret, regret_from_sums
+from bandit_explorer.simulation.replay import Replay, RowReplay
 from bandit_explorer.simulation.state_checkpoints import StateCheckpoints
 from bandit_explorer.simulation.tape import Tape
 
-_LOOKUP_COST = 10  # Finding one round's reward costs as much as listing so many in order.
+_MOST_STATE_BYTES = 2**25  # The states of the rounds that are read together may take so much.
 
 
-class Trace:
+class Trace(PlayedRun):
     """The record of what one policy did in one run.
 
     Public: `policy`, `arms`, `rewards`, `regret`, `realised_regret`, `contexts`, `context_rows`,
@@ -33,8 +34,7 @@ class Trace:
     the rest. A policy's own state is replayed from its nearest checkpoint. Where means vary, it
     also stores the regret after each round.
 
-    A method named `..._in` takes an array of rounds, from 1 to the horizon. One named `..._after`
-    takes an array of numbers of completed rounds, from 0 to the horizon.
+    With `per_context`, all that the policy saw and thought in a round is of that row's own copy.
     """
 
     def __init__(
@@ -55,16 +55,16 @@ class Trace:
             recorder: A function that gives a user's class's indices after each round. It is
                 called when they are first wanted.
         """
-        self.policy = policy
-        self.environment = tape.environment
-        self.choices = choices
+        super().__init__(policy, tape, choices)
         self.notice = ""  # why the policy did not play, if it did not
-        self._problem = tape.problem_of(policy)
-        self.initial_pulls = policy.initial_pulls(self._problem)
-        self._tape = tape
-        self._payouts = tape.payouts_of(choices)
-        self._pull_counts = PullCounts(choices, self.environment.arm_count)
+        self.initial_pulls = policy.initial_pulls(self.problem)
         self.checkpoints = checkpoints
+        self._replay: Replay | None = None
+        self._row_replay: RowReplay | None = None
+        if checkpoints and policy.per_context:
+            self._row_replay = RowReplay(self, checkpoints)
+        elif checkpoints:
+            self._replay = Replay(checkpoints)
         self._recorder = recorder
         self._recorded_indices = np.empty((0, 0))
         # On fixed means, the regret follows from the pull counts.
@@ -74,7 +74,8 @@ class Trace:
     def unplayed(cls, policy: Policy, tape: Tape, notice: str) -> "Trace":
         """A stand-in for the trace of a policy that failed or is held back. It is never drawn."""
         choices = np.zeros(tape.environment.horizon, np.uint8)
-        first = State.repeated(policy.initial_state(policy.problem(tape.declared)), rows=1)
+        rule = policy.as_played(tape.declared)
+        first = State.repeated(rule.initial_state(policy.problem(tape.declared)), rows=1)
         trace = cls(policy, tape, choices, StateCheckpoints(first, count=1, stride=1))
         trace.notice = notice
         return trace
@@ -84,84 +85,6 @@ class Trace:
         step = self._pull_counts.rounds_at_once
         end = self.environment.horizon + 1
         return [np.arange(start, min(start + step, end)) for start in range(1, end, step)]
-
-    # These tell what was pulled, and what it paid.
-
-    @property
-    def arms(self) -> Ints:
-        """The arm pulled in each round, counted from 1."""
-        return self.choices.astype(np.int64) + 1
-
-    @property
-    def rewards(self) -> Floats:
-        """The reward of each round."""
-        rewards = np.empty(self.environment.horizon)
-        for arm in range(self.environment.arm_count):
-            is_pulled = self.choices == arm
-            rewards[is_pulled] = self._payouts.rewards(arm, np.arange(1, is_pulled.sum() + 1))
-        return rewards
-
-    def rewards_in(self, rounds: Ints) -> Floats:
-        if self.environment.horizon <= _LOOKUP_COST * len(rounds):
-            return self.rewards[rounds - 1]
-        arms = self.choices[rounds - 1]
-        pulls = self.pulls_after(rounds)
-        rewards = np.empty(len(rounds))
-        for arm in set(arms.tolist()):
-            is_pulled = arms == arm
-            rewards[is_pulled] = self._payouts.rewards(arm, pulls[is_pulled, arm])
-        return rewards
-
-    def pulls_after(self, rounds: Ints) -> Ints:
-        """A row of pull counts for each number of completed rounds."""
-        return self._pull_counts.after(rounds)
-
-    def total_after(self, rounds: Ints) -> Floats:
-        """The sum of the rewards received."""
-        return np.asarray(self._totals(self.pulls_after(rounds)).sum(axis=1))
-
-    def _totals(self, pulls: Ints) -> Floats:
-        """Each arm's total reward, for each row of pull counts."""
-        totals = np.empty(pulls.shape)
-        for arm, most in enumerate(pulls.max(axis=0, initial=0).tolist()):
-            totals[:, arm] = self._payouts.totals(arm, most)[pulls[:, arm]]
-        return totals
-
-    def next_change(self, round: int) -> int | None:
-        """The first later round that pulls another arm than `round` does."""
-        differs = self.choices[round - 1 :] != self.choices[round - 1]
-        return round + int(differs.argmax()) if differs.any() else None
-
-    def previous_change(self, round: int) -> int | None:
-        """The last earlier round that pulls another arm than the round before it."""
-        earlier = self.choices[: round - 1]
-        changes = np.flatnonzero(earlier[1:] != earlier[:-1]) + 2  # The first pair ends in round 2.
-        return int(changes[-1]) if len(changes) else None
-
-    # These tell the contexts, which are the same for every policy.
-
-    @property
-    def contexts(self) -> Floats:
-        """The context of each round, as a row. Without a context, the rows are empty."""
-        return self.contexts_in(np.arange(1, self.environment.horizon + 1))
-
-    @property
-    def context_rows(self) -> Ints | None:
-        """Which of the context's rows each round brings, counted from 1; None if it has no rows."""
-        rows = self.context_rows_in(np.arange(1, self.environment.horizon + 1))
-        return None if rows is None else rows + 1
-
-    def contexts_in(self, rounds: Ints) -> Floats:
-        """A row for the context of each of some rounds. A row with no features is its indicator."""
-        arrivals = self._tape.means.arrivals(rounds)
-        return arrivals.vectors[:, :, 0].T if arrivals else np.empty((len(rounds), 0))
-
-    def context_rows_in(self, rounds: Ints) -> Ints | None:
-        """The context's row (from 0) in each of some rounds; None if it has no rows."""
-        arrivals = self._tape.means.arrivals(rounds)
-        if arrivals is None or arrivals.rows is None:
-            return None
-        return arrivals.rows[:, 0]
 
     # These tell the true means, and the regret.
 
@@ -173,12 +96,12 @@ class Trace:
         """A row of true means for each of some rounds."""
         if self.environment.has_fixed_means:
             return np.tile(self.environment.means, (len(rounds), 1))
-        return self._tape.means.at(rounds)
+        return self.tape.means.at(rounds)
 
     @property
     def mean_limits(self) -> tuple[float, float]:
         """The lowest and the highest true mean of this run."""
-        return self._tape.means.limits
+        return self.tape.means.limits
 
     def gaps_in(self, rounds: Ints) -> Floats:
         """How far the mean of each round's pull lies below that round's best mean."""
@@ -265,7 +188,7 @@ class Trace:
             round=round,
             arm=arm + 1,
             reward=float(self._payouts.rewards(arm, this_pull)[0]),
-            pulls=pulls[0],
+            pulls=stats.pulls[0].astype(np.int64),
             estimates=estimates[0],
             indices=indices[0],
             lower=lower[0],
@@ -290,6 +213,16 @@ class Trace:
         is_owed = self.owed(stats.pulls)
         return np.where(is_owed, -np.inf, lower), np.where(is_owed, np.inf, upper)
 
+    def own_rounds(self, rounds: Ints) -> Ints:
+        """Some rounds by the policy's own count. With `per_context`, each row counts its own."""
+        if self._row_replay is None:
+            return rounds
+        return self._row_replay.own_rounds(self.rows_in(rounds), rounds)
+
+    def is_initial_pull(self, round: int) -> bool:
+        """Whether a round's pull is one of those that come before any score."""
+        return bool(self.own_rounds(np.array([round]))[0] <= self.initial_pulls)
+
     def owed(self, pulls: Floats | Ints) -> NDArray[np.bool_]:
         """Which arms are still to have one of the policy's initial pulls."""
         gets_initial_pull = np.arange(self.environment.arm_count) < self.initial_pulls
@@ -300,22 +233,43 @@ class Trace:
 
         The pulls may count the round's own. The state is the one that goes with the pulls.
         """
-        state = self._state_after(pulls.sum(axis=1))
-        return self._stats_with(state, rounds, pulls, self._tape.contexts_in(rounds))
+        completed = pulls.sum(axis=1)
+        if self._row_replay is not None:
+            return self._row_replay.stats(self, self.rows_in(rounds), rounds, completed)
+        contexts = self.tape.contexts_in(rounds)
+        return self.stats_with(self._state_after(completed), rounds, pulls, contexts)
 
-    def _stats_with(self, state: State, rounds: Ints, pulls: Ints, contexts: Seen) -> ArmStatistics:
-        times = rounds.astype(np.float64)
-        return ArmStatistics(
-            pulls=pulls.astype(np.float64),
-            totals=self._totals(pulls),
-            round=times[:, None],
-            time_term=self.policy.time_term(times, self._problem)[:, None],
-            problem=self._problem,
-            state=state,
-            draws=self._tape.policy_draws(rounds[:, None]),
-            context=contexts.vectors,
-            context_row=contexts.rows,
-        )
+    def stats_at(self, round: int, *, updated: bool) -> ArmStatistics:
+        """What the policy sees in one round: at its choice or, if `updated`, after its reward."""
+        completed = round if updated else round - 1
+        return self.stats(np.array([round]), self.pulls_after(np.array([completed])))
+
+    def stats_by_row(self, round: int, *, updated: bool) -> ArmStatistics:
+        """As `stats_at`, but with a row for each row of the context, as if that one had come."""
+        context = self.environment.context
+        assert context is not None
+        rows = np.arange(context.row_count)
+        rounds = np.full(len(rows), round)
+        completed = rounds if updated else rounds - 1
+        if self._row_replay is not None:
+            return self._row_replay.stats(self, rows, rounds, completed)
+        state = self._state_after(completed[:1]).take(np.zeros_like(rows))
+        contexts = Seen(context.table.array if context.table else None, rows)
+        return self.stats_with(state, rounds, self.pulls_after(completed), contexts)
+
+    def read(
+        self, reader: Callable[[ArmStatistics], Sequence[Floats]], rounds: Ints, pulls: Ints
+    ) -> list[Floats]:
+        """The arrays that `reader` makes of `stats(rounds, pulls)`, each with a row for each round.
+
+        A state can be large, so only so many rounds' states are held at once.
+        """
+        step = max(len(rounds), 1)
+        if self._replay is not None:
+            step = max(_MOST_STATE_BYTES // self._replay.state_bytes, 1)
+        pieces = [slice(start, start + step) for start in range(0, len(rounds), step)]
+        readings = [reader(self.stats(rounds[piece], pulls[piece])) for piece in pieces]
+        return [np.concatenate(arrays) for arrays in zip(*readings, strict=True)]
 
     def _state_after(self, rounds: Ints) -> State:
         """The policy's state, with a row for each number of completed rounds."""
@@ -326,23 +280,9 @@ class Trace:
         if self.policy.lag:
             pulls = self.pulls_after(np.maximum(rounds - self.policy.lag, 0))
             return State({"lagged_pulls": pulls, "lagged_totals": self._totals(pulls)})
-        if self.checkpoints is None:
+        if self._replay is None:
             return NO_STATE
-        return self._replay(self.checkpoints, rounds)
-
-    def _replay(self, checkpoints: StateCheckpoints, rounds: Ints) -> State:
-        """Update each row's latest checkpoint up to its round. All the rows advance together."""
-        state, rounds_behind = checkpoints.latest(rounds)
-        for rounds_left in reversed(range(rounds_behind.max(initial=0))):
-            (rows,) = (rounds_behind > rounds_left).nonzero()
-            played = rounds[rows] - rounds_left
-            contexts = self._tape.contexts_in(played)
-            stats = self._stats_with(
-                state.take(rows), played + 1, self.pulls_after(played), contexts
-            )
-            self.policy.update(stats, self.choices[played - 1], self.rewards_in(played))
-            state.put(rows, stats.state)
-        return state
+        return self._replay.state_after(self, rounds)
 
     def record(self, report: Report = no_report) -> Floats:
         """A user's class's indices after each round, as far as they are kept; else empty."""

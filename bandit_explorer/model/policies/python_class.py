@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -92,6 +92,9 @@ class PythonPolicy(Policy):
     follows_scores = False
 
     code: Any = None
+    # A class is given the context, so it has no such field.
+    per_context: ClassVar[bool] = False  # type: ignore[misc]
+
     _: KW_ONLY
     file: str = _File("File", "The file that holds the class.", _LONGEST_PATH).field("")
     class_name: str = _Identifier("Class", "The class's name in that file.", optional=True).field(

@@ -47,7 +47,7 @@ class EngineHints(Rule):
 
     def state_bytes(self, problem: Problem) -> int:
         """The size of the state of one run."""
-        return State.repeated(self.initial_state(problem), rows=1).nbytes
+        return sum(np.asarray(field).nbytes for field in self.initial_state(problem).values())
 
     @property
     def state_may_rest(self) -> bool:

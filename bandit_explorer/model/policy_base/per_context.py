@@ -9,12 +9,35 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.base.random_streams import Draws
+from bandit_explorer.base.parameters import Flag
+from bandit_explorer.base.random_streams import NO_DRAWS, Draws
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.engine_hints import EngineHints
 from bandit_explorer.model.policy_base.problem import Problem
 from bandit_explorer.model.policy_base.rule import NoScore
 from bandit_explorer.model.policy_base.state import InitialState, State
+
+_COUNTS = ("own_pulls", "own_totals")
+
+
+@dataclass(frozen=True)
+class _PerContext(Flag):
+    """The declaration of `per_context`, which labels put in words."""
+
+    def describe(self, value: bool) -> str:
+        return "per context" if value else "ignoring the context"
+
+
+PER_CONTEXT = _PerContext(
+    "One copy per context",
+    "Each row of the context gets its own copy of the policy, which learns from that row alone.",
+)
+
+
+def row_count(environment: Environment) -> int:
+    """The number of the context's rows; 0 if it is drawn, or there is none."""
+    return environment.context.row_count if environment.context else 0
 
 
 @dataclass(frozen=True)
@@ -25,19 +48,23 @@ class CopyPerRow(EngineHints):
     has each copy's "own_pulls" and "own_totals".
     """
 
-    # It does not know, or need to know, which policies read their draws.
-    is_randomised = True
-    updates_by_chance = True
-
     policy: EngineHints
     row_count: int
+
+    @property
+    def is_randomised(self) -> bool:  # type: ignore[override]
+        return self.policy.is_randomised
+
+    @property
+    def updates_by_chance(self) -> bool:  # type: ignore[override]
+        return self.policy.updates_by_chance
 
     def initial_pulls(self, problem: Problem) -> int:
         return 0
 
     def initial_state(self, problem: Problem) -> InitialState:
         counts = np.zeros(problem.arm_count)
-        one_copy = {"own_pulls": counts, "own_totals": counts, **self.policy.initial_state(problem)}
+        one_copy = {**dict.fromkeys(_COUNTS, counts), **self.policy.initial_state(problem)}
         return {
             name: np.broadcast_to(value, (self.row_count, *np.shape(value)))
             for name, value in one_copy.items()
@@ -53,7 +80,7 @@ class CopyPerRow(EngineHints):
         scores = stats.one_hot(played[:, None])
         (later,) = (~is_opening).nonzero()
         if len(later):
-            draws = Draws(stats.draws.keys[later])
+            draws = Draws(stats.draws.keys[later]) if self.is_randomised else NO_DRAWS
             own = self.stats_of(copies.take(later), played[later] + 1, stats.problem, draws)
             try:
                 scores[later] = self.policy.scores(own)
@@ -76,8 +103,7 @@ class CopyPerRow(EngineHints):
         pulled = np.arange(len(arms)), arms
         copies["own_pulls"][pulled] += 1
         copies["own_totals"][pulled] += rewards
-        policy_has_state = len(copies) > 2
-        if policy_has_state:
+        if copies.keys() - _COUNTS:  # The policy has a state of its own.
             next_rounds = copies["own_pulls"].sum(axis=1) + 1
             self.policy.update(self.stats_of(copies, next_rounds, problem, draws), arms, rewards)
 

@@ -4,18 +4,24 @@
 `Explaining` have a default for everything.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.parameters import Number
+from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ROUNDING, ArmStatistics
 from bandit_explorer.model.policy_base.assumptions import Assumptions
 from bandit_explorer.model.policy_base.engine_hints import EngineHints
 from bandit_explorer.model.policy_base.explaining import Explaining
+from bandit_explorer.model.policy_base.per_context import PER_CONTEXT, CopyPerRow, row_count
 from bandit_explorer.model.policy_base.problem import Problem
+
+MAX_STATE_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,10 @@ class Policy(EngineHints, Assumptions, Explaining):
     is_user_written: ClassVar[bool] = False  # true of a typed index and of a Python class
     is_user_class: ClassVar[bool] = False  # true if a user's class plays it, in another process
     follows_scores: ClassVar[bool] = True  # false if it need not pull the highest score
+
+    _: KW_ONLY
+    # A kind that has no use for this field turns it into a class variable.
+    per_context: bool = PER_CONTEXT.field(False)
 
     @classmethod
     def usual(cls) -> Self:
@@ -52,7 +62,30 @@ class Policy(EngineHints, Assumptions, Explaining):
     @property
     def uses_context(self) -> bool:
         """Whether its choices depend on the round's context."""
-        return False
+        return self.per_context
+
+    def as_played(self, environment: Environment) -> EngineHints:
+        """The rule that the engines play: the policy itself, or a copy of it for each row."""
+        if self.per_context:
+            return CopyPerRow(self, row_count(environment))
+        return self
+
+    def check_playable(self, environment: Environment) -> None:
+        """Raise `BanditError` if its own `check` does, or if the engines cannot play it."""
+        if self.per_context and not row_count(environment):
+            raise BanditError("needs a context that has rows", "per_context")
+        self.check(environment)
+        if not (environment.has_context or environment.has_features):
+            return  # Only these can make a state large.
+        needed = self.as_played(environment).state_bytes(self.problem(environment))
+        if needed > MAX_STATE_BYTES:
+            raise BanditError(
+                f"{self.title} would have to remember {math.ceil(needed / 2**20):,} MB for a run, "
+                f"and the limit is {MAX_STATE_BYTES // 2**20}; use fewer arms, rows or features"
+            )
+
+    def idle_fields(self, environment: Environment) -> tuple[str, ...]:
+        return () if row_count(environment) else ("per_context",)
 
     @property
     def held_back(self) -> str:

@@ -58,11 +58,11 @@ class State(Mapping[str, NDArray[Any]]):
     def copy(self) -> "State":
         return State({name: field.copy() for name, field in self._fields.items()})
 
-    def take(self, rows: Ints) -> "State":
-        """A copy of the given rows."""
+    def take(self, rows: Ints | tuple[Ints, Ints]) -> "State":
+        """A copy of the given rows. With a pair, the second picks along each field's next axis."""
         return State({name: field[rows] for name, field in self._fields.items()})
 
-    def put(self, rows: Ints | slice, source: "State") -> None:
+    def put(self, rows: Ints | tuple[Ints, Ints] | slice, source: "State") -> None:
         """Overwrite the given rows with those of `source`, or each of them with its only row."""
         for name, field in self._fields.items():
             field[rows] = source._fields[name]

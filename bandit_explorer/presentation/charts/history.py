@@ -12,6 +12,7 @@ from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.typed_numbers import brief, fixed
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.explanation import IndexStyle
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.marks import RUG_SHARE, Form, Mark, Role, Stop
@@ -61,16 +62,21 @@ class _ArmHistory:
     def compute(self, rounds: Ints) -> _ArmValues:
         trace = self._trace
         next_rounds = np.minimum(rounds + 1, trace.environment.horizon)
-        stats = trace.stats(next_rounds, trace.pulls_after(rounds))
+        return _ArmValues(*trace.read(self._values_of, next_rounds, trace.pulls_after(rounds)))
+
+    def _values_of(self, stats: ArmStatistics) -> _ArmValues:
+        policy = self._trace.policy
         with np.errstate(divide="ignore", invalid="ignore"):
-            estimates = trace.policy.estimates(stats)
-            interval = trace.policy.interval(stats)
+            estimates = policy.estimates(stats)
+            interval = policy.interval(stats)
         if interval is None:
             lower = upper = np.full(stats.pulls.shape, np.nan)
         else:
             lower, upper = interval
-            lower = np.where(stats.pulls > 0, lower, np.nan)
-            upper = np.where((stats.pulls > 0) & np.isfinite(upper), upper, np.nan)
+            # A linear policy has an interval even for an arm that it never pulled.
+            is_known = (stats.pulls > 0) | np.isfinite(upper - estimates)
+            lower = np.where(is_known, lower, np.nan)
+            upper = np.where(is_known & np.isfinite(upper), upper, np.nan)
         return _ArmValues(stats.pulls, estimates, lower, upper, upper - estimates)
 
     def _compute_from_bytes(self, rounds: bytes) -> _ArmValues:

@@ -208,8 +208,8 @@ class RewardAxis:
 
 def _highest_marks(trace: Trace, rounds: Ints, floor: float) -> Floats:
     """The highest finite index in each round, or estimate if indices are not on the axis."""
-    stats = trace.stats(rounds, trace.pulls_after(rounds - 1))
-    estimates, indices = trace.estimates_and_indices(stats)
+    pulls = trace.pulls_after(rounds - 1)
+    estimates, indices = trace.read(trace.estimates_and_indices, rounds, pulls)
     heights = indices if trace.index_style.on_axis else estimates
     highest: Floats = heights.max(axis=1, where=np.isfinite(heights), initial=floor)
     return highest

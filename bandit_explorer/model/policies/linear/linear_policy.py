@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class LinearPolicy(Policy):
 
     relative_cost = 8
     can_catch_up = True
+    # It tells the contexts apart by itself, so it has no such field.
+    per_context: ClassVar[bool] = False  # type: ignore[misc]
 
     ridge: float = _RIDGE.field(1.0)
 
