@@ -27,6 +27,9 @@ from bandit_explorer.model.policies.gradient import Gradient
 from bandit_explorer.model.policies.imed import Imed
 from bandit_explorer.model.policies.index import Index
 from bandit_explorer.model.policies.kl_ucb import KlUcb, KlUcbPlusPlus
+from bandit_explorer.model.policies.linear.lin_greedy import LinGreedy
+from bandit_explorer.model.policies.linear.lin_thompson import LinThompson
+from bandit_explorer.model.policies.linear.lin_ucb import LinUcb
 from bandit_explorer.model.policies.moss import Moss
 from bandit_explorer.model.policies.one_armed_ucb import OneArmedUcb
 from bandit_explorer.model.policies.peeker import Peeker
@@ -70,6 +73,9 @@ __all__ = [
     "Index",
     "KlUcb",
     "KlUcbPlusPlus",
+    "LinGreedy",
+    "LinThompson",
+    "LinUcb",
     "Moss",
     "OneArmedUcb",
     "Peeker",

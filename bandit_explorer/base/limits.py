@@ -10,6 +10,7 @@ MAX_ROWS = 200_000  # of a context
 MAX_ROW_LABELS = 1000
 MAX_TABLE_NUMBERS = 4 * 10**6  # a context's rows × its coordinates, and its rows × the arms
 MAX_WINDOW = 100_000  # rounds that a policy may remember one by one
+MAX_STATE_BYTES = 16 * 2**20  # of what a policy remembers in a run, with features or a context
 MAX_POLICIES = 16
 MAX_CONSTANTS = 12  # of a typed index
 MAX_HORIZON = 10**7

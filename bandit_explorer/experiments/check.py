@@ -79,15 +79,18 @@ def departures(
 def allowed_in(trace: Trace, rounds: Ints) -> NDArray[np.bool_]:
     """The arms that the trace's policy could pull in each round. First pulls go in any order."""
     pulls = trace.pulls_after(rounds - 1)
+    if trace.policy.per_context:  # Each row's copy is owed first pulls of its own.
+        allowed = trace.owed(trace.stats(rounds, pulls).pulls)
+    else:
+        allowed = trace.owed(pulls)
+    is_scored = ~allowed.any(axis=1)
     if isinstance(trace.policy, ExploreThenCommit):
-        # It opens with several pulls of each arm, so it judges its opening for itself.
+        is_scored[:] = True  # It opens with several pulls of each arm, and judges that for itself.
+    if is_scored.any():
         with np.errstate(divide="ignore", invalid="ignore"):
-            return trace.policy.allowed(trace.stats(rounds, pulls))
-    allowed = trace.owed(pulls)
-    after_opening = ~allowed.any(axis=1)
-    if after_opening.any():
-        stats = trace.stats(rounds[after_opening], pulls[after_opening])
-        allowed[after_opening] = trace.policy.allowed(stats)
+            (allowed[is_scored],) = trace.read(
+                lambda stats: [trace.policy.allowed(stats)], rounds[is_scored], pulls[is_scored]
+            )
     return allowed
 
 

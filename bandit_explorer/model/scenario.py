@@ -75,7 +75,7 @@ class Scenario(Record):
         self._check_drift()
         for number, policy in enumerate(self.policies, 1):
             with inside(f"policies.{number}"):
-                policy.check(self.environment)
+                policy.check_playable(self.environment)
 
     def _store_as_tuple(self, key: str, base: type, wanted: str) -> None:
         """Check that the field `key` lists instances of `base`, and freeze the list."""

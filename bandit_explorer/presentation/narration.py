@@ -46,7 +46,7 @@ def _compose(snapshot: Snapshot) -> str:
 
 def _choice_sentence(snapshot: Snapshot) -> str:
     """The policy's reason for this round's choice, told as far as the cursor's phase."""
-    if snapshot.cursor.round <= snapshot.trace.initial_pulls:
+    if snapshot.trace.is_initial_pull(snapshot.cursor.round):
         explanation = _explain_first_pull(snapshot)
     else:
         explanation = snapshot.trace.policy.explain(snapshot.context_in_words)

@@ -15,7 +15,7 @@ def is_right(snapshot: Snapshot, guess: int) -> bool:
     state = snapshot.state
     if guess == snapshot.chosen:
         return True
-    if state.round <= snapshot.trace.initial_pulls:
+    if snapshot.trace.is_initial_pull(state.round):
         # Every arm that has not been pulled has an infinite bonus, so they all tie.
         return policy.index_style is IndexStyle.BONUS and bool(state.pulls[guess] == 0)
     if not policy.follows_scores:  # A user's class need not follow the indices it shows.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -258,15 +259,15 @@ class Trace(PlayedRun):
         return self.stats_with(state, rounds, self.pulls_after(completed), contexts)
 
     def read(
-        self, reader: Callable[[ArmStatistics], Sequence[Floats]], rounds: Ints, pulls: Ints
-    ) -> list[Floats]:
+        self, reader: Callable[[ArmStatistics], Sequence[NDArray[Any]]], rounds: Ints, pulls: Ints
+    ) -> list[NDArray[Any]]:
         """The arrays that `reader` makes of `stats(rounds, pulls)`, each with a row for each round.
 
         A state can be large, so only so many rounds' states are held at once.
         """
-        step = max(len(rounds), 1)
-        if self._replay is not None:
-            step = max(_MOST_STATE_BYTES // self._replay.state_bytes, 1)
+        if self._replay is None or len(rounds) * self._replay.state_bytes <= _MOST_STATE_BYTES:
+            return list(reader(self.stats(rounds, pulls)))
+        step = max(_MOST_STATE_BYTES // self._replay.state_bytes, 1)
         pieces = [slice(start, start + step) for start in range(0, len(rounds), step)]
         readings = [reader(self.stats(rounds[piece], pulls[piece])) for piece in pieces]
         return [np.concatenate(arrays) for arrays in zip(*readings, strict=True)]

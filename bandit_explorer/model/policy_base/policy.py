@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.errors import BanditError
+from bandit_explorer.base.limits import MAX_STATE_BYTES
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policy_base.arm_statistics import ROUNDING, ArmStatistics
@@ -20,8 +21,6 @@ from bandit_explorer.model.policy_base.engine_hints import EngineHints
 from bandit_explorer.model.policy_base.explaining import Explaining
 from bandit_explorer.model.policy_base.per_context import PER_CONTEXT, CopyPerRow, row_count
 from bandit_explorer.model.policy_base.problem import Problem
-
-MAX_STATE_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)

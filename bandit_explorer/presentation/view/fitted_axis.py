@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.model.bandit.environment import Environment
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.policy_base.posterior import BetaPosterior
 from bandit_explorer.presentation.view.observed_axis import (
     PULLS_TO_CLOSE_IN,
@@ -17,7 +19,7 @@ from bandit_explorer.presentation.view.observed_axis import (
     has_public_range,
     looks,
     public_noise,
-    stats_after,
+    read_after,
 )
 from bandit_explorer.presentation.view.ranges import Span, rewards_span
 from bandit_explorer.simulation.trace import Trace
@@ -119,25 +121,26 @@ class _Heights(NamedTuple):
 
     @classmethod
     def of(cls, traces: Sequence[Trace], played: Ints) -> "_Heights":
-        estimates, whole = [], []
-        lower_ends = [np.full((len(played), 1), np.nan)]
-        for trace in traces:
-            stats = stats_after(trace, played)
-            own_estimates, indices = trace.estimates_and_indices(stats)
-            with np.errstate(divide="ignore", invalid="ignore"):
-                interval = trace.policy.interval(stats)
-                posterior = trace.policy.posterior(stats)
-            estimates.append(own_estimates)
-            whole.append(indices if trace.index_style.on_axis else own_estimates)
-            if interval is not None:
-                lower_ends.append(interval[0])
-                whole.append(interval[1])
-            if posterior is not None:
-                limits = UNIT if isinstance(posterior, BetaPosterior) else _ANY_REWARD
-                with np.errstate(invalid="ignore"):
-                    for reach in (-_POSTERIOR_REACH, _POSTERIOR_REACH):
-                        whole.append(np.clip(posterior.mean + reach * posterior.sd, *limits))
-        return cls(_joined(estimates), _joined(whole), _joined(lower_ends))
+        by_trace = [read_after(trace, partial(cls._of_stats, trace), played) for trace in traces]
+        return cls(*map(_joined, zip(*by_trace, strict=True)))
+
+    @classmethod
+    def _of_stats(cls, trace: Trace, stats: ArmStatistics) -> "_Heights":
+        estimates, indices = trace.estimates_and_indices(stats)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            interval = trace.policy.interval(stats)
+            posterior = trace.policy.posterior(stats)
+        whole = [indices if trace.index_style.on_axis else estimates]
+        lower_ends = np.full((len(estimates), 1), np.nan)
+        if interval is not None:
+            lower_ends = interval[0]
+            whole.append(interval[1])
+        if posterior is not None:
+            limits = UNIT if isinstance(posterior, BetaPosterior) else _ANY_REWARD
+            with np.errstate(invalid="ignore"):
+                for reach in (-_POSTERIOR_REACH, _POSTERIOR_REACH):
+                    whole.append(np.clip(posterior.mean + reach * posterior.sd, *limits))
+        return cls(estimates, np.hstack(whole), lower_ends)
 
 
 def _joined(arrays: Sequence[Floats]) -> Floats:

@@ -1,7 +1,7 @@
 """The reward axis while the true means are hidden. It follows from what has been observed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,10 +81,12 @@ def looks(traces: Sequence[Trace]) -> Ints:
     return distinct(np.concatenate([[0], spaced, *first_pulls]))
 
 
-def stats_after(trace: Trace, played: Ints) -> ArmStatistics:
-    """What the policy sees at its next choice, with a row for each number of played rounds."""
+def read_after(
+    trace: Trace, reader: Callable[[ArmStatistics], Sequence[Floats]], played: Ints
+) -> list[Floats]:
+    """What `reader` makes of the policy's next choice, after each number of played rounds."""
     following = np.minimum(played + 1, trace.environment.horizon)
-    return trace.stats(following, trace.pulls_after(played))
+    return trace.read(reader, following, trace.pulls_after(played))
 
 
 def _observed(trace: Trace, played: Ints) -> tuple[Floats, Floats]:
@@ -92,7 +94,7 @@ def _observed(trace: Trace, played: Ints) -> tuple[Floats, Floats]:
 
     For a policy whose indices are not drawn on the axis, the estimates stand in for them.
     """
-    estimates, indices = trace.estimates_and_indices(stats_after(trace, played))
+    estimates, indices = read_after(trace, trace.estimates_and_indices, played)
     return estimates, indices if trace.index_style.on_axis else estimates
 
 

@@ -112,14 +112,15 @@ class Snapshot:
         """The round, as the policy needs it to explain itself."""
         trace = self.trace
         phase = max(self.cursor.phase, Phase.COMPARE)  # A policy's own part begins there.
-        rounds = np.array([self.cursor.round])
-        stats = trace.stats(rounds, self.state.pulls[None])
+        stats_at_choice = trace.stats_at(self.cursor.round, updated=False)
         if phase is Phase.UPDATE:
-            stats_at_choice = trace.stats(rounds, trace.pulls_after(rounds - 1))
+            stats = trace.stats_at(self.cursor.round, updated=True)
         else:
-            stats_at_choice = stats
+            stats = stats_at_choice
+        # The copy of a policy for one row of the context counts only its own rounds.
+        state = replace(self.state, round=int(stats.round.item()))
         labels = self.scenario.arm_labels
-        context = ExplainContext(self.state, phase, stats, labels, self.decimals, stats_at_choice)
+        context = ExplainContext(state, phase, stats, labels, self.decimals, stats_at_choice)
         return replace(context, means_hidden=True) if self.view.means_hidden else context
 
     @property

@@ -10,7 +10,8 @@ _LEAST_SIZE = 0.68
 
 def caveats(snapshot: Snapshot) -> str:
     """The text of the line, which is empty if there is nothing to say."""
-    sentences = (_warning(snapshot), snapshot.trace.policy.privilege, _convention(snapshot))
+    privilege = snapshot.trace.policy.privilege
+    sentences = (_warning(snapshot), privilege, _copy(snapshot), _convention(snapshot))
     return " ".join(sentence for sentence in sentences if sentence)
 
 
@@ -38,6 +39,14 @@ def draw_caveats(painter: Painter, layout: ArmsLayout, snapshot: Snapshot) -> No
 def _warning(snapshot: Snapshot) -> str:
     broken_assumption = snapshot.trace.policy.warning(snapshot.scenario.environment)
     return f"Warning: this policy {broken_assumption}." if broken_assumption else ""
+
+
+def _copy(snapshot: Snapshot) -> str:
+    """For a policy with a copy for each row of the context, a sentence on which is on show."""
+    if not snapshot.trace.policy.per_context:
+        return ""
+    own_round = snapshot.context.state.round
+    return f"These are the numbers of this context's own copy, in its round {own_round:,}."
 
 
 def _convention(snapshot: Snapshot) -> str:

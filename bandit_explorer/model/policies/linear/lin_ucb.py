@@ -44,8 +44,8 @@ _NORM = Number(
 )
 _RADIUS_LATEX = (
     r"\rho = \sqrt{\lambda} S + \sigma \sqrt{2 \ln(1/\delta) + \ln(\det V / \lambda^D)}"
-    r" = \sqrt{<ridge>} \cdot <norm> + <sigma> \cdot \sqrt{2 \ln(1/<delta>) + <growth>}"
 )
+_WORKED_RADIUS = r"\sqrt{<ridge>} \cdot <norm> + <sigma> \cdot \sqrt{2 \ln(1/<delta>) + <growth>}"
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,10 @@ class LinUcb(LinearPolicy, SigmaPolicy, OptimisticPolicy):
         worked = self.formula(context.problem).with_numbers(self.numbers(context, arm))
         if self.alpha is not None:
             return worked
-        return worked._replace(latex=f"{worked.latex}\n{_RADIUS_LATEX}")
+        latex = f"{worked.latex}\n{_RADIUS_LATEX}"
+        if context.means_hidden and self.norm is None:  # S would be the length of the true θ.
+            return worked._replace(latex=latex)
+        return worked._replace(latex=f"{latex} = {_WORKED_RADIUS}")
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         old = before.state.optimism
