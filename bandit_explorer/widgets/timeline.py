@@ -173,7 +173,8 @@ class Timeline(QWidget):
             if not trace.notice:
                 qpainter.drawImage(QRectF(track.left(), top, track.width(), height), image)
             memory = trace.policy.memory
-            if memory is not None and snapshot.cursor.completed > 0:
+            # A row's own copy forgets by its own rounds, which are not those of the strip.
+            if memory and not trace.policy.per_context and snapshot.cursor.completed > 0:
                 past = QRectF(track.left(), top, past_width, height)
                 self._fade_forgotten(qpainter, past, memory, snapshot.cursor.completed)
 

@@ -14,6 +14,7 @@ from tests.support.samples import EVERY_KIND, alone, coins, each, gaussians, sui
 COINS = coins(0.3, 0.6, 0.5)
 UCB1 = alone(be.Ucb1(), COINS, 200, seed=2)
 BY_CHANCE = ("epsilon-greedy", "softmax", "gradient", "exp3", "uniform", "thompson")
+BY_CHANCE += ("lin-thompson",)
 DETERMINISTIC = [
     *(p for p in EVERY_KIND + FORMS if p.kind not in BY_CHANCE or getattr(p, "epsilon", 1) == 0),
     be.BayesUcb(prior=[2, 5]),

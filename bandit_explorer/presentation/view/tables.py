@@ -5,6 +5,7 @@ import io
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
+from functools import partial
 from typing import NamedTuple, TextIO
 
 import numpy as np
@@ -13,9 +14,11 @@ from bandit_explorer.base.arrays import Floats
 from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.experiments.sweeps import SweepResult
+from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.simulation.run import Run
+from bandit_explorer.simulation.trace import Trace
 from bandit_explorer.theory.bounds import BoundEvaluation, evaluate_bounds
 
 Row = Sequence[object]
@@ -70,8 +73,8 @@ def run_table(run: Run) -> Iterator[Row]:
         name = policy_name(run.scenario, position)
         arms, rewards = trace.arms, trace.rewards
         for rounds in trace.batches():
-            pulls = trace.pulls_after(rounds - 1)
-            estimates, indices = trace.estimates_and_indices(trace.stats(rounds, pulls))
+            all_pulls = trace.pulls_after(rounds - 1)
+            pulls, estimates, indices = trace.read(partial(_arm_numbers, trace), rounds, all_pulls)
             columns: list[Sequence[object]] = [
                 [name] * len(rounds),
                 rounds.tolist(),
@@ -81,11 +84,16 @@ def run_table(run: Run) -> Iterator[Row]:
             ]
             for arm in range(arm_count):
                 columns += [
-                    pulls[:, arm].tolist(),
+                    pulls[:, arm].astype(np.int64).tolist(),
                     cells(estimates[:, arm]),
                     cells(indices[:, arm]),
                 ]
             yield from zip(*columns, strict=True)
+
+
+def _arm_numbers(trace: Trace, stats: ArmStatistics) -> tuple[Floats, ...]:
+    """The arms' pulls, estimates and indices. With `per_context` they are of the row's copy."""
+    return stats.pulls, *trace.estimates_and_indices(stats)
 
 
 def arms_table(snapshot: Snapshot) -> Iterator[Row]:
