@@ -83,7 +83,7 @@ def allowed_in(trace: Trace, rounds: Ints) -> NDArray[np.bool_]:
         allowed = trace.owed(trace.stats(rounds, pulls).pulls)
     else:
         allowed = trace.owed(pulls)
-    is_scored = ~allowed.any(axis=1)
+    is_scored = np.asarray(~allowed.any(axis=1))
     if isinstance(trace.policy, ExploreThenCommit):
         is_scored[:] = True  # It opens with several pulls of each arm, and judges that for itself.
     if is_scored.any():

@@ -2,16 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from bandit_explorer.base.arrays import Floats
 from bandit_explorer.base.cursor import Phase
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.model.policies.epsilon_greedy import EPSILON, EpsilonRule
-from bandit_explorer.model.policies.linear.linear_policy import (
-    LinearPolicy,
-    regression_of,
-    with_ties,
-)
-from bandit_explorer.model.policy_base.arm_statistics import ArmStatistics
+from bandit_explorer.model.policies.linear.linear_policy import LinearPolicy, regression_of
 from bandit_explorer.model.policy_base.explanation import ExplainContext, WorkedFormula
 
 _EPSILON = replace(
@@ -33,9 +27,6 @@ class LinGreedy(LinearPolicy, EpsilonRule):
     @property
     def main_setting(self) -> str:
         return "epsilon"
-
-    def estimates(self, stats: ArmStatistics) -> Floats:
-        return with_ties(super().estimates(stats))
 
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         other = self._neighbour(before, after)

@@ -42,9 +42,7 @@ _NORM = Number(
     reveals_mean=True,
     usual=(0.1, 100),
 )
-_RADIUS_LATEX = (
-    r"\rho = \sqrt{\lambda} S + \sigma \sqrt{2 \ln(1/\delta) + \ln(\det V / \lambda^D)}"
-)
+_RADIUS_LATEX = r"\rho = \sqrt{\lambda} S + \sigma \sqrt{2 \ln(1/\delta) + \ln(\det V / \lambda^D)}"
 _WORKED_RADIUS = r"\sqrt{<ridge>} \cdot <norm> + <sigma> \cdot \sqrt{2 \ln(1/<delta>) + <growth>}"
 
 

@@ -88,7 +88,7 @@ class LinearPolicy(Policy):
         return regression_of(stats.problem).predict(stats)
 
     def estimates(self, stats: ArmStatistics) -> Floats:
-        return self.predict(stats).estimates
+        return with_ties(self.predict(stats).estimates)
 
     def linear_fit(self, stats: ArmStatistics) -> LinearFit | None:
         return regression_of(stats.problem).fit(stats)
@@ -107,11 +107,16 @@ class LinearPolicy(Policy):
         return fixed(width, max(context.decimals + 2, _FEWEST_WIDTH_DECIMALS))
 
     def _neighbour(self, before: ExplainContext, after: ExplainContext) -> int | None:
-        """The other arm whose width the round's pull has cut by the largest share, if any."""
+        """The other arm that has learnt most from the round's pull, if any has.
+
+        Of those whose estimates move the same way, it has had its width cut by the largest share.
+        """
         old = self.predict(before.stats).widths[0]
         new = self.predict(after.stats).widths[0]
-        cuts = np.divide(old - new, old, out=np.zeros_like(old), where=old > 0)
-        cuts[after.chosen] = 0
+        moves = after.state.estimates - before.state.estimates
+        is_alike = moves * moves[after.chosen] > 0
+        is_alike[after.chosen] = False
+        cuts = np.divide(old - new, old, out=np.zeros_like(old), where=is_alike & (old > 0))
         if cuts.max() <= ROUNDING:
             return None
         return int(with_ties(cuts[None]).argmax())

@@ -103,7 +103,7 @@ class OnFeatures(_OnVectors):
     def _project(self, stats: ArmStatistics) -> Floats:
         columns = stats.state["columns"]
         if self.dimension > _MOST_FEATURES_BY_HAND:
-            by_run = np.ascontiguousarray(columns[:, 0]) @ self._vectors[:, 0]
+            by_run: Floats = np.ascontiguousarray(columns[:, 0]) @ self._vectors[:, 0]
             return np.moveaxis(by_run, 0, -1)
         return square_root.project(columns.T, self._vectors[..., None])
 

@@ -9,6 +9,8 @@ A regression is held as its `columns`: the d columns of S, and then θ̂. That a
 Every sum here adds its terms in order, so that a run is rounded alike alone and among others.
 """
 
+import math
+
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
@@ -19,7 +21,7 @@ _LONGEST_SHORT_SLICE = 128  # For longer slices, a loop is quicker than numpy's 
 
 def first_columns(dimension: int, ridge: float) -> Floats:
     """The columns of one regression before any reward, when V = λI and θ̂ = 0."""
-    return np.eye(dimension, dimension + 1) / np.sqrt(ridge)
+    return np.eye(dimension, dimension + 1) / math.sqrt(ridge)
 
 
 def project(columns: Floats, vectors: Floats) -> Floats:
@@ -29,9 +31,11 @@ def project(columns: Floats, vectors: Floats) -> Floats:
         columns: The regressions, of shape (d, d + 1, ...).
         vectors: Their vectors, of shape (d, 1, ...). The later axes broadcast with the columns'.
     """
+    products: Floats
     most_terms = columns.size * vectors[0].size
     if most_terms <= _MOST_TERMS_AT_ONCE:
-        return np.add.reduce(np.multiply(columns, vectors, order="C"))
+        products = np.add.reduce(np.multiply(columns, vectors, order="C"))
+        return products
     products = np.multiply(columns[0], vectors[0], order="C")
     for entries, coordinates in zip(columns[1:], vectors[1:], strict=True):
         products += entries * coordinates
@@ -70,7 +74,7 @@ def learn(columns: Floats, vectors: Floats, rewards: Floats) -> Floats:
     gains *= steps[1:]
     root *= before / after
     columns[:, 1:] -= gains
-    return growth[-1]
+    return np.asarray(growth[-1])
 
 
 def _sum_along(terms: Floats) -> None:
@@ -97,7 +101,7 @@ def learn_many(columns: Floats, vectors: Floats, rewards: Floats) -> float:
     observed = vectors @ columns
     observed[:, -1] = rewards - observed[:, -1]
     problem = np.vstack([observed, np.eye(dimension, dimension + 1)])
-    factor = np.linalg.qr(problem, mode="r")[:dimension]
+    factor = np.asarray(np.linalg.qr(problem, mode="r"))[:dimension]
     factor *= np.sign(factor.diagonal())[:, None]  # This keeps the diagonal of S positive.
     root = columns[:, :-1] @ np.linalg.inv(factor[:, :-1])
     columns[:, :-1] = root
