@@ -21,6 +21,7 @@ from bandit_explorer.render.arms.drawing import ArmsDrawing
 from bandit_explorer.render.charts.drawings import chart_drawing
 from bandit_explorer.render.painter import Painter
 from bandit_explorer.simulation.run import play
+from bandit_explorer.widgets.arms_view import ArmsView
 from tests.support.lecturer import Lecturer, finish_easing
 
 
@@ -36,7 +37,7 @@ def awaits_ghost(session):
 
 def drawn_afresh(plot, snapshot):
     """With nothing kept from an earlier picture, but for the range, which is meant to linger."""
-    is_arms = hasattr(plot, "pose")
+    is_arms = isinstance(plot, ArmsView)
     drawing = ArmsDrawing(snapshot) if is_arms else chart_drawing(snapshot)
     layout = drawing.layout(QSizeF(plot.size()), plot.metrics, plot.shown_frame)
     pixmap = QPixmap(plot.viewport().size())
