@@ -11,6 +11,7 @@ from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.parameters import ANY_NUMBER, Number, Part
 from bandit_explorer.base.typed_numbers import rounded_up
 from bandit_explorer.model import paths
+from bandit_explorer.model.bandit.arm_count import ARM_COUNT, arms_of_count, why_count_is_fixed
 from bandit_explorer.model.policy_base.constants import Constant, slider_range
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.model.sweep import OWN, Sweep
@@ -27,6 +28,7 @@ _MOST_LISTED_ENTRIES = 200  # Further numbers of θ, features and the like are f
 _GRID_DIGITS = 12
 _MOST_GAP_STEPS = 24
 _EVEN_STEPS = 20
+_ARM_COUNTS = (2, 3, 5, 10, 20, 30, 50)
 _DISCOUNTS = (0.9, 0.95, 0.98, 0.99, 0.995, 0.998, 0.999, 1)
 _STUDY_RANGE = (1 / 128, 4)
 
@@ -119,6 +121,7 @@ def sweep_parameters(scenario: Scenario, wanted: Sequence[str] = ()) -> dict[str
     parameters = [
         _horizon_parameter(scenario),
         _gap_parameter(scenario),
+        _arm_count_parameter(scenario),
         *_policy_parameters(scenario),
         *_arm_parameters(scenario),
         *_entry_parameters(scenario, wanted),
@@ -139,6 +142,14 @@ def _gap_parameter(scenario: Scenario) -> SweepParameter:
     with_value = partial(with_gap, scenario)
     idle = _has_no_gap_to_set(scenario)
     return SweepParameter("gap", _GAP.label, _GAP, common_gap, with_value, idle)
+
+
+def _arm_count_parameter(scenario: Scenario) -> SweepParameter:
+    def with_value(count: float) -> Scenario:
+        return replace(scenario, arms=arms_of_count(scenario.environment, count))
+
+    idle = bool(why_count_is_fixed(scenario.environment))
+    return SweepParameter("arms", ARM_COUNT.label, ARM_COUNT, len(scenario.arms), with_value, idle)
 
 
 def _policy_parameters(scenario: Scenario) -> Iterator[SweepParameter]:
@@ -261,6 +272,8 @@ def usual_sweep(scenario: Scenario, path: str) -> Sweep:
         return _log_sweep(path, 100, 10_000, points=5)
     if path == "gap":
         return _gap_sweep(scenario)
+    if path == "arms":
+        return Sweep(vary=path, values=_ARM_COUNTS)
     if parameter.shared:
         return _log_sweep(path, *_STUDY_RANGE, points=10)
     if path.endswith(".discount") and not isinstance(number, Constant):

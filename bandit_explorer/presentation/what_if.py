@@ -95,7 +95,7 @@ def controls(scene: Scene, wanted: Sequence[str] = ()) -> dict[str, Control]:
         if "f" in policy.parameters():
             found.append(_f_control(scene, position))
     for position, arm in enumerate(scenario.arms):
-        if arm.can_vary and scenario.environment.allows_changes:
+        if arm.can_change and scenario.environment.allows_changes:
             found.append(_from_now_control(scene, position))
     with_seed = _editing(scene, lambda seed: replace(scenario, seed=seed))
     found.append(
@@ -143,13 +143,15 @@ def _editing(scene: Scene, edit: Callable[[Any], Scenario]) -> Callable[[Any], S
 
     def with_value(value: Any) -> Scene:
         scenario = edit(value)
-        view = scene.view.with_ghost(scene.scenario, scenario)
+        view = scene.view.following(scene.scenario, scenario).with_ghost(scene.scenario, scenario)
         return Scene(scenario, scene.cursor.within(scenario.horizon), view)
 
     return with_value
 
 
 def _label(scene: Scene, swept: SweepParameter) -> str:
+    if swept.path == "arms":
+        return "K"
     if swept.path == "horizon":
         return "n" if scene.view.notation == "book" else "T"
     return swept.number.label if swept.path.startswith("policies.") else swept.title
@@ -180,7 +182,7 @@ def _from_now_control(scene: Scene, position: int) -> Control:
     unchanged = arm.without_change(round) if changes_now else arm
     last_change = unchanged.change_at(round)
     # Each run has a mean of its own if that drifts, or was drawn and has not been set since.
-    is_as_drawn = bool(arm.mean_from) and last_change.round == 0
+    is_as_drawn = bool(last_change.mean_from if last_change.round else arm.mean_from)
     has_one_mean = not arm.drift and not is_as_drawn
 
     def with_mean(mean: float | None) -> Scenario:
@@ -188,11 +190,14 @@ def _from_now_control(scene: Scene, position: int) -> Control:
             return scenario.with_arm(position, unchanged)
         return scenario.with_arm(position, arm.with_change(round, mean))
 
+    in_force = arm.change_at(round)
+    has_value = (has_one_mean or changes_now) and not in_force.mean_from
+    automatic = "" if has_one_mean and has_value else "as it is"
     return Control(
         path=f"arms.{position + 1}.{FROM_NOW}",
         label=f"{scenario.arm_labels[position]} from now",
-        parameter=Number("Mean", "", *arm.mean_range, automatic="" if has_one_mean else "as it is"),
-        value=arm.change_at(round).mean if has_one_mean or changes_now else None,
+        parameter=Number("Mean", "", *arm.mean_range, automatic=automatic),
+        value=in_force.mean if has_value else None,
         with_value=_editing(scene, with_mean),
     )
 

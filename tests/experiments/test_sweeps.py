@@ -160,10 +160,11 @@ def test_what_is_not_given_comes_from_the_saved_sweep():
 )
 def test_the_range_offered_for_a_number_can_be_run(scenario):
     refused = {}
+    # The number of arms is offered only where they are alike.
     # Drift is offered once an arm has some, and a policy that is told the means refuses that.
-    for path in (
-        p for p, each in sweep_parameters(scenario).items() if each.value or "drift" not in p
-    ):
+    for path, each in sweep_parameters(scenario).items():
+        if each.idle and (path == "arms" or "drift" in path):
+            continue
         try:
             SweepPlan(replace(scenario, sweep=usual_sweep(scenario, path)))
         except be.BanditError as error:

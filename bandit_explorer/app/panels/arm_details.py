@@ -133,12 +133,12 @@ class ArmDetails(Card):
             self.changes = ChangesEditor(self._session)
             self._changes_holder.addWidget(self.changes)
         if self.changes:
-            self.changes.setVisible(is_wanted and arm.can_vary)
+            self.changes.setVisible(is_wanted and arm.can_change)
             self.changes.display(self._position)
         sentences = []
         if isinstance(arm, Empirical):
             sentences.append(_describe_observed_rewards(arm))
-        if is_wanted and not arm.can_vary:
+        if is_wanted and not arm.can_change:
             sentences.append("The mean of this kind of arm cannot change.")
         self.note.say(" ".join(sentences))
 

@@ -123,8 +123,9 @@ def change_marks(scenario: Scenario, view: ViewState) -> list[Mark]:
         return []
     changes_by_round: dict[int, list[str]] = {}
     for label, arm in zip(scenario.arm_labels, scenario.arms, strict=True):
-        for round, mean in arm.changes:
-            changes_by_round.setdefault(round, []).append(f"{label} becomes {in_full(mean)}")
+        for change in arm.changes:
+            event = "is drawn anew" if change.mean_from else f"becomes {in_full(change.mean)}"
+            changes_by_round.setdefault(change.round, []).append(f"{label} {event}")
     return [
         Mark("", Role.CHANGE, 0, form=Form.UPRIGHT, x=np.array([round]), caption=", ".join(changes))
         for round, changes in sorted(changes_by_round.items())

@@ -26,7 +26,11 @@ from bandit_explorer.presentation.charts.regret_and_pulls import GameChart, Pull
 from bandit_explorer.presentation.charts.reward_tape import RewardTape
 from bandit_explorer.presentation.charts.rewards import RunningReward, TotalReward
 from bandit_explorer.presentation.charts.subject import ChartSubject
-from bandit_explorer.presentation.charts.sweep import RegretSweep, RewardSweep
+from bandit_explorer.presentation.charts.sweep_measures import (
+    DeviationSweep,
+    RegretSweep,
+    RewardSweep,
+)
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.view.smoothing import Smoothing
 from bandit_explorer.presentation.view.snapshot import Snapshot
@@ -47,7 +51,7 @@ _PROOF_GROUP: tuple[type[Chart], ...] = (
 _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
     (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, PullsPerArm, RegretNow),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
-    (RegretSweep, RewardSweep),
+    (RegretSweep, RewardSweep, DeviationSweep),
     (History, Bonuses),
     _PROOF_GROUP,
 )

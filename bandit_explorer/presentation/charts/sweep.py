@@ -1,4 +1,4 @@
-"""Mean regret, or mean reward, against the number that a sweep varies."""
+"""What the charts of a sweep share: a measure of each policy, against the number that varies."""
 
 import math
 from abc import abstractmethod
@@ -19,7 +19,6 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import assumptions
 from bandit_explorer.presentation.charts.contract import ExperimentChart
 from bandit_explorer.presentation.charts.digits import MeasuredMean
-from bandit_explorer.presentation.charts.framing import frame_around_marks
 from bandit_explorer.presentation.charts.marks import (
     Axis,
     Form,
@@ -34,10 +33,11 @@ from bandit_explorer.presentation.charts.peaks import Peak, is_flat, sought_peak
 from bandit_explorer.presentation.charts.sweep_bounds import sweep_bound_marks
 from bandit_explorer.presentation.charts.traits import ChartData, Timing
 from bandit_explorer.presentation.view import shown_bounds, tables
-from bandit_explorer.presentation.view.ranges import Frame, Span, in_percent
+from bandit_explorer.presentation.view.ranges import Span, in_percent
 from bandit_explorer.presentation.view.scales import SCALES, Scale
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import ViewState
+from bandit_explorer.presentation.wording import counted, joined
 from bandit_explorer.theory.bounds import BOUNDS
 
 _CLICK_REACH = 1.5  # A click opens a point that is within so many ems.
@@ -57,6 +57,7 @@ class SweepChart(ExperimentChart):
     replaces_arms = True
     ghost_role = Role.POLICY
     is_of_regret: ClassVar[bool]  # Lower is then better, and the curves may grow as a power of T.
+    is_of_mean: ClassVar[bool] = True  # Only a mean has a peak to ring, or a slope to fit.
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
@@ -66,7 +67,9 @@ class SweepChart(ExperimentChart):
         self._means, self._errors = self._measure()
         self._varies_horizon = plan.parameter.path == "horizon"
         self._is_study = bool(plan.parameter.shared)
-        self._sought = sought_peak(plan.parameter, is_of_regret=self.is_of_regret)
+        self._sought = None
+        if self.is_of_mean:
+            self._sought = sought_peak(plan.parameter, is_of_regret=self.is_of_regret)
         self._in_percent = not self.is_of_regret and all(
             in_percent(point[0].environment) for point in plan.points
         )
@@ -77,11 +80,14 @@ class SweepChart(ExperimentChart):
         self.scale = self.scale_for(scenario, self.view)
         # Over horizons that take in more and more changes of the means, regret is no power of T.
         is_stationary = _first_changing_scenario(plan) is None
-        self._has_slopes = self.is_of_regret and self._varies_horizon and is_stationary
+        is_of_mean_regret = self.is_of_regret and self.is_of_mean
+        self._has_slopes = is_of_mean_regret and self._varies_horizon and is_stationary
         self._has_fits = self._has_slopes and self.scale.log_x and self.scale.log_y
 
         self.title = "Parameter study" if self._is_study else self.name
         self.note = regret_note(scenario, self.scale)
+        if self.has_bounds and plan.leaves_out_rounds:
+            self.note = joined(". ", self.note, "No bound is about the last rounds alone")
         self.bounds_heading = shown_bounds.heading(scenario, self._policy)
         self.x_axis = Axis(plan.parameter.title, whole=plan.parameter.number.whole)
         self.y_axis = Axis(self._y_title(), signed=True, percent=self._in_percent)
@@ -100,6 +106,26 @@ class SweepChart(ExperimentChart):
     def _over_worst_gap(self, quantity: str) -> str:
         """The quantity's name, with a note if each point is the worst over several gaps."""
         return f"{quantity}, worst gap" if self._result.plan.sweep.worst_gaps else quantity
+
+    def _last_rounds(self) -> str:
+        """The rounds that are scored, as in "the last 100 rounds"; empty if all of them are."""
+        plan = self._result.plan
+        if plan.sweep.last is None or not plan.leaves_out_rounds:
+            return ""
+        return f"the last {counted(plan.sweep.last, 'round')}"
+
+    def _regret_title(self, statistic: str) -> str:
+        """The title of an axis of regret, whose `statistic` is such as "mean regret"."""
+        plan = self._result.plan
+        example = _first_changing_scenario(plan)
+        if example is None:
+            example = plan.points[0][0]
+        quantity = self._over_worst_gap(regret_title(statistic, example))
+        if last_rounds := self._last_rounds():
+            return f"{quantity} in {last_rounds}"
+        if self._varies_horizon:
+            return quantity
+        return f"{quantity} at T = {self._result.scenario.horizon:,}"
 
     @staticmethod
     def experiment(request: ChartRequest, progress: Progress) -> Plan:
@@ -144,7 +170,7 @@ class SweepChart(ExperimentChart):
 
     def _bound_marks(self, *, spread: bool) -> list[Mark]:
         """The selected policy's bounds. The view's `spread` option ticks more by default."""
-        if not self.has_bounds:
+        if not self.has_bounds or self._result.plan.leaves_out_rounds:
             return []
         view = replace(self.view, policy=self._policy, spread=spread)
         return sweep_bound_marks(self._result, view, self._order)
@@ -272,7 +298,8 @@ class SweepChart(ExperimentChart):
     def subtitle(self, stop: Stop) -> str:
         if stop is not None:
             return f"at {self.x_axis.title} = {brief(self.stops[stop])}"
-        subtitle = f"mean ± s.e. of {self._result.plan.sweep.runs:,} runs"
+        statistic = "mean" if self.is_of_mean else "sd"
+        subtitle = f"{statistic} ± s.e. of {self._result.plan.sweep.runs:,} runs"
         if self.unfinished:
             return f"{subtitle}, unfinished"
         if self._has_fits:
@@ -324,53 +351,3 @@ def _first_changing_scenario(plan: SweepPlan) -> Scenario | None:
             if scenario.environment.means_move:
                 return scenario
     return None
-
-
-class RegretSweep(SweepChart):
-    key = "sweep"
-    name = "Sweep"
-    scales = ("auto", "linear", "log", "log-x", "log-log")
-    has_bounds = True
-    is_of_regret = True
-
-    def _measure(self) -> tuple[Floats, Floats]:
-        return self._result.regret_mean, self._result.regret_se
-
-    def _y_title(self) -> str:
-        plan = self._result.plan
-        example = _first_changing_scenario(plan)
-        if example is None:
-            example = plan.points[0][0]
-        quantity = self._over_worst_gap(regret_title("mean regret", example))
-        if self._varies_horizon:
-            return quantity
-        return f"{quantity} at T = {self._result.scenario.horizon:,}"
-
-    def frame(self, *, every_bound: bool = False) -> Frame:
-        bounds = [mark.y for mark in self.bounds]
-        return frame_around_marks(self, every_bound=every_bound, bounds=bounds, headroom=2)
-
-
-class RewardSweep(SweepChart):
-    key = "sweep-reward"
-    name = "Sweep of reward"
-    scales = ("auto", "linear", "log-x")
-    is_of_regret = False
-
-    def _measure(self) -> tuple[Floats, Floats]:
-        return self._result.reward_mean, self._result.reward_se
-
-    def _y_title(self) -> str:
-        quantity = self._over_worst_gap("mean reward")
-        if self._varies_horizon:
-            return f"{quantity} of a round"
-        return f"{quantity} over {self._result.scenario.horizon:,} rounds"
-
-    def frame(self, *, every_bound: bool = False) -> Frame:
-        """The frame for the error bars and the ghosts, which need not reach 0."""
-        errors = np.nan_to_num(self._errors)
-        ghosts = [ghost.y for ghost in self.ghosts]
-        values = np.concatenate([self._means - errors, self._means + errors, *ghosts], axis=None)
-        values = values[np.isfinite(values)]
-        span = Span(float(values.min()), float(values.max())) if len(values) else Span(0, 1)
-        return Frame(self.x_span(), span.padded(0.12))
