@@ -48,6 +48,7 @@ def test_lessons_lists_the_built_in_ones(command):
         "tour",
         "ucb-lecture",
         "chapter-8",
+        "thompson-sampling",
         "ten-armed-testbed",
         "changing-arms",
         "ab-test",

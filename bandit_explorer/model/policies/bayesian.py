@@ -153,7 +153,7 @@ class _Bayesian(SigmaPolicy):
     def consequence(self, before: ExplainContext, after: ExplainContext) -> str:
         if self._is_beta(after.problem):
             numbers = self._posterior_latex(after, after.chosen).numbers
-            return f"; its posterior is now Beta({numbers['a']}, {numbers['b']})"
+            return f"; its posterior is now Beta({numbers['a']},\N{NO-BREAK SPACE}{numbers['b']})"
         sd = after.problem.known.sigma / np.sqrt(after.state.pulls[after.chosen])
         return f"; its posterior now has an sd of {after.number(sd)}"
 
