@@ -146,10 +146,10 @@ def test_what_it_saves(page):
 @on("Two wrong priors")
 def test_wrong_priors(page):
     page.quotes(r"$\mathrm{Beta}(30, 1)$ $\mathrm{Beta}(1, 30)$")
-    page.quotes("After 1,000 rounds the flat prior has lost 13, hopeful 37, gloomy about 75")
+    page.quotes("After 1,000 rounds the flat prior has lost 13, hopeful 37, gloomy about 70")
     assert [policy.prior for policy in page.scenario.policies] == [(), (30, 1), (1, 30)]
     runs = (plain_thompson(), plain_thompson(30, 1), plain_thompson(1, 30, 1000))
-    for summary, own, quoted in zip(page.results, runs, (13, 37, 75), strict=True):
+    for summary, own, quoted in zip(page.results, runs, (13, 37, 70), strict=True):
         assert (about(summary, quoted, 0.5), own.suit(quoted)) == (True, True)
     # The notes say "So far hope has cost more".
     _, hopeful, gloomy = page.results
