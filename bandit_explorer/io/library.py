@@ -13,7 +13,15 @@ from bandit_explorer.presentation.view.scene import Scene
 
 _FOLDER = Path(__file__).parent.parent / "lessons"
 PICTURES = (".png", ".svg", ".pdf", ".gif", ".mp4", ".jpg", ".jpeg", ".webp")
-LESSONS = ("tour", "ucb-lecture", "chapter-8", "ten-armed-testbed", "changing-arms", "ab-test")
+LESSONS = (
+    "tour",
+    "ucb-lecture",
+    "chapter-8",
+    "thompson-sampling",
+    "ten-armed-testbed",
+    "changing-arms",
+    "ab-test",
+)
 SCENARIOS = (
     "easy",
     "close-call",

@@ -28,7 +28,9 @@ def counts(snapshot):
 
 
 def posteriors(snapshot, a=1, b=1):
-    return [stats.beta(a + wins, b + losses) for wins, losses in zip(*counts(snapshot), strict=True)]
+    return [
+        stats.beta(a + wins, b + losses) for wins, losses in zip(*counts(snapshot), strict=True)
+    ]
 
 
 def chances_to_be_best(beliefs):

@@ -164,8 +164,8 @@ def ready(name, title):
     return scenario, sorted(arm.mean for arm in scenario.arms)
 
 
-def test_the_menu_has_eight_ready_scenarios_and_each_plays():
-    assert len(library.SCENARIOS) == 8
+def test_the_menu_has_eleven_ready_scenarios_and_each_plays():
+    assert len(library.SCENARIOS) == 11
     for scenario in map(be.load, library.SCENARIOS):
         for trace in be.simulate(replace(scenario, horizon=100)):
             assert (len(trace.arms), trace.policy.warning(scenario.environment)) == (100, "")
