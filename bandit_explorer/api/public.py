@@ -22,6 +22,7 @@ from bandit_explorer.model.policies.dmed import Dmed
 from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
 from bandit_explorer.model.policies.exp3 import Exp3
 from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit, Greedy
+from bandit_explorer.model.policies.fixed_arm import FixedArm
 from bandit_explorer.model.policies.follow_the_leader import FollowTheLeader
 from bandit_explorer.model.policies.gradient import Gradient
 from bandit_explorer.model.policies.imed import Imed
@@ -65,6 +66,7 @@ __all__ = [
     "Exp3",
     "ExploreThenCommit",
     "Figure",
+    "FixedArm",
     "FollowTheLeader",
     "Gaussian",
     "Gradient",

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from itertools import islice
 from numbers import Real
 from typing import Any
 
 from bandit_explorer.api.arguments import check_flag, check_path, check_text, checked
 from bandit_explorer.api.notices import warn, warn_of_assumptions
 from bandit_explorer.base.errors import BanditError, quoted
+from bandit_explorer.base.limits import MAX_ARMS
 from bandit_explorer.base.parameters import ANY_NUMBER, Number, listed
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.limits import MAX_COLUMNS
@@ -42,6 +44,11 @@ def _check_columns(value: object) -> object:
     return tuple(_check_column(column) for column in listed(value, "a list of columns"))
 
 
+def _check_cuts(value: object) -> object:
+    """Check that it is a list. Its numbers are checked with the rest of the layout."""
+    return tuple(islice(listed(value, "a list of numbers"), MAX_ARMS))
+
+
 def _check_unit(value: object) -> object:
     return value if isinstance(value, str) else _COLUMN_NUMBER.clean(value)
 
@@ -72,6 +79,10 @@ def _check_any_text(value: object) -> object:
     failures=_check_column,
     wide=check_flag,
     columns=_check_columns,
+    replay=check_flag,
+    label=_check_column,
+    features=_check_columns,
+    cuts=_check_cuts,
     unit=_check_unit,
     empty=_check_any_text,
     sheet=check_text,
@@ -90,6 +101,10 @@ def import_table(
     failures: str | int | None = None,
     wide: bool = False,
     columns: Sequence[str | int] = (),
+    replay: bool = False,
+    label: str | int | None = None,
+    features: Sequence[str | int] = (),
+    cuts: Sequence[float] = (),
     unit: str | int | None = None,
     empty: str | None = None,
     top: int | None = None,
@@ -101,6 +116,8 @@ def import_table(
     progress: Progress | None = None,
 ) -> Scenario:
     """A scenario in which each arm's true mean is its mean in a table of rewards.
+
+    With `label` or `replay`, each row of the table is instead the context of a round.
 
     A column is given by its heading, or by its number from 1. What is not given is worked out from
     the table. Whatever is left out or condensed is reported as a `UserWarning`, and so is any
@@ -116,6 +133,11 @@ def import_table(
         failures: The column of the failures that go with the successes.
         wide: Whether each column is an arm.
         columns: The only columns that are arms, if each column is one.
+        replay: Whether round t pays row t's cell, if each column is an arm.
+        label: The column of a labelled table's labels. Each is an arm, which pays 1 on its rows.
+        features: The columns that a policy sees before it chooses a label. By default they are all
+            the others, but for ids, dates and free text.
+        cuts: The numbers at which a numeric label, such as a dose, is cut into ranges.
         unit: The column that says whom a row is about, so that each counts once; or "row".
         empty: "skip" leaves out a row with an empty reward, and "zero" counts it as 0.
         top: Only so many arms are kept, the most observed ones.
@@ -127,10 +149,9 @@ def import_table(
         progress: A function that is told the share done, and may raise to stop the work.
     """
     # These are imported on first use, which keeps the launch short.
-    from bandit_explorer.io.tables.importing import import_arms
+    from bandit_explorer.io.tables.importing import import_scenario
     from bandit_explorer.io.tables.layout import TableLayout
     from bandit_explorer.io.tables.opening import Reading
-    from bandit_explorer.io.tables.rewards.starter import starting_scenario
 
     is_list = isinstance(table, list)
     tables = table if is_list else [table]
@@ -144,19 +165,25 @@ def import_table(
         win=win,
         wide=wide,
         columns=tuple(columns),
+        replay=replay,
+        label=label,
+        features=tuple(features),
+        cuts=tuple(cuts),
         unit=unit,
         empty=empty,
     )
     if progress is None:
         progress = ignore_progress
     try:
-        imported = import_arms(tables, reading, layout, decimal=decimal, top=top, progress=progress)
+        imported = import_scenario(
+            tables, reading, layout, decimal=decimal, top=top, progress=progress
+        )
     except BanditError as error:
         # An error names an argument, or else the one file that was given.
         if error.field or (error.file and not is_list):
             raise
         raise BanditError(error.problem, "table", error.file) from None
-    scenario = starting_scenario(imported.arms, imported.file)
+    scenario = imported.scenario
     for notice in imported.notices:
         warn(notice)
     warn_of_assumptions(assumptions.broken(scenario))

@@ -33,6 +33,11 @@ def import_options(add: Add) -> None:
     add("--empty", metavar="skip|zero", help="leave out a row with an empty reward, or count 0")
     add("--wide", action="store_true", help="each column is an arm")
     add("--columns", nargs="+", default=(), metavar="COLUMN", help="only these are arms")
+    add("--replay", action="store_true", help="with --wide: round t pays row t's cell")
+    add("--label", metavar="COLUMN", help="each label is an arm, which pays 1 on its rows")
+    for_label = {"nargs": "+", "default": ()}
+    add("--features", **for_label, metavar="COLUMN", help="what is seen before a label is chosen")
+    add("--cuts", **for_label, type=float, metavar="X", help="cut a numeric label into ranges")
     add("--top", type=whole_number, metavar="N", help="keep the N most observed arms (at most 200)")
     add("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
     add("--header", type=int, metavar="ROW", help="the header's row, or 0 for none")
@@ -47,21 +52,21 @@ def import_table(options: argparse.Namespace) -> None:
         _import_slides(options)
         return
     # These are imported on first use, which keeps the launch short.
-    from bandit_explorer.io.tables.importing import import_arms
+    from bandit_explorer.io.tables.importing import import_scenario
     from bandit_explorer.io.tables.layout import TableLayout
     from bandit_explorer.io.tables.opening import Reading
-    from bandit_explorer.io.tables.rewards.starter import starting_scenario
 
     if options.output is not None:
         _check_output(options.output, options.table)
-    options.columns = tuple(options.columns)
+    for key in ("columns", "features", "cuts"):
+        setattr(options, key, tuple(getattr(options, key)))
     layout = TableLayout(
         **{field.name: getattr(options, field.name) for field in fields(TableLayout)}
     )
     reading = Reading(**{field.name: getattr(options, field.name) for field in fields(Reading)})
     try:
         with progress_bar() as progress:
-            imported = import_arms(
+            imported = import_scenario(
                 options.table,
                 reading,
                 layout,
@@ -74,14 +79,14 @@ def import_table(options: argparse.Namespace) -> None:
         # An error about one of the options names it as a flag.
         flag = f"--{error.field.replace('_', '-')}" if error.field in options else error.field
         raise BanditError(error.problem, flag, error.file) from None
-    scenario = starting_scenario(imported.arms, imported.file)
+    scenario = imported.scenario
     if options.output is not None:
         files.save(scenario, options.output)
     for notice in imported.notices:
         tell(notice)
     notices.warn_of_assumptions(assumptions.broken(scenario))
-    arms = zip(imported.arms, imported.observations, strict=True)
-    rows = ([tables.inert(arm.name), arm.kind, count, arm.mean] for arm, count in arms)
+    arms = zip(scenario.arms, imported.observations, imported.means, strict=True)
+    rows = ([tables.inert(arm.name), arm.kind, count, mean] for arm, count, mean in arms)
     print_rows([["arm", "kind", "observations", "mean"], *rows])
 
 

@@ -137,6 +137,7 @@ def _note_checkpoint(
         reading.regret[:, checkpoint] = regret[own]
         reading.total_reward[:, checkpoint] = total_reward[own]
         reading.best_pulls[checkpoint] = best_pulls[own].sum()
+        reading.best_pull_squares[checkpoint] = (best_pulls[own].astype(np.int64) ** 2).sum()
 
 
 def _note_trace(reading: RegretReading, run: int, trace: Trace, rounds: Ints) -> None:
@@ -145,7 +146,9 @@ def _note_trace(reading: RegretReading, run: int, trace: Trace, rounds: Ints) ->
     reading.regret[run] = trace.regret_after(rounds)
     reading.total_reward[run] = trace.total_after(rounds)
     reading.realised_regret[run] = trace.realised_regret_after(horizon)[0]
-    reading.best_pulls[:] += trace.best_pulls_after(rounds)
+    best_pulls = trace.best_pulls_after(rounds)
+    reading.best_pulls[:] += best_pulls
+    reading.best_pull_squares[:] += best_pulls**2
     reading.pulls[:] += trace.pulls_after(horizon)[0]
 
 

@@ -34,6 +34,7 @@ class RegretReading(NamedTuple):
     total_reward: Floats  # (runs, checkpoints)
     realised_regret: Floats  # (runs,), at the horizon
     best_pulls: Ints  # (checkpoints,)
+    best_pull_squares: Ints  # (checkpoints,)
     pulls: Ints  # (arms,), at the horizon
     # The last three are empty unless the measure is detailed.
     round_counts: Ints  # the counts of a `RoundCounter`
@@ -48,6 +49,7 @@ class RegretReading(NamedTuple):
             total_reward=np.empty((runs, checkpoints)),
             realised_regret=np.empty(runs),
             best_pulls=np.zeros(checkpoints, np.int64),
+            best_pull_squares=np.zeros(checkpoints, np.int64),
             pulls=np.zeros(arms, np.int64),
             round_counts=np.empty(0, np.int64),
             crossings=np.empty(0, np.int64),
@@ -79,6 +81,8 @@ class RegretTotal(Total):
         # These broadcast to the shapes of the first reading.
         zero: Ints = np.zeros(1, np.int64)
         self._best_pulls = self._pulls = self._round_counts = self._crossings = zero
+        # These are Python's integers, which stay exact however many runs are added.
+        self._best_pull_squares = np.zeros(1, object)
         self._window_sums = dict.fromkeys(windows, zero)
 
     def add(self, reading: RegretReading) -> None:
@@ -89,6 +93,8 @@ class RegretTotal(Total):
         self._final_regret.append(reading.regret[:, -1].copy())
         if self._detailed:
             self._realised_regret.append(reading.realised_regret)
+            squares = reading.best_pull_squares.astype(object)
+            self._best_pull_squares = self._best_pull_squares + squares
             self._pulls = self._pulls + reading.pulls
             self._round_counts = self._round_counts + reading.round_counts
             self._crossings = self._crossings + reading.crossings
@@ -153,6 +159,7 @@ class RegretTotal(Total):
             quantile_curves=self._quantile_curves(standing),
             total_reward_curve=reward,
             total_reward_se_curve=reward_error,
+            best_arm_se_curve=self._best_arm_errors(),
             each_round=RoundCounter(self._environment).means(self._round_counts, self.runs),
             moving_means={
                 window: window.means(self._environment, sums, self.runs)
@@ -162,6 +169,14 @@ class RegretTotal(Total):
 
     def _best_arm_shares(self) -> Floats:
         return self._best_pulls / self._checkpoints / self.runs
+
+    def _best_arm_errors(self) -> Floats:
+        """The standard error of each of the `_best_arm_shares`; NaN for a single run."""
+        if self.runs == 1:
+            return np.full(len(self._checkpoints), np.nan)
+        scatter = self.runs * self._best_pull_squares - self._best_pulls.astype(object) ** 2
+        variance = scatter.astype(np.float64) / self.runs / (self.runs - 1)
+        return np.asarray(np.sqrt(variance / self.runs) / self._checkpoints)
 
     def _quantile_curves(self, standing: Standing) -> dict[float, Floats]:
         """The quantiles of the sampled runs. Each curve ends at the quantile of all the runs."""

@@ -58,6 +58,7 @@ class Summary(Standing):
     _: KW_ONLY
     total_reward_curve: Floats = field(default_factory=lambda: np.empty(0))
     total_reward_se_curve: Floats = field(default_factory=lambda: np.empty(0))
+    best_arm_se_curve: Floats = field(default_factory=lambda: np.empty(0))
     each_round: EachRound | None = None
     moving_means: Mapping[Window, MovingMeans] = field(default_factory=dict)  # those asked for
 

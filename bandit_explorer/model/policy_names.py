@@ -13,14 +13,14 @@ _ORIGIN = ("file", "class_name", "code")
 _Describe = Callable[[Policy, str], str]  # This puts the setting with some key into words.
 
 
-def labels(policies: Sequence[Policy]) -> tuple[str, ...]:
+def labels(policies: Sequence[Policy], arm_labels: Sequence[str]) -> tuple[str, ...]:
     """The policies' names in a picture, such as "Anytime UCB, f(t) = t²"."""
-    return _with_commas(policies, lambda policy, key: policy.setting_label(key))
+    return _with_commas(policies, arm_labels, lambda policy, key: policy.setting_label(key))
 
 
-def headings(policies: Sequence[Policy]) -> tuple[str, ...]:
+def headings(policies: Sequence[Policy], arm_labels: Sequence[str]) -> tuple[str, ...]:
     """The policies' names in a table, with formulas as typed: "Anytime UCB, f(t) = t^2"."""
-    return _with_commas(policies, _as_typed)
+    return _with_commas(policies, arm_labels, _as_typed)
 
 
 def column_names(policies: Sequence[Policy]) -> tuple[str, ...]:
@@ -36,8 +36,13 @@ def _as_typed(policy: Policy, key: str) -> str:
     return parameter.describe(value)
 
 
-def _with_commas(policies: Sequence[Policy], describe: _Describe) -> tuple[str, ...]:
-    plain = [policy.one_line_name or policy.own_title for policy in policies]
+def _with_commas(
+    policies: Sequence[Policy], arm_labels: Sequence[str], describe: _Describe
+) -> tuple[str, ...]:
+    plain = [
+        policy.one_line_name or policy.title_among(arm_labels) or policy.own_title
+        for policy in policies
+    ]
     return _told_apart(policies, plain, describe, lambda name, traits: ", ".join([name, *traits]))
 
 

@@ -116,12 +116,12 @@ class Scenario(Record):
     @cached_property
     def policy_labels(self) -> tuple[str, ...]:
         """The policies' names for a legend, no two alike."""
-        return policy_names.labels(self.policies)
+        return policy_names.labels(self.policies, self.arm_labels)
 
     @cached_property
     def policy_headings(self) -> tuple[str, ...]:
         """The same names for a table, in which a formula stays as it was typed."""
-        return policy_names.headings(self.policies)
+        return policy_names.headings(self.policies, self.arm_labels)
 
     @cached_property
     def policy_column(self) -> tuple[str, ...]:
@@ -164,6 +164,8 @@ class Scenario(Record):
         parts = [part for at, part in enumerate(getattr(self, group)) if at != position]
         sweep = self.sweep.without(group, position) if self.sweep else None
         changes: dict[str, Any] = {group: parts}
+        if group == "arms":
+            changes["policies"] = [policy.without_arm(position) for policy in self.policies]
         return replace(self, sweep=sweep, **changes)
 
     def with_arm(self, position: int, arm: Arm) -> Self:

@@ -48,12 +48,12 @@ def test_toml_never_sees_the_long_lists_of_a_saved_file(tmp_path, monkeypatch):
     assert be.load(tmp_path / "a.toml") == large()
 
 
-@pytest.mark.parametrize(
-    "broken", [f"rows = {ROWS}\na = ?", f"rows = {ROWS[:-1]}\n[1,, 2]]"], ids=[0, 1]
-)
-def test_a_mistake_is_reported_on_its_own_line(broken):
+def test_a_mistake_is_reported_on_its_own_line(monkeypatch):
     with pytest.raises(tomllib.TOMLDecodeError, match="line 803,"):
-        long_lists.loads(broken)
+        long_lists.loads(f"rows = {ROWS[:-1]}\n[1,, 2]]")
+    monkeypatch.setattr(long_lists, "MAX_FILE_BYTES", 3000)
+    with pytest.raises(tomllib.TOMLDecodeError, match="line 803,"):
+        long_lists.loads(f"rows = {ROWS}\na = ?")
 
 
 def test_comments_survive_edits_beside_a_long_list_and_of_it(tmp_path):

@@ -178,6 +178,8 @@ class Player:
 
     def choose(self, t):
         kind, K = self.policy.kind, self.K
+        if kind == "fixed-arm":
+            return self.policy.arm - 1
         if kind == "uniform":
             return int(self.draw(0, t, 1) * K)
         if kind in ("greedy", "etc"):

@@ -57,7 +57,7 @@ def force_engine(monkeypatch, *, together):
 
 
 def test_every_kind_is_public_and_survives_its_file():
-    assert len(POLICY_KINDS) == 26
+    assert len(POLICY_KINDS) == 30
     assert {policy.kind for policy in EVERY_KIND} == set(POLICY_KINDS) - {"python"}
     assert "PythonPolicy" in be.__all__
     for policy in EVERY_KIND + FORMS + PRIORS:
@@ -184,7 +184,7 @@ def test_awkward_input_gives_no_warning_and_no_nan(policy, monkeypatch):
         assert summary.mean_pulls.sum() == pytest.approx(horizon), case
         assert summary.final_regret[0] == trace.regret[-1], case
         last = trace.at(horizon)
-        has_index = policy.kind not in ("uniform", "greedy", "etc", "peeker")
+        has_index = policy.kind not in ("uniform", "greedy", "etc", "peeker", "fixed-arm")
         if policy.kind == "softmax" and policy.initial is None and horizon <= len(arms):
             has_index = False  # a forced pull is drawn by no chances
         assert not (has_index and np.isnan(last.indices).any()), case

@@ -18,7 +18,8 @@ DATA = Path(__file__).parent.parent / "data"
 COURSE_EXAMPLE = DATA / "course-example.toml"
 
 EVERY_KIND = [kind.usual() for key, kind in POLICY_KINDS.items() if key != "python"]
-SYMMETRIC = [policy for policy in EVERY_KIND if policy.kind not in ("one-armed-ucb", "peeker")]
+_ABOUT_ONE_ARM = ("one-armed-ucb", "peeker", "fixed-arm")
+SYMMETRIC = [policy for policy in EVERY_KIND if policy.kind not in _ABOUT_ONE_ARM]
 
 
 def label(policy):

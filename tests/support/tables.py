@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 import warnings
 from dataclasses import fields
 
@@ -46,3 +47,20 @@ def read(*tables, decimal=None, top=None, **options):
 
 def summary(found):
     return [(a.name, n, a.mean) for a, n in zip(found.arms, found.observations, strict=True)]
+
+
+def imported(text, *, top=None, **layout):
+    """What the command makes of some text, in any layout."""
+    return importing.import_scenario([Pasted(text)], Reading(), TableLayout(**layout), top=top)
+
+
+def patients(count):
+    """A labelled table, in which the dose mostly follows from the age and the weight."""
+    chance = random.Random(count)
+    rows = [["age", "weight", "sex", "dose"]]
+    for _ in range(count):
+        age, weight = chance.randint(20, 90), round(chance.gauss(75, 12), 1)
+        need = weight - age / 2 + chance.gauss(0, 4)
+        dose = ["low", "medium", "high"][(need > 39) + (need > 56)]
+        rows.append([age, weight, chance.choice("FM"), dose])
+    return rows

@@ -49,5 +49,5 @@ class TableCommands(QObject):
                 self._preferences.note_file(files[0].absolute(), usable=True)
             elif not files[0].is_file():
                 self._preferences.note_file(files[0].absolute(), usable=False)
-        if scenario and self._documents.restore(scenario, None, 0):
+        if scenario and self._documents.restore(scenario, None, 0) and not scenario.context:
             self.said.emit(TRUE_MEAN, _TOAST_MS)

@@ -27,7 +27,9 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import distinguishing_decimals, fixed
 from bandit_explorer.io.tables.cells import MARKS
-from bandit_explorer.io.tables.importing import refuse_malformed_table
+from bandit_explorer.io.tables.imported import ImportedScenario
+from bandit_explorer.io.tables.importing import contexts_of, refuse_malformed_table
+from bandit_explorer.io.tables.label_guess import headed_label, likely_label
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.opening import Opened, Pasted, Reading, open_tables
 from bandit_explorer.io.tables.rewards.arms import ImportedArms, arms_of
@@ -42,6 +44,14 @@ from bandit_explorer.widgets.guard import guarded
 from bandit_explorer.widgets.progress import run_with_progress
 
 TRUE_MEAN = "“True mean” now means the arm’s mean in this table"
+_USUAL_MEANING = f"{TRUE_MEAN}: a pull draws one of its observations at random."
+# These layouts mean something else.
+_MEANINGS = {
+    "labelled": "Each round shows a row’s features, in a shuffled order. Its label’s arm pays 1.",
+    "replay": "Round t pays the chosen arm’s cell in row t.",
+}
+_USUAL_HEADINGS = ["Arm", "Observations", "Mean"]
+_LABELS_HEADINGS = ["Arm", "Rows", "Share"]
 _FAILURE = "The table was not opened."
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _NAME_COLUMN = 0
@@ -106,7 +116,7 @@ class TableDialog(QDialog):
         preview = QTreeWidget()
         preview.setRootIsDecorated(False)
         preview.setAccessibleName("Preview of the arms")
-        preview.setHeaderLabels(["Arm", "Observations", "Mean"])
+        preview.setHeaderLabels(_USUAL_HEADINGS)
         preview.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         preview.setAlternatingRowColors(True)
         header = preview.header()
@@ -161,6 +171,14 @@ class TableDialog(QDialog):
     def _guess_layout(self, opened: Opened) -> None:
         """Fill the form with the likeliest meaning of the columns, and say if it is in doubt."""
         layout, is_sure = guess_layout(opened.head, TableLayout())
+        label = headed_label(opened.head)
+        if self.form.kind == "labelled":  # Another header or sheet leaves the table labelled.
+            label = likely_label(opened.head)
+            is_sure = False
+        if label and not is_sure:
+            self.form.offer_table(opened, TableLayout(label=label.position + 1))
+            self.advice.say("This looks like a labelled table. Check its label and its features.")
+            return
         self.form.offer_table(opened, layout)
         if is_sure:
             self.advice.say("")
@@ -174,7 +192,8 @@ class TableDialog(QDialog):
     def _on_chosen(self, key: str) -> None:
         """Read the table again, now that the user has changed the control with this key."""
         # Otherwise disabling OK would pass the focus, and so Enter, to Cancel.
-        self.form.boxes.get(key, self.form.columns).setFocus()
+        if key != "cuts":  # That field may have been left, which is what finished its editing.
+            self.form.controls[key].setFocus()
         # This message waits, hidden, in case the reading is cancelled or fails. A reading that
         # finishes replaces it.
         self._show_problem("Reading was stopped. Choose a column again to go on.")
@@ -185,7 +204,7 @@ class TableDialog(QDialog):
 
     def _follow_choice(self, key: str, progress: Progress) -> None:
         """Update the form and the preview, opening the table again if this control needs that."""
-        value: Any = None if key == "columns" else self.form.boxes[key].currentData()
+        value: Any = self.form.boxes[key].currentData() if key in self.form.boxes else None
         if key == "sheet":
             sheet = value if value else None  # The empty value stands for all sheets together.
             self._guess_layout(self._open(Reading(sheet=sheet), progress))
@@ -199,6 +218,8 @@ class TableDialog(QDialog):
             self._guess_layout(self._open(replace(self._reading, **{key: value}), progress))
         else:
             assert self._opened
+            if key == "label":
+                self.form.follow_label(self._opened.head)
             self.form.show_needed_rows(self._opened.head)
         # "top" only says how many arms to keep, so it needs no new pass over the rows.
         self._preview_arms(progress, recount=key != "top")
@@ -217,9 +238,13 @@ class TableDialog(QDialog):
         layout = self.form.chosen_layout()
         if self._opened is None or layout is None:
             raise BanditError("choose the columns that hold the arms and their rewards")
+        decimal_mark = MARKS.get(boxes["decimal"].currentData(), "")
+        if layout.gives_contexts:
+            layout.check()
+            self._show_contexts(contexts_of(self._opened.head, layout, decimal_mark, progress))
+            return
         if recount or self._tally is None:
             self._tally = None  # If the count fails or is cancelled, the old one must not be used.
-            decimal_mark = MARKS.get(boxes["decimal"].currentData(), "")
             self._tally = tally(self._opened.head, layout, decimal_mark, progress)
         most_arms = None
         # A column of ids is given no limit, so that `arms_of` refuses it and says why.
@@ -239,24 +264,44 @@ class TableDialog(QDialog):
         self.ok.setEnabled(False)
         self.ok.setText("Use these arms")
         self.preview.clear()
+        if not self.form.features.are_chosen:
+            self.form.features.list.tick_only(())
         self.start.say(" ")  # An empty note would give up its line, and the dialog would jump.
 
     def _show_arms(self, found: ImportedArms) -> None:
         scenario = starting_scenario(found.arms, found.file)
-        self.scenario = scenario
-        self._show_notes("", notices=[*found.notices, *assumptions.broken(scenario)])
-        self.ok.setEnabled(True)
-        self.ok.setText(f"Use these {len(found.arms)} arms")
-        self.ok.setDefault(True)
+        self._show_scenario(scenario, found.notices)
+        self._list_arms(scenario, found.observations, [arm.mean for arm in found.arms])
         *adaptive_policies, even_split = scenario.policy_labels
         self.start.say(
             f"{scenario.arms[0].title} arms, for {scenario.horizon:,} rounds of "
             f"{', '.join(adaptive_policies)} and an {even_split.lower()}."
         )
+
+    def _show_contexts(self, found: ImportedScenario) -> None:
+        scenario = found.scenario
+        self._show_scenario(scenario, found.notices)
+        self._list_arms(scenario, found.observations, found.means)
+        if not self.form.features.are_chosen:
+            self.form.features.list.tick_only(found.features)
+        *learners, baseline = scenario.policy_labels
+        self.start.say(
+            f"{scenario.horizon:,} rounds, one for each row, of {', '.join(learners)} "
+            f"against “{baseline}”."
+        )
+
+    def _show_scenario(self, scenario: Scenario, notices: list[str]) -> None:
+        self.scenario = scenario
+        self._show_notes("", notices=[*notices, *assumptions.broken(scenario)])
+        self.ok.setEnabled(True)
+        self.ok.setText(f"Use these {len(scenario.arms)} arms")
+        self.ok.setDefault(True)
+
+    def _list_arms(self, scenario: Scenario, counts: list[int], means: list[float]) -> None:
         self.preview.clear()
-        decimals = _decimals([arm.mean for arm in found.arms])
-        for arm, count in zip(found.arms, found.observations, strict=True):
-            cells = [arm.name, f"{count:,}", fixed(arm.mean, decimals)]
+        decimals = _decimals(means)
+        for arm, count, mean in zip(scenario.arms, counts, means, strict=True):
+            cells = [arm.name, f"{count:,}", fixed(mean, decimals)]
             _align_numbers(QTreeWidgetItem(self.preview, cells))
 
     def _show_notes(self, problem: str, notices: list[str]) -> None:
@@ -264,7 +309,9 @@ class TableDialog(QDialog):
         self.advice.setVisible(self.advice.text() not in ("", problem))
         self.notices.say("\n".join(notices))
         self._notice_area.setVisible(bool(self.notices.text()))
-        self.meaning.say(f"{TRUE_MEAN}: a pull draws one of its observations at random.")
+        self.meaning.say(_MEANINGS.get(self.form.kind, _USUAL_MEANING))
+        is_labelled = self.form.kind == "labelled"
+        self.preview.setHeaderLabels(_LABELS_HEADINGS if is_labelled else _USUAL_HEADINGS)
 
 
 def _align_numbers(row: QTreeWidgetItem) -> None:

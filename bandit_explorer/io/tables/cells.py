@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
@@ -87,6 +88,11 @@ def likeness(name: str) -> str:
     """What names share that differ only in case, width, accents, spaces or punctuation."""
     plain = unicodedata.normalize("NFKD", name).casefold()
     return " ".join(_LETTER_OR_NUMBER.findall(plain)) or plain
+
+
+def names_with_lookalikes(names: list[str]) -> list[str]:
+    counts = Counter(map(likeness, names))
+    return [name for name in names if counts[likeness(name)] > 1]
 
 
 def shortened(name: str) -> str:

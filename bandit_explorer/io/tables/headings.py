@@ -6,6 +6,7 @@ ARM = re.compile(
     r"(?i)(.*[_. -])?(arm|variant|variation|version|group|treatment|condition|headline|ad|action|"
     r"design|banner|button|creative|offer|test)([_. -]?(id|name))?"
 )
+LABEL = re.compile(r"(?i)(.*[_. -])?(label|class|target|species|diagnosis|survived)")
 REWARD = re.compile(r"(?i)reward|click|conver|success|win|outcome|result|revenue|rating|score")
 RATE = re.compile(r"(?i)(.*[_. -])?(rate|ctr|cvr|cr|conversion|probability|share)([_. -].*)?")
 TRIALS = re.compile(

@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from bandit_explorer.base.errors import inside
+from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.parameters import Choice
 from bandit_explorer.base.progress import Progress, ignore_progress
 from bandit_explorer.io.tables.cells import MARKS
+from bandit_explorer.io.tables.contexts.labelled import labelled_contexts
+from bandit_explorer.io.tables.contexts.replay import replayed_contexts
+from bandit_explorer.io.tables.imported import ImportedScenario
 from bandit_explorer.io.tables.layout import TableLayout
 from bandit_explorer.io.tables.opening import Reading, open_tables
 from bandit_explorer.io.tables.rewards.arms import ImportedArms, arms_of
 from bandit_explorer.io.tables.rewards.guess import ambiguous, guess_layout
 from bandit_explorer.io.tables.rewards.shapes import refuse_rows_of_measures, refuse_unreadable
+from bandit_explorer.io.tables.rewards.starter import starting_scenario
 from bandit_explorer.io.tables.rewards.tally import tally
 from bandit_explorer.io.tables.structure.body import body_rows
 from bandit_explorer.io.tables.structure.head import Head
@@ -19,6 +23,35 @@ from bandit_explorer.io.tables.structure.head import Head
 DECIMAL = Choice("Decimal mark", "", {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"})
 _CHECKED_CHUNKS = 5
 _READING_SHARE = 0.9  # Reading the rows takes about this share of the time.
+
+
+def import_scenario(
+    tables: Sequence[object],
+    reading: Reading,
+    layout: TableLayout,
+    *,
+    decimal: str | None = None,
+    top: int | None = None,
+    flags: bool = False,
+    progress: Progress = ignore_progress,
+) -> ImportedScenario:
+    """The scenario that some tables give, in any layout. The arguments are `import_arms`'s."""
+    if not layout.gives_contexts:
+        found = import_arms(
+            tables, reading, layout, decimal=decimal, top=top, flags=flags, progress=progress
+        )
+        scenario = starting_scenario(found.arms, found.file)
+        means = [arm.mean for arm in found.arms]
+        return ImportedScenario(scenario, found.observations, means, found.notices)
+
+    mark = _mark_named(decimal)
+    layout.check()
+    if top is not None:
+        other = "replay" if layout.replay else "label"
+        raise BanditError(f"cannot go with {other}; give one", "top")
+    head = open_tables(tables, reading, layout, lambda share: progress(0)).head
+    with inside(file=head.source.name):
+        return contexts_of(head, layout, mark, progress)
 
 
 def import_arms(
@@ -53,6 +86,12 @@ def import_arms(
         counted = tally(head, layout, mark, lambda share: progress(_READING_SHARE * share))
         rest = 1 - _READING_SHARE
         return arms_of(counted, top, lambda share: progress(_READING_SHARE + rest * share))
+
+
+def contexts_of(head: Head, layout: TableLayout, mark: str, progress: Progress) -> ImportedScenario:
+    """Read every row as a context. `mark` is the decimal mark, if the user has chosen one."""
+    read = replayed_contexts if layout.replay else labelled_contexts
+    return read(head, layout, mark, progress)
 
 
 def _mark_named(decimal: str | None) -> str:

@@ -1,21 +1,26 @@
-"""What a table's columns mean: the three layouts."""
+"""What a table's columns mean: the layouts."""
 
 import re
 import shlex
 from dataclasses import dataclass, fields
 
 from bandit_explorer.base.errors import BanditError, inside, quoted
+from bandit_explorer.base.limits import MAX_ARMS
+from bandit_explorer.base.parameters import Numbers
 from bandit_explorer.io.tables.structure.column import TableColumn
 from bandit_explorer.io.tables.structure.head import Head
 
 MOST_WORDS = 6  # A column with more different words is not taken for a reward.
 EACH_ROW = "row"  # With this for its unit, every row of a table is an observation.
 EMPTY = {"skip": "Leave the row out", "zero": "Count it as 0"}
+CUTS = Numbers("Cuts", "", most=MAX_ARMS - 1, noun="cuts")
 ROLES = ("arm", "reward", "weight", "out_of", "failures", "unit")
 # For each field, these are the fields that cannot be given with it.
 _CONFLICTS = {
-    "wide": (*ROLES, "empty"),
-    "columns": (*ROLES, "empty"),
+    "label": (*ROLES, "win", "wide", "columns", "replay", "empty"),
+    "wide": ROLES,
+    "columns": ROLES,
+    "replay": ROLES,
     "unit": ("weight", "out_of", "failures"),
     "failures": ("out_of", "weight", "win"),
     "out_of": ("weight", "win"),
@@ -37,6 +42,10 @@ class TableLayout:
         unit: The rows that share an arm and a value of this column are one observation.
         empty: What an empty reward means, as a key of `EMPTY`.
         failures: The column of the failures beside the successes, in place of `out_of`.
+        replay: Whether round t pays row t of a wide table.
+        label: The column that says which arm is right for a row, whose other cells are a context.
+        features: The columns of that context; by default, all that could be.
+        cuts: The numbers at which a numeric label is cut into ranges, each of which is an arm.
     """
 
     arm: str | int | None = None
@@ -49,14 +58,24 @@ class TableLayout:
     unit: str | int | None = None
     empty: str | None = None
     failures: str | int | None = None
+    replay: bool = False
+    label: str | int | None = None
+    features: tuple[str | int, ...] = ()
+    cuts: tuple[float, ...] = ()
 
     @property
     def headings(self) -> list[str]:
         """The headings by which it names columns."""
         words = (self.arm, self.reward, self.weight, self.out_of, self.failures, *self.columns)
+        words += (self.label, *self.features)
         if self.unit != EACH_ROW:
             words += (self.unit,)
         return [word for word in words if isinstance(word, str)]
+
+    @property
+    def gives_contexts(self) -> bool:
+        """Whether each row becomes the context of a round."""
+        return self.replay or self.label is not None
 
     @property
     def counts_successes(self) -> bool:
@@ -78,11 +97,19 @@ class TableLayout:
         """Refuse a layout that no table could have."""
         if self.empty is not None and self.empty not in EMPTY:
             raise BanditError(f"must be {' or '.join(EMPTY)}, not {quoted(self.empty)}", "empty")
+        with inside("cuts"):
+            CUTS.clean(self.cuts)
         given = self._given()
         for key, conflicting in _CONFLICTS.items():
             clashes = [other for other in conflicting if other in given]
             if key in given and clashes:
                 raise BanditError(f"cannot go with {clashes[0].replace('_', '-')}; give one", key)
+        for key in ("wide", "columns"):
+            if key in given and self.empty is not None and not self.replay:
+                raise BanditError("cannot go with empty; give one", key)
+        for key in ("features", "cuts"):
+            if key in given and self.label is None:
+                raise BanditError("is for a labelled table; also give the label's column", key)
 
     def _given(self) -> dict[str, object]:
         return {

@@ -12,6 +12,7 @@ MAX_COLUMNS = 1000
 MAX_LABELS = 200_000  # The arm column may have so many different values.
 MAX_COUNT = 10**12  # This holds for one row's weight or trials.
 MAX_TOTAL_VALUES = 50_000  # All the arms share these, so that the scenario's file opens quickly.
+MAX_LABELLED_CELLS = 5_000_000  # A labelled table's cells are all in memory at once.
 MAX_HEADER_ROW = 100
 MAX_PASTED_MEANS = 50_000  # This counts characters.
 

@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from pathlib import Path
 
 from bandit_explorer.base.errors import quoted
+from bandit_explorer.io.tables.cells import name_in
 
 _LISTED = 8  # A notice lists at most so many rows or names.
+_LONGEST_NAME = 100
 
 
 class LeftOut:
@@ -32,6 +35,12 @@ class LeftOut:
             rows = rows_named(map(self._row_name, self._rows[what, reason]))
             notices.append(f"{counted(count, what)} left out ({rows}): {reason}.")
         return notices
+
+
+def table_name(file: str) -> str:
+    """What a scenario's title calls the table in a file. Pasted text has an empty `file`."""
+    name = name_in(Path(file).stem)[:_LONGEST_NAME]
+    return name if name else "Your table"
 
 
 def counted(count: int, noun: str) -> str:

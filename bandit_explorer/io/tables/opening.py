@@ -119,7 +119,8 @@ def _open_workbook(
     title, head = _first_table(book, reading, layout)
     heads = {title: head}
     arms = _arms_named(head, layout)
-    if may_join_sheets and not (layout.wide or layout.columns) and len(arms) < 2:
+    is_long = not (layout.wide or layout.columns or layout.gives_contexts)
+    if may_join_sheets and is_long and len(arms) < 2:
         for other_title, other in _tables(book, reading, layout):
             if are_alike(head, other) and arms.isdisjoint(_arms_named(other, layout)):
                 heads[other_title] = other

@@ -6,6 +6,7 @@ from bandit_explorer.model.policies.dmed import Dmed
 from bandit_explorer.model.policies.epsilon_greedy import EpsilonGreedy
 from bandit_explorer.model.policies.exp3 import Exp3
 from bandit_explorer.model.policies.explore_then_commit import ExploreThenCommit, Greedy
+from bandit_explorer.model.policies.fixed_arm import FixedArm
 from bandit_explorer.model.policies.follow_the_leader import FollowTheLeader
 from bandit_explorer.model.policies.gradient import Gradient
 from bandit_explorer.model.policies.imed import Imed
@@ -37,7 +38,7 @@ FAMILIES: dict[str, tuple[type[Policy], ...]] = {
     "By KL divergence": (KlUcb, KlUcbPlusPlus, Imed, Dmed),
     "For means that change": (SwUcb, DUcb),
     "For features and contexts": (LinUcb, LinThompson, LinGreedy),
-    "For exercises and proofs": (UcbKnownVariance, OneArmedUcb, Peeker),
+    "For exercises and proofs": (UcbKnownVariance, OneArmedUcb, Peeker, FixedArm),
 }
 POLICY_KINDS: dict[str, type[Policy]] = {
     policy.kind: policy

@@ -29,6 +29,10 @@ class Assumptions(Rule):
         """The policy with the settings that it should have when it is added to these arms."""
         return self
 
+    def without_arm(self, position: int) -> Self:
+        """The policy as it should be once the arm at a position (from 0) has been removed."""
+        return self
+
     def idle_fields(self, environment: Environment) -> tuple[str, ...]:
         """The parameters that change nothing in this environment."""
         return ()

@@ -1,5 +1,6 @@
 """How a policy shows and explains its choices. Each part has a plain default."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -33,6 +34,10 @@ class Explaining(Rule):
     row_heading: ClassVar[str] = "score"  # of its `row` in the table under the plot
     uses_estimates: ClassVar[bool] = True  # false if the averages are only for the audience to see
     has_lower_end: ClassVar[bool] = True  # false if its `interval` is only a bonus
+
+    def title_among(self, arm_labels: Sequence[str]) -> str:
+        """What to call the rule beside arms with these names, if it is about one; else empty."""
+        return ""
 
     # The plot and the tables show these numbers, which are of shape (rows, arms). As in
     # `ArmStatistics`, a row is a run, or a round that an engine looks ahead to.

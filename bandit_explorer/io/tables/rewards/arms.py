@@ -1,6 +1,5 @@
 """The arms that a tally gives, with what the user should know about them."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from bandit_explorer.base.limits import MAX_ARMS, MAX_VALUES, MIN_ARMS
 from bandit_explorer.base.parameters import Number
 from bandit_explorer.base.progress import Progress
 from bandit_explorer.base.typed_numbers import percent
-from bandit_explorer.io.tables.cells import likeness, shortened
+from bandit_explorer.io.tables.cells import names_with_lookalikes, shortened
 from bandit_explorer.io.tables.limits import MAX_TOTAL_VALUES
 from bandit_explorer.io.tables.notices import counted, listed
 from bandit_explorer.io.tables.rewards.long_scan import ids_are_no_arms
@@ -61,7 +60,7 @@ def arms_of(tally: RewardTally, top: int | None, progress: Progress) -> Imported
         )
     elif narrowing:
         notices.append(_notice_of_condensing(narrowing, most_values))
-    if alike := _names_with_lookalikes(names):
+    if alike := names_with_lookalikes(names):
         notices.append(f"These are separate arms, though their names are alike: {listed(alike)}.")
     arms = [_arm(name, each, are_coins) for name, each in zip(names, rewards, strict=True)]
     observation_counts = [each.observation_count for each in rewards]
@@ -75,11 +74,6 @@ def _notice_of_condensing(narrowing: dict[str, float], most_values: int) -> str:
         "Neighbouring values were replaced by their mean, so each arm's mean and range are "
         f"exact, and no sd is lower by more than {percent(worst)}."
     )
-
-
-def _names_with_lookalikes(names: list[str]) -> list[str]:
-    counts = Counter(map(likeness, names))
-    return [name for name in names if counts[likeness(name)] > 1]
 
 
 def _arm(name: str, rewards: Observed, is_coin: bool) -> Arm:

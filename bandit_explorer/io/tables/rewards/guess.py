@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bandit_explorer.base.errors import BanditError, quoted
 from bandit_explorer.io.tables import headings
+from bandit_explorer.io.tables.label_guess import headed_label
 from bandit_explorer.io.tables.layout import MOST_WORDS, TableLayout
 from bandit_explorer.io.tables.structure.column import TableColumn
 from bandit_explorer.io.tables.structure.head import MANY_ROWS, Head
@@ -40,16 +41,19 @@ def ambiguous(head: Head, likely: TableLayout, *, flags: bool) -> BanditError:
         TableLayout(out_of="COLUMN"),
         TableLayout(failures="COLUMN"),
         TableLayout(wide=True),
+        TableLayout(label="COLUMN"),
     )
     remedy = (
         "For a row for each observation give {}, with {} if a row stands for several, {} if "
         "several rows are one, or {} if the reward is a word; for successes add {} or {}; "
-        "for a column for each arm give {}"
+        "for a column for each arm give {}; for a label beside its features give {}"
     ).format(*(way.spelled(flags=flags) for way in ways))
     added = head.columns[-1]
     if added.names_parts:
         remedy += f". The added column {quoted(added.name)} says where each row is from"
-    if likely.wide or None not in (likely.arm, likely.reward):
+    if label := headed_label(head):
+        likely = TableLayout(label=label.heading)
+    if likely.wide or likely.gives_contexts or None not in (likely.arm, likely.reward):
         remedy += f". Perhaps: {likely.spelled(flags=flags)}"
     return BanditError(f"does not say which column is which. It has {names}. {remedy}")
 

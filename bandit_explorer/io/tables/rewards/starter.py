@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context
-from pathlib import Path
 
 import numpy as np
 
 from bandit_explorer.base.typed_numbers import rounded_up
-from bandit_explorer.io.tables.cells import name_in
+from bandit_explorer.io.tables.notices import table_name
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.environment import Environment
 from bandit_explorer.model.policies.bayesian import Thompson
@@ -23,17 +22,13 @@ _MOST_WORK = 2 * 10**6  # This limits rounds × arms, so that the first run come
 _LEAST_PULLS = 20  # The horizon has room for so many pulls of each arm.
 # Telling two arms apart takes about so many pulls of each, times (sd / gap)².
 _PULLS_TO_TELL_APART = 6
-_LONGEST_NAME = 100
 
 
 def starting_scenario(arms: Sequence[Arm], file: str = "") -> Scenario:
     """Two adaptive policies against the even split of an A/B test, for long enough to part."""
     environment = Environment(tuple(arms), 1)
-    name = name_in(Path(file).stem)[:_LONGEST_NAME]
-    if not name:
-        name = "Your table"
     return Scenario(
-        title=f"{name} (true mean = the table's mean)",
+        title=f"{table_name(file)} (true mean = the table's mean)",
         arms=arms,
         policies=[*_adaptive_policies(environment), Uniform(name="Even split")],
         horizon=_horizon(environment),

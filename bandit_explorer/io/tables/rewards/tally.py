@@ -58,13 +58,12 @@ def tally(head: Head, layout: TableLayout, mark: str, progress: Progress) -> Rew
     scan = _scan_for(layout)(head, layout, mark)
     scan.run(progress)
     totals = scan.observation_counts()
-    notices = [*head.source.notices, *scan.left_out.notices(), *scan.remarks]
     is_summary = scan.number_count == np.count_nonzero(totals) and not layout.counts_successes
     return RewardTally(
         scan.names,
         totals,
         scan.observations,
-        notices,
+        scan.notices,
         file=head.source.name,
         arm_column=scan.arm_column,
         has_one_number_each=bool(is_summary),

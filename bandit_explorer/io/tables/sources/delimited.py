@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from statistics import median
 from typing import cast
 
 from bandit_explorer.base.errors import BanditError, quoted, suggestion
@@ -163,14 +164,33 @@ def _with_delimiter(source: DelimitedText, chosen: str | None) -> DelimitedText:
     if chosen is not None:
         return replace(source, delimiter=_delimiter_named(chosen))
     lines = _without_quoted_cells(text)
+    widths = {sign: _row_widths(lines, sign) for sign in source.possible_delimiters()}
 
     def agreement(delimiter: str) -> int:
-        reader = csv.reader(io.StringIO(lines), delimiter=delimiter, skipinitialspace=True)
-        widths = Counter(len(row) for row in islice(reader, _SAMPLE_ROWS) if len(row) > 1)
-        # Only a comma is also common in cells, so any other that cuts a row is evidence.
-        return max(widths.values(), default=0) if delimiter == "," else widths.total()
+        own = widths[delimiter]
+        # Only a comma is also common in cells, so any other that cuts a row is usually evidence.
+        if delimiter == "," or _stands_in_lists(own, widths.get(",", Counter())):
+            return max(own.values(), default=0)
+        return own.total()
 
-    return replace(source, delimiter=max(source.possible_delimiters(), key=agreement))
+    return replace(source, delimiter=max(widths, key=agreement))
+
+
+def _row_widths(lines: str, delimiter: str) -> Counter[int]:
+    """How many of the first rows a delimiter cuts into each number of cells, from two."""
+    reader = csv.reader(io.StringIO(lines), delimiter=delimiter, skipinitialspace=True)
+    return Counter(len(row) for row in islice(reader, _SAMPLE_ROWS) if len(row) > 1)
+
+
+def _stands_in_lists(widths: Counter[int], by_commas: Counter[int]) -> bool:
+    """Whether a sign seems to stand within cells, as in "aspirin; statin".
+
+    It does if commas cut all the rows alike, and into far more cells than it usually does.
+    """
+    if len(by_commas) != 1 or not widths:
+        return False
+    (comma_width,) = by_commas
+    return comma_width > 2 * median(widths.elements())
 
 
 def _without_quoted_cells(text: str) -> str:

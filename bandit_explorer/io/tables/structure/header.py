@@ -30,6 +30,8 @@ def find_header(rows: list[TableRow]) -> tuple[int, int]:
     columns = columns_of([], [row.cells for row in lower_half])
     if not any(column.is_numeric for column in columns):
         header = next((row for row in candidates if len(row.cells) >= width), first)
+        if _is_like_the_rest(header.cells, rows):
+            return 0, header.number
         return header.number, header.number + 1
 
     worded = _worded_rows_above_data(candidates[:MAX_HEADER_ROW], rows, columns, width)
@@ -47,6 +49,15 @@ def _rows_with_content(rows: list[TableRow], width: int) -> list[_NumberedRow]:
     not_empty = [_NumberedRow(number, row) for number, row in enumerate(rows, 1) if row]
     full_enough = [row for row in not_empty if _filled_count(row.cells) >= min(2, width)]
     return full_enough if full_enough else not_empty
+
+
+def _is_like_the_rest(row: TableRow, rows: list[TableRow]) -> bool:
+    """Whether each word of a row comes again in its column, as no row of headings does."""
+    others = [other for other in rows if other != row]
+    return all(
+        any(cell_at(other, position) == cell for other in others)
+        for position, cell in enumerate(row)
+    )
 
 
 def _filled_count(row: TableRow) -> int:
