@@ -90,7 +90,7 @@ def test_an_unpulled_arm_has_its_formula_worked_out():
 
 
 def test_an_index_that_needs_a_pull_says_what_to_do():
-    with pytest.raises(be.BanditError, match=r"round 1 .* N = 0; divide by N \+ 1, or pull each"):
+    with pytest.raises(be.BanditError, match=r"round 1 .* N = 0; divide by N \+ 1, or force the"):
         trace_of(be.Index("mean + sqrt(log(t)/N)", first_pulls=False), coins(0.2, 0.7))
 
 

@@ -47,7 +47,7 @@ class ChangesEditor(QWidget):
         self.form = Form(fields, self._apply, session)
         source = self.form.fields["mean_from"]
         assert isinstance(source, TextField)
-        source.line.setPlaceholderText("such as uniform(0, 1)")
+        source.line.setPlaceholderText("nothing")
         self._hint = Note(MUTED)
         self._lay_out()
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -135,7 +134,8 @@ class Greedy(_Committing):
         return WorkedFormula("the rule", latex, context.numbers(arm))
 
 
-class _Plan(NamedTuple):
+@dataclass(frozen=True)
+class _Plan:
     """What a formula for the pulls is told, and what it gives. `problem.known` holds this."""
 
     gap: float  # It is 0 for a formula that does not ask for it.

@@ -136,7 +136,7 @@ class Index(OptimisticPolicy, Stepping):
     constants: Mapping[str, float] = ConstantsTable("Constants", "").field(Constants({}))
     _: KW_ONLY
     first_pulls: bool = _FirstPulls(
-        "Pull each arm once first", "Without this, an arm that has had no pull has N = 0."
+        "Force first pulls", "Pull each arm once first. Without this, an untried arm has N = 0."
     ).field(True)
     initial: float = Number(
         "Initial mean", "The mean of an arm that has had no pull.", step=1
@@ -254,7 +254,7 @@ class Index(OptimisticPolicy, Stepping):
         pulls = stats.pulls[row, arm]
         mean = self.estimates(stats)[row, arm]
         sd = f", sd = {self._deviations(stats)[row, arm]:.4g}" if self._uses_sd else ""
-        remedy = "; divide by N + 1, or pull each arm once first" if pulls == 0 else ""
+        remedy = "; divide by N + 1, or force the first pulls" if pulls == 0 else ""
         error = NoScore(
             f"{quoted(self.index)} gives no number in round {round:.0f} "
             f"for arm {arm + 1}, where mean = {mean:.4g}, N = {pulls:.0f}{sd}{remedy}",

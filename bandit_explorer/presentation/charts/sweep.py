@@ -298,8 +298,9 @@ class SweepChart(ExperimentChart):
     def subtitle(self, stop: Stop) -> str:
         if stop is not None:
             return f"at {self.x_axis.title} = {brief(self.stops[stop])}"
-        statistic = "mean" if self.is_of_mean else "sd"
-        subtitle = f"{statistic} ± s.e. of {self._result.plan.sweep.runs:,} runs"
+        subtitle = f"± s.e. of {self._result.plan.sweep.runs:,} runs"
+        if self.is_of_mean:
+            subtitle = f"mean {subtitle}"
         if self.unfinished:
             return f"{subtitle}, unfinished"
         if self._has_fits:
