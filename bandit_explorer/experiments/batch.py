@@ -27,6 +27,7 @@ _CLASS_ARM_S = 1e-6
 _BATCH_ROUND_S = 35e-6
 _BATCH_ROW_S = 25e-9
 _BATCH_ARM_S = 2.5e-9
+_CONTEXT_COST = 2  # Finding each round's contexts, means and gaps slows the engine by this factor.
 # A run that is played alone pays to start, for each step that it looks ahead, and for each score.
 _ALONE_RUN_S = 5e-4
 _ALONE_STEP_S = 14e-6
@@ -122,6 +123,8 @@ class Batch:
         cost = self.policy.relative_cost
         each_row = _BATCH_ROW_S + _BATCH_ARM_S * cost * environment.arm_count
         each_round = _BATCH_ROUND_S * math.sqrt(cost) + self.rows * each_row
+        if environment.has_context:
+            each_round *= _CONTEXT_COST
         return environment.horizon * each_round
 
     def _seconds_alone(self) -> float:

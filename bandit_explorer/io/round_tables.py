@@ -11,7 +11,6 @@ from bandit_explorer.base.cursor import Cursor
 from bandit_explorer.base.typed_numbers import fixed
 from bandit_explorer.io.exercise import Exercise, index_in_latex, tuning
 from bandit_explorer.io.latex_text import escaped
-from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.policy_base.explanation import IndexStyle, Lottery
 from bandit_explorer.model.policy_base.round import Round
 from bandit_explorer.presentation.narration import sentence
@@ -36,13 +35,13 @@ def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterat
     """
     question = Exercise(snapshot, rounds[-1])
     has_givens = exercise and bool(question.draws)
-    header = [*_COLUMNS, *_context_columns(snapshot.scenario.context)]
+    header = [*_COLUMNS, *tables.context_headings(snapshot.scenario)]
     yield [*header, "givens"] if has_givens else header
     names = [tables.inert(label) for label in snapshot.scenario.arm_labels]
     for place, round in enumerate(rounds, 1):
         state = snapshot.trace.at(round)
         is_asked = exercise and place == len(rounds)
-        context_cells = _context_cells(snapshot, round)
+        of_context = tables.context_columns(snapshot.scenario, snapshot.trace, np.array([round]))
         by_arm = zip(
             names,
             state.pulls.tolist(),
@@ -57,35 +56,10 @@ def rows(snapshot: Snapshot, rounds: Sequence[int], *, exercise: bool) -> Iterat
             cells = [round, arm, *arm_cells, str(is_pulled).lower(), reward]
             if is_asked:
                 cells[_GIVEN_COLUMNS:] = [None] * (len(_COLUMNS) - _GIVEN_COLUMNS)
-            cells += context_cells
+            cells += [cell for (cell,) in of_context]
             if has_givens:
                 cells.append(question.givens if is_asked and arm == 1 else None)
             yield cells
-
-
-def _context_columns(context: Context | None) -> list[str]:
-    """The headings of a round's context: its row, if it has rows, and each of its coordinates."""
-    if context is None:
-        return []
-    columns = ["context_row", "context_label"] if context.row_count else []
-    if context.has_features:
-        columns += [f"context_{number}" for number in range(1, context.dimension + 1)]
-    return columns
-
-
-def _context_cells(snapshot: Snapshot, round: int) -> tables.Row:
-    context = snapshot.scenario.context
-    if context is None:
-        return []
-    rounds = np.array([round])
-    cells: tables.Row = []
-    context_rows = snapshot.trace.context_rows_in(rounds)
-    if context_rows is not None:
-        row = int(context_rows[0])
-        cells += [row + 1, tables.inert(context.label_of(row))]
-    if context.has_features:
-        cells += snapshot.trace.contexts_in(rounds)[0].tolist()
-    return cells
 
 
 def _context_line(snapshot: Snapshot, round: int, decimals: int) -> str:

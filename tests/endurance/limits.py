@@ -12,6 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 import bandit_explorer as be
 from bandit_explorer.io import document_file
 from bandit_explorer.lessons.lesson import Lesson, Page
@@ -58,6 +60,33 @@ def zigzag(count):
     return [(100 * k + 2, k % 2) for k in range(count)]
 
 
+def linear(arms, features, policy, **more):
+    vectors = np.random.default_rng(0).normal(size=(arms + 1, features))
+    gaussians = [be.Gaussian(features=vector) for vector in vectors[1:]]
+    return be.Scenario(theta=vectors[0], arms=gaussians, policies=[policy], horizon=1000, **more)
+
+
+def contextual(context, arms, policy, horizon=10**4, **more):
+    weights = np.random.default_rng(0).normal(size=(arms, context.dimension))
+    key = "weights" if context.has_features else "means"
+    gaussians = [be.Gaussian(**{key: own}) for own in weights]
+    return be.Scenario(context=context, arms=gaussians, policies=[policy], horizon=horizon, **more)
+
+
+def shuffled(rows, columns):
+    table = np.random.default_rng(0).normal(size=(rows, columns)).round(3)
+    return be.Context(rows=table, order="shuffled")
+
+
+def normals(count):
+    return be.Context(draw=["normal(0, 1)"] * count)
+
+
+def reopened(subject):
+    be.save(subject, "a.toml")
+    return be.load("a.toml")
+
+
 # Each takes 0 for the limit itself and 1 for just past it.
 CASES = {
     "200 arms": lambda n: draw(scenario(arms=200 + n, horizon=10**5)),
@@ -88,6 +117,21 @@ CASES = {
             horizon=1000,
             runs=500,
         )
+    ),
+    "200 features of 200 arms": lambda n: draw(linear(200, 200 + n, be.LinUcb())),
+    "1,000 runs of 200 features": lambda n: be.compare(
+        linear(200, 200 + n, be.LinThompson()), 1000, workers=1, progress=watch
+    ),
+    "200 coordinates of a context": lambda n: draw(contextual(normals(200 + n), 10, be.LinUcb())),
+    "a context at 10^7": lambda n: draw(contextual(normals(2), 3, be.Ucb1(), 10**7 + n)),
+    "200,000 rows of 20, in a file": lambda n: draw(
+        reopened(contextual(shuffled(200_000 + n, 20), 20, be.LinUcb()))
+    ),
+    "10^6 runs of 100,000 rows of 40": lambda n: be.compare(
+        contextual(shuffled(100_000 + n, 40), 40, be.LinUcb()), 10**6, progress=watch
+    ),
+    "20,000 rows of 200 arms": lambda n: draw(
+        reopened(contextual(be.Context(rows=20_000 + n), 200, be.Ucb1()))
     ),
     "run 10^6, seed 2^63 - 1": lambda n: draw(scenario(seed=2**63 - 1 + n), run=10**6),
     "a mean of 10^9": lambda n: draw(

@@ -7,6 +7,7 @@ import pytest
 
 import bandit_explorer as be
 from bandit_explorer.base.cursor import Cursor
+from bandit_explorer.cli import main
 from bandit_explorer.experiments.sweep_parameters import (
     sweep_parameter,
     sweep_parameters,
@@ -122,6 +123,15 @@ def test_a_table_of_rounds_has_each_rounds_context(qapp, tmp_path, form):
     else:
         second = [context[1] for context in plain_contexts.contexts_of(scenario, 1)[:9]]
         assert [float(line["context_2"]) for line in lines] == pytest.approx(second)
+
+
+def test_the_run_command_ends_each_line_with_its_context(tmp_path, capsys):
+    be.save(replace(FORMS["a table as given"], horizon=5), tmp_path / "a.toml")
+    main(["run", str(tmp_path / "a.toml")])
+    heading, *lines = (line.split(",")[-4:] for line in capsys.readouterr().out.splitlines())
+    assert heading == ["context_row", "context_label", "context_1", "context_2"]
+    assert [line[1] for line in lines] == ["Row 1", "Row 2", "Row 3", "Row 4", "Row 1"]
+    assert [list(map(float, line[2:])) for line in lines] == [*TABLE, TABLE[0]]
 
 
 def test_a_latex_table_has_a_line_for_each_rounds_context(qapp, tmp_path):

@@ -30,6 +30,9 @@ SAMPLES = [
     "class-lesson.toml",
     "changes-and-exp3.toml",
     "empirical-and-drift.toml",
+    "features.toml",
+    "drawn-contexts.toml",
+    "rows-of-contexts.toml",
 ]
 KEYS = [
     *Page.parameters(),
@@ -46,7 +49,10 @@ KEYS += ["index", "constants", "c", "initial", "step", "temperature", "baseline"
 KEYS += ["gamma", "implicit", "first_pulls", "pulls", "violins"]
 KEYS += ["mean_from", "file", "class", "choose", "update"]
 KEYS += ["changes", "round", "drift", "values", "counts", "window", "discount", "regret"]
+KEYS += ["theta", "features", "weights", "means", "context", "draw", "names", "rows", "labels"]
+KEYS += ["order", "per_context", "ridge", "alpha", "norm"]
 WORDS = [
+    *("shuffled", "as-given", "theta.1", "arms.1.weights.2", "context.rows.1.1"),
     *CHARTS,
     *POLICY_KINDS,
     "game",
@@ -77,6 +83,7 @@ LEAVES = (
 VALUES = (
     LEAVES
     | st.lists(LEAVES, max_size=3)
+    | st.lists(st.lists(st.integers(-2, 2) | st.floats(), max_size=3), max_size=3)
     | st.dictionaries(st.sampled_from(KEYS), LEAVES, max_size=2)
 )
 CHANGES = st.lists(

@@ -95,3 +95,11 @@ def test_a_students_lin_ucb_passes_the_check_and_shows_its_indices(tmp_path):
     (trace,) = be.simulate(replace(scenario, policies=[policy]))
     context = trace.contexts[0]
     assert trace.at(1).indices == pytest.approx([np.linalg.norm(context)] * 3)
+    assert trace.state(9, updated=True).indices.tolist() == trace.at(9).indices.tolist()
+
+
+@pytest.mark.parametrize(("asked", "uses"), [("context", True), ("t, *, x", True), ("t", False)])
+def test_a_class_is_known_to_use_the_context_without_being_run(tmp_path, asked, uses):
+    text = TELLING.format(made="", asked=asked, told="arm, reward") + "class Heir(Mine): pass"
+    (tmp_path / "mine.py").write_text(f"raise SystemExit\n{text}")
+    assert be.PythonPolicy(f"{tmp_path / 'mine.py'}:Heir").uses_context is uses

@@ -1,11 +1,13 @@
 """The weights that a linear policy is trying to learn, and whether any fit the means."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.bandit.contexts.means import means_by_row
@@ -51,7 +53,12 @@ def _fit(context: Context, arms: Sequence[Arm]) -> LinearTruth:
         means = np.zeros((len(vectors), len(arms)))
         means[0] = [arm.mean for arm in arms]
         return least_squares(vectors, means)
-    means = np.column_stack([means_by_row(context, arm).array for arm in arms])
-    if context.table:
-        return least_squares(context.table.array, means)
-    return LinearTruth(means, is_exact=True)
+    return _fit_by_row(context.table, tuple(means_by_row(context, arm) for arm in arms))
+
+
+@lru_cache(maxsize=2)  # An edit of a policy or of the seed need not fit a large table again.
+def _fit_by_row(table: NumberTable | None, columns: tuple[NumberTable, ...]) -> LinearTruth:
+    means = np.column_stack([column.array for column in columns])
+    if table is None:  # Each row's vector is its indicator.
+        return LinearTruth(means, is_exact=True)
+    return least_squares(table.array, means)

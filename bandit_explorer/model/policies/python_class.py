@@ -214,6 +214,12 @@ class PythonPolicy(Policy):
         code = self.code.live if isinstance(self.code, Halted) else self.code
         return code if isinstance(code, LiveClass) else None
 
+    @property
+    def uses_context(self) -> bool:
+        if isinstance(self.code, CodeFiles | LiveClass):
+            return self.code.takes_context(self.class_name, self.choose)
+        return False
+
     def initial_pulls(self, problem: Problem) -> int:
         return 0
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TextIO
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.experiments.check import Departure
 from bandit_explorer.experiments.summary import Standing
 from bandit_explorer.experiments.sweeps import SweepResult
@@ -68,7 +68,7 @@ def run_table(run: Run) -> Iterator[Row]:
     heading = ["policy", "round", "arm", "reward", "regret"]
     for number in range(1, arm_count + 1):
         heading += [f"pulls_{number}", f"mean_{number}", f"index_{number}"]
-    yield heading
+    yield [*heading, *context_headings(run.scenario)]
     for position, trace in enumerate(run.traces):
         name = policy_name(run.scenario, position)
         arms, rewards = trace.arms, trace.rewards
@@ -88,7 +88,33 @@ def run_table(run: Run) -> Iterator[Row]:
                     cells(estimates[:, arm]),
                     cells(indices[:, arm]),
                 ]
+            columns += context_columns(run.scenario, trace, rounds)
             yield from zip(*columns, strict=True)
+
+
+def context_headings(scenario: Scenario) -> list[str]:
+    """The headings of a round's context: its row, if it has rows, and each of its coordinates."""
+    context = scenario.context
+    if context is None:
+        return []
+    headings = ["context_row", "context_label"] if context.row_count else []
+    if context.has_features:
+        headings += [f"context_{number}" for number in range(1, context.dimension + 1)]
+    return headings
+
+
+def context_columns(scenario: Scenario, trace: Trace, rounds: Ints) -> list[Sequence[object]]:
+    """The column under each of the `context_headings`, with a cell for each of some rounds."""
+    context = scenario.context
+    if context is None:
+        return []
+    columns: list[Sequence[object]] = []
+    rows = trace.context_rows_in(rounds)
+    if rows is not None:
+        columns += [(rows + 1).tolist(), [inert(context.label_of(row)) for row in rows.tolist()]]
+    if context.has_features:
+        columns += trace.contexts_in(rounds).T.tolist()
+    return columns
 
 
 def _arm_numbers(trace: Trace, stats: ArmStatistics) -> tuple[Floats, ...]:
