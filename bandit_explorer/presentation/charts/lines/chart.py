@@ -24,10 +24,10 @@ from bandit_explorer.presentation.view.state import ViewState
 _POINTS = 81  # A band is drawn through so many values of the coordinate.
 _RARE_CONTEXT = 0.0005  # The x axis leaves out the tails of a normal coordinate from this chance.
 _ROUNDS_FOR_RANGE = 1000  # The y axis holds the true means of so many rounds.
-_NOISE_REACH = 2  # It also holds rewards that lie so many standard deviations from those.
+_NOISE_REACH = 1.5  # It also holds rewards that lie so many standard deviations from those.
 # These are shares of the span of the rewards.
-_ROOM_BELOW = 0.12
-_ROOM_ABOVE = 0.22
+_ROOM_BELOW = 0.08
+_ROOM_ABOVE = 0.18
 
 
 def shown_coordinate(context: Context, view: ViewState) -> int | None:

@@ -37,6 +37,10 @@ class Cells(NamedTuple):
     values: Floats
     current: int
 
+    def share(self, line: int, arm: int) -> float:
+        """An arm's share of the pulls in a line."""
+        return float(self.pulls[line, arm] / max(self.pulls[line].sum(), 1))
+
 
 class RowGrid(Chart):
     """The view `lines` as a grid. A line of it is one row or, of many, all that share a best arm.
@@ -90,9 +94,10 @@ class RowGrid(Chart):
         return "average reward" if self.has_averages else self._snapshot.estimate_word
 
     def _note(self, snapshot: Snapshot) -> str:
-        sentences = [f"In bold: the {self.value_word}", "Bar: the arm's share of the pulls"]
         if self.is_gathered:
-            sentences.insert(0, f"{self._context.row_count:,} rows, by their best arm")
+            sentences = [f"Where the pulls went in {self._context.row_count:,} rows, by best arm"]
+        else:
+            sentences = [f"In bold: the {self.value_word}", "Filled: the share of the row's pulls"]
         if ignores_context(snapshot):
             sentences.insert(0, "This policy ignores the context")
         return ". ".join(sentences)

@@ -43,6 +43,11 @@ _LEAST_HEIGHT_FOR_WORDS = 0.9
 _HEIGHT_FOR_MEAN = 2.1
 _HEIGHT_FOR_PULLS = 3.2
 _TALLEST_TEXT_ROW = 1.3
+_TAG_SIZE = 0.75
+_TAG_HEIGHT = 1.0
+# The tag of the best arm fits beside a value this wide, or above it in a cell this tall.
+_WIDEST_VALUE = 3.4
+_HEIGHT_FOR_TAG = 5.8
 
 _MOST_LABEL_SHARE = 0.27  # The rows' labels take at most this share of the width.
 _MOST_GAP_SHARE = 0.12
@@ -98,7 +103,7 @@ class GridDrawing(SheetDrawing):
             spread = _CELL_GAP * em / 2
             painter.plate(rect.adjusted(-spread, -spread, spread, spread), spread, theme.ink)
         painter.block(rect.x(), rect.y(), rect.width(), rect.height(), theme.panel)
-        filled = rect.height() * cells.pulls[line, arm] / max(cells.pulls[line].sum(), 1)
+        filled = rect.height() * cells.share(line, arm)
         colour = theme.tint(theme.arm(arm), POSTERIOR_TINT)
         painter.block(rect.x(), rect.bottom() - filled, rect.width(), filled, colour)
         has_room = (
@@ -107,6 +112,8 @@ class GridDrawing(SheetDrawing):
         )
         if has_room:
             self._write_in_cell(painter, rect, snapshot, cells, line, arm)
+        if self.chart.is_best[line, arm]:
+            _mark_as_best(painter, rect)
 
     def _write_in_cell(
         self, painter: Painter, rect: QRectF, snapshot: Snapshot, cells: Cells, line: int, arm: int
@@ -114,11 +121,13 @@ class GridDrawing(SheetDrawing):
         theme, em = painter.theme, painter.em
         decimals = max(snapshot.decimals - 1, 0)
         value, mean = cells.values[line, arm], self.chart.means[line, arm]
-        is_best = bool(self.chart.is_best[line, arm])
-        value_text = snapshot.written(value, decimals) if math.isfinite(value) else "?"
+        if self.chart.is_gathered:
+            value_text = f"{cells.share(line, arm):.0%}"
+        else:
+            value_text = snapshot.written(value, decimals) if math.isfinite(value) else "?"
         details = []
         if math.isfinite(mean) and rect.height() >= _HEIGHT_FOR_MEAN * em:
-            details.append(f"{'best' if is_best else 'true'} {snapshot.written(mean, decimals)}")
+            details.append(f"true {snapshot.written(mean, decimals)}")
         if rect.height() >= (_HEIGHT_FOR_PULLS if details else _HEIGHT_FOR_MEAN) * em:
             details.append(counted(int(cells.pulls[line, arm]), "pull"))
 
@@ -140,8 +149,6 @@ class GridDrawing(SheetDrawing):
                 room=room,
                 least=_LEAST_SIZE,
             )
-        if is_best:
-            _draw_corner(painter, rect)
 
     def meaning_at(
         self, layout: ChartLayout, snapshot: Snapshot, em: float, x: float, y: float
@@ -162,12 +169,23 @@ def _cell_rect(axes: Axes, line: int, arm: int, em: float) -> QRectF:
     return whole.adjusted(inset, inset, -inset, -inset)
 
 
-def _draw_corner(painter: Painter, rect: QRectF) -> None:
-    """Fill the top right corner of the cell of a row's best arm."""
-    side = min(_VALUE_SIZE * painter.em, rect.width() / 4, rect.height() / 2)
+def _mark_as_best(painter: Painter, rect: QRectF) -> None:
+    """Mark the cell of a row's best arm in its top right corner: with a word, if there is room."""
+    theme, em = painter.theme, painter.em
     right, top = rect.right(), rect.top()
-    corners = np.array([[right - side, top], [right, top], [right, top + side]])
-    painter.area(corners, painter.theme.ink)
+    width = painter.width("best", _TAG_SIZE, bold=True) + _CELL_GAP * em
+    height = _TAG_HEIGHT * em
+    has_room = (
+        rect.width() >= 2 * width + _WIDEST_VALUE * em or rect.height() >= _HEIGHT_FOR_TAG * em
+    )
+    if has_room and rect.width() >= width and rect.height() >= height:
+        painter.block(right - width, top, width, height, theme.ink)
+        painter.text(
+            right - width / 2, top + height / 2, "best", theme.paper, _TAG_SIZE, "centre", bold=True
+        )
+        return
+    side = min(height, rect.width() / 3, rect.height() / 2)
+    painter.area(np.array([[right - side, top], [right, top], [right, top + side]]), theme.ink)
 
 
 def _draw_arm_names(painter: Painter, axes: Axes, snapshot: Snapshot) -> None:

@@ -44,8 +44,8 @@ _LABEL_GAP = 0.65
 
 TRUTH_DASHES = (3.5, 2.5)
 DRAW_DASHES = (1.0, 1.2)
-BAND_OPACITY = 0.13
-DOT_OPACITY = 0.55
+BAND_OPACITY = 0.1
+DOT_OPACITY = 0.65
 _MOST_BANDS = 5  # Of more arms, only the one that stands out has its band drawn.
 _MOST_LANES = 5
 
@@ -149,8 +149,7 @@ class LineMarks:
         Their names take at most `room` pixels, to the right of the plot.
         """
         axes, em = self._axes, self._em
-        middles = (self._x[:-1] + self._x[1:]) / 2
-        edges = np.clip([axes.left, *middles, axes.right], axes.left, axes.right).tolist()
+        edges = np.clip(self._x, axes.left, axes.right).tolist()
         strips = [("it picks", self._lines.scores)]
         if with_best:
             strips.append(("best", self._lines.truth))
@@ -159,7 +158,8 @@ class LineMarks:
                 continue
             top = strip_top(axes, strip, em)
             start = 0
-            for arm, stretch in itertools.groupby(highest_arms(lines).tolist()):
+            middles = (lines[:, :-1] + lines[:, 1:]) / 2
+            for arm, stretch in itertools.groupby(highest_arms(middles).tolist()):
                 end = start + len(list(stretch))
                 colour = self._theme.rule if arm == NO_ARM else self._colour(arm)
                 width = edges[end] - edges[start]
