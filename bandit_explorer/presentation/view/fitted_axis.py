@@ -44,6 +44,7 @@ _SETTLED_SHARE = 0.25  # The last span is fitted to the marks from this share of
 _POSTERIOR_REACH = 2.75  # A posterior is framed to so many standard deviations.
 _ESTIMATE_REACH = 2  # A hidden mean is allowed for within so many standard errors.
 _REACH_WITHOUT_NOISE = 0.1  # With no noise to go by, the room is this share of the estimates.
+_RECENT_LOOKS = 40  # With a context and hidden means, the axis holds the marks of so many looks.
 
 _ANY_REWARD = Span(-math.inf, math.inf)
 
@@ -201,7 +202,16 @@ def _marks_so_far(
     was_drawn = ~np.isnan(heights.estimates[:-1]).all(axis=1)
     low[1:] = np.where(was_drawn, np.minimum(low[1:], low[:-1]), low[1:])
     high[1:] = np.where(was_drawn, np.maximum(high[1:], high[:-1]), high[1:])
+    if environment.has_context:  # The marks move with each context, and the axis must not.
+        low = _recent(low).min(axis=1)
+        high = _recent(high).max(axis=1)
     return _as_spans(low, high, rewards)
+
+
+def _recent(values: Floats) -> Floats:
+    """A row for each look, with its value and those of the looks just before it."""
+    padded = np.pad(values, (_RECENT_LOOKS - 1, 0), mode="edge")
+    return np.lib.stride_tricks.sliding_window_view(padded, _RECENT_LOOKS)
 
 
 def _as_spans(low: Floats, high: Floats, rewards: Span) -> list[Span]:
