@@ -14,6 +14,7 @@ from bandit_explorer.model.scenario import REGRET
 from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import PRESETS, THEMES
+from bandit_explorer.presentation.view.coordinate import CoordinateParameter
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.state import OPTIONS, Option
 
@@ -77,6 +78,10 @@ def _figure_size(text: str) -> tuple[int, int] | str:
     return int(match[1]), int(match[2])
 
 
+def _number_or_name(text: str) -> int | str:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,9}", text) else text
+
+
 def _view_option(add: Add, option: Option) -> None:
     """Add the flag of an option that the view state declares."""
     parameter = option.parameter
@@ -89,6 +94,8 @@ def _view_option(add: Add, option: Option) -> None:
         add(flag, help=about, choices=parameter.options)
     elif isinstance(parameter, Number) and not parameter.whole:
         add(flag, help=about, type=_number, metavar="X")
+    elif isinstance(parameter, CoordinateParameter):
+        add(flag, help=about, type=_number_or_name, metavar="N|NAME")
     else:
         add(flag, help=about, type=int, metavar="N")
 

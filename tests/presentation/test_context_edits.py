@@ -79,7 +79,7 @@ def test_a_row_comes_and_goes_with_its_label_and_its_means():
 
 def test_a_refused_context_names_the_arm():
     coins = forms.with_context(example())
-    with pytest.raises(BanditError, match=r"The weights of Arm \d would give means from"):
+    with pytest.raises(BanditError, match="The weights of A would give means from"):
         parts.with_other_context(coins, Context(draw=[1, "uniform(-9, 9)"]))
 
 

@@ -42,7 +42,7 @@ def test_a_page_starts_at_the_context_and_steps_through_five_phases():
     page = Page.read(three_lines(), round=2, phase="context", beats=["phase"] * 5)
     phases = [scene.cursor.phase.name.lower() for scene in page.scenes]
     assert phases == ["context", "compare", "choose", "draw", "update", "context"]
-    with pytest.raises(BanditError, match="phase: .*only in a scenario that has a context"):
+    with pytest.raises(BanditError, match=r"phase: .*only in a scenario that has a context"):
         Page.read(example(), round=2, phase="context")
 
 

@@ -13,6 +13,7 @@ from bandit_explorer.presentation.charts.histogram import Histogram
 from bandit_explorer.presentation.charts.history import Bonuses, History
 from bandit_explorer.presentation.charts.ledger import LedgerChart
 from bandit_explorer.presentation.charts.lemmas import Bias, Kappa, SumOfF, Tail
+from bandit_explorer.presentation.charts.lines.chart import Lines
 from bandit_explorer.presentation.charts.many_runs import BestArmShare, MeanRegret
 from bandit_explorer.presentation.charts.per_round import (
     ArmShares,
@@ -52,7 +53,7 @@ _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
     (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, PullsPerArm, RegretNow),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
     (RegretSweep, RewardSweep, DeviationSweep),
-    (History, Bonuses),
+    (Lines, History, Bonuses),
     _PROOF_GROUP,
 )
 CHARTS = {chart.key: chart for group in _GROUPS for chart in group}
@@ -65,7 +66,9 @@ def chart_of(snapshot: Snapshot) -> Chart:
     """The snapshot's chart with its ghost and highlight, or an `EmptyChart` that says why not."""
     if notice := notice_for(snapshot):
         return EmptyChart(snapshot, notice)
-    chart_type: type[Chart] = GameChart if snapshot.game else CHARTS[snapshot.view.chart]
+    chart_type = CHARTS[snapshot.view.chart].variant_for(snapshot.scenario, snapshot.view)
+    if snapshot.game and chart_type is Regret:
+        chart_type = GameChart
     chart = chart_type(snapshot)
     if chart.ghost_role and (earlier := snapshot.earlier):
         earlier = earlier.viewed(smooth=_ghosts_smoothing(snapshot.scenario, snapshot.view))

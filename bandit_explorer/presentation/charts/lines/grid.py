@@ -1,14 +1,13 @@
 """The grid of a context's rows by the arms: what each arm pays in each row, and who pulls it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bandit_explorer.base.arrays import Floats, Ints
-from bandit_explorer.model.bandit.contexts.context import Context
+from bandit_explorer.base.cursor import Phase
 from bandit_explorer.model.bandit.contexts.means import means_by_row
 from bandit_explorer.model.bandit.instance import gaps_of
 from bandit_explorer.model.scenario import Scenario
@@ -108,8 +107,9 @@ class RowGrid(Chart):
         if self.has_averages:
             values = np.divide(totals, pulls, out=np.full(pulls.shape, np.nan), where=pulls > 0)
         else:
-            rows = range(self._context.row_count)
-            values = np.array([_estimates_in(snapshot, self._context, row) for row in rows])
+            cursor, trace = snapshot.cursor, snapshot.trace
+            stats = trace.stats_by_row(cursor.round, updated=cursor.phase is Phase.UPDATE)
+            values, _ = trace.estimates_and_indices(stats)
         return Cells(pulls, values, int(self._line_of_row[snapshot.context_row]))
 
     def frame(self, *, every_bound: bool = False) -> Frame:
@@ -129,14 +129,6 @@ class RowGrid(Chart):
             for arm, name in enumerate(names):
                 pulls = int(cells.pulls[line, arm])
                 yield [tables.inert(label), arm + 1, name, pulls, values[arm], means[arm]]
-
-
-def _estimates_in(snapshot: Snapshot, context: Context, row: int) -> Floats:
-    """The estimates that the policy would now have, had this round brought another row."""
-    vector = context.table.array[[row]] if context.table else None
-    stats = replace(snapshot.context.stats, context=vector, context_row=np.array([row]))
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.asarray(snapshot.trace.policy.estimates(stats)[0])
 
 
 class _Tally:
