@@ -175,6 +175,13 @@ def test_a_file_is_also_looked_for_beside_the_lesson_and_comments_are_kept(tmp_p
     assert library.read(file) == lesson
 
 
+def test_a_missing_file_is_not_mistaken_for_another_pages_namesake(tmp_path):
+    Image.new("RGB", (8, 4), "red").save(tmp_path / "plot.png")
+    file = tmp_path / "typed.toml"
+    file.write_text('version = 3\npages = [{image = "plot.png"}, {image = "gone/plot.png"}]\n')
+    assert lesson_pictures.problems(library.read(file)) == ["Page 2: plot.png is missing."]
+
+
 def test_the_sample_of_the_format():
     lesson = library.read(DATA / "slides-lesson.toml")
     slide, picture = lesson.pages

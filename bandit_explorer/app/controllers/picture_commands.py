@@ -136,6 +136,9 @@ class PictureCommands(QObject):
         try:
             if page.pdf:
                 file = lesson_pictures.checked_path(_checked_name(path))
+                # The page numbers of the two would be taken for those of one version.
+                if file != page.pdf and file in self._lesson.files:
+                    raise BanditError("is in the lesson already; choose a copy of it", file=file)
             else:
                 file = file_of(path, self._documents.pasted_folder)
         except BanditError as error:

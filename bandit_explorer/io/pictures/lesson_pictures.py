@@ -1,6 +1,7 @@
 """A lesson and the files that its pages show: opening a PDF, following it, and their faults."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -40,12 +41,15 @@ def _deck_at(path: str) -> Deck:
 def with_files_read(lesson: Lesson, folder: Path) -> Lesson:
     """A lesson that has just been read from `folder`, brought up to date with its files.
 
-    A file that is not where the lesson says is looked for beside the lesson.
+    A file that is not where the lesson says is looked for beside the lesson, unless another of its
+    files has the same name.
     """
+    name_counts = Counter(Path(file).name for file in lesson.files)
     found = {}
     for file in lesson.files:
         beside = os.fspath(Path(os.path.realpath(folder), Path(file).name))
-        if not os.path.lexists(file) and os.path.lexists(beside):
+        has_own_name = name_counts[Path(file).name] == 1
+        if has_own_name and not os.path.lexists(file) and os.path.lexists(beside):
             found[file] = beside
     lesson = relocated(lesson, found)
     for file in lesson.files:

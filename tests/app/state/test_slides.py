@@ -13,7 +13,7 @@ from bandit_explorer import save_figure
 from bandit_explorer.app.state.undo import Bookmark
 from bandit_explorer.experiments.request import Ready
 from bandit_explorer.io import document_file, library
-from bandit_explorer.io.pictures import store
+from bandit_explorer.io.pictures import lesson_pictures, store
 from bandit_explorer.lessons.lesson import Lesson, Page
 from bandit_explorer.widgets.messages import Button
 from tests.support.lecturer import (
@@ -234,6 +234,20 @@ def test_a_moved_pdf_is_reported_and_can_be_found_again(user, pdf, tmp_path):
     with dialogs(pick(pdf)):
         user.menu("Lessons", "Slides and pictures", "Replace")
     user.qtbot.waitUntil(lambda: names(user) == ["Algorithm"])
+
+
+def test_a_pdf_is_not_replaced_by_another_of_the_lesson(launch, pdf, tmp_path):
+    longer = write_slides(tmp_path / "longer.pdf", with_slide(0))
+    pages = [Page.of_slide(str(pdf), 3), Page.of_slide(str(longer), 1)]
+    user = launch(lesson_pictures.up_to_date(Lesson(pages=pages)), halfway=False)
+
+    def read(box):
+        assert "is in the lesson already" in box.text()
+        answer(Button.Ok)(box)
+
+    with dialogs(pick(longer), read):
+        user.menu("Lessons", "Slides and pictures", "Replace")
+    assert names(user) == ["Algorithm", "Optimism"]
 
 
 def test_an_edit_on_a_page_of_words_brings_out_the_plots_but_not_for_the_class(launch):
