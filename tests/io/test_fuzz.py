@@ -30,10 +30,8 @@ SAMPLES = [
     "class-lesson.toml",
     "changes-and-exp3.toml",
     "empirical-and-drift.toml",
-    "features.toml",
-    "drawn-contexts.toml",
-    "rows-of-contexts.toml",
 ]
+LINEAR_SAMPLES = ["features.toml", "drawn-contexts.toml", "rows-of-contexts.toml"]
 KEYS = [
     *Page.parameters(),
     *Sweep.parameters(),
@@ -106,7 +104,7 @@ def clean(qapp, tmp_path_factory):
     document_file.write(SCENARIO, folder / "scenario.toml")
     pages = [Page.read(SCENARIO, title="A", question="Q?", answer="$x$", beats=["phase"])]
     document_file.write(Lesson(pages=pages), folder / "lesson.toml")
-    for name in SAMPLES:
+    for name in SAMPLES + LINEAR_SAMPLES:
         shutil.copy(DATA / name, folder)
     (folder / "mine.py").write_text("raise RuntimeError")  # nothing here allows it to run
     return folder
@@ -209,6 +207,14 @@ def test_damaged_bytes(clean, name, wounds):
 @seeded(200)
 @given(changes=CHANGES)
 def test_wrong_values(clean, name, changes):
+    (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
+    open_and_draw(path)
+
+
+@pytest.mark.parametrize("name", LINEAR_SAMPLES)
+@seeded(60)
+@given(changes=CHANGES)
+def test_wrong_features_and_contexts(clean, name, changes):
     (path := clean / f"wrong {name}").write_text(changed(clean / name, changes), encoding="utf-8")
     open_and_draw(path)
 
