@@ -23,6 +23,7 @@ from bandit_explorer.widgets.handle_drag import drag_decimals
 from bandit_explorer.widgets.plot import Plot, PoseEase
 
 _DRAG_TIP = "Drag: had the mean always been so.\nShift+drag: change it from this round on."
+_CONTEXT_DRAG_TIP = "Drag: had the mean in this round's context always been so."
 _MANY_ARMS = 12  # With more arms than this, the wheel spreads them out.
 _FEWEST_ARMS_IN_VIEW = 3
 _POINTING_REACH_EMS = 0.25
@@ -164,7 +165,8 @@ class ArmsView(Plot):
         # A mean can be grabbed from a little way off, but a dot or a star on it comes first.
         is_on_point = mark is not None and mark.kind in (ArmMark.ESTIMATE, ArmMark.REWARD)
         if grabbed is not None and not is_on_point:
-            return [meaning(ArmMark.TRUE_MEAN, grabbed, self.snapshot), _DRAG_TIP]
+            tip = _CONTEXT_DRAG_TIP if self.snapshot.scenario.context else _DRAG_TIP
+            return [meaning(ArmMark.TRUE_MEAN, grabbed, self.snapshot), tip]
         if mark is None:
             return []
         return [meaning(mark.kind, mark.arm, self.snapshot)]

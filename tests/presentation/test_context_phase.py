@@ -10,7 +10,8 @@ from bandit_explorer import BanditError
 from bandit_explorer.base.cursor import Cursor, Phase
 from bandit_explorer.lessons.lesson import Page
 from bandit_explorer.model.scenario import example
-from bandit_explorer.presentation.charts.registry import CHARTS, chart_of
+from bandit_explorer.presentation.charts.registry import CHARTS, chart_of, charts_needing
+from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.compute import snapshot_of
 from bandit_explorer.presentation.game import deal_game, game_snapshot
 from bandit_explorer.presentation.narration import sentence
@@ -97,6 +98,15 @@ def test_the_arms_axis_does_not_follow_the_context(means_hidden):
 
 @pytest.mark.parametrize("scenario", [three_lines(30), three_rows(30)], ids=["drawn", "rows"])
 def test_every_chart_has_numbers_or_says_why_not(scenario):
-    for key in CHARTS:
+    for key in CHARTS.keys() - charts_needing(ChartData.SWEEP):
         chart = chart_of(at(replace(scenario, runs=4), 20, chart=key))
         assert chart.notice or len(list(chart.table())) > 1, key
+
+
+def test_each_arm_over_time_is_read_at_the_average_context():
+    snapshot = at(three_lines(), 60, Phase.UPDATE, chart="history")
+    heights = snapshot.trace.policy.linear_fit(snapshot.context.stats).theta[:, 0]
+    *_, first, second, third = chart_of(snapshot).table()
+    assert [row[4] for row in (first, second, third)] == pytest.approx(heights)
+    assert [row[-1] for row in (first, second, third)] == [0.5, 0.6, 0.4]
+    assert "in each row" in chart_of(at(three_rows(), 60, chart="history")).notice

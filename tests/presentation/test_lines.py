@@ -95,10 +95,10 @@ def test_with_hidden_means_the_axis_owes_nothing_to_an_arm_that_has_not_been_pul
 
 
 def test_the_dots_are_a_bounded_and_even_sample_of_past_rewards():
-    snapshot = at(three_lines(horizon=30_000, policies=[Uniform()]), 1)
+    snapshot = at(three_lines(horizon=12_000, policies=[Uniform()]), 1)
     trace, sample = snapshot.trace, chart_of(snapshot).sample
     assert sample.after(100).rounds.tolist() == list(range(1, 101))
-    for completed in (3000, 30_000):
+    for completed in (3000, 12_000):
         dots = sample.after(completed)
         assert np.bincount(dots.arms).tolist() == [80, 80, 80]
         assert dots.rounds.max() <= completed

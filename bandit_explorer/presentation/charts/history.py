@@ -52,7 +52,10 @@ class _ArmValues(NamedTuple):
 
 
 class _ArmHistory:
-    """A run's numbers by arm. Each method with an `arm` gives a value for each of the `rounds`."""
+    """A run's numbers by arm. Each method with an `arm` gives a value for each of the `rounds`.
+
+    With a context, they are those for the average one, since each round's own would make them jump.
+    """
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
@@ -65,7 +68,9 @@ class _ArmHistory:
         return _ArmValues(*trace.read(self._values_of, next_rounds, trace.pulls_after(rounds)))
 
     def _values_of(self, stats: ArmStatistics) -> _ArmValues:
-        policy = self._trace.policy
+        policy, context = self._trace.policy, self._trace.environment.context
+        if context and stats.context is not None:
+            stats = replace(stats, context=np.tile(context.average, (len(stats.pulls), 1)))
         with np.errstate(divide="ignore", invalid="ignore"):
             estimates = policy.estimates(stats)
             interval = policy.interval(stats)
@@ -102,7 +107,13 @@ class _ArmHistory:
         return values.lower[:, arm], values.upper[:, arm]
 
     def true_mean(self, arm: int, rounds: Ints) -> Floats:
-        return self._trace.means_in(np.maximum(rounds, 1))[:, arm]
+        return self.true_means(rounds)[:, arm]
+
+    def true_means(self, rounds: Ints) -> Floats:
+        environment = self._trace.environment
+        if environment.has_context:
+            return np.tile([arm.mean for arm in environment.arms], (len(rounds), 1))
+        return self._trace.means_in(np.maximum(rounds, 1))
 
 
 class _LastArmFirst(ChartSubject):
@@ -123,6 +134,8 @@ class _ArmsChart(OneRunChart):
     def __init__(self, snapshot: Snapshot, quantity: str) -> None:
         scenario = snapshot.scenario
         policy_label = scenario.policy_labels[snapshot.policy]
+        if scenario.context and snapshot.trace.policy.uses_context:
+            quantity += " at the average context"
         super().__init__(snapshot, self.name, f"{quantity}, {policy_label}")
         self._trace = snapshot.trace
         self._labels = scenario.arm_labels
@@ -130,6 +143,9 @@ class _ArmsChart(OneRunChart):
 
     @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
+        policy, context = scenario.policies[view.policy], scenario.context
+        if context and policy.uses_context and (policy.per_context or not context.has_features):
+            return "This policy has other numbers in each row. Lines against the context shows them"
         return "" if view.quiz is None else "This would give the next choice away"
 
     def _add_curves(self, values: Callable[[int, Ints], Floats]) -> None:
@@ -185,7 +201,7 @@ class _ArmsChart(OneRunChart):
         if self.view.means_hidden:
             means = np.full_like(values.pulls, np.nan)
         else:
-            means = self._trace.means_in(rounds)
+            means = self._history.true_means(rounds)
         arrays = (values.estimates, values.lower, values.upper, values.bonuses, means)
         names = [tables.inert(label) for label in self._labels]
         for row, round in enumerate(rounds.tolist()):
@@ -261,13 +277,14 @@ class History(_ArmsChart):
         # Among the intervals' lines, a further mean is worth its ink only if it moves.
         if self._has_intervals and position != chosen and not (arm.changes or arm.drift):
             return
+        words = "average true mean" if arm.follows_context else "true mean"
         mark = Mark(
             "",
             Role.TRUTH,
             position,
             form=Form.LINE if arm.drift else Form.LEVELS,
             after=partial(self._history.true_mean, position),
-            caption=f"true mean of {self._labels[position]}" if position == chosen else "",
+            caption=f"{words} of {self._labels[position]}" if position == chosen else "",
         )
         self.unlisted.append(mark)
 

@@ -1,0 +1,32 @@
+"""The cost of a frame of the view `lines` at a long horizon, against that at a short one."""
+
+import statistics
+from dataclasses import replace
+
+from bandit_explorer import load
+from tests.benchmarks.frames import frame_cost
+from tests.benchmarks.harness import Result, full_hd_window
+
+HORIZONS = (10**3, 10**6)
+SCENARIOS = {"lines": "three-lines", "grid": "three-audiences"}
+
+
+def measure():
+    for name, built_in in SCENARIOS.items():
+        scenario = load(built_in)
+        scenario = replace(
+            scenario, policies=[each for each in scenario.policies if each.uses_context][:1]
+        )
+        short_run, long_run = (replace(scenario, horizon=horizon) for horizon in HORIZONS)
+        with full_hd_window(short_run) as window, full_hd_window(long_run) as longer:
+            cases = list(zip((window, longer), HORIZONS, strict=True))
+            for each, _ in cases:
+                each.session.show_chart("lines")
+            # In turns, so that a machine whose speed drifts treats both alike.
+            sweeps = [
+                [frame_cost(each, each.session.move_to, horizon) for each, horizon in cases]
+                for _ in range(7)
+            ]
+        short, long = map(statistics.median, zip(*sweeps, strict=True))
+        detail = f"{long:.1f} against {short:.1f} ms"
+        yield Result(f"Frame, {name}, at horizon 10^6 / at 10^3", long / short, detail, at_most=1.3)
