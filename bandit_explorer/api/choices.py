@@ -62,6 +62,7 @@ class FigureChoices(StyleChoices, total=False):
         all_policies: Whether the chart of pulls per arm has every policy, or the selected one.
         coordinate: What the view "lines" is drawn against: the number or the name of a coordinate
             of the context, or "rows" for the grid of rows by arms.
+        plane: The two features on the axes of the view "ellipse", such as (1, 3).
         follow: Whether the chart's axis ends near the round.
         cursor: Whether the chart has a line at the round.
         exercise: Whether a table leaves its last round for a student to complete.
@@ -88,6 +89,7 @@ class FigureChoices(StyleChoices, total=False):
     smooth: int | str | None
     all_policies: bool | None
     coordinate: int | str | None
+    plane: Sequence[int] | str | None
     follow: bool | None
     cursor: bool | None
     exercise: bool | None

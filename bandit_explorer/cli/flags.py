@@ -15,6 +15,7 @@ from bandit_explorer.presentation.charts.registry import VIEWS, charts_needing
 from bandit_explorer.presentation.charts.traits import ChartData
 from bandit_explorer.presentation.figure_spec import PRESETS, THEMES
 from bandit_explorer.presentation.view.coordinate import CoordinateParameter
+from bandit_explorer.presentation.view.plane import PlaneParameter
 from bandit_explorer.presentation.view.scales import SCALES
 from bandit_explorer.presentation.view.state import OPTIONS, Option
 
@@ -96,6 +97,8 @@ def _view_option(add: Add, option: Option) -> None:
         add(flag, help=about, type=_number, metavar="X")
     elif isinstance(parameter, CoordinateParameter):
         add(flag, help=about, type=_number_or_name, metavar="N|NAME")
+    elif isinstance(parameter, PlaneParameter):
+        add(flag, help=about, metavar="I,J")
     else:
         add(flag, help=about, type=int, metavar="N")
 

@@ -19,6 +19,7 @@ class ArmMark(Enum):
     ARROW = auto()  # An interval, or an index, goes on beyond the axis.
     TRUE_MEAN = auto()
     FORMER_MEAN = auto()
+    FORMER_INTERVAL = auto()  # This is the interval before the round's pull.
     VIOLIN = auto()  # This is an arm's distribution of rewards, or one bar of it.
     REWARD = auto()
 
@@ -59,6 +60,11 @@ def meaning(mark: ArmMark, arm: int, snapshot: Snapshot) -> str:
         case ArmMark.FORMER_MEAN:
             changed_in = snapshot.scenario.arms[arm].change_at(snapshot.cursor.round).round
             return f"The true mean of {name} was here until it changed in round {changed_in:,}."
+        case ArmMark.FORMER_INTERVAL:
+            return (
+                f"The interval of {name} before this pull. "
+                "A pull narrows every arm's that points a similar way, or the opposite way."
+            )
         case ArmMark.VIOLIN:
             return _violin(arm, snapshot)
         case ArmMark.REWARD:

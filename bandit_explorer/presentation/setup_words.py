@@ -39,6 +39,8 @@ def describe_arms(scenario: Scenario, *, means_hidden: bool) -> str:
     if not means_hidden:
         subject += ", ◆ in the plot"
     sentences = [f"{subject}. Rewards: {_rewards_of(scenario.arms)}."]
+    if scenario.theta:
+        sentences.append("Each is its arm's features · θ.")
     if scenario.environment.varies_by_run:
         sentences.append("Drawn anew for each run.")
     if not means_hidden and scenario.environment.means_move:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from bandit_explorer import load
+from bandit_explorer import LinThompson, LinUcb, load
 from bandit_explorer.app.actions import MENUS, SUBMENUS
 from bandit_explorer.app.dialogs.page_dialog import PageDialog
 from bandit_explorer.app.dialogs.paste_dialog import PasteDialog
@@ -29,6 +29,7 @@ from bandit_explorer.io import document_file, library
 from bandit_explorer.io.class_file import STARTER
 from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.scenario import example
+from bandit_explorer.render.charts.ellipse.drawing import EllipseDrawing
 from bandit_explorer.widgets.fields import ChoiceField, Field, FlagField, TextField
 from bandit_explorer.widgets.form import Form
 from tests.support.lecturer import (
@@ -41,7 +42,9 @@ from tests.support.lecturer import (
     pick,
     press,
     type_text,
+    unfold,
 )
+from tests.support.linear_bandits import linear_coins, ring
 from tests.support.samples import DATA
 from tests.support.tables import as_text, click_log
 
@@ -71,6 +74,9 @@ _WEIGHTS = {
     "undo_all": 1,
     "what_if": 3,
     "change_mean": 2,
+    "structure": 1,
+    "drag_in_plane": 2,
+    "edit_features": 1,
     "flag": 1,
     "slide": 1,
     "formula": 1,
@@ -123,6 +129,7 @@ TABLES = {
     "ratings.tsv": "old\tnew\n4\t2,5\n5\t4\n1\t\n",
     "page.csv": "<!DOCTYPE html><html><body>Sign in</body></html>",
 }
+VECTORS = ("0 0", "0.5 0.1", "0.2 0.3 -1", "1e9 1e-9", "0.4", "", "x y")
 WORDS = ("3", "0.3", "0.2 0.9", "0.5 0.5 1 0", r"$\hat{\mu}$ & <b>", r"$\frac{$")
 SIZES = ((1280, 720), (1920, 1080), (960, 520), (700, 900), (2400, 600))
 
@@ -134,7 +141,8 @@ def documents():
     forgetting = load(DATA / "empirical-and-drift.toml")
     own = load(DATA / "own-policies.toml")
     lessons = (library.read(DATA / name) for name in ("lesson.toml", "building-lesson.toml"))
-    return short, replace(short, runs=30), mixed, changing, forgetting, own, *lessons
+    linear = (linear_coins(), ring(8, LinThompson(), LinUcb(), more=1))
+    return short, replace(short, runs=30), mixed, changing, forgetting, own, *lessons, *linear
 
 
 def write_files(folder):
@@ -313,6 +321,33 @@ class RandomUser(Lecturer):
             mean = snapshot.trace.means(snapshot.cursor.round)[arm]
             start = QPoint(round(axes.x(float(arm))), round(axes.clamp(axes.y(mean))))
             self.drag(self.arms, start, start + QPoint(0, chance.randint(-90, 90)), keys)
+
+    def do_structure(self, chance):
+        """Give the arms features, θ or a context, or take them away."""
+        editor = self.window.setup.arms
+        if not editor.visibleRegion().isEmpty():
+            unfold(editor.fold.button)
+            if editor.structure and (box := editor.structure.box).isEnabled():
+                choose(box, box.itemText(chance.randrange(box.count())))
+
+    def do_drag_in_plane(self, chance):
+        """Drag an arm or θ in the view `ellipse`."""
+        if self.chart.isVisible() and isinstance(self.chart.drawing, EllipseDrawing):
+            picture = self.chart.pose()
+            start = self.point(self.chart, *chance.choice([*picture.vectors, *picture.truths]))
+            if self.chart.rect().contains(start):
+                self.drag(self.chart, start, self.anywhere(self.chart))
+
+    def do_edit_features(self, chance):
+        editor = self.window.setup.arms
+        if editor.visibleRegion().isEmpty() or not self.session.scenario.environment.has_features:
+            return
+        unfold(editor.fold.button)
+        if chance.random() < 0.5 and (button := self.some(QAbstractButton, editor.features)):
+            click(button)
+        elif field := self.some(TextField, editor.features):
+            click(field.editor)
+            self.finish_typing(chance, VECTORS)
 
     def do_change_mean(self, chance):
         self.do_drag_mean(chance, Qt.KeyboardModifier.ShiftModifier)

@@ -59,6 +59,7 @@ HELP = {
     "chart-best-arm-now": "Plot the percentage of runs that take the optimal action.",
     "chart-regret-now": "Plot the instantaneous regret, per period.",
     "chart-mean-reward": "Plot the average reward in each round, as a learning curve.",
+    "chart-ellipse": "Plot the arms' features, theta, and LinUCB's confidence ellipse.",
     "history": "Plot the history of each arm's estimate and confidence interval.",
     "sweep": "Tune a policy, or vary the gap or the horizon: a parameter study.",
     "spread": "Show the band of the runs, and a quantile.",

@@ -15,6 +15,7 @@ from bandit_explorer.base.errors import BanditError
 from bandit_explorer.base.limits import MAX_ARMS
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation.linear_edits import features_for_new_arm
 from bandit_explorer.presentation.setup_words import describe_arms
 from bandit_explorer.render.theme import Theme
 from bandit_explorer.widgets.controls import (
@@ -30,6 +31,10 @@ from bandit_explorer.widgets.keyboard import leave_field
 
 if TYPE_CHECKING:
     from bandit_explorer.app.panels.arm_details import ArmDetails
+    from bandit_explorer.app.panels.context.editor import ContextEditor
+    from bandit_explorer.app.panels.structure.choice import StructureChoice
+    from bandit_explorer.app.panels.structure.features_editor import FeaturesEditor
+    from bandit_explorer.app.panels.structure.theta_sliders import ThetaSliders
 
 
 class ArmsEditor(QWidget):
@@ -49,14 +54,19 @@ class ArmsEditor(QWidget):
         self.list.name_double_clicked.connect(self._start_renaming)
         self.list.mean_edited.connect(self._select)
         self.message = Note(ERROR)
+        # These are made when they are first wanted, as the details are.
+        self.theta: ThetaSliders | None = None
+        self.context: ContextEditor | None = None
+        self.structure: StructureChoice | None = None
+        self.features: FeaturesEditor | None = None
         self._details_holder = QVBoxLayout()
         self._details_holder.setContentsMargins(0, 0, 0, 0)
         contents = QWidget()
         contents.setLayout(self._details_holder)
-        tip = "Rename or remove an arm, choose its kind, let means change, or paste a list"
+        tip = "Rename or remove an arm, choose its kind, let means change, or add features"
         self.fold = Fold("Edit or remove…", contents, tip)
         self.fold.button.toggled.connect(lambda: self._refresh())
-        column = QVBoxLayout(self)
+        column = self._column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
         column.addLayout(heading("Arms", self.add_button))
@@ -136,6 +146,36 @@ class ArmsEditor(QWidget):
         self.list.refresh()
         if self.fold.is_open or self._details:
             self.details.display(self.selected)
+        self._make_structure_editors()
+        if self.theta:
+            self.theta.display()
+        if self.context:
+            self.context.display(self.selected)
+        if self.structure and self.features:
+            self.structure.display()
+            self.features.display(self.selected)
+
+    def _make_structure_editors(self) -> None:
+        """Make those editors of features and contexts that are now wanted for the first time."""
+        session = self._session
+        if session.scenario.theta and self.theta is None:
+            from bandit_explorer.app.panels.structure.theta_sliders import ThetaSliders
+
+            self.theta = ThetaSliders(session)
+            self._column.insertWidget(self._column.indexOf(self.message), self.theta)
+        if session.scenario.context and self.context is None:
+            from bandit_explorer.app.panels.context.editor import ContextEditor
+
+            self.context = ContextEditor(session)
+            self._column.insertWidget(self._column.indexOf(self.fold), self.context)
+        if self.fold.is_open and self.structure is None:
+            from bandit_explorer.app.panels.structure.choice import StructureChoice
+            from bandit_explorer.app.panels.structure.features_editor import FeaturesEditor
+
+            self.structure = StructureChoice(session)
+            self._details_holder.insertWidget(0, self.structure)
+            self.features = FeaturesEditor(session)
+            self._details_holder.addWidget(self.features)
 
     def _select_arm_with_edited_changes(self) -> None:
         """Select an arm whose changes of mean have just been edited, as by a drag in the plot."""
@@ -151,6 +191,8 @@ class ArmsEditor(QWidget):
         """Add an arm like the selected one, midway in the widest space between the means."""
         scenario = self._session.scenario
         arm = self._selected_arm()
+        if arm.features:
+            arm = replace(arm, features=features_for_new_arm(scenario, arm))
         if not arm.mean_from:
             least, most = arm.mean_range
             mean = _middle_of_widest_space(scenario.arms)

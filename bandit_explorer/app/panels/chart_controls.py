@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QVBoxLayout, QWidget
@@ -26,6 +27,9 @@ from bandit_explorer.widgets.controls import (
     tool_button,
 )
 from bandit_explorer.widgets.fields import NumberField
+
+if TYPE_CHECKING:
+    from bandit_explorer.app.panels.plane_choice import PlaneChoice
 
 _OFFERED_RUNS = (100, USUAL_RUNS, 10_000, 100_000)
 _ASK_FOR_RUNS = 0  # This is the value of the item "Another number…".
@@ -70,6 +74,7 @@ class ChartControls(QWidget):
         self.options_button = tool_button("tune-variant", tip, self._refresh, "Options")
         self.options_button.setCheckable(True)
         self.proof: ProofControls | None = None  # These are made when a proof is first shown.
+        self.plane: PlaneChoice | None = None  # These are made when an ellipse is.
         self._column = QVBoxLayout(self)
         self._lay_out()
         session.edited.connect(self._refresh)
@@ -121,7 +126,12 @@ class ChartControls(QWidget):
         self._offer_charts()
         self._offer_scales()
         self._offer_kinds_of_regret()
-        if chart.takes and self.proof is None:
+        if ChartInput.PLANE in chart.takes and self.plane is None:
+            from bandit_explorer.app.panels.plane_choice import PlaneChoice
+
+            self.plane = PlaneChoice(session, self)
+            self._column.addWidget(self.plane)
+        if ChartInput.ARM in chart.takes and self.proof is None:
             self.proof = ProofControls(session, self)
             self._column.addWidget(self.proof)
         self.setEnabled(not session.game)
@@ -172,6 +182,8 @@ class ChartControls(QWidget):
                 continue
             if chart in GROUP_STARTS:
                 items.append(SEPARATOR)
+            if not chart.suits(session.scenario) and chart is not session.chart:
+                continue
             items.append((chart.name, key))
             if chart.realised_name:
                 items.append((chart.realised_name, key + _REALISED))

@@ -45,10 +45,11 @@ class ChartIndex(QWidget):
 
     def _refresh(self) -> None:
         current = self._session.view.chart
-        runs = self._session.scenario.runs
+        scenario = self._session.scenario
         for key, button in self.buttons.items():
             is_related = (key in PROOFS) == (current in PROOFS)
-            button.setVisible(is_related and CHARTS[key].suits_runs(runs))
+            is_suited = CHARTS[key].suits_runs(scenario.runs) and CHARTS[key].suits(scenario)
+            button.setVisible(key == current or (is_related and is_suited))
             button.setChecked(key == current)
 
     def _go_back(self) -> None:

@@ -20,6 +20,7 @@ from bandit_explorer.experiments.stored.disk_cache import DiskCache
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.scenario import Scenario
+from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy
 from bandit_explorer.presentation.game import game_snapshot
@@ -106,6 +107,9 @@ class Session(QObject):
         kept = {name: getattr(self.view, name) for name in names}
         # The chart stays only if it has a counterpart, and so can serve one run or many.
         view = ViewState(chart=self.view.chart if self.chart.counterpart else "regret", **kept)
+        for key, chart in CHARTS.items():
+            if (policy := chart.opening_policy(scenario)) is not None:
+                view = replace(view, chart=key, policy=policy)
         halfway = Cursor(max(1, scenario.horizon // 2))
         self.start(Checkpoint(Scene(scenario, halfway, view)))
         self._seeks_opening_round = True
@@ -178,7 +182,10 @@ class Session(QObject):
 
     def set_mean(self, arm: int, mean: float, round: int = 0) -> None:
         """Set the mean that holds in a round. By default that is the one before any change."""
-        changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean_at(round, mean))
+        if self.scenario.theta:
+            changed = linear_edits.with_mean(self.scenario, arm, mean)
+        else:
+            changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean_at(round, mean))
         self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
 
     def drag_mean(self, arm: int, mean: float, since: int) -> None:
@@ -198,7 +205,10 @@ class Session(QObject):
         start = run.tape.means.start_for(arm, round, mean)
         if start != mean:
             start = float(f"{start:.6g}")
-        self.set_mean(arm, start, round)
+        try:
+            self.set_mean(arm, start, round)
+        except BanditError as error:
+            self.refused.emit(error.about("The mean"))
 
     def drag_handle(self, text: str, start: Scenario, edited: Callable[[], Scenario]) -> None:
         """Take the edit that a chart's handle asks for, or say why that cannot be done.
@@ -395,7 +405,7 @@ class Session(QObject):
     def _on_run_arrived(self, run: Run, is_first: bool) -> None:
         """Show a run. `is_first` says that it is the first since a scene was opened."""
         if self._seeks_opening_round:
-            self._set_cursor(Cursor(opening_round(run.traces[0])))
+            self._set_cursor(Cursor(opening_round(run.traces[self._view_of(run).policy])))
         self._show(_EDIT_EASE_MS, fresh=is_first)
 
     def _show(self, ease_ms: int = 0, *, fresh: bool = False) -> None:

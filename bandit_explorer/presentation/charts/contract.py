@@ -124,6 +124,16 @@ class Chart(ABC):
         return cls.needs is not ChartData.RUN
 
     @classmethod
+    def suits(cls, scenario: Scenario) -> bool:
+        """Whether the chart has to do with this kind of scenario. If not, short lists omit it."""
+        return True
+
+    @classmethod
+    def opening_policy(cls, scenario: Scenario) -> int | None:
+        """The position of the policy to select, if the scenario is to open on this chart."""
+        return None
+
+    @classmethod
     def suits_runs(cls, runs: int) -> bool:
         """Whether the chart is on offer for a scenario with so many runs."""
         return not cls.counterpart or cls.needs is ChartData.for_runs(runs)

@@ -8,6 +8,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.charts.contract import Chart, EmptyChart, ExperimentChart, Overlay
 from bandit_explorer.presentation.charts.counts import Counts
 from bandit_explorer.presentation.charts.coverage import Coverage
+from bandit_explorer.presentation.charts.ellipse.chart import EllipseChart
 from bandit_explorer.presentation.charts.emphasis import add_ghost, add_highlight
 from bandit_explorer.presentation.charts.histogram import Histogram
 from bandit_explorer.presentation.charts.history import Bonuses, History
@@ -53,7 +54,7 @@ _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
     (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, PullsPerArm, RegretNow),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
     (RegretSweep, RewardSweep, DeviationSweep),
-    (Lines, History, Bonuses),
+    (EllipseChart, Lines, History, Bonuses),
     _PROOF_GROUP,
 )
 CHARTS = {chart.key: chart for group in _GROUPS for chart in group}

@@ -24,6 +24,7 @@ class ChartInput(StrEnum):
     EPSILON = auto()
     RUN = auto()  # which run is open
     RUNS = auto()  # how many runs are measured
+    PLANE = auto()  # which two features are on the axes
 
 
 class Timing(Enum):

@@ -23,6 +23,12 @@ from bandit_explorer.presentation.view.coordinate import (
 )
 from bandit_explorer.presentation.view.difference import differences, has_same_parts
 from bandit_explorer.presentation.view.notation import NOTATIONS
+from bandit_explorer.presentation.view.plane import (
+    FIRST_PLANE,
+    PlaneParameter,
+    is_plane_of,
+    plane_in,
+)
 from bandit_explorer.presentation.view.ranges import Span
 from bandit_explorer.presentation.view.smoothing import SmoothingParameter
 from bandit_explorer.simulation.run import RUN_NUMBER
@@ -94,6 +100,8 @@ class Option:
             return int(number) - 1
         if isinstance(self.parameter, CoordinateParameter):
             return choice_in(scenario.context, self.parameter.clean(value))
+        if isinstance(self.parameter, PlaneParameter):
+            return plane_in(scenario, self.parameter.clean(value))
         return self.parameter.clean(value)
 
     def written(self, value: Any) -> object:
@@ -188,6 +196,11 @@ class ViewState:
         key="coordinate",
         flag="coordinate",
     ).field(AUTOMATIC)
+    plane: tuple[int, int] = Option(
+        PlaneParameter("Plane", "The two features on the axes of the view ellipse, such as 1,3."),
+        key="plane",
+        flag="plane",
+    ).field(FIRST_PLANE)
     # "auto" is the picture in a lecture, and elsewhere as much as there is room for.
     detail: str = Option(
         Choice("Detail", "How much surrounds the marks.", {"auto": "The usual", **DETAILS}),
@@ -324,6 +337,8 @@ class ViewState:
             return self.pointing_at(None).following(old, new)
         if choice_after(self.coordinate, old.context, new.context) != self.coordinate:
             return replace(self, coordinate=AUTOMATIC).following(old, new)
+        if not is_plane_of(self.plane, new):
+            return replace(self, plane=FIRST_PLANE).following(old, new)
         slots = _slots_after(self.policy_slots, old.policies, new.policies)
         if moved == self.positions and slots == self.policy_slots:
             return self

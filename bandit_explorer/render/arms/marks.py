@@ -15,6 +15,7 @@ from bandit_explorer.render.arms.beliefs import draw_beliefs
 from bandit_explorer.render.arms.choice import draw_choice, name_reward
 from bandit_explorer.render.arms.free_space import Box
 from bandit_explorer.render.arms.labels import draw_labels
+from bandit_explorer.render.arms.narrowing import draw_former_intervals
 from bandit_explorer.render.arms.overlay_marks import draw_overlay
 from bandit_explorer.render.arms.plot_context import TINY_RADIUS_PIXELS, PlacedMark, PlotContext
 from bandit_explorer.render.arms.violins import fill_violins, outline_violins, silhouettes
@@ -41,6 +42,7 @@ def draw_plot(plot: PlotContext) -> None:
     fill_violins(plot, violins)
     _draw_top_line(plot)
     draw_beliefs(plot)
+    draw_former_intervals(plot)
     outline_violins(plot, violins)
     if plot.snapshot.true_means is not None:
         for arm in layout.visible:

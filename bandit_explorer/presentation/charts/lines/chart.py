@@ -82,6 +82,10 @@ class Lines(Chart):
         return cls
 
     @classmethod
+    def suits(cls, scenario: Scenario) -> bool:
+        return scenario.context is not None
+
+    @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
         if scenario.context is None:
             return "This scenario has no context. Give it one under Arms, in the setup"

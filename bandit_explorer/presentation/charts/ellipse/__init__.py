@@ -1,0 +1,1 @@
+"""The view `ellipse`: a linear policy's estimate and doubt, in the plane of two features."""

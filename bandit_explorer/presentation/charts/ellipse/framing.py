@@ -1,0 +1,99 @@
+"""The ranges of the axes through a run: wide for the first ellipses, then closing in."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats, Ints, distinct
+from bandit_explorer.presentation.charts.ellipse.picture import ellipses_of
+from bandit_explorer.presentation.view.ranges import Frame, Span
+from bandit_explorer.presentation.view.snapshot import Snapshot
+
+_SAMPLED_ROUNDS = 20  # The ellipses are looked up at about so many rounds.
+_SAMPLED_CONTEXTS = 200
+_PADDING = 0.13  # This share of the longer side is added all round, for the arms' names.
+_STEP = 1.5  # The axes close in by this factor at a time.
+_MOST_STEPS = 3  # Any wider, and the arms would be too small to tell apart.
+_SLACK = 1.02  # An ellipse may pass the edge by this factor before the axes take another step.
+
+
+def frame_around(points: Floats) -> Frame:
+    """A frame that holds the origin and some points, with a margin."""
+    low, high = points.min(axis=0, initial=0), points.max(axis=0, initial=0)
+    longer_side = float((high - low).max()) or 1.0
+    # A flat frame would give no measure of how far an ellipse passes its long sides.
+    margins = _PADDING * longer_side + np.maximum(longer_side / 2 - (high - low), 0) / 2
+    low, high = (low - margins).tolist(), (high + margins).tolist()
+    return Frame(Span(low[0], high[0]), Span(low[1], high[1]))
+
+
+def enlarged(span: Span, factor: float) -> Span:
+    """A span that is `factor` times as long, about the same middle."""
+    extra = (factor - 1) * span.length / 2
+    return Span(span.low - extra, span.high + extra)
+
+
+@dataclass(frozen=True)
+class Framing:
+    """The frame in each round. It closes in on its home in a few large steps.
+
+    Attributes:
+        home: The frame that holds the arms and θ.
+        rounds: The rounds at which the frame may change.
+        steps: How many steps wider than the home it is, from each of those rounds on.
+    """
+
+    home: Frame
+    rounds: Ints
+    steps: Ints
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, columns: list[int], previous: Frame | None = None) -> "Framing":
+        """The framing of a snapshot's run. It keeps a `previous` home if that still serves."""
+        home = frame_around(_fixed_points(snapshot)[:, columns])
+        if previous:
+            home = Frame(home.x.or_else(previous.x), home.y.or_else(previous.y))
+        spaced = np.geomspace(1, snapshot.scenario.horizon, _SAMPLED_ROUNDS)
+        rounds = distinct(spaced.round().astype(np.int64))
+        steps = np.array([_steps_in(snapshot, round, columns, home) for round in rounds.tolist()])
+        # Later estimates would tell of a hidden θ. Otherwise the frame never widens again.
+        if not snapshot.view.means_hidden:
+            steps = np.maximum.accumulate(steps[::-1])[::-1]
+        return cls(home, rounds, steps)
+
+    def at(self, round: int) -> Frame:
+        steps = int(self.steps[np.searchsorted(self.rounds, round, side="right") - 1])
+        return Frame(enlarged(self.home.x, _STEP**steps), enlarged(self.home.y, _STEP**steps))
+
+
+def _fixed_points(snapshot: Snapshot) -> Floats:
+    """The arms' features or some of the run's contexts, and θ unless it is hidden."""
+    environment = snapshot.scenario.environment
+    if environment.has_context:
+        last = min(_SAMPLED_CONTEXTS, environment.horizon)
+        vectors = snapshot.trace.contexts_in(np.arange(1, last + 1))
+    else:
+        vectors = environment.arm_features
+    if snapshot.view.means_hidden:
+        return vectors
+    return np.vstack([vectors, environment.true_weights])
+
+
+def _steps_in(snapshot: Snapshot, round: int, columns: list[int], home: Frame) -> int:
+    """How many steps wider than the home a frame must be, to hold the fit of a round."""
+    trace = snapshot.trace
+    fit = trace.policy.linear_fit(trace.stats_at(round, updated=False))
+    if fit is None:
+        return 0
+    for_estimates = _steps_to_hold(fit.theta[:, columns], 0, home)
+    for_ellipses = (_steps_to_hold(e.centre, e.reach, home) for e in ellipses_of(fit, columns))
+    return max(for_estimates, min(max(for_ellipses, default=0), _MOST_STEPS))
+
+
+def _steps_to_hold(centres: Floats, reach: Floats | float, home: Frame) -> int:
+    """How many steps wider a frame must be, to hold all that is within `reach` of some points."""
+    middle = np.mean(home, axis=1)
+    half_sides = np.array([home.x.length, home.y.length]) / 2
+    factor = float(((np.abs(centres - middle) + reach) / half_sides).max()) / _SLACK
+    return math.ceil(math.log(factor, _STEP)) if factor > 1 else 0

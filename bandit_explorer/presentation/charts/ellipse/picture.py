@@ -1,0 +1,257 @@
+"""The geometry of one moment: the arms' vectors, the ellipses, and what each arm hopes for.
+
+A block is one ridge regression, with its own θ and its own ellipse. Arms with features share one
+block, and each has a vector. With a context, each arm has a block, and all share one vector.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.cursor import Phase
+from bandit_explorer.model.policy_base.linear_fit import LinearFit
+from bandit_explorer.presentation.view.snapshot import Snapshot
+
+POSTERIOR_SHARE = 0.95  # Thompson sampling's ellipse holds this share of its posterior.
+# In a plane, a standard normal's distance r from its mean is exceeded with chance exp(−r²/2).
+_POSTERIOR_RADIUS = math.sqrt(-2 * math.log(1 - POSTERIOR_SHARE))
+_TIE = 1e-9  # Scores that differ by this share count as equal.
+
+
+class Ellipse(NamedTuple):
+    """The points centre + √shape · u, for all u of length 1. `shape` is a 2 by 2 matrix."""
+
+    centre: Floats
+    shape: Floats
+
+    @property
+    def reach(self) -> Floats:
+        """How far it extends from its centre, along x and along y."""
+        return np.sqrt(np.maximum(self.shape.diagonal(), 0))
+
+    def outline(self, sides: int) -> Floats:
+        """The corners of a polygon on it, as rows of (x, y). The last is the first again."""
+        squares, directions = np.linalg.eigh(self.shape)
+        semi_axes = directions * np.sqrt(np.maximum(squares, 0))
+        angles = np.linspace(0, 2 * np.pi, sides + 1)
+        points: Floats = (
+            self.centre + np.column_stack([np.cos(angles), np.sin(angles)]) @ semi_axes.T
+        )
+        return points
+
+    def holds(self, point: Floats) -> bool:
+        offset = point - self.centre
+        return bool(offset @ np.linalg.pinv(self.shape, hermitian=True) @ offset <= 1)
+
+    def towards(self, target: "Ellipse", share: float) -> "Ellipse":
+        return Ellipse(
+            _between(self.centre, target.centre, share), _between(self.shape, target.shape, share)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """The marks of one moment, projected on a plane. Points are rows of (x, y).
+
+    Attributes:
+        vectors: Each arm's features; or the round's context alone.
+        truths: Each block's true θ. There are none while the means are hidden.
+        estimates: Each block's θ̂. There are none if the policy makes no linear fit.
+        ellipses: Each block's ellipse, if the policy has a measure of its doubt.
+        former: The pulled arm's ellipse as it was before the update, in that phase alone.
+        hopes: For each arm, the θ by which it is scored. There are none while that is not shown.
+        scores: Each arm's vector times its hope, with every feature counted.
+        chosen: The round's arm, once it has been chosen.
+        misses: Whether θ lies outside the confidence ellipsoid.
+        is_projection: Whether there are more features than the plane's two.
+    """
+
+    vectors: Floats
+    truths: Floats
+    estimates: Floats
+    ellipses: tuple[Ellipse, ...] = ()
+    former: Ellipse | None = None
+    hopes: Floats | None = None
+    scores: Floats | None = None
+    chosen: int | None = None
+    misses: bool = False
+    is_projection: bool = False
+
+    @property
+    def has_context(self) -> bool:
+        return len(self.vectors) == 1
+
+    @property
+    def leader(self) -> int | None:
+        """The arm with the highest score, once the choice is shown. The chosen one wins a tie."""
+        if self.scores is None or self.chosen is None:
+            return None
+        leaders = _leaders(self.scores)
+        return self.chosen if self.chosen in leaders else leaders[0]
+
+    @property
+    def level(self) -> float | None:
+        """The highest score, if the plane can show it as lines.
+
+        With more than two features it cannot, since a point of the plane does not fix φ·θ.
+        """
+        if self.scores is None or self.is_projection:
+            return None
+        return float(self.scores.max())
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether several arms have the highest score."""
+        return self.scores is not None and len(_leaders(self.scores)) > 1
+
+    def vector_of(self, arm: int) -> Floats:
+        vector: Floats = self.vectors[own_or_shared(arm, len(self.vectors))]
+        return vector
+
+    def towards(self, target: "Picture", share: float) -> "Picture":
+        """The picture that is this `share` of the way to the `target`. Only the fit eases."""
+        is_alike = self.estimates.shape == target.estimates.shape
+        if share >= 1 or not is_alike or len(self.ellipses) != len(target.ellipses):
+            return target
+        pairs = zip(self.ellipses, target.ellipses, strict=True)
+        return replace(
+            target,
+            estimates=_between(self.estimates, target.estimates, share),
+            ellipses=tuple(start.towards(end, share) for start, end in pairs),
+            hopes=_between_if_alike(self.hopes, target.hopes, share),
+            scores=_between_if_alike(self.scores, target.scores, share),
+        )
+
+
+def _leaders(scores: Floats) -> list[int]:
+    least = scores.max() - _TIE * np.abs(scores).max()
+    return [int(arm) for arm in np.flatnonzero(scores >= least)]
+
+
+def own_or_shared(arm: int, count: int) -> int:
+    """The position of an arm's item among `count`, which are one for each arm or one for all."""
+    return arm if count > 1 else 0
+
+
+def _between(start: Floats, end: Floats, share: float) -> Floats:
+    return start + share * (end - start)
+
+
+def _between_if_alike(start: Floats | None, end: Floats | None, share: float) -> Floats | None:
+    if start is None or end is None or start.shape != end.shape:
+        return end
+    return _between(start, end, share)
+
+
+def picture_of(snapshot: Snapshot, columns: list[int]) -> Picture:
+    """The picture at a snapshot's cursor, in the plane of the features at two positions."""
+    environment = snapshot.scenario.environment
+    cursor = snapshot.cursor
+    vectors = vectors_in(snapshot)
+    truths = np.atleast_2d(environment.true_weights)
+    if snapshot.view.means_hidden:
+        truths = truths[:0]
+    picture = Picture(
+        vectors=vectors[:, columns],
+        truths=truths[:, columns],
+        estimates=np.empty((0, 2)),
+        chosen=None if cursor.is_before_choice else snapshot.chosen,
+        is_projection=environment.dimension > 2,
+    )
+    policy = snapshot.trace.policy
+    fit = policy.linear_fit(snapshot.context.stats)
+    if fit is None:
+        return picture
+    picture = replace(
+        picture,
+        estimates=fit.theta[:, columns],
+        ellipses=ellipses_of(fit, columns),
+        misses=_misses(fit, truths),
+    )
+    if cursor.phase is Phase.UPDATE:
+        earlier = ellipses_of(policy.linear_fit(snapshot.context.before), columns)
+        former = earlier[own_or_shared(snapshot.chosen, len(earlier))] if earlier else None
+        return replace(picture, former=former)
+    if snapshot.concealed or cursor.phase is Phase.CONTEXT:
+        return picture
+    hopes = _hopes(fit, vectors)
+    return replace(picture, hopes=hopes[:, columns], scores=(hopes * vectors).sum(axis=1))
+
+
+def vectors_in(snapshot: Snapshot) -> Floats:
+    """The arms' features, or else one row with the context of the snapshot's round."""
+    environment = snapshot.scenario.environment
+    if environment.has_context:
+        return snapshot.trace.contexts_in(np.array([snapshot.cursor.round]))
+    return environment.arm_features
+
+
+def ellipses_of(fit: LinearFit | None, columns: list[int]) -> tuple[Ellipse, ...]:
+    """The shadow that each block's ellipsoid casts on the plane of two features.
+
+    The shadow of ‖θ − θ̂‖_V ≤ ρ has for its shape those two rows and columns of ρ²V⁻¹.
+    """
+    if fit is None:
+        return ()
+    if fit.radius is not None:
+        radius = fit.radius
+    elif fit.sigma is not None:
+        radius = _POSTERIOR_RADIUS * fit.sigma
+    else:
+        return ()
+    shapes = radius**2 * fit.inverse[:, columns][:, :, columns]
+    return tuple(map(Ellipse, fit.theta[:, columns], shapes))
+
+
+def _hopes(fit: LinearFit, vectors: Floats) -> Floats:
+    """For each arm, the θ by which it is scored: a draw, the estimate, or the best in the ellipse.
+
+    The point of the ellipsoid with the largest φ·θ is θ̂ + ρV⁻¹φ / √(φᵀV⁻¹φ).
+    """
+    shape = np.broadcast_shapes(fit.theta.shape, vectors.shape)
+    if fit.radius is None:
+        return np.broadcast_to(fit.theta if fit.draw is None else fit.draw, shape)
+    steps = (fit.inverse @ vectors[:, :, None])[:, :, 0]
+    widths = np.sqrt(np.maximum((steps * vectors).sum(axis=1, keepdims=True), 0))
+    # An arm whose features are all 0 has nothing to hope for.
+    directions = np.divide(steps, widths, out=np.zeros(shape), where=widths > 0)
+    hopes: Floats = fit.theta + fit.radius * directions
+    return hopes
+
+
+def _misses(fit: LinearFit, truths: Floats) -> bool:
+    """Whether ‖θ − θ̂‖_V exceeds ρ in any block."""
+    if fit.radius is None or not len(truths):
+        return False
+    errors = (truths - fit.theta)[:, :, None]
+    squares = errors.transpose(0, 2, 1) @ np.linalg.pinv(fit.inverse, hermitian=True) @ errors
+    return bool(squares.max() > fit.radius**2 * (1 + _TIE))
+
+
+def level_sides(vectors: Floats, level: float, reach: float) -> dict[int, Floats]:
+    """The sides of the region of all θ at which no arm's φ·θ is above `level`.
+
+    Each is given by its arm, as the two ends of a part of the line φ·θ = level. An arm whose line
+    passes outside the region has none. No side goes further than `reach` from the foot of its
+    line, which is the point that is nearest to the origin.
+    """
+    arms = np.flatnonzero(vectors.any(axis=1))
+    normals = vectors[arms]
+    lengths = np.hypot(*normals.T)[:, None]
+    feet = level * normals / lengths**2
+    along = normals[:, ::-1] * [-1, 1] / lengths
+    # At the point foot + s · along of line i, arm j stays below the level if s · slope ≤ slack.
+    slopes = along @ normals.T
+    slacks = level - feet @ normals.T
+    is_parallel = np.abs(slopes) <= _TIE * lengths.T
+    limits = slacks / np.where(is_parallel, 1, slopes)
+    starts = limits.max(axis=1, where=~is_parallel & (slopes < 0), initial=-reach)
+    ends = limits.min(axis=1, where=~is_parallel & (slopes > 0), initial=reach)
+    is_covered = (is_parallel & (slacks < -_TIE * abs(level))).any(axis=1)
+    return {
+        int(arms[row]): feet[row] + np.outer([starts[row], ends[row]], along[row])
+        for row in np.flatnonzero((starts < ends) & ~is_covered)
+    }

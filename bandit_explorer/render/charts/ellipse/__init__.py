@@ -1,0 +1,1 @@
+"""Drawing the view `ellipse`."""

@@ -1,0 +1,228 @@
+"""Painting the marks of the plane."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from bandit_explorer.base.arrays import Floats
+from bandit_explorer.presentation.charts.ellipse.picture import (
+    Ellipse,
+    Picture,
+    level_sides,
+    own_or_shared,
+)
+from bandit_explorer.presentation.charts.ellipse.words import Method, PlaneMark
+from bandit_explorer.render.axes import Axes
+from bandit_explorer.render.charts.ellipse.geometry import (
+    ORIGIN,
+    across,
+    pixels_of,
+    polygon_within,
+    unit,
+    visible_parts,
+)
+from bandit_explorer.render.painter import Painter
+from bandit_explorer.render.theme import Theme
+
+# These lengths are in ems.
+MARKER_RADIUS = 0.4
+ELLIPSE_WEIGHT = 0.15
+_SMALL_MARKER_RADIUS = 0.26
+_ARROW_WEIGHT = 0.13
+_CROWDED_ARROW_WEIGHT = 0.06
+_CHOSEN_ARROW_WEIGHT = 0.3
+_HEAD_LENGTH = 0.35  # A head is this long, and longer still for a heavier arrow.
+_LEVEL_WEIGHT = 0.18
+_SIDE_WEIGHT = 0.11
+_THIN_WEIGHT = 0.08
+
+ELLIPSE_TINT = 0.13
+LEVEL_DASHES = (3.0, 1.8)
+OUTLINE_SIDES = 120
+_HEAD_PER_WEIGHT = 2.2
+_HEAD_ASPECT = 0.4  # Half of a head's width is this share of its length.
+_DOTS = (1.0, 2.0)
+_PASSED_OVER_TINT = 0.7
+_FADED_TINT = 0.3
+_CROWD = 24  # With more arms than this, the arrows are thin and the hopes are left out.
+
+
+class Point(NamedTuple):
+    """A mark that is one point. `position` is that of its arm or its block."""
+
+    mark: PlaneMark
+    position: int
+    place: Floats
+    is_minor: bool = False
+
+
+def points_of(picture: Picture, method: Method) -> list[Point]:
+    """The picture's points, with those that lie on top last."""
+    points = []
+    if picture.hopes is not None and method is Method.OPTIMISM:
+        if picture.leader is None and len(picture.hopes) <= _CROWD:
+            points += [Point(PlaneMark.HOPE, *each, True) for each in enumerate(picture.hopes)]
+    elif picture.hopes is not None and method is Method.SAMPLING:
+        draws = picture.hopes[: len(picture.estimates)]
+        points += [Point(PlaneMark.HOPE, *each) for each in enumerate(draws)]
+    points += [Point(PlaneMark.TRUTH, *each) for each in enumerate(picture.truths)]
+    points += [Point(PlaneMark.ESTIMATE, *each) for each in enumerate(picture.estimates)]
+    if picture.hopes is not None and picture.leader is not None and method is Method.OPTIMISM:
+        points.append(Point(PlaneMark.HOPE, picture.leader, picture.hopes[picture.leader]))
+    return points
+
+
+def leader_line(picture: Picture, axes: Axes) -> Floats | None:
+    """The ends of the leader's line φ·θ = its score, across the whole plot, if it has one."""
+    if picture.leader is None or picture.level is None:
+        return None
+    vector = picture.vector_of(picture.leader)
+    return level_sides(vector[None], picture.level, _beyond(axes)).get(0)
+
+
+def level_lines(picture: Picture, axes: Axes) -> dict[int, Floats]:
+    """The ends of each arm's line φ·θ = the highest score, as far as no other line hides it."""
+    line = leader_line(picture, axes)
+    if line is None or picture.leader is None or picture.level is None:
+        return {}
+    lines = (
+        {} if picture.has_context else level_sides(picture.vectors, picture.level, _beyond(axes))
+    )
+    return lines | {picture.leader: line}
+
+
+def _beyond(axes: Axes) -> float:
+    """A distance from the origin that lies outside the plot in every direction."""
+    return 2 * float(np.abs(axes.frame).max())
+
+
+def marker_shape(mark: PlaneMark, method: Method) -> str:
+    if mark is PlaneMark.TRUTH:
+        return "diamond"
+    if mark is PlaneMark.ESTIMATE:
+        return "circle"
+    return "up" if method is Method.SAMPLING else "square"
+
+
+def shared_colour(mark: PlaneMark, method: Method, theme: Theme) -> str:
+    """The colour of a kind of mark that arms with features share; empty if each has its own."""
+    if mark is PlaneMark.TRUTH:
+        return theme.ink
+    if mark in (PlaneMark.ESTIMATE, PlaneMark.ELLIPSE):
+        return theme.accent
+    return theme.highlight if mark is PlaneMark.HOPE and method is Method.SAMPLING else ""
+
+
+def colour_of(point: Point, picture: Picture, method: Method, theme: Theme) -> str:
+    """A point's colour. It is an arm's, if the point belongs to one arm."""
+    if picture.has_context:
+        return theme.arm(point.position)
+    if point.mark is PlaneMark.TRUTH and picture.misses:
+        return theme.alert
+    return shared_colour(point.mark, method, theme) or theme.arm(point.position)
+
+
+class PlanePainter:
+    """Paints the parts of a picture on some axes."""
+
+    def __init__(self, painter: Painter, axes: Axes, picture: Picture) -> None:
+        self._painter = painter
+        self._theme = painter.theme
+        self._axes = axes
+        self._picture = picture
+        self._has_context = picture.has_context
+
+    def _ellipse_colour(self, block: int) -> str:
+        return self._theme.arm(block) if self._has_context else self._theme.accent
+
+    def fill_ellipse(self) -> None:
+        """Tint the ellipse; or, of several, that of the chosen arm. The tint is opaque."""
+        ellipses, chosen = self._picture.ellipses, self._picture.chosen
+        if not ellipses or (self._has_context and chosen is None):
+            return
+        block = own_or_shared(chosen or 0, len(ellipses))
+        corners = pixels_of(self._axes, ellipses[block].outline(OUTLINE_SIDES))
+        tint = self._theme.tint(self._ellipse_colour(block), ELLIPSE_TINT)
+        self._painter.area(polygon_within(corners, self._axes.rect), tint)
+
+    def outline_ellipses(self) -> None:
+        if self._picture.former is not None:
+            self._outline(self._picture.former, self._theme.muted, _THIN_WEIGHT, LEVEL_DASHES)
+        for block, ellipse in enumerate(self._picture.ellipses):
+            self._outline(ellipse, self._ellipse_colour(block), ELLIPSE_WEIGHT)
+
+    def _outline(
+        self, ellipse: Ellipse, colour: str, weight: float, dashes: tuple[float, ...] = ()
+    ) -> None:
+        for run in self._axes.visible_runs(*ellipse.outline(OUTLINE_SIDES).T):
+            points = [QPointF(*point) for point in run.tolist()]
+            self._painter.curve(points, colour, weight * self._painter.em, dashes)
+
+    def draw_levels(self, boxes: Sequence[QRectF]) -> None:
+        """Draw the arms' lines at the highest score, with a gap at each of some boxes of words."""
+        leader = self._picture.leader
+        for arm, ends in level_lines(self._picture, self._axes).items():
+            start, end = pixels_of(self._axes, ends)
+            colour = self._theme.arm(arm)
+            if arm != leader:
+                self._segment(start, end, colour, _SIDE_WEIGHT, boxes=boxes)
+                continue
+            self._segment(start, end, colour, _LEVEL_WEIGHT, LEVEL_DASHES, boxes)
+            # The arrow is carried on to its line, which it meets at a right angle.
+            tip = pixels_of(self._axes, self._picture.vector_of(arm))
+            self._segment(tip, (start + end) / 2, colour, _THIN_WEIGHT, _DOTS, boxes)
+
+    def draw_arrows(self, highlighted: int | None) -> None:
+        """Draw the vectors. The chosen arm's is bold, and all but a `highlighted` one are pale."""
+        vectors, chosen = self._picture.vectors, self._picture.chosen
+        tips = pixels_of(self._axes, vectors)
+        if self._has_context:
+            self._arrow(tips[0], self._theme.ink, _CHOSEN_ARROW_WEIGHT)
+            return
+        usual_weight = _CROWDED_ARROW_WEIGHT if len(vectors) > _CROWD else _ARROW_WEIGHT
+        for arm in sorted(range(len(vectors)), key=lambda arm: arm in (chosen, highlighted)):
+            colour = self._theme.arm(arm)
+            if highlighted not in (None, arm):
+                colour = self._theme.tint(colour, _FADED_TINT)
+            elif len(vectors) > _CROWD and arm not in (chosen, highlighted):
+                colour = self._theme.tint(colour, _PASSED_OVER_TINT)
+            self._arrow(tips[arm], colour, _CHOSEN_ARROW_WEIGHT if arm == chosen else usual_weight)
+
+    def _arrow(self, tip: Floats, colour: str, weight: float) -> None:
+        origin = pixels_of(self._axes, ORIGIN)
+        if not self._axes.rect.contains(QPointF(*tip)):
+            self._segment(origin, tip, colour, weight)
+            return
+        usual_head = (_HEAD_LENGTH + _HEAD_PER_WEIGHT * weight) * self._painter.em
+        head = min(usual_head, math.dist(origin, tip))
+        direction = unit(tip - origin)
+        neck = tip - head * direction
+        # The shaft goes a little way into the head, so that no seam shows.
+        self._segment(origin, neck + head / 4 * direction, colour, weight)
+        wing = _HEAD_ASPECT * head * across(direction)
+        self._painter.area(np.array([tip, neck + wing, neck - wing]), colour)
+
+    def _segment(
+        self,
+        start: Floats,
+        end: Floats,
+        colour: str,
+        weight: float,
+        dashes: tuple[float, ...] = (),
+        boxes: Sequence[QRectF] = (),
+    ) -> None:
+        for first, last in visible_parts(start, end, self._axes.rect, boxes):
+            self._painter.line(QLineF(*first, *last), colour, weight * self._painter.em, dashes)
+
+    def draw_points(self, method: Method) -> None:
+        for point in points_of(self._picture, method):
+            x, y = pixels_of(self._axes, point.place).tolist()
+            if not self._axes.rect.contains(x, y):
+                continue
+            radius = (_SMALL_MARKER_RADIUS if point.is_minor else MARKER_RADIUS) * self._painter.em
+            colour = colour_of(point, self._picture, method, self._theme)
+            shape = marker_shape(point.mark, method)
+            self._painter.marker(x, y, shape, radius, colour, self._theme.paper)
