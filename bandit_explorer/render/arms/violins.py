@@ -22,7 +22,7 @@ _HALF_COLUMN_SHARE = 0.46
 _OVERHANG = 0.45  # It reaches so far past the true mean's line, and short of the marks' names.
 _HALF_BAR_HEIGHT = 0.3
 _OUTLINE_WEIGHT = 0.07
-_LEAST_OUTLINED_COLUMN = 1.5
+_LEAST_OUTLINED_COLUMN = 0.5
 
 
 class Silhouette(NamedTuple):
