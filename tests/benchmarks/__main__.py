@@ -17,6 +17,7 @@ PARTS = (
     "changing_means",
     "rival",
     "frames",
+    "lines_frames",
     "responsiveness",
     "launch",
     "tables",
