@@ -119,8 +119,13 @@ class Trace(PlayedRun):
         """How many rounds have pulled an arm that was best in that round."""
         if self.environment.has_fixed_means:
             return np.asarray(self.pulls_after(rounds)[:, self.environment.gaps == 0].sum(axis=1))
+        return self._summed_best_pulls[rounds].astype(np.int64)
+
+    @cached_property
+    def _summed_best_pulls(self) -> NDArray[np.int32]:
+        """The best pulls after 0 to T rounds, on means that vary. A chart reads them each frame."""
         is_best = [self.is_best_in(batch) for batch in self.batches()]
-        return np.concatenate([[False], *is_best]).cumsum()[rounds]
+        return np.concatenate([[False], *is_best]).cumsum(dtype=np.int32)
 
     @cached_property
     def regret(self) -> Floats:

@@ -23,6 +23,7 @@ from bandit_explorer.io.tables.limits import MAX_PASTED_MEANS
 from bandit_explorer.io.tables.means import is_table_text, read_means
 from bandit_explorer.model.bandit.arms import ARM_KINDS, Arm
 from bandit_explorer.model.scenario import Scenario, check_count
+from bandit_explorer.presentation.charts.registry import on_opening
 from bandit_explorer.presentation.view.scene import Scene
 from bandit_explorer.widgets.controls import CAUTION, ERROR, MUTED, Dropdown, Note
 from bandit_explorer.widgets.guard import guarded
@@ -115,7 +116,7 @@ class PasteDialog(QDialog):
             return False
         session = self._session
         view = session.view.following(session.scenario, scenario).selecting(0)
-        view = replace(view, ghost=None, ranges={}).for_another_run()
+        view = on_opening(scenario, replace(view, ghost=None, ranges={}).for_another_run())
         scene = Scene(scenario, Cursor(scenario.horizon // 2), view)
         session.turn(Checkpoint(scene, session.bookmark), "paste a table")
         return True

@@ -57,6 +57,8 @@ HELP = {
     "chart-decomposition": "Split the regret into each arm's gap times its pulls.",
     "chart-best-arm": "Plot the share of all pulls so far that went to the optimal action.",
     "chart-best-arm-now": "Plot the percentage of runs that take the optimal action.",
+    "chart-wrong-choices": "Plot this run's error rate: the share of choices that missed the best.",
+    "chart-mean-wrong-choices": "Plot the average error rate, as for the labels of a table.",
     "chart-regret-now": "Plot the instantaneous regret, per period.",
     "chart-mean-reward": "Plot the average reward in each round, as a learning curve.",
     "chart-ellipse": "Plot the arms' features, theta, and LinUCB's confidence ellipse.",

@@ -22,7 +22,7 @@ from bandit_explorer.model.bandit.arms import Arm
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.charts.contract import Chart
-from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy
+from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy, on_opening
 from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.presentation.opening import opening_round
 from bandit_explorer.presentation.view.activity import Game
@@ -107,9 +107,7 @@ class Session(QObject):
         kept = {name: getattr(self.view, name) for name in names}
         # The chart stays only if it has a counterpart, and so can serve one run or many.
         view = ViewState(chart=self.view.chart if self.chart.counterpart else "regret", **kept)
-        for key, chart in CHARTS.items():
-            if (policy := chart.opening_policy(scenario)) is not None:
-                view = replace(view, chart=key, policy=policy)
+        view = on_opening(scenario, view)
         halfway = Cursor(max(1, scenario.horizon // 2))
         self.start(Checkpoint(Scene(scenario, halfway, view)))
         self._seeks_opening_round = True

@@ -34,6 +34,7 @@ from bandit_explorer.presentation.charts.sweep_measures import (
     RewardSweep,
 )
 from bandit_explorer.presentation.charts.traits import ChartData
+from bandit_explorer.presentation.charts.wrong_choices import MeanWrongChoices, WrongChoices
 from bandit_explorer.presentation.view.smoothing import Smoothing
 from bandit_explorer.presentation.view.snapshot import Snapshot
 from bandit_explorer.presentation.view.state import LAYOUTS, ViewState
@@ -53,6 +54,7 @@ _PROOF_GROUP: tuple[type[Chart], ...] = (
 _GROUPS: tuple[tuple[type[Chart], ...], ...] = (
     (Regret, PullCounts, MeanRegret, Histogram, BestArmShare, PullsPerArm, RegretNow),
     (MeanReward, RunningReward, TotalReward, BestArmNow, ArmShares),
+    (WrongChoices, MeanWrongChoices),
     (RegretSweep, RewardSweep, DeviationSweep),
     (EllipseChart, Lines, History, Bonuses),
     _PROOF_GROUP,
@@ -154,6 +156,14 @@ def with_scale(view: ViewState, scale: str) -> ViewState:
     if scale not in ("auto", chart.scales[0]):
         scales[chart.scale_group()] = scale
     return replace(view, scales=scales)
+
+
+def on_opening(scenario: Scenario, view: ViewState) -> ViewState:
+    """The view state on the first chart that a new scenario opens on, or on one that suits it."""
+    for key, chart in CHARTS.items():
+        if (policy := chart.opening_policy(scenario)) is not None:
+            return replace(view, chart=key, policy=policy)
+    return view if CHARTS[view.chart].suits(scenario) else replace(view, chart="regret")
 
 
 def on_its_policy(scenario: Scenario, view: ViewState) -> ViewState:
