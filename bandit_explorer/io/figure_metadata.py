@@ -60,7 +60,9 @@ def text_of(snapshot: Snapshot, layout: str) -> str:
     lesson = Lesson(pages=[Page.of(scene)], notation=view.notation)
     text = json.dumps(lesson_file.to_toml(lesson, Path()))
     if len(text) > MAX_FILE_BYTES:
-        raise BanditError(f"would be over the limit of {MAX_FILE_BYTES >> 20} MB", "metadata")
+        problem = f"would be over the limit of {MAX_FILE_BYTES >> 20} MB"
+        remedy = "save the figure without it, and the scenario in a file of its own"
+        raise BanditError(f"{problem}; {remedy}", "metadata")
     return text
 
 

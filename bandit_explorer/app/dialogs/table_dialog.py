@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -58,7 +58,7 @@ _NAME_COLUMN = 0
 _NUMBER_COLUMNS = (1, 2)
 # These sizes are multiples of the height of a line of text.
 _WIDTH_LINES = 56
-_HEIGHT_LINES = 30
+_HEIGHT_LINES = 35
 _LEAST_COLUMN_LINES = 6
 _MOST_USUAL_DECIMALS = 12
 _MOST_EXTRA_DECIMALS = 4
@@ -131,12 +131,14 @@ class TableDialog(QDialog):
         choices = QWidget()
         left = QVBoxLayout(choices)
         left.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.advice, self.form, self.message):
+        for widget in (self.advice, self.form):
             left.addWidget(widget)
         left.addStretch(1)
         right = QVBoxLayout()
-        right.addWidget(self.preview, stretch=3)
-        right.addWidget(self._notice_area, stretch=2)
+        # A long form scrolls, so the reason for a refusal stands here, where it is always seen.
+        right.addWidget(self.message)
+        right.addWidget(self.preview, stretch=1)
+        right.addWidget(self._notice_area, stretch=1)
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(16)
         grid.addWidget(Scroller(choices), 0, 0)
@@ -146,8 +148,8 @@ class TableDialog(QDialog):
         for side in (0, 1):
             grid.setColumnStretch(side, 1)
         line = self.fontMetrics().height()
-        widest = self.screen().availableSize().width() - 2 * line
-        self.resize(min(_WIDTH_LINES * line, widest), _HEIGHT_LINES * line)
+        largest = self.screen().availableSize() - QSize(2 * line, 4 * line)
+        self.resize(QSize(_WIDTH_LINES * line, _HEIGHT_LINES * line).boundedTo(largest))
 
     def load(self) -> bool:
         """Read the table for the first time. False means a cancel, or a failure already shown."""
@@ -286,8 +288,8 @@ class TableDialog(QDialog):
             self.form.features.list.tick_only(found.features)
         *learners, baseline = scenario.policy_labels
         self.start.say(
-            f"{scenario.horizon:,} rounds, one for each row, of {', '.join(learners)} "
-            f"against “{baseline}”."
+            f"{scenario.horizon:,} rounds, one for each row: {', '.join(learners)} "
+            f"against {baseline}."
         )
 
     def _show_scenario(self, scenario: Scenario, notices: list[str]) -> None:

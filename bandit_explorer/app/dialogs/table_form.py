@@ -308,7 +308,7 @@ def _described(column: TableColumn) -> str:
         cell if len(cell) <= _LONGEST_SAMPLE else f"{cell[:_LONGEST_SAMPLE]}…"
         for cell in column.distinct[:_SAMPLE_VALUES]
     ]
-    contents = " · ".join(samples) or "empty"
+    contents = " · ".join(samples) or "starts empty"
     if len(column.distinct) > len(samples):
         contents += " …"
     return f"{column.name[:_LONGEST_COLUMN_NAME]}  ({contents})"

@@ -49,7 +49,8 @@ class FixedArm(Policy):
             raise BanditError(f"must be one of the {count} arms, not {self.arm}", "arm")
 
     def title_among(self, arm_labels: Sequence[str]) -> str:
-        return f"Always {arm_labels[self.arm - 1]}"
+        label = arm_labels[self.arm - 1]
+        return f"Always {label}" if label.isalpha() else f"Always “{label}”"
 
     def without_arm(self, position: int) -> Self:
         """It keeps to its arm, whose number may fall. If that arm goes, it takes the one before."""

@@ -102,8 +102,8 @@ def test_a_feature_that_gives_the_label_away_gets_a_warning():
     amounts = [{"low": 10, "medium": 30, "high": 60}[dose] + n / 7 for n, dose in enumerate(doses)]
     for cells in (amounts, [dose.upper() for dose in doses]):
         notices = imported(with_column("given", cells), label="dose").notices
-        (warning,) = [notice for notice in notices if "alone tells" in notice]
-        assert warning.startswith("'given' alone tells every row's label")
+        assert sum("alone tells" in notice for notice in notices) == 1
+        assert notices[0].startswith("'given' alone tells every row's label")
 
 
 def test_numeric_labels_are_in_order_and_rows_without_one_are_left_out():

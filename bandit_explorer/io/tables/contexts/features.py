@@ -35,6 +35,7 @@ class Features(NamedTuple):
     names: list[str]  # Each coordinate has one.
     rows: Floats  # This is of shape (rows, coordinates).
     columns: tuple[int, ...]  # These are the numbers, from 1, of the columns that were used.
+    warnings: list[str]  # These are about columns that may not be what the user takes them for.
 
 
 def features_of(scan: LabelledScan, labels: Labels, *, were_chosen: bool) -> Features:
@@ -62,8 +63,8 @@ def features_of(scan: LabelledScan, labels: Labels, *, were_chosen: bool) -> Fea
             names.append(cells.shortened(whole.name))
             blocks.append(_standardised(whole.numbers)[:, None])
     scan.remarks += _account_of(used, len(names))
-    scan.remarks += _warnings_about(used, labels)
-    return Features(names, np.hstack(blocks), tuple(whole.column.position + 1 for whole in used))
+    columns = tuple(whole.column.position + 1 for whole in used)
+    return Features(names, np.hstack(blocks), columns, _warnings_about(used, labels))
 
 
 def _standardised(numbers: Floats) -> Floats:

@@ -41,7 +41,7 @@ def labelled_contexts(
         _scenario(f"{table_name(head.source.name)}: choose the {label.name}", labels, features),
         observations=labels.row_counts.tolist(),
         means=(labels.row_counts / len(labels.codes)).tolist(),
-        notices=scan.notices,
+        notices=[*features.warnings, *scan.notices],
         features=features.columns,
     )
 
