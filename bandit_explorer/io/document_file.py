@@ -8,8 +8,11 @@ from typing import Any
 
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES
+from bandit_explorer.base.number_table import NumberTable
 from bandit_explorer.base.storage import PathLike, read_text, write_atomically
 from bandit_explorer.io import lesson_file, long_lists, lost_backslashes, old_markup, scenario_file
+from bandit_explorer.io.document_scenarios import scenarios_in
+from bandit_explorer.io.toml_values import value_text
 from bandit_explorer.lessons.lesson import Lesson
 from bandit_explorer.model.scenario import Scenario
 
@@ -42,6 +45,15 @@ def text_of(document: Scenario | Lesson, folder: Path | None = None) -> str:
     if isinstance(document, Scenario):
         return scenario_file.to_toml(document, folder)
     return lesson_file.to_toml(document, folder)
+
+
+def prepare_tables(document: Scenario | Lesson) -> int:
+    """Put the document's tables of numbers into text ahead of a save, and give their length."""
+    tables: set[object] = set()
+    for scenario in scenarios_in(document):
+        if scenario.context:
+            tables |= {scenario.context.rows, *(arm.means for arm in scenario.arms)}
+    return sum(len(value_text(table)) for table in tables if isinstance(table, NumberTable))
 
 
 def text_at(path: PathLike) -> str:

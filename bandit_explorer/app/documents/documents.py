@@ -144,9 +144,13 @@ class Documents(QObject):
             self.table_chosen.emit(path)
             return
         try:
-            library.read(path)  # A bad file is refused before any question is asked.
-            if self.may_discard():
-                self.adopt(library.read(path), path)  # Saving may have just rewritten it.
+            document = library.read(path)  # A bad file is refused before any question is asked.
+            version = FileVersion.now(path)
+            if not self.may_discard():
+                return
+            if not version.text or FileVersion.now(path) != version:
+                document = library.read(path)  # Saving may have just rewritten it.
+            self.adopt(document, path)
         except BanditError as error:
             if not path.is_file():
                 self._preferences.note_file(path, usable=False)

@@ -21,6 +21,8 @@ from bandit_explorer.widgets import messages
 from bandit_explorer.widgets.messages import Button
 
 _SAVE_MS = 1000  # A copy is made so long after a change.
+_LARGE_SAVE_MS = 10_000  # A document with large tables takes longer to write, and waits so long.
+_LONGEST_QUICK_TEXT = 2_000_000  # characters
 _OFFER_MS = 500  # Copies that were left behind are offered so long after the launch.
 # A copy's first line starts so. A JSON list follows: the path of the document's own file, the
 # position of the open page, and the digest of that file's text.
@@ -44,12 +46,14 @@ class Recovery(QObject):
         self._lock = _lock_of(self._own_copy)
         self._kept: tuple[UnsavedWork, FileVersion | None] | None = None  # The copy holds this.
         self._has_failed = False
+        self._is_large = False
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_MS)
         self._save_timer.timeout.connect(self.keep)
         offer_timer = QTimer(self, singleShot=True, interval=_OFFER_MS)
         offer_timer.timeout.connect(self.offer)
         offer_timer.start()
         documents.changed.connect(self._keep_soon)
+        documents.opened.connect(self._suit_the_document)
 
     def keep(self) -> bool:
         """Bring the copy up to date now, and return whether that could be done."""
@@ -146,6 +150,16 @@ class Recovery(QObject):
             Button.Discard | Button.Cancel | Button.Yes,
             {Button.Yes: "&Recover", Button.Cancel: "&Later"},
         )
+
+    def _suit_the_document(self) -> None:
+        """Keep a large table from holding up the edits to come.
+
+        Its text is made now, while the user is waiting for the document anyway.
+        """
+        is_large = document_file.prepare_tables(self._documents.document) > _LONGEST_QUICK_TEXT
+        if is_large != self._is_large:
+            self._is_large = is_large
+            self._save_timer.setInterval(_LARGE_SAVE_MS if is_large else _SAVE_MS)
 
     def _keep_soon(self) -> None:
         # Restarting the timer would put the copy off for as long as a drag goes on.

@@ -24,6 +24,7 @@ from bandit_explorer.io.tables.structure.head import Head
 from bandit_explorer.io.tables.structure.row_scan import RowScan
 
 NO_WORD = -1  # This is the code of a cell that has no value.
+_CELLS_AT_ONCE = 1000  # Once the first have settled the decimal mark, the rest are read quickly.
 _DIGIT = re.compile(r"\d")
 
 
@@ -150,14 +151,23 @@ class LabelledScan(RowScan):
     def _read_numbers(self, whole: WholeColumn) -> None:
         if not any(map(_DIGIT.search, whole.cells)):
             return  # The reader would take "yes" and "no" for numbers.
-        try:
-            whole.numbers = self._reader(whole.column, whole=False).read(whole.cells)
-        except BadCell as bad:
-            if bad.error.field:  # Only the user can say which decimal mark is meant.
-                problem = f"{self.place_in(whole, bad.position)}: {bad.error.problem}"
-                raise BanditError(problem, bad.error.field) from None
-            whole.bad_cell = bad
-            del self._readers[whole.column.position]
+        reader = self._reader(whole.column, whole=False)
+        parts = []
+        for start in range(0, len(whole.cells), _CELLS_AT_ONCE):
+            try:
+                parts.append(reader.read(whole.cells[start : start + _CELLS_AT_ONCE]))
+            except BadCell as bad:
+                self._note_bad_cell(whole, BadCell(start + bad.position, bad.error))
+                return
+        whole.numbers = np.concatenate(parts)
+
+    def _note_bad_cell(self, whole: WholeColumn, bad: BadCell) -> None:
+        """Take a column for words, unless the cell only leaves the decimal mark in doubt."""
+        if bad.error.field:
+            problem = f"{self.place_in(whole, bad.position)}: {bad.error.problem}"
+            raise BanditError(problem, bad.error.field) from None
+        whole.bad_cell = bad
+        del self._readers[whole.column.position]
 
     def place_in(self, whole: WholeColumn, position: int) -> str:
         """Where a column's cell is, for a message. `position` counts the rows that were kept."""
