@@ -58,6 +58,7 @@ class Documents(QObject):
     said = Signal(str)
     changed = Signal()
     opened = Signal()
+    settled = Signal()  # The document has just been opened, reloaded or saved.
     table_chosen = Signal(object)  # This passes the path of a table to import.
     page_wanted = Signal()  # The page is to open on what is on screen.
 
@@ -284,6 +285,7 @@ class Documents(QObject):
             earlier_file = self._before_lesson.file if self._before_lesson else None
             if earlier_file and earlier_file.is_at(self.path):
                 self._before_lesson = None  # The lesson has taken that scenario's file.
+        self.settled.emit()
         self._show_title()
 
     @property

@@ -53,7 +53,7 @@ class Recovery(QObject):
         offer_timer.timeout.connect(self.offer)
         offer_timer.start()
         documents.changed.connect(self._keep_soon)
-        documents.opened.connect(self._suit_the_document)
+        documents.settled.connect(self._suit_the_document)
 
     def keep(self) -> bool:
         """Bring the copy up to date now, and return whether that could be done."""
