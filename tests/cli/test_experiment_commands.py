@@ -19,7 +19,7 @@ SCENARIO = be.Scenario(
     sweep=be.Sweep(vary="gap", values=[0.1, 0.3], runs=8),
 )
 NAMES = ["ucb-hoeffding", "TS"]
-COLUMNS = [field.name for field in fields(be.Standing)]
+COLUMNS = [field.name for field in fields(be.Standing) if not field.name.startswith("regret_sd")]
 
 
 @pytest.fixture

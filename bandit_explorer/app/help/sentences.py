@@ -64,6 +64,7 @@ HELP = {
     "chart-ellipse": "Plot the arms' features, theta, and LinUCB's confidence ellipse.",
     "history": "Plot the history of each arm's estimate and confidence interval.",
     "sweep": "Tune a policy, or vary the gap or the horizon: a parameter study.",
+    "chart-sweep-sd": "Plot the standard deviation of the regret against a number of the scenario.",
     "spread": "Show the band of the runs, and a quantile.",
     "worst": "Step through the run with the highest regret.",
     "median": "Step through a typical run.",

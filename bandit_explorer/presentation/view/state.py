@@ -149,7 +149,7 @@ class ViewState:
         glyph="eye-off-outline",
     ).field(False)
     violins: bool = Option(
-        Flag("Reward &distributions", "Draw each arm's distribution behind its true mean."),
+        Flag("Reward distri&butions", "Draw each arm's distribution behind its true mean."),
         key="violins",
         flag="violins",
         shortcut="",
