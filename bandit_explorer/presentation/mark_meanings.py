@@ -138,6 +138,8 @@ def _violin(arm: int, snapshot: Snapshot) -> str:
 def _true_mean(arm: int, snapshot: Snapshot) -> str:
     assert snapshot.true_means is not None
     name = snapshot.context.name(arm)
+    if snapshot.scenario.context:
+        name += " for this round's context"
     text = f"The true mean of {name}, {in_full(snapshot.true_means[arm])}, which no policy sees."
     if snapshot.misses[arm]:
         text += " It is red because the interval misses it."

@@ -39,6 +39,8 @@ def describe_arms(scenario: Scenario, *, means_hidden: bool) -> str:
     if not means_hidden:
         subject += ", ◆ in the plot"
     sentences = [f"{subject}. Rewards: {_rewards_of(scenario.arms)}."]
+    if scenario.context:
+        sentences.append("They depend on the context; these are their averages.")
     if scenario.theta:
         sentences.append("Each is its arm's features · θ.")
     if scenario.environment.varies_by_run:

@@ -30,8 +30,10 @@ from bandit_explorer.io.class_file import STARTER
 from bandit_explorer.model.policies.registry import FAMILIES
 from bandit_explorer.model.scenario import example
 from bandit_explorer.render.charts.ellipse.drawing import EllipseDrawing
+from bandit_explorer.render.charts.lines.plot import LinesDrawing
 from bandit_explorer.widgets.fields import ChoiceField, Field, FlagField, TextField
 from bandit_explorer.widgets.form import Form
+from tests.support.context_scenarios import labelled_table, three_lines, three_rows
 from tests.support.lecturer import (
     LEFT,
     PLAIN,
@@ -77,6 +79,8 @@ _WEIGHTS = {
     "structure": 1,
     "drag_in_plane": 2,
     "edit_features": 1,
+    "drag_line": 1,
+    "edit_context": 3,
     "flag": 1,
     "slide": 1,
     "formula": 1,
@@ -130,6 +134,7 @@ TABLES = {
     "page.csv": "<!DOCTYPE html><html><body>Sign in</body></html>",
 }
 VECTORS = ("0 0", "0.5 0.1", "0.2 0.3 -1", "1e9 1e-9", "0.4", "", "x y")
+CONTEXT_ENTRIES = (*VECTORS, "2", "0", "normal(0, 1)", "uniform(0, 0.5)", "beta(", "<b>红&")
 WORDS = ("3", "0.3", "0.2 0.9", "0.5 0.5 1 0", r"$\hat{\mu}$ & <b>", r"$\frac{$")
 SIZES = ((1280, 720), (1920, 1080), (960, 520), (700, 900), (2400, 600))
 
@@ -142,7 +147,9 @@ def documents():
     own = load(DATA / "own-policies.toml")
     lessons = (library.read(DATA / name) for name in ("lesson.toml", "building-lesson.toml"))
     linear = (linear_coins(), ring(8, LinThompson(), LinUcb(), more=1))
-    return short, replace(short, runs=30), mixed, changing, forgetting, own, *lessons, *linear
+    contexts = (three_lines(60), three_rows(60), labelled_table(30, 60))
+    plain = (short, replace(short, runs=30), mixed, changing, forgetting, own)
+    return *plain, *lessons, *linear, *contexts
 
 
 def write_files(folder):
@@ -348,6 +355,31 @@ class RandomUser(Lecturer):
         elif field := self.some(TextField, editor.features):
             click(field.editor)
             self.finish_typing(chance, VECTORS)
+
+    def do_drag_line(self, chance):
+        """Drag a true line in the view `lines`."""
+        if self.chart.isVisible() and isinstance(self.chart.drawing, LinesDrawing):
+            lines = self.chart.pose().lines
+            place = chance.randrange(len(lines.x))
+            height = chance.choice(lines.truth[:, place].tolist())
+            if self.chart.places.axes.holds_y(self.chart.places.axes.y(height)):
+                start = self.point(self.chart, lines.x[place], height)
+                if self.chart.rect().contains(start):
+                    self.drag(self.chart, start, self.anywhere(self.chart))
+
+    def do_edit_context(self, chance):
+        editor = self.window.setup.arms.context
+        if editor is None or not editor.isVisible():
+            return
+        unfold(editor.button)
+        kind = chance.choice([QComboBox, QAbstractButton, TextField])
+        if kind is QComboBox:
+            self.do_select(chance, editor)
+        elif kind is QAbstractButton and (button := self.some(kind, editor.contents)):
+            click(button)
+        elif field := self.some(TextField, editor):
+            click(field.editor)
+            self.finish_typing(chance, CONTEXT_ENTRIES)
 
     def do_change_mean(self, chance):
         self.do_drag_mean(chance, Qt.KeyboardModifier.ShiftModifier)

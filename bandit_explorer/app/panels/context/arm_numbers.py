@@ -38,6 +38,9 @@ class ArmNumbers(QWidget):
         self.basis = Form({"basis": _BASIS}, self._change_basis, session)
         self.note = Note(MUTED)
         self.form = Form({str(row): _NUMBERS for row in range(MOST_ROWS)}, self._apply, session)
+        for field in self.form.fields.values():
+            field.display(())  # It needs a value to go back to, even if it is never shown.
+            field.label.setTextFormat(Qt.TextFormat.PlainText)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
@@ -74,7 +77,6 @@ class ArmNumbers(QWidget):
             arm, label = scenario.arms[position], scenario.arm_labels[position]
             metrics = field.label.fontMetrics()
             room = metrics.horizontalAdvance(_LONGEST_LABEL)
-            field.label.setTextFormat(Qt.TextFormat.PlainText)
             field.label.setText(metrics.elidedText(label, Qt.TextElideMode.ElideMiddle, room))
             field.editor.setAccessibleName(f"{self._key_of(arm).capitalize()} of {label}")
             field.display(arm.weights if arm.weights else arm.means)

@@ -47,6 +47,8 @@ class _PartEditor(QWidget):
         self.remove_button.setAccessibleName(f"Remove this {self.noun}")
         self.remove_button.removes = True
         self.form = Form(self.parameters, self._apply, session)
+        for field in self.form.fields.values():
+            field.display("")  # It needs a value to go back to, even if it is never shown.
         self.message = Note(ERROR)
         row = QHBoxLayout()
         row.addWidget(self.chooser, stretch=1)

@@ -86,9 +86,16 @@ class Lines(Chart):
         return scenario.context is not None
 
     @classmethod
+    def opening_policy(cls, scenario: Scenario) -> int | None:
+        """The first policy that uses the context, or else the first of all."""
+        if scenario.context is None:
+            return None
+        return next((at for at, each in enumerate(scenario.policies) if each.uses_context), 0)
+
+    @classmethod
     def why_not(cls, scenario: Scenario, view: ViewState) -> str:
         if scenario.context is None:
-            return "This scenario has no context. Give it one under Arms, in the setup"
+            return "This scenario has no context. Give it one under Edit or remove…, in the setup"
         if cls.variant_for(scenario, view) is RowGrid:
             return RowGrid.why_not(scenario, view)
         return ""

@@ -197,7 +197,7 @@ class LineMarks:
         if snapshot.cursor.phase >= Phase.DRAW:
             y = axes.clamp(axes.y(snapshot.state.reward))
             radius = _STAR_RADIUS * self._em
-            self._painter.marker(x, y, "star", radius, self._theme.ink, self._theme.paper)
+            self._painter.marker(x, y, "star", radius, self._colour(self._chosen), self._theme.ink)
         score = float(snapshot.heights[self._chosen])
         if snapshot.cursor.shows_choice and math.isfinite(score):
             self._draw_score(self._chosen, score)
