@@ -9,7 +9,7 @@ import pytest
 from bandit_explorer import BanditError, Bernoulli, Context, load
 from bandit_explorer.model.scenario import example
 from bandit_explorer.presentation.contexts import forms, parts
-from bandit_explorer.presentation.contexts.dragging import LineGrip, with_average, with_mean_at
+from bandit_explorer.presentation.contexts.dragging import LineGrip, with_average
 from bandit_explorer.presentation.contexts.forms import ContextForm
 from bandit_explorer.presentation.view.ranges import Span
 from tests.support.context_scenarios import labelled_table, three_lines, three_rows
@@ -41,18 +41,9 @@ def test_a_line_with_no_constant_tilts_about_zero():
         dragged(scenario, 0, 0.5)
 
 
-def test_a_mean_that_is_set_lifts_a_line_but_changes_one_row_of_means():
+def test_an_average_that_is_set_lifts_all_of_an_arms_means():
     lines, rows = three_lines(), three_rows()
-    assert with_mean_at(lines.context, lines.arms[0], np.array([1, 0.5]), None, 1).weights == (
-        0.8,
-        0.4,
-    )
     assert with_average(lines.context, lines.arms[0], 0.25).weights == (0.25, 0.4)
-    assert list(with_mean_at(rows.context, rows.arms[0], np.eye(3)[1], 1, 0.9).means) == [
-        0.7,
-        0.9,
-        0.3,
-    ]
     assert list(with_average(rows.context, rows.arms[0], 0.5).means) == [0.8, 0.3, 0.4]
 
 

@@ -23,6 +23,7 @@ from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation import linear_edits
 from bandit_explorer.presentation.charts.contract import Chart
 from bandit_explorer.presentation.charts.registry import CHARTS, for_runs, on_its_policy, on_opening
+from bandit_explorer.presentation.contexts import dragging
 from bandit_explorer.presentation.game import game_snapshot
 from bandit_explorer.presentation.opening import opening_round
 from bandit_explorer.presentation.view.activity import Game
@@ -179,11 +180,17 @@ class Session(QObject):
         self.history.cancel_gesture()
 
     def set_mean(self, arm: int, mean: float, round: int = 0) -> None:
-        """Set the mean that holds in a round. By default that is the one before any change."""
-        if self.scenario.theta:
+        """Set the mean that holds in a round. By default that is the one before any change.
+
+        Of a mean that follows a context, this sets the average.
+        """
+        context, old = self.scenario.context, self.scenario.arms[arm]
+        if context and old.follows_context:
+            changed = self.scenario.with_arm(arm, dragging.with_average(context, old, mean))
+        elif self.scenario.theta:
             changed = linear_edits.with_mean(self.scenario, arm, mean)
         else:
-            changed = self.scenario.with_arm(arm, self.scenario.arms[arm].with_mean_at(round, mean))
+            changed = self.scenario.with_arm(arm, old.with_mean_at(round, mean))
         self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
 
     def drag_mean(self, arm: int, mean: float, since: int) -> None:
@@ -199,14 +206,23 @@ class Session(QObject):
             self.edit_changes(arm, "change", lambda old: old.with_change(since, mean))
             return
         round = min(self.scene.cursor.round, run.scenario.horizon)
+        try:
+            self._set_mean_on_screen(run, arm, mean, round)
+        except BanditError as error:
+            self.refused.emit(error.about("The mean"))
+
+    def _set_mean_on_screen(self, run: Run, arm: int, mean: float, round: int) -> None:
+        """Edit an arm, so that it has this mean in a round of the run on screen."""
+        if self.scenario.arms[arm].follows_context:
+            if run.scenario.context == self.scenario.context:
+                changed = dragging.with_mean_in(self.scenario, arm, mean, run.traces[0], round)
+                self.edit(f"mean of arm {arm + 1}", changed, gesture=True)
+            return
         # A mean that drifts must start elsewhere, to be under the pointer in this round.
         start = run.tape.means.start_for(arm, round, mean)
         if start != mean:
             start = float(f"{start:.6g}")
-        try:
-            self.set_mean(arm, start, round)
-        except BanditError as error:
-            self.refused.emit(error.about("The mean"))
+        self.set_mean(arm, start, round)
 
     def drag_handle(self, text: str, start: Scenario, edited: Callable[[], Scenario]) -> None:
         """Take the edit that a chart's handle asks for, or say why that cannot be done.

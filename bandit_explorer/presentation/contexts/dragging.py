@@ -13,6 +13,7 @@ from bandit_explorer.model.bandit.contexts.context import Context
 from bandit_explorer.model.scenario import Scenario
 from bandit_explorer.presentation.contexts.weights import moved_towards
 from bandit_explorer.presentation.view.ranges import Span
+from bandit_explorer.simulation.trace import Trace
 
 _END_SHARE = 0.3  # A line is tilted if it is grabbed within this share of its length from an end.
 _SHORTEST_LEVER = 0.05  # A line cannot be tilted from nearer to its pivot than this share.
@@ -83,19 +84,32 @@ class LineGrip:
         return change
 
 
-def with_mean_at(context: Context, arm: Arm, vector: Floats, row: int | None, mean: float) -> Arm:
-    """An arm that follows the context, changed to have a mean in one context, or as near as it may.
+def with_mean_in(
+    scenario: Scenario, position: int, mean: float, trace: Trace, round: int
+) -> Scenario:
+    """The scenario in which an arm has a mean in one round's context, or as near as it may.
 
     Args:
-        context: The scenario's context.
-        arm: The arm. Of means by row only that row's changes, and a line is lifted as a whole.
-        vector: The context's vector.
-        row: Its row, if it has one.
-        mean: The mean that is wanted there.
+        scenario: A scenario with a context.
+        position: The position of an arm that follows the context. If it has means by row, only
+            that row's changes. If it has weights, its line is lifted as a whole.
+        mean: The mean that is wanted.
+        trace: A run that has the scenario's contexts.
+        round: The round of that run.
     """
+    assert scenario.context is not None
+    arm, rounds = scenario.arms[position], np.array([round])
     if isinstance(arm.means, NumberTable):
-        assert row is not None
-        return replace(arm, means=arm.means.with_entry(row, mean))
+        rows = trace.context_rows_in(rounds)
+        assert rows is not None
+        arm = replace(arm, means=arm.means.with_entry(int(rows[0]), mean))
+    else:
+        arm = _lifted(scenario.context, arm, trace.contexts_in(rounds)[0], mean)
+    return scenario.with_arm(position, arm)
+
+
+def _lifted(context: Context, arm: Arm, vector: Floats, mean: float) -> Arm:
+    """An arm with weights, lifted towards a mean at one vector of the context."""
     weights = np.array(arm.weights)
     constant = context.constant_coordinate
     # With no constant to lift it by, the weights change as little as they can.
@@ -113,4 +127,4 @@ def with_average(context: Context, arm: Arm, mean: float) -> Arm:
         return replace(arm, means=NumberTable(np.clip(lifted, *arm.mean_range)))
     if not context.average.any():
         raise BanditError("is 0 for any weights, since the context averages 0", "mean")
-    return with_mean_at(context, arm, context.average, None, mean)
+    return _lifted(context, arm, context.average, mean)

@@ -30,6 +30,7 @@ NAME_GAP = 0.6
 STRIP_HEIGHT = 0.45
 STRIP_PITCH = 0.8
 PILL_HEIGHT = 1.3
+_LARGEST_DOT_RADIUS = 0.3
 _LEAST_NAME_SIZE = 0.65
 _NAME_HEIGHT = 1.05
 _STRIP_NAME_SIZE = 0.72
@@ -48,11 +49,18 @@ BAND_OPACITY = 0.1
 DOT_OPACITY = 0.65
 _MOST_BANDS = 5  # Of more arms, only the one that stands out has its band drawn.
 _MOST_LANES = 5
+_DOTS_TO_SHRINK = 120  # Dots shrink from their largest radius to the usual one by this number.
 
 
 def strip_top(axes: Axes, strip: int, em: float) -> float:
     """The top of a strip above the plot. Strip 0 is the lower."""
     return axes.top - (strip + 1) * STRIP_PITCH * em
+
+
+def _dot_radius(count: int) -> float:
+    """The radius of each of so many dots, in ems. A few dots must show from the back row."""
+    radius = np.interp(count, [0, _DOTS_TO_SHRINK], [_LARGEST_DOT_RADIUS, DOT_RADIUS])
+    return round(float(radius), 2)  # The screen keeps an image for each radius.
 
 
 def dot_pixels(axes: Axes, dots: Dots, snapshot: Snapshot, em: float) -> tuple[Floats, Floats]:
@@ -111,10 +119,11 @@ class LineMarks:
         axes = self._axes
         x, y = dot_pixels(axes, dots, self._snapshot, self._em)
         is_inside = (axes.left <= x) & (x <= axes.right) & (axes.top <= y) & (y <= axes.bottom)
+        radius = _dot_radius(len(x)) * self._em
         for arm in np.unique(dots.arms).tolist():
             shown = is_inside & (dots.arms == arm)
             colour = translucent(self._colour(arm), DOT_OPACITY)
-            self._painter.dots(np.column_stack([x[shown], y[shown]]), DOT_RADIUS * self._em, colour)
+            self._painter.dots(np.column_stack([x[shown], y[shown]]), radius, colour)
 
     def draw_lines(self, *, with_handles: bool) -> None:
         """Draw the true lines, the draws and the fitted lines."""
