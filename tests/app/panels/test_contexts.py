@@ -10,6 +10,7 @@ from tests.support.lecturer import choose, click, unfold
 
 
 def context_editor(user):
+    user.settle()
     editor = user.window.setup.arms.context
     unfold(editor.button)
     return editor

@@ -53,7 +53,8 @@ class RewardSample:
     def after(self, completed: int) -> Dots:
         """The sample after so many rounds, oldest first."""
         is_shown = (self._dots.rounds <= completed) & (completed < self._replaced_in)
-        return Dots(*(column[is_shown] for column in self._dots))
+        rounds, arms, x, rewards = self._dots
+        return Dots(rounds[is_shown], arms[is_shown], x[is_shown], rewards[is_shown])
 
     def ever_shown(self, completed: int) -> Floats:
         """The rewards that have been in the sample within so many rounds."""

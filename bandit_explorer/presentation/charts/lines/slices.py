@@ -84,7 +84,7 @@ def _with_fit(lines: Slice, fit: LinearFit, contexts: Floats) -> Slice:
 def _widths(fit: LinearFit, contexts: Floats) -> Floats:
     """√(xᵀV⁻¹x) for each arm's V and each context x."""
     squares = ((contexts @ fit.inverse) * contexts).sum(axis=2)
-    return np.sqrt(np.maximum(squares, 0))
+    return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
 
 def _with_flat_beliefs(lines: Slice, snapshot: Snapshot) -> Slice:
