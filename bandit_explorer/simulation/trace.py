@@ -242,6 +242,8 @@ class Trace(PlayedRun):
         completed = pulls.sum(axis=1)
         if self._row_replay is not None:
             return self._row_replay.stats(self, self.rows_in(rounds), rounds, completed)
+        if self.policy.is_user_class and self.environment.has_context and self.policy.uses_context:
+            completed = rounds - 1  # The indices that it gave next were for the next context.
         contexts = self.tape.contexts_in(rounds)
         return self.stats_with(self._state_after(completed), rounds, pulls, contexts)
 

@@ -40,13 +40,13 @@ WEIGHTS = Vector("Weights", "The arm's mean is its weights · the context.", _WE
 MEANS = LongList("Means", "The arm's mean in each row of the context.")
 
 
-def dot(weights: Sequence[float], coordinates: Floats) -> Floats:
-    """The product of the weights with many vectors, whose coordinates lie along the first axis.
+def dot(weights: Floats, coordinates: Floats) -> Floats:
+    """The products of weights with vectors. Each has a first axis of features; the rest broadcast.
 
     The terms are added in order. A matrix product rounds differently for each shape and processor,
     and a seed must give the same rewards in every engine and on every machine.
     """
-    total = np.zeros(coordinates.shape[1:])
+    total = np.zeros(np.broadcast_shapes(weights.shape[1:], coordinates.shape[1:]))
     for weight, coordinate in zip(weights, coordinates, strict=True):
         total += weight * coordinate
     return total

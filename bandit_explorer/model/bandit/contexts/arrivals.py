@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from bandit_explorer.base import random_streams
 from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.random_streams import States, Stream
-from bandit_explorer.model.bandit.contexts.context import AS_GIVEN, SHUFFLED, Context
+from bandit_explorer.model.bandit.contexts.context import AS_GIVEN, CONSTANT, SHUFFLED, Context
 from bandit_explorer.model.bandit.contexts.shuffle import shuffled_rows
 
 
@@ -72,10 +72,10 @@ class Arrivals:
 
     def _drawn(self) -> Floats:
         vectors = np.empty((self.context.dimension, *self.shape))
-        for position, entry in enumerate(self.context.draw):
-            if isinstance(entry, str):
-                chances = random_streams.cells(self._lanes[position], self._rounds[:, None])
-                vectors[position] = self.context.distributions[position].quantile(chances)
+        for positions, family in self.context.families:
+            if family.family == CONSTANT:
+                vectors[positions] = family.first
             else:
-                vectors[position] = entry
+                chances = random_streams.cells(self._lanes[positions, None], self._rounds[:, None])
+                vectors[positions] = family.quantile(chances)
         return vectors

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_explorer.base.arrays import Floats
+from bandit_explorer.base.arrays import Floats, Ints
 from bandit_explorer.base.errors import BanditError, inside
 from bandit_explorer.base.limits import MAX_FEATURES, MAX_ROW_LABELS, MAX_ROWS
 from bandit_explorer.base.number_table import NumberTable, table_of
@@ -34,6 +34,7 @@ ORDER = Choice(
     {RANDOM: "at random", SHUFFLED: "shuffled", AS_GIVEN: "as given"},
 )
 ROW_COUNT = Number("Rows", "How many different contexts there are.", 1, MAX_ROWS, whole=True)
+CONSTANT = "constant"  # the family of the coordinates that are given as numbers
 _WORDS = Text("", "")
 
 
@@ -175,6 +176,23 @@ class Context(Record):
             else MeanDistribution("uniform", entry, entry)
             for entry in self.draw
         )
+
+    @cached_property
+    def families(self) -> list[tuple[Ints, MeanDistribution]]:
+        """The positions of each family's coordinates, with one distribution that draws them all.
+
+        Its two numbers are arrays of shape (coordinates, 1, 1).
+        """
+        members: dict[str, list[int]] = {}
+        for position, entry in enumerate(self.draw):
+            name = self.distributions[position].family if isinstance(entry, str) else CONSTANT
+            members.setdefault(name, []).append(position)
+        families = []
+        for name, positions in members.items():
+            pairs = np.array([self.distributions[position][1:] for position in positions])
+            first, second = pairs.T[:, :, None, None]
+            families.append((np.array(positions), MeanDistribution(name, first, second)))
+        return families
 
     def coordinate_limits(self, rarity: float = 0) -> tuple[Floats, Floats]:
         """The lowest and the highest value of each coordinate.
