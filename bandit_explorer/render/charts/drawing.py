@@ -196,13 +196,13 @@ class ChartDrawing:
             return
         resting = chart.stop_read(snapshot, None)  # On a chart of one run, this is the cursor.
         read = chart.stop_read(snapshot, hovered)
-        self._draw_cached_backdrop(painter, layout)
-        if isinstance(chart, OneRunChart) and resting is not None:
-            # A game's later rounds have not been played yet, so they cannot be painted ahead.
-            if painter.live and not snapshot.game:
-                self._uncover_curves(painter, layout, chart, resting)
-            else:
-                _draw_curves(painter, layout, chart, resting)
+        if not isinstance(chart, OneRunChart) or resting is None:
+            self._draw_cached_backdrop(painter, layout)
+        elif painter.live and not snapshot.game:
+            self._uncover_curves(painter, layout, chart, resting)
+        else:  # A game's later rounds have not been played yet, so they cannot be painted ahead.
+            self._draw_cached_backdrop(painter, layout)
+            _draw_curves(painter, layout, chart, resting)
         self._draw_cursor(painter, layout, resting, snapshot.cursor.completed)
         if read is not None and read != resting:
             x = x_pixel(axes, chart.scale, chart.x_at(read))
@@ -214,14 +214,16 @@ class ChartDrawing:
         subtitle = chart.subtitle(read)
         draw_title(painter, layout.size.width(), chart.title, subtitle, hovered=read != resting)
 
-    def _draw_cached_backdrop(self, painter: Painter, layout: ChartLayout) -> None:
+    def _draw_cached_backdrop(
+        self, painter: Painter, layout: ChartLayout, part: QRectF | None = None
+    ) -> None:
         draw = partial(self._draw_backdrop, layout=layout)
-        self._backdrop.draw(painter, layout.size, (layout, painter.theme), draw)
+        self._backdrop.draw(painter, layout.size, (layout, painter.theme), draw, part)
 
     def _uncover_curves(
         self, painter: Painter, layout: ChartLayout, chart: OneRunChart, completed: int
     ) -> None:
-        """Copy a picture of the whole run's curves, from its left edge as far as a round."""
+        """Copy a picture of the whole run's curves as far as a round, and the backdrop beyond."""
         size = layout.size
         reached = x_pixel(layout.axes, chart.scale, completed)
 
@@ -229,10 +231,15 @@ class ChartDrawing:
             self._draw_cached_backdrop(painter, layout)
             _draw_curves(painter, layout, chart, chart.horizon)
 
-        if reached > layout.axes.left:
-            part = QRectF(0, 0, min(reached, size.width()), size.height())
-            key = (layout, painter.theme)
-            self._backdrop_with_curves.draw(painter, size, key, draw_whole_run, part)
+        if not reached > layout.axes.left:  # On a log axis, round 0 is at no number.
+            self._draw_cached_backdrop(painter, layout)
+            return
+        uncovered = QRectF(0, 0, min(reached, size.width()), size.height() + 1)
+        # The two parts overlap by a pixel, so that no rounding leaves a gap between them.
+        beyond = QRectF(uncovered.right() - 1, 0, size.width(), size.height() + 1)
+        self._draw_cached_backdrop(painter, layout, beyond)
+        key = (layout, painter.theme)
+        self._backdrop_with_curves.draw(painter, size, key, draw_whole_run, uncovered)
 
     def _draw_backdrop(self, painter: Painter, layout: ChartLayout) -> None:
         """Draw all that stays the same wherever the cursor and the pointer are."""
