@@ -108,4 +108,4 @@ def test_two_policies_bars_are_named_in_full(arms):
 def test_negative_regret_has_true_minus_signs():
     scenario = replace(be.load("switch"), regret="best-fixed", runs=5)
     painted = [text for text in figure_texts(scenario, "mean-regret") if " ± " in text]
-    assert [text[0] for text in painted if "s.e." not in text] == ["−", "−"]
+    assert [text[0] for text in painted if "standard error" not in text] == ["−", "−"]

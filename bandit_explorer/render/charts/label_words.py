@@ -95,7 +95,9 @@ class LabelWords:
         warning = short_warning_in(remark)
         is_spare = is_picture(chart, self._metrics) and not is_data
         # What a bound claims is a part of it, unless a lesson's words are there to say that.
-        keeps_claim = mark.role == Role.BOUND and not self._metrics.parts.on_page
+        # A figure is a bare picture only if its author asks for that.
+        has_other_words = self._metrics.parts.on_page or self._is_figure
+        keeps_claim = mark.role == Role.BOUND and not has_other_words
         if (is_spare and not keeps_claim) or self._brevity is Brevity.WARNING_ONLY:
             value = joined(", ", value, warning)
             remark = ""

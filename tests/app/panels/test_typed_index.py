@@ -125,7 +125,8 @@ def test_the_screen_says_whether_first_pulls_are_forced(launch):
     assert "First pulls forced" in user.read(user.arms)
     assert "First pulls forced" not in user.read(user.chart)  # It is said once.
     user.enter(user.field("initial", 0), "5")
-    assert all("No forced first pulls" in user.read(plot) for plot in (user.arms, user.chart))
+    assert "No forced first pulls" in user.read(user.arms)
+    assert "No forced first pulls" not in user.read(user.chart)
     user.press("Home")
     assert user.arms.snapshot.state.estimates.tolist() == [5, 5, 5]
 

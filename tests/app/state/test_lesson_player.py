@@ -129,7 +129,7 @@ def test_a_lesson_is_written_reordered_saved_and_reopened_without_an_editor(laun
     user.wheel(user.arms, user.point(user.arms, 0.5, 0.8), 3)
     zoomed = user.arms.shown_frame.y
     add_page("One", "Step a phase", caption="With $x^2$")
-    user.press("P", "M", "X", "X", "E")
+    user.press("P", "M", "X", "E")
     add_page("Two")
     user.press("M")
     add_page("Three")
